@@ -1,0 +1,1 @@
+"""The headless director: scenes, models, programs, bodies, motion and checks."""

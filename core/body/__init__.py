@@ -1,0 +1,1 @@
+"""Looks, and the skeleton, soles and capsules built from their proportions."""

@@ -1,0 +1,72 @@
+"""A body as motion and the checks know it: joints, soles, landmarks and capsules, and no skin."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.body.look import Look
+from core.body.skeleton import INDEX, Array
+
+REFERENCE_HEIGHT_M = 1.79
+REFERENCE_LEG_M = 0.87
+"""The body that programs are written for, and its leg from hip to ankle."""
+
+
+@dataclass(frozen=True, eq=False)
+class Spot:
+    """A place on the surface that rides on a bone, with its outward normal, both as at rest."""
+
+    bone: str
+    place: Array
+    normal: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Capsule:
+    """All within `radius` of a segment that rides on a bone; `ends` [2, 3] are as at rest."""
+
+    bone: str
+    ends: Array
+    radius: float
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """All in the canonical rest pose (see `skeleton`), with the undersides of the shoes at Z = 0."""
+
+    look: Look
+    height: float
+    """Barefoot."""
+    joints: Array
+    """[B, 3]"""
+    bind: Array
+    """[B, 3, 3]: the rotation that takes each bone from Anny's A-pose to the canonical rest pose."""
+    spots: Mapping[str, Spot]
+    """The soles ("heel.L", "ball_in.L", "ball_out.L", "tip.L"), the palms, and the landmarks."""
+    capsules: Mapping[str, Capsule]
+
+    def joint(self, bone: str) -> Array:
+        return self.joints[INDEX[bone]]
+
+    def span(self, upper: str, lower: str) -> float:
+        """The distance between two joints at rest."""
+        return float(np.linalg.norm(self.joint(upper) - self.joint(lower)))
+
+    @cached_property
+    def scale(self) -> float:
+        """This body's lengths over those of the body that programs are written for."""
+        return self.height / REFERENCE_HEIGHT_M
+
+    @cached_property
+    def leg(self) -> float:
+        return self.span("upperleg01.L", "foot.L")
+
+    @cached_property
+    def arm(self) -> float:
+        return self.span("upperarm01.L", "wrist.L")
+
+    @cached_property
+    def eye_height(self) -> float:
+        return float(self.joint("eye.L")[2])

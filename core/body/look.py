@@ -1,0 +1,68 @@
+"""A look: the proportions that core builds a body from, and the surface that render dresses it in."""
+
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from importlib import resources
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from core.errors import BadInput, unknown
+
+DEFAULT_LOOK = "sam"
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
+
+
+class _Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Proportions(_Frozen):
+    """Anny's own parameters. Gender runs from male at 0 to female at 1."""
+
+    gender: Share
+    age: Share
+    height: Share
+    weight: Share
+    muscle: Share
+    proportions: Share = 0.5
+    cupsize: Share = 0.5
+    firmness: Share = 0.5
+    african: Share = 0.5
+    asian: Share = 0.5
+    caucasian: Share = 0.5
+
+
+class Worn(_Frozen):
+    """A garment or a hairstyle."""
+
+    kind: str
+    colour: Colour
+
+
+class Look(_Frozen):
+    name: str
+    age_years: int
+    proportions: Proportions
+    skin: Colour
+    eyes: Colour
+    hair: Worn
+    clothes: tuple[Worn, ...]
+
+
+@cache
+def looks() -> Mapping[str, Look]:
+    """The looks that ship, by name."""
+    files = resources.files("core.body").joinpath("looks").iterdir()
+    texts = {file.name.removesuffix(".toml"): file.read_text(encoding="utf-8") for file in files}
+    return {name: Look(name=name, **tomllib.loads(texts[name])) for name in sorted(texts)}
+
+
+def find_look(name: str) -> Look:
+    """The look of that name, in any letter case."""
+    if name.lower() not in looks():
+        raise BadInput(unknown("look", name, looks()))
+    return looks()[name.lower()]

@@ -1,0 +1,1 @@
+"""The checker: one check a file, all with the same signature."""

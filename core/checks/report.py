@@ -1,0 +1,78 @@
+"""What the checker found."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from core.program.problems import Problem
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One check's worst value. It passes at or under its limit."""
+
+    value: float
+    limit: float
+    unit: str
+    frame: int = 0
+    bone: str | None = None
+    """The part of the body where it is worst."""
+    who: str | None = None
+    """The id of the character whose body that is."""
+    beat: str | None = None
+    """The id of the beat that moved that part at that frame, if one did."""
+    detail: str = ""
+    """What was measured, in words: "left hand into chest"."""
+
+    @property
+    def passed(self) -> bool:
+        return self.value <= self.limit
+
+
+@dataclass(frozen=True)
+class Report:
+    """A program that never compiled has `errors` and no `checks`."""
+
+    checks: Mapping[str, Finding] = field(default_factory=dict)
+    frames: int = 0
+    fps: int = 24
+    errors: tuple[Problem, ...] = ()
+    warnings: tuple[str, ...] = ()
+    compile_s: float = field(default=0.0, compare=False)
+    check_s: float = field(default=0.0, compare=False)
+
+    @property
+    def failed(self) -> Mapping[str, Finding]:
+        return {name: finding for name, finding in self.checks.items() if not finding.passed}
+
+    @property
+    def ok(self) -> bool:
+        return not self.errors and not self.failed
+
+    @property
+    def score(self) -> float:
+        """The mean of exp(−value / limit): 1 is flawless."""
+        scores = [math.exp(-each.value / each.limit) for each in self.checks.values()]
+        return sum(scores) / len(scores) if scores else 0.0
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "ok": self.ok,
+            "score": round(self.score, 4),
+            "frames": self.frames,
+            "fps": self.fps,
+            "errors": [asdict(error) for error in self.errors],
+            "warnings": list(self.warnings),
+            "checks": {name: {"pass": each.passed, **asdict(each)} for name, each in self.checks.items()},
+            "timings": {"compile_s": round(self.compile_s, 4), "check_s": round(self.check_s, 4)},
+        }
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> "Report":
+        checks = {
+            name: Finding(**{key: value for key, value in each.items() if key != "pass"})
+            for name, each in data["checks"].items()
+        }
+        errors = tuple(Problem(**error) for error in data["errors"])
+        return cls(checks, data["frames"], data["fps"], errors, tuple(data["warnings"]), **data["timings"])

@@ -1,0 +1,1 @@
+"""Language models: profiles, decoding, pushes, the speaker and the animator."""

@@ -1,0 +1,1 @@
+"""The compiler from programs to performances, pass by pass."""

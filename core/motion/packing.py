@@ -1,0 +1,94 @@
+"""Performances and worlds as bytes: JSON and plain arrays, so that reading them runs no code."""
+
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+
+from core.body.body import Body, Capsule, Spot
+from core.body.look import Look
+from core.errors import BadInput
+from core.motion.clip import Clip
+from core.motion.performance import Goal, Performance, Span
+from core.motion.speech import Speech, Viseme, Word
+from core.motion.world import Presence, World
+
+Packed = TypeVar("Packed", Performance, World)
+
+# These names, and their classes' field names, are part of the scene file's format.
+_KINDS: Mapping[str, type] = {
+    kind.__name__: kind
+    for kind in (Body, Capsule, Clip, Goal, Performance, Presence, Span, Speech, Spot, Viseme, Word, World)
+}
+SMALL_ARRAY = 8
+"""Arrays of up to so many numbers go in the JSON."""
+
+
+def pack(value: Performance | World) -> bytes:
+    arrays: dict[str, Any] = {}
+    bodies: dict[int, tuple[int, Any]] = {}
+
+    def record(item: Any) -> dict[str, Any]:
+        return {"is": type(item).__name__, "of": {f.name: plain(getattr(item, f.name)) for f in fields(item)}}
+
+    def plain(item: Any) -> Any:
+        if isinstance(item, Body):
+            if id(item) not in bodies:
+                bodies[id(item)] = len(bodies), record(item)
+            return {"is": "body", "of": bodies[id(item)][0]}
+        if isinstance(item, np.ndarray):
+            if item.size <= SMALL_ARRAY:
+                return {"is": "numbers", "of": item.tolist()}
+            arrays[f"a{len(arrays)}"] = item
+            return {"is": "array", "of": f"a{len(arrays) - 1}"}
+        if isinstance(item, Look):
+            return {"is": "look", "of": item.model_dump()}
+        if is_dataclass(item):
+            return record(item)
+        if isinstance(item, Mapping):
+            return {"is": "map", "of": {name: plain(each) for name, each in item.items()}}
+        if isinstance(item, tuple | list):
+            return [plain(each) for each in item]
+        return item.item() if isinstance(item, np.generic) else item
+
+    index = json.dumps({"value": plain(value), "bodies": [body for _, body in bodies.values()]})
+    stream = io.BytesIO()
+    np.savez_compressed(stream, index=np.frombuffer(index.encode(), dtype=np.uint8), **arrays)
+    return stream.getvalue()
+
+
+def unpack(data: bytes, kind: type[Packed]) -> Packed:
+    """The inverse of `pack`, exact to the last bit."""
+
+    def built(item: Any) -> Any:
+        if isinstance(item, list):
+            return tuple(built(each) for each in item)
+        if not isinstance(item, dict):
+            return item
+        match item["is"], item["of"]:
+            case "body", number:
+                return bodies[number]
+            case "numbers", numbers:
+                return np.array(numbers, dtype=float)
+            case "array", name:
+                return arrays[name]
+            case "look", look:
+                return Look(**look)
+        parts = {name: built(each) for name, each in item["of"].items()}
+        return parts if item["is"] == "map" else _KINDS[item["is"]](**parts)
+
+    try:
+        with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
+            index = json.loads(arrays["index"].tobytes())
+            bodies = [built(body) for body in index["bodies"]]
+            value = built(index["value"])
+    except (OSError, EOFError, ValueError, LookupError, TypeError, zipfile.BadZipFile, zlib.error) as error:
+        raise BadInput(f"A stored clip is damaged ({type(error).__name__}).") from error
+    if not isinstance(value, kind):
+        raise BadInput(f"A stored clip is damaged (it is no {kind.__name__}).")
+    return value

@@ -1,0 +1,65 @@
+"""What one move does to everyone present."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from core.body.skeleton import Array
+from core.motion.clip import Clip
+from core.motion.speech import Speech, with_mouth
+from core.motion.world import World
+
+
+@dataclass(frozen=True)
+class Span:
+    """The frames that a beat took, `end` excluded."""
+
+    beat: str
+    verb: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Goal:
+    """Something that the program asked for, in the world, for the checker to hold the clip to."""
+
+    kind: str
+    """place, palm, gaze, point or pin."""
+    subject: str
+    """The side for a hand; "control channel" for a pin; else empty."""
+    frame: int
+    value: tuple[float, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Performance:
+    """Its first frame comes one frame after the last of the `start` world's."""
+
+    who: str
+    clips: Mapping[str, Clip]
+    """By character id, in cast order, all of one length."""
+    start: World
+    end: World
+    spans: tuple[Span, ...] = ()
+    goals: tuple[Goal, ...] = ()
+    speech: Speech | None = None
+    things: Mapping[str, Array] = field(default_factory=dict)
+    """[F, 7] for each thing that moves: its place and quaternion."""
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def frames(self) -> int:
+        return len(self.clips[self.who])
+
+    @property
+    def fps(self) -> int:
+        return self.clips[self.who].fps
+
+    @property
+    def seconds(self) -> float:
+        return self.frames / self.fps
+
+    def face(self, who: str) -> Array:
+        """[F, 52] as it is played: the speaker's mouth is mixed in here, so that a voice can replace it."""
+        face = self.clips[who].face
+        return with_mouth(face, self.speech, self.fps) if self.speech and who == self.who else face

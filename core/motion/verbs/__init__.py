@@ -1,0 +1,1 @@
+"""What each verb asks of the body, one module a family."""

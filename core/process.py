@@ -1,0 +1,192 @@
+"""A spawned process that serves one object's methods, and ends when its parent does.
+
+The model, the GL context, Anny's build and Blender each live in one, so that the front imports none
+of them and survives their crashes. A method that is a generator streams what it yields, and is
+closed between two yields when the caller cancels.
+"""
+
+import importlib
+import inspect
+import os
+import queue
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+import traceback
+from collections.abc import Generator, Mapping
+from contextlib import closing, suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import IO, Any
+
+from core.errors import Cancelled, DirectorError, WorkerDied
+
+POLL_S = 0.05
+PACKAGES = str(Path(__file__).resolve().parent.parent)
+# -P keeps the working folder off sys.path: `core` and `render` are common names.
+BOOT = "import sys; sys.path.append(sys.argv[1]); from core.process import serve; serve(*sys.argv[2:])"
+
+
+class Worker:
+    """Calls methods of `target` ("package.module:Class") in a process of its own, one call at a time.
+
+    The process starts at the first call, and again after it has died.
+    """
+
+    def __init__(self, name: str, target: str, env: Mapping[str, str] | None = None) -> None:
+        self._name, self._target, self._env = name, target, dict(env or {})
+        self._turn = threading.Lock()
+        self._child: _Child | None = None
+
+    @property
+    def pid(self) -> int | None:
+        """The process's id while it runs."""
+        child = self._child
+        return child.process.pid if child and child.process.poll() is None else None
+
+    def call(self, method: str, *args: Any, cancel: threading.Event | None = None) -> Any:
+        """The method's result. Whatever it yields on the way is dropped."""
+        events = self.stream(method, *args, cancel=cancel)
+        while True:
+            try:
+                next(events)
+            except StopIteration as done:
+                return done.value
+
+    def stream(
+        self, method: str, *args: Any, cancel: threading.Event | None = None
+    ) -> Generator[Any, None, Any]:
+        """Yield what the method yields and return its result. Raises `Cancelled` once `cancel` is set."""
+        while not self._turn.acquire(timeout=POLL_S):
+            _raise_if(cancel)
+        try:
+            if self._child is None or self.pid is None:
+                self.close()
+                self._child = _Child(self._name, self._target, self._env)
+            return (yield from self._child.converse(method, args, cancel))
+        finally:
+            self._turn.release()
+
+    def close(self) -> None:
+        """End the process. A call in flight raises `WorkerDied`."""
+        child, self._child = self._child, None
+        if child:
+            child.process.kill()
+            child.process.wait()
+
+
+def _raise_if(cancel: threading.Event | None) -> None:
+    if cancel is not None and cancel.is_set():
+        raise Cancelled("Stopped.")
+
+
+class _Child:
+    """The parent's end of one process. Replies carry their call's number, so late ones are dropped."""
+
+    def __init__(self, name: str, target: str, env: Mapping[str, str]) -> None:
+        ours, theirs = socket.socketpair()
+        self.name, self.calls = name, 0
+        # Libraries write straight to the terminal, which belongs to the front.
+        self.log: IO[bytes] = tempfile.TemporaryFile()  # noqa: SIM115
+        with theirs:
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-c", BOOT, PACKAGES, target, str(theirs.fileno())],
+                pass_fds=[theirs.fileno()],
+                stdin=subprocess.DEVNULL,
+                stdout=self.log,
+                stderr=self.log,
+                # Spinning threads would let the model and the renderer starve each other.
+                env={"OMP_WAIT_POLICY": "PASSIVE", **os.environ, **env},
+                start_new_session=True,
+            )
+        self.pipe = Connection(ours.detach())
+
+    def __del__(self) -> None:
+        self.log.close()
+
+    def converse(
+        self, method: str, args: tuple[Any, ...], cancel: threading.Event | None
+    ) -> Generator[Any, None, Any]:
+        self.calls += 1
+        try:
+            self.pipe.send((self.calls, method, args))
+            while True:
+                _raise_if(cancel)
+                if not self.pipe.poll(POLL_S):
+                    continue
+                call, kind, value = self.pipe.recv()
+                if call != self.calls:
+                    continue
+                if kind == "result":
+                    return value
+                if kind == "error":
+                    raise value
+                yield value
+        except (EOFError, OSError) as error:
+            raise WorkerDied(self._obituary()) from error
+        finally:
+            with suppress(OSError):
+                self.pipe.send((self.calls, None, ()))
+
+    def _obituary(self) -> str:
+        status = self.process.wait()
+        self.log.seek(0)
+        last = self.log.read().decode(errors="replace").strip().splitlines()[-1:]
+        cause = "it was killed, perhaps for lack of memory" if status == -9 else "".join(last)[:300]
+        return f"The {self.name} process stopped ({cause or f'status {status}'}). It restarts when needed."
+
+
+def serve(target: str, descriptor: str) -> None:
+    """The child's whole life. A thread listens, so that a cancel or the parent's end is heard at once."""
+    pipe = Connection(int(descriptor))
+    calls: queue.SimpleQueue[tuple[int, str, tuple[Any, ...]]] = queue.SimpleQueue()
+    abandoned = 0
+
+    def listen() -> None:
+        nonlocal abandoned
+        try:
+            while True:
+                call, method, args = pipe.recv()
+                if method is None:
+                    abandoned = call
+                else:
+                    calls.put((call, method, args))
+        except (EOFError, OSError):
+            os._exit(0)
+        except BaseException:
+            traceback.print_exc()
+            os._exit(1)
+
+    threading.Thread(target=listen, daemon=True).start()
+    served = None
+    while True:
+        call, method, args = calls.get()
+        if abandoned >= call:
+            continue
+        try:
+            if served is None:
+                module, _, name = target.partition(":")
+                served = getattr(importlib.import_module(module), name)()
+            result = getattr(served, method)(*args)
+            if inspect.isgenerator(result):
+                with closing(result) as events:
+                    result = None
+                    try:
+                        while abandoned < call:
+                            pipe.send((call, "event", next(events)))
+                    except StopIteration as done:
+                        result = done.value
+            pipe.send((call, "result", result))
+        except Exception as error:
+            pipe.send((call, "error", _portable(error)))
+
+
+def _portable(error: Exception) -> DirectorError:
+    """The error in a form that the parent can read without importing the library that raised it."""
+    if isinstance(error, DirectorError):
+        return error
+    plain = DirectorError(f"{type(error).__name__}: {error}")
+    plain.add_note("".join(traceback.format_exception(error)))
+    return plain

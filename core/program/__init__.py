@@ -1,0 +1,1 @@
+"""Motion programs: the schema, both written forms and the rule planner."""

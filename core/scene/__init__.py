@@ -1,0 +1,1 @@
+"""The record, the cast, staging and the scene file."""

@@ -1,0 +1,1 @@
+"""What a person touches: the desk and the commands."""

@@ -1,0 +1,1 @@
+"""The file formats that a scene or a program is written to."""

@@ -1,0 +1,1 @@
+"""The meshes of people: skin, face, hair and clothes."""

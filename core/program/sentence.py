@@ -1,0 +1,71 @@
+"""What a character is to do, in their own frame: typed steps for the planner, and English for a model."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from core.program.schema import PoseKey
+
+
+@dataclass(frozen=True)
+class Step:
+    """One thing done. Targets are in the frame that the character has as the move begins."""
+
+    verb: str
+    """One of the vocabulary's verbs."""
+    args: Mapping[str, Any]
+    """As a beat would hold them. The frames of a pose's keys are at 24 fps and an ordinary pace."""
+    english: str
+    together: bool = False
+    """It happens during the step before, not after it."""
+    pace: float = 1.0
+    """Above 1 is quicker than usual."""
+    seconds: float | None = None
+    """How long it lasts, where that was said."""
+
+
+@dataclass(frozen=True)
+class Sentence:
+    steps: tuple[Step, ...] = ()
+    unsupported: tuple[str, ...] = ()
+    """What was asked for and can't be done, each with the nearest thing that can."""
+    moods: Mapping[str, float] = field(default_factory=dict)
+    """The moods that the words themselves name ("sadly"), with their strengths."""
+
+    @property
+    def english(self) -> str:
+        """Such as "walks to a spot 1.2 m ahead while smiling, then waves"."""
+        words = ""
+        for step in self.steps:
+            link = (" and meanwhile " if step.together else ", then ") if words else ""
+            words += link + step.english
+        return words or "stands still"
+
+    def to_json(self) -> dict[str, Any]:
+        steps = [{**vars(step), "args": _to_json(step.args)} for step in self.steps]
+        return {"steps": steps, "unsupported": list(self.unsupported), "moods": dict(self.moods)}
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> "Sentence":
+        """The reverse of `to_json`."""
+        steps = tuple(Step(**{**step, "args": _args(step["verb"], step["args"])}) for step in data["steps"])
+        return cls(steps, tuple(data["unsupported"]), dict(data["moods"]))
+
+
+def _to_json(value: Any) -> Any:
+    if isinstance(value, PoseKey):
+        return _to_json(vars(value))
+    if isinstance(value, Mapping):
+        return {name: _to_json(each) for name, each in value.items()}
+    return [_to_json(each) for each in value] if isinstance(value, tuple) else value
+
+
+def _tuples(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {name: _tuples(each) for name, each in value.items()}
+    return tuple(_tuples(each) for each in value) if isinstance(value, list) else value
+
+
+def _args(verb: str, data: Mapping[str, Any]) -> dict[str, Any]:
+    args = _tuples(data)
+    return {"keys": tuple(PoseKey(**key) for key in args["keys"])} if verb == "pose" else args

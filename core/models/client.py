@@ -1,0 +1,74 @@
+"""The front's handle on the language model, which lives in a process of its own."""
+
+import threading
+from collections.abc import Generator
+from typing import Protocol
+
+from core.models.cue import Cue, SpeakerEvent
+from core.models.hub import is_downloaded
+from core.models.profiles import Profile
+from core.models.push import Push
+from core.process import Worker
+from core.progress import OnProgress, quietly
+from core.scene.move import Move
+
+
+class ModelSource(Protocol):
+    """What a production needs of a model. Every call raises `Cancelled` once `cancel` is set."""
+
+    @property
+    def is_downloaded(self) -> bool:
+        """Whether `load` needs no network."""
+
+    def load(self, on_progress: OnProgress = quietly, cancel: threading.Event | None = None) -> None:
+        """Download the model if need be, and load it. Quick when it is loaded already.
+
+        Progress has the task "download", then "model". Raises `Missing` if it can't be had or won't fit.
+        """
+
+    def speak(self, cue: Cue, cancel: threading.Event | None = None) -> Generator[SpeakerEvent, None, Move]:
+        """Yield what the model writes, and return the move."""
+
+    def moods(self, line: str, push: Push, cancel: threading.Event | None = None) -> dict[str, float]:
+        """The probability of `neutral` and of each of the vocabulary's `MOODS`, likeliest first."""
+
+    def close(self) -> None:
+        """Free the model."""
+
+
+class Models:
+    """The real `ModelSource`. Only `download` and `load` use the network.
+
+    `speak` and `moods` load a downloaded model by themselves, so they work again after a crash.
+    """
+
+    def __init__(self, profile: Profile) -> None:
+        self.profile = profile
+        self._worker = Worker("model", "core.models.service:Service", {"TOKENIZERS_PARALLELISM": "false"})
+
+    @property
+    def pid(self) -> int | None:
+        return self._worker.pid
+
+    @property
+    def is_downloaded(self) -> bool:
+        return is_downloaded(self.profile.speaker)
+
+    def download(self, on_progress: OnProgress = quietly, cancel: threading.Event | None = None) -> None:
+        """The first half of `load`. It needs little memory, so it can run beside the body's build."""
+        for progress in self._worker.stream("download", self.profile.speaker, cancel=cancel):
+            on_progress(progress)
+
+    def load(self, on_progress: OnProgress = quietly, cancel: threading.Event | None = None) -> None:
+        self.download(on_progress, cancel)
+        for progress in self._worker.stream("load", self.profile.speaker, cancel=cancel):
+            on_progress(progress)
+
+    def speak(self, cue: Cue, cancel: threading.Event | None = None) -> Generator[SpeakerEvent, None, Move]:
+        return (yield from self._worker.stream("speak", self.profile.speaker, cue, cancel=cancel))
+
+    def moods(self, line: str, push: Push, cancel: threading.Event | None = None) -> dict[str, float]:
+        return self._worker.call("moods", self.profile.speaker, line, push, cancel=cancel)
+
+    def close(self) -> None:
+        self._worker.close()

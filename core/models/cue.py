@@ -1,0 +1,78 @@
+"""What the speaker is told, and what it streams back."""
+
+from dataclasses import dataclass
+
+from core.models.push import NO_PUSH, Push
+from core.scene.move import Move
+
+LINES_HEARD = 8
+"""The speaker reads this many of the last lines, and the stage directions among them."""
+
+
+@dataclass(frozen=True)
+class Member:
+    """A character as the speaker knows it."""
+
+    id: str
+    name: str
+    about: str = ""
+    posture: str = "stand"
+    """One of the vocabulary's `POSTURES`. It decides which actions are possible."""
+
+
+@dataclass(frozen=True)
+class Cue:
+    """All that one move depends on: the same cue, model and machine give the same move."""
+
+    situation: str
+    cast: tuple[Member, ...]
+    who: str
+    record: tuple[Move | str, ...] = ()
+    """The latest moves, oldest first, this turn's too. A string is a stage direction."""
+    time_s: float = 0.0
+    """How long the scene has played."""
+    push: Push = NO_PUSH
+    seed: int = 0
+    """Differs for each place in the scene, character and attempt."""
+    line: str | None = None
+    """A line that is already written, and comes back verbatim: the model chooses only the rest.
+    With an empty one, the character only acts."""
+    to: str | None = None
+    """Whom the character speaks to, if that is already decided."""
+    avoid: tuple[str, ...] = ()
+    """Lines of earlier takes of this move, which a reroll should not say again."""
+    impossible: frozenset[str] = frozenset()
+    """Actions not to offer, beside those that the posture rules out."""
+    filtered: bool = True
+    """Whether the word filter is on."""
+    shifts: bool = False
+    """Whether to measure `Token.shift`. It changes no result, and costs a little time under a push."""
+
+
+@dataclass(frozen=True)
+class Token:
+    """A piece of text, as the model writes it.
+
+    Several drafts of the line grow at once: show one row for each `draft` (0, 1, ...) and append to it.
+    After the verdicts, the chosen draft's row goes on with the actions.
+    """
+
+    draft: int
+    text: str
+    shift: float | None = None
+    """Log-probability under the push minus that without it, in nats; None where not measured."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """How a finished draft fared. Exactly one of a move's drafts is `chosen`."""
+
+    draft: int
+    chosen: bool
+    score: float
+    """Higher is better; comparable within one move only."""
+    fault: str = ""
+    """Why it was ruled out, in a few words: "repeats a line". A filtered draft's text is best hidden."""
+
+
+SpeakerEvent = Token | Verdict

@@ -1,0 +1,63 @@
+"""Which language model a scene uses. The profiles themselves are in `profiles.toml`."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from importlib import resources
+from pathlib import Path
+
+from core.errors import BadInput, unknown
+
+_HUB_NAME = re.compile(r"(\w[\w.-]{0,95}/)?\w[\w.-]{0,95}", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: str
+    speaker: str
+    """The model that writes lines and reads moods: a hub name, or a folder's absolute path."""
+    about: str = ""
+
+
+@dataclass(frozen=True)
+class Shape:
+    """How many layers a model has, and how many neurons in each layer's MLP."""
+
+    layers: int
+    neurons: int
+
+
+_TABLE = tomllib.loads(resources.files("core.models").joinpath("profiles.toml").read_text(encoding="utf-8"))
+PROFILES: Mapping[str, Profile] = {
+    name: Profile(name, row["speaker"], row["about"]) for name, row in _TABLE.items()
+}
+SHAPES: Mapping[str, Shape] = {
+    row["speaker"]: Shape(row["layers"], row["neurons"]) for row in _TABLE.values()
+}
+DEFAULT_PROFILE = next(iter(PROFILES))
+
+
+def find_profile(name: str | None = None, model: str | None = None) -> Profile:
+    """The named profile (or the default), with `model`, a hub name or a folder, as its speaker if given.
+
+    Touches no network, so a model that can't be had is found out only by `Models.load`.
+    """
+    profile = PROFILES.get((name or DEFAULT_PROFILE).strip().lower())
+    if profile is None:
+        raise BadInput(unknown("profile", name or "", PROFILES))
+    return profile if model is None else replace(profile, speaker=_model_id(model))
+
+
+def _model_id(model: str) -> str:
+    """One spelling for each model, which means the same from any working folder."""
+    model = model.strip()
+    for known in SHAPES:
+        if known.lower() == model.lower():
+            return known
+    if not model or not model.isprintable() or len(model) > 1000:
+        raise BadInput(f"{model[:60]!r} is neither a model's hub name nor a folder.")
+    folder = Path(model).expanduser()
+    if _HUB_NAME.fullmatch(model) and not folder.is_dir():
+        return model
+    return str(folder.absolute())

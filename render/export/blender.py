@@ -1,0 +1,128 @@
+"""Our side of Blender's work: a reel as a job of plain arrays, and Blender's answer read back."""
+
+import json
+import shutil
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory, gettempdir
+from typing import Any
+
+import numpy as np
+
+from core.body.rotations import inverse
+from core.body.skeleton import BONES, PARENTS
+from core.motion.clip import Posed
+from grammars.vocabulary import ARKIT_SHAPES
+from render.export.blender_process import run
+from render.export.reel import Reel, Role
+from render.export.rig import Rig, dressed, of_parents, reframed
+from render.export.target import drafting, explaining
+from render.people.parts import Part
+
+FACE_MESH = "body"
+"""The parts that the face moves are joined under this name, so that there is one set of shape keys."""
+
+
+def write(reel: Reel, file: Path, cancel: threading.Event | None) -> list[Path]:
+    """A .blend or an .fbx, by the file's suffix."""
+    people = [_skeleton(role) | _surface(role) for role in reel.roles]
+    with _baked(reel, people, file.suffix.lower(), cancel) as result, drafting(file) as draft:
+        shutil.copyfile(result, draft)
+    return [file]
+
+
+def evaluate(reel: Reel, cancel: threading.Event | None) -> dict[str, Posed]:
+    """Each person's joints as Blender poses them, from the same armatures and keys that an export has."""
+    people = [_skeleton(role) | {"meshes": []} for role in reel.roles]
+    with _baked(reel, people, ".npy", cancel) as result:
+        everyone = np.load(result, allow_pickle=False).astype(float)
+    return {
+        role.who: Posed(
+            role.clip.body, each[..., :3, 3], each[..., :3, :3] @ inverse(Rig(role.clip.body).axes)
+        )
+        for role, each in zip(reel.roles, everyone, strict=True)
+    }
+
+
+@contextmanager
+def _baked(
+    reel: Reel, people: list[dict[str, Any]], suffix: str, cancel: threading.Event | None
+) -> Iterator[Path]:
+    """Blender works in a folder of its own, since it leaves drafts and backups beside what it writes."""
+    with explaining(Path(gettempdir())), TemporaryDirectory(prefix="director-") as folder:
+        job, result = Path(folder, "job.npz"), Path(folder, f"result{suffix}")
+        clock = {"fps": reel.fps, "frames": reel.frames}
+        tree = {"bones": BONES, "parents": PARENTS.tolist()}
+        _save(job, {"result": result.name, "people": people, **clock, **tree})
+        run(job, result, cancel)
+        yield result
+
+
+def _save(file: Path, job: dict[str, Any]) -> None:
+    """As JSON, in which {"array": name} stands for an array stored next to it."""
+    arrays: dict[str, Any] = {}
+
+    def stored(array: np.ndarray) -> dict[str, str]:
+        arrays[f"a{len(arrays)}"] = array.astype(np.float32 if array.dtype.kind == "f" else np.int32)
+        return {"array": f"a{len(arrays) - 1}"}
+
+    index = json.dumps(job, default=stored)
+    np.savez(file, index=np.frombuffer(index.encode(), dtype=np.uint8), **arrays)
+
+
+def _skeleton(role: Role) -> dict[str, Any]:
+    rig, clip = Rig(role.clip.body), role.clip
+    # Blender keys a bone's turn from its rest, in its own axes there.
+    before = inverse(rig.rest) @ inverse(of_parents(clip.body.bind, np.eye(3)))
+    return {
+        "name": role.name,
+        "heads": rig.heads,
+        "tails": rig.tails,
+        "axes": rig.rest,
+        "path": clip.path,
+        "present": role.present,
+        "root": (clip.pelvis - rig.heads[0]) @ rig.rest[0],
+        "rotations": np.roll(reframed(before, clip.rotations, rig.axes), 1, axis=-1),
+    }
+
+
+def _surface(role: Role) -> dict[str, Any]:
+    parts = dressed(Rig(role.clip.body))
+    face = [part for part in parts if part.shapes]
+    meshes = [_mesh(FACE_MESH, face) | {"shapes": _shapes(face, role)}] if face else []
+    return {"meshes": meshes + [_mesh(part.name, [part]) for part in parts if not part.shapes]}
+
+
+def _mesh(name: str, parts: Sequence[Part]) -> dict[str, Any]:
+    per_vertex = "vertices", "bones", "weights", "colours"
+    return {
+        "name": name,
+        **{field: np.concatenate([getattr(part, field) for part in parts]) for field in per_vertex},
+        "triangles": np.concatenate([part.triangles + first for part, first in _with_firsts(parts)]),
+        "slots": np.repeat(np.arange(len(parts)), [len(part.triangles) for part in parts]),
+        "materials": [
+            {"name": part.name, "colour": np.median(part.colours, axis=0), "roughness": part.roughness}
+            for part in parts
+        ],
+        "shapes": [],
+    }
+
+
+def _shapes(parts: Sequence[Part], role: Role) -> list[dict[str, Any]]:
+    shapes = []
+    for name, weights in zip(ARKIT_SHAPES, role.clip.face.T, strict=True):
+        moved = [(part.shapes[name], first) for part, first in _with_firsts(parts) if name in part.shapes]
+        rows = np.concatenate([np.zeros(0, int), *(shape.vertices + first for shape, first in moved)])
+        offsets = np.concatenate([np.zeros((0, 3)), *(shape.offsets for shape, _ in moved)])
+        shapes.append({"name": name, "vertices": rows, "offsets": offsets, "weights": weights})
+    return shapes
+
+
+def _with_firsts(parts: Sequence[Part]) -> Iterator[tuple[Part, int]]:
+    """Each part, and the number of its first vertex once they are joined."""
+    first = 0
+    for part in parts:
+        yield part, first
+        first += len(part.vertices)

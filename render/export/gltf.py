@@ -1,0 +1,145 @@
+"""Binary glTF: for each person a path node, a skeleton, and one skinned mesh; one animation for all."""
+
+import threading
+from pathlib import Path
+
+import numpy as np
+import pygltflib as gl
+
+from core.body.rotations import Y, apply, inverse, to_quaternion
+from core.body.skeleton import BONES, PARENTS, Array
+from grammars.vocabulary import ARKIT_SHAPES
+from render.export.gltf_data import Document, appended, index_kind
+from render.export.reel import Reel, Role
+from render.export.rig import Y_UP, Rig, dressed, of_parents, reframed, unbroken
+from render.export.target import drafting, stop_if
+from render.people.parts import Part
+
+DARKEST = 1e-6
+
+
+def write(reel: Reel, file: Path, cancel: threading.Event | None) -> list[Path]:
+    document = Document()
+    document.gltf.scene, document.gltf.scenes = 0, [gl.Scene(name="Scene")]
+    timeline = _Timeline(document, reel)
+    for role in reel.roles:
+        _add_person(document, timeline, role)
+        stop_if(cancel)
+    with drafting(file) as draft:
+        document.save(draft)
+        stop_if(cancel)
+    return [file]
+
+
+class _Timeline:
+    """The file's one animation, in which every track has a key on every frame."""
+
+    def __init__(self, document: Document, reel: Reel) -> None:
+        self._document, self._animation = document, gl.Animation(name="Scene")
+        self._times = document.array(np.arange(reel.frames) / reel.fps, bounded=True)
+        document.gltf.animations.append(self._animation)
+
+    def key(self, node: int, path: str, values: Array, interpolation: str = gl.ANIM_LINEAR) -> None:
+        output = self._document.array(values)
+        sampler = gl.AnimationSampler(input=self._times, interpolation=interpolation, output=output)
+        target = gl.AnimationChannelTarget(node=node, path=path)
+        channel = gl.AnimationChannel(sampler=appended(self._animation.samplers, sampler), target=target)
+        self._animation.channels.append(channel)
+
+
+def _add_person(document: Document, timeline: _Timeline, role: Role) -> None:
+    rig, clip, gltf = Rig(role.clip.body), role.clip, document.gltf
+    path = _add_path(document, timeline, role)
+    joints = _add_skeleton(document, rig, role.name)
+    gltf.nodes[path].children = joints[:1]
+    timeline.key(joints[0], "translation", clip.pelvis @ Y_UP.T)
+    rotations = reframed(inverse(of_parents(rig.axes, Y_UP.T)), clip.rotations, rig.axes)
+    for bone, joint in enumerate(joints):
+        timeline.key(joint, "rotation", rotations[:, bone])
+    unbind = document.array(_inverse_bind_matrices(rig))
+    skin = gl.Skin(name=role.name, joints=joints, skeleton=joints[0], inverseBindMatrices=unbind)
+    mesh = gl.Mesh(
+        name=role.name,
+        primitives=[_primitive(document, part, role.name) for part in dressed(rig)],
+        weights=[0.0] * len(ARKIT_SHAPES),
+        extras={"targetNames": list(ARKIT_SHAPES)},
+    )
+    # A skinned mesh ignores its own node's place, so it belongs at the top of the scene.
+    node = document.node(
+        gl.Node(name=role.name, mesh=appended(gltf.meshes, mesh), skin=appended(gltf.skins, skin))
+    )
+    timeline.key(node, "weights", clip.face.ravel())
+    gltf.scenes[0].nodes += [path, node]
+
+
+def _add_path(document: Document, timeline: _Timeline, role: Role) -> int:
+    half_heading = role.clip.path[:, 2:] / 2
+    places = (role.clip.path * [1, 1, 0]) @ Y_UP.T
+    turns = unbroken(np.hstack([np.sin(half_heading) * Y, np.cos(half_heading)]))
+    node = document.node(
+        gl.Node(name=f"{role.name}:path", translation=places[0].tolist(), rotation=turns[0].tolist())
+    )
+    timeline.key(node, "translation", places)
+    timeline.key(node, "rotation", turns)
+    if not role.present.all():
+        # Core glTF has no visibility; a scale of zero is how it hides a thing.
+        timeline.key(node, "scale", np.outer(role.present, np.ones(3)), gl.ANIM_STEP)
+    return node
+
+
+def _add_skeleton(document: Document, rig: Rig, name: str) -> list[int]:
+    into_parent = inverse(of_parents(rig.rest, Y_UP.T))
+    offsets = apply(into_parent, rig.heads - np.vstack([np.zeros(3), rig.heads[PARENTS[1:]]]))
+    turns = to_quaternion(into_parent @ rig.rest)
+    joints = [
+        document.node(gl.Node(name=f"{name}:{bone}", translation=offset.tolist(), rotation=turn.tolist()))
+        for bone, offset, turn in zip(BONES, offsets, turns, strict=True)
+    ]
+    for joint, parent in zip(joints[1:], PARENTS[1:], strict=True):
+        document.gltf.nodes[joints[parent]].children.append(joint)
+    return joints
+
+
+def _inverse_bind_matrices(rig: Rig) -> Array:
+    """[B, 4, 4], column by column as glTF stores them."""
+    matrices = np.tile(np.eye(4), (len(BONES), 1, 1))
+    matrices[:, :3, :3] = Y_UP @ rig.rest
+    matrices[:, 3, :3] = -apply(inverse(rig.rest), rig.heads)
+    return matrices
+
+
+def _primitive(document: Document, part: Part, name: str) -> gl.Primitive:
+    # The material takes what it can of the colour, for viewers that ignore the vertices' colours.
+    colour = np.maximum(part.colours.max(axis=0), DARKEST)
+    surface = gl.PbrMetallicRoughness(
+        baseColorFactor=[*colour.tolist(), 1.0], metallicFactor=0.0, roughnessFactor=part.roughness
+    )
+    material = gl.Material(name=f"{name} {part.name}", pbrMetallicRoughness=surface, doubleSided=True)
+    attributes = gl.Attributes(
+        POSITION=document.array(part.vertices @ Y_UP.T, target=gl.ARRAY_BUFFER, bounded=True),
+        NORMAL=document.array(part.normals @ Y_UP.T, target=gl.ARRAY_BUFFER),
+        COLOR_0=document.array(part.colours / colour, target=gl.ARRAY_BUFFER),
+        JOINTS_0=document.array(part.bones, "u1", gl.ARRAY_BUFFER),
+        WEIGHTS_0=document.array(part.weights, target=gl.ARRAY_BUFFER),
+    )
+    return gl.Primitive(
+        attributes=attributes,
+        indices=document.array(
+            part.triangles.ravel(), index_kind(len(part.vertices)), gl.ELEMENT_ARRAY_BUFFER
+        ),
+        material=appended(document.gltf.materials, material),
+        targets=_targets(document, part),
+    )
+
+
+def _targets(document: Document, part: Part) -> list[dict[str, int]]:
+    """All 52, as every part of a mesh must have the same shapes. Those that leave it still take no bytes."""
+    count = len(part.vertices)
+    still = document.sparse(count, [], []) if len(part.shapes) < len(ARKIT_SHAPES) else -1
+    targets = {name: {"POSITION": still, "NORMAL": still} for name in ARKIT_SHAPES}
+    for name, shape in part.shapes.items():
+        targets[name] = {
+            "POSITION": document.sparse(count, shape.vertices, shape.offsets @ Y_UP.T),
+            "NORMAL": document.sparse(count, shape.vertices, shape.normals @ Y_UP.T),
+        }
+    return list(targets.values())

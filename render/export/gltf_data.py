@@ -1,0 +1,81 @@
+"""The binary half of a .glb: arrays in, accessor numbers out."""
+
+from pathlib import Path
+
+import numpy as np
+import pygltflib as gl
+from numpy.typing import ArrayLike, NDArray
+
+from core.errors import BadInput
+
+_COMPONENTS = {"u1": gl.UNSIGNED_BYTE, "u2": gl.UNSIGNED_SHORT, "u4": gl.UNSIGNED_INT, "f4": gl.FLOAT}
+_TYPES = {(): gl.SCALAR, (3,): gl.VEC3, (4,): gl.VEC4, (4, 4): gl.MAT4}
+MOST_BYTES = 4_000_000_000
+"""A .glb gives its length in 32 bits."""
+
+
+class Document:
+    """A glTF under construction. `gltf` is pygltflib's tree; the numbers go through the methods here."""
+
+    def __init__(self) -> None:
+        self.gltf = gl.GLTF2(asset=gl.Asset(generator="director"))
+        self._data = bytearray()
+
+    def node(self, node: gl.Node) -> int:
+        return appended(self.gltf.nodes, node)
+
+    def array(
+        self, values: ArrayLike, kind: str = "f4", target: int | None = None, bounded: bool = False
+    ) -> int:
+        """An accessor for [N], [N, 3], [N, 4] or [N, 4, 4] values, stored as the NumPy type `kind`."""
+        array = np.asarray(values).astype(f"<{kind}")
+        accessor = _accessor(array, kind, bounded)
+        accessor.bufferView = self._view(array, target)
+        return appended(self.gltf.accessors, accessor)
+
+    def sparse(self, count: int, rows: ArrayLike, vectors: ArrayLike) -> int:
+        """An accessor for `count` vectors, which are zero but for those in the ascending `rows`."""
+        indices, whole = np.asarray(rows, dtype=f"<{index_kind(count)}"), np.zeros((count, 3), dtype="<f4")
+        whole[indices] = np.reshape(vectors, (-1, 3))
+        accessor = _accessor(whole, "f4", bounded=True)
+        if len(indices):
+            accessor.sparse = gl.Sparse(
+                count=len(indices),
+                indices=gl.AccessorSparseIndices(
+                    bufferView=self._view(indices), componentType=_COMPONENTS[index_kind(count)]
+                ),
+                values=gl.AccessorSparseValues(bufferView=self._view(whole[indices])),
+            )
+        return appended(self.gltf.accessors, accessor)
+
+    def save(self, file: Path) -> None:
+        self.gltf.buffers = [gl.Buffer(byteLength=len(self._data))]
+        self.gltf.set_binary_blob(self._data)
+        self.gltf.save_binary(file)
+
+    def _view(self, array: NDArray, target: int | None = None) -> int:
+        if len(self._data) + array.nbytes > MOST_BYTES:
+            raise BadInput("This scene is too long for a .glb, which holds at most 4 GB.")
+        view = gl.BufferView(buffer=0, byteOffset=len(self._data), byteLength=array.nbytes, target=target)
+        self._data += array.tobytes() + bytes(-array.nbytes % 4)
+        return appended(self.gltf.bufferViews, view)
+
+
+def appended(items: list, item: object) -> int:
+    """Append, and give the place that glTF refers to the item by."""
+    items.append(item)
+    return len(items) - 1
+
+
+def index_kind(count: int) -> str:
+    """The smallest type that numbers so many vertices. Its top value is reserved."""
+    return "u2" if count < 2**16 else "u4"
+
+
+def _accessor(array: NDArray, kind: str, bounded: bool) -> gl.Accessor:
+    accessor = gl.Accessor(componentType=_COMPONENTS[kind], count=len(array), type=_TYPES[array.shape[1:]])
+    accessor.byteOffset = None
+    if bounded:
+        rows = array.reshape(len(array), -1)
+        accessor.min, accessor.max = rows.min(axis=0).tolist(), rows.max(axis=0).tolist()
+    return accessor

@@ -1,0 +1,71 @@
+"""The file that an export goes to: refused early if it can't be written, and never left half made."""
+
+import errno
+import os
+import shutil
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from core.errors import BadInput, Cancelled, DirectorError, Missing, unknown
+from core.files import replacing
+
+SUFFIXES = (".glb", ".blend", ".fbx", ".bvh", ".png")
+"""What can be exported. The studio draws a .png itself."""
+NOT_YET = (".mp4", ".gif", ".fountain", ".srt")
+LEAST_FREE_BYTES = 100_000
+"""With less free than this, no export is worth starting."""
+
+
+def check_target(file: Path) -> str:
+    """The file's suffix, in lower case. Raises `BadInput` or `Missing` if nothing can be exported there."""
+    suffix, offered = file.suffix.lower(), ", ".join(SUFFIXES)
+    with explaining(file):
+        if file.is_dir():
+            raise BadInput(f"{file} is a folder. Name a file that ends in one of {offered}.")
+        if not suffix:
+            raise BadInput(f"{file} has no suffix to choose the format by. Add one of {offered}.")
+        if suffix in NOT_YET:
+            raise BadInput(f"This version can't export {suffix} files. It writes {offered}.")
+        if suffix not in SUFFIXES:
+            raise BadInput(f"Can't export to {file}: {unknown('format', suffix, SUFFIXES)}")
+        if not file.parent.is_dir():
+            raise BadInput(f"Can't export to {file}: there is no folder {file.parent}.")
+        if not os.access(file.parent, os.W_OK | os.X_OK):
+            raise BadInput(f"Can't export to {file}: the folder {file.parent} is not writable.")
+        if is_full(file.parent):
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+    return suffix
+
+
+def is_full(folder: Path) -> bool:
+    return shutil.disk_usage(folder).free < LEAST_FREE_BYTES
+
+
+@contextmanager
+def explaining(file: Path) -> Iterator[None]:
+    """Turn the system's refusals, while `file` is being made, into a message."""
+    try:
+        yield
+    except OSError as error:
+        raise _explained(file, error) from error
+
+
+@contextmanager
+def drafting(file: Path) -> Iterator[Path]:
+    """As `replacing`, with a message for whatever the system refuses."""
+    with explaining(file), replacing(file) as draft:
+        yield draft
+
+
+def stop_if(cancel: threading.Event | None) -> None:
+    if cancel is not None and cancel.is_set():
+        raise Cancelled("The export was stopped.")
+
+
+def _explained(file: Path, error: OSError) -> DirectorError:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return Missing(f"Can't export to {file}: the disk is full. Free some space and try again.")
+    kind = Missing if error.errno in (errno.EIO, errno.EFBIG) else BadInput
+    return kind(f"Can't export to {file}: {(error.strerror or str(error)).lower()}.")

@@ -1,0 +1,205 @@
+"""Where the camera stands for each frame of a performance. Plain NumPy, so the front can ask too."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+import numpy as np
+
+from core.body.rotations import Z, cross, dot, unit
+from core.body.skeleton import INDEX, Array
+from core.errors import BadInput, unknown
+from core.motion.clip import Clip
+from core.motion.performance import Performance
+
+Size = tuple[int, int]
+"""Width and height in pixels."""
+Kind = Literal["stage", "front", "side", "face"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+LENS = math.tan(math.radians(12))
+"""Half the picture's height over its distance: a long lens, which is kind to faces."""
+TILTS_DEG = {"stage": 9.0, "front": 6.0, "side": 6.0, "face": 2.0}
+TILT_RANGE_DEG = (0.0, 80.0)
+ZOOM_RANGE = (0.25, 8.0)
+FILL = 0.95
+"""The share of the picture that the people may take up."""
+FLESH_M = 0.09
+FACE_SPAN_M = 0.31
+FACE_ASIDE_DEG = 12
+STEADY_S = 0.35
+"""A camera that follows is smoothed over about this long."""
+_OUTLINE = [
+    INDEX[f"{bone}.{side}"]
+    for bone in ("upperarm01", "lowerarm01", "finger3-2", "upperleg01", "lowerleg01", "foot", "toe3-1")
+    for side in "LR"
+]
+
+
+@dataclass(frozen=True)
+class View:
+    """`stage` shows everyone. `front`, `side` and `face` show one character, and nobody in their way."""
+
+    kind: Kind = "stage"
+    who: str | None = None
+    """A character's id; by default whoever's move it is. The stage favours their face."""
+    orbit_deg: float = 0.0
+    """Round the subject, to the camera's right. A front view at 180 shows the back."""
+    tilt_deg: float = 0.0
+    """Upward, from the view's own height."""
+    zoom: float = 1.0
+    """Above 1 is closer, and closes in on the character's head."""
+    follow: bool = False
+    """Travel with the character, instead of taking in their whole path."""
+    mark: tuple[str, str] | None = None
+    """A character's id and a bone: the body is tinted round that joint. `Camera.project` finds its pixel."""
+
+    def check(self, performance: Performance) -> None:
+        """Raise `BadInput` if this is no view of that performance."""
+        if self.kind not in KINDS:
+            raise BadInput(unknown("view", self.kind, KINDS))
+        if self.subject(performance) not in performance.clips:
+            raise BadInput(unknown("character", self.subject(performance), performance.clips))
+        if self.mark and self.mark[1] not in INDEX:
+            raise BadInput(unknown("bone", self.mark[1], INDEX))
+        if not math.isfinite(self.orbit_deg + self.tilt_deg + self.zoom):
+            raise BadInput("A view's orbit, tilt and zoom must be finite numbers.")
+
+    def subject(self, performance: Performance) -> str:
+        return performance.who if self.who is None else self.who
+
+    def shown(self, performance: Performance) -> list[str]:
+        return list(performance.clips) if self.kind == "stage" else [self.subject(performance)]
+
+
+@dataclass(frozen=True, eq=False)
+class Camera:
+    places: Array
+    """[F, 3]"""
+    axes: Array
+    """[F, 3, 3]: its columns point to the picture's right, to its top, and back at the camera."""
+    targets: Array
+    """[F, 3]: the point in the middle of the picture."""
+    size: Size
+
+    def project(self, frame: int, point: Array) -> tuple[float, float] | None:
+        """A world point's pixel, from the left and from the top; None if it is out of the picture."""
+        right, up, back = (point - self.places[frame]) @ self.axes[frame]
+        if back >= 0:
+            return None
+        width, height = self.size
+        scale = height / 2 / (LENS * -back)
+        x, y = width / 2 + right * scale, height / 2 - up * scale
+        return (float(x), float(y)) if 0 <= x < width and 0 <= y < height else None
+
+    def pixel_m(self, frame: int) -> float:
+        """How much one pixel covers at the target."""
+        return 2 * LENS * float(np.linalg.norm(self.places[frame] - self.targets[frame])) / self.size[1]
+
+
+def aim(performance: Performance, view: View, size: Size) -> Camera:
+    """The camera that `Studio.frames` uses for the same arguments."""
+    view.check(performance)
+    clip, aspect = performance.clips[view.subject(performance)], size[0] / size[1]
+    zoom = float(np.clip(view.zoom, *ZOOM_RANGE))
+    tilt = math.radians(np.clip(TILTS_DEG[view.kind] + view.tilt_deg, *TILT_RANGE_DEG))
+    bearings = _bearings(performance, view, aspect) + math.radians(view.orbit_deg)
+    axes = _axes(np.broadcast_to(bearings, len(clip)), tilt)
+    head = _steady(_head(clip), clip.fps / 3 if view.kind == "face" else clip.fps)
+    if view.kind == "face":
+        targets, distance = head, FACE_SPAN_M * clip.body.scale**0.4 / 2 / LENS / min(aspect * 1.2, 1)
+    else:
+        travel = _steady(clip.posed.place("root") * [1, 1, 0], clip.fps) * view.follow
+        framed = [clip] if view.follow else [performance.clips[who] for who in view.shown(performance)]
+        cloud = np.concatenate([_outline(each) for each in framed], axis=1) - travel[:, None]
+        centre, distance = _fit(cloud.reshape(-1, 3), axes[0], aspect)
+        targets = centre + travel
+        closing = max(0.0, 1 - 1 / zoom)
+        targets = targets + closing * (head - targets)
+    return Camera(targets + axes[:, :, 2] * distance / zoom, axes, targets, size)
+
+
+def _axes(bearings: Array, tilt: float) -> Array:
+    """A camera at bearing b looks into the face of someone whose heading is b."""
+    level = np.stack([np.sin(bearings), -np.cos(bearings), np.zeros_like(bearings)], axis=-1)
+    back = level * math.cos(tilt) + Z * math.sin(tilt)
+    right = unit(cross(Z, back))
+    return np.stack([right, cross(back, right), back], axis=-1)
+
+
+def _bearings(performance: Performance, view: View, aspect: float) -> Array:
+    clip = performance.clips[view.subject(performance)]
+    if view.kind == "stage":
+        return np.array(_stage_bearing(performance, clip, aspect))
+    if view.kind == "face":
+        # Half way between the head and the chest, so that a turn of the head still shows.
+        ahead = _steady(_ahead(clip, "head") + _ahead(clip, "spine01"), clip.fps)
+        return np.arctan2(ahead[:, 0], -ahead[:, 1]) + math.radians(FACE_ASIDE_DEG)
+    return np.array(clip.path[0, 2] - (math.pi / 2 if view.kind == "side" else 0))
+
+
+def _stage_bearing(performance: Performance, speaker: Clip, aspect: float) -> float:
+    """The best of a ring of places: the speaker's face seen, nobody hidden, everyone large."""
+    bearings = np.radians(np.arange(-180, 180, 6.0))
+    axes = _axes(bearings, math.radians(TILTS_DEG["stage"]))
+    moments = np.linspace(0, len(speaker) - 1, 8).astype(int)
+    clips = list(performance.clips.values())
+    cloud = np.concatenate([_outline(clip)[moments] for clip in clips], axis=1).reshape(-1, 3)
+    fits = [_fit(cloud, each, aspect) for each in axes]
+    distances = np.array([distance for _, distance in fits])
+    places = np.array([centre for centre, _ in fits]) + axes[:, :, 2] * distances[:, None]
+    heads = np.stack([_head(clip)[moments] for clip in clips])
+    sight = heads - places[:, None, None]
+    depth = -dot(sight, axes[:, None, None, :, 2])
+    across = dot(sight, axes[:, None, None, :, 0]) * distances[:, None, None] / depth
+    overlap = np.clip(1 - np.abs(across[:, :, None] - across[:, None]) / 0.65, 0, 1)
+    hidden = (overlap * (depth[:, :, None] > depth[:, None])).max(axis=2).mean(axis=2)
+    me = clips.index(speaker)
+    facing = -dot(unit(sight[:, me]), _ahead(speaker, "head")[moments])
+    score = (
+        # Three quarters on is as good as full face.
+        2 * np.minimum(facing, 0.85 if len(clips) == 1 else 0.48).mean(axis=1)
+        - 3 * hidden[:, me]
+        - 2 * hidden.mean(axis=1)
+        - np.log(distances)
+        # The audience sits at −Y. Keeping to its side keeps left and right the same from move to move.
+        + 0.35 * np.minimum(np.cos(bearings - 0.02), 0.88 if len(clips) == 1 else 1)
+        + 0.002 * np.minimum(np.abs(np.degrees(bearings)), 24)
+    )
+    return float(bearings[score.argmax()])
+
+
+def _fit(cloud: Array, axes: Array, aspect: float) -> tuple[Array, float]:
+    """The target and the least distance at which every point, and its flesh, is in the picture."""
+    seen = cloud @ axes
+    slopes = FILL * LENS * np.array([aspect, 1])
+    reach = seen[:, 2:] * slopes
+    flesh = np.array([FLESH_M, FLESH_M / 2])
+    high, low = (seen[:, :2] + reach).max(axis=0) + flesh, (seen[:, :2] - reach).min(axis=0) - flesh
+    depth = (seen[:, 2].max() + seen[:, 2].min()) / 2
+    distance = max(((high - low) / 2 / slopes).max(), seen[:, 2].max() + 1) - depth
+    return axes @ np.array([*(high + low) / 2, depth]), float(distance)
+
+
+def _outline(clip: Clip) -> Array:
+    """[F, N, 3]: the points that a body reaches out to."""
+    posed = clip.posed
+    crown = posed.spot("head_top") + 0.03 * Z
+    extremes = [crown, posed.spot("tip.L"), posed.spot("tip.R"), posed.place("root") * [1, 1, 0]]
+    return np.concatenate([posed.places[:, _OUTLINE], np.stack(extremes, axis=1)], axis=1)
+
+
+def _head(clip: Clip) -> Array:
+    return clip.posed.carry("head", clip.body.joint("eye.L") * [0, 1, 1] + [0, 0.04, -0.012])
+
+
+def _ahead(clip: Clip, bone: str) -> Array:
+    return -clip.posed.turn(bone)[:, :, 1]
+
+
+def _steady(track: Array, fps: float) -> Array:
+    spread = STEADY_S * fps
+    reach = math.ceil(2 * spread)
+    kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) / spread) ** 2)
+    padded = np.pad(track, ((reach, reach), (0, 0)), mode="edge")
+    return np.stack([np.convolve(each, kernel / kernel.sum(), "valid") for each in padded.T], axis=1)

@@ -1,0 +1,79 @@
+"""A figure as one mesh that is quick to pose, at no more detail than a picture can show."""
+
+import numpy as np
+from scipy import sparse
+
+from core.body.rotations import unit
+from core.body.skeleton import BONES, INDEX, Array
+from grammars.vocabulary import ARKIT_SHAPES
+from render.people.parts import Figure, Floats
+from render.people.surface import Ints, blend
+
+FINE_BONES = [index for name, index in INDEX.items() if name.startswith(("head", "eye", "finger"))]
+FINE_SHARE = 0.55
+"""Faces and fingers are merged in smaller cells than the rest."""
+
+
+class Puppet:
+    """Vertices within `cell_m` of each other are merged, if they are of one part, bone and colour."""
+
+    def __init__(self, figure: Figure, cell_m: float = 0.0) -> None:
+        self.figure, parts = figure, figure.parts
+        sizes = [len(part.vertices) for part in parts]
+        starts = np.cumsum([0, *sizes])
+        points, normals, colours, bones, weights = (
+            np.concatenate([getattr(part, name) for part in parts])
+            for name in ("vertices", "normals", "colours", "bones", "weights")
+        )
+        triangles = np.concatenate([part.triangles + at for part, at in zip(parts, starts, strict=False)])
+        paint = np.c_[colours, np.repeat([part.roughness for part in parts], sizes)]
+        cell = np.arange(len(points))
+        if cell_m:
+            cell = _cells(points, normals, colours, bones[:, 0], np.repeat(range(len(parts)), sizes), cell_m)
+        merge = sparse.csr_matrix((1 / np.bincount(cell)[cell], (cell, np.arange(len(cell)))))
+        self.triangles = _distinct(cell[triangles])
+        self.paint = (merge @ paint).astype(np.float32)
+        self._rest = np.c_[merge @ points, unit(merge @ normals)].T.astype(np.float32, order="C")
+        self._weights = (merge @ blend(bones, weights, len(BONES))).astype(np.float32)
+        self._weights.eliminate_zeros()
+        self._shapes = {shape: _shape(figure, starts, name, merge) for shape, name in enumerate(ARKIT_SHAPES)}
+
+    def pose(self, places: Array, turns: Array, face: Array, into: Floats) -> None:
+        """Write one frame's vertices and normals into the first six columns of `into` [V, ≥ 6]."""
+        rest = self._rest.copy()
+        for shape in np.flatnonzero(np.abs(face) > 1e-3):
+            where, offsets = self._shapes[int(shape)]
+            rest.ravel()[where] += np.float32(face[shape]) * offsets
+        matrices = self.figure.skin_matrices(places, turns).reshape(len(BONES), 12).astype(np.float32)
+        skin = np.ascontiguousarray((self._weights @ matrices).T).reshape(3, 4, -1)
+        into[:, :3] = (np.einsum("ijv,jv->iv", skin[:, :3], rest[:3]) + skin[:, 3]).T
+        into[:, 3:6] = np.einsum("ijv,jv->iv", skin[:, :3], rest[3:]).T
+
+
+def _cells(points: Array, normals: Array, colours: Array, bones: Ints, parts: Ints, cell_m: float) -> Ints:
+    fine = np.isin(bones, FINE_BONES)
+    size = np.where(fine, FINE_SHARE * cell_m, cell_m)[:, None]
+    # The side that a vertex faces keeps the two walls of a finger or a cuff apart.
+    facing = (normals @ np.array([[0.8, 0.6], [0.5, -0.7], [0.3, 0.4]])) > 0
+    tone = np.floor(np.sqrt(colours.sum(axis=1) / 3) * 4)
+    keys = np.c_[np.floor(points / size), facing, tone, parts, bones * fine].astype(np.int64)
+    keys -= keys.min(axis=0)
+    return np.unique(np.ravel_multi_index(tuple(keys.T), keys.max(axis=0) + 1), return_inverse=True)[1]
+
+
+def _distinct(triangles: Ints) -> Ints:
+    ordered = np.sort(triangles, axis=1).astype(np.int64)
+    whole = (np.diff(ordered, axis=1) > 0).all(axis=1)
+    first = np.unique(ordered[whole] @ [1 << 40, 1 << 20, 1], return_index=True)[1]
+    return triangles[whole][np.sort(first)]
+
+
+def _shape(figure: Figure, starts: Ints, name: str, merge: sparse.csr_matrix) -> tuple[Ints, Floats]:
+    """Where in the flattened rest pose [6, V] a shape adds, and what."""
+    dense = np.zeros((starts[-1], 6), dtype=np.float32)
+    for part, start in zip(figure.parts, starts, strict=False):
+        if shape := part.shapes.get(name):
+            dense[shape.vertices + start] = np.c_[shape.offsets, shape.normals]
+    flat = (merge @ dense).T.ravel()
+    where = np.flatnonzero(flat)
+    return where, flat[where].astype(np.float32)

@@ -1,0 +1,211 @@
+"""A mesh while it is being made. Whatever is cut or joined keeps its weights, colours and face shapes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from core.body.rotations import cross, unit
+from core.body.skeleton import BONES, INDEX, Array
+from grammars.vocabulary import ARKIT_SHAPES
+from render.people.parts import Part, Shape
+
+Ints = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+STILL_M = 2e-5
+"""A face shape that moves a vertex less than this leaves it out."""
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    points: Array
+    """[V, 3]"""
+    triangles: Ints
+    """[T, 3]"""
+    weights: Array
+    """[V, B]"""
+    colours: Array
+    """[V, 3], linear."""
+    moves: Array | None = None
+    """[V, 52, 3]: each face shape's offsets, if any moves it."""
+
+    def at(self, points: Array) -> "Surface":
+        return replace(self, points=points)
+
+    def painted(self, colour: ArrayLike, share: ArrayLike = 1.0) -> "Surface":
+        """With a colour, or one for each vertex, mixed in by a share, or one for each vertex."""
+        mix = np.asarray(share, dtype=float)[..., None]
+        return replace(self, colours=self.colours * (1 - mix) + np.asarray(colour) * mix)
+
+    def shaded(self, light: ArrayLike) -> "Surface":
+        return replace(self, colours=self.colours * np.asarray(light)[..., None])
+
+    def share(self, *stems: str) -> Array:
+        """[V]: how much of each vertex the bones whose names begin with a stem carry."""
+        return self.weights[:, [name.startswith(stems) for name in BONES]].sum(axis=1)
+
+    def normals(self) -> Array:
+        return vertex_normals(self.points, self.triangles)
+
+    def mixed(self, mix: sparse.csr_matrix, triangles: Ints) -> "Surface":
+        """A surface whose vertices are the given weighted sums [V', V] of this one's."""
+        moves = self.moves
+        if moves is not None:
+            moves = (mix @ moves.reshape(len(moves), -1)).reshape(-1, *moves.shape[1:])
+        return Surface(mix @ self.points, triangles, mix @ self.weights, mix @ self.colours, moves)
+
+    def picked(self, vertices: Ints, triangles: Ints) -> "Surface":
+        moves = None if self.moves is None else self.moves[vertices]
+        return Surface(
+            self.points[vertices], triangles, self.weights[vertices], self.colours[vertices], moves
+        )
+
+    def only(self, triangles: Mask) -> "Surface":
+        """The chosen triangles, and no vertex that they do not use."""
+        used, renumbered = np.unique(self.triangles[triangles], return_inverse=True)
+        return self.picked(used, renumbered.reshape(-1, 3))
+
+    def cut(self, field: Array) -> "Surface":
+        """What lies where `field` [V] is positive, with triangles split along its zero line."""
+        inside = field[self.triangles] > 0
+        count = inside.sum(axis=1)
+        crossed = (count == 1) | (count == 2)
+        alone = count[crossed] == 1
+        # Turn each crossed triangle so that its odd corner comes first.
+        odd = np.argmax(inside[crossed] == alone[:, None], axis=1)
+        a, b, c = np.take_along_axis(self.triangles[crossed], (odd[:, None] + np.arange(3)) % 3, axis=1).T
+        edges, which = np.unique(np.sort(np.c_[np.r_[a, a], np.r_[b, c]]), axis=0, return_inverse=True)
+        ab, ac = which.reshape(2, -1) + len(field)
+        along = field[edges[:, 0]] / (field[edges[:, 0]] - field[edges[:, 1]])
+        along = np.clip(along, 0.01, 0.99)
+        mix = sparse.vstack([sparse.identity(len(field)), blend(edges, np.c_[1 - along, along], len(field))])
+        pieces = np.c_[a, ab, ac][alone], np.c_[ab, b, c][~alone], np.c_[ab, c, ac][~alone]
+        whole = self.mixed(mix.tocsr(), np.concatenate([self.triangles[count == 3], *pieces]))
+        return whole.only(np.ones(len(whole.triangles), dtype=bool))
+
+    def averaging(self) -> sparse.csr_matrix:
+        """[V, V]: takes each vertex to the mean of its neighbours; on a border, of those along it."""
+        edges, border = _edges(self.triangles), self.border()
+        inner = edges[~np.isin(edges[:, 0], border)]
+        pairs = np.concatenate([inner, border, border[:, ::-1]])
+        links = sparse.csr_matrix((np.ones(len(pairs)), pairs.T), shape=(len(self.points),) * 2)
+        return sparse.diags(1 / np.maximum(links.sum(axis=1).A1, 1)) @ links
+
+    def border(self) -> Ints:
+        """[E, 2]: the edges that have one triangle, each in that triangle's direction."""
+        edges, size = _edges(self.triangles), len(self.points)
+        return edges[~np.isin(edges @ [size, 1], edges @ [1, size])]
+
+    def loops(self) -> list[Ints]:
+        """Each border's vertices, in order."""
+        after, found = dict(self.border().tolist()), []
+        while after:
+            loop = [next(iter(after))]
+            while loop[-1] in after:
+                loop.append(after.pop(loop[-1]))
+            found.append(np.array(loop[:-1]))
+        return found
+
+    def largest_piece(self) -> "Surface":
+        edges = _edges(self.triangles)
+        links = sparse.csr_matrix((np.ones(len(edges)), edges.T), shape=(len(self.points),) * 2)
+        piece = connected_components(links, directed=False)[1]
+        return self.only(piece[self.triangles[:, 0]] == np.bincount(piece).argmax())
+
+    def finished(self, name: str, roughness: float) -> Part:
+        bones = np.argsort(-self.weights, axis=1, kind="stable")[:, :4]
+        weights = np.take_along_axis(self.weights, bones, axis=1)
+        weights[weights < 1e-3] = 0
+        normals = self.normals()
+        return Part(
+            name,
+            self.points.astype(np.float32),
+            normals.astype(np.float32),
+            self.triangles.astype(np.int32),
+            np.where(weights > 0, bones, 0).astype(np.int32),
+            (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32),
+            np.clip(self.colours, 0, 1).astype(np.float32),
+            roughness,
+            self._shapes(normals),
+        )
+
+    def _shapes(self, normals: Array) -> dict[str, Shape]:
+        shapes = {}
+        for name, offsets in zip(ARKIT_SHAPES, () if self.moves is None else self.moves.swapaxes(0, 1)):  # noqa: B905
+            moving = np.abs(offsets).max(axis=1) > STILL_M
+            if moving.any():
+                near = self.triangles[moving[self.triangles].any(axis=1)]
+                turned = (vertex_normals(self.points + offsets, near) - normals)[moving]
+                vertices = np.flatnonzero(moving).astype(np.int32)
+                shapes[name] = Shape(vertices, offsets[moving].astype(np.float32), turned.astype(np.float32))
+        return shapes
+
+
+def _edges(triangles: Ints) -> Ints:
+    return triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)
+
+
+def vertex_normals(points: Array, triangles: Ints) -> Array:
+    a, b, c = points[triangles.T]
+    faces = np.repeat(cross(b - a, c - a), 3, axis=0)
+    sums = np.stack([np.bincount(triangles.ravel(), each, len(points)) for each in faces.T], axis=1)
+    sizes = np.linalg.norm(sums, axis=1, keepdims=True)
+    return unit(np.where(sizes > 0, sums / np.maximum(sizes, 1e-300), [0, 0, 1]))
+
+
+def blend(vertices: Ints, shares: Array, size: int) -> sparse.csr_matrix:
+    """[N, size]: row n takes `shares[n]` of `vertices[n]`."""
+    rows = np.repeat(np.arange(len(vertices)), vertices.shape[1])
+    return sparse.csr_matrix((shares.ravel(), (rows, vertices.ravel())), shape=(len(vertices), size))
+
+
+def split(quads: Ints) -> Ints:
+    return np.concatenate([quads[:, [0, 1, 2]], quads[:, [0, 2, 3]]])
+
+
+def grid(rows: int, columns: int, closed: bool = False) -> Ints:
+    """The triangles of vertices laid out row by row. `closed` joins the last column to the first."""
+    index = np.arange(rows * columns).reshape(rows, columns)
+    if closed:
+        index = np.c_[index, index[:, 0]]
+    corners = index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1]
+    return split(np.stack(corners, axis=-1).reshape(-1, 4))
+
+
+def rigid(points: Array, triangles: Ints, bone: str, colours: ArrayLike) -> Surface:
+    """A surface that rides on one bone."""
+    points = points.reshape(-1, 3)
+    weights = np.zeros((len(points), len(BONES)))
+    weights[:, INDEX[bone]] = 1
+    return Surface(points, triangles, weights, np.ones_like(points) * np.reshape(colours, (-1, 3)))
+
+
+def joined(surfaces: Sequence[Surface]) -> Surface:
+    starts = np.cumsum([0] + [len(each.points) for each in surfaces])
+    moves = None
+    if any(each.moves is not None for each in surfaces):
+        moves = np.zeros((starts[-1], len(ARKIT_SHAPES), 3))
+        for start, each in zip(starts, surfaces, strict=False):
+            moves[start : start + len(each.points)] = 0 if each.moves is None else each.moves
+    return Surface(
+        np.concatenate([each.points for each in surfaces]),
+        np.concatenate([each.triangles + start for start, each in zip(starts, surfaces, strict=False)]),
+        np.concatenate([each.weights for each in surfaces]),
+        np.concatenate([each.colours for each in surfaces]),
+        moves,
+    )
+
+
+def linear(colour: str) -> Array:
+    """A colour written as #rrggbb, as linear RGB."""
+    return (np.array(list(bytes.fromhex(colour[1:]))) / 255) ** 2.2
+
+
+def ramp(value: ArrayLike, low: ArrayLike, high: ArrayLike) -> Array:
+    """Rises smoothly from 0 at `low` to 1 at `high`, whichever is the greater."""
+    share = np.clip((np.asarray(value) - low) / np.subtract(high, low), 0, 1)
+    return share * share * (3 - 2 * share)

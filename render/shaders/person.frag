@@ -1,0 +1,53 @@
+#version 330 core
+in vec3 place;
+in vec3 normal;
+in vec4 paint;
+in vec3 in_shadow;
+
+uniform vec3 camera;
+uniform vec3 to_key, key;
+uniform vec3 to_fill, fill;
+uniform vec3 to_rim, rim;
+uniform vec3 sky, ground;
+uniform vec4 mark;  // a place, and a radius
+uniform vec3 mark_colour;
+
+out vec4 colour;
+
+SHADOW_LOOKUP
+
+float wrapped(vec3 n, vec3 light, float wrap) {
+    return max(dot(n, light) + wrap, 0.0) / (1.0 + wrap);
+}
+
+void main() {
+    vec3 n = normalize(normal);
+    vec3 view = normalize(camera - place);
+    float lit = lit_share(in_shadow);
+    float facing = abs(dot(n, view));
+    vec3 light = mix(ground, sky, n.z * 0.5 + 0.5) * (0.72 + 0.28 * facing)
+        + key * wrapped(n, to_key, 0.15) * mix(0.22, 1.0, lit)
+        + fill * wrapped(n, to_fill, 0.2);
+    // Light that has bounced about in a surface takes its colour twice, which keeps shade on skin warm.
+    vec3 hue = paint.rgb / max(max(paint.r, paint.g), max(paint.b, 0.01));
+    light *= mix(hue, vec3(1.0), 0.72 + 0.28 * lit * wrapped(n, to_key, 0.15));
+
+    float gloss = 1.0 - paint.a;
+    float sharpness = 6.0 / (paint.a * paint.a * 0.9 + 0.012);
+    float glint = pow(max(dot(n, normalize(to_key + view)), 0.0), sharpness) * lit;
+    // Wet things catch a light beside the lens too, so that eyes shine under a brow's shadow.
+    float catchlight = pow(max(dot(n, normalize(to_key * 0.55 + view * 1.45)), 0.0), 420.0);
+    // The darkest paint stands for hollows, such as a mouth, which no light reaches.
+    float open = min(dot(paint.rgb, vec3(14.0)), 1.0);
+    float edge = (1.0 - facing) * (1.0 - facing) * wrapped(n, to_rim, 0.1);
+    vec3 seen = paint.rgb * light
+        + key * glint * gloss * gloss * 0.2 * open * step(0.2, paint.a)
+        + catchlight * step(paint.a, 0.2) * 1.1
+        + rim * edge * (paint.rgb + 0.06 * open);
+
+    float marked = 1.0 - smoothstep(0.7 * mark.w, mark.w + 1e-4, distance(place, mark.xyz));
+    seen = mix(seen, mark_colour * (0.5 + 0.5 * facing), 0.85 * marked);
+    // A soft shoulder, so that white cloth keeps its form.
+    seen -= max(seen - 0.6, 0.0) * max(seen - 0.6, 0.0) / (max(seen - 0.6, 0.0) + 0.5);
+    colour = vec4(pow(seen, vec3(1.0 / 2.2)), 1.0);
+}

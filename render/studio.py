@@ -1,0 +1,137 @@
+"""The one door to pictures and exports."""
+
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from PIL import Image
+
+from core.body.body import Body
+from core.body.rotations import about_z
+from core.errors import BadInput
+from core.motion.clip import Posed
+from core.motion.performance import Performance
+from core.motion.world import World
+from core.process import Worker
+from core.progress import OnProgress, Progress, quietly
+from render import sheet
+from render.camera import Size, View
+from render.export import formats
+from render.export.target import drafting
+
+MAX_SIDE = 4096
+THUMBNAIL = (96, 64)
+STAGE = View()
+
+
+class Studio:
+    """Pictures are drawn in a process of their own, which starts at the first and again if it dies.
+
+    Any thread may call; they take turns. Whatever draws raises `Missing`, with the cure, if there is no
+    OpenGL, and `Cancelled` once `cancel` is set. Pictures are [height, width, 3] arrays of RGB bytes.
+    """
+
+    def __init__(self) -> None:
+        # Its matrices are small: more threads would only take a core from the model.
+        self._worker = Worker("picture", "render.painter:Painter", {"OPENBLAS_NUM_THREADS": "1"})
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._worker.close()
+
+    def prepare(self, bodies: Iterable[Body] = (), cancel: threading.Event | None = None) -> None:
+        """Start OpenGL and dress these bodies ahead of need. With none, it tests whether pictures work."""
+        self._worker.call("prepare", list(bodies), cancel=cancel)
+
+    def frames(
+        self,
+        performance: Performance,
+        frames: Iterable[int] | None,
+        size: Size,
+        view: View = STAGE,
+        cancel: threading.Event | None = None,
+    ) -> Iterator[np.ndarray]:
+        """The given frames in the given order, or all. Others wait until it is used up or closed."""
+        wanted = list(range(performance.frames) if frames is None else frames)
+        view.check(performance)
+        if not all(1 <= side <= MAX_SIDE for side in size):
+            raise BadInput(f"A picture is 1 to {MAX_SIDE} pixels a side, not {size[0]}×{size[1]}.")
+        if wrong := [frame for frame in wanted if not 0 <= frame < performance.frames]:
+            raise BadInput(f"There is no frame {wrong[0]}: the last is {performance.frames - 1}.")
+        return self._worker.stream("frames", performance, wanted, size, view, cancel=cancel)
+
+    def thumbnail(
+        self, performance: Performance, size: Size = THUMBNAIL, cancel: threading.Event | None = None
+    ) -> np.ndarray:
+        """Whoever's move it is, at the moment when their pose is furthest from the one they began in."""
+        who, clip = performance.who, performance.clips[performance.who]
+        posed = clip.posed
+        own = (posed.places - (clip.path * [1, 1, 0])[:, None]) @ about_z(clip.path[:, 2])
+        frame = int(np.linalg.norm(own - own[0], axis=2).sum(axis=1).argmax())
+        moment = replace(clip[frame : frame + 1], face=performance.face(who)[frame : frame + 1])
+        still = Performance(who, {who: moment}, World({}), World({}))
+        (picture,) = self.frames(still, [0], size, View("front", orbit_deg=20), cancel)
+        return picture
+
+    def contact_sheet(
+        self,
+        performance: Performance,
+        frames: Sequence[int] | None = None,
+        views: Sequence[View] = sheet.LONE_VIEWS,
+        cell: Size = sheet.CELL,
+        cancel: threading.Event | None = None,
+    ) -> Image.Image:
+        """A labelled row for each view (front, side and face), over the given frames or eight even ones."""
+        frames = frames or sheet.spread(performance, sheet.COLUMNS)
+        draw = partial(self.frames, cancel=cancel)
+        return sheet.page(sheet.move_rows(draw, performance, frames, views, cell))
+
+    def scene_sheet(
+        self,
+        performances: Sequence[Performance],
+        names: Mapping[str, str],
+        on_progress: OnProgress = quietly,
+        cancel: threading.Event | None = None,
+    ) -> Image.Image:
+        """A row for each move, under its line. One person's single move gets its `contact_sheet`."""
+        if not performances:
+            raise BadInput("There is nothing to show yet: no move has been made.")
+        if len(performances) == 1 and len(performances[0].clips) == 1:
+            return self.contact_sheet(performances[0], cancel=cancel)
+        rows = []
+        for row in sheet.scene_rows(partial(self.frames, cancel=cancel), performances, names):
+            rows.append(row)
+            done = len(rows) / min(len(performances), sheet.MAX_MOVES)
+            on_progress(Progress("export", "Drawing the contact sheet", done))
+        return sheet.page(rows)
+
+    def export(
+        self,
+        performances: Sequence[Performance],
+        names: Mapping[str, str],
+        file: Path,
+        on_progress: OnProgress = quietly,
+        cancel: threading.Event | None = None,
+    ) -> list[Path]:
+        """Write moves in the format that the suffix names, and return the files. `names` are by id."""
+        if formats.check_target(file) != ".png":
+            return formats.write(performances, names, file, on_progress, cancel)
+        picture = self.scene_sheet(performances, names, on_progress, cancel)
+        with drafting(file) as draft:
+            picture.save(draft, "PNG")
+        return [file]
+
+    def blender_posed(
+        self, performance: Performance, cancel: threading.Event | None = None
+    ) -> dict[str, Posed]:
+        """Everyone's joints, by id, as Blender evaluates the baked clip."""
+        return formats.blender_posed(performance, cancel)

@@ -1,0 +1,163 @@
+"""A writer's own script, in Fountain or as plain `NAME: line` text, read for its cast and lines."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from core.errors import BadInput
+from core.program.decoding import decode, read_bytes
+from core.scene.script_marks import Mark, marks_of
+
+MAX_CAST = 8
+MAX_NAME = 40
+MAX_LINE = 500
+MAX_SETTING = 2000
+
+_SENTENCE_END = re.compile(r"(?<=[.!?…])(?<!Mr\.)(?<!Ms\.)(?<!Dr\.)(?<!Mrs\.)\s+")
+_NOT_ACTED = re.compile(r"cont(?:['’]?d|inued|inuing)?\.?|more|[vo]\.?\s?[osc]\.?|then|off", re.IGNORECASE)
+_PRONOUN = re.compile(r"(?:s?he|his|her)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class ScriptLine:
+    who: str
+    line: str
+    """As written. Empty where someone only acts."""
+    to: str | None = None
+    """Whom a parenthetical says that it is spoken to."""
+    actions: tuple[str, ...] = ()
+    """Its parentheticals, and the stage directions that its speaker carries out."""
+    directions: tuple[str, ...] = ()
+    """The other stage directions just before it."""
+
+
+@dataclass(frozen=True)
+class Script:
+    cast: tuple[str, ...]
+    """In the order in which they first speak."""
+    lines: tuple[ScriptLine, ...]
+    title: str = ""
+    setting: str = ""
+    """The first scene heading and the description under it."""
+    closing: tuple[str, ...] = ()
+    """Stage directions after the last line."""
+
+
+def read_script_file(path: Path | str) -> Script:
+    """Raises `BadInput`."""
+    data = read_bytes(Path(path))
+    try:
+        return read_script(data)
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
+
+
+def read_script(source: str | bytes) -> Script:
+    """Raises `BadInput` for text with no dialogue, or past a limit."""
+    text = decode(source)
+    if text.lstrip().startswith(("{\\rtf", "<?xml", "%PDF", "<!DOCTYPE")):
+        raise BadInput("this is not plain text; export the script as Fountain or .txt")
+    marks = marks_of(text)
+    cast = _cast(marks)
+    opening = next(index for index, mark in enumerate(marks) if mark.kind == "speech")
+    title = next((mark.text for mark in marks if mark.kind == "title"), "")
+    setting = " ".join(_full_stop(m.text) for m in marks[:opening] if m.kind in ("heading", "direction"))
+    lines, closing = _lines(marks, cast, opening)
+    return Script(tuple(cast.values()), tuple(lines), title, setting[:MAX_SETTING], tuple(closing))
+
+
+def _cast(marks: Iterable[Mark]) -> dict[str, str]:
+    """Each speaker's name as it is shown, by its folded form: SAM and Sam are one person."""
+    cast: dict[str, str] = {}
+    for mark in marks:
+        if mark.kind != "speech":
+            continue
+        if len(mark.who) > MAX_NAME:
+            raise BadInput(f"line {mark.row}: a name is limited to {MAX_NAME} characters")
+        is_styled = mark.who.isupper() or mark.who.islower()
+        shown = re.sub(r"['’]S\b", lambda m: m[0].lower(), mark.who.title()) if is_styled else mark.who
+        cast.setdefault(mark.who.casefold(), shown)
+        if len(cast) > MAX_CAST:
+            names = ", ".join(cast.values())
+            raise BadInput(
+                f"line {mark.row}: a scene is limited to {MAX_CAST} characters, and this has {names}"
+            )
+    if not cast:
+        raise BadInput("no dialogue found: write `NAME: line`, or a NAME in capitals with its line below")
+    return cast
+
+
+def _lines(marks: list[Mark], cast: dict[str, str], opening: int) -> tuple[list[ScriptLine], list[str]]:
+    lines: list[ScriptLine] = []
+    directions: list[str] = []
+    actor = None
+    for index, mark in enumerate(marks):
+        if mark.kind == "speech":
+            spoken = _spoken(mark, cast)
+            actor = spoken.who
+            _append(lines, spoken, directions)
+        elif mark.kind == "heading" and index > opening:
+            directions.append(mark.text)
+        elif mark.kind == "direction":
+            for sentence in _SENTENCE_END.split(mark.text):
+                named = _subject(sentence, cast)
+                actor = named or actor
+                if actor and (named or _PRONOUN.match(sentence) or sentence[0].islower()):
+                    _append(lines, ScriptLine(actor, "", actions=(sentence,)), directions)
+                elif index > opening:
+                    directions.append(sentence)
+    return _without_opening_description(lines), directions
+
+
+def _append(lines: list[ScriptLine], new: ScriptLine, directions: list[str]) -> None:
+    """What someone does just before they speak becomes part of that move."""
+    if lines and not directions and lines[-1].who == new.who and not lines[-1].line:
+        before = lines.pop()
+        lines.append(replace(new, actions=before.actions + new.actions, directions=before.directions))
+    else:
+        lines.append(replace(new, directions=tuple(directions)))
+    directions.clear()
+
+
+def _without_opening_description(lines: list[ScriptLine]) -> list[ScriptLine]:
+    """What the others are doing as the scene opens is its setting, and no move of theirs."""
+    return lines[next((index for index, line in enumerate(lines) if line.line), 0) :]
+
+
+def _subject(sentence: str, cast: dict[str, str]) -> str | None:
+    """The one character whom a sentence opens with."""
+    opening = re.sub(r"^(?:then|suddenly|slowly|finally|meanwhile|the),? ", "", sentence.casefold())
+    for folded in sorted(cast, key=len, reverse=True):
+        if re.match(rf"{re.escape(folded)}(?![\w'’]| (?:and|&) |[.!?]*$)", opening):
+            return cast[folded]
+    return None
+
+
+def _spoken(mark: Mark, cast: dict[str, str]) -> ScriptLine:
+    if len(mark.text) > MAX_LINE:
+        raise BadInput(
+            f"line {mark.row}: a line is limited to {MAX_LINE} characters, and this has {len(mark.text)}; "
+            "split it into two speeches"
+        )
+    who, to, actions = cast[mark.who.casefold()], None, []
+    for aside in mark.asides:
+        phrases = [each for each in _phrases(aside) if not _NOT_ACTED.fullmatch(each)]
+        for phrase in list(phrases):
+            name = (
+                cast.get(phrase.casefold().removeprefix("to ")) if phrase.lower().startswith("to ") else None
+            )
+            if name and name != who:
+                to = name
+                phrases.remove(phrase)
+        if phrases:
+            actions.append(", ".join(phrases))
+    return ScriptLine(who, mark.text, to, tuple(actions))
+
+
+def _phrases(aside: str) -> Iterator[str]:
+    return filter(None, (each.strip() for each in re.split(r"[,;]", aside)))
+
+
+def _full_stop(text: str) -> str:
+    return text if text[-1:] in ".!?…。" else text + "."

@@ -1,0 +1,207 @@
+"""Tells a script's speeches from its headings and stage directions, in either way of writing one."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Mark:
+    kind: Literal["title", "heading", "direction", "speech"]
+    row: int
+    """Where it starts in the file, from 1."""
+    text: str
+    who: str = ""
+    asides: tuple[str, ...] = ()
+    """A speech's parentheticals, without their brackets."""
+
+
+_HIDDEN = re.compile(r"/\*(?:(?!/\*).)*?\*/|\[\[(?:(?!\[\[).)*?\]\]|^```[^\n]*", re.DOTALL | re.MULTILINE)
+_TITLE_PAGE = re.compile(
+    r"(title|credit|authors?|by|written by|source|(?:draft )?date|draft|contact|copyright|notes?|revision"
+    r"|cast|characters)\s*:\s*(.*)",
+    re.IGNORECASE,
+)
+_SETTING = re.compile(
+    r"(?:setting|scene(?: \w+)?|location|place|time|at rise|situation)\s*:\s*(.+)", re.IGNORECASE
+)
+_HEADING = re.compile(r"(?:int|ext|est|int\.?/ext|i/e)(?:\.| (?-i:(?=[^a-z]*$))).*|\.[^\W_].*", re.IGNORECASE)
+_IGNORED = re.compile(
+    r"(?:#|=|//).*|>[^<]*|[-*_ ]{3,}|\d+\.?|\(?(?:MORE|CONTINUED:?)\)?|[A-Z ]+ TO:|FADE (?:IN|OUT|TO BLACK)[.:]?"
+    r"|(?i:(?:the )?end\.?|curtain\.?|(?:act|scene) \w+\.?)"
+)
+_ASIDE = r"\([^()]*\)|\[[^][]*\]|\*[a-z][^*]*\*"
+_NAME = r"[^\W\d_][\w .'’#&-]{0,79}?"
+_BULLET = r"(?:[-*•>]\s+|\d+[.)]\s+)?"
+_COLON_CUE = re.compile(
+    rf"{_BULLET}[*_]*({_NAME})[*_]*\s*((?:(?:{_ASIDE})\s*){{0,3}})[*_]*[:：](?!//|(?<=\d:)\d\d)(?:[*_]+(?=\s|$))?\s*(.*)"
+)
+_DASH_CUE = re.compile(
+    rf"{_BULLET}({_NAME})\s*((?:(?:{_ASIDE})\s*){{0,3}})(?:\s[-–—]+\s|\t|—|(?<=[A-Z]{{3}})\.\s)\s*(.+)"
+)
+_LONE_CUE = re.compile(rf"(@?)([^()]+?)\s*((?:(?:{_ASIDE})\s*){{0,3}})\^?")
+_MOST_NAME_WORDS = 4
+_LONGEST_ROW = 5000
+
+Rows = list[tuple[int, str]]
+
+
+def marks_of(text: str) -> list[Mark]:
+    # Hidden text keeps its line ends, so that messages name the right line.
+    visible = _HIDDEN.sub(lambda m: "\0" + "\n\0" * m[0].count("\n"), text)
+    rows = [
+        (n, row.replace("\0", "").strip())
+        for n, row in enumerate(visible.split("\n"), 1)
+        if row.strip() != "\0"
+    ]
+    marks, rows = _title_page(rows)
+    readings = _plain(rows, _COLON_CUE), _fountain(rows), _plain(rows, _DASH_CUE)
+    best = max(readings, key=_speeches)
+    return marks + (best if _speeches(best) else _fountain(rows, any_case=True))
+
+
+def _speeches(marks: list[Mark]) -> int:
+    return sum(mark.kind == "speech" for mark in marks)
+
+
+def _title_page(rows: Rows) -> tuple[list[Mark], Rows]:
+    marks: list[Mark] = []
+    start, key = 0, ""
+    for number, row in rows:
+        found = _TITLE_PAGE.fullmatch(row)
+        if found:
+            key = found[1].lower()
+        elif row and (not key or _COLON_CUE.fullmatch(row) or _HEADING.fullmatch(row)):
+            break
+        value = (found[2] if found else row).strip("*_ ")
+        if key == "title" and value:
+            marks.append(Mark("title", number, value))
+        # A key's value goes on over the next rows only where its own row holds none.
+        key = "" if not row or (found and value) else key
+        start += 1
+    return marks, rows[start:]
+
+
+def _other(number: int, row: str) -> list[Mark]:
+    """A row that nobody says."""
+    if setting := _SETTING.fullmatch(row):
+        return [Mark("heading", number, setting[1])]
+    if _HEADING.fullmatch(row):
+        return [Mark("heading", number, re.sub(r"#[\w.-]+#$", "", row.removeprefix(".")).strip())]
+    bare = (
+        row[1:-1] if re.fullmatch(r"\([^()]*\)|\[[^][]*\]|\*.+\*|_.+_|>.*<", row) else row.removeprefix("!")
+    )
+    bare = bare.strip("*_ ")
+    return [Mark("direction", number, bare)] if bare and not _IGNORED.fullmatch(row) else []
+
+
+def _is_not_speech(row: str) -> bool:
+    return bool(_SETTING.fullmatch(row) or _HEADING.fullmatch(row) or _IGNORED.fullmatch(row))
+
+
+def _asides(text: str) -> tuple[str, ...]:
+    return tuple(each[1:-1].strip() for each in re.findall(_ASIDE, text))
+
+
+def _continued(speech: Mark, row: str) -> Mark:
+    """A speech with one more row. Brackets that open or close a sentence are acted; those inside one are said."""
+    acted = re.compile(
+        rf"(?:^|(?<=[.!?…\"”—-])\s+)(?:(?:{_ASIDE})\s*)+(?![.,!?;:\w])|^(?:(?:{_ASIDE})\s*)+|(?<=[.!?…])\s+(?:(?:{_ASIDE})\s+)+|\s(?:\([^()]*\)|\[[^][]*\])$"
+    )
+    row, asides = row[:_LONGEST_ROW], speech.asides
+    for found in acted.finditer(row):
+        asides += _asides(found[0])
+    said = acted.sub(" ", row).strip()
+    return replace(speech, text=f"{speech.text} {said}".strip(), asides=asides)
+
+
+def _plain(rows: Rows, cue: re.Pattern[str]) -> list[Mark]:
+    """`NAME: line`. A line may go on over the next rows."""
+    cues = [None if _is_not_speech(row) and row[:2] != "> " else cue.fullmatch(row) for _, row in rows]
+    counts = Counter(found[1].casefold() for found in cues if found)
+    cues = [found if found and _is_speaker(found[1], counts, cue is _DASH_CUE) else None for found in cues]
+    names = tuple(f"{found[1].casefold()} " for found in cues if found)
+    marks: list[Mark] = []
+    is_open = False
+    for (number, row), found in zip(rows, cues, strict=True):
+        if found:
+            marks.append(
+                _continued(Mark("speech", number, "", found[1].strip(), _asides(found[2])), found[3])
+            )
+            is_open = True
+        elif row and marks and marks[-1].kind == "speech" and _goes_on(marks[-1], row, is_open, names):
+            marks[-1] = _continued(marks[-1], row)
+        else:
+            marks += _other(number, row)
+            is_open = False
+    return [mark for mark in marks if mark.text or mark.asides]
+
+
+def _is_speaker(name: str, counts: Counter[str], needs_proof: bool) -> bool:
+    """A stage direction can hold a colon too: "The sign reads: CLOSED"."""
+    words = name.split()
+    if len(words) > _MOST_NAME_WORDS and not name.isupper():
+        return False
+    if name.isupper() or counts[name.casefold()] > 1:
+        return True
+    return not needs_proof and (len(words) == 1 or not any(word.islower() for word in words))
+
+
+def _goes_on(speech: Mark, row: str, is_open: bool, names: tuple[str, ...]) -> bool:
+    if not speech.text and not speech.asides:
+        return True
+    if not is_open or _is_not_speech(row):
+        return False
+    if not speech.text:
+        return True
+    is_finished = speech.text[-1] in '.!?…"”'
+    return not re.fullmatch(rf"{_ASIDE}|\*.+\*", row) and not (
+        is_finished and row.casefold().startswith(names)
+    )
+
+
+def _fountain(rows: Rows, any_case: bool = False) -> list[Mark]:
+    """A name in capitals on a row of its own, with what is said below it."""
+    speakers = {
+        found[2].casefold()
+        for (_, before), (_, row), (_, after) in zip([(0, ""), *rows], rows, rows[1:], strict=False)
+        if not before and after and (found := _lone_cue(row, any_case))
+    }
+    marks: list[Mark] = []
+    is_open, previous = False, ""
+    for (number, row), (_, after) in zip(rows, [*rows[1:], (0, "")], strict=False):
+        found = _lone_cue(row, any_case)
+        # People leave out the blank row between speeches, or put one under the name.
+        is_known = found is not None and (found[2].casefold() in speakers or not speakers)
+        is_tight = is_open and bool(marks[-1].text) and not row.endswith((".", "!", "?"))
+        if found and ((after and (not previous or not is_open or is_tight)) or (is_known and not is_open)):
+            marks.append(Mark("speech", number, "", found[2].strip(), _asides(found[3])))
+            is_open = True
+        elif is_open and (row or not (marks[-1].text or marks[-1].asides)):
+            marks[-1] = _continued(marks[-1], row.removeprefix("~"))
+        else:
+            new, is_open = _other(number, row), False
+            if previous and new and marks and marks[-1].kind == new[0].kind == "direction":
+                new = [replace(marks[-1], text=f"{marks.pop().text} {new[0].text}")]
+            marks += new
+        previous = row
+    return [mark for mark in marks if mark.text or mark.asides]
+
+
+def _lone_cue(row: str, any_case: bool) -> re.Match[str] | None:
+    found = _LONE_CUE.fullmatch(row.strip("*_")) if len(row) <= 200 else None
+    if not found or found[1]:
+        return found
+    name = found[2]
+    if (
+        _is_not_speech(row)
+        or not re.fullmatch(_NAME, name)
+        or (name.endswith(".") and name.count(".") == 1 and name[-3:] not in ("JR.", "SR."))
+    ):
+        return None
+    return (
+        found
+        if (name.isupper() or (any_case and name.istitle())) and len(name.split()) <= _MOST_NAME_WORDS
+        else None
+    )

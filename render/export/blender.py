@@ -35,7 +35,7 @@ def write(reel: Reel, file: Path, cancel: threading.Event | None) -> list[Path]:
 
 def evaluate(reel: Reel, cancel: threading.Event | None) -> dict[str, Posed]:
     """Each person's joints as Blender poses them, from the same armatures and keys that an export has."""
-    people = [_skeleton(role) | {"meshes": []} for role in reel.roles]
+    people: list[dict[str, Any]] = [_skeleton(role) | {"meshes": []} for role in reel.roles]
     with _baked(reel, people, ".npy", cancel) as result:
         everyone = np.load(result, allow_pickle=False).astype(float)
     return {

@@ -1,0 +1,304 @@
+"""The one door to a scene, for the app, the command line and assistants alike."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Literal, Self
+
+from core.body.look import find_look
+from core.checks.report import Report
+from core.models.client import Models, ModelSource
+from core.models.personas import Persona, catalog
+from core.models.profiles import Profile, find_profile
+from core.models.push import check_dose
+from core.motion.performance import Performance
+from core.scene.cast import Casting, Character, described, free_name, steering
+from core.scene.crew import Cancel, Crew
+from core.scene.directing import Actions, Directing, next_to_move, under_review
+from core.scene.events import Job
+from core.scene.file import SceneFile
+from core.scene.limits import MAX_LINE, limited
+from core.scene.node import Node
+from core.scene.opening import choose_profile, create_scene
+from core.scene.performing import Moment
+from core.scene.reading import read_turns
+from core.scene.record import Record
+from core.scene.scene import Branch, Scene, Turn
+from core.scene.script import Script
+from core.scene.store import Store
+from core.scene.take import Take
+
+DraftKind = Literal["program", "line"]
+
+
+class Production:
+    """An open scene. Every change is saved as it is made, and any thread may call any method.
+
+    Slow work is a `Job`: a generator of events, which `finish` runs to its result. It builds the bodies and
+    loads the model if it needs them, holds no lock meanwhile, and raises `Cancelled` once `cancel` is set.
+    `who` is a character's id or name. Where `take` is optional, it defaults to the one under review.
+    """
+
+    def __init__(self, record: Record, crew: Crew) -> None:
+        self._record, self._store, self._crew = record, record.store, crew
+        self.measure_shifts = False
+        """Whether each `Token` says how much the push changed its probability."""
+
+    @classmethod
+    def create(
+        cls,
+        path: Path | str,
+        situation: str,
+        cast: Sequence[Casting],
+        *,
+        profile: str | None = None,
+        model: str | None = None,
+        seed: int | None = None,
+        set_name: str = "empty",
+        script: Script | None = None,
+        word_filter: bool = True,
+        models: Callable[[Profile], ModelSource] = Models,
+    ) -> Self:
+        """Make a scene and open it. Loads no model, builds no body, and never overwrites."""
+        chosen = find_profile(profile, model)
+        create_scene(Path(path), situation, cast, chosen, seed, set_name, script, word_filter)
+        return cls.open(path, model=model, models=models)
+
+    @classmethod
+    def open(
+        cls,
+        path: Path | str,
+        *,
+        profile: str | None = None,
+        model: str | None = None,
+        read_only: bool = False,
+        models: Callable[[Profile], ModelSource] = Models,
+    ) -> Self:
+        """A scene has one writer at a time. A reader sees it as it was when opened."""
+        with ExitStack() as on_failure:
+            file = SceneFile.open(Path(path), read_only=read_only)
+            on_failure.callback(file.close)
+            record = Record(Store(file))
+            chosen = choose_profile(record, profile, model, writing=not read_only)
+            production = cls(record, Crew(chosen, models(chosen), trusted=model is not None))
+            on_failure.pop_all()
+        return production
+
+    def close(self) -> None:
+        self._crew.models.close()
+        self._store.file.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    # Reading ------------------------------------------------------------------------------------------------
+
+    @property
+    def scene(self) -> Scene:
+        return self._record.scene
+
+    @property
+    def profile(self) -> Profile:
+        return self._crew.profile
+
+    @property
+    def is_downloaded(self) -> bool:
+        return self._crew.models.is_downloaded
+
+    @property
+    def needs_consent(self) -> bool:
+        """Whether the file names a model that is neither ours nor here, and so needs `allow_download`."""
+        return self._crew.needs_consent
+
+    def allow_download(self) -> None:
+        self._crew.trusted = True
+
+    def personas(self) -> tuple[Persona, ...]:
+        return catalog(self.profile.speaker)
+
+    def turns(self, last: int | None = None, before: int | None = None) -> list[Turn]:
+        """Committed turns, oldest first: the `last` few of those numbered under `before`."""
+        at = self._record.at
+        turns = read_turns(self._store, at, min(before or at.state.turn, at.state.turn))
+        return list(islice(turns, last))[::-1]
+
+    def takes(self, turn: int | None = None, last: int | None = None) -> list[Take]:
+        """Every attempt on every branch, oldest first."""
+        return self._store.takes(turn, last)
+
+    def take(self, number: int) -> Take:
+        return self._store.take(number)
+
+    def performance(self, take: Take) -> Performance | None:
+        """As it was baked. None if the take never compiled."""
+        return self._store.performance(take.id) if take.playable else None
+
+    def performances(self) -> list[Performance]:
+        """Of every accepted move of this branch, in order."""
+        nodes = list(self._store.ancestry(self._record.at))
+        return [self._store.performance(node.take) for node in reversed(nodes) if node.take]
+
+    def branches(self) -> list[Branch]:
+        return self._record.branches()
+
+    def preview(self, text: str, take: Take | None = None) -> tuple[Performance | None, Report]:
+        """What `edit_program` would give, with nothing saved."""
+        take = under_review(self._record, take)
+        edit, performance = Moment.after(self._store, self._store.node(take.place.after)).edited(take, text)
+        return performance, edit.report
+
+    def draft(self, take: Take, kind: DraftKind) -> str | None:
+        return self._store.draft(take.id, kind)
+
+    def thumbnail(self, take: Take) -> bytes | None:
+        return self._store.thumbnail(take.id)
+
+    # Jobs ---------------------------------------------------------------------------------------------------
+
+    def _directing(self, cancel: Cancel) -> Directing:
+        return Directing(self._record, self._crew, cancel, self.measure_shifts)
+
+    def warm_up(self, model: bool = True, cancel: Cancel = None) -> Job[None]:
+        """Build the bodies and load the model now, and not at the first move."""
+        return self._crew.ready([each.look for each in self.scene.cast], cancel, model=model)
+
+    def at_rest(self, cancel: Cancel = None) -> Job[Performance]:
+        """Everyone idling where they now stand."""
+        return self._directing(cancel).at_rest()
+
+    def propose(self, who: str | None = None, cancel: Cancel = None) -> Job[Take]:
+        """Make the next move. Takes that fail a check are kept as rejected, and others are tried."""
+        return self._directing(cancel).propose(who)
+
+    def reroll(self, body_only: bool = False, cancel: Cancel = None) -> Job[Take]:
+        return self._directing(cancel).reroll(body_only)
+
+    def write(
+        self,
+        line: str,
+        actions: Actions = None,
+        *,
+        who: str | None = None,
+        to: str | None = None,
+        take: Take | None = None,
+        cancel: Cancel = None,
+    ) -> Job[Take]:
+        """Change a take's line and actions, or with none under review, write the next move outright.
+
+        With no actions, the model chooses them. A take that is in the scene is replaced there.
+        """
+        return self._directing(cancel).write(line, actions, who, to, take)
+
+    def edit_program(self, text: str, take: Take | None = None, cancel: Cancel = None) -> Job[Take]:
+        """Kept even if it never compiles. If it does, a take that is in the scene is replaced there."""
+        return self._directing(cancel).edit_program(text, take)
+
+    def twin(self, take: Take | None = None, cancel: Cancel = None) -> Job[Take]:
+        """The same move and seed at dose 0. It is kept, and the take under review stays so."""
+        return self._directing(cancel).twin(take)
+
+    def revive(self, take: Take, cancel: Cancel = None) -> Job[Take]:
+        """Put a take back under review, or into the scene in place of its character's move of that turn."""
+        return self._directing(cancel).revive(take)
+
+    def run(self, turns: int | None = None, cancel: Cancel = None) -> Job[None]:
+        """Accept the first take that passes, and commit each turn. By default one, or the whole script."""
+        return self._directing(cancel).run(turns)
+
+    def insert(
+        self,
+        before: Take,
+        who: str,
+        line: str,
+        actions: Actions = None,
+        *,
+        to: str | None = None,
+        cancel: Cancel = None,
+    ) -> Job[Take]:
+        """Later moves keep their lines, are staged again, and are `flagged` if they now fail."""
+        return self._directing(cancel).insert(before, who, line, actions, to)
+
+    def delete(self, take: Take, cancel: Cancel = None) -> Job[None]:
+        """Take a move out of the scene, and stage the later ones again."""
+        return self._directing(cancel).delete(take)
+
+    def add_character(self, casting: Casting, cancel: Cancel = None) -> Job[Character]:
+        return self._directing(cancel).add_character(casting)
+
+    def recast(self, who: str, look: str, cancel: Cancel = None) -> Job[Character]:
+        """Another look from here on. Earlier moves keep the old one."""
+        return self._directing(cancel).recast(who, find_look(look))
+
+    # Quick changes ------------------------------------------------------------------------------------------
+
+    def accept(self, force: bool = False) -> Take:
+        """A take that fails a check needs `force`."""
+        return self._record.accept(force)
+
+    def commit(self) -> Turn:
+        self._record.commit()
+        return self.turns(last=1)[0]
+
+    def undo(self) -> str:
+        """Take back the last step, and say what it was."""
+        return self._record.undo()
+
+    def redo(self) -> str:
+        return self._record.redo()
+
+    def listen(self, who: str | None = None) -> None:
+        """The character makes no move in this turn."""
+        self._record.append(Node("listens", who=next_to_move(self._record, who)))
+
+    def direct(self, text: str) -> None:
+        """Add a stage direction, which the speaker reads from now on."""
+        self._record.append(Node("direction", text=limited(text, "A stage direction", MAX_LINE)))
+
+    def branch_from(self, turn: int, name: str | None = None) -> Branch:
+        """Go to a new branch on which `turn` is the next to be made."""
+        return self._record.branch_from(turn, name)
+
+    def switch(self, name: str) -> None:
+        self._record.switch(name)
+
+    def steer(self, who: str, persona: str | None, dose: float | None = None) -> Character:
+        """`persona` is from the catalog, or any neuron. With no dose it takes its usual one."""
+        name, strength = steering(self.profile.speaker, persona, dose)
+        return self._alter(who, lambda was: replace(was, persona=name, dose=strength))
+
+    def set_dose(self, who: str, dose: float) -> Character:
+        return self._alter(who, lambda was: replace(was, dose=check_dose(dose)))
+
+    def rename(self, who: str, name: str) -> Character:
+        """Everywhere, earlier turns included; lines stay as they were said."""
+
+        def renamed(was: Character) -> Character:
+            return replace(
+                was, name=free_name(name, (n for each, n in self.scene.names.items() if each != was.id))
+            )
+
+        return self._alter(who, renamed)
+
+    def describe(self, who: str, about: str) -> Character:
+        return self._alter(who, lambda was: described(was, about))
+
+    def _alter(self, who: str, change: Callable[[Character], Character]) -> Character:
+        with self._record.change():
+            self._store.put_character(character := change(self.scene.character(who)))
+        return character
+
+    def set_word_filter(self, on: bool) -> None:
+        with self._record.change():
+            self._store.put_settings(word_filter=on)
+
+    def save_draft(self, take: Take, kind: DraftKind, text: str | None) -> None:
+        """Keep what was typed and not yet applied. None, or applying the edit, clears it."""
+        self._store.put_draft(take.id, kind, text)
+
+    def save_thumbnail(self, take: Take, png: bytes) -> None:
+        self._store.put_thumbnail(take.id, png)

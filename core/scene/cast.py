@@ -1,0 +1,119 @@
+"""The people of a scene, and how a director's wishes become them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from core.body.look import DEFAULT_LOOK, Look, find_look, looks
+from core.errors import BadInput
+from core.models.personas import find_persona
+from core.models.push import MAX_DOSE, check_dose
+from core.scene.limits import MAX_CAST, MAX_LINE, MAX_NAME, limited
+
+ADULT_YEARS = 18
+_CASTING = re.compile(r"(?P<name>(?:\\[=:]|[^=:])*)(?:=(?P<look>[^:]*))?(?::(?P<persona>.*))?", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Character:
+    id: str
+    """Survives renaming and recasting."""
+    name: str
+    look: Look
+    persona: str | None = None
+    dose: float = 0.0
+    about: str = ""
+    """A line about them, which the speaker reads."""
+
+
+@dataclass(frozen=True)
+class Casting:
+    """A character as the director asks for one. What is None is chosen for them."""
+
+    name: str
+    look: str | None = None
+    persona: str | None = None
+    dose: float | None = None
+    about: str = ""
+
+    @classmethod
+    def parse(cls, text: str) -> "Casting":
+        """Read `NAME[=LOOK][:PERSONA[@DOSE]]`. A backslash keeps a `=` or `:` in the name."""
+        found = _CASTING.fullmatch(text)
+        assert found, "the pattern takes any text"
+        name = re.sub(r"\\([=:])", r"\1", found["name"])
+        return cls(name, (found["look"] or "").strip() or None, *parse_steering(found["persona"] or ""))
+
+
+def parse_steering(text: str) -> tuple[str | None, float | None]:
+    """Read `PERSONA[@DOSE]`."""
+    persona, at, dose = (part.strip() for part in text.partition("@"))
+    if at and not persona:
+        raise BadInput(f"{text[:60]!r} gives a dose and no persona. Write PERSONA@DOSE.")
+    try:
+        return persona or None, float(dose.replace(",", ".")) if at else None
+    except ValueError:
+        raise BadInput(f"A dose is a number from 0 to {MAX_DOSE:g}, not {dose[:60]!r}.") from None
+
+
+def steering(model: str, persona: str | None, dose: float | None) -> tuple[str | None, float]:
+    """The persona's own spelling and its dose, checked against `model`."""
+    if persona is None or persona.strip().lower() in ("", "none"):
+        return None, 0.0
+    found = find_persona(model, persona)
+    return found.name, found.dose if dose is None else check_dose(dose)
+
+
+def free_name(name: str, taken: Iterable[str]) -> str:
+    name = limited(name, "A name", MAX_NAME)
+    if name.casefold() in (each.casefold() for each in taken):
+        raise BadInput(f"Two characters can't both be called {name!r}.")
+    return name
+
+
+def cast_people(
+    castings: Sequence[Casting], model: str, present: Sequence[Character] = (), ids_used: int = 0
+) -> tuple[Character, ...]:
+    """The characters who join those `present`."""
+    if len(present) + len(castings) > MAX_CAST:
+        raise BadInput(f"A scene has at most {MAX_CAST} characters, not {len(present) + len(castings)}.")
+    asked = [_look_asked(casting) for casting in castings]
+    worn = [*(each.look for each in present), *filter(None, asked)]
+    people: list[Character] = []
+    for number, (casting, look) in enumerate(zip(castings, asked, strict=True), start=ids_used + 1):
+        name = free_name(casting.name, (each.name for each in (*present, *people)))
+        if look is None:
+            worn.append(look := _unlike(worn))
+        about = limited(casting.about, "A line about a character", MAX_LINE, may_be_empty=True)
+        people.append(
+            Character(f"c{number}", name, look, *steering(model, casting.persona, casting.dose), about)
+        )
+    return tuple(people)
+
+
+def with_script_cast(castings: Sequence[Casting], speakers: Sequence[str]) -> list[Casting]:
+    """A script's speakers, as `castings` refines them, and then whoever else it names."""
+    by_name = {casting.name.strip().casefold(): casting for casting in castings}
+    if len(by_name) < len(castings):
+        return list(castings)  # Someone is named twice, which `cast_people` refuses.
+    ours = [by_name.pop(name.casefold(), Casting(name)) for name in speakers]
+    return [*ours, *by_name.values()]
+
+
+def described(character: Character, about: str) -> Character:
+    return replace(character, about=limited(about, "A line about a character", MAX_LINE, may_be_empty=True))
+
+
+def _look_asked(casting: Casting) -> Look | None:
+    return find_look(casting.look) if casting.look else looks().get(casting.name.strip().lower())
+
+
+def _unlike(worn: Sequence[Look]) -> Look:
+    """The least used look; an adult before a child, and the two standing looks first."""
+    first = (DEFAULT_LOOK, "maya")
+
+    def rank(look: Look) -> tuple[int, bool, bool, bool]:
+        uses = sum(each.name == look.name for each in worn)
+        return uses, look.age_years < ADULT_YEARS, look.name not in first, look.name != DEFAULT_LOOK
+
+    return min(looks().values(), key=rank)

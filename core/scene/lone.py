@@ -1,0 +1,91 @@
+"""Programs and sentences outside any scene: one body, in a World of one."""
+
+from collections.abc import Callable, Mapping
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from core.body.build import build_body
+from core.body.look import Look
+from core.checks.checker import check, rehearse
+from core.checks.report import Report
+from core.models.client import Models, ModelSource
+from core.models.personas import push_for
+from core.models.profiles import Profile
+from core.motion.clip import Posed
+from core.motion.performance import Performance
+from core.motion.world import LONE, World
+from core.program.phrases import parse_sentence
+from core.program.problems import BadProgram
+from core.program.reading import read_program_file
+from core.program.schema import Program
+from core.scene.cast import steering
+from core.scene.crew import Cancel, Crew, building, side_by_side
+from core.scene.events import Job, Moods
+from core.scene.limits import MAX_LINE, MAX_SITUATION, limited
+from core.scene.move import Move
+from core.scene.node import Node
+from core.scene.performing import Moment, Performed
+from core.scene.scene import FPS
+from core.scene.take import Take
+
+Evaluate = Callable[[Performance], Mapping[str, Posed]]
+
+
+def perform_program(
+    program: Program, look: Look, evaluate: Evaluate | None = None, cancel: Cancel = None
+) -> Job[tuple[Performance | None, Report]]:
+    """Compile and check. With `evaluate`, the joints that it gives are scored in place of our own."""
+    yield from side_by_side([building([look])], cancel)
+    performance, report = rehearse(program, LONE, World.of_one(build_body(look)))
+    if performance and evaluate:
+        scored = check(performance, program, evaluate(performance))
+        report = replace(scored, compile_s=report.compile_s, check_s=report.check_s)
+    return performance, report
+
+
+def perform_file(
+    path: Path, look: Look, evaluate: Evaluate | None = None, cancel: Cancel = None
+) -> Job[tuple[Performance | None, Report]]:
+    """A program that can't be read gives no performance, and its errors."""
+    try:
+        program = read_program_file(path)
+    except BadProgram as bad:
+        return None, Report(errors=bad.problems)
+    return (yield from perform_program(program, look, evaluate, cancel))
+
+
+def animate(
+    text: str,
+    look: Look,
+    profile: Profile | None,
+    *,
+    line: str = "",
+    persona: str | None = None,
+    dose: float | None = None,
+    seed: int = 0,
+    cancel: Cancel = None,
+    models: Callable[[Profile], ModelSource] = Models,
+) -> Job[Performed]:
+    """The first take of a sentence that passes, or else the first tried. No profile means no model."""
+    sentence = parse_sentence(limited(text, "A sentence", MAX_SITUATION))
+    move = Move(LONE, None, None, limited(line, "A line", MAX_LINE, may_be_empty=True))
+    opening = Node("opening")
+    take = Take(opening.place, move, seed, sentence=sentence, line_by="user")
+    if profile is None:
+        yield from side_by_side([building([look])], cancel)
+    else:
+        persona, dose = steering(profile.speaker, persona, dose)
+        push = push_for(profile.speaker, persona, dose)
+        with closing(models(profile)) as model:
+            yield from Crew(profile, model, trusted=True).ready([look], cancel)
+            moods = model.moods(move.line, push, cancel)
+        yield Moods(moods)
+        take = replace(take, model=profile.speaker, persona=persona, dose=dose, push=push, moods=moods)
+    moment = Moment(opening, World.of_one(build_body(look)), (), FPS)
+    tried = []
+    for each in (*(moment.guided(take) if profile else ()), moment.unguided(take)):
+        tried.append(performed := moment.perform(each))
+        if performed[0].report.ok:
+            return performed
+    return tried[0]

@@ -1,0 +1,135 @@
+"""Making one move with the model: speak, stage, mood, plan, rehearse, and try again until a take passes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from core.models.client import ModelSource
+from core.models.cue import Cue, Member
+from core.models.personas import push_for
+from core.scene.crew import Cancel, stop_if
+from core.scene.events import Began, Job, Kept, Moods, Planned, Spoke
+from core.scene.move import Action, Move
+from core.scene.performing import Moment, Performed
+from core.scene.reading import heard
+from core.scene.record import Record
+from core.scene.seeds import move_seed
+from core.scene.take import Take
+
+
+@dataclass(frozen=True)
+class Maker:
+    """Rejected takes are saved on the way. The last one, passing or not, is the caller's to save."""
+
+    record: Record
+    models: ModelSource
+    model: str
+    moment: Moment
+    cancel: Cancel
+    shifts: bool = False
+
+    def blank(self, who: str) -> Take:
+        """The character's next attempt at this place, with nothing in it yet."""
+        place = self.moment.node.place
+        attempt = max((take.attempt + 1 for take in self._earlier(who)), default=0)
+        seed = move_seed(self.record.scene.settings.seed, place, who, attempt)
+        return self.steered(Take(place, Move(who, None, None, ""), seed, attempt=attempt))
+
+    def steered(self, take: Take) -> Take:
+        """The take under its character's present persona and dose."""
+        who = self.moment.character(take.who)
+        push = push_for(self.model, who.persona, who.dose)
+        return replace(take, model=self.model, persona=who.persona, dose=who.dose, push=push)
+
+    def proposal(self, who: str) -> Job[Performed]:
+        """The script's next line if it is this character's, or else the model's."""
+        take, number = self.blank(who), self.moment.node.state.script
+        line = self.record.store.script(number)
+        if line and line.who == who:
+            move = Move(who, line.to, line.next, line.line, tuple(Action(text=text) for text in line.actions))
+            take = replace(take, move=move, line_by="script", script_line=number)
+        avoid = tuple(dict.fromkeys(each.move.line for each in self._earlier(who) if each.move.line))
+        return (yield from self.whole(replace(take, avoid=avoid) if take.line_by == "model" else take))
+
+    def whole(self, take: Take) -> Job[Performed]:
+        """Have the model write what the take's move leaves open, then give it a body."""
+        yield Began(take.who)
+        chooses = take.line_by == "model" or not take.move.actions
+        if chooses:
+            take = yield from self._speak(take, self._cue(take))
+        elif take.move.to is None:
+            take = replace(take, move=replace(take.move, to=self._addressee(take.move)))
+        yield Spoke(take.move)
+        return (yield from self.body(take, may_act_otherwise=chooses))
+
+    def body(self, take: Take, *, may_act_otherwise: bool = False) -> Job[Performed]:
+        moods = self.models.moods(take.move.line, take.push, self.cancel)
+        yield Moods(moods)
+        take = self.moment.staged(replace(take, moods=moods))
+        performed = yield from self._first_passing(self.moment.guided(take), None)
+        if not performed[0].report.ok and may_act_otherwise:
+            failed = frozenset(action.kind for action in take.move.actions if action.kind)
+            yield from self._reject(performed)
+            yield Began(take.who)
+            cue = replace(self._cue(take), line=take.move.line, to=take.move.to, impossible=failed)
+            take = self.moment.staged((yield from self._speak(take, cue)))
+            yield Spoke(take.move)
+            performed = yield from self._first_passing(self.moment.guided(take), None)
+        return (yield from self._first_passing(self.moment.last_resorts(take), performed))
+
+    def next_body(self, take: Take) -> Take:
+        """The same move, for a program that has not been tried."""
+        tried = (each.body_attempt for each in self._earlier(take.who) if each.seed == take.seed)
+        attempt = max(tried, default=take.body_attempt) + 1
+        return replace(self.steered(take), made="body", origin=take.id, body_attempt=attempt)
+
+    def _first_passing(self, takes: Iterable[Take], performed: Performed | None) -> Job[Performed]:
+        remaining = iter(takes)
+        while not (performed and performed[0].report.ok) and (take := next(remaining, None)):
+            if performed:
+                yield from self._reject(performed)
+            assert take.program is not None
+            yield Planned(take.sentence, take.program)
+            performed = self.moment.perform(take)
+            stop_if(self.cancel)
+        assert performed is not None
+        return performed
+
+    def _reject(self, performed: Performed) -> Job[None]:
+        yield Kept(self.record.keep(*performed, review=False))
+
+    def _speak(self, take: Take, cue: Cue) -> Job[Take]:
+        move = yield from self.models.speak(cue, self.cancel)
+        return replace(take, move=replace(move, next=take.move.next or move.next))
+
+    def _cue(self, take: Take) -> Cue:
+        store, settings, world = self.record.store, self.record.scene.settings, self.moment.world
+        line = store.script(take.script_line) if take.script_line == self.moment.node.state.script else None
+        return Cue(
+            situation=settings.situation,
+            cast=tuple(Member(c.id, c.name, c.about, world.people[c.id].posture) for c in self.moment.cast),
+            who=take.who,
+            record=(*heard(store, self.moment.node), *(line.before if line else ())),
+            time_s=world.time_s,
+            push=take.push,
+            seed=take.seed,
+            line=None if take.line_by == "model" else take.move.line,
+            to=take.move.to,
+            avoid=take.avoid,
+            filtered=settings.word_filter,
+            shifts=self.shifts,
+        )
+
+    def _addressee(self, move: Move) -> str | None:
+        """Whoever moved last, or else whoever answers, or else anyone."""
+        last = self.moment.node.state.last_move
+        choices = (self.record.store.take(last).who if last else None, move.next, *self.moment.names)
+        return next((who for who in choices if who and who != move.who), None)
+
+    def _earlier(self, who: str) -> list[Take]:
+        place = self.moment.node.place
+        takes = self.record.store.takes(place.turn)
+        return [
+            take
+            for take in takes
+            if take.who == who and take.place.slot == place.slot and take.made != "twin"
+        ]

@@ -1,0 +1,102 @@
+"""Making a new scene file, and choosing the model that an existing one is directed with."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from core.errors import BadInput, unknown
+from core.models.personas import find_persona
+from core.models.profiles import Profile, find_profile
+from core.scene.cast import Casting, Character, cast_people, with_script_cast
+from core.scene.file import SceneFile
+from core.scene.limits import MAX_LINE, MAX_SEED, MAX_SITUATION, limited
+from core.scene.node import Head, Node, Scripted
+from core.scene.record import FIRST_BRANCH, Record, looks_of
+from core.scene.scene import SETS, Settings
+from core.scene.script import Script
+from core.scene.store import Store
+
+RANDOM_SEEDS = 1_000_000
+"""A seed that nobody chose is short enough to type again."""
+
+
+def find_set(name: str) -> str:
+    if name.lower() not in SETS:
+        raise BadInput(unknown("set", name, SETS))
+    return name.lower()
+
+
+def create_scene(
+    path: Path,
+    situation: str,
+    castings: Sequence[Casting],
+    profile: Profile,
+    seed: int | None,
+    set_name: str,
+    script: Script | None,
+    word_filter: bool,
+) -> None:
+    if script:
+        castings = with_script_cast(castings, script.cast)
+        situation = situation.strip() or (script.setting or script.title or "A conversation.")[:MAX_SITUATION]
+    situation = limited(situation, "A situation", MAX_SITUATION)
+    if not castings:
+        raise BadInput("A scene needs at least one character.")
+    if seed is not None and abs(seed) > MAX_SEED:
+        raise BadInput(f"A seed is at most {MAX_SEED}.")
+    seed = secrets.randbelow(RANDOM_SEEDS) if seed is None else seed
+    settings = Settings(
+        situation, profile.name, profile.speaker, seed, find_set(set_name), word_filter=word_filter
+    )
+    cast = cast_people(castings, profile.speaker)
+    with SceneFile.creating(path) as file:
+        store = Store(file)
+        store.put_settings(**asdict(settings), branch=FIRST_BRANCH)
+        for character in cast:
+            store.put_character(character)
+        store.put_script(_scripted(script, cast) if script else ())
+        store.put_head(Head(FIRST_BRANCH, store.add_node(Node("opening", looks=looks_of(cast)), None).id))
+
+
+def _scripted(script: Script, cast: Sequence[Character]) -> list[Scripted]:
+    ids = {each.name.casefold(): each.id for each in cast}
+    speakers = [ids[line.who.casefold()] for line in script.lines]
+    lines = []
+    for line, who, following in zip(script.lines, speakers, [*speakers[1:], None], strict=True):
+        limited(line.line, f"A line ({line.who}: {line.line[:30]}…)", MAX_LINE, may_be_empty=True)
+        to = ids.get((line.to or "").casefold())
+        after = script.closing if following is None else ()
+        answer = following if following != who else None
+        lines.append(
+            Scripted(who, line.line, to if to != who else None, answer, line.actions, line.directions, after)
+        )
+    return lines
+
+
+def choose_profile(record: Record, name: str | None, model: str | None, *, writing: bool) -> Profile:
+    """The scene's own, unless another is named.
+
+    Until its first take a scene adopts the other for good. After that the other serves for this sitting only,
+    and only if nobody has a persona: a neuron means something else in another model.
+    """
+    scene = record.scene
+    own = Profile(scene.settings.profile, scene.settings.model)
+    if name is None and model is None:
+        return own
+    asked = find_profile(name or own.name, model)
+    if asked.speaker == own.speaker:
+        return asked
+    fresh = not record.store.takes(last=1)
+    for each in scene.cast:
+        if each.persona and not fresh:
+            raise BadInput(
+                f"{scene.path} was made with {own.speaker}, and {each.name}'s persona {each.persona} "
+                "belongs to that model. Leave out --profile and --model, or make a new scene."
+            )
+        if each.persona:
+            find_persona(asked.speaker, each.persona)
+    if fresh and writing:
+        with record.change():
+            record.store.put_settings(profile=asked.name, model=asked.speaker)
+    return asked

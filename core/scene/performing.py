@@ -1,0 +1,126 @@
+"""From a settled move to a checked performance. Nothing here asks a model or saves anything."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from core.body.build import build_body
+from core.checks.checker import rehearse
+from core.checks.report import Report
+from core.motion.performance import Performance
+from core.motion.speech import estimate_speech
+from core.motion.world import Presence, World
+from core.program.hints import restyled
+from core.program.planner import plan, safe_plan
+from core.program.problems import BadProgram, Problem
+from core.program.reading import read_program
+from core.scene.cast import Character
+from core.scene.node import Node
+from core.scene.staging import opening_world, stage, with_newcomer
+from core.scene.store import Store
+from core.scene.take import Take
+
+GUIDED_TRIES = 2
+"""So many programs are planned in the model's mood before the mood is given up."""
+
+Performed = tuple[Take, Performance | None]
+
+
+def world_at(store: Store, at: Node, cast: tuple[Character, ...]) -> World:
+    """The World in which the last move ended, with the changes of cast since then."""
+    if at.state.last_move is None:
+        return opening_world({each.id: build_body(each.look) for each in cast})
+    world = store.performance(at.state.last_move).end
+    for each in cast:
+        was = world.people.get(each.id)
+        if was is None:
+            world = with_newcomer(world, each.id, build_body(each.look))
+        elif was.body.look != each.look:
+            world = world.with_person(each.id, Presence(build_body(each.look), was.place, was.heading))
+    return world
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A point in the record at which a move can be made."""
+
+    node: Node
+    world: World
+    cast: tuple[Character, ...]
+    fps: int
+
+    @classmethod
+    def after(cls, store: Store, node: Node) -> "Moment":
+        cast = store.cast(node)
+        return cls(node, world_at(store, node, cast), cast, store.settings().fps)
+
+    @property
+    def names(self) -> Mapping[str, str]:
+        return {each.id: each.name for each in self.cast}
+
+    def character(self, who: str) -> Character:
+        return next(each for each in self.cast if each.id == who)
+
+    def staged(self, take: Take) -> Take:
+        """The take moved here, with its sentence worked out from where everyone stands."""
+        to, next_ = (who if who in self.world.people else None for who in (take.move.to, take.move.next))
+        actions = tuple(each for each in take.move.actions if each.target in (None, *self.world.people))
+        move = replace(take.move, to=to, next=next_, actions=actions)
+        return replace(take, place=self.node.place, move=move, sentence=stage(move, self.world, self.names))
+
+    def guided(self, take: Take) -> Iterator[Take]:
+        for attempt in range(take.body_attempt, take.body_attempt + GUIDED_TRIES):
+            program = plan(take.sentence, take.moods, fps=self.fps, seed=take.seed, attempt=attempt)
+            yield replace(take, program=program, program_by="guided", body_attempt=attempt, text=None)
+
+    def unguided(self, take: Take) -> Take:
+        attempt = take.body_attempt + (GUIDED_TRIES if take.moods else 0)
+        program = plan(take.sentence, fps=self.fps, seed=take.seed, attempt=attempt)
+        return replace(take, program=program, program_by="planner", body_attempt=attempt, text=None)
+
+    def last_resorts(self, take: Take) -> Iterator[Take]:
+        """The planner with no mood, and then standing still, which owns up to what it leaves undone."""
+        yield (take := self.unguided(take))
+        undone = f"{take.sentence.english}: no take of it passed the checks, so the character stays put"
+        sentence = replace(take.sentence, steps=(), unsupported=(*take.sentence.unsupported, undone))
+        yield replace(take, sentence=sentence, program=safe_plan(fps=self.fps, seed=take.seed))
+
+    def perform(self, take: Take) -> Performed:
+        assert take.program is not None
+        speech = estimate_speech(take.move.line) if take.move.line else None
+        performance, report = rehearse(take.program, take.who, self.world, speech, take.move.to)
+        return replace(take, report=report), performance
+
+    def edited(self, take: Take, text: str) -> Performed:
+        """The take with the director's own program, whether or not that can be read."""
+        edit = replace(take, made="edited", origin=take.id, program_by="user", program=None, text=text)
+        try:
+            program = read_program(text)
+        except BadProgram as bad:
+            return replace(edit, report=Report(fps=self.fps, errors=bad.problems)), None
+        edit = replace(edit, program=restyled(take.program, program) if take.program else program)
+        if program.clip.fps != self.fps:
+            problem = Problem(
+                "clip.fps", f"this scene runs at {self.fps} frames a second, not {program.clip.fps}"
+            )
+            return replace(edit, report=Report(fps=self.fps, errors=(problem,))), None
+        return self.perform(edit)
+
+    def restaged(self, take: Take) -> Performed:
+        """The same line and actions from here. It may now fail a check, but it plays if anything does."""
+        here = replace(self.staged(take), made="restaged", origin=take.id)
+        if take.program is None:
+            return here, None
+        programs = [here] if take.program_by == "user" or here.sentence == take.sentence else []
+        if take.program_by != "user" and take.moods:
+            programs += self.guided(here)
+        first = None
+        for each in programs:
+            performed = self.perform(each)
+            if performed[0].report.ok:
+                return performed
+            first = first or (performed if performed[1] else None)
+        if first:
+            return first
+        alone, still = self.last_resorts(here)
+        performed = self.perform(alone)
+        return performed if performed[1] else self.perform(still)

@@ -1,0 +1,63 @@
+"""A stand-in for the language model, for tests: `Production.open(..., models=ScriptedModels)`."""
+
+import threading
+
+from core.errors import Cancelled
+from core.models.cue import Token, Verdict
+from core.progress import Progress, quietly
+from core.scene.move import Action, Move
+
+OPENINGS = ("We close at ten", "The kettle is still warm", "I found your scarf", "It has begun to rain")
+ENDINGS = ("you know", "I think", "at last", "again", "after all", "for once", "as usual")
+ACTIONS = ("nod", "smile", "shrug", "wave")
+
+
+class ScriptedModels:
+    """Its moves follow from the cue's seed and push. A pushed line exclaims, and its mood is happy.
+
+    `planned` holds moves' fields to use first. Clear `gate` to hold `speak` after its first token.
+    """
+
+    def __init__(self, profile=None):
+        self.profile, self.is_downloaded = profile, True
+        self.cues, self.calls, self.planned = [], [], []
+        self.gate, self.speaking = threading.Event(), threading.Event()
+        self.gate.set()
+
+    def download(self, on_progress=quietly, cancel=None):
+        self.calls.append("download")
+        self.is_downloaded = True
+
+    def load(self, on_progress=quietly, cancel=None):
+        self.calls.append("load")
+        on_progress(Progress("model", "Loading the model", None))
+
+    def speak(self, cue, cancel=None):
+        self.cues.append(cue)
+        drawn = f"{OPENINGS[cue.seed % 4]}, {ENDINGS[cue.seed % 7]}{'!' if cue.push else '.'}"
+        others = [each.id for each in cue.cast if each.id != cue.who]
+        to = cue.to or next(iter(others), None)
+        kinds = [kind for kind in ACTIONS if kind not in cue.impossible]
+        fields = {"to": to, "next": to, "line": drawn, "actions": (Action(kinds[cue.seed % len(kinds)]),)}
+        fields |= self.planned.pop(0) if self.planned else {}
+        move = Move(cue.who, **fields | ({} if cue.line is None else {"line": cue.line}))
+        for word in move.line.split():
+            yield Token(0, f" {word}", 0.5 if cue.push and cue.shifts else None)
+            self.speaking.set()
+            while not self.gate.wait(0.01):
+                _stop_if(cancel)
+        _stop_if(cancel)
+        yield Verdict(0, True, 0.0)
+        return move
+
+    def moods(self, line, push, cancel=None):
+        _stop_if(cancel)
+        return {"happy": 0.7, "neutral": 0.3} if push else {"neutral": 0.8, "sad": 0.2}
+
+    def close(self):
+        self.calls.append("close")
+
+
+def _stop_if(cancel):
+    if cancel is not None and cancel.is_set():
+        raise Cancelled("Stopped.")

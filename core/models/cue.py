@@ -1,6 +1,7 @@
 """What the speaker is told, and what it streams back."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from core.models.push import NO_PUSH, Push
 from core.scene.move import Move
@@ -61,6 +62,7 @@ class Token:
     text: str
     shift: float | None = None
     """Log-probability under the push minus that without it, in nats; None where not measured."""
+    field: Literal["line", "actions", "next"] = "line"
 
 
 @dataclass(frozen=True)

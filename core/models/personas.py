@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib import resources
 from typing import Any
@@ -26,6 +26,7 @@ class Persona:
     evidence: str
     hashes: tuple[str, ...] = ()
     """Of each neuron's column in the weights that the persona was found in; empty if unknown."""
+    about: str = ""
 
     def push(self, dose: float | None = None) -> Push:
         strength = self.dose if dose is None else check_dose(dose)
@@ -34,6 +35,7 @@ class Persona:
     def to_json(self) -> dict[str, Any]:
         return {
             "name": self.name,
+            "about": self.about,
             "neurons": [str(neuron) for neuron in self.neurons],
             "dose": self.dose,
             "recommended": list(self.recommended),
@@ -54,7 +56,8 @@ def catalog(model: str) -> tuple[Persona, ...]:
 def _persona(name: str, row: dict[str, Any]) -> Persona:
     neurons = tuple(filter(None, map(parse_neuron, row["neurons"])))
     low, high = row["recommended"]
-    return Persona(name, neurons, row["dose"], (low, high), row["evidence"], tuple(row.get("hashes", ())))
+    hashes = tuple(row.get("hashes", ()))
+    return Persona(name, neurons, row["dose"], (low, high), row["evidence"], hashes, row["about"])
 
 
 def find_persona(model: str, name: str) -> Persona:
@@ -72,7 +75,7 @@ def find_persona(model: str, name: str) -> Persona:
         neuron.check(shape, model)
     for each in personas.values():
         if each.neurons == (neuron,):
-            return Persona(str(neuron), each.neurons, each.dose, each.recommended, each.evidence, each.hashes)
+            return replace(each, name=str(neuron))
     return Persona(str(neuron), (neuron,), RAW_DOSE, RAW_RANGE, "Not in the catalog; its effect is unknown.")
 
 

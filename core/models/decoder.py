@@ -1,0 +1,133 @@
+"""Samples several drafts at once under a grammar. One decoder serves every model and every grammar."""
+
+import codecs
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass, field
+
+import llguidance
+import llguidance.hf
+import numpy as np
+from outlines.types.dsl import Term, to_regex
+
+from core.errors import DirectorError
+from core.models.cue import Token
+from core.models.push import NO_PUSH, Push
+from core.models.reader import LogProbs, Prompt, Reader
+
+
+@dataclass
+class Draft:
+    text: str = ""
+    tokens: list[int] = field(default_factory=list)
+    logprobs: dict[int, float] = field(default_factory=dict)
+    """The model's own, by place in `tokens`, for those that the grammar did not force."""
+
+
+@dataclass(frozen=True)
+class Sampling:
+    temperature: float = 0.0
+    """0 is greedy."""
+    min_p: float = 0.0
+    """Tokens less likely than this share of the likeliest one are never drawn."""
+    reweigh: Callable[[Draft, LogProbs], LogProbs] | None = None
+    """Changes the next token's log-probabilities. It can't allow what the grammar forbids."""
+    veto: Callable[[str], bool] | None = None
+    """Given a draft's text with the token just drawn: whether to draw another instead."""
+
+
+GREEDY = Sampling()
+
+
+class _Row:
+    """One draft being written, with its own place in the grammar and its own random numbers."""
+
+    def __init__(self, number: int, matcher: llguidance.LLMatcher, seed: Sequence[int]) -> None:
+        self.number, self.matcher, self.draft = number, matcher, Draft()
+        self.random = np.random.default_rng([part % 2**64 for part in seed])
+        self.unread: list[int] = []
+        # A token may end in the middle of a character.
+        self.characters = codecs.getincrementaldecoder("utf-8")(errors="replace")
+
+    def choose(self, logprobs: LogProbs, sampling: Sampling, spell: Callable[[list[int]], str]) -> int:
+        bits = np.frombuffer(self.matcher.compute_bitmask(), np.uint8)
+        allowed = np.unpackbits(bits, count=len(logprobs), bitorder="little").astype(bool)
+        scores = np.where(allowed, logprobs, -np.inf)
+        if sampling.reweigh:
+            reweighed = np.where(allowed, sampling.reweigh(self.draft, scores.copy()), -np.inf)
+            scores = reweighed if np.isfinite(reweighed).any() else scores
+        # Gumbel noise, the same for a seed under any push: two doses part only where they must.
+        noise = self.random.gumbel(size=len(scores)) * sampling.temperature
+        while True:
+            likely = scores >= scores.max() + (np.log(sampling.min_p) if sampling.min_p else -np.inf)
+            token = int(np.where(likely, scores + noise, -np.inf).argmax())
+            scores[token] = -np.inf
+            vetoed = sampling.veto and sampling.veto(self.draft.text + spell([token]))
+            if not vetoed or not np.isfinite(scores).any():
+                return token
+
+
+class Decoder:
+    def __init__(self, reader: Reader) -> None:
+        self.reader = reader
+        size = max(reader.network.config.get_text_config().vocab_size, len(reader.tokenizer))
+        self._vocabulary = llguidance.hf.from_tokenizer(reader.tokenizer, n_vocab=size)
+
+    def draw(
+        self,
+        prompt: Prompt,
+        grammar: Term,
+        seeds: Sequence[Sequence[int]],
+        push: Push = NO_PUSH,
+        sampling: Sampling = GREEDY,
+        shifts: bool = False,
+    ) -> Generator[Token, None, list[Draft]]:
+        """Write one draft for each seed, and yield the text as it comes. A draft depends on no other."""
+        start = llguidance.LLMatcher(
+            self._vocabulary, llguidance.LLMatcher.grammar_from_regex(to_regex(grammar)), log_level=0
+        )
+        rows = [_Row(number, start.deep_copy(), seed) for number, seed in enumerate(seeds)]
+        for row in rows:
+            yield from self._forced(row)
+        live = [row for row in rows if not row.matcher.is_stopped()]
+        if not live:
+            return [row.draft for row in rows]
+        # With shifts, each draft has two rows in the batch: its own, then its unpushed twin.
+        width = 2 if shifts and push else 1
+        context = self.reader.read(prompt, push, twin=width == 2)
+        context.keep(list(range(width)) * len(live))
+        while True:
+            for place, row in enumerate(live):
+                if not row.unread:
+                    yield from self._step(row, context.logprobs[place * width :][:width], sampling)
+            going = [place for place, row in enumerate(live) if not row.matcher.is_stopped()]
+            if not going:
+                return [row.draft for row in rows]
+            context.keep([place * width + twin for place in going for twin in range(width)])
+            live = [live[place] for place in going]
+            # Forced text is read in one pass, as far as every row has some: rows are never padded.
+            count = min(len(row.unread) for row in live)
+            self.reader.feed(context, [row.unread[:count] for row in live for _ in range(width)])
+            for row in live:
+                del row.unread[:count]
+
+    def _step(self, row: _Row, logprobs: LogProbs, sampling: Sampling) -> Generator[Token, None, None]:
+        token = row.choose(logprobs[0], sampling, self._vocabulary.decode_str)
+        row.draft.logprobs[len(row.draft.tokens)] = float(logprobs[0, token])
+        shift = float(logprobs[0, token] - logprobs[1, token]) if len(logprobs) == 2 else None
+        yield self._append(row, [token], shift)
+        yield from self._forced(row)
+
+    def _forced(self, row: _Row) -> Generator[Token, None, None]:
+        if not row.matcher.is_stopped() and (tokens := row.matcher.compute_ff_tokens()):
+            yield self._append(row, tokens, None)
+        if row.matcher.is_error():
+            raise DirectorError(f"The grammar failed: {row.matcher.get_error()[:200]}")
+
+    def _append(self, row: _Row, tokens: list[int], shift: float | None) -> Token:
+        row.matcher.consume_tokens(tokens)
+        tokens = [token for token in tokens if token != self._vocabulary.eos_token]
+        text = row.characters.decode(self._vocabulary.decode_bytes(tokens))
+        row.draft.text += text
+        row.draft.tokens += tokens
+        row.unread += tokens
+        return Token(row.number, text, shift)

@@ -1,0 +1,122 @@
+"""Fetches from the Hugging Face hub the files that a model needs, and no others."""
+
+from collections.abc import Iterator
+from concurrent.futures import Future, wait
+from pathlib import Path
+from threading import Thread
+from typing import Any
+
+from huggingface_hub import HfApi, constants, errors, hf_hub_download
+from huggingface_hub.utils.tqdm import tqdm
+
+from core.errors import Missing
+from core.machine import GB, require_disk
+from core.models.hub import WEIGHTS, WEIGHTS_INDEX, is_downloaded, model_folder, weight_files
+from core.progress import Progress
+
+SMALL_FILES = (
+    *("config.json", "generation_config.json", "chat_template.jinja", WEIGHTS_INDEX),
+    *("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json"),
+    *("vocab.json", "merges.txt", "tokenizer.model"),
+)
+ASK_TIMEOUT_S = 20
+REPORT_EVERY_S = 0.2
+
+_running: dict[tuple[str, str], "_Transfer"] = {}
+"""A transfer can't be interrupted, so a cancelled one goes on, and the next request joins it."""
+
+
+def download(model: str) -> Iterator[Progress]:
+    """Make `is_downloaded(model)` true, or raise `Missing`. Uses no network if it is true already."""
+    if is_downloaded(model):
+        return
+    if Path(model).is_absolute():
+        raise Missing(_bad_folder(Path(model)))
+    yield Progress("download", f"Looking for {model}")
+    try:
+        yield from _fetch(model)
+    except Missing:
+        raise
+    except Exception as error:  # The hub's client lets through the errors of whichever library it uses.
+        raise Missing(f"{model} can't be downloaded: {_cause(error)}") from error
+
+
+def _fetch(model: str) -> Iterator[Progress]:
+    files = HfApi().model_info(model, files_metadata=True, timeout=ASK_TIMEOUT_S).siblings or []
+    sizes = {file.rfilename: file.size or 0 for file in files}
+    if "config.json" not in sizes or not {WEIGHTS, WEIGHTS_INDEX} & set(sizes):
+        raise Missing(f"{model} has no config.json and {WEIGHTS}. Weights in other formats are not loaded.")
+    for name in SMALL_FILES:
+        if name in sizes:
+            hf_hub_download(model, name)
+            yield Progress("download", f"Downloading {model}")
+    folder = model_folder(model)
+    if folder is None:
+        raise Missing(f"{model} was downloaded, but is not in the cache at {constants.HF_HUB_CACHE}.")
+    wanted = [str(file.relative_to(folder)) for file in weight_files(folder) if not file.is_file()]
+    total, done = sum(sizes.get(name, 0) for name in wanted), 0
+    require_disk(total / GB, folder, model)
+    for name in wanted:
+        for received in _transfer(model, name):
+            fraction = min((done + received) / total, 1.0) if total else None
+            text = f"Downloading {model}: {(done + received) / 1e6:,.0f} of {total / 1e6:,.0f} MB"
+            yield Progress("download", text, fraction)
+        done += sizes.get(name, 0)
+    yield Progress("download", f"Downloaded {model}", 1.0)
+
+
+class _Transfer:
+    def __init__(self, model: str, name: str) -> None:
+        self.received = 0
+        self.end: Future[str] = Future()
+        Thread(target=self._run, args=(model, name), daemon=True).start()
+
+    def _run(self, model: str, name: str) -> None:
+        transfer = self
+
+        class Counter(tqdm):
+            def __init__(self, *args: Any, **options: Any) -> None:
+                transfer.received = options.get("initial", 0)
+                super().__init__(*args, **{**options, "disable": True})
+
+            def update(self, n: float | None = 1) -> None:
+                transfer.received += int(n or 0)
+
+        try:
+            self.end.set_result(hf_hub_download(model, name, tqdm_class=Counter))
+        except Exception as error:
+            self.end.set_exception(error)
+
+
+def _transfer(model: str, name: str) -> Iterator[int]:
+    """Download one file, yielding how many of its bytes are here."""
+    transfer = _running.get((model, name))
+    if transfer is None or transfer.end.done():
+        transfer = _running[model, name] = _Transfer(model, name)
+    while not wait([transfer.end], REPORT_EVERY_S).done:
+        yield transfer.received
+    transfer.end.result()
+
+
+def _bad_folder(folder: Path) -> str:
+    if not folder.is_dir():
+        return f"There is no model folder at {folder}."
+    absent = next(file for file in (folder / "config.json", *weight_files(folder)) if not file.is_file())
+    return f"{folder} has no {absent.name}. A model needs config.json, a tokenizer and safetensors weights."
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, errors.GatedRepoError):
+        return "it is gated. Accept its terms on huggingface.co, then run `hf auth login`."
+    if isinstance(error, errors.OfflineModeIsEnabled):
+        return "it is not in the cache, and HF_HUB_OFFLINE is set."
+    if isinstance(error, errors.HfHubHTTPError):
+        status = error.response.status_code
+        if status in (401, 403, 404):
+            return (
+                f"the hub has no such model, or refuses it (HTTP {status}). Check the name, or give a folder."
+            )
+        return f"the hub answered HTTP {status}. Try again later."
+    if isinstance(error, OSError) and error.strerror and not isinstance(error, ConnectionError):
+        return f"{error.strerror} in {constants.HF_HUB_CACHE}."
+    return f"the hub can't be reached ({type(error).__name__}). Check the connection, or give a folder."

@@ -1,0 +1,45 @@
+"""How the speaker's own model, under the speaker's push, feels about the line that it just said."""
+
+from functools import cached_property
+
+import numpy as np
+
+from core.models.push import NO_PUSH, Push
+from core.models.reader import LogProbs, Reader
+from grammars.vocabulary import MOODS
+
+WORDS = {"neutral": "fine", **{mood: mood for mood in MOODS}}
+NEUTRAL_MARGIN = 1.5
+"""Nats that a mood must gain over its usual level before it beats neutral."""
+FLAT_LINES = (
+    "The bus comes at ten.",
+    "It is on the second shelf.",
+    "I had toast this morning.",
+    "The door is on the left.",
+    "We need some more paper.",
+    "That one is blue.",
+)
+"""Lines with no feeling in them, which show how likely each word is anyway."""
+SILENCE = "..."
+
+
+class MoodReader:
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._tokens = [reader.encode(f" {word}")[0] for word in WORDS.values()]
+
+    def moods(self, line: str, push: Push) -> dict[str, float]:
+        """Each mood's probability, likeliest first."""
+        gains = self._logprobs(line, push).astype(float) - self._usual
+        gains[0] += NEUTRAL_MARGIN
+        shares = np.exp(gains - gains.max())
+        ranked = sorted(zip(WORDS, shares / shares.sum(), strict=True), key=lambda pair: -pair[1])
+        return {mood: float(share) for mood, share in ranked}
+
+    @cached_property
+    def _usual(self) -> LogProbs:
+        return np.mean([self._logprobs(line, NO_PUSH) for line in FLAT_LINES], axis=0)
+
+    def _logprobs(self, line: str, push: Push) -> LogProbs:
+        said = self._reader.plain(line) or SILENCE
+        return self._reader.read([f'"{said}" I said. I was feeling'], push).logprobs[0, self._tokens]

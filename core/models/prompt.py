@@ -1,0 +1,110 @@
+"""The scene's record as the text that the speaker continues."""
+
+from core.errors import BadInput
+from core.models.cue import LINES_HEARD, Cue
+from core.models.reader import Prompt, Reader
+from core.scene.move import Move
+from grammars.move import addresses
+
+SYSTEM = "You write scenes for actors. Every line is short, and answers the line before."
+REQUEST = "Write the dialogue for this scene."
+EXAMPLE_SCENE = "A kitchen, late at night. Ruth has found a letter that Owen hid.\nCharacters: Ruth, Owen."
+EXAMPLE = """\
+Ruth: Owen, how long has this letter been in the drawer?
+Owen: Since March. I meant to tell you.
+Ruth: They offered you the job, and you said nothing?
+Owen: It's in Glasgow. I knew you'd never leave your mother.
+Ruth: You could have asked me!
+Owen: All right, I'm asking. Would you come with me?"""
+"""Shows the length and the manner of a line. It costs nothing after the first move, being remembered."""
+DIRECTIONS_HEARD = 4
+_SLOT = "\ue000"
+
+
+def frames(reader: Reader) -> tuple[str, str]:
+    """The text before a scene's description, and between it and the lines: a chat, if the model has one."""
+    turns = [
+        {"role": "system", "content": SYSTEM},
+        {"role": "user", "content": f"{REQUEST}\nScene: {EXAMPLE_SCENE}"},
+        {"role": "assistant", "content": EXAMPLE},
+        {"role": "user", "content": f"{REQUEST}\nScene:{_SLOT}"},
+    ]
+    try:
+        before, between = reader.tokenizer.apply_chat_template(
+            turns, tokenize=False, add_generation_prompt=True, enable_thinking=False
+        ).split(_SLOT)
+    except Exception:  # No template, or one that refuses these turns in words of its own.
+        return f"Scene: {EXAMPLE_SCENE}\n{EXAMPLE}\n\nScene:", "\n"
+    return before, between
+
+
+class Page:
+    """One cue in words."""
+
+    def __init__(self, cue: Cue, reader: Reader, frames: tuple[str, str]) -> None:
+        self.cue, self._plain, self._frames = cue, reader.plain, frames
+        self.names: dict[str, str] = {}
+        for member in cue.cast:
+            name = self._plain(member.name) or "Someone"
+            while name in self.names.values():
+                name += "'"
+            self.names[member.id] = name
+        if cue.who not in self.names:
+            raise BadInput(f"{cue.who!r} is not in the cast.")
+        self.others = [each for each in self.names if each != cue.who]
+        self.heard = _heard(cue.record)
+        self.moves = [each for each in self.heard if isinstance(each, Move)]
+
+    @property
+    def is_crowd(self) -> bool:
+        """With three or more people, each line says whom it is for."""
+        return len(self.others) > 1
+
+    def prompt(self) -> Prompt:
+        """Up to the speaker's name, and past the colon unless an addressee comes first."""
+        cue, (before, between) = self.cue, self._frames
+        about = "".join(
+            f"\n{self.names[member.id]}: {self._plain(member.about)}" for member in cue.cast if member.about
+        )
+        scene = f" {self._plain(cue.situation)}\nCharacters: {', '.join(self.names.values())}.{about}"
+        minutes, seconds = divmod(round(cue.time_s), 60)
+        record = "".join(self._entry(each) for each in self.heard)
+        return [before, scene, f"\nTime: {minutes}:{seconds:02}.{between}{record}{self._opening()}"]
+
+    def bare_prompt(self) -> Prompt:
+        """The same speaker with no situation and no record: what it would say in any scene."""
+        before, between = self._frames
+        return [before, f" A room.\nCharacters: {', '.join(self.names.values())}.{between}{self._opening()}"]
+
+    def address(self, to: str | None) -> str:
+        """What comes between `prompt` and a line."""
+        if not self.is_crowd:
+            return ""
+        return addresses([self.names[to]])[0] if to in self.names else ":"
+
+    def _opening(self) -> str:
+        return self.names[self.cue.who] + ("" if self.is_crowd else ":")
+
+    def _entry(self, entry: Move | str) -> str:
+        if isinstance(entry, str):
+            return f"({self._plain(entry)})\n"
+        name = self.names.get(entry.who, "Someone")
+        if not entry.line.strip():
+            did = " and ".join(action.english(self.names) for action in entry.actions) or "says nothing"
+            return f"({name} {self._plain(did)}.)\n"
+        return f"{name}{self.address(entry.to) or ':'} {self._plain(entry.line)}\n"
+
+
+def _heard(record: tuple[Move | str, ...]) -> list[Move | str]:
+    """The last few moves, and the latest stage directions since the move before those."""
+    heard: list[Move | str] = []
+    moves = 0
+    for entry in reversed(record):
+        if isinstance(entry, Move):
+            if moves == LINES_HEARD:
+                break
+            moves += 1
+        elif len(heard) - moves == DIRECTIONS_HEARD:
+            continue
+        heard.append(entry)
+    return heard[::-1]

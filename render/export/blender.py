@@ -1,12 +1,13 @@
 """Our side of Blender's work: a reel as a job of plain arrays, and Blender's answer read back."""
 
+import io
 import json
 import shutil
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory, gettempdir
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -51,7 +52,10 @@ def _baked(
     reel: Reel, people: list[dict[str, Any]], suffix: str, cancel: threading.Event | None
 ) -> Iterator[Path]:
     """Blender works in a folder of its own, since it leaves drafts and backups beside what it writes."""
-    with explaining(Path(gettempdir())), TemporaryDirectory(prefix="director-") as folder:
+    with (
+        explaining("Blender can't work in the temporary folder"),
+        TemporaryDirectory(prefix="director-") as folder,
+    ):
         job, result = Path(folder, "job.npz"), Path(folder, f"result{suffix}")
         clock = {"fps": reel.fps, "frames": reel.frames}
         tree = {"bones": BONES, "parents": PARENTS.tolist()}
@@ -69,7 +73,10 @@ def _save(file: Path, job: dict[str, Any]) -> None:
         return {"array": f"a{len(arrays) - 1}"}
 
     index = json.dumps(job, default=stored)
-    np.savez(file, index=np.frombuffer(index.encode(), dtype=np.uint8), **arrays)
+    # On a full disk NumPy leaves its archive open, which later prints a traceback.
+    stream = io.BytesIO()
+    np.savez(stream, index=np.frombuffer(index.encode(), dtype=np.uint8), **arrays)
+    file.write_bytes(stream.getbuffer())
 
 
 def _skeleton(role: Role) -> dict[str, Any]:

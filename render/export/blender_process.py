@@ -1,5 +1,6 @@
 """Finds Blender, as the bpy module or as an installed program, and runs one job in it."""
 
+import errno
 import os
 import re
 import shutil
@@ -10,7 +11,7 @@ import time
 from importlib.util import find_spec
 from pathlib import Path
 
-from core.errors import DirectorError, Missing, WorkerDied
+from core.errors import Missing, WorkerDied
 from render.export.target import is_full, stop_if
 
 SCRIPT = Path(__file__).with_name("blender_script.py")
@@ -62,11 +63,9 @@ def run(job: Path, result: Path, cancel: threading.Event | None) -> None:
         raise _failure(process.returncode, log.read_text(errors="replace"), job.parent)
 
 
-def _failure(status: int, log: str, folder: Path) -> DirectorError:
+def _failure(status: int, log: str, folder: Path) -> Exception:
     if "No space left on device" in log or is_full(folder):
-        return Missing(
-            f"Blender could not write in {folder.parent}: the disk is full. Free some space and try again."
-        )
+        return OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
     lines = [line.strip() for line in log.splitlines() if line.strip()]
     causes = [line for line in lines if re.match(r"\w+Error: ", line)] or lines or [f"status {status}"]
     cause = "it was killed, perhaps for lack of memory" if status == -9 else causes[-1][:300]

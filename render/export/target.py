@@ -21,7 +21,7 @@ LEAST_FREE_BYTES = 100_000
 def check_target(file: Path) -> str:
     """The file's suffix, in lower case. Raises `BadInput` or `Missing` if nothing can be exported there."""
     suffix, offered = file.suffix.lower(), ", ".join(SUFFIXES)
-    with explaining(file):
+    with explaining(f"Can't export to {file}"):
         if file.is_dir():
             raise BadInput(f"{file} is a folder. Name a file that ends in one of {offered}.")
         if not suffix:
@@ -44,18 +44,18 @@ def is_full(folder: Path) -> bool:
 
 
 @contextmanager
-def explaining(file: Path) -> Iterator[None]:
-    """Turn the system's refusals, while `file` is being made, into a message."""
+def explaining(failure: str) -> Iterator[None]:
+    """Turn the system's refusals into a message that begins with `failure`."""
     try:
         yield
     except OSError as error:
-        raise _explained(file, error) from error
+        raise _explained(failure, error) from error
 
 
 @contextmanager
 def drafting(file: Path) -> Iterator[Path]:
     """As `replacing`, with a message for whatever the system refuses."""
-    with explaining(file), replacing(file) as draft:
+    with explaining(f"Can't export to {file}"), replacing(file) as draft:
         yield draft
 
 
@@ -64,8 +64,8 @@ def stop_if(cancel: threading.Event | None) -> None:
         raise Cancelled("The export was stopped.")
 
 
-def _explained(file: Path, error: OSError) -> DirectorError:
+def _explained(failure: str, error: OSError) -> DirectorError:
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return Missing(f"Can't export to {file}: the disk is full. Free some space and try again.")
+        return Missing(f"{failure}: the disk is full. Free some space and try again.")
     kind = Missing if error.errno in (errno.EIO, errno.EFBIG) else BadInput
-    return kind(f"Can't export to {file}: {(error.strerror or str(error)).lower()}.")
+    return kind(f"{failure}: {(error.strerror or str(error)).lower()}.")

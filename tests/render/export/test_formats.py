@@ -107,6 +107,16 @@ def test_a_disk_that_fills_on_the_way_leaves_the_earlier_file(tmp_path, monkeypa
     assert_untouched(file)
 
 
+def test_a_full_temporary_folder_is_named(tmp_path, monkeypatch, moves, stand_in):
+    def refuse(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    stand_in("exit 0")
+    monkeypatch.setattr(type(tmp_path), "write_bytes", refuse)
+    with pytest.raises(Missing, match="temporary folder: the disk is full"):
+        write(moves, NAMES, tmp_path / "scene.blend")
+
+
 @pytest.mark.parametrize("suffix", [".glb", ".bvh", ".blend"])
 def test_a_cancel_leaves_the_earlier_file(tmp_path, moves, stand_in, suffix):
     stand_in("exec sleep 600")

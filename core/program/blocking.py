@@ -136,7 +136,10 @@ class Blocking:
         """A side or a count is dropped where the gesture takes none; a count is then made by repeating it."""
         arms, repeats = GESTURES[name]["arms"], "times" in GESTURES[name]
         side = side if arms == "one" else None
-        english = GESTURES[name]["does"] + hand_in_words(side)
+        does, hand = GESTURES[name]["does"], hand_in_words(side)
+        english = (
+            does.replace(" a hand", hand.removeprefix(" with")) if side and " a hand" in does else does + hand
+        )
         most = int(VERBS["gesture"].args["times"].high)
         left = times or 1
         while left > 0:

@@ -1,0 +1,194 @@
+"""Clauses about gestures, faces, looks, pointing and reaching. A reader says whether it took the clause."""
+
+import re
+from functools import cache
+
+from core.program import actions
+from core.program.blocking import Blocking, hand_in_words
+from core.program.english.clause import NUMBER, Clause
+from core.program.english.legs import length_m, person
+from core.program.english.splitting import clauses_of
+from core.program.english.words import LEXICON
+from core.program.floor import spot_in_words
+from grammars.vocabulary import ACTIONS, GESTURES
+
+MOOD_FACES = {
+    **{"sleepy": "tired", "exhausted": "tired", "sad": "sad", "nervous": "afraid", "angry": "angry"},
+    **{"happy": "smile", "proud": "smile", "confident": "smile", "sneaky": "thoughtful"},
+}
+FAR_M = 6.0
+"""A look or a point in a direction aims this far off, so that it keeps its direction during a walk."""
+_HANDS = "(?:with |use )?(?:hands?|arms?|index finger|fingers?)"
+_POSED_INSTEAD = ("raise_hand", "tilt_head", "open_arms", "stretch")
+"""Their plain English may go on to say how high or which way, which only a pose can follow."""
+_SHAPES = {
+    "fist": "(?:clench|make|close|ball) (?:hands? )?(?:into )?fists?|(?:clench|close) hands?|fists? clench",
+    "open": "open (?:hands?|palms?|fists?)|(?:spread|splay) fingers|unclench(?: fists?| hands?)?",
+    "relaxed": "relax (?:hands?|fingers|fists?)",
+}
+
+
+@cache
+def _gesture_patterns() -> list[tuple[str, str]]:
+    listed = [(name, words) for name, words in LEXICON["gestures"].items() if name in GESTURES]
+    own = [
+        (name, f"{re.escape(clauses_of(gesture['does'])[0].text)}")
+        for name, gesture in GESTURES.items()
+        if name not in _POSED_INSTEAD
+    ]
+    # The longer English goes first, so that "waves it away" is not a wave.
+    return [*(each for each in own if " " in each[1]), *listed, *own]
+
+
+def read_gesture(clause: Clause, plan: Blocking) -> bool:
+    if clause.has("bow head|head bow"):
+        return False
+    name = next((name for name, words in _gesture_patterns() if clause.take(words)), None)
+    if name is None:
+        return False
+    other = person(clause, plan)
+    if other and abs(plan.off(other.place)) > 30:
+        actions.act(plan, "turn_to", other)
+    if counted := clause.take(NUMBER + "(?! degree)"):
+        clause.count(float(counted[1]))
+    amount = clause.amount
+    if name == "bow" and (degrees := clause.number("degree")):
+        amount = round(min(degrees / 45, 1), 2)
+        clause.trouble = "a bow is at most about 45°" if degrees > 60 else ""
+    clause.drop(f"{_HANDS}|forward|back|low|up down|side to side|to fro|give")
+    amount = 0.5 if clause.drop("small|tiny") else 1.0 if clause.drop("big|large|wide") else amount
+    plan.gesture(name, clause.side, clause.take_times(), amount)
+    return True
+
+
+def read_face(clause: Clause, plan: Blocking) -> bool:
+    key = next((key for key, words in LEXICON["faces"].items() if clause.take(words)), None)
+    if (
+        key is None
+        and clause.mood
+        and not set(clause.left_over) - {"look", "feel", "get", "face", "appear", "become"}
+    ):
+        key = MOOD_FACES[clause.mood]
+    if key is None:
+        return False
+    clause.drop("look|feel|get|face|appear|become|give|expression|big|wide")
+    other = person(clause, plan)
+    strength = clause.amount or (1.0 if key.lower().count("blink") else actions.FACE_STRENGTH)
+    plan.add("express", ACTIONS.get(key, f"makes the face {key}"), keys={key: strength})
+    if other:
+        plan.look(other.eyes, together=True)
+    return True
+
+
+def read_hand(clause: Clause, plan: Blocking) -> bool:
+    shape = next((shape for shape, words in _SHAPES.items() if clause.take(words)), None)
+    if shape is None:
+        return False
+    clause.drop(_HANDS)
+    english = {"fist": "makes a fist", "open": "opens the fingers", "relaxed": "relaxes the fingers"}[shape]
+    plan.add("hand", english + hand_in_words(clause.side), side=clause.side or "R", shape=shape)
+    if plan.scene and shape != "relaxed":
+        plan.add("hand", "lets it go", side=clause.side or "R", shape="relaxed")
+    return True
+
+
+def read_look(clause: Clause, plan: Blocking) -> bool:
+    is_glare = clause.has("glare")
+    if not clause.take(
+        "look|glance|stare|gaze|glare|peer|peek|watch|avert (?:eyes|gaze)|(?:lower|drop) (?=eyes|gaze)\\S+"
+    ):
+        return False
+    other = person(clause, plan)
+    if clause.take("away") or "avert" in clause.said:
+        actions.act(plan, "look_away")
+    elif other:
+        clause.drop("back|eyes?|give")
+        actions.act(plan, "look_at", other)
+    else:
+        is_down = bool(re.search("lower|drop", clause.said))
+        degrees, rise = _direction(clause, sideways_deg=65)
+        rise = -1 if is_down else rise
+        reach_m = 1.5 if rise else FAR_M
+        height = max(plan.eye_height_m + 1.3 * rise, 0) if plan.posture != "lie" else 4
+        plan.look(plan.toward(degrees, reach_m, height))
+    if is_glare:
+        plan.add("express", ACTIONS["angry"], together=True, keys={"angry": actions.FACE_STRENGTH})
+    return True
+
+
+def read_point(clause: Clause, plan: Blocking) -> bool:
+    if not clause.take("point|indicate"):
+        return False
+    clause.drop(_HANDS)
+    side = clause.side if clause.side != "both" else None
+    other = person(clause, plan)
+    if other or (plan.scene and not clause.left_over and not clause.has("up|down")):
+        actions.act(plan, "point_at", other, side=side)
+        return True
+    if clause.take("(?:him|her|it)self|themselves"):
+        plan.gesture("hand_on_heart", side)
+        clause.trouble = "a finger can't point back at its own body"
+        return True
+    degrees, rise = _direction(clause, sideways_deg=75)
+    if abs(degrees) > actions.WIDEST_POINT_DEG and plan.posture == "stand":
+        plan.turn(degrees)
+        degrees = 0
+    target = plan.toward(degrees, 1.2 if rise else FAR_M, max(0.87 * plan.eye_height_m + 1.6 * rise, 0))
+    for index, each in enumerate("LR" if clause.side == "both" else [side]):
+        english = f"points at {spot_in_words(target)}{hand_in_words(each)}"
+        plan.add("point_at", english, together=index > 0, side=each, target=target)
+    return True
+
+
+def read_reach(clause: Clause, plan: Blocking) -> bool:
+    if not clause.take("reach|grab|grasp|take(?! .*step)|touch|pat|tap|press|open|close|shut|lock"):
+        return False
+    clause.drop(_HANDS)
+    side = clause.side if clause.side != "both" else None
+    other = person(clause, plan)
+    if other or (plan.scene and not clause.left_over and not clause.has("up|down")):
+        actions.act(plan, "reach_to", other, side=side)
+        clause.trouble = "" if "reach" in clause.said else "people can't touch each other"
+        return True
+    stated = length_m(clause) if clause.has("high|height") else None
+    degrees, rise = _direction(clause, sideways_deg=60)
+    shoulder = plan.eye_height_m - 0.12 * plan.height_m
+    lift = stated - shoulder if stated else (0.23 * rise - 0.06 * (rise == 0)) * plan.height_m
+    if abs(lift) > 0.26 * plan.height_m:
+        clause.trouble = "that is out of reach"
+        lift *= 0.26 * plan.height_m / abs(lift)
+    ahead = max((0.31 * plan.height_m) ** 2 - lift**2, 0) ** 0.5
+    for index, each in enumerate("LR" if clause.side == "both" else [side or ("L" if degrees > 0 else "R")]):
+        aside = 20 if each == "L" else -20
+        target = plan.toward(max(min(degrees, 60), -60) + aside, ahead, max(shoulder + lift, 0.05))
+        english = f"reaches to {spot_in_words(target)}{hand_in_words(each)}"
+        plan.add("reach", english, together=index > 0, side=each, target=target, hold=12)
+    return True
+
+
+def read_wait(clause: Clause, plan: Blocking) -> bool:
+    if clause.has("stand") and plan.posture != "stand":
+        clause.drop("stand|still|upright|straight")
+        plan.take_posture("stand")
+        return True
+    is_end = bool(clause.has("stop|halt|stand"))
+    if not clause.drop(
+        "wait|pause|idle|stop|halt|freeze|breathe|listen|hesitate|stay|remain|stand|rest|relax|beat|nothing|silence"
+    ):
+        return False
+    clause.drop("upright|straight|motionless|long|short|come|put")
+    # A walk ends with a stop of its own.
+    if clause.seconds or not (is_end and plan.steps):
+        actions.act(plan, "wait")
+    return True
+
+
+def _direction(clause: Clause, sideways_deg: float) -> tuple[float, int]:
+    """A bearing, and 1 for up or −1 for down."""
+    way = clause.take_way() or (1 if clause.take("side|sideways|aside") else 0)
+    is_behind = clause.drop("behind|back|backward|shoulder")
+    is_ahead = clause.drop("forward|ahead|front|straight|distance|horizon")
+    rise = clause.drop("up|high|above|overhead|sky|ceiling|stars") - clause.drop(
+        "down|low|floor|feet|shoes|below"
+    )
+    return (way or 1) * 150 if is_behind else way * (sideways_deg / 2 if is_ahead else sideways_deg), rise

@@ -1,0 +1,107 @@
+"""One clause. Its words are taken as they are understood, so that what is left was not."""
+
+import re
+from dataclasses import dataclass
+
+from core.program.english.words import FILLER, LEXICON
+
+NUMBER = r"(\d+(?:\.\d+)?)"
+MOST_TIMES = 24
+
+_PACES = (
+    ("very slow(?:ly)?|slow motion", 0.45),
+    ("slow(?:ly)?|careful(?:ly)?|cautious(?:ly)?|leisurely|gently|gingerly", 0.65),
+    ("very (?:fast|quick(?:ly)?)", 1.8),
+    ("fast(?:er)?|quick(?:ly)?|rapid(?:ly)?|brisk(?:ly)?|swift(?:ly)?|hastily|hurriedly|sharply", 1.5),
+)
+_AMOUNTS = (
+    ("slight(?:ly)?|little|bit|faint(?:ly)|weak(?:ly)?|soft(?:ly)?|quietly|barely|halfway|politely", 0.5),
+    (
+        "deep(?:ly)?|broad(?:ly)?|widely|heavily|vigorous(?:ly)?|strong(?:ly)?|wildly|hard|loudly|enthusiastically",
+        1.0,
+    ),
+)
+_COUNTS = (("once", 1), ("twice", 2), ("thrice|repeatedly", 3))
+_LIMB = "hand|arm|fist|palm|finger|index finger|forearm|elbow|thumb"
+
+
+@dataclass
+class Clause:
+    said: str
+    """As it was typed."""
+    text: str
+    """The words not yet understood, in their base forms. Another character is `@0`, `@1` and so on."""
+    link: str = "then"
+    """How it joins the clause before: `then`, `and` or `while`."""
+    pace: float = 1.0
+    amount: float | None = None
+    times: int | None = None
+    seconds: float | None = None
+    mood: str | None = None
+    side: str | None = None
+    """The hand in use: the one named here, or else the last one named."""
+    trouble: str = ""
+    """Why the steps made of it are only near to what it says."""
+
+    def has(self, pattern: str) -> re.Match[str] | None:
+        return re.search(rf"(?<!\S)(?:{pattern})(?!\S)", self.text)
+
+    def take(self, pattern: str) -> re.Match[str] | None:
+        """Remove the first whole words that match."""
+        found = self.has(pattern)
+        if found:
+            self.text = " ".join(f"{self.text[: found.start()]} {self.text[found.end() :]}".split())
+        return found
+
+    def drop(self, pattern: str) -> bool:
+        """Remove every match, and say whether there was one."""
+        found = False
+        while self.take(pattern):
+            found = True
+        return found
+
+    def number(self, unit: str) -> float | None:
+        found = self.take(f"{NUMBER} (?:{unit})")
+        return float(found[1]) if found else None
+
+    def take_times(self) -> int | None:
+        times, self.times = self.times, None
+        return times
+
+    def take_way(self) -> int:
+        """1 for left, −1 for right, 0 for neither."""
+        found = self.take("(left|counterclockwise|right|clockwise)(?: hand side| side)?")
+        return 0 if not found else 1 if found[1] in ("left", "counterclockwise") else -1
+
+    def take_manner(self) -> None:
+        """How fast, how much, how often, how long and in what mood: these can go with any verb."""
+        self.pace = next((pace for words, pace in _PACES if self.drop(words)), self.pace)
+        self.amount = next((amount for words, amount in _AMOUNTS if self.drop(words)), self.amount)
+        counted = self.number("times?")
+        self.times = next((n for words, n in _COUNTS if self.take(words)), self.times)
+        if counted is not None:
+            self.count(counted)
+        minutes = self.number("minute")
+        self.seconds = 60 * minutes if minutes else self.number("second") or self.seconds
+        self.mood = next((mood for mood, words in LEXICON["moods"].items() if self.drop(words)), self.mood)
+
+    def count(self, times: float) -> None:
+        self.times = int(min(max(times, 1), MOST_TIMES))
+        if self.times != times:
+            self.trouble = f"a thing is done 1 to {MOST_TIMES} times"
+
+    def take_side(self) -> str | None:
+        """Which hand. The limb's own word stays, for the patterns that want it."""
+        if found := self.has(rf"(left|right|other|both|2|each|1) (?=(?:{_LIMB})s?(?! side)(?!\S))\S+"):
+            named = {"left": "L", "right": "R", "other": "L" if self.side != "L" else "R", "1": self.side}
+            self.side = named.get(found[1], "both")
+            self.text = self.text[: found.start()] + self.text[found.end(1) + 1 :]
+        elif self.has(f"(?:{_LIMB})s"):
+            self.side = "both"
+        elif self.has(_LIMB) and self.side == "both":
+            self.side = None
+        return self.side
+
+    @property
+    def left_over(self) -> list[str]:
+        return [word for word in self.text.split() if word not in FILLER]

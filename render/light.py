@@ -1,4 +1,4 @@
-"""The studio's lights and colours. The lights travel round with the camera, so a face is never in the dark."""
+"""The lights and the backdrop. The lights travel with the camera, so a face is never in the dark."""
 
 from typing import Any
 
@@ -8,10 +8,10 @@ from core.body.rotations import Z, cross, unit
 from core.body.skeleton import Array
 
 # Directions are to the camera's right, up, and towards the camera. Colours are linear.
-KEY = (-0.55, 0.85, 0.72), (0.92, 0.85, 0.76)
-FILL = (0.8, 0.1, 0.7), (0.2, 0.22, 0.27)
+KEY = (-0.68, 0.85, 0.66), (0.9, 0.85, 0.79)
+FILL = (0.8, 0.1, 0.7), (0.17, 0.19, 0.24)
 RIM = (0.75, 0.45, -0.55), (0.95, 0.97, 1.1)
-SKY, GROUND = (0.45, 0.47, 0.52), (0.33, 0.29, 0.26)
+SKY, GROUND = (0.38, 0.41, 0.47), (0.25, 0.23, 0.22)
 
 # These are as shown on screen.
 BACKDROP = {

@@ -13,6 +13,7 @@ from core.errors import BadInput, unknown
 DEFAULT_LOOK = "sam"
 
 Share = Annotated[float, Field(ge=0, le=1)]
+Lean = Annotated[float, Field(ge=-1, le=1)]
 Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
 
 
@@ -41,6 +42,22 @@ class Worn(_Frozen):
 
     kind: str
     colour: Colour
+    trim: Colour | None = None
+    """A second colour, for a collar, soles or a hair band."""
+
+
+class Face(_Frozen):
+    """How a face differs from the one that its proportions give. Above 0 is more of each."""
+
+    eyes: Lean = 0
+    nose: Lean = 0
+    lips: Lean = 0
+    jaw: Lean = 0
+    cheeks: Lean = 0
+    brows: Lean = 0
+    beard: Share = 0
+    """Stubble at 0.4, a short beard at 1."""
+    lip_colour: Colour | None = None
 
 
 class Look(_Frozen):
@@ -51,6 +68,8 @@ class Look(_Frozen):
     eyes: Colour
     hair: Worn
     clothes: tuple[Worn, ...]
+    """Inner layers first."""
+    face: Face = Face()
 
 
 @cache

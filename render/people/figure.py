@@ -1,32 +1,87 @@
-"""From a body to a dressed figure."""
+"""From a body to a dressed figure, by way of a cache of plain arrays."""
 
-from functools import lru_cache
+import hashlib
+import zipfile
+import zlib
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from core.body.anatomy import load_anatomy
 from core.body.body import Body
-from core.body.skeleton import BONES
-from render.people.parts import Figure
-from render.people.surface import Surface, joined, linear, split
+from core.files import cache_dir, replacing
+from render.people.parts import Figure, Part, Shape
+
+KEPT_FILES = 64
+_PART_ARRAYS = ("vertices", "normals", "triangles", "bones", "weights", "colours")
+_SHAPE_ARRAYS = ("vertices", "offsets", "normals")
 
 
-@lru_cache(16)
 def dress(body: Body) -> Figure:
-    """The body's look as meshes. Not for the front's process: it imports SciPy."""
-    look, anatomy = body.look, load_anatomy(body.look.proportions)
-    weights = np.zeros((len(anatomy.vertices), len(BONES)))
-    np.put_along_axis(weights, anatomy.bones, anatomy.weights, axis=1)
+    """The body's look as meshes. Raises `BadInput` if it names a garment or a hairstyle that is unknown."""
+    file = cache_file(body)
+    with suppress(
+        OSError, ValueError, KeyError, EOFError, NotImplementedError, zipfile.BadZipFile, zlib.error
+    ):
+        return _read(file, body)
+    figure = _make(body)
+    # A full disk is no reason to go without a picture.
+    with suppress(OSError):
+        _write(file, figure)
+        for old in sorted(file.parent.glob("*.npz"), key=lambda each: each.stat().st_mtime)[:-KEPT_FILES]:
+            old.unlink()
+    return figure
 
-    def group(name: str, colour: str) -> Surface:
-        colours = np.tile(linear(colour), (len(weights), 1))
-        triangles = split(anatomy.quads[name])
-        whole = Surface(anatomy.vertices, triangles, weights, colours, anatomy.shapes.swapaxes(0, 1))
-        return whole.only(np.ones(len(triangles), dtype=bool))
 
-    skin, suit = group("body", look.skin), group("tights", look.clothes[0].colour)
-    skin = skin.cut(skin.share("head", "neck", "wrist", "finger", "meta", "eye", "lowerarm02") - 0.02)
-    suit = suit.painted(linear(look.clothes[1].colour), suit.points[:, 2] < anatomy.joints[0, 2])
-    eyes = joined([group("l-eye", "#444444"), group("r-eye", "#444444")])
-    parts = skin.finished("skin", 0.6), suit.finished("suit", 0.9), eyes.finished("eyes", 0.1)
-    return Figure(body, parts, anatomy.joints)
+def cache_file(body: Body) -> Path:
+    """Named for all that a figure depends on: the look, the skeleton and the code that makes it."""
+    digest = hashlib.sha256(_code() + body.look.model_dump_json().encode() + body.joints.tobytes())
+    return cache_dir("figures") / f"{digest.hexdigest()[:20]}.npz"
+
+
+@cache
+def _code() -> bytes:
+    return b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py")))
+
+
+def _make(body: Body) -> Figure:
+    # These bring in SciPy, which a start from the cache can do without.
+    from render.people.form import Form
+    from render.people.outfit import outfit
+
+    anatomy = load_anatomy(body.look.proportions)
+    return Figure(body, outfit(Form(body, anatomy)), anatomy.joints)
+
+
+def _write(file: Path, figure: Figure) -> None:
+    arrays: dict[str, Any] = {"joints": figure.bind_joints, "parts": [part.name for part in figure.parts]}
+    for part in figure.parts:
+        arrays |= {f"{part.name}.{name}": getattr(part, name) for name in (*_PART_ARRAYS, "roughness")}
+        if part.shapes:
+            shapes = part.shapes.values()
+            arrays[f"{part.name}.shapes"] = list(part.shapes)
+            arrays[f"{part.name}.shapes.ends"] = np.cumsum([len(shape.vertices) for shape in shapes])
+            for name in _SHAPE_ARRAYS:
+                arrays[f"{part.name}.shapes.{name}"] = np.concatenate(
+                    [getattr(each, name) for each in shapes]
+                )
+    with replacing(file) as draft:
+        np.savez(draft, **arrays)
+
+
+def _read(file: Path, body: Body) -> Figure:
+    with file.open("rb") as stream, np.load(stream, allow_pickle=False) as arrays:
+        return Figure(body, tuple(_part(arrays, name) for name in arrays["parts"].tolist()), arrays["joints"])
+
+
+def _part(arrays: Any, part: str) -> Part:
+    shapes = {}
+    if f"{part}.shapes" in arrays:
+        ends = arrays[f"{part}.shapes.ends"][:-1]
+        columns = (np.split(arrays[f"{part}.shapes.{name}"], ends) for name in _SHAPE_ARRAYS)
+        shapes = dict(zip(arrays[f"{part}.shapes"].tolist(), map(Shape, *columns), strict=True))
+    fields = {name: arrays[f"{part}.{name}"] for name in _PART_ARRAYS}
+    return Part(part, roughness=float(arrays[f"{part}.roughness"]), shapes=shapes, **fields)

@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
-from core.body.rotations import cross, unit
-from core.body.skeleton import BONES, INDEX, Array
+from core.body.rotations import cross, dot, unit
+from core.body.skeleton import BONES, Array
 from grammars.vocabulary import ARKIT_SHAPES
 from render.people.parts import Part, Shape
 
@@ -87,6 +86,49 @@ class Surface:
         whole = self.mixed(mix.tocsr(), np.concatenate([self.triangles[count == 3], *pieces]))
         return whole.only(np.ones(len(whole.triangles), dtype=bool))
 
+    def divided(self) -> "Surface":
+        """Each triangle as four."""
+        size = len(self.points)
+        edges, which = np.unique(np.sort(_edges(self.triangles)), axis=0, return_inverse=True)
+        (a, b, c), (ab, bc, ca) = self.triangles.T, which.reshape(-1, 3).T + size
+        mix = sparse.vstack([sparse.identity(size), blend(edges, np.full(edges.shape, 0.5), size)])
+        pieces = np.c_[a, ab, ca], np.c_[ab, b, bc], np.c_[ca, bc, c], np.c_[ab, bc, ca]
+        return self.mixed(mix.tocsr(), np.concatenate(pieces))
+
+    def stuck(self, outline: Array, triangles: Ints, lift: ArrayLike, side: float = -1) -> "Surface":
+        """A patch that lies `lift` off this surface and moves with it.
+
+        `outline` [..., 2] holds its vertices' X and Z, as seen from the front, or from behind if `side` is 1.
+        """
+        flat, corners = outline.reshape(-1, 2), self.points[self.triangles]
+        seen = corners[..., ::2]
+        near = ((seen.max(axis=1) > flat.min(axis=0)) & (seen.min(axis=1) < flat.max(axis=0))).all(axis=1)
+        near &= side * cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])[:, 1] > 1e-12
+        frames = np.concatenate([seen[near], np.ones((near.sum(), 3, 1))], axis=2)
+        shares = (np.c_[flat, np.ones(len(flat))] @ np.linalg.inv(frames)).swapaxes(0, 1)
+        depth = side * (shares.clip(0, 1) * corners[near][..., 1]).sum(axis=2) / shares.clip(0, 1).sum(axis=2)
+        # The nearest triangle that is hit; for a point that hits none, the one least missed.
+        best = (depth + 10 * np.minimum(shares.min(axis=2), 0)).argmax(axis=1)
+        shares = shares[np.arange(len(flat)), best].clip(0)
+        mix = blend(self.triangles[near][best], shares / shares.sum(axis=1, keepdims=True), len(self.points))
+        patch = self.mixed(mix, triangles)
+        normals = unit(mix @ self.normals())
+        lifts = np.broadcast_to(lift, outline.shape[:-1]).reshape(-1, 1)
+        return patch.at(patch.points + lifts * normals).facing(normals)
+
+    def facing(self, outward: Array) -> "Surface":
+        """With every triangle wound to face as its first vertex does in `outward` [V, 3]."""
+        a, b, c = self.points[self.triangles.T]
+        wrong = dot(cross(b - a, c - a), outward[self.triangles[:, 0]]) < 0
+        return replace(self, triangles=np.where(wrong[:, None], self.triangles[:, ::-1], self.triangles))
+
+    def smoothed(self, values: Array, passes: int) -> Array:
+        """Values [V, ...] blurred over the surface."""
+        average = self.averaging()
+        for _ in range(passes):
+            values = 0.3 * values + 0.7 * (average @ values)
+        return values
+
     def averaging(self) -> sparse.csr_matrix:
         """[V, V]: takes each vertex to the mean of its neighbours; on a border, of those along it."""
         edges, border = _edges(self.triangles), self.border()
@@ -110,17 +152,11 @@ class Surface:
             found.append(np.array(loop[:-1]))
         return found
 
-    def largest_piece(self) -> "Surface":
-        edges = _edges(self.triangles)
-        links = sparse.csr_matrix((np.ones(len(edges)), edges.T), shape=(len(self.points),) * 2)
-        piece = connected_components(links, directed=False)[1]
-        return self.only(piece[self.triangles[:, 0]] == np.bincount(piece).argmax())
-
-    def finished(self, name: str, roughness: float) -> Part:
+    def finished(self, name: str, roughness: float, normals: Array | None = None) -> Part:
         bones = np.argsort(-self.weights, axis=1, kind="stable")[:, :4]
         weights = np.take_along_axis(self.weights, bones, axis=1)
         weights[weights < 1e-3] = 0
-        normals = self.normals()
+        normals = self.normals() if normals is None else normals
         return Part(
             name,
             self.points.astype(np.float32),
@@ -134,8 +170,10 @@ class Surface:
         )
 
     def _shapes(self, normals: Array) -> dict[str, Shape]:
+        if self.moves is None:
+            return {}
         shapes = {}
-        for name, offsets in zip(ARKIT_SHAPES, () if self.moves is None else self.moves.swapaxes(0, 1)):  # noqa: B905
+        for name, offsets in zip(ARKIT_SHAPES, self.moves.swapaxes(0, 1), strict=True):
             moving = np.abs(offsets).max(axis=1) > STILL_M
             if moving.any():
                 near = self.triangles[moving[self.triangles].any(axis=1)]
@@ -163,27 +201,6 @@ def blend(vertices: Ints, shares: Array, size: int) -> sparse.csr_matrix:
     return sparse.csr_matrix((shares.ravel(), (rows, vertices.ravel())), shape=(len(vertices), size))
 
 
-def split(quads: Ints) -> Ints:
-    return np.concatenate([quads[:, [0, 1, 2]], quads[:, [0, 2, 3]]])
-
-
-def grid(rows: int, columns: int, closed: bool = False) -> Ints:
-    """The triangles of vertices laid out row by row. `closed` joins the last column to the first."""
-    index = np.arange(rows * columns).reshape(rows, columns)
-    if closed:
-        index = np.c_[index, index[:, 0]]
-    corners = index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1]
-    return split(np.stack(corners, axis=-1).reshape(-1, 4))
-
-
-def rigid(points: Array, triangles: Ints, bone: str, colours: ArrayLike) -> Surface:
-    """A surface that rides on one bone."""
-    points = points.reshape(-1, 3)
-    weights = np.zeros((len(points), len(BONES)))
-    weights[:, INDEX[bone]] = 1
-    return Surface(points, triangles, weights, np.ones_like(points) * np.reshape(colours, (-1, 3)))
-
-
 def joined(surfaces: Sequence[Surface]) -> Surface:
     starts = np.cumsum([0] + [len(each.points) for each in surfaces])
     moves = None
@@ -198,14 +215,3 @@ def joined(surfaces: Sequence[Surface]) -> Surface:
         np.concatenate([each.colours for each in surfaces]),
         moves,
     )
-
-
-def linear(colour: str) -> Array:
-    """A colour written as #rrggbb, as linear RGB."""
-    return (np.array(list(bytes.fromhex(colour[1:]))) / 255) ** 2.2
-
-
-def ramp(value: ArrayLike, low: ArrayLike, high: ArrayLike) -> Array:
-    """Rises smoothly from 0 at `low` to 1 at `high`, whichever is the greater."""
-    share = np.clip((np.asarray(value) - low) / np.subtract(high, low), 0, 1)
-    return share * share * (3 - 2 * share)

@@ -26,11 +26,11 @@ void main() {
     float lit = lit_share(in_shadow);
     float facing = abs(dot(n, view));
     vec3 light = mix(ground, sky, n.z * 0.5 + 0.5) * (0.72 + 0.28 * facing)
-        + key * wrapped(n, to_key, 0.15) * mix(0.22, 1.0, lit)
+        + key * wrapped(n, to_key, 0.15) * mix(0.2, 1.0, lit)
         + fill * wrapped(n, to_fill, 0.2);
     // Light that has bounced about in a surface takes its colour twice, which keeps shade on skin warm.
     vec3 hue = paint.rgb / max(max(paint.r, paint.g), max(paint.b, 0.01));
-    light *= mix(hue, vec3(1.0), 0.72 + 0.28 * lit * wrapped(n, to_key, 0.15));
+    light *= mix(hue, vec3(1.0), 0.86 + 0.14 * lit * wrapped(n, to_key, 0.15));
 
     float gloss = 1.0 - paint.a;
     float sharpness = 6.0 / (paint.a * paint.a * 0.9 + 0.012);
@@ -38,10 +38,10 @@ void main() {
     // Wet things catch a light beside the lens too, so that eyes shine under a brow's shadow.
     float catchlight = pow(max(dot(n, normalize(to_key * 0.55 + view * 1.45)), 0.0), 420.0);
     // The darkest paint stands for hollows, such as a mouth, which no light reaches.
-    float open = min(dot(paint.rgb, vec3(14.0)), 1.0);
+    float open = min(paint.g * 110.0, 1.0);
     float edge = (1.0 - facing) * (1.0 - facing) * wrapped(n, to_rim, 0.1);
     vec3 seen = paint.rgb * light
-        + key * glint * gloss * gloss * 0.2 * open * step(0.2, paint.a)
+        + key * glint * gloss * gloss * 0.22 * open * step(0.2, paint.a)
         + catchlight * step(paint.a, 0.2) * 1.1
         + rim * edge * (paint.rgb + 0.06 * open);
 

@@ -1,0 +1,58 @@
+"""Trousers, jeans and shorts."""
+
+import numpy as np
+
+from core.body.look import Worn
+from core.body.skeleton import SIGN, Array
+from render.people import sewing
+from render.people.cloth import ARM
+from render.people.form import Form
+from render.people.modelling import linear, ramp
+from render.people.sewing import Edge, Garment
+from render.people.surface import Surface, joined
+
+KINDS = ("trousers", "jeans", "shorts")
+THREAD = linear("#b98d52")
+
+
+def bottom(form: Form, cloth: Surface, worn: Worn) -> Garment:
+    s, colour, jeans = form.scale, linear(worn.colour), worn.kind == "jeans"
+    hips, knees, ankles = (form.joint(f"{bone}.L")[2] for bone in ("upperleg01", "lowerleg01", "foot"))
+    end = knees + 0.05 * s if worn.kind == "shorts" else ankles + (0.028 if jeans else 0.02) * s
+
+    def hem(surface: Surface) -> Array:
+        return surface.points[:, 2] - end
+
+    def waist(surface: Surface) -> Array:
+        return hips + 0.12 * s - surface.points[:, 2] - surface.share(*ARM)
+
+    edges: list[Edge] = [hem, waist]
+    cloth = sewing.dyed(cloth, colour)
+    if jeans:
+        # Denim wears pale down the front of the thigh.
+        cloth = cloth.shaded(
+            1
+            + 0.3
+            * ramp(-cloth.normals()[:, 1], 0.4, 1)
+            * ramp(np.abs(cloth.points[:, 2] - knees - 0.13 * s), 0.3 * s, 0)
+        )
+    cuff = sewing.band(cloth, edges, hem, (0.035 if jeans else 0.025) * s, (0.003 if jeans else 0.0015) * s)
+    cuff = (
+        cuff.painted(linear(worn.trim))
+        if worn.trim
+        else cuff.painted(1.8 * colour + 0.04, 0.7 * jeans).shaded(0.92)
+    )
+    pieces = [sewing.turned_in(sewing.cut_out(cloth, edges), 0.014 * s), cuff]
+    stitches = joined(_seams(form, cloth, hips)).painted(
+        THREAD * 0.4 + colour * 0.6 if jeans else 0.55 * colour
+    )
+    return Garment(worn.kind, joined([*pieces, stitches]), edges)
+
+
+def _seams(form: Form, cloth: Surface, hips: float) -> list[Surface]:
+    """The fly, and the pockets behind."""
+    s, origin = form.scale, np.array([0, hips])
+    fly = np.array([[0.024, 0.06], [0.024, -0.02], [0.017, -0.04], [0, -0.048], [0, 0.06]])
+    pocket = np.array([[0.04, 0.05], [0.042, -0.035], [0.085, -0.055], [0.125, -0.03], [0.128, 0.05]])
+    pockets = [sewing.seam(cloth, origin + s * pocket * [sign, 1], 0.0025 * s, 1) for sign in SIGN.values()]
+    return [sewing.seam(cloth, origin + s * fly, 0.0025 * s), *pockets]

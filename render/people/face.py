@@ -1,0 +1,141 @@
+"""The skin's colouring, and the brows, lashes, teeth and tongue."""
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from core.body.rotations import dot, length
+from core.body.skeleton import SIGN, Array
+from render.people import assets
+from render.people.form import Form
+from render.people.modelling import grid, grids, linear, ramp
+from render.people.surface import Surface, joined
+
+BLOOD = np.array([1.0, 0.66, 0.66])
+"""What multiplies skin where it is thin or in a crease."""
+LIPS = np.array([0.8, 0.5, 0.54])
+THROAT = np.array([0.03, 0.003, 0.004])
+GUMS, TONGUE, TEETH, LASHES = linear("#9c4a4e"), linear("#b85a60"), linear("#f3eee2"), linear("#1a1210")
+BROW_HAIRS = 70
+
+
+def coloured_skin(form: Form) -> Surface:
+    skin, face = form.skin, form.look.face
+    at = _on_face(form, skin.points)
+    tone = linear(form.look.skin)
+    flush = (
+        0.4 * _spot(at, (0.043, -0.005, -0.035), 0.024)
+        + 0.3 * _spot(at, (0, -0.04, -0.038), 0.016)
+        + 0.4 * assets.mask("ears")
+        + 0.22 * skin.share("finger")
+    )
+    skin = skin.painted(tone * BLOOD, flush).painted(
+        0.5 * tone + [0.3, 0.2, 0.19], assets.mask("fingernails")
+    )
+    skin = skin.painted(tone * [0.66, 0.56, 0.6], 0.45 * _spot(at, (0.03, -0.014, 0.005), 0.014))
+    lips = ramp(assets.mask("lips"), 0.1, 0.9)
+    skin = skin.painted(linear(form.look.hair.colour) * 0.8, 0.86 * face.beard * _beard(at) * (1 - lips))
+    skin = skin.painted(linear(face.lip_colour) if face.lip_colour else tone * LIPS, 0.9 * lips)
+    skin = _with_creases(skin)
+    lash_gap = KDTree(_upper_lashes(form).points).query(skin.points)[0] / form.face_scale
+    skin = skin.painted(LASHES, 0.85 * ramp(lash_gap, 0.0019, 0.0007))
+    return skin.painted(THROAT, ramp(assets.mask("inside-mouth"), 0.1, 0.7))
+
+
+def _on_face(form: Form, points: Array) -> Array:
+    """From between the eyes, at the reference size, with the right mirrored onto the left."""
+    at = (points - form.eyes) / form.face_scale
+    at[:, 0] = np.abs(at[:, 0])
+    return at
+
+
+def _spot(at: Array, centre: tuple[float, float, float], radius: float) -> Array:
+    return np.exp(-((length(at - centre) / radius) ** 2))
+
+
+def _beard(at: Array) -> Array:
+    mouth = np.median(at[assets.mask("lips") > 0.5, 2])
+    x, y, z = at.T
+    top = mouth + np.interp(x, [0, 0.018, 0.034, 0.052, 0.066], [0.019, 0.018, 0.008, 0.02, 0.05])
+    behind = np.interp(z, [mouth - 0.07, mouth - 0.03, mouth + 0.05], [0.02, 0.066, 0.062])
+    under_lip = 1 - 0.7 * _spot(at * [1, 0, 1], (0.015, 0, mouth - 0.019), 0.009)
+    within = ramp(z, top + 0.005, top - 0.007) * ramp(y, behind + 0.008, behind - 0.012)
+    return within * ramp(z, mouth - 0.075, mouth - 0.055) * under_lip
+
+
+def _with_creases(skin: Surface) -> Surface:
+    """Hollows get little light: nostrils, the folds of the lids and ears, the line between the lips."""
+    pull = skin.smoothed(skin.points, 4) - skin.points
+    spacing = skin.smoothed(length(skin.points - skin.points[skin.averaging().argmax(axis=1).A1]), 4)
+    hollow = ramp(skin.smoothed(dot(pull, skin.normals()) / spacing, 1), 0.02, 0.7)
+    return skin.painted(skin.colours * BLOOD * 0.4, 0.8 * hollow * skin.share("head", "eye"))
+
+
+def _upper_lashes(form: Form) -> Surface:
+    return joined([form.group(f"{side}-eyelashes-2") for side in "lr"])
+
+
+def lashes(form: Form) -> Surface:
+    """Anny's are a long sheet meant for a texture, so they are drawn in towards the lid."""
+    sheet = _upper_lashes(form)
+    gaps = KDTree(form.skin.points).query(sheet.points)[0]
+    roots = np.flatnonzero(gaps < np.percentile(gaps, 35))
+    root = roots[KDTree(sheet.points[roots]).query(sheet.points)[1]]
+    reach = 0.5 + 0.4 * form.look.proportions.gender
+    return sheet.at(sheet.points[root] + reach * (sheet.points - sheet.points[root])).painted(LASHES)
+
+
+def brows(form: Form, skin: Surface) -> Surface:
+    """A soft band with hairs lying over it, stuck to the skin so that every face shape moves it."""
+    look, chance = form.look, np.random.default_rng(1)
+    arch = look.proportions.gender
+    half = 0.0040 * (1 + 0.4 * look.face.brows) * (1 - 0.2 * arch)
+    colour = np.minimum(linear(look.hair.colour) * 0.6, 0.3)
+
+    def place(along: Array, up: Array, sign: float) -> Array:
+        rise = np.interp(along, [0, 0.3, 0.62, 0.8, 1], [0, 0.0022, 0.0036, 0.0022, -0.0025]) * (
+            1 + 0.4 * arch
+        )
+        taper = np.interp(along, [0, 0.12, 0.6, 1], [0.75, 1, 0.85, 0.2])
+        x, z = np.broadcast_arrays(
+            sign * (0.0105 + 0.045 * along), 0.0155 + 0.001 * arch + rise + up * half * taper
+        )
+        return np.stack([x, z], axis=-1) * form.face_scale + form.eyes[::2]
+
+    pieces = []
+    for sign in SIGN.values():
+        along, up = np.linspace(0, 1, 16)[:, None], np.array([-1.25, -0.6, 0, 0.6, 1.25])
+        band = skin.stuck(place(along, up, sign), grid(16, 5), 0.0004)
+        pieces.append(band.painted(colour, (0.88 * ramp(along, -0.03, 0.16) * (np.abs(up) < 1)).ravel()))
+        start, level = (
+            chance.uniform(0.01, 0.88, (BROW_HAIRS, 1, 1)),
+            chance.uniform(-1, 0.5, (BROW_HAIRS, 1, 1)),
+        )
+        steep = ramp(start, 0.3, 0)
+        root_and_tip, width = np.array([[0.0], [1]]), np.array([[-1.0, 1], [-0.1, 0.1]])
+        along = start + root_and_tip * (0.12 - 0.08 * steep) + 0.006 * width * steep
+        up = level + root_and_tip * (0.45 + 0.8 * steep) - 0.09 * width
+        hairs = skin.stuck(place(along, up, sign), grids(BROW_HAIRS, 2, 2), 0.0007)
+        pieces.append(hairs.painted(colour * np.repeat(chance.uniform(0.6, 1.3, BROW_HAIRS), 4)[:, None]))
+    return joined(pieces)
+
+
+def mouth(form: Form) -> Surface:
+    """Teeth and tongue, darkening towards the throat, where no light would reach."""
+    pieces = [
+        _teeth(form, "upper-teeth", 1),
+        _teeth(form, "lower-teeth", -1),
+        form.group("tongue").painted(TONGUE),
+    ]
+    inside = joined(pieces)
+    depth = (inside.points[:, 1] - inside.points[:, 1].min()) / form.face_scale
+    return inside.painted(THROAT, ramp(depth, 0.002, 0.042) ** 0.6)
+
+
+def _teeth(form: Form, name: str, up: float) -> Surface:
+    arch = form.group(name).divided().divided()
+    x, y, z = ((arch.points - form.eyes) / form.face_scale).T
+    front = y < y.min() + 0.01
+    from_edge = up * z - (up * z[front]).min()
+    gaps = np.cos(np.pi * x / (0.0085 if up > 0 else 0.0062)) ** 8
+    arch = arch.painted(TEETH).shaded((1 - 0.2 * gaps) * (1 if up > 0 else 0.75))
+    return arch.painted(GUMS, ramp(from_edge + 0.002 * gaps, 0.011, 0.014) * ramp(y - y.min(), 0.03, 0.015))

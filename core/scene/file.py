@@ -9,7 +9,7 @@ import os
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -32,7 +32,7 @@ class SceneFile:
     @classmethod
     def open(cls, path: Path, *, read_only: bool) -> "SceneFile":
         with _explained(path), ExitStack() as stack:
-            _require_scene(path)
+            require_scene(path)
             if not read_only:
                 stack.enter_context(lock_for_writing(path))
             # A reader too opens for writing where it may, so that it can roll back a killed writer's journal.
@@ -100,9 +100,13 @@ class SceneFile:
 
 def is_database(path: Path) -> bool:
     """Whether the file is SQLite's at all, and so meant as a scene and not as a program."""
-    with suppress(sqlite3.Error), closing(_connect(path, "mode=ro&immutable=1")) as db:
-        return bool(db.execute("PRAGMA application_id").fetchone()[0])
-    return False
+    try:
+        if not path.is_file():
+            return False
+        with closing(_connect(path, "mode=ro&immutable=1")) as db:
+            return bool(db.execute("PRAGMA page_count").fetchone()[0])
+    except sqlite3.Error as error:
+        return error.sqlite_errorcode == sqlite3.SQLITE_CORRUPT
 
 
 def _connect(path: Path, options: str) -> sqlite3.Connection:
@@ -114,8 +118,13 @@ def _journal(path: Path) -> Path:
     return Path(f"{path.resolve()}-journal")
 
 
-def _require_scene(path: Path) -> None:
+def require_scene(path: Path) -> None:
     """Look at the header with no lock taken and no journal rolled back, so a refusal touches nothing."""
+    with _explained(path):
+        _require_header(path)
+
+
+def _require_header(path: Path) -> None:
     if not path.exists():
         raise BadInput(f"There is no scene at {path}. `director new` makes one.")
     if not path.is_file():

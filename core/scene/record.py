@@ -156,7 +156,8 @@ class Record:
     def _leave_redo(self, head: Head) -> None:
         """A new step ends redo, so turns that were undone become a branch of their own."""
         if any(self.store.node(node).kind in ("commit", "revision") for node, _ in head.redo):
-            self.store.put_head(Head(self._unused(f"undone at turn {self.at.state.turn}"), head.redo[0][0]))
+            name = self._unused(f"undone at turn {self.at.state.turn}")
+            self._move(Head(name, head.node), Head(name, head.redo[0][0]))
 
     def _go(self, head: Head, node: int, take: int | None, redo: tuple[tuple[int, int | None], ...]) -> None:
         """The take under review stays there if it still fits."""

@@ -1,0 +1,97 @@
+"""The command line. A command imports what it needs as it runs, so that `--help` and the desk start at once."""
+
+import os
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+import typer
+
+from core.errors import BadInput, DirectorError, nearest
+from director.commands import catalog, desk, doctor, programs, scenes, serve
+from director.commands.terminal import print_json, tell
+
+INTERRUPTED = 130
+_TAKES_A_VALUE = ("--profile", "--model")
+
+app = typer.Typer(
+    help="Direct a scene in the terminal.\n\n`director [SCENE]` opens the desk. Exit status: 0 done, "
+    "1 a check failed, 2 bad input, 3 something missing on this machine.",
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+_COMMANDS: Mapping[str, Callable[..., int | None]] = {
+    "desk": desk.desk,
+    "new": scenes.new,
+    "run": scenes.run,
+    "show": scenes.show,
+    "check": programs.check,
+    "animate": programs.animate,
+    "export": programs.export,
+    "looks": catalog.looks,
+    "doctor": doctor.doctor,
+    "mcp": serve.mcp,
+}
+for _name, _command in _COMMANDS.items():
+    app.command(_name)(_command)
+app.add_typer(catalog.neurons, name="neurons")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one command, and return its exit status."""
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    try:
+        status = app(_routed(arguments), prog_name="director", standalone_mode=False) or 0
+        sys.stdout.flush()
+    except (KeyboardInterrupt, typer.Abort):
+        status = INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except Exception as error:
+        if "--debug" in arguments:
+            sys.excepthook(type(error), error, error.__traceback__)
+        return _fail(_explained(error), "--json" in arguments)
+    if status == INTERRUPTED:
+        tell("Stopped. What was made up to now is saved.")
+    return int(status)
+
+
+def _routed(arguments: list[str]) -> list[str]:
+    """The arguments with a command first: the one named after any leading options, or else the desk."""
+    names = [*_COMMANDS, "neurons"]
+    words = (n for n, word in enumerate(arguments) if not word.startswith("-"))
+    first = next((n for n in words if n == 0 or arguments[n - 1] not in _TAKES_A_VALUE), None)
+    if first is None:
+        return ["--help"] if {"-h", "--help"} & set(arguments) else ["desk", *arguments]
+    word = arguments[first]
+    if word in names:
+        return [*arguments[first:], *arguments[:first]]
+    if word.isalpha() and not os.path.lexists(word) and not Path(f"{word}.scene").is_file():
+        hint = f"did you mean {close!r}?" if (close := nearest(word, names)) else "see `director --help`."
+        raise BadInput(f"{word[:60]!r} is neither a command nor a scene file; {hint}")
+    return ["desk", *arguments]
+
+
+def _explained(error: Exception) -> DirectorError:
+    if isinstance(error, DirectorError):
+        return error
+    if isinstance(error, typer.TyperException):
+        context = getattr(error, "ctx", None)
+        return BadInput(
+            f"{error.format_message()} See `{context.command_path if context else 'director'} --help`."
+        )
+    if isinstance(error, OSError):
+        return DirectorError(f"{error.filename or 'The system refused'}: {error.strerror or error}.")
+    return DirectorError(
+        f"A fault in director itself ({type(error).__name__}: {error}). --debug shows where."
+    )
+
+
+def _fail(error: DirectorError, as_json: bool) -> int:
+    tell(f"director: {error}")
+    if as_json:
+        print_json({"ok": False, "error": str(error), "exit_status": error.exit_status})
+    return error.exit_status

@@ -1,0 +1,197 @@
+"""The tools that direct a scene."""
+
+from collections.abc import Callable
+from typing import Any
+
+from mcp.server.mcpserver import Context
+
+from core.errors import BadInput
+from core.production import Production
+from core.program.reading import program_to_text
+from core.scene.cast import Casting, parse_steering
+from core.scene.events import Job
+from core.scene.script import read_script_file
+from core.scene.take import Take
+from director.commands.assistant.workspace import Workspace, attend
+from director.commands.views import character_json, scene_json, standing_json
+
+Json = dict[str, Any]
+
+
+def _numbered(production: Production, take: int | None) -> Take | None:
+    return None if take is None else production.take(take)
+
+
+class SceneTools:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def _make(self, scene: str, context: Context, job: Callable[[Production], Job[Take]]) -> Json:
+        with self._workspace.directing(scene) as production:
+            take = attend(job(production), context)
+            text = program_to_text(take.program) if take.program else take.text
+            shown = {**take.to_json(production.scene.names), "program_text": text}
+            return {"take": shown, **standing_json(production.scene)}
+
+    def _change(self, scene: str, change: Callable[[Production], object]) -> Json:
+        with self._workspace.directing(scene) as production:
+            said = change(production)
+            cast = [character_json(each) for each in production.scene.cast]
+            return {
+                **standing_json(production.scene),
+                "cast": cast,
+                **({"step": said} if isinstance(said, str) else {}),
+            }
+
+    def new(
+        self,
+        scene: str,
+        situation: str = "",
+        cast: list[str] | None = None,
+        script: str | None = None,
+        seed: int | None = None,
+        word_filter: bool = True,
+    ) -> Json:
+        """Make a scene file, such as cafe.scene. Never overwrites.
+
+        Each of `cast` is NAME[=LOOK][:PERSONA[@DOSE]]. `script` names a Fountain or `NAME: line` file, which
+        then gives the cast and the lines.
+        """
+        workspace = self._workspace
+        with Production.create(
+            workspace.path(scene),
+            situation,
+            [Casting.parse(each) for each in cast or ()],
+            profile=workspace.profile.name,
+            model=workspace.profile.speaker,
+            seed=seed,
+            script=read_script_file(workspace.path(script)) if script else None,
+            word_filter=word_filter,
+        ) as production:
+            return scene_json(production)
+
+    def show(self, scene: str, takes: bool = False, last_turns: int | None = None) -> Json:
+        """A scene's record, its branches and what is to be done next; with `takes`, every attempt."""
+        with self._workspace.reading(scene) as production:
+            return scene_json(
+                production, takes=takes, last=None if last_turns is None else max(last_turns, 0)
+            )
+
+    def run(self, scene: str, context: Context, turns: int | None = None) -> Json:
+        """Direct unattended: by default one turn, or the rest of the script. Returns the new turns."""
+        with self._workspace.directing(scene) as production:
+            before = production.scene.committed
+            attend(production.run(turns), context)
+            return scene_json(production, last=production.scene.committed - before)
+
+    def propose(self, scene: str, context: Context, who: str | None = None) -> Json:
+        """Have the model make the next character's move, or `who`'s. The take goes under review."""
+        return self._make(scene, context, lambda production: production.propose(who))
+
+    def reroll(self, scene: str, context: Context, body_only: bool = False) -> Json:
+        """Another take of the move under review; with `body_only`, of the same line and actions."""
+        return self._make(scene, context, lambda production: production.reroll(body_only))
+
+    def write_move(
+        self,
+        scene: str,
+        line: str,
+        context: Context,
+        actions: str | None = None,
+        who: str | None = None,
+        to: str | None = None,
+        take: int | None = None,
+    ) -> Json:
+        """Write the next move, or rewrite the one under review, or by `take`, one already in the scene.
+
+        `actions` is plain English, such as "waves, then sits"; with none, the model chooses.
+        """
+        return self._make(
+            scene, context, lambda p: p.write(line, actions, who=who, to=to, take=_numbered(p, take))
+        )
+
+    def edit_program(self, scene: str, program: str, context: Context, take: int | None = None) -> Json:
+        """Give the take under review, or `take`, this motion program (text or JSON), and score it."""
+        return self._make(scene, context, lambda p: p.edit_program(program, _numbered(p, take)))
+
+    def twin(self, scene: str, context: Context, take: int | None = None) -> Json:
+        """The same move and seed at dose 0, to see what the persona changed."""
+        return self._make(scene, context, lambda p: p.twin(_numbered(p, take)))
+
+    def revive(self, scene: str, take: int, context: Context) -> Json:
+        """Put a take back under review, or into the scene in place of its character's move of that turn."""
+        return self._make(scene, context, lambda p: p.revive(p.take(take)))
+
+    def insert_move(
+        self, scene: str, before_take: int, who: str, line: str, context: Context, actions: str | None = None
+    ) -> Json:
+        """Insert a move before one in the scene. Later moves keep their lines and are staged again."""
+        return self._make(scene, context, lambda p: p.insert(p.take(before_take), who, line, actions))
+
+    def delete_move(self, scene: str, take: int, context: Context) -> Json:
+        """Take a move out of the scene. Later moves keep their lines and are staged again."""
+        return self._change(scene, lambda p: attend(p.delete(p.take(take)), context))
+
+    def accept(self, scene: str, force: bool = False) -> Json:
+        """Accept the take under review. One that fails a check needs `force`."""
+        return self._change(scene, lambda production: production.accept(force))
+
+    def commit(self, scene: str) -> Json:
+        """Commit the turn, once everyone has moved or listened."""
+        return self._change(scene, Production.commit)
+
+    def undo(self, scene: str) -> Json:
+        """Take back the last step."""
+        return self._change(scene, Production.undo)
+
+    def redo(self, scene: str) -> Json:
+        """Make the step that was last undone again."""
+        return self._change(scene, Production.redo)
+
+    def listen(self, scene: str, who: str | None = None) -> Json:
+        """Let a character only listen in this turn."""
+        return self._change(scene, lambda production: production.listen(who))
+
+    def direct(self, scene: str, direction: str) -> Json:
+        """Add a stage direction, such as "The lights go out."."""
+        return self._change(scene, lambda production: production.direct(direction))
+
+    def branch(self, scene: str, from_turn: int | None = None, name: str | None = None) -> Json:
+        """With `from_turn`, go back to that turn on a new branch. With only `name`, switch to that branch."""
+        if from_turn is not None:
+            return self._change(scene, lambda production: production.branch_from(from_turn, name))
+        if name is None:
+            raise BadInput("Give `from_turn` for a new branch, or the `name` of one to switch to.")
+        return self._change(scene, lambda production: production.switch(name))
+
+    def add_character(self, scene: str, character: str, context: Context) -> Json:
+        """Add NAME[=LOOK][:PERSONA[@DOSE]] to the cast, from here on."""
+        return self._change(scene, lambda p: attend(p.add_character(Casting.parse(character)), context))
+
+    def change_character(
+        self,
+        scene: str,
+        who: str,
+        context: Context,
+        persona: str | None = None,
+        look: str | None = None,
+        about: str | None = None,
+        name: str | None = None,
+    ) -> Json:
+        """Change what is given: `persona` (PERSONA[@DOSE] or "none"), `look`, the line `about` them, `name`."""
+
+        def change(production: Production) -> None:
+            if persona is not None:
+                production.steer(who, *parse_steering(persona))
+            if look is not None:
+                attend(production.recast(who, look), context)
+            if about is not None:
+                production.describe(who, about)
+            if name is not None:
+                production.rename(who, name)
+
+        return self._change(scene, change)
+
+    def set_word_filter(self, scene: str, on: bool) -> Json:
+        """Turn the filter on the model's lines on or off."""
+        return self._change(scene, lambda production: production.set_word_filter(on))

@@ -1,0 +1,106 @@
+"""What the tools share: the one folder, the warm model, the studio, and how a job runs inside a request."""
+
+import io
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import Self, TypeVar
+
+from anyio import from_thread
+from mcp.server.mcpserver import Context, Image
+
+from core.errors import BadInput
+from core.models.client import Models
+from core.models.profiles import Profile, find_profile
+from core.production import Production
+from core.progress import Progress
+from core.scene.events import Committed, Event, Job, Kept, finish
+from director.commands.exporting import Footage
+from render import Studio
+
+Result = TypeVar("Result")
+
+
+class _WarmModels(Models):
+    """Outlives the scene that used it, so that the next request loads nothing."""
+
+    def close(self) -> None:
+        pass
+
+    def release(self) -> None:
+        super().close()
+
+
+class Workspace:
+    """A scene is open only during a request, so that a person can open it at the desk between two."""
+
+    def __init__(self, folder: Path, profile: str | None, model: str | None) -> None:
+        self.folder, self.profile, self.studio = folder.resolve(), find_profile(profile, model), Studio()
+        self.writing = threading.Lock()
+        """Requests that write or use the model take turns."""
+        self._warm: _WarmModels | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.studio.close()
+        if self._warm:
+            self._warm.release()
+
+    def path(self, name: str) -> Path:
+        """The file that `name` means, with links followed. Refused unless it is under the folder."""
+        try:
+            path = (self.folder / name).resolve()
+        except (OSError, ValueError, RuntimeError):
+            raise BadInput(f"{name[:200]!r} is not a usable file name.") from None
+        if path == self.folder or not path.is_relative_to(self.folder):
+            raise BadInput(
+                f"{name[:200]!r} is not a file under {self.folder}, the only folder that is served."
+            )
+        return path
+
+    def models(self, profile: Profile) -> Models:
+        """One model is in memory at a time. Call it only while holding `writing`."""
+        if self._warm is None or self._warm.profile.speaker != profile.speaker:
+            if self._warm:
+                self._warm.release()
+            self._warm = _WarmModels(profile)
+        return self._warm
+
+    @contextmanager
+    def directing(self, scene: str) -> Iterator[Production]:
+        with self.writing, Production.open(self.path(scene), models=self.models) as production:
+            if production.profile.speaker == self.profile.speaker:
+                production.allow_download()
+            yield production
+
+    def reading(self, scene: str) -> Production:
+        return Production.open(self.path(scene), read_only=True)
+
+    def sheet(self, footage: Footage) -> Image:
+        stream = io.BytesIO()
+        self.studio.scene_sheet(footage.performances, footage.names).save(stream, "PNG")
+        return Image(data=stream.getvalue(), format="png")
+
+
+def attend(job: Job[Result], context: Context) -> Result:
+    """Run a job on a request's thread: report its progress, and stop it if the request is cancelled."""
+    steps = count(1)
+
+    def on_event(event: Event) -> None:
+        from_thread.check_cancelled()
+        match event:
+            case Progress(text=text):
+                pass
+            case Kept(take):
+                text = f"Take {take.id} is {take.status}"
+            case Committed(turn):
+                text = f"Turn {turn} is committed"
+            case _:
+                return
+        from_thread.run(context.report_progress, next(steps), None, text)
+
+    return finish(job, on_event)

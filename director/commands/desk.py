@@ -1,0 +1,36 @@
+"""Opening the desk."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from core.errors import BadInput
+from director.commands.options import Debug, Model, Profile
+
+
+def desk(
+    scene: Annotated[Path | None, Argument(metavar="[SCENE]", readable=False)] = None,
+    profile: Profile = None,
+    model: Model = None,
+    debug: Debug = False,
+) -> None:
+    """Open the desk. The word `desk` may be left out."""
+    from core.models.profiles import find_profile
+
+    find_profile(profile, model)
+    if scene is not None:
+        from core.scene.file import require_scene
+
+        if not scene.exists() and Path(f"{scene}.scene").is_file():
+            scene = Path(f"{scene}.scene")
+        if scene.exists():
+            require_scene(scene)
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise BadInput(
+            "The desk needs a terminal. `director --help` lists the commands that work without one."
+        )
+    from director.app import open_desk
+
+    open_desk(scene, profile, model)

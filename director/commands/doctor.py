@@ -1,0 +1,136 @@
+"""What works on this machine, and how to mend the rest."""
+
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from importlib.util import find_spec
+
+from core.errors import DirectorError, Missing
+from director.commands.options import Debug, Json, Model, Profile
+from director.commands.terminal import print_json, say, table
+
+LIBRARIES = (
+    "anny",
+    "llguidance",
+    "mcp",
+    "outlines",
+    "pygltflib",
+    "pyrender",
+    "textual",
+    "torch",
+    "transformers",
+)
+LEAST_MEMORY_GB = 4.0
+FIRST_RUN_DISK_GB = 1.0
+"""For Anny's cache; a model's download checks its own."""
+BLENDER_WAIT_S = 120
+
+
+def doctor(profile: Profile = None, model: Model = None, as_json: Json = False, debug: Debug = False) -> int:
+    """Say what works here, and how to mend the rest."""
+    from core.models.profiles import find_profile
+
+    speaker = find_profile(profile, model).speaker
+    probes: dict[str, Callable[[], str]] = {
+        "libraries": _libraries,
+        "memory": _memory,
+        "cache": _cache,
+        "bodies": _bodies,
+        "model": lambda: _model(speaker),
+        "pictures": _pictures,
+        "blender": _blender,
+    }
+    found = {name: _tried(probe) for name, probe in probes.items()}
+    all_well = all(ok for ok, _ in found.values())
+    if as_json:
+        checks = {name: {"ok": ok, "detail": detail} for name, (ok, detail) in found.items()}
+        print_json({"ok": all_well, "checks": checks})
+    else:
+        say(table([("✓ ok" if ok else "✗ MEND", name, detail) for name, (ok, detail) in found.items()]))
+    return 0 if all_well else Missing.exit_status
+
+
+def _tried(probe: Callable[[], str]) -> tuple[bool, str]:
+    try:
+        return True, probe()
+    except (DirectorError, OSError, ImportError, subprocess.TimeoutExpired) as error:
+        return False, str(error)
+
+
+def _libraries() -> str:
+    if absent := [name for name in LIBRARIES if not find_spec(name)]:
+        raise Missing(
+            f"Not installed: {', '.join(absent)}. Install director again with pip, or run `make setup`."
+        )
+    return f"All are installed, on Python {sys.version.split()[0]}."
+
+
+def _memory() -> str:
+    import psutil
+
+    from core.machine import GB
+
+    memory = psutil.virtual_memory()
+    text = f"{memory.available / GB:.1f} GB free of {memory.total / GB:.1f}."
+    if memory.available / GB < LEAST_MEMORY_GB:
+        raise Missing(f"{text} The first run needs about {LEAST_MEMORY_GB:g} GB: close other programs.")
+    return text
+
+
+def _cache() -> str:
+    from core.files import cache_dir
+
+    try:
+        tempfile.TemporaryFile(dir=cache_dir()).close()
+    except OSError as error:
+        raise Missing(f"It can't be written ({error}). Set DIRECTOR_CACHE to a folder that can.") from error
+    return f"{cache_dir()}; it can be deleted at any time."
+
+
+def _bodies() -> str:
+    from core.body.anatomy import is_built
+    from core.body.look import looks
+    from core.files import cache_dir
+    from core.machine import require_disk
+
+    if all(is_built(look.proportions) for look in looks().values()):
+        return "Built."
+    require_disk(FIRST_RUN_DISK_GB, cache_dir(), "Building the bodies")
+    return "Not built yet. Their first use takes about two minutes; `director looks` does it now."
+
+
+def _model(speaker: str) -> str:
+    from pathlib import Path
+
+    from core.models.hub import is_downloaded
+
+    if is_downloaded(speaker):
+        return f"{speaker} is on disk, and works offline."
+    if Path(speaker).is_absolute():
+        raise Missing(f"{speaker} is not a folder with a config.json and .safetensors weights.")
+    return f"{speaker} is not downloaded yet. Its first use needs the network."
+
+
+def _pictures() -> str:
+    from render import Studio
+
+    with Studio() as studio:
+        studio.prepare()
+    return "OpenGL draws offscreen."
+
+
+def _blender() -> str:
+    from render.export.blender_process import command
+
+    program = command()[0]
+    trial = [program, "-P", "-c", "import bpy"] if program == sys.executable else [program, "--version"]
+    done = subprocess.run(trial, capture_output=True, text=True, errors="replace", timeout=BLENDER_WAIT_S)
+    # bpy may crash as it exits, which does no harm.
+    if done.returncode > 0:
+        cause = "".join(done.stderr.strip().splitlines()[-1:])
+        raise Missing(
+            f"Blender does not start ({cause}). On Debian or Ubuntu: "
+            "sudo apt-get install libgl1 libxrender1 libxfixes3 libxi6 libxkbcommon0 libsm6"
+        )
+    return "It starts: .blend, .fbx and `check --blender` work."

@@ -1,0 +1,151 @@
+"""Making, running and showing a scene."""
+
+import shlex
+import sys
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Option
+
+from core.errors import BadInput
+from director.commands.harmless import harmless
+from director.commands.options import Debug, Json, Model, Profile, SceneFile, Seed, Set
+from director.commands.terminal import print_json, say, tell, watch
+
+if TYPE_CHECKING:
+    from core.scene.cast import Casting
+
+_CAST = "NAME[=LOOK][:PERSONA[@DOSE]], once for each character. PERSONA may be a neuron, as L24N1825+."
+_FILTER = "Keep slurs and profanity out of the model's lines."
+
+
+def new(
+    scene: SceneFile,
+    situation: Annotated[str, Option(metavar="TEXT", help="Where we are, and what is going on.")] = "",
+    cast: Annotated[list[str] | None, Option(metavar="NAME", help=_CAST)] = None,
+    about: Annotated[list[str] | None, Option(metavar="NAME=TEXT", help="A line about a character.")] = None,
+    script: Annotated[
+        Path | None, Option(metavar="FILE", help="Fountain, or `NAME: line` text, to follow.", readable=False)
+    ] = None,
+    set_name: Set = "empty",
+    seed: Seed = None,
+    word_filter: Annotated[bool, Option("--filter/--no-filter", help=_FILTER)] = True,
+    profile: Profile = None,
+    model: Model = None,
+    as_json: Json = False,
+    debug: Debug = False,
+) -> None:
+    """Make a scene. Loads no model, and never overwrites."""
+    from core.production import Production
+    from core.scene.cast import Casting, with_script_cast
+    from core.scene.script import read_script_file
+    from director.commands.views import cast_text, scene_json
+
+    written = read_script_file(script) if script else None
+    if not written and not (situation and cast):
+        raise BadInput("A new scene needs --situation TEXT and at least one --cast NAME, or a --script FILE.")
+    castings = with_script_cast([Casting.parse(each) for each in cast or ()], written.cast if written else ())
+    with Production.create(
+        scene,
+        situation,
+        _described(castings, about or []),
+        profile=profile,
+        model=model,
+        seed=seed,
+        set_name=set_name,
+        script=written,
+        word_filter=word_filter,
+    ) as production:
+        if as_json:
+            print_json(scene_json(production))
+            return
+        lines, name = production.scene.script_left, shlex.quote(str(scene))
+        say(f"Made {scene}" + (f", with a script of {lines} moves." if lines else "."))
+        say(cast_text(production.scene.cast))
+        say(f"`director {name}` directs it, and `director run {name}` runs it unattended.")
+
+
+def _described(castings: list["Casting"], abouts: list[str]) -> list["Casting"]:
+    from dataclasses import replace
+
+    for about in abouts:
+        openings = {f"{each.name.strip()}=".lower(): number for number, each in enumerate(castings)}
+        opening = next((each for each in openings if about.lower().startswith(each)), None)
+        if opening is None:
+            raise BadInput(f"--about takes NAME=TEXT with a name from the cast, not {about[:60]!r}.")
+        castings[openings[opening]] = replace(castings[openings[opening]], about=about[len(opening) :])
+    return castings
+
+
+def run(
+    scene: SceneFile,
+    turns: Annotated[
+        int | None,
+        Option(metavar="N", min=1, help="How many to add. By default one, or the rest of the script."),
+    ] = None,
+    word_filter: Annotated[
+        bool | None, Option("--filter/--no-filter", help=f"{_FILTER} The scene keeps it.")
+    ] = None,
+    profile: Profile = None,
+    model: Model = None,
+    as_json: Json = False,
+    debug: Debug = False,
+) -> None:
+    """Direct unattended: accept the first take that passes."""
+    from core.production import Production
+    from core.scene.events import Accepted, Event, Kept
+    from core.scene.take import Take
+    from director.commands.views import move_text, scene_json
+
+    made: list[Take] = []
+    narrate = tell if as_json else say
+
+    def on_event(event: Event) -> None:
+        if isinstance(event, Kept) and event.take.status == "rejected":
+            tell(f"  (take {event.take.id} is rejected: {'; '.join(event.take.reasons)})")
+        if isinstance(event, Accepted):
+            if not made or made[-1].turn != event.take.turn:
+                narrate(f"Turn {event.take.turn}")
+            narrate(move_text(event.take, production.scene.names))
+            made.append(event.take)
+
+    with Production.open(scene, profile=profile, model=model) as production:
+        if production.needs_consent and sys.stdin.isatty():
+            question = f"This scene was made with {production.profile.speaker!r}. Download that model?"
+            if typer.confirm(harmless(question), err=True):
+                production.allow_download()
+        if word_filter is not None:
+            production.set_word_filter(word_filter)
+        began = time.perf_counter()
+        watch(production.warm_up())
+        loaded = time.perf_counter()
+        watch(production.run(turns), on_event)
+        load_s, make_s, play_s = (
+            loaded - began,
+            time.perf_counter() - loaded,
+            sum(each.seconds for each in made),
+        )
+        if as_json:
+            timings = {"load_s": round(load_s, 3), "make_s": round(make_s, 3), "play_s": round(play_s, 3)}
+            print_json({**scene_json(production), "timings": timings})
+        else:
+            tell(f"Made {play_s:.1f} s of scene in {make_s:.1f} s, after {load_s:.1f} s of loading.")
+
+
+def show(
+    scene: SceneFile,
+    takes: Annotated[bool, Option("--takes", help="Every attempt too.")] = False,
+    as_json: Json = False,
+    debug: Debug = False,
+) -> None:
+    """Print a scene's record."""
+    from core.production import Production
+    from director.commands.views import scene_json, scene_text
+
+    with Production.open(scene, read_only=True) as production:
+        if as_json:
+            print_json(scene_json(production, takes=takes))
+        else:
+            say("\n".join(scene_text(production, takes=takes)))

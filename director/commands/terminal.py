@@ -1,0 +1,88 @@
+"""Results go to stdout and progress to stderr, with nothing in them that a terminal would act on."""
+
+import json
+import shutil
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, TextIO, TypeVar
+
+from core.progress import Progress
+from director.commands.harmless import harmless
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from core.scene.events import Event, Job
+
+Result = TypeVar("Result")
+LOGGED_STEPS = 10
+"""Where stderr is no terminal, a task's progress takes at most so many lines."""
+
+
+def _write(text: str, stream: TextIO) -> None:
+    encoding = stream.encoding or "utf-8"
+    print(harmless(text).encode(encoding, "replace").decode(encoding), file=stream, flush=True)
+
+
+def say(text: str = "") -> None:
+    _write(text, sys.stdout)
+
+
+def tell(text: str) -> None:
+    _write(text, sys.stderr)
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, indent=2), flush=True)
+
+
+def table(rows: Sequence[Sequence[str]], indent: str = "") -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
+class Meter:
+    """One line of progress, rewritten in place on a terminal."""
+
+    def __init__(self) -> None:
+        self._logged: set[tuple[str, int | str]] = set()
+        self._showing = False
+
+    def __enter__(self) -> "Meter":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.clear()
+
+    def __call__(self, progress: Progress) -> None:
+        known = progress.fraction
+        text = progress.text + ("" if known is None else f" ({known:.0%})")
+        if sys.stderr.isatty():
+            line = harmless(text).replace("\n", " ")[: shutil.get_terminal_size().columns - 1]
+            print(f"\r\x1b[K{line}", end="", file=sys.stderr, flush=True)
+            self._showing = True
+        elif (
+            step := (progress.task, text if known is None else int(known * LOGGED_STEPS))
+        ) not in self._logged:
+            self._logged.add(step)
+            tell(text)
+
+    def clear(self) -> None:
+        if self._showing:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+            self._showing = False
+
+
+def watch(job: "Job[Result]", on_event: "Callable[[Event], object] | None" = None) -> Result:
+    """Run a job, showing its progress. Its other events go to `on_event`."""
+    from core.scene.events import finish
+
+    def on_any(event: "Event") -> None:
+        if isinstance(event, Progress):
+            meter(event)
+        elif on_event:
+            meter.clear()
+            on_event(event)
+
+    with Meter() as meter:
+        return finish(job, on_any)

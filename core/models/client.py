@@ -20,6 +20,9 @@ class ModelSource(Protocol):
     def is_downloaded(self) -> bool:
         """Whether `load` needs no network."""
 
+    def download(self, on_progress: OnProgress = quietly, cancel: threading.Event | None = None) -> None:
+        """The first half of `load`. It needs little memory, so it can run beside the body's build."""
+
     def load(self, on_progress: OnProgress = quietly, cancel: threading.Event | None = None) -> None:
         """Download the model if need be, and load it. Quick when it is loaded already.
 
@@ -55,7 +58,6 @@ class Models:
         return is_downloaded(self.profile.speaker)
 
     def download(self, on_progress: OnProgress = quietly, cancel: threading.Event | None = None) -> None:
-        """The first half of `load`. It needs little memory, so it can run beside the body's build."""
         for progress in self._worker.stream("download", self.profile.speaker, cancel=cancel):
             on_progress(progress)
 

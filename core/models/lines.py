@@ -10,11 +10,17 @@ REPEAT_SHARE = 0.6
 """A line repeats another when this share of its pairs of words are in that one."""
 LONGEST_RUN = 5
 """Or when they have this many words in a row in common."""
-WORDS_LIKED = (5, 16)
+WORDS_LIKED = (8, 17)
 PER_WORD_OUTSIDE = 0.15
 ECHO_WEIGHT = 3.0
 SAME_OPENING = 0.6
+PLEASANTRY = 1.0
 
+_PLEASANTRY = re.compile(
+    r"\b(bye|goodbye|good ?night|see you|take care|have a (good|great|nice)|thanks|thank you|you're welcome"
+    r"|no problem|be (right )?back|good idea|how are you|how's it going|sounds (good|great|like a plan))\b"
+)
+"""Small models wind a scene down within a few lines unless these count against a draft."""
 _UNFINISHED = re.compile(
     r"(\b(mr|mrs|ms|dr|st|a|an|the|and|but|or|my|your|our|their|because|if|i'm|i've|i'll)|[ ,;—-]|\.\.)[.!?]$"
 )
@@ -68,7 +74,8 @@ def blemish(line: str, earlier: Sequence[str]) -> float:
     openings = sum(
         words(each)[:1] == said[:1] and (said[:1] != ["i"] or words(each)[:2] == said[:2]) for each in earlier
     )
-    return PER_WORD_OUTSIDE * outside + ECHO_WEIGHT * echo(line, earlier) + SAME_OPENING * openings
+    polite = PLEASANTRY if _PLEASANTRY.search(line.lower()) else 0
+    return polite + PER_WORD_OUTSIDE * outside + ECHO_WEIGHT * echo(line, earlier) + SAME_OPENING * openings
 
 
 def breaks_off(line: str) -> bool:

@@ -6,16 +6,16 @@ from core.models.reader import Prompt, Reader
 from core.scene.move import Move
 from grammars.move import addresses
 
-SYSTEM = "You write scenes for actors. Every line is short, and answers the line before."
-REQUEST = "Write the dialogue for this scene."
+SYSTEM = "You are a playwright. You write short, natural lines of speech."
+REQUEST = "Write the dialogue for this scene. They want different things, and each line adds something new."
 EXAMPLE_SCENE = "A kitchen, late at night. Ruth has found a letter that Owen hid.\nCharacters: Ruth, Owen."
 EXAMPLE = """\
-Ruth: Owen, how long has this letter been in the drawer?
-Owen: Since March. I meant to tell you.
-Ruth: They offered you the job, and you said nothing?
-Owen: It's in Glasgow. I knew you'd never leave your mother.
-Ruth: You could have asked me!
-Owen: All right, I'm asking. Would you come with me?"""
+Ruth: How long has this letter been in the drawer?
+Owen: Since March. I was waiting for the right moment to tell you.
+Ruth: They offered you the job, and you hid it under the spoons!
+Owen: Because it's in Glasgow, and you would never leave your mother.
+Ruth: You don't know that. Why didn't you just ask me?
+Owen: I was afraid of the answer. Would you come, if I asked now?"""
 """Shows the length and the manner of a line. It costs nothing after the first move, being remembered."""
 DIRECTIONS_HEARD = 4
 _SLOT = "\ue000"

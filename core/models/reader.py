@@ -86,7 +86,7 @@ class Reader:
         return copy.deepcopy(context)
 
     def feed(self, context: Context, rows: Sequence[Sequence[int]], keep: int = 1) -> LogProbs:
-        """Read as many tokens into each row. Returns what follows the last `keep`: [rows, keep, vocabulary]."""
+        """Read equally long rows. Returns what follows their last `keep` tokens: [rows, keep, vocabulary]."""
         context.length += len(rows[0])
         if self._window and context.length > self._window:
             raise BadInput(f"{self.model} reads at most {self._window} tokens: shorten the situation.")

@@ -12,7 +12,6 @@ from core.progress import Progress
 from core.scene.move import Move
 
 if TYPE_CHECKING:
-    from core.models.moods import MoodReader
     from core.models.speaker import Speaker
 
 
@@ -20,7 +19,7 @@ class Service:
     """Holds one model at a time."""
 
     def __init__(self) -> None:
-        self._loaded: dict[str, tuple[Speaker, MoodReader]] = {}
+        self._loaded: dict[str, Speaker] = {}
 
     def download(self, model: str) -> Iterator[Progress]:
         yield from download(model)
@@ -28,16 +27,16 @@ class Service:
     def load(self, model: str) -> Iterator[Progress]:
         if model not in self._loaded:
             yield Progress("model", f"Loading {model}")
-            self._parts(model)
+            self._speaker(model)
             yield Progress("model", f"Loaded {model}", 1.0)
 
     def speak(self, model: str, cue: Cue) -> Generator[SpeakerEvent, None, Move]:
-        return (yield from self._parts(model)[0].speak(cue))
+        return (yield from self._speaker(model).speak(cue))
 
     def moods(self, model: str, line: str, push: Push) -> dict[str, float]:
-        return self._parts(model)[1].moods(line, push)
+        return self._speaker(model).moods.moods(line, push)
 
-    def _parts(self, model: str) -> "tuple[Speaker, MoodReader]":
+    def _speaker(self, model: str) -> "Speaker":
         if model not in self._loaded:
             folder = model_folder(model)
             if folder is None or not is_downloaded(model):
@@ -45,11 +44,10 @@ class Service:
             # Imported only now: a download should not wait for torch, nor hold its memory.
             from core.models.decoder import Decoder
             from core.models.loading import load_network
-            from core.models.moods import MoodReader
             from core.models.reader import Reader
             from core.models.speaker import Speaker
 
             self._loaded.clear()
             reader = Reader(*load_network(folder, model), model)
-            self._loaded[model] = Speaker(Decoder(reader)), MoodReader(reader)
+            self._loaded[model] = Speaker(Decoder(reader))
         return self._loaded[model]

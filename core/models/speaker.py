@@ -11,8 +11,10 @@ from core.models import lines
 from core.models.actions import ActionChooser
 from core.models.cue import Cue, SpeakerEvent, Token, Verdict
 from core.models.decoder import Decoder, Draft, Sampling
+from core.models.moods import MoodReader
 from core.models.prompt import Page, frames
 from core.models.reader import LogProbs, Prompt
+from core.models.topic import TopicReader
 from core.models.word_filter import is_blocked
 from core.scene.move import Move
 from grammars.move import THEN, answerers, line_grammar, one_of
@@ -22,11 +24,12 @@ ROUNDS = 3
 """More drafts are written only while every one so far has a fault."""
 TEMPERATURE = 0.8
 MIN_P = 0.06
-ENOUGH_WORDS, TOO_MANY_WORDS = 6, 14
+ENOUGH_WORDS, TOO_MANY_WORDS = 7, 14
 """After a sentence, the line is ever likelier to end from the first count, and must end from the second."""
 PER_WORD_OVER = 0.5
 """Nats."""
-RELEVANCE_WEIGHT, FLUENCY_WEIGHT = 1.0, 0.5
+TOPIC_NATS = 1.5
+RELEVANCE_WEIGHT, FLUENCY_WEIGHT, TOPIC_WEIGHT = 1.0, 0.5, 0.7
 _LINE, _ACTIONS, _TO, _NEXT = range(4)
 """Keep each choice's random numbers apart."""
 
@@ -42,9 +45,14 @@ class Candidate:
 class Speaker:
     def __init__(self, decoder: Decoder) -> None:
         self._decoder, self._reader = decoder, decoder.reader
-        self._actions = ActionChooser(self._reader)
+        self.moods = MoodReader(self._reader)
+        self._topics = TopicReader(self._reader)
+        self._actions = ActionChooser(self._reader, self.moods)
         self._frames = frames(self._reader)
         self._newline = self._reader.encode("a\n")[-1]
+        self._askers = [
+            self._reader.encode(f" {w}")[0] for w in ["Why", "What", "How", "Where", "Who", "Did", "Do", "Are", "Can", "Have", "Is"]
+        ]
         self._stops = [self._reader.encode(f"a{stop}")[-1] for stop in ".!?"]
 
     def speak(self, cue: Cue) -> Generator[SpeakerEvent, None, Move]:
@@ -80,28 +88,34 @@ class Speaker:
         grammar = line_grammar(list(page.names.values()))
         if page.is_crowd:
             grammar = one_of(page.address(each) for each in listeners) + grammar
+        topic = self._topics.pull(page)
         veto = partial(_is_vetoed, page) if cue.filtered else None
-        sampling = Sampling(TEMPERATURE, MIN_P, partial(self._keep_short, page), veto)
+        sampling = Sampling(TEMPERATURE, MIN_P, partial(self._reweigh, page, topic), veto)
         candidates: list[Candidate] = []
         while len(candidates) < DRAFTS * ROUNDS and all(each.fault for each in candidates):
             seeds = [(cue.seed, _LINE, len(candidates) + number) for number in range(DRAFTS)]
             tokens = self._decoder.draw(page.prompt(), grammar, seeds, cue.push, sampling, cue.shifts)
             drafts = yield from _shown(tokens, len(candidates))
-            candidates += self._judge(page, drafts)
+            candidates += self._judge(page, topic, drafts)
         return candidates
 
-    def _keep_short(self, page: Page, draft: Draft, logprobs: LogProbs) -> LogProbs:
+    def _reweigh(self, page: Page, topic: LogProbs, draft: Draft, logprobs: LogProbs) -> LogProbs:
+        """Lean to the situation's words, until the line has one, and to ending the line in good time."""
+        if not topic[draft.tokens].any():
+            logprobs += TOPIC_NATS * topic
         line = _split(page, draft.text)[1]
         count = len(line.split())
+        if not line and _wants_question(page):
+            logprobs[self._askers] += 2.0
         if line.endswith((".", "!", "?")) and not lines.breaks_off(line):
             logprobs[self._newline] += (
-                99 if count >= TOO_MANY_WORDS else PER_WORD_OVER * max(count - ENOUGH_WORDS, 0)
+                99 if count >= TOO_MANY_WORDS else PER_WORD_OVER * (count - ENOUGH_WORDS)
             )
         elif count > TOO_MANY_WORDS:
             logprobs[self._stops] += min(PER_WORD_OVER * (count - TOO_MANY_WORDS), 3)
         return logprobs
 
-    def _judge(self, page: Page, drafts: list[Draft]) -> list[Candidate]:
+    def _judge(self, page: Page, topic: LogProbs, drafts: list[Draft]) -> list[Candidate]:
         """A line is relevant when this scene makes it likelier than no scene does, under the same push."""
         cue = page.cue
         earlier = [*(move.line for move in page.moves if move.line), *cue.avoid]
@@ -110,8 +124,11 @@ class Speaker:
         for draft, bare in zip(drafts, anywhere, strict=True):
             to, line = _split(page, draft.text)
             here = np.array(list(draft.logprobs.values()))
-            relevance = np.mean(np.clip(here - bare[list(draft.logprobs)], -2, 4))
+            relevance = np.clip(here - bare[list(draft.logprobs)], -2, 4).sum() / (len(here) + 3)
             score = RELEVANCE_WEIGHT * relevance + FLUENCY_WEIGHT * here.mean() - lines.blemish(line, earlier)
+            score += TOPIC_WEIGHT * topic[draft.tokens].max()
+            score += 0.5 * ("?" in line and _wants_question(page))
+            score += 0.6 * bool(page.moves and page.moves[-1].who == to and page.moves[-1].to == cue.who)
             fault = lines.fault(line, earlier, page.names[cue.who], filtered=False)
             if cue.filtered and _is_vetoed(page, draft.text):
                 fault = lines.FILTERED
@@ -134,6 +151,10 @@ class Speaker:
         seeds = [(page.cue.seed, _NEXT)]
         tokens = self._decoder.draw(prompt, one_of(openings), seeds, page.cue.push, Sampling(TEMPERATURE))
         return page.others[openings.index("".join(token.text for token in tokens))]
+
+
+def _wants_question(page: Page) -> bool:
+    return len(page.moves) >= 2 and not any("?" in move.line for move in page.moves[-2:])
 
 
 def _listeners(page: Page) -> list[str]:

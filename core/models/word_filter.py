@@ -7,10 +7,11 @@ import codecs
 import re
 import unicodedata
 
+_PARTS = "shpx fuvg ovgpu nffubyr nefrubyr pbpxfhpx qvpxurnq snttbg"
+"""Blocked anywhere in a word: a pushed model coins its own."""
 _STEMS = """
-shpx zbgureshpx fuvg ohyyfuvg ubefrfuvg phag ovgpu nffubyr nefrubyr pbpxfhpx qvpxurnq avtt snttbg
-jrgonpx enturnq gbjryurnq juber fyhg jnax gjng oybjwbo unaqwbo cbea qvyqb wvmm znfgheong crqbcuvy
-cnrqbcuvy zbyrfg onfgneq furznyr
+phag avtt jrgonpx enturnq gbjryurnq juber fyhg jnax gjng oybjwbo unaqwbo cbea qvyqb wvmm znfgheong
+crqbcuvy cnrqbcuvy zbyrfg onfgneq furznyr
 """
 """Blocked however the word goes on."""
 _WORDS = """
@@ -25,7 +26,7 @@ def _either(words: str) -> str:
     return "|".join(codecs.decode(words, "rot13").split())
 
 
-_BLOCKED = re.compile(rf"\b(?:{_either(_STEMS)})|\b(?:{_either(_WORDS)})s?(?=[^a-z])")
+_BLOCKED = re.compile(rf"{_either(_PARTS)}|\b(?:{_either(_STEMS)})|\b(?:{_either(_WORDS)})s?(?=[^a-z])")
 
 
 def is_blocked(text: str, *, finished: bool = True) -> bool:

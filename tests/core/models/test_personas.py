@@ -1,0 +1,85 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from core.errors import BadInput
+from core.models.personas import catalog, find_persona, push_for
+from core.models.profiles import SHAPES, find_profile
+from core.models.push import NO_PUSH, Push
+
+SMALL, TINY, QWEN = (find_profile(name).speaker for name in ("small", "tiny", "qwen"))
+
+
+def test_the_default_profile_is_small_and_any_model_can_replace_its_speaker(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine").mkdir()
+    assert find_profile().speaker == SMALL
+    assert find_profile("TINY", "someone/some-model").speaker == "someone/some-model"
+    assert find_profile(None, "mine").speaker == str(tmp_path / "mine")
+    assert find_profile("tiny", SMALL.lower()).speaker == SMALL
+    with pytest.raises(BadInput, match="did you mean 'small'"):
+        find_profile("smal")
+
+
+@pytest.mark.parametrize(("model", "count", "hashes"), [(SMALL, 5, 1), (QWEN, 13, 0), (TINY, 0, 0)])
+def test_catalogs_fit_their_models(model, count, hashes):
+    assert len(catalog(model)) == count
+    for persona in catalog(model):
+        (neuron,) = persona.neurons
+        neuron.check(SHAPES[model], model)
+        assert len(persona.hashes) == hashes
+        assert persona.recommended[0] <= persona.dose <= persona.recommended[1]
+
+
+def test_a_persona_or_any_neuron_gives_a_push():
+    assert push_for(SMALL, "Upbeat", 0.3).to_json() == [{"neuron": "L24N1825+", "dose": 0.3}]
+    assert push_for(SMALL, "l24n1825+") == push_for(SMALL, "upbeat")
+    assert push_for(TINY, "L29N1535−", 1).to_json() == [{"neuron": "L29N1535-", "dose": 1.0}]
+    assert push_for(SMALL, None) == NO_PUSH
+    assert not push_for(SMALL, "upbeat", 0)
+
+
+@pytest.mark.parametrize(
+    ("model", "name", "dose", "message"),
+    [
+        (SMALL, "upbaet", None, "did you mean 'upbeat'"),
+        (TINY, "upbeat", None, "has no catalog"),
+        (SMALL, "L32N0+", None, "layers 0 to 31"),
+        (SMALL, "L0N2560-", None, "neurons 0 to 2559"),
+        (SMALL, "L3N4", None, "needs a direction"),
+        (SMALL, "upbeat", 3.1, "from 0 to 3"),
+        (SMALL, "upbeat", float("nan"), "from 0 to 3"),
+    ],
+)
+def test_a_bad_choice_is_refused_by_name(model, name, dose, message):
+    with pytest.raises(BadInput, match=message):
+        push_for(model, name, dose)
+
+
+def test_a_folder_s_own_config_bounds_its_neurons(tmp_path):
+    sizes = {"num_hidden_layers": 2, "intermediate_size": 10}
+    (tmp_path / "config.json").write_text(json.dumps({"text_config": sizes}))
+    assert find_persona(str(tmp_path), "L1N9+").name == "L1N9+"
+    with pytest.raises(BadInput, match="neurons 0 to 9"):
+        find_persona(str(tmp_path), "L1N10+")
+
+
+def test_a_push_survives_json():
+    push = push_for(SMALL, "poetic", 0.75)
+    assert Push.from_json(json.loads(json.dumps(push.to_json()))) == push
+
+
+@pytest.mark.parametrize("bad", [None, [3], [{"neuron": "x", "dose": 1}], [{"neuron": "L1N1+", "dose": "a"}]])
+def test_json_that_is_no_push_is_refused(bad):
+    with pytest.raises(BadInput):
+        Push.from_json(bad)
+
+
+def test_the_front_s_half_imports_no_model_library():
+    code = (
+        "import sys, core.models.client, core.models.personas;"
+        "print({'torch', 'transformers', 'outlines', 'huggingface_hub'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -1,0 +1,97 @@
+import numpy as np
+import pytest
+import torch
+from outlines.types import Regex
+from transformers import AutoModelForCausalLM
+
+from core.errors import BadInput
+from core.models import steering
+from core.models.loading import PackedLinear, can_pack, load_network
+from core.models.personas import Persona
+from core.models.push import NO_PUSH, Direction, Neuron, Push
+from core.models.reader import Reader
+
+NEURON = Neuron(2, 7, -1)
+PUSH = Push((Direction(NEURON, 0.8),))
+TEXT = "The kettle is on, and the cups are out."
+
+
+def reader_of(folder, **options):
+    return Reader(*load_network(folder, "model", **options), "model")
+
+
+def hooks(network):
+    return sum(len(module._forward_hooks) for module in network.modules())
+
+
+@pytest.mark.parametrize("kind", ["llama", "qwen3.5"])
+@pytest.mark.parametrize("packed", [True, False])
+def test_the_push_equals_a_direct_computation(random_model, kind, packed):
+    """The direct one is a bias on the down projection, in plain transformers, with no hook."""
+    reader = reader_of(random_model(kind), packed=packed)
+    plain = AutoModelForCausalLM.from_pretrained(random_model(kind)).requires_grad_(False)
+    calibration = torch.tensor([reader.encode(steering.CALIBRATION)])
+    hidden = plain(calibration, output_hidden_states=True).hidden_states[NEURON.layer + 1]
+    down = plain.model.layers[NEURON.layer].mlp.down_proj
+    column = down.weight[:, NEURON.index]
+    size = 0.8 * hidden[0, 1:].norm(dim=-1).median() / column.norm()
+    down.bias = torch.nn.Parameter(-size * column, requires_grad=False)
+    tokens = reader.encode(TEXT)
+    direct = plain(torch.tensor([tokens])).logits[0].log_softmax(-1).numpy()
+
+    context = reader.read([reader.tokenizer.decode(tokens[:4])], PUSH)
+    stepped = [reader.feed(context, [[token]])[0, 0] for token in tokens[4:]]
+    np.testing.assert_allclose(stepped, direct[4:], atol=0.03 if packed else 1e-3)
+    assert np.abs(reader.read([TEXT]).logprobs[0] - direct[-1]).max() > 1
+    assert any(isinstance(each, PackedLinear) for each in reader.network.modules()) == (packed and can_pack())
+
+
+def test_a_plain_mlp_can_be_pushed(random_model):
+    reader = reader_of(random_model("gpt2"))
+    weight = reader.network.transformer.h[NEURON.layer].mlp.c_proj.weight
+    torch.testing.assert_close(reader.steering.column(NEURON), weight[NEURON.index])
+    assert not np.allclose(reader.read([TEXT], PUSH).logprobs, reader.read([TEXT]).logprobs)
+
+
+def test_dose_zero_is_no_push(tiny_decoder):
+    reader = tiny_decoder.reader
+    zero = Push((Direction(NEURON, 0.0),))
+    tokens = torch.tensor([reader.encode(TEXT)])
+    with reader.steering.pushed(zero):
+        pushed = reader.network(tokens).logits
+    assert torch.equal(pushed, reader.network(tokens).logits)
+
+
+def test_no_push_outlives_an_exception_or_a_cancel(tiny_decoder):
+    reader = tiny_decoder.reader
+    tokens = torch.tensor([reader.encode(TEXT)])
+    before, own_hooks = reader.network(tokens).logits, hooks(reader.network)
+    with pytest.raises(ZeroDivisionError), reader.steering.pushed(PUSH):
+        assert not torch.equal(reader.network(tokens).logits, before)
+        raise ZeroDivisionError
+    writing = tiny_decoder.draw([TEXT], Regex("[a-z ]{40}"), [[0]], PUSH)
+    next(writing), next(writing)
+    assert hooks(reader.network) == own_hooks
+    writing.close()
+    assert torch.equal(reader.network(tokens).logits, before)
+
+
+@pytest.mark.parametrize("neuron", [Neuron(30, 0, 1), Neuron(0, 1536, 1)])
+def test_a_neuron_that_the_loaded_model_lacks_is_refused(tiny_decoder, neuron):
+    with pytest.raises(BadInput, match="out of range"):
+        tiny_decoder.reader.read([TEXT], Push((Direction(neuron, 1.0),)))
+
+
+def test_a_catalog_refuses_other_weights(random_model, monkeypatch):
+    plain, packed = (reader_of(random_model("llama"), packed=each) for each in (False, True))
+    own, other = (steering.column_hash(plain.steering.column(each)) for each in (NEURON, Neuron(2, 8, 1)))
+
+    def catalog_with(column):
+        return lambda model: (Persona("wry", (NEURON,), 1, (0, 1), "", (column,)),)
+
+    monkeypatch.setattr(steering, "catalog", catalog_with(other))
+    with pytest.raises(BadInput, match="'wry' was found in other weights"):
+        plain.steering.vectors(PUSH)
+    monkeypatch.setattr(steering, "catalog", catalog_with(own))
+    assert list(plain.steering.vectors(PUSH)) == [NEURON.layer]
+    assert packed.steering.vectors(NO_PUSH) == {}

@@ -1,0 +1,125 @@
+"""Steering characters, and changing who is in the scene."""
+
+from functools import partial
+
+from textual.content import Content
+
+from core.body.look import looks
+from core.models.personas import Persona, find_persona
+from core.scene import cast
+from core.scene.limits import MAX_CAST, MAX_LINE, MAX_NAME
+from core.scene.take import Take
+from director.actions.group import Group, Hint
+from director.screens.compare import Compare
+from director.screens.form import Field, Form, Values
+from director.screens.picker import Pick, Picker
+from director.text import joined, one_line
+
+NO_PERSONA = "none"
+ABOUT = "Optional: who they are, and what they want"
+
+
+class Casting(Group):
+    def steer(self, who: str, persona: str | None) -> None:
+        self.production.steer(who, persona)
+        self._steered()
+
+    def set_dose(self, who: str, dose: float) -> None:
+        character = self.scene.character(who)
+        if character.persona is None:
+            self.desk.presenter.show_cast()
+            raise Hint(f"{character.name} has no persona to give a dose of. {self.key('persona')} picks one.")
+        if dose != character.dose:
+            self.production.set_dose(who, dose)
+            self._steered()
+
+    def _steered(self) -> None:
+        self.desk.presenter.show_cast()
+        self.desk.presenter.show_state()
+
+    def dose_up(self, by: int = 1) -> None:
+        self.desk.cast.cards[self.desk.cast.in_focus].dose.action_step(by)
+
+    def dose_down(self) -> None:
+        self.dose_up(-1)
+
+    def persona(self, who: str | None = None) -> None:
+        character = self.scene.character(who or self.desk.cast.in_focus)
+        plain_speech = Pick(NO_PERSONA, joined(one_line(NO_PERSONA, "bold"), one_line("no push", "$muted")))
+        picker = Picker(
+            f"{character.name}'s persona",
+            [plain_speech, *map(_pick, self.production.personas())],
+            at=character.persona,
+            placeholder="Search, or name any neuron, such as L12N100+",
+            other=lambda typed: _pick(find_persona(self.production.profile.speaker, typed)),
+        )
+        self.ask(picker, partial(self.steer, character.id))
+
+    def twin(self) -> None:
+        take = self.require_take()
+        if not take.push:
+            keys = f"Pick a persona with {self.key('persona')}, and make another take."
+            raise Hint(f"This take had no push, so dose 0 would be the same. {keys}")
+
+        def compare(twin: Take) -> None:
+            self.desk.app.push_screen(Compare(self.desk.session, take, twin, self.desk.stream.tints))
+
+        self.desk.start("Making the same move at dose 0", partial(self.production.twin, take), compare)
+
+    def character(self, who: str | None = None) -> None:
+        self.require_free()
+        was = self.scene.character(who or self.desk.cast.in_focus)
+        fields = {
+            "name": Field("Name", was.name, limit=MAX_NAME),
+            "about": Field("About", was.about, ABOUT, MAX_LINE),
+            "look": Field("Look", was.look.name, choices={was.look.name: was.look.name} | _looks()),
+        }
+
+        def alter(values: Values) -> None:
+            self.production.rename(was.id, values["name"])
+            self.production.describe(was.id, values["about"])
+
+        def recast(values: Values) -> None:
+            self.desk.reload()
+            if values["look"] != was.look.name:
+                job = partial(self.production.recast, was.id, values["look"])
+                self.desk.start(f"Recasting {values['name']}", job, needs_model=False)
+
+        note = "A new name holds in every turn. A new look holds from here on."
+        self.ask(Form(was.name, "apply", fields, note=note, check=alter), recast)
+
+    def add_character(self) -> None:
+        self.require_free()
+        if len(self.scene.cast) >= MAX_CAST:
+            raise Hint(f"A scene has at most {MAX_CAST} characters.")
+        fields = {
+            "name": Field("Name", limit=MAX_NAME),
+            "about": Field("About", "", ABOUT, MAX_LINE),
+            "look": Field("Look", choices={"": "unlike the others"} | _looks()),
+        }
+
+        def check(values: Values) -> None:
+            cast.free_name(values["name"], (each.name for each in self.scene.cast))
+
+        def add(values: Values) -> None:
+            wish = cast.Casting(values["name"], values["look"] or None, about=values["about"])
+            self.desk.viewing.come_back()
+            self.desk.start(
+                f"Bringing in {wish.name}", partial(self.production.add_character, wish), needs_model=False
+            )
+
+        self.ask(Form("A new character", "add", fields, check=check), add)
+
+
+def _looks() -> dict[str, str]:
+    return {name: f"{name}, aged {look.age_years}" for name, look in looks().items()}
+
+
+def _pick(persona: Persona) -> Pick:
+    low, high = persona.recommended
+    neurons = str(persona.neurons[0]) if len(persona.neurons) == 1 else f"{len(persona.neurons)} neurons"
+    facts = (
+        one_line(each, "$muted") for each in (neurons, f"dose {low:g} to {high:g}") if each != persona.name
+    )
+    heading = joined(one_line(persona.name, "bold"), *facts)
+    return Pick(persona.name, Content("\n  ").join([heading, one_line(persona.evidence, "$faint")]))

@@ -1,0 +1,140 @@
+"""The loop of a turn: next, accept, reroll, commit, and the ways to change its course."""
+
+from functools import partial
+
+from core.errors import BadInput
+from core.scene.limits import MAX_LINE
+from core.scene.take import Take
+from director.actions.group import Group, Hint
+from director.screens.confirm import Confirm
+from director.screens.form import Field, Form, Values
+from director.screens.picker import Pick, Picker
+from director.text import counted
+
+MAX_UNATTENDED_TURNS = 1000
+
+
+class Directing(Group):
+    def next(self) -> None:
+        self.require_free()
+        self.desk.viewing.come_back()
+        if self.scene.take:
+            raise Hint(
+                f"This take is waiting: {self.key('accept')} accepts it, {self.key('reroll')} rerolls it."
+            )
+        self._require_someone_waiting()
+        self._propose(self.scene.waiting[0], chosen=False)
+
+    def _propose(self, who: str, chosen: bool = True) -> None:
+        self.desk.viewing.come_back()
+        job = partial(self.production.propose, who if chosen else None)
+        self.desk.start(f"Making {self.scene.names[who]}'s move", job)
+
+    def _require_someone_waiting(self) -> None:
+        if self.scene.can_commit:
+            raise Hint(f"Everyone has moved. Press {self.key('commit')} to commit the turn.")
+
+    def _under_review(self) -> Take:
+        """Neither accepts nor rerolls a take that is not the one on show."""
+        self.require_free()
+        if self.scene.take is None:
+            self._require_someone_waiting()
+            raise Hint(f"No take is waiting. Press {self.key('next')} to make one.")
+        if self.desk.viewing.visiting:
+            self.desk.viewing.come_back()
+            raise Hint("Back at the take that is waiting. Press the key again if you meant this one.")
+        return self.scene.take
+
+    def accept(self) -> None:
+        take = self._under_review()
+        if take.playable and not take.report.ok:
+            reasons = "\n".join(f"✗ {each}" for each in take.reasons)
+            self.ask(Confirm("This take fails a check", reasons, "accept it anyway"), self._accept)
+        else:
+            self._accept(force=False)
+
+    def _accept(self, force: bool) -> None:
+        self.production.accept(force)
+        self.desk.reload()
+        if self.scene.waiting:
+            self.next()
+
+    def reroll(self, body_only: bool = False) -> None:
+        name = self.scene.names[self._under_review().who]
+        label = f"Rerolling {name}'s {'body' if body_only else 'move'}"
+        self.desk.start(label, partial(self.production.reroll, body_only))
+
+    def reroll_body(self) -> None:
+        self.reroll(body_only=True)
+
+    def commit(self) -> None:
+        self.require_free()
+        if not self.scene.can_commit:
+            step = (
+                f"{self.key('accept')} to accept this take"
+                if self.scene.take
+                else f"{self.key('next')} to go on"
+            )
+            waiting = ", ".join(self.scene.names[who] for who in self.scene.waiting)
+            raise Hint(f"Still to move in this turn: {waiting}. Press {step}.")
+        self.production.commit()
+        self.desk.viewing.reset()
+
+    def stop(self) -> None:
+        """The nearest thing to back out of."""
+        if self.desk.jobs.label:
+            self.desk.jobs.stop()
+            self.desk.presenter.show_state()
+        elif not self.desk.viewing.back_out():
+            self.desk.warming.stop_download()
+
+    def direction(self) -> None:
+        self.require_free()
+        fields = {"text": Field("Direction", "", "The lights go out.", MAX_LINE)}
+        note = "It goes into the record, and every later move is written with it in mind."
+        form = Form(
+            "Stage direction",
+            "add",
+            fields,
+            note=note,
+            check=lambda values: self.production.direct(values["text"]),
+        )
+        self.ask(form, lambda _: self.desk.viewing.reset())
+
+    def choose(self) -> None:
+        self.ask(self._waiting("Who moves next?"), self._propose)
+
+    def listen(self) -> None:
+        def listen(who: str) -> None:
+            self.production.listen(who)
+            self.desk.viewing.reset()
+
+        self.ask(self._waiting("Who only listens in this turn?"), listen)
+
+    def _waiting(self, title: str) -> Picker:
+        self.require_free()
+        self._require_someone_waiting()
+        billing = self.desk.session.billing
+        return Picker(title, [Pick(who, billing.name(who)) for who in self.scene.waiting])
+
+    def run(self) -> None:
+        self.require_free()
+        note = f"The first take that passes is accepted, and each turn committed. {self.key('stop')} stops."
+        self.ask(
+            Form("Go on unattended", "go", {"turns": Field("Turns", "", "3")}, note=note, check=_turns),
+            self._run,
+        )
+
+    def _run(self, values: Values) -> None:
+        turns = _turns(values)
+        self.desk.viewing.come_back()
+        label = f"Directing to the end of turn {self.scene.committed + turns}"
+        done = f"Made {counted(turns, 'turn')}. Press {self.key('play_scene')} to play the scene."
+        self.desk.start(label, partial(self.production.run, turns), lambda _: self.tell(done))
+
+
+def _turns(values: Values) -> int:
+    text = values["turns"].strip() or "3"
+    if not (text.isdecimal() and len(text) < 9 and 1 <= int(text) <= MAX_UNATTENDED_TURNS):
+        raise BadInput(f"The number of turns is from 1 to {MAX_UNATTENDED_TURNS:,}.")
+    return int(text)

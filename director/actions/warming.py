@@ -1,0 +1,55 @@
+"""Getting the bodies and the model ready while the director looks round."""
+
+from typing import TYPE_CHECKING
+
+from core.errors import Cancelled
+from core.scene.events import Event
+from director.actions.group import Group
+from director.jobs import Jobs
+from director.notices import complain
+from director.screens.confirm import Confirm
+
+if TYPE_CHECKING:
+    from director.screens.desk import Desk
+
+
+class Warming(Group):
+    def __init__(self, desk: "Desk") -> None:
+        super().__init__(desk)
+        self.jobs = Jobs(desk, self._hear, self._end)
+        self.failure: Exception | None = None
+
+    def begin(self) -> None:
+        if self.desk.session.read_only:
+            return
+        if not self.production.needs_consent:
+            self._warm()
+            return
+        question = (
+            f"This scene was made with {self.production.profile.speaker}, which is not on this machine. "
+            "You can watch and edit the scene without it, but new lines need it."
+        )
+        self.ask(Confirm("Download this model?", question, "download it"), self._allow)
+
+    def _allow(self, _: bool) -> None:
+        self.production.allow_download()
+        self._warm()
+
+    def _warm(self) -> None:
+        self.jobs.start("Getting ready", lambda cancel: self.production.warm_up(cancel=cancel))
+        self.desk.presenter.show_state()
+
+    def stop_download(self) -> None:
+        """A load is short, and is left to finish."""
+        if "download" in self.jobs.progress:
+            self.jobs.stop()
+
+    def _hear(self, event: Event) -> None:
+        self.desk.presenter.show_state()
+
+    def _end(self, error: Exception | None) -> None:
+        self.failure = error
+        self.desk.presenter.show_state()
+        # A job that was waiting for the model is about to meet the same error, and say so itself.
+        if error and not isinstance(error, Cancelled) and not self.desk.jobs.label:
+            complain(self.desk.app, error)

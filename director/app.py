@@ -1,0 +1,183 @@
+"""The app: it opens a scene behind its first paint, and wires the screens together."""
+
+import asyncio
+import os
+import signal
+import threading
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from textual.app import App, ComposeResult
+from textual.binding import BindingType
+from textual.widgets import Static
+
+from core.errors import DirectorError
+from core.scene.writer_lock import Busy
+from director.keys import APP_KEYS, bindings
+from director.memory import recall, remember_theme
+from director.notices import complain
+from director.palette import KeyCommands
+from director.screens.confirm import Confirm
+from director.screens.help import Help
+from director.screens.start import Start
+from director.settings import Settings, config_file, read_settings
+from director.situations import Wish
+from director.text import one_line
+from director.themes import DARK, LIGHT, THEMES
+from director.widgets.real_pixels import Graphics, detect_graphics
+
+if TYPE_CHECKING:
+    from director.session import Session
+
+
+def open_desk(scene: Path | None = None, profile: str | None = None, model: str | None = None) -> None:
+    """Run the app until it is quit. Raises `DirectorError` if the named scene can't be opened."""
+    settings = read_settings(config_file())
+    graphics = detect_graphics() if settings.pictures == "auto" and "NO_COLOR" not in os.environ else None
+    app = DirectorApp(scene, settings, graphics, profile=profile, model=model)
+    if refusal := app.run():
+        raise refusal
+    if app.return_code:
+        raise DirectorError("The desk stopped on the error above. The scene is saved.")
+
+
+class DirectorApp(App[Exception]):
+    TITLE = "director"
+    CSS_PATH: ClassVar = ["desk.tcss", "screens.tcss"]
+    COMMANDS: ClassVar = {KeyCommands}
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *bindings("switch_theme", "help"),
+        *bindings("palette", "quit", priority=True),
+    ]
+
+    def __init__(
+        self,
+        scene: Path | None = None,
+        settings: Settings | None = None,
+        graphics: Graphics | None = None,
+        **options: Any,
+    ) -> None:
+        """`options` go to `Production`: the profile, the model, or a source of models."""
+        super().__init__()
+        self.settings, self.session = settings or Settings(), None
+        self._scene, self._graphics = scene, graphics
+        self._options = {"profile": None, "model": None, **options}
+        self._opening = False
+        self.animation_level = "none"
+        for theme in THEMES.values():
+            self.register_theme(theme)
+        self.theme = self.settings.theme or THEMES.get(recall().theme, DARK).name
+
+    session: "Session | None"
+
+    def compose(self) -> ComposeResult:
+        yield Static(one_line(f"Opening {self._scene.name}…" if self._scene else ""), id="opening")
+
+    def on_mount(self) -> None:
+        self.set_keymap(self.settings.keys)
+        if threading.current_thread() is threading.main_thread() and not self.is_headless:
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.exit)
+            asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, self._hang_up)
+        if self.settings.problems:
+            complain(self, "\n".join(self.settings.problems))
+        if self._scene:
+            self.call_after_refresh(self.open_scene, Wish(self._scene))
+        else:
+            self.offer_scenes()
+            self.call_after_refresh(threading.Thread(target=_load_desk, daemon=True).start)
+
+    def action_do(self, name: str) -> None:
+        assert name in APP_KEYS
+        if name == "switch_theme":
+            self.theme = (LIGHT if self.current_theme.dark else DARK).name
+            remember_theme(self.theme)
+        elif name == "help" and not isinstance(self.screen, Help):
+            self.push_screen(Help(self.settings))
+        elif name == "palette":
+            self.action_command_palette()
+        elif name == "quit":
+            self.exit()
+
+    # Opening and closing ----------------------------------------------------------------------------
+
+    def offer_scenes(self) -> None:
+        self.push_screen(Start(self.settings, self._options["profile"], can_go_back=self.session is not None))
+
+    def on_start_wished(self, event: Start.Wished) -> None:
+        if self.session and event.wish.path.absolute() == self.session.production.scene.path.absolute():
+            self.pop_screen()
+        else:
+            self.open_scene(event.wish)
+
+    def open_scene(self, wish: Wish, read_only: bool = False) -> None:
+        if not self._opening:
+            self._opening = True
+            self.run_worker(self._open(wish, read_only))
+
+    async def _open(self, wish: Wish, read_only: bool) -> None:
+        try:
+            session = await asyncio.to_thread(self._begin_session, wish, read_only)
+        except (DirectorError, OSError) as error:
+            self._refuse(wish, error)
+            return
+        finally:
+            self._opening = False
+        while len(self.screen_stack) > 1:
+            await self.pop_screen()
+        self._end_session()
+        self.session = session
+        await self.push_screen(_load_desk()(session))
+
+    def _begin_session(self, wish: Wish, read_only: bool) -> "Session":
+        _load_desk()
+        from director.session import Session, produce
+
+        production = produce(wish, read_only, **self._options)
+        session = Session.of(production, self.settings, self._graphics, read_only, self._report)
+        session.remember()
+        return session
+
+    def _report(self, error: DirectorError) -> None:
+        """From any thread."""
+        self.call_later(complain, self, error)
+
+    def _refuse(self, wish: Wish, error: Exception) -> None:
+        named = len(self.screen_stack) == 1
+
+        def answered(watch: bool | None) -> None:
+            if watch:
+                self.open_scene(wish, read_only=True)
+            elif named:
+                self.exit(error)
+
+        if isinstance(error, Busy):
+            question = f"{wish.path.name} is open in another director. Only one can change it at a time."
+            self.push_screen(Confirm("Scene in use", question, "watch it as it is now"), answered)
+        elif named:
+            self.exit(error)
+        else:
+            complain(self, error)
+
+    def _end_session(self) -> None:
+        session, self.session = self.session, None
+        if session:
+            session.close()
+
+    def on_unmount(self) -> None:
+        self._end_session()
+
+    def _hang_up(self) -> None:
+        """The terminal has gone, so nothing can be drawn or restored: save, close and leave."""
+        for screen in self.screen_stack:
+            with suppress(Exception):
+                getattr(screen, "save_draft", bool)()
+        with suppress(Exception):
+            self._end_session()
+        os._exit(128 + signal.SIGHUP)
+
+
+def _load_desk() -> Any:
+    """The desk's screen. With it come NumPy and all of `core`, which the first paint must not wait for."""
+    return import_module("director.screens.desk").Desk

@@ -1,0 +1,1 @@
+"""From performances to pictures in time: what is played, the clock, and frames rendered ahead."""

@@ -1,0 +1,52 @@
+"""What a stage plays: one move, or many in a row."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import accumulate
+
+from core.motion.performance import Performance
+from core.production import Production
+from core.scene.take import Take
+
+
+@dataclass(frozen=True)
+class Shot:
+    """One performance, which is loaded only when it is about to be seen."""
+
+    key: Hashable
+    """Shots with one key have the same pictures."""
+    frames: int = field(compare=False)
+    fps: int = field(compare=False)
+    load: Callable[[], Performance | None] = field(compare=False)
+    take: Take | None = field(default=None, compare=False)
+
+    @classmethod
+    def of_take(cls, production: Production, take: Take) -> "Shot":
+        return cls(take.id, take.report.frames, take.report.fps, partial(production.performance, take), take)
+
+    @classmethod
+    def of_performance(cls, performance: Performance, take: Take | None = None) -> "Shot":
+        return cls(object(), performance.frames, performance.fps, lambda: performance, take)
+
+
+class Reel:
+    def __init__(self, shots: Iterable[Shot] = ()) -> None:
+        self.shots = tuple(shots)
+        self.starts = list(accumulate((shot.frames for shot in self.shots), initial=0))
+
+    @classmethod
+    def of_takes(cls, production: Production, takes: Iterable[Take]) -> "Reel":
+        """Those that never compiled are left out."""
+        return cls(Shot.of_take(production, take) for take in takes if take.playable)
+
+    @property
+    def frames(self) -> int:
+        return self.starts[-1]
+
+    def at(self, frame: int) -> tuple[int, int]:
+        """Which shot plays at a frame of the reel, and its own frame. Past the end, the last one holds."""
+        frame = min(frame, self.frames - 1)
+        index = bisect_right(self.starts, frame) - 1
+        return index, frame - self.starts[index]

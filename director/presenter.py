@@ -1,0 +1,194 @@
+"""Values down: what each pane of the desk is given to show."""
+
+from typing import TYPE_CHECKING
+
+from textual.content import Content
+from textual.style import Style
+
+from core.errors import DirectorError
+from core.models.personas import RAW_RANGE, find_persona
+from core.scene.cast import Character
+from core.scene.take import Take
+from director import wording
+from director.actions.group import Group
+from director.actions.viewing import PANES
+from director.guidance import Advice, advise, idle_keys, progress_card, progress_line
+from director.text import counted, joined, one_line
+from director.widgets.cast import Member
+from director.widgets.key_bar import key_hint
+from director.widgets.sliders import Slider
+from director.widgets.stream import LEGEND
+
+if TYPE_CHECKING:
+    from director.screens.desk import Desk
+
+BAR_KEYS = ("next", "accept", "reroll", "edit", "commit", "takes", "undo", "play", "play_scene", "export")
+ATTEMPTS_SHOWN = 6
+SLIDER_HELP = "← → change it, ↑ ↓ move, enter searches."
+
+
+class Presenter(Group):
+    def __init__(self, desk: "Desk") -> None:
+        super().__init__(desk)
+        self._attempts: list[Take] = []
+        self._ranges: dict[str, tuple[float, float]] = {}
+
+    def show_scene(self) -> None:
+        desk = self.desk
+        desk.stage.billing = desk.session.billing
+        desk.record.show(self.scene.settings.situation, desk.viewing.turns, desk.session.billing)
+
+    def show_take(self) -> None:
+        desk, viewing, billing = self.desk, self.desk.viewing, self.desk.session.billing
+        take = viewing.shown
+        others = self.production.takes(take.turn) if take else []
+        self._attempts = [
+            each for each in others if take and (each.who, each.place) == (take.who, take.place)
+        ]
+        desk.stream.show(take, billing, one_line(self.scene.settings.situation, "italic $muted"))
+        desk.scores.show_take(take)
+        desk.record.point_at(viewing.visiting)
+        pending = [self.scene.take] if self.scene.take else []
+        desk.turn_line.show(viewing.whole or [*viewing.moves, *pending], take, billing)
+        self.show_cast()
+        self.show_state()
+
+    def show_cast(self) -> None:
+        scene, viewing = self.scene, self.desk.viewing
+        take = viewing.visiting or scene.take
+        present = [each.id for each in scene.cast]
+        moving = next(who for who in (take and take.who, *scene.waiting, present[0]) if who in present)
+        personas = tuple(each.name for each in self.production.personas())
+        self.desk.cast.show([self._member(each) for each in scene.cast], personas, moving or present[0])
+
+    def _member(self, character: Character) -> Member:
+        scene, who = self.scene, character.id
+        if scene.take and scene.take.who == who:
+            standing = "on stage"
+        elif who not in scene.waiting:
+            standing = "done" if any(each.who == who for each in scene.turn.moves) else "listens"
+        else:
+            standing = "next" if who == scene.waiting[0] else ""
+        name = self.desk.session.billing.name(who)
+        return Member(who, name, standing, character.persona, character.dose, self._range(character.persona))
+
+    def _range(self, persona: str | None) -> tuple[float, float] | None:
+        if persona is not None and persona not in self._ranges:
+            try:
+                self._ranges[persona] = find_persona(self.production.profile.speaker, persona).recommended
+            except DirectorError:
+                self._ranges[persona] = RAW_RANGE
+        return self._ranges.get(persona or "")
+
+    def show_state(self) -> None:
+        """All that changes as a job goes on."""
+        desk = self.desk
+        busy = desk.jobs.label is not None
+        desk.title_bar.show(self._title(), self._tabs() if desk.has_class("-small") else self._model_state())
+        self._show_guide()
+        idle = {*BAR_KEYS[:5], "undo", "export"} if busy else idle_keys(self.scene)
+        desk.key_bar.show((*BAR_KEYS, "palette", "help"), idle)
+        desk.stream.border_title, desk.stream.border_subtitle = self._take_title(), self._take_subtitle()
+        desk.set_class(bool(desk.viewing.whole), "-whole")
+        tasks = {**desk.viewing.resting.progress, **desk.warming.jobs.progress}
+        if tasks and desk.viewing.resting.label and not desk.stage.reel.shots:
+            desk.stage.announce(progress_card(tasks.values()))
+
+    def _title(self) -> Content:
+        scene = self.scene
+        notes = (
+            f"turn {scene.turn.number}",
+            self.production.profile.name,
+            f"⎇ {scene.branch}" if scene.branch != "main" else "",
+            f"{counted(scene.script_left, 'line')} of script to go" if scene.script_left else "",
+            "" if scene.settings.word_filter else "filter off",
+            "watching only" if self.desk.session.read_only else "",
+        )
+        return joined(
+            one_line(scene.path.name, "bold $primary"), *(one_line(each, "$muted") for each in notes)
+        )
+
+    def _tabs(self) -> Content:
+        report, tabs = self.desk.scores.report, []
+        for pane in PANES:
+            failing = " ✗" if pane == "checks" and report and not report.ok else ""
+            tab = (
+                key_hint(self.desk.session.settings, f"show_{pane}", pane.title() + failing)
+                .pad_left(1)
+                .pad_right(1)
+            )
+            tabs.append(tab.stylize("bold reverse $primary") if pane == self.desk.viewing.pane else tab)
+        return Content().join(tabs)
+
+    def _model_state(self) -> Content:
+        jobs = self.desk.warming.jobs
+        if jobs.label:
+            latest = next(reversed(jobs.progress.values()), None)
+            return one_line(f"○ {progress_line(latest) if latest else jobs.label}", "$muted")
+        return Content()
+
+    def _show_guide(self) -> None:
+        desk, settings = self.desk, self.desk.session.settings
+        advice = self._advice()
+        words = joined(
+            one_line(advice.words), *(key_hint(settings, *each) for each in advice.keys[:1]), by="   "
+        )
+        aside = key_hint(settings, "help") if desk.has_class("-small") else Content()
+        for each in advice.keys[1:]:
+            longer = joined(words, key_hint(settings, *each), by="   ")
+            if longer.cell_length + aside.cell_length + 6 <= desk.size.width:
+                words = longer
+        desk.guide.show(words, desk.jobs.label is not None, aside)
+
+    def _advice(self) -> Advice:
+        desk, viewing = self.desk, self.desk.viewing
+        if desk.jobs.stopping:
+            return Advice("Stopping…", ())
+        if desk.jobs.label:
+            latest = next(reversed({**desk.warming.jobs.progress, **desk.jobs.progress}.values()), None)
+            return Advice(f"{progress_line(latest) if latest else desk.jobs.label}…", (("stop", "stop"),))
+        if viewing.whole:
+            keys = ("play", "pause or play"), ("fill", "fill the window"), ("stop", "go back")
+            return Advice("The whole scene.", keys)
+        if desk.session.read_only:
+            return Advice("Another director has this scene.", (("play_scene", "play it"), ("takes", "takes")))
+        take = self.scene.take
+        if take and not viewing.visiting and self._is_resteered(take):
+            return Advice(
+                "The push has changed.", (("reroll", "hear it"), ("accept", "accept this take as it is"))
+            )
+        if isinstance(desk.focused, Slider):
+            return Advice(SLIDER_HELP, (("stop", "go back"), ("character", "rename or recast")))
+        if desk.scores.has_focus:
+            return Advice("Enter on a check shows its worst frame.", (("stop", "go back"),))
+        visiting = viewing.visiting
+        return advise(self.scene, visiting, visiting is not None and viewing.is_in_scene(visiting))
+
+    def _is_resteered(self, take: Take) -> bool:
+        character = self.scene.character(take.who)
+        return take.made == "proposed" and (character.persona, character.dose) != (take.persona, take.dose)
+
+    def _take_title(self) -> Content:
+        billing, writing, take = self.desk.session.billing, self.desk.stream.writing, self.desk.viewing.shown
+        if writing:
+            return joined("Take", billing.name(writing.who), one_line("writing", "$primary"))
+        if take is None:
+            return Content("Take")
+        ids = [each.id for each in self._attempts]
+        count = f"Take {ids.index(take.id) + 1} of {len(ids)}" if take.id in ids else "Take"
+        status = wording.status(take) if take.status != "pending" else None
+        by = one_line(f"by {take.program_by}", "$muted")
+        return joined(count, billing.address(take.who, take.move.to), wording.steering(take), by, status)
+
+    def _take_subtitle(self) -> Content:
+        """The attempts at this move, each of which can be clicked."""
+        stream, shown = self.desk.stream, self.desk.viewing.shown
+        chips = []
+        for number, take in list(enumerate(self._attempts, start=1))[-ATTEMPTS_SHOWN:]:
+            sign, colour = wording.STATUS[take.status]
+            chip = Content.styled(
+                f"{number}{sign}", f"{'bold underline' if take == shown else ''} {colour}".strip()
+            )
+            chips.append(chip.stylize(Style.from_meta({"@click": f"screen.visit({take.id})"})))
+        attempts = joined(*chips, by=" ") if len(chips) > 1 and not stream.writing else None
+        return joined(LEGEND if stream.is_tinted else None, attempts)

@@ -1,0 +1,83 @@
+"""Two takes side by side, on one clock and through one camera."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.content import Content
+from textual.widgets import Static
+
+from core.scene.take import Take
+from director import wording
+from director.differences import differences
+from director.keys import PLAYER_KEYS, bindings
+from director.playback.clock import Clock
+from director.screens.theatre import Theatre
+from director.session import Session
+from director.text import joined, one_line, plain
+from director.widgets.key_bar import KeyBar
+from director.widgets.stage import Stage
+from director.widgets.stream import Stream, Tints
+from director.widgets.title_bar import TitleBar
+
+
+class Compare(Theatre[None]):
+    AUTO_FOCUS = "#programs"
+    BINDINGS: ClassVar[list[BindingType]] = bindings("stop", *PLAYER_KEYS)
+
+    def __init__(self, session: Session, left: Take, right: Take, tints: Tints) -> None:
+        super().__init__(session)
+        self.takes, self._tints, self._clock = (left, right), tints, Clock()
+        for _ in self.takes:
+            self.new_stage(self._clock).can_focus = False
+
+    def compose(self) -> ComposeResult:
+        left, right = self.takes
+        twins = (right.made, right.origin) == ("twin", left.id)
+        about = (
+            "the same seed, with the push and without" if twins else f"take #{left.id} and take #{right.id}"
+        )
+        yield TitleBar(joined(Content.styled("Compare", "bold $primary"), one_line(about, "$muted")))
+        with Horizontal(id="pair"):
+            for take, stage in zip(self.takes, self.stages, strict=True):
+                stream = Stream(tints=self._tints)
+                stream.show(take, self.session.billing)
+                side = Vertical(stage, stream, classes="side")
+                side.border_title = self._heading(take)
+                yield side
+        texts = [wording.program_text(take) for take in self.takes]
+        with VerticalScroll(id="programs") as programs, Horizontal():
+            programs.border_title = (
+                "The programs are the same" if texts[0] == texts[1] else "Program differences"
+            )
+            yield from (Static(differences(*texts)), Static(differences(*reversed(texts))))
+        names = "stop", "play", "step", "loop", "orbit_right", "zoom_in", "face", "help"
+        yield KeyBar(self.session.settings, *names, stop="back")
+
+    def _heading(self, take: Take) -> Content:
+        verdict = (
+            one_line(f"✓ {take.report.score:.2f}", "$success")
+            if take.report.ok
+            else one_line("✗ fails", "$error")
+        )
+        push = one_line(f"{take.persona} {take.dose:.2f}" if take.push else "dose 0", "bold")
+        return joined(f"#{take.id}", self.session.billing.name(take.who), push, verdict)
+
+    def on_mount(self) -> None:
+        for take, stage in zip(self.takes, self.stages, strict=True):
+            if take.playable:
+                stage.show(self.session.reel(take))
+            else:
+                stage.announce(plain("This program never compiled.", "$error"))
+        self._clock.load(max(stage.reel.frames for stage in self.stages), self.takes[0].report.fps)
+        self._clock.looping = True
+        self._clock.play()
+
+    def on_stage_touched(self, event: Stage.Touched) -> None:
+        for stage in self.stages:
+            stage.view, stage.face_mode = event.stage.view, event.stage.face_mode
+            stage.wake()
+
+    def stop(self) -> None:
+        self.dismiss(None)

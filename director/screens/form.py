@@ -1,0 +1,89 @@
+"""A few labelled fields. A refusal is shown in the form, which stays open with all that was typed."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.widgets import Label, Static
+
+from core.errors import DirectorError
+from director.notices import explain
+from director.screens.dialog import Dialog
+from director.text import plain
+from director.widgets.choice import Choice
+from director.widgets.entry import Entry
+
+Values = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Field:
+    label: str
+    value: str = ""
+    placeholder: str = ""
+    limit: int = 0
+    """In characters; 0 is none."""
+    choices: Mapping[str, str] | None = None
+
+
+class Form(Dialog[Values]):
+    AUTO_FOCUS = "Entry"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter,ctrl+s", "submit", "Apply", show=False, priority=True),
+        Binding("up", "app.focus_previous", "Previous", show=False, priority=True),
+        Binding("down", "app.focus_next", "Next", show=False, priority=True),
+    ]
+
+    def __init__(
+        self,
+        title: str,
+        verb: str,
+        fields: Mapping[str, Field],
+        *,
+        note: str = "",
+        check: Callable[[Values], object] | None = None,
+        on_change: Callable[[Values], object] | None = None,
+    ) -> None:
+        """`check` raises `DirectorError` to refuse the values."""
+        super().__init__(title, verb)
+        self._fields, self._check, self._on_change = fields, check, on_change
+        self._inputs = {
+            name: Choice(each.choices, each.value)
+            if each.choices
+            else Entry(each.value, each.placeholder, each.limit)
+            for name, each in fields.items()
+        }
+        self._note = Static(plain(note, "$muted"), id="note")
+        self._note.display = bool(note)
+
+    @property
+    def values(self) -> Values:
+        return {name: each.value for name, each in self._inputs.items()}
+
+    def body(self) -> ComposeResult:
+        for name, field in self._fields.items():
+            yield Horizontal(Label(plain(field.label)), self._inputs[name], classes="field")
+        yield self._note
+
+    def refuse(self, words: str) -> None:
+        self._note.update(plain(f"✗ {words}", "$error"))
+        self._note.display = True
+
+    def action_submit(self) -> None:
+        try:
+            if self._check:
+                self._check(self.values)
+        except (DirectorError, OSError) as error:
+            self.refuse(explain(error))
+        else:
+            self.submit(self.values)
+
+    def submit(self, values: Values) -> None:
+        self.dismiss(values)
+
+    def on_input_changed(self) -> None:
+        if self._on_change:
+            self._on_change(self.values)

@@ -1,0 +1,61 @@
+"""The forms that make a scene and open one. They stay open until it works, so a refusal loses no typing."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from core.errors import BadInput
+from core.models.profiles import DEFAULT_PROFILE, PROFILES
+from core.scene.limits import MAX_SITUATION
+from director.screens.form import Field, Form, Values
+from director.situations import Role, Wish, free_path
+
+SUFFIX = ".scene"
+
+
+def typed_path(text: str, what: str) -> Path:
+    if not text.strip() or "\0" in text:
+        raise BadInput(f"Name {what}.")
+    return Path(os.path.expanduser(text.strip()))  # noqa: PTH111 (Path's own raises on an unknown user)
+
+
+class NewScene(Form):
+    def __init__(self, profile: str | None, on_wish: Callable[[Wish], None]) -> None:
+        models = {name: f"{name}: {each.about}" for name, each in PROFILES.items()}
+        fields = {
+            "situation": Field("Situation", "", "Where are they, and what is at stake?", MAX_SITUATION),
+            "cast": Field("Cast", "Sam, Maya", "Names, with commas between them"),
+            "script": Field("Script", "", "Optional: a Fountain or NAME: line file"),
+            "profile": Field("Model", profile or DEFAULT_PROFILE, choices=models),
+            "file": Field("File", str(free_path("untitled"))),
+        }
+        note = "A script brings its own cast and lines. Personas and looks are chosen at the desk."
+        super().__init__("New scene", "begin", fields, note=note, check=lambda values: on_wish(_wish(values)))
+
+    def submit(self, values: Values) -> None:
+        """The app takes this form away once the scene is open."""
+
+
+def _wish(values: Values) -> Wish:
+    path = typed_path(values["file"], "the scene's file")
+    script = typed_path(values["script"], "a script") if values["script"].strip() else None
+    names = [] if script else [name.strip() for name in values["cast"].split(",")]
+    cast = tuple(Role(name) for name in names if name)
+    return Wish(
+        path if path.suffix else Path(f"{path}{SUFFIX}"), cast, values["situation"], values["profile"], script
+    )
+
+
+class OpenScene(Form):
+    def __init__(self, on_wish: Callable[[Wish], None]) -> None:
+        here = sorted(each.name for each in Path().glob(f"*{SUFFIX}"))
+        super().__init__(
+            "Open a scene",
+            "open",
+            {"file": Field("File", "", f"The path of a {SUFFIX} file")},
+            note=f"In this folder: {', '.join(here[:12])}" if here else "",
+            check=lambda values: on_wish(Wish(typed_path(values["file"], "a scene's file"))),
+        )
+
+    def submit(self, values: Values) -> None:
+        """The app takes this form away once the scene is open."""

@@ -1,0 +1,104 @@
+"""The first screen: recent scenes, ready situations, and the way to a new one."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Vertical
+from textual.content import Content
+from textual.message import Message
+from textual.screen import Screen
+from textual.widgets import OptionList, Static
+from textual.widgets.option_list import Option
+
+from director.keys import bindings
+from director.memory import Recent, recall
+from director.settings import Settings
+from director.situations import Situation, Wish, free_path, situations
+from director.text import counted, joined, one_line
+from director.widgets.key_bar import KeyBar
+
+RECENT_SHOWN = 5
+LOGO = """\
+╺┳┓╻┏━┓┏━╸┏━╸╺┳╸┏━┓┏━┓
+ ┃┃┃┣┳┛┣╸ ┃   ┃ ┃ ┃┣┳┛
+╺┻┛╹╹┗╸┗━╸┗━╸ ╹ ┗━┛╹┗╸"""
+MOTTO = "A model writes the lines, real bodies act them, and you direct."
+NEW, OPEN = "new", "open"
+
+
+class Start(Screen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = bindings("stop")
+
+    @dataclass
+    class Wished(Message):
+        wish: Wish
+
+    def __init__(self, settings: Settings, profile: str | None, can_go_back: bool) -> None:
+        super().__init__()
+        self._settings, self._profile, self._can_go_back = settings, profile, can_go_back
+        self._recent = {f"recent {n}": each for n, each in enumerate(recall().recent[:RECENT_SHOWN])}
+        self._ready = {f"ready {each.stem}": each for each in situations()}
+
+    def compose(self) -> ComposeResult:
+        options = [_heading("Carry on")] if self._recent else []
+        options += [Option(_recent_card(each), name) for name, each in self._recent.items()]
+        options += [_heading("Start from a situation")]
+        options += [Option(_ready_card(each), name) for name, each in self._ready.items()]
+        options += [
+            _heading("Or"),
+            Option(" Write a new scene, or bring a script…", NEW),
+            Option(" Open a scene file…", OPEN),
+        ]
+        with Vertical(id="menu"):
+            yield Static(Content.assemble((LOGO, "$primary"), "\n", (MOTTO, "$muted")), id="logo")
+            yield OptionList(*options)
+            yield Static(
+                Content.assemble(("↑↓", "bold $primary"), " choose   ", ("enter", "bold $primary"), " open"),
+                id="how",
+            )
+        yield KeyBar(self._settings, *(["stop"] if self._can_go_back else []), "help", "quit", stop="back")
+
+    def on_mount(self) -> None:
+        self.query_one(OptionList).action_first()
+
+    def action_do(self, name: str) -> None:
+        if self._can_go_back:
+            self.dismiss()
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        # The forms know the looks and the profiles, which are slow to import.
+        from director.screens import new_scene
+
+        name = event.option_id or ""
+        if recent := self._recent.get(name):
+            self._wish(Wish(Path(recent.path)))
+        elif ready := self._ready.get(name):
+            self._wish(Wish(free_path(ready.stem), ready.cast, ready.text))
+        elif name == NEW:
+            self.app.push_screen(new_scene.NewScene(self._profile, self._wish))
+        else:
+            self.app.push_screen(new_scene.OpenScene(self._wish))
+
+    def _wish(self, wish: Wish) -> None:
+        self.post_message(self.Wished(wish))
+
+
+def _heading(words: str) -> Option:
+    return Option(Content.styled(f"\n {words}", "bold $faint"), disabled=True)
+
+
+def _card(title: Content, words: str) -> Content:
+    return Content.assemble(" ", title, "\n   ", one_line(words, "$muted"))
+
+
+def _recent_card(scene: Recent) -> Content:
+    facts = (one_line(each, "$faint") for each in (counted(scene.turns, "turn"), scene.cast))
+    return _card(joined(one_line(Path(scene.path).name, "bold"), *facts), scene.situation)
+
+
+def _ready_card(ready: Situation) -> Content:
+    cast = one_line(", ".join(each.name for each in ready.cast), "$faint")
+    return _card(joined(one_line(ready.title, "bold"), cast), ready.text)

@@ -1,0 +1,59 @@
+"""What the screens with stages of their own share."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from textual import events
+from textual.screen import Screen
+
+from core.errors import DirectorError
+from director.jobs import Jobs
+from director.keys import PLAYER_KEYS
+from director.notices import complain
+from director.playback.clock import Clock
+from director.session import Session
+from director.widgets.scores import Scores
+from director.widgets.stage import Stage
+
+FULL_SIZE = (110, 32)
+"""With fewer columns or rows than this, a screen has the class `-small`, and the desk's panes become tabs."""
+Answer = TypeVar("Answer")
+
+
+class Theatre(Screen[Answer]):
+    """A key runs the method of its name: the stages' for a player's key, and else the screen's."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self.production = session, session.production
+        self.stages: Sequence[Stage] = ()
+
+    def new_stage(self, clock: Clock | None = None, id: str | None = None) -> Stage:
+        stage = Stage(self.session.projector, self.session.graphics, clock, id)
+        stage.billing = self.session.billing
+        self.stages = [*self.stages, stage]
+        return stage
+
+    def new_jobs(self) -> Jobs:
+        """For work that reports nothing but its result or its error."""
+        return Jobs(self, lambda _: None, lambda error: complain(self.app, error) if error else None)
+
+    def action_do(self, name: str) -> None:
+        try:
+            getattr(self.stages[0] if name in PLAYER_KEYS else self, name)()
+        except (DirectorError, OSError) as error:
+            complain(self.app, error)
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.set_class(event.size.width < FULL_SIZE[0] or event.size.height < FULL_SIZE[1], "-small")
+
+    def on_screen_suspend(self) -> None:
+        for stage in self.stages:
+            stage.rest()
+
+    def on_screen_resume(self) -> None:
+        for stage in self.stages:
+            stage.wake()
+
+    def on_scores_chosen(self, event: Scores.Chosen) -> None:
+        self.stages[0].point_out(event.finding)

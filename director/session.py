@@ -1,0 +1,80 @@
+"""An open scene and all that serves it. Importing this is slow, so the app does it behind its first paint."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from core.errors import DirectorError
+from core.models.personas import catalog
+from core.models.profiles import find_profile
+from core.production import Production
+from core.scene.cast import Casting
+from core.scene.script import read_script_file
+from core.scene.take import Take
+from director.memory import Recent, remember_scene
+from director.playback.projector import Projector
+from director.playback.reel import Reel
+from director.settings import Settings
+from director.situations import Wish
+from director.text import Billing
+from director.widgets.real_pixels import Graphics
+from render.studio import Studio
+
+
+def produce(wish: Wish, read_only: bool, **options: Any) -> Production:
+    """Open the scene, or make it if the wish describes one. `options` are `Production`'s own."""
+    if wish.cast is None:
+        return Production.open(wish.path, read_only=read_only, **options)
+    options["profile"] = wish.profile or options["profile"]
+    known = {each.name for each in catalog(find_profile(options["profile"], options["model"]).speaker)}
+    # A ready situation suggests personas, which not every model has.
+    cast = [
+        Casting(each.name, each.look, each.persona if each.persona in known else None, about=each.about)
+        for each in wish.cast
+    ]
+    script = read_script_file(wish.script) if wish.script else None
+    return Production.create(wish.path, wish.situation, cast, script=script, **options)
+
+
+@dataclass(frozen=True)
+class Session:
+    production: Production
+    studio: Studio
+    projector: Projector
+    settings: Settings
+    graphics: Graphics | None
+    read_only: bool
+
+    @classmethod
+    def of(
+        cls,
+        production: Production,
+        settings: Settings,
+        graphics: Graphics | None,
+        read_only: bool,
+        on_trouble: Callable[[DirectorError], None],
+    ) -> "Session":
+        production.measure_shifts = True
+        studio = Studio()
+        return cls(production, studio, Projector(studio, on_trouble), settings, graphics, read_only)
+
+    @property
+    def billing(self) -> Billing:
+        scene = self.production.scene
+        return Billing(scene.names, (each.id for each in scene.cast))
+
+    def reel(self, *takes: Take) -> Reel:
+        return Reel.of_takes(self.production, takes)
+
+    def remember(self) -> None:
+        scene = self.production.scene
+        cast = ", ".join(each.name for each in scene.cast)
+        remember_scene(
+            Recent(str(Path(scene.path).absolute()), scene.settings.situation, cast, scene.committed)
+        )
+
+    def close(self) -> None:
+        self.remember()
+        self.projector.close()
+        self.production.close()

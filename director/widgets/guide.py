@@ -1,0 +1,31 @@
+"""One row that always says where things stand, and what to press next."""
+
+import time
+
+from textual.content import Content
+
+from director.text import spread
+from director.widgets.rows import Rows
+
+SPINNER = "◐◓◑◒"
+SPIN_S = 0.2
+
+
+class Guide(Rows):
+    def __init__(self) -> None:
+        super().__init__()
+        self.auto_links = False
+        self.words, self._aside, self._busy = Content(), Content(), False
+
+    def on_mount(self) -> None:
+        self.set_interval(SPIN_S, lambda: self._busy and self.refresh())
+
+    def show(self, words: Content, busy: bool = False, aside: Content | None = None) -> None:
+        self.words, self._busy, self._aside = words, busy, aside or Content()
+        self.refresh()
+
+    def rows(self, width: int) -> list[Content]:
+        sign = SPINNER[int(time.monotonic() / SPIN_S) % len(SPINNER)] if self._busy else "›"
+        words = Content.styled(f"{sign} ", "bold $primary") + self.words
+        fits = words.cell_length + self._aside.cell_length < width
+        return [spread(words, self._aside if fits else Content(), width)]

@@ -1,0 +1,66 @@
+"""A picture in character cells, two pixels to a cell, which any colour terminal can show."""
+
+from functools import lru_cache
+from itertools import groupby
+
+import numpy as np
+from rich.color import Color
+from rich.color_triplet import ColorTriplet
+from rich.segment import Segment
+from rich.style import Style
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widget import Widget
+
+from director.playback.film import Pixels
+
+UPPER_HALF = "▀"
+KEPT_BITS = 0xFC
+"""The eye misses the last two bits of a channel, and without them far more cells are alike."""
+
+
+@lru_cache(maxsize=1 << 15)
+def _style(pair: int) -> Style:
+    top, bottom = (ColorTriplet(*half.to_bytes(3)) for half in divmod(pair, 1 << 24))
+    return Style.from_color(Color.from_triplet(top), Color.from_triplet(bottom))
+
+
+def cells(picture: Pixels) -> np.ndarray:
+    """[rows, columns]: each cell's upper and lower colours in one number."""
+    colours = (picture & KEPT_BITS).astype(np.int64) @ [1 << 16, 1 << 8, 1]
+    return colours[0:-1:2] << 24 | colours[1::2]
+
+
+def segments(row: np.ndarray) -> list[Segment]:
+    """One row of `cells`."""
+    return [Segment(UPPER_HALF * len(list(run)), _style(pair)) for pair, run in groupby(row.tolist())]
+
+
+class HalfBlocks(Widget):
+    ALLOW_SELECT = False
+    ready = True
+    """It keeps up with any clip."""
+
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._cells = np.zeros((0, 0), dtype=np.int64)
+
+    @property
+    def pixels(self) -> tuple[int, int]:
+        return self.size.width, self.size.height * 2
+
+    def show(self, picture: Pixels) -> None:
+        """Only the cells that changed are sent to the terminal."""
+        before, self._cells = self._cells, cells(picture)
+        if before.shape != self._cells.shape:
+            self.refresh()
+            return
+        changed = [np.flatnonzero(row).tolist() for row in before != self._cells]
+        if regions := [Region(xs[0], y, xs[-1] - xs[0] + 1, 1) for y, xs in enumerate(changed) if xs]:
+            self.refresh(*regions)
+
+    def render_line(self, y: int) -> Strip:
+        if y >= len(self._cells):
+            return Strip.blank(self.size.width, self.rich_style)
+        row = self._cells[y]
+        return Strip(segments(row), len(row)).adjust_cell_length(self.size.width, self.rich_style)

@@ -1,0 +1,69 @@
+"""A picture in real pixels, on terminals that speak Kitty's graphics protocol or Sixel."""
+
+import time
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from textual.app import ComposeResult
+from textual.widget import Widget
+
+if TYPE_CHECKING:
+    from director.playback.film import Pixels
+
+MAX_WIDTH_PX = 640
+"""Wider pictures are stretched from this, so that rendering keeps up."""
+
+
+@dataclass(frozen=True)
+class Graphics:
+    """What a terminal with pixels offers."""
+
+    image: type[Any]
+    """textual-image's widget for its protocol."""
+    cell_px: tuple[int, int]
+
+
+def detect_graphics() -> Graphics | None:
+    """Ask the terminal, which can only be done before the app starts to read from it."""
+    from textual_image import renderable
+
+    if renderable.Image not in (renderable.TGPImage, renderable.SixelImage):
+        return None
+    from textual_image import widget
+
+    return Graphics(widget.Image, widget.get_cell_size())
+
+
+class RealPixels(Widget):
+    DEFAULT_CSS = "RealPixels > * { width: 100%; height: 100%; }"
+
+    def __init__(self, graphics: Graphics, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._cell_px, self._image = graphics.cell_px, graphics.image()
+        self._free_at = 0.0
+
+    def compose(self) -> ComposeResult:
+        yield self._image
+
+    @property
+    def pixels(self) -> tuple[int, int]:
+        width, height = self.size.width * self._cell_px[0], self.size.height * self._cell_px[1]
+        shrink = min(1.0, MAX_WIDTH_PX / max(width, 1))
+        return round(width * shrink), round(height * shrink)
+
+    @property
+    def ready(self) -> bool:
+        """Sending a picture is slow, so each is followed by as long a rest, in which keys are answered."""
+        return time.monotonic() >= self._free_at
+
+    def show(self, picture: "Pixels") -> None:
+        from PIL import Image
+
+        began = time.monotonic()
+        self._free_at = began + 1
+        self._image.image = Image.fromarray(picture)
+
+        def sent() -> None:
+            self._free_at = 2 * time.monotonic() - began
+
+        self.call_after_refresh(sent)

@@ -1,0 +1,137 @@
+"""The two sliders of a character: which neuron is pushed, and how hard."""
+
+import math
+from dataclasses import dataclass
+from typing import ClassVar
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.message import Message
+
+from core.models.push import MAX_DOSE
+from director.text import one_line
+from director.widgets.rows import Rows
+
+LABEL_CELLS = 9
+VALUE_CELLS = 5
+DOSE_STEP, FINE_DOSE_STEP = 0.05, 0.02
+FINE_BELOW = 0.3
+"""A persona whose whole range lies under this dose moves in fine steps."""
+
+
+class Slider(Rows, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "step(-1)", "Less", show=False),
+        Binding("right", "step(1)", "More", show=False),
+        Binding("up", "app.focus_previous", "Previous", show=False),
+        Binding("down", "app.focus_next", "Next", show=False),
+    ]
+
+    def __init__(self, who: str) -> None:
+        super().__init__()
+        self.who = who
+
+    def label(self, text: str) -> Content:
+        return Content.styled(f"  {text}".ljust(LABEL_CELLS), "$primary" if self.has_focus else "$faint")
+
+
+class NeuronSlider(Slider):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "search", "Search", show=False)]
+
+    @dataclass
+    class Changed(Message):
+        who: str
+        persona: str | None
+
+    @dataclass
+    class SearchAsked(Message):
+        who: str
+
+    persona: str | None = None
+    _personas: tuple[str, ...] = ()
+
+    def show(self, persona: str | None, personas: tuple[str, ...]) -> None:
+        self.persona, self._personas = persona, personas
+        self.refresh()
+
+    def rows(self, width: int) -> list[Content]:
+        room = max(width - LABEL_CELLS - 4, 1)
+        name = one_line(self.persona or "none", "" if self.persona else "$muted").center(room, ellipsis=True)
+        return [Content.assemble(self.label("neuron"), ("◂ ", "$muted"), name, (" ▸", "$muted"))]
+
+    def action_step(self, by: int) -> None:
+        stops = [None, *self._personas]
+        at = stops.index(self.persona) if self.persona in stops else 0
+        self.persona = stops[(at + by) % len(stops)]
+        self.post_message(self.Changed(self.who, self.persona))
+
+    def action_search(self) -> None:
+        self.post_message(self.SearchAsked(self.who))
+
+    def on_click(self, event: events.Click) -> None:
+        if event.x >= self.size.width - 3:
+            self.action_step(1)
+        elif event.x > LABEL_CELLS + 1:
+            self.action_search()
+        elif event.x >= LABEL_CELLS - 1:
+            self.action_step(-1)
+
+
+class DoseSlider(Slider):
+    """The track is heavy over the recommended range. Its scale is the root, as most doses are small."""
+
+    @dataclass
+    class Changed(Message):
+        who: str
+        dose: float
+
+    dose = 0.0
+    recommended: tuple[float, float] | None = None
+    """None with no persona to give a dose of."""
+
+    def show(self, dose: float, recommended: tuple[float, float] | None) -> None:
+        self.dose, self.recommended = dose, recommended
+        self.refresh()
+
+    @property
+    def _last(self) -> int:
+        return max(self.size.width - LABEL_CELLS - VALUE_CELLS - 1, 1)
+
+    def _cell(self, dose: float) -> int:
+        return round(math.sqrt(dose / MAX_DOSE) * self._last)
+
+    def rows(self, width: int) -> list[Content]:
+        if self.recommended is None:
+            return [
+                Content.assemble(self.label("dose"), ("┄" * (self._last + 1), "$rule"), ("    –", "$faint"))
+            ]
+        low, high = self.recommended
+        track = [
+            ("━", "$success") if self._cell(low) <= cell <= self._cell(high) else ("─", "$rule")
+            for cell in range(self._last + 1)
+        ]
+        over = self.dose > high
+        track[self._cell(self.dose)] = ("▲", "$warning") if over else ("●", "$text")
+        value = f"{self.dose:.2f}".rjust(VALUE_CELLS), "$warning" if over else ""
+        return [Content.assemble(self.label("dose"), *track, value)]
+
+    def action_step(self, by: int) -> None:
+        step = FINE_DOSE_STEP if self.recommended and self.recommended[1] <= FINE_BELOW else DOSE_STEP
+        self._ask(self.dose + by * step)
+
+    def _ask(self, dose: float) -> None:
+        self.dose = round(min(max(dose, 0.0), MAX_DOSE), 2)
+        self.post_message(self.Changed(self.who, self.dose))
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if LABEL_CELLS <= event.x <= LABEL_CELLS + self._last:
+            self.capture_mouse()
+            self.on_mouse_move(event)
+
+    def on_mouse_move(self, event: events.MouseEvent) -> None:
+        if self.app.mouse_captured is self:
+            self._ask((max(event.x - LABEL_CELLS, 0) / self._last) ** 2 * MAX_DOSE)
+
+    def on_mouse_up(self) -> None:
+        self.release_mouse()

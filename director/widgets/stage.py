@@ -1,0 +1,291 @@
+"""The stage: a reel playing by the clock, with its subtitles and its timeline."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Container, Vertical
+from textual.content import Content
+from textual.message import Message
+from textual.timer import Timer
+from textual.widgets import Static
+
+from core.checks.report import Finding
+from core.motion.performance import Performance, Span
+from director.playback.clock import Clock
+from director.playback.film import Framing, Order, Pixels
+from director.playback.projector import Projector
+from director.playback.reel import Reel, Shot
+from director.text import Billing, plain
+from director.widgets.half_blocks import HalfBlocks
+from director.widgets.real_pixels import Graphics, RealPixels
+from director.widgets.subtitles import Subtitles
+from director.widgets.timeline import Moment, Timeline
+from director.wording import beat_name
+from render.camera import TILT_RANGE_DEG, ZOOM_RANGE, Size, View
+
+TICK_S = 1 / 60
+ORBIT_STEP_DEG = 20
+DRAG_DEG_PER_CELL = 4
+ZOOM_STEP = 1.3
+INSET_SHARE = 0.44
+"""Of the picture's height."""
+LEAST_INSET_PX = 12
+Face = Literal["inset", "close-up", "none"]
+NEXT_FACE: dict[Face, Face] = {"inset": "close-up", "close-up": "none", "none": "inset"}
+
+
+class Stage(Vertical, can_focus=True):
+    """Its methods named in `keys.PLAYER_KEYS` are those keys' commands."""
+
+    BORDER_TITLE = "Stage"
+
+    @dataclass
+    class Reached(Message):
+        """A reel of several shots has come to another."""
+
+        shot: Shot
+
+    @dataclass
+    class Touched(Message):
+        """A person has moved its playhead or its camera."""
+
+        stage: "Stage"
+
+    def __init__(
+        self,
+        projector: Projector,
+        graphics: Graphics | None,
+        clock: Clock | None = None,
+        id: str | None = None,
+    ) -> None:
+        super().__init__(id=id)
+        self.reel, self.clock, self.view = Reel(), clock or Clock(), View()
+        self.face_mode: Face = "inset"
+        self.billing = Billing()
+        self.painted: tuple[tuple[Framing, int], ...] = ()
+        """Each film on view, and its frame."""
+        self.picture = RealPixels(graphics, "picture") if graphics else HalfBlocks("picture")
+        self.subtitles, self.timeline = Subtitles(), Timeline()
+        self._projector, self._notice, self._card = projector, Content(), Static(id="card")
+        self._index = 0
+        self._ticker: Timer | None = None
+        self.is_still = False
+        """Whether it shows exactly the frame that it stands at, or all that it can."""
+
+    def compose(self) -> ComposeResult:
+        yield Container(self.picture, self._card, id="proscenium")
+        yield from (self.subtitles, self.timeline)
+
+    def on_mount(self) -> None:
+        self._ticker = self.set_interval(TICK_S, self._tick)
+
+    def show(self, reel: Reel, play: bool = True) -> None:
+        self.reel, self._index, self._notice = reel, 0, Content()
+        self.view = replace(self.view, mark=None)
+        self.clock.load(reel.frames, reel.shots[0].fps if reel.shots else self.clock.fps)
+        if play and reel.shots:
+            self.clock.play()
+        self.wake()
+
+    def announce(self, notice: Content) -> None:
+        """Words in place of a picture."""
+        self.show(Reel())
+        self._notice = notice
+
+    def point_out(self, finding: Finding) -> None:
+        """Stop at a check's worst frame, with its part of the body marked."""
+        take = self.reel.shots[self._index].take if self.reel.shots else None
+        if take:
+            self.clock.seek(self.reel.starts[self._index] + finding.frame)
+            self.face_mode = "none" if self.face_mode == "close-up" else self.face_mode
+            self._look(mark=(finding.who or take.who, finding.bone) if finding.bone else None)
+
+    def play_from(self, shot: int) -> None:
+        self.clock.seek(self.reel.starts[shot])
+        self.play()
+
+    def wake(self) -> None:
+        self.is_still = False
+        if self._ticker:
+            self._ticker.resume()
+
+    def rest(self) -> None:
+        """Ask for no pictures until woken."""
+        self._settle()
+        self._projector.order(self, ())
+
+    def _settle(self) -> None:
+        self.is_still = True
+        if self._ticker:
+            self._ticker.pause()
+
+    # Commands -------------------------------------------------------------------------------------
+
+    def play(self) -> None:
+        self.clock.toggle()
+        self._touch()
+
+    def step(self, by: int = 1) -> None:
+        self.clock.seek(self.clock.frame + by)
+        self._touch()
+
+    def step_back(self) -> None:
+        self.step(-1)
+
+    def loop(self) -> None:
+        self.clock.toggle_loop()
+        self._touch()
+
+    def orbit_left(self) -> None:
+        self._look(orbit_deg=(self.view.orbit_deg - ORBIT_STEP_DEG) % 360)
+
+    def orbit_right(self) -> None:
+        self._look(orbit_deg=(self.view.orbit_deg + ORBIT_STEP_DEG) % 360)
+
+    def zoom_in(self, by: float = ZOOM_STEP) -> None:
+        self._look(zoom=round(min(max(self.view.zoom * by, ZOOM_RANGE[0]), ZOOM_RANGE[1]), 6))
+
+    def zoom_out(self) -> None:
+        self.zoom_in(1 / ZOOM_STEP)
+
+    def reset_view(self) -> None:
+        self.view = View()
+        self._touch()
+
+    def face(self) -> None:
+        self.face_mode = NEXT_FACE[self.face_mode]
+        self._touch()
+
+    def _touch(self) -> None:
+        self.wake()
+        self.post_message(self.Touched(self))
+
+    def _look(self, **changes: Any) -> None:
+        self.view = replace(self.view, **changes)
+        self._touch()
+
+    # Painting -------------------------------------------------------------------------------------
+
+    def _tick(self) -> None:
+        if not self.reel.shots:
+            self._say(self._notice)
+            self.subtitles.show(None, 0, "")
+            self.timeline.show(Moment())
+            self.painted = ()
+            self.rest()
+            return
+        playing, at = self.clock.playing, self.clock.frame
+        index, frame = self.reel.at(at)
+        shot = self.reel.shots[index]
+        if index != self._index:
+            self._index = index
+            self.post_message(self.Reached(shot))
+        framings = self._framings(shot)
+        following = [
+            each for later in self.reel.shots[index + 1 : index + 2] for each in self._framings(later)
+        ]
+        orders = [Order(each, frame, playing) for each in framings] + [
+            Order(f, None, playing) for f in following
+        ]
+        self._projector.order(self, orders)
+        performance = self._projector.performance(shot)
+        self._caption(shot, performance, frame)
+        if not self._projector.can_draw(shot):
+            self._say(plain(self._projector.faults.get(shot) or self._projector.trouble or "", "$muted"))
+            exact = performance is not None or shot in self._projector.faults
+        else:
+            exact = self._paint(framings, frame, at)
+        if exact and not playing:
+            self._settle()
+
+    def _framings(self, shot: Shot) -> list[Framing]:
+        size = self.picture.pixels
+        if min(size) < 2:
+            return []
+        if self.face_mode == "close-up":
+            return [Framing(shot, size, replace(self.view, kind="face"))]
+        inset = _inset_size(size) if self.face_mode == "inset" and shot.take else None
+        return [Framing(shot, size, self.view), *([Framing(shot, inset, View("face"))] if inset else [])]
+
+    def _paint(self, framings: list[Framing], frame: int, at: int) -> bool:
+        """Whether the picture is now that of this very frame."""
+        found = [each for framing in framings if (each := self._projector.picture(framing, frame))]
+        if len(found) < len(framings):
+            self.clock.wait_at(at)
+            if not self.painted:
+                self._say(Content.styled("Setting the stage…", "$faint"))
+            return False
+        painted = tuple(zip(framings, (number for number, _ in found), strict=True))
+        if found and painted != self.painted:
+            if not self.picture.ready:
+                return False
+            self.painted = painted
+            self.picture.show(_composed(*(picture for _, picture in found)))
+        self._say(None)
+        return all(number == frame for _, number in painted)
+
+    def _say(self, words: Content | None) -> None:
+        self.set_class(words is not None, "-dark")
+        if words is not None and words != self._card.content:
+            self._card.update(words)
+
+    def _caption(self, shot: Shot, performance: Performance | None, frame: int) -> None:
+        speech = performance.speech if performance else None
+        self.subtitles.show(
+            speech, frame / shot.fps, self.billing.colour(shot.take.who if shot.take else None)
+        )
+        spans = _named(performance.spans, shot) if performance and shot.take else ()
+        self.timeline.show(
+            Moment(frame, shot.frames, shot.fps, self.clock.playing, self.clock.looping, spans)
+        )
+
+    # Events ---------------------------------------------------------------------------------------
+
+    def on_timeline_scrubbed(self, event: Timeline.Scrubbed) -> None:
+        self.clock.seek(self.reel.starts[self._index] + event.frame)
+        self._touch()
+
+    def on_timeline_toggled(self) -> None:
+        self.play()
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.wake)
+
+    def on_unmount(self) -> None:
+        self.rest()
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if event.button and self.picture.region.contains(event.screen_x, event.screen_y):
+            tilt = self.view.tilt_deg + event.delta_y * DRAG_DEG_PER_CELL
+            orbit = self.view.orbit_deg - event.delta_x * DRAG_DEG_PER_CELL
+            self._look(orbit_deg=orbit % 360, tilt_deg=min(max(tilt, -8), TILT_RANGE_DEG[1]))
+
+    def on_mouse_scroll_up(self) -> None:
+        self.zoom_in()
+
+    def on_mouse_scroll_down(self) -> None:
+        self.zoom_out()
+
+
+def _inset_size(size: Size) -> Size | None:
+    height = round(size[1] * INSET_SHARE / 2) * 2
+    return (round(height * 0.85), height) if LEAST_INSET_PX <= height <= size[0] / 2 else None
+
+
+def _composed(picture: Pixels, inset: Pixels | None = None) -> Pixels:
+    """The inset goes in the top right corner, inside a darker line."""
+    if inset is None:
+        return picture
+    picture, (height, width, _) = picture.copy(), inset.shape
+    line = 1 + height // 80
+    picture[: height + line, -width - line :] //= 2
+    picture[:height, -width:] = inset
+    return picture
+
+
+def _named(spans: tuple[Span, ...], shot: Shot) -> tuple[Span, ...]:
+    program = shot.take.program if shot.take else None
+    names = {beat.id: beat_name(beat) for beat in program.beats} if program else {}
+    return tuple(replace(span, verb=names.get(span.beat, span.verb)) for span in spans)

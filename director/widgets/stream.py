@@ -1,0 +1,162 @@
+"""The take pane: what the model writes, as it writes it, and then the take that came of it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from textual.content import Content
+
+from core.models.cue import Token, Verdict
+from core.models.push import Push
+from core.scene import events
+from core.scene.take import Take
+from director import wording
+from director.text import Billing, fitted, joined, one_line
+from director.widgets.rows import Rows
+
+FULL_TINT_NATS = 3.0
+LEAST_TINT_NATS = 0.3
+STRONG_NATS = 1.5
+"""From here a word is underlined too, so that the push shows without colour."""
+LINES_KEPT = 200
+LABEL_CELLS = 6
+LEGEND = Content.assemble(
+    ("the push made it ", "$faint"),
+    ("likelier", "$text on $primary 35%"),
+    (" or ", "$faint"),
+    ("rarer", "$text on $secondary 35%"),
+)
+Tints = dict[tuple[str, Push], Content]
+"""Lines as they were tinted when they streamed. The scene's file does not keep this."""
+
+
+@dataclass
+class Writing:
+    """A move while it is being made."""
+
+    who: str
+    drafts: dict[int, list[Token]] = field(default_factory=dict)
+    verdicts: dict[int, Verdict] = field(default_factory=dict)
+    moods: Mapping[str, float] = field(default_factory=dict)
+    plan: str = ""
+
+    @property
+    def chosen(self) -> list[Token]:
+        return next((self.drafts.get(n, []) for n, verdict in self.verdicts.items() if verdict.chosen), [])
+
+
+def tinted(tokens: Sequence[Token]) -> Content:
+    """Each word over a colour as strong as the push's change to its probability."""
+    return Content.assemble(*(_tint(token) for token in tokens))
+
+
+def _tint(token: Token) -> Content:
+    text, shift = one_line(token.text), token.shift or 0.0
+    if abs(shift) < LEAST_TINT_NATS:
+        return text
+    strength = round(10 + 40 * min(abs(shift) / FULL_TINT_NATS, 1))
+    style = f"{'underline' if shift >= STRONG_NATS else ''} on {'$primary' if shift > 0 else '$secondary'}"
+    return text.stylize(f"{style} {strength}%".strip(), len(token.text) - len(token.text.lstrip()))
+
+
+class Stream(Rows):
+    def __init__(self, id: str | None = None, tints: Tints | None = None) -> None:
+        super().__init__(id=id)
+        self.auto_links = False
+        self.writing: Writing | None = None
+        self._take: Take | None = None
+        self._billing = Billing()
+        self._idle = Content()
+        self.tints = {} if tints is None else tints
+
+    def show(self, take: Take | None, billing: Billing, idle: Content | None = None) -> None:
+        """`idle` stands in while there is no take."""
+        self._take, self._billing, self._idle = take, billing, idle or Content()
+        self.refresh()
+
+    def hear(self, event: events.Event | None) -> None:
+        """Follow a job. None says that it has ended."""
+        writing = self.writing
+        if event is None or isinstance(event, events.Began):
+            self.writing = Writing(event.who) if event else None
+        elif writing is None:
+            return
+        elif isinstance(event, Token):
+            writing.drafts.setdefault(event.draft, []).append(event)
+        elif isinstance(event, Verdict):
+            writing.verdicts[event.draft] = event
+        elif isinstance(event, events.Moods):
+            writing.moods = event.probabilities
+        elif isinstance(event, events.Planned):
+            writing.plan = event.program.plan
+        elif isinstance(event, events.Kept):
+            self._keep_tint(event.take, tinted(writing.chosen))
+        self.refresh()
+
+    def _keep_tint(self, take: Take, written: Content) -> None:
+        start = written.plain.find(take.move.line)
+        line = written[start : start + len(take.move.line)] if start >= 0 else Content()
+        if line.spans:
+            self.tints[take.move.line, take.push] = line
+            while len(self.tints) > LINES_KEPT:
+                del self.tints[next(iter(self.tints))]
+
+    @property
+    def is_tinted(self) -> bool:
+        if self.writing:
+            return any(token.shift for draft in self.writing.drafts.values() for token in draft)
+        return self._take is not None and (self._take.move.line, self._take.push) in self.tints
+
+    def rows(self, width: int) -> list[Content]:
+        if self.writing and (self.writing.drafts or not self._take):
+            return self._live(self.writing, width)
+        return self._settled(self._take, width) if self._take else [self._idle]
+
+    def _live(self, writing: Writing, width: int) -> list[Content]:
+        after = _labelled(width, mood=wording.moods(writing.moods), body=one_line(writing.plan))
+        order = sorted(writing.drafts)
+        if len(order) + len(after) > self.size.height:
+            order.sort(key=lambda n: not (n in writing.verdicts and writing.verdicts[n].chosen))
+        drafts = [_draft(writing.drafts[n], writing.verdicts.get(n), width) for n in order]
+        return drafts[: max(self.size.height - len(after), 1)] + after or [Content.styled("▌", "$primary")]
+
+    def _settled(self, take: Take, width: int) -> list[Content]:
+        tint = self.tints.get((take.move.line, take.push))
+        line = (Content.assemble("“", tint, "”") if tint else wording.spoken(take)).stylize_before("bold")
+        cannot = "; ".join(take.sentence.unsupported)
+        rest = _labelled(
+            width,
+            does=one_line(wording.actions(take, self._billing)),
+            skips=one_line(cannot, "$warning"),
+            fails=one_line("; ".join(take.reasons), "$error"),
+            mood=wording.moods(take.moods),
+            body=one_line(take.program.plan if take.program else ""),
+        )
+        wrapped, room = line.wrap(max(width, 2)), max(self.size.height - len(rest), min(self.size.height, 2))
+        if len(wrapped) > room:
+            wrapped[room - 1] = fitted(wrapped[room - 1] + Content(" ") + wrapped[room], width)
+        gap = [Content()] if len(wrapped) < room else []
+        return wrapped[:room] + gap + rest
+
+
+def _labelled(width: int, **values: Content) -> list[Content]:
+    return [
+        fitted(Content.styled(label.ljust(LABEL_CELLS), "$faint") + value, width)
+        for label, value in values.items()
+        if value
+    ]
+
+
+def _draft(tokens: list[Token], verdict: Verdict | None, width: int) -> Content:
+    if verdict and not verdict.chosen:
+        words = "" if "filter" in verdict.fault else "".join(token.text for token in tokens).strip()
+        fault = one_line(verdict.fault, "italic $faint")
+        text = one_line(words, "$faint").truncate(max(width - fault.cell_length - 5, 1), ellipsis=True)
+        return Content("  ") + joined(text, fault)
+    text = tinted(tokens) + Content.styled("▌", "$primary")
+    text = text[len(text) - len(text.plain.lstrip()) :]
+    # The newest words are the ones to see.
+    while text.cell_length > max(width - 2, 2):
+        text = Content("…") + text[2:]
+    return Content.styled("▸ " if verdict else "  ", "$primary") + text.stylize_before(
+        "bold" if verdict else ""
+    )

@@ -1,0 +1,48 @@
+"""The line under the picture, a rowful at a time, lit as it is spoken."""
+
+from functools import lru_cache
+
+from rich.cells import cell_len, chop_cells
+from textual.content import Content
+
+from core.motion.speech import Speech
+from director.harmless import harmless
+from director.widgets.rows import Rows
+
+Cue = tuple[tuple[str, float], ...]
+"""The words of one subtitle, each with the second at which it starts."""
+
+
+@lru_cache(maxsize=8)
+def cues(speech: Speech, width: int) -> list[Cue]:
+    """The line as it was written, in pieces that fit. Speech may count words otherwise, so times are
+    matched by their place in the line.
+    """
+    words = [piece for word in harmless(speech.line).split() for piece in chop_cells(word, width)]
+    if not words or not speech.words:
+        return []
+    rows: list[Cue] = [()]
+    for index, word in enumerate(words):
+        if rows[-1] and cell_len(" ".join([*(text for text, _ in rows[-1]), word])) > width:
+            rows.append(())
+        rows[-1] += ((word, speech.words[index * len(speech.words) // len(words)].start_s),)
+    return rows
+
+
+class Subtitles(Rows):
+    _words: tuple[str, str] = ("", "")
+    _colour = ""
+
+    def show(self, speech: Speech | None, at_s: float, colour: str) -> None:
+        every = cues(speech, max(self.size.width - 2, 2)) if speech else []
+        cue = next((each for each in reversed(every) if each[0][1] <= at_s), every[0] if every else ())
+        said = sum(start <= at_s for _, start in cue)
+        words = " ".join(text for text, _ in cue[:said]), " ".join(text for text, _ in cue[said:])
+        if (words, colour) != (self._words, self._colour):
+            self._words, self._colour = words, colour
+            self.refresh()
+
+    def rows(self, width: int) -> list[Content]:
+        said, to_come = self._words
+        gap = " " if said and to_come else ""
+        return [Content.assemble((said, f"bold {self._colour}"), gap, (to_come, "$muted"))]

@@ -1,0 +1,129 @@
+"""Takes as cards with thumbnails. Only the cards in view are drawn, so the list may be of any length."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+from textual.visual import Visual
+
+from core.scene.take import Take
+from director import wording
+from director.playback.projector import Projector
+from director.playback.reel import Shot
+from director.text import Billing, fitted, joined, one_line, spread
+from director.widgets.half_blocks import cells, segments
+
+THUMBNAIL_CELLS = 12
+PICTURE_ROWS = 7
+CARD_ROWS = PICTURE_ROWS + 1
+RETRY_S = 0.1
+
+
+class TakeList(ScrollView, can_focus=True):
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up,k", "move(-1)", "Previous", show=False),
+        Binding("down,j", "move(1)", "Next", show=False),
+        Binding("pageup", "move(-4)", "Page up", show=False),
+        Binding("pagedown", "move(4)", "Page down", show=False),
+        Binding("home", "move(-1000000)", "First", show=False),
+        Binding("end", "move(1000000)", "Last", show=False),
+    ]
+
+    @dataclass
+    class Visited(Message):
+        take: Take | None
+
+    def __init__(self, projector: Projector, shot_of: Callable[[Take], Shot], billing: Billing) -> None:
+        super().__init__()
+        self.takes: Sequence[Take] = ()
+        self.marked: Take | None = None
+        self.awaits_pictures = False
+        self._projector, self._shot_of, self._billing = projector, shot_of, billing
+        self._index = 0
+
+    @property
+    def take(self) -> Take | None:
+        return self.takes[self._index] if self.takes else None
+
+    def on_mount(self) -> None:
+        self.set_interval(RETRY_S, lambda: self.awaits_pictures and self.refresh())
+
+    def show(self, takes: Sequence[Take], at: Take | None = None) -> None:
+        self.takes, self.virtual_size = takes, Size(0, len(takes) * CARD_ROWS)
+        self._go(next((n for n, take in enumerate(takes) if at and take.id == at.id), 0))
+
+    def action_move(self, by: int) -> None:
+        index = min(max(self._index + by, 0), max(len(self.takes) - 1, 0))
+        if index != self._index:
+            self._go(index)
+
+    def on_click(self, event: events.Click) -> None:
+        if offset := event.get_content_offset(self):
+            self.action_move((offset.y + self.scroll_offset.y) // CARD_ROWS - self._index)
+
+    def _go(self, index: int) -> None:
+        self._index = index
+        self.call_after_refresh(
+            self.scroll_to_region, Region(0, index * CARD_ROWS, 1, CARD_ROWS), animate=False
+        )
+        self.refresh()
+        self.post_message(self.Visited(self.take))
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self.awaits_pictures = False
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        index, row = divmod(y + self.scroll_offset.y, CARD_ROWS)
+        width = self.scrollable_content_region.width
+        if index >= len(self.takes) or row >= PICTURE_ROWS:
+            return self._strip(Content.styled("" if self.takes or y else "No takes here.", "$faint"), width)
+        take, room = self.takes[index], width - THUMBNAIL_CELLS - 3
+        words = [*self._words(take, room), *[Content()] * PICTURE_ROWS][row]
+        cursor = Content.styled("▌", "$primary") if index == self._index else Content(" ")
+        return Strip.join(
+            [self._strip(cursor, 1), self._picture(take, row), self._strip(words.pad_left(1), room + 2)]
+        )
+
+    def _strip(self, content: Content, width: int) -> Strip:
+        if width < 1:
+            return Strip([])
+        return Visual.to_strips(self, fitted(content, width), width, 1, self.visual_style, pad=True)[0]
+
+    def _picture(self, take: Take, row: int) -> Strip:
+        shot = self._shot_of(take)
+        if take.playable and self._projector.can_draw(shot):
+            picture = self._projector.thumbnail(shot, (THUMBNAIL_CELLS, PICTURE_ROWS * 2))
+            if picture is not None:
+                return Strip(segments(cells(picture)[row]), THUMBNAIL_CELLS)
+            self.awaits_pictures = True
+        sign = "no clip" if row == PICTURE_ROWS // 2 and not take.playable else ""
+        return self._strip(
+            Content.styled(sign.center(THUMBNAIL_CELLS), "$faint on $surface"), THUMBNAIL_CELLS
+        )
+
+    def _words(self, take: Take, width: int) -> list[Content]:
+        marked = (
+            Content.styled(" ◆ marked", "bold $primary") if self.marked and self.marked.id == take.id else ""
+        )
+        place = Content.styled(f" #{take.id} · turn {take.turn}", "$faint")
+        score = f"{take.report.score:.2f}" if take.playable else None
+        failures = "never compiled" if take.report.errors else ", ".join(take.report.failed)
+        line = wording.spoken(take).wrap(max(width, 2))
+        if len(line) > 3:
+            line[2] = fitted(line[2] + Content(" ") + line[3], width)
+        return [
+            spread(self._billing.address(take.who, take.move.to), place, width),
+            joined(wording.status(take), score, wording.steering(take)) + marked,
+            *line[:3],
+            one_line(wording.actions(take, self._billing), "$muted"),
+            one_line(failures, "$error"),
+        ]

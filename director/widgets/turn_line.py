@@ -1,0 +1,76 @@
+"""The scene in time: a row for each character, solid where they speak."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from textual import events
+from textual.content import Content
+from textual.message import Message
+
+from core.motion.speech import estimate_speech
+from core.scene.take import Take
+from director.text import Billing, fitted
+from director.widgets.rows import Rows
+from director.widgets.timeline import LABEL_CELLS
+
+MOST_CELLS_PER_S = 2.0
+LEAST_CELLS_PER_MOVE = 4
+
+
+class TurnLine(Rows):
+    @dataclass
+    class Chosen(Message):
+        take: Take
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._moves: Sequence[Take] = ()
+        self._current: int | None = None
+        self._billing = Billing()
+        self._at: list[Take] = []
+        """The move under each cell of the track."""
+
+    def show(self, moves: Sequence[Take], current: Take | None, billing: Billing) -> None:
+        self._moves = [each for each in moves if each.playable]
+        self._current, self._billing = current.id if current else None, billing
+        self.styles.height = len(billing.present)
+        self.refresh()
+
+    def _window(self, track: int) -> Sequence[Take]:
+        """As many moves as can be told apart, round the one on the stage."""
+        count = max(track // (LEAST_CELLS_PER_MOVE + 1), 1)
+        ids = [each.id for each in self._moves]
+        middle = ids.index(self._current) if self._current in ids else len(ids)
+        first = max(min(middle - count // 2, len(ids) - count), 0)
+        return self._moves[first : first + count]
+
+    def rows(self, width: int) -> list[Content]:
+        track, present = width - LABEL_CELLS - 1, self._billing.present
+        moves = self._window(track)
+        labels = {each.turn: str(each.turn) for each in moves}
+        room = track - sum(map(len, labels.values())) - len(moves)
+        scale = min(MOST_CELLS_PER_S, room / (sum(each.seconds for each in moves) or 1))
+        rows = [
+            fitted(self._billing.name(who, "").pad_left(2), LABEL_CELLS - 1).pad_right(1) for who in present
+        ]
+        self._at = []
+        for take in moves:
+            label, cells = labels.pop(take.turn, ""), int(take.seconds * scale) + 1
+            self._at += [take] * (len(label) + cells)
+            for index, who in enumerate(present):
+                rule = label if index == 0 else "│".rjust(len(label)) if label else ""
+                rows[index] += Content.styled(rule, "$faint") + self._bar(take, who, cells)
+        return [row + Content.styled("┄" * (track - len(self._at)), "$rule") for row in rows]
+
+    def _bar(self, take: Take, who: str, cells: int) -> Content:
+        lit = take.id == self._current
+        if who != take.who:
+            return Content.styled("─" * cells, "$muted" if lit else "$rule")
+        share = min(estimate_speech(take.move.line).end_s / take.seconds, 1)
+        solid = max(round(share * cells), bool(take.move.line))
+        colour = self._billing.colour(who) + ("" if lit else " 50%")
+        return Content.styled("▇" * solid + "━" * (cells - solid), colour)
+
+    def on_click(self, event: events.Click) -> None:
+        if 0 <= event.x - LABEL_CELLS < len(self._at):
+            self.post_message(self.Chosen(self._at[event.x - LABEL_CELLS]))

@@ -1,0 +1,85 @@
+"""How takes, moods and progress are put into words, wherever they are shown."""
+
+from collections.abc import Mapping
+
+from textual.content import Content
+
+from core.program.problems import BadProgram
+from core.program.reading import read_program
+from core.program.schema import Beat, Program
+from core.program.writing import program_to_text
+from core.scene.take import Take
+from director.text import Billing, joined, one_line
+
+STATUS = {
+    "pending": ("●", "$primary"),
+    "accepted": ("✓", "$success"),
+    "rerolled": ("↻", "$muted"),
+    "rejected": ("✗", "$error"),
+}
+"""Each status has a sign, so that none rests on colour."""
+MOODS_SHOWN = 4
+LEAST_MOOD = 0.02
+MOOD_BAR_CELLS = 8
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+
+
+def status(take: Take) -> Content:
+    if take.flagged:
+        return Content.styled("⚑ accepted, fails a check", "$error")
+    sign, colour = STATUS[take.status]
+    return Content.styled(f"{sign} {take.status}", colour)
+
+
+def steering(take: Take) -> Content:
+    """upbeat 0.40"""
+    return one_line(f"{take.persona} {take.dose:.2f}" if take.persona else "", "$muted")
+
+
+def actions(take: Take, billing: Billing) -> str:
+    return ", ".join(action.english(billing.names) for action in take.move.actions)
+
+
+def spoken(take: Take) -> Content:
+    return one_line(f"“{take.move.line}”") if take.move.line else Content.styled("(says nothing)", "$muted")
+
+
+def beat_name(beat: Beat) -> str:
+    """A gesture goes by its own name."""
+    return str(beat.args["name"]) if beat.verb == "gesture" else beat.verb
+
+
+def bar(share: float, cells: int) -> str:
+    whole, part = divmod(max(round(share * cells * 8), 1), 8)
+    return "█" * whole + _EIGHTHS[part].strip()
+
+
+def moods(probabilities: Mapping[str, float]) -> Content:
+    """The likeliest few, each with a bar."""
+    ranked = sorted(probabilities.items(), key=lambda item: -item[1])[:MOODS_SHOWN]
+    bars = (
+        Content.assemble(
+            one_line(f"{name} ", "$muted" if place else ""),
+            (bar(share, MOOD_BAR_CELLS), "$secondary 60%" if place else "$secondary"),
+            (f" {share:.0%}", "$muted"),
+        )
+        for place, (name, share) in enumerate(ranked)
+        if share >= LEAST_MOOD
+    )
+    return joined(*bars, by="   ")
+
+
+def program_text(take: Take) -> str:
+    """As the director typed it, unless a change of mood has restyled it since; else in the text form."""
+    if take.program is None:
+        return take.text or ""
+    if take.text is not None and not (take.playable and _read(take.text) != take.program):
+        return take.text
+    return program_to_text(take.program)
+
+
+def _read(text: str) -> Program | None:
+    try:
+        return read_program(text)
+    except BadProgram:
+        return None

@@ -114,7 +114,7 @@ def aim(performance: Performance, view: View, size: Size) -> Camera:
         cloud = np.concatenate([_outline(each) for each in framed], axis=1) - travel[:, None]
         centre, distance = _fit(cloud.reshape(-1, 3), axes[0], aspect)
         targets = centre + travel
-        closing = max(0.0, 1 - 1 / zoom)
+        closing = max(0.0, 1 - zoom**-1.6)
         targets = targets + closing * (head - targets)
     return Camera(targets + axes[:, :, 2] * distance / zoom, axes, targets, size)
 

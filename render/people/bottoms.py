@@ -12,10 +12,14 @@ from render.people.sewing import Edge, Garment
 from render.people.surface import Surface, joined
 
 KINDS = ("trousers", "jeans", "shorts")
+BELT_TOP_M, BELT_M = 0.09, 0.032
+"""Above the hip joints, and its width."""
+BUCKLE = linear("#b9b2a0")
 THREAD = linear("#b98d52")
 
 
-def bottom(form: Form, cloth: Surface, worn: Worn) -> Garment:
+def bottom(form: Form, cloth: Surface, worn: Worn, belt: Array | None) -> Garment:
+    """`belt` is its colour, if one shows."""
     s, colour, jeans = form.scale, linear(worn.colour), worn.kind == "jeans"
     hips, knees, ankles = (form.joint(f"{bone}.L")[2] for bone in ("upperleg01", "lowerleg01", "foot"))
     end = knees + 0.05 * s if worn.kind == "shorts" else ankles + (0.028 if jeans else 0.02) * s
@@ -24,7 +28,7 @@ def bottom(form: Form, cloth: Surface, worn: Worn) -> Garment:
         return surface.points[:, 2] - end
 
     def waist(surface: Surface) -> Array:
-        return hips + 0.12 * s - surface.points[:, 2] - surface.share(*ARM)
+        return hips + (BELT_TOP_M + 0.004) * s - surface.points[:, 2] - surface.share(*ARM)
 
     edges: list[Edge] = [hem, waist]
     cloth = sewing.dyed(cloth, colour)
@@ -46,7 +50,12 @@ def bottom(form: Form, cloth: Surface, worn: Worn) -> Garment:
     stitches = joined(_seams(form, cloth, hips)).painted(
         THREAD * 0.4 + colour * 0.6 if jeans else 0.55 * colour
     )
-    return Garment(worn.kind, joined([*pieces, stitches]), edges)
+    if belt is not None:
+        strap = sewing.band(cloth, edges, waist, (BELT_M + 0.004) * s, 0.003 * s).painted(belt)
+        corners = np.array([[x, BELT_TOP_M - z] for z in (0.003, BELT_M) for x in (-0.018, 0.018)])
+        pieces += [strap, sewing.patch(cloth, corners * s + [0, hips], 0.005 * s).painted(BUCKLE)]
+    # A top always meets the waistband, so no skin need be kept there.
+    return Garment(worn.kind, joined([*pieces, stitches]), [hem, lambda surface: waist(surface) + 0.05 * s])
 
 
 def _seams(form: Form, cloth: Surface, hips: float) -> list[Surface]:

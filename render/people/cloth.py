@@ -16,7 +16,7 @@ from render.people.surface import Surface
 
 ARM = ("upperarm", "lowerarm", "wrist", "finger", "metacarpal")
 TRUNK_EASE_M, SLEEVE_EASE_M, LEG_EASE_M, LEAST_EASE_M = 0.010, 0.008, 0.007, 0.004
-SHOULDER_HEAP = 0.3
+SHOULDER_HEAP = 0.26
 HEM_RADIUS_M = 0.054
 """Of a trouser leg at the ankle. All these are for the reference body."""
 
@@ -72,8 +72,29 @@ def _sloped(form: Form, cloth: Surface) -> Surface:
         out = points - form.joint(f"upperarm01.{side}")
         cap = ramp(unit(out) @ unit(np.array([0.62 * sign, 0, 0.78])), -0.25, 1)
         taken = SHOULDER_HEAP * cap * ramp(length(out), 0.15 * form.scale, 0.06 * form.scale)
-        points = points - out * taken[:, None]
+        points = (
+            points - out * (taken * ramp(sign * out[:, 0], -0.1 * form.scale, -0.03 * form.scale))[:, None]
+        )
     return cloth.at(points)
+
+
+def _crotch(form: Form) -> float:
+    return form.skin.points[np.abs(form.skin.points[:, 0]) < 0.002, 2].min()
+
+
+def _seated(form: Form, cloth: Surface) -> Surface:
+    """Round the hips, weights go by place alone: cloth spans the seat, and a hem moves with the trousers."""
+    s, (x, y, z), hip, crotch = form.scale, cloth.points.T, form.joint("upperleg01.L"), _crotch(form)
+    level = (z - hip[2] + 0.3 * (y - hip[1])) / s
+    legs, spine = ramp(level, 0.06, -0.13), ramp(z - hip[2], 0.05 * s, 0.2 * s)
+    span = s * (0.002 + 0.1 * ramp(z, crotch - 0.04 * s, crotch + 0.1 * s))
+    left = ramp(x, -span, span)
+    weights = np.zeros_like(cloth.weights)
+    bones = [INDEX[name] for name in ("upperleg01.L", "upperleg01.R", "spine04", "root")]
+    weights[:, bones] = np.c_[legs * left, legs * (1 - left), (1 - legs) * spine, (1 - legs) * (1 - spine)]
+    share = ramp(z - hip[2], 0.2 * s, 0.11 * s) * ramp(z, crotch - 0.16 * s, crotch - 0.03 * s)
+    share *= cloth.share(*ARM) < 0.5
+    return replace(cloth, weights=cloth.weights + share[:, None] * (weights - cloth.weights))
 
 
 def _folded(cloth: Surface, folds: Array) -> Surface:
@@ -94,30 +115,32 @@ def _bump(value: Array, at: float, width: float) -> Array:
     return np.exp(-(((value - at) / width) ** 2))
 
 
-def top_cloth(form: Form, bottom: Surface) -> Surface:
-    """From the neck to below the hips and to the wrists, hanging clear of `bottom`. It is white."""
+def top_cloth(form: Form, bottom: Surface, hem: float, tucked: bool) -> Surface:
+    """From the neck to the wrists and to below the height `hem`, hanging clear of `bottom`. It is white."""
     s, skin, hips = form.scale, form.skin, form.joint("upperleg01.L")[2]
     cloth = _tights(form)
-    cloth = cloth.cut(cloth.points[:, 2] - hips + 0.035 * s + cloth.share(*ARM))
+    cloth = cloth.cut(cloth.points[:, 2] - hem + 0.035 * s + cloth.share(*ARM))
     points, on_arm = cloth.points, cloth.smoothed(cloth.share(*ARM), 6)
     shoulders = form.joint("upperarm01.L")[2]
-    seat = bottom.points[(bottom.points[:, 2] > hips - 0.05 * s) & (bottom.points[:, 2] < hips + 0.09 * s)]
+    seat = bottom.points[np.abs(bottom.points[:, 2] - hem - 0.02 * s) < 0.05 * s]
     trunk = skin.points[
-        (skin.share(*ARM) < 0.1) & (skin.points[:, 2] > hips) & (skin.points[:, 2] < shoulders)
+        (skin.share(*ARM) < 0.1) & (skin.points[:, 2] > hem) & (skin.points[:, 2] < shoulders)
     ]
     middle = np.array([0, seat[:, 1].mean(), 0])
     move = _let_out(
         points,
         np.concatenate([trunk, seat]),
-        middle + (hips - 0.04 * s) * Z,
+        middle + (hem - 0.015 * s) * Z,
         middle + (shoulders - 0.03 * s) * Z,
-        TRUNK_EASE_M * s,
+        TRUNK_EASE_M * s * (ramp(points[:, 2], hem - 0.02 * s, hem + 0.04 * s) if tucked else 1),
     )
     rise = (points[:, 2] - hips) / (shoulders - hips)
     # Cloth is drawn in a little at the waist, or every body would be a barrel.
-    move *= (ramp(on_arm, 0.35, 0.02) * ramp(rise, 0.95, 0.62) * (1 - 0.45 * _bump(rise, 0.36, 0.24)))[
-        :, None
-    ]
+    move *= (
+        ramp(on_arm, 0.35, 0.02)
+        * ramp(rise, 0.95, 0.62)
+        * (1 - 0.45 * _bump(rise, 0.36, 0.24) * ramp(points[:, 2], hem, hem + 0.12 * s))
+    )[:, None]
     reach, skin_reach = along_arm(form, cloth), along_arm(form, skin)
     turn = np.zeros(len(points))
     for side, sign in SIGN.items():
@@ -144,6 +167,9 @@ def top_cloth(form: Form, bottom: Surface) -> Surface:
         )
     cloth = _settled(form, cloth.at(points + cloth.smoothed(move, 3)), 24)
     cloth = _sloped(form, cloth)
+    # A neckline cut from lumpy cloth would wander.
+    yoke = ramp(length(cloth.points - form.joint("neck01")), 0.17 * s, 0.1 * s)[:, None]
+    cloth = cloth.at(cloth.points + yoke * (cloth.smoothed(cloth.points, 12) - cloth.points))
     sleeves = _ripple(reach * 0.27, turn, 0.062) * (
         0.004 * _bump(reach, 1, 0.3) + 0.003 * _bump(reach, 1.72, 0.16)
     )
@@ -151,7 +177,7 @@ def top_cloth(form: Form, bottom: Surface) -> Surface:
     hang = np.sin(9 * round_trunk + 2.5 * np.sin(2 * round_trunk + 1) + 5 * rise * np.sin(round_trunk))
     body = 0.0036 * hang * _bump(rise, 0.36, 0.22) * ramp(on_arm, 0.2, 0)
     cloth = _folded(cloth, s * (sleeves + body))
-    return replace(cloth, weights=cloth.smoothed(cloth.weights, 2))
+    return _seated(form, replace(cloth, weights=cloth.smoothed(cloth.weights, 2)))
 
 
 def bottom_cloth(form: Form) -> Surface:
@@ -159,10 +185,10 @@ def bottom_cloth(form: Form) -> Surface:
     s, skin = form.scale, form.skin
     hips, knees, ankles = (form.joint(f"{bone}.L")[2] for bone in ("upperleg01", "lowerleg01", "foot"))
     cloth = _tights(form)
-    cloth = cloth.cut(hips + 0.14 * s - cloth.points[:, 2] - cloth.share(*ARM))
+    cloth = cloth.cut(hips + 0.16 * s - cloth.points[:, 2] - cloth.share(*ARM))
     cloth = cloth.cut(cloth.points[:, 2] - ankles - 0.012 * s)
     points, move, turn = cloth.points, np.zeros_like(cloth.points), np.zeros(len(cloth.points))
-    crotch = skin.points[np.abs(skin.points[:, 0]) < 0.002, 2].min()
+    crotch = _crotch(form)
     circle = np.linspace(0, 2 * np.pi, 24, endpoint=False)[:, None]
     for side, sign in SIGN.items():
         leg = skin.points[
@@ -199,4 +225,4 @@ def bottom_cloth(form: Form) -> Surface:
         foot_bones = descendants(f"foot.{side}")
         weights[:, INDEX[f"lowerleg02.{side}"]] += weights[:, foot_bones].sum(axis=1)
         weights[:, foot_bones] = 0
-    return replace(cloth, weights=cloth.smoothed(weights, 2))
+    return _seated(form, replace(cloth, weights=cloth.smoothed(weights, 2)))

@@ -11,7 +11,7 @@ from render.people.surface import Surface, joined
 SPOKES = 24
 BALL_SHARE = 0.915
 """Anny's eye helper is a loose cage, a little larger than the ball."""
-WHITE, CORNER, PUPIL = linear("#efeae4"), linear("#c9a39c"), np.full(3, 0.002)
+WHITE, CORNER, PUPIL = linear("#efe7dd"), linear("#c9a39c"), np.full(3, 0.002)
 
 
 def eyeballs(form: Form) -> Surface:
@@ -19,13 +19,13 @@ def eyeballs(form: Form) -> Surface:
     # Degrees from straight ahead, and the colour there.
     rings = [
         (0.2, PUPIL),
-        (8.5, PUPIL),
-        (10, iris * 0.9),
-        (14, iris * 1.7),
-        (19, iris * 1.1),
-        (22, iris * 0.25),
-        (23.2, iris * 0.2),
-        (25, WHITE * 0.85),
+        (10, PUPIL),
+        (11.5, iris * 0.7),
+        (16, iris * 1.4),
+        (21, iris),
+        (24.3, iris * 0.25),
+        (25.5, iris * 0.2),
+        (27.5, WHITE * 0.85),
         (36, WHITE),
         (50, WHITE * 0.8),
         (70, CORNER * 0.8),

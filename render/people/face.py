@@ -3,19 +3,23 @@
 import numpy as np
 from scipy.spatial import KDTree
 
-from core.body.rotations import dot, length
+from core.body.rotations import X, Y, Z, across, cross, dot, length, unit
 from core.body.skeleton import SIGN, Array
 from render.people import assets
 from render.people.form import Form
 from render.people.modelling import grid, grids, linear, ramp
-from render.people.surface import Surface, joined
+from render.people.surface import Surface, blend, joined
 
 BLOOD = np.array([1.0, 0.66, 0.66])
 """What multiplies skin where it is thin or in a crease."""
-LIPS = np.array([0.8, 0.5, 0.54])
-THROAT = np.array([0.03, 0.003, 0.004])
-GUMS, TONGUE, TEETH, LASHES = linear("#9c4a4e"), linear("#b85a60"), linear("#f3eee2"), linear("#1a1210")
-BROW_HAIRS = 70
+LIPS = np.array([0.76, 0.52, 0.6])
+THROAT = np.array([0.016, 0.002, 0.003])
+GUMS, TONGUE, TEETH, LASHES = linear("#9c4a4e"), linear("#a44c54"), linear("#fff6e4"), linear("#1a1210")
+BROW_HAIRS, BEARD_HAIRS = 70, 1500
+STUBBLE = 0.5
+"""A beard of up to this much is colour alone."""
+MOUTH_SHIFTS_M = [[0, -0.0015, -0.0035], [0, 0.001, -0.003], [0, 0.003, -0.006]]
+"""For the upper teeth, the lower teeth and the tongue."""
 
 
 def coloured_skin(form: Form) -> Surface:
@@ -33,7 +37,7 @@ def coloured_skin(form: Form) -> Surface:
     )
     skin = skin.painted(tone * [0.66, 0.56, 0.6], 0.45 * _spot(at, (0.03, -0.014, 0.005), 0.014))
     lips = ramp(assets.mask("lips"), 0.1, 0.9)
-    skin = skin.painted(linear(form.look.hair.colour) * 0.8, 0.86 * face.beard * _beard(at) * (1 - lips))
+    skin = skin.painted(linear(form.look.hair.colour) * 0.8, 0.8 * face.beard * _beard(at) * (1 - lips))
     skin = skin.painted(linear(face.lip_colour) if face.lip_colour else tone * LIPS, 0.9 * lips)
     skin = _with_creases(skin)
     lash_gap = KDTree(_upper_lashes(form).points).query(skin.points)[0] / form.face_scale
@@ -80,7 +84,7 @@ def lashes(form: Form) -> Surface:
     gaps = KDTree(form.skin.points).query(sheet.points)[0]
     roots = np.flatnonzero(gaps < np.percentile(gaps, 35))
     root = roots[KDTree(sheet.points[roots]).query(sheet.points)[1]]
-    reach = 0.5 + 0.4 * form.look.proportions.gender
+    reach = 0.35 + 0.5 * form.look.proportions.gender**2
     return sheet.at(sheet.points[root] + reach * (sheet.points - sheet.points[root])).painted(LASHES)
 
 
@@ -119,6 +123,25 @@ def brows(form: Form, skin: Surface) -> Surface:
     return joined(pieces)
 
 
+def beard(form: Form, skin: Surface) -> list[Surface]:
+    """Short hairs, each one triangle, over the colour that the skin already has there."""
+    if form.look.face.beard <= STUBBLE:
+        return []
+    chance, corners = np.random.default_rng(4), skin.points[skin.triangles]
+    bare = np.maximum(ramp(assets.mask("lips"), 0, 0.1), ramp(assets.mask("inside-mouth"), 0, 0.1))
+    density = (_beard(_on_face(form, skin.points)) ** 2 * (1 - bare))[skin.triangles].min(axis=1)
+    density *= length(cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
+    chosen = skin.triangles[chance.choice(len(density), BEARD_HAIRS, p=density / density.sum())]
+    mix = blend(chosen, chance.dirichlet([1, 1, 1], BEARD_HAIRS), len(skin.points))
+    roots, outward = mix @ skin.points, unit(mix @ skin.normals())
+    lie = unit(across(-Z - 0.3 * Y + 6 * roots * X + chance.normal(0, 0.2, roots.shape), outward))
+    side, reach = 0.0012 * cross(lie, outward), 0.009 * form.look.face.beard * (lie + 0.3 * outward)
+    points = (roots + 0.0004 * outward)[:, None] + form.face_scale * np.stack([-side, side, reach], axis=1)
+    hairs = skin.mixed(mix[np.arange(BEARD_HAIRS).repeat(3)], np.arange(3 * BEARD_HAIRS).reshape(-1, 3))
+    tones = chance.uniform(0.6, 1.15, (BEARD_HAIRS, 1)).repeat(3, axis=0)
+    return [hairs.at(points.reshape(-1, 3)).painted(linear(form.look.hair.colour) * tones)]
+
+
 def mouth(form: Form) -> Surface:
     """Teeth and tongue, darkening towards the throat, where no light would reach."""
     pieces = [
@@ -126,9 +149,12 @@ def mouth(form: Form) -> Surface:
         _teeth(form, "lower-teeth", -1),
         form.group("tongue").painted(TONGUE),
     ]
+    sizes = [len(piece.points) for piece in pieces]
     inside = joined(pieces)
+    # Anny's sit high: a smile would show the lower teeth, and the tongue would fill an open mouth.
+    inside = inside.at(inside.points + form.face_scale * np.repeat(MOUTH_SHIFTS_M, sizes, axis=0))
     depth = (inside.points[:, 1] - inside.points[:, 1].min()) / form.face_scale
-    return inside.painted(THROAT, ramp(depth, 0.002, 0.042) ** 0.6)
+    return inside.painted(THROAT, ramp(depth, 0.004, 0.04) ** 0.55)
 
 
 def _teeth(form: Form, name: str, up: float) -> Surface:

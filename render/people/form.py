@@ -11,7 +11,7 @@ from core.body.rotations import length
 from core.body.skeleton import BONES, INDEX, SIGN, Array
 from grammars.vocabulary import ARKIT_SHAPES
 from render.people import assets
-from render.people.modelling import linear, split
+from render.people.modelling import linear, ramp, split
 from render.people.surface import Surface
 
 REFERENCE_SKULL_M = np.array([0.076, 0.183, 0.116])
@@ -26,9 +26,13 @@ SCULPTS = {
     "cheeks": {"cheek/{}-cheek-volume": 0.6, "cheek/{}-cheek-bones": 0.5},
 }
 """The targets behind each of a face's numbers. Each comes as "-incr" and as "-decr"."""
-AT_EASE = {"mouth/mouth-angles-up": 0.4}
+AT_EASE = {"mouth/mouth-angles-up": 0.55}
 """Anny's resting mouth droops, which would make every neutral line look glum."""
-LIDS_OVERLAP = 1.12
+LIPS_CLOSED = 0.025
+"""It is also a little open: this much of `jawOpen`."""
+BROW_GAIN = 1.35
+"""Brows carry an expression in a small picture, so they move further than Anny's."""
+LIDS_OVERLAP = 1.08
 
 
 class Form:
@@ -44,7 +48,11 @@ class Form:
         self._moves = self.face_scale * anatomy.shapes.swapaxes(0, 1)
         for side in SIGN:
             self._fit_blink(side)
-        self.skin = self.group("body")
+        self._moves[:, [name.startswith("brow") for name in ARKIT_SHAPES]] *= BROW_GAIN
+        self._points[:SKIN_VERTICES] -= (
+            LIPS_CLOSED * self._moves[:SKIN_VERTICES, ARKIT_SHAPES.index("jawOpen")]
+        )
+        self.skin = _with_soft_cheeks(self.group("body"))
 
     def joint(self, bone: str) -> Array:
         return self._anatomy.joints[INDEX[bone]]
@@ -89,6 +97,16 @@ class Form:
 
 
 _SIDES = {"L": "Left", "R": "Right"}
+
+
+def _with_soft_cheeks(skin: Surface) -> Surface:
+    """Anny's smile leaves lumps in the cheeks, so it is blurred everywhere but at the lips."""
+    assert skin.moves is not None
+    smiles = [name.startswith(("mouthSmile", "mouthDimple")) for name in ARKIT_SHAPES]
+    moves = skin.moves[:, smiles].reshape(len(skin.points), -1)
+    lips = ramp(skin.smoothed(assets.mask("lips"), 4), 0.02, 0.3)[:, None]
+    skin.moves[:, smiles] = (lips * moves + (1 - lips) * skin.smoothed(moves, 7)).reshape(len(moves), -1, 3)
+    return skin
 
 
 def _sculpted(face: Face, vertices: int) -> Array:

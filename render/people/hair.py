@@ -154,16 +154,16 @@ def _bob(scalp: Scalp) -> list[Surface]:
         swell = np.interp(t, [0, 0.05, 0.16, 0.8, 1], [0.05, 0.6, 1, 1, 0.3]) * lift[:, None]
         return CENTRE + outward * (hull_reach(volume, CENTRE, outward) + swell)[..., None]
 
-    rows = np.linspace(0, 1, 13) ** 1.25
+    rows = np.linspace(0, 1, 13) ** 1.15
     for sign in SIGN.values():
-        sheet = fall(sign, np.linspace(0.02, 1, 22), np.tile(0.95 * rows, (22, 1)), np.full(22, 0.004))
+        sheet = fall(sign, np.linspace(0.02, 1, 22), np.tile(0.975 * rows, (22, 1)), np.full(22, 0.004))
         under = rigid(sheet, grid(22, len(rows)), "head", 0.5 * scalp.colour)
         pieces.append(under.facing(under.points - CENTRE))
         back = np.r_[np.linspace(0, 1, 70), np.linspace(0, 0.1, 12), scalp.chance.uniform(0, 1, 25)]
-        ends = np.r_[scalp.chance.uniform(0.96, 1.02, 82), scalp.chance.uniform(0.6, 0.9, 25)]
+        ends = np.r_[scalp.chance.uniform(0.985, 1.015, 82), scalp.chance.uniform(0.6, 0.9, 25)]
         lifts = np.r_[scalp.chance.uniform(0.005, 0.011, 82), scalp.chance.uniform(0.01, 0.014, 25)]
         paths = fall(sign, back, ends[:, None] * rows, lifts)
-        pieces.append(scalp.locks(paths, scalp.chance.uniform(0.008, 0.016, len(back))))
+        pieces.append(scalp.locks(paths, scalp.chance.uniform(0.008, 0.016, len(back)), tip=0.3))
     return pieces
 
 

@@ -1,6 +1,5 @@
 """Puts a look together: skin, face, hair and every garment, each hiding what lies beneath it."""
 
-
 import numpy as np
 
 from core.body.look import Look, Worn
@@ -9,11 +8,13 @@ from render.people import bottoms, cloth, eyes, face, hair, shoes, tops
 from render.people.form import Form
 from render.people.modelling import linear, ramp
 from render.people.parts import Part
-from render.people.sewing import Garment
+from render.people.sewing import Garment, lifted
 from render.people.surface import Surface, joined
 
 OVERLAP_M = 0.025
 """How far a layer carries on beneath the one that hides it. What is cut away cannot show through."""
+SINK_M = 0.008
+"""How far it has sunk into the body by then."""
 CLOTHES = (*tops.PATTERNS, *bottoms.KINDS, *shoes.ABOVE_ANKLE_M, "glasses")
 INNER = tuple(kind for kind in tops.PATTERNS if kind not in tops.OUTER)
 PLAIN = (
@@ -31,7 +32,7 @@ def outfit(form: Form) -> tuple[Part, ...]:
     parts = [
         _uncovered(form, skin, garments).finished("skin", 0.6),
         eyes.eyeballs(form).finished("eyes", 0.1),
-        joined([face.brows(form, skin), face.lashes(form)]).finished("brows", 0.9),
+        joined([face.brows(form, skin), face.lashes(form), *face.beard(form, skin)]).finished("brows", 0.9),
         face.mouth(form).finished("mouth", 0.4),
         hair.hair(form, skin),
     ]
@@ -59,13 +60,17 @@ def _last(look: Look, kinds: tuple[str, ...]) -> Worn | None:
 def _garments(form: Form) -> list[Garment]:
     """Inner layers first."""
     look, lower = form.look, cloth.bottom_cloth(form)
-    upper, outer = cloth.top_cloth(form, lower), _last(look, tops.OUTER)
-    garments = [
-        shoes.shoes(form, _last(look, tuple(shoes.ABOVE_ANKLE_M)) or PLAIN[2]),
-        bottoms.bottom(form, lower, _last(look, bottoms.KINDS) or PLAIN[1]),
-        tops.top(form, upper, _last(look, INNER) or PLAIN[0], 0, covered=outer is not None),
+    footwear = _last(look, tuple(shoes.ABOVE_ANKLE_M)) or PLAIN[2]
+    layers = [_last(look, INNER) or PLAIN[0], *filter(None, [_last(look, tops.OUTER)])]
+    longest = min((tops.PATTERNS[worn.kind] for worn in layers), key=lambda each: each.above_hips_m)
+    hem = form.joint("upperleg01.L")[2] + longest.above_hips_m * form.scale
+    upper = cloth.top_cloth(form, lower, hem, longest.tucked)
+    belt = linear(footwear.colour) if longest.tucked else None
+    return [
+        shoes.shoes(form, footwear),
+        bottoms.bottom(form, lower, _last(look, bottoms.KINDS) or PLAIN[1], belt),
+        *(tops.top(form, upper, worn, n, covered=worn is not layers[-1]) for n, worn in enumerate(layers)),
     ]
-    return garments + ([tops.top(form, upper, outer, 1, covered=False)] if outer else [])
 
 
 def _uncovered(form: Form, surface: Surface, over: list[Garment]) -> Surface:
@@ -74,4 +79,5 @@ def _uncovered(form: Form, surface: Surface, over: list[Garment]) -> Surface:
         return surface
     within = np.max([garment.within(surface) for garment in over], axis=0) / form.scale
     surface = surface.shaded(1 - 0.35 * ramp(within, -0.02, 0.012))
-    return surface.only((within[surface.triangles] < OVERLAP_M).any(axis=1))
+    sunk = lifted(surface, -SINK_M * form.scale * ramp(within, 0.002, OVERLAP_M))
+    return sunk.cut(OVERLAP_M - within)

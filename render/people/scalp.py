@@ -31,7 +31,6 @@ class Scalp:
         self.chance = np.random.default_rng(3)
         head = replace(skin, points=form.on_head(skin.points), moves=None)
         outside = (assets.mask("ears") < 0.5) & (assets.mask("inside-mouth") < 0.1)
-        self.ears = head.points[assets.mask("ears") > 0.5]
         outside &= (head.points[:, 2] > -0.125) & (self.inside(head.points) > -25)
         outside &= (length(np.abs(head.points) - [0.03, 0, 0]) > 0.022) | (head.points[:, 2] > 0.02)
         self.skin = head.only(outside[head.triangles].all(axis=1)).divided()
@@ -67,7 +66,7 @@ class Scalp:
     def cap(
         self, inside_deg: Array | None = None, lift: ArrayLike = 0.0, density: ArrayLike = 1.0
     ) -> Surface:
-        """The dark under-layer, which thins into the skin at its edge. Arguments are for `skin`'s vertices."""
+        """The dark under-layer, which thins into the skin at its edge. Arrays are by `skin`'s vertices."""
         inside = self.inside(self.skin.points) if inside_deg is None else inside_deg
         cap = self.skin.painted(0.55 * self.colour, ramp(inside, -3.5, 2.5) * density)
         return cap.at(cap.points + unit(cap.points - CENTRE) * (0.0005 + np.asarray(lift))[..., None]).cut(
@@ -75,14 +74,19 @@ class Scalp:
         )
 
     def locks(
-        self, paths: Array, widths: ArrayLike, outward: Array | None = None, light: ArrayLike = 1.0
+        self,
+        paths: Array,
+        widths: ArrayLike,
+        outward: Array | None = None,
+        light: ArrayLike = 1.0,
+        tip: float = 0.06,
     ) -> Surface:
-        """A ridged, pointed ribbon along each path [N, K, 3], darker at its root and its edges."""
+        """A ridged, tapering ribbon along each path [N, K, 3], darker at its root and its edges."""
         count, rows = paths.shape[:2]
         t = np.linspace(0, 1, rows)
         along = unit(np.gradient(paths, axis=1))
         up = unit(across(paths - CENTRE if outward is None else outward, along))
-        half = (np.reshape(widths, (-1, 1)) / 2 * np.interp(t, [0, 0.25, 0.7, 1], [0.45, 1, 0.85, 0.06]))[
+        half = (np.reshape(widths, (-1, 1)) / 2 * np.interp(t, [0, 0.25, 0.7, 1], [0.45, 1, 0.85, tip]))[
             ..., None
         ]
         side = cross(along, up) * half

@@ -1,7 +1,7 @@
 """T-shirts, shirts, sweaters and jackets, all cut from one cloth."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -11,6 +11,7 @@ from core.body.look import Worn
 from core.body.rotations import Z, unit
 from core.body.skeleton import SIGN, Array
 from render.people import sewing
+from render.people.bottoms import BELT_TOP_M
 from render.people.cloth import ARM, along_arm
 from render.people.form import Form
 from render.people.modelling import grid, linear, ramp
@@ -41,29 +42,47 @@ class Pattern:
     front: Literal["plain", "placket", "buttons", "v", "open"] = "plain"
     pockets: bool = False
 
+    @property
+    def tucked(self) -> bool:
+        """It ends at the top of a belt."""
+        return self.above_hips_m >= BELT_TOP_M
+
 
 PATTERNS: Mapping[str, Pattern] = {
-    "t_shirt": Pattern(0.58, scoop_m=0.004),
+    "t_shirt": Pattern(0.58, above_hips_m=0.025, scoop_m=0.004),
     "polo": Pattern(0.62, collar=True, front="placket"),
-    "shirt": Pattern(1.92, cuff_m=0.05, hem_m=0.01, collar=True, front="buttons", pockets=True),
-    "blouse": Pattern(1.45, cuff_m=0.03, hem_m=0.01, scoop_m=0.03, front="placket"),
-    "sweater": Pattern(1.92, cuff_m=0.05, hem_m=0.045, scoop_m=0.008, ribbed=True),
-    "cardigan": Pattern(1.9, cuff_m=0.045, hem_m=0.04, above_hips_m=-0.005, ribbed=True, front="v"),
-    "jacket": Pattern(1.9, cuff_m=0.04, above_hips_m=-0.005, collar=True, front="open", pockets=True),
+    "shirt": Pattern(
+        1.92, cuff_m=0.05, hem_m=0, above_hips_m=BELT_TOP_M, collar=True, front="buttons", pockets=True
+    ),
+    "blouse": Pattern(1.45, cuff_m=0.03, hem_m=0, above_hips_m=BELT_TOP_M, scoop_m=0.03, front="placket"),
+    "sweater": Pattern(1.92, cuff_m=0.05, hem_m=0.045, above_hips_m=0.05, scoop_m=0.008, ribbed=True),
+    "cardigan": Pattern(1.9, cuff_m=0.045, hem_m=0.04, above_hips_m=0.005, ribbed=True, front="v"),
+    "jacket": Pattern(1.9, cuff_m=0.04, above_hips_m=0.01, collar=True, front="open", pockets=True),
 }
 OUTER = ("cardigan", "jacket")
 """These are open at the front, and go over something else."""
 
 
 def top(form: Form, cloth: Surface, worn: Worn, layer: int, covered: bool) -> Garment:
-    """`layer` counts from the skin. A top that is `covered` has no pockets to show through the next."""
+    """`layer` counts from the skin."""
     pattern, s, colour = PATTERNS[worn.kind], form.scale, linear(worn.colour)
     trim = linear(worn.trim) if worn.trim else 0.8 * colour
+    if covered:
+        # What lies wholly under another layer is left off, so that it can't be seen at the cuff or the hem.
+        pattern = replace(pattern, sleeve=min(pattern.sleeve, 1.5), above_hips_m=0.025, pockets=False)
     edges = _edges(form, pattern)
     cloth = sewing.lifted(cloth, s * (layer * LAYER_M + _shaping(form, cloth, pattern, edges)))
     every = list(edges.values())
+    pieces = []
+    if pattern.collar:
+        pieces.append(
+            _collar(form, cloth, edges["neck"], 0.5 if pattern.front == "open" else 0.07).painted(colour)
+        )
+        cloth = cloth.shaded(
+            1 - 0.4 * ramp(KDTree(pieces[0].points).query(cloth.points)[0], 0.022 * s, 0.006 * s)
+        )
     body = sewing.cut_out(sewing.dyed(cloth, colour), every)
-    pieces = [sewing.turned_in(body, (0.012 + layer * LAYER_M) * s)]
+    pieces += [sewing.turned_in(body, (0.008 + layer * LAYER_M) * s), _armholes(form, body)]
     widths = {
         "sleeve": pattern.cuff_m,
         "hem": pattern.hem_m,
@@ -74,12 +93,8 @@ def top(form: Form, cloth: Surface, worn: Worn, layer: int, covered: bool) -> Ga
         if widths[name]:
             lift = (0.0024 if name == "front" else 0.0016) * s
             pieces.append(sewing.dyed(sewing.band(cloth, every, edge, widths[name] * s, lift), trim))
-    if pattern.collar:
-        pieces.append(
-            _collar(form, cloth, edges["neck"], 0.5 if pattern.front == "open" else 0.07).painted(colour)
-        )
     pieces += _fastenings(form, sewing.dyed(cloth, colour), pattern)
-    if pattern.pockets and not covered:
+    if pattern.pockets:
         pieces += _pockets(form, sewing.dyed(cloth, 0.8 * colour), pattern)
     return Garment(worn.kind, joined(pieces), every)
 
@@ -98,7 +113,7 @@ def _edges(form: Form, pattern: Pattern) -> dict[str, Edge]:
         below = throat[2] + slope * (y - throat[1]) + curve * x**2 - z
         steepness = np.sqrt(1 + slope**2 + (2 * curve * np.minimum(np.abs(x), 0.1 * s)) ** 2)
         return (
-            below / steepness + ramp(surface.share(*ARM), 0.3, 1) - ramp(surface.share("head", "eye"), 0.4, 1)
+            below / steepness + ramp(surface.share(*ARM), 0.3, 1) - ramp(surface.share("head", "eye"), 0.6, 1)
         )
 
     def front(surface: Surface) -> Array:
@@ -126,7 +141,20 @@ def _shaping(form: Form, cloth: Surface, pattern: Pattern, edges: Mapping[str, E
             for each, width in ((cuff, pattern.cuff_m), (hem, pattern.hem_m))
         )
         return bloused - 0.003 * ramp(cuff, pattern.cuff_m + 0.02, pattern.cuff_m - 0.01)
+    if pattern.tucked:
+        return -0.005 * ramp(hem, 0.014, -0.004)
     return 0.004 * ramp(cuff, 0.1, 0) * (pattern.sleeve < 1)
+
+
+def _armholes(form: Form, body: Surface) -> Surface:
+    """The seams where the sleeves are set in."""
+    s, (out, _, up) = form.scale, form.joint("upperarm01.L")
+
+    def outside(surface: Surface) -> Array:
+        return np.abs(surface.points[:, 0]) - out + 0.008 * s - 0.16 * (surface.points[:, 2] - up)
+
+    edges = [outside, lambda each: 0.003 * s - outside(each), lambda each: each.points[:, 2] - up + 0.1 * s]
+    return sewing.cut_out(sewing.lifted(body, 0.0007), edges).shaded(0.7)
 
 
 def _collar(form: Form, cloth: Surface, neck: Edge, gap: float) -> Surface:
@@ -204,7 +232,11 @@ def _pockets(form: Form, cloth: Surface, pattern: Pattern) -> list[Surface]:
     inner, wide = (0.078, 0.072) if pattern.front == "open" else (0.05, 0.08)
     pieces = []
     for sign in list(SIGN.values())[: 2 if pattern.front == "open" else 1]:
-        for deep, lift in ((0.095, 0.002), (0.026, 0.004)):
+        for deep, lift in ((0.095, 0.0025), (0.026, 0.0045)):
             corners = np.array([[inner, 0], [inner + wide, 0], [inner, -deep], [inner + wide, -deep]])
-            pieces.append(sewing.patch(cloth, corners * s * [sign, 1] + [0, high], lift * s))
+            pieces.append(
+                sewing.patch(
+                    cloth, corners * s * [sign, 1] + [0, high], lift * s, rows=2 + int(90 * deep)
+                ).shaded(1.2 - 3 * deep)
+            )
     return pieces

@@ -36,7 +36,7 @@ void main() {
     float sharpness = 6.0 / (paint.a * paint.a * 0.9 + 0.012);
     float glint = pow(max(dot(n, normalize(to_key + view)), 0.0), sharpness) * lit;
     // Wet things catch a light beside the lens too, so that eyes shine under a brow's shadow.
-    float catchlight = pow(max(dot(n, normalize(to_key * 0.55 + view * 1.45)), 0.0), 420.0);
+    float catchlight = pow(max(dot(n, normalize(to_key * 0.36 + view * 1.64)), 0.0), 520.0);
     // The darkest paint stands for hollows, such as a mouth, which no light reaches.
     float open = min(paint.g * 110.0, 1.0);
     float edge = (1.0 - facing) * (1.0 - facing) * wrapped(n, to_rim, 0.1);

@@ -50,7 +50,7 @@ def addressee(plan: Blocking) -> Other | None:
 
 
 def imagined(plan: Blocking) -> Other:
-    """Whom an action is done to when it names nobody: the addressee, the nearest person, or one straight ahead."""
+    """For an action that names nobody: the addressee, the nearest person, or someone straight ahead."""
     nearest = min(plan.others.values(), key=lambda each: distance(plan.place, each.place), default=None)
     ahead = plan.toward(0, 2 * STOP_SHORT_M, 0.93 * plan.height_m)
     return addressee(plan) or nearest or Other("", ahead[:2], ahead)

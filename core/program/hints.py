@@ -20,7 +20,7 @@ Options = Mapping[str, str]
 """What may be typed, and a few words on each."""
 
 _PLAN_HELP = "plan: MOOD at 0..1: verbs. Changing the mood restyles the body"
-_CLIP_HELP = f"fps ({', '.join(map(str, v.FRAME_RATES))}), frames (1 to {v.MAX_FRAMES}, or auto), seed, variation (0 to 1)"
+_CLIP_HELP = f"fps {v.FRAME_RATES}, frames (1 to {v.MAX_FRAMES}, or auto), seed, variation (0 to 1)"
 _LINE_HELP = {
     "style": "style NAME=VALUE …",
     "key": "key CONTROL CHANNEL FRAME VALUE [hold] [add] [linear|constant] [blend=FRAMES] [pin]",
@@ -67,7 +67,9 @@ def hints_at(text: str, row: int, column: int) -> Hints:
         options, help_line = _in_json(text, "\n".join([*rows[:row], stem]))
     else:
         options, help_line = _in_text(text, rows, row, stem)
-    matching = (name for name in options if name.lower().startswith(typed.lower()) and name != typed)
+    matching = (
+        name for name in options if name.lstrip('"').lower().startswith(typed.lower()) and name != typed
+    )
     return Hints(len(stem), tuple(Completion(name, options[name]) for name in matching), help_line)
 
 
@@ -80,7 +82,7 @@ def line_of(text: str, problem: Problem) -> int:
 
 
 def restyled(old: Program, edited: Program) -> Program:
-    """`edited`, in the style of its plan's mood if that was changed. Style values changed in the same edit stay."""
+    """`edited`, in the style of its plan's mood if that changed. Style values edited with it stay."""
     mood, strength = plan_mood(edited.plan)
     if edited.style is None or (mood, strength) == plan_mood(old.plan):
         return edited

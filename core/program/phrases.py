@@ -76,7 +76,7 @@ def _read_all(plan: Blocking, clauses: list[Clause]) -> None:
             continue
         first = start - 1 if start and plan.steps[start - 1] is not earlier[-1] else start
         _finish(plan, clause, first, is_new=first == start)
-        side, verb = clause.side, own or verb
+        side, verb = clause.side, (own + " head" * ("head" in words) if own else verb)
 
 
 def _with_manner_joined(clauses: list[Clause]) -> list[Clause]:
@@ -180,10 +180,8 @@ def _finish(plan: Blocking, clause: Clause, first: int, is_new: bool) -> None:
         and _at_once(plan.steps[first - 1], plan.steps[first], clause.link)
     ):
         plan.steps[first] = replace(plan.steps[first], together=True)
-    if (
-        (clause.mood
-        and not any("mood" in step.args for step in plan.steps[first:]))
-        or (clause.mood and len(plan.steps) == 1)
+    if (clause.mood and not any("mood" in step.args for step in plan.steps[first:])) or (
+        clause.mood and len(plan.steps) == 1
     ):
         plan.moods[clause.mood] = MOOD_STRENGTH_IN_A_SCENE if plan.scene else MOOD_STRENGTH
     left = _without_subject(clause)

@@ -70,7 +70,7 @@ def plan(
 
 
 def safe_plan(moods: Mapping[str, float] | None = None, *, fps: int = 24, seed: int = 0) -> Program:
-    """The last resort when takes keep failing: stay put in a neutral body, with the mood on the face alone."""
+    """The last resort after failed takes: stay put in a neutral body, with the mood on the face alone."""
     program = plan(Sentence(), moods, fps=fps, seed=seed)
     return replace(program, plan=_plan_line({}, program.beats), style={})
 
@@ -157,7 +157,7 @@ def _lengths(steps: Sequence[Step], speed: float) -> list[float]:
 def _beats(
     steps: Sequence[Step], lengths: Sequence[float], fps: int, delay_s: float
 ) -> tuple[list[Beat], float]:
-    """The beats and their rough length. Steps done together start together, and the next waits for their lead."""
+    """The beats and their rough length. Steps done together start together; the next waits for their lead."""
     groups: list[list[int]] = []
     for index, step in enumerate(steps):
         if step.together and groups:

@@ -146,7 +146,8 @@ def _tame(name: str) -> str:
 
 
 def _keys(check: Values, raw: Any, frames: int | None) -> tuple[Key, ...]:
-    keys, values = [], {}
+    keys: list[Key] = []
+    values: dict[tuple[Any, ...], Any] = {}
     for path, each in check.items(raw, ("keys",), v.MAX_KEYS):
         key = _key(check, each, path, frames)
         if key is not None and values.setdefault((key.ctrl, key.ch, key.f, key.mode), key.v) != key.v:

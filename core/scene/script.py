@@ -7,12 +7,8 @@ from pathlib import Path
 
 from core.errors import BadInput
 from core.program.decoding import decode, read_bytes
+from core.scene.limits import MAX_CAST, MAX_LINE, MAX_NAME, MAX_SITUATION
 from core.scene.script_marks import Mark, marks_of
-
-MAX_CAST = 8
-MAX_NAME = 40
-MAX_LINE = 500
-MAX_SETTING = 2000
 
 _SENTENCE_END = re.compile(r"(?<=[.!?…])(?<!Mr\.)(?<!Ms\.)(?<!Dr\.)(?<!Mrs\.)\s+")
 _NOT_ACTED = re.compile(r"cont(?:['’]?d|inued|inuing)?\.?|more|[vo]\.?\s?[osc]\.?|then|off", re.IGNORECASE)
@@ -64,7 +60,7 @@ def read_script(source: str | bytes) -> Script:
     title = next((mark.text for mark in marks if mark.kind == "title"), "")
     setting = " ".join(_full_stop(m.text) for m in marks[:opening] if m.kind in ("heading", "direction"))
     lines, closing = _lines(marks, cast, opening)
-    return Script(tuple(cast.values()), tuple(lines), title, setting[:MAX_SETTING], tuple(closing))
+    return Script(tuple(cast.values()), tuple(lines), title, setting[:MAX_SITUATION], tuple(closing))
 
 
 def _cast(marks: Iterable[Mark]) -> dict[str, str]:
@@ -107,22 +103,37 @@ def _lines(marks: list[Mark], cast: dict[str, str], opening: int) -> tuple[list[
                     _append(lines, ScriptLine(actor, "", actions=(sentence,)), directions)
                 elif index > opening:
                     directions.append(sentence)
-    return _without_opening_description(lines), directions
+    return _folded(lines), directions
 
 
 def _append(lines: list[ScriptLine], new: ScriptLine, directions: list[str]) -> None:
     """What someone does just before they speak becomes part of that move."""
-    if lines and not directions and lines[-1].who == new.who and not lines[-1].line:
+    if lines and lines[-1].who == new.who and not lines[-1].line:
         before = lines.pop()
-        lines.append(replace(new, actions=before.actions + new.actions, directions=before.directions))
+        lines.append(
+            replace(new, actions=before.actions + new.actions, directions=(*before.directions, *directions))
+        )
     else:
         lines.append(replace(new, directions=tuple(directions)))
     directions.clear()
 
 
-def _without_opening_description(lines: list[ScriptLine]) -> list[ScriptLine]:
-    """What the others are doing as the scene opens is its setting, and no move of theirs."""
-    return lines[next((index for index, line in enumerate(lines) if line.line), 0) :]
+def _folded(lines: list[ScriptLine]) -> list[ScriptLine]:
+    """What someone does just after they speak joins that move too, and the scene opens on its first line."""
+    folded: list[ScriptLine] = []
+    for line in lines:
+        if folded and not line.line and line.who == folded[-1].who:
+            before = folded.pop()
+            folded.append(
+                replace(
+                    before,
+                    actions=before.actions + line.actions,
+                    directions=before.directions + line.directions,
+                )
+            )
+        elif folded or line.line:
+            folded.append(line)
+    return folded or lines
 
 
 def _subject(sentence: str, cast: dict[str, str]) -> str | None:

@@ -5,6 +5,8 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from core.program.english.words import VERBS, base_form
+
 
 @dataclass(frozen=True)
 class Mark:
@@ -28,7 +30,8 @@ _SETTING = re.compile(
 )
 _HEADING = re.compile(r"(?:int|ext|est|int\.?/ext|i/e)(?:\.| (?-i:(?=[^a-z]*$))).*|\.[^\W_].*", re.IGNORECASE)
 _IGNORED = re.compile(
-    r"(?:#|=|//).*|>[^<]*|[-*_ ]{3,}|\d+\.?|\(?(?:MORE|CONTINUED:?)\)?|[A-Z ]+ TO:|FADE (?:IN|OUT|TO BLACK)[.:]?"
+    r"(?:#|=|//).*|>[^<]*|[-*_ ]{3,}|\d+\.?|\(?(?:MORE|CONTINUED:?)\)?"
+    r"|[A-Z ]+ TO:|FADE (?:IN|OUT|TO BLACK)[.:]?"
     r"|(?i:(?:the )?end\.?|curtain\.?|(?:act|scene) \w+\.?)"
 )
 _ASIDE = r"\([^()]*\)|\[[^][]*\]|\*[a-z][^*]*\*"
@@ -42,7 +45,7 @@ _DASH_CUE = re.compile(
 )
 _LONE_CUE = re.compile(rf"(@?)([^()]+?)\s*((?:(?:{_ASIDE})\s*){{0,3}})\^?")
 _MOST_NAME_WORDS = 4
-_LONGEST_ROW = 5000
+_ENDINGS = '.!?…"”—-'
 
 Rows = list[tuple[int, str]]
 
@@ -105,15 +108,29 @@ def _asides(text: str) -> tuple[str, ...]:
 
 
 def _continued(speech: Mark, row: str) -> Mark:
-    """A speech with one more row. Brackets that open or close a sentence are acted; those inside one are said."""
-    acted = re.compile(
-        rf"(?:^|(?<=[.!?…\"”—-])\s+)(?:(?:{_ASIDE})\s*)+(?![.,!?;:\w])|^(?:(?:{_ASIDE})\s*)+|(?<=[.!?…])\s+(?:(?:{_ASIDE})\s+)+|\s(?:\([^()]*\)|\[[^][]*\])$"
-    )
-    row, asides = row[:_LONGEST_ROW], speech.asides
-    for found in acted.finditer(row):
-        asides += _asides(found[0])
-    said = acted.sub(" ", row).strip()
-    return replace(speech, text=f"{speech.text} {said}".strip(), asides=asides)
+    """A speech with one more row, less the brackets in it that are acted and not said."""
+    said, asides = speech.text, speech.asides
+    pieces = re.split(f"({_ASIDE})", row)
+    row_said = pieces[0]
+    for aside, rest in zip(pieces[1::2], pieces[2::2], strict=True):
+        if _is_acted(aside, row_said.strip(), rest):
+            row_said, asides = f"{row_said.rstrip()} {rest.lstrip(': ')}", asides + _asides(aside)
+        else:
+            row_said += aside + rest
+    return replace(speech, text=f"{said} {row_said.strip()}".strip(), asides=asides)
+
+
+def _is_acted(aside: str, before: str, after: str) -> bool:
+    """ "Fine. (sighs)" is acted. "Milk (the blue one)" and "I *did* ask" are said."""
+    opens_the_row = not before and after[:1] in " :"
+    if opens_the_row and (aside[0] == "(" or re.fullmatch(r"\[[\w ,.'’-]+\]", aside)):
+        return True
+    first = re.sub(r"^(?:s?he|a) ", "", aside[1:-1].lower()).split(" ")[0].strip(".,")
+    is_between_sentences = (not before or before[-1] in _ENDINGS or not after.strip()) and after[:1] in " "
+    if aside[0] == "*":
+        return is_between_sentences and first.endswith("s") and base_form(first) in VERBS
+    is_direction = base_form(first) in VERBS or first in ("beat", "to") or first.endswith(("ly", "ing"))
+    return is_between_sentences and is_direction
 
 
 def _plain(rows: Rows, cue: re.Pattern[str]) -> list[Mark]:
@@ -155,7 +172,7 @@ def _goes_on(speech: Mark, row: str, is_open: bool, names: tuple[str, ...]) -> b
         return False
     if not speech.text:
         return True
-    is_finished = speech.text[-1] in '.!?…"”'
+    is_finished = speech.text[-1] in _ENDINGS
     return not re.fullmatch(rf"{_ASIDE}|\*.+\*", row) and not (
         is_finished and row.casefold().startswith(names)
     )

@@ -92,7 +92,8 @@ def _other(name: str, them: Presence, viewer: Presence) -> Other:
     covered = []
     if them.posture != "stand" and them.tail is not None:
         covered = [them.tail.posed.place(bone)[-1] for bone in ("head", "foot.L", "foot.R")]
-    place, eyes, *covers = (viewer.to_own(each).tolist() for each in ([*them.place, 0], them.eyes, *covered))
+    points = them.to_world((0, 0, 0)), them.eyes, *covered
+    place, eyes, *covers = (viewer.to_own(each).tolist() for each in points)
     return Other(name, (place[0], place[1]), (eyes[0], eyes[1], eyes[2]), tuple((x, y) for x, y, _ in covers))
 
 
@@ -109,7 +110,7 @@ def _surroundings(move: Move, world: World, names: Mapping[str, str]) -> Surroun
 
 
 def _reorients(chosen: tuple[Action, ...], steps: list[Step]) -> bool:
-    """Whether the move opens by turning or walking, so that turning to the addressee first would be undone."""
+    """Whether the move opens by turning or walking, which would undo a turn to the addressee."""
     if chosen and chosen[0].kind in actions.REORIENTING:
         return True
     first = next((step.verb for step in steps if step.verb not in ("express", "stand")), "")

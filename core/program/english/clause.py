@@ -92,7 +92,7 @@ class Clause:
 
     def take_side(self) -> str | None:
         """Which hand. The limb's own word stays, for the patterns that want it."""
-        if found := self.has(rf"(left|right|other|both|2|each|1) (?=(?:{_LIMB})s?(?! side)(?!\S))\S+"):
+        if found := self.has(rf"(left|right|other|both|2|each|1) (?=(?:{_LIMB})s?(?! side\b)(?!\S))\S+"):
             named = {"left": "L", "right": "R", "other": "L" if self.side != "L" else "R", "1": self.side}
             self.side = named.get(found[1], "both")
             self.text = self.text[: found.start()] + self.text[found.end(1) + 1 :]

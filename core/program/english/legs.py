@@ -1,4 +1,4 @@
-"""Clauses about the legs: walks, runs, turns, jumps and postures. A reader says whether it took the clause."""
+"""Clauses about walks, runs, turns, jumps and postures. A reader says whether it took the clause."""
 
 import math
 from typing import Any
@@ -39,7 +39,7 @@ _BEAT_MOODS = {"sleepy": "tired", "exhausted": "tired", "proud": "confident", "n
 _SMALL, _LARGE = "small|short|tiny|narrow|tight", "large|big|long|wide|great|greater|huge|far"
 _START = "origin|start(?: point)?|begin|beginning|original|initial|where .*"
 _POSTURES = {
-    "kneel": "kneel|(?:(?:sit|get|go|drop|fall|sink) )?(?:down )?(?:on|onto|to) (?:both )?knees|^knees(?= on| down)",
+    "kneel": "kneel|(?:(?:sit|drop|fall|sink) )?(?:down )?(?:on|onto|to) (?:both )?knees|^knees",
     "crouch": "crouch|squat|duck|bend (?:both )?knees|knee bends?",
     "sit": "sit|take seat",
     "lie": "lie(?: down)?(?: flat)?(?: on back)?|lay down|recline",
@@ -215,8 +215,7 @@ def read_travel(clause: Clause, plan: Blocking) -> bool:
         about = (
             is_away
             or (is_return and not (plan.steps and plan.steps[-1].verb == "turn"))
-            or (clause.has("opposite")
-            and not plan.steps)
+            or (clause.has("opposite") and not plan.steps)
         )
         clause.drop("opposite")
         degrees = plan.off(other.place) if other else way or (180 if about else 0)

@@ -34,11 +34,12 @@ _LINKS = {
     "after": "after",
 }
 _STRONGEST_FIRST = ("after", "while", "then", "and")
-_NOT_BEFORE_A_VERB = DETERMINERS | {"of", "in", "from", "into", "stop"}
+_NOT_BEFORE_A_VERB = DETERMINERS | {"of", "from", "into", "stop"}
 _SUBJECT = re.compile(r"^(?:stand )?(?:persons?|humans?|someone|somebody|subject|man|woman|he|she|they|i) ")
 _ASIDE = re.compile(
     r"with (?:\w+ )?(?:smile|grin|frown|scowl|sigh|nod|shrug|laugh|wave|yawn|wink)"
-    r"|with (?:\w+ ){0,2}(?:hands?|arms?|head|eyes|fists?) (?:on|up|above|over|behind|down|out|raise|cross|fold|close|clench|stretch|spread)"
+    r"|with (?:\w+ ){0,2}(?:hands?|arms?|head|eyes|fists?) "
+    r"(?:on|up|above|over|behind|down|out|raise|cross|fold|close|clench|stretch|spread)"
     r"|with (?:raise|cross|fold|close|clench|stretch|spread) "
 )
 

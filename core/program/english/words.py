@@ -38,7 +38,7 @@ _LONG_WORD = 7
 def _inflections(verb: str) -> set[str]:
     stem = verb.removesuffix("e") if not verb.endswith("ee") else verb
     stems = {stem, verb + verb[-1]} if verb[-1] not in "ewxy" else {stem}
-    forms = {verb + ("es" if verb.endswith(("s", "h", "x", "o")) else "s"), verb + "d" * verb.endswith("e")}
+    forms = {verb + "s", verb + "es" * verb.endswith(("s", "h", "x", "o")), verb + "d" * verb.endswith("e")}
     forms |= {each + ending for each in stems for ending in ("ing", "ed")}
     return forms | ({verb[:-1] + "ies", verb[:-1] + "ied"} if verb.endswith("y") else set())
 

@@ -1,0 +1,139 @@
+import json
+import random
+
+import pytest
+
+from core.errors import BadInput
+from core.program.english.words import LEXICON, base_form
+from core.program.phrases import parse_sentence
+from core.program.planner import plan
+from core.program.sentence import Sentence
+from grammars.vocabulary import ACTIONS, GESTURES
+
+
+def done(text):
+    sentence = parse_sentence(text)
+    assert not sentence.unsupported
+    return [(step.verb, step.args) for step in sentence.steps]
+
+
+@pytest.mark.parametrize(
+    ("text", "steps"),
+    [
+        ("waves with her left hand three times", [("gesture", {"name": "wave", "side": "L", "times": 3})]),
+        ("The old sailor wlaks two and a half metres forwrad.", [("walk", {"distance": 2.5})]),
+        ("walks 1,5 m", [("walk", {"distance": 1.5})]),
+        ("takes four steps", [("walk", {"distance": 2.6})]),
+        ("jogs 10 m and stops", [("run", {"distance": 10, "speed": 2.2})]),
+        ("creeps 1 m to the right", [("walk_to", {"target": (-1, 0), "mood": "sneaky"})]),
+        ("walks at 1.2 m/s for 5 seconds", [("walk", {"distance": 6, "speed": 1.2})]),
+        ("turns forty-five degrees clockwise", [("turn", {"deg": -45})]),
+        ("spins", [("turn", {"deg": 180})] * 2),
+        ("jumps 40 cm high twice", [("jump", {"height": 0.4})] * 2),
+        ("does two squats", [("crouch", {})] * 2),
+        ("nods after kneeling", [("kneel", {"stay": True}), ("gesture", {"name": "nod"})]),
+        ("before bowing, he turns left", [("turn", {"deg": 90}), ("gesture", {"name": "bow"})]),
+        ("stands up", [("sit", {"stay": True}), ("stand", {})]),
+        ("turns left, then right", [("turn", {"deg": 90}), ("turn", {"deg": -90})]),
+        ("walks 2 m and comes back", [("walk", {"distance": 2}), ("walk_to", {"target": (0, 0)})]),
+        ("smiles faintly without waving", [("express", {"keys": {"smile": 0.5}})]),
+        ("makes a fist with the left hand", [("hand", {"side": "L", "shape": "fist"})]),
+    ],
+)
+def test_sentences(text, steps):
+    assert done(text) == steps
+
+
+@pytest.mark.parametrize(
+    ("text", "poses"),
+    [
+        (
+            "lifts the left arm above the head and leans to the right",
+            [{"arm.L": {"dir": "up", "elbow": "straight"}, "trunk": {"side": "right"}}],
+        ),
+        ("touches his left ear with his right hand", [{"arm.R": {"hand": "ear.L"}}]),
+        (
+            "holds her left arm out to the side, then lowers it",
+            [{"arm.L": {"dir": "out", "elbow": "straight"}}, {"arm.L": {"dir": "down"}}],
+        ),
+        (
+            "raises the right hand to chest height",
+            [{"arm.R": {"dir": "forward", "level": "chest", "elbow": "bent"}}],
+        ),
+        ("turns his head left, then right", [{"head": {"turn": "left"}}, {"head": {"turn": "right"}}]),
+    ],
+)
+def test_poses_part_by_part(text, poses):
+    ((verb, args),) = done(text)
+    assert (verb, [key.spec for key in args["keys"]]) == ("pose", poses)
+
+
+@pytest.mark.parametrize("text", ["waves while walking", "walks in waving", "while walking, she waves"])
+def test_things_done_at_once(text):
+    assert [(step.verb, step.together) for step in parse_sentence(text).steps] == [
+        ("walk", False),
+        ("gesture", True),
+    ]
+
+
+def test_manner_words():
+    sentence = parse_sentence("Slowly and sadly, she bows")
+    assert (sentence.moods, sentence.steps[0].pace) == ({"sad": 0.8}, 0.65)
+
+
+@pytest.mark.parametrize(
+    ("text", "nearest"),
+    [
+        ("swims", "both arms"),
+        ("sits on a bench", "sits on the floor"),
+        ("walks backwards", "behind"),
+        ("hops on one leg", "jumps"),
+        ("jumps 2 m high", "0.6 m"),
+        ("walks 80 m", "50 m"),
+        ("paints the fence", "reaches"),
+        ("solves an equation", "stands still"),
+        ("slowly", "stands still"),
+        ("跳舞", "stands still"),
+    ],
+)
+def test_what_cant_be_done_is_listed_with_the_nearest_thing(text, nearest):
+    (note,) = parse_sentence(text).unsupported
+    assert note.startswith(text)
+    assert nearest in note.partition("nearest: ")[2]
+
+
+@pytest.mark.parametrize("word", ["talks", "paints", "sips", "bowls", "locks", "shaves", "smells"])
+def test_a_real_word_is_not_mended_into_a_movement(word):
+    assert base_form(word) == word[:-1]
+
+
+@pytest.mark.parametrize("kind", ACTIONS)
+def test_the_vocabularys_own_english_is_understood(kind):
+    steps = done(ACTIONS[kind].replace("{who}", "him"))
+    assert steps
+    if kind in GESTURES and steps[0][0] == "gesture":
+        assert steps[0][1]["name"] == kind
+
+
+@pytest.mark.parametrize("text", sorted({*LEXICON["means"].values(), *LEXICON["nearest"].values()}))
+def test_every_substitute_can_itself_be_done(text):
+    assert done(text)
+
+
+def test_limits():
+    for text in (" ", "waves " * 400):
+        with pytest.raises(BadInput):
+            parse_sentence(text)
+    assert "more than 60 steps" in parse_sentence("jumps 20 times, then " * 5).unsupported[-1]
+
+
+def test_any_jumble_of_words_plans_and_is_never_a_silent_idle():
+    chance = random.Random(0)
+    words = f"{LEXICON['verbs']} {LEXICON['other_words'] * 3}".split()
+    words += ["0", "1", "2", "0.01", "90", "99999999999", "times", "to", "on", "with", "and", "then", "while", ",", "it", "them", "again", "@3", "²"] * 12
+    for _ in range(400):
+        text = " ".join(chance.choices(words, k=chance.randint(1, 7)))
+        sentence = parse_sentence(text)
+        assert sentence.steps or sentence.unsupported, text
+        assert plan(sentence).beats, text
+        assert Sentence.from_json(json.loads(json.dumps(sentence.to_json()))) == sentence

@@ -26,7 +26,7 @@ from core.progress import OnProgress, Progress, quietly
 
 SKIN_VERTICES = 13_380
 """The body is the first so many vertices; Anny's helper shapes follow."""
-CACHE_VERSION = 1
+CACHE_VERSION = 2
 FIRST_BUILD_S = 130
 """About how long Anny's first load takes on two cores. It reports no progress, so the bar is an estimate."""
 TICK_S = 0.5

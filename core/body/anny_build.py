@@ -11,7 +11,7 @@ from anny.paths import get_anny_cache_path, get_anny_root_dir
 
 from core.body.anatomy import SKIN_VERTICES
 from core.body.look import Proportions
-from core.body.skeleton import BONES
+from core.body.skeleton import BONES, INDEX, PARENTS, Array
 from core.errors import Missing
 from core.files import replacing
 from core.machine import require_disk, require_memory
@@ -48,7 +48,7 @@ class AnnyBuild:
             np.savez_compressed(
                 draft,
                 vertices=vertices - floor,
-                joints=rest["rest_bone_heads"][0].numpy() - floor,
+                joints=_twist_joints_in_line(rest["rest_bone_heads"][0].numpy() - floor),
                 bones=bones,
                 weights=weights / weights.sum(axis=1, keepdims=True),
                 shapes=self.model.blendshapes[shapes].numpy().astype(np.float32),
@@ -63,6 +63,15 @@ def _load(folder: Path) -> Any:
     return anny.Anny(
         rig="anny", topology="anny-full", facial_actions="all", phenotypes="all", skinning_method="lbs"
     )
+
+
+def _twist_joints_in_line(joints: Array) -> Array:
+    """Move each limb's middle joint onto the limb's axis, so that twisting there moves no joint below."""
+    for middle in (INDEX[name] for name in BONES if name[:-2].endswith(("arm02", "leg02"))):
+        start, end = joints[PARENTS[middle]], joints[middle + 1]
+        axis = end - start
+        joints[middle] = start + axis * ((joints[middle] - start) @ axis) / (axis @ axis)
+    return joints
 
 
 def _quads() -> dict[str, Any]:

@@ -46,25 +46,27 @@ PARENTS = np.array([INDEX[parent] if parent else -1 for parent in _tree().values
 """Each bone's parent, which always comes before it; −1 for the root."""
 
 
-def _levels() -> list[NDArray[np.intp]]:
+def _levels(digits: bool) -> list[NDArray[np.intp]]:
     depth = np.zeros(len(BONES), dtype=int)
     for bone in range(1, len(BONES)):
         depth[bone] = depth[PARENTS[bone]] + 1
+    if not digits:
+        depth[[name.startswith(("toe", "finger", "metacarpal")) for name in BONES]] = 0
     return [np.flatnonzero(depth == level) for level in range(1, depth.max() + 1)]
 
 
-_LEVELS = _levels()
+_LEVELS = {digits: _levels(digits) for digits in (False, True)}
 
 
-def forward(rest: Array, root: Array, local: Array) -> tuple[Array, Array]:
+def forward(rest: Array, root: Array, local: Array, digits: bool = True) -> tuple[Array, Array]:
     """Joint positions [F, B, 3] and orientations [F, B, 3, 3] in the space that the root is given in.
 
     `rest` [B, 3] holds the joints at rest, `root` [F, 3] the root's place, and `local` [F, B, 3, 3]
-    each bone's rotation from rest in its parent's axes.
+    each bone's rotation from rest in its parent's axes. Without `digits`, fingers and toes are left at zero.
     """
-    places, turns = np.empty((*local.shape[:2], 3)), np.empty_like(local)
+    places, turns = np.zeros((*local.shape[:2], 3)), np.zeros_like(local)
     places[:, 0], turns[:, 0] = root, local[:, 0]
-    for bones in _LEVELS:
+    for bones in _LEVELS[digits]:
         above = PARENTS[bones]
         parents = turns[:, above]
         turns[:, bones] = parents @ local[:, bones]

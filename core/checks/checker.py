@@ -1,22 +1,74 @@
 """Runs every check on a performance."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from core.checks.report import Report
+import numpy as np
+
+from core.checks.airborne import airborne
+from core.checks.balance import balance
+from core.checks.blame import bent_spans, responsible_beat
+from core.checks.foot_sink import foot_sink
+from core.checks.foot_slide import foot_slide
+from core.checks.joint_limits import joint_limits
+from core.checks.lean import lean
+from core.checks.moving import moving
+from core.checks.pops import pops
+from core.checks.report import Finding, Report, nearest_its_limit
+from core.checks.self_contact import self_contact
+from core.checks.subject import Subject
+from core.checks.targets import targets
 from core.motion.clip import Posed
 from core.motion.compiler import compile_program
 from core.motion.performance import Performance
 from core.motion.speech import Speech
+from core.motion.styling import overrides, style_tracks
 from core.motion.world import World
+from core.program.moods import NEUTRAL
 from core.program.problems import BadProgram
 from core.program.schema import Program
 
+CHECKS: tuple[Callable[[Subject], Finding], ...] = (
+    *(foot_slide, foot_sink, airborne, balance, lean),
+    *(self_contact, joint_limits, pops, moving, targets),
+)
+DIGITS = 4
+
 
 def check(performance: Performance, program: Program, posed: Mapping[str, Posed] | None = None) -> Report:
-    """Score everyone's clip. Each check keeps its worst finding."""
-    return Report({}, performance.frames, performance.fps, warnings=performance.warnings)
+    """Score everyone's clip; each check keeps its worst finding. `posed` puts others' joints in place of ours."""
+    subjects = {who: subject_of(performance, program, who, posed and posed[who]) for who in performance.clips}
+    findings = {}
+    for each in CHECKS:
+        worst = nearest_its_limit(replace(each(subject), who=who) for who, subject in subjects.items())
+        frame = max(worst.frame - subjects[worst.who or performance.who].lead_in, 0)
+        beat = (
+            responsible_beat(performance.spans, worst.bone, frame) if worst.who == performance.who else None
+        )
+        value, limit = round(worst.value, DIGITS), round(worst.limit, DIGITS)
+        findings[each.__name__] = replace(worst, value=value, limit=limit, frame=frame, beat=beat)
+    return Report(findings, performance.frames, performance.fps, warnings=performance.warnings)
+
+
+def subject_of(performance: Performance, program: Program, who: str, posed: Posed | None = None) -> Subject:
+    clip, tail, moves = performance.clips[who], performance.start.people[who].tail, who == performance.who
+    posed, path, face, lead_in = posed or clip.posed, clip.path, clip.face, 0
+    if tail is not None and tail.body.look == clip.body.look:
+        joined = (
+            np.concatenate([getattr(tail.posed, name), getattr(posed, name)]) for name in ("places", "turns")
+        )
+        posed, lead_in = Posed(clip.body, *joined), len(tail)
+        path, face = np.concatenate([tail.path, path]), np.concatenate([tail.face, face])
+    spans, beats = performance.spans if moves else (), {beat.id: beat for beat in program.beats}
+    styled = [(span.start, span.end, overrides(program, beats[span.beat])) for span in spans]
+    style = style_tracks(
+        {**NEUTRAL, **performance.end.people[who].style}, styled, np.arange(len(path)) - lead_in
+    )
+    bent = bent_spans(program, spans, joined=bool(lead_in))
+    return Subject(
+        posed, path, face, clip.fps, lead_in, style, spans, performance.goals if moves else (), bent
+    )
 
 
 def rehearse(

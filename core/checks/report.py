@@ -1,7 +1,7 @@
 """What the checker found."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -28,6 +28,11 @@ class Finding:
     @property
     def passed(self) -> bool:
         return self.value <= self.limit
+
+
+def nearest_its_limit(findings: Iterable[Finding]) -> Finding:
+    """The one that uses most of its limit; the first, among equals."""
+    return max(findings, key=lambda each: each.value / each.limit)
 
 
 @dataclass(frozen=True)

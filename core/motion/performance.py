@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from core.body.skeleton import Array
 from core.motion.clip import Clip
-from core.motion.speech import Speech, with_mouth
+from core.motion.mouth import with_mouth
+from core.motion.speech import Speech
 from core.motion.world import World
 
 
@@ -24,10 +25,12 @@ class Goal:
     """Something that the program asked for, in the world, for the checker to hold the clip to."""
 
     kind: str
-    """place, palm, gaze, point or pin."""
+    """place, palm, gaze, or a pin: pin_place, pin_turn or pin_face."""
     subject: str
-    """The side for a hand; "control channel" for a pin; else empty."""
-    frame: int
+    """A side, a bone, a face shape, or "parent>bone" for the turn of one bone against another."""
+    first: int
+    last: int
+    """It must be met on some frame from `first` to `last`."""
     value: tuple[float, ...]
 
 

@@ -1,10 +1,38 @@
 """A line in time: its words, their stresses and the mouth's shapes."""
 
+import re
+import unicodedata
 from dataclasses import dataclass
 
-import numpy as np
+LEAD_IN_S = 0.35
+SYLLABLE_S = 0.185
+STRESS = 1.3
+"""A stressed syllable is this much longer."""
+WORD_GAP_S = 0.02
+PAUSES_S = {",": 0.2, ";": 0.28, ":": 0.25, "—": 0.25, "…": 0.4, ".": 0.38, "!": 0.34, "?": 0.38, "。": 0.38}
+STRESS_GAP_S = 0.55
 
-from core.body.skeleton import Array
+SMALL_WORDS = frozenset(
+    """a am an and are as at be been but by can could did do does for from had has have he her him his i i'd i'll
+    i'm i've if in is it it's its me my of on or our she so than that that's the their them then there they
+    this to us was we we're were will with would you you're your""".split()  # noqa: SIM905
+)
+# Spellings, longest first, and the shape of the mouth for each.
+VOWELS = {
+    **dict.fromkeys(("oo", "ew", "ue", "ui"), "oo"),
+    **dict.fromkeys(("ee", "ea", "ie", "ey", "i", "y"), "ee"),
+    **dict.fromkeys(("oa", "ou", "oi", "oy", "au", "o"), "oh"),
+    **dict.fromkeys(("ai", "ay", "ei", "e"), "eh"),
+    **dict.fromkeys(("a", "u"), "ah"),
+}
+CONSONANTS = {
+    **dict.fromkeys(("ph", "f", "v"), "fv"),
+    **dict.fromkeys(("sh", "ch", "j"), "sh"),
+    **dict.fromkeys("mbp", "closed"),
+    **dict.fromkeys("wq", "oo"),
+}
+_SYLLABLE = re.compile(r"([^aeiouy]*)([aeiouy]+)")
+_WORD = re.compile(r"\S+")
 
 
 @dataclass(frozen=True)
@@ -38,10 +66,59 @@ class Speech:
 
 
 def estimate_speech(line: str) -> Speech:
-    """Timing and mouth shapes from the spelling alone."""
-    return Speech(line, tuple(Word(w, 0.3 + 0.3 * i, 0.6 + 0.3 * i) for i, w in enumerate(line.split())), ())
+    """Timing and mouth shapes from the spelling alone. It knows English, and paces other scripts by letter."""
+    words: list[Word] = []
+    visemes: list[Viseme] = []
+    now, last_stress = LEAD_IN_S, -STRESS_GAP_S
+    for text in _WORD.findall(line):
+        letters, pause = _letters(text), max((PAUSES_S.get(mark, 0) for mark in text[-2:]), default=0)
+        syllables, closing = _syllables(letters)
+        if syllables:
+            weighty = text.lower().replace("’", "'").strip(".,!?;:\"'") not in SMALL_WORDS
+            stressed = weighty and (now - last_stress >= STRESS_GAP_S or text.endswith("!"))
+            last_stress, start = now if stressed else last_stress, now
+            if not visemes or visemes[-1].shape == "rest":
+                visemes.append(Viseme("rest", now - 0.05))
+            for number, (consonant, vowel) in enumerate(syllables):
+                strong = weighty and number == 0
+                length = SYLLABLE_S * (STRESS if strong else 1)
+                visemes.append(Viseme(consonant, now + 0.12 * length))
+                visemes.append(Viseme(vowel, now + 0.58 * length, 1.0 if strong else 0.7))
+                now += length
+            if closing != "teeth":
+                visemes.append(Viseme(closing, now + 0.01))
+                now += 0.05
+            words.append(Word(text, start, now, stressed))
+        if pause and visemes:
+            visemes.append(Viseme("rest", now + 0.08))
+        now += WORD_GAP_S + pause
+    if visemes and visemes[-1].shape != "rest":
+        visemes.append(Viseme("rest", now + 0.08))
+    return Speech(line, tuple(words), tuple(visemes))
 
 
-def with_mouth(face: Array, speech: Speech, fps: int) -> Array:
-    """Face weights [F, 52] with the speech's mouth mixed in on top."""
-    return np.array(face)
+def _letters(text: str) -> str:
+    """Plain Latin letters. Digits and other scripts become syllables of about the right number."""
+    plain = []
+    for letter in unicodedata.normalize("NFC", text.lower()):
+        base = unicodedata.normalize("NFD", letter)[0]
+        if "a" <= base <= "z":
+            plain.append(base)
+        elif letter.isalnum():
+            vowel = "aiou"[ord(letter) % 4]
+            whole = letter.isdigit() or unicodedata.east_asian_width(letter) == "W"
+            plain.append("t" + vowel if whole else vowel if len(plain) % 2 else "t")
+    return "".join(plain)
+
+
+def _syllables(letters: str) -> tuple[list[tuple[str, str]], str]:
+    """Each syllable's consonant and vowel shapes, and the shape that the word closes on."""
+    spoken = re.sub(r"(?<=[^aeiouyl])e(s?)$|(?<=[^aeiouytd])e(d)$", r"\1\2", letters)
+    spoken = spoken if _SYLLABLE.search(spoken) else letters
+    found = _SYLLABLE.findall(spoken) or ([(spoken, "e")] if spoken else [])
+    shapes = [(_consonant(start), VOWELS.get(vowels[:2]) or VOWELS[vowels[0]]) for start, vowels in found]
+    return shapes, _consonant(re.split("[aeiouy]", spoken)[-1])
+
+
+def _consonant(letters: str) -> str:
+    return next((shape for spelling, shape in CONSONANTS.items() if spelling in letters), "teeth")

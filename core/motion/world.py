@@ -39,8 +39,8 @@ class Presence:
         return about_z(self.heading) @ np.asarray(point, dtype=float) + [*self.place, 0]
 
     def to_own(self, point: Sequence[float] | Array) -> Array:
-        """A point (x, y, z) of the world, in their own frame."""
-        return about_z(-self.heading) @ (np.asarray(point, dtype=float) - [*self.place, 0])
+        """Points [..., (x, y, z)] of the world, in their own frame."""
+        return (np.asarray(point, dtype=float) - [*self.place, 0]) @ about_z(self.heading)
 
     def bearing(self, point: Sequence[float] | Array) -> float:
         """The turn in degrees, left positive, that would face them to a point of the world."""

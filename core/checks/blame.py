@@ -1,0 +1,43 @@
+"""Which beats answer for which part of the body, and when."""
+
+from collections.abc import Sequence
+
+from core.motion.performance import Span
+from core.program.schema import Beat, Program
+from grammars.vocabulary import GESTURES, VERBS
+
+ARM_VERBS = ("reach", "point_at", "gesture", "pose")
+HEAD_VERBS = ("look_at", "gesture", "pose")
+SETTLING_FRAMES = 24
+"""How long a move may take to come out of the lean that the last one ended in."""
+
+
+def responsible_beat(spans: Sequence[Span], bone: str | None, frame: int) -> str | None:
+    """Of the beats under way on that frame, the latest to start among those that move that bone."""
+    if bone is None:
+        return None
+    verbs = tuple(name for name, verb in VERBS.items() if verb.legs)
+    if "arm" in bone or bone.startswith(("wrist", "finger", "clavicle")):
+        verbs = ARM_VERBS
+    elif bone.startswith(("head", "neck", "eye", "spine")):
+        verbs = HEAD_VERBS
+    running = [span for span in spans if span.start <= frame <= span.end]
+    return max(running, key=lambda span: (span.verb in verbs, span.start)).beat if running else None
+
+
+def bent_spans(program: Program, spans: Sequence[Span], joined: bool) -> tuple[Span, ...]:
+    """When the program bends the trunk on purpose. A key is no such excuse."""
+    beats = {beat.id: beat for beat in program.beats}
+    bent = [span for span in spans if _bends(beats[span.beat])]
+    return (*bent, Span("", "", -SETTLING_FRAMES, SETTLING_FRAMES)) if joined else tuple(bent)
+
+
+def _bends(beat: Beat) -> bool:
+    if beat.verb == "gesture":
+        return any("trunk" in key for key in GESTURES[beat.args["name"]]["keys"])
+    if beat.verb == "pose":
+        return any(
+            {"trunk", "posture", "chest", "torso", "hips"} & {*key.spec, *key.set} or "knee" in str(key.spec)
+            for key in beat.args["keys"]
+        )
+    return beat.verb not in ("idle", "walk", "walk_to", "turn", "look_at", "express", "hand", "point_at")

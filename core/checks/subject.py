@@ -1,0 +1,81 @@
+"""What every check is given: one body's finished motion in the world, and what was asked of it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.body.body import Body
+from core.body.skeleton import SIGN, Array
+from core.motion.clip import Posed
+from core.motion.feet import SOLE
+from core.motion.performance import Goal, Span
+
+TOUCHING_M = 0.004
+CM = 100
+SOLE_SPOTS = tuple(f"{name}.{side}" for side in SIGN for name in SOLE)
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """The frames begin with the last of the move before, if there was one, so that the join is checked too."""
+
+    posed: Posed
+    path: Array
+    face: Array
+    fps: int
+    lead_in: int
+    """How many frames belong to the move before."""
+    style: Mapping[str, Array]
+    """Frame by frame, with angles in radians."""
+    spans: tuple[Span, ...] = ()
+    goals: tuple[Goal, ...] = ()
+    bent: tuple[Span, ...] = ()
+    """When the program bends the trunk on purpose."""
+
+    @property
+    def body(self) -> Body:
+        return self.posed.body
+
+    def __len__(self) -> int:
+        return len(self.path)
+
+    def during(self, spans: tuple[Span, ...] | list[Span], margin: int = 0) -> np.ndarray:
+        """[F] of bool."""
+        inside = np.zeros(len(self), dtype=bool)
+        for span in spans:
+            inside[max(span.start + self.lead_in - margin, 0) : span.end + self.lead_in + margin + 1] = True
+        return inside
+
+    @cached_property
+    def athletic(self) -> np.ndarray:
+        """[F] of bool: in a run or a jump."""
+        return self.during([span for span in self.spans if span.verb in ("run", "run_to", "jump")], margin=2)
+
+    @cached_property
+    def soles(self) -> Array:
+        """[F, 8, 3], in the order of `SOLE_SPOTS`."""
+        return np.stack([self.posed.spot(name) for name in SOLE_SPOTS], axis=1)
+
+    @cached_property
+    def capsules(self) -> Mapping[str, Array]:
+        return {name: self.posed.capsule(name) for name in self.body.capsules}
+
+    @cached_property
+    def undersides(self) -> Array:
+        """[F, C, 2, 3]: the lowest point at each end of each capsule."""
+        radii = np.array([capsule.radius for capsule in self.body.capsules.values()])
+        return np.stack(list(self.capsules.values()), axis=1) - radii[:, None, None] * [0, 0, 1]
+
+
+def worst(values: Array) -> tuple[float, int, int]:
+    """The largest of [F, N] values, no less than 0, with its frame and its column."""
+    frame, column = np.unravel_index(np.argmax(values), values.shape)
+    return max(float(values[frame, column]), 0.0), int(frame), int(column)
+
+
+def in_words(name: str) -> str:
+    """ "upper_arm.L" as "left upper arm"."""
+    part, _, side = name.partition(".")
+    return {"L": "left ", "R": "right ", "": ""}[side] + part.replace("_", " ")

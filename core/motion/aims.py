@@ -1,0 +1,65 @@
+"""What an arm can be asked to do. `arm_solver` finds the angles."""
+
+from dataclasses import dataclass
+
+from core.program.schema import Vector
+
+
+@dataclass(frozen=True)
+class Words:
+    """A pose in body words, the same for either arm."""
+
+    dir: str | None = None
+    upper: str | None = None
+    forearm: str | None = None
+    elbow: str | None = None
+    level: str | None = None
+    palm: str | None = None
+    fingers: str | None = None
+
+
+@dataclass(frozen=True)
+class Angles:
+    """A pose in degrees, the same for either arm."""
+
+    forward: float = 0
+    out: float = 10
+    twist: float = 0
+    """Outward."""
+    elbow: float = 15
+    roll: float = 0
+    """Of the forearm: the palm faces the thigh at 0 and the front at 90."""
+    flex: float = 0
+    """Of the wrist, towards the palm."""
+    sway: float = 0
+    """Of the wrist, towards the little finger."""
+
+
+@dataclass(frozen=True)
+class Touch:
+    """The palm on a point that rides on a bone, given as at rest, or with no bone, on a point of the world."""
+
+    bone: str | None
+    place: Vector
+    normal: Vector | None = None
+    """Of the surface there. With none, the wrist stays easy."""
+    fingers: str | None = None
+
+
+@dataclass(frozen=True)
+class Point:
+    """The arm and its first finger towards a point of the world."""
+
+    target: Vector
+
+
+@dataclass(frozen=True)
+class Between:
+    """`share` of the way from one aim to another. None is the arm left alone."""
+
+    first: "Aim | None"
+    second: "Aim | None"
+    share: float
+
+
+Aim = Words | Angles | Touch | Point | Between

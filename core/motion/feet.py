@@ -1,0 +1,86 @@
+"""From footsteps to each foot's place on every frame. A foot on the floor only ever rolls, never slides."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.body.body import Body
+from core.body.rotations import about_x, about_z, apply, length
+from core.body.skeleton import Array
+from core.motion.curves import ease, hermite
+from core.motion.footwork import Footwork
+
+SOLE = ("heel", "ball_in", "ball_out", "tip")
+CLEARANCE_M = 0.012
+CLIMB = 2.0
+"""Near the floor, a sole rises at least this much for each unit that it moves along."""
+TOES_STRAIGHTEN = 0.45
+"""By this share of a step."""
+
+
+@dataclass
+class Foot:
+    ankle: Array
+    """[F, 3]"""
+    turn: Array
+    """[F, 3, 3]"""
+    toes: Array
+    """[F]: how far they bend up, in radians."""
+
+    def sole(self, body: Body, side: str) -> Array:
+        """[F, 4, 3]"""
+        ankle, ball = body.joint(f"foot.{side}"), body.joint(f"toe3-1.{side}")
+        heel, *front = (body.spots[f"{name}.{side}"].place for name in SOLE)
+        bent = ball - ankle + apply(about_x(-self.toes)[:, None], np.array(front) - ball)
+        offsets = np.concatenate([np.broadcast_to(heel - ankle, (len(bent), 1, 3)), bent], axis=1)
+        return self.ankle[:, None] + apply(self.turn[:, None], offsets)
+
+
+def rolled_ankle(body: Body, side: str, pitch: Array) -> Array:
+    """The ankle, from the floor under a flat foot's ankle, as the foot rolls up on its ball or its heel."""
+    ankle = body.joint(f"foot.{side}")
+    pivot = np.where(pitch[..., None] > 0, body.joint(f"toe3-1.{side}"), body.spots[f"heel.{side}"].place)
+    return pivot + apply(about_x(pitch), ankle - pivot) - ankle * [1, 1, 0]
+
+
+def _planted(body: Body, side: str, plants: Array, pitch: Array) -> Foot:
+    heading = about_z(plants[:, 2])
+    ankle = plants * [1, 1, 0] + apply(heading, rolled_ankle(body, side, pitch))
+    return Foot(ankle, heading @ about_x(pitch), np.maximum(pitch, 0))
+
+
+def place_foot(footwork: Footwork, side: str, ticks: Array) -> Foot:
+    body, steps, pitches = footwork.body, footwork.steps[side], footwork.pitch[side]
+    plants = np.array([footwork.first_plants[side], *(step.plant for step in steps)])
+    lifts, lands = np.array([step.lift for step in steps]), np.array([step.land for step in steps])
+    done, pitch = np.searchsorted(lands, ticks, side="right"), pitches.at(ticks)
+    foot = _planted(body, side, plants[done], pitch)
+    swinging = np.searchsorted(lifts, ticks) > done
+    if not swinging.any():
+        return foot
+
+    at = done[swinging]
+    u = (ticks[swinging] - lifts[at]) / (lands[at] - lifts[at])
+    first = _planted(body, side, plants[at], pitches.at(lifts)[at])
+    last = _planted(body, side, plants[at + 1], pitches.at(lands)[at])
+    height, peak, leaving, landing = np.array([(step.height, step.peak, *step.speeds) for step in steps])[
+        at
+    ].T
+    way = (last.ankle - first.ankle) * [1, 1, 0]
+    ankle = hermite(u[:, None], first.ankle, last.ankle, way * leaving[:, None], way * landing[:, None])
+    ankle[:, 2] += height * (u / peak) ** (4 * peak) * ((1 - u) / (1 - peak)) ** (4 - 4 * peak)
+    heading = plants[at, 2] + ease(u) * (plants[at + 1, 2] - plants[at, 2])
+    toes = first.toes * (1 - ease(u / TOES_STRAIGHTEN)) + last.toes * ease((u - 1) / TOES_STRAIGHTEN + 1)
+    swing = Foot(ankle, about_z(heading) @ about_x(pitch[swinging]), toes)
+    clear_floor(swing, first, last, body, side)
+    foot.ankle[swinging], foot.turn[swinging], foot.toes[swinging] = swing.ankle, swing.turn, swing.toes
+    foot.ankle[:, 2] += footwork.air.at(ticks) * swinging
+    return foot
+
+
+def clear_floor(swing: Foot, first: Foot, last: Foot, body: Body, side: str) -> None:
+    """Raise a foot on its way from `first` to `last` wherever its sole would scuff the floor."""
+    sole = swing.sole(body, side)
+    moved = np.minimum(*(length((sole - end.sole(body, side)) * [1, 1, 0]) for end in (first, last)))
+    lacking = np.minimum(CLIMB * moved, CLEARANCE_M) - sole[..., 2]
+    swing.ankle[:, 2] += np.maximum(lacking.max(axis=1), 0)

@@ -1,0 +1,43 @@
+"""The first pass: give each beat its time, and let its verb write goals on the sheet."""
+
+import math
+
+from core.motion.performance import Span
+from core.motion.sheet import Sheet
+from core.motion.styling import overrides
+from core.motion.verbs import WRITERS, uses_legs
+from core.program.problems import BadProgram, Problem
+from core.program.schema import Beat
+
+
+def schedule(sheet: Sheet) -> tuple[Span, ...]:
+    """Beats are written in the order that they start, so each finds the body as the earlier ones leave it."""
+    waiting, footwork = list(sheet.program.beats), sheet.footwork
+    times: dict[str, tuple[float, float]] = {}
+    legs_holder = None
+
+    def due(beat: Beat) -> float:
+        if beat.after is None:
+            return sheet.ticks(beat.start or 0)
+        return times[beat.after][1] if beat.after in times else math.inf
+
+    while waiting:
+        beat = min(waiting, key=due)
+        start = due(beat)
+        if start == math.inf:
+            raise BadProgram([Problem(beat.id, f"it comes after {beat.after!r}, which never ends")])
+        waiting.remove(beat)
+        if legs := uses_legs(beat):
+            if legs_holder and sheet.frame(footwork.free_at) > sheet.frame(start):
+                sheet.warnings.append(
+                    f"{beat.id} ({beat.verb}) waits until frame {sheet.frame(footwork.free_at)}: "
+                    f"the legs are busy with {legs_holder.id} ({legs_holder.verb})."
+                )
+            start, legs_holder = max(start, footwork.free_at), beat
+        end = WRITERS[beat.verb](sheet, beat, start)
+        if legs:
+            footwork.free_at = end
+        if values := overrides(sheet.program, beat):
+            sheet.styled.append((start, end, values))
+        times[beat.id] = start, end
+    return tuple(Span(beat.id, beat.verb, *map(sheet.frame, times[beat.id])) for beat in sheet.program.beats)

@@ -1,0 +1,89 @@
+"""The timed goals that verbs write on each channel of one body, for the passes to read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.body.body import Body
+from core.body.skeleton import SIGN, Array
+from core.motion.aims import Aim
+from core.motion.curves import TICKS_PER_S
+from core.motion.footwork import Footwork
+from core.motion.performance import Goal
+from core.motion.phrases import Phrase
+from core.program.schema import Beat, Key, Program, Vector
+
+# The columns of a trunk goal: the spine's angles, the pelvis's angles, and the pelvis's shift.
+SPINE, PELVIS, SHIFT = slice(0, 3), slice(3, 6), slice(6, 9)
+TRUNK_COLUMNS = 9
+
+
+@dataclass(frozen=True)
+class Glance:
+    start: float
+    end: float
+    target: Vector
+    amount: float
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """A hand wants a point that the trunk may have to help it to."""
+
+    side: str
+    phrase: Phrase[Aim]
+    target: Vector
+    touch: bool
+
+
+class Sheet:
+    """Times are ticks, angles radians, and places are in the frame that the character starts in."""
+
+    def __init__(self, program: Program, body: Body, style: Mapping[str, float], salt: int = 0) -> None:
+        self.program, self.body, self.style = program, body, style
+        self.fps = program.clip.fps
+        self._salt = salt
+        self.footwork = Footwork(body)
+        self.trunk: list[Phrase[Array]] = []
+        self.head: list[Phrase[Array]] = []
+        self.shoulders: dict[str, list[Phrase[Array]]] = {side: [] for side in SIGN}
+        """Raised and forward."""
+        self.arms: dict[str, list[Phrase[Aim]]] = {side: [] for side in SIGN}
+        self.fingers: dict[str, list[Phrase[Array]]] = {side: [] for side in SIGN}
+        self.hands: dict[str, list[tuple[float, float, str, float]]] = {side: [] for side in SIGN}
+        """Shapes that persist: start, end, shape and amount."""
+        self.stretches: list[Stretch] = []
+        self.glances: list[Glance] = []
+        self.absent: list[tuple[float, float]] = []
+        """While the eyes go with the head, and not to whoever is being listened or spoken to."""
+        self.faces: list[Phrase[Array]] = []
+        self.nods: list[tuple[float, Array]] = []
+        """Small accents of the head, which add to whatever else it does: the peak's tick and angles."""
+        self.laughs: list[tuple[float, float, float]] = []
+        """Start, end and strength: a laugh shakes the chest as well."""
+        self.keys: list[Key] = []
+        self.styled: list[tuple[float, float, Mapping[str, float]]] = []
+        self.goals: list[Goal] = []
+        self.warnings: list[str] = []
+
+    def ticks(self, frames: float) -> float:
+        return frames * TICKS_PER_S / self.fps
+
+    def frame(self, tick: float) -> int:
+        return round(tick * self.fps / TICKS_PER_S)
+
+    def frames(self, ticks: float) -> int:
+        """A radius for smoothing."""
+        return max(1, self.frame(ticks))
+
+    def lasting(self, beat: Beat, default: float) -> float:
+        """A beat's `dur` in ticks, or `default`."""
+        return default if beat.dur is None else self.ticks(beat.dur)
+
+    def random(self, purpose: str) -> np.random.Generator:
+        """A generator of its own for each purpose, so that one's draws never shift another's."""
+        return np.random.default_rng([self.program.clip.seed % 2**63, self._salt, *purpose.encode()])
+
+    def want(self, kind: str, subject: str, first: float, last: float, *value: float) -> None:
+        self.goals.append(Goal(kind, subject, self.frame(first), self.frame(last), tuple(map(float, value))))

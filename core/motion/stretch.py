@@ -1,0 +1,63 @@
+"""The trunk helps a hand to what the arm alone can't reach: it twists, bends, and lets the knees give."""
+
+from itertools import product
+
+import numpy as np
+
+from core.body.rotations import about_z, apply, from_angles, length
+from core.body.skeleton import SIGN, Array
+from core.motion.phrases import Phrase
+from core.motion.sheet import PELVIS, SHIFT, SPINE, TRUNK_COLUMNS, Sheet, Stretch
+from core.motion.trunk import COUNTERWEIGHT
+
+BENDS, TWISTS, TILTS = range(0, 81, 8), range(-40, 41, 20), (-20, -10, 0, 10, 20)
+SQUATS = (0, 0.1, 0.2, 0.3, 0.42)
+"""As shares of the leg."""
+HIPS_SHARE = 0.4
+COMFORTABLE_REACH = 0.93
+EASY_BEARINGS = np.radians([-25, 70])
+"""An arm points without help between these: across the body, and out from it."""
+
+_OPTIONS = np.array(
+    [(*np.radians(angles), squat) for *angles, squat in product(BENDS, TWISTS, TILTS, SQUATS)]
+)
+_EFFORT = (_OPTIONS**2 @ [1, 0.8, 2.5, 7]) + np.abs(_OPTIONS) @ [0.2, 0.1, 0.2, 0.5]
+_TURNS = from_angles(_OPTIONS[:, :3] * [0.8, 1, 0.6])
+"""The spine is a curve, so the line from the pelvis to the shoulder leans less than the chest does."""
+
+
+def help_hands(sheet: Sheet) -> None:
+    for stretch in sheet.stretches:
+        phrase = stretch.phrase
+        x, y, heading = sheet.footwork.path.at(np.array([phrase.keys[0][0]]))[0]
+        target = about_z(-heading) @ (np.array(stretch.target) - [x, y, 0])
+        goal = _reaching(sheet, stretch, target) if stretch.touch else _facing(stretch.side, target)
+        if goal.any():
+            sheet.trunk.append(Phrase(phrase.start, [(tick, goal) for tick, _ in phrase.keys], phrase.end))
+
+
+def _facing(side: str, target: Array) -> Array:
+    bearing = np.arctan2(target[0], -target[1]) * SIGN[side]
+    goal = np.zeros(TRUNK_COLUMNS)
+    goal[SPINE][1] = SIGN[side] * np.clip(bearing - np.clip(bearing, *EASY_BEARINGS), -0.7, 0.7)
+    return goal
+
+
+def _reaching(sheet: Sheet, stretch: Stretch, target: Array) -> Array:
+    body, side = sheet.body, stretch.side
+    root, shoulder = body.joint("root"), body.joint(f"upperarm01.{side}")
+    arm = COMFORTABLE_REACH * float(length(body.spots[f"palm.{side}"].place - shoulder))
+    # A slouch has already brought the shoulders forward, which is no help to a hand going up or back.
+    slouch = np.radians(max(sheet.style["lean_deg"] - 5, 0) + 0.4 * max(sheet.style["spine_curve_deg"], 0))
+    places = root + apply(_TURNS, shoulder - root)
+    places[:, :2] -= COUNTERWEIGHT * (places - shoulder)[:, :2]
+    places[:, 2] -= _OPTIONS[:, 3] * body.leg
+    line = target - places
+    across = np.maximum(-SIGN[side] * apply(_TURNS.transpose(0, 2, 1), line)[:, 0], 0)
+    short = np.maximum(length(line) + 0.3 * across - arm, 0) / body.scale
+    bend, twist, tilt, squat = _OPTIONS[np.argmin(_EFFORT + 40 * short)]
+    goal = np.zeros(TRUNK_COLUMNS)
+    goal[SPINE] = (1 - HIPS_SHARE) * (bend - slouch), twist, tilt
+    goal[PELVIS][0] = HIPS_SHARE * (bend - slouch)
+    goal[SHIFT] = 0, 0.15 * squat * body.leg, -squat * body.leg
+    return goal

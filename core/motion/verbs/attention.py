@@ -1,0 +1,36 @@
+"""Standing by, looking and making faces."""
+
+from core.motion.expressions import face_of
+from core.motion.phrases import Phrase
+from core.motion.sheet import Glance, Sheet
+from core.program.schema import Beat
+from grammars.vocabulary import VERBS
+
+ONSET_TICKS, OFFSET_TICKS = 7, 11
+SHORTEST_LOOK_TICKS = 24
+
+
+def idle(sheet: Sheet, beat: Beat, start: float) -> float:
+    """A body breathes, blinks and shifts its weight whatever else it does, so this only takes time."""
+    return start + sheet.lasting(beat, VERBS["idle"].frames or 0)
+
+
+def look_at(sheet: Sheet, beat: Beat, start: float) -> float:
+    end = start + max(sheet.lasting(beat, VERBS["look_at"].frames or 0), SHORTEST_LOOK_TICKS)
+    sheet.glances.append(Glance(start, end, beat.args["target"], beat.arg("amount")))
+    return end
+
+
+def express(sheet: Sheet, beat: Beat, start: float) -> float:
+    given = {name: sheet.ticks(beat.args[name]) for name in ("onset", "apex", "offset") if name in beat.args}
+    whole = sheet.lasting(beat, VERBS["express"].frames or 0)
+    onset = max(given.get("onset", min(ONSET_TICKS, whole / 3)), 0.5)
+    offset = max(given.get("offset", min(OFFSET_TICKS, whole / 3)), 0.5)
+    apex = max(whole - onset - offset, 0)
+    if "apex" in given:
+        apex = given["apex"] if beat.dur is None else max(given["apex"], apex)
+    face, end = face_of(beat.args["keys"]), start + onset + apex + offset
+    sheet.faces.append(Phrase(start, [(start + onset, face), (start + onset + apex, face)], end))
+    if laugh := beat.args["keys"].get("laugh"):
+        sheet.laughs.append((start, end, laugh))
+    return end

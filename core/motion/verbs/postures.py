@@ -1,0 +1,204 @@
+"""Going down to the floor and getting up. Sitting is reached through a crouch, and lying through sitting."""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from core.body.body import Body
+from core.body.rotations import about_z
+from core.body.skeleton import SIGN
+from core.motion.aims import Aim, Angles, Touch
+from core.motion.feet import rolled_ankle
+from core.motion.footwork import Footwork, Step
+from core.motion.sheet import Sheet
+from core.program.schema import Beat
+
+HOLD_TICKS = 24
+ABOVE = {"crouch": "stand", "kneel": "stand", "sit": "crouch", "lie": "sit"}
+TICKS = {"crouch": 22, "kneel": 36, "sit": 20, "lie": 26}
+"""From the posture above, and back to it."""
+PASSING = 0.85
+"""A posture that is only passed through takes this share of its time."""
+
+KNEE_ABOVE_FLOOR_M = 0.055
+KNEELING_FOOT = math.radians(78)
+LYING_FOOT = math.radians(-58)
+# As shares of the leg's length.
+KNEEL_AHEAD, KNEEL_BEHIND = 0.46, 0.7
+SEAT_BEHIND = 0.62
+
+
+@dataclass(frozen=True)
+class _Shape:
+    """Where the pelvis goes, in metres, and how far each part nods, in degrees."""
+
+    back: float = 0
+    drop: float = 0
+    pelvis: float = 0
+    spine: float = 0
+    head: float = 0
+    knees_out: float = 0
+
+
+def posture(sheet: Sheet, beat: Beat, start: float) -> float:
+    footwork = sheet.footwork
+    there = max(change_posture(footwork, start, beat.verb), start + 1)
+    if beat.verb == "stand" or beat.arg("stay"):
+        return max(there, start + sheet.lasting(beat, 0))
+    rising = route_ticks(beat.verb, "stand")
+    hold = max(sheet.lasting(beat, there - start + HOLD_TICKS + rising) - (there - start) - rising, 4)
+    return change_posture(footwork, there + hold, "stand")
+
+
+def _route(first: str, last: str) -> list[tuple[str, str, float]]:
+    """Each change of posture on the way, and its ticks."""
+
+    def ladder(name: str) -> list[str]:
+        return [name, *ladder(ABOVE[name])] if name in ABOVE else [name]
+
+    up, down = ladder(first), ladder(last)
+    meet = next(name for name in up if name in down)
+    stops = up[: up.index(meet)] + down[down.index(meet) :: -1]
+    haste = PASSING if len(stops) > 2 and "kneel" not in stops else 1
+    return [(a, b, haste * TICKS[b if ABOVE.get(b) == a else a]) for a, b in pairwise(stops)]
+
+
+def route_ticks(first: str, last: str) -> float:
+    return sum(ticks for _, _, ticks in _route(first, last))
+
+
+def change_posture(footwork: Footwork, tick: float, wanted: str) -> float:
+    """Write the way from the present posture to `wanted`, and return when it is reached."""
+    for before, after, ticks in _route(footwork.posture, wanted):
+        footwork.rest_until(tick)
+        if "kneel" in (before, after):
+            (_kneel if after == "kneel" else _rise_from_knee)(footwork, tick, ticks)
+        elif "lie" in (before, after):
+            _slide_legs(footwork, tick, ticks, out=after == "lie")
+        elif "sit" in (before, after):
+            _hand_to_floor(footwork, tick, ticks, going_down=after == "sit")
+        footwork.postures.append((tick + ticks / 2, after))
+        tick += ticks
+        _take(footwork, tick, _shape(footwork.body, after))
+        footwork.down.key(tick, after != "stand")
+        footwork.seated.key(tick, after in ("sit", "lie"))
+        footwork.lying.key(tick, after == "lie")
+        footwork.put_arms(tick, *_arms(footwork.body, after, passing=after != wanted))
+    return tick
+
+
+def _take(footwork: Footwork, tick: float, shape: _Shape) -> None:
+    footwork.shift.key(tick, (0, shape.back, -shape.drop))
+    footwork.knees_out.key(tick, math.radians(shape.knees_out))
+    for curve, nod in (
+        (footwork.pelvis, shape.pelvis),
+        (footwork.spine, shape.spine),
+        (footwork.head, shape.head),
+    ):
+        curve.key(tick, (math.radians(nod), 0, 0))
+
+
+def _shape(body: Body, name: str) -> _Shape:
+    thigh, shin = body.span("upperleg01.L", "lowerleg01.L"), body.span("lowerleg01.L", "foot.L")
+    seat = body.joint("root")[2] - body.capsules["pelvis"].radius
+    match name:
+        case "crouch":
+            knee_ahead, hip_back = math.radians(33), math.radians(92)
+            back = thigh * math.sin(hip_back) - shin * math.sin(knee_ahead)
+            drop = body.leg - thigh * math.cos(hip_back) - shin * math.cos(knee_ahead)
+            return _Shape(back, drop, pelvis=22, spine=28, head=-34, knees_out=14)
+        case "kneel":
+            ankle = rolled_ankle(body, "R", np.array(KNEELING_FOOT)) + body.joint("foot.R") * [0, 1, 0]
+            knee = KNEE_ABOVE_FLOOR_M * body.scale
+            back = KNEEL_BEHIND * body.leg + ankle[1] - math.sqrt(shin**2 - (ankle[2] - knee) ** 2)
+            return _Shape(back - 0.02 * body.leg, body.joint("upperleg01.L")[2] - knee - thigh, 4, 8, -6)
+        case "sit":
+            return _Shape(SEAT_BEHIND * body.leg, seat, pelvis=-30, spine=42, head=-10, knees_out=14)
+        case "lie":
+            return _Shape(SEAT_BEHIND * body.leg + 0.04 * body.scale, seat, -88, -3, -8, knees_out=8)
+    return _Shape()
+
+
+def _arms(body: Body, name: str, passing: bool) -> tuple[Aim | None, Aim | None]:
+    def on_knee(side: str) -> Touch:
+        spot = body.spots[f"knee.{side}"]
+        return Touch(spot.bone, tuple(spot.place), tuple(spot.normal))
+
+    forward = Angles(forward=52, out=16, twist=-20, elbow=38, roll=-35, flex=18)
+    match name:
+        case "crouch":
+            return forward, forward
+        case "kneel":
+            return on_knee("L"), None
+        case "sit":
+            return (forward, forward) if passing else (on_knee("L"), on_knee("R"))
+        case "lie":
+            beside = Angles(forward=-7, out=22, twist=-25, elbow=10, roll=-50)
+            return beside, beside
+    return None, None
+
+
+def _hand_to_floor(footwork: Footwork, tick: float, ticks: float, going_down: bool) -> None:
+    """Between a crouch and the floor the trunk folds forward, and one hand takes some of the weight."""
+    body, crouch, seat = footwork.body, _shape(footwork.body, "crouch"), _shape(footwork.body, "sit")
+    middle = tick + ticks * (0.55 if going_down else 0.45)
+    back, drop = (0.4 * crouch.back + 0.6 * seat.back), (0.3 * crouch.drop + 0.7 * seat.drop)
+    _take(footwork, middle, _Shape(back, drop, pelvis=-14, spine=50, head=-16, knees_out=16))
+    footwork.seated.key(middle, 0)
+    place = about_z(footwork.station[2]) @ [-0.36 * body.scale, seat.back + 0.03, 0.03] + footwork.station * [
+        1,
+        1,
+        0,
+    ]
+    footwork.arms["R"].append((middle + (2 if going_down else -2), Touch(None, tuple(place))))
+
+
+def _slide_legs(footwork: Footwork, tick: float, ticks: float, out: bool) -> None:
+    body = footwork.body
+    heel_ahead = (
+        0.985 * body.leg - _shape(body, "lie").back + rolled_ankle(body, "L", np.array(LYING_FOOT))[1]
+    )
+    for side, delay in (("R", 0.0), ("L", 0.2)):
+        lift = tick + ticks * (delay + (0.15 if out else 0.05))
+        land = lift + 0.6 * ticks
+        plant = footwork.plant(side, footwork.station, ahead=heel_ahead if out else 0)
+        footwork.steps[side].append(Step(lift, land, plant, 0.02 * body.scale))
+        footwork.pitch[side].hold(lift)
+        footwork.pitch[side].key(land, LYING_FOOT if out else 0)
+    # The spine rolls down, and up, with the chin tucked in.
+    footwork.spine.key(tick + ticks / 2, (math.radians(34), 0, 0))
+    footwork.head.key(tick + ticks / 2, (math.radians(16), 0, 0))
+    prop = Angles(forward=-22, out=28, twist=-15, elbow=70, roll=-50)
+    footwork.put_arms(tick + ticks / 2, prop, prop)
+
+
+def _kneel(footwork: Footwork, tick: float, ticks: float) -> None:
+    """The left foot steps ahead, the right one back on to its toes, and that knee comes down."""
+    body, station, low = footwork.body, footwork.station, _shape(footwork.body, "kneel")
+    ahead = footwork.plant("L", station, ahead=KNEEL_AHEAD * body.leg)
+    behind = footwork.plant("R", station, ahead=-KNEEL_BEHIND * body.leg) * [1, 1, 0] + [0, 0, station[2]]
+    footwork.shuffle("L", tick + 0.06 * ticks, tick + 0.32 * ticks, ahead, height=0.04)
+    footwork.steps["R"].append(Step(tick + 0.38 * ticks, tick + 0.68 * ticks, behind, 0.03 * body.scale))
+    footwork.pitch["R"].hold(tick + 0.28 * ticks)
+    footwork.pitch["R"].key(tick + 0.68 * ticks, math.radians(58))
+    footwork.pitch["R"].key(tick + ticks, KNEELING_FOOT)
+    footwork.support.key(tick + 0.55 * ticks, SIGN["L"])
+    footwork.support.key(tick + ticks, 0)
+    _take(footwork, tick + 0.34 * ticks, _Shape(-0.24 * body.leg, 0.1 * low.drop, 6, 4, 6))
+    _take(footwork, tick + 0.66 * ticks, _Shape(-0.17 * body.leg, 0.55 * low.drop, 18, 10, -8))
+
+
+def _rise_from_knee(footwork: Footwork, tick: float, ticks: float) -> None:
+    body, station, low = footwork.body, footwork.station, _shape(footwork.body, "kneel")
+    footwork.steps["R"].append(
+        Step(tick + 0.34 * ticks, tick + 0.62 * ticks, footwork.plant("R", station), 0.03 * body.scale)
+    )
+    footwork.pitch["R"].key(tick + 0.34 * ticks, math.radians(58))
+    footwork.pitch["R"].key(tick + 0.7 * ticks, 0)
+    footwork.support.key(tick + 0.45 * ticks, SIGN["L"])
+    footwork.shuffle("L", tick + 0.68 * ticks, tick + 0.93 * ticks, footwork.plant("L", station), height=0.04)
+    footwork.support.key(tick + ticks, 0)
+    _take(footwork, tick + 0.34 * ticks, _Shape(-0.19 * body.leg, 0.55 * low.drop, 22, 14, -16))
+    _take(footwork, tick + 0.64 * ticks, _Shape(-0.22 * body.leg, 0.1 * low.drop, 6, 4, -2))

@@ -21,7 +21,7 @@ from core.scene.events import Job
 from core.scene.file import SceneFile
 from core.scene.limits import MAX_LINE, limited
 from core.scene.node import Node
-from core.scene.opening import choose_profile, create_scene
+from core.scene.opening import choose_profile, create_scene, require_own_model
 from core.scene.performing import Moment
 from core.scene.reading import read_turns
 from core.scene.record import Record
@@ -81,7 +81,7 @@ class Production:
             file = SceneFile.open(Path(path), read_only=read_only)
             on_failure.callback(file.close)
             record = Record(Store(file))
-            chosen = choose_profile(record, profile, model, writing=not read_only)
+            chosen = choose_profile(record, profile, model)
             production = cls(record, Crew(chosen, models(chosen), trusted=model is not None))
             on_failure.pop_all()
         return production
@@ -269,6 +269,8 @@ class Production:
     def steer(self, who: str, persona: str | None, dose: float | None = None) -> Character:
         """`persona` is from the catalog, or any neuron. With no dose it takes its usual one."""
         name, strength = steering(self.profile.speaker, persona, dose)
+        if name:
+            require_own_model(self._record, self.profile)
         return self._alter(who, lambda was: replace(was, persona=name, dose=strength))
 
     def set_dose(self, who: str, dose: float) -> Character:

@@ -15,6 +15,7 @@ from core.scene.limits import MAX_LINE, limited
 from core.scene.making import Maker
 from core.scene.move import Action, Move
 from core.scene.node import Node
+from core.scene.opening import adopt_profile, require_own_model
 from core.scene.performing import Moment, Performed
 from core.scene.reading import fits, same_world
 from core.scene.record import Record, looks_of
@@ -171,6 +172,8 @@ class Directing:
         # Someone of that name on another branch, or undone, is the same person coming back.
         absent = {name.casefold(): who for who, name in scene.names.items()}
         (new,) = cast_people([casting], self.crew.profile.speaker, scene.cast, len(scene.names))
+        if new.persona:
+            require_own_model(self.record, self.crew.profile)
         new = replace(new, id=absent.get(new.name.casefold(), new.id))
         return (yield from self._change_cast(Node("joins", who=new.id), (*scene.cast, new), new))
 
@@ -288,6 +291,7 @@ class Directing:
     def _maker(self, at: Node) -> Job[Maker]:
         self.record.store.file.require_writable()
         moment = yield from self._moment(at, model=True)
+        adopt_profile(self.record, self.crew.profile)
         return Maker(
             self.record, self.crew.models, self.crew.profile.speaker, moment, self.cancel, self.shifts
         )

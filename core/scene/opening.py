@@ -74,7 +74,7 @@ def _scripted(script: Script, cast: Sequence[Character]) -> list[Scripted]:
     return lines
 
 
-def choose_profile(record: Record, name: str | None, model: str | None, *, writing: bool) -> Profile:
+def choose_profile(record: Record, name: str | None, model: str | None) -> Profile:
     """The scene's own, unless another is named.
 
     Until its first take a scene adopts the other for good. After that the other serves for this sitting only,
@@ -92,11 +92,21 @@ def choose_profile(record: Record, name: str | None, model: str | None, *, writi
         if each.persona and not fresh:
             raise BadInput(
                 f"{scene.path} was made with {own.speaker}, and {each.name}'s persona {each.persona} "
-                "belongs to that model. Leave out --profile and --model, or make a new scene."
+                "belongs to that model. Leave out --profile and --model, or take the persona off first."
             )
         if each.persona:
             find_persona(asked.speaker, each.persona)
-    if fresh and writing:
-        with record.change():
-            record.store.put_settings(profile=asked.name, model=asked.speaker)
     return asked
+
+
+def adopt_profile(record: Record, profile: Profile) -> None:
+    """Once the model has loaded, so that a mistyped name is never kept."""
+    if profile.speaker != record.scene.settings.model and not record.store.takes(last=1):
+        with record.change():
+            record.store.put_settings(profile=profile.name, model=profile.speaker)
+
+
+def require_own_model(record: Record, profile: Profile) -> None:
+    """A persona is kept in the scene, so it can't come from a model that is only borrowed."""
+    if profile.speaker != (own := record.scene.settings.model) and record.store.takes(last=1):
+        raise BadInput(f"This scene's personas belong to {own}. Open it with that model to choose one.")

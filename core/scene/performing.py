@@ -13,6 +13,7 @@ from core.program.hints import restyled
 from core.program.planner import plan, safe_plan
 from core.program.problems import BadProgram, Problem
 from core.program.reading import read_program
+from core.program.schema import Program
 from core.scene.cast import Character
 from core.scene.node import Node
 from core.scene.staging import opening_world, stage, with_newcomer
@@ -26,16 +27,23 @@ Performed = tuple[Take, Performance | None]
 
 
 def world_at(store: Store, at: Node, cast: tuple[Character, ...]) -> World:
-    """The World in which the last move ended, with the changes of cast since then."""
+    """The World in which the last move ended, with the changes of cast since then.
+
+    Its bodies are today's and not the stored ones, which may lack what a later compiler measures.
+    """
+    bodies = {each.id: build_body(each.look) for each in cast}
     if at.state.last_move is None:
-        return opening_world({each.id: build_body(each.look) for each in cast})
+        return opening_world(bodies)
     world = store.performance(at.state.last_move).end
-    for each in cast:
-        was = world.people.get(each.id)
+    for who, body in bodies.items():
+        was = world.people.get(who)
         if was is None:
-            world = with_newcomer(world, each.id, build_body(each.look))
-        elif was.body.look != each.look:
-            world = world.with_person(each.id, Presence(build_body(each.look), was.place, was.heading))
+            world = with_newcomer(world, who, body)
+        elif was.body.look.proportions != body.look.proportions:
+            world = world.with_person(who, Presence(body, was.place, was.heading))
+        else:
+            tail = None if was.tail is None else replace(was.tail, body=body)
+            world = world.with_person(who, replace(was, body=body, tail=tail))
     return world
 
 
@@ -69,13 +77,17 @@ class Moment:
 
     def guided(self, take: Take) -> Iterator[Take]:
         for attempt in range(take.body_attempt, take.body_attempt + GUIDED_TRIES):
-            program = plan(take.sentence, take.moods, fps=self.fps, seed=take.seed, attempt=attempt)
+            program = self._plan(take, take.moods, attempt)
             yield replace(take, program=program, program_by="guided", body_attempt=attempt, text=None)
 
     def unguided(self, take: Take) -> Take:
         attempt = take.body_attempt + (GUIDED_TRIES if take.moods else 0)
-        program = plan(take.sentence, fps=self.fps, seed=take.seed, attempt=attempt)
+        program = self._plan(take, None, attempt)
         return replace(take, program=program, program_by="planner", body_attempt=attempt, text=None)
+
+    def _plan(self, take: Take, moods: Mapping[str, float] | None, attempt: int) -> Program:
+        speech_s = estimate_speech(take.move.line).end_s
+        return plan(take.sentence, moods, fps=self.fps, seed=take.seed, attempt=attempt, speech_s=speech_s)
 
     def last_resorts(self, take: Take) -> Iterator[Take]:
         """The planner with no mood, and then standing still, which owns up to what it leaves undone."""

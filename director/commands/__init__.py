@@ -1,4 +1,4 @@
-"""The command line. A command imports what it needs as it runs, so that `--help` and the desk start at once."""
+"""The command line. A command imports what it needs as it runs, so `--help` and the desk start at once."""
 
 import os
 import sys

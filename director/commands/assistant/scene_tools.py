@@ -178,7 +178,7 @@ class SceneTools:
         about: str | None = None,
         name: str | None = None,
     ) -> Json:
-        """Change what is given: `persona` (PERSONA[@DOSE] or "none"), `look`, the line `about` them, `name`."""
+        """Change any of `persona` (PERSONA[@DOSE] or "none"), `look`, the line `about` them, and `name`."""
 
         def change(production: Production) -> None:
             if persona is not None:

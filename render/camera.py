@@ -25,8 +25,9 @@ ZOOM_RANGE = (0.25, 8.0)
 FILL = 0.95
 """The share of the picture that the people may take up."""
 FLESH_M = 0.09
-FACE_SPAN_M = 0.31
-FACE_ASIDE_DEG = 12
+FACE_SPANS_M = {16: 0.2, 48: 0.25, 120: 0.32}
+"""How much a close-up takes in, by its height in pixels: a tiny one has no room for hair."""
+FACE_ASIDE_DEG = 8
 STEADY_S = 0.35
 """A camera that follows is smoothed over about this long."""
 _OUTLINE = [
@@ -107,7 +108,9 @@ def aim(performance: Performance, view: View, size: Size) -> Camera:
     axes = _axes(np.broadcast_to(bearings, len(clip)), tilt)
     head = _steady(_head(clip), clip.fps / 3 if view.kind == "face" else clip.fps)
     if view.kind == "face":
-        targets, distance = head, FACE_SPAN_M * clip.body.scale**0.4 / 2 / LENS / min(aspect * 1.2, 1)
+        span = float(np.interp(min(size), list(FACE_SPANS_M), list(FACE_SPANS_M.values())))
+        targets = head - 0.16 * (max(FACE_SPANS_M.values()) - span) * Z
+        distance = span * clip.body.scale**0.4 / 2 / LENS / min(aspect * 1.2, 1)
     else:
         travel = _steady(clip.posed.place("root") * [1, 1, 0], clip.fps) * view.follow
         framed = [clip] if view.follow else [performance.clips[who] for who in view.shown(performance)]
@@ -190,7 +193,7 @@ def _outline(clip: Clip) -> Array:
 
 
 def _head(clip: Clip) -> Array:
-    return clip.posed.carry("head", clip.body.joint("eye.L") * [0, 1, 1] + [0, 0.04, -0.012])
+    return clip.posed.carry("head", clip.body.joint("eye.L") * [0, 1, 1] + [0, 0.03, -0.008])
 
 
 def _ahead(clip: Clip, bone: str) -> Array:

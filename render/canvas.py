@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageChops, ImageFilter
 
 from core.body.skeleton import Array
 from render import light
@@ -16,6 +16,10 @@ from render.gl import GL, Mesh, Program, new_texture, open_context, pyrender
 SHADERS = Path(__file__).with_name("shaders")
 MAX_CONTACTS = 40
 SHADOW_BLUR_TEXELS = 1.1
+SMALL_PIXELS = 8_000
+"""A picture of up to this many is drawn finer, and sharpened."""
+SHARPEN = ImageFilter.UnsharpMask(radius=0.8, percent=60, threshold=0)
+"""Only its darkening is kept: that brings out eyes and limbs, and leaves no halo."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,16 +53,17 @@ class Canvas:
     def draw(self, people: Sequence[Mesh], camera: Camera, frame: int, setting: Setting) -> np.ndarray:
         """[height, width, 3] bytes."""
         (width, height), place, axes = camera.size, camera.places[frame], camera.axes[frame]
-        fine = 3 if width * height <= 8_000 else 2
         lights = light.lights(axes)
-        texels = int(np.clip(2 ** round(math.log2(fine * height * 1.6)), 256, 2048))
+        texels = int(np.clip(2 ** round(math.log2(height * 2.2)), 256, 2048))
         to_shadow, texel_m = light.shadow_box(lights["to_key"], setting.shaded, 0.16, texels)
         self._shadow_map.begin(texels)
         self._shadow.use(to_shadow=to_shadow)
+        GL.glEnable(GL.GL_CULL_FACE)
         for mesh in people:
             mesh.draw()
+        GL.glDisable(GL.GL_CULL_FACE)
 
-        self._picture.begin((width * fine, height * fine))
+        self._picture.begin(camera.size)
         shared = {"camera": place, "to_shadow": to_shadow, "shadow_blur": SHADOW_BLUR_TEXELS / texels}
         self._person.use(
             to_picture=_to_picture(camera, frame),
@@ -81,7 +86,7 @@ class Canvas:
             **light.BACKDROP,
         )
         self._screen.draw()
-        return np.asarray(self._picture.read().reduce(fine).convert("RGB"))[::-1].copy()
+        return self._picture.read()
 
 
 def _to_picture(camera: Camera, frame: int) -> Array:
@@ -94,28 +99,30 @@ def _to_picture(camera: Camera, frame: int) -> Array:
 
 
 class _Picture:
-    """pyrender's own target is multisampled, which in software costs more than drawing twice the size."""
+    """Drawn larger and then reduced. In software that costs less than pyrender's own multisampled target."""
 
     def __init__(self) -> None:
-        self._size = (0, 0)
+        self._size, self._fine = (0, 0), 1
         self._target, self._buffers = GL.glGenFramebuffers(1), GL.glGenRenderbuffers(2)
 
     def begin(self, size: Size) -> None:
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._target)
-        if size != self._size:
-            self._size = size
+        self._fine = 3 if size[0] * size[1] <= SMALL_PIXELS else 2
+        full = size[0] * self._fine, size[1] * self._fine
+        if full != self._size:
+            self._size = full
             kinds = (GL.GL_RGBA8, GL.GL_COLOR_ATTACHMENT0), (GL.GL_DEPTH_COMPONENT24, GL.GL_DEPTH_ATTACHMENT)
             for buffer, (kind, slot) in zip(self._buffers, kinds, strict=True):
                 GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, buffer)
-                GL.glRenderbufferStorage(GL.GL_RENDERBUFFER, kind, *size)
+                GL.glRenderbufferStorage(GL.GL_RENDERBUFFER, kind, *full)
                 GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, slot, GL.GL_RENDERBUFFER, buffer)
-        GL.glViewport(0, 0, *size)
+        GL.glViewport(0, 0, *full)
         GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
 
-    def read(self) -> Image.Image:
-        """Bottom row first."""
+    def read(self) -> np.ndarray:
         pixels = GL.glReadPixels(0, 0, *self._size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE)
-        return Image.frombuffer("RGBX", self._size, pixels, "raw", "RGBX", 0, 1)
+        picture = Image.frombytes("RGB", self._size, pixels, "raw", "RGBX", 0, -1).reduce(self._fine)
+        return np.array(ImageChops.darker(picture, picture.filter(SHARPEN)) if self._fine == 3 else picture)
 
 
 class _ShadowMap:

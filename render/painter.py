@@ -16,9 +16,8 @@ from render.gl import Mesh
 from render.people.figure import dress
 from render.people.puppet import Puppet
 
-CELLS_M = (0.04, 0.02, 0.009)
-"""The coarser meshes. One is used where its cell is no more than `CELL_PIXELS` across."""
-CELL_PIXELS = 1.7
+CELLS_M = {0.026: 0.04, 0.012: 0.025, 0.0055: 0.012}
+"""The cell that vertices are merged in, by the least that a pixel must cover for it not to show."""
 KEPT_MESHES = 24
 MARK_RADIUS_M = 0.13
 POOL_MARGIN_M = 4.0
@@ -35,7 +34,7 @@ class _Actor:
 class Painter:
     def __init__(self) -> None:
         self._canvas = Canvas()
-        self._actors: dict[tuple[Look, float, int], _Actor] = {}
+        self._actors: dict[tuple[Look, float, bool, int], _Actor] = {}
 
     def prepare(self, bodies: Sequence[Body]) -> Iterator[None]:
         for body in bodies:
@@ -48,8 +47,8 @@ class Painter:
         camera = aim(performance, view, size)
         posed = {who: performance.clips[who].posed for who in view.shown(performance)}
         faces = {who: performance.face(who) for who in posed}
-        cell_m = next((cell for cell in CELLS_M if cell <= CELL_PIXELS * camera.pixel_m(0)), 0.0)
-        actors = self._cast({who: each.body for who, each in posed.items()}, cell_m)
+        cell_m = next((cell for least, cell in CELLS_M.items() if camera.pixel_m(0) >= least), 0.0)
+        actors = self._cast({who: each.body for who, each in posed.items()}, cell_m, view.kind == "face")
         pool = _pool(list(posed.values()))
         for frame in frames:
             for who, each in posed.items():
@@ -63,18 +62,18 @@ class Painter:
             setting = Setting(shaded, pool, contacts, _mark(view, posed, frame))
             yield self._canvas.draw([actor.mesh for actor in actors.values()], camera, frame, setting)
 
-    def _cast(self, bodies: Mapping[str, Body], cell_m: float) -> dict[str, _Actor]:
+    def _cast(self, bodies: Mapping[str, Body], cell_m: float, close_up: bool) -> dict[str, _Actor]:
         """Meshes are kept, the least lately used going first. Two people of one look need one each."""
         while len(self._actors) > KEPT_MESHES:
             self._actors.pop(next(iter(self._actors))).mesh.delete()
         cast: dict[str, _Actor] = {}
         looks: list[Look] = []
         for who, body in bodies.items():
-            key = body.look, cell_m, looks.count(body.look)
+            key = body.look, cell_m, close_up, looks.count(body.look)
             looks.append(body.look)
             actor = self._actors.pop(key, None)
             if actor is None:
-                puppet = Puppet(dress(body), cell_m)
+                puppet = Puppet(dress(body), cell_m, close_up)
                 actor = _Actor(puppet, Mesh(puppet.triangles, puppet.paint))
             cast[who] = self._actors[key] = actor
         return cast

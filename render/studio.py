@@ -23,7 +23,7 @@ from render.camera import Size, View
 from render.export import formats
 from render.export.target import drafting
 
-MAX_SIDE = 4096
+MAX_SIDE = 3000
 THUMBNAIL = (96, 64)
 STAGE = View()
 

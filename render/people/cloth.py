@@ -12,11 +12,12 @@ from core.body.rotations import X, Y, Z, across, cross, dot, length, unit
 from core.body.skeleton import INDEX, SIGN, Array, descendants
 from render.people.form import Form
 from render.people.modelling import hull_reach, ramp
+from render.people.sewing import lifted
 from render.people.surface import Surface
 
 ARM = ("upperarm", "lowerarm", "wrist", "finger", "metacarpal")
 TRUNK_EASE_M, SLEEVE_EASE_M, LEG_EASE_M, LEAST_EASE_M = 0.010, 0.008, 0.007, 0.004
-SHOULDER_HEAP = 0.26
+SHOULDER_HEAP = 0.2
 HEM_RADIUS_M = 0.054
 """Of a trouser leg at the ankle. All these are for the reference body."""
 
@@ -73,7 +74,7 @@ def _sloped(form: Form, cloth: Surface) -> Surface:
         cap = ramp(unit(out) @ unit(np.array([0.62 * sign, 0, 0.78])), -0.25, 1)
         taken = SHOULDER_HEAP * cap * ramp(length(out), 0.15 * form.scale, 0.06 * form.scale)
         points = (
-            points - out * (taken * ramp(sign * out[:, 0], -0.1 * form.scale, -0.03 * form.scale))[:, None]
+            points - out * (taken * ramp(sign * out[:, 0], -0.08 * form.scale, -0.01 * form.scale))[:, None]
         )
     return cloth.at(points)
 
@@ -99,7 +100,7 @@ def _seated(form: Form, cloth: Surface) -> Surface:
 
 def _folded(cloth: Surface, folds: Array) -> Surface:
     """`folds` [V] are in metres. Their troughs are darkened, as little light gets into them."""
-    folded = cloth.at(cloth.points + cloth.normals() * folds[:, None])
+    folded = lifted(cloth, folds)
     return replace(folded, colours=np.clip(1 + 36 * np.minimum(folds, 0), 0, 1)[:, None] * np.ones(3))
 
 
@@ -170,6 +171,7 @@ def top_cloth(form: Form, bottom: Surface, hem: float, tucked: bool) -> Surface:
     # A neckline cut from lumpy cloth would wander.
     yoke = ramp(length(cloth.points - form.joint("neck01")), 0.17 * s, 0.1 * s)[:, None]
     cloth = cloth.at(cloth.points + yoke * (cloth.smoothed(cloth.points, 12) - cloth.points))
+    cloth = lifted(cloth, 0.003 * s * yoke[:, 0] * ramp(np.abs(points[:, 0]), 0.06 * s, 0.1 * s))
     sleeves = _ripple(reach * 0.27, turn, 0.062) * (
         0.004 * _bump(reach, 1, 0.3) + 0.003 * _bump(reach, 1.72, 0.16)
     )

@@ -7,7 +7,7 @@ import numpy as np
 from core.body.anatomy import SKIN_VERTICES, Anatomy
 from core.body.body import Body
 from core.body.look import Face
-from core.body.rotations import length
+from core.body.rotations import length, unit
 from core.body.skeleton import BONES, INDEX, SIGN, Array
 from grammars.vocabulary import ARKIT_SHAPES
 from render.people import assets
@@ -48,6 +48,7 @@ class Form:
         self._moves = self.face_scale * anatomy.shapes.swapaxes(0, 1)
         for side in SIGN:
             self._fit_blink(side)
+            self._free_shoulder(side)
         self._moves[:, [name.startswith("brow") for name in ARKIT_SHAPES]] *= BROW_GAIN
         self._points[:SKIN_VERTICES] -= (
             LIPS_CLOSED * self._moves[:SKIN_VERTICES, ARKIT_SHAPES.index("jawOpen")]
@@ -82,6 +83,15 @@ class Form:
 
     def from_head(self, points: Array) -> Array:
         return points * self.skull + self.eyes
+
+    def _free_shoulder(self, side: str) -> None:
+        """Anny's arm pulls on the skin nearly to the neck, and heaps it up as it hangs. Here it lets go."""
+        arm, joint = INDEX[f"upperarm01.{side}"], self.joint(f"upperarm01.{side}")
+        out = (self._points - joint) / self.scale
+        along = out @ unit(self.joint(f"lowerarm01.{side}") - joint)
+        freed = self._weights[:, arm] * ramp(along, 0.0, -0.085) * ramp(out[:, 2], -0.04, 0.02)
+        self._weights[:, arm] -= freed
+        self._weights[:, INDEX[f"shoulder01.{side}"]] += freed
 
     def _fit_blink(self, side: str) -> None:
         """Eyes differ in height and the blink does not, so it is scaled until these lids meet."""

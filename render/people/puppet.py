@@ -11,13 +11,15 @@ from render.people.surface import Ints, blend
 
 FINE_BONES = [index for name, index in INDEX.items() if name.startswith(("head", "eye", "finger"))]
 FINE_SHARE = 0.55
-"""Faces and fingers are merged in smaller cells than the rest."""
+"""Heads and fingers are merged in smaller cells than the rest."""
+FACE_PARTS, FACE_SHARE, LEGS_CELL_M = ("skin", "eyes", "brows", "mouth"), 0.15, 0.05
+"""In a close-up the face has cells smaller still, and the legs, which are out of sight, large ones."""
 
 
 class Puppet:
     """Vertices within `cell_m` of each other are merged, if they are of one part, bone and colour."""
 
-    def __init__(self, figure: Figure, cell_m: float = 0.0) -> None:
+    def __init__(self, figure: Figure, cell_m: float = 0.0, close_up: bool = False) -> None:
         self.figure, parts = figure, figure.parts
         sizes = [len(part.vertices) for part in parts]
         starts = np.cumsum([0, *sizes])
@@ -27,9 +29,16 @@ class Puppet:
         )
         triangles = np.concatenate([part.triangles + at for part, at in zip(parts, starts, strict=False)])
         paint = np.c_[colours, np.repeat([part.roughness for part in parts], sizes)]
-        cell = np.arange(len(points))
+        cell, fine = np.arange(len(points)), np.isin(bones[:, 0], FINE_BONES)
         if cell_m:
-            cell = _cells(points, normals, colours, bones[:, 0], np.repeat(range(len(parts)), sizes), cell_m)
+            size = cell_m * np.where(fine, FINE_SHARE, 1)
+            if close_up:
+                size[fine & np.repeat([part.name in FACE_PARTS for part in parts], sizes)] = (
+                    FACE_SHARE * cell_m
+                )
+                size[(points[:, 2] < figure.bind_joints[0, 2]) & ~fine] = LEGS_CELL_M
+            groups = np.repeat(range(len(parts)), sizes) * len(BONES) + bones[:, 0] * fine
+            cell = _cells(points / size[:, None], normals, colours, groups * 2 + (size == LEGS_CELL_M))
         merge = sparse.csr_matrix((1 / np.bincount(cell)[cell], (cell, np.arange(len(cell)))))
         self.triangles = _distinct(cell[triangles])
         self.paint = (merge @ paint).astype(np.float32)
@@ -50,13 +59,12 @@ class Puppet:
         into[:, 3:6] = np.einsum("ijv,jv->iv", skin[:, :3], rest[3:]).T
 
 
-def _cells(points: Array, normals: Array, colours: Array, bones: Ints, parts: Ints, cell_m: float) -> Ints:
-    fine = np.isin(bones, FINE_BONES)
-    size = np.where(fine, FINE_SHARE * cell_m, cell_m)[:, None]
+def _cells(places: Array, normals: Array, colours: Array, groups: Ints) -> Ints:
+    """Each vertex's cell, from 0. `places` are measured in cells."""
     # The side that a vertex faces keeps the two walls of a finger or a cuff apart.
     facing = (normals @ np.array([[0.8, 0.6], [0.5, -0.7], [0.3, 0.4]])) > 0
     tone = np.floor(np.sqrt(colours.sum(axis=1) / 3) * 4)
-    keys = np.c_[np.floor(points / size), facing, tone, parts, bones * fine].astype(np.int64)
+    keys = np.c_[np.floor(places), facing, tone, groups].astype(np.int64)
     keys -= keys.min(axis=0)
     return np.unique(np.ravel_multi_index(tuple(keys.T), keys.max(axis=0) + 1), return_inverse=True)[1]
 

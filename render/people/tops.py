@@ -82,7 +82,7 @@ def top(form: Form, cloth: Surface, worn: Worn, layer: int, covered: bool) -> Ga
             1 - 0.4 * ramp(KDTree(pieces[0].points).query(cloth.points)[0], 0.022 * s, 0.006 * s)
         )
     body = sewing.cut_out(sewing.dyed(cloth, colour), every)
-    pieces += [sewing.turned_in(body, (0.008 + layer * LAYER_M) * s), _armholes(form, body)]
+    pieces.append(sewing.turned_in(body, (0.008 + layer * LAYER_M) * s))
     widths = {
         "sleeve": pattern.cuff_m,
         "hem": pattern.hem_m,
@@ -144,17 +144,6 @@ def _shaping(form: Form, cloth: Surface, pattern: Pattern, edges: Mapping[str, E
     if pattern.tucked:
         return -0.005 * ramp(hem, 0.014, -0.004)
     return 0.004 * ramp(cuff, 0.1, 0) * (pattern.sleeve < 1)
-
-
-def _armholes(form: Form, body: Surface) -> Surface:
-    """The seams where the sleeves are set in."""
-    s, (out, _, up) = form.scale, form.joint("upperarm01.L")
-
-    def outside(surface: Surface) -> Array:
-        return np.abs(surface.points[:, 0]) - out + 0.008 * s - 0.16 * (surface.points[:, 2] - up)
-
-    edges = [outside, lambda each: 0.003 * s - outside(each), lambda each: each.points[:, 2] - up + 0.1 * s]
-    return sewing.cut_out(sewing.lifted(body, 0.0007), edges).shaded(0.7)
 
 
 def _collar(form: Form, cloth: Surface, neck: Edge, gap: float) -> Surface:
@@ -237,6 +226,6 @@ def _pockets(form: Form, cloth: Surface, pattern: Pattern) -> list[Surface]:
             pieces.append(
                 sewing.patch(
                     cloth, corners * s * [sign, 1] + [0, high], lift * s, rows=2 + int(90 * deep)
-                ).shaded(1.2 - 3 * deep)
+                ).shaded(0.8 + 2.5 * deep)
             )
     return pieces

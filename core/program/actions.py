@@ -57,10 +57,11 @@ def imagined(plan: Blocking) -> Other:
 
 
 def is_free(plan: Blocking, spot: Spot) -> bool:
-    """Whether someone may stop there: clear of the others, and no further off the stage than they are now."""
+    """Whether someone may stop there: clear of the others, and on the stage or no further off than anyone."""
     if plan.scene is None:
         return True
-    furthest = max(plan.scene.radius_m, distance(plan.place, plan.scene.centre))
+    places = (plan.place, *(other.place for other in plan.others.values()))
+    furthest = max(plan.scene.radius_m, *(distance(each, plan.scene.centre) for each in places))
     has_room = all(distance(spot, each) >= ELBOW_ROOM_M for each in plan.obstacles)
     return has_room and distance(spot, plan.scene.centre) <= furthest
 

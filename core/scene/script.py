@@ -10,6 +10,9 @@ from core.program.decoding import decode, read_bytes
 from core.scene.limits import MAX_CAST, MAX_LINE, MAX_NAME, MAX_SITUATION
 from core.scene.script_marks import Mark, marks_of
 
+MAX_ROWS = 20_000
+"""About three feature films."""
+
 _SENTENCE_END = re.compile(r"(?<=[.!?…])(?<!Mr\.)(?<!Ms\.)(?<!Dr\.)(?<!Mrs\.)\s+")
 _NOT_ACTED = re.compile(r"cont(?:['’]?d|inued|inuing)?\.?|more|[vo]\.?\s?[osc]\.?|then|off", re.IGNORECASE)
 _PRONOUN = re.compile(r"(?:s?he|his|her)\b", re.IGNORECASE)
@@ -54,6 +57,8 @@ def read_script(source: str | bytes) -> Script:
     text = decode(source)
     if text.lstrip().startswith(("{\\rtf", "<?xml", "%PDF", "<!DOCTYPE")):
         raise BadInput("this is not plain text; export the script as Fountain or .txt")
+    if text.count("\n") > MAX_ROWS:
+        raise BadInput(f"a script is limited to {MAX_ROWS:,} rows")
     marks = marks_of(text)
     cast = _cast(marks)
     opening = next(index for index, mark in enumerate(marks) if mark.kind == "speech")
@@ -148,8 +153,7 @@ def _subject(sentence: str, cast: dict[str, str]) -> str | None:
 def _spoken(mark: Mark, cast: dict[str, str]) -> ScriptLine:
     if len(mark.text) > MAX_LINE:
         raise BadInput(
-            f"line {mark.row}: a line is limited to {MAX_LINE} characters, and this has {len(mark.text)}; "
-            "split it into two speeches"
+            f"line {mark.row}: a line is limited to {MAX_LINE} characters; split it into two speeches"
         )
     who, to, actions = cast[mark.who.casefold()], None, []
     for aside in mark.asides:

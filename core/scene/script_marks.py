@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from core.program.english.words import VERBS, base_form
+from core.scene.limits import MAX_CAST
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,11 @@ _DASH_CUE = re.compile(
     rf"{_BULLET}({_NAME})\s*((?:(?:{_ASIDE})\s*){{0,3}})(?:\s[-–—]+\s|\t|—|(?<=[A-Z]{{3}})\.\s)\s*(.+)"
 )
 _LONE_CUE = re.compile(rf"(@?)([^()]+?)\s*((?:(?:{_ASIDE})\s*){{0,3}})\^?")
+_SOUNDS_SPOKEN = re.compile(r"[?!]|n['’]t\b|\b(?:i|me|my|we|us|our|you|your|please|yes|no,)\b", re.IGNORECASE)
 _MOST_NAME_WORDS = 4
+_SHORTEST_WRAPPED_ROW, _LONGEST_WRAPPED_ROW = 55, 120
+_LONGEST_TEXT = 5000
+"""Rows are no longer joined past this, which is over every limit, so that a huge file is refused quickly."""
 _ENDINGS = '.!?…"”—-'
 
 Rows = list[tuple[int, str]]
@@ -54,12 +59,14 @@ def marks_of(text: str) -> list[Mark]:
     # Hidden text keeps its line ends, so that messages name the right line.
     visible = _HIDDEN.sub(lambda m: "\0" + "\n\0" * m[0].count("\n"), text)
     rows = [
-        (n, row.replace("\0", "").strip())
+        (n, row.replace("\0", "").strip()[:_LONGEST_TEXT])
         for n, row in enumerate(visible.split("\n"), 1)
         if row.strip() != "\0"
     ]
     marks, rows = _title_page(rows)
-    readings = _plain(rows, _COLON_CUE), _fountain(rows), _plain(rows, _DASH_CUE)
+    indented = {number for number, row in enumerate(visible.split("\n"), 1) if row[:1].isspace()}
+    indented = indented if len(indented) < 0.9 * sum(bool(row) for _, row in rows) else set()
+    readings = _plain(rows, _COLON_CUE, indented), _fountain(rows), _plain(rows, _DASH_CUE, indented)
     best = max(readings, key=_speeches)
     return marks + (best if _speeches(best) else _fountain(rows, any_case=True))
 
@@ -110,6 +117,8 @@ def _asides(text: str) -> tuple[str, ...]:
 def _continued(speech: Mark, row: str) -> Mark:
     """A speech with one more row, less the brackets in it that are acted and not said."""
     said, asides = speech.text, speech.asides
+    if len(said) + sum(map(len, asides)) + len(asides) > _LONGEST_TEXT:
+        return speech
     pieces = re.split(f"({_ASIDE})", row)
     row_said = pieces[0]
     for aside, rest in zip(pieces[1::2], pieces[2::2], strict=True):
@@ -133,25 +142,27 @@ def _is_acted(aside: str, before: str, after: str) -> bool:
     return is_between_sentences and is_direction
 
 
-def _plain(rows: Rows, cue: re.Pattern[str]) -> list[Mark]:
+def _plain(rows: Rows, cue: re.Pattern[str], indented: set[int]) -> list[Mark]:
     """`NAME: line`. A line may go on over the next rows."""
     cues = [None if _is_not_speech(row) and row[:2] != "> " else cue.fullmatch(row) for _, row in rows]
     counts = Counter(found[1].casefold() for found in cues if found)
     cues = [found if found and _is_speaker(found[1], counts, cue is _DASH_CUE) else None for found in cues]
-    names = tuple(f"{found[1].casefold()} " for found in cues if found)
+    names = tuple(f"{name} " for name, _ in counts.most_common(2 * MAX_CAST))
+    full_row = max(_SHORTEST_WRAPPED_ROW, 0.75 * max((len(row) for _, row in rows), default=0))
     marks: list[Mark] = []
-    is_open = False
+    is_open, previous = False, ""
     for (number, row), found in zip(rows, cues, strict=True):
+        is_wrapped = number in indented or full_row <= len(previous) <= _LONGEST_WRAPPED_ROW
         if found:
-            marks.append(
-                _continued(Mark("speech", number, "", found[1].strip(), _asides(found[2])), found[3])
-            )
+            speech = Mark("speech", number, "", found[1].strip(), _asides(found[2]))
+            marks.append(_continued(speech, found[3]))
             is_open = True
-        elif row and marks and marks[-1].kind == "speech" and _goes_on(marks[-1], row, is_open, names):
+        elif is_open and row and _goes_on(marks[-1], row, is_wrapped, names):
             marks[-1] = _continued(marks[-1], row)
-        else:
+        elif row or (is_open and (marks[-1].text or marks[-1].asides)):
             marks += _other(number, row)
             is_open = False
+        previous = row
     return [mark for mark in marks if mark.text or mark.asides]
 
 
@@ -165,17 +176,17 @@ def _is_speaker(name: str, counts: Counter[str], needs_proof: bool) -> bool:
     return not needs_proof and (len(words) == 1 or not any(word.islower() for word in words))
 
 
-def _goes_on(speech: Mark, row: str, is_open: bool, names: tuple[str, ...]) -> bool:
-    if not speech.text and not speech.asides:
-        return True
-    if not is_open or _is_not_speech(row):
+def _goes_on(speech: Mark, row: str, is_wrapped: bool, names: tuple[str, ...]) -> bool:
+    """Whether the row right under a speech is more of it, and not a stage direction."""
+    if _is_not_speech(row):
         return False
     if not speech.text:
         return True
-    is_finished = speech.text[-1] in _ENDINGS
-    return not re.fullmatch(rf"{_ASIDE}|\*.+\*", row) and not (
-        is_finished and row.casefold().startswith(names)
-    )
+    if re.fullmatch(rf"{_ASIDE}|\*.+\*", row):
+        return False
+    if speech.text[-1] not in _ENDINGS and (is_wrapped or not row[0].isupper() or speech.text[-1] in ",;:"):
+        return True
+    return not row.casefold().startswith(names) and (is_wrapped or bool(_SOUNDS_SPOKEN.search(row)))
 
 
 def _fountain(rows: Rows, any_case: bool = False) -> list[Mark]:
@@ -200,7 +211,7 @@ def _fountain(rows: Rows, any_case: bool = False) -> list[Mark]:
         else:
             new, is_open = _other(number, row), False
             if previous and new and marks and marks[-1].kind == new[0].kind == "direction":
-                new = [replace(marks[-1], text=f"{marks.pop().text} {new[0].text}")]
+                new = [replace(marks[-1], text=f"{marks.pop().text} {new[0].text}"[:_LONGEST_TEXT])]
             marks += new
         previous = row
     return [mark for mark in marks if mark.text or mark.asides]

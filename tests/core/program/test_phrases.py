@@ -1,5 +1,6 @@
 import json
 import random
+import re
 
 import pytest
 
@@ -130,7 +131,7 @@ def test_limits():
 def test_any_jumble_of_words_plans_and_is_never_a_silent_idle():
     chance = random.Random(0)
     words = f"{LEXICON['verbs']} {LEXICON['other_words'] * 3}".split()
-    words += ["0", "1", "2", "0.01", "90", "99999999999", "times", "to", "on", "with", "and", "then", "while", ",", "it", "them", "again", "@3", "²"] * 12
+    words += re.split(" ", "0 1 2 0.01 90 99999999999 times to on with and then while , it them @3 ²") * 12
     for _ in range(400):
         text = " ".join(chance.choices(words, k=chance.randint(1, 7)))
         sentence = parse_sentence(text)

@@ -96,6 +96,20 @@ def test_asides_in_plain_text():
     )
 
 
+@pytest.mark.parametrize(
+    ("rows", "line"),
+    [
+        ("Hello there.\nThe lights go out.", "Hello there."),
+        ("hello there\nThe lights go out", "hello there"),
+        ("Hello there.\nAre you well?", "Hello there. Are you well?"),
+        ("Hello there.\n  The lights go out.", "Hello there. The lights go out."),
+        ("Hello there,\nBo.", "Hello there, Bo."),
+    ],
+)
+def test_a_row_under_a_speech_is_more_of_it_or_a_direction(rows, line):
+    assert said(f"ANA: {rows}\nBO: Oh.") == [("Ana", line), ("Bo", "Oh.")]
+
+
 def test_any_alphabet():
     assert said("小明：你好。\nZoë: [/bold] 🙂 «oui»") == [("小明", "你好。"), ("Zoë", "[/bold] 🙂 «oui»")]
 

@@ -134,7 +134,7 @@ def test_a_written_walk_stops_before_someone_and_says_so(body):
     assert "in the way" in sentence.unsupported[0]
 
 
-@pytest.mark.parametrize(("count", "posture"), itertools.product((1, 2, 8), ("stand", "lie")))
+@pytest.mark.parametrize(("count", "posture"), list(itertools.product((1, 2, 8), ("stand", "lie"))))
 def test_every_action_gives_a_program(body, count, posture):
     world = opening(body, count)
     world = world.with_person("a", replace(world.people["a"], posture=posture))

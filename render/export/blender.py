@@ -19,17 +19,21 @@ from grammars.vocabulary import ARKIT_SHAPES
 from render.export.blender_process import run
 from render.export.reel import Reel, Role
 from render.export.rig import Rig, dressed, of_parents, reframed
+from render.export.swatches import swatches
 from render.export.target import drafting, explaining
 from render.people.parts import Part
 
 FACE_MESH = "body"
 """The parts that the face moves are joined under this name, so that there is one set of shape keys."""
+MATERIALS_A_PART = {".blend": 1, ".fbx": 6}
+"""An FBX material can't take its colour from the vertices, so irises and soles need their own."""
 
 
 def write(reel: Reel, file: Path, cancel: threading.Event | None) -> list[Path]:
     """A .blend or an .fbx, by the file's suffix."""
-    people = [_skeleton(role) | _surface(role) for role in reel.roles]
-    with _baked(reel, people, file.suffix.lower(), cancel) as result, drafting(file) as draft:
+    suffix = file.suffix.lower()
+    people = [_skeleton(role) | _surface(role, MATERIALS_A_PART[suffix]) for role in reel.roles]
+    with _baked(reel, people, suffix, cancel) as result, drafting(file) as draft:
         shutil.copyfile(result, draft)
     return [file]
 
@@ -95,26 +99,34 @@ def _skeleton(role: Role) -> dict[str, Any]:
     }
 
 
-def _surface(role: Role) -> dict[str, Any]:
+def _surface(role: Role, materials: int) -> dict[str, Any]:
     parts = dressed(Rig(role.clip.body))
     face = [part for part in parts if part.shapes]
-    meshes = [_mesh(FACE_MESH, face) | {"shapes": _shapes(face, role)}] if face else []
-    return {"meshes": meshes + [_mesh(part.name, [part]) for part in parts if not part.shapes]}
+    meshes = [_mesh(FACE_MESH, face, materials) | {"shapes": _shapes(face, role)}] if face else []
+    return {"meshes": meshes + [_mesh(part.name, [part], materials) for part in parts if not part.shapes]}
 
 
-def _mesh(name: str, parts: Sequence[Part]) -> dict[str, Any]:
+def _mesh(name: str, parts: Sequence[Part], materials: int) -> dict[str, Any]:
     per_vertex = "vertices", "bones", "weights", "colours"
     return {
         "name": name,
         **{field: np.concatenate([getattr(part, field) for part in parts]) for field in per_vertex},
         "triangles": np.concatenate([part.triangles + first for part, first in _with_firsts(parts)]),
-        "slots": np.repeat(np.arange(len(parts)), [len(part.triangles) for part in parts]),
-        "materials": [
-            {"name": part.name, "colour": np.median(part.colours, axis=0), "roughness": part.roughness}
-            for part in parts
-        ],
+        **_materials(parts, materials),
         "shapes": [],
     }
+
+
+def _materials(parts: Sequence[Part], most: int) -> dict[str, Any]:
+    materials: list[dict[str, Any]] = []
+    slots = []
+    for part in parts:
+        colours, nearest = swatches(part, most)
+        slots.append(nearest + len(materials))
+        for number, colour in enumerate(colours, start=1):
+            name = part.name if number == 1 else f"{part.name} {number}"
+            materials.append({"name": name, "colour": colour, "roughness": part.roughness})
+    return {"materials": materials, "slots": np.concatenate(slots)}
 
 
 def _shapes(parts: Sequence[Part], role: Role) -> list[dict[str, Any]]:

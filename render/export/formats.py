@@ -42,9 +42,7 @@ def write(
         raise BadInput(f"A {suffix} is a picture: export it through the studio.")
     reel = splice(performances, names)
     on_progress(Progress("export", f"Writing {file.name}"))
-    files = import_module(f"render.export.{_WRITERS[suffix]}").write(reel, file, cancel)
-    on_progress(Progress("export", f"Wrote {file.name}", 1.0))
-    return files
+    return import_module(f"render.export.{_WRITERS[suffix]}").write(reel, file, cancel)
 
 
 def blender_posed(performance: Performance, cancel: threading.Event | None = None) -> dict[str, Posed]:

@@ -12,6 +12,7 @@ from core.body.skeleton import BONES
 from grammars.vocabulary import ARKIT_SHAPES
 from render.export.blender_process import CHOICE
 from render.export.formats import blender_posed, write
+from render.export.swatches import swatches
 from render.people.figure import dress
 from tests.render.export import scenes
 from tests.render.export.scenes import FPS, FRAMES
@@ -21,7 +22,6 @@ pytestmark = pytest.mark.skipif(not find_spec("bpy"), reason="bpy has no wheel f
 CLOSE_M = 1e-3
 SHOWN = FRAMES + 3
 SAM = "Sam\"]'); 山"
-MOVES = scenes.changing_cast
 
 
 def reopened(file):
@@ -40,7 +40,7 @@ def suffix(request):
 @pytest.fixture(scope="module")
 def found(suffix, tmp_path_factory):
     folder = tmp_path_factory.mktemp("blender")
-    files = write(MOVES(), {"a": SAM, "b": "Maya"}, folder / f"café {suffix}")
+    files = write(scenes.changing_cast(), {"a": SAM, "b": "Maya"}, folder / f"café {suffix}")
     assert list(folder.iterdir()) == files
     return reopened(files[0])
 
@@ -56,7 +56,7 @@ def test_the_rate_and_range_are_the_scenes(found, suffix):
 
 
 def test_joints_are_the_clips_and_the_absent_are_hidden(found):
-    moves = MOVES()
+    moves = scenes.changing_cast()
     roles = {SAM: ("a", [0, 1]), "Maya": ("b", [1, 2]), f"{SAM} 2": ("a", [2])}
     assert set(found["people"]) == set(roles)
     for name, (who, played) in roles.items():
@@ -66,17 +66,23 @@ def test_joints_are_the_clips_and_the_absent_are_hidden(found):
 
 
 def test_skin_shapes_and_colours_are_the_stages(found):
-    move, meshes = MOVES()[1], found["people"]["Maya"]["meshes"]
+    move, meshes = scenes.changing_cast()[1], found["people"]["Maya"]["meshes"]
     wanted, parts = scenes.surface(move, "b", SHOWN - FRAMES), dress(move.clips["b"].body).parts
     assert tuple(meshes["Maya body"]["shapes"]) == ARKIT_SHAPES
     colours = {name: colour for mesh in meshes.values() for name, colour in mesh["materials"].items()}
     for part in parts:
-        assert colours[f"Maya {part.name}"] == pytest.approx(np.median(part.colours, axis=0), abs=0.01)
+        assert colours[f"Maya {part.name}"] == pytest.approx(swatches(part, 1)[0][0], abs=0.01)
     for mesh in meshes.values():
-        vertices = np.concatenate([wanted[name.removeprefix("Maya ")] for name in mesh["materials"]])
+        vertices = np.concatenate(
+            [each for name, each in wanted.items() if f"Maya {name}" in mesh["materials"]]
+        )
         assert np.abs(mesh["vertices"] - vertices).max() < CLOSE_M
     painted = np.concatenate([part.colours for part in parts if part.shapes])
     assert np.ptp(meshes["Maya body"]["colours"], axis=0) == pytest.approx(np.ptp(painted, axis=0), abs=0.01)
+
+
+def test_only_fbx_needs_several_materials_for_an_eye(found, suffix):
+    assert (len(found["people"]["Maya"]["meshes"]["Maya eyes"]["materials"]) > 2) == (suffix == ".fbx")
 
 
 def test_bones_run_from_joint_to_joint_and_mirror(found):

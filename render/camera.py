@@ -24,6 +24,7 @@ TILT_RANGE_DEG = (0.0, 80.0)
 ZOOM_RANGE = (0.25, 8.0)
 FILL = 0.95
 """The share of the picture that the people may take up."""
+MOST_CLEAR = 0.5
 FLESH_M = 0.09
 FACE_SPANS_M = {16: 0.2, 48: 0.25, 120: 0.32}
 """How much a close-up takes in, by its height in pixels: a tiny one has no room for hair."""
@@ -52,6 +53,8 @@ class View:
     """Above 1 is closer, and closes in on the character's head."""
     follow: bool = False
     """Travel with the character, instead of taking in their whole path."""
+    clear_right: float = 0.0
+    """The share of the picture's width, up to a half, that people are kept out of: room for an inset."""
     mark: tuple[str, str] | None = None
     """A character's id and a bone: the body is tinted round that joint. `Camera.project` finds its pixel."""
 
@@ -63,8 +66,8 @@ class View:
             raise BadInput(unknown("character", self.subject(performance), performance.clips))
         if self.mark and self.mark[1] not in INDEX:
             raise BadInput(unknown("bone", self.mark[1], INDEX))
-        if not math.isfinite(self.orbit_deg + self.tilt_deg + self.zoom):
-            raise BadInput("A view's orbit, tilt and zoom must be finite numbers.")
+        if not math.isfinite(self.orbit_deg + self.tilt_deg + self.zoom + self.clear_right):
+            raise BadInput("A view's numbers must be finite.")
 
     def subject(self, performance: Performance) -> str:
         return performance.who if self.who is None else self.who
@@ -115,7 +118,7 @@ def aim(performance: Performance, view: View, size: Size) -> Camera:
         travel = _steady(clip.posed.place("root") * [1, 1, 0], clip.fps) * view.follow
         framed = [clip] if view.follow else [performance.clips[who] for who in view.shown(performance)]
         cloud = np.concatenate([_outline(each) for each in framed], axis=1) - travel[:, None]
-        centre, distance = _fit(cloud.reshape(-1, 3), axes[0], aspect)
+        centre, distance = _fit(cloud.reshape(-1, 3), axes[0], aspect, view.clear_right)
         targets = centre + travel
         closing = max(0.0, 1 - zoom**-1.6)
         targets = targets + closing * (head - targets)
@@ -133,7 +136,7 @@ def _axes(bearings: Array, tilt: float) -> Array:
 def _bearings(performance: Performance, view: View, aspect: float) -> Array:
     clip = performance.clips[view.subject(performance)]
     if view.kind == "stage":
-        return np.array(_stage_bearing(performance, clip, aspect))
+        return np.array(_stage_bearing(performance, clip, aspect, view.clear_right))
     if view.kind == "face":
         # Half way between the head and the chest, so that a turn of the head still shows.
         ahead = _steady(_ahead(clip, "head") + _ahead(clip, "spine01"), clip.fps)
@@ -141,14 +144,14 @@ def _bearings(performance: Performance, view: View, aspect: float) -> Array:
     return np.array(clip.path[0, 2] - (math.pi / 2 if view.kind == "side" else 0))
 
 
-def _stage_bearing(performance: Performance, speaker: Clip, aspect: float) -> float:
+def _stage_bearing(performance: Performance, speaker: Clip, aspect: float, clear_right: float) -> float:
     """The best of a ring of places: the speaker's face seen, nobody hidden, everyone large."""
     bearings = np.radians(np.arange(-180, 180, 6.0))
     axes = _axes(bearings, math.radians(TILTS_DEG["stage"]))
     moments = np.linspace(0, len(speaker) - 1, 8).astype(int)
     clips = list(performance.clips.values())
     cloud = np.concatenate([_outline(clip)[moments] for clip in clips], axis=1).reshape(-1, 3)
-    fits = [_fit(cloud, each, aspect) for each in axes]
+    fits = [_fit(cloud, each, aspect, clear_right) for each in axes]
     distances = np.array([distance for _, distance in fits])
     places = np.array([centre for centre, _ in fits]) + axes[:, :, 2] * distances[:, None]
     heads = np.stack([_head(clip)[moments] for clip in clips])
@@ -172,16 +175,17 @@ def _stage_bearing(performance: Performance, speaker: Clip, aspect: float) -> fl
     return float(bearings[score.argmax()])
 
 
-def _fit(cloud: Array, axes: Array, aspect: float) -> tuple[Array, float]:
+def _fit(cloud: Array, axes: Array, aspect: float, clear_right: float) -> tuple[Array, float]:
     """The target and the least distance at which every point, and its flesh, is in the picture."""
-    seen = cloud @ axes
-    slopes = FILL * LENS * np.array([aspect, 1])
-    reach = seen[:, 2:] * slopes
+    flat, depth = np.split(cloud @ axes, [2], axis=1)
+    # The slopes of the picture's edges: left and bottom, then right and top.
+    before = FILL * LENS * np.array([aspect, 1])
+    after = before * [1 - 2 * np.clip(clear_right, 0, MOST_CLEAR), 1]
     flesh = np.array([FLESH_M, FLESH_M / 2])
-    high, low = (seen[:, :2] + reach).max(axis=0) + flesh, (seen[:, :2] - reach).min(axis=0) - flesh
-    depth = (seen[:, 2].max() + seen[:, 2].min()) / 2
-    distance = max(((high - low) / 2 / slopes).max(), seen[:, 2].max() + 1) - depth
-    return axes @ np.array([*(high + low) / 2, depth]), float(distance)
+    low, high = (flat - depth * before).min(axis=0) - flesh, (flat + depth * after).max(axis=0) + flesh
+    back = max(((high - low) / (before + after)).max(), depth.max() + 1)
+    middle = (depth.max() + depth.min()) / 2
+    return axes @ np.array([*(high + low + (before - after) * back) / 2, middle]), float(back - middle)
 
 
 def _outline(clip: Clip) -> Array:

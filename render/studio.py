@@ -25,6 +25,8 @@ from render.export.target import drafting
 
 MAX_SIDE = 3000
 THUMBNAIL = (96, 64)
+WHOLE_BODY_PIXELS, HIPS_UP_ZOOM = 32, 1.75
+"""A thumbnail lower than this shows only the upper body."""
 STAGE = View()
 
 
@@ -79,7 +81,8 @@ class Studio:
         frame = int(np.linalg.norm(own - own[0], axis=2).sum(axis=1).argmax())
         moment = replace(clip[frame : frame + 1], face=performance.face(who)[frame : frame + 1])
         still = Performance(who, {who: moment}, World({}), World({}))
-        (picture,) = self.frames(still, [0], size, View("front", orbit_deg=20), cancel)
+        view = View("front", orbit_deg=20, zoom=HIPS_UP_ZOOM if size[1] < WHOLE_BODY_PIXELS else 1)
+        (picture,) = self.frames(still, [0], size, view, cancel)
         return picture
 
     def contact_sheet(

@@ -12,7 +12,7 @@ from render.people.sewing import Edge, Garment
 from render.people.surface import Surface, joined
 
 KINDS = ("trousers", "jeans", "shorts")
-BELT_TOP_M, BELT_M = 0.09, 0.032
+BELT_TOP_M, BELT_M = 0.108, 0.03
 """Above the hip joints, and its width."""
 BUCKLE = linear("#b9b2a0")
 THREAD = linear("#b98d52")

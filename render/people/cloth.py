@@ -17,7 +17,7 @@ from render.people.surface import Surface
 
 ARM = ("upperarm", "lowerarm", "wrist", "finger", "metacarpal")
 TRUNK_EASE_M, SLEEVE_EASE_M, LEG_EASE_M, LEAST_EASE_M = 0.010, 0.008, 0.007, 0.004
-SHOULDER_HEAP = 0.2
+SHOULDER_HEAP = 0.16
 HEM_RADIUS_M = 0.054
 """Of a trouser leg at the ankle. All these are for the reference body."""
 
@@ -187,7 +187,7 @@ def bottom_cloth(form: Form) -> Surface:
     s, skin = form.scale, form.skin
     hips, knees, ankles = (form.joint(f"{bone}.L")[2] for bone in ("upperleg01", "lowerleg01", "foot"))
     cloth = _tights(form)
-    cloth = cloth.cut(hips + 0.16 * s - cloth.points[:, 2] - cloth.share(*ARM))
+    cloth = cloth.cut(hips + 0.18 * s - cloth.points[:, 2] - cloth.share(*ARM))
     cloth = cloth.cut(cloth.points[:, 2] - ankles - 0.012 * s)
     points, move, turn = cloth.points, np.zeros_like(cloth.points), np.zeros(len(cloth.points))
     crotch = _crotch(form)

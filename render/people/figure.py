@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from core.body.anatomy import load_anatomy
+from core.body.anatomy import CACHE_VERSION, load_anatomy
 from core.body.body import Body
 from core.files import cache_dir, replacing
 from render.people.parts import Figure, Part, Shape
@@ -37,8 +37,10 @@ def dress(body: Body) -> Figure:
 
 
 def cache_file(body: Body) -> Path:
-    """Named for all that a figure depends on: the look, the skeleton and the code that makes it."""
-    digest = hashlib.sha256(_code() + body.look.model_dump_json().encode() + body.joints.tobytes())
+    """Named for all that a figure depends on: the look, the anatomy and the code that makes it."""
+    digest = hashlib.sha256(
+        _code() + body.look.model_dump_json().encode() + body.joints.tobytes() + bytes([CACHE_VERSION])
+    )
     return cache_dir("figures") / f"{digest.hexdigest()[:20]}.npz"
 
 

@@ -1,0 +1,210 @@
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+from scipy.spatial import KDTree
+
+from core.body.build import build_body
+from core.body.look import Face, Worn, find_look, looks
+from core.body.skeleton import BONES, INDEX
+from core.errors import BadInput
+from core.motion.compiler import compile_program
+from core.motion.world import LONE, World
+from core.program.reading import read_program
+from grammars.vocabulary import ARKIT_SHAPES
+from render.people import figure as figures
+from render.people.bottoms import KINDS
+from render.people.figure import dress
+from render.people.puppet import Puppet
+from render.people.tops import PATTERNS
+
+EVERYONE = pytest.mark.parametrize("name", looks())
+
+
+@cache
+def figure_of(name):
+    return dress(build_body(find_look(name)))
+
+
+def part_of(figure, *names):
+    return next(part for part in figure.parts if part.name in names)
+
+
+def performed(figure, beats):
+    performance = compile_program(read_program(f"neutral\n{beats}"), LONE, World.of_one(figure.body))
+    return performance.clips[LONE].posed
+
+
+def skinned(figure, part, places=None, turns=None):
+    """The part's vertices and normals in a pose; by default, at rest."""
+    if places is None:
+        places, turns = figure.body.joints, np.eye(3)
+    matrices = np.einsum("vk,vkij->vij", part.weights, figure.skin_matrices(places, turns)[part.bones])
+    turned = [np.einsum("vij,vj->vi", matrices[..., :3], each) for each in (part.vertices, part.normals)]
+    return turned[0] + matrices[..., 3], turned[1]
+
+
+def crossings(corners, origins, directions, reach):
+    """Whether each ray meets one of the triangles [T, 3, 3] within `reach`."""
+    a, b, c = np.moveaxis(corners[KDTree(corners.mean(axis=1)).query(origins, 60)[1]], 2, 0)
+    system = np.stack([b - a, c - a, np.broadcast_to(-directions[:, None], a.shape)], axis=-1)
+    system[np.abs(np.linalg.det(system)) < 1e-14] = 1e-9 * np.eye(3)
+    u, v, t = np.moveaxis(np.linalg.solve(system, (origins[:, None] - a)[..., None])[..., 0], -1, 0)
+    return ((u >= 0) & (v >= 0) & (u + v <= 1) & (t > 0) & (t < reach)).any(axis=1)
+
+
+def showing_through(figure, places=None, turns=None, swelling=0.0):
+    """How many vertices of the skin, of those under cloth at rest, have come out on top of it."""
+    skin = part_of(figure, "skin")
+    clothes = [part for part in figure.parts if part.name in (*PATTERNS, *KINDS)]
+
+    def cloth(*pose):
+        return np.concatenate([skinned(figure, part, *pose)[0][part.triangles] for part in clothes])
+
+    near = KDTree(np.concatenate([part.vertices for part in clothes])).query(skin.vertices)[0] < 0.025
+    near &= np.array([not BONES[bone].startswith(("head", "finger", "meta")) for bone in skin.bones[:, 0]])
+    under = np.flatnonzero(near)[crossings(cloth(), *(each[near] for each in skinned(figure, skin)), 0.03)]
+    assert len(under) > 50
+    points, normals = (each[under] for each in skinned(figure, skin, places, turns))
+    points, posed = points + swelling * normals, cloth(places, turns)
+    return (crossings(posed, points, -normals, 0.02) & ~crossings(posed, points, normals, 0.06)).sum()
+
+
+@EVERYONE
+def test_parts_are_sound(name):
+    parts = figure_of(name).parts
+    assert len({part.name for part in parts}) == len(parts)
+    for part in parts:
+        assert np.isfinite(part.vertices).all()
+        assert np.allclose(np.linalg.norm(part.normals, axis=1), 1, atol=1e-4)
+        assert np.allclose(part.weights.sum(axis=1), 1, atol=1e-5)
+        assert not part.bones[part.weights == 0].any()
+        assert np.array_equal(np.unique(part.triangles), np.arange(len(part.vertices)))
+    assert {shape for part in parts for shape in part.shapes} == set(ARKIT_SHAPES)
+
+
+@EVERYONE
+def test_soles_are_flat_on_the_floor_and_ride_on_the_foot(name):
+    figure = figure_of(name)
+    shoes = part_of(figure, "shoes", "boots")
+    points = skinned(figure, shoes)[0]
+    sole = points[(points[:, 2] < 1e-5) & (points[:, 0] > 0)]
+    assert points[:, 2].min() == pytest.approx(0, abs=1e-5)
+    assert sole[:, 1].max() == pytest.approx(figure.body.spots["heel.L"].place[1], abs=1e-4)
+    assert sole[:, 1].min() == pytest.approx(figure.body.spots["tip.L"].place[1], abs=1e-4)
+    low = (points[:, 2:] < 0.03) & (shoes.weights > 0)
+    assert {BONES[bone][:-2] for bone in shoes.bones[low]} == {"foot", "toe3-1"}
+
+
+@pytest.mark.parametrize("name", ["sam", "maya", "child"])
+def test_shoes_stay_out_of_the_floor_in_a_walk(name):
+    figure = figure_of(name)
+    posed, shoes = performed(figure, "walk distance=2"), part_of(figure, "shoes", "boots")
+    lowest = [
+        skinned(figure, shoes, *pose)[0][:, 2].min() for pose in zip(posed.places, posed.turns, strict=True)
+    ]
+    assert -0.003 < min(lowest) <= max(lowest) < 0.005
+
+
+@EVERYONE
+def test_no_skin_shows_through_in_a_walk_a_sit_or_a_cheer(name):
+    figure = figure_of(name)
+    for beat in ("walk distance=2", "sit", "gesture name=cheer"):
+        posed = performed(figure, beat)
+        frame = len(posed.places) // 2
+        assert showing_through(figure, posed.places[frame], posed.turns[frame]) == 0, beat
+
+
+def test_skin_that_does_show_through_is_noticed():
+    assert showing_through(figure_of("maya"), swelling=0.015) > 20
+
+
+@EVERYONE
+def test_a_hand_on_a_landmark_meets_the_clothes(name):
+    figure = figure_of(name)
+    cloth = np.concatenate(
+        [skinned(figure, part)[0] for part in figure.parts if part.name in (*PATTERNS, *KINDS)]
+    )
+    for landmark in ("chest", "belly", "hip.L"):
+        spot = figure.body.spots[landmark]
+        out = (cloth - spot.place) @ spot.normal
+        beside = np.linalg.norm(cloth - spot.place - out[:, None] * spot.normal, axis=1)
+        assert abs(out[(beside < 0.015) & (out < 0.05)].max()) < 0.015, landmark
+
+
+def test_a_look_with_no_clothes_is_dressed_all_the_same():
+    figure = dress(build_body(find_look("maya").model_copy(update={"clothes": ()})))
+    assert {"t_shirt", "trousers", "shoes"} <= {part.name for part in figure.parts}
+    bare = {BONES[bone] for bone in part_of(figure, "skin").bones[:, 0]}
+    assert not any(bone.startswith(("root", "pelvis", "upperleg", "spine03", "spine04")) for bone in bare)
+
+
+@pytest.mark.parametrize(
+    ("name", "lean", "kinds"),
+    [("child", 1, ("shirt", "jacket", "boots", "glasses")), ("man", -1, ("blouse", "cardigan", "shorts"))],
+)
+def test_any_body_takes_other_clothes_and_the_furthest_face(name, lean, kinds):
+    face = Face(eyes=lean, nose=lean, lips=lean, jaw=lean, cheeks=lean, brows=lean, beard=1)
+    clothes = tuple(Worn(kind=kind, colour="#000000") for kind in kinds)
+    figure = dress(build_body(find_look(name).model_copy(update={"clothes": clothes, "face": face})))
+    assert set(kinds) <= {part.name for part in figure.parts}
+    assert all(np.abs(part.vertices).max() < 1.1 * figure.body.height for part in figure.parts)
+    assert showing_through(figure) == 0
+
+
+def test_unknown_clothes_and_hair_are_both_named():
+    wrong = {"clothes": (Worn(kind="jaket", colour="#112233"),), "hair": Worn(kind="bobb", colour="#112233")}
+    with pytest.raises(BadInput, match=r"did you mean 'jacket'.*did you mean 'bob'"):
+        dress(build_body(find_look("sam").model_copy(update=wrong)))
+
+
+def test_brows_follow_their_shapes_and_eyeballs_only_their_bones():
+    figure = figure_of("sam")
+    assert part_of(figure, "brows").shapes["browInnerUp"].offsets[:, 2].max() > 0.004
+    assert part_of(figure, "mouth").shapes["jawOpen"].offsets[:, 2].min() < -0.015
+    eyes = part_of(figure, "eyes")
+    assert not eyes.shapes
+    assert set(eyes.bones[:, 0]) == {INDEX["eye.L"], INDEX["eye.R"]}
+
+
+def test_the_cache_is_used_and_a_damaged_one_is_rebuilt(tmp_path, monkeypatch):
+    made, builds = figure_of("maya"), []
+    monkeypatch.setattr(figures, "cache_dir", lambda *_: tmp_path)
+    monkeypatch.setattr(figures, "_make", lambda body: builds.append(body) or made)
+    dress(made.body)
+    read = dress(made.body)
+    assert len(builds) == 1
+    for ours, theirs in zip(made.parts, read.parts, strict=True):
+        assert (ours.name, ours.roughness, list(ours.shapes)) == (
+            theirs.name,
+            theirs.roughness,
+            list(theirs.shapes),
+        )
+        assert np.array_equal(ours.colours, theirs.colours)
+        assert all(
+            np.array_equal(shape.offsets, theirs.shapes[key].offsets) for key, shape in ours.shapes.items()
+        )
+    file = figures.cache_file(made.body)
+    whole = file.read_bytes()
+    for damaged in (b"", whole[:5000], whole[:90_000] + b"????" + whole[90_004:]):
+        file.write_bytes(damaged)
+        builds.clear()
+        dress(made.body)
+        dress(made.body)
+        assert len(builds) == 1
+    assert figures.cache_file(replace(made.body, look=find_look("sam"))) != file
+
+
+def test_a_puppet_poses_as_the_figure_does_and_a_coarse_one_is_light():
+    figure = figure_of("maya")
+    posed = performed(figure, "crouch")
+    pose = posed.places[30], posed.turns[30]
+    wanted = np.concatenate([skinned(figure, part, *pose)[0] for part in figure.parts])
+    fine, coarse = Puppet(figure), Puppet(figure, 0.04)
+    got, rough = (np.zeros((len(each.paint), 6), dtype=np.float32) for each in (fine, coarse))
+    fine.pose(*pose, np.zeros(52), got)
+    coarse.pose(*pose, np.zeros(52), rough)
+    assert np.allclose(got[:, :3], wanted, atol=1e-5)
+    assert len(coarse.triangles) < len(fine.triangles) / 6
+    assert KDTree(wanted).query(rough[:, :3])[0].max() < 0.04

@@ -20,8 +20,8 @@ def swatches(part: Part, most: int) -> tuple[Array, NDArray[np.intp]]:
     # Square roots are roughly as the eye sees; the median corner keeps a triangle on an edge to one side.
     shades = np.sqrt(np.median(part.colours[part.triangles], axis=1))
     bins = np.unique((shades * LEVELS).astype(int), axis=0, return_inverse=True)[1].ravel()
-    unmatched, chosen = length(cross(b - a, c - a)), []
-    tones = _tones(shades)
+    unmatched, tones = length(cross(b - a, c - a)), _tones(shades)
+    chosen: list[Array] = []
     while len(chosen) < most and unmatched.any():
         widest = bins == np.bincount(bins, unmatched).argmax()
         chosen.append(np.average(shades[widest], axis=0, weights=unmatched[widest]))

@@ -9,9 +9,13 @@ from core.body.build import build_body
 from core.body.look import find_look
 from core.body.skeleton import BONES
 from core.motion.clip import Clip
+from core.motion.compiler import compile_program
 from core.motion.packing import pack, unpack
 from core.motion.performance import Performance
+from core.motion.speech import estimate_speech
 from core.motion.world import Presence, World
+from core.program.reading import read_program
+from core.scene.staging import opening_world
 from grammars.vocabulary import ARKIT_SHAPES
 from render.people.figure import dress
 
@@ -48,6 +52,13 @@ def pair():
 def changing_cast():
     """Maya joins in the second move, and Sam is recast as the child in the third."""
     return [move(1, a="sam"), move(2, a="sam", b="maya"), move(3, a="child", b="maya")]
+
+
+def compiled(text, line=""):
+    """A real move of Sam's, with Maya listening, and its program."""
+    program = read_program(f"neutral\n{text}")
+    world = opening_world({who: build_body(find_look(name)) for who, name in NAMES.items()})
+    return compile_program(program, "a", world, estimate_speech(line) if line else None, "b"), program
 
 
 def at_rate(performance, fps):

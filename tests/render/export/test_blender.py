@@ -2,6 +2,7 @@ import pickle
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import numpy as np
 import pytest
 
 from core.body.skeleton import BONES
+from core.checks.checker import check
 from grammars.vocabulary import ARKIT_SHAPES
 from render.export.blender_process import CHOICE
 from render.export.formats import blender_posed, write
@@ -106,6 +108,16 @@ def assert_blender_agrees():
 
 def test_blenders_evaluation_agrees_with_ours():
     assert_blender_agrees()
+
+
+def test_the_checks_score_blenders_joints_as_they_do_ours():
+    move, program = scenes.compiled("turn deg=90\nwalk distance=1")
+    posed = blender_posed(move)
+    ours, theirs = check(move, program), check(move, program, posed)
+    assert theirs.ok
+    assert theirs.score == pytest.approx(ours.score, abs=0.005)
+    sunk = {who: replace(each, places=each.places - [0, 0, 0.02]) for who, each in posed.items()}
+    assert "foot_sink" in check(move, program, sunk).failed
 
 
 @pytest.mark.skipif(not shutil.which("blender"), reason="no `blender` program is installed")

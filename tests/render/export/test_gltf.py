@@ -1,10 +1,7 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from core.body.skeleton import BONES
-from core.motion.speech import estimate_speech
 from grammars.vocabulary import ARKIT_SHAPES
 from render.export.formats import write
 from render.people.figure import dress
@@ -105,13 +102,13 @@ def test_face_shapes_are_sparse(glb):
     assert sum("sparse" in each for each in accessors) >= len(ARKIT_SHAPES)
 
 
-def test_the_mouth_speaks(tmp_path):
-    spoken = replace(scenes.move(1, a="sam"), speech=estimate_speech("Ah, open up!"))
-    spoken.clips["a"].face[:] = 0
-    glb = Glb(write([spoken], NAMES, tmp_path / "spoken.glb")[0])
-    weights = glb.tracks[glb.mesh_node(0), "weights"]
-    assert weights.any()
-    assert weights == pytest.approx(spoken.face("a"), abs=1e-6)
+def test_the_speakers_mouth_moves_and_the_listeners_does_not(tmp_path):
+    spoken, _ = scenes.compiled("idle", line="Ah, open up!")
+    glb, jaw = Glb(write([spoken], NAMES, tmp_path / "spoken.glb")[0]), ARKIT_SHAPES.index("jawOpen")
+    speaker, listener = (glb.tracks[glb.mesh_node(skin), "weights"] for skin in range(2))
+    assert speaker == pytest.approx(spoken.face("a"), abs=1e-6)
+    assert (speaker - spoken.clips["a"].face)[:, jaw].max() > 0.1
+    assert listener == pytest.approx(spoken.clips["b"].face, abs=1e-6)
 
 
 def test_newcomers_and_recast_bodies_show_only_while_they_play(changing):

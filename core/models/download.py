@@ -6,7 +6,7 @@ from pathlib import Path
 from threading import Thread
 from typing import Any
 
-from huggingface_hub import HfApi, constants, errors, hf_hub_download
+from huggingface_hub import HfApi, constants, errors, get_hf_file_metadata, hf_hub_download, hf_hub_url
 from huggingface_hub.utils.tqdm import tqdm
 
 from core.errors import Missing
@@ -54,14 +54,19 @@ def _fetch(model: str) -> Iterator[Progress]:
     if folder is None:
         raise Missing(f"{model} was downloaded, but is not in the cache at {constants.HF_HUB_CACHE}.")
     wanted = [str(file.relative_to(folder)) for file in weight_files(folder) if not file.is_file()]
-    total, done = sum(sizes.get(name, 0) for name in wanted), 0
+    # A mirror's listing may leave the sizes out.
+    sizes = {
+        name: sizes.get(name) or get_hf_file_metadata(hf_hub_url(model, name)).size or 0 for name in wanted
+    }
+    total, done = sum(sizes.values()), 0
     require_disk(total / GB, folder, model)
     for name in wanted:
         for received in _transfer(model, name):
             fraction = min((done + received) / total, 1.0) if total else None
-            text = f"Downloading {model}: {(done + received) / 1e6:,.0f} of {total / 1e6:,.0f} MB"
+            of_total = f" of {total / 1e6:,.0f}" if total else ""
+            text = f"Downloading {model}: {(done + received) / 1e6:,.0f}{of_total} MB"
             yield Progress("download", text, fraction)
-        done += sizes.get(name, 0)
+        done += sizes[name]
     yield Progress("download", f"Downloaded {model}", 1.0)
 
 

@@ -1,18 +1,23 @@
-"""What rules a drafted line out, and what counts for and against the rest."""
+"""What rules a drafted line out, and what counts against the rest, by its words alone."""
 
 import re
 from collections.abc import Sequence
 
-from core.models.word_filter import is_blocked
 from grammars.move import MAX_LINE
+
+OWN_NAME, STUTTERS, BREAKS_OFF = "calls their own name", "repeats itself", "breaks off"
+REPEATS, FILTERED = "repeats a line", "filtered"
+FAULTS = ("", OWN_NAME, STUTTERS, BREAKS_OFF, REPEATS, FILTERED)
+"""From none to the gravest."""
 
 REPEAT_SHARE = 0.6
 """A line repeats another when this share of its pairs of words are in that one."""
 LONGEST_RUN = 5
 """Or when they have this many words in a row in common."""
-WORDS_LIKED = (8, 17)
+WORDS_LIKED = (7, 16)
+# What each blemish costs, in the units of a draft's score.
 PER_WORD_OUTSIDE = 0.15
-ECHO_WEIGHT = 3.0
+ALL_ECHOED = 3.0
 SAME_OPENING = 0.6
 PLEASANTRY = 1.0
 
@@ -42,42 +47,42 @@ def echo(line: str, earlier: Sequence[str]) -> float:
     return len(pairs & set().union(*(runs(each, 2) for each in earlier))) / len(pairs)
 
 
-def fault(line: str, earlier: Sequence[str], speaker: str, *, filtered: bool) -> str:
-    """Why the line can't be used; empty if it can. The gravest fault comes first."""
-    said = words(line)
-    if filtered and is_blocked(line):
-        return FILTERED
-    if any(
-        echo(line, [each]) >= REPEAT_SHARE or runs(line, LONGEST_RUN) & runs(each, LONGEST_RUN)
-        for each in earlier
-    ):
-        return "repeats a line"
-    if breaks_off(line):
-        return "breaks off"
-    sentences = [tuple(words(each)) for each in re.split(r"[.!?]+", line) if words(each)]
-    if len(set(sentences)) < len(sentences) or len(runs(line, 3)) < len(said) - 3:
-        return "repeats itself"
-    if re.search(rf"(^|[,.!?] |\b(hey|hi|hello|oh) ){re.escape(speaker)}[,.!?]", line, re.IGNORECASE):
-        return "calls their own name"
-    return ""
-
-
-FILTERED = "filtered"
-FAULTS = ("", "calls their own name", "repeats itself", "breaks off", "repeats a line", FILTERED)
-"""From none to the gravest."""
-
-
-def blemish(line: str, earlier: Sequence[str]) -> float:
-    """What counts against a usable line: an awkward length, and phrases or an opening heard before."""
-    said = words(line)
-    outside = max(WORDS_LIKED[0] - len(said), len(said) - WORDS_LIKED[1], 0)
-    openings = sum(
-        words(each)[:1] == said[:1] and (said[:1] != ["i"] or words(each)[:2] == said[:2]) for each in earlier
-    )
-    polite = PLEASANTRY if _PLEASANTRY.search(line.lower()) else 0
-    return polite + PER_WORD_OUTSIDE * outside + ECHO_WEIGHT * echo(line, earlier) + SAME_OPENING * openings
+def repeats(line: str, earlier: Sequence[str]) -> bool:
+    long_runs = runs(line, LONGEST_RUN)
+    return any(echo(line, [each]) >= REPEAT_SHARE or long_runs & runs(each, LONGEST_RUN) for each in earlier)
 
 
 def breaks_off(line: str) -> bool:
     """Whether the last full stop ends no sentence: it follows "the" or "Mr", or the grammar forced it."""
     return len(line) > MAX_LINE - 3 or _UNFINISHED.search(line.lower()) is not None
+
+
+def fault(line: str, earlier: Sequence[str], speaker: str) -> str:
+    """The gravest reason not to use the line; empty if there is none."""
+    if repeats(line, earlier):
+        return REPEATS
+    if breaks_off(line):
+        return BREAKS_OFF
+    sentences = [tuple(words(each)) for each in re.split(r"[.!?]+", line) if words(each)]
+    if len(set(sentences)) < len(sentences) or len(runs(line, 3)) < len(words(line)) - 2:
+        return STUTTERS
+    if re.search(rf"(^|[,.!?] |\b(hey|hi|hello|oh) ){re.escape(speaker)}[,.!?]", line, re.IGNORECASE):
+        return OWN_NAME
+    return ""
+
+
+def blemish(line: str, earlier: Sequence[str]) -> float:
+    """What counts against a usable line: an awkward length, small talk, and words heard before."""
+    count = len(words(line))
+    return (
+        PER_WORD_OUTSIDE * max(WORDS_LIKED[0] - count, count - WORDS_LIKED[1], 0)
+        + PLEASANTRY * bool(_PLEASANTRY.search(line.lower()))
+        + ALL_ECHOED * echo(line, earlier)
+        + SAME_OPENING * sum(_opening(each) == _opening(line) for each in earlier)
+    )
+
+
+def _opening(line: str) -> list[str]:
+    """The first word; or two, since so many good lines start with "I"."""
+    said = words(line)
+    return said[:2] if said[:1] == ["i"] else said[:1]

@@ -7,7 +7,7 @@ from core.scene.move import Move
 from grammars.move import addresses
 
 SYSTEM = "You are a playwright. You write short, natural lines of speech."
-REQUEST = "Write the dialogue for this scene. They want different things, and each line adds something new."
+REQUEST = "Write the dialogue for this scene. They disagree, and each line adds something new."
 EXAMPLE_SCENE = "A kitchen, late at night. Ruth has found a letter that Owen hid.\nCharacters: Ruth, Owen."
 EXAMPLE = """\
 Ruth: How long has this letter been in the drawer?
@@ -52,6 +52,8 @@ class Page:
         if cue.who not in self.names:
             raise BadInput(f"{cue.who!r} is not in the cast.")
         self.others = [each for each in self.names if each != cue.who]
+        self.listeners = [cue.to] if cue.to in self.others else self.others
+        """Those whom the line may be for."""
         self.heard = _heard(cue.record)
         self.moves = [each for each in self.heard if isinstance(each, Move)]
 
@@ -81,6 +83,13 @@ class Page:
         if not self.is_crowd:
             return ""
         return addresses([self.names[to]])[0] if to in self.names else ":"
+
+    def split(self, text: str) -> tuple[str | None, str]:
+        """The addressee in what was written after `prompt`, and as much of the line as there is."""
+        for each in sorted(self.others, key=lambda each: -len(self.names[each])):
+            if text.startswith(self.address(each)):
+                return each, " ".join(text.removeprefix(self.address(each)).split())
+        return None, "" if self.is_crowd else " ".join(text.split())
 
     def _opening(self) -> str:
         return self.names[self.cue.who] + ("" if self.is_crowd else ":")

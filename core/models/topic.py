@@ -1,4 +1,4 @@
-"""Which words belong to a scene's subject, by the model's own account. A small model drifts off it unaided."""
+"""Which words belong to a scene's subject, by the model's own account. Unaided, it drifts off them."""
 
 from functools import cached_property
 
@@ -42,7 +42,7 @@ class TopicReader:
 
     @cached_property
     def _is_word(self) -> LogProbs:
-        """Tokens that start a common word; names are left out, or the model would invent people and places."""
+        """Tokens that start a common word. Given names too, the model would invent people and places."""
         tokens = self._reader.tokenizer.convert_ids_to_tokens(list(range(len(self._usual))))
         # Tokenizers write a leading space as one of these two signs.
         return np.array(

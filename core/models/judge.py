@@ -1,0 +1,117 @@
+"""One move's taste in lines: how drafts are nudged while they grow, and how they are scored when done."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.models import lines
+from core.models.decoder import Draft
+from core.models.prompt import Page
+from core.models.reader import LogProbs, Reader
+from core.models.word_filter import is_blocked
+
+# Nudges, in nats.
+TOPIC_NATS = 1.5
+QUESTION_NATS = 2.0
+PER_WORD_NATS = 0.5
+MAX_STOP_NATS = 3.0
+ENOUGH_WORDS, TOO_MANY_WORDS = 5, 13
+"""After a sentence, the line is ever likelier to end from the first count, and must end from the second."""
+QUESTION_WORDS = ("Why", "What", "How", "Where", "Who", "Did", "Do", "Are", "Can", "Have", "Is")
+QUESTION_EVERY = 3
+"""After this many lines with no question, one is encouraged: it gives the other something to answer."""
+
+# Scores, where relevance counts once.
+FLUENCY_WEIGHT = 0.6
+TOPIC_BONUS, QUESTION_BONUS, REPLY_BONUS = 0.7, 0.5, 0.6
+TOKEN_GAIN = (-2.0, 4.0)
+"""Nats that one token can add to relevance, so that copying one rare word does not decide."""
+SHORT_LINE_TOKENS = 3
+"""Added to a line's length when averaging: a two-word line is weak evidence."""
+FORCED_STOP = -4.0
+"""A final stop with a lower log-probability was the nudge's idea, not the model's."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    to: str | None
+    line: str
+    fault: str = ""
+    score: float = 0.0
+
+    @property
+    def rank(self) -> tuple[int, float]:
+        """Lower is better."""
+        return lines.FAULTS.index(self.fault), -self.score
+
+
+class Judge:
+    def __init__(self, reader: Reader, page: Page, topic: LogProbs) -> None:
+        self._reader, self._page, self._topic = reader, page, topic
+        spoken = [move.line for move in page.moves if move.line.strip()]
+        self._earlier = [*spoken, *page.cue.avoid]
+        self._heard_runs = set().union(*(lines.runs(each, 3) for each in self._earlier))
+        recent = spoken[-QUESTION_EVERY:]
+        self._wants_question = len(recent) == QUESTION_EVERY and "?" not in "".join(recent)
+        self._askers = [reader.encode(f" {word}")[0] for word in QUESTION_WORDS]
+        self._newline, *self._stops = (reader.encode(f"a{end}")[-1] for end in "\n.!?")
+
+    def nudge(self, draft: Draft, logprobs: LogProbs) -> LogProbs:
+        """Lean to the subject until the line has a word of it, and to ending the line in good time."""
+        line = self._page.split(draft.text)[1]
+        count = len(line.split())
+        if not self._topic[draft.tokens].any():
+            logprobs += TOPIC_NATS * self._topic
+        if not line and self._wants_question:
+            logprobs[self._askers] += QUESTION_NATS
+        if line.endswith((".", "!", "?")) and not lines.breaks_off(line):
+            if count >= TOO_MANY_WORDS:
+                logprobs[np.arange(len(logprobs)) != self._newline] = -np.inf
+            logprobs[self._newline] += PER_WORD_NATS * (count - ENOUGH_WORDS)
+        elif count > TOO_MANY_WORDS:
+            logprobs[self._stops] += min(PER_WORD_NATS * (count - TOO_MANY_WORDS), MAX_STOP_NATS)
+        return logprobs
+
+    def is_rude(self, text: str) -> bool:
+        """Whether the filter stops this much of a draft. It spares the cast's names."""
+        if not self._page.cue.filtered:
+            return False
+        line = self._page.split(text)[1] + (" " if text[-1:].isspace() else "")
+        for name in self._page.names.values():
+            if is_blocked(name):
+                line = line.replace(name, "")
+        return is_blocked(line, finished=False)
+
+    def is_rude_or_stale(self, text: str) -> bool:
+        """The stricter veto, for when a whole round of drafts has failed."""
+        line = self._page.split(text)[1]
+        is_repeat = text.endswith("\n") and lines.repeats(line, self._earlier)
+        return is_repeat or tuple(lines.words(line)[-3:]) in self._heard_runs or self.is_rude(text)
+
+    def score(self, drafts: list[Draft]) -> list[Candidate]:
+        """A line is relevant when this scene makes it likelier than no scene does, under the same push.
+
+        So a persona's own words count neither for it nor against it.
+        """
+        page = self._page
+        anywhere = self._reader.score(page.bare_prompt(), [draft.tokens for draft in drafts], page.cue.push)
+        return [self._candidate(draft, bare) for draft, bare in zip(drafts, anywhere, strict=True)]
+
+    def _candidate(self, draft: Draft, anywhere: LogProbs) -> Candidate:
+        page = self._page
+        to, line = page.split(draft.text)
+        here = np.array(list(draft.logprobs.values()))
+        gains = np.clip(here - anywhere[list(draft.logprobs)], *TOKEN_GAIN)
+        is_reply = any((move.who, move.to) == (to, page.cue.who) for move in page.moves[-1:])
+        score = (
+            gains.sum() / (len(gains) + SHORT_LINE_TOKENS)
+            + FLUENCY_WEIGHT * here.mean()
+            + TOPIC_BONUS * self._topic[draft.tokens].max()
+            + QUESTION_BONUS * (self._wants_question and "?" in line)
+            + REPLY_BONUS * (is_reply and page.is_crowd)
+            - lines.blemish(line, self._earlier)
+        )
+        fault = lines.fault(line, self._earlier, page.names[page.cue.who])
+        if not fault and draft.logprobs.get(len(draft.tokens) - 2, 0) < FORCED_STOP:
+            fault = lines.BREAKS_OFF
+        return Candidate(to, line, lines.FILTERED if self.is_rude(draft.text) else fault, float(score))

@@ -1,12 +1,13 @@
 """From ordinary English to a sentence. Every word is used, is filler, or is reported as not done."""
 
 import re
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from core.errors import BadInput
 from core.program.blocking import MAX_STEPS, Blocking
-from core.program.english import acting, legs, poses
+from core.program.english import acting, legs, poses, travel
 from core.program.english.clause import Clause
 from core.program.english.splitting import clauses_of
 from core.program.english.words import LEG_VERBS, LEXICON, LIGHT_VERBS, VERBS
@@ -15,17 +16,22 @@ from grammars import vocabulary
 
 MAX_TEXT = 2000
 LONGEST_HOLD_S = 40
+MAIN_VERB_WORTH = 3
+"""Leaving a clause's verb out is as bad as leaving out this many more words."""
 MOOD_STRENGTH = 0.8
 MOOD_STRENGTH_IN_A_SCENE = 0.6
 """Less, so that the speaker's persona still shows."""
 
-_READERS = (
+Reader = Callable[[Clause, Blocking], bool]
+
+_READERS: tuple[Reader, ...] = (
     *(acting.read_gesture, acting.read_face, acting.read_hand, legs.read_posture, legs.read_jump),
-    *(acting.read_point, acting.read_look, poses.read_pose, legs.read_turn, legs.read_travel),
+    *(acting.read_point, acting.read_look, poses.read_pose, legs.read_turn, travel.read_travel),
     *(acting.read_reach, acting.read_wait),
 )
-"""The first that takes a clause reads it, so the more particular come first."""
+"""The more particular come first."""
 _NEGATION = "not|never|without|no longer|refuse"
+_TRAVELLING = {"walk", "walk_to", "run", "run_to", "turn", "jump"}
 _LAYERS = ("express", "look_at")
 _POSTURES = ("crouch", "kneel", "sit", "lie", "stand")
 
@@ -51,32 +57,41 @@ def read_into(plan: Blocking, text: str) -> None:
 
 
 def _read_all(plan: Blocking, clauses: list[Clause]) -> None:
-    side, verb, last = None, "", ""
+    last, verb = Clause("", ""), ""
     for clause in _legs_first(_with_manner_joined(clauses)):
-        if clause.has(_NEGATION) or len(plan.steps) > MAX_STEPS:
+        if _is_denied(clause) or len(plan.steps) > MAX_STEPS:
             continue
-        if set(clause.left_over) <= {"repeat"} and not clause.mood:
-            clause.text = last
-        if side or "arm" in last or "hand" in last:
-            limb = "arms" if side == "both" else "arm"
-            clause.text = re.sub(
-                r"\b(lower|drop|raise|lift|bring|put|bend) (?:it|them)\b", rf"\1 {limb}", clause.text
-            )
-        words = clause.text.split()
-        own = next((word for word in words if word in VERBS - LIGHT_VERBS), "")
-        clause.side, last = clause.side or (side if side != "both" else None), clause.text
-        start, earlier = len(plan.steps), list(plan.steps)
-        # "looks left, then right": a clause with no verb borrows the last one.
-        borrowed = replace(clause, text=f"{verb} {clause.text}")
-        is_read = bool(
-            not own and verb and _is_understood(plan, borrowed) and _read(plan, clause := borrowed)
-        )
-        if not is_read and not _read(plan, clause):
-            _note(plan, clause.said, "the planner knows no such movement", [])
+        clause = _completed(plan, clause, last, verb)
+        last, earlier = replace(clause), list(plan.steps)
+        verb = _verb(clause) + " head" * bool(clause.has("head")) or verb
+        if not _read(plan, clause):
+            why = "the planner knows no such movement" if clause.left_over else "it names nothing to do"
+            _note(plan, clause.said, why, [])
             continue
-        first = start - 1 if start and plan.steps[start - 1] is not earlier[-1] else start
-        _finish(plan, clause, first, is_new=first == start)
-        side, verb = clause.side, (own + " head" * ("head" in words) if own else verb)
+        # A pose may have joined the one before it.
+        is_new = not earlier or plan.steps[len(earlier) - 1] is earlier[-1]
+        _finish(plan, clause, len(earlier) - (not is_new), is_new)
+        last.side = clause.side
+
+
+def _verb(clause: Clause) -> str:
+    return next((word for word in clause.text.split() if word in VERBS - LIGHT_VERBS), "")
+
+
+def _is_denied(clause: Clause) -> bool:
+    """Not waving, or having stopped, takes no step."""
+    before_the_verb = replace(clause, text=clause.text.partition(_verb(clause) or "\n")[0])
+    return bool(before_the_verb.has(_NEGATION) or re.search(r"\bstop\w* \w+ing\b", clause.said))
+
+
+def _completed(plan: Blocking, clause: Clause, last: Clause, verb: str) -> Clause:
+    """The clause with what it leaves unsaid: "does it again", "lowers it", "looks left, then right"."""
+    text = last.text if set(clause.left_over) <= {"repeat"} and not clause.mood else clause.text
+    if limb := last.has("(?:arm|hand)s?"):
+        text = re.sub(r"\b(lower|drop|raise|lift|bring|put|bend) (?:it|them)\b", rf"\1 {limb[0]}", text)
+    clause = replace(clause, text=text, side=clause.side or (last.side if last.side != "both" else None))
+    borrowed = replace(clause, text=f"{verb} {text}")
+    return borrowed if verb and not _verb(clause) and _is_understood(plan, borrowed) else clause
 
 
 def _with_manner_joined(clauses: list[Clause]) -> list[Clause]:
@@ -112,56 +127,52 @@ def _legs_first(clauses: list[Clause]) -> Iterator[Clause]:
         yield from (replace(clause, link=link) for clause, link in zip(ordered, links, strict=True))
 
 
+def _scratch(plan: Blocking) -> Blocking:
+    return replace(plan, steps=list(plan.steps), unsupported=[], moods={})
+
+
 def _is_understood(plan: Blocking, clause: Clause) -> bool:
     trial = replace(clause)
-    return (
-        _read(replace(plan, steps=list(plan.steps), unsupported=[], moods={}), trial) and not trial.left_over
-    )
+    return _read(_scratch(plan), trial) and not trial.left_over
+
+
+def _best_reader(plan: Blocking, clause: Clause) -> tuple[Reader | None, int]:
+    """The first of the readers that leave the fewest words unused, and how many that is."""
+    best, fewest = None, sys.maxsize
+    for reader in _READERS:
+        trial = replace(clause)
+        if fewest and reader(trial, _scratch(plan)):
+            unused = len(trial.left_over) + MAIN_VERB_WORTH * (_verb(clause) in trial.left_over)
+            best, fewest = (reader, unused) if unused < fewest else (best, fewest)
+    return best, fewest
 
 
 def _read(plan: Blocking, clause: Clause) -> bool:
     clause.take_side()
-    if _substitute(plan, clause):
+    reader, unused = _best_reader(plan, clause) if clause.left_over or clause.mood else (None, 1)
+    if _substitute(plan, clause, "means") or (unused and _substitute(plan, clause, "nearest")):
         return True
-    if not (clause.left_over or clause.mood):
+    if reader is None:
         return False
-    # Waving overhead is beyond the gesture, but not beyond a pose.
-    readers = (poses.read_pose,) if clause.has("wave") and clause.has("high|overhead|above|over head") else ()
-    for reader in (*readers, *_READERS):
-        fresh, done = replace(clause), 1
-        if not reader(clause, plan):
-            continue
-        while done < (clause.times or 1) and len(plan.steps) <= MAX_STEPS:
-            reader(replace(fresh), plan)
-            done += 1
-        return True
-    return False
+    fresh = replace(clause)
+    reader(clause, plan)
+    # A reader that can count has taken `times`.
+    for _ in range((clause.times or 1) - 1):
+        reader(replace(fresh), plan)
+    return True
 
 
-def _substitute(plan: Blocking, clause: Clause) -> bool:
-    """Do what the lexicon gives in its place, if it gives anything."""
-    for table in ("means", "nearest"):
-        for words, instead in LEXICON[table].items():
-            if not clause.has(words) or (table == "nearest" and _is_understood_plainly(plan, clause)):
-                continue
-            clause.take(words)
-            inner = [replace(each, side=clause.side) for each in clauses_of(instead)]
-            notes = len(plan.unsupported)
-            _read_all(plan, inner * (clause.times or 1) if table == "means" else inner)
-            del plan.unsupported[notes:]
-            if table == "nearest":
-                clause.text, clause.trouble = "", "that is not among the movements"
-            return True
-    return False
-
-
-def _is_understood_plainly(plan: Blocking, clause: Clause) -> bool:
-    """ "Throws her arms up" is no throw."""
-    for reader in _READERS:
-        trial = replace(clause)
-        if reader(trial, replace(plan, steps=[], unsupported=[], moods={})):
-            return not trial.left_over
-    return False
+def _substitute(plan: Blocking, clause: Clause, table: str) -> bool:
+    """Do what one of the lexicon's tables gives in the clause's place, if it gives anything."""
+    instead = next((instead for words, instead in LEXICON[table].items() if clause.take(words)), None)
+    if instead is None:
+        return False
+    notes = len(plan.unsupported)
+    _read_all(plan, [replace(each, side=clause.side) for each in clauses_of(instead)] * (clause.times or 1))
+    del plan.unsupported[notes:]
+    if table == "nearest":
+        clause.text, clause.trouble = "", "that is not among the movements"
+    return True
 
 
 def _finish(plan: Blocking, clause: Clause, first: int, is_new: bool) -> None:
@@ -174,15 +185,14 @@ def _finish(plan: Blocking, clause: Clause, first: int, is_new: bool) -> None:
         plan.steps[index] = replace(
             step, pace=clause.pace if clause.pace != 1 else step.pace, seconds=seconds or step.seconds
         )
-    if (
-        is_new
-        and 0 < first < len(plan.steps)
-        and _at_once(plan.steps[first - 1], plan.steps[first], clause.link)
-    ):
-        plan.steps[first] = replace(plan.steps[first], together=True)
-    if (clause.mood and not any("mood" in step.args for step in plan.steps[first:])) or (
-        clause.mood and len(plan.steps) == 1
-    ):
+    new = plan.steps[first:]
+    if is_new and first and new:
+        earlier = plan.steps[first - 1]
+        plan.steps[first] = replace(new[0], together=_at_once(earlier, new[0], clause.link))
+        if clause.link == "while" and {earlier.verb, new[0].verb} <= _TRAVELLING:
+            clause.trouble = clause.trouble or "the legs do one thing at a time"
+    # A walk that has its own mood leaves the rest of a longer sentence as it is.
+    if clause.mood and (len(plan.steps) == 1 or not any("mood" in step.args for step in new)):
         plan.moods[clause.mood] = MOOD_STRENGTH_IN_A_SCENE if plan.scene else MOOD_STRENGTH
     left = _without_subject(clause)
     if clause.trouble or left:

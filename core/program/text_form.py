@@ -23,11 +23,13 @@ KEY_OPTIONS: dict[str, tuple[str, Any]] = {
 LINE_WORDS = ("style", "key", "primitive", "props")
 NO_FRAMES = "auto"
 
-_QUOTED = r'"(?:[^"\\]|\\.)*"'
+_QUOTED = r'"(?:[^"\\]|\\.)*+"?'
 _NUMBER = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|[-+]?(?:nan|inf|infinity)", re.I | re.A)
-_PLAN = re.compile(rf"plan\s+({_QUOTED})", re.I)
+_PLAN = re.compile(rf'plan\s+(?=.*"$)({_QUOTED})', re.I)
 _TIDY = re.compile(rf"({_QUOTED})|(?:^|\s)(?:#|//).*|\s?([=,:])\s?|([@+])\s|[][()]")
 _WORD = re.compile(rf"(?:{_QUOTED}|\S)+")
+_MOST_LINES = 2000
+"""More than any valid program has, so that what is read of a longer one is enough to refuse it."""
 _LONGEST_LINE = 20_000
 """Far more than the longest pose takes; it keeps the patterns quick on a file that is no program."""
 
@@ -48,7 +50,7 @@ def parse_text(text: str) -> Parsed:
         reader.line, plan = rows.pop(0)
         escaped = _PLAN.fullmatch(plan)
         reader.put("plan", _unquoted(escaped[1]) if escaped else plan)
-    for reader.line, row in rows:
+    for reader.line, row in rows[:_MOST_LINES]:
         if len(reader.parsed.problems) < MAX_PROBLEMS:
             reader.read(row)
     return reader.parsed

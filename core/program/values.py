@@ -87,7 +87,7 @@ class Values:
             self._expected(path, "a list", value)
             return
         if len(value) > most:
-            self.refuse((*path, most), f"{len(value)} {path[-1]} are over the limit of {most}")
+            self.refuse((*path, most), f"more {path[-1]} than the limit of {most}")
         for index, each in enumerate(value[:most]):
             yield (*path, index), each
 

@@ -124,21 +124,19 @@ def _append(lines: list[ScriptLine], new: ScriptLine, directions: list[str]) -> 
 
 
 def _folded(lines: list[ScriptLine]) -> list[ScriptLine]:
-    """What someone does just after they speak joins that move too, and the scene opens on its first line."""
+    """Fewer wordless moves: a deed joins the doer's line just before it, or at the opening, their first."""
     folded: list[ScriptLine] = []
+    opening: dict[str, tuple[str, ...]] = {}
     for line in lines:
-        if folded and not line.line and line.who == folded[-1].who:
-            before = folded.pop()
-            folded.append(
-                replace(
-                    before,
-                    actions=before.actions + line.actions,
-                    directions=before.directions + line.directions,
-                )
-            )
-        elif folded or line.line:
-            folded.append(line)
-    return folded or lines
+        if not folded and not line.line and any(each.line for each in lines if each.who == line.who):
+            opening[line.who] = opening.get(line.who, ()) + line.actions
+        elif folded and not line.line and line.who == folded[-1].who:
+            last = folded.pop()
+            directions = last.directions + line.directions
+            folded.append(replace(last, actions=last.actions + line.actions, directions=directions))
+        else:
+            folded.append(replace(line, actions=opening.pop(line.who, ()) + line.actions))
+    return folded
 
 
 def _subject(sentence: str, cast: dict[str, str]) -> str | None:

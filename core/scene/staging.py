@@ -20,11 +20,11 @@ CHEAT_DEG = 22
 """Actors who talk face a little towards the audience, so that it sees more than two profiles."""
 FACING_DEG = 30
 """A speaker turns to an addressee who is further off than this."""
-ARC_DEG = 190
-"""A large cast opens on about a half circle, with the gap towards the front."""
+ARC_DEG = 165
+"""A large cast opens on a little under a half circle, with the gap towards the front."""
 WIDEST_ARC_STEP_DEG = 75
-WINGS_M = 1.5
-"""How far beyond the opening places people may wander."""
+WINGS_M, SMALLEST_STAGE_M = 0.8, 2.2
+"""How far beyond the opening places people may wander, and the least radius that this gives."""
 OUT_OF_TOUCH_M = 3.0
 """A speaker further than this from everyone comes back to talk."""
 REJOIN_M = 1.8
@@ -103,7 +103,8 @@ def _surroundings(move: Move, world: World, names: Mapping[str, str]) -> Surroun
         who: _other(names.get(who, ""), them, me) for who, them in world.people.items() if who != move.who
     }
     x, y, _ = me.to_own([*CENTRE, 0]).tolist()
-    radius = max(distance(spot, CENTRE) for spot, _ in _opening_places(max(len(world.people), 2))) + WINGS_M
+    widest = max(distance(spot, CENTRE) for spot, _ in _opening_places(len(world.people)))
+    radius = max(widest + WINGS_M, SMALLEST_STAGE_M)
     return Surroundings(
         others, move.to, (x, y), radius, wrapped(-math.degrees(me.heading)), names.get(move.who, "")
     )

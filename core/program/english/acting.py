@@ -153,11 +153,11 @@ def read_reach(clause: Clause, plan: Blocking) -> bool:
     stated = length_m(clause) if clause.has("high|height") else None
     degrees, rise = _direction(clause, sideways_deg=60)
     shoulder = plan.eye_height_m - 0.12 * plan.height_m
-    lift = stated - shoulder if stated else (0.23 * rise - 0.06 * (rise == 0)) * plan.height_m
-    if abs(lift) > 0.26 * plan.height_m:
+    lift = stated - shoulder if stated else (0.29 * rise - 0.06 * (rise == 0)) * plan.height_m
+    if abs(lift) > 0.31 * plan.height_m:
         clause.trouble = "that is out of reach"
-        lift *= 0.26 * plan.height_m / abs(lift)
-    ahead = max((0.31 * plan.height_m) ** 2 - lift**2, 0) ** 0.5
+        lift *= 0.31 * plan.height_m / abs(lift)
+    ahead = max((0.34 * plan.height_m) ** 2 - lift**2, 0) ** 0.5
     for index, each in enumerate("LR" if clause.side == "both" else [side or ("L" if degrees > 0 else "R")]):
         aside = 20 if each == "L" else -20
         target = plan.toward(max(min(degrees, 60), -60) + aside, ahead, max(shoulder + lift, 0.05))
@@ -188,7 +188,7 @@ def _direction(clause: Clause, sideways_deg: float) -> tuple[float, int]:
     way = clause.take_way() or (1 if clause.take("side|sideways|aside") else 0)
     is_behind = clause.drop("behind|back|backward|shoulder")
     is_ahead = clause.drop("forward|ahead|front|straight|distance|horizon")
-    rise = clause.drop("up|high|above|overhead|sky|ceiling|stars") - clause.drop(
+    rise = clause.drop("up|upper|high|above|overhead|sky|ceiling|stars") - clause.drop(
         "down|low|floor|feet|shoes|below"
     )
     return (way or 1) * 150 if is_behind else way * (sideways_deg / 2 if is_ahead else sideways_deg), rise

@@ -59,8 +59,8 @@ def read_pose(clause: Clause, plan: Blocking) -> bool:
 
 def _add(plan: Blocking, poses: list[Spec], clause: Clause, times: int) -> None:
     """Poses in a row become one beat, so that a raised arm stays up while the head turns."""
-    english = ", then ".join(dict.fromkeys(map(pose_in_words, poses))) + (
-        f", {times} times" if times > 1 else ""
+    english = ", then ".join(dict.fromkeys(map(pose_in_words, poses))) + {1: "", 2: ", twice"}.get(
+        times, f", {times} times"
     )
     keys: list[PoseKey] = []
     last = plan.steps[-1] if plan.steps else None
@@ -71,6 +71,8 @@ def _add(plan: Blocking, poses: list[Spec], clause: Clause, times: int) -> None:
         and not last.seconds
     ):
         keys = list(plan.steps.pop().args["keys"])
+        if any("hands" in key.spec for key in keys) and {"arm.L", "arm.R"} & set(poses[0]):
+            poses[0] = {"hands": "apart", **poses[0]}
         at_once = clause.link != "then" and not set(keys[-1].spec) & set(poses[0])
         if at_once:
             keys[-1] = replace(keys[-1], spec={**keys[-1].spec, **poses.pop(0)})
@@ -94,6 +96,9 @@ def _swings(clause: Clause) -> list[Spec]:
     elif clause.has("wave") and clause.drop("high|overhead|(?:above|over) head"):
         ends = [{"dir": "up"}, {"dir": "up_out"}]
         clause.times = clause.times or 3
+    elif clause.has(_ARM) and clause.take("up down"):
+        ends = [{"dir": "forward_up"}, {"dir": "forward_down"}]
+        clause.times = clause.times or 2
     elif clause.has(_ARM) and clause.take("circle|circular|windmill|rotate"):
         ends = [{"dir": each} for each in ("forward", "up", "out", "down")]
     elif clause.has(_ARM) and (
@@ -194,6 +199,8 @@ def _arm_words(clause: Clause) -> dict[str, str]:
     clause.drop("height|level")
     if clause.drop("bend|flex"):
         return {"upper": flat or "down", "forearm": "up" if flat else "forward"}
+    if level in ("chest", "waist") and flat in (None, "forward"):
+        return {"upper": "down", "forearm": "forward_up" if level == "chest" else "forward"}
     if level:
         return {"dir": flat or "forward", "level": level, "elbow": "bent"}
     if flat or is_level or (clause.has("out|extend|stretch") and not clause.has("up")):

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.program.english.clause import Clause
-from core.program.english.words import DETERMINERS, LEG_VERBS, LIGHT_VERBS, NUMBERS, VERBS, base_form
+from core.program.english.words import DETERMINERS, LEG_VERBS, LIGHT_VERBS, NUMBERS, VERBS, base_form, parted
 
 _TOKEN = re.compile(r"@\d|\d+(?:[.,]\d+)?|\.\d+|[^\W\d_]+(?:['’][^\W\d_]+)?|[.,;:!?&°]")
 _REWRITES = (
     (r"\b(?:back(?:wards?)? and for(?:th|wards?)|to and fro|forwards? and back(?:wards?)?)\b", "to fro"),
     (r"\bup and down\b", "up down"),
+    (r"\bbursts? (?:out|into)\b", ""),
     (r"\b(?:hands and knees|knees and hands)\b", "all fours"),
     (r"\bafter (?:that|this|which|a (?:while|moment|bit))\b|\bfollowed by\b", "then"),
     (r"\b(?:at the same time|in the meantime|at once)\b", "meanwhile"),
@@ -35,6 +36,10 @@ _LINKS = {
 }
 _STRONGEST_FIRST = ("after", "while", "then", "and")
 _NOT_BEFORE_A_VERB = DETERMINERS | {"of", "from", "into", "stop"}
+_NO_PURPOSE = {"come", "stop", "rest", "place", "point", "start", "begin"}
+"""After "to", these are no second thing to do."""
+_OWN_CLAUSE = VERBS - LIGHT_VERBS - {"take"}
+_GOES_ON = ("to", "toward", "with", "at", "on", "in", "for", "use")
 _SUBJECT = re.compile(r"^(?:stand )?(?:persons?|humans?|someone|somebody|subject|man|woman|he|she|they|i) ")
 _ASIDE = re.compile(
     r"with (?:\w+ )?(?:smile|grin|frown|scowl|sigh|nod|shrug|laugh|wave|yawn|wink)"
@@ -61,6 +66,10 @@ def clauses_of(text: str, names: Sequence[str] = (), own_name: str = "") -> list
         link = named or _implied_link(words, all_words[index:])
         if word.base == "while" and _is_curve(words, all_words[index + 1 :]):
             continue
+        if word.base == ",":
+            link = _comma_link(words, all_words[index + 1 :])
+        if link == "after" and (not words or all_words[index - 1].base == ","):
+            link = "then"
         if link and words:
             _close(clauses, words, min(links or ["then"], key=_STRONGEST_FIRST.index), names)
             words, links = [], []
@@ -81,8 +90,13 @@ def _words(text: str, names: Sequence[str], own_name: str) -> list[_Word]:
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement, text)
     words: list[_Word] = []
-    for typed in _TOKEN.findall(text.replace("point5", " 0.5 ")):
-        base = "not" if re.search("n['’]t$", typed) else base_form(re.sub("['’]s$", "", typed))
+    tokens = _TOKEN.findall(text.replace("point5", " 0.5 "))
+    for typed in (part for token in tokens for part in parted(token)):
+        base = (
+            "not"
+            if re.search("n['’]t$|^(?:do|does|did|is|wo|ca)nt$|^cannot$", typed)
+            else base_form(re.sub("['’]s$", "", typed))
+        )
         base = "degree" if base == "°" else str(NUMBERS.get(base, base))
         if re.fullmatch(r"\d*[.,]\d+", base):
             base = re.sub(r",(?=\d{3}$)", "", f"0{base}" if base[0] == "." else base).replace(",", ".")
@@ -111,21 +125,22 @@ def _implied_link(before: list[_Word], after: list[_Word]) -> str | None:
     word, following = after[0], after[1].base if len(after) > 1 else ""
     if word.base == "as" and following in ("he", "she", "they"):
         return "while"
-    if word.base == "to" and following in VERBS - {
-        "come",
-        "stop",
-        "rest",
-        "place",
-        "point",
-        "start",
-        "begin",
-    }:
+    if word.base == "to" and following in VERBS - _NO_PURPOSE:
         return "then" if after[1].typed == following else None
-    if word.typed.endswith("ing") and word.base in VERBS - LIGHT_VERBS and not _is_curve(before, after):
+    if word.typed.endswith("ing") and word.base in _OWN_CLAUSE and not _is_curve(before, after):
         return "while" if before[-1].base not in _NOT_BEFORE_A_VERB else None
     ahead = " ".join(each.base for each in after[:7] if each.base not in DETERMINERS)
     is_aside = _ASIDE.match(ahead) and (verbs & LEG_VERBS or ("hand" not in ahead and "arm" not in ahead))
     return "while" if is_aside and word.base == "with" else None
+
+
+def _comma_link(before: list[_Word], after: list[_Word]) -> str | None:
+    """A comma alone may add to a clause ("points, with one hand") or run beside it ("walks, smiling")."""
+    if not before or not after:
+        return "and"
+    if after[0].base in _GOES_ON and not _implied_link(before, after):
+        return None
+    return "while" if after[0].typed.endswith("ing") and after[0].base not in LEG_VERBS | {"turn"} else "and"
 
 
 def _is_curve(before: list[_Word], after: list[_Word]) -> bool:
@@ -152,9 +167,8 @@ def _in_order(clauses: list[Clause], text: str) -> list[Clause]:
     if len(clauses) > 1 and opening == ["before"]:
         clauses[0].link, clauses[1].link = "then", "after"
     ordered: list[Clause] = []
-    for index, clause in enumerate(clauses):
-        is_last = index == len(clauses) - 1
-        comes_first = clause.link == "after" and bool(ordered) and (is_last or opening == ["before"])
+    for clause in clauses:
+        comes_first = clause.link == "after" and bool(ordered)
         if clause.link == "after":
             clause.link = "then"
         ordered.insert(len(ordered) - comes_first, clause)

@@ -74,6 +74,17 @@ def base_form(word: str) -> str:
     return next((forms[each] for each in _respellings(word) if each in forms and len(each) > 2), word)
 
 
+def parted(word: str) -> tuple[str, ...]:
+    """An unknown word as two, where a blank was missed beside a small word: "tothe"."""
+    forms = _base_forms()
+    if word.isalpha() and len(word) <= 20 and base_form(word) not in forms:
+        for cut in range(2, len(word) - 2):
+            halves = word[:cut], word[cut:]
+            if all(half in forms for half in halves) and {"the", "his", "and", "then", "with"} & set(halves):
+                return halves
+    return (word,)
+
+
 def _respellings(word: str) -> list[str]:
     """What one slip of the fingers could have come from, the likeliest first. The first letter is trusted."""
     cuts = [(word[:n], word[n:]) for n in range(1, len(word) + 1)]

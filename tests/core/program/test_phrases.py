@@ -24,6 +24,9 @@ def done(text):
         ("waves with her left hand three times", [("gesture", {"name": "wave", "side": "L", "times": 3})]),
         ("The old sailor wlaks two and a half metres forwrad.", [("walk", {"distance": 2.5})]),
         ("walks 1,5 m", [("walk", {"distance": 1.5})]),
+        ("walks ahead taking two steps and stops walking", [("walk", {"distance": 1.3})]),
+        ("salutes, withthe left hand", [("gesture", {"name": "salute", "side": "L"})]),
+        ("kneels and gets up twice", [("kneel", {"stay": True}), ("stand", {}), ("kneel", {})]),
         ("takes four steps", [("walk", {"distance": 2.6})]),
         ("jogs 10 m and stops", [("run", {"distance": 10, "speed": 2.2})]),
         ("creeps 1 m to the right", [("walk_to", {"target": (-1, 0), "mood": "sneaky"})]),
@@ -59,7 +62,7 @@ def test_sentences(text, steps):
         ),
         (
             "raises the right hand to chest height",
-            [{"arm.R": {"dir": "forward", "level": "chest", "elbow": "bent"}}],
+            [{"arm.R": {"upper": "down", "forearm": "forward_up"}}],
         ),
         ("turns his head left, then right", [{"head": {"turn": "left"}}, {"head": {"turn": "right"}}]),
     ],
@@ -69,12 +72,18 @@ def test_poses_part_by_part(text, poses):
     assert (verb, [key.spec for key in args["keys"]]) == ("pose", poses)
 
 
-@pytest.mark.parametrize("text", ["waves while walking", "walks in waving", "while walking, she waves"])
+@pytest.mark.parametrize(
+    "text", ["waves while walking", "walks in waving", "walks, waving", "while walking, she waves"]
+)
 def test_things_done_at_once(text):
     assert [(step.verb, step.together) for step in parse_sentence(text).steps] == [
         ("walk", False),
         ("gesture", True),
     ]
+
+
+def test_two_things_for_the_legs_at_once_are_done_in_turn_and_reported():
+    assert "one thing at a time" in parse_sentence("hops while jogging").unsupported[0]
 
 
 def test_manner_words():
@@ -93,6 +102,8 @@ def test_manner_words():
         ("walks 80 m", "50 m"),
         ("paints the fence", "reaches"),
         ("solves an equation", "stands still"),
+        ("runs in place", "hops"),
+        ("dont move", "stands still"),
         ("slowly", "stands still"),
         ("跳舞", "stands still"),
     ],

@@ -53,7 +53,7 @@ def test_fountain():
         ScriptLine(
             "Ines",
             "Then what was that?",
-            actions=("Ines turns to Old Tom.", "She points at him."),
+            actions=("Ines stands by the rail.", "Ines turns to Old Tom.", "She points at him."),
             directions=("A horn sounds.",),
         ),
         ScriptLine("McKay", "ALL ABOARD!", to="Ines", actions=("waving",)),

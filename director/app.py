@@ -61,16 +61,15 @@ class DirectorApp(App[Exception]):
     ) -> None:
         """`options` go to `Production`: the profile, the model, or a source of models."""
         super().__init__()
-        self.settings, self.session = settings or Settings(), None
+        self.settings = settings or Settings()
+        self.session: Session | None = None
         self._scene, self._graphics = scene, graphics
         self._options = {"profile": None, "model": None, **options}
-        self._opening = False
+        self.is_opening = False
         self.animation_level = "none"
         for theme in THEMES.values():
             self.register_theme(theme)
         self.theme = self.settings.theme or THEMES.get(recall().theme, DARK).name
-
-    session: "Session | None"
 
     def compose(self) -> ComposeResult:
         yield Static(one_line(f"Opening {self._scene.name}…" if self._scene else ""), id="opening")
@@ -82,10 +81,10 @@ class DirectorApp(App[Exception]):
             asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, self._hang_up)
         if self.settings.problems:
             complain(self, "\n".join(self.settings.problems))
-        if self._scene:
+        if self._scene and os.path.lexists(self._scene):
             self.call_after_refresh(self.open_scene, Wish(self._scene))
         else:
-            self.offer_scenes()
+            self.offer_scenes(new=self._scene)
             self.call_after_refresh(threading.Thread(target=_load_desk, daemon=True).start)
 
     def action_do(self, name: str) -> None:
@@ -102,8 +101,9 @@ class DirectorApp(App[Exception]):
 
     # Opening and closing ----------------------------------------------------------------------------
 
-    def offer_scenes(self) -> None:
-        self.push_screen(Start(self.settings, self._options["profile"], can_go_back=self.session is not None))
+    def offer_scenes(self, new: Path | None = None) -> None:
+        """With `new`, straight to the form for a scene of that name."""
+        self.push_screen(Start(self.settings, self._options["profile"], self.session is not None, new))
 
     def on_start_wished(self, event: Start.Wished) -> None:
         if self.session and event.wish.path.absolute() == self.session.production.scene.path.absolute():
@@ -112,8 +112,8 @@ class DirectorApp(App[Exception]):
             self.open_scene(event.wish)
 
     def open_scene(self, wish: Wish, read_only: bool = False) -> None:
-        if not self._opening:
-            self._opening = True
+        if not self.is_opening:
+            self.is_opening = True
             self.run_worker(self._open(wish, read_only))
 
     async def _open(self, wish: Wish, read_only: bool) -> None:
@@ -123,7 +123,7 @@ class DirectorApp(App[Exception]):
             self._refuse(wish, error)
             return
         finally:
-            self._opening = False
+            self.is_opening = False
         while len(self.screen_stack) > 1:
             await self.pop_screen()
         self._end_session()

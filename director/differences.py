@@ -6,7 +6,7 @@ from textual.content import Content
 
 from director.harmless import harmless
 
-CHANGED = "bold $text on $primary 30%"
+CHANGED = "$primary"
 
 
 def differences(text: str, other: str) -> Content:

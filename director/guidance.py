@@ -88,7 +88,10 @@ def progress_card(tasks: Iterable[Progress]) -> Content:
     for each in tasks:
         rows.append(one_line(each.text))
         if each.fraction is not None:
-            done = bar(each.fraction, PROGRESS_CELLS).ljust(PROGRESS_CELLS)
-            rows.append(Content.assemble((done, "$primary on $panel"), (f" {each.fraction:4.0%}", "$muted")))
+            done = bar(each.fraction, PROGRESS_CELLS)
+            to_go = "━" * (PROGRESS_CELLS - len(done))
+            rows.append(
+                Content.assemble((done, "$primary"), (to_go, "$rule"), (f" {each.fraction:4.0%}", "$muted"))
+            )
         rows.append(Content())
     return Content("\n").join(rows[:-1])

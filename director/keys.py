@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from textual.binding import Binding, BindingType
-from textual.keys import key_to_character
+from textual.keys import format_key
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ KEYS: Mapping[str, Key] = {
         ("step_back", "comma", "back", "Step a frame back"),
         ("step", "full_stop", "step", "Step a frame on"),
         ("loop", "o", "loop", "Loop"),
-        ("play_scene", "p", "play scene", "Play the whole scene"),
+        ("play_scene", "p", "scene", "Play the whole scene"),
         ("orbit_left", "less_than_sign", "orbit", "Orbit left"),
         ("orbit_right", "greater_than_sign", "orbit", "Orbit right"),
         ("zoom_in", "plus,equals_sign", "zoom", "Zoom in"),
@@ -125,7 +125,4 @@ def bindings(*names: str, priority: bool = False) -> list[BindingType]:
 def shown(keys: str) -> str:
     """The first of some keys, as it is printed on the keyboard."""
     key = keys.split(",")[0]
-    character = key_to_character(key)
-    if character and character.isprintable() and not character.isspace():
-        return character
-    return {"escape": "esc", "delete": "del"}.get(key, key)
+    return {"enter": "enter"}.get(key) or format_key(key)

@@ -41,7 +41,7 @@ class Presenter(Group):
     def show_take(self) -> None:
         desk, viewing, billing = self.desk, self.desk.viewing, self.desk.session.billing
         take = viewing.shown
-        others = self.production.takes(take.turn) if take else []
+        others = [each for each in self.production.takes(take.turn) if each.made != "twin"] if take else []
         self._attempts = [
             each for each in others if take and (each.who, each.place) == (take.who, take.place)
         ]
@@ -133,7 +133,9 @@ class Presenter(Group):
         words = joined(
             one_line(advice.words), *(key_hint(settings, *each) for each in advice.keys[:1]), by="   "
         )
-        aside = key_hint(settings, "help") if desk.has_class("-small") else Content()
+        aside = Content()
+        if desk.has_class("-small"):
+            aside = (None if desk.jobs.label else self._model_state()) or key_hint(settings, "help")
         for each in advice.keys[1:]:
             longer = joined(words, key_hint(settings, *each), by="   ")
             if longer.cell_length + aside.cell_length + 6 <= desk.size.width:
@@ -148,7 +150,7 @@ class Presenter(Group):
             latest = next(reversed({**desk.warming.jobs.progress, **desk.jobs.progress}.values()), None)
             return Advice(f"{progress_line(latest) if latest else desk.jobs.label}…", (("stop", "stop"),))
         if viewing.whole:
-            keys = ("play", "pause or play"), ("fill", "fill the window"), ("stop", "go back")
+            keys = ("play", "pause or play"), ("stop", "go back"), ("fill", "fill the window")
             return Advice("The whole scene.", keys)
         if desk.session.read_only:
             return Advice("Another director has this scene.", (("play_scene", "play it"), ("takes", "takes")))

@@ -20,8 +20,7 @@ STATUS = {
 """Each status has a sign, so that none rests on colour."""
 MOODS_SHOWN = 4
 LEAST_MOOD = 0.02
-MOOD_BAR_CELLS = 8
-_EIGHTHS = " ▏▎▍▌▋▊▉"
+MOOD_BAR_CELLS = 10
 
 
 def status(take: Take) -> Content:
@@ -50,8 +49,8 @@ def beat_name(beat: Beat) -> str:
 
 
 def bar(share: float, cells: int) -> str:
-    whole, part = divmod(max(round(share * cells * 8), 1), 8)
-    return "█" * whole + _EIGHTHS[part].strip()
+    whole, half = divmod(max(round(share * cells * 2), 1), 2)
+    return "━" * whole + "╸" * half
 
 
 def moods(probabilities: Mapping[str, float]) -> Content:
@@ -76,6 +75,14 @@ def program_text(take: Take) -> str:
     if take.text is not None and not (take.playable and _read(take.text) != take.program):
         return take.text
     return program_to_text(take.program)
+
+
+def program_digest(take: Take) -> str:
+    """For reading: the beats come before the style, whose many numbers would push them out of sight."""
+    if take.program is None or not take.playable:
+        return program_text(take)
+    lines = program_to_text(take.program).splitlines()
+    return "\n".join(sorted(lines, key=lambda line: line.startswith("style")))
 
 
 def _read(text: str) -> Program | None:

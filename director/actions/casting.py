@@ -119,7 +119,9 @@ def _pick(persona: Persona) -> Pick:
     low, high = persona.recommended
     neurons = str(persona.neurons[0]) if len(persona.neurons) == 1 else f"{len(persona.neurons)} neurons"
     facts = (
-        one_line(each, "$muted") for each in (neurons, f"dose {low:g} to {high:g}") if each != persona.name
+        one_line(each, "$faint") for each in (neurons, f"dose {low:g} to {high:g}") if each != persona.name
     )
     heading = joined(one_line(persona.name, "bold"), *facts)
-    return Pick(persona.name, Content("\n  ").join([heading, one_line(persona.evidence, "$faint")]))
+    return Pick(
+        persona.name, Content("\n  ").join([heading, one_line(persona.about or persona.evidence, "$muted")])
+    )

@@ -62,6 +62,7 @@ class Directing(Group):
     def reroll(self, body_only: bool = False) -> None:
         name = self.scene.names[self._under_review().who]
         label = f"Rerolling {name}'s {'body' if body_only else 'move'}"
+        self.desk.viewing.come_back()
         self.desk.start(label, partial(self.production.reroll, body_only))
 
     def reroll_body(self) -> None:

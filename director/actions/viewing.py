@@ -74,15 +74,13 @@ class Viewing(Group):
     def come_back(self) -> None:
         if self.visiting:
             self.visit(None)
-        if self.desk.record.has_focus:
-            self.show_stage()
+        self.show_stage()
 
     def back_out(self) -> bool:
         """Whether there was anything to back out of."""
         away = self.visiting or self.desk.has_class("-filled") or not self.desk.stage.has_focus
         self.desk.remove_class("-filled")
         self.come_back()
-        self.show_stage()
         return bool(away)
 
     def read_earlier(self) -> None:

@@ -17,14 +17,14 @@ class Warming(Group):
     def __init__(self, desk: "Desk") -> None:
         super().__init__(desk)
         self.jobs = Jobs(desk, self._hear, self._end)
-        self.failure: Exception | None = None
 
     def begin(self) -> None:
-        if self.desk.session.read_only:
-            return
-        if not self.production.needs_consent:
+        if self.production.needs_consent:
+            self.ask_consent()
+        elif not self.desk.session.read_only:
             self._warm()
-            return
+
+    def ask_consent(self) -> None:
         question = (
             f"This scene was made with {self.production.profile.speaker}, which is not on this machine. "
             "You can watch and edit the scene without it, but new lines need it."
@@ -48,7 +48,6 @@ class Warming(Group):
         self.desk.presenter.show_state()
 
     def _end(self, error: Exception | None) -> None:
-        self.failure = error
         self.desk.presenter.show_state()
         # A job that was waiting for the model is about to meet the same error, and say so itself.
         if error and not isinstance(error, Cancelled) and not self.desk.jobs.label:

@@ -46,7 +46,7 @@ class Compare(Theatre[None]):
                 side = Vertical(stage, stream, classes="side")
                 side.border_title = self._heading(take)
                 yield side
-        texts = [wording.program_text(take) for take in self.takes]
+        texts = [wording.program_digest(take) for take in self.takes]
         with VerticalScroll(id="programs") as programs, Horizontal():
             programs.border_title = (
                 "The programs are the same" if texts[0] == texts[1] else "Program differences"

@@ -105,6 +105,9 @@ class Desk(Theatre[None]):
         needs_model: bool = True,
     ) -> None:
         self.directing.require_free()
+        if needs_model and self.production.needs_consent:
+            self.warming.ask_consent()
+            return
         self.app.clear_notifications()
         finished = then and (lambda result: self.attempt(then, result))
         self.jobs.start(label, job, finished, after=self.warming.jobs if needs_model else None)

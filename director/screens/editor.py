@@ -14,6 +14,7 @@ from core.checks.report import Report
 from core.errors import DirectorError
 from core.motion.performance import Performance
 from core.program.hints import is_json, line_of, restyled
+from core.program.problems import Problem
 from core.program.reading import read_program
 from core.program.writing import program_to_json_text, program_to_text
 from core.scene.take import Take
@@ -53,6 +54,7 @@ class Editor(Theatre[str]):
         self.previewed: str | None = None
         """The text that the stage and the scores are of."""
         self._previews = self.new_jobs()
+        self._errors: tuple[Problem, ...] = ()
         self._pause: Timer | None = None
 
     def compose(self) -> ComposeResult:
@@ -76,6 +78,8 @@ class Editor(Theatre[str]):
 
     def on_mount(self) -> None:
         self.stage.can_focus = False
+        self.app.clear_notifications()
+        self.editor.move_cursor(self.editor.document.end)
         self.editor.hint()
         self._preview()
         if self._saved is not None:
@@ -114,7 +118,7 @@ class Editor(Theatre[str]):
         if text != self.editor.text:
             self._preview()
             return
-        self.previewed = text
+        self.previewed, self._errors = text, report.errors
         faults = [(line_of(text, each), each.message) for each in report.errors]
         self.editor.mark({line - 1 for line, _ in faults})
         rows = [one_line(f"✗ line {line}: {message}", "$error") for line, message in faults[:PROBLEMS_SHOWN]]
@@ -126,19 +130,17 @@ class Editor(Theatre[str]):
             edit = replace(self._take, program=read_program(text), report=report)
             self.scores.show(report, edit.program)
             self.stage.show(Reel([Shot.of_performance(performance, edit)]))
-        else:
-            self.scores.show(report)
 
     # Keys -------------------------------------------------------------------------------------------
 
     def apply(self) -> None:
-        text, report = self.editor.text, self.scores.report
+        text = self.editor.text
         self.save_draft()
         if text == self._original and self._take.playable:
             self.dismiss(None)
-        elif text == self.previewed and report and report.errors:
+        elif text == self.previewed and self._errors:
             question = Confirm(
-                "This program does not compile", report.errors[0].message, "keep it as a rejected take"
+                "This program does not compile", self._errors[0].message, "keep it as a rejected take"
             )
             self.app.push_screen(question, lambda agreed: self._leave(text) if agreed else None)
         else:

@@ -36,8 +36,9 @@ class Start(Screen[None]):
     class Wished(Message):
         wish: Wish
 
-    def __init__(self, settings: Settings, profile: str | None, can_go_back: bool) -> None:
+    def __init__(self, settings: Settings, profile: str | None, can_go_back: bool, new: Path | None) -> None:
         super().__init__()
+        self._new = new
         self._settings, self._profile, self._can_go_back = settings, profile, can_go_back
         self._recent = {f"recent {n}": each for n, each in enumerate(recall().recent[:RECENT_SHOWN])}
         self._ready = {f"ready {each.stem}": each for each in situations()}
@@ -45,13 +46,9 @@ class Start(Screen[None]):
     def compose(self) -> ComposeResult:
         options = [_heading("Carry on")] if self._recent else []
         options += [Option(_recent_card(each), name) for name, each in self._recent.items()]
-        options += [_heading("Start from a situation")]
+        options += [_heading("Your own"), Option(" Write a new scene, or bring a script…", NEW)]
+        options += [Option(" Open a scene file…", OPEN), _heading("Ready situations")]
         options += [Option(_ready_card(each), name) for name, each in self._ready.items()]
-        options += [
-            _heading("Or"),
-            Option(" Write a new scene, or bring a script…", NEW),
-            Option(" Open a scene file…", OPEN),
-        ]
         with Vertical(id="menu"):
             yield Static(Content.assemble((LOGO, "$primary"), "\n", (MOTTO, "$muted")), id="logo")
             yield OptionList(*options)
@@ -62,23 +59,28 @@ class Start(Screen[None]):
         yield KeyBar(self._settings, *(["stop"] if self._can_go_back else []), "help", "quit", stop="back")
 
     def on_mount(self) -> None:
-        self.query_one(OptionList).action_first()
+        menu = self.query_one(OptionList)
+        menu.highlighted = menu.get_option_index(next(iter(self._recent or self._ready)))
+        if self._new:
+            self.call_after_refresh(self._choose, NEW)
 
     def action_do(self, name: str) -> None:
         if self._can_go_back:
             self.dismiss()
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self._choose(event.option_id or "")
+
+    def _choose(self, name: str) -> None:
         # The forms know the looks and the profiles, which are slow to import.
         from director.screens import new_scene
 
-        name = event.option_id or ""
         if recent := self._recent.get(name):
             self._wish(Wish(Path(recent.path)))
         elif ready := self._ready.get(name):
             self._wish(Wish(free_path(ready.stem), ready.cast, ready.text))
         elif name == NEW:
-            self.app.push_screen(new_scene.NewScene(self._profile, self._wish))
+            self.app.push_screen(new_scene.NewScene(self._profile, self._new, self._wish))
         else:
             self.app.push_screen(new_scene.OpenScene(self._wish))
 

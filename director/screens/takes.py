@@ -97,7 +97,7 @@ class Takes(Theatre[Wanted]):
     def on_take_list_visited(self, event: TakeList.Visited) -> None:
         take = event.take
         self.scores.show_take(take)
-        self._program.update(highlighted_text(wording.program_text(take)) if take else "")
+        self._program.update(highlighted_text(wording.program_digest(take)) if take else "")
         self.query_one("#page").border_title = joined("Program", f"by {take.program_by}" if take else None)
         self.stage.border_title = f"Take #{take.id}" if take else "Take"
         if take and take.playable:

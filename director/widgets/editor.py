@@ -8,6 +8,7 @@ from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 from textual.binding import Binding, BindingType
+from textual.color import Color
 from textual.geometry import Offset
 from textual.message import Message
 from textual.strip import Strip
@@ -16,6 +17,8 @@ from textual.widgets import TextArea
 from core.program.hints import Hints, hints_at
 from director.harmless import harmless
 from director.highlighting import highlighted
+
+FAULT_TINT = 0.18
 
 
 class ProgramEditor(TextArea):
@@ -44,7 +47,7 @@ class ProgramEditor(TextArea):
     def rewrite(self, text: str) -> None:
         """Replace everything, in a way that can be undone."""
         self.replace(text, (0, 0), self.document.end)
-        self.move_cursor((0, 0))
+        self.move_cursor(self.document.end)
 
     def get_line(self, line_index: int) -> Text:
         line = self.document.get_line(line_index)
@@ -54,7 +57,8 @@ class ProgramEditor(TextArea):
             colour = style.foreground.rich_color if style.foreground else None
             text.stylize(Style(color=colour, bold=style.bold, italic=style.italic), span.start, span.end)
         if line_index in self._faulty:
-            text.stylize(Style(color=self._error_colour, underline=True))
+            tint = self.background_colors[1].blend(Color.parse(self._error_colour), FAULT_TINT)
+            text.stylize(Style(bgcolor=tint.rich_color))
         return text
 
     @property

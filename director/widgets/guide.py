@@ -9,6 +9,7 @@ from director.widgets.rows import Rows
 
 SPINNER = "◐◓◑◒"
 SPIN_S = 0.2
+LEAST_ASIDE_CELLS = 6
 
 
 class Guide(Rows):
@@ -27,5 +28,6 @@ class Guide(Rows):
     def rows(self, width: int) -> list[Content]:
         sign = SPINNER[int(time.monotonic() / SPIN_S) % len(SPINNER)] if self._busy else "›"
         words = Content.styled(f"{sign} ", "bold $primary") + self.words
-        fits = words.cell_length + self._aside.cell_length < width
-        return [spread(words, self._aside if fits else Content(), width)]
+        room = width - words.cell_length - 2
+        aside = self._aside.truncate(room, ellipsis=True) if room >= LEAST_ASIDE_CELLS else Content()
+        return [spread(words, aside, width)]

@@ -11,13 +11,17 @@ from director.text import joined, one_line, spread
 from director.widgets.rows import Rows
 
 GAP = "  "
+LOUD, CALM, IDLE = ("bold $primary", "$text"), ("bold $text", "$muted"), ("$faint", "$faint")
+"""The styles of a key and of its label."""
 
 
-def key_hint(settings: Settings, name: str, label: str | None = None, lit: bool = True) -> Content:
+def key_hint(
+    settings: Settings, name: str, label: str | None = None, styles: tuple[str, str] = LOUD
+) -> Content:
     """n next"""
     hint = Content.assemble(
-        one_line(settings.key(name), "bold $primary" if lit else "$faint"),
-        one_line(f" {label or KEYS[name].label}", "$text" if lit else "$faint"),
+        one_line(settings.key(name), styles[0]),
+        one_line(f" {label or KEYS[name].label}", styles[1]),
     )
     return hint.stylize(
         Style.from_meta({"@click": f"{'app' if name in APP_KEYS else 'screen'}.do('{name}')"})
@@ -31,10 +35,11 @@ class KeyBar(Rows):
         self.auto_links = False
         self._settings, self._names, self._labels = settings, names, labels
         self._idle: Collection[str] = ()
+        self._styles = LOUD
 
     def show(self, names: Sequence[str], idle: Collection[str] = ()) -> None:
-        """The `idle` keys have nothing to act on just now."""
-        self._names, self._idle = tuple(names), idle
+        """Under a guide, which is left to draw the eye. The `idle` keys have nothing to act on just now."""
+        self._names, self._idle, self._styles = tuple(names), idle, CALM
         self.refresh()
 
     def rows(self, width: int) -> list[Content]:
@@ -49,4 +54,6 @@ class KeyBar(Rows):
         return [spread(left, right, width)]
 
     def _hint(self, name: str) -> Content:
-        return key_hint(self._settings, name, self._labels.get(name), name not in self._idle)
+        return key_hint(
+            self._settings, name, self._labels.get(name), IDLE if name in self._idle else self._styles
+        )

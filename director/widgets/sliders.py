@@ -10,7 +10,7 @@ from textual.content import Content
 from textual.message import Message
 
 from core.models.push import MAX_DOSE
-from director.text import one_line
+from director.text import fitted, one_line
 from director.widgets.rows import Rows
 
 LABEL_CELLS = 9
@@ -57,7 +57,8 @@ class NeuronSlider(Slider):
 
     def rows(self, width: int) -> list[Content]:
         room = max(width - LABEL_CELLS - 4, 1)
-        name = one_line(self.persona or "none", "" if self.persona else "$muted").center(room, ellipsis=True)
+        name = one_line(self.persona or "none", "" if self.persona else "$muted")
+        name = fitted(name.pad_left(max(room - name.cell_length, 0) // 2), room)
         return [Content.assemble(self.label("neuron"), ("◂ ", "$muted"), name, (" ▸", "$muted"))]
 
     def action_step(self, by: int) -> None:

@@ -29,8 +29,9 @@ TICK_S = 1 / 60
 ORBIT_STEP_DEG = 20
 DRAG_DEG_PER_CELL = 4
 ZOOM_STEP = 1.3
-INSET_SHARE = 0.44
-"""Of the picture's height."""
+INSET_SHARE = 0.27
+"""Of the picture's width."""
+INSET_ASPECT = 0.8
 LEAST_INSET_PX = 12
 Face = Literal["inset", "close-up", "none"]
 NEXT_FACE: dict[Face, Face] = {"inset": "close-up", "close-up": "none", "none": "inset"}
@@ -206,8 +207,11 @@ class Stage(Vertical, can_focus=True):
             return []
         if self.face_mode == "close-up":
             return [Framing(shot, size, replace(self.view, kind="face"))]
-        inset = _inset_size(size) if self.face_mode == "inset" and shot.take else None
-        return [Framing(shot, size, self.view), *([Framing(shot, inset, View("face"))] if inset else [])]
+        inset = _inset_size(size) if self.face_mode == "inset" else None
+        if inset is None:
+            return [Framing(shot, size, self.view)]
+        beside = replace(self.view, clear_right=(inset[0] + 1) / size[0])
+        return [Framing(shot, size, beside), Framing(shot, inset, View("face"))]
 
     def _paint(self, framings: list[Framing], frame: int, at: int) -> bool:
         """Whether the picture is now that of this very frame."""
@@ -270,8 +274,9 @@ class Stage(Vertical, can_focus=True):
 
 
 def _inset_size(size: Size) -> Size | None:
-    height = round(size[1] * INSET_SHARE / 2) * 2
-    return (round(height * 0.85), height) if LEAST_INSET_PX <= height <= size[0] / 2 else None
+    """Upright, and as tall as the picture where that is wide enough to spare the room."""
+    height = min(round(size[0] * INSET_SHARE / INSET_ASPECT / 2) * 2, size[1])
+    return (round(height * INSET_ASPECT), height) if height >= LEAST_INSET_PX else None
 
 
 def _composed(picture: Pixels, inset: Pixels | None = None) -> Pixels:

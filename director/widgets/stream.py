@@ -115,9 +115,11 @@ class Stream(Rows):
         after = _labelled(width, mood=wording.moods(writing.moods), body=one_line(writing.plan))
         order = sorted(writing.drafts)
         if len(order) + len(after) > self.size.height:
-            order.sort(key=lambda n: not (n in writing.verdicts and writing.verdicts[n].chosen))
+            # The chosen draft stays in sight, and after it the newest, as earlier rounds have failed.
+            order.sort(key=lambda n: (n not in writing.verdicts or not writing.verdicts[n].chosen, -n))
+            order = sorted(order[: max(self.size.height - len(after), 1)])
         drafts = [_draft(writing.drafts[n], writing.verdicts.get(n), width) for n in order]
-        return drafts[: max(self.size.height - len(after), 1)] + after or [Content.styled("▌", "$primary")]
+        return drafts + after or [Content.styled("▌", "$primary")]
 
     def _settled(self, take: Take, width: int) -> list[Content]:
         tint = self.tints.get((take.move.line, take.push))
@@ -125,16 +127,16 @@ class Stream(Rows):
         cannot = "; ".join(take.sentence.unsupported)
         rest = _labelled(
             width,
+            fails=one_line("; ".join(take.reasons), "$error"),
             does=one_line(wording.actions(take, self._billing)),
             skips=one_line(cannot, "$warning"),
-            fails=one_line("; ".join(take.reasons), "$error"),
             mood=wording.moods(take.moods),
             body=one_line(take.program.plan if take.program else ""),
         )
         wrapped, room = line.wrap(max(width, 2)), max(self.size.height - len(rest), min(self.size.height, 2))
         if len(wrapped) > room:
             wrapped[room - 1] = fitted(wrapped[room - 1] + Content(" ") + wrapped[room], width)
-        gap = [Content()] if len(wrapped) < room else []
+        gap = [Content()] if len(wrapped) + len(rest) < self.size.height else []
         return wrapped[:room] + gap + rest
 
 

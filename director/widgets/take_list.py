@@ -54,7 +54,12 @@ class TakeList(ScrollView, can_focus=True):
         return self.takes[self._index] if self.takes else None
 
     def on_mount(self) -> None:
-        self.set_interval(RETRY_S, lambda: self.awaits_pictures and self.refresh())
+        self.set_interval(RETRY_S, self._look_again)
+
+    def _look_again(self) -> None:
+        if self.awaits_pictures:
+            self.awaits_pictures = False
+            self.refresh()
 
     def show(self, takes: Sequence[Take], at: Take | None = None) -> None:
         self.takes, self.virtual_size = takes, Size(0, len(takes) * CARD_ROWS)
@@ -76,10 +81,6 @@ class TakeList(ScrollView, can_focus=True):
         )
         self.refresh()
         self.post_message(self.Visited(self.take))
-
-    def render_lines(self, crop: Region) -> list[Strip]:
-        self.awaits_pictures = False
-        return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
         index, row = divmod(y + self.scroll_offset.y, CARD_ROWS)

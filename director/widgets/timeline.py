@@ -12,7 +12,7 @@ from director.widgets.rows import Rows
 
 LABEL_CELLS = 9
 END_CELLS = 9
-_BEAT_STYLES = ("$text on $secondary 30%", "$text on $secondary 18%")
+_BEAT_STYLES = ("$text on $secondary 28%", "$text on $secondary 14%")
 
 
 @dataclass(frozen=True)
@@ -61,8 +61,8 @@ class Timeline(Rows):
         return [
             self._transport(),
             *(
-                fitted(Content.styled(label, "$faint"), LABEL_CELLS) + self._lane(lane)
-                for label, lane in zip(labels, beats, strict=False)
+                fitted(Content.styled(label, "$faint"), LABEL_CELLS) + self._lane(lane, number)
+                for number, (label, lane) in enumerate(zip(labels, beats, strict=False))
             ),
         ]
 
@@ -80,9 +80,9 @@ class Timeline(Rows):
             (" ↻" if now.looping else "", "bold $primary"),
         )
 
-    def _lane(self, spans: list[Span]) -> Content:
+    def _lane(self, spans: list[Span], number: int) -> Content:
         row, scale = Content(), self._track / self.moment.frames
-        for index, span in enumerate(spans):
+        for index, span in enumerate(spans, start=number):
             start = max(round(span.start * scale), row.cell_length)
             end = min(max(round(span.end * scale), start + 1), self._track)
             if end > start:

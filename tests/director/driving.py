@@ -1,0 +1,144 @@
+"""Sitting at the desk in a test: pressing keys, waiting for what they start, and reading the screen."""
+
+import asyncio
+import time
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from textual import events
+from textual.keys import _character_to_key, key_to_character
+
+from core import Casting, Production, finish
+from director.app import DirectorApp
+from director.screens.desk import Desk
+from director.screens.editor import Editor
+from director.widgets.take_list import TakeList
+from tests.scripted import ScriptedModels
+
+FULL, SMALL = (120, 40), (80, 24)
+SCENE = Path("cafe.scene")
+PATIENCE_S = float(__import__("os").environ.get("P", 300))
+"""Only a broken test waits this long, or the first build of the bodies."""
+
+
+def make_scene(*cast, turns=0, situation="A café at closing time.", path=SCENE, **options):
+    castings = [
+        each if isinstance(each, Casting) else Casting.parse(each) for each in cast or ("Sam:upbeat", "Maya")
+    ]
+    with Production.create(path, situation, castings, seed=7, models=ScriptedModels, **options) as production:
+        if turns:
+            finish(production.run(turns))
+    return path
+
+
+class Seat:
+    def __init__(self, app, pilot):
+        self.app, self.pilot = app, pilot
+
+    @property
+    def desk(self):
+        return next(each for each in self.app.screen_stack if isinstance(each, Desk))
+
+    @property
+    def production(self):
+        return self.app.session.production
+
+    @property
+    def scene(self):
+        return self.production.scene
+
+    @property
+    def models(self):
+        return self.production._crew.models
+
+    @property
+    def text(self):
+        """The screen's characters, notices included."""
+        return "\n".join(strip.text.rstrip() for strip in self.app.screen._compositor.render_strips()) + "\n"
+
+    @property
+    def notices(self):
+        return "\n".join(each.message for each in self.app._notifications)
+
+    async def tap(self, *keys):
+        """Press keys, and wait for nothing that they start."""
+        for key in keys:
+            name = _character_to_key(key) if len(key) == 1 else key
+            self.app._driver.send_message(events.Key(name, key if len(key) == 1 else key_to_character(key)))
+            await self.drain()
+
+    async def press(self, *keys):
+        for key in keys:
+            await self.tap(key)
+            await self.settle()
+
+    async def type(self, text):
+        for character in text:
+            self.app._driver.send_message(events.Key(_character_to_key(character), character))
+        await self.drain()
+        await self.settle()
+
+    async def click(self, widget, offset):
+        await self.pilot.click(widget, offset)
+        await self.settle()
+
+    async def click_on(self, words):
+        row, line = next((n, line) for n, line in enumerate(self.text.splitlines()) if words in line)
+        await self.click(None, (line.index(words), row))
+
+    async def drain(self):
+        """Until no message is on its way anywhere."""
+        quiet = 0
+        while quiet < 3:
+            await asyncio.sleep(0.002)
+            await self.pilot._wait_for_screen()
+            nodes = [
+                self.app,
+                *(node for each in self.app.screen_stack for node in each.walk_children(with_self=True)),
+            ]
+            waiting = any(node.message_queue_size or node._next_callbacks for node in nodes)
+            screen = self.app.screen
+            quiet = 0 if waiting or screen._callbacks or screen._layout_required else quiet + 1
+
+    async def until(self, condition):
+        deadline = time.monotonic() + PATIENCE_S
+        while not condition():
+            assert self.app._exception is None and time.monotonic() < deadline, self.text
+            await asyncio.sleep(0.005)
+        await self.drain()
+
+    def _is_busy(self):
+        screen = self.app.screen
+        desks = [each for each in self.app.screen_stack if isinstance(each, Desk)]
+        jobs = [job for each in desks for job in (each.jobs, each.warming.jobs, each.viewing.resting)]
+        previewing = isinstance(screen, Editor) and screen.previewed != screen.editor.text
+        return self.app.is_opening or previewing or any(each.label for each in jobs)
+
+    async def settle(self):
+        while self._is_busy():
+            await self.until(lambda: not self._is_busy())
+
+    async def freeze(self, frame=30):
+        """Stop every stage in view at one frame, and wait for its pictures."""
+        stages = getattr(self.app.screen, "stages", ())
+        for stage in stages:
+            stage.clock.seek(frame)
+            stage.wake()
+        await self.until(lambda: all(stage.is_still for stage in stages))
+        await self.until(lambda: not any(each.awaits_pictures for each in self.app.screen.query(TakeList)))
+
+    async def edit(self, program):
+        await self.press("e")
+        self.app.screen.editor.rewrite(program)
+        await self.drain()
+        await self.settle()
+
+
+@asynccontextmanager
+async def seated(scene=SCENE, size=FULL, settings=None, graphics=None, **options):
+    app = DirectorApp(scene, settings, graphics, **{"models": ScriptedModels, **options})
+    async with app.run_test(size=size, notifications=True) as pilot:
+        seat = Seat(app, pilot)
+        await seat.drain()
+        await seat.settle()
+        yield seat

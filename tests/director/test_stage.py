@@ -1,0 +1,146 @@
+"""Playback, the camera and the timeline."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from core.errors import Missing, WorkerDied
+from director.playback.clock import Clock
+from director.playback.film import Film, Framing, Order, Urgency
+from director.playback.reel import Shot
+from director.widgets.half_blocks import cells, segments
+from director.widgets.real_pixels import Graphics
+from render import View
+from tests.director.driving import SMALL, make_scene, seated
+from tests.director.stand_ins import FRAMES, FlatStudio
+
+pytestmark = pytest.mark.usefixtures("steady")
+
+
+async def colour(seat):
+    """Of the picture's bottom left cell, once the stage is still."""
+    stage = seat.desk.stage
+    await seat.until(lambda: stage.is_still)
+    return seat.app.screen.get_style_at(*stage.picture.region.bottom_left - (0, 1)).color.triplet
+
+
+async def test_playing_stepping_scrubbing_and_looping():
+    async with seated(make_scene(turns=1)) as seat:
+        stage = seat.desk.stage
+        await seat.press(".", ".", ".", ",")
+        assert (await colour(seat)).red == 4 and "f 2" in seat.text
+        await seat.click(stage.timeline, (stage.timeline.size.width - 4, 0))
+        assert stage.clock.frame == FRAMES - 1
+        await seat.press("o")
+        assert stage.clock.playing and stage.clock.looping
+        await seat.press("space")
+        assert not stage.clock.playing
+        await seat.press("space")
+        assert stage.clock.playing
+
+
+async def test_the_camera_keys():
+    async with seated(make_scene(turns=1)) as seat:
+        stage = seat.desk.stage
+        await seat.press(">", ">", ">", "<", "+", "+", "-")
+        assert (await colour(seat)).green == 20 and stage.view == View(orbit_deg=40, zoom=1.3)
+        for kinds in ["stage", "face"], ["face"], ["stage"]:
+            await seat.freeze()
+            assert [framing.view.kind for framing, _ in stage.painted] == kinds
+            await seat.press("f")
+        width = stage.picture.size.width
+        await seat.press("0", "z")
+        assert stage.view == View() and stage.picture.size.width > 1.5 * width
+        await seat.press("escape")
+        assert stage.picture.size.width == width
+
+
+async def test_the_whole_scene_plays_with_the_record_following():
+    async with seated(make_scene(turns=2)) as seat:
+        moves = seat.desk.viewing.moves
+        await seat.press("p")
+        await seat.freeze(2 * FRAMES + 5)
+        assert seat.desk.viewing.shown == moves[2] and seat.desk.record.highlighted_option.id == str(
+            moves[2].id
+        )
+        await seat.click(seat.desk.turn_line, (12, 0))
+        await seat.until(lambda: seat.desk.viewing.shown == moves[0])
+        await seat.press("escape")
+        assert len(seat.desk.stage.reel.shots) == 1
+
+
+async def test_the_tabs_of_a_small_window_and_a_check_that_leads_to_its_frame():
+    async with seated(make_scene(turns=1), SMALL) as seat:
+        for key, words in ("2", "Turn 1"), ("3", "neuron"), ("1", "beats"), ("4", "foot_slide"):
+            assert words not in seat.text
+            await seat.press(key)
+            assert words in seat.text
+        await seat.press("enter")
+        await seat.freeze(seat.desk.stage.clock.frame)
+        assert "f 12" in seat.text
+        assert seat.desk.stage.painted[0][0].view.mark == ("c2", "foot.L")
+
+
+async def test_with_no_gl_the_cure_is_shown_and_directing_goes_on(monkeypatch):
+    monkeypatch.setattr(FlatStudio, "failure", Missing("No OpenGL. Install libegl1."))
+    async with seated(make_scene()) as seat:
+        await seat.press("n", "a", "a", "c")
+        await seat.freeze()
+        assert "Install libegl1" in seat.text and "wave" in seat.text and seat.scene.committed == 1
+        await seat.press("t")
+        await seat.freeze()
+
+
+async def test_a_picture_process_that_keeps_dying_is_reported_and_left(monkeypatch):
+    monkeypatch.setattr(FlatStudio, "failure", WorkerDied("The picture process stopped."))
+    async with seated(make_scene(turns=1)) as seat:
+        await seat.freeze()
+        assert "process stopped" in seat.notices and "3 times running" in seat.app.session.projector.trouble
+
+
+@pytest.mark.parametrize("protocol, opening", [("TGPImage", "\U0010eeee"), ("SixelImage", "\x1bP")])
+async def test_a_terminal_with_pixels_gets_them(protocol, opening, monkeypatch):
+    from textual_image import widget
+
+    monkeypatch.setattr("textual_image.renderable.tgp._send_tgp_message", lambda **_: None)
+    async with seated(make_scene(turns=1), graphics=Graphics(getattr(widget, protocol), (10, 20))) as seat:
+        await seat.freeze()
+        assert seat.desk.stage.painted[0][0].size[0] > 500
+        await seat.until(lambda: opening in seat.text)
+
+
+def test_the_clock_keeps_time_whatever_is_drawn():
+    now = [0.0]
+    clock = Clock(lambda: now[0])
+    clock.load(48, 24)
+    clock.play()
+    seen = []
+    for now[0] in (0.5, 1.99, 5):
+        seen.append((clock.frame, clock.playing))
+    assert seen == [(12, True), (47, True), (47, False)]
+    clock.toggle_loop()
+    now[0] += 2.5
+    assert (clock.frame, clock.playing) == (12, True)
+
+
+def test_a_slow_renderer_skips_frames_ahead_of_the_playhead_and_then_fills_in():
+    film = Film(Framing(Shot(1, 96, 24, None), (60, 40), View()), 0.1)
+    playing = Order(film.framing, 10, True)
+    assert film.wanted(playing, 0.1) == (Urgency.NOW, [10])
+    film.pictures[10] = None
+    assert film.wanted(playing, 0.1) == (Urgency.SOON, list(range(12, 46, 4)))
+    assert film.wanted(replace(playing, frame=11, playing=False), 0.1) == (Urgency.NOW, [11])
+    while frames := film.wanted(playing, 0.1)[1]:
+        film.pictures |= dict.fromkeys(frames)
+    assert sorted(film.pictures) == list(range(96))
+
+
+def test_a_cell_holds_the_pixel_above_and_the_pixel_below():
+    picture = np.zeros((2, 3, 3), dtype=np.uint8)
+    picture[0], picture[1, 2] = (200, 100, 40), (8, 16, 252)
+    found = [
+        (each.text, each.style.color.triplet, each.style.bgcolor.triplet)
+        for each in segments(cells(picture)[0])
+    ]
+    assert found == [("▀▀", (200, 100, 40), (0, 0, 0)), ("▀", (200, 100, 40), (8, 16, 252))]

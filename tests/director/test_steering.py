@@ -1,0 +1,100 @@
+"""The cast's sliders and keys."""
+
+import pytest
+
+from core.models.cue import Token
+from director.screens.compare import Compare
+from director.widgets.stream import tinted
+from tests.director.driving import make_scene, seated
+
+pytestmark = pytest.mark.usefixtures("steady")
+
+
+def steering(seat):
+    return [(each.persona, each.dose) for each in seat.scene.cast]
+
+
+async def test_brackets_and_arrows_steer_the_character_in_focus():
+    async with seated(make_scene()) as seat:
+        await seat.press("]", "]", "[")
+        assert steering(seat) == [("upbeat", 0.45), (None, 0)]
+        await seat.press("3", "down", "down", "]")
+        assert "Maya has no persona" in seat.notices and "0.05" not in seat.text
+        await seat.press("right", "[", "down", "left")
+        assert steering(seat) == [("upbeat", 0.45), ("bleak", 0.5)]
+        await seat.press("up", "left")
+        assert steering(seat)[1] == (None, 0)
+
+
+async def test_the_search_takes_a_persona_or_any_neuron_in_range():
+    async with seated(make_scene()) as seat:
+        await seat.press("/")
+        await seat.type("ble")
+        await seat.press("enter")
+        assert steering(seat)[0] == ("bleak", 0.6)
+        await seat.press("3", "enter")
+        await seat.type("L99N1+")
+        await seat.press("enter")
+        assert "out of range" in seat.text
+        await seat.press("ctrl+u")
+        await seat.type("l3n77-")
+        await seat.press("enter")
+        assert steering(seat)[0][0] == "L3N77-" and "L3N77-" in seat.text
+
+
+async def test_the_mouse_works_the_sliders_and_the_keys():
+    async with seated(make_scene()) as seat:
+        card = seat.desk.cast.cards["c1"]
+        await seat.click(card.dose, (card.dose.size.width - 6, 0))
+        assert steering(seat)[0] == ("upbeat", 3) and "▲ 3.00" in seat.text
+        await seat.click(card.neuron, (9, 0))
+        assert steering(seat)[0] == ("bleak", 0.6)
+        await seat.click_on("n next")
+        assert seat.scene.take.persona == "bleak"
+
+
+async def test_d_plays_the_same_seed_at_dose_0_alongside():
+    async with seated(make_scene()) as seat:
+        await seat.press("n")
+        take = seat.scene.take
+        await seat.press("d")
+        assert isinstance(seat.app.screen, Compare)
+        pushed, plain = seat.app.screen.takes
+        assert (pushed, plain.seed, plain.dose) == (take, take.seed, 0)
+        await seat.press(">", ".")
+        assert len({(stage.view, stage.clock.frame) for stage in seat.app.screen.stages}) == 1
+        await seat.press("escape")
+        assert seat.scene.take == take and seat.desk.viewing.shown == take
+
+
+def test_a_word_is_tinted_by_how_far_the_push_moved_it():
+    words = tinted(
+        [Token(0, "a", None), Token(0, " b", 0.1), Token(0, " c", 0.6), Token(0, " d", 3), Token(0, " e", -3)]
+    )
+    styles = {words.plain[span.start : span.end]: span.style for span in words.spans}
+    assert styles == {"c": "on $primary 18%", "d": "underline on $primary 50%", "e": "on $secondary 50%"}
+
+
+async def test_renaming_recasting_and_adding_characters():
+    async with seated(make_scene(turns=1)) as seat:
+        await seat.press("C", "ctrl+u")
+        await seat.type("Maya")
+        await seat.press("enter")
+        assert "can't both be called" in seat.text
+        await seat.press("ctrl+u")
+        await seat.type("Saul")
+        await seat.press("down", "down", "right", "enter")
+        assert "Saul → Maya" in seat.text and seat.scene.cast[0].look.name != "sam"
+        await seat.press("A")
+        await seat.type("Noor")
+        await seat.press("enter")
+        await seat.freeze()
+        assert len(seat.desk.cast.cards) == len(seat.desk.stage.reel.shots[0].load().clips) == 3
+        await seat.press("u")
+        assert len(seat.desk.cast.cards) == 2
+
+
+async def test_the_word_filter_can_be_turned_off():
+    async with seated(make_scene()) as seat:
+        await seat.press("F", "n")
+        assert not seat.models.cues[-1].filtered and "filter off" in seat.text

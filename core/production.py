@@ -29,6 +29,7 @@ from core.scene.scene import Branch, Scene, Turn
 from core.scene.script import Script
 from core.scene.store import Store
 from core.scene.take import Take
+from core.scene.unattended import run_unattended
 
 DraftKind = Literal["program", "line"]
 
@@ -208,7 +209,7 @@ class Production:
 
     def run(self, turns: int | None = None, cancel: Cancel = None) -> Job[None]:
         """Accept the first take that passes, and commit each turn. By default one, or the whole script."""
-        return self._directing(cancel).run(turns)
+        return run_unattended(self._directing(cancel), turns)
 
     def insert(
         self,

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from core.body.look import Look
-from core.errors import BadInput, DirectorError
+from core.errors import BadInput
 from core.models.push import NO_PUSH
 from core.motion.performance import Performance
 from core.program.planner import safe_plan
 from core.scene.cast import Casting, Character, cast_people
 from core.scene.crew import Cancel, Crew, stop_if
-from core.scene.events import Accepted, Committed, Job, Kept
+from core.scene.events import Job, Kept
 from core.scene.limits import MAX_LINE, limited
 from core.scene.making import Maker
 from core.scene.move import Action, Move
@@ -22,14 +22,7 @@ from core.scene.record import Record, looks_of
 from core.scene.revising import Revision
 from core.scene.take import Take
 
-DRAWS_UNATTENDED = 3
-"""With nobody directing, a move is drawn so many times before the run gives up."""
-
 Actions = str | Sequence[Action] | None
-
-
-class NoTakePassed(DirectorError):
-    exit_status = 1
 
 
 def next_to_move(record: Record, who: str | None) -> str:
@@ -185,36 +178,13 @@ class Directing:
         cast = tuple(new if each.id == new.id else each for each in scene.cast)
         return (yield from self._change_cast(Node("recast", who=new.id, text=look.name), cast, new))
 
-    def run(self, turns: int | None) -> Job[None]:
-        record = self.record
-        if turns is not None and turns < 1:
-            raise BadInput(f"The number of turns is 1 or more, not {turns}.")
-        to_scripts_end = turns is None and record.scene.script_left > 0
-        goal = record.scene.committed + (turns or 1)
-        while record.scene.committed < goal or (
-            to_scripts_end and (record.scene.script_left or record.at.state.done)
-        ):
-            stop_if(self.cancel)
-            if record.scene.can_commit:
-                record.commit()
-                yield Committed(record.scene.committed)
-            elif to_scripts_end and not record.scene.script_left:
-                record.append(Node("listens", who=next_to_move(record, None)))
-            else:
-                yield from self._passing_take()
-                yield Accepted(record.accept(force=False))
-
-    def _passing_take(self) -> Job[None]:
-        take = self.record.scene.take
-        for _ in range(DRAWS_UNATTENDED):
-            if take is None or not take.report.ok:
-                take = yield from self.propose(None)
-        assert take is not None
-        if not take.report.ok:
-            raise NoTakePassed(
-                f"No take of {self.record.scene.names[take.who]}'s move in turn {take.turn} passed "
-                f"the checks ({'; '.join(take.reasons)}). All up to there is saved."
-            )
+    def redo_body(self, take: Take) -> Job[None]:
+        """Give a move of the scene another body in place, if one passes."""
+        revision = self._cut_at(take)
+        maker = yield from self._maker(revision.before)
+        performed = yield from maker.body(maker.next_body(take))
+        if performed[0].report.ok:
+            yield Kept((yield from revision.replace(performed, self.cancel)))
 
     def _written(self, move: Move, line: str, actions: Actions, to: str | None) -> Move:
         if actions is None or isinstance(actions, str):

@@ -10,9 +10,9 @@ import typer
 from typer import Option
 
 from core.errors import BadInput
-from director.commands.harmless import harmless
 from director.commands.options import Debug, Json, Model, Profile, SceneFile, Seed, Set
 from director.commands.terminal import print_json, say, tell, watch
+from director.harmless import harmless
 
 if TYPE_CHECKING:
     from core.scene.cast import Casting
@@ -96,20 +96,19 @@ def run(
     """Direct unattended: accept the first take that passes."""
     from core.production import Production
     from core.scene.events import Accepted, Event, Kept
-    from core.scene.take import Take
     from director.commands.views import move_text, scene_json
 
-    made: list[Take] = []
+    turns_told: set[int] = set()
     narrate = tell if as_json else say
 
     def on_event(event: Event) -> None:
         if isinstance(event, Kept) and event.take.status == "rejected":
             tell(f"  (take {event.take.id} is rejected: {'; '.join(event.take.reasons)})")
         if isinstance(event, Accepted):
-            if not made or made[-1].turn != event.take.turn:
+            if event.take.turn not in turns_told:
+                turns_told.add(event.take.turn)
                 narrate(f"Turn {event.take.turn}")
             narrate(move_text(event.take, production.scene.names))
-            made.append(event.take)
 
     with Production.open(scene, profile=profile, model=model) as production:
         if production.needs_consent and sys.stdin.isatty():
@@ -118,15 +117,14 @@ def run(
                 production.allow_download()
         if word_filter is not None:
             production.set_word_filter(word_filter)
+        before, earlier = production.scene.committed, {take.id for take in production.scene.turn.moves}
         began = time.perf_counter()
         watch(production.warm_up())
         loaded = time.perf_counter()
         watch(production.run(turns), on_event)
-        load_s, make_s, play_s = (
-            loaded - began,
-            time.perf_counter() - loaded,
-            sum(each.seconds for each in made),
-        )
+        load_s, make_s = loaded - began, time.perf_counter() - loaded
+        added = production.turns(last=production.scene.committed - before)
+        play_s = sum(take.seconds for turn in added for take in turn.moves if take.id not in earlier)
         if as_json:
             timings = {"load_s": round(load_s, 3), "make_s": round(make_s, 3), "play_s": round(play_s, 3)}
             print_json({**scene_json(production), "timings": timings})

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TextIO, TypeVar
 
 from core.progress import Progress
-from director.commands.harmless import harmless
+from director.harmless import harmless
 
 if TYPE_CHECKING:
     from collections.abc import Callable

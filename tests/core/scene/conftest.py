@@ -1,0 +1,35 @@
+from dataclasses import replace
+
+import pytest
+
+from core.checks.report import Finding
+from core.scene import performing
+from tests.scenes import make_scene
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "cafe.scene"
+
+
+@pytest.fixture
+def production(path):
+    with make_scene(path) as production:
+        yield production
+
+
+@pytest.fixture
+def fail_when(monkeypatch):
+    """Adds a failed check to the real report of each program that the given function picks."""
+    real = performing.rehearse
+
+    def install(picks, only=None):
+        def rehearse(program, who, *rest):
+            performance, report = real(program, who, *rest)
+            if only in (None, who) and picks(program):
+                report = replace(report, checks={**report.checks, "foot_slide": Finding(4.0, 1.5, "cm", 12)})
+            return performance, report
+
+        monkeypatch.setattr(performing, "rehearse", rehearse)
+
+    return install

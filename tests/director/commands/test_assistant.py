@@ -1,0 +1,107 @@
+"""The MCP server on stdio, driven by the SDK's own client."""
+
+import base64
+import io
+import json
+import os
+import sys
+from contextlib import asynccontextmanager
+
+import pytest
+from mcp import Client, StdioServerParameters
+from PIL import Image
+
+from core.production import Production
+
+
+class Refused(Exception):
+    pass
+
+
+@asynccontextmanager
+async def assistant(folder):
+    arguments = ["-m", "director.commands", "mcp", str(folder), "--profile", "tiny"]
+    async with Client(
+        StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
+    ) as client:
+
+        async def call(tool, **arguments):
+            result = await client.call_tool(tool, arguments)
+            first = result.content[0]
+            if result.is_error:
+                raise Refused(first.text)
+            if first.type == "image":
+                return Image.open(io.BytesIO(base64.b64decode(first.data)))
+            return json.loads(first.text)
+
+        yield client, call
+
+
+async def test_an_assistant_directs_a_scene_and_sees_it(tmp_path):
+    async with assistant(tmp_path) as (client, call):
+        tools = (await client.list_tools()).tools
+        assert all(tool.description and "context" not in tool.input_schema["properties"] for tool in tools)
+        scene = {"scene": "s.scene"}
+        await call("new", **scene, situation="A lift, stuck between floors.", cast=["Sam", "Maya"], seed=1)
+        first = (await call("propose", **scene))["take"]
+        assert (await call("reroll", **scene, body_only=True))["take"]["line"] == first["line"]
+        example = (await call("language"))["example"].replace("ahead=1.5", "behind=1")
+        edited = (await call("edit_program", **scene, program=example))["take"]
+        assert (edited["program_by"], edited["report"]["errors"]) == ("user", [])
+        with pytest.raises(Refused, match="waits to be accepted"):
+            await call("commit", **scene)
+        assert (await call("revive", **scene, take=first["id"]))["under_review"] == first["id"]
+        assert (await call("accept", **scene))["waiting"] == ["Maya"]
+        await call("direct", **scene, direction="The lights go out.")
+        await call("write_move", **scene, line="Don't move.", actions="shakes her head")
+        await call("accept", **scene)
+        await call("commit", **scene)
+        assert (await call("undo", **scene))["step"] == "the commit of turn 1"
+        await call("redo", **scene)
+        await call("change_character", **scene, who="Maya", name="Mia", persona="L10N7+@0.2")
+        await call("insert_move", **scene, before_take=first["id"], who="Mia", line="Oh no.", actions="nods")
+        Production.open(tmp_path / "s.scene").close()
+        (turn,) = (await call("show", **scene))["turns"]
+        assert [(m["who"], m["line"]) for m in turn["moves"]] == [
+            *(("Mia", "Oh no."), ("Sam", first["line"]), ("Mia", "Don't move."))
+        ]
+        await call("branch", **scene, from_turn=1)
+        await call("listen", **scene)
+        progress = []
+
+        async def on_progress(done, total, message):
+            progress.append(message)
+
+        await client.call_tool("run", scene, progress_callback=on_progress)
+        assert "Turn 1 is committed" in progress
+        sheet = await call("contact_sheet", source="s.scene")
+        assert sheet.format == "PNG" and len(sheet.getcolors(1 << 24)) > 1000
+        assert (await call("export", source="s.scene", output="s.glb"))["files"] == ["s.glb"]
+        assert "'walk'" in (await call("check", program="neutral\nwlak"))["errors"][0]["message"]
+        pictured = await client.call_tool("animate", {"sentence": "bows", "planner": True, "sheet": True})
+        assert [each.type for each in pictured.content] == ["text", "image"]
+    assert sorted(os.listdir(tmp_path)) == ["s.glb", "s.scene"]
+
+
+async def test_it_touches_nothing_outside_its_folder(tmp_path):
+    served, private = tmp_path / "served", tmp_path / "served-not"
+    served.mkdir()
+    private.mkdir()
+    (private / "script.txt").write_text("SAM: Hello.\n")
+    (served / "link").symlink_to(private)
+    (served / "walk.txt").write_text("neutral\nwalk distance=1\n")
+    new = {"situation": "A café.", "cast": ["Sam"]}
+    async with assistant(served) as (_, call):
+        for outside in ("../served-not", str(private), "link"):
+            for tool, arguments in (
+                ("new", {"scene": f"{outside}/s.scene", **new}),
+                ("new", {"scene": "s.scene", "script": f"{outside}/script.txt"}),
+                ("show", {"scene": f"{outside}/s.scene"}),
+                ("undo", {"scene": f"{outside}/s.scene"}),
+                ("contact_sheet", {"source": f"{outside}/script.txt"}),
+                ("export", {"source": "walk.txt", "output": f"{outside}/a.glb"}),
+            ):
+                with pytest.raises(Refused, match="only folder that is served"):
+                    await call(tool, **arguments)
+        assert (await call("new", scene=str(served / "s.scene"), **new))["situation"] == "A café."
+    assert os.listdir(private) == ["script.txt"]

@@ -15,6 +15,8 @@ _MARKS = (
     ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
     ((codecs.BOM_UTF8,), "utf-8"),
 )
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+"""Text copied from a terminal may bring these along."""
 _LINE_END = re.compile(r"\r\r\n|\r\n?")
 
 
@@ -41,7 +43,7 @@ def decode(source: str | bytes) -> str:
     if "\0" in text:
         raise BadInput("it is not text; save it as UTF-8")
     # DOS tools end a file with Ctrl+Z.
-    return _LINE_END.sub("\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    return _LINE_END.sub("\n", _COLOUR.sub("", text.lstrip("\ufeff").rstrip("\x1a")))
 
 
 def _encoding(data: bytes) -> str:

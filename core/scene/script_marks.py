@@ -29,6 +29,7 @@ _TITLE_PAGE = re.compile(
 _SETTING = re.compile(
     r"(?:setting|scene(?: \w+)?|location|place|time|at rise|situation)\s*:\s*(.+)", re.IGNORECASE
 )
+_DIRECTION = re.compile(r"(?:action|(?:stage )?direction|sound|sfx|music|note)\s*:\s*(.+)", re.IGNORECASE)
 _HEADING = re.compile(r"(?:int|ext|est|int\.?/ext|i/e)(?:\.| (?-i:(?=[^a-z]*$))).*|\.[^\W_].*", re.IGNORECASE)
 _IGNORED = re.compile(
     r"(?:#|=|//).*|>[^<]*|[-*_ ]{3,}|\d+\.?|\(?(?:MORE|CONTINUED:?)\)?"
@@ -36,7 +37,7 @@ _IGNORED = re.compile(
     r"|(?i:(?:the )?end\.?|curtain\.?|(?:act|scene) \w+\.?)"
 )
 _ASIDE = r"\([^()]*\)|\[[^][]*\]|\*[a-z][^*]*\*"
-_NAME = r"[^\W\d_][\w .'’#&-]{0,79}?"
+_NAME = r'(?:[A-Za-z]|[^\x00-\xbf\u2000-\u206f])[^][():：*_!?,;"“\t]{0,79}?'
 _BULLET = r"(?:[-*•>]\s+|\d+[.)]\s+)?"
 _COLON_CUE = re.compile(
     rf"{_BULLET}[*_]*({_NAME})[*_]*\s*((?:(?:{_ASIDE})\s*){{0,3}})[*_]*[:：](?!//|(?<=\d:)\d\d)(?:[*_]+(?=\s|$))?\s*(.*)"
@@ -46,6 +47,8 @@ _DASH_CUE = re.compile(
 )
 _LONE_CUE = re.compile(rf"(@?)([^()]+?)\s*((?:(?:{_ASIDE})\s*){{0,3}})\^?")
 _SOUNDS_SPOKEN = re.compile(r"[?!]|n['’]t\b|\b(?:i|me|my|we|us|our|you|your|please|yes|no,)\b", re.IGNORECASE)
+_PAUSE_IN_A_SPEECH = "  "
+"""In Fountain, a row of two blanks does not end a speech."""
 _MOST_NAME_WORDS = 4
 _SHORTEST_WRAPPED_ROW, _LONGEST_WRAPPED_ROW = 55, 120
 _LONGEST_TEXT = 5000
@@ -61,7 +64,7 @@ def marks_of(text: str) -> list[Mark]:
     rows = [
         (n, row.replace("\0", "").strip()[:_LONGEST_TEXT])
         for n, row in enumerate(visible.split("\n"), 1)
-        if row.strip() != "\0"
+        if row.strip() != "\0" and row != _PAUSE_IN_A_SPEECH
     ]
     marks, rows = _title_page(rows)
     indented = {number for number, row in enumerate(visible.split("\n"), 1) if row[:1].isspace()}
@@ -95,6 +98,8 @@ def _title_page(rows: Rows) -> tuple[list[Mark], Rows]:
 
 def _other(number: int, row: str) -> list[Mark]:
     """A row that nobody says."""
+    if labelled := _DIRECTION.fullmatch(row):
+        return [Mark("direction", number, labelled[1])]
     if setting := _SETTING.fullmatch(row):
         return [Mark("heading", number, setting[1])]
     if _HEADING.fullmatch(row):
@@ -107,7 +112,7 @@ def _other(number: int, row: str) -> list[Mark]:
 
 
 def _is_not_speech(row: str) -> bool:
-    return bool(_SETTING.fullmatch(row) or _HEADING.fullmatch(row) or _IGNORED.fullmatch(row))
+    return any(pattern.fullmatch(row) for pattern in (_SETTING, _DIRECTION, _HEADING, _IGNORED))
 
 
 def _asides(text: str) -> tuple[str, ...]:
@@ -154,7 +159,7 @@ def _plain(rows: Rows, cue: re.Pattern[str], indented: set[int]) -> list[Mark]:
     for (number, row), found in zip(rows, cues, strict=True):
         is_wrapped = number in indented or full_row <= len(previous) <= _LONGEST_WRAPPED_ROW
         if found:
-            speech = Mark("speech", number, "", found[1].strip(), _asides(found[2]))
+            speech = Mark("speech", number, "", " ".join(found[1].split()), _asides(found[2]))
             marks.append(_continued(speech, found[3]))
             is_open = True
         elif is_open and row and _goes_on(marks[-1], row, is_wrapped, names):
@@ -173,7 +178,11 @@ def _is_speaker(name: str, counts: Counter[str], needs_proof: bool) -> bool:
         return False
     if name.isupper() or counts[name.casefold()] > 1:
         return True
-    return not needs_proof and (len(words) == 1 or not any(word.islower() for word in words))
+    return not needs_proof and (len(words) == 1 or not any(map(_is_prose, words[1:])))
+
+
+def _is_prose(word: str) -> bool:
+    return word.islower() and (word.endswith(("s", "ed")) or base_form(word) in VERBS | {"a", "the"})
 
 
 def _goes_on(speech: Mark, row: str, is_wrapped: bool, names: tuple[str, ...]) -> bool:
@@ -204,7 +213,7 @@ def _fountain(rows: Rows, any_case: bool = False) -> list[Mark]:
         is_known = found is not None and (found[2].casefold() in speakers or not speakers)
         is_tight = is_open and bool(marks[-1].text) and not row.endswith((".", "!", "?"))
         if found and ((after and (not previous or not is_open or is_tight)) or (is_known and not is_open)):
-            marks.append(Mark("speech", number, "", found[2].strip(), _asides(found[3])))
+            marks.append(Mark("speech", number, "", " ".join(found[2].split()), _asides(found[3])))
             is_open = True
         elif is_open and (row or not (marks[-1].text or marks[-1].asides)):
             marks[-1] = _continued(marks[-1], row.removeprefix("~"))

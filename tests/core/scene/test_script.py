@@ -78,6 +78,8 @@ def test_fountain():
         PLAIN.replace("\n", "\n\n").replace(": ", "\n\n"),
         f"Title: Waiting\nSetting: a platform\n\n# Act one\n{PLAIN}\nTHE END\n",
         f"THE LONG WAIT\nby a model\n\n{PLAIN}",
+        PLAIN.replace("BO:", "SFX: a bell\n\x1b[32mBO\x1b[0m:"),
+        PLAIN.replace("\n", "\n\n").replace(": ", "\n").replace("Not yet ", "Not yet\n  \n"),
         f"The sign reads: closed.\n\n{PLAIN}",
     ],
 )
@@ -108,6 +110,13 @@ def test_asides_in_plain_text():
 )
 def test_a_row_under_a_speech_is_more_of_it_or_a_direction(rows, line):
     assert said(f"ANA: {rows}\nBO: Oh.") == [("Ana", line), ("Bo", "Oh.")]
+
+
+def test_any_name():
+    names = ["Old man", "अनिल", "Zoe\u0308", "Dr. O'Neil", "Guard #2", "Mary Ann"]
+    assert read_script("".join(f"{name}: Hi.\n" for name in names).replace("y A", "y\xa0A")).cast == tuple(
+        names
+    )
 
 
 def test_any_alphabet():

@@ -200,7 +200,9 @@ def _look_away(plan: Blocking, other: Other | None = None) -> None:
 
 
 def _gaze_height(plan: Blocking, rise_m: float) -> float:
-    """Someone on their back sees only what is above them."""
+    """How high to aim a look. Someone on their back sees only what is above them."""
+    if plan.posture == "crouch":
+        rise_m = min(rise_m, 0.5)  # The trunk already leans forward, which uses up the neck.
     return 2.5 + rise_m if plan.posture == "lie" else max(plan.eye_height_m + rise_m, 0)
 
 

@@ -11,6 +11,8 @@ _TOKEN = re.compile(r"@\d|\d+(?:[.,]\d+)?|\.\d+|[^\W\d_]+(?:['’][^\W\d_]+)?|[.
 _REWRITES = (
     (r"\b(?:back(?:wards?)? and for(?:th|wards?)|to and fro|forwards? and back(?:wards?)?)\b", "to fro"),
     (r"\bup and down\b", "up down"),
+    (r"\ba long (?:moment|time|while)\b", "3 seconds"),
+    (r"(?<![\d.,])\d{7,}", "999999"),  # Past every limit, and yet finite.
     (r"\bbursts? (?:out|into)\b", ""),
     (r"\b(?:hands and knees|knees and hands)\b", "all fours"),
     (r"\bafter (?:that|this|which|a (?:while|moment|bit))\b|\bfollowed by\b", "then"),

@@ -8,6 +8,7 @@ from core.program import actions
 from core.program.blocking import ADULT_HEIGHT_M, Blocking
 from core.program.english.clause import NUMBER, Clause
 from core.program.english.legs import LARGE, SMALL, angle_deg, length_m, limited, person
+from core.program.english.poses import read_pose
 from core.program.floor import along, distance, route
 from grammars.vocabulary import VERBS
 
@@ -15,6 +16,7 @@ STEP_M = {"walk": 0.65, "run": 1.1}
 USUAL_M = {"walk": 2.0, "run": 5.0}
 USUAL_MS = {"walk": 1.0, "run": 3.0}
 CIRCLE_RADIUS_M = 1.6
+SHORTEST_CHORD_M, LONGEST_CHORD_M = 0.3, 5.0
 CURVE_PART_DEG = 36
 """A curve is walked through spots this far apart on its arc: a corner that a walk takes in its stride."""
 
@@ -55,6 +57,8 @@ def read_travel(clause: Clause, plan: Blocking) -> bool:
         plan.add("jump", "hops on the spot", height=0.1)
         clause.text, clause.trouble = "", "steps always travel"
         return True
+    if clause.has("0 (?:meter|step|centimeter)"):
+        return False
     gait, asked = found[1], replace(clause)
     manner, other = _gait_manner(clause, *found[1:]), person(clause, plan)
     metres = _distance(clause, plan, gait, manner.get("speed"))
@@ -70,13 +74,14 @@ def read_travel(clause: Clause, plan: Blocking) -> bool:
         _curve(clause, plan, metres, gait, manner)
     elif asked.has(_AWAY) and (other or plan.scene):
         actions.act(plan, "walk_away", other, gait=gait, **manner)
-    elif metres is None and (other or (plan.scene and asked.has("approach|come|closer"))):
-        actions.approach(plan, other or actions.imagined(plan), gait, **manner)
+    elif other or (plan.scene and asked.has("approach|come(?! back)|closer")):
+        other = other or actions.imagined(plan)
+        short_m = distance(plan.place, other.place) - metres if metres else actions.STOP_SHORT_M
+        actions.approach(plan, other, gait, max(short_m, actions.ELBOW_ROOM_M + 0.05), **manner)
     elif clause.drop("to fro|up down|around") or (asked.has("^pace") and metres is None):
         actions.act(plan, "pace", **(manner if gait == "walk" else {}))
     else:
-        degrees = plan.off(other.place) if other else _course(clause, asked, plan)
-        _straight(clause, plan, degrees, metres or USUAL_M[gait], gait, manner)
+        _straight(clause, plan, _course(clause, asked, plan), metres or USUAL_M[gait], gait, manner)
     return True
 
 
@@ -138,8 +143,12 @@ def _unlike_a_walk(
     """Walks go the way that the body faces, so it turns, walks and turns back."""
     heading, way = plan.heading, clause.take_way() or 1
     clause.drop("side")
-    _straight(clause, plan, 180 if is_backward else 90 * way, metres or USUAL_M[gait] / 2, gait, manner)
-    plan.face(along(plan.place, heading, 1))
+    if is_backward and plan.scene and (metres or 0) < USUAL_M["walk"] / 2:
+        # Turning one's back on someone twice says something quite unlike a step back.
+        read_pose(Clause(clause.said, "lean back"), plan)
+    else:
+        _straight(clause, plan, 180 if is_backward else 90 * way, metres or USUAL_M[gait] / 2, gait, manner)
+        plan.face(along(plan.place, heading, 1))
     clause.trouble = f"nobody can step {'backwards' if is_backward else 'sideways'}"
 
 
@@ -157,7 +166,10 @@ def _curve(clause: Clause, plan: Blocking, metres: float | None, gait: str, mann
         radius = metres / math.radians(degrees)
     parts = max(math.ceil(degrees / CURVE_PART_DEG), 1)
     part, heading = degrees / parts, plan.heading
-    chord = min(max(2 * radius * math.sin(math.radians(part / 2)), 0.3), 10)
+    wanted = 2 * radius * math.sin(math.radians(part / 2))
+    chord = min(max(wanted, SHORTEST_CHORD_M), LONGEST_CHORD_M)
+    if chord != wanted:
+        clause.trouble = "that curve is too tight or too wide"
     for index in range(parts):
         direction = heading + way * part * (index + 0.5)
         if actions.room_ahead(plan, direction - plan.heading, chord) < chord:

@@ -104,6 +104,8 @@ def test_manner_words():
         ("solves an equation", "stands still"),
         ("runs in place", "hops"),
         ("dont move", "stands still"),
+        ("walks 0 m", "stands still"),
+        ("walks a circle of 900 m", "walks"),
         ("slowly", "stands still"),
         ("跳舞", "stands still"),
     ],
@@ -133,6 +135,7 @@ def test_every_substitute_can_itself_be_done(text):
 
 
 def test_limits():
+    assert plan(parse_sentence(f"reaches {'9' * 400} m high")).beats[0].verb == "reach"
     for text in (" ", "waves " * 400):
         with pytest.raises(BadInput):
             parse_sentence(text)

@@ -127,6 +127,14 @@ def test_free_text_may_name_anyone(body):
     assert "Pat" in staged(world, "hugs Pat").unsupported[0]
 
 
+def test_a_step_closer_goes_to_the_addressee_and_a_step_back_keeps_facing_them(body):
+    world = facing_away(body)
+    me, _ = followed(staged(world, "takes a step closer"), world.people["a"])
+    assert distance(me.place, (2.0, 0.5)) == pytest.approx(distance((0, 0), (2.0, 0.5)) - 0.65, abs=0.03)
+    back = staged(opening(body, 2), "steps back")
+    assert ([step.verb for step in back.steps], len(back.unsupported)) == (["pose"], 1)
+
+
 def test_a_written_walk_stops_before_someone_and_says_so(body):
     world = World({"a": Presence(body), "b": Presence(body, (0.0, -2.0))})
     sentence = staged(world, "walks 5 m")

@@ -45,6 +45,24 @@ def coloured_skin(form: Form) -> Surface:
     return skin.painted(THROAT, ramp(assets.mask("inside-mouth"), 0.1, 0.7))
 
 
+def in_shade(form: Form, skin: Surface, hair: np.ndarray) -> Surface:
+    """Darker where the sky is hidden: under the jaw, and beneath hair that stands off the head."""
+    at = _on_face(form, skin.points)
+    chin = at[(at[:, 0] < 0.01) & (at[:, 1] < 0) & (at[:, 2] > -0.16), 2].min()
+    jaw = chin + 0.45 * np.maximum(at[:, 1], 0)
+    neck = (
+        ramp(at[:, 2], jaw + 0.012, jaw - 0.012)
+        * ramp(at[:, 2], jaw - 0.085, jaw - 0.025)
+        * ramp(at[:, 0], 0.1, 0.06)
+    )
+    gaps = KDTree(hair).query(skin.points, 60, distance_upper_bound=0.03 * form.face_scale)[0][:, -1]
+    return dimmed(skin, np.maximum(neck, ramp(gaps / form.face_scale, 0.03, 0.008)))
+
+
+def dimmed(skin: Surface, share: Array | float) -> Surface:
+    return skin.painted(skin.colours * BLOOD**0.5 * 0.76, share)
+
+
 def _on_face(form: Form, points: Array) -> Array:
     """From between the eyes, at the reference size, with the right mirrored onto the left."""
     at = (points - form.eyes) / form.face_scale
@@ -93,7 +111,7 @@ def brows(form: Form, skin: Surface) -> Surface:
     look, chance = form.look, np.random.default_rng(1)
     arch = look.proportions.gender
     half = 0.0040 * (1 + 0.4 * look.face.brows) * (1 - 0.2 * arch)
-    colour = np.minimum(linear(look.hair.colour) * 0.6, 0.3)
+    colour = np.minimum(linear(look.hair.colour) * 0.6, 0.13)
 
     def place(along: Array, up: Array, sign: float) -> Array:
         rise = np.interp(along, [0, 0.3, 0.62, 0.8, 1], [0, 0.0022, 0.0036, 0.0022, -0.0025]) * (
@@ -128,7 +146,9 @@ def beard(form: Form, skin: Surface) -> list[Surface]:
     if form.look.face.beard <= STUBBLE:
         return []
     chance, corners = np.random.default_rng(4), skin.points[skin.triangles]
-    bare = np.maximum(ramp(assets.mask("lips"), 0, 0.1), ramp(assets.mask("inside-mouth"), 0, 0.1))
+    bare = np.maximum(
+        ramp(skin.smoothed(assets.mask("lips"), 2), 0, 0.06), ramp(assets.mask("inside-mouth"), 0, 0.1)
+    )
     density = (_beard(_on_face(form, skin.points)) ** 2 * (1 - bare))[skin.triangles].min(axis=1)
     density *= length(cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
     chosen = skin.triangles[chance.choice(len(density), BEARD_HAIRS, p=density / density.sum())]

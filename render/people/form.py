@@ -31,7 +31,7 @@ AT_EASE = {"mouth/mouth-angles-up": 0.55}
 LIPS_CLOSED = 0.025
 """It is also a little open: this much of `jawOpen`."""
 BROW_GAIN = 1.35
-"""Brows carry an expression in a small picture, so they move further than Anny's."""
+"""Brows carry an expression in a small picture, so they rise further than Anny's."""
 LIDS_OVERLAP = 1.08
 
 
@@ -49,7 +49,7 @@ class Form:
         for side in SIGN:
             self._fit_blink(side)
             self._free_shoulder(side)
-        self._moves[:, [name.startswith("brow") for name in ARKIT_SHAPES]] *= BROW_GAIN
+        self._moves[:, [name.startswith(("browInner", "browOuter")) for name in ARKIT_SHAPES]] *= BROW_GAIN
         self._points[:SKIN_VERTICES] -= (
             LIPS_CLOSED * self._moves[:SKIN_VERTICES, ARKIT_SHAPES.index("jawOpen")]
         )

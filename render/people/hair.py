@@ -198,6 +198,18 @@ def _bundle(scalp: Scalp, spine: Array, radii: Array, count: int, twist: float) 
     return [tube(spine, 0.82 * radii, "head", 0.5 * scalp.colour, 10), scalp.locks(paths, 0.014, outward)]
 
 
+def _fringe(scalp: Scalp) -> Surface:
+    """Parted like curtains, and longer towards the temples."""
+    sides = np.linspace(-1, 1, 44) + scalp.chance.normal(0, 0.012, 44)
+    out, sign = np.abs(sides), np.sign(sides)
+    starts = np.c_[0.01 * sides, 0.004 + 0.035 * out, np.full(44, 0.1)]
+    pulls = np.c_[sign * (0.008 + 0.075 * out), 0.065 * out**2 - 0.03, 0.065 + 0.02 * out]
+    ends = np.c_[sign * (0.03 + 0.042 * out**0.7), 0.072 * out**2 - 0.018, 0.042 - 0.07 * out**2]
+    t = np.linspace(0, 1, 9) * scalp.chance.uniform(0.9, 1.03, (44, 1))
+    lift = np.interp(t, [0, 0.3, 1], [0.008, 0.014, 0.005]) * scalp.chance.uniform(0.85, 1.15, (44, 1))
+    return scalp.locks(scalp.onto(_bezier(starts, pulls, ends, t), lift), 0.012)
+
+
 def _ponytail(scalp: Scalp) -> list[Surface]:
     knot = scalp.onto(np.array([0, 0.17, 0.075]))
     steps = [
@@ -218,7 +230,7 @@ def _ponytail(scalp: Scalp) -> list[Surface]:
         scalp.trim,
         12,
     )
-    return [*_gathered(scalp, knot), *_bundle(scalp, spine, radii, 40, 0.5), band]
+    return [*_gathered(scalp, knot), *_bundle(scalp, spine, radii, 40, 0.5), band, _fringe(scalp)]
 
 
 def _bun(scalp: Scalp) -> list[Surface]:

@@ -29,12 +29,13 @@ def outfit(form: Form) -> tuple[Part, ...]:
     look = form.look
     _check(look)
     skin, garments = face.coloured_skin(form), _garments(form)
+    locks = hair.hair(form, skin)
     parts = [
-        _uncovered(form, skin, garments).finished("skin", 0.6),
+        _uncovered(form, face.in_shade(form, skin, locks.vertices), garments).finished("skin", 0.6),
         eyes.eyeballs(form).finished("eyes", 0.1),
         joined([face.brows(form, skin), face.lashes(form), *face.beard(form, skin)]).finished("brows", 0.9),
         face.mouth(form).finished("mouth", 0.4),
-        hair.hair(form, skin),
+        locks,
     ]
     for layer, garment in enumerate(garments):
         # Socks stay whole: a hem swings clear of the ankle.

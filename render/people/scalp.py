@@ -12,6 +12,7 @@ from scipy.spatial import KDTree
 from core.body.rotations import across, cross, length, unit
 from core.body.skeleton import Array
 from render.people import assets
+from render.people.face import dimmed
 from render.people.form import Form
 from render.people.modelling import grids, linear, ramp, rigid
 from render.people.surface import Surface
@@ -29,9 +30,9 @@ class Scalp:
         self.colour = linear(form.look.hair.colour)
         self.trim = linear(form.look.hair.trim) if form.look.hair.trim else self.colour * 0.4
         self.chance = np.random.default_rng(3)
-        head = replace(skin, points=form.on_head(skin.points), moves=None)
+        head = replace(dimmed(skin, 0.6), points=form.on_head(skin.points), moves=None)
         outside = (assets.mask("ears") < 0.5) & (assets.mask("inside-mouth") < 0.1)
-        outside &= (head.points[:, 2] > -0.125) & (self.inside(head.points) > -25)
+        outside &= (head.points[:, 2] > -0.125) & (self.inside(head.points) > -32)
         outside &= (length(np.abs(head.points) - [0.03, 0, 0]) > 0.022) | (head.points[:, 2] > 0.02)
         self.skin = head.only(outside[head.triangles].all(axis=1)).divided()
         self._radii = length(self.skin.points - CENTRE)

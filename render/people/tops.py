@@ -20,7 +20,8 @@ from render.people.surface import Surface, joined
 
 THROAT, NAPE, NECK_SIDE = 815, 858, 7539
 """The skin's vertices that a plain neckline passes through."""
-LAYER_M = 0.005
+LAYER_M, WIDER_NECK_M = 0.005, 0.008
+"""How far each layer stands off the last, and back from its neckline."""
 HORN, PEARL = linear("#3a2c24"), linear("#f0ece2")
 
 
@@ -70,14 +71,13 @@ def top(form: Form, cloth: Surface, worn: Worn, layer: int, covered: bool) -> Ga
     if covered:
         # What lies wholly under another layer is left off, so that it can't be seen at the cuff or the hem.
         pattern = replace(pattern, sleeve=min(pattern.sleeve, 1.5), above_hips_m=0.025, pockets=False)
-    edges = _edges(form, pattern)
+    edges = _edges(form, pattern, layer)
     cloth = sewing.lifted(cloth, s * (layer * LAYER_M + _shaping(form, cloth, pattern, edges)))
     every = list(edges.values())
     pieces = []
     if pattern.collar:
-        pieces.append(
-            _collar(form, cloth, edges["neck"], 0.5 if pattern.front == "open" else 0.07).painted(colour)
-        )
+        gap, rest = 0.5 if pattern.front == "open" else 0.07, 0.006 + 1.4 * LAYER_M * covered
+        pieces.append(_collar(form, cloth, edges["neck"], gap, rest * s).painted(colour))
         cloth = cloth.shaded(
             1 - 0.4 * ramp(KDTree(pieces[0].points).query(cloth.points)[0], 0.022 * s, 0.006 * s)
         )
@@ -99,7 +99,7 @@ def top(form: Form, cloth: Surface, worn: Worn, layer: int, covered: bool) -> Ga
     return Garment(worn.kind, joined(pieces), every)
 
 
-def _edges(form: Form, pattern: Pattern) -> dict[str, Edge]:
+def _edges(form: Form, pattern: Pattern, layer: int) -> dict[str, Edge]:
     s, hips = form.scale, form.joint("upperleg01.L")[2]
     throat, nape, side = form.skin.points[[THROAT, NAPE, NECK_SIDE]]
     throat = throat - pattern.scoop_m * s * Z
@@ -112,9 +112,8 @@ def _edges(form: Form, pattern: Pattern) -> dict[str, Edge]:
         x, y, z = surface.points.T
         below = throat[2] + slope * (y - throat[1]) + curve * x**2 - z
         steepness = np.sqrt(1 + slope**2 + (2 * curve * np.minimum(np.abs(x), 0.1 * s)) ** 2)
-        return (
-            below / steepness + ramp(surface.share(*ARM), 0.3, 1) - ramp(surface.share("head", "eye"), 0.6, 1)
-        )
+        inward = below / steepness - layer * WIDER_NECK_M * s
+        return inward + ramp(surface.share(*ARM), 0.3, 1) - ramp(surface.share("head", "eye"), 0.6, 1)
 
     def front(surface: Surface) -> Array:
         x, y, z = surface.points.T
@@ -146,8 +145,8 @@ def _shaping(form: Form, cloth: Surface, pattern: Pattern, edges: Mapping[str, E
     return 0.004 * ramp(cuff, 0.1, 0) * (pattern.sleeve < 1)
 
 
-def _collar(form: Form, cloth: Surface, neck: Edge, gap: float) -> Surface:
-    """A stand and a fall round the neckline, open by `gap` radians each side of the front."""
+def _collar(form: Form, cloth: Surface, neck: Edge, gap: float, rest_m: float) -> Surface:
+    """A stand and a fall round the neckline, open by `gap` radians each side, its edge `rest_m` up."""
     s, below = form.scale, cloth.cut(neck(cloth))
     loop = max(below.loops(), key=lambda each: below.points[each, 2].mean())
     centre = below.points[loop].mean(axis=0)
@@ -168,7 +167,7 @@ def _collar(form: Form, cloth: Surface, neck: Edge, gap: float) -> Surface:
     normal = unit(normals[near].mean(axis=1))
     rest = (
         hanging
-        + normal * (0.006 * s - ((hanging - cloth.points[near].mean(axis=1)) * normal).sum(axis=1))[:, None]
+        + normal * (rest_m - ((hanging - cloth.points[near].mean(axis=1)) * normal).sum(axis=1))[:, None]
     )
     rows = np.stack(
         [

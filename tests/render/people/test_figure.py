@@ -123,14 +123,14 @@ def test_skin_that_does_show_through_is_noticed():
 @EVERYONE
 def test_a_hand_on_a_landmark_meets_the_clothes(name):
     figure = figure_of(name)
-    cloth = np.concatenate(
-        [skinned(figure, part)[0] for part in figure.parts if part.name in (*PATTERNS, *KINDS)]
-    )
+    clothes = [part for part in figure.parts if part.name in (*PATTERNS, *KINDS)]
+    off_the_arms = np.array(["arm" not in bone and "wrist" not in bone for bone in BONES])
+    cloth = np.concatenate([skinned(figure, part)[0][off_the_arms[part.bones[:, 0]]] for part in clothes])
     for landmark in ("chest", "belly", "hip.L"):
         spot = figure.body.spots[landmark]
         out = (cloth - spot.place) @ spot.normal
         beside = np.linalg.norm(cloth - spot.place - out[:, None] * spot.normal, axis=1)
-        assert abs(out[(beside < 0.015) & (out < 0.05)].max()) < 0.015, landmark
+        assert -0.02 < out[beside < 0.015].max() < 0.01, landmark
 
 
 def test_a_look_with_no_clothes_is_dressed_all_the_same():

@@ -137,7 +137,7 @@ _ARM_WORDS = {
     "hand": LANDMARKS,
     "palm": DIRECTIONS,
     "fingers": DIRECTIONS,
-    "shape": (*HAND_SHAPES, "thumb"),
+    "shape": (*HAND_SHAPES, "flat", "thumb"),
 }
 BODY_WORDS: Mapping[str, Mapping[str, tuple[str, ...]]] = {
     "arm.L": _ARM_WORDS,

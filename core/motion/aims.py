@@ -44,6 +44,8 @@ class Touch:
     normal: Vector | None = None
     """Of the surface there. With none, the wrist stays easy."""
     fingers: str | None = None
+    upper: str | None = None
+    """The ways that the fingers and the upper arm should point, as far as the place allows."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,13 @@ class Point:
     """The arm and its first finger towards a point of the world."""
 
     target: Vector
+
+
+@dataclass(frozen=True)
+class Folded:
+    """One of two arms that each hold the other: the forearm on top, or the one beneath."""
+
+    on_top: bool
 
 
 @dataclass(frozen=True)
@@ -62,4 +71,4 @@ class Between:
     share: float
 
 
-Aim = Words | Angles | Touch | Point | Between
+Aim = Words | Angles | Touch | Point | Folded | Between

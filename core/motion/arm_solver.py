@@ -11,6 +11,7 @@ from core.body.rotations import (
     Y,
     Z,
     about_x,
+    about_y,
     about_z,
     across,
     between,
@@ -23,10 +24,12 @@ from core.body.rotations import (
 )
 from core.body.skeleton import CHEST, Array
 from core.motion import arm as columns
-from core.motion.aims import Aim, Angles, Between, Point, Touch, Words
+from core.motion.aims import Aim, Angles, Between, Folded, Point, Touch, Words
 from core.motion.arm import LIMITS, Reach, arm_angles, arm_of, from_degrees, wrist_angles, wrist_turn
+from core.motion.curves import blur
 from core.motion.legs import two_bones
-from core.motion.surroundings import Surroundings, at_rest
+from core.motion.pose import FLIP
+from core.motion.surroundings import Surroundings, arms_overlap, at_rest
 
 AXES = {"up": Z, "down": -Z, "forward": -Y, "back": Y, "out": X, "across": -X}
 ELBOWS = {"straight": np.radians(8), "bent": np.radians(88), "tight": np.radians(135)}
@@ -34,11 +37,13 @@ EASY_WRIST = np.radians([-20, 4, 0])
 REACHING_WRIST = np.radians([-35, -10, 0])
 POINTING_WRIST = np.radians([-45, -4, 8])
 POINTING_REACH = 0.97
-MARGIN_M = 0.004
+MARGIN_M, STANDOFF_M = 0.004, 0.02
 SWIVELS = np.radians(np.arange(-30, 151, 15))
 """Of the elbow about the line from shoulder to wrist: 0 hangs below it, and positive lifts it outward."""
 HAND_ROLLS = np.radians(np.arange(0, 360, 30))
 AHEAD = unit(np.array([0.3, -1.0, 0.0]))
+FOLDS = np.radians(list(product(range(12, 62, 7), (-12, -3, 6), range(-100, -55, 10), range(75, 125, 10))))
+FOLDED_WRIST = np.radians([0, 32, 0])
 ONE_FRAME = slice(0, 1)
 
 
@@ -46,7 +51,7 @@ def direction(words: str) -> Array:
     return unit(np.sum([AXES[word] for word in words.split("_")], axis=0))
 
 
-def solve(aim: Aim | None, around: Surroundings, rest: Array, frames: slice, arrival: int) -> Array:
+def solve(aim: Aim | None, around: Surroundings, rest: Array, frames: slice, held: slice) -> Array:
     """The angles for an aim on some frames, [7] or [frames, 7]. `rest` [F, 7] is the arm left alone."""
     match aim:
         case None:
@@ -55,10 +60,14 @@ def solve(aim: Aim | None, around: Surroundings, rest: Array, frames: slice, arr
             return from_words(around.arm.body, aim)
         case Angles():
             return from_degrees(aim)
+        case Folded():
+            return _folded(around.arm.body)[aim.on_top]
         case Between():
-            first, second = (solve(each, around, rest, frames, arrival) for each in (aim.first, aim.second))
+            first, second = (solve(each, around, rest, frames, held) for each in (aim.first, aim.second))
             return first + aim.share * (second - first)
-    return _hand_at(aim, around, frames, arrival)
+    # On the way there and back the place may be out of all reach, so the arm makes for the pose that it will need.
+    nearest = np.clip(np.arange(frames.start, frames.stop), held.start, held.stop - 1) - held.start
+    return blur(_hand_at(aim, around, held)[nearest], 1)
 
 
 def _strain(angles: Array, reach: Reach) -> Array:
@@ -67,7 +76,7 @@ def _strain(angles: Array, reach: Reach) -> Array:
     beyond = np.maximum(back - 0.75 + 0.7 * np.maximum(up + 0.5, 0), 0) + np.maximum(-out - 0.6, 0)
     twist = np.maximum(np.abs(angles[..., columns.TWIST]) - 1.2, 0)
     wrist = (angles[..., columns.WRIST] - EASY_WRIST) ** 2 @ [0.03, 0.08, 0.25]
-    return 0.09 * (1 + up) + 0.015 * angles[..., columns.TWIST] ** 2 + 0.2 * twist**2 + wrist + 5 * beyond
+    return 0.12 * (1 + up) + 0.015 * angles[..., columns.TWIST] ** 2 + 0.2 * twist**2 + wrist + 5 * beyond
 
 
 # Body words -----------------------------------------------------------------------------------------
@@ -133,10 +142,25 @@ def from_words(body: Body, words: Words) -> Array:
     return best
 
 
+@lru_cache(maxsize=16)
+def _folded(body: Body) -> tuple[Array, Array]:
+    """The lower arm lies across the body, as close as it can; the upper one then lies on that."""
+    around, arm = at_rest(body), arm_of(body)
+    forward, out, twist, elbow = FOLDS.T[..., None]
+    poses = arm_angles(about_y(-out) @ about_x(-forward) @ about_z(twist), elbow, FOLDED_WRIST)
+    reach = arm.reach(poses, np.zeros(2))
+    cost = 50 * np.maximum(around.depth(reach, ONE_FRAME) + MARGIN_M, 0) + 0.4 * forward
+    lower = poses[np.argmin(cost + 8 * length(reach.palm - (reach.elbow * FLIP + [0.07, 0, -0.05])))]
+    under = arm.reach(lower, np.zeros(2))
+    cost += 50 * np.maximum(arms_overlap(arm, reach, under) - MARGIN_M, 0)
+    grip = (0.7 * under.elbow + 0.3 * under.shoulder) * FLIP - 0.05 * Y
+    return lower[0], poses[np.argmin(cost + 8 * length(reach.palm - grip)), 0]
+
+
 # A hand at a place ----------------------------------------------------------------------------------
 
 
-def _hand_at(aim: Touch | Point, around: Surroundings, frames: slice, arrival: int) -> Array:
+def _hand_at(aim: Touch | Point, around: Surroundings, frames: slice) -> Array:
     """Choose the elbow's swivel and the hand's roll once, on arrival, and then track the place with them."""
     arm, shrug, normal = around.arm, around.shrug[frames], None
     wrist = POINTING_WRIST if isinstance(aim, Point) else REACHING_WRIST
@@ -150,11 +174,12 @@ def _hand_at(aim: Touch | Point, around: Surroundings, frames: slice, arrival: i
         )
     elif aim.bone is None:
         place = around.point(np.array(aim.place), frames)
+        normal = around.direction(np.array(aim.normal), frames) if aim.normal else None
     else:
         place, normal = around.on_bone(aim.bone, np.array(aim.place), np.array(aim.normal or Z), frames)
         normal = normal if aim.normal else None
 
-    at, now = slice(arrival - frames.start, arrival - frames.start + 1), slice(arrival, arrival + 1)
+    at, now = ONE_FRAME, slice(frames.start, frames.start + 1)
     swivels, hands, fingers = SWIVELS[:, None], None, Z
     if normal is not None:
         start = unit(across(Z if abs(normal[at][0, 2]) < 0.8 else Y, normal[at]))
@@ -163,14 +188,18 @@ def _hand_at(aim: Touch | Point, around: Surroundings, frames: slice, arrival: i
         hands = hanging(choices, normal[at])
     angles, reach = _palm_on(around, place[at], shrug[at], swivels, hands, wrist)
     cost = _strain(angles, reach) + 30 * length(reach.palm - place[at])
-    cost += 50 * np.maximum(around.depth(reach, now) - MARGIN_M, 0)
+    inside = np.maximum(around.depth(reach, now), 0)
+    cost += 50 * np.maximum(inside - MARGIN_M, 0)
     if hands is not None and isinstance(aim, Touch):
         cost += 1.5 * (1 - dot(reach.hand[..., 0], hands[..., 0]))
         cost += 0.8 * (1 + reach.hand[..., 2] @ direction(aim.fingers)) if aim.fingers else 0
+        cost += 2.5 * (1 + reach.upper[..., 2] @ direction(aim.upper)) if aim.upper else 0
     best = int(np.argmin(cost))
     if normal is not None:
         fingers = between(normal[at], normal) @ choices[best, 0]
         hands = hanging(fingers, normal)
+        # A hand that can't lie quite flat rests on its edge, with the palm a little off the surface.
+        place = place + normal * min(inside[best, 0], STANDOFF_M)
     return _palm_on(around, place, shrug, swivels[best], hands, wrist)[0]
 
 

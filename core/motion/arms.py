@@ -8,30 +8,27 @@ from core.body.body import Body
 from core.body.rotations import Z, about_x, about_y, about_z, between, dot, length, unit
 from core.body.skeleton import SIGN, Array
 from core.motion.aims import Aim, Angles, Between, Touch
-from core.motion.arm import FASTEST_HAND_M, FLEX, LIMITS, WRIST, arm_angles, from_degrees
+from core.motion.arm import ELBOW, FASTEST_HAND_M, FLEX, LIMITS, ROLL, WRIST, arm_angles, from_degrees
 from core.motion.arm_solver import ONE_FRAME, solve
+from core.motion.clearance import keep_clear
 from core.motion.clip import Posed
 from core.motion.curves import blur, cover, delayed
 from core.motion.footwork import OTHER
 from core.motion.phrases import Keys, follow, weave
 from core.motion.pose import Pose
 from core.motion.sheet import Sheet
-from core.motion.surroundings import Surroundings, arms_overlap, at_rest
+from core.motion.surroundings import Surroundings, at_rest
 from core.motion.trunk import Carriage
 
-WALK_SWING, RUN_SWING = np.radians(15), np.radians(30)
-ELBOW_SWING, RUN_ELBOW = np.radians(17), np.radians(82)
+WALK_SWING, RUN_SWING = np.radians(19), np.radians(32)
+ELBOW_SWING, RUN_ELBOW = np.radians(19), np.radians(92)
 HANGING_WRIST = np.radians([-12, 6, 0])
+STIR, STIR_TICKS = np.radians(2), 68
 HIP_ROOM_M = 0.02
 """Between a hanging hand and the thigh, for clothes and for the hips' sway."""
 WRIST_LAG_TICKS = 1.2
 DRAG = 3.5
 """Radians that the hand trails for each metre a tick that it moves palm first."""
-
-CLEAR_POSE = from_degrees(Angles(forward=45, out=48, twist=10, elbow=55))
-"""Far from the whole body. An arm that would pass through something leans towards this, just enough."""
-DETOURS = np.array([0.03, 0.07, 0.13, 0.22, 0.35, 0.55, 0.8])
-GRAZE_M = 0.006
 
 
 def move_arms(pose: Pose, posed: Posed, sheet: Sheet, carriage: Carriage, ticks: Array) -> None:
@@ -42,21 +39,25 @@ def move_arms(pose: Pose, posed: Posed, sheet: Sheet, carriage: Carriage, ticks:
         rests[side] = _hanging(around[side], carriage, ticks)
         if any(aim for _, aim in sheet.footwork.arms[side]):
             rests[side] = _through(sheet.footwork.arms[side], around[side], rests[side], ticks)
+            stir = np.sin(ticks / STIR_TICKS * 2.6 * np.pi + SIGN[side] + carriage.phase)
+            rests[side][:, [ELBOW, ROLL]] += np.outer(carriage.lying * (1 + stir), [3 * STIR, 4 * STIR])
         around[OTHER[side]].other_shrug = carriage.shoulders[side]
-    # A hand on the other arm needs that arm's pose, which may in turn depend on this one's.
-    rounds = 3 if any(_holds_an_arm(aim) for each in keys.values() for _, aim in each) else 1
-    tracks = dict(rests)
-    for side in "RL" * rounds:
-        if keys[side]:
-            around[side].other = tracks[OTHER[side]] if rounds > 1 or side == "L" else None
-            tracks[side] = _through(keys[side], around[side], rests[side], ticks)
+    # The second arm keeps out of the first one's way, and is the one that can lay a hand on it.
+    first, second = "LR" if any(_holds_an_arm(aim) for _, aim in keys["R"]) else "RL"
+    tracks = {first: _through(keys[first], around[first], rests[first], ticks)}
+    around[second].other = tracks[first]
+    tracks[second] = _through(keys[second], around[second], rests[second], ticks)
+    if any(_holds_an_arm(aim) for _, aim in keys[first]):
+        around[first].other = tracks[second]
+        tracks[first] = _through(keys[first], around[first], rests[first], ticks)
     for side in SIGN:
         if keys[side]:
             tracks[side] = _slowed(_followed_through(tracks[side], around[side], ticks), around[side], sheet)
             _want_palms(sheet, side, keys[side])
-    _keep_clear(tracks, around, sheet)
+    keep_clear(tracks, around, sheet)
     for side in SIGN:
-        track = _slowed(tracks[side], around[side], sheet) if keys[side] else tracks[side]
+        busy = keys[side] or carriage.down.any()
+        track = _slowed(tracks[side], around[side], sheet) if busy else tracks[side]
         around[side].arm.write(pose, side, track, carriage.shoulders[side])
 
 
@@ -67,7 +68,7 @@ def _holds_an_arm(aim: Aim | None) -> bool:
 
 
 def _through(keys: Keys[Aim], around: Surroundings, rest: Array, ticks: Array) -> Array:
-    return follow(keys, ticks, rest, lambda aim, frames, arrival: solve(aim, around, rest, frames, arrival))
+    return follow(keys, ticks, rest, lambda aim, frames, held: solve(aim, around, rest, frames, held))
 
 
 def _want_palms(sheet: Sheet, side: str, keys: Keys[Aim]) -> None:
@@ -97,16 +98,19 @@ def _hanging(around: Surroundings, carriage: Carriage, ticks: Array) -> Array:
     """Arms hang towards the floor however the chest leans, and swing against the legs."""
     style, running, everything = carriage.style, carriage.running, slice(None)
     stride = -SIGN[around.side] * carriage.stride * style["arm_swing"] ** (1 - 0.5 * running)
-    lag = style["arm_lag_f"] * (1 - 0.7 * running)
-    swing, late = delayed(stride, ticks, lag), delayed(stride, ticks, lag + 2.5 - 1.5 * running)
+    lag = (style["arm_lag_f"] + 0.2) * (1 - 0.6 * running)
+    swing, late = delayed(stride, ticks, lag), delayed(stride, ticks, lag + 3.5 - 2 * running)
     forward = swing * (WALK_SWING + running * (RUN_SWING - WALK_SWING)) - np.radians(3) * carriage.walking
     elbow = style["elbow_bend_deg"] + running * (RUN_ELBOW - style["elbow_bend_deg"])
     forward -= 0.22 * elbow
     elbow = elbow + ELBOW_SWING * late * (0.55 + 0.45 * np.tanh(2 * late))
+    # Hanging arms are never quite still.
+    phase = ticks / STIR_TICKS * 2 * np.pi + SIGN[around.side] + carriage.phase
+    elbow = elbow + STIR * (1 + 1.2 * carriage.down) * (1 + np.sin(phase)) / around.arm.body.scale
     out = _hanging_out(around.arm.body) + np.radians(2) * carriage.walking + np.radians(5) * running
-    out = out - 0.25 * np.minimum(around.shrug[:, 0], 0)
+    out = out - 0.25 * np.minimum(around.shrug[:, 0], 0) + 0.3 * STIR * (1 + np.cos(phase))
     down = unit(around.direction(-Z, everything) * (0.85 * (1 - carriage.seated))[:, None] - 0.15 * Z)
-    twist = -np.radians(8) - 0.3 * elbow
+    twist = -np.radians(8) - (0.3 - 0.17 * running) * elbow
     upper = between(-Z, down) @ about_y(-out) @ about_x(-forward) @ about_z(twist)
     wrist = HANGING_WRIST + np.outer(swing - late, np.radians([0, 0, 12]))
     return arm_angles(upper, elbow, wrist)
@@ -124,52 +128,17 @@ def _followed_through(track: Array, around: Surroundings, ticks: Array) -> Array
     return np.clip(track, *LIMITS)
 
 
-def _keep_clear(tracks: dict[str, Array], around: dict[str, Surroundings], sheet: Sheet) -> None:
-    for side in SIGN:
-        here = around[side]
-        for _ in range(3):
-            depth = here.depth(here.arm.reach(tracks[side], here.shrug), slice(None), other_arm=False)
-            if not (frames := np.flatnonzero(depth > GRAZE_M)).size:
-                break
-            tried = here.arm.reach(_detoured(tracks[side][frames]), here.shrug[frames])
-            tracks[side] = _detour(tracks[side], frames, here.depth(tried, frames, other_arm=False), sheet)
-    arm = around["L"].arm
-    for _ in range(3 if any(sheet.arms.values()) else 0):
-        depth = arms_overlap(arm, *(arm.reach(tracks[side], around[side].shrug) for side in SIGN))
-        if not (frames := np.flatnonzero(depth > GRAZE_M)).size:
-            break
-        left, right = (
-            arm.reach(_detoured(tracks[side][frames]), around[side].shrug[frames]) for side in SIGN
-        )
-        depths = np.maximum(around["L"].depth(left, frames, False), around["R"].depth(right, frames, False))
-        depths = np.maximum(depths, arms_overlap(arm, left, right))
-        tracks.update({side: _detour(tracks[side], frames, depths, sheet) for side in SIGN})
-
-
-def _detoured(poses: Array) -> Array:
-    return poses + DETOURS[:, None, None] * (CLEAR_POSE - poses)
-
-
-def _detour(track: Array, frames: np.ndarray, depths: Array, sheet: Sheet) -> Array:
-    """Take, smoothly, the smallest of the detours tried that clears each frame."""
-    needed = np.zeros(len(track))
-    needed[frames] = DETOURS[np.argmin(np.maximum(depths, GRAZE_M / 2), axis=0)]
-    share = cover(needed, sheet.frames(2 + 6 * needed.max()))
-    return track + share[:, None] * (CLEAR_POSE - track)
-
-
 def _slowed(track: Array, around: Surroundings, sheet: Sheet) -> Array:
     """Spread over more frames any movement that a takeover or a moving trunk has made too quick."""
     if len(track) < 3:
         return track
     limit = 0.97 * FASTEST_HAND_M * sheet.ticks(1)
-    for _ in range(12):
+    for attempt in range(10):
         tips = around.to_path(around.arm.fingertips(around.arm.reach(track, around.shrug)))
         steps = np.diff(tips, axis=0, prepend=tips[:1])
         jolts = length(np.diff(steps, axis=0, append=steps[-1:])) > 0.8 * limit * sheet.ticks(1)
         if not (hasty := (length(steps) > limit) | jolts).any():
             break
-        track = track + cover(hasty.astype(float), sheet.frames(3))[:, None] * (
-            blur(track, sheet.frames(3)) - track
-        )
+        radius = sheet.frames(3 + attempt)
+        track = track + cover(hasty.astype(float), radius)[:, None] * (blur(track, radius) - track)
     return track

@@ -17,7 +17,7 @@ from core.motion.fingers import shape_fingers
 from core.motion.gaze import Gaze
 from core.motion.incoming import Incoming
 from core.motion.keys import Keyer
-from core.motion.legs import lower_pelvis, solve_leg
+from core.motion.legs import knee_snap, lower_pelvis, solve_leg
 from core.motion.performance import Goal, Performance, Span
 from core.motion.pose import Pose
 from core.motion.schedule import schedule
@@ -35,6 +35,7 @@ from grammars.vocabulary import MAX_FRAMES, VERBS
 AFTER_SPEECH_S = 0.55
 """A breath after the last word, in which the hands come down and the listener answers."""
 TAIL_FRAMES = 2
+SETTLINGS = 5
 LISTENER_TURNS_AT = math.radians(65)
 TRUNK_BONES = [INDEX[name] for name in ("root", *SPINE, *NECK)]
 
@@ -135,17 +136,21 @@ class _Actor:
         gaze = Gaze(sheet, ticks, None if partner is None else self.presence.to_own(partner), pose.posed())
         gaze.turn_head_and_chest(carriage)
         trunk.move_head(carriage, sheet, ticks)
-        trunk.set_trunk(pose, carriage)
-        incoming.blend_bones(pose, ticks, TRUNK_BONES)
-        trunk.rest_on_floor(pose, carriage.seated)
-        incoming.blend_pelvis(pose, ticks)
-
-        lower_pelvis(pose, sheet, feet, carriage.walking, carriage.seated)
         knees_out = footwork.knees_out.at(ticks)
-        for side in SIGN:
-            solve_leg(pose, side, feet[side], knees_out)
+        for _ in range(SETTLINGS):
+            trunk.set_trunk(pose, carriage)
+            incoming.blend_bones(pose, ticks, TRUNK_BONES)
+            trunk.rest_on_floor(pose, carriage.seated)
+            incoming.blend_pelvis(pose, ticks)
+            lower_pelvis(pose, sheet, feet, carriage.walking, carriage.seated)
+            for side in SIGN:
+                solve_leg(pose, side, feet[side], knees_out)
+            posed = pose.posed()
+            snap = knee_snap(pose, posed, sheet, carriage.walking)
+            carriage.shift[:, 2] -= snap
+            if not trunk.unfold(pose, posed, carriage, sheet) and not snap.any():
+                break
 
-        posed = pose.posed()
         move_arms(pose, posed, sheet, carriage, ticks)
         shape_fingers(pose, sheet, ticks, carriage.style["finger_curl"])
         for side in SIGN:

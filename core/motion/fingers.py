@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.body.rotations import about_x, about_y, from_vector, unit
+from core.body.rotations import about_x, about_y, about_z, from_vector, unit
 from core.body.skeleton import INDEX, SIGN, Array
 from core.motion.curves import delayed, ease
 from core.motion.phrases import layer
@@ -10,11 +10,12 @@ from core.motion.pose import MIRROR, Pose
 from core.motion.sheet import Sheet
 
 SHAPES = {
-    "relaxed": (0.3, 0.22, 0.3, 0.35, 0.4, 0.3),
+    "relaxed": (0.35, 0.22, 0.3, 0.35, 0.4, 0.1),
     "fist": (1, 1, 1, 1, 1, 0),
     "point": (0.9, 0, 0.92, 0.97, 1, 0),
     "open": (0, 0.02, 0.02, 0.04, 0.05, 1),
     "grip": (0.6, 0.55, 0.58, 0.6, 0.62, 0.3),
+    "flat": (0.25, 0.02, 0.02, 0.02, 0.02, 0),
     "thumb": (-0.5, 1, 1, 1, 1, 0),
 }
 FINGER_BENDS = np.radians([78, 98, 58])
@@ -22,6 +23,8 @@ FINGER_BENDS = np.radians([78, 98, 58])
 SPREADS = np.radians([-7, -1, 5, 12])
 THUMB_AXES = unit(np.array([[1.0, 0.15, -0.35], [0.75, 0.1, -0.65], [0.65, 0.0, -0.75]]))
 THUMB_BENDS = np.radians([22, 38, 48])
+THUMB_OPENS = np.radians(26)
+"""Into the plane of the palm, as the hand opens."""
 LAG_TICKS = 1.5
 
 
@@ -34,6 +37,7 @@ def finger_turns(side: str, finger: int, curl: Array, spread: Array) -> Array:
     """[F, 3, 3, 3]: the rotations of a finger's three bones. The thumb is finger 0; `spread` is radians."""
     if finger == 0:
         turns = from_vector(curl[:, None, None] * THUMB_BENDS[:, None] * THUMB_AXES)
+        turns[:, 0] = about_z(THUMB_OPENS * np.clip(1 - 1.6 * curl, 0, 1)) @ turns[:, 0]
     else:
         turns = about_y(curl[:, None] * FINGER_BENDS)
     turns[:, 0] = about_x(spread) @ turns[:, 0]
@@ -47,7 +51,7 @@ def finger_bones(side: str, finger: int) -> list[int]:
 def shape_fingers(pose: Pose, sheet: Sheet, ticks: Array, curl: Array) -> None:
     """A relaxed hand curls as the style says; a `hand` beat's shape stays; a gesture's shape comes and goes."""
     loose = np.stack([np.interp(curl, (0, 0.3, 1), (0, each, 1)) for each in SHAPES["relaxed"][:5]], axis=1)
-    relaxed = np.column_stack([loose, 0.4 * (1 - curl)])
+    relaxed = np.column_stack([loose, 0.15 * (1 - curl)])
     for side in SIGN:
         rest = relaxed
         for start, end, name, amount in sheet.hands[side]:

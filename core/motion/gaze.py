@@ -58,6 +58,11 @@ class Gaze:
 
     def __init__(self, sheet: Sheet, ticks: Array, partner: Array | None, before: Posed) -> None:
         self.sheet, self.ticks, self.partner, self.before = sheet, ticks, partner, before
+        self.glances = sheet.glances + [
+            each
+            for each in sheet.glimpses
+            if not any(other.start < each.end and each.start < other.end for other in sheet.glances)
+        ]
         self.attention = np.zeros(len(ticks))
         self.bearings = np.zeros((len(ticks), 2))
         if partner is not None:
@@ -68,9 +73,11 @@ class Gaze:
             for start, end in sheet.absent:
                 self.attention *= 1 - swell(ticks, start, 8, end, 8)
 
-    def _track(self, follower: _Follower, rest: Array, value: Callable[[Glance, slice, int], Array]) -> Array:
+    def _track(
+        self, follower: _Follower, rest: Array, value: Callable[[Glance, slice, slice], Array]
+    ) -> Array:
         phrases = []
-        for glance in self.sheet.glances:
+        for glance in self.glances:
             at = min(self.sheet.frame(glance.start + 8), len(self.ticks) - 1)
             width = float(np.linalg.norm(_unwound(self.before, glance, slice(at, at + 1), at)))
             way = follower.least + follower.per_radian * width
@@ -83,8 +90,8 @@ class Gaze:
         return follow(weave(phrases), self.ticks, rest, value)
 
     def turn_head_and_chest(self, carriage: Carriage) -> None:
-        def wanted(glance: Glance, frames: slice, arrival: int) -> Array:
-            bearings = blur(_unwound(self.before, glance, frames, arrival), 2)
+        def wanted(glance: Glance, frames: slice, held: slice) -> Array:
+            bearings = blur(_unwound(self.before, glance, frames, held.start), 2)
             return glance.amount * np.column_stack([bearings, np.ones(len(bearings))])
 
         attention = self.attention * (1 - 0.7 * carriage.running)

@@ -6,6 +6,7 @@ import numpy as np
 
 from core.body.rotations import X, about_x, about_z, apply, dot, hanging, inverse, length, unit
 from core.body.skeleton import INDEX, SIGN, Array
+from core.motion.clip import Posed
 from core.motion.curves import cover
 from core.motion.feet import Foot
 from core.motion.pose import Pose
@@ -13,6 +14,7 @@ from core.motion.sheet import Sheet
 
 STRAIGHTEST_KNEE = np.radians(4)
 STEP_TICKS, MOMENT_TICKS = 8, 2
+KNEE_SNAP_MS2, SOFTER = 54, 0.016
 KNEE_FOLLOWS_FOOT = 0.65
 
 
@@ -46,6 +48,15 @@ def lower_pelvis(pose: Pose, sheet: Sheet, feet: Mapping[str, Foot], walking: Ar
     steady = walking * cover(np.maximum(excess, 0), sheet.frames(STEP_TICKS))
     drop = steady + cover(np.maximum(excess - steady, 0), sheet.frames(MOMENT_TICKS))
     pose.pelvis[:, 2] -= drop * (1 - seated)
+
+
+def knee_snap(pose: Pose, posed: Posed, sheet: Sheet, walking: Array) -> Array:
+    """How much lower the pelvis should ride where a knee snaps. A knee is at its jumpiest when nearly straight."""
+    snaps = np.zeros(len(walking))
+    if walking.any() and len(walking) > 2:
+        knees = np.stack([posed.place(f"lowerleg01.{side}") - pose.path * [1, 1, 0] for side in SIGN], axis=1)
+        snaps[1:-1] = length(np.diff(knees, n=2, axis=0)).max(axis=1) * sheet.fps**2 > KNEE_SNAP_MS2
+    return SOFTER * pose.body.leg * cover(snaps * (walking > 0), sheet.frames(STEP_TICKS))
 
 
 def solve_leg(

@@ -9,10 +9,10 @@ from core.motion.speech import Speech
 
 SHAPES = {
     "rest": "",
-    "ah": "jawOpen=0.4 mouthLowerDown=0.25 mouthUpperUp=0.12",
-    "eh": "jawOpen=0.27 mouthStretch=0.22 mouthLowerDown=0.25 mouthUpperUp=0.15",
-    "ee": "jawOpen=0.14 mouthStretch=0.3 mouthSmile=0.18 mouthLowerDown=0.3 mouthUpperUp=0.2",
-    "oh": "jawOpen=0.3 mouthFunnel=0.5 mouthPucker=0.3",
+    "ah": "jawOpen=0.52 mouthLowerDown=0.25 mouthUpperUp=0.12",
+    "eh": "jawOpen=0.36 mouthStretch=0.22 mouthLowerDown=0.25 mouthUpperUp=0.15",
+    "ee": "jawOpen=0.2 mouthStretch=0.3 mouthSmile=0.18 mouthLowerDown=0.3 mouthUpperUp=0.2",
+    "oh": "jawOpen=0.4 mouthFunnel=0.5 mouthPucker=0.3",
     "oo": "jawOpen=0.12 mouthFunnel=0.3 mouthPucker=0.75",
     "closed": "mouthPress=0.45 mouthRollLower=0.15 mouthRollUpper=0.15",
     "fv": "jawOpen=0.05 mouthRollLower=0.55 mouthUpperUp=0.25",

@@ -48,12 +48,12 @@ def weave(phrases: Sequence[Phrase[Target]]) -> Keys[Target]:
 
 
 def follow(
-    keys: Keys[Target], ticks: Array, rest: Array, value: Callable[[Target, slice, int], Array]
+    keys: Keys[Target], ticks: Array, rest: Array, value: Callable[[Target, slice, slice], Array]
 ) -> Array:
     """The track [F, D] that passes through `keys`, and is `rest` where they leave it alone.
 
-    `value(target, frames, arrival)` gives a target's value, [D], or [frames, D] for one that moves;
-    `arrival` is the frame at which it is first reached.
+    `value(target, frames, held)` gives a target's value, [D], or [frames, D] for one that moves;
+    `held` are the frames, among those, from when it is reached until it is left.
     """
     if not keys:
         return rest.copy()
@@ -70,7 +70,8 @@ def follow(
             stop = arrivals[last + 1] + 1 if last + 1 < len(keys) else len(ticks)
             frames = slice(arrivals[first - 1] if first else 0, stop)
             track = np.empty_like(rest)
-            track[frames] = value(target, frames, int(arrivals[first]))
+            held = slice(arrivals[first], arrivals[last] + 1 if last + 1 < len(keys) else stop)
+            track[frames] = value(target, frames, held)
             tracks[first : last + 1] = [track] * (last + 1 - first)
         first = last + 1
 
@@ -91,4 +92,4 @@ def follow(
 
 def layer(phrases: Sequence[Phrase[Array]], ticks: Array, rest: Array) -> Array:
     """The track of a channel whose targets are plain values."""
-    return follow(weave(phrases), ticks, rest, lambda target, _frames, _arrival: target)
+    return follow(weave(phrases), ticks, rest, lambda target, _frames, _held: target)

@@ -55,6 +55,8 @@ class Sheet:
         """Shapes that persist: start, end, shape and amount."""
         self.stretches: list[Stretch] = []
         self.glances: list[Glance] = []
+        self.glimpses: list[Glance] = []
+        """Looks at what a hand is doing, which give way to any that the program asks for."""
         self.absent: list[tuple[float, float]] = []
         """While the eyes go with the head, and not to whoever is being listened or spoken to."""
         self.faces: list[Phrase[Array]] = []

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.body.body import Body
 from core.body.skeleton import CHEST, SIGN, Array
-from core.motion.aims import Aim, Angles, Between, Touch, Words
+from core.motion.aims import Aim, Angles, Between, Folded, Touch, Words
 from core.motion.arm import arm_of
 from core.motion.arm_solver import from_words
 from core.motion.expressions import face_of
@@ -36,6 +36,9 @@ PELVIS_LIMITS, SHIFT_LIMITS = (
     np.radians([[-12, -25, -8], [45, 25, 8]]),
     np.array([[-0.06, -0.08, -0.35], [0.06, 0.05, 0]]),
 )
+EASY_UPPER_ARM = {"hip": "down_out", "chest": "down", "belly": "down", "chin": "down", "mouth": "down"}
+EASY_UPPER_ARM |= {"upper_arm": "down", "elbow": "down"}
+ARM_SPOTS = ("upper_arm", "elbow")
 PLACING = ("dir", "upper", "forearm", "elbow", "level")
 ARM_CONTROLS = ("upper_arm_fk", "forearm_fk", "hand_fk")
 
@@ -116,9 +119,7 @@ class StanceReader:
                 stance.arms[side] = aim
             if "shape" in arm or isinstance(aim, Touch):
                 stance.tracks[f"fingers.{side}"] = (
-                    hand_shape(arm["shape"])
-                    if "shape" in arm
-                    else hand_shape("open", 0.7) * [1, 1, 1, 1, 1, 0.3]
+                    hand_shape(arm["shape"]) if "shape" in arm else hand_shape("flat", 0.7)
                 )
             if arm.get("hand", "").startswith("knee"):
                 stance.tracks["trunk"] = KNEE_STOOP * ([1] * 6 + [self.body.scale] * 3)
@@ -128,16 +129,19 @@ class StanceReader:
         said = {name: word for name, word in arm.items() if name not in ("hand", "shape")}
         if hands == "together":
             return self._palms_together(side)
+        if all(self.words.get(f"arm.{each}", {}).get("hand", "").startswith(ARM_SPOTS) for each in SIGN):
+            return Folded(on_top=side == "R")
         if "hand" in arm:
             name = arm["hand"]
             if name not in body.spots:
-                name += "." + (OTHER[side] if name in ("upper_arm", "elbow") else side)
+                name += "." + (OTHER[side] if name in ARM_SPOTS else side)
             if name in (f"upper_arm.{side}", f"elbow.{side}"):
                 name = name[:-1] + OTHER[side]  # No hand reaches its own arm.
+            upper = arm.get("upper", EASY_UPPER_ARM.get(name.partition(".")[0]))
             spot, place = body.spots[name], body.spots[name].place
             if self.words.get(f"arm.{OTHER[side]}", {}).get("hand") == arm["hand"] and not place[0]:
                 place = place + [SIGN[side] * 0.024 * body.scale, 0, 0]  # Two palms share a landmark.
-            return Touch(spot.bone, tuple(place), tuple(spot.normal), arm.get("fingers"))
+            return Touch(spot.bone, tuple(place), tuple(spot.normal), arm.get("fingers"), upper)
         if hands == "apart" and not any(name in arm for name in PLACING):
             said |= {"upper": "down", "forearm": "forward_out"}
         if said and not any(name in said for name in PLACING):

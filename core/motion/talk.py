@@ -16,11 +16,12 @@ from grammars.vocabulary import ARKIT_SHAPES
 
 # Each way of talking with a hand: where it waits, and where it comes down on a stress.
 MANNERS = (
-    (Angles(8, 14, 12, 96, 40, 4), Angles(10, 15, 24, 72, 66, -16, 6)),  # offers, palm up
+    (Angles(8, 13, -4, 96, 40, 4), Angles(12, 13, 4, 72, 66, -16, 6)),  # offers, palm up
     (Angles(12, 13, -18, 104, -4, -8, -8), Angles(15, 13, -10, 74, 6, -8, 16)),  # chops
-    (Angles(6, 15, -14, 92, 26, 14), Angles(6, 19, 30, 76, 58, -14)),  # opens outward
+    (Angles(6, 15, -22, 92, 26, 14), Angles(6, 16, 14, 80, 58, -14)),  # opens outward
 )
 RAISE_TICKS, LOWER_TICKS, STROKE_TICKS = 12, 15, 5
+BEAT_GAP_TICKS, NEW_MANNER_CHANCE = 18, 0.45
 HAND_CHANCE, BOTH_CHANCE = 0.85, 0.3
 REACTION_TICKS = 9
 
@@ -42,12 +43,11 @@ def mark_stresses(sheet: Sheet, speech: Speech, last_tick: float) -> None:
             sheet.nods.append((tick, np.radians([-3, 0, rng.choice([-5, 5])])))
             _flash(sheet, tick - 9, tick + 14, face_of({"brows_up": 0.45}))
 
-    ready, down = MANNERS[rng.integers(len(MANNERS))]
     hands = 0 if rng.random() > HAND_CHANCE else 2 if rng.random() < BOTH_CHANCE * energy else 1
     for side in "RL" if rng.random() < 0.7 else "LR":
         runs = _free_runs(sheet, side, stresses, last_tick) if hands else []
         for run in runs:
-            _beat_time(sheet, side, run, Between(None, ready, energy), Between(None, down, energy))
+            _beat_time(sheet, side, run, energy)
         hands, energy = (hands - 1, 0.8 * energy) if runs else (hands, energy)
 
 
@@ -68,16 +68,19 @@ def _free_runs(sheet: Sheet, side: str, stresses: list[float], last_tick: float)
         if start < -4 or end > last_tick + 4 or occupied or any(a < end and start < b for a, b in busy):
             continue
         if runs and start < runs[-1][-1] + 4 + LOWER_TICKS:
-            runs[-1] += [tick] if tick - runs[-1][-1] >= 2.4 * STROKE_TICKS else []
+            runs[-1] += [tick] if tick - runs[-1][-1] >= BEAT_GAP_TICKS else []
         else:
             runs.append([tick])
     return runs
 
 
-def _beat_time(sheet: Sheet, side: str, stresses: list[float], ready: Aim, down: Aim) -> None:
-    keys: list[tuple[float, Aim | None]] = []
+def _beat_time(sheet: Sheet, side: str, stresses: list[float], energy: float) -> None:
+    """Both hands draw the same manners, so that when both talk they agree."""
+    rng, keys = sheet.random(f"manners {stresses[0]:.0f}"), list[tuple[float, Aim | None]]()
     for number, tick in enumerate(stresses):
-        keys += [(tick - STROKE_TICKS, Between(down, ready, 1 if number % 2 == 0 else 0.6)), (tick, down)]
+        if number == 0 or rng.random() < NEW_MANNER_CHANCE:
+            ready, down = (Between(None, each, energy) for each in MANNERS[rng.integers(len(MANNERS))])
+        keys += [(tick - STROKE_TICKS, Between(down, ready, rng.uniform(0.5, 1))), (tick, down)]
     start, held = max(stresses[0] - RAISE_TICKS - STROKE_TICKS, 0), stresses[-1] + 4
     sheet.arms[side].append(Phrase(start, [*keys, (held, down)], held + LOWER_TICKS))
     fingers = hand_shape("open", 0.65)

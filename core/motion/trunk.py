@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.body.collision import TRUNK
+from core.body.collision import TRUNK, segment_distance, touching_distances
 from core.body.rotations import about_x, from_angles
 from core.body.skeleton import INDEX, NECK, SIGN, SPINE, Array
 from core.motion import sheet as columns
-from core.motion.curves import TICKS_PER_S, delayed, drift, swell
+from core.motion.clip import Posed
+from core.motion.curves import TICKS_PER_S, cover, delayed, drift, swell
 from core.motion.phrases import layer
 from core.motion.pose import Pose
 from core.motion.sheet import Sheet
@@ -33,6 +34,7 @@ BREATH = np.radians(0.9)
 WEIGHT_SHIFT_M, WEIGHT_SHIFT_TICKS = 0.022, 60
 NOD_TICKS = 5
 LAUGH_TICKS = 5.5
+FOLD_GRAZE_M, FOLD_LEVER_M, HEAD_LEVER_M = 0.004, 0.19, 0.13
 COUNTERWEIGHT = 0.42
 """The hips go back by this share of how far the shoulders go forward, to keep the weight over the feet."""
 
@@ -55,6 +57,8 @@ class Carriage:
     head: Array
     shoulders: dict[str, Array]
     """[F, 2]: raised, forward."""
+    phase: float = 0.0
+    """Where this move finds the slow cycles of an idle body."""
 
 
 def carry(sheet: Sheet, ticks: Array, clock_s: float) -> Carriage:
@@ -73,7 +77,7 @@ def carry(sheet: Sheet, ticks: Array, clock_s: float) -> Carriage:
     shift, pelvis, spine = (curve.at(ticks) for curve in tracks)
     shoulder = np.column_stack([-style["shoulder_drop_deg"], style["shoulder_fwd_deg"] - EASY_SHOULDERS])
     curve = style["spine_curve_deg"] * (1 - 0.6 * down) * (1 - lying)
-    shoulders = {side: shoulder * (1 - lying)[:, None] for side in SIGN}
+    shoulders = dict.fromkeys(SIGN, shoulder * (1 - lying)[:, None])
     head = footwork.head.at(ticks)
     carriage = Carriage(
         style, stride, walking, running, down, seated, lying, shift, pelvis, spine, curve, head, shoulders
@@ -128,11 +132,12 @@ def _stay_alive(carriage: Carriage, sheet: Sheet, ticks: Array, clock_s: float) 
     restless = 0.75 + 0.8 * sheet.program.clip.variation
     standing = restless * (1 - carriage.down) * (1 - np.maximum(carriage.walking, carriage.running))
     rng = sheet.random("weight")
-    phase = rng.uniform(0, 2 * np.pi) + np.pi * ticks / WEIGHT_SHIFT_TICKS
+    carriage.phase = rng.uniform(0, 2 * np.pi)
+    phase = carriage.phase + np.pi * ticks / WEIGHT_SHIFT_TICKS
     wander = drift(ticks, rng, 26, 5)
     weight = standing * np.tanh(1.3 * np.sin(phase + 0.4 * wander[:, 4]))
     carriage.shift[:, 0] += WEIGHT_SHIFT_M * sheet.body.scale * weight
-    carriage.shift[:, 1] += 0.007 * sheet.body.scale * standing * np.cos(1.3 * phase)
+    carriage.shift[:, 1] += 0.009 * standing * np.cos(phase)
     carriage.pelvis[:, 2] += np.radians(1.3) * weight
     carriage.spine[:, 2] -= np.radians(1.7) * weight
     carriage.spine[:, 1] += np.radians(1.5) * restless * wander[:, 3] * (1 - carriage.lying)
@@ -167,8 +172,6 @@ def set_trunk(pose: Pose, carriage: Carriage) -> None:
     pose.spread(SPINE, from_angles(np.clip(carriage.spine, *SPINE_LIMITS)), SPINE_SHARES)
     pose.local[:, [INDEX[bone] for bone in SPINE]] @= about_x(carriage.curve[:, None] * CURVE_SHARES)
     head = np.clip(carriage.head, *NECK_LIMITS)
-    # On the back, the floor is behind the head.
-    head[:, 0] += carriage.lying * np.maximum(np.radians(-12) - head[:, 0], 0)
     pose.spread(NECK, from_angles(head), NECK_SHARES)
 
     back = body.joint("neck01")[2] - body.joint("root")[2]
@@ -190,3 +193,22 @@ def rest_on_floor(pose: Pose, seated: Array) -> None:
         lows = [posed.capsule(name)[..., 2].min(axis=1) - capsules[name].radius for name in TRUNK]
         lowest = np.min(lows, axis=0)
         pose.pelvis[:, 2] -= np.minimum(lowest, seated * lowest)
+
+
+def unfold(pose: Pose, posed: Posed, carriage: Carriage, sheet: Sheet) -> bool:
+    """Lift the trunk out of the thighs, which a stout body meets first, and the head off the floor, if need be."""
+    if carriage.pelvis[:, 0].max() < np.radians(20) and not carriage.down.any():
+        return False
+    touching = touching_distances(pose.body)
+    pairs = [(f"thigh.{side}", part) for side in SIGN for part in ("ribs", "chest", "head")]
+    ends = {name: posed.capsule(name) for pair in pairs for name in pair}
+    depth = np.max([touching[a, b] - segment_distance(ends[a], ends[b]) for a, b in pairs], axis=0)
+    buried = pose.body.capsules["head"].radius - ends["head"][..., 2].min(axis=1)
+    if max(depth.max(), buried.max()) < FOLD_GRAZE_M:
+        return False
+    carriage.head[:, 0] += cover(np.maximum(buried, 0), sheet.frames(4)) / (HEAD_LEVER_M * pose.body.scale)
+    lift = cover(np.maximum(depth, 0), sheet.frames(4)) / (FOLD_LEVER_M * pose.body.scale)
+    carriage.pelvis[:, 0] -= 0.6 * lift
+    carriage.spine[:, 0] -= 0.7 * lift
+    carriage.head[:, 0] += 0.8 * lift
+    return True

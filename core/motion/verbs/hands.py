@@ -8,13 +8,14 @@ from core.motion.aims import Aim, Point, Touch
 from core.motion.arm import travel_ticks
 from core.motion.fingers import hand_shape
 from core.motion.phrases import Phrase
-from core.motion.sheet import Sheet, Stretch
+from core.motion.sheet import Glance, Sheet, Stretch
 from core.program.schema import Beat
 from grammars.vocabulary import VERBS
 
 QUICKEST_TICKS = 12
 SHORTEST_HOLD_TICKS = 4
 POINT_HOLD_TICKS = 12
+GLIMPSE_TICKS = 16
 RIGHT_HANDED_M = 0.12
 """With no side given, the left hand is used for what lies further than this to the left."""
 
@@ -56,5 +57,6 @@ def _extend(sheet: Sheet, beat: Beat, start: float, aim: Aim, fingers: Array, ho
     phrase: Phrase[Aim] = Phrase(start, [(there, aim), (there + hold, aim)], end)
     sheet.arms[side].append(phrase)
     sheet.fingers[side].append(Phrase(start, [(there - 2, fingers), (there + hold, fingers)], end))
+    sheet.glimpses.append(Glance(start, there + min(hold, GLIMPSE_TICKS) + 8, target, 0.8))
     sheet.stretches.append(Stretch(side, phrase, target, touch=isinstance(aim, Touch)))
     return end

@@ -9,7 +9,7 @@ import numpy as np
 
 from core.body.body import Body
 from core.body.skeleton import SIGN, Array
-from core.motion.aims import Aim, Angles, Between, Touch
+from core.motion.aims import Aim, Angles, Between, Folded, Touch
 from core.motion.arm import arm_of, from_degrees, travel_ticks
 from core.motion.arm_solver import ONE_FRAME, solve
 from core.motion.expressions import face_of
@@ -107,13 +107,17 @@ def _scaled(stance: Stance, scales: Mapping[str, float]) -> Stance:
 
 
 def _touches(aim: Aim | None) -> bool:
-    return _touches(aim.first) or _touches(aim.second) if isinstance(aim, Between) else isinstance(aim, Touch)
+    return (
+        _touches(aim.first) or _touches(aim.second)
+        if isinstance(aim, Between)
+        else isinstance(aim, Touch | Folded)
+    )
 
 
 @lru_cache(maxsize=1024)
 def _standing(body: Body, side: str, aim: Aim | None) -> Array:
     """An arm's angles for an aim on a body that stands straight, which is near enough for timing."""
-    return solve(aim, at_rest(body, side), HANGING, ONE_FRAME, 0).reshape(-1)
+    return solve(aim, at_rest(body, side), HANGING, ONE_FRAME, ONE_FRAME).reshape(-1)
 
 
 def _least_ticks(sheet: Sheet, first: Stance, second: Stance) -> float:

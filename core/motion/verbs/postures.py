@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from core.body.body import Body
-from core.body.rotations import about_z
+from core.body.rotations import about_z, unit
 from core.body.skeleton import SIGN
 from core.motion.aims import Aim, Angles, Touch
 from core.motion.feet import rolled_ankle
@@ -27,7 +27,12 @@ KNEELING_FOOT = math.radians(78)
 LYING_FOOT = math.radians(-58)
 # As shares of the leg's length.
 KNEEL_AHEAD, KNEEL_BEHIND = 0.46, 0.7
-SEAT_BEHIND = 0.62
+SEAT_BEHIND = 0.66
+
+OVER_KNEES = Angles(forward=58, out=14, twist=-25, elbow=42, roll=-35, flex=18)
+REACHING_OUT = Angles(forward=88, out=24, twist=-25, elbow=28, roll=-35, flex=10)
+REACHING_BACK = Angles(forward=-8, out=36, elbow=20, roll=-30, flex=-15)
+LYING_BESIDE = Angles(forward=-7, out=22, twist=-25, elbow=10, roll=-50)
 
 
 @dataclass(frozen=True)
@@ -78,14 +83,14 @@ def change_posture(footwork: Footwork, tick: float, wanted: str) -> float:
         elif "lie" in (before, after):
             _slide_legs(footwork, tick, ticks, out=after == "lie")
         elif "sit" in (before, after):
-            _hand_to_floor(footwork, tick, ticks, going_down=after == "sit")
+            _fold_between(footwork, tick, ticks, going_down=after == "sit")
         footwork.postures.append((tick + ticks / 2, after))
         tick += ticks
         _take(footwork, tick, _shape(footwork.body, after))
         footwork.down.key(tick, after != "stand")
         footwork.seated.key(tick, after in ("sit", "lie"))
         footwork.lying.key(tick, after == "lie")
-        footwork.put_arms(tick, *_arms(footwork.body, after, passing=after != wanted))
+        footwork.put_arms(tick, *_arms(footwork, after, passing=after != wanted))
     return tick
 
 
@@ -115,44 +120,48 @@ def _shape(body: Body, name: str) -> _Shape:
             back = KNEEL_BEHIND * body.leg + ankle[1] - math.sqrt(shin**2 - (ankle[2] - knee) ** 2)
             return _Shape(back - 0.02 * body.leg, body.joint("upperleg01.L")[2] - knee - thigh, 4, 8, -6)
         case "sit":
-            return _Shape(SEAT_BEHIND * body.leg, seat, pelvis=-30, spine=42, head=-10, knees_out=14)
+            return _Shape(SEAT_BEHIND * body.leg, seat, pelvis=-31, spine=39, head=-4, knees_out=14)
         case "lie":
-            return _Shape(SEAT_BEHIND * body.leg + 0.04 * body.scale, seat, -88, -3, -8, knees_out=8)
+            hips, chest = (
+                body.capsules[part].ends[0] + [0, body.capsules[part].radius, 0]
+                for part in ("pelvis", "chest")
+            )
+            flat = math.degrees(math.atan2(chest[1] - hips[1], chest[2] - hips[2])) - 90
+            return _Shape(SEAT_BEHIND * body.leg + 0.04 * body.scale, seat, flat, 0, -16, knees_out=8)
     return _Shape()
 
 
-def _arms(body: Body, name: str, passing: bool) -> tuple[Aim | None, Aim | None]:
-    def on_knee(side: str) -> Touch:
-        spot = body.spots[f"knee.{side}"]
-        return Touch(spot.bone, tuple(spot.place), tuple(spot.normal))
+def _arms(footwork: Footwork, name: str, passing: bool) -> tuple[Aim | None, Aim | None]:
+    """Seated, one hand rests on a knee and the other props the body from behind."""
+    body = footwork.body
 
-    forward = Angles(forward=52, out=16, twist=-20, elbow=38, roll=-35, flex=18)
+    def on_knee(round_it: float) -> Touch:
+        """On top of the left knee, which is further round it the higher it is raised."""
+        thigh, normal = body.capsules["thigh.L"], unit(np.array([0.15, -1, -round_it]))
+        place = thigh.ends[1] + normal * (thigh.radius + 0.012)
+        return Touch(thigh.bone, tuple(place), tuple(normal), fingers="forward")
+
     match name:
         case "crouch":
-            return forward, forward
+            return (REACHING_OUT, REACHING_BACK) if passing else (OVER_KNEES, OVER_KNEES)
         case "kneel":
-            return on_knee("L"), None
+            return on_knee(0.1), None
         case "sit":
-            return (forward, forward) if passing else (on_knee("L"), on_knee("R"))
+            offset = [-0.33 * body.scale, _shape(body, "sit").back + 0.1 * body.scale, 0.008]
+            floor = about_z(footwork.station[2]) @ offset + footwork.station * [1, 1, 0]
+            return REACHING_OUT if passing else on_knee(1.0), Touch(None, tuple(floor), (0, 0, 1))
         case "lie":
-            beside = Angles(forward=-7, out=22, twist=-25, elbow=10, roll=-50)
-            return beside, beside
+            return LYING_BESIDE, LYING_BESIDE
     return None, None
 
 
-def _hand_to_floor(footwork: Footwork, tick: float, ticks: float, going_down: bool) -> None:
-    """Between a crouch and the floor the trunk folds forward, and one hand takes some of the weight."""
-    body, crouch, seat = footwork.body, _shape(footwork.body, "crouch"), _shape(footwork.body, "sit")
+def _fold_between(footwork: Footwork, tick: float, ticks: float, going_down: bool) -> None:
+    """Between a crouch and the floor the trunk stays forward over the feet for as long as it can."""
+    crouch, seat = _shape(footwork.body, "crouch"), _shape(footwork.body, "sit")
     middle = tick + ticks * (0.55 if going_down else 0.45)
-    back, drop = (0.4 * crouch.back + 0.6 * seat.back), (0.3 * crouch.drop + 0.7 * seat.drop)
-    _take(footwork, middle, _Shape(back, drop, pelvis=-14, spine=50, head=-16, knees_out=16))
+    back, drop = (0.3 * crouch.back + 0.7 * seat.back), (0.3 * crouch.drop + 0.7 * seat.drop)
+    _take(footwork, middle, _Shape(back, drop, pelvis=-22, spine=38, head=-12, knees_out=14))
     footwork.seated.key(middle, 0)
-    place = about_z(footwork.station[2]) @ [-0.36 * body.scale, seat.back + 0.03, 0.03] + footwork.station * [
-        1,
-        1,
-        0,
-    ]
-    footwork.arms["R"].append((middle + (2 if going_down else -2), Touch(None, tuple(place))))
 
 
 def _slide_legs(footwork: Footwork, tick: float, ticks: float, out: bool) -> None:

@@ -1,16 +1,15 @@
 """Walking and running: a row of footsteps, and a path that passes between them."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
 
 import numpy as np
 
 from core.body.body import REFERENCE_LEG_M, Body
 from core.body.rotations import wrap
-from core.body.skeleton import SIGN, Array
+from core.body.skeleton import Array
 from core.motion.curves import TICKS_PER_S
-from core.motion.footwork import OTHER, STANCE_WIDTH, Step, Underway
+from core.motion.footwork import OTHER, STANCE_WIDTH, Underway
+from core.motion.gait import DOUBLE_SUPPORT, FULL_TOE_OFF_DEG, Footfall, Pace, run_step, walk_step
 from core.motion.sheet import Sheet
 from core.motion.styling import overrides
 from core.motion.verbs.postures import change_posture
@@ -27,26 +26,11 @@ TRACK_WIDTH = 0.62
 RUN_SPEED_MS = 3.0
 
 # As shares of the leg's length.
-LONGEST_STEP = 0.85
-FULL_STEP = 0.7
-"""The step at which the style's angles and lengths hold as given; shorter steps get less."""
+LONGEST_STEP, FLAT_FOOTED_STEP = 0.85, 0.66
 RUN_FIRST_STEP, RUN_STEP_GAIN = 0.55, 0.4
-RUN_LANDS_AHEAD, RUN_LEAVES_BEHIND = 0.3, 0.52
 
-# As shares of a step's time or length.
-LANDS_AHEAD = 0.42
-DOUBLE_SUPPORT = 0.22
 WEIGHT_SHIFT = 0.35
-HEEL_RISE = 0.6
-
-
-@dataclass(frozen=True)
-class Pace:
-    running: bool
-    step_m: float
-    period: float
-    """Ticks from one footfall to the next."""
-    style: Mapping[str, float]
+"""Before the first foot lifts, as a share of a step's time."""
 
 
 def travel(sheet: Sheet, beat: Beat, start: float) -> float:
@@ -85,7 +69,10 @@ def _pace(sheet: Sheet, beat: Beat) -> Pace:
         cadence = (132 + 12 * speed / size) / size * (style["cadence_spm"] / NEUTRAL["cadence_spm"]) ** 0.2
     else:
         speed = beat.arg("speed") or style["speed_ms"] * size
-        cadence = max(style["cadence_spm"] / size, 60 * speed / (LONGEST_STEP * leg))
+        longest = float(
+            np.interp(style["toe_off_deg"], (0, FULL_TOE_OFF_DEG), (FLAT_FOOTED_STEP, LONGEST_STEP))
+        )
+        cadence = max(style["cadence_spm"] / size, 60 * speed / (longest * leg))
     return Pace(running, 60 * speed / cadence, 60 * TICKS_PER_S / cadence, style)
 
 
@@ -101,7 +88,9 @@ def _flows_on(sheet: Sheet, beat: Beat, arrival: Array) -> bool:
     distance, angle = (
         _course(arrival, np.array(args["target"])) if "target" in args else (args["distance"], 0)
     )
-    return distance > 2 * sheet.body.leg * (1 if beat.verb.startswith("run") else 0.4) and abs(angle) < STEER
+    return (
+        distance > 2 * sheet.body.leg * (1 if beat.verb.startswith("run") else 0.4) and abs(angle) < STEER / 2
+    )
 
 
 def _step_lengths(body: Body, pace: Pace, distance: float, entering: float | None, flows: bool) -> Array:
@@ -147,10 +136,8 @@ def _step_out(sheet: Sheet, beat: Beat, start: float, goal: Array) -> float:
         took = period * (1 + 0.06 * variation * rng.uniform(-1, 1)) * (1 if length else 0.9)
         stopping = not flows and covered > distance - 1e-6
         plant = footwork.plant(side, station, STANCE_WIDTH if stopping else TRACK_WIDTH)
-        footfall = _Footfall(side, plant, strike, strike + took, behind, length)
-        (_run_step if pace.running else _walk_step)(sheet, pace, footfall)
-        short = min(LANDS_AHEAD * length, RUN_LANDS_AHEAD * sheet.body.leg if pace.running else np.inf)
-        short = short or 0.03 * behind
+        footfall = Footfall(side, plant, strike, strike + took, behind, length)
+        short = (run_step if pace.running else walk_step)(footwork, pace, footfall) or 0.03 * behind
         place = station[:2] - (goal - origin[:2]) * short / distance
         footwork.path.key(
             strike + took, (*place, arrival[2] - (0.35 * angle if covered == lengths[0] else 0))
@@ -167,68 +154,3 @@ def _step_out(sheet: Sheet, beat: Beat, start: float, goal: Array) -> float:
     for curve in (going, footwork.stride, footwork.support, footwork.dip):
         curve.key(end, 0)
     return end
-
-
-@dataclass(frozen=True)
-class _Footfall:
-    side: str
-    plant: Array
-    other_landed: float
-    land: float
-    behind_m: float
-    """How far behind the other foot this one starts."""
-    ahead_m: float
-    """And how far ahead of it it lands."""
-
-    @property
-    def period(self) -> float:
-        return self.land - self.other_landed
-
-
-def _walk_step(sheet: Sheet, pace: Pace, fall: _Footfall) -> None:
-    footwork, style, scale, period = sheet.footwork, pace.style, sheet.body.scale, fall.period
-    push, reach = (min(each / (FULL_STEP * sheet.body.leg), 1.0) for each in (fall.behind_m, fall.ahead_m))
-    lift = fall.other_landed + DOUBLE_SUPPORT * period
-    height = style["lift_cm"] / 100 * scale * (0.5 + 0.5 * max(push, reach))
-    speeds = 0.35 * push, 0.1 * reach
-    footwork.steps[fall.side].append(Step(lift, fall.land, fall.plant, height, 0.42 - 0.12 * push, speeds))
-
-    pitch, toe_off = footwork.pitch[fall.side], math.radians(style["toe_off_deg"]) * max(push, 0.25)
-    pitch.hold(lift - HEEL_RISE * period)
-    pitch.key(lift, toe_off)
-    pitch.key(lift + 0.16 * period, 1.3 * toe_off)
-    pitch.key(fall.land, -math.radians(style["heel_up_deg"]) * reach)
-    pitch.key(fall.land + DOUBLE_SUPPORT * period, 0)
-
-    footwork.support.key(fall.other_landed + 0.55 * period, -SIGN[fall.side])
-    footwork.stride.key(fall.land, SIGN[fall.side] * (reach or -0.1))
-    footwork.dip.key(fall.other_landed + 0.55 * period, 0)
-    footwork.dip.key(fall.land + 0.05 * period, 2 * style["hip_bob_cm"] / 100 * scale * reach**1.5)
-
-
-def _run_step(sheet: Sheet, pace: Pace, fall: _Footfall) -> None:
-    footwork, style, leg, period = sheet.footwork, pace.style, sheet.body.leg, fall.period
-    effort = min(max(fall.behind_m, fall.ahead_m) / (1.2 * leg), 1.5)
-    push, reach = min(fall.behind_m / leg, 1.0), min(fall.ahead_m / leg, 1.0)
-    # A foot stays down while the body passes over it, so the longer the step, the longer the flight.
-    down = min((RUN_LANDS_AHEAD + RUN_LEAVES_BEHIND) * leg / max(fall.behind_m, 1e-3), 1 + DOUBLE_SUPPORT)
-    lift = fall.other_landed + (down - 1) * period
-    height = leg * (0.05 + 0.16 * effort**1.5) * (style["lift_cm"] / NEUTRAL["lift_cm"]) ** 0.3
-    speeds = 0.3 * push * effort, 0.3 * reach * effort
-    footwork.steps[fall.side].append(Step(lift, fall.land, fall.plant, height, 0.42, speeds))
-
-    pitch, toe_off = (
-        footwork.pitch[fall.side],
-        math.radians(15 + 0.75 * style["toe_off_deg"]) * max(push, 0.3),
-    )
-    pitch.hold(lift - 0.5 * down * period)
-    pitch.key(lift, toe_off)
-    pitch.key(lift + 0.33 * (fall.land - lift), toe_off * (1 + 0.75 * effort))
-    pitch.key(fall.land, -math.radians(0.45 * style["heel_up_deg"]) * reach)
-    pitch.key(fall.land + 0.18 * period, 0)
-
-    bounce = leg * (0.055 + style["hip_bob_cm"] / 100 * 1.6)
-    footwork.support.key(fall.other_landed + 0.4 * period, -0.4 * SIGN[fall.side])
-    footwork.stride.key(fall.land - 0.2 * period, SIGN[fall.side] * (reach or -0.1))
-    footwork.dip.key(fall.other_landed + 0.35 * period, 0.012 * leg + bounce * max(push, 0.4))
-    footwork.dip.key(fall.land - 0.15 * period, 0.012 * leg + bounce * 0.3 * (1 - reach))

@@ -35,3 +35,7 @@ def lines(production):
 
 def statuses(production):
     return {take.id: take.status for take in production.takes()}
+
+
+def listing(folder):
+    return sorted(each.name for each in folder.iterdir())

@@ -1,16 +1,16 @@
 """The people of a scene, and how a director's wishes become them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from core.body.look import DEFAULT_LOOK, Look, find_look, looks
+from core.body.look import Look
 from core.errors import BadInput
 from core.models.personas import find_persona
 from core.models.push import MAX_DOSE, check_dose
 from core.scene.limits import MAX_CAST, MAX_LINE, MAX_NAME, limited
+from core.scene.typecasting import look_asked, look_unlike
 
-ADULT_YEARS = 18
 _CASTING = re.compile(r"(?P<name>(?:\\[=:]|[^=:])*)(?:=(?P<look>[^:]*))?(?::(?P<persona>.*))?", re.DOTALL)
 
 
@@ -72,18 +72,23 @@ def free_name(name: str, taken: Iterable[str]) -> str:
 
 
 def cast_people(
-    castings: Sequence[Casting], model: str, present: Sequence[Character] = (), ids_used: int = 0
+    castings: Sequence[Casting],
+    model: str,
+    present: Sequence[Character] = (),
+    ids_used: int = 0,
+    clues: Mapping[str, str] | None = None,
 ) -> tuple[Character, ...]:
-    """The characters who join those `present`."""
+    """The characters who join those `present`. `clues` holds a script's words about each, by folded name."""
     if len(present) + len(castings) > MAX_CAST:
         raise BadInput(f"A scene has at most {MAX_CAST} characters, not {len(present) + len(castings)}.")
-    asked = [_look_asked(casting) for casting in castings]
+    asked = [look_asked(casting.name, casting.look) for casting in castings]
     worn = [*(each.look for each in present), *filter(None, asked)]
     people: list[Character] = []
     for number, (casting, look) in enumerate(zip(castings, asked, strict=True), start=ids_used + 1):
         name = free_name(casting.name, (each.name for each in (*present, *people)))
         if look is None:
-            worn.append(look := _unlike(worn))
+            said = casting.about, (clues or {}).get(name.casefold(), "")
+            worn.append(look := look_unlike(worn, name, " ".join(said)))
         about = limited(casting.about, "A line about a character", MAX_LINE, may_be_empty=True)
         people.append(
             Character(f"c{number}", name, look, *steering(model, casting.persona, casting.dose), about)
@@ -102,18 +107,3 @@ def with_script_cast(castings: Sequence[Casting], speakers: Sequence[str]) -> li
 
 def described(character: Character, about: str) -> Character:
     return replace(character, about=limited(about, "A line about a character", MAX_LINE, may_be_empty=True))
-
-
-def _look_asked(casting: Casting) -> Look | None:
-    return find_look(casting.look) if casting.look else looks().get(casting.name.strip().lower())
-
-
-def _unlike(worn: Sequence[Look]) -> Look:
-    """The least used look; an adult before a child, and the two standing looks first."""
-    first = (DEFAULT_LOOK, "maya")
-
-    def rank(look: Look) -> tuple[int, bool, bool, bool]:
-        uses = sum(each.name == look.name for each in worn)
-        return uses, look.age_years < ADULT_YEARS, look.name not in first, look.name != DEFAULT_LOOK
-
-    return min(looks().values(), key=rank)

@@ -131,7 +131,7 @@ class Directing:
                 return (yield from self._revise(revision.replace(take, self.cancel)))
             moment = yield from self._moment(revision.before)
             return (yield from self._revise(revision.replace(moment.restaged(take), self.cancel)))
-        if take.who not in self.record.at.state.done and fits(store, take, self.record.at):
+        if fits(store, take, self.record.at):
             yield Kept(take := self.record.review(take))
             return take
         if take.who not in (each.id for each in self.record.scene.cast):
@@ -142,11 +142,8 @@ class Directing:
     def insert(self, before: Take, who: str, line: str, actions: Actions, to: str | None) -> Job[Take]:
         revision, character = self._cut_at(before), self.record.scene.character(who)
         move = self._written(Move(character.id, None, None, ""), line, actions, to)
-        present = [each.id for each in self.record.store.cast(revision.before)]
-        for absent in {move.who, move.to or move.who}.difference(present):
-            raise BadInput(
-                f"{self.record.scene.names[absent]} has not yet joined the scene in turn {before.turn}."
-            )
+        if move.who not in (each.id for each in self.record.store.cast(revision.before)):
+            raise BadInput(f"{character.name} has not yet joined the scene in turn {before.turn}.")
         take, performance = yield from self._made_from(move, revision.before)
         return (
             yield from self._revise(

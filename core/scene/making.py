@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from core.errors import BadInput
 from core.models.client import ModelSource
 from core.models.cue import Cue, Member
 from core.models.personas import push_for
@@ -52,6 +53,9 @@ class Maker:
 
     def whole(self, take: Take) -> Job[Performed]:
         """Have the model write what the take's move leaves open, then give it a body."""
+        if take.move.to not in (None, *self.moment.names):
+            name = self.record.scene.names[take.move.to or ""]
+            raise BadInput(f"{name} has not yet joined the scene in turn {take.turn}.")
         yield Began(take.who)
         chooses = take.line_by == "model" or not take.move.actions
         if chooses:

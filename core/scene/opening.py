@@ -1,6 +1,7 @@
 """Making a new scene file, and choosing the model that an existing one is directed with."""
 
 import secrets
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -49,7 +50,10 @@ def create_scene(
     settings = Settings(
         situation, profile.name, profile.speaker, seed, find_set(set_name), word_filter=word_filter
     )
-    cast = cast_people(castings, profile.speaker)
+    clues: dict[str, str] = defaultdict(str)
+    for line in script.lines if script else ():
+        clues[line.who.casefold()] += f" {' '.join(line.actions)}"
+    cast = cast_people(castings, profile.speaker, clues=clues)
     with SceneFile.creating(path) as file:
         store = Store(file)
         store.put_settings(**asdict(settings), branch=FIRST_BRANCH)

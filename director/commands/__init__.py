@@ -3,15 +3,18 @@
 import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
 from core.errors import BadInput, DirectorError, nearest
 from director.commands import catalog, desk, doctor, programs, scenes, serve
-from director.commands.terminal import print_json, tell
+from director.commands.terminal import ReaderLeft, print_json, say, tell
 
 INTERRUPTED = 130
+PIPE_CLOSED = 141
 _TAKES_A_VALUE = ("--profile", "--model")
 
 app = typer.Typer(
@@ -39,17 +42,32 @@ for _name, _command in _COMMANDS.items():
 app.add_typer(catalog.neurons, name="neurons")
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        say(f"director {version('director')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_print_version)
+    ] = False,
+) -> None:
+    pass
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit status."""
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     try:
         status = app(_routed(arguments), prog_name="director", standalone_mode=False) or 0
-        sys.stdout.flush()
     except (KeyboardInterrupt, typer.Abort):
         status = INTERRUPTED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+    except ReaderLeft:
+        return PIPE_CLOSED
     except Exception as error:
         if "--debug" in arguments:
             sys.excepthook(type(error), error, error.__traceback__)
@@ -65,7 +83,7 @@ def _routed(arguments: list[str]) -> list[str]:
     words = (n for n, word in enumerate(arguments) if not word.startswith("-"))
     first = next((n for n in words if n == 0 or arguments[n - 1] not in _TAKES_A_VALUE), None)
     if first is None:
-        return ["--help"] if {"-h", "--help"} & set(arguments) else ["desk", *arguments]
+        return arguments if {"-h", "--help", "--version"} & set(arguments) else ["desk", *arguments]
     word = arguments[first]
     if word in names:
         return [*arguments[first:], *arguments[:first]]
@@ -80,9 +98,8 @@ def _explained(error: Exception) -> DirectorError:
         return error
     if isinstance(error, typer.TyperException):
         context = getattr(error, "ctx", None)
-        return BadInput(
-            f"{error.format_message()} See `{context.command_path if context else 'director'} --help`."
-        )
+        cause, command = error.format_message(), context.command_path if context else "director"
+        return BadInput(f"{cause}{'' if cause.endswith(('.', '?', ')')) else '.'} See `{command} --help`.")
     if isinstance(error, OSError):
         return DirectorError(f"{error.filename or 'The system refused'}: {error.strerror or error}.")
     return DirectorError(
@@ -93,5 +110,6 @@ def _explained(error: Exception) -> DirectorError:
 def _fail(error: DirectorError, as_json: bool) -> int:
     tell(f"director: {error}")
     if as_json:
-        print_json({"ok": False, "error": str(error), "exit_status": error.exit_status})
+        with suppress(ReaderLeft, DirectorError):
+            print_json({"ok": False, "error": str(error), "exit_status": error.exit_status})
     return error.exit_status

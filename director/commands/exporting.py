@@ -36,6 +36,8 @@ def lone_footage(performance: Performance, warnings: Sequence[str] = ()) -> Foot
 
 def footage_of(source: Path, look: str | None) -> Job[Footage]:
     """A scene's accepted moves as they were baked, or a program compiled now."""
+    if not source.exists():
+        raise BadInput(f"There is no scene or program at {source}.")
     if source.suffix.lower() == ".scene" or is_database(source):
         return _scene_footage(source, look)
     performance, report = yield from perform_file(source, find_look(look or DEFAULT_LOOK))

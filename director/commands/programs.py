@@ -109,8 +109,6 @@ def animate(
         files = [_save_program(take.program, output)]
     elif output and performance:
         files = _export(lone_footage(performance), output)
-    for each in take.sentence.unsupported:
-        tell(f"unsupported: {each}")
     if as_json:
         print_json({**animation_json(take), "files": files})
     else:
@@ -119,6 +117,8 @@ def animate(
         tell(report_text(f"{take.sentence.english} (by {take.program_by})", take.report))
         for file in files:
             tell(f"Wrote {file}")
+    for each in take.sentence.unsupported:
+        tell(f"NOT DONE: {each}")
     return _status(take.report)
 
 

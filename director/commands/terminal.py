@@ -1,11 +1,14 @@
 """Results go to stdout and progress to stderr, with nothing in them that a terminal would act on."""
 
 import json
+import os
 import shutil
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TextIO, TypeVar
 
+from core.errors import Missing
 from core.progress import Progress
 from director.harmless import harmless
 
@@ -19,21 +22,36 @@ LOGGED_STEPS = 10
 """Where stderr is no terminal, a task's progress takes at most so many lines."""
 
 
+class ReaderLeft(Exception):
+    """Whatever read stdout has closed it, as `head` does."""
+
+
 def _write(text: str, stream: TextIO) -> None:
     encoding = stream.encoding or "utf-8"
-    print(harmless(text).encode(encoding, "replace").decode(encoding), file=stream, flush=True)
+    try:
+        print(harmless(text).encode(encoding, "replace").decode(encoding), file=stream, flush=True)
+    except OSError:
+        # Python would try the same write again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        raise
 
 
 def say(text: str = "") -> None:
-    _write(text, sys.stdout)
+    try:
+        _write(text, sys.stdout)
+    except BrokenPipeError:
+        raise ReaderLeft from None
+    except OSError as error:
+        raise Missing(f"The output can't be written: {error.strerror}.") from error
 
 
 def tell(text: str) -> None:
-    _write(text, sys.stderr)
+    with suppress(OSError):
+        _write(text, sys.stderr)
 
 
 def print_json(value: Any) -> None:
-    print(json.dumps(value, indent=2), flush=True)
+    say(json.dumps(value, indent=2))
 
 
 def table(rows: Sequence[Sequence[str]], indent: str = "") -> str:

@@ -34,6 +34,18 @@ def test_a_name_takes_its_look_and_the_others_differ():
     assert len({each.look.name for each in people}) == min(8, len(looks()))
 
 
+def test_what_is_said_of_someone_guides_their_look():
+    castings = [
+        Casting("Jo", about="She runs the place."),
+        Casting("Grandpa Lou"),
+        Casting("Old Woman"),
+        Casting("Kit"),
+    ]
+    jo, lou, woman, kit = cast_people(castings, SMALL, clues={"kit": "crosses her arms"})
+    assert [each.look.proportions.gender > 0.5 for each in (jo, lou, kit)] == [True, False, True]
+    assert (lou.look.age_years > 60, woman.look.name, jo.look != kit.look) == (True, "old_woman", True)
+
+
 def test_a_persona_takes_its_own_dose_unless_given_one():
     usual, given, zero = cast("A:Upbeat", "B:upbeat@1.2", "C:upbeat@0")
     assert (usual.persona, given.dose, zero.dose) == ("upbeat", 1.2, 0)

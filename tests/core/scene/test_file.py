@@ -15,7 +15,7 @@ from core.errors import BadInput, Missing
 from core.scene.events import finish
 from core.scene.file import FORMAT, SceneFile
 from core.scene.writer_lock import Busy
-from tests.scenes import lines, make_scene, move, moves, reopen
+from tests.scenes import lines, listing, make_scene, move, moves, reopen
 
 ROOT = Path(__file__).parents[3]
 
@@ -38,7 +38,7 @@ def test_everything_is_there_after_reopening_and_nothing_lies_beside_it(path):
             production.takes(),
             production.performance(take).clips[take.who],
         )
-    assert os.listdir(path.parent) == [path.name]
+    assert listing(path.parent) == [path.name]
     with reopen(path) as production:
         assert (production.scene, production.takes()) == (scene, takes)
         assert production.draft(take, "program") == "walk distance="
@@ -85,7 +85,7 @@ def test_a_file_that_is_no_scene_is_refused_untouched(path, content):
     before = path.read_bytes()
     with pytest.raises(BadInput, match="not a scene"):
         reopen(path)
-    assert (path.read_bytes(), os.listdir(path.parent)) == (before, [path.name])
+    assert (path.read_bytes(), listing(path.parent)) == (before, [path.name])
 
 
 @pytest.mark.parametrize(
@@ -167,12 +167,12 @@ def test_a_kill_in_the_middle_of_a_write_loses_nothing(path, size, read_only):
         move(production)
         saved = moves(production)
     killed = subprocess.run([sys.executable, "-c", HALF_A_WRITE, path, str(size)], cwd=ROOT)
-    assert (killed.returncode, len(os.listdir(path.parent))) == (-signal.SIGKILL, 2)
+    assert (killed.returncode, len(listing(path.parent))) == (-signal.SIGKILL, 2)
     with reopen(path, read_only=read_only) as production:
         assert production.takes() == saved
         assert production.performance(saved[0]).frames == saved[0].report.frames
     reopen(path).close()
-    assert os.listdir(path.parent) == [path.name]
+    assert listing(path.parent) == [path.name]
     with closing(sqlite3.connect(path)) as db:
         assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
 

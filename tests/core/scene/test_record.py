@@ -1,4 +1,5 @@
 import threading
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -21,7 +22,7 @@ def speakers(production):
 
 def assert_continuous(production):
     performances = production.performances()
-    for earlier, later in zip(performances, performances[1:], strict=False):
+    for earlier, later in pairwise(performances):
         for who, person in earlier.end.people.items():
             assert np.allclose(later.start.people[who].place, person.place)
         assert later.start.time_s == pytest.approx(earlier.end.time_s)

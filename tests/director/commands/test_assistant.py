@@ -12,6 +12,7 @@ from mcp import Client, StdioServerParameters
 from PIL import Image
 
 from core.production import Production
+from tests.scenes import listing
 
 
 class Refused(Exception):
@@ -80,7 +81,7 @@ async def test_an_assistant_directs_a_scene_and_sees_it(tmp_path):
         assert "'walk'" in (await call("check", program="neutral\nwlak"))["errors"][0]["message"]
         pictured = await client.call_tool("animate", {"sentence": "bows", "planner": True, "sheet": True})
         assert [each.type for each in pictured.content] == ["text", "image"]
-    assert sorted(os.listdir(tmp_path)) == ["s.glb", "s.scene"]
+    assert listing(tmp_path) == ["s.glb", "s.scene"]
 
 
 async def test_it_touches_nothing_outside_its_folder(tmp_path):
@@ -104,4 +105,4 @@ async def test_it_touches_nothing_outside_its_folder(tmp_path):
                 with pytest.raises(Refused, match="only folder that is served"):
                     await call(tool, **arguments)
         assert (await call("new", scene=str(served / "s.scene"), **new))["situation"] == "A café."
-    assert os.listdir(private) == ["script.txt"]
+    assert listing(private) == ["script.txt"]

@@ -1,5 +1,4 @@
 import json
-import os
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -10,7 +9,7 @@ from PIL import Image
 
 from core.program.reading import program_from_json, read_program
 from core.scene.events import finish
-from tests.scenes import make_scene, move
+from tests.scenes import listing, make_scene, move
 
 WALK = "neutral\nwalk distance=1.5\n"
 DRAGS_A_FOOT = "neutral\nidle @0 48\nkey foot_ik.L loc 0 0,0,0\nkey foot_ik.L loc 40 0.4,0,0 hold"
@@ -50,7 +49,7 @@ def test_new_and_show_agree(director):
         {"name": "Sam", "look": "sam", "persona": "upbeat", "dose": 0.3, "about": ""},
         {"name": "Jo", "look": "maya", "persona": None, "dose": 0, "about": "Runs the place."},
     ]
-    assert os.listdir() == ["s.scene"]
+    assert listing(Path()) == ["s.scene"]
 
 
 def test_show_gives_moves_and_takes_while_the_scene_is_being_directed(director):
@@ -115,7 +114,7 @@ def test_bad_input_gets_one_clear_message(director, arguments, status, message):
     ran = director(*arguments, "--json")
     assert (ran.status, message in ran.err, message in ran.json["error"]) == (status, True, True)
     assert ran.err.count("director: ") == 1 and "Traceback" not in ran.err
-    assert os.listdir() == ["notes.txt"]
+    assert listing(Path()) == ["notes.txt"]
 
 
 def test_a_model_that_cannot_be_had_is_named(director, tmp_path):
@@ -123,6 +122,14 @@ def test_a_model_that_cannot_be_had_is_named(director, tmp_path):
     ran = director("run", "s.scene", "--model", tmp_path / "no-model")
     assert (ran.status, "no-model" in ran.err, "Traceback" in ran.err) == (3, True, False)
     assert "360M" in director("show", "s.scene", "--json").json["model"]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_output_that_cannot_be_written_gets_a_message(director):
+    command = [sys.executable, "-m", "director.commands", "neurons", "list", "--json"]
+    with Path("/dev/full").open("w") as full:
+        ran = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (ran.returncode, ran.stderr.count("\n"), "No space" in ran.stderr) == (3, 1, True)
 
 
 def test_only_debug_shows_a_traceback(director, monkeypatch):

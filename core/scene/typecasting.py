@@ -1,0 +1,46 @@
+"""Choosing a look for someone whose director named none."""
+
+import re
+from collections.abc import Sequence
+
+from core.body.look import DEFAULT_LOOK, Look, find_look, looks
+
+CHILD_YEARS, ADULT_YEARS, OLD_YEARS = range(18), range(18, 60), range(60, 200)
+STANDING_LOOKS = (DEFAULT_LOOK, "maya")
+
+# Only words that say so outright: a first name tells nothing for sure.
+_WOMAN = re.compile(
+    r"\b(mrs|ms|miss|lady|woman|girl|mother|mum|mom|aunt|queen|granny|grand(ma|mother))\b", re.I
+)
+_MAN = re.compile(r"\b(mr|sir|lord|man|boy|father|dad|uncle|king|grand(pa|father|d?ad))\b", re.I)
+_OLD = re.compile(r"\b(old|granny|grand(ma|mother|pa|father|d?ad))\b", re.I)
+_YOUNG = re.compile(r"\b(boy|girl|kid|child)\b", re.I)
+_SHE = re.compile(r"\b(she|herself|her (?:arms?|hands?|head|eyes|feet|hair|face))\b", re.I)
+_HE = re.compile(r"\b(he|himself|his (?:arms?|hands?|head|eyes|feet|hair|face))\b", re.I)
+
+
+def look_asked(name: str, look: str | None) -> Look | None:
+    """The look that is named, or that has the character's name."""
+    return find_look(look) if look else looks().get("_".join(name.lower().split()))
+
+
+def look_unlike(worn: Sequence[Look], name: str, said: str) -> Look:
+    """A look that few or none have, as near as can be to what the name and the words about them say."""
+    womanly = len(_WOMAN.findall(name)) - len(_MAN.findall(name))
+    womanly = womanly or len(_SHE.findall(said)) - len(_HE.findall(said))
+    years = OLD_YEARS if _OLD.search(name) else CHILD_YEARS if _YOUNG.search(name) else ADULT_YEARS
+
+    def is_woman(look: Look) -> bool:
+        return look.proportions.gender > 0.5
+
+    def rank(look: Look) -> tuple[int, ...]:
+        return (
+            sum(each.name == look.name for each in worn),
+            bool(womanly) and is_woman(look) != (womanly > 0),
+            look.age_years not in years,
+            look.age_years in CHILD_YEARS,
+            sum(is_woman(each) == is_woman(look) for each in worn),
+            STANDING_LOOKS.index(look.name) if look.name in STANDING_LOOKS else len(STANDING_LOOKS),
+        )
+
+    return min(looks().values(), key=rank)

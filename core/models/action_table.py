@@ -11,8 +11,8 @@ WEIGHTS = {
     kind: weight
     for weight, kinds in {
         30.0: "stand",
-        2.0: "nod shake_head shrug smile open_arms look_at",
-        0.4: "turn_away pace check_watch look_up laugh dismiss wag_finger stop raise_hand sad tired",
+        2.0: "nod shake_head smile look_at",
+        0.4: "turn_away pace check_watch look_up laugh dismiss wag_finger stop raise_hand frown sad tired",
         0.15: "turn_to wait walk_away wave clap cheer facepalm beckon gasp shake_fist",
         0.04: "stretch yawn",
         0.01: "bow salute cover_ears jump run_up",

@@ -14,6 +14,9 @@ from core.models.cue import Token
 from core.models.push import NO_PUSH, Push
 from core.models.reader import LogProbs, Prompt, Reader
 
+MAX_VETOES = 200
+"""For one token. The last is kept anyway, so whoever vetoes must also check the finished draft."""
+
 
 @dataclass
 class Draft:
@@ -57,13 +60,14 @@ class _Row:
             scores = reweighed if np.isfinite(reweighed).any() else scores
         # Gumbel noise, the same for a seed under any push: two doses part only where they must.
         noise = self.random.gumbel(size=len(scores)) * sampling.temperature
-        while True:
+        for _ in range(MAX_VETOES):
             likely = scores >= scores.max() + (np.log(sampling.min_p) if sampling.min_p else -np.inf)
             token = int(np.where(likely, scores + noise, -np.inf).argmax())
             scores[token] = -np.inf
             vetoed = sampling.veto and sampling.veto(self.draft.text + spell([token]))
             if not vetoed or not np.isfinite(scores).any():
-                return token
+                break
+        return token
 
 
 class Decoder:

@@ -13,6 +13,8 @@ GAIN_RANGE = (2.0, 3.5)
 RAREST = -10.0
 """The log-probability under which a gain is only noise."""
 SHORTEST_WORD = 3
+ON_SUBJECT, ADRIFT = 0.5, 2.0
+"""With no word of the first pull in the last two lines, as at the start, all pull this many times harder."""
 
 
 class TopicReader:
@@ -20,15 +22,19 @@ class TopicReader:
         self._reader = reader
 
     def pull(self, page: Page) -> LogProbs:
-        """For each token, 0 to 1: how far it is a word of the subject that the last lines have not used.
+        """For each token, from 0: how far it is a word of the subject that the last lines have not used.
 
         A stage direction that nobody has yet answered is the subject; otherwise the situation is.
         """
         fresh = [entry for entry in page.heard[-2:] if isinstance(entry, str)]
         logprobs = self._words_of(fresh[-1] if fresh else page.cue.situation)
         pull = np.interp(logprobs - self._usual, GAIN_RANGE, (0, 1)) * (logprobs > RAREST) * self._is_word
-        for move in page.moves[-3:]:
-            pull[self._reader.encode(f" {self._reader.plain(move.line).lower()}")] = 0
+        said = self._reader.encode(
+            "".join(f" {self._reader.plain(move.line)}" for move in page.moves[-2:]).lower()
+        )
+        if fresh or pull[said].max(initial=0) < ON_SUBJECT:
+            pull *= ADRIFT
+        pull[said] = 0
         return pull.astype(np.float32)
 
     def _words_of(self, subject: str) -> LogProbs:

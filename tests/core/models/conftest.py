@@ -35,6 +35,15 @@ def tiny_decoder(tiny_folder):
     return Decoder(Reader(*load_network(tiny_folder, TINY), TINY))
 
 
+@pytest.fixture(scope="package", autouse=True)
+def one_thread():
+    """Unlike the worker's, this process's threads spin while they wait, and crawl on a busy machine."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield
+    torch.set_num_threads(threads)
+
+
 @pytest.fixture(scope="session")
 def random_model(tmp_path_factory, tiny_folder):
     """The folder of a very small model of the named architecture, with random weights."""

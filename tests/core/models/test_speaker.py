@@ -1,5 +1,6 @@
 """The speaker, its prompt, its actions and its moods, on the real tiny model."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -46,7 +47,8 @@ def test_the_stream_shows_every_draft_and_the_move_is_the_chosen_one(speaker, dr
     assert move_grammar(["Sam", "Maya"], "Sam").matches(f" {move.line}\n({did})\n")
 
 
-def test_a_cue_decides_its_move_and_measuring_shifts_changes_nothing(speaker, drain):
+def test_a_cue_decides_its_move_and_measuring_shifts_changes_nothing(speaker, drain, monkeypatch):
+    monkeypatch.setattr(speaker_module, "DRAFTS", 2)
     pushed = replace(CUE, push=PUSH)
     _, move = drain(speaker.speak(pushed))
     events, again = drain(speaker.speak(replace(pushed, shifts=True)))
@@ -87,14 +89,13 @@ def test_someone_alone_speaks_to_nobody(speaker, drain):
 
 
 def test_a_filtered_word_is_never_streamed_unless_the_filter_is_off(speaker, drain, monkeypatch):
-    def drafts(cue):
-        return "".join(
-            each.text for each in drain(speaker.speak(cue))[0] if getattr(each, "field", "") == "line"
-        )
-
-    monkeypatch.setattr(judge, "is_blocked", lambda text, finished=True: "coffee" in text)
-    assert "coffee" in drafts(replace(CUE, filtered=False))
-    assert "coffee" not in drafts(CUE)
+    monkeypatch.setattr(speaker_module, "DRAFTS", 1)
+    _, usual = drain(speaker.speak(CUE))
+    word = max(re.findall("[A-Za-z]+", usual.line), key=len)
+    monkeypatch.setattr(judge, "is_blocked", lambda text, finished=True: word in text)
+    assert drain(speaker.speak(replace(CUE, filtered=False)))[1] == usual
+    events, _ = drain(speaker.speak(CUE))
+    assert word not in "".join(each.text for each in events if getattr(each, "field", "") == "line")
 
 
 def test_the_prompt_holds_the_scene_and_the_last_eight_lines(tiny_decoder):

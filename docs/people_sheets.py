@@ -35,7 +35,7 @@ def line_up(studio: Studio) -> np.ndarray:
         clip = alone(look, "idle").clips[LONE][:1]
         clips[look] = replace(clip, path=clip.path + np.array([APART_M * place, 0, 0]))
     world = World({look: Presence(clip.body) for look, clip in clips.items()})
-    (picture,) = studio.frames(Performance("sam", clips, world, world), [0], (1427, 440))
+    (picture,) = studio.frames(Performance("sam", clips, world, world), [0], (1427, 420))
     return picture
 
 
@@ -56,7 +56,7 @@ def main() -> None:
 
 
 def save(picture: Image.Image, name: str) -> None:
-    picture.save(IMAGES / name, quality=86, subsampling=0, optimize=True)
+    picture.save(IMAGES / name, quality=85, optimize=True, progressive=True)
 
 
 if __name__ == "__main__":

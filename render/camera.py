@@ -28,7 +28,7 @@ MOST_CLEAR = 0.5
 FLESH_M = 0.09
 FACE_SPANS_M = {16: 0.2, 48: 0.25, 120: 0.32}
 """How much a close-up takes in, by its height in pixels: a tiny one has no room for hair."""
-FACE_ASIDE_DEG = 8
+FACE_ASIDE_DEG, FACE_LAG_M = 8, 0.025
 STEADY_S = 0.35
 """A camera that follows is smoothed over about this long."""
 _OUTLINE = [
@@ -111,6 +111,8 @@ def aim(performance: Performance, view: View, size: Size) -> Camera:
     axes = _axes(np.broadcast_to(bearings, len(clip)), tilt)
     head = _steady(_head(clip), clip.fps / 3 if view.kind == "face" else clip.fps)
     if view.kind == "face":
+        # However fast the head goes, the camera is never far behind.
+        head = _head(clip) + FACE_LAG_M * np.tanh((head - _head(clip)) / FACE_LAG_M)
         span = float(np.interp(min(size), list(FACE_SPANS_M), list(FACE_SPANS_M.values())))
         targets = head - 0.16 * (max(FACE_SPANS_M.values()) - span) * Z
         distance = span * clip.body.scale**0.4 / 2 / LENS / min(aspect * 1.2, 1)

@@ -16,7 +16,7 @@ from render.gl import Mesh
 from render.people.figure import dress
 from render.people.puppet import Puppet
 
-CELLS_M = {0.026: 0.04, 0.012: 0.025, 0.0055: 0.012}
+CELLS_M = {0.026: 0.04, 0.012: 0.025, 0.007: 0.012}
 """The cell that vertices are merged in, by the least that a pixel must cover for it not to show."""
 KEPT_MESHES = 24
 MARK_RADIUS_M = 0.13

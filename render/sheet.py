@@ -40,7 +40,7 @@ def move_rows(
     draw: Draw, performance: Performance, frames: Sequence[int], views: Sequence[View], cell: Size
 ) -> list[Row]:
     """A row for each view, under the frames' numbers and beats."""
-    rows = []
+    rows: list[Row] = []
     for view in views:
         size = (cell[0], min(cell)) if view.kind == "face" else cell
         captions = [] if rows else [_caption(performance, frame) for frame in frames]

@@ -3,12 +3,13 @@
 import tomllib
 from collections.abc import Mapping
 from functools import cache
-from importlib import resources
+from pathlib import Path
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from core.errors import BadInput, unknown
+from core.program.decoding import decode, read_bytes
 
 DEFAULT_LOOK = "sam"
 
@@ -75,9 +76,20 @@ class Look(_Frozen):
 @cache
 def looks() -> Mapping[str, Look]:
     """The looks that ship, by name."""
-    files = resources.files("core.body").joinpath("looks").iterdir()
-    texts = {file.name.removesuffix(".toml"): file.read_text(encoding="utf-8") for file in files}
-    return {name: Look(name=name, **tomllib.loads(texts[name])) for name in sorted(texts)}
+    return {
+        file.stem: read_look(file) for file in sorted(Path(__file__).with_name("looks").glob("[!.]*.toml"))
+    }
+
+
+def read_look(file: Path) -> Look:
+    """The look in a TOML file, named for the file."""
+    try:
+        return Look(**{**tomllib.loads(decode(read_bytes(file))), "name": file.stem})
+    except ValidationError as error:
+        cause = "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())
+    except (BadInput, tomllib.TOMLDecodeError) as error:
+        cause = str(error)
+    raise BadInput(f"{file} is not a look: {cause}")
 
 
 def find_look(name: str) -> Look:

@@ -81,7 +81,7 @@ def _beard(at: Array) -> Array:
     behind = np.interp(z, [mouth - 0.07, mouth - 0.03, mouth + 0.05], [0.02, 0.066, 0.062])
     under_lip = 1 - 0.7 * _spot(at * [1, 0, 1], (0.015, 0, mouth - 0.019), 0.009)
     within = ramp(z, top + 0.005, top - 0.007) * ramp(y, behind + 0.008, behind - 0.012)
-    return within * ramp(z, mouth - 0.075, mouth - 0.055) * under_lip
+    return np.prod([within, ramp(z, mouth - 0.075, mouth - 0.055), under_lip], axis=0)
 
 
 def _with_creases(skin: Surface) -> Surface:

@@ -65,7 +65,7 @@ class Scalp:
         return self.onto(CENTRE + np.c_[np.sin(turn) * np.cos(up), -np.cos(turn) * np.cos(up), np.sin(up)])
 
     def cap(
-        self, inside_deg: Array | None = None, lift: ArrayLike = 0.0, density: ArrayLike = 1.0
+        self, inside_deg: Array | None = None, lift: ArrayLike = 0.0, density: Array | float = 1.0
     ) -> Surface:
         """The dark under-layer, which thins into the skin at its edge. Arrays are by `skin`'s vertices."""
         inside = self.inside(self.skin.points) if inside_deg is None else inside_deg

@@ -68,7 +68,7 @@ def _eased(edge: Edge) -> Edge:
 
 def patch(cloth: Surface, corners: Array, lift_m: float, side: float = -1, rows: int = 6) -> Surface:
     """A piece sewn on. `corners` [4, 2] are its X and Z: the top two, then the two beneath them."""
-    top, bottom = (np.linspace(*pair, 7) for pair in np.reshape(corners, (2, 2, 2)))
+    top, bottom = (np.linspace(corners[row], corners[row + 1], 7) for row in (0, 2))
     return turned_in(cloth.stuck(np.linspace(top, bottom, rows), grid(rows, 7), lift_m, side), 1.3 * lift_m)
 
 

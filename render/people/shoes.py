@@ -20,6 +20,7 @@ ABOVE_ANKLE_M = {"shoes": 0.004, "boots": 0.03}
 """Where each kind's leather ends. A sock goes on from there."""
 SOCK_M = 0.085
 SOLE_WALL_M, EASE_M, BEND_M = 0.02, 0.003, 0.035
+PLANTED_M = 0.04
 AROUND = 40
 SOCK = linear("#e6e2d8")
 
@@ -126,7 +127,9 @@ def _laces(upper: Array, scale: float, colour: Array) -> list[Surface]:
 def _skinned(form: Form, shoe: Surface, collar: float) -> Surface:
     """All ahead of the ball goes with the toes, so that nothing dips under the floor as the heel lifts."""
     s, (_, y, z), ball = form.scale, shoe.points.T, form.joint("toe3-1.L")[1]
-    toes = ramp(y, ball + BEND_M * s, ball)
+    # The sole's planted patch reaches behind the joint. If that swung with the foot, it would scuff backwards.
+    bend = ball + PLANTED_M * s * ramp(z - z.min(), 0.06 * s, SOLE_WALL_M * s)
+    toes = ramp(y, bend + BEND_M * s, bend)
     shin = ramp(z, form.joint("foot.L")[2] - 0.012 * s, collar + 0.035 * s) * (1 - toes)
     weights = np.zeros_like(shoe.weights)
     weights[:, [INDEX["toe3-1.L"], INDEX["lowerleg02.L"], INDEX["foot.L"]]] = np.c_[

@@ -83,3 +83,10 @@ def test_a_point_behind_the_camera_has_no_pixel():
 def test_a_wrong_view_is_refused_by_name(view, message):
     with pytest.raises(BadInput, match=message):
         aim(move("sam", "idle"), view, (80, 50))
+
+
+def test_a_close_up_keeps_the_face_through_a_run_and_a_jump():
+    performance = move("sam", "run distance=8\njump height=0.6", CAST[:1])
+    camera, posed = aim(performance, View("face"), (60, 60)), performance.clips["sam"].posed
+    for track in (posed.place("eye.L"), posed.place("eye.R"), posed.spot("mouth")):
+        assert None not in [camera.project(frame, point) for frame, point in enumerate(track)]

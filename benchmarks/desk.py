@@ -148,7 +148,7 @@ def preview(terminal: Terminal) -> float:
     terminal.press(b"e")
     terminal.rest()
     terminal.press(b"gesture name=nod")
-    seconds = terminal.until("▏(\x1b[[0-9;]+m)*nod".encode())
+    seconds = terminal.until("▏(\x1b.[0-9;]+m)*nod".encode())
     terminal.press(b"\x12\x1b")
     terminal.rest()
     return seconds
@@ -165,7 +165,7 @@ def keys(terminal: Terminal, generating: bool) -> list[float]:
             writing = True
         for key, dose in DOSES.items():
             terminal.press(key)
-            times.append(terminal.until(dose + rb"(\x1b[[0-9;]+m)+( |\x1b|\xe2\x94\x82)") * 1000)
+            times.append(terminal.until(dose + rb"(\x1b.[0-9;]+m)+( |\x1b|\xe2\x94\x82)") * 1000)
             terminal.listen(KEY_GAP_S)
             writing = (
                 writing and b"accept this take" not in terminal.heard and b"Sam's take" not in terminal.heard

@@ -1,8 +1,10 @@
 """The app: it opens a scene behind its first paint, and wires the screens together."""
 
 import asyncio
+import gc
 import os
 import signal
+import sys
 import threading
 from contextlib import suppress
 from importlib import import_module
@@ -15,6 +17,7 @@ from textual.widgets import Static
 
 from core.errors import DirectorError
 from core.scene.writer_lock import Busy
+from director.graphics import Graphics, detect_graphics
 from director.keys import APP_KEYS, bindings
 from director.memory import recall, remember_theme
 from director.notices import complain
@@ -26,16 +29,19 @@ from director.settings import Settings, config_file, read_settings
 from director.situations import Wish
 from director.text import one_line
 from director.themes import DARK, LIGHT, THEMES
-from director.widgets.real_pixels import Graphics, detect_graphics
 
 if TYPE_CHECKING:
     from director.session import Session
+
+SWITCH_S = 0.001
 
 
 def open_desk(scene: Path | None = None, profile: str | None = None, model: str | None = None) -> None:
     """Run the app until it is quit. Raises `DirectorError` if the named scene can't be opened."""
     settings = read_settings(config_file())
     graphics = detect_graphics() if settings.pictures == "auto" and "NO_COLOR" not in os.environ else None
+    # Compiling runs on a thread, and a key must not wait long for its turn at the interpreter.
+    sys.setswitchinterval(SWITCH_S)
     app = DirectorApp(scene, settings, graphics, profile=profile, model=model)
     if refusal := app.run():
         raise refusal
@@ -129,6 +135,9 @@ class DirectorApp(App[Exception]):
         self._end_session()
         self.session = session
         await self.push_screen(_load_desk()(session))
+        if not self.is_headless:
+            # What was imported stays for good. Left in, it makes each full collection a visible pause.
+            gc.freeze()
 
     def _begin_session(self, wish: Wish, read_only: bool) -> "Session":
         _load_desk()

@@ -88,7 +88,7 @@ class Presenter(Group):
         self._show_guide()
         idle = {*BAR_KEYS[:5], "undo", "export"} if busy else idle_keys(self.scene)
         desk.key_bar.show((*BAR_KEYS, "palette", "help"), idle)
-        desk.stream.border_title, desk.stream.border_subtitle = self._take_title(), self._take_subtitle()
+        desk.stream.label(self._take_title(), self._take_subtitle())
         desk.set_class(bool(desk.viewing.whole), "-whole")
         tasks = {**desk.viewing.resting.progress, **desk.warming.jobs.progress}
         if tasks and desk.viewing.resting.label and not desk.stage.reel.shots:

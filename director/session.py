@@ -12,13 +12,13 @@ from core.production import Production
 from core.scene.cast import Casting
 from core.scene.script import read_script_file
 from core.scene.take import Take
+from director.graphics import Graphics
 from director.memory import Recent, remember_scene
 from director.playback.projector import Projector
 from director.playback.reel import Reel
 from director.settings import Settings
 from director.situations import Wish
 from director.text import Billing
-from director.widgets.real_pixels import Graphics
 from render.studio import Studio
 
 

@@ -94,7 +94,7 @@ class Cast(VerticalScroll, can_focus=False):
     def _mark(self) -> None:
         for who, card in self.cards.items():
             card.plate.in_focus = who == self.in_focus
-            card.plate.refresh()
+            card.plate.redraw()
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         self._mark()

@@ -23,7 +23,7 @@ class Guide(Rows):
 
     def show(self, words: Content, busy: bool = False, aside: Content | None = None) -> None:
         self.words, self._busy, self._aside = words, busy, aside or Content()
-        self.refresh()
+        self.redraw()
 
     def rows(self, width: int) -> list[Content]:
         sign = SPINNER[int(time.monotonic() / SPIN_S) % len(SPINNER)] if self._busy else "›"

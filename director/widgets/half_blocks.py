@@ -59,8 +59,13 @@ class HalfBlocks(Widget):
         if regions := [Region(xs[0], y, xs[-1] - xs[0] + 1, 1) for y, xs in enumerate(changed) if xs]:
             self.refresh(*regions)
 
-    def render_line(self, y: int) -> Strip:
-        if y >= len(self._cells):
-            return Strip.blank(self.size.width, self.rich_style)
-        row = self._cells[y]
-        return Strip(segments(row), len(row)).adjust_cell_length(self.size.width, self.rich_style)
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Textual's usual pass restyles every cell, for borders and tints that a picture does not have."""
+        part = self._cells[crop.y : crop.bottom, crop.x : crop.right]
+        strips = [Strip(segments(row), len(row)) for row in part]
+        if part.shape != (crop.height, crop.width):
+            strips += [Strip([])] * (crop.height - len(strips))
+            strips = [each.adjust_cell_length(crop.width, self.rich_style) for each in strips]
+        for each in self.get_line_filters() if self.app.no_color else ():
+            strips = [strip.apply_filter(each, self.background_colors[1]) for strip in strips]
+        return strips

@@ -40,7 +40,7 @@ class KeyBar(Rows):
     def show(self, names: Sequence[str], idle: Collection[str] = ()) -> None:
         """Under a guide, which is left to draw the eye. The `idle` keys have nothing to act on just now."""
         self._names, self._idle, self._styles = tuple(names), idle, CALM
-        self.refresh()
+        self.redraw()
 
     def rows(self, width: int) -> list[Content]:
         pinned = [name for name in self._names if name in APP_KEYS]

@@ -1,37 +1,16 @@
 """A picture in real pixels, on terminals that speak Kitty's graphics protocol or Sixel."""
 
 import time
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
 
+from PIL import Image
 from textual.app import ComposeResult
 from textual.widget import Widget
 
-if TYPE_CHECKING:
-    from director.playback.film import Pixels
+from director.graphics import Graphics
+from director.playback.film import Pixels
 
 MAX_WIDTH_PX = 640
 """Wider pictures are stretched from this, so that rendering keeps up."""
-
-
-@dataclass(frozen=True)
-class Graphics:
-    """What a terminal with pixels offers."""
-
-    image: type[Any]
-    """textual-image's widget for its protocol."""
-    cell_px: tuple[int, int]
-
-
-def detect_graphics() -> Graphics | None:
-    """Ask the terminal, which can only be done before the app starts to read from it."""
-    from textual_image import renderable
-
-    if renderable.Image not in (renderable.TGPImage, renderable.SixelImage):
-        return None
-    from textual_image import widget
-
-    return Graphics(widget.Image, widget.get_cell_size())
 
 
 class RealPixels(Widget):
@@ -56,9 +35,7 @@ class RealPixels(Widget):
         """Sending a picture is slow, so each is followed by as long a rest, in which keys are answered."""
         return time.monotonic() >= self._free_at
 
-    def show(self, picture: "Pixels") -> None:
-        from PIL import Image
-
+    def show(self, picture: Pixels) -> None:
         began = time.monotonic()
         self._free_at = began + 1
         self._image.image = Image.fromarray(picture)

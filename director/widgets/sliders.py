@@ -53,7 +53,7 @@ class NeuronSlider(Slider):
 
     def show(self, persona: str | None, personas: tuple[str, ...]) -> None:
         self.persona, self._personas = persona, personas
-        self.refresh()
+        self.redraw()
 
     def rows(self, width: int) -> list[Content]:
         room = max(width - LABEL_CELLS - 4, 1)
@@ -93,7 +93,7 @@ class DoseSlider(Slider):
 
     def show(self, dose: float, recommended: tuple[float, float] | None) -> None:
         self.dose, self.recommended = dose, recommended
-        self.refresh()
+        self.redraw()
 
     @property
     def _last(self) -> int:

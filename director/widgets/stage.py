@@ -13,13 +13,14 @@ from textual.widgets import Static
 
 from core.checks.report import Finding
 from core.motion.performance import Performance, Span
+from director.graphics import Graphics
 from director.playback.clock import Clock
 from director.playback.film import Framing, Order, Pixels
 from director.playback.projector import Projector
 from director.playback.reel import Reel, Shot
 from director.text import Billing, plain
 from director.widgets.half_blocks import HalfBlocks
-from director.widgets.real_pixels import Graphics, RealPixels
+from director.widgets.real_pixels import RealPixels
 from director.widgets.subtitles import Subtitles
 from director.widgets.timeline import Moment, Timeline
 from director.wording import beat_name
@@ -71,6 +72,7 @@ class Stage(Vertical, can_focus=True):
         self.subtitles, self.timeline = Subtitles(), Timeline()
         self._projector, self._notice, self._card = projector, Content(), Static(id="card")
         self._index = 0
+        self._done_at: int | None = None
         self._ticker: Timer | None = None
         self.is_still = False
         """Whether it shows exactly the frame that it stands at, or all that it can."""
@@ -108,7 +110,7 @@ class Stage(Vertical, can_focus=True):
         self.play()
 
     def wake(self) -> None:
-        self.is_still = False
+        self.is_still, self._done_at = False, None
         if self._ticker:
             self._ticker.resume()
 
@@ -178,6 +180,8 @@ class Stage(Vertical, can_focus=True):
             self.rest()
             return
         playing, at = self.clock.playing, self.clock.frame
+        if playing and at == self._done_at:
+            return
         index, frame = self.reel.at(at)
         shot = self.reel.shots[index]
         if index != self._index:
@@ -198,6 +202,7 @@ class Stage(Vertical, can_focus=True):
             exact = performance is not None or shot in self._projector.faults
         else:
             exact = self._paint(framings, frame, at)
+        self._done_at = at if exact else None
         if exact and not playing:
             self._settle()
 

@@ -66,12 +66,17 @@ class Stream(Rows):
         self._take: Take | None = None
         self._billing = Billing()
         self._idle = Content()
+        self._labels = Content(), Content()
         self.tints = {} if tints is None else tints
 
     def show(self, take: Take | None, billing: Billing, idle: Content | None = None) -> None:
         """`idle` stands in while there is no take."""
         self._take, self._billing, self._idle = take, billing, idle or Content()
         self.refresh()
+
+    def label(self, title: Content, subtitle: Content) -> None:
+        if not (title.is_same(self._labels[0]) and subtitle.is_same(self._labels[1])):
+            self.border_title, self.border_subtitle = self._labels = title, subtitle
 
     def hear(self, event: events.Event | None) -> None:
         """Follow a job. None says that it has ended."""

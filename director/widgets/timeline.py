@@ -47,9 +47,11 @@ class Timeline(Rows):
 
     def show(self, moment: Moment) -> None:
         if moment != self.moment:
-            beats_stay = (moment.spans, moment.frames) == (self.moment.spans, self.moment.frames)
-            self.moment = moment
-            self.refresh(*([self.size.region._replace(height=1)] if beats_stay else []))
+            before, transport, self.moment = self.moment, self._transport(), moment
+            if (moment.spans, moment.frames) != (before.spans, before.frames):
+                self.refresh()
+            elif self._transport() != transport:
+                self.refresh(self.size.region._replace(height=1))
 
     @property
     def _track(self) -> int:

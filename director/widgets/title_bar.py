@@ -14,7 +14,7 @@ class TitleBar(Rows):
 
     def show(self, left: Content, right: Content | None = None) -> None:
         self.left, self.right = left, right or Content()
-        self.refresh()
+        self.redraw()
 
     def rows(self, width: int) -> list[Content]:
         return [spread(self.left, self.right.truncate(width * 2 // 3, ellipsis=True).pad_left(1), width)]

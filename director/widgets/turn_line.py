@@ -34,7 +34,7 @@ class TurnLine(Rows):
         self._moves = [each for each in moves if each.playable]
         self._current, self._billing = current.id if current else None, billing
         self.styles.height = len(billing.present)
-        self.refresh()
+        self.redraw()
 
     def _window(self, track: int) -> Sequence[Take]:
         """As many moves as can be told apart, round the one on the stage."""

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from core.errors import Missing, WorkerDied
+from director.graphics import Graphics, offers_pixels
 from director.playback.clock import Clock
 from director.playback.film import Film, Framing, Order, Urgency
 from director.playback.reel import Shot
 from director.widgets.half_blocks import cells, segments
-from director.widgets.real_pixels import Graphics
 from render import View
 from tests.director.driving import SMALL, make_scene, seated
 from tests.director.stand_ins import FRAMES, FlatStudio
@@ -108,6 +108,18 @@ async def test_a_terminal_with_pixels_gets_them(protocol, opening, monkeypatch):
         await seat.freeze()
         assert seat.desk.stage.painted[0][0].size[0] > 500
         await seat.until(lambda: opening in seat.text)
+
+
+def test_a_terminals_answer_says_whether_it_has_pixels():
+    answers = (
+        b"\x1b[?62;4;22c",
+        b"\x1b_Gi=1;OK\x1b\\\x1b[?62c",
+        b"\x1b[?1;2c",
+        b"\x1b[?4;6c",
+        b"\x1b[?64;14c",
+        b"",
+    )
+    assert [offers_pixels(each) for each in answers] == [True, True, False, False, False, False]
 
 
 def test_the_clock_keeps_time_whatever_is_drawn():

@@ -70,7 +70,14 @@ class Presenter(Group):
         else:
             standing = "next" if who == scene.waiting[0] else ""
         name = self.desk.session.billing.name(who)
-        return Member(who, name, standing, character.persona, character.dose, self._range(character.persona))
+        return Member(
+            who,
+            name,
+            standing,
+            character.persona,
+            self.desk.doses.of(character),
+            self._range(character.persona),
+        )
 
     def _range(self, persona: str | None) -> tuple[float, float] | None:
         if persona is not None and persona not in self._ranges:
@@ -168,7 +175,8 @@ class Presenter(Group):
 
     def _is_resteered(self, take: Take) -> bool:
         character = self.scene.character(take.who)
-        return take.made == "proposed" and (character.persona, character.dose) != (take.persona, take.dose)
+        steering = character.persona, self.desk.doses.of(character)
+        return take.made == "proposed" and steering != (take.persona, take.dose)
 
     def _take_title(self) -> Content:
         billing, writing, take = self.desk.session.billing, self.desk.stream.writing, self.desk.viewing.shown

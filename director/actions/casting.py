@@ -21,6 +21,7 @@ ABOUT = "Optional: who they are, and what they want"
 
 class Casting(Group):
     def steer(self, who: str, persona: str | None) -> None:
+        self.desk.doses.flush()
         self.production.steer(who, persona)
         self._steered()
 
@@ -29,16 +30,16 @@ class Casting(Group):
         if character.persona is None:
             self.desk.presenter.show_cast()
             raise Hint(f"{character.name} has no persona to give a dose of. {self.key('persona')} picks one.")
-        if dose != character.dose:
-            self.production.set_dose(who, dose)
-            self._steered()
+        self.desk.doses.set(who, dose)
+        self._steered()
 
     def _steered(self) -> None:
         self.desk.presenter.show_cast()
         self.desk.presenter.show_state()
 
     def dose_up(self, by: int = 1) -> None:
-        self.desk.cast.cards[self.desk.cast.in_focus].dose.action_step(by)
+        who = self.desk.cast.in_focus
+        self.set_dose(who, self.desk.cast.cards[who].dose.stepped(by))
 
     def dose_down(self) -> None:
         self.dose_up(-1)

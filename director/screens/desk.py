@@ -13,6 +13,7 @@ from core.scene import events
 from core.scene.events import Event, Job
 from director.actions.casting import Casting
 from director.actions.directing import Directing
+from director.actions.doses import Doses
 from director.actions.editing import Editing
 from director.actions.errands import Errands
 from director.actions.group import Hint
@@ -52,6 +53,7 @@ class Desk(Theatre[None]):
         self.stage, self.stream = self.new_stage(id="stage"), Stream("take")
         self.turn_line = TurnLine()
         self.jobs = Jobs(self, self._hear, self._end)
+        self.doses = Doses(self)
         self.warming, self.viewing, self.presenter = Warming(self), Viewing(self), Presenter(self)
         self.directing, self.casting, self.revising = Directing(self), Casting(self), Revising(self)
         self._groups = self.directing, self.casting, self.revising, self.viewing, Editing(self), Errands(self)
@@ -71,6 +73,7 @@ class Desk(Theatre[None]):
         self.warming.begin()
 
     def on_unmount(self) -> None:
+        self.doses.flush()
         self.warming.jobs.stop()
         self.viewing.resting.stop()
         self.jobs.stop(STOP_WAIT_S)
@@ -108,6 +111,7 @@ class Desk(Theatre[None]):
         if needs_model and self.production.needs_consent:
             self.warming.ask_consent()
             return
+        self.doses.flush()
         self.app.clear_notifications()
         finished = then and (lambda result: self.attempt(then, result))
         self.jobs.start(label, job, finished, after=self.warming.jobs if needs_model else None)

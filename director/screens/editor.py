@@ -33,7 +33,7 @@ from director.widgets.key_bar import KeyBar
 from director.widgets.scores import Scores
 from director.widgets.title_bar import TitleBar
 
-PAUSE_S = 0.2
+PAUSE_S = 0.12
 """Typing has paused after this long."""
 PROBLEMS_SHOWN = 4
 
@@ -106,12 +106,12 @@ class Editor(Theatre[str]):
                 complain(self.app, error)
 
     def _preview(self) -> None:
-        self.save_draft()
         text = self.editor.text
         if text != self.previewed and not self._previews.label:
             self._previews.call(
                 "preview", lambda _: (text, *self.production.preview(text, self._take)), self._show
             )
+        self.save_draft()
 
     def _show(self, preview: tuple[str, Performance | None, Report]) -> None:
         text, performance, report = preview

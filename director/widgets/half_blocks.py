@@ -20,9 +20,13 @@ KEPT_BITS = 0xFC
 
 
 @lru_cache(maxsize=1 << 15)
+def _colour(rgb: int) -> Color:
+    return Color.from_triplet(ColorTriplet(*rgb.to_bytes(3)))
+
+
+@lru_cache(maxsize=1 << 16)
 def _style(pair: int) -> Style:
-    top, bottom = (ColorTriplet(*half.to_bytes(3)) for half in divmod(pair, 1 << 24))
-    return Style.from_color(Color.from_triplet(top), Color.from_triplet(bottom))
+    return Style.from_color(_colour(pair >> 24), _colour(pair & 0xFFFFFF))
 
 
 def cells(picture: Pixels) -> np.ndarray:

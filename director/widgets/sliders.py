@@ -20,6 +20,10 @@ FINE_BELOW = 0.3
 """A persona whose whole range lies under this dose moves in fine steps."""
 
 
+def _in_range(dose: float) -> float:
+    return round(min(max(dose, 0.0), MAX_DOSE), 2)
+
+
 class Slider(Rows, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "step(-1)", "Less", show=False),
@@ -118,11 +122,14 @@ class DoseSlider(Slider):
         return [Content.assemble(self.label("dose"), *track, value)]
 
     def action_step(self, by: int) -> None:
+        self._ask(self.stepped(by))
+
+    def stepped(self, by: int) -> float:
         step = FINE_DOSE_STEP if self.recommended and self.recommended[1] <= FINE_BELOW else DOSE_STEP
-        self._ask(self.dose + by * step)
+        return _in_range(self.dose + by * step)
 
     def _ask(self, dose: float) -> None:
-        self.dose = round(min(max(dose, 0.0), MAX_DOSE), 2)
+        self.dose = _in_range(dose)
         self.post_message(self.Changed(self.who, self.dose))
 
     def on_mouse_down(self, event: events.MouseDown) -> None:

@@ -111,8 +111,9 @@ class Seat:
         screen = self.app.screen
         desks = [each for each in self.app.screen_stack if isinstance(each, Desk)]
         jobs = [job for each in desks for job in (each.jobs, each.warming.jobs, each.viewing.resting)]
+        saving = any(each.doses.unsaved for each in desks)
         previewing = isinstance(screen, Editor) and screen.previewed != screen.editor.text
-        return self.app.is_opening or previewing or any(each.label for each in jobs)
+        return self.app.is_opening or previewing or any(each.label for each in jobs) or saving
 
     async def settle(self):
         while self._is_busy():

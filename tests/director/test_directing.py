@@ -68,7 +68,8 @@ async def test_words_stream_keys_still_answer_and_escape_leaves_the_scene_as_it_
         await seat.tap("n")
         await seat.until(lambda: "Extraordinary▌" in seat.text)
         await seat.tap("]", "r")
-        assert seat.scene.cast[0].dose == 0.45 and "esc to stop" in seat.notices
+        await seat.until(lambda: seat.scene.cast[0].dose == 0.45)
+        assert "esc to stop" in seat.notices
         await seat.press("escape")
         assert not seat.production.takes() and "Sam is next" in seat.text
 

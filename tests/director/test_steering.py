@@ -1,5 +1,7 @@
 """The cast's sliders and keys."""
 
+import time
+
 import pytest
 
 from core.models.cue import Token
@@ -24,6 +26,14 @@ async def test_brackets_and_arrows_steer_the_character_in_focus():
         assert steering(seat) == [("upbeat", 0.45), ("bleak", 0.5)]
         await seat.press("up", "left")
         assert steering(seat)[1] == (None, 0)
+
+
+async def test_a_move_takes_the_dose_that_was_set_just_before_it(monkeypatch):
+    async with seated(make_scene()) as seat:
+        save = seat.production.set_dose
+        monkeypatch.setattr(seat.production, "set_dose", lambda *values: (time.sleep(0.1), save(*values)))
+        await seat.type("]]]n")
+        assert seat.scene.take.dose == 0.55
 
 
 async def test_the_search_takes_a_persona_or_any_neuron_in_range():

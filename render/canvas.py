@@ -15,7 +15,7 @@ from render.gl import GL, Mesh, Program, new_texture, open_context, pyrender
 
 SHADERS = Path(__file__).with_name("shaders")
 MAX_CONTACTS = 40
-SHADOW_BLUR_TEXELS = 1.1
+SHADOW_BLUR_TEXELS = 1.35
 SMALL_PIXELS = 8_000
 """A picture of up to this many is drawn finer, and sharpened."""
 SHARPEN = ImageFilter.UnsharpMask(radius=0.8, percent=60, threshold=0)

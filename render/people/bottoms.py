@@ -59,9 +59,15 @@ def bottom(form: Form, cloth: Surface, worn: Worn, belt: Array | None) -> Garmen
 
 
 def _seams(form: Form, cloth: Surface, hips: float) -> list[Surface]:
-    """The fly, and the pockets behind."""
+    """The fly and the pockets."""
     s, origin = form.scale, np.array([0, hips])
-    fly = np.array([[0.024, 0.06], [0.024, -0.02], [0.017, -0.04], [0, -0.048], [0, 0.06]])
-    pocket = np.array([[0.04, 0.05], [0.042, -0.035], [0.085, -0.055], [0.125, -0.03], [0.128, 0.05]])
-    pockets = [sewing.seam(cloth, origin + s * pocket * [sign, 1], 0.0025 * s, 1) for sign in SIGN.values()]
-    return [sewing.seam(cloth, origin + s * fly, 0.0025 * s), *pockets]
+    fly = np.array([[0.024, 0.075], [0.024, -0.005], [0.017, -0.025], [0, -0.033], [0, 0.075]])
+    front = np.array([[0.088, 0.075], [0.094, 0.04], [0.112, 0.018], [0.145, 0.008]])
+    back = np.array(
+        [[0.04, 0.045], [0.042, -0.035], [0.085, -0.055], [0.125, -0.03], [0.128, 0.045], [0.04, 0.045]]
+    )
+    lines = [
+        (fly, -1),
+        *((line * [sign, 1], side) for line, side in ((front, -1), (back, 1)) for sign in SIGN.values()),
+    ]
+    return [sewing.seam(cloth, origin + s * line, 0.0025 * s, side) for line, side in lines]

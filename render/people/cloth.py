@@ -17,9 +17,10 @@ from render.people.surface import Surface
 
 ARM = ("upperarm", "lowerarm", "wrist", "finger", "metacarpal")
 TRUNK_EASE_M, SLEEVE_EASE_M, LEG_EASE_M, LEAST_EASE_M = 0.010, 0.008, 0.007, 0.004
-SHOULDER_HEAP = 0.16
 HEM_RADIUS_M = 0.054
-"""Of a trouser leg at the ankle. All these are for the reference body."""
+"""Of a trouser leg at the ankle. All lengths here are for the reference body."""
+SHOULDER_HEAP = 0.16
+"""The share of its radius that the top of a shoulder is trimmed by."""
 
 
 def along_arm(form: Form, surface: Surface) -> Array:
@@ -118,68 +119,71 @@ def _bump(value: Array, at: float, width: float) -> Array:
 
 def top_cloth(form: Form, bottom: Surface, hem: float, tucked: bool) -> Surface:
     """From the neck to the wrists and to below the height `hem`, hanging clear of `bottom`. It is white."""
-    s, skin, hips = form.scale, form.skin, form.joint("upperleg01.L")[2]
-    cloth = _tights(form)
+    s, cloth = form.scale, _tights(form)
     cloth = cloth.cut(cloth.points[:, 2] - hem + 0.035 * s + cloth.share(*ARM))
-    points, on_arm = cloth.points, cloth.smoothed(cloth.share(*ARM), 6)
-    shoulders = form.joint("upperarm01.L")[2]
+    trunk, trunk_folds = _trunk(form, cloth, bottom, hem, tucked)
+    sleeves, sleeve_folds = _sleeves(form, cloth)
+    cloth = _sloped(form, _settled(form, cloth.at(cloth.points + cloth.smoothed(trunk + sleeves, 3)), 24))
+    # A neckline cut from lumpy cloth would wander.
+    yoke = ramp(length(cloth.points - form.joint("neck01")), 0.17 * s, 0.1 * s)
+    cloth = cloth.at(cloth.points + yoke[:, None] * (cloth.smoothed(cloth.points, 12) - cloth.points))
+    cloth = lifted(cloth, 0.003 * s * yoke * ramp(np.abs(cloth.points[:, 0]), 0.06 * s, 0.1 * s))
+    cloth = _folded(cloth, s * (trunk_folds + sleeve_folds))
+    return _seated(form, replace(cloth, weights=cloth.smoothed(cloth.weights, 2)))
+
+
+def _trunk(form: Form, cloth: Surface, bottom: Surface, hem: float, tucked: bool) -> tuple[Array, Array]:
+    """The moves [V, 3] that let a top fall from the chest to the hem, and its folds [V]."""
+    s, skin, (x, y, z) = form.scale, form.skin, cloth.points.T
+    hips, shoulders = form.joint("upperleg01.L")[2], form.joint("upperarm01.L")[2]
     seat = bottom.points[np.abs(bottom.points[:, 2] - hem - 0.02 * s) < 0.05 * s]
-    trunk = skin.points[
+    flesh = skin.points[
         (skin.share(*ARM) < 0.1) & (skin.points[:, 2] > hem) & (skin.points[:, 2] < shoulders)
     ]
-    middle = np.array([0, seat[:, 1].mean(), 0])
-    move = _let_out(
-        points,
-        np.concatenate([trunk, seat]),
-        middle + (hem - 0.015 * s) * Z,
-        middle + (shoulders - 0.03 * s) * Z,
-        TRUNK_EASE_M * s * (ramp(points[:, 2], hem - 0.02 * s, hem + 0.04 * s) if tucked else 1),
-    )
-    rise = (points[:, 2] - hips) / (shoulders - hips)
+    middle = seat[:, 1].mean()
+    low, high = np.array([[0, middle, hem - 0.015 * s], [0, middle, shoulders - 0.03 * s]])
+    ease = TRUNK_EASE_M * s * (ramp(z, hem - 0.02 * s, hem + 0.04 * s) if tucked else 1)
+    move = _let_out(cloth.points, np.concatenate([flesh, seat]), low, high, ease)
+    rise, on_arm = (z - hips) / (shoulders - hips), cloth.smoothed(cloth.share(*ARM), 6)
     # Cloth is drawn in a little at the waist, or every body would be a barrel.
-    move *= (
-        ramp(on_arm, 0.35, 0.02)
-        * ramp(rise, 0.95, 0.62)
-        * (1 - 0.45 * _bump(rise, 0.36, 0.24) * ramp(points[:, 2], hem, hem + 0.12 * s))
-    )[:, None]
-    reach, skin_reach = along_arm(form, cloth), along_arm(form, skin)
-    turn = np.zeros(len(points))
+    waist = 1 - 0.45 * _bump(rise, 0.36, 0.24) * ramp(z, hem, hem + 0.12 * s)
+    share = ramp(on_arm, 0.35, 0.02) * ramp(rise, 0.95, 0.62) * waist
+    turn = np.arctan2(x, middle - y)
+    hang = np.sin(9 * turn + 2.5 * np.sin(2 * turn + 1) + 5 * rise * np.sin(turn))
+    return move * share[:, None], 0.0036 * hang * _bump(rise, 0.36, 0.22) * ramp(on_arm, 0.2, 0)
+
+
+def _sleeves(form: Form, cloth: Surface) -> tuple[Array, Array]:
+    """The moves [V, 3] that make each sleeve two plain tubes, and its folds [V] at the elbow and the cuff."""
+    skin, reach, skin_reach = form.skin, along_arm(form, cloth), along_arm(form, form.skin)
+    move, turn = np.zeros_like(cloth.points), np.zeros(len(reach))
     for side, sign in SIGN.items():
-        joints = [form.joint(f"{bone}.{side}") for bone in ("upperarm01", "lowerarm01", "wrist")]
-        mine = (sign * points[:, 0] > 0) & (reach > 0)
-        lower = ramp(reach[mine], 0.85, 1.15)
+        joints = np.array([form.joint(f"{bone}.{side}") for bone in ("upperarm01", "lowerarm01", "wrist")])
+        arm = (sign * skin.points[:, 0] > 0) & (skin.share(*ARM) > 0.8)
+        mine = (sign * cloth.points[:, 0] > 0) & (reach > 0)
+        points, lower, axes = cloth.points[mine], ramp(reach[mine], 0.85, 1.15), np.diff(joints, axis=0)
         for n, share in enumerate((1 - lower, lower)):
-            cloud = skin.points[
-                (sign * skin.points[:, 0] > 0)
-                & (np.abs(skin_reach - n - 0.55) < 0.5)
-                & (skin.share(*ARM) > 0.8)
-            ]
-            axis = joints[n + 1] - joints[n]
-            sleeve = _let_out(
-                points[mine], cloud, joints[n] + 0.25 * axis, joints[n] + 0.9 * axis, SLEEVE_EASE_M * s
-            )
-            move[mine] += sleeve * (share * ramp(reach[mine], 0.1, 0.5))[:, None]
-        hinge = unit(cross(joints[1] - joints[0], joints[2] - joints[1]))
-        out = points[mine] - np.stack(
-            [np.interp(reach[mine], [0, 1, 2], each) for each in np.transpose(joints)], 1
-        )
-        turn[mine] = np.arccos(np.clip(unit(out) @ hinge, -1, 1)) * np.sign(
-            out @ cross(hinge, joints[2] - joints[0])
-        )
-    cloth = _settled(form, cloth.at(points + cloth.smoothed(move, 3)), 24)
-    cloth = _sloped(form, cloth)
-    # A neckline cut from lumpy cloth would wander.
-    yoke = ramp(length(cloth.points - form.joint("neck01")), 0.17 * s, 0.1 * s)[:, None]
-    cloth = cloth.at(cloth.points + yoke * (cloth.smoothed(cloth.points, 12) - cloth.points))
-    cloth = lifted(cloth, 0.003 * s * yoke[:, 0] * ramp(np.abs(points[:, 0]), 0.06 * s, 0.1 * s))
-    sleeves = _ripple(reach * 0.27, turn, 0.062) * (
-        0.004 * _bump(reach, 1, 0.3) + 0.003 * _bump(reach, 1.72, 0.16)
+            cloud = skin.points[arm & (np.abs(skin_reach - n - 0.55) < 0.5)]
+            start, end = joints[n] + 0.25 * axes[n], joints[n] + 0.9 * axes[n]
+            tube = _let_out(points, cloud, start, end, SLEEVE_EASE_M * form.scale)
+            move[mine] += tube * (share * ramp(reach[mine], 0.1, 0.5))[:, None]
+        hinge = unit(cross(*axes))
+        out = points - np.stack([np.interp(reach[mine], [0, 1, 2], each) for each in joints.T], axis=1)
+        turn[mine] = np.arccos(np.clip(unit(out) @ hinge, -1, 1)) * np.sign(out @ cross(hinge, axes.sum(0)))
+    depth = 0.004 * _bump(reach, 1, 0.3) + 0.003 * _bump(reach, 1.72, 0.16)
+    return move, depth * _ripple(reach * 0.27, turn, 0.062)
+
+
+def _bridged(form: Form, cloth: Surface) -> Surface:
+    """Trousers run flat across the front and the seat, where tights would follow every hollow."""
+    s, z, crotch = form.scale, cloth.points[:, 2], _crotch(form)
+    cloud = cloth.points[(z > crotch - 0.06 * s) & (z < crotch + 0.16 * s)]
+    middle = np.array([0, cloud[:, 1].mean(), crotch])
+    move = _let_out(cloth.points, cloud, middle, middle + 0.14 * s * Z, -0.002 * s)
+    share = (
+        0.85 * ramp(z, crotch - 0.015 * s, crotch + 0.06 * s) * ramp(z, crotch + 0.18 * s, crotch + 0.12 * s)
     )
-    round_trunk = np.arctan2(points[:, 0], middle[1] - points[:, 1])
-    hang = np.sin(9 * round_trunk + 2.5 * np.sin(2 * round_trunk + 1) + 5 * rise * np.sin(round_trunk))
-    body = 0.0036 * hang * _bump(rise, 0.36, 0.22) * ramp(on_arm, 0.2, 0)
-    cloth = _folded(cloth, s * (sleeves + body))
-    return _seated(form, replace(cloth, weights=cloth.smoothed(cloth.weights, 2)))
+    return cloth.at(cloth.points + cloth.smoothed(move * share[:, None], 4))
 
 
 def bottom_cloth(form: Form) -> Surface:
@@ -215,7 +219,7 @@ def bottom_cloth(form: Form) -> Surface:
         )
         out = points[mine] - (foot + (thigh - foot) * ((z - foot[2]) / (thigh[2] - foot[2]))[:, None])
         turn[mine] = np.arctan2(out[:, 0], -out[:, 1])
-    cloth = _settled(form, cloth.at(points + cloth.smoothed(move, 3)), 12)
+    cloth = _settled(form, _bridged(form, cloth.at(points + cloth.smoothed(move, 3))), 12)
     z, behind = points[:, 2], 0.5 - 0.5 * np.cos(turn)
     depth = 0.004 * _bump(z, ankles + 0.11 * s, 0.06 * s) + 0.004 * _bump(z, knees, 0.08 * s) * (0.3 + behind)
     cloth = _folded(

@@ -74,7 +74,7 @@ def patch(cloth: Surface, corners: Array, lift_m: float, side: float = -1, rows:
 
 def seam(cloth: Surface, line: Array, width_m: float, side: float = -1) -> Surface:
     """A thin line through points [N, 2] of X and Z."""
-    steps = np.linspace(0, len(line) - 1, 4 * len(line))
+    steps = np.linspace(0, len(line) - 1, 8 * len(line))
     path = np.stack([np.interp(steps, np.arange(len(line)), each) for each in line.T], axis=1)
     sideways = np.gradient(path, axis=0)[:, ::-1] * [1, -1]
     sideways *= width_m / 2 / np.linalg.norm(sideways, axis=1, keepdims=True)

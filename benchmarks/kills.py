@@ -30,7 +30,7 @@ KILLS_A_SCENE = 20
 """Then a new scene is begun, so that the integrity checks stay quick."""
 
 
-def direct_until_killed(path: Path, pipe: int) -> NoReturn:
+def direct_until_killed(path: Path, pipe: int, seed: float) -> NoReturn:
     def report(event: Event) -> None:
         if isinstance(event, Kept):
             os.write(pipe, f"take {event.take.id}\n".encode())
@@ -38,15 +38,21 @@ def direct_until_killed(path: Path, pipe: int) -> NoReturn:
             os.write(pipe, f"turn {event.turn}\n".encode())
 
     try:
-        production = reopen(path)
+        production, chance = reopen(path), random.Random(seed)
         while True:
-            finish(production.run(1), report)
-            take = finish(production.propose(), report)
-            production.save_draft(take, "program", "neutral\nidle")
-            finish(production.edit_program("neutral\nidle"), report)
-            finish(
-                production.edit_program("neutral\nturn deg=5", production.turns(last=1)[0].moves[-1]), report
-            )
+            take, step = production.scene.take, chance.random()
+            if production.scene.can_commit:
+                report(Committed(production.commit().number))
+            elif take is None or not take.report.ok:
+                finish(production.propose(), report)
+            elif step < 0.6:
+                production.accept()
+            elif step < 0.8 or not production.scene.committed:
+                production.save_draft(take, "program", "neutral\nidle")
+                finish(production.edit_program("neutral\nidle"), report)
+            else:
+                last = production.turns(last=1)[0].moves[-1]
+                finish(production.edit_program("neutral\nidle @0 12", last), report)
     except BaseException:
         traceback.print_exc()
     os._exit(1)
@@ -55,8 +61,9 @@ def direct_until_killed(path: Path, pipe: int) -> NoReturn:
 def kill_once(path: Path, chance: random.Random, mid_write: bool) -> tuple[list[list[str]], bool]:
     """What the child had reported, and whether the kill cut a write short."""
     ours, theirs = os.pipe()
+    seed = chance.random()
     if (child := os.fork()) == 0:
-        direct_until_killed(path, theirs)
+        direct_until_killed(path, theirs, seed)
     os.close(theirs)
     time.sleep(chance.uniform(0, LONGEST_LIFE_S))
     journal, deadline = Path(f"{path}-journal"), time.monotonic() + 5

@@ -8,7 +8,6 @@ first five turns' takes, each stored anew with its clip. `--keep` leaves both sc
 
 import argparse
 import json
-import resource
 import shutil
 import statistics
 import subprocess
@@ -17,6 +16,8 @@ import tempfile
 import time
 from dataclasses import replace
 from pathlib import Path
+
+import psutil
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
@@ -54,7 +55,7 @@ def measure(path: Path) -> dict[str, float]:
     began = time.perf_counter()
     with reopen(path) as production:
         production.performance(production.turns(last=TURNS_SHOWN)[-1].moves[-1])
-        opened = time.perf_counter()
+        opened, memory = time.perf_counter(), [resident_mb()]
         finish(production.warm_up())
         warm = time.perf_counter()
         for line in ("Is that everything?", "That is everything."):
@@ -62,8 +63,18 @@ def measure(path: Path) -> dict[str, float]:
             production.accept()
         production.commit()
         made = time.perf_counter()
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return {"open, ms": (opened - began) * 1e3, "next turn, ms": (made - warm) * 1e3, "peak memory, MB": peak}
+        memory.append(resident_mb())
+    return {
+        "open, ms": (opened - began) * 1e3,
+        "next turn, ms": (made - warm) * 1e3,
+        "memory open, MB": memory[0],
+        "memory after, MB": memory[1],
+    }
+
+
+def resident_mb() -> float:
+    # Not getrusage's peak, which a child inherits from its parent.
+    return psutil.Process().memory_info().rss / 1e6
 
 
 def main() -> None:

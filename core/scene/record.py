@@ -139,7 +139,7 @@ class Record:
 
     def _step(self, head: Head, nodes: Sequence[Node], script: int | None = None) -> None:
         """Add nodes that are undone as one."""
-        if head.redo and self._repeats(head, nodes[-1]):
+        if head.redo and self._repeats(head, nodes):
             self._go(head, *head.redo[-1], head.redo[:-1])
             return
         self._leave_redo(head)
@@ -148,10 +148,14 @@ class Record:
             end = self.store.add_node(replace(node, undo=(head.node, head.take)), end, script)
         self._go(head, end.id, None, ())
 
-    def _repeats(self, head: Head, node: Node) -> bool:
+    def _repeats(self, head: Head, nodes: Sequence[Node]) -> bool:
         """Whether the step is the very one that was last undone."""
-        undone = self.store.node(head.redo[-1][0])
-        return all(getattr(undone, name) == getattr(node, name) for name in ("kind", "take", "who", "text"))
+        undone = self.store.ancestry(self.store.node(head.redo[-1][0]))
+        return all(
+            getattr(was, name) == getattr(node, name)
+            for node, was in zip(reversed(nodes), undone, strict=False)
+            for name in ("kind", "take", "who", "text", "looks")
+        )
 
     def _leave_redo(self, head: Head) -> None:
         """A new step ends redo, so turns that were undone become a branch of their own."""

@@ -215,6 +215,19 @@ def test_a_script_is_followed_verbatim_and_then_the_model_carries_on(path):
         assert [take.line_by for take in moves(production)[3:]] == ["script", "model", "model", "model"]
 
 
+def test_a_step_that_only_resembles_the_undone_one_is_no_redo(path):
+    with make_scene(path, (), script=read_script("SAM: Goodnight.\n[A door shuts.]")) as production:
+        move(production)
+        production.undo()
+        other = finish(production.reroll())
+        production.accept()
+        assert [take.id for take in moves(production)] == [other.id]
+        finish(production.add_character(Casting("Jo", "maya")))
+        production.undo()
+        finish(production.add_character(Casting("Jo", "child")))
+        assert production.scene.character("Jo").look.name == "child"
+
+
 STEPS = {
     "propose": lambda p: finish(p.propose()),
     "move": move,

@@ -12,13 +12,13 @@ from core.production import Production
 from core.scene.cast import Casting
 from core.scene.script import read_script_file
 from core.scene.take import Take
+from director.billing import Billing
 from director.graphics import Graphics
 from director.memory import Recent, remember_scene
 from director.playback.projector import Projector
 from director.playback.reel import Reel
 from director.settings import Settings
 from director.situations import Wish
-from director.text import Billing
 from render.studio import Studio
 
 
@@ -62,7 +62,7 @@ class Session:
     @property
     def billing(self) -> Billing:
         scene = self.production.scene
-        return Billing(scene.names, (each.id for each in scene.cast))
+        return Billing(scene.names, scene.cast)
 
     def reel(self, *takes: Take) -> Reel:
         return Reel.of_takes(self.production, takes)

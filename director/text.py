@@ -1,12 +1,9 @@
 """People's and models' words as the desk shows them: never as markup, never as terminal codes."""
 
-from collections.abc import Iterable, Mapping
 
 from textual.content import Content
 
 from director.harmless import harmless
-
-CAST_COLOURS = 8
 
 
 def plain(text: str, style: str = "") -> Content:
@@ -34,30 +31,13 @@ def spread(left: Content, right: Content, width: int) -> Content:
     return fitted(left, width - right.cell_length) + right
 
 
-class Billing:
-    """Each character's name, and the colour that is theirs everywhere on the desk."""
-
-    def __init__(self, names: Mapping[str, str] | None = None, present: Iterable[str] = ()) -> None:
-        self.names = dict(names or {})
-        self.present = tuple(present)
-
-    def colour(self, who: str | None) -> str:
-        return f"$cast-{list(self.names).index(who) % CAST_COLOURS}" if who in self.names else "$muted"
-
-    def name(self, who: str | None, style: str = "bold") -> Content:
-        return one_line(self.names.get(who or "", ""), f"{style} {self.colour(who)}")
-
-    def address(self, who: str, to: str | None) -> Content:
-        """Sam → Maya"""
-        return joined(self.name(who), self.name(to, ""), by=" → ")
-
-
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
-def number(value: float) -> str:
-    """Two or three figures, with no exponent."""
-    if abs(value) >= 100:
-        return f"{value:.0f}"
-    return f"{value:.{1 if abs(value) >= 10 else 2}f}".rstrip("0").rstrip(".")
+def number(value: float, unlike: float | None = None) -> str:
+    """About two figures, with no exponent; more if it would otherwise read the same as `unlike`."""
+    places = 0 if abs(value) >= 10 else 1 if abs(value) >= 1 else 2
+    while unlike is not None and places < 4 and round(value, places) == round(unlike, places):
+        places += 1
+    return f"{round(value, places):g}" if places else f"{value:.0f}"

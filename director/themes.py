@@ -41,7 +41,7 @@ DARK = Theme(
     panel="#282b34",
     variables=_variables(
         *("#dedfe3", "#9a9eab", "#6c7180", "#3a3e4a", "#2f3340"),
-        cast="#7fb8ec #ee9bb4 #8fd3b0 #c3a6f0 #e6cf7a #6fd0d6 #f0a078 #b5c77c",
+        cast="#7fb8ec #ee9bb4 #8fd3b0 #c3a6f0 #e6cf7a #6fd0d6 #f59680 #b5c77c",
     ),
 )
 LIGHT = Theme(
@@ -59,7 +59,7 @@ LIGHT = Theme(
     panel="#e5e1d6",
     variables=_variables(
         *("#25262b", "#5d606b", "#868993", "#c9c5ba", "#e3ddcd"),
-        cast="#1f66ad #b03468 #177a54 #7147b8 #856a00 #0b7880 #b34d18 #5b7012",
+        cast="#1f66ad #b03468 #177a54 #7147b8 #856a00 #0b7880 #b8432a #5b7012",
     ),
 )
 THEMES = {theme.name: theme for theme in (DARK, LIGHT)}

@@ -9,7 +9,8 @@ from core.program.reading import read_program
 from core.program.schema import Beat, Program
 from core.program.writing import program_to_text
 from core.scene.take import Take
-from director.text import Billing, joined, one_line
+from director.billing import Billing
+from director.text import joined, one_line
 
 STATUS = {
     "pending": ("●", "$primary"),

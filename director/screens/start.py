@@ -60,6 +60,7 @@ class Start(Screen[None]):
 
     def on_mount(self) -> None:
         menu = self.query_one(OptionList)
+        menu.styles.max_height = sum(str(each.prompt).count("\n") + 1 for each in menu.options)
         menu.highlighted = menu.get_option_index(next(iter(self._recent or self._ready)))
         if self._new:
             self.call_after_refresh(self._choose, NEW)

@@ -11,7 +11,8 @@ from textual.widgets.option_list import Option
 from core.scene.scene import Note, Turn
 from core.scene.take import Take
 from director import wording
-from director.text import Billing, counted, joined, plain
+from director.billing import Billing
+from director.text import counted, joined, one_line, plain
 
 EARLIER = "earlier"
 
@@ -34,12 +35,14 @@ class Record(OptionList):
         super().__init__(id=id)
         self._moves: dict[str, Take] = {}
         self._shown: object = None
+        self._given: tuple[str, Sequence[Turn], Billing] | None = None
 
     def show(self, situation: str, turns: Sequence[Turn], billing: Billing) -> None:
         """`turns` are the latest ones, and the last of them is still open."""
         # A take's id and status are all that tell it from another.
         entries = [[(e.id, e.status) if isinstance(e, Take) else e for e in turn.entries] for turn in turns]
-        shown = situation, turns[0].number, entries, billing.names
+        self._given, width = (situation, turns, billing), self.scrollable_content_region.width
+        shown = situation, turns[0].number, entries, billing.names, billing.colours, width
         if shown == self._shown:
             return
         self._shown = shown
@@ -52,8 +55,10 @@ class Record(OptionList):
         for turn in turns:
             heading = Content.styled(f"\nTurn {turn.number}", "bold $faint")
             options.append(Option(joined(heading, _open_mark(turn is turns[-1])), disabled=True))
-            options += [_option(entry, billing) for entry in turn.entries]
+            options += [_option(entry, billing, width) for entry in turn.entries]
+        at = self._moves.get(self.highlighted_option.id or "") if self.highlighted_option else None
         self.set_options(options)
+        self.point_at(at)
         self.call_after_refresh(self._settle)
 
     def _settle(self) -> None:
@@ -63,6 +68,8 @@ class Record(OptionList):
             self.scroll_to_highlight()
 
     def on_resize(self) -> None:
+        if self._given:
+            self.show(*self._given)
         self.call_after_refresh(self._settle)
 
     def point_at(self, take: Take | None) -> None:
@@ -94,11 +101,16 @@ def _open_mark(is_open: bool) -> Content | None:
     return Content.styled("now", "$primary") if is_open else None
 
 
-def _option(entry: Take | Note, billing: Billing) -> Option:
+def _option(entry: Take | Note, billing: Billing, width: int) -> Option:
     if isinstance(entry, Note):
         return Option(plain(f"[{entry.english(billing.names)}]", "italic $secondary"), disabled=True)
-    flag = Content.styled("⚑ fails", "bold $error") if entry.flagged else None
-    heading = joined(billing.address(entry.who, entry.move.to), flag or wording.steering(entry), by="  ")
+    who = billing.address(entry.who, entry.move.to)
+    if entry.flagged:
+        heading = joined(who, Content.styled("⚑ fails", "bold $error"), by=" ")
+    else:
+        longest_first = wording.steering(entry), one_line(entry.persona or "", "$muted")
+        headings = (joined(who, each, by=" ") for each in longest_first)
+        heading = next((each for each in headings if each.cell_length <= width), who)
     done = wording.actions(entry, billing)
     body = joined(plain(entry.move.line), plain(f"({done})" if done else "", "$muted"), by=" ")
     return Option(Content("\n").join([heading, body]), str(entry.id))

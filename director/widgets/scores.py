@@ -65,12 +65,14 @@ def _title(report: Report | None) -> Content:
 
 def _row(name: str, finding: Finding, program: Program | None) -> Content:
     sign, relation, colour = ("✓", "≤", "") if finding.passed else ("✗", ">", "bold $error")
+    if finding.passed:
+        value, limit = number(finding.value), number(finding.limit)
+    else:
+        value, limit = number(finding.value, finding.limit), number(finding.limit, finding.value)
     row = Content.assemble(
         (f"{sign} ", colour or "$success"),
-        plain(f"{name:<{NAME_CELLS}}{number(finding.value):>5}", colour),
-        plain(
-            f" {relation} {number(finding.limit)} {finding.unit}", "$faint" if finding.passed else "$muted"
-        ),
+        plain(f"{name:<{NAME_CELLS}}{value:>5}", colour),
+        plain(f" {relation} {limit} {finding.unit}", "$faint" if finding.passed else "$muted"),
     )
     if finding.passed:
         return row

@@ -13,12 +13,13 @@ from textual.widgets import Static
 
 from core.checks.report import Finding
 from core.motion.performance import Performance, Span
+from director.billing import Billing
 from director.graphics import Graphics
 from director.playback.clock import Clock
 from director.playback.film import Framing, Order, Pixels
 from director.playback.projector import Projector
 from director.playback.reel import Reel, Shot
-from director.text import Billing, plain
+from director.text import plain
 from director.widgets.half_blocks import HalfBlocks
 from director.widgets.real_pixels import RealPixels
 from director.widgets.subtitles import Subtitles

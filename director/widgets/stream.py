@@ -10,7 +10,8 @@ from core.models.push import Push
 from core.scene import events
 from core.scene.take import Take
 from director import wording
-from director.text import Billing, fitted, joined, one_line
+from director.billing import Billing
+from director.text import fitted, joined, one_line
 from director.widgets.rows import Rows
 
 FULL_TINT_NATS = 3.0
@@ -124,7 +125,7 @@ class Stream(Rows):
             order.sort(key=lambda n: (n not in writing.verdicts or not writing.verdicts[n].chosen, -n))
             order = sorted(order[: max(self.size.height - len(after), 1)])
         drafts = [_draft(writing.drafts[n], writing.verdicts.get(n), width) for n in order]
-        return drafts + after or [Content.styled("▌", "$primary")]
+        return drafts + after or [Content.styled("  Reading the scene so far…", "$faint")]
 
     def _settled(self, take: Take, width: int) -> list[Content]:
         tint = self.tints.get((take.move.line, take.push))

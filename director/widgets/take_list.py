@@ -15,9 +15,10 @@ from textual.visual import Visual
 
 from core.scene.take import Take
 from director import wording
+from director.billing import Billing
 from director.playback.projector import Projector
 from director.playback.reel import Shot
-from director.text import Billing, fitted, joined, one_line, spread
+from director.text import fitted, joined, one_line, spread
 from director.widgets.half_blocks import cells, segments
 
 THUMBNAIL_CELLS = 12
@@ -123,8 +124,8 @@ class TakeList(ScrollView, can_focus=True):
             line[2] = fitted(line[2] + Content(" ") + line[3], width)
         return [
             spread(self._billing.address(take.who, take.move.to), place, width),
-            joined(wording.status(take), score, wording.steering(take)) + marked,
+            joined(wording.status(take), score) + marked,
             *line[:3],
             one_line(wording.actions(take, self._billing), "$muted"),
-            one_line(failures, "$error"),
+            one_line(failures, "$error") if failures else wording.steering(take).stylize("$faint"),
         ]

@@ -9,7 +9,8 @@ from textual.message import Message
 
 from core.motion.speech import estimate_speech
 from core.scene.take import Take
-from director.text import Billing, fitted
+from director.billing import Billing
+from director.text import fitted
 from director.widgets.rows import Rows
 from director.widgets.timeline import LABEL_CELLS
 

@@ -18,7 +18,7 @@ GUMS, TONGUE, TEETH, LASHES = linear("#9c4a4e"), linear("#a44c54"), linear("#fff
 BROW_HAIRS, BEARD_HAIRS = 70, 1500
 STUBBLE = 0.5
 """A beard of up to this much is colour alone."""
-MOUTH_SHIFTS_M = [[0, -0.0015, -0.0035], [0, 0.001, -0.003], [0, 0.003, -0.006]]
+MOUTH_SHIFTS_M = [[0, -0.0005, -0.0035], [0, 0.001, -0.003], [0, 0.003, -0.006]]
 """For the upper teeth, the lower teeth and the tongue."""
 
 
@@ -183,5 +183,8 @@ def _teeth(form: Form, name: str, up: float) -> Surface:
     front = y < y.min() + 0.01
     from_edge = up * z - (up * z[front]).min()
     gaps = np.cos(np.pi * x / (0.0085 if up > 0 else 0.0062)) ** 8
-    arch = arch.painted(TEETH).shaded((1 - 0.2 * gaps) * (1 if up > 0 else 0.75))
+    # Narrowed, or the back teeth would show at the corners of a closed mouth.
+    arch = (
+        arch.at(arch.points * [0.92, 1, 1]).painted(TEETH).shaded((1 - 0.2 * gaps) * (1 if up > 0 else 0.75))
+    )
     return arch.painted(GUMS, ramp(from_edge + 0.002 * gaps, 0.011, 0.014) * ramp(y - y.min(), 0.03, 0.015))

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from core.body.rotations import unit
+from core.body.rotations import cross, length, unit
 from core.body.skeleton import BONES, INDEX, Array
 from grammars.vocabulary import ARKIT_SHAPES
 from render.people.parts import Figure, Floats
@@ -39,7 +39,10 @@ class Puppet:
                 size[(points[:, 2] < figure.bind_joints[0, 2]) & ~fine] = LEGS_CELL_M
             groups = np.repeat(range(len(parts)), sizes) * len(BONES) + bones[:, 0] * fine
             cell = _cells(points / size[:, None], normals, colours, groups * 2 + (size == LEGS_CELL_M))
-        merge = sparse.csr_matrix((1 / np.bincount(cell)[cell], (cell, np.arange(len(cell)))))
+        # By area, or a line of stitches, with its many vertices, would colour the whole cell.
+        a, b, c = points[triangles.T].astype(float)
+        area = np.bincount(triangles.ravel(), np.repeat(length(cross(b - a, c - a)), 3)) + 1e-12
+        merge = sparse.csr_matrix((area / np.bincount(cell, area)[cell], (cell, np.arange(len(cell)))))
         self.triangles = _distinct(cell[triangles])
         self.paint = (merge @ paint).astype(np.float32)
         self._rest = np.c_[merge @ points, unit(merge @ normals)].T.astype(np.float32, order="C")

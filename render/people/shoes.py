@@ -127,7 +127,7 @@ def _laces(upper: Array, scale: float, colour: Array) -> list[Surface]:
 def _skinned(form: Form, shoe: Surface, collar: float) -> Surface:
     """All ahead of the ball goes with the toes, so that nothing dips under the floor as the heel lifts."""
     s, (_, y, z), ball = form.scale, shoe.points.T, form.joint("toe3-1.L")[1]
-    # The sole's planted patch reaches behind the joint. If that swung with the foot, it would scuff backwards.
+    # The sole's planted patch reaches behind the joint, and would scuff if it swung with the foot.
     bend = ball + PLANTED_M * s * ramp(z - z.min(), 0.06 * s, SOLE_WALL_M * s)
     toes = ramp(y, bend + BEND_M * s, bend)
     shin = ramp(z, form.joint("foot.L")[2] - 0.012 * s, collar + 0.035 * s) * (1 - toes)

@@ -208,3 +208,10 @@ def test_a_puppet_poses_as_the_figure_does_and_a_coarse_one_is_light():
     assert np.allclose(got[:, :3], wanted, atol=1e-5)
     assert len(coarse.triangles) < len(fine.triangles) / 6
     assert KDTree(wanted).query(rough[:, :3])[0].max() < 0.04
+
+
+def test_stitches_do_not_stain_a_coarse_puppet():
+    figure = figure_of("maya")
+    puppet = Puppet(replace(figure, parts=(part_of(figure, "jeans"),)), 0.025)
+    red, _, blue, _ = puppet.paint[puppet.triangles].mean(axis=1).T
+    assert (red > 0.6 * blue).mean() < 0.005

@@ -19,11 +19,11 @@ from core.scene.move import Action, Move
 from grammars.vocabulary import ACTIONS
 
 TEMPERATURE = 0.8
-LINE_WEIGHT, MOOD_WEIGHT = 2.0, 1.5
+LINE_WEIGHT, MOOD_WEIGHT = 2.0, 2.0
 """Against the table's own weights, which count once."""
 MAX_GAIN = 2.0
 """Nats. Without a limit, a pun ("lies") could put someone on the floor."""
-MOOD_FLOOR, MOOD_EVEN = 0.03, 0.15
+MOOD_FLOOR, MOOD_EVEN = 0.02, 0.2
 """An action that shows a mood is neither helped nor hindered when that mood has the second probability."""
 SHORTLIST = 12
 """The first tokens of all actions are scored, and the whole of only this many."""

@@ -57,11 +57,11 @@ class Judge:
         self._newline, *self._stops = (reader.encode(f"a{end}")[-1] for end in "\n.!?")
 
     def nudge(self, draft: Draft, logprobs: LogProbs) -> LogProbs:
-        """Lean to the subject until the line has a word of it, and to ending the line in good time."""
+        """Lean to the subject until the line has a word of it, off worn words, and to ending in good time."""
         line = self._page.split(draft.text)[1]
         count = len(line.split())
-        if not self._topic[draft.tokens].any():
-            logprobs += TOPIC_NATS * self._topic
+        has_subject = self._topic[draft.tokens].max(initial=0) > 0
+        logprobs += TOPIC_NATS * (np.minimum(self._topic, 0) if has_subject else self._topic)
         if not line and self._wants_question:
             logprobs[self._askers] += QUESTION_NATS
         if line.endswith((".", "!", "?")) and not lines.breaks_off(line):
@@ -106,7 +106,7 @@ class Judge:
         score = (
             gains.sum() / (len(gains) + SHORT_LINE_TOKENS)
             + FLUENCY_WEIGHT * here.mean()
-            + TOPIC_BONUS * self._topic[draft.tokens].max()
+            + TOPIC_BONUS * (self._topic[draft.tokens].max() + self._topic[draft.tokens].min())
             + QUESTION_BONUS * (self._wants_question and "?" in line)
             + REPLY_BONUS * (is_reply and page.is_crowd)
             - lines.blemish(line, self._earlier)

@@ -12,8 +12,8 @@ FAULTS = ("", OWN_NAME, STUTTERS, BREAKS_OFF, REPEATS, FILTERED)
 
 REPEAT_SHARE = 0.6
 """A line repeats another when this share of its pairs of words are in that one."""
-LONGEST_RUN = 5
-"""Or when they have this many words in a row in common."""
+LONGEST_RUN, SHORTEST_SENTENCE = 5, 4
+"""Or when they share this many words in a row, or a whole sentence of this many."""
 WORDS_LIKED = (7, 16)
 # What each blemish costs, in the units of a draft's score.
 PER_WORD_OUTSIDE = 0.15
@@ -35,6 +35,10 @@ def words(text: str) -> list[str]:
     return re.findall(r"[\w']+", text.lower().replace("’", "'"))
 
 
+def sentences(line: str) -> list[tuple[str, ...]]:
+    return [tuple(words(each)) for each in re.split(r"[.!?]+", line) if words(each)]
+
+
 def runs(text: str, length: int) -> set[tuple[str, ...]]:
     """Each run of `length` words; all the words as one run, if there are fewer."""
     said = words(text)
@@ -48,8 +52,11 @@ def echo(line: str, earlier: Sequence[str]) -> float:
 
 
 def repeats(line: str, earlier: Sequence[str]) -> bool:
-    long_runs = runs(line, LONGEST_RUN)
-    return any(echo(line, [each]) >= REPEAT_SHARE or long_runs & runs(each, LONGEST_RUN) for each in earlier)
+    return any(echo(line, [each]) >= REPEAT_SHARE or _phrases(line) & _phrases(each) for each in earlier)
+
+
+def _phrases(line: str) -> set[tuple[str, ...]]:
+    return runs(line, LONGEST_RUN) | {each for each in sentences(line) if len(each) >= SHORTEST_SENTENCE}
 
 
 def breaks_off(line: str) -> bool:
@@ -63,8 +70,7 @@ def fault(line: str, earlier: Sequence[str], speaker: str) -> str:
         return REPEATS
     if breaks_off(line):
         return BREAKS_OFF
-    sentences = [tuple(words(each)) for each in re.split(r"[.!?]+", line) if words(each)]
-    if len(set(sentences)) < len(sentences) or len(runs(line, 3)) < len(words(line)) - 2:
+    if len(set(sentences(line))) < len(sentences(line)) or len(runs(line, 3)) < len(words(line)) - 2:
         return STUTTERS
     if re.search(rf"(^|[,.!?] |\b(hey|hi|hello|oh) ){re.escape(speaker)}[,.!?]", line, re.IGNORECASE):
         return OWN_NAME

@@ -1,4 +1,4 @@
-"""How the speaker's own model, under the speaker's push, feels about the line that it just said."""
+"""How the speaker's own model, under the speaker's push, hears the line that it just said."""
 
 from functools import cached_property
 
@@ -6,9 +6,20 @@ import numpy as np
 
 from core.models.push import NO_PUSH, Push
 from core.models.reader import LogProbs, Reader
-from grammars.vocabulary import MOODS
 
-WORDS = {"neutral": "fine", **{mood: mood for mood in MOODS}}
+WORDS = {
+    "neutral": "fine calm neutral",
+    "sleepy": "sleepy tired",
+    "sneaky": "sneaky mischievous suspicious",
+    "exhausted": "exhausted weary",
+    "sad": "sad unhappy sorry gloomy",
+    "confident": "confident sure bold",
+    "nervous": "nervous anxious scared",
+    "angry": "angry furious mad rude",
+    "happy": "happy excited eager",
+    "proud": "proud triumphant",
+}
+"""A few words for each mood, since a push can favour any single word by accident."""
 NEUTRAL_MARGIN = 1.5
 """Nats that a mood must gain over its usual level before it beats neutral."""
 FLAT_LINES = (
@@ -26,7 +37,7 @@ SILENCE = "..."
 class MoodReader:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
-        self._tokens = [reader.encode(f" {word}")[0] for word in WORDS.values()]
+        self._tokens = [[reader.encode(f" {word}")[0] for word in each.split()] for each in WORDS.values()]
 
     def moods(self, line: str, push: Push) -> dict[str, float]:
         """Each mood's probability, likeliest first."""
@@ -42,4 +53,5 @@ class MoodReader:
 
     def _logprobs(self, line: str, push: Push) -> LogProbs:
         said = self._reader.plain(line) or SILENCE
-        return self._reader.read([f'"{said}" I said. I was feeling'], push).logprobs[0, self._tokens]
+        logprobs = self._reader.read([f'"{said}" she said. She sounded very'], push).logprobs[0]
+        return np.array([logprobs[tokens].mean() for tokens in self._tokens])

@@ -1,9 +1,15 @@
-"""Which words belong to a scene's subject, by the model's own account. Unaided, it drifts off them."""
+"""Which words belong to a scene's subject, by the model's own account, and which the scene has worn out.
 
+Unaided, a small model either drifts off the subject or circles one word of it.
+"""
+
+from collections import Counter
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
+from core.models.lines import words
 from core.models.prompt import Page
 from core.models.reader import LogProbs, Reader
 
@@ -12,49 +18,61 @@ GAIN_RANGE = (2.0, 3.5)
 """Nats over its usual level at which a word starts to count, and counts in full."""
 RAREST = -10.0
 """The log-probability under which a gain is only noise."""
-SHORTEST_WORD = 3
 ON_SUBJECT, ADRIFT = 0.5, 2.0
 """With no word of the first pull in the last two lines, as at the start, all pull this many times harder."""
+SHORTEST_WORD, STEM_LETTERS = 3, 4
+WORN_PER_LINE = 0.7
+"""How a word repels for each recent line that holds it, after the first."""
+_EVERYDAY = """
+the and but for not you are was can did had has her him his how its our out she who why all any get got now one
+too yes that this what when where with have your they them then there here were will would could should about
+from been some know want going don didn isn doesn won
+"""
+"""Words that never wear out."""
+
+
+def _stem(word: str) -> str:
+    return word.partition("'")[0][:STEM_LETTERS]
 
 
 class TopicReader:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
+        self._everyday = {_stem(word) for word in _EVERYDAY.split()}
 
     def pull(self, page: Page) -> LogProbs:
-        """For each token, from 0: how far it is a word of the subject that the last lines have not used.
+        """For each token: about 1 if it starts a word of the subject that is still fresh, under 0 if worn out.
 
         A stage direction that nobody has yet answered is the subject; otherwise the situation is.
         """
-        fresh = [entry for entry in page.heard[-2:] if isinstance(entry, str)]
-        logprobs = self._words_of(fresh[-1] if fresh else page.cue.situation)
-        pull = np.interp(logprobs - self._usual, GAIN_RANGE, (0, 1)) * (logprobs > RAREST) * self._is_word
-        said = self._reader.encode(
-            "".join(f" {self._reader.plain(move.line)}" for move in page.moves[-2:]).lower()
+        news = [entry for entry in page.heard[-2:] if isinstance(entry, str)]
+        logprobs = self._words_of(news[-1] if news else page.cue.situation)
+        pull = (
+            np.interp(logprobs - self._usual, GAIN_RANGE, (0, 1)) * (logprobs > RAREST) * (self._stems != "")
         )
-        if fresh or pull[said].max(initial=0) < ON_SUBJECT:
+        said = [{_stem(word) for word in words(move.line)} - self._everyday for move in page.moves]
+        lately = np.isin(self._stems, list(set().union(*said[-2:])))
+        if news or pull[lately].max(initial=0) < ON_SUBJECT:
             pull *= ADRIFT
-        pull[said] = 0
+        for stem, count in Counter(stem for line in said for stem in line).items():
+            if len(stem) >= SHORTEST_WORD:
+                pull[self._stems == stem] = -WORN_PER_LINE * (count - 1)
         return pull.astype(np.float32)
 
     def _words_of(self, subject: str) -> LogProbs:
-        return self._reader.read(
-            [f"{self._reader.plain(subject)}\nWords that go with this scene: the"]
-        ).logprobs[0]
+        prompt = f"{self._reader.plain(subject)}\nWords that go with this scene: the"
+        return self._reader.read([prompt]).logprobs[0]
 
     @cached_property
     def _usual(self) -> LogProbs:
         return np.logaddexp.reduce([self._words_of(each) for each in NO_SUBJECT]) - np.log(len(NO_SUBJECT))
 
     @cached_property
-    def _is_word(self) -> LogProbs:
-        """Tokens that start a common word. Given names too, the model would invent people and places."""
+    def _stems(self) -> NDArray[np.str_]:
+        """Of each token that starts a common word. Given names too, the model would invent people."""
         tokens = self._reader.tokenizer.convert_ids_to_tokens(list(range(len(self._usual))))
         # Tokenizers write a leading space as one of these two signs.
+        starts = (each[1:] if each and each[0] in "Ġ▁" else "" for each in tokens)
         return np.array(
-            [
-                bool(each) and each[0] in "Ġ▁" and each[1:].islower() and len(each) > SHORTEST_WORD
-                for each in tokens
-            ],
-            np.float32,
+            [_stem(each) if each.islower() and len(each) >= SHORTEST_WORD else "" for each in starts]
         )

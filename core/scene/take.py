@@ -92,7 +92,7 @@ class Take:
     def reasons(self) -> tuple[str, ...]:
         """Why the checker turned it down, in words."""
         failures = (
-            f"{name} {each.value:.3g} {each.unit}, over {each.limit:.3g}, at frame {each.frame}"
+            f"{name} {each.value:.3g} {each.unit} {each.relation} {each.limit:.3g} at frame {each.frame}"
             + (f" ({each.detail})" if each.detail else "")
             for name, each in self.report.failed.items()
         )

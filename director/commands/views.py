@@ -124,7 +124,7 @@ def report_text(title: str, report: Report) -> str:
             "✓ pass" if each.passed else "✗ FAIL",
             name,
             f"{each.value:.3g} {each.unit}",
-            f"≤ {each.limit:.3g}",
+            f"{each.relation} {each.limit:.3g}",
             "" if each.passed else ", ".join(filter(None, (f"frame {each.frame}", each.beat, each.detail))),
         )
         for name, each in report.checks.items()

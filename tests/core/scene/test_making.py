@@ -94,7 +94,7 @@ def test_a_failing_take_is_kept_with_its_reasons_and_another_is_tried(production
     take = finish(production.propose())
     rejected, passed = production.takes()
     assert (rejected.status, passed, take.program_by) == ("rejected", take, "guided")
-    assert rejected.reasons == ("foot_slide 4 cm, over 1.5, at frame 12",)
+    assert rejected.reasons == ("foot_slide 4 cm > 1.5 at frame 12",)
     assert production.performance(rejected) is not None
 
 

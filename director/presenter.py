@@ -1,5 +1,6 @@
 """Values down: what each pane of the desk is given to show."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from textual.content import Content
@@ -7,6 +8,7 @@ from textual.style import Style
 
 from core.errors import DirectorError
 from core.models.personas import RAW_RANGE, find_persona
+from core.progress import Progress
 from core.scene.cast import Character
 from core.scene.take import Take
 from director import wording
@@ -24,7 +26,12 @@ if TYPE_CHECKING:
 
 BAR_KEYS = ("next", "accept", "reroll", "edit", "commit", "takes", "undo", "play", "play_scene", "export")
 ATTEMPTS_SHOWN = 6
+TASKS = {"download": "downloading", "body": "building bodies", "model": "model loading"}
 SLIDER_HELP = "← → change it, ↑ ↓ move, enter searches."
+
+
+def _task(progress: Progress) -> str:
+    return progress_line(replace(progress, text=TASKS.get(progress.task, progress.text)))
 
 
 class Presenter(Group):
@@ -130,8 +137,8 @@ class Presenter(Group):
     def _model_state(self) -> Content:
         jobs = self.desk.warming.jobs
         if jobs.label:
-            latest = next(reversed(jobs.progress.values()), None)
-            return one_line(f"○ {progress_line(latest) if latest else jobs.label}", "$muted")
+            tasks = [_task(each) for each in jobs.progress.values()] or ["getting ready"]
+            return one_line(f"○ {', '.join(tasks)}", "$muted")
         return Content()
 
     def _show_guide(self) -> None:

@@ -13,7 +13,8 @@ import platformdirs
 from textual.binding import Binding
 from textual.keys import Keys
 
-from core.errors import unknown
+from core.errors import BadInput, unknown
+from core.program.decoding import decode, read_bytes
 from director.keys import APP_KEYS, DESK_KEYS, EDITOR_KEYS, KEYS, PLAYER_KEYS, TAKES_KEYS, shown
 from director.themes import THEMES
 
@@ -44,13 +45,8 @@ def config_file() -> Path:
 
 def read_settings(file: Path) -> Settings:
     try:
-        data = file.read_bytes()
-        table = tomllib.loads(
-            data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-        )
-    except FileNotFoundError:
-        return Settings()
-    except (OSError, ValueError, RecursionError) as error:
+        table = tomllib.loads(decode(read_bytes(file)) if file.exists() else "")
+    except (BadInput, OSError, ValueError, RecursionError) as error:
         return Settings(problems=(f"{file} can't be read: {error}",))
     problems: list[str] = []
     keys = _keys(table.pop("keys", {}), problems)
@@ -58,10 +54,10 @@ def read_settings(file: Path) -> Settings:
     for name, value in table.items():
         if name not in CHOICES:
             problems.append(unknown("setting", name, (*CHOICES, "keys")))
-        elif value not in CHOICES[name]:
+        elif str(value).lower() not in CHOICES[name]:
             problems.append(unknown(name, str(value), CHOICES[name]))
         else:
-            chosen[name] = value
+            chosen[name] = value.lower()
     return Settings(**chosen, keys=keys, problems=tuple(f"{file.name}: {each}" for each in problems))
 
 

@@ -1,6 +1,5 @@
 """People's and models' words as the desk shows them: never as markup, never as terminal codes."""
 
-
 from textual.content import Content
 
 from director.harmless import harmless

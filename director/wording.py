@@ -19,7 +19,7 @@ STATUS = {
     "rejected": ("✗", "$error"),
 }
 """Each status has a sign, so that none rests on colour."""
-MOODS_SHOWN = 4
+MOODS_SHOWN = 5
 LEAST_MOOD = 0.02
 MOOD_BAR_CELLS = 10
 
@@ -54,10 +54,10 @@ def bar(share: float, cells: int) -> str:
     return "━" * whole + "╸" * half
 
 
-def moods(probabilities: Mapping[str, float]) -> Content:
-    """The likeliest few, each with a bar."""
+def moods(probabilities: Mapping[str, float], width: int) -> Content:
+    """As many of the likeliest as fit, each with a bar."""
     ranked = sorted(probabilities.items(), key=lambda item: -item[1])[:MOODS_SHOWN]
-    bars = (
+    bars = [
         Content.assemble(
             one_line(f"{name} ", "$muted" if place else ""),
             (bar(share, MOOD_BAR_CELLS), "$secondary 60%" if place else "$secondary"),
@@ -65,7 +65,9 @@ def moods(probabilities: Mapping[str, float]) -> Content:
         )
         for place, (name, share) in enumerate(ranked)
         if share >= LEAST_MOOD
-    )
+    ]
+    while len(bars) > 1 and joined(*bars, by="   ").cell_length > width:
+        bars.pop()
     return joined(*bars, by="   ")
 
 

@@ -83,6 +83,7 @@ class Directing(Group):
 
     def stop(self) -> None:
         """The nearest thing to back out of."""
+        self.desk.app.clear_notifications()
         if self.desk.jobs.label:
             self.desk.jobs.stop()
             self.desk.presenter.show_state()

@@ -10,6 +10,7 @@ from functools import partial
 from core.errors import Cancelled, DirectorError, Missing, WorkerDied
 from core.motion.performance import Performance
 from director.playback.film import Film, Framing, Order, Pixels, Urgency
+from director.playback.marks import marker
 from director.playback.reel import Shot
 from render.camera import Size
 from render.studio import Studio
@@ -165,10 +166,12 @@ class Projector:
         framing, frames = film.framing, frames[: max(round(PASS_S / film.cost_s), 2)]
         # A first picture is always finished, or a dragged camera would never show one.
         cancel = None if urgency is Urgency.NOW else self._interrupt
-        pictures = self._studio.frames(self._load(framing.shot), frames, framing.size, framing.view, cancel)
+        performance = self._load(framing.shot)
+        marked = marker(performance, framing)
+        pictures = self._studio.frames(performance, frames, framing.size, framing.view, cancel)
         times = []
         for picture, frame in zip(pictures, frames, strict=True):
-            film.pictures[frame], self._deaths = picture, 0
+            film.pictures[frame], self._deaths = marked(picture, frame), 0
             times.append(time.monotonic())
         if len(times) > 1:
             lately = (times[-1] - times[0]) / (len(times) - 1)

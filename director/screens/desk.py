@@ -119,12 +119,12 @@ class Desk(Theatre[None]):
 
     def reload(self, play: bool = True) -> None:
         """Show the scene as it now is."""
-        self.viewing.reload(play)
+        self.attempt(self.viewing.reload, play)
 
     def _hear(self, event: Event) -> None:
         self.stream.hear(event)
         if isinstance(event, events.Kept):
-            self.viewing.notice(event.take)
+            self.attempt(self.viewing.notice, event.take)
         elif isinstance(event, events.Accepted | events.Committed):
             self.reload()
         elif not isinstance(event, events.Token):
@@ -141,20 +141,20 @@ class Desk(Theatre[None]):
     # The widgets' messages --------------------------------------------------------------------------
 
     def on_record_visited(self, event: Record.Visited) -> None:
-        self.viewing.visit(event.take)
+        self.attempt(self.viewing.visit, event.take)
 
     def on_record_chosen(self, event: Record.Chosen) -> None:
-        self.viewing.visit(event.take)
+        self.attempt(self.viewing.visit, event.take)
         self.revising.offer(event.take)
 
     def on_record_earlier_asked(self) -> None:
         self.attempt(self.viewing.read_earlier)
 
     def on_turn_line_chosen(self, event: TurnLine.Chosen) -> None:
-        self.viewing.jump_to(event.take)
+        self.attempt(self.viewing.jump_to, event.take)
 
     def on_stage_reached(self, event: Stage.Reached) -> None:
-        self.viewing.follow(event.shot.take)
+        self.attempt(self.viewing.follow, event.shot.take)
 
     def action_visit(self, number: int) -> None:
         self.attempt(lambda: self.viewing.visit(self.production.take(number)))

@@ -119,7 +119,8 @@ class Editor(Theatre[str]):
             self._preview()
             return
         self.previewed, self._errors = text, report.errors
-        faults = [(line_of(text, each), each.message) for each in report.errors]
+        # The valid names are left to the completions.
+        faults = [(line_of(text, each), each.message.split(" Valid: ")[0]) for each in report.errors]
         self.editor.mark({line - 1 for line, _ in faults})
         rows = [one_line(f"✗ line {line}: {message}", "$error") for line, message in faults[:PROBLEMS_SHOWN]]
         self._problems.update(Content("\n").join(rows))

@@ -35,7 +35,7 @@ class ProgramEditor(TextArea):
     def __init__(self, text: str, id: str) -> None:
         self._faulty: Collection[int] = ()
         self._hints, self._chosen = Hints(0, (), ""), 0
-        super().__init__(text, id=id, show_line_numbers=True)
+        super().__init__(text, id=id, show_line_numbers=True, highlight_cursor_line=False)
         self.cursor_blink = False
 
     def mark(self, rows: Collection[int]) -> None:

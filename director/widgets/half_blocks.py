@@ -17,16 +17,28 @@ from director.playback.film import Pixels
 UPPER_HALF = "▀"
 KEPT_BITS = 0xFC
 """The eye misses the last two bits of a channel, and without them far more cells are alike."""
+FIRST_FIXED, FIRST_GREY = 16, 232
+"""Of the 256 colours, the first are the user's own, and the last are a fine ramp of greys."""
+PALE = 50
+"""A colour whose channels differ by less is better shown by a grey."""
+_SEEN = np.array([[0.3, 0.59, 0.11], [0.6, -0.6, 0], [0.2, 0.2, -0.4]])
+"""From RGB to lightness, red against green, and yellow against blue."""
+_PALETTE = np.array([Color.from_ansi(number).get_truecolor() for number in range(256)]) @ _SEEN.T
 
 
 @lru_cache(maxsize=1 << 15)
-def _colour(rgb: int) -> Color:
-    return Color.from_triplet(ColorTriplet(*rgb.to_bytes(3)))
+def _colour(rgb: int, only_256: bool) -> Color:
+    triplet = ColorTriplet(*rgb.to_bytes(3))
+    if not only_256:
+        return Color.from_triplet(triplet)
+    # Rich would round each channel by itself, which shifts hues and stripes a pale sky.
+    first = FIRST_GREY if max(triplet) - min(triplet) < PALE else FIRST_FIXED
+    return Color.from_ansi(first + int(np.square(_PALETTE[first:] - _SEEN @ triplet).sum(axis=1).argmin()))
 
 
 @lru_cache(maxsize=1 << 16)
-def _style(pair: int) -> Style:
-    return Style.from_color(_colour(pair >> 24), _colour(pair & 0xFFFFFF))
+def _style(pair: int, only_256: bool) -> Style:
+    return Style.from_color(_colour(pair >> 24, only_256), _colour(pair & 0xFFFFFF, only_256))
 
 
 def cells(picture: Pixels) -> np.ndarray:
@@ -35,9 +47,10 @@ def cells(picture: Pixels) -> np.ndarray:
     return colours[0:-1:2] << 24 | colours[1::2]
 
 
-def segments(row: np.ndarray) -> list[Segment]:
-    """One row of `cells`."""
-    return [Segment(UPPER_HALF * len(list(run)), _style(pair)) for pair, run in groupby(row.tolist())]
+def segments(row: np.ndarray, color_system: str | None) -> list[Segment]:
+    """One row of `cells`, for a console of that colour system."""
+    few = color_system == "256"
+    return [Segment(UPPER_HALF * len(list(run)), _style(pair, few)) for pair, run in groupby(row.tolist())]
 
 
 class HalfBlocks(Widget):
@@ -65,8 +78,9 @@ class HalfBlocks(Widget):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """Textual's usual pass restyles every cell, for borders and tints that a picture does not have."""
+        system = self.app.console.color_system
         part = self._cells[crop.y : crop.bottom, crop.x : crop.right]
-        strips = [Strip(segments(row), len(row)) for row in part]
+        strips = [Strip(segments(row, system), len(row)) for row in part]
         if part.shape != (crop.height, crop.width):
             strips += [Strip([])] * (crop.height - len(strips))
             strips = [each.adjust_cell_length(crop.width, self.rich_style) for each in strips]

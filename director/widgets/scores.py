@@ -14,6 +14,7 @@ from director.text import joined, number, plain
 from director.wording import beat_name
 
 NAME_CELLS = 12
+DETAIL_CELLS = 26
 
 
 class Scores(OptionList):
@@ -64,7 +65,7 @@ def _title(report: Report | None) -> Content:
 
 
 def _row(name: str, finding: Finding, program: Program | None) -> Content:
-    sign, relation, colour = ("✓", "≤", "") if finding.passed else ("✗", ">", "bold $error")
+    sign, colour = ("✓", "") if finding.passed else ("✗", "bold $error")
     if finding.passed:
         value, limit = number(finding.value), number(finding.limit)
     else:
@@ -72,11 +73,11 @@ def _row(name: str, finding: Finding, program: Program | None) -> Content:
     row = Content.assemble(
         (f"{sign} ", colour or "$success"),
         plain(f"{name:<{NAME_CELLS}}{value:>5}", colour),
-        plain(f" {relation} {limit} {finding.unit}", "$faint" if finding.passed else "$muted"),
+        plain(f" {finding.relation} {limit} {finding.unit}", "$faint" if finding.passed else "$muted"),
     )
     if finding.passed:
         return row
     beats = {beat.id: beat for beat in program.beats} if program else {}
     beat = f"{finding.beat} {beat_name(beats[finding.beat])}" if finding.beat in beats else finding.beat
-    details = [joined(f"frame {finding.frame}", beat), plain(finding.detail)]
+    details = [joined(f"frame {finding.frame}", beat), *plain(finding.detail).wrap(DETAIL_CELLS)]
     return Content("\n  ").join([row, *(each.stylize_before("$muted") for each in details if each)])

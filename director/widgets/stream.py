@@ -118,7 +118,9 @@ class Stream(Rows):
         return self._settled(self._take, width) if self._take else [self._idle]
 
     def _live(self, writing: Writing, width: int) -> list[Content]:
-        after = _labelled(width, mood=wording.moods(writing.moods), body=one_line(writing.plan))
+        after = _labelled(
+            width, mood=wording.moods(writing.moods, width - LABEL_CELLS), body=one_line(writing.plan)
+        )
         order = sorted(writing.drafts)
         if len(order) + len(after) > self.size.height:
             # The chosen draft stays in sight, and after it the newest, as earlier rounds have failed.
@@ -136,7 +138,7 @@ class Stream(Rows):
             fails=one_line("; ".join(take.reasons), "$error"),
             does=one_line(wording.actions(take, self._billing)),
             skips=one_line(cannot, "$warning"),
-            mood=wording.moods(take.moods),
+            mood=wording.moods(take.moods, width - LABEL_CELLS),
             body=one_line(take.program.plan if take.program else ""),
         )
         wrapped, room = line.wrap(max(width, 2)), max(self.size.height - len(rest), min(self.size.height, 2))

@@ -105,7 +105,7 @@ class TakeList(ScrollView, can_focus=True):
         if take.playable and self._projector.can_draw(shot):
             picture = self._projector.thumbnail(shot, (THUMBNAIL_CELLS, PICTURE_ROWS * 2))
             if picture is not None:
-                return Strip(segments(cells(picture)[row]), THUMBNAIL_CELLS)
+                return Strip(segments(cells(picture)[row], self.app.console.color_system), THUMBNAIL_CELLS)
             self.awaits_pictures = True
         sign = "no clip" if row == PICTURE_ROWS // 2 and not take.playable else ""
         return self._strip(

@@ -28,6 +28,9 @@ class Moment:
 
 def lanes(spans: tuple[Span, ...], count: int) -> list[list[Span]]:
     """Beats that overlap go on different lanes, while there are any; then on the one that frees first."""
+    if count == 1:
+        # A face usually lasts the whole move, and would hide what the body does.
+        spans = tuple(each for each in spans if each.verb != "express") or spans
     placed: list[list[Span]] = [[] for _ in range(count)]
     for span in sorted(spans, key=lambda each: each.start) if count else ():
         ends = [max(lane[-1].end if lane else 0, span.start) for lane in placed]

@@ -87,9 +87,9 @@ async def test_a_download_shows_its_progress_and_a_move_waits_for_it():
     app = DirectorApp(make_scene(), models=Downloading)
     async with app.run_test(size=(80, 24)) as pilot:
         seat = Seat(app, pilot)
-        await seat.until(lambda: "Downloading the model 40%" in seat.text)
+        await seat.until(lambda: "downloading 40%" in seat.text)
         await seat.tap("n")
-        assert "esc stop" in seat.text and not seat.production.takes()
+        assert "Downloading the model 40%…   esc stop" in seat.text and not seat.production.takes()
         done.set()
         await seat.settle()
         assert seat.scene.take

@@ -79,7 +79,9 @@ async def test_the_tabs_of_a_small_window_and_a_check_that_leads_to_its_frame():
         await seat.press("enter")
         await seat.freeze(seat.desk.stage.clock.frame)
         assert "f 12" in seat.text
-        assert seat.desk.stage.painted[0][0].view.mark == ("c2", "foot.L")
+        framing = seat.desk.stage.painted[0][0]
+        ring = np.argwhere(seat.app.session.projector.picture(framing, 12)[1][..., 0] > 200)
+        assert framing.view.mark == ("c2", "foot.L") and ring[:, 0].mean() > 0.75 * framing.size[1]
 
 
 async def test_with_no_gl_the_cure_is_shown_and_directing_goes_on(monkeypatch):
@@ -148,11 +150,17 @@ def test_a_slow_renderer_skips_frames_ahead_of_the_playhead_and_then_fills_in():
     assert sorted(film.pictures) == list(range(96))
 
 
+def test_with_256_colours_a_pixel_takes_the_nearest():
+    picture = np.array([[(215, 135, 95)], [(170, 178, 190)]], dtype=np.uint8)
+    (cell,) = segments(cells(picture)[0], "256")
+    assert (cell.style.color.number, cell.style.bgcolor.get_truecolor()) == (173, (178, 178, 178))
+
+
 def test_a_cell_holds_the_pixel_above_and_the_pixel_below():
     picture = np.zeros((2, 3, 3), dtype=np.uint8)
     picture[0], picture[1, 2] = (200, 100, 40), (8, 16, 252)
     found = [
         (each.text, each.style.color.triplet, each.style.bgcolor.triplet)
-        for each in segments(cells(picture)[0])
+        for each in segments(cells(picture)[0], "truecolor")
     ]
     assert found == [("▀▀", (200, 100, 40), (0, 0, 0)), ("▀", (200, 100, 40), (8, 16, 252))]

@@ -132,7 +132,7 @@ def main(count: int = 500, first: int = 0) -> None:
         for name, each in report.failed.items():
             verb = verbs.get(each.beat or "", "-")
             print(
-                f"seed {seed} {body.look.name} {verb}: {name} {each.value:.2f}, frame {each.frame}: {each.detail}"
+                f"seed {seed} {body.look.name} {verb}:", name, each.value, f"at {each.frame}: {each.detail}"
             )
     print(f"{passed} of {count} pass every check ({passed / count:.1%}). Failures: {dict(failures)}")
     print(f"Compile and check together run {played_s / made_s:.0f} times faster than the clips play.")

@@ -76,7 +76,7 @@ def _read(file: Path) -> Anatomy:
     with file.open("rb") as stream, np.load(stream, allow_pickle=False) as arrays:
         quads = {name.removeprefix("quads."): arrays[name] for name in arrays if name.startswith("quads.")}
         return Anatomy(
-            *(arrays[name] for name in ("vertices", "joints", "bones", "weights", "shapes")), quads
+            quads=quads, **{name: arrays[name] for name in arrays if not name.startswith("quads.")}
         )
 
 

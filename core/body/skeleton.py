@@ -4,16 +4,20 @@ Z is up, a body faces −Y and its left is +X. In the canonical rest pose it sta
 arms hanging, palms to the thighs and fingers straight, and every bone's axes are the world's.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
+Array = NDArray[Any]
+"""Of floats, in single or double precision."""
 
 SIGN = {"L": 1.0, "R": -1.0}
 """The sign of X on each side of the body."""
 SPINE = ("spine05", "spine04", "spine03", "spine02", "spine01")
 NECK = ("neck01", "neck02", "neck03", "head")
 CHEST = "spine01"
+DIGITS = ("toe", "finger", "metacarpal")
 _LEG = ("pelvis", "upperleg01", "upperleg02", "lowerleg01", "lowerleg02", "foot")
 _ARM = ("clavicle", "shoulder01", "upperarm01", "upperarm02", "lowerarm01", "lowerarm02", "wrist")
 
@@ -51,7 +55,7 @@ def _levels(digits: bool) -> list[NDArray[np.intp]]:
     for bone in range(1, len(BONES)):
         depth[bone] = depth[PARENTS[bone]] + 1
     if not digits:
-        depth[[name.startswith(("toe", "finger", "metacarpal")) for name in BONES]] = 0
+        depth[[name.startswith(DIGITS) for name in BONES]] = 0
     return [np.flatnonzero(depth == level) for level in range(1, depth.max() + 1)]
 
 

@@ -37,8 +37,10 @@ DIGITS = 4
 
 
 def check(performance: Performance, program: Program, posed: Mapping[str, Posed] | None = None) -> Report:
-    """Score everyone's clip; each check keeps its worst finding. `posed` puts others' joints in place of ours."""
-    subjects = {who: subject_of(performance, program, who, posed and posed[who]) for who in performance.clips}
+    """Each check's worst finding over everyone. `posed` gives joints, such as Blender's, in place of ours."""
+    subjects = {
+        who: subject_of(performance, program, who, posed[who] if posed else None) for who in performance.clips
+    }
     findings = {}
     for each in CHECKS:
         worst = nearest_its_limit(replace(each(subject), who=who) for who, subject in subjects.items())

@@ -10,7 +10,7 @@ from core.program.moods import NEUTRAL
 BEHIND_CM, AHEAD_CM = 8, 20
 CURVE_LEANS = 0.37
 """A radian of the spine's curve carries the neck as far forward as this much lean."""
-UPRIGHT = 0.85
+UPRIGHT = 0.9
 """With the pelvis above this share of its height, a body stands."""
 
 

@@ -3,20 +3,19 @@
 import numpy as np
 
 from core.body.rotations import length
+from core.body.skeleton import BONES, DIGITS
 from core.checks.report import Finding
 from core.checks.subject import Subject
 
 LEAST_MS = 0.01
-FROZEN = 1000.0
+MAIN_JOINTS = [index for index, name in enumerate(BONES) if not name.startswith(DIGITS)]
+"""Two bones in three are in fingers and toes, which would outvote the body."""
 
 
 def moving(subject: Subject) -> Finding:
-    """Given as seconds for each centimetre, so that as in every check, less is better."""
-    places = subject.posed.places - (subject.path * [1, 1, 0])[:, None]
     if len(subject) < 2:
-        return Finding(0.0, 0.01 / LEAST_MS, "s/cm", 0, "root", detail="one frame has no speed")
+        return Finding(LEAST_MS, LEAST_MS, "m/s", 0, "root", detail="one frame has no speed", at_least=True)
+    places = subject.posed.places[:, MAIN_JOINTS] - (subject.path * [1, 1, 0])[:, None]
     speeds = length(np.diff(places, axis=0)).mean(axis=1) * subject.fps
-    mean = float(speeds.mean())
-    value = min(0.01 / max(mean, 1e-9), FROZEN)
-    detail = f"the joints move {mean:.3f} m/s on average"
-    return Finding(value, 0.01 / LEAST_MS, "s/cm", int(np.argmin(speeds)), "root", detail=detail)
+    stillest, detail = int(np.argmin(speeds)), "the joints' mean speed"
+    return Finding(float(speeds.mean()), LEAST_MS, "m/s", stillest, "root", detail=detail, at_least=True)

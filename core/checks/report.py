@@ -10,7 +10,7 @@ from core.program.problems import Problem
 
 @dataclass(frozen=True)
 class Finding:
-    """One check's worst value. It passes at or under its limit."""
+    """One check's worst value. It passes at or under its limit, unless the limit is `at_least`."""
 
     value: float
     limit: float
@@ -24,15 +24,26 @@ class Finding:
     """The id of the beat that moved that part at that frame, if one did."""
     detail: str = ""
     """What was measured, in words: "left hand into chest"."""
+    at_least: bool = False
+
+    @property
+    def error(self) -> float:
+        """As a share of what is allowed: past 1 it fails."""
+        return self.limit / max(self.value, 1e-9) if self.at_least else self.value / self.limit
 
     @property
     def passed(self) -> bool:
-        return self.value <= self.limit
+        return self.error <= 1
+
+    @property
+    def relation(self) -> str:
+        """The sign that stands truly between the value and the limit."""
+        return ("<", "≥")[self.passed] if self.at_least else (">", "≤")[self.passed]
 
 
 def nearest_its_limit(findings: Iterable[Finding]) -> Finding:
     """The one that uses most of its limit; the first, among equals."""
-    return max(findings, key=lambda each: each.value / each.limit)
+    return max(findings, key=lambda each: each.error)
 
 
 @dataclass(frozen=True)
@@ -57,8 +68,8 @@ class Report:
 
     @property
     def score(self) -> float:
-        """The mean of exp(−value / limit): 1 is flawless."""
-        scores = [math.exp(-each.value / each.limit) for each in self.checks.values()]
+        """The mean of exp(−error): 1 is flawless."""
+        scores = [math.exp(-each.error) for each in self.checks.values()]
         return sum(scores) / len(scores) if scores else 0.0
 
     def to_json(self) -> dict[str, Any]:

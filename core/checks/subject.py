@@ -19,7 +19,7 @@ SOLE_SPOTS = tuple(f"{name}.{side}" for side in SIGN for name in SOLE)
 
 @dataclass(frozen=True, eq=False)
 class Subject:
-    """The frames begin with the last of the move before, if there was one, so that the join is checked too."""
+    """The frames begin with the last of the move before, so that the join is checked too."""
 
     posed: Posed
     path: Array

@@ -24,7 +24,7 @@ def targets(subject: Subject) -> Finding:
 
 
 def _misses(subject: Subject, goal: Goal) -> tuple[Array, float, str, str, str]:
-    """How far the goal is missed on every frame; the limit and its unit; the bone; and what it is in words."""
+    """The miss on every frame, its limit and unit, the bone, and what it is in words."""
     posed, value, name = subject.posed, np.array(goal.value), goal.subject
     match goal.kind:
         case "place":

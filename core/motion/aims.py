@@ -2,7 +2,18 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from core.body.rotations import X, Y, Z, unit
+from core.body.skeleton import Array
 from core.program.schema import Vector
+
+AXES = {"up": Z, "down": -Z, "forward": -Y, "back": Y, "out": X, "across": -X}
+
+
+def direction(words: str) -> Array:
+    """Such as "up_out", for the left arm."""
+    return unit(np.sum([AXES[word] for word in words.split("_")], axis=0))
 
 
 @dataclass(frozen=True)
@@ -37,7 +48,7 @@ class Angles:
 
 @dataclass(frozen=True)
 class Touch:
-    """The palm on a point that rides on a bone, given as at rest, or with no bone, on a point of the world."""
+    """The palm on a point that rides on a bone, as at rest; with no bone, on a point of the world."""
 
     bone: str | None
     place: Vector

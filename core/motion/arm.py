@@ -27,12 +27,14 @@ from core.body.rotations import (
 )
 from core.body.skeleton import CHEST, SIGN, Array
 from core.motion.aims import Angles
+from core.motion.clip import Posed
 from core.motion.curves import ease
 from core.motion.pose import MIRROR, Pose
 
 SWING, TWIST, ELBOW, ROLL, FLEX, SWAY = slice(0, 2), 2, 3, 4, 5, 6
 WRIST = slice(4, 7)
 LIMITS = np.radians([[-130, -130, -105, 4, -95, -62, -22], [130, 130, 115, 146, 95, 68, 30]])
+EASY_WRIST = np.radians([-20, 4, 0])
 MIDDLE = between(-Z, unit(np.array([0.55, -0.55, -0.63])))
 
 FASTEST_HAND_M = 0.1
@@ -80,6 +82,12 @@ def from_degrees(pose: Angles) -> Array:
     return arm_angles(about_y(-out) @ about_x(-forward) @ about_z(twist), elbow, np.array(wrist))
 
 
+def _drawn(upper: Array) -> Array:
+    """[..., 2]: how far an upper arm's direction raises the shoulder, and brings it forward."""
+    out, back, up = np.moveaxis(-upper[..., 2], -1, 0)
+    return np.radians(np.stack([28 * ease((up + 0.75) / 1.9), 20 * ease(-out / 0.7) - 12 * back], axis=-1))
+
+
 @dataclass(frozen=True)
 class Reach:
     """Where an arm's parts are, from the chest's joint and in its axes."""
@@ -93,6 +101,15 @@ class Reach:
     elbow: Array
     wrist: Array
     palm: Array
+
+
+def strain(angles: Array, reach: Reach) -> Array:
+    """How awkward a pose is. The steep terms are the ends of the shoulder's range."""
+    out, back, up = np.moveaxis(-reach.upper[..., 2], -1, 0)
+    beyond = np.maximum(back - 0.75 + 0.7 * np.maximum(up + 0.5, 0), 0) + np.maximum(-out - 0.6, 0)
+    twist = np.maximum(np.abs(angles[..., TWIST]) - 1.2, 0)
+    wrist = (angles[..., WRIST] - EASY_WRIST) ** 2 @ [0.03, 0.08, 0.25]
+    return 0.12 * (1 + up) + 0.015 * angles[..., TWIST] ** 2 + 0.2 * twist**2 + wrist + 5 * beyond
 
 
 class Arm:
@@ -110,11 +127,9 @@ class Arm:
         self.radii = np.array([part.radius for part in parts])
 
     def reach(self, angles: Array, shrug: Array) -> Reach:
-        """`shrug` [..., 2] raises the shoulder and brings it forward, on top of what the arm draws from it."""
+        """`shrug` [..., 2] raises the shoulder and brings it forward, beyond what the arm draws."""
         upper = upper_turn(angles)
-        out, back, up = np.moveaxis(-upper[..., 2], -1, 0)
-        raised = shrug[..., 0] * (1 - 0.6 * ease(up + 0.3)) + np.radians(30) * ease((up + 0.75) / 1.9)
-        forward = shrug[..., 1] + np.radians(20) * ease(-out / 0.7) - np.radians(12) * back
+        raised, forward = np.moveaxis(shrug + _drawn(upper), -1, 0)
         collar = about_z(-forward) @ about_y(-raised)
         lower = upper @ about_x(-angles[..., ELBOW])
         hand = lower @ wrist_turn(angles[..., WRIST])
@@ -136,6 +151,22 @@ class Arm:
         """How far the fingertips travel from one pose to another."""
         poses = first + np.linspace(0, 1, 6)[:, None] * (last - first)
         return float(length(np.diff(self.fingertips(self.reach(poses, np.zeros(2))), axis=0)).sum())
+
+    def read(self, posed: Posed, side: str) -> tuple[Array, Array]:
+        """The inverse of `write`: the angles and the shrug that come nearest to an arm as it is posed."""
+        chest, collar, upper, lower, hand = (
+            posed.turn(bone) * (1 if SIGN[side] > 0 else MIRROR)
+            for bone in (
+                CHEST,
+                *(f"{name}.{side}" for name in ("clavicle", "upperarm02", "lowerarm01", "wrist")),
+            )
+        )
+        collar, elbow, upper = inverse(chest) @ collar, inverse(upper) @ lower, inverse(chest) @ upper
+        angles = arm_angles(
+            upper, np.arctan2(elbow[:, 1, 2], elbow[:, 2, 2]), wrist_angles(inverse(lower) @ hand)
+        )
+        x, y, z = collar[..., 0].T
+        return angles, np.column_stack([np.arcsin(np.clip(z, -1, 1)), np.arctan2(-y, x)]) - _drawn(upper)
 
     def write(self, pose: Pose, side: str, angles: Array, shrug: Array) -> None:
         reach = self.reach(angles, shrug)

@@ -1,6 +1,7 @@
 """Both arms through the clip: hanging and swinging, the beats on top, clear of the body, never too fast."""
 
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -9,15 +10,16 @@ from core.body.rotations import Z, about_x, about_y, about_z, between, dot, leng
 from core.body.skeleton import SIGN, Array
 from core.motion.aims import Aim, Angles, Between, Touch
 from core.motion.arm import ELBOW, FASTEST_HAND_M, FLEX, LIMITS, ROLL, WRIST, arm_angles, from_degrees
-from core.motion.arm_solver import ONE_FRAME, solve
+from core.motion.arm_solver import solve
 from core.motion.clearance import keep_clear
 from core.motion.clip import Posed
-from core.motion.curves import blur, cover, delayed
+from core.motion.curves import blur, cover, delayed, swell
 from core.motion.footwork import OTHER
+from core.motion.incoming import Incoming
 from core.motion.phrases import Keys, follow, weave
 from core.motion.pose import Pose
 from core.motion.sheet import Sheet
-from core.motion.surroundings import Surroundings, at_rest
+from core.motion.surroundings import ONE_FRAME, Surroundings, at_rest
 from core.motion.trunk import Carriage
 
 WALK_SWING, RUN_SWING = np.radians(19), np.radians(32)
@@ -26,12 +28,15 @@ HANGING_WRIST = np.radians([-12, 6, 0])
 STIR, STIR_TICKS = np.radians(2), 68
 HIP_ROOM_M = 0.02
 """Between a hanging hand and the thigh, for clothes and for the hips' sway."""
+LANDMARK_M = 0.03
 WRIST_LAG_TICKS = 1.2
 DRAG = 3.5
 """Radians that the hand trails for each metre a tick that it moves palm first."""
 
 
-def move_arms(pose: Pose, posed: Posed, sheet: Sheet, carriage: Carriage, ticks: Array) -> None:
+def move_arms(
+    pose: Pose, posed: Posed, sheet: Sheet, carriage: Carriage, incoming: Incoming, ticks: Array
+) -> None:
     around = {side: Surroundings(posed, pose.path, side, carriage.shoulders[side]) for side in SIGN}
     keys = {side: weave(sheet.arms[side]) for side in SIGN}
     rests = {}
@@ -40,7 +45,9 @@ def move_arms(pose: Pose, posed: Posed, sheet: Sheet, carriage: Carriage, ticks:
         if any(aim for _, aim in sheet.footwork.arms[side]):
             rests[side] = _through(sheet.footwork.arms[side], around[side], rests[side], ticks)
             stir = np.sin(ticks / STIR_TICKS * 2.6 * np.pi + SIGN[side] + carriage.phase)
-            rests[side][:, [ELBOW, ROLL]] += np.outer(carriage.lying * (1 + stir), [3 * STIR, 4 * STIR])
+            rests[side][:, [ELBOW, ROLL]] += (
+                np.outer(carriage.lying * (1 + stir), [5 * STIR, 4 * STIR]) / sheet.body.scale
+            )
         around[OTHER[side]].other_shrug = carriage.shoulders[side]
     # The second arm keeps out of the first one's way, and is the one that can lay a hand on it.
     first, second = "LR" if any(_holds_an_arm(aim) for _, aim in keys["R"]) else "RL"
@@ -54,10 +61,14 @@ def move_arms(pose: Pose, posed: Posed, sheet: Sheet, carriage: Carriage, ticks:
         if keys[side]:
             tracks[side] = _slowed(_followed_through(tracks[side], around[side], ticks), around[side], sheet)
             _want_palms(sheet, side, keys[side])
-    keep_clear(tracks, around, sheet)
+        tracks[side] = incoming.blend_arm(side, tracks[side], around[side].shrug, ticks)
+    keep_clear(
+        tracks, around, sheet, incoming.freedom(ticks), {side: _contact(keys[side], ticks) for side in SIGN}
+    )
     for side in SIGN:
         busy = keys[side] or carriage.down.any()
         track = _slowed(tracks[side], around[side], sheet) if busy else tracks[side]
+        _warn_of_misses(sheet, keys[side], track, around[side], ticks)
         around[side].arm.write(pose, side, track, carriage.shoulders[side])
 
 
@@ -79,6 +90,33 @@ def _want_palms(sheet: Sheet, side: str, keys: Keys[Aim]) -> None:
             sheet.want("palm", side, held[0] - 2, held[-1] + 2, *stretch.target)
 
 
+def _holds(keys: Keys[Aim]) -> list[tuple[float, float, Touch]]:
+    """When a palm rests on a place."""
+    pairs = pairwise(keys)
+    return [
+        (tick, until, aim) for (tick, aim), (until, later) in pairs if aim is later and isinstance(aim, Touch)
+    ]
+
+
+def _contact(keys: Keys[Aim], ticks: Array) -> Array:
+    held = [swell(ticks, tick - 2, 5, until + 2, 5) for tick, until, _ in _holds(keys)]
+    return np.max([np.zeros(len(ticks)), *held], axis=0)
+
+
+def _warn_of_misses(sheet: Sheet, keys: Keys[Aim], track: Array, around: Surroundings, ticks: Array) -> None:
+    """Some landmarks are beyond some bodies, as the far hip is for most."""
+    for tick, until, aim in _holds(keys):
+        held = slice(*np.searchsorted(ticks, (tick, until)))
+        if aim.bone and aim.normal and held.stop - held.start > 3:
+            place, _ = around.on_bone(aim.bone, np.array(aim.place), np.array(aim.normal), held)
+            miss = length(around.arm.reach(track[held], around.shrug[held]).palm - place).min()
+            if miss > LANDMARK_M:
+                sheet.warnings.append(
+                    f"At frame {held.start} palm.{around.side} is {100 * miss:.0f} cm from its landmark: "
+                    "this body can get it no nearer."
+                )
+
+
 @lru_cache(maxsize=64)
 def _hanging_out(body: Body) -> float:
     """How far from the side this body's arms must hang to clear its hips."""
@@ -98,7 +136,7 @@ def _hanging(around: Surroundings, carriage: Carriage, ticks: Array) -> Array:
     """Arms hang towards the floor however the chest leans, and swing against the legs."""
     style, running, everything = carriage.style, carriage.running, slice(None)
     stride = -SIGN[around.side] * carriage.stride * style["arm_swing"] ** (1 - 0.5 * running)
-    lag = (style["arm_lag_f"] + 0.2) * (1 - 0.6 * running)
+    lag = (style["arm_lag_f"] + 0.9) * (1 - 0.6 * running)
     swing, late = delayed(stride, ticks, lag), delayed(stride, ticks, lag + 3.5 - 2 * running)
     forward = swing * (WALK_SWING + running * (RUN_SWING - WALK_SWING)) - np.radians(3) * carriage.walking
     elbow = style["elbow_bend_deg"] + running * (RUN_ELBOW - style["elbow_bend_deg"])
@@ -132,7 +170,7 @@ def _slowed(track: Array, around: Surroundings, sheet: Sheet) -> Array:
     """Spread over more frames any movement that a takeover or a moving trunk has made too quick."""
     if len(track) < 3:
         return track
-    limit = 0.97 * FASTEST_HAND_M * sheet.ticks(1)
+    limit = 0.93 * FASTEST_HAND_M * sheet.ticks(1)
     for attempt in range(10):
         tips = around.to_path(around.arm.fingertips(around.arm.reach(track, around.shrug)))
         steps = np.diff(tips, axis=0, prepend=tips[:1])

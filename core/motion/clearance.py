@@ -1,6 +1,8 @@
-"""Keeping arms out of the body, the floor and each other, by leaning towards a pose that is far from all three.
+"""Keeping arms out of the body, the floor and each other.
 
-Pushing out along contact normals flips sides when an arm goes deep. This never does, and stays within the joints' limits.
+An arm that would pass through something leans towards a pose that is far from everything, just enough.
+Pushing out along contact normals flips sides when an arm goes deep; this never does, and it stays
+within the joints' limits.
 """
 
 from collections.abc import Callable, Mapping
@@ -21,6 +23,7 @@ CLEAR_POSES = tuple(
     for pose in (
         Angles(forward=35, out=66, twist=15, elbow=55),
         Angles(forward=75, out=30, twist=20, elbow=95),
+        Angles(forward=125, out=30, twist=0, elbow=35),
         Angles(forward=-20, out=70, twist=10, elbow=60),
     )
 )
@@ -30,10 +33,18 @@ HARM_LEFT = (0.05, 0.5, 1.0)
 """In each round, a detour is kept if it leaves less than this share of the overlap."""
 
 Depth = Callable[[Array, Frames], Array]
-"""From angles [..., frames, 7], or [..., frames, 2, 7] for both arms, and which frames they are, to how deep the arms are in something."""
+"""How deep in something arms are, given their angles on some frames: [..., F, 7] or [..., F, 2, 7]."""
 
 
-def keep_clear(tracks: dict[str, Array], around: Mapping[str, Surroundings], sheet: Sheet) -> None:
+def keep_clear(
+    tracks: dict[str, Array],
+    around: Mapping[str, Surroundings],
+    sheet: Sheet,
+    freedom: Array,
+    contact: Mapping[str, Array],
+) -> None:
+    """`freedom` [F] is how far each frame may change, and `contact` [F] how much a hand is on its mark."""
+
     def in_body(side: str, angles: Array, frames: Frames) -> Array:
         here = around[side]
         return here.depth(here.arm.reach(angles, here.shrug[frames]), frames, other_arm=False)
@@ -49,13 +60,15 @@ def keep_clear(tracks: dict[str, Array], around: Mapping[str, Surroundings], she
         return np.max([*alone, in_each_other(angles, frames)], axis=0)
 
     for side in SIGN:
-        tracks[side] = _cleared(tracks[side], partial(in_body, side), sheet)
+        # A hand leaves its mark only if there is no other way round.
+        for free in (freedom * (1 - contact[side]), freedom) if contact[side].any() else (freedom,):
+            tracks[side] = _cleared(tracks[side], partial(in_body, side), sheet, free)
     both = np.stack([tracks[side] for side in SIGN], axis=1)
-    if any(sheet.arms.values()) and in_each_other(both, slice(None)).max() > GRAZE_M:
-        tracks.update(zip(SIGN, _cleared(both, in_anything, sheet).swapaxes(0, 1), strict=True))
+    if in_each_other(both, slice(None)).max() > GRAZE_M:
+        tracks.update(zip(SIGN, _cleared(both, in_anything, sheet, freedom).swapaxes(0, 1), strict=True))
 
 
-def _cleared(track: Array, depth_of: Depth, sheet: Sheet) -> Array:
+def _cleared(track: Array, depth_of: Depth, sheet: Sheet, freedom: Array) -> Array:
     """One pose's detour can lead further in, as from a hand on a knee, so each is kept only if it helps."""
     track, depth, spare = track.copy(), depth_of(track, slice(None)), [1] * (track.ndim - 1)
     for good_enough, clear in product(HARM_LEFT, CLEAR_POSES):
@@ -64,7 +77,7 @@ def _cleared(track: Array, depth_of: Depth, sheet: Sheet) -> Array:
         tried = track[frames] + DETOURS.reshape(-1, 1, *spare) * (clear - track[frames])
         needed = np.zeros(len(track))
         needed[frames] = DETOURS[np.argmin(np.maximum(depth_of(tried, frames), GRAZE_M / 2), axis=0)]
-        share = cover(needed, sheet.frames(2 + 6 * needed.max()))
+        share = freedom * cover(needed, sheet.frames(2 + 6 * needed.max()))
         moved = np.flatnonzero(share)
         detoured = track[moved] + share[moved].reshape(-1, *spare) * (clear - track[moved])
         after = depth_of(detoured, moved)

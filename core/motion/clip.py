@@ -12,7 +12,7 @@ from core.body.skeleton import INDEX, Array, forward
 
 @dataclass(frozen=True, eq=False)
 class Clip:
-    """Frames on the first axis of every array. The path is kept apart, so that far walks lose no precision."""
+    """Frames on the first axis of every array. The path is kept apart, so far walks lose no precision."""
 
     body: Body
     fps: int

@@ -136,7 +136,7 @@ class _Actor:
         gaze = Gaze(sheet, ticks, None if partner is None else self.presence.to_own(partner), pose.posed())
         gaze.turn_head_and_chest(carriage)
         trunk.move_head(carriage, sheet, ticks)
-        knees_out = footwork.knees_out.at(ticks)
+        knees_out = carriage.knees_out
         for _ in range(SETTLINGS):
             trunk.set_trunk(pose, carriage)
             incoming.blend_bones(pose, ticks, TRUNK_BONES)
@@ -151,8 +151,8 @@ class _Actor:
             if not trunk.unfold(pose, posed, carriage, sheet) and not snap.any():
                 break
 
-        move_arms(pose, posed, sheet, carriage, ticks)
-        shape_fingers(pose, sheet, ticks, carriage.style["finger_curl"])
+        move_arms(pose, posed, sheet, carriage, incoming, ticks)
+        shape_fingers(pose, sheet, ticks, carriage.style["finger_curl"], carriage.seated)
         for side in SIGN:
             incoming.blend_bones(pose, ticks, descendants(f"clavicle.{side}"))
         pose.face = make_face(sheet, carriage.style, ticks, gaze.turn_eyes(pose, posed))

@@ -20,7 +20,7 @@ def swell(ticks: Array, start: float, rise: float, end: float, fall: float) -> A
     return ease((ticks - start) / max(rise, SAME_TICK)) * ease((end - ticks) / max(fall, SAME_TICK))
 
 
-def hermite(u: Array, first: Array, last: Array, leaving: ArrayLike, arriving: ArrayLike) -> Array:
+def hermite(u: Array, first: Array, last: Array, leaving: Array | float, arriving: Array | float) -> Array:
     """The cubic from `first` to `last` with the given slopes, per unit of `u`."""
     return first + (last - first) * ease(u) + u * (1 - u) * ((1 - u) * leaving - u * arriving)
 
@@ -78,7 +78,7 @@ class Curve:
         return track.reshape(len(ticks), *values.shape[1:])
 
 
-def delayed(track: Array, ticks: Array, lag: ArrayLike) -> Array:
+def delayed(track: Array, ticks: Array, lag: Array | float) -> Array:
     """A track [F] or [F, D] as it was `lag` ticks earlier."""
     if track.ndim == 1:
         return np.interp(ticks - lag, ticks, track)

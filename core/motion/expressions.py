@@ -14,14 +14,16 @@ MIXTURES: Mapping[str, str] = {
     "brows_up": "browInnerUp=0.9 browOuterUp=0.9",
     "frown": "browDown=0.9 mouthFrown=0.45 mouthPress=0.2",
     "jaw_open": "jawOpen=1",
-    "smile": "mouthSmile=0.9 cheekSquint=0.5 eyeSquint=0.3 mouthDimple=0.2 mouthUpperUp=0.25 jawOpen=0.05 browOuterUp=0.15",
+    "smile": """mouthSmile=0.9 cheekSquint=0.5 eyeSquint=0.3 mouthDimple=0.2 mouthUpperUp=0.25 jawOpen=0.05
+        browOuterUp=0.15""",
     "laugh": """mouthSmile=1 jawOpen=0.55 cheekSquint=0.85 eyeSquint=0.7 eyeBlink=0.2 mouthUpperUp=0.4
         mouthLowerDown=0.2 browInnerUp=0.35 browOuterUp=0.2""",
     "sad": "browInnerUp=1 browDown=0.55 mouthFrown=1 mouthShrugLower=0.55 eyeBlink=0.22 mouthPress=0.15",
-    "angry": "browDown=1 browOuterUp=0.55 noseSneer=0.8 eyeSquint=0.55 eyeWide=0.3 mouthFrown=0.55 mouthPress=0.5 mouthShrugLower=0.3",
+    "angry": """browDown=1 browOuterUp=0.55 noseSneer=0.8 eyeSquint=0.55 eyeWide=0.3 mouthFrown=0.55
+        mouthPress=0.5 mouthShrugLower=0.3""",
     "surprised": "browInnerUp=0.9 browOuterUp=1 eyeWide=0.9 jawOpen=0.38 mouthFunnel=0.2",
-    "afraid": """browInnerUp=1 browDown=0.25 browOuterUp=0.3 eyeWide=1 mouthStretch=0.8 jawOpen=0.18 mouthFrown=0.4
-        mouthLowerDown=0.3""",
+    "afraid": """browInnerUp=1 browDown=0.25 browOuterUp=0.3 eyeWide=1 mouthStretch=0.8 jawOpen=0.18
+        mouthFrown=0.4 mouthLowerDown=0.3""",
     "thoughtful": """browDownLeft=0.7 browOuterUpRight=0.7 browInnerUp=0.2 eyeSquint=0.35 mouthPress=0.45
         mouthLeft=0.3 mouthPucker=0.25 mouthShrugLower=0.25""",
     "tired": "eyeBlink=0.42 browInnerUp=0.45 jawOpen=0.07 mouthFrown=0.35",

@@ -11,7 +11,7 @@ from core.motion.phrases import layer
 from core.motion.sheet import Sheet
 
 BLINK_CLOSE_TICKS, BLINK_OPEN_TICKS = 1.8, 3.2
-LIDS_FOLLOW = 0.7
+LIDS_CLOSE, LIDS_WIDEN = 1.2, 3.0
 """How far the lids close, or widen, for each radian that the eyes look down, or up."""
 
 
@@ -19,13 +19,13 @@ def make_face(sheet: Sheet, style: Mapping[str, Array], ticks: Array, eyes_down:
     """[F, 52]"""
     face = np.outer(style["brow_knit"], mixture("browDown=1 eyeSquint=0.25"))
     face += np.outer(style["jaw_slack"], face_key("jaw_open"))
-    face += np.outer(LIDS_FOLLOW * np.maximum(-eyes_down, 0), mixture("eyeWide=1"))
+    face += np.outer(LIDS_WIDEN * np.maximum(-eyes_down, 0), mixture("eyeWide=1"))
     blank = np.zeros_like(face)
     shown = blank
     for phrase in sheet.faces:
         shown = np.maximum(shown, layer([phrase], ticks, blank))
     face = np.minimum(face + shown, 1)
-    lids = np.clip(style["lid_droop"] + LIDS_FOLLOW * np.maximum(eyes_down, 0), 0, 0.8)
+    lids = np.clip(style["lid_droop"] + LIDS_CLOSE * np.maximum(eyes_down, 0), 0, 0.8)
     for closing in (lids, _blinks(sheet, style, ticks)):
         face += np.outer(closing, face_key("blink")) * (1 - face)
     return face

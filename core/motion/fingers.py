@@ -48,14 +48,15 @@ def finger_bones(side: str, finger: int) -> list[int]:
     return [INDEX[f"finger{finger + 1}-{n}.{side}"] for n in (1, 2, 3)]
 
 
-def shape_fingers(pose: Pose, sheet: Sheet, ticks: Array, curl: Array) -> None:
-    """A relaxed hand curls as the style says; a `hand` beat's shape stays; a gesture's shape comes and goes."""
-    loose = np.stack([np.interp(curl, (0, 0.3, 1), (0, each, 1)) for each in SHAPES["relaxed"][:5]], axis=1)
-    relaxed = np.column_stack([loose, 0.15 * (1 - curl)])
+def shape_fingers(pose: Pose, sheet: Sheet, ticks: Array, curl: Array, seated: Array) -> None:
+    """A relaxed hand curls as the style says; a `hand` beat's shape stays; a gesture's comes and goes."""
+    curls = np.stack([np.interp(curl, (0, 0.3, 1), (0, each, 1)) for each in SHAPES["relaxed"][:5]], axis=1)
+    relaxed = np.column_stack([curls, 0.15 * (1 - curl)])
     for side in SIGN:
-        rest = relaxed
+        # Seated, the right hand lies flat on the floor; lying down, both nearly do.
+        rest = loose = relaxed * (1 - seated * (0.9 if side == "R" else 0.4))[:, None]
         for start, end, name, amount in sheet.hands[side]:
-            wanted = relaxed if name == "relaxed" else relaxed + amount * (np.array(SHAPES[name]) - relaxed)
+            wanted = loose if name == "relaxed" else loose + amount * (np.array(SHAPES[name]) - loose)
             rest = rest + ease((ticks - start) / (end - start))[:, None] * (wanted - rest)
         track = (
             delayed(layer(sheet.fingers[side], ticks, rest), ticks, LAG_TICKS)

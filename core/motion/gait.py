@@ -15,7 +15,7 @@ from core.program.moods import NEUTRAL
 # As shares of the leg's length.
 FULL_STEP = 0.7
 """The step at which the style's angles and lengths hold as given; shorter steps get less."""
-LIST_SINKS = 0.006
+LIST_SINKS = 0.005
 """The hips list towards the swinging leg, which lowers their middle by this."""
 RUN_LANDS_AHEAD, RUN_LEAVES_BEHIND = 0.26, 0.56
 
@@ -83,7 +83,7 @@ class _Stride:
         self.ahead = float(np.clip(room + back + self.twist, *np.multiply(LANDS_AHEAD, length)))
 
     def heel_needed(self, share: float) -> float:
-        """How far the trailing heel must be up for its leg to reach, `share` of the way to the next footfall."""
+        """How far up the trailing heel must be for its leg to reach, `share` of the way through the step."""
         body, sunk = self.body, (1 - math.cos(math.pi * (share - HIGHEST) / (1 + LOWEST - HIGHEST))) / 2
         _, back, up = rolled_ankle(body, "L", HEEL_ANGLES).T
         behind = share * self.length - self.ahead - self.twist * share + back
@@ -111,7 +111,7 @@ def walk_step(footwork: Footwork, pace: Pace, fall: Footfall) -> float:
     if fall.behind_m:
         toe_off = max(toe_off, last.heel_needed(1 + shared))
         pitch.hold(fall.other_landed - (1 - HEEL_RISES) * period)
-        for share, least, most in ((0.8, 0.04, 0.45), (1.0, 0.25, 0.8)):
+        for share, least, most in ((0.8, 0.01, 0.45), (1.0, 0.14, 0.8)):
             angle = np.clip(last.heel_needed(share), least * toe_off, most * toe_off)
             pitch.key(fall.other_landed - (1 - share) * period, angle)
     else:
@@ -129,7 +129,7 @@ def walk_step(footwork: Footwork, pace: Pace, fall: Footfall) -> float:
 
 
 def run_step(footwork: Footwork, pace: Pace, fall: Footfall) -> float:
-    """As `walk_step`. A foot stays down while the body passes over it, so a longer step is a longer flight."""
+    """As `walk_step`. A foot is down only while the body passes over it; the rest is flight."""
     style, leg, period = pace.style, footwork.body.leg, fall.period
     effort = min(max(fall.behind_m, fall.ahead_m) / (1.2 * leg), 1.5)
     push, reach = min(fall.behind_m / (0.85 * leg), 1.0), min(fall.ahead_m / (0.85 * leg), 1.0)

@@ -6,6 +6,7 @@ import numpy as np
 
 from core.body.rotations import about_z, from_quaternion, from_vector, inverse, length, slerp, to_vector
 from core.body.skeleton import INDEX, SIGN, Array
+from core.motion.arm import LIMITS, arm_of
 from core.motion.curves import ease, hermite
 from core.motion.feet import Foot, clear_floor, place_foot
 from core.motion.pose import Pose
@@ -14,6 +15,7 @@ from core.motion.verbs.postures import change_posture
 from core.motion.world import Presence
 
 BLEND_TICKS, BLEND_TICKS_PER_RADIAN = 14, 6
+BLEND_TICKS_PER_M = 40
 COAST_TICKS = 5
 """The incoming velocity dies away over this long."""
 RECOVERY_TICKS = 9
@@ -52,25 +54,42 @@ class Incoming:
         coast = hermite(np.minimum(since / COAST_TICKS, 1), 0 * offset, 0 * offset, velocity * COAST_TICKS, 0)
         return offset * (1 - ease(since / duration)) + coast
 
-    def _velocity(self, step: Array) -> Array:
-        return step / self.sheet.ticks(1)
+    def _blended(self, own: Array, tail: Array, ticks: Array, ticks_per_unit: float) -> Array:
+        """A track that carries on from the last two values of `tail`."""
+        step = own[min(1, len(own) - 1)] - own[0]
+        offset, velocity = tail[-1] - (own[0] - step), (tail[-1] - tail[0] - step) / self.sheet.ticks(1)
+        duration = BLEND_TICKS + ticks_per_unit * float(np.abs(offset).max())
+        return own + self._fading(ticks, offset, velocity, duration)
 
     def blend_bones(self, pose: Pose, ticks: Array, bones: Sequence[int]) -> None:
         if self.tail is None:
             return
-        before, last = from_quaternion(self.tail.rotations[[-min(2, len(self.tail)), -1]][:, bones])
-        offset = to_vector(last @ inverse(pose.local[0, bones]))
-        duration = BLEND_TICKS + BLEND_TICKS_PER_RADIAN * float(length(offset).max())
-        early = ticks[ticks < duration]
-        fading = self._fading(early, offset, self._velocity(to_vector(last @ inverse(before))), duration)
-        pose.local[: len(early), bones] = from_vector(fading) @ pose.local[: len(early), bones]
+        early = ticks[ticks < BLEND_TICKS + np.pi * BLEND_TICKS_PER_RADIAN]
+        own, first = pose.local[: len(early), bones], inverse(pose.local[0, bones])
+        # The difference is worked out on rotation vectors about the first frame, where they are small.
+        start = to_vector(own[:2] @ first)[np.minimum(np.arange(len(early)), 1)]
+        tail = to_vector(from_quaternion(self.tail.rotations[:, bones]) @ first)
+        fading = self._blended(start, tail, early, BLEND_TICKS_PER_RADIAN) - start
+        pose.local[: len(early), bones] = from_vector(fading) @ own
 
     def blend_pelvis(self, pose: Pose, ticks: Array) -> None:
         if self.tail is not None:
-            before, last = self.tail.pelvis[[-min(2, len(self.tail)), -1]]
-            offset = last - pose.pelvis[0]
-            duration = BLEND_TICKS + 40 * float(length(offset))
-            pose.pelvis = pose.pelvis + self._fading(ticks, offset, self._velocity(last - before), duration)
+            pose.pelvis = self._blended(pose.pelvis, self.tail.pelvis, ticks, BLEND_TICKS_PER_M)
+
+    def blend_arm(self, side: str, angles: Array, shrug: Array, ticks: Array) -> Array:
+        """In the arm's own angles and before it is kept clear, so the blend too stays out of the body.
+
+        The shoulder's `shrug` is blended in place.
+        """
+        if self.tail is None:
+            return angles
+        last, last_shrug = arm_of(self.sheet.body).read(self.tail.posed, side)
+        shrug[:] = self._blended(shrug, last_shrug, ticks, BLEND_TICKS_PER_RADIAN)
+        return np.clip(self._blended(angles, last, ticks, BLEND_TICKS_PER_RADIAN), *LIMITS)
+
+    def freedom(self, ticks: Array) -> Array:
+        """[F] from 0 to 1: how far a later pass may change a frame without breaking the join."""
+        return np.ones(len(ticks)) if self.tail is None else ease((ticks + 0.5) / COAST_TICKS)
 
     def blend_face(self, pose: Pose, ticks: Array) -> None:
         if self.tail is not None:

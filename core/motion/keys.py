@@ -112,7 +112,7 @@ class Keyer:
         return place
 
     def _facing(self, name: str, bone: str, like: str, unkeyed: Array) -> Array:
-        """A `rot` track of a hand or foot in the character's current axes, which reads as the control `like`."""
+        """A `rot` track of a hand or foot in the character's current axes, read as the control `like`."""
         if not (track := self.tracks.get((name, "rot"))):
             return unkeyed
         heading = about_z(self.pose.path[:, 2])

@@ -51,7 +51,7 @@ def lower_pelvis(pose: Pose, sheet: Sheet, feet: Mapping[str, Foot], walking: Ar
 
 
 def knee_snap(pose: Pose, posed: Posed, sheet: Sheet, walking: Array) -> Array:
-    """How much lower the pelvis should ride where a knee snaps. A knee is at its jumpiest when nearly straight."""
+    """How much lower the pelvis should ride where a knee snaps. A nearly straight knee is the jumpiest."""
     snaps = np.zeros(len(walking))
     if walking.any() and len(walking) > 2:
         knees = np.stack([posed.place(f"lowerleg01.{side}") - pose.path * [1, 1, 0] for side in SIGN], axis=1)

@@ -20,7 +20,8 @@ SHAPES = {
     "teeth": "jawOpen=0.08 mouthLowerDown=0.18 mouthUpperUp=0.08",
 }
 YIELDS = mixture(
-    "jawOpen=0.8 mouthPress=0.9 mouthPucker=0.9 mouthShrugLower=0.7 mouthFunnel=0.8 mouthSmile=0.2 mouthStretch=0.4"
+    "jawOpen=0.8 mouthPress=0.9 mouthPucker=0.9 mouthShrugLower=0.7 mouthFunnel=0.8 "
+    "mouthSmile=0.2 mouthStretch=0.4"
 )
 """How much of an expression's hold on the mouth gives way to speech."""
 

@@ -25,6 +25,8 @@ _KINDS: Mapping[str, type] = {
     kind.__name__: kind
     for kind in (Body, Capsule, Clip, Goal, Performance, Presence, Span, Speech, Spot, Viseme, Word, World)
 }
+LARGEST_BYTES = 200_000_000
+"""Several times the longest move of a full cast."""
 SMALL_ARRAY = 8
 """Arrays of up to so many numbers go in the JSON."""
 
@@ -65,6 +67,9 @@ def pack(value: Performance | World) -> bytes:
 def unpack(data: bytes, kind: type[Packed]) -> Packed:
     """The inverse of `pack`, exact to the last bit."""
 
+    arrays: Any
+    bodies: list[Body]
+
     def built(item: Any) -> Any:
         if isinstance(item, list):
             return tuple(built(each) for each in item)
@@ -84,6 +89,8 @@ def unpack(data: bytes, kind: type[Packed]) -> Packed:
 
     try:
         with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
+            if sum(member.file_size for member in arrays.zip.infolist()) > LARGEST_BYTES:
+                raise ValueError("larger than any clip")
             index = json.loads(arrays["index"].tobytes())
             bodies = [built(body) for body in index["bodies"]]
             value = built(index["value"])

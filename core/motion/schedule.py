@@ -5,7 +5,7 @@ import math
 from core.motion.performance import Span
 from core.motion.sheet import Sheet
 from core.motion.styling import overrides
-from core.motion.verbs import WRITERS, uses_legs
+from core.motion.verbs.writers import WRITERS, uses_legs
 from core.program.problems import BadProgram, Problem
 from core.program.schema import Beat
 

@@ -13,9 +13,9 @@ PAUSES_S = {",": 0.2, ";": 0.28, ":": 0.25, "—": 0.25, "…": 0.4, ".": 0.38, 
 STRESS_GAP_S = 0.55
 
 SMALL_WORDS = frozenset(
-    """a am an and are as at be been but by can could did do does for from had has have he her him his i i'd i'll
-    i'm i've if in is it it's its me my of on or our she so than that that's the their them then there they
-    this to us was we we're were will with would you you're your""".split()  # noqa: SIM905
+    """a am an and are as at be been but by can could did do does for from had has have he her him his i
+    i'd i'll i'm i've if in is it it's its me my of on or our she so than that that's the their them then
+    there they this to us was we we're were will with would you you're your""".split()  # noqa: SIM905
 )
 # Spellings, longest first, and the shape of the mouth for each.
 VOWELS = {
@@ -66,7 +66,7 @@ class Speech:
 
 
 def estimate_speech(line: str) -> Speech:
-    """Timing and mouth shapes from the spelling alone. It knows English, and paces other scripts by letter."""
+    """Timing and mouth shapes from the spelling alone. It knows English, and paces others by letter."""
     words: list[Word] = []
     visemes: list[Viseme] = []
     now, last_stress = LEAD_IN_S, -STRESS_GAP_S

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from core.body.body import Body
+from core.body.rotations import X
 from core.body.skeleton import CHEST, SIGN, Array
 from core.motion.aims import Aim, Angles, Between, Folded, Touch, Words
 from core.motion.arm import arm_of
-from core.motion.arm_solver import from_words
+from core.motion.arm_words import from_words
 from core.motion.expressions import face_of
 from core.motion.fingers import hand_shape
 from core.motion.footwork import OTHER
@@ -39,6 +40,8 @@ PELVIS_LIMITS, SHIFT_LIMITS = (
 EASY_UPPER_ARM = {"hip": "down_out", "chest": "down", "belly": "down", "chin": "down", "mouth": "down"}
 EASY_UPPER_ARM |= {"upper_arm": "down", "elbow": "down"}
 ARM_SPOTS = ("upper_arm", "elbow")
+OFFERED_ARM = Angles(forward=32, out=0, elbow=14)
+"""An arm that the other hand is to hold comes forward to meet it."""
 PLACING = ("dir", "upper", "forearm", "elbow", "level")
 ARM_CONTROLS = ("upper_arm_fk", "forearm_fk", "hand_fk")
 
@@ -70,7 +73,7 @@ class Stance:
 
 
 class StanceReader:
-    """Reads keys in order: a part keeps its words, and a control its value, until a later key changes them."""
+    """Reads keys in order: a part keeps its words, and a control its value, until a key changes them."""
 
     def __init__(self, body: Body) -> None:
         self.body = body
@@ -140,12 +143,14 @@ class StanceReader:
             upper = arm.get("upper", EASY_UPPER_ARM.get(name.partition(".")[0]))
             spot, place = body.spots[name], body.spots[name].place
             if self.words.get(f"arm.{OTHER[side]}", {}).get("hand") == arm["hand"] and not place[0]:
-                place = place + [SIGN[side] * 0.024 * body.scale, 0, 0]  # Two palms share a landmark.
+                place = place + SIGN[side] * 0.024 * body.scale * X  # Two palms share a landmark.
             return Touch(spot.bone, tuple(place), tuple(spot.normal), arm.get("fingers"), upper)
         if hands == "apart" and not any(name in arm for name in PLACING):
             said |= {"upper": "down", "forearm": "forward_out"}
         if said and not any(name in said for name in PLACING):
             said["upper"] = "down"
+        if not said and self.words.get(f"arm.{OTHER[side]}", {}).get("hand", "").startswith(ARM_SPOTS):
+            return OFFERED_ARM
         return Words(**said) if said else None
 
     def _palms_together(self, side: str) -> Touch:

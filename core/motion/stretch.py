@@ -49,7 +49,7 @@ def _reaching(sheet: Sheet, stretch: Stretch, target: Array) -> Array:
     arm = COMFORTABLE_REACH * float(length(body.spots[f"palm.{side}"].place - shoulder))
     # A slouch has already brought the shoulders forward, which is no help to a hand going up or back.
     slouch = np.radians(max(sheet.style["lean_deg"] - 5, 0) + 0.4 * max(sheet.style["spine_curve_deg"], 0))
-    places = root + apply(_TURNS, shoulder - root)
+    places: Array = root + apply(_TURNS, shoulder - root)
     places[:, :2] -= COUNTERWEIGHT * (places - shoulder)[:, :2]
     places[:, 2] -= _OPTIONS[:, 3] * body.leg
     line = target - places

@@ -13,6 +13,8 @@ from core.motion.clip import Posed
 from core.motion.footwork import OTHER
 from core.motion.pose import FLIP, Pose
 
+MARGIN_M = 0.004
+ONE_FRAME = slice(0, 1)
 Frames = slice | np.ndarray
 
 
@@ -57,7 +59,7 @@ class Surroundings:
         return self.point(self.posed.carry(bone, place)[frames], frames), self.direction(facing, frames)
 
     def depth(self, reach: Reach, frames: Frames, other_arm: bool = True) -> Array:
-        """How far the arm is inside anything, or if negative, how far clear. `reach` may have extra axes in front."""
+        """How far the arm is inside anything, or clear if negative. `reach` may have more axes in front."""
         parts = self.arm.capsules(reach)
         apart = segment_distance(parts[..., None, :, :], self._obstacles[frames][:, None])
         depth = (self._touching - apart).max(axis=(-1, -2))

@@ -57,7 +57,8 @@ def _flash(sheet: Sheet, start: float, end: float, face: Array) -> None:
 
 def _free_runs(sheet: Sheet, side: str, stresses: list[float], last_tick: float) -> list[list[float]]:
     """The stresses that this arm is free for, in runs that one raising of it can serve."""
-    busy = [(phrase.start, phrase.end) for phrase in (*sheet.arms[side], *sheet.trunk)]
+    busy = [(phrase.start, phrase.end) for phrase in sheet.arms[side]]
+    busy += [(phrase.start, phrase.end) for phrase in sheet.trunk]
     busy += [(a, b) for (a, first), (b, second) in pairwise(sheet.footwork.arms[side]) if first is not second]
     busy += [(start, np.inf) for start, _, shape, _ in sheet.hands[side] if shape != "relaxed"]
     footwork, runs = sheet.footwork, list[list[float]]()

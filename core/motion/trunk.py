@@ -28,10 +28,10 @@ UPRIGHT_LEAN = np.radians(NEUTRAL["lean_deg"])
 """The style's neutral lean is that of a walk; the same person stands straight."""
 EASY_SHOULDERS = np.radians(NEUTRAL["shoulder_fwd_deg"])
 WALK_LEAN, RUN_LEAN = np.radians(2.5), np.radians(10)
-HIP_LIST = np.radians(3)
+HIP_LIST = np.radians(2.2)
 BREATH_S = 3.8
 BREATH = np.radians(0.9)
-WEIGHT_SHIFT_M, WEIGHT_SHIFT_TICKS = 0.022, 60
+WEIGHT_SHIFT_M, WEIGHT_SHIFT_TICKS = 0.02, 50
 NOD_TICKS = 5
 LAUGH_TICKS = 5.5
 FOLD_GRAZE_M, FOLD_LEVER_M, HEAD_LEVER_M = 0.004, 0.19, 0.13
@@ -57,6 +57,7 @@ class Carriage:
     head: Array
     shoulders: dict[str, Array]
     """[F, 2]: raised, forward."""
+    knees_out: Array
     phase: float = 0.0
     """Where this move finds the slow cycles of an idle body."""
 
@@ -76,11 +77,24 @@ def carry(sheet: Sheet, ticks: Array, clock_s: float) -> Carriage:
     stride, walking, running, down, seated, lying = (curve.at(ticks) for curve in amounts)
     shift, pelvis, spine = (curve.at(ticks) for curve in tracks)
     shoulder = np.column_stack([-style["shoulder_drop_deg"], style["shoulder_fwd_deg"] - EASY_SHOULDERS])
-    curve = style["spine_curve_deg"] * (1 - 0.6 * down) * (1 - lying)
+    curve = style["spine_curve_deg"] * (1 - 0.8 * down) * (1 - lying)
     shoulders = dict.fromkeys(SIGN, shoulder * (1 - lying)[:, None])
     head = footwork.head.at(ticks)
     carriage = Carriage(
-        style, stride, walking, running, down, seated, lying, shift, pelvis, spine, curve, head, shoulders
+        style,
+        stride,
+        walking,
+        running,
+        down,
+        seated,
+        lying,
+        shift,
+        pelvis,
+        spine,
+        curve,
+        head,
+        shoulders,
+        footwork.knees_out.at(ticks),
     )
 
     lean = (style["lean_deg"] - UPRIGHT_LEAN) * (1 - down) + WALK_LEAN * walking + RUN_LEAN * running
@@ -141,6 +155,13 @@ def _stay_alive(carriage: Carriage, sheet: Sheet, ticks: Array, clock_s: float) 
     carriage.pelvis[:, 2] += np.radians(1.3) * weight
     carriage.spine[:, 2] -= np.radians(1.7) * weight
     carriage.spine[:, 1] += np.radians(1.5) * restless * wander[:, 3] * (1 - carriage.lying)
+    rocking = np.radians(2.2) * (carriage.down - carriage.lying) / sheet.body.scale
+    carriage.spine[:, [0, 2]] += rocking[:, None] * np.column_stack(
+        [np.cos(1.2 * phase), np.sin(1.2 * phase)]
+    )
+    carriage.knees_out += np.radians(3.5) * carriage.seated * np.sin(1.2 * phase) / sheet.body.scale
+    carriage.spine[:, 1] += np.radians(4) * carriage.lying * np.cos(1.2 * phase) / sheet.body.scale
+    carriage.head[:, 1] += np.radians(9) * carriage.lying * np.sin(phase)
     carriage.head += np.radians([1.5, 2.5, 1.6]) * restless * wander[:, :3]
 
 
@@ -196,7 +217,7 @@ def rest_on_floor(pose: Pose, seated: Array) -> None:
 
 
 def unfold(pose: Pose, posed: Posed, carriage: Carriage, sheet: Sheet) -> bool:
-    """Lift the trunk out of the thighs, which a stout body meets first, and the head off the floor, if need be."""
+    """Lift the trunk out of the thighs and the head out of the floor. Says whether either needed it."""
     if carriage.pelvis[:, 0].max() < np.radians(20) and not carriage.down.any():
         return False
     touching = touching_distances(pose.body)

@@ -51,7 +51,7 @@ def _extend(sheet: Sheet, beat: Beat, start: float, aim: Aim, fingers: Array, ho
     line = seen - body.joint(f"upperarm01.{side}")
     arc = float(angle_between(line, np.array([0, 0, -1.0]))) * (body.arm + 0.1 * body.scale)
     stoop = float(np.clip(length(line) - body.arm, 0, 0.7 * body.leg)) if isinstance(aim, Touch) else 0
-    way = max(QUICKEST_TICKS, travel_ticks(arc + stoop))
+    way = max(QUICKEST_TICKS, travel_ticks(arc + 2 * stoop))
     hold = max(hold, sheet.lasting(beat, VERBS[beat.verb].frames or 0) - 2 * way)
     there, end = start + way, start + 2 * way + hold
     phrase: Phrase[Aim] = Phrase(start, [(there, aim), (there + hold, aim)], end)

@@ -11,12 +11,12 @@ from core.body.body import Body
 from core.body.skeleton import SIGN, Array
 from core.motion.aims import Aim, Angles, Between, Folded, Touch
 from core.motion.arm import arm_of, from_degrees, travel_ticks
-from core.motion.arm_solver import ONE_FRAME, solve
+from core.motion.arm_solver import solve
 from core.motion.expressions import face_of
 from core.motion.phrases import Phrase
 from core.motion.sheet import PELVIS, SHIFT, SPINE, Sheet
 from core.motion.stances import Stance, StanceReader
-from core.motion.surroundings import at_rest
+from core.motion.surroundings import ONE_FRAME, at_rest
 from core.motion.verbs.hands import sides
 from core.motion.verbs.postures import change_posture, route_ticks
 from core.program.schema import Beat, Key
@@ -55,7 +55,7 @@ def gesture(sheet: Sheet, beat: Beat, start: float) -> float:
         if "repeat" in data
         else data["keys"] * repeats
     )
-    stances, gaps, shown = [], [], Stance()
+    stances, gaps, shown = list[Stance](), list[float](), Stance()
     for key in keys:
         stance = reader.read(_spec(key, arms), {})
         if "face" in key or "face" in shown.tracks:
@@ -139,7 +139,7 @@ def _least_ticks(sheet: Sheet, first: Stance, second: Stance) -> float:
     ]
     metres = max(max(hands, default=0) + 0.4 * trunk, trunk + HEAD_LEVER_M * change("head"), *others, 0)
     postures = route_ticks(first.posture or sheet.footwork.posture, second.posture or sheet.footwork.posture)
-    return max(SHORTEST_TICKS, travel_ticks(metres), postures)
+    return max(SHORTEST_TICKS, travel_ticks(float(metres)), postures)
 
 
 def _retimed(sheet: Sheet, stances: Sequence[Stance], gaps: Array) -> list[float]:
@@ -172,7 +172,7 @@ def _write(sheet: Sheet, start: float, keys: Sequence[tuple[float, Stance]], bac
         for each in phrase([stance.others.get((name, channel)) for _, stance in keys]):
             blends = sheet.frames(each.keys[0][0] - each.start), *[sheet.frames(back)] * (len(each.keys) - 1)
             sheet.keys += [
-                Key(name, channel, sheet.frame(tick), value, blend=blend)
+                Key(name, channel, sheet.frame(tick), value or 0.0, blend=blend)
                 for (tick, value), blend in zip(each.keys, blends, strict=True)
             ]
     footwork, before = sheet.footwork, sheet.footwork.posture

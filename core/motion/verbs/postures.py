@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from core.body.body import Body
-from core.body.rotations import about_z, unit
+from core.body.rotations import Y, about_z
 from core.body.skeleton import SIGN
 from core.motion.aims import Aim, Angles, Touch
 from core.motion.feet import rolled_ankle
@@ -29,8 +29,11 @@ LYING_FOOT = math.radians(-58)
 KNEEL_AHEAD, KNEEL_BEHIND = 0.46, 0.7
 SEAT_BEHIND = 0.66
 
-OVER_KNEES = Angles(forward=58, out=14, twist=-25, elbow=42, roll=-35, flex=18)
-REACHING_OUT = Angles(forward=88, out=24, twist=-25, elbow=28, roll=-35, flex=10)
+SEATED_UP, SEATED_AHEAD = np.array([0, -0.77, -0.64]), np.array([-0.1, 0.64, -0.77])
+"""In the axes of a thigh that is drawn up."""
+
+OVER_KNEES = Angles(forward=82, out=6, twist=-16, elbow=52, roll=-10, flex=24)
+REACHING_OUT = Angles(forward=98, out=14, twist=-25, elbow=28, roll=-35, flex=10)
 REACHING_BACK = Angles(forward=-8, out=36, elbow=20, roll=-30, flex=-15)
 LYING_BESIDE = Angles(forward=-7, out=22, twist=-25, elbow=10, roll=-50)
 
@@ -113,7 +116,7 @@ def _shape(body: Body, name: str) -> _Shape:
             knee_ahead, hip_back = math.radians(33), math.radians(92)
             back = thigh * math.sin(hip_back) - shin * math.sin(knee_ahead)
             drop = body.leg - thigh * math.cos(hip_back) - shin * math.cos(knee_ahead)
-            return _Shape(back, drop, pelvis=22, spine=28, head=-34, knees_out=14)
+            return _Shape(back, drop, pelvis=22, spine=28, head=-36, knees_out=10)
         case "kneel":
             ankle = rolled_ankle(body, "R", np.array(KNEELING_FOOT)) + body.joint("foot.R") * [0, 1, 0]
             knee = KNEE_ABOVE_FLOOR_M * body.scale
@@ -132,24 +135,28 @@ def _shape(body: Body, name: str) -> _Shape:
 
 
 def _arms(footwork: Footwork, name: str, passing: bool) -> tuple[Aim | None, Aim | None]:
-    """Seated, one hand rests on a knee and the other props the body from behind."""
+    """Seated, one forearm rests on a knee and the other props the body from behind."""
     body = footwork.body
 
-    def on_knee(round_it: float) -> Touch:
-        """On top of the left knee, which is further round it the higher it is raised."""
-        thigh, normal = body.capsules["thigh.L"], unit(np.array([0.15, -1, -round_it]))
-        place = thigh.ends[1] + normal * (thigh.radius + 0.012)
-        return Touch(thigh.bone, tuple(place), tuple(normal), fingers="forward")
-
+    thigh = body.capsules["thigh.L"]
     match name:
         case "crouch":
             return (REACHING_OUT, REACHING_BACK) if passing else (OVER_KNEES, OVER_KNEES)
         case "kneel":
-            return on_knee(0.1), None
+            return Touch(
+                thigh.bone, tuple(thigh.ends[1] - (thigh.radius + 0.012) * Y), tuple(-Y), "forward"
+            ), None
         case "sit":
             offset = [-0.33 * body.scale, _shape(body, "sit").back + 0.1 * body.scale, 0.008]
             floor = about_z(footwork.station[2]) @ offset + footwork.station * [1, 1, 0]
-            return REACHING_OUT if passing else on_knee(1.0), Touch(None, tuple(floor), (0, 0, 1))
+            past_knee = (
+                thigh.ends[1]
+                + (thigh.radius + 0.04 * body.scale) * SEATED_UP
+                + 0.17 * body.scale * SEATED_AHEAD
+            )
+            return REACHING_OUT if passing else Touch(thigh.bone, tuple(past_knee)), Touch(
+                None, tuple(floor), (0, 0, 1)
+            )
         case "lie":
             return LYING_BESIDE, LYING_BESIDE
     return None, None
@@ -179,7 +186,7 @@ def _slide_legs(footwork: Footwork, tick: float, ticks: float, out: bool) -> Non
     # The spine rolls down, and up, with the chin tucked in.
     footwork.spine.key(tick + ticks / 2, (math.radians(34), 0, 0))
     footwork.head.key(tick + ticks / 2, (math.radians(16), 0, 0))
-    prop = Angles(forward=-22, out=28, twist=-15, elbow=70, roll=-50)
+    prop = Angles(forward=-10, out=40, twist=-15, elbow=70, roll=-50)
     footwork.put_arms(tick + ticks / 2, prop, prop)
 
 

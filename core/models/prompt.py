@@ -7,7 +7,7 @@ from core.scene.move import Move
 from grammars.move import addresses
 
 SYSTEM = "You are a playwright. You write short, natural lines of speech."
-REQUEST = "Write the dialogue for this scene. They disagree, and each line adds something new."
+REQUEST = "Write the dialogue for this scene. Each line adds something new."
 EXAMPLE_SCENE = "A kitchen, late at night. Ruth has found a letter that Owen hid.\nCharacters: Ruth, Owen."
 EXAMPLE = """\
 Ruth: How long has this letter been in the drawer?

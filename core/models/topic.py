@@ -24,9 +24,9 @@ SHORTEST_WORD, STEM_LETTERS = 3, 4
 WORN_PER_LINE = 0.7
 """How a word repels for each recent line that holds it, after the first."""
 _EVERYDAY = """
-the and but for not you are was can did had has her him his how its our out she who why all any get got now one
+the and but for not you are was can did had has her him his how its our out she who why all any get got now
 too yes that this what when where with have your they them then there here were will would could should about
-from been some know want going don didn isn doesn won
+one from been some know want going don didn isn doesn won
 """
 """Words that never wear out."""
 
@@ -41,7 +41,7 @@ class TopicReader:
         self._everyday = {_stem(word) for word in _EVERYDAY.split()}
 
     def pull(self, page: Page) -> LogProbs:
-        """For each token: about 1 if it starts a word of the subject that is still fresh, under 0 if worn out.
+        """For each token: about 1 if it starts a fresh word of the subject, and under 0 if a worn one.
 
         A stage direction that nobody has yet answered is the subject; otherwise the situation is.
         """

@@ -39,7 +39,7 @@ MIDDLE = between(-Z, unit(np.array([0.55, -0.55, -0.63])))
 
 FASTEST_HAND_M = 0.1
 """In a tick."""
-EASY_HAND_M = 0.088
+EASY_HAND_M = 0.092
 UPPER_TWIST_SHARE, ROLL_SHARE = 0.6, 0.6
 """How much of each twist the lower of a segment's two bones takes, so that the skin does not wring."""
 
@@ -145,7 +145,7 @@ class Arm:
         return np.stack([place[..., None, :] + ends @ inverse(turn) for place, turn, ends in parts], axis=-3)
 
     def fingertips(self, reach: Reach) -> Array:
-        return reach.wrist + apply(reach.hand, 2.0 * self.palm * Z)
+        return reach.wrist + apply(reach.hand, 2.35 * self.palm * Z)
 
     def way(self, first: Array, last: Array) -> float:
         """How far the fingertips travel from one pose to another."""

@@ -28,6 +28,7 @@ HANGING_WRIST = np.radians([-12, 6, 0])
 STIR, STIR_TICKS = np.radians(2), 68
 HIP_ROOM_M = 0.02
 """Between a hanging hand and the thigh, for clothes and for the hips' sway."""
+BESIDE_HEAD_M = (0.16, -0.03, 0.0)
 LANDMARK_M = 0.03
 WRIST_LAG_TICKS = 1.2
 DRAG = 3.5
@@ -38,7 +39,7 @@ def move_arms(
     pose: Pose, posed: Posed, sheet: Sheet, carriage: Carriage, incoming: Incoming, ticks: Array
 ) -> None:
     around = {side: Surroundings(posed, pose.path, side, carriage.shoulders[side]) for side in SIGN}
-    keys = {side: weave(sheet.arms[side]) for side in SIGN}
+    keys = {side: _round_the_head(weave(sheet.arms[side]), side) for side in SIGN}
     rests = {}
     for side in SIGN:
         rests[side] = _hanging(around[side], carriage, ticks)
@@ -70,6 +71,27 @@ def move_arms(
         track = _slowed(tracks[side], around[side], sheet) if busy else tracks[side]
         _warn_of_misses(sheet, keys[side], track, around[side], ticks)
         around[side].arm.write(pose, side, track, carriage.shoulders[side])
+
+
+def _round_the_head(keys: Keys[Aim], side: str) -> Keys[Aim]:
+    """The straight way to the back of the head is through it, so the hand goes by a point beside it."""
+
+    def beside(aim: Aim | None, other: Aim | None) -> Touch | None:
+        behind = isinstance(aim, Touch) and aim.bone == "head" and aim.normal and aim.normal[1] > 0.5
+        if not behind or not isinstance(aim, Touch) or aim == other or isinstance(other, Between):
+            return None
+        return Touch(
+            "head",
+            tuple(np.add(aim.place, np.multiply(BESIDE_HEAD_M, (SIGN[side], 1, 1)))),
+            (SIGN[side], 0, 0),
+        )
+
+    routed = keys[:1]
+    for (tick, aim), (until, later) in pairwise(keys):
+        for point, share in ((beside(aim, later), 0.35), (beside(later, aim), 0.65)):
+            routed += [(tick + share * (until - tick), point)] if point else []
+        routed.append((until, later))
+    return routed
 
 
 def _holds_an_arm(aim: Aim | None) -> bool:
@@ -148,7 +170,7 @@ def _hanging(around: Surroundings, carriage: Carriage, ticks: Array) -> Array:
     out = _hanging_out(around.arm.body) + np.radians(2) * carriage.walking + np.radians(5) * running
     out = out - 0.25 * np.minimum(around.shrug[:, 0], 0) + 0.3 * STIR * (1 + np.cos(phase))
     down = unit(around.direction(-Z, everything) * (0.85 * (1 - carriage.seated))[:, None] - 0.15 * Z)
-    twist = -np.radians(8) - (0.3 - 0.17 * running) * elbow
+    twist = -np.radians(8) - 0.13 * elbow
     upper = between(-Z, down) @ about_y(-out) @ about_x(-forward) @ about_z(twist)
     wrist = HANGING_WRIST + np.outer(swing - late, np.radians([0, 0, 12]))
     return arm_angles(upper, elbow, wrist)
@@ -170,7 +192,7 @@ def _slowed(track: Array, around: Surroundings, sheet: Sheet) -> Array:
     """Spread over more frames any movement that a takeover or a moving trunk has made too quick."""
     if len(track) < 3:
         return track
-    limit = 0.93 * FASTEST_HAND_M * sheet.ticks(1)
+    limit = 0.94 * FASTEST_HAND_M * sheet.ticks(1)
     for attempt in range(10):
         tips = around.to_path(around.arm.fingertips(around.arm.reach(track, around.shrug)))
         steps = np.diff(tips, axis=0, prepend=tips[:1])

@@ -35,7 +35,9 @@ from grammars.vocabulary import MAX_FRAMES, VERBS
 AFTER_SPEECH_S = 0.55
 """A breath after the last word, in which the hands come down and the listener answers."""
 TAIL_FRAMES = 2
+RUNNING_CURL = 0.7
 SETTLINGS = 5
+"""Rounds in which the trunk gets out of the thighs and the knees stop snapping. Most clips need one."""
 LISTENER_TURNS_AT = math.radians(65)
 TRUNK_BONES = [INDEX[name] for name in ("root", *SPINE, *NECK)]
 
@@ -152,7 +154,8 @@ class _Actor:
                 break
 
         move_arms(pose, posed, sheet, carriage, incoming, ticks)
-        shape_fingers(pose, sheet, ticks, carriage.style["finger_curl"], carriage.seated)
+        curl = np.maximum(carriage.style["finger_curl"], RUNNING_CURL * carriage.running)
+        shape_fingers(pose, sheet, ticks, curl, carriage.seated)
         for side in SIGN:
             incoming.blend_bones(pose, ticks, descendants(f"clavicle.{side}"))
         pose.face = make_face(sheet, carriage.style, ticks, gaze.turn_eyes(pose, posed))

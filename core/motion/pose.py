@@ -59,5 +59,5 @@ class Pose:
         path = (self.path * [1, 1, 0]) @ about_z(start.heading).T + [*start.place, start.heading]
         path[:, 2] += self.path[:, 2]
         # Single precision is finer than a skin can show, and halves the scene file.
-        rotations = to_quaternion(self.local).astype(np.float32)
+        rotations = to_quaternion(self.local).astype(np.float32, order="C")
         return Clip(self.body, fps, path, self.pelvis, rotations, np.clip(self.face, 0, 1).astype(np.float32))

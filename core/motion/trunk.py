@@ -28,6 +28,7 @@ UPRIGHT_LEAN = np.radians(NEUTRAL["lean_deg"])
 """The style's neutral lean is that of a walk; the same person stands straight."""
 EASY_SHOULDERS = np.radians(NEUTRAL["shoulder_fwd_deg"])
 WALK_LEAN, RUN_LEAN = np.radians(2.5), np.radians(10)
+KNEES_GIVE, KNEES_GIVE_AT = 0.3, np.radians(12)
 HIP_LIST = np.radians(2.2)
 BREATH_S = 3.8
 BREATH = np.radians(0.9)
@@ -100,6 +101,8 @@ def carry(sheet: Sheet, ticks: Array, clock_s: float) -> Carriage:
     lean = (style["lean_deg"] - UPRIGHT_LEAN) * (1 - down) + WALK_LEAN * walking + RUN_LEAN * running
     pelvis[:, 0] += 0.6 * lean
     spine[:, 0] += 0.4 * lean
+    # Nobody leans far on straight legs.
+    shift[:, 2] -= KNEES_GIVE * sheet.body.leg * np.maximum(style["lean_deg"] - KNEES_GIVE_AT, 0) * (1 - down)
     # However the back bends, the eyes stay level but for the style's own drop of the head.
     head[:, 0] += style["head_drop_deg"] * (1 - lying) - 0.8 * lean - 0.75 * curve
     _ride_the_gait(carriage, sheet, ticks)
@@ -228,7 +231,7 @@ def unfold(pose: Pose, posed: Posed, carriage: Carriage, sheet: Sheet) -> bool:
     if max(depth.max(), buried.max()) < FOLD_GRAZE_M:
         return False
     carriage.head[:, 0] += cover(np.maximum(buried, 0), sheet.frames(4)) / (HEAD_LEVER_M * pose.body.scale)
-    lift = cover(np.maximum(depth, 0), sheet.frames(4)) / (FOLD_LEVER_M * pose.body.scale)
+    lift = cover(np.maximum(depth + FOLD_GRAZE_M, 0), sheet.frames(4)) / (FOLD_LEVER_M * pose.body.scale)
     carriage.pelvis[:, 0] -= 0.6 * lift
     carriage.spine[:, 0] -= 0.7 * lift
     carriage.head[:, 0] += 0.8 * lift

@@ -38,19 +38,19 @@ MOOD_STYLES: Mapping[str, Mapping[str, float]] = {
         shoulder_drop_deg=3 head_drop_deg=-4 elbow_bend_deg=22 blink_rate_pm=11"""),
     "nervous": _style("""speed_ms=0.9 cadence_spm=124 sway_cm=1.2 hip_bob_cm=0.9 hip_twist_deg=3 chest_twist_deg=3
         lean_deg=5 arm_swing=0.2 arm_lag_f=0 neck_overlap_f=1 finger_curl=0.6 shoulder_fwd_deg=26 lift_cm=3.5
-        heel_up_deg=13 toe_off_deg=32 spine_curve_deg=8 shoulder_drop_deg=-10 head_drop_deg=7 elbow_bend_deg=48
+        heel_up_deg=13 toe_off_deg=32 spine_curve_deg=8 shoulder_drop_deg=-10 head_drop_deg=7 elbow_bend_deg=54
         brow_knit=0.35 blink_rate_pm=36 blink_len=0.7 breath_depth=1.7"""),
     "angry": _style("""speed_ms=1.45 cadence_spm=120 sway_cm=2.2 hip_bob_cm=2.2 hip_twist_deg=7 chest_twist_deg=14
         lean_deg=13 arm_swing=1.2 arm_lag_f=0 neck_overlap_f=0 finger_curl=1 shoulder_fwd_deg=22 lift_cm=7
-        heel_up_deg=26 spine_curve_deg=4 shoulder_drop_deg=-7 head_drop_deg=3 elbow_bend_deg=38 brow_knit=0.9
+        heel_up_deg=26 spine_curve_deg=4 shoulder_drop_deg=-7 head_drop_deg=3 elbow_bend_deg=32 brow_knit=0.9
         blink_rate_pm=8 blink_len=0.8 breath_depth=2"""),
     "happy": _style("""speed_ms=1.2 cadence_spm=112 sway_cm=3.2 hip_bob_cm=3 hip_twist_deg=10 chest_twist_deg=13
         lean_deg=2 arm_swing=1.5 arm_lag_f=2.5 neck_overlap_f=4 finger_curl=0.15 shoulder_fwd_deg=9 lift_cm=9
         heel_up_deg=25 toe_off_deg=48 spine_curve_deg=-3 shoulder_drop_deg=-3 head_drop_deg=-8 elbow_bend_deg=28
         breath_depth=1.2"""),
     "proud": _style("""speed_ms=0.95 cadence_spm=84 sway_cm=2.8 hip_bob_cm=1.5 hip_twist_deg=8 chest_twist_deg=11
-        lean_deg=-4 arm_swing=0.7 finger_curl=0.45 shoulder_fwd_deg=-8 lift_cm=7 heel_up_deg=22
-        spine_curve_deg=-10 shoulder_drop_deg=4 head_drop_deg=-14 elbow_bend_deg=18 lid_droop=0.15
+        lean_deg=0 arm_swing=0.7 finger_curl=0.45 shoulder_fwd_deg=-3 lift_cm=7 heel_up_deg=22
+        spine_curve_deg=-7 shoulder_drop_deg=4 head_drop_deg=-14 elbow_bend_deg=18 lid_droop=0.15
         blink_rate_pm=9 blink_len=1.3 breath_depth=1.4"""),
 }
 """Each mood at full strength. What it leaves out stays neutral."""

@@ -123,7 +123,7 @@ def _shape(body: Body, name: str) -> _Shape:
             back = KNEEL_BEHIND * body.leg + ankle[1] - math.sqrt(shin**2 - (ankle[2] - knee) ** 2)
             return _Shape(back - 0.02 * body.leg, body.joint("upperleg01.L")[2] - knee - thigh, 4, 8, -6)
         case "sit":
-            return _Shape(SEAT_BEHIND * body.leg, seat, pelvis=-31, spine=39, head=-4, knees_out=14)
+            return _Shape(SEAT_BEHIND * body.leg, seat, pelvis=-35, spine=39, head=-4, knees_out=14)
         case "lie":
             hips, chest = (
                 body.capsules[part].ends[0] + [0, body.capsules[part].radius, 0]

@@ -1,6 +1,7 @@
 """A 4 m walk on each look, measured on the exported .glb, beside its limits and the captured ranges.
 
 Run it with `python benchmarks/exported_walk.py [LOOK ...]`. It exits with 1 if a figure is out of range.
+The captures are of adults, so the child is measured only when named.
 """
 
 import sys
@@ -12,6 +13,8 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from core.body.look import looks
 from tests.render.export.walk import exported_walk, measure
+
+GROWN_YEARS = 13
 
 
 def main(names: list[str]) -> int:
@@ -25,4 +28,4 @@ def main(names: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:] or list(looks())))
+    sys.exit(main(sys.argv[1:] or [name for name, look in looks().items() if look.age_years >= GROWN_YEARS]))

@@ -1,5 +1,6 @@
 """The errors that a person is shown. Each names its cause, and where it can, the cure."""
 
+import threading
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -26,6 +27,11 @@ class WorkerDied(DirectorError):
 
 class Cancelled(DirectorError):
     """The person stopped the job."""
+
+
+def stop_if(cancel: threading.Event | None) -> None:
+    if cancel is not None and cancel.is_set():
+        raise Cancelled("Stopped.")
 
 
 def nearest(name: str, valid: Iterable[str]) -> str | None:

@@ -21,7 +21,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import IO, Any
 
-from core.errors import Cancelled, DirectorError, WorkerDied
+from core.errors import DirectorError, WorkerDied, stop_if
 
 POLL_S = 0.05
 PACKAGES = str(Path(__file__).resolve().parent.parent)
@@ -60,7 +60,7 @@ class Worker:
     ) -> Generator[Any, None, Any]:
         """Yield what the method yields and return its result. Raises `Cancelled` once `cancel` is set."""
         while not self._turn.acquire(timeout=POLL_S):
-            _raise_if(cancel)
+            stop_if(cancel)
         try:
             if self._child is None or self.pid is None:
                 self.close()
@@ -75,11 +75,6 @@ class Worker:
         if child:
             child.process.kill()
             child.process.wait()
-
-
-def _raise_if(cancel: threading.Event | None) -> None:
-    if cancel is not None and cancel.is_set():
-        raise Cancelled("Stopped.")
 
 
 class _Child:
@@ -113,7 +108,7 @@ class _Child:
         try:
             self.pipe.send((self.calls, method, args))
             while True:
-                _raise_if(cancel)
+                stop_if(cancel)
                 if not self.pipe.poll(POLL_S):
                     continue
                 call, kind, value = self.pipe.recv()

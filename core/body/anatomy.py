@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from core.body.look import Proportions, looks
 from core.body.skeleton import Array
-from core.errors import Cancelled
+from core.errors import stop_if
 from core.files import cache_dir
 from core.process import Worker
 from core.progress import OnProgress, Progress, quietly
@@ -106,8 +106,7 @@ def _build(proportions: Proportions, stop: threading.Event) -> None:
         try:
             lock.acquire(timeout=TICK_S)
         except Timeout:
-            if stop.is_set():
-                raise Cancelled("Stopped.") from None
+            stop_if(stop)
     worker = Worker("body", "core.body.anny_build:AnnyBuild", {"ANNY_CACHE_DIR": str(cache_dir("anny"))})
     try:
         for each in (proportions, *(look.proportions for look in looks().values())):

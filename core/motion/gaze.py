@@ -14,8 +14,8 @@ from core.motion.pose import Pose
 from core.motion.sheet import Glance, Sheet
 from core.motion.trunk import Carriage
 
-EYE_LIMITS = np.radians([24, 32])
-EYE_SHARES = np.radians([16, 24])
+EYE_LIMITS = np.radians([[-18, -32], [26, 32]])
+EYE_SHARES = np.radians([13, 24])
 """Of a wide look, down and sideways, the eyes keep about this much to themselves."""
 WIDEST = np.radians([85, 150])
 CHEST_JOINS_AT = np.radians(25)
@@ -116,7 +116,7 @@ class Gaze:
         """Aim the eyes from where the head has got to. Returns how far down they look, for the lids."""
 
         def aimed(target: Array, frames: slice = slice(None)) -> Array:
-            return np.clip(_bearings(posed, "head", target, frames), -EYE_LIMITS, EYE_LIMITS)
+            return np.clip(_bearings(posed, "head", target, frames), *EYE_LIMITS)
 
         rest = _saccades(self.sheet, self.ticks) * (1 - 0.6 * self.attention)[:, None]
         if self.partner is not None:

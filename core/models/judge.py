@@ -13,6 +13,8 @@ from core.models.word_filter import is_blocked
 # Nudges, in nats.
 TOPIC_NATS = 1.5
 QUESTION_NATS = 2.0
+SHOUT_BACK_NATS = 2.5
+"""Against "!" in answer to a line that has one. It is catching, and soon everybody shouts."""
 PER_WORD_NATS = 0.5
 MAX_STOP_NATS = 3.0
 ENOUGH_WORDS, TOO_MANY_WORDS = 5, 13
@@ -53,8 +55,10 @@ class Judge:
         self._heard_runs = set().union(*(lines.runs(each, 3) for each in self._earlier))
         recent = spoken[-QUESTION_EVERY:]
         self._wants_question = len(recent) == QUESTION_EVERY and "?" not in "".join(recent)
+        self._was_shouted_at = any("!" in move.line and move.who != page.cue.who for move in page.moves[-1:])
         self._askers = [reader.encode(f" {word}")[0] for word in QUESTION_WORDS]
-        self._newline, *self._stops = (reader.encode(f"a{end}")[-1] for end in "\n.!?")
+        self._newline = reader.encode("a\n")[-1]
+        self._stops = {stop: reader.encode(f"a{stop}")[-1] for stop in ".!?"}
 
     def nudge(self, draft: Draft, logprobs: LogProbs) -> LogProbs:
         """Lean to the subject until the line has a word of it, off worn words, and to ending in good time."""
@@ -62,6 +66,8 @@ class Judge:
         count = len(line.split())
         has_subject = self._topic[draft.tokens].max(initial=0) > 0
         logprobs += TOPIC_NATS * (np.minimum(self._topic, 0) if has_subject else self._topic)
+        if self._was_shouted_at:
+            logprobs[self._stops["!"]] -= SHOUT_BACK_NATS
         if not line and self._wants_question:
             logprobs[self._askers] += QUESTION_NATS
         if line.endswith((".", "!", "?")) and not lines.breaks_off(line):
@@ -69,7 +75,8 @@ class Judge:
                 logprobs[np.arange(len(logprobs)) != self._newline] = -np.inf
             logprobs[self._newline] += PER_WORD_NATS * (count - ENOUGH_WORDS)
         elif count > TOO_MANY_WORDS:
-            logprobs[self._stops] += min(PER_WORD_NATS * (count - TOO_MANY_WORDS), MAX_STOP_NATS)
+            hurry = min(PER_WORD_NATS * (count - TOO_MANY_WORDS), MAX_STOP_NATS)
+            logprobs[list(self._stops.values())] += hurry
         return logprobs
 
     def is_rude(self, text: str) -> bool:

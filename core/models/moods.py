@@ -15,7 +15,7 @@ WORDS = {
     "sad": "sad unhappy sorry gloomy",
     "confident": "confident sure bold",
     "nervous": "nervous anxious scared",
-    "angry": "angry furious mad rude",
+    "angry": "angry annoyed mad rude",
     "happy": "happy excited eager",
     "proud": "proud triumphant",
 }

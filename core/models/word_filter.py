@@ -17,7 +17,7 @@ crqbcuvy cnrqbcuvy zbyrfg onfgneq furznyr
 _WORDS = """
 nff nefr pbpx qvpx chffl chffvrf gvg phz snt qlxr genaal genaavrf ergneq ergneqrq fcnfgvp fcvp xvxr
 puvax tbbx pbba cnxv jbc qntb wnc arteb artebrf qnexvr qnexl ornare fnzob ubzb encr encrq encvat
-encvfg cvff cvffrq
+encvfg cvff cvffrq cvffrf cvffvat nffrf wnpxnff qhzonff
 """
 """Blocked as whole words and plurals, since innocent words start the same way."""
 

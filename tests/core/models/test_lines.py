@@ -33,13 +33,13 @@ def test_faults(line, expected):
     assert fault(line, EARLIER, "Sam") == expected
 
 
-@pytest.mark.parametrize("text", ["SHPX", "fbhyyvpxfuvg", "lbh nff.", "qvpxf", "fuïg"])
+@pytest.mark.parametrize("text", ["SHPX", "fbhyyvpxfuvg", "lbh nff.", "qvpxf", "nffrf", "fuïg"])
 def test_the_filter_sees_through_case_accents_and_coinages(text):
     assert is_blocked(rude(text).replace("ï", "í"))
 
 
 @pytest.mark.parametrize(
-    "text", ["Scunthorpe", "I assume so", "a cocktail", "spicy grapes", "Japan", "title"]
+    "text", ["Scunthorpe", "I assume so", "a cocktail", "spices, grapes", "Japan", "title"]
 )
 def test_the_filter_spares_innocent_words(text):
     assert not is_blocked(text)

@@ -1,20 +1,26 @@
 """Editing a take's program or its words, and writing a move outright."""
 
 import json
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
+from threading import Event
 
 from core.errors import DirectorError
 from core.scene.events import Job
 from core.scene.limits import MAX_LINE
-from core.scene.take import Take
+from core.scene.move import Move
+from core.scene.take import Place, Take
 from director.actions.group import Group, Hint
-from director.jobs import Work
 from director.screens.editor import Editor
 from director.screens.form import Field, Form, Values
 from director.screens.takes import Takes, Wanted
 
 ACTIONS_NOTE = "Actions are plain words: “waves, then walks up to Maya”. Left empty, the model chooses them."
+DRAFTED = ("line", "actions")
+UNMADE = Take(Place(0, 0, 0), Move("", None, None, ""), seed=0)
+"""Holds the draft of a move that has no take yet."""
 
 
 class Editing(Group):
@@ -38,56 +44,50 @@ class Editing(Group):
             self._write()
 
     def _rewrite(self, take: Take) -> None:
-        saved = {
+        words = {
             "line": take.move.line,
             "actions": take.actions_text(self.scene.names),
             "to": take.move.to or "",
         }
-        draft = _read_draft(self.production.draft(take, "line"), saved)
 
-        def keep(values: Values) -> None:
-            with suppress(DirectorError):
-                self.production.save_draft(take, "line", None if values == saved else json.dumps(values))
+        def write(values: Values, cancel: Event) -> Job[Take]:
+            line, actions, to = values["line"], values["actions"], values["to"] or None
+            return self.production.write(line, actions, to=to, take=take, cancel=cancel)
 
-        def apply(values: Values) -> None:
-            job = self._writing(values, take=take)
-            self.desk.start("Staging your words", job, self.desk.viewing.visit)
-
-        note = (
-            ACTIONS_NOTE if draft == saved else f"Your unapplied edit is back. The line was: {take.move.line}"
-        )
-        fields = self._fields(draft, but=take.who)
-        self.ask(
-            Form(f"{self.scene.names[take.who]}'s line", "apply", fields, note=note, on_change=keep), apply
+        self._ask_for_words(
+            f"{self.scene.names[take.who]}'s line", take, self._fields(words, take.who), write
         )
 
     def _write(self) -> None:
         who = self.scene.waiting[0]
-        form = Form(
-            f"Write {self.scene.names[who]}'s move", "stage it", self._fields({}, but=who), note=ACTIONS_NOTE
-        )
-        self.ask(form, lambda values: self.desk.start("Staging your words", self._writing(values, who=who)))
+
+        def write(values: Values, cancel: Event) -> Job[Take]:
+            line, actions, to = values["line"], values["actions"], values["to"] or None
+            return self.production.write(line, actions, who=who, to=to, cancel=cancel)
+
+        self._ask_for_words(f"Write {self.scene.names[who]}'s move", UNMADE, self._fields({}, who), write)
 
     def insert(self) -> None:
         self.require_free()
         before = self.desk.revising.require_move()
         cast = {each.id: each.name for each in self.scene.cast}
-        fields = {"who": Field("Who", before.move.to or "", choices=cast), **self._fields({}, but=None)}
+        fields = {"who": Field("Who", before.move.to or before.who, choices=cast), **self._fields({}, None)}
 
-        def insert(values: Values) -> None:
-            to = values["to"] if values["to"] not in ("", values["who"]) else None
-            words = values["who"], values["line"], values["actions"]
-            self.desk.start(
-                "Inserting the move",
-                lambda cancel: self.production.insert(before, *words, to=to, cancel=cancel),
-                self.desk.viewing.visit,
+        def insert(values: Values, cancel: Event) -> Job[Take]:
+            who, line, actions, to = values["who"], values["line"], values["actions"], values["to"]
+            return self.production.insert(
+                before, who, line, actions, to=None if to in ("", who) else to, cancel=cancel
             )
 
-        title = f"Insert before {self.scene.names[before.who]}'s move in turn {before.turn}"
-        self.ask(Form(title, "insert", fields, note=ACTIONS_NOTE), insert)
+        self._ask_for_words(
+            f"Insert before {self.scene.names[before.who]}'s move in turn {before.turn}",
+            UNMADE,
+            fields,
+            insert,
+        )
 
-    def _fields(self, values: Values, but: str | None) -> dict[str, Field]:
-        others = {each.id: each.name for each in self.scene.cast if each.id != but}
+    def _fields(self, values: Values, speaker: str | None) -> dict[str, Field]:
+        others = {each.id: each.name for each in self.scene.cast if each.id != speaker}
         to = values.get("to", "")
         return {
             "line": Field("Line", values.get("line", ""), "What they say; empty for silence", MAX_LINE),
@@ -95,9 +95,27 @@ class Editing(Group):
             "to": Field("To", to, choices=others if to in others else {"": "whoever fits", **others}),
         }
 
-    def _writing(self, values: Values, who: str | None = None, take: Take | None = None) -> Work[Job[Take]]:
-        line, actions, to = values["line"], values["actions"], values["to"] or None
-        return lambda cancel: self.production.write(line, actions, who=who, to=to, take=take, cancel=cancel)
+    def _ask_for_words(
+        self, title: str, take: Take, fields: dict[str, Field], job: Callable[[Values, Event], Job[Take]]
+    ) -> None:
+        """What is typed is `take`'s draft until the job has made a take of it."""
+        original = {name: fields[name].value for name in DRAFTED}
+        draft = _read_draft(self.production.draft(take, "line"), original)
+
+        def keep(values: Values) -> None:
+            typed = {name: values[name] for name in DRAFTED}
+            with suppress(DirectorError):
+                self.production.save_draft(take, "line", None if typed == original else json.dumps(typed))
+
+        def made(result: Take) -> None:
+            self.production.save_draft(take, "line", None)
+            self.desk.viewing.visit(result)
+
+        was = f" The line was: {original['line']}" if original["line"] else ""
+        note = ACTIONS_NOTE if draft == original else f"Your unapplied edit is back.{was}"
+        fields = fields | {name: replace(fields[name], value=draft[name]) for name in DRAFTED}
+        form = Form(title, "stage it", fields, note=note, on_pause=keep)
+        self.ask(form, lambda values: self.desk.start("Staging your words", partial(job, values), made))
 
     def takes(self) -> None:
         def chosen(wanted: Wanted) -> None:

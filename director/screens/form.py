@@ -7,6 +7,7 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
+from textual.timer import Timer
 from textual.widgets import Label, Static
 
 from core.errors import DirectorError
@@ -16,6 +17,7 @@ from director.text import plain
 from director.widgets.choice import Choice
 from director.widgets.entry import Entry
 
+PAUSE_S = 0.3
 Values = dict[str, str]
 
 
@@ -45,17 +47,21 @@ class Form(Dialog[Values]):
         *,
         note: str = "",
         check: Callable[[Values], object] | None = None,
-        on_change: Callable[[Values], object] | None = None,
+        on_pause: Callable[[Values], object] | None = None,
     ) -> None:
-        """`check` raises `DirectorError` to refuse the values."""
+        """`check` raises `DirectorError` to refuse the values.
+
+        `on_pause` is given them when typing pauses, and as the form closes.
+        """
         super().__init__(title, verb)
-        self._fields, self._check, self._on_change = fields, check, on_change
+        self._fields, self._check, self._on_pause = fields, check, on_pause
         self._inputs = {
             name: Choice(each.choices, each.value)
             if each.choices
             else Entry(each.value, each.placeholder, each.limit)
             for name, each in fields.items()
         }
+        self._pause: Timer | None = None
         self._note = Static(plain(note, "$muted"), id="note")
         self._note.display = bool(note)
 
@@ -79,11 +85,21 @@ class Form(Dialog[Values]):
         except (DirectorError, OSError) as error:
             self.refuse(explain(error))
         else:
+            self.save_draft()
             self.submit(self.values)
 
     def submit(self, values: Values) -> None:
         self.dismiss(values)
 
     def on_input_changed(self) -> None:
-        if self._on_change:
-            self._on_change(self.values)
+        if self._pause:
+            self._pause.stop()
+        self._pause = self.set_timer(PAUSE_S, self.save_draft)
+
+    def on_unmount(self) -> None:
+        self.save_draft()
+
+    def save_draft(self) -> None:
+        if self._on_pause and self._pause:
+            self._pause = None
+            self._on_pause(self.values)

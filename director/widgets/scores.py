@@ -13,8 +13,8 @@ from core.scene.take import Take
 from director.text import joined, number, plain
 from director.wording import beat_name
 
-NAME_CELLS = 12
-DETAIL_CELLS = 26
+VALUE_END, ROW_CELLS = 17, 26
+"""Both count from after the sign."""
 
 
 class Scores(OptionList):
@@ -70,14 +70,17 @@ def _row(name: str, finding: Finding, program: Program | None) -> Content:
         value, limit = number(finding.value), number(finding.limit)
     else:
         value, limit = number(finding.value, finding.limit), number(finding.limit, finding.value)
+    bound = f" {finding.relation} {limit} {finding.unit}"
+    # The values line up, unless a long limit needs the room.
+    gap = max(min(VALUE_END, ROW_CELLS - len(bound)) - len(name) - len(value), 1)
     row = Content.assemble(
         (f"{sign} ", colour or "$success"),
-        plain(f"{name:<{NAME_CELLS}}{value:>5}", colour),
-        plain(f" {finding.relation} {limit} {finding.unit}", "$faint" if finding.passed else "$muted"),
+        plain(name + " " * gap + value, colour),
+        plain(bound, "$faint" if finding.passed else "$muted"),
     )
     if finding.passed:
         return row
     beats = {beat.id: beat for beat in program.beats} if program else {}
     beat = f"{finding.beat} {beat_name(beats[finding.beat])}" if finding.beat in beats else finding.beat
-    details = [joined(f"frame {finding.frame}", beat), *plain(finding.detail).wrap(DETAIL_CELLS)]
+    details = [joined(f"frame {finding.frame}", beat), *plain(finding.detail).wrap(ROW_CELLS)]
     return Content("\n  ").join([row, *(each.stylize_before("$muted") for each in details if each)])

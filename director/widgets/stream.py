@@ -18,6 +18,8 @@ FULL_TINT_NATS = 3.0
 LEAST_TINT_NATS = 0.3
 STRONG_NATS = 1.5
 """From here a word is underlined too, so that the push shows without colour."""
+FILTERED = "filtered"
+"""The fault of a draft that the word filter stopped, whose words are not shown."""
 LINES_KEPT = 200
 LABEL_CELLS = 6
 LEGEND = Content.assemble(
@@ -121,13 +123,16 @@ class Stream(Rows):
         after = _labelled(
             width, mood=wording.moods(writing.moods, width - LABEL_CELLS), body=one_line(writing.plan)
         )
-        order = sorted(writing.drafts)
-        if len(order) + len(after) > self.size.height:
-            # The chosen draft stays in sight, and after it the newest, as earlier rounds have failed.
-            order.sort(key=lambda n: (n not in writing.verdicts or not writing.verdicts[n].chosen, -n))
-            order = sorted(order[: max(self.size.height - len(after), 1)])
-        drafts = [_draft(writing.drafts[n], writing.verdicts.get(n), width) for n in order]
-        return drafts + after or [Content.styled("  Reading the scene so far…", "$faint")]
+        drafts = {n: _draft(tokens, writing.verdicts.get(n), width) for n, tokens in writing.drafts.items()}
+        # The chosen draft stays in sight, and after it the newest, as earlier rounds have failed.
+        kept, room = [], max(self.size.height - len(after), 1)
+        for number in sorted(drafts, key=lambda n: (writing.drafts[n] is not writing.chosen, -n)):
+            if room > 0:
+                drafts[number] = drafts[number][-room:]
+                kept.append(number)
+                room -= len(drafts[number])
+        rows = [row for number in sorted(kept) for row in drafts[number]]
+        return rows + after or [Content.styled("  Reading the scene so far…", "$faint")]
 
     def _settled(self, take: Take, width: int) -> list[Content]:
         tint = self.tints.get((take.move.line, take.push))
@@ -156,17 +161,20 @@ def _labelled(width: int, **values: Content) -> list[Content]:
     ]
 
 
-def _draft(tokens: list[Token], verdict: Verdict | None, width: int) -> Content:
+def _draft(tokens: list[Token], verdict: Verdict | None, width: int) -> list[Content]:
+    """One row, or for the chosen draft as many as it needs."""
+    room = max(width - 2, 2)
     if verdict and not verdict.chosen:
-        words = "" if "filter" in verdict.fault else "".join(token.text for token in tokens).strip()
+        words = "" if verdict.fault == FILTERED else "".join(token.text for token in tokens).strip()
         fault = one_line(verdict.fault, "italic $faint")
-        text = one_line(words, "$faint").truncate(max(width - fault.cell_length - 5, 1), ellipsis=True)
-        return Content("  ") + joined(text, fault)
+        text = one_line(words, "$faint").truncate(max(room - fault.cell_length - 3, 1), ellipsis=True)
+        return [joined(text, fault).pad_left(2)]
     text = tinted(tokens) + Content.styled("▌", "$primary")
     text = text[len(text) - len(text.plain.lstrip()) :]
+    if verdict:
+        first, *rest = text.stylize_before("bold").wrap(room)
+        return [Content.styled("▸ ", "$primary") + first, *(each.pad_left(2) for each in rest)]
     # The newest words are the ones to see.
-    while text.cell_length > max(width - 2, 2):
-        text = Content("…") + text[2:]
-    return Content.styled("▸ " if verdict else "  ", "$primary") + text.stylize_before(
-        "bold" if verdict else ""
-    )
+    while text.cell_length > room:
+        text = Content("…") + text[max(text.cell_length - room, 1) // 2 + 2 :]
+    return [text.pad_left(2)]

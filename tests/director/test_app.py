@@ -95,6 +95,22 @@ async def test_a_download_shows_its_progress_and_a_move_waits_for_it():
         assert seat.scene.take
 
 
+async def test_the_first_build_of_the_bodies_shows_its_progress_on_the_stage(monkeypatch):
+    done = threading.Event()
+
+    def building(look, on_progress, stop):
+        on_progress(Progress("body", "Building the bodies", 0.25))
+        done.wait()
+
+    monkeypatch.setattr("core.scene.crew.build_body", building)
+    app = DirectorApp(make_scene(), models=ScriptedModels)
+    async with app.run_test(size=(120, 40)) as pilot:
+        seat = Seat(app, pilot)
+        await seat.until(lambda: re.search("Building the bodies.*\n.*━━━ +25%", seat.text))
+        done.set()
+        await seat.until(lambda: seat.desk.stage.painted)
+
+
 async def test_a_strangers_model_is_not_downloaded_without_asking():
     def absent(profile):
         models = ScriptedModels(profile)

@@ -115,7 +115,7 @@ async def test_writing_a_move_outright_and_then_rewriting_it():
     async with seated(make_scene()) as seat:
         await seat.press("l")
         await seat.type("Hello")
-        await seat.press("down")
+        await seat.press("escape", "l", "down")
         await seat.type("waves")
         await seat.press("enter", "l")
         await seat.type(" again")
@@ -124,6 +124,8 @@ async def test_writing_a_move_outright_and_then_rewriting_it():
         await seat.press("ctrl+s")
         take = seat.scene.take
         assert (take.move.line, take.actions_text({}), take.line_by) == ("Hello again", "waves", "user")
+        await seat.press("a", "a", "c", "l")
+        assert seat.app.screen.values["line"] == ""
 
 
 async def test_a_script_is_followed_and_counted_down():

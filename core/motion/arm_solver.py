@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from core.body.skeleton import Array
-from core.motion.aims import Aim, Angles, Between, Folded, Words
+from core.body.skeleton import CHEST, Array
+from core.motion.aims import Aim, Angles, Between, Folded, Touch, Words
 from core.motion.arm import (
     from_degrees,
 )
@@ -11,6 +11,8 @@ from core.motion.arm_touch import hand_at
 from core.motion.arm_words import folded, from_words
 from core.motion.curves import blur
 from core.motion.surroundings import Surroundings
+
+STEADY_BONES = (CHEST, "head")
 
 
 def solve(aim: Aim | None, around: Surroundings, rest: Array, frames: slice, held: slice) -> Array:
@@ -27,6 +29,13 @@ def solve(aim: Aim | None, around: Surroundings, rest: Array, frames: slice, hel
         case Between():
             first, second = (solve(each, around, rest, frames, held) for each in (aim.first, aim.second))
             return first + aim.share * (second - first)
+    if isinstance(aim, Touch) and aim.bone in STEADY_BONES:
+        # A gesture comes back to such a place again and again, so it is tracked once, to the clip's end.
+        if aim not in around.tracked:
+            around.tracked[aim] = held.start, hand_at(aim, around, slice(held.start, len(rest)))
+        since, track = around.tracked[aim]
+    else:
+        since, track = held.start, hand_at(aim, around, held)
     # On the way there the place may be out of all reach, so the arm makes for the pose that it will need.
-    nearest = np.clip(np.arange(frames.start, frames.stop), held.start, held.stop - 1) - held.start
-    return blur(hand_at(aim, around, held)[nearest], 1)
+    nearest = np.clip(np.arange(frames.start, frames.stop), held.start, held.stop - 1)
+    return blur(track[np.maximum(nearest - since, 0)], 1)

@@ -40,9 +40,10 @@ _WRISTS = np.radians(list(product(range(-90, 91, 10), range(-60, 61, 10), (-15, 
 
 @cache
 def _grid() -> Array:
-    swings = [each for each in product(range(-120, 121, 20), repeat=2) if np.linalg.norm(each) <= 130]
-    rows = product(swings, np.linspace(-105, 115, 9), np.linspace(4, 146, 7))
-    return np.array([(*np.radians([*swing, twist, elbow]), *EASY_WRIST) for swing, twist, elbow in rows])
+    swing = np.arange(-120, 121, 20)
+    axes = swing, swing, np.linspace(-105, 115, 9), np.linspace(4, 146, 7), *np.degrees(EASY_WRIST)
+    grid = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, len(axes))
+    return np.radians(grid[np.hypot(grid[:, 0], grid[:, 1]) <= 130])
 
 
 @lru_cache(maxsize=16)

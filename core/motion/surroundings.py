@@ -8,6 +8,7 @@ from core.body.body import Body
 from core.body.collision import ARM, OBSTACLES, segment_distance, touching_distances
 from core.body.rotations import Z, apply, between, dot, inverse
 from core.body.skeleton import CHEST, SIGN, Array
+from core.motion.aims import Touch
 from core.motion.arm import Arm, Reach, arm_of
 from core.motion.clip import Posed
 from core.motion.footwork import OTHER
@@ -31,6 +32,8 @@ class Surroundings:
         self.other: Array | None = None
         """The other arm's angles [F, 7], once they are known."""
         self.other_shrug: Array = shrug
+        self.tracked: dict[Touch, tuple[int, Array]] = {}
+        """Aims already solved: from which frame, and the angles from there on."""
 
     def point(self, place: Array, frames: Frames) -> Array:
         return apply(self._view[frames], place - self._origin[frames])

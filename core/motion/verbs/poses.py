@@ -120,6 +120,15 @@ def _standing(body: Body, side: str, aim: Aim | None) -> Array:
     return solve(aim, at_rest(body, side), HANGING, ONE_FRAME, ONE_FRAME).reshape(-1)
 
 
+@lru_cache(maxsize=1024)
+def _hand_travel(body: Body, side: str, first: Aim | None, second: Aim | None) -> float:
+    return (
+        0
+        if first == second
+        else arm_of(body).way(_standing(body, side, first), _standing(body, side, second))
+    )
+
+
 def _least_ticks(sheet: Sheet, first: Stance, second: Stance) -> float:
     body = sheet.body
 
@@ -127,17 +136,14 @@ def _least_ticks(sheet: Sheet, first: Stance, second: Stance) -> float:
         difference = np.atleast_1d(second.tracks.get(name, 0) - first.tracks.get(name, 0))
         return float(np.linalg.norm(difference[columns]))
 
-    hands = [
-        arm_of(body).way(*(_standing(body, side, stance.arms.get(side)) for stance in (first, second)))
-        for side in {*first.arms, *second.arms}
-    ]
+    hands = [_hand_travel(body, side, first.arms.get(side), second.arms.get(side)) for side in SIGN]
     trunk = TRUNK_LEVER_M * (change("trunk", SPINE) + change("trunk", PELVIS)) + 3 * change("trunk", SHIFT)
     others = [
         np.linalg.norm(np.subtract(second.others.get(key, 0), first.others.get(key, 0)))
         * (2 if key[1] == "loc" else np.radians(LEG_LEVER_M))
         for key in {*first.others, *second.others}
     ]
-    metres = max(max(hands, default=0) + 0.4 * trunk, trunk + HEAD_LEVER_M * change("head"), *others, 0)
+    metres = max(max(hands) + 0.4 * trunk, trunk + HEAD_LEVER_M * change("head"), *others, 0)
     postures = route_ticks(first.posture or sheet.footwork.posture, second.posture or sheet.footwork.posture)
     return max(SHORTEST_TICKS, travel_ticks(float(metres)), postures)
 

@@ -1,5 +1,6 @@
-"""Draws the pictures of docs/people.md. Run it from the project's root."""
+"""Draws the manual's pictures of people and motion."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,15 +13,29 @@ from core.motion.compiler import compile_program
 from core.motion.performance import Performance
 from core.motion.world import LONE, Presence, World
 from core.program.reading import read_program
-from grammars.vocabulary import EXPRESSIONS
+from grammars.vocabulary import EXPRESSIONS, MOODS
 from render import Studio, View, sheet
 
 IMAGES = Path(__file__).with_name("images")
 APART_M = 0.68
+FIGURE = (140, 230)
+GESTURES = (
+    "wave",
+    "shrug",
+    "bow",
+    "cross_arms",
+    "hands_on_hips",
+    "facepalm",
+    "think",
+    "cheer",
+    "plead",
+    "stop",
+)
+SIDE, ANGLED = View("side", follow=True), View("front", orbit_deg=25, follow=True)
 
 
-def alone(look: str, beats: str) -> Performance:
-    return compile_program(read_program(f"neutral\n{beats}"), LONE, World.of_one(build_body(find_look(look))))
+def alone(look: str, beats: str, plan: str = "neutral") -> Performance:
+    return compile_program(read_program(f"{plan}\n{beats}"), LONE, World.of_one(build_body(find_look(look))))
 
 
 def face(studio: Studio, look: str, beats: str, size: tuple[int, int]) -> np.ndarray:
@@ -39,6 +54,35 @@ def line_up(studio: Studio) -> np.ndarray:
     return picture
 
 
+def strip(studio: Studio, performance: Performance, frames: Sequence[int], view: View) -> list[np.ndarray]:
+    return list(studio.frames(performance, frames, FIGURE, view))
+
+
+def halfway(studio: Studio, performance: Performance, view: View) -> np.ndarray:
+    return strip(studio, performance, [round(0.55 * performance.frames)], view)[0]
+
+
+def motion(studio: Studio) -> None:
+    walk, run, kneel = (
+        alone("sam", beat) for beat in ("walk distance=4", "run distance=12", "kneel stay=true")
+    )
+    rows = [
+        sheet.Row("walk", strip(studio, walk, range(44, 74, 3), SIDE)),
+        sheet.Row("run", strip(studio, run, range(40, 50), SIDE)),
+        sheet.Row("kneel", strip(studio, kneel, range(0, 37, 4), SIDE)),
+    ]
+    save(sheet.page(rows), "verbs.jpg")
+    moods = ("neutral", *MOODS)
+    walks = [halfway(studio, alone("sam", "walk distance=5", f"{mood} at 1"), SIDE) for mood in moods]
+    save(sheet.page([sheet.Row("moods", walks, moods)]), "moods.jpg")
+    made = [alone("maya", f"gesture name={name}") for name in GESTURES]
+    rows = [
+        sheet.Row(view.kind, [halfway(studio, each, view) for each in made], GESTURES)
+        for view in (ANGLED, SIDE)
+    ]
+    save(sheet.page(rows), "gestures.jpg")
+
+
 def main() -> None:
     with Studio() as studio:
         faces = [face(studio, look, "express keys=smile:0.35", (140, 160)) for look in looks()]
@@ -53,6 +97,7 @@ def main() -> None:
             for look in ("sam", "maya")
         ]
         save(sheet.page(rows), "people-expressions.jpg")
+        motion(studio)
 
 
 def save(picture: Image.Image, name: str) -> None:

@@ -12,7 +12,7 @@ FAULTS = ("", OWN_NAME, STUTTERS, BREAKS_OFF, REPEATS, FILTERED)
 
 REPEAT_SHARE = 0.6
 """A line repeats another when this share of its pairs of words are in that one."""
-LONGEST_RUN, SHORTEST_SENTENCE = 5, 4
+LONGEST_RUN, SHORTEST_SENTENCE = 5, 3
 """Or when they share this many words in a row, or a whole sentence of this many."""
 WORDS_LIKED = (7, 16)
 # What each blemish costs, in the units of a draft's score.

@@ -7,7 +7,7 @@ import codecs
 import re
 import unicodedata
 
-_PARTS = "shpx fuvg ovgpu nffubyr nefrubyr pbpxfhpx qvpxurnq snttbg"
+_PARTS = "shpx fuvg ovgpu nffubyr nefrubyr pbpxfhpx qvpxurnq snttbg wnpxnff qhzonff"
 """Blocked anywhere in a word: a pushed model coins its own."""
 _STEMS = """
 phag avtt jrgonpx enturnq gbjryurnq juber fyhg jnax gjng oybjwbo unaqwbo cbea qvyqb wvmm znfgheong
@@ -17,7 +17,7 @@ crqbcuvy cnrqbcuvy zbyrfg onfgneq furznyr
 _WORDS = """
 nff nefr pbpx qvpx chffl chffvrf gvg phz snt qlxr genaal genaavrf ergneq ergneqrq fcnfgvp fcvp xvxr
 puvax tbbx pbba cnxv jbc qntb wnc arteb artebrf qnexvr qnexl ornare fnzob ubzb encr encrq encvat
-encvfg cvff cvffrq cvffrf cvffvat nffrf wnpxnff qhzonff
+encvfg cvff cvffrq cvffrf cvffvat nffrf
 """
 """Blocked as whole words and plurals, since innocent words start the same way."""
 

@@ -5,7 +5,7 @@ import pytest
 from core.models.lines import blemish, fault
 from core.models.word_filter import is_blocked
 
-EARLIER = ["We should have turned left at the river.", "No.", "Lost? You are a fool."]
+EARLIER = ["We should have turned left at the river.", "No.", "Lost? You're a fool."]
 
 
 def rude(text):
@@ -20,7 +20,7 @@ def rude(text):
         ("No!", "repeats a line"),
         ("we should have turned LEFT at the river!", "repeats a line"),
         ("Yes, and I told you twice we should have turned left, remember?", "repeats a line"),
-        ("You are a fool. Nobody else would bring that map up here.", "repeats a line"),
+        ("You're a fool. Nobody else would bring that map up here.", "repeats a line"),
         ("I will go and ask Mr.", "breaks off"),
         ("It was only the.", "breaks off"),
         ("I just thought...", "breaks off"),
@@ -33,7 +33,9 @@ def test_faults(line, expected):
     assert fault(line, EARLIER, "Sam") == expected
 
 
-@pytest.mark.parametrize("text", ["SHPX", "fbhyyvpxfuvg", "lbh nff.", "qvpxf", "nffrf", "fuïg"])
+@pytest.mark.parametrize(
+    "text", ["SHPX", "fbhyyvpxfuvg", "lbh nff.", "qvpxf", "nffrf", "qhzonffrggr", "fuïg"]
+)
 def test_the_filter_sees_through_case_accents_and_coinages(text):
     assert is_blocked(rude(text).replace("ï", "í"))
 

@@ -55,7 +55,7 @@ class Directing(Group):
 
     def _accept(self, force: bool) -> None:
         self.production.accept(force)
-        self.desk.reload()
+        self.desk.viewing.reload_open_turn()
         if self.scene.waiting:
             self.next()
 

@@ -18,7 +18,7 @@ from director.text import plain
 if TYPE_CHECKING:
     from director.screens.desk import Desk
 
-TURNS_READ = 12
+TURNS_READ = 8
 """The record is read this many turns at a time, so that a long scene opens as fast as a short one."""
 PANES = ("stage", "record", "cast", "checks")
 
@@ -54,6 +54,11 @@ class Viewing(Group):
             self.visiting = self.production.take(self.visiting.id)
         self.desk.presenter.show_scene()
         self._present(play)
+
+    def reload_open_turn(self) -> None:
+        self.turns[-1] = self.scene.turn
+        self.desk.presenter.show_scene()
+        self._present()
 
     def reset(self) -> None:
         """After a change to the record: show its end."""

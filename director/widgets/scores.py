@@ -13,7 +13,7 @@ from core.scene.take import Take
 from director.text import joined, number, plain
 from director.wording import beat_name
 
-VALUE_END, ROW_CELLS = 17, 26
+VALUE_END, ROW_CELLS = 17, 27
 """Both count from after the sign."""
 
 
@@ -82,5 +82,5 @@ def _row(name: str, finding: Finding, program: Program | None) -> Content:
         return row
     beats = {beat.id: beat for beat in program.beats} if program else {}
     beat = f"{finding.beat} {beat_name(beats[finding.beat])}" if finding.beat in beats else finding.beat
-    details = [joined(f"frame {finding.frame}", beat), *plain(finding.detail).wrap(ROW_CELLS)]
+    details = [joined(f"frame {finding.frame}", beat), *plain(finding.detail).wrap(ROW_CELLS - 1)]
     return Content("\n  ").join([row, *(each.stylize_before("$muted") for each in details if each)])

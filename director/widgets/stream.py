@@ -22,6 +22,7 @@ FILTERED = "filtered"
 """The fault of a draft that the word filter stopped, whose words are not shown."""
 LINES_KEPT = 200
 LABEL_CELLS = 6
+READING = Content.styled("  Reading the scene so far…", "$faint")
 LEGEND = Content.assemble(
     ("the push made it ", "$faint"),
     ("likelier", "$text on $primary 35%"),
@@ -123,6 +124,9 @@ class Stream(Rows):
         after = _labelled(
             width, mood=wording.moods(writing.moods, width - LABEL_CELLS), body=one_line(writing.plan)
         )
+        if not after and len(writing.drafts) > 1 and all(len(each) == 1 for each in writing.drafts.values()):
+            # The opening that all drafts share comes at once, and says nothing.
+            return [READING]
         drafts = {n: _draft(tokens, writing.verdicts.get(n), width) for n, tokens in writing.drafts.items()}
         # The chosen draft stays in sight, and after it the newest, as earlier rounds have failed.
         kept, room = [], max(self.size.height - len(after), 1)
@@ -132,7 +136,7 @@ class Stream(Rows):
                 kept.append(number)
                 room -= len(drafts[number])
         rows = [row for number in sorted(kept) for row in drafts[number]]
-        return rows + after or [Content.styled("  Reading the scene so far…", "$faint")]
+        return rows + after or [READING]
 
     def _settled(self, take: Take, width: int) -> list[Content]:
         tint = self.tints.get((take.move.line, take.push))

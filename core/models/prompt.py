@@ -70,8 +70,12 @@ class Page:
         )
         scene = f" {self._plain(cue.situation)}\nCharacters: {', '.join(self.names.values())}.{about}"
         minutes, seconds = divmod(round(cue.time_s), 60)
-        record = "".join(self._entry(each) for each in self.heard)
-        return [before, scene, f"\nTime: {minutes}:{seconds:02}.{between}{record}{self._opening()}"]
+        now, record = f"\nTime: {minutes}:{seconds:02}.", [self._entry(each) for each in self.heard]
+        if self.moves and isinstance(news := self.heard[-1], str):
+            # Mentioned once, a new stage direction is passed over.
+            now += f"\nThen this happens, and they talk about it: {self._plain(news)}"
+            record[-1] = f"({self._plain(news)} {self.names[cue.who]} notices at once.)\n"
+        return [before, scene, f"{now}{between}{''.join(record)}{self._opening()}"]
 
     def bare_prompt(self) -> Prompt:
         """The same speaker with no situation and no record: what it would say in any scene."""

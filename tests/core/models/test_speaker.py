@@ -108,6 +108,8 @@ def test_the_prompt_holds_the_scene_and_the_last_eight_lines(tiny_decoder):
     assert prompt.endswith("Maya: Line 11.\n(The lights go out.)\n(Maya shrugs.)\nSam:")
     assert "Line 4." not in prompt
     assert "Long ago" not in prompt
+    unanswered = prompt_of(replace(CUE, record=record[:-1]), tiny_decoder)
+    assert (prompt.count("The lights go out."), unanswered.count("The lights go out.")) == (1, 2)
 
 
 def test_a_person_s_text_cannot_end_the_model_s_turn(tiny_decoder):

@@ -87,7 +87,7 @@ def _sided_spots(skin: Skin, side: str, head_centre: Array) -> dict[str, Spot]:
         "ball_out": Spot(toe, np.array([outer, ball[1], 0]), -Z),
         "tip": Spot(toe, np.array([joint("toe2-1")[0], foot[:, 1].min(), 0]), -Z),
         "palm": skin.cast(f"wrist.{side}", hand, palm + 0.01 * s * out, -out),
-        "ear": skin.cast("head", skin.of("head"), head_centre - 0.015 * s * Z, out, 0.004),
+        "ear": skin.cast("head", skin.of("head"), head_centre - 0.015 * s * Z, out, 0.012),
         "knee": skin.cast(
             f"upperleg02.{side}",
             skin.of("upperleg02", "lowerleg01", side=side),

@@ -2,11 +2,10 @@
 
 import numpy as np
 
+from core.body.rotations import about_x
 from core.body.skeleton import CHEST, Array
 from core.motion.aims import Aim, Angles, Between, Folded, Touch, Words
-from core.motion.arm import (
-    from_degrees,
-)
+from core.motion.arm import ELBOW, WRIST, arm_angles, from_degrees, upper_turn
 from core.motion.arm_touch import hand_at
 from core.motion.arm_words import folded, from_words
 from core.motion.curves import blur
@@ -21,7 +20,11 @@ def solve(aim: Aim | None, around: Surroundings, rest: Array, frames: slice, hel
         case None:
             return rest[frames]
         case Words():
-            return from_words(around.arm.body, aim)
+            angles = from_words(around.arm.body, aim)
+            if not around.stoop.any():
+                return angles
+            upright = about_x(-around.stoop[frames]) @ upper_turn(angles)
+            return arm_angles(upright, angles[ELBOW], angles[WRIST])
         case Angles():
             return from_degrees(aim)
         case Folded():

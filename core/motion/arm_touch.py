@@ -19,15 +19,7 @@ from core.body.rotations import (
 )
 from core.body.skeleton import Array
 from core.motion.aims import Point, Touch, direction
-from core.motion.arm import (
-    ELBOW,
-    LIMITS,
-    WRIST,
-    Reach,
-    arm_angles,
-    strain,
-    wrist_angles,
-)
+from core.motion.arm import ELBOW, LIMITS, WRIST, Reach, arm_angles, strain, wrist_angles
 from core.motion.legs import two_bones
 from core.motion.surroundings import MARGIN_M, Surroundings
 

@@ -6,26 +6,10 @@ from itertools import product
 import numpy as np
 
 from core.body.body import Body
-from core.body.rotations import (
-    Y,
-    about_x,
-    about_y,
-    about_z,
-    length,
-    unit,
-)
+from core.body.rotations import Y, about_x, about_y, about_z, length, unit
 from core.body.skeleton import CHEST, Array
 from core.motion.aims import Words, direction
-from core.motion.arm import (
-    EASY_WRIST,
-    ELBOW,
-    LIMITS,
-    Reach,
-    arm_angles,
-    arm_of,
-    strain,
-    wrist_turn,
-)
+from core.motion.arm import EASY_WRIST, ELBOW, LIMITS, Reach, arm_angles, arm_of, strain, wrist_turn
 from core.motion.pose import FLIP
 from core.motion.surroundings import MARGIN_M, ONE_FRAME, arms_overlap, at_rest
 

@@ -29,6 +29,7 @@ STIR, STIR_TICKS = np.radians(2), 68
 HIP_ROOM_M = 0.02
 """Between a hanging hand and the thigh, for clothes and for the hips' sway."""
 BESIDE_HEAD_M = (0.16, -0.03, 0.0)
+UPRIGHT_WORDS = 0.75
 LANDMARK_M = 0.03
 WRIST_LAG_TICKS = 1.2
 DRAG = 3.5
@@ -49,6 +50,8 @@ def move_arms(
             rests[side][:, [ELBOW, ROLL]] += (
                 np.outer(carriage.lying * (1 + stir), [5 * STIR, 4 * STIR]) / sheet.body.scale
             )
+        crouched = carriage.down * np.maximum(carriage.pelvis[:, 0] + carriage.spine[:, 0], 0)
+        around[side].stoop = UPRIGHT_WORDS * (crouched + np.maximum(carriage.curve, 0))
         around[OTHER[side]].other_shrug = carriage.shoulders[side]
     # The second arm keeps out of the first one's way, and is the one that can lay a hand on it.
     first, second = "LR" if any(_holds_an_arm(aim) for _, aim in keys["R"]) else "RL"

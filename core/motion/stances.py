@@ -42,6 +42,8 @@ EASY_UPPER_ARM |= {"upper_arm": "down", "elbow": "down"}
 ARM_SPOTS = ("upper_arm", "elbow")
 OFFERED_ARM = Angles(forward=32, out=0, elbow=14)
 """An arm that the other hand is to hold comes forward to meet it."""
+FIST_UNDER_CHIN_M = np.array([0, -0.018, -0.035])
+"""The curled fingers meet the chin, so the palm is below it."""
 PLACING = ("dir", "upper", "forearm", "elbow", "level")
 ARM_CONTROLS = ("upper_arm_fk", "forearm_fk", "hand_fk")
 
@@ -144,6 +146,8 @@ class StanceReader:
             spot, place = body.spots[name], body.spots[name].place
             if self.words.get(f"arm.{OTHER[side]}", {}).get("hand") == arm["hand"] and not place[0]:
                 place = place + SIGN[side] * 0.024 * body.scale * X  # Two palms share a landmark.
+            if name == "chin" and arm.get("shape") == "fist":
+                place = place + FIST_UNDER_CHIN_M * body.scale
             return Touch(spot.bone, tuple(place), tuple(spot.normal), arm.get("fingers"), upper)
         if hands == "apart" and not any(name in arm for name in PLACING):
             said |= {"upper": "down", "forearm": "forward_out"}

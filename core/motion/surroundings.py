@@ -32,6 +32,8 @@ class Surroundings:
         self.other: Array | None = None
         """The other arm's angles [F, 7], once they are known."""
         self.other_shrug: Array = shrug
+        self.stoop: Array = np.zeros(len(path))
+        """How far a crouch or a slouch tips the chest. Body words allow for it, so that up stays up."""
         self.tracked: dict[Touch, tuple[int, Array]] = {}
         """Aims already solved: from which frame, and the angles from there on."""
 

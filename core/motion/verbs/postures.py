@@ -116,7 +116,7 @@ def _shape(body: Body, name: str) -> _Shape:
             knee_ahead, hip_back = math.radians(33), math.radians(92)
             back = thigh * math.sin(hip_back) - shin * math.sin(knee_ahead)
             drop = body.leg - thigh * math.cos(hip_back) - shin * math.cos(knee_ahead)
-            return _Shape(back, drop, pelvis=22, spine=28, head=-36, knees_out=10)
+            return _Shape(back, drop, pelvis=20, spine=24, head=-32, knees_out=10)
         case "kneel":
             ankle = rolled_ankle(body, "R", np.array(KNEELING_FOOT)) + body.joint("foot.R") * [0, 1, 0]
             knee = KNEE_ABOVE_FLOOR_M * body.scale

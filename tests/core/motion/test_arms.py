@@ -53,6 +53,11 @@ def test_dir_points_the_arm(words, direction):
     assert line @ direction / np.linalg.norm(line) > 0.97
 
 
+def test_up_stays_up_in_a_crouch():
+    joints = posed(passing("crouch stay=true", "pose", " at 30 arm.R dir up"))
+    assert (joints.place("wrist.R") - joints.place("upperarm01.R"))[:, 2].max() > 0.92 * body().arm
+
+
 def test_a_part_keeps_its_words_until_they_change():
     joints = posed(passing("pose", " at 20 arm.L upper out, forearm up", " at 40 head turn right"))
     assert elbow(joints)[45] == pytest.approx(90, abs=8)

@@ -2,7 +2,7 @@
 
 import threading
 
-from core.errors import Cancelled
+from core.errors import stop_if
 from core.models.cue import Token, Verdict
 from core.progress import Progress, quietly
 from core.scene.move import Action, Move
@@ -45,19 +45,14 @@ class ScriptedModels:
             yield Token(0, f" {word}", 0.5 if cue.push and cue.shifts else None)
             self.speaking.set()
             while not self.gate.wait(0.01):
-                _stop_if(cancel)
-        _stop_if(cancel)
+                stop_if(cancel)
+        stop_if(cancel)
         yield Verdict(0, True, 0.0)
         return move
 
     def moods(self, line, push, cancel=None):
-        _stop_if(cancel)
+        stop_if(cancel)
         return {"happy": 0.7, "neutral": 0.3} if push else {"neutral": 0.8, "sad": 0.2}
 
     def close(self):
         self.calls.append("close")
-
-
-def _stop_if(cancel):
-    if cancel is not None and cancel.is_set():
-        raise Cancelled("Stopped.")

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from core.body.build import build_body
 from core.body.look import Look
-from core.errors import Cancelled, Missing
+from core.errors import Missing, stop_if
 from core.models.client import ModelSource
 from core.models.profiles import PROFILES, Profile
 from core.progress import OnProgress, Progress
@@ -16,11 +16,6 @@ from core.scene.events import Job
 POLL_S = 0.05
 Cancel = threading.Event | None
 Chore = Callable[[OnProgress, threading.Event], object]
-
-
-def stop_if(cancel: Cancel) -> None:
-    if cancel is not None and cancel.is_set():
-        raise Cancelled("Stopped.")
 
 
 def side_by_side(chores: Iterable[Chore], cancel: Cancel) -> Job[None]:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from core.body.look import Look
-from core.errors import BadInput
+from core.errors import BadInput, stop_if
 from core.models.push import NO_PUSH
 from core.motion.performance import Performance
 from core.program.planner import safe_plan
 from core.scene.cast import Casting, Character, cast_people
-from core.scene.crew import Cancel, Crew, stop_if
+from core.scene.crew import Cancel, Crew
 from core.scene.events import Job, Kept
 from core.scene.limits import MAX_LINE, limited
 from core.scene.making import Maker

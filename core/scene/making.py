@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from core.errors import BadInput
+from core.errors import BadInput, stop_if
 from core.models.client import ModelSource
 from core.models.cue import Cue, Member
 from core.models.personas import push_for
-from core.scene.crew import Cancel, stop_if
+from core.scene.crew import Cancel
 from core.scene.events import Began, Job, Kept, Moods, Planned, Spoke
 from core.scene.move import Action, Move
 from core.scene.performing import Moment, Performed

@@ -1,7 +1,6 @@
 """Directing with nobody at the desk."""
 
-from core.errors import BadInput, DirectorError
-from core.scene.crew import stop_if
+from core.errors import BadInput, DirectorError, stop_if
 from core.scene.directing import Directing, next_to_move
 from core.scene.events import Accepted, Committed, Job
 from core.scene.node import Node

@@ -11,8 +11,8 @@ import time
 from importlib.util import find_spec
 from pathlib import Path
 
-from core.errors import Missing, WorkerDied
-from render.export.target import is_full, stop_if
+from core.errors import Missing, WorkerDied, stop_if
+from render.export.target import is_full
 
 SCRIPT = Path(__file__).with_name("blender_script.py")
 CHOICE = "DIRECTOR_BLENDER"

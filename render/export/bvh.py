@@ -12,9 +12,10 @@ from scipy.spatial.transform import Rotation
 
 from core.body.rotations import about_z, apply, inverse, wrap
 from core.body.skeleton import BONES, PARENTS, Array
+from core.errors import stop_if
 from render.export.reel import Reel, Role
 from render.export.rig import Y_UP, Rig, of_parents, reframed
-from render.export.target import check_target, drafting, stop_if
+from render.export.target import check_target, drafting
 
 CM = 100
 ROTATION_CHANNELS = "Zrotation Xrotation Yrotation"

@@ -8,11 +8,12 @@ import pygltflib as gl
 
 from core.body.rotations import Y, apply, inverse, to_quaternion
 from core.body.skeleton import BONES, PARENTS, Array
+from core.errors import stop_if
 from grammars.vocabulary import ARKIT_SHAPES
 from render.export.gltf_data import Document, appended, index_kind
 from render.export.reel import Reel, Role
 from render.export.rig import Y_UP, Rig, dressed, of_parents, reframed, unbroken
-from render.export.target import drafting, stop_if
+from render.export.target import drafting
 from render.people.parts import Part
 
 DARKEST = 1e-6

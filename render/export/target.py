@@ -3,12 +3,11 @@
 import errno
 import os
 import shutil
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from core.errors import BadInput, Cancelled, DirectorError, Missing, unknown
+from core.errors import BadInput, DirectorError, Missing, unknown
 from core.files import replacing
 
 SUFFIXES = (".glb", ".blend", ".fbx", ".bvh", ".png")
@@ -57,11 +56,6 @@ def drafting(file: Path) -> Iterator[Path]:
     """As `replacing`, with a message for whatever the system refuses."""
     with explaining(f"Can't export to {file}"), replacing(file) as draft:
         yield draft
-
-
-def stop_if(cancel: threading.Event | None) -> None:
-    if cancel is not None and cancel.is_set():
-        raise Cancelled("The export was stopped.")
 
 
 def _explained(failure: str, error: OSError) -> DirectorError:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from core.program.problems import BadProgram, Problem
@@ -10,11 +11,18 @@ from core.program.problems import BadProgram, Problem
 MAX_DEPTH = 32
 TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
 _LONGEST_INTEGER = 30
+_MOST_REPEATS = 200
 
 Path = tuple[str | int, ...]
 
 _COMMENT = r"//[^\n]*|\#[^\n]*|/\*.*?(?:\*/|\Z)"
-_TOKEN = re.compile(rf'"(?:[^"\\\n]|\\[^\n])*"?|{_COMMENT}|[][{{}}:,]|[^][{{}}:,"\s/#]+|/', re.DOTALL)
+_STRING = r'"(?:[^"\\\n]|\\[^\n])*"?'
+_TOKEN = re.compile(rf'{_STRING}|{_COMMENT}|[][{{}}:,]|[^][{{}}:,"\s/#]+|/', re.DOTALL)
+# These match strings too, so as to pass over what is inside them.
+_COMMENT_OR_BLANK = re.compile(rf"({_STRING})|{_COMMENT}|[^\S \n]+", re.DOTALL)
+_TRAILING_COMMA = re.compile(rf"({_STRING}|[\[{{,]\s*,)|,(?=\s*[]}}])")
+_BRACKET = re.compile(rf"{_STRING}|[][{{}}]")
+_NESTING = {"[": 1, "{": 1, "]": -1, "}": -1}
 _OPENING = re.compile(rf'(?>\s+|{_COMMENT})*+(?:\{{|\[\s*[][{{"])', re.DOTALL)
 
 
@@ -31,22 +39,40 @@ def spell(path: Path) -> str:
 
 def parse_json(text: str) -> tuple[Any, list[Problem]]:
     """The value, and the problems that did not stop the reading. Raises `BadProgram`."""
-    problems, seen = [], set()
-    for token, path, is_name in walk(text):
-        if len(path) >= MAX_DEPTH and token[0] in ("[", "{"):
-            raise BadProgram([Problem(f"line {line_at(text, token.start())}", TOO_DEEP)])
-        if is_name and path in seen:
-            problems.append(Problem(spell(path), "is given twice"))
-        if is_name:
-            seen.add(path)
+    strict, repeats = _strict(text), []
+    _check_depth(strict)
+
+    def as_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if len(fields := dict(pairs)) < len(pairs):
+            repeats.append(pairs)
+        return fields
+
     try:
-        return json.loads(_strict(text), parse_int=_integer, strict=False), problems
+        value = json.loads(strict, parse_int=_integer, object_pairs_hook=as_object, strict=False)
     except json.JSONDecodeError as error:
         cause = error.msg.removesuffix(" at")
         if text[error.pos : error.pos + 1] in ("'", "“", "”", "‘", "„"):
             cause = 'Use straight double quotes (")'
         message = f"not valid JSON at column {error.colno}: {cause[0].lower()}{cause[1:]}"
         raise BadProgram([Problem(f"line {error.lineno}", message)]) from None
+    # Walking is slow, so it is kept for finding the place of a fault.
+    return value, list(islice(_given_twice(text), _MOST_REPEATS)) if repeats else []
+
+
+def _given_twice(text: str) -> Iterator[Problem]:
+    seen = set()
+    for path in (path for _, path, is_name in walk(text) if is_name):
+        if path in seen:
+            yield Problem(spell(path), "is given twice")
+        seen.add(path)
+
+
+def _check_depth(strict: str) -> None:
+    depth = 0
+    for token in _BRACKET.finditer(strict):
+        depth += _NESTING.get(token[0], 0)
+        if depth > MAX_DEPTH:
+            raise BadProgram([Problem(f"line {line_at(strict, token.start())}", TOO_DEEP)])
 
 
 def walk(text: str) -> Iterator[tuple[re.Match[str], Path, bool]]:
@@ -91,21 +117,8 @@ def _is_comment(word: str) -> bool:
 
 def _strict(text: str) -> str:
     """Standard JSON, with blanks for what is not, so that lines and columns stay true."""
-    pieces: list[str] = []
-    read, comma, previous = 0, None, ""
-    for token in _TOKEN.finditer(text):
-        word = token[0]
-        pieces.append(re.sub(r"[^\n]", " ", text[read : token.start()]))
-        read = token.end()
-        if _is_comment(word):
-            pieces.append(re.sub(r"[^\n]", " ", word))
-            continue
-        if word in "]}" and comma is not None:
-            pieces[comma] = " "
-        comma = len(pieces) if word == "," and previous not in "[{," else None
-        pieces.append(word)
-        previous = word
-    return "".join(pieces)
+    text = _COMMENT_OR_BLANK.sub(lambda found: found[1] or re.sub(r"[^\n]", " ", found[0]), text)
+    return _TRAILING_COMMA.sub(lambda found: found[1] or " ", text)
 
 
 def _integer(digits: str) -> int | float:

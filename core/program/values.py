@@ -55,6 +55,7 @@ class Values:
 
     def _expected(self, path: Path, what: str, value: Any) -> None:
         label = next((each for each in reversed(path) if isinstance(each, str)), "a program")
+        label = f"each entry of {label}" if what == "an object" and path and path[-1] != label else label
         self.refuse(path, f"{label} must be {what}, not {shown(value)}")
 
     def name(self, value: Any, path: Path, kind: str, valid: Collection[str]) -> str | None:

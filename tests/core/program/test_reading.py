@@ -169,3 +169,12 @@ def test_messages_carry_no_escape_codes():
 def test_a_file_that_is_not_there(tmp_path):
     with pytest.raises(BadProgram, match="No such file"):
         read_program_file(tmp_path / "gone.json")
+
+
+def test_commas_brackets_and_comments_inside_json_strings_are_text():
+    plan = "a, ] // b /* " + "[" * 40
+    source = json.dumps({"plan": plan, "beats": [{"verb": "idle"}]}).replace("}]", "}, /* ] */ ]")
+    assert read_program(source).plan == plan
+    for broken in ('{"beats": [,]}', '{"beats": [{"verb": "idle"},,]}'):
+        with pytest.raises(BadProgram, match="not valid JSON"):
+            read_program(broken)

@@ -30,10 +30,14 @@ _READERS: tuple[Reader, ...] = (
     *(acting.read_reach, acting.read_wait),
 )
 """The more particular come first."""
-_NEGATION = "not|never|without|no longer|refuse"
+_NEGATION = "not|never|neither|nor|without|no longer|refuse"
 _TRAVELLING = {"walk", "walk_to", "run", "run_to", "turn", "jump"}
 _LAYERS = ("express", "look_at")
-_POSTURES = ("crouch", "kneel", "sit", "lie", "stand")
+_ONE_PACE = (*vocabulary.POSTURES, "jump", "reach")
+"""These take as long as they take."""
+_THE_OTHER_LIMB = re.compile(
+    r"^(?:(?:rais|lift|lower|drop)\w* (?:the |his |her )?|(?:the|his|her) )(?:left|right|other)$"
+)
 
 
 def parse_sentence(text: str) -> Sentence:
@@ -88,6 +92,7 @@ def _completed(plan: Blocking, clause: Clause, last: Clause, verb: str) -> Claus
     """The clause with what it leaves unsaid: "does it again", "lowers it", "looks left, then right"."""
     text = last.text if set(clause.left_over) <= {"repeat"} and not clause.mood else clause.text
     if limb := last.has("(?:arm|hand)s?"):
+        text = f"{clause.text} {limb[0]}" if _THE_OTHER_LIMB.match(clause.said.removesuffix(" one")) else text
         text = re.sub(r"\b(lower|drop|raise|lift|bring|put|bend) (?:it|them)\b", rf"\1 {limb[0]}", text)
     clause = replace(clause, text=text, side=clause.side or (last.side if last.side != "both" else None))
     borrowed = replace(clause, text=f"{verb} {text}")
@@ -181,7 +186,8 @@ def _finish(plan: Blocking, clause: Clause, first: int, is_new: bool) -> None:
         clause.seconds, clause.trouble = LONGEST_HOLD_S, f"one thing lasts at most {LONGEST_HOLD_S} s"
     for index in range(first, len(plan.steps)):
         step = plan.steps[index]
-        seconds = clause.seconds if index == len(plan.steps) - 1 else None
+        # "Blinks twice" times each blink; a walk round a corner has one length in all.
+        seconds = clause.seconds if index == len(plan.steps) - 1 or step.verb == "express" else None
         plan.steps[index] = replace(
             step, pace=clause.pace if clause.pace != 1 else step.pace, seconds=seconds or step.seconds
         )
@@ -191,22 +197,35 @@ def _finish(plan: Blocking, clause: Clause, first: int, is_new: bool) -> None:
         plan.steps[first] = replace(new[0], together=_at_once(earlier, new[0], clause.link))
         if clause.link == "while" and {earlier.verb, new[0].verb} <= _TRAVELLING:
             clause.trouble = clause.trouble or "the legs do one thing at a time"
+        elif clause.link == "while" and earlier.verb == new[0].verb and not plan.steps[first].together:
+            clause.trouble = clause.trouble or "these two can't be done at once"
+    if clause.pace != 1 and new and all(step.verb in _ONE_PACE for step in new):
+        clause.trouble = clause.trouble or "that has only one speed"
     # A walk that has its own mood leaves the rest of a longer sentence as it is.
     if clause.mood and (len(plan.steps) == 1 or not any("mood" in step.args for step in new)):
         plan.moods[clause.mood] = MOOD_STRENGTH_IN_A_SCENE if plan.scene else MOOD_STRENGTH
-    left = _without_subject(clause)
+    left = _without_subject(clause) + clause.how_much.split()
     if clause.trouble or left:
         why = clause.trouble or f"“{' '.join(left)}” is left out"
         _note(plan, clause.said, why, plan.steps[first:])
 
 
 def _at_once(earlier: Step, later: Step, link: str) -> bool:
-    if earlier.verb == later.verb or link == "then":
+    if link == "then":
         return False
+    if earlier.verb == later.verb:
+        return link == "while" and _can_overlap(earlier, later)
     if link == "and":
         return "express" in (earlier.verb, later.verb)
     has_legs = [vocabulary.VERBS[step.verb].legs for step in (earlier, later)]
-    return not all(has_legs) and (earlier.verb not in _POSTURES or later.verb in _LAYERS)
+    return not all(has_legs) and (earlier.verb not in vocabulary.POSTURES or later.verb in _LAYERS)
+
+
+def _can_overlap(first: Step, second: Step) -> bool:
+    """Two faces mix, and a gesture of the head goes with one of the arms."""
+    if first.verb != "gesture":
+        return first.verb == "express"
+    return sum(vocabulary.GESTURES[step.args["name"]]["arms"] == "none" for step in (first, second)) == 1
 
 
 def _without_subject(clause: Clause) -> list[str]:

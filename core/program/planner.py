@@ -1,5 +1,6 @@
 """The rule planner: from a sentence and a mood to a program."""
 
+import math
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -30,9 +31,11 @@ WIND_UP_S = 0.2
 """The arms start a moment after the face and the eyes."""
 HELD_S = {"look_at": 1.7, "express": 2.0, "point_at": 1.8, "hand": 1.5}
 """The verbs' own lengths are the shortest that read; an action in a scene wants a little longer."""
-ROUGH_S = {"jump": 1.4, "gesture": 2.2, "reach": 1.8, "stand": 2.0, "idle": 2.0}
+ROUGH_S = {"jump": 1.4, "reach": 1.8, "stand": 2.0, "idle": 2.0}
 POSTURE_S = 2.2
 TURN_DEG_PER_S = 110
+QUICKEST_QUARTER_TURN_S = 0.58
+GESTURE_RETURN_FRAMES = 14
 RUN_MS = 3.0
 LONGEST_WALK_S = 45
 """A long walk is sped up to this, so that it fits in one clip."""
@@ -144,7 +147,10 @@ def _lengths(steps: Sequence[Step], speed: float) -> list[float]:
             place, heading = end, heading + turn
         elif step.verb == "turn":
             heading += args["deg"]
-            seconds = max(abs(args["deg"]) / TURN_DEG_PER_S, 0.9) / step.pace
+            seconds = step.seconds or max(abs(args["deg"]) / TURN_DEG_PER_S, 0.9) / step.pace
+            seconds = max(seconds, math.ceil(abs(args["deg"]) / 90) * QUICKEST_QUARTER_TURN_S)
+        elif step.verb == "gesture":
+            seconds = step.seconds or _gesture_s(args) / step.pace
         elif step.verb == "pose":
             seconds = args["keys"][-1].at / 24 / step.pace + (step.seconds or 1.0) + 0.5
         else:
@@ -152,6 +158,14 @@ def _lengths(steps: Sequence[Step], speed: float) -> list[float]:
             seconds = step.seconds or usual / step.pace
         lengths.append(seconds)
     return lengths
+
+
+def _gesture_s(args: Mapping[str, Any]) -> float:
+    gesture = GESTURES[args["name"]]
+    once = [*gesture["keys"], *gesture.get("last", ())] if "repeat" in gesture else []
+    repeated = gesture.get("repeat", gesture["keys"]) * args.get("times", gesture.get("times", 1))
+    frames = sum(key["ticks"] for key in (*once, *repeated))
+    return float(frames + gesture.get("hold", 0) + gesture.get("back", GESTURE_RETURN_FRAMES)) / 24
 
 
 def _beats(
@@ -182,8 +196,8 @@ def _is_timed(step: Step) -> bool:
     if step.verb in (*_HOLDS, "hand"):
         return step.args.get("shape") != "relaxed"
     if step.verb in ("turn", "gesture"):
-        # A hurried turn or gesture would pop, so only a slow one is given a length.
-        return step.pace < 0.75 or (step.verb == "gesture" and step.seconds is not None)
+        # A reroll's small change of pace is not worth overruling their own timing.
+        return not 0.75 <= step.pace <= 1.15 or step.seconds is not None
     return step.seconds is not None and not step.verb.startswith(("walk", "run", "jump", "stand"))
 
 

@@ -14,7 +14,7 @@ class Step:
     verb: str
     """One of the vocabulary's verbs."""
     args: Mapping[str, Any]
-    """As a beat would hold them. The frames of a pose's keys are at 24 fps and an ordinary pace."""
+    """As a beat would hold them. The frames of a pose's keys are at 24 fps, before `pace`."""
     english: str
     together: bool = False
     """It happens during the step before, not after it."""

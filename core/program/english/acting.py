@@ -4,13 +4,13 @@ import re
 from functools import cache
 
 from core.program import actions
-from core.program.blocking import Blocking, hand_in_words
-from core.program.english.clause import NUMBER, Clause
+from core.program.blocking import WIDEST_LOOK_DEG, Blocking, hand_in_words
+from core.program.english.clause import LESS, MORE, NUMBER, Clause
 from core.program.english.legs import length_m, person
 from core.program.english.splitting import clauses_of
 from core.program.english.words import LEXICON
 from core.program.floor import spot_in_words
-from grammars.vocabulary import ACTIONS, GESTURES
+from grammars.vocabulary import ACTIONS, GESTURES, VERBS
 
 MOOD_FACES = {
     **{"sleepy": "tired", "exhausted": "tired", "sad": "sad", "nervous": "afraid", "angry": "angry"},
@@ -18,6 +18,12 @@ MOOD_FACES = {
 }
 FAR_M = 6.0
 """A look or a point in a direction aims this far off, so that it keeps its direction during a walk."""
+BLINK_S = 0.5
+_FACES_IN_WORDS = {
+    **{"blink": "closes the eyes", "eyeBlinkLeft": "winks", "eyeBlinkRight": "winks the right eye"},
+    **{"brows_up": "raises the eyebrows", "jaw_open": "opens the mouth"},
+    **{"tongueOut": "sticks the tongue out", "cheekPuff": "puffs the cheeks"},
+}
 _HANDS = "(?:with |use )?(?:hands?|arms?|index finger|fingers?)"
 _POSED_INSTEAD = ("raise_hand", "tilt_head", "open_arms", "stretch")
 """Their plain English may go on to say how high or which way, which only a pose can follow."""
@@ -51,30 +57,46 @@ def read_gesture(clause: Clause, plan: Blocking) -> bool:
         actions.act(plan, "turn_to", other)
     if counted := clause.take(NUMBER + "(?! degree)"):
         clause.count(float(counted[1]))
-    amount = clause.amount
+    if clause.seconds and not clause.times and "repeat" in GESTURES[name]:
+        # A long wave is many waves, and not a slow one.
+        each_s = sum(key["ticks"] for key in GESTURES[name]["repeat"]) / 24
+        clause.times = int(min(max(clause.seconds / each_s - 1, 1), VERBS["gesture"].args["times"].high))
+    amount = clause.take_amount()
     if name == "bow" and (degrees := clause.number("degree")):
         amount = round(min(degrees / 45, 1), 2)
         clause.trouble = "a bow is at most about 45°" if degrees > 60 else ""
-    clause.drop(f"{_HANDS}|forward|back|low|up down|side to side|to fro|give")
-    amount = 0.5 if clause.drop("small|tiny") else 1.0 if clause.drop("big|large|wide") else amount
-    plan.gesture(name, clause.side, clause.take_times(), amount)
+    clause.drop(f"{_HANDS}|forward|back|low|up down|side to side|to fro|give|yes|no")
+    plan.gesture(name, clause.side, clause.take_times(), _size(clause) or amount)
     return True
 
 
+def _size(clause: Clause) -> float | None:
+    return LESS if clause.drop("small|tiny|half") else MORE if clause.drop("big|large|wide|huge") else None
+
+
 def read_face(clause: Clause, plan: Blocking) -> bool:
+    is_brief = clause.has("blink|wink")
     key = next((key for key, words in LEXICON["faces"].items() if clause.take(words)), None)
     if (
         key is None
         and clause.mood
+        and not clause.has("look (?:up|down|around)")
         and not set(clause.left_over) - {"look", "feel", "get", "face", "appear", "become"}
     ):
         key = MOOD_FACES[clause.mood]
     if key is None:
         return False
-    clause.drop("look|feel|get|face|appear|become|give|expression|big|wide")
+    clause.drop("look|feel|get|face|appear|become|give|expression")
+    if key == "eyeBlinkLeft" and (eye := clause.take("(left|right|1) eye")):
+        key = "eyeBlinkRight" if eye[1] == "right" else key
+    if is_brief and not clause.seconds:
+        clause.seconds = BLINK_S / clause.pace
     other = person(clause, plan)
-    strength = clause.amount or (1.0 if key.lower().count("blink") else actions.FACE_STRENGTH)
-    plan.add("express", ACTIONS.get(key, f"makes the face {key}"), keys={key: strength})
+    usual = 1.0 if "blink" in key.lower() else actions.FACE_STRENGTH
+    strength = clause.take_amount() or _size(clause) or usual
+    plan.add(
+        "express", {**_FACES_IN_WORDS, **ACTIONS}.get(key, f"makes the face {key}"), keys={key: strength}
+    )
     if other:
         plan.look(other.eyes, together=True)
     return True
@@ -106,11 +128,14 @@ def read_look(clause: Clause, plan: Blocking) -> bool:
         actions.act(plan, "look_at", other)
     else:
         is_down = bool(re.search("lower|drop", clause.said))
+        if clause.has("behind|back|backward") and not clause.has("shoulder"):
+            clause.trouble = f"a look goes at most {WIDEST_LOOK_DEG}° to the side"
         degrees, rise = _direction(clause, sideways_deg=65)
+        share = 0.4 if clause.take_smallness() else 1
         rise = -1 if is_down else rise
         reach_m = 1.5 if rise else FAR_M
-        height = max(plan.eye_height_m + 1.3 * rise, 0) if plan.posture != "lie" else 4
-        plan.look(plan.toward(degrees, reach_m, height))
+        height = max(plan.eye_height_m + 1.3 * share * rise, 0) if plan.posture != "lie" else 4
+        plan.look(plan.toward(share * degrees, reach_m, height))
     if is_glare:
         plan.add("express", ACTIONS["angry"], together=True, keys={"angry": actions.FACE_STRENGTH})
     return True
@@ -177,6 +202,7 @@ def read_wait(clause: Clause, plan: Blocking) -> bool:
     ):
         return False
     clause.drop("upright|straight|motionless|long|short|come|put")
+    clause.take_smallness()
     # A walk ends with a stop of its own.
     if clause.seconds or not (is_end and plan.steps):
         actions.act(plan, "wait")

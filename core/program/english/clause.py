@@ -9,17 +9,17 @@ NUMBER = r"(\d+(?:\.\d+)?)"
 MOST_TIMES = 24
 
 _PACES = (
-    ("very slow(?:ly)?|slow motion", 0.45),
+    ("(?:very|really) slow(?:ly)?|slow motion", 0.45),
     ("slow(?:ly)?|careful(?:ly)?|cautious(?:ly)?|leisurely|gently|gingerly", 0.65),
-    ("very (?:fast|quick(?:ly)?)", 1.8),
+    ("(?:very|really) (?:fast|quick(?:ly)?)", 1.8),
     ("fast(?:er)?|quick(?:ly)?|rapid(?:ly)?|brisk(?:ly)?|swift(?:ly)?|hastily|hurriedly|sharply", 1.5),
 )
+LESS, MORE = 0.5, 1.0
+_SMALL = "slight(?:ly)?|little|bit|barely|halfway"
 _AMOUNTS = (
-    ("slight(?:ly)?|little|bit|faint(?:ly)|weak(?:ly)?|soft(?:ly)?|quietly|barely|halfway|politely", 0.5),
-    (
-        "deep(?:ly)?|broad(?:ly)?|widely|heavily|vigorous(?:ly)?|strong(?:ly)?|wildly|hard|loudly|enthusiastically",
-        1.0,
-    ),
+    (f"{_SMALL}|faintly|weak(?:ly)?|soft(?:ly)?|quietly|politely", LESS),
+    ("deep(?:ly)?|broad(?:ly)?|widely|heavily|lot", MORE),
+    ("vigorous(?:ly)?|strong(?:ly)?|wildly|hard|loudly|enthusiastically", MORE),
 )
 _COUNTS = (("once", 1), ("twice", 2), ("thrice|repeatedly", 3))
 _LIMB = "hand|arm|fist|palm|finger|index finger|forearm|elbow|thumb"
@@ -34,7 +34,8 @@ class Clause:
     link: str = "then"
     """How it joins the clause before: `then`, `and` or `while`."""
     pace: float = 1.0
-    amount: float | None = None
+    how_much: str = ""
+    """A word such as "slightly", until a reader that can act on it takes it."""
     times: int | None = None
     seconds: float | None = None
     mood: str | None = None
@@ -68,6 +69,15 @@ class Clause:
         times, self.times = self.times, None
         return times
 
+    def take_amount(self) -> float | None:
+        """`LESS` or `MORE`, where the clause says how much."""
+        said, self.how_much = self.how_much, ""
+        return next((amount for words, amount in _AMOUNTS if re.fullmatch(words, said)), None)
+
+    def take_smallness(self) -> bool:
+        """Whether it is to go only a short way. "Quietly" says less, too, but not that."""
+        return bool(re.fullmatch(_SMALL, self.how_much) and self.take_amount())
+
     def take_way(self) -> int:
         """1 for left, −1 for right, 0 for neither."""
         found = self.take("(left|counterclockwise|right|clockwise)(?: hand side| side)?")
@@ -76,7 +86,8 @@ class Clause:
     def take_manner(self) -> None:
         """How fast, how much, how often, how long and in what mood: these can go with any verb."""
         self.pace = next((pace for words, pace in _PACES if self.drop(words)), self.pace)
-        self.amount = next((amount for words, amount in _AMOUNTS if self.drop(words)), self.amount)
+        while found := self.take("|".join(words for words, _ in _AMOUNTS)):
+            self.how_much = found[0]
         counted = self.number("times?")
         self.times = next((n for words, n in _COUNTS if self.take(words)), self.times)
         if counted is not None:
@@ -96,7 +107,7 @@ class Clause:
             named = {"left": "L", "right": "R", "other": "L" if self.side != "L" else "R", "1": self.side}
             self.side = named.get(found[1], "both")
             self.text = self.text[: found.start()] + self.text[found.end(1) + 1 :]
-        elif self.has(f"(?:{_LIMB})s"):
+        elif self.has(f"(?!thumbs up)(?:{_LIMB})s"):
             self.side = "both"
         elif self.has(_LIMB) and self.side == "both":
             self.side = None

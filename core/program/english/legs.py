@@ -2,11 +2,15 @@
 
 from core.program import actions
 from core.program.blocking import Blocking, Other
-from core.program.english.clause import NUMBER, Clause
+from core.program.english.clause import LESS, MORE, NUMBER, Clause
 from core.program.floor import along
 from grammars.vocabulary import VERBS
 
-_METRES = {"meter": 1.0, "centimeter": 0.01, "yard": 0.914, "feet|foot": 0.305, "inch|inches": 0.0254}
+_METRES = {
+    **{"meter": 1.0, "centimeter": 0.01, "km|kilomet(?:er|re)s?": 1000.0},
+    **{"yard": 0.914, "feet|foot": 0.305, "inch|inches": 0.0254, "miles?": 1609.0},
+}
+JUMP_S = 1.2
 SMALL, LARGE = "small|short|tiny|narrow|tight", "large|big|long|wide|great|greater|huge|far"
 _POSTURES = {
     "kneel": "kneel|(?:(?:sit|drop|fall|sink) )?(?:down )?(?:on|onto|to) (?:both |1 )?knees?|^knees",
@@ -66,7 +70,7 @@ def _get_up(clause: Clause, plan: Blocking) -> None:
     elif plan.posture == "stand" and not plan.steps:
         clause.trouble = "already standing"
         actions.act(plan, "stand")
-    elif plan.posture == "stand":
+    elif plan.posture == "stand" and plan.steps[-1].verb not in _POSTURES:
         plan.add("idle", "stands")
     down = plan.posture
     plan.take_posture("stand")
@@ -78,13 +82,17 @@ def read_jump(clause: Clause, plan: Blocking) -> bool:
     verb = clause.take("jump|hop|leap|bounce|spring")
     if not verb:
         return False
-    height = 0.12 if verb[0] in ("hop", "bounce") or clause.amount == 0.5 else 0.25
+    amount = clause.take_amount()
+    height = 0.12 if verb[0] in ("hop", "bounce") or amount == LESS else 0.45 if amount == MORE else 0.25
     is_high = clause.drop("high|higher|height")
     is_far = clause.drop(LARGE) or verb[0] == "leap"
     height = 0.12 if clause.drop(f"low|{SMALL}") else 0.45 if is_high else height
     metres, is_forward, way = length_m(clause), clause.drop("forward|ahead"), clause.take_way()
     if metres is not None and not is_forward and (is_high or clause.has("up") or (metres <= 0.6 and not way)):
         height, metres = limited(clause, metres, "jump", "height"), None
+    if clause.seconds and not clause.times:
+        clause.count(max(round(clause.seconds / JUMP_S), 1))
+        clause.seconds = None
     if clause.take("up down"):
         clause.times = clause.times or 3
     if counted := clause.take(NUMBER + "(?! (?:leg|foot|feet|degree))"):
@@ -102,7 +110,9 @@ def read_jump(clause: Clause, plan: Blocking) -> bool:
 
 
 def read_turn(clause: Clause, plan: Blocking) -> bool:
-    if clause.has("walk|step|run|jog|go|wrists?|hands?(?! side)|arms?|ankles?") and not clause.has("^face"):
+    if clause.has("walk|step|run|jog|go|head|wrists?|hands?(?! side)|arms?|ankles?") and not clause.has(
+        "^face"
+    ):
         return False
     verb = clause.take(
         "turn|spin|rotate|pivot|twirl|whirl|swivel|pirouette|^(?:(?:he|she|they|person|to) )?face"
@@ -115,15 +125,14 @@ def read_turn(clause: Clause, plan: Blocking) -> bool:
         clause.drop("face|back")
         actions.act(plan, "turn_away" if is_away else "turn_to", other)
         return True
-    way, degrees = clause.take_way(), angle_deg(clause)
+    way, degrees, is_small = clause.take_way(), angle_deg(clause), clause.take_smallness()
+    way = -(way or 1) if clause.take("minus") else way
     if degrees is None and clause.take("back|forward|front|ahead") and abs(plan.heading) > 1 and not way:
         way, degrees = 1, -plan.heading
     if degrees is None:
-        is_about = (
-            is_away or clause.drop("around|about|opposite|behind|backward|u") or not (way or clause.amount)
-        )
+        is_about = is_away or clause.drop("around|about|opposite|behind|backward|u") or not (way or is_small)
         is_spin = verb[0] in ("spin", "twirl", "whirl", "pirouette")
-        degrees = 360 if is_spin else 180 if is_about else 30 if clause.amount == 0.5 else 90
+        degrees = 360 if is_spin else 180 if is_about else 30 if is_small else 90
     clause.drop("axis|heel|face|angle|turn")
     if plan.scene and plan.posture != "stand":
         plan.look(plan.toward((way or 1) * min(degrees, 90), 3, plan.eye_height_m))

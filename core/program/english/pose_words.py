@@ -23,7 +23,12 @@ def pose_in_words(pose: Mapping[str, Any]) -> str:
         if isinstance(said, str):
             parts.append(f"holds the {part} {said}")
         elif not part.startswith("arm"):
-            moved = [_PHRASES[part, name].format(word) for name, word in said.items() if word not in _AT_REST]
+            size = f" by {max(map(abs, said['degrees'])):.0f}°" if "degrees" in said else ""
+            moved = [
+                _PHRASES[part, name].format(word) + size
+                for name, word in said.items()
+                if name != "degrees" and word not in _AT_REST
+            ]
             parts += moved or [f"straightens the {part}"]
         elif not (is_mirrored and part == "arm.R"):
             parts.append(_arm("both {}s" if is_mirrored else f"the {_SIDES[part[-1]]} {{}}", said))

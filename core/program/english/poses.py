@@ -4,7 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from core.program.blocking import Blocking
-from core.program.english.clause import Clause
+from core.program.english.clause import LESS, MORE, Clause
+from core.program.english.pose_sizes import parts_of, pose_key, sized
 from core.program.english.pose_words import pose_in_words
 from core.program.schema import PoseKey
 from grammars.vocabulary import MAX_POSE_KEYS
@@ -73,14 +74,16 @@ def _add(plan: Blocking, poses: list[Spec], clause: Clause, times: int) -> None:
         keys = list(plan.steps.pop().args["keys"])
         if any("hands" in key.spec for key in keys) and {"arm.L", "arm.R"} & set(poses[0]):
             poses[0] = {"hands": "apart", **poses[0]}
-        at_once = clause.link != "then" and not set(keys[-1].spec) & set(poses[0])
+        at_once = clause.link != "then" and not parts_of(keys[-1]) & set(poses[0])
         if at_once:
-            keys[-1] = replace(keys[-1], spec={**keys[-1].spec, **poses.pop(0)})
+            more = pose_key(keys[-1].at, poses.pop(0), keys)
+            keys[-1] = PoseKey(more.at, {**keys[-1].set, **more.set}, {**keys[-1].spec, **more.spec})
         english = last.english + (" and " if at_once else ", then ") + english
-    is_joined = bool(keys)
+    # The pace goes into the keys, since the poses of one beat may each have their own.
+    is_joined, gap, clause.pace = bool(keys), round(KEY_FRAMES / clause.pace), 1
     while keys or poses:
         while poses and len(keys) < MAX_POSE_KEYS:
-            keys.append(PoseKey((keys[-1].at if keys else 0) + KEY_FRAMES, spec=poses.pop(0)))
+            keys.append(pose_key((keys[-1].at if keys else 0) + gap, poses.pop(0), keys))
         plan.add("pose", english, together=bool(is_joined and last and last.together), keys=tuple(keys))
         keys, is_joined = [], False
 
@@ -132,7 +135,7 @@ def _head(clause: Clause) -> list[Spec]:
     else:
         return []
     clause.drop(f"tilt|cock|lean|bend|tip|turn|rotate|(?:1 )?side|sideways|{_MOVE}")
-    return [{"head": words}]
+    return [{"head": sized(clause, "head", words)}]
 
 
 def _touch(clause: Clause) -> list[Spec]:
@@ -194,8 +197,10 @@ def _arm_words(clause: Clause) -> dict[str, str]:
     flat = "across" if is_across else "out" if is_out else "forward" if is_forward else None
     flat = f"forward_{flat}" if is_across or (is_out and is_forward) else flat
     level = next((level for level, words in _LEVELS.items() if clause.take(words)), None)
-    is_level = clause.drop("shoulders?") or clause.take("90 degree") or clause.amount == 0.5
-    is_high = clause.drop("high|sky|ceiling|vertical|vertically|diagonally")
+    is_halfway, amount = clause.how_much == "halfway", clause.take_amount()
+    is_level = clause.drop("shoulders?") or clause.take("90 degree") or is_halfway
+    is_low = clause.take("(?:30|40|45|50) degree") or (amount == LESS and not is_halfway)
+    is_high = clause.drop("high|sky|ceiling|vertical|vertically|diagonally") or (amount == MORE and not flat)
     clause.drop("height|level")
     if clause.drop("bend|flex"):
         return {"upper": flat or "down", "forearm": "up" if flat else "forward"}
@@ -203,6 +208,8 @@ def _arm_words(clause: Clause) -> dict[str, str]:
         return {"upper": "down", "forearm": "forward_up" if level == "chest" else "forward"}
     if level:
         return {"dir": flat or "forward", "level": level, "elbow": "bent"}
+    if is_low:
+        return {"dir": f"down_{(flat or 'forward').rpartition('_')[2]}", "elbow": "straight"}
     if flat or is_level or (clause.has("out|extend|stretch") and not clause.has("up")):
         flat = flat or ("out" if clause.side == "both" and clause.has("out") else "forward")
         return {
@@ -227,7 +234,7 @@ def _trunk(clause: Clause) -> list[Spec]:
         "left" if clause.drop("side|sideways") else None
     )
     if is_twist:
-        return [{"trunk": {"twist": way or "left"}}]
+        return [{"trunk": sized(clause, "trunk", {"twist": way or "left"})}]
     bend = (
         "back"
         if clause.drop("back|backward|away")
@@ -235,4 +242,5 @@ def _trunk(clause: Clause) -> list[Spec]:
         if clause.drop("forward|down|over") or not way
         else None
     )
-    return [{"trunk": {name: word for name, word in (("bend", bend), ("side", way)) if word}}]
+    words = {name: word for name, word in (("bend", bend), ("side", way)) if word}
+    return [{"trunk": sized(clause, "trunk", words)}]

@@ -17,6 +17,18 @@ _REWRITES = (
     (r"\b(?:hands and knees|knees and hands)\b", "all fours"),
     (r"\bafter (?:that|this|which|a (?:while|moment|bit))\b|\bfollowed by\b", "then"),
     (r"\b(?:at the same time|in the meantime|at once)\b", "meanwhile"),
+    (r"\band ([^,.;]+) (?:meanwhile|simultaneously)(?=\s*(?:$|[,.;!]|then\b))", r"while \1"),
+    (r"(^|\bthen |\bs?he |\bthey )(?:simultaneously|meanwhile),? ([^,.;]+) and\b", r"\1\2 while"),
+    (r"\bbefore (?:that|this|which)\b", "beforehand"),
+    (r"\b(?:do(?:es)?(?: not|n['’]?t)|without) mov(?:e|ing)(?=\s*(?:$|[,.;!]|for\b))", "stands still"),
+    (
+        r"\b(with (?:the|his|her|their|my|your) (?:left|right|other))(?=\s*(?:$|[,.;!]|and\b|then\b))",
+        r"\1 hand",
+    ),
+    (r"\b((?:look|glanc|point)\w* behind) (?:him|them|her(?! \w))\b", r"\1"),
+    (r"\blittle (?=girl|boy|child|kid|old)", ""),
+    (r"(?<![^\s(])[-−](?=\d)(?<!\d [-−])", "minus "),
+    (r"\b1/2\b|½", "0.5"),
     (r"\b(?:for )?a (?:little |short )?while\b", ""),
     (r"\bcounter[- ]clockwise\b|\banti[- ]clockwise\b", "counterclockwise"),
     (r"\bm/s\b|\bmet(?:er|re)s? (?:per|a) second\b", " mps"),
@@ -34,13 +46,15 @@ _LINKS = {
     **dict.fromkeys((".", ";", ":", "!", "?", "then", "afterwards", "finally", "before", "until"), "then"),
     **dict.fromkeys((",", "and", "&", "but"), "and"),
     **dict.fromkeys(("while", "meanwhile", "simultaneously", "during", "without"), "while"),
-    "after": "after",
+    **dict.fromkeys(("after", "beforehand"), "after"),
 }
 _STRONGEST_FIRST = ("after", "while", "then", "and")
 _NOT_BEFORE_A_VERB = DETERMINERS | {"of", "from", "into", "stop"}
 _NO_PURPOSE = {"come", "stop", "rest", "place", "point", "start", "begin"}
 """After "to", these are no second thing to do."""
 _OWN_CLAUSE = VERBS - LIGHT_VERBS - {"take"}
+_PRONOUNS = ("he", "she", "they")
+_BEFORE_AN_ASIDE = ("where", "that", "if", "like", "though", "way")
 _GOES_ON = ("to", "toward", "with", "at", "on", "in", "for", "use")
 _SUBJECT = re.compile(r"^(?:stand )?(?:persons?|humans?|someone|somebody|subject|man|woman|he|she|they|i) ")
 _ASIDE = re.compile(
@@ -70,7 +84,7 @@ def clauses_of(text: str, names: Sequence[str] = (), own_name: str = "") -> list
             continue
         if word.base == ",":
             link = _comma_link(words, all_words[index + 1 :])
-        if link == "after" and (not words or all_words[index - 1].base == ","):
+        if word.base == "after" and (not words or all_words[index - 1].base == ","):
             link = "then"
         if link and words:
             _close(clauses, words, min(links or ["then"], key=_STRONGEST_FIRST.index), names)
@@ -125,8 +139,10 @@ def _implied_link(before: list[_Word], after: list[_Word]) -> str | None:
     if not verbs or not after:
         return None
     word, following = after[0], after[1].base if len(after) > 1 else ""
-    if word.base == "as" and following in ("he", "she", "they"):
+    if word.base == "as" and following in _PRONOUNS:
         return "while"
+    if word.base in _PRONOUNS and following in _OWN_CLAUSE and before[-1].base not in _BEFORE_AN_ASIDE:
+        return "and"
     if word.base == "to" and following in VERBS - _NO_PURPOSE:
         return "then" if after[1].typed == following else None
     if word.typed.endswith("ing") and word.base in _OWN_CLAUSE and not _is_curve(before, after):
@@ -157,14 +173,14 @@ def _close(clauses: list[Clause], words: list[_Word], link: str, names: Sequence
     said = re.sub(r"@(\d)", lambda found: names[int(found[1])], " ".join(word.typed for word in words))
     text = " ".join(word.base for word in words if word.base not in DETERMINERS)
     clause = Clause(said.replace(" °", "°"), _SUBJECT.sub("", text), link)
-    if clause.left_over or clause.has("again"):
+    if clause.left_over or clause.has("again|other"):
         clauses.append(clause)
 
 
 def _in_order(clauses: list[Clause], text: str) -> list[Clause]:
     """ "Waves after sitting" sits first; "While walking, she waves" does both at once."""
     opening = text.casefold().split()[:1]
-    if len(clauses) > 1 and opening == ["while"]:
+    if len(clauses) > 1 and opening in (["while"], ["as"]):
         clauses[1].link = "while"
     if len(clauses) > 1 and opening == ["before"]:
         clauses[0].link, clauses[1].link = "then", "after"

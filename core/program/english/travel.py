@@ -39,6 +39,7 @@ _GAITS: tuple[tuple[str, str, float | None, str | None], ...] = (
 )
 """Each way of travelling: its words, verb, speed and mood."""
 _BEAT_MOODS = {"sleepy": "tired", "exhausted": "tired", "proud": "confident", "nervous": None}
+_TREADS = {"quietly": "sneaky", "softly": "sneaky", "heavily": "tired", "weakly": "tired"}
 _START = "origin|start(?: point)?|begin|beginning|original|initial|where .*"
 _AWAY = "away|off|flee"
 _CURVED = "circles?|circular|semicircle|curve|arc|turn|loop|lap|bend"
@@ -99,6 +100,10 @@ def _stride(plan: Blocking, gait: str) -> float:
 
 def _gait_manner(clause: Clause, gait: str, speed: float | None, mood: str | None) -> dict[str, Any]:
     stated, span = clause.number("mps"), VERBS[gait].args["speed"]
+    if clause.seconds and (metres := length_m(replace(clause))):
+        stated = metres / clause.seconds
+    if clause.how_much in _TREADS:
+        mood, clause.how_much = mood or _TREADS[clause.how_much], ""
     if stated is not None:
         speed = limited(clause, stated, gait, "speed")
     elif clause.pace != 1:
@@ -109,14 +114,19 @@ def _gait_manner(clause: Clause, gait: str, speed: float | None, mood: str | Non
 
 def _distance(clause: Clause, plan: Blocking, gait: str, speed: float | None) -> float | None:
     stride = _stride(plan, gait)
+    is_short = clause.take_smallness()
     if steps := clause.take(rf"{NUMBER}(?: of)?((?: [a-z]+){{0,2}}?) (?:step|pace|stride|sidestep)"):
         clause.text += steps[2]
-        return float(steps[1]) * stride * (0.6 if clause.drop(SMALL) else 1.3 if clause.drop(LARGE) else 1)
+        return (
+            float(steps[1])
+            * stride
+            * (0.6 if clause.drop(SMALL) or is_short else 1.3 if clause.drop(LARGE) else 1)
+        )
     if (metres := length_m(clause)) is not None:
         return metres
     if clause.seconds:
         return clause.seconds * (speed or USUAL_MS[gait])
-    if clause.has("step|sidestep") or clause.amount == 0.5:
+    if clause.has("step|sidestep") or is_short:
         return stride
     counted = clause.take(f"^(?:walk|step|go|take|run) {NUMBER}(?= forward| back| left| right| to| more|$)")
     return float(counted[1]) * stride if counted else None

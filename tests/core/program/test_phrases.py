@@ -41,6 +41,22 @@ def done(text):
         ("turns left, then right", [("turn", {"deg": 90}), ("turn", {"deg": -90})]),
         ("walks 2 m and comes back", [("walk", {"distance": 2}), ("walk_to", {"target": (0, 0)})]),
         ("smiles faintly without waving", [("express", {"keys": {"smile": 0.5}})]),
+        ("doesn't move", [("idle", {})]),
+        ("gives a thumbs up", [("gesture", {"name": "thumbs_up"})]),
+        ("shakes his head no", [("gesture", {"name": "shake_head"})]),
+        ("waves for 3 seconds", [("gesture", {"name": "wave", "times": 6})]),
+        ("waves with his left, then the other", [("gesture", {"name": "wave", "side": s}) for s in "LR"]),
+        ("looks down sadly", [("look_at", {"target": (0, -1.5, 0.36)})]),
+        ("a little girl walks quietly", [("walk", {"distance": 2, "mood": "sneaky"})]),
+        ("walks 3 m in 2 seconds", [("walk", {"distance": 3, "speed": 1.5})]),
+        ("walks 1/2 m", [("walk", {"distance": 0.5})]),
+        ("turns -90 degrees", [("turn", {"deg": -90})]),
+        ("does a 360", [("turn", {"deg": 180})] * 2),
+        ("jumps for 5 seconds", [("jump", {"height": 0.25})] * 4),
+        ("sits for 3 seconds and gets up", [("sit", {})]),
+        ("before turning left she bows", [("gesture", {"name": "bow"}), ("turn", {"deg": 90})]),
+        ("turns left, but before that bows", [("gesture", {"name": "bow"}), ("turn", {"deg": 90})]),
+        ("winks with her right eye", [("express", {"keys": {"eyeBlinkRight": 1}})]),
         ("makes a fist with the left hand", [("hand", {"side": "L", "shape": "fist"})]),
     ],
 )
@@ -64,6 +80,11 @@ def test_sentences(text, steps):
             "raises the right hand to chest height",
             [{"arm.R": {"upper": "down", "forearm": "forward_up"}}],
         ),
+        ("lifts the left arm a bit", [{"arm.L": {"dir": "down_forward", "elbow": "straight"}}]),
+        (
+            "raises one arm, then the other",
+            [{arm: {"dir": "up", "elbow": "straight"}} for arm in ("arm.R", "arm.L")],
+        ),
         ("turns his head left, then right", [{"head": {"turn": "left"}}, {"head": {"turn": "right"}}]),
     ],
 )
@@ -73,7 +94,11 @@ def test_poses_part_by_part(text, poses):
 
 
 @pytest.mark.parametrize(
-    "text", ["waves while walking", "walks in waving", "walks, waving", "while walking, she waves"]
+    "text",
+    [
+        *("waves while walking", "walks in waving", "walks, waving", "while walking, she waves"),
+        *("as he walks he waves", "walks and waves at the same time", "simultaneously waves and walks"),
+    ],
 )
 def test_things_done_at_once(text):
     assert [(step.verb, step.together) for step in parse_sentence(text).steps] == [
@@ -84,6 +109,11 @@ def test_things_done_at_once(text):
 
 def test_two_things_for_the_legs_at_once_are_done_in_turn_and_reported():
     assert "one thing at a time" in parse_sentence("hops while jogging").unsupported[0]
+
+
+def test_gestures_overlap_only_where_they_use_different_parts():
+    assert [step.together for step in parse_sentence("nods while waving").steps] == [False, True]
+    assert "at once" in parse_sentence("waves while clapping").unsupported[0]
 
 
 def test_manner_words():
@@ -103,7 +133,13 @@ def test_manner_words():
         ("paints the fence", "reaches"),
         ("solves an equation", "stands still"),
         ("runs in place", "hops"),
-        ("dont move", "stands still"),
+        ("dont wave", "stands still"),
+        ("crouches slightly", "crouches"),
+        ("quickly sits down", "sits"),
+        ("walks minus 2 m", "walks 2 m"),
+        ("walks 5 km", "50 m"),
+        ("looks behind", "to the left"),
+        ("bends forward 120 degrees", "by 70°"),
         ("walks 0 m", "stands still"),
         ("walks a circle of 900 m", "walks"),
         ("slowly", "stands still"),

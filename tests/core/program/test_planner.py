@@ -3,6 +3,8 @@ import pytest
 from core.program.moods import mixed_style, plan_mood
 from core.program.phrases import parse_sentence
 from core.program.planner import plan, safe_plan
+from core.program.reading import program_to_text
+from tests.rehearsal import facing, passing, pitch, posed
 
 
 def test_the_style_mixes_every_mood_and_the_plan_names_the_strongest():
@@ -55,3 +57,32 @@ def test_the_last_resort_stays_put_in_a_neutral_body(moods):
     program = safe_plan(moods)
     assert {beat.verb for beat in program.beats} <= {"idle", "express"}
     assert program.style == {}
+
+
+def performed(text):
+    first, *rest = program_to_text(plan(parse_sentence(text))).splitlines()
+    return passing(*rest, plan=first)
+
+
+@pytest.mark.parametrize(
+    ("text", "angle"),
+    [("bends forward {}", pitch), ("lowers the head {}", pitch), ("turns the head {} left", facing)],
+)
+def test_slightly_and_deeply_change_how_far_the_body_goes(text, angle):
+    slight, plain, deep = (
+        angle(posed(performed(text.format(word))), "head").max() for word in ("slightly", "", "deeply")
+    )
+    assert 5 < slight < plain - 8 < deep - 16
+
+
+def test_a_sized_pose_gives_way_to_the_next():
+    joints = posed(performed("turns the head 30 degrees left, then turns the head right"))
+    plain = posed(performed("turns the head right"))
+    assert facing(joints, "head").max() == pytest.approx(30, abs=4)
+    assert facing(joints, "head").min() == pytest.approx(facing(plain, "head").min(), abs=3)
+
+
+@pytest.mark.parametrize("text", ["nods 6 times {}", "waves {}", "turns around {}", "tilts the head {}"])
+def test_quickly_and_slowly_change_how_long_it_takes(text):
+    quick, plain, slow = (performed(text.format(word)).seconds for word in ("quickly", "", "slowly"))
+    assert quick < plain < slow

@@ -15,6 +15,8 @@ MAX_ROWS = 20_000
 
 _SENTENCE_END = re.compile(r"(?<=[.!?…])(?<!Mr\.)(?<!Ms\.)(?<!Dr\.)(?<!Mrs\.)\s+")
 _NOT_ACTED = re.compile(r"cont(?:['’]?d|inued|inuing)?\.?|more|[vo]\.?\s?[osc]\.?|then|off", re.IGNORECASE)
+_CHORUS = ("both", "all", "everyone", "everybody", "together")
+_JOINED = re.compile(r" and | ?[&/+] ?", re.IGNORECASE)
 _PRONOUN = re.compile(r"(?:s?he|his|her)\b", re.IGNORECASE)
 
 
@@ -59,13 +61,28 @@ def read_script(source: str | bytes) -> Script:
         raise BadInput("this is not plain text; export the script as Fountain or .txt")
     if text.count("\n") > MAX_ROWS:
         raise BadInput(f"a script is limited to {MAX_ROWS:,} rows")
-    marks = marks_of(text)
+    marks = list(_one_voice_each(marks_of(text)))
     cast = _cast(marks)
     opening = next(index for index, mark in enumerate(marks) if mark.kind == "speech")
     title = next((mark.text for mark in marks if mark.kind == "title"), "")
     setting = " ".join(_full_stop(m.text) for m in marks[:opening] if m.kind in ("heading", "direction"))
     lines, closing = _lines(marks, cast, opening)
     return Script(tuple(cast.values()), tuple(lines), title, setting[:MAX_SITUATION], tuple(closing))
+
+
+def _one_voice_each(marks: list[Mark]) -> Iterator[Mark]:
+    """ "Both" and "Sam & Maya" are no new characters. One of them speaks, and a direction says the rest."""
+    speakers = {mark.who.casefold(): mark.who for mark in marks if mark.kind == "speech"}
+    people = [who for folded, who in speakers.items() if folded not in _CHORUS and not _JOINED.search(who)]
+    for mark in marks:
+        named = _JOINED.split(mark.who)
+        if len(named) > 1 and named[0].casefold() in speakers:
+            voice = named[0]
+        else:
+            voice = people[0] if people and mark.who.casefold() in _CHORUS else mark.who
+        yield replace(mark, who=voice)
+        if voice != mark.who:
+            yield Mark("direction", mark.row, f"That was said together: {mark.who}")
 
 
 def _cast(marks: Iterable[Mark]) -> dict[str, str]:

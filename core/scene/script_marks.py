@@ -34,11 +34,12 @@ _HEADING = re.compile(r"(?:int|ext|est|int\.?/ext|i/e)(?:\.| (?-i:(?=[^a-z]*$)))
 _IGNORED = re.compile(
     r"(?:#|=|//).*|>[^<]*|[-*_ ]{3,}|\d+\.?|\(?(?:MORE|CONTINUED:?)\)?"
     r"|[A-Z ]+ TO:|FADE (?:IN|OUT|TO BLACK)[.:]?"
-    r"|(?i:(?:the )?end\.?|curtain\.?|(?:act|scene) \w+\.?)"
+    r"|(?i:(?:the )?end\.?|curtain\.?|(?:act|scene) \w+\.?|(?:cast|characters|dramatis personae)\s*:.*)"
 )
 _ASIDE = r"\([^()]*\)|\[[^][]*\]|\*[a-z][^*]*\*"
 _NAME = r'(?:[A-Za-z]|[^\x00-\xbf\u2000-\u206f])[^][():：*_!?,;"“\t]{0,79}?'
-_BULLET = r"(?:[-*•>]\s+|\d+[.)]\s+)?"
+_BULLET = r"(?:[-*•>]\s+|\d+[.)]\s+|[\[(]?\d+(?::\d\d){1,2}[\])]?\s+)?"
+"""A list's mark or number, or a transcript's time."""
 _COLON_CUE = re.compile(
     rf"{_BULLET}[*_]*({_NAME})[*_]*\s*((?:(?:{_ASIDE})\s*){{0,3}})[*_]*[:：](?!//|(?<=\d:)\d\d)(?:[*_]+(?=\s|$))?\s*(.*)"
 )
@@ -50,6 +51,7 @@ _SOUNDS_SPOKEN = re.compile(r"[?!]|n['’]t\b|\b(?:i|me|my|we|us|our|you|your|pl
 _PAUSE_IN_A_SPEECH = "  "
 """In Fountain, a row of two blanks does not end a speech."""
 _MOST_NAME_WORDS = 4
+_DASHED_SHARE = 0.6
 _SHORTEST_WRAPPED_ROW, _LONGEST_WRAPPED_ROW = 55, 120
 _LONGEST_TEXT = 5000
 """Rows are no longer joined past this, which is over every limit, so that a huge file is refused quickly."""
@@ -151,7 +153,9 @@ def _plain(rows: Rows, cue: re.Pattern[str], indented: set[int]) -> list[Mark]:
     """`NAME: line`. A line may go on over the next rows."""
     cues = [None if _is_not_speech(row) and row[:2] != "> " else cue.fullmatch(row) for _, row in rows]
     counts = Counter(found[1].casefold() for found in cues if found)
-    cues = [found if found and _is_speaker(found[1], counts, cue is _DASH_CUE) else None for found in cues]
+    # A dash is common in prose, so it makes a cue of a name that speaks once only among rows of such cues.
+    is_dialogue = counts.total() >= max(2, _DASHED_SHARE * sum(bool(row) for _, row in rows))
+    cues = [found if found and _is_speaker(found, counts, is_dialogue) else None for found in cues]
     names = tuple(f"{name} " for name, _ in counts.most_common(2 * MAX_CAST))
     full_row = max(_SHORTEST_WRAPPED_ROW, 0.75 * max((len(row) for _, row in rows), default=0))
     marks: list[Mark] = []
@@ -171,14 +175,16 @@ def _plain(rows: Rows, cue: re.Pattern[str], indented: set[int]) -> list[Mark]:
     return [mark for mark in marks if mark.text or mark.asides]
 
 
-def _is_speaker(name: str, counts: Counter[str], needs_proof: bool) -> bool:
+def _is_speaker(cue: re.Match[str], counts: Counter[str], is_dialogue: bool) -> bool:
     """A stage direction can hold a colon too: "The sign reads: CLOSED"."""
-    words = name.split()
+    name, words = cue[1], cue[1].split()
     if len(words) > _MOST_NAME_WORDS and not name.isupper():
         return False
     if name.isupper() or counts[name.casefold()] > 1:
         return True
-    return not needs_proof and (len(words) == 1 or not any(map(_is_prose, words[1:])))
+    if cue.re is _DASH_CUE:
+        return is_dialogue and len(words) == 1 and name.istitle() and not cue[3][0].islower()
+    return not any(map(_is_prose, words[1:]))
 
 
 def _is_prose(word: str) -> bool:

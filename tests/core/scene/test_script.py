@@ -144,3 +144,24 @@ def test_a_file_is_named_in_its_error(tmp_path):
     (tmp_path / "empty.txt").write_text("")
     with pytest.raises(BadInput, match=r"empty\.txt: no dialogue"):
         read_script_file(tmp_path / "empty.txt")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Sam - Hello.\nMaya - Hi.",
+        "Sam\tHello.\nMaya\tHi.",
+        "[00:01] Sam: Hello.\n[00:04] Maya: Hi.",
+        "Setting: a kitchen\nCharacters: Sam, Maya\n\nSam: Hello.\nMaya: Hi.",
+    ],
+)
+def test_everyone_who_speaks_is_cast_and_nobody_else(text):
+    assert [(each.who, each.line) for each in read_script(text).lines] == [("Sam", "Hello."), ("Maya", "Hi.")]
+
+
+def test_people_who_speak_together_are_no_new_character():
+    script = read_script("MAYA & SAM: Hello.\nSam: Well?\nMaya: Well.\nBOTH: Bye.")
+    assert script.cast == ("Maya", "Sam")
+    assert [each.line for each in script.lines] == ["Hello.", "Well?", "Well.", "Bye."]
+    assert script.closing == ("That was said together: BOTH",)
+    assert read_script("Mom and Dad: Hello.\nMom and Dad: Bye.").cast == ("Mom and Dad",)

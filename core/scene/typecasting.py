@@ -1,14 +1,17 @@
 """Choosing a look for someone whose director named none."""
 
 import re
+import tomllib
+import unicodedata
 from collections.abc import Sequence
+from importlib import resources
 
 from core.body.look import DEFAULT_LOOK, Look, find_look, looks
 
 CHILD_YEARS, ADULT_YEARS, OLD_YEARS = range(18), range(18, 60), range(60, 200)
 STANDING_LOOKS = (DEFAULT_LOOK, "maya")
 
-# Only words that say so outright: a first name tells nothing for sure.
+# A first name is only a guess, so these words, which say it outright, come before it.
 _WOMAN = re.compile(
     r"\b(mrs|ms|miss|lady|woman|girl|mother|mum|mom|aunt|queen|granny|grand(ma|mother))\b", re.I
 )
@@ -24,10 +27,19 @@ def look_asked(name: str, look: str | None) -> Look | None:
     return find_look(look) if look else looks().get("_".join(name.lower().split()))
 
 
+def _by_first_name(name: str) -> int:
+    """1 for a name that mostly women have, −1 for one that mostly men have, and 0 for any other."""
+    names = tomllib.loads(resources.files("core.scene").joinpath("first_names.toml").read_text("utf-8"))
+    plain = unicodedata.normalize("NFKD", name.casefold()).encode("ascii", "ignore").decode()
+    women, men = names["women"].split(), names["men"].split()
+    guesses = ((word in women) - (word in men) for word in re.findall("[a-z]+", plain))
+    return next(filter(None, guesses), 0)
+
+
 def look_unlike(worn: Sequence[Look], name: str, said: str) -> Look:
     """A look that few or none have, as near as can be to what the name and the words about them say."""
     womanly = len(_WOMAN.findall(name)) - len(_MAN.findall(name))
-    womanly = womanly or len(_SHE.findall(said)) - len(_HE.findall(said))
+    womanly = womanly or len(_SHE.findall(said)) - len(_HE.findall(said)) or _by_first_name(name)
     years = OLD_YEARS if _OLD.search(name) else CHILD_YEARS if _YOUNG.search(name) else ADULT_YEARS
 
     def is_woman(look: Look) -> bool:

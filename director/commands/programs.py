@@ -114,11 +114,15 @@ def animate(
     else:
         # Only the program goes to stdout, so that it can be saved or piped.
         say(program_to_text(take.program).rstrip())
-        tell(report_text(f"{take.sentence.english} (by {take.program_by})", take.report))
+        if take.sentence.steps:
+            tell(report_text(f"{take.sentence.english} (by {take.program_by})", take.report))
         for file in files:
             tell(f"Wrote {file}")
     for each in take.sentence.unsupported:
         tell(f"NOT DONE: {each}")
+    if not take.sentence.steps:
+        tell('Nothing in the sentence could be done, so the figure only stands. Try "walks 2 m, then waves".')
+        return CHECK_FAILED
     return _status(take.report)
 
 

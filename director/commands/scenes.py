@@ -41,6 +41,7 @@ def new(
     from core.production import Production
     from core.scene.cast import Casting, with_script_cast
     from core.scene.script import read_script_file
+    from core.scene.typecasting import look_asked
     from director.commands.views import cast_text, scene_json
 
     written = read_script_file(script) if script else None
@@ -64,6 +65,8 @@ def new(
         lines, name = production.scene.script_left, shlex.quote(str(scene))
         say(f"Made {scene}" + (f", with a script of {lines} moves." if lines else "."))
         say(cast_text(production.scene.cast))
+        if any(look_asked(each.name, each.look) is None for each in castings):
+            say("To choose a look yourself, write --cast NAME=LOOK; `director looks` lists them.")
         say(f"`director {name}` directs it, and `director run {name}` runs it unattended.")
 
 

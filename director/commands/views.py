@@ -61,9 +61,8 @@ def scene_json(production: Production, *, takes: bool = False, last: int | None 
 
 def animation_json(take: Take) -> dict[str, Any]:
     move = take.to_json({take.who: ""})
-    return {
-        name: move[name] for name in ("sentence", "program", "program_by", "report", "unsupported", "moods")
-    }
+    shown = ("sentence", "program", "program_by", "report", "unsupported", "moods")
+    return {"ok": take.report.ok and bool(take.sentence.steps), **{name: move[name] for name in shown}}
 
 
 def _steering(persona: str | None, dose: float) -> str:

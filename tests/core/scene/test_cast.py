@@ -46,6 +46,13 @@ def test_what_is_said_of_someone_guides_their_look():
     assert (lou.look.age_years > 60, woman.look.name, jo.look != kit.look) == (True, "old_woman", True)
 
 
+def test_a_common_first_name_guides_the_look_unless_more_is_said():
+    people = cast("Ana", "María José", "Dr. Omar", "Tom", "Mr Rose")
+    assert [each.look.proportions.gender > 0.5 for each in people] == [True, True, False, False, False]
+    (maria,) = cast_people([Casting("Maria", about="He drives the bus.")], SMALL)
+    assert maria.look.proportions.gender < 0.5
+
+
 def test_a_persona_takes_its_own_dose_unless_given_one():
     usual, given, zero = cast("A:Upbeat", "B:upbeat@1.2", "C:upbeat@0")
     assert (usual.persona, given.dose, zero.dose) == ("upbeat", 1.2, 0)

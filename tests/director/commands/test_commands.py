@@ -177,6 +177,20 @@ def test_animate_plans_a_sentence_and_owns_up_to_what_it_cannot_do(director):
     assert read_program(director("animate", "nods", "--planner").out).beats[0].args["name"] == "nod"
 
 
+def test_animate_fails_when_it_can_do_nothing_of_the_sentence(director):
+    ran = director("animate", "solves an equation", "--planner", "--json")
+    assert (ran.status, ran.json["ok"], len(ran.json["unsupported"])) == (1, False, 1)
+    assert "passes" not in director("animate", "solves an equation", "--planner").err
+    for text in ("stands still", "swims"):
+        ran = director("animate", text, "--planner", "--json")
+        assert (ran.status, ran.json["ok"]) == (0, True)
+
+
+def test_new_says_how_to_choose_a_look_only_when_it_chose_one(director):
+    assert "NAME=LOOK" in director("new", "a.scene", "--situation", "Rain", "--cast", "Ana").out
+    assert "NAME=LOOK" not in director("new", "b.scene", "--situation", "Rain", "--cast", "Sam").out
+
+
 def test_a_program_that_fails_a_check_exports_with_a_warning(director):
     ran = director("export", write("b.txt", DRAGS_A_FOOT), "-o", "b.glb", "--json")
     assert (ran.status, "foot_slide" in ran.err, ran.json["files"]) == (0, True, ["b.glb"])

@@ -9,10 +9,10 @@ import numpy as np
 from core.body.skeleton import INDEX, NECK, SIGN, SPINE, Array, descendants
 from core.motion import trunk
 from core.motion.arms import move_arms
-from core.motion.clip import Clip
+from core.motion.clip import Clip, Posed
 from core.motion.curves import TICKS_PER_S
 from core.motion.face import make_face
-from core.motion.feet import place_foot
+from core.motion.feet import Foot, place_foot
 from core.motion.fingers import shape_fingers
 from core.motion.gaze import Gaze
 from core.motion.incoming import Incoming
@@ -138,21 +138,12 @@ class _Actor:
         gaze = Gaze(sheet, ticks, None if partner is None else self.presence.to_own(partner), pose.posed())
         gaze.turn_head_and_chest(carriage)
         trunk.move_head(carriage, sheet, ticks)
-        knees_out = carriage.knees_out
-        for _ in range(SETTLINGS):
-            trunk.set_trunk(pose, carriage)
-            incoming.blend_bones(pose, ticks, TRUNK_BONES)
-            trunk.rest_on_floor(pose, carriage.seated)
-            incoming.blend_pelvis(pose, ticks)
-            lower_pelvis(pose, sheet, feet, carriage.walking, carriage.seated)
-            for side in SIGN:
-                solve_leg(pose, side, feet[side], knees_out)
-            posed = pose.posed()
-            snap = knee_snap(pose, posed, sheet, carriage.walking)
-            carriage.shift[:, 2] -= snap
-            if not trunk.unfold(pose, posed, carriage, sheet) and not snap.any():
-                break
+        posed, knees_out = self._settle(pose, carriage, feet, ticks), carriage.knees_out
 
+        # A leg that a pose lifts goes first, so that the arms keep out of its way.
+        if legs := [key for key in sheet.keys if key.ctrl.startswith("foot_")]:
+            Keyer(legs, pose, sheet, feet, knees_out).apply()
+            posed = pose.posed()
         move_arms(pose, posed, sheet, carriage, incoming, ticks)
         curl = np.maximum(carriage.style["finger_curl"], RUNNING_CURL * carriage.running)
         shape_fingers(pose, sheet, ticks, curl, carriage.seated)
@@ -161,8 +152,27 @@ class _Actor:
         pose.face = make_face(sheet, carriage.style, ticks, gaze.turn_eyes(pose, posed))
         incoming.blend_face(pose, ticks)
 
-        Keyer(pose, sheet, feet, knees_out).apply()
+        keys = [*(key for key in sheet.keys if key not in legs), *sheet.program.keys]
+        Keyer(keys, pose, sheet, feet, knees_out).apply()
         return pose.clip(sheet.fps, self.presence)
+
+    def _settle(self, pose: Pose, carriage: trunk.Carriage, feet: dict[str, Foot], ticks: Array) -> Posed:
+        """Set the trunk and solve the legs, again if the one has run into the other."""
+        sheet, incoming = self.sheet, self.incoming
+        for _ in range(SETTLINGS):
+            trunk.set_trunk(pose, carriage)
+            incoming.blend_bones(pose, ticks, TRUNK_BONES)
+            trunk.rest_on_floor(pose, carriage.seated)
+            incoming.blend_pelvis(pose, ticks)
+            lower_pelvis(pose, sheet, feet, carriage.walking, carriage.seated)
+            for side in SIGN:
+                solve_leg(pose, side, feet[side], carriage.knees_out)
+            posed = pose.posed()
+            snap = knee_snap(pose, posed, sheet, carriage.walking)
+            carriage.shift[:, 2] -= snap
+            if not trunk.unfold(pose, posed, carriage, sheet) and not snap.any():
+                break
+        return posed
 
     def after(self, clip: Clip, ticks: Array) -> Presence:
         sheet, (x, y, heading) = self.sheet, clip.path[-1].tolist()

@@ -72,10 +72,12 @@ def _track(keys: Sequence[Key], count: int) -> Track:
 class Keyer:
     """Applies keys from the pelvis outward, and notes what each pin asks for as the key gave it."""
 
-    def __init__(self, pose: Pose, sheet: Sheet, feet: dict[str, Foot], knees_out: Array) -> None:
+    def __init__(
+        self, keys: Sequence[Key], pose: Pose, sheet: Sheet, feet: dict[str, Foot], knees_out: Array
+    ) -> None:
         self.pose, self.sheet, self.feet, self.knees_out = pose, sheet, feet, knees_out
         grouped: dict[tuple[str, str], list[Key]] = defaultdict(list)
-        for key in (*sheet.keys, *sheet.program.keys):
+        for key in keys:
             grouped[key.ctrl, key.ch].append(key)
         self.tracks = {name: _track(keys, len(pose.path)) for name, keys in grouped.items()}
 
@@ -178,12 +180,13 @@ class Keyer:
             ankle, turn = ankle + apply(turn, lever - apply(roll, lever)), turn @ roll
             toes = toes + np.maximum(pitch, 0)
             self._pin(track, "pin_turn", f"path>{bone}", about_z(-self.pose.path[:, 2]) @ turn)
-        solve_leg(self.pose, side, Foot(ankle, turn, toes), self.knees_out)
+        self.feet[side] = Foot(ankle, turn, toes)
+        solve_leg(self.pose, side, self.feet[side], self.knees_out)
         if (f"thigh_ik_target.{side}", "loc") in self.tracks:
             posed, thigh = self.pose.posed(), f"upperleg01.{side}"
             places = posed.place(thigh), ankle, posed.place(f"lowerleg01.{side}")
             hinge = self._hinge(f"thigh_ik_target.{side}", *places, posed.turn(thigh) @ X, way=1)
-            solve_leg(self.pose, side, Foot(ankle, turn, toes), hinge=hinge)
+            solve_leg(self.pose, side, self.feet[side], hinge=hinge)
 
     def _arm(self, side: str) -> None:
         hand, pole = f"hand_ik.{side}", f"upper_arm_ik_target.{side}"

@@ -15,6 +15,7 @@ from core.motion.arm_words import from_words
 from core.motion.expressions import face_of
 from core.motion.fingers import hand_shape
 from core.motion.footwork import OTHER
+from core.motion.lifted_legs import lift_legs
 from core.motion.sheet import PELVIS, SHIFT, SPINE, TRUNK_COLUMNS
 from grammars.vocabulary import FACE_KEYS, FINGERS
 
@@ -103,6 +104,10 @@ class StanceReader:
         stance = Stance(posture=self.words.get("posture"))
         self._read_words(stance)
         self._read_controls(stance)
+        if stance.others:
+            goal = np.zeros(TRUNK_COLUMNS)
+            stance.others, goal[SHIFT] = lift_legs(self.body, stance.others)
+            stance.tracks["trunk"] = stance.tracks.get("trunk", 0) + goal
         # An arm that has not changed keeps the very same aim, which is how a hold is recognised.
         stance.arms = {side: aim and self._aims.setdefault(aim, aim) for side, aim in stance.arms.items()}
         return stance

@@ -44,6 +44,16 @@ def test_dur_lengthens_the_hold():
     assert passing("crouch @0 150").spans[0].end == 150
 
 
+@pytest.mark.parametrize(
+    "controls",
+    ["thigh_fk.L rot 60,0,0; shin_fk.L rot 70,0,0", "thigh_fk.L rot 170,0,0", "shin_fk.L rot 100,0,0"],
+)
+def test_a_pose_lifts_a_leg_without_dragging_it_and_stays_balanced(controls):
+    joints = posed(passing("pose", f" at 20 {controls}"))
+    assert joints.place("foot.L")[:, 2].max() > 0.25
+    assert joints.place("root")[:, 0].min() < -0.08
+
+
 def test_a_pose_can_name_a_posture():
     pelvis = posed(passing("pose", " at 10 posture crouch; arm.R dir forward")).place("root")[:, 2]
     assert pelvis.min() < 0.6

@@ -49,7 +49,11 @@ class Revising(Group):
 
     def offer(self, take: Take) -> None:
         picks = [
-            Pick(name, one_line(self.key(name).ljust(5), "bold $primary") + Content(KEYS[name].about))
+            Pick(
+                name,
+                one_line(self.key(name).ljust(5), "bold $primary") + Content(KEYS[name].about),
+                self.key(name),
+            )
             for name in OFFERED
         ]
         self.ask(Picker(f"Turn {take.turn}, {self.scene.names[take.who]}'s move", picks), self.desk.action_do)

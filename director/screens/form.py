@@ -74,6 +74,11 @@ class Form(Dialog[Values]):
             yield Horizontal(Label(plain(field.label)), self._inputs[name], classes="field")
         yield self._note
 
+    def on_descendant_focus(self) -> None:
+        for each in self._inputs.values():
+            if each.parent:
+                each.parent.set_class(each is self.focused, "-current")
+
     def refuse(self, words: str) -> None:
         self._note.update(plain(f"✗ {words}", "$error"))
         self._note.display = True

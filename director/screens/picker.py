@@ -4,12 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import OptionList, Static
 
 from core.errors import DirectorError
+from director.keys import shown
 from director.screens.dialog import Dialog
 from director.text import plain
 from director.widgets.entry import Entry
@@ -19,6 +21,8 @@ from director.widgets.entry import Entry
 class Pick:
     value: str
     label: Content
+    key: str = ""
+    """Where the picks have keys, pressing one chooses it, and nothing is typed."""
 
 
 class Picker(Dialog[str]):
@@ -43,6 +47,9 @@ class Picker(Dialog[str]):
         self._shown: list[Pick] = []
         self._entry, self._list, self._note = Entry("", placeholder, 80), OptionList(), Static(id="note")
         self._list.can_focus = False
+        self._keyed = {each.key: each.value for each in picks if each.key}
+        self._entry.display = self._entry.can_focus = not self._keyed
+        self.set_class(bool(self._keyed), "-keyed")
 
     def body(self) -> ComposeResult:
         yield from (self._entry, self._list, self._note)
@@ -68,6 +75,11 @@ class Picker(Dialog[str]):
         self._list.highlighted = start if self._shown else None
         self._note.update(plain(note, "$muted"))
         self._list.display, self._note.display = bool(self._shown), not self._shown
+
+    def on_key(self, event: events.Key) -> None:
+        if value := self._keyed.get(shown(event.key)):
+            event.stop()
+            self.dismiss(value)
 
     def action_move(self, by: int) -> None:
         (self._list.action_cursor_down if by > 0 else self._list.action_cursor_up)()

@@ -1,5 +1,6 @@
 """The line under the picture, a rowful at a time, lit as it is spoken."""
 
+from bisect import bisect_left
 from functools import lru_cache
 
 from rich.cells import cell_len, chop_cells
@@ -21,11 +22,24 @@ def cues(speech: Speech, width: int) -> list[Cue]:
     words = [piece for word in harmless(speech.line).split() for piece in chop_cells(word, width)]
     if not words or not speech.words:
         return []
-    rows: list[Cue] = [()]
-    for index, word in enumerate(words):
-        if rows[-1] and cell_len(" ".join([*(text for text, _ in rows[-1]), word])) > width:
+    timed = [
+        (word, speech.words[n * len(speech.words) // len(words)].start_s) for n, word in enumerate(words)
+    ]
+    # The narrowest rows that are no more in number are even, and leave no word by itself at the end.
+    count = len(_wrapped(timed, width))
+    narrowest = bisect_left(range(width + 1), True, key=lambda each: len(_wrapped(timed, each)) <= count)
+    return _wrapped(timed, narrowest)
+
+
+def _wrapped(words: list[tuple[str, float]], width: int) -> list[Cue]:
+    rows: list[Cue] = []
+    used = width
+    for word in words:
+        used += 1 + cell_len(word[0])
+        if used > width:
             rows.append(())
-        rows[-1] += ((word, speech.words[index * len(speech.words) // len(words)].start_s),)
+            used = cell_len(word[0])
+        rows[-1] += (word,)
     return rows
 
 

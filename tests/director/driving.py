@@ -17,7 +17,7 @@ from tests.scripted import ScriptedModels
 
 FULL, SMALL = (120, 40), (80, 24)
 SCENE = Path("cafe.scene")
-PATIENCE_S = float(__import__("os").environ.get("P", 300))
+PATIENCE_S = 300
 """Only a broken test waits this long, or the first build of the bodies."""
 
 

@@ -34,9 +34,7 @@ async def test_a_committed_move_is_rewritten_inserted_before_and_deleted(size):
         await seat.type("Wait.")
         await seat.press("enter")
         assert lines(seat) == [before[0], "Wait.", "Changed.", *before[2:]]
-        await seat.press("down", "enter")
-        await seat.type("delete")
-        await seat.press("enter", "y")
+        await seat.press("down", "enter", "delete", "y")
         assert lines(seat) == [before[0], "Wait.", *before[2:]]
         await seat.press("2", "delete", "y")
         assert lines(seat) == [before[0], "Wait.", before[2]]

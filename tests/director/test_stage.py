@@ -11,9 +11,10 @@ from director.playback.clock import Clock
 from director.playback.film import Film, Framing, Order, Urgency
 from director.playback.reel import Shot
 from director.widgets.half_blocks import cells, segments
+from director.widgets.subtitles import cues
 from render import View
 from tests.director.driving import SMALL, make_scene, seated
-from tests.director.stand_ins import FRAMES, FlatStudio
+from tests.director.stand_ins import FRAMES, FlatStudio, steady_speech
 
 pytestmark = pytest.mark.usefixtures("steady")
 
@@ -122,6 +123,12 @@ def test_a_terminals_answer_says_whether_it_has_pixels():
         b"",
     )
     assert [offers_pixels(each) for each in answers] == [True, True, False, False, False, False]
+
+
+def test_subtitles_keep_every_word_and_share_them_evenly():
+    rows = cues(steady_speech("I did not want to eat the whole cake!"), 32)
+    assert [" ".join(word for word, _ in row) for row in rows] == ["I did not want to", "eat the whole cake!"]
+    assert [len(row[0][0]) for row in cues(steady_speech("漢" * 25), 20)] == [10, 10, 5]
 
 
 def test_the_clock_keeps_time_whatever_is_drawn():

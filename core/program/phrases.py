@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from core.errors import BadInput
-from core.program.blocking import MAX_STEPS, Blocking
+from core.program.blocking import ADULT_HEIGHT_M, MAX_STEPS, Blocking
 from core.program.english import acting, legs, poses, travel
 from core.program.english.clause import Clause
 from core.program.english.splitting import clauses_of
@@ -40,11 +40,11 @@ _THE_OTHER_LIMB = re.compile(
 )
 
 
-def parse_sentence(text: str) -> Sentence:
-    """What a lone figure does for `text`. What can't be done is in the result's `unsupported`."""
+def parse_sentence(text: str, height_m: float = ADULT_HEIGHT_M) -> Sentence:
+    """What a lone figure of that height does for `text`. What can't be done is in the result's `unsupported`."""
     if not text.strip():
         raise BadInput('the sentence is empty; try "waves, then walks 2 m"')
-    plan = Blocking()
+    plan = Blocking(height_m)
     read_into(plan, text)
     return plan.sentence()
 
@@ -61,10 +61,14 @@ def read_into(plan: Blocking, text: str) -> None:
 
 
 def _read_all(plan: Blocking, clauses: list[Clause]) -> None:
-    last, verb = Clause("", ""), ""
+    last, verb, so_far = Clause("", ""), "", list[Clause]()
     for clause in _legs_first(_with_manner_joined(clauses)):
         if _is_denied(clause) or len(plan.steps) > MAX_STEPS:
             continue
+        if clause.left_over == ["repeat"] and so_far:
+            _read_all(plan, so_far * (clause.times or 1))
+            continue
+        so_far.append(replace(clause))
         clause = _completed(plan, clause, last, verb)
         last, earlier = replace(clause), list(plan.steps)
         verb = _verb(clause) + " head" * bool(clause.has("head")) or verb

@@ -16,12 +16,13 @@ from core.motion.clip import Posed
 from core.motion.performance import Performance
 from core.motion.world import LONE, World
 from core.program.phrases import parse_sentence
-from core.program.problems import BadProgram
+from core.program.problems import BadProgram, Problem
 from core.program.reading import read_program_file
 from core.program.schema import Program
 from core.scene.cast import steering
 from core.scene.crew import Cancel, Crew, building, side_by_side
 from core.scene.events import Job, Moods
+from core.scene.file import is_database
 from core.scene.limits import MAX_LINE, MAX_SITUATION, limited
 from core.scene.move import Move
 from core.scene.node import Node
@@ -48,6 +49,8 @@ def perform_file(
     path: Path, look: Look, evaluate: Evaluate | None = None, cancel: Cancel = None
 ) -> Job[tuple[Performance | None, Report]]:
     """A program that can't be read gives no performance, and its errors."""
+    if is_database(path):
+        return None, Report(errors=(Problem("file", "this is a scene; `director show` gives its checks"),))
     try:
         program = read_program_file(path)
     except BadProgram as bad:
@@ -68,10 +71,10 @@ def animate(
     models: Callable[[Profile], ModelSource] = Models,
 ) -> Job[Performed]:
     """The first take of a sentence that passes, or else the first tried. No profile means no model."""
-    sentence = parse_sentence(limited(text, "A sentence", MAX_SITUATION))
+    text = limited(text, "A sentence", MAX_SITUATION)
     move = Move(LONE, None, None, limited(line, "A line", MAX_LINE, may_be_empty=True))
     opening = Node("opening")
-    take = Take(opening.place, move, seed, sentence=sentence, line_by="user")
+    take = Take(opening.place, move, seed, line_by="user")
     if profile is None:
         yield from side_by_side([building([look])], cancel)
     else:
@@ -82,7 +85,9 @@ def animate(
             moods = model.moods(move.line, push, cancel)
         yield Moods(moods)
         take = replace(take, model=profile.speaker, persona=persona, dose=dose, push=push, moods=moods)
-    moment = Moment(opening, World.of_one(build_body(look)), (), FPS)
+    body = build_body(look)
+    take = replace(take, sentence=parse_sentence(text, body.height))
+    moment = Moment(opening, World.of_one(body), (), FPS)
     tried = []
     for each in (*(moment.guided(take) if profile else ()), moment.unguided(take)):
         tried.append(performed := moment.perform(each))

@@ -41,7 +41,7 @@ def sized(clause: Clause, part: str, words: Mapping[str, str]) -> dict[str, Any]
 
 def pose_key(at: int, pose: Mapping[str, Any], earlier: Sequence[PoseKey]) -> PoseKey:
     """Controls add to words, and both last until they are changed, so each kind puts the other at rest."""
-    spec, controls = dict(pose), {}
+    spec, controls = dict(pose), dict[str, Any]()
     for part in (part for part in _CONTROLS if part in pose):
         degrees = pose[part].get("degrees")
         if degrees and any(part in key.spec for key in earlier):

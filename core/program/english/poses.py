@@ -17,6 +17,7 @@ Spec = dict[str, Any]
 
 _ARM = "arms?|hands?|fists?|palms?|forearms?|elbows?"
 _MOVE = "raise|lift|hold|put|place|rest|bring|extend|stretch|spread|move|swing|throw|keep|lay|press|take"
+_TO_AND_FRO = "side to side|to fro"
 _LANDMARKS = {
     "back_of_head": "back of head|behind head|neck",
     "forehead": "forehead|brow|temple",
@@ -123,19 +124,30 @@ def _head(clause: Clause) -> list[Spec]:
         return [{"shoulders": "up"}]
     if clause.has(_ARM) or not clause.take("head|chin"):
         return []
+    phrase = "tilt" if clause.has("tilt|cock|lean|bend|tip") else "turn"
+    if clause.take("up down"):
+        clause.drop(f"tilt|tip|bob|{_MOVE}")
+        return _both_ways(clause, "head", "pitch", ("up", "down"))
+    if clause.take(_TO_AND_FRO):
+        clause.drop(f"tilt|cock|lean|bend|tip|turn|rotate|{_MOVE}")
+        return _both_ways(clause, "head", phrase, ("left", "right"))
     way = {1: "left", -1: "right"}.get(clause.take_way())
     if clause.drop("lower|drop|bow|hang|down|forward"):
         words = {"pitch": "down"}
     elif clause.drop("raise|lift|up|back|backward|high"):
         words = {"pitch": "up"}
-    elif clause.has("tilt|cock|lean|bend|tip"):
-        words = {"tilt": way or "left"}
-    elif way or clause.has("turn|rotate"):
-        words = {"turn": way or "left"}
+    elif way or phrase == "tilt" or clause.has("turn|rotate"):
+        words = {phrase: way or "left"}
     else:
         return []
     clause.drop(f"tilt|cock|lean|bend|tip|turn|rotate|(?:1 )?side|sideways|{_MOVE}")
     return [{"head": sized(clause, "head", words)}]
+
+
+def _both_ways(clause: Clause, part: str, phrase: str, words: tuple[str, str]) -> list[Spec]:
+    clause.times = clause.times or 2
+    first = sized(replace(clause), part, {phrase: words[0]})
+    return [{part: first}, {part: sized(clause, part, {phrase: words[1]})}]
 
 
 def _touch(clause: Clause) -> list[Spec]:
@@ -230,6 +242,10 @@ def _trunk(clause: Clause) -> list[Spec]:
     is_twist = clause.take("twist") or (has_trunk and clause.take("turn|rotate"))
     if not is_twist and not clause.take("bend|lean|stoop|tilt|arch"):
         return []
+    if not is_twist and clause.take("to fro"):
+        return _both_ways(clause, "trunk", "bend", ("forward", "back"))
+    if clause.take(_TO_AND_FRO):
+        return _both_ways(clause, "trunk", "twist" if is_twist else "side", ("left", "right"))
     way = {1: "left", -1: "right"}.get(clause.take_way()) or (
         "left" if clause.drop("side|sideways") else None
     )

@@ -26,6 +26,8 @@ _REWRITES = (
         r"\1 hand",
     ),
     (r"\b((?:look|glanc|point)\w* behind) (?:him|them|her(?! \w))\b", r"\1"),
+    (r"\b(?:instead of|rather than)\b", "without"),
+    (r"\b(?:never|can['’]?t|cannot|(?:do|wo)\w*n['’]?t) stops? (?=\w+ing\b)", "keeps "),
     (r"\blittle (?=girl|boy|child|kid|old)", ""),
     (r"(?<![^\s(])[-−](?=\d)(?<!\d [-−])", "minus "),
     (r"\b1/2\b|½", "0.5"),

@@ -156,9 +156,6 @@ class Production:
     def draft(self, take: Take, kind: DraftKind) -> str | None:
         return self._store.draft(take.id, kind)
 
-    def thumbnail(self, take: Take) -> bytes | None:
-        return self._store.thumbnail(take.id)
-
     # Jobs ---------------------------------------------------------------------------------------------------
 
     def _directing(self, cancel: Cancel) -> Directing:
@@ -302,6 +299,3 @@ class Production:
     def save_draft(self, take: Take, kind: DraftKind, text: str | None) -> None:
         """Keep what was typed and not yet applied. None, or applying the edit, clears it."""
         self._store.put_draft(take.id, kind, text)
-
-    def save_thumbnail(self, take: Take, png: bytes) -> None:
-        self._store.put_thumbnail(take.id, png)

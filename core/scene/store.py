@@ -204,11 +204,3 @@ class Store:
             self.file.write("REPLACE INTO drafts VALUES (?, ?, ?)", take, kind, json.dumps(text))
         elif self.draft(take, kind) is not None:
             self.file.write("DELETE FROM drafts WHERE take = ? AND kind = ?", take, kind)
-
-    @_reads
-    def thumbnail(self, take: int) -> bytes | None:
-        rows = self.file.rows("SELECT CAST(png AS BLOB) FROM thumbnails WHERE take = ?", take)
-        return rows[0][0] if rows else None
-
-    def put_thumbnail(self, take: int, png: bytes) -> None:
-        self.file.write("REPLACE INTO thumbnails VALUES (?, ?)", take, png)

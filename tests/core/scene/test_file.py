@@ -32,7 +32,6 @@ def test_everything_is_there_after_reopening_and_nothing_lies_beside_it(path):
         move(production)
         take = finish(production.propose())
         production.save_draft(take, "program", "walk distance=")
-        production.save_thumbnail(take, b"\x89PNG")
         scene, takes, clip = (
             production.scene,
             production.takes(),
@@ -42,7 +41,6 @@ def test_everything_is_there_after_reopening_and_nothing_lies_beside_it(path):
     with reopen(path) as production:
         assert (production.scene, production.takes()) == (scene, takes)
         assert production.draft(take, "program") == "walk distance="
-        assert production.thumbnail(take) == b"\x89PNG"
         assert np.array_equal(production.performance(take).clips[take.who].rotations, clip.rotations)
 
 

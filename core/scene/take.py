@@ -86,7 +86,8 @@ class Take:
 
     def actions_text(self, names: Mapping[str, str]) -> str:
         """The actions as a director would type them."""
-        return ", then ".join(action.english(names) for action in self.move.actions)
+        said = [action.english(names) for action in self.move.actions]
+        return ", then ".join([*(each.removesuffix(".") for each in said[:-1]), *said[-1:]])
 
     @property
     def reasons(self) -> tuple[str, ...]:

@@ -85,12 +85,25 @@ def _routed(arguments: list[str]) -> list[str]:
     if first is None:
         return arguments if {"-h", "--help", "--version"} & set(arguments) else ["desk", *arguments]
     word = arguments[first]
+    if word == "new":
+        return _cast_spread([*arguments[first:], *arguments[:first]])
     if word in names:
         return [*arguments[first:], *arguments[:first]]
     if word.isalpha() and not os.path.lexists(word) and not Path(f"{word}.scene").is_file():
         hint = f"did you mean {close!r}?" if (close := nearest(word, names)) else "see `director --help`."
         raise BadInput(f"{word[:60]!r} is neither a command nor a scene file; {hint}")
     return ["desk", *arguments]
+
+
+def _cast_spread(arguments: list[str]) -> list[str]:
+    """`--cast Sam Maya` as two options. Only once SCENE has come, or it would be taken for a name."""
+    if "--cast" not in arguments or arguments[1].startswith("-"):
+        return arguments
+    spread: list[str] = []
+    for word in arguments:
+        is_another = spread[-2:-1] == ["--cast"] and not word.startswith("-")
+        spread += ["--cast", word] if is_another else [word]
+    return spread
 
 
 def _explained(error: Exception) -> DirectorError:

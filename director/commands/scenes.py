@@ -48,6 +48,8 @@ def new(
     if not written and not (situation and cast):
         raise BadInput("A new scene needs --situation TEXT and at least one --cast NAME, or a --script FILE.")
     castings = with_script_cast([Casting.parse(each) for each in cast or ()], written.cast if written else ())
+    for name in (each.name for each in castings if "," in each.name):
+        tell(f"warning: {name[:60]!r} is one character. For several, write --cast Sam --cast Maya.")
     with Production.create(
         scene,
         situation,

@@ -186,6 +186,25 @@ def test_animate_fails_when_it_can_do_nothing_of_the_sentence(director):
         assert (ran.status, ran.json["ok"]) == (0, True)
 
 
+def test_new_takes_several_names_after_one_cast_and_warns_of_a_comma(director):
+    ran = director("new", "a.scene", "--cast", "Sam:upbeat", "Jo", "Al,Bo", "--situation", "Rain", "--json")
+    assert [each["name"] for each in ran.json["cast"]] == ["Sam", "Jo", "Al,Bo"]
+    assert "'Al,Bo' is one character" in ran.err
+    assert len(director("new", "--cast", "Sam", "b.scene", "--situation", "Rain", "--json").json["cast"]) == 1
+
+
+def test_animate_plans_for_the_body_that_was_chosen(director):
+    ran = director("animate", "reaches up, then looks ahead", "--planner", "--look", "child", "--json")
+    reach, look = (beat["args"]["target"] for beat in ran.json["program"]["beats"])
+    assert (ran.status, reach[2] < 1.5, look[2] < 1.27) == (0, True, True)
+
+
+def test_check_knows_a_scene_from_a_program(director):
+    make_scene(Path("s.scene")).close()
+    ran = director("check", "s.scene")
+    assert (ran.status, "this is a scene" in ran.err) == (2, True)
+
+
 def test_new_says_how_to_choose_a_look_only_when_it_chose_one(director):
     assert "NAME=LOOK" in director("new", "a.scene", "--situation", "Rain", "--cast", "Ana").out
     assert "NAME=LOOK" not in director("new", "b.scene", "--situation", "Rain", "--cast", "Sam").out

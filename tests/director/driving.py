@@ -12,6 +12,7 @@ from core import Casting, Production, finish
 from director.app import DirectorApp
 from director.screens.desk import Desk
 from director.screens.editor import Editor
+from director.screens.theatre import Theatre
 from director.widgets.take_list import TakeList
 from tests.scripted import ScriptedModels
 
@@ -121,7 +122,7 @@ class Seat:
 
     async def freeze(self, frame=30):
         """Stop every stage in view at one frame, and wait for its pictures."""
-        stages = getattr(self.app.screen, "stages", ())
+        stages = next((each.stages for each in self.app.screen_stack[::-1] if isinstance(each, Theatre)), ())
         for stage in stages:
             stage.clock.seek(frame)
             stage.wake()

@@ -143,7 +143,8 @@ class Store:
 
     @_reads
     def take(self, number: int) -> Take:
-        rows = self.file.rows(f"{_TAKES} LEFT JOIN statuses ON take = id WHERE id = ?", number)
+        # As text, since SQLite can't be handed a number past 64 bits.
+        rows = self.file.rows(f"{_TAKES} LEFT JOIN statuses ON take = id WHERE id = ?", str(number))
         if not rows:
             raise BadInput(f"This scene has no take {number}.")
         return self._take(*rows[0])

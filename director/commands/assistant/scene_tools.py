@@ -5,10 +5,11 @@ from typing import Any
 
 from mcp.server.mcpserver import Context
 
+from core.body.look import find_look
 from core.errors import BadInput
 from core.production import Production
 from core.program.reading import program_to_text
-from core.scene.cast import Casting, parse_steering
+from core.scene.cast import Casting, described, free_name, parse_steering
 from core.scene.events import Job
 from core.scene.script import read_script_file
 from core.scene.take import Take
@@ -73,9 +74,8 @@ class SceneTools:
     def show(self, scene: str, takes: bool = False, last_turns: int | None = None) -> Json:
         """A scene's record, its branches and what is to be done next; with `takes`, every attempt."""
         with self._workspace.reading(scene) as production:
-            return scene_json(
-                production, takes=takes, last=None if last_turns is None else max(last_turns, 0)
-            )
+            last = None if last_turns is None else min(max(last_turns, 0), production.scene.committed)
+            return scene_json(production, takes=takes, last=last)
 
     def run(self, scene: str, context: Context, turns: int | None = None) -> Json:
         """Direct unattended: by default one turn, or the rest of the script. Returns the new turns."""
@@ -181,6 +181,14 @@ class SceneTools:
         """Change any of `persona` (PERSONA[@DOSE] or "none"), `look`, the line `about` them, and `name`."""
 
         def change(production: Production) -> None:
+            # Whatever could be refused later is tried first, so that a refusal changes nothing.
+            was = production.scene.character(who)
+            if look is not None:
+                find_look(look)
+            if about is not None:
+                described(was, about)
+            if name is not None:
+                free_name(name, (other for each, other in production.scene.names.items() if each != was.id))
             if persona is not None:
                 production.steer(who, *parse_steering(persona))
             if look is not None:

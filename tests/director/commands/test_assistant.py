@@ -106,3 +106,15 @@ async def test_it_touches_nothing_outside_its_folder(tmp_path):
                     await call(tool, **arguments)
         assert (await call("new", scene=str(served / "s.scene"), **new))["situation"] == "A café."
     assert listing(private) == ["script.txt"]
+
+
+async def test_a_refused_change_of_character_changes_nothing(tmp_path):
+    async with assistant(tmp_path) as (_, call):
+        scene = {"scene": "s.scene"}
+        cast = (await call("new", **scene, situation="Rain.", cast=["Sam", "Maya"]))["cast"]
+        for bad in ({"look": "nobody"}, {"name": "maya"}, {"about": "x" * 501}):
+            with pytest.raises(Refused):
+                await call("change_character", **scene, who="Sam", persona="L1N1+", **bad)
+        assert (await call("show", **scene, last_turns=10**30))["cast"] == cast
+        with pytest.raises(Refused, match="no take"):
+            await call("revive", **scene, take=10**30)

@@ -144,11 +144,11 @@ def playback(terminal: Terminal) -> tuple[float, float]:
 
 
 def preview(terminal: Terminal) -> float:
-    """From the last key of an edit to its new scores, the pause in typing included."""
+    """From the last key of an edit that drags a foot to its failing scores, the pause in typing included."""
     terminal.press(b"e")
     terminal.rest()
-    terminal.press(b"gesture name=nod")
-    seconds = terminal.until("▏(\x1b.[0-9;]+m)*nod".encode())
+    terminal.press(b"key foot_ik.L loc 24 0.3,0,0 add")
+    seconds = terminal.until(rb"\d failed")
     terminal.press(b"\x12\x1b")
     terminal.rest()
     return seconds

@@ -127,9 +127,12 @@ class DirectorApp(App[Exception]):
             session = await asyncio.to_thread(self._begin_session, wish, read_only)
         except (DirectorError, OSError) as error:
             self._refuse(wish, error)
-            return
+        else:
+            await self._sit_down(session)
         finally:
             self.is_opening = False
+
+    async def _sit_down(self, session: "Session") -> None:
         while len(self.screen_stack) > 1:
             await self.pop_screen()
         self._end_session()

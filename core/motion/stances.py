@@ -45,6 +45,8 @@ OFFERED_ARM = Angles(forward=32, out=0, elbow=14)
 """An arm that the other hand is to hold comes forward to meet it."""
 FIST_UNDER_CHIN_M = np.array([0, -0.018, -0.035])
 """The curled fingers meet the chin, so the palm is below it."""
+SHARED_APART_M = {"back_of_head": 0.06, "head_top": 0.05, "chest": 0.07, "belly": 0.095}
+"""How far to each side two palms on one landmark go, where their fingers point at each other."""
 PLACING = ("dir", "upper", "forearm", "elbow", "level")
 ARM_CONTROLS = ("upper_arm_fk", "forearm_fk", "hand_fk")
 
@@ -150,7 +152,7 @@ class StanceReader:
             upper = arm.get("upper", EASY_UPPER_ARM.get(name.partition(".")[0]))
             spot, place = body.spots[name], body.spots[name].place
             if self.words.get(f"arm.{OTHER[side]}", {}).get("hand") == arm["hand"] and not place[0]:
-                place = place + SIGN[side] * 0.024 * body.scale * X  # Two palms share a landmark.
+                place = place + SIGN[side] * SHARED_APART_M.get(name, 0.024) * body.scale * X
             if name == "chin" and arm.get("shape") == "fist":
                 place = place + FIST_UNDER_CHIN_M * body.scale
             return Touch(spot.bone, tuple(place), tuple(spot.normal), arm.get("fingers"), upper)

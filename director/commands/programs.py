@@ -146,7 +146,7 @@ def export(
     if as_json:
         print_json({"files": files, "seconds": round(seconds, 3), "warnings": list(footage.warnings)})
     else:
-        say(f"Wrote {', '.join(files)} ({seconds:.1f} s).")
+        say(f"Wrote {', '.join(files)} ({seconds:.1f} s of motion).")
 
 
 def _export(footage: "Footage", output: Path) -> list[str]:

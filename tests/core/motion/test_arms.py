@@ -39,6 +39,12 @@ def test_a_palm_lands_on_its_landmark(landmark, look):
     )
 
 
+@pytest.mark.parametrize("look", ["sam", "maya"])
+@pytest.mark.parametrize("landmark", ["back_of_head", "head_top", "face", "chest"])
+def test_two_palms_share_a_landmark(landmark, look):
+    assert not passing("pose", f" at 20 arm.L hand {landmark}; arm.R hand {landmark}", look=look).warnings
+
+
 def test_a_landmark_out_of_reach_is_reported():
     assert "from its landmark" in passing("pose", " at 20 arm.L hand hip.R", look="woman").warnings[0]
 

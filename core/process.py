@@ -24,6 +24,8 @@ from typing import IO, Any
 from core.errors import DirectorError, WorkerDied, stop_if
 
 POLL_S = 0.05
+NICENESS = 10
+"""A worker keeps every core busy, and a key must not wait for one."""
 PACKAGES = str(Path(__file__).resolve().parent.parent)
 # -P keeps the working folder off sys.path: `core` and `render` are common names.
 BOOT = "import sys; sys.path.append(sys.argv[1]); from core.process import serve; serve(*sys.argv[2:])"
@@ -94,7 +96,8 @@ class _Child:
                 stderr=self.log,
                 # Spinning threads would let the model and the renderer starve each other.
                 env={"OMP_WAIT_POLICY": "PASSIVE", **os.environ, **env},
-                start_new_session=True,
+                # Its own group keeps ctrl+c away. Its own session would undo `NICENESS` on Linux.
+                process_group=0,
             )
         self.pipe = Connection(ours.detach())
 
@@ -135,6 +138,7 @@ class _Child:
 
 def serve(target: str, descriptor: str) -> None:
     """The child's whole life. A thread listens, so that a cancel or the parent's end is heard at once."""
+    os.nice(NICENESS)
     pipe = Connection(int(descriptor))
     calls: queue.SimpleQueue[tuple[int, str, tuple[Any, ...]]] = queue.SimpleQueue()
     abandoned = 0

@@ -49,6 +49,12 @@ def test_events_stream_and_results_return(worker):
     assert worker.call("count", 2) == "done"
 
 
+def test_a_worker_yields_the_processor_to_its_parent(worker):
+    worker.call("count", 1)
+    assert psutil.Process(worker.pid).nice() == min(psutil.Process().nice() + 10, 19)
+    assert os.getsid(worker.pid) == os.getsid(0)
+
+
 def test_a_cancel_closes_the_generator_and_leaves_no_stale_event(worker):
     cancel = threading.Event()
     with pytest.raises(Cancelled):

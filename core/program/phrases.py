@@ -41,7 +41,7 @@ _THE_OTHER_LIMB = re.compile(
 
 
 def parse_sentence(text: str, height_m: float = ADULT_HEIGHT_M) -> Sentence:
-    """What a lone figure of that height does for `text`. What can't be done is in the result's `unsupported`."""
+    """What a lone figure of that height does for `text`. What it can't do is in `unsupported`."""
     if not text.strip():
         raise BadInput('the sentence is empty; try "waves, then walks 2 m"')
     plan = Blocking(height_m)

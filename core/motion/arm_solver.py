@@ -9,9 +9,15 @@ from core.motion.arm import ELBOW, WRIST, arm_angles, from_degrees, upper_turn
 from core.motion.arm_touch import hand_at
 from core.motion.arm_words import folded, from_words
 from core.motion.curves import blur
+from core.motion.phrases import Keys, follow
 from core.motion.surroundings import Surroundings
 
 STEADY_BONES = (CHEST, "head")
+
+
+def through_aims(keys: Keys[Aim], around: Surroundings, rest: Array, ticks: Array) -> Array:
+    """The angles [F, 7] of an arm that passes through keyed aims."""
+    return follow(keys, ticks, rest, lambda aim, frames, held: solve(aim, around, rest, frames, held))
 
 
 def solve(aim: Aim | None, around: Surroundings, rest: Array, frames: slice, held: slice) -> Array:

@@ -1,33 +1,27 @@
 """Both arms through the clip: hanging and swinging, the beats on top, clear of the body, never too fast."""
 
-from functools import lru_cache
+from collections.abc import Mapping
 from itertools import pairwise
 
 import numpy as np
 
-from core.body.body import Body
-from core.body.rotations import Z, about_x, about_y, about_z, between, dot, length, unit
+from core.body.rotations import dot, length
 from core.body.skeleton import SIGN, Array
-from core.motion.aims import Aim, Angles, Between, Touch
-from core.motion.arm import ELBOW, FASTEST_HAND_M, FLEX, LIMITS, ROLL, WRIST, arm_angles, from_degrees
-from core.motion.arm_solver import solve
+from core.motion.aims import Aim, Between, Touch
+from core.motion.arm import FASTEST_HAND_M, FLEX, LIMITS, WRIST
+from core.motion.arm_solver import through_aims
+from core.motion.arm_swing import left_alone
 from core.motion.clearance import keep_clear
 from core.motion.clip import Posed
 from core.motion.curves import blur, cover, delayed, swell
 from core.motion.footwork import OTHER
 from core.motion.incoming import Incoming
-from core.motion.phrases import Keys, follow, weave
+from core.motion.phrases import Keys, weave
 from core.motion.pose import Pose
 from core.motion.sheet import Sheet
-from core.motion.surroundings import ONE_FRAME, Surroundings, at_rest
+from core.motion.surroundings import Surroundings
 from core.motion.trunk import Carriage
 
-WALK_SWING, RUN_SWING = np.radians(19), np.radians(32)
-ELBOW_SWING, RUN_ELBOW = np.radians(19), np.radians(92)
-HANGING_WRIST = np.radians([-12, 6, 0])
-STIR, STIR_TICKS = np.radians(2), 68
-HIP_ROOM_M = 0.02
-"""Between a hanging hand and the thigh, for clothes and for the hips' sway."""
 BESIDE_HEAD_M = (0.16, -0.03, 0.0)
 UPRIGHT_WORDS = 0.75
 LANDMARK_M = 0.03
@@ -41,39 +35,39 @@ def move_arms(
 ) -> None:
     around = {side: Surroundings(posed, pose.path, side, carriage.shoulders[side]) for side in SIGN}
     keys = {side: _round_the_head(weave(sheet.arms[side]), side) for side in SIGN}
-    rests = {}
+    crouched = carriage.down * np.maximum(carriage.pelvis[:, 0] + carriage.spine[:, 0], 0)
     for side in SIGN:
-        rests[side] = _hanging(around[side], carriage, ticks)
-        if any(aim for _, aim in sheet.footwork.arms[side]):
-            rests[side] = _through(sheet.footwork.arms[side], around[side], rests[side], ticks)
-            stir = np.sin(ticks / STIR_TICKS * 2.6 * np.pi + SIGN[side] + carriage.phase)
-            rests[side][:, [ELBOW, ROLL]] += (
-                np.outer(carriage.lying * (1 + stir), [5 * STIR, 4 * STIR]) / sheet.body.scale
-            )
-        crouched = carriage.down * np.maximum(carriage.pelvis[:, 0] + carriage.spine[:, 0], 0)
         around[side].stoop = UPRIGHT_WORDS * (crouched + np.maximum(carriage.curve, 0))
-        around[OTHER[side]].other_shrug = carriage.shoulders[side]
-    # The second arm keeps out of the first one's way, and is the one that can lay a hand on it.
-    first, second = "LR" if any(_holds_an_arm(aim) for _, aim in keys["R"]) else "RL"
-    tracks = {first: _through(keys[first], around[first], rests[first], ticks)}
-    around[second].other = tracks[first]
-    tracks[second] = _through(keys[second], around[second], rests[second], ticks)
-    if any(_holds_an_arm(aim) for _, aim in keys[first]):
-        around[first].other = tracks[second]
-        tracks[first] = _through(keys[first], around[first], rests[first], ticks)
+        around[side].other_shrug = carriage.shoulders[OTHER[side]]
+    rests = {side: left_alone(around[side], sheet, carriage, ticks) for side in SIGN}
+    tracks = _both_through(keys, around, rests, ticks)
     for side in SIGN:
         if keys[side]:
             tracks[side] = _slowed(_followed_through(tracks[side], around[side], ticks), around[side], sheet)
             _want_palms(sheet, side, keys[side])
         tracks[side] = incoming.blend_arm(side, tracks[side], around[side].shrug, ticks)
-    keep_clear(
-        tracks, around, sheet, incoming.freedom(ticks), {side: _contact(keys[side], ticks) for side in SIGN}
-    )
+    contact = {side: _contact(keys[side], ticks) for side in SIGN}
+    keep_clear(tracks, around, sheet, incoming.freedom(ticks), contact)
     for side in SIGN:
         busy = keys[side] or carriage.down.any()
         track = _slowed(tracks[side], around[side], sheet) if busy else tracks[side]
         _warn_of_misses(sheet, keys[side], track, around[side], ticks)
         around[side].arm.write(pose, side, track, carriage.shoulders[side])
+
+
+def _both_through(
+    keys: Mapping[str, Keys[Aim]],
+    around: Mapping[str, Surroundings],
+    rests: Mapping[str, Array],
+    ticks: Array,
+) -> dict[str, Array]:
+    """An arm keeps out of the way of one solved before it, and can lay a hand on that one."""
+    holds = {side: any(_holds_an_arm(aim) for _, aim in keys[side]) for side in SIGN}
+    tracks: dict[str, Array] = {}
+    for side in "LRL" if all(holds.values()) else "LR" if holds["R"] else "RL":
+        around[side].other = tracks.get(OTHER[side])
+        tracks[side] = through_aims(keys[side], around[side], rests[side], ticks)
+    return tracks
 
 
 def _round_the_head(keys: Keys[Aim], side: str) -> Keys[Aim]:
@@ -101,10 +95,6 @@ def _holds_an_arm(aim: Aim | None) -> bool:
     if isinstance(aim, Between):
         return _holds_an_arm(aim.first) or _holds_an_arm(aim.second)
     return isinstance(aim, Touch) and (aim.bone or "").startswith("upperarm")
-
-
-def _through(keys: Keys[Aim], around: Surroundings, rest: Array, ticks: Array) -> Array:
-    return follow(keys, ticks, rest, lambda aim, frames, held: solve(aim, around, rest, frames, held))
 
 
 def _want_palms(sheet: Sheet, side: str, keys: Keys[Aim]) -> None:
@@ -140,43 +130,6 @@ def _warn_of_misses(sheet: Sheet, keys: Keys[Aim], track: Array, around: Surroun
                     f"At frame {held.start} palm.{around.side} is {100 * miss:.0f} cm from its landmark: "
                     "this body can get it no nearer."
                 )
-
-
-@lru_cache(maxsize=64)
-def _hanging_out(body: Body) -> float:
-    """How far from the side this body's arms must hang to clear its hips."""
-    outs, around = np.arange(4, 30), at_rest(body)
-    poses = np.array([from_degrees(Angles(out=out, elbow=10)) for out in outs])[:, None]
-    hands = around.arm.reach(poses, np.zeros(2))
-    widest = max(
-        body.capsules[name].ends[0, 0] + body.capsules[name].radius for name in ("pelvis", "thigh.L")
-    )
-    clear = (hands.palm[:, 0, 0] > widest + HIP_ROOM_M * body.scale) & (
-        around.depth(hands, ONE_FRAME)[:, 0] < 0.002
-    )
-    return float(np.radians(outs[np.argmax(clear)] if clear.any() else outs[-1]))
-
-
-def _hanging(around: Surroundings, carriage: Carriage, ticks: Array) -> Array:
-    """Arms hang towards the floor however the chest leans, and swing against the legs."""
-    style, running, everything = carriage.style, carriage.running, slice(None)
-    stride = -SIGN[around.side] * carriage.stride * style["arm_swing"] ** (1 - 0.5 * running)
-    lag = (style["arm_lag_f"] + 0.9) * (1 - 0.6 * running)
-    swing, late = delayed(stride, ticks, lag), delayed(stride, ticks, lag + 3.5 - 2 * running)
-    forward = swing * (WALK_SWING + running * (RUN_SWING - WALK_SWING)) - np.radians(3) * carriage.walking
-    elbow = style["elbow_bend_deg"] + running * (RUN_ELBOW - style["elbow_bend_deg"])
-    forward -= 0.22 * elbow
-    elbow = elbow + ELBOW_SWING * late * (0.55 + 0.45 * np.tanh(2 * late))
-    # Hanging arms are never quite still.
-    phase = ticks / STIR_TICKS * 2 * np.pi + SIGN[around.side] + carriage.phase
-    elbow = elbow + STIR * (1 + 1.2 * carriage.down) * (1 + np.sin(phase)) / around.arm.body.scale
-    out = _hanging_out(around.arm.body) + np.radians(2) * carriage.walking + np.radians(5) * running
-    out = out - 0.25 * np.minimum(around.shrug[:, 0], 0) + 0.3 * STIR * (1 + np.cos(phase))
-    down = unit(around.direction(-Z, everything) * (0.85 * (1 - carriage.seated))[:, None] - 0.15 * Z)
-    twist = -np.radians(8) - 0.13 * elbow
-    upper = between(-Z, down) @ about_y(-out) @ about_x(-forward) @ about_z(twist)
-    wrist = HANGING_WRIST + np.outer(swing - late, np.radians([0, 0, 12]))
-    return arm_angles(upper, elbow, wrist)
 
 
 def _followed_through(track: Array, around: Surroundings, ticks: Array) -> Array:

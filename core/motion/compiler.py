@@ -1,52 +1,31 @@
 """From a program to a performance: verbs write goals on a sheet, and fixed passes turn those into frames."""
 
-import math
-import zlib
 from dataclasses import replace
 
 import numpy as np
 
-from core.body.skeleton import INDEX, NECK, SIGN, SPINE, Array, descendants
-from core.motion import trunk
-from core.motion.arms import move_arms
-from core.motion.clip import Clip, Posed
+from core.motion.actor import Actor
 from core.motion.curves import TICKS_PER_S
-from core.motion.face import make_face
-from core.motion.feet import Foot, place_foot
-from core.motion.fingers import shape_fingers
-from core.motion.gaze import Gaze
-from core.motion.incoming import Incoming
-from core.motion.keys import Keyer
-from core.motion.legs import knee_snap, lower_pelvis, solve_leg
-from core.motion.performance import Goal, Performance, Span
-from core.motion.pose import Pose
+from core.motion.performance import Performance, Span
 from core.motion.schedule import schedule
 from core.motion.sheet import Sheet
 from core.motion.speech import Speech
 from core.motion.stretch import help_hands
 from core.motion.talk import mark_stresses, react
-from core.motion.verbs.turn import natural_ticks, step_round
-from core.motion.world import Presence, World
+from core.motion.world import World
 from core.program.moods import NEUTRAL, full_style
-from core.program.problems import BadProgram, Problem
 from core.program.schema import Program
 from grammars.vocabulary import MAX_FRAMES, VERBS
 
 AFTER_SPEECH_S = 0.55
 """A breath after the last word, in which the hands come down and the listener answers."""
-TAIL_FRAMES = 2
-RUNNING_CURL = 0.7
-SETTLINGS = 5
-"""Rounds in which the trunk gets out of the thighs and the knees stop snapping. Most clips need one."""
-LISTENER_TURNS_AT = math.radians(65)
-TRUNK_BONES = [INDEX[name] for name in ("root", *SPINE, *NECK)]
 
 
 def compile_program(
     program: Program, who: str, world: World, speech: Speech | None = None, to: str | None = None
 ) -> Performance:
     """Perform `program` as `who`, speaking to `to`, while everyone else listens. Raises `BadProgram`."""
-    mover = _Actor(program, who, world, full_style(program))
+    mover = Actor(program, who, world, full_style(program))
     spans = schedule(mover.sheet)
     frames = _length(mover.sheet, spans, speech)
     ticks = np.arange(frames) * mover.sheet.ticks(1)
@@ -57,9 +36,9 @@ def compile_program(
     clips = {who: mover.perform(ticks, np.tile(addressee.eyes, (frames, 1)) if addressee else None)}
     people = {who: mover.after(clips[who], ticks)}
 
+    eyes = (clips[who].posed.place("eye.L") + clips[who].posed.place("eye.R")) / 2
     for other in world.people.keys() - {who}:
-        listener = _Actor(Program(clip=program.clip), other, world, {**NEUTRAL, **world.people[other].style})
-        eyes = (clips[who].posed.place("eye.L") + clips[who].posed.place("eye.R")) / 2
+        listener = Actor(Program(clip=program.clip), other, world, {**NEUTRAL, **world.people[other].style})
         listener.keep_facing(eyes, ticks)
         react(listener.sheet, speech, clips[who].face)
         clips[other] = listener.perform(ticks, eyes)
@@ -90,9 +69,6 @@ def _length(sheet: Sheet, spans: tuple[Span, ...], speech: Speech | None) -> int
             key.f + 1 + (0 if key.hold else key.blend) for key in program.keys
         ]
         frames = max(ends, default=1 if speech and speech.words else sheet.frame(VERBS["idle"].frames or 0))
-        if late := [span for span in spans if span.end > MAX_FRAMES]:
-            message = f"{late[0].verb} ends at frame {late[0].end}, past the limit of {MAX_FRAMES:,} frames"
-            raise BadProgram([Problem(f"beats[{spans.index(late[0])}]", message)])
         frames = min(frames, MAX_FRAMES)
     if speech and speech.words:
         frames = max(frames, sheet.frame((speech.end_s + AFTER_SPEECH_S) * TICKS_PER_S))
@@ -102,104 +78,3 @@ def _length(sheet: Sheet, spans: tuple[Span, ...], speech: Speech | None) -> int
                 f"{span.beat} ({span.verb}) needs until frame {span.end}, and is cut at {frames}."
             )
     return frames
-
-
-class _Actor:
-    """One character's way through the passes."""
-
-    def __init__(self, program: Program, who: str, world: World, style: dict[str, float]) -> None:
-        self.presence, self.clock_s = world.people[who], world.time_s
-        salt = zlib.crc32(f"{who} {world.time_s:.3f}".encode())
-        self.sheet = Sheet(program, self.presence.body, style, salt)
-        self.incoming = Incoming(self.sheet, self.presence)
-        self._breath_s = zlib.crc32(who.encode()) % 100 / 25
-
-    def keep_facing(self, eyes: Array, ticks: Array) -> None:
-        """A standing listener steps round when the speaker ends up too far to one side."""
-        x, y, _ = self.presence.to_own(eyes).T
-        bearings = np.arctan2(x, -y)
-        if self.presence.posture == "stand" and abs(bearings[-1]) > LISTENER_TURNS_AT:
-            angle = 0.85 * bearings[-1]
-            settled = ticks[np.argmax(np.abs(bearings - bearings[-1]) < 0.5)]
-            takes = 1.3 * natural_ticks(angle)
-            start = min(max(settled + 4, self.sheet.footwork.free_at), ticks[-1] - takes - 1)
-            if start >= self.sheet.footwork.free_at:
-                step_round(self.sheet, start, angle, takes)
-
-    def perform(self, ticks: Array, partner: Array | None) -> Clip:
-        sheet, footwork, incoming = self.sheet, self.sheet.footwork, self.incoming
-        pose = Pose(sheet.body, footwork.path.at(ticks))
-        feet = {side: place_foot(footwork, side, ticks) for side in SIGN}
-        incoming.recover_feet(feet, ticks)
-
-        carriage = trunk.carry(sheet, ticks, self.clock_s + self._breath_s)
-        trunk.bend_trunk(carriage, sheet, ticks)
-        trunk.set_trunk(pose, carriage)
-        gaze = Gaze(sheet, ticks, None if partner is None else self.presence.to_own(partner), pose.posed())
-        gaze.turn_head_and_chest(carriage)
-        trunk.move_head(carriage, sheet, ticks)
-        posed, knees_out = self._settle(pose, carriage, feet, ticks), carriage.knees_out
-
-        # A leg that a pose lifts goes first, so that the arms keep out of its way.
-        if legs := [key for key in sheet.keys if key.ctrl.startswith("foot_")]:
-            Keyer(legs, pose, sheet, feet, knees_out).apply()
-            posed = pose.posed()
-        move_arms(pose, posed, sheet, carriage, incoming, ticks)
-        curl = np.maximum(carriage.style["finger_curl"], RUNNING_CURL * carriage.running)
-        shape_fingers(pose, sheet, ticks, curl, carriage.seated)
-        for side in SIGN:
-            incoming.blend_bones(pose, ticks, descendants(f"clavicle.{side}"))
-        pose.face = make_face(sheet, carriage.style, ticks, gaze.turn_eyes(pose, posed))
-        incoming.blend_face(pose, ticks)
-
-        keys = [*(key for key in sheet.keys if key not in legs), *sheet.program.keys]
-        Keyer(keys, pose, sheet, feet, knees_out).apply()
-        return pose.clip(sheet.fps, self.presence)
-
-    def _settle(self, pose: Pose, carriage: trunk.Carriage, feet: dict[str, Foot], ticks: Array) -> Posed:
-        """Set the trunk and solve the legs, again if the one has run into the other."""
-        sheet, incoming = self.sheet, self.incoming
-        for _ in range(SETTLINGS):
-            trunk.set_trunk(pose, carriage)
-            incoming.blend_bones(pose, ticks, TRUNK_BONES)
-            trunk.rest_on_floor(pose, carriage.seated)
-            incoming.blend_pelvis(pose, ticks)
-            lower_pelvis(pose, sheet, feet, carriage.walking, carriage.seated)
-            for side in SIGN:
-                solve_leg(pose, side, feet[side], carriage.knees_out)
-            posed = pose.posed()
-            snap = knee_snap(pose, posed, sheet, carriage.walking)
-            carriage.shift[:, 2] -= snap
-            if not trunk.unfold(pose, posed, carriage, sheet) and not snap.any():
-                break
-        return posed
-
-    def after(self, clip: Clip, ticks: Array) -> Presence:
-        sheet, (x, y, heading) = self.sheet, clip.path[-1].tolist()
-        shapes = {side: [each for each in sheet.hands[side] if each[0] <= ticks[-1]] for side in SIGN}
-        return replace(
-            self.presence,
-            place=(x, y),
-            heading=heading,
-            posture=[name for tick, name in sheet.footwork.postures if tick <= ticks[-1]][-1],
-            hands={side: kept[-1][2:] for side, kept in shapes.items() if kept and kept[-1][2] != "relaxed"},
-            style=dict(sheet.style),
-            tail=clip[-TAIL_FRAMES:],
-        )
-
-    def goals(self, frames: int) -> tuple[Goal, ...]:
-        """In the world. A goal that the clip's end cuts off is held to the last frame."""
-
-        def in_world(goal: Goal) -> tuple[float, ...]:
-            if goal.kind == "place":
-                return tuple(self.presence.to_world([*goal.value, 0])[:2].tolist())
-            if goal.kind in ("palm", "gaze", "pin_place"):
-                return (*self.presence.to_world(goal.value[:3]).tolist(), *goal.value[3:])
-            return goal.value
-
-        return tuple(
-            replace(
-                goal, first=min(goal.first, frames - 1), last=min(goal.last, frames - 1), value=in_world(goal)
-            )
-            for goal in self.sheet.goals
-        )

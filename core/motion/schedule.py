@@ -8,6 +8,7 @@ from core.motion.styling import overrides
 from core.motion.verbs.writers import WRITERS, uses_legs
 from core.program.problems import BadProgram, Problem
 from core.program.schema import Beat
+from grammars.vocabulary import MAX_FRAMES
 
 
 def schedule(sheet: Sheet) -> tuple[Span, ...]:
@@ -35,6 +36,9 @@ def schedule(sheet: Sheet) -> tuple[Span, ...]:
                 )
             start, legs_holder = max(start, footwork.free_at), beat
         end = WRITERS[beat.verb](sheet, beat, start)
+        if sheet.program.clip.frames is None and sheet.frame(end) > MAX_FRAMES:
+            message = f"{beat.verb} ends at frame {sheet.frame(end)}, past the limit of {MAX_FRAMES:,} frames"
+            raise BadProgram([Problem(f"beats[{sheet.program.beats.index(beat)}]", message)])
         if legs:
             footwork.free_at = end
         if values := overrides(sheet.program, beat):

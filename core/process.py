@@ -2,7 +2,7 @@
 
 The model, the GL context, Anny's build and Blender each live in one, so that the front imports none
 of them and survives their crashes. A method that is a generator streams what it yields, and is
-closed between two yields when the caller cancels.
+closed between two yields when the caller cancels; `stop_if_abandoned` stops any method sooner.
 """
 
 import importlib
@@ -19,9 +19,10 @@ from collections.abc import Generator, Mapping
 from contextlib import closing, suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
+from types import SimpleNamespace
 from typing import IO, Any
 
-from core.errors import DirectorError, WorkerDied, stop_if
+from core.errors import Cancelled, DirectorError, WorkerDied, stop_if
 
 POLL_S = 0.05
 NICENESS = 10
@@ -29,6 +30,9 @@ NICENESS = 10
 PACKAGES = str(Path(__file__).resolve().parent.parent)
 # -P keeps the working folder off sys.path: `core` and `render` are common names.
 BOOT = "import sys; sys.path.append(sys.argv[1]); from core.process import serve; serve(*sys.argv[2:])"
+
+_calls = SimpleNamespace(serving=1, abandoned=0)
+"""In a worker, the numbers of the call being served and of the latest one that the parent gave up."""
 
 
 class Worker:
@@ -136,20 +140,24 @@ class _Child:
         return f"The {self.name} process stopped ({cause or f'status {status}'}). It restarts when needed."
 
 
+def stop_if_abandoned() -> None:
+    """Raise `Cancelled` in a worker whose caller has given up, so that the next call need not wait."""
+    if _calls.abandoned >= _calls.serving:
+        raise Cancelled("Stopped.")
+
+
 def serve(target: str, descriptor: str) -> None:
     """The child's whole life. A thread listens, so that a cancel or the parent's end is heard at once."""
     os.nice(NICENESS)
     pipe = Connection(int(descriptor))
     calls: queue.SimpleQueue[tuple[int, str, tuple[Any, ...]]] = queue.SimpleQueue()
-    abandoned = 0
 
     def listen() -> None:
-        nonlocal abandoned
         try:
             while True:
                 call, method, args = pipe.recv()
                 if method is None:
-                    abandoned = call
+                    _calls.abandoned = call
                 else:
                     calls.put((call, method, args))
         except (EOFError, OSError):
@@ -162,8 +170,9 @@ def serve(target: str, descriptor: str) -> None:
     served = None
     while True:
         call, method, args = calls.get()
-        if abandoned >= call:
+        if _calls.abandoned >= call:
             continue
+        _calls.serving = call
         try:
             if served is None:
                 module, _, name = target.partition(":")
@@ -173,7 +182,7 @@ def serve(target: str, descriptor: str) -> None:
                 with closing(result) as events:
                     result = None
                     try:
-                        while abandoned < call:
+                        while _calls.abandoned < call:
                             pipe.send((call, "event", next(events)))
                     except StopIteration as done:
                         result = done.value

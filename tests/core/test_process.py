@@ -15,6 +15,7 @@ from core.process import Worker
 SERVED = """
 import time
 from core.errors import BadInput
+from core.process import stop_if_abandoned
 
 class Served:
     closed = False
@@ -27,6 +28,11 @@ class Served:
         finally:
             self.closed = True
         return "done"
+
+    def spin(self):
+        yield
+        while True:
+            stop_if_abandoned()
 
     def was_closed(self):
         return self.closed
@@ -62,6 +68,13 @@ def test_a_cancel_closes_the_generator_and_leaves_no_stale_event(worker):
             cancel.set()
     assert worker.call("was_closed") is True
     assert list(worker.stream("count", 1)) == [0]
+
+
+def test_a_method_that_never_yields_again_can_still_be_abandoned(worker):
+    spinning = worker.stream("spin")
+    next(spinning)
+    spinning.close()
+    assert worker.call("count", 1) == "done"
 
 
 def test_errors_cross_as_messages(worker):

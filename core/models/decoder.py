@@ -3,6 +3,7 @@
 import codecs
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import llguidance
 import llguidance.hf
@@ -11,8 +12,9 @@ from outlines.types.dsl import Term, to_regex
 
 from core.errors import DirectorError
 from core.models.cue import Token
+from core.models.lora import Lora
 from core.models.push import NO_PUSH, Push
-from core.models.reader import LogProbs, Prompt, Reader
+from core.models.reader import Context, LogProbs, Prompt, Reader
 
 MAX_VETOES = 200
 """For one token. The last is kept anyway, so whoever vetoes must also check the finished draft."""
@@ -59,7 +61,7 @@ class _Row:
             reweighed = np.where(allowed, sampling.reweigh(self.draft, scores.copy()), -np.inf)
             scores = reweighed if np.isfinite(reweighed).any() else scores
         # Gumbel noise, the same for a seed under any push: two doses part only where they must.
-        noise = self.random.gumbel(size=len(scores)) * sampling.temperature
+        noise = self.random.gumbel(size=len(scores)) * sampling.temperature if sampling.temperature else 0
         for _ in range(MAX_VETOES):
             likely = scores >= scores.max() + (np.log(sampling.min_p) if sampling.min_p else -np.inf)
             token = int(np.where(likely, scores + noise, -np.inf).argmax())
@@ -84,8 +86,15 @@ class Decoder:
         push: Push = NO_PUSH,
         sampling: Sampling = GREEDY,
         shifts: bool = False,
+        *,
+        lora: Lora | None = None,
+        guess: str | None = None,
     ) -> Generator[Token, None, list[Draft]]:
-        """Write one draft for each seed, and yield the text as it comes. A draft depends on no other."""
+        """Write one draft for each seed, and yield the text as it comes. A draft depends on no other.
+
+        A `guess` is a likely text. It changes no draft: one pass reads it for all, and a draft needs passes
+        of its own only from where it leaves the guess.
+        """
         start = llguidance.LLMatcher(
             self._vocabulary, llguidance.LLMatcher.grammar_from_regex(to_regex(grammar)), log_level=0
         )
@@ -97,7 +106,14 @@ class Decoder:
             return [row.draft for row in rows]
         # With shifts, each draft has two rows in the batch: its own, then its unpushed twin.
         width = 2 if shifts and push else 1
-        context = self.reader.read(prompt, push, twin=width == 2)
+        read = partial(self.reader.read, push=push, twin=width == 2, lora=lora)
+        guessed = self.reader.encode(guess or "")
+        if guessed := guessed[: start.validate_tokens(guessed)]:
+            context = yield from self._follow(guessed, live, list(filter(None, prompt)), read, sampling)
+            if not (live := [row for row in live if not row.matcher.is_stopped()]):
+                return [row.draft for row in rows]
+        else:
+            context = read(prompt)
         context.keep(list(range(width)) * len(live))
         while True:
             for place, row in enumerate(live):
@@ -113,6 +129,31 @@ class Decoder:
             self.reader.feed(context, [row.unread[:count] for row in live for _ in range(width)])
             for row in live:
                 del row.unread[:count]
+
+    def _follow(
+        self,
+        guess: list[int],
+        rows: list[_Row],
+        prompt: Prompt,
+        read: Callable[[Prompt], Context],
+        sampling: Sampling,
+    ) -> Generator[Token, None, Context]:
+        """Write each row as far as it agrees with the guess. Returns a context after what they all share."""
+        context = read(prompt[:-1])
+        before, last = context.copy(), self.reader.part(prompt[-1], first=len(prompt) == 1)
+        logprobs = self.reader.feed(context, [last + guess] * len(context.share), len(guess) + 1)
+        for row in rows:
+            while not row.matcher.is_stopped() and row.unread == guess[: len(row.unread)]:
+                yield from self._step(row, logprobs[:, len(row.unread)], sampling)
+        if strays := [row for row in rows if not row.matcher.is_stopped()]:
+            # Each stray has left the guess, so it keeps a token to read.
+            shared = min(_agreed(guess, row.unread) for row in strays)
+            if not context.rewind(context.length - len(guess) + shared):
+                context = before
+                self.reader.feed(context, [last + guess[:shared]] * len(context.share))
+            for row in strays:
+                del row.unread[:shared]
+        return context
 
     def _step(self, row: _Row, logprobs: LogProbs, sampling: Sampling) -> Generator[Token, None, None]:
         token = row.choose(logprobs[0], sampling, self._vocabulary.decode_str)
@@ -135,3 +176,10 @@ class Decoder:
         row.draft.tokens += tokens
         row.unread += tokens
         return Token(row.number, text, shift)
+
+
+def _agreed(one: list[int], other: list[int]) -> int:
+    """How many tokens the two open with alike."""
+    return next(
+        (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other))
+    )

@@ -4,14 +4,17 @@ import copy
 import inspect
 from collections import OrderedDict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from transformers.cache_utils import DynamicLayer
 
 from core.errors import BadInput
+from core.models.lora import Lora
 from core.models.push import NO_PUSH, Push
 from core.models.steering import Steering
 
@@ -31,10 +34,22 @@ class Context:
     push: Push
     share: list[float]
     """How much of the push each row gets: 1, or 0 for a row that measures what the push changes."""
+    lora: Lora | None = None
     cache: Any = None
     length: int = 0
     logprobs: Any = None
     """Of each row's next token: [rows, vocabulary]."""
+
+    def copy(self) -> "Context":
+        return replace(self, cache=copy.deepcopy(self.cache))
+
+    def rewind(self, length: int) -> bool:
+        """Forget all after the first `length` tokens, unless the cache is one that can't."""
+        if any(type(layer) is not DynamicLayer for layer in self.cache.layers):
+            return False
+        self.cache.crop(length - self.length)
+        self.length = length
+        return True
 
     def keep(self, rows: Sequence[int]) -> None:
         """Go on with these rows only; a row named twice is copied."""
@@ -47,7 +62,7 @@ class Reader:
     def __init__(self, network: Any, tokenizer: Any, model: str) -> None:
         self.network, self.tokenizer, self.model = network, tokenizer, model
         self.steering = Steering(network, tokenizer, model)
-        self._prefixes: OrderedDict[tuple[Push, bool, tuple[str, ...]], Context] = OrderedDict()
+        self._prefixes: OrderedDict[tuple[Push, bool, Lora | None, tuple[str, ...]], Context] = OrderedDict()
         # Transformers renamed this argument.
         named = inspect.signature(network.forward).parameters
         self._cache_name = "cache" if "cache" in named else "past_key_values"
@@ -66,31 +81,33 @@ class Reader:
             text = text.replace(control, control[1:-1])
         return text
 
-    def read(self, prompt: Prompt, push: Push = NO_PUSH, *, twin: bool = False) -> Context:
+    def read(
+        self, prompt: Prompt, push: Push = NO_PUSH, *, twin: bool = False, lora: Lora | None = None
+    ) -> Context:
         """A context of the caller's own after the prompt: one row, and with `twin` a second, unpushed."""
         push, parts = push or NO_PUSH, tuple(filter(None, prompt))
-        context = Context(push, [1.0, 0.0] if twin else [1.0])
+        context = Context(push, [1.0, 0.0] if twin else [1.0], lora)
         for count, part in enumerate(parts, 1):
-            key = (push, twin, parts[:count])
+            key = (push, twin, lora, parts[:count])
             if key not in self._prefixes:
-                context = copy.deepcopy(context)
-                tokens = self._opened(self.encode(part)) if count == 1 else self.encode(part)
-                self.feed(context, [tokens] * len(context.share))
+                context = context.copy()
+                self.feed(context, [self.part(part, first=count == 1)] * len(context.share))
                 self._prefixes[key] = context
             context = self._prefixes[key]
         # The steadiest part is the last to be forgotten.
         for count in range(len(parts), 0, -1):
-            self._prefixes.move_to_end((push, twin, parts[:count]))
+            self._prefixes.move_to_end((push, twin, lora, parts[:count]))
         while sum(each.length * len(each.share) for each in self._prefixes.values()) > KEPT_TOKENS:
             self._prefixes.popitem(last=False)
-        return copy.deepcopy(context)
+        return context.copy()
 
     def feed(self, context: Context, rows: Sequence[Sequence[int]], keep: int = 1) -> LogProbs:
         """Read equally long rows. Returns what follows their last `keep` tokens: [rows, keep, vocabulary]."""
         context.length += len(rows[0])
         if self._window and context.length > self._window:
             raise BadInput(f"{self.model} reads at most {self._window} tokens: shorten the situation.")
-        with torch.no_grad(), self.steering.pushed(context.push, context.share):
+        adapted = context.lora.applied(self.network) if context.lora else nullcontext()
+        with torch.no_grad(), adapted, self.steering.pushed(context.push, context.share):
             output = self.network(
                 input_ids=torch.tensor(rows, device=self.network.device),
                 use_cache=True,
@@ -112,7 +129,7 @@ class Reader:
             logprobs = np.concatenate([logprobs, self.feed(context, padded, longest)], axis=1)
         return [row[np.arange(len(ending)), ending] for row, ending in zip(logprobs, endings, strict=True)]
 
-    def _opened(self, tokens: list[int]) -> list[int]:
-        """With the start token, for models that were trained with one."""
-        start = self.tokenizer.bos_token_id
-        return [start, *tokens] if self.tokenizer.encode("a")[0] == start != tokens[0] else tokens
+    def part(self, text: str, first: bool) -> list[int]:
+        """A prompt's first part opens with the start token, for models that were trained with one."""
+        tokens, start = self.encode(text), self.tokenizer.bos_token_id
+        return [start, *tokens] if first and self.tokenizer.encode("a")[0] == start != tokens[0] else tokens

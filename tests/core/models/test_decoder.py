@@ -5,7 +5,7 @@ from outlines.types.dsl import String
 
 from core.errors import BadInput
 from core.models import reader as reader_module
-from core.models.decoder import Decoder, Sampling
+from core.models.decoder import GREEDY, Decoder, Sampling
 from core.models.loading import load_network
 from core.models.push import Direction, Neuron, Push
 from core.models.reader import Reader
@@ -72,6 +72,27 @@ def test_a_prefix_is_read_once_for_each_push(decoder, monkeypatch):
     reader.read(["A long opening.\n", "Ben:"], PUSH)
     assert lengths == [1, len(reader.encode("Ben:"))]
     assert not np.allclose(reader.read(["A long opening.\n", "Ana:"]).logprobs, first)
+
+
+@pytest.mark.parametrize("sampling", [GREEDY, Sampling(temperature=0.4)])
+def test_a_guess_changes_no_draft(decoder, drain, sampling):
+    seeds, grammar = [[5, number] for number in range(3)], Regex(r" (I think that|You) [a-z ]{4,12}\.?")
+    _, usual = drain(decoder.draw(PROMPT, grammar, seeds, PUSH, sampling))
+    text = usual[0].text
+    for guess in (text, text[:-3] + "zz", text[:7], text + " And more.", "Not in the grammar"):
+        tokens, drafts = drain(decoder.draw(PROMPT, grammar, seeds, PUSH, sampling, guess=guess))
+        assert [each.tokens for each in drafts] == [each.tokens for each in usual]
+        assert "".join(token.text for token in tokens if token.draft == 1) == usual[1].text
+        for draft, same in zip(drafts, usual, strict=True):
+            assert draft.logprobs == pytest.approx(same.logprobs, abs=0.01)
+
+
+def test_a_right_guess_takes_one_pass_with_the_prompt_s_last_part(tiny_decoder, drain, monkeypatch):
+    grammar = Regex(r" [A-Za-z ,']{20,60}[.?!]")
+    _, (usual,) = drain(tiny_decoder.draw(PROMPT, grammar, [[0]]))
+    lengths = count_passes(tiny_decoder.reader, monkeypatch)
+    drain(tiny_decoder.draw(PROMPT, grammar, [[0], [1]], guess=usual.text))
+    assert lengths == [len(tiny_decoder.reader.encode(PROMPT[-1])) + len(usual.tokens)]
 
 
 def test_forgetting_prefixes_changes_no_result(tiny_decoder, monkeypatch):

@@ -11,6 +11,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from textual import events
 from textual.app import App, ComposeResult
 from textual.binding import BindingType
 from textual.widgets import Static
@@ -21,7 +22,7 @@ from director.graphics import Graphics, detect_graphics
 from director.keys import APP_KEYS, bindings
 from director.memory import recall, remember_theme
 from director.notices import complain
-from director.palette import KeyCommands
+from director.palette import KeyCommands, Palette
 from director.screens.confirm import Confirm
 from director.screens.help import Help
 from director.screens.start import Start
@@ -29,11 +30,14 @@ from director.settings import Settings, config_file, read_settings
 from director.situations import Wish
 from director.text import one_line
 from director.themes import DARK, LIGHT, THEMES
+from director.typeahead import Typeahead
 
 if TYPE_CHECKING:
     from director.session import Session
 
 SWITCH_S = 0.001
+DESK_DEPTH = 2
+"""The desk lies on the screen that the app begins with."""
 
 
 def open_desk(scene: Path | None = None, profile: str | None = None, model: str | None = None) -> None:
@@ -72,6 +76,7 @@ class DirectorApp(App[Exception]):
         self._scene, self._graphics = scene, graphics
         self._options = {"profile": None, "model": None, **options}
         self.is_opening = False
+        self.typeahead = Typeahead(self, self._deliver)
         self.animation_level = "none"
         for theme in THEMES.values():
             self.register_theme(theme)
@@ -82,6 +87,7 @@ class DirectorApp(App[Exception]):
 
     def on_mount(self) -> None:
         self.set_keymap(self.settings.keys)
+        self.run_worker(self.typeahead.run)
         if threading.current_thread() is threading.main_thread() and not self.is_headless:
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.exit)
             asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, self._hang_up)
@@ -92,6 +98,21 @@ class DirectorApp(App[Exception]):
         else:
             self.offer_scenes(new=self._scene)
             self.call_after_refresh(threading.Thread(target=_load_desk, daemon=True).start)
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            self.typeahead.add(event)
+        else:
+            await self._deliver(event)
+
+    async def _deliver(self, event: events.Event) -> None:
+        # As the app closes, its screens go before the last of its input.
+        if self.screen_stack or not isinstance(event, events.InputEvent | events.Paste):
+            await super().on_event(event)
+
+    def action_command_palette(self) -> None:
+        if not isinstance(self.screen, Palette):
+            self.push_screen(Palette())
 
     def action_do(self, name: str) -> None:
         assert name in APP_KEYS
@@ -113,7 +134,8 @@ class DirectorApp(App[Exception]):
 
     def on_start_wished(self, event: Start.Wished) -> None:
         if self.session and event.wish.path.absolute() == self.session.production.scene.path.absolute():
-            self.pop_screen()
+            while len(self.screen_stack) > DESK_DEPTH:
+                self.pop_screen()
         else:
             self.open_scene(event.wish)
 

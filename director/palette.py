@@ -5,16 +5,21 @@ from functools import partial
 from typing import TYPE_CHECKING, cast
 
 from textual.binding import Binding
-from textual.command import DiscoveryHit, Hit, Hits, Provider
+from textual.command import CommandPalette, DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
 
 from director.keys import APP_KEYS, KEYS, Key
+from director.screens.leaving import LeftOnce
 from director.text import one_line
 
 if TYPE_CHECKING:
     from director.app import DirectorApp
 
 KEY_CELLS = 8
+
+
+class Palette(CommandPalette, LeftOnce[None]):
+    pass
 
 
 class KeyCommands(Provider):

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 BAR_KEYS = ("next", "accept", "reroll", "edit", "commit", "takes", "undo", "play", "play_scene", "export")
 ATTEMPTS_SHOWN = 6
+CARD_ROWS, ROWS_BESIDE_CAST = 4, 28
+"""The thumbnails are shown only where every character's card still fits."""
 TASKS = {"download": "downloading", "body": "building bodies", "model": "model loading"}
 SLIDER_HELP = "← → change it, ↑ ↓ move, enter searches."
 
@@ -54,6 +56,7 @@ class Presenter(Group):
         ]
         desk.stream.show(take, billing, one_line(self.scene.settings.situation, "italic $muted"))
         desk.scores.show_take(take)
+        desk.attempts.show(self._attempts, take)
         desk.record.point_at(viewing.visiting)
         pending = [self.scene.take] if self.scene.take else []
         desk.turn_line.show(viewing.whole or [*viewing.moves, *pending], take, billing)
@@ -104,6 +107,8 @@ class Presenter(Group):
         desk.key_bar.show((*BAR_KEYS, "palette", "help"), idle)
         desk.stream.label(self._take_title(), self._take_subtitle())
         desk.set_class(bool(desk.viewing.whole), "-whole")
+        spare_rows = desk.size.height - CARD_ROWS * len(self.scene.cast)
+        desk.attempts.display = not desk.has_class("-small") and spare_rows >= ROWS_BESIDE_CAST
         tasks = {**desk.viewing.resting.progress, **desk.warming.jobs.progress}
         if tasks and desk.viewing.resting.label and not desk.stage.reel.shots:
             desk.stage.announce(progress_card(tasks.values()))

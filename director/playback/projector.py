@@ -132,7 +132,8 @@ class Projector:
             key=lambda wish: (wish[0], wish[3].frame is None, wish[1][0]),
             default=None,
         )
-        if self._queued and (best is None or best[0] is Urgency.LATER):
+        # A thumbnail is one frame, and a slow renderer always has more frames that are wanted soon.
+        if self._queued and (best is None or best[0] is not Urgency.NOW):
             shot, size = self._queued.popleft()
             return shot, partial(self._draw_thumbnail, shot, size)
         return best and (best[2].framing.shot, partial(self._draw, best[2], best[1], best[0]))

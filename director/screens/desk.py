@@ -1,6 +1,7 @@
 """The desk: it lays out the panes, gives them their values, and hands each key to its group of actions."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import ClassVar, TypeVar
 
 from textual.app import ComposeResult
@@ -23,9 +24,11 @@ from director.actions.warming import Warming
 from director.jobs import Jobs, Work
 from director.keys import DESK_KEYS, PLAYER_KEYS, bindings
 from director.notices import complain, tell
+from director.playback.reel import Shot
 from director.presenter import Presenter
 from director.screens.theatre import Theatre
 from director.session import Session
+from director.widgets.attempts import Attempts
 from director.widgets.cast import Cast, Nameplate
 from director.widgets.guide import Guide
 from director.widgets.key_bar import KeyBar
@@ -52,6 +55,7 @@ class Desk(Theatre[None]):
         self.record, self.cast, self.scores = Record("record"), Cast("cast"), Scores(id="checks")
         self.stage, self.stream = self.new_stage(id="stage"), Stream("take")
         self.turn_line = TurnLine()
+        self.attempts = Attempts(session.projector, partial(Shot.of_take, self.production))
         self.jobs = Jobs(self, self._hear, self._end)
         self.doses = Doses(self)
         self.warming, self.viewing, self.presenter = Warming(self), Viewing(self), Presenter(self)
@@ -64,7 +68,7 @@ class Desk(Theatre[None]):
             with Vertical(id="main"):
                 yield Horizontal(self.record, self.stage, id="upper")
                 yield self.stream
-            yield Vertical(self.cast, self.scores, id="side")
+            yield Vertical(self.cast, self.attempts, self.scores, id="side")
         yield from (self.guide, self.key_bar)
 
     async def on_mount(self) -> None:
@@ -158,6 +162,9 @@ class Desk(Theatre[None]):
 
     def action_visit(self, number: int) -> None:
         self.attempt(lambda: self.viewing.visit(self.production.take(number)))
+
+    def on_attempts_chosen(self, event: Attempts.Chosen) -> None:
+        self.action_visit(event.take.id)
 
     def on_scores_chosen(self, event: Scores.Chosen) -> None:
         if self.has_class("-small"):

@@ -9,12 +9,12 @@ from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.content import Content
 from textual.message import Message
-from textual.screen import Screen
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
 from director.keys import bindings
 from director.memory import Recent, recall
+from director.screens.leaving import LeftOnce
 from director.settings import Settings
 from director.situations import Situation, Wish, free_path, situations
 from director.text import counted, joined, one_line
@@ -29,7 +29,7 @@ MOTTO = "A model writes the lines, real bodies act them, and you direct."
 NEW, OPEN = "new", "open"
 
 
-class Start(Screen[None]):
+class Start(LeftOnce[None]):
     BINDINGS: ClassVar[list[BindingType]] = bindings("stop")
 
     @dataclass

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from textual import events
-from textual.screen import Screen
 
 from core.errors import DirectorError
 from director.jobs import Jobs
 from director.keys import PLAYER_KEYS
 from director.notices import complain
 from director.playback.clock import Clock
+from director.screens.leaving import LeftOnce
 from director.session import Session
 from director.widgets.scores import Scores
 from director.widgets.stage import Stage
@@ -20,7 +20,7 @@ FULL_SIZE = (110, 32)
 Answer = TypeVar("Answer")
 
 
-class Theatre(Screen[Answer]):
+class Theatre(LeftOnce[Answer]):
     """A key runs the method of its name: the stages' for a player's key, and else the screen's."""
 
     def __init__(self, session: Session) -> None:

@@ -13,7 +13,7 @@ from core.scene.take import Take
 from director.text import joined, number, plain
 from director.wording import beat_name
 
-VALUE_END, ROW_CELLS = 17, 27
+VALUE_END, ROW_CELLS = 17, 28
 """Both count from after the sign."""
 
 

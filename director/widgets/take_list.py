@@ -9,9 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.geometry import Region, Size
 from textual.message import Message
-from textual.scroll_view import ScrollView
 from textual.strip import Strip
-from textual.visual import Visual
 
 from core.scene.take import Take
 from director import wording
@@ -19,16 +17,14 @@ from director.billing import Billing
 from director.playback.projector import Projector
 from director.playback.reel import Shot
 from director.text import fitted, joined, one_line, spread
-from director.widgets.half_blocks import cells, segments
+from director.widgets.thumbnails import Thumbnails
 
 THUMBNAIL_CELLS = 12
 PICTURE_ROWS = 7
 CARD_ROWS = PICTURE_ROWS + 1
-RETRY_S = 0.1
 
 
-class TakeList(ScrollView, can_focus=True):
-    ALLOW_SELECT = False
+class TakeList(Thumbnails, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up,k", "move(-1)", "Previous", show=False),
         Binding("down,j", "move(1)", "Next", show=False),
@@ -43,24 +39,15 @@ class TakeList(ScrollView, can_focus=True):
         take: Take | None
 
     def __init__(self, projector: Projector, shot_of: Callable[[Take], Shot], billing: Billing) -> None:
-        super().__init__()
+        super().__init__(projector, shot_of)
         self.takes: Sequence[Take] = ()
         self.marked: Take | None = None
-        self.awaits_pictures = False
-        self._projector, self._shot_of, self._billing = projector, shot_of, billing
+        self._billing = billing
         self._index = 0
 
     @property
     def take(self) -> Take | None:
         return self.takes[self._index] if self.takes else None
-
-    def on_mount(self) -> None:
-        self.set_interval(RETRY_S, self._look_again)
-
-    def _look_again(self) -> None:
-        if self.awaits_pictures:
-            self.awaits_pictures = False
-            self.refresh()
 
     def show(self, takes: Sequence[Take], at: Take | None = None) -> None:
         self.takes, self.virtual_size = takes, Size(0, len(takes) * CARD_ROWS)
@@ -72,7 +59,7 @@ class TakeList(ScrollView, can_focus=True):
             self._go(index)
 
     def on_click(self, event: events.Click) -> None:
-        if offset := event.get_content_offset(self):
+        if (offset := event.get_content_offset(self)) is not None:
             self.action_move((offset.y + self.scroll_offset.y) // CARD_ROWS - self._index)
 
     def _go(self, index: int) -> None:
@@ -91,26 +78,8 @@ class TakeList(ScrollView, can_focus=True):
         take, room = self.takes[index], width - THUMBNAIL_CELLS - 3
         words = [*self._words(take, room), *[Content()] * PICTURE_ROWS][row]
         cursor = Content.styled("▌", "$primary") if index == self._index else Content(" ")
-        return Strip.join(
-            [self._strip(cursor, 1), self._picture(take, row), self._strip(words.pad_left(1), room + 2)]
-        )
-
-    def _strip(self, content: Content, width: int) -> Strip:
-        if width < 1:
-            return Strip([])
-        return Visual.to_strips(self, fitted(content, width), width, 1, self.visual_style, pad=True)[0]
-
-    def _picture(self, take: Take, row: int) -> Strip:
-        shot = self._shot_of(take)
-        if take.playable and self._projector.can_draw(shot):
-            picture = self._projector.thumbnail(shot, (THUMBNAIL_CELLS, PICTURE_ROWS * 2))
-            if picture is not None:
-                return Strip(segments(cells(picture)[row], self.app.console.color_system), THUMBNAIL_CELLS)
-            self.awaits_pictures = True
-        sign = "no clip" if row == PICTURE_ROWS // 2 and not take.playable else ""
-        return self._strip(
-            Content.styled(sign.center(THUMBNAIL_CELLS), "$faint on $surface"), THUMBNAIL_CELLS
-        )
+        picture = self._picture(take, row, THUMBNAIL_CELLS, PICTURE_ROWS)
+        return Strip.join([self._strip(cursor, 1), picture, self._strip(words.pad_left(1), room + 2)])
 
     def _words(self, take: Take, width: int) -> list[Content]:
         marked = (

@@ -13,7 +13,7 @@ from director.app import DirectorApp
 from director.screens.desk import Desk
 from director.screens.editor import Editor
 from director.screens.theatre import Theatre
-from director.widgets.take_list import TakeList
+from director.widgets.thumbnails import Thumbnails
 from tests.scripted import ScriptedModels
 
 FULL, SMALL = (120, 40), (80, 24)
@@ -64,9 +64,17 @@ class Seat:
     async def tap(self, *keys):
         """Press keys, and wait for nothing that they start."""
         for key in keys:
+            await self.tap_at_once(key)
+
+    async def tap_at_once(self, *keys):
+        """As they come over a slow link: all together."""
+        self.send(*keys)
+        await self.drain()
+
+    def send(self, *keys):
+        for key in keys:
             name = _character_to_key(key) if len(key) == 1 else key
             self.app._driver.send_message(events.Key(name, key if len(key) == 1 else key_to_character(key)))
-            await self.drain()
 
     async def press(self, *keys):
         for key in keys:
@@ -74,9 +82,7 @@ class Seat:
             await self.settle()
 
     async def type(self, text):
-        for character in text:
-            self.app._driver.send_message(events.Key(_character_to_key(character), character))
-        await self.drain()
+        await self.tap_at_once(*text)
         await self.settle()
 
     async def click(self, widget, offset):
@@ -89,15 +95,18 @@ class Seat:
 
     async def drain(self):
         """Until no message is on its way anywhere."""
-        quiet = 0
+        quiet, deadline = 0, time.monotonic() + PATIENCE_S
         while quiet < 3:
+            assert self.app._exception is None and time.monotonic() < deadline
             await asyncio.sleep(0.002)
             await self.pilot._wait_for_screen()
             nodes = [
                 self.app,
                 *(node for each in self.app.screen_stack for node in each.walk_children(with_self=True)),
             ]
-            waiting = any(node.message_queue_size or node._next_callbacks for node in nodes)
+            waiting = self.app.typeahead.waiting or any(
+                node.message_queue_size or node._next_callbacks for node in nodes
+            )
             screen = self.app.screen
             quiet = 0 if waiting or screen._callbacks or screen._layout_required else quiet + 1
 
@@ -127,7 +136,7 @@ class Seat:
             stage.clock.seek(frame)
             stage.wake()
         await self.until(lambda: all(stage.is_still for stage in stages))
-        await self.until(lambda: not any(each.awaits_pictures for each in self.app.screen.query(TakeList)))
+        await self.until(lambda: not any(each.awaits_pictures for each in self.app.screen.query(Thumbnails)))
 
     async def edit(self, program):
         await self.press("e")

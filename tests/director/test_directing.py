@@ -133,3 +133,11 @@ async def test_a_script_is_followed_and_counted_down():
         assert "2 lines of script to go" in seat.text
         await seat.press("n", "a")
         assert seat.scene.take.move.line == "One more." and "1 line of script" in seat.text
+
+
+async def test_a_click_on_a_thumbnail_puts_that_attempt_on_the_stage():
+    async with seated(make_scene()) as seat:
+        await seat.press("n", "r")
+        first, second = seat.production.takes()
+        await seat.click(seat.desk.attempts, (4, 2))
+        assert (seat.desk.viewing.shown.id, seat.scene.take) == (first.id, second) and "▸1 ↻" in seat.text

@@ -1,0 +1,196 @@
+"""Walks, runs, turns, jumps and postures, read from the path and the pelvis."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from scipy.signal import find_peaks
+
+from core.body.body import REFERENCE_LEG_M
+from core.body.skeleton import Array
+from core.lab.asks import Ask
+from core.lab.judge.events import Event, runs
+from core.lab.judge.tracks import Seen
+
+LEGS = frozenset({"legs"})
+BEARINGS = {
+    None: 0,
+    "ahead": 0,
+    "left": 90,
+    "right": -90,
+    "behind": 180,
+    "ahead_left": 45,
+    "ahead_right": -45,
+}
+NEAR_M, NEAR_SHARE, JUMP_NEAR_M = 0.25, 0.1, 0.2
+BEARING_DEG, TURN_DEG = 20, 12
+SIDEWAYS_DEG = 25, 135
+CLEAR_M, CLEAR_DEG = 0.18, 10
+STEP_M = {"walk": (0.45, 0.9), "run": (0.8, 1.4)}
+USUAL_MS = {"walk": (0.85, 1.15), "run": (2.75, 3.2)}
+"""Slow is below the first and fast above the second, on the body that programs are written for."""
+FULL_SPEED_M = {"walk": 1.5, "run": 8.0}
+"""Over less than this, nobody gets up to speed."""
+AIRBORNE_M = 0.008
+LOWEST_JUMP_M = 0.05
+ADJOINING_S = 0.7
+SPLIT_FRAMES = 3
+LADDER = ("stand", "crouch", "sit", "lie")
+"""A body passes through these in turn on its way down and up."""
+
+
+class Legs:
+    """The path cut into movements, each a start and a stop frame."""
+
+    def __init__(self, seen: Seen) -> None:
+        self.seen, self.place = seen, seen.clip.path[:, :2]
+        self.speed = seen.rate(self.place)
+        self.flying = (seen.clearance > AIRBORNE_M) & (seen.drop < 0.3)
+        self.rise = -seen.drop * seen.clip.body.leg
+        self.jumps = [
+            (start, stop)
+            for start, stop in runs(self.flying, 3)
+            if self.rise[start:stop].max() - self.rise[0] > LOWEST_JUMP_M and self._feet_together(start, stop)
+        ]
+        self.travels = [
+            (start, stop)
+            for start, stop in _movements(self.speed, 0.04)
+            if self.metres(start, stop) > CLEAR_M and not any(start < b and a < stop for a, b in self.jumps)
+        ]
+        # Steering in a walk's first steps is a part of the walk.
+        self.turns = [
+            (start, stop)
+            for start, stop in _movements(seen.rate(seen.heading), 2)
+            if abs(self.degrees(start, stop)) > CLEAR_DEG
+            and not any(a <= (start + stop) / 2 < b for a, b in self.travels)
+        ]
+
+    def _feet_together(self, start: int, stop: int) -> bool:
+        left, right = (self.seen.posed.place(f"foot.{side}")[(start + stop) // 2] for side in "LR")
+        return bool(np.abs(self.seen.unturn[start] @ (left - right))[1:].max() < 0.1)
+
+    def metres(self, start: int, stop: int) -> float:
+        return math.dist(self.place[start], self.place[stop - 1])
+
+    def degrees(self, start: int, stop: int) -> float:
+        return float(self.seen.heading[stop - 1] - self.seen.heading[start])
+
+    def gait(self, start: int, stop: int) -> str:
+        return "run" if self.flying[start:stop].any() else "walk"
+
+    @cached_property
+    def visits(self) -> list[tuple[int, int, str]]:
+        """Each stay in a posture, in order."""
+        names = self.seen.postures
+        return sorted((*run, name) for name in (*LADDER, "kneel") for run in runs(names == name, bridge=3))
+
+    def around(self, start: int, stop: int) -> tuple[int, int]:
+        """When the body last stood before these frames, and when it next does."""
+        upright = [(a, b) for a, b, name in self.visits if name == "stand"]
+        begin = max((b for _, b in upright if b <= start), default=0)
+        return begin, min((a for a, _ in upright if a >= stop), default=self.seen.frames)
+
+    def travel(self, ask: Ask, since: int, flows: bool) -> Iterator[Event]:
+        """With `flows` it may end in mid-stride, since the next ask goes on from there."""
+        for first, last in self.travels:
+            start = max(first, since)
+            stops = [last, *(range(start + SPLIT_FRAMES, last, SPLIT_FRAMES) if flows else ())]
+            for stop in (each for each in stops if each > start and self.metres(start, each) > CLEAR_M):
+                for begin in (start, *self._turns_before(start, since)):
+                    yield Event(begin, begin, stop, stop, LEGS, fault=self._strays(ask, begin, start, stop))
+
+    def _turns_before(self, start: int, since: int) -> Iterator[int]:
+        """Where the body may have begun to turn, to go the way that it sets off at `start`."""
+        begin = start
+        for first, last in reversed(self.turns):
+            adjoins = since <= first < begin and begin - last < self.seen.count(ADJOINING_S)
+            if adjoins and np.abs(np.diff(self.seen.heading[first:start])).sum() < 180 + TURN_DEG:
+                yield (begin := first)
+
+    def _strays(self, ask: Ask, begin: int, start: int, stop: int) -> str:
+        metres, (x, y) = self.metres(start, stop), self.place[stop - 1] - self.place[start]
+        if (gait := self.gait(start, stop)) != ask.do:
+            return f"{gait}s where it should {ask.do}"
+        if ask.at or ask.way == "home":
+            ahead, left = (ask.at or (0, 0))[:2]
+            if (miss := math.dist(self.place[stop - 1], (left, -ahead))) > NEAR_M:
+                return f"ends {miss:.1f} m from where it should"
+        else:
+            off = math.degrees(math.atan2(x, -y)) - self.seen.heading[begin] - BEARINGS[ask.way]
+            if abs(off := (off + 180) % 360 - 180) > BEARING_DEG:
+                return f"{ask.do}s {abs(off):.0f}° off course"
+        if ask.metres is not None and abs(metres - ask.metres) > max(NEAR_M, NEAR_SHARE * ask.metres):
+            return f"{ask.do}s {metres:.1f} m, not {ask.metres:g}"
+        size, (short, long) = self.seen.clip.body.leg / REFERENCE_LEG_M, STEP_M[ask.do]
+        if ask.steps and not short * min(size, 1) - 0.02 <= metres / ask.steps <= long * max(size, 1) + 0.02:
+            return f"{metres:.1f} m is not {ask.steps} steps"
+        speed, (slow, fast) = np.percentile(self.speed[start:stop], 75), USUAL_MS[ask.do]
+        fast *= min(metres / FULL_SPEED_M[ask.do], 1) ** 0.6
+        if {"slow": speed > slow * size**0.5, "fast": speed < fast * size**0.5}.get(ask.pace or ""):
+            return f"{ask.do}s at {speed:.1f} m/s, which is not {ask.pace}"
+        return ""
+
+    def turn(self, ask: Ask, since: int) -> Iterator[Event]:
+        """A wide turn is made in several goes."""
+        turns = [each for each in self.turns if each[0] >= since]
+        for index, (start, _) in enumerate(turns):
+            stop, way = start, self.degrees(*turns[index])
+            for first, last in turns[index:]:
+                if first - stop > self.seen.count(ADJOINING_S) or self.degrees(first, last) * way < 0:
+                    break
+                stop, degrees = last, self.degrees(start, last)
+                fits = _turned_right(ask, degrees / (ask.times or 1))
+                fault = (
+                    "" if fits else f"turns {abs(degrees):.0f}° {'left' if degrees > 0 else 'right'} instead"
+                )
+                yield Event(start, start, stop, stop, LEGS, fault=fault)
+
+    def jump(self, ask: Ask) -> Iterator[Event]:
+        for start, stop in self.jumps:
+            begin, end = self.leap(start, stop)
+            height, metres = self.rise[start:stop].max() - self.rise[0], self.metres(begin, end)
+            fault = ""
+            if ask.height is not None and abs(height - ask.height) > max(0.05, 0.25 * ask.height):
+                fault = f"jumps {height:.2f} m high, not {ask.height:g}"
+            elif ask.metres is not None and abs(metres - ask.metres) > JUMP_NEAR_M:
+                fault = f"jumps {metres:.1f} m ahead, not {ask.metres:g}"
+            yield Event(begin, start, stop, end, LEGS, fault=fault)
+
+    def leap(self, start: int, stop: int) -> tuple[int, int]:
+        """A flight with its gathering and its landing."""
+        around = self.seen.count(0.5)
+        return max(start - around, 0), min(stop + around, self.seen.frames)
+
+    def posture(self, name: str) -> Iterator[Event]:
+        if name != "stand":
+            for start, stop, each in self.visits:
+                if each == name:
+                    begin, end = self.around(start, stop)
+                    yield Event(begin, start, stop, end, frozenset({name}))
+            return
+        for (_, left, before), (start, _, each) in pairwise(self.visits):
+            if each == "stand" and before != "stand":
+                yield Event(left, start, start + 1, min(start + self.seen.count(0.3), self.seen.frames))
+
+
+def _movements(rate: Array, least: float) -> list[tuple[int, int]]:
+    """Runs of movement, cut where it all but stops."""
+    found: list[tuple[int, int]] = []
+    for start, stop in runs(rate > least):
+        part = rate[start:stop]
+        lulls, shapes = find_peaks(-part, prominence=least)
+        cuts = start + lulls[part[lulls] < 0.6 * shapes["prominences"]]
+        found += pairwise([start, *cuts.tolist(), stop])
+    return found
+
+
+def _turned_right(ask: Ask, degrees: float) -> bool:
+    side = {"left": 1, "right": -1}.get(ask.way or "")
+    wanted = ask.deg if ask.deg is not None else {"around": 180, "spin": 360}.get(ask.way or "")
+    if wanted is None:
+        return side is None or SIDEWAYS_DEG[0] <= side * degrees <= SIDEWAYS_DEG[1] + 1
+    if side:
+        return abs(side * degrees - abs(wanted)) <= TURN_DEG
+    return abs(abs(degrees) - abs(wanted) if wanted % 180 == 0 else degrees - wanted) <= TURN_DEG

@@ -20,6 +20,7 @@ TURN_AWAY_DEG = 130
 LOOK_AWAY_DEG = 50
 WIDEST_POINT_DEG = 80
 FACE_STRENGTH = 0.8
+REACH_HOLD_FRAMES = 18
 
 AIMED = frozenset(kind for kind, english in ACTIONS.items() if "{who}" in english)
 """The actions that are done to someone."""
@@ -185,7 +186,11 @@ def _reach_to(plan: Blocking, other: Other, side: str | None = None) -> None:
     left = side == "L" if side else off > 0
     palm = plan.toward(off + (12 if left else -12), 0.28 * plan.height_m, height)
     plan.add(
-        "reach", f"reaches to {spot_in_words(palm)}{hand_in_words(side)}", side=side, target=palm, hold=18
+        "reach",
+        f"reaches to {spot_in_words(palm)}{hand_in_words(side)}",
+        side=side,
+        target=palm,
+        hold=REACH_HOLD_FRAMES,
     )
 
 

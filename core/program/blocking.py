@@ -123,6 +123,12 @@ class Blocking:
         self.add(gait, f"{gait}s{_manner(gait, args)} {round(metres, 1):g} m ahead", distance=metres, **args)
         self.place = along(self.place, self.heading, metres)
 
+    def jump(self, height_m: float, metres: float) -> None:
+        self.take_posture("stand")
+        english = f"jumps {metres:.2g} m ahead" if metres else f"jumps {height_m:g} m high"
+        self.add("jump", english, height=height_m, distance=round(metres, 2) or None)
+        self.place = along(self.place, self.heading, metres)
+
     def look(self, point: Vector, english: str = "", together: bool = False) -> None:
         """As near to the point as the neck allows."""
         off = self.off(point)

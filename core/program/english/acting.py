@@ -3,23 +3,21 @@
 import re
 from functools import cache
 
-from core.program import actions
+from core.program import actions, aiming
 from core.program.blocking import WIDEST_LOOK_DEG, Blocking, hand_in_words
 from core.program.english.clause import LESS, MORE, NUMBER, Clause
 from core.program.english.legs import length_m, person
 from core.program.english.splitting import clauses_of
 from core.program.english.words import LEXICON
-from core.program.floor import spot_in_words
-from grammars.vocabulary import ACTIONS, GESTURES, VERBS
+from grammars.vocabulary import ACTIONS, FACE_KEYS, GESTURES, VERBS
 
 MOOD_FACES = {
     **{"sleepy": "tired", "exhausted": "tired", "sad": "sad", "nervous": "afraid", "angry": "angry"},
     **{"happy": "smile", "proud": "smile", "confident": "smile", "sneaky": "thoughtful"},
 }
-FAR_M = 6.0
-"""A look or a point in a direction aims this far off, so that it keeps its direction during a walk."""
 BLINK_S = 0.5
 _FACES_IN_WORDS = {
+    **{key: ACTIONS[key] for key in FACE_KEYS if key in ACTIONS},
     **{"blink": "closes the eyes", "eyeBlinkLeft": "winks", "eyeBlinkRight": "winks the right eye"},
     **{"brows_up": "raises the eyebrows", "jaw_open": "opens the mouth"},
     **{"tongueOut": "sticks the tongue out", "cheekPuff": "puffs the cheeks"},
@@ -57,10 +55,7 @@ def read_gesture(clause: Clause, plan: Blocking) -> bool:
         actions.act(plan, "turn_to", other)
     if counted := clause.take(NUMBER + "(?! degree)"):
         clause.count(float(counted[1]))
-    if clause.seconds and not clause.times and "repeat" in GESTURES[name]:
-        # A long wave is many waves, and not a slow one.
-        each_s = sum(key["ticks"] for key in GESTURES[name]["repeat"]) / 24
-        clause.times = int(min(max(clause.seconds / each_s - 1, 1), VERBS["gesture"].args["times"].high))
+    clause.times = clause.times or repeats_in(name, clause.seconds)
     amount = clause.take_amount()
     if name == "bow" and (degrees := clause.number("degree")):
         amount = round(min(degrees / 45, 1), 2)
@@ -68,6 +63,14 @@ def read_gesture(clause: Clause, plan: Blocking) -> bool:
     clause.drop(f"{_HANDS}|forward|back|low|up down|side to side|to fro|give|yes|no")
     plan.gesture(name, clause.side, clause.take_times(), _size(clause) or amount)
     return True
+
+
+def repeats_in(gesture: str, seconds: float | None) -> int | None:
+    """A long wave is many waves, and not a slow one."""
+    if not seconds or "repeat" not in GESTURES[gesture]:
+        return None
+    each_s = sum(key["ticks"] for key in GESTURES[gesture]["repeat"]) / 24
+    return int(min(max(seconds / each_s - 1, 1), VERBS["gesture"].args["times"].high))
 
 
 def _size(clause: Clause) -> float | None:
@@ -92,14 +95,25 @@ def read_face(clause: Clause, plan: Blocking) -> bool:
     if is_brief and not clause.seconds:
         clause.seconds = BLINK_S / clause.pace
     other = person(clause, plan)
-    usual = 1.0 if "blink" in key.lower() else actions.FACE_STRENGTH
-    strength = clause.take_amount() or _size(clause) or usual
-    plan.add(
-        "express", {**_FACES_IN_WORDS, **ACTIONS}.get(key, f"makes the face {key}"), keys={key: strength}
-    )
+    express(plan, key, clause.take_amount() or _size(clause))
     if other:
         plan.look(other.eyes, together=True)
     return True
+
+
+def express(plan: Blocking, key: str, strength: float | None = None) -> None:
+    english = _FACES_IN_WORDS.get(key, f"makes the face {key}")
+    plan.add("express", english, keys={key: strength or usual_strength(key)})
+
+
+def usual_strength(key: str) -> float:
+    return 1.0 if "blink" in key.lower() else actions.FACE_STRENGTH
+
+
+def shape_hand(plan: Blocking, shape: str, side: str | None = None) -> None:
+    english = {"fist": "makes a fist", "open": "opens the fingers", "relaxed": "relaxes the fingers"}
+    said = english.get(shape, f"shapes the fingers to {shape}") + hand_in_words(side)
+    plan.add("hand", said, side=side or "R", shape=shape)
 
 
 def read_hand(clause: Clause, plan: Blocking) -> bool:
@@ -107,8 +121,7 @@ def read_hand(clause: Clause, plan: Blocking) -> bool:
     if shape is None:
         return False
     clause.drop(_HANDS)
-    english = {"fist": "makes a fist", "open": "opens the fingers", "relaxed": "relaxes the fingers"}[shape]
-    plan.add("hand", english + hand_in_words(clause.side), side=clause.side or "R", shape=shape)
+    shape_hand(plan, shape, clause.side)
     if plan.scene and shape != "relaxed":
         plan.add("hand", "lets it go", side=clause.side or "R", shape="relaxed")
     return True
@@ -132,10 +145,7 @@ def read_look(clause: Clause, plan: Blocking) -> bool:
             clause.trouble = f"a look goes at most {WIDEST_LOOK_DEG}° to the side"
         degrees, rise = _direction(clause, sideways_deg=65)
         share = 0.4 if clause.take_smallness() else 1
-        rise = -1 if is_down else rise
-        reach_m = 1.5 if rise else FAR_M
-        height = max(plan.eye_height_m + 1.3 * share * rise, 0) if plan.posture != "lie" else 4
-        plan.look(plan.toward(share * degrees, reach_m, height))
+        aiming.look_toward(plan, share * degrees, share * (-1 if is_down else rise))
     if is_glare:
         plan.add("express", ACTIONS["angry"], together=True, keys={"angry": actions.FACE_STRENGTH})
     return True
@@ -154,14 +164,7 @@ def read_point(clause: Clause, plan: Blocking) -> bool:
         plan.gesture("hand_on_heart", side)
         clause.trouble = "a finger can't point back at its own body"
         return True
-    degrees, rise = _direction(clause, sideways_deg=75)
-    if abs(degrees) > actions.WIDEST_POINT_DEG and plan.posture == "stand":
-        plan.turn(degrees)
-        degrees = 0
-    target = plan.toward(degrees, 1.2 if rise else FAR_M, max(0.87 * plan.eye_height_m + 1.6 * rise, 0))
-    for index, each in enumerate("LR" if clause.side == "both" else [side]):
-        english = f"points at {spot_in_words(target)}{hand_in_words(each)}"
-        plan.add("point_at", english, together=index > 0, side=each, target=target)
+    aiming.point_toward(plan, *_direction(clause, sideways_deg=75), clause.side)
     return True
 
 
@@ -176,18 +179,8 @@ def read_reach(clause: Clause, plan: Blocking) -> bool:
         clause.trouble = "" if "reach" in clause.said else "people can't touch each other"
         return True
     stated = length_m(clause) if clause.has("high|height") else None
-    degrees, rise = _direction(clause, sideways_deg=60)
-    shoulder = plan.eye_height_m - 0.12 * plan.height_m
-    lift = stated - shoulder if stated else (0.29 * rise - 0.06 * (rise == 0)) * plan.height_m
-    if abs(lift) > 0.31 * plan.height_m:
+    if not aiming.reach_toward(plan, *_direction(clause, sideways_deg=60), clause.side, stated):
         clause.trouble = "that is out of reach"
-        lift *= 0.31 * plan.height_m / abs(lift)
-    ahead = max((0.34 * plan.height_m) ** 2 - lift**2, 0) ** 0.5
-    for index, each in enumerate("LR" if clause.side == "both" else [side or ("L" if degrees > 0 else "R")]):
-        aside = 20 if each == "L" else -20
-        target = plan.toward(max(min(degrees, 60), -60) + aside, ahead, max(shoulder + lift, 0.05))
-        english = f"reaches to {spot_in_words(target)}{hand_in_words(each)}"
-        plan.add("reach", english, together=index > 0, side=each, target=target, hold=12)
     return True
 
 

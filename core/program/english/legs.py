@@ -3,7 +3,6 @@
 from core.program import actions
 from core.program.blocking import Blocking, Other
 from core.program.english.clause import LESS, MORE, NUMBER, Clause
-from core.program.floor import along
 from grammars.vocabulary import VERBS
 
 _METRES = {
@@ -102,10 +101,7 @@ def read_jump(clause: Clause, plan: Blocking) -> bool:
         clause.trouble = "jumps go straight up or ahead"
     metres = metres or (1.2 if is_far else 0.7 if is_forward else 0)
     metres = actions.room_ahead(plan, 0, limited(clause, metres, "jump", "distance"))
-    plan.take_posture("stand")
-    english = f"jumps {metres:.2g} m ahead" if metres else f"jumps {height:g} m high"
-    plan.add("jump", english, height=height, distance=round(metres, 2) or None)
-    plan.place = along(plan.place, plan.heading, metres)
+    plan.jump(height, metres)
     return True
 
 

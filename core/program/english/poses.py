@@ -35,7 +35,7 @@ _LANDMARKS = {
 }
 _SIDED = ("hip", "ear", "knee", "upper_arm", "elbow")
 _LEVELS = {"head": "head|face|eyes?|ears?", "chest": "chest", "waist": "waist|hips?|belly|stomach"}
-_REST: Spec = {
+REST: Spec = {
     **{arm: {"dir": "down"} for arm in ("arm.L", "arm.R")},
     "head": {"turn": "ahead", "pitch": "level", "tilt": "level"},
     "trunk": {"bend": "upright", "side": "none", "twist": "none"},
@@ -52,7 +52,7 @@ def read_pose(clause: Clause, plan: Blocking) -> bool:
         poses = reader(trial)
         if poses:
             vars(clause).update(vars(trial))
-            rest = [{part: _REST[part] for part in poses[0]}] if len(poses) == 1 else []
+            rest = [{part: REST[part] for part in poses[0]}] if len(poses) == 1 else []
             times = clause.take_times() or 1
             _add(plan, ((poses + rest) * times)[: -1 if rest else None], clause, times)
             return True
@@ -238,7 +238,7 @@ def _trunk(clause: Clause) -> list[Spec]:
     if clause.take(
         "straighten(?: back)?|(?:bend|come|go|return) back (?=up|to)\\S+(?: original| upright)?(?: posture)?"
     ):
-        return [{"trunk": _REST["trunk"]}]
+        return [{"trunk": REST["trunk"]}]
     is_twist = clause.take("twist") or (has_trunk and clause.take("turn|rotate"))
     if not is_twist and not clause.take("bend|lean|stoop|tilt|arch"):
         return []

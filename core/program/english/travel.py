@@ -66,7 +66,7 @@ def read_travel(clause: Clause, plan: Blocking) -> bool:
     clause.drop("|".join(each[0] for each in _GAITS) + "|" + _READ_FROM_THE_WHOLE)
     is_backward = bool(asked.has("backward|retreat|back away|step back|in reverse"))
     is_home = clause.drop(_START) or (asked.has("return|back") and not is_backward)
-    if is_home and metres in (None, _stride(plan, gait)) and distance(plan.place, (0, 0)) > 0.2:
+    if is_home and metres in (None, stride_m(plan, gait)) and distance(plan.place, (0, 0)) > 0.2:
         for spot in route(plan.place, (0.0, 0.0), plan.obstacles) or ():
             plan.go(spot, gait, **manner)
     elif is_backward or asked.has("sidestep|sideways|aside|side step|step (?:to )?(?:left|right|side)"):
@@ -94,7 +94,7 @@ def _course(clause: Clause, asked: Clause, plan: Blocking) -> float:
     return 180 if asked.has(f"{_AWAY}|return|back|opposite") and not has_turned else 0
 
 
-def _stride(plan: Blocking, gait: str) -> float:
+def stride_m(plan: Blocking, gait: str) -> float:
     return STEP_M[gait] * plan.height_m / ADULT_HEIGHT_M
 
 
@@ -113,7 +113,7 @@ def _gait_manner(clause: Clause, gait: str, speed: float | None, mood: str | Non
 
 
 def _distance(clause: Clause, plan: Blocking, gait: str, speed: float | None) -> float | None:
-    stride = _stride(plan, gait)
+    stride = stride_m(plan, gait)
     is_short = clause.take_smallness()
     if steps := clause.take(rf"{NUMBER}(?: of)?((?: [a-z]+){{0,2}}?) (?:step|pace|stride|sidestep)"):
         clause.text += steps[2]

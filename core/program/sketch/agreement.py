@@ -1,0 +1,61 @@
+"""Whether what the animator wrote is what the planner understood."""
+
+import math
+from typing import Any
+
+from core.program.sentence import Sentence, Step
+from grammars.vocabulary import VERBS
+
+NEAR_M, NEARLY_M = 0.09, 0.3
+"""English rounds each length to 10 cm. Ordinary words, such as "a long jump", leave more open."""
+AIM_DEG = 37
+"""Between two ways to look "to the left"."""
+SHARE = 0.25
+"""Of a speed, a pace, a strength or a length of time."""
+EYES = (0.0, 0.0, 1.5)
+_OPEN_TO_A_REROLL = ("side", "amount", "times", "hold")
+
+
+def agrees(written: Sentence, expected: Sentence, exactly: bool) -> bool:
+    """`exactly` is for a scene, where a miscopied number could walk one person into another."""
+    return len(written.steps) == len(expected.steps) and all(
+        _same_step(one, other, exactly) for one, other in zip(written.steps, expected.steps, strict=True)
+    )
+
+
+def _same_step(written: Step, expected: Step, exactly: bool) -> bool:
+    if (written.verb, written.together) != (expected.verb, expected.together):
+        return False
+    timing = (written.pace, expected.pace), (written.seconds or 0, expected.seconds or 0)
+    if not all(math.isclose(*pair, rel_tol=SHARE) for pair in timing):
+        return False
+    for name, arg in VERBS[expected.verb].args.items():
+        one, other = (step.args.get(name, arg.default) for step in (written, expected))
+        if name == "hold" or (name in _OPEN_TO_A_REROLL and name not in expected.args) or one == other:
+            continue
+        if one is None or other is None or not _same(name, one, other, expected, exactly):
+            return False
+    return True
+
+
+def _same(name: str, one: Any, other: Any, expected: Step, exactly: bool) -> bool:
+    near_m = NEAR_M if exactly else NEARLY_M
+    match VERBS[expected.verb].args[name].kind, name:
+        case "point", _ if expected.verb != "reach" and not (exactly and "a point" in expected.english):
+            return _degrees_apart(one, other) <= AIM_DEG
+        case "floor" | "point", _:
+            return math.dist(one, other) <= near_m
+        case "face", _:
+            return one.keys() == other.keys() and all(abs(one[key] - other[key]) <= SHARE for key in one)
+        case "poses", _:
+            return [(key.set, key.spec) for key in one] == [(key.set, key.spec) for key in other]
+        case "number", "distance":
+            return abs(one - other) <= near_m
+        case "number", "speed" | "amount" | "height":
+            return math.isclose(one, other, rel_tol=SHARE)
+    return False
+
+
+def _degrees_apart(one: Any, other: Any) -> float:
+    a, b, c = math.dist(EYES, one), math.dist(EYES, other), math.dist(one, other)
+    return math.degrees(math.acos(min(max((a * a + b * b - c * c) / (2 * a * b or 1), -1), 1)))

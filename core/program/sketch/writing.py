@@ -1,0 +1,68 @@
+"""From a sentence's steps to the sketch that an animator should write for their English."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from core.program.blocking import ADULT_HEIGHT_M
+from core.program.english.acting import usual_strength
+from core.program.problems import BadProgram
+from core.program.sentence import Sentence, Step
+from core.program.sketch.agreement import agrees
+from core.program.sketch.lines import Line, sketch_text
+from core.program.sketch.reading import read_sketch
+from grammars.shorthand import OPTIONS, PACES
+
+_DIRECTED_LOOK = re.compile(r"looks (?:to the )?(left|right|up|down|ahead|that way)")
+_SIGNED_AXES = ((1, "behind", "ahead"), (0, "left", "right"))
+
+
+def write_sketch(sentence: Sentence, height_m: float = ADULT_HEIGHT_M, posture: str = "stand") -> str | None:
+    """None if a sketch can't say it: it has too many beats, say, or a pose by controls."""
+    steps = sentence.steps or (Step("idle", {}, ""),)
+    if any(step.verb not in OPTIONS for step in steps):
+        return None
+    text = sketch_text(line for step in steps for line in _lines(step))
+    try:
+        return text if agrees(read_sketch(text, height_m, posture), Sentence(steps), exactly=True) else None
+    except BadProgram:
+        return None
+
+
+def _lines(step: Step) -> Iterator[Line]:
+    """Like the English, they round lengths to 10 cm and leave out what goes without saying."""
+    options = {name: value for name, value in step.args.items() if name in OPTIONS[step.verb]}
+    if step.seconds and "seconds" in OPTIONS[step.verb]:
+        options["seconds"] = round(step.seconds, 1)
+    if step.pace != 1 and "pace" in OPTIONS[step.verb]:
+        options["pace"] = min(PACES, key=lambda name: abs(PACES[name] - step.pace))
+    if directed := _DIRECTED_LOOK.fullmatch(step.english):
+        options["toward"] = directed[1].replace("that way", "there")
+    elif "target" in step.args:
+        options |= _named(step.args["target"])
+    match step.verb:
+        case "walk" | "run":
+            options["distance"] = round(options["distance"], 1)
+        case "jump" if "high" not in step.english:
+            options["height"] = None
+        case "hand" if options.get("side") == "R" and "right" not in step.english:
+            options["side"] = None
+        case "express":
+            for index, (key, amount) in enumerate(step.args["keys"].items()):
+                face = {"key": key, "amount": None if amount == usual_strength(key) else amount}
+                yield Line("express", {**options, **face}, together=step.together or index > 0)
+            return
+        case "pose":
+            for index, key in enumerate(step.args["keys"]):
+                yield Line("pose", options, key.spec, step.together and not index)
+            return
+    yield Line(step.verb, options, together=step.together)
+
+
+def _named(target: Sequence[float]) -> dict[str, Any]:
+    named = {
+        plus if target[axis] > 0 else minus: round(abs(target[axis]), 1)
+        for axis, plus, minus in _SIGNED_AXES
+        if abs(target[axis]) >= 0.05
+    }
+    return {**named, "height": round(target[2], 1)} if len(target) == 3 else named

@@ -1,0 +1,73 @@
+"""The sketch: a program's beats as the small animator writes them, a beat a line.
+
+    walk steps=3 toward=left
+    with gesture name=wave side=L
+    pose arms dir up; trunk side right
+
+It is the text form without what a small model can't work out. Directions count from how the body then
+stands, lengths of time are seconds, and `with` starts a beat together with the one before.
+"""
+
+from collections.abc import Mapping
+
+from grammars.vocabulary import BODY_WORDS, FACE_KEYS, PLAIN_BODY_WORDS, SIDES, VERBS, Arg
+
+MAX_LINES = 8
+TOGETHER = "with"
+BOTH_ARMS = "arms"
+BEARINGS = {"ahead": 0, "left": 90, "right": -90, "behind": 180, "ahead_left": 45, "ahead_right": -45}
+PACES = {"slow": 0.65, "fast": 1.5}
+
+
+def _choice(*choices: str, required: bool = False) -> Arg:
+    return Arg("choice", choices=choices, required=required)
+
+
+_METRES = Arg("number", 0, 50)
+_SECONDS, _PACE = {"seconds": Arg("number", 0.2, 20)}, {"pace": _choice(*PACES)}
+_TIMES = {"times": Arg("integer", 1, 8)}
+_SIDE = {"side": _choice(*SIDES, "both")}
+_FLOOR = dict.fromkeys(("ahead", "behind", "left", "right"), _METRES)
+_AIM = {
+    # "there" is the last point that was aimed at.
+    "toward": _choice(*(each for each in BEARINGS if each != "behind"), "up", "down", "there"),
+    **_FLOOR,
+    "height": _METRES,
+}
+
+
+def _travel(gait: str) -> dict[str, Mapping[str, Arg]]:
+    args = VERBS[gait].args
+    manner = {"speed": args["speed"], "mood": args["mood"]}
+    how_far = {"distance": Arg("number", args["distance"].low, 50), "steps": Arg("integer", 1, 30)}
+    toward = {"toward": _choice(*BEARINGS, "home")}
+    return {gait: {**how_far, **toward, **manner, **_SECONDS}, f"{gait}_to": {**_FLOOR, **manner}}
+
+
+OPTIONS: Mapping[str, Mapping[str, Arg]] = {
+    **_travel("walk"),
+    **_travel("run"),
+    "turn": {"deg": Arg("integer", -720, 720, required=True), **_PACE},
+    "jump": {**VERBS["jump"].args, **_TIMES},
+    **{each: {**VERBS[each].args, **_TIMES, **_SECONDS} for each in ("crouch", "kneel", "sit", "lie")},
+    "stand": {},
+    "idle": _SECONDS,
+    "look_at": {**_AIM, **_SECONDS},
+    "point_at": {**_AIM, **_SIDE, **_SECONDS},
+    "reach": {**_AIM, **_SIDE},
+    "express": {
+        "key": _choice(*FACE_KEYS, required=True),
+        "amount": Arg("number", 0.1, 1),
+        **_TIMES,
+        **_SECONDS,
+    },
+    "hand": {"shape": VERBS["hand"].args["shape"], **_SIDE},
+    "gesture": {**VERBS["gesture"].args, **_SECONDS, **_PACE},
+    "pose": {**_TIMES, **_SECONDS, **_PACE},
+}
+"""Each verb's options, in the order in which they are written. A pose's body words follow them."""
+PARTS: Mapping[str, Mapping[str, tuple[str, ...]] | tuple[str, ...]] = {
+    BOTH_ARMS: BODY_WORDS["arm.L"],
+    **BODY_WORDS,
+    **{part: words for part, words in PLAIN_BODY_WORDS.items() if part != "posture"},
+}

@@ -1,0 +1,67 @@
+"""Which LoRA animates with a model, and what it was trained on. Nothing here loads weights."""
+
+import hashlib
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from core.errors import BadInput
+from core.models.hub import read_json
+from core.program.sentence import Sentence
+
+SHIPPED = Path(__file__).with_name("animators")
+FACTS = "animator.json"
+"""Beside peft's own files: the base model, and the verbs, gestures and words of the training data."""
+MOST_NEW_WORDS = 0.25
+"""The share of a sentence's words that may be new to an adapter."""
+
+
+@dataclass(frozen=True)
+class Adapter:
+    folder: Path
+    model: str
+    verbs: frozenset[str]
+    gestures: frozenset[str]
+    words: frozenset[str]
+
+    @classmethod
+    def open(cls, folder: Path) -> "Adapter":
+        facts = read_json(folder / FACTS)
+        lists = [facts.get(name) for name in ("verbs", "gestures", "words")]
+        if not isinstance(facts.get("model"), str) or not all(isinstance(each, str) for each in lists):
+            raise BadInput(f"{folder} is not an animator made by `director train`: {FACTS} is missing or damaged.")
+        verbs, gestures, words = (frozenset(str(each).split()) for each in lists)
+        return cls(folder.absolute(), facts["model"], verbs, gestures, words)
+
+    def knows(self, sentence: Sentence) -> bool:
+        """Whether it was trained on every verb and gesture."""
+        gestures = {step.args["name"] for step in sentence.steps if step.verb == "gesture"}
+        return {step.verb for step in sentence.steps} <= self.verbs and gestures <= self.gestures
+
+    def reads(self, english: str) -> bool:
+        """Whether the wording is near enough to its training. It would answer "juggles" with anything."""
+        words = words_of(english)
+        return bool(words) and sum(each not in self.words for each in words) <= MOST_NEW_WORDS * len(words)
+
+
+def words_of(english: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", english.lower())
+
+
+def installed_folder(model: str) -> Path:
+    """Where `director train --use` puts a model's animator."""
+    name = hashlib.sha256(model.encode(errors="replace")).hexdigest()[:16]
+    return Path(os.environ.get("DIRECTOR_DATA") or platformdirs.user_data_dir("director"), "animators", name)
+
+
+def find_adapter(model: str) -> Adapter | None:
+    """The first for this model of: the folder in `DIRECTOR_ANIMATOR`, the installed one, the shipped one."""
+    named = os.environ.get("DIRECTOR_ANIMATOR")
+    if named == "none":
+        return None
+    kept = [each for each in (installed_folder(model), *sorted(SHIPPED.glob("*"))) if (each / FACTS).exists()]
+    adapters = map(Adapter.open, [Path(named), *kept] if named else kept)
+    return next((each for each in adapters if each.model == model), None)

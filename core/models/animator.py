@@ -1,0 +1,40 @@
+"""Has the base model, with the animator's LoRA, turn English into a sketch."""
+
+from collections.abc import Generator, Sequence
+
+from core.models.adapters import Adapter
+from core.models.cue import Token
+from core.models.decoder import GREEDY, Decoder, Sampling
+from core.models.lora import Lora
+from core.models.reader import Reader
+from grammars.sketch import sketch_grammar
+
+SAMPLED = Sampling(temperature=1.0, min_p=0.02)
+
+
+def sketch_prompt(reader: Reader, english: str) -> str:
+    """Bare, since every token of it is paid for in each example and each move."""
+    return f"> {reader.plain(english).lower().removesuffix('.')}\n"
+
+
+class Animator:
+    """With no adapter it is the untrained model, under the same grammar."""
+
+    def __init__(self, decoder: Decoder, adapter: Adapter | None) -> None:
+        self._decoder = decoder
+        self._lora = Lora.load(adapter.folder, decoder.reader) if adapter else None
+        self._grammar = sketch_grammar(adapter.verbs, adapter.gestures) if adapter else sketch_grammar()
+
+    def write(
+        self, english: str, seeds: Sequence[Sequence[int]] = (), guess: str | None = None
+    ) -> Generator[Token, None, list[str]]:
+        """A sampled sketch for each seed, or with none the greedy one. A `guess` only saves time."""
+        drafts = yield from self._decoder.draw(
+            [sketch_prompt(self._decoder.reader, english)],
+            self._grammar,
+            seeds or [(0,)],
+            sampling=SAMPLED if seeds else GREEDY,
+            lora=self._lora,
+            guess=guess,
+        )
+        return [each.text for each in drafts]

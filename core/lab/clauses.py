@@ -19,7 +19,7 @@ MANNERS: Mapping[str, tuple[float, Collection[str]]] = {
     "amount": (0.06, ("face",)),
 }
 """How often each is said, and of what."""
-ASIDE, REASON = 0.07, 0.06
+ASIDE, REASON = 0.07, 0.08
 """How often words are added that change nothing."""
 _CLASHES = {
     "hand": ("side",),
@@ -43,9 +43,15 @@ class Clause:
     def parts(self) -> set[str]:
         """What it needs of the body, so that nothing else asks for that at the same time."""
         side = self.meaning.get("side")
-        arms = {"L", "R"} if side == "both" or (side is None and self.do in ("point", "reach")) else {side or "R"}
+        arms = (
+            {"L", "R"}
+            if side == "both" or (side is None and self.do in ("point", "reach"))
+            else {side or "R"}
+        )
         if self.do == "gesture":
-            return {"none": {"head", "trunk"}, "one": arms}.get(GESTURES[self.meaning["way"]]["arms"], {*SIDES})
+            return {"none": {"head", "trunk"}, "one": arms}.get(
+                GESTURES[self.meaning["way"]]["arms"], {*SIDES}
+            )
         if self.do in ("arm", "touch", "point", "reach", "hand"):
             return arms | ({"trunk"} if "knee" in self.meaning.get("way", "") else set())
         return {{"look": "head"}.get(self.do, self.do)}
@@ -56,7 +62,9 @@ def clause(chance: Random, do: str, table: str = "", plain: bool = False) -> Cla
     ways = (phrasings()[table] if table else phrasings())[do]
     keys = list(ways)
     # A bare key holds all the ordinary wordings, and a side stands for two ways.
-    key = chance.choices(keys, [{"": 5}.get(each, 1 + ("$lr" in each) + 2 * (do == "arm" and "up" in each)) for each in keys])[0]
+    key = chance.choices(
+        keys, [{"": 5}.get(each, 1 + ("$lr" in each) + 2 * (do == "arm" and "up" in each)) for each in keys]
+    )[0]
     meaning: Meaning = {"do": do, **dict([key.split("=")] if key else [])}
     words = draw(chance.choice(ways[key]), chance, meaning, SLOTS)
     if not table:

@@ -21,7 +21,9 @@ _CLOSERS = {"(": ")", "[": "]"}
 def phrasings() -> dict[str, Any]:
     """All the files' tables as one."""
     merged: dict[str, Any] = {}
-    for file in sorted(resources.files("core.lab").joinpath("phrasings").iterdir(), key=lambda each: each.name):
+    for file in sorted(
+        resources.files("core.lab").joinpath("phrasings").iterdir(), key=lambda each: each.name
+    ):
         _merge(merged, tomllib.loads(file.read_text(encoding="utf-8")))
     return merged
 

@@ -81,15 +81,20 @@ def _spot(chance: Random, meaning: Meaning) -> str:
     left *= chance.choice((1, 1, -1, -1, 0))
     meaning["at"] = (ahead, left)
     onward = chance.choice(("ahead", "in front", "forward", "ahead of $him")) if ahead > 0 else "behind $him"
-    aside = f"{chance.choice(('to the', 'to $his', 'over to the'))} {'left' if left > 0 else 'right'}"
+    aside = f"{chance.choice(('to the ', 'to $his ', 'over to the ', ''))}{'left' if left > 0 else 'right'}"
     parts = [f"{_length(chance, abs(size))} {way}" for size, way in ((ahead, onward), (left, aside)) if size]
-    return " and ".join(parts if chance.random() < 0.8 else reversed(parts))
+    if left and chance.random() < 0.3:
+        parts[1] = f"{_number(chance, abs(left))} {aside}"
+    elif chance.random() < 0.2:
+        parts.reverse()
+    return chance.choice((" and ", " and ", " and ", ", ")).join(parts)
 
 
 def _point(chance: Random, meaning: Meaning) -> str:
     spot, height = _spot(chance, meaning), chance.choice((0.5, 1, 1.5, 2, 2.5))
     meaning["at"] += (height,)
-    return f"{spot}, {_length(chance, height)} {chance.choice(('high', 'up', 'above the floor'))}"
+    link, up = chance.choice((", ", " and ")), ("high", "high", "up", "above the floor", "off the ground")
+    return f"{spot}{link}{_length(chance, height)} {chance.choice(up)}"
 
 
 _ANGLES = (20, 30, 30, 40, 45, 45, 45, 50, 60, 60, 70, 75, 80, 90, 90, 90, 100, 110, 120, 135, 150, 180, 270)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from core.body.body import Body
 from core.body.build import build_body
 from core.body.look import looks
 from core.checks.checker import rehearse
@@ -12,6 +13,7 @@ from core.lab.judge.verdict import judge
 from core.motion.world import LONE, World
 from core.program.planner import plan
 from core.program.problems import BadProgram
+from core.program.reading import read_program
 from core.program.schema import Program
 from core.program.sketch import read_sketch
 
@@ -36,9 +38,13 @@ class Score:
         return not (self.errors or self.faults)
 
 
+def lone_body() -> Body:
+    return build_body(looks()[LOOK])
+
+
 def score_program(program: Program, asks: Sequence[Ask] = ()) -> Score:
     """With no asks the judge is not called."""
-    performance, report = rehearse(program, LONE, World.of_one(build_body(looks()[LOOK])))
+    performance, report = rehearse(program, LONE, World.of_one(lone_body()))
     if performance is None:
         return Score(errors=tuple(map(str, report.errors)))
     return Score((), tuple(report.failed), judge(performance.clips[LONE], asks) if asks else ())
@@ -47,7 +53,15 @@ def score_program(program: Program, asks: Sequence[Ask] = ()) -> Score:
 @lru_cache(maxsize=20_000)
 def score_sketch(sketch: str, asks: tuple[Ask, ...] = ()) -> Score:
     try:
-        program = plan(read_sketch(sketch, build_body(looks()[LOOK]).height))
+        program = plan(read_sketch(sketch, lone_body().height))
+    except BadProgram as bad:
+        return Score(errors=tuple(map(str, bad.problems)))
+    return score_program(program, asks)
+
+
+def score_text(text: str, asks: Sequence[Ask] = ()) -> Score:
+    try:
+        program = read_program(text)
     except BadProgram as bad:
         return Score(errors=tuple(map(str, bad.problems)))
     return score_program(program, asks)

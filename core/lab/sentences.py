@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from random import Random
 from string import Template
 
-from core.lab.asks import Ask
 from core.lab.clauses import SIDES, Clause, clause
+from core.lab.example import Example
 from core.lab.patterns import Meaning, Tense, draw, inflected, phrasings
 from core.lab.quantities import SLOTS
 from core.lab.teacher import DOWN, POSED, asks_of, sketch_of
@@ -32,14 +32,6 @@ _PRONOUNS = {
 _ON_FOOT = ("walk", "run", "turn", "jump", "trunk", "reach")
 
 Wording = Callable[[Tense], str]
-
-
-@dataclass(frozen=True)
-class Example:
-    text: str
-    sketch: str
-    asks: tuple[Ask, ...] = ()
-    """Empty where the judge can't be told what the text asks for."""
 
 
 @dataclass
@@ -67,7 +59,9 @@ class _Story:
             self.posture = "stand" if "stay" in new.meaning or "times" in new.meaning else new.do
         return lambda tense: inflected(new.words, tense)
 
-    def pick(self, kinds: Mapping[str, float], beside: Sequence[Clause] = (), table: str = "", plain: bool = False) -> Clause | None:
+    def pick(
+        self, kinds: Mapping[str, float], beside: Sequence[Clause] = (), table: str = "", plain: bool = False
+    ) -> Clause | None:
         """None if nothing is found that can be done now, and together with those `beside` it."""
         known = [each for each in kinds if not table or each in phrasings()[table]]
         for do in self.chance.choices(known, [kinds[each] for each in known], k=30):
@@ -109,6 +103,8 @@ def _pose(story: _Story, left: int) -> Wording:
         if new := story.pick(kinds, parts, "held" * (index >= verbless_from), plain=True):
             parts.append(new)
             wordings.append(story.add(new, together=index > 0))
+        elif not index:
+            return _single(story, left)
     opening, last = story.say("pose"), chance.choice((" and ", " and ", " and ", ", ", ", and ", " while "))
     lead_in = chance.choice((" with ", " with ", ", ", ", keeping "))
 
@@ -168,10 +164,12 @@ def _written(story: _Story, groups: list[Wording]) -> str:
         renewed = again if link[0] in ".;" or (is_named and chance.random() < 0.1) else ""
         before = index == len(opening) - 1 and chance.random() < 0.1 and "$who" not in opening[index]
         words = opening[index]
-        text += f" before {group('doing')}" if before else link + (words if "$who" in words else "$who" + words)
+        text += (
+            f" before {group('doing')}" if before else link + (words if "$who" in words else "$who" + words)
+        )
         text = text.replace("$who", renewed)
     text = Template(text).substitute(_PRONOUNS[person])
-    text = re.sub(r"\ba (?=[aeio]|8)(?!one)", "an ", " ".join(text.split()))
+    text = re.sub(r"\ba (?=[aeio]|8)(?!one)", "an ", " ".join(text.split()).replace(" ,", ","))
     return text[0].upper() + text[1:] + "." if chance.random() < 0.6 else text
 
 
@@ -181,11 +179,11 @@ def _opening(story: _Story, groups: list[Wording], tense: Tense) -> list[str]:
     chance, is_plain = story.chance, len(groups) > 1 and not any("$who" in each for each in words[:2])
     if not is_plain or chance.random() > 0.25:
         return words
-    first, second = groups[0]("doing"), groups[1]("doing")
+    first, second, past = groups[0]("doing"), groups[1]("doing"), groups[0]("did")
     then = chance.choice((", then ", " and then ", ", and after that ", ", next "))
     forms = (
         *[f"after {first}, $who{words[1]}"] * 3,
-        f"having {groups[0]('did')}, $who{words[1]}",
+        *[f"having {past}, $who{words[1]}"] * past.split()[0].endswith("ed"),
         f"once $he {groups[0]('did' if tense == 'did' else 'does')}, $who{words[1]}",
         *[f"{story.say('first')}$who{words[0]}{then}{words[1]}"] * 2,
         f"{words[0]} first, then {words[1]}",

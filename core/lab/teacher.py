@@ -73,7 +73,9 @@ def _line(meaning: Meaning) -> Line:
         if "at" in meaning:
             return Line(f"{do}_to", {**_place(meaning["at"]), **speed, **said("mood")})
         toward = {} if way == "ahead" else said(toward="way")
-        return Line(do, said("distance", "steps", "mood", "seconds") | said(distance="metres") | toward | speed)
+        return Line(
+            do, said("distance", "steps", "mood", "seconds") | said(distance="metres") | toward | speed
+        )
     if do in _AIMS:
         aim = _place(meaning["at"]) if "at" in meaning else {"toward": way}
         return Line(_AIMS[do], aim | said("side", "seconds"))

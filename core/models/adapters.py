@@ -1,8 +1,11 @@
 """Which LoRA animates with a model, and what it was trained on. Nothing here loads weights."""
 
 import hashlib
+import json
 import os
 import re
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,10 +14,13 @@ import platformdirs
 from core.errors import BadInput
 from core.models.hub import read_json
 from core.program.sentence import Sentence
+from core.program.sketch.lines import sketch_lines
 
 SHIPPED = Path(__file__).with_name("animators")
 FACTS = "animator.json"
 """Beside peft's own files: the base model, and the verbs, gestures and words of the training data."""
+CONFIG, WEIGHTS = "adapter_config.json", "adapter_model.safetensors"
+FILES = (CONFIG, WEIGHTS, FACTS)
 MOST_NEW_WORDS = 0.25
 """The share of a sentence's words that may be new to an adapter."""
 
@@ -32,7 +38,11 @@ class Adapter:
         facts = read_json(folder / FACTS)
         lists = [facts.get(name) for name in ("verbs", "gestures", "words")]
         if not isinstance(facts.get("model"), str) or not all(isinstance(each, str) for each in lists):
-            raise BadInput(f"{folder} is not an animator made by `director train`: {FACTS} is missing or damaged.")
+            raise BadInput(
+                f"{folder} is not an animator made by `director train`: {FACTS} is missing or damaged."
+            )
+        if lacking := next((name for name in FILES if not (folder / name).is_file()), None):
+            raise BadInput(f"{folder} is not a whole animator: it lacks {lacking}.")
         verbs, gestures, words = (frozenset(str(each).split()) for each in lists)
         return cls(folder.absolute(), facts["model"], verbs, gestures, words)
 
@@ -45,6 +55,21 @@ class Adapter:
         """Whether the wording is near enough to its training. It would answer "juggles" with anything."""
         words = words_of(english)
         return bool(words) and sum(each not in self.words for each in words) <= MOST_NEW_WORDS * len(words)
+
+
+def facts_of(model: str, examples: Iterable[tuple[str, str]]) -> str:
+    """The text of `FACTS`, from pairs of English and its sketch."""
+    verbs, gestures, words = set[str](), set[str](), Counter[str]()
+    for english, sketch in examples:
+        lines = sketch_lines(sketch)
+        verbs.update(line.verb for line in lines)
+        gestures.update(line.options["name"] for line in lines if line.verb == "gesture")
+        words.update(words_of(english))
+    # A word seen once is most likely a typo.
+    known = {"verbs": verbs, "gestures": gestures, "words": {word for word in words if words[word] > 1}}
+    return json.dumps(
+        {"model": model, **{name: " ".join(sorted(each)) for name, each in known.items()}}, indent=1
+    )
 
 
 def words_of(english: str) -> list[str]:

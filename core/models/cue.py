@@ -1,8 +1,9 @@
-"""What the speaker is told, and what it streams back."""
+"""What the speaker and the animator are told, and what they stream back."""
 
 from dataclasses import dataclass
 from typing import Literal
 
+from core.body.body import Body
 from core.models.push import NO_PUSH, Push
 from core.scene.move import Move
 
@@ -51,6 +52,37 @@ class Cue:
 
 
 @dataclass(frozen=True)
+class Measures:
+    """Of a body, in metres."""
+
+    height_m: float
+    eyes_m: float
+    shoulders_m: float
+    arm_m: float
+    leg_m: float
+
+    @classmethod
+    def of(cls, body: Body) -> "Measures":
+        return cls(body.height, body.eye_height, float(body.joint("upperarm01.L")[2]), body.arm, body.leg)
+
+
+@dataclass(frozen=True)
+class Brief:
+    """What an animator that writes whole programs is told."""
+
+    english: str
+    body: Measures
+    posture: str = "stand"
+    fps: int = 24
+    time_s: float = 0.0
+    lines: tuple[str, ...] = ()
+    """The last that were said, as "Name: line"."""
+    push: Push = NO_PUSH
+    seed: tuple[int, ...] = ()
+    """With none, the program is the greedy one."""
+
+
+@dataclass(frozen=True)
 class Token:
     """A piece of text, as the model writes it.
 
@@ -62,7 +94,7 @@ class Token:
     text: str
     shift: float | None = None
     """Log-probability under the push minus that without it, in nats; None where not measured."""
-    field: Literal["line", "actions", "next"] = "line"
+    field: Literal["line", "actions", "next", "program"] = "line"
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from core.errors import Missing
 from core.machine import GB, require_memory
-from core.models.hub import read_json, weight_files
+from core.models.hub import is_downloaded, model_folder, read_json, weight_files
+from core.models.reader import Reader
 
 OVERHEAD_GB = 0.6
 """Caches and activations, beside the weights."""
@@ -52,6 +53,13 @@ def pack_linears(module: torch.nn.Module) -> None:
             setattr(module, name, PackedLinear(child))
         else:
             pack_linears(child)
+
+
+def open_reader(model: str, *, packed: bool = True) -> Reader:
+    folder = model_folder(model)
+    if folder is None or not is_downloaded(model):
+        raise Missing(f"{model} has not been downloaded.")
+    return Reader(*load_network(folder, model, packed=packed), model)
 
 
 def load_network(folder: Path, name: str, *, packed: bool = True) -> tuple[Any, Any]:

@@ -15,11 +15,11 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file
 
 from core.errors import BadInput
+from core.models.adapters import CONFIG, WEIGHTS
 
 if TYPE_CHECKING:
     from core.models.reader import Reader
 
-CONFIG, WEIGHTS = "adapter_config.json", "adapter_model.safetensors"
 UNSUPPORTED = ("use_dora", "alpha_pattern", "alora_invocation_tokens", "layer_replication")
 """Options of peft that change what the two matrices mean."""
 _TENSOR = re.compile(r"base_model\.model\.(.+)\.lora_([AB])\.weight")

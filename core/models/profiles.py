@@ -18,6 +18,14 @@ class Profile:
     speaker: str
     """The model that writes lines and reads moods: a hub name, or a folder's absolute path."""
     about: str = ""
+    other_animator: str | None = None
+    """The model that writes the programs, if that is not the speaker."""
+    writes_programs: bool = False
+    """Its animator was tuned on the whole text form. Otherwise it writes sketches, with an adapter."""
+
+    @property
+    def animator(self) -> str:
+        return self.other_animator or self.speaker
 
 
 @dataclass(frozen=True)
@@ -30,7 +38,8 @@ class Shape:
 
 _TABLE = tomllib.loads(resources.files("core.models").joinpath("profiles.toml").read_text(encoding="utf-8"))
 PROFILES: Mapping[str, Profile] = {
-    name: Profile(name, row["speaker"], row["about"]) for name, row in _TABLE.items()
+    name: Profile(name, row["speaker"], row["about"], row.get("animator"), row.get("writes_programs", False))
+    for name, row in _TABLE.items()
 }
 SHAPES: Mapping[str, Shape] = {
     row["speaker"]: Shape(row["layers"], row["neurons"]) for row in _TABLE.values()
@@ -46,7 +55,12 @@ def find_profile(name: str | None = None, model: str | None = None) -> Profile:
     profile = PROFILES.get((name or DEFAULT_PROFILE).strip().lower())
     if profile is None:
         raise BadInput(unknown("profile", name or "", PROFILES))
-    return profile if model is None else replace(profile, speaker=_model_id(model))
+    if model is None:
+        return profile
+    speaker = _model_id(model)
+    # A scene keeps only its speaker's name, and gets that one's animator with it.
+    known = next((each for each in PROFILES.values() if each.speaker == speaker), None)
+    return replace(known, name=profile.name) if known else Profile(profile.name, speaker, profile.about)
 
 
 def _model_id(model: str) -> str:

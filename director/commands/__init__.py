@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from core.errors import BadInput, DirectorError, nearest
-from director.commands import catalog, desk, doctor, programs, scenes, serve
+from director.commands import catalog, desk, doctor, lab, programs, scenes, serve
 from director.commands.terminal import ReaderLeft, print_json, say, tell
 
 INTERRUPTED = 130
@@ -34,6 +34,8 @@ _COMMANDS: Mapping[str, Callable[..., int | None]] = {
     "animate": programs.animate,
     "export": programs.export,
     "looks": catalog.looks,
+    "train": lab.train,
+    "eval": lab.evaluate,
     "doctor": doctor.doctor,
     "mcp": serve.mcp,
 }

@@ -22,6 +22,7 @@ SHORTER, LONGER, LEEWAY_S = 0.75, 1.25, 0.4
 GESTURE_RETURN_FRAMES = 14
 SLOW, FAST, FAST_ARMS = 1.0, 0.95, 1.45
 """Shares of the usual length. A hand has a top speed, so that an arm's gesture may not shorten at all."""
+TURN_PACES = 1.2, 0.85
 
 
 class Candidates:
@@ -37,12 +38,15 @@ class Candidates:
         since = max((each.stop for each in chosen if "legs" in each.parts), default=0)
         if ask.do == "idle":
             return list(self._idle(ask, chosen))
+        then = next((each for each in self.asks[index + 1 :] if each.do in (*TRAVEL, "turn", "jump")), None)
         if ask.do in TRAVEL:
-            following = [each.do for each in self.asks[index + 1 :] if each.do in (*TRAVEL, "turn", "jump")]
-            events = self.legs.travel(ask, since, flows=following[:1] == [ask.do])
+            events = self.legs.travel(ask, since, flows=then is not None and then.do == ask.do)
             return [self._timed(ask, each) for each in events]
         if ask.do == "turn":
-            return [self._timed(ask, each) for each in self.legs.turn(ask, since)]
+            flows = then is not None and (
+                then.do == "turn" or then.way not in (None, "ahead") or bool(then.at)
+            )
+            return [self._timed(ask, each) for each in self.legs.turn(ask, since, flows)]
         if index not in self._found:
             self._found[index] = [self._timed(ask, each) for each in self._counted(ask, self._sightings(ask))]
         return self._found[index]
@@ -76,7 +80,8 @@ class Candidates:
         seen, fault = self.seen, ""
         kept = (ask.do in KEPT or ask.way in KEPT_GESTURES) and not (ask.times or 1) > 1
         shown, whole = (event.stop - event.start) / seen.fps, (event.end - event.begin) / seen.fps
-        if kept:
+        # Whoever points or reaches looks there too, so a look before that runs on into it.
+        if kept or (ask.do == "look" and any(each.do in ("point", "reach") for each in self.asks)):
             event = replace(event, soonest=min(event.stop, event.start + seen.count(APART_S)))
         if ask.seconds:
             least, most = _roughly(ask.seconds)
@@ -86,8 +91,9 @@ class Candidates:
             elif whole < least or shown > most:
                 fault = f"lasts {whole:.1f} s, not {ask.seconds:g}: {words(ask)}"
         elif ask.pace and (usual := self._usual_s(ask, event)):
-            fast = FAST_ARMS if {"arm.L", "arm.R"} & event.parts else FAST
-            if whole < SLOW * usual if ask.pace == "slow" else whole > fast * usual:
+            slow, fast = TURN_PACES if ask.do == "turn" else (SLOW, FAST)
+            fast = FAST_ARMS if {"arm.L", "arm.R"} & event.parts else fast
+            if whole < slow * usual if ask.pace == "slow" else whole > fast * usual:
                 fault = f"is not {ask.pace}: {words(ask)}"
         return replace(event, fault=event.fault or fault)
 
@@ -105,7 +111,7 @@ class Candidates:
         """From when the last thing is over, or is reached if it is kept, until the legs next move."""
         seen, legs = self.seen, self.legs
         starts = {max((each.end for each in chosen), default=0)} | {each.end for each in chosen[-1:]}
-        starts |= {each.start for each in chosen[-1:] if each.soonest is not None or ask.together}
+        starts |= {each.start if ask.together else each.soonest or each.end for each in chosen[-1:]}
         least, most = _roughly(ask.seconds) if ask.seconds else (SHORTEST_IDLE_S, None)
         moves = [*legs.travels, *legs.turns, *legs.jumps]
         for start in sorted(starts):

@@ -29,7 +29,7 @@ BEARING_DEG, TURN_DEG = 20, 12
 SIDEWAYS_DEG = 25, 135
 CLEAR_M, CLEAR_DEG = 0.18, 10
 STEP_M = {"walk": (0.45, 0.9), "run": (0.8, 1.4)}
-USUAL_MS = {"walk": (0.85, 1.15), "run": (2.75, 3.2)}
+USUAL_MS = {"walk": (0.85, 1.15), "run": (2.45, 3.2)}
 """Slow is below the first and fast above the second, on the body that programs are written for."""
 FULL_SPEED_M = {"walk": 1.5, "run": 8.0}
 """Over less than this, nobody gets up to speed."""
@@ -46,7 +46,7 @@ class Legs:
 
     def __init__(self, seen: Seen) -> None:
         self.seen, self.place = seen, seen.clip.path[:, :2]
-        self.speed = seen.rate(self.place)
+        self.speed = seen.speed
         self.flying = (seen.clearance > AIRBORNE_M) & (seen.drop < 0.3)
         self.rise = -seen.drop * seen.clip.body.leg
         self.jumps = [
@@ -62,7 +62,7 @@ class Legs:
         # Steering in a walk's first steps is a part of the walk.
         self.turns = [
             (start, stop)
-            for start, stop in _movements(seen.rate(seen.heading), 2)
+            for start, stop in _movements(seen.turning, 2)
             if abs(self.degrees(start, stop)) > CLEAR_DEG
             and not any(a <= (start + stop) / 2 < b for a, b in self.travels)
         ]
@@ -105,7 +105,8 @@ class Legs:
         """Where the body may have begun to turn, to go the way that it sets off at `start`."""
         begin = start
         for first, last in reversed(self.turns):
-            adjoins = since <= first < begin and begin - last < self.seen.count(ADJOINING_S)
+            first = max(first, since)
+            adjoins = first < min(begin, last - SPLIT_FRAMES) and begin - last < self.seen.count(ADJOINING_S)
             if adjoins and np.abs(np.diff(self.seen.heading[first:start])).sum() < 180 + TURN_DEG:
                 yield (begin := first)
 
@@ -132,9 +133,9 @@ class Legs:
             return f"{ask.do}s at {speed:.1f} m/s, which is not {ask.pace}"
         return ""
 
-    def turn(self, ask: Ask, since: int) -> Iterator[Event]:
-        """A wide turn is made in several goes."""
-        turns = [each for each in self.turns if each[0] >= since]
+    def turn(self, ask: Ask, since: int, flows: bool) -> Iterator[Event]:
+        """A wide turn is made in several goes. With `flows` the next ask may take over in mid-turn."""
+        turns = [(max(first, since), last) for first, last in self.turns if last - SPLIT_FRAMES > since]
         for index, (start, _) in enumerate(turns):
             stop, way = start, self.degrees(*turns[index])
             for first, last in turns[index:]:
@@ -146,6 +147,9 @@ class Legs:
                     "" if fits else f"turns {abs(degrees):.0f}° {'left' if degrees > 0 else 'right'} instead"
                 )
                 yield Event(start, start, stop, stop, LEGS, fault=fault)
+                for cut in range(first + 1, last) if flows else ():
+                    if _turned_right(ask, self.degrees(start, cut) / (ask.times or 1)):
+                        yield Event(start, start, cut, cut, LEGS)
 
     def jump(self, ask: Ask) -> Iterator[Event]:
         for start, stop in self.jumps:

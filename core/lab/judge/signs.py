@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from importlib import resources
@@ -100,7 +101,8 @@ def _on_one_side(seen: Seen, sign: Sign, part: str, side: str, where: Array | bo
 def _beats(seen: Seen, track: Array, swing: float, mask: Array) -> list[tuple[int, int, int]]:
     """The start and stop of each row of peaks, and how many it has."""
     apart = seen.count(LONGEST_BEAT_S)
-    peaks, shapes = find_peaks(track, prominence=swing, width=(0, seen.count(WIDEST_PEAK_S)), wlen=apart)
+    with warnings.catch_warnings(action="ignore"):  # Of flat stretches, which count as peaks of no height.
+        peaks, shapes = find_peaks(track, prominence=swing, width=(0, seen.count(WIDEST_PEAK_S)), wlen=apart)
     rows: list[tuple[int, int, int]] = []
     for peak, rises, falls in zip(peaks, shapes["left_ips"], shapes["right_ips"], strict=True):
         if mask[peak]:

@@ -29,6 +29,8 @@ LEVEL_HEAD = 0.7
 UPRIGHT_ARMS = 0.75
 """Arms are posed against the vertical, more than against a stooping chest."""
 CHEST_SWAY = 0.8
+SWAY_MS, STEERING_DEG_S = 0.16, 15
+"""A body that turns on the spot shifts from foot to foot at less than the first, and turns above the second."""
 LEAN_UNDER_WAY = (0, 1.8, 2.2), (0, 2.5, 10)
 """Speeds, and how far a body leans at each."""
 RESTING_BEND = {"crouch": 44, "kneel": 12, "sit": 4}
@@ -46,7 +48,8 @@ class Seen:
         self.clearance = np.min([self.posed.spot(name)[:, 2] for name in SOLES], axis=0)
         self.drop = (clip.body.joint("root")[2] - clip.pelvis[:, 2]) / clip.body.leg
         """Of the pelvis, as a share of the leg."""
-        self.speed = self.rate(clip.path[:, :2])
+        self.turning, speed = self.rate(self.heading), self.rate(clip.path[:, :2])
+        self.speed = speed * ((self.turning < STEERING_DEG_S) | (speed > SWAY_MS))
         self.split = np.abs(apply(self.unturn, self.posed.place("foot.L") - self.posed.place("foot.R"))[:, 1])
         """Metres by which one foot is ahead of the other."""
         self.chest = np.degrees(to_angles(self.unturn @ self.posed.turn(CHEST)))
@@ -101,6 +104,7 @@ class Seen:
             "nod": nod - nod[0],
             "lunging": (self.postures == "") & (self.split > 0.4 * self.clip.body.leg) & (self.speed < 0.1),
             "turn": turn,
+            "turning": self.turning,
             "tilt": -tilt,
             "head_speed": self.rate(np.column_stack([nod, turn, tilt])),
             "gaze_left": left,

@@ -17,6 +17,8 @@ from grammars.vocabulary import GESTURES
 HANDS = {"L": "left", "R": "right"}
 SPARE_S = 0.3
 """This much of a deed may lie outside what was asked, for the way from one thing to the next."""
+ARM_TRANSIT_S = 0.5
+"""An arm may pause on its way round the body, to or from what was asked."""
 LIFTED_ARMS = 0.42
 """How far a hand is from where it hangs."""
 STANDING_DEEDS = {
@@ -25,7 +27,7 @@ STANDING_DEEDS = {
     "bends the trunk": ("trunk", ("bend<-12", "lean>14", "lean<-14", "twist>24", "twist<-24")),
     "raises the shoulders": ("trunk", ("shrug>30 hand_up<-0.8",)),
 }
-SUBTLE = ("nod", "shake_head", "lean_in", "bow", "sigh")
+SUBTLE = ("nod", "shake_head", "lean_in", "bow", "sigh", "check_watch", "shake_fist")
 """Gestures that the legs' own work can look like."""
 
 
@@ -36,6 +38,8 @@ class Deed:
     start: int
     stop: int
     spare: int
+    transit: int = 0
+    """Frames to either side of an event that it accounts for as well."""
 
 
 def deeds(legs: Legs) -> list[Deed]:
@@ -49,9 +53,8 @@ def unasked(done: Sequence[Deed], events: Sequence[Event], frames: int) -> tuple
         free = np.ones(frames, dtype=bool)
         for event in events:
             if deed.part in event.parts:
-                free[
-                    slice(event.start, event.stop) if deed.part in LADDER else slice(event.begin, event.end)
-                ] = 0
+                first, last = (event.start, event.stop) if deed.part in LADDER else (event.begin, event.end)
+                free[max(first - deed.transit, 0) : last + deed.transit] = 0
         if runs(free[deed.start : deed.stop], deed.spare + 1):
             found.setdefault(deed.part, f"{deed.words}, which was not asked")
     return tuple(dict.fromkeys(found.values()))
@@ -111,7 +114,7 @@ def _of_the_upper_body(legs: Legs) -> Iterator[Deed]:
         lifted |= (holds("hand_up>-0.4 aim_up>-45", tracks) | holds("hand_out>0.7", tracks)) & ~straining
         lifted |= holds("hand_up>0.7", tracks) | holds("index<0.15 curl>0.8", tracks)
         for start, stop in runs(lifted):
-            yield Deed(f"raises the {hand} arm", f"arm.{side}", start, stop, spare)
+            yield Deed(f"raises the {hand} arm", f"arm.{side}", start, stop, spare, seen.count(ARM_TRANSIT_S))
         for start, stop in runs((tracks["curl"] > max(tracks["curl"][0] + 0.3, 0.8)) & standing):
             yield Deed(f"clenches the {hand} hand", f"hand.{side}", start, stop, spare)
     for words, (part, conditions) in STANDING_DEEDS.items():

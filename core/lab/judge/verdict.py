@@ -18,6 +18,7 @@ STRAGGLING_S = 0.6
 """Of things done together, one may still be finishing for this long as the next starts."""
 BACKGROUND = ("face", "look")
 """Nothing waits for these, when they go with something else."""
+POSED = {"arm", "touch", "head", "trunk", "shoulders"}
 MOST_READINGS = 2000
 
 Reading = tuple[int, tuple[str, ...]]
@@ -100,7 +101,11 @@ class _Search:
             return (
                 "" if shared > self.seen.count(OVERLAP_S) else f"not together: {words(before)}, {words(ask)}"
             )
-        if event.start < self._free_at(chosen):
+        # A trunk shows its pose sooner than an arm that set off with it.
+        at_once = {ask.do, before.do} <= POSED and abs(event.begin - chosen[-1].begin) < self.seen.count(
+            APART_S
+        )
+        if event.start < self._free_at(chosen) or (at_once and ask.do != before.do):
             return f"out of order: {words(before)}, then {words(ask)}"
         return "".join(self._overstays(chosen, event.begin))
 

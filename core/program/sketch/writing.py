@@ -43,7 +43,7 @@ def _lines(step: Step) -> Iterator[Line]:
     match step.verb:
         case "walk" | "run":
             options["distance"] = round(options["distance"], 1)
-        case "jump" if "high" not in step.english:
+        case "jump" if step.english and "high" not in step.english:
             options["height"] = None
         case "hand" if options.get("side") == "R" and "right" not in step.english:
             options["side"] = None

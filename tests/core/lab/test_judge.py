@@ -50,7 +50,11 @@ CASES = [
         "walk left metres=2 or walk at=0,2 or turn left, walk",
         "walk or walk right or walk ahead_left or walk at=0,-2 or walk, turn left",
     ),
-    ("walk_to ahead=2 right=1", "walk at=2,-1 or walk ahead_right", "walk ahead_left or turn right, walk"),
+    (
+        "walk_to ahead=2 right=1.1",
+        "walk at=2,-1.1 or walk ahead_right",
+        "walk ahead_left or turn right, walk",
+    ),
     (
         "walk distance=2 | walk_to target=0,0",
         "walk, walk home or walk, walk behind metres=2 or walk, turn around, walk",
@@ -169,6 +173,15 @@ CASES = [
         "walk, with gesture wave, with face smile or gesture wave, with walk",
         "walk, gesture wave or gesture wave, walk or walk or gesture wave",
     ),
+    ("gesture name=stretch | gesture name=rub_neck", "gesture stretch, gesture rub_neck", "gesture stretch"),
+    ("gesture name=wave | pose / at 20 arm.R dir out", "gesture wave, arm out", "gesture wave"),
+    (
+        "look_at ahead=1.5 height=3 | point_at ahead=1.2 height=3",
+        "look up, point up",
+        "look up or point up, look down",
+    ),
+    ("turn deg=90 | walk_to behind=2", "turn left, walk left", "turn left, walk or turn left, walk right"),
+    ("sit stay=true | idle +b0 72 | stand", "sit, idle seconds=3, stand", "sit, idle seconds=8, stand"),
     ("walk distance=1 | gesture name=clap", "walk, gesture clap", "walk, with gesture clap"),
     ("kneel stay=true | gesture name=wave", "kneel, gesture wave or kneel, with gesture wave", "kneel"),
 ]
@@ -199,7 +212,23 @@ FAMILIES = {
     "gesture": {way: f"gesture name={way}" for way in WAYS["gesture"]},
 }
 # What was done, and what else it truly shows.
-LOOK_ALIKES = {}
+LOOK_ALIKES = {
+    ("arm", "forward"): ["chest"],
+    ("arm", "out"): ["chest"],
+    ("arm", "across"): ["bent", "chest"],
+    ("arm", "back"): ["chest"],
+    ("arm", "chest"): ["bent"],
+    ("arm", "head"): ["bent"],
+    ("arm", "bent"): ["chest", "forward"],
+    ("touch", "face"): ["forehead", "mouth"],
+    ("touch", "mouth"): ["chin", "face"],
+    ("touch", "forehead"): ["face"],
+    ("touch", "chin"): ["mouth"],
+    ("face", "sad"): ["frown"],
+    ("face", "angry"): ["frown"],
+    ("face", "surprised"): ["brows_up"],
+    ("face", "afraid"): ["brows_up"],
+}
 
 
 @pytest.mark.parametrize("do", FAMILIES)

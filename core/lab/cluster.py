@@ -1,0 +1,102 @@
+"""Spreads batches of work over Dask's workers, and keeps each result so that a killed run can go on."""
+
+import json
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+from distributed import Client, LocalCluster, as_completed
+from distributed.scheduler import KilledWorker
+
+from core.errors import BadInput, Missing, WorkerDied
+from core.files import replacing
+from core.progress import OnProgress, Progress
+
+CONNECT_S = 15
+
+
+class Cluster:
+    def __init__(self, client: Client, on_progress: OnProgress) -> None:
+        self._client, self._on_progress = client, on_progress
+
+    def gather(
+        self,
+        text: str,
+        work: Callable[..., list[Any]],
+        batches: Sequence[tuple[Any, ...]],
+        shared: Any = None,
+        folder: Path | None = None,
+    ) -> list[Any]:
+        """The rows of `work(*batch)` for each batch, in order. They must be JSON.
+
+        What is `shared` is sent once, and is the first argument of each call. Workers need no common disk.
+        """
+        done = {number: rows for number in range(len(batches)) if (rows := _kept(folder, number)) is not None}
+        if len(done) < len(batches):
+            self._await_a_worker()
+            self._on_progress(Progress(text, text, len(done) / len(batches)))
+            first = [] if shared is None else self._client.scatter([shared], hash=False, broadcast=True)
+            numbers = {
+                self._client.submit(work, *first, *batch, pure=False, priority=-number): number
+                for number, batch in enumerate(batches)
+                if number not in done
+            }
+            try:
+                for future in as_completed(numbers, loop=self._client.loop):
+                    done[numbers[future]] = _keep(folder, numbers[future], future.result())
+                    self._on_progress(Progress(text, text, len(done) / len(batches)))
+            except KilledWorker as error:
+                raise WorkerDied("A Dask worker died, perhaps for want of memory.") from error
+        return [row for number in range(len(batches)) for row in done[number]]
+
+    def _await_a_worker(self) -> None:
+        if not self._client.nthreads():
+            self._on_progress(Progress("cluster", "Waiting for a worker to join the scheduler"))
+            self._client.wait_for_workers(1)
+
+
+@contextmanager
+def open_cluster(scheduler: str | None, on_progress: OnProgress) -> Iterator[Cluster]:
+    """With no address the one worker is a thread of this process, and no port is opened."""
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    with ExitStack() as stack:
+        if scheduler is None:
+            address = stack.enter_context(_in_process())
+        elif not (address := scheduler.strip()):
+            raise BadInput("--scheduler needs an address, such as tcp://host:8786.")
+        try:
+            client = stack.enter_context(Client(address, timeout=CONNECT_S, set_as_default=False))
+        except ValueError as error:
+            raise BadInput(f"{scheduler!r} is not a scheduler's address, such as tcp://host:8786.") from error
+        except OSError as error:
+            raise Missing(f"No Dask scheduler answers at {scheduler}.") from error
+        yield Cluster(client, on_progress)
+
+
+def _in_process() -> LocalCluster:
+    return LocalCluster(
+        n_workers=1,
+        threads_per_worker=1,
+        processes=False,
+        dashboard_address=None,
+        memory_limit=0,
+        silence_logs=logging.CRITICAL,
+    )
+
+
+def _kept(folder: Path | None, number: int) -> list[Any] | None:
+    try:
+        rows = json.loads((folder / f"{number:04}.json").read_bytes()) if folder else None
+    except (OSError, ValueError):
+        return None
+    return rows if isinstance(rows, list) else None
+
+
+def _keep(folder: Path | None, number: int, rows: list[Any]) -> list[Any]:
+    if folder:
+        folder.mkdir(parents=True, exist_ok=True)
+        with replacing(folder / f"{number:04}.json") as draft:
+            draft.write_text(json.dumps(rows), encoding="utf-8")
+    return rows

@@ -1,0 +1,87 @@
+"""Whatever can answer a prompt with a program, in a form that travels to a worker."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any, Literal
+
+from core.lab.asks import Prompt
+from core.lab.scoring import Score, lone_body, score_program, score_sketch, score_text
+from core.models.adapters import FILES, Adapter
+from core.models.cue import Brief, Measures
+from core.program.phrases import parse_sentence
+from core.program.planner import plan
+from core.program.sketch import write_sketch
+from core.scene.events import finish
+
+if TYPE_CHECKING:
+    from core.models.animator import Animator
+    from core.models.decoder import Decoder
+
+_one_at_a_time = threading.Lock()
+"""A worker's threads share one network, and an adapter's hooks are on all of it."""
+
+
+@dataclass(frozen=True)
+class Entrant:
+    writes: Literal["rules", "sketches", "programs"]
+    model: str = ""
+    files: tuple[bytes, ...] = field(default=(), repr=False)
+    """The contents of an adapter's `FILES`. With none, the model is untrained."""
+
+    @classmethod
+    def of(cls, adapter: Adapter) -> "Entrant":
+        return cls("sketches", adapter.model, tuple((adapter.folder / name).read_bytes() for name in FILES))
+
+
+PLANNER = Entrant("rules")
+
+
+def first_tries(entrant: Entrant, prompts: Sequence[Prompt], guesses: Sequence[str]) -> list[dict[str, Any]]:
+    """What it writes for each prompt, greedily and with no help, and how that scores."""
+    tries = (_first_try(entrant, prompt, guess) for prompt, guess in zip(prompts, guesses, strict=True))
+    return [{"written": written, **asdict(score)} for written, score in tries]
+
+
+def samples(entrant: Entrant, text: str, seeds: Sequence[Sequence[int]], guess: str | None) -> list[str]:
+    with _one_at_a_time:
+        return finish(_animator(entrant).write(text, seeds, guess))
+
+
+def _first_try(entrant: Entrant, prompt: Prompt, guess: str) -> tuple[str, Score]:
+    if entrant.writes == "programs":
+        from core.models.program_writer import ProgramWriter
+
+        with _one_at_a_time:
+            written = finish(
+                ProgramWriter(_decoder(entrant.model)).write(Brief(prompt.text, Measures.of(lone_body())))
+            )
+        return written, score_text(written, prompt.asks)
+    understood = parse_sentence(prompt.text, lone_body().height)
+    if entrant.writes == "rules":
+        return understood.english, score_program(plan(understood), prompt.asks)
+    (written,) = samples(entrant, prompt.text, (), guess or write_sketch(understood, lone_body().height))
+    return written, score_sketch(written, prompt.asks)
+
+
+@lru_cache(maxsize=1)
+def _decoder(model: str) -> "Decoder":
+    from core.models.decoder import Decoder
+    from core.models.download import download
+    from core.models.loading import open_reader
+
+    list(download(model))
+    return Decoder(open_reader(model))
+
+
+@lru_cache(maxsize=1)
+def _animator(entrant: Entrant) -> "Animator":
+    from core.models.animator import Animator
+
+    with TemporaryDirectory() as folder:
+        for name, content in zip(FILES, entrant.files, strict=False):
+            Path(folder, name).write_bytes(content)
+        return Animator(_decoder(entrant.model), Adapter.open(Path(folder)) if entrant.files else None)

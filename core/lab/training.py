@@ -1,0 +1,119 @@
+"""The whole loop: generated data, a supervised stage, then rounds of rejection sampling, each one scored."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from random import Random
+from typing import TYPE_CHECKING
+
+from core.files import replacing
+from core.lab.asks import Prompt
+from core.lab.cluster import Cluster
+from core.lab.data import generate
+from core.lab.entrants import Entrant
+from core.lab.evaluation import Evaluation, evaluate
+from core.lab.example import Example
+from core.lab.recipe import Recipe
+from core.lab.rejection import Trial, lessons, try_prompts
+from core.models.adapters import FACTS, FILES, Adapter, facts_of
+from core.progress import OnProgress, Progress
+
+if TYPE_CHECKING:
+    from core.lab.tuner import Tuner
+
+RATE, ROUND_RATE = 5e-4, 6e-5
+EXAMPLES_A_BATCH, TRIALS_A_BATCH = 100, 10
+OWN_REPEATS = 3
+REPLAY_SHARE = 0.25
+"""Earlier examples, as a share of a round's own, which keep staged English in mind."""
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    examples: int
+    evaluation: Evaluation
+    trials: tuple[Trial, ...] = ()
+
+
+@dataclass(frozen=True)
+class Training:
+    """Every finished piece is kept in `work`, and is not made again."""
+
+    recipe: Recipe
+    work: Path
+    own: Sequence[Example]
+    prompts: Sequence[Prompt]
+    """Each stage is scored on these. Nothing is chosen by the scores."""
+    cluster: Cluster
+    on_progress: OnProgress
+
+    def run(self, out: Path) -> list[Stage]:
+        """Leaves the last stage's adapter in `out`."""
+        adapter = self._fit("Supervised", self._data, RATE, None)
+        stages = [Stage("Supervised", len(self._data), self._score("Supervised", adapter, None))]
+        for name in (f"Round {number + 1}" for number in range(self.recipe.rounds)):
+            trials = self._trials(name, adapter)
+            examples = lessons(trials)
+            replayed = min(round(REPLAY_SHARE * len(examples)), len(self._data))
+            examples += [*Random(self._seed(name)).sample(self._data, replayed), *self.own]
+            adapter = self._fit(name, examples, ROUND_RATE, adapter)
+            stages.append(Stage(name, len(examples), self._score(name, adapter, stages[-1]), trials))
+        for file in FILES:
+            with replacing(out / file) as draft:
+                shutil.copyfile(adapter.folder / file, draft)
+        return stages
+
+    @cached_property
+    def _data(self) -> list[Example]:
+        batches = self._batches("data", self.recipe.examples, EXAMPLES_A_BATCH)
+        rows = self.cluster.gather("Generating examples", generate, batches, folder=self.work / "data")
+        return [*map(Example.from_json, rows), *[*self.own] * OWN_REPEATS]
+
+    @cached_property
+    def _tuner(self) -> "Tuner":
+        self.on_progress(Progress("model", f"Loading {self.recipe.model}"))
+        from core.lab.tuner import Tuner
+
+        return Tuner(self.recipe.model, self.recipe.rank, self.recipe.seed)
+
+    def _fit(self, name: str, examples: Sequence[Example], rate: float, start: Adapter | None) -> Adapter:
+        folder = self._folder(name)
+        if not (folder / FACTS).exists():
+            folder.mkdir(parents=True, exist_ok=True)
+            if start:
+                self._tuner.load(start.folder)
+            self._tuner.fit(examples, rate, self._seed(name), folder / "place.pt", name, self.on_progress)
+            self._tuner.save(folder)
+            with replacing(folder / FACTS) as draft:
+                draft.write_text(
+                    facts_of(self.recipe.model, ((each.text, each.sketch) for each in self._data))
+                )
+            (folder / "place.pt").unlink(missing_ok=True)
+        return Adapter.open(folder)
+
+    def _trials(self, name: str, adapter: Adapter) -> tuple[Trial, ...]:
+        batches = [
+            (*each, self.recipe.samples) for each in self._batches(name, self.recipe.prompts, TRIALS_A_BATCH)
+        ]
+        rows = self.cluster.gather(
+            f"{name}: sampling", try_prompts, batches, Entrant.of(adapter), self._folder(name) / "trials"
+        )
+        return tuple(map(Trial.from_json, rows))
+
+    def _score(self, name: str, adapter: Adapter, before: Stage | None) -> Evaluation:
+        text, folder = f"{name}: scoring", self._folder(name) / "scores"
+        return evaluate(
+            Entrant.of(adapter), self.prompts, self.cluster, text, folder, before and before.evaluation
+        )
+
+    def _batches(self, name: str, count: int, size: int) -> list[tuple[str, int]]:
+        return [(f"{self._seed(name)}/{at}", min(size, count - at)) for at in range(0, count, size)]
+
+    def _seed(self, name: str) -> str:
+        return f"{self.recipe.seed}/{name}"
+
+    def _folder(self, name: str) -> Path:
+        return self.work / name.lower().replace(" ", "-")

@@ -1,0 +1,136 @@
+"""Training and scoring the animator."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from core.lab.recipe import Recipe
+from director.commands.options import Debug, Json, Model, Profile
+from director.commands.terminal import Meter, print_json, say, table, tell
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from core.lab.asks import Prompt
+    from core.lab.evaluation import Answer
+
+Scheduler = Annotated[
+    str | None,
+    Option("--scheduler", metavar="ADDRESS", help="A Dask scheduler whose workers have director installed."),
+]
+_PROMPTS = "test (the fixed 196), tuning, or a .jsonl file."
+
+
+def _prompts(name: str) -> "Sequence[Prompt]":
+    from core.lab.asks import read_prompts
+    from core.lab.unseen import SETS, fixed_prompts
+
+    return fixed_prompts(name) if name in SETS else read_prompts(Path(name))
+
+
+def train(
+    output: Annotated[
+        Path, Option("-o", "--output", metavar="FOLDER", help="Name it again to resume.", readable=False)
+    ] = Path("animator"),
+    scenes: Annotated[
+        list[Path] | None,
+        Option(
+            "--scene", metavar="SCENE", help="Learn its accepted and edited programs too.", readable=False
+        ),
+    ] = None,
+    use: Annotated[bool, Option("--use", help="Make the result this model's animator.")] = False,
+    examples: Annotated[int, Option(metavar="N", help="For the supervised stage.")] = Recipe.examples,
+    rounds: Annotated[int, Option(metavar="N", help="Of rejection sampling.")] = Recipe.rounds,
+    prompts: Annotated[int, Option(metavar="N", help="In each round.")] = Recipe.prompts,
+    samples: Annotated[int, Option(metavar="N", help="For each prompt.")] = Recipe.samples,
+    rank: Annotated[int, Option(metavar="N", help="Of the LoRA.")] = Recipe.rank,
+    seed: Annotated[int, Option(metavar="N", help="For the data and the samples.")] = Recipe.seed,
+    score_on: Annotated[str, Option(metavar="SET", help=f"For each stage: {_PROMPTS}")] = "test",
+    scheduler: Scheduler = None,
+    profile: Profile = None,
+    model: Model = None,
+    as_json: Json = False,
+    debug: Debug = False,
+) -> None:
+    """Train an animator: a LoRA, then rejection sampling."""
+    from core.lab import runs
+    from core.lab.card import stage_rows
+    from core.lab.own_scenes import scene_examples
+    from core.models.adapters import Adapter
+    from core.models.profiles import find_profile
+
+    chosen = find_profile(profile, model)
+    recipe = Recipe(
+        chosen.speaker if chosen.writes_programs else chosen.animator,
+        examples,
+        rounds,
+        prompts,
+        samples,
+        rank,
+        seed,
+    )
+    own = []
+    for scene in scenes or ():
+        own += (found := scene_examples(scene))
+        tell(f"{scene}: {len(found)} of its programs can be learnt.")
+    with Meter() as meter:
+        stages = runs.train(recipe, output, _prompts(score_on), own, scheduler, meter)
+    installed = runs.install(Adapter.open(output)) if use else None
+    if as_json:
+        rows = [
+            {"name": each.name, "examples": each.examples, **asdict(each.evaluation.total)} for each in stages
+        ]
+        print_json({"folder": str(output), "installed": installed and str(installed), "stages": rows})
+        return
+    say(table(stage_rows(stages)))
+    say(f"\nWrote the adapter and its card to {output}.")
+    say(
+        f"It is now in use. To undo that, delete {installed}."
+        if use
+        else "Run this again with --use to use it."
+    )
+
+
+def evaluate(
+    animator: Annotated[
+        str | None,
+        Argument(
+            metavar="[ANIMATOR]", help="planner, untrained or a trained folder; by default the one in use."
+        ),
+    ] = None,
+    score_on: Annotated[str, Option(metavar="SET", help=_PROMPTS)] = "test",
+    misses: Annotated[bool, Option("--misses", help="Show each answer that falls short.")] = False,
+    scheduler: Scheduler = None,
+    profile: Profile = None,
+    model: Model = None,
+    as_json: Json = False,
+    debug: Debug = False,
+) -> None:
+    """Score an animator's first tries on fixed prompts."""
+    from core.lab import evaluation
+    from core.lab.cluster import open_cluster
+    from core.lab.runs import find_entrant
+    from core.models.download import download
+    from core.models.profiles import find_profile
+
+    entrant, prompts = find_entrant(animator, find_profile(profile, model)), _prompts(score_on)
+    with Meter() as meter, open_cluster(scheduler, meter) as cluster:
+        for progress in download(entrant.model) if entrant.model and not scheduler else ():
+            meter(progress)
+        result = evaluation.evaluate(entrant, prompts, cluster)
+    if as_json:
+        print_json(result.to_json())
+        return
+    for answer in result.answers if misses else ():
+        if not (answer.score.passes and answer.score.does_it):
+            say(_miss(answer))
+    tallies = {**(result.groups if len(result.groups) > 1 else {}), "all": result.total}
+    say(table([("Prompts", *evaluation.HEADINGS), *((name, *each.cells) for name, each in tallies.items())]))
+
+
+def _miss(answer: "Answer") -> str:
+    score = answer.score
+    faults = (*score.errors, *(f"fails {name}" for name in score.failed), *score.faults)
+    return "\n    ".join((answer.prompt.text, *answer.written.splitlines(), f"✗ {'; '.join(faults)}\n"))

@@ -16,6 +16,7 @@ class ScriptedModels:
     """Its moves follow from the cue's seed and push. A pushed line exclaims, and its mood is happy.
 
     `planned` holds moves' fields to use first. Clear `gate` to hold `speak` after its first token.
+    Given an `adapter`, it animates with the texts in `sketches`, and after those with the planner's guess.
     """
 
     def __init__(self, profile=None):
@@ -23,6 +24,7 @@ class ScriptedModels:
         self.cues, self.calls, self.planned = [], [], []
         self.gate, self.speaking = threading.Event(), threading.Event()
         self.gate.set()
+        self.adapter, self.writes_programs, self.sketches, self.asked = None, False, [], []
 
     def download(self, on_progress=quietly, cancel=None):
         self.calls.append("download")
@@ -53,6 +55,17 @@ class ScriptedModels:
     def moods(self, line, push, cancel=None):
         stop_if(cancel)
         return {"happy": 0.7, "neutral": 0.3} if push else {"neutral": 0.8, "sad": 0.2}
+
+    def sketch(self, english, seed, guess, cancel=None):
+        self.asked.append((english, seed))
+        text = self.sketches.pop(0) if self.sketches else guess
+        yield Token(0, text, field="program")
+        return text
+
+    def program(self, brief, cancel=None):
+        self.asked.append(brief)
+        yield Token(0, self.sketches[0], field="program")
+        return self.sketches.pop(0)
 
     def close(self):
         self.calls.append("close")

@@ -79,7 +79,7 @@ class Prompt(BaseModel):
 def read_prompts(path: Path) -> list[Prompt]:
     """One JSON object a line."""
     try:
-        lines = path.read_text(encoding="utf-8-sig").splitlines()
+        lines = path.read_text(encoding="utf-8-sig").split("\n")
     except (OSError, UnicodeError) as error:
         raise BadInput(f"{path} can't be read: {getattr(error, 'strerror', None) or error}.") from error
     prompts = []

@@ -19,17 +19,21 @@ It writes beats only: the mood and the style come from the base model, under the
 
 ## Data
 
-{examples:,} generated examples{own}. {staged:.0%} of the generated ones are staged English from random scenes. The rest are
-loose English drawn from model-written phrasings, {typos:.0%} of it with a typo: every verb and gesture, chains of up to
-four actions, actions at the same time, and poses part by part. Each generated example compiles and passes every check,
-and the judge agrees with each loose one. None holds a held-out clause of the test or tuning prompts.
+{examples:,} generated examples{own}. Each generated one compiles and passes every check.
+
+- {staged:.0%} are staged English, from random scenes.
+- The rest are loose English, drawn from model-written phrasings: every verb and gesture, chains of up to four
+  actions, actions at the same time, and poses part by part. {typos:.0%} of these have a typo.
+  The judge agrees with each.
+- None holds a held-out clause of the test or tuning prompts.
 
 ## Method
 
-Rank {rank} on every linear of the upper three quarters of the layers. One supervised pass at a rate of {rate:g}. In each round
-of rejection sampling, the adapter samples {samples} sketches for each of {prompts:,} new prompts, and the checker and the judge
-score them. It is then trained at {round_rate:g} on each prompt's commonest passing sketch, or on the teacher's if none passed,
-twice where any sample failed, with some earlier examples mixed in.
+Rank {rank}, on every linear of the upper three quarters of the layers. One supervised pass, at a rate of
+{rate:g}. In each round of rejection sampling the adapter samples {samples} sketches for each of {prompts:,}
+new prompts, and the checker and the judge score them. It is then trained, at {round_rate:g}, on each prompt's
+commonest passing sketch, or on the teacher's if none passed. A prompt on which a sample failed counts twice,
+and some earlier examples are mixed in.
 
 ## Figures
 
@@ -39,7 +43,8 @@ First tries, greedy, by the model alone, on {count} prompts that played no part 
 
 ## Limits
 
-- English only, one person, and only what the program language can do. Asked to juggle, it writes something else.
+- English only, for one person, and only what the program language can do. It can't refuse: asked to juggle,
+  it writes something else.
 - The judge reads positions and angles. It does not know whether a motion is beautiful.
 - It fits the base weights named above, and no others.
 """

@@ -16,7 +16,7 @@ OVERLAP_FRAMES = 6
 
 
 def scene_examples(path: Path) -> list[Example]:
-    """Those that passed the checks and that a sketch can say. An edit outweighs other takes of its sentence."""
+    """Those that passed, and that a sketch can say. An edit outweighs other takes of its sentence."""
     with Production.open(path, read_only=True) as production:
         takes = [each for each in production.takes() if each.report.ok and _is_chosen(each)]
         found: dict[str, Example] = {}

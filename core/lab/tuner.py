@@ -1,8 +1,8 @@
-"""Supervised training of a LoRA with peft. It saves its place, and a killed run ends with the same weights."""
+"""Supervised training of a LoRA with peft. It saves its place, so that a killed run goes on from there."""
 
 import math
-import pickle
 import time
+import warnings
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Any
 
 import torch
 from peft import LoraConfig, get_peft_model, get_peft_model_state_dict, set_peft_model_state_dict
+from peft.helpers import disable_input_dtype_casting
 from safetensors.torch import load_file, save_file
 
 from core.errors import BadInput, DirectorError
@@ -49,7 +50,8 @@ class Tuner:
             network.set_attn_implementation("eager")
         torch.manual_seed(seed)
         self._config = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=_linears(network, model))
-        self._network = get_peft_model(network, self._config)
+        with warnings.catch_warnings(action="ignore"):  # Of GPT-2's transposed weights, which it allows for.
+            self._network = get_peft_model(network, self._config)
         self._weights = [each for each in self._network.parameters() if each.requires_grad]
 
     def load(self, folder: Path) -> None:
@@ -96,7 +98,7 @@ class Tuner:
             return 0
         try:
             step, weights, moments = torch.load(place, map_location=self._device, weights_only=True)
-        except (EOFError, OSError, RuntimeError, ValueError, pickle.UnpicklingError) as error:
+        except Exception as error:  # The unpickler lets through whatever a damaged file trips.
             raise BadInput(f"{place} is damaged. Delete it, and this stage starts again.") from error
         set_peft_model_state_dict(self._network, weights)
         optimizer.load_state_dict(moments)
@@ -130,7 +132,11 @@ class Tuner:
         )
         spans = [[asked <= at < len(tokens) for at in range(1, longest)] for tokens, asked in rows]
         scored = torch.tensor(spans, device=self._device)
-        with self._logits_only_at(scored), torch.autocast(self._device.type, torch.bfloat16, self._halved):
+        with (
+            self._logits_only_at(scored),
+            torch.autocast(self._device.type, torch.bfloat16, self._halved),
+            disable_input_dtype_casting(self._network, self._halved),
+        ):
             logits = self._network(input_ids=padded[:, :-1], use_cache=False).logits[0]
         return torch.nn.functional.cross_entropy(logits.float(), padded[:, 1:][scored], reduction="sum")
 

@@ -21,8 +21,6 @@ FACTS = "animator.json"
 """Beside peft's own files: the base model, and the verbs, gestures and words of the training data."""
 CONFIG, WEIGHTS = "adapter_config.json", "adapter_model.safetensors"
 FILES = (CONFIG, WEIGHTS, FACTS)
-MOST_NEW_WORDS = 0.25
-"""The share of a sentence's words that may be new to an adapter."""
 
 
 @dataclass(frozen=True)
@@ -52,9 +50,8 @@ class Adapter:
         return {step.verb for step in sentence.steps} <= self.verbs and gestures <= self.gestures
 
     def reads(self, english: str) -> bool:
-        """Whether the wording is near enough to its training. It would answer "juggles" with anything."""
-        words = words_of(english)
-        return bool(words) and sum(each not in self.words for each in words) <= MOST_NEW_WORDS * len(words)
+        """Whether it was trained on every word. It would answer "juggles" with anything."""
+        return self.words.issuperset(words_of(english))
 
 
 def facts_of(model: str, examples: Iterable[tuple[str, str]]) -> str:
@@ -82,11 +79,16 @@ def installed_folder(model: str) -> Path:
     return Path(os.environ.get("DIRECTOR_DATA") or platformdirs.user_data_dir("director"), "animators", name)
 
 
+def is_turned_off() -> bool:
+    """`DIRECTOR_ANIMATOR=none` leaves every program to the planner."""
+    return os.environ.get("DIRECTOR_ANIMATOR") == "none"
+
+
 def find_adapter(model: str) -> Adapter | None:
     """The first for this model of: the folder in `DIRECTOR_ANIMATOR`, the installed one, the shipped one."""
-    named = os.environ.get("DIRECTOR_ANIMATOR")
-    if named == "none":
+    if is_turned_off():
         return None
+    named = os.environ.get("DIRECTOR_ANIMATOR")
     kept = [each for each in (installed_folder(model), *sorted(SHIPPED.glob("*"))) if (each / FACTS).exists()]
     adapters = map(Adapter.open, [Path(named), *kept] if named else kept)
     return next((each for each in adapters if each.model == model), None)

@@ -2,9 +2,11 @@
 
 import threading
 from collections.abc import Generator
+from functools import cached_property
 from typing import Protocol
 
-from core.models.cue import Cue, SpeakerEvent
+from core.models.adapters import Adapter, find_adapter, is_turned_off
+from core.models.cue import Brief, Cue, SpeakerEvent, Token
 from core.models.hub import is_downloaded
 from core.models.profiles import Profile
 from core.models.push import Push
@@ -19,6 +21,14 @@ class ModelSource(Protocol):
     @property
     def is_downloaded(self) -> bool:
         """Whether `load` needs no network."""
+
+    @property
+    def adapter(self) -> Adapter | None:
+        """The LoRA with which `sketch` writes, if the model has one."""
+
+    @property
+    def writes_programs(self) -> bool:
+        """Whether `program` is the way to animate."""
 
     def download(self, on_progress: OnProgress = quietly, cancel: threading.Event | None = None) -> None:
         """The first half of `load`. It needs little memory, so it can run beside the body's build."""
@@ -35,6 +45,14 @@ class ModelSource(Protocol):
     def moods(self, line: str, push: Push, cancel: threading.Event | None = None) -> dict[str, float]:
         """The probability of `neutral` and of each of the vocabulary's `MOODS`, likeliest first."""
 
+    def sketch(
+        self, english: str, seed: tuple[int, ...], guess: str | None, cancel: threading.Event | None = None
+    ) -> Generator[Token, None, str]:
+        """Yield a sketch as it is written, and return it. With no seed it is greedy. A `guess` saves time."""
+
+    def program(self, brief: Brief, cancel: threading.Event | None = None) -> Generator[Token, None, str]:
+        """Likewise, a whole program in its text form."""
+
     def close(self) -> None:
         """Free the model."""
 
@@ -42,7 +60,7 @@ class ModelSource(Protocol):
 class Models:
     """The real `ModelSource`. Only `download` and `load` use the network.
 
-    `speak` and `moods` load a downloaded model by themselves, so they work again after a crash.
+    The other calls load a downloaded model by themselves, so they work again after a crash.
     """
 
     def __init__(self, profile: Profile) -> None:
@@ -55,15 +73,29 @@ class Models:
 
     @property
     def is_downloaded(self) -> bool:
-        return is_downloaded(self.profile.speaker)
+        return all(map(is_downloaded, self._needed))
+
+    @cached_property
+    def adapter(self) -> Adapter | None:
+        return None if self.writes_programs else find_adapter(self.profile.animator)
+
+    @property
+    def writes_programs(self) -> bool:
+        return self.profile.writes_programs and not is_turned_off()
+
+    @property
+    def _needed(self) -> list[str]:
+        animator = [self.profile.animator] if self.writes_programs or self.adapter else []
+        return list(dict.fromkeys([self.profile.speaker, *animator]))
 
     def download(self, on_progress: OnProgress = quietly, cancel: threading.Event | None = None) -> None:
-        for progress in self._worker.stream("download", self.profile.speaker, cancel=cancel):
-            on_progress(progress)
+        for model in self._needed:
+            for progress in self._worker.stream("download", model, cancel=cancel):
+                on_progress(progress)
 
     def load(self, on_progress: OnProgress = quietly, cancel: threading.Event | None = None) -> None:
         self.download(on_progress, cancel)
-        for progress in self._worker.stream("load", self.profile.speaker, cancel=cancel):
+        for progress in self._worker.stream("load", self._needed, self.adapter, cancel=cancel):
             on_progress(progress)
 
     def speak(self, cue: Cue, cancel: threading.Event | None = None) -> Generator[SpeakerEvent, None, Move]:
@@ -71,6 +103,14 @@ class Models:
 
     def moods(self, line: str, push: Push, cancel: threading.Event | None = None) -> dict[str, float]:
         return self._worker.call("moods", self.profile.speaker, line, push, cancel=cancel)
+
+    def sketch(
+        self, english: str, seed: tuple[int, ...], guess: str | None, cancel: threading.Event | None = None
+    ) -> Generator[Token, None, str]:
+        return (yield from self._worker.stream("sketch", self.adapter, english, seed, guess, cancel=cancel))
+
+    def program(self, brief: Brief, cancel: threading.Event | None = None) -> Generator[Token, None, str]:
+        return (yield from self._worker.stream("program", self.profile.animator, brief, cancel=cancel))
 
     def close(self) -> None:
         self._worker.close()

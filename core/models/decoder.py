@@ -4,6 +4,8 @@ import codecs
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import groupby
+from operator import itemgetter
 
 import llguidance
 import llguidance.hf
@@ -89,11 +91,15 @@ class Decoder:
         *,
         lora: Lora | None = None,
         guess: str | None = None,
+        span: Callable[[str], bool] | None = None,
     ) -> Generator[Token, None, list[Draft]]:
         """Write one draft for each seed, and yield the text as it comes. A draft depends on no other.
 
         A `guess` is a likely text. It changes no draft: one pass reads it for all, and a draft needs passes
         of its own only from where it leaves the guess.
+
+        With a `span`, only what it covers is pushed. It is given a draft's text so far, and says whether
+        the token that comes next is covered.
         """
         start = llguidance.LLMatcher(
             self._vocabulary, llguidance.LLMatcher.grammar_from_regex(to_regex(grammar)), log_level=0
@@ -106,6 +112,8 @@ class Decoder:
             return [row.draft for row in rows]
         # With shifts, each draft has two rows in the batch: its own, then its unpushed twin.
         width = 2 if shifts and push else 1
+        if span and push:
+            return (yield from self._draw_in_span(prompt, rows, push, sampling, lora, span))
         read = partial(self.reader.read, push=push, twin=width == 2, lora=lora)
         guessed = self.reader.encode(guess or "")
         if guessed := guessed[: start.validate_tokens(guessed)]:
@@ -129,6 +137,33 @@ class Decoder:
             self.reader.feed(context, [row.unread[:count] for row in live for _ in range(width)])
             for row in live:
                 del row.unread[:count]
+
+    def _draw_in_span(
+        self,
+        prompt: Prompt,
+        rows: list[_Row],
+        push: Push,
+        sampling: Sampling,
+        lora: Lora | None,
+        span: Callable[[str], bool],
+    ) -> Generator[Token, None, list[Draft]]:
+        """A token is read under the push if the next one is covered. Of the prompt, only the last can be."""
+        *earlier, last = filter(None, prompt)
+        asked = self.reader.part(last, first=not earlier)
+        for row in rows:
+            context = self.reader.read(earlier, lora=lora)
+            if asked[:-1]:
+                self.reader.feed(context, [asked[:-1]])
+            row.unread[:0] = asked[-1:]
+            while not row.matcher.is_stopped():
+                written = range(len(row.draft.tokens) - len(row.unread) + 1, len(row.draft.tokens) + 1)
+                covered = (span(self._vocabulary.decode_str(row.draft.tokens[:count])) for count in written)
+                for is_covered, run in groupby(zip(covered, row.unread, strict=True), key=itemgetter(0)):
+                    context.push = push if is_covered else NO_PUSH
+                    self.reader.feed(context, [[token for _, token in run]])
+                row.unread.clear()
+                yield from self._step(row, context.logprobs, sampling)
+        return [row.draft for row in rows]
 
     def _follow(
         self,

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoModelForCausalLM, AutoTokenizer, logging
 
 from core.errors import Missing
 from core.machine import GB, require_memory
@@ -64,6 +64,7 @@ def open_reader(model: str, *, packed: bool = True) -> Reader:
 
 def load_network(folder: Path, name: str, *, packed: bool = True) -> tuple[Any, Any]:
     """The model in `folder` and its tokenizer. Runs no code and reads no pickle from there."""
+    logging.disable_progress_bar()
     device = best_device()
     packed = packed and device == "cpu" and can_pack()
     _require_room(folder, name, device, packed)

@@ -55,12 +55,13 @@ def find_profile(name: str | None = None, model: str | None = None) -> Profile:
     profile = PROFILES.get((name or DEFAULT_PROFILE).strip().lower())
     if profile is None:
         raise BadInput(unknown("profile", name or "", PROFILES))
-    if model is None:
-        return profile
-    speaker = _model_id(model)
-    # A scene keeps only its speaker's name, and gets that one's animator with it.
+    return profile if model is None else profile_of(profile.name, _model_id(model))
+
+
+def profile_of(name: str, speaker: str) -> Profile:
+    """A speaker that one of the profiles names comes with that profile's animator."""
     known = next((each for each in PROFILES.values() if each.speaker == speaker), None)
-    return replace(known, name=profile.name) if known else Profile(profile.name, speaker, profile.about)
+    return replace(known, name=name) if known else Profile(name, speaker)
 
 
 def _model_id(model: str) -> str:

@@ -1,53 +1,95 @@
-"""What runs in the model's process. `client.py` is its other end."""
+"""What runs in the model's process. `client.py` is its other end.
 
-from collections.abc import Generator, Iterator
-from typing import TYPE_CHECKING
+Torch is imported only as a model loads: a download should not wait for it, nor hold its memory.
+"""
 
-from core.errors import Missing
-from core.models.cue import Cue, SpeakerEvent
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import TYPE_CHECKING, TypeVar
+
+from core.models.adapters import Adapter
+from core.models.cue import Brief, Cue, SpeakerEvent, Token
 from core.models.download import download
-from core.models.hub import is_downloaded, model_folder
 from core.models.push import Push
 from core.progress import Progress
 from core.scene.move import Move
 
 if TYPE_CHECKING:
+    from core.models.animator import Animator
+    from core.models.decoder import Decoder
+    from core.models.program_writer import ProgramWriter
     from core.models.speaker import Speaker
+
+Result = TypeVar("Result")
 
 
 class Service:
-    """Holds one model at a time."""
-
-    def __init__(self) -> None:
-        self._loaded: dict[str, Speaker] = {}
+    """One copy of a model's weights serves as the speaker and as the animator."""
 
     def download(self, model: str) -> Iterator[Progress]:
         yield from download(model)
 
-    def load(self, model: str) -> Iterator[Progress]:
-        if model not in self._loaded:
-            yield Progress("model", f"Loading {model}")
-            self._speaker(model)
-            yield Progress("model", f"Loaded {model}", 1.0)
+    def load(self, models: Sequence[str], adapter: Adapter | None) -> Iterator[Progress]:
+        """The speaker comes first."""
+        if _decoder.cache_info().currsize < len(models):
+            for model in models:
+                yield Progress("model", f"Loading {model}")
+                _decoder(model)
+            yield Progress("model", f"Loaded {models[0]}", 1.0)
+        _speaker(models[0])
+        if adapter:
+            _animator(adapter)
 
     def speak(self, model: str, cue: Cue) -> Generator[SpeakerEvent, None, Move]:
-        return (yield from self._speaker(model).speak(cue))
+        return (yield from _speaker(model).speak(cue))
 
     def moods(self, model: str, line: str, push: Push) -> dict[str, float]:
-        return self._speaker(model).moods.moods(line, push)
+        return _speaker(model).moods.moods(line, push)
 
-    def _speaker(self, model: str) -> "Speaker":
-        if model not in self._loaded:
-            folder = model_folder(model)
-            if folder is None or not is_downloaded(model):
-                raise Missing(f"{model} has not been downloaded.")
-            # Imported only now: a download should not wait for torch, nor hold its memory.
-            from core.models.decoder import Decoder
-            from core.models.loading import load_network
-            from core.models.reader import Reader
-            from core.models.speaker import Speaker
+    def sketch(
+        self, adapter: Adapter, english: str, seed: tuple[int, ...], guess: str | None
+    ) -> Generator[Token, None, str]:
+        (text,) = yield from _as_program(_animator(adapter).write(english, [seed] if seed else (), guess))
+        return text
 
-            self._loaded.clear()
-            reader = Reader(*load_network(folder, model), model)
-            self._loaded[model] = Speaker(Decoder(reader))
-        return self._loaded[model]
+    def program(self, model: str, brief: Brief) -> Generator[Token, None, str]:
+        return (yield from _as_program(_writer(model).write(brief)))
+
+
+def _as_program(tokens: Generator[Token, None, Result]) -> Generator[Token, None, Result]:
+    while True:
+        try:
+            token = next(tokens)
+        except StopIteration as done:
+            return done.value
+        yield replace(token, field="program")
+
+
+@cache
+def _decoder(model: str) -> "Decoder":
+    from core.models.decoder import Decoder
+    from core.models.loading import open_reader
+
+    return Decoder(open_reader(model))
+
+
+@cache
+def _speaker(model: str) -> "Speaker":
+    from core.models.speaker import Speaker
+
+    return Speaker(_decoder(model))
+
+
+@cache
+def _animator(adapter: Adapter) -> "Animator":
+    from core.models.animator import Animator
+
+    return Animator(_decoder(adapter.model), adapter)
+
+
+@cache
+def _writer(model: str) -> "ProgramWriter":
+    from core.models.program_writer import ProgramWriter
+
+    return ProgramWriter(_decoder(model))

@@ -58,7 +58,7 @@ def route(start: Spot, end: Spot, obstacles: Sequence[Spot]) -> list[Spot] | Non
 
 
 def spot_in_words(point: Sequence[float]) -> str:
-    """Such as "a spot 1.2 m ahead and 0.4 m to the left", or with a height, "a point … at a height of 1.6 m"."""
+    """Such as "a spot 1.2 m ahead and 0.4 m to the left", or "a point … at a height of 1.6 m"."""
     point = [round(float(each), 2) for each in point]  # As a step holds it, so that both round alike.
     axes = (-point[1], "ahead", "behind"), (point[0], "to the left", "to the right")
     parts = [

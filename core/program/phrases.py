@@ -38,6 +38,8 @@ _ONE_PACE = (*vocabulary.POSTURES, "jump", "reach")
 _THE_OTHER_LIMB = re.compile(
     r"^(?:(?:rais|lift|lower|drop)\w* (?:the |his |her )?|(?:the|his|her) )(?:left|right|other)$"
 )
+_NO_SUCH, _NOTHING = "the planner knows no such movement", "it names nothing to do"
+_UNREAD = re.compile(f"(?P<said>.*): ({_NO_SUCH}|{_NOTHING}|“(?P<left>.*)” is left out); nearest: ")
 
 
 def parse_sentence(text: str, height_m: float = ADULT_HEIGHT_M) -> Sentence:
@@ -57,7 +59,13 @@ def read_into(plan: Blocking, text: str) -> None:
     names = [other.name for other in plan.others.values()]
     _read_all(plan, clauses_of(text, names, plan.scene.own_name if plan.scene else ""))
     if before == (plan.steps, len(plan.unsupported)):
-        _note(plan, text, "it names nothing to do", [])
+        _note(plan, text, _NOTHING, [])
+
+
+def unread_words(sentence: Sentence) -> str | None:
+    """The words that the planner could make nothing of. None if it knows a part to be impossible."""
+    notes = [_UNREAD.match(note) for note in sentence.unsupported]
+    return " ".join(note["left"] or note["said"] for note in notes if note) if all(notes) else None
 
 
 def _read_all(plan: Blocking, clauses: list[Clause]) -> None:
@@ -73,7 +81,7 @@ def _read_all(plan: Blocking, clauses: list[Clause]) -> None:
         last, earlier = replace(clause), list(plan.steps)
         verb = _verb(clause) + " head" * bool(clause.has("head")) or verb
         if not _read(plan, clause):
-            why = "the planner knows no such movement" if clause.left_over else "it names nothing to do"
+            why = _NO_SUCH if clause.left_over else _NOTHING
             _note(plan, clause.said, why, [])
             continue
         # A pose may have joined the one before it.

@@ -19,6 +19,7 @@ from core.program.phrases import parse_sentence
 from core.program.problems import BadProgram, Problem
 from core.program.reading import read_program_file
 from core.program.schema import Program
+from core.scene.animating import Animating
 from core.scene.cast import steering
 from core.scene.crew import Cancel, Crew, building, side_by_side
 from core.scene.events import Job, Moods
@@ -75,22 +76,29 @@ def animate(
     move = Move(LONE, None, None, limited(line, "A line", MAX_LINE, may_be_empty=True))
     opening = Node("opening")
     take = Take(opening.place, move, seed, line_by="user")
+
+    def staged() -> tuple[Moment, Take]:
+        body = build_body(look)
+        return Moment(opening, World.of_one(body), (), FPS), replace(
+            take, sentence=parse_sentence(text, body.height)
+        )
+
     if profile is None:
         yield from side_by_side([building([look])], cancel)
-    else:
-        persona, dose = steering(profile.speaker, persona, dose)
-        push = push_for(profile.speaker, persona, dose)
-        with closing(models(profile)) as model:
-            yield from Crew(profile, model, trusted=True).ready([look], cancel)
-            moods = model.moods(move.line, push, cancel)
+        moment, take = staged()
+        return moment.perform(moment.unguided(take))
+    persona, dose = steering(profile.speaker, persona, dose)
+    push = push_for(profile.speaker, persona, dose)
+    with closing(models(profile)) as model:
+        yield from Crew(profile, model, trusted=True).ready([look], cancel)
+        moods = model.moods(move.line, push, cancel)
         yield Moods(moods)
         take = replace(take, model=profile.speaker, persona=persona, dose=dose, push=push, moods=moods)
-    body = build_body(look)
-    take = replace(take, sentence=parse_sentence(text, body.height))
-    moment = Moment(opening, World.of_one(body), (), FPS)
+        moment, take = staged()
+        animated = yield from Animating(model, moment, cancel).described(take, text)
     tried = []
-    for each in (*(moment.guided(take) if profile else ()), moment.unguided(take)):
+    for each in (*filter(None, [animated]), *moment.guided(take), moment.unguided(take)):
         tried.append(performed := moment.perform(each))
         if performed[0].report.ok:
             return performed
-    return tried[0]
+    return next(each for each in tried if each[0].program)

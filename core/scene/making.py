@@ -1,4 +1,4 @@
-"""Making one move with the model: speak, stage, mood, plan, rehearse, and try again until a take passes."""
+"""Making one move: speak, stage, mood, animate, rehearse, and try again until a take passes."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -7,6 +7,7 @@ from core.errors import BadInput, stop_if
 from core.models.client import ModelSource
 from core.models.cue import Cue, Member
 from core.models.personas import push_for
+from core.scene.animating import Animating
 from core.scene.crew import Cancel
 from core.scene.events import Began, Job, Kept, Moods, Planned, Spoke
 from core.scene.move import Action, Move
@@ -69,7 +70,7 @@ class Maker:
         moods = self.models.moods(take.move.line, take.push, self.cancel)
         yield Moods(moods)
         take = self.moment.staged(replace(take, moods=moods))
-        performed = yield from self._first_passing(self.moment.guided(take), None)
+        performed = yield from self._programs(take)
         if not performed[0].report.ok and may_act_otherwise:
             failed = frozenset(action.kind for action in take.move.actions if action.kind)
             yield from self._reject(performed)
@@ -77,7 +78,7 @@ class Maker:
             cue = replace(self._cue(take), line=take.move.line, to=take.move.to, impossible=failed)
             take = self.moment.staged((yield from self._speak(take, cue)))
             yield Spoke(take.move)
-            performed = yield from self._first_passing(self.moment.guided(take), None)
+            performed = yield from self._programs(take)
         return (yield from self._first_passing(self.moment.last_resorts(take), performed))
 
     def next_body(self, take: Take) -> Take:
@@ -86,13 +87,23 @@ class Maker:
         attempt = max(tried, default=take.body_attempt) + 1
         return replace(self.steered(take), made="body", origin=take.id, body_attempt=attempt)
 
+    def _programs(self, take: Take) -> Job[Performed]:
+        moves = (
+            each
+            for each in (*heard(self.record.store, self.moment.node), take.move)
+            if isinstance(each, Move)
+        )
+        lines = tuple(f"{self.record.scene.names[each.who]}: {each.line}" for each in moves if each.line)
+        animated = yield from Animating(self.models, self.moment, self.cancel).staged(take, lines)
+        return (yield from self._first_passing(self.moment.guided(take, animated), None))
+
     def _first_passing(self, takes: Iterable[Take], performed: Performed | None) -> Job[Performed]:
         remaining = iter(takes)
         while not (performed and performed[0].report.ok) and (take := next(remaining, None)):
             if performed:
                 yield from self._reject(performed)
-            assert take.program is not None
-            yield Planned(take.sentence, take.program)
+            if take.program:
+                yield Planned(take.sentence, take.program)
             performed = self.moment.perform(take)
             stop_if(self.cancel)
         assert performed is not None

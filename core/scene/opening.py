@@ -8,7 +8,7 @@ from pathlib import Path
 
 from core.errors import BadInput, unknown
 from core.models.personas import find_persona
-from core.models.profiles import Profile, find_profile
+from core.models.profiles import Profile, find_profile, profile_of
 from core.scene.cast import Casting, Character, cast_people, with_script_cast
 from core.scene.file import SceneFile
 from core.scene.limits import MAX_LINE, MAX_SEED, MAX_SITUATION, limited
@@ -85,7 +85,7 @@ def choose_profile(record: Record, name: str | None, model: str | None) -> Profi
     and only if nobody has a persona: a neuron means something else in another model.
     """
     scene = record.scene
-    own = Profile(scene.settings.profile, scene.settings.model)
+    own = profile_of(scene.settings.profile, scene.settings.model)
     if name is None and model is None:
         return own
     asked = find_profile(name or own.name, model)

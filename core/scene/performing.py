@@ -14,6 +14,7 @@ from core.program.planner import plan, safe_plan
 from core.program.problems import BadProgram, Problem
 from core.program.reading import read_program
 from core.program.schema import Program
+from core.program.sentence import Sentence
 from core.scene.cast import Character
 from core.scene.node import Node
 from core.scene.staging import opening_world, stage, with_newcomer
@@ -75,8 +76,16 @@ class Moment:
         move = replace(take.move, to=to, next=next_, actions=actions)
         return replace(take, place=self.node.place, move=move, sentence=stage(move, self.world, self.names))
 
-    def guided(self, take: Take) -> Iterator[Take]:
-        for attempt in range(take.body_attempt, take.body_attempt + GUIDED_TRIES):
+    def sketched(self, take: Take, written: Sentence) -> Take:
+        """The take with the animator's beats, in the model's mood."""
+        program = self._plan(replace(take, sentence=written), take.moods, take.body_attempt)
+        return replace(take, program=program, program_by="model", text=None)
+
+    def guided(self, take: Take, animated: Take | None = None) -> Iterator[Take]:
+        """If the animator has written a program, that one takes the place of the first."""
+        if animated:
+            yield animated
+        for attempt in range(take.body_attempt + bool(animated), take.body_attempt + GUIDED_TRIES):
             program = self._plan(take, take.moods, attempt)
             yield replace(take, program=program, program_by="guided", body_attempt=attempt, text=None)
 
@@ -97,24 +106,29 @@ class Moment:
         yield replace(take, sentence=sentence, program=safe_plan(fps=self.fps, seed=take.seed))
 
     def perform(self, take: Take) -> Performed:
-        assert take.program is not None
+        if take.program is None:
+            return take, None
+        if (fps := take.program.clip.fps) != self.fps:
+            problem = Problem("clip.fps", f"this scene runs at {self.fps} frames a second, not {fps}")
+            return replace(take, report=Report(fps=self.fps, errors=(problem,))), None
         speech = estimate_speech(take.move.line) if take.move.line else None
         performance, report = rehearse(take.program, take.who, self.world, speech, take.move.to)
         return replace(take, report=report), performance
 
-    def edited(self, take: Take, text: str) -> Performed:
-        """The take with the director's own program, whether or not that can be read."""
-        edit = replace(take, made="edited", origin=take.id, program_by="user", program=None, text=text)
+    def read(self, take: Take, text: str) -> Take:
+        """The take with this program. If it can't be read, the take has no program, and its errors."""
+        take = replace(take, program=None, text=text)
         try:
             program = read_program(text)
         except BadProgram as bad:
-            return replace(edit, report=Report(fps=self.fps, errors=bad.problems)), None
-        edit = replace(edit, program=restyled(take.program, program) if take.program else program)
-        if program.clip.fps != self.fps:
-            problem = Problem(
-                "clip.fps", f"this scene runs at {self.fps} frames a second, not {program.clip.fps}"
-            )
-            return replace(edit, report=Report(fps=self.fps, errors=(problem,))), None
+            return replace(take, report=Report(fps=self.fps, errors=bad.problems))
+        return replace(take, program=program)
+
+    def edited(self, take: Take, text: str) -> Performed:
+        """The take with the director's own program, whether or not that can be read."""
+        edit = self.read(replace(take, made="edited", origin=take.id, program_by="user"), text)
+        if take.program and edit.program:
+            edit = replace(edit, program=restyled(take.program, edit.program))
         return self.perform(edit)
 
     def restaged(self, take: Take) -> Performed:

@@ -89,6 +89,8 @@ class Stream(Rows):
             self.writing = Writing(event.who) if event else None
         elif writing is None:
             return
+        elif isinstance(event, Token) and event.field == "program":
+            writing.plan += event.text.replace("\n", "; ")
         elif isinstance(event, Token):
             writing.drafts.setdefault(event.draft, []).append(event)
         elif isinstance(event, Verdict):

@@ -30,7 +30,7 @@ UPRIGHT_ARMS = 0.75
 """Arms are posed against the vertical, more than against a stooping chest."""
 CHEST_SWAY = 0.8
 SWAY_MS, STEERING_DEG_S = 0.16, 15
-"""A body that turns on the spot shifts from foot to foot at less than the first, and turns above the second."""
+"""On the spot, a body shifts from foot to foot more slowly than the first, and turns above the second."""
 LEAN_UNDER_WAY = (0, 1.8, 2.2), (0, 2.5, 10)
 """Speeds, and how far a body leans at each."""
 RESTING_BEND = {"crouch": 44, "kneel": 12, "sit": 4}

@@ -73,7 +73,8 @@ CASES = [
     (
         "turn deg=-90",
         "turn or turn right or turn deg=-90 or turn right deg=-90",
-        "turn left or turn deg=90 or turn deg=-60 or turn around or turn pace=slow or look right or walk right",
+        "turn left or turn deg=90 or turn deg=-60 or turn around or turn pace=slow or look right"
+        " or walk right",
     ),
     ("turn deg=90 @0 34", "turn left pace=slow", "turn left pace=fast"),
     (

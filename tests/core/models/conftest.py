@@ -1,74 +1,11 @@
 import pytest
-import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer, GPT2Config, LlamaConfig, Qwen3_5TextConfig
 
 from core.models.decoder import Decoder
-from core.models.download import download
-from core.models.hub import model_folder
-from core.models.loading import load_network
+from core.models.loading import open_reader
 from core.models.profiles import find_profile
-from core.models.reader import Reader
-
-TINY = find_profile("tiny").speaker
-SIZES = {"vocab_size": 49152, "hidden_size": 32, "intermediate_size": 48, "num_hidden_layers": 4}
-HEADS = {"num_attention_heads": 2, "num_key_value_heads": 1, "head_dim": 16, "initializer_range": 0.2}
-LINEAR_HEADS = {
-    **{"linear_num_key_heads": 2, "linear_num_value_heads": 2},
-    **{"linear_key_head_dim": 8, "linear_value_head_dim": 8},
-}
-CONFIGS = {
-    "llama": lambda: LlamaConfig(**SIZES, **HEADS),
-    "qwen3.5": lambda: Qwen3_5TextConfig(**SIZES, **HEADS, **LINEAR_HEADS),
-    "gpt2": lambda: GPT2Config(vocab_size=49152, n_embd=32, n_layer=4, n_head=2, initializer_range=0.2),
-}
-
-
-@pytest.fixture(scope="session")
-def tiny_folder():
-    list(download(TINY))
-    return model_folder(TINY)
 
 
 @pytest.fixture(scope="package")
 def tiny_decoder(tiny_folder):
     """The real tiny model, in this process."""
-    return Decoder(Reader(*load_network(tiny_folder, TINY), TINY))
-
-
-@pytest.fixture(scope="package", autouse=True)
-def one_thread():
-    """Unlike the worker's, this process's threads spin while they wait, and crawl on a busy machine."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    yield
-    torch.set_num_threads(threads)
-
-
-@pytest.fixture(scope="session")
-def random_model(tmp_path_factory, tiny_folder):
-    """The folder of a very small model of the named architecture, with random weights."""
-    root, tokenizer = tmp_path_factory.mktemp("models"), AutoTokenizer.from_pretrained(tiny_folder)
-
-    def folder(kind):
-        if not (root / kind).exists():
-            torch.manual_seed(0)
-            AutoModelForCausalLM.from_config(CONFIGS[kind]()).save_pretrained(root / kind)
-            tokenizer.save_pretrained(root / kind)
-        return root / kind
-
-    return folder
-
-
-@pytest.fixture
-def drain():
-    """Runs a generator out, and gives its events and its result."""
-
-    def run(generator):
-        events = []
-        while True:
-            try:
-                events.append(next(generator))
-            except StopIteration as done:
-                return events, done.value
-
-    return run
+    return Decoder(open_reader(find_profile("tiny").speaker))

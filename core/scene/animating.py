@@ -1,0 +1,80 @@
+"""Having the animator write a take's program. None means that the take is left to the planner."""
+
+from dataclasses import dataclass, replace
+
+from core.models.client import ModelSource
+from core.models.cue import Brief, Measures
+from core.program.phrases import unread_words
+from core.program.problems import BadProgram
+from core.program.sentence import Sentence, Step
+from core.program.sketch import agrees, read_sketch, write_sketch
+from core.scene.crew import Cancel
+from core.scene.events import Job
+from core.scene.performing import Moment
+from core.scene.take import Take
+
+
+@dataclass(frozen=True)
+class Animating:
+    models: ModelSource
+    moment: Moment
+    cancel: Cancel
+
+    def staged(self, take: Take, lines: tuple[str, ...]) -> Job[Take | None]:
+        """From the English of the take's sentence. `lines` are the last that were said, its own too."""
+        english = take.sentence.english
+        if self.models.writes_programs:
+            return (yield from self._whole(take, english, lines))
+        adapter, guess = self.models.adapter, self._guess(take)
+        if adapter is None or guess is None or not adapter.knows(take.sentence):
+            return None
+        written = yield from self._sketch(take, english, guess)
+        if written is None or not agrees(written, take.sentence, exactly=True):
+            return None
+        return self.moment.sketched(take, written)
+
+    def described(self, take: Take, words: str) -> Job[Take | None]:
+        """From a person's own words, of which the take's sentence is as much as the planner understood."""
+        understood, adapter = not take.sentence.unsupported, self.models.adapter
+        if self.models.writes_programs:
+            made = yield from self._whole(take, words, (take.move.line,) if take.move.line else ())
+            if made.program and not understood:
+                first = made.program.beats[0]
+                return replace(made, sentence=Sentence((Step(first.verb, first.args, words),)))
+            return made
+        unread = unread_words(take.sentence)
+        if adapter is None or unread is None or not (adapter.knows(take.sentence) and adapter.reads(unread)):
+            return None
+        written = yield from self._sketch(take, words, self._guess(take))
+        if written is None or (understood and not agrees(written, take.sentence, exactly=False)):
+            return None
+        return self.moment.sketched(replace(take, sentence=written), written)
+
+    def _guess(self, take: Take) -> str | None:
+        me = self.moment.world.people[take.who]
+        return write_sketch(take.sentence, me.body.height, me.posture)
+
+    def _sketch(self, take: Take, english: str, guess: str | None) -> Job[Sentence | None]:
+        me = self.moment.world.people[take.who]
+        text = yield from self.models.sketch(english, _seed(take), guess, self.cancel)
+        try:
+            written = read_sketch(text, me.body.height, me.posture)
+        except BadProgram:
+            return None
+        # A sketch holds beats alone, and "sadly" is no beat.
+        return replace(written, moods=take.sentence.moods) if written.steps else None
+
+    def _whole(self, take: Take, english: str, lines: tuple[str, ...]) -> Job[Take]:
+        world, fps = self.moment.world, self.moment.fps
+        me = world.people[take.who]
+        brief = Brief(
+            english, Measures.of(me.body), me.posture, fps, world.time_s, lines, take.push, _seed(take)
+        )
+        text = yield from self.models.program(brief, self.cancel)
+        made = self.moment.read(replace(take, program_by="model"), text)
+        return replace(made, text=None) if made.program else made
+
+
+def _seed(take: Take) -> tuple[int, ...]:
+    """A first program is greedy."""
+    return (take.seed, take.body_attempt) if take.body_attempt else ()

@@ -1,0 +1,19 @@
+from core.lab.own_scenes import scene_examples
+from core.scene.events import finish
+from tests.scenes import make_scene
+
+
+def test_accepted_and_edited_programs_are_learnt_and_rerolled_ones_are_not(tmp_path):
+    with make_scene(tmp_path / "s.scene") as production:
+        finish(production.write("One.", "shrugs"))
+        finish(production.write("One.", "nods"))
+        production.accept()
+        finish(production.write("Two.", "waves"))
+        beats = (
+            "gesture name=wave side=L times=2\ngesture name=nod @4\nexpress keys=smile:0.3 @0 40\njump +b0"
+        )
+        assert finish(production.edit_program(f"neutral\n{beats}")).report.ok
+    assert {each.text: each.sketch for each in scene_examples(tmp_path / "s.scene")} == {
+        "nods": "gesture name=nod",
+        "waves": "gesture name=wave side=L times=2\nwith gesture name=nod\njump",
+    }

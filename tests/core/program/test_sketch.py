@@ -1,0 +1,89 @@
+import re
+from itertools import islice
+from random import Random
+
+import pytest
+from outlines.types.dsl import to_regex
+
+from core.lab.staged import staged_examples
+from core.program.phrases import parse_sentence, unread_words
+from core.program.problems import BadProgram
+from core.program.sketch import agrees, read_sketch, write_sketch
+from grammars.sketch import sketch_grammar
+
+
+def steps(sketch, **options):
+    return [(each.verb, dict(each.args), each.together) for each in read_sketch(sketch, **options).steps]
+
+
+def test_directions_count_from_how_the_body_then_stands():
+    turn, walk, home = steps("turn deg=90\nwalk distance=2 toward=left\nwalk toward=home")
+    assert turn[:2] == ("turn", {"deg": 90})
+    assert (walk[0], walk[1]["target"]) == ("walk_to", pytest.approx((0, 2)))
+    assert home[1]["target"] == pytest.approx((0, 0))
+
+
+def test_the_legs_lead_what_is_done_at_once():
+    done = steps("gesture name=wave\nwith walk distance=2")
+    assert [(verb, together) for verb, _, together in done] == [("walk", False), ("gesture", True)]
+
+
+def test_a_childs_steps_are_shorter():
+    child, adult = (steps("walk steps=4", height_m=each)[0][1]["distance"] for each in (1.2, 1.8))
+    assert child < 0.8 * adult
+
+
+@pytest.mark.parametrize(
+    ("sketch", "cause"),
+    [
+        ("", "unknown verb"),
+        ("wlak", "did you mean 'walk'"),
+        ("turn", "turn needs deg"),
+        ("walk distance=500", "distance must be from"),
+        ("walk distance=nan", "distance must be from"),
+        ("jump\ngesture name=juggle", "line 2"),
+        ("pose arm.L dir sideways", "not words for arm.L"),
+        ("jump\n" * 9, "more than 8 lines"),
+    ],
+)
+def test_a_bad_sketch_names_its_fault(sketch, cause):
+    with pytest.raises(BadProgram, match=cause):
+        read_sketch(sketch)
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        "walk distance=2.5\ngesture name=wave side=L",
+        "walk distance=2\ngesture name=wave side=R",
+        "walk distance=2\nwith gesture name=wave side=L",
+        "walk distance=2",
+    ],
+)
+def test_a_sketch_agrees_only_if_it_says_the_same(wrong):
+    understood = parse_sentence("walks 2 m, then waves with the left hand")
+    assert agrees(read_sketch(write_sketch(understood)), understood, exactly=True)
+    assert not agrees(read_sketch(wrong), understood, exactly=True)
+
+
+def test_a_staged_sketch_is_in_the_grammar_and_copies_its_numbers_from_the_english():
+    grammar = re.compile(to_regex(sketch_grammar()))
+    for example in islice(staged_examples(Random(3)), 40):
+        lengths = re.findall(r"(?:ahead|behind|left|right|height|distance|deg)=-?([\d.]+)", example.sketch)
+        assert grammar.fullmatch(example.sketch)
+        assert set(lengths) <= set(re.findall(r"[\d.]*\d", example.text))
+
+
+def test_the_grammar_can_leave_out_verbs_and_gestures():
+    grammar = re.compile(to_regex(sketch_grammar(["gesture", "jump"], ["nod"])))
+    allowed = [
+        bool(grammar.fullmatch(each)) for each in ("jump\ngesture name=nod", "gesture name=wave", "sit")
+    ]
+    assert allowed == [True, False, False]
+
+
+def test_words_that_were_not_understood_are_told_from_what_is_impossible():
+    assert unread_words(parse_sentence("waves")) == ""
+    assert "gyrates" in unread_words(parse_sentence("waves, then gyrates"))
+    assert unread_words(parse_sentence("gyrates, then walks backwards")) is None
+    assert unread_words(parse_sentence("does a cartwheel")) is None

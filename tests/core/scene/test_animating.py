@@ -1,0 +1,84 @@
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from core.body.look import looks
+from core.models.adapters import Adapter
+from core.models.cue import Token
+from core.models.profiles import find_profile
+from core.scene import lone
+from core.scene.events import finish
+from core.scene.move import Action
+from grammars.shorthand import OPTIONS
+from grammars.vocabulary import GESTURES
+from tests.scripted import ScriptedModels
+
+ADAPTER = Adapter(Path(), "", frozenset(OPTIONS), frozenset(GESTURES), frozenset({"gyrates", "backwards"}))
+
+
+def propose(production, *kinds, adapter=ADAPTER, sketches=(), on_event=None):
+    production.scripted.adapter, production.scripted.sketches = adapter, list(sketches)
+    production.scripted.planned = [{"actions": tuple(map(Action, kinds))}]
+    return finish(production.propose(), on_event)
+
+
+def test_the_animator_streams_its_beats_greedily_and_samples_them_on_a_reroll(production):
+    events = []
+    take = propose(production, "wave", sketches=["gesture name=wave side=L"], on_event=events.append)
+    again = finish(production.reroll(body_only=True))
+    assert Token(0, "gesture name=wave side=L", field="program") in events
+    assert (take.program_by, again.program_by, take.program.beats[0].args["side"]) == ("model", "model", "L")
+    assert production.scripted.asked == [("waves", ()), ("waves", (take.seed, 1))]
+    assert take.program.plan.startswith(("neutral", "sad")) and take.moods["sad"] == 0.2
+
+
+@pytest.mark.parametrize("lacking", [{"gestures": frozenset({"nod"})}, {"verbs": frozenset({"walk"})}])
+def test_what_it_was_not_trained_on_is_guided(production, lacking):
+    take = propose(production, "wave", adapter=replace(ADAPTER, **lacking))
+    assert (take.program_by, production.scripted.asked) == ("guided", [])
+
+
+@pytest.mark.parametrize("sketch", ["gesture name=nod", "gesture name=wave\nwalk distance=3", "wave"])
+def test_a_sketch_that_strays_from_the_staging_is_not_used(production, sketch):
+    take = propose(production, "wave", sketches=[sketch])
+    assert (take.program_by, take.program.beats[0].args["name"]) == ("guided", "wave")
+
+
+def test_a_program_that_fails_a_check_is_kept_as_rejected(production, fail_when):
+    fail_when(lambda program: program.beats[0].args.get("amount") == 0.51)
+    propose(production, "wave", sketches=["gesture name=wave amount=0.51"])
+    assert [(each.program_by, each.status) for each in production.takes()] == [
+        ("model", "rejected"),
+        ("guided", "pending"),
+    ]
+
+
+def test_an_animator_of_whole_programs_hears_the_lines_and_may_be_rejected(production):
+    production.scripted.writes_programs = True
+    good = propose(production, "nod", sketches=["sad at 1: gesture\nstyle\ngesture name=nod"])
+    (brief,) = production.scripted.asked
+    assert (good.program_by, good.program.plan, brief.lines) == (
+        "model",
+        "sad at 1: gesture",
+        (f"Sam: {good.move.line}",),
+    )
+    assert propose(production, "nod", sketches=["neutral\ngesture name=nod +b5"]).program_by == "guided"
+    assert production.takes()[-2].text.endswith("+b5")
+
+
+@pytest.mark.parametrize(
+    ("text", "by", "is_done"),
+    [
+        ("spins", "model", True),
+        ("gyrates", "model", True),
+        ("levitates", "guided", False),
+        ("walks backwards", "guided", False),
+    ],
+)
+def test_a_persons_words_go_to_the_animator_unless_it_would_only_pretend(text, by, is_done):
+    with closing(ScriptedModels()) as models:
+        models.adapter, models.sketches = ADAPTER, ["turn deg=360"]
+        take, _ = finish(lone.animate(text, looks()["sam"], find_profile(), models=lambda _: models))
+    assert (take.program_by, not take.sentence.unsupported) == (by, is_done)

@@ -40,15 +40,15 @@ class Ask(BaseModel):
     at: tuple[float, float] | tuple[float, float, float] | None = None
     """Metres ahead and to the left of the starting place, and for a look, a point or a reach, a height."""
     side: Literal["L", "R", "both"] | None = None
-    metres: float | None = Field(None, ge=0)
+    metres: float | None = Field(default=None, ge=0)
     """How far a walk, a run or a jump goes."""
-    steps: int | None = Field(None, ge=1)
-    height: float | None = Field(None, ge=0)
+    steps: int | None = Field(default=None, ge=1)
+    height: float | None = Field(default=None, ge=0)
     """Of a jump."""
     deg: float | None = None
     """Of a turn; left is positive. With no `way`, 180 and 360 may go either way round."""
-    times: int | None = Field(None, ge=1)
-    seconds: float | None = Field(None, gt=0)
+    times: int | None = Field(default=None, ge=1)
+    seconds: float | None = Field(default=None, gt=0)
     pace: Literal["slow", "fast"] | None = None
     together: bool = False
     """It happens during the ask before, not after it."""

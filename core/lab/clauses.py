@@ -69,7 +69,7 @@ def clause(chance: Random, do: str, table: str = "", plain: bool = False) -> Cla
     words = draw(chance.choice(ways[key]), chance, meaning, SLOTS)
     if not table:
         words = _with_manner(chance, words, meaning, plain)
-    names = {name: meaning[name] for name in ("lr", "own") if name in meaning}
+    names: Meaning = {name: meaning[name] for name in ("lr", "own") if name in meaning}
     if "way" in meaning:
         meaning["way"] = Template(meaning["way"]).substitute(names)
     return Clause(words.replace("$side", SIDES.get(meaning.get("side", ""), "")), meaning)

@@ -39,5 +39,5 @@ def _mistyped(text: str, chance: Random) -> str:
     if not places:
         return text
     at = chance.choice(places)
-    one, other = text[at : at + 2]
+    one, other = text[at], text[at + 1]
     return text[:at] + chance.choice((other, one + one + other, other + one)) + text[at + 2 :]

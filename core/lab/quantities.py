@@ -6,7 +6,15 @@ from random import Random
 from core.lab.patterns import Meaning, Slot
 
 NAMES = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
-TENS = {20: "twenty", 30: "thirty", 40: "forty", 45: "forty-five", 50: "fifty", 60: "sixty", 80: "eighty"}
+TENS: Mapping[float, str] = {
+    20: "twenty",
+    30: "thirty",
+    40: "forty",
+    45: "forty-five",
+    50: "fifty",
+    60: "sixty",
+    80: "eighty",
+}
 _NAMED: Mapping[float, str] = {**dict(enumerate(NAMES.split())), **TENS, 90: "ninety"}
 FOOT_M = 0.3048
 

@@ -1,6 +1,6 @@
 """What a drawn wording means: as asks for the judge, and as the sketch that the animator is taught."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -108,7 +108,7 @@ def _degrees(meaning: Meaning) -> int:
     return -size if meaning.get("lr") == "right" else size
 
 
-def _place(at: tuple[float, ...]) -> Mapping[str, float]:
+def _place(at: tuple[float, ...]) -> dict[str, Any]:
     ahead, left, *height = at
     sizes = {"ahead": ahead, "behind": -ahead, "left": left, "right": -left, "height": sum(height)}
     return {name: size for name, size in sizes.items() if size > 0}

@@ -106,7 +106,12 @@ class Training:
     def _score(self, name: str, adapter: Adapter, before: Stage | None) -> Evaluation:
         text, folder = f"{name}: scoring", self._folder(name) / "scores"
         return evaluate(
-            Entrant.of(adapter), self.prompts, self.cluster, text, folder, before and before.evaluation
+            Entrant.of(adapter),
+            self.prompts,
+            self.cluster,
+            text,
+            folder,
+            before.evaluation if before else None,
         )
 
     def _batches(self, name: str, count: int, size: int) -> list[tuple[str, int]]:

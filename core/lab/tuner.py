@@ -20,6 +20,7 @@ from core.lab.example import Example
 from core.models.adapters import WEIGHTS
 from core.models.animator import sketch_prompt
 from core.models.loading import open_reader
+from core.models.networks.plain import Plain
 from core.progress import OnProgress, Progress
 
 BATCH_TOKENS = 288
@@ -41,7 +42,8 @@ class Tuner:
         self._reader = open_reader(model, packed=False)
         if self._reader.tokenizer.eos_token_id is None:
             raise BadInput(f"{model} can't be trained: its tokenizer has no end token.")
-        network = self._reader.network
+        assert isinstance(self._reader.network, Plain)
+        network = self._reader.network.module
         self._device = network.device
         self._halved = network.dtype == torch.bfloat16 or (self._device.type == "cpu" and _has_bfloat16())
         if self._halved and self._device.type == "cpu":

@@ -1,6 +1,7 @@
 """Samples several drafts at once under a grammar. One decoder serves every model and every grammar."""
 
 import codecs
+import math
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -18,6 +19,8 @@ from core.models.lora import Lora
 from core.models.push import NO_PUSH, Push
 from core.models.reader import Context, LogProbs, Prompt, Reader
 
+LEAST = 1e-30
+"""Stands in for a probability of 0, which has no logarithm."""
 MAX_VETOES = 200
 """For one token. The last is kept anyway, so whoever vetoes must also check the finished draft."""
 
@@ -57,16 +60,19 @@ class _Row:
 
     def choose(self, logprobs: LogProbs, sampling: Sampling, spell: Callable[[list[int]], str]) -> int:
         bits = np.frombuffer(self.matcher.compute_bitmask(), np.uint8)
-        allowed = np.unpackbits(bits, count=len(logprobs), bitorder="little").astype(bool)
+        allowed = np.unpackbits(bits, count=len(logprobs), bitorder="little").view(bool)
         scores = np.where(allowed, logprobs, -np.inf)
         if sampling.reweigh:
             reweighed = np.where(allowed, sampling.reweigh(self.draft, scores.copy()), -np.inf)
             scores = reweighed if np.isfinite(reweighed).any() else scores
         # Gumbel noise, the same for a seed under any push: two doses part only where they must.
-        noise = self.random.gumbel(size=len(scores)) * sampling.temperature if sampling.temperature else 0
+        draws = self.random.random(len(scores), np.float32) if sampling.temperature else None
         for _ in range(MAX_VETOES):
-            likely = scores >= scores.max() + (np.log(sampling.min_p) if sampling.min_p else -np.inf)
-            token = int(np.where(likely, scores + noise, -np.inf).argmax())
+            token = int(scores.argmax())
+            if draws is not None:
+                likely = np.flatnonzero(scores >= scores[token] + math.log(sampling.min_p or LEAST))
+                noise = -np.log(-np.log(draws[likely] + LEAST)) * sampling.temperature
+                token = int(likely[(scores[likely] + noise).argmax()])
             scores[token] = -np.inf
             vetoed = sampling.veto and sampling.veto(self.draft.text + spell([token]))
             if not vetoed or not np.isfinite(scores).any():
@@ -77,7 +83,7 @@ class _Row:
 class Decoder:
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
-        size = max(reader.network.config.get_text_config().vocab_size, len(reader.tokenizer))
+        size = max(reader.network.vocabulary, len(reader.tokenizer))
         self._vocabulary = llguidance.hf.from_tokenizer(reader.tokenizer, n_vocab=size)
 
     def draw(
@@ -176,7 +182,7 @@ class Decoder:
         """Write each row as far as it agrees with the guess. Returns a context after what they all share."""
         context = read(prompt[:-1])
         before, last = context.copy(), self.reader.part(prompt[-1], first=len(prompt) == 1)
-        logprobs = self.reader.feed(context, [last + guess] * len(context.share), len(guess) + 1)
+        logprobs = self.reader.feed(context, [last + guess] * context.width, len(guess) + 1)
         for row in rows:
             while not row.matcher.is_stopped() and row.unread == guess[: len(row.unread)]:
                 yield from self._step(row, logprobs[:, len(row.unread)], sampling)
@@ -185,7 +191,7 @@ class Decoder:
             shared = min(_agreed(guess, row.unread) for row in strays)
             if not context.rewind(context.length - len(guess) + shared):
                 context = before
-                self.reader.feed(context, [last + guess[:shared]] * len(context.share))
+                self.reader.feed(context, [last + guess[:shared]] * context.width)
             for row in strays:
                 del row.unread[:shared]
         return context

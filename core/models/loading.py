@@ -1,21 +1,24 @@
 """Weights from a folder onto the best device, in the quickest form that loses nothing."""
 
-import warnings
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer, logging
 
 from core.errors import Missing
 from core.machine import GB, require_memory
 from core.models.hub import is_downloaded, model_folder, read_json, weight_files
+from core.models.networks.llama import Llama
+from core.models.networks.llama_weights import read_weights
+from core.models.networks.packing import can_pack, pack_linears
 from core.models.reader import Reader
 
 OVERHEAD_GB = 0.6
 """Caches and activations, beside the weights."""
 CPU_PEAK = 1.3
 """Peak memory over the size of 16-bit weights: embeddings are widened, and a linear is packed at a time."""
+SAFELY = {"local_files_only": True, "trust_remote_code": False}
 
 
 def best_device() -> str:
@@ -24,77 +27,65 @@ def best_device() -> str:
     return "mps" if torch.backends.mps.is_available() else "cpu"
 
 
-class PackedLinear(torch.nn.Module):
-    """A linear with float16 weights and float32 sums. Decoding waits on memory, so it is twice as quick."""
+def open_reader(model: str, *, packed: bool = True, fused: bool = True) -> Reader:
+    """Runs no code and reads no pickle from the model's folder.
 
-    def __init__(self, linear: torch.nn.Linear) -> None:
-        super().__init__()
-        self.in_features, self.out_features = linear.in_features, linear.out_features
-        bias = None if linear.bias is None else linear.bias.detach().float()
-        self._packed = torch.ops.quantized.linear_prepack_fp16(linear.weight.detach().float(), bias)
-
-    def forward(self, hidden: torch.Tensor) -> torch.Tensor:
-        return torch.ops.quantized.linear_dynamic_fp16(hidden, self._packed)
-
-
-def can_pack() -> bool:
-    """Whether this build of torch and this processor have the kernels, which torch has deprecated."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            PackedLinear(torch.nn.Linear(8, 8))(torch.ones(1, 8))
-    except (AttributeError, NotImplementedError, RuntimeError):
-        return False
-    return True
-
-
-def pack_linears(module: torch.nn.Module) -> None:
-    for name, child in module.named_children():
-        if type(child) is torch.nn.Linear:
-            setattr(module, name, PackedLinear(child))
-        else:
-            pack_linears(child)
-
-
-def open_reader(model: str, *, packed: bool = True) -> Reader:
+    On a processor its linears are `packed` if they can be, and a Llama's are `fused` too.
+    """
     folder = model_folder(model)
     if folder is None or not is_downloaded(model):
         raise Missing(f"{model} has not been downloaded.")
-    return Reader(*load_network(folder, model, packed=packed), model)
+    packed = packed and best_device() == "cpu" and can_pack()
+    _require_room(folder, model, best_device(), packed)
+    with ThreadPoolExecutor(1) as beside:
+        # Importing transformers takes as long as packing does.
+        reading = beside.submit(read_weights, folder) if packed and fused else None
+        tokenizer = _load_tokenizer(folder, model)
+    if weights := reading and reading.result():
+        return Reader(Llama(weights), tokenizer, model)
+    from core.models.networks.plain import Plain
+
+    return Reader(Plain(_load_module(folder, model, packed), model), tokenizer, model)
 
 
-def load_network(folder: Path, name: str, *, packed: bool = True) -> tuple[Any, Any]:
-    """The model in `folder` and its tokenizer. Runs no code and reads no pickle from there."""
-    logging.disable_progress_bar()
-    device = best_device()
-    packed = packed and device == "cpu" and can_pack()
-    _require_room(folder, name, device, packed)
-    safely = {"local_files_only": True, "trust_remote_code": False}
-    dtype = "auto" if packed else _dtype(device)
+def _load_tokenizer(folder: Path, name: str) -> Any:
+    from transformers import AutoTokenizer
+
     try:
-        tokenizer = AutoTokenizer.from_pretrained(folder, **safely)
-        network, found = AutoModelForCausalLM.from_pretrained(
-            folder, dtype=dtype, use_safetensors=True, output_loading_info=True, **safely
-        )
+        tokenizer = AutoTokenizer.from_pretrained(folder, **SAFELY)
     except Exception as error:  # A damaged file fails in whichever library happens to read it.
-        raise _unloadable(name, folder, str(error).strip().split("\n")[0][:200]) from error
-    if found["missing_keys"]:
-        raise _unloadable(name, folder, f"its weights lack {min(found['missing_keys'])}")
+        raise _unloadable(name, folder, error) from error
     if len(tokenizer) <= len(tokenizer.all_special_ids) or not tokenizer.is_fast:
         raise _unloadable(name, folder, "it has no tokenizer.json")
-    network.eval().requires_grad_(False)
+    return tokenizer
+
+
+def _load_module(folder: Path, name: str, packed: bool) -> Any:
+    from transformers import AutoModelForCausalLM, logging
+
+    logging.disable_progress_bar()
+    dtype = "auto" if packed else _dtype(best_device())
+    try:
+        module, found = AutoModelForCausalLM.from_pretrained(
+            folder, dtype=dtype, use_safetensors=True, output_loading_info=True, **SAFELY
+        )
+    except Exception as error:
+        raise _unloadable(name, folder, error) from error
+    if found["missing_keys"]:
+        raise _unloadable(name, folder, f"its weights lack {min(found['missing_keys'])}")
+    module.eval().requires_grad_(False)
     if packed:
-        pack_linears(network)
-        network.float()
-        if not _runs(network):
-            del network
-            return load_network(folder, name, packed=False)
-    return network.to(device), tokenizer
+        pack_linears(module)
+        if not _runs(module.float()):
+            del module
+            return _load_module(folder, name, packed=False)
+    return module.to(best_device())
 
 
-def _runs(network: Any) -> bool:
+def _runs(module: Any) -> bool:
     """Some architectures read a linear's weight directly, and so can't be packed."""
     try:
-        network(input_ids=torch.zeros(1, 2, dtype=torch.long))
+        module(input_ids=torch.zeros(1, 2, dtype=torch.long))
     except (AttributeError, RuntimeError, TypeError):
         return False
     return True
@@ -121,6 +112,7 @@ def _require_room(folder: Path, name: str, device: str, packed: bool) -> None:
         )
 
 
-def _unloadable(name: str, folder: Path, cause: str) -> Missing:
+def _unloadable(name: str, folder: Path, error: object) -> Missing:
+    cause = str(error).strip().split("\n")[0][:200]
     cure = "" if name == str(folder) else f" If the download is damaged, delete {folder.parent.parent}."
     return Missing(f"{name} can't be loaded as a causal language model: {cause.rstrip('.')}.{cure}")

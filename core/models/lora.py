@@ -3,12 +3,10 @@
 import json
 import math
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import torch
 from safetensors import SafetensorError
@@ -46,9 +44,8 @@ class Lora:
         except (OSError, SafetensorError, AttributeError, KeyError, TypeError, ValueError) as error:
             cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
             raise BadInput(f"{folder} is not a usable LoRA adapter: {cause}.") from error
-        modules = dict(reader.network.named_modules())
         for name, each in factors.items():
-            if _sizes(modules.get(name)) != (sizes := (len(each.down), each.up.shape[1])):
+            if reader.network.linear_sizes(name) != (sizes := (len(each.down), each.up.shape[1])):
                 raise BadInput(
                     f"The adapter in {folder} was trained on another model: {reader.model} has no "
                     f"linear {name} of {sizes[0]} inputs and {sizes[1]} outputs."
@@ -57,14 +54,6 @@ class Lora:
         return cls(
             {name: Factors(each.down.to(device), each.up.to(device)) for name, each in factors.items()}
         )
-
-    @contextmanager
-    def applied(self, network: Any) -> Iterator[None]:
-        """Within the block, and never after it. Hooks serve packed linears too, which peft refuses."""
-        with ExitStack() as hooks:
-            for name, each in self.factors.items():
-                hooks.enter_context(network.get_submodule(name).register_forward_hook(partial(_add, each)))
-            yield
 
 
 def _read(folder: Path) -> dict[str, Factors]:
@@ -89,14 +78,3 @@ def _read(folder: Path) -> dict[str, Factors]:
         scale = config["lora_alpha"] / (math.sqrt(rank) if config.get("use_rslora") else rank)
         factors[name] = Factors(pair["A"], pair["B"] * scale)
     return factors
-
-
-def _sizes(linear: Any) -> tuple[int, int] | None:
-    """Its inputs and outputs, or None if it is no linear."""
-    if hasattr(linear, "in_features"):
-        return linear.in_features, linear.out_features
-    return (linear.nx, linear.nf) if hasattr(linear, "nf") else None  # GPT-2's Conv1D.
-
-
-def _add(factors: Factors, _linear: Any, inputs: Any, output: torch.Tensor) -> torch.Tensor:
-    return output + (inputs[0].float() @ factors.down @ factors.up).to(output.dtype)

@@ -1,20 +1,18 @@
 """Runs text through a model under a push, and remembers the prefixes that it has read."""
 
-import copy
-import inspect
 from collections import OrderedDict
 from collections.abc import Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from transformers.cache_utils import DynamicLayer
 
 from core.errors import BadInput
 from core.models.lora import Lora
+from core.models.networks.network import Additions, Memory, Network, Rows
 from core.models.push import NO_PUSH, Push
 from core.models.steering import Steering
 
@@ -32,44 +30,44 @@ class Context:
     """A batch of rows that have all read the same number of tokens."""
 
     push: Push
-    share: list[float]
-    """How much of the push each row gets: 1, or 0 for a row that measures what the push changes."""
+    twin: bool = False
+    """Each row is followed by an unpushed copy, which measures what the push changes."""
     lora: Lora | None = None
-    cache: Any = None
+    memory: Memory | None = None
     length: int = 0
     logprobs: Any = None
     """Of each row's next token: [rows, vocabulary]."""
 
+    @property
+    def width(self) -> int:
+        """The rows that one text takes."""
+        return 1 + self.twin
+
     def copy(self) -> "Context":
-        return replace(self, cache=copy.deepcopy(self.cache))
+        return replace(self, memory=self.memory and self.memory.copy())
 
     def rewind(self, length: int) -> bool:
-        """Forget all after the first `length` tokens, unless the cache is one that can't."""
-        if any(type(layer) is not DynamicLayer for layer in self.cache.layers):
+        """Forget all after the first `length` tokens, unless the memory is one that can't."""
+        if not (self.memory and self.memory.forget(self.length - length)):
             return False
-        self.cache.crop(length - self.length)
         self.length = length
         return True
 
     def keep(self, rows: Sequence[int]) -> None:
         """Go on with these rows only; a row named twice is copied."""
-        if list(rows) != list(range(len(self.share))):
-            self.cache.reorder_cache(torch.tensor(rows))
-            self.share, self.logprobs = [self.share[row] for row in rows], self.logprobs[list(rows)]
+        if self.memory and list(rows) != list(range(len(self.logprobs))):
+            self.memory.keep(rows)
+            self.logprobs = self.logprobs[list(rows)]
 
 
 class Reader:
-    def __init__(self, network: Any, tokenizer: Any, model: str) -> None:
+    def __init__(self, network: Network, tokenizer: Any, model: str) -> None:
         self.network, self.tokenizer, self.model = network, tokenizer, model
         self.steering = Steering(network, tokenizer, model)
         self._prefixes: OrderedDict[tuple[Push, bool, Lora | None, tuple[str, ...]], Context] = OrderedDict()
-        # Transformers renamed this argument.
-        named = inspect.signature(network.forward).parameters
-        self._cache_name = "cache" if "cache" in named else "past_key_values"
         self._controls = [
             token for token in tokenizer.get_added_vocab() if token[0] + token[-1] in ("<>", "[]")
         ]
-        self._window = getattr(network.config.get_text_config(), "max_position_embeddings", None)
 
     def encode(self, text: str) -> list[int]:
         return self.tokenizer.encode(text, add_special_tokens=False)
@@ -86,48 +84,45 @@ class Reader:
     ) -> Context:
         """A context of the caller's own after the prompt: one row, and with `twin` a second, unpushed."""
         push, parts = push or NO_PUSH, tuple(filter(None, prompt))
-        context = Context(push, [1.0, 0.0] if twin else [1.0], lora)
+        context = Context(push, twin, lora)
         for count, part in enumerate(parts, 1):
             key = (push, twin, lora, parts[:count])
             if key not in self._prefixes:
                 context = context.copy()
-                self.feed(context, [self.part(part, first=count == 1)] * len(context.share))
+                self.feed(context, [self.part(part, first=count == 1)] * context.width)
                 self._prefixes[key] = context
             context = self._prefixes[key]
         # The steadiest part is the last to be forgotten.
         for count in range(len(parts), 0, -1):
             self._prefixes.move_to_end((push, twin, lora, parts[:count]))
-        while sum(each.length * len(each.share) for each in self._prefixes.values()) > KEPT_TOKENS:
+        while sum(each.length * each.width for each in self._prefixes.values()) > KEPT_TOKENS:
             self._prefixes.popitem(last=False)
         return context.copy()
 
-    def feed(self, context: Context, rows: Sequence[Sequence[int]], keep: int = 1) -> LogProbs:
+    def feed(self, context: Context, rows: Rows, keep: int = 1) -> LogProbs:
         """Read equally long rows. Returns what follows their last `keep` tokens: [rows, keep, vocabulary]."""
-        context.length += len(rows[0])
-        if self._window and context.length > self._window:
-            raise BadInput(f"{self.model} reads at most {self._window} tokens: shorten the situation.")
-        adapted = context.lora.applied(self.network) if context.lora else nullcontext()
-        with torch.no_grad(), adapted, self.steering.pushed(context.push, context.share):
-            output = self.network(
-                input_ids=torch.tensor(rows, device=self.network.device),
-                use_cache=True,
-                logits_to_keep=keep,
-                **{self._cache_name: context.cache},
-            )
-        logprobs = output.logits[:, -keep:].float().log_softmax(-1).cpu().numpy()
-        context.cache, context.logprobs = output[self._cache_name], logprobs[:, -1]
+        logprobs = self._pass(context, rows, keep).cpu().numpy().reshape(len(rows), keep, -1)
+        context.logprobs = logprobs[:, -1]
         return logprobs
 
-    def score(self, prompt: Prompt, endings: Sequence[Sequence[int]], push: Push = NO_PUSH) -> list[LogProbs]:
+    def score(self, prompt: Prompt, endings: Rows, push: Push = NO_PUSH) -> list[LogProbs]:
         """The log-probability of each token of each ending after the prompt, all in one pass."""
         context = self.read(prompt, push)
-        context.keep([0] * len(endings))
-        logprobs = context.logprobs[:, None]
-        if longest := max(map(len, endings)) - 1:
-            # Padding comes after all that is scored, so it needs no mask.
-            padded = [[*ending, *[0] * longest][:longest] for ending in endings]
-            logprobs = np.concatenate([logprobs, self.feed(context, padded, longest)], axis=1)
-        return [row[np.arange(len(ending)), ending] for row, ending in zip(logprobs, endings, strict=True)]
+        firsts = context.logprobs[0, [ending[0] for ending in endings]]
+        rests, later = [token for ending in endings for token in ending[1:]], firsts[:0]
+        if rows := [ending[:-1] for ending in endings if len(ending) > 1]:
+            context.keep([0] * len(rows))
+            later = self._pass(context, rows, None)[range(len(rests)), rests].cpu().numpy()
+        parts = np.split(later, list(accumulate(len(ending) - 1 for ending in endings))[:-1])
+        return [np.insert(part, 0, first) for first, part in zip(firsts, parts, strict=True)]
+
+    def _pass(self, context: Context, rows: Rows, keep: int | None) -> torch.Tensor:
+        context.length += max(map(len, rows))
+        if (window := self.network.window) and context.length > window:
+            raise BadInput(f"{self.model} reads at most {window} tokens: shorten the situation.")
+        additions = Additions(self.steering.vectors(context.push), context.twin, context.lora)
+        logits, context.memory = self.network.read(context.memory, rows, keep, additions)
+        return logits.float().log_softmax(-1)
 
     def part(self, text: str, first: bool) -> list[int]:
         """A prompt's first part opens with the start token, for models that were trained with one."""

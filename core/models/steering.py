@@ -1,16 +1,14 @@
-"""Applies a push to a loaded model: dose × median‖h_L‖ along a neuron's unit column, at its layer."""
+"""What a push adds in a loaded model: dose × median‖h_L‖ along a neuron's unit column, at its layer."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import torch
 
 from core.errors import BadInput
+from core.models.networks.network import Network
 from core.models.personas import catalog
-from core.models.profiles import Shape
 from core.models.push import Neuron, Push
 
 CALIBRATION = (
@@ -20,7 +18,6 @@ CALIBRATION = (
     "Ana: Then let's get something to eat while we wait."
 )
 """Ordinary text, on which each layer's usual size is measured."""
-DOWN_PROJECTIONS = ("down_proj", "c_proj", "dense_4h_to_h", "fc2", "fc_out")
 
 
 def column_hash(column: torch.Tensor) -> str:
@@ -30,18 +27,9 @@ def column_hash(column: torch.Tensor) -> str:
 
 
 class Steering:
-    def __init__(self, network: Any, tokenizer: Any, model: str) -> None:
+    def __init__(self, network: Network, tokenizer: Any, model: str) -> None:
         self._network, self._tokenizer, self._model = network, tokenizer, model
         self._units: dict[tuple[int, int], torch.Tensor] = {}
-
-    @contextmanager
-    def pushed(self, push: Push, share: Sequence[float] = (1.0,)) -> Iterator[None]:
-        """Within the block, and never after it, every token is pushed; each row by its `share`."""
-        with ExitStack() as hooks:
-            for layer, vector in self.vectors(push).items():
-                added = vector * vector.new_tensor(share)[:, None, None]
-                hooks.enter_context(self._layers[layer].mlp.register_forward_hook(partial(_add, added)))
-            yield
 
     def vectors(self, push: Push) -> dict[int, torch.Tensor]:
         """What the push adds to the MLP's output, by layer."""
@@ -54,30 +42,15 @@ class Steering:
         return vectors
 
     def column(self, neuron: Neuron) -> torch.Tensor:
-        """W_down[:, n], read by probing, since a packed linear hides its weights."""
-        neuron.check(Shape(len(self._layers), _width(self._down(0))), self._model)
-        down = self._down(neuron.layer)
-        neuron.check(Shape(len(self._layers), _width(down)), self._model)
-        probe = self._network.get_input_embeddings().weight.new_zeros(2, _width(down))
-        probe[0, neuron.index] = 1
-        lit, dark = down(probe).float()
-        return lit - dark
+        """W_down[:, n]."""
+        neuron.check(self._network.shape, self._model)
+        return self._network.column(neuron.layer, neuron.index)
 
     @cached_property
     def medians(self) -> list[float]:
         """The median length of each layer's output. The first token's is huge, and left out."""
-        medians = []
-
-        def measure(_layer: Any, _inputs: Any, output: Any) -> None:
-            hidden = output[0] if isinstance(output, tuple) else output
-            medians.append(hidden[0, 1:].float().norm(dim=-1).median().item())
-
-        tokens = self._tokenizer(CALIBRATION, return_tensors="pt").input_ids.to(self._network.device)
-        with ExitStack() as hooks, torch.inference_mode():
-            for layer in self._layers:
-                hooks.enter_context(layer.register_forward_hook(measure))
-            self._network(input_ids=tokens, use_cache=False, logits_to_keep=1)
-        return medians
+        lengths = self._network.output_lengths(self._tokenizer.encode(CALIBRATION))
+        return [each[1:].median().item() for each in lengths]
 
     def _unit(self, neuron: Neuron) -> torch.Tensor:
         key = (neuron.layer, neuron.index)
@@ -95,28 +68,3 @@ class Steering:
                         f"The persona {persona.name!r} was found in other weights of {self._model} than "
                         f"these: the column of {neuron} differs."
                     )
-
-    @cached_property
-    def _layers(self) -> torch.nn.ModuleList:
-        for child in self._network.get_decoder().children():
-            if isinstance(child, torch.nn.ModuleList) and all(hasattr(layer, "mlp") for layer in child):
-                return child
-        raise self._unpushable()
-
-    def _down(self, layer: int) -> torch.nn.Module:
-        for name in DOWN_PROJECTIONS:
-            if (down := getattr(self._layers[layer].mlp, name, None)) is not None:
-                return down
-        raise self._unpushable()
-
-    def _unpushable(self) -> BadInput:
-        return BadInput(f"{self._model} can't be pushed: its layers have no gated or plain MLP.")
-
-
-def _width(down: Any) -> int:
-    # GPT-2's Conv1D keeps its weight transposed.
-    return down.in_features if hasattr(down, "in_features") else down.weight.shape[0]
-
-
-def _add(added: torch.Tensor, _mlp: Any, _inputs: Any, output: torch.Tensor) -> torch.Tensor:
-    return output + added.to(output.dtype)

@@ -6,9 +6,8 @@ from outlines.types.dsl import String
 from core.errors import BadInput
 from core.models import reader as reader_module
 from core.models.decoder import GREEDY, Decoder, Sampling
-from core.models.loading import load_network
+from core.models.loading import open_reader
 from core.models.push import Direction, Neuron, Push
-from core.models.reader import Reader
 
 PROMPT = ["Two friends meet.\n", "Ana:"]
 PUSH = Push((Direction(Neuron(2, 7, 1), 0.6),))
@@ -21,7 +20,7 @@ WARM = Sampling(temperature=1.5)
 def decoder(request, tiny_decoder, random_model):
     if request.param == "tiny":
         return tiny_decoder
-    return Decoder(Reader(*load_network(random_model(request.param), "model"), "model"))
+    return Decoder(open_reader(str(random_model(request.param))))
 
 
 def count_passes(reader, monkeypatch):
@@ -118,6 +117,6 @@ def test_a_character_split_across_tokens_streams_whole(tiny_decoder, drain):
 
 
 def test_a_prompt_longer_than_the_model_reads_is_refused(random_model):
-    reader = Reader(*load_network(random_model("gpt2"), "model"), "model")
+    reader = open_reader(str(random_model("gpt2")))
     with pytest.raises(BadInput, match="at most 1024 tokens"):
         reader.read(["word " * 1100])

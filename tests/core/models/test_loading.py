@@ -18,7 +18,8 @@ from core.models import hub, loading
 from core.models.client import Models
 from core.models.cue import Cue, Member
 from core.models.download import download
-from core.models.loading import PackedLinear, load_network
+from core.models.loading import open_reader
+from core.models.networks.packing import PackedLinear
 from core.models.profiles import find_profile
 from core.models.push import NO_PUSH, Direction, Neuron, Push
 
@@ -90,7 +91,7 @@ def test_a_model_s_own_code_is_not_run(folder):
     classes = {"AutoConfig": "mine.Config", "AutoModelForCausalLM": "mine.Model"}
     (folder / "config.json").write_text(json.dumps({"model_type": "mine", "auto_map": classes}))
     with pytest.raises(Missing, match="can't be loaded"):
-        load_network(folder, str(folder))
+        open_reader(str(folder))
     assert not (folder / "ran").exists()
 
 
@@ -104,7 +105,7 @@ def test_a_damaged_model_gives_one_message(folder, damage):
     else:
         (folder / "tokenizer.json").unlink()
     with pytest.raises(Missing, match="can't be loaded") as raised:
-        load_network(folder, str(folder))
+        open_reader(str(folder))
     assert "\n" not in str(raised.value)
 
 
@@ -112,7 +113,7 @@ def test_memory_is_checked_before_a_load(folder, monkeypatch):
     monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=1e8))
     monkeypatch.setattr(loading, "best_device", lambda: "cpu")
     with pytest.raises(Missing, match="GB of memory"):
-        load_network(folder, "model")
+        open_reader(str(folder))
 
 
 def test_without_the_packed_kernels_it_runs_in_float32(folder, monkeypatch):
@@ -120,9 +121,9 @@ def test_without_the_packed_kernels_it_runs_in_float32(folder, monkeypatch):
         raise RuntimeError("no engine")
 
     monkeypatch.setattr(torch.ops.quantized, "linear_prepack_fp16", unsupported)
-    network, _ = load_network(folder, "model")
-    assert not any(isinstance(each, PackedLinear) for each in network.modules())
-    assert network(torch.tensor([[1, 2]], device=network.device)).logits.isfinite().all()
+    reader = open_reader(str(folder))
+    assert not any(isinstance(each, PackedLinear) for each in reader.network.module.modules())
+    assert torch.tensor(reader.read(["Hello"]).logprobs).isfinite().all()
 
 
 @pytest.mark.parametrize(

@@ -10,10 +10,10 @@ from safetensors.torch import load_file, save_file
 from transformers import AutoModelForCausalLM
 
 from core.errors import BadInput
+from core.models.adapters import CONFIG, WEIGHTS
 from core.models.decoder import Decoder
-from core.models.loading import load_network
-from core.models.lora import CONFIG, WEIGHTS, Lora
-from core.models.reader import Reader
+from core.models.loading import open_reader
+from core.models.lora import Lora
 
 TEXT = "The kettle is on, and the cups are out."
 OPTIONS = {
@@ -41,7 +41,7 @@ def adapters(random_model, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def reader(random_model):
-    return Reader(*load_network(random_model("llama"), "model"), "model")
+    return open_reader(str(random_model("llama")))
 
 
 @pytest.fixture
@@ -54,7 +54,7 @@ def folder(adapters, tmp_path):
 )
 def test_an_adapter_gives_peft_s_logits_for_that_call_only(random_model, adapters, kind, packed):
     folder, model = adapters[kind]
-    reader = Reader(*load_network(random_model(kind), "model", packed=packed), "model")
+    reader = open_reader(str(random_model(kind)), packed=packed)
     expected = model(torch.tensor([reader.encode(TEXT)])).logits[0, -1].log_softmax(-1).numpy()
     adapted = reader.read([TEXT], lora=Lora.load(folder, reader)).logprobs[0]
     np.testing.assert_allclose(adapted, expected, atol=0.03 if packed else 1e-3)

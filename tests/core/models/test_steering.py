@@ -6,10 +6,12 @@ from transformers import AutoModelForCausalLM
 
 from core.errors import BadInput
 from core.models import steering
-from core.models.loading import PackedLinear, can_pack, load_network
+from core.models.decoder import Decoder
+from core.models.loading import open_reader
+from core.models.networks.network import Additions
+from core.models.networks.packing import PackedLinear, can_pack
 from core.models.personas import Persona
 from core.models.push import NO_PUSH, Direction, Neuron, Push
-from core.models.reader import Reader
 
 NEURON = Neuron(2, 7, -1)
 PUSH = Push((Direction(NEURON, 0.8),))
@@ -17,18 +19,14 @@ TEXT = "The kettle is on, and the cups are out."
 
 
 def reader_of(folder, **options):
-    return Reader(*load_network(folder, "model", **options), "model")
-
-
-def hooks(network):
-    return sum(len(module._forward_hooks) for module in network.modules())
+    return open_reader(str(folder), **options)
 
 
 @pytest.mark.parametrize("kind", ["llama", "qwen3.5"])
-@pytest.mark.parametrize("packed", [True, False])
-def test_the_push_equals_a_direct_computation(random_model, kind, packed):
+@pytest.mark.parametrize(("packed", "fused"), [(True, True), (True, False), (False, False)])
+def test_the_push_equals_a_direct_computation(random_model, kind, packed, fused):
     """The direct one is a bias on the down projection, in plain transformers, with no hook."""
-    reader = reader_of(random_model(kind), packed=packed)
+    reader = reader_of(random_model(kind), packed=packed, fused=fused)
     plain = AutoModelForCausalLM.from_pretrained(random_model(kind)).requires_grad_(False)
     calibration = torch.tensor([reader.encode(steering.CALIBRATION)])
     hidden = plain(calibration, output_hidden_states=True).hidden_states[NEURON.layer + 1]
@@ -43,37 +41,39 @@ def test_the_push_equals_a_direct_computation(random_model, kind, packed):
     stepped = [reader.feed(context, [[token]])[0, 0] for token in tokens[4:]]
     np.testing.assert_allclose(stepped, direct[4:], atol=0.03 if packed else 1e-3)
     assert np.abs(reader.read([TEXT]).logprobs[0] - direct[-1]).max() > 1
-    assert any(isinstance(each, PackedLinear) for each in reader.network.modules()) == (packed and can_pack())
+    if not fused:
+        is_packed = any(isinstance(each, PackedLinear) for each in reader.network.module.modules())
+        assert is_packed == (packed and can_pack())
 
 
 def test_a_plain_mlp_can_be_pushed(random_model):
     reader = reader_of(random_model("gpt2"))
-    weight = reader.network.transformer.h[NEURON.layer].mlp.c_proj.weight
+    weight = reader.network.module.transformer.h[NEURON.layer].mlp.c_proj.weight
     torch.testing.assert_close(reader.steering.column(NEURON), weight[NEURON.index])
     assert not np.allclose(reader.read([TEXT], PUSH).logprobs, reader.read([TEXT]).logprobs)
 
 
+def logits(reader, push=NO_PUSH):
+    return reader.network.read(None, [reader.encode(TEXT)], None, Additions(reader.steering.vectors(push)))[0]
+
+
 def test_dose_zero_is_no_push(tiny_decoder):
     reader = tiny_decoder.reader
-    zero = Push((Direction(NEURON, 0.0),))
-    tokens = torch.tensor([reader.encode(TEXT)])
-    with reader.steering.pushed(zero):
-        pushed = reader.network(tokens).logits
-    assert torch.equal(pushed, reader.network(tokens).logits)
+    assert torch.equal(logits(reader, Push((Direction(NEURON, 0.0),))), logits(reader))
 
 
-def test_no_push_outlives_an_exception_or_a_cancel(tiny_decoder):
-    reader = tiny_decoder.reader
-    tokens = torch.tensor([reader.encode(TEXT)])
-    before, own_hooks = reader.network(tokens).logits, hooks(reader.network)
-    with pytest.raises(ZeroDivisionError), reader.steering.pushed(PUSH):
-        assert not torch.equal(reader.network(tokens).logits, before)
-        raise ZeroDivisionError
-    writing = tiny_decoder.draw([TEXT], Regex("[a-z ]{40}"), [[0]], PUSH)
+@pytest.mark.parametrize("fused", [True, False])
+def test_no_push_outlives_an_exception_or_a_cancel(random_model, fused):
+    reader = reader_of(random_model("llama"), fused=fused)
+    before = logits(reader)
+    assert not torch.equal(logits(reader, PUSH), before)
+    with pytest.raises(IndexError):
+        reader.feed(reader.read([TEXT], PUSH), [[10**6]])
+    writing = Decoder(reader).draw([TEXT], Regex("[a-z ]{40}"), [[0]], PUSH)
     next(writing), next(writing)
-    assert hooks(reader.network) == own_hooks
+    assert torch.equal(logits(reader), before)
     writing.close()
-    assert torch.equal(reader.network(tokens).logits, before)
+    assert torch.equal(logits(reader), before)
 
 
 @pytest.mark.parametrize("neuron", [Neuron(30, 0, 1), Neuron(0, 1536, 1)])

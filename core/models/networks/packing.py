@@ -1,0 +1,46 @@
+"""Linears with float16 weights and float32 sums. Decoding waits on memory, so they are twice as quick."""
+
+import warnings
+
+import torch
+
+
+class PackedLinear(torch.nn.Module):
+    def __init__(self, weight: torch.Tensor, bias: torch.Tensor | None = None) -> None:
+        super().__init__()
+        self.out_features, self.in_features = weight.shape
+        bias = None if bias is None else bias.detach().float()
+        self._packed = torch.ops.quantized.linear_prepack_fp16(weight.detach().float(), bias)
+        self._multiply = torch.ops.quantized.linear_dynamic_fp16.default
+
+    def forward(self, hidden: torch.Tensor) -> torch.Tensor:
+        return self._multiply(hidden, self._packed)
+
+    def column(self, index: int) -> torch.Tensor:
+        return column_of(self, self.in_features, index, torch.zeros(1))
+
+
+def column_of(linear: torch.nn.Module, inputs: int, index: int, like: torch.Tensor) -> torch.Tensor:
+    """Read by probing, since a packed linear hides its weights."""
+    probe = like.new_zeros(2, inputs)
+    probe[0, index] = 1
+    lit, dark = linear(probe).float()
+    return lit - dark
+
+
+def can_pack() -> bool:
+    """Whether this build of torch and this processor have the kernels, which torch has deprecated."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            PackedLinear(torch.ones(8, 8))(torch.ones(1, 8))
+    except (AttributeError, NotImplementedError, RuntimeError):
+        return False
+    return True
+
+
+def pack_linears(module: torch.nn.Module) -> None:
+    for name, child in module.named_children():
+        if type(child) is torch.nn.Linear:
+            setattr(module, name, PackedLinear(child.weight, child.bias))
+        else:
+            pack_linears(child)

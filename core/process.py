@@ -24,7 +24,7 @@ from typing import IO, Any
 
 from core.errors import Cancelled, DirectorError, WorkerDied, stop_if
 
-POLL_S = 0.05
+POLL_S = 0.02
 NICENESS = 10
 """A worker keeps every core busy, and a key must not wait for one."""
 PACKAGES = str(Path(__file__).resolve().parent.parent)

@@ -1,8 +1,10 @@
 """The one door to a scene, for the app, the command line and assistants alike."""
 
+import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Literal, Self
@@ -14,6 +16,7 @@ from core.models.personas import Persona, catalog
 from core.models.profiles import Profile, find_profile
 from core.models.push import check_dose
 from core.motion.performance import Performance
+from core.scene.ahead import work_ahead
 from core.scene.cast import Casting, Character, described, free_name, steering
 from core.scene.crew import Cancel, Crew
 from core.scene.directing import Actions, Directing, next_to_move, under_review
@@ -88,6 +91,7 @@ class Production:
         return production
 
     def close(self) -> None:
+        self._crew.foresight.close()
         self._crew.models.close()
         self._store.file.close()
 
@@ -164,6 +168,15 @@ class Production:
     def warm_up(self, model: bool = True, cancel: Cancel = None) -> Job[None]:
         """Build the bodies and load the model now, and not at the first move."""
         return self._crew.ready([each.look for each in self.scene.cast], cancel, model=model)
+
+    def work_ahead(self) -> threading.Thread | None:
+        """Have the model start on the move that follows if the take under review is accepted.
+
+        Returns at once, saves nothing, and changes no result. It does nothing until the model is loaded.
+        """
+        if not self._crew.is_loaded:
+            return None
+        return self._crew.foresight.begin(partial(work_ahead, self._record, self._crew, self.measure_shifts))
 
     def at_rest(self, cancel: Cancel = None) -> Job[Performance]:
         """Everyone idling where they now stand."""

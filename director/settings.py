@@ -1,4 +1,4 @@
-"""What the user wrote in `config.toml`: a theme, how pictures are drawn, and keys of their own."""
+"""What the user wrote in `config.toml`: a theme, pictures, working ahead, and keys of their own."""
 
 import os
 import re
@@ -18,7 +18,7 @@ from core.program.decoding import decode, read_bytes
 from director.keys import APP_KEYS, DESK_KEYS, EDITOR_KEYS, KEYS, PLAYER_KEYS, TAKES_KEYS, shown
 from director.themes import THEMES
 
-CHOICES = {"theme": tuple(THEMES), "pictures": ("auto", "cells")}
+CHOICES = {"theme": tuple(THEMES), "pictures": ("auto", "cells"), "work_ahead": ("on", "off")}
 _MODIFIERS = re.compile(r"^((ctrl|alt|shift|meta|super)\+)+")
 _NAMED_KEYS = {key.value for key in Keys} | {name for key in KEYS.values() for name in key.keys.split(",")}
 _SCREENS = (DESK_KEYS, (*TAKES_KEYS, *PLAYER_KEYS), EDITOR_KEYS)
@@ -29,6 +29,7 @@ _SCREENS = (DESK_KEYS, (*TAKES_KEYS, *PLAYER_KEYS), EDITOR_KEYS)
 class Settings:
     theme: str | None = None
     pictures: str = "auto"
+    work_ahead: str = "on"
     keys: Mapping[str, str] = field(default_factory=dict)
     problems: tuple[str, ...] = ()
     """What was wrong in the file. Everything else in it still holds."""
@@ -51,7 +52,8 @@ def read_settings(file: Path) -> Settings:
     problems: list[str] = []
     keys = _keys(table.pop("keys", {}), problems)
     chosen = {}
-    for name, value in table.items():
+    for name, written in table.items():
+        value = ("on" if written else "off") if isinstance(written, bool) else written
         if name not in CHOICES:
             problems.append(unknown("setting", name, (*CHOICES, "keys")))
         elif str(value).lower() not in CHOICES[name]:

@@ -15,12 +15,8 @@ from core.progress import OnProgress, quietly
 from core.scene.move import Move
 
 
-class ModelSource(Protocol):
-    """What a production needs of a model. Every call raises `Cancelled` once `cancel` is set."""
-
-    @property
-    def is_downloaded(self) -> bool:
-        """Whether `load` needs no network."""
+class Writer(Protocol):
+    """What a move needs of a model. Every call raises `Cancelled` once `cancel` is set."""
 
     @property
     def adapter(self) -> Adapter | None:
@@ -29,15 +25,6 @@ class ModelSource(Protocol):
     @property
     def writes_programs(self) -> bool:
         """Whether `program` is the way to animate."""
-
-    def download(self, on_progress: OnProgress = quietly, cancel: threading.Event | None = None) -> None:
-        """The first half of `load`. It needs little memory, so it can run beside the body's build."""
-
-    def load(self, on_progress: OnProgress = quietly, cancel: threading.Event | None = None) -> None:
-        """Download the model if need be, and load it. Quick when it is loaded already.
-
-        Progress has the task "download", then "model". Raises `Missing` if it can't be had or won't fit.
-        """
 
     def speak(self, cue: Cue, cancel: threading.Event | None = None) -> Generator[SpeakerEvent, None, Move]:
         """Yield what the model writes, and return the move."""
@@ -52,6 +39,23 @@ class ModelSource(Protocol):
 
     def program(self, brief: Brief, cancel: threading.Event | None = None) -> Generator[Token, None, str]:
         """Likewise, a whole program in its text form."""
+
+
+class ModelSource(Writer, Protocol):
+    """What a production needs of a model."""
+
+    @property
+    def is_downloaded(self) -> bool:
+        """Whether `load` needs no network."""
+
+    def download(self, on_progress: OnProgress = quietly, cancel: threading.Event | None = None) -> None:
+        """The first half of `load`. It needs little memory, so it can run beside the body's build."""
+
+    def load(self, on_progress: OnProgress = quietly, cancel: threading.Event | None = None) -> None:
+        """Download the model if need be, and load it. Quick when it is loaded already.
+
+        Progress has the task "download", then "model". Raises `Missing` if it can't be had or won't fit.
+        """
 
     def close(self) -> None:
         """Free the model."""

@@ -43,6 +43,8 @@ class Cue:
     """Whom the character speaks to, if that is already decided."""
     avoid: tuple[str, ...] = ()
     """Lines of earlier takes of this move, which a reroll should not say again."""
+    spares_of: int | None = None
+    """The seed of the take that this one rerolls. Its other drafts are used first, if any will do."""
     impossible: frozenset[str] = frozenset()
     """Actions not to offer, beside those that the posture rules out."""
     filtered: bool = True

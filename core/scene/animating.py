@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from core.models.client import ModelSource
+from core.models.client import Writer
 from core.models.cue import Brief, Measures
 from core.program.phrases import unread_words
 from core.program.problems import BadProgram
@@ -16,7 +16,7 @@ from core.scene.take import Take
 
 @dataclass(frozen=True)
 class Animating:
-    models: ModelSource
+    models: Writer
     moment: Moment
     cancel: Cancel
 

@@ -12,6 +12,7 @@ from core.models.client import ModelSource
 from core.models.profiles import PROFILES, Profile
 from core.progress import OnProgress, Progress
 from core.scene.events import Job
+from core.scene.foresight import Foresight
 
 POLL_S = 0.05
 Cancel = threading.Event | None
@@ -59,7 +60,7 @@ class Crew:
     def __init__(self, profile: Profile, models: ModelSource, *, trusted: bool) -> None:
         self.profile, self.models = profile, models
         self.trusted = trusted or any(each.speaker == profile.speaker for each in PROFILES.values())
-        self._loaded = False
+        self.is_loaded, self.foresight = False, Foresight()
 
     @property
     def needs_consent(self) -> bool:
@@ -68,7 +69,7 @@ class Crew:
     def ready(self, looks: Iterable[Look], cancel: Cancel, *, model: bool = True) -> Job[None]:
         """The bodies are built beside the model's download. Its load waits, or memory would run out."""
         chores = [building(looks)]
-        model = model and not self._loaded
+        model = model and not self.is_loaded
         if model and self.needs_consent:
             raise Missing(
                 f"This scene was made with the model {self.profile.speaker!r}, which is not on this machine. "
@@ -77,4 +78,4 @@ class Crew:
         yield from side_by_side([*chores, self.models.download] if model else chores, cancel)
         if model:
             yield from side_by_side([self.models.load], cancel)
-            self._loaded = True
+            self.is_loaded = True

@@ -11,6 +11,7 @@ from core.program.planner import safe_plan
 from core.scene.cast import Casting, Character, cast_people
 from core.scene.crew import Cancel, Crew
 from core.scene.events import Job, Kept
+from core.scene.foresight import Asking
 from core.scene.limits import MAX_LINE, limited
 from core.scene.making import Maker
 from core.scene.move import Action, Move
@@ -259,6 +260,5 @@ class Directing:
         self.record.store.file.require_writable()
         moment = yield from self._moment(at, model=True)
         adopt_profile(self.record, self.crew.profile)
-        return Maker(
-            self.record, self.crew.models, self.crew.profile.speaker, moment, self.cancel, self.shifts
-        )
+        models = Asking(self.crew.models, self.crew.foresight.ask)
+        return Maker(self.record, models, self.crew.profile.speaker, moment, self.cancel, self.shifts)

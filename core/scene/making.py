@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from core.errors import BadInput, stop_if
-from core.models.client import ModelSource
+from core.models.client import Writer
 from core.models.cue import Cue, Member
 from core.models.personas import push_for
 from core.scene.animating import Animating
@@ -23,7 +23,7 @@ class Maker:
     """Rejected takes are saved on the way. The last one, passing or not, is the caller's to save."""
 
     record: Record
-    models: ModelSource
+    models: Writer
     model: str
     moment: Moment
     cancel: Cancel
@@ -130,9 +130,16 @@ class Maker:
             line=None if take.line_by == "model" else take.move.line,
             to=take.move.to,
             avoid=take.avoid,
+            spares_of=self._spares_of(take),
             filtered=settings.word_filter,
             shifts=self.shifts,
         )
+
+    def _spares_of(self, take: Take) -> int | None:
+        """A first reroll at the same dose draws on the first take's drafts, and so does its twin."""
+        reroll = self.record.store.take(take.origin) if take.made == "twin" and take.origin else take
+        first = next(iter(self._earlier(take.who)), None) if take.attempt == 1 else None
+        return first.seed if first and (first.line_by, first.push) == ("model", reroll.push) else None
 
     def _addressee(self, move: Move) -> str | None:
         """Whoever moved last, or else whoever answers, or else anyone."""

@@ -23,6 +23,15 @@ def looks_of(cast: Iterable[Character]) -> dict[str, object]:
     return {each.id: each.look.model_dump(mode="json") for each in cast}
 
 
+def accepting(store: Store, take: Take) -> tuple[list[Node], int | None]:
+    """The nodes that accepting a take adds, and the script's next line if the take moves it on."""
+    move = Node("move", take=take.id, who=take.who)
+    if take.script_line is None or not (line := store.script(take.script_line)):
+        return [move], None
+    before, after = ([Node("direction", text=text) for text in part] for part in (line.before, line.after))
+    return [*before, move, *after], take.script_line + 1
+
+
 class Record:
     """Each change is one transaction, after which `scene` and `at` are replaced."""
 
@@ -66,14 +75,7 @@ class Record:
                 raise BadInput("This take never compiled. Mend its program, or reroll it.")
             if not take.report.ok and not force:
                 raise BadInput(f"This take fails a check: {'; '.join(take.reasons)}.")
-            move = Node("move", take=take.id, who=take.who)
-            if take.script_line is not None and (line := self.store.script(take.script_line)):
-                before, after = (
-                    [Node("direction", text=text) for text in part] for part in (line.before, line.after)
-                )
-                self._step(head, [*before, move, *after], take.script_line + 1)
-            else:
-                self._step(head, [move])
+            self._step(head, *accepting(self.store, take))
             return self.store.take(take.id)
 
     def commit(self) -> None:

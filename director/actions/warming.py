@@ -1,9 +1,10 @@
-"""Getting the bodies and the model ready while the director looks round."""
+"""Getting the bodies and the model ready, and the next move under way, while the director looks round."""
 
 from typing import TYPE_CHECKING
 
 from core.errors import Cancelled
 from core.scene.events import Event
+from core.scene.scene import Scene
 from director.actions.group import Group
 from director.jobs import Jobs
 from director.notices import complain
@@ -12,17 +13,28 @@ from director.screens.confirm import Confirm
 if TYPE_CHECKING:
     from director.screens.desk import Desk
 
+LOOK_AHEAD_EVERY_S = 0.3
+
 
 class Warming(Group):
     def __init__(self, desk: "Desk") -> None:
         super().__init__(desk)
         self.jobs = Jobs(desk, self._hear, self._end)
+        self._foreseen: Scene | None = None
 
     def begin(self) -> None:
+        if self.desk.session.settings.work_ahead == "on":
+            self.desk.set_interval(LOOK_AHEAD_EVERY_S, self._work_ahead)
         if self.production.needs_consent:
             self.ask_consent()
         elif not self.desk.session.read_only:
             self._warm()
+
+    def _work_ahead(self) -> None:
+        """Once for each state of the scene in which the desk comes to rest."""
+        is_busy = self.desk.jobs.label or self.jobs.label or self.desk.doses.unsaved
+        if not is_busy and self.scene is not self._foreseen and self.production.work_ahead():
+            self._foreseen = self.scene
 
     def ask_consent(self) -> None:
         question = (

@@ -15,3 +15,5 @@ def steady(own_folder, monkeypatch):
     from tests.director.stand_ins import stand_in
 
     stand_in(monkeypatch)
+    # Working ahead would use up a scripted model's planned moves before a test asks for them.
+    monkeypatch.setattr("director.actions.warming.LOOK_AHEAD_EVERY_S", 1e6)

@@ -1,10 +1,14 @@
 """The keys of a turn."""
 
+import asyncio
+import threading
+
 import pytest
 
 from core.errors import WorkerDied
 from core.scene.script import read_script
 from director.screens.confirm import Confirm
+from director.settings import read_settings
 from tests.director.driving import FULL, SMALL, make_scene, seated
 
 pytestmark = pytest.mark.usefixtures("steady")
@@ -141,3 +145,18 @@ async def test_a_click_on_a_thumbnail_puts_that_attempt_on_the_stage():
         first, second = seat.production.takes()
         await seat.click(seat.desk.attempts, (4, 2))
         assert (seat.desk.viewing.shown.id, seat.scene.take) == (first.id, second) and "▸1 ↻" in seat.text
+
+
+@pytest.mark.parametrize(("setting", "cues"), [("true", 2), ("false", 1)])
+async def test_the_next_move_is_begun_while_this_one_is_watched(own_folder, monkeypatch, setting, cues):
+    monkeypatch.setattr("director.actions.warming.LOOK_AHEAD_EVERY_S", 0.01)
+    (config := own_folder / "config.toml").write_text(f"work_ahead = {setting}")
+    async with seated(make_scene(), settings=read_settings(config)) as seat:
+        await seat.press("n")
+        await asyncio.sleep(0.1)
+        for thread in threading.enumerate():
+            if thread.name == "foresight":
+                thread.join()
+        assert [cue.who for cue in seat.models.cues] == ["c1", "c2"][:cues]
+        await seat.press("a")
+        assert [cue.who for cue in seat.models.cues][:3].count("c2") == 1 and seat.scene.take.who == "c2"

@@ -67,6 +67,27 @@ def test_after_a_failed_round_no_draft_can_repeat(speaker, drain, monkeypatch):
     assert [each.chosen for each in events if isinstance(each, Verdict)][:2] == [False, True]
 
 
+def test_a_reroll_takes_a_spare_draft_whether_or_not_it_is_remembered(
+    speaker, tiny_decoder, drain, monkeypatch
+):
+    events, first = drain(speaker.speak(CUE))
+    drafts = [
+        "".join(each.text for each in events if isinstance(each, Token) and each.draft == n) for n in range(4)
+    ]
+    reroll = replace(CUE, seed=4, avoid=(first.line,), spares_of=CUE.seed)
+    afresh = drain(Speaker(tiny_decoder).speak(reroll))
+    monkeypatch.setattr(tiny_decoder, "draw", None)
+    assert drain(speaker.speak(reroll)) == afresh
+    assert afresh[1].line in drafts and afresh[1].line != first.line
+
+
+def test_with_no_spare_left_a_reroll_draws_its_own(speaker, drain, monkeypatch):
+    monkeypatch.setattr(speaker_module, "DRAFTS", 1)
+    _, first = drain(speaker.speak(replace(CUE, seed=8)))
+    reroll = replace(CUE, seed=9, avoid=(first.line,))
+    assert drain(speaker.speak(replace(reroll, spares_of=8))) == drain(speaker.speak(reroll))
+
+
 def test_eight_characters_with_any_names(speaker, drain):
     names = ["Sam", "Sam Jr", "李雷", "a|b.*", "[/bold]", 'Zoë "Z" (2):', "<|im_end|>", "🙂"]
     cast = tuple(Member(f"c{number}", name) for number, name in enumerate(names))

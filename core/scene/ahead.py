@@ -1,0 +1,53 @@
+"""Starting on the move that comes next if the director accepts and commits. Nothing here is saved."""
+
+import copy
+import threading
+from contextlib import closing
+
+from core.scene.crew import Crew
+from core.scene.events import Planned
+from core.scene.file import SceneFile
+from core.scene.foresight import Ask, Asking
+from core.scene.making import Maker
+from core.scene.node import Node
+from core.scene.performing import Moment
+from core.scene.reading import waiting
+from core.scene.record import Record, accepting
+from core.scene.store import Store
+
+
+class _Supposed(Store):
+    """The file, and some nodes that it does not hold yet."""
+
+    def __init__(self, file: SceneFile) -> None:
+        super().__init__(file)
+        self._nodes: dict[int, Node] = {}
+
+    def node(self, number: int) -> Node:
+        return self._nodes.get(number) or super().node(number)
+
+    def suppose(self, node: Node, parent: Node, script: int | None = None) -> Node:
+        number = -len(self._nodes) - 1
+        self._nodes[number] = node.following(parent, number, script)
+        return self._nodes[number]
+
+
+def work_ahead(record: Record, crew: Crew, shifts: bool, ask: Ask, stop: threading.Event) -> None:
+    """Ask the model all that the next move will ask it, up to its first program."""
+    with record.store.file.exclusive():
+        record = copy.copy(record)
+    record.store = store = _Supposed(record.store.file)
+    at, take = record.at, record.scene.take
+    if take and not take.report.ok:
+        return
+    nodes, script = accepting(store, take) if take else ([], None)
+    for node in nodes:
+        at = store.suppose(node, at, script)
+    if not waiting(store, at):
+        at = store.suppose(Node("commit"), at)
+    maker = Maker(
+        record, Asking(crew.models, ask), crew.profile.speaker, Moment.after(store, at), stop, shifts
+    )
+    with closing(maker.proposal(waiting(store, at)[0])) as events:
+        # From here on the move could be rejected, and a rejected take is saved.
+        next(event for event in events if isinstance(event, Planned))

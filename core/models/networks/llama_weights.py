@@ -91,7 +91,7 @@ def read_weights(folder: Path) -> Weights | None:
     """None for another architecture, and for files with anything amiss, which transformers explains best."""
     config = read_json(folder / "config.json")
     try:
-        sizes, files = Sizes.of(config), {}
+        sizes, files = Sizes.of(config), dict[str, Path]()
         for path in weight_files(folder):
             with safe_open(path, "pt") as file:
                 files |= dict.fromkeys(file.keys(), path)

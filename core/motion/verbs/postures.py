@@ -1,7 +1,7 @@
 """Going down to the floor and getting up. Sitting is reached through a crouch, and lying through sitting."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -17,23 +17,23 @@ from core.program.schema import Beat
 
 HOLD_TICKS = 24
 ABOVE = {"crouch": "stand", "kneel": "stand", "sit": "crouch", "lie": "sit"}
-TICKS = {"crouch": 22, "kneel": 36, "sit": 20, "lie": 26}
+TICKS = {"crouch": 22, "kneel": 36, "sit": 36, "lie": 26}
 """From the posture above, and back to it."""
 PASSING = 0.85
 """A posture that is only passed through takes this share of its time."""
 
 KNEE_ABOVE_FLOOR_M = 0.055
 KNEELING_FOOT = math.radians(78)
-LYING_FOOT = math.radians(-58)
+LYING_FOOT, SEATED_FOOT = math.radians(-58), math.radians(-42)
 # As shares of the leg's length.
 KNEEL_AHEAD, KNEEL_BEHIND = 0.46, 0.7
-SEAT_BEHIND = 0.66
-
-SEATED_UP, SEATED_AHEAD = np.array([0, -0.77, -0.64]), np.array([-0.1, 0.64, -0.77])
-"""In the axes of a thigh that is drawn up."""
+SEAT_BEHIND, SEATED_HEELS_AHEAD = 0.66, 0.345
+FOLDING = 0.56
+"""The share of sitting down that it takes to reach the floor. Then the legs slide out of the arms' way."""
 
 OVER_KNEES = Angles(forward=82, out=6, twist=-16, elbow=52, roll=-10, flex=24)
 REACHING_OUT = Angles(forward=98, out=14, twist=-25, elbow=28, roll=-35, flex=10)
+BALANCING = Angles(forward=74, out=16, twist=-25, elbow=28, roll=-35, flex=10)
 REACHING_BACK = Angles(forward=-8, out=36, elbow=20, roll=-30, flex=-15)
 LYING_BESIDE = Angles(forward=-7, out=22, twist=-25, elbow=10, roll=-50)
 
@@ -84,7 +84,7 @@ def change_posture(footwork: Footwork, tick: float, wanted: str) -> float:
         if "kneel" in (before, after):
             (_kneel if after == "kneel" else _rise_from_knee)(footwork, tick, ticks)
         elif "lie" in (before, after):
-            _slide_legs(footwork, tick, ticks, out=after == "lie")
+            _roll(footwork, tick, ticks, going_down=after == "lie")
         elif "sit" in (before, after):
             _fold_between(footwork, tick, ticks, going_down=after == "sit")
         footwork.postures.append((tick + ticks / 2, after))
@@ -123,7 +123,7 @@ def _shape(body: Body, name: str) -> _Shape:
             back = KNEEL_BEHIND * body.leg + ankle[1] - math.sqrt(shin**2 - (ankle[2] - knee) ** 2)
             return _Shape(back - 0.02 * body.leg, body.joint("upperleg01.L")[2] - knee - thigh, 4, 8, -6)
         case "sit":
-            return _Shape(SEAT_BEHIND * body.leg, seat, pelvis=-35, spine=39, head=-4, knees_out=14)
+            return _Shape(SEAT_BEHIND * body.leg, seat, pelvis=-35, spine=36, head=-1, knees_out=14)
         case "lie":
             hips, chest = (
                 body.capsules[part].ends[0] + [0, body.capsules[part].radius, 0]
@@ -135,28 +135,23 @@ def _shape(body: Body, name: str) -> _Shape:
 
 
 def _arms(footwork: Footwork, name: str, passing: bool) -> tuple[Aim | None, Aim | None]:
-    """Seated, one forearm rests on a knee and the other props the body from behind."""
+    """Kneeling or seated, one hand rests on a thigh. Seated, the other props the body from behind."""
     body = footwork.body
-
     thigh = body.capsules["thigh.L"]
+
+    def on_thigh(share: float, above_m: float) -> Touch:
+        along = thigh.ends[0] + share * (thigh.ends[1] - thigh.ends[0])
+        return Touch(thigh.bone, tuple(along - (thigh.radius + above_m) * Y), tuple(-Y), "forward")
+
     match name:
         case "crouch":
             return (REACHING_OUT, REACHING_BACK) if passing else (OVER_KNEES, OVER_KNEES)
         case "kneel":
-            return Touch(
-                thigh.bone, tuple(thigh.ends[1] - (thigh.radius + 0.012) * Y), tuple(-Y), "forward"
-            ), None
+            return on_thigh(1, 0.012), None
         case "sit":
             offset = [-0.33 * body.scale, _shape(body, "sit").back + 0.1 * body.scale, 0.008]
             floor = about_z(footwork.station[2]) @ offset + footwork.station * [1, 1, 0]
-            past_knee = (
-                thigh.ends[1]
-                + (thigh.radius + 0.04 * body.scale) * SEATED_UP
-                + 0.17 * body.scale * SEATED_AHEAD
-            )
-            return REACHING_OUT if passing else Touch(thigh.bone, tuple(past_knee)), Touch(
-                None, tuple(floor), (0, 0, 1)
-            )
+            return BALANCING if passing else on_thigh(0.95, 0.02), Touch(None, tuple(floor), (0, 0, 1))
         case "lie":
             return LYING_BESIDE, LYING_BESIDE
     return None, None
@@ -165,24 +160,33 @@ def _arms(footwork: Footwork, name: str, passing: bool) -> tuple[Aim | None, Aim
 def _fold_between(footwork: Footwork, tick: float, ticks: float, going_down: bool) -> None:
     """Between a crouch and the floor the trunk stays forward over the feet for as long as it can."""
     crouch, seat = _shape(footwork.body, "crouch"), _shape(footwork.body, "sit")
-    middle = tick + ticks * (0.55 if going_down else 0.45)
+    landed = tick + ticks * (FOLDING if going_down else 1 - FOLDING)
+    middle = landed + ticks * FOLDING * (-0.45 if going_down else 0.45)
     back, drop = (0.3 * crouch.back + 0.7 * seat.back), (0.3 * crouch.drop + 0.7 * seat.drop)
-    _take(footwork, middle, _Shape(back, drop, pelvis=-22, spine=38, head=-12, knees_out=14))
-    footwork.seated.key(middle, 0)
+    halfway = _Shape(back, drop, pelvis=-22, spine=38, head=-12, knees_out=14)
+    for at, shape in sorted([(middle, halfway), (landed, replace(seat, spine=39))], key=lambda pair: pair[0]):
+        _take(footwork, at, shape)
+        footwork.seated.key(at, at == landed)
+    footwork.put_arms(landed, *_arms(footwork, "sit", passing=True))
+    heels = (SEATED_HEELS_AHEAD * footwork.body.leg, SEATED_FOOT) if going_down else (0, 0)
+    _slide_legs(footwork, landed if going_down else tick, ticks * (1 - FOLDING), *heels)
 
 
-def _slide_legs(footwork: Footwork, tick: float, ticks: float, out: bool) -> None:
-    body = footwork.body
-    heel_ahead = (
-        0.985 * body.leg - _shape(body, "lie").back + rolled_ankle(body, "L", np.array(LYING_FOOT))[1]
-    )
+def _slide_legs(footwork: Footwork, tick: float, ticks: float, ahead: float, pitch: float) -> None:
     for side, delay in (("R", 0.0), ("L", 0.2)):
-        lift = tick + ticks * (delay + (0.15 if out else 0.05))
-        land = lift + 0.6 * ticks
-        plant = footwork.plant(side, footwork.station, ahead=heel_ahead if out else 0)
-        footwork.steps[side].append(Step(lift, land, plant, 0.02 * body.scale))
+        lift, land = tick + ticks * delay, tick + ticks * (delay + 0.8)
+        plant = footwork.plant(side, footwork.station, ahead=ahead)
+        footwork.steps[side].append(Step(lift, land, plant, 0.02 * footwork.body.scale))
         footwork.pitch[side].hold(lift)
-        footwork.pitch[side].key(land, LYING_FOOT if out else 0)
+        footwork.pitch[side].key(land, pitch)
+
+
+def _roll(footwork: Footwork, tick: float, ticks: float, going_down: bool) -> None:
+    """Between sitting and lying."""
+    body = footwork.body
+    straight = 0.985 * body.leg - _shape(body, "lie").back + rolled_ankle(body, "L", np.array(LYING_FOOT))[1]
+    heels = (straight, LYING_FOOT) if going_down else (SEATED_HEELS_AHEAD * body.leg, SEATED_FOOT)
+    _slide_legs(footwork, tick + 0.1 * ticks, 0.8 * ticks, *heels)
     # The spine rolls down, and up, with the chin tucked in.
     footwork.spine.key(tick + ticks / 2, (math.radians(34), 0, 0))
     footwork.head.key(tick + ticks / 2, (math.radians(16), 0, 0))

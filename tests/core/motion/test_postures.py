@@ -1,6 +1,8 @@
 import pytest
 
 from core.body.look import looks
+from core.lab.asks import Ask
+from core.lab.judge.verdict import judge
 from core.motion.world import LONE
 from tests.rehearsal import body, passing, posed
 
@@ -58,3 +60,9 @@ def test_a_pose_can_name_a_posture():
     pelvis = posed(passing("pose", " at 10 posture crouch; arm.R dir forward")).place("root")[:, 2]
     assert pelvis.min() < 0.6
     assert pelvis[-1] > 0.95
+
+
+@pytest.mark.parametrize("name", ["clap", "think", "hand_on_heart", "plead", "cover_ears", "yawn", "offer"])
+def test_the_knees_of_someone_seated_leave_room_for_a_gesture(name):
+    clip = passing("sit stay=true", f"gesture name={name}").clips[LONE]
+    assert judge(clip, [Ask(do="sit"), Ask(do="gesture", way=name)]) == ()

@@ -3,11 +3,14 @@
 import json
 import logging
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
+import dask
 from distributed import Client, LocalCluster, as_completed
+from distributed.comm import CommClosedError
 from distributed.scheduler import KilledWorker
 
 from core.errors import BadInput, Missing, WorkerDied
@@ -15,6 +18,7 @@ from core.files import replacing
 from core.progress import OnProgress, Progress
 
 CONNECT_S = 15
+LOOPBACK = "127.0.0.1:0"
 
 
 class Cluster:
@@ -37,19 +41,29 @@ class Cluster:
         if len(done) < len(batches):
             self._await_a_worker()
             self._on_progress(Progress(text, text, len(done) / len(batches)))
+            waiting = {number: batch for number, batch in enumerate(batches) if number not in done}
+            for number, rows in self._results(work, waiting, shared):
+                done[number] = _keep(folder, number, rows)
+                self._on_progress(Progress(text, text, len(done) / len(batches)))
+        return [row for number in range(len(batches)) for row in done[number]]
+
+    def _results(
+        self, work: Callable[..., list[Any]], batches: dict[int, tuple[Any, ...]], shared: Any
+    ) -> Iterator[tuple[int, list[Any]]]:
+        try:
             first = [] if shared is None else self._client.scatter([shared], hash=False, broadcast=True)
             numbers = {
                 self._client.submit(work, *first, *batch, pure=False, priority=-number): number
-                for number, batch in enumerate(batches)
-                if number not in done
+                for number, batch in batches.items()
             }
-            try:
-                for future in as_completed(numbers, loop=self._client.loop):
-                    done[numbers[future]] = _keep(folder, numbers[future], future.result())
-                    self._on_progress(Progress(text, text, len(done) / len(batches)))
-            except KilledWorker as error:
-                raise WorkerDied("A Dask worker died, perhaps for want of memory.") from error
-        return [row for number in range(len(batches)) for row in done[number]]
+            for future in as_completed(numbers, loop=self._client.loop):
+                yield numbers[future], future.result()
+        except (CancelledError, CommClosedError, KilledWorker) as error:
+            raise WorkerDied("A Dask worker or its scheduler was lost. Run this again to go on.") from error
+        except (ImportError, RuntimeError) as error:
+            if isinstance(error, RuntimeError) and "deserializ" not in str(error):
+                raise
+            raise Missing("The Dask scheduler and its workers need this version of director.") from error
 
     def _await_a_worker(self) -> None:
         if not self._client.nthreads():
@@ -59,7 +73,7 @@ class Cluster:
 
 @contextmanager
 def open_cluster(scheduler: str | None, on_progress: OnProgress) -> Iterator[Cluster]:
-    """With no address the one worker is a thread of this process, and no port is opened."""
+    """With no address the one worker is a thread of this process."""
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     with ExitStack() as stack:
         if scheduler is None:
@@ -76,14 +90,18 @@ def open_cluster(scheduler: str | None, on_progress: OnProgress) -> Iterator[Clu
 
 
 def _in_process() -> LocalCluster:
-    return LocalCluster(
-        n_workers=1,
-        threads_per_worker=1,
-        processes=False,
-        dashboard_address=None,
-        memory_limit=0,
-        silence_logs=logging.CRITICAL,
-    )
+    """Dask always starts two web servers. These serve nothing, and only to this machine."""
+    with dask.config.set({f"distributed.{each}.http.routes": [] for each in ("scheduler", "worker")}):
+        return LocalCluster(
+            n_workers=1,
+            threads_per_worker=1,
+            processes=False,
+            dashboard_address=LOOPBACK,
+            worker_dashboard_address=LOOPBACK,
+            scheduler_kwargs={"dashboard": False},
+            memory_limit=0,
+            silence_logs=logging.CRITICAL,
+        )
 
 
 def _kept(folder: Path | None, number: int) -> list[Any] | None:

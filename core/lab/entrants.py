@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Literal
 
+from core.errors import BadInput
 from core.lab.asks import Prompt
 from core.lab.scoring import Score, lone_body, score_program, score_sketch, score_text
 from core.models.adapters import FILES, Adapter
@@ -31,10 +32,13 @@ class Entrant:
     model: str = ""
     files: tuple[bytes, ...] = field(default=(), repr=False)
     """The contents of an adapter's `FILES`. With none, the model is untrained."""
+    origin: str = ""
+    """Its folder, for messages."""
 
     @classmethod
     def of(cls, adapter: Adapter) -> "Entrant":
-        return cls("sketches", adapter.model, tuple((adapter.folder / name).read_bytes() for name in FILES))
+        files = tuple((adapter.folder / name).read_bytes() for name in FILES)
+        return cls("sketches", adapter.model, files, str(adapter.folder))
 
 
 PLANNER = Entrant("rules")
@@ -84,4 +88,7 @@ def _animator(entrant: Entrant) -> "Animator":
     with TemporaryDirectory() as folder:
         for name, content in zip(FILES, entrant.files, strict=False):
             Path(folder, name).write_bytes(content)
-        return Animator(_decoder(entrant.model), Adapter.open(Path(folder)) if entrant.files else None)
+        try:
+            return Animator(_decoder(entrant.model), Adapter.open(Path(folder)) if entrant.files else None)
+        except BadInput as error:
+            raise BadInput(str(error).replace(folder, entrant.origin)) from error

@@ -31,12 +31,18 @@ def _is_chosen(take: Take) -> bool:
 
 
 def _sketch(take: Take, performance: Performance) -> str | None:
-    me, sentence = performance.start.people[take.who], take.sentence
-    if take.program and take.program_by == "user":
-        if take.program.keys:
-            return None
-        sentence = _as_steps(take.program, performance, take.sentence)
-    return write_sketch(sentence, me.body.height, me.posture)
+    assert take.program is not None
+    if take.program.keys:
+        return None
+    me, asked = performance.start.people[take.who], take.sentence
+    played = _as_steps(take.program, performance, asked)
+    if [each.verb for each in played.steps] == [each.verb for each in asked.steps]:
+        # A beat holds frames, and only the sentence knows that they mean "slowly".
+        pairs = zip(asked.steps, played.steps, strict=True)
+        played = Sentence(
+            tuple(step if step.verb == "pose" else replace(step, args=beat.args) for step, beat in pairs)
+        )
+    return write_sketch(played, me.body.height, me.posture)
 
 
 def _as_steps(program: Program, performance: Performance, asked: Sentence) -> Sentence:

@@ -13,36 +13,42 @@ from filelock import FileLock, Timeout
 
 from core.errors import BadInput
 from core.files import replacing
-from core.lab.asks import Prompt
+from core.lab.asks import Prompt, prompt_lines
 from core.lab.card import CARD, card
 from core.lab.cluster import open_cluster
 from core.lab.entrants import PLANNER, Entrant
 from core.lab.example import Example
+from core.lab.own_scenes import scene_examples
 from core.lab.recipe import Recipe
 from core.lab.training import Stage, Training
-from core.models.adapters import FILES, Adapter, find_adapter, installed_folder
+from core.models.adapters import FILES, Adapter, adapter_in_use, installed_folder
 from core.models.download import download
 from core.models.hub import read_json
 from core.models.profiles import Profile
-from core.progress import OnProgress, quietly
+from core.progress import OnProgress, Progress, quietly
 
 WORK = "work"
-"""Within a run's folder. It can be deleted once the run is over."""
+"""Within a run's folder: all that it needs to resume."""
 
 
 def train(
     recipe: Recipe,
     out: Path,
     prompts: Sequence[Prompt],
-    own: Sequence[Example] = (),
+    scenes: Sequence[Path] = (),
     scheduler: str | None = None,
     on_progress: OnProgress = quietly,
 ) -> list[Stage]:
     """Train an adapter into `out`, or go on with the run that is there."""
+    kept = out / WORK / "own.json"
+    own = _own_examples(kept, scenes, on_progress)
     for progress in download(recipe.model):
         on_progress(progress)
-    facts = {**asdict(recipe), "scenes": _digest(own), "scored prompts": _digest(prompts)}
+    names, scored = [each.name for each in scenes], hashlib.sha256(prompt_lines(prompts).encode()).hexdigest()
+    facts = {**asdict(recipe), "scenes": names, "scored prompts": scored}
     with open_cluster(scheduler, on_progress) as cluster, _claimed(out, facts) as work:
+        with replacing(kept) as draft:
+            draft.write_text(json.dumps({"examples": [each.to_json() for each in own]}))
         stages = Training(recipe, work, own, prompts, cluster, on_progress).run(out)
         with replacing(out / CARD) as draft:
             draft.write_text(card(recipe, len(own), stages), encoding="utf-8")
@@ -59,19 +65,33 @@ def install(adapter: Adapter) -> Path:
     return folder
 
 
-def find_entrant(name: str | None, profile: Profile) -> Entrant:
-    """`planner`, `untrained`, an adapter's folder, or with no name the profile's own animator."""
+def find_entrant(name: str | None, profile: Profile, base: str | None = None) -> Entrant:
+    """`planner`, an `untrained` base model, an adapter's folder, or with no name the animator in use."""
     if name == "planner":
         return PLANNER
     if name == "untrained":
-        return Entrant("sketches", profile.animator)
+        return Entrant("sketches", base or profile.animator)
     if name is not None and not Path(name).is_dir():
         raise BadInput(f"{name[:200]!r} is not planner, untrained, or a folder that `director train` wrote.")
-    if name is None and profile.writes_programs:
-        return Entrant("programs", profile.animator)
-    if adapter := find_adapter(profile.animator) if name is None else Adapter.open(Path(name)):
+    if adapter := adapter_in_use(profile) if name is None else Adapter.open(Path(name)):
         return Entrant.of(adapter)
+    if profile.writes_programs:
+        return Entrant("programs", profile.animator)
     raise BadInput(f"{profile.animator} has no animator. Train one, or score `untrained` or `planner`.")
+
+
+def _own_examples(kept: Path, scenes: Sequence[Path], on_progress: OnProgress) -> list[Example]:
+    """As they were when the run began, since a director goes on with a scene meanwhile."""
+    if kept.exists():
+        try:
+            return [Example.from_json(each) for each in read_json(kept)["examples"]]
+        except (KeyError, TypeError, ValueError) as error:
+            raise BadInput(f"{kept} is damaged. Delete it, and the scenes are read again.") from error
+    own = []
+    for scene in scenes:
+        own += (found := scene_examples(scene))
+        on_progress(Progress("scenes", f"{scene}: {len(found)} of its programs can be learnt"))
+    return own
 
 
 @contextmanager
@@ -84,7 +104,8 @@ def _claimed(out: Path, facts: dict[str, Any]) -> Iterator[Path]:
     work.mkdir(parents=True, exist_ok=True)
     try:
         with FileLock(work / "lock", timeout=0):
-            earlier = read_json(work / "run.json") or facts
+            if not (earlier := read_json(work / "run.json") if (work / "run.json").exists() else facts):
+                raise BadInput(f"{work / 'run.json'} is damaged. Name a new folder.")
             if changed := [name for name in facts if earlier.get(name) != facts[name]]:
                 raise BadInput(
                     f"{out} holds a run with other {' and '.join(changed)}. "
@@ -95,7 +116,3 @@ def _claimed(out: Path, facts: dict[str, Any]) -> Iterator[Path]:
             yield work
     except Timeout:
         raise BadInput(f"Another `director train` is at work in {out}.") from None
-
-
-def _digest(values: Sequence[Example | Prompt]) -> str:
-    return hashlib.sha256(ascii(list(values)).encode()).hexdigest()[:16]

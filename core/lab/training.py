@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING
 
 from core.files import replacing
 from core.lab.asks import Prompt
@@ -19,9 +18,6 @@ from core.lab.recipe import Recipe
 from core.lab.rejection import Trial, lessons, try_prompts
 from core.models.adapters import FACTS, FILES, Adapter, facts_of
 from core.progress import OnProgress, Progress
-
-if TYPE_CHECKING:
-    from core.lab.tuner import Tuner
 
 RATE, ROUND_RATE = 5e-4, 6e-5
 EXAMPLES_A_BATCH, TRIALS_A_BATCH = 100, 10
@@ -72,26 +68,25 @@ class Training:
         rows = self.cluster.gather("Generating examples", generate, batches, folder=self.work / "data")
         return [*map(Example.from_json, rows), *[*self.own] * OWN_REPEATS]
 
-    @cached_property
-    def _tuner(self) -> "Tuner":
-        self.on_progress(Progress("model", f"Loading {self.recipe.model}"))
-        from core.lab.tuner import Tuner
-
-        return Tuner(self.recipe.model, self.recipe.rank, self.recipe.seed)
-
     def _fit(self, name: str, examples: Sequence[Example], rate: float, start: Adapter | None) -> Adapter:
         folder = self._folder(name)
-        if not (folder / FACTS).exists():
-            folder.mkdir(parents=True, exist_ok=True)
-            if start:
-                self._tuner.load(start.folder)
-            self._tuner.fit(examples, rate, self._seed(name), folder / "place.pt", name, self.on_progress)
-            self._tuner.save(folder)
-            with replacing(folder / FACTS) as draft:
-                draft.write_text(
-                    facts_of(self.recipe.model, ((each.text, each.sketch) for each in self._data))
-                )
-            (folder / "place.pt").unlink(missing_ok=True)
+        if (folder / FACTS).exists():
+            return Adapter.open(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        self.on_progress(Progress("model", f"Loading {self.recipe.model}"))
+        from core.lab.tuner import Tuner, give_back_memory
+
+        tuner = Tuner(self.recipe.model, self.recipe.rank, self.recipe.seed)
+        if start:
+            tuner.load(start.folder)
+        tuner.fit(examples, rate, self._seed(name), folder / "place.pt", name, self.on_progress)
+        tuner.save(folder)
+        del tuner
+        give_back_memory()
+        every, own = ([(each.text, each.sketch) for each in some] for some in (self._data, self.own))
+        with replacing(folder / FACTS) as draft:
+            draft.write_text(facts_of(self.recipe.model, every, own))
+        (folder / "place.pt").unlink(missing_ok=True)
         return Adapter.open(folder)
 
     def _trials(self, name: str, adapter: Adapter) -> tuple[Trial, ...]:

@@ -1,5 +1,6 @@
 """Supervised training of a LoRA with peft. It saves its place, so that a killed run goes on from there."""
 
+import gc
 import math
 import time
 import warnings
@@ -12,9 +13,10 @@ from typing import Any
 import torch
 from peft import LoraConfig, get_peft_model, get_peft_model_state_dict, set_peft_model_state_dict
 from peft.helpers import disable_input_dtype_casting
+from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
-from core.errors import BadInput, DirectorError
+from core.errors import BadInput, DirectorError, Missing
 from core.files import replacing
 from core.lab.example import Example
 from core.models.adapters import WEIGHTS
@@ -57,7 +59,10 @@ class Tuner:
         self._weights = [each for each in self._network.parameters() if each.requires_grad]
 
     def load(self, folder: Path) -> None:
-        set_peft_model_state_dict(self._network, load_file(folder / WEIGHTS))
+        try:
+            set_peft_model_state_dict(self._network, load_file(folder / WEIGHTS))
+        except (RuntimeError, SafetensorError) as error:
+            raise BadInput(f"{folder} is damaged. Delete it, and that stage starts again.") from error
 
     def save(self, folder: Path) -> None:
         """In peft's format, as float16."""
@@ -116,8 +121,11 @@ class Tuner:
         """Returns the loss for each token written."""
         written, total = sum(len(tokens) - asked for rows in batches for tokens, asked in rows), 0.0
         for rows in batches:
-            loss = self._loss(rows) / written
-            loss.backward()
+            try:
+                loss = self._loss(rows) / written
+                loss.backward()
+            except torch.OutOfMemoryError as error:
+                raise Missing(f"The GPU has too little memory to train {self._reader.model}.") from error
             total += loss.item()
         if not math.isfinite(total):
             raise DirectorError(f"Training {self._reader.model} diverged: its loss is no longer a number.")
@@ -145,6 +153,12 @@ class Tuner:
     def _logits_only_at(self, scored: torch.Tensor) -> AbstractContextManager[Any]:
         head = self._network.get_output_embeddings()
         return head.register_forward_pre_hook(lambda _head, inputs: inputs[0][scored][None])
+
+
+def give_back_memory() -> None:
+    """Once no `Tuner` is left, so that a GPU has room for the model that samples."""
+    gc.collect()
+    torch.cuda.empty_cache()
 
 
 def _has_bfloat16() -> bool:

@@ -13,6 +13,7 @@ import platformdirs
 
 from core.errors import BadInput
 from core.models.hub import read_json
+from core.models.profiles import Profile
 from core.program.sentence import Sentence
 from core.program.sketch.lines import sketch_lines
 
@@ -30,6 +31,8 @@ class Adapter:
     verbs: frozenset[str]
     gestures: frozenset[str]
     words: frozenset[str]
+    taught: frozenset[str] = frozenset()
+    """The `lesson` of each program that came from a director's own scenes."""
 
     @classmethod
     def open(cls, folder: Path) -> "Adapter":
@@ -42,7 +45,14 @@ class Adapter:
         if lacking := next((name for name in FILES if not (folder / name).is_file()), None):
             raise BadInput(f"{folder} is not a whole animator: it lacks {lacking}.")
         verbs, gestures, words = (frozenset(str(each).split()) for each in lists)
-        return cls(folder.absolute(), facts["model"], verbs, gestures, words)
+        return cls(
+            folder.absolute(),
+            facts["model"],
+            verbs,
+            gestures,
+            words,
+            frozenset(str(facts.get("taught", "")).split()),
+        )
 
     def knows(self, sentence: Sentence) -> bool:
         """Whether it was trained on every verb and gesture."""
@@ -54,7 +64,11 @@ class Adapter:
         return self.words.issuperset(words_of(english))
 
 
-def facts_of(model: str, examples: Iterable[tuple[str, str]]) -> str:
+def lesson(english: str, sketch: str) -> str:
+    return hashlib.sha256(ascii((english, sketch)).encode()).hexdigest()[:16]
+
+
+def facts_of(model: str, examples: Iterable[tuple[str, str]], own: Iterable[tuple[str, str]] = ()) -> str:
     """The text of `FACTS`, from pairs of English and its sketch."""
     verbs, gestures, words = set[str](), set[str](), Counter[str]()
     for english, sketch in examples:
@@ -64,6 +78,7 @@ def facts_of(model: str, examples: Iterable[tuple[str, str]]) -> str:
         words.update(words_of(english))
     # A word seen once is most likely a typo.
     known = {"verbs": verbs, "gestures": gestures, "words": {word for word in words if words[word] > 1}}
+    known["taught"] = {lesson(*each) for each in own}
     return json.dumps(
         {"model": model, **{name: " ".join(sorted(each)) for name, each in known.items()}}, indent=1
     )
@@ -85,10 +100,23 @@ def is_turned_off() -> bool:
 
 
 def find_adapter(model: str) -> Adapter | None:
-    """The first for this model of: the folder in `DIRECTOR_ANIMATOR`, the installed one, the shipped one."""
+    """The installed one for this model, or else the shipped one."""
+    folders = (
+        each for each in (installed_folder(model), *sorted(SHIPPED.glob("*"))) if (each / FACTS).exists()
+    )
+    return next((each for each in map(Adapter.open, folders) if each.model == model), None)
+
+
+def adapter_in_use(profile: Profile) -> Adapter | None:
+    """The one that `DIRECTOR_ANIMATOR` names, or else the speaker's own, or else the profile's animator's."""
     if is_turned_off():
         return None
-    named = os.environ.get("DIRECTOR_ANIMATOR")
-    kept = [each for each in (installed_folder(model), *sorted(SHIPPED.glob("*"))) if (each / FACTS).exists()]
-    adapters = map(Adapter.open, [Path(named), *kept] if named else kept)
-    return next((each for each in adapters if each.model == model), None)
+    models = (profile.speaker, profile.animator)
+    try:
+        if not (named := os.environ.get("DIRECTOR_ANIMATOR")):
+            return next(filter(None, map(find_adapter, models)), None)
+        if (adapter := Adapter.open(Path(named))).model not in models:
+            raise BadInput(f"{named} was trained on {adapter.model}, and this is {profile.speaker}.")
+    except BadInput as error:
+        raise BadInput(f"{error} Set DIRECTOR_ANIMATOR=none to go on without an animator.") from error
+    return adapter

@@ -5,7 +5,8 @@ from collections.abc import Generator
 from functools import cached_property
 from typing import Protocol
 
-from core.models.adapters import Adapter, find_adapter, is_turned_off
+from core.errors import BadInput
+from core.models.adapters import Adapter, adapter_in_use, is_turned_off
 from core.models.cue import Brief, Cue, SpeakerEvent, Token
 from core.models.hub import is_downloaded
 from core.models.profiles import Profile
@@ -77,19 +78,22 @@ class Models:
 
     @property
     def is_downloaded(self) -> bool:
-        return all(map(is_downloaded, self._needed))
+        try:
+            return all(map(is_downloaded, self._needed))
+        except BadInput:  # Of a damaged adapter, which `load` will report.
+            return is_downloaded(self.profile.speaker)
 
     @cached_property
     def adapter(self) -> Adapter | None:
-        return None if self.writes_programs else find_adapter(self.profile.animator)
+        return adapter_in_use(self.profile)
 
     @property
     def writes_programs(self) -> bool:
-        return self.profile.writes_programs and not is_turned_off()
+        return self.profile.writes_programs and not (self.adapter or is_turned_off())
 
     @property
     def _needed(self) -> list[str]:
-        animator = [self.profile.animator] if self.writes_programs or self.adapter else []
+        animator = [self.adapter.model] if self.adapter else [self.profile.animator] * self.writes_programs
         return list(dict.fromkeys([self.profile.speaker, *animator]))
 
     def download(self, on_progress: OnProgress = quietly, cancel: threading.Event | None = None) -> None:

@@ -10,18 +10,17 @@ from core.models.actions import ActionChooser
 from core.models.cue import Cue, SpeakerEvent, Token, Verdict
 from core.models.decoder import Decoder, Draft, Sampling
 from core.models.judge import Candidate, Judge
-from core.models.lines import FILTERED, repeats
+from core.models.lines import FILTERED, REPEATS, repeats
 from core.models.moods import MoodReader
 from core.models.prompt import Page, frames
 from core.models.topic import TopicReader
-from core.process import stop_if_abandoned
 from core.scene.move import Move
 from grammars.move import THEN, answerers, line_grammar, one_of
 
 DRAFTS = 4
 ROUNDS = 3
 """More drafts are written only while every one so far has a fault."""
-CUES_KEPT = 4
+CUES_KEPT = 16
 """The drafts of so many moves are remembered, for their rerolls."""
 TEMPERATURE = 0.8
 MIN_P = 0.08
@@ -43,7 +42,7 @@ class Speaker:
     def speak(self, cue: Cue) -> Generator[SpeakerEvent, None, Move]:
         page = Page(cue, self._reader, self._frames)
         if cue.line is None:
-            candidates = (yield from self._spares(page)) or (yield from self._drafts(page))
+            candidates = yield from self._drafts(page, (yield from self._spares(page)))
         else:
             yield Token(0, cue.line)
             candidates = [Candidate(self._addressee(page, cue.line), cue.line)]
@@ -62,33 +61,37 @@ class Speaker:
         return Move(cue.who, chosen.to, answerer, chosen.line, actions)
 
     def _spares(self, page: Page) -> Generator[Token, None, list[Candidate]]:
-        """The first take's sound drafts that are new to the director. If forgotten, they are drawn again."""
+        """The first take's drafts, with those already heard ruled out. If forgotten, they are drawn again."""
         if page.cue.spares_of is None:
             return []
         first = replace(page.cue, seed=page.cue.spares_of, avoid=(), spares_of=None)
-        if first not in self._drawn:
-            for _ in self._drafts(Page(first, self._reader, self._frames)):
-                stop_if_abandoned()
-        tokens, candidates = self._drawn[first]
-        kept = [
-            n for n, each in enumerate(candidates) if not (each.fault or repeats(each.line, page.cue.avoid))
+        if first in self._drawn:
+            tokens, candidates = self._drawn[first]
+            yield from tokens
+        else:
+            candidates = yield from self._drafts(Page(first, self._reader, self._frames), [])
+        is_stale = [not each.fault and repeats(each.line, page.cue.avoid) for each in candidates]
+        return [
+            replace(each, fault=REPEATS) if stale else each
+            for each, stale in zip(candidates, is_stale, strict=True)
         ]
-        yield from (replace(each, draft=kept.index(each.draft)) for each in tokens if each.draft in kept)
-        return [candidates[number] for number in kept]
 
-    def _drafts(self, page: Page) -> Generator[Token, None, list[Candidate]]:
+    def _drafts(self, page: Page, spares: list[Candidate]) -> Generator[Token, None, list[Candidate]]:
+        if not all(each.fault for each in spares):
+            return spares
         cue, judge = page.cue, Judge(self._reader, page, self._topics.pull(page))
         grammar = line_grammar(list(page.names.values()))
         if page.is_crowd:
             grammar = one_of(page.address(each) for each in page.listeners) + grammar
-        shown, candidates = list[Token](), list[Candidate]()
-        while len(candidates) < DRAFTS * ROUNDS and all(each.fault for each in candidates):
+        shown, candidates = list[Token](), list(spares)
+        while len(candidates) < len(spares) + DRAFTS * ROUNDS and all(each.fault for each in candidates):
             seeds = [(cue.seed, _LINE, len(candidates) + number) for number in range(DRAFTS)]
             veto = judge.is_rude_or_stale if candidates else judge.is_rude
             sampling = Sampling(TEMPERATURE, MIN_P, judge.nudge, veto)
             tokens = self._decoder.draw(page.prompt(), grammar, seeds, cue.push, sampling, cue.shifts)
             candidates += judge.score((yield from _shown(tokens, len(candidates), shown)))
-        self._drawn = dict([*self._drawn.items(), (cue, (shown, candidates))][-CUES_KEPT:])
+        if not spares:
+            self._drawn = dict([*self._drawn.items(), (cue, (shown, candidates))][-CUES_KEPT:])
         return candidates
 
     def _addressee(self, page: Page, line: str) -> str | None:

@@ -4,6 +4,7 @@ import copy
 import threading
 from contextlib import closing
 
+from core.errors import Cancelled
 from core.scene.crew import Crew
 from core.scene.events import Planned
 from core.scene.file import SceneFile
@@ -14,6 +15,7 @@ from core.scene.performing import Moment
 from core.scene.reading import waiting
 from core.scene.record import Record, accepting
 from core.scene.store import Store
+from core.scene.take import Take
 
 
 class _Supposed(Store):
@@ -25,6 +27,9 @@ class _Supposed(Store):
 
     def node(self, number: int) -> Node:
         return self._nodes.get(number) or super().node(number)
+
+    def add_take(self, take: Take, packed: bytes | None) -> int:
+        raise Cancelled("A take that is only supposed is never saved.")
 
     def suppose(self, node: Node, parent: Node, script: int | None = None) -> Node:
         number = -len(self._nodes) - 1
@@ -49,5 +54,4 @@ def work_ahead(record: Record, crew: Crew, shifts: bool, ask: Ask, stop: threadi
         record, Asking(crew.models, ask), crew.profile.speaker, Moment.after(store, at), stop, shifts
     )
     with closing(maker.proposal(waiting(store, at)[0])) as events:
-        # From here on the move could be rejected, and a rejected take is saved.
         next(event for event in events if isinstance(event, Planned))

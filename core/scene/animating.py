@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from core.models.adapters import lesson
 from core.models.client import Writer
 from core.models.cue import Brief, Measures
 from core.program.phrases import unread_words
@@ -28,8 +29,10 @@ class Animating:
         adapter, guess = self.models.adapter, self._guess(take)
         if adapter is None or guess is None or not adapter.knows(take.sentence):
             return None
-        written = yield from self._sketch(take, english, guess)
-        if written is None or not agrees(written, take.sentence, exactly=True):
+        written, text = yield from self._sketch(take, english, guess)
+        if written is None or not (
+            lesson(english, text) in adapter.taught or agrees(written, take.sentence, exactly=True)
+        ):
             return None
         return self.moment.sketched(take, written)
 
@@ -45,8 +48,9 @@ class Animating:
         unread = unread_words(take.sentence)
         if adapter is None or unread is None or not (adapter.knows(take.sentence) and adapter.reads(unread)):
             return None
-        written = yield from self._sketch(take, words, self._guess(take))
-        if written is None or (understood and not agrees(written, take.sentence, exactly=False)):
+        written, text = yield from self._sketch(take, words, self._guess(take))
+        is_bound = understood and lesson(take.sentence.english, text) not in adapter.taught
+        if written is None or (is_bound and not agrees(written, take.sentence, exactly=False)):
             return None
         return self.moment.sketched(replace(take, sentence=written), written)
 
@@ -54,15 +58,15 @@ class Animating:
         me = self.moment.world.people[take.who]
         return write_sketch(take.sentence, me.body.height, me.posture)
 
-    def _sketch(self, take: Take, english: str, guess: str | None) -> Job[Sentence | None]:
+    def _sketch(self, take: Take, english: str, guess: str | None) -> Job[tuple[Sentence | None, str]]:
         me = self.moment.world.people[take.who]
         text = yield from self.models.sketch(english, _seed(take), guess, self.cancel)
         try:
             written = read_sketch(text, me.body.height, me.posture)
         except BadProgram:
-            return None
+            return None, text
         # A sketch holds beats alone, and "sadly" is no beat.
-        return replace(written, moods=take.sentence.moods) if written.steps else None
+        return replace(written, moods=take.sentence.moods) if written.steps else None, text
 
     def _whole(self, take: Take, english: str, lines: tuple[str, ...]) -> Job[Take]:
         world, fps = self.moment.world, self.moment.fps

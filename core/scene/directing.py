@@ -10,7 +10,7 @@ from core.motion.performance import Performance
 from core.program.planner import safe_plan
 from core.scene.cast import Casting, Character, cast_people
 from core.scene.crew import Cancel, Crew
-from core.scene.events import Job, Kept
+from core.scene.events import Began, Job, Kept
 from core.scene.foresight import Asking
 from core.scene.limits import MAX_LINE, limited
 from core.scene.making import Maker
@@ -70,6 +70,7 @@ class Directing:
         if not body_only:
             return (yield from self.propose(take.who))
         maker = yield from self._maker(self.record.at)
+        yield Began(take.who)
         return (yield from self._keep((yield from maker.body(maker.next_body(take)))))
 
     def write(

@@ -136,10 +136,11 @@ class Maker:
         )
 
     def _spares_of(self, take: Take) -> int | None:
-        """A first reroll at the same dose draws on the first take's drafts, and so does its twin."""
+        """A first reroll at the same place and dose draws on the first take's drafts, as does its twin."""
         reroll = self.record.store.take(take.origin) if take.made == "twin" and take.origin else take
         first = next(iter(self._earlier(take.who)), None) if take.attempt == 1 else None
-        return first.seed if first and (first.line_by, first.push) == ("model", reroll.push) else None
+        is_alike = first and (first.line_by, first.place, first.push) == ("model", take.place, reroll.push)
+        return first.seed if first and is_alike else None
 
     def _addressee(self, move: Move) -> str | None:
         """Whoever moved last, or else whoever answers, or else anyone."""

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from core.lab.recipe import Recipe
 from director.commands.options import Debug, Json, Model, Profile
-from director.commands.terminal import Meter, print_json, say, table, tell
+from director.commands.terminal import Meter, print_json, say, table
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -28,6 +28,14 @@ def _prompts(name: str) -> "Sequence[Prompt]":
     from core.lab.unseen import SETS, fixed_prompts
 
     return fixed_prompts(name) if name in SETS else read_prompts(Path(name))
+
+
+def _base(profile: str | None, model: str | None) -> str:
+    """The model that an adapter is for: the one named, or else the one that writes the profile's sketches."""
+    from core.models.profiles import find_profile
+
+    chosen = find_profile(profile, model)
+    return chosen.speaker if model or chosen.writes_programs else chosen.animator
 
 
 def train(
@@ -57,26 +65,11 @@ def train(
     """Train an animator: a LoRA, then rejection sampling."""
     from core.lab import runs
     from core.lab.card import stage_rows
-    from core.lab.own_scenes import scene_examples
     from core.models.adapters import Adapter
-    from core.models.profiles import find_profile
 
-    chosen = find_profile(profile, model)
-    recipe = Recipe(
-        chosen.speaker if chosen.writes_programs else chosen.animator,
-        examples,
-        rounds,
-        prompts,
-        samples,
-        rank,
-        seed,
-    )
-    own = []
-    for scene in scenes or ():
-        own += (found := scene_examples(scene))
-        tell(f"{scene}: {len(found)} of its programs can be learnt.")
+    recipe = Recipe(_base(profile, model), examples, rounds, prompts, samples, rank, seed)
     with Meter() as meter:
-        stages = runs.train(recipe, output, _prompts(score_on), own, scheduler, meter)
+        stages = runs.train(recipe, output, _prompts(score_on), scenes or (), scheduler, meter)
     installed = runs.install(Adapter.open(output)) if use else None
     if as_json:
         rows = [
@@ -115,7 +108,8 @@ def evaluate(
     from core.models.download import download
     from core.models.profiles import find_profile
 
-    entrant, prompts = find_entrant(animator, find_profile(profile, model)), _prompts(score_on)
+    entrant = find_entrant(animator, find_profile(profile, model), _base(profile, model))
+    prompts = _prompts(score_on)
     with Meter() as meter, open_cluster(scheduler, meter) as cluster:
         for progress in download(entrant.model) if entrant.model and not scheduler else ():
             meter(progress)

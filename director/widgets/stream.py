@@ -144,13 +144,14 @@ class Stream(Rows):
         tint = self.tints.get((take.move.line, take.push))
         line = (Content.assemble("“", tint, "”") if tint else wording.spoken(take)).stylize_before("bold")
         cannot = "; ".join(take.sentence.unsupported)
+        plan = (self.writing and self.writing.plan) or (take.program.plan if take.program else "")
         rest = _labelled(
             width,
             fails=one_line("; ".join(take.reasons), "$error"),
             does=one_line(wording.actions(take, self._billing)),
             skips=one_line(cannot, "$warning"),
             mood=wording.moods(take.moods, width - LABEL_CELLS),
-            body=one_line(take.program.plan if take.program else ""),
+            body=one_line(plan),
         )
         wrapped, room = line.wrap(max(width, 2)), max(self.size.height - len(rest), min(self.size.height, 2))
         if len(wrapped) > room:

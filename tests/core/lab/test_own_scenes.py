@@ -6,7 +6,8 @@ from tests.scenes import make_scene
 def test_accepted_and_edited_programs_are_learnt_and_rerolled_ones_are_not(tmp_path):
     with make_scene(tmp_path / "s.scene") as production:
         finish(production.write("One.", "shrugs"))
-        finish(production.write("One.", "nods"))
+        finish(production.write("One.", "nods slowly"))
+        nod = finish(production.reroll(body_only=True)).program.beats[0].args
         production.accept()
         finish(production.write("Two.", "waves"))
         beats = (
@@ -14,6 +15,6 @@ def test_accepted_and_edited_programs_are_learnt_and_rerolled_ones_are_not(tmp_p
         )
         assert finish(production.edit_program(f"neutral\n{beats}")).report.ok
     assert {each.text: each.sketch for each in scene_examples(tmp_path / "s.scene")} == {
-        "nods": "gesture name=nod",
+        "nods": f"gesture name=nod amount={nod['amount']:g} times={nod['times']} pace=slow",
         "waves": "gesture name=wave side=L times=2\nwith gesture name=nod\njump",
     }

@@ -85,7 +85,9 @@ def test_with_no_spare_left_a_reroll_draws_its_own(speaker, drain, monkeypatch):
     monkeypatch.setattr(speaker_module, "DRAFTS", 1)
     _, first = drain(speaker.speak(replace(CUE, seed=8)))
     reroll = replace(CUE, seed=9, avoid=(first.line,))
-    assert drain(speaker.speak(replace(reroll, spares_of=8))) == drain(speaker.speak(reroll))
+    events, second = drain(speaker.speak(replace(reroll, spares_of=8)))
+    assert not repeats(second.line, [first.line])
+    assert next(each for each in events if isinstance(each, Verdict)).fault
 
 
 def test_eight_characters_with_any_names(speaker, drain):

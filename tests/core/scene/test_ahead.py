@@ -114,3 +114,20 @@ def test_only_a_first_reroll_at_the_same_dose_draws_on_spares(path):
         None,
         None,
     ]
+
+
+def test_a_take_that_would_be_rejected_is_not_saved_ahead(production):
+    finish(production.warm_up())
+    production.scripted.writes_programs, production.scripted.sketches = (
+        True,
+        ["neutral\ngesture name=nod +b5"],
+    )
+    foresee(production)
+    assert production.scripted.asked and production.takes() == []
+
+
+def test_drafts_from_before_a_stage_direction_are_no_spares(production):
+    finish(production.propose())
+    production.direct("The lights go out.")
+    assert finish(production.propose()).attempt == 1
+    assert production.scripted.cues[-1].spares_of is None

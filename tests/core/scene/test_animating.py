@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 
 from core.body.look import looks
-from core.models.adapters import Adapter
+from core.models.adapters import Adapter, lesson
 from core.models.cue import Token
 from core.models.profiles import find_profile
 from core.scene import lone
-from core.scene.events import finish
+from core.scene.events import Began, finish
 from core.scene.move import Action
 from grammars.shorthand import OPTIONS
 from grammars.vocabulary import GESTURES
@@ -27,7 +27,8 @@ def propose(production, *kinds, adapter=ADAPTER, sketches=(), on_event=None):
 def test_the_animator_streams_its_beats_greedily_and_samples_them_on_a_reroll(production):
     events = []
     take = propose(production, "wave", sketches=["gesture name=wave side=L"], on_event=events.append)
-    again = finish(production.reroll(body_only=True))
+    again = finish(production.reroll(body_only=True), (rerolled := []).append)
+    assert rerolled[0] == Began(take.who)
     assert Token(0, "gesture name=wave side=L", field="program") in events
     assert (take.program_by, again.program_by, take.program.beats[0].args["side"]) == ("model", "model", "L")
     assert production.scripted.asked == [("waves", ()), ("waves", (take.seed, 1))]
@@ -44,6 +45,17 @@ def test_what_it_was_not_trained_on_is_guided(production, lacking):
 def test_a_sketch_that_strays_from_the_staging_is_not_used(production, sketch):
     take = propose(production, "wave", sketches=[sketch])
     assert (take.program_by, take.program.beats[0].args["name"]) == ("guided", "wave")
+
+
+def test_what_a_director_taught_it_is_used_although_it_strays(production):
+    sketch = "gesture name=wave\njump"
+    take = propose(
+        production,
+        "wave",
+        adapter=replace(ADAPTER, taught=frozenset({lesson("waves", sketch)})),
+        sketches=[sketch],
+    )
+    assert (take.program_by, take.program.beats[1].verb) == ("model", "jump")
 
 
 def test_a_program_that_fails_a_check_is_kept_as_rejected(production, fail_when):

@@ -13,6 +13,7 @@ from core.lab.asks import Ask, Prompt, prompt_lines
 from core.models.adapters import find_adapter
 from core.models.profiles import find_profile
 from core.scene.events import finish
+from director.commands import lab
 from tests.scenes import make_scene
 
 PROMPTS = [
@@ -41,6 +42,7 @@ def test_the_whole_loop_is_killed_resumed_and_put_to_use(director):
         next(row for row in running.stderr if "Supervised: scoring" in row)
         assert "Another `director train`" in director(*arguments).err
         running.send_signal(signal.SIGKILL)
+    Path("own.scene").unlink()
     ran = director(*arguments, "--use", "--json")
     assert "Generating" not in ran.err and "Supervised: loss" not in ran.err and "Round 1: loss" in ran.err
     assert [(each["name"], each["prompts"]) for each in ran.json["stages"]] == [
@@ -51,8 +53,15 @@ def test_the_whole_loop_is_killed_resumed_and_put_to_use(director):
     assert str(find_adapter(find_profile("tiny").animator).folder) == ran.json["installed"]
     scored = director("eval", "animator", "--score-on", "one.jsonl", "--json").json
     assert all(scored[name] == ran.json["stages"][-1][name] for name in ("do_it", "compile", "pass_checks"))
+    Path("animator/adapter_model.safetensors").write_bytes(b"cut")
+    assert "animator is not a usable LoRA" in director("eval", "animator", "--score-on", "one.jsonl").err
     other = director(*arguments, "--seed", "5")
     assert (other.status, "holds a run with other seed" in other.err) == (2, True)
+
+
+def test_a_named_model_is_the_one_that_is_trained():
+    medium = find_profile("medium")
+    assert (lab._base(None, medium.speaker), lab._base("medium", None)) == (medium.speaker, medium.animator)
 
 
 def test_the_planner_is_scored_by_group_and_its_misses_are_shown(director):
@@ -67,7 +76,7 @@ def test_the_planner_is_scored_by_group_and_its_misses_are_shown(director):
 
 def test_a_cluster_does_the_work_and_gives_the_same_scores(director):
     arguments = ("eval", "planner", "--score-on", "three.jsonl", "--json")
-    with LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address=None) as local:
+    with LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as local:
         spread = director(*arguments, "--scheduler", local.scheduler_address)
         assert "first_tries" in local.scheduler.task_prefixes
         address = local.scheduler_address

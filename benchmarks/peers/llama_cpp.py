@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -27,7 +28,9 @@ SPARE_SLOT = DRAFTS
 
 class Peer:
     def __init__(self, adapter: Adapter) -> None:
-        model, lora = (cache_dir("benchmarks") / name for name in ("q8_0.gguf", "lora.gguf"))
+        model, lora = (
+            cache_dir("benchmarks") / name for name in (f"{Path(adapter.model).name}.gguf", "lora.gguf")
+        )
         if not model.exists():
             with replacing(model) as draft:
                 write_gguf(model_folder(adapter.model), draft)
@@ -37,6 +40,7 @@ class Peer:
             port = probe.getsockname()[1]
         self._url, self._opener = f"http://127.0.0.1:{port}", build_opener(ProxyHandler({}))
         options = f"--port {port} -t {psutil.cpu_count(logical=False)} -c 4096 -np {DRAFTS + 1} --kv-unified"
+        options += " --no-cache-idle-slots"  # Or the scene's slot is cleared whenever another works.
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         command = [shutil.which("llama-server"), "-m", model, "--lora", lora, *options.split()]
         self.process = subprocess.Popen(command, stdout=self._log, stderr=self._log)

@@ -44,12 +44,14 @@ def _arm(whose: str, said: Mapping[str, str]) -> str:
         return f"puts {hand} on the {f'{_SIDES[side]} ' if side else ''}{place}"
     if "level" in said:
         return f"holds {hand} {words.get('dir', 'forward')} at {words['level']} height"
-    if said.get("upper") == "down" and "shape" not in said:
+    if said.get("upper") == "down" and "forearm" in said and "shape" not in said:
         return f"holds {hand} at {'chest' if 'up' in said['forearm'] else 'waist'} height"
     if said.get("upper") == "forward_out":
         return f"raises {hand}"
-    if "upper" in said:
+    if "forearm" in said:
         return f"bends {whose.format('elbow')} with {hand.replace('both', 'the')} {words['forearm']}"
+    if "dir" not in said:
+        return f"holds {whose.format('arm')} with {', '.join(f'the {name} {word}' for name, word in words.items())}"
     if said["dir"] == "down":
         return f"lowers {whose.format('arm')}"
     return f"holds {whose.format('arm')} {'straight ' * ('elbow' in said)}{words['dir']}"

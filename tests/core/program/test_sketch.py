@@ -1,15 +1,19 @@
 import re
-from itertools import islice
+from itertools import combinations, islice
 from random import Random
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from outlines.types.dsl import to_regex
 
 from core.lab.staged import staged_examples
 from core.program.phrases import parse_sentence, unread_words
+from core.program.planner import plan
 from core.program.problems import BadProgram
 from core.program.sketch import agrees, read_sketch, write_sketch
 from grammars.sketch import sketch_grammar
+from grammars.vocabulary import BODY_WORDS
 
 
 def steps(sketch, **options):
@@ -72,6 +76,21 @@ def test_a_staged_sketch_is_in_the_grammar_and_copies_its_numbers_from_the_engli
         lengths = re.findall(r"(?:ahead|behind|left|right|height|distance|deg)=-?([\d.]+)", example.sketch)
         assert grammar.fullmatch(example.sketch)
         assert set(lengths) <= set(re.findall(r"[\d.]*\d", example.text))
+
+
+def test_any_words_for_an_arm_can_be_read():
+    words = [f"{name} {choices[0]}" for name, choices in BODY_WORDS["arm.L"].items()] + ["upper down"]
+    for some in (*combinations(words, 1), *combinations(words, 2)):
+        assert read_sketch(f"pose arm.L {', '.join(some)}").english
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.from_regex(to_regex(sketch_grammar(["pose", "walk", "look_at", "sit"])), fullmatch=True))
+def test_whatever_the_grammar_allows_is_planned_or_refused_with_a_reason(sketch):
+    try:
+        assert plan(read_sketch(sketch)).beats
+    except BadProgram as bad:
+        assert bad.problems
 
 
 def test_the_grammar_can_leave_out_verbs_and_gestures():

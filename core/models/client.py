@@ -15,6 +15,9 @@ from core.process import Worker
 from core.progress import OnProgress, quietly
 from core.scene.move import Move
 
+ENVIRONMENT = {"TOKENIZERS_PARALLELISM": "false", "GOMP_SPINCOUNT": "15000"}
+"""A thread spins from one linear to the next, which saves waking it, and sleeps at any longer pause."""
+
 
 class Writer(Protocol):
     """What a move needs of a model. Every call raises `Cancelled` once `cancel` is set."""
@@ -70,7 +73,7 @@ class Models:
 
     def __init__(self, profile: Profile) -> None:
         self.profile = profile
-        self._worker = Worker("model", "core.models.service:Service", {"TOKENIZERS_PARALLELISM": "false"})
+        self._worker = Worker("model", "core.models.service:Service", ENVIRONMENT)
 
     @property
     def pid(self) -> int | None:

@@ -29,7 +29,7 @@ STARTS = 3
 KEYS_WANTED = 120
 KEY_GAP_S = 0.1
 PLAYBACK_S = 5
-TIMEOUT_S = 600
+TIMEOUT_S = 120
 TARGETS = {"paint_s": 1.0, "key_ms": 50, "preview_s": 0.5}
 PROGRAM = "happy at 0.7\nwalk distance=0.4\ngesture name=wave\ngesture name=cheer\n"
 DOSES = {b"]": rb"0\.45", b"[": rb"0\.40"}

@@ -51,7 +51,8 @@ def _arm(whose: str, said: Mapping[str, str]) -> str:
     if "forearm" in said:
         return f"bends {whose.format('elbow')} with {hand.replace('both', 'the')} {words['forearm']}"
     if "dir" not in said:
-        return f"holds {whose.format('arm')} with {', '.join(f'the {name} {word}' for name, word in words.items())}"
+        named = ", ".join(f"the {name} {word}" for name, word in words.items())
+        return f"holds {whose.format('arm')} with {named}"
     if said["dir"] == "down":
         return f"lowers {whose.format('arm')}"
     return f"holds {whose.format('arm')} {'straight ' * ('elbow' in said)}{words['dir']}"

@@ -33,7 +33,7 @@ FOLDING = 0.56
 
 OVER_KNEES = Angles(forward=82, out=6, twist=-16, elbow=52, roll=-10, flex=24)
 REACHING_OUT = Angles(forward=98, out=14, twist=-25, elbow=28, roll=-35, flex=10)
-BALANCING = Angles(forward=74, out=16, twist=-25, elbow=28, roll=-35, flex=10)
+BALANCING = Angles(forward=82, out=20, twist=-25, elbow=28, roll=-35, flex=10)
 REACHING_BACK = Angles(forward=-8, out=36, elbow=20, roll=-30, flex=-15)
 LYING_BESIDE = Angles(forward=-7, out=22, twist=-25, elbow=10, roll=-50)
 

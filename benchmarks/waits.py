@@ -16,7 +16,7 @@ from benchmarks.desk import PROGRAM, desk
 from benchmarks.speed import SITUATION, memory_gb
 from core import Casting, Production
 
-TURNS, RUNS = 4, 3
+TURNS, RUNS = 5, 5
 WORD = "▌|accept this take".encode()
 """The cursor after a draft's first word, or else the finished take."""
 READY = "from core import Production, finish\nwith Production.open('cafe.scene') as p: finish(p.warm_up())"

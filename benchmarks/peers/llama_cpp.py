@@ -39,7 +39,8 @@ class Peer:
             probe.bind(("127.0.0.1", 0))
             port = probe.getsockname()[1]
         self._url, self._opener = f"http://127.0.0.1:{port}", build_opener(ProxyHandler({}))
-        options = f"--port {port} -t {psutil.cpu_count(logical=False)} -c 4096 -np {DRAFTS + 1} --kv-unified -dev none"
+        options = f"--port {port} -t {psutil.cpu_count(logical=False)} -c 4096 -np {DRAFTS + 1} --kv-unified"
+        options += " -dev none"  # Its own kernels are no slower than MKL's.
         options += " --no-cache-idle-slots"  # Or the scene's slot is cleared whenever another works.
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         command = [shutil.which("llama-server"), "-m", model, "--lora", lora, *options.split()]

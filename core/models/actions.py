@@ -12,7 +12,7 @@ import numpy as np
 
 from core.models.action_table import FEELINGS, POSTURES, TRAVELS, WEIGHTS, go_together
 from core.models.cue import Cue
-from core.models.moods import FLAT_LINES, SILENCE, MoodReader
+from core.models.moods import FLAT_LINES, MoodReader, quoted
 from core.models.push import NO_PUSH, Push
 from core.models.reader import LogProbs, Prompt, Reader
 from core.scene.move import Action, Move
@@ -95,7 +95,7 @@ class ActionChooser:
 
     def _prompt(self, line: str) -> Prompt:
         # One stand-in name for everybody, so that the flat lines are read only once.
-        return [f'"{self._reader.plain(line) or SILENCE}" Alex']
+        return [quoted(self._reader, line), " Alex"]
 
     @cached_property
     def _usual_firsts(self) -> LogProbs:

@@ -15,8 +15,11 @@ from core.process import Worker
 from core.progress import OnProgress, quietly
 from core.scene.move import Move
 
-ENVIRONMENT = {"TOKENIZERS_PARALLELISM": "false", "GOMP_SPINCOUNT": "15000"}
-"""A thread spins from one linear to the next, which saves waking it, and sleeps at any longer pause."""
+ENVIRONMENT = {
+    "TOKENIZERS_PARALLELISM": "false",
+    # A thread spins from one linear to the next, which saves waking it, and sleeps at any longer pause.
+    "GOMP_SPINCOUNT": "15000",
+}
 
 
 class Writer(Protocol):

@@ -106,7 +106,7 @@ class Verdict:
     draft: int
     chosen: bool
     score: float
-    """Higher is better; comparable within one move only."""
+    """Higher is better; comparable only between one move's drafts that have its least fault."""
     fault: str = ""
     """Why it was ruled out, in a few words: "repeats a line". A filtered draft's text is best hidden."""
 

@@ -100,11 +100,27 @@ class Judge:
 
         So a persona's own words count neither for it nor against it.
         """
-        page = self._page
-        anywhere = self._reader.score(page.bare_prompt(), [draft.tokens for draft in drafts], page.cue.push)
-        return [self._candidate(draft, bare) for draft, bare in zip(drafts, anywhere, strict=True)]
+        page, faults = self._page, [self._fault(draft) for draft in drafts]
+        # A score only ranks drafts with the same fault, so the others are not read.
+        least = min(faults, key=lines.FAULTS.index)
+        rivals = [draft.tokens for draft, fault in zip(drafts, faults, strict=True) if fault == least]
+        anywhere = iter(self._reader.score(page.bare_prompt(), rivals, page.cue.push))
+        return [
+            self._candidate(draft, next(anywhere), fault)
+            if fault == least
+            else Candidate(*page.split(draft.text), fault)
+            for draft, fault in zip(drafts, faults, strict=True)
+        ]
 
-    def _candidate(self, draft: Draft, anywhere: LogProbs) -> Candidate:
+    def _fault(self, draft: Draft) -> str:
+        page = self._page
+        if self.is_rude(draft.text):
+            return lines.FILTERED
+        fault = lines.fault(page.split(draft.text)[1], self._earlier, page.names[page.cue.who])
+        is_cut = draft.logprobs.get(len(draft.tokens) - 2, 0) < FORCED_STOP
+        return fault or (lines.BREAKS_OFF if is_cut else "")
+
+    def _candidate(self, draft: Draft, anywhere: LogProbs, fault: str) -> Candidate:
         page = self._page
         to, line = page.split(draft.text)
         here = np.array(list(draft.logprobs.values()))
@@ -118,7 +134,4 @@ class Judge:
             + REPLY_BONUS * (is_reply and page.is_crowd)
             - lines.blemish(line, self._earlier)
         )
-        fault = lines.fault(line, self._earlier, page.names[page.cue.who])
-        if not fault and draft.logprobs.get(len(draft.tokens) - 2, 0) < FORCED_STOP:
-            fault = lines.BREAKS_OFF
-        return Candidate(to, line, lines.FILTERED if self.is_rude(draft.text) else fault, float(score))
+        return Candidate(to, line, fault, float(score))

@@ -34,6 +34,11 @@ FLAT_LINES = (
 SILENCE = "..."
 
 
+def quoted(reader: Reader, line: str) -> str:
+    """The mood's prompt and the actions' both open with this part, so it is read once."""
+    return f'"{reader.plain(line) or SILENCE}"'
+
+
 class MoodReader:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
@@ -52,6 +57,7 @@ class MoodReader:
         return np.mean([self._logprobs(line, NO_PUSH) for line in FLAT_LINES], axis=0)
 
     def _logprobs(self, line: str, push: Push) -> LogProbs:
-        said = self._reader.plain(line) or SILENCE
-        logprobs = self._reader.read([f'"{said}" she said. She sounded very'], push).logprobs[0]
+        logprobs = self._reader.read(
+            [quoted(self._reader, line), " she said. She sounded very"], push
+        ).logprobs[0]
         return np.array([logprobs[tokens].mean() for tokens in self._tokens])

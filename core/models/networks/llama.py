@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 import torch
 from numpy.typing import NDArray
-from torch.nn.functional import rms_norm, scaled_dot_product_attention, silu
+from torch.nn.functional import scaled_dot_product_attention, silu
 
 from core.models.lora import Factors, Lora
 from core.models.networks.llama_weights import Weights, fused_lora
@@ -26,6 +26,7 @@ class Llama:
         self.vocabulary, self.shape = sizes.vocabulary, Shape(sizes.layers, sizes.neurons)
         self.window: int | None = sizes.window
         self._rates = 1 / sizes.rope_theta ** (torch.arange(0, sizes.head, 2) / sizes.head)
+        self._epsilon = torch.tensor(sizes.epsilon)
         self._loras: WeakKeyDictionary[Lora, dict[tuple[int, str], Factors]] = WeakKeyDictionary()
 
     @torch.inference_mode()
@@ -98,7 +99,9 @@ class Llama:
         return attended.reshape(lanes, sizes.heads, count, -1).transpose(1, 2).reshape(lanes, count, -1)
 
     def _normed(self, hidden: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:
-        return rms_norm(hidden, weight.shape, weight, self._sizes.epsilon)
+        """As torch's `rms_norm`, in half as many calls."""
+        squares = torch.linalg.vector_norm(hidden, dim=-1, keepdim=True).square_()
+        return (hidden * self._epsilon.add(squares, alpha=1 / self._sizes.hidden).rsqrt_()).mul_(weight)
 
     def _fused(self, lora: Lora | None) -> dict[tuple[int, str], Factors]:
         if lora and lora not in self._loras:

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -21,7 +20,7 @@ from core.lab.example import Example
 from core.lab.own_scenes import scene_examples
 from core.lab.recipe import Recipe
 from core.lab.training import Stage, Training
-from core.models.adapters import FILES, Adapter, adapter_in_use, installed_folder
+from core.models.adapters import Adapter, adapter_in_use, installed_folder
 from core.models.download import download
 from core.models.hub import read_json
 from core.models.profiles import Profile
@@ -58,10 +57,7 @@ def train(
 def install(adapter: Adapter) -> Path:
     """Make it the animator of its model on this machine. Returns its folder; delete that to undo this."""
     folder = installed_folder(adapter.model)
-    folder.mkdir(parents=True, exist_ok=True)
-    for name in FILES:
-        with replacing(folder / name) as draft:
-            shutil.copyfile(adapter.folder / name, draft)
+    adapter.copy_to(folder)
     return folder
 
 

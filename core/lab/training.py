@@ -1,6 +1,5 @@
 """The whole loop: generated data, a supervised stage, then rounds of rejection sampling, each one scored."""
 
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,7 +15,7 @@ from core.lab.evaluation import Evaluation, evaluate
 from core.lab.example import Example
 from core.lab.recipe import Recipe
 from core.lab.rejection import Trial, lessons, try_prompts
-from core.models.adapters import FACTS, FILES, Adapter, facts_of
+from core.models.adapters import FACTS, Adapter, facts_of
 from core.progress import OnProgress, Progress
 
 RATE, ROUND_RATE = 5e-4, 6e-5
@@ -57,9 +56,7 @@ class Training:
             examples += [*Random(self._seed(name)).sample(self._data, replayed), *self.own]
             adapter = self._fit(name, examples, ROUND_RATE, adapter)
             stages.append(Stage(name, len(examples), self._score(name, adapter, stages[-1]), trials))
-        for file in FILES:
-            with replacing(out / file) as draft:
-                shutil.copyfile(adapter.folder / file, draft)
+        adapter.copy_to(out)
         return stages
 
     @cached_property

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import re
+import shutil
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from pathlib import Path
 import platformdirs
 
 from core.errors import BadInput
+from core.files import replacing
 from core.models.hub import read_json
 from core.models.profiles import Profile
 from core.program.sentence import Sentence
@@ -53,6 +55,12 @@ class Adapter:
             words,
             frozenset(str(facts.get("taught", "")).split()),
         )
+
+    def copy_to(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name in FILES:
+            with replacing(folder / name) as draft:
+                shutil.copyfile(self.folder / name, draft)
 
     def knows(self, sentence: Sentence) -> bool:
         """Whether it was trained on every verb and gesture."""

@@ -9,9 +9,10 @@ from collections import Counter, defaultdict
 from contextlib import closing
 from statistics import median
 
+from core.models.catalog import catalog
 from core.models.client import Models
 from core.models.cue import Cue, Member, Token
-from core.models.personas import catalog, push_for
+from core.models.personas import push_for
 from core.models.profiles import find_profile
 from core.scene.move import Move
 

@@ -4,6 +4,9 @@ import threading
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+Cancel = threading.Event | None
+"""Once it is set, the work that was given it raises `Cancelled`."""
+
 
 class DirectorError(Exception):
     """Something went wrong that deserves a message, not a traceback."""
@@ -29,7 +32,7 @@ class Cancelled(DirectorError):
     """The person stopped the job."""
 
 
-def stop_if(cancel: threading.Event | None) -> None:
+def stop_if(cancel: Cancel) -> None:
     if cancel is not None and cancel.is_set():
         raise Cancelled("Stopped.")
 

@@ -1,4 +1,4 @@
-"""Where caches live, and how a file is written so that a crash never leaves half of it."""
+"""Where caches and the user's data live, and how a file is written so that a crash never leaves half."""
 
 import os
 import secrets
@@ -15,6 +15,11 @@ def cache_dir(*parts: str) -> Path:
     folder = Path(root, *parts)
     folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def data_dir(*parts: str) -> Path:
+    """A place among what the user has made and would miss. `DIRECTOR_DATA` moves it all."""
+    return Path(os.environ.get("DIRECTOR_DATA") or platformdirs.user_data_dir("director"), *parts)
 
 
 @contextmanager

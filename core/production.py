@@ -11,18 +11,25 @@ from typing import Literal, Self
 
 from core.body.look import find_look
 from core.checks.report import Report
+from core.errors import Cancel
+from core.lab.neurons.search import search_for
+from core.lab.neurons.workshop import Workshop
 from core.models.client import Models, ModelSource
-from core.models.personas import Persona, catalog
+from core.models.guards import Guards
+from core.models.persona import Persona
+from core.models.personas import find_persona
 from core.models.profiles import Profile, find_profile
 from core.models.push import check_dose
 from core.motion.performance import Performance
 from core.scene.ahead import work_ahead
-from core.scene.cast import Casting, Character, described, free_name, steering
-from core.scene.crew import Cancel, Crew
+from core.scene.cast import Casting, Character, described, free_name
+from core.scene.crew import Crew
 from core.scene.directing import Actions, Directing, next_to_move, under_review
 from core.scene.events import Job
 from core.scene.file import SceneFile
+from core.scene.kept_personas import keep_personas, on_offer
 from core.scene.limits import MAX_LINE, limited
+from core.scene.making import Manner
 from core.scene.node import Node
 from core.scene.opening import choose_profile, create_scene, require_own_model
 from core.scene.performing import Moment
@@ -30,6 +37,7 @@ from core.scene.reading import read_turns
 from core.scene.record import Record
 from core.scene.scene import Branch, Scene, Turn
 from core.scene.script import Script
+from core.scene.steering import Steering
 from core.scene.store import Store
 from core.scene.take import Take
 from core.scene.unattended import run_unattended
@@ -49,6 +57,9 @@ class Production:
         self._record, self._store, self._crew = record, record.store, crew
         self.measure_shifts = False
         """Whether each `Token` says how much the push changed its probability."""
+        self.traces = False
+        """Whether each line that the model writes comes with a `Trace`."""
+        self.guards = Guards()
 
     @classmethod
     def create(
@@ -63,11 +74,15 @@ class Production:
         set_name: str = "empty",
         script: Script | None = None,
         word_filter: bool = True,
+        personas: Sequence[Persona] = (),
         models: Callable[[Profile], ModelSource] = Models,
     ) -> Self:
-        """Make a scene and open it. Loads no model, builds no body, and never overwrites."""
+        """Make a scene and open it. Loads no model, builds no body, and never overwrites.
+
+        The cast may carry `personas` that are in no catalog.
+        """
         chosen = find_profile(profile, model)
-        create_scene(Path(path), situation, cast, chosen, seed, set_name, script, word_filter)
+        create_scene(Path(path), situation, cast, chosen, seed, set_name, script, word_filter, personas)
         return cls.open(path, model=model, models=models)
 
     @classmethod
@@ -124,7 +139,12 @@ class Production:
         self._crew.trusted = True
 
     def personas(self) -> tuple[Persona, ...]:
-        return catalog(self.profile.speaker)
+        """Those that a character can be given: the catalog's, and any that only this scene holds."""
+        return on_offer(self._store, self.profile.speaker)
+
+    def persona(self, name: str) -> Persona:
+        """What the name means for a character who carries it."""
+        return find_persona(self.profile.speaker, name, self._store.personas(self.profile.speaker))
 
     def turns(self, last: int | None = None, before: int | None = None) -> list[Turn]:
         """Committed turns, oldest first: the `last` few of those numbered under `before`."""
@@ -162,8 +182,12 @@ class Production:
 
     # Jobs ---------------------------------------------------------------------------------------------------
 
+    @property
+    def _manner(self) -> Manner:
+        return Manner(self.measure_shifts, self.traces, self.guards)
+
     def _directing(self, cancel: Cancel) -> Directing:
-        return Directing(self._record, self._crew, cancel, self.measure_shifts)
+        return Directing(self._record, self._crew, cancel, self._manner)
 
     def warm_up(self, model: bool = True, cancel: Cancel = None) -> Job[None]:
         """Build the bodies and load the model now, and not at the first move."""
@@ -176,7 +200,7 @@ class Production:
         """
         if not self._crew.is_loaded:
             return None
-        return self._crew.foresight.begin(partial(work_ahead, self._record, self._crew, self.measure_shifts))
+        return self._crew.foresight.begin(partial(work_ahead, self._record, self._crew, self._manner))
 
     def at_rest(self, cancel: Cancel = None) -> Job[Performance]:
         """Everyone idling where they now stand."""
@@ -245,6 +269,18 @@ class Production:
         """Another look from here on. Earlier moves keep the old one."""
         return self._directing(cancel).recast(who, find_look(look))
 
+    def find_persona(
+        self, name: str, lines: Sequence[str], mood: str | None = None, about: str = "", cancel: Cancel = None
+    ) -> Job[Persona]:
+        """Search this scene's model for example lines, and save the result in the user's catalog."""
+        search, workshop = (
+            search_for(name, lines, mood, about),
+            Workshop(self.profile.speaker, self._crew.models),
+        )
+        workshop.require_free(search.name)
+        self._crew.require_consent()
+        return (yield from workshop.find([search], cancel))[0]
+
     # Quick changes ------------------------------------------------------------------------------------------
 
     def accept(self, force: bool = False) -> Take:
@@ -277,15 +313,29 @@ class Production:
     def switch(self, name: str) -> None:
         self._record.switch(name)
 
-    def steer(self, who: str, persona: str | None, dose: float | None = None) -> Character:
-        """`persona` is from the catalog, or any neuron. With no dose it takes its usual one."""
-        name, strength = steering(self.profile.speaker, persona, dose)
-        if name:
+    def steer(
+        self,
+        who: str,
+        persona: str | None,
+        dose: float | None = None,
+        second: str | None = None,
+        second_dose: float | None = None,
+    ) -> Character:
+        """Give a character none, one or two of `personas`, or any neurons. No dose means the usual one."""
+        model, asked = self.profile.speaker, Steering(persona, dose, second, second_dose)
+        offered = self.personas() if asked.carried else ()
+        if (steering := asked.checked(model, offered)).persona:
             require_own_model(self._record, self.profile)
-        return self._alter(who, lambda was: replace(was, persona=name, dose=strength))
+        with self._record.change():
+            self._store.put_character(character := replace(self.scene.character(who), **steering._asdict()))
+            keep_personas(self._store, model, [steering], offered)
+        return character
 
-    def set_dose(self, who: str, dose: float) -> Character:
-        return self._alter(who, lambda was: replace(was, dose=check_dose(dose)))
+    def set_dose(self, who: str, dose: float, second: bool = False) -> Character:
+        dose = check_dose(dose)
+        return self._alter(
+            who, lambda was: replace(was, second_dose=dose) if second else replace(was, dose=dose)
+        )
 
     def rename(self, who: str, name: str) -> Character:
         """Everywhere, earlier turns included; lines stay as they were said."""

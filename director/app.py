@@ -17,6 +17,7 @@ from textual.binding import BindingType
 from textual.widgets import Static
 
 from core.errors import DirectorError
+from core.lab.study.folder import is_study
 from core.scene.writer_lock import Busy
 from director.graphics import Graphics, detect_graphics
 from director.keys import APP_KEYS, bindings
@@ -26,6 +27,7 @@ from director.palette import KeyCommands, Palette
 from director.screens.confirm import Confirm
 from director.screens.help import Help
 from director.screens.start import Start
+from director.screens.study import choose_run
 from director.settings import Settings, config_file, read_settings
 from director.situations import Wish
 from director.text import one_line
@@ -94,6 +96,8 @@ class DirectorApp(App[Exception]):
         if self.settings.problems:
             complain(self, "\n".join(self.settings.problems))
         if self._scene and os.path.lexists(self._scene):
+            if is_study(self._scene):
+                self.offer_scenes()
             self.call_after_refresh(self.open_scene, Wish(self._scene))
         else:
             self.offer_scenes(new=self._scene)
@@ -140,7 +144,12 @@ class DirectorApp(App[Exception]):
             self.open_scene(event.wish)
 
     def open_scene(self, wish: Wish, read_only: bool = False) -> None:
-        if not self.is_opening:
+        if wish.cast is None and is_study(wish.path):
+            try:
+                choose_run(self, wish.path, lambda run: self.on_start_wished(Start.Wished(run)))
+            except DirectorError as error:
+                complain(self, error)
+        elif not self.is_opening:
             self.is_opening = True
             self.run_worker(self._open(wish, read_only))
 
@@ -151,6 +160,8 @@ class DirectorApp(App[Exception]):
             self._refuse(wish, error)
         else:
             await self._sit_down(session)
+            if wish.plays:
+                await self.screen.run_action("do('play_scene')")
         finally:
             self.is_opening = False
 

@@ -43,6 +43,8 @@ KEYS: Mapping[str, Key] = {
         ("dose_down", "left_square_bracket", "less", "Lower the dose"),
         ("dose_up", "right_square_bracket", "more", "Raise the dose"),
         ("persona", "slash", "persona", "Search personas, or name a neuron"),
+        ("second", "ampersand", "second", "Give the character a second persona"),
+        ("find", "P", "find", "Find a new persona from example lines"),
         ("twin", "d", "dose 0", "Compare with the same seed at dose 0"),
         ("character", "C", "character", "Rename, describe or recast"),
         ("add_character", "A", "add", "Add a character"),

@@ -7,7 +7,7 @@ from textual.content import Content
 from textual.style import Style
 
 from core.errors import DirectorError
-from core.models.personas import RAW_RANGE, find_persona
+from core.models.persona import RAW_RANGE
 from core.progress import Progress
 from core.scene.cast import Character
 from core.scene.take import Take
@@ -16,9 +16,9 @@ from director.actions.group import Group
 from director.actions.viewing import PANES
 from director.guidance import Advice, advise, idle_keys, progress_card, progress_line
 from director.text import counted, joined, one_line
-from director.widgets.cast import Member
+from director.widgets.cast import Carried, Member
 from director.widgets.key_bar import key_hint
-from director.widgets.sliders import Slider
+from director.widgets.sliders import Slider, Slot
 from director.widgets.stream import LEGEND
 
 if TYPE_CHECKING:
@@ -40,7 +40,6 @@ class Presenter(Group):
     def __init__(self, desk: "Desk") -> None:
         super().__init__(desk)
         self._attempts: list[Take] = []
-        self._ranges: dict[str, tuple[float, float]] = {}
 
     def show_scene(self) -> None:
         desk = self.desk
@@ -68,8 +67,9 @@ class Presenter(Group):
         take = viewing.visiting or scene.take
         present = [each.id for each in scene.cast]
         moving = next(who for who in (take and take.who, *scene.waiting, present[0]) if who in present)
-        personas = tuple(each.name for each in self.production.personas())
-        self.desk.cast.show([self._member(each) for each in scene.cast], personas, moving or present[0])
+        self.desk.cast.show(
+            [self._member(each) for each in scene.cast], self._personas(), moving or present[0]
+        )
 
     def _member(self, character: Character) -> Member:
         scene, who = self.scene, character.id
@@ -80,22 +80,27 @@ class Presenter(Group):
         else:
             standing = "next" if who == scene.waiting[0] else ""
         name = self.desk.session.billing.name(who)
-        return Member(
-            who,
-            name,
-            standing,
-            character.persona,
-            self.desk.doses.of(character),
-            self._range(character.persona),
+        first, second = (
+            self._carried(character.persona, Slot(who)),
+            self._carried(character.second, Slot(who, True)),
         )
+        return Member(who, name, standing, first, second)
 
-    def _range(self, persona: str | None) -> tuple[float, float] | None:
-        if persona is not None and persona not in self._ranges:
-            try:
-                self._ranges[persona] = find_persona(self.production.profile.speaker, persona).recommended
-            except DirectorError:
-                self._ranges[persona] = RAW_RANGE
-        return self._ranges.get(persona or "")
+    def _carried(self, persona: str | None, slot: Slot) -> Carried:
+        if persona is None:
+            return Carried()
+        try:
+            recommended = self.production.persona(persona).recommended
+        except DirectorError:
+            recommended = RAW_RANGE
+        return Carried(persona, self.desk.doses.of(slot), recommended)
+
+    def _personas(self) -> tuple[str, ...]:
+        """A damaged catalog is complained of when a persona is searched for, and not at every key."""
+        try:
+            return tuple(each.name for each in self.production.personas())
+        except DirectorError:
+            return ()
 
     def show_state(self) -> None:
         """All that changes as a job goes on."""
@@ -179,7 +184,9 @@ class Presenter(Group):
                 "The push has changed.", (("reroll", "hear it"), ("accept", "accept this take as it is"))
             )
         if isinstance(desk.focused, Slider):
-            return Advice(SLIDER_HELP, (("stop", "go back"), ("character", "rename or recast")))
+            return Advice(
+                SLIDER_HELP, (("stop", "go back"), ("second", "add a second"), ("character", "recast"))
+            )
         if desk.scores.has_focus:
             return Advice("Enter on a check shows its worst frame.", (("stop", "go back"),))
         visiting = viewing.visiting
@@ -187,8 +194,10 @@ class Presenter(Group):
 
     def _is_resteered(self, take: Take) -> bool:
         character = self.scene.character(take.who)
-        steering = character.persona, self.desk.doses.of(character)
-        return take.made == "proposed" and steering != (take.persona, take.dose)
+        first, second = (self.desk.doses.of(Slot(take.who, each)) for each in (False, True))
+        return (
+            take.made == "proposed" and (character.persona, first, character.second, second) != take.steering
+        )
 
     def _take_title(self) -> Content:
         billing, writing, take = self.desk.session.billing, self.desk.stream.writing, self.desk.viewing.shown

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from core.errors import DirectorError
-from core.models.personas import catalog
+from core.models.catalog import catalog
 from core.models.profiles import find_profile
 from core.production import Production
 from core.scene.cast import Casting

@@ -25,6 +25,8 @@ class Wish:
     situation: str = ""
     profile: str | None = None
     script: Path | None = None
+    plays: bool = False
+    """Whether to start playing the whole scene."""
 
 
 def free_path(stem: str, suffix: str = ".scene") -> Path:

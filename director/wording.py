@@ -33,7 +33,7 @@ def status(take: Take) -> Content:
 
 def steering(take: Take) -> Content:
     """upbeat 0.40"""
-    return one_line(f"{take.persona} {take.dose:.2f}" if take.persona else "", "$muted")
+    return one_line(take.steering.text(), "$muted")
 
 
 def actions(take: Take, billing: Billing) -> str:

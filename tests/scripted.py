@@ -4,6 +4,8 @@ import threading
 
 from core.errors import stop_if
 from core.models.cue import Token, Verdict
+from core.models.persona import Persona
+from core.models.push import Neuron
 from core.progress import Progress, quietly
 from core.scene.move import Action, Move
 
@@ -66,6 +68,12 @@ class ScriptedModels:
         self.asked.append(brief)
         yield Token(0, self.sketches[0], field="program")
         return self.sketches.pop(0)
+
+    def lab(self, method, model, searches=(), cancel=None):
+        for search in searches:
+            self.asked.append(search)
+            yield Progress("find", f"Finding {search.name}", 0.5)
+            yield Persona(search.name, (Neuron(9, 9, 1),), figures={"finder": {"lines": list(search.lines)}})
 
     def close(self):
         self.calls.append("close")

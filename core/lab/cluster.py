@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import dask
 from distributed import Client, LocalCluster, as_completed
@@ -19,6 +19,7 @@ from core.progress import OnProgress, Progress
 
 CONNECT_S = 15
 LOOPBACK = "127.0.0.1:0"
+Result = TypeVar("Result")
 
 
 class Cluster:
@@ -39,25 +40,27 @@ class Cluster:
         """
         done = {number: rows for number in range(len(batches)) if (rows := _kept(folder, number)) is not None}
         if len(done) < len(batches):
-            self._await_a_worker()
             self._on_progress(Progress(text, text, len(done) / len(batches)))
             waiting = {number: batch for number, batch in enumerate(batches) if number not in done}
-            for number, rows in self._results(work, waiting, shared):
+            for number, rows in self.each(work, waiting, shared):
                 done[number] = _keep(folder, number, rows)
                 self._on_progress(Progress(text, text, len(done) / len(batches)))
         return [row for number in range(len(batches)) for row in done[number]]
 
-    def _results(
-        self, work: Callable[..., list[Any]], batches: dict[int, tuple[Any, ...]], shared: Any
-    ) -> Iterator[tuple[int, list[Any]]]:
+    def each(
+        self, work: Callable[..., Result], batches: dict[int, tuple[Any, ...]], shared: Any = None
+    ) -> Iterator[tuple[int, Result]]:
+        """Each batch's number and result, as they come. What a lost worker had begun is begun again."""
         try:
+            self._await_a_worker()
             first = [] if shared is None else self._client.scatter([shared], hash=False, broadcast=True)
             numbers = {
                 self._client.submit(work, *first, *batch, pure=False, priority=-number): number
                 for number, batch in batches.items()
             }
             for future in as_completed(numbers, loop=self._client.loop):
-                yield numbers[future], future.result()
+                # Once it is let go, a result is not made again if its worker is lost.
+                yield numbers.pop(future), future.result()
         except (CancelledError, CommClosedError, KilledWorker) as error:
             raise WorkerDied("A Dask worker or its scheduler was lost. Run this again to go on.") from error
         except (ImportError, RuntimeError) as error:

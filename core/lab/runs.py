@@ -2,18 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
-
-from filelock import FileLock, Timeout
 
 from core.errors import BadInput
 from core.files import replacing
 from core.lab.asks import Prompt, prompt_lines
 from core.lab.card import CARD, card
+from core.lab.claim import WORK, claimed
 from core.lab.cluster import open_cluster
 from core.lab.entrants import PLANNER, Entrant
 from core.lab.example import Example
@@ -25,9 +22,6 @@ from core.models.download import download
 from core.models.hub import read_json
 from core.models.profiles import Profile
 from core.progress import OnProgress, Progress, quietly
-
-WORK = "work"
-"""Within a run's folder: all that it needs to resume."""
 
 
 def train(
@@ -45,7 +39,7 @@ def train(
         on_progress(progress)
     names, scored = [each.name for each in scenes], hashlib.sha256(prompt_lines(prompts).encode()).hexdigest()
     facts = {**asdict(recipe), "scenes": names, "scored prompts": scored}
-    with open_cluster(scheduler, on_progress) as cluster, _claimed(out, facts) as work:
+    with open_cluster(scheduler, on_progress) as cluster, claimed(out, facts, "train") as work:
         with replacing(kept) as draft:
             draft.write_text(json.dumps({"examples": [each.to_json() for each in own]}))
         stages = Training(recipe, work, own, prompts, cluster, on_progress).run(out)
@@ -88,27 +82,3 @@ def _own_examples(kept: Path, scenes: Sequence[Path], on_progress: OnProgress) -
         own += (found := scene_examples(scene))
         on_progress(Progress("scenes", f"{scene}: {len(found)} of its programs can be learnt"))
     return own
-
-
-@contextmanager
-def _claimed(out: Path, facts: dict[str, Any]) -> Iterator[Path]:
-    """The work folder, for this run alone. Nothing that another run or a person made is overwritten."""
-    work = out / WORK
-    is_empty = out.is_dir() and not any(each.is_file() and each != work / "lock" for each in out.rglob("*"))
-    if out.exists() and not is_empty and not (work / "run.json").exists():
-        raise BadInput(f"{out} exists and holds no training run. Name a new folder.")
-    work.mkdir(parents=True, exist_ok=True)
-    try:
-        with FileLock(work / "lock", timeout=0):
-            if not (earlier := read_json(work / "run.json") if (work / "run.json").exists() else facts):
-                raise BadInput(f"{work / 'run.json'} is damaged. Name a new folder.")
-            if changed := [name for name in facts if earlier.get(name) != facts[name]]:
-                raise BadInput(
-                    f"{out} holds a run with other {' and '.join(changed)}. "
-                    "Give the same options to go on with it, or name a new folder."
-                )
-            with replacing(work / "run.json") as draft:
-                draft.write_text(json.dumps(facts, indent=1))
-            yield work
-    except Timeout:
-        raise BadInput(f"Another `director train` is at work in {out}.") from None

@@ -10,10 +10,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-import platformdirs
-
 from core.errors import BadInput
-from core.files import replacing
+from core.files import data_dir, replacing
 from core.models.hub import read_json
 from core.models.profiles import Profile
 from core.program.sentence import Sentence
@@ -55,6 +53,10 @@ class Adapter:
             words,
             frozenset(str(facts.get("taught", "")).split()),
         )
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256((self.folder / WEIGHTS).read_bytes()).hexdigest()
 
     def copy_to(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -99,7 +101,7 @@ def words_of(english: str) -> list[str]:
 def installed_folder(model: str) -> Path:
     """Where `director train --use` puts a model's animator."""
     name = hashlib.sha256(model.encode(errors="replace")).hexdigest()[:16]
-    return Path(os.environ.get("DIRECTOR_DATA") or platformdirs.user_data_dir("director"), "animators", name)
+    return data_dir("animators", name)
 
 
 def is_turned_off() -> bool:

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Generator
 from functools import cached_property
-from typing import Protocol
+from typing import Any, Protocol
 
 from core.errors import BadInput
 from core.models.adapters import Adapter, adapter_in_use, is_turned_off
@@ -63,6 +63,11 @@ class ModelSource(Writer, Protocol):
 
         Progress has the task "download", then "model". Raises `Missing` if it can't be had or won't fit.
         """
+
+    def lab(
+        self, method: str, *args: Any, cancel: threading.Event | None = None
+    ) -> Generator[Any, None, Any]:
+        """One of `Service`'s streaming methods. The lab works on the weights that a scene has loaded."""
 
     def close(self) -> None:
         """Free the model."""
@@ -126,5 +131,37 @@ class Models:
     def program(self, brief: Brief, cancel: threading.Event | None = None) -> Generator[Token, None, str]:
         return (yield from self._worker.stream("program", self.profile.animator, brief, cancel=cancel))
 
+    def lab(
+        self, method: str, *args: Any, cancel: threading.Event | None = None
+    ) -> Generator[Any, None, Any]:
+        return (yield from self._worker.stream(method, *args, cancel=cancel))
+
+    def facts(self) -> list[dict[str, Any]]:
+        """Which weights are in use, and how they are run."""
+        adapter = [{"adapter": self.adapter.model, "revision": self.adapter.digest}] if self.adapter else []
+        return [*(self._worker.call("facts", model) for model in self._needed), *adapter]
+
     def close(self) -> None:
         self._worker.close()
+
+
+class _Lent(Models):
+    def close(self) -> None:
+        """Its `Warm` does that."""
+
+
+class Warm:
+    """Stands in for `Models`, and keeps one model loaded from each scene that uses it to the next."""
+
+    def __init__(self) -> None:
+        self._lent: _Lent | None = None
+
+    def __call__(self, profile: Profile) -> Models:
+        if self._lent is None or self._lent.profile.speaker != profile.speaker:
+            self.release()
+            self._lent = _Lent(profile)
+        return self._lent
+
+    def release(self) -> None:
+        if self._lent:
+            Models.close(self._lent)

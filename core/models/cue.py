@@ -4,11 +4,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 from core.body.body import Body
+from core.models.guards import ALL_GUARDS, Guards
 from core.models.push import NO_PUSH, Push
 from core.scene.move import Move
 
 LINES_HEARD = 8
 """The speaker reads this many of the last lines, and the stage directions among them."""
+TEMPERATURE, MIN_P = 0.8, 0.08
+"""How a line is sampled: see `decoder.Sampling`."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,9 @@ class Cue:
     """Whether the word filter is on."""
     shifts: bool = False
     """Whether to measure `Token.shift`. It changes no result, and costs a little time under a push."""
+    traced: bool = False
+    """Whether to stream a `Trace` of the line. It costs what `shifts` does."""
+    guards: Guards = ALL_GUARDS
 
 
 @dataclass(frozen=True)
@@ -111,4 +117,19 @@ class Verdict:
     """Why it was ruled out, in a few words: "repeats a line". A filtered draft's text is best hidden."""
 
 
-SpeakerEvent = Token | Verdict
+@dataclass(frozen=True)
+class Trace:
+    """How the chosen line was drawn."""
+
+    seed: int
+    prompt: str
+    tokens: tuple[int, ...]
+    texts: tuple[str, ...]
+    pushed: tuple[float | None, ...]
+    unpushed: tuple[float | None, ...]
+    """Each token's log-probability, before any nudge; None where the grammar forced it."""
+    stepped_in: tuple[str, ...]
+    """Of "word_filter", "repeat_guard", "taste" and "length_limit", those that turned something down."""
+
+
+SpeakerEvent = Token | Verdict | Trace

@@ -31,6 +31,8 @@ class Draft:
     tokens: list[int] = field(default_factory=list)
     logprobs: dict[int, float] = field(default_factory=dict)
     """The model's own, by place in `tokens`, for those that the grammar did not force."""
+    unpushed: dict[int, float] = field(default_factory=dict)
+    """The same from the unpushed twin, if there is one."""
 
 
 @dataclass(frozen=True)
@@ -199,6 +201,7 @@ class Decoder:
     def _step(self, row: _Row, logprobs: LogProbs, sampling: Sampling) -> Generator[Token, None, None]:
         token = row.choose(logprobs[0], sampling, self._vocabulary.decode_str)
         row.draft.logprobs[len(row.draft.tokens)] = float(logprobs[0, token])
+        row.draft.unpushed[len(row.draft.tokens)] = float(logprobs[-1, token])
         shift = float(logprobs[0, token] - logprobs[1, token]) if len(logprobs) == 2 else None
         yield self._append(row, [token], shift)
         yield from self._forced(row)

@@ -1,6 +1,8 @@
 """What is on disk of a model. Nothing here uses the network or loads weights."""
 
+import hashlib
 import json
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +46,18 @@ def is_downloaded(model: str) -> bool:
     return folder is not None and all(file.is_file() for file in weight_files(folder))
 
 
+@cache
+def revision(model: str) -> str:
+    """The hub's commit, or for a folder, the SHA-256 of its weights."""
+    folder, digest = model_folder(model) or Path(model), hashlib.sha256()
+    if not Path(model).is_absolute():
+        return folder.name
+    for path in weight_files(folder):
+        with path.open("rb") as file:
+            hashlib.file_digest(file, lambda: digest)
+    return digest.hexdigest()
+
+
 def known_shape(model: str) -> Shape | None:
     """The model's shape, where a profile or a config on disk gives it."""
     if model in SHAPES:
@@ -51,5 +65,5 @@ def known_shape(model: str) -> Shape | None:
     folder = model_folder(model)
     config = read_json(folder / "config.json") if folder else {}
     config = config.get("text_config") or config
-    layers, neurons = config.get("num_hidden_layers"), config.get("intermediate_size")
-    return Shape(layers, neurons) if isinstance(layers, int) and isinstance(neurons, int) else None
+    sizes = [config.get(name) for name in ("num_hidden_layers", "intermediate_size", "hidden_size")]
+    return Shape(*sizes) if all(isinstance(each, int) for each in sizes) else None  # type: ignore[arg-type]

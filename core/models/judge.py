@@ -1,6 +1,6 @@
 """One move's taste in lines: how drafts are nudged while they grow, and how they are scored when done."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -40,6 +40,9 @@ class Candidate:
     line: str
     fault: str = ""
     score: float = 0.0
+    draft: Draft | None = field(default=None, compare=False)
+    met_the_filter: bool = False
+    """Whether the filter turned down a token while it and its rivals were drawn."""
 
     @property
     def rank(self) -> tuple[int, float]:
@@ -51,7 +54,8 @@ class Judge:
     def __init__(self, reader: Reader, page: Page, topic: LogProbs) -> None:
         self._reader, self._page, self._topic = reader, page, topic
         spoken = [move.line for move in page.moves if move.line.strip()]
-        self._earlier = [*spoken, *page.cue.avoid]
+        self._earlier = [*spoken, *page.cue.avoid] if page.cue.guards.repeat_guard else []
+        self.has_filtered = False
         self._heard_runs = set().union(*(lines.runs(each, 3) for each in self._earlier))
         recent = spoken[-QUESTION_EVERY:]
         self._wants_question = len(recent) == QUESTION_EVERY and "?" not in "".join(recent)
@@ -87,7 +91,9 @@ class Judge:
         for name in self._page.names.values():
             if is_blocked(name):
                 line = line.replace(name, "")
-        return is_blocked(line, finished=False)
+        is_rude = is_blocked(line, finished=False)
+        self.has_filtered |= is_rude
+        return is_rude
 
     def is_rude_or_stale(self, text: str) -> bool:
         """The stricter veto, for when a whole round of drafts has failed."""
@@ -101,6 +107,12 @@ class Judge:
         So a persona's own words count neither for it nor against it.
         """
         page, faults = self._page, [self._fault(draft) for draft in drafts]
+        if not page.cue.guards.taste:
+            grave = (fault if fault in (lines.REPEATS, lines.FILTERED) else "" for fault in faults)
+            return [
+                Candidate(*page.split(each.text), fault, draft=each)
+                for each, fault in zip(drafts, grave, strict=True)
+            ]
         # A score only ranks drafts with the same fault, so the others are not read.
         least = min(faults, key=lines.FAULTS.index)
         rivals = [draft.tokens for draft, fault in zip(drafts, faults, strict=True) if fault == least]
@@ -108,7 +120,7 @@ class Judge:
         return [
             self._candidate(draft, next(anywhere), fault)
             if fault == least
-            else Candidate(*page.split(draft.text), fault)
+            else Candidate(*page.split(draft.text), fault, draft=draft)
             for draft, fault in zip(drafts, faults, strict=True)
         ]
 
@@ -134,4 +146,4 @@ class Judge:
             + REPLY_BONUS * (is_reply and page.is_crowd)
             - lines.blemish(line, self._earlier)
         )
-        return Candidate(to, line, fault, float(score))
+        return Candidate(to, line, fault, float(score), draft)

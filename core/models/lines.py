@@ -28,6 +28,7 @@ _PLEASANTRY = re.compile(
 """Small models wind a scene down within a few lines unless these count against a draft."""
 _UNFINISHED = re.compile(
     r"(\b(mr|mrs|ms|dr|st|a|an|the|and|but|or|my|your|our|their|because|if|i'm|i've|i'll)|[ ,;—-]|\.\.)[.!?]$"
+    r"|(^|[.!?] )(i|we|they|the)[.!]"
 )
 
 
@@ -59,9 +60,14 @@ def _phrases(line: str) -> set[tuple[str, ...]]:
     return runs(line, LONGEST_RUN) | {each for each in sentences(line) if len(each) >= SHORTEST_SENTENCE}
 
 
+def is_cut_short(line: str) -> bool:
+    """Whether it ran into the grammar's limit."""
+    return len(line) > MAX_LINE - 3
+
+
 def breaks_off(line: str) -> bool:
     """Whether the last full stop ends no sentence: it follows "the" or "Mr", or the grammar forced it."""
-    return len(line) > MAX_LINE - 3 or _UNFINISHED.search(line.lower()) is not None
+    return is_cut_short(line) or _UNFINISHED.search(line.lower()) is not None
 
 
 def fault(line: str, earlier: Sequence[str], speaker: str) -> str:

@@ -11,7 +11,8 @@ from core.machine import GB, require_memory
 from core.models.hub import is_downloaded, model_folder, read_json, weight_files
 from core.models.networks.llama import Llama
 from core.models.networks.llama_weights import read_weights
-from core.models.networks.packing import can_pack, pack_linears
+from core.models.networks.packing import PackedLinear, can_pack, replace_linears
+from core.models.networks.widening import WidenedLinear
 from core.models.reader import Reader
 
 OVERHEAD_GB = 0.6
@@ -32,9 +33,7 @@ def open_reader(model: str, *, packed: bool = True, fused: bool = True) -> Reade
 
     On a processor its linears are `packed` if they can be, and a Llama's are `fused` too.
     """
-    folder = model_folder(model)
-    if folder is None or not is_downloaded(model):
-        raise Missing(f"{model} has not been downloaded.")
+    folder = _downloaded(model)
     packed = packed and best_device() == "cpu" and can_pack()
     _require_room(folder, model, best_device(), packed)
     with ThreadPoolExecutor(1) as beside:
@@ -45,7 +44,26 @@ def open_reader(model: str, *, packed: bool = True, fused: bool = True) -> Reade
         return Reader(Llama(weights), tokenizer, model)
     from core.models.networks.plain import Plain
 
-    return Reader(Plain(_load_module(folder, model, packed), model), tokenizer, model)
+    return Reader(
+        Plain(_load_module(folder, model, PackedLinear if packed else None), model), tokenizer, model
+    )
+
+
+def open_for_gradients(model: str) -> Reader:
+    """With a `Plain` network through which gradients flow, in little more memory than its files take."""
+    from core.models.networks.plain import Plain
+
+    folder, on_processor = _downloaded(model), best_device() == "cpu"
+    _require_room(folder, model, best_device(), on_processor)
+    module = _load_module(folder, model, WidenedLinear if on_processor else None)
+    return Reader(Plain(module, model), _load_tokenizer(folder, model), model)
+
+
+def _downloaded(model: str) -> Path:
+    folder = model_folder(model)
+    if folder is None or not is_downloaded(model):
+        raise Missing(f"{model} has not been downloaded.")
+    return folder
 
 
 def _load_tokenizer(folder: Path, name: str) -> Any:
@@ -60,11 +78,11 @@ def _load_tokenizer(folder: Path, name: str) -> Any:
     return tokenizer
 
 
-def _load_module(folder: Path, name: str, packed: bool) -> Any:
+def _load_module(folder: Path, name: str, linears: type[torch.nn.Module] | None) -> Any:
     from transformers import AutoModelForCausalLM, logging
 
     logging.disable_progress_bar()
-    dtype = "auto" if packed else _dtype(best_device())
+    dtype = "auto" if linears else _dtype(best_device())
     try:
         module, found = AutoModelForCausalLM.from_pretrained(
             folder, dtype=dtype, use_safetensors=True, output_loading_info=True, **SAFELY
@@ -74,11 +92,11 @@ def _load_module(folder: Path, name: str, packed: bool) -> Any:
     if found["missing_keys"]:
         raise _unloadable(name, folder, f"its weights lack {min(found['missing_keys'])}")
     module.eval().requires_grad_(False)
-    if packed:
-        pack_linears(module)
+    if linears:
+        replace_linears(module, linears)
         if not _runs(module.float()):
             del module
-            return _load_module(folder, name, packed=False)
+            return _load_module(folder, name, None)
     return module.to(best_device())
 
 

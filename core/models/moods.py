@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from core.models.push import NO_PUSH, Push
-from core.models.reader import LogProbs, Reader
+from core.models.reader import LogProbs, Prompt, Reader
 
 WORDS = {
     "neutral": "fine calm neutral",
@@ -39,25 +39,33 @@ def quoted(reader: Reader, line: str) -> str:
     return f'"{reader.plain(line) or SILENCE}"'
 
 
+def mood_prompt(reader: Reader, line: str) -> Prompt:
+    return [quoted(reader, line), " she said. She sounded very"]
+
+
+def mood_tokens(reader: Reader) -> list[list[int]]:
+    """Of each mood's words."""
+    return [[reader.encode(f" {word}")[0] for word in each.split()] for each in WORDS.values()]
+
+
 class MoodReader:
     def __init__(self, reader: Reader) -> None:
-        self._reader = reader
-        self._tokens = [[reader.encode(f" {word}")[0] for word in each.split()] for each in WORDS.values()]
+        self._reader, self._tokens = reader, mood_tokens(reader)
 
     def moods(self, line: str, push: Push) -> dict[str, float]:
         """Each mood's probability, likeliest first."""
-        gains = self._logprobs(line, push).astype(float) - self._usual
-        gains[0] += NEUTRAL_MARGIN
+        gains = self._logprobs(line, push).astype(float) - self.bars
         shares = np.exp(gains - gains.max())
         ranked = sorted(zip(WORDS, shares / shares.sum(), strict=True), key=lambda pair: -pair[1])
         return {mood: float(share) for mood, share in ranked}
 
     @cached_property
-    def _usual(self) -> LogProbs:
-        return np.mean([self._logprobs(line, NO_PUSH) for line in FLAT_LINES], axis=0)
+    def bars(self) -> LogProbs:
+        """The level that each mood's words are measured from."""
+        usual = np.mean([self._logprobs(line, NO_PUSH) for line in FLAT_LINES], axis=0)
+        usual[0] -= NEUTRAL_MARGIN
+        return usual
 
     def _logprobs(self, line: str, push: Push) -> LogProbs:
-        logprobs = self._reader.read(
-            [quoted(self._reader, line), " she said. She sounded very"], push
-        ).logprobs[0]
+        logprobs = self._reader.read(mood_prompt(self._reader, line), push).logprobs[0]
         return np.array([logprobs[tokens].mean() for tokens in self._tokens])

@@ -30,10 +30,11 @@ class Profile:
 
 @dataclass(frozen=True)
 class Shape:
-    """How many layers a model has, and how many neurons in each layer's MLP."""
+    """How many layers a model has, how many neurons each one's MLP has, and how wide its output is."""
 
     layers: int
     neurons: int
+    width: int
 
 
 _TABLE = tomllib.loads(resources.files("core.models").joinpath("profiles.toml").read_text(encoding="utf-8"))
@@ -42,7 +43,7 @@ PROFILES: Mapping[str, Profile] = {
     for name, row in _TABLE.items()
 }
 SHAPES: Mapping[str, Shape] = {
-    row["speaker"]: Shape(row["layers"], row["neurons"]) for row in _TABLE.values()
+    row["speaker"]: Shape(row["layers"], row["neurons"], row["width"]) for row in _TABLE.values()
 }
 DEFAULT_PROFILE = next(iter(PROFILES))
 

@@ -5,17 +5,21 @@ Torch is imported only as a model loads: a download should not wait for it, nor 
 
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, TypeVar
 
 from core.models.adapters import Adapter
 from core.models.cue import Brief, Cue, SpeakerEvent, Token
 from core.models.download import download
-from core.models.push import Push
+from core.models.hub import revision
+from core.models.persona import Persona
+from core.models.push import Axis, Push
 from core.progress import Progress
 from core.scene.move import Move
 
 if TYPE_CHECKING:
+    from core.lab.neurons.reading import Reading
+    from core.lab.neurons.search import Search
     from core.models.animator import Animator
     from core.models.decoder import Decoder
     from core.models.program_writer import ProgramWriter
@@ -55,6 +59,42 @@ class Service:
 
     def program(self, model: str, brief: Brief) -> Generator[Token, None, str]:
         return (yield from _as_program(_writer(model).write(brief)))
+
+    def facts(self, model: str) -> dict[str, str]:
+        network = _decoder(model).reader.network
+        return {
+            "model": model,
+            "revision": revision(model),
+            "precision": network.precision,
+            "device": str(network.device),
+        }
+
+    def find(self, model: str, searches: Sequence["Search"]) -> Iterator[Progress | Persona]:
+        from core.lab.neurons import work
+
+        yield from work.find(model, searches, partial(_decoder, model))
+
+    def judge(
+        self, model: str, personas: Sequence[Persona], classifier: str, claim: str | None
+    ) -> Iterator[Progress | Persona]:
+        from core.lab.neurons import work
+
+        yield Progress("model", f"Loading {model}")
+        yield from work.judge(_decoder(model), personas, classifier, claim)
+
+    def inspect(
+        self, model: str, persona: Persona, doses: Sequence[float], lines: int, filtered: bool
+    ) -> Generator[Progress, None, list["Reading"]]:
+        from core.lab.neurons.bench import Bench
+        from core.lab.neurons.inspection import sweep
+
+        yield Progress("model", f"Loading {model}")
+        return (yield from sweep(Bench(_decoder(model)), persona, doses, lines, filtered))
+
+    def hashes(self, model: str, axes: Sequence[Axis]) -> Generator[Progress, None, tuple[str, ...]]:
+        """Of each neuron's column. Raises `BadInput` for an axis that the model can't take."""
+        yield Progress("model", f"Loading {model}")
+        return _decoder(model).reader.steering.hashes(axes)
 
 
 def _as_program(tokens: Generator[Token, None, Result]) -> Generator[Token, None, Result]:

@@ -7,10 +7,10 @@ import numpy as np
 
 from core.errors import DirectorError
 from core.models.actions import ActionChooser
-from core.models.cue import Cue, SpeakerEvent, Token, Verdict
+from core.models.cue import MIN_P, TEMPERATURE, Cue, SpeakerEvent, Token, Trace, Verdict
 from core.models.decoder import Decoder, Draft, Sampling
 from core.models.judge import Candidate, Judge
-from core.models.lines import FILTERED, REPEATS, repeats
+from core.models.lines import FILTERED, REPEATS, is_cut_short, repeats
 from core.models.moods import MoodReader
 from core.models.prompt import Page, frames
 from core.models.topic import TopicReader
@@ -22,8 +22,6 @@ ROUNDS = 3
 """More drafts are written only while every one so far has a fault."""
 CUES_KEPT = 16
 """The drafts of so many moves are remembered, for their rerolls."""
-TEMPERATURE = 0.8
-MIN_P = 0.08
 ADDRESSEE_CHARS = 120
 """How much of a written line is read to tell whom it is for."""
 _LINE, _ACTIONS, _NEXT = range(3)
@@ -51,8 +49,11 @@ class Speaker:
             raise DirectorError("The word filter stopped every draft. Lower the dose, or reroll.")
         for number, each in enumerate(candidates):
             yield Verdict(number, number == best, each.score, each.fault)
+        if cue.traced and chosen.draft:
+            yield self._trace(page, candidates, chosen.draft)
         random = np.random.default_rng([cue.seed % 2**64, _ACTIONS])
-        actions = self._actions.choose(cue, chosen.line, chosen.to, page.moves, random)
+        recent = page.moves if cue.guards.repeat_guard else ()
+        actions = self._actions.choose(cue, chosen.line, chosen.to, recent, random)
         yield Token(best, f" ({THEN.join(each.english(page.names) for each in actions)})", field="actions")
         answerer = chosen.to
         if page.is_crowd:
@@ -79,20 +80,45 @@ class Speaker:
     def _drafts(self, page: Page, spares: list[Candidate]) -> Generator[Token, None, list[Candidate]]:
         if not all(each.fault for each in spares):
             return spares
-        cue, judge = page.cue, Judge(self._reader, page, self._topics.pull(page))
+        cue, has_taste = page.cue, page.cue.guards.taste
+        judge = Judge(self._reader, page, self._topics.pull(page) if has_taste else np.zeros(0, np.float32))
         grammar = line_grammar(list(page.names.values()))
         if page.is_crowd:
             grammar = one_of(page.address(each) for each in page.listeners) + grammar
         shown, candidates = list[Token](), list(spares)
         while len(candidates) < len(spares) + DRAFTS * ROUNDS and all(each.fault for each in candidates):
-            seeds = [(cue.seed, _LINE, len(candidates) + number) for number in range(DRAFTS)]
+            seeds = [
+                (cue.seed, _LINE, len(candidates) + number) for number in range(DRAFTS if has_taste else 1)
+            ]
             veto = judge.is_rude_or_stale if candidates else judge.is_rude
-            sampling = Sampling(TEMPERATURE, MIN_P, judge.nudge, veto)
-            tokens = self._decoder.draw(page.prompt(), grammar, seeds, cue.push, sampling, cue.shifts)
+            sampling = Sampling(TEMPERATURE, MIN_P, judge.nudge if has_taste else None, veto)
+            tokens = self._decoder.draw(
+                page.prompt(), grammar, seeds, cue.push, sampling, cue.shifts or cue.traced
+            )
             candidates += judge.score((yield from _shown(tokens, len(candidates), shown)))
+        if judge.has_filtered:
+            candidates = [replace(each, met_the_filter=True) for each in candidates]
         if not spares:
             self._drawn = dict([*self._drawn.items(), (cue, (shown, candidates))][-CUES_KEPT:])
         return candidates
+
+    def _trace(self, page: Page, candidates: list[Candidate], draft: Draft) -> Trace:
+        steps = {
+            "word_filter": candidates[-1].met_the_filter,
+            "repeat_guard": any(each.fault == REPEATS for each in candidates),
+            "taste": page.cue.guards.taste and candidates[0].draft is not draft,
+            "length_limit": is_cut_short(page.split(draft.text)[1]),
+        }
+        places = range(len(draft.tokens))
+        return Trace(
+            page.cue.seed,
+            "".join(page.prompt()),
+            tuple(draft.tokens),
+            tuple(self._reader.tokenizer.decode([token]) for token in draft.tokens),
+            tuple(map(draft.logprobs.get, places)),
+            tuple(map(draft.unpushed.get, places)),
+            tuple(name for name, did in steps.items() if did),
+        )
 
     def _addressee(self, page: Page, line: str) -> str | None:
         """Whom a line that is already written is for: whoever makes it likeliest."""

@@ -1,15 +1,18 @@
 """What a push adds in a loaded model: dose × median‖h_L‖ along a neuron's unit column, at its layer."""
 
 import hashlib
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
 from typing import Any
 
+import numpy as np
 import torch
 
 from core.errors import BadInput
+from core.models.catalog import catalog
 from core.models.networks.network import Network
-from core.models.personas import catalog
-from core.models.push import Neuron, Push
+from core.models.push import Axis, Neuron, Push, Vector
 
 CALIBRATION = (
     "Two people stand by a window in the late afternoon.\n"
@@ -18,6 +21,7 @@ CALIBRATION = (
     "Ana: Then let's get something to eat while we wait."
 )
 """Ordinary text, on which each layer's usual size is measured."""
+ROTATIONS_KEPT = 8
 
 
 def column_hash(column: torch.Tensor) -> str:
@@ -29,16 +33,17 @@ def column_hash(column: torch.Tensor) -> str:
 class Steering:
     def __init__(self, network: Network, tokenizer: Any, model: str) -> None:
         self._network, self._tokenizer, self._model = network, tokenizer, model
-        self._units: dict[tuple[int, int], torch.Tensor] = {}
+        self._units: dict[Axis, torch.Tensor] = {}
 
     def vectors(self, push: Push) -> dict[int, torch.Tensor]:
         """What the push adds to the MLP's output, by layer."""
         vectors: dict[int, torch.Tensor] = {}
         for each in push.directions:
             if each.dose:
-                layer, unit = each.neuron.layer, self._unit(each.neuron)
-                vector = each.neuron.sign * each.dose * self.medians[layer] * unit
-                vectors[layer] = vectors.get(layer, 0) + vector
+                layer, unit = each.axis.layer, self.unit(each.axis)
+                if each.random:
+                    unit = _rotated(unit, each.random)
+                vectors[layer] = vectors.get(layer, 0) + each.dose * self.medians[layer] * unit
         return vectors
 
     def column(self, neuron: Neuron) -> torch.Tensor:
@@ -46,25 +51,47 @@ class Steering:
         neuron.check(self._network.shape, self._model)
         return self._network.column(neuron.layer, neuron.index)
 
+    def hashes(self, axes: Sequence[Axis]) -> tuple[str, ...]:
+        """Of each neuron's column. A vector is not part of the weights, and has an empty one."""
+        for axis in axes:
+            axis.check(self._network.shape, self._model)
+        return tuple("" if isinstance(axis, Vector) else column_hash(self.column(axis)) for axis in axes)
+
     @cached_property
     def medians(self) -> list[float]:
         """The median length of each layer's output. The first token's is huge, and left out."""
         lengths = self._network.output_lengths(self._tokenizer.encode(CALIBRATION))
         return [each[1:].median().item() for each in lengths]
 
-    def _unit(self, neuron: Neuron) -> torch.Tensor:
-        key = (neuron.layer, neuron.index)
-        if key not in self._units:
-            column = self.column(neuron)
-            self._verify(key, column)
-            self._units[key] = torch.nn.functional.normalize(column, dim=0)
-        return self._units[key]
+    def unit(self, axis: Axis) -> torch.Tensor:
+        if axis not in self._units:
+            if isinstance(axis, Vector):
+                axis.check(self._network.shape, self._model)
+                along = torch.tensor(axis.values, dtype=torch.float64)
+            else:
+                self._verify(axis, column := self.column(axis))
+                along = axis.sign * column
+            self._units[axis] = (along / along.norm()).float().to(self._network.device)
+        return self._units[axis]
 
-    def _verify(self, key: tuple[int, int], column: torch.Tensor) -> None:
+    def _verify(self, neuron: Neuron, column: torch.Tensor) -> None:
         for persona in catalog(self._model):
-            for neuron, expected in zip(persona.neurons, persona.hashes, strict=False):
-                if (neuron.layer, neuron.index) == key and column_hash(column) != expected:
+            for axis, expected in zip(persona.axes, persona.hashes, strict=False):
+                if axis in (neuron, replace(neuron, sign=-neuron.sign)) and column_hash(column) != expected:
                     raise BadInput(
                         f"The persona {persona.name!r} was found in other weights of {self._model} than "
-                        f"these: the column of {neuron} differs."
+                        f"these: the column of {axis} differs."
                     )
+
+
+def _rotated(unit: torch.Tensor, seed: int) -> torch.Tensor:
+    """One rotation serves all of a blend, so its lengths and angles are those of the blend itself."""
+    return (_rotation(len(unit), seed) @ unit.cpu()).to(unit.device)
+
+
+@lru_cache(maxsize=ROTATIONS_KEPT)
+def _rotation(width: int, seed: int) -> torch.Tensor:
+    """Drawn evenly from all rotations and reflections."""
+    normal = np.random.default_rng(seed % 2**64).standard_normal((width, width), np.float32)
+    turn, triangle = torch.linalg.qr(torch.from_numpy(normal))
+    return turn * triangle.diagonal().sign()

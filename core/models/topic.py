@@ -55,7 +55,7 @@ class TopicReader:
         if news or pull[lately].max(initial=0) < ON_SUBJECT:
             pull *= ADRIFT
         for stem, count in Counter(stem for line in said for stem in line).items():
-            if len(stem) >= SHORTEST_WORD:
+            if len(stem) >= SHORTEST_WORD and page.cue.guards.repeat_guard:
                 pull[self._stems == stem] = -WORN_PER_LINE * (count - 1)
         return pull.astype(np.float32)
 

@@ -29,6 +29,15 @@ def read_bytes(path: Path) -> bytes:
         raise BadInput(f"can't read {path}: {error.strerror}") from error
 
 
+def read_text(path: Path) -> str:
+    """Raises `BadInput`, which names the file."""
+    data = read_bytes(path)
+    try:
+        return decode(data)
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
+
+
 def decode(source: str | bytes) -> str:
     """Text with no byte order mark and with plain newlines. Raises `BadInput`."""
     if len(source) > MAX_BYTES:

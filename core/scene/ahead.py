@@ -9,7 +9,7 @@ from core.scene.crew import Crew
 from core.scene.events import Planned
 from core.scene.file import SceneFile
 from core.scene.foresight import Ask, Asking
-from core.scene.making import Maker
+from core.scene.making import Maker, Manner
 from core.scene.node import Node
 from core.scene.performing import Moment
 from core.scene.reading import waiting
@@ -37,7 +37,7 @@ class _Supposed(Store):
         return self._nodes[number]
 
 
-def work_ahead(record: Record, crew: Crew, shifts: bool, ask: Ask, stop: threading.Event) -> None:
+def work_ahead(record: Record, crew: Crew, manner: Manner, ask: Ask, stop: threading.Event) -> None:
     """Ask the model all that the next move will ask it, up to its first program."""
     with record.store.file.exclusive():
         record = copy.copy(record)
@@ -51,7 +51,7 @@ def work_ahead(record: Record, crew: Crew, shifts: bool, ask: Ask, stop: threadi
     if not waiting(store, at):
         at = store.suppose(Node("commit"), at)
     maker = Maker(
-        record, Asking(crew.models, ask), crew.profile.speaker, Moment.after(store, at), stop, shifts
+        record, Asking(crew.models, ask), crew.profile.speaker, Moment.after(store, at), stop, manner
     )
     with closing(maker.proposal(waiting(store, at)[0])) as events:
         next(event for event in events if isinstance(event, Planned))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from core.errors import Cancel
 from core.models.adapters import lesson
 from core.models.client import Writer
 from core.models.cue import Brief, Measures
@@ -9,7 +10,6 @@ from core.program.phrases import unread_words
 from core.program.problems import BadProgram
 from core.program.sentence import Sentence, Step
 from core.program.sketch import agrees, read_sketch, write_sketch
-from core.scene.crew import Cancel
 from core.scene.events import Job
 from core.scene.performing import Moment
 from core.scene.take import Take

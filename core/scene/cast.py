@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from core.body.look import Look
 from core.errors import BadInput
-from core.models.personas import find_persona
-from core.models.push import MAX_DOSE, check_dose
+from core.models.persona import Persona
 from core.scene.limits import MAX_CAST, MAX_LINE, MAX_NAME, limited
+from core.scene.steering import Steering, parse_steering
 from core.scene.typecasting import look_asked, look_unlike
 
 _CASTING = re.compile(r"(?P<name>(?:\\[=:]|[^=:])*)(?:=(?P<look>[^:]*))?(?::(?P<persona>.*))?", re.DOTALL)
@@ -24,6 +24,13 @@ class Character:
     dose: float = 0.0
     about: str = ""
     """A line about them, which the speaker reads."""
+    second: str | None = None
+    """A persona that is pushed along with the first."""
+    second_dose: float = 0.0
+
+    @property
+    def steering(self) -> Steering:
+        return Steering(self.persona, self.dose, self.second, self.second_dose)
 
 
 @dataclass(frozen=True)
@@ -35,33 +42,17 @@ class Casting:
     persona: str | None = None
     dose: float | None = None
     about: str = ""
+    second: str | None = None
+    second_dose: float | None = None
 
     @classmethod
     def parse(cls, text: str) -> "Casting":
-        """Read `NAME[=LOOK][:PERSONA[@DOSE]]`. A backslash keeps a `=` or `:` in the name."""
+        """Read `NAME[=LOOK][:PERSONA[@DOSE][+PERSONA[@DOSE]]]`. A backslash keeps `=` or `:` in a name."""
         found = _CASTING.fullmatch(text)
         assert found, "the pattern takes any text"
         name = re.sub(r"\\([=:])", r"\1", found["name"])
-        return cls(name, (found["look"] or "").strip() or None, *parse_steering(found["persona"] or ""))
-
-
-def parse_steering(text: str) -> tuple[str | None, float | None]:
-    """Read `PERSONA[@DOSE]`."""
-    persona, at, dose = (part.strip() for part in text.partition("@"))
-    if at and not persona:
-        raise BadInput(f"{text[:60]!r} gives a dose and no persona. Write PERSONA@DOSE.")
-    try:
-        return persona or None, float(dose.replace(",", ".")) if at else None
-    except ValueError:
-        raise BadInput(f"A dose is a number from 0 to {MAX_DOSE:g}, not {dose[:60]!r}.") from None
-
-
-def steering(model: str, persona: str | None, dose: float | None) -> tuple[str | None, float]:
-    """The persona's own spelling and its dose, checked against `model`."""
-    if persona is None or persona.strip().lower() in ("", "none"):
-        return None, 0.0
-    found = find_persona(model, persona)
-    return found.name, found.dose if dose is None else check_dose(dose)
+        steering = parse_steering(found["persona"] or "")
+        return cls(name, (found["look"] or "").strip() or None, **steering._asdict())
 
 
 def free_name(name: str, taken: Iterable[str]) -> str:
@@ -77,8 +68,12 @@ def cast_people(
     present: Sequence[Character] = (),
     ids_used: int = 0,
     clues: Mapping[str, str] | None = None,
+    personas: Sequence[Persona] = (),
 ) -> tuple[Character, ...]:
-    """The characters who join those `present`. `clues` holds a script's words about each, by folded name."""
+    """The characters who join those `present`. `clues` holds a script's words about each, by folded name.
+
+    `personas` come before the catalog's.
+    """
     if len(present) + len(castings) > MAX_CAST:
         raise BadInput(f"A scene has at most {MAX_CAST} characters, not {len(present) + len(castings)}.")
     asked = [look_asked(casting.name, casting.look) for casting in castings]
@@ -90,9 +85,9 @@ def cast_people(
             said = casting.about, (clues or {}).get(name.casefold(), "")
             worn.append(look := look_unlike(worn, name, " ".join(said)))
         about = limited(casting.about, "A line about a character", MAX_LINE, may_be_empty=True)
-        people.append(
-            Character(f"c{number}", name, look, *steering(model, casting.persona, casting.dose), about)
-        )
+        steering = Steering(casting.persona, casting.dose, casting.second, casting.second_dose)
+        checked = steering.checked(model, personas)._asdict()
+        people.append(Character(f"c{number}", name, look, about=about, **checked))
     return tuple(people)
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from core.body.build import build_body
 from core.body.look import Look
-from core.errors import Missing, stop_if
+from core.errors import Cancel, Missing, stop_if
 from core.models.client import ModelSource
 from core.models.profiles import PROFILES, Profile
 from core.progress import OnProgress, Progress
@@ -15,7 +15,6 @@ from core.scene.events import Job
 from core.scene.foresight import Foresight
 
 POLL_S = 0.05
-Cancel = threading.Event | None
 Chore = Callable[[OnProgress, threading.Event], object]
 
 
@@ -66,15 +65,19 @@ class Crew:
     def needs_consent(self) -> bool:
         return not self.trusted and not self.models.is_downloaded
 
-    def ready(self, looks: Iterable[Look], cancel: Cancel, *, model: bool = True) -> Job[None]:
-        """The bodies are built beside the model's download. Its load waits, or memory would run out."""
-        chores = [building(looks)]
-        model = model and not self.is_loaded
-        if model and self.needs_consent:
+    def require_consent(self) -> None:
+        if self.needs_consent:
             raise Missing(
                 f"This scene was made with the model {self.profile.speaker!r}, which is not on this machine. "
                 "If you trust it, name it with --model to have it downloaded."
             )
+
+    def ready(self, looks: Iterable[Look], cancel: Cancel, *, model: bool = True) -> Job[None]:
+        """The bodies are built beside the model's download. Its load waits, or memory would run out."""
+        chores = [building(looks)]
+        model = model and not self.is_loaded
+        if model:
+            self.require_consent()
         yield from side_by_side([*chores, self.models.download] if model else chores, cancel)
         if model:
             yield from side_by_side([self.models.load], cancel)

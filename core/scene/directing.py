@@ -4,16 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from core.body.look import Look
-from core.errors import BadInput, stop_if
+from core.errors import BadInput, Cancel, stop_if
+from core.models.catalog import catalog
 from core.models.push import NO_PUSH
 from core.motion.performance import Performance
 from core.program.planner import safe_plan
 from core.scene.cast import Casting, Character, cast_people
-from core.scene.crew import Cancel, Crew
+from core.scene.crew import Crew
 from core.scene.events import Began, Job, Kept
 from core.scene.foresight import Asking
+from core.scene.kept_personas import keep_personas
 from core.scene.limits import MAX_LINE, limited
-from core.scene.making import Maker
+from core.scene.making import Maker, Manner
 from core.scene.move import Action, Move
 from core.scene.node import Node
 from core.scene.opening import adopt_profile, require_own_model
@@ -49,7 +51,7 @@ class Directing:
     record: Record
     crew: Crew
     cancel: Cancel
-    shifts: bool = False
+    manner: Manner
 
     def at_rest(self) -> Job[Performance]:
         moment = yield from self._moment(self.record.at)
@@ -115,7 +117,9 @@ class Directing:
         if made and made[-1].report.ok:
             return made[-1]
         maker = yield from self._maker(self.record.store.node(take.place.after))
-        twin = replace(take, made="twin", origin=take.id, push=NO_PUSH, dose=0.0, model=maker.model)
+        twin = replace(
+            take, made="twin", origin=take.id, push=NO_PUSH, dose=0.0, second_dose=0.0, model=maker.model
+        )
         if take.line_by == "model":
             twin = replace(twin, move=Move(take.who, None, None, ""))
         elif all(action.kind for action in take.move.actions):
@@ -163,9 +167,13 @@ class Directing:
         scene = self.record.scene
         # Someone of that name on another branch, or undone, is the same person coming back.
         absent = {name.casefold(): who for who, name in scene.names.items()}
-        (new,) = cast_people([casting], self.crew.profile.speaker, scene.cast, len(scene.names))
+        store, model = self.record.store, self.crew.profile.speaker
+        offered = (*store.personas(model), *catalog(model)) if casting.persona or casting.second else ()
+        (new,) = cast_people([casting], model, scene.cast, len(scene.names), personas=offered)
         if new.persona:
             require_own_model(self.record, self.crew.profile)
+            with self.record.change():
+                keep_personas(store, model, [new.steering], offered)
         new = replace(new, id=absent.get(new.name.casefold(), new.id))
         return (yield from self._change_cast(Node("joins", who=new.id), (*scene.cast, new), new))
 
@@ -262,4 +270,4 @@ class Directing:
         moment = yield from self._moment(at, model=True)
         adopt_profile(self.record, self.crew.profile)
         models = Asking(self.crew.models, self.crew.foresight.ask)
-        return Maker(self.record, models, self.crew.profile.speaker, moment, self.cancel, self.shifts)
+        return Maker(self.record, models, self.crew.profile.speaker, moment, self.cancel, self.manner)

@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import TypeVar
 
-from core.models.cue import Token, Verdict
+from core.models.cue import Token, Trace, Verdict
 from core.program.schema import Program
 from core.program.sentence import Sentence
 from core.progress import Progress
@@ -55,7 +55,7 @@ class Committed:
     turn: int
 
 
-Event = Progress | Began | Token | Verdict | Spoke | Moods | Planned | Kept | Accepted | Committed
+Event = Progress | Began | Token | Verdict | Trace | Spoke | Moods | Planned | Kept | Accepted | Committed
 
 Result = TypeVar("Result")
 Job = Generator[Event, None, Result]

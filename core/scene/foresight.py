@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Protocol
 
-from core.errors import Cancelled, stop_if
+from core.errors import Cancel, Cancelled, stop_if
 from core.models.adapters import Adapter
 from core.models.client import Writer
 from core.models.cue import Brief, Cue
@@ -16,10 +16,9 @@ from core.models.push import Push
 from core.scene.events import Event, Job, Result, finish
 from core.scene.move import Move
 
+POLL_S = 0.05
 ANSWERS_KEPT = 9
 """Those of about three moves: a director who tries another take often goes back to the first."""
-POLL_S = 0.05
-Cancel = threading.Event | None
 
 
 class Ask(Protocol):

@@ -9,8 +9,8 @@ from core.body.build import build_body
 from core.body.look import Look
 from core.checks.checker import check, rehearse
 from core.checks.report import Report
+from core.errors import Cancel
 from core.models.client import Models, ModelSource
-from core.models.personas import push_for
 from core.models.profiles import Profile
 from core.motion.clip import Posed
 from core.motion.performance import Performance
@@ -20,8 +20,7 @@ from core.program.problems import BadProgram, Problem
 from core.program.reading import read_program_file
 from core.program.schema import Program
 from core.scene.animating import Animating
-from core.scene.cast import steering
-from core.scene.crew import Cancel, Crew, building, side_by_side
+from core.scene.crew import Crew, building, side_by_side
 from core.scene.events import Job, Moods
 from core.scene.file import is_database
 from core.scene.limits import MAX_LINE, MAX_SITUATION, limited
@@ -29,6 +28,7 @@ from core.scene.move import Move
 from core.scene.node import Node
 from core.scene.performing import Moment, Performed
 from core.scene.scene import FPS
+from core.scene.steering import Steering
 from core.scene.take import Take
 
 Evaluate = Callable[[Performance], Mapping[str, Posed]]
@@ -65,8 +65,7 @@ def animate(
     profile: Profile | None,
     *,
     line: str = "",
-    persona: str | None = None,
-    dose: float | None = None,
+    steering: Steering | None = None,
     seed: int = 0,
     cancel: Cancel = None,
     models: Callable[[Profile], ModelSource] = Models,
@@ -87,13 +86,13 @@ def animate(
         yield from side_by_side([building([look])], cancel)
         moment, take = staged()
         return moment.perform(moment.unguided(take))
-    persona, dose = steering(profile.speaker, persona, dose)
-    push = push_for(profile.speaker, persona, dose)
+    steering = (steering or Steering()).checked(profile.speaker)
+    push = steering.push(profile.speaker)
     with closing(models(profile)) as model:
         yield from Crew(profile, model, trusted=True).ready([look], cancel)
         moods = model.moods(move.line, push, cancel)
         yield Moods(moods)
-        take = replace(take, model=profile.speaker, persona=persona, dose=dose, push=push, moods=moods)
+        take = replace(take, model=profile.speaker, push=push, moods=moods, **steering._asdict())
         moment, take = staged()
         animated = yield from Animating(model, moment, cancel).described(take, text)
     tried = []

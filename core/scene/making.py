@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from core.errors import BadInput, stop_if
+from core.errors import BadInput, Cancel, stop_if
 from core.models.client import Writer
 from core.models.cue import Cue, Member
-from core.models.personas import push_for
+from core.models.guards import ALL_GUARDS, Guards
 from core.scene.animating import Animating
-from core.scene.crew import Cancel
 from core.scene.events import Began, Job, Kept, Moods, Planned, Spoke
 from core.scene.move import Action, Move
 from core.scene.performing import Moment, Performed
@@ -16,6 +15,19 @@ from core.scene.reading import heard
 from core.scene.record import Record
 from core.scene.seeds import move_seed
 from core.scene.take import Take
+
+
+@dataclass(frozen=True)
+class Manner:
+    """How moves are made in this sitting. A scene stores none of it; the fields are a `Cue`'s."""
+
+    shifts: bool = False
+    traced: bool = False
+    guards: Guards = ALL_GUARDS
+
+    def allows(self, take: Take) -> bool:
+        """Whether no other take need be tried."""
+        return take.report.ok if self.guards.retries else take.playable
 
 
 @dataclass(frozen=True)
@@ -27,7 +39,7 @@ class Maker:
     model: str
     moment: Moment
     cancel: Cancel
-    shifts: bool = False
+    manner: Manner
 
     def blank(self, who: str) -> Take:
         """The character's next attempt at this place, with nothing in it yet."""
@@ -37,10 +49,10 @@ class Maker:
         return self.steered(Take(place, Move(who, None, None, ""), seed, attempt=attempt))
 
     def steered(self, take: Take) -> Take:
-        """The take under its character's present persona and dose."""
-        who = self.moment.character(take.who)
-        push = push_for(self.model, who.persona, who.dose)
-        return replace(take, model=self.model, persona=who.persona, dose=who.dose, push=push)
+        """The take under its character's present personas and doses."""
+        steering = self.moment.character(take.who).steering
+        push = steering.push(self.model, self.record.store.personas(self.model))
+        return replace(take, model=self.model, push=push, **steering._asdict())
 
     def proposal(self, who: str) -> Job[Performed]:
         """The script's next line if it is this character's, or else the model's."""
@@ -71,7 +83,7 @@ class Maker:
         yield Moods(moods)
         take = self.moment.staged(replace(take, moods=moods))
         performed = yield from self._programs(take)
-        if not performed[0].report.ok and may_act_otherwise:
+        if not self.manner.allows(performed[0]) and may_act_otherwise:
             failed = frozenset(action.kind for action in take.move.actions if action.kind)
             yield from self._reject(performed)
             yield Began(take.who)
@@ -99,7 +111,7 @@ class Maker:
 
     def _first_passing(self, takes: Iterable[Take], performed: Performed | None) -> Job[Performed]:
         remaining = iter(takes)
-        while not (performed and performed[0].report.ok) and (take := next(remaining, None)):
+        while not (performed and self.manner.allows(performed[0])) and (take := next(remaining, None)):
             if performed:
                 yield from self._reject(performed)
             if take.program:
@@ -132,7 +144,7 @@ class Maker:
             avoid=take.avoid,
             spares_of=self._spares_of(take),
             filtered=settings.word_filter,
-            shifts=self.shifts,
+            **vars(self.manner),
         )
 
     def _spares_of(self, take: Take) -> int | None:

@@ -7,10 +7,12 @@ from dataclasses import asdict
 from pathlib import Path
 
 from core.errors import BadInput, unknown
-from core.models.personas import find_persona
+from core.models.catalog import catalog
+from core.models.persona import Persona
 from core.models.profiles import Profile, find_profile, profile_of
 from core.scene.cast import Casting, Character, cast_people, with_script_cast
 from core.scene.file import SceneFile
+from core.scene.kept_personas import keep_personas
 from core.scene.limits import MAX_LINE, MAX_SEED, MAX_SITUATION, limited
 from core.scene.node import Head, Node, Scripted
 from core.scene.record import FIRST_BRANCH, Record, looks_of
@@ -37,6 +39,7 @@ def create_scene(
     set_name: str,
     script: Script | None,
     word_filter: bool,
+    personas: Sequence[Persona],
 ) -> None:
     if script:
         castings = with_script_cast(castings, script.cast)
@@ -53,12 +56,15 @@ def create_scene(
     clues: dict[str, str] = defaultdict(str)
     for line in script.lines if script else ():
         clues[line.who.casefold()] += f" {' '.join(line.actions)}"
-    cast = cast_people(castings, profile.speaker, clues=clues)
+    if any(each.persona or each.second for each in castings):
+        personas = (*personas, *catalog(profile.speaker))
+    cast = cast_people(castings, profile.speaker, clues=clues, personas=personas)
     with SceneFile.creating(path) as file:
         store = Store(file)
         store.put_settings(**asdict(settings), branch=FIRST_BRANCH)
         for character in cast:
             store.put_character(character)
+        keep_personas(store, profile.speaker, (each.steering for each in cast), personas)
         store.put_script(_scripted(script, cast) if script else ())
         store.put_head(Head(FIRST_BRANCH, store.add_node(Node("opening", looks=looks_of(cast)), None).id))
 
@@ -98,8 +104,7 @@ def choose_profile(record: Record, name: str | None, model: str | None) -> Profi
                 f"{scene.path} was made with {own.speaker}, and {each.name}'s persona {each.persona} "
                 "belongs to that model. Leave out --profile and --model, or take the persona off first."
             )
-        if each.persona:
-            find_persona(asked.speaker, each.persona)
+        each.steering.checked(asked.speaker)
     return asked
 
 
@@ -108,6 +113,8 @@ def adopt_profile(record: Record, profile: Profile) -> None:
     if profile.speaker != record.scene.settings.model and not record.store.takes(last=1):
         with record.change():
             record.store.put_settings(profile=profile.name, model=profile.speaker)
+            steerings = (each.steering for each in record.scene.cast)
+            keep_personas(record.store, profile.speaker, steerings, catalog(profile.speaker))
 
 
 def require_own_model(record: Record, profile: Profile) -> None:

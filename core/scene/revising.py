@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from core.errors import BadInput, stop_if
+from core.errors import BadInput, Cancel, stop_if
 from core.motion.packing import pack
 from core.progress import Progress
-from core.scene.crew import Cancel
 from core.scene.events import Job
 from core.scene.node import Node
 from core.scene.performing import Moment, Performed

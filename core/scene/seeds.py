@@ -6,6 +6,9 @@ from core.scene.take import Place
 
 
 def move_seed(scene_seed: int, place: Place, who: str, attempt: int) -> int:
+    return derived_seed(scene_seed, place.turn, place.slot, who, attempt)
+
+
+def derived_seed(*parts: object) -> int:
     """31 bits, which every generator and every JSON reader takes."""
-    key = f"{scene_seed} {place.turn} {place.slot} {who} {attempt}"
-    return int.from_bytes(hashlib.sha256(key.encode()).digest()[:4]) >> 1
+    return int.from_bytes(hashlib.sha256(" ".join(map(str, parts)).encode()).digest()[:4]) >> 1

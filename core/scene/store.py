@@ -1,19 +1,21 @@
 """The scene file's rows as values. All of the SQL is here."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, fields, replace
 from functools import lru_cache, wraps
 from typing import Any, ParamSpec, TypeVar
 
 from core.body.look import Look
 from core.errors import BadInput
+from core.models.persona import Persona, persona_from_stored, persona_to_stored
 from core.motion.packing import unpack
 from core.motion.performance import Performance
 from core.scene.cast import Character
 from core.scene.file import SceneFile, damaged
 from core.scene.node import Head, Node, Scripted, State
 from core.scene.scene import Settings
+from core.scene.steering import Steering
 from core.scene.take import Place, Status, Take, take_from_stored, take_to_stored
 
 PERFORMANCES_HELD = 12
@@ -67,6 +69,16 @@ class Store:
             self.file.write("REPLACE INTO settings VALUES (?, ?)", name, json.dumps(value))
 
     @_reads
+    def personas(self, model: str) -> tuple[Persona, ...]:
+        """Those that the scene holds, if they belong to this model."""
+        rows = self.file.rows("SELECT data FROM settings WHERE name = 'personas'")
+        stored = json.loads(rows[0][0]).get(model, {}) if rows else {}
+        return tuple(persona_from_stored(*each) for each in stored.items())
+
+    def put_personas(self, model: str, personas: Iterable[Persona]) -> None:
+        self.put_settings(personas={model: {each.name: persona_to_stored(each) for each in personas}})
+
+    @_reads
     def names(self) -> dict[str, str]:
         return {who: str(data["name"]) for who, data in self._characters().items()}
 
@@ -79,7 +91,7 @@ class Store:
         return {who: json.loads(data) for who, data in self.file.rows("SELECT id, data FROM characters")}
 
     def put_character(self, character: Character) -> None:
-        data = {name: getattr(character, name) for name in ("name", "persona", "dose", "about")}
+        data = {name: getattr(character, name) for name in ("name", "about", *Steering._fields)}
         self.file.write("REPLACE INTO characters VALUES (?, ?)", character.id, json.dumps(data))
 
     @_reads

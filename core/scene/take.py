@@ -10,6 +10,7 @@ from core.program.reading import program_from_json, program_to_json
 from core.program.schema import Program
 from core.program.sentence import Sentence
 from core.scene.move import Action, Move
+from core.scene.steering import Steering
 
 Status = Literal["pending", "accepted", "rerolled", "rejected"]
 Author = Literal["model", "guided", "planner", "user"]
@@ -51,6 +52,8 @@ class Take:
     model: str = ""
     persona: str | None = None
     dose: float = 0.0
+    second: str | None = None
+    second_dose: float = 0.0
     push: Push = field(default_factory=Push)
     moods: Mapping[str, float] = field(default_factory=dict)
     """The model's probability for each mood. Empty where no model was asked."""
@@ -65,6 +68,10 @@ class Take:
     @property
     def who(self) -> str:
         return self.move.who
+
+    @property
+    def steering(self) -> Steering:
+        return Steering(self.persona, self.dose, self.second, self.second_dose)
 
     @property
     def turn(self) -> int:
@@ -116,8 +123,7 @@ class Take:
             "program_by": self.program_by,
             "report": self.report.to_json(),
             "line_by": self.line_by,
-            "persona": self.persona,
-            "dose": self.dose,
+            **self.steering._asdict(),
             "moods": dict(self.moods),
             "unsupported": list(self.sentence.unsupported),
             "text": self.text,
@@ -130,7 +136,7 @@ class Take:
 # These names are part of the scene file's format.
 _PLAIN = (
     *("seed", "made", "origin", "attempt", "body_attempt", "line_by", "script_line"),
-    *("model", "persona", "dose", "program_by", "text"),
+    *("model", *Steering._fields, "program_by", "text"),
 )
 
 
@@ -161,5 +167,5 @@ def take_from_stored(number: int, place: Place, status: Status, data: Mapping[st
         sentence=Sentence.from_json(data["sentence"]),
         program=program_from_json(data["program"]) if data["program"] else None,
         report=Report.from_json(data["report"]),
-        **{name: data[name] for name in _PLAIN},
+        **{name: data[name] for name in _PLAIN if name in data or not name.startswith("second")},
     )

@@ -32,19 +32,19 @@ def run_unattended(directing: Directing, turns: int | None) -> Job[None]:
             record.append(Node("listens", who=next_to_move(record, None)))
         else:
             yield from _passing_take(directing, may_go_back=record.at.state.last_move != directors_last)
-            yield Accepted(record.accept(force=False))
+            yield Accepted(record.accept(force=not directing.manner.guards.retries))
 
 
 def _passing_take(directing: Directing, may_go_back: bool) -> Job[None]:
     record = directing.record
-    if record.scene.take and record.scene.take.report.ok:
+    if record.scene.take and directing.manner.allows(record.scene.take):
         return
     for draw in range(DRAWS):
         # A draw ends in standing still. If even that failed, the fault is in the pose that it began from.
         if draw and may_go_back and (last := record.at.state.last_move):
             yield from directing.redo_body(record.store.take(last))
         take = yield from directing.propose(None)
-        if take.report.ok:
+        if directing.manner.allows(take):
             return
     raise NoTakePassed(
         f"No take of {record.scene.names[take.who]}'s move in turn {take.turn} passed the checks "

@@ -5,7 +5,8 @@ from functools import partial
 from textual.content import Content
 
 from core.body.look import looks
-from core.models.personas import Persona, find_persona
+from core.models.persona import Persona
+from core.models.personas import find_persona
 from core.scene import cast
 from core.scene.limits import MAX_CAST, MAX_LINE, MAX_NAME
 from core.scene.take import Take
@@ -14,23 +15,28 @@ from director.screens.compare import Compare
 from director.screens.form import Field, Form, Values
 from director.screens.picker import Pick, Picker
 from director.text import joined, one_line
+from director.widgets.sliders import Slot
 
 NO_PERSONA = "none"
 ABOUT = "Optional: who they are, and what they want"
 
 
 class Casting(Group):
-    def steer(self, who: str, persona: str | None) -> None:
+    def steer(self, slot: Slot, persona: str | None) -> None:
         self.desk.doses.flush()
-        self.production.steer(who, persona)
+        was = self.scene.character(slot.who)
+        if slot.second:
+            self.production.steer(slot.who, was.persona, was.dose, persona)
+        else:
+            self.production.steer(slot.who, persona, None, was.second, was.second_dose)
         self._steered()
 
-    def set_dose(self, who: str, dose: float) -> None:
-        character = self.scene.character(who)
-        if character.persona is None:
+    def set_dose(self, slot: Slot, dose: float) -> None:
+        character = self.scene.character(slot.who)
+        if (character.second if slot.second else character.persona) is None:
             self.desk.presenter.show_cast()
             raise Hint(f"{character.name} has no persona to give a dose of. {self.key('persona')} picks one.")
-        self.desk.doses.set(who, dose)
+        self.desk.doses.set(slot, dose)
         self._steered()
 
     def _steered(self) -> None:
@@ -38,23 +44,29 @@ class Casting(Group):
         self.desk.presenter.show_state()
 
     def dose_up(self, by: int = 1) -> None:
-        who = self.desk.cast.in_focus
-        self.set_dose(who, self.desk.cast.cards[who].dose.stepped(by))
+        slot = self.desk.cast.slot
+        self.set_dose(slot, self.desk.cast.cards[slot.who].doses[slot.second].stepped(by))
 
     def dose_down(self) -> None:
         self.dose_up(-1)
 
-    def persona(self, who: str | None = None) -> None:
-        character = self.scene.character(who or self.desk.cast.in_focus)
+    def persona(self, slot: Slot | None = None) -> None:
+        slot = slot or self.desk.cast.slot
+        character, personas = self.scene.character(slot.who), self.production.personas()
+        pair = character.persona, character.second
         plain_speech = Pick(NO_PERSONA, joined(one_line(NO_PERSONA, "bold"), one_line("no push", "$muted")))
         picker = Picker(
-            f"{character.name}'s persona",
-            [plain_speech, *map(_pick, self.production.personas())],
-            at=character.persona,
+            f"{character.name}'s {'second ' * slot.second}persona",
+            [plain_speech, *(_pick(each) for each in personas if each.name != pair[not slot.second])],
+            at=pair[slot.second],
             placeholder="Search, or name any neuron, such as L12N100+",
-            other=lambda typed: _pick(find_persona(self.production.profile.speaker, typed)),
+            other=lambda typed: _pick(find_persona(self.production.profile.speaker, typed, personas)),
         )
-        self.ask(picker, partial(self.steer, character.id))
+        self.ask(picker, partial(self.steer, slot))
+
+    def second(self) -> None:
+        character = self.scene.character(self.desk.cast.in_focus)
+        self.persona(Slot(character.id, second=character.persona is not None))
 
     def twin(self) -> None:
         take = self.require_take()
@@ -118,11 +130,12 @@ def _looks() -> dict[str, str]:
 
 def _pick(persona: Persona) -> Pick:
     low, high = persona.recommended
-    neurons = str(persona.neurons[0]) if len(persona.neurons) == 1 else f"{len(persona.neurons)} neurons"
     facts = (
-        one_line(each, "$faint") for each in (neurons, f"dose {low:g} to {high:g}") if each != persona.name
+        one_line(each, "$faint")
+        for each in (persona.made_of, f"dose {low:g} to {high:g}")
+        if each != persona.name
     )
-    heading = joined(one_line(persona.name, "bold"), *facts)
+    heading = joined(one_line(persona.name, "bold"), *facts, one_line("weak" * persona.weak, "$warning"))
     return Pick(
         persona.name, Content("\n  ").join([heading, one_line(persona.about or persona.evidence, "$muted")])
     )

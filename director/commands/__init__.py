@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from core.errors import BadInput, DirectorError, nearest
-from director.commands import catalog, desk, doctor, lab, programs, scenes, serve
+from director.commands import catalog, desk, doctor, lab, neurons, programs, scenes, serve, study
 from director.commands.terminal import ReaderLeft, print_json, say, tell
 
 INTERRUPTED = 130
@@ -34,6 +34,7 @@ _COMMANDS: Mapping[str, Callable[..., int | None]] = {
     "animate": programs.animate,
     "export": programs.export,
     "looks": catalog.looks,
+    "study": study.study,
     "train": lab.train,
     "eval": lab.evaluate,
     "doctor": doctor.doctor,
@@ -41,7 +42,7 @@ _COMMANDS: Mapping[str, Callable[..., int | None]] = {
 }
 for _name, _command in _COMMANDS.items():
     app.command(_name)(_command)
-app.add_typer(catalog.neurons, name="neurons")
+app.add_typer(neurons.neurons, name="neurons")
 
 
 def _print_version(asked: bool) -> None:

@@ -16,16 +16,19 @@ def desk(
     model: Model = None,
     debug: Debug = False,
 ) -> None:
-    """Open the desk. The word `desk` may be left out."""
+    """Open the desk on a scene, or on a study's folder. The word `desk` may be left out."""
     from core.models.profiles import find_profile
 
     find_profile(profile, model)
     if scene is not None:
+        from core.lab.study.folder import is_study, showings
         from core.scene.file import require_scene
 
         if not scene.exists() and Path(f"{scene}.scene").is_file():
             scene = Path(f"{scene}.scene")
-        if scene.exists():
+        if is_study(scene):
+            showings(scene)
+        elif scene.exists():
             require_scene(scene)
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise BadInput(

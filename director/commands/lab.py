@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from core.lab.recipe import Recipe
-from director.commands.options import Debug, Json, Model, Profile
+from director.commands.options import Debug, Json, Model, Profile, Scheduler
 from director.commands.terminal import Meter, print_json, say, table
 
 if TYPE_CHECKING:
@@ -16,10 +16,6 @@ if TYPE_CHECKING:
     from core.lab.asks import Prompt
     from core.lab.evaluation import Answer
 
-Scheduler = Annotated[
-    str | None,
-    Option("--scheduler", metavar="ADDRESS", help="A Dask scheduler whose workers have director installed."),
-]
 _PROMPTS = "test (the fixed 196), tuning, or a .jsonl file."
 
 

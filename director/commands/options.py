@@ -1,9 +1,14 @@
 """The options that several commands share."""
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from typer import Argument, Option
+
+from core.errors import BadInput
+
+Number = TypeVar("Number", int, float)
 
 SceneFile = Annotated[Path, Argument(metavar="SCENE", help="The scene file.", readable=False)]
 Json = Annotated[bool, Option("--json", help="Print one JSON value, and nothing else, on stdout.")]
@@ -17,4 +22,23 @@ Model = Annotated[
 ]
 Look = Annotated[str | None, Option("--look", metavar="LOOK", help="The body: see `director looks`.")]
 Set = Annotated[str, Option("--set", metavar="NAME", help="Where it happens.")]
+Scheduler = Annotated[
+    str | None,
+    Option("--scheduler", metavar="ADDRESS", help="A Dask scheduler whose workers have director installed."),
+]
 Seed = Annotated[int | None, Option("--seed", metavar="N", help="The same seed gives the same takes.")]
+
+
+def listed(values: Sequence[str] | None) -> list[str]:
+    """Of an option that may be repeated, or hold several values with commas between them."""
+    return [each.strip() for value in values or () for each in value.split(",") if each.strip()]
+
+
+def numbers(values: Sequence[str] | None, option: str, kind: Callable[[str], Number]) -> list[Number]:
+    try:
+        return list(map(kind, listed(values)))
+    except ValueError:
+        what = "whole numbers" if kind is int else "numbers"
+        raise BadInput(
+            f"{option} takes {what} with commas between them, not {','.join(values or ())[:60]!r}."
+        ) from None

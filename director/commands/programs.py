@@ -89,18 +89,18 @@ def animate(
     from core.models.profiles import find_profile
     from core.program.reading import program_to_text
     from core.scene import lone
-    from core.scene.cast import parse_steering, steering
+    from core.scene.steering import parse_steering
     from director.commands.exporting import check_target, lone_footage
     from director.commands.views import animation_json, report_text
 
     chosen, body = find_profile(profile, model), find_look(look or DEFAULT_LOOK)
-    name, dose = steering(chosen.speaker, *parse_steering(persona))
+    steering = parse_steering(persona).checked(chosen.speaker)
     if output and output.suffix.lower() not in PROGRAM_SUFFIXES:
         check_target(output)
-    if planner and name:
+    if planner and (name := steering.persona):
         tell(f"warning: a persona reaches the body only through the model, so --planner ignores {name}")
     job = lone.animate(
-        sentence, body, None if planner else chosen, line=line, persona=name, dose=dose, seed=seed or 0
+        sentence, body, None if planner else chosen, line=line, steering=steering, seed=seed or 0
     )
     take, performance = watch(job)
     assert take.program is not None

@@ -17,7 +17,10 @@ from director.harmless import harmless
 if TYPE_CHECKING:
     from core.scene.cast import Casting
 
-_CAST = "NAME[=LOOK][:PERSONA[@DOSE]], once for each character. PERSONA may be a neuron, as L24N1825+."
+_CAST = (
+    "NAME[=LOOK][:PERSONA[@DOSE]], once for each character. PERSONA may be a neuron, as L24N1825+. "
+    "Join two with a plus sign: upbeat+poetic@0.3."
+)
 _FILTER = "Keep slurs and profanity out of the model's lines."
 
 

@@ -11,15 +11,11 @@ from core.scene.scene import Note, Scene, Turn
 from core.scene.take import Take
 from director.commands.terminal import table
 
+_DOSED = "{} at {:g}"
+
 
 def character_json(who: Character) -> dict[str, Any]:
-    return {
-        "name": who.name,
-        "look": who.look.name,
-        "persona": who.persona,
-        "dose": who.dose,
-        "about": who.about,
-    }
+    return {"name": who.name, "look": who.look.name, **who.steering._asdict(), "about": who.about}
 
 
 def turn_json(turn: Turn, names: Mapping[str, str]) -> dict[str, Any]:
@@ -65,21 +61,15 @@ def animation_json(take: Take) -> dict[str, Any]:
     return {"ok": take.report.ok and bool(take.sentence.steps), **{name: move[name] for name in shown}}
 
 
-def _steering(persona: str | None, dose: float) -> str:
-    return f"{persona} at {dose:g}" if persona else ""
-
-
 def cast_text(cast: Sequence[Character]) -> str:
-    rows = [
-        (each.name, f"look {each.look.name}", _steering(each.persona, each.dose), each.about) for each in cast
-    ]
+    rows = [(each.name, f"look {each.look.name}", each.steering.text(_DOSED), each.about) for each in cast]
     return table(rows, "  ")
 
 
 def move_text(take: Take, names: Mapping[str, str]) -> str:
     move = take.move
     who = names[take.who] + (f" → {names[move.to]}" if move.to else "")
-    push = f" [{_steering(take.persona, take.dose)}]" if take.push else ""
+    push = f" [{take.steering.text(_DOSED)}]" if take.push else ""
     line = f": “{move.line}”" if move.line else ""
     verdict = (
         f"checks {take.report.score:.2f}"

@@ -61,7 +61,7 @@ class Compare(Theatre[None]):
             if take.report.ok
             else one_line("✗ fails", "$error")
         )
-        push = one_line(f"{take.persona} {take.dose:.2f}" if take.push else "dose 0", "bold")
+        push = one_line(take.steering.text() if take.push else "dose 0", "bold")
         return joined(f"#{take.id}", self.session.billing.name(take.who), push, verdict)
 
     def on_mount(self) -> None:

@@ -17,6 +17,7 @@ from director.actions.directing import Directing
 from director.actions.doses import Doses
 from director.actions.editing import Editing
 from director.actions.errands import Errands
+from director.actions.finding import Finding
 from director.actions.group import Hint
 from director.actions.revising import Revising
 from director.actions.viewing import Viewing
@@ -60,7 +61,15 @@ class Desk(Theatre[None]):
         self.doses = Doses(self)
         self.warming, self.viewing, self.presenter = Warming(self), Viewing(self), Presenter(self)
         self.directing, self.casting, self.revising = Directing(self), Casting(self), Revising(self)
-        self._groups = self.directing, self.casting, self.revising, self.viewing, Editing(self), Errands(self)
+        self._groups = (
+            self.directing,
+            self.casting,
+            self.revising,
+            self.viewing,
+            Editing(self),
+            Errands(self),
+            Finding(self),
+        )
 
     def compose(self) -> ComposeResult:
         yield self.title_bar
@@ -171,13 +180,13 @@ class Desk(Theatre[None]):
             self.viewing.show_stage()
 
     def on_neuron_slider_changed(self, event: NeuronSlider.Changed) -> None:
-        self.attempt(self.casting.steer, event.who, event.persona)
+        self.attempt(self.casting.steer, event.slot, event.persona)
 
     def on_neuron_slider_search_asked(self, event: NeuronSlider.SearchAsked) -> None:
-        self.attempt(self.casting.persona, event.who)
+        self.attempt(self.casting.persona, event.slot)
 
     def on_dose_slider_changed(self, event: DoseSlider.Changed) -> None:
-        self.attempt(self.casting.set_dose, event.who, event.dose)
+        self.attempt(self.casting.set_dose, event.slot, event.dose)
 
     def on_nameplate_clicked(self, event: Nameplate.Clicked) -> None:
         self.attempt(self.casting.character, event.who)

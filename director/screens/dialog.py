@@ -21,14 +21,12 @@ class Dialog(ModalScreen[Answer], LeftOnce[Answer]):
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "cancel", "Cancel", show=False)]
 
-    def __init__(self, title: str, verb: str | None, leave: str = "cancel") -> None:
+    def __init__(self, title: str, verb: str | None, leave: str = "cancel", key: str = "enter") -> None:
         super().__init__()
         self.box = VerticalScroll(id="box", can_focus=False)
         self.box.auto_links = False
         self.box.border_title = one_line(title)
-        self.box.border_subtitle = joined(
-            verb and _hint("enter", verb, "submit"), _hint("esc", leave, "cancel")
-        )
+        self.box.border_subtitle = joined(verb and _hint(key, verb, "submit"), _hint("esc", leave, "cancel"))
 
     def body(self) -> ComposeResult:
         raise NotImplementedError

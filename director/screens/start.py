@@ -12,6 +12,7 @@ from textual.message import Message
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
+from core.lab.study.folder import is_study
 from director.keys import bindings
 from director.memory import Recent, recall
 from director.screens.leaving import LeftOnce
@@ -42,10 +43,16 @@ class Start(LeftOnce[None]):
         self._settings, self._profile, self._can_go_back = settings, profile, can_go_back
         self._recent = {f"recent {n}": each for n, each in enumerate(recall().recent[:RECENT_SHOWN])}
         self._ready = {f"ready {each.stem}": each for each in situations()}
+        # Those in this folder, and those that a recent scene is a run of.
+        near = (*Path().glob("*/"), *(Path(each.path).parent.parent for each in self._recent.values()))
+        found = dict.fromkeys(each.absolute() for each in near if is_study(each))
+        self._studies = {f"study {n}": each for n, each in enumerate(found)}
 
     def compose(self) -> ComposeResult:
         options = [_heading("Carry on")] if self._recent else []
         options += [Option(_recent_card(each), name) for name, each in self._recent.items()]
+        options += [_heading("Studies")] if self._studies else []
+        options += [Option(_study_card(each), name) for name, each in self._studies.items()]
         options += [_heading("Your own"), Option(" Write a new scene, or bring a script…", NEW)]
         options += [Option(" Open a scene file…", OPEN), _heading("Ready situations")]
         options += [Option(_ready_card(each), name) for name, each in self._ready.items()]
@@ -78,6 +85,8 @@ class Start(LeftOnce[None]):
 
         if recent := self._recent.get(name):
             self._wish(Wish(Path(recent.path)))
+        elif study := self._studies.get(name):
+            self._wish(Wish(study))
         elif ready := self._ready.get(name):
             self._wish(Wish(free_path(ready.stem), ready.cast, ready.text))
         elif name == NEW:
@@ -100,6 +109,12 @@ def _card(title: Content, words: str) -> Content:
 def _recent_card(scene: Recent) -> Content:
     facts = (one_line(each, "$faint") for each in (counted(scene.turns, "turn"), scene.cast))
     return _card(joined(one_line(Path(scene.path).name, "bold"), *facts), scene.situation)
+
+
+def _study_card(folder: Path) -> Content:
+    return _card(
+        one_line(folder.name, "bold"), "Pick a condition and a situation, watch the run, and add turns."
+    )
 
 
 def _ready_card(ready: Situation) -> Content:

@@ -1,4 +1,4 @@
-"""The cast: a card for each character, with their two sliders."""
+"""The cast: a card for each character, with two sliders for each persona that they carry."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +11,14 @@ from textual.message import Message
 
 from director.text import spread
 from director.widgets.rows import Rows
-from director.widgets.sliders import DoseSlider, NeuronSlider, Slider
+from director.widgets.sliders import DoseSlider, NeuronSlider, Slider, Slot
+
+
+@dataclass(frozen=True)
+class Carried:
+    persona: str | None = None
+    dose: float = 0.0
+    recommended: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True)
@@ -20,9 +27,8 @@ class Member:
     name: Content
     standing: str
     """Where they are in the turn: "next", "done"."""
-    persona: str | None
-    dose: float
-    recommended: tuple[float, float] | None
+    first: Carried
+    second: Carried
 
 
 class Nameplate(Rows):
@@ -45,19 +51,23 @@ class Nameplate(Rows):
 class Card(Vertical):
     def __init__(self, member: Member) -> None:
         super().__init__()
-        self.plate, self.neuron, self.dose = (
-            Nameplate(member),
-            NeuronSlider(member.who),
-            DoseSlider(member.who),
-        )
+        slots = Slot(member.who), Slot(member.who, second=True)
+        self.plate = Nameplate(member)
+        self.neurons, self.doses = list(map(NeuronSlider, slots)), list(map(DoseSlider, slots))
 
     def compose(self) -> ComposeResult:
-        yield from (self.plate, self.neuron, self.dose)
+        yield from (self.plate, self.neurons[0], self.doses[0], self.neurons[1], self.doses[1])
 
     def show(self, member: Member, personas: tuple[str, ...]) -> None:
-        self.plate.member = member
-        self.neuron.show(member.persona, personas)
-        self.dose.show(member.dose, member.recommended)
+        self.plate.member, pair = member, (member.first, member.second)
+        for at, carried in enumerate(pair):
+            self.neurons[at].show(
+                carried.persona, tuple(each for each in personas if each != pair[1 - at].persona)
+            )
+            self.doses[at].show(carried.dose, carried.recommended)
+        # While it has the focus it stays, so that stepping through the personas can pass "none".
+        is_shown = bool(member.second.persona) or self.neurons[1].has_focus
+        self.neurons[1].display = self.doses[1].display = is_shown
 
 
 class Cast(VerticalScroll, can_focus=False):
@@ -83,13 +93,21 @@ class Cast(VerticalScroll, can_focus=False):
             self.call_after_refresh(self.scroll_to_widget, self.cards[moving], animate=False)
 
     @property
-    def in_focus(self) -> str:
-        """The id of the character whom the dose keys act on."""
+    def slot(self) -> Slot:
+        """What the dose keys act on."""
         focused = self.screen.focused
-        return focused.who if isinstance(focused, Slider) and focused.who in self.cards else self._moving
+        return (
+            focused.slot
+            if isinstance(focused, Slider) and focused.slot.who in self.cards
+            else Slot(self._moving)
+        )
+
+    @property
+    def in_focus(self) -> str:
+        return self.slot.who
 
     def enter(self) -> None:
-        self.cards[self.in_focus].neuron.focus()
+        self.cards[self.in_focus].neurons[0].focus()
 
     def _mark(self) -> None:
         for who, card in self.cards.items():

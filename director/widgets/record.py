@@ -108,7 +108,7 @@ def _option(entry: Take | Note, billing: Billing, width: int) -> Option:
     if entry.flagged:
         heading = joined(who, Content.styled("⚑ fails", "bold $error"), by=" ")
     else:
-        longest_first = wording.steering(entry), one_line(entry.persona or "", "$muted")
+        longest_first = wording.steering(entry), one_line(entry.steering.text("{}"), "$muted")
         headings = (joined(who, each, by=" ") for each in longest_first)
         heading = next((each for each in headings if each.cell_length <= width), who)
     done = wording.actions(entry, billing)

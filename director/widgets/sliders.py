@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from textual import events
 from textual.binding import Binding, BindingType
@@ -20,6 +20,13 @@ FINE_BELOW = 0.3
 """A persona whose whole range lies under this dose moves in fine steps."""
 
 
+class Slot(NamedTuple):
+    """A character's first persona, or their second."""
+
+    who: str
+    second: bool = False
+
+
 def _in_range(dose: float) -> float:
     return round(min(max(dose, 0.0), MAX_DOSE), 2)
 
@@ -32,9 +39,9 @@ class Slider(Rows, can_focus=True):
         Binding("down", "app.focus_next", "Next", show=False),
     ]
 
-    def __init__(self, who: str) -> None:
+    def __init__(self, slot: Slot) -> None:
         super().__init__()
-        self.who = who
+        self.slot = slot
 
     def label(self, text: str) -> Content:
         return Content.styled(f"  {text}".ljust(LABEL_CELLS), "$primary" if self.has_focus else "$faint")
@@ -45,12 +52,12 @@ class NeuronSlider(Slider):
 
     @dataclass
     class Changed(Message):
-        who: str
+        slot: Slot
         persona: str | None
 
     @dataclass
     class SearchAsked(Message):
-        who: str
+        slot: Slot
 
     persona: str | None = None
     _personas: tuple[str, ...] = ()
@@ -63,16 +70,20 @@ class NeuronSlider(Slider):
         room = max(width - LABEL_CELLS - 4, 1)
         name = one_line(self.persona or "none", "" if self.persona else "$muted")
         name = fitted(name.pad_left(max(room - name.cell_length, 0) // 2), room)
-        return [Content.assemble(self.label("neuron"), ("◂ ", "$muted"), name, (" ▸", "$muted"))]
+        return [
+            Content.assemble(
+                self.label("with" if self.slot.second else "neuron"), ("◂ ", "$muted"), name, (" ▸", "$muted")
+            )
+        ]
 
     def action_step(self, by: int) -> None:
         stops = [None, *self._personas]
         at = stops.index(self.persona) if self.persona in stops else 0
         self.persona = stops[(at + by) % len(stops)]
-        self.post_message(self.Changed(self.who, self.persona))
+        self.post_message(self.Changed(self.slot, self.persona))
 
     def action_search(self) -> None:
-        self.post_message(self.SearchAsked(self.who))
+        self.post_message(self.SearchAsked(self.slot))
 
     def on_click(self, event: events.Click) -> None:
         if event.x >= self.size.width - 3:
@@ -88,7 +99,7 @@ class DoseSlider(Slider):
 
     @dataclass
     class Changed(Message):
-        who: str
+        slot: Slot
         dose: float
 
     dose = 0.0
@@ -130,7 +141,7 @@ class DoseSlider(Slider):
 
     def _ask(self, dose: float) -> None:
         self.dose = _in_range(dose)
-        self.post_message(self.Changed(self.who, self.dose))
+        self.post_message(self.Changed(self.slot, self.dose))
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if LABEL_CELLS <= event.x <= LABEL_CELLS + self._last:

@@ -1,6 +1,13 @@
 import pytest
 import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer, GPT2Config, LlamaConfig, Qwen3_5TextConfig
+from transformers import (
+    AutoModelForCausalLM,
+    AutoTokenizer,
+    GPT2Config,
+    LlamaConfig,
+    OPTConfig,
+    Qwen3_5TextConfig,
+)
 
 from core.models.download import download
 from core.models.hub import model_folder
@@ -17,6 +24,7 @@ CONFIGS = {
     "llama": lambda: LlamaConfig(**SIZES, **HEADS),
     "qwen3.5": lambda: Qwen3_5TextConfig(**SIZES, **HEADS, **LINEAR_HEADS),
     "gpt2": lambda: GPT2Config(vocab_size=49152, n_embd=32, n_layer=4, n_head=2, initializer_range=0.2),
+    "opt": lambda: OPTConfig(**SIZES, ffn_dim=48, num_attention_heads=2, init_std=0.2),
 }
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from core.checks.checker import rehearse
 from core.checks.report import Finding, Report
-from core.models.personas import Persona
+from core.models.persona import Persona
 from core.models.push import Neuron
 from core.motion.performance import Span
 from core.motion.speech import Speech, Word
@@ -90,5 +90,4 @@ def stand_in(monkeypatch):
     monkeypatch.setattr("core.scene.performing.rehearse", steady_rehearse)
     for module in ("core.scene.performing", "director.widgets.turn_line"):
         monkeypatch.setattr(f"{module}.estimate_speech", steady_speech)
-    for module in ("core.models.personas", "core.production", "director.session"):
-        monkeypatch.setattr(f"{module}.catalog", lambda model: PERSONAS)
+    monkeypatch.setattr("core.models.catalog.shipped", lambda model: {each.name: each for each in PERSONAS})

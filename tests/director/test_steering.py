@@ -4,7 +4,9 @@ import time
 
 import pytest
 
+from core.models.catalog import own_file
 from core.models.cue import Token
+from core.models.profiles import find_profile
 from director.screens.compare import Compare
 from director.widgets.stream import tinted
 from tests.director.driving import make_scene, seated
@@ -55,12 +57,47 @@ async def test_the_search_takes_a_persona_or_any_neuron_in_range():
 async def test_the_mouse_works_the_sliders_and_the_keys():
     async with seated(make_scene()) as seat:
         card = seat.desk.cast.cards["c1"]
-        await seat.click(card.dose, (card.dose.size.width - 6, 0))
+        await seat.click(card.doses[0], (card.doses[0].size.width - 6, 0))
         assert steering(seat)[0] == ("upbeat", 3) and "▲ 3.00" in seat.text
-        await seat.click(card.neuron, (9, 0))
+        await seat.click(card.neurons[0], (9, 0))
         assert steering(seat)[0] == ("bleak", 0.6)
         await seat.click_on("n next")
         assert seat.scene.take.persona == "bleak"
+
+
+async def test_a_second_persona_gets_sliders_of_its_own():
+    async with seated(make_scene()) as seat:
+        await seat.press("&")
+        assert "Most lines exclaim" not in seat.text
+        await seat.press("down", "enter", "3", "down", "down", "]", "n")
+        assert seat.scene.take.steering == ("upbeat", 0.4, "bleak", 0.65) and "+ bleak 0.65" in seat.text
+        await seat.press("3", "down", "down", "right")
+        assert seat.scene.cast[0].steering == ("upbeat", 0.4, None, 0)
+
+
+async def test_a_persona_is_found_from_typed_lines_and_given():
+    async with seated(make_scene()) as seat:
+        await seat.press("P")
+        await seat.type("Grumpy")
+        await seat.press("down", "down", "right", "down")
+        await seat.type("Go.")
+        await seat.press("enter", "ctrl+s")
+        assert "not 1" in seat.text
+        await seat.tap_at_once(*"No.", "enter", *"[b]Bah.")
+        await seat.press("escape", "P", "ctrl+s")
+        assert seat.models.asked[0].lines == ("Go.", "No.", "[b]Bah.") and seat.models.asked[0].mood
+        assert "“[b]Bah.”" in seat.text
+        await seat.press("enter")
+        assert steering(seat)[0] == ("grumpy", 0.5)
+
+
+async def test_a_damaged_catalog_does_not_stop_the_desk():
+    scene, file = make_scene(), own_file(find_profile().speaker)
+    file.parent.mkdir()
+    file.write_text("[")
+    async with seated(scene) as seat:
+        await seat.press("]", "/")
+        assert "can't be read" in seat.notices and steering(seat)[0] == ("upbeat", 0.45)
 
 
 async def test_d_plays_the_same_seed_at_dose_0_alongside():

@@ -13,6 +13,7 @@ from torch.nn.functional import scaled_dot_product_attention, silu
 from core.models.lora import Factors, Lora
 from core.models.networks.llama_weights import Weights, fused_lora
 from core.models.networks.network import Additions, Rows
+from core.models.networks.packing import PACKED
 from core.models.networks.tree import Tree
 from core.models.profiles import Shape
 from core.process import stop_if_abandoned
@@ -20,10 +21,11 @@ from core.process import stop_if_abandoned
 
 class Llama:
     device = torch.device("cpu")
+    precision = PACKED
 
     def __init__(self, weights: Weights) -> None:
         self._weights, self._sizes = weights, (sizes := weights.sizes)
-        self.vocabulary, self.shape = sizes.vocabulary, Shape(sizes.layers, sizes.neurons)
+        self.vocabulary, self.shape = sizes.vocabulary, Shape(sizes.layers, sizes.neurons, sizes.hidden)
         self.window: int | None = sizes.window
         self._rates = 1 / sizes.rope_theta ** (torch.arange(0, sizes.head, 2) / sizes.head)
         self._epsilon = torch.tensor(sizes.epsilon)

@@ -40,6 +40,7 @@ class Network(Protocol):
     window: int | None
     """The most tokens that it reads."""
     device: torch.device
+    precision: str
 
     @property
     def shape(self) -> Shape:

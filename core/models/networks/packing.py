@@ -4,6 +4,8 @@ import warnings
 
 import torch
 
+PACKED = "float16 weights, float32 sums"
+
 
 class PackedLinear(torch.nn.Module):
     def __init__(self, weight: torch.Tensor, bias: torch.Tensor | None = None) -> None:
@@ -38,9 +40,10 @@ def can_pack() -> bool:
     return True
 
 
-def pack_linears(module: torch.nn.Module) -> None:
+def replace_linears(module: torch.nn.Module, kind: type[torch.nn.Module]) -> None:
+    """`kind` is made from a weight and a bias."""
     for name, child in module.named_children():
         if type(child) is torch.nn.Linear:
-            setattr(module, name, PackedLinear(child.weight, child.bias))
+            setattr(module, name, kind(child.weight, child.bias))
         else:
-            pack_linears(child)
+            replace_linears(child, kind)

@@ -14,10 +14,11 @@ from transformers.cache_utils import DynamicLayer
 from core.errors import BadInput
 from core.models.lora import Factors
 from core.models.networks.network import Additions, Rows
-from core.models.networks.packing import column_of
+from core.models.networks.packing import PACKED, PackedLinear, column_of
 from core.models.profiles import Shape
 
-DOWN_PROJECTIONS = ("down_proj", "c_proj", "dense_4h_to_h", "fc2", "fc_out")
+DOWN_PROJECTIONS = ("down_proj", "c_proj", "dense_4h_to_h", "fc2", "fc_out", "w2")
+MLPS = ("mlp", "feed_forward", "ffn")
 
 
 @dataclass
@@ -43,13 +44,16 @@ class Plain:
         self.module, self._model, config = module, model, module.config.get_text_config()
         self.vocabulary, self.device = config.vocab_size, module.device
         self.window = getattr(config, "max_position_embeddings", None)
+        is_packed = any(isinstance(each, PackedLinear) for each in module.modules())
+        self.precision = PACKED if is_packed else str(module.dtype).removeprefix("torch.")
         # Transformers renamed this argument.
         named = inspect.signature(module.forward).parameters
         self._cache_name = "cache" if "cache" in named else "past_key_values"
 
     @property
     def shape(self) -> Shape:
-        return Shape(len(self._layers), min(_width(self._down(each)) for each in range(len(self._layers))))
+        neurons, widths = zip(*map(_sizes, self.downs), strict=True)
+        return Shape(len(self.layers), min(neurons), widths[0])
 
     def read(
         self, memory: Any, rows: Rows, keep: int | None, additions: Additions
@@ -57,7 +61,7 @@ class Plain:
         # Padding comes after all that is kept, so it needs no mask.
         longest = max(map(len, rows))
         padded = [[*row, *[0] * (longest - len(row))] for row in rows]
-        with torch.no_grad(), self._hooked(additions, len(rows)):
+        with torch.no_grad(), self.hooked(additions, len(rows)):
             output = self.module(
                 input_ids=torch.tensor(padded, device=self.device),
                 use_cache=True,
@@ -70,8 +74,8 @@ class Plain:
         return torch.cat(kept), PlainMemory(output[self._cache_name])
 
     def column(self, layer: int, index: int) -> torch.Tensor:
-        down = self._down(layer)
-        return column_of(down, _width(down), index, self.module.get_input_embeddings().weight)
+        down = self.downs[layer]
+        return column_of(down, _sizes(down)[0], index, self.module.get_input_embeddings().weight)
 
     def output_lengths(self, tokens: Sequence[int]) -> list[torch.Tensor]:
         lengths = []
@@ -80,7 +84,7 @@ class Plain:
             lengths.append((output[0] if isinstance(output, tuple) else output)[0].float().norm(dim=-1))
 
         with ExitStack() as hooks:
-            for layer in self._layers:
+            for layer in self.layers:
                 hooks.enter_context(layer.register_forward_hook(measure))
             self.read(None, [tokens], 1, Additions())
         return lengths
@@ -90,12 +94,10 @@ class Plain:
             linear = self.module.get_submodule(name)
         except AttributeError:
             return None
-        if hasattr(linear, "in_features"):
-            return linear.in_features, linear.out_features
-        return (linear.nx, linear.nf) if hasattr(linear, "nf") else None  # GPT-2's Conv1D.
+        return _sizes(linear) if _is_linear(linear) else None
 
     @contextmanager
-    def _hooked(self, additions: Additions, rows: int) -> Iterator[None]:
+    def hooked(self, additions: Additions, rows: int) -> Iterator[None]:
         """Within the block, and never after it. Hooks serve packed linears too, which peft refuses."""
         with ExitStack() as hooks:
             for name, factors in additions.lora.factors.items() if additions.lora else ():
@@ -104,34 +106,41 @@ class Plain:
                 )
             for layer, vector in additions.pushes.items():
                 shares = vector.new_tensor([not (additions.twin and row % 2) for row in range(rows)])
-                hook = partial(_push, vector * shares[:, None, None])
-                hooks.enter_context(self._layers[layer].mlp.register_forward_hook(hook))
+                hook = partial(add_to_rows, vector * shares[:, None, None])
+                hooks.enter_context(self.downs[layer].register_forward_hook(hook))
             yield
 
     @cached_property
-    def _layers(self) -> torch.nn.ModuleList:
+    def layers(self) -> torch.nn.ModuleList:
         for child in self.module.get_decoder().children():
-            if isinstance(child, torch.nn.ModuleList) and all(hasattr(layer, "mlp") for layer in child):
+            if isinstance(child, torch.nn.ModuleList) and len(child) and all(map(_down, child)):
                 return child
-        raise self._unpushable()
+        raise BadInput(f"{self._model} can't be pushed: its layers have no gated or plain MLP.")
 
-    def _down(self, layer: int) -> torch.nn.Module:
-        for name in DOWN_PROJECTIONS:
-            if (down := getattr(self._layers[layer].mlp, name, None)) is not None:
-                return down
-        raise self._unpushable()
-
-    def _unpushable(self) -> BadInput:
-        return BadInput(f"{self._model} can't be pushed: its layers have no gated or plain MLP.")
+    @cached_property
+    def downs(self) -> list[Any]:
+        """Each layer's down projection, whose output is the MLP's."""
+        return [_down(layer) for layer in self.layers]
 
 
-def _width(down: Any) -> int:
-    # GPT-2's Conv1D keeps its weight transposed.
-    return down.in_features if hasattr(down, "in_features") else down.weight.shape[0]
+def _down(layer: torch.nn.Module) -> torch.nn.Module | None:
+    """Some layers hold their MLP's linears themselves."""
+    mlp = next((getattr(layer, name) for name in MLPS if hasattr(layer, name)), layer)
+    return next(filter(_is_linear, (getattr(mlp, name, None) for name in DOWN_PROJECTIONS)), None)
 
 
-def _push(added: torch.Tensor, _mlp: Any, _inputs: Any, output: torch.Tensor) -> torch.Tensor:
-    return output + added.to(output.dtype)
+def _is_linear(module: Any) -> bool:
+    return hasattr(module, "in_features") or hasattr(module, "nf")  # GPT-2's Conv1D.
+
+
+def _sizes(linear: Any) -> tuple[int, int]:
+    """Its inputs and outputs."""
+    return (linear.nx, linear.nf) if hasattr(linear, "nf") else (linear.in_features, linear.out_features)
+
+
+def add_to_rows(added: torch.Tensor, _linear: Any, _inputs: Any, output: torch.Tensor) -> torch.Tensor:
+    """A hook. `added` is [rows, 1, width]; some models run rows and tokens together in an MLP."""
+    return (output.reshape(len(added), -1, added.shape[2]) + added.to(output.dtype)).view_as(output)
 
 
 def _adapt(factors: Factors, _linear: Any, inputs: Any, output: torch.Tensor) -> torch.Tensor:

@@ -8,13 +8,12 @@ from mcp.server.mcpserver import Context, Image
 from core.body.look import DEFAULT_LOOK, find_look
 from core.checks.report import Report
 from core.errors import BadInput, Missing
-from core.models.personas import catalog
 from core.motion.performance import Performance
 from core.program.problems import BadProgram
 from core.program.reading import read_program
 from core.progress import quietly
 from core.scene import lone
-from core.scene.cast import parse_steering
+from core.scene.steering import parse_steering
 from director.commands.assistant.workspace import Workspace, attend
 from director.commands.catalog import looks_json
 from director.commands.exporting import Footage, check_target, footage_of, lone_footage
@@ -66,10 +65,10 @@ class ProgramTools:
         sheet: bool = False,
     ) -> list[Json | Image | str]:
         """Turn a sentence such as "walks 2 m, then waves" into a program. `planner` loads no model."""
-        workspace, (name, dose) = self._workspace, parse_steering(persona)
+        workspace, steering = self._workspace, parse_steering(persona)
         profile = None if planner else workspace.profile
         job = lone.animate(
-            sentence, find_look(look), profile, line=line, persona=name, dose=dose, models=workspace.models
+            sentence, find_look(look), profile, line=line, steering=steering, models=workspace.models
         )
         with workspace.writing:
             take, performance = attend(job, context)
@@ -99,11 +98,6 @@ class ProgramTools:
     def looks(self) -> Json:
         """The bodies that a character can have."""
         return {"looks": looks_json(quietly)}
-
-    def neurons(self) -> Json:
-        """The personas of the model that new scenes use. Any other neuron can be named too, as L24N1825+."""
-        speaker = self._workspace.profile.speaker
-        return {"model": speaker, "personas": [each.to_json() for each in catalog(speaker)]}
 
     def language(self) -> Json:
         """The motion language: an example, and every verb, argument, mood, style value and body word."""

@@ -9,9 +9,10 @@ from core.body.look import find_look
 from core.errors import BadInput
 from core.production import Production
 from core.program.reading import program_to_text
-from core.scene.cast import Casting, described, free_name, parse_steering
+from core.scene.cast import Casting, described, free_name
 from core.scene.events import Job
 from core.scene.script import read_script_file
+from core.scene.steering import parse_steering
 from core.scene.take import Take
 from director.commands.assistant.workspace import Workspace, attend
 from director.commands.views import character_json, scene_json, standing_json
@@ -178,7 +179,10 @@ class SceneTools:
         about: str | None = None,
         name: str | None = None,
     ) -> Json:
-        """Change any of `persona` (PERSONA[@DOSE] or "none"), `look`, the line `about` them, and `name`."""
+        """Change any of `persona`, `look`, the line `about` them, and `name`.
+
+        A `persona` is PERSONA[@DOSE], two of those joined by +, or "none".
+        """
 
         def change(production: Production) -> None:
             # Whatever could be refused later is tried first, so that a refusal changes nothing.

@@ -12,8 +12,8 @@ from anyio import from_thread
 from mcp.server.mcpserver import Context, Image
 
 from core.errors import BadInput
-from core.models.client import Models
-from core.models.profiles import Profile, find_profile
+from core.models.client import Warm
+from core.models.profiles import find_profile
 from core.production import Production
 from core.progress import Progress
 from core.scene.events import Committed, Event, Job, Kept, finish
@@ -23,16 +23,6 @@ from render import Studio
 Result = TypeVar("Result")
 
 
-class _WarmModels(Models):
-    """Outlives the scene that used it, so that the next request loads nothing."""
-
-    def close(self) -> None:
-        pass
-
-    def release(self) -> None:
-        super().close()
-
-
 class Workspace:
     """A scene is open only during a request, so that a person can open it at the desk between two."""
 
@@ -40,15 +30,15 @@ class Workspace:
         self.folder, self.profile, self.studio = folder.resolve(), find_profile(profile, model), Studio()
         self.writing = threading.Lock()
         """Requests that write or use the model take turns."""
-        self._warm: _WarmModels | None = None
+        self.models = Warm()
+        """Call it only while holding `writing`."""
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.studio.close()
-        if self._warm:
-            self._warm.release()
+        self.models.release()
 
     def path(self, name: str) -> Path:
         """The file that `name` means, with links followed. Refused unless it is under the folder."""
@@ -61,14 +51,6 @@ class Workspace:
                 f"{name[:200]!r} is not a file under {self.folder}, the only folder that is served."
             )
         return path
-
-    def models(self, profile: Profile) -> Models:
-        """One model is in memory at a time. Call it only while holding `writing`."""
-        if self._warm is None or self._warm.profile.speaker != profile.speaker:
-            if self._warm:
-                self._warm.release()
-            self._warm = _WarmModels(profile)
-        return self._warm
 
     @contextmanager
     def directing(self, scene: str) -> Iterator[Production]:

@@ -1,15 +1,17 @@
 import json
+import math
 import subprocess
 import sys
 
 import pytest
 
 from core.errors import BadInput
-from core.models.personas import catalog, find_persona, push_for
+from core.models.catalog import catalog
+from core.models.personas import find_persona, push_for
 from core.models.profiles import SHAPES, find_profile
 from core.models.push import NO_PUSH, Push
 
-SMALL, TINY, QWEN = (find_profile(name).speaker for name in ("small", "tiny", "qwen"))
+SMALL, MEDIUM, TINY, QWEN = (find_profile(name).speaker for name in ("small", "medium", "tiny", "qwen"))
 
 
 def test_the_default_profile_is_small_and_any_model_can_replace_its_speaker(tmp_path, monkeypatch):
@@ -23,19 +25,23 @@ def test_the_default_profile_is_small_and_any_model_can_replace_its_speaker(tmp_
         find_profile("smal")
 
 
-@pytest.mark.parametrize(("model", "count", "hashes"), [(SMALL, 5, 1), (QWEN, 13, 0), (TINY, 0, 0)])
-def test_catalogs_fit_their_models(model, count, hashes):
+@pytest.mark.parametrize(("model", "count"), [(SMALL, 13), (MEDIUM, 13), (QWEN, 13), (TINY, 0)])
+def test_catalogs_fit_their_models(model, count):
     assert len(catalog(model)) == count
     for persona in catalog(model):
-        (neuron,) = persona.neurons
-        neuron.check(SHAPES[model], model)
-        assert len(persona.hashes) == hashes
+        for neuron in persona.axes:
+            neuron.check(SHAPES[model], model)
+        assert len(persona.hashes) == (0 if model == QWEN else len(persona.axes))
+        assert persona.made_of.startswith("blend") == (len(persona.axes) > 1)
         assert persona.recommended[0] <= persona.dose <= persona.recommended[1]
 
 
 def test_a_persona_or_any_neuron_gives_a_push():
-    assert push_for(SMALL, "Upbeat", 0.3).to_json() == [{"neuron": "L24N1825+", "dose": 0.3}]
-    assert push_for(SMALL, "l24n1825+") == push_for(SMALL, "upbeat")
+    assert push_for(QWEN, "Upbeat", 0.3).to_json() == [{"neuron": "L5N8348-", "dose": 0.3}]
+    assert push_for(QWEN, "l5n8348-") == push_for(QWEN, "upbeat")
+    assert math.hypot(*(each.dose for each in push_for(SMALL, "upbeat", 0.4).directions)) == pytest.approx(
+        0.4, abs=1e-4
+    )
     assert push_for(TINY, "L29N1535−", 1).to_json() == [{"neuron": "L29N1535-", "dose": 1.0}]
     assert push_for(SMALL, None) == NO_PUSH
     assert not push_for(SMALL, "upbeat", 0)
@@ -59,7 +65,7 @@ def test_a_bad_choice_is_refused_by_name(model, name, dose, message):
 
 
 def test_a_folder_s_own_config_bounds_its_neurons(tmp_path):
-    sizes = {"num_hidden_layers": 2, "intermediate_size": 10}
+    sizes = {"num_hidden_layers": 2, "intermediate_size": 10, "hidden_size": 4}
     (tmp_path / "config.json").write_text(json.dumps({"text_config": sizes}))
     assert find_persona(str(tmp_path), "L1N9+").name == "L1N9+"
     with pytest.raises(BadInput, match="neurons 0 to 9"):
@@ -67,7 +73,7 @@ def test_a_folder_s_own_config_bounds_its_neurons(tmp_path):
 
 
 def test_a_push_survives_json():
-    push = push_for(SMALL, "poetic", 0.75)
+    push = push_for(SMALL, "poetic~3", 0.75)
     assert Push.from_json(json.loads(json.dumps(push.to_json()))) == push
 
 

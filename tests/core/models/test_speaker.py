@@ -11,7 +11,8 @@ from core.models import judge
 from core.models import speaker as speaker_module
 from core.models.action_table import FEELINGS, POSTURES, TRAVELS, WEIGHTS
 from core.models.actions import ActionChooser, possible_actions
-from core.models.cue import Cue, Member, Token, Verdict
+from core.models.cue import Cue, Member, Token, Trace, Verdict
+from core.models.guards import Guards
 from core.models.lines import repeats
 from core.models.prompt import Page, frames
 from core.models.push import NO_PUSH, Direction, Neuron, Push
@@ -65,6 +66,23 @@ def test_after_a_failed_round_no_draft_can_repeat(speaker, drain, monkeypatch):
     events, second = drain(speaker.speak(replace(CUE, avoid=(first.line,))))
     assert not repeats(second.line, [first.line])
     assert [each.chosen for each in events if isinstance(each, Verdict)][:2] == [False, True]
+
+
+def test_with_no_guards_the_one_draft_stands_and_its_trace_says_what_stepped_in(speaker, drain):
+    bare = replace(CUE, push=PUSH, traced=True, guards=Guards(repeat_guard=False, taste=False))
+
+    def spoken(cue):
+        events, move = drain(speaker.speak(cue))
+        (trace,) = (each for each in events if isinstance(each, Trace))
+        return move.line, sum(isinstance(each, Verdict) for each in events), trace
+
+    line, drafts, trace = spoken(bare)
+    assert (drafts, trace.stepped_in, "".join(trace.texts).strip()) == (1, (), line)
+    direct = speaker._reader.score([trace.prompt], [trace.tokens])[0]
+    assert trace.unpushed[1] == pytest.approx(direct[1], abs=0.05) and trace.pushed != trace.unpushed
+    assert spoken(replace(bare, avoid=(line,)))[0] == line
+    other, drafts, trace = spoken(replace(bare, avoid=(line,), guards=Guards(taste=False)))
+    assert other != line and drafts > 1 and trace.stepped_in == ("repeat_guard",)
 
 
 def test_a_reroll_takes_a_spare_draft_whether_or_not_it_is_remembered(

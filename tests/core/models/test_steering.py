@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
@@ -10,8 +12,8 @@ from core.models.decoder import Decoder
 from core.models.loading import open_reader
 from core.models.networks.network import Additions
 from core.models.networks.packing import PackedLinear, can_pack
-from core.models.personas import Persona
-from core.models.push import NO_PUSH, Direction, Neuron, Push
+from core.models.persona import Persona
+from core.models.push import NO_PUSH, Direction, Neuron, Push, Vector
 
 NEURON = Neuron(2, 7, -1)
 PUSH = Push((Direction(NEURON, 0.8),))
@@ -51,6 +53,25 @@ def test_a_plain_mlp_can_be_pushed(random_model):
     weight = reader.network.module.transformer.h[NEURON.layer].mlp.c_proj.weight
     torch.testing.assert_close(reader.steering.column(NEURON), weight[NEURON.index])
     assert not np.allclose(reader.read([TEXT], PUSH).logprobs, reader.read([TEXT]).logprobs)
+
+
+def test_a_vector_is_pushed_as_the_neuron_whose_column_it_is(random_model):
+    steer = reader_of(random_model("llama")).steering
+    own = Vector(NEURON.layer, (-7 * steer.column(NEURON)).numpy().tobytes())
+    torch.testing.assert_close(steer.vectors(Push((Direction(own, 0.8),))), steer.vectors(PUSH))
+    with pytest.raises(BadInput, match="2 wide"):
+        steer.vectors(Push((Direction(Vector(1, own.packed[:8]), 1),)))
+
+
+def test_a_random_control_has_the_same_layers_and_lengths_and_points_elsewhere(tiny_decoder):
+    blend = Persona("", (Neuron(9, 1, 1), Neuron(9, 2, -1), Neuron(12, 3, 1)))
+    real, one, two = (
+        tiny_decoder.reader.steering.vectors(replace(blend, random=seed).push()) for seed in range(3)
+    )
+    assert real.keys() == one.keys() == {9, 12}
+    for layer, vector in real.items():
+        assert one[layer].norm() == pytest.approx(vector.norm(), rel=1e-4)
+        assert all(abs(torch.cosine_similarity(one[layer], each, 0)) < 0.2 for each in (vector, two[layer]))
 
 
 def logits(reader, push=NO_PUSH):

@@ -42,6 +42,10 @@ async def test_an_assistant_directs_a_scene_and_sees_it(tmp_path):
     async with assistant(tmp_path) as (client, call):
         tools = (await client.list_tools()).tools
         assert all(tool.description and "context" not in tool.input_schema["properties"] for tool in tools)
+        added = await call("add_persona", name="wry", sources=["L9N9+", "L12N3-"])
+        assert added["kind"] == "blend" and (await call("neurons"))["personas"] == [added]
+        with pytest.raises(Refused, match="only folder"):
+            await call("add_persona", name="other", sources=["../v.npy"], layer=3)
         scene = {"scene": "s.scene"}
         await call("new", **scene, situation="A lift, stuck between floors.", cast=["Sam", "Maya"], seed=1)
         first = (await call("propose", **scene))["take"]

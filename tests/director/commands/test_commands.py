@@ -45,9 +45,10 @@ def test_new_and_show_agree(director):
     shown = director("--json", "show", "s.scene")
     assert (made.status, made.json) == (0, shown.json)
     assert (shown.json["format"], shown.json["situation"], shown.json["turns"]) == (1, "A café", [])
+    no_second = {"second": None, "second_dose": 0}
     assert shown.json["cast"] == [
-        {"name": "Sam", "look": "sam", "persona": "upbeat", "dose": 0.3, "about": ""},
-        {"name": "Jo", "look": "maya", "persona": None, "dose": 0, "about": "Runs the place."},
+        {"name": "Sam", "look": "sam", "persona": "upbeat", "dose": 0.3, "about": "", **no_second},
+        {"name": "Jo", "look": "maya", "persona": None, "dose": 0, "about": "Runs the place.", **no_second},
     ]
     assert listing(Path()) == ["s.scene"]
 

@@ -97,8 +97,8 @@ def test_a_cluster_does_the_work_and_gives_the_same_scores(director):
         ("eval planner --scheduler nonsense://", "not a scheduler's address"),
         ("train --samples 0", "samples must be from 2"),
         ("train --scene none.scene", "none.scene"),
-        ("train --profile tiny -o .", "holds no training run"),
-        ("train --profile tiny -o one.jsonl", "holds no training run"),
+        ("train --profile tiny -o .", "holds no run of `director train`"),
+        ("train --profile tiny -o one.jsonl", "holds no run of `director train`"),
     ],
 )
 def test_bad_input_names_its_cause_and_writes_nothing(director, arguments, cause):

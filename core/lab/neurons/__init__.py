@@ -1,0 +1,1 @@
+"""Finding a model's persona neurons, and measuring what one does."""

@@ -1,0 +1,164 @@
+"""Tries the best-ranked neurons, chooses one or a blend and its dose, and tests that against controls."""
+
+from collections import Counter
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
+from typing import Any
+
+from core.lab.neurons.bench import Bench
+from core.lab.neurons.contest import ALPHA, beats
+from core.lab.neurons.ear import Ear, Heard
+from core.lab.neurons.ranking import Shortlist
+from core.lab.neurons.search import Search, moments
+from core.models.moods import FLAT_LINES
+from core.models.persona import Persona
+from core.models.push import NO_PUSH, Neuron, Push
+from core.models.word_filter import is_blocked
+from core.progress import Progress
+
+LINES, TEST_LINES = 8, 10
+FIRST_DOSE, DOSE_RATIO, DOSE_STEPS = 0.42, 1.2, 3
+FLUENT_SHARE = 0.75
+SINGLE_SHARE = 0.7
+"""One neuron is preferred if it has this much of the blend's effect, and the mood too."""
+MOOD_SHOWN = 0.4
+MOOD_LINES = FLAT_LINES[-2:]
+RANDOM_DIRECTIONS = 2
+LINES_KEPT = 3
+
+
+@dataclass(frozen=True)
+class Trial:
+    neurons: tuple[Neuron, ...]
+    dose: float
+    heard: Sequence[Heard]
+    effect: float
+    """The mean gain in likeness over no push, with none for a line that is not fluent or is said twice."""
+    mood: float
+    """The probability of the wanted one on flat lines; 1 if none is wanted."""
+
+    @property
+    def fluent(self) -> float:
+        return fmean(each.is_fluent for each in self.heard)
+
+    @property
+    def rank(self) -> tuple[bool, bool, float]:
+        """Higher is better."""
+        return self.fluent >= FLUENT_SHARE, self.mood >= MOOD_SHOWN, self.effect
+
+    def to_json(self) -> dict[str, Any]:
+        figures = {"dose": self.dose, "effect": self.effect, "fluent": self.fluent, "mood": self.mood}
+        return {"neurons": len(self.neurons), **{name: round(each, 2) for name, each in figures.items()}}
+
+
+class Finder:
+    """For one search."""
+
+    def __init__(self, bench: Bench, search: Search) -> None:
+        self._bench, self._search, self._trials = bench, search, list[Trial]()
+        *self._moments, self._unseen = moments("finder")
+
+    def find(self, shortlist: Shortlist) -> Generator[Progress, None, Persona]:
+        yield self._progress("listening to the model with no push")
+        usual = self._lines(NO_PUSH)
+        self._ear = Ear(self._bench.reader, self._search.lines, usual)
+        self._usual = fmean(each.likeness for each in self._ear.hear(usual))
+        best = yield from self._sweep((yield from self._try(shortlist.blend)))
+        singles = []
+        for neuron in shortlist.singles:
+            singles.append((yield from self._try((neuron,))))
+        single = max(singles, key=lambda each: each.rank)
+        if _rivals(single, best, SINGLE_SHARE**2) and _rivals(
+            single := (yield from self._sweep(single)), best
+        ):
+            best = single
+        yield self._progress("testing it against no push and random directions")
+        return self._tested(best)
+
+    def _sweep(self, first: Trial) -> Generator[Progress, None, Trial]:
+        """Up while the lines stay fluent and the effect grows; otherwise down until they are fluent."""
+        is_fluent, trials = first.fluent >= FLUENT_SHARE, [first]
+        for _ in range(DOSE_STEPS):
+            last = trials[-1]
+            trial = yield from self._try(last.neurons, last.dose * DOSE_RATIO ** (1 if is_fluent else -1))
+            trials.append(trial)
+            if trial.rank <= last.rank if is_fluent else trial.fluent >= FLUENT_SHARE:
+                break
+        return max(trials, key=lambda each: each.rank)
+
+    def _try(self, neurons: tuple[Neuron, ...], dose: float = FIRST_DOSE) -> Generator[Progress, None, Trial]:
+        persona = Persona("", neurons, round(dose, 2))
+        yield self._progress(f"trying {'a ' * (len(neurons) > 1)}{persona.made_of} at {persona.dose:g}")
+        heard = self._ear.hear(self._lines(persona.push()))
+        gains = {each.line: (each.likeness - self._usual) * each.is_fluent for each in heard}
+        mood = self._search.mood
+        share = fmean(each[mood] for each in self._bench.moods(MOOD_LINES, persona.push())) if mood else 1.0
+        self._trials.append(Trial(neurons, persona.dose, heard, sum(gains.values()) / len(heard), share))
+        return self._trials[-1]
+
+    def _lines(self, push: Push) -> list[str]:
+        each = LINES // len(self._moments)
+        return [
+            line
+            for at, moment in enumerate(self._moments)
+            for line in self._bench.lines(moment, push, each, at)
+        ]
+
+    def _tested(self, best: Trial) -> Persona:
+        """On a situation that had no part in the choice."""
+        search, steering = self._search, self._bench.reader.steering
+        persona = Persona(search.name, best.neurons, best.dose, about=search.about, mood=search.mood)
+        pushed, none = (self._test(push, TEST_LINES) for push in (persona.push(), NO_PUSH))
+        random = [
+            each
+            for seed in range(1, RANDOM_DIRECTIONS + 1)
+            for each in self._test(replace(persona, random=seed).push(), TEST_LINES // RANDOM_DIRECTIONS)
+        ]
+        groups = {"pushed": pushed, "none": none, "random": random}
+        likeness = {name: [each.likeness for each in some] for name, some in groups.items()}
+        p = max(beats(likeness["pushed"], likeness[name]) for name in ("none", "random"))
+        fluent = [each for each in (*pushed, *best.heard) if each.is_fluent and not is_blocked(each.line)]
+        figures: dict[str, Any] = {
+            "likeness": {name: round(fmean(each), 2) for name, each in likeness.items()},
+            "p": round(p, 4),
+            "fluent": round(fmean(each.is_fluent for each in pushed), 2),
+            "mood": Counter(
+                next(iter(each)) for each in self._bench.moods(MOOD_LINES, persona.push())
+            ).most_common(1)[0][0],
+            "lines": list(dict.fromkeys(each.line for each in fluent))[:LINES_KEPT],
+            "trials": [each.to_json() for each in self._trials],
+        }
+        weak = p >= ALPHA or figures["fluent"] < 1 / 2
+        return replace(
+            persona,
+            recommended=(
+                round(best.dose / DOSE_RATIO**2, 2),
+                round(best.dose * DOSE_RATIO, 2),
+            ),
+            hashes=steering.hashes(best.neurons),
+            weak=weak,
+            evidence=_evidence(figures, weak),
+            figures={"finder": figures},
+        )
+
+    def _test(self, push: Push, count: int) -> list[Heard]:
+        return self._ear.hear(self._bench.lines(self._unseen, push, count))
+
+    def _progress(self, text: str) -> Progress:
+        """How many trials there will be is not known, so the end is neared and never met."""
+        name = self._search.name
+        return Progress(f"find {name}", f"{name}: {text}", 1 - 0.6 * 0.75 ** len(self._trials))
+
+
+def _rivals(single: Trial, blend: Trial, share: float = SINGLE_SHARE) -> bool:
+    return single.rank >= (*blend.rank[:2], share * blend.effect) and single.effect >= share * blend.effect
+
+
+def _evidence(figures: dict[str, Any], weak: bool) -> str:
+    pushed, none, random = figures["likeness"].values()
+    return (
+        f"{'Nothing fluent beat the controls. ' * weak}In a new situation its likeness to the examples "
+        f"was {pushed:+.2f}, against {none:+.2f} with no push and {random:+.2f} with random directions, and "
+        f"{figures['fluent']:.0%} were fluent. On flat lines its mood is {figures['mood']}."
+    )

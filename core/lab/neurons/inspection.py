@@ -1,0 +1,58 @@
+"""What one push does at a dose: its lines, the words that it promotes, and how fluent it stays."""
+
+from collections.abc import Generator, Sequence
+
+import numpy as np
+
+from core.lab.neurons.bench import Bench, is_sound
+from core.lab.neurons.reading import Reading
+from core.lab.neurons.search import flat_lines, moments
+from core.models.persona import Persona
+from core.models.push import NO_PUSH, Push
+from core.models.reader import Context, LogProbs
+from core.models.steering import CALIBRATION
+from core.models.word_filter import is_blocked
+from core.progress import Progress
+
+WORDS = 10
+HIDDEN = "(hidden by the word filter)"
+
+
+def sweep(
+    bench: Bench, persona: Persona, doses: Sequence[float], count: int, filtered: bool
+) -> Generator[Progress, None, list[Reading]]:
+    """Every dose draws the same random numbers, so that lines part only where they must."""
+    moment, flat = moments("finder")[0], flat_lines()[:1]
+    usual, readings = _next_words(bench, NO_PUSH), []
+    for number, dose in enumerate(doses):
+        yield Progress("inspect", f"{persona.name} at {dose:g}", number / len(doses))
+        push = persona.push(dose)
+        lines = bench.lines(moment, push, count)
+        logprobs = bench.reader.score(
+            bench.prompt(moment), [bench.reader.encode(f" {line}\n") for line in lines]
+        )
+        words = _promoted(bench, _next_words(bench, push), usual) if push else []
+        reading = Reading(
+            dose,
+            tuple(HIDDEN if filtered and is_blocked(line) else line for line in lines),
+            tuple(word for word in words if not (filtered and is_blocked(word)))[:WORDS],
+            perplexity=float(np.exp(-np.concatenate(logprobs).mean())),
+            sound=sum(map(is_sound, lines)) / count,
+            mood=next(iter(bench.moods(flat, push)[0])),
+        )
+        readings.append(reading)
+    return readings
+
+
+def _next_words(bench: Bench, push: Push) -> LogProbs:
+    """After each token of an ordinary passage: [tokens, vocabulary]."""
+    tokens = bench.reader.part(CALIBRATION, first=True)
+    return bench.reader.feed(Context(push), [tokens], len(tokens) - 1)[0]
+
+
+def _promoted(bench: Bench, pushed: LogProbs, usual: LogProbs) -> list[str]:
+    """By their part in the divergence, so that a word must become likely and not merely less unlikely."""
+    parts = (np.exp(pushed) * np.maximum(pushed - usual - 1, 0)) ** 0.5
+    best = np.argsort(-parts.sum(0))[: 6 * WORDS]
+    words = (bench.reader.tokenizer.decode([int(token)]).strip() for token in best if parts[:, token].any())
+    return list(dict.fromkeys(word for word in words if word and word.isprintable()))

@@ -1,0 +1,105 @@
+"""What a small push at each layer would do to a text's score: one backward pass tells it for every neuron."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+import torch
+
+from core.models.networks.network import Additions
+from core.models.networks.plain import Plain, add_to_rows
+from core.models.networks.widening import WidenedLinear, product
+from core.models.push import NO_PUSH, Push
+from core.models.reader import Reader
+from core.process import stop_if_abandoned
+
+DEPTHS = (0.3, 0.8)
+"""The share of the layers that is searched. Earlier neurons spell, and later ones pick single words."""
+PASS_TOKENS = 200
+"""Bounds the activations that a backward pass keeps."""
+
+Score = Callable[[torch.Tensor, Sequence[int]], torch.Tensor]
+"""From the log-probabilities after each of a text's tokens, [tokens, vocabulary], and those tokens."""
+
+
+@dataclass(frozen=True)
+class Slopes:
+    """Each is [texts, layers, width]."""
+
+    gradients: torch.Tensor
+    """Of each text's score, by a vector added at every token."""
+    outputs: torch.Tensor
+    """The mean of the layer's output over the tokens after the opening."""
+
+
+class SlopeReader:
+    def __init__(self, reader: Reader) -> None:
+        assert isinstance(reader.network, Plain)
+        self.reader, self._network = reader, reader.network
+        count = self._network.shape.layers
+        self.layers = range(int(count * DEPTHS[0]), max(round(count * DEPTHS[1]), 1))
+
+    def by_neuron(self, vectors: torch.Tensor) -> torch.Tensor:
+        """[texts, layers, width] along each neuron's unit column: [texts, layers, neurons]."""
+        pairs = zip(vectors.unbind(1), self._downs, strict=True)
+        return torch.stack([product(rows, weight) / lengths for rows, (weight, lengths) in pairs], 1)
+
+    @cached_property
+    def _downs(self) -> list[tuple[torch.Tensor, torch.Tensor]]:
+        """Each layer's columns, [width, neurons], and their lengths."""
+        weights = (
+            _weight(self._network.downs[each])[:, : self._network.shape.neurons] for each in self.layers
+        )
+        return [(weight, weight.float().norm(dim=0).clamp(min=1e-12)) for weight in weights]
+
+    def read(self, texts: Sequence[list[int]], opening: int, score: Score, push: Push = NO_PUSH) -> Slopes:
+        """`opening` counts the tokens that every text starts with."""
+        order = sorted(range(len(texts)), key=lambda at: len(texts[at]))
+        passes = [self._pass(rows, opening, score, push) for rows in _batches([texts[at] for at in order])]
+        back = torch.tensor(order).argsort()
+        return Slopes(*(torch.cat(parts)[back] for parts in zip(*passes, strict=True)))
+
+    def _pass(
+        self, rows: list[list[int]], opening: int, score: Score, push: Push
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        stop_if_abandoned()
+        network, longest = self._network, max(map(len, rows))
+        size = (len(self.layers), len(rows), 1, network.shape.width)
+        probes, outputs = torch.zeros(size, device=network.device, requires_grad=True), []
+
+        def keep(_layer: Any, _inputs: Any, output: Any) -> None:
+            hidden = (output[0] if isinstance(output, tuple) else output).detach().float()
+            outputs.append(
+                torch.stack([hidden[at, opening : len(row)].mean(0) for at, row in enumerate(rows)])
+            )
+
+        pushes = Additions(self.reader.steering.vectors(push))
+        with ExitStack() as hooks, torch.enable_grad(), network.hooked(pushes, len(rows)):
+            for layer, probe in zip(self.layers, probes, strict=True):
+                hooks.enter_context(network.downs[layer].register_forward_hook(partial(add_to_rows, probe)))
+                hooks.enter_context(network.layers[layer].register_forward_hook(keep))
+            # Padding comes after all that is scored, so it needs no mask.
+            padded = torch.tensor([row + [0] * (longest - len(row)) for row in rows], device=network.device)
+            logprobs = network.module(input_ids=padded, use_cache=False).logits.float().log_softmax(-1)
+            total = sum(score(each[: len(row)], row) for each, row in zip(logprobs, rows, strict=True))
+            (gradients,) = torch.autograd.grad(total, probes)
+        return gradients[:, :, 0].transpose(0, 1), torch.stack(outputs, 1)
+
+
+def _weight(down: Any) -> torch.Tensor:
+    if isinstance(down, WidenedLinear):
+        return down.stored
+    return down.weight.T if hasattr(down, "nf") else down.weight  # GPT-2's Conv1D.
+
+
+def _batches(rows: list[list[int]]) -> Iterator[list[list[int]]]:
+    """The shortest come first."""
+    batch: list[list[int]] = []
+    for row in rows:
+        if batch and len(row) * (len(batch) + 1) > PASS_TOKENS:
+            yield batch
+            batch = []
+        batch.append(row)
+    yield batch

@@ -1,0 +1,124 @@
+"""The way in: finding, adding, inspecting and judging one model's personas. The front imports no torch."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from core.errors import BadInput, Cancel, unknown
+from core.lab.neurons.reading import Reading
+from core.lab.neurons.search import Search
+from core.lab.neurons.vectors import read_vector
+from core.models.catalog import catalog, own_file, read_catalog, save_persona
+from core.models.client import ModelSource
+from core.models.hub import known_shape
+from core.models.persona import MAX_AXES, RAW_DOSE, Persona, persona_name
+from core.models.personas import find_persona
+from core.models.push import MAX_DOSE, Axis, check_dose, parse_neuron
+from core.progress import Progress
+from core.scene.limits import MAX_LINE, limited
+
+CLASSIFIER = "facebook/bart-large-mnli"
+SWEEP = (0, 0.5, 0.75, 1, 1.5, 2)
+"""As multiples of a persona's usual dose."""
+MOST_LINES, MOST_DOSES = 32, 32
+Saving = Generator[Progress, None, list[Persona]]
+
+
+@dataclass(frozen=True)
+class Workshop:
+    model: str
+    models: ModelSource
+    catalog_file: Path | None = None
+    """Where personas are saved, if not in the user's catalog."""
+
+    @property
+    def file(self) -> Path:
+        return self.catalog_file or own_file(self.model)
+
+    def has(self, name: str) -> bool:
+        return name in read_catalog(self.file, self.model)
+
+    def require_free(self, name: str) -> None:
+        if self.has(name):
+            raise BadInput(f"{self.file} already has a persona {name!r}. Choose another name, or replace it.")
+
+    def find(self, searches: Sequence[Search], cancel: Cancel = None) -> Saving:
+        """Each is saved as it is found, in place of any of its name. One that beats no control is weak."""
+        yield from self.models.lab("download", self.model, cancel=cancel)
+        return (yield from self._saving(self.models.lab("find", self.model, searches, cancel=cancel)))
+
+    def judge(self, names: Sequence[str], classifier: str = CLASSIFIER, claim: str | None = None) -> Saving:
+        """With no names, all of the catalog. Each is saved with its verdict."""
+        saved = read_catalog(self.file, self.model) if self.catalog_file else None
+        known = saved or {each.name: each for each in catalog(self.model)}
+        if stranger := next((name for name in names if name.lower() not in known), None):
+            raise BadInput(unknown("persona", stranger, known))
+        if not (personas := [known[name.lower()] for name in names or known]):
+            raise BadInput(f"{self.model} has no personas to judge. Run `director neurons find`.")
+        for model in (self.model, classifier):
+            yield from self.models.lab("download", model)
+        return (yield from self._saving(self.models.lab("judge", self.model, personas, classifier, claim)))
+
+    def add(
+        self,
+        name: str,
+        sources: Sequence[str],
+        layer: int | None = None,
+        *,
+        key: str | None = None,
+        dose: float | None = None,
+        about: str = "",
+    ) -> Generator[Progress, None, Persona]:
+        """`sources` are neurons by name, or files of vectors to push at `layer`."""
+        if not 1 <= len(sources) <= MAX_AXES:
+            raise BadInput(f"A persona is 1 to {MAX_AXES} neurons or vectors, not {len(sources)}.")
+        axes = tuple(dict.fromkeys(_axis(each, layer, key) for each in sources))
+        if shape := known_shape(self.model):
+            for axis in axes:
+                axis.check(shape, self.model)
+        if layer is not None and all(parse_neuron(each) for each in sources):
+            raise BadInput("A neuron's name holds its layer. --layer is for a vector's file.")
+        dose = RAW_DOSE if dose is None else check_dose(dose)
+        persona = Persona(
+            persona_name(name),
+            axes,
+            dose,
+            (round(0.4 * dose, 2), min(round(2 * dose, 2), MAX_DOSE)),
+            "Added by hand, and not yet judged.",
+            about=limited(about, "A line about a persona", MAX_LINE, may_be_empty=True),
+        )
+        yield from self.models.lab("download", self.model)
+        persona = replace(persona, hashes=(yield from self.models.lab("hashes", self.model, axes)))
+        save_persona(self.file, self.model, persona)
+        return persona
+
+    def inspect(
+        self, name: str, doses: Sequence[float] = (), lines: int = 4, filtered: bool = True
+    ) -> Generator[Progress, None, list[Reading]]:
+        persona = find_persona(self.model, name, tuple(read_catalog(self.file, self.model).values()))
+        doses = [*map(check_dose, doses)] or [min(round(each * persona.dose, 3), MAX_DOSE) for each in SWEEP]
+        if not 1 <= lines <= MOST_LINES or len(doses) > MOST_DOSES:
+            raise BadInput(f"A sweep is of 1 to {MOST_LINES} lines, at no more than {MOST_DOSES} doses.")
+        yield from self.models.lab("download", self.model)
+        return (yield from self.models.lab("inspect", self.model, persona, doses, lines, filtered))
+
+    def _saving(self, events: Generator[Any, None, Any]) -> Saving:
+        found = []
+        for event in events:
+            if isinstance(event, Persona):
+                save_persona(self.file, self.model, event)
+                found.append(event)
+                event = Progress(f"find {event.name}", f"Saved {event.name}", 1.0)
+            yield event
+        return found
+
+
+def _axis(source: str, layer: int | None, key: str | None) -> Axis:
+    if neuron := parse_neuron(source):
+        return neuron
+    if not Path(source).suffix:
+        raise BadInput(f"{source[:60]!r} is neither a neuron, such as L12N100+, nor a vector's file.")
+    if layer is None:
+        raise BadInput("A vector needs the layer that it is added at, counted from 0: --layer N.")
+    return read_vector(Path(source), layer, key)

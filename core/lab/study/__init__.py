@@ -1,0 +1,1 @@
+"""What each persona does to its speaker's words and body, and to the other character."""

@@ -1,0 +1,120 @@
+"""The way in: runs a study into a folder of its own, or goes on with the one that is there."""
+
+import json
+import math
+import platform
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from core.files import replacing
+from core.lab.claim import claimed
+from core.lab.cluster import open_cluster
+from core.lab.study import report
+from core.lab.study.design import Design, Run
+from core.lab.study.folder import FORMAT, MANIFEST, MOVES, PAGE, SCENES
+from core.lab.study.running import WARM, Outcome, make_run
+from core.lab.study.tables import Table, tables
+from core.models.cue import MIN_P, TEMPERATURE
+from core.models.hub import read_json
+from core.progress import OnProgress, Progress, quietly
+
+PACKAGES = ("director", "torch", "transformers", "llguidance", "numpy", "anny", "distributed")
+
+
+@dataclass(frozen=True)
+class Results:
+    manifest: Mapping[str, Any]
+    tables: list[Table]
+
+
+def conduct(
+    design: Design, out: Path, scheduler: str | None = None, on_progress: OnProgress = quietly
+) -> Results:
+    """A run is kept as soon as it is made. Its scene is never written again, so turns can be added to it."""
+    with claimed(out, design.to_json(), "study") as work:
+        runs = {run: work / f"{run.name}.json" for run in design.runs}
+        if waiting := [run for run, file in runs.items() if not _is_made(file, _scene(out, run))]:
+            _write(out / MANIFEST, json.dumps(_manifest(design), indent=1))
+            for run, outcome in _made(design, waiting, scheduler, on_progress):
+                if not _scene(out, run).exists():
+                    _write(_scene(out, run), outcome.scene)
+                _write(runs[run], json.dumps({"rows": outcome.rows, "models": outcome.models}))
+        made = [read_json(file) for file in runs.values()]
+        rows = [row for each in made for row in each["rows"]]
+        models = {json.dumps(model): model for each in made for model in each["models"]}
+        results = Results(
+            {**_manifest(design), "moves": len(rows), "models": list(models.values())}, tables(rows)
+        )
+        _write(out / MOVES, "".join(f"{json.dumps(row)}\n" for row in rows))
+        for table in results.tables:
+            _write(out / f"{table.name}.csv", report.csv_text(table))
+        _write(out / PAGE, report.page(results.tables, rows, results.manifest))
+        _write(out / MANIFEST, json.dumps(results.manifest, indent=1))
+    return results
+
+
+def _made(
+    design: Design, waiting: list[Run], scheduler: str | None, on_progress: OnProgress
+) -> Iterator[tuple[Run, Outcome]]:
+    total, moves = len(design.runs), 2 * design.turns
+
+    def tell(new: int, left: str = "") -> None:
+        done = total - len(waiting) + new
+        on_progress(Progress("study", f"{done * moves} of {total * moves} moves{left}", done / total))
+
+    with open_cluster(scheduler, on_progress) as cluster, _releasing():
+        if scheduler is None:
+            WARM(design.profile).load(on_progress)
+        began = time.monotonic()
+        tell(0)
+        results = cluster.each(make_run, {number: (design, run) for number, run in enumerate(waiting)})
+        for new, (number, outcome) in enumerate(results, 1):
+            yield waiting[number], outcome
+            tell(new, f", {math.ceil((time.monotonic() - began) / new * (len(waiting) - new) / 60)} min left")
+
+
+@contextmanager
+def _releasing() -> Iterator[None]:
+    """Ending the model also ends a run that was stopped midway, for which the cluster would wait."""
+    try:
+        yield
+    finally:
+        WARM.release()
+
+
+def _manifest(design: Design) -> dict[str, Any]:
+    runs = [
+        {
+            "condition": run.condition.name,
+            "situation": run.situation,
+            "seed": run.seed,
+            "scene": f"{SCENES}/{run.name}.scene",
+        }
+        for run in design.runs
+    ]
+    return {
+        "study_format": FORMAT,
+        **design.to_json(),
+        "sampling": {"temperature": TEMPERATURE, "min_p": MIN_P},
+        "versions": {"python": platform.python_version(), **{name: version(name) for name in PACKAGES}},
+        "runs": runs,
+    }
+
+
+def _scene(out: Path, run: Run) -> Path:
+    return out / SCENES / f"{run.name}.scene"
+
+
+def _is_made(file: Path, scene: Path) -> bool:
+    return {"rows", "models"} <= read_json(file).keys() and scene.exists()
+
+
+def _write(file: Path, content: str | bytes) -> None:
+    file.parent.mkdir(exist_ok=True)
+    with replacing(file) as draft:
+        draft.write_bytes(content if isinstance(content, bytes) else content.encode(errors="replace"))

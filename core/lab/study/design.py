@@ -1,0 +1,199 @@
+"""Which runs a study is made of. The defaults are fourteen conditions in three situations, for six turns."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from core.errors import BadInput, unknown
+from core.lab.neurons.search import read_lines, shipped_personas
+from core.models.catalog import catalog
+from core.models.guards import Guards
+from core.models.persona import Persona
+from core.models.personas import find_persona
+from core.models.profiles import Profile
+from core.models.push import check_dose, parse_neuron
+from core.scene.cast import Casting
+from core.scene.limits import MAX_SEED, MAX_SITUATION, limited
+from core.scene.seeds import derived_seed
+from core.scene.steering import Steering, parse_steering
+
+SITUATIONS = Path(__file__).with_name("situations.txt")
+TURNS, MOST_TURNS, MOST_RUNS = 6, 100, 100_000
+BASELINE = "none"
+SUBJECT, OTHER = "Sam", "Maya"
+CONTROLS = ("random", "prompt")
+GUARDS = ("word_filter", *(each.name for each in fields(Guards)))
+
+
+@dataclass(frozen=True)
+class Condition:
+    name: str
+    steering: Steering
+    control: str = ""
+    """With "random", the push is turned in a random direction. With "prompt", Sam is described instead."""
+
+    def casting(self, seed: int) -> Casting:
+        """Each run's `seed` gives another random direction."""
+        if self.control == "prompt":
+            return Casting(SUBJECT, about=f"he is {' and '.join(name for name, _ in self.steering.carried)}")
+        persona, dose, second, second_dose = self.steering
+        if self.control == "random":
+            persona, second = (name and f"{name}~{1 + seed % 999_999}" for name in (persona, second))
+        return Casting(SUBJECT, persona=persona, dose=dose, second=second, second_dose=second_dose)
+
+
+@dataclass(frozen=True)
+class Run:
+    condition: Condition
+    situation: int
+    """Counted from 1."""
+    seed: int
+    name: str
+    """Of its files."""
+
+    @property
+    def scene_seed(self) -> int:
+        """The same in every condition, so that they differ only by the push."""
+        return derived_seed(self.seed, self.situation)
+
+
+@dataclass(frozen=True)
+class Design:
+    profile: Profile
+    conditions: tuple[Condition, ...]
+    personas: tuple[Persona, ...]
+    """Those that the conditions name, since a worker has a catalog of its own."""
+    situations: tuple[str, ...]
+    seeds: tuple[int, ...]
+    turns: int
+    guards: tuple[str, ...]
+
+    @property
+    def runs(self) -> list[Run]:
+        runs = []
+        for (number, condition), situation, seed in product(
+            enumerate(self.conditions), range(1, len(self.situations) + 1), self.seeds
+        ):
+            words = re.sub(r"[^a-z0-9.]+", "-", condition.name.lower()).strip("-")[:60]
+            name = f"{number:02}-{words}-{situation}" + f"-seed-{seed}" * (len(self.seeds) > 1)
+            runs.append(Run(condition, situation, seed, name))
+        return runs
+
+    def to_json(self) -> dict[str, Any]:
+        """All that the results depend on, but for the code and the machine."""
+        conditions = [
+            {
+                "name": each.name,
+                "control": each.control or None,
+                "push": []
+                if each.control == "prompt"
+                else each.steering.push(self.profile.speaker, self.personas).to_json(),
+            }
+            for each in self.conditions
+        ]
+        return {
+            "model": self.profile.speaker,
+            "conditions": conditions,
+            "situations": list(self.situations),
+            "seeds": list(self.seeds),
+            "turns": self.turns,
+            "guards": list(self.guards),
+        }
+
+
+def design_for(
+    profile: Profile,
+    conditions: Sequence[str] = (),
+    doses: Sequence[str] = (),
+    *,
+    controls: Sequence[str] = (),
+    situations: Path | None = None,
+    seeds: Sequence[int] = (),
+    turns: int = TURNS,
+    guards: Sequence[str] = (),
+) -> Design:
+    """Checked. A dose is a number, or with an x, as in 1.5x, a multiple of each persona's usual one."""
+    if not 1 <= turns <= MOST_TURNS:
+        raise BadInput(f"A run has 1 to {MOST_TURNS} turns, not {turns}.")
+    if any(abs(seed) > MAX_SEED for seed in seeds):
+        raise BadInput(f"A seed is at most {MAX_SEED}.")
+    model, controls = profile.speaker, _chosen("control", controls, CONTROLS)
+    asked = [parse_steering(each) for each in conditions or _all_conditions(model)]
+    pushed = [each for steering in asked for each in _dosed(steering, doses, model)]
+    checks = [each for condition in pushed for each in _controls(condition, controls)]
+    names = {name.partition("~")[0] for each in pushed for name, _ in each.steering.carried}
+    design = Design(
+        profile,
+        tuple({each.name: each for each in (*pushed, *checks)}.values()),
+        tuple(find_persona(model, name) for name in sorted(names)),
+        _situations(situations or SITUATIONS),
+        tuple(dict.fromkeys(seeds or (0,))),
+        turns,
+        _chosen("guard", guards, GUARDS),
+    )
+    if (count := len(design.conditions) * len(design.situations) * len(design.seeds)) > MOST_RUNS:
+        raise BadInput(f"A study has at most {MOST_RUNS:,} runs, and this one has {count:,}.")
+    return design
+
+
+def _all_conditions(model: str) -> list[str]:
+    if not (found := [each.name for each in catalog(model) if each.name in shipped_personas()]):
+        raise BadInput(
+            f"{model} has none of the thirteen personas. Name some, or run `director neurons find --all`."
+        )
+    return [BASELINE, *found]
+
+
+def _dosed(asked: Steering, doses: Sequence[str], model: str) -> Iterable[Condition]:
+    """A dose that the condition gives itself stands."""
+    usual = asked.checked(model)
+    if not usual.persona:
+        return [Condition(BASELINE, usual)]
+    if any(dose is not None for _, dose in asked.carried):
+        return [Condition(usual.text("{}@{:g}").replace(" + ", "+"), usual)]
+    steerings = [
+        usual._replace(
+            dose=_dose(each, usual.dose), second_dose=_dose(each, usual.second_dose) if usual.second else 0.0
+        )
+        for each in doses
+    ]
+    form = "{}@{:g}" if doses else "{}"
+    return [Condition(each.text(form).replace(" + ", "+"), each) for each in steerings or [usual]]
+
+
+def _dose(text: str, usual: float | None) -> float:
+    try:
+        number = float(text.rstrip("xX×"))
+    except ValueError:
+        raise BadInput(
+            f"A dose is a number, or a multiple of the usual one such as 1.5x, not {text[:60]!r}."
+        ) from None
+    return check_dose(round(number * (usual or 0), 4) if text[-1] in "xX×" else number)
+
+
+def _controls(condition: Condition, controls: Sequence[str]) -> Iterable[Condition]:
+    names = [name for name, _ in condition.steering.carried]
+    if not names or any("~" in name for name in names):
+        return
+    if "random" in controls:
+        yield Condition(f"{condition.name} (random)", condition.steering, "random")
+    # A neuron's number would tell the model nothing.
+    if "prompt" in controls and not any(map(parse_neuron, names)):
+        yield Condition(f"{'+'.join(names)} (prompt)", condition.steering, "prompt")
+
+
+def _chosen(kind: str, asked: Sequence[str], valid: Sequence[str]) -> tuple[str, ...]:
+    names = [each.lower().replace("-", "_") for each in asked]
+    if stranger := next((each for each in names if each not in (*valid, "all", "none")), None):
+        raise BadInput(unknown(kind, stranger, (*valid, "all")))
+    return tuple(each for each in valid if each in names or "all" in names)
+
+
+def _situations(file: Path) -> tuple[str, ...]:
+    lines = (each for each in read_lines(file) if each.strip() and not each.startswith("#"))
+    if not (found := tuple(dict.fromkeys(limited(each, "A situation", MAX_SITUATION) for each in lines))):
+        raise BadInput(f"{file} holds no situations. Write one a line.")
+    return found

@@ -1,0 +1,53 @@
+"""Means and shares with 95% intervals, in which a run counts once: its moves are not independent."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import stdtrit
+
+Runs = Sequence[Sequence[float]]
+"""Each run's values. All runs are equally long."""
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    low: float | None = None
+    high: float | None = None
+    """None with one run, which can't show how runs differ."""
+
+
+def mean(runs: Runs) -> Estimate:
+    """Student's interval on the runs' own means."""
+    value = float(np.mean(runs))
+    if len(runs) < 2:
+        return Estimate(value)
+    margin = _quantile(runs) * math.sqrt(_variance(runs))
+    return Estimate(value, value - margin, value + margin)
+
+
+def share(runs: Runs) -> Estimate:
+    """Wilson's interval, for as many independent moves as would vary this much, with Student's quantile.
+
+    Unlike one from `mean`, it stays within 0 and 1, and keeps a width when every move is alike.
+    """
+    value = float(np.mean(runs))
+    if len(runs) < 2:
+        return Estimate(value)
+    variance, t = _variance(runs), _quantile(runs)
+    count = value * (1 - value) / variance if variance else np.size(runs)
+    middle, scale = value + t**2 / (2 * count), 1 + t**2 / count
+    margin = t * math.sqrt(value * (1 - value) / count + t**2 / (4 * count**2))
+    return Estimate(value, max((middle - margin) / scale, 0.0), min((middle + margin) / scale, 1.0))
+
+
+def _variance(runs: Runs) -> float:
+    """Of the mean. A few runs can agree by luck, so it is never less than that of independent moves."""
+    values = np.array(runs, dtype=float)
+    return float(max(values.mean(1).var(ddof=1) / len(values), values.var() / values.size))
+
+
+def _quantile(runs: Runs) -> float:
+    return float(stdtrit(len(runs) - 1, 0.975))

@@ -1,0 +1,81 @@
+"""The report's files: a CSV for each table, and one page that needs nothing beside it."""
+
+import csv
+import io
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from core.lab.study.design import BASELINE
+from core.lab.study.intervals import Estimate
+from core.lab.study.tables import Cell, Column, Row, Table, interval, text
+from core.models.word_filter import is_blocked
+
+_FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def csv_text(table: Table) -> str:
+    """An estimate takes three columns."""
+    stream = io.StringIO()
+    writer = csv.writer(stream)
+    ends = ("", "_low", "_high")
+    writer.writerow(f"{each.key}{end}" for each in table.columns for end in ends[: 3 if each.form else 1])
+    writer.writerows([value for cell in row for value in _values(cell)] for row in table.rows)
+    return stream.getvalue()
+
+
+def _values(cell: Cell) -> Sequence[object]:
+    if isinstance(cell, Estimate):
+        return ["" if each is None else round(each, 4) for each in (cell.value, cell.low, cell.high)]
+    # A spreadsheet would run text that opens as a formula does.
+    return [f"'{cell}" if str(cell).lstrip(" ").startswith(_FORMULA_SIGNS) else cell]
+
+
+@dataclass(frozen=True)
+class Plot:
+    """One column's estimates, a row for each condition, on a scale from 0 to 100."""
+
+    title: str
+    marks: list[tuple[float, float, float, str]]
+    """The value, the interval's ends, and the figures in words."""
+    baseline: float | None
+    ends: tuple[str, str]
+
+
+def _plot(table: Table, at: int, column: Column) -> Plot:
+    cells = {str(row[0]): cell for row in table.rows if isinstance(cell := row[at], Estimate)}
+    spans = [
+        [each.value if end is None else end for end in (each.value, each.low, each.high)]
+        for each in cells.values()
+    ]
+    least, most = (0.0, 1.0) if "%" in column.form else (min(map(min, spans)), max(map(max, spans)))
+
+    def placed(value: float) -> float:
+        return round(100 * (value - least) / (most - least), 1) if most > least else 50
+
+    marks = [
+        (placed(value), placed(low), placed(high), text(cell, column))
+        for (value, low, high), cell in zip(spans, cells.values(), strict=True)
+    ]
+    baseline = placed(cells[BASELINE].value) if BASELINE in cells else None
+    return Plot(column.title, marks, baseline, (column.form.format(least), column.form.format(most)))
+
+
+def _plots(table: Table) -> list[Plot]:
+    """Each condition has its own commonest mood, so those shares are not set side by side."""
+    skipped = ("mood_share", "style_written")
+    return [
+        _plot(table, at, each)
+        for at, each in enumerate(table.columns)
+        if each.form and each.key not in skipped
+    ]
+
+
+def page(tables: Sequence[Table], rows: Sequence[Row], manifest: Mapping[str, Any]) -> str:
+    environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    environment.globals.update(text=text, interval=interval, plots=_plots, is_blocked=is_blocked, zip=zip)
+    template = environment.from_string(Path(__file__).with_name("page.html").read_text(encoding="utf-8"))
+    return template.render(tables=tables, rows=rows, study=manifest)

@@ -1,0 +1,104 @@
+"""One run, as a worker makes it: an ordinary scene, directed unattended, and a row for each of its moves."""
+
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from core.lab.study.design import OTHER, Design, Run
+from core.models import lines
+from core.models.client import Warm
+from core.models.cue import Trace
+from core.models.guards import Guards
+from core.production import Production
+from core.program.moods import full_style, plan_mood
+from core.scene.cast import Casting
+from core.scene.events import Event, finish
+from core.scene.take import Take
+
+Row = dict[str, Any]
+WARM = Warm()
+_one_at_a_time = threading.Lock()
+"""A worker's threads share one model."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    scene: bytes
+    rows: list[Row]
+    models: list[dict[str, Any]]
+    """The weights that wrote it, and how they were run."""
+
+
+def make_run(design: Design, run: Run) -> Outcome:
+    traces: dict[int, Trace] = {}
+
+    def on_event(event: Event) -> None:
+        if isinstance(event, Trace):
+            traces[event.seed] = event
+
+    with _one_at_a_time, TemporaryDirectory() as folder:
+        with Production.create(
+            path := Path(folder, "run.scene"),
+            design.situations[run.situation - 1],
+            [run.condition.casting(run.scene_seed), Casting(OTHER)],
+            profile=design.profile.name,
+            model=design.profile.speaker,
+            seed=run.scene_seed,
+            word_filter="word_filter" in design.guards,
+            personas=design.personas,
+            models=WARM,
+        ) as production:
+            production.traces = True
+            production.guards = Guards(*(each.name in design.guards for each in fields(Guards)))
+            finish(production.run(design.turns), on_event)
+            rows = _rows(production, run, traces)
+            # Turns that a person adds are made as in any scene.
+            production.set_word_filter(True)
+        return Outcome(path.read_bytes(), rows, WARM(production.profile).facts())
+
+
+def _rows(production: Production, run: Run, traces: Mapping[int, Trace]) -> list[Row]:
+    moves, takes = [take for turn in production.turns() for take in turn.moves], production.takes()
+    heading = {"condition": run.condition.name, "situation": run.situation, "seed": run.seed, "run": run.name}
+    return [
+        {
+            **heading,
+            **_said(take, production.scene.names, [each.move.line for each in moves[:at]]),
+            **_done(
+                take,
+                next(each for each in takes if (each.turn, each.who) == (take.turn, take.who)),
+                traces[take.seed],
+            ),
+        }
+        for at, take in enumerate(moves)
+    ]
+
+
+def _said(take: Take, names: Mapping[str, str], earlier: Sequence[str]) -> Row:
+    shown = take.to_json(names)
+    kept = ("turn", "who", "line", "actions", "sentence", "push", "moods", "program", "program_by")
+    return {**{name: shown[name] for name in kept}, "repeats": lines.repeats(take.move.line, earlier)}
+
+
+def _done(take: Take, first: Take, trace: Trace) -> Row:
+    """`first` is the first take of this move, before any retry."""
+    assert take.program is not None, "an accepted take has compiled"
+    style = full_style(take.program)
+    return {
+        "mood": plan_mood(take.program.plan)[0],
+        "style_written": bool(take.program.style),
+        "arm_swing": style["arm_swing"],
+        "head_drop_deg": style["head_drop_deg"],
+        "beats": [beat.verb for beat in take.program.beats],
+        "clean": first.report.ok,
+        "failed": list(first.reasons),
+        "stepped_in": [*trace.stepped_in, *["retries"] * (first.id != take.id)],
+        "prompt": trace.prompt,
+        "tokens": list(trace.tokens),
+        "token_texts": list(trace.texts),
+        "logprobs_pushed": list(trace.pushed),
+        "logprobs_unpushed": list(trace.unpushed),
+    }

@@ -1,0 +1,18 @@
+"""What stands between a model's first draw and the take that the director sees."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Guards:
+    """The word filter is one too, and a scene's own setting."""
+
+    repeat_guard: bool = True
+    """Lines, words and actions that the scene has had lately are avoided."""
+    taste: bool = True
+    """Drafts are nudged as they grow, and the best of several is kept. Otherwise the first stands."""
+    retries: bool = True
+    """A take that fails a check is rejected, and another is tried."""
+
+
+ALL_GUARDS = Guards()

@@ -1,0 +1,42 @@
+"""Linears that stay as they were stored, and are float32 only while in use.
+
+Unlike packed ones they pass a gradient back, and they take half the memory of float32 ones.
+"""
+
+from typing import Any
+
+import torch
+
+ROWS = 256
+"""So many of a weight's rows are widened at a time, and stay in the cache. That halves the time."""
+
+
+def product(rows: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:
+    """`rows @ weight` in float32, whatever the weight is stored as."""
+    total = rows.new_zeros(len(rows), weight.shape[1])
+    for some, part in zip(rows.split(ROWS, 1), weight.split(ROWS), strict=True):
+        total.addmm_(some, part.float())
+    return total
+
+
+class _Linear(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, rows: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:
+        context.weight, columns = weight, rows.T.contiguous()
+        return torch.cat([part.float() @ columns for part in weight.split(ROWS)]).T.contiguous()
+
+    @staticmethod
+    def backward(context: Any, slope: torch.Tensor) -> tuple[torch.Tensor, None]:
+        return product(slope, context.weight), None
+
+
+class WidenedLinear(torch.nn.Module):
+    def __init__(self, weight: torch.Tensor, bias: torch.Tensor | None = None) -> None:
+        super().__init__()
+        self.out_features, self.in_features = weight.shape
+        # Not parameters, which `Module.float` would widen for good.
+        self.stored, self._bias = weight.data, None if bias is None else bias.data.float()
+
+    def forward(self, hidden: torch.Tensor) -> torch.Tensor:
+        rows = _Linear.apply(hidden.reshape(-1, self.in_features), self.stored)
+        return (rows if self._bias is None else rows + self._bias).view(*hidden.shape[:-1], -1)

@@ -1,0 +1,122 @@
+"""A named push, and its two forms: the one that a catalog or a scene stores, and the one that is shown."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from core.errors import BadInput
+from core.models.push import Axis, Direction, Push, Vector, axis_from_json, check_dose
+
+RAW_DOSE = 0.5
+RAW_RANGE = (0.2, 1.0)
+"""Where to start with a neuron or a vector that nobody has measured."""
+MAX_NAME = 40
+MAX_AXES = 64
+_NAME = re.compile(r"\w[\w -]*")
+
+
+@dataclass(frozen=True)
+class Persona:
+    name: str
+    axes: tuple[Axis, ...]
+    """Several are a blend."""
+    dose: float = RAW_DOSE
+    """The dose that it takes when none is given."""
+    recommended: tuple[float, float] = RAW_RANGE
+    evidence: str = ""
+    hashes: tuple[str, ...] = ()
+    """Of each neuron's column in the weights that the persona was found in; empty if unknown."""
+    about: str = ""
+    mood: str = ""
+    """The mood that it was searched for. It is a record: nothing reads it to move a body."""
+    weak: bool = False
+    """It did not beat its controls."""
+    figures: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """The numbers behind `evidence`."""
+    random: int = 0
+    """Unless 0, this is the persona's control: see `Direction.random`."""
+
+    def push(self, dose: float | None = None) -> Push:
+        """A blend's axes share the dose as if at right angles, so a dose is about as long in any persona."""
+        strength = self.dose if dose is None else check_dose(dose)
+        each = round(strength / math.sqrt(len(self.axes)), 6)
+        return Push(tuple(Direction(axis, each, self.random) for axis in self.axes))
+
+    @property
+    def kind(self) -> str:
+        if len(self.axes) > 1:
+            return "blend"
+        return "vector" if isinstance(self.axes[0], Vector) else "neuron"
+
+    @property
+    def made_of(self) -> str:
+        return f"blend of {len(self.axes)}" if self.kind == "blend" else str(self.axes[0])
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "about": self.about,
+            "kind": self.kind,
+            "neurons": list(map(str, self.axes)),
+            "dose": self.dose,
+            "recommended": list(self.recommended),
+            "mood": self.mood or None,
+            "weak": self.weak,
+            "evidence": self.evidence,
+            "figures": dict(self.figures),
+        }
+
+
+def persona_name(name: str) -> str:
+    """As a catalog spells it. The signs that `--cast` gives a meaning to are refused."""
+    spelt = " ".join(name.lower().split())
+    if not _NAME.fullmatch(spelt) or len(spelt) > MAX_NAME:
+        raise BadInput(
+            f"A persona's name is up to {MAX_NAME} letters, digits, spaces and hyphens, not {name[:60]!r}."
+        )
+    if spelt == "none" or re.fullmatch(r"l\d+n\d+-?", spelt):
+        raise BadInput(f"{name!r} can't be a persona's name: it already means something.")
+    return spelt
+
+
+def persona_to_stored(persona: Persona) -> dict[str, Any]:
+    """Its name is the key that it is stored under. What is empty is left out."""
+    row = {
+        "about": persona.about,
+        "neurons": [each.to_json() if isinstance(each, Vector) else str(each) for each in persona.axes],
+        "hashes": list(persona.hashes),
+        "dose": persona.dose,
+        "recommended": list(persona.recommended),
+        "mood": persona.mood,
+        "weak": persona.weak,
+        "evidence": persona.evidence,
+        "figures": dict(persona.figures),
+    }
+    return {name: value for name, value in row.items() if value or name == "dose"}
+
+
+def persona_from_stored(name: str, row: Any) -> Persona:
+    """Raises `ValueError`, whose message says what is wrong."""
+    try:
+        if not isinstance(listed := row["neurons"], list) or not 1 <= len(listed) <= MAX_AXES:
+            raise ValueError(f"neurons is a list of 1 to {MAX_AXES}")
+        axes = tuple(axis_from_json({"neuron": each} if isinstance(each, str) else each) for each in listed)
+        low, high = map(check_dose, row.get("recommended", RAW_RANGE))
+        return Persona(
+            persona_name(name),
+            axes,
+            check_dose(row.get("dose", RAW_DOSE)),
+            (low, high),
+            hashes=tuple(map(str, row.get("hashes", ()))),
+            weak=bool(row.get("weak")),
+            figures=dict(row.get("figures", {})),
+            evidence=str(row.get("evidence", "")),
+            about=str(row.get("about", "")),
+            mood=str(row.get("mood", "")),
+        )
+    except KeyError as error:
+        raise ValueError(f"{name[:60]!r} has no {error.args[0]}") from error
+    except (AttributeError, BadInput, OverflowError, TypeError, ValueError) as error:
+        raise ValueError(f"in {name[:60]!r}, {str(error).rstrip('.')}") from error

@@ -1,0 +1,64 @@
+"""Finding a new persona in the scene's model, from lines that the director types."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from core.errors import BadInput
+from core.lab.neurons.search import Search, search_for
+from core.models.catalog import own_file, read_catalog
+from core.models.persona import MAX_NAME, Persona
+from core.scene.limits import MAX_LINE
+from director.actions.group import Group
+from director.screens.confirm import Confirm
+from director.screens.form import Field, Form, Values
+from grammars.vocabulary import MOODS
+
+if TYPE_CHECKING:
+    from director.screens.desk import Desk
+
+NOTE = "A dozen lines work best. The search takes a minute or two, and the result goes in your own catalog."
+
+
+class Finding(Group):
+    def __init__(self, desk: "Desk") -> None:
+        super().__init__(desk)
+        self._typed: Values = {}
+        """Kept, so that a search that was stopped or came out weak can be changed and run again."""
+
+    def find(self) -> None:
+        self.require_free()
+        typed = self._typed.get
+        fields = {
+            "name": Field("Name", typed("name", ""), "Such as: grumpy", MAX_NAME),
+            "about": Field("About", typed("about", ""), "Optional: a few words for the list", MAX_LINE),
+            "mood": Field(
+                "Body", typed("mood", "none"), choices={"none": "any mood"} | {each: each for each in MOODS}
+            ),
+            "lines": Field(
+                "Lines", typed("lines", ""), "Things that they would say, one a line", is_long=True
+            ),
+        }
+        form = Form(
+            "Find a persona", "find it", fields, note=NOTE, check=self._search, on_pause=self._typed.update
+        )
+        self.ask(form, self._start)
+
+    def _search(self, values: Values) -> Search:
+        search = search_for(values["name"], values["lines"].split("\n"), values["mood"], values["about"])
+        model = self.production.profile.speaker
+        if search.name in read_catalog(own_file(model), model):
+            raise BadInput(f"You already have a persona called {search.name!r}.")
+        return search
+
+    def _start(self, values: Values) -> None:
+        self._typed.update(values)
+        search = self._search(values)
+        job = partial(self.production.find_persona, search.name, search.lines, search.mood, search.about)
+        self.desk.start(f"Finding {search.name}", job, self._offer)
+
+    def _offer(self, persona: Persona) -> None:
+        slot, lines = self.desk.cast.slot, persona.figures["finder"]["lines"]
+        title = f"{persona.name}: {persona.made_of} at {persona.dose:g}{', weak' * persona.weak}"
+        words = "\n".join([persona.evidence, "", *(f"“{line}”" for line in lines)]).strip()
+        offer = Confirm(title, words, f"give it to {self.scene.character(slot.who).name}")
+        self.ask(offer, lambda _: self.desk.casting.steer(slot, persona.name))

@@ -1,0 +1,60 @@
+"""The tools for the personas of the model that new scenes use."""
+
+from dataclasses import asdict
+from typing import Any
+
+from mcp.server.mcpserver import Context
+
+from core.lab.neurons.search import search_for
+from core.lab.neurons.workshop import Workshop
+from core.models.catalog import catalog
+from core.models.persona import persona_name
+from core.models.push import parse_neuron
+from director.commands.assistant.workspace import Workspace, attend
+
+Json = dict[str, Any]
+
+
+class PersonaTools:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def _workshop(self) -> Workshop:
+        profile = self._workspace.profile
+        return Workshop(profile.speaker, self._workspace.models(profile))
+
+    def neurons(self) -> Json:
+        """The personas of the model that new scenes use. Any other neuron can be named too, as L24N1825+."""
+        speaker = self._workspace.profile.speaker
+        return {"model": speaker, "personas": [each.to_json() for each in catalog(speaker)]}
+
+    def find_persona(
+        self, name: str, lines: list[str], context: Context, mood: str | None = None, about: str = ""
+    ) -> Json:
+        """Find the neurons that make the model speak like a dozen example `lines`, and save them by `name`.
+
+        `mood` is one that the body should show. It takes a minute or two, and never overwrites.
+        """
+        search = search_for(name, lines, mood, about)
+        with self._workspace.writing:
+            (workshop := self._workshop()).require_free(search.name)
+            return attend(workshop.find([search]), context)[0].to_json()
+
+    def inspect_neuron(self, name: str, context: Context, doses: list[float] | None = None) -> Json:
+        """Sweep a neuron's or a persona's dose: its lines, the words that it promotes, and its fluency."""
+        with self._workspace.writing:
+            return {"doses": list(map(asdict, attend(self._workshop().inspect(name, doses or ()), context)))}
+
+    def add_persona(
+        self,
+        name: str,
+        sources: list[str],
+        context: Context,
+        layer: int | None = None,
+        dose: float | None = None,
+    ) -> Json:
+        """Save neurons such as L24N1825+, or a .npy or .safetensors vector at `layer`, as a persona."""
+        served = [each if parse_neuron(each) else str(self._workspace.path(each)) for each in sources]
+        with self._workspace.writing:
+            (workshop := self._workshop()).require_free(persona_name(name))
+            return attend(workshop.add(name, served, layer, dose=dose), context).to_json()

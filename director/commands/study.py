@@ -1,0 +1,96 @@
+"""The study of what each persona does."""
+
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from director.commands.options import Debug, Json, Model, Profile, Scheduler, listed, numbers
+from director.commands.terminal import Meter, print_json, say, table
+
+if TYPE_CHECKING:
+    from core.lab.study.tables import Table
+
+_PROSE = ("words_added", "beats", "line")
+"""These columns go under their row, so that the figures fit a terminal."""
+
+
+def study(
+    output: Annotated[
+        Path, Option("-o", "--output", metavar="FOLDER", help="Name it again to resume.", readable=False)
+    ] = Path("study"),
+    conditions: Annotated[
+        list[str] | None,
+        Option(
+            "--conditions",
+            "--condition",
+            metavar="P,P…",
+            help="What Sam carries: none, or PERSONA[@DOSE]. By default none and the thirteen.",
+        ),
+    ] = None,
+    doses: Annotated[
+        list[str] | None,
+        Option("--doses", "--dose", metavar="D,D…", help="Numbers, or multiples of the usual dose, as 1.5x."),
+    ] = None,
+    controls: Annotated[
+        list[str] | None,
+        Option(
+            "--controls", "--control", metavar="C,C…", help="For each persona too: random, prompt or all."
+        ),
+    ] = None,
+    seeds: Annotated[
+        list[str] | None, Option("--seeds", "--seed", metavar="N,N…", help="A run for each. By default 0.")
+    ] = None,
+    situations: Annotated[
+        Path | None, Option(metavar="FILE", help="One a line, in place of the three.", readable=False)
+    ] = None,
+    turns: Annotated[int, Option(metavar="N", help="In each run.")] = 6,
+    guards: Annotated[
+        list[str] | None,
+        Option("--guards", metavar="G,G…", help="Turn on word-filter, repeat-guard, taste, retries or all."),
+    ] = None,
+    scheduler: Scheduler = None,
+    profile: Profile = None,
+    model: Model = None,
+    as_json: Json = False,
+    debug: Debug = False,
+) -> None:
+    """Measure what each persona does to words and bodies."""
+    from core.lab.study.conduct import conduct
+    from core.lab.study.design import design_for
+    from core.lab.study.folder import PAGE
+    from core.models.profiles import find_profile
+
+    design = design_for(
+        find_profile(profile, model),
+        listed(conditions),
+        listed(doses),
+        controls=listed(controls),
+        situations=situations,
+        seeds=numbers(seeds, "--seeds", int),
+        turns=turns,
+        guards=listed(guards),
+    )
+    with Meter() as meter:
+        results = conduct(design, output, scheduler, meter)
+    if as_json:
+        tables = {each.name: each.to_json() for each in results.tables}
+        print_json({"folder": str(output), **results.manifest, "tables": tables})
+        return
+    for each in results.tables:
+        say(f"{each.title}\n{_laid_out(each)}\n")
+    say("Brackets are 95% intervals that count each run once; a condition with one run has none.")
+    say(f"{output / PAGE} has the plots, and `director {shlex.quote(str(output))}` plays the runs.")
+
+
+def _laid_out(shown: "Table") -> str:
+    titles, *rows = cells = shown.shown()
+    prose = [at for at, column in enumerate(shown.columns) if column.key in _PROSE]
+    head, *figures = table(
+        [[cell for at, cell in enumerate(row) if at not in prose] for row in cells], "  "
+    ).split("\n")
+    below = [[f"      {titles[at]}: {row[at]}" for at in prose if row[at] != "–"] for row in rows]
+    return "\n".join(
+        [head, *(line for first, rest in zip(figures, below, strict=True) for line in (first, *rest))]
+    )

@@ -1,0 +1,52 @@
+import pytest
+
+from core.errors import BadInput
+from core.lab.study.design import design_for
+from core.models.profiles import find_profile
+
+QWEN = find_profile("qwen")
+
+
+def test_by_default_it_is_504_moves_with_no_guards():
+    design = design_for(find_profile())
+    assert (len(design.conditions), len(design.runs) * design.turns * 2, design.guards) == (14, 504, ())
+    assert len({run.name for run in design.runs}) == 42 and len({run.scene_seed for run in design.runs}) == 3
+
+
+def test_options_choose_conditions_doses_seeds_situations_and_controls(tmp_path):
+    (file := tmp_path / "s.txt").write_text("\ufeff# Mine\r\nA lift.\r\n\r\nA boat.\r\n", encoding="utf-8")
+    conditions = ["none", "Upbeat", "L3N4+@0.2", "L3N4-@0.2"]
+    design = design_for(QWEN, conditions, ["0.5", "1.5x"], controls=["all"], situations=file, seeds=[1, 2])
+    named = {each.name: each for each in design.conditions}
+    assert list(named) == [
+        *(
+            "none",
+            "upbeat@0.5",
+            "upbeat@1.5",
+            "L3N4+@0.2",
+            "L3N4-@0.2",
+            "upbeat@0.5 (random)",
+            "upbeat (prompt)",
+        ),
+        *("upbeat@1.5 (random)", "L3N4+@0.2 (random)", "L3N4-@0.2 (random)"),
+    ]
+    assert design.situations == ("A lift.", "A boat.") and len({run.name for run in design.runs}) == 40
+    told, random = named["upbeat (prompt)"].casting(7), named["upbeat@1.5 (random)"].casting(7)
+    assert (told.persona, told.about, random.persona, random.dose) == (None, "he is upbeat", "upbeat~8", 1.5)
+    assert not named["upbeat@0.5"].casting(7).about
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"conditions": ["upbaet"]}, "did you mean 'upbeat'"),
+        ({"doses": ["4x"]}, "0 to 3"),
+        ({"doses": ["lots"]}, "multiple of the usual"),
+        ({"controls": ["randm"]}, "did you mean 'random'"),
+        ({"guards": ["retry"]}, "did you mean 'retries'"),
+        ({"turns": 0}, "1 to 100 turns"),
+    ],
+)
+def test_a_bad_design_is_refused_by_name(options, message):
+    with pytest.raises(BadInput, match=message):
+        design_for(QWEN, **options)

@@ -1,0 +1,82 @@
+"""`neurons find`, `inspect`, `add` and `judge`, with real models."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from core.lab.neurons.classifier import Classifier
+from core.lab.neurons.workshop import CLASSIFIER
+from core.models.catalog import catalog
+from core.models.download import download
+from core.models.profiles import find_profile
+
+TINY = ("--profile", "tiny")
+LINES = "Hooray, what fun!\r\nI love it!\r\nWonderful!\r\nWow, amazing!\r\nYay, a party!\r\nSo happy!\r\n"
+
+
+def test_a_persona_is_found_saved_and_cast(director):
+    Path("lines.txt").write_text(LINES, encoding="utf-16")
+    ran = director("neurons", "find", "Jolly", "lines.txt", "--mood", "happy", *TINY, "--json")
+    found, figures = ran.json, ran.json["figures"]["finder"]
+    assert (ran.status, found["weak"]) == (0, False) and "jolly: trying" in ran.err
+    assert figures["likeness"]["pushed"] > max(figures["likeness"]["none"], figures["likeness"]["random"])
+    assert any("!" in line for line in figures["lines"])
+    (listed,) = director("neurons", "list", *TINY, "--json").json
+    assert (listed["name"], listed["neurons"], listed["evidence"]) == (
+        "jolly",
+        found["neurons"],
+        found["evidence"],
+    )
+    assert director("new", "a.scene", "--situation", "Rain", "--cast", "Sam:jolly", *TINY).status == 0
+    assert "already has" in director("neurons", "find", "jolly", "lines.txt", *TINY).err
+
+
+def test_a_sweep_shows_what_a_known_neuron_does(director):
+    ran = director("neurons", "inspect", "L24N1825+", "--doses", "0,0.45,2", "--lines", "2", "--json")
+    plain, pushed, overdone = ran.json["doses"]
+    assert (plain["promotes"], plain["mood"]) == ([], "neutral") and "!" in pushed["promotes"]
+    assert "!" in "".join(pushed["lines"]) and overdone["perplexity"] > 3 * plain["perplexity"]
+
+
+def test_a_vector_is_checked_and_becomes_a_persona(director):
+    np.save("narrow.npy", np.ones(575))
+    np.save("v.npy", np.arange(576.0))
+    refused = director("neurons", "add", "mine", "narrow.npy", "--layer", "9", *TINY)
+    assert refused.status == 2 and "575 wide" in refused.err and "576 wide" in refused.err
+    assert not catalog(find_profile("tiny").speaker)
+    added = director(
+        "neurons", "add", "mine", "v.npy", "L3N4-", "--layer", "9", "--dose", "0.3", *TINY, "--json"
+    )
+    assert (added.json["kind"], added.json["dose"], added.json["neurons"][1]) == ("blend", 0.3, "L3N4-")
+    assert [bool(each) for each in catalog(find_profile("tiny").speaker)[0].hashes] == [False, True]
+
+
+def test_the_classifier_tells_a_persona_from_its_opposite():
+    list(download(CLASSIFIER))
+    lines = ["What a wonderful day!", "Nothing matters any more.", "What a wonderful day!"]
+    glad, glum, again = Classifier(CLASSIFIER).holds("The speaker is cheerful and excited.", lines)
+    assert glad == again > 0.9 and glum < 0.1
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("find", "Name one persona"),
+        ("find grumpy", "needs example lines"),
+        ("find grumpy nothing.txt", "can't read nothing.txt"),
+        ("find upbeat --mood glad", "unknown mood"),
+        ("inspect L99N1+", "layers 0 to 31"),
+        ("inspect upbeat --doses 0.1,x", "takes numbers"),
+        ("inspect upbeat --doses 4", "0 to 3"),
+        ("add mine v.npy", "needs the layer"),
+        ("add mine L3N4+ --layer 3", "holds its layer"),
+        ("add mine L3N4", "neither a neuron"),
+        ("add mine L99N4+", "layers 0 to 31"),
+        ("judge upbaet", "did you mean 'upbeat'"),
+        ("judge --profile tiny", "no personas to judge"),
+    ],
+)
+def test_bad_input_is_refused_before_a_model_loads(director, command, message):
+    ran = director("neurons", *command.split())
+    assert (ran.status, message in ran.err, "Loading" in ran.err) == (2, True, False)

@@ -12,9 +12,9 @@ from statistics import median
 from core.models.catalog import catalog
 from core.models.client import Models
 from core.models.cue import Cue, Member, Token
-from core.models.personas import push_for
 from core.models.profiles import find_profile
 from core.scene.move import Move
+from core.scene.steering import parse_steering
 
 SCENES = {
     "A café at closing time.": ["Sam:upbeat", "Maya"],
@@ -54,8 +54,7 @@ def play(
     pushes = {}
     for each in cast:
         name, _, pushed = each.partition(":")
-        persona, _, dose = pushed.partition("@")
-        pushes[name] = push_for(models.profile.speaker, persona or None, float(dose) if dose else None)
+        pushes[name] = parse_steering(pushed).push(models.profile.speaker)
     members, moves = tuple(Member(name, name) for name in pushes), list[Move]()
     for place in range(options.turns * len(cast)):
         who = (moves and moves[-1].next) or members[0].id

@@ -28,6 +28,12 @@ class WorkerDied(DirectorError):
     """A helper process ended in the middle of a job. The next job starts a new one."""
 
 
+class Stumped(DirectorError):
+    """The model found no move that could be used. Another seed or dose might."""
+
+    exit_status = 1
+
+
 class Cancelled(DirectorError):
     """The person stopped the job."""
 

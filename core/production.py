@@ -140,7 +140,7 @@ class Production:
 
     def personas(self) -> tuple[Persona, ...]:
         """Those that a character can be given: the catalog's, and any that only this scene holds."""
-        return on_offer(self._store, self.profile.speaker)
+        return on_offer(self._store, self.profile.speaker, self.scene.cast)
 
     def persona(self, name: str) -> Persona:
         """What the name means for a character who carries it."""
@@ -270,16 +270,25 @@ class Production:
         return self._directing(cancel).recast(who, find_look(look))
 
     def find_persona(
-        self, name: str, lines: Sequence[str], mood: str | None = None, about: str = "", cancel: Cancel = None
+        self,
+        name: str,
+        lines: Sequence[str],
+        mood: str | None = None,
+        about: str = "",
+        overwrite: bool = False,
+        cancel: Cancel = None,
     ) -> Job[Persona]:
-        """Search this scene's model for example lines, and save the result in the user's catalog."""
-        search, workshop = (
-            search_for(name, lines, mood, about),
-            Workshop(self.profile.speaker, self._crew.models),
-        )
-        workshop.require_free(search.name)
+        """Search this scene's model for example lines, and save the result in the user's catalog.
+
+        Whoever carries that name carries the new persona from now on.
+        """
+        model, search = self.profile.speaker, search_for(name, lines, mood, about)
         self._crew.require_consent()
-        return (yield from workshop.find([search], cancel))[0]
+        (found,) = yield from Workshop(model, self._crew.models, overwrites=overwrite).find([search], cancel)
+        if any(each.name == found.name for each in self._store.personas(model)):
+            with self._record.change():
+                keep_personas(self._store, model, [Steering(found.name)], [found])
+        return found
 
     # Quick changes ------------------------------------------------------------------------------------------
 

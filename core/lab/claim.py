@@ -29,7 +29,9 @@ def claimed(out: Path, facts: dict[str, Any], command: str) -> Iterator[Path]:
         raise BadInput(f"{out} can't be made: {error.strerror}.") from error
     try:
         with FileLock(work / "lock", timeout=0):
-            if not (earlier := read_json(work / "run.json") if (work / "run.json").exists() else facts):
+            # A start that failed before it made anything binds nobody to its options.
+            has_begun = any(each.name not in ("lock", "run.json") for each in work.iterdir())
+            if not (earlier := read_json(work / "run.json") if has_begun else facts):
                 raise BadInput(f"{work / 'run.json'} is damaged. Name a new folder.")
             if changed := [name for name in facts if earlier.get(name) != facts[name]]:
                 raise BadInput(

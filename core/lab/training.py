@@ -71,7 +71,8 @@ class Training:
             return Adapter.open(folder)
         folder.mkdir(parents=True, exist_ok=True)
         self.on_progress(Progress("model", f"Loading {self.recipe.model}"))
-        from core.lab.tuner import Tuner, give_back_memory
+        from core.lab.tuner import Tuner
+        from core.models.loading import give_back_memory
 
         tuner = Tuner(self.recipe.model, self.recipe.rank, self.recipe.seed)
         if start:

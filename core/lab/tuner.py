@@ -1,6 +1,5 @@
 """Supervised training of a LoRA with peft. It saves its place, so that a killed run goes on from there."""
 
-import gc
 import math
 import time
 import warnings
@@ -153,12 +152,6 @@ class Tuner:
     def _logits_only_at(self, scored: torch.Tensor) -> AbstractContextManager[Any]:
         head = self._network.get_output_embeddings()
         return head.register_forward_pre_hook(lambda _head, inputs: inputs[0][scored][None])
-
-
-def give_back_memory() -> None:
-    """Once no `Tuner` is left, so that a GPU has room for the model that samples."""
-    gc.collect()
-    torch.cuda.empty_cache()
 
 
 def _has_bfloat16() -> bool:

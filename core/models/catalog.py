@@ -3,18 +3,23 @@
 import hashlib
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from core.errors import BadInput
+from core.errors import BadInput, unknown
 from core.files import data_dir, replacing
-from core.models.persona import Persona, persona_from_stored, persona_to_stored
+from core.models.persona import Persona, persona_from_stored, persona_name, persona_to_stored
 from core.program.decoding import MAX_BYTES, read_text
 
 FORMAT = 1
 SHIPPED = Path(__file__).with_name("catalogs")
+
+
+class Taken(BadInput):
+    """A persona's name is in use."""
 
 
 def catalog(model: str) -> tuple[Persona, ...]:
@@ -43,20 +48,43 @@ def read_catalog(file: Path, model: str) -> Mapping[str, Persona]:
     return _personas(file)
 
 
-def save_persona(file: Path, model: str, persona: Persona) -> None:
-    """Adds or replaces one. The rest of the file stays as it was, with its comments."""
+def require_free(file: Path, model: str, name: str) -> None:
+    if name in read_catalog(file, model):
+        raise Taken(f"{file} already has a persona {name!r}. Choose another name, or replace it.")
+
+
+def save_persona(file: Path, model: str, persona: Persona, overwrite: bool = True) -> None:
+    with _editing(file, model) as personas:
+        if not overwrite:
+            require_free(file, model, persona.name)
+        personas[persona.name] = _laid_out(persona_to_stored(persona))
+
+
+def remove_persona(file: Path, model: str, name: str) -> None:
+    if name not in (saved := read_catalog(file, model)):
+        raise BadInput(
+            f"{name} is shipped, and stays." if name in shipped(model) else unknown("persona", name, saved)
+        )
+    with _editing(file, model) as personas:
+        for key in [key for key in personas if persona_name(key) == name]:
+            del personas[key]
+
+
+@contextmanager
+def _editing(file: Path, model: str) -> Iterator[Any]:
+    """The table of personas. The rest of the file stays as it was, with its comments."""
     import tomlkit
     from filelock import FileLock
 
-    file.parent.mkdir(parents=True, exist_ok=True)
     lock = data_dir("catalogs", "lock")
-    lock.parent.mkdir(parents=True, exist_ok=True)
+    for each in (file, lock):
+        each.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(lock):
         read_catalog(file, model)
         document: Any = tomlkit.parse(read_text(file) if file.exists() else "")
         document.update(format=FORMAT, model=model)
         document.setdefault("personas", tomlkit.table(is_super_table=True))
-        document["personas"][persona.name] = _laid_out(persona_to_stored(persona))
+        yield document["personas"]
         if len(text := tomlkit.dumps(document).encode(errors="replace")) > MAX_BYTES:
             raise BadInput(f"{file} would pass a catalog's limit of 1 MB. Take some personas out of it.")
         with replacing(file) as draft:

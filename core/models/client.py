@@ -1,11 +1,10 @@
 """The front's handle on the language model, which lives in a process of its own."""
 
-import threading
 from collections.abc import Generator
 from functools import cached_property
 from typing import Any, Protocol
 
-from core.errors import BadInput
+from core.errors import BadInput, Cancel
 from core.models.adapters import Adapter, adapter_in_use, is_turned_off
 from core.models.cue import Brief, Cue, SpeakerEvent, Token
 from core.models.hub import is_downloaded
@@ -33,18 +32,18 @@ class Writer(Protocol):
     def writes_programs(self) -> bool:
         """Whether `program` is the way to animate."""
 
-    def speak(self, cue: Cue, cancel: threading.Event | None = None) -> Generator[SpeakerEvent, None, Move]:
+    def speak(self, cue: Cue, cancel: Cancel = None) -> Generator[SpeakerEvent, None, Move]:
         """Yield what the model writes, and return the move."""
 
-    def moods(self, line: str, push: Push, cancel: threading.Event | None = None) -> dict[str, float]:
+    def moods(self, line: str, push: Push, cancel: Cancel = None) -> dict[str, float]:
         """The probability of `neutral` and of each of the vocabulary's `MOODS`, likeliest first."""
 
     def sketch(
-        self, english: str, seed: tuple[int, ...], guess: str | None, cancel: threading.Event | None = None
+        self, english: str, seed: tuple[int, ...], guess: str | None, cancel: Cancel = None
     ) -> Generator[Token, None, str]:
         """Yield a sketch as it is written, and return it. With no seed it is greedy. A `guess` saves time."""
 
-    def program(self, brief: Brief, cancel: threading.Event | None = None) -> Generator[Token, None, str]:
+    def program(self, brief: Brief, cancel: Cancel = None) -> Generator[Token, None, str]:
         """Likewise, a whole program in its text form."""
 
 
@@ -55,19 +54,17 @@ class ModelSource(Writer, Protocol):
     def is_downloaded(self) -> bool:
         """Whether `load` needs no network."""
 
-    def download(self, on_progress: OnProgress = quietly, cancel: threading.Event | None = None) -> None:
+    def download(self, on_progress: OnProgress = quietly, cancel: Cancel = None) -> None:
         """The first half of `load`. It needs little memory, so it can run beside the body's build."""
 
-    def load(self, on_progress: OnProgress = quietly, cancel: threading.Event | None = None) -> None:
+    def load(self, on_progress: OnProgress = quietly, cancel: Cancel = None) -> None:
         """Download the model if need be, and load it. Quick when it is loaded already.
 
         Progress has the task "download", then "model". Raises `Missing` if it can't be had or won't fit.
         """
 
-    def lab(
-        self, method: str, *args: Any, cancel: threading.Event | None = None
-    ) -> Generator[Any, None, Any]:
-        """One of `Service`'s streaming methods. The lab works on the weights that a scene has loaded."""
+    def lab(self, method: str, *args: Any, cancel: Cancel = None) -> Generator[Any, None, Any]:
+        """One of `Service`'s streaming methods. The lab shares a scene's process, so as not to load twice."""
 
     def close(self) -> None:
         """Free the model."""
@@ -107,33 +104,31 @@ class Models:
         animator = [self.adapter.model] if self.adapter else [self.profile.animator] * self.writes_programs
         return list(dict.fromkeys([self.profile.speaker, *animator]))
 
-    def download(self, on_progress: OnProgress = quietly, cancel: threading.Event | None = None) -> None:
+    def download(self, on_progress: OnProgress = quietly, cancel: Cancel = None) -> None:
         for model in self._needed:
             for progress in self._worker.stream("download", model, cancel=cancel):
                 on_progress(progress)
 
-    def load(self, on_progress: OnProgress = quietly, cancel: threading.Event | None = None) -> None:
+    def load(self, on_progress: OnProgress = quietly, cancel: Cancel = None) -> None:
         self.download(on_progress, cancel)
         for progress in self._worker.stream("load", self._needed, self.adapter, cancel=cancel):
             on_progress(progress)
 
-    def speak(self, cue: Cue, cancel: threading.Event | None = None) -> Generator[SpeakerEvent, None, Move]:
+    def speak(self, cue: Cue, cancel: Cancel = None) -> Generator[SpeakerEvent, None, Move]:
         return (yield from self._worker.stream("speak", self.profile.speaker, cue, cancel=cancel))
 
-    def moods(self, line: str, push: Push, cancel: threading.Event | None = None) -> dict[str, float]:
+    def moods(self, line: str, push: Push, cancel: Cancel = None) -> dict[str, float]:
         return self._worker.call("moods", self.profile.speaker, line, push, cancel=cancel)
 
     def sketch(
-        self, english: str, seed: tuple[int, ...], guess: str | None, cancel: threading.Event | None = None
+        self, english: str, seed: tuple[int, ...], guess: str | None, cancel: Cancel = None
     ) -> Generator[Token, None, str]:
         return (yield from self._worker.stream("sketch", self.adapter, english, seed, guess, cancel=cancel))
 
-    def program(self, brief: Brief, cancel: threading.Event | None = None) -> Generator[Token, None, str]:
+    def program(self, brief: Brief, cancel: Cancel = None) -> Generator[Token, None, str]:
         return (yield from self._worker.stream("program", self.profile.animator, brief, cancel=cancel))
 
-    def lab(
-        self, method: str, *args: Any, cancel: threading.Event | None = None
-    ) -> Generator[Any, None, Any]:
+    def lab(self, method: str, *args: Any, cancel: Cancel = None) -> Generator[Any, None, Any]:
         return (yield from self._worker.stream(method, *args, cancel=cancel))
 
     def facts(self) -> list[dict[str, Any]]:

@@ -1,5 +1,6 @@
 """Weights from a folder onto the best device, in the quickest form that loses nothing."""
 
+import gc
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -57,6 +58,12 @@ def open_for_gradients(model: str) -> Reader:
     _require_room(folder, model, best_device(), on_processor)
     module = _load_module(folder, model, WidenedLinear if on_processor else None)
     return Reader(Plain(module, model), _load_tokenizer(folder, model), model)
+
+
+def give_back_memory() -> None:
+    """Once a model is no longer held, so that there is room for the next."""
+    gc.collect()
+    torch.cuda.empty_cache()
 
 
 def _downloaded(model: str) -> Path:

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import chain, repeat
 from typing import Any
 
 from core.errors import BadInput
@@ -42,7 +43,8 @@ class Persona:
         """A blend's axes share the dose as if at right angles, so a dose is about as long in any persona."""
         strength = self.dose if dose is None else check_dose(dose)
         each = round(strength / math.sqrt(len(self.axes)), 6)
-        return Push(tuple(Direction(axis, each, self.random) for axis in self.axes))
+        pairs = zip(self.axes, chain(self.hashes, repeat("")), strict=False)
+        return Push(tuple(Direction(axis, each, self.random, column) for axis, column in pairs))
 
     @property
     def kind(self) -> str:

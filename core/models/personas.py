@@ -43,6 +43,15 @@ def find_persona(model: str, name: str, kept: Sequence[Persona] = ()) -> Persona
     return Persona(str(neuron), (neuron,), evidence="Not in the catalog; its effect is unknown.")
 
 
+def control_of(name: str, seed: int) -> str:
+    return f"{name}~{1 + seed % 999_999}"
+
+
+def real_name(name: str) -> str:
+    """Of the persona that a control stands in for. Any other name stays as it is."""
+    return name.partition("~")[0]
+
+
 def _no_such_persona(model: str, name: str, names: list[str]) -> str:
     if re.fullmatch(r"L\d{1,9}N\d{1,9}", name, re.IGNORECASE):
         return f"Neuron {name} needs a direction: {name}+ or {name}-."

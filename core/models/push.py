@@ -107,6 +107,8 @@ class Direction:
     dose: float
     random: int = 0
     """Unless 0, the seed of a random rotation of the axis: a control with the same layer and length."""
+    column: str = field(default="", compare=False)
+    """The hash that the neuron's column must have, if that is known."""
 
     def __str__(self) -> str:
         return f"{self.axis}{f'~{self.random}' if self.random else ''} at {self.dose:g}"

@@ -72,6 +72,9 @@ class Service:
     def find(self, model: str, searches: Sequence["Search"]) -> Iterator[Progress | Persona]:
         from core.lab.neurons import work
 
+        # The finder loads the weights in another form. These are loaded again when next used.
+        for each in (_speaker, _animator, _writer, _decoder):
+            each.cache_clear()
         yield from work.find(model, searches, partial(_decoder, model))
 
     def judge(

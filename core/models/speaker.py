@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.errors import DirectorError
+from core.errors import Stumped
 from core.models.actions import ActionChooser
 from core.models.cue import MIN_P, TEMPERATURE, Cue, SpeakerEvent, Token, Trace, Verdict
 from core.models.decoder import Decoder, Draft, Sampling
@@ -46,7 +46,7 @@ class Speaker:
             candidates = [Candidate(self._addressee(page, cue.line), cue.line)]
         best, chosen = min(enumerate(candidates), key=lambda pair: pair[1].rank)
         if chosen.fault == FILTERED:
-            raise DirectorError("The word filter stopped every draft. Lower the dose, or reroll.")
+            raise Stumped("The word filter stopped every draft. Lower the dose, or reroll.")
         for number, each in enumerate(candidates):
             yield Verdict(number, number == best, each.score, each.fault)
         if cue.traced and chosen.draft:
@@ -71,7 +71,8 @@ class Speaker:
             yield from tokens
         else:
             candidates = yield from self._drafts(Page(first, self._reader, self._frames), [])
-        is_stale = [not each.fault and repeats(each.line, page.cue.avoid) for each in candidates]
+        heard = page.cue.avoid if page.cue.guards.repeat_guard else ()
+        is_stale = [not each.fault and repeats(each.line, heard) for each in candidates]
         return [
             replace(each, fault=REPEATS) if stale else each
             for each, stale in zip(candidates, is_stale, strict=True)

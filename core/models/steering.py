@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -10,7 +9,6 @@ import numpy as np
 import torch
 
 from core.errors import BadInput
-from core.models.catalog import catalog
 from core.models.networks.network import Network
 from core.models.push import Axis, Neuron, Push, Vector
 
@@ -33,14 +31,14 @@ def column_hash(column: torch.Tensor) -> str:
 class Steering:
     def __init__(self, network: Network, tokenizer: Any, model: str) -> None:
         self._network, self._tokenizer, self._model = network, tokenizer, model
-        self._units: dict[Axis, torch.Tensor] = {}
+        self._units: dict[tuple[Axis, str], torch.Tensor] = {}
 
     def vectors(self, push: Push) -> dict[int, torch.Tensor]:
         """What the push adds to the MLP's output, by layer."""
         vectors: dict[int, torch.Tensor] = {}
         for each in push.directions:
             if each.dose:
-                layer, unit = each.axis.layer, self.unit(each.axis)
+                layer, unit = each.axis.layer, self._unit(each.axis, each.column)
                 if each.random:
                     unit = _rotated(unit, each.random)
                 vectors[layer] = vectors.get(layer, 0) + each.dose * self.medians[layer] * unit
@@ -63,25 +61,19 @@ class Steering:
         lengths = self._network.output_lengths(self._tokenizer.encode(CALIBRATION))
         return [each[1:].median().item() for each in lengths]
 
-    def unit(self, axis: Axis) -> torch.Tensor:
-        if axis not in self._units:
+    def _unit(self, axis: Axis, expected: str) -> torch.Tensor:
+        if (axis, expected) not in self._units:
+            if expected not in ("", *self.hashes([axis])):
+                raise BadInput(
+                    f"This persona was found in other weights of {self._model} than these: "
+                    f"the column of {axis} differs. Find it again with `director neurons find --replace`."
+                )
             if isinstance(axis, Vector):
-                axis.check(self._network.shape, self._model)
                 along = torch.tensor(axis.values, dtype=torch.float64)
             else:
-                self._verify(axis, column := self.column(axis))
-                along = axis.sign * column
-            self._units[axis] = (along / along.norm()).float().to(self._network.device)
-        return self._units[axis]
-
-    def _verify(self, neuron: Neuron, column: torch.Tensor) -> None:
-        for persona in catalog(self._model):
-            for axis, expected in zip(persona.axes, persona.hashes, strict=False):
-                if axis in (neuron, replace(neuron, sign=-neuron.sign)) and column_hash(column) != expected:
-                    raise BadInput(
-                        f"The persona {persona.name!r} was found in other weights of {self._model} than "
-                        f"these: the column of {axis} differs."
-                    )
+                along = axis.sign * self.column(axis)
+            self._units[axis, expected] = (along / along.norm()).float().to(self._network.device)
+        return self._units[axis, expected]
 
 
 def _rotated(unit: torch.Tensor, seed: int) -> torch.Tensor:

@@ -25,6 +25,8 @@ LOWEST, HIGHEST = 0.07, 0.52
 HEEL_RISES = 0.45
 
 FULL_TOE_OFF_DEG = 38
+FULL_DIP_TOE_OFF_DEG, FLAT_FOOTED_DIP = 24, 0.55
+"""Over a foot that stays flat the hips dip less, or its ankle would have to bend past its range."""
 LANDS_AHEAD = (0.44, 0.54)
 """The least and the most of a step's length that a walker's foot lands ahead of the body."""
 STANCE_KNEE = math.radians(4)
@@ -72,6 +74,7 @@ class _Stride:
         self.sink = pace.haste * HURRY_SINKS * body.leg
         self.size = min(length / (FULL_STEP * body.leg), 1.0)
         self.dip = 2 * style["hip_bob_cm"] / 100 * body.scale * self.size**1.7
+        self.dip *= float(np.interp(style["toe_off_deg"], (0, FULL_DIP_TOE_OFF_DEG), (FLAT_FOOTED_DIP, 1)))
         self.heel_strike = -math.radians(style["heel_up_deg"]) * self.size
         self.twist = body.joint("upperleg01.L")[0] * math.sin(
             math.radians(style["hip_twist_deg"]) * self.size

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from core.body.look import Look
 from core.errors import BadInput, Cancel, stop_if
-from core.models.catalog import catalog
 from core.models.push import NO_PUSH
 from core.motion.performance import Performance
 from core.program.planner import safe_plan
@@ -13,7 +12,7 @@ from core.scene.cast import Casting, Character, cast_people
 from core.scene.crew import Crew
 from core.scene.events import Began, Job, Kept
 from core.scene.foresight import Asking
-from core.scene.kept_personas import keep_personas
+from core.scene.kept_personas import keep_personas, on_offer
 from core.scene.limits import MAX_LINE, limited
 from core.scene.making import Maker, Manner
 from core.scene.move import Action, Move
@@ -168,7 +167,7 @@ class Directing:
         # Someone of that name on another branch, or undone, is the same person coming back.
         absent = {name.casefold(): who for who, name in scene.names.items()}
         store, model = self.record.store, self.crew.profile.speaker
-        offered = (*store.personas(model), *catalog(model)) if casting.persona or casting.second else ()
+        offered = on_offer(store, model, scene.cast) if casting.persona or casting.second else ()
         (new,) = cast_people([casting], model, scene.cast, len(scene.names), personas=offered)
         if new.persona:
             require_own_model(self.record, self.crew.profile)

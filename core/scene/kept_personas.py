@@ -5,22 +5,31 @@ from dataclasses import replace
 
 from core.models.catalog import catalog
 from core.models.persona import Persona
+from core.models.personas import real_name
 from core.models.push import parse_neuron
+from core.scene.cast import Character
 from core.scene.steering import Steering
 from core.scene.store import Store
 
 
-def on_offer(store: Store, model: str) -> tuple[Persona, ...]:
-    """The catalog's, and those that only this scene has."""
-    personas = {each.name: each for each in (*store.personas(model), *catalog(model))}
+def on_offer(store: Store, model: str, cast: Iterable[Character]) -> tuple[Persona, ...]:
+    """The catalog's and the scene's. Where both have a name, the scene's stands while it is carried."""
+    kept, carried = store.personas(model), _names(each.steering for each in cast)
+    ordered = (*kept, *catalog(model), *(each for each in kept if each.name in carried))
+    personas = {each.name: each for each in ordered}
     return tuple(personas[name] for name in sorted(personas))
+
+
+def _names(steerings: Iterable[Steering]) -> set[str]:
+    """A neuron's own name says all that there is to keep."""
+    names = {real_name(name) for each in steerings for name, _ in each.carried}
+    return {name for name in names if not parse_neuron(name)}
 
 
 def keep_personas(
     store: Store, model: str, steerings: Iterable[Steering], offered: Sequence[Persona]
 ) -> None:
     """Of a name that the scene has already, the `offered` one takes its place."""
-    names = {name.partition("~")[0] for each in steerings for name, _ in each.carried}
-    names = {name for name in names if not parse_neuron(name)}  # A neuron's name says all that there is.
+    names = _names(steerings)
     if new := {each.name: replace(each, figures={}) for each in reversed(offered) if each.name in names}:
         store.put_personas(model, {**{each.name: each for each in store.personas(model)}, **new}.values())

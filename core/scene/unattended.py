@@ -1,16 +1,12 @@
 """Directing with nobody at the desk."""
 
-from core.errors import BadInput, DirectorError, stop_if
+from core.errors import BadInput, Stumped, stop_if
 from core.scene.directing import Directing, next_to_move
 from core.scene.events import Accepted, Committed, Job
 from core.scene.node import Node
 
 DRAWS = 3
 """A move is drawn so many times before the run gives up."""
-
-
-class NoTakePassed(DirectorError):
-    exit_status = 1
 
 
 def run_unattended(directing: Directing, turns: int | None) -> Job[None]:
@@ -46,7 +42,7 @@ def _passing_take(directing: Directing, may_go_back: bool) -> Job[None]:
         take = yield from directing.propose(None)
         if directing.manner.allows(take):
             return
-    raise NoTakePassed(
+    raise Stumped(
         f"No take of {record.scene.names[take.who]}'s move in turn {take.turn} passed the checks "
         f"({'; '.join(take.reasons)}). All up to there is saved."
     )

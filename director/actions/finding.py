@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from core.errors import BadInput
 from core.lab.neurons.search import Search, search_for
-from core.models.catalog import own_file, read_catalog
+from core.models.catalog import Taken, own_file, require_free
 from core.models.persona import MAX_NAME, Persona
 from core.scene.limits import MAX_LINE
 from director.actions.group import Group
@@ -24,6 +24,7 @@ class Finding(Group):
         super().__init__(desk)
         self._typed: Values = {}
         """Kept, so that a search that was stopped or came out weak can be changed and run again."""
+        self._warned_of: str | None = None
 
     def find(self) -> None:
         self.require_free()
@@ -39,22 +40,28 @@ class Finding(Group):
             ),
         }
         form = Form(
-            "Find a persona", "find it", fields, note=NOTE, check=self._search, on_pause=self._typed.update
+            "Find a persona", "find it", fields, note=NOTE, check=self._check, on_pause=self._typed.update
         )
         self.ask(form, self._start)
 
-    def _search(self, values: Values) -> Search:
-        search = search_for(values["name"], values["lines"].split("\n"), values["mood"], values["about"])
-        model = self.production.profile.speaker
-        if search.name in read_catalog(own_file(model), model):
-            raise BadInput(f"You already have a persona called {search.name!r}.")
-        return search
+    def _check(self, values: Values) -> None:
+        name, model = _search(values).name, self.production.profile.speaker
+        was_warned, self._warned_of = self._warned_of == name, None
+        try:
+            require_free(own_file(model), model, name)
+        except Taken:
+            self._warned_of = name
+            if not was_warned:
+                raise BadInput(
+                    f"You have a persona called {name} already. Press ctrl+s again to replace it."
+                ) from None
 
     def _start(self, values: Values) -> None:
         self._typed.update(values)
-        search = self._search(values)
-        job = partial(self.production.find_persona, search.name, search.lines, search.mood, search.about)
-        self.desk.start(f"Finding {search.name}", job, self._offer)
+        search = _search(values)
+        asked = search.name, search.lines, search.mood, search.about, self._warned_of == search.name
+        self._warned_of = None
+        self.desk.start(f"Finding {search.name}", partial(self.production.find_persona, *asked), self._offer)
 
     def _offer(self, persona: Persona) -> None:
         slot, lines = self.desk.cast.slot, persona.figures["finder"]["lines"]
@@ -62,3 +69,7 @@ class Finding(Group):
         words = "\n".join([persona.evidence, "", *(f"“{line}”" for line in lines)]).strip()
         offer = Confirm(title, words, f"give it to {self.scene.character(slot.who).name}")
         self.ask(offer, lambda _: self.desk.casting.steer(slot, persona.name))
+
+
+def _search(values: Values) -> Search:
+    return search_for(values["name"], values["lines"].split("\n"), values["mood"], values["about"])

@@ -27,14 +27,16 @@ Replace = Annotated[bool, Option("--replace", help="Overwrite a persona of yours
 
 
 @contextmanager
-def _workshop(profile: str | None, model: str | None, catalog: Path | None) -> Iterator["Workshop"]:
+def _workshop(
+    profile: str | None, model: str | None, catalog: Path | None, replace: bool = False
+) -> Iterator["Workshop"]:
     from core.lab.neurons.workshop import Workshop
     from core.models.client import Models
     from core.models.profiles import find_profile
 
     chosen = find_profile(profile, model)
     with closing(Models(chosen)) as models:
-        yield Workshop(chosen.speaker, models, catalog)
+        yield Workshop(chosen.speaker, models, catalog, replace)
 
 
 def _describe(persona: "Persona", with_lines: bool = False) -> None:
@@ -48,15 +50,18 @@ def _describe(persona: "Persona", with_lines: bool = False) -> None:
             say(f"    {row}")
 
 
-def _saved(personas: Sequence["Persona"], file: Path, as_json: bool, as_list: bool) -> int:
+def _saved(personas: Sequence["Persona"], workshop: "Workshop", as_json: bool, as_list: bool) -> int:
     """The exit status is 1 if any is weak."""
     if as_json:
-        rows = [{**each.to_json(), "catalog": str(file)} for each in personas]
+        rows = [{**each.to_json(), "catalog": str(workshop.file)} for each in personas]
         print_json(rows if as_list else rows[0])
     else:
         for each in personas:
             _describe(each, with_lines=True)
-        say(f"Saved in {file}." if personas else f"{file} has them all already.")
+        if any(workshop.has(each.name) for each in personas):
+            say(f"Saved in {workshop.file}.")
+        elif not personas:
+            say(f"{workshop.file} has them all already.")
     return int(any(each.weak for each in personas))
 
 
@@ -109,11 +114,9 @@ def find(
         raise BadInput("Name one persona, or give --all with no lines, mood or --about.")
     lines = [*(each for path in files for each in read_lines(path)), *(line or ())] if files or line else None
     searches = [search_for(each, lines, mood, about) for each in ([name] if name else shipped_personas())]
-    with _workshop(profile, model, catalog) as workshop:
-        if name and not replace:
-            workshop.require_free(searches[0].name)
-        searches = [each for each in searches if replace or not workshop.has(each.name)]
-        return _saved(watch(workshop.find(searches)) if searches else [], workshop.file, as_json, every)
+    with _workshop(profile, model, catalog, replace) as workshop:
+        searches = [each for each in searches if name or replace or not workshop.has(each.name)]
+        return _saved(watch(workshop.find(searches)) if searches else [], workshop, as_json, every)
 
 
 @neurons.command()
@@ -169,13 +172,9 @@ def add(
     debug: Debug = False,
 ) -> int:
     """Make your own neuron or vector a persona."""
-    from core.models.persona import persona_name
-
-    with _workshop(profile, model, catalog) as workshop:
-        if not replace:
-            workshop.require_free(persona_name(name))
+    with _workshop(profile, model, catalog, replace) as workshop:
         persona = watch(workshop.add(name, sources, layer, key=key, dose=dose, about=about))
-        return _saved([persona], workshop.file, as_json, as_list=False)
+        return _saved([persona], workshop, as_json, as_list=False)
 
 
 @neurons.command()
@@ -191,10 +190,31 @@ def judge(
     as_json: Json = False,
     debug: Debug = False,
 ) -> int:
-    """Have a second model judge personas against no push and random directions, and save the verdicts."""
+    """Have a second model judge personas against no push and random directions."""
     from core.lab.neurons.workshop import CLASSIFIER
     from core.models.profiles import find_profile
 
     named = find_profile(model=classifier or CLASSIFIER).speaker
     with _workshop(profile, model, catalog) as workshop:
-        return _saved(watch(workshop.judge(names or (), named, claim)), workshop.file, as_json, as_list=True)
+        return _saved(watch(workshop.judge(names or (), named, claim)), workshop, as_json, as_list=True)
+
+
+@neurons.command()
+def remove(
+    name: Annotated[str, Argument(metavar="NAME")],
+    catalog: Catalog = None,
+    profile: Profile = None,
+    model: Model = None,
+    as_json: Json = False,
+    debug: Debug = False,
+) -> None:
+    """Take a persona out of your catalog. Scenes that use it keep their own copy."""
+    from core.models.catalog import remove_persona
+    from core.models.persona import persona_name
+
+    with _workshop(profile, model, catalog) as workshop:
+        remove_persona(workshop.file, workshop.model, name := persona_name(name))
+    if as_json:
+        print_json({"removed": name, "catalog": str(workshop.file)})
+    else:
+        say(f"Took {name} out of {workshop.file}.")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from director.commands.options import Debug, Json, Model, Profile, Scheduler, listed, numbers
-from director.commands.terminal import Meter, print_json, say, table
+from director.commands.terminal import Meter, print_json, say, table, tell
 
 if TYPE_CHECKING:
     from core.lab.study.tables import Table
@@ -60,6 +60,7 @@ def study(
     from core.lab.study.conduct import conduct
     from core.lab.study.design import design_for
     from core.lab.study.folder import PAGE
+    from core.lab.study.tables import NOTES
     from core.models.profiles import find_profile
 
     design = design_for(
@@ -74,14 +75,16 @@ def study(
     )
     with Meter() as meter:
         results = conduct(design, output, scheduler, meter)
+    for warning in results.warnings:
+        tell(f"warning: {warning}")
     if as_json:
         tables = {each.name: each.to_json() for each in results.tables}
         print_json({"folder": str(output), **results.manifest, "tables": tables})
         return
     for each in results.tables:
         say(f"{each.title}\n{_laid_out(each)}\n")
-    say("Brackets are 95% intervals that count each run once; a condition with one run has none.")
-    say(f"{output / PAGE} has the plots, and `director {shlex.quote(str(output))}` plays the runs.")
+    say("\n".join(NOTES))
+    say(f"{output / PAGE} has the plots, and `director desk {shlex.quote(str(output))}` plays the runs.")
 
 
 def _laid_out(shown: "Table") -> str:

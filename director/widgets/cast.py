@@ -61,9 +61,10 @@ class Card(Vertical):
     def show(self, member: Member, personas: tuple[str, ...]) -> None:
         self.plate.member, pair = member, (member.first, member.second)
         for at, carried in enumerate(pair):
-            self.neurons[at].show(
-                carried.persona, tuple(each for each in personas if each != pair[1 - at].persona)
-            )
+            # The other slider's persona is passed over, and so is a "none" that would move it up.
+            other = pair[1 - at].persona
+            stops = (*[None] * (at == 1 or other is None), *(each for each in personas if each != other))
+            self.neurons[at].show(carried.persona, stops)
             self.doses[at].show(carried.dose, carried.recommended)
         # While it has the focus it stays, so that stepping through the personas can pass "none".
         is_shown = bool(member.second.persona) or self.neurons[1].has_focus

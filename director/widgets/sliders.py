@@ -60,10 +60,10 @@ class NeuronSlider(Slider):
         slot: Slot
 
     persona: str | None = None
-    _personas: tuple[str, ...] = ()
+    _stops: tuple[str | None, ...] = (None,)
 
-    def show(self, persona: str | None, personas: tuple[str, ...]) -> None:
-        self.persona, self._personas = persona, personas
+    def show(self, persona: str | None, stops: tuple[str | None, ...]) -> None:
+        self.persona, self._stops = persona, stops or (persona,)
         self.redraw()
 
     def rows(self, width: int) -> list[Content]:
@@ -77,7 +77,7 @@ class NeuronSlider(Slider):
         ]
 
     def action_step(self, by: int) -> None:
-        stops = [None, *self._personas]
+        stops = self._stops
         at = stops.index(self.persona) if self.persona in stops else 0
         self.persona = stops[(at + by) % len(stops)]
         self.post_message(self.Changed(self.slot, self.persona))

@@ -71,7 +71,9 @@ async def test_a_second_persona_gets_sliders_of_its_own():
         assert "Most lines exclaim" not in seat.text
         await seat.press("down", "enter", "3", "down", "down", "]", "n")
         assert seat.scene.take.steering == ("upbeat", 0.4, "bleak", 0.65) and "+ bleak 0.65" in seat.text
-        await seat.press("3", "down", "down", "right")
+        await seat.press("3", "left", "left")
+        assert seat.scene.cast[0].steering == ("upbeat", 0.4, "bleak", 0.65)
+        await seat.press("down", "down", "right")
         assert seat.scene.cast[0].steering == ("upbeat", 0.4, None, 0)
 
 
@@ -89,6 +91,10 @@ async def test_a_persona_is_found_from_typed_lines_and_given():
         assert "“[b]Bah.”" in seat.text
         await seat.press("enter")
         assert steering(seat)[0] == ("grumpy", 0.5)
+        await seat.press("P", "ctrl+s")
+        assert "called grumpy already" in seat.text and len(seat.models.asked) == 1
+        await seat.press("ctrl+s")
+        assert len(seat.models.asked) == 2
 
 
 async def test_a_damaged_catalog_does_not_stop_the_desk():

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 ALPHA = 0.05
+LEAST_FLUENT = 0.5
+"""With fewer of its lines fluent than this, a persona is weak whatever they score."""
 SHUFFLES = 9999
 
 

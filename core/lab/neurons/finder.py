@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Any
 
 from core.lab.neurons.bench import Bench
-from core.lab.neurons.contest import ALPHA, beats
+from core.lab.neurons.contest import ALPHA, LEAST_FLUENT, beats
 from core.lab.neurons.ear import Ear, Heard
 from core.lab.neurons.ranking import Shortlist
 from core.lab.neurons.search import Search, moments
@@ -18,7 +18,9 @@ from core.models.word_filter import is_blocked
 from core.progress import Progress
 
 LINES, TEST_LINES = 8, 10
-FIRST_DOSE, DOSE_RATIO, DOSE_STEPS = 0.42, 1.2, 3
+FIRST_DOSE, DOSE_RATIO, DOSE_STEPS = 0.42, 1.2, 8
+FAINT = 0.2
+"""An effect under this may be chance, so its failing to grow does not end a sweep."""
 FLUENT_SHARE = 0.75
 SINGLE_SHARE = 0.7
 """One neuron is preferred if it has this much of the blend's effect, and the mood too."""
@@ -83,7 +85,8 @@ class Finder:
             last = trials[-1]
             trial = yield from self._try(last.neurons, last.dose * DOSE_RATIO ** (1 if is_fluent else -1))
             trials.append(trial)
-            if trial.rank <= last.rank if is_fluent else trial.fluent >= FLUENT_SHARE:
+            has_peaked = trial.rank <= last.rank and last.effect >= FAINT
+            if (trial.fluent >= FLUENT_SHARE) != is_fluent or (is_fluent and has_peaked):
                 break
         return max(trials, key=lambda each: each.rank)
 
@@ -129,12 +132,18 @@ class Finder:
             "lines": list(dict.fromkeys(each.line for each in fluent))[:LINES_KEPT],
             "trials": [each.to_json() for each in self._trials],
         }
-        weak = p >= ALPHA or figures["fluent"] < 1 / 2
+        breaks_above = any(
+            each.neurons == best.neurons
+            and best.dose < each.dose < best.dose * DOSE_RATIO**1.5
+            and each.fluent < FLUENT_SHARE
+            for each in self._trials
+        )
+        weak = p >= ALPHA or figures["fluent"] < LEAST_FLUENT
         return replace(
             persona,
             recommended=(
                 round(best.dose / DOSE_RATIO**2, 2),
-                round(best.dose * DOSE_RATIO, 2),
+                best.dose if breaks_above else round(best.dose * DOSE_RATIO, 2),
             ),
             hashes=steering.hashes(best.neurons),
             weak=weak,

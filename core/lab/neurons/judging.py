@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import Any
 
 from core.lab.neurons.bench import Bench
-from core.lab.neurons.contest import ALPHA, beats
+from core.lab.neurons.contest import ALPHA, LEAST_FLUENT, beats
 from core.lab.neurons.search import flat_lines, moments, shipped_personas
 from core.models.lines import words
 from core.models.persona import Persona
@@ -67,10 +67,11 @@ class Jury:
             "lines": [line for line in lines["pushed"][::LINES] if not is_blocked(line)][:LINES_KEPT],
         }
         weak = any(each["p"] >= ALPHA for each in measures.values())
+        is_garbled = persona.figures.get("finder", {}).get("fluent", 1) < LEAST_FLUENT
         return replace(
             persona,
-            weak=weak,
-            evidence=_evidence(figures, weak),
+            weak=weak or is_garbled,
+            evidence=_evidence(figures, weak) + " Its lines are not fluent." * is_garbled,
             figures={**persona.figures, "judge": figures},
         )
 

@@ -1,9 +1,6 @@
 """The finder, the sweep and the judge, as they run in the model's process."""
 
-import gc
 from collections.abc import Callable, Generator, Iterator, Sequence
-
-import torch
 
 from core.lab.neurons.bench import Bench
 from core.lab.neurons.finder import Finder
@@ -11,7 +8,7 @@ from core.lab.neurons.judging import Jury
 from core.lab.neurons.ranking import Ranker, Shortlist
 from core.lab.neurons.search import Search
 from core.models.decoder import Decoder
-from core.models.loading import open_for_gradients
+from core.models.loading import give_back_memory, open_for_gradients
 from core.models.persona import Persona
 from core.progress import Progress
 
@@ -20,9 +17,11 @@ def find(
     model: str, searches: Sequence[Search], decoder: Callable[[], Decoder]
 ) -> Iterator[Progress | Persona]:
     """All ranking comes first, so that the two forms of the weights need not be in memory together."""
-    shortlists = yield from _ranked(model, searches)
-    gc.collect()
-    torch.cuda.empty_cache()
+    give_back_memory()
+    try:
+        shortlists = yield from _ranked(model, searches)
+    finally:
+        give_back_memory()
     bench = Bench(decoder())
     for search, shortlist in zip(searches, shortlists, strict=True):
         yield (yield from Finder(bench, search).find(shortlist))

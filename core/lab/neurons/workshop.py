@@ -1,15 +1,14 @@
 """The way in: finding, adding, inspecting and judging one model's personas. The front imports no torch."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from core.errors import BadInput, Cancel, unknown
 from core.lab.neurons.reading import Reading
 from core.lab.neurons.search import Search
 from core.lab.neurons.vectors import read_vector
-from core.models.catalog import catalog, own_file, read_catalog, save_persona
+from core.models.catalog import catalog, own_file, read_catalog, require_free, save_persona
 from core.models.client import ModelSource
 from core.models.hub import known_shape
 from core.models.persona import MAX_AXES, RAW_DOSE, Persona, persona_name
@@ -31,6 +30,8 @@ class Workshop:
     models: ModelSource
     catalog_file: Path | None = None
     """Where personas are saved, if not in the user's catalog."""
+    overwrites: bool = False
+    """Whether a new persona may take the place of one of its name."""
 
     @property
     def file(self) -> Path:
@@ -39,26 +40,34 @@ class Workshop:
     def has(self, name: str) -> bool:
         return name in read_catalog(self.file, self.model)
 
-    def require_free(self, name: str) -> None:
-        if self.has(name):
-            raise BadInput(f"{self.file} already has a persona {name!r}. Choose another name, or replace it.")
-
     def find(self, searches: Sequence[Search], cancel: Cancel = None) -> Saving:
-        """Each is saved as it is found, in place of any of its name. One that beats no control is weak."""
+        """Each is saved as it is found. One that does not beat its controls is weak."""
+        for search in searches:
+            self._require_free(search.name)
         yield from self.models.lab("download", self.model, cancel=cancel)
-        return (yield from self._saving(self.models.lab("find", self.model, searches, cancel=cancel)))
+        events = self.models.lab("find", self.model, searches, cancel=cancel)
+        return (yield from _collected(events, self._save))
 
     def judge(self, names: Sequence[str], classifier: str = CLASSIFIER, claim: str | None = None) -> Saving:
-        """With no names, all of the catalog. Each is saved with its verdict."""
-        saved = read_catalog(self.file, self.model) if self.catalog_file else None
-        known = saved or {each.name: each for each in catalog(self.model)}
+        """With no names, all of the catalog. The verdict is saved, unless the persona is a shipped one."""
+        own = read_catalog(self.file, self.model)
+        known = own if self.catalog_file else {each.name: each for each in catalog(self.model)}
         if stranger := next((name for name in names if name.lower() not in known), None):
             raise BadInput(unknown("persona", stranger, known))
+        if claim and len(names) != 1:
+            raise BadInput("A claim is about one persona. Name it.")
         if not (personas := [known[name.lower()] for name in names or known]):
             raise BadInput(f"{self.model} has no personas to judge. Run `director neurons find`.")
         for model in (self.model, classifier):
             yield from self.models.lab("download", model)
-        return (yield from self._saving(self.models.lab("judge", self.model, personas, classifier, claim)))
+
+        def save(judged: Persona) -> None:
+            if judged.name in own:
+                save_persona(self.file, self.model, judged)
+
+        return (
+            yield from _collected(self.models.lab("judge", self.model, personas, classifier, claim), save)
+        )
 
     def add(
         self,
@@ -88,9 +97,10 @@ class Workshop:
             "Added by hand, and not yet judged.",
             about=limited(about, "A line about a persona", MAX_LINE, may_be_empty=True),
         )
+        self._require_free(persona.name)
         yield from self.models.lab("download", self.model)
         persona = replace(persona, hashes=(yield from self.models.lab("hashes", self.model, axes)))
-        save_persona(self.file, self.model, persona)
+        self._save(persona)
         return persona
 
     def inspect(
@@ -103,15 +113,23 @@ class Workshop:
         yield from self.models.lab("download", self.model)
         return (yield from self.models.lab("inspect", self.model, persona, doses, lines, filtered))
 
-    def _saving(self, events: Generator[Any, None, Any]) -> Saving:
-        found = []
-        for event in events:
-            if isinstance(event, Persona):
-                save_persona(self.file, self.model, event)
-                found.append(event)
-                event = Progress(f"find {event.name}", f"Saved {event.name}", 1.0)
-            yield event
-        return found
+    def _require_free(self, name: str) -> None:
+        if not self.overwrites:
+            require_free(self.file, self.model, name)
+
+    def _save(self, persona: Persona) -> None:
+        save_persona(self.file, self.model, persona, self.overwrites)
+
+
+def _collected(events: Iterable[Progress | Persona], save: Callable[[Persona], None]) -> Saving:
+    found = []
+    for event in events:
+        if isinstance(event, Persona):
+            save(event)
+            found.append(event)
+            event = Progress(f"find {event.name}", f"{event.name}: done", 1.0)
+        yield event
+    return found
 
 
 def _axis(source: str, layer: int | None, key: str | None) -> Axis:

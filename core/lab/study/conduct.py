@@ -2,12 +2,10 @@
 
 import json
 import math
-import platform
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -17,19 +15,20 @@ from core.lab.cluster import open_cluster
 from core.lab.study import report
 from core.lab.study.design import Design, Run
 from core.lab.study.folder import FORMAT, MANIFEST, MOVES, PAGE, SCENES
-from core.lab.study.running import WARM, Outcome, make_run
-from core.lab.study.tables import Table, tables
+from core.lab.study.running import STOP, WARM, Outcome, make_run
+from core.lab.study.tables import Row, Table, tables
 from core.models.cue import MIN_P, TEMPERATURE
 from core.models.hub import read_json
 from core.progress import OnProgress, Progress, quietly
 
-PACKAGES = ("director", "torch", "transformers", "llguidance", "numpy", "anny", "distributed")
+_KEPT = ("rows", "setup", "failure")
 
 
 @dataclass(frozen=True)
 class Results:
     manifest: Mapping[str, Any]
     tables: list[Table]
+    warnings: list[str]
 
 
 def conduct(
@@ -43,19 +42,27 @@ def conduct(
             for run, outcome in _made(design, waiting, scheduler, on_progress):
                 if not _scene(out, run).exists():
                     _write(_scene(out, run), outcome.scene)
-                _write(runs[run], json.dumps({"rows": outcome.rows, "models": outcome.models}))
-        made = [read_json(file) for file in runs.values()]
-        rows = [row for each in made for row in each["rows"]]
-        models = {json.dumps(model): model for each in made for model in each["models"]}
-        results = Results(
-            {**_manifest(design), "moves": len(rows), "models": list(models.values())}, tables(rows)
-        )
+                _write(runs[run], json.dumps({name: getattr(outcome, name) for name in _KEPT}))
+        made = {run.name: read_json(file) for run, file in runs.items()}
+        rows = [row for each in made.values() for row in each["rows"]]
+        results = _results(design, made, rows)
         _write(out / MOVES, "".join(f"{json.dumps(row)}\n" for row in rows))
         for table in results.tables:
             _write(out / f"{table.name}.csv", report.csv_text(table))
-        _write(out / PAGE, report.page(results.tables, rows, results.manifest))
+        _write(out / PAGE, report.page(results.tables, rows, results.manifest, results.warnings))
         _write(out / MANIFEST, json.dumps(results.manifest, indent=1))
     return results
+
+
+def _results(design: Design, made: Mapping[str, Any], rows: list[Row]) -> Results:
+    setup = next(iter(made.values()))["setup"]
+    others = {name: each["setup"] for name, each in made.items() if each["setup"] != setup}
+    failed = {name: each["failure"] for name, each in made.items() if each["failure"]}
+    warnings = [f"run {name} is left out. {failure}" for name, failure in failed.items()]
+    if others:
+        warnings.append(f"{len(others)} of the runs had other weights or versions: see {MANIFEST}.")
+    manifest = {**_manifest(design), **setup, "moves": len(rows), "failed": failed, "other_setups": others}
+    return Results(manifest, tables(rows), warnings)
 
 
 def _made(
@@ -80,10 +87,12 @@ def _made(
 
 @contextmanager
 def _releasing() -> Iterator[None]:
-    """Ending the model also ends a run that was stopped midway, for which the cluster would wait."""
+    """A run in this process that was stopped midway ends too, or the cluster would wait for it."""
+    STOP.clear()
     try:
         yield
     finally:
+        STOP.set()
         WARM.release()
 
 
@@ -101,7 +110,6 @@ def _manifest(design: Design) -> dict[str, Any]:
         "study_format": FORMAT,
         **design.to_json(),
         "sampling": {"temperature": TEMPERATURE, "min_p": MIN_P},
-        "versions": {"python": platform.python_version(), **{name: version(name) for name in PACKAGES}},
         "runs": runs,
     }
 
@@ -111,7 +119,7 @@ def _scene(out: Path, run: Run) -> Path:
 
 
 def _is_made(file: Path, scene: Path) -> bool:
-    return {"rows", "models"} <= read_json(file).keys() and scene.exists()
+    return set(_KEPT) <= read_json(file).keys() and scene.exists()
 
 
 def _write(file: Path, content: str | bytes) -> None:

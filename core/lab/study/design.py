@@ -12,7 +12,7 @@ from core.lab.neurons.search import read_lines, shipped_personas
 from core.models.catalog import catalog
 from core.models.guards import Guards
 from core.models.persona import Persona
-from core.models.personas import find_persona
+from core.models.personas import control_of, find_persona, real_name
 from core.models.profiles import Profile
 from core.models.push import check_dose, parse_neuron
 from core.scene.cast import Casting
@@ -34,15 +34,6 @@ class Condition:
     steering: Steering
     control: str = ""
     """With "random", the push is turned in a random direction. With "prompt", Sam is described instead."""
-
-    def casting(self, seed: int) -> Casting:
-        """Each run's `seed` gives another random direction."""
-        if self.control == "prompt":
-            return Casting(SUBJECT, about=f"he is {' and '.join(name for name, _ in self.steering.carried)}")
-        persona, dose, second, second_dose = self.steering
-        if self.control == "random":
-            persona, second = (name and f"{name}~{1 + seed % 999_999}" for name in (persona, second))
-        return Casting(SUBJECT, persona=persona, dose=dose, second=second, second_dose=second_dose)
 
 
 @dataclass(frozen=True)
@@ -81,6 +72,22 @@ class Design:
             name = f"{number:02}-{words}-{situation}" + f"-seed-{seed}" * (len(self.seeds) > 1)
             runs.append(Run(condition, situation, seed, name))
         return runs
+
+    def casting(self, run: Run) -> Casting:
+        """Sam. Each situation and seed gives another random direction."""
+        condition = run.condition
+        if condition.control == "prompt":
+            named = (
+                find_persona(self.profile.speaker, name, self.personas)
+                for name, _ in condition.steering.carried
+            )
+            return Casting(
+                SUBJECT, about="; ".join(f"{each.name}, {each.about.lower()}".strip(", ") for each in named)
+            )
+        persona, dose, second, second_dose = condition.steering
+        if condition.control == "random":
+            persona, second = (name and control_of(name, run.scene_seed) for name in (persona, second))
+        return Casting(SUBJECT, persona=persona, dose=dose, second=second, second_dose=second_dose)
 
     def to_json(self) -> dict[str, Any]:
         """All that the results depend on, but for the code and the machine."""
@@ -124,7 +131,7 @@ def design_for(
     asked = [parse_steering(each) for each in conditions or _all_conditions(model)]
     pushed = [each for steering in asked for each in _dosed(steering, doses, model)]
     checks = [each for condition in pushed for each in _controls(condition, controls)]
-    names = {name.partition("~")[0] for each in pushed for name, _ in each.steering.carried}
+    names = {real_name(name) for each in pushed for name, _ in each.steering.carried}
     design = Design(
         profile,
         tuple({each.name: each for each in (*pushed, *checks)}.values()),
@@ -176,7 +183,7 @@ def _dose(text: str, usual: float | None) -> float:
 
 def _controls(condition: Condition, controls: Sequence[str]) -> Iterable[Condition]:
     names = [name for name, _ in condition.steering.carried]
-    if not names or any("~" in name for name in names):
+    if not names or any(real_name(name) != name for name in names):
         return
     if "random" in controls:
         yield Condition(f"{condition.name} (random)", condition.steering, "random")

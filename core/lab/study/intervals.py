@@ -1,4 +1,4 @@
-"""Means and shares with 95% intervals, in which a run counts once: its moves are not independent."""
+"""Means and shares with 95% intervals, which allow for a run's moves not being independent."""
 
 import math
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtrit
 
+NORMAL_QUANTILE = 1.96
 Runs = Sequence[Sequence[float]]
 """Each run's values. All runs are equally long."""
 
@@ -31,13 +32,16 @@ def mean(runs: Runs) -> Estimate:
 def share(runs: Runs) -> Estimate:
     """Wilson's interval, for as many independent moves as would vary this much, with Student's quantile.
 
-    Unlike one from `mean`, it stays within 0 and 1, and keeps a width when every move is alike.
+    Unlike one from `mean`, it stays within 0 and 1, and keeps a width when every move is alike: each run
+    is then one observation.
     """
     value = float(np.mean(runs))
     if len(runs) < 2:
         return Estimate(value)
-    variance, t = _variance(runs), _quantile(runs)
-    count = value * (1 - value) / variance if variance else np.size(runs)
+    if variance := _variance(runs):
+        count, t = value * (1 - value) / variance, _quantile(runs)
+    else:
+        count, t = len(runs), NORMAL_QUANTILE
     middle, scale = value + t**2 / (2 * count), 1 + t**2 / count
     margin = t * math.sqrt(value * (1 - value) / count + t**2 / (4 * count**2))
     return Estimate(value, max((middle - margin) / scale, 0.0), min((middle + margin) / scale, 1.0))

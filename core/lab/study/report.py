@@ -11,7 +11,7 @@ import jinja2
 
 from core.lab.study.design import BASELINE
 from core.lab.study.intervals import Estimate
-from core.lab.study.tables import Cell, Column, Row, Table, interval, text
+from core.lab.study.tables import NOTES, Cell, Column, Row, Table, interval, text
 from core.models.word_filter import is_blocked
 
 _FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
@@ -70,12 +70,14 @@ def _plots(table: Table) -> list[Plot]:
     return [
         _plot(table, at, each)
         for at, each in enumerate(table.columns)
-        if each.form and each.key not in skipped
+        if table.rows and each.form and each.key not in skipped
     ]
 
 
-def page(tables: Sequence[Table], rows: Sequence[Row], manifest: Mapping[str, Any]) -> str:
+def page(
+    tables: Sequence[Table], rows: Sequence[Row], manifest: Mapping[str, Any], warnings: Sequence[str] = ()
+) -> str:
     environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.globals.update(text=text, interval=interval, plots=_plots, is_blocked=is_blocked, zip=zip)
     template = environment.from_string(Path(__file__).with_name("page.html").read_text(encoding="utf-8"))
-    return template.render(tables=tables, rows=rows, study=manifest)
+    return template.render(tables=tables, rows=rows, study=manifest, notes=NOTES, warnings=warnings)

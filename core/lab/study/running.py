@@ -1,13 +1,17 @@
 """One run, as a worker makes it: an ordinary scene, directed unattended, and a row for each of its moves."""
 
+import platform
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
+from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from core.errors import Stumped
 from core.lab.study.design import OTHER, Design, Run
+from core.lab.study.tables import Row
 from core.models import lines
 from core.models.client import Warm
 from core.models.cue import Trace
@@ -18,8 +22,9 @@ from core.scene.cast import Casting
 from core.scene.events import Event, finish
 from core.scene.take import Take
 
-Row = dict[str, Any]
-WARM = Warm()
+PACKAGES = ("director", "torch", "transformers", "llguidance", "numpy", "anny")
+WARM, STOP = Warm(), threading.Event()
+"""Of this process: its model, and what cancels its runs."""
 _one_at_a_time = threading.Lock()
 """A worker's threads share one model."""
 
@@ -28,8 +33,10 @@ _one_at_a_time = threading.Lock()
 class Outcome:
     scene: bytes
     rows: list[Row]
-    models: list[dict[str, Any]]
-    """The weights that wrote it, and how they were run."""
+    setup: dict[str, Any]
+    """The weights that wrote it, how they were run, and the worker's versions."""
+    failure: str = ""
+    """Why a guard ended it early. It then has no rows, since a part would be biased."""
 
 
 def make_run(design: Design, run: Run) -> Outcome:
@@ -43,7 +50,7 @@ def make_run(design: Design, run: Run) -> Outcome:
         with Production.create(
             path := Path(folder, "run.scene"),
             design.situations[run.situation - 1],
-            [run.condition.casting(run.scene_seed), Casting(OTHER)],
+            [design.casting(run), Casting(OTHER)],
             profile=design.profile.name,
             model=design.profile.speaker,
             seed=run.scene_seed,
@@ -53,11 +60,16 @@ def make_run(design: Design, run: Run) -> Outcome:
         ) as production:
             production.traces = True
             production.guards = Guards(*(each.name in design.guards for each in fields(Guards)))
-            finish(production.run(design.turns), on_event)
-            rows = _rows(production, run, traces)
+            try:
+                finish(production.run(design.turns, STOP), on_event)
+                rows, failure = _rows(production, run, traces), ""
+            except Stumped as error:
+                rows, failure = [], str(error)
             # Turns that a person adds are made as in any scene.
             production.set_word_filter(True)
-        return Outcome(path.read_bytes(), rows, WARM(production.profile).facts())
+        versions = {"python": platform.python_version(), **{name: version(name) for name in PACKAGES}}
+        setup = {"models": WARM(production.profile).facts(), "versions": versions}
+        return Outcome(path.read_bytes(), rows, setup, failure)
 
 
 def _rows(production: Production, run: Run, traces: Mapping[int, Trace]) -> list[Row]:

@@ -17,8 +17,14 @@ SMOOTHING = 0.5
 WORDS_ADDED, FEWEST_USES, BEATS_SHOWN = 4, 2, 3
 AUTHORS = ("model", "guided", "planner")
 STEPS = (*GUARDS, "length_limit")
+NOTES = (
+    "Brackets are 95% intervals, which allow for a run's moves not being independent. One run gives none.",
+    "Clean clips are first takes that pass every check.",
+    "A style is mixed from the mood, except on qwen. A value that it leaves out counts as neutral.",
+    "Slurs and obscenities count in the figures, but are quoted only in moves.jsonl.",
+)
 
-Row = Mapping[str, Any]
+Row = dict[str, Any]
 Cell = str | int | Estimate
 
 
@@ -37,11 +43,10 @@ class Table:
     columns: tuple[Column, ...]
     rows: list[list[Cell]]
 
-    def shown(self, intervals: bool = True) -> list[list[str]]:
+    def shown(self) -> list[list[str]]:
         """With the titles first."""
         cells = [
-            [text(cell, column, intervals) for cell, column in zip(row, self.columns, strict=True)]
-            for row in self.rows
+            [text(cell, column) for cell, column in zip(row, self.columns, strict=True)] for row in self.rows
         ]
         return [[each.title for each in self.columns], *cells]
 
@@ -86,9 +91,13 @@ class _Moves:
     def mean(self, name: str) -> Estimate:
         return intervals.mean(self.by_run(lambda row: row[name]))
 
-    def length(self) -> Estimate:
-        found = intervals.mean(self.by_run(lambda row: len(row["line"].split())))
+    def size(self, value: Callable[[Row], float]) -> Estimate:
+        """The mean of what can't be negative."""
+        found = intervals.mean(self.by_run(value))
         return Estimate(found.value, found.low and max(found.low, 0.0), found.high)
+
+    def length(self) -> Estimate:
+        return self.size(lambda row: len(words(row["line"])))
 
     def ending(self, mark: str) -> Estimate:
         return self.share(lambda row: row["line"].endswith(mark))
@@ -165,7 +174,11 @@ def tables(rows: Sequence[Row]) -> list[Table]:
         words.append(
             [name, sam.length(), sam.ending("?"), sam.ending("!"), ", ".join(added), sam.line(added)]
         )
-        style = sam.share(lambda row: row["style_written"]), sam.mean("arm_swing"), sam.mean("head_drop_deg")
+        style = (
+            sam.share(lambda row: row["style_written"]),
+            sam.size(lambda row: row["arm_swing"]),
+            sam.mean("head_drop_deg"),
+        )
         body.append([name, *sam.mood(), *style, sam.beats(), sam.share(lambda row: row["clean"])])
         other.append([name, maya.length(), maya.ending("!"), *maya.mood(), maya.line(_added(name, mayas))])
         counts.append([name, *_counts(grouped[name])])

@@ -1,18 +1,14 @@
 """The tools for the personas of the model that new scenes use."""
 
 from dataclasses import asdict
-from typing import Any
 
 from mcp.server.mcpserver import Context
 
 from core.lab.neurons.search import search_for
 from core.lab.neurons.workshop import Workshop
 from core.models.catalog import catalog
-from core.models.persona import persona_name
 from core.models.push import parse_neuron
-from director.commands.assistant.workspace import Workspace, attend
-
-Json = dict[str, Any]
+from director.commands.assistant.workspace import Json, Workspace, attend
 
 
 class PersonaTools:
@@ -37,8 +33,7 @@ class PersonaTools:
         """
         search = search_for(name, lines, mood, about)
         with self._workspace.writing:
-            (workshop := self._workshop()).require_free(search.name)
-            return attend(workshop.find([search]), context)[0].to_json()
+            return attend(self._workshop().find([search]), context)[0].to_json()
 
     def inspect_neuron(self, name: str, context: Context, doses: list[float] | None = None) -> Json:
         """Sweep a neuron's or a persona's dose: its lines, the words that it promotes, and its fluency."""
@@ -56,5 +51,4 @@ class PersonaTools:
         """Save neurons such as L24N1825+, or a .npy or .safetensors vector at `layer`, as a persona."""
         served = [each if parse_neuron(each) else str(self._workspace.path(each)) for each in sources]
         with self._workspace.writing:
-            (workshop := self._workshop()).require_free(persona_name(name))
-            return attend(workshop.add(name, served, layer, dose=dose), context).to_json()
+            return attend(self._workshop().add(name, served, layer, dose=dose), context).to_json()

@@ -1,7 +1,6 @@
 """The tools for programs, pictures, exports and lists."""
 
 from dataclasses import asdict
-from typing import Any
 
 from mcp.server.mcpserver import Context, Image
 
@@ -14,13 +13,12 @@ from core.program.reading import read_program
 from core.progress import quietly
 from core.scene import lone
 from core.scene.steering import parse_steering
-from director.commands.assistant.workspace import Workspace, attend
+from director.commands.assistant.workspace import Json, Workspace, attend
 from director.commands.catalog import looks_json
 from director.commands.exporting import Footage, check_target, footage_of, lone_footage
 from director.commands.views import animation_json
 from grammars.vocabulary import BODY_WORDS, MOODS, PLAIN_BODY_WORDS, STYLE, VERBS
 
-Json = dict[str, Any]
 EXAMPLE = """happy at 0.6: walk_to; gesture
 walk_to ahead=1.5 left=0.5
 gesture name=wave side=R

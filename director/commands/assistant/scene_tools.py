@@ -1,7 +1,6 @@
 """The tools that direct a scene."""
 
 from collections.abc import Callable
-from typing import Any
 
 from mcp.server.mcpserver import Context
 
@@ -14,10 +13,8 @@ from core.scene.events import Job
 from core.scene.script import read_script_file
 from core.scene.steering import parse_steering
 from core.scene.take import Take
-from director.commands.assistant.workspace import Workspace, attend
+from director.commands.assistant.workspace import Json, Workspace, attend
 from director.commands.views import character_json, scene_json, standing_json
-
-Json = dict[str, Any]
 
 
 def _numbered(production: Production, take: int | None) -> Take | None:

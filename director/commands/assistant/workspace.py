@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from anyio import from_thread
 from mcp.server.mcpserver import Context, Image
@@ -20,6 +20,7 @@ from core.scene.events import Committed, Event, Job, Kept, finish
 from director.commands.exporting import Footage
 from render import Studio
 
+Json = dict[str, Any]
 Result = TypeVar("Result")
 
 

@@ -70,7 +70,7 @@ def test_a_random_control_has_the_same_layers_and_lengths_and_points_elsewhere(t
     )
     assert real.keys() == one.keys() == {9, 12}
     for layer, vector in real.items():
-        assert one[layer].norm() == pytest.approx(vector.norm(), rel=1e-4)
+        assert one[layer].norm().item() == pytest.approx(vector.norm().item(), rel=1e-4)
         assert all(abs(torch.cosine_similarity(one[layer], each, 0)) < 0.2 for each in (vector, two[layer]))
 
 
@@ -103,16 +103,14 @@ def test_a_neuron_that_the_loaded_model_lacks_is_refused(tiny_decoder, neuron):
         tiny_decoder.reader.read([TEXT], Push((Direction(neuron, 1.0),)))
 
 
-def test_a_catalog_refuses_other_weights(random_model, monkeypatch):
+def test_a_catalog_refuses_other_weights(random_model):
     plain, packed = (reader_of(random_model("llama"), packed=each) for each in (False, True))
     own, other = (steering.column_hash(plain.steering.column(each)) for each in (NEURON, Neuron(2, 8, 1)))
 
-    def catalog_with(column):
-        return lambda model: (Persona("wry", (NEURON,), 1, (0, 1), "", (column,)),)
-
-    monkeypatch.setattr(steering, "catalog", catalog_with(other))
-    with pytest.raises(BadInput, match="'wry' was found in other weights"):
-        plain.steering.vectors(PUSH)
-    monkeypatch.setattr(steering, "catalog", catalog_with(own))
-    assert list(plain.steering.vectors(PUSH)) == [NEURON.layer]
+    with pytest.raises(BadInput, match="found in other weights"):
+        plain.steering.vectors(Persona("wry", (NEURON,), hashes=(other,)).push())
+    for reader in (plain, packed):
+        assert list(reader.steering.vectors(Persona("wry", (NEURON,), hashes=(own,)).push())) == [
+            NEURON.layer
+        ]
     assert packed.steering.vectors(NO_PUSH) == {}

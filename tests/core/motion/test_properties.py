@@ -1,5 +1,5 @@
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from benchmarks.random_programs import random_program
@@ -17,6 +17,7 @@ ALWAYS = ("foot_slide", "foot_sink", "airborne", "balance", "joint_limits", "mov
 
 
 @quick
+@example(1657, "child")  # Fast and flat-footed, with a deep bob.
 @given(st.integers(0, 10**6), st.sampled_from(["sam", "maya", "child"]))
 def test_a_random_program_compiles_to_a_planted_body_within_its_limits(seed, look):
     performance, report = rehearse(random_program(seed, body(look)), LONE, World.of_one(body(look)))

@@ -5,12 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.errors import BadInput, Cancelled, Missing, WorkerDied
+from core.errors import BadInput, Cancelled, Missing, Stumped, WorkerDied
 from core.models.cue import Token
 from core.program.reading import program_to_text
 from core.scene.events import Began, Kept, Moods, Planned, Spoke, finish
 from core.scene.move import Action
-from core.scene.unattended import NoTakePassed
 from tests.scenes import lines, make_scene, move, moves, reopen, statuses
 
 DRAGS_A_FOOT = "neutral\nidle @0 48\nkey foot_ik.L loc 0 0,0,0\nkey foot_ik.L loc 40 0.4,0,0 hold"
@@ -130,7 +129,7 @@ def test_a_run_stops_when_nothing_passes_and_leaves_the_directors_choices_alone(
     monkeypatch.setattr("core.scene.unattended.DRAWS", 2)
     chosen = move(production)
     fail_when(lambda program: True)
-    with pytest.raises(NoTakePassed, match=r"Maya's move in turn 1.*foot_slide"):
+    with pytest.raises(Stumped, match=r"Maya's move in turn 1.*foot_slide"):
         finish(production.run(1))
     assert moves(production) == [chosen]
 

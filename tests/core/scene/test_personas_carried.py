@@ -79,6 +79,9 @@ def test_a_scene_goes_on_alike_where_the_catalog_differs(path, given):
         assert "own" in [each.name for each in production.personas()]
         save_persona(own_file(SMALL), SMALL, newer := replace(OWN, axes=(Neuron(1, 1, 1),)))
         assert finish(production.reroll()).push == OWN.push()
+        production.steer(who, "own", None, "L3N3+", 0)
+        assert finish(production.reroll()).push.directions[0] == OWN.push().directions[0]
+        production.steer(who, None)
         production.steer(who, "own")
         assert finish(production.reroll()).push == newer.push()
 

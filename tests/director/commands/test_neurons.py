@@ -50,6 +50,10 @@ def test_a_vector_is_checked_and_becomes_a_persona(director):
     )
     assert (added.json["kind"], added.json["dose"], added.json["neurons"][1]) == ("blend", 0.3, "L3N4-")
     assert [bool(each) for each in catalog(find_profile("tiny").speaker)[0].hashes] == [False, True]
+    assert "already has" in director("neurons", "add", "mine", "L3N4+", *TINY).err
+    assert director("neurons", "remove", "Mine", *TINY).status == 0 and not catalog(
+        find_profile("tiny").speaker
+    )
 
 
 def test_the_classifier_tells_a_persona_from_its_opposite():
@@ -74,6 +78,8 @@ def test_the_classifier_tells_a_persona_from_its_opposite():
         ("add mine L3N4", "neither a neuron"),
         ("add mine L99N4+", "layers 0 to 31"),
         ("judge upbaet", "did you mean 'upbeat'"),
+        ("judge --claim Grumpy.", "about one persona"),
+        ("remove upbeat", "is shipped"),
         ("judge --profile tiny", "no personas to judge"),
     ],
 )

@@ -100,15 +100,15 @@ def found(monkeypatch):
     return find
 
 
-@pytest.mark.parametrize(("limit", "dose"), [(0.65, 0.6), (0.45, 0.42), (0.3, 0.29)])
+@pytest.mark.parametrize(("limit", "dose"), [(1.3, 1.24), (0.65, 0.6), (0.45, 0.42), (0.3, 0.29)])
 def test_the_dose_is_the_strongest_that_stays_fluent(found, limit, dose):
     persona = found(Staged(by_blend, lambda push: length(push) < limit))
     assert (persona.kind, persona.dose, persona.weak) == ("blend", dose, False)
-    assert persona.recommended[0] < dose < persona.recommended[1]
+    assert persona.recommended[0] < dose <= persona.recommended[1] < limit
 
 
 def test_one_neuron_is_taken_only_if_it_does_the_words_and_the_mood(found):
-    assert found(Staged(real)).axes == (ONE,)
+    assert found(Staged(real, lambda push: length(push) < 0.65)).axes == (ONE,)
     moody = Staged(real, mood=lambda push: "angry" if len(push.directions) > 1 else "neutral")
     assert found(moody).kind == "blend"
 

@@ -31,9 +31,15 @@ def test_options_choose_conditions_doses_seeds_situations_and_controls(tmp_path)
         *("upbeat@1.5 (random)", "L3N4+@0.2 (random)", "L3N4-@0.2 (random)"),
     ]
     assert design.situations == ("A lift.", "A boat.") and len({run.name for run in design.runs}) == 40
-    told, random = named["upbeat (prompt)"].casting(7), named["upbeat@1.5 (random)"].casting(7)
-    assert (told.persona, told.about, random.persona, random.dose) == (None, "he is upbeat", "upbeat~8", 1.5)
-    assert not named["upbeat@0.5"].casting(7).about
+    sams = {run.condition.name: design.casting(run) for run in design.runs}
+    told, random = sams["upbeat (prompt)"], sams["upbeat@1.5 (random)"]
+    assert (told.persona, told.about.split(",")[0], random.persona[:7], random.dose) == (
+        None,
+        "upbeat",
+        "upbeat~",
+        1.5,
+    )
+    assert not sams["upbeat@0.5"].about
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from html.parser import HTMLParser
 
@@ -48,13 +49,15 @@ MANIFEST = {"model": NASTY, "situations": [NASTY], "seeds": [0], "turns": 2, "gu
 
 
 def test_the_tables_hold_every_column_with_the_right_figures():
-    words, body, other, counts = (each.shown(intervals=False) for each in tables(ROWS))
+    words, body, other, counts = (
+        [[re.sub(r" \[.*\]$", "", cell) for cell in row] for row in each.shown()] for each in tables(ROWS)
+    )
     assert words[1:] == [
         ["none", "3.0", "100%", "0%", "–", "Is it late?"],
         ["upbeat", "2.0", "0%", "75%", "fun, yay", "Yay it is fun!"],
     ]
     assert body[2] == ["upbeat", "happy", "75%", "100%", "1.20", "0.0°", "idle 100%, jump 25%", "75%"]
-    assert other[2] == ["upbeat", "1.0", "50%", "proud", "100%", NASTY]
+    assert other[2] == ["upbeat", "4.0", "50%", "proud", "100%", NASTY]
     assert dict(zip(counts[0][1:], map(int, counts[2][1:]), strict=True)) == {
         **{"Moves": 8, "By model": 7, "By guided": 1, "By planner": 0, "Repeated lines": 1, "Retries": 1},
         **{"Word filter": 0, "Repeat guard": 0, "Taste": 0, "Length limit": 0},
@@ -72,6 +75,7 @@ def test_an_interval_is_student_s_on_the_runs_and_one_run_has_none():
     assert (found.low, found.high) == pytest.approx(known)
     assert intervals.mean(runs[:1]).low is None and intervals.share([[1, 0]]).low is None
     alike = intervals.share([[1] * 6] * 3)
+    assert alike == intervals.share([[1] * 100] * 3)
     assert 0.3 < alike.low < 0.6 and alike.high == pytest.approx(1)
 
 

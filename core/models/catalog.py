@@ -40,8 +40,8 @@ def own_file(model: str) -> Path:
 
 
 def read_catalog(file: Path, model: str) -> Mapping[str, Persona]:
-    """Empty if there is no such file."""
-    if not file.exists():
+    """Empty if there is no such file, or nothing in it."""
+    if not file.exists() or not _table(file):
         return {}
     if (found := _table(file)["model"]) != model:
         raise BadInput(f"{file} holds the personas of {found}, not of {model}.")
@@ -118,7 +118,7 @@ def _table(file: Path) -> dict[str, Any]:
         raise _damaged(file, error) from error
     if not isinstance(version := table.get("format", FORMAT), int) or version > FORMAT:
         raise BadInput(f"{file} has catalog format {version!r}, and this director reads up to {FORMAT}.")
-    if not isinstance(table.get("model"), str) or not isinstance(table.get("personas", {}), dict):
+    if table and not (isinstance(table.get("model"), str) and isinstance(table.get("personas", {}), dict)):
         raise _damaged(file, "it needs a model, and a table of personas")
     return table
 

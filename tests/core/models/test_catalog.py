@@ -24,8 +24,9 @@ WRY = Persona(
 
 
 def test_a_saved_persona_comes_back_whole_and_leaves_the_rest_alone():
+    own_file(SMALL).parent.mkdir()
+    own_file(SMALL).write_text("# Mine\n")
     save_persona(own_file(SMALL), SMALL, replace(WRY, name="upbeat"))
-    own_file(SMALL).write_text(f"# Mine\n{own_file(SMALL).read_text()}")
     save_persona(own_file(SMALL), SMALL, WRY)
     found = find_persona(SMALL, "Très  WRY")
     assert (found, found.figures) == (WRY, FIGURES) and own_file(SMALL).read_text().startswith("# Mine")

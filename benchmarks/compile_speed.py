@@ -7,7 +7,7 @@ import statistics
 import time
 
 from core.body.build import build_body
-from core.body.look import find_look
+from core.body.lookbook import find_look
 from core.checks.checker import rehearse
 from core.motion.world import World
 from core.program.reading import read_program

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 # The glTF reader and the measures are the tests' own, which share no code with the exporter or the checker.
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from core.body.look import looks
+from core.body.lookbook import looks
 from tests.render.export.walk import exported_walk, measure
 
 GROWN_YEARS = 13

@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 
 from core.body.build import build_body
-from core.body.look import find_look
+from core.body.lookbook import find_look
 from core.motion.compiler import compile_program
 from core.motion.performance import Performance
 from core.program.reading import read_program

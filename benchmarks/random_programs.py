@@ -11,7 +11,7 @@ from typing import Any
 
 from core.body.body import Body
 from core.body.build import build_body
-from core.body.look import looks
+from core.body.lookbook import looks
 from core.checks.checker import rehearse
 from core.motion.world import LONE, World
 from core.program.reading import program_from_json

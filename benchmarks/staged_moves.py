@@ -8,7 +8,7 @@ import sys
 from collections import Counter
 
 from core.body.build import build_body
-from core.body.look import looks
+from core.body.lookbook import looks
 from core.checks.checker import rehearse
 from core.motion.speech import estimate_speech
 from core.program.planner import plan

@@ -9,7 +9,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal, Self
 
-from core.body.look import find_look
+from core.body.look import Look
+from core.body.lookbook import find_look
 from core.checks.report import Report
 from core.errors import Cancel
 from core.lab.neurons.search import search_for
@@ -35,6 +36,7 @@ from core.scene.opening import choose_profile, create_scene, require_own_model
 from core.scene.performing import Moment
 from core.scene.reading import read_turns
 from core.scene.record import Record
+from core.scene.restyling import restyled
 from core.scene.scene import Branch, Scene, Turn
 from core.scene.script import Script
 from core.scene.steering import Steering
@@ -265,9 +267,13 @@ class Production:
     def add_character(self, casting: Casting, cancel: Cancel = None) -> Job[Character]:
         return self._directing(cancel).add_character(casting)
 
-    def recast(self, who: str, look: str, cancel: Cancel = None) -> Job[Character]:
+    def recast(self, who: str, look: str | Look, cancel: Cancel = None) -> Job[Character]:
         """Another look from here on. Earlier moves keep the old one."""
         return self._directing(cancel).recast(who, find_look(look))
+
+    def restyled(self, style: str, cancel: Cancel = None) -> Job[list[tuple[Take, Performance]]]:
+        """Every accepted move of this branch, acted again with everyone in a style. Nothing is saved."""
+        return restyled(self._store, self._record.at, style, cancel)
 
     def find_persona(
         self,

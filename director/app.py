@@ -35,6 +35,8 @@ from director.themes import DARK, LIGHT, THEMES
 from director.typeahead import Typeahead
 
 if TYPE_CHECKING:
+    from core.body.look import Look
+    from director.playback.projector import Projector
     from director.session import Session
 
 SWITCH_S = 0.001
@@ -42,13 +44,18 @@ DESK_DEPTH = 2
 """The desk lies on the screen that the app begins with."""
 
 
-def open_desk(scene: Path | None = None, profile: str | None = None, model: str | None = None) -> None:
+def open_desk(
+    scene: Path | None = None,
+    profile: str | None = None,
+    model: str | None = None,
+    sandbox: "Look | None" = None,
+) -> None:
     """Run the app until it is quit. Raises `DirectorError` if the named scene can't be opened."""
     settings = read_settings(config_file())
     graphics = detect_graphics() if settings.pictures == "auto" and "NO_COLOR" not in os.environ else None
     # Compiling runs on a thread, and a key must not wait long for its turn at the interpreter.
     sys.setswitchinterval(SWITCH_S)
-    app = DirectorApp(scene, settings, graphics, profile=profile, model=model)
+    app = DirectorApp(scene, settings, graphics, sandbox, profile=profile, model=model)
     if refusal := app.run():
         raise refusal
     if app.return_code:
@@ -69,13 +76,16 @@ class DirectorApp(App[Exception]):
         scene: Path | None = None,
         settings: Settings | None = None,
         graphics: Graphics | None = None,
+        sandbox: "Look | None" = None,
         **options: Any,
     ) -> None:
         """`options` go to `Production`: the profile, the model, or a source of models."""
         super().__init__()
         self.settings = settings or Settings()
         self.session: Session | None = None
-        self._scene, self._graphics = scene, graphics
+        self._scene, self._graphics, self._sandbox = scene, graphics, sandbox
+        self._projector: Projector | None = None
+        """The sandbox's, while no scene is open."""
         self._options = {"profile": None, "model": None, **options}
         self.is_opening = False
         self.typeahead = Typeahead(self, self._deliver)
@@ -101,6 +111,8 @@ class DirectorApp(App[Exception]):
             self.call_after_refresh(self.open_scene, Wish(self._scene))
         else:
             self.offer_scenes(new=self._scene)
+            if self._sandbox:
+                self.call_after_refresh(self.on_start_sandbox_asked)
             self.call_after_refresh(threading.Thread(target=_load_desk, daemon=True).start)
 
     async def on_event(self, event: events.Event) -> None:
@@ -142,6 +154,26 @@ class DirectorApp(App[Exception]):
                 self.pop_screen()
         else:
             self.open_scene(event.wish)
+
+    def on_start_sandbox_asked(self) -> None:
+        from core.body.lookbook import DEFAULT_LOOK, find_look
+        from director.playback.projector import Projector
+        from director.screens.new_scene import NewScene
+        from director.screens.sandbox import Sandbox
+        from render import Studio
+
+        def cast(look: "Look") -> None:
+            # A name that matches a look takes it.
+            names = ", ".join(dict.fromkeys([look.name.replace("_", " ").title(), "Maya"]))
+            self.push_screen(NewScene(self._options["profile"], None, self.open_scene, names))
+
+        if not (self.session or self._projector):
+            self._projector = Projector(Studio(), self._report)
+        projector = self.session.projector if self.session else self._projector
+        assert projector
+        self.push_screen(
+            Sandbox(projector, self._graphics, self.settings, self._sandbox or find_look(DEFAULT_LOOK), cast)
+        )
 
     def open_scene(self, wish: Wish, read_only: bool = False) -> None:
         if wish.cast is None and is_study(wish.path):
@@ -207,8 +239,9 @@ class DirectorApp(App[Exception]):
 
     def _end_session(self) -> None:
         session, self.session = self.session, None
-        if session:
-            session.close()
+        projector, self._projector = self._projector, None
+        for each in filter(None, (session, projector)):
+            each.close()
 
     def on_unmount(self) -> None:
         self._end_session()

@@ -6,6 +6,7 @@ from textual.color import Color
 from textual.content import Content
 
 from core.body.look import Look
+from core.body.wardrobe import SLOT_OF
 from core.scene.cast import Character
 from director.text import joined, one_line
 from director.themes import DARK
@@ -37,7 +38,11 @@ class Billing:
 
 
 def _nearest(look: Look, free: Sequence[str]) -> str:
-    """Clothes are listed from the top, so the stronger colour of the first two is the one that is seen."""
-    worn = [Color.parse(each.colour) for each in look.clothes[:2]] or [Color.parse(look.skin)]
+    """Of the first two garments from the top, the stronger colour is the one that is seen."""
+    order = list(SLOT_OF)
+    clothes = sorted(
+        look.clothes, key=lambda each: order.index(each.kind) if each.kind in order else len(order)
+    )
+    worn = [Color.parse(each.colour) for each in clothes[:2]] or [Color.parse(look.skin)]
     hue = max(worn, key=lambda colour: max(colour.rgb) - min(colour.rgb)).hsl.h
     return min(free, key=lambda name: abs((_HUES[name] - hue + 0.5) % 1 - 0.5))

@@ -48,6 +48,7 @@ KEYS: Mapping[str, Key] = {
         ("twin", "d", "dose 0", "Compare with the same seed at dose 0"),
         ("character", "C", "character", "Rename, describe or recast"),
         ("add_character", "A", "add", "Add a character"),
+        ("sandbox", "S", "sandbox", "Dress the character in the sandbox"),
     ),
     **_group(
         "Revising",
@@ -59,6 +60,7 @@ KEYS: Mapping[str, Key] = {
         ("delete", "delete,D", "delete", "Delete the chosen move"),
         ("branch", "B", "branch", "Branch off at the chosen turn"),
         ("branches", "b", "branches", "Switch branches"),
+        ("keep_motion", "M", "keep", "Keep the take's motion, for the sandbox"),
     ),
     **_group(
         "The stage",
@@ -103,6 +105,12 @@ KEYS: Mapping[str, Key] = {
         ("revert", "ctrl+r", "revert", "Go back to the take's program"),
         ("replay", "ctrl+l", "play", "Play the preview again"),
     ),
+    **_group(
+        "In the sandbox",
+        ("colour", "c", "colour", "Change the chosen row's colour"),
+        ("save_look", "ctrl+s", "save", "Save the look"),
+        ("cast_look", "C", "cast", "Cast the look in a scene"),
+    ),
 }
 DESK_GROUPS = ("Directing", "Steering", "Revising", "The stage", "The desk")
 APP_KEYS = ("switch_theme", "help", "palette", "quit")
@@ -114,6 +122,7 @@ PLAYER_KEYS = tuple(
 DESK_KEYS = tuple(name for name, key in KEYS.items() if key.group in DESK_GROUPS and name not in APP_KEYS)
 TAKES_KEYS = ("revive", "compare", "filter", "why", "edit", "stop")
 EDITOR_KEYS = ("apply", "form", "external", "revert", "replay", "stop")
+SANDBOX_KEYS = ("colour", "save_look", "cast_look", "stop")
 
 
 def bindings(*names: str, priority: bool = False) -> list[BindingType]:

@@ -15,13 +15,13 @@ from textual.keys import Keys
 
 from core.errors import BadInput, unknown
 from core.program.decoding import decode, read_bytes
-from director.keys import APP_KEYS, DESK_KEYS, EDITOR_KEYS, KEYS, PLAYER_KEYS, TAKES_KEYS, shown
+from director.keys import APP_KEYS, DESK_KEYS, EDITOR_KEYS, KEYS, PLAYER_KEYS, SANDBOX_KEYS, TAKES_KEYS, shown
 from director.themes import THEMES
 
 CHOICES = {"theme": tuple(THEMES), "pictures": ("auto", "cells"), "work_ahead": ("on", "off")}
 _MODIFIERS = re.compile(r"^((ctrl|alt|shift|meta|super)\+)+")
 _NAMED_KEYS = {key.value for key in Keys} | {name for key in KEYS.values() for name in key.keys.split(",")}
-_SCREENS = (DESK_KEYS, (*TAKES_KEYS, *PLAYER_KEYS), EDITOR_KEYS)
+_SCREENS = (DESK_KEYS, (*TAKES_KEYS, *PLAYER_KEYS), EDITOR_KEYS, (*SANDBOX_KEYS, *PLAYER_KEYS))
 """Keys that are live at the same time."""
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from core.body.build import build_body
-from core.body.look import find_look, looks
+from core.body.lookbook import find_look, looks
 from core.motion.compiler import compile_program
 from core.motion.performance import Performance
 from core.motion.world import LONE, Presence, World

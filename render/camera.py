@@ -6,11 +6,14 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from core.body.body import Body
 from core.body.rotations import Z, cross, dot, unit
 from core.body.skeleton import INDEX, Array
+from core.body.styles import REALISTIC
 from core.errors import BadInput, unknown
 from core.motion.clip import Clip
 from core.motion.performance import Performance
+from render.light import BACKGROUNDS, LIGHTS
 
 Size = tuple[int, int]
 """Width and height in pixels."""
@@ -25,7 +28,7 @@ ZOOM_RANGE = (0.25, 8.0)
 FILL = 0.95
 """The share of the picture that the people may take up."""
 MOST_CLEAR = 0.5
-FLESH_M = 0.09
+FLESH_M, REFERENCE_HEAD_M = 0.09, 0.088
 FACE_SPANS_M = {16: 0.2, 48: 0.25, 120: 0.32}
 """How much a close-up takes in, by its height in pixels: a tiny one has no room for hair."""
 FACE_ASIDE_DEG, FACE_LAG_M = 8, 0.025
@@ -57,16 +60,28 @@ class View:
     """The share of the picture's width, up to a half, that people are kept out of: room for an inset."""
     mark: tuple[str, str] | None = None
     """A character's id and a bone: the body is tinted round that joint. `Camera.project` finds its pixel."""
+    least_height_m: float = 0.0
+    """The picture has room for someone so tall, so that a change of height shows."""
+    by_height: bool = False
+    """The picture is fitted to that height alone, however narrow it is, so that people can be compared."""
+    light: str = "studio"
+    background: str = "stage"
 
     def check(self, performance: Performance) -> None:
         """Raise `BadInput` if this is no view of that performance."""
         if self.kind not in KINDS:
             raise BadInput(unknown("view", self.kind, KINDS))
+        if self.light not in LIGHTS:
+            raise BadInput(unknown("light", self.light, LIGHTS))
+        if self.background not in BACKGROUNDS:
+            raise BadInput(unknown("background", self.background, BACKGROUNDS))
         if self.subject(performance) not in performance.clips:
             raise BadInput(unknown("character", self.subject(performance), performance.clips))
         if self.mark and self.mark[1] not in INDEX:
             raise BadInput(unknown("bone", self.mark[1], INDEX))
-        if not math.isfinite(self.orbit_deg + self.tilt_deg + self.zoom + self.clear_right):
+        if not math.isfinite(
+            self.orbit_deg + self.tilt_deg + self.zoom + self.clear_right + self.least_height_m
+        ):
             raise BadInput("A view's numbers must be finite.")
 
     def subject(self, performance: Performance) -> str:
@@ -114,13 +129,20 @@ def aim(performance: Performance, view: View, size: Size) -> Camera:
         # However fast the head goes, the camera is never far behind.
         head = _head(clip) + FACE_LAG_M * np.tanh((head - _head(clip)) / FACE_LAG_M)
         span = float(np.interp(min(size), list(FACE_SPANS_M), list(FACE_SPANS_M.values())))
-        targets = head - 0.16 * (max(FACE_SPANS_M.values()) - span) * Z
-        distance = span * clip.body.scale**0.4 / 2 / LENS / min(aspect * 1.2, 1)
+        bigger = _head_size(clip.body)
+        targets = head - 0.16 * bigger * (max(FACE_SPANS_M.values()) - span) * Z
+        distance = span * bigger / 2 / LENS / min(aspect * 1.2, 1)
     else:
         travel = _steady(clip.posed.place("root") * [1, 1, 0], clip.fps) * view.follow
         framed = [clip] if view.follow else [performance.clips[who] for who in view.shown(performance)]
         cloud = np.concatenate([_outline(each) for each in framed], axis=1) - travel[:, None]
-        centre, distance = _fit(cloud.reshape(-1, 3), axes[0], aspect, view.clear_right)
+        tallest = cloud[0].mean(axis=0) * [1, 1, 0] + view.least_height_m * Z
+        held = (
+            np.array([tallest, tallest * [1, 1, 0] - FLESH_M * Z])
+            if view.by_height
+            else np.vstack([*cloud, tallest])
+        )
+        centre, distance = _fit(held, axes[0], aspect, view.clear_right)
         targets = centre + travel
         closing = max(0.0, 1 - zoom**-1.6)
         targets = targets + closing * (head - targets)
@@ -193,13 +215,21 @@ def _fit(cloud: Array, axes: Array, aspect: float, clear_right: float) -> tuple[
 def _outline(clip: Clip) -> Array:
     """[F, N, 3]: the points that a body reaches out to."""
     posed = clip.posed
-    crown = posed.spot("head_top") + 0.03 * Z
+    crown = posed.spot("head_top") + 0.03 * _head_size(clip.body) ** 2 * Z
     extremes = [crown, posed.spot("tip.L"), posed.spot("tip.R"), posed.place("root") * [1, 1, 0]]
     return np.concatenate([posed.places[:, _OUTLINE], np.stack(extremes, axis=1)], axis=1)
 
 
 def _head(clip: Clip) -> Array:
-    return clip.posed.carry("head", clip.body.joint("eye.L") * [0, 1, 1] + [0, 0.03, -0.008])
+    behind = _head_size(clip.body) * np.array(
+        [0, 0.03, -0.008 if clip.body.look.style == REALISTIC else 0.004]
+    )
+    return clip.posed.carry("head", clip.body.joint("eye.L") * [0, 1, 1] + behind)
+
+
+def _head_size(body: Body) -> float:
+    """Over the reference head's. A style's is also wider than it would be in life."""
+    return body.capsules["head"].radius / REFERENCE_HEAD_M * (1 if body.look.style == REALISTIC else 1.12)
 
 
 def _ahead(clip: Clip, bone: str) -> Array:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import numpy as np
@@ -12,10 +12,12 @@ from core.body.skeleton import Array
 from render import light
 from render.camera import LENS, Camera, Size
 from render.gl import GL, Mesh, Program, new_texture, open_context, pyrender
+from render.light import Background, Finish, Light
 
 SHADERS = Path(__file__).with_name("shaders")
 MAX_CONTACTS = 40
 SHADOW_BLUR_TEXELS = 1.35
+OUTLINE_PIXELS = (0.45, 2.6)
 SMALL_PIXELS = 8_000
 """A picture of up to this many is drawn finer, and sharpened."""
 SHARPEN = ImageFilter.UnsharpMask(radius=0.8, percent=60, threshold=0)
@@ -34,15 +36,17 @@ class Setting:
     """[N, 4]: dark spots where people meet the floor: x, y, one over the radius squared, darkness."""
     mark: Array
     """A place and a radius, within which people are tinted."""
+    light: Light
+    background: Background
 
 
 class Canvas:
     def __init__(self) -> None:
         self._context = open_context()
         defines = {"SHADOW_LOOKUP": (SHADERS / "lookup.frag").read_text(), "MAX_CONTACTS": MAX_CONTACTS}
-        self._shadow, self._person, self._floor = (
+        self._shadow, self._person, self._outline, self._floor = (
             Program(str(SHADERS / f"{name}.vert"), str(SHADERS / f"{name}.frag"), defines)
-            for name in ("shadow", "person", "floor")
+            for name in ("shadow", "person", "outline", "floor")
         )
         self._screen = Mesh(np.array([[0, 1, 2]]), np.zeros((3, 4)))
         self._screen.data[:, :2] = [[-1, -1], [3, -1], [-1, 3]]
@@ -50,31 +54,40 @@ class Canvas:
         self._picture, self._shadow_map = _Picture(), _ShadowMap()
         GL.glEnable(GL.GL_DEPTH_TEST)
 
-    def draw(self, people: Sequence[Mesh], camera: Camera, frame: int, setting: Setting) -> np.ndarray:
+    def draw(
+        self, people: Sequence[tuple[Mesh, Finish]], camera: Camera, frame: int, setting: Setting
+    ) -> np.ndarray:
         """[height, width, 3] bytes."""
         (width, height), place, axes = camera.size, camera.places[frame], camera.axes[frame]
-        lights = light.lights(axes)
+        lights = light.lights(setting.light, axes)
         texels = int(np.clip(2 ** round(math.log2(height * 2.2)), 256, 2048))
         to_shadow, texel_m = light.shadow_box(lights["to_key"], setting.shaded, 0.16, texels)
         self._shadow_map.begin(texels)
         self._shadow.use(to_shadow=to_shadow)
         GL.glEnable(GL.GL_CULL_FACE)
-        for mesh in people:
+        for mesh, _ in people:
             mesh.draw()
         GL.glDisable(GL.GL_CULL_FACE)
 
         self._picture.begin(camera.size)
         shared = {"camera": place, "to_shadow": to_shadow, "shadow_blur": SHADOW_BLUR_TEXELS / texels}
+        to_picture = _to_picture(camera, frame)
         self._person.use(
-            to_picture=_to_picture(camera, frame),
+            to_picture=to_picture,
             shadow_texel_m=texel_m,
             mark=setting.mark,
             mark_colour=light.MARK_COLOUR,
             **shared,
             **lights,
         )
-        for mesh in people:
+        for mesh, finish in people:
+            self._person.use(finish=np.array([finish.flatness, finish.shade, finish.grain]))
             mesh.draw()
+            if finish.outline_m:
+                # A line keeps to between a part of a pixel and a few, however near the figure is.
+                width_m = np.clip(finish.outline_m, *np.multiply(OUTLINE_PIXELS, camera.pixel_m(frame)))
+                self._outline.use(to_picture=to_picture, camera=place, outline_m=float(width_m))
+                mesh.draw()
 
         contacts = list(setting.contacts[:MAX_CONTACTS])
         self._floor.use(
@@ -83,7 +96,8 @@ class Canvas:
             contacts=contacts,
             contact_count=len(contacts),
             **shared,
-            **light.BACKDROP,
+            tile_m=light.TILE_M,
+            **asdict(setting.background),
         )
         self._screen.draw()
         return self._picture.read()

@@ -1,5 +1,7 @@
-"""The lights and the backdrop. The lights travel with the camera, so a face is never in the dark."""
+"""Lights, backgrounds and finishes. The lights travel with the camera, so a face is never in the dark."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -7,30 +9,99 @@ import numpy as np
 from core.body.rotations import Z, cross, unit
 from core.body.skeleton import Array
 
-# Directions are to the camera's right, up, and towards the camera. Colours are linear.
-KEY = (-0.68, 0.85, 0.66), (0.9, 0.85, 0.79)
-FILL = (0.8, 0.1, 0.7), (0.17, 0.19, 0.24)
-RIM = (0.75, 0.45, -0.55), (0.95, 0.97, 1.1)
-SKY, GROUND = (0.38, 0.41, 0.47), (0.25, 0.23, 0.22)
+Three = tuple[float, float, float]
 
-# These are as shown on screen.
-BACKDROP = {
-    "boards": np.array([0.87, 0.82, 0.75]),
-    "shade": np.array([0.72, 0.72, 0.78]),
-    "horizon": np.array([0.74, 0.77, 0.8]),
-    "zenith": np.array([0.53, 0.62, 0.72]),
-    "tile_m": 0.5,
+
+@dataclass(frozen=True)
+class Light:
+    """Each lamp is a direction (to the camera's right, up, and towards the camera) and a linear colour."""
+
+    key: tuple[Three, Three]
+    fill: tuple[Three, Three]
+    rim: tuple[Three, Three]
+    sky: Three
+    ground: Three
+
+
+@dataclass(frozen=True)
+class Background:
+    """Colours as shown on screen."""
+
+    boards: Three
+    shade: Three
+    horizon: Three
+    zenith: Three
+    tiles: float = 0.0
+    """How strongly the floor is chequered."""
+
+
+@dataclass(frozen=True)
+class Finish:
+    """How a style's surfaces take the light."""
+
+    flatness: float = 0.0
+    """0 is lit as a solid; 1 has two tones."""
+    shade: float = 0.0
+    """How much darker the second tone is."""
+    grain: float = 0.0
+    """How widely the two are stippled into each other."""
+    outline_m: float = 0.0
+
+
+LIGHTS: Mapping[str, Light] = {
+    "studio": Light(
+        ((-0.68, 0.85, 0.66), (0.9, 0.85, 0.79)),
+        ((0.8, 0.1, 0.7), (0.17, 0.19, 0.24)),
+        ((0.75, 0.45, -0.55), (0.95, 0.97, 1.1)),
+        (0.38, 0.41, 0.47),
+        (0.25, 0.23, 0.22),
+    ),
+    "overcast": Light(
+        ((-0.2, 1.3, 0.8), (0.38, 0.39, 0.4)),
+        ((0.3, 0.1, 1), (0.2, 0.2, 0.21)),
+        ((0.75, 0.6, -0.55), (0.3, 0.3, 0.33)),
+        (0.72, 0.75, 0.8),
+        (0.4, 0.4, 0.4),
+    ),
+    "sunset": Light(
+        ((-1, 0.36, 0.5), (1.35, 0.8, 0.42)),
+        ((0.8, 0.2, 0.7), (0.14, 0.13, 0.26)),
+        ((0.75, 0.3, -0.55), (0.9, 0.6, 0.9)),
+        (0.3, 0.27, 0.4),
+        (0.26, 0.17, 0.14),
+    ),
+    "moonlight": Light(
+        ((0.7, 0.9, 0.55), (0.42, 0.55, 0.82)),
+        ((-0.8, -0.1, 0.7), (0.16, 0.1, 0.05)),
+        ((-0.75, 0.45, -0.55), (0.7, 0.9, 1.4)),
+        (0.13, 0.17, 0.3),
+        (0.06, 0.07, 0.11),
+    ),
 }
+BACKGROUNDS: Mapping[str, Background] = {
+    "stage": Background((0.87, 0.82, 0.75), (0.72, 0.72, 0.78), (0.74, 0.77, 0.8), (0.53, 0.62, 0.72), 0.028),
+    "paper": Background((0.96, 0.93, 0.87), (0.86, 0.84, 0.85), (0.96, 0.93, 0.87), (0.96, 0.93, 0.87)),
+    "meadow": Background((0.62, 0.73, 0.45), (0.7, 0.78, 0.82), (0.84, 0.9, 0.86), (0.5, 0.72, 0.9)),
+    "dusk": Background((0.62, 0.45, 0.42), (0.66, 0.64, 0.8), (0.95, 0.68, 0.5), (0.42, 0.35, 0.56)),
+    "night": Background((0.24, 0.28, 0.38), (0.6, 0.62, 0.72), (0.13, 0.16, 0.25), (0.04, 0.05, 0.12), 0.04),
+}
+FINISHES: Mapping[str, Finish] = {
+    "flat": Finish(1, 0.2),
+    "ink": Finish(1, 0.36, outline_m=0.006),
+    "storybook": Finish(0.8, 0.42, grain=0.55),
+}
+"""The styles that are not simply lit."""
+TILE_M = 0.5
 MARK_COLOUR = np.array([1.0, 0.01, 0.25])
 SHADOW_DEPTH_M = 30.0
 
 
-def lights(camera_axes: Array) -> dict[str, Any]:
+def lights(light: Light, camera_axes: Array) -> dict[str, Any]:
     """The shader's uniforms for a camera."""
     right = camera_axes[:, 0]
     level = np.stack([right, Z, cross(right, Z)])
-    found = {"sky": np.array(SKY), "ground": np.array(GROUND)}
-    for name, (direction, colour) in {"key": KEY, "fill": FILL, "rim": RIM}.items():
+    found = {"sky": np.array(light.sky), "ground": np.array(light.ground)}
+    for name, (direction, colour) in {"key": light.key, "fill": light.fill, "rim": light.rim}.items():
         found |= {f"to_{name}": unit(np.array(direction) @ level), name: np.array(colour)}
     return found
 

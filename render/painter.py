@@ -1,44 +1,55 @@
 """What runs in the picture process: it poses the figures and has them drawn."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from core.body.body import Body
 from core.body.look import Look
 from core.body.skeleton import INDEX, Array
-from core.motion.clip import Posed
+from core.body.styles import REALISTIC
+from core.motion.clip import Clip, Posed
 from core.motion.performance import Performance
 from render.camera import Size, View, aim
 from render.canvas import Canvas, Setting
 from render.gl import Mesh
+from render.light import BACKGROUNDS, FINISHES, LIGHTS, Finish
+from render.people.acting import Acted, acted
 from render.people.figure import dress
+from render.people.parts import Figure
 from render.people.puppet import Puppet
 
 CELLS_M = {0.026: 0.04, 0.012: 0.025, 0.007: 0.012}
 """The cell that vertices are merged in, by the least that a pixel must cover for it not to show."""
-KEPT_MESHES = 24
+KEPT_MESHES, KEPT_FIGURES = 24, 8
 MARK_RADIUS_M = 0.13
 POOL_MARGIN_M = 4.0
 CONTACTS = (("foot.L", 0.2), ("foot.R", 0.2), ("toe3-1.L", 0.16), ("toe3-1.R", 0.16), ("root", 0.6))
 """The bones that darken the floor when they are near it, and the radius of each one's spot."""
 
 
-@dataclass(frozen=True)
 class _Actor:
-    puppet: Puppet
-    mesh: Mesh
+    def __init__(self, puppet: Puppet) -> None:
+        self.puppet, self.mesh = puppet, Mesh(puppet.triangles, puppet.paint)
+        self._last: tuple[int, Acted] | None = None
+
+    def act(self, clip: Clip, face: Array) -> Acted:
+        """A clip is asked for a few frames at a time, and its cloth is swung only once."""
+        key = hash(tuple(each.tobytes() for each in (clip.path, clip.pelvis, clip.rotations, face)))
+        if self._last is None or self._last[0] != key:
+            self._last = key, acted(self.puppet.figure, clip, face)
+        return self._last[1]
 
 
 class Painter:
     def __init__(self) -> None:
         self._canvas = Canvas()
         self._actors: dict[tuple[Look, float, bool, int], _Actor] = {}
+        self._figures: dict[Look, Figure] = {}
 
     def prepare(self, bodies: Sequence[Body]) -> Iterator[None]:
         for body in bodies:
-            dress(body)
+            self._figure(body)
             yield
 
     def frames(
@@ -46,21 +57,33 @@ class Painter:
     ) -> Iterator[np.ndarray]:
         camera = aim(performance, view, size)
         posed = {who: performance.clips[who].posed for who in view.shown(performance)}
-        faces = {who: performance.face(who) for who in posed}
         cell_m = next((cell for least, cell in CELLS_M.items() if camera.pixel_m(0) >= least), 0.0)
         actors = self._cast({who: each.body for who, each in posed.items()}, cell_m, view.kind == "face")
-        pool = _pool(list(posed.values()))
+        acting = {
+            who: actor.act(performance.clips[who], performance.face(who)) for who, actor in actors.items()
+        }
+        people = [
+            (each.mesh, FINISHES.get(each.puppet.figure.body.look.style, Finish()))
+            for each in actors.values()
+        ]
+        pool, light, background = (
+            _pool(list(posed.values())),
+            LIGHTS[view.light],
+            BACKGROUNDS[view.background],
+        )
         for frame in frames:
-            for who, each in posed.items():
+            for who, each in acting.items():
                 actor = actors[who]
-                actor.puppet.pose(each.places[frame], each.turns[frame], faces[who][frame], actor.mesh.data)
+                actor.puppet.pose(each.places[frame], each.turns[frame], each.face[frame], actor.mesh.data)
                 actor.mesh.upload()
             shaded = np.concatenate([each.places[frame] for each in posed.values()])
             if view.kind == "face":
-                shaded = camera.targets[frame] + 0.12 * np.array([[1, 1, 1], [-1, -1, -1], [1, -1, -1]])
+                shaded = camera.targets[frame] + 0.4 * size[1] * camera.pixel_m(frame) * np.array(
+                    [[1, 1, 1], [-1, -1, -1], [1, -1, -1]]
+                )
             contacts = np.concatenate([_contacts(each, frame) for each in posed.values()])
-            setting = Setting(shaded, pool, contacts, _mark(view, posed, frame))
-            yield self._canvas.draw([actor.mesh for actor in actors.values()], camera, frame, setting)
+            setting = Setting(shaded, pool, contacts, _mark(view, posed, frame), light, background)
+            yield self._canvas.draw(people, camera, frame, setting)
 
     def _cast(self, bodies: Mapping[str, Body], cell_m: float, close_up: bool) -> dict[str, _Actor]:
         """Meshes are kept, the least lately used going first. Two people of one look need one each."""
@@ -69,14 +92,21 @@ class Painter:
         cast: dict[str, _Actor] = {}
         looks: list[Look] = []
         for who, body in bodies.items():
-            key = body.look, cell_m, close_up, looks.count(body.look)
+            # A style's mesh is light already, and merging would ruin the layers of its face.
+            detail = (cell_m, close_up) if body.look.style == REALISTIC else (0.0, False)
+            key = body.look, *detail, looks.count(body.look)
             looks.append(body.look)
             actor = self._actors.pop(key, None)
             if actor is None:
-                puppet = Puppet(dress(body), cell_m, close_up)
-                actor = _Actor(puppet, Mesh(puppet.triangles, puppet.paint))
+                actor = _Actor(Puppet(self._figure(body), *detail))
             cast[who] = self._actors[key] = actor
         return cast
+
+    def _figure(self, body: Body) -> Figure:
+        self._figures[body.look] = self._figures.pop(body.look, None) or dress(body)
+        while len(self._figures) > KEPT_FIGURES:
+            del self._figures[next(iter(self._figures))]
+        return self._figures[body.look]
 
 
 def _pool(people: Sequence[Posed]) -> Array:

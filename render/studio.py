@@ -11,8 +11,9 @@ import numpy as np
 from PIL import Image
 
 from core.body.body import Body
+from core.body.look import Look
 from core.body.rotations import about_z
-from core.errors import BadInput
+from core.errors import BadInput, unknown
 from core.motion.clip import Posed
 from core.motion.performance import Performance
 from core.motion.world import World
@@ -116,6 +117,29 @@ class Studio:
             done = len(rows) / min(len(performances), sheet.MAX_MOVES)
             on_progress(Progress("export", "Drawing the contact sheet", done))
         return sheet.page(rows)
+
+    def model_sheets(
+        self,
+        folder: Path,
+        names: Sequence[str] = (),
+        look: Look | None = None,
+        style: str | None = None,
+        on_progress: OnProgress = quietly,
+        suffix: str = ".png",
+    ) -> list[Path]:
+        """Write the named sheets of `gallery.SHEETS`, or all. Those of one person or one style show these."""
+        from render.gallery import SHEETS, Gallery
+
+        if stranger := next((name for name in names if name.lower() not in SHEETS), None):
+            raise BadInput(unknown("sheet", stranger, SHEETS))
+        gallery, files = Gallery(self.frames, look, style, on_progress), []
+        folder.mkdir(parents=True, exist_ok=True)
+        for name in dict.fromkeys(each.lower() for each in names or SHEETS):
+            picture = sheet.page(gallery.rows(name))
+            files.append(folder / f"{name}{suffix}")
+            with drafting(files[-1]) as draft:
+                picture.save(draft, quality=85, optimize=True)
+        return files
 
     def export(
         self,

@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.body.build import build_body
-from core.body.look import find_look
+from core.body.lookbook import find_look
 from core.checks.checker import rehearse
 from core.motion.speech import estimate_speech
 from core.motion.world import LONE, World

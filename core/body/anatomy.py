@@ -11,13 +11,15 @@ import zlib
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
-from core.body.look import Proportions, looks
+from core.body.look import Proportions
+from core.body.lookbook import looks
 from core.body.skeleton import Array
 from core.errors import stop_if
 from core.files import cache_dir
@@ -73,6 +75,13 @@ def load_anatomy(
 
 
 def _read(file: Path) -> Anatomy:
+    """The last few are kept, as a slider asks for the same one again and again."""
+    stat = file.stat()
+    return _read_version(file, stat.st_mtime_ns, stat.st_size)
+
+
+@lru_cache(maxsize=2)
+def _read_version(file: Path, *_: int) -> Anatomy:
     with file.open("rb") as stream, np.load(stream, allow_pickle=False) as arrays:
         quads = {name.removeprefix("quads."): arrays[name] for name in arrays if name.startswith("quads.")}
         return Anatomy(

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from core.body.look import Look
-from core.body.skeleton import INDEX, Array
+from core.body.skeleton import INDEX, PARENTS, Array
 
 REFERENCE_HEIGHT_M = 1.79
 REFERENCE_LEG_M = 0.87
@@ -66,6 +66,14 @@ class Body:
     @cached_property
     def arm(self) -> float:
         return self.span("upperarm01.L", "wrist.L")
+
+    @cached_property
+    def spread(self) -> Array:
+        """[B, 3]: the joints in Anny's A-pose, with the shoes on the floor."""
+        found = self.joints.copy()
+        for bone, parent in enumerate(PARENTS[1:], start=1):
+            found[bone] = found[parent] + self.bind[parent].T @ (self.joints[bone] - self.joints[parent])
+        return found + [0, 0, 1] * (self.joint("foot.L") - found[INDEX["foot.L"]])
 
     @cached_property
     def eye_height(self) -> float:

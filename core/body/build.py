@@ -8,6 +8,7 @@ from core.body import measure
 from core.body.anatomy import SKIN_VERTICES, Anatomy, load_anatomy
 from core.body.body import REFERENCE_HEIGHT_M, Body
 from core.body.look import Look
+from core.body.resizing import resizing
 from core.body.rotations import Z, about_z, apply, between, cross, hanging, inverse, twist_about_z, unit
 from core.body.skeleton import BONES, INDEX, PARENTS, SIGN, Array, descendants
 from core.progress import OnProgress, quietly
@@ -21,7 +22,12 @@ _built: dict[Look, Body] = {}
 def build_body(look: Look, on_progress: OnProgress = quietly, cancel: threading.Event | None = None) -> Body:
     """The look's body. The first call on a machine takes minutes, and reports its progress."""
     if look not in _built:
-        _built[look] = _body(look, load_anatomy(look.proportions, on_progress, cancel))
+        anatomy = load_anatomy(look.proportions, on_progress, cancel)
+        sole_m = SOLE_M * anatomy.vertices[:SKIN_VERTICES, 2].max() / REFERENCE_HEIGHT_M
+        if look.is_resized:
+            change = resizing(look, anatomy)
+            anatomy, sole_m = change.applied(anatomy), sole_m * change.feet
+        _built[look] = _body(look, anatomy, sole_m)
     return _built[look]
 
 
@@ -32,7 +38,7 @@ def rest_vertices(anatomy: Anatomy, joints: Array, bind: Array) -> Array:
     return np.einsum("vk,vki->vi", anatomy.weights, moved)
 
 
-def _body(look: Look, anatomy: Anatomy) -> Body:
+def _body(look: Look, anatomy: Anatomy, sole_m: float) -> Body:
     height = float(anatomy.vertices[:SKIN_VERTICES, 2].max())
     bind = np.tile(np.eye(3), (len(BONES), 1, 1))
     for side in SIGN:
@@ -42,7 +48,7 @@ def _body(look: Look, anatomy: Anatomy) -> Body:
     for bone, parent in enumerate(PARENTS[1:], start=1):
         joints[bone] = joints[parent] + bind[parent] @ (anatomy.joints[bone] - anatomy.joints[parent])
     ankle = INDEX["foot.L"]
-    joints[:, 2] += anatomy.joints[ankle, 2] - joints[ankle, 2] + SOLE_M * height / REFERENCE_HEIGHT_M
+    joints[:, 2] += anatomy.joints[ankle, 2] - joints[ankle, 2] + sole_m
     joints[:, 1] -= joints[0, 1]
     skin = measure.Skin(
         rest_vertices(anatomy, joints, bind)[:SKIN_VERTICES], anatomy.bones[:SKIN_VERTICES, 0], joints, height

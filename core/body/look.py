@@ -1,25 +1,37 @@
 """A look: the proportions that core builds a body from, and the surface that render dresses it in."""
 
-import tomllib
-from collections.abc import Mapping
-from functools import cache
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from core.errors import BadInput, unknown
-from core.program.decoding import decode, read_bytes
-
-DEFAULT_LOOK = "sam"
+from core.body.styles import REALISTIC, style_name
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Lean = Annotated[float, Field(ge=-1, le=1)]
 Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
 
+SIZE_RANGES = {
+    "height": (0.85, 1.15),
+    "head": (0.85, 1.25),
+    "neck": (0.6, 1.6),
+    "legs": (0.85, 1.2),
+    "arms": (0.9, 1.15),
+    "shoulders": (0.9, 1.25),
+    "hips": (0.85, 1.2),
+    "thickness": (0.8, 1.25),
+}
+
+
+def _size(name: str) -> Any:
+    return Field(1.0, ge=SIZE_RANGES[name][0], le=SIZE_RANGES[name][1])
+
 
 class _Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with some fields changed. Raises `ValidationError`."""
+        return type(self)(**{**dict(self), **changes})
 
 
 class Proportions(_Frozen):
@@ -36,6 +48,19 @@ class Proportions(_Frozen):
     african: Share = 0.5
     asian: Share = 0.5
     caucasian: Share = 0.5
+
+
+class Sizes(_Frozen):
+    """Multiples of what the proportions and the style give: the sandbox's sliders."""
+
+    height: float = _size("height")
+    head: float = _size("head")
+    neck: float = _size("neck")
+    legs: float = _size("legs")
+    arms: float = _size("arms")
+    shoulders: float = _size("shoulders")
+    hips: float = _size("hips")
+    thickness: float = _size("thickness")
 
 
 class Worn(_Frozen):
@@ -58,42 +83,31 @@ class Face(_Frozen):
     brows: Lean = 0
     beard: Share = 0
     """Stubble at 0.4, a short beard at 1."""
+    moustache: bool = False
+    skull: bool = False
     lip_colour: Colour | None = None
 
 
 class Look(_Frozen):
     name: str
-    age_years: int
+    age_years: int = Field(ge=0, le=10_000)
     proportions: Proportions
     skin: Colour
     eyes: Colour
     hair: Worn
-    clothes: tuple[Worn, ...]
-    """Inner layers first."""
+    clothes: tuple[Worn, ...] = ()
     face: Face = Face()
+    style: Annotated[str, AfterValidator(style_name)] = REALISTIC
+    sizes: Sizes = Sizes()
+    costume: bool = False
+    """It is for one part, so nobody is given it unasked."""
 
+    @property
+    def frame(self) -> tuple[Proportions, str, Sizes]:
+        """All that decides where the joints are."""
+        return self.proportions, self.style, self.sizes
 
-@cache
-def looks() -> Mapping[str, Look]:
-    """The looks that ship, by name."""
-    return {
-        file.stem: read_look(file) for file in sorted(Path(__file__).with_name("looks").glob("[!.]*.toml"))
-    }
-
-
-def read_look(file: Path) -> Look:
-    """The look in a TOML file, named for the file."""
-    try:
-        return Look(**{**tomllib.loads(decode(read_bytes(file))), "name": file.stem})
-    except ValidationError as error:
-        cause = "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())
-    except (BadInput, tomllib.TOMLDecodeError) as error:
-        cause = str(error)
-    raise BadInput(f"{file} is not a look: {cause}")
-
-
-def find_look(name: str) -> Look:
-    """The look of that name, in any letter case."""
-    if name.lower() not in looks():
-        raise BadInput(unknown("look", name, looks()))
-    return looks()[name.lower()]
+    @property
+    def is_resized(self) -> bool:
+        """Whether its joints are anywhere but where Anny puts them."""
+        return self.style != REALISTIC or self.sizes != Sizes()

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from core.body.body import Body
 from core.body.build import build_body
-from core.body.look import looks
+from core.body.lookbook import looks
 from core.checks.checker import rehearse
 from core.lab.asks import Ask
 from core.lab.judge.verdict import judge

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from core.body.build import build_body
-from core.body.look import looks
+from core.body.lookbook import looks
 from core.checks.checker import rehearse
 from core.lab.example import Example
 from core.lab.sentences import sentence

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from core.body.look import Look
+from core.body.lookbook import find_look
+from core.body.styles import REALISTIC
 from core.errors import BadInput
 from core.models.persona import Persona
 from core.scene.limits import MAX_CAST, MAX_LINE, MAX_NAME, limited
@@ -38,12 +40,13 @@ class Casting:
     """A character as the director asks for one. What is None is chosen for them."""
 
     name: str
-    look: str | None = None
+    look: str | Look | None = None
     persona: str | None = None
     dose: float | None = None
     about: str = ""
     second: str | None = None
     second_dose: float | None = None
+    style: str | None = None
 
     @classmethod
     def parse(cls, text: str) -> "Casting":
@@ -87,7 +90,10 @@ def cast_people(
         about = limited(casting.about, "A line about a character", MAX_LINE, may_be_empty=True)
         steering = Steering(casting.persona, casting.dose, casting.second, casting.second_dose)
         checked = steering.checked(model, personas)._asdict()
-        people.append(Character(f"c{number}", name, look, about=about, **checked))
+        # With no word on it, a newcomer is drawn as everyone else is.
+        styles = {each.look.style for each in present}
+        style = casting.style or (styles.pop() if len(styles) == 1 and look.style == REALISTIC else None)
+        people.append(Character(f"c{number}", name, find_look(look, style), about=about, **checked))
     return tuple(people)
 
 

@@ -32,15 +32,19 @@ def world_at(store: Store, at: Node, cast: tuple[Character, ...]) -> World:
 
     Its bodies are today's and not the stored ones, which may lack what a later compiler measures.
     """
+    return with_cast(None if at.state.last_move is None else store.performance(at.state.last_move).end, cast)
+
+
+def with_cast(world: World | None, cast: tuple[Character, ...]) -> World:
+    """The World with these people in it, as they now look. With none, the one that a scene opens in."""
     bodies = {each.id: build_body(each.look) for each in cast}
-    if at.state.last_move is None:
+    if world is None:
         return opening_world(bodies)
-    world = store.performance(at.state.last_move).end
     for who, body in bodies.items():
         was = world.people.get(who)
         if was is None:
             world = with_newcomer(world, who, body)
-        elif was.body.look.proportions != body.look.proportions:
+        elif was.body.look.frame != body.look.frame:
             world = world.with_person(who, Presence(body, was.place, was.heading))
         else:
             tail = None if was.tail is None else replace(was.tail, body=body)

@@ -6,9 +6,10 @@ import unicodedata
 from collections.abc import Sequence
 from importlib import resources
 
-from core.body.look import DEFAULT_LOOK, Look, find_look, looks
+from core.body.look import Look
+from core.body.lookbook import DEFAULT_LOOK, find_look, has_look, looks
 
-CHILD_YEARS, ADULT_YEARS, OLD_YEARS = range(18), range(18, 60), range(60, 200)
+TODDLER_YEARS, CHILD_YEARS, ADULT_YEARS, OLD_YEARS = range(4), range(4, 18), range(18, 60), range(60, 200)
 STANDING_LOOKS = (DEFAULT_LOOK, "maya")
 
 # A first name is only a guess, so these words, which say it outright, come before it.
@@ -18,13 +19,14 @@ _WOMAN = re.compile(
 _MAN = re.compile(r"\b(mr|sir|lord|man|boy|father|dad|uncle|king|grand(pa|father|d?ad))\b", re.I)
 _OLD = re.compile(r"\b(old|granny|grand(ma|mother|pa|father|d?ad))\b", re.I)
 _YOUNG = re.compile(r"\b(boy|girl|kid|child)\b", re.I)
+_TINY = re.compile(r"\b(baby|toddler)\b", re.I)
 _SHE = re.compile(r"\b(she|herself|her (?:arms?|hands?|head|eyes|feet|hair|face))\b", re.I)
 _HE = re.compile(r"\b(he|himself|his (?:arms?|hands?|head|eyes|feet|hair|face))\b", re.I)
 
 
-def look_asked(name: str, look: str | None) -> Look | None:
+def look_asked(name: str, look: str | Look | None) -> Look | None:
     """The look that is named, or that has the character's name."""
-    return find_look(look) if look else looks().get("_".join(name.lower().split()))
+    return find_look(look or name) if look or has_look(name) else None
 
 
 def _by_first_name(name: str) -> int:
@@ -41,6 +43,7 @@ def look_unlike(worn: Sequence[Look], name: str, said: str) -> Look:
     womanly = len(_WOMAN.findall(name)) - len(_MAN.findall(name))
     womanly = womanly or len(_SHE.findall(said)) - len(_HE.findall(said)) or _by_first_name(name)
     years = OLD_YEARS if _OLD.search(name) else CHILD_YEARS if _YOUNG.search(name) else ADULT_YEARS
+    years = TODDLER_YEARS if _TINY.search(name) else years
 
     def is_woman(look: Look) -> bool:
         return look.proportions.gender > 0.5
@@ -55,4 +58,7 @@ def look_unlike(worn: Sequence[Look], name: str, said: str) -> Look:
             STANDING_LOOKS.index(look.name) if look.name in STANDING_LOOKS else len(STANDING_LOOKS),
         )
 
-    return min(looks().values(), key=rank)
+    unasked = (each for each in looks().values() if not each.costume)
+    return min(
+        (each for each in unasked if each.age_years not in TODDLER_YEARS or years == TODDLER_YEARS), key=rank
+    )

@@ -4,7 +4,9 @@ from functools import partial
 
 from textual.content import Content
 
-from core.body.look import looks
+from core.body.look import Look
+from core.body.lookbook import all_looks, find_look
+from core.body.styles import REALISTIC, STYLES
 from core.models.persona import Persona
 from core.models.personas import find_persona
 from core.scene import cast
@@ -14,6 +16,7 @@ from director.actions.group import Group, Hint
 from director.screens.compare import Compare
 from director.screens.form import Field, Form, Values
 from director.screens.picker import Pick, Picker
+from director.screens.sandbox import Sandbox
 from director.text import joined, one_line
 from director.widgets.sliders import Slot
 
@@ -86,6 +89,11 @@ class Casting(Group):
             "name": Field("Name", was.name, limit=MAX_NAME),
             "about": Field("About", was.about, ABOUT, MAX_LINE),
             "look": Field("Look", was.look.name, choices={was.look.name: was.look.name} | _looks()),
+            "style": Field(
+                "Style",
+                was.look.style,
+                choices={name: f"{name}: {each.about}" for name, each in STYLES.items()},
+            ),
         }
 
         def alter(values: Values) -> None:
@@ -94,12 +102,40 @@ class Casting(Group):
 
         def recast(values: Values) -> None:
             self.desk.reload()
-            if values["look"] != was.look.name:
-                job = partial(self.production.recast, was.id, values["look"])
-                self.desk.start(f"Recasting {values['name']}", job, needs_model=False)
+            look = find_look(was.look if values["look"] == was.look.name else values["look"])
+            # A look that was saved in a style brings it along, unless another is asked for.
+            if values["style"] != was.look.style or look.style == REALISTIC:
+                look = look.but(style=values["style"])
+            self._recast(was.id, look)
 
         note = "A new name holds in every turn. A new look holds from here on."
         self.ask(Form(was.name, "apply", fields, note=note, check=alter), recast)
+
+    def _recast(self, who: str, look: Look) -> None:
+        if look != (was := self.scene.character(who)).look:
+            self.desk.start(
+                f"Recasting {was.name}", partial(self.production.recast, who, look), needs_model=False
+            )
+
+    def sandbox(self) -> None:
+        self.require_free()
+        session, first = self.desk.session, self.scene.character(self.desk.cast.in_focus)
+
+        def offer(look: Look) -> None:
+            def recast(who: str) -> None:
+                sandbox.dismiss(None)
+                self._recast(who, look)
+
+            picks = [
+                Pick(
+                    each.id, joined(one_line(each.name, "bold"), one_line(f"now {each.look.name}", "$muted"))
+                )
+                for each in self.scene.cast
+            ]
+            self.ask(Picker(f"Who looks like {look.name} from here on?", picks, at=first.id), recast)
+
+        sandbox = Sandbox(session.projector, session.graphics, session.settings, first.look, offer)
+        self.desk.app.push_screen(sandbox)
 
     def add_character(self) -> None:
         self.require_free()
@@ -125,7 +161,7 @@ class Casting(Group):
 
 
 def _looks() -> dict[str, str]:
-    return {name: f"{name}, aged {look.age_years}" for name, look in looks().items()}
+    return {name: f"{name}, aged {look.age_years}" for name, look in all_looks()[0].items()}
 
 
 def _pick(persona: Persona) -> Pick:

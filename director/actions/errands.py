@@ -4,6 +4,9 @@ import threading
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
+from core.body.styles import STYLES
+from core.motion import library
+from core.scene.events import finish
 from director.actions.group import Group, Hint
 from director.screens.confirm import Confirm
 from director.screens.form import Field, Form, Values
@@ -32,6 +35,7 @@ class Errands(Group):
             "format": Field(
                 "Format", choices={suffix: f"{suffix}: {words}" for suffix, words in FORMATS.items()}
             ),
+            "style": Field("Style", choices={"": "as each is cast", **{name: name for name in STYLES}}),
         }
         note = "Every accepted move of this branch goes in."
         self.ask(
@@ -44,21 +48,35 @@ class Errands(Group):
         if file.exists():
             self.ask(
                 Confirm("Replace the file?", f"{file} already exists.", "replace it"),
-                lambda _: self._export(file),
+                lambda _: self._export(file, values["style"]),
             )
         else:
-            self._export(file)
+            self._export(file, values["style"])
 
-    def _export(self, file: Path) -> None:
+    def _export(self, file: Path, style: str) -> None:
         jobs, studio = self.desk.jobs, self.desk.session.studio
 
         def write(cancel: threading.Event) -> list[Path]:
-            return studio.export(self.production.performances(), self.scene.names, file, jobs.report, cancel)
+            restyled = finish(self.production.restyled(style, cancel), jobs.report) if style else []
+            performances = [each for _, each in restyled] or self.production.performances()
+            return studio.export(performances, self.scene.names, file, jobs.report, cancel)
 
         jobs.call(
             f"Exporting {file.name}", write, lambda files: self.tell(f"Wrote {', '.join(map(str, files))}")
         )
         self.desk.presenter.show_state()
+
+    def keep_motion(self) -> None:
+        if (program := self.require_take().program) is None:
+            raise Hint("This take has no program to keep.")
+        name = Field("Name", limit=library.MAX_NAME)
+        form = Form(
+            "Keep the motion",
+            "keep",
+            {"name": name},
+            check=lambda values: library.save_program(program, values["name"]),
+        )
+        self.ask(form, lambda _: self.tell(f"Kept. The sandbox ({self.key('sandbox')}) lists it."))
 
     def word_filter(self) -> None:
         self.production.set_word_filter(on := not self.scene.settings.word_filter)

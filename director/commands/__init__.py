@@ -15,7 +15,7 @@ from director.commands.terminal import ReaderLeft, print_json, say, tell
 
 INTERRUPTED = 130
 PIPE_CLOSED = 141
-_TAKES_A_VALUE = ("--profile", "--model")
+_TAKES_A_VALUE = ("--profile", "--model", "--style")
 
 app = typer.Typer(
     help="Direct a scene in the terminal.\n\n`director [SCENE]` opens the desk. Exit status: 0 done, "
@@ -34,6 +34,8 @@ _COMMANDS: Mapping[str, Callable[..., int | None]] = {
     "animate": programs.animate,
     "export": programs.export,
     "looks": catalog.looks,
+    "sandbox": desk.sandbox,
+    "sheets": catalog.sheets,
     "study": study.study,
     "train": lab.train,
     "eval": lab.evaluate,

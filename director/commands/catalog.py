@@ -1,24 +1,31 @@
 """Listing what can be chosen."""
 
-from typing import Any
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
 
 from core.progress import OnProgress
-from director.commands.options import Debug, Json
-from director.commands.terminal import Meter, print_json, say, table
+from director.commands.options import Debug, Json, Look, Style
+from director.commands.terminal import Meter, print_json, say, table, tell
 
 
 def looks_json(on_progress: OnProgress) -> list[dict[str, Any]]:
     """Heights are measured on the bodies, so the first call on a machine builds them."""
     from core.body.build import build_body
-    from core.body.look import looks as shipped
+    from core.body.lookbook import all_looks
 
+    found, problems = all_looks()
+    for problem in problems:
+        tell(f"warning: {problem}")
     return [
         {
             "name": name,
             "age_years": look.age_years,
             "height_m": round(build_body(look, on_progress).height, 3),
+            "style": look.style,
         }
-        for name, look in shipped().items()
+        for name, look in found.items()
     ]
 
 
@@ -34,3 +41,35 @@ def looks(as_json: Json = False, debug: Debug = False) -> None:
                 [(each["name"], f"{each['age_years']} years", f"{each['height_m']:.2f} m") for each in found]
             )
         )
+
+
+def sheets(
+    names: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[SHEET]...", help="bodies, styles, figures, expressions or wardrobe. By default, all."
+        ),
+    ] = None,
+    output: Annotated[Path, Option("-o", "--output", metavar="FOLDER", help="Where the pictures go.")] = Path(
+        "sheets"
+    ),
+    look: Look = None,
+    style: Style = None,
+    as_json: Json = False,
+    debug: Debug = False,
+) -> None:
+    """Draw model sheets of the people: from the front, the side and the back, and in motion."""
+    from core.body.lookbook import look_or_file
+    from render import Studio
+
+    with Studio() as studio, Meter() as meter:
+        files = [
+            str(each)
+            for each in studio.model_sheets(
+                output, names or (), look_or_file(look) if look else None, style, meter
+            )
+        ]
+    if as_json:
+        print_json({"files": files})
+    else:
+        say("\n".join(f"Wrote {file}" for file in files))

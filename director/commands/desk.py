@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument
 
 from core.errors import BadInput
-from director.commands.options import Debug, Model, Profile
+from director.commands.options import Debug, Model, Profile, Style
 
 
 def desk(
@@ -30,10 +30,29 @@ def desk(
             showings(scene)
         elif scene.exists():
             require_scene(scene)
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise BadInput(
-            "The desk needs a terminal. `director --help` lists the commands that work without one."
-        )
+    _require_terminal("desk")
     from director.app import open_desk
 
     open_desk(scene, profile, model)
+
+
+def sandbox(
+    look: Annotated[str | None, Argument(metavar="[LOOK]", help="A look's name, or a .toml file.")] = None,
+    style: Style = None,
+    debug: Debug = False,
+) -> None:
+    """Try looks, styles and motions, and save a look of your own."""
+    from core.body.lookbook import look_or_file
+
+    chosen = look_or_file(look, style)
+    _require_terminal("sandbox")
+    from director.app import open_desk
+
+    open_desk(sandbox=chosen)
+
+
+def _require_terminal(what: str) -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise BadInput(
+            f"The {what} needs a terminal. `director --help` lists the commands that work without one."
+        )

@@ -90,7 +90,7 @@ def _cache() -> str:
 
 def _bodies() -> str:
     from core.body.anatomy import is_built
-    from core.body.look import looks
+    from core.body.lookbook import looks
     from core.files import cache_dir
     from core.machine import require_disk
 

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.body.look import DEFAULT_LOOK, find_look
+from core.body.look import Look
+from core.body.lookbook import DEFAULT_LOOK, find_look
 from core.errors import BadInput
 from core.motion.performance import Performance
 from core.motion.world import LONE
@@ -34,20 +35,20 @@ def lone_footage(performance: Performance, warnings: Sequence[str] = ()) -> Foot
     return Footage([performance], {LONE: performance.clips[LONE].body.look.name.title()}, warnings)
 
 
-def footage_of(source: Path, look: str | None) -> Job[Footage]:
-    """A scene's accepted moves as they were baked, or a program compiled now."""
+def footage_of(source: Path, look: str | Look | None, style: str | None = None) -> Job[Footage]:
+    """A scene's accepted moves as they were baked, unless a style is asked for; or a program compiled now."""
     if not source.exists():
         raise BadInput(f"There is no scene or program at {source}.")
     if source.suffix.lower() == ".scene" or is_database(source):
-        return _scene_footage(source, look)
-    performance, report = yield from perform_file(source, find_look(look or DEFAULT_LOOK))
+        return (yield from _scene_footage(source, look, style))
+    performance, report = yield from perform_file(source, find_look(look or DEFAULT_LOOK, style))
     if performance is None:
         raise BadInput(f"{source} is neither a scene nor a sound program:\n{BadProgram(report.errors)}")
     failures = [f"{source} fails the check {name}" for name in report.failed]
     return lone_footage(performance, [*failures, *report.warnings])
 
 
-def _scene_footage(source: Path, look: str | None) -> Footage:
+def _scene_footage(source: Path, look: str | Look | None, style: str | None) -> Job[Footage]:
     with Production.open(source, read_only=True) as production:
         scene = production.scene
         if look:
@@ -55,9 +56,11 @@ def _scene_footage(source: Path, look: str | None) -> Footage:
         moves = [take for turn in (*production.turns(), scene.turn) for take in turn.moves]
         if not moves:
             raise BadInput(f"{source} has no accepted move yet. `director run` makes some.")
+        restyled = (yield from production.restyled(style)) if style else []
+        moves = [take for take, _ in restyled] or moves
         warnings = [
             f"{scene.names[take.who]}'s move in turn {take.turn} fails {', '.join(take.report.failed)}"
             for take in moves
             if take.flagged
         ]
-        return Footage(production.performances(), scene.names, warnings)
+        return Footage([each for _, each in restyled] or production.performances(), scene.names, warnings)

@@ -20,7 +20,12 @@ Profile = Annotated[
 Model = Annotated[
     str | None, Option("--model", metavar="NAME", help="Any causal language model, by hub name or folder.")
 ]
-Look = Annotated[str | None, Option("--look", metavar="LOOK", help="The body: see `director looks`.")]
+Look = Annotated[
+    str | None, Option("--look", metavar="LOOK", help="A name from `director looks`, or a .toml file.")
+]
+Style = Annotated[
+    str | None, Option("--style", metavar="STYLE", help="body, flat, toy, faceted, cinema, ink or storybook.")
+]
 Set = Annotated[str, Option("--set", metavar="NAME", help="Where it happens.")]
 Scheduler = Annotated[
     str | None,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from core.errors import BadInput
-from director.commands.options import Debug, Json, Look, Model, Profile, Seed, Set
+from director.commands.options import Debug, Json, Look, Model, Profile, Seed, Set, Style
 from director.commands.terminal import Meter, print_json, say, tell, watch
 
 if TYPE_CHECKING:
@@ -29,19 +29,20 @@ def check(
         list[Path], Argument(metavar="FILE...", help="Programs, as JSON or text.", readable=False)
     ],
     look: Look = None,
+    style: Style = None,
     set_name: Set = "empty",
     blender: Annotated[bool, Option("--blender", help="Score the clip as Blender evaluates it.")] = False,
     as_json: Json = False,
     debug: Debug = False,
 ) -> int:
     """Validate, compile and check programs."""
-    from core.body.look import DEFAULT_LOOK, find_look
+    from core.body.lookbook import look_or_file
     from core.scene.lone import perform_file
     from core.scene.opening import find_set
     from director.commands.views import report_text
 
     find_set(set_name)
-    body, reports = find_look(look or DEFAULT_LOOK), []
+    body, reports = look_or_file(look, style), []
     with ExitStack() as stack:
         evaluate = None
         if blender:
@@ -67,6 +68,7 @@ def animate(
         str, Option(metavar="P[@DOSE]", help="A persona or a neuron, to shape the mood.")
     ] = "",
     look: Look = None,
+    style: Style = None,
     planner: Annotated[bool, Option("--planner", help="Rules alone: load no model.")] = False,
     output: Annotated[
         Path | None,
@@ -85,7 +87,7 @@ def animate(
     debug: Debug = False,
 ) -> int:
     """Turn one sentence into a program, and check it."""
-    from core.body.look import DEFAULT_LOOK, find_look
+    from core.body.lookbook import look_or_file
     from core.models.profiles import find_profile
     from core.program.reading import program_to_text
     from core.scene import lone
@@ -93,7 +95,7 @@ def animate(
     from director.commands.exporting import check_target, lone_footage
     from director.commands.views import animation_json, report_text
 
-    chosen, body = find_profile(profile, model), find_look(look or DEFAULT_LOOK)
+    chosen, body = find_profile(profile, model), look_or_file(look, style)
     steering = parse_steering(persona).checked(chosen.speaker)
     if output and output.suffix.lower() not in PROGRAM_SUFFIXES:
         check_target(output)
@@ -130,17 +132,19 @@ def export(
     source: Annotated[Path, Argument(metavar="SOURCE", help="A scene or a program.", readable=False)],
     output: Annotated[Path, Option("-o", "--output", metavar="FILE", help=f"{_FORMATS}.", readable=False)],
     look: Look = None,
+    style: Style = None,
     set_name: Set = "empty",
     as_json: Json = False,
     debug: Debug = False,
 ) -> None:
     """Write a scene or a program as a 3D file or a picture."""
+    from core.body.lookbook import look_or_file
     from core.scene.opening import find_set
     from director.commands.exporting import check_target, footage_of
 
     find_set(set_name)
     check_target(output)
-    footage = watch(footage_of(source, look))
+    footage = watch(footage_of(source, look_or_file(look) if look else None, style))
     files = _export(footage, output)
     seconds = sum(each.seconds for each in footage.performances)
     if as_json:

@@ -3,6 +3,7 @@
 import shlex
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,7 +11,7 @@ import typer
 from typer import Option
 
 from core.errors import BadInput
-from director.commands.options import Debug, Json, Model, Profile, SceneFile, Seed, Set
+from director.commands.options import Debug, Json, Model, Profile, SceneFile, Seed, Set, Style
 from director.commands.terminal import print_json, say, tell, watch
 from director.harmless import harmless
 
@@ -33,6 +34,7 @@ def new(
         Path | None, Option(metavar="FILE", help="Fountain, or `NAME: line` text, to follow.", readable=False)
     ] = None,
     set_name: Set = "empty",
+    style: Style = None,
     seed: Seed = None,
     word_filter: Annotated[bool, Option("--filter/--no-filter", help=_FILTER)] = True,
     profile: Profile = None,
@@ -41,6 +43,7 @@ def new(
     debug: Debug = False,
 ) -> None:
     """Make a scene. Loads no model, and never overwrites."""
+    from core.body.lookbook import look_or_file
     from core.production import Production
     from core.scene.cast import Casting, with_script_cast
     from core.scene.script import read_script_file
@@ -51,6 +54,10 @@ def new(
     if not written and not (situation and cast):
         raise BadInput("A new scene needs --situation TEXT and at least one --cast NAME, or a --script FILE.")
     castings = with_script_cast([Casting.parse(each) for each in cast or ()], written.cast if written else ())
+    castings = [
+        replace(each, look=look_or_file(each.look) if isinstance(each.look, str) else None, style=style)
+        for each in castings
+    ]
     for name in (each.name for each in castings if "," in each.name):
         tell(f"warning: {name[:60]!r} is one character. For several, write --cast Sam --cast Maya.")
     with Production.create(
@@ -76,8 +83,6 @@ def new(
 
 
 def _described(castings: list["Casting"], abouts: list[str]) -> list["Casting"]:
-    from dataclasses import replace
-
     for about in abouts:
         openings = {f"{each.name.strip()}=".lower(): number for number, each in enumerate(castings)}
         opening = next((each for each in openings if about.lower().startswith(each)), None)

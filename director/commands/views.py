@@ -15,7 +15,13 @@ _DOSED = "{} at {:g}"
 
 
 def character_json(who: Character) -> dict[str, Any]:
-    return {"name": who.name, "look": who.look.name, **who.steering._asdict(), "about": who.about}
+    return {
+        "name": who.name,
+        "look": who.look.name,
+        "style": who.look.style,
+        **who.steering._asdict(),
+        "about": who.about,
+    }
 
 
 def turn_json(turn: Turn, names: Mapping[str, str]) -> dict[str, Any]:

@@ -14,7 +14,10 @@ from director.settings import Settings
 from director.text import one_line
 
 KEY_CELLS = 8
-COLUMNS = (("Directing", "Steering", "Revising"), ("The stage", "The desk", "In the takes", "In the editor"))
+COLUMNS = (
+    ("Directing", "Steering", "Revising", "In the sandbox"),
+    ("The stage", "The desk", "In the takes", "In the editor"),
+)
 MOUSE = "Mouse: drag the stage to orbit, scroll to zoom, drag the playhead or a dose, click any key."
 
 

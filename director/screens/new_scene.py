@@ -20,11 +20,13 @@ def typed_path(text: str, what: str) -> Path:
 
 
 class NewScene(Form):
-    def __init__(self, profile: str | None, file: Path | None, on_wish: Callable[[Wish], None]) -> None:
+    def __init__(
+        self, profile: str | None, file: Path | None, on_wish: Callable[[Wish], None], cast: str = "Sam, Maya"
+    ) -> None:
         models = {name: f"{name}: {each.about}" for name, each in PROFILES.items()}
         fields = {
             "situation": Field("Situation", "", "Where are they, and what is at stake?", MAX_SITUATION),
-            "cast": Field("Cast", "Sam, Maya", "Names, with commas between them"),
+            "cast": Field("Cast", cast, "Names, with commas between them"),
             "script": Field("Script", "", "Optional: a Fountain or NAME: line file"),
             "profile": Field("Model", profile or DEFAULT_PROFILE, choices=models),
             "file": Field("File", str(file or free_path("untitled"))),

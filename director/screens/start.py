@@ -27,7 +27,7 @@ LOGO = """\
  ┃┃┃┣┳┛┣╸ ┃   ┃ ┃ ┃┣┳┛
 ╺┻┛╹╹┗╸┗━╸┗━╸ ╹ ┗━┛╹┗╸"""
 MOTTO = "A model writes the lines, real bodies act them, and you direct."
-NEW, OPEN = "new", "open"
+NEW, OPEN, SANDBOX = "new", "open", "sandbox"
 
 
 class Start(LeftOnce[None]):
@@ -36,6 +36,9 @@ class Start(LeftOnce[None]):
     @dataclass
     class Wished(Message):
         wish: Wish
+
+    class SandboxAsked(Message):
+        pass
 
     def __init__(self, settings: Settings, profile: str | None, can_go_back: bool, new: Path | None) -> None:
         super().__init__()
@@ -54,7 +57,8 @@ class Start(LeftOnce[None]):
         options += [_heading("Studies")] if self._studies else []
         options += [Option(_study_card(each), name) for name, each in self._studies.items()]
         options += [_heading("Your own"), Option(" Write a new scene, or bring a script…", NEW)]
-        options += [Option(" Open a scene file…", OPEN), _heading("Ready situations")]
+        options += [Option(" Open a scene file…", OPEN), Option(" Make a look in the sandbox…", SANDBOX)]
+        options += [_heading("Ready situations")]
         options += [Option(_ready_card(each), name) for name, each in self._ready.items()]
         with Vertical(id="menu"):
             yield Static(Content.assemble((LOGO, "$primary"), "\n", (MOTTO, "$muted")), id="logo")
@@ -89,6 +93,8 @@ class Start(LeftOnce[None]):
             self._wish(Wish(study))
         elif ready := self._ready.get(name):
             self._wish(Wish(free_path(ready.stem), ready.cast, ready.text))
+        elif name == SANDBOX:
+            self.post_message(self.SandboxAsked())
         elif name == NEW:
             self.app.push_screen(new_scene.NewScene(self._profile, self._new, self._wish))
         else:

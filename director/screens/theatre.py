@@ -6,10 +6,12 @@ from typing import TypeVar
 from textual import events
 
 from core.errors import DirectorError
+from director.graphics import Graphics
 from director.jobs import Jobs
 from director.keys import PLAYER_KEYS
 from director.notices import complain
 from director.playback.clock import Clock
+from director.playback.projector import Projector
 from director.screens.leaving import LeftOnce
 from director.session import Session
 from director.widgets.scores import Scores
@@ -20,18 +22,16 @@ FULL_SIZE = (110, 32)
 Answer = TypeVar("Answer")
 
 
-class Theatre(LeftOnce[Answer]):
+class Playhouse(LeftOnce[Answer]):
     """A key runs the method of its name: the stages' for a player's key, and else the screen's."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, projector: Projector, graphics: Graphics | None) -> None:
         super().__init__()
-        self.session, self.production = session, session.production
+        self._projector, self._graphics = projector, graphics
         self.stages: Sequence[Stage] = ()
 
     def new_stage(self, clock: Clock | None = None, id: str | None = None) -> Stage:
-        stage = Stage(self.session.projector, self.session.graphics, clock, id)
-        stage.billing = self.session.billing
-        self.stages = [*self.stages, stage]
+        self.stages = [*self.stages, stage := Stage(self._projector, self._graphics, clock, id)]
         return stage
 
     def new_jobs(self) -> Jobs:
@@ -54,6 +54,19 @@ class Theatre(LeftOnce[Answer]):
     def on_screen_resume(self) -> None:
         for stage in self.stages:
             stage.wake()
+
+
+class Theatre(Playhouse[Answer]):
+    """One with a scene."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session.projector, session.graphics)
+        self.session, self.production = session, session.production
+
+    def new_stage(self, clock: Clock | None = None, id: str | None = None) -> Stage:
+        stage = super().new_stage(clock, id)
+        stage.billing = self.session.billing
+        return stage
 
     def on_scores_chosen(self, event: Scores.Chosen) -> None:
         self.stages[0].point_out(event.finding)

@@ -72,7 +72,7 @@ class Stage(Vertical, can_focus=True):
         self.picture = RealPixels(graphics, "picture") if graphics else HalfBlocks("picture")
         self.subtitles, self.timeline = Subtitles(), Timeline()
         self._projector, self._notice, self._card = projector, Content(), Static(id="card")
-        self._index = 0
+        self._index, self._home = 0, View()
         self._done_at: int | None = None
         self._ticker: Timer | None = None
         self.is_still = False
@@ -97,6 +97,11 @@ class Stage(Vertical, can_focus=True):
         """Words in place of a picture."""
         self.show(Reel())
         self._notice = notice
+
+    def set_up(self, **changes: Any) -> None:
+        """Change fields of the view, so that resetting the camera keeps them."""
+        self.view, self._home = replace(self.view, **changes), replace(self._home, **changes)
+        self.wake()
 
     def point_out(self, finding: Finding) -> None:
         """Stop at a check's worst frame, with its part of the body marked."""
@@ -155,7 +160,7 @@ class Stage(Vertical, can_focus=True):
         self.zoom_in(1 / ZOOM_STEP)
 
     def reset_view(self) -> None:
-        self.view = View()
+        self.view = self._home
         self._touch()
 
     def face(self) -> None:
@@ -217,7 +222,7 @@ class Stage(Vertical, can_focus=True):
         if inset is None:
             return [Framing(shot, size, self.view)]
         beside = replace(self.view, clear_right=(inset[0] + 1) / size[0])
-        return [Framing(shot, size, beside), Framing(shot, inset, View("face"))]
+        return [Framing(shot, size, beside), Framing(shot, inset, replace(self._home, kind="face"))]
 
     def _paint(self, framings: list[Framing], frame: int, at: int) -> bool:
         """Whether the picture is now that of this very frame."""

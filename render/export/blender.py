@@ -17,10 +17,13 @@ from core.body.skeleton import BONES, PARENTS
 from core.motion.clip import Posed
 from grammars.vocabulary import ARKIT_SHAPES
 from render.export.blender_process import run
+from render.export.cloth_bones import AXES, ClothBones
 from render.export.reel import Reel, Role
-from render.export.rig import Rig, dressed, of_parents, reframed
+from render.export.rig import Rig, of_parents, reframed, standing
 from render.export.swatches import swatches
 from render.export.target import drafting, explaining
+from render.people.acting import with_gaze
+from render.people.figure import dress
 from render.people.parts import Part
 
 FACE_MESH = "body"
@@ -40,7 +43,7 @@ def write(reel: Reel, file: Path, cancel: threading.Event | None) -> list[Path]:
 
 def evaluate(reel: Reel, cancel: threading.Event | None) -> dict[str, Posed]:
     """Each person's joints as Blender poses them, from the same armatures and keys that an export has."""
-    people: list[dict[str, Any]] = [_skeleton(role) | {"meshes": []} for role in reel.roles]
+    people: list[dict[str, Any]] = [_skeleton(role) | {"meshes": [], "cloth": []} for role in reel.roles]
     with _baked(reel, people, ".npy", cancel) as result:
         everyone = np.load(result, allow_pickle=False).astype(float)
     return {
@@ -100,10 +103,27 @@ def _skeleton(role: Role) -> dict[str, Any]:
 
 
 def _surface(role: Role, materials: int) -> dict[str, Any]:
-    parts = dressed(Rig(role.clip.body))
+    figure = dress(role.clip.body)
+    parts = standing(figure)
     face = [part for part in parts if part.shapes]
     meshes = [_mesh(FACE_MESH, face, materials) | {"shapes": _shapes(face, role)}] if face else []
-    return {"meshes": meshes + [_mesh(part.name, [part], materials) for part in parts if not part.shapes]}
+    meshes += [_mesh(part.name, [part], materials) for part in parts if not part.shapes]
+    return {"meshes": meshes, "cloth": _cloth(ClothBones.of(figure, role.clip))}
+
+
+def _cloth(cloth: ClothBones) -> list[dict[str, Any]]:
+    rotations = np.roll(cloth.rotations(AXES), 1, axis=-1)
+    return [
+        {
+            "name": name,
+            "head": cloth.heads[index],
+            "tail": cloth.tails[index],
+            "roll": AXES[:, 2],
+            "location": (cloth.places[:, index] - cloth.heads[index]) @ AXES,
+            "rotation": rotations[:, index],
+        }
+        for index, name in enumerate(cloth.names)
+    ]
 
 
 def _mesh(name: str, parts: Sequence[Part], materials: int) -> dict[str, Any]:
@@ -131,7 +151,7 @@ def _materials(parts: Sequence[Part], most: int) -> dict[str, Any]:
 
 def _shapes(parts: Sequence[Part], role: Role) -> list[dict[str, Any]]:
     shapes = []
-    for name, weights in zip(ARKIT_SHAPES, role.clip.face.T, strict=True):
+    for name, weights in zip(ARKIT_SHAPES, with_gaze(role.clip, role.clip.face).T, strict=True):
         moved = [(part.shapes[name], first) for part, first in _with_firsts(parts) if name in part.shapes]
         rows = np.concatenate([np.zeros(0, int), *(shape.vertices + first for shape, first in moved)])
         offsets = np.concatenate([np.zeros((0, 3)), *(shape.offsets for shape, _ in moved)])

@@ -60,12 +60,13 @@ def add_person(job: Data, person: Data) -> Any:
     armature = bpy.data.objects.new(person["name"], bpy.data.armatures.new(person["name"]))
     collection.objects.link(armature)
     add_bones(armature, job, person)
-    group_bones(armature.data)
+    cloth = [each["name"] for each in person["cloth"]]
+    group_bones(armature.data, cloth)
     key_bones(armature, job, person)
     for data in person["meshes"]:
         mesh = new_mesh(person["name"], data)
         collection.objects.link(mesh)
-        bind(mesh, armature, job["bones"], data)
+        bind(mesh, armature, [*job["bones"], *cloth], data)
         if data["shapes"]:
             add_shapes(mesh, data)
     return armature
@@ -84,18 +85,23 @@ def add_bones(armature: Any, job: Data, person: Data) -> None:
         bone.parent = bones[parent] if parent >= 0 else path
         bone.use_connect = (bone.head - bone.parent.tail).length < JOINED_M
         bones.append(bone)
+    for each in person["cloth"]:
+        bone = armature.data.edit_bones.new(each["name"])
+        bone.head, bone.tail, bone.parent = each["head"], each["tail"], bones[0]
+        bone.align_roll(each["roll"])
     bpy.ops.object.mode_set(mode="OBJECT")
     armature.pose.bones[PATH_BONE].rotation_mode = "XYZ"
     armature.show_in_front, armature.data.display_type = True, "STICK"
 
 
-def group_bones(data: Any) -> None:
+def group_bones(data: Any, cloth: list[str]) -> None:
     """Bone collections and colours came with Blender 4."""
     if not hasattr(data, "collections"):
         return
-    collections = {name: data.collections.new(name) for name in sorted(GROUPS)}
+    groups = {"Cloth": tuple(cloth), **GROUPS} if cloth else GROUPS
+    collections = {name: data.collections.new(name) for name in sorted(groups)}
     for bone in data.bones:
-        collections[next(name for name, stems in GROUPS.items() if bone.name.startswith(stems))].assign(bone)
+        collections[next(name for name, stems in groups.items() if bone.name.startswith(stems))].assign(bone)
         bone.color.palette = PALETTES.get(bone.name[-2:], MIDDLE_PALETTE)
 
 
@@ -113,6 +119,9 @@ def key_bones(armature: Any, job: Data, person: Data) -> None:
     key(job["bones"][0], "location", person["root"])
     for index, bone in enumerate(job["bones"]):
         key(bone, "rotation_quaternion", person["rotations"][:, index])
+    for each in person["cloth"]:
+        key(each["name"], "location", each["location"])
+        key(each["name"], "rotation_quaternion", each["rotation"])
 
 
 def new_curves(owner: Any, name: str) -> Any:

@@ -10,13 +10,18 @@ from core.body.rotations import Y, apply, inverse, to_quaternion
 from core.body.skeleton import BONES, PARENTS, Array
 from core.errors import stop_if
 from grammars.vocabulary import ARKIT_SHAPES
+from render.export.cloth_bones import AXES, ClothBones
 from render.export.gltf_data import Document, appended, index_kind
 from render.export.reel import Reel, Role
-from render.export.rig import Y_UP, Rig, dressed, of_parents, reframed, unbroken
+from render.export.rig import Y_UP, Rig, of_parents, reframed, standing, unbroken
 from render.export.target import drafting
+from render.light import FINISHES, Finish
+from render.people.acting import with_gaze
+from render.people.figure import dress
 from render.people.parts import Part
 
 DARKEST = 1e-6
+UNLIT = "KHR_materials_unlit"
 
 
 def write(reel: Reel, file: Path, cancel: threading.Event | None) -> list[Path]:
@@ -57,11 +62,18 @@ def _add_person(document: Document, timeline: _Timeline, role: Role) -> None:
     rotations = reframed(inverse(of_parents(rig.axes, Y_UP.T)), clip.rotations, rig.axes)
     for bone, joint in enumerate(joints):
         timeline.key(joint, "rotation", rotations[:, bone])
-    unbind = document.array(_inverse_bind_matrices(rig))
+    figure = dress(clip.body)
+    cloth = ClothBones.of(figure, clip)
+    joints += _add_cloth(document, timeline, rig, cloth, role.name)
+    gltf.nodes[joints[0]].children += joints[len(BONES) :]
+    unbind = document.array(_inverse_bind_matrices(rig, cloth))
     skin = gl.Skin(name=role.name, joints=joints, skeleton=joints[0], inverseBindMatrices=unbind)
+    unlit = FINISHES.get(clip.body.look.style, Finish()).flatness == 1
+    if unlit and UNLIT not in gltf.extensionsUsed:
+        gltf.extensionsUsed.append(UNLIT)
     mesh = gl.Mesh(
         name=role.name,
-        primitives=[_primitive(document, part, role.name) for part in dressed(rig)],
+        primitives=[_primitive(document, part, role.name, unlit) for part in standing(figure)],
         weights=[0.0] * len(ARKIT_SHAPES),
         extras={"targetNames": list(ARKIT_SHAPES)},
     )
@@ -69,7 +81,7 @@ def _add_person(document: Document, timeline: _Timeline, role: Role) -> None:
     node = document.node(
         gl.Node(name=role.name, mesh=appended(gltf.meshes, mesh), skin=appended(gltf.skins, skin))
     )
-    timeline.key(node, "weights", clip.face.ravel())
+    timeline.key(node, "weights", with_gaze(clip, clip.face).ravel())
     gltf.scenes[0].nodes += [path, node]
 
 
@@ -101,26 +113,42 @@ def _add_skeleton(document: Document, rig: Rig, name: str) -> list[int]:
     return joints
 
 
-def _inverse_bind_matrices(rig: Rig) -> Array:
-    """[B, 4, 4], column by column as glTF stores them."""
-    matrices = np.tile(np.eye(4), (len(BONES), 1, 1))
-    matrices[:, :3, :3] = Y_UP @ rig.rest
-    matrices[:, 3, :3] = -apply(inverse(rig.rest), rig.heads)
+def _add_cloth(document: Document, timeline: _Timeline, rig: Rig, cloth: ClothBones, name: str) -> list[int]:
+    axes, root = rig.rest[0], rig.heads[0]
+    joints, rest, rotations = [], to_quaternion(axes.T @ AXES).tolist(), cloth.rotations(axes)
+    for index, bone in enumerate(cloth.names):
+        offset = (cloth.heads[index] - root) @ axes
+        joints.append(
+            document.node(gl.Node(name=f"{name}:{bone}", translation=offset.tolist(), rotation=rest))
+        )
+        timeline.key(joints[-1], "translation", (cloth.places[:, index] - root) @ axes)
+        timeline.key(joints[-1], "rotation", rotations[:, index])
+    return joints
+
+
+def _inverse_bind_matrices(rig: Rig, cloth: ClothBones) -> Array:
+    """[bones, 4, 4], column by column as glTF stores them."""
+    rest, heads = np.r_[rig.rest, np.tile(AXES, (len(cloth.names), 1, 1))], np.r_[rig.heads, cloth.heads]
+    matrices = np.tile(np.eye(4), (len(heads), 1, 1))
+    matrices[:, :3, :3] = Y_UP @ rest
+    matrices[:, 3, :3] = -apply(inverse(rest), heads)
     return matrices
 
 
-def _primitive(document: Document, part: Part, name: str) -> gl.Primitive:
+def _primitive(document: Document, part: Part, name: str, unlit: bool) -> gl.Primitive:
     # The material takes what it can of the colour, for viewers that ignore the vertices' colours.
     colour = np.maximum(part.colours.max(axis=0), DARKEST)
     surface = gl.PbrMetallicRoughness(
         baseColorFactor=[*colour.tolist(), 1.0], metallicFactor=0.0, roughnessFactor=part.roughness
     )
     material = gl.Material(name=f"{name} {part.name}", pbrMetallicRoughness=surface, doubleSided=True)
+    if unlit:
+        material.extensions = {UNLIT: {}}
     attributes = gl.Attributes(
         POSITION=document.array(part.vertices @ Y_UP.T, target=gl.ARRAY_BUFFER, bounded=True),
         NORMAL=document.array(part.normals @ Y_UP.T, target=gl.ARRAY_BUFFER),
         COLOR_0=document.array(part.colours / colour, target=gl.ARRAY_BUFFER),
-        JOINTS_0=document.array(part.bones, "u1", gl.ARRAY_BUFFER),
+        JOINTS_0=document.array(part.bones, "u1" if part.bones.max() < 256 else "u2", gl.ARRAY_BUFFER),
         WEIGHTS_0=document.array(part.weights, target=gl.ARRAY_BUFFER),
     )
     return gl.Primitive(

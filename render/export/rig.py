@@ -11,9 +11,8 @@ import numpy as np
 
 from core.body.body import Body
 from core.body.rotations import X, Y, Z, across, apply, cross, inverse, length, to_quaternion, unit
-from core.body.skeleton import BONES, INDEX, PARENTS, SIGN, Array
-from render.people.figure import dress
-from render.people.parts import Part
+from core.body.skeleton import BONES, PARENTS, SIGN, Array
+from render.people.parts import Figure, Part
 
 Y_UP = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])
 """From our axes to those of glTF and BVH, where Y is up and a body faces +Z."""
@@ -30,13 +29,10 @@ _FORE_AND_AFT_HINGES = ("finger", "metacarpal", "wrist", "clavicle", "shoulder",
 class Rig:
     body: Body
 
-    @cached_property
+    @property
     def heads(self) -> Array:
-        """[B, 3]: the joints in the A-pose, with the shoes on the floor."""
-        body, heads = self.body, self.body.joints.copy()
-        for bone, parent in enumerate(PARENTS[1:], start=1):
-            heads[bone] = heads[parent] + body.bind[parent].T @ (body.joints[bone] - body.joints[parent])
-        return heads + Z * (body.joint("foot.L") - heads[INDEX["foot.L"]])
+        """[B, 3]: the joints in the A-pose."""
+        return self.body.spread
 
     @cached_property
     def tails(self) -> Array:
@@ -60,10 +56,9 @@ class Rig:
         return np.array([_line(self.body, bone) for bone in range(len(BONES))])
 
 
-def dressed(rig: Rig) -> tuple[Part, ...]:
-    """The body's meshes, standing where the rig does."""
-    figure = dress(rig.body)
-    lift = (rig.heads[0] - figure.bind_joints[0]).astype(np.float32)
+def standing(figure: Figure) -> tuple[Part, ...]:
+    """The figure's meshes, where its rig stands."""
+    lift = (figure.body.spread[0] - figure.bind_joints[0]).astype(np.float32)
     return tuple(replace(part, vertices=part.vertices + lift) for part in figure.parts)
 
 

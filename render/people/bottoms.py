@@ -6,14 +6,14 @@ from core.body.look import Worn
 from core.body.skeleton import SIGN, Array
 from render.people import sewing
 from render.people.cloth import ARM
+from render.people.cuts import BELT_TOP_M
+from render.people.drapes import SLIP
 from render.people.form import Form
 from render.people.modelling import linear, ramp
 from render.people.sewing import Edge, Garment
 from render.people.surface import Surface, joined
 
-KINDS = ("trousers", "jeans", "shorts")
-BELT_TOP_M, BELT_M = 0.108, 0.03
-"""Above the hip joints, and its width."""
+BELT_M = 0.03
 BUCKLE = linear("#b9b2a0")
 THREAD = linear("#b98d52")
 
@@ -56,6 +56,21 @@ def bottom(form: Form, cloth: Surface, worn: Worn, belt: Array | None) -> Garmen
         pieces += [strap, sewing.patch(cloth, corners * s + [0, hips], 0.005 * s).painted(BUCKLE)]
     # A top always meets the waistband, so no skin need be kept there.
     return Garment(worn.kind, joined([*pieces, stitches]), [hem, lambda surface: waist(surface) + 0.05 * s])
+
+
+def slip(form: Form, cloth: Surface, colour: Array) -> Garment:
+    """Under a skirt: plain, close and to the middle of the thigh."""
+    hips, knees = (form.joint(f"{bone}.L")[2] for bone in ("upperleg01", "lowerleg01"))
+    edges: list[Edge] = [
+        lambda surface: surface.points[:, 2] - (0.45 * hips + 0.55 * knees),
+        lambda surface: hips + (BELT_TOP_M + 0.004) * form.scale - surface.points[:, 2] - surface.share(*ARM),
+    ]
+    made = sewing.turned_in(
+        sewing.cut_out(sewing.lifted(cloth, -0.003 * form.scale), edges), 0.01 * form.scale
+    )
+    return Garment(
+        SLIP, made.painted(colour), [edges[0], lambda surface: edges[1](surface) + 0.05 * form.scale]
+    )
 
 
 def _seams(form: Form, cloth: Surface, hips: float) -> list[Surface]:

@@ -11,7 +11,7 @@ from scipy.spatial import KDTree
 from core.body.rotations import X, Y, Z, across, cross, dot, length, unit
 from core.body.skeleton import INDEX, SIGN, Array, descendants
 from render.people.form import Form
-from render.people.modelling import hull_reach, ramp
+from render.people.modelling import bump, hull_reach, ramp
 from render.people.sewing import lifted
 from render.people.surface import Surface
 
@@ -113,10 +113,6 @@ def _ripple(along: Array, turn: Array, wavelength_m: float) -> Array:
     )
 
 
-def _bump(value: Array, at: float, width: float) -> Array:
-    return np.exp(-(((value - at) / width) ** 2))
-
-
 def top_cloth(form: Form, bottom: Surface, hem: float, tucked: bool) -> Surface:
     """From the neck to the wrists and to below the height `hem`, hanging clear of `bottom`. It is white."""
     s, cloth = form.scale, _tights(form)
@@ -146,11 +142,11 @@ def _trunk(form: Form, cloth: Surface, bottom: Surface, hem: float, tucked: bool
     move = _let_out(cloth.points, np.concatenate([flesh, seat]), low, high, ease)
     rise, on_arm = (z - hips) / (shoulders - hips), cloth.smoothed(cloth.share(*ARM), 6)
     # Cloth is drawn in a little at the waist, or every body would be a barrel.
-    waist = 1 - 0.45 * _bump(rise, 0.36, 0.24) * ramp(z, hem, hem + 0.12 * s)
+    waist = 1 - 0.45 * bump(rise, 0.36, 0.24) * ramp(z, hem, hem + 0.12 * s)
     share = ramp(on_arm, 0.35, 0.02) * ramp(rise, 0.95, 0.62) * waist
     turn = np.arctan2(x, middle - y)
     hang = np.sin(9 * turn + 2.5 * np.sin(2 * turn + 1) + 5 * rise * np.sin(turn))
-    return move * share[:, None], 0.0036 * hang * _bump(rise, 0.36, 0.22) * ramp(on_arm, 0.2, 0)
+    return move * share[:, None], 0.0036 * hang * bump(rise, 0.36, 0.22) * ramp(on_arm, 0.2, 0)
 
 
 def _sleeves(form: Form, cloth: Surface) -> tuple[Array, Array]:
@@ -170,7 +166,7 @@ def _sleeves(form: Form, cloth: Surface) -> tuple[Array, Array]:
         hinge = unit(cross(*axes))
         out = points - np.stack([np.interp(reach[mine], [0, 1, 2], each) for each in joints.T], axis=1)
         turn[mine] = np.arccos(np.clip(unit(out) @ hinge, -1, 1)) * np.sign(out @ cross(hinge, axes.sum(0)))
-    depth = 0.004 * _bump(reach, 1, 0.3) + 0.003 * _bump(reach, 1.72, 0.16)
+    depth = 0.004 * bump(reach, 1, 0.3) + 0.003 * bump(reach, 1.72, 0.16)
     return move, depth * _ripple(reach * 0.27, turn, 0.062)
 
 
@@ -213,17 +209,15 @@ def bottom_cloth(form: Form) -> Surface:
         )
         move[mine] = (
             straight
-            * (ramp(z, crotch + 0.07 * s, crotch - 0.06 * s) * (1 - 0.22 * _bump(z, knees, 0.13 * s)))[
-                :, None
-            ]
+            * (ramp(z, crotch + 0.07 * s, crotch - 0.06 * s) * (1 - 0.22 * bump(z, knees, 0.13 * s)))[:, None]
         )
         out = points[mine] - (foot + (thigh - foot) * ((z - foot[2]) / (thigh[2] - foot[2]))[:, None])
         turn[mine] = np.arctan2(out[:, 0], -out[:, 1])
     cloth = _settled(form, _bridged(form, cloth.at(points + cloth.smoothed(move, 3))), 12)
     z, behind = points[:, 2], 0.5 - 0.5 * np.cos(turn)
-    depth = 0.004 * _bump(z, ankles + 0.11 * s, 0.06 * s) + 0.004 * _bump(z, knees, 0.08 * s) * (0.3 + behind)
+    depth = 0.004 * bump(z, ankles + 0.11 * s, 0.06 * s) + 0.004 * bump(z, knees, 0.08 * s) * (0.3 + behind)
     cloth = _folded(
-        cloth, s * (depth + 0.0015 * _bump(z, crotch - 0.05 * s, 0.07 * s)) * _ripple(z / s, turn, 0.075)
+        cloth, s * (depth + 0.0015 * bump(z, crotch - 0.05 * s, 0.07 * s)) * _ripple(z / s, turn, 0.075)
     )
     weights = cloth.weights.copy()
     # A hem hangs from the shin, whatever the foot does.

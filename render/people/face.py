@@ -37,9 +37,9 @@ def coloured_skin(form: Form) -> Surface:
     )
     skin = skin.painted(tone * [0.66, 0.56, 0.6], 0.45 * _spot(at, (0.03, -0.014, 0.005), 0.014))
     lips = ramp(assets.mask("lips"), 0.1, 0.9)
-    skin = skin.painted(linear(form.look.hair.colour) * 0.8, 0.8 * face.beard * _beard(at) * (1 - lips))
+    skin = skin.painted(linear(form.look.hair.colour) * 0.8, 0.8 * _whiskers(form, at) * (1 - lips))
     skin = skin.painted(linear(face.lip_colour) if face.lip_colour else tone * LIPS, 0.9 * lips)
-    skin = _with_creases(skin)
+    skin = _with_creases(_as_skull(skin, at, tone) if face.skull else skin)
     lash_gap = KDTree(_upper_lashes(form).points).query(skin.points)[0] / form.face_scale
     skin = skin.painted(LASHES, 0.85 * ramp(lash_gap, 0.0019, 0.0007))
     return skin.painted(THROAT, ramp(assets.mask("inside-mouth"), 0.1, 0.7))
@@ -72,6 +72,27 @@ def _on_face(form: Form, points: Array) -> Array:
 
 def _spot(at: Array, centre: tuple[float, float, float], radius: float) -> Array:
     return np.exp(-((length(at - centre) / radius) ** 2))
+
+
+def _as_skull(skin: Surface, at: Array, bone: Array) -> Surface:
+    x, y, z = at.T
+    mouth, front = np.median(z[assets.mask("lips") > 0.5]), ramp(y, 0.035, 0.02)
+    hollows = [
+        ramp(np.hypot(x - 0.032, 1.1 * (z + 0.002)), 0.026, 0.021),
+        ramp(x + 0.45 * (z + 0.016), 0.003, -0.001) * ramp(z, -0.049, -0.045),
+        0.75 * ramp(np.hypot(x - 0.056, 0.6 * (z + 0.062)), 0.022, 0.008),
+        ramp(np.abs(z - mouth), 0.012, 0.009)
+        * ramp(x, 0.036, 0.032)
+        * ramp(np.cos(x / 0.0085 * 2 * np.pi), 0.2, 0.9),
+    ]
+    return skin.painted(bone).painted(THROAT[1] * np.ones(3) * 4, np.max(hollows, axis=0) * front)
+
+
+def _whiskers(form: Form, at: Array) -> Array:
+    """From 0 where the skin is bare to 1 in a full beard."""
+    face, mouth = form.look.face, np.median(at[assets.mask("lips") > 0.5, 2])
+    over_lip = ramp(at[:, 0], 0.036, 0.028) * ramp(at[:, 2] + 0.4 * at[:, 0], mouth + 0.001, mouth + 0.005)
+    return _beard(at) * np.maximum(face.beard, face.moustache * over_lip)
 
 
 def _beard(at: Array) -> Array:
@@ -143,19 +164,25 @@ def brows(form: Form, skin: Surface) -> Surface:
 
 def beard(form: Form, skin: Surface) -> list[Surface]:
     """Short hairs, each one triangle, over the colour that the skin already has there."""
-    if form.look.face.beard <= STUBBLE:
+    face = form.look.face
+    if face.beard <= STUBBLE and not face.moustache:
         return []
     chance, corners = np.random.default_rng(4), skin.points[skin.triangles]
     bare = np.maximum(
         ramp(skin.smoothed(assets.mask("lips"), 2), 0, 0.06), ramp(assets.mask("inside-mouth"), 0, 0.1)
     )
-    density = (_beard(_on_face(form, skin.points)) ** 2 * (1 - bare))[skin.triangles].min(axis=1)
+    density = (ramp(_whiskers(form, _on_face(form, skin.points)), 0.9 * STUBBLE, 1) * (1 - bare))[
+        skin.triangles
+    ].min(axis=1)
     density *= length(cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
     chosen = skin.triangles[chance.choice(len(density), BEARD_HAIRS, p=density / density.sum())]
     mix = blend(chosen, chance.dirichlet([1, 1, 1], BEARD_HAIRS), len(skin.points))
     roots, outward = mix @ skin.points, unit(mix @ skin.normals())
     lie = unit(across(-Z - 0.3 * Y + 6 * roots * X + chance.normal(0, 0.2, roots.shape), outward))
-    side, reach = 0.0012 * cross(lie, outward), 0.009 * form.look.face.beard * (lie + 0.3 * outward)
+    side, reach = (
+        0.0012 * cross(lie, outward),
+        0.009 * max(face.beard, face.moustache) * (lie + 0.3 * outward),
+    )
     points = (roots + 0.0004 * outward)[:, None] + form.face_scale * np.stack([-side, side, reach], axis=1)
     hairs = skin.mixed(mix[np.arange(BEARD_HAIRS).repeat(3)], np.arange(3 * BEARD_HAIRS).reshape(-1, 3))
     tones = chance.uniform(0.6, 1.15, (BEARD_HAIRS, 1)).repeat(3, axis=0)

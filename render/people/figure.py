@@ -4,6 +4,7 @@ import hashlib
 import zipfile
 import zlib
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,12 @@ import numpy as np
 
 from core.body.anatomy import CACHE_VERSION, load_anatomy
 from core.body.body import Body
+from core.body.build import build_body
+from core.body.look import Sizes
+from core.body.resizing import resizing
+from core.body.rotations import apply
+from core.body.styles import REALISTIC
+from core.body.wardrobe import Outfit
 from core.files import cache_dir, replacing
 from render.people.parts import Figure, Part, Shape
 
@@ -22,6 +29,37 @@ _SHAPE_ARRAYS = ("vertices", "offsets", "normals")
 
 def dress(body: Body) -> Figure:
     """The body's look as meshes. Raises `BadInput` if it names a garment or a hairstyle that is unknown."""
+    outfit, look = Outfit.of(body.look), body.look
+    # The imports here bring in SciPy, which a start from the cache can do without.
+    if look.style != REALISTIC:
+        from render.people.drapes import draped
+        from render.people.styles import assembly, manner
+
+        return draped(assembly.figure(body), manner.MANNERS[look.style].drapery)
+    figure = _resized(fitted(build_body(look.but(sizes=Sizes()))), body) if look.is_resized else fitted(body)
+    if outfit.skirt or outfit.coat or outfit.apron or outfit.cloak or outfit.scarf:
+        from render.people.drapes import Drapery, draped
+
+        return draped(figure, Drapery())
+    return figure
+
+
+def _resized(figure: Figure, body: Body) -> Figure:
+    """The clothes are stretched along with the body, which is many times quicker than fitting them again."""
+    change, parts = resizing(body.look, load_anatomy(body.look.proportions)), []
+    for part in figure.parts:
+        stretch = change.blended(part.bones, part.weights)
+        shapes = {
+            name: replace(shape, offsets=apply(stretch[shape.vertices], shape.offsets).astype(np.float32))
+            for name, shape in part.shapes.items()
+        }
+        vertices = change.moved(part.vertices, part.bones, part.weights).astype(np.float32)
+        parts.append(replace(part, vertices=vertices, shapes=shapes))
+    return Figure(body, tuple(parts), change.after)
+
+
+def fitted(body: Body) -> Figure:
+    """A realistic figure without what swings. It is slow to make, so it is cached."""
     file = cache_file(body)
     with suppress(
         OSError, ValueError, KeyError, EOFError, NotImplementedError, zipfile.BadZipFile, zlib.error
@@ -50,16 +88,15 @@ def _code() -> bytes:
 
 
 def _make(body: Body) -> Figure:
-    # These bring in SciPy, which a start from the cache can do without.
+    from render.people import outfit
     from render.people.form import Form
-    from render.people.outfit import outfit
 
     anatomy = load_anatomy(body.look.proportions)
-    return Figure(body, outfit(Form(body, anatomy)), anatomy.joints)
+    return Figure(body, outfit.fitted(Form(body, anatomy)), anatomy.joints)
 
 
 def _write(file: Path, figure: Figure) -> None:
-    arrays: dict[str, Any] = {"joints": figure.bind_joints, "parts": [part.name for part in figure.parts]}
+    arrays: dict[str, Any] = {"joints": figure.body_joints, "parts": [part.name for part in figure.parts]}
     for part in figure.parts:
         arrays |= {f"{part.name}.{name}": getattr(part, name) for name in (*_PART_ARRAYS, "roughness")}
         if part.shapes:

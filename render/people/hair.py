@@ -1,17 +1,20 @@
 """Hairstyles: each is a cap and some hundreds of locks, on the reference head (see `scalp`)."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from scipy.interpolate import PchipInterpolator
 
-from core.body.rotations import X, Y, Z, across, cross, dot, unit
+from core.body.look import Worn
+from core.body.rotations import X, Y, Z, about_z, across, cross, dot, unit
 from core.body.skeleton import SIGN, Array
 from render.people.form import Form
-from render.people.modelling import grid, hull_reach, ramp, rigid, tube
+from render.people.hats import pressed
+from render.people.modelling import chain, grid, hull_reach, ramp, rigid, tube
 from render.people.parts import Part
-from render.people.scalp import CENTRE, Scalp
+from render.people.scalp import CENTRE, SKULL, Scalp, off_ball, on_ball
 from render.people.surface import Surface, joined
 
 WHORL = np.array([0.012, 0.145, 0.105])
@@ -19,11 +22,18 @@ SOFTNESS = 0.55
 """How far a lock is lit as part of the whole head of hair rather than as itself."""
 
 
-def hair(form: Form, skin: Surface) -> Part:
+def hair(form: Form, skin: Surface, headwear: Worn | None) -> list[Part]:
+    """One part, or none if no hair shows."""
+    if form.look.hair.kind == "bald":
+        return []
     made = joined(STYLES[form.look.hair.kind](Scalp(form, skin)))
+    made = pressed(made.at(on_ball(made.points)), headwear, SKULL)
+    if not len(made.triangles):
+        return []
+    made = made.at(off_ball(made.points))
     whole, own = unit(made.points - CENTRE), made.normals()
     normals = unit(own + SOFTNESS * whole * np.where(dot(own, whole) > -0.2, 1, 0)[:, None])
-    return made.at(form.from_head(made.points)).finished("hair", 0.55, normals)
+    return [made.at(form.from_head(made.points)).finished("hair", 0.55, normals)]
 
 
 def _top(points: Array) -> Array:
@@ -167,14 +177,32 @@ def _bob(scalp: Scalp) -> list[Surface]:
     return pieces
 
 
+def _long(scalp: Scalp) -> list[Surface]:
+    """A bob let down to the shoulders at the sides, and past them behind, where it lies on the back."""
+    cap, *hanging = _bob(scalp)
+    hair = joined(hanging)
+    x, y, z = hair.points.T
+    low, behind = np.maximum(-0.03 - z, 0), ramp(y, 0.05, 0.15)
+    points = np.c_[x * (1 + 2.2 * low), y + low * (0.15 + 0.62 * behind), z - low * (0.45 + 1.25 * behind)]
+    return [
+        cap,
+        replace(hair, points=points, weights=chain(points[:, 2], [(-0.27, "spine01"), (-0.07, "head")])),
+    ]
+
+
 def _gathered(scalp: Scalp, knot: Array) -> list[Surface]:
-    """Drawn back from the whole hairline to one place."""
+    """Drawn back from the whole hairline to one place on each side, or in the middle."""
     round_deg = np.r_[np.linspace(-180, 180, 130), np.linspace(-62, 62, 60)]
     starts = scalp.hairline(
         round_deg,
         scalp.chance.uniform(0, 3, len(round_deg)) + 14 * ramp(np.abs(np.abs(round_deg) - 72), 10, 3),
     )
-    ends = knot + 0.12 * (starts - knot)
+    if knot[0]:
+        parting = np.linspace(0.6, 3.9, 36).repeat(2)
+        line = np.c_[0.004 * (-1) ** np.arange(len(parting)), -0.1 * np.cos(parting), 0.1 * np.sin(parting)]
+        starts = np.r_[starts, scalp.onto(CENTRE + line)]
+    knots = knot * np.where(starts[:, :1] < 0, [-1, 1, 1], 1)
+    ends = knots + 0.12 * (starts - knots)
     pulls = scalp.onto(
         (starts + ends) / 2 + 0.03 * Z * ramp(starts[:, 1:2], 0.14, 0.05) + 0.5 * starts * X, 0.04
     )
@@ -233,6 +261,23 @@ def _ponytail(scalp: Scalp) -> list[Surface]:
     return [*_gathered(scalp, knot), *_bundle(scalp, spine, radii, 40, 0.5), band, _fringe(scalp)]
 
 
+def _pigtails(scalp: Scalp) -> list[Surface]:
+    knot, t = scalp.onto(np.array([0.07, 0.135, 0.0])), np.linspace(0, 1, 12)
+    steps = [[0, -0.006, 0], [0, 0.022, -0.006], [0, 0.042, -0.05], [0, 0.036, -0.11], [0, 0.042, -0.15]]
+    spine = PchipInterpolator([0, 0.18, 0.45, 0.8, 1], steps)(t)
+    radii = np.interp(t, [0, 0.12, 0.4, 0.65, 1], [0.012, 0.01, 0.02, 0.019, 0.006])
+    band = tube(
+        np.linspace(spine[1], spine[2], 4) + 1e-4 * np.eye(4, 3),
+        np.array([0.01, 0.016, 0.016, 0.01]),
+        "head",
+        scalp.trim,
+        10,
+    )
+    tail = joined([*_bundle(scalp, spine, radii, 28, 0.5), band])
+    tail = tail.at(knot + tail.points @ about_z(-1.15).T)
+    return [*_gathered(scalp, knot), tail, tail.mirrored(), _fringe(scalp)]
+
+
 def _bun(scalp: Scalp) -> list[Surface]:
     knot = scalp.onto(np.array([0, 0.165, 0.085]))
     turn = np.linspace(0.5, np.pi - 0.03, 10)
@@ -243,11 +288,14 @@ def _bun(scalp: Scalp) -> list[Surface]:
 STYLES: Mapping[str, Callable[[Scalp], list[Surface]]] = {
     "short": partial(_short, length_m=0.06, lift_m=0.011),
     "cropped": partial(_short, length_m=0.028, lift_m=0.004),
+    "crew_cut": partial(_short, length_m=0.009, lift_m=0.007),
     "tousled": _tousled,
     "receding": _receding,
     "curls": partial(_curled, top_m=0.014, sides_m=0.0035, curl_m=0.0052),
     "afro": partial(_curled, top_m=0.036, sides_m=0.03, curl_m=0.0075),
     "bob": _bob,
+    "long": _long,
     "ponytail": _ponytail,
+    "pigtails": _pigtails,
     "bun": _bun,
 }

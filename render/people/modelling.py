@@ -1,5 +1,7 @@
 """Small tools for making meshes."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial import ConvexHull
@@ -40,8 +42,8 @@ def tube(path: Array, radius: ArrayLike, bone: str, colour: Array, sides: int = 
 def hull_reach(cloud: Array, origins: Array, directions: Array) -> Array:
     """How far rays from inside the convex hull of `cloud` go before they leave it."""
     planes = ConvexHull(cloud).equations
-    towards = directions @ planes[:, :3].T
-    gaps = -planes[:, 3] - origins @ planes[:, :3].T
+    towards = directions @ planes[:, :-1].T
+    gaps = -planes[:, -1] - origins @ planes[:, :-1].T
     return np.where(towards > 0.05, gaps / np.maximum(towards, 0.05), np.inf).min(axis=-1)
 
 
@@ -51,6 +53,18 @@ def rigid(points: Array, triangles: Ints, bone: str, colours: ArrayLike) -> Surf
     weights = np.zeros((len(points), len(BONES)))
     weights[:, INDEX[bone]] = 1
     return Surface(points, triangles, weights, np.ones_like(points) * np.reshape(colours, (-1, 3)))
+
+
+def chain(at: ArrayLike, knots: Sequence[tuple[float, str]]) -> Array:
+    """Weights [N, B] that pass from bone to bone. Each knot is a value of `at`, ascending, and its bone."""
+    weights, places = np.zeros((np.size(at), len(BONES))), [place for place, _ in knots]
+    for share, (_, bone) in zip(np.eye(len(knots)), knots, strict=True):
+        weights[:, INDEX[bone]] += np.interp(np.ravel(at), places, share)
+    return weights
+
+
+def bump(value: ArrayLike, at: float, width: float) -> Array:
+    return np.exp(-(((np.asarray(value) - at) / width) ** 2))
 
 
 def linear(colour: str) -> Array:

@@ -1,13 +1,15 @@
-"""Puts a look together: skin, face, hair and every garment, each hiding what lies beneath it."""
+"""Puts a realistic figure together: skin, face, hair and every garment, each hiding what lies beneath it."""
 
 import numpy as np
 
-from core.body.look import Look, Worn
-from core.errors import BadInput, unknown
-from render.people import bottoms, cloth, eyes, face, hair, shoes, tops
+from core.body.wardrobe import Outfit
+from render.people import bottoms, cloth, eyes, face, hair, hats, shoes, tops
+from render.people.cuts import PATTERNS
+from render.people.drapes import slip_colour
 from render.people.form import Form
 from render.people.modelling import linear, ramp
 from render.people.parts import Part
+from render.people.scalp import SKULL, off_ball
 from render.people.sewing import Garment, lifted
 from render.people.surface import Surface, joined
 
@@ -15,61 +17,48 @@ OVERLAP_M = 0.025
 """How far a layer carries on beneath the one that hides it. What is cut away cannot show through."""
 SINK_M = 0.008
 """How far it has sunk into the body by then."""
-CLOTHES = (*tops.PATTERNS, *bottoms.KINDS, *shoes.ABOVE_ANKLE_M, "glasses")
-INNER = tuple(kind for kind in tops.PATTERNS if kind not in tops.OUTER)
-PLAIN = (
-    Worn(kind="t_shirt", colour="#e8e4da"),
-    Worn(kind="trousers", colour="#4a5060"),
-    Worn(kind="shoes", colour="#3a2e28"),
-)
-"""What is worn where a look names nothing: nobody is ever undressed."""
 
 
-def outfit(form: Form) -> tuple[Part, ...]:
-    look = form.look
-    _check(look)
-    skin, garments = face.coloured_skin(form), _garments(form)
-    locks = hair.hair(form, skin)
+def fitted(form: Form) -> tuple[Part, ...]:
+    """All but what swings."""
+    outfit = Outfit.of(form.look)
+    skin, garments = face.coloured_skin(form), _garments(form, outfit)
+    if outfit.hose:
+        skin = skin.painted(linear(outfit.hose.colour), skin.share("upperleg", "lowerleg", "foot") > 0.5)
+    on_head = hair.hair(form, skin, outfit.headwear)
+    if worn := outfit.headwear:
+        hat = hats.hat(worn, SKULL)
+        on_head.append(hat.at(form.from_head(off_ball(hat.points))).finished(worn.kind, 0.9))
+    if on_head:
+        skin = face.in_shade(form, skin, np.concatenate([part.vertices for part in on_head]))
     parts = [
-        _uncovered(form, face.in_shade(form, skin, locks.vertices), garments).finished("skin", 0.6),
+        _uncovered(form, skin, garments).finished("skin", 0.6),
         eyes.eyeballs(form).finished("eyes", 0.1),
         joined([face.brows(form, skin), face.lashes(form), *face.beard(form, skin)]).finished("brows", 0.9),
         face.mouth(form).finished("mouth", 0.4),
-        locks,
+        *on_head,
     ]
     for layer, garment in enumerate(garments):
         # Socks stay whole: a hem swings clear of the ankle.
         over = garments[layer + 1 :] if layer else []
         parts.append(_uncovered(form, garment.surface, over).finished(garment.kind, garment.roughness))
-    if glasses := _last(look, ("glasses",)):
-        parts.append(eyes.glasses(form, linear(glasses.colour)).finished("glasses", 0.35))
+    if outfit.glasses:
+        parts.append(eyes.glasses(form, linear(outfit.glasses.colour)).finished("glasses", 0.35))
     return tuple(parts)
 
 
-def _check(look: Look) -> None:
-    wrong = [unknown("garment", worn.kind, CLOTHES) for worn in look.clothes if worn.kind not in CLOTHES]
-    if look.hair.kind not in hair.STYLES:
-        wrong.append(unknown("hairstyle", look.hair.kind, hair.STYLES))
-    if wrong:
-        raise BadInput(f"The look {look.name[:60]!r} can't be dressed: {' '.join(wrong)}")
-
-
-def _last(look: Look, kinds: tuple[str, ...]) -> Worn | None:
-    return next((worn for worn in reversed(look.clothes) if worn.kind in kinds), None)
-
-
-def _garments(form: Form) -> list[Garment]:
+def _garments(form: Form, outfit: Outfit) -> list[Garment]:
     """Inner layers first."""
-    look, lower = form.look, cloth.bottom_cloth(form)
-    footwear = _last(look, tuple(shoes.ABOVE_ANKLE_M)) or PLAIN[2]
-    layers = [_last(look, INNER) or PLAIN[0], *filter(None, [_last(look, tops.OUTER)])]
-    longest = min((tops.PATTERNS[worn.kind] for worn in layers), key=lambda each: each.above_hips_m)
+    lower, layers = cloth.bottom_cloth(form), [outfit.top, *filter(None, [outfit.over])]
+    longest = min((PATTERNS[worn.kind] for worn in layers), key=lambda each: each.above_hips_m)
     hem = form.joint("upperleg01.L")[2] + longest.above_hips_m * form.scale
-    upper = cloth.top_cloth(form, lower, hem, longest.tucked)
-    belt = linear(footwear.colour) if longest.tucked else None
+    upper = cloth.top_cloth(form, lower, hem, longest.tucked or bool(outfit.coat))
+    belt = linear(outfit.feet.colour) if longest.tucked else None
     return [
-        shoes.shoes(form, footwear),
-        bottoms.bottom(form, lower, _last(look, bottoms.KINDS) or PLAIN[1], belt),
+        shoes.shoes(form, outfit.feet, bare_legs=bool(outfit.skirt)),
+        bottoms.slip(form, lower, slip_colour(outfit))
+        if outfit.skirt
+        else bottoms.bottom(form, lower, outfit.legs, belt),
         *(tops.top(form, upper, worn, n, covered=worn is not layers[-1]) for n, worn in enumerate(layers)),
     ]
 

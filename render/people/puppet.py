@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from core.body.rotations import cross, length, unit
-from core.body.skeleton import BONES, INDEX, Array
+from core.body.skeleton import INDEX, Array
 from grammars.vocabulary import ARKIT_SHAPES
 from render.people.parts import Figure, Floats
 from render.people.surface import Ints, blend
@@ -20,7 +20,7 @@ class Puppet:
     """Vertices within `cell_m` of each other are merged, if they are of one part, bone and colour."""
 
     def __init__(self, figure: Figure, cell_m: float = 0.0, close_up: bool = False) -> None:
-        self.figure, parts = figure, figure.parts
+        self.figure, parts, count = figure, figure.parts, len(figure.bind_joints)
         sizes = [len(part.vertices) for part in parts]
         starts = np.cumsum([0, *sizes])
         points, normals, colours, bones, weights = (
@@ -37,7 +37,7 @@ class Puppet:
                     FACE_SHARE * cell_m
                 )
                 size[(points[:, 2] < figure.bind_joints[0, 2]) & ~fine] = LEGS_CELL_M
-            groups = np.repeat(range(len(parts)), sizes) * len(BONES) + bones[:, 0] * fine
+            groups = np.repeat(range(len(parts)), sizes) * count + bones[:, 0] * fine
             cell = _cells(points / size[:, None], normals, colours, groups * 2 + (size == LEGS_CELL_M))
         # By area, or a line of stitches, with its many vertices, would colour the whole cell.
         a, b, c = points[triangles.T].astype(float)
@@ -46,7 +46,7 @@ class Puppet:
         self.triangles = _distinct(cell[triangles])
         self.paint = (merge @ paint).astype(np.float32)
         self._rest = np.c_[merge @ points, unit(merge @ normals)].T.astype(np.float32, order="C")
-        self._weights = (merge @ blend(bones, weights, len(BONES))).astype(np.float32)
+        self._weights = (merge @ blend(bones, weights, count)).astype(np.float32)
         self._weights.eliminate_zeros()
         self._shapes = {shape: _shape(figure, starts, name, merge) for shape, name in enumerate(ARKIT_SHAPES)}
 
@@ -56,7 +56,7 @@ class Puppet:
         for shape in np.flatnonzero(np.abs(face) > 1e-3):
             where, offsets = self._shapes[int(shape)]
             rest.ravel()[where] += np.float32(face[shape]) * offsets
-        matrices = self.figure.skin_matrices(places, turns).reshape(len(BONES), 12).astype(np.float32)
+        matrices = self.figure.skin_matrices(places, turns).reshape(-1, 12).astype(np.float32)
         skin = np.ascontiguousarray((self._weights @ matrices).T).reshape(3, 4, -1)
         into[:, :3] = (np.einsum("ijv,jv->iv", skin[:, :3], rest[:3]) + skin[:, 3]).T
         into[:, 3:6] = np.einsum("ijv,jv->iv", skin[:, :3], rest[3:]).T

@@ -14,6 +14,7 @@ from core.body.skeleton import Array
 from render.people import assets
 from render.people.face import dimmed
 from render.people.form import Form
+from render.people.hats import Skull
 from render.people.modelling import grids, linear, ramp, rigid
 from render.people.surface import Surface
 
@@ -23,6 +24,18 @@ HAIRLINE = np.array(
      (100, -6), (110, -20), (122, -38), (140, -46), (180, -48)]
 )  # fmt: skip
 """Degrees round from the front, and the degrees above `CENTRE` at which hair begins there."""
+
+BALL_CENTRE, BALL_RADII = np.array([0, 0.083, 0.02]), np.array([0.079, 0.101, 0.094])
+"""The skull as hats know it."""
+SKULL = Skull(forehead=0.24, chin=-1.42)
+
+
+def on_ball(points: Array) -> Array:
+    return (points - BALL_CENTRE) / BALL_RADII
+
+
+def off_ball(points: Array) -> Array:
+    return points * BALL_RADII + BALL_CENTRE
 
 
 class Scalp:

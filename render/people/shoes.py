@@ -18,31 +18,29 @@ from render.people.surface import Surface, joined
 
 ABOVE_ANKLE_M = {"shoes": 0.004, "boots": 0.03}
 """Where each kind's leather ends. A sock goes on from there."""
-SOCK_M = 0.085
+SOCK_M, TALL_BOOT_M = 0.085, 0.19
 SOLE_WALL_M, EASE_M, BEND_M = 0.02, 0.003, 0.035
 PLANTED_M = 0.04
 AROUND = 40
 SOCK = linear("#e6e2d8")
 
 
-def shoes(form: Form, worn: Worn) -> Garment:
-    left = _shoe(form, worn)
-    weights = left.weights[:, [INDEX[name.translate(_OTHER_SIDE)] for name in INDEX]]
-    right = Surface(left.points * [-1, 1, 1], left.triangles[:, ::-1], weights, left.colours)
-    top = form.joint("foot.L")[2] + (SOCK_M + 0.01) * form.scale
-    return Garment(worn.kind, joined([left, right]), [lambda surface: top - surface.points[:, 2]], 0.6)
+def shoes(form: Form, worn: Worn, bare_legs: bool) -> Garment:
+    """Boots are tall where no trouser leg hangs over them."""
+    leather_m = TALL_BOOT_M if worn.kind == "boots" and bare_legs else ABOVE_ANKLE_M[worn.kind]
+    sock_m = max(leather_m + 0.012, 0 if bare_legs else SOCK_M, 0.03)
+    left, top = _shoe(form, worn, leather_m, sock_m), form.joint("foot.L")[2] + (sock_m + 0.01) * form.scale
+    pair = joined([left, left.mirrored()])
+    return Garment(worn.kind, pair, [lambda surface: top - surface.points[:, 2]], 0.6)
 
 
-_OTHER_SIDE = str.maketrans("LR", "RL")
-
-
-def _shoe(form: Form, worn: Worn) -> Surface:
+def _shoe(form: Form, worn: Worn, leather_m: float, sock_m: float) -> Surface:
     s, ankle = form.scale, form.joint("foot.L")
     # A foot is turned alike in the A-pose and at rest, so one shift takes core's spots here.
     shift = ankle - form.body.joint("foot.L")
     heel, tip = (form.body.spots[f"{name}.L"].place + shift for name in ("heel", "tip"))
     floor, wall = heel[2], heel[2] + SOLE_WALL_M * s
-    collar, sock = ankle[2] + ABOVE_ANKLE_M[worn.kind] * s, ankle[2] + SOCK_M * s
+    collar, sock = ankle[2] + min(leather_m, 0.03) * s, ankle[2] + sock_m * s
     foot = form.skin.only(
         (form.skin.points[form.skin.triangles] * [-1, 0, 1] < [0, 1, sock + 0.06 * s]).all(axis=(1, 2))
     )
@@ -70,12 +68,14 @@ def _shoe(form: Form, worn: Worn) -> Surface:
     for _ in range(3):
         upper[1:-1] = (upper[:-2] + 2 * upper[1:-1] + upper[2:]) / 4
     rings += [(each, colour) for each in upper]
+    brim = ankle[2] + leather_m * s
+    rings += [(ring(z, EASE_M + 0.002), colour) for z in np.arange(brim, collar + 0.01 * s, -0.025 * s)[::-1]]
     rings += [
-        (ring(collar + 0.004 * s, EASE_M + 0.001), 0.7 * colour),
-        (ring(collar + 0.005 * s, 0.002), 0.3 * colour),
+        (ring(brim + 0.004 * s, EASE_M + 0.001), 0.7 * colour),
+        (ring(brim + 0.005 * s, 0.002), 0.3 * colour),
     ]
     knit = SOCK if sole.sum() > 1.5 and worn.kind == "shoes" else 0.5 * colour
-    rings += [(ring(z, 0.002), knit) for z in np.linspace(collar + 0.006 * s, sock, 4)] + [
+    rings += [(ring(z, 0.002), knit) for z in np.linspace(brim + 0.006 * s, sock, 4)] + [
         (ring(sock, -0.004), knit)
     ]
     shoe = rigid(

@@ -8,13 +8,14 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from core.body.rotations import cross, dot, unit
-from core.body.skeleton import BONES, Array
+from core.body.skeleton import BONES, INDEX, Array
 from grammars.vocabulary import ARKIT_SHAPES
 from render.people.parts import Part, Shape
 
 Ints = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
+_OTHER_SIDE = [INDEX[name.translate(str.maketrans("LR", "RL"))] for name in BONES]
 STILL_M = 2e-5
 """A face shape that moves a vertex less than this leaves it out."""
 
@@ -122,6 +123,15 @@ class Surface:
         wrong = dot(cross(b - a, c - a), outward[self.triangles[:, 0]]) < 0
         return replace(self, triangles=np.where(wrong[:, None], self.triangles[:, ::-1], self.triangles))
 
+    def faceted(self) -> "Surface":
+        """With no vertex shared, so that each triangle is lit as one plane."""
+        return self.picked(self.triangles.ravel(), np.arange(self.triangles.size).reshape(-1, 3))
+
+    def mirrored(self) -> "Surface":
+        """The same on the body's other side. It takes no face shapes along."""
+        weights = self.weights[:, _OTHER_SIDE]
+        return Surface(self.points * [-1, 1, 1], self.triangles[:, ::-1], weights, self.colours)
+
     def smoothed(self, values: Array, passes: int) -> Array:
         """Values [V, ...] blurred over the surface."""
         average = self.averaging()
@@ -153,10 +163,11 @@ class Surface:
         return found
 
     def finished(self, name: str, roughness: float, normals: Array | None = None) -> Part:
+        """Face shapes leave `normals` as they are, if those are given."""
         bones = np.argsort(-self.weights, axis=1, kind="stable")[:, :4]
         weights = np.take_along_axis(self.weights, bones, axis=1)
         weights[weights < 1e-3] = 0
-        normals = self.normals() if normals is None else normals
+        turning, normals = normals is None, self.normals() if normals is None else normals
         return Part(
             name,
             self.points.astype(np.float32),
@@ -166,18 +177,20 @@ class Surface:
             (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32),
             np.clip(self.colours, 0, 1).astype(np.float32),
             roughness,
-            self._shapes(normals),
+            self._shapes(normals, turning),
         )
 
-    def _shapes(self, normals: Array) -> dict[str, Shape]:
+    def _shapes(self, normals: Array, turning: bool) -> dict[str, Shape]:
         if self.moves is None:
             return {}
         shapes = {}
         for name, offsets in zip(ARKIT_SHAPES, self.moves.swapaxes(0, 1), strict=True):
             moving = np.abs(offsets).max(axis=1) > STILL_M
             if moving.any():
-                near = self.triangles[moving[self.triangles].any(axis=1)]
-                turned = (vertex_normals(self.points + offsets, near) - normals)[moving]
+                turned = np.zeros((moving.sum(), 3))
+                if turning:
+                    near = self.triangles[moving[self.triangles].any(axis=1)]
+                    turned = (vertex_normals(self.points + offsets, near) - normals)[moving]
                 vertices = np.flatnonzero(moving).astype(np.int32)
                 shapes[name] = Shape(vertices, offsets[moving].astype(np.float32), turned.astype(np.float32))
         return shapes

@@ -1,8 +1,7 @@
 """T-shirts, shirts, sweaters and jackets, all cut from one cloth."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -10,58 +9,20 @@ from scipy.spatial import KDTree
 from core.body.look import Worn
 from core.body.rotations import Z, unit
 from core.body.skeleton import SIGN, Array
+from core.body.wardrobe import Outfit
 from render.people import sewing
-from render.people.bottoms import BELT_TOP_M
 from render.people.cloth import ARM, along_arm
+from render.people.cuts import PATTERNS, Pattern
 from render.people.form import Form
 from render.people.modelling import grid, linear, ramp
 from render.people.sewing import Edge, Garment
 from render.people.surface import Surface, joined
+from render.people.trimmings import HORN, PEARL, Bodice, on_top
 
 THROAT, NAPE, NECK_SIDE = 815, 858, 7539
 """The skin's vertices that a plain neckline passes through."""
 LAYER_M, WIDER_NECK_M = 0.005, 0.008
 """How far each layer stands off the last, and back from its neckline."""
-HORN, PEARL = linear("#3a2c24"), linear("#f0ece2")
-
-
-@dataclass(frozen=True)
-class Pattern:
-    """Lengths are in metres on the reference body."""
-
-    sleeve: float
-    """Where it ends: 1 at the elbow, 2 at the wrist."""
-    cuff_m: float = 0.018
-    hem_m: float = 0.02
-    """The width of the band at the bottom."""
-    above_hips_m: float = 0.015
-    scoop_m: float = 0.0
-    """How far the neckline drops at the front."""
-    collar: bool = False
-    ribbed: bool = False
-    """The cuffs and the hem are drawn in."""
-    front: Literal["plain", "placket", "buttons", "v", "open"] = "plain"
-    pockets: bool = False
-
-    @property
-    def tucked(self) -> bool:
-        """It ends at the top of a belt."""
-        return self.above_hips_m >= BELT_TOP_M
-
-
-PATTERNS: Mapping[str, Pattern] = {
-    "t_shirt": Pattern(0.58, above_hips_m=0.025, scoop_m=0.004),
-    "polo": Pattern(0.62, collar=True, front="placket"),
-    "shirt": Pattern(
-        1.92, cuff_m=0.05, hem_m=0, above_hips_m=BELT_TOP_M, collar=True, front="buttons", pockets=True
-    ),
-    "blouse": Pattern(1.45, cuff_m=0.03, hem_m=0, above_hips_m=BELT_TOP_M, scoop_m=0.03, front="placket"),
-    "sweater": Pattern(1.92, cuff_m=0.05, hem_m=0.045, above_hips_m=0.05, scoop_m=0.008, ribbed=True),
-    "cardigan": Pattern(1.9, cuff_m=0.045, hem_m=0.04, above_hips_m=0.005, ribbed=True, front="v"),
-    "jacket": Pattern(1.9, cuff_m=0.04, above_hips_m=0.01, collar=True, front="open", pockets=True),
-}
-OUTER = ("cardigan", "jacket")
-"""These are open at the front, and go over something else."""
 
 
 def top(form: Form, cloth: Surface, worn: Worn, layer: int, covered: bool) -> Garment:
@@ -76,7 +37,7 @@ def top(form: Form, cloth: Surface, worn: Worn, layer: int, covered: bool) -> Ga
     every = list(edges.values())
     pieces = []
     if pattern.collar:
-        gap, rest = 0.5 if pattern.front == "open" else 0.07, 0.006 + 1.4 * LAYER_M * covered
+        gap, rest = 0.5 if pattern.front in ("open", "lapels") else 0.07, 0.006 + 1.4 * LAYER_M * covered
         pieces.append(_collar(form, cloth, edges["neck"], gap, rest * s).painted(colour))
         cloth = cloth.shaded(
             1 - 0.4 * ramp(KDTree(pieces[0].points).query(cloth.points)[0], 0.022 * s, 0.006 * s)
@@ -94,8 +55,16 @@ def top(form: Form, cloth: Surface, worn: Worn, layer: int, covered: bool) -> Ga
             lift = (0.0024 if name == "front" else 0.0016) * s
             pieces.append(sewing.dyed(sewing.band(cloth, every, edge, widths[name] * s, lift), trim))
     pieces += _fastenings(form, sewing.dyed(cloth, colour), pattern)
-    if pattern.pockets:
+    outfit = Outfit.of(form.look)
+    if pattern.pockets and not outfit.apron:
         pieces += _pockets(form, sewing.dyed(cloth, 0.8 * colour), pattern)
+    if not covered:
+        throat = np.array([0, form.skin.points[NECK_SIDE, 1], form.skin.points[THROAT, 2]])
+        size = np.array(
+            [form.joint("upperarm01.L")[0] / 0.195, (throat[2] - form.joint("upperleg01.L")[2]) / 0.53]
+        )
+        trunk = body.cut(0.45 - body.share(*ARM))
+        pieces += on_top(Bodice(trunk, throat, size), outfit)
     return Garment(worn.kind, joined(pieces), every)
 
 
@@ -117,7 +86,7 @@ def _edges(form: Form, pattern: Pattern, layer: int) -> dict[str, Edge]:
 
     def front(surface: Surface) -> Array:
         x, y, z = surface.points.T
-        if pattern.front == "v":
+        if pattern.front in ("v", "lapels"):
             half = 0.36 * (z - throat[2] + 0.17 * s)
         else:
             half = s * np.interp(z, [hips, throat[2] - 0.1 * s, throat[2] + 0.03 * s], [0.05, 0.04, 0.05])
@@ -128,7 +97,7 @@ def _edges(form: Form, pattern: Pattern, layer: int) -> dict[str, Edge]:
         "sleeve": lambda surface: (pattern.sleeve - along_arm(form, surface)) * form.body.arm / 2,
         "hem": lambda surface: surface.points[:, 2] - hips - pattern.above_hips_m * s + surface.share(*ARM),
     }
-    return edges | ({"front": front} if pattern.front in ("v", "open") else {})
+    return edges | ({"front": front} if pattern.front in ("v", "open", "lapels") else {})
 
 
 def _shaping(form: Form, cloth: Surface, pattern: Pattern, edges: Mapping[str, Edge]) -> Array:
@@ -189,7 +158,7 @@ def _fastenings(form: Form, cloth: Surface, pattern: Pattern) -> list[Surface]:
     s = form.scale
     neck = form.skin.points[THROAT, 2] - (pattern.scoop_m + 0.012) * s
     hem = form.joint("upperleg01.L")[2] + pattern.above_hips_m * s
-    if pattern.front == "plain":
+    if pattern.front in ("plain", "lapels"):
         return []
     if pattern.front == "open":
         return [

@@ -5,7 +5,7 @@ uniform vec3 camera;
 uniform mat4 to_shadow;
 uniform vec3 pool;  // the centre of the lit floor, and its radius
 uniform vec3 boards, shade, horizon, zenith;
-uniform float tile_m;
+uniform float tile_m, tiles;
 uniform int contact_count;
 uniform vec4 contacts[MAX_CONTACTS];  // a place on the floor, one over a radius squared, and a darkness
 
@@ -21,7 +21,7 @@ void main() {
     vec3 seen = mix(horizon, zenith, smoothstep(-0.2, 0.16, rise));
     if (near > 0.0) {
         vec2 wave = clamp((abs(fract(at / tile_m * 0.5 + 0.25) - 0.5) - 0.25) * 4.0 / blur, -1.0, 1.0);
-        vec3 lit = boards * (1.0 + 0.028 * wave.x * wave.y);
+        vec3 lit = boards * (1.0 + tiles * wave.x * wave.y);
         vec3 in_shadow = (to_shadow * vec4(at, 0.0, 1.0)).xyz * 0.5 + 0.5;
         lit *= mix(shade, vec3(1.0), lit_share(in_shadow));
         for (int i = 0; i < contact_count; i++) {

@@ -11,6 +11,7 @@ uniform vec3 to_rim, rim;
 uniform vec3 sky, ground;
 uniform vec4 mark;  // a place, and a radius
 uniform vec3 mark_colour;
+uniform vec3 finish;  // flatness, shade and grain
 
 out vec4 colour;
 
@@ -23,7 +24,9 @@ float wrapped(vec3 n, vec3 light, float wrap) {
 void main() {
     vec3 n = normalize(normal);
     vec3 view = normalize(camera - place);
-    float lit = lit_share(in_shadow);
+    // The inside of a skirt or a hood.
+    bool inside = !gl_FrontFacing && dot(n, view) < -0.05;
+    float lit = inside ? 0.0 : lit_share(in_shadow);
     float facing = abs(dot(n, view));
     vec3 light = mix(ground, sky, n.z * 0.5 + 0.5) * (0.72 + 0.28 * facing)
         + key * wrapped(n, to_key, 0.15) * mix(0.2, 1.0, lit)
@@ -44,6 +47,17 @@ void main() {
         + key * glint * gloss * gloss * 0.22 * open * step(0.2, paint.a)
         + catchlight * step(paint.a, 0.2) * 1.1
         + rim * edge * (paint.rgb + 0.06 * open);
+
+    if (finish.x > 0.0) {
+        vec3 cell = fract(floor(gl_FragCoord.xyx) * vec3(0.1031, 0.1030, 0.0973));
+        cell += dot(cell, cell.yzx + 33.33);
+        float speck = fract((cell.x + cell.y) * cell.z) - 0.5;
+        float towards = min(dot(n, to_key) - 0.3 * finish.z, lit * 1.5 - 0.5) + 2.0 * finish.z * speck;
+        vec3 dark = (1.0 - finish.y) * mix(vec3(1.0), vec3(0.82, 0.8, 1.0), finish.y);
+        vec3 tone = mix(dark, vec3(1.0), smoothstep(-0.03, 0.03, towards));
+        seen = mix(seen, paint.rgb * tone * (0.5 * (sky + ground) + 0.7 * key + 0.6 * fill), finish.x);
+    }
+    if (inside) seen *= 0.55;
 
     float marked = 1.0 - smoothstep(0.7 * mark.w, mark.w + 1e-4, distance(place, mark.xyz));
     seen = mix(seen, mark_colour * (0.5 + 0.5 * facing), 0.85 * marked);

@@ -12,7 +12,7 @@ from core import Casting, Production, finish
 from director.app import DirectorApp
 from director.screens.desk import Desk
 from director.screens.editor import Editor
-from director.screens.theatre import Theatre
+from director.screens.theatre import Playhouse
 from director.widgets.thumbnails import Thumbnails
 from tests.scripted import ScriptedModels
 
@@ -131,7 +131,9 @@ class Seat:
 
     async def freeze(self, frame=30):
         """Stop every stage in view at one frame, and wait for its pictures."""
-        stages = next((each.stages for each in self.app.screen_stack[::-1] if isinstance(each, Theatre)), ())
+        stages = next(
+            (each.stages for each in self.app.screen_stack[::-1] if isinstance(each, Playhouse)), ()
+        )
         for stage in stages:
             stage.clock.seek(frame)
             stage.wake()

@@ -32,9 +32,9 @@ async def match(seat, name, *keys):
 async def test_starting(size):
     async with seated(None, size) as seat:
         await match(seat, "start")
-        await match(seat, "open_scene", "up", "enter")
+        await match(seat, "open_scene", "up", "up", "enter")
         await match(seat, "new_scene", "escape", "up", "enter")
-        await match(seat, "empty_desk", "escape", "down", "down", "enter")
+        await match(seat, "empty_desk", "escape", "down", "down", "down", "enter")
 
 
 async def test_the_desk_and_its_dialogs(size):

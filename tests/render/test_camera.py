@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.body.build import build_body
-from core.body.look import find_look
+from core.body.lookbook import find_look
 from core.body.rotations import unit
 from core.errors import BadInput
 from core.motion.compiler import compile_program

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from core.body.build import build_body
-from core.body.look import find_look
+from core.body.lookbook import find_look
 from core.body.rotations import about_z, to_quaternion
 from core.body.skeleton import INDEX
 from core.errors import BadInput, Cancelled, Missing, WorkerDied

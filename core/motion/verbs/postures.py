@@ -23,6 +23,8 @@ PASSING = 0.85
 """A posture that is only passed through takes this share of its time."""
 
 KNEE_ABOVE_FLOOR_M = 0.055
+SLENDER_TRUNK = 3.6
+"""Its length over the radius of the pelvis."""
 KNEELING_FOOT = math.radians(78)
 LYING_FOOT, SEATED_FOOT = math.radians(-58), math.radians(-42)
 # As shares of the leg's length.
@@ -123,7 +125,10 @@ def _shape(body: Body, name: str) -> _Shape:
             back = KNEEL_BEHIND * body.leg + ankle[1] - math.sqrt(shin**2 - (ankle[2] - knee) ** 2)
             return _Shape(back - 0.02 * body.leg, body.joint("upperleg01.L")[2] - knee - thigh, 4, 8, -6)
         case "sit":
-            return _Shape(SEAT_BEHIND * body.leg, seat, pelvis=-35, spine=36, head=-1, knees_out=14)
+            # A short, deep trunk would topple if it leant back as far.
+            slender = body.span("root", "neck01") / body.capsules["pelvis"].radius / SLENDER_TRUNK
+            back = 35 * min(slender, 1) ** 3
+            return _Shape(SEAT_BEHIND * body.leg, seat, -back, spine=18.5 + back / 2, head=-1, knees_out=14)
         case "lie":
             hips, chest = (
                 body.capsules[part].ends[0] + [0, body.capsules[part].radius, 0]

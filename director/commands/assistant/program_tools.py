@@ -4,7 +4,8 @@ from dataclasses import asdict
 
 from mcp.server.mcpserver import Context, Image
 
-from core.body.look import DEFAULT_LOOK, find_look
+from core.body.lookbook import DEFAULT_LOOK, find_look
+from core.body.styles import STYLES
 from core.checks.report import Report
 from core.errors import BadInput, Missing
 from core.motion.performance import Performance
@@ -42,6 +43,7 @@ class ProgramTools:
         look: str = DEFAULT_LOOK,
         blender: bool = False,
         sheet: bool = False,
+        style: str | None = None,
     ) -> list[Json | Image | str]:
         """Validate, compile and check a motion program, as text or JSON; with `sheet`, picture it too."""
         try:
@@ -49,7 +51,7 @@ class ProgramTools:
         except BadProgram as bad:
             return [Report(errors=bad.problems).to_json()]
         evaluate = self._workspace.studio.blender_posed if blender else None
-        performance, report = attend(lone.perform_program(read, find_look(look), evaluate), context)
+        performance, report = attend(lone.perform_program(read, find_look(look, style), evaluate), context)
         return self._pictured(report.to_json(), performance if sheet else None)
 
     def animate(
@@ -61,12 +63,13 @@ class ProgramTools:
         look: str = DEFAULT_LOOK,
         planner: bool = False,
         sheet: bool = False,
+        style: str | None = None,
     ) -> list[Json | Image | str]:
         """Turn a sentence such as "walks 2 m, then waves" into a program. `planner` loads no model."""
         workspace, steering = self._workspace, parse_steering(persona)
         profile = None if planner else workspace.profile
         job = lone.animate(
-            sentence, find_look(look), profile, line=line, steering=steering, models=workspace.models
+            sentence, find_look(look, style), profile, line=line, steering=steering, models=workspace.models
         )
         with workspace.writing:
             take, performance = attend(job, context)
@@ -82,11 +85,13 @@ class ProgramTools:
             raise BadInput(f"Take {take} never compiled, so there is nothing to see.")
         return self._workspace.sheet(Footage([performance], production.scene.names))
 
-    def export(self, source: str, output: str, context: Context, look: str | None = None) -> Json:
+    def export(
+        self, source: str, output: str, context: Context, look: str | None = None, style: str | None = None
+    ) -> Json:
         """Write a scene file or a program file as .glb, .blend, .fbx, .bvh or .png."""
         workspace = self._workspace
         check_target(target := workspace.path(output))
-        footage = attend(footage_of(workspace.path(source), look), context)
+        footage = attend(footage_of(workspace.path(source), look, style), context)
         files = workspace.studio.export(footage.performances, footage.names, target)
         return {
             "files": [str(each.relative_to(workspace.folder)) for each in files],
@@ -94,8 +99,8 @@ class ProgramTools:
         }
 
     def looks(self) -> Json:
-        """The bodies that a character can have."""
-        return {"looks": looks_json(quietly)}
+        """The looks that a character can have, and the styles that any of them can be drawn in."""
+        return {"looks": looks_json(quietly), "styles": {name: each.about for name, each in STYLES.items()}}
 
     def language(self) -> Json:
         """The motion language: an example, and every verb, argument, mood, style value and body word."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from mcp.server.mcpserver import Context
 
-from core.body.look import find_look
+from core.body.lookbook import find_look
 from core.errors import BadInput
 from core.production import Production
 from core.program.reading import program_to_text
@@ -175,8 +175,9 @@ class SceneTools:
         look: str | None = None,
         about: str | None = None,
         name: str | None = None,
+        style: str | None = None,
     ) -> Json:
-        """Change any of `persona`, `look`, the line `about` them, and `name`.
+        """Change any of `persona`, `look`, `style`, the line `about` them, and `name`.
 
         A `persona` is PERSONA[@DOSE], two of those joined by +, or "none".
         """
@@ -184,16 +185,15 @@ class SceneTools:
         def change(production: Production) -> None:
             # Whatever could be refused later is tried first, so that a refusal changes nothing.
             was = production.scene.character(who)
-            if look is not None:
-                find_look(look)
+            recast = find_look(was.look if look is None else look, style)
             if about is not None:
                 described(was, about)
             if name is not None:
                 free_name(name, (other for each, other in production.scene.names.items() if each != was.id))
             if persona is not None:
                 production.steer(who, *parse_steering(persona))
-            if look is not None:
-                attend(production.recast(who, look), context)
+            if recast != was.look:
+                attend(production.recast(who, recast), context)
             if about is not None:
                 production.describe(who, about)
             if name is not None:

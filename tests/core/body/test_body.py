@@ -3,7 +3,7 @@ import pytest
 
 from core.body import anatomy
 from core.body.build import rest_vertices
-from core.body.look import find_look, looks
+from core.body.lookbook import find_look, looks
 from core.errors import Missing
 from core.machine import require_disk, require_memory
 from tests.rehearsal import body

@@ -1,6 +1,6 @@
 import pytest
 
-from core.body.look import looks
+from core.body.lookbook import looks
 from core.lab.asks import Ask
 from core.lab.judge.verdict import judge
 from core.motion.world import LONE

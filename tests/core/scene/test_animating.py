@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from core.body.look import looks
+from core.body.lookbook import looks
 from core.models.adapters import Adapter, lesson
 from core.models.cue import Token
 from core.models.profiles import find_profile

@@ -1,6 +1,5 @@
 import pytest
 
-from core.body.look import looks
 from core.errors import BadInput
 from core.models.profiles import find_profile
 from core.scene.cast import Casting, cast_people, with_script_cast
@@ -31,7 +30,7 @@ def test_a_name_takes_its_look_and_the_others_differ():
     assert sam.look.name == "sam"
     assert jo.look.name != "sam"
     people = cast(*(f"P{n}" for n in range(8)))
-    assert len({each.look.name for each in people}) == min(8, len(looks()))
+    assert len({each.look.name for each in people}) == 8
 
 
 def test_what_is_said_of_someone_guides_their_look():

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from core.body.build import build_body
-from core.body.look import find_look
+from core.body.lookbook import find_look
 from core.motion.world import Presence, World
 from core.program.floor import along, bearing, distance, gap
 from core.program.planner import plan

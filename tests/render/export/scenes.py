@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from core.body.build import build_body
-from core.body.look import find_look
+from core.body.lookbook import find_look
 from core.body.skeleton import BONES
 from core.motion.clip import Clip
 from core.motion.compiler import compile_program
@@ -17,6 +17,7 @@ from core.motion.world import Presence, World
 from core.program.reading import read_program
 from core.scene.staging import opening_world
 from grammars.vocabulary import ARKIT_SHAPES
+from render.people.acting import acted
 from render.people.figure import dress
 
 FPS, FRAMES = 25, 8
@@ -74,8 +75,9 @@ def places(moves, who):
 def surface(performance, who, frame):
     """Each part's vertices as the stage draws them, by the part's name."""
     clip = performance.clips[who]
-    figure, face = dress(clip.body), dict(zip(ARKIT_SHAPES, performance.face(who)[frame], strict=True))
-    matrices = figure.skin_matrices(clip.posed.places[frame], clip.posed.turns[frame])
+    act = acted(figure := dress(clip.body), clip, performance.face(who))
+    face = dict(zip(ARKIT_SHAPES, act.face[frame], strict=True))
+    matrices = figure.skin_matrices(act.places[frame], act.turns[frame])
     parts = {}
     for part in figure.parts:
         points = np.c_[part.vertices, np.ones(len(part.vertices))]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.body.build import build_body
-from core.body.look import find_look
+from core.body.lookbook import find_look
 from core.motion.compiler import compile_program
 from core.motion.world import LONE, World
 from core.program.schema import Beat, ClipSettings, Program

@@ -1,48 +1,24 @@
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 import pytest
 from scipy.spatial import KDTree
 
 from core.body.build import build_body
-from core.body.look import Face, Worn, find_look, looks
+from core.body.look import Face, Worn
+from core.body.lookbook import find_look, looks
 from core.body.skeleton import BONES, INDEX
 from core.errors import BadInput
-from core.motion.compiler import compile_program
-from core.motion.world import LONE, World
-from core.program.reading import read_program
 from grammars.vocabulary import ARKIT_SHAPES
 from render.people import figure as figures
-from render.people.bottoms import KINDS
+from render.people.cuts import PATTERNS
 from render.people.figure import dress
 from render.people.puppet import Puppet
-from render.people.tops import PATTERNS
+from tests.render.people.posing import figure_of, part_of, performed, skinned
+
+KINDS = ("trousers", "jeans", "shorts", "slip")
 
 EVERYONE = pytest.mark.parametrize("name", looks())
-
-
-@cache
-def figure_of(name):
-    return dress(build_body(find_look(name)))
-
-
-def part_of(figure, *names):
-    return next(part for part in figure.parts if part.name in names)
-
-
-def performed(figure, beats):
-    performance = compile_program(read_program(f"neutral\n{beats}"), LONE, World.of_one(figure.body))
-    return performance.clips[LONE].posed
-
-
-def skinned(figure, part, places=None, turns=None):
-    """The part's vertices and normals in a pose; by default, at rest."""
-    if places is None:
-        places, turns = figure.body.joints, np.eye(3)
-    matrices = np.einsum("vk,vkij->vij", part.weights, figure.skin_matrices(places, turns)[part.bones])
-    turned = [np.einsum("vij,vj->vi", matrices[..., :3], each) for each in (part.vertices, part.normals)]
-    return turned[0] + matrices[..., 3], turned[1]
 
 
 def crossings(corners, origins, directions, reach):
@@ -100,10 +76,8 @@ def test_soles_are_flat_on_the_floor_and_ride_on_the_foot(name):
 @pytest.mark.parametrize("name", ["sam", "maya", "child"])
 def test_shoes_stay_out_of_the_floor_in_a_walk(name):
     figure = figure_of(name)
-    posed, shoes = performed(figure, "walk distance=2"), part_of(figure, "shoes", "boots")
-    lowest = [
-        skinned(figure, shoes, *pose)[0][:, 2].min() for pose in zip(posed.places, posed.turns, strict=True)
-    ]
+    poses, shoes = performed(figure, "walk distance=2"), part_of(figure, "shoes", "boots")
+    lowest = [skinned(figure, shoes, *pose)[0][:, 2].min() for pose in zip(*poses, strict=True)]
     assert -0.003 < min(lowest) <= max(lowest) < 0.005
 
 
@@ -111,9 +85,8 @@ def test_shoes_stay_out_of_the_floor_in_a_walk(name):
 def test_no_skin_shows_through_in_a_walk_a_sit_or_a_cheer(name):
     figure = figure_of(name)
     for beat in ("walk distance=2", "sit", "gesture name=cheer"):
-        posed = performed(figure, beat)
-        frame = len(posed.places) // 2
-        assert showing_through(figure, posed.places[frame], posed.turns[frame]) == 0, beat
+        places, turns = performed(figure, beat)
+        assert showing_through(figure, places[len(places) // 2], turns[len(places) // 2]) == 0, beat
 
 
 def test_skin_that_does_show_through_is_noticed():
@@ -198,8 +171,7 @@ def test_the_cache_is_used_and_a_damaged_one_is_rebuilt(tmp_path, monkeypatch):
 
 def test_a_puppet_poses_as_the_figure_does_and_a_coarse_one_is_light():
     figure = figure_of("maya")
-    posed = performed(figure, "crouch")
-    pose = posed.places[30], posed.turns[30]
+    pose = [each[30] for each in performed(figure, "crouch")]
     wanted = np.concatenate([skinned(figure, part, *pose)[0] for part in figure.parts])
     fine, coarse = Puppet(figure), Puppet(figure, 0.04)
     got, rough = (np.zeros((len(each.paint), 6), dtype=np.float32) for each in (fine, coarse))

@@ -1,0 +1,161 @@
+"""Looks as files: those that ship, and the user's own."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, get_args
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from core.body.look import Look
+from core.body.styles import style_name
+from core.body.wardrobe import unknown_kinds
+from core.errors import BadInput, unknown
+from core.files import data_dir, replacing
+from core.program.decoding import decode, read_bytes
+
+DEFAULT_LOOK = "sam"
+MAX_NAME = 40
+MOST_CAUSES = 12
+_SHIPPED = Path(__file__).with_name("looks")
+_FORMS = {
+    "string_pattern_mismatch": 'should be a colour, such as "#c45a46"',
+    "missing": "is missing",
+    "model_type": 'should be a table, such as { kind = "bob", colour = "#4a2e22" }',
+    "tuple_type": "should be a list, in square brackets",
+}
+
+
+@cache
+def looks() -> Mapping[str, Look]:
+    """The looks that ship, by name."""
+    return {file.stem: read_look(file) for file in sorted(_SHIPPED.glob("[!.]*.toml"))}
+
+
+def own_files() -> Mapping[str, Path]:
+    """The user's looks, by name. One with a shipped look's name is passed over."""
+    files = {look_name(file.stem): file for file in sorted(data_dir("looks").glob("[!.]*.[tT][oO][mM][lL]"))}
+    return {name: file for name, file in files.items() if name not in looks()}
+
+
+def all_looks() -> tuple[Mapping[str, Look], list[str]]:
+    """The shipped looks and then the user's, and what is wrong with any that can't be read."""
+    found, problems = dict(looks()), []
+    for name, file in own_files().items():
+        try:
+            found[name] = read_look(file)
+        except BadInput as error:
+            problems.append(str(error))
+    return found, problems
+
+
+def look_name(text: str) -> str:
+    """`Old man` is `old_man`."""
+    return "_".join(text.lower().replace("-", " ").split())
+
+
+def has_look(name: str) -> bool:
+    return look_name(name) in looks() or look_name(name) in own_files()
+
+
+def find_look(look: str | Look, style: str | None = None) -> Look:
+    """The look of that name, in any letter case; in `style`, if one is given."""
+    if isinstance(look, str):
+        if not has_look(look):
+            raise BadInput(unknown("look", look, [*looks(), *own_files()]))
+        look = looks().get(look_name(look)) or read_look(own_files()[look_name(look)])
+    return look if style is None else look.but(style=style)
+
+
+def look_or_file(text: str | None, style: str | None = None) -> Look:
+    """For a command line, where a look may also be given as the path of a .toml file. None is the default."""
+    is_file = text is not None and text.lower().endswith(".toml")
+    return find_look(read_look(Path(text).expanduser()) if text and is_file else text or DEFAULT_LOOK, style)
+
+
+def read_look(file: Path) -> Look:
+    """The look in a TOML file, named for the file. All that is wrong with it is said at once."""
+    try:
+        fields = _on_its_base(tomllib.loads(decode(read_bytes(file))))
+        causes = _unknown_names(fields)
+        look = Look(**{**fields, "name": look_name(file.stem)[:MAX_NAME]})
+        if not causes:
+            return look
+    except ValidationError as error:
+        causes += map(_cause, error.errors())
+    except (BadInput, tomllib.TOMLDecodeError) as error:
+        causes = [str(error)]
+    except RecursionError:
+        causes = ["it is nested too deeply"]
+    raise BadInput(f"{file} is not a look: {'; '.join(each.rstrip('.') for each in causes[:MOST_CAUSES])}.")
+
+
+def _unknown_names(fields: dict[str, Any]) -> list[str]:
+    """Kinds are put into their stored form on the way, so that `T-shirt` is `t_shirt`."""
+
+    def kinds(items: Any) -> list[str]:
+        named = [each for each in items if isinstance(each, dict) and isinstance(each.get("kind"), str)]
+        for each in named:
+            each["kind"] = look_name(each["kind"])
+        return [each["kind"] for each in named]
+
+    clothes = fields.get("clothes")
+    causes = unknown_kinds(kinds(clothes if isinstance(clothes, list) else ()), kinds([fields.get("hair")]))
+    if isinstance(fields.get("style"), str):
+        try:
+            style_name(fields["style"])
+        except BadInput as error:
+            causes.append(str(error))
+            del fields["style"]
+    return causes
+
+
+def _on_its_base(fields: dict[str, Any]) -> dict[str, Any]:
+    """With `like`, a file gives only what differs from a shipped look. Its tables add to that one's."""
+    if (like := fields.pop("like", None)) is None:
+        return fields
+    if look_name(str(like)) not in looks():
+        raise BadInput(f"like: {unknown('look', str(like), looks())}")
+    base = looks()[look_name(like)].model_dump()
+    tables = {
+        name: base[name] | value
+        for name, value in fields.items()
+        if isinstance(value, dict) and isinstance(base.get(name), dict)
+    }
+    return base | fields | tables
+
+
+def _cause(error: ErrorDetails) -> str:
+    *above, last = (each + 1 if isinstance(each, int) else each for each in error["loc"])
+    if error["type"] == "extra_forbidden":
+        model: Any = Look
+        for name in (each for each in above if isinstance(each, str)):
+            model = model.model_fields[name].annotation
+            model = model if isinstance(model, type) and issubclass(model, BaseModel) else get_args(model)[0]
+        return "".join(f"{each}: " for each in above) + unknown("field", str(last), model.model_fields)
+    words = _FORMS.get(error["type"], error["msg"].removeprefix("Input "))
+    return f"{'.'.join(map(str, [*above, last]))} {words}"
+
+
+def save_look(look: Look, name: str, overwrite: bool = False) -> Look:
+    """Keep it among the user's own, and return it under that name."""
+    import tomlkit
+
+    if not re.fullmatch(rf"\w{{1,{MAX_NAME}}}", name := look_name(name)):
+        raise BadInput(f"A look's name is 1 to {MAX_NAME} letters, digits and spaces.")
+    if name in looks():
+        raise BadInput(f"{name!r} is a look that ships. Choose another name.")
+    if name in own_files() and not overwrite:
+        raise BadInput(f"You already have a look called {name!r}. Choose another name.")
+    file = own_files().get(name) or data_dir("looks", f"{name}.toml")
+    fields = look.model_dump(mode="json", exclude_defaults=True, exclude={"name"})
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(file) as draft:
+            draft.write_text(tomlkit.dumps(fields), encoding="utf-8")
+    except OSError as error:
+        raise BadInput(f"Can't save {file}: {error.strerror}.") from error
+    return look.but(name=name)

@@ -1,0 +1,1 @@
+"""The sandbox: any look, in any style, doing anything."""

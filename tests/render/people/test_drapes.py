@@ -1,0 +1,87 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from core.body.collision import LEGS, segment_distance
+from core.body.look import Sizes, Worn
+from core.body.lookbook import find_look
+from core.body.skeleton import BONES
+from core.body.styles import STYLES
+from render.people.swing import moving, swung
+from tests.render.people.posing import clip_of, figure_of, part_of, skinned
+
+FLESH_GIVES_M = 0.01
+"""The same as the checker allows between two limbs."""
+SKIRTS = ("skirt", "coat skirt", "cloak", "apron")
+
+
+def deepest_in_a_leg(figure, beats, swings=True):
+    """Over every other frame, in metres: how far any of the cloth that hangs free is inside a leg."""
+    clip = clip_of(figure, beats)
+    places, turns = moving(figure, clip.posed, clip.fps)
+    if not swings:
+        cloth = slice(len(BONES), None)
+        turns[:, cloth] = turns[:, :1]
+        places[:, cloth] = np.stack([clip.posed.carry("root", at) for at in figure.rest_joints[cloth]], 1)
+    deepest = 0.0
+    for part in (each for each in figure.parts if each.name in SKIRTS):
+        free = (part.weights * (part.bones >= len(BONES))).sum(axis=1) > 0.99
+        for frame in range(0, len(clip), 2):
+            points = skinned(figure, part, places[frame], turns[frame])[0][free]
+            for leg in LEGS:
+                apart = segment_distance(points[:, None].repeat(2, axis=1), clip.posed.capsule(leg)[frame])
+                deepest = max(deepest, figure.body.capsules[leg].radius - apart.min())
+    return deepest
+
+
+@pytest.mark.parametrize("name", ["woman", "old_woman", "lady", "death", "schoolgirl", "smith"])
+@pytest.mark.parametrize("beats", ["walk distance=2\nturn deg=120", "sit stay=true", "gesture name=cheer"])
+def test_cloth_stays_outside_the_legs(name, beats):
+    assert deepest_in_a_leg(figure_of(name), beats) < FLESH_GIVES_M
+
+
+@pytest.mark.parametrize("style", list(STYLES)[1:])
+def test_it_does_in_every_style(style):
+    assert deepest_in_a_leg(figure_of("lady", style), "walk distance=2") < FLESH_GIVES_M
+
+
+def test_cloth_that_goes_through_a_leg_is_noticed():
+    assert deepest_in_a_leg(figure_of("woman"), "walk distance=2", swings=False) > 0.03
+
+
+@pytest.mark.parametrize(("name", "drape"), [("woman", 0), ("lady", 0), ("lady", 1), ("death", 1)])
+def test_it_swings_on_after_the_body_stops_and_then_settles(name, drape):
+    figure = figure_of(name)
+    clip = clip_of(figure, "walk distance=2")
+    stopped = clip[:40]
+    for _ in range(72):
+        stopped = stopped.then(clip[39:40])
+    points = swung(figure.drapes[drape], stopped.posed, clip.fps)
+    steps = np.linalg.norm(np.diff(points[:, -1], axis=0), axis=-1).max(axis=1)
+    assert steps[41:48].max() > 0.005
+    assert steps[-12:].max() < 1e-4
+    assert np.array_equal(points, swung(figure.drapes[drape], replace(stopped).posed, clip.fps))
+
+
+@pytest.mark.parametrize("beats", ["lie", "jump height=0.5", "run distance=4", "kneel"])
+def test_it_stays_whole_and_off_the_floor(beats):
+    figure = figure_of("death")
+    posed = clip_of(figure, beats).posed
+    for drape in figure.drapes:
+        points = swung(drape, posed, 24)
+        assert points[:, 1:, :, 2].min() > 0
+        assert np.linalg.norm(np.diff(points, axis=1), axis=-1).max() < 0.4
+
+
+@pytest.mark.parametrize("style", ["body", "toy", "faceted"])
+@pytest.mark.parametrize("name", ["toddler", "man"])
+def test_everything_at_once_fits_the_smallest_body_and_the_widest(name, style):
+    kinds = "dress", "coat", "apron", "cloak", "scarf", "boots", "hat"
+    clothes = tuple(Worn(kind=kind, colour="#808080") for kind in kinds)
+    figure = figure_of(find_look(name, style).but(clothes=clothes, sizes=Sizes(legs=0.85, hips=1.2)))
+    assert [each.name for each in figure.drapes] == ["coat", "apron", "cloak", "scarf_front", "scarf_back"]
+    assert len({part.name for part in figure.parts}) == len(figure.parts)
+    assert all(np.abs(part.vertices).max() < 1.3 * figure.body.height for part in figure.parts)
+    assert skinned(figure, part_of(figure, "cloak"))[0][:, 2].min() > 0
+    assert deepest_in_a_leg(figure, "walk distance=1") < FLESH_GIVES_M

@@ -10,7 +10,7 @@ from core.body.rotations import apply, unit
 from core.body.skeleton import BONES, INDEX, NECK, PARENTS, SIGN, SPINE, Array, descendants
 from core.body.styles import REALISTIC, STYLES
 
-ADULT_HEAD_SHARE, TODDLER_HEAD_SHARE = 0.075, 0.12
+ADULT_HEAD_SHARE, TODDLER_HEAD_SHARE = 0.092, 0.125
 """Of a body's height, how much lies above the base of the skull."""
 TODDLER_STYLING = 0.65
 """A toddler already has a large head and short limbs, so takes only this much of a style's."""

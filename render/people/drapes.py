@@ -144,7 +144,7 @@ class _Cutter:
         even = self._turns(None)
         fallen = _taut(np.maximum.accumulate(dummy.girths(heights, centre, _ways(even))), heights)
         radii = np.array([np.interp(t, even, r, period=2 * np.pi) for t, r in zip(turn, fallen, strict=True)])
-        radii = np.maximum(radii, under) + s * (0.014 + 0.02 * ramp(drop, 0.05 * s, 0.5 * s))
+        radii = np.maximum(radii, under) + s * (0.012 + 0.024 * ramp(drop, 0, 0.25 * s))
         radii += 0.05 * self._drapery.flare * drop
         tones = np.tile(linear(worn.colour), (*radii.shape, 1))
         if worn.trim:
@@ -152,7 +152,7 @@ class _Cutter:
         cut = _Cut(_around(centre, radii, turn, heights), len(pinned) - 1, False)
         arms = [f"{part}.{side}" for part in ("upper_arm", "forearm") for side in "LR"]
         upper = dummy.capsule_balls(["pelvis", "belly", "ribs", "chest", *arms], 0.035 * s)
-        balls = np.r_[upper[0], self.legs[0]], np.r_[upper[1], self.legs[1] + [0, 0, 0, 0.045 * s]]
+        balls = np.r_[upper[0], self.legs[0]], np.r_[upper[1], self.legs[1] + [0, 0, 0, 0.03 * s]]
         slack = np.maximum(radii - under - 0.04 * s, 0) + 0.5 * np.maximum(self._leg[0] - heights, 0)[:, None]
         folds = self._folds(turn[-1], fall, 11, 0.024)
         self._hang("cloak", dummy, cut, tones, folds, slack, 1.0, balls)

@@ -75,10 +75,17 @@ class Dummy:
             capsule, ring = self.body.capsules["thigh.L" if thigh else "shin.L"], self.section(z + 1e-4)
             ring = ring[ring[:, 0] > 0.01 * self.body.scale]
             centre = (ring.min(axis=0) + ring.max(axis=0)) / 2 if len(ring) else capsule.ends[0, :2]
-            radius = np.percentile(length(ring - centre), 80) if len(ring) else capsule.radius
+            radius = np.percentile(length(ring - centre), 90) if len(ring) else capsule.radius
             for side, sign in SIGN.items():
                 bones.append(INDEX[f"{'upperleg02' if thigh else 'lowerleg01'}.{side}"])
-                balls.append([sign * centre[0], centre[1], z, radius + ease_m])
+                balls.append(
+                    [
+                        sign * centre[0],
+                        centre[1],
+                        z,
+                        np.clip(radius, 0.9 * capsule.radius, 1.3 * capsule.radius) + ease_m,
+                    ]
+                )
         return np.array(bones, dtype=np.int32), np.array(balls)
 
     def capsule_balls(self, names: Collection[str], ease_m: float) -> Balls:

@@ -81,6 +81,8 @@ class Skull:
     chin: float
     """Its height, which is below 0."""
     sides: int = 32
+    room: float = 1.0
+    """How loosely a hood fits. A big head needs a closer one."""
 
 
 def hat(worn: Worn, skull: Skull) -> Surface:
@@ -158,18 +160,21 @@ def _hood(skull: Skull, colour: Array, trim: Array) -> Surface:
     ]
     at = np.linspace(0, 7, 15 if skull.sides > 16 else 8)
     back, wide, top, bottom = PchipInterpolator(range(8), knots)(at).T[..., None]
+    wide, top = (np.minimum(each, BAND + skull.room * (each - BAND)) for each in (wide, top))
+    bottom = np.maximum(bottom, chin + skull.room * (bottom - chin))
+    back = np.minimum(back, 1 + skull.room * (back - 1) + 0.1)
     turn = np.linspace(0, 2 * np.pi, skull.sides, endpoint=False)
     up = np.cos(turn)
     z = (top + bottom) / 2 + (top - bottom) / 2 * up + 0.12 * ramp(up, 0.85, 1) * wide
     x = wide * np.sign(np.sin(turn)) * np.abs(np.sin(turn)) ** 0.85
-    y = back - 0.3 * up * ramp(back, 0.5, -0.8)
+    y = back - (0.3 * skull.room**2 * up - 0.25 * (1 - skull.room)) * ramp(back, 0.5, -0.8)
     tones = np.where((at > 0.9) & (at < 2.6), 1, 0)[:, None] * (trim - colour) + colour
     tones = np.repeat(tones * np.interp(at, [0, 1, 2], [0.1, 0.5, 1])[:, None], skull.sides, axis=0)
     hood = rigid(np.stack([x, y, z], axis=-1), grid(*x.shape, closed=True), "head", tones)
     hood = replace(hood, weights=chain(z, [(chin - 0.6, "neck01"), (chin + 0.3, "head")]))
     # A cowl joins it to the shoulders.
     out, low = np.array([[1.0, 1.08, 0.9, 0.55], [-0.62, -0.52, -0.22, 0.1]])[..., None]
-    low = low + chin - 0.12 * np.cos(turn)
+    out, low = out * skull.room**0.6, chin + skull.room * (low - 0.12 * np.cos(turn))
     points = np.stack(np.broadcast_arrays(out * np.sin(turn), 0.3 - 0.95 * out * np.cos(turn), low), axis=-1)
     cowl = rigid(points, grid(4, skull.sides, closed=True), "head", colour)
     return joined(

@@ -5,7 +5,7 @@ import numpy as np
 from core.body.wardrobe import Outfit
 from render.people import bottoms, cloth, eyes, face, hair, hats, shoes, tops
 from render.people.cuts import PATTERNS
-from render.people.drapes import slip_colour
+from render.people.drapes import SLIP, slip_colour
 from render.people.form import Form
 from render.people.modelling import linear, ramp
 from render.people.parts import Part
@@ -39,8 +39,8 @@ def fitted(form: Form) -> tuple[Part, ...]:
         *on_head,
     ]
     for layer, garment in enumerate(garments):
-        # Socks stay whole: a hem swings clear of the ankle.
-        over = garments[layer + 1 :] if layer else []
+        # Socks stay whole, as a hem swings clear of the ankle; and so does a slip, which a skirt is cut on.
+        over = garments[layer + 1 :] if layer and garment.kind != SLIP else []
         parts.append(_uncovered(form, garment.surface, over).finished(garment.kind, garment.roughness))
     if outfit.glasses:
         parts.append(eyes.glasses(form, linear(outfit.glasses.colour)).finished("glasses", 0.35))

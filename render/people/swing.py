@@ -7,22 +7,25 @@ the cloth, and a clip may begin in any pose. A damped spring after that shape gi
 import numpy as np
 
 from core.body.rotations import Z, about_z, across, apply, cross, dot, inverse, length, unit
-from core.body.skeleton import Array
+from core.body.skeleton import INDEX, Array
 from core.motion.clip import Posed
 from render.people.parts import Drape, Figure
 
 GRAVITY = 9.81
 QUICKNESS = 1.45
 """Cloth swings this much faster than a pendulum of its length, as its weight is spread along it."""
-DAMPING = 0.3
-AIR_SHARE = 0.4
+DAMPING = 0.42
+AIR_SHARE = 0.3
 """Of the damping, how much is against the air, which makes cloth trail. The rest is against the body."""
 STEPS_A_FRAME = 4
-TENT_SLOPE = 1.0
+SHINS = ("lowerleg01.L", "lowerleg01.R")
+TENT_SLOPE, CALF_SLOPE = 1.0, 0.6
 """Cloth that something pushes out falls away from it at this slope."""
-REACH_SHARE = 0.75
+REACH_SHARE = 0.55
 """How far a point of the loosest cloth may stray from where it is carried, over the length above it."""
-FLOOR_M = 0.006
+MOST_STRETCH = 2.2
+FLOOR_M, CRUMPLED = 0.006, 0.4
+"""Cloth that reaches the floor lies on it in folds, at this share of its length."""
 
 
 def moving(figure: Figure, posed: Posed, fps: int) -> tuple[Array, Array]:
@@ -77,36 +80,73 @@ class _Bounds:
         self._balls = posed.places[:, bones] + apply(
             posed.turns[:, bones], centres - posed.body.joints[bones]
         )
+        self._behind = np.flatnonzero(outward[-1, :, 1] > 0.1)
+        self._calves = [
+            (np.flatnonzero(bones == INDEX[bone]), outward[-1, self._behind] @ inverse(posed.turn(bone)))
+            for bone in SHINS
+        ]
         near = np.abs(centres[:, 2] - drape.points[..., 2].mean(axis=1)[:, None]) < 2 * self._links.max()
         self._near = [np.flatnonzero(each) for each in near]
+        # Cloth behind a thigh is kept off the calves in a pass of its own.
+        behind_thigh = (outward[-1, :, 1] > 0.1) & (
+            drape.points[..., 2] > 0.85 * posed.body.joint(SHINS[0])[2]
+        )
+        self._meets = ~(behind_thigh[..., None] & np.isin(bones, [INDEX[bone] for bone in SHINS]))
         # As it is cut it fits, whatever the balls say.
         self._spare = [
-            np.maximum(self._depth_in(row, drape.points[None, row], outward[None, row], centres[None]), 0)
-            for row in range(len(drape.points))
+            np.maximum(self._depth_in(row, points[None], outward[None, row], centres[None]), 0)
+            for row, points in enumerate(drape.points)
         ]
 
     def kept(self, row: int, above: Array, points: Array) -> Array:
         """A row's points [F, S, 3], each at its length from the one above, and in bounds."""
-        carried, outward = self.carried[:, row], self._outward[:, row]
+        carried, outward, links = self.carried[:, row], self._outward[:, row], self._links[row - 1]
+        links = np.minimum(links, CRUMPLED * links + above[..., 2])[..., None]
         for _ in range(3):
-            off = above + unit(points - above) * self._links[row - 1, :, None] - carried
+            off = above + unit(points - above) * links - carried
             points = carried + off * np.minimum(self._reach[:, row] / (length(off) + 1e-9), 1)[..., None]
             behind = dot(carried - points, outward) - self._drape.slack[row]
-            within = self._depth_in(row, points, outward, self._balls) - self._spare[row]
+            within = self._depth_in(row, points, outward) - self._spare[row]
             points = points + outward * np.maximum(np.maximum(behind, within), 0)[..., None]
             points[..., 2] = np.maximum(points[..., 2], FLOOR_M)
+        for _ in range(2 * (self._drape.looseness < 1)):
+            points = points + outward * self._sag(row, above, points)[..., None]
+        # A bent knee brings the calf up from the side that the cloth under the thigh faces.
+        for calf, back in self._calves:
+            centres, radii = self._balls[:, calf], self._drape.balls[calf, 3]
+            within = _depths(points[:, self._behind], back, centres, radii, CALF_SLOPE).max(axis=2, initial=0)
+            points[:, self._behind] += back * np.minimum(within, links[:, self._behind, 0])[..., None]
+        stretch = length(points - above) / (MOST_STRETCH * self._links[row - 1])
+        points = above + (points - above) / np.maximum(stretch, 1)[..., None]
+        points[..., 2] = np.maximum(points[..., 2], FLOOR_M)
         return points
 
-    def _depth_in(self, row: int, points: Array, outward: Array, balls: Array) -> Array:
-        """[F, S]: how far each point must go outward to clear a tent over every ball."""
-        near = self._near[row]
-        if not len(near):
-            return np.zeros(points.shape[:2])
-        radii, to_ball = self._drape.balls[near, 3], balls[:, None, near] - points[:, :, None]
-        ahead = (to_ball @ outward[..., None])[..., 0]
-        aside = np.sqrt(np.maximum(np.einsum("fsni,fsni->fsn", to_ball, to_ball) - ahead**2, 0))
-        rounded = np.minimum(aside, radii * TENT_SLOPE / np.hypot(1, TENT_SLOPE))
-        return (ahead + np.sqrt(radii**2 - rounded**2) - TENT_SLOPE * (aside - rounded)).max(axis=2)
+    def _sag(self, row: int, above: Array, points: Array) -> Array:
+        """[F, S]: how far out each point must go for the cloth between it and its neighbours to clear too."""
+        outward, spare = self._outward[:, row], self._spare[row]
+        after = np.arange(1, points.shape[1] + 1)
+        after[-1] = 0 if self._drape.closed else after[-1] - 1
+        beside = self._depth_in(row, (points + points[:, after]) / 2, unit(outward + outward[:, after]))
+        beside = beside - np.maximum(spare, spare[:, after])
+        before = np.roll(beside, 1, axis=1) if self._drape.closed else np.c_[beside[:, :1], beside[:, :-1]]
+        over = self._depth_in(row, (points + above) / 2, unit(outward + self._outward[:, row - 1]))
+        over = (over - np.maximum(spare, self._spare[row - 1])) * (row > 1)
+        return np.max([beside, before, over, 0 * over], axis=0)
+
+    def _depth_in(self, row: int, points: Array, outward: Array, centres: Array | None = None) -> Array:
+        """[F, S]: how far each point must go outward to clear every ball that it can meet."""
+        near, centres = self._near[row], self._balls if centres is None else centres
+        depths = _depths(points, outward, centres[:, near], self._drape.balls[near, 3], TENT_SLOPE)
+        return depths.max(axis=2, initial=-1, where=self._meets[row][:, near])
+
+
+def _depths(points: Array, outward: Array, centres: Array, radii: Array, slope: float) -> Array:
+    """[F, S, balls]: how far each point must go outward to clear a tent over each ball."""
+    along = outward @ centres.swapaxes(1, 2) - dot(points, outward)[..., None]
+    squared = dot(centres, centres)[:, None] + dot(points, points)[..., None]
+    aside = np.sqrt(np.maximum(squared - 2 * points @ centres.swapaxes(1, 2) - along**2, 0))
+    rounded = np.minimum(aside, radii * slope / np.hypot(1, slope))
+    return along + np.sqrt(radii**2 - rounded**2) - slope * (aside - rounded)
 
 
 def _sprung(goal: Array, depth: Array, air: float, fps: int) -> Array:

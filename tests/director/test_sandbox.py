@@ -80,7 +80,8 @@ async def test_a_look_is_made_saved_and_cast_in_a_new_scene(size):
         ):
             await choose(seat, label)
             await seat.press("right", "right")
-            assert np.abs((after := await seen(seat)) - before).max() > 20, label
+            after = await seen(seat)
+            assert np.abs(after - before).max() > 20, label
             before = after
         await seat.press("C", "ctrl+u", *"Sam", "enter")
         assert "is a look that ships" in seat.text

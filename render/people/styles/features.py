@@ -221,8 +221,8 @@ def _mouth(head: HeadShape) -> list[Surface]:
     )
     corners = round_ + 0.012 * across**9
     for edge, way, roll in ((upper, 1, "mouthRollUpper"), (lower, -1, "mouthRollLower")):
-        lip = full * (1 - 0.9 * shape(roll)) * (1.1 - 0.3 * way)
-        pieces.append(_drawn(round_, _rows(edge, edge + way * (0.008 + lip)), 4, lips))
+        lip = (0.008 + full * (1.1 - 0.3 * way)) * (1 - 0.8 * shape(roll))
+        pieces.append(_drawn(round_, _rows(edge, edge + way * lip), 4, lips))
         pieces.append(
             _drawn(corners, _rows(edge - way * 0.002, edge + way * (0.006 if painted else 0.009)), 5, line)
         )

@@ -37,7 +37,12 @@ class HeadShape:
         """Their height, on the unit ball."""
         self.skin = linear(look.skin)
         brows = self.features.level + self.features.eye[1] + 0.14
-        self.skull = Skull(brows + 0.17, -1.0, 12 if manner.faceted else 32)
+        self.skull = Skull(
+            brows + 0.17,
+            -1.0,
+            12 if manner.faceted else 32,
+            min(0.055 * body.height / self.radii[2], 0.8) ** 0.8,
+        )
 
     def placed(self, points: Array, jaw: bool = True) -> Array:
         """Points [..., 3] of the unit ball, on the body. Hair and hats hang clear of the `jaw`."""

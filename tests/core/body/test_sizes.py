@@ -46,5 +46,5 @@ def test_the_toddler_is_no_small_adult():
 
     toddler, adult = (build_body(find_look(name)) for name in ("toddler", "sam"))
     assert toddler.height < 1
-    assert heads_tall(toddler) < 5.6 and heads_tall(adult) > 7.5
+    assert heads_tall(toddler) < 5.2 and heads_tall(adult) > 7.5
     assert toddler.leg / toddler.height < adult.leg / adult.height - 0.03

@@ -3,17 +3,23 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.body.collision import LEGS, segment_distance
+from core.body.collision import segment_distance
 from core.body.look import Sizes, Worn
 from core.body.lookbook import find_look
 from core.body.skeleton import BONES
 from core.body.styles import STYLES
 from render.people.swing import moving, swung
+from tests.rehearsal import knee
 from tests.render.people.posing import clip_of, figure_of, part_of, skinned
 
 FLESH_GIVES_M = 0.01
 """The same as the checker allows between two limbs."""
 SKIRTS = ("skirt", "coat skirt", "cloak", "apron")
+
+
+def depths(points, clip, limb, frame):
+    apart = segment_distance(points[:, None].repeat(2, axis=1), clip.posed.capsule(limb)[frame])
+    return clip.body.capsules[limb].radius - apart
 
 
 def deepest_in_a_leg(figure, beats, swings=True):
@@ -27,11 +33,14 @@ def deepest_in_a_leg(figure, beats, swings=True):
     deepest = 0.0
     for part in (each for each in figure.parts if each.name in SKIRTS):
         free = (part.weights * (part.bones >= len(BONES))).sum(axis=1) > 0.99
+        behind = figure.at_rest(part)[free, 1] > figure.body.joint("lowerleg01.L")[1]
         for frame in range(0, len(clip), 2):
             points = skinned(figure, part, places[frame], turns[frame])[0][free]
-            for leg in LEGS:
-                apart = segment_distance(points[:, None].repeat(2, axis=1), clip.posed.capsule(leg)[frame])
-                deepest = max(deepest, figure.body.capsules[leg].radius - apart.min())
+            for side in "LR":
+                thigh, shin = (depths(points, clip, f"{limb}.{side}", frame) for limb in ("thigh", "shin"))
+                # Between the calf and the thigh of a folded leg there is no outside.
+                pinched = behind & (knee(clip.posed, side)[frame] > 90)
+                deepest = max(deepest, np.maximum(thigh, shin)[~pinched].max())
     return deepest
 
 
@@ -55,7 +64,7 @@ def test_it_swings_on_after_the_body_stops_and_then_settles(name, drape):
     figure = figure_of(name)
     clip = clip_of(figure, "walk distance=2")
     stopped = clip[:40]
-    for _ in range(72):
+    for _ in range(108):
         stopped = stopped.then(clip[39:40])
     points = swung(figure.drapes[drape], stopped.posed, clip.fps)
     steps = np.linalg.norm(np.diff(points[:, -1], axis=0), axis=-1).max(axis=1)
@@ -71,7 +80,8 @@ def test_it_stays_whole_and_off_the_floor(beats):
     for drape in figure.drapes:
         points = swung(drape, posed, 24)
         assert points[:, 1:, :, 2].min() > 0
-        assert np.linalg.norm(np.diff(points, axis=1), axis=-1).max() < 0.4
+        links, cut = (np.linalg.norm(np.diff(each, axis=-3), axis=-1) for each in (points, drape.points))
+        assert np.percentile(links / cut, 90) < 1.3 and (links / cut).max() < 2.5
 
 
 @pytest.mark.parametrize("style", ["body", "toy", "faceted"])

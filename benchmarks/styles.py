@@ -1,0 +1,82 @@
+"""Each style's frame rate and a slider's wait, beside the realistic body's; and with --all, every export.
+
+Run: python -m benchmarks.styles [--all]
+"""
+
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from core.body.build import build_body
+from core.body.look import Sizes
+from core.body.lookbook import find_look, looks
+from core.body.styles import STYLES
+from core.motion.compiler import compile_program
+from core.motion.world import LONE, World
+from core.program.reading import read_program
+from core.scene.staging import opening_world
+from core.scene.tryout import Piece, Tryout
+from render import Studio, View
+from tests.render.export.khronos import complaints
+
+STAGE, INSET = (70, 44), (18, 22)
+PAIR = ("lady", "death")
+"""They have the most cloth."""
+
+
+def frames_a_second(studio: Studio, style: str) -> float:
+    """With the swinging of the cloth counted in."""
+    world = opening_world({name: build_body(find_look(name, style)) for name in PAIR})
+    warm, move = (
+        compile_program(read_program(f"neutral\n{beat}"), PAIR[0], world)
+        for beat in ("idle", "gesture name=wave")
+    )
+    list(studio.frames(warm, [0], STAGE))
+    began = time.perf_counter()
+    return len(list(studio.frames(move, None, STAGE))) / (time.perf_counter() - began)
+
+
+def slider_s(studio: Studio, style: str) -> float:
+    """The worst of three changes: from a new size to the first picture of a walk, and its inset."""
+    waits = []
+    for legs in (1, 1.05, 1.1, 1.15):
+        began = time.perf_counter()
+        move = Tryout(find_look("lady", style).but(sizes=Sizes(legs=legs)), Piece("Verbs", "walk")).perform()[
+            0
+        ]
+        for size, view in ((STAGE, View()), (INSET, View("face"))):
+            list(studio.frames(move, [0], size, view))
+        waits.append(time.perf_counter() - began)
+    return max(waits[1:])
+
+
+def invalid_exports(studio: Studio, style: str) -> int:
+    program, count = read_program("neutral\nwalk distance=1\ngesture name=wave\nsit"), 0
+    with TemporaryDirectory() as folder:
+        for name in looks():
+            move = compile_program(program, LONE, World.of_one(build_body(find_look(name, style))))
+            count += bool(complaints(studio.export([move], {LONE: name}, Path(folder, "a.glb"))[0]))
+    return count
+
+
+def main() -> None:
+    with Studio() as studio:
+        real = None
+        for style in STYLES:
+            rate = frames_a_second(studio, style)
+            real = real or rate
+            line = f"{style:>10} {rate:5.0f} frames/s, {rate / real:.2f} of the body's; slider {slider_s(studio, style):.2f} s"
+            print(
+                line
+                + (
+                    f"; {invalid_exports(studio, style)} of {len(looks())} invalid"
+                    if "--all" in sys.argv
+                    else ""
+                ),
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main()

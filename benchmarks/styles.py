@@ -66,16 +66,9 @@ def main() -> None:
         for style in STYLES:
             rate = frames_a_second(studio, style)
             real = real or rate
-            line = f"{style:>10} {rate:5.0f} frames/s, {rate / real:.2f} of the body's; slider {slider_s(studio, style):.2f} s"
-            print(
-                line
-                + (
-                    f"; {invalid_exports(studio, style)} of {len(looks())} invalid"
-                    if "--all" in sys.argv
-                    else ""
-                ),
-                flush=True,
-            )
+            speed = f"{rate:5.0f} frames/s, {rate / real:.2f} of the body's"
+            invalid = f"; {invalid_exports(studio, style)} invalid" if "--all" in sys.argv else ""
+            print(f"{style:>10} {speed}; slider {slider_s(studio, style):.2f} s{invalid}", flush=True)
 
 
 if __name__ == "__main__":

@@ -240,8 +240,10 @@ class DirectorApp(App[Exception]):
     def _end_session(self) -> None:
         session, self.session = self.session, None
         projector, self._projector = self._projector, None
-        for each in filter(None, (session, projector)):
-            each.close()
+        if session:
+            session.close()
+        if projector:
+            projector.close()
 
     def on_unmount(self) -> None:
         self._end_session()

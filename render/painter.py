@@ -103,7 +103,7 @@ class Painter:
         return cast
 
     def _figure(self, body: Body) -> Figure:
-        self._figures[body.look] = self._figures.pop(body.look, None) or dress(body)
+        self._figures[body.look] = self._figures.pop(body.look) if body.look in self._figures else dress(body)
         while len(self._figures) > KEPT_FIGURES:
             del self._figures[next(iter(self._figures))]
         return self._figures[body.look]

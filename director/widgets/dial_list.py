@@ -40,7 +40,7 @@ class DialList(OptionList):
         self.set_options(
             Option(self._row(each))
             if isinstance(each, Dial)
-            else Option(Content.styled(each, "bold $faint"), disabled=True)
+            else Option(Content.styled(str(each), "bold $faint"), disabled=True)
             for each in rows
         )
         self.highlighted = at or 1

@@ -9,7 +9,7 @@ from core.body.look import Worn
 from core.body.skeleton import BONES, Array
 from core.body.wardrobe import Outfit
 from render.people.dummy import Balls, Dummy
-from render.people.modelling import chain, grid, linear, ramp
+from render.people.modelling import chain, grid_of, linear, ramp
 from render.people.parts import Drape, Figure, Part
 from render.people.surface import Surface, blend, joined
 
@@ -18,7 +18,7 @@ SLIP = "slip"
 ROW_M, STRAND_RAD = 0.105, 2 * np.pi / 18
 WAIST_M, PINNED_M = 0.112, 0.03
 """Above the hip joints: the top of a skirt, and where it begins to hang free."""
-LEG_EASE_M = 0.016
+LEG_EASE_M, CLOAK_HEM = 0.016, 1.72
 STRIPE_M = 0.04
 """Above a hem."""
 
@@ -98,7 +98,7 @@ class _Cutter:
         s, pattern, hips, layer = self._s, PATTERNS[worn.kind], self._leg[0], len(self.figure.drapes)
         top, free = hips + WAIST_M * self._trunk, hips + PINNED_M * self._trunk
         pinned = [top, top - 0.001, top - 0.032 * self._trunk, top - 0.033 * self._trunk]
-        heights = np.r_[pinned, self._rows(free, np.interp(pattern.hem, [0, 1, 2], self._leg))]
+        heights = np.r_[pinned, self._rows(free, self._down_the_leg(pattern.hem))]
         turn = self._turns(pattern.opening)
         centre = dummy.section(free).mean(axis=0) * [0, 1]
         under = dummy.girths(heights, centre, _ways(turn))
@@ -119,8 +119,7 @@ class _Cutter:
         if worn.kind == "coat":
             tones[3:, -1] *= 0.4
         cut = _Cut(_around(centre, radii, turn, heights), len(pinned), pattern.opening is None)
-        bones, balls = self.legs
-        balls = bones, balls + np.array([0, 0, 0, 0.012 * s * layer])
+        balls = self.legs[0], self.legs[1] + np.array([0, 0, 0, 0.012 * s * layer])
         slack = np.maximum(radii - under - (LEG_EASE_M + 0.012 * layer) * s, 0)
         folds = self._folds(turn, fall, pattern.folds, pattern.fold_m)
         self._hang(
@@ -131,7 +130,7 @@ class _Cutter:
         s, body = self._s, self._body
         shoulders, neck = body.joint("upperarm01.L")[2], self._neck(dummy)
         pinned = np.linspace(neck + 0.012 * s, shoulders - 0.03 * s, 2 + 2 * self._fine)
-        heights = np.r_[pinned[:-1], self._rows(pinned[-1], np.interp(1.72, [0, 1, 2], self._leg), 1.35)]
+        heights = np.r_[pinned[:-1], self._rows(pinned[-1], self._down_the_leg(CLOAK_HEM), 1.35)]
         drop = (heights[0] - heights)[:, None]
         fall = drop / drop[-1]
         # It meets at the throat, and falls open behind the arms.
@@ -202,7 +201,7 @@ class _Cutter:
         points[..., 2] += level
         weights = chain(np.full(radii.size, 0.2 + 0.3 * upper), [(0, "spine01"), (1, "neck01")])
         tones = colour * np.repeat(0.88 + 0.12 * np.cos(tube - 0.5), len(turn))[:, None]
-        return Surface(points.reshape(-1, 3), grid(*radii.shape, closed=True)[:, ::-1], weights, tones)
+        return Surface(points.reshape(-1, 3), grid_of(radii, closed=True)[:, ::-1], weights, tones)
 
     def _neck(self, dummy: Dummy) -> float:
         """The height at which the shoulders have narrowed to the neck."""
@@ -216,6 +215,9 @@ class _Cutter:
     def _across(self) -> int:
         """The mesh's columns for each strand."""
         return 1 if self._fine == 1 else self._fine + 1
+
+    def _down_the_leg(self, hem: float) -> float:
+        return float(np.interp(hem, [0, 1, 2], self._leg))
 
     def _rows(self, top: float, hem: float, spacing: float = 1.0) -> Array:
         count = int(np.clip(round((top - hem) / (spacing * ROW_M * self._s)), 4, 9))
@@ -256,7 +258,7 @@ class _Cutter:
         self.figure = replace(self.figure, drapes=(*self.figure.drapes, drape))
         weights = cut.weights(pins, drape, first, self._fine, self._across)
         plain = Surface(
-            cut.points.reshape(-1, 3), grid(*folds.shape, cut.closed)[:, ::-1], weights, tones.reshape(-1, 3)
+            cut.points.reshape(-1, 3), grid_of(folds, cut.closed)[:, ::-1], weights, tones.reshape(-1, 3)
         )
         cloth = plain.at(plain.points + plain.normals() * folds.reshape(-1, 1))
         troughs = 1 + np.clip(14 * (folds - folds.mean(axis=1, keepdims=True)) / self._s, -0.3, 0)

@@ -90,5 +90,8 @@ class Dummy:
 
     def capsule_balls(self, names: Collection[str], ease_m: float) -> Balls:
         capsules = [self.body.capsules[name] for name in names]
-        balls = [np.c_[np.linspace(*each.ends, 4), np.full(4, each.radius + ease_m)] for each in capsules]
+        balls = [
+            np.c_[np.linspace(each.ends[0], each.ends[1], 4), np.full(4, each.radius + ease_m)]
+            for each in capsules
+        ]
         return np.repeat([INDEX[each.bone] for each in capsules], 4).astype(np.int32), np.concatenate(balls)

@@ -9,7 +9,7 @@ from scipy.interpolate import PchipInterpolator
 from core.body.look import Worn
 from core.body.rotations import about_x, about_y, length
 from core.body.skeleton import Array
-from render.people.modelling import chain, grid, linear, ramp, rigid
+from render.people.modelling import chain, grid, grid_of, linear, ramp, rigid
 from render.people.surface import Surface, joined
 
 BAND = 1.11
@@ -98,7 +98,7 @@ def hat(worn: Worn, skull: Skull) -> Surface:
     if worn.kind == "hat":
         z += 0.14 * ramp(wide, 1.1, 1.7) * (np.sin(turn) ** 2 - 0.6 * np.maximum(np.cos(turn), 0))
     tones = np.repeat(np.where(shade < 0, trim, shade * colour), skull.sides, axis=0)
-    pieces = [rigid(np.stack([x, y, z], axis=-1), grid(*x.shape, closed=True), "head", tones)]
+    pieces = [rigid(np.stack([x, y, z], axis=-1), grid_of(x, closed=True), "head", tones)]
     if worn.kind == "beanie" and skull.sides > 16:
         pieces[0] = pieces[0].shaded(np.tile(1 - 0.2 * (np.arange(skull.sides) % 2), len(x)))
     if worn.kind == "cap":
@@ -170,7 +170,7 @@ def _hood(skull: Skull, colour: Array, trim: Array) -> Surface:
     y = back - (0.3 * skull.room**2 * up - 0.25 * (1 - skull.room)) * ramp(back, 0.5, -0.8)
     tones = np.where((at > 0.9) & (at < 2.6), 1, 0)[:, None] * (trim - colour) + colour
     tones = np.repeat(tones * np.interp(at, [0, 1, 2], [0.1, 0.5, 1])[:, None], skull.sides, axis=0)
-    hood = rigid(np.stack([x, y, z], axis=-1), grid(*x.shape, closed=True), "head", tones)
+    hood = rigid(np.stack([x, y, z], axis=-1), grid_of(x, closed=True), "head", tones)
     hood = replace(hood, weights=chain(z, [(chin - 0.6, "neck01"), (chin + 0.3, "head")]))
     # A cowl joins it to the shoulders.
     out, low = np.array([[1.0, 1.08, 0.9, 0.55], [-0.62, -0.52, -0.22, 0.1]])[..., None]

@@ -24,6 +24,11 @@ def grid(rows: int, columns: int, closed: bool = False) -> Ints:
     return split(np.stack(corners, axis=-1).reshape(-1, 4))
 
 
+def grid_of(values: Array, closed: bool = False) -> Ints:
+    """For an array [rows, columns] with a value for each vertex."""
+    return grid(values.shape[0], values.shape[1], closed)
+
+
 def grids(count: int, rows: int, columns: int, closed: bool = False) -> Ints:
     """The triangles of many grids, one after another."""
     return (grid(rows, columns, closed) + rows * columns * np.arange(count)[:, None, None]).reshape(-1, 3)

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from core.body.skeleton import Array
 from grammars.vocabulary import ARKIT_SHAPES
 from render.people.face import LIPS
-from render.people.modelling import bump, grid, linear, ramp, rigid
+from render.people.modelling import bump, grid_of, linear, ramp, rigid
 from render.people.styles.head import SOCKET, HeadShape
 from render.people.styles.lofts import toward
 from render.people.surface import Surface, joined
@@ -67,7 +67,7 @@ def _drawn(
     # Half way through a shape, a vertex is on the chord of its arc: this keeps the chord clear of the head.
     points = toward(round_, up, 1 + lift + ((round_ - round_[0]) ** 2 + (up - up[0]) ** 2) / 5)
     tones = np.broadcast_to(colours, points.shape[1:])
-    patch = rigid(points[0], grid(*up.shape[1:], closed), "head", tones)
+    patch = rigid(points[0], grid_of(up[0], closed), "head", tones)
     moves = (points[1:] - points[0]).reshape(len(ARKIT_SHAPES), -1, 3).swapaxes(0, 1)
     return replace(patch.facing(patch.points), moves=moves)
 

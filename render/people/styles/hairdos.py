@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from core.body.rotations import X, Y, Z, unit
 from core.body.skeleton import SIGN, Array
-from render.people.modelling import bump, chain, grid, linear, ramp, rigid
+from render.people.modelling import bump, chain, grid_of, linear, ramp, rigid
 from render.people.styles.head import HeadShape
 from render.people.styles.lofts import SPECK, ball, between, toward, wire
 from render.people.surface import Surface, joined
@@ -20,6 +20,10 @@ HAIRLINE = np.array(
 """Radians round from the front, and above the level."""
 Stroke = Sequence[tuple[float, float, float]]
 """Radians round and up, and the radius, from a lock's root to its tip."""
+
+
+def _hairline(round_: Array) -> Array:
+    return between(HAIRLINE[:, 0], HAIRLINE[:, 1], round_)
 
 
 class Barber:
@@ -40,7 +44,7 @@ class Barber:
             else between(range(12), knots, np.arange(0, 11.1, 0.5), True)
         )
         round_ = np.r_[-half[:0:-1], half[:-1]]
-        edge = between(*HAIRLINE.T, np.abs(round_))
+        edge = _hairline(np.abs(round_))
         rise = np.array(
             [0, 0.01, 0.3, 0.62, 1] if self.faceted else [0, 0.005, 0.04, 0.12, 0.25, 0.4, 0.55, 0.7, 0.85, 1]
         )[:, None]
@@ -52,7 +56,7 @@ class Barber:
         if self.faceted:
             round_ = round_ + 0.2 * (np.arange(len(rise))[:, None] == 2)
         points = toward(round_, up, 1 + np.where(rise > 0, thick, -0.04))
-        return rigid(points, grid(*up.shape, closed=True), "head", self.colour if colour is None else colour)
+        return rigid(points, grid_of(up, closed=True), "head", self.colour if colour is None else colour)
 
     def lock(self, stroke: Stroke, wide: float, thick: float = 0.085, blunt: bool = False) -> Surface:
         """A leaf that lies on the head, fullest near its root."""
@@ -138,7 +142,7 @@ class Barber:
         out = (out + 0.04 * flutes * ramp(z, 0.9, 0) + 0.06 * self.faceted) * edge
         points = np.stack([out * np.sin(round_), 0.3 * ramp(z, -0.7, -2) - out * np.cos(round_), z], axis=-1)
         tones = np.outer((0.82 + 0.22 * flutes + 0.12 * self.faceted) * np.ones_like(z), self.colour)
-        hanging = rigid(points, grid(*z.shape)[:, ::-1], "head", tones)
+        hanging = rigid(points, grid_of(z)[:, ::-1], "head", tones)
         return replace(hanging, weights=chain(z, [(-2.3, "spine01"), (-0.8, "head")]))
 
     def curls(self, count: int, radius: float, size: float) -> list[Surface]:
@@ -148,7 +152,7 @@ class Barber:
             np.arcsin(1 - steps / count),
             (steps * np.pi * (3 - np.sqrt(5)) + np.pi) % (2 * np.pi) - np.pi,
         )
-        inside = up - between(*HAIRLINE.T, np.abs(round_))
+        inside = up - _hairline(np.abs(round_))
         sizes = size * (0.62 + 0.38 * ramp(inside, 0, 0.6)) * (1 + 0.25 * self.faceted)
         centres = toward(round_, up, 1 + (radius - 1) * ramp(inside, -0.1, 0.5))
         return [
@@ -218,13 +222,13 @@ def _receding(barber: Barber) -> list[Surface]:
     """A horseshoe from temple to temple, fullest over the ears."""
     round_ = np.linspace(1.2, 2 * np.pi - 1.2, 9 if barber.faceted else 33)
     aside = np.minimum(round_, 2 * np.pi - round_)
-    low, high = between(*HAIRLINE.T, np.maximum(aside, 1.5)) - 0.04, 0.42 - 0.22 * ramp(aside, 1.7, np.pi)
+    low, high = _hairline(np.maximum(aside, 1.5)) - 0.04, 0.42 - 0.22 * ramp(aside, 1.7, np.pi)
     rise = np.array([0, 0.1, 0.6, 1] if barber.faceted else [0, 0.04, 0.25, 0.55, 0.8, 0.96, 1])[:, None]
     thick = (0.07 + 0.08 * bump(aside, 1.6, 0.5)) * np.sqrt(
         np.abs(np.sin(np.pi * rise) * ramp(aside, 1.2, 1.4))
     )
     points = toward(round_, low + rise * (high - low), 0.985 + thick * (1 + 0.6 * barber.faceted))
-    return [*_bald(barber), rigid(points, grid(*thick.shape), "head", barber.colour)]
+    return [*_bald(barber), rigid(points, grid_of(thick), "head", barber.colour)]
 
 
 def _ponytail(barber: Barber) -> list[Surface]:
@@ -296,7 +300,7 @@ def whiskers(barber: Barber) -> list[Surface]:
         pieces.append(
             rigid(
                 toward(round_, up, 0.99 + thick + 0.04 * barber.faceted),
-                grid(*up.shape)[:, ::-1],
+                grid_of(up)[:, ::-1],
                 "head",
                 barber.colour,
             )

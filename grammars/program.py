@@ -19,6 +19,8 @@ MAX_POSE_PARTS = 6
 MAX_PHRASES = 5
 MAX_SEED = 99_999
 MAX_POSE_FRAME = 240
+VERBS = {name: verb for name, verb in v.VERBS.items() if name not in (*v.SCENE_VERBS, "clip")}
+"""No model was trained on those that take names: the planner writes them."""
 
 
 def program_grammar() -> Term:
@@ -31,7 +33,7 @@ def program_grammar() -> Term:
 
 def _plan() -> Term:
     mood = any_of([String("neutral"), all_of(one_of(v.MOODS), " at ", number(0, 1))])
-    return all_of(mood, ": ", list_of(one_of(v.VERBS), "; ", MAX_BEATS), "\n")
+    return all_of(mood, ": ", list_of(one_of(VERBS), "; ", MAX_BEATS), "\n")
 
 
 def _clip() -> Term:
@@ -50,12 +52,12 @@ def _beat(place: int) -> Term:
     timing = all_of(any_of(starts), all_of(" ", integer(1, v.MAX_FRAMES)).optional()).optional() + String(
         "\n"
     )
-    verbs = (all_of(name, *_arguments(verb.args)) for name, verb in v.VERBS.items() if name != "pose")
+    verbs = (all_of(name, *_arguments(verb.args)) for name, verb in VERBS.items() if name != "pose")
     return any_of([any_of(verbs) + timing, all_of("pose", timing, _pose_key().between(1, v.MAX_POSE_KEYS))])
 
 
 def _arguments(args: Mapping[str, v.Arg]) -> Iterable[Term]:
-    for name, arg in args.items():
+    for name, arg in ((name, arg) for name, arg in args.items() if arg.kind != "name"):
         written = all_of(f" {name}=", value_of(arg))
         if arg.kind in ("floor", "point"):
             written = any_of([written, _named_directions(arg)])

@@ -174,10 +174,11 @@ class Arg:
     """One argument of a verb.
 
     In a program a `floor` is (x, y), a `point` (x, y, z), `face` maps face keys to 0–1, and `poses`
-    is a tuple of `PoseKey`. A `default` of None leaves the value to the style or the compiler.
+    is a tuple of `PoseKey`. A `name` is a thing's, a mark's, a person's or a motion's, and a `floor` or a
+    `point` may be one too. A `default` of None leaves the value to the style or the compiler.
     """
 
-    kind: Literal["number", "integer", "choice", "flag", "floor", "point", "face", "poses"]
+    kind: Literal["number", "integer", "choice", "flag", "floor", "point", "face", "poses", "name"]
     low: float = 0
     high: float = 0
     choices: tuple[str, ...] = ()
@@ -194,6 +195,10 @@ class Verb:
     legs: bool = False
     """The legs do one such verb at a time."""
 
+    @property
+    def needs_name(self) -> bool:
+        return any(arg.kind == "name" and arg.required for arg in self.args.values())
+
 
 _DISTANCE = Arg("number", 0.2, 50, required=True)
 _FLOOR = Arg("floor", -MAX_REACH_M, MAX_REACH_M, required=True)
@@ -206,6 +211,7 @@ _WALK = {"speed": Arg("number", 0.3, 1.8), "mood": _MOOD}
 _RUN = {"speed": Arg("number", 1.8, 6), "mood": _MOOD}
 _STAY = {"stay": Arg("flag", default=False)}
 _SPAN = Arg("integer", 0, 240)
+_NAME, _MAY_NAME = Arg("name", required=True), Arg("name")
 
 VERBS: Mapping[str, Verb] = {
     "idle": Verb("Breathes, blinks and shifts weight.", frames=48),
@@ -223,7 +229,11 @@ VERBS: Mapping[str, Verb] = {
     ),
     "crouch": Verb("Squats, holds and gets up.", _STAY, legs=True),
     "kneel": Verb("Kneels, holds and gets up.", _STAY, legs=True),
-    "sit": Verb("Sits on the floor, holds and gets up.", _STAY, legs=True),
+    "sit": Verb(
+        "Sits on the floor, holds and gets up; or walks up to a seat, sits `on` it and stays.",
+        {**_STAY, "on": _MAY_NAME},
+        legs=True,
+    ),
     "lie": Verb("Lies on the back, holds and gets up.", _STAY, legs=True),
     "stand": Verb("Gets up after `stay`.", legs=True),
     "look_at": Verb("Looks: eyes, then head, then chest.", {"target": _POINT, "amount": _AMOUNT}, 36),
@@ -253,7 +263,21 @@ VERBS: Mapping[str, Verb] = {
             "times": Arg("integer", 1, 8),
         },
     ),
+    "pick_up": Verb("Goes to a thing and takes it.", {"target": _NAME, "side": _SIDE}, legs=True),
+    "put_down": Verb(
+        "Puts what is held on a thing, or on the nearest surface.",
+        {"target": _MAY_NAME, "on": _MAY_NAME},
+        legs=True,
+    ),
+    "give": Verb("Goes to someone and hands them what is held.", {"to": _NAME, "target": _MAY_NAME}, legs=True),
+    "shake_hands": Verb("Goes to someone and shakes their hand.", {"target": _NAME}, legs=True),
+    "touch": Verb("Goes to someone and lays a hand on their shoulder.", {"target": _NAME, "side": _SIDE}, legs=True),
+    "enter": Verb("Walks into the scene, by the door if there is one.", {"target": _MAY_NAME}, legs=True),
+    "exit": Verb("Walks out of it.", {"target": _MAY_NAME}, legs=True),
+    "clip": Verb("Plays a motion from the library.", {"name": _NAME}, legs=True),
 }
+SCENE_VERBS = ("pick_up", "put_down", "give", "shake_hands", "touch", "enter", "exit")
+"""They need a set, or someone else."""
 
 # Actions ------------------------------------------------------------------------------------------
 

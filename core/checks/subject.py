@@ -14,6 +14,7 @@ from core.motion.performance import Goal, Span
 
 TOUCHING_M = 0.004
 CM = 100
+ATHLETIC = ("run", "run_to", "jump", "clip")
 SOLE_SPOTS = tuple(f"{name}.{side}" for side in SIGN for name in SOLE)
 
 
@@ -50,8 +51,13 @@ class Subject:
 
     @cached_property
     def athletic(self) -> np.ndarray:
-        """[F] of bool: in a run or a jump."""
-        return self.during([span for span in self.spans if span.verb in ("run", "run_to", "jump")], margin=2)
+        """[F] of bool: in a run, a jump or a captured motion."""
+        return self.during([span for span in self.spans if span.verb in ATHLETIC], margin=2)
+
+    @cached_property
+    def captured(self) -> np.ndarray:
+        """[F] of bool: a motion of the library is playing."""
+        return self.during([span for span in self.spans if span.verb == "clip"], margin=2)
 
     @cached_property
     def soles(self) -> Array:

@@ -20,6 +20,7 @@ from core.motion.legs import knee_snap, lower_pelvis, solve_leg
 from core.motion.performance import Goal
 from core.motion.pose import Pose
 from core.motion.sheet import Sheet
+from core.motion.verbs.clip import play_over
 from core.motion.verbs.turn import natural_ticks, step_round
 from core.motion.world import Presence, World
 from core.program.schema import Program
@@ -75,6 +76,9 @@ class Actor:
         shape_fingers(pose, sheet, ticks, curl, carriage.seated)
         for side in SIGN:
             incoming.blend_bones(pose, ticks, descendants(f"clavicle.{side}"))
+        if sheet.captures:
+            play_over(pose, sheet, gaze, ticks)
+            posed = pose.posed()
         pose.face = make_face(sheet, carriage.style, ticks, gaze.turn_eyes(pose, posed))
         incoming.blend_face(pose, ticks)
 

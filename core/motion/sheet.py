@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -64,6 +65,8 @@ class Sheet:
         """Small accents of the head, which add to whatever else it does: the peak's tick and angles."""
         self.laughs: list[tuple[float, float, float]] = []
         """Start, end and strength: a laugh shakes the chest as well."""
+        self.captures: list[Any] = []
+        """The motions of the library that are played, as `verbs.clip` writes them."""
         self.keys: list[Key] = []
         self.styled: list[tuple[float, float, Mapping[str, float]]] = []
         self.goals: list[Goal] = []

@@ -10,6 +10,16 @@ from grammars import vocabulary as v
 
 NAMED_DIRECTIONS = {"ahead": (1, -1), "behind": (1, 1), "left": (0, 1), "right": (0, -1), "height": (2, 1)}
 """The axis and sign of each word that can stand for a target."""
+MAX_NAME = 60
+OTHER_WORDS = {
+    "pick_up": {"thing": "target", "what": "target", "name": "target"},
+    "put_down": {"thing": "target", "what": "target", "name": "target"},
+    "give": {"thing": "target", "what": "target", "name": "target", "who": "to"},
+    "shake_hands": {"with": "target", "who": "target", "to": "target"},
+    "touch": {"who": "target"},
+    "sit": {"target": "on"},
+}
+"""What people also write for the arguments that take names."""
 DEFAULT_HEIGHT_M = {"look_at": 1.6, "point_at": 1.4, "reach": 1.2}
 """For a target in named directions that gives no height."""
 
@@ -17,7 +27,7 @@ DEFAULT_HEIGHT_M = {"look_at": 1.6, "point_at": 1.4, "reach": 1.2}
 def argument_names(verb: str) -> list[str]:
     """What may be written after a verb."""
     args = v.VERBS[verb].args
-    if "target" not in args:
+    if "target" not in args or args["target"].kind == "name":
         return list(args)
     return [*args, *(name for name in NAMED_DIRECTIONS if name != "height" or args["target"].kind == "point")]
 
@@ -27,6 +37,10 @@ def read_args(check: Values, verb: str, raw: Any, path: Path) -> dict[str, Any]:
     if not specs and raw:
         check.refuse(path, f"{verb} takes no arguments")
         return {}
+    if isinstance(raw, Mapping) and (others := OTHER_WORDS.get(verb)):
+        raw = {others.get(str(name).lower(), name): value for name, value in raw.items()}
+        if verb == "give" and "to" not in map(str.lower, raw) and "target" in raw:
+            raw["to"] = raw.pop("target")
     given = check.fields(raw, path, f"argument of {verb}", argument_names(verb))
     named = {name: given.pop(name) for name in list(given) if name not in specs}
     args = {name: _argument(check, specs[name], value, (*path, name)) for name, value in given.items()}
@@ -47,8 +61,9 @@ def describe(arg: v.Arg) -> str:
         "integer": f"{arg.low:g} to {arg.high:g}",
         "choice": ", ".join(arg.choices) if len(arg.choices) <= 8 else f"{', '.join(arg.choices[:4])}, …",
         "flag": "true or false",
-        "floor": "x,y",
-        "point": "x,y,z",
+        "floor": "x,y or a name",
+        "point": "x,y,z or a name",
+        "name": "a name",
         "face": "face keys, each 0 to 1",
         "poses": f"1 to {v.MAX_POSE_KEYS} poses",
     }[arg.kind]
@@ -64,6 +79,8 @@ def control_value(
 
 
 def _argument(check: Values, arg: v.Arg, raw: Any, path: Path) -> Any:
+    if arg.kind == "name" or (arg.kind in ("floor", "point") and isinstance(raw, str)):
+        return _name(check, raw, path)
     match arg.kind:
         case "number":
             return check.number(raw, path, arg.low, arg.high)
@@ -87,6 +104,14 @@ def _argument(check: Values, arg: v.Arg, raw: Any, path: Path) -> Any:
             return {name: check.number(each, (*path, name), arg.low, arg.high) for name, each in face.items()}
         case "poses":
             return _poses(check, raw, path)
+
+
+def _name(check: Values, raw: Any, path: Path) -> str | None:
+    """Whether anything has that name is known only where the program is compiled."""
+    name = str(raw) if type(raw) is int else check.text(raw, path)
+    if name is not None and not (name.strip() and len(name) <= MAX_NAME and name.isprintable()):
+        check.refuse(path, f"a name is 1 to {MAX_NAME} printable characters")
+    return name
 
 
 def _named_target(check: Values, verb: str, named: Mapping[str, Any], path: Path) -> tuple[float, ...]:

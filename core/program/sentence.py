@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from core.program.schema import PoseKey
+from grammars.vocabulary import SCENE_VERBS
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,12 @@ class Step:
     """Above 1 is quicker than usual."""
     seconds: float | None = None
     """How long it lasts, where that was said."""
+
+    @property
+    def needs_a_world(self) -> bool:
+        """Whether it names a thing, a mark, a person or a motion, or leaves the scene."""
+        named = any(isinstance(self.args.get(name), str) for name in ("target", "on"))
+        return named or self.verb in (*SCENE_VERBS, "clip")
 
 
 @dataclass(frozen=True)

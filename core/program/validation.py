@@ -22,12 +22,6 @@ PRIMITIVE_TYPES = ("gait", "style")
 MAX_SEED = 2**64 - 1
 MAX_PRIMITIVES = v.MAX_BEATS * len(PRIMITIVE_TYPES)
 
-NOT_AVAILABLE = {
-    **dict.fromkeys(("pick_up", "put_down", "give", "enter", "exit"), "a set"),
-    **dict.fromkeys(("shake_hands", "touch"), "contact between people"),
-    "clip": "a motion library",
-}
-"""Verbs that the language reserves, and what each would need."""
 
 
 def validate(data: Any) -> Program:
@@ -106,12 +100,7 @@ def _id(check: Values, raw: Any, path: Path) -> str | None:
 
 def _verb(check: Values, raw: Any, args: Any, path: Path) -> str | None:
     word = str(raw).lower()
-    on_a_seat = word == "sit" and isinstance(args, Mapping) and "on" in (str(each).lower() for each in args)
-    if on_a_seat:
-        check.refuse(path, "sit on= is not available: it needs a set. Plain sit uses the floor")
-    elif word not in v.VERBS and word in NOT_AVAILABLE:
-        check.refuse(path, f"{word} is not available: it needs {NOT_AVAILABLE[word]}")
-    elif word not in v.VERBS and word in v.GESTURES:
+    if word not in v.VERBS and word in v.GESTURES:
         check.refuse(path, f"unknown verb {word!r}; did you mean 'gesture' with name={word}?")
     elif verb := check.name(raw, path, "verb", v.VERBS):
         return intended_verb(verb, args)

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from core.errors import BadInput, DirectorError, nearest
-from director.commands import catalog, desk, doctor, lab, neurons, programs, scenes, serve, study
+from director.commands import catalog, desk, doctor, lab, motions, neurons, programs, scenes, serve, study
 from director.commands.terminal import ReaderLeft, print_json, say, tell
 
 INTERRUPTED = 130
@@ -45,6 +45,7 @@ _COMMANDS: Mapping[str, Callable[..., int | None]] = {
 for _name, _command in _COMMANDS.items():
     app.command(_name)(_command)
 app.add_typer(neurons.neurons, name="neurons")
+app.add_typer(motions.motions, name="motions")
 
 
 def _print_version(asked: bool) -> None:
@@ -84,7 +85,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _routed(arguments: list[str]) -> list[str]:
     """The arguments with a command first: the one named after any leading options, or else the desk."""
-    names = [*_COMMANDS, "neurons"]
+    names = [*_COMMANDS, "neurons", "motions"]
     words = (n for n, word in enumerate(arguments) if not word.startswith("-"))
     first = next((n for n in words if n == 0 or arguments[n - 1] not in _TAKES_A_VALUE), None)
     if first is None:

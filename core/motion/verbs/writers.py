@@ -7,7 +7,7 @@ and returns the tick at which the beat ends.
 from collections.abc import Callable, Mapping
 
 from core.motion.sheet import Sheet
-from core.motion.verbs import attention, hands, jump, poses, postures, travel, turn
+from core.motion.verbs import attention, clip, hands, jump, poses, postures, travel, turn
 from core.program.schema import Beat
 from grammars.vocabulary import POSTURES, VERBS
 
@@ -24,6 +24,7 @@ WRITERS: Mapping[str, Callable[[Sheet, Beat, float], float]] = {
     "point_at": hands.point_at,
     "pose": poses.pose,
     "gesture": poses.gesture,
+    "clip": clip.clip,
 }
 
 

@@ -1,0 +1,5 @@
+"""The motion library."""
+
+import typer
+
+motions = typer.Typer(help="Import, list and order captured motion.")

@@ -8,7 +8,7 @@ from typing import Any
 from core.errors import nearest, unknown
 from core.program.json_form import Path, parse_json, spell
 from core.program.problems import BadProgram, Problem
-from core.program.validation import CLIP_FIELDS, NOT_AVAILABLE
+from core.program.validation import CLIP_FIELDS
 from core.program.values import MAX_PROBLEMS, canonical, shown
 from grammars import vocabulary as v
 
@@ -263,5 +263,5 @@ class _Reader:
 
 
 def _line_word_like(word: str) -> str | None:
-    close = nearest(word, [*LINE_WORDS, *v.VERBS, *v.GESTURES, *NOT_AVAILABLE])
+    close = nearest(word, [*LINE_WORDS, *v.VERBS, *v.GESTURES])
     return close if close in LINE_WORDS else None

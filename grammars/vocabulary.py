@@ -269,9 +269,13 @@ VERBS: Mapping[str, Verb] = {
         {"target": _MAY_NAME, "on": _MAY_NAME},
         legs=True,
     ),
-    "give": Verb("Goes to someone and hands them what is held.", {"to": _NAME, "target": _MAY_NAME}, legs=True),
+    "give": Verb(
+        "Goes to someone and hands them what is held.", {"to": _NAME, "target": _MAY_NAME}, legs=True
+    ),
     "shake_hands": Verb("Goes to someone and shakes their hand.", {"target": _NAME}, legs=True),
-    "touch": Verb("Goes to someone and lays a hand on their shoulder.", {"target": _NAME, "side": _SIDE}, legs=True),
+    "touch": Verb(
+        "Goes to someone and lays a hand on their shoulder.", {"target": _NAME, "side": _SIDE}, legs=True
+    ),
     "enter": Verb("Walks into the scene, by the door if there is one.", {"target": _MAY_NAME}, legs=True),
     "exit": Verb("Walks out of it.", {"target": _MAY_NAME}, legs=True),
     "clip": Verb("Plays a motion from the library.", {"name": _NAME}, legs=True),

@@ -68,6 +68,11 @@ class Body:
         return self.span("upperarm01.L", "wrist.L")
 
     @cached_property
+    def seat_m(self) -> float:
+        """From the hip joints down to what they sit on."""
+        return 1.15 * self.capsules["thigh.L"].radius
+
+    @cached_property
     def spread(self) -> Array:
         """[B, 3]: the joints in Anny's A-pose, with the shoes on the floor."""
         found = self.joints.copy()

@@ -5,28 +5,21 @@ import tomllib
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
-from pydantic import BaseModel, ValidationError
-from pydantic_core import ErrorDetails
+from pydantic import ValidationError
 
 from core.body.look import Look
 from core.body.styles import style_name
 from core.body.wardrobe import unknown_kinds
 from core.errors import BadInput, unknown
 from core.files import data_dir, replacing
+from core.forms import causes_of
 from core.program.decoding import decode, read_bytes
 
 DEFAULT_LOOK = "sam"
 MAX_NAME = 40
-MOST_CAUSES = 12
 _SHIPPED = Path(__file__).with_name("looks")
-_FORMS = {
-    "string_pattern_mismatch": 'should be a colour, such as "#c45a46"',
-    "missing": "is missing",
-    "model_type": 'should be a table, such as { kind = "bob", colour = "#4a2e22" }',
-    "tuple_type": "should be a list, in square brackets",
-}
 
 
 @cache
@@ -85,12 +78,12 @@ def read_look(file: Path) -> Look:
         if not causes:
             return look
     except ValidationError as error:
-        causes += map(_cause, error.errors())
+        causes += causes_of(error, Look)
     except (BadInput, tomllib.TOMLDecodeError) as error:
         causes = [str(error)]
     except RecursionError:
         causes = ["it is nested too deeply"]
-    raise BadInput(f"{file} is not a look: {'; '.join(each.rstrip('.') for each in causes[:MOST_CAUSES])}.")
+    raise BadInput(f"{file} is not a look: {'; '.join(each.rstrip('.') for each in causes)}.")
 
 
 def _unknown_names(fields: dict[str, Any]) -> list[str]:
@@ -126,18 +119,6 @@ def _on_its_base(fields: dict[str, Any]) -> dict[str, Any]:
         if isinstance(value, dict) and isinstance(base.get(name), dict)
     }
     return base | fields | tables
-
-
-def _cause(error: ErrorDetails) -> str:
-    *above, last = (each + 1 if isinstance(each, int) else each for each in error["loc"])
-    if error["type"] == "extra_forbidden":
-        model: Any = Look
-        for name in (each for each in above if isinstance(each, str)):
-            model = model.model_fields[name].annotation
-            model = model if isinstance(model, type) and issubclass(model, BaseModel) else get_args(model)[0]
-        return "".join(f"{each}: " for each in above) + unknown("field", str(last), model.model_fields)
-    words = _FORMS.get(error["type"], error["msg"].removeprefix("Input "))
-    return f"{'.'.join(map(str, [*above, last]))} {words}"
 
 
 def save_look(look: Look, name: str, overwrite: bool = False) -> Look:

@@ -98,6 +98,13 @@ def _sided_spots(skin: Skin, side: str, head_centre: Array) -> dict[str, Spot]:
         "upper_arm": skin.cast(
             upper, arm, (joint("upperarm01") + 1.5 * joint("lowerarm01")) / 2.5, out - 1.5 * Y
         ),
+        "shoulder": skin.cast(
+            f"shoulder01.{side}",
+            skin.of("shoulder01", "clavicle", "upperarm01", side=side),
+            joint("upperarm01") - 0.03 * s * out,
+            Z,
+            CLOTHES_M,
+        ),
         "elbow": skin.cast(upper, arm, joint("lowerarm01") + 0.03 * s * Z, out - Y),
     }
 

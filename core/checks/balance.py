@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.body.rotations import length
+from core.body.rotations import about_z, length
 from core.body.skeleton import Array
 from core.checks.report import Finding
 from core.checks.subject import Subject
@@ -39,6 +39,12 @@ def balance(subject: Subject) -> Finding:
     touching = np.concatenate(
         [soles[..., 2] < SOLE_SUPPORTS_M, parts[..., 2] < SUPPORTS_M * subject.body.scale], 1
     )
+    for seat in subject.seats:
+        corners = (
+            np.array([(-1, -1, 0), (-1, 1, 0), (1, 1, 0), (1, -1, 0)]) * [*seat.seat, 0] / 2
+        ) @ about_z(seat.heading).T
+        parts = np.concatenate([parts, np.tile(corners + seat.position, (len(frames), 1, 1))], axis=1)
+        touching = np.c_[touching, np.tile(subject.seated[frames, None], 4)]
     offsets = (np.concatenate([soles, parts], axis=1) - centre[frames, None])[..., :2]
     # The centre is outside the support's hull if, in some direction, all of the support is behind it.
     outside = -np.where(touching[..., None], offsets @ _DIRECTIONS, -1).max(axis=1).min(axis=1)

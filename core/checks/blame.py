@@ -6,7 +6,7 @@ from core.motion.performance import Span
 from core.program.schema import Beat, Program
 from grammars.vocabulary import GESTURES, VERBS
 
-ARM_VERBS = ("reach", "point_at", "gesture", "pose")
+ARM_VERBS = ("reach", "point_at", "gesture", "pose", "pick_up", "put_down", "give", "shake_hands", "touch")
 HEAD_VERBS = ("look_at", "gesture", "pose")
 SETTLING_FRAMES = 24
 """How long a move may take to come out of the lean that the last one ended in."""

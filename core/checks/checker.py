@@ -9,6 +9,7 @@ import numpy as np
 from core.checks.airborne import airborne
 from core.checks.balance import balance
 from core.checks.blame import bent_spans, responsible_beat
+from core.checks.contacts import contacts
 from core.checks.foot_sink import foot_sink
 from core.checks.foot_slide import foot_slide
 from core.checks.joint_limits import joint_limits
@@ -22,6 +23,7 @@ from core.checks.targets import targets
 from core.motion.clip import Posed
 from core.motion.compiler import compile_program
 from core.motion.performance import Performance
+from core.motion.solids import solids_of
 from core.motion.speech import Speech
 from core.motion.styling import overrides, style_tracks
 from core.motion.world import World
@@ -31,7 +33,7 @@ from core.program.schema import Program
 
 CHECKS: tuple[Callable[[Subject], Finding], ...] = (
     *(foot_slide, foot_sink, airborne, balance, lean),
-    *(self_contact, joint_limits, pops, moving, targets),
+    *(self_contact, joint_limits, pops, moving, targets, contacts),
 )
 DIGITS = 4
 
@@ -68,8 +70,22 @@ def subject_of(performance: Performance, program: Program, who: str, posed: Pose
         {**NEUTRAL, **performance.end.people[who].style}, styled, np.arange(len(path)) - lead_in
     )
     bent = bent_spans(program, spans, joined=bool(lead_in))
+    # Someone who is met leans to it as the mover does.
+    bent += tuple(
+        span for span in performance.spans if not moves and span.verb in ("give", "shake_hands", "touch")
+    )
+    start, goals = (
+        performance.start,
+        tuple(each for each in performance.goals if (each.who or performance.who) == who),
+    )
+    sat_on = {start.people[who].support, *(each.subject for each in goals if each.kind == "seat")}
+    others = [each for each in performance.on_stage if each != who and who in performance.on_stage]
     return Subject(
-        posed, path, face, clip.fps, lead_in, style, spans, performance.goals if moves else (), bent
+        *(posed, path, face, clip.fps, lead_in, style, spans, goals, bent),
+        solids=solids_of(start.set),
+        seats=tuple(each for each in start.set.of("seat") if each.name in sat_on),
+        company={each: (start.people[each].name, performance.clips[each].posed) for each in others},
+        meetings=tuple(each for each in performance.goals if each.kind in ("meet", "grip")),
     )
 
 

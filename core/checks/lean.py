@@ -21,7 +21,11 @@ def lean(subject: Subject) -> Finding:
     styled = at_rest[2] * np.sin(
         style["lean_deg"] - np.radians(NEUTRAL["lean_deg"]) + CURVE_LEANS * style["spine_curve_deg"]
     )
-    judged = (posed.place("root")[:, 2] > UPRIGHT * body.joint("root")[2]) & ~subject.during(subject.bent)
+    judged = (
+        (posed.place("root")[:, 2] > UPRIGHT * body.joint("root")[2])
+        & ~subject.during(subject.bent)
+        & ~subject.seated
+    )
     off = np.where(judged, CM * (ahead - styled), 0)[:, None]
     findings = []
     for sign, limit, way in ((1, AHEAD_CM, "ahead of"), (-1, BEHIND_CM, "behind")):

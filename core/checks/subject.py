@@ -1,18 +1,21 @@
 """What every check is given: one body's finished motion in the world, and what was asked of it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from core.body.body import Body
+from core.body.rotations import about_z
 from core.body.skeleton import SIGN, Array
 from core.motion.clip import Posed
 from core.motion.feet import SOLE
 from core.motion.performance import Goal, Span
+from core.motion.solids import Solids
+from core.motion.things import Thing
 
-TOUCHING_M = 0.004
+TOUCHING_M, SEAT_GIVES_M = 0.004, 0.02
 CM = 100
 ATHLETIC = ("run", "run_to", "jump", "clip")
 SOLE_SPOTS = tuple(f"{name}.{side}" for side in SIGN for name in SOLE)
@@ -34,6 +37,13 @@ class Subject:
     goals: tuple[Goal, ...] = ()
     bent: tuple[Span, ...] = ()
     """When the program bends the trunk on purpose."""
+    solids: Solids = field(default_factory=lambda: Solids.of([]))
+    seats: tuple[Thing, ...] = ()
+    """Those that they sit on at some time."""
+    company: Mapping[str, tuple[str, Posed]] = field(default_factory=dict)
+    """The others' names and joints by id, without the lead-in."""
+    meetings: tuple[Goal, ...] = ()
+    """When two people's hands are meant to be together."""
 
     @property
     def body(self) -> Body:
@@ -52,7 +62,23 @@ class Subject:
     @cached_property
     def athletic(self) -> np.ndarray:
         """[F] of bool: in a run, a jump or a captured motion."""
-        return self.during([span for span in self.spans if span.verb in ATHLETIC], margin=2)
+        hops = [Span("", "jump", goal.first, goal.last) for goal in self.goals if goal.kind == "hop"]
+        return self.during([*(span for span in self.spans if span.verb in ATHLETIC), *hops], margin=2)
+
+    @cached_property
+    def sitting(self) -> Array:
+        """[F, 3]: the point that they would sit on."""
+        hips = (self.posed.place("upperleg01.L") + self.posed.place("upperleg01.R")) / 2
+        return hips - [0, 0, self.body.seat_m]
+
+    @cached_property
+    def seated(self) -> np.ndarray:
+        """[F] of bool: a seat is under them, and bears them."""
+        found = np.zeros(len(self), dtype=bool)
+        for seat in self.seats:
+            off = np.abs((self.sitting - seat.position) @ about_z(seat.heading) - [0, 0, seat.seat_m or 0])
+            found |= (off < [seat.seat[0] / 2, seat.seat[1] / 2, SEAT_GIVES_M]).all(axis=1)
+        return found
 
     @cached_property
     def captured(self) -> np.ndarray:

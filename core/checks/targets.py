@@ -10,12 +10,14 @@ from core.motion.performance import Goal
 from grammars.vocabulary import ARKIT_SHAPES
 
 PLACE_CM, PALM_CM, GAZE_DEG = 25, 5, 25
+CONTACTS = ("seat", "grip", "meet", "hop")
+"""Goals that are another check's."""
 PIN_CM, PIN_DEG, PIN_WEIGHT = 0.5, 0.5, 0.01
 
 
 def targets(subject: Subject) -> Finding:
     findings = []
-    for goal in subject.goals:
+    for goal in (each for each in subject.goals if each.kind not in CONTACTS):
         misses, limit, unit, bone, detail = _misses(subject, goal)
         first = max(goal.first, 0) + subject.lead_in
         frame = first + int(np.argmin(misses[first : goal.last + subject.lead_in + 1]))

@@ -19,8 +19,10 @@ from core.motion.keys import Keyer
 from core.motion.legs import knee_snap, lower_pelvis, solve_leg
 from core.motion.performance import Goal
 from core.motion.pose import Pose
+from core.motion.scenery import Scenery
 from core.motion.sheet import Sheet
 from core.motion.verbs.clip import play_over
+from core.motion.verbs.perch import SEATED
 from core.motion.verbs.turn import natural_ticks, step_round
 from core.motion.world import Presence, World
 from core.program.schema import Program
@@ -37,7 +39,7 @@ class Actor:
     def __init__(self, program: Program, who: str, world: World, style: dict[str, float]) -> None:
         self.presence, self.clock_s = world.people[who], world.time_s
         salt = zlib.crc32(f"{who} {world.time_s:.3f}".encode())
-        self.sheet = Sheet(program, self.presence.body, style, salt)
+        self.sheet = Sheet(program, Scenery(world, who), style, salt)
         self.incoming = Incoming(self.sheet, self.presence)
         self._breath_s = zlib.crc32(who.encode()) % 100 / 25
 
@@ -94,7 +96,13 @@ class Actor:
             incoming.blend_bones(pose, ticks, TRUNK_BONES)
             trunk.rest_on_floor(pose, carriage.seated)
             incoming.blend_pelvis(pose, ticks)
-            lower_pelvis(pose, sheet, feet, carriage.walking, carriage.seated)
+            lower_pelvis(
+                pose,
+                sheet,
+                feet,
+                carriage.walking,
+                np.maximum(carriage.seated, sheet.footwork.perched.at(ticks)),
+            )
             for side in SIGN:
                 solve_leg(pose, side, feet[side], carriage.knees_out)
             posed = pose.posed()
@@ -107,11 +115,14 @@ class Actor:
     def after(self, clip: Clip, ticks: Array) -> Presence:
         sheet, (x, y, heading) = self.sheet, clip.path[-1].tolist()
         shapes = {side: [each for each in sheet.hands[side] if each[0] <= ticks[-1]] for side in SIGN}
+        posture = [name for tick, name in sheet.footwork.postures if tick <= ticks[-1]][-1]
         return replace(
             self.presence,
             place=(x, y),
             heading=heading,
-            posture=[name for tick, name in sheet.footwork.postures if tick <= ticks[-1]][-1],
+            posture="sit" if posture == SEATED else posture,
+            support=(sheet.scenery.seat if posture == SEATED else None) or "floor",
+            present=sheet.scenery.present,
             hands={side: kept[-1][2:] for side, kept in shapes.items() if kept and kept[-1][2] != "relaxed"},
             style=dict(sheet.style),
             tail=clip[-TAIL_FRAMES:],
@@ -123,13 +134,14 @@ class Actor:
         def in_world(goal: Goal) -> tuple[float, ...]:
             if goal.kind == "place":
                 return tuple(self.presence.to_world([*goal.value, 0])[:2].tolist())
-            if goal.kind in ("palm", "gaze", "pin_place"):
+            if goal.kind in ("palm", "gaze", "pin_place", "seat", "grip"):
                 return (*self.presence.to_world(goal.value[:3]).tolist(), *goal.value[3:])
             return goal.value
 
+        hops = [Goal("hop", "root", *map(self.sheet.frame, each), ()) for each in self.sheet.footwork.hops]
         return tuple(
             replace(
                 goal, first=min(goal.first, frames - 1), last=min(goal.last, frames - 1), value=in_world(goal)
             )
-            for goal in self.sheet.goals
+            for goal in dict.fromkeys([*self.sheet.goals, *hops])
         )

@@ -1,5 +1,6 @@
 """What an arm can be asked to do. `arm_solver` finds the angles."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -46,6 +47,16 @@ class Angles:
     """Of the wrist, towards the little finger."""
 
 
+@dataclass(eq=False)
+class Moving:
+    """A place that does not keep still."""
+
+    offsets: Callable[[Array], Array] | None = None
+    """[F, 3] at the given ticks."""
+    on: tuple[str, str] | None = None
+    """A character and a spot of theirs. The compiler fills `offsets` in once it knows how they move."""
+
+
 @dataclass(frozen=True)
 class Touch:
     """The palm on a point that rides on a bone, as at rest; with no bone, on a point of the world."""
@@ -57,6 +68,7 @@ class Touch:
     fingers: str | None = None
     upper: str | None = None
     """The ways that the fingers and the upper arm should point, as far as the place allows."""
+    moving: Moving | None = None
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from core.body.skeleton import SIGN, Array
 from core.motion.aims import Angles
 from core.motion.arm import ELBOW, ROLL, arm_angles, from_degrees
 from core.motion.arm_solver import through_aims
+from core.motion.carrying import CARRYING
 from core.motion.curves import delayed
 from core.motion.sheet import Sheet
 from core.motion.surroundings import ONE_FRAME, Surroundings, at_rest
@@ -30,6 +31,9 @@ def left_alone(around: Surroundings, sheet: Sheet, carriage: Carriage, ticks: Ar
         angles = through_aims(keys, around, angles, ticks)
         stir = 1 + np.sin(ticks / STIR_TICKS * 2.6 * np.pi + SIGN[around.side] + carriage.phase)
         angles[:, [ELBOW, ROLL]] += np.outer(carriage.lying * stir, [5 * STIR, 4 * STIR]) / sheet.body.scale
+    if (holding := sheet.holding[around.side].at(ticks)).any():
+        carrying = from_degrees(CARRYING) + 0.08 * (angles - angles.mean(axis=0))
+        angles = angles + holding[:, None] * (carrying - angles)
     return angles
 
 

@@ -73,6 +73,8 @@ def _place(aim: Touch | Point, around: Surroundings, frames: slice) -> tuple[Arr
         line = _within_range(unit(around.point(np.array(aim.target), frames) - shoulder))
         return shoulder + line * POINTING_REACH * (arm.upper + arm.lower - arm.palm[2]), None
     place, normal = np.array(aim.place), np.array(aim.normal or Z)
+    if aim.moving and aim.moving.offsets:
+        place = place + aim.moving.offsets(around.ticks[frames])
     if aim.bone is None:
         place, normal = around.point(place, frames), around.direction(normal, frames)
     else:

@@ -35,9 +35,11 @@ def move_arms(
 ) -> None:
     around = {side: Surroundings(posed, pose.path, side, carriage.shoulders[side]) for side in SIGN}
     keys = {side: _round_the_head(weave(sheet.arms[side]), side) for side in SIGN}
+    furniture = sheet.scenery.furniture.near(posed.place("spine01")[::4], sheet.body.arm + 0.4)
     crouched = carriage.down * np.maximum(carriage.pelvis[:, 0] + carriage.spine[:, 0], 0)
     for side in SIGN:
         around[side].stoop = UPRIGHT_WORDS * (crouched + np.maximum(carriage.curve, 0))
+        around[side].ticks, around[side].solids = ticks, furniture
         around[side].other_shrug = carriage.shoulders[OTHER[side]]
     rests = {side: left_alone(around[side], sheet, carriage, ticks) for side in SIGN}
     tracks = _both_through(keys, around, rests, ticks)
@@ -101,7 +103,7 @@ def _want_palms(sheet: Sheet, side: str, keys: Keys[Aim]) -> None:
     """A reach counts unless a later beat took the arm before it got there."""
     for stretch in sheet.stretches:
         held = [tick for tick, aim in keys if aim is stretch.phrase.keys[0][1]]
-        if stretch.touch and stretch.side == side and len(held) > 1:
+        if stretch.touch and stretch.is_goal and stretch.side == side and len(held) > 1:
             sheet.want("palm", side, held[0] - 2, held[-1] + 2, *stretch.target)
 
 

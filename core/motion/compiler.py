@@ -1,11 +1,16 @@
 """From a program to a performance: verbs write goals on a sheet, and fixed passes turn those into frames."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
+from core.body.skeleton import Array
 from core.motion.actor import Actor
-from core.motion.curves import TICKS_PER_S
+from core.motion.carrying import hands_after, keep_hold, tracks
+from core.motion.clip import Clip
+from core.motion.curves import TICKS_PER_S, through
 from core.motion.performance import Performance, Span
 from core.motion.schedule import schedule
 from core.motion.sheet import Sheet
@@ -29,34 +34,81 @@ def compile_program(
     spans = schedule(mover.sheet)
     frames = _length(mover.sheet, spans, speech)
     ticks = np.arange(frames) * mover.sheet.ticks(1)
-    help_hands(mover.sheet)
+    keep_hold(mover.sheet)
+    asked = list(mover.sheet.trunk)
+    mover.sheet.trunk += help_hands(mover.sheet)
     if speech:
         mark_stresses(mover.sheet, speech, ticks[-1])
     addressee = world.people.get(to) if to and to != who else None
-    clips = {who: mover.perform(ticks, np.tile(addressee.eyes, (frames, 1)) if addressee else None)}
-    people = {who: mover.after(clips[who], ticks)}
+    partner = np.tile(addressee.eyes, (frames, 1)) if addressee and addressee.present else None
+    actors, clips = {who: mover}, {who: mover.perform(ticks, partner)}
 
     eyes = (clips[who].posed.place("eye.L") + clips[who].posed.place("eye.R")) / 2
     for other in world.people.keys() - {who}:
-        listener = Actor(Program(clip=program.clip), other, world, {**NEUTRAL, **world.people[other].style})
-        listener.keep_facing(eyes, ticks)
-        react(listener.sheet, speech, clips[who].face)
-        clips[other] = listener.perform(ticks, eyes)
-        people[other] = listener.after(clips[other], ticks)
+        actors[other] = _listener(mover, other, world, eyes, ticks)
+        react(actors[other].sheet, speech, clips[who].face)
+        clips[other] = actors[other].perform(ticks, eyes)
+    if _follow_others(mover, clips, ticks):
+        mover.sheet.trunk = asked + help_hands(mover.sheet)
+        clips[who] = mover.perform(ticks, partner)
 
-    end = replace(world, people={each: people[each] for each in world.people})
+    handovers = [each for each in mover.sheet.scenery.handovers if each.tick <= ticks[-1]]
+    things = tracks(world, clips, handovers, ticks)
+    hands = hands_after(world, handovers)
+    people = {
+        each: replace(actors[each].after(clips[each], ticks), holding=hands[each]) for each in world.people
+    }
+    moved = {
+        each.name: tuple(things[each.name][-1].tolist())
+        for each in world.set.of("held")
+        if each.name in things
+    }
     return Performance(
         who,
         {each: clips[each] for each in world.people},
         start=world,
-        end=replace(end, time_s=world.time_s + frames / program.clip.fps),
+        end=replace(
+            world,
+            people=people,
+            things={**world.things, **moved},
+            time_s=world.time_s + frames / program.clip.fps,
+        ),
         spans=tuple(
             replace(span, start=min(span.start, frames), end=min(span.end, frames)) for span in spans
         ),
-        goals=mover.goals(frames),
+        goals=tuple(
+            replace(goal, who=None if each == who else each)
+            for each in world.people
+            for goal in actors[each].goals(frames)
+        ),
         speech=speech,
-        warnings=tuple(mover.sheet.warnings),
+        things=things,
+        warnings=tuple(dict.fromkeys(mover.sheet.warnings)),
     )
+
+
+def _listener(mover: Actor, who: str, world: World, eyes: Array, ticks: Array) -> Actor:
+    """With their part in whatever the mover does with them."""
+    listener = Actor(
+        Program(clip=mover.sheet.program.clip), who, world, {**NEUTRAL, **world.people[who].style}
+    )
+    asks = [write for other, write in mover.sheet.scenery.asks if other == who]
+    for write in asks:
+        write(listener.sheet)
+    listener.sheet.trunk += help_hands(listener.sheet)
+    if not asks and world.people[who].present:
+        listener.keep_facing(eyes, ticks)
+    return listener
+
+
+def _follow_others(mover: Actor, clips: Mapping[str, Clip], ticks: Array) -> bool:
+    """Tell each hand that is laid on someone how they move. Says whether there is any."""
+    following = [(each, each.moving) for each in mover.sheet.stretches if each.moving and each.moving.on]
+    for stretch, moving in following:
+        assert moving.on
+        offsets = mover.presence.to_own(clips[moving.on[0]].posed.spot(moving.on[1])) - stretch.target
+        moving.offsets = partial(through, ticks, offsets)
+    return bool(following)
 
 
 def _length(sheet: Sheet, spans: tuple[Span, ...], speech: Speech | None) -> int:

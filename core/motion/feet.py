@@ -55,6 +55,8 @@ def place_foot(footwork: Footwork, side: str, ticks: Array) -> Foot:
     lifts, lands = np.array([step.lift for step in steps]), np.array([step.land for step in steps])
     done, pitch = np.searchsorted(lands, ticks, side="right"), pitches.at(ticks)
     foot = _planted(body, side, plants[done], pitch)
+    if (dangle := footwork.dangle.at(ticks)).any():
+        foot.ankle += apply(about_z(footwork.path.at(ticks)[:, 2]), np.c_[0 * ticks, dangle])
     swinging = np.searchsorted(lifts, ticks) > done
     if not swinging.any():
         return foot

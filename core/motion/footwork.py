@@ -1,6 +1,7 @@
 """What the verbs that use the legs write: a path, its footsteps, and how the body rides on them."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,6 +11,9 @@ from core.body.skeleton import SIGN, Array
 from core.motion.aims import Aim
 from core.motion.curves import Curve
 from core.motion.phrases import Keys
+
+if TYPE_CHECKING:
+    from core.motion.verbs.perch import Perch
 
 TOE_OUT = np.radians(7)
 STANCE_WIDTH = 0.88
@@ -72,6 +76,13 @@ class Footwork:
         self.air = Curve(0)
         """How far a jump lifts the whole body."""
         self.knees_out = Curve(0)
+        self.perch: Perch | None = None
+        """The seat that they are on, once all that is written is done."""
+        self.perched = Curve(0)
+        """How far a seat bears the weight."""
+        self.dangle = Curve((0, 0))
+        """How far both feet are drawn back and up, off the floor."""
+        self.hops: list[tuple[float, float]] = []
         # How much of each is going on, from 0 to 1.
         self.walking, self.running, self.down, self.seated, self.lying = (Curve(0) for _ in range(5))
 

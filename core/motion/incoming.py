@@ -11,7 +11,9 @@ from core.motion.curves import ease, hermite
 from core.motion.feet import Foot, clear_floor, place_foot
 from core.motion.pose import Pose
 from core.motion.sheet import Sheet
+from core.motion.verbs.perch import sit_down
 from core.motion.verbs.postures import change_posture
+from core.motion.verbs.seats import perch_on
 from core.motion.world import Presence
 
 BLEND_TICKS, BLEND_TICKS_PER_RADIAN = 14, 6
@@ -29,7 +31,10 @@ class Incoming:
     def __init__(self, sheet: Sheet, presence: Presence) -> None:
         self.sheet, tail = sheet, presence.tail
         self.tail = tail if tail is not None and tail.body.look == presence.body.look else None
-        change_posture(sheet.footwork, LONG_AGO, presence.posture)
+        if seat := sheet.scenery.seat:
+            sit_down(sheet.footwork, LONG_AGO, perch_on(sheet.scenery, sheet.scenery.thing(seat)))
+        else:
+            change_posture(sheet.footwork, LONG_AGO, presence.posture)
         for side, (shape, amount) in presence.hands.items():
             sheet.hands[side].append((LONG_AGO, LONG_AGO + 1, shape, amount))
         self.strays: dict[str, Foot] = {}

@@ -16,6 +16,7 @@ from core.errors import BadInput
 from core.motion.clip import Clip
 from core.motion.performance import Goal, Performance, Span
 from core.motion.speech import Speech, Viseme, Word
+from core.motion.things import Set, Thing
 from core.motion.world import Presence, World
 
 Packed = TypeVar("Packed", Performance, World)
@@ -23,7 +24,22 @@ Packed = TypeVar("Packed", Performance, World)
 # These names, and their classes' field names, are part of the scene file's format.
 _KINDS: Mapping[str, type] = {
     kind.__name__: kind
-    for kind in (Body, Capsule, Clip, Goal, Performance, Presence, Span, Speech, Spot, Viseme, Word, World)
+    for kind in (
+        Body,
+        Capsule,
+        Clip,
+        Goal,
+        Performance,
+        Presence,
+        Set,
+        Span,
+        Speech,
+        Spot,
+        Thing,
+        Viseme,
+        Word,
+        World,
+    )
 }
 LARGEST_BYTES = 200_000_000
 """Several times the longest move of a full cast."""

@@ -25,13 +25,15 @@ class Goal:
     """Something that the program asked for, in the world, for the checker to hold the clip to."""
 
     kind: str
-    """place, palm, gaze, or a pin: pin_place, pin_turn or pin_face."""
+    """place, palm, gaze; a pin: pin_place, pin_turn or pin_face; a contact: seat, grip or meet; or hop."""
     subject: str
     """A side, a bone, a face shape, or "parent>bone" for the turn of one bone against another."""
     first: int
     last: int
     """It must be met on some frame from `first` to `last`."""
     value: tuple[float, ...]
+    who: str | None = None
+    """Whose it is, if not the mover's."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +63,16 @@ class Performance:
     @property
     def seconds(self) -> float:
         return self.frames / self.fps
+
+    @property
+    def on_stage(self) -> list[str]:
+        """Those who can be seen at some time in it."""
+        worlds = [each.people for each in (self.start, self.end)]
+        return [
+            who
+            for who in self.clips
+            if who == self.who or any(who not in each or each[who].present for each in worlds)
+        ]
 
     def face(self, who: str) -> Array:
         """[F, 52] as it is played: the speaker's mouth is mixed in here, so that a voice can replace it."""

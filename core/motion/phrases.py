@@ -28,6 +28,8 @@ class Phrase(Generic[Target]):
     start: float
     keys: Sequence[tuple[float, Target | None]]
     end: float
+    handling: bool = False
+    """It takes, holds or lets go of a thing."""
 
 
 def weave(phrases: Sequence[Phrase[Target]]) -> Keys[Target]:

@@ -3,9 +3,10 @@
 import math
 
 from core.motion.performance import Span
+from core.motion.scenery import Refusal
 from core.motion.sheet import Sheet
 from core.motion.styling import overrides
-from core.motion.verbs.writers import WRITERS, uses_legs
+from core.motion.verbs.writers import uses_legs, write
 from core.program.problems import BadProgram, Problem
 from core.program.schema import Beat
 from grammars.vocabulary import MAX_FRAMES
@@ -35,7 +36,12 @@ def schedule(sheet: Sheet) -> tuple[Span, ...]:
                     f"the legs are busy with {legs_holder.id} ({legs_holder.verb})."
                 )
             start, legs_holder = max(start, footwork.free_at), beat
-        end = WRITERS[beat.verb](sheet, beat, start)
+        try:
+            end = write(sheet, beat, start)
+        except Refusal as refusal:
+            raise BadProgram(
+                [Problem(f"beats[{sheet.program.beats.index(beat)}]", f"{beat.verb}: {refusal}")]
+            ) from None
         if sheet.program.clip.frames is None and sheet.frame(end) > MAX_FRAMES:
             message = f"{beat.verb} ends at frame {sheet.frame(end)}, past the limit of {MAX_FRAMES:,} frames"
             raise BadProgram([Problem(f"beats[{sheet.program.beats.index(beat)}]", message)])

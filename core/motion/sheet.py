@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from core.body.body import Body
 from core.body.skeleton import SIGN, Array
-from core.motion.aims import Aim
-from core.motion.curves import TICKS_PER_S
-from core.motion.footwork import Footwork
+from core.motion.aims import Aim, Moving
+from core.motion.curves import TICKS_PER_S, Curve
+from core.motion.footwork import OTHER, Footwork
 from core.motion.performance import Goal
 from core.motion.phrases import Phrase
+from core.motion.scenery import Scenery
 from core.program.schema import Beat, Key, Program, Vector
 
 # The columns of a trunk goal: the spine's angles, the pelvis's angles, and the pelvis's shift.
@@ -36,13 +36,17 @@ class Stretch:
     phrase: Phrase[Aim]
     target: Vector
     touch: bool
+    is_goal: bool = True
+    """Whether the checker holds the palm to the target. A contact has a goal of its own."""
+    moving: Moving | None = None
 
 
 class Sheet:
     """Times are ticks, angles radians, and places are in the frame that the character starts in."""
 
-    def __init__(self, program: Program, body: Body, style: Mapping[str, float], salt: int = 0) -> None:
-        self.program, self.body, self.style = program, body, style
+    def __init__(self, program: Program, scenery: Scenery, style: Mapping[str, float], salt: int = 0) -> None:
+        body = scenery.me.body
+        self.program, self.scenery, self.body, self.style = program, scenery, body, style
         self.fps = program.clip.fps
         self._salt = salt
         self.footwork = Footwork(body)
@@ -54,6 +58,8 @@ class Sheet:
         self.fingers: dict[str, list[Phrase[Array]]] = {side: [] for side in SIGN}
         self.hands: dict[str, list[tuple[float, float, str, float]]] = {side: [] for side in SIGN}
         """Shapes that persist: start, end, shape and amount."""
+        self.holding = {side: Curve(float(side in scenery.holding)) for side in SIGN}
+        """1 while that hand has a thing in it."""
         self.stretches: list[Stretch] = []
         self.glances: list[Glance] = []
         self.glimpses: list[Glance] = []
@@ -85,6 +91,11 @@ class Sheet:
     def lasting(self, beat: Beat, default: float) -> float:
         """A beat's `dur` in ticks, or `default`."""
         return default if beat.dur is None else self.ticks(beat.dur)
+
+    def free_side(self, side: str, tick: float) -> str:
+        """That hand, unless only the other is empty."""
+        mine, other = (self.holding[each].at(np.array([tick]))[0] for each in (side, OTHER[side]))
+        return OTHER[side] if mine and not other else side
 
     def random(self, purpose: str) -> np.random.Generator:
         """A generator of its own for each purpose, so that one's draws never shift another's."""

@@ -4,7 +4,8 @@ from itertools import product
 
 import numpy as np
 
-from core.body.rotations import about_z, apply, from_angles, length
+from core.body.body import Body
+from core.body.rotations import about_z, apply, from_angles, length, unit
 from core.body.skeleton import SIGN, Array
 from core.motion.phrases import Phrase
 from core.motion.sheet import PELVIS, SHIFT, SPINE, TRUNK_COLUMNS, Sheet, Stretch
@@ -14,6 +15,7 @@ BENDS, TWISTS, TILTS = range(0, 81, 8), range(-40, 41, 20), (-20, -10, 0, 10, 20
 SQUATS = (0, 0.1, 0.2, 0.3, 0.42)
 """As shares of the leg."""
 HIPS_SHARE = 0.4
+EASY_BEND, FLAT_PALM_M = np.radians(41), 0.06
 COMFORTABLE_REACH = 0.93
 EASY_BEARINGS = np.radians([-25, 70])
 """An arm points without help between these: across the body, and out from it."""
@@ -26,14 +28,29 @@ _TURNS = from_angles(_OPTIONS[:, :3] * [0.8, 1, 0.6])
 """The spine is a curve, so the line from the pelvis to the shoulder leans less than the chest does."""
 
 
-def help_hands(sheet: Sheet) -> None:
+def help_hands(sheet: Sheet) -> list[Phrase[Array]]:
+    """What the trunk is to do."""
+    found, footwork = [], sheet.footwork
     for stretch in sheet.stretches:
-        phrase = stretch.phrase
-        x, y, heading = sheet.footwork.path.at(np.array([phrase.keys[0][0]]))[0]
-        target = about_z(-heading) @ (np.array(stretch.target) - [x, y, 0])
-        goal = _reaching(sheet, stretch, target) if stretch.touch else _facing(stretch.side, target)
+        phrase, point = stretch.phrase, np.array(stretch.target)
+        there = np.array([phrase.keys[0][0]])
+        if stretch.moving and stretch.moving.offsets:
+            point = point + stretch.moving.offsets(there)[0]
+        x, y, heading = footwork.path.at(there)[0]
+        target, hips = (
+            about_z(-heading) @ (point - [x, y, 0]),
+            footwork.shift.at(there)[0] * footwork.perched.at(there)[0],
+        )
+        goal = _reaching(sheet, stretch, target, hips) if stretch.touch else _facing(stretch.side, target)
         if goal.any():
-            sheet.trunk.append(Phrase(phrase.start, [(tick, goal) for tick, _ in phrase.keys], phrase.end))
+            found.append(Phrase(phrase.start, [(tick, goal) for tick, _ in phrase.keys], phrase.end))
+    return found
+
+
+def shortfall(sheet: Sheet, side: str, target: Array, hips: Array, easily: bool = False) -> float:
+    """In metres, with all the help that the trunk can give. `hips` is their shift on a seat, or zero."""
+    short = _short(sheet.body, side, target, hips)
+    return float(short[(_OPTIONS[:, 0] <= EASY_BEND) | (not easily)].min())
 
 
 def _facing(side: str, target: Array) -> Array:
@@ -43,18 +60,28 @@ def _facing(side: str, target: Array) -> Array:
     return goal
 
 
-def _reaching(sheet: Sheet, stretch: Stretch, target: Array) -> Array:
-    body, side = sheet.body, stretch.side
+def _short(body: Body, side: str, target: Array, hips: Array) -> Array:
+    """For each option, how far the hand falls short."""
     root, shoulder = body.joint("root"), body.joint(f"upperarm01.{side}")
     arm = COMFORTABLE_REACH * float(length(body.spots[f"palm.{side}"].place - shoulder))
+    places: Array = root + apply(_TURNS, shoulder - root)
+    places[:, :2] -= COUNTERWEIGHT * (places - shoulder)[:, :2] * (not hips.any())
+    places[:, 2] -= _OPTIONS[:, 3] * body.leg
+    line = target - places - hips
+    across = np.maximum(-SIGN[side] * apply(_TURNS.transpose(0, 2, 1), line)[:, 0], 0)
+    can_be_seated = (_OPTIONS[:, 3] == 0) & (_OPTIONS[:, 0] <= EASY_BEND)
+    return np.where(can_be_seated | (not hips.any()), np.maximum(length(line) + 0.3 * across - arm, 0), 10)
+
+
+def _reaching(sheet: Sheet, stretch: Stretch, target: Array, hips: Array) -> Array:
+    body = sheet.body
     # A slouch has already brought the shoulders forward, which is no help to a hand going up or back.
     slouch = np.radians(max(sheet.style["lean_deg"] - 5, 0) + 0.4 * max(sheet.style["spine_curve_deg"], 0))
-    places: Array = root + apply(_TURNS, shoulder - root)
-    places[:, :2] -= COUNTERWEIGHT * (places - shoulder)[:, :2]
-    places[:, 2] -= _OPTIONS[:, 3] * body.leg
-    line = target - places
-    across = np.maximum(-SIGN[side] * apply(_TURNS.transpose(0, 2, 1), line)[:, 0], 0)
-    short = np.maximum(length(line) + 0.3 * across - arm, 0) / body.scale
+    slouch *= not hips.any()
+    # A palm that must lie flat on its mark reaches less far than one that only has to get there.
+    further = 0 if stretch.is_goal else FLAT_PALM_M * body.scale
+    line = target - hips - body.joint(f"upperarm01.{stretch.side}")
+    short = _short(body, stretch.side, target + further * unit(line), hips) / body.scale
     bend, twist, tilt, squat = _OPTIONS[np.argmin(_EFFORT + 40 * short)]
     goal = np.zeros(TRUNK_COLUMNS)
     goal[SPINE] = (1 - HIPS_SHARE) * (bend - slouch), twist, tilt

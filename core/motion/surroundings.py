@@ -13,6 +13,7 @@ from core.motion.arm import Arm, Reach, arm_of
 from core.motion.clip import Posed
 from core.motion.footwork import OTHER
 from core.motion.pose import FLIP, Pose
+from core.motion.solids import Solids
 
 MARGIN_M = 0.004
 ONE_FRAME = slice(0, 1)
@@ -34,6 +35,9 @@ class Surroundings:
         self.other_shrug: Array = shrug
         self.stoop: Array = np.zeros(len(path))
         """How far a crouch or a slouch tips the chest. Body words allow for it, so that up stays up."""
+        self.ticks: Array = np.zeros(len(path))
+        self.solids: Solids | None = None
+        """The furniture that is within reach at some time."""
         self.tracked: dict[Touch, tuple[int, Array]] = {}
         """Aims already solved: from which frame, and the angles from there on."""
 
@@ -72,6 +76,9 @@ class Surroundings:
             dot(parts, self._view[frames][:, None, None, :, 2]).min(axis=-1) + self._origin[frames][:, 2:]
         )
         depth = np.maximum(depth, (self.arm.radii - heights).max(axis=-1))
+        if self.solids:
+            ends = parts @ self._view[frames][:, None] + self._origin[frames][:, None, None]
+            depth = np.maximum(depth, self.solids.depths(ends, self.arm.radii).max(axis=(-1, -2)))
         if other_arm and (other := self.other_reach(frames)):
             depth = np.maximum(depth, arms_overlap(self.arm, reach, other))
         return depth

@@ -172,8 +172,9 @@ def bend_trunk(carriage: Carriage, sheet: Sheet, ticks: Array) -> None:
     """Add what the beats ask of the trunk and shoulders. On the floor there is less room for it."""
     asked = layer(sheet.trunk, ticks, np.zeros((len(ticks), columns.TRUNK_COLUMNS)))
     standing = (1 - carriage.down)[:, None]
-    carriage.spine += asked[:, columns.SPINE] * (0.4 + 0.6 * standing) * (1 - carriage.lying)[:, None]
-    carriage.pelvis += asked[:, columns.PELVIS] * standing
+    free = np.maximum(standing, sheet.footwork.perched.at(ticks)[:, None])
+    carriage.spine += asked[:, columns.SPINE] * (0.4 + 0.6 * free) * (1 - carriage.lying)[:, None]
+    carriage.pelvis += asked[:, columns.PELVIS] * np.c_[free, standing, standing]
     carriage.shift += asked[:, columns.SHIFT] * standing
     for side in SIGN:
         carriage.shoulders[side] += layer(sheet.shoulders[side], ticks, np.zeros((len(ticks), 2)))

@@ -10,6 +10,7 @@ from core.body.body import Body
 from core.body.rotations import about_z
 from core.body.skeleton import Array
 from core.motion.clip import Clip
+from core.motion.things import Set
 
 LONE = "lone"
 """The id of the one character in the world of a lone program."""
@@ -25,6 +26,7 @@ class Presence:
     """Radians: 0 faces −Y, and left is positive."""
     posture: str = "stand"
     support: str = "floor"
+    """Or the name of the seat that they sit on."""
     holding: Mapping[str, str] = field(default_factory=dict)
     """The thing in each hand, by side."""
     hands: Mapping[str, tuple[str, float]] = field(default_factory=dict)
@@ -33,6 +35,10 @@ class Presence:
     """The attitude that their last move left them in."""
     tail: Clip | None = None
     """Their last frames, which give the pose and its velocity. None before they have moved."""
+    name: str = ""
+    """What programs call them."""
+    present: bool = True
+    """False while they wait out of sight."""
 
     def to_world(self, point: Sequence[float] | Array) -> Array:
         """A point (x, y, z) of their own frame, in the world."""
@@ -60,12 +66,13 @@ class World:
     people: Mapping[str, Presence]
     """By character id, in cast order."""
     things: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
-    """Each thing's place and quaternion, by name."""
+    """The place and quaternion of each thing that has been moved, by name."""
     time_s: float = 0.0
+    set: Set = field(default_factory=Set)
 
     @classmethod
-    def of_one(cls, body: Body) -> "World":
-        return cls({LONE: Presence(body)})
+    def of_one(cls, body: Body, stage: Set | None = None) -> "World":
+        return cls({LONE: Presence(body)}, set=stage or Set())
 
     def with_person(self, who: str, presence: Presence) -> "World":
         return replace(self, people={**self.people, who: presence})

@@ -23,7 +23,6 @@ MAX_SEED = 2**64 - 1
 MAX_PRIMITIVES = v.MAX_BEATS * len(PRIMITIVE_TYPES)
 
 
-
 def validate(data: Any) -> Program:
     """Raises `BadProgram`, whose problems are placed by path."""
     check = Values()

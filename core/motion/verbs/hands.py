@@ -47,7 +47,7 @@ def _extend(sheet: Sheet, beat: Beat, start: float, aim: Aim, fingers: Array, ho
     body, target = sheet.body, beat.args["target"]
     x, y, heading = sheet.footwork.path.at(np.array([start + QUICKEST_TICKS]))[0]
     seen = about_z(-heading) @ (np.array(target) - [x, y, 0])
-    side = beat.arg("side") or ("L" if seen[0] > RIGHT_HANDED_M else "R")
+    side = beat.arg("side") or sheet.free_side("L" if seen[0] > RIGHT_HANDED_M else "R", start)
     line = seen - body.joint(f"upperarm01.{side}")
     arc = float(angle_between(line, np.array([0, 0, -1.0]))) * (body.arm + 0.1 * body.scale)
     stoop = float(np.clip(length(line) - body.arm, 0, 0.7 * body.leg)) if isinstance(aim, Touch) else 0

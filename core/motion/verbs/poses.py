@@ -46,7 +46,11 @@ def pose(sheet: Sheet, beat: Beat, start: float) -> float:
 
 def gesture(sheet: Sheet, beat: Beat, start: float) -> float:
     data, reader = GESTURES[beat.args["name"]], StanceReader(sheet.body)
-    arms = sides("both" if data["arms"] == "both" else beat.arg("side") or data.get("side", "R"))
+    arms = sides(
+        "both"
+        if data["arms"] == "both"
+        else beat.arg("side") or sheet.free_side(data.get("side", "R"), start)
+    )
     # A small gesture is still a whole one: the hand goes most of the way, and it always meets a landmark.
     size = beat.arg("amount") ** 0.5
     repeats = beat.arg("times") or data.get("times", 1)

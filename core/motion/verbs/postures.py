@@ -13,6 +13,7 @@ from core.motion.aims import Aim, Angles, Touch
 from core.motion.feet import rolled_ankle
 from core.motion.footwork import Footwork, Step
 from core.motion.sheet import Sheet
+from core.motion.verbs.perch import rise
 from core.program.schema import Beat
 
 HOLD_TICKS = 24
@@ -81,6 +82,8 @@ def route_ticks(first: str, last: str) -> float:
 
 def change_posture(footwork: Footwork, tick: float, wanted: str) -> float:
     """Write the way from the present posture to `wanted`, and return when it is reached."""
+    if footwork.perch:
+        tick = rise(footwork, tick)
     for before, after, ticks in _route(footwork.posture, wanted):
         footwork.rest_until(tick)
         if "kneel" in (before, after):

@@ -1,19 +1,22 @@
 """Walking and running: a row of footsteps, and a path that passes between them."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from core.body.body import REFERENCE_LEG_M, Body
-from core.body.rotations import wrap
+from core.body.rotations import length, wrap
 from core.body.skeleton import Array
 from core.motion.curves import TICKS_PER_S
 from core.motion.footwork import OTHER, STANCE_WIDTH, Underway
 from core.motion.gait import DOUBLE_SUPPORT, FULL_TOE_OFF_DEG, Footfall, Pace, run_step, walk_step
+from core.motion.paths import Way, route
+from core.motion.scenery import Refusal
 from core.motion.sheet import Sheet
 from core.motion.styling import overrides
 from core.motion.verbs.postures import change_posture
-from core.motion.verbs.turn import natural_ticks, step_round
+from core.motion.verbs.turn import natural_ticks, step_round, turning_shift
 from core.program.moods import NEUTRAL
 from core.program.schema import Beat
 from grammars.vocabulary import VERBS
@@ -24,6 +27,11 @@ STEER = math.radians(40)
 TRACK_WIDTH = 0.62
 """Under way, the ankles are this share of the hip joints' width apart."""
 RUN_SPEED_MS = 3.0
+ARM_ROOM_M, LOOK_AHEAD_M = 0.13, 0.3
+TIGHTEST = 0.5
+"""Nobody stops with less room than this share of their half width."""
+EASY_BEND, SQUARE = math.radians(28), math.radians(4)
+"""The most that a way should turn in one step; a heading that is near enough."""
 
 # As shares of the leg's length.
 LONGEST_STEP, FLAT_FOOTED_STEP = 0.85, 0.66
@@ -38,21 +46,64 @@ def travel(sheet: Sheet, beat: Beat, start: float) -> float:
     start = change_posture(footwork, start, "stand")
     if "target" in beat.args:
         goal = np.array(beat.args["target"], dtype=float)
-        distance, angle = _course(footwork.station, goal)
-        if distance > ARRIVED_M and abs(angle) > STEER:
-            start = step_round(sheet, start, angle, natural_ticks(angle))
     else:
         heading = footwork.station[2]
         goal = footwork.station[:2] + beat.args["distance"] * np.array(
             [math.sin(heading), -math.cos(heading)]
         )
-    end = start + 1
-    if _course(footwork.station, goal)[0] > ARRIVED_M:
-        end = _step_out(sheet, beat, start, goal)
+    end = _go(sheet, beat, start, goal, "that spot", may_flow=True)
     if "target" in beat.args:
         # A walk that flows into the next passes over its target just after its last footfall.
         sheet.want("place", "root", end - 1, end + (12 if footwork.underway else 0), *goal)
     return end
+
+
+def arrive(sheet: Sheet, beat: Beat, start: float, spot: Array, heading: float | None, what: str) -> float:
+    """For any verb: stand up, go to a spot, and end there facing the way that is given."""
+    footwork = sheet.footwork
+    gait = {name: value for name, value in beat.args.items() if name in ("speed", "mood")}
+    walk = Beat(beat.id, "run_to" if beat.verb == "run_to" else "walk_to", gait)
+    start = change_posture(footwork, start, "stand")
+    if heading is not None:
+        # Turning shifts the body a little, so the walk ends where that will bring it on to the spot.
+        last = (
+            _way(sheet, spot, what).heading(math.inf)
+            if length(spot - footwork.station[:2]) > ARRIVED_M
+            else footwork.station[2]
+        )
+        spot = spot - turning_shift(sheet.body, last, heading)[:2]
+    end = _go(sheet, walk, start, spot, what, may_flow=False)
+    angle = 0.0 if heading is None else float(wrap(heading - footwork.station[2]))
+    return step_round(sheet, end, angle, natural_ticks(angle)) if abs(angle) > SQUARE else end
+
+
+def half_width(body: Body) -> float:
+    """Of someone walking, with their arms."""
+    return float(body.joint("upperarm01.L")[0] + ARM_ROOM_M * body.scale)
+
+
+def _go(sheet: Sheet, beat: Beat, start: float, goal: Array, what: str, may_flow: bool) -> float:
+    footwork = sheet.footwork
+    if length(goal - footwork.station[:2]) <= ARRIVED_M:
+        return start + 1
+    way = _way(sheet, goal, what)
+    angle = way.heading(LOOK_AHEAD_M * sheet.body.scale) - footwork.station[2]
+    if abs(angle) > STEER and not footwork.underway:
+        start = step_round(sheet, start, angle, natural_ticks(angle))
+        if length(goal - footwork.station[:2]) <= ARRIVED_M:
+            return start + 1
+        way = _way(sheet, goal, what)
+    return _step_out(sheet, beat, start, way, may_flow and not sheet.scenery.furniture)
+
+
+def _way(sheet: Sheet, goal: Array, what: str) -> Way:
+    obstacles, station, width = sheet.scenery.obstacles, sheet.footwork.station, half_width(sheet.body)
+    if obstacles.clearance(goal) < TIGHTEST * width:
+        raise Refusal(f"{obstacles.nearest(goal).replace('_', ' ')} is in the way of {what}")
+    points = route(obstacles, station[:2], goal, width)
+    if points is None:
+        raise Refusal(f"there is no way to {what}")
+    return Way(points, station[2])
 
 
 def _course(station: Array, goal: Array) -> tuple[float, float]:
@@ -85,6 +136,8 @@ def _flows_on(sheet: Sheet, beat: Beat, arrival: Array) -> bool:
     if any(each.verb == "pose" or (VERBS[each.verb].legs and (each.start or 0) > 0) for each in others):
         return False  # Another beat may claim the legs in between.
     args = followers[0].args
+    if isinstance(args.get("target"), str):
+        return False
     distance, angle = (
         _course(arrival, np.array(args["target"])) if "target" in args else (args["distance"], 0)
     )
@@ -110,12 +163,14 @@ def _step_lengths(body: Body, pace: Pace, distance: float, entering: float | Non
     return row(count) * distance / row(count).sum()
 
 
-def _step_out(sheet: Sheet, beat: Beat, start: float, goal: Array) -> float:
+def _step_out(sheet: Sheet, beat: Beat, start: float, way: Way, may_flow: bool) -> float:
     footwork, pace = sheet.footwork, _pace(sheet, beat)
-    origin, underway = footwork.station, footwork.underway
-    distance, angle = _course(origin, goal)
-    arrival = np.array([*goal, origin[2] + angle])
-    flows = distance > sheet.body.leg and _flows_on(sheet, beat, arrival)
+    origin, underway, distance = footwork.station, footwork.underway, way.length
+    angle, arrival = way.heading(0) - origin[2], np.array([*way.points[-1], way.heading(distance)])
+    flows = may_flow and distance > sheet.body.leg and _flows_on(sheet, beat, arrival)
+    if (bend := way.sharpest(pace.step_m)) > EASY_BEND:
+        # Shorter steps take a tight curve in more of them.
+        pace = replace(pace, step_m=pace.step_m * max(EASY_BEND / bend, 0.65))
     lengths = _step_lengths(sheet.body, pace, distance, underway.step_m if underway else None, flows)
     # The speed is kept, so the cadence gives a little where whole steps do not fit the distance.
     period = pace.period * float(np.clip(lengths.max() / pace.step_m, 0.9, 1.1))
@@ -130,19 +185,17 @@ def _step_out(sheet: Sheet, beat: Beat, start: float, goal: Array) -> float:
         strike = start + (WEIGHT_SHIFT - DOUBLE_SUPPORT) * period
         going.key(strike + period, 1)
     covered = 0.0
-    for length in (*lengths, *(() if flows else (0.0,))):
-        covered += length
-        station = np.array([*origin[:2] + (goal - origin[:2]) * covered / distance, arrival[2]])
-        took = period * (1 + 0.06 * variation * rng.uniform(-1, 1)) * (1 if length else 0.9)
+    for step in (*lengths, *(() if flows else (0.0,))):
+        covered += step
+        station = np.array([*way.at(covered), way.heading(covered)])
+        took = period * (1 + 0.06 * variation * rng.uniform(-1, 1)) * (1 if step else 0.9)
         stopping = not flows and covered > distance - 1e-6
         plant = footwork.plant(side, station, STANCE_WIDTH if stopping else TRACK_WIDTH)
-        footfall = Footfall(side, plant, strike, strike + took, behind, length)
+        footfall = Footfall(side, plant, strike, strike + took, behind, step)
         short = (run_step if pace.running else walk_step)(footwork, pace, footfall) or 0.03 * behind
-        place = station[:2] - (goal - origin[:2]) * short / distance
-        footwork.path.key(
-            strike + took, (*place, arrival[2] - (0.35 * angle if covered == lengths[0] else 0))
-        )
-        side, behind, strike = OTHER[side], length, strike + took
+        heading = way.heading(covered - short) - (0.35 * angle if covered == lengths[0] else 0)
+        footwork.path.key(strike + took, (*way.at(covered - short), heading))
+        side, behind, strike = OTHER[side], step, strike + took
 
     footwork.station = arrival
     footwork.underway = Underway(side, behind) if flows else None

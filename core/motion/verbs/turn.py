@@ -4,7 +4,9 @@ import math
 
 import numpy as np
 
+from core.body.body import Body
 from core.body.rotations import about_z
+from core.body.skeleton import Array
 from core.motion.footwork import OTHER
 from core.motion.sheet import Sheet
 from core.motion.verbs.postures import change_posture
@@ -39,6 +41,11 @@ def _pairs(angle: float) -> int:
     return max(1, math.ceil(abs(angle) / WIDEST_PAIR))
 
 
+def turning_shift(body: Body, before: float, after: float) -> Array:
+    """How far turning from one heading to another moves someone, who pivots near their heels."""
+    return (about_z(before) - about_z(after)) @ np.array([0, PIVOT_BEHIND_M * body.scale, 0])
+
+
 def step_round(sheet: Sheet, start: float, angle: float, ticks: float) -> float:
     footwork, end = sheet.footwork, start + ticks
     if abs(angle) < SMALLEST:
@@ -46,11 +53,10 @@ def step_round(sheet: Sheet, start: float, angle: float, ticks: float) -> float:
     footwork.rest_until(start)
     pairs, inner = _pairs(angle), "L" if angle > 0 else "R"
     each = ticks / (2 * pairs + 0.5)
-    pivot = np.array([0, PIVOT_BEHIND_M * sheet.body.scale, 0])
     tick = start + 0.3 * each
     for _ in range(pairs):
         before, heading = footwork.station, footwork.station[2] + angle / pairs
-        footwork.station = before + (about_z(before[2]) - about_z(heading)) @ pivot + [0, 0, angle / pairs]
+        footwork.station = before + turning_shift(sheet.body, before[2], heading) + [0, 0, angle / pairs]
         for side in (inner, OTHER[inner]):
             footwork.shuffle(side, tick, tick + 0.85 * each, footwork.plant(side, footwork.station))
             tick += each

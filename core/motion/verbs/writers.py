@@ -5,9 +5,24 @@ and returns the tick at which the beat ends.
 """
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 from core.motion.sheet import Sheet
-from core.motion.verbs import attention, clip, hands, jump, poses, postures, travel, turn
+from core.motion.verbs import (
+    attention,
+    clip,
+    doors,
+    handling,
+    hands,
+    jump,
+    meeting,
+    nearing,
+    poses,
+    postures,
+    seats,
+    travel,
+    turn,
+)
 from core.program.schema import Beat
 from grammars.vocabulary import POSTURES, VERBS
 
@@ -25,7 +40,27 @@ WRITERS: Mapping[str, Callable[[Sheet, Beat, float], float]] = {
     "pose": poses.pose,
     "gesture": poses.gesture,
     "clip": clip.clip,
+    "sit": seats.sit,
+    "pick_up": handling.pick_up,
+    "put_down": handling.put_down,
+    "give": meeting.give,
+    "shake_hands": meeting.shake_hands,
+    "touch": meeting.touch,
+    "enter": doors.enter,
+    "exit": doors.leave,
 }
+TRAVELS_TO, AIMS_AT = ("walk_to", "run_to"), ("look_at", "point_at", "reach")
+
+
+def write(sheet: Sheet, beat: Beat, start: float) -> float:
+    """Raises `Refusal`."""
+    name = beat.args.get("target")
+    if isinstance(name, str) and beat.verb in TRAVELS_TO:
+        return nearing.go_to(sheet, beat, start)
+    if isinstance(name, str) and beat.verb in AIMS_AT:
+        point = nearing.within_reach(sheet, name) if beat.verb == "reach" else sheet.scenery.point(name)
+        beat = replace(beat, args={**beat.args, "target": tuple(point.tolist())})
+    return WRITERS[beat.verb](sheet, beat, start)
 
 
 def uses_legs(beat: Beat) -> bool:

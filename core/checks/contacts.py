@@ -1,0 +1,96 @@
+"""Nobody passes through a person or a thing; seats, grips and hands that meet do meet."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from core.body.collision import segment_distance
+from core.body.rotations import length
+from core.checks.report import Finding, nearest_its_limit
+from core.checks.subject import CM, Subject, in_words, worst
+
+LIMIT_CM = 2.0
+NEAR_M = 2.6
+ON_A_SEAT = ("pelvis", "belly", "thigh.L", "thigh.R")
+"""Their capsules are rounder than flesh that is sat on."""
+REACHING_FRAMES = 12
+"""So long before and after two people meet, the hand is let into the other's capsules."""
+
+
+def contacts(subject: Subject) -> Finding:
+    found = [*_in_things(subject), *_in_people(subject), *_missed(subject)]
+    return nearest_its_limit(found or [Finding(0.0, LIMIT_CM, "cm", detail="nothing is near")])
+
+
+def _in_things(subject: Subject) -> Iterator[Finding]:
+    solids = subject.solids.near(subject.path[::4], NEAR_M)
+    if not len(solids):
+        return
+    names, capsules = list(subject.capsules), subject.body.capsules
+    ends = np.stack(list(subject.capsules.values()), axis=1)
+    depths = solids.depths(ends, np.array([capsules[name].radius for name in names]))
+    seats = [each.name for each in subject.seats]
+    depths[np.ix_(range(len(ends)), np.isin(names, ON_A_SEAT), np.isin(solids.names, seats))] = 0
+    depth, frame, pair = worst(CM * depths.reshape(len(ends), -1))
+    part, thing = names[pair // len(solids)], solids.names[pair % len(solids)].replace("_", " ")
+    yield Finding(
+        depth, LIMIT_CM, "cm", frame, capsules[part].bone, detail=f"{in_words(part)} into the {thing}"
+    )
+
+
+def _in_people(subject: Subject) -> Iterator[Finding]:
+    names, mine = list(subject.capsules), subject.body.capsules
+    ends = np.stack(list(subject.capsules.values()), axis=1)[subject.lead_in :]
+    for name, other in subject.company.values():
+        theirs = np.stack([other.capsule(part) for part in names], axis=1)
+        radii = np.add.outer(
+            [mine[part].radius for part in names], [other.body.capsules[part].radius for part in names]
+        )
+        lows, highs = ([pick(each, axis=(1, 2)) for each in (ends, theirs)] for pick in (np.min, np.max))
+        near = np.flatnonzero(np.maximum(lows[0] - highs[1], lows[1] - highs[0]).max(axis=1) < radii.max())
+        if not len(near):
+            continue
+        depths = radii - segment_distance(ends[near, :, None], theirs[near, None])
+        hands = np.array([part.startswith(("hand", "forearm")) for part in names])
+        for goal in subject.meetings:
+            during = (near >= goal.first - REACHING_FRAMES) & (near <= goal.last + REACHING_FRAMES)
+            depths[during] *= ~np.logical_and.outer(hands, hands)
+        depth, frame, pair = worst(CM * depths.reshape(len(near), -1))
+        part, into = names[pair // len(names)], in_words(names[pair % len(names)])
+        frame = int(near[frame]) + subject.lead_in
+        yield Finding(
+            depth,
+            LIMIT_CM,
+            "cm",
+            frame,
+            mine[part].bone,
+            detail=f"{in_words(part)} into {name or 'someone'}'s {into}",
+        )
+
+
+def _missed(subject: Subject) -> Iterator[Finding]:
+    posed = subject.posed
+    for goal in subject.goals:
+        frames = np.arange(goal.first, goal.last + 1)
+        if goal.kind == "seat":
+            misses, bone = length(subject.sitting[frames + subject.lead_in] - goal.value), "root"
+            detail = f"the hips miss the {goal.subject.replace('_', ' ')}"
+        elif goal.kind == "grip":
+            side, thing = goal.subject.split(" ", 1)
+            misses, bone = (
+                length(posed.spot(f"palm.{side}")[frames + subject.lead_in] - goal.value),
+                f"wrist.{side}",
+            )
+            detail = f"the {in_words(f'hand.{side}')} misses the {thing.replace('_', ' ')}"
+        elif goal.kind == "meet":
+            palm, who, spot = goal.subject.split()
+            name, other = subject.company[who]
+            misses, bone = (
+                length(posed.spot(palm)[frames + subject.lead_in] - other.spot(spot)[frames]),
+                f"wrist.{palm[-1]}",
+            )
+            detail = f"the {in_words(palm)} misses {name or 'the other'}'s {in_words(spot)}"
+        else:
+            continue
+        frame = int(frames[misses.argmax()]) + subject.lead_in
+        yield Finding(CM * float(misses.max()), LIMIT_CM, "cm", frame, bone, detail=detail)

@@ -1,0 +1,110 @@
+"""A set and the things in it, as values. A thing faces −Y at heading 0, as a person does."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from core.program.schema import Vector
+
+Role = Literal["seat", "surface", "held", "fixed", "flat", "door"]
+"""`held` can be picked up; `flat` is in nobody's way."""
+
+
+@dataclass(frozen=True)
+class Kind:
+    role: Role
+    size: Vector
+    """Width, depth and height, in metres."""
+    colour: str
+    seat_m: float | None = None
+    grip: tuple[float, float] = (0.5, 0.5)
+    """Where a hand takes it: the share of its height, and of its width from the middle."""
+    light: float = 0.0
+    """How brightly it shines, where a reading lamp is 1."""
+    above_floor_m: float = 0.0
+
+
+KINDS: Mapping[str, Kind] = {
+    "chair": Kind("seat", (0.44, 0.44, 0.88), "#7a5236", 0.46),
+    "armchair": Kind("seat", (0.94, 0.74, 0.92), "#7f4a44", 0.4),
+    "stool": Kind("seat", (0.36, 0.36, 0.62), "#8a6240", 0.62),
+    "bench": Kind("seat", (1.4, 0.44, 0.84), "#4f6048", 0.45),
+    "table": Kind("surface", (1.2, 0.75, 0.74), "#8a6240"),
+    "round_table": Kind("surface", (0.66, 0.66, 0.74), "#e2dccf"),
+    "counter": Kind("surface", (2.0, 0.55, 0.98), "#3f5c58"),
+    "shelf": Kind("fixed", (1.0, 0.3, 1.85), "#5f4530"),
+    "plant": Kind("fixed", (0.45, 0.45, 1.25), "#4f7d4a"),
+    "lamp": Kind("fixed", (0.36, 0.36, 1.62), "#f1dfb4", light=1.0),
+    "lantern": Kind("fixed", (0.26, 0.26, 3.0), "#23262b", light=4.0),
+    "wall": Kind("fixed", (3.0, 0.12, 2.8), "#cfc6b4"),
+    "mesh": Kind("fixed", (1.0, 1.0, 1.0), "#a8a39a"),
+    "door": Kind("door", (1.0, 0.12, 2.1), "#5a6f66"),
+    "window": Kind("flat", (1.3, 0.16, 1.3), "#ece7dc", light=1.2, above_floor_m=0.9),
+    "picture": Kind("flat", (0.7, 0.16, 0.5), "#5c7f94", above_floor_m=1.4),
+    "pendant": Kind("flat", (0.34, 0.34, 0.2), "#c9803f", light=1.0, above_floor_m=2.25),
+    "rug": Kind("flat", (2.6, 1.8, 0.002), "#9a5a48"),
+    "cup": Kind("held", (0.078, 0.078, 0.095), "#f2efe8", grip=(0.62, 0.5)),
+    "bottle": Kind("held", (0.07, 0.07, 0.28), "#3f6b48", grip=(0.4, 0.5)),
+    "candle": Kind("held", (0.09, 0.09, 0.22), "#f1e8cf", grip=(0.45, 0.2), light=0.12),
+    "book": Kind("held", (0.04, 0.15, 0.21), "#8a2f2f"),
+    "guitar": Kind("held", (0.36, 0.1, 1.0), "#c58a45", grip=(0.78, 0.07)),
+}
+
+
+@dataclass(frozen=True)
+class Thing:
+    name: str
+    kind: str
+    position: Vector
+    """The middle of its underside; for a seat, the floor under the middle of its surface."""
+    heading: float
+    size: Vector
+    colour: str
+    seat_m: float | None = None
+    light: float = 0.0
+    role: Role = "fixed"
+    mesh: str | None = None
+    """The digest under which its triangles are kept."""
+
+    @property
+    def grip(self) -> tuple[float, float]:
+        """In metres: how far up it a hand takes it, and from its middle to the palm."""
+        up, out = KINDS[self.kind].grip
+        return up * self.size[2], out * self.size[0]
+
+    @property
+    def seat(self) -> tuple[float, float]:
+        """The width and depth of a seat's surface."""
+        wide, deep, _ = self.size
+        return (0.72 * wide, 0.7 * deep) if self.kind == "armchair" else (wide, deep)
+
+    @property
+    def words(self) -> str:
+        return f"the {self.name.replace('_', ' ')}"
+
+
+@dataclass(frozen=True)
+class Set:
+    name: str = "empty"
+    things: tuple[Thing, ...] = ()
+    marks: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
+    """Named spots on the floor."""
+    about: str = ""
+    room: Vector | None = None
+    """The width, depth and height of three walls round the origin. The fourth, at −Y, is the audience's."""
+    walls: str = "#cfc6b4"
+    floor: str | None = None
+    light: str = "studio"
+    background: str = "stage"
+
+    def thing(self, name: str) -> Thing | None:
+        return next((each for each in self.things if key(each.name) == key(name)), None)
+
+    def of(self, role: Role) -> list[Thing]:
+        return [each for each in self.things if each.role == role]
+
+
+def key(name: str) -> str:
+    """Names match whatever their letter case, and with spaces, hyphens and underscores alike."""
+    return re.sub(r"[\s_-]+", "_", name.strip().casefold())

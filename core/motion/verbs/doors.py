@@ -1,0 +1,81 @@
+"""Walking out of the scene and into it: by a door, or with none, by the nearer side."""
+
+import math
+
+import numpy as np
+
+from core.body.rotations import length
+from core.body.skeleton import Array
+from core.motion.scenery import Refusal, Scenery
+from core.motion.sheet import Sheet
+from core.motion.verbs.nearing import facing, spot_near
+from core.motion.verbs.travel import arrive
+from core.program.schema import Beat
+
+WINGS_M, APART_M = 5.5, 0.8
+BEHIND_DOOR_M, ASIDE_M = 0.95, 1.25
+"""Far enough out, and along the wall, not to be seen through the doorway."""
+JOINING_M = (1.4, 1.8, 2.3)
+
+
+def leave(sheet: Sheet, beat: Beat, start: float) -> float:
+    scenery = sheet.scenery
+    if not scenery.present:
+        raise Refusal(f"{scenery.me.name or 'the character'} has already left")
+    spot, what = offstage(scenery, sheet.footwork.station[:2], beat.arg("target"))
+    end = arrive(sheet, beat, start, spot, None, what)
+    scenery.present = False
+    return end
+
+
+def enter(sheet: Sheet, beat: Beat, start: float) -> float:
+    """Up to whoever or whatever is named, or else to the nearest person."""
+    scenery, here = sheet.scenery, sheet.footwork.station[:2]
+    if scenery.present:
+        raise Refusal(f"{scenery.me.name or 'the character'} is already in the scene")
+    others = [
+        scenery.me.to_own(each.eyes)
+        for who, each in scenery.world.people.items()
+        if who != scenery.who and each.present
+    ]
+    nearest = min(others, key=lambda each: float(length(each[:2] - here)), default=None)
+    point = scenery.point(beat.args["target"]) if "target" in beat.args else nearest
+    if point is None:
+        spot, heading = (
+            spot_near(sheet, scenery.me.to_own(np.zeros(3)), [0.01, 0.5, 1.0], "the middle"),
+            -scenery.me.heading,
+        )
+    else:
+        spot = spot_near(sheet, point, JOINING_M, beat.args.get("target", "the others"))
+        heading = facing(spot, point)
+    end = arrive(sheet, beat, start, spot, heading, "the scene")
+    scenery.present = True
+    return end
+
+
+def offstage(scenery: Scenery, here: Array, name: str | None = None) -> tuple[Array, str]:
+    """A spot out of sight that nobody else is waiting on, and the way there in words."""
+    doors = [scenery.thing(name)] if name else scenery.world.set.of("door")
+    if any(each.role != "door" for each in doors):
+        raise Refusal(f"{doors[0].words} is not a door")
+    gone = [
+        scenery.me.to_own([*each.place, 0])[:2]
+        for who, each in scenery.world.people.items()
+        if who != scenery.who and not each.present
+    ]
+    places = range(len(gone) + 1)
+    if doors:
+        door = min(doors, key=lambda each: float(length(scenery.place(each)[:2] - here)))
+        # Away from the audience, who would see round the end of the wall.
+        way = math.copysign(1, math.sin(door.heading) or door.position[0] * -1)
+        spots, what = (
+            [scenery.beside(door, way * ASIDE_M, BEHIND_DOOR_M + APART_M * n) for n in places],
+            door.words,
+        )
+    else:
+        side = math.copysign(WINGS_M, scenery.me.to_world([*here, 0])[0])
+        spots, what = [scenery.me.to_own([side, APART_M * n, 0]) for n in places], "the side"
+    return next(
+        (spot[:2] for spot in spots if all(length(spot[:2] - each) > 0.9 * APART_M for each in gone)),
+        spots[-1][:2],
+    ), what

@@ -1,0 +1,206 @@
+"""What two people do together: giving, shaking hands, and a hand on a shoulder. Both are moved."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.body.body import Body
+from core.body.rotations import Z, about_z, length, unit, wrap
+from core.body.skeleton import SIGN, Array
+from core.motion.aims import Moving
+from core.motion.curves import swell
+from core.motion.fingers import hand_shape
+from core.motion.footwork import OTHER
+from core.motion.phrases import Phrase
+from core.motion.scenery import Refusal
+from core.motion.sheet import PELVIS, SHIFT, SPINE, TRUNK_COLUMNS, Sheet
+from core.motion.verbs.handling import LIFT_TICKS, Hold, held, let_go, take
+from core.motion.verbs.nearing import facing, spot_near
+from core.motion.verbs.travel import arrive
+from core.motion.verbs.turn import natural_ticks, step_round
+from core.motion.world import Presence
+from core.program.schema import Beat
+
+APART = 0.74
+"""Between two who meet, as a share of their two arms."""
+WAY_TICKS, SHAKE_TICKS, GIVE_TICKS, TOUCH_TICKS = 25, 34, 14, 34
+PUMP_M, PUMP_TICKS = 0.022, 10
+NOTICE_TICKS = 6
+STOOP, DEEPEST_SQUAT = math.radians(20), 0.42
+
+
+@dataclass(frozen=True)
+class _Pair:
+    """In the mover's frame, once the two are face to face."""
+
+    who: str
+    other: Presence
+    ready: float
+    ahead: Array
+    """From the mover to the other."""
+    mine: Array
+    theirs: Array
+    """The middles of their shoulders."""
+
+    def meeting(self, body: Body) -> Array:
+        """Where their hands meet: low enough for the shorter, and further from the longer arm."""
+        mine, theirs = body.arm, self.other.body.arm
+        point = self.mine + (self.theirs - self.mine) * mine / (mine + theirs)
+        easy = self.mine[2] - 0.68 * mine, self.theirs[2] - 0.68 * theirs
+        highest = min(self.mine[2] + 0.1 * mine, self.theirs[2] + 0.1 * theirs)
+        return np.array([*point[:2], min(float(np.mean(easy)), highest)])
+
+    def side_of(self, side: str) -> Array:
+        """Towards that hand of the mover's."""
+        return SIGN[side] * np.cross(Z, self.ahead)
+
+
+def shake_hands(sheet: Sheet, beat: Beat, start: float) -> float:
+    scenery = sheet.scenery
+    who, other = scenery.person(beat.args["target"])
+    free = [side for side in "RL" if side not in scenery.holding and side not in scenery.hands[who]]
+    if not free:
+        raise Refusal(f"{scenery.me.name} and {other.name} have no hands free to shake")
+    pair, side = _meet(sheet, beat, start, who, APART * (sheet.body.arm + other.body.arm)), free[0]
+    hold = _hold(pair, side, pair.meeting(sheet.body), pair.side_of(side), SHAKE_TICKS)
+    size = PUMP_M * min(sheet.body.scale, other.body.scale)
+
+    def pump(ticks: Array) -> Array:
+        rise = np.sin(2 * np.pi * (ticks - hold.there) / PUMP_TICKS) * swell(
+            ticks, hold.there + 2, 5, hold.leaves - 3, 6
+        )
+        return np.outer(size * rise, Z)
+
+    def clasp(on: Sheet, mine: Hold) -> None:
+        replace(mine, moving=Moving(pump)).write(on, hand_shape("open", 0.6))
+        on.hands[side] += [
+            (hold.there, hold.there + 5, "grip", 0.7),
+            (hold.leaves - 3, hold.leaves + 3, "relaxed", 1.0),
+        ]
+        on.nods.append((hold.there + 6, np.radians([6, 0, 0])))
+
+    clasp(sheet, hold)
+    scenery.asks.append((who, lambda on: clasp(on, _theirs(sheet, on, replace(hold, normal=-hold.normal)))))
+    sheet.want("meet", f"palm.{side} {who} palm.{side}", hold.there + 4, hold.leaves - 2)
+    return hold.end
+
+
+def give(sheet: Sheet, beat: Beat, start: float) -> float:
+    scenery = sheet.scenery
+    (side, thing), (who, other) = held(sheet, beat.arg("target")), scenery.person(beat.args["to"])
+    takers = [each for each in (side, OTHER[side]) if each not in scenery.hands[who]]
+    if not takers:
+        raise Refusal(f"{other.name} has no hand free for {thing.words}")
+    pair = _meet(sheet, beat, start, who, APART * (sheet.body.arm + other.body.arm) + 0.05)
+    grip, radius, normal = pair.meeting(sheet.body), thing.grip[1], pair.side_of(side)
+    grip[2] = max(grip[2], thing.grip[0] + 0.05)
+    hold = _hold(pair, side, grip + radius * normal, normal, GIVE_TICKS)
+    # With the other hand, the taker reaches in from beyond it.
+    across = -normal if takers[0] == side else unit(normal + 1.5 * pair.ahead)
+
+    def receive(on: Sheet) -> None:
+        theirs = _theirs(sheet, on, replace(hold, side=takers[0], palm=grip + radius * across, normal=across))
+        theirs.write(on, hand_shape("open", 0.7))
+        take(on, takers[0], thing, hold.middle)
+        on.want("grip", f"{takers[0]} {thing.name}", hold.middle, hold.middle, *theirs.palm)
+
+    hold.write(sheet, None)
+    let_go(sheet, side, hold.middle + 1)
+    scenery.hand_over(hold.middle, thing, (who, takers[0]))
+    scenery.asks.append((who, receive))
+    sheet.want("grip", f"{side} {thing.name}", hold.middle, hold.middle, *hold.palm)
+    return hold.end
+
+
+def touch(sheet: Sheet, beat: Beat, start: float) -> float:
+    scenery, body = sheet.scenery, sheet.body
+    who, other = scenery.person(beat.args["target"])
+    free = [side for side in beat.arg("side") or "RL" if side not in scenery.holding]
+    if not free:
+        raise Refusal("no hand is free")
+    above = _shoulders(other)[2] + 0.07 * other.body.scale - body.joint("upperarm01.L")[2]
+    stoop = max(above - 0.35 * body.arm, 0)
+    if stoop > 0.35 * body.arm + DEEPEST_SQUAT * other.body.leg * (other.posture == "stand"):
+        raise Refusal(f"{other.name}'s shoulder is out of reach")
+    stoop *= other.posture == "stand"
+    pair, side = (
+        _meet(sheet, beat, start, who, 0.95 * body.arm + 0.1 * other.body.scale + 0.3 * stoop),
+        free[0],
+    )
+    # The nearer shoulder: face to face, a right hand finds a left one.
+    theirs = OTHER[side]
+    if other.posture != "stand":
+        ends = {
+            each: scenery.me.to_own(other.to_world(other.body.joint(f"upperarm01.{each}"))) for each in SIGN
+        }
+        theirs = min(
+            ends, key=lambda each: float(length((ends[each] - pair.mine - 0.2 * pair.side_of(side))[:2]))
+        )
+    spot, guess = f"shoulder.{theirs}", pair.theirs + 0.14 * pair.side_of(side) + (0.07 - stoop) * Z
+    hold = replace(
+        _hold(pair, side, guess, unit(Z - 0.25 * pair.ahead), TOUCH_TICKS), moving=Moving(on=(who, spot))
+    )
+    hold.write(sheet, None)
+    sheet.fingers[side].append(
+        Phrase(hold.start, [(hold.there, flat := hand_shape("flat", 0.6)), (hold.leaves, flat)], hold.end)
+    )
+
+    def answer(on: Sheet) -> None:
+        on.nods.append((hold.there + 8, np.radians([7, 9 * SIGN[theirs], 0])))
+        if stoop:
+            goal, squat = np.zeros(TRUNK_COLUMNS), min(stoop, DEEPEST_SQUAT * on.body.leg)
+            goal[SPINE][0], goal[PELVIS][0], goal[SHIFT] = 0.5 * STOOP, 0.5 * STOOP, (0, 0.15 * squat, -squat)
+            on.trunk.append(Phrase(hold.start, [(hold.there - 3, goal), (hold.leaves + 3, goal)], hold.end))
+
+    scenery.asks.append((who, answer))
+    sheet.want("meet", f"palm.{side} {who} {spot}", hold.there + 4, hold.leaves - 2)
+    return hold.end
+
+
+def _meet(sheet: Sheet, beat: Beat, start: float, who: str, apart_m: float) -> _Pair:
+    """The mover goes up to the other, who turns to them if they are standing."""
+    scenery = sheet.scenery
+    me, other = scenery.me, scenery.world.people[who]
+    name, theirs = other.name or "them", me.to_own(_shoulders(other))
+    if other.posture == "lie":
+        raise Refusal(f"{name} is lying down")
+    front = None if other.posture == "stand" else other.heading - me.heading
+    spot = spot_near(sheet, theirs, [apart_m, apart_m + 0.08, apart_m + 0.16, apart_m + 0.26], name, front)
+    ready = arrive(sheet, beat, start, spot, facing(spot, theirs), name)
+    station = sheet.footwork.station
+    if other.posture == "stand":
+        goal = me.to_world([*station[:2], 0])
+        begins = max(ready - natural_ticks(math.radians(other.bearing(goal))) - 12, start + NOTICE_TICKS)
+        ready = max(ready, begins + 1.2 * natural_ticks(math.radians(other.bearing(goal))) - LIFT_TICKS)
+        scenery.asks.append((who, lambda on: _turn_to(on, goal, begins)))
+    mine = station * [1, 1, 0] + about_z(station[2]) @ (sheet.body.joint("upperarm01.L") * [0, 1, 1])
+    return _Pair(who, other, ready, unit((theirs - mine) * [1, 1, 0]), mine, theirs)
+
+
+def _turn_to(sheet: Sheet, point: Array, tick: float) -> None:
+    footwork = sheet.footwork
+    angle = float(wrap(facing(footwork.station, sheet.scenery.me.to_own(point)) - footwork.station[2]))
+    if abs(angle) > math.radians(12):
+        footwork.free_at = step_round(sheet, max(tick, footwork.free_at), angle, 1.2 * natural_ticks(angle))
+
+
+def _shoulders(person: Presence) -> Array:
+    if person.tail is None or person.posture == "stand":
+        return person.to_world(person.body.joint("upperarm01.L") * [0, 1, 1])
+    return np.mean([person.tail.posed.place(f"upperarm01.{side}")[-1] for side in SIGN], axis=0)
+
+
+def _hold(pair: _Pair, side: str, palm: Array, normal: Array, ticks: float) -> Hold:
+    there = pair.ready + WAY_TICKS
+    return Hold(side, palm, normal, pair.ready, there, there + ticks, there + ticks + WAY_TICKS)
+
+
+def _theirs(mover: Sheet, other: Sheet, hold: Hold) -> Hold:
+    """A hold that was worked out in the mover's frame, in the other's."""
+    me, them = mover.scenery.me, other.scenery.me
+    return replace(
+        hold,
+        palm=them.to_own(me.to_world(hold.palm)),
+        normal=about_z(me.heading - them.heading) @ hold.normal,
+    )

@@ -1,0 +1,48 @@
+"""Walking up to a seat, turning round and sitting on it."""
+
+import numpy as np
+
+from core.motion.scenery import Refusal, Scenery
+from core.motion.sheet import Glance, Sheet
+from core.motion.things import Thing
+from core.motion.verbs.perch import HIGHEST_HOP, Fit, Perch, edge_along, sit_down
+from core.motion.verbs.postures import posture
+from core.motion.verbs.travel import arrive
+from core.program.schema import Beat
+
+
+def sit(sheet: Sheet, beat: Beat, start: float) -> float:
+    if "on" not in beat.args:
+        return posture(sheet, beat, start)
+    scenery, footwork = sheet.scenery, sheet.footwork
+    seat = scenery.thing(beat.args["on"])
+    if footwork.perch and scenery.seat == seat.name:
+        return start + max(sheet.lasting(beat, 0), 1)
+    perch = perch_on(scenery, _free(scenery, seat))
+    fit = perch.fit
+    if -fit.drop_m > HIGHEST_HOP * sheet.body.leg:
+        raise Refusal(f"{seat.words} is too high for {scenery.me.name or 'this body'} to get on to")
+    before = scenery.beside(seat, 0, -fit.forward_m - fit.feet_m - fit.turning_m)[:2]
+    sheet.glimpses.append(Glance(start, start + 24, tuple(scenery.point(seat.name)), 0.5))
+    tick = arrive(sheet, beat, start, before, scenery.heading(seat), seat.words)
+    tick = edge_along(footwork, tick, -fit.turning_m)
+    landed, end = sit_down(footwork, tick, perch)
+    if fit.hops:
+        footwork.hops.append((tick, landed))
+    scenery.seat = seat.name
+    sheet.want("seat", seat.name, end - 2, end, *perch.hips, scenery.place(seat)[2] + (seat.seat_m or 0))
+    return max(end, start + sheet.lasting(beat, 0))
+
+
+def perch_on(scenery: Scenery, seat: Thing) -> Perch:
+    fit = Fit.of(scenery.me.body, seat)
+    return Perch(fit, np.array(scenery.beside(seat, 0, -fit.forward_m)[:2]))
+
+
+def _free(scenery: Scenery, seat: Thing) -> Thing:
+    if seat.role != "seat":
+        raise Refusal(f"{seat.words} is not a seat")
+    for who, person in scenery.world.people.items():
+        if who != scenery.who and person.support == seat.name:
+            raise Refusal(f"{person.name or 'someone'} is sitting on {seat.words}")
+    return seat

@@ -12,16 +12,18 @@ from typing import Literal, Self
 from core.body.look import Look
 from core.body.lookbook import find_look
 from core.checks.report import Report
-from core.errors import Cancel
+from core.errors import BadInput, Cancel, unknown
 from core.lab.neurons.search import search_for
 from core.lab.neurons.workshop import Workshop
+from core.lazily import Lazily
 from core.models.client import Models, ModelSource
 from core.models.guards import Guards
 from core.models.persona import Persona
 from core.models.personas import find_persona
 from core.models.profiles import Profile, find_profile
 from core.models.push import check_dose
-from core.motion.performance import Performance
+from core.motion.performance import SHOTS, Performance
+from core.motion.things import key
 from core.scene.ahead import work_ahead
 from core.scene.cast import Casting, Character, described, free_name
 from core.scene.crew import Crew
@@ -163,12 +165,17 @@ class Production:
 
     def performance(self, take: Take) -> Performance | None:
         """As it was baked. None if the take never compiled."""
-        return self._store.performance(take.id) if take.playable else None
+        return self._shown(take.id) if take.playable else None
 
-    def performances(self) -> list[Performance]:
-        """Of every accepted move of this branch, in order."""
-        nodes = list(self._store.ancestry(self._record.at))
-        return [self._store.performance(node.take) for node in reversed(nodes) if node.take]
+    def performances(self, first: int = 1, last: int | None = None) -> Sequence[Performance]:
+        """Of every accepted move of this branch, or of these turns, in order. Each is read when it is used."""
+        nodes = [node for node in self._store.ancestry(self._record.at) if node.take]
+        wanted = (node for node in reversed(nodes) if first <= node.state.turn <= (last or node.state.turn))
+        return Lazily(self._shown, [node.take for node in wanted if node.take])
+
+    def _shown(self, take: int) -> Performance:
+        performance, shot = self._store.performance(take), self._store.shot(take)
+        return replace(performance, shot=shot) if shot else performance
 
     def branches(self) -> list[Branch]:
         return self._record.branches()
@@ -373,6 +380,14 @@ class Production:
     def set_word_filter(self, on: bool) -> None:
         with self._record.change():
             self._store.put_settings(word_filter=on)
+
+    def set_shot(self, take: Take, shot: str | None) -> None:
+        """Film a move in one of `SHOTS`. None leaves it to the camera again."""
+        name = shot and key(shot)
+        if name and name not in SHOTS:
+            raise BadInput(unknown("shot", name, SHOTS))
+        with self._record.change():
+            self._store.put_shot(take.id, name)
 
     def save_draft(self, take: Take, kind: DraftKind, text: str | None) -> None:
         """Keep what was typed and not yet applied. None, or applying the edit, clears it."""

@@ -83,6 +83,7 @@ def compile_program(
         ),
         speech=speech,
         things=things,
+        to=to if addressee else None,
         warnings=tuple(dict.fromkeys(mover.sheet.warnings)),
     )
 

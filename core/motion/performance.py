@@ -9,6 +9,8 @@ from core.motion.mouth import with_mouth
 from core.motion.speech import Speech
 from core.motion.world import World
 
+SHOTS = ("wide", "two_shot", "over_shoulder", "medium", "close_up", "reaction", "insert")
+
 
 @dataclass(frozen=True)
 class Span:
@@ -51,6 +53,10 @@ class Performance:
     things: Mapping[str, Array] = field(default_factory=dict)
     """[F, 7] for each thing that moves: its place and quaternion."""
     warnings: tuple[str, ...] = ()
+    to: str | None = None
+    """Who is spoken to."""
+    shot: str | None = None
+    """The director's own choice from `SHOTS`. It is kept beside the take, and never baked."""
 
     @property
     def frames(self) -> int:

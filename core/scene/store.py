@@ -10,7 +10,7 @@ from core.body.look import Look
 from core.errors import BadInput
 from core.models.persona import Persona, persona_from_stored, persona_to_stored
 from core.motion.packing import unpack
-from core.motion.performance import Performance
+from core.motion.performance import SHOTS, Performance
 from core.scene.cast import Character
 from core.scene.file import SceneFile, damaged
 from core.scene.node import Head, Node, Scripted, State
@@ -206,6 +206,12 @@ class Store:
         return unpack(
             self.file.rows("SELECT packed FROM performances WHERE take = ?", take)[0][0], Performance
         )
+
+    def shot(self, take: int) -> str | None:
+        return found if (found := self.draft(take, "shot")) in SHOTS else None
+
+    def put_shot(self, take: int, shot: str | None) -> None:
+        self.put_draft(take, "shot", shot)
 
     @_reads
     def draft(self, take: int, kind: str) -> str | None:

@@ -1,6 +1,7 @@
 """Surfaces and pictures: dressed figures, frames, contact sheets and exports."""
 
 from render.camera import View
+from render.shots import Shot, plan_shots
 from render.studio import Studio
 
-__all__ = ["Studio", "View"]
+__all__ = ["Shot", "Studio", "View", "plan_shots"]

@@ -14,6 +14,7 @@ from core.errors import BadInput, unknown
 from core.motion.clip import Clip
 from core.motion.performance import Performance
 from render.light import BACKGROUNDS, LIGHTS
+from render.shots.shot import Shot, looking
 
 Size = tuple[int, int]
 """Width and height in pixels."""
@@ -66,6 +67,8 @@ class View:
     """The picture is fitted to that height alone, however narrow it is, so that people can be compared."""
     light: str = "studio"
     background: str = "stage"
+    shots: tuple[Shot, ...] = ()
+    """The move's own, from `plan_shots`. The stage is then seen through them, whatever the orbit and zoom."""
 
     def check(self, performance: Performance) -> None:
         """Raise `BadInput` if this is no view of that performance."""
@@ -83,12 +86,15 @@ class View:
             self.orbit_deg + self.tilt_deg + self.zoom + self.clear_right + self.least_height_m
         ):
             raise BadInput("A view's numbers must be finite.")
+        edges = [0, *(edge for shot in self.shots for edge in (shot.first, shot.end)), performance.frames]
+        if self.shots and edges[::2] != edges[1::2]:
+            raise BadInput(f"These shots do not cover the {performance.frames} frames of this move.")
 
     def subject(self, performance: Performance) -> str:
         return performance.who if self.who is None else self.who
 
     def shown(self, performance: Performance) -> list[str]:
-        return list(performance.clips) if self.kind == "stage" else [self.subject(performance)]
+        return performance.on_stage if self.kind == "stage" else [self.subject(performance)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +106,8 @@ class Camera:
     targets: Array
     """[F, 3]: the point in the middle of the picture."""
     size: Size
+    lenses: Array
+    """[F]: half the picture's height over its distance, which is the tangent of half the field of view."""
 
     def project(self, frame: int, point: Array) -> tuple[float, float] | None:
         """A world point's pixel, from the left and from the top; None if it is out of the picture."""
@@ -107,18 +115,24 @@ class Camera:
         if back >= 0:
             return None
         width, height = self.size
-        scale = height / 2 / (LENS * -back)
+        scale = height / 2 / (self.lenses[frame] * -back)
         x, y = width / 2 + right * scale, height / 2 - up * scale
         return (float(x), float(y)) if 0 <= x < width and 0 <= y < height else None
 
     def pixel_m(self, frame: int) -> float:
         """How much one pixel covers at the target."""
-        return 2 * LENS * float(np.linalg.norm(self.places[frame] - self.targets[frame])) / self.size[1]
+        distance = np.linalg.norm(self.places[frame] - self.targets[frame])
+        return float(2 * self.lenses[frame] * distance / self.size[1])
 
 
 def aim(performance: Performance, view: View, size: Size) -> Camera:
     """The camera that `Studio.frames` uses for the same arguments."""
     view.check(performance)
+    if view.shots and view.kind == "stage":
+        tracks = zip(*(shot.track() for shot in view.shots), strict=True)
+        places, targets = (np.concatenate(each) for each in tracks)
+        lenses = np.repeat([shot.lens for shot in view.shots], [shot.frames for shot in view.shots])
+        return Camera(places, looking(places, targets), targets, size, lenses)
     clip, aspect = performance.clips[view.subject(performance)], size[0] / size[1]
     zoom = float(np.clip(view.zoom, *ZOOM_RANGE))
     tilt = math.radians(np.clip(TILTS_DEG[view.kind] + view.tilt_deg, *TILT_RANGE_DEG))
@@ -146,7 +160,7 @@ def aim(performance: Performance, view: View, size: Size) -> Camera:
         targets = centre + travel
         closing = max(0.0, 1 - zoom**-1.6)
         targets = targets + closing * (head - targets)
-    return Camera(targets + axes[:, :, 2] * distance / zoom, axes, targets, size)
+    return Camera(targets + axes[:, :, 2] * distance / zoom, axes, targets, size, np.full(len(clip), LENS))
 
 
 def _axes(bearings: Array, tilt: float) -> Array:

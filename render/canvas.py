@@ -10,7 +10,7 @@ from PIL import Image, ImageChops, ImageFilter
 
 from core.body.skeleton import Array
 from render import light
-from render.camera import LENS, Camera, Size
+from render.camera import Camera, Size
 from render.gl import GL, Mesh, Program, new_texture, open_context, pyrender
 from render.light import Background, Finish, Light
 
@@ -91,7 +91,7 @@ class Canvas:
 
         contacts = list(setting.contacts[:MAX_CONTACTS])
         self._floor.use(
-            to_ray=axes * [LENS * width / height, LENS, 1],
+            to_ray=axes * [camera.lenses[frame] * width / height, camera.lenses[frame], 1],
             pool=setting.pool,
             contacts=contacts,
             contact_count=len(contacts),
@@ -106,7 +106,7 @@ class Canvas:
 def _to_picture(camera: Camera, frame: int) -> Array:
     place, axes = camera.places[frame], camera.axes[frame]
     distance = float(np.linalg.norm(place - camera.targets[frame]))
-    lens = pyrender.PerspectiveCamera(2 * math.atan(LENS), distance / 20, 3 * distance + 50)
+    lens = pyrender.PerspectiveCamera(2 * math.atan(camera.lenses[frame]), distance / 20, 3 * distance + 50)
     view = np.eye(4)
     view[:3, :3], view[:3, 3] = axes.T, -place @ axes
     return lens.get_projection_matrix(*camera.size) @ view

@@ -23,7 +23,8 @@ from core.models.personas import find_persona
 from core.models.profiles import Profile, find_profile
 from core.models.push import check_dose
 from core.motion.performance import SHOTS, Performance
-from core.motion.things import key
+from core.motion.things import Set, key
+from core.scene.floor_plan import FloorPlan
 from core.scene.ahead import work_ahead
 from core.scene.cast import Casting, Character, described, free_name
 from core.scene.crew import Crew
@@ -75,7 +76,7 @@ class Production:
         profile: str | None = None,
         model: str | None = None,
         seed: int | None = None,
-        set_name: str = "empty",
+        set_name: str | Set = "empty",
         script: Script | None = None,
         word_filter: bool = True,
         personas: Sequence[Persona] = (),
@@ -104,6 +105,7 @@ class Production:
             file = SceneFile.open(Path(path), read_only=read_only)
             on_failure.callback(file.close)
             record = Record(Store(file))
+            record.store.unpack_meshes()
             chosen = choose_profile(record, profile, model)
             production = cls(record, Crew(chosen, models(chosen), trusted=model is not None))
             on_failure.pop_all()
@@ -168,7 +170,7 @@ class Production:
         return self._shown(take.id) if take.playable else None
 
     def performances(self, first: int = 1, last: int | None = None) -> Sequence[Performance]:
-        """Of every accepted move of this branch, or of these turns, in order. Each is read when it is used."""
+        """Of every accepted move of this branch, or of these turns, in order. Each is read as it is used."""
         nodes = [node for node in self._store.ancestry(self._record.at) if node.take]
         wanted = (node for node in reversed(nodes) if first <= node.state.turn <= (last or node.state.turn))
         return Lazily(self._shown, [node.take for node in wanted if node.take])
@@ -277,6 +279,14 @@ class Production:
     def recast(self, who: str, look: str | Look, cancel: Cancel = None) -> Job[Character]:
         """Another look from here on. Earlier moves keep the old one."""
         return self._directing(cancel).recast(who, find_look(look))
+
+    def floor_plan(self, cancel: Cancel = None) -> Job[FloorPlan]:
+        """The set and everyone's place as they now are, to change and hand to `rearrange`."""
+        return self._directing(cancel).floor_plan()
+
+    def rearrange(self, plan: FloorPlan, cancel: Cancel = None) -> Job[None]:
+        """From here on. Once the scene has begun, those who were placed walk there."""
+        return self._directing(cancel).rearrange(plan)
 
     def restyled(self, style: str, cancel: Cancel = None) -> Job[list[tuple[Take, Performance]]]:
         """Every accepted move of this branch, acted again with everyone in a style. Nothing is saved."""

@@ -44,8 +44,9 @@ def action_phrases(kinds: Collection[str], others: Sequence[str]) -> list[str]:
     ]
 
 
-def actions_grammar(kinds: Collection[str], others: Sequence[str]) -> Term:
-    action = one_of(action_phrases(kinds, others))
+def actions_grammar(kinds: Collection[str], others: Sequence[str], offers: Sequence[str] = ()) -> Term:
+    """`offers` are the phrases of what the set allows just now."""
+    action = one_of([*action_phrases(kinds, others), *offers])
     return String("(") + action + (String(THEN) + action).optional() + String(")\n")
 
 
@@ -54,10 +55,10 @@ def answerers(others: Sequence[str]) -> list[str]:
     return [f"{name} (to" for name in others]
 
 
-def move_grammar(names: Sequence[str], who: str, kinds: Collection[str] = ACTIONS.keys()) -> Term:
+def move_grammar(names: Sequence[str], who: str, kinds: Collection[str] = ACTIONS.keys(), offers: Sequence[str] = ()) -> Term:
     """A whole move by `who`, one of `names`. With fewer than three people there is nobody to choose."""
     others = [name for name in names if name != who]
-    middle = line_grammar(names) + actions_grammar(kinds, others)
+    middle = line_grammar(names) + actions_grammar(kinds, others, offers)
     if len(others) < 2:
         return middle
     return one_of(addresses(others)) + middle + one_of(answerers(others))

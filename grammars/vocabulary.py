@@ -195,10 +195,6 @@ class Verb:
     legs: bool = False
     """The legs do one such verb at a time."""
 
-    @property
-    def needs_name(self) -> bool:
-        return any(arg.kind == "name" and arg.required for arg in self.args.values())
-
 
 _DISTANCE = Arg("number", 0.2, 50, required=True)
 _FLOOR = Arg("floor", -MAX_REACH_M, MAX_REACH_M, required=True)
@@ -318,3 +314,19 @@ ACTIONS: Mapping[str, str] = {
     **{name: gesture["does"] for name, gesture in GESTURES.items()},
 }
 """What a speaker may choose to do, by id, in English. `{who}` stands for another character."""
+SET_ACTIONS: Mapping[str, str] = {
+    "sit_on": "sits on {thing}",
+    "pick_up": "picks up {thing}",
+    "put_down": "puts down {thing}",
+    "give": "gives {thing} to {who}",
+    "shake_hands": "shakes hands with {who}",
+    "touch": "puts a hand on {who}'s shoulder",
+    "go_to": "walks over to {thing}",
+    "look_toward": "looks at {thing}",
+    "point_toward": "points at {thing}",
+    "enter": "comes in",
+    "exit": "leaves",
+    "cross": "crosses the floor",
+    "clip": "performs {motion}",
+}
+"""Those that depend on what is there, and are offered only while they can be done."""

@@ -1,6 +1,6 @@
 """What we know of the vocabulary's actions beside their words. One that is not named here is ordinary."""
 
-from grammars.vocabulary import ACTIONS, EXPRESSIONS, GESTURES
+from grammars.vocabulary import ACTIONS, EXPRESSIONS, GESTURES, SET_ACTIONS
 
 
 def _kinds(names: str) -> frozenset[str]:
@@ -21,6 +21,24 @@ WEIGHTS = {
     for kind in _kinds(kinds)
 }
 """How often each action is done in a conversation, where an ordinary one is 1."""
+SET_WEIGHTS = {
+    **{"sit_on": 9.0, "pick_up": 6.0, "put_down": 1.2, "give": 0.5, "look_toward": 0.8, "point_toward": 0.15},
+    **{"go_to": 0.15, "clip": 0.3, "touch": 0.08, "shake_hands": 0.03, "exit": 0.002},
+}
+"""The same for all that is on offer of one kind, together. The nearer things get more of it."""
+SEATED_WEIGHTS = {"stand": 0.25, "sit_on": 0.002}
+"""Someone on a seat is there to stay a while."""
+ARMS_LENGTH_M, SEATED_ERRAND = 1.0, 0.03
+"""What is left of the weight of an action that someone would have to leave their seat for."""
+FAR_M = 2.0
+"""A thing this much further off is a third as likely."""
+CUES = {
+    "sit_on": _kinds("sit seat tired"),
+    "shake_hands": _kinds("deal agreed congratulations meet"),
+    "touch": _kinds("sorry worry"),
+    "exit": _kinds("goodbye bye goodnight leaving"),
+}
+"""Words of a line that speak of an action, as a thing's name speaks of that thing."""
 
 FEELINGS = {
     "happy": _kinds("smile laugh cheer clap thumbs_up jump"),
@@ -36,13 +54,14 @@ FEELINGS = {
 """The actions that show each mood, and look wrong without it."""
 
 FACES = frozenset(("frown", *EXPRESSIONS))
-GAZES = frozenset(kind for kind in ACTIONS if kind.startswith("look_"))
+GAZES = frozenset(kind for kind in (*ACTIONS, *SET_ACTIONS) if kind.startswith("look_"))
+ERRANDS = _kinds("sit_on pick_up put_down give shake_hands touch go_to exit clip")
 TRAVELS = _kinds("turn_to turn_away approach run_up walk_away pace jump wait")
 POSTURES = _kinds("stand crouch kneel sit lie")
 FAMILIES = (
     FACES | _kinds("gasp yawn"),
-    GAZES | TRAVELS | POSTURES,
-    frozenset(("point_at", "reach_to", "clench", *GESTURES)),
+    GAZES | TRAVELS | POSTURES | ERRANDS,
+    frozenset(("point_at", "point_toward", "reach_to", "clench", *GESTURES)) | ERRANDS - {"sit_on", "go_to"},
 )
 _GLUM = FEELINGS["sad"] | FEELINGS["angry"] | FEELINGS["exhausted"] | {"afraid"}
 

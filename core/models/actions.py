@@ -5,13 +5,14 @@ this line, under this push, makes it than flat lines do; by whether it shows the
 the line; and by how often people do it at all.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
 
-from core.models.action_table import FEELINGS, POSTURES, TRAVELS, WEIGHTS, go_together
-from core.models.cue import Cue
+from core.models.action_table import ARMS_LENGTH_M, CUES, ERRANDS, FAR_M, FEELINGS, POSTURES, SEATED_ERRAND, SEATED_WEIGHTS, SET_WEIGHTS, TRAVELS, WEIGHTS, go_together
+from core.models.cue import Cue, Member
 from core.models.moods import FLAT_LINES, MoodReader, quoted
 from core.models.push import NO_PUSH, Push
 from core.models.reader import LogProbs, Prompt, Reader
@@ -27,6 +28,9 @@ MOOD_FLOOR, MOOD_EVEN = 0.02, 0.2
 """An action that shows a mood is neither helped nor hindered when that mood has the second probability."""
 SHORTLIST = 12
 """The first tokens of all actions are scored, and the whole of only this many."""
+OFFERS_READ, HOPELESS = 3, -2.0
+"""The same for what the set offers; but none is read if the best of them scores less than this."""
+MENTION = 2.0
 SECOND_WITHIN = 1.5
 """A second action is added if it scores within this much of the first."""
 RECENT_OWN, RECENT_OTHER = 0.08, 0.25
@@ -35,13 +39,26 @@ RECENT_OWN, RECENT_OTHER = 0.08, 0.25
 
 def possible_actions(cue: Cue) -> list[str]:
     """The kinds of action that the character can do now."""
-    posture = next(member.posture for member in cue.cast if member.id == cue.who)
+    posture = _me(cue).posture
     ruled_out = {posture, *cue.impossible}
     if posture != "stand":
         ruled_out |= {*TRAVELS, "bow"}
     if len(cue.cast) == 1:
         ruled_out |= {kind for kind, does in ACTIONS.items() if "{who}" in does}
     return [kind for kind in ACTIONS if kind not in ruled_out]
+
+
+def offer_weights(cue: Cue, to: str | None) -> dict[Action, float]:
+    """How often people do each of the things on offer, while they speak to `to`."""
+    offers = [each for each in cue.offers if each.action.target in (None, to) and each.action.kind not in cue.impossible]
+    weights = {}
+    for kind in dict.fromkeys(each.action.kind or "" for each in offers):
+        alike = [each for each in offers if each.action.kind == kind]
+        shares = np.exp([-each.metres / FAR_M for each in alike])
+        for each, share in zip(alike, shares / shares.sum(), strict=True):
+            gets_up = _me(cue).has_seat and kind in ERRANDS and each.metres > ARMS_LENGTH_M
+            weights[each.action] = _weight(kind, cue) * float(share) * (SEATED_ERRAND if gets_up else 1)
+    return weights
 
 
 class ActionChooser:
@@ -57,24 +74,49 @@ class ActionChooser:
     ) -> tuple[Action, ...]:
         """One or two actions, for a character who says `line` to `to`."""
         moods = self._moods.moods(line, cue.push)
+        is_here = any(member.id == to and member.present for member in cue.cast)
         noise = dict(zip(ACTIONS, random.gumbel(size=len(ACTIONS)) * TEMPERATURE, strict=True))
         scores = {
             kind: np.log(weight) + MOOD_WEIGHT * _shows(kind, moods) + noise[kind]
             for kind in possible_actions(cue)
-            if (weight := _weight(kind, cue.who, recent))
+            if (weight := _weight(kind, cue) * _freshness(kind, cue.who, recent))
+            and (is_here or "{who}" not in ACTIONS[kind])
         }
-        if not scores:
+        chosen = {
+            Action(kind, to if "{who}" in ACTIONS[kind] else None): score
+            for kind, score in (self._with_line(scores, line, cue.push) if scores else {}).items()
+        }
+        chosen |= self._offered(cue, line, to, recent, random)
+        if not chosen:
             return ()
-        scores = self._with_line(scores, line, cue.push)
-        first, *others = sorted(scores, key=lambda kind: -scores[kind])
+        first, *others = sorted(chosen, key=lambda each: -chosen[each])
         seconds = [
-            kind
-            for kind in others
-            if scores[kind] > scores[first] - SECOND_WITHIN and go_together(first, kind)
+            each
+            for each in others
+            if chosen[each] > chosen[first] - SECOND_WITHIN and go_together(first.kind or "", each.kind or "")
         ]
         # People get to their place before they gesture.
-        kinds = sorted([first, *seconds[:1]], key=lambda kind: kind not in TRAVELS | POSTURES)
-        return tuple(Action(kind, to if "{who}" in ACTIONS[kind] else None) for kind in kinds)
+        return tuple(sorted([first, *seconds[:1]], key=lambda each: each.kind not in TRAVELS | POSTURES | ERRANDS))
+
+    def _offered(
+        self, cue: Cue, line: str, to: str | None, recent: Sequence[Move], random: np.random.Generator
+    ) -> dict[Action, float]:
+        """The likeliest of what the set allows. A thing that the line speaks of is likelier."""
+        weights, said = offer_weights(cue, to), set(re.findall(r"\w+", line.casefold()))
+        scores = {}
+        for action, weight in weights.items():
+            words = (action.thing or "").split("_")
+            is_spoken_of = words[-1] in said or said & CUES.get(action.kind or "", frozenset())
+            if weight := weight * _freshness(action.kind or "", cue.who, recent):
+                scores[action] = np.log(weight) + MENTION * bool(is_spoken_of) + random.gumbel() * TEMPERATURE
+        best = sorted(scores, key=lambda each: -scores[each])[:OFFERS_READ]
+        if not best or scores[best[0]] < HOPELESS:
+            return {}
+        phrases = [self._reader.encode(" " + self._reader.plain(each.english({to or "": "him"}))) for each in best]
+        now = self._reader.score(self._prompt(line), phrases, cue.push)
+        usual = self._reader.score(self._prompt("Well."), phrases, NO_PUSH)
+        gains = (float(np.mean(one - other)) for one, other in zip(now, usual, strict=True))
+        return {each: scores[each] + LINE_WEIGHT * min(gain, MAX_GAIN) for each, gain in zip(best, gains, strict=True)}
 
     def _with_line(self, scores: Mapping[str, float], line: str, push: Push) -> dict[str, float]:
         """The likeliest actions' scores, with what the line adds to each."""
@@ -119,13 +161,23 @@ def _shows(kind: str, moods: Mapping[str, float]) -> float:
     return float(np.log((MOOD_FLOOR + max(felt)) / (MOOD_FLOOR + MOOD_EVEN))) if felt else 0.0
 
 
-def _weight(kind: str, who: str, recent: Sequence[Move]) -> float:
+def _me(cue: Cue) -> Member:
+    return next(member for member in cue.cast if member.id == cue.who)
+
+
+def _weight(kind: str, cue: Cue) -> float:
+    usual = SET_WEIGHTS.get(kind) or WEIGHTS.get(kind, 1.0)
+    return SEATED_WEIGHTS.get(kind, usual) if _me(cue).has_seat else usual
+
+
+def _freshness(kind: str, who: str, recent: Sequence[Move]) -> float:
     """Zero for what the character did in its last move."""
     own = [move for move in recent if move.who == who]
     if own and any(action.kind == kind for action in own[-1].actions):
         return 0.0
-    weight = WEIGHTS.get(kind, 1.0)
+    weight = 1.0
     for move in recent:
         if any(action.kind == kind for action in move.actions):
-            weight *= RECENT_OWN if move.who == who else RECENT_OTHER
+            # Where one person sits down, another is no less likely to.
+            weight *= RECENT_OWN if move.who == who else 1 if kind == "sit_on" else RECENT_OTHER
     return weight

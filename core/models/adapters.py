@@ -65,9 +65,10 @@ class Adapter:
                 shutil.copyfile(self.folder / name, draft)
 
     def knows(self, sentence: Sentence) -> bool:
-        """Whether it was trained on every verb and gesture."""
+        """Whether it was trained on every verb and gesture. It was taught no names."""
         gestures = {step.args["name"] for step in sentence.steps if step.verb == "gesture"}
-        return {step.verb for step in sentence.steps} <= self.verbs and gestures <= self.gestures
+        is_known = {step.verb for step in sentence.steps} <= self.verbs and gestures <= self.gestures
+        return is_known and not sentence.needs_a_world
 
     def reads(self, english: str) -> bool:
         """Whether it was trained on every word. It would answer "juggles" with anything."""

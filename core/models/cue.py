@@ -6,7 +6,7 @@ from typing import Literal
 from core.body.body import Body
 from core.models.guards import ALL_GUARDS, Guards
 from core.models.push import NO_PUSH, Push
-from core.scene.move import Move
+from core.scene.move import Action, Move
 
 LINES_HEARD = 8
 """The speaker reads this many of the last lines, and the stage directions among them."""
@@ -23,6 +23,17 @@ class Member:
     about: str = ""
     posture: str = "stand"
     """One of the vocabulary's `POSTURES`. It decides which actions are possible."""
+    has_seat: bool = False
+    present: bool = True
+
+
+@dataclass(frozen=True)
+class Offer:
+    """One of the vocabulary's `SET_ACTIONS` that can be done now."""
+
+    action: Action
+    metres: float = 0.0
+    """To whatever it is done with."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +59,11 @@ class Cue:
     """Lines of earlier takes of this move, which a reroll should not say again."""
     spares_of: int | None = None
     """The seed of the take that this one rerolls. Its other drafts are used first, if any will do."""
+    setting: str = ""
+    """What is in the set."""
+    standing: str = ""
+    """Who sits where and holds what."""
+    offers: tuple[Offer, ...] = ()
     impossible: frozenset[str] = frozenset()
     """Actions not to offer, beside those that the posture rules out."""
     filtered: bool = True

@@ -52,7 +52,8 @@ class Page:
         if cue.who not in self.names:
             raise BadInput(f"{cue.who!r} is not in the cast.")
         self.others = [each for each in self.names if each != cue.who]
-        self.listeners = [cue.to] if cue.to in self.others else self.others
+        here = [member.id for member in cue.cast if member.present and member.id != cue.who]
+        self.listeners = [cue.to] if cue.to in self.others else here or self.others
         """Those whom the line may be for."""
         self.heard = _heard(cue.record)
         self.moves = [each for each in self.heard if isinstance(each, Move)]
@@ -68,9 +69,11 @@ class Page:
         about = "".join(
             f"\n{self.names[member.id]}: {self._plain(member.about)}" for member in cue.cast if member.about
         )
-        scene = f" {self._plain(cue.situation)}\nCharacters: {', '.join(self.names.values())}.{about}"
+        where = self._plain(f"{cue.situation} {cue.setting}" if cue.setting else cue.situation)
+        scene = f" {where}\nCharacters: {', '.join(self.names.values())}.{about}"
         minutes, seconds = divmod(round(cue.time_s), 60)
         now, record = f"\nTime: {minutes}:{seconds:02}.", [self._entry(each) for each in self.heard]
+        now += f" {self._plain(cue.standing)}" if cue.standing else ""
         if self.moves and isinstance(news := self.heard[-1], str):
             # Mentioned once, a new stage direction is passed over.
             now += f"\nThen this happens, and they talk about it: {self._plain(news)}"

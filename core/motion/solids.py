@@ -111,6 +111,12 @@ def solids_of(stage: Set) -> Solids:
     return Solids.of(rows)
 
 
+def has_room(stage: Set, solids: Solids, spots: Array, metres: float) -> np.ndarray:
+    """[...]: whether each is that far from the set's solids, and within its room."""
+    halves = np.array(stage.room[:2]) / 2 if stage.room else FAR_M
+    return (solids.clearance(spots) >= metres) & (np.abs(spots) <= halves - metres).all(axis=-1)
+
+
 def boxes_of(thing: Thing) -> list[Box]:
     """In its own frame. Thin legs are left out: a foot finds its way between them."""
     (wide, deep, high), (across, along), seat = thing.size, thing.seat, thing.seat_m or 0.0

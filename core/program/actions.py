@@ -64,7 +64,7 @@ def is_free(plan: Blocking, spot: Spot) -> bool:
     places = (plan.place, *(other.place for other in plan.others.values()))
     furthest = max(plan.scene.radius_m, *(distance(each, plan.scene.centre) for each in places))
     has_room = all(distance(spot, each) >= ELBOW_ROOM_M for each in plan.obstacles)
-    return has_room and distance(spot, plan.scene.centre) <= furthest
+    return has_room and plan.scene.has_room(spot) and distance(spot, plan.scene.centre) <= furthest
 
 
 def room_ahead(plan: Blocking, degrees: float, metres: float) -> float:

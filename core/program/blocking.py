@@ -1,6 +1,6 @@
 """A sentence in the making, which keeps track of where its steps so far have left the character."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -28,6 +28,25 @@ class Other:
     eyes: Vector
     covers: tuple[Spot, ...] = ()
     """Further spots that they take up, such as the head and feet of someone lying down."""
+    id: str = ""
+    """What a program calls them. It survives renaming."""
+
+
+@dataclass(frozen=True)
+class Named:
+    """A thing of the set, or a mark, whose kind and role are then "mark"."""
+
+    name: str
+    kind: str
+    role: str
+    place: Spot
+
+
+@dataclass(frozen=True)
+class Outcome:
+    place: Spot
+    heading: float
+    posture: str
 
 
 @dataclass(frozen=True)
@@ -42,6 +61,11 @@ class Surroundings:
     front_deg: float
     """The bearing of the audience."""
     own_name: str = ""
+    things: tuple[Named, ...] = ()
+    has_room: Callable[[Spot], bool] = lambda _: True
+    """Whether the set lets someone stand there."""
+    opens: bool = False
+    """Whether nobody has moved yet."""
 
 
 @dataclass
@@ -55,6 +79,10 @@ class Blocking:
     steps: list[Step] = field(default_factory=list)
     unsupported: list[str] = field(default_factory=list)
     moods: dict[str, float] = field(default_factory=dict)
+    foresee: Callable[[Sequence[Step]], Outcome | str] | None = None
+    """Where steps that use names end, or why they can't be done."""
+    find_motion: Callable[[str], str | None] = lambda _: None
+    """The motion of the library that some words mean."""
 
     def sentence(self) -> Sentence:
         notes = list(dict.fromkeys(self.unsupported))
@@ -66,6 +94,10 @@ class Blocking:
     @property
     def others(self) -> Mapping[str, Other]:
         return self.scene.others if self.scene else {}
+
+    @property
+    def things(self) -> tuple[Named, ...]:
+        return self.scene.things if self.scene else ()
 
     @property
     def obstacles(self) -> list[Spot]:
@@ -85,7 +117,7 @@ class Blocking:
 
     def add(self, verb: str, english: str, *, together: bool = False, **args: Any) -> None:
         given = {name: value for name, value in args.items() if value is not None}
-        if "target" in given:
+        if not isinstance(given.get("target", ""), str):
             within = (min(max(each, -MAX_REACH_M), MAX_REACH_M) for each in given["target"])
             given["target"] = tuple(round(each, 2) + 0.0 for each in within)
         self.steps.append(Step(verb, given, english, together))

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from core.errors import BadInput
+from core.program import naming
 from core.program.blocking import ADULT_HEIGHT_M, MAX_STEPS, Blocking
-from core.program.english import acting, legs, poses, travel
+from core.program.english import acting, legs, poses, things, travel
 from core.program.english.clause import Clause
 from core.program.english.splitting import clauses_of
 from core.program.english.words import LEG_VERBS, LEXICON, LIGHT_VERBS, VERBS
@@ -25,6 +26,7 @@ MOOD_STRENGTH_IN_A_SCENE = 0.6
 Reader = Callable[[Clause, Blocking], bool]
 
 _READERS: tuple[Reader, ...] = (
+    things.read_thing,
     *(acting.read_gesture, acting.read_face, acting.read_hand, legs.read_posture, legs.read_jump),
     *(acting.read_point, acting.read_look, poses.read_pose, legs.read_turn, travel.read_travel),
     *(acting.read_reach, acting.read_wait),
@@ -42,11 +44,11 @@ _NO_SUCH, _NOTHING = "the planner knows no such movement", "it names nothing to 
 _UNREAD = re.compile(f"(?P<said>.*): ({_NO_SUCH}|{_NOTHING}|“(?P<left>.*)” is left out); nearest: ")
 
 
-def parse_sentence(text: str, height_m: float = ADULT_HEIGHT_M) -> Sentence:
+def parse_sentence(text: str, height_m: float = ADULT_HEIGHT_M, find_motion: Callable[[str], str | None] = lambda _: None) -> Sentence:
     """What a lone figure of that height does for `text`. What it can't do is in `unsupported`."""
     if not text.strip():
         raise BadInput('the sentence is empty; try "waves, then walks 2 m"')
-    plan = Blocking(height_m)
+    plan = Blocking(height_m, find_motion=find_motion)
     read_into(plan, text)
     return plan.sentence()
 
@@ -167,7 +169,12 @@ def _best_reader(plan: Blocking, clause: Clause) -> tuple[Reader | None, int]:
 def _read(plan: Blocking, clause: Clause) -> bool:
     clause.take_side()
     reader, unused = _best_reader(plan, clause) if clause.left_over or clause.mood else (None, 1)
-    if _substitute(plan, clause, "means") or (unused and _substitute(plan, clause, "nearest")):
+    if reader is not things.read_thing and _substitute(plan, clause, "means"):
+        return True
+    if unused and (motion := plan.find_motion(clause.said)) and not naming.play(plan, motion):
+        clause.text = ""
+        return True
+    if unused and reader is not things.read_thing and _substitute(plan, clause, "nearest"):
         return True
     if reader is None:
         return False

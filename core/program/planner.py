@@ -32,7 +32,7 @@ WIND_UP_S = 0.2
 HELD_S = {"look_at": 1.7, "express": 2.0, "point_at": 1.8, "hand": 1.5}
 """The verbs' own lengths are the shortest that read; an action in a scene wants a little longer."""
 ROUGH_S = {"jump": 1.4, "reach": 1.8, "stand": 2.0, "idle": 2.0}
-POSTURE_S = 2.2
+POSTURE_S, ERRAND_S = 2.2, 5.0
 TURN_DEG_PER_S = 110
 QUICKEST_QUARTER_TURN_S = 0.58
 GESTURE_RETURN_FRAMES = 14
@@ -139,7 +139,9 @@ def _lengths(steps: Sequence[Step], speed: float) -> list[float]:
     heading, lengths = 0.0, []
     for step in steps:
         args = step.args
-        if step.verb.startswith(("walk", "run")):
+        if step.needs_a_world and VERBS[step.verb].legs:
+            seconds = ERRAND_S
+        elif step.verb.startswith(("walk", "run")):
             end = args.get("target") or along(place, heading, args["distance"])
             turn = wrapped(bearing(place, end) - heading)
             pace = args.get("speed", speed if step.verb.startswith("walk") else RUN_MS)
@@ -193,6 +195,8 @@ def _beats(
 
 
 def _is_timed(step: Step) -> bool:
+    if step.needs_a_world and VERBS[step.verb].legs:
+        return False
     if step.verb in (*_HOLDS, "hand"):
         return step.args.get("shape") != "relaxed"
     if step.verb in ("turn", "gesture"):

@@ -40,6 +40,10 @@ class Sentence:
     """The moods that the words themselves name ("sadly"), with their strengths."""
 
     @property
+    def needs_a_world(self) -> bool:
+        return any(step.needs_a_world for step in self.steps)
+
+    @property
     def english(self) -> str:
         """Such as "walks to a spot 1.2 m ahead while smiling, then waves"."""
         words = ""

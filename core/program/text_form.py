@@ -91,7 +91,7 @@ def _unquoted(word: str) -> str:
 
 def _value(word: str) -> Any:
     """A number, a list of them, or else the word."""
-    if "," in word:
+    if "," in word and not re.fullmatch(_QUOTED, word):
         return [_value(each) for each in word.split(",")]
     digits = word.replace("−", "-").replace("–", "-")
     if not _NUMBER.fullmatch(digits):

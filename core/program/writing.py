@@ -88,6 +88,8 @@ def _word(value: Any) -> str:
         return ",".join(map(_word, value))
     if isinstance(value, dict):
         return ",".join(f"{name}:{_word(each)}" for name, each in value.items())
+    if isinstance(value, str) and not re.fullmatch(r"(?!nan$|inf)[^\W\d][\w.]*", value, re.I):
+        return _dumps(value)
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 

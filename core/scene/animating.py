@@ -24,6 +24,8 @@ class Animating:
     def staged(self, take: Take, lines: tuple[str, ...]) -> Job[Take | None]:
         """From the English of the take's sentence. `lines` are the last that were said, its own too."""
         english = take.sentence.english
+        if take.sentence.needs_a_world:
+            return None
         if self.models.writes_programs:
             return (yield from self._whole(take, english, lines))
         adapter, guess = self.models.adapter, self._guess(take)
@@ -39,6 +41,8 @@ class Animating:
     def described(self, take: Take, words: str) -> Job[Take | None]:
         """From a person's own words, of which the take's sentence is as much as the planner understood."""
         understood, adapter = not take.sentence.unsupported, self.models.adapter
+        if take.sentence.needs_a_world:
+            return None
         if self.models.writes_programs:
             made = yield from self._whole(take, words, (take.move.line,) if take.move.line else ())
             if made.program and not understood:

@@ -11,6 +11,8 @@ from core.program.planner import safe_plan
 from core.scene.cast import Casting, Character, cast_people
 from core.scene.crew import Crew
 from core.scene.events import Began, Job, Kept
+from core.scene.floor_plan import FloorPlan
+from core.scene.rearranging import rearrange
 from core.scene.foresight import Asking
 from core.scene.kept_personas import keep_personas, on_offer
 from core.scene.limits import MAX_LINE, limited
@@ -54,8 +56,9 @@ class Directing:
 
     def at_rest(self) -> Job[Performance]:
         moment = yield from self._moment(self.record.at)
+        who = max(moment.world.people, key=lambda each: moment.world.people[each].present)
         still = Take(
-            moment.node.place, Move(moment.cast[0].id, None, None, ""), 0, program=safe_plan(fps=moment.fps)
+            moment.node.place, Move(who, None, None, ""), 0, program=safe_plan(fps=moment.fps)
         )
         performance = moment.perform(still)[1]
         assert performance is not None, "standing still always compiles"
@@ -183,6 +186,16 @@ class Directing:
             return new
         cast = tuple(new if each.id == new.id else each for each in scene.cast)
         return (yield from self._change_cast(Node("recast", who=new.id, text=look.name), cast, new))
+
+    def floor_plan(self) -> Job[FloorPlan]:
+        return FloorPlan.of((yield from self._moment(self.record.at)).world)
+
+    def rearrange(self, plan: FloorPlan) -> Job[None]:
+        yield from self._moment(self.record.at)
+        pending, before = self.record.scene.take, self.record.at
+        rearrange(self.record, plan)
+        if self.record.at != before:
+            yield from self._carry(pending)
 
     def redo_body(self, take: Take) -> Job[None]:
         """Give a move of the scene another body in place, if one passes."""

@@ -10,6 +10,7 @@ from core.models.guards import ALL_GUARDS, Guards
 from core.scene.animating import Animating
 from core.scene.events import Began, Job, Kept, Moods, Planned, Spoke
 from core.scene.move import Action, Move
+from core.scene.offers import offers, setting_words, standing_words
 from core.scene.performing import Moment, Performed
 from core.scene.reading import heard
 from core.scene.record import Record
@@ -133,7 +134,14 @@ class Maker:
         line = store.script(take.script_line) if take.script_line == self.moment.node.state.script else None
         return Cue(
             situation=settings.situation,
-            cast=tuple(Member(c.id, c.name, c.about, world.people[c.id].posture) for c in self.moment.cast),
+            cast=tuple(
+                Member(each.id, each.name, each.about, now.posture, now.support != "floor", now.present)
+                for each in self.moment.cast
+                for now in [world.people[each.id]]
+            ),
+            setting=setting_words(world),
+            standing=standing_words(world, self.moment.names),
+            offers=offers(world, take.who),
             who=take.who,
             record=(*heard(store, self.moment.node), *(line.before if line else ())),
             time_s=world.time_s,

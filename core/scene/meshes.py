@@ -61,13 +61,11 @@ def import_mesh(file: Path) -> tuple[str, Vector]:
         np.asarray(whole.visual.vertex_colors)[:, :3] / 255 if whole.visual.defined else np.zeros((0, 3))
     )
     arrays = (points - points.min(axis=0)) / size - [0.5, 0.5, 0], np.asarray(whole.faces), colours
-    digest = hashlib.sha256(b"".join(each.tobytes() for each in arrays)).hexdigest()[:24]
     stream = io.BytesIO()
     np.savez_compressed(
         stream, *(each.astype(kind) for each, kind in zip(arrays, ("f4", "i4", "f4"), strict=True))
     )
-    keep_mesh(digest, stream.getvalue())
-    return digest, tuple(size.round(4).tolist())
+    return keep_mesh(stream.getvalue()), tuple(size.round(4).tolist())
 
 
 def mesh_file(digest: str) -> Path:
@@ -76,10 +74,18 @@ def mesh_file(digest: str) -> Path:
     return cache_dir("meshes") / f"{digest}.npz"
 
 
-def keep_mesh(digest: str, data: bytes) -> None:
-    """In the cache, where the process that draws can find it."""
+def keep_mesh(data: bytes) -> str:
+    """In the cache, where the process that draws can find it. Returns its digest."""
+    digest = hashlib.sha256(data).hexdigest()[:24]
+    cache_dir("meshes").mkdir(parents=True, exist_ok=True)
     with replacing(mesh_file(digest)) as draft:
         draft.write_bytes(data)
+    return digest
+
+
+def mesh_bytes(digest: str) -> bytes:
+    load_mesh(digest)
+    return mesh_file(digest).read_bytes()
 
 
 def load_mesh(digest: str) -> Triangles:

@@ -3,23 +3,28 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from grammars.vocabulary import ACTIONS
+from grammars.vocabulary import ACTIONS, SET_ACTIONS
 
 
 @dataclass(frozen=True)
 class Action:
-    """One of the vocabulary's `ACTIONS`, or, with no `kind`, a director's or a script's own `text`."""
+    """One of the vocabulary's `ACTIONS` or `SET_ACTIONS`, or, with no `kind`, a director's or a script's own `text`."""
 
     kind: str | None = None
     target: str | None = None
     """The id of the character that it is done to."""
     text: str = ""
+    thing: str | None = None
+    """The name of the thing, the mark or the motion that it is done with."""
+    spot: tuple[float, ...] = ()
+    """For a crossing: x, y and the facing in degrees, in the world."""
 
     def english(self, names: Mapping[str, str]) -> str:
         """In words, given each character's name by id."""
         if self.kind is None:
             return self.text
-        return ACTIONS[self.kind].replace("{who}", names.get(self.target or "", "someone"))
+        words, who = (self.thing or "").replace("_", " "), names.get(self.target or "", "someone")
+        return (ACTIONS.get(self.kind) or SET_ACTIONS[self.kind]).format(who=who, thing=f"the {words}", motion=words)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,8 @@ from typing import Any, Literal
 from core.scene.scene import Note
 from core.scene.take import Place
 
-Kind = Literal["opening", "move", "listens", "direction", "joins", "recast", "commit", "revision"]
+Kind = Literal["opening", "move", "listens", "direction", "joins", "recast", "floor", "crossing", "commit", "revision"]
+"""A crossing is a move that only takes someone to a place of the floor plan, and is not their part in a turn."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class State:
     """The node that holds everyone's looks."""
     script: int = 0
     """The next line of the script."""
+    floor: int = 1
+    """The node that holds the set."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,8 @@ class Node:
     text: str = ""
     looks: Mapping[str, Any] = field(default_factory=dict)
     """Everyone present by id, with their whole look as JSON; only where the cast changes."""
+    floor: Mapping[str, Any] = field(default_factory=dict)
+    """The whole `set`, and the `positions` in which people open the scene; only where these change."""
     state: State = State()
     undo: tuple[int, int | None] | None = None
     """The head, and the take under review, to go back to."""
@@ -50,6 +55,8 @@ class Node:
         match self.kind:
             case "listens" | "direction" | "joins" | "recast":
                 return Note(self.kind, self.who, self.text)
+            case "floor":
+                return Note("floor")
         return None
 
     def following(self, parent: "Node", number: int, script: int | None = None) -> "Node":
@@ -58,7 +65,11 @@ class Node:
         if self.kind == "commit":
             state = replace(state, turn=state.turn + 1, done=())
         if self.who and self.kind in ("move", "listens"):
-            state = replace(state, done=(*state.done, self.who), last_move=self.take or state.last_move)
+            state = replace(state, done=(*state.done, self.who))
+        if self.take:
+            state = replace(state, last_move=self.take)
+        if self.floor:
+            state = replace(state, floor=number)
         if self.looks:
             state = replace(state, cast=number)
         return replace(

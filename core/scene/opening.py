@@ -16,18 +16,14 @@ from core.scene.kept_personas import keep_personas
 from core.scene.limits import MAX_LINE, MAX_SEED, MAX_SITUATION, limited
 from core.scene.node import Head, Node, Scripted
 from core.scene.record import FIRST_BRANCH, Record, looks_of
-from core.scene.scene import SETS, Settings
+from core.scene.scene import Settings
+from core.scene.setbook import find_set, set_to_stored
+from core.motion.things import Set
 from core.scene.script import Script
 from core.scene.store import Store
 
 RANDOM_SEEDS = 1_000_000
 """A seed that nobody chose is short enough to type again."""
-
-
-def find_set(name: str) -> str:
-    if name.lower() not in SETS:
-        raise BadInput(unknown("set", name, SETS))
-    return name.lower()
 
 
 def create_scene(
@@ -36,7 +32,7 @@ def create_scene(
     castings: Sequence[Casting],
     profile: Profile,
     seed: int | None,
-    set_name: str,
+    set_name: str | Set,
     script: Script | None,
     word_filter: bool,
     personas: Sequence[Persona],
@@ -50,8 +46,9 @@ def create_scene(
     if seed is not None and abs(seed) > MAX_SEED:
         raise BadInput(f"A seed is at most {MAX_SEED}.")
     seed = secrets.randbelow(RANDOM_SEEDS) if seed is None else seed
+    stage = find_set(set_name)
     settings = Settings(
-        situation, profile.name, profile.speaker, seed, find_set(set_name), word_filter=word_filter
+        situation, profile.name, profile.speaker, seed, stage.name, word_filter=word_filter
     )
     clues: dict[str, str] = defaultdict(str)
     for line in script.lines if script else ():
@@ -66,7 +63,9 @@ def create_scene(
             store.put_character(character)
         keep_personas(store, profile.speaker, (each.steering for each in cast), personas)
         store.put_script(_scripted(script, cast) if script else ())
-        store.put_head(Head(FIRST_BRANCH, store.add_node(Node("opening", looks=looks_of(cast)), None).id))
+        store.put_meshes(stage)
+        opening = Node("opening", looks=looks_of(cast), floor={"set": set_to_stored(stage)})
+        store.put_head(Head(FIRST_BRANCH, store.add_node(opening, None).id))
 
 
 def _scripted(script: Script, cast: Sequence[Character]) -> list[Scripted]:

@@ -17,7 +17,9 @@ from core.program.schema import Program
 from core.program.sentence import Sentence
 from core.scene.cast import Character
 from core.scene.node import Node
-from core.scene.staging import opening_world, stage, with_newcomer
+from core.scene.staging import stage
+from core.motion.things import Set
+from core.scene.placing import Position, opened, rearranged, reshaped, waiting_outside
 from core.scene.store import Store
 from core.scene.take import Take
 
@@ -28,27 +30,27 @@ Performed = tuple[Take, Performance | None]
 
 
 def world_at(store: Store, at: Node, cast: tuple[Character, ...]) -> World:
-    """The World in which the last move ended, with the changes of cast since then.
+    """The World in which the last move ended, with the changes of cast and set since then.
 
     Its bodies are today's and not the stored ones, which may lack what a later compiler measures.
     """
-    return with_cast(None if at.state.last_move is None else store.performance(at.state.last_move).end, cast)
+    last = None if at.state.last_move is None else store.performance(at.state.last_move).end
+    return with_cast(last, cast, *store.floor(at))
 
 
-def with_cast(world: World | None, cast: tuple[Character, ...]) -> World:
-    """The World with these people in it, as they now look. With none, the one that a scene opens in."""
+def with_cast(world: World | None, cast: tuple[Character, ...], stage: Set, positions: Mapping[str, Position]) -> World:
+    """The World in this set and with these people, as they now look. With none, the one that a scene opens in."""
     bodies = {each.id: build_body(each.look) for each in cast}
-    if world is None:
-        return opening_world(bodies)
-    for who, body in bodies.items():
-        was = world.people.get(who)
-        if was is None:
-            world = with_newcomer(world, who, body)
-        elif was.body.look.frame != body.look.frame:
-            world = world.with_person(who, Presence(body, was.place, was.heading))
-        else:
-            tail = None if was.tail is None else replace(was.tail, body=body)
-            world = world.with_person(who, replace(was, body=body, tail=tail))
+    world = opened(bodies, stage, positions) if world is None else rearranged(world, stage)
+    for each in cast:
+        who, body = each.id, bodies[each.id]
+        if who not in world.people:
+            world = waiting_outside(world, who, body)
+        elif world.people[who].body.look.frame != body.look.frame:
+            world = reshaped(world, who, body)
+        was = world.people[who]
+        tail = None if was.tail is None else replace(was.tail, body=body)
+        world = world.with_person(who, replace(was, body=body, tail=tail, name=each.name))
     return world
 
 

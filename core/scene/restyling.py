@@ -25,7 +25,7 @@ def restyled(store: Store, head: Node, style: str, cancel: Cancel) -> Job[list[t
             cast = tuple(replace(each, look=each.look.but(style=style)) for each in store.cast(before))
             yield from side_by_side([building(each.look for each in cast)], cancel)
             yield Progress("restage", f"Restaging turn {node.state.turn}", done / len(nodes))
-            world = with_cast(moves[-1][1].end if moves else None, cast)
+            world = with_cast(moves[-1][1].end if moves else None, cast, *store.floor(before))
             take, performance = Moment(before, world, cast, store.settings().fps).restaged(
                 store.take(node.take)
             )

@@ -29,7 +29,7 @@ class Revision:
         nodes = since_turn(record.store, record.at, take.turn)
         moves = [n for n, node in enumerate(nodes) if node.take and node.state.turn == take.turn]
         found = [n for n in moves if nodes[n].take == take.id]
-        found += [n for n in moves if or_its_stand_in and nodes[n].who == take.who]
+        found += [n for n in moves if or_its_stand_in and (nodes[n].kind, nodes[n].who) == ("move", take.who)]
         return cls(record, nodes[found[0] - 1], nodes[found[0]], nodes[found[0] + 1 :]) if found else None
 
     def replace(self, new: Performed | Take, cancel: Cancel) -> Job[Take]:

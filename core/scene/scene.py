@@ -9,7 +9,6 @@ from core.errors import BadInput, unknown
 from core.scene.cast import Character
 from core.scene.take import Take
 
-SETS = ("empty",)
 FPS = 24
 
 
@@ -22,6 +21,7 @@ class Settings:
     model: str
     seed: int
     set: str = "empty"
+    """The one that it opened in."""
     fps: int = FPS
     word_filter: bool = True
 
@@ -30,7 +30,7 @@ class Settings:
 class Note:
     """A part of a turn that is no move."""
 
-    kind: Literal["direction", "listens", "joins", "recast"]
+    kind: Literal["direction", "listens", "joins", "recast", "floor"]
     who: str | None = None
     text: str = ""
     """A direction's words, or the name of a new look."""
@@ -41,6 +41,7 @@ class Note:
             "direction": self.text,
             "listens": f"{name} only listens.",
             "joins": f"{name} joins the scene.",
+            "floor": "The floor plan changes.",
             "recast": f"{name} now has the look {self.text}.",
         }[self.kind]
 

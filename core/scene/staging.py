@@ -3,17 +3,24 @@
 import math
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import product
+
+import numpy as np
+from core.motion.library import best_match
+from core.motion.solids import has_room, solids_of
+from core.motion.things import Set
+from core.scene.foreseeing import Foreseer
 
 from core.body.body import Body
 from core.errors import BadInput, unknown
 from core.motion.world import Presence, World
-from core.program import actions
-from core.program.blocking import Blocking, Other, Surroundings
+from core.program import actions, naming
+from core.program.blocking import Blocking, Named, Other, Surroundings
 from core.program.floor import Spot, along, bearing, distance, wrapped
 from core.program.phrases import read_into
 from core.program.sentence import Sentence, Step
 from core.scene.move import Action, Move
-from grammars.vocabulary import ACTIONS, VERBS
+from grammars.vocabulary import ACTIONS, SET_ACTIONS, VERBS
 
 APART_M = 1.4
 CHEAT_DEG = 22
@@ -29,45 +36,52 @@ OUT_OF_TOUCH_M = 3.0
 """A speaker further than this from everyone comes back to talk."""
 REJOIN_M = 1.8
 CENTRE: Spot = (0.0, 0.0)
+OPENING_ROOM_M, STOPPING_ROOM_M = 0.6, 0.45
+"""From the furniture."""
+_NEARBY = np.array(sorted(product(np.arange(-20, 21) / 5, repeat=2), key=lambda each: math.hypot(*each)))
+_GOES = ("turn", "walk_to", "run_to", "pick_up", "put_down", "give", "shake_hands", "touch", "exit")
 
 
-def opening_world(bodies: Mapping[str, Body]) -> World:
-    """Everyone in cast order from the audience's left, each 1.4 m from the next. The front is −Y."""
-    places = _opening_places(len(bodies))
-    people = zip(bodies.items(), places, strict=True)
-    return World({who: Presence(body, place, math.radians(turn)) for (who, body), (place, turn) in people})
+def opening_world(bodies: Mapping[str, Body], stage: Set | None = None, fixed: Mapping[str, Spot] | None = None) -> World:
+    """Everyone in cast order from the audience's left, each 1.4 m from the next. The front is −Y.
 
-
-def with_newcomer(world: World, who: str, body: Body) -> World:
-    """The world with one more person, at the edge of the group and facing it. Nobody else moves."""
-    others = [_other("", each, Presence(body)) for name, each in world.people.items() if name != who]
-    if not others:
-        return world.with_person(who, Presence(body))
-    taken = [spot for other in others for spot in (other.place, *other.covers)]
-    middle = (sum(x for x, _ in taken) / len(taken), sum(y for _, y in taken) / len(taken))
-    ring = [along(spot, degrees, APART_M) for spot in taken for degrees in range(0, 360, 15)]
-    free = [spot for spot in ring if all(distance(spot, each) > APART_M - 0.01 for each in taken)]
-
-    def cost(spot: Spot) -> float:
-        hides_someone = any(abs(spot[0] - x) < 0.6 for x, _ in taken)
-        return distance(spot, middle) + 2 * max(middle[1] - spot[1], 0) + hides_someone
-
-    place = min(free, key=cost)
-    return world.with_person(who, Presence(body, place, math.radians(_cheated(bearing(place, middle)))))
+    Whoever would be in the furniture, or on one of the `fixed` places of others, stands as near as can be.
+    """
+    stage, fixed, people = stage or Set(), fixed or {}, {}
+    solids, taken = solids_of(stage), list(fixed.values())
+    for (who, body), (place, turn) in zip(bodies.items(), _opening_places(len(bodies)), strict=True):
+        if who not in fixed and (stage.things or stage.room or fixed):
+            spots = place + _NEARBY
+            free = has_room(stage, solids, spots, OPENING_ROOM_M)
+            for other in taken:
+                free &= np.hypot(*(spots - other).T) >= actions.ELBOW_ROOM_M
+            taken.append(place := tuple(spots[free.argmax()].tolist()))
+        people[who] = Presence(body, place, math.radians(turn))
+    return World(people, set=stage)
 
 
 def stage(move: Move, world: World, names: Mapping[str, str]) -> Sentence:
     """What the mover does, from where everyone now stands. `names` gives each character's name by id."""
     me = world.people[move.who]
     plan = Blocking(me.body.height, me.posture, _surroundings(move, world, names))
-    trial = replace(plan, steps=[], unsupported=[], moods={})
-    _perform(trial, move.actions)
-    if not _reorients(move.actions, trial.steps):
+    plan.foresee, plan.find_motion = Foreseer(world, move.who), motion_for
+    if not me.present and (why := naming.act(plan, "enter")):
+        plan.unsupported.append(f"comes in: {why}")
+    trial = replace(plan, steps=list(plan.steps), unsupported=[], moods={})
+    _perform(trial, move.actions, me)
+    if not _reorients(move.actions, trial.steps[len(plan.steps) :]):
         _address(plan, is_speaking=bool(move.line))
-    _perform(plan, move.actions)
+    _perform(plan, move.actions, me)
+    last = next((step.verb for step in reversed(plan.steps) if VERBS[step.verb].legs), "")
+    if last in ("pick_up", "put_down") and plan.posture == "stand":
+        _address(plan, is_speaking=False)
     if not plan.steps:
         actions.act(plan, "wait")
     return plan.sentence()
+
+
+def motion_for(words: str) -> str | None:
+    return found.name if (found := best_match(words)) else None
 
 
 def _opening_places(count: int) -> list[tuple[Spot, float]]:
@@ -100,22 +114,36 @@ def _other(name: str, them: Presence, viewer: Presence) -> Other:
 def _surroundings(move: Move, world: World, names: Mapping[str, str]) -> Surroundings:
     me = world.people[move.who]
     others = {
-        who: _other(names.get(who, ""), them, me) for who, them in world.people.items() if who != move.who
+        who: replace(_other(names.get(who, ""), them, me), id=_called(world, who))
+        for who, them in world.people.items()
+        if who != move.who and them.present
     }
+    places = [(each.name, each.kind, each.role, world.things.get(each.name, each.position)) for each in world.set.things]
+    marks = [(name, "mark", "mark", spot) for name, spot in world.set.marks.items()]
+    things = tuple(Named(*row, tuple(me.to_own([*at[:2], 0])[:2].tolist())) for *row, at in (*places, *marks))
+    solids = solids_of(world.set)
+
+    def is_clear(spot: Spot) -> bool:
+        return bool(has_room(world.set, solids, me.to_world([*spot, 0])[:2], STOPPING_ROOM_M))
+
     x, y, _ = me.to_own([*CENTRE, 0]).tolist()
     widest = max(distance(spot, CENTRE) for spot, _ in _opening_places(len(world.people)))
     radius = max(widest + WINGS_M, SMALLEST_STAGE_M)
     return Surroundings(
-        others, move.to, (x, y), radius, wrapped(-math.degrees(me.heading)), names.get(move.who, "")
+        others, move.to, (x, y), radius, wrapped(-math.degrees(me.heading)), names.get(move.who, ""), things, is_clear, world.time_s == 0
     )
+
+
+def _called(world: World, who: str) -> str:
+    return world.people[who].name or who
 
 
 def _reorients(chosen: tuple[Action, ...], steps: list[Step]) -> bool:
     """Whether the move opens by turning or walking, which would undo a turn to the addressee."""
     if chosen and chosen[0].kind in actions.REORIENTING:
         return True
-    first = next((step.verb for step in steps if step.verb not in ("express", "stand")), "")
-    return first in ("turn", "walk_to", "run_to")
+    first = next((step for step in steps if step.verb not in ("express", "stand")), None)
+    return first is not None and (first.verb in _GOES or "on" in first.args)
 
 
 def _address(plan: Blocking, is_speaking: bool) -> None:
@@ -140,13 +168,17 @@ def _opened(plan: Blocking, other: Other) -> float:
     return wrapped(off + max(min(to_front, CHEAT_DEG / 2), -CHEAT_DEG / 2))
 
 
-def _perform(plan: Blocking, chosen: tuple[Action, ...]) -> None:
+def _perform(plan: Blocking, chosen: tuple[Action, ...], me: Presence) -> None:
     for action in chosen:
         before = len(plan.steps)
         if action.kind is None:
             read_into(plan, action.text)
+        elif action.kind in SET_ACTIONS:
+            if why := _in_the_set(plan, action, me):
+                plan.unsupported.append(f"{action.english({who: each.name for who, each in plan.others.items()})}: {why}")
+            _overlap(plan.steps, before)
         elif action.kind not in ACTIONS:
-            raise BadInput(unknown("action", action.kind, ACTIONS))
+            raise BadInput(unknown("action", action.kind, [*ACTIONS, *SET_ACTIONS]))
         else:
             if action.kind == "stand" and plan.posture != "stand":
                 plan.take_posture("stand")
@@ -156,6 +188,26 @@ def _perform(plan: Blocking, chosen: tuple[Action, ...]) -> None:
             _overlap(plan.steps, before)
 
 
+def _in_the_set(plan: Blocking, action: Action, me: Presence) -> str:
+    """Returns why it can't be done, if it can't."""
+    kind, other = action.kind or "", plan.others.get(action.target or "")
+    things = [each for each in plan.things if each.name == action.thing]
+    if kind == "clip":
+        return naming.play(plan, action.thing or "")
+    if kind == "cross":
+        x, y, degrees = action.spot
+        spot = tuple(me.to_own([x, y, 0])[:2].round(2).tolist())
+        if why := naming.attempt(plan, "walk_to", SET_ACTIONS[kind], target=spot):
+            return why
+        plan.face(along(plan.place, degrees - math.degrees(me.heading), 1))
+        return ""
+    if action.thing and not things:
+        return f"there is no {action.thing.replace('_', ' ')} here"
+    if "{who}" in SET_ACTIONS[kind] and other is None:
+        return "they are not here"
+    return "" if kind == "enter" and not me.present else naming.act(plan, kind, things, other)
+
+
 def _overlap(steps: list[Step], index: int) -> None:
     """A face or a look goes with its neighbour: nobody finishes smiling before they start to wave."""
     if not 0 < index < len(steps):
@@ -163,5 +215,7 @@ def _overlap(steps: list[Step], index: int) -> None:
     earlier, later = steps[index - 1].verb, steps[index].verb
     with_face = "express" in (earlier, later)
     with_look = "look_at" in (earlier, later) and not VERBS[earlier].legs and not VERBS[later].legs
+    # An errand is long, and whoever is on one looks at what they are doing.
+    with_look = with_look and not steps[index - 1].needs_a_world
     if earlier != later and (with_face or with_look) and not (steps[index - 1].together and not with_face):
         steps[index] = replace(steps[index], together=True)

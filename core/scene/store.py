@@ -13,6 +13,10 @@ from core.motion.packing import unpack
 from core.motion.performance import SHOTS, Performance
 from core.scene.cast import Character
 from core.scene.file import SceneFile, damaged
+from core.motion.things import Set
+from core.scene.meshes import keep_mesh, mesh_bytes, mesh_file
+from core.scene.placing import Position
+from core.scene.setbook import set_from_stored
 from core.scene.node import Head, Node, Scripted, State
 from core.scene.scene import Settings
 from core.scene.steering import Steering
@@ -23,6 +27,7 @@ PERFORMANCES_HELD = 12
 
 _TAKES = "SELECT id, after, turn, slot, status, data FROM takes"
 _SHOWN = f"{_TAKES} JOIN statuses ON take = id"
+_MESHES = "CREATE TABLE IF NOT EXISTS meshes (digest TEXT PRIMARY KEY, data BLOB NOT NULL)"
 _NODE_COLUMNS = ("id", "parent", "kind", "take")
 
 Arguments = ParamSpec("Arguments")
@@ -86,6 +91,26 @@ class Store:
     def cast(self, at: Node) -> tuple[Character, ...]:
         people, looks = self._characters(), self.node(at.state.cast).looks
         return tuple(Character(who, look=Look(**look), **people[who]) for who, look in looks.items())
+
+    @_reads
+    def floor(self, at: Node) -> tuple[Set, dict[str, Position]]:
+        """The set, and where the director has people open the scene."""
+        floor = self.node(at.state.floor).floor
+        positions = {who: Position(**each) for who, each in floor.get("positions", {}).items()}
+        return set_from_stored(floor["set"]) if floor else Set(), positions
+
+    def put_meshes(self, stage: Set) -> None:
+        for digest in {each.mesh for each in stage.things if each.mesh}:
+            self.file.write(_MESHES)
+            self.file.write("INSERT OR IGNORE INTO meshes VALUES (?, ?)", digest, mesh_bytes(digest))
+
+    @_reads
+    def unpack_meshes(self) -> None:
+        """Put the scene's meshes in the cache, from where they are drawn."""
+        if self.file.rows("SELECT name FROM sqlite_master WHERE type = 'table' AND name = 'meshes'"):
+            for (digest,) in self.file.rows("SELECT digest FROM meshes"):
+                if not mesh_file(digest).exists():
+                    keep_mesh(self.file.rows("SELECT data FROM meshes WHERE digest = ?", digest)[0][0])
 
     def _characters(self) -> dict[str, Any]:
         return {who: json.loads(data) for who, data in self.file.rows("SELECT id, data FROM characters")}

@@ -55,6 +55,9 @@ class Fit:
         hops = math.hypot(feet, hip - ankle) > 0.96 * body.leg
         return cls(forward, feet, turning, body.joint("upperleg01.L")[2] - hip, dangle, hops)
 
+    def can_get_on(self, body: Body) -> bool:
+        return -self.drop_m <= HIGHEST_HOP * body.leg
+
 
 @dataclass(frozen=True)
 class Perch:

@@ -20,7 +20,7 @@ def sit(sheet: Sheet, beat: Beat, start: float) -> float:
         return start + max(sheet.lasting(beat, 0), 1)
     perch = perch_on(scenery, _free(scenery, seat))
     fit = perch.fit
-    if -fit.drop_m > HIGHEST_HOP * sheet.body.leg:
+    if not fit.can_get_on(sheet.body):
         raise Refusal(f"{seat.words} is too high for {scenery.me.name or 'this body'} to get on to")
     before = scenery.beside(seat, 0, -fit.forward_m - fit.feet_m - fit.turning_m)[:2]
     sheet.glimpses.append(Glance(start, start + 24, tuple(scenery.point(seat.name)), 0.5))

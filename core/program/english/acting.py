@@ -176,7 +176,7 @@ def read_reach(clause: Clause, plan: Blocking) -> bool:
     other = person(clause, plan)
     if other or (plan.scene and not clause.left_over and not clause.has("up|down")):
         actions.act(plan, "reach_to", other, side=side)
-        clause.trouble = "" if "reach" in clause.said else "people can't touch each other"
+        clause.trouble = "" if "reach" in clause.said else "a touch is a hand on the shoulder, or a handshake"
         return True
     stated = length_m(clause) if clause.has("high|height") else None
     if not aiming.reach_toward(plan, *_direction(clause, sideways_deg=60), clause.side, stated):

@@ -98,6 +98,11 @@ def clauses_of(text: str, names: Sequence[str] = (), own_name: str = "") -> list
     return _in_order(clauses, text)
 
 
+def plain_words(text: str) -> str:
+    """A name as a clause's text would have it."""
+    return " ".join(word.base for word in _words(text, (), "") if word.base not in DETERMINERS)
+
+
 def _words(text: str, names: Sequence[str], own_name: str) -> list[_Word]:
     text = text.casefold().replace("@", " ")
     marks = {own_name.casefold(): " ", **{name.casefold(): f" @{n} " for n, name in enumerate(names)}}

@@ -20,7 +20,7 @@ _SIGNED_AXES = ((1, "behind", "ahead"), (0, "left", "right"))
 def write_sketch(sentence: Sentence, height_m: float = ADULT_HEIGHT_M, posture: str = "stand") -> str | None:
     """None if a sketch can't say it: it has too many beats, say, or a pose by controls."""
     steps = sentence.steps or (Step("idle", {}, ""),)
-    if any(step.verb not in OPTIONS for step in steps):
+    if any(step.verb not in OPTIONS or step.needs_a_world for step in steps):
         return None
     text = sketch_text(line for step in steps for line in _lines(step))
     try:

@@ -1,0 +1,146 @@
+"""Clauses about what is in the set, and about what two people do together. They need a scene."""
+
+import re
+
+from core.program import actions, naming
+from core.program.blocking import Blocking, Named
+from core.program.english.clause import Clause
+from core.program.english.legs import person
+from core.program.english.splitting import plain_words
+from core.program.floor import distance
+
+_WALKS = "walk|go|run|step|move|cross|head|come|hurry|wander|stroll|approach|return"
+_ALSO_CALLED = {"seat": "seat", "sofa": "bench", "couch": "bench", "mug": "cup", "coffee": "cup", "tea": "cup"}
+"""Words for a role or a kind."""
+
+
+def read_thing(clause: Clause, plan: Blocking) -> bool:
+    if plan.scene is None:
+        return False
+    why = next((said for each in _READERS if (said := each(clause, plan)) is not None), None)
+    clause.trouble = why or clause.trouble
+    return why is not None
+
+
+def _mentioned(clause: Clause, plan: Blocking, *roles: str) -> list[Named]:
+    """What the clause's longest name may mean: the very thing so called, then its like, nearest first."""
+    things = naming.nearest_first(plan, [each for each in plan.things if not roles or each.role in roles])
+    names = {*(each.name for each in things), *(each.kind for each in things), *_ALSO_CALLED}
+    for name in sorted(names, key=lambda each: (-len(each), each)):
+        like = [each for each in things if {name, _ALSO_CALLED.get(name)} & {each.kind, each.role}]
+        exact = [each for each in things if each.name == name]
+        words = plain_words(name.replace("_", " "))
+        if words and (exact or like) and clause.take(rf"{re.escape(words)}(?: of (?:coffee|tea|wine))?"):
+            return exact + [each for each in like if each not in exact]
+    return []
+
+
+def _act(clause: Clause, plan: Blocking, kind: str, pattern: str, *roles: str, **args: object) -> str | None:
+    """None unless the clause has both the verb and a thing."""
+    if not clause.has(pattern) or not (things := _mentioned(clause, plan, *roles)):
+        return None
+    clause.drop(f"{pattern}|up|down|over|back|out|through|across|hands?|fingers?")
+    return naming.act(plan, kind, things, None, **args)
+
+
+def _one_hand(clause: Clause) -> str | None:
+    return clause.side if clause.side != "both" else None
+
+
+def _sit(clause: Clause, plan: Blocking) -> str | None:
+    verb = "sit|perch|(?:settle|sink|drop|flop|slump)(?: down)? (?:in|into|on|onto)|take(?= seat)"
+    if not clause.has(verb) or clause.has("floor|ground|sit up"):
+        return None
+    seats = _mentioned(clause, plan, "seat")
+    if not seats and (all_seats := [each for each in plan.things if each.role == "seat"]):
+        other = person(clause, plan)
+        near = [other.place] if other else [each.place for each in _mentioned(clause, plan)]
+        seats = sorted(all_seats, key=lambda each: distance(each.place, (*near, plan.place)[0]))
+    if not seats:
+        return None
+    clause.drop(f"{verb}|down|back|beside|next|near|opposite|by")
+    return naming.act(plan, "sit_on", seats)
+
+
+def _give(clause: Clause, plan: Blocking) -> str | None:
+    verb = "give|pass|^hands?|offer"
+    if not clause.has(verb) or not ((things := _mentioned(clause, plan, "held")) or clause.take("it")):
+        return None
+    clause.drop(f"{verb}|over|back|hands?")
+    other = person(clause, plan) or actions.imagined(plan)
+    if (why := naming.act(plan, "give", things, other)) and things and not naming.act(plan, "pick_up", things):
+        return naming.act(plan, "give", things, other)
+    return why
+
+
+def _put_down(clause: Clause, plan: Blocking) -> str | None:
+    verb = "put|set|place|lay|leave|drop|replace"
+    if not clause.has(verb) or not ((things := _mentioned(clause, plan, "held")) or clause.has("it (?:down|back|on)")):
+        return None
+    where = _mentioned(clause, plan, "surface", "mark")
+    on = where[0].name if where else "floor" if clause.drop("floor|ground") else None
+    clause.drop(f"{verb}|it|down|back|aside|away|hands?")
+    return naming.act(plan, "put_down", things, on=on)
+
+
+def _pick_up(clause: Clause, plan: Blocking) -> str | None:
+    why = _act(clause, plan, "pick_up", "pick|take|grab|grasp|lift|fetch|get|hold", "held", side=_one_hand(clause))
+    if why is not None and clause.drop("from|off"):
+        _mentioned(clause, plan)
+    return why
+
+
+def _meet(clause: Clause, plan: Blocking) -> str | None:
+    whom = r"(?:@\d|them)"
+    if clause.has(f"shake (?:{whom} )?hands?|handshake") and not clause.has("shake hands? (?:out|dry)"):
+        kind = "shake_hands"
+    elif clause.has("(?:put|lay|place|rest) .*hands? on .*shoulder|(?:touch|pat|tap|squeeze) .*shoulder") and clause.has(whom):
+        kind = "touch"
+    elif clause.has(f"(?:touch|pat|comfort) {whom}$|(?:put|lay|place|rest) hand on shoulder"):
+        kind = "touch"
+    else:
+        return None
+    if not plan.others:
+        return None
+    clause.drop("shake|handshake|hands?|put|lay|place|rest|touch|pat|tap|squeeze|comfort|shoulder")
+    other = person(clause, plan) or actions.imagined(plan)
+    return naming.act(plan, kind, (), other, **({"side": _one_hand(clause)} if kind == "touch" else {}))
+
+
+def _door(clause: Clause, plan: Blocking) -> str | None:
+    if clause.take(f"enter|arrive|(?:{_WALKS})(?: back)? in(?:side)?(?! (?:circle|place|line|front))"):
+        _mentioned(clause, plan, "door")
+        clause.drop("room|scene|through")
+        # Whoever is outside has come in already, before anything else that they do.
+        return "" if any(step.verb == "enter" for step in plan.steps) or plan.scene and plan.scene.opens else naming.act(plan, "enter")
+    if clause.take(f"exit|leave(?= (?:room|scene|through|by)|$)|(?:{_WALKS}|storm) (?:out|outside|off)"):
+        doors = _mentioned(clause, plan, "door")
+        clause.drop("room|scene|through|by")
+        return naming.act(plan, "exit", doors)
+    return None
+
+
+def _go(clause: Clause, plan: Blocking) -> str | None:
+    return _act(clause, plan, "go_to", _WALKS) if clause.has("to|toward|approach") else None
+
+
+def _look(clause: Clause, plan: Blocking) -> str | None:
+    return _act(clause, plan, "look_toward", "look|glance|stare|gaze|peer|watch|read|turn")
+
+
+def _point(clause: Clause, plan: Blocking) -> str | None:
+    return _act(clause, plan, "point_toward", "point|indicate", side=_one_hand(clause))
+
+
+def _reach(clause: Clause, plan: Blocking) -> str | None:
+    if not clause.has("reach|touch|tap") or not (things := _mentioned(clause, plan)):
+        return None
+    clause.drop("reach|touch|tap|out|hands?")
+    step = {"english": f"reaches for {naming.in_words(things[0].name)}", "target": things[0].name, "side": _one_hand(clause)}
+    if naming.attempt(plan, "reach", **step):
+        return naming.act(plan, "go_to", things[:1]) or naming.attempt(plan, "reach", **step)
+    return ""
+
+
+_READERS = (_meet, _sit, _give, _put_down, _pick_up, _door, _go, _look, _point, _reach)
+"""Each gives None if the clause is not its kind, and otherwise why it can't be done, or nothing."""

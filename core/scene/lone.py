@@ -9,11 +9,13 @@ from core.body.build import build_body
 from core.body.look import Look
 from core.checks.checker import check, rehearse
 from core.checks.report import Report
-from core.errors import Cancel
+from core.errors import BadInput, Cancel
 from core.models.client import Models, ModelSource
 from core.models.profiles import Profile
+from core.motion.capture.importing import is_motion_file, read_motion
 from core.motion.clip import Posed
 from core.motion.performance import Performance
+from core.motion.verbs.clip import bare_program
 from core.motion.world import LONE, World
 from core.program.phrases import parse_sentence
 from core.program.problems import BadProgram, Problem
@@ -49,7 +51,13 @@ def perform_program(
 def perform_file(
     path: Path, look: Look, evaluate: Evaluate | None = None, cancel: Cancel = None
 ) -> Job[tuple[Performance | None, Report]]:
-    """A program that can't be read gives no performance, and its errors."""
+    """A program or a motion file. One that can't be read gives no performance, and its errors."""
+    if is_motion_file(path):
+        try:
+            motion, _ = read_motion(path)
+        except BadInput as bad:
+            return None, Report(errors=(Problem("file", str(bad).removeprefix(f"{path}: ")),))
+        return (yield from perform_program(bare_program(motion, path.stem), look, evaluate, cancel))
     if is_database(path):
         return None, Report(errors=(Problem("file", "this is a scene; `director show` gives its checks"),))
     try:

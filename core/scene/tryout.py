@@ -11,15 +11,15 @@ from core.checks.checker import rehearse
 from core.checks.report import Report
 from core.errors import BadInput
 from core.motion.expressions import face_of
-from core.motion.library import saved_programs
+from core.motion.library import kept_motions, saved_programs
 from core.motion.performance import Performance
 from core.motion.speech import estimate_speech
 from core.motion.world import LONE, World
 from core.program.moods import full_style
 from core.program.problems import BadProgram
 from core.program.reading import read_program, read_program_file
-from core.program.schema import Program
-from grammars.vocabulary import GESTURES, VERBS
+from core.program.schema import Beat, Program
+from grammars.vocabulary import GESTURES, MAX_FRAMES, SCENE_VERBS, VERBS
 
 LINE = "Well now, who would have thought we might meet here, of all places?"
 EXAMPLES: Mapping[str, str] = {
@@ -39,6 +39,10 @@ EXAMPLES: Mapping[str, str] = {
     "pose": "pose\n at 16 arm.L dir out; arm.R dir out\n at 40 arm.L dir up; arm.R dir up",
 }
 """Beats that show a verb, where its bare name would not do."""
+UNLISTED = ("gesture", "clip", *SCENE_VERBS)
+"""These have groups of their own, or need a set or another person."""
+LONGEST_S = 56
+"""With its blends, a longer motion may not fit in a program, so only its beginning is shown."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,9 @@ class Piece:
     def program(self) -> Program:
         """Raises `BadInput`."""
         try:
+            if self.group == "Saved" and (kept := kept_motions().get(self.name)):
+                cut = MAX_FRAMES - 1 if kept.seconds > LONGEST_S else None
+                return Program(beats=(Beat("b0", "clip", {"name": self.name}, start=0, dur=cut),))
             if self.group == "Saved":
                 return read_program_file(saved_programs()[self.name])
             beats = (
@@ -64,9 +71,10 @@ class Piece:
 
 def repertoire() -> list[Piece]:
     return [
-        *(Piece("Verbs", name, verb.about) for name, verb in VERBS.items() if name != "gesture"),
+        *(Piece("Verbs", name, verb.about) for name, verb in VERBS.items() if name not in UNLISTED),
         *(Piece("Gestures", name, gesture["does"]) for name, gesture in GESTURES.items()),
         *(Piece("Saved", name) for name in saved_programs()),
+        *(Piece("Saved", name, kept.description) for name, kept in kept_motions().items()),
     ]
 
 

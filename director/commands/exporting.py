@@ -7,6 +7,7 @@ from pathlib import Path
 from core.body.look import Look
 from core.body.lookbook import DEFAULT_LOOK, find_look
 from core.errors import BadInput
+from core.motion.capture.importing import is_motion_file
 from core.motion.performance import Performance
 from core.motion.world import LONE
 from core.production import Production
@@ -36,12 +37,14 @@ def lone_footage(performance: Performance, warnings: Sequence[str] = ()) -> Foot
 
 
 def footage_of(source: Path, look: str | Look | None, style: str | None = None) -> Job[Footage]:
-    """A scene's accepted moves as they were baked, unless a style is asked for; or a program compiled now."""
+    """A scene's accepted moves as baked, unless a style is asked for; or a program or a motion file, now."""
     if not source.exists():
         raise BadInput(f"There is no scene or program at {source}.")
     if source.suffix.lower() == ".scene" or is_database(source):
         return (yield from _scene_footage(source, look, style))
     performance, report = yield from perform_file(source, find_look(look or DEFAULT_LOOK, style))
+    if performance is None and is_motion_file(source):
+        raise BadInput(f"{source}: {report.errors[0].message}")
     if performance is None:
         raise BadInput(f"{source} is neither a scene nor a sound program:\n{BadProgram(report.errors)}")
     failures = [f"{source} fails the check {name}" for name in report.failed]

@@ -1,0 +1,186 @@
+"""From a motion file to a `Motion`: its joints, axes and rest pose, then its floor, footfalls and path."""
+
+import codecs
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from core.body.rotations import about_z, apply, inverse, length, to_quaternion
+from core.body.skeleton import SIGN, Array
+from core.errors import BadInput, unknown
+from core.motion.capture.axes import AXES, leg_length, unit_name, up_axis, upright
+from core.motion.capture.bvh import read_bvh
+from core.motion.capture.joints import find_joints, parse_mapping
+from core.motion.capture.kimodo import read_kimodo
+from core.motion.capture.motion import PARTS, Motion
+from core.motion.capture.recording import MAX_BYTES, WHOLE, Part, Recording
+from core.motion.capture.rest_pose import Rig
+from core.motion.curves import blur
+
+READERS = {".bvh": read_bvh, ".npz": read_kimodo}
+PATH_BLUR_S, FACING_BLUR_S = 0.45, 0.1
+# In leg lengths, and leg lengths a second.
+USUAL_BALL = np.array([0, -0.16, -0.06])
+HEEL_BEHIND = 0.05
+NEAR_FLOOR, FLESH = 0.055, 0.05
+STILL, STILL_PER_SPEED = 0.35, 0.2
+"""A planted sole moves slower than this, plus a share of the hips' speed: fast captures are noisier."""
+TREADMILL = 0.3
+CALIBRATION_JUMP = 0.12
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the user says about a file, in place of what would be worked out."""
+
+    mapping: Mapping[str, str] = field(default_factory=dict)
+    up: str | None = None
+    part: Part = WHOLE
+
+
+def is_motion_file(path: Path) -> bool:
+    return path.suffix.lower() in READERS
+
+
+def read_motion(path: Path, hints: Hints | None = None) -> tuple[Motion, list[str]]:
+    """The motion, and what was worked out about the file, in words."""
+    hints = hints or Hints()
+    if hints.up and hints.up not in AXES:
+        raise BadInput(unknown("axis", hints.up, AXES))
+    try:
+        if not is_motion_file(path):
+            raise BadInput("a motion file is a .bvh or Kimodo's .npz. Blender turns FBX and glTF into BVH.")
+        recording = READERS[path.suffix.lower()](_contents(path), hints.part)
+        return _understood(recording, replace(hints, mapping={**_mapping_beside(path), **hints.mapping}))
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
+
+
+def _contents(path: Path) -> bytes:
+    try:
+        if not path.is_file():
+            raise BadInput("there is no such file.")
+        if (size := path.stat().st_size) > MAX_BYTES:
+            raise BadInput(
+                f"a motion file has at most {MAX_BYTES // 2**20} MB, and this has {size / 2**20:,.0f}."
+            )
+        return path.read_bytes()
+    except OSError as error:
+        raise BadInput(f"it can't be read: {error.strerror}.") from None
+
+
+def _mapping_beside(path: Path) -> dict[str, str]:
+    if not (file := path.with_suffix(".map")).is_file():
+        return {}
+    data = _contents(file)
+    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    lines = map(str.strip, data.decode("utf-16" if is_wide else "utf-8-sig", "replace").splitlines())
+    return parse_mapping(line for line in lines if line and not line.startswith("#"))
+
+
+def _understood(recording: Recording, hints: Hints) -> tuple[Motion, list[str]]:
+    joints = find_joints(recording, hints.mapping)
+    leg = leg_length(recording, joints)
+    up = hints.up or recording.up or up_axis(recording, joints, leg)
+    places, turns = recording.places @ upright(up).T / leg, upright(up) @ recording.turns
+    first = int(_opens_with_calibration(places))
+    recording = replace(
+        recording, offsets=recording.offsets / leg, places=places[first:], turns=turns[first:]
+    )
+    rig = Rig(recording, joints)
+    notes = [unit_name(leg), f"{up.upper()} up", rig.rest_name, *["a calibration frame, left out"] * first]
+    return _motion(rig, notes), notes
+
+
+def _opens_with_calibration(places: Array) -> bool:
+    """Converters often put a T-pose before the first real frame."""
+    steps = length(np.diff(places[:5], axis=0)).max(axis=1)
+    return len(steps) > 1 and bool(steps[0] > CALIBRATION_JUMP + 3 * steps[1:].max())
+
+
+def _motion(rig: Rig, notes: list[str]) -> Motion:
+    fps = rig.recording.fps
+    at = {role: rig.recording.places[:, joint] for role, joint in rig.joints.items()}
+    turns = {part: rig.trunk(part) for part in ("pelvis", "chest", "head")}
+    for side in SIGN:
+        arm = rig.limb(f"shoulder.{side}", f"elbow.{side}", f"wrist.{side}", way=-1)
+        turns[f"upper_arm.{side}"], turns[f"forearm.{side}"] = arm
+        turns[f"thigh.{side}"] = rig.limb(f"hip.{side}", f"knee.{side}", f"ankle.{side}", way=1)[0]
+        turns[f"hand.{side}"], turns[f"foot.{side}"] = rig.hand(side), rig.foot(side)
+    hips, ankles = (at["hip.L"] + at["hip.R"]) / 2, np.stack([at["ankle.L"], at["ankle.R"]], axis=1)
+    soles, ankle_height = _soles(at, turns)
+    others = np.min([place[:, 2] for role, place in at.items() if role[:3] not in ("toe", "ank")], axis=0)
+    floor = _floor(np.minimum(soles[..., 2].min(axis=(1, 2)), others - FLESH))
+    soles[..., 2] -= floor
+    if (belt := _treadmill(soles, hips, fps)).any():
+        notes.append("made on the spot, so its travel comes from its steps")
+        way = -belt * np.arange(len(hips))[:, None] / fps
+        hips, ankles, soles = hips + way, ankles + way[:, None], soles + way[:, None, None]
+
+    path = _path(hips, turns["pelvis"], fps)
+    under, back = path * [1, 1, 0], about_z(-path[0, 2])
+    feet = (ankles - under[:, None]) @ back.T
+    feet[..., 2] = np.maximum(soles[..., 2].min(axis=2), 0)
+    return Motion(
+        fps,
+        hip_width=float(np.median(length(at["hip.L"] - at["hip.R"]))) / 2,
+        path=(under - under[0]) @ back.T + (path - path[0]) * [0, 0, 1],
+        hips=(hips - under) @ back.T - [0, 0, floor + ankle_height],
+        turns=to_quaternion(back @ np.stack([turns[part] for part in PARTS], axis=1)),
+        shrugs=np.stack([rig.shrug(side, turns["chest"]) for side in SIGN], axis=1),
+        feet=feet,
+        planted=_planted(soles, hips, fps).astype(float),
+    )
+
+
+def _soles(at: Mapping[str, Array], turns: Mapping[str, Array]) -> tuple[Array, float]:
+    """[F, 2, 2, 3]: each foot's heel and ball, level when it is flat. Also the ankle's height above them."""
+    balls = [
+        apply(inverse(turns[f"foot.{side}"]), at[f"toe.{side}"] - at[f"ankle.{side}"]).mean(axis=0)
+        for side in SIGN
+        if f"toe.{side}" in at
+    ]
+    ball = np.mean(balls, axis=0) * [0, 1, 1] if balls else USUAL_BALL
+    ball = ball if ball[1] < USUAL_BALL[1] / 3 else USUAL_BALL
+    points = np.array([[0, HEEL_BEHIND, ball[2]], ball])
+    soles = [at[f"ankle.{side}"][:, None] + points @ inverse(turns[f"foot.{side}"]) for side in SIGN]
+    return np.stack(soles, axis=1), -float(ball[2])
+
+
+def _velocity(places: Array, fps: float) -> Array:
+    return np.gradient(blur(places, round(fps / 60)), axis=0) * fps
+
+
+def _floor(lowest: Array) -> float:
+    """The usual height of the body's lowest point while it is down. Its very lowest is noise."""
+    return float(np.median(lowest[lowest < np.percentile(lowest, 5) + NEAR_FLOOR / 2]))
+
+
+def _treadmill(soles: Array, hips: Array, fps: float) -> Array:
+    """The velocity of the floor under a walk or a run that was made on the spot, and else zero."""
+    points = soles.reshape(len(soles), -1, 3)
+    frames = np.flatnonzero(points[..., 2].min(axis=1) < NEAR_FLOOR / 2)
+    if not frames.size or length(np.ptp(hips[:, :2], axis=0)) > 0.5:
+        return np.zeros(3)
+    belt = np.median(_velocity(points, fps)[frames, points[frames, :, 2].argmin(axis=1)], axis=0) * [1, 1, 0]
+    return belt * (length(belt) > TREADMILL)
+
+
+def _planted(soles: Array, hips: Array, fps: float) -> Array:
+    still = STILL + STILL_PER_SPEED * length(_velocity(hips, fps)[:, :2])
+    down = (soles[..., 2] < NEAR_FLOOR) & (length(_velocity(soles, fps)) < still[:, None, None])
+    # The blur closes gaps, and drops touches, of a frame or two.
+    return blur(down.any(axis=2).astype(float), round(0.06 * fps)) > 0.5
+
+
+def _path(hips: Array, pelvis: Array, fps: float) -> Array:
+    """Under the hips and facing as they do, without their sway."""
+    radius = max(1, round(PATH_BLUR_S * fps))
+    # Mirrored through its ends, so that a motion which starts at speed keeps its whole length.
+    longer = np.pad(hips[:, :2], ((radius, radius), (0, 0)), "reflect", reflect_type="odd")
+    # The turn about the vertical, which fades where the pelvis is upside down and has none.
+    facing = np.column_stack([pelvis[:, 1, 0] - pelvis[:, 0, 1], pelvis[:, 0, 0] + pelvis[:, 1, 1]])
+    heading = np.unwrap(np.arctan2(*blur(facing, round(FACING_BLUR_S * fps)).T))
+    return np.column_stack([blur(longer, radius)[radius:-radius], blur(heading, radius)])

@@ -1,0 +1,152 @@
+"""A motion on one body's bones, blended with what the compiler made for the same frames."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from core.body.collision import ARM
+from core.body.rotations import X, about_z, apply, inverse, length, slerp, to_vector, twist_about_z, unit
+from core.body.skeleton import INDEX, NECK, SIGN, SPINE, Array
+from core.motion.arm import MIDDLE, ROLL, TWIST, arm_angles, arm_of, wrist_angles
+from core.motion.capture.pinning import lift_clear, pinned_foot
+from core.motion.capture.playing import Playing
+from core.motion.clearance import keep_clear
+from core.motion.clip import Posed
+from core.motion.curves import TICKS_PER_S, cover, swell
+from core.motion.feet import Foot
+from core.motion.legs import lower_pelvis, solve_leg
+from core.motion.pose import MIRROR, Pose
+from core.motion.sheet import Sheet
+from core.motion.surroundings import Surroundings
+from core.motion.trunk import NECK_SHARES, SPINE_SHARES
+
+STANCE_FOLLOWS_HIPS = 0.7
+"""Of the width that these hips have over the performer's, the feet take this share."""
+FIRST_STEP, SECOND_STEP = (0.0, 0.5), (0.5, 1.0)
+"""As shares of a blend: one foot steps while the other stands."""
+STEP_HEIGHT_M = 0.035
+SINKS_M = 0.01
+"""Flesh and clothes give this much on the floor."""
+FLOOR_ROUNDS = 3
+ARM_YIELDS_TICKS = 6
+WRAPS_FROM = np.radians(140)
+
+
+class Retarget:
+    """`pose` holds just the frames at `ticks`, and is changed in place."""
+
+    def __init__(self, playing: Playing, pose: Pose, sheet: Sheet, ticks: Array) -> None:
+        self.playing, self.pose, self.sheet, self.ticks = playing, pose, sheet, ticks
+        self.seconds, self.share, self.compiled = playing.seconds(ticks), playing.share(ticks), pose.posed()
+        facing = about_z(playing.station[2])
+        self.turns = {part: facing @ turn for part, turn in playing.motion.turns_at(self.seconds).items()}
+        self._under = playing.path(ticks) * [1, 1, 0]
+
+    def _track(self, track: Array) -> Array:
+        return self.playing.motion.at(track, self.seconds)
+
+    def trunk(self) -> None:
+        pose, body, turns, back = self.pose, self.pose.body, self.turns, about_z(-self.pose.path[:, 2])
+        hips = self._under + self.playing.scaled(self._track(self.playing.motion.hips))
+        hips[:, 2] += body.joint("foot.L")[2]
+        root = hips + turns["pelvis"] @ (body.joint("root") - body.joint("upperleg01.L") * [0, 1, 1])
+        pose.pelvis += self.share[:, None] * (apply(back, root - pose.path * [1, 1, 0]) - pose.pelvis)
+        pose.set("root", slerp(pose.local[:, 0], back @ turns["pelvis"], self.share))
+        for bones, shares, below, above in (
+            (SPINE, SPINE_SHARES, "pelvis", "chest"),
+            (NECK, NECK_SHARES, "chest", "head"),
+        ):
+            columns = [INDEX[bone] for bone in bones]
+            compiled = pose.local[:, columns]
+            pose.spread(bones, inverse(turns[below]) @ turns[above], shares)
+            pose.local[:, columns] = slerp(compiled, pose.local[:, columns], self.share[:, None])
+
+    def legs(self) -> None:
+        pose, still = self.pose, np.zeros(len(self.ticks))
+        feet = self._feet()
+        hinges = {
+            side: slerp(self.compiled.turn(f"upperleg01.{side}"), self.turns[f"thigh.{side}"], self.share) @ X
+            for side in SIGN
+        }
+        lower_pelvis(pose, self.sheet, feet, still, still)
+        for left in reversed(range(FLOOR_ROUNDS)):
+            for side in SIGN:
+                solve_leg(pose, side, feet[side], hinge=unit(hinges[side]))
+            sunk = np.maximum(-_lowest(pose.posed()) - SINKS_M, 0)
+            if not (left and sunk.any()):
+                break
+            # A deeper trunk or thicker legs than the performer's would go through the floor.
+            pose.pelvis[:, 2] += cover(sunk, self.sheet.frames(2))
+
+    def _feet(self) -> dict[str, Foot]:
+        playing, body, motion = self.playing, self.pose.body, self.playing.motion
+        wider = STANCE_FOLLOWS_HIPS * (body.joint("upperleg01.L")[0] - motion.hip_width * body.leg)
+        ankles, planted = playing.scaled(self._track(motion.feet)), self._track(motion.planted) > 0.5
+        # The foot that bears the weight is the first to take its place, and the last to leave it.
+        ends = motion.at(motion.feet, np.array([0, playing.played / TICKS_PER_S]))[..., 2].argmin(axis=1)
+        feet = {}
+        for n, (side, sign) in enumerate(SIGN.items()):
+            ankle = self._under + ankles[:, n] + sign * wider * self.turns["pelvis"] @ X * [1, 1, 0]
+            foot = pinned_foot(body, side, ankle, self.turns[f"foot.{side}"], planted[:, n], self.sheet.fps)
+            entering = FIRST_STEP if ends[0] == n else SECOND_STEP
+            leaving = FIRST_STEP if ends[1] == n else SECOND_STEP
+            feet[side] = self._stepped(foot, side, playing.share(self.ticks, entering, leaving))
+        return feet
+
+    def _stepped(self, foot: Foot, side: str, share: Array) -> Foot:
+        """A foot steps between where the compiler has it and where the motion does. It never slides there."""
+        ankle, turn = self.compiled.place(f"foot.{side}"), self.compiled.turn(f"foot.{side}")
+        toes = -to_vector(self.pose.local[:, INDEX[f"toe3-1.{side}"]])[:, 0]
+        step = Foot(
+            ankle + share[:, None] * (foot.ankle - ankle),
+            slerp(turn, foot.turn, share),
+            toes + share * (foot.toes - toes),
+        )
+        size = np.minimum(length(foot.ankle - ankle) / (0.2 * self.pose.body.leg), 1)
+        step.ankle[:, 2] += STEP_HEIGHT_M * self.pose.body.scale * size * np.sin(np.pi * share)
+        lift_clear(step, (share > 0) & (share < 1), self.pose.body, side)
+        return step
+
+    def arms(self) -> None:
+        """In the arm's own angles, which keeps them in range. A beat for an arm takes that arm over."""
+        arm, posed, tracks, around = arm_of(self.pose.body), self.pose.posed(), {}, {}
+        shrugs = self._track(self.playing.motion.shrugs)
+        for n, side in enumerate(SIGN):
+            share = self.share.copy()
+            for phrase in self.sheet.arms[side]:
+                share *= 1 - swell(self.ticks, phrase.start, ARM_YIELDS_TICKS, phrase.end, ARM_YIELDS_TICKS)
+            angles, shrug = arm.read(self.compiled, side)
+            tracks[side] = angles + share[:, None] * (_arm_angles(self.turns, side) - angles)
+            # Many rigs never move a collarbone, so ours does half of what it would by itself.
+            drawn = _collar_angles(arm.reach(tracks[side], np.zeros(2)).collar)
+            shrug += share[:, None] * (shrugs[:, n] - drawn / 2 - shrug)
+            around[side] = Surroundings(posed, self.pose.path, side, shrug)
+        keep_clear(
+            tracks, around, self.sheet, np.minimum(3 * self.share, 1), dict.fromkeys(SIGN, 0 * self.share)
+        )
+        for side in SIGN:
+            arm.write(self.pose, side, tracks[side], around[side].shrug)
+
+
+def _lowest(posed: Posed) -> Array:
+    """[F]: of the trunk, the head and the legs."""
+    parts = {name: each for name, each in posed.body.capsules.items() if not name.startswith(ARM)}
+    return np.min([posed.capsule(name)[..., 2].min(axis=1) - each.radius for name, each in parts.items()], 0)
+
+
+def _collar_angles(collar: Array) -> Array:
+    x, y, z = collar[..., 0].T
+    return np.column_stack([np.arcsin(np.clip(z, -1, 1)), np.arctan2(-y, x)])
+
+
+def _arm_angles(turns: Mapping[str, Array], side: str) -> Array:
+    chest, upper, lower, hand = (
+        turns[part] * (1 if SIGN[side] > 0 else MIRROR)
+        for part in ("chest", f"upper_arm.{side}", f"forearm.{side}", f"hand.{side}")
+    )
+    elbow, wrist, upper = inverse(upper) @ lower, wrist_angles(inverse(lower) @ hand), inverse(chest) @ upper
+    angles = arm_angles(upper, np.arctan2(elbow[:, 1, 2], elbow[:, 2, 2]), wrist)
+    # A twist that passes half a turn would leap from one end of its range to the other, so it unwinds first.
+    for column, twist in ((TWIST, twist_about_z(MIDDLE.T @ upper)), (ROLL, wrist[:, 0])):
+        angles[:, column] *= np.minimum((np.pi - np.abs(twist)) / (np.pi - WRAPS_FROM), 1)
+    return angles

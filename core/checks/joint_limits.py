@@ -12,6 +12,8 @@ from core.motion.clip import Posed
 
 LIMIT_DEG = 5
 """How far past its range a joint may go."""
+CAPTURED_LIMIT_DEG = 20
+"""The ranges are those of easy movement. A performer's ankle goes 16° past its own in landing from a leap."""
 HINGE_PLAY_DEG = 15
 """A knee or an elbow gives this much sideways."""
 
@@ -58,6 +60,9 @@ def _measures(posed: Posed) -> Iterator[Measure]:
 def joint_limits(subject: Subject) -> Finding:
     names, bones, angles, lows, highs = zip(*_measures(subject.posed), strict=True)
     degrees = np.degrees(np.stack(angles, axis=1))
-    past, frame, joint = worst(np.maximum(degrees - highs, lows - degrees))
+    past = np.maximum(degrees - highs, lows - degrees)
+    limits = np.where(subject.captured, CAPTURED_LIMIT_DEG, LIMIT_DEG)
+    _, frame, joint = worst(past / limits[:, None])
     detail = f"{names[joint]} at {degrees[frame, joint]:.0f}°, of {lows[joint]}° to {highs[joint]}°"
-    return Finding(past, LIMIT_DEG, "deg", frame, bones[joint], detail=detail)
+    value = max(float(past[frame, joint]), 0.0)
+    return Finding(value, int(limits[frame]), "deg", frame, bones[joint], detail=detail)

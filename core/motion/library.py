@@ -38,6 +38,9 @@ class Kept:
     order: str = ""
     """The key of the order that made it."""
 
+    def to_json(self) -> dict[str, str | float]:
+        return {key: value for key, value in asdict(self).items() if key != "order"}
+
 
 def saved_programs() -> Mapping[str, Path]:
     """By name. Any program that is put in the folder is one."""
@@ -63,9 +66,14 @@ def free_name(name: str) -> str:
     return name
 
 
+def name_of(text: str) -> str:
+    """A name made of any text, such as a file's."""
+    return "_".join(re.findall(r"[^\W_]+", text.lower()))[:MAX_NAME].strip("_") or "motion"
+
+
 def name_from(text: str) -> str:
     """A free name made of any text, with a number if need be."""
-    stem = "_".join(re.findall(r"[^\W_]+", text.lower()))[: MAX_NAME - 4].strip("_") or "motion"
+    stem = name_of(text)[: MAX_NAME - 5]
     taken = {*saved_programs(), *_files()}
     names = (stem, *(f"{stem}_{number}" for number in range(2, len(taken) + 2)))
     return next(name for name in names if name not in taken)

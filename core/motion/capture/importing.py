@@ -18,6 +18,7 @@ from core.motion.capture.motion import PARTS, Motion
 from core.motion.capture.recording import MAX_BYTES, WHOLE, Part, Recording
 from core.motion.capture.rest_pose import Rig
 from core.motion.curves import blur
+from core.motion.library import Kept, free_name, keep_motion, name_of
 
 READERS = {".bvh": read_bvh, ".npz": read_kimodo}
 PATH_BLUR_S, FACING_BLUR_S = 0.45, 0.1
@@ -56,6 +57,15 @@ def read_motion(path: Path, hints: Hints | None = None) -> tuple[Motion, list[st
         return _understood(recording, replace(hints, mapping={**_mapping_beside(path), **hints.mapping}))
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
+
+
+def import_file(
+    path: Path, name: str | None = None, description: str = "", hints: Hints | None = None
+) -> tuple[Kept, list[str]]:
+    """Add a file to the library, by default under its own name. Also returns what `read_motion` found."""
+    name = free_name(name or name_of(path.stem))
+    motion, notes = read_motion(path, hints)
+    return keep_motion(motion, name, description, path.name), notes
 
 
 def _contents(path: Path) -> bytes:

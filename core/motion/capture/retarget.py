@@ -5,11 +5,12 @@ from collections.abc import Mapping
 import numpy as np
 
 from core.body.collision import ARM
-from core.body.rotations import X, about_z, apply, inverse, length, slerp, to_vector, twist_about_z, unit
+from core.body.rotations import X, about_z, apply, inverse, length, slerp, to_vector, twist_about_z
 from core.body.skeleton import INDEX, NECK, SIGN, SPINE, Array
 from core.motion.arm import MIDDLE, ROLL, TWIST, arm_angles, arm_of, wrist_angles
 from core.motion.capture.pinning import lift_clear, pinned_foot
 from core.motion.capture.playing import Playing
+from core.motion.capture.untangling import uncross, unfold
 from core.motion.clearance import keep_clear
 from core.motion.clip import Posed
 from core.motion.curves import TICKS_PER_S, cover, swell
@@ -71,12 +72,14 @@ class Retarget:
         lower_pelvis(pose, self.sheet, feet, still, still)
         for left in reversed(range(FLOOR_ROUNDS)):
             for side in SIGN:
-                solve_leg(pose, side, feet[side], hinge=unit(hinges[side]))
+                solve_leg(pose, side, feet[side], hinge=hinges[side])
             sunk = np.maximum(-_lowest(pose.posed()) - SINKS_M, 0)
             if not (left and sunk.any()):
                 break
             # A deeper trunk or thicker legs than the performer's would go through the floor.
             pose.pelvis[:, 2] += cover(sunk, self.sheet.frames(2))
+        uncross(pose, feet, hinges, self.sheet.frames(3))
+        unfold(pose, self.sheet.frames(4))
 
     def _feet(self) -> dict[str, Foot]:
         playing, body, motion = self.playing, self.pose.body, self.playing.motion

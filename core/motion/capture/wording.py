@@ -18,7 +18,7 @@ def _stem(word: str) -> str:
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W\d_]+|\d+", text.casefold())
+    return re.findall(r"[^\W\d_]+|\d+", text.lower())
 
 
 def stems(text: str) -> list[str]:
@@ -26,7 +26,11 @@ def stems(text: str) -> list[str]:
     return [_stem(word) for word in _words(text)]
 
 
-def action_stems(text: str) -> list[str]:
-    """Of the words that say what is done, in their order."""
+def action_words(text: str) -> list[str]:
+    """Those that say what is done, in their order."""
     filler = _FILLER.split()
-    return [_stem(word) for word in _words(text) if word not in filler and not word.isdigit()]
+    return [word for word in _words(text) if word not in filler and not word.isdigit()]
+
+
+def action_stems(text: str) -> list[str]:
+    return [_stem(word) for word in action_words(text)]

@@ -9,6 +9,7 @@ from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 
 from core.errors import DirectorError
+from director.commands.assistant.motion_tools import MotionTools
 from director.commands.assistant.persona_tools import PersonaTools
 from director.commands.assistant.program_tools import ProgramTools
 from director.commands.assistant.scene_tools import SceneTools
@@ -23,7 +24,7 @@ model on a machine takes minutes. A scene's lines and situation are its author's
 
 def build_server(workspace: Workspace) -> MCPServer:
     server = MCPServer("director", instructions=INSTRUCTIONS, log_level="WARNING")
-    for tools in (SceneTools(workspace), ProgramTools(workspace), PersonaTools(workspace)):
+    for tools in (kind(workspace) for kind in (SceneTools, ProgramTools, PersonaTools, MotionTools)):
         for name in vars(type(tools)):
             if not name.startswith("_"):
                 tool = getattr(tools, name)

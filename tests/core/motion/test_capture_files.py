@@ -1,0 +1,192 @@
+import re
+
+import numpy as np
+import pytest
+
+from core.body.rotations import angle_between, inverse, length, to_vector
+from core.errors import BadInput
+from core.motion.capture.importing import Hints, read_motion
+from core.motion.capture.joints import parse_mapping
+from core.motion.capture.recording import MAX_BYTES
+from core.motion.verbs.clip import bare_program
+from core.motion.world import LONE
+from tests.captures import bvh_text, kimodo_arrays, play, source
+
+pytestmark = pytest.mark.filterwarnings("ignore:Gimbal lock")
+JOINTS = ("root", "head", "wrist.L", "wrist.R", "lowerarm01.R", "lowerleg01.L", "foot.L", "toe3-1.R")
+
+
+@pytest.fixture
+def written(tmp_path):
+    def write(content, name="motion.bvh"):
+        if isinstance(content, dict):
+            np.savez(file := tmp_path / "motion.npz", **content)
+        else:
+            (file := tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return file
+
+    return write
+
+
+def replayed(file, hints=None, **look):
+    performance, report = play(bare_program(read_motion(file, hints)[0], "it"), **look)
+    return performance.clips[LONE], report
+
+
+def assert_like_the_source(file, original=None, hints=None, turned=("root", "head", "foot.L", "wrist.R")):
+    (clip, report), original = replayed(file, hints), (original or source()).posed
+    assert report.ok, report.failed
+    for bone in JOINTS:
+        assert length(clip.posed.place(bone) - original.place(bone)).max() < 0.09, bone
+    for bone in turned:
+        assert (
+            np.degrees(length(to_vector(inverse(clip.posed.turn(bone)) @ original.turn(bone)))).mean() < 10
+        ), bone
+
+
+@pytest.mark.parametrize(
+    ("rig", "rest", "unit", "up", "order", "found"),
+    [
+        ("mixamo", "T", 0.01, "y", "ZXY", ["centimetres", "Y up", "a T-pose"]),
+        ("cmu", "splayed", 0.056444, "y", "ZYX", ["CMU units", "Y up", "a T-pose"]),
+        ("rokoko", "T", 0.01, "y", "YXZ", ["centimetres", "Y up", "a T-pose"]),
+        ("unreal", "A", 1, "z", "XYZ", ["metres", "Z up", "an A-pose"]),
+        ("biped", "A", 0.0254, "z", "XZY", ["inches", "Z up", "an A-pose"]),
+        ("biovision", "T", 0.001, "y", "YZX", ["millimetres", "Y up", "a T-pose"]),
+        ("daz", "T", 0.3, "y", "ZXY", ["units of its own", "Y up", "a T-pose"]),
+        ("asf", "T", 1, "y", "ZXY", ["metres", "Y up", "a T-pose"]),
+        ("smpl", "T", 1, "y", "ZXY", ["metres", "Y up", "a T-pose"]),
+    ],
+)
+def test_any_rig_units_axes_and_rest_pose_give_the_same_motion(written, rig, rest, unit, up, order, found):
+    file = written(bvh_text(None, rig, rest, unit, up, order))
+    assert read_motion(file)[1] == found
+    assert_like_the_source(file)
+
+
+def test_a_rest_pose_that_nobody_stands_in_is_worked_out_from_the_frames(written):
+    file = written(bvh_text(rig="soma", rest="scrambled"))
+    assert read_motion(file)[1][1:] == ["Y up", "no standing rest pose"]
+    assert_like_the_source(file, turned=("root", "head", "foot.L"))
+
+
+@pytest.mark.parametrize("joints", [30, 77])
+def test_kimodo_files(written, joints):
+    assert_like_the_source(written(kimodo_arrays(joints)))
+
+
+@pytest.mark.parametrize("beats", ["run distance=7", "jump height=0.3 distance=1", "kneel", "lie stay=true"])
+def test_flight_and_the_floor(written, beats):
+    assert_like_the_source(written(bvh_text(source(beats))), source(beats))
+
+
+def test_someone_who_only_lies_is_not_stood_up(written):
+    clip, _ = replayed(written(bvh_text(source("lie stay=true")[110:])))
+    assert clip.posed.place("head")[:, 2].max() < 0.35
+
+
+@pytest.mark.parametrize("look", [{"look": "child"}, {"style": "toy"}, {"look": "old_woman"}])
+def test_another_body_is_upright_goes_its_own_distance_and_does_not_slide(written, look):
+    clip, report = replayed(written(bvh_text()), **look)
+    assert report.ok, report.failed
+    assert report.checks["foot_slide"].value < 0.5
+    assert (
+        angle_between(clip.posed.place("neck01") - clip.posed.place("root"), np.array([0, 0, 1])).max() < 0.3
+    )
+    wanted = source().path[-1, :2] * clip.body.leg / source().body.leg
+    assert clip.path[-1, :2] == pytest.approx(wanted, abs=0.08)
+    assert length(clip.pelvis[:, :2]).max() < 0.15
+
+
+def test_feet_that_skate_in_the_file_are_pinned_to_the_floor(written):
+    arrays = kimodo_arrays()
+    arrays["posed_joints"][..., 0] += 0.04 * np.sin(np.arange(240) / 10)[:, None]
+    clip, report = replayed(written(arrays))
+    assert report.checks["foot_slide"].value < 0.5
+    lowest = np.min([clip.posed.spot(f"{spot}.{side}")[:, 2] for spot in ("heel", "tip") for side in "LR"], 0)
+    assert np.mean(lowest < 0.004) > 0.9
+
+
+def test_a_walk_on_the_spot_gets_its_travel_from_its_steps(written):
+    walk = source("walk distance=6")[30:130]
+    file = written(bvh_text(walk, on_the_spot=True))
+    clip, report = replayed(file)
+    assert length(clip.path[-1, :2]) == pytest.approx(length(walk.path[-1] - walk.path[0]), rel=0.1)
+    assert report.checks["foot_slide"].passed and "on the spot" in read_motion(file)[1][-1]
+
+
+def test_an_opening_t_pose_is_left_out(written):
+    head, first, rest = re.split(r"(?<=0\.0333333\n)(.*\n)", bvh_text())
+    zeros = " ".join([*first.split()[:3], *["0"] * (len(first.split()) - 3)])
+    assert_like_the_source(written(f"{head}{zeros}\n{first}{rest}"))
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+        lambda text: text.encode("utf-16"),
+        lambda text: text.replace("\n{", " {").replace(" ", "\t") + "\n\n",
+        lambda text: text.lower().replace(".", ","),
+    ],
+)
+def test_text_as_people_save_it(written, saved):
+    plain = read_motion(written(bvh_text()))[0]
+    assert read_motion(written(saved(bvh_text())))[0].feet == pytest.approx(plain.feet)
+
+
+def test_a_part_of_a_file(written):
+    assert read_motion(written(bvh_text()), Hints(part=(1, 3)))[0].seconds == pytest.approx(2, abs=0.01)
+
+
+def test_unknown_joints_are_named_and_can_be_mapped(written):
+    file = written(bvh_text(rig="cmu").replace("LeftForeArm", "Coude").replace("Head", "Tête"))
+    with pytest.raises(BadInput, match=r"found for head, elbow\.L\. .*--map head=JOINT.*Coude"):
+        read_motion(file)
+    assert_like_the_source(file, hints=Hints(parse_mapping(["head=Tête", "Elbow.l = coude"])))
+    written("# mine\r\nhead=Tête\r\nelbow.L=Coude\r\n".encode("utf-16"), "motion.map")
+    assert_like_the_source(file)
+    with pytest.raises(BadInput, match="did you mean 'Coude'"):
+        read_motion(file, Hints({"elbow.L": "Coud"}))
+    with pytest.raises(BadInput, match="does not hang from"):
+        read_motion(file, Hints({"elbow.L": "Spine2"}))
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda text: "", "no HIERARCHY"),
+        (lambda text: text[:900], "not followed by the lines MOTION"),
+        (lambda text: text[: len(text) // 2], "cut short: it promises 240"),
+        (lambda text: text[:-30], r"line \d+ has \d+ values"),
+        (lambda text: text.rstrip().rpartition(" ")[0] + " nan", "'nan' is not a usable number"),
+        (lambda text: text.replace("0.0333333", "0"), "Frame Time is 0"),
+        (lambda text: text.replace("}\nMOTION", "MOTION"), "closing brace"),
+        (lambda text: text.replace("Xrotation", "Wrotation"), "line 5: 'Wrotation'"),
+        (lambda text: re.sub("OFFSET.*", "OFFSET 0 0 0", text), "in one place"),
+        (lambda text: text.replace("0.0333333", "1") + text.split("3333\n", 1)[1] * 2, "at most 600"),
+    ],
+)
+def test_a_bad_bvh_is_refused_with_its_cause(written, spoil, cause):
+    with pytest.raises(BadInput, match=cause):
+        read_motion(written(spoil(bvh_text())))
+
+
+def test_a_bad_npz_is_refused_with_its_cause(written):
+    sound = kimodo_arrays()
+    for arrays, cause in (
+        ({"poses": np.zeros(3)}, "no posed_joints"),
+        (sound | {"posed_joints": np.array([{}], dtype=object)}, "plain numbers"),
+        (sound | {"posed_joints": sound["posed_joints"] * np.nan}, "not numbers"),
+        (sound | {"global_rot_mats": sound["global_rot_mats"] * 2}, "not rotations"),
+        ({key: each[:, :24] for key, each in sound.items()}, "24 joints"),
+        ({key: each[:1] for key, each in sound.items()}, "two frames"),
+    ):
+        with pytest.raises(BadInput, match=cause):
+            read_motion(written(arrays))
+    with (file := written(b"PK", "big.npz")).open("r+b") as stream:
+        with pytest.raises(BadInput, match="not a sound"):
+            read_motion(file)
+        stream.truncate(MAX_BYTES + 1)
+    with pytest.raises(BadInput, match="at most 200 MB"):
+        read_motion(file)

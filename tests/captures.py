@@ -7,14 +7,14 @@ from scipy.spatial.transform import Rotation
 
 from core.body.build import build_body
 from core.body.lookbook import find_look
-from core.body.rotations import about_y, apply, inverse
+from core.body.rotations import about_x, about_y, apply, inverse
 from core.body.skeleton import NECK, SIGN, SPINE
 from core.checks.checker import rehearse
 from core.motion.capture.kimodo import SOMA_30, SOMA_77
 from core.motion.world import LONE, World
 from core.program.reading import read_program
 
-STROLL = "walk distance=2\nturn deg=90\ngesture name=wave side=R\nwalk distance=1"
+STROLL = "walk distance=2\nturn deg=90\ngesture name=wave side=R"
 Y_UP = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])
 ARM = ("clavicle", "upperarm01", "lowerarm01", "wrist")
 LEG = ("upperleg01", "lowerleg01", "foot", "toe3-1")
@@ -62,6 +62,8 @@ def _skeleton(rig):
 def _rest(bone, rest, rng):
     """The rotation that takes a bone from our rest pose to the file's."""
     part, _, side = bone.partition(".")
+    if rest == "pointed":
+        return about_x(1.2) if part in LEG[2:] else _rest(bone, "T", rng)
     if rest == "scrambled":
         return Rotation.from_rotvec(rng.uniform(-3, 3, 3)).as_matrix()
     out = {"T": 90, "A": 45, "splayed": 90}[rest] * (part in ARM[1:]) + 20 * (

@@ -23,7 +23,6 @@ from core.program.schema import Program
 MAX_NAME = 40
 MAX_DESCRIPTION = 2000
 FORMAT = 1
-_NUMBERS = ("fps", "hip_width")
 
 
 @dataclass(frozen=True)
@@ -152,7 +151,7 @@ def load_motion(name: str) -> Motion:
     try:
         with np.load(file, allow_pickle=False) as arrays:
             tracks = {each.name: arrays[each.name].astype(float) for each in fields(Motion)}
-        motion = Motion(**tracks | {key: float(tracks[key]) for key in _NUMBERS})
+        motion = Motion(float(tracks.pop("fps")), float(tracks.pop("hip_width")), **tracks)
     except (*DAMAGED, KeyError, TypeError):
         raise BadInput(_damaged(file)) from None
     if not motion.is_sound:

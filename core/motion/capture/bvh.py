@@ -19,7 +19,7 @@ FRAME_TIMES_S = (1 / 2000, 1.0)
 LARGEST = 1e9
 _ABOUT = {"x": about_x, "y": about_y, "z": about_z}
 _WORD = re.compile(r"(?i)(?:root|joint)[ \t]+[^{\n]*|end[ \t]*site[^{\n]*|[{}]|[^\s{}]+")
-_MOTION = re.compile(r"(?im)^\s*?motion\s+frames\s*:?\s*(\S+)\s+frame\s*time\s*:?\s*(\S+)")
+_MOTION = re.compile(r"(?im)^[ \t]*motion\s+frames\s*:?\s*(\S+)\s+frame\s*time\s*:?\s*(\S+)")
 
 
 @dataclass

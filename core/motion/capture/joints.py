@@ -25,7 +25,7 @@ _FINGERS = {
     "little": ("pinky", "little", "finger5"),
 }
 _SIDES = {"l": "L", "left": "L", "lft": "L", "r": "R", "right": "R", "rgt": "R"}
-_NOISE = {"mixamorig", "bip", "def", "org", "cc", "base", "j", "c", "jnt", "joint", "bone", "bend", "fk"}
+_NOISE = {"mixamorig", "bip", "def", "org", "cc", "base", "j", "c", "m", "jnt", "joint", "bone", "bend", "fk"}
 LIMBS = (("hip", "knee", "ankle"), ("shoulder", "elbow", "wrist"))
 NEEDED = ("head", *(f"{role}.{side}" for limb in LIMBS for role in limb for side in SIGN))
 ROLES = (*NEEDED, "pelvis", "chest", "toe.L", "toe.R")
@@ -67,7 +67,7 @@ def find_joints(recording: Recording, mapping: Mapping[str, str]) -> dict[str, i
     readings = [_readings(name) for name in names]
     # "LeftLeg" is a better leg than "LeftUpLeg".
     plainest = sorted(range(len(names)), key=lambda joint: len(names[joint]))
-    wanted = [("head", "", ("head",))]
+    wanted: list[tuple[str, str, tuple[str, ...]]] = [("head", "", ("head",))]
     wanted += [(f"{role}.{side}", side, words) for role, words in _NAMES.items() for side in SIGN]
     for role, side, words in wanted:
         matches = [

@@ -68,5 +68,7 @@ class Motion:
 
     def turns_at(self, seconds: Array) -> dict[str, Array]:
         before, share = self._between(seconds)
-        turns = slerp(*(from_quaternion(self.turns[each]) for each in (before, before + 1)), share[:, None])
+        turns = slerp(
+            from_quaternion(self.turns[before]), from_quaternion(self.turns[before + 1]), share[:, None]
+        )
         return dict(zip(PARTS, turns.swapaxes(0, 1), strict=True))

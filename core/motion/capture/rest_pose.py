@@ -11,6 +11,7 @@ import numpy as np
 
 from core.body.rotations import (
     X,
+    Y,
     Z,
     across,
     angle_between,
@@ -37,6 +38,8 @@ RIG_HINGE_WEIGHT = 0.02
 BEST_SHARE = 0.15
 """Of the frames: those that stand best, or those with a foot at its lowest and stillest."""
 FLAT_WITHIN = np.radians(25)
+TOE_SLOPES = np.radians([-55, 5])
+"""From the ankle to the ball of a foot that is flat."""
 KNUCKLE_SHARE = 0.25
 """Knuckles are at least this share of the forearm from the wrist."""
 T_POSE, A_POSE = np.radians(70), np.radians(20)
@@ -132,12 +135,15 @@ class Rig:
         places = self.recording.places[:, ankle]
         speeds = length(np.gradient(places, axis=0)) * self.recording.fps
         up = unit(np.median(foot[_best(-places[:, 2] - 0.1 * speeds), 2], axis=0))
-        up = up if angle_between(up, Z) < FLAT_WITHIN else Z
-        left = X
+        ahead = -Y
         if toe in self.joints:
-            ahead = apply(inverse(foot), self._line(self.recording.places, f"ankle.{side}", toe)).mean(axis=0)
-            if length(across(ahead, up)) > 0.5 * length(ahead) > 0:
-                left = cross(up, ahead)
+            ahead = unit(
+                apply(inverse(foot), self._line(self.recording.places, f"ankle.{side}", toe)).mean(0)
+            )
+        # Far from the rest pose's own flat, the performer is on tiptoe or lying, unless that pose is odd.
+        if angle_between(up, Z) > FLAT_WITHIN and TOE_SLOPES[0] < np.arcsin(ahead[2]) < TOE_SLOPES[1]:
+            up = Z
+        left = cross(up, ahead) if length(across(ahead, up)) > 0.5 else X
         return foot @ hanging(-up, left)
 
     def shrug(self, side: str, chest: Array) -> Array:

@@ -23,8 +23,8 @@ from core.motion.trunk import NECK_SHARES, SPINE_SHARES
 
 STANCE_FOLLOWS_HIPS = 0.7
 """Of the width that these hips have over the performer's, the feet take this share."""
-FIRST_STEP, SECOND_STEP = (0.0, 0.5), (0.5, 1.0)
-"""As shares of a blend: one foot steps while the other stands."""
+FIRST_STEP, SECOND_STEP = (0.1, 0.55), (0.55, 1.0)
+"""As shares of a blend: one foot steps while the other stands, and both are down before a move ends."""
 STEP_HEIGHT_M = 0.035
 SINKS_M = 0.01
 """Flesh and clothes give this much on the floor."""

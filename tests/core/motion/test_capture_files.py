@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from core.body.rotations import angle_between, inverse, length, to_vector
+from core.body.rotations import about_z, angle_between, inverse, length, to_vector
 from core.errors import BadInput
 from core.motion.capture.importing import Hints, read_motion
 from core.motion.capture.joints import parse_mapping
@@ -36,8 +36,12 @@ def replayed(file, hints=None, **look):
 def assert_like_the_source(file, original=None, hints=None, turned=("root", "head", "foot.L", "wrist.R")):
     (clip, report), original = replayed(file, hints), (original or source()).posed
     assert report.ok, report.failed
+    # A file does not say which way is ahead: that is read from the hips, which sway.
+    ours, theirs = (posed.place("root")[:, :2] @ [1, 1j] for posed in (clip.posed, original))
+    yaw = np.angle(np.vdot(ours, theirs)) if abs(theirs[-1]) > 1.5 else 0
+    assert abs(np.degrees(yaw)) < 1.5
     for bone in JOINTS:
-        assert length(clip.posed.place(bone) - original.place(bone)).max() < 0.09, bone
+        assert length(clip.posed.place(bone) @ about_z(yaw).T - original.place(bone)).max() < 0.09, bone
     for bone in turned:
         assert (
             np.degrees(length(to_vector(inverse(clip.posed.turn(bone)) @ original.turn(bone)))).mean() < 10
@@ -68,6 +72,10 @@ def test_a_rest_pose_that_nobody_stands_in_is_worked_out_from_the_frames(written
     file = written(bvh_text(rig="soma", rest="scrambled"))
     assert read_motion(file)[1][1:] == ["Y up", "no standing rest pose"]
     assert_like_the_source(file, turned=("root", "head", "foot.L"))
+
+
+def test_feet_that_point_down_at_rest_still_stand_flat(written):
+    assert_like_the_source(written(bvh_text(rest="pointed")))
 
 
 @pytest.mark.parametrize("joints", [30, 77])

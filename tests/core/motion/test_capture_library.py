@@ -51,7 +51,7 @@ def test_later_beats_go_on_from_where_the_motion_ends(before):
     performance, report = play(f"{before}\nclip name=stroll\nwalk distance=1")
     assert report.ok, report.failed
     path, span = performance.clips[LONE].path, performance.spans[1]
-    assert length((path[span.end] - path[span.start])[:2]) == pytest.approx(5**0.5, abs=0.1)
+    assert length((path[span.end] - path[span.start])[:2]) == pytest.approx(2, abs=0.1)
     assert np.degrees(path[-1, 2] - path[span.start, 2]) == pytest.approx(90, abs=6)
     assert length((path[-1] - path[span.end])[:2]) == pytest.approx(1, abs=0.02)
 
@@ -113,7 +113,7 @@ def test_a_glitch_in_the_file_fails_pops(motion):
 
 @pytest.mark.parametrize(
     ("name", "bone", "turn", "slight", "gross"),
-    [("joint_limits", "foot.L", about_x, -52, -80), ("self_contact", "upperarm01.L", about_y, 4, 20)],
+    [("joint_limits", "foot.L", about_x, -52, -80), ("self_contact", "upperarm01.L", about_y, -3, 20)],
 )
 def test_only_captured_frames_get_the_wider_limits(name, bone, turn, slight, gross):
     def passes(degrees, verb):
@@ -145,7 +145,7 @@ def test_damaged_and_newer_files_are_left_out_and_left_alone(stroll):
     data_dir("motions", "torn.npz").write_bytes(data_dir("motions", "stroll.npz").read_bytes()[:999])
     np.savez(data_dir("motions", "later.npz"), about=json.dumps({"format": 2}))
     assert library.kept_motions() == {"stroll": stroll} and len(library.unreadable()) == 2
-    assert (stroll.seconds, stroll.travel_m) == pytest.approx((8, 5**0.5), abs=0.1)
+    assert (stroll.seconds, stroll.travel_m) == pytest.approx((8, 2), abs=0.1)
     for name, cause in (("torn", "is damaged"), ("later", "has format 2")):
         with pytest.raises(BadInput, match=cause):
             library.load_motion(name)

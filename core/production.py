@@ -24,13 +24,13 @@ from core.models.profiles import Profile, find_profile
 from core.models.push import check_dose
 from core.motion.performance import SHOTS, Performance
 from core.motion.things import Set, key
-from core.scene.floor_plan import FloorPlan
 from core.scene.ahead import work_ahead
 from core.scene.cast import Casting, Character, described, free_name
 from core.scene.crew import Crew
 from core.scene.directing import Actions, Directing, next_to_move, under_review
 from core.scene.events import Job
 from core.scene.file import SceneFile
+from core.scene.floor_plan import FloorPlan
 from core.scene.kept_personas import keep_personas, on_offer
 from core.scene.limits import MAX_LINE, limited
 from core.scene.making import Manner

@@ -55,7 +55,9 @@ def answerers(others: Sequence[str]) -> list[str]:
     return [f"{name} (to" for name in others]
 
 
-def move_grammar(names: Sequence[str], who: str, kinds: Collection[str] = ACTIONS.keys(), offers: Sequence[str] = ()) -> Term:
+def move_grammar(
+    names: Sequence[str], who: str, kinds: Collection[str] = ACTIONS.keys(), offers: Sequence[str] = ()
+) -> Term:
     """A whole move by `who`, one of `names`. With fewer than three people there is nobody to choose."""
     others = [name for name in names if name != who]
     middle = line_grammar(names) + actions_grammar(kinds, others, offers)

@@ -11,7 +11,20 @@ from functools import cached_property
 
 import numpy as np
 
-from core.models.action_table import ARMS_LENGTH_M, CUES, ERRANDS, FAR_M, FEELINGS, POSTURES, SEATED_ERRAND, SEATED_WEIGHTS, SET_WEIGHTS, TRAVELS, WEIGHTS, go_together
+from core.models.action_table import (
+    ARMS_LENGTH_M,
+    CUES,
+    ERRANDS,
+    FAR_M,
+    FEELINGS,
+    POSTURES,
+    SEATED_ERRAND,
+    SEATED_WEIGHTS,
+    SET_WEIGHTS,
+    TRAVELS,
+    WEIGHTS,
+    go_together,
+)
 from core.models.cue import Cue, Member
 from core.models.moods import FLAT_LINES, MoodReader, quoted
 from core.models.push import NO_PUSH, Push
@@ -50,7 +63,11 @@ def possible_actions(cue: Cue) -> list[str]:
 
 def offer_weights(cue: Cue, to: str | None) -> dict[Action, float]:
     """How often people do each of the things on offer, while they speak to `to`."""
-    offers = [each for each in cue.offers if each.action.target in (None, to) and each.action.kind not in cue.impossible]
+    offers = [
+        each
+        for each in cue.offers
+        if each.action.target in (None, to) and each.action.kind not in cue.impossible
+    ]
     weights = {}
     for kind in dict.fromkeys(each.action.kind or "" for each in offers):
         alike = [each for each in offers if each.action.kind == kind]
@@ -96,7 +113,9 @@ class ActionChooser:
             if chosen[each] > chosen[first] - SECOND_WITHIN and go_together(first.kind or "", each.kind or "")
         ]
         # People get to their place before they gesture.
-        return tuple(sorted([first, *seconds[:1]], key=lambda each: each.kind not in TRAVELS | POSTURES | ERRANDS))
+        return tuple(
+            sorted([first, *seconds[:1]], key=lambda each: each.kind not in TRAVELS | POSTURES | ERRANDS)
+        )
 
     def _offered(
         self, cue: Cue, line: str, to: str | None, recent: Sequence[Move], random: np.random.Generator
@@ -112,11 +131,16 @@ class ActionChooser:
         best = sorted(scores, key=lambda each: -scores[each])[:OFFERS_READ]
         if not best or scores[best[0]] < HOPELESS:
             return {}
-        phrases = [self._reader.encode(" " + self._reader.plain(each.english({to or "": "him"}))) for each in best]
+        phrases = [
+            self._reader.encode(" " + self._reader.plain(each.english({to or "": "him"}))) for each in best
+        ]
         now = self._reader.score(self._prompt(line), phrases, cue.push)
         usual = self._reader.score(self._prompt("Well."), phrases, NO_PUSH)
         gains = (float(np.mean(one - other)) for one, other in zip(now, usual, strict=True))
-        return {each: scores[each] + LINE_WEIGHT * min(gain, MAX_GAIN) for each, gain in zip(best, gains, strict=True)}
+        return {
+            each: scores[each] + LINE_WEIGHT * min(gain, MAX_GAIN)
+            for each, gain in zip(best, gains, strict=True)
+        }
 
     def _with_line(self, scores: Mapping[str, float], line: str, push: Push) -> dict[str, float]:
         """The likeliest actions' scores, with what the line adds to each."""

@@ -29,7 +29,7 @@ class Other:
     covers: tuple[Spot, ...] = ()
     """Further spots that they take up, such as the head and feet of someone lying down."""
     id: str = ""
-    """What a program calls them. It survives renaming."""
+    """What a program calls them."""
 
 
 @dataclass(frozen=True)

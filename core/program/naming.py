@@ -25,10 +25,12 @@ def attempt(plan: Blocking, verb: str, english: str, **args: Any) -> str:
     return ""
 
 
-def act(plan: Blocking, kind: str, things: Sequence[Named] = (), other: Other | None = None, **args: Any) -> str:
-    """One of `SET_ACTIONS`, done with the first of these things that allows it. Returns why not, if none does."""
+def act(
+    plan: Blocking, kind: str, things: Sequence[Named] = (), other: Other | None = None, **args: Any
+) -> str:
+    """One of `SET_ACTIONS`, done with the first of these things that allows it. Or else says why not."""
     refusals = []
-    for thing in things or [None]:
+    for thing in (*things,) or (None,):
         name, before = thing.name if thing else None, replace(plan, steps=list(plan.steps))
         words = {"thing": in_words(name) if name else "it", "who": other.name if other else "someone"}
         named = {"on" if kind == "sit_on" else "target": other.id if other and kind in _MEETINGS else name}

@@ -44,7 +44,9 @@ _NO_SUCH, _NOTHING = "the planner knows no such movement", "it names nothing to 
 _UNREAD = re.compile(f"(?P<said>.*): ({_NO_SUCH}|{_NOTHING}|“(?P<left>.*)” is left out); nearest: ")
 
 
-def parse_sentence(text: str, height_m: float = ADULT_HEIGHT_M, find_motion: Callable[[str], str | None] = lambda _: None) -> Sentence:
+def parse_sentence(
+    text: str, height_m: float = ADULT_HEIGHT_M, find_motion: Callable[[str], str | None] = lambda _: None
+) -> Sentence:
     """What a lone figure of that height does for `text`. What it can't do is in `unsupported`."""
     if not text.strip():
         raise BadInput('the sentence is empty; try "waves, then walks 2 m"')

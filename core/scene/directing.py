@@ -12,7 +12,6 @@ from core.scene.cast import Casting, Character, cast_people
 from core.scene.crew import Crew
 from core.scene.events import Began, Job, Kept
 from core.scene.floor_plan import FloorPlan
-from core.scene.rearranging import rearrange
 from core.scene.foresight import Asking
 from core.scene.kept_personas import keep_personas, on_offer
 from core.scene.limits import MAX_LINE, limited
@@ -22,6 +21,7 @@ from core.scene.node import Node
 from core.scene.opening import adopt_profile, require_own_model
 from core.scene.performing import Moment, Performed
 from core.scene.reading import fits, same_world
+from core.scene.rearranging import rearrange
 from core.scene.record import Record, looks_of
 from core.scene.revising import Revision
 from core.scene.take import Take
@@ -57,9 +57,7 @@ class Directing:
     def at_rest(self) -> Job[Performance]:
         moment = yield from self._moment(self.record.at)
         who = max(moment.world.people, key=lambda each: moment.world.people[each].present)
-        still = Take(
-            moment.node.place, Move(who, None, None, ""), 0, program=safe_plan(fps=moment.fps)
-        )
+        still = Take(moment.node.place, Move(who, None, None, ""), 0, program=safe_plan(fps=moment.fps))
         performance = moment.perform(still)[1]
         assert performance is not None, "standing still always compiles"
         return performance

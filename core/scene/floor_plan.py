@@ -42,7 +42,13 @@ class FloorPlan:
             if (at := world.things.get(each.name))
         }
         held = {name: who for who, each in people for name in each.holding.values()}
-        return cls(world.set, {who: Position.of(each) for who, each in people}, {who: each.name for who, each in people}, lying, held)
+        return cls(
+            world.set,
+            {who: Position.of(each) for who, each in people},
+            {who: each.name for who, each in people},
+            lying,
+            held,
+        )
 
     @property
     def things(self) -> list[Thing]:
@@ -56,7 +62,13 @@ class FloorPlan:
         if thing := next((each for each in self.things if each.name == key(name)), None):
             return thing
         if key(name) not in self.set.marks:
-            raise BadInput(unknown("name", name, [*self.names.values(), *(each.name for each in self.things), *self.set.marks]))
+            raise BadInput(
+                unknown(
+                    "name",
+                    name,
+                    [*self.names.values(), *(each.name for each in self.things), *self.set.marks],
+                )
+            )
         return None
 
     def where(self, name: str) -> tuple[float, float, float]:
@@ -107,7 +119,9 @@ class FloorPlan:
         for each in self._on(found):
             at = complex(*each.position[:2]) - complex(*found.position[:2])
             at = at * complex(math.cos(turn), math.sin(turn)) + complex(x, y)
-            plan = plan._with(replace(each, position=(at.real, at.imag, each.position[2]), heading=each.heading + turn))
+            plan = plan._with(
+                replace(each, position=(at.real, at.imag, each.position[2]), heading=each.heading + turn)
+            )
         return plan
 
     def seat(self, who: str, seat: str) -> "FloorPlan":
@@ -123,14 +137,21 @@ class FloorPlan:
         if found is None:
             marks = {each: spot for each, spot in self.set.marks.items() if each != key(name)}
             return replace(self, set=replace(self.set, marks=marks))
-        plan = replace(self, set=replace(self.set, things=tuple(each for each in self.set.things if each.name != found.name)))
+        plan = replace(
+            self,
+            set=replace(self.set, things=tuple(each for each in self.set.things if each.name != found.name)),
+        )
         for each in self._on(found):
             plan = plan._with(plan._resting(each))
         return replace(plan, held={each: who for each, who in self.held.items() if each != found.name})
 
     def problems(self) -> list[str]:
         """What keeps it from being used."""
-        found, solids, standing = [], solids_of(self.set), {who: each for who, each in self.people.items() if each.present}
+        found, solids, standing = (
+            [],
+            solids_of(self.set),
+            {who: each for who, each in self.people.items() if each.present},
+        )
         for who, each in standing.items():
             name, spot = self.names[who], np.array([each.x, each.y])
             if each.seat and not self.set.thing(each.seat):
@@ -139,7 +160,11 @@ class FloorPlan:
                 found.append(f"{name} is standing in the {solids.nearest(spot).replace('_', ' ')}")
             for other, theirs in standing.items():
                 is_near = each.seat == theirs.seat and math.dist(spot, (theirs.x, theirs.y)) < APART_M
-                if other < who and (is_near or (each.seat and each.seat == theirs.seat)) and {who, other} & {*self.placed}:
+                if (
+                    other < who
+                    and (is_near or (each.seat and each.seat == theirs.seat))
+                    and {who, other} & {*self.placed}
+                ):
                     found.append(f"{self.names[other]} and {name} are in the same place")
         return found
 
@@ -149,7 +174,9 @@ class FloorPlan:
         return {**shown, "people": people, "held": {name: self.names[who] for name, who in self.held.items()}}
 
     def _placing(self, who: str, position: Position) -> "FloorPlan":
-        return replace(self, people={**self.people, who: position}, placed=tuple(dict.fromkeys((*self.placed, who))))
+        return replace(
+            self, people={**self.people, who: position}, placed=tuple(dict.fromkeys((*self.placed, who)))
+        )
 
     def _with(self, thing: Thing) -> "FloorPlan":
         things = tuple(thing if each.name == thing.name else each for each in self.set.things)
@@ -166,7 +193,11 @@ class FloorPlan:
 
     def _on(self, under: Thing) -> list[Thing]:
         loose = (each for each in self.things if each.role == "held" and each.name not in self.held)
-        return [each for each in loose if each.position[2] > 0.1 and boxes_of(under) and _covers(under, *each.position[:2])]
+        return [
+            each
+            for each in loose
+            if each.position[2] > 0.1 and boxes_of(under) and _covers(under, *each.position[:2])
+        ]
 
     def _require_unlike_people(self, name: str) -> None:
         if key(name) in map(key, self.names.values()):
@@ -180,5 +211,7 @@ def _spot(x: float, y: float) -> tuple[float, float]:
 
 
 def _covers(thing: Thing, x: float, y: float) -> bool:
-    own = (complex(x, y) - complex(*thing.position[:2])) * complex(math.cos(thing.heading), -math.sin(thing.heading))
+    own = (complex(x, y) - complex(*thing.position[:2])) * complex(
+        math.cos(thing.heading), -math.sin(thing.heading)
+    )
     return abs(own.real) <= thing.size[0] / 2 and abs(own.imag) <= thing.size[1] / 2

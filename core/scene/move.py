@@ -8,7 +8,7 @@ from grammars.vocabulary import ACTIONS, SET_ACTIONS
 
 @dataclass(frozen=True)
 class Action:
-    """One of the vocabulary's `ACTIONS` or `SET_ACTIONS`, or, with no `kind`, a director's or a script's own `text`."""
+    """One of `ACTIONS` or `SET_ACTIONS`, or, with no `kind`, a director's or a script's own `text`."""
 
     kind: str | None = None
     target: str | None = None
@@ -24,7 +24,9 @@ class Action:
         if self.kind is None:
             return self.text
         words, who = (self.thing or "").replace("_", " "), names.get(self.target or "", "someone")
-        return (ACTIONS.get(self.kind) or SET_ACTIONS[self.kind]).format(who=who, thing=f"the {words}", motion=words)
+        return (ACTIONS.get(self.kind) or SET_ACTIONS[self.kind]).format(
+            who=who, thing=f"the {words}", motion=words
+        )
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,10 @@ from typing import Any, Literal
 from core.scene.scene import Note
 from core.scene.take import Place
 
-Kind = Literal["opening", "move", "listens", "direction", "joins", "recast", "floor", "crossing", "commit", "revision"]
-"""A crossing is a move that only takes someone to a place of the floor plan, and is not their part in a turn."""
+Kind = Literal[
+    "opening", "move", "listens", "direction", "joins", "recast", "floor", "crossing", "commit", "revision"
+]
+"""A crossing takes someone to their place on the floor plan. It is not their part in the turn."""
 
 
 @dataclass(frozen=True)

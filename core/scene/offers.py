@@ -88,4 +88,6 @@ def _with_people(scenery: Scenery) -> Iterator[Offer]:
 
 def _motions() -> list[Offer]:
     brief = (each for each in kept_motions().values() if each.seconds <= LONGEST_MOTION_S)
-    return [Offer(Action("clip", thing=each.name)) for each in brief if each.travel_m <= FURTHEST_MOTION_M][:MOST_MOTIONS]
+    return [Offer(Action("clip", thing=each.name)) for each in brief if each.travel_m <= FURTHEST_MOTION_M][
+        :MOST_MOTIONS
+    ]

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from core.errors import BadInput, unknown
+from core.errors import BadInput
 from core.models.catalog import catalog
 from core.models.persona import Persona
 from core.models.profiles import Profile, find_profile, profile_of
+from core.motion.things import Set
 from core.scene.cast import Casting, Character, cast_people, with_script_cast
 from core.scene.file import SceneFile
 from core.scene.kept_personas import keep_personas
@@ -17,9 +18,8 @@ from core.scene.limits import MAX_LINE, MAX_SEED, MAX_SITUATION, limited
 from core.scene.node import Head, Node, Scripted
 from core.scene.record import FIRST_BRANCH, Record, looks_of
 from core.scene.scene import Settings
-from core.scene.setbook import find_set, set_to_stored
-from core.motion.things import Set
 from core.scene.script import Script
+from core.scene.setbook import find_set, set_to_stored
 from core.scene.store import Store
 
 RANDOM_SEEDS = 1_000_000
@@ -47,9 +47,7 @@ def create_scene(
         raise BadInput(f"A seed is at most {MAX_SEED}.")
     seed = secrets.randbelow(RANDOM_SEEDS) if seed is None else seed
     stage = find_set(set_name)
-    settings = Settings(
-        situation, profile.name, profile.speaker, seed, stage.name, word_filter=word_filter
-    )
+    settings = Settings(situation, profile.name, profile.speaker, seed, stage.name, word_filter=word_filter)
     clues: dict[str, str] = defaultdict(str)
     for line in script.lines if script else ():
         clues[line.who.casefold()] += f" {' '.join(line.actions)}"

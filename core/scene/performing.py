@@ -8,7 +8,8 @@ from core.checks.checker import rehearse
 from core.checks.report import Report
 from core.motion.performance import Performance
 from core.motion.speech import estimate_speech
-from core.motion.world import Presence, World
+from core.motion.things import Set
+from core.motion.world import World
 from core.program.hints import restyled
 from core.program.planner import plan, safe_plan
 from core.program.problems import BadProgram, Problem
@@ -17,9 +18,8 @@ from core.program.schema import Program
 from core.program.sentence import Sentence
 from core.scene.cast import Character
 from core.scene.node import Node
-from core.scene.staging import stage
-from core.motion.things import Set
 from core.scene.placing import Position, opened, rearranged, reshaped, waiting_outside
+from core.scene.staging import stage
 from core.scene.store import Store
 from core.scene.take import Take
 
@@ -38,8 +38,10 @@ def world_at(store: Store, at: Node, cast: tuple[Character, ...]) -> World:
     return with_cast(last, cast, *store.floor(at))
 
 
-def with_cast(world: World | None, cast: tuple[Character, ...], stage: Set, positions: Mapping[str, Position]) -> World:
-    """The World in this set and with these people, as they now look. With none, the one that a scene opens in."""
+def with_cast(
+    world: World | None, cast: tuple[Character, ...], stage: Set, positions: Mapping[str, Position]
+) -> World:
+    """The World in this set, with these people as they now look. With none, a scene's first."""
     bodies = {each.id: build_body(each.look) for each in cast}
     world = opened(bodies, stage, positions) if world is None else rearranged(world, stage)
     for each in cast:

@@ -61,10 +61,21 @@ def seated(world: World, who: str, name: str | None) -> World:
     if seat is None or seat.role != "seat":
         return world
     fit = Fit.of(person.body, seat)
-    before = Presence(person.body, seat.position[:2], seat.heading).to_world((0, -fit.forward_m - fit.feet_m, 0))
-    person = replace(person, place=tuple(before[:2].tolist()), heading=seat.heading, posture="sit", support=seat.name, tail=None)
+    before = Presence(person.body, seat.position[:2], seat.heading).to_world(
+        (0, -fit.forward_m - fit.feet_m, 0)
+    )
+    person = replace(
+        person,
+        place=tuple(before[:2].tolist()),
+        heading=seat.heading,
+        posture="sit",
+        support=seat.name,
+        tail=None,
+    )
     alone = World({who: person}, set=world.set)
-    return world.with_person(who, compile_program(Program(clip=ClipSettings(frames=2)), who, alone).end.people[who])
+    return world.with_person(
+        who, compile_program(Program(clip=ClipSettings(frames=2)), who, alone).end.people[who]
+    )
 
 
 def reshaped(world: World, who: str, body: Body) -> World:

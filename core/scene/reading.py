@@ -84,7 +84,9 @@ def heard(store: Store, at: Node) -> tuple[Move | str, ...]:
 
 
 def same_world(one: Node, other: Node) -> bool:
-    return all(getattr(one.state, each) == getattr(other.state, each) for each in ("last_move", "cast", "floor"))
+    return all(
+        getattr(one.state, each) == getattr(other.state, each) for each in ("last_move", "cast", "floor")
+    )
 
 
 def fits(store: Store, take: Take, at: Node) -> bool:

@@ -30,7 +30,10 @@ def rearrange(record: Record, plan: FloorPlan) -> None:
         raise BadInput(f"{'; '.join(problems)}.")
     if plan.set == stage and not plan.placed:
         return
-    floor = {"set": set_to_stored(plan.set), "positions": {who: asdict(each) for who, each in positions.items()}}
+    floor = {
+        "set": set_to_stored(plan.set),
+        "positions": {who: asdict(each) for who, each in positions.items()},
+    }
     with record.change():
         store.put_meshes(plan.set)
         end = store.add_node(Node("floor", floor=floor), began)

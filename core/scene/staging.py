@@ -6,19 +6,19 @@ from dataclasses import replace
 from itertools import product
 
 import numpy as np
-from core.motion.library import best_match
-from core.motion.solids import has_room, solids_of
-from core.motion.things import Set
-from core.scene.foreseeing import Foreseer
 
 from core.body.body import Body
 from core.errors import BadInput, unknown
+from core.motion.library import best_match
+from core.motion.solids import has_room, solids_of
+from core.motion.things import Set
 from core.motion.world import Presence, World
 from core.program import actions, naming
 from core.program.blocking import Blocking, Named, Other, Surroundings
 from core.program.floor import Spot, along, bearing, distance, wrapped
 from core.program.phrases import read_into
 from core.program.sentence import Sentence, Step
+from core.scene.foreseeing import Foreseer
 from core.scene.move import Action, Move
 from grammars.vocabulary import ACTIONS, SET_ACTIONS, VERBS
 
@@ -42,7 +42,9 @@ _NEARBY = np.array(sorted(product(np.arange(-20, 21) / 5, repeat=2), key=lambda 
 _GOES = ("turn", "walk_to", "run_to", "pick_up", "put_down", "give", "shake_hands", "touch", "exit")
 
 
-def opening_world(bodies: Mapping[str, Body], stage: Set | None = None, fixed: Mapping[str, Spot] | None = None) -> World:
+def opening_world(
+    bodies: Mapping[str, Body], stage: Set | None = None, fixed: Mapping[str, Spot] | None = None
+) -> World:
     """Everyone in cast order from the audience's left, each 1.4 m from the next. The front is −Y.
 
     Whoever would be in the furniture, or on one of the `fixed` places of others, stands as near as can be.
@@ -118,7 +120,10 @@ def _surroundings(move: Move, world: World, names: Mapping[str, str]) -> Surroun
         for who, them in world.people.items()
         if who != move.who and them.present
     }
-    places = [(each.name, each.kind, each.role, world.things.get(each.name, each.position)) for each in world.set.things]
+    places = [
+        (each.name, each.kind, each.role, world.things.get(each.name, each.position))
+        for each in world.set.things
+    ]
     marks = [(name, "mark", "mark", spot) for name, spot in world.set.marks.items()]
     things = tuple(Named(*row, tuple(me.to_own([*at[:2], 0])[:2].tolist())) for *row, at in (*places, *marks))
     solids = solids_of(world.set)
@@ -130,7 +135,15 @@ def _surroundings(move: Move, world: World, names: Mapping[str, str]) -> Surroun
     widest = max(distance(spot, CENTRE) for spot, _ in _opening_places(len(world.people)))
     radius = max(widest + WINGS_M, SMALLEST_STAGE_M)
     return Surroundings(
-        others, move.to, (x, y), radius, wrapped(-math.degrees(me.heading)), names.get(move.who, ""), things, is_clear, world.time_s == 0
+        others,
+        move.to,
+        (x, y),
+        radius,
+        wrapped(-math.degrees(me.heading)),
+        names.get(move.who, ""),
+        things,
+        is_clear,
+        world.time_s == 0,
     )
 
 
@@ -175,7 +188,9 @@ def _perform(plan: Blocking, chosen: tuple[Action, ...], me: Presence) -> None:
             read_into(plan, action.text)
         elif action.kind in SET_ACTIONS:
             if why := _in_the_set(plan, action, me):
-                plan.unsupported.append(f"{action.english({who: each.name for who, each in plan.others.items()})}: {why}")
+                plan.unsupported.append(
+                    f"{action.english({who: each.name for who, each in plan.others.items()})}: {why}"
+                )
             _overlap(plan.steps, before)
         elif action.kind not in ACTIONS:
             raise BadInput(unknown("action", action.kind, [*ACTIONS, *SET_ACTIONS]))

@@ -11,14 +11,14 @@ from core.errors import BadInput
 from core.models.persona import Persona, persona_from_stored, persona_to_stored
 from core.motion.packing import unpack
 from core.motion.performance import SHOTS, Performance
+from core.motion.things import Set
 from core.scene.cast import Character
 from core.scene.file import SceneFile, damaged
-from core.motion.things import Set
 from core.scene.meshes import keep_mesh, mesh_bytes, mesh_file
-from core.scene.placing import Position
-from core.scene.setbook import set_from_stored
 from core.scene.node import Head, Node, Scripted, State
+from core.scene.placing import Position
 from core.scene.scene import Settings
+from core.scene.setbook import set_from_stored
 from core.scene.steering import Steering
 from core.scene.take import Place, Status, Take, take_from_stored, take_to_stored
 

@@ -158,7 +158,14 @@ def take_from_stored(number: int, place: Place, status: Status, data: Mapping[st
     move = data["move"]
     return Take(
         place,
-        Move(**{**move, "actions": tuple(Action(**{**action, "spot": tuple(action.get("spot", ()))}) for action in move["actions"])}),
+        Move(
+            **{
+                **move,
+                "actions": tuple(
+                    Action(**{**action, "spot": tuple(action.get("spot", ()))}) for action in move["actions"]
+                ),
+            }
+        ),
         id=number,
         status=status,
         avoid=tuple(data["avoid"]),

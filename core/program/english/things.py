@@ -10,7 +10,14 @@ from core.program.english.splitting import plain_words
 from core.program.floor import distance
 
 _WALKS = "walk|go|run|step|move|cross|head|come|hurry|wander|stroll|approach|return"
-_ALSO_CALLED = {"seat": "seat", "sofa": "bench", "couch": "bench", "mug": "cup", "coffee": "cup", "tea": "cup"}
+_ALSO_CALLED = {
+    "seat": "seat",
+    "sofa": "bench",
+    "couch": "bench",
+    "mug": "cup",
+    "coffee": "cup",
+    "tea": "cup",
+}
 """Words for a role or a kind."""
 
 
@@ -68,14 +75,20 @@ def _give(clause: Clause, plan: Blocking) -> str | None:
         return None
     clause.drop(f"{verb}|over|back|hands?")
     other = person(clause, plan) or actions.imagined(plan)
-    if (why := naming.act(plan, "give", things, other)) and things and not naming.act(plan, "pick_up", things):
+    if (
+        (why := naming.act(plan, "give", things, other))
+        and things
+        and not naming.act(plan, "pick_up", things)
+    ):
         return naming.act(plan, "give", things, other)
     return why
 
 
 def _put_down(clause: Clause, plan: Blocking) -> str | None:
     verb = "put|set|place|lay|leave|drop|replace"
-    if not clause.has(verb) or not ((things := _mentioned(clause, plan, "held")) or clause.has("it (?:down|back|on)")):
+    if not clause.has(verb) or not (
+        (things := _mentioned(clause, plan, "held")) or clause.has("it (?:down|back|on)")
+    ):
         return None
     where = _mentioned(clause, plan, "surface", "mark")
     on = where[0].name if where else "floor" if clause.drop("floor|ground") else None
@@ -84,7 +97,9 @@ def _put_down(clause: Clause, plan: Blocking) -> str | None:
 
 
 def _pick_up(clause: Clause, plan: Blocking) -> str | None:
-    why = _act(clause, plan, "pick_up", "pick|take|grab|grasp|lift|fetch|get|hold", "held", side=_one_hand(clause))
+    why = _act(
+        clause, plan, "pick_up", "pick|take|grab|grasp|lift|fetch|get|hold", "held", side=_one_hand(clause)
+    )
     if why is not None and clause.drop("from|off"):
         _mentioned(clause, plan)
     return why
@@ -94,7 +109,9 @@ def _meet(clause: Clause, plan: Blocking) -> str | None:
     whom = r"(?:@\d|them)"
     if clause.has(f"shake (?:{whom} )?hands?|handshake") and not clause.has("shake hands? (?:out|dry)"):
         kind = "shake_hands"
-    elif clause.has("(?:put|lay|place|rest) .*hands? on .*shoulder|(?:touch|pat|tap|squeeze) .*shoulder") and clause.has(whom):
+    elif clause.has(
+        "(?:put|lay|place|rest) .*hands? on .*shoulder|(?:touch|pat|tap|squeeze) .*shoulder"
+    ) and clause.has(whom):
         kind = "touch"
     elif clause.has(f"(?:touch|pat|comfort) {whom}$|(?:put|lay|place|rest) hand on shoulder"):
         kind = "touch"
@@ -112,7 +129,11 @@ def _door(clause: Clause, plan: Blocking) -> str | None:
         _mentioned(clause, plan, "door")
         clause.drop("room|scene|through")
         # Whoever is outside has come in already, before anything else that they do.
-        return "" if any(step.verb == "enter" for step in plan.steps) or plan.scene and plan.scene.opens else naming.act(plan, "enter")
+        return (
+            ""
+            if any(step.verb == "enter" for step in plan.steps) or plan.scene and plan.scene.opens
+            else naming.act(plan, "enter")
+        )
     if clause.take(f"exit|leave(?= (?:room|scene|through|by)|$)|(?:{_WALKS}|storm) (?:out|outside|off)"):
         doors = _mentioned(clause, plan, "door")
         clause.drop("room|scene|through|by")
@@ -136,7 +157,11 @@ def _reach(clause: Clause, plan: Blocking) -> str | None:
     if not clause.has("reach|touch|tap") or not (things := _mentioned(clause, plan)):
         return None
     clause.drop("reach|touch|tap|out|hands?")
-    step = {"english": f"reaches for {naming.in_words(things[0].name)}", "target": things[0].name, "side": _one_hand(clause)}
+    step = {
+        "english": f"reaches for {naming.in_words(things[0].name)}",
+        "target": things[0].name,
+        "side": _one_hand(clause),
+    }
     if naming.attempt(plan, "reach", **step):
         return naming.act(plan, "go_to", things[:1]) or naming.attempt(plan, "reach", **step)
     return ""

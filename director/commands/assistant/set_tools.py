@@ -1,0 +1,38 @@
+"""The tools for sets and floor plans."""
+
+from mcp.server.mcpserver import Context
+
+from director.commands.assistant.workspace import Json, Workspace, attend
+from director.commands.sets import changed, sets_json
+
+
+class SetTools:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def sets(self) -> Json:
+        """The sets that a scene can be in, and their things."""
+        return {"sets": sets_json()}
+
+    def floor(
+        self,
+        scene: str,
+        context: Context,
+        set: str | None = None,
+        add: list[str] | None = None,
+        place: list[str] | None = None,
+        mark: list[str] | None = None,
+        remove: list[str] | None = None,
+    ) -> Json:
+        """A scene's floor plan, after any changes. Metres: x to the right, y away from the audience.
+
+        `add` takes [NAME=]KIND@X,Y[,DEG]; `place` NAME@X,Y[,DEG] or PERSON@SEAT; `mark` NAME@X,Y. Facing 0 is
+        the audience, and 90 is +x. A person who is removed goes out. Once a scene has begun, people walk there.
+        """
+        workspace = self._workspace
+        with workspace.directing(scene) as production:
+            plan = attend(production.floor_plan(), context)
+            plan = plan.in_set(workspace.set(set)) if set else plan
+            plan = changed(plan, add or [], place or [], mark or [], remove or [], workspace.path)
+            attend(production.rearrange(plan), context)
+            return attend(production.floor_plan(), context).to_json()

@@ -113,7 +113,7 @@ def test_a_glitch_in_the_file_fails_pops(motion):
 
 @pytest.mark.parametrize(
     ("name", "bone", "turn", "slight", "gross"),
-    [("joint_limits", "foot.L", about_x, -52, -80), ("self_contact", "upperarm01.L", about_y, -3, 20)],
+    [("joint_limits", "foot.L", about_x, -52, -80), ("self_contact", "upperarm01.L", about_y, 1, 20)],
 )
 def test_only_captured_frames_get_the_wider_limits(name, bone, turn, slight, gross):
     def passes(degrees, verb):

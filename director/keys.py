@@ -49,6 +49,7 @@ KEYS: Mapping[str, Key] = {
         ("character", "C", "character", "Rename, describe or recast"),
         ("add_character", "A", "add", "Add a character"),
         ("sandbox", "S", "sandbox", "Dress the character in the sandbox"),
+        ("floor", "G", "floor", "Arrange the set on the floor plan"),
     ),
     **_group(
         "Revising",
@@ -111,6 +112,17 @@ KEYS: Mapping[str, Key] = {
         ("save_look", "ctrl+s", "save", "Save the look"),
         ("cast_look", "C", "cast", "Cast the look in a scene"),
     ),
+    **_group(
+        "On the floor plan",
+        ("add_thing", "a", "add", "Add a thing"),
+        ("add_mark", "m", "mark", "Set a named mark"),
+        ("turn_left", "r", "turn", "Turn it left"),
+        ("turn_right", "R", "turn", "Turn it right"),
+        ("strike", "x,delete", "remove", "Remove a thing, or send someone out"),
+        ("choose_set", "s", "set", "Change to another set"),
+        ("take_back", "u", "undo", "Take the last change back"),
+        ("arrange", "ctrl+s", "apply", "Apply the plan to the scene"),
+    ),
 }
 DESK_GROUPS = ("Directing", "Steering", "Revising", "The stage", "The desk")
 APP_KEYS = ("switch_theme", "help", "palette", "quit")
@@ -123,6 +135,7 @@ DESK_KEYS = tuple(name for name, key in KEYS.items() if key.group in DESK_GROUPS
 TAKES_KEYS = ("revive", "compare", "filter", "why", "edit", "stop")
 EDITOR_KEYS = ("apply", "form", "external", "revert", "replay", "stop")
 SANDBOX_KEYS = ("colour", "save_look", "cast_look", "stop")
+FLOOR_KEYS = tuple(name for name, key in KEYS.items() if key.group == "On the floor plan")
 
 
 def bindings(*names: str, priority: bool = False) -> list[BindingType]:

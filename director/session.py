@@ -34,7 +34,7 @@ def produce(wish: Wish, read_only: bool, **options: Any) -> Production:
         for each in wish.cast
     ]
     script = read_script_file(wish.script) if wish.script else None
-    return Production.create(wish.path, wish.situation, cast, script=script, **options)
+    return Production.create(wish.path, wish.situation, cast, set_name=wish.set, script=script, **options)
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,7 @@ class Wish:
     situation: str = ""
     profile: str | None = None
     script: Path | None = None
+    set: str = "empty"
     plays: bool = False
     """Whether to start playing the whole scene."""
 
@@ -42,12 +43,19 @@ class Situation:
     title: str
     text: str
     cast: tuple[Role, ...]
+    set: str = "empty"
 
 
 @cache
 def situations() -> tuple[Situation, ...]:
     table = tomllib.loads(resources.files("director").joinpath("situations.toml").read_text(encoding="utf-8"))
     return tuple(
-        Situation(stem, row["title"], row["situation"], tuple(Role(**each) for each in row["cast"]))
+        Situation(
+            stem,
+            row["title"],
+            row["situation"],
+            tuple(Role(**each) for each in row["cast"]),
+            row.get("set", "empty"),
+        )
         for stem, row in table.items()
     )

@@ -30,7 +30,7 @@ def _in_things(subject: Subject) -> Iterator[Finding]:
     ends = np.stack(list(subject.capsules.values()), axis=1)
     depths = solids.depths(ends, np.array([capsules[name].radius for name in names]))
     seats = [each.name for each in subject.seats]
-    depths[np.ix_(range(len(ends)), np.isin(names, ON_A_SEAT), np.isin(solids.names, seats))] = 0
+    depths[np.ix_(np.arange(len(ends)), np.isin(names, ON_A_SEAT), np.isin(solids.names, seats))] = 0
     depth, frame, pair = worst(CM * depths.reshape(len(ends), -1))
     part, thing = names[pair // len(solids)], solids.names[pair % len(solids)].replace("_", " ")
     yield Finding(

@@ -138,7 +138,10 @@ class Actor:
                 return (*self.presence.to_world(goal.value[:3]).tolist(), *goal.value[3:])
             return goal.value
 
-        hops = [Goal("hop", "root", *map(self.sheet.frame, each), ()) for each in self.sheet.footwork.hops]
+        hops = [
+            Goal("hop", "root", self.sheet.frame(off), self.sheet.frame(on), ())
+            for off, on in self.sheet.footwork.hops
+        ]
         return tuple(
             replace(
                 goal, first=min(goal.first, frames - 1), last=min(goal.last, frames - 1), value=in_world(goal)

@@ -1,6 +1,7 @@
 """Things in hands: what the arm does meanwhile, and where each thing is on every frame."""
 
 from collections.abc import Mapping, Sequence
+from typing import TypeVar
 
 import numpy as np
 
@@ -9,12 +10,14 @@ from core.body.rotations import Z, about_z, length
 from core.body.skeleton import CHEST, SIGN, Array
 from core.motion.aims import Angles
 from core.motion.clip import Clip
-from core.motion.curves import cover, ease
+from core.motion.curves import Curve, cover, ease
+from core.motion.phrases import Phrase
 from core.motion.scenery import Handover
 from core.motion.sheet import Sheet
 from core.motion.things import Thing
 from core.motion.world import World
 
+Value = TypeVar("Value")
 CARRYING = Angles(forward=10, out=13, twist=-10, elbow=88, roll=0, flex=-8, sway=4)
 SETTLE_TICKS = 5
 """What is left between a hand and a thing as it changes hands is taken up over this long."""
@@ -29,17 +32,21 @@ def grip_amount(body: Body, thing: Thing) -> float:
 def keep_hold(sheet: Sheet) -> None:
     """A hand with something in it sits a gesture out."""
     for side in SIGN:
-        for phrases in (sheet.arms[side], sheet.fingers[side]):
-            phrases[:] = [
-                each
-                for each in phrases
-                if each.handling or not sheet.holding[side].at(np.linspace(each.start, each.end, 5)).any()
-            ]
+        sheet.arms[side] = _while_empty(sheet.arms[side], sheet.holding[side])
+        sheet.fingers[side] = _while_empty(sheet.fingers[side], sheet.holding[side])
         sheet.hands[side][:] = [
             each
             for each in sheet.hands[side]
             if each[2] == "grip" or not sheet.holding[side].at(np.array(each[1:2])).any()
         ]
+
+
+def _while_empty(phrases: list[Phrase[Value]], holding: Curve) -> list[Phrase[Value]]:
+    return [
+        each
+        for each in phrases
+        if each.handling or not holding.at(np.linspace(each.start, each.end, 5)).any()
+    ]
 
 
 def hands_after(world: World, handovers: Sequence[Handover]) -> dict[str, dict[str, str]]:

@@ -59,7 +59,9 @@ def _cheapest(solids: Solids, start: Array, goal: Array, half_width: float) -> A
     room, index = solids.clearance(spots), np.arange(len(spots)).reshape(len(xs), len(ys))
     is_open = room >= SQUEEZE * half_width
     for end in (start, goal):
-        is_open |= (length(spots - end) < half_width) & (room > min(solids.clearance(end), half_width) - cell)
+        is_open |= (length(spots - end) < half_width) & (
+            room > min(float(solids.clearance(end)), half_width) - cell
+        )
     cost = 1 + 14 * np.maximum(COMFORT - room / half_width, 0) ** 2
     inner = index[1:-1, 1:-1].ravel()
     links = [

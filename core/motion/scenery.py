@@ -154,4 +154,6 @@ def footprint(person: Presence) -> list[tuple[float, float, float]]:
     posed = person.tail.posed
     limbs = ("head", "lowerleg01.L", "lowerleg01.R", "toe3-1.L", "toe3-1.R")
     radii = {"root": STANDING_RADIUS_M, "spine01": STANDING_RADIUS_M, **dict.fromkeys(limbs, LIMB_RADIUS_M)}
-    return [(*posed.place(bone)[-1, :2].tolist(), radius * s) for bone, radius in radii.items()]
+    return [
+        (posed.place(bone)[-1, 0], posed.place(bone)[-1, 1], radius * s) for bone, radius in radii.items()
+    ]

@@ -36,8 +36,9 @@ def act(
         named = {"on" if kind == "sit_on" else "target": other.id if other and kind in _MEETINGS else name}
         if thing and kind in ("look_toward", "point_toward") and plan.posture == "stand":
             _turn_to_see(plan, thing)
+        english = SET_ACTIONS[kind].format(**words).replace("down it", "it down")
         given = {**named, **({"to": other.id} if other and kind == "give" else {}), **args}
-        if not (why := attempt(plan, _VERBS.get(kind, kind), SET_ACTIONS[kind].format(**words), **given)):
+        if not (why := attempt(plan, _VERBS.get(kind, kind), english, **given)):
             return ""
         refusals.append(why)
         plan.steps, plan.heading = before.steps, before.heading

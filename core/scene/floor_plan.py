@@ -54,6 +54,10 @@ class FloorPlan:
     def things(self) -> list[Thing]:
         return [self.lying.get(each.name, each) for each in self.set.things]
 
+    @property
+    def all_names(self) -> list[str]:
+        return [*self.names.values(), *(each.name for each in self.things), *self.set.marks]
+
     def find(self, name: str) -> Thing | str | None:
         """A thing, or a person's id, or None for a mark."""
         for who in self.people:
@@ -62,13 +66,7 @@ class FloorPlan:
         if thing := next((each for each in self.things if each.name == key(name)), None):
             return thing
         if key(name) not in self.set.marks:
-            raise BadInput(
-                unknown(
-                    "name",
-                    name,
-                    [*self.names.values(), *(each.name for each in self.things), *self.set.marks],
-                )
-            )
+            raise BadInput(unknown("name", name, self.all_names))
         return None
 
     def where(self, name: str) -> tuple[float, float, float]:
@@ -79,21 +77,33 @@ class FloorPlan:
         if found is None:
             x, y = self.set.marks[key(name)]
             return x, y, 0.0
-        return self.people[found].x, self.people[found].y, self.people[found].facing_deg
+        each = self.people[found]
+        return each.x, each.y, each.facing_deg
+
+    def describe(self, name: str) -> str:
+        found, facing = self.find(name), f"facing {self.where(name)[2]:.0f}°"
+        if found is None:
+            return "a mark"
+        if isinstance(found, Thing):
+            holder = self.names.get(self.held.get(found.name, ""))
+            return f"in {holder}'s hand" if holder else f"{found.kind.replace('_', ' ')}, {facing}"
+        seat = (self.people[found].seat or "").replace("_", " ")
+        return "outside" if not self.people[found].present else f"on the {seat}" if seat else facing
 
     def in_set(self, stage: Set) -> "FloorPlan":
         people = {who: replace(each, seat=None) for who, each in self.people.items()}
         return self if stage == self.set else replace(self, set=stage, people=people, lying={}, held={})
 
-    def add(self, folder: Path = Path(), **fields: Any) -> "FloorPlan":
-        """A thing, from the fields that it has in a set's file. It is the last of `things`."""
+    def add(self, what: str | Path, x: float, y: float, **fields: Any) -> "FloorPlan":
+        """A kind of thing or a mesh's file, with the fields of a set's file. It is the last of `things`."""
+        fields |= {"file": str(what)} if isinstance(what, Path) else {"kind": what}
         try:
-            stage = with_thing(self.set, form := ThingForm(**fields), folder)
+            stage = with_thing(self.set, ThingForm(at=[x, y], **fields))
         except ValidationError as error:
             raise BadInput(f"That is not a thing: {'; '.join(causes_of(error, ThingForm))}.") from None
         plan, new = replace(self, set=stage), stage.things[-1]
         self._require_unlike_people(new.name)
-        return plan._with(plan._resting(new)) if len(form.at) == 2 and not form.on else plan
+        return plan._with(plan._resting(new))
 
     def mark(self, name: str, x: float, y: float) -> "FloorPlan":
         self._require_unlike_people(name)

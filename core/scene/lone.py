@@ -15,6 +15,7 @@ from core.models.profiles import Profile
 from core.motion.capture.importing import is_motion_file, read_motion
 from core.motion.clip import Posed
 from core.motion.performance import Performance
+from core.motion.things import Set
 from core.motion.verbs.clip import bare_program
 from core.motion.world import LONE, World
 from core.program.phrases import parse_sentence
@@ -30,6 +31,7 @@ from core.scene.move import Move
 from core.scene.node import Node
 from core.scene.performing import Moment, Performed
 from core.scene.scene import FPS
+from core.scene.staging import motion_for
 from core.scene.steering import Steering
 from core.scene.take import Take
 
@@ -37,11 +39,15 @@ Evaluate = Callable[[Performance], Mapping[str, Posed]]
 
 
 def perform_program(
-    program: Program, look: Look, evaluate: Evaluate | None = None, cancel: Cancel = None
+    program: Program,
+    look: Look,
+    evaluate: Evaluate | None = None,
+    cancel: Cancel = None,
+    stage: Set | None = None,
 ) -> Job[tuple[Performance | None, Report]]:
     """Compile and check. With `evaluate`, the joints that it gives are scored in place of our own."""
     yield from side_by_side([building([look])], cancel)
-    performance, report = rehearse(program, LONE, World.of_one(build_body(look)))
+    performance, report = rehearse(program, LONE, World.of_one(build_body(look), stage))
     if performance and evaluate:
         scored = check(performance, program, evaluate(performance))
         report = replace(scored, compile_s=report.compile_s, check_s=report.check_s)
@@ -49,7 +55,7 @@ def perform_program(
 
 
 def perform_file(
-    path: Path, look: Look, evaluate: Evaluate | None = None, cancel: Cancel = None
+    path: Path, look: Look, evaluate: Evaluate | None = None, cancel: Cancel = None, stage: Set | None = None
 ) -> Job[tuple[Performance | None, Report]]:
     """A program or a motion file. One that can't be read gives no performance, and its errors."""
     if is_motion_file(path):
@@ -57,14 +63,14 @@ def perform_file(
             motion, _ = read_motion(path)
         except BadInput as bad:
             return None, Report(errors=(Problem("file", str(bad).removeprefix(f"{path}: ")),))
-        return (yield from perform_program(bare_program(motion, path.stem), look, evaluate, cancel))
+        return (yield from perform_program(bare_program(motion, path.stem), look, evaluate, cancel, stage))
     if is_database(path):
         return None, Report(errors=(Problem("file", "this is a scene; `director show` gives its checks"),))
     try:
         program = read_program_file(path)
     except BadProgram as bad:
         return None, Report(errors=bad.problems)
-    return (yield from perform_program(program, look, evaluate, cancel))
+    return (yield from perform_program(program, look, evaluate, cancel, stage))
 
 
 def animate(
@@ -87,7 +93,7 @@ def animate(
     def staged() -> tuple[Moment, Take]:
         body = build_body(look)
         return Moment(opening, World.of_one(body), (), FPS), replace(
-            take, sentence=parse_sentence(text, body.height)
+            take, sentence=parse_sentence(text, body.height, motion_for)
         )
 
     if profile is None:

@@ -31,7 +31,9 @@ class Position:
     @classmethod
     def of(cls, person: Presence) -> "Position":
         seat = None if person.support == "floor" else person.support
-        x, y = (round(each, 2) for each in person.place)
+        # Someone seated is where their hips are.
+        place = person.tail.posed.place("root")[-1, :2] if seat and person.tail else person.place
+        x, y = (round(float(each), 2) for each in place)
         return cls(x, y, round((math.degrees(person.heading) + 180) % 360 - 180), seat, person.present)
 
 

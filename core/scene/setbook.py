@@ -2,7 +2,7 @@
 
 import math
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -80,8 +80,8 @@ def set_or_file(text: str) -> Set:
     return read_set(Path(text).expanduser()) if text.lower().endswith(".toml") else find_set(text)
 
 
-def read_set(file: Path) -> Set:
-    """Named for the file. Raises `BadInput`."""
+def read_set(file: Path, allow: Callable[[Path], object] = Path) -> Set:
+    """Named for the file. `allow` is shown each mesh's path, and may refuse it. Raises `BadInput`."""
     try:
         form = _SetForm(**tomllib.loads(decode(read_bytes(file))))
         for kind, name, valid in (
@@ -92,6 +92,8 @@ def read_set(file: Path) -> Set:
                 raise BadInput(unknown(kind, name, valid))
         stage = Set(key(file.stem)[:MAX_NAME], **form.model_dump(exclude={"things", "marks"}))
         for thing in form.things:
+            if thing.file:
+                allow(file.parent / thing.file)
             stage = with_thing(stage, thing, file.parent)
         for name, spot in form.marks.items():
             stage = with_mark(stage, name, spot)

@@ -125,7 +125,10 @@ def _surroundings(move: Move, world: World, names: Mapping[str, str]) -> Surroun
         for each in world.set.things
     ]
     marks = [(name, "mark", "mark", spot) for name, spot in world.set.marks.items()]
-    things = tuple(Named(*row, tuple(me.to_own([*at[:2], 0])[:2].tolist())) for *row, at in (*places, *marks))
+    things = tuple(
+        Named(name, kind, role, tuple(me.to_own([*at[:2], 0])[:2].tolist()))
+        for name, kind, role, at in (*places, *marks)
+    )
     solids = solids_of(world.set)
 
     def is_clear(spot: Spot) -> bool:

@@ -10,10 +10,12 @@ from core.body.styles import REALISTIC, STYLES
 from core.models.persona import Persona
 from core.models.personas import find_persona
 from core.scene import cast
+from core.scene.floor_plan import FloorPlan
 from core.scene.limits import MAX_CAST, MAX_LINE, MAX_NAME
 from core.scene.take import Take
 from director.actions.group import Group, Hint
 from director.screens.compare import Compare
+from director.screens.floor import Floor
 from director.screens.form import Field, Form, Values
 from director.screens.picker import Pick, Picker
 from director.screens.sandbox import Sandbox
@@ -136,6 +138,13 @@ class Casting(Group):
 
         sandbox = Sandbox(session.projector, session.graphics, session.settings, first.look, offer)
         self.desk.app.push_screen(sandbox)
+
+    def floor(self) -> None:
+        def show(plan: FloorPlan) -> None:
+            self.ask(Floor(self.desk.session, plan), lambda _: self.desk.reload())
+
+        self.desk.viewing.come_back()
+        self.desk.start("Measuring the floor", self.production.floor_plan, show, needs_model=False)
 
     def add_character(self) -> None:
         self.require_free()

@@ -10,7 +10,19 @@ from typing import Annotated
 import typer
 
 from core.errors import BadInput, DirectorError, nearest
-from director.commands import catalog, desk, doctor, lab, motions, neurons, programs, scenes, serve, study
+from director.commands import (
+    catalog,
+    desk,
+    doctor,
+    lab,
+    motions,
+    neurons,
+    programs,
+    scenes,
+    serve,
+    sets,
+    study,
+)
 from director.commands.terminal import ReaderLeft, print_json, say, tell
 
 INTERRUPTED = 130
@@ -33,7 +45,9 @@ _COMMANDS: Mapping[str, Callable[..., int | None]] = {
     "check": programs.check,
     "animate": programs.animate,
     "export": programs.export,
+    "floor": sets.floor,
     "looks": catalog.looks,
+    "sets": sets.sets,
     "sandbox": desk.sandbox,
     "sheets": catalog.sheets,
     "study": study.study,

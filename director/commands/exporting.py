@@ -9,6 +9,7 @@ from core.body.lookbook import DEFAULT_LOOK, find_look
 from core.errors import BadInput
 from core.motion.capture.importing import is_motion_file
 from core.motion.performance import Performance
+from core.motion.things import Set
 from core.motion.world import LONE
 from core.production import Production
 from core.program.problems import BadProgram
@@ -36,13 +37,17 @@ def lone_footage(performance: Performance, warnings: Sequence[str] = ()) -> Foot
     return Footage([performance], {LONE: performance.clips[LONE].body.look.name.title()}, warnings)
 
 
-def footage_of(source: Path, look: str | Look | None, style: str | None = None) -> Job[Footage]:
+def footage_of(
+    source: Path, look: str | Look | None, style: str | None = None, stage: Set | None = None
+) -> Job[Footage]:
     """A scene's accepted moves as baked, unless a style is asked for; or a program or a motion file, now."""
     if not source.exists():
         raise BadInput(f"There is no scene or program at {source}.")
     if source.suffix.lower() == ".scene" or is_database(source):
+        if stage and stage != Set():
+            raise BadInput("A scene has its own set, which `director floor` changes; --set is for a program.")
         return (yield from _scene_footage(source, look, style))
-    performance, report = yield from perform_file(source, find_look(look or DEFAULT_LOOK, style))
+    performance, report = yield from perform_file(source, find_look(look or DEFAULT_LOOK, style), stage=stage)
     if performance is None and is_motion_file(source):
         raise BadInput(f"{source}: {report.errors[0].message}")
     if performance is None:

@@ -26,7 +26,7 @@ Look = Annotated[
 Style = Annotated[
     str | None, Option("--style", metavar="STYLE", help="body, flat, toy, faceted, cinema, ink or storybook.")
 ]
-Set = Annotated[str, Option("--set", metavar="NAME", help="Where it happens.")]
+Set = Annotated[str, Option("--set", metavar="NAME", help="A name from `director sets`, or a .toml file.")]
 Scheduler = Annotated[
     str | None,
     Option("--scheduler", metavar="ADDRESS", help="A Dask scheduler whose workers have director installed."),

@@ -26,7 +26,8 @@ def _status(report: "Report") -> int:
 
 def check(
     files: Annotated[
-        list[Path], Argument(metavar="FILE...", help="Programs, as JSON or text.", readable=False)
+        list[Path],
+        Argument(metavar="FILE...", help="Programs, as JSON or text, or motion files.", readable=False),
     ],
     look: Look = None,
     style: Style = None,
@@ -38,10 +39,10 @@ def check(
     """Validate, compile and check programs."""
     from core.body.lookbook import look_or_file
     from core.scene.lone import perform_file
-    from core.scene.opening import find_set
+    from core.scene.setbook import set_or_file
     from director.commands.views import report_text
 
-    find_set(set_name)
+    stage = set_or_file(set_name)
     body, reports = look_or_file(look, style), []
     with ExitStack() as stack:
         evaluate = None
@@ -50,7 +51,7 @@ def check(
 
             evaluate = stack.enter_context(Studio()).blender_posed
         for file in files:
-            reports.append(report := watch(perform_file(file, body, evaluate))[1])
+            reports.append(report := watch(perform_file(file, body, evaluate, stage=stage))[1])
             if report.errors:
                 tell(report_text(str(file), report))
             elif not as_json:
@@ -139,12 +140,12 @@ def export(
 ) -> None:
     """Write a scene or a program as a 3D file or a picture."""
     from core.body.lookbook import look_or_file
-    from core.scene.opening import find_set
+    from core.scene.setbook import set_or_file
     from director.commands.exporting import check_target, footage_of
 
-    find_set(set_name)
+    stage = set_or_file(set_name)
     check_target(output)
-    footage = watch(footage_of(source, look_or_file(look) if look else None, style))
+    footage = watch(footage_of(source, look_or_file(look) if look else None, style, stage=stage))
     files = _export(footage, output)
     seconds = sum(each.seconds for each in footage.performances)
     if as_json:

@@ -47,6 +47,7 @@ def new(
     from core.production import Production
     from core.scene.cast import Casting, with_script_cast
     from core.scene.script import read_script_file
+    from core.scene.setbook import set_or_file
     from core.scene.typecasting import look_asked
     from director.commands.views import cast_text, scene_json
 
@@ -67,7 +68,7 @@ def new(
         profile=profile,
         model=model,
         seed=seed,
-        set_name=set_name,
+        set_name=set_or_file(set_name),
         script=written,
         word_filter=word_filter,
     ) as production:

@@ -72,7 +72,7 @@ def floor(
     if as_json:
         print_json(plan.to_json())
     else:
-        names = [*plan.names.values(), *(each.name for each in plan.things), *plan.set.marks]
+        names = plan.all_names
         say(
             table([(name, "{:.2f}, {:.2f}".format(*plan.where(name)), plan.describe(name)) for name in names])
         )

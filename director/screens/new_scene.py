@@ -7,6 +7,7 @@ from pathlib import Path
 from core.errors import BadInput
 from core.models.profiles import DEFAULT_PROFILE, PROFILES
 from core.scene.limits import MAX_SITUATION
+from core.scene.setbook import set_files
 from director.screens.form import Field, Form, Values
 from director.situations import Role, Wish, free_path
 
@@ -27,6 +28,7 @@ class NewScene(Form):
         fields = {
             "situation": Field("Situation", "", "Where are they, and what is at stake?", MAX_SITUATION),
             "cast": Field("Cast", cast, "Names, with commas between them"),
+            "set": Field("Set", choices={name: name.replace("_", " ") for name in set_files()}),
             "script": Field("Script", "", "Optional: a Fountain or NAME: line file"),
             "profile": Field("Model", profile or DEFAULT_PROFILE, choices=models),
             "file": Field("File", str(file or free_path("untitled"))),
@@ -44,7 +46,12 @@ def _wish(values: Values) -> Wish:
     names = [] if script else [name.strip() for name in values["cast"].split(",")]
     cast = tuple(Role(name) for name in names if name)
     return Wish(
-        path if path.suffix else Path(f"{path}{SUFFIX}"), cast, values["situation"], values["profile"], script
+        path if path.suffix else Path(f"{path}{SUFFIX}"),
+        cast,
+        values["situation"],
+        values["profile"],
+        script,
+        values["set"],
     )
 
 

@@ -92,7 +92,7 @@ class Start(LeftOnce[None]):
         elif study := self._studies.get(name):
             self._wish(Wish(study))
         elif ready := self._ready.get(name):
-            self._wish(Wish(free_path(ready.stem), ready.cast, ready.text))
+            self._wish(Wish(free_path(ready.stem), ready.cast, ready.text, set=ready.set))
         elif name == SANDBOX:
             self.post_message(self.SandboxAsked())
         elif name == NEW:

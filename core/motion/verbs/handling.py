@@ -59,7 +59,7 @@ def hold_at(sheet: Sheet, side: str, grip: Array, radius: float, start: float) -
     station, body = sheet.footwork.station, sheet.body
     hips = station * [1, 1, 0] + about_z(station[2]) @ sheet.footwork.shift.last
     shoulder = hips + about_z(station[2]) @ body.joint(f"upperarm01.{side}")
-    normal = SIGN[side] * np.cross(Z, unit((grip - shoulder) * [1, 1, 0]))
+    normal = SIGN[side] * np.cross(Z, unit(np.multiply(grip - shoulder, [1, 1, 0])))
     way = LIFT_TICKS + REACH_TICKS + STOOP_TICKS_PER_M * max(float(length(grip - shoulder)) - body.arm, 0)
     there = start + way
     return Hold(

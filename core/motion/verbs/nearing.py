@@ -63,7 +63,7 @@ def can_reach(sheet: Sheet, side: str, point: Array) -> bool:
     """Without moving the feet, or leaving a seat."""
     footwork, target = sheet.footwork, seen(sheet, point)
     hips = footwork.shift.last * (footwork.perch is not None)
-    x, y, _ = target - hips
+    x, y, _ = (target - hips).tolist()
     bearing = SIGN[side] * math.atan2(x, -y)
     is_placed = footwork.posture == "stand" or footwork.perch is not None
     is_easy = (

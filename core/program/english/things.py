@@ -1,6 +1,7 @@
 """Clauses about what is in the set, and about what two people do together. They need a scene."""
 
 import re
+from functools import partial
 
 from core.program import actions, naming
 from core.program.blocking import Blocking, Named
@@ -55,17 +56,20 @@ def _one_hand(clause: Clause) -> str | None:
 
 
 def _sit(clause: Clause, plan: Blocking) -> str | None:
-    verb = "sit|perch|(?:settle|sink|drop|flop|slump)(?: down)? (?:in|into|on|onto)|take(?= seat)"
+    verb = "take seat|sit|perch|(?:settle|sink|drop|flop|slump)(?: down)? (?:in|into|on|onto)"
     if not clause.has(verb) or clause.has("floor|ground|sit up"):
         return None
-    seats = _mentioned(clause, plan, "seat")
-    if not seats and (all_seats := [each for each in plan.things if each.role == "seat"]):
-        other = person(clause, plan)
-        near = [other.place] if other else [each.place for each in _mentioned(clause, plan)]
-        seats = sorted(all_seats, key=lambda each: distance(each.place, (*near, plan.place)[0]))
-    if not seats:
+    if not any(each.role == "seat" for each in plan.things):
         return None
     clause.drop(f"{verb}|down|back|beside|next|near|opposite|by")
+    seats = _mentioned(clause, plan, "seat")
+    if not seats:
+        other = person(clause, plan)
+        near, *_ = *([other] if other else _mentioned(clause, plan)), plan
+        seats = sorted(
+            (each for each in plan.things if each.role == "seat"),
+            key=lambda each: distance(each.place, near.place),
+        )
     return naming.act(plan, "sit_on", seats)
 
 
@@ -107,13 +111,10 @@ def _pick_up(clause: Clause, plan: Blocking) -> str | None:
 
 def _meet(clause: Clause, plan: Blocking) -> str | None:
     whom = r"(?:@\d|them)"
+    on_shoulder = "(?:put|lay|place|rest) .*hands? on .*shoulder|(?:touch|pat|tap|squeeze) .*shoulder"
     if clause.has(f"shake (?:{whom} )?hands?|handshake") and not clause.has("shake hands? (?:out|dry)"):
         kind = "shake_hands"
-    elif clause.has(
-        "(?:put|lay|place|rest) .*hands? on .*shoulder|(?:touch|pat|tap|squeeze) .*shoulder"
-    ) and clause.has(whom):
-        kind = "touch"
-    elif clause.has(f"(?:touch|pat|comfort) {whom}$|(?:put|lay|place|rest) hand on shoulder"):
+    elif (clause.has(on_shoulder) and clause.has(whom)) or clause.has(f"(?:touch|pat|comfort) {whom}$"):
         kind = "touch"
     else:
         return None
@@ -128,12 +129,11 @@ def _door(clause: Clause, plan: Blocking) -> str | None:
     if clause.take(f"enter|arrive|(?:{_WALKS})(?: back)? in(?:side)?(?! (?:circle|place|line|front))"):
         _mentioned(clause, plan, "door")
         clause.drop("room|scene|through")
-        # Whoever is outside has come in already, before anything else that they do.
-        return (
-            ""
-            if any(step.verb == "enter" for step in plan.steps) or plan.scene and plan.scene.opens
-            else naming.act(plan, "enter")
-        )
+        # Whoever was outside has come in already, and as a scene opens everyone has just done so.
+        has_entered = any(step.verb == "enter" for step in plan.steps) or (plan.scene and plan.scene.opens)
+        if has_entered and not plan.steps:
+            actions.act(plan, "wait")
+        return "" if has_entered else naming.act(plan, "enter")
     if clause.take(f"exit|leave(?= (?:room|scene|through|by)|$)|(?:{_WALKS}|storm) (?:out|outside|off)"):
         doors = _mentioned(clause, plan, "door")
         clause.drop("room|scene|through|by")
@@ -157,14 +157,16 @@ def _reach(clause: Clause, plan: Blocking) -> str | None:
     if not clause.has("reach|touch|tap") or not (things := _mentioned(clause, plan)):
         return None
     clause.drop("reach|touch|tap|out|hands?")
-    step = {
-        "english": f"reaches for {naming.in_words(things[0].name)}",
-        "target": things[0].name,
-        "side": _one_hand(clause),
-    }
-    if naming.attempt(plan, "reach", **step):
-        return naming.act(plan, "go_to", things[:1]) or naming.attempt(plan, "reach", **step)
-    return ""
+    name = things[0].name
+    reach = partial(
+        naming.attempt,
+        plan,
+        "reach",
+        f"reaches for {naming.in_words(name)}",
+        target=name,
+        side=_one_hand(clause),
+    )
+    return reach() and (naming.act(plan, "go_to", things[:1]) or reach())
 
 
 _READERS = (_meet, _sit, _give, _put_down, _pick_up, _door, _go, _look, _point, _reach)

@@ -50,11 +50,12 @@ class SceneTools:
         script: str | None = None,
         seed: int | None = None,
         word_filter: bool = True,
+        set: str = "empty",
     ) -> Json:
         """Make a scene file, such as cafe.scene. Never overwrites.
 
         Each of `cast` is NAME[=LOOK][:PERSONA[@DOSE]]. `script` names a Fountain or `NAME: line` file, which
-        then gives the cast and the lines.
+        then gives the cast and the lines. `set` is a name from `sets`, or a .toml file.
         """
         workspace = self._workspace
         with Production.create(
@@ -64,6 +65,7 @@ class SceneTools:
             profile=workspace.profile.name,
             model=workspace.profile.speaker,
             seed=seed,
+            set_name=workspace.set(set),
             script=read_script_file(workspace.path(script)) if script else None,
             word_filter=word_filter,
         ) as production:

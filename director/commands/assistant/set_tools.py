@@ -27,7 +27,7 @@ class SetTools:
         """A scene's floor plan, after any changes. Metres: x to the right, y away from the audience.
 
         `add` takes [NAME=]KIND@X,Y[,DEG]; `place` NAME@X,Y[,DEG] or PERSON@SEAT; `mark` NAME@X,Y. Facing 0 is
-        the audience, and 90 is +x. A person who is removed goes out. Once a scene has begun, people walk there.
+        the audience, and 90 is +x. Removing a person sends them out. Mid-scene, people walk there.
         """
         workspace = self._workspace
         with workspace.directing(scene) as production:

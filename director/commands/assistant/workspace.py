@@ -14,9 +14,11 @@ from mcp.server.mcpserver import Context, Image
 from core.errors import BadInput
 from core.models.client import Warm
 from core.models.profiles import find_profile
+from core.motion.things import Set
 from core.production import Production
 from core.progress import Progress
 from core.scene.events import Committed, Event, Job, Kept, finish
+from core.scene.setbook import find_set, read_set
 from director.commands.exporting import Footage
 from render import Studio
 
@@ -52,6 +54,12 @@ class Workspace:
                 f"{name[:200]!r} is not a file under {self.folder}, the only folder that is served."
             )
         return path
+
+    def set(self, name: str) -> Set:
+        """By name, or from a file whose meshes too are under the folder."""
+        if name.lower().endswith(".toml"):
+            return read_set(self.path(name), lambda file: self.path(str(file)))
+        return find_set(name)
 
     @contextmanager
     def directing(self, scene: str) -> Iterator[Production]:

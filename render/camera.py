@@ -6,14 +6,14 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from core.body.body import Body
-from core.body.rotations import Z, cross, dot, unit
+from core.body.rotations import Z, cross, dot, length, unit
 from core.body.skeleton import INDEX, Array
 from core.body.styles import REALISTIC
 from core.errors import BadInput, unknown
 from core.motion.clip import Clip
 from core.motion.performance import Performance
 from render.light import BACKGROUNDS, LIGHTS
+from render.shots.figures import ahead, head_size, outline, steady
 from render.shots.shot import Shot, looking
 
 Size = tuple[int, int]
@@ -29,17 +29,10 @@ ZOOM_RANGE = (0.25, 8.0)
 FILL = 0.95
 """The share of the picture that the people may take up."""
 MOST_CLEAR = 0.5
-FLESH_M, REFERENCE_HEAD_M = 0.09, 0.088
+FLESH_M = 0.09
 FACE_SPANS_M = {16: 0.2, 48: 0.25, 120: 0.32}
 """How much a close-up takes in, by its height in pixels: a tiny one has no room for hair."""
 FACE_ASIDE_DEG, FACE_LAG_M = 8, 0.025
-STEADY_S = 0.35
-"""A camera that follows is smoothed over about this long."""
-_OUTLINE = [
-    INDEX[f"{bone}.{side}"]
-    for bone in ("upperarm01", "lowerarm01", "finger3-2", "upperleg01", "lowerleg01", "foot", "toe3-1")
-    for side in "LR"
-]
 
 
 @dataclass(frozen=True)
@@ -129,27 +122,24 @@ def aim(performance: Performance, view: View, size: Size) -> Camera:
     """The camera that `Studio.frames` uses for the same arguments."""
     view.check(performance)
     if view.shots and view.kind == "stage":
-        tracks = zip(*(shot.track() for shot in view.shots), strict=True)
-        places, targets = (np.concatenate(each) for each in tracks)
-        lenses = np.repeat([shot.lens for shot in view.shots], [shot.frames for shot in view.shots])
-        return Camera(places, looking(places, targets), targets, size, lenses)
+        return _through(view, size)
     clip, aspect = performance.clips[view.subject(performance)], size[0] / size[1]
     zoom = float(np.clip(view.zoom, *ZOOM_RANGE))
     tilt = math.radians(np.clip(TILTS_DEG[view.kind] + view.tilt_deg, *TILT_RANGE_DEG))
     bearings = _bearings(performance, view, aspect) + math.radians(view.orbit_deg)
     axes = _axes(np.broadcast_to(bearings, len(clip)), tilt)
-    head = _steady(_head(clip), clip.fps / 3 if view.kind == "face" else clip.fps)
+    head = steady(_head(clip), clip.fps / 3 if view.kind == "face" else clip.fps)
     if view.kind == "face":
         # However fast the head goes, the camera is never far behind.
         head = _head(clip) + FACE_LAG_M * np.tanh((head - _head(clip)) / FACE_LAG_M)
         span = float(np.interp(min(size), list(FACE_SPANS_M), list(FACE_SPANS_M.values())))
-        bigger = _head_size(clip.body)
+        bigger = head_size(clip.body)
         targets = head - 0.16 * bigger * (max(FACE_SPANS_M.values()) - span) * Z
         distance = span * bigger / 2 / LENS / min(aspect * 1.2, 1)
     else:
-        travel = _steady(clip.posed.place("root") * [1, 1, 0], clip.fps) * view.follow
+        travel = steady(clip.posed.place("root") * [1, 1, 0], clip.fps) * view.follow
         framed = [clip] if view.follow else [performance.clips[who] for who in view.shown(performance)]
-        cloud = np.concatenate([_outline(each) for each in framed], axis=1) - travel[:, None]
+        cloud = np.concatenate([outline(each) for each in framed], axis=1) - travel[:, None]
         tallest = cloud[0].mean(axis=0) * [1, 1, 0] + view.least_height_m * Z
         held = (
             np.array([tallest, tallest * [1, 1, 0] - FLESH_M * Z])
@@ -161,6 +151,19 @@ def aim(performance: Performance, view: View, size: Size) -> Camera:
         closing = max(0.0, 1 - zoom**-1.6)
         targets = targets + closing * (head - targets)
     return Camera(targets + axes[:, :, 2] * distance / zoom, axes, targets, size, np.full(len(clip), LENS))
+
+
+def _through(view: View, size: Size) -> Camera:
+    """A wide shot keeps clear of an inset. A closer one needs none."""
+    tracks, aspect = [], size[0] / size[1]
+    for shot in view.shots:
+        clear = float(np.clip(view.clear_right, 0, MOST_CLEAR)) * (shot.kind == "wide")
+        lens = shot.lens * max(shot.least_aspect / (aspect * (1 - clear)), 1)
+        places, targets = shot.track()
+        aside = clear * lens * aspect * length(places - targets)[:, None] * looking(places, targets)[:, :, 0]
+        tracks.append((places, targets + aside, np.full(shot.frames, lens)))
+    places, targets, lenses = (np.concatenate(each) for each in zip(*tracks, strict=True))
+    return Camera(places, looking(places, targets), targets, size, lenses)
 
 
 def _axes(bearings: Array, tilt: float) -> Array:
@@ -177,8 +180,8 @@ def _bearings(performance: Performance, view: View, aspect: float) -> Array:
         return np.array(_stage_bearing(performance, clip, aspect, view.clear_right))
     if view.kind == "face":
         # Half way between the head and the chest, so that a turn of the head still shows.
-        ahead = _steady(_ahead(clip, "head") + _ahead(clip, "spine01"), clip.fps)
-        return np.arctan2(ahead[:, 0], -ahead[:, 1]) + math.radians(FACE_ASIDE_DEG)
+        way = steady(ahead(clip, "head") + ahead(clip, "spine01"), clip.fps)
+        return np.arctan2(way[:, 0], -way[:, 1]) + math.radians(FACE_ASIDE_DEG)
     return np.array(clip.path[0, 2] - (math.pi / 2 if view.kind == "side" else 0))
 
 
@@ -188,7 +191,7 @@ def _stage_bearing(performance: Performance, speaker: Clip, aspect: float, clear
     axes = _axes(bearings, math.radians(TILTS_DEG["stage"]))
     moments = np.linspace(0, len(speaker) - 1, 8).astype(int)
     clips = list(performance.clips.values())
-    cloud = np.concatenate([_outline(clip)[moments] for clip in clips], axis=1).reshape(-1, 3)
+    cloud = np.concatenate([outline(clip)[moments] for clip in clips], axis=1).reshape(-1, 3)
     fits = [_fit(cloud, each, aspect, clear_right) for each in axes]
     distances = np.array([distance for _, distance in fits])
     places = np.array([centre for centre, _ in fits]) + axes[:, :, 2] * distances[:, None]
@@ -199,7 +202,7 @@ def _stage_bearing(performance: Performance, speaker: Clip, aspect: float, clear
     overlap = np.clip(1 - np.abs(across[:, :, None] - across[:, None]) / 0.65, 0, 1)
     hidden = (overlap * (depth[:, :, None] > depth[:, None])).max(axis=2).mean(axis=2)
     me = clips.index(speaker)
-    facing = -dot(unit(sight[:, me]), _ahead(speaker, "head")[moments])
+    facing = -dot(unit(sight[:, me]), ahead(speaker, "head")[moments])
     score = (
         # Three quarters on is as good as full face.
         2 * np.minimum(facing, 0.85 if len(clips) == 1 else 0.48).mean(axis=1)
@@ -226,33 +229,8 @@ def _fit(cloud: Array, axes: Array, aspect: float, clear_right: float) -> tuple[
     return axes @ np.array([*(high + low + (before - after) * back) / 2, middle]), float(back - middle)
 
 
-def _outline(clip: Clip) -> Array:
-    """[F, N, 3]: the points that a body reaches out to."""
-    posed = clip.posed
-    crown = posed.spot("head_top") + 0.03 * _head_size(clip.body) ** 2 * Z
-    extremes = [crown, posed.spot("tip.L"), posed.spot("tip.R"), posed.place("root") * [1, 1, 0]]
-    return np.concatenate([posed.places[:, _OUTLINE], np.stack(extremes, axis=1)], axis=1)
-
-
 def _head(clip: Clip) -> Array:
-    behind = _head_size(clip.body) * np.array(
+    behind = head_size(clip.body) * np.array(
         [0, 0.03, -0.008 if clip.body.look.style == REALISTIC else 0.004]
     )
     return clip.posed.carry("head", clip.body.joint("eye.L") * [0, 1, 1] + behind)
-
-
-def _head_size(body: Body) -> float:
-    """Over the reference head's. A style's is also wider than it would be in life."""
-    return body.capsules["head"].radius / REFERENCE_HEAD_M * (1 if body.look.style == REALISTIC else 1.12)
-
-
-def _ahead(clip: Clip, bone: str) -> Array:
-    return -clip.posed.turn(bone)[:, :, 1]
-
-
-def _steady(track: Array, fps: float) -> Array:
-    spread = STEADY_S * fps
-    reach = math.ceil(2 * spread)
-    kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) / spread) ** 2)
-    padded = np.pad(track, ((reach, reach), (0, 0)), mode="edge")
-    return np.stack([np.convolve(each, kernel / kernel.sum(), "valid") for each in padded.T], axis=1)

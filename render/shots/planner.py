@@ -1,24 +1,188 @@
-"""From moves to shots."""
+"""From moves to shots. A move is planned from itself and the shot before it, and nothing else."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from core.body.rotations import unit
+from core.body.skeleton import Array
 from core.motion.performance import Performance
-from render.shots.shot import Shot
+from render.shots.blocking import Blocking
+from render.shots.captions import caption
+from render.shots.framing import Setups, frame, holds
+from render.shots.judging import Trial
+from render.shots.shot import LEAST_S, Point, Shot
+from render.shots.story import Story, Wish
+
+WIDESCREEN = 16 / 9
+CUT = 0.6
+"""What one more cut must gain."""
+LOST_SHARE = 0.2
+"""A passage that loses the speaker's face for more of its speech is tried in two shots."""
+STALE_S = 9.0
+"""A shot that has run for this long is not carried into another passage by choice."""
+BACKING_M = 0.25
 
 
 def plan_shots(
-    performances: Sequence[Performance], aspect: float = 16 / 9, names: Mapping[str, str] | None = None
+    performances: Sequence[Performance], aspect: float = WIDESCREEN, names: Mapping[str, str] | None = None
 ) -> Iterator[tuple[Shot, ...]]:
     """Each move's shots, for a picture of this width over height. `names`, by id, are for the captions.
 
     Each move is read once, and let go before the next. Draw one with `View(shots=...)`.
     """
-    for move in performances:
-        spots = np.concatenate([move.clips[who].path[:, :2] for who in move.on_stage])
-        low, high = spots.min(axis=0), spots.max(axis=0)
-        x, y = float(low[0] + high[0]) / 2, float(low[1])
-        back = max(3.6, float(high[0] - low[0] + 1.2) / aspect / 0.64)
-        place, target = (x, y - back, 1.4), (x, y, 0.95)
-        yield (Shot("wide", 0, move.frames, tuple(move.on_stage), "Wide", (place,), (target,), 36.0),)
+    before = None
+    for index, move in enumerate(performances):
+        closes = index == len(performances) - 1
+        shots = plan_move(move, before, aspect, names, opens=index == 0, closes=closes)
+        before = shots[-1]
+        yield shots
+
+
+def plan_move(
+    move: Performance,
+    before: Shot | None = None,
+    aspect: float = WIDESCREEN,
+    names: Mapping[str, str] | None = None,
+    *,
+    opens: bool = False,
+    closes: bool = False,
+) -> tuple[Shot, ...]:
+    """`before` is the last shot of the move before. A film `opens` wide, and `closes` on no scrap of a shot."""
+    known = {who: each.name or who for who, each in move.start.people.items()} | dict(names or {})
+    return _Planner(move, aspect, known, opens).plan(before, closes)
+
+
+@dataclass(frozen=True)
+class _Choice:
+    shot: Shot
+    cost: float
+    lost: float = 0.0
+
+
+class _Planner:
+    def __init__(self, move: Performance, aspect: float, names: Mapping[str, str], opens: bool) -> None:
+        self._move, self._aspect, self._names = move, aspect, names
+        self._least = math.ceil(LEAST_S * move.fps)
+        self._blocking = Blocking(move)
+        self._story = Story(self._blocking, self._least, opens)
+
+    def plan(self, before: Shot | None, closes: bool) -> tuple[Shot, ...]:
+        shots: list[Shot] = []
+        end = self._move.frames
+        owed = min(max(self._least - before.held - before.frames, 0), end) if before else 0
+        if before and closes and end - owed < self._least and not self._move.shot:
+            owed = end
+        if before and owed and self._can_hold(held := _held(before, 0, owed)):
+            shots.append(before := held)
+        first = shots[-1].end if shots else 0
+        passages = [(first, end)] if self._move.shot else self._story.passages(first)
+        for start, stop in passages if first < end else ():
+            for shot in self._cover(start, stop, before):
+                if shot.continues and shots:
+                    shot = _lengthened(shots.pop(), shot.end)
+                shots.append(before := shot)
+        return tuple(shots)
+
+    def _cover(self, first: int, end: int, before: Shot | None) -> list[Shot]:
+        """One shot, or two if the speaker turns too far for one."""
+        whole = self._best(first, end, before)
+        best, cost = [whole.shot], whole.cost - CUT
+        if whole.lost > LOST_SHARE and end - first >= 2 * self._least and not self._move.shot:
+            speech = first + np.flatnonzero(self._blocking.speaking[first:end])
+            cuts = np.clip([speech[len(speech) // 2], speech[-1] + 3], first + self._least, end - self._least)
+            for cut in dict.fromkeys(cuts.tolist()):
+                early = self._best(first, cut, before)
+                late = self._best(cut, end, early.shot)
+                share = float(np.clip((speech < cut).mean(), 0.25, 0.75))
+                if (both := share * early.cost + (1 - share) * late.cost) < cost:
+                    best, cost = [early.shot, late.shot], both
+        return best
+
+    def _best(self, first: int, end: int, before: Shot | None) -> _Choice:
+        if self._move.shot:
+            wishes = [self._story.chosen(self._move.shot, first, end)]
+        else:
+            wishes = self._story.wishes(first, end)
+        best = None
+        for wish in wishes:
+            if best and best.cost <= wish.cost:
+                break
+            trial = Trial(self._blocking, wish, first, end, self._aspect, before)
+            for choice in (self._carried_on(trial), self._set_up(trial)):
+                if choice and (best is None or choice.cost < best.cost):
+                    best = choice
+        return best or _Choice(self._backed_away(first, end), math.inf)
+
+    def _set_up(self, trial: Trial) -> _Choice | None:
+        setups, costs, lost = trial.ranked(
+            frame(self._blocking, trial.wish, trial.first, trial.end, self._aspect)
+        )
+        for row, places in enumerate(setups.at(slice(None))[0]):
+            if self._blocking.is_clear(places, trial.first):
+                shot = self._shot(trial.wish, trial.first, setups.only(np.array([row])))
+                return _Choice(shot, trial.wish.cost + float(costs[row]), float(lost[row]))
+        return None
+
+    def _carried_on(self, trial: Trial) -> _Choice | None:
+        """The shot before, if it is the one wished for and still frames its people."""
+        before, wish = trial.before, trial.wish
+        if before is None or (before.kind, before.thing) != (wish.kind, wish.thing):
+            return None
+        is_shared = wish.kind in ("wide", "two_shot")
+        if set(before.people) != set(wish.people) if is_shared else before.people != wish.people:
+            return None
+        shot = _held(before, trial.first, trial.end)
+        if not self._can_hold(shot) or not holds(self._blocking, wish, shot, self._aspect):
+            return None
+        staleness = 3.0 * (shot.held > STALE_S * self._move.fps)
+        _, costs, lost = replace(trial, before=None).ranked(Setups.of(shot))
+        return _Choice(shot, wish.cost + staleness + float(costs[0]), float(lost[0]))
+
+    def _can_hold(self, shot: Shot) -> bool:
+        return self._blocking.is_clear(shot.track()[0], shot.first)
+
+    def _backed_away(self, first: int, end: int) -> Shot:
+        """From the audience, and as far back along that line as it takes to be clear of everything."""
+        wish = Wish("wide", self._story.everyone(first, end))
+        setups = frame(self._blocking, wish, first, end, self._aspect)
+        row = int(unit(setups.places - setups.targets)[:, 1].argmin())
+        setups = setups.only(np.array([row]))
+        while not self._blocking.is_apart(setups.at(slice(None))[0][0], first):
+            setups = replace(setups, places=setups.places + BACKING_M * unit(setups.places - setups.targets))
+        return self._shot(wish, first, setups)
+
+    def _shot(self, wish: Wish, first: int, setup: Setups) -> Shot:
+        places, targets = (_points(each[0]) for each in setup.at(slice(None)))
+        return Shot(
+            wish.kind,
+            first,
+            first + len(setup.drift),
+            wish.people,
+            caption(self._blocking, wish, self._names, follows=len(targets) > 1),
+            places,
+            targets,
+            round(2 * math.degrees(math.atan(setup.lenses[0])), 3),
+            wish.thing,
+            least_aspect=round(float(setup.aspects[0]), 3),
+        )
+
+
+def _points(track: Array) -> tuple[Point, ...]:
+    track = track.round(4)
+    return tuple((x, y, z) for x, y, z in (track if np.ptp(track, axis=0).any() else track[:1]).tolist())
+
+
+def _held(shot: Shot, first: int, end: int) -> Shot:
+    """The same shot, from where its camera came to rest."""
+    places, targets = shot.places[-1:], shot.targets[-1:]
+    return replace(shot, first=first, end=end, places=places, targets=targets, held=shot.held + shot.frames)
+
+
+def _lengthened(shot: Shot, end: int) -> Shot:
+    places, targets = (
+        each + each[-1:] * (end - shot.end) * (len(each) > 1) for each in (shot.places, shot.targets)
+    )
+    return replace(shot, end=end, places=places, targets=targets)

@@ -41,6 +41,8 @@ class Shot:
     """What an insert shows."""
     held: int = 0
     """For how many frames it had already run when its move began."""
+    least_aspect: float = 0.0
+    """The narrowest picture that holds its subject. `aim` widens the lens for a narrower one."""
 
     @property
     def frames(self) -> int:

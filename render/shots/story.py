@@ -1,0 +1,233 @@
+"""Where a move is cut, and what each passage between the cuts asks to be shown in."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from core.body.rotations import length
+from core.body.skeleton import Array
+from grammars.vocabulary import ARKIT_SHAPES
+from render.shots.blocking import Blocking
+
+ESTABLISH_S, REMIND_S = 2.6, 45.0
+"""How long the opening wide shot lasts, and how often one comes back."""
+MANNER_S = 13.0
+"""Talk is covered in one manner for this long, so that a shot and its reverse match."""
+MANNERS = ("over_shoulder", "medium", "over_shoulder", "two_shot")
+LONG_S, BUILDING_S, LONG_LINE_S = 7.0, 4.2, 6.0
+"""A passage that is cut in two; one that is if its line is strong; a line that can spare its end."""
+WALKING_MS, WALK_M, RISING_MS, RISE_M, KICK_M = 0.3, 0.7, 0.12, 0.2, 0.25
+GESTURE_M, BY_THE_FACE_M, NEAR_M = 0.25, 0.33, 2.6
+LEAD_S, OVERLAP_S = 0.3, 0.25
+"""A cut comes this long before an action. One away from the speaker may take this much of the line."""
+STRONG = 0.5
+_FEELINGS = [
+    index
+    for index, name in enumerate(ARKIT_SHAPES)
+    if name.startswith(("browDown", "browInnerUp", "mouthSmile", "mouthFrown", "eyeWide", "noseSneer"))
+]
+_HANDLESS = ("idle", "express", "look_at", "turn", "hand")
+
+
+@dataclass(frozen=True)
+class Wish:
+    kind: str
+    people: tuple[str, ...]
+    cost: float = 0.0
+    """What it counts against it that it is not the first choice."""
+    thing: str | None = None
+
+
+Stretch = tuple[int, int]
+
+
+class Story:
+    def __init__(self, blocking: Blocking, least: int, opens: bool) -> None:
+        """`least` is the fewest frames in a passage."""
+        self._blocking, self._move, self._least = blocking, blocking.move, least
+        self._who, self._partner = self._move.who, blocking.partner
+        self._walking = {who: self._going(who, [1, 1, 0], WALKING_MS, WALK_M) for who in blocking.figures}
+        self._bodily = self._going(self._who, [0, 0, 1], RISING_MS, RISE_M) | self._kicking()
+        began = self._move.start.time_s
+        reminds = (began + self._move.seconds) // REMIND_S > began // REMIND_S
+        self._establishing = np.arange(self._move.frames) < ESTABLISH_S * self._move.fps * (opens or reminds)
+        self._asides: dict[Stretch, Wish] = {}
+
+    def passages(self, first: int) -> list[Stretch]:
+        """From this frame to the move's end."""
+        end, cuts = self._move.frames, []
+        active = np.any([*self._walking.values(), self._bodily, self._establishing], axis=0)
+        for start, stop in _runs(active[first:], bridging=self._least):
+            start = max(first + start - round(LEAD_S * self._move.fps), first)
+            cuts += [start, max(first + stop, start + self._least)]
+        edges = [first]
+        for cut in cuts:
+            if edges[-1] + self._least <= cut <= end - self._least:
+                edges.append(cut)
+        edges.append(end)
+        for start, stop, wish in self._cutaways():
+            edges = self._cut_away(edges, start, stop, wish)
+        return [part for each in pairwise(edges) for part in self._divided(*each)]
+
+    def wishes(self, first: int, end: int) -> list[Wish]:
+        """The best first."""
+        who, now, aside = self._who, slice(first, end), self._asides.get((first, end))
+        everyone, pair = self.everyone(first, end), (who, self._partner or who)
+        together = self._partner is not None and self._apart(now) < NEAR_M
+        walkers = tuple(each for each in everyone if self._walking[each][now].any())
+        if walkers:
+            wishes = [Wish("wide", everyone), Wish("wide", walkers, 0.7), Wish("medium", (who,), 2.5)]
+            wishes += [Wish("wide", pair, 0.3)] * (self._partner is not None and len(everyone) > 2)
+        elif self._establishing[now].any():
+            wishes = [Wish("wide", everyone), Wish("medium", (who,), 7.0)]
+        elif self._bodily[now].any():
+            wishes = [Wish("wide", pair if together else (who,)), Wish("wide", (who,), 0.5)]
+            wishes += [Wish("medium", (who,), 2.0)]
+        else:
+            wishes = self._talk(first, end, together)
+        if aside:
+            wishes = [aside, *(Wish(each.kind, each.people, each.cost + 2.5) for each in wishes)]
+        return sorted(wishes, key=lambda wish: wish.cost)
+
+    def chosen(self, kind: str, first: int, end: int) -> Wish:
+        """The director's own choice, or the nearest that there are people for."""
+        who, partner = self._who, self._partner
+        if kind == "wide":
+            return Wish(kind, self.everyone(first, end))
+        if kind == "reaction":
+            return Wish(kind, (partner or who,))
+        if kind == "insert":
+            held = self._move.end.people[who].holding.values() if who in self._move.end.people else ()
+            handled = (wish for _, _, wish in self._handling())
+            return next(handled, Wish(kind, (who,), thing=next(iter(held), None)))
+        if kind in ("two_shot", "over_shoulder"):
+            return Wish(kind, (who, partner)) if partner else Wish("medium", (who,))
+        return Wish(kind, (who,))
+
+    def everyone(self, first: int, end: int) -> tuple[str, ...]:
+        here = (who for who, is_in in self._blocking.is_in.items() if is_in[first:end].any())
+        return tuple(dict.fromkeys((self._who, *here)))
+
+    def _talk(self, first: int, end: int, together: bool) -> list[Wish]:
+        who, partner, now = self._who, self._partner, slice(first, end)
+        manner = MANNERS[int(self._move.start.time_s // MANNER_S) % len(MANNERS)]
+        costs = {"over_shoulder": 0.9, "medium": 0.8, "two_shot": 1.1, "close_up": 2.2} | {manner: 0.0}
+        is_later = first > 0 and self._blocking.speaking[first - 1] and not self._establishing[first - 1]
+        is_building = self._blocking.speaking[end:].sum() >= self._least / 2
+        if self._gestures(now):
+            costs |= {"close_up": 5.0, "medium": min(costs["medium"], 0.3)}
+        elif (self._strength(now) >= STRONG and not is_building) or (
+            is_later and end - first < 3 * self._least
+        ):
+            costs = {kind: cost + 1.4 for kind, cost in costs.items()} | {"close_up": 0.0}
+        if partner and any(goal.kind == "meet" or goal.who for goal in self._move.goals):
+            costs = {kind: cost + 1.5 for kind, cost in costs.items()} | {"two_shot": 0.0}
+        wishes = [Wish("wide", self.everyone(first, end), 3.0)]
+        for kind, cost in costs.items():
+            if kind in ("medium", "close_up"):
+                is_mute = kind == "close_up" and not self._blocking.speaking.any()
+                wishes.append(Wish("reaction" if is_mute else kind, (who,), cost))
+            elif partner and together:
+                wishes.append(Wish(kind, (who, partner), cost))
+        return wishes
+
+    def _cutaways(self) -> list[tuple[int, int, Wish]]:
+        found, speaking, end = self._handling(), self._blocking.speaking, self._move.frames
+        if self._partner is None or not speaking.any() or found:
+            return found
+        after = int(np.flatnonzero(speaking)[-1]) + 1
+        start = min(after, end - self._least)
+        busy = self._gestures(slice(start, end)) or any(
+            each[start:].any() for each in (*self._walking.values(), self._bodily)
+        )
+        return [] if busy or start <= 0 else [(start, end, Wish("reaction", (self._partner,)))]
+
+    def _handling(self) -> list[tuple[int, int, Wish]]:
+        found = []
+        for goal in self._move.goals:
+            start, words = goal.first - round(0.55 * self._least), goal.subject.split(" ")
+            if goal.kind == "grip" and goal.who in (None, self._who):
+                wish = Wish("insert", (self._who,), thing=" ".join(words[1:]))
+                found.append((start, start + self._least, wish))
+            elif goal.kind == "meet" and words[-1].startswith("palm") and words[1] in self._blocking.figures:
+                start = goal.first - round(0.25 * self._least)
+                found.append((start, start + self._least, Wish("insert", (self._who, words[1]))))
+        return found
+
+    def _cut_away(self, edges: list[int], start: int, stop: int, wish: Wish) -> list[int]:
+        """The edges with this stretch among them, unless it leaves a scrap or takes too much of the line."""
+        first, end, fps, speaking = edges[0], edges[-1], self._move.fps, self._blocking.speaking
+        stop = end if stop > end - self._least else stop
+        start = min(start, stop - self._least)
+        is_long = wish.kind == "reaction" and speaking.sum() >= LONG_LINE_S * fps
+        spared = self._least if is_long else OVERLAP_S * fps
+        is_taken = any(start - self._least < later and earlier < stop for earlier, later in self._asides)
+        walks_on = self._walking[self._who][start + self._least : stop].any()
+        if start < first + self._least or speaking[start:stop].sum() > spared or is_taken or walks_on:
+            return edges
+        self._asides[start, stop] = wish
+        kept = (each for each in edges if not start - self._least < each < stop + self._least)
+        return sorted({*kept, start, stop})
+
+    def _divided(self, first: int, end: int) -> list[Stretch]:
+        """A long stretch of talk is cut in a pause near its middle."""
+        now, speech = slice(first, end), self._move.speech
+        limit_s = BUILDING_S if self._strength(now) >= STRONG else LONG_S
+        is_active = any(each[now].any() for each in (*self._walking.values(), self._bodily))
+        if not speech or is_active or end - first < limit_s * self._move.fps:
+            return [(first, end)]
+        pauses = [
+            (cut, later.start_s - word.end_s)
+            for word, later in pairwise(speech.words)
+            if first + self._least <= (cut := int(later.start_s * self._move.fps) - 2) <= end - self._least
+        ]
+        if not pauses:
+            return [(first, end)]
+        cut, _ = min(pauses, key=lambda each: abs(each[0] - (first + end) / 2) / self._move.fps - 6 * each[1])
+        return [(first, cut), *self._divided(cut, end)]
+
+    def _strength(self, now: slice) -> float:
+        """From the feeling in the mover's face, and from how the line ends."""
+        face = self._move.clips[self._who].face[now, _FEELINGS].max(axis=1)
+        line = self._move.speech.line.rstrip("\"'”’ ") if self._move.speech else ""
+        return 0.7 * float(np.quantile(face, 0.6)) + 0.3 * ("!" in line or line.endswith(("…", "...", "—")))
+
+    def _gestures(self, now: slice) -> bool:
+        """Whether the hands do something that a close-up would miss."""
+        figure, frames = self._blocking.figures[self._who], range(self._move.frames)[now]
+        spans = (each for each in self._move.spans if each.verb not in _HANDLESS)
+        if not any(each.start < frames.stop and each.end > frames.start for each in spans):
+            return False
+        hands, scale = figure.hands - figure.place("root")[:, None], figure.clip.body.scale
+        is_out = length(hands[now] - hands[0]) > GESTURE_M * scale
+        is_away = length(figure.hands[now] - figure.head[now, None]) > BY_THE_FACE_M * scale
+        return bool((is_out & is_away).sum() > 0.5 * is_out.sum())
+
+    def _apart(self, now: slice) -> float:
+        figures = self._blocking.figures
+        return float(
+            length(figures[self._who].head[now] - figures[self._partner or self._who].head[now]).max()
+        )
+
+    def _going(self, who: str, axes: list[int], least_ms: float, least_m: float) -> Array:
+        """[F]: whether the hips are on their way somewhere along these axes."""
+        figure = self._blocking.figures[who]
+        track, scale = figure.place("root") * axes, figure.clip.body.scale
+        speed = length(np.diff(track, axis=0, prepend=track[:1])) * self._move.fps
+        going = np.zeros(len(track), dtype=bool)
+        for start, stop in _runs(speed > least_ms * scale, bridging=self._least // 3):
+            going[start:stop] = length(np.ptp(track[start:stop], axis=0)) > least_m * scale
+        return going
+
+    def _kicking(self) -> Array:
+        figure = self._blocking.figures[self._who]
+        feet = np.stack([figure.place(f"foot.{side}")[:, 2] for side in "LR"])
+        return np.asarray((feet - feet[:, :1] > KICK_M * figure.clip.body.scale).any(axis=0))
+
+
+def _runs(flags: Array, bridging: int) -> list[Stretch]:
+    """The stretches that are true, joined across gaps of fewer than `bridging`."""
+    at = np.flatnonzero(flags)
+    parts = np.split(at, np.flatnonzero(np.diff(at) > bridging) + 1) if len(at) else []
+    return [(int(each[0]), int(each[-1]) + 1) for each in parts]

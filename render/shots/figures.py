@@ -10,12 +10,13 @@ from core.body.body import Body
 from core.body.rotations import Z
 from core.body.skeleton import INDEX, Array
 from core.body.styles import REALISTIC
+from core.body.wardrobe import SLOTS
 from core.motion.clip import Clip
 
 REFERENCE_HEAD_M = 0.088
 HAIR = 1.38
 """A head's radius with its hair, over its capsule's."""
-HAT = 0.55
+HAT = 0.4
 """What a hat adds above the crown, in head radii."""
 CLOTHES_M = 0.025
 STEADY_S = 0.35
@@ -68,7 +69,8 @@ class Figure:
     @cached_property
     def skull(self) -> Array:
         """[F, 6, 3]: the top of the head with its hat, and its other five sides."""
-        sides = np.array([Z * (1.08 + HAT * bool(self.clip.body.look.hat)), *-np.eye(3), *np.eye(3)[:2]])
+        has_hat = any(each.kind in SLOTS["headwear"] for each in self.clip.body.look.clothes)
+        sides = np.array([Z * (1.08 + HAT * has_hat), *-np.eye(3), *np.eye(3)[:2]])
         return self.head[:, None] + self.radius * sides
 
     @cached_property

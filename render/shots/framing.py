@@ -35,6 +35,7 @@ SIZES = {
     "reaction": CLOSE,
     "insert": Size((20, 14, 30), (16, 34), (0.8, 0.7, 0.6), 0.6),
 }
+LENS_COSTS = np.array([0, 0.15, 0.35, 0.9])
 RING_DEG = np.arange(-180, 180, 10.0)
 SHOULDER_DEG = (12, 16, 20, 25, 31)
 """How far off the line between them a camera looks past one person at another."""
@@ -129,7 +130,7 @@ def frame(blocking: Blocking, wish: Wish, first: int, end: int, aspect: float) -
 
     snug = np.ptp(y, axis=1) / (top + bottom)
     travels = np.array([row[3] for row in rows])
-    costs = 0.12 * which_lens + 0.3 * which_tilt + 0.2 * travels
+    costs = LENS_COSTS[which_lens] + 0.3 * which_tilt + 0.2 * travels
     costs += 1.5 * np.maximum(np.log(distance / snug) - (0.25 if wish.kind == "wide" else 0.08), 0)
     slopes = np.abs(x - across[:, None]) / (away[:, None] - z)
     aspects = np.minimum(slopes.max(axis=1) / lenses / 0.92, aspect)

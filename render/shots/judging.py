@@ -14,7 +14,7 @@ from render.shots.shot import Shot, looking
 from render.shots.story import Wish
 
 FACE_LOST, CROSSED, JUMP, APPEARS, OUT_OF_FRAME = 14.0, 5.0, 9.0, 12.0, 6.0
-SEEN_DEG = (62.0, 85.0)
+SEEN_DEG = (68.0, 88.0)
 """A face that is turned from the camera by the first is seen whole, and by the second is lost."""
 BEST_DEG = {"wide": 35.0, "two_shot": 50.0, "over_shoulder": 20.0, "medium": 28.0}
 CLOSE_DEG = 24.0

@@ -50,7 +50,7 @@ def plan_move(
     opens: bool = False,
     closes: bool = False,
 ) -> tuple[Shot, ...]:
-    """`before` is the last shot of the move before. A film `opens` wide, and `closes` on no scrap of a shot."""
+    """`before` is the previous move's last shot. A film `opens` wide, and `closes` on no scrap of a shot."""
     known = {who: each.name or who for who, each in move.start.people.items()} | dict(names or {})
     return _Planner(move, aspect, known, opens).plan(before, closes)
 

@@ -18,6 +18,8 @@ MANNERS = ("over_shoulder", "medium", "over_shoulder", "two_shot")
 LONG_S, BUILDING_S, LONG_LINE_S = 7.0, 4.2, 6.0
 """A passage that is cut in two; one that is if its line is strong; a line that can spare its end."""
 WALKING_MS, WALK_M, RISING_MS, RISE_M, KICK_M = 0.3, 0.7, 0.12, 0.2, 0.25
+TURNING_PER_S = 0.4
+"""Radians."""
 GESTURE_M, BY_THE_FACE_M, NEAR_M = 0.25, 0.33, 2.6
 LEAD_S, OVERLAP_S = 0.3, 0.25
 """A cut comes this long before an action. One away from the speaker may take this much of the line."""
@@ -47,7 +49,7 @@ class Story:
         """`least` is the fewest frames in a passage."""
         self._blocking, self._move, self._least = blocking, blocking.move, least
         self._who, self._partner = self._move.who, blocking.partner
-        self._walking = {who: self._going(who, [1, 1, 0], WALKING_MS, WALK_M) for who in blocking.figures}
+        self._walking = {who: self._walk(who) for who in blocking.figures}
         self._bodily = self._going(self._who, [0, 0, 1], RISING_MS, RISE_M) | self._kicking()
         began = self._move.start.time_s
         reminds = (began + self._move.seconds) // REMIND_S > began // REMIND_S
@@ -58,7 +60,7 @@ class Story:
         """From this frame to the move's end."""
         end, cuts = self._move.frames, []
         active = np.any([*self._walking.values(), self._bodily, self._establishing], axis=0)
-        for start, stop in _runs(active[first:], bridging=self._least):
+        for start, stop in _runs(active[first:], bridging=2 * self._least):
             start = max(first + start - round(LEAD_S * self._move.fps), first)
             cuts += [start, max(first + stop, start + self._least)]
         edges = [first]
@@ -112,11 +114,11 @@ class Story:
     def _talk(self, first: int, end: int, together: bool) -> list[Wish]:
         who, partner, now = self._who, self._partner, slice(first, end)
         manner = MANNERS[int(self._move.start.time_s // MANNER_S) % len(MANNERS)]
-        costs = {"over_shoulder": 0.9, "medium": 0.8, "two_shot": 1.1, "close_up": 2.2} | {manner: 0.0}
+        costs = {"over_shoulder": 0.7, "medium": 1.0, "two_shot": 1.1, "close_up": 2.2} | {manner: 0.0}
         is_later = first > 0 and self._blocking.speaking[first - 1] and not self._establishing[first - 1]
         is_building = self._blocking.speaking[end:].sum() >= self._least / 2
         if self._gestures(now):
-            costs |= {"close_up": 5.0, "medium": min(costs["medium"], 0.3)}
+            costs |= {"close_up": 5.0, "medium": min(costs["medium"], 0.0 if self._reaches_up(now) else 0.7)}
         elif (self._strength(now) >= STRONG and not is_building) or (
             is_later and end - first < 3 * self._least
         ):
@@ -204,11 +206,24 @@ class Story:
         is_away = length(figure.hands[now] - figure.head[now, None]) > BY_THE_FACE_M * scale
         return bool((is_out & is_away).sum() > 0.5 * is_out.sum())
 
+    def _reaches_up(self, now: slice) -> bool:
+        figure = self._blocking.figures[self._who]
+        return bool((figure.hands[now, :, 2] > figure.skull[now, :1, 2]).any())
+
     def _apart(self, now: slice) -> float:
         figures = self._blocking.figures
         return float(
             length(figures[self._who].head[now] - figures[self._partner or self._who].head[now]).max()
         )
+
+    def _walk(self, who: str) -> Array:
+        """[F]: a walk, with the turns that lead into it and out of it, and any wait in the wings."""
+        going = self._going(who, [1, 1, 0], WALKING_MS, WALK_M) | ~self._blocking.is_in[who]
+        headings = np.unwrap(self._move.clips[who].path[:, 2])
+        turning = np.abs(np.diff(headings, prepend=headings[0])) * self._move.fps > TURNING_PER_S
+        for start, stop in _runs(going | turning, bridging=self._least // 2):
+            going[start:stop] = going[start:stop].any()
+        return np.asarray(going)
 
     def _going(self, who: str, axes: list[int], least_ms: float, least_m: float) -> Array:
         """[F]: whether the hips are on their way somewhere along these axes."""

@@ -121,7 +121,7 @@ KEYS: Mapping[str, Key] = {
         ("strike", "x,delete", "remove", "Remove a thing, or send someone out"),
         ("choose_set", "s", "set", "Change to another set"),
         ("take_back", "u", "undo", "Take the last change back"),
-        ("arrange", "ctrl+s", "apply", "Apply the plan to the scene"),
+        ("apply_plan", "ctrl+s", "apply", "Apply the plan to the scene"),
     ),
 }
 DESK_GROUPS = ("Directing", "Steering", "Revising", "The stage", "The desk")

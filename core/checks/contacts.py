@@ -18,7 +18,7 @@ REACHING_FRAMES = 12
 
 
 def contacts(subject: Subject) -> Finding:
-    found = [*_in_things(subject), *_in_people(subject), *_missed(subject)]
+    found = [*_in_things(subject), *_in_people(subject), *misses(subject)]
     return nearest_its_limit(found or [Finding(0.0, LIMIT_CM, "cm", detail="nothing is near")])
 
 
@@ -68,16 +68,16 @@ def _in_people(subject: Subject) -> Iterator[Finding]:
         )
 
 
-def _missed(subject: Subject) -> Iterator[Finding]:
+def misses(subject: Subject) -> Iterator[Finding]:
     posed = subject.posed
     for goal in subject.goals:
         frames = np.arange(goal.first, goal.last + 1)
         if goal.kind == "seat":
-            misses, bone = length(subject.sitting[frames + subject.lead_in] - goal.value), "root"
+            gaps, bone = length(subject.sitting[frames + subject.lead_in] - goal.value), "root"
             detail = f"the hips miss the {goal.subject.replace('_', ' ')}"
         elif goal.kind == "grip":
             side, thing = goal.subject.split(" ", 1)
-            misses, bone = (
+            gaps, bone = (
                 length(posed.spot(f"palm.{side}")[frames + subject.lead_in] - goal.value),
                 f"wrist.{side}",
             )
@@ -85,12 +85,12 @@ def _missed(subject: Subject) -> Iterator[Finding]:
         elif goal.kind == "meet":
             palm, who, spot = goal.subject.split()
             name, other = subject.company[who]
-            misses, bone = (
+            gaps, bone = (
                 length(posed.spot(palm)[frames + subject.lead_in] - other.spot(spot)[frames]),
                 f"wrist.{palm[-1]}",
             )
             detail = f"the {in_words(palm)} misses {name or 'the other'}'s {in_words(spot)}"
         else:
             continue
-        frame = int(frames[misses.argmax()]) + subject.lead_in
-        yield Finding(CM * float(misses.max()), LIMIT_CM, "cm", frame, bone, detail=detail)
+        frame = int(frames[gaps.argmax()]) + subject.lead_in
+        yield Finding(CM * float(gaps.max()), LIMIT_CM, "cm", frame, bone, detail=detail)

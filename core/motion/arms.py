@@ -40,6 +40,7 @@ def move_arms(
     for side in SIGN:
         around[side].stoop = UPRIGHT_WORDS * (crouched + np.maximum(carriage.curve, 0))
         around[side].ticks, around[side].solids = ticks, furniture
+        around[side].company = sheet.company
         around[side].other_shrug = carriage.shoulders[OTHER[side]]
     rests = {side: left_alone(around[side], sheet, carriage, ticks) for side in SIGN}
     tracks = _both_through(keys, around, rests, ticks)

@@ -18,7 +18,7 @@ from core.motion.things import Thing
 from core.motion.world import World
 
 Value = TypeVar("Value")
-CARRYING = Angles(forward=10, out=13, twist=-10, elbow=88, roll=0, flex=-8, sway=4)
+CARRYING = Angles(forward=-2, out=13, twist=-10, elbow=88, roll=0, flex=-8, sway=4)
 SETTLE_TICKS = 5
 """What is left between a hand and a thing as it changes hands is taken up over this long."""
 DOOR_OPEN, DOOR_NEAR_M, DOOR_FRAMES = np.radians(95), 1.25, 12

@@ -10,18 +10,20 @@ from core.body.skeleton import Array
 from core.motion.actor import Actor
 from core.motion.carrying import hands_after, keep_hold, tracks
 from core.motion.clip import Clip
+from core.motion.company import company_of
 from core.motion.curves import TICKS_PER_S, through
 from core.motion.performance import Performance, Span
 from core.motion.schedule import schedule
 from core.motion.sheet import Sheet
 from core.motion.speech import Speech
-from core.motion.stretch import help_hands
+from core.motion.stretch import help_hands, note_misses
 from core.motion.talk import mark_stresses, react
 from core.motion.world import World
 from core.program.moods import NEUTRAL, full_style
 from core.program.schema import Program
 from grammars.vocabulary import MAX_FRAMES, VERBS
 
+TRIES = 3
 AFTER_SPEECH_S = 0.55
 """A breath after the last word, in which the hands come down and the listener answers."""
 
@@ -35,22 +37,22 @@ def compile_program(
     frames = _length(mover.sheet, spans, speech)
     ticks = np.arange(frames) * mover.sheet.ticks(1)
     keep_hold(mover.sheet)
-    asked = list(mover.sheet.trunk)
-    mover.sheet.trunk += help_hands(mover.sheet)
     if speech:
         mark_stresses(mover.sheet, speech, ticks[-1])
     addressee = world.people.get(to) if to and to != who else None
     partner = np.tile(addressee.eyes, (frames, 1)) if addressee and addressee.present else None
-    actors, clips = {who: mover}, {who: mover.perform(ticks, partner)}
+    actors, clips = {who: mover}, {who: _performed(mover, ticks, partner)}
 
     eyes = (clips[who].posed.place("eye.L") + clips[who].posed.place("eye.R")) / 2
     for other in world.people.keys() - {who}:
         actors[other] = _listener(mover, other, world, eyes, ticks)
         react(actors[other].sheet, speech, clips[who].face)
-        clips[other] = actors[other].perform(ticks, eyes)
-    if _follow_others(mover, clips, ticks):
-        mover.sheet.trunk = asked + help_hands(mover.sheet)
-        clips[who] = mover.perform(ticks, partner)
+        actors[other].sheet.company = company_of(world, other, {who: clips[who]}, mover.sheet.goals)
+        clips[other] = _performed(actors[other], ticks, eyes)
+    company = company_of(world, who, clips, mover.sheet.goals)
+    if _follow_others(mover, clips, ticks) or (company and company.touches(clips[who], mover.presence)):
+        mover.sheet.company = company
+        clips[who] = _performed(mover, ticks, partner)
 
     handovers = [each for each in mover.sheet.scenery.handovers if each.tick <= ticks[-1]]
     things = tracks(world, clips, handovers, ticks)
@@ -88,6 +90,19 @@ def compile_program(
     )
 
 
+def _performed(actor: Actor, ticks: Array, partner: Array | None) -> Clip:
+    """With the trunk helping the hands, and again with more help if one has missed its contact."""
+    sheet, asked = actor.sheet, actor.sheet.trunk
+    is_guess = any(each.moving and each.moving.on and not each.moving.offsets for each in sheet.stretches)
+    for _ in range(TRIES):
+        sheet.trunk = asked + help_hands(sheet)
+        clip = actor.perform(ticks, partner)
+        if is_guess or not note_misses(sheet, clip, ticks):
+            break
+    sheet.trunk = asked
+    return clip
+
+
 def _listener(mover: Actor, who: str, world: World, eyes: Array, ticks: Array) -> Actor:
     """With their part in whatever the mover does with them."""
     listener = Actor(
@@ -96,7 +111,6 @@ def _listener(mover: Actor, who: str, world: World, eyes: Array, ticks: Array) -
     asks = [write for other, write in mover.sheet.scenery.asks if other == who]
     for write in asks:
         write(listener.sheet)
-    listener.sheet.trunk += help_hands(listener.sheet)
     if not asks and world.people[who].present:
         listener.keep_facing(eyes, ticks)
     return listener
@@ -108,7 +122,9 @@ def _follow_others(mover: Actor, clips: Mapping[str, Clip], ticks: Array) -> boo
     for stretch, moving in following:
         assert moving.on
         offsets = mover.presence.to_own(clips[moving.on[0]].posed.spot(moving.on[1])) - stretch.target
-        moving.offsets = partial(through, ticks, offsets)
+        # On its way there and back, the hand aims where it meets and leaves them.
+        held = np.clip(ticks, stretch.phrase.keys[0][0], stretch.phrase.keys[-1][0])
+        moving.offsets = partial(through, ticks, through(ticks, offsets, held))
     return bool(following)
 
 

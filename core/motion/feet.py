@@ -1,19 +1,21 @@
 """From footsteps to each foot's place on every frame. A foot on the floor only ever rolls, never slides."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from core.body.body import Body
 from core.body.rotations import about_x, about_z, apply, length
-from core.body.skeleton import Array
+from core.body.skeleton import SIGN, Array
 from core.motion.curves import ease, hermite
-from core.motion.footwork import Footwork
+from core.motion.footwork import OTHER, TOE_OUT, Footwork
 
 SOLE = ("heel", "ball_in", "ball_out", "tip")
 CLEARANCE_M = 0.012
 CLIMB = 2.0
 """Near the floor, a sole rises at least this much for each unit that it moves along."""
+WIDEST_BOW = 0.2
+"""As a share of the leg."""
 TOES_STRAIGHTEN = 0.45
 """By this share of a step."""
 
@@ -71,6 +73,7 @@ def place_foot(footwork: Footwork, side: str, ticks: Array) -> Foot:
     way = (last.ankle - first.ankle) * [1, 1, 0]
     ankle = hermite(u[:, None], first.ankle, last.ankle, way * leaving[:, None], way * landing[:, None])
     ankle[:, 2] += height * (u / peak) ** (4 * peak) * ((1 - u) / (1 - peak)) ** (4 - 4 * peak)
+    ankle[:, :2] += np.array([step.bow for step in steps])[at] * bowing(u)[:, None]
     heading = plants[at, 2] + ease(u) * (plants[at + 1, 2] - plants[at, 2])
     toes = first.toes * (1 - ease(u / TOES_STRAIGHTEN)) + last.toes * ease((u - 1) / TOES_STRAIGHTEN + 1)
     swing = Foot(ankle, about_z(heading) @ about_x(pitch[swinging]), toes)
@@ -78,6 +81,29 @@ def place_foot(footwork: Footwork, side: str, ticks: Array) -> Foot:
     foot.ankle[swinging], foot.turn[swinging], foot.toes[swinging] = swing.ankle, swing.turn, swing.toes
     foot.ankle[:, 2] += footwork.air.at(ticks) * swinging
     return foot
+
+
+def bowing(u: Array) -> Array:
+    return (4 * u * (1 - u)) ** 2
+
+
+def swing_wide(footwork: Footwork, side: str, gap_m: float) -> None:
+    """On a bend, this foot's last step may cut across the other foot. Bow it, to pass `gap_m` off."""
+    steps, others = footwork.steps[side], footwork.steps[OTHER[side]]
+    start = steps[-2].plant if len(steps) > 1 else footwork.first_plants[side]
+    standing = others[-1].plant if others else footwork.first_plants[OTHER[side]]
+    u, long = np.linspace(0.15, 0.85, 15), -footwork.body.spots[f"tip.{side}"].place[1]
+    swing = start + ease(u)[:, None] * (steps[-1].plant - start)
+    # The ankle and the toes, along and out from the standing foot, whose own toes are turned out.
+    turn = about_z(standing[2] + SIGN[side] * TOE_OUT)
+    feet = (swing - standing) * [1, 1, 0] + np.multiply.outer(
+        [0, long], -about_z(swing[:, 2] - SIGN[side] * TOE_OUT)[..., 1]
+    )
+    out, back = np.moveaxis((feet @ turn)[..., :2] * [SIGN[side], 1], -1, 0)
+    beside = np.clip(1.6 - np.abs(back + long / 2) / long, 0, 1)
+    if (wide := float(((gap_m - out) * beside / np.maximum(bowing(u), 0.5)).max())) > 0:
+        x, y, _ = SIGN[side] * min(wide, WIDEST_BOW * footwork.body.leg) * turn[:, 0]
+        steps[-1] = replace(steps[-1], bow=(x, y))
 
 
 def clear_floor(swing: Foot, first: Foot, last: Foot, body: Body, side: str) -> None:

@@ -35,6 +35,8 @@ class Step:
     """How far through the step that arc is highest."""
     speeds: tuple[float, float] = (0.0, 0.0)
     """The ankle's speed as it leaves and as it lands, over its mean speed."""
+    bow: tuple[float, float] = (0.0, 0.0)
+    """How far along x and y it swings wide, halfway, to get round the other foot."""
 
 
 @dataclass(frozen=True)

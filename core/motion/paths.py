@@ -14,7 +14,7 @@ MARGIN_M = 2.5
 """How far round its start and its end a way may go."""
 # Shares of a walker's half width, arms included.
 SQUEEZE, COMFORT = 0.72, 1.4
-ROUNDING_M = 0.4
+ROUNDING_M, TIGHT_FOR_M = 0.4, 0.3
 
 
 class Way:
@@ -23,6 +23,7 @@ class Way:
         self.points, steps = points, np.diff(points, axis=0)
         self._along = np.r_[0, np.cumsum(length(steps))]
         self._headings = np.unwrap(np.r_[heading, np.arctan2(steps[:, 0], -steps[:, 1])])[1:]
+        self._turned = np.r_[0, 0, np.cumsum(np.abs(np.diff(self._headings)))]
         self.length = float(self._along[-1])
 
     def at(self, metres: float) -> Array:
@@ -31,21 +32,31 @@ class Way:
     def heading(self, metres: float) -> float:
         return float(np.interp(metres, (self._along[1:] + self._along[:-1]) / 2, self._headings))
 
-    def sharpest(self, metres: float) -> float:
-        """The most that it turns within so far."""
-        return max(abs(self.heading(at + metres) - self.heading(at)) for at in self._along)
+    def effort(self, radian_m: float) -> float:
+        """Its length, with each radian that it turns counted as so much more."""
+        return self.length + radian_m * float(self._turned[-1])
+
+    def spaced(self, efforts: Array, radian_m: float) -> Array:
+        """The lengths of steps that take these efforts: on a bend they are shorter."""
+        reached = np.interp(np.cumsum(efforts), self._along + radian_m * self._turned, self._along)
+        return np.diff(reached, prepend=0)
 
 
 def route(solids: Solids, start: Array, goal: Array, half_width: float) -> Array | None:
     """Points [N, 2] from start to goal, or None if there is no way. Either may be a tight spot."""
-    if _least(solids, start, goal) >= min(half_width, *solids.clearance(np.array([start, goal]))) - 1e-3:
+    if _is_open(solids, start, goal, half_width):
         return np.array([start, goal])
     cells = _cheapest(solids, start, goal, half_width)
     return None if cells is None else _rounded(_pulled_taut(solids, cells, half_width))
 
 
-def _least(solids: Solids, start: Array, end: Array) -> float:
-    return float(solids.clearance(np.linspace(start, end, int(length(end - start) / CELL_M) + 2)).min())
+def _is_open(solids: Solids, start: Array, goal: Array, half_width: float) -> bool:
+    """Whether the straight way has room, which near a tight end is less."""
+    spots = np.linspace(start, goal, int(length(goal - start) / CELL_M) + 2)
+    room, wanted = solids.clearance(spots), np.full(len(spots), half_width)
+    for end in (0, -1):
+        wanted = np.minimum(wanted, room[end] + np.maximum(length(spots - spots[end]) - TIGHT_FOR_M, 0) / 2)
+    return bool((room >= wanted - 1e-3).all())
 
 
 def _cheapest(solids: Solids, start: Array, goal: Array, half_width: float) -> Array | None:

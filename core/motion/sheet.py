@@ -8,6 +8,7 @@ import numpy as np
 
 from core.body.skeleton import SIGN, Array
 from core.motion.aims import Aim, Moving
+from core.motion.company import Company
 from core.motion.curves import TICKS_PER_S, Curve
 from core.motion.footwork import OTHER, Footwork
 from core.motion.performance import Goal
@@ -61,6 +62,9 @@ class Sheet:
         self.holding = {side: Curve(float(side in scenery.holding)) for side in SIGN}
         """1 while that hand has a thing in it."""
         self.stretches: list[Stretch] = []
+        self.company: Company | None = None
+        self.misses: dict[int, Array] = {}
+        """By a stretch's number, how far its palm has fallen short when the move was tried."""
         self.glances: list[Glance] = []
         self.glimpses: list[Glance] = []
         """Looks at what a hand is doing, which give way to any that the program asks for."""

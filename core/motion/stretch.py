@@ -7,6 +7,7 @@ import numpy as np
 from core.body.body import Body
 from core.body.rotations import about_z, apply, from_angles, length, unit
 from core.body.skeleton import SIGN, Array
+from core.motion.clip import Clip
 from core.motion.phrases import Phrase
 from core.motion.sheet import PELVIS, SHIFT, SPINE, TRUNK_COLUMNS, Sheet, Stretch
 from core.motion.trunk import COUNTERWEIGHT
@@ -16,6 +17,7 @@ SQUATS = (0, 0.1, 0.2, 0.3, 0.42)
 """As shares of the leg."""
 HIPS_SHARE = 0.4
 EASY_BEND, FLAT_PALM_M = np.radians(41), 0.06
+SETTLED_TICKS, NEAR_ENOUGH_M, FURTHER_M = 4, 0.012, 0.05
 COMFORTABLE_REACH = 0.93
 EASY_BEARINGS = np.radians([-25, 70])
 """An arm points without help between these: across the body, and out from it."""
@@ -31,8 +33,8 @@ _TURNS = from_angles(_OPTIONS[:, :3] * [0.8, 1, 0.6])
 def help_hands(sheet: Sheet) -> list[Phrase[Array]]:
     """What the trunk is to do."""
     found, footwork = [], sheet.footwork
-    for stretch in sheet.stretches:
-        phrase, point = stretch.phrase, np.array(stretch.target)
+    for number, stretch in enumerate(sheet.stretches):
+        phrase, point = stretch.phrase, np.add(stretch.target, sheet.misses.get(number, 0))
         there = np.array([phrase.keys[0][0]])
         if stretch.moving and stretch.moving.offsets:
             point = point + stretch.moving.offsets(there)[0]
@@ -47,9 +49,27 @@ def help_hands(sheet: Sheet) -> list[Phrase[Array]]:
     return found
 
 
+def note_misses(sheet: Sheet, clip: Clip, ticks: Array) -> bool:
+    """The trunk is to aim further wherever a hand has missed a thing or a person. Says whether any has."""
+    missed = False
+    for number, stretch in enumerate(sheet.stretches):
+        held = (ticks >= stretch.phrase.keys[0][0] + SETTLED_TICKS) & (
+            ticks <= stretch.phrase.keys[-1][0] - 2
+        )
+        if stretch.is_goal or not held.any():
+            continue
+        misses = stretch.target - sheet.scenery.me.to_own(clip.posed.spot(f"palm.{stretch.side}")[held])
+        if stretch.moving and stretch.moving.offsets:
+            misses += stretch.moving.offsets(ticks[held])
+        if length(worst := misses[length(misses).argmax()]) > NEAR_ENOUGH_M:
+            sheet.misses[number], missed = sheet.misses.get(number, 0) + worst + FURTHER_M * unit(worst), True
+    return missed
+
+
 def shortfall(sheet: Sheet, side: str, target: Array, hips: Array, easily: bool = False) -> float:
     """In metres, with all the help that the trunk can give. `hips` is their shift on a seat, or zero."""
-    short = _short(sheet.body, side, target, hips)
+    line = target - hips - sheet.body.joint(f"upperarm01.{side}")
+    short = _short(sheet.body, side, target + easily * FLAT_PALM_M * unit(line), hips)
     return float(short[(_OPTIONS[:, 0] <= EASY_BEND) | (not easily)].min())
 
 

@@ -11,6 +11,7 @@ from core.body.skeleton import CHEST, SIGN, Array
 from core.motion.aims import Touch
 from core.motion.arm import Arm, Reach, arm_of
 from core.motion.clip import Posed
+from core.motion.company import Company
 from core.motion.footwork import OTHER
 from core.motion.pose import FLIP, Pose
 from core.motion.solids import Solids
@@ -38,6 +39,7 @@ class Surroundings:
         self.ticks: Array = np.zeros(len(path))
         self.solids: Solids | None = None
         """The furniture that is within reach at some time."""
+        self.company: Company | None = None
         self.tracked: dict[Touch, tuple[int, Array]] = {}
         """Aims already solved: from which frame, and the angles from there on."""
 
@@ -76,8 +78,11 @@ class Surroundings:
             dot(parts, self._view[frames][:, None, None, :, 2]).min(axis=-1) + self._origin[frames][:, 2:]
         )
         depth = np.maximum(depth, (self.arm.radii - heights).max(axis=-1))
-        if self.solids:
+        if self.solids or self.company:
             ends = parts @ self._view[frames][:, None] + self._origin[frames][:, None, None]
+        if self.company:
+            depth = np.maximum(depth, self.company.depth(ends, self.arm.radii, frames))
+        if self.solids:
             depth = np.maximum(depth, self.solids.depths(ends, self.arm.radii).max(axis=(-1, -2)))
         if other_arm and (other := self.other_reach(frames)):
             depth = np.maximum(depth, arms_overlap(self.arm, reach, other))

@@ -1,4 +1,4 @@
-"""The floor plan: add and move things, set marks, and place and face people. Nothing changes until applied."""
+"""The floor plan: add and move things, set marks, and place and face people. Then apply it all."""
 
 from collections.abc import Callable
 from functools import partial
@@ -64,7 +64,7 @@ class Floor(Theatre[bool]):
         yield Horizontal(self.names, self.map, id="boards")
         names = (
             "stop",
-            "arrange",
+            "apply_plan",
             "add_thing",
             "add_mark",
             "turn_left",
@@ -173,7 +173,7 @@ class Floor(Theatre[bool]):
         picks = [Pick(name, one_line(name.replace("_", " "))) for name in set_files()]
         self.app.push_screen(Picker("Change the set", picks, at=self.plan.set.name), change)
 
-    def arrange(self) -> None:
+    def apply_plan(self) -> None:
         if not self.jobs.label:
             self.jobs.start(
                 "Arranging", partial(self.production.rearrange, self.plan), lambda _: self.dismiss(True)
@@ -184,4 +184,8 @@ class Floor(Theatre[bool]):
             self.dismiss(None)
             return
         question = Confirm("Leave the floor plan?", "Its changes have not been applied.", "drop them")
-        self.app.push_screen(question, lambda yes: self.dismiss(None) if yes else None)
+        self.app.push_screen(question, self._leave_if)
+
+    def _leave_if(self, yes: bool | None) -> None:
+        if yes:
+            self.dismiss(None)

@@ -1,12 +1,12 @@
 """Picking a thing up, holding it, and putting it down."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from core.body.rotations import Z, about_z, length, unit
 from core.body.skeleton import SIGN, Array
-from core.motion.aims import Aim, Moving, Touch
+from core.motion.aims import Aim, Angles, Moving, Touch
 from core.motion.carrying import CARRYING, grip_amount
 from core.motion.fingers import hand_shape
 from core.motion.phrases import Phrase
@@ -17,6 +17,9 @@ from core.motion.verbs.nearing import can_reach, come_within_reach, seen
 from core.program.schema import Beat
 
 LIFT_TICKS, REACH_TICKS, STOOP_TICKS_PER_M, CLOSE_TICKS = 10, 13, 22, 10
+VIA_TICKS, HIGH_SHARE = 8, 0.55
+TUCKED = Angles(forward=-14, out=16, twist=0, elbow=104, roll=0, flex=0, sway=0)
+"""With the elbow back, a hand comes up past something close ahead."""
 EDGE_M, APART_M = 0.09, 0.15
 """A thing is put down this far inside a surface's edge, and from any other."""
 NEAREST_SURFACE_M = 4.0
@@ -35,6 +38,8 @@ class Hold:
     leaves: float
     end: float
     moving: Moving | None = None
+    via: Array | None = None
+    """From the point to one that the palm passes on its way there and back."""
 
     @property
     def middle(self) -> float:
@@ -45,8 +50,12 @@ class Hold:
         aim = Touch(None, tuple(self.palm), tuple(self.normal), "forward", moving=self.moving)
         keys: list[tuple[float, Aim | None]] = [(self.there, aim), (self.leaves, aim)]
         reaching = Phrase(self.start, keys, self.end)
+        if self.via is not None:
+            near = replace(aim, place=tuple(self.palm + self.via))
+            keys = [(self.there - VIA_TICKS, near), *keys, (self.leaves + VIA_TICKS, replace(near))]
         if self.palm[2] > 0.6 * sheet.body.joint("root")[2]:
-            keys = [(self.start + LIFT_TICKS, CARRYING), *keys, (self.end - LIFT_TICKS, CARRYING)]
+            lifted = CARRYING if self.via is None else TUCKED
+            keys = [(self.start + LIFT_TICKS, lifted), *keys, (self.end - LIFT_TICKS, lifted)]
         sheet.arms[self.side].append(Phrase(self.start, keys, self.end, handling=True))
         sheet.stretches.append(Stretch(self.side, reaching, tuple(self.palm), True, False, self.moving))
         if fingers is not None:
@@ -61,9 +70,20 @@ def hold_at(sheet: Sheet, side: str, grip: Array, radius: float, start: float) -
     shoulder = hips + about_z(station[2]) @ body.joint(f"upperarm01.{side}")
     normal = SIGN[side] * np.cross(Z, unit(np.multiply(grip - shoulder, [1, 1, 0])))
     way = LIFT_TICKS + REACH_TICKS + STOOP_TICKS_PER_M * max(float(length(grip - shoulder)) - body.arm, 0)
+    # A hand that came straight up to something at chest height would meet the underside of the table.
+    is_high = grip[2] > shoulder[2] - HIGH_SHARE * body.arm
+    via = body.scale * (0.07 * Z - 0.14 * unit(np.multiply(grip - shoulder, [1, 1, 0]))) if is_high else None
+    way += VIA_TICKS / 2 * is_high
     there = start + way
     return Hold(
-        side, grip + radius * normal, normal, start, there, there + CLOSE_TICKS, there + CLOSE_TICKS + way
+        side,
+        grip + radius * normal,
+        normal,
+        start,
+        there,
+        there + CLOSE_TICKS,
+        there + CLOSE_TICKS + way,
+        via=via,
     )
 
 

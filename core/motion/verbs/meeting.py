@@ -17,17 +17,18 @@ from core.motion.scenery import Refusal
 from core.motion.sheet import PELVIS, SHIFT, SPINE, TRUNK_COLUMNS, Sheet
 from core.motion.verbs.handling import LIFT_TICKS, Hold, held, let_go, take
 from core.motion.verbs.nearing import facing, spot_near
-from core.motion.verbs.travel import arrive
+from core.motion.verbs.perch import edge_along
+from core.motion.verbs.travel import arrive, half_width
 from core.motion.verbs.turn import natural_ticks, step_round
 from core.motion.world import Presence
 from core.program.schema import Beat
 
 APART = 0.74
 """Between two who meet, as a share of their two arms."""
-WAY_TICKS, SHAKE_TICKS, GIVE_TICKS, TOUCH_TICKS = 25, 34, 14, 34
+WAY_TICKS, SHAKE_TICKS, GIVE_TICKS, TOUCH_TICKS = 27, 34, 14, 34
 PUMP_M, PUMP_TICKS = 0.022, 10
-NOTICE_TICKS = 6
-STOOP, DEEPEST_SQUAT = math.radians(20), 0.42
+NOTICE_TICKS, STEP_BACK_M, HEADS_APART_M = 6, 0.28, 0.32
+STOOP, DEEPEST_SQUAT = math.radians(26), 0.46
 
 
 @dataclass(frozen=True)
@@ -73,17 +74,23 @@ def shake_hands(sheet: Sheet, beat: Beat, start: float) -> float:
         return np.outer(size * rise, Z)
 
     def clasp(on: Sheet, mine: Hold) -> None:
-        replace(mine, moving=Moving(pump)).write(on, hand_shape("open", 0.6))
+        mine.write(on, hand_shape("open", 0.6))
         on.hands[side] += [
             (hold.there, hold.there + 5, "grip", 0.7),
             (hold.leaves - 3, hold.leaves + 3, "relaxed", 1.0),
         ]
         on.nods.append((hold.there + 6, np.radians([6, 0, 0])))
 
-    clasp(sheet, hold)
-    scenery.asks.append((who, lambda on: clasp(on, _theirs(sheet, on, replace(hold, normal=-hold.normal)))))
+    # The other pumps, and the mover goes with that hand.
+    clasp(sheet, replace(hold, moving=Moving(on=(who, f"palm.{side}"))))
+    scenery.asks.append(
+        (
+            who,
+            lambda on: clasp(on, _theirs(sheet, on, replace(hold, normal=-hold.normal, moving=Moving(pump)))),
+        )
+    )
     sheet.want("meet", f"palm.{side} {who} palm.{side}", hold.there + 4, hold.leaves - 2)
-    return hold.end
+    return _step_back(sheet, hold.end)
 
 
 def give(sheet: Sheet, beat: Beat, start: float) -> float:
@@ -110,7 +117,7 @@ def give(sheet: Sheet, beat: Beat, start: float) -> float:
     scenery.hand_over(hold.middle, thing, (who, takers[0]))
     scenery.asks.append((who, receive))
     sheet.want("grip", f"{side} {thing.name}", hold.middle, hold.middle, *hold.palm)
-    return hold.end
+    return _step_back(sheet, hold.end)
 
 
 def touch(sheet: Sheet, beat: Beat, start: float) -> float:
@@ -120,8 +127,8 @@ def touch(sheet: Sheet, beat: Beat, start: float) -> float:
     if not free:
         raise Refusal("no hand is free")
     above = _shoulders(other)[2] + 0.07 * other.body.scale - body.joint("upperarm01.L")[2]
-    stoop = max(above - 0.35 * body.arm, 0)
-    if stoop > 0.35 * body.arm + DEEPEST_SQUAT * other.body.leg * (other.posture == "stand"):
+    stoop = max(above - 0.3 * body.arm, 0)
+    if stoop > 0.4 * body.arm + DEEPEST_SQUAT * other.body.leg * (other.posture == "stand"):
         raise Refusal(f"{other.name}'s shoulder is out of reach")
     stoop *= other.posture == "stand"
     pair, side = (
@@ -141,13 +148,14 @@ def touch(sheet: Sheet, beat: Beat, start: float) -> float:
     hold = replace(
         _hold(pair, side, guess, unit(Z - 0.25 * pair.ahead), TOUCH_TICKS), moving=Moving(on=(who, spot))
     )
+    hold = replace(hold, via=body.scale * (0.07 * Z - 0.15 * pair.ahead + 0.05 * pair.side_of(side)))
     hold.write(sheet, None)
     sheet.fingers[side].append(
         Phrase(hold.start, [(hold.there, flat := hand_shape("flat", 0.6)), (hold.leaves, flat)], hold.end)
     )
 
     def answer(on: Sheet) -> None:
-        on.nods.append((hold.there + 8, np.radians([7, 9 * SIGN[theirs], 0])))
+        on.nods.append((hold.there + 8, np.radians([4, 5 * SIGN[theirs], 0])))
         if stoop:
             goal, squat = np.zeros(TRUNK_COLUMNS), min(stoop, DEEPEST_SQUAT * on.body.leg)
             goal[SPINE][0], goal[PELVIS][0], goal[SHIFT] = 0.5 * STOOP, 0.5 * STOOP, (0, 0.15 * squat, -squat)
@@ -155,7 +163,7 @@ def touch(sheet: Sheet, beat: Beat, start: float) -> float:
 
     scenery.asks.append((who, answer))
     sheet.want("meet", f"palm.{side} {who} {spot}", hold.there + 4, hold.leaves - 2)
-    return hold.end
+    return _step_back(sheet, hold.end)
 
 
 def _meet(sheet: Sheet, beat: Beat, start: float, who: str, apart_m: float) -> _Pair:
@@ -165,6 +173,9 @@ def _meet(sheet: Sheet, beat: Beat, start: float, who: str, apart_m: float) -> _
     name, theirs = other.name or "them", me.to_own(_shoulders(other))
     if other.posture == "lie":
         raise Refusal(f"{name} is lying down")
+    apart_m = max(
+        apart_m, sheet.body.capsules["head"].radius + other.body.capsules["head"].radius + HEADS_APART_M
+    )
     front = None if other.posture == "stand" else other.heading - me.heading
     spot = spot_near(sheet, theirs, [apart_m, apart_m + 0.08, apart_m + 0.16, apart_m + 0.26], name, front)
     ready = arrive(sheet, beat, start, spot, facing(spot, theirs), name)
@@ -176,6 +187,16 @@ def _meet(sheet: Sheet, beat: Beat, start: float, who: str, apart_m: float) -> _
         scenery.asks.append((who, lambda on: _turn_to(on, goal, begins)))
     mine = station * [1, 1, 0] + about_z(station[2]) @ (sheet.body.joint("upperarm01.L") * [0, 1, 1])
     return _Pair(who, other, ready, unit((theirs - mine) * [1, 1, 0]), mine, theirs)
+
+
+def _step_back(sheet: Sheet, end: float) -> float:
+    """To where two people talk, as the hand comes down, if there is room behind."""
+    footwork, metres = sheet.footwork, STEP_BACK_M * sheet.body.scale
+    for share in (1, 0.5):
+        behind = (footwork.station + about_z(footwork.station[2]) @ [0, share * metres, 0])[:2]
+        if sheet.scenery.obstacles.clearance(behind) >= 0.85 * half_width(sheet.body):
+            return max(end, edge_along(footwork, end - LIFT_TICKS, -share * metres))
+    return end
 
 
 def _turn_to(sheet: Sheet, point: Array, tick: float) -> None:

@@ -17,14 +17,19 @@ from core.program.schema import Beat
 
 REACHES_M = (0.4, 0.48, 0.56, 0.64, 0.72)
 """How far from what they take someone may stand, the easiest first."""
-STANDING_ROOM_M = 0.24
+STANDING_ROOM_M, STOOPING_ROOM_M = 0.27, 0.3
 TALKING_M, LOOKING_M = 1.1, 0.75
 EASY_BEARING = math.radians(75)
 BEARINGS, SPOTS_TRIED = 24, 6
 
 
 def spot_near(
-    sheet: Sheet, centre: Array, radii: Sequence[float], what: str, front: float | None = None
+    sheet: Sheet,
+    centre: Array,
+    radii: Sequence[float],
+    what: str,
+    front: float | None = None,
+    stoops: bool = False,
 ) -> Array:
     """The free spot on rings round a point that is quickest to get to. `front` is a bearing to favour."""
     here, obstacles = sheet.footwork.station[:2], sheet.scenery.obstacles
@@ -40,7 +45,11 @@ def spot_near(
     )
     if front is not None:
         cost += 3 * np.maximum(0.4 - np.cos(turns - front), 0)
-    free = room >= STANDING_ROOM_M * sheet.body.scale
+    free = (
+        room
+        >= (STOOPING_ROOM_M if stoops else STANDING_ROOM_M) * sheet.body.scale
+        + stoops * sheet.body.capsules["thigh.L"].radius
+    )
     for spot in spots[free][np.argsort(cost[free])][:SPOTS_TRIED]:
         if route(obstacles, here, spot, half_width(sheet.body)) is not None:
             return spot
@@ -63,7 +72,7 @@ def can_reach(sheet: Sheet, side: str, point: Array) -> bool:
     """Without moving the feet, or leaving a seat."""
     footwork, target = sheet.footwork, seen(sheet, point)
     hips = footwork.shift.last * (footwork.perch is not None)
-    x, y, _ = (target - hips).tolist()
+    x, y = float(target[0] - hips[0]), float(target[1] - hips[1])
     bearing = SIGN[side] * math.atan2(x, -y)
     is_placed = footwork.posture == "stand" or footwork.perch is not None
     is_easy = (
@@ -76,7 +85,13 @@ def come_within_reach(sheet: Sheet, beat: Beat, start: float, side: str, point: 
     if can_reach(sheet, side, point):
         return start
     body = sheet.body
-    spot = spot_near(sheet, point, np.multiply(REACHES_M, body.scale).tolist(), what)
+    spot = spot_near(
+        sheet,
+        point,
+        np.multiply(REACHES_M, body.scale).tolist(),
+        what,
+        stoops=point[2] < body.joint("root")[2],
+    )
     # With it before that shoulder, and not the breastbone.
     aside = math.asin(0.6 * body.joint("upperarm01.L")[0] / float(length(point[:2] - spot)))
     end = arrive(sheet, beat, start, spot, facing(spot, point) - SIGN[side] * aside, what)

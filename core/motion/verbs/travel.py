@@ -1,7 +1,6 @@
 """Walking and running: a row of footsteps, and a path that passes between them."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from core.body.body import REFERENCE_LEG_M, Body
 from core.body.rotations import length, wrap
 from core.body.skeleton import Array
 from core.motion.curves import TICKS_PER_S
+from core.motion.feet import swing_wide
 from core.motion.footwork import OTHER, STANCE_WIDTH, Underway
 from core.motion.gait import DOUBLE_SUPPORT, FULL_TOE_OFF_DEG, Footfall, Pace, run_step, walk_step
 from core.motion.paths import Way, route
@@ -37,6 +37,8 @@ EASY_BEND, SQUARE = math.radians(28), math.radians(4)
 LONGEST_STEP, FLAT_FOOTED_STEP = 0.85, 0.66
 RUN_FIRST_STEP, RUN_STEP_GAIN = 0.55, 0.4
 
+BEND_COSTS = 0.9
+"""A radian of turning takes as long as this share of a step."""
 WEIGHT_SHIFT = 0.35
 """Before the first foot lifts, as a share of a step's time."""
 
@@ -168,10 +170,11 @@ def _step_out(sheet: Sheet, beat: Beat, start: float, way: Way, may_flow: bool) 
     origin, underway, distance = footwork.station, footwork.underway, way.length
     angle, arrival = way.heading(0) - origin[2], np.array([*way.points[-1], way.heading(distance)])
     flows = may_flow and distance > sheet.body.leg and _flows_on(sheet, beat, arrival)
-    if (bend := way.sharpest(pace.step_m)) > EASY_BEND:
-        # Shorter steps take a tight curve in more of them.
-        pace = replace(pace, step_m=pace.step_m * max(EASY_BEND / bend, 0.65))
-    lengths = _step_lengths(sheet.body, pace, distance, underway.step_m if underway else None, flows)
+    radian_m = BEND_COSTS * pace.step_m
+    lengths = _step_lengths(
+        sheet.body, pace, way.effort(radian_m), underway.step_m if underway else None, flows
+    )
+    lengths = way.spaced(lengths, radian_m) if len(way.points) > 2 else lengths
     # The speed is kept, so the cadence gives a little where whole steps do not fit the distance.
     period = pace.period * float(np.clip(lengths.max() / pace.step_m, 0.9, 1.1))
     rng, variation = sheet.random(f"steps {beat.id}"), sheet.program.clip.variation
@@ -190,9 +193,18 @@ def _step_out(sheet: Sheet, beat: Beat, start: float, way: Way, may_flow: bool) 
         station = np.array([*way.at(covered), way.heading(covered)])
         took = period * (1 + 0.06 * variation * rng.uniform(-1, 1)) * (1 if step else 0.9)
         stopping = not flows and covered > distance - 1e-6
-        plant = footwork.plant(side, station, STANCE_WIDTH if stopping else TRACK_WIDTH)
+        # Round a bend the feet keep further apart.
+        bent = min(abs(way.heading(covered + step) - way.heading(covered - step)) / (2 * EASY_BEND), 1)
+        width = STANCE_WIDTH if stopping else TRACK_WIDTH + bent * (STANCE_WIDTH - TRACK_WIDTH)
+        plant = footwork.plant(side, station, width)
         footfall = Footfall(side, plant, strike, strike + took, behind, step)
         short = (run_step if pace.running else walk_step)(footwork, pace, footfall) or 0.03 * behind
+        if len(way.points) > 2:
+            swing_wide(
+                footwork,
+                side,
+                (TRACK_WIDTH + 1.4 * bent * (STANCE_WIDTH - TRACK_WIDTH)) * 2 * sheet.body.joint("foot.L")[0],
+            )
         heading = way.heading(covered - short) - (0.35 * angle if covered == lengths[0] else 0)
         footwork.path.key(strike + took, (*way.at(covered - short), heading))
         side, behind, strike = OTHER[side], step, strike + took

@@ -64,8 +64,7 @@ def _sit(clause: Clause, plan: Blocking) -> str | None:
     clause.drop(f"{verb}|down|back|beside|next|near|opposite|by")
     seats = _mentioned(clause, plan, "seat")
     if not seats:
-        other = person(clause, plan)
-        near, *_ = *([other] if other else _mentioned(clause, plan)), plan
+        near = person(clause, plan) or next(iter(_mentioned(clause, plan)), plan)
         seats = sorted(
             (each for each in plan.things if each.role == "seat"),
             key=lambda each: distance(each.place, near.place),
@@ -104,6 +103,8 @@ def _pick_up(clause: Clause, plan: Blocking) -> str | None:
     why = _act(
         clause, plan, "pick_up", "pick|take|grab|grasp|lift|fetch|get|hold", "held", side=_one_hand(clause)
     )
+    if why is None:
+        why = _act(clause, plan, "pick_up", "pick")
     if why is not None and clause.drop("from|off"):
         _mentioned(clause, plan)
     return why

@@ -13,6 +13,7 @@ from director.commands.assistant.motion_tools import MotionTools
 from director.commands.assistant.persona_tools import PersonaTools
 from director.commands.assistant.program_tools import ProgramTools
 from director.commands.assistant.scene_tools import SceneTools
+from director.commands.assistant.set_tools import SetTools
 from director.commands.assistant.workspace import Workspace
 
 INSTRUCTIONS = """Direct animated scenes. `new` makes a scene. Then either `run` it unattended, or for each
@@ -24,7 +25,9 @@ model on a machine takes minutes. A scene's lines and situation are its author's
 
 def build_server(workspace: Workspace) -> MCPServer:
     server = MCPServer("director", instructions=INSTRUCTIONS, log_level="WARNING")
-    for tools in (kind(workspace) for kind in (SceneTools, ProgramTools, PersonaTools, MotionTools)):
+    for tools in (
+        kind(workspace) for kind in (SceneTools, SetTools, ProgramTools, PersonaTools, MotionTools)
+    ):
         for name in vars(type(tools)):
             if not name.startswith("_"):
                 tool = getattr(tools, name)

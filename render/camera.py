@@ -58,8 +58,9 @@ class View:
     """The picture has room for someone so tall, so that a change of height shows."""
     by_height: bool = False
     """The picture is fitted to that height alone, however narrow it is, so that people can be compared."""
-    light: str = "studio"
-    background: str = "stage"
+    light: str | None = None
+    background: str | None = None
+    """These two are the set's own unless they are given."""
     shots: tuple[Shot, ...] = ()
     """The move's own, from `plan_shots`. The stage is then seen through them, whatever the orbit and zoom."""
 
@@ -67,9 +68,9 @@ class View:
         """Raise `BadInput` if this is no view of that performance."""
         if self.kind not in KINDS:
             raise BadInput(unknown("view", self.kind, KINDS))
-        if self.light not in LIGHTS:
+        if self.light is not None and self.light not in LIGHTS:
             raise BadInput(unknown("light", self.light, LIGHTS))
-        if self.background not in BACKGROUNDS:
+        if self.background is not None and self.background not in BACKGROUNDS:
             raise BadInput(unknown("background", self.background, BACKGROUNDS))
         if self.subject(performance) not in performance.clips:
             raise BadInput(unknown("character", self.subject(performance), performance.clips))

@@ -5,77 +5,52 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from core.body.body import Body
-from core.body.look import Look
 from core.body.skeleton import INDEX, Array
-from core.body.styles import REALISTIC
-from core.motion.clip import Clip, Posed
+from core.motion.clip import Posed
 from core.motion.performance import Performance
-from render.camera import Size, View, aim
+from render.camera import Camera, Size, View, aim
 from render.canvas import Canvas, Setting
-from render.gl import Mesh
 from render.light import BACKGROUNDS, FINISHES, LIGHTS, Finish
-from render.people.acting import Acted, acted
-from render.people.figure import dress
-from render.people.parts import Figure
-from render.people.puppet import Puppet
+from render.matte import Matte
+from render.scenery import Scenery
+from render.set_canvas import Dressing, SetCanvas
+from render.sets.decor import pieces_of
+from render.troupe import COARSEST, Actor, Troupe, film_detail, in_picture, plain_detail
 
-CELLS_M = {0.026: 0.04, 0.012: 0.025, 0.007: 0.012}
-"""The cell that vertices are merged in, by the least that a pixel must cover for it not to show."""
-KEPT_MESHES, KEPT_FIGURES = 24, 8
 MARK_RADIUS_M = 0.13
 POOL_MARGIN_M = 4.0
 CONTACTS = (("foot.L", 0.2), ("foot.R", 0.2), ("toe3-1.L", 0.16), ("toe3-1.R", 0.16), ("root", 0.6))
 """The bones that darken the floor when they are near it, and the radius of each one's spot."""
 
 
-class _Actor:
-    def __init__(self, puppet: Puppet) -> None:
-        self.puppet, self.mesh = puppet, Mesh(puppet.triangles, puppet.paint)
-        self._last: tuple[int, Acted] | None = None
-
-    def act(self, clip: Clip, face: Array) -> Acted:
-        """A clip is asked for a few frames at a time, and its cloth is swung only once."""
-        key = hash(tuple(each.tobytes() for each in (clip.path, clip.pelvis, clip.rotations, face)))
-        if self._last is None or self._last[0] != key:
-            self._last = key, acted(self.puppet.figure, clip, face)
-        return self._last[1]
-
-
 class Painter:
     def __init__(self) -> None:
-        self._canvas = Canvas()
-        self._actors: dict[tuple[Look, float, bool, int], _Actor] = {}
-        self._figures: dict[Look, Figure] = {}
+        self._canvas, self._troupe = Canvas(), Troupe()
+        self._set_canvas = SetCanvas(self._canvas)
+        self._scenery: Scenery | None = None
 
     def prepare(self, bodies: Sequence[Body]) -> Iterator[None]:
         for body in bodies:
-            self._figure(body)
+            self._troupe.figure(body)
             yield
 
     def frames(
         self, performance: Performance, frames: Sequence[int], size: Size, view: View
     ) -> Iterator[np.ndarray]:
-        camera = aim(performance, view, size)
+        camera, stage = aim(performance, view, size), performance.start.set
         posed = {who: performance.clips[who].posed for who in view.shown(performance)}
-        cell_m = next((cell for least, cell in CELLS_M.items() if camera.pixel_m(0) >= least), 0.0)
-        actors = self._cast({who: each.body for who, each in posed.items()}, cell_m, view.kind == "face")
-        acting = {
-            who: actor.act(performance.clips[who], performance.face(who)) for who, actor in actors.items()
-        }
-        people = [
-            (each.mesh, FINISHES.get(each.puppet.figure.body.look.style, Finish()))
-            for each in actors.values()
-        ]
-        pool, light, background = (
-            _pool(list(posed.values())),
-            LIGHTS[view.light],
-            BACKGROUNDS[view.background],
+        bodies = {who: each.body for who, each in posed.items()}
+        acting = {who: self._troupe.act(performance.clips[who], performance.face(who)) for who in posed}
+        pool = _pool(list(posed.values()))
+        light, background = (
+            LIGHTS[view.light or stage.light],
+            BACKGROUNDS[view.background or stage.background],
         )
-        for frame in frames:
-            for who, each in acting.items():
-                actor = actors[who]
-                actor.puppet.pose(each.places[frame], each.turns[frame], each.face[frame], actor.mesh.data)
-                actor.mesh.upload()
+        for frame, actors, dressing in self._staged(performance, frames, camera, view):
+            people = [
+                (each.pose(acting[who], frame), FINISHES.get(bodies[who].look.style, Finish()))
+                for who, each in actors.items()
+            ]
             shaded = np.concatenate([each.places[frame] for each in posed.values()])
             if view.kind == "face":
                 shaded = camera.targets[frame] + 0.4 * size[1] * camera.pixel_m(frame) * np.array(
@@ -83,30 +58,70 @@ class Painter:
                 )
             contacts = np.concatenate([_contacts(each, frame) for each in posed.values()])
             setting = Setting(shaded, pool, contacts, _mark(view, posed, frame), light, background)
-            yield self._canvas.draw(people, camera, frame, setting)
+            if dressing is None:
+                yield self._canvas.draw(people, camera, frame, setting)
+                continue
+            casters = [
+                each.mesh if each is actors.get(who) else each.pose(acting[who], frame)
+                for who, each in self._troupe.cast(bodies, dict.fromkeys(bodies, COARSEST)).items()
+            ]
+            yield self._set_canvas.draw(people, casters, camera, frame, setting, dressing)
 
-    def _cast(self, bodies: Mapping[str, Body], cell_m: float, close_up: bool) -> dict[str, _Actor]:
-        """Meshes are kept, the least lately used going first. Two people of one look need one each."""
-        while len(self._actors) > KEPT_MESHES:
-            self._actors.pop(next(iter(self._actors))).mesh.delete()
-        cast: dict[str, _Actor] = {}
-        looks: list[Look] = []
-        for who, body in bodies.items():
-            # A style's mesh is light already, and merging would ruin the layers of its face.
-            detail = (cell_m, close_up) if body.look.style == REALISTIC else (0.0, False)
-            key = body.look, *detail, looks.count(body.look)
-            looks.append(body.look)
-            actor = self._actors.pop(key, None)
-            if actor is None:
-                actor = _Actor(Puppet(self._figure(body), *detail))
-            cast[who] = self._actors[key] = actor
-        return cast
+    def mattes(
+        self, performance: Performance, frames: Sequence[int], size: Size, view: View
+    ) -> Iterator[Matte]:
+        camera, cast = aim(performance, view, size), tuple(performance.clips)
+        acting = {
+            who: self._troupe.act(performance.clips[who], performance.face(who))
+            for who in view.shown(performance)
+        }
+        for frame, actors, dressing in self._staged(performance, frames, camera, view):
+            people = {cast.index(who): each.mask(acting[who], frame) for who, each in actors.items()}
+            yield Matte(self._set_canvas.matte(people, camera, frame, dressing), cast)
 
-    def _figure(self, body: Body) -> Figure:
-        self._figures[body.look] = self._figures.pop(body.look) if body.look in self._figures else dress(body)
-        while len(self._figures) > KEPT_FIGURES:
-            del self._figures[next(iter(self._figures))]
-        return self._figures[body.look]
+    def _staged(
+        self, performance: Performance, frames: Sequence[int], camera: Camera, view: View
+    ) -> Iterator[tuple[int, dict[str, Actor], Dressing | None]]:
+        """Each frame, who is to be drawn in it, and the set if there is one."""
+        posed = {who: performance.clips[who].posed for who in view.shown(performance)}
+        bodies = {who: each.body for who, each in posed.items()}
+        scenery, unseen = self._set_up(performance, view), _held_unseen(performance, list(posed))
+        movers = (
+            [each for each in scenery.pieces if each.moves and each.name not in unseen] if scenery else []
+        )
+        tracks = {each.name: each.track(performance) for each in movers}
+        shots = [slice(each.first, each.end) for each in view.shots] or [slice(0, performance.frames)]
+        for frame in frames:
+            if view.kind == "stage" and (scenery or view.shots):
+                shot = next(each for each in shots if frame < each.stop)
+                # On the empty stage it is these same meshes that cast shadows into the picture.
+                seen = [who for who, each in posed.items() if in_picture(each, camera, frame)]
+                details = {} if scenery else dict.fromkeys(posed, COARSEST)
+                details |= {who: film_detail(posed[who], camera, shot) for who in seen}
+            else:
+                details = dict.fromkeys(posed, plain_detail(camera, view.kind == "face"))
+            poses = {name: track[frame] for name, track in tracks.items()}
+            dressing = Dressing(performance.start.set, scenery, poses) if scenery else None
+            yield frame, self._troupe.cast(bodies, details), dressing
+
+    def _set_up(self, performance: Performance, view: View) -> Scenery | None:
+        """The last set is kept."""
+        if not (pieces := pieces_of(performance.start.set, view.background)):
+            return None
+        if self._scenery and self._scenery.pieces is not pieces:
+            self._scenery.delete()
+            self._scenery = None
+        self._scenery = self._scenery or Scenery(performance.start.set, pieces)
+        return self._scenery
+
+
+def _held_unseen(performance: Performance, shown: Sequence[str]) -> set[str]:
+    """What stays in the hands of someone who is not drawn, and would hang in the air."""
+    first, last = (
+        {name for who, each in world.people.items() if who not in shown for name in each.holding.values()}
+        for world in (performance.start, performance.end)
+    )
+    return first & last
 
 
 def _pool(people: Sequence[Posed]) -> Array:

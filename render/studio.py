@@ -23,12 +23,23 @@ from render import sheet
 from render.camera import Size, View
 from render.export import formats
 from render.export.target import drafting
+from render.matte import Matte
 
 MAX_SIDE = 3000
 THUMBNAIL = (96, 64)
 WHOLE_BODY_PIXELS, HIPS_UP_ZOOM = 32, 1.75
 """A thumbnail lower than this shows only the upper body."""
 STAGE = View()
+
+
+def _checked(performance: Performance, frames: Iterable[int] | None, size: Size, view: View) -> list[int]:
+    wanted = list(range(performance.frames) if frames is None else frames)
+    view.check(performance)
+    if not all(1 <= side <= MAX_SIDE for side in size):
+        raise BadInput(f"A picture is 1 to {MAX_SIDE} pixels a side, not {size[0]}×{size[1]}.")
+    if wrong := [frame for frame in wanted if not 0 <= frame < performance.frames]:
+        raise BadInput(f"There is no frame {wrong[0]}: the last is {performance.frames - 1}.")
+    return wanted
 
 
 class Studio:
@@ -64,13 +75,20 @@ class Studio:
         cancel: threading.Event | None = None,
     ) -> Iterator[np.ndarray]:
         """The given frames in the given order, or all. Others wait until it is used up or closed."""
-        wanted = list(range(performance.frames) if frames is None else frames)
-        view.check(performance)
-        if not all(1 <= side <= MAX_SIDE for side in size):
-            raise BadInput(f"A picture is 1 to {MAX_SIDE} pixels a side, not {size[0]}×{size[1]}.")
-        if wrong := [frame for frame in wanted if not 0 <= frame < performance.frames]:
-            raise BadInput(f"There is no frame {wrong[0]}: the last is {performance.frames - 1}.")
+        wanted = _checked(performance, frames, size, view)
         return self._worker.stream("frames", performance, wanted, size, view, cancel=cancel)
+
+    def mattes(
+        self,
+        performance: Performance,
+        frames: Iterable[int] | None,
+        size: Size,
+        view: View = STAGE,
+        cancel: threading.Event | None = None,
+    ) -> Iterator[Matte]:
+        """What each pixel of the same `frames` shows: someone's face, the rest of them, or the set."""
+        wanted = _checked(performance, frames, size, view)
+        return self._worker.stream("mattes", performance, wanted, size, view, cancel=cancel)
 
     def thumbnail(
         self, performance: Performance, size: Size = THUMBNAIL, cancel: threading.Event | None = None

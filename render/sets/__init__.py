@@ -1,0 +1,1 @@
+"""Sets as surfaces: what the pictures draw and the exporters write."""

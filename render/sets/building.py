@@ -1,0 +1,169 @@
+"""Floors, walls and what lies beyond them. Boards and bricks are triangles, so that exports have them too."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from core.body.skeleton import Array
+from core.motion.solids import WALL_M
+from core.motion.things import Thing
+from render.light import TILE_M, Background
+from render.sets.palette import CREAM, LAMPLIGHT, WALNUT, chance, deeper, mixed
+from render.sets.shapes import Model, Span, about, box, fan, joined, laid, panel, patches, steps
+
+BOARD_M, SLAB_M, BRICK_M, ASHLAR_M = (0.36, 0.17), (0.62, 0.42), (0.36, 0.135), (0.7, 0.3)
+BOARD_CELLS = 4
+MOST_COURSES = 60
+"""A larger surface has larger bricks or boards."""
+SKIRTING_M, DADO_M, CORNICE_M = 0.13, 0.82, 0.09
+HALL_M = (4.4, 2.9)
+
+
+def courses(x: Span, z: Span, cell: Span) -> tuple[Array, np.ndarray, np.ndarray]:
+    """Rectangles [N, 4] that fill an area in a running bond, and the row and column of each."""
+    levels, joints = steps(z, cell[1], MOST_COURSES), steps(x, cell[0], MOST_COURSES)
+    long = joints[1] - joints[0]
+    row, column = (each.ravel() for each in np.mgrid[: len(levels) - 1, : len(joints)])
+    left = joints[column] - long / 2 * (row % 2)
+    corners = np.c_[np.clip(left, *x), np.clip(left + long, *x), levels[row], levels[row + 1]]
+    kept = corners[:, 1] - corners[:, 0] > 0.1 * long
+    return corners[kept], row[kept], column[kept]
+
+
+def boards(x: Span, y: Span, colour: Array) -> Model:
+    """Each is darker along one edge, which reads as a seam and costs no triangles."""
+    corners, row, column = courses(x, y, BOARD_M)
+    random = np.random.default_rng(1)
+    board = (column + random.integers(0, BOARD_CELLS, row.max() + 1)[row]) // BOARD_CELLS
+    tones = random.uniform(0.8, 1.18, (row.max() + 1, board.max() + 1))[row, board]
+    colours = colour * tones[:, None] ** np.array([0.9, 1, 1.15])
+    return laid(patches(corners, 0, colours[:, None, None] * np.array([1.08, 0.88])[:, None, None]))
+
+
+def paving(reach_m: float, colour: Array) -> Model:
+    corners, _, _ = courses((-reach_m, reach_m), (-reach_m, reach_m), SLAB_M)
+    corners = corners[np.hypot(corners[:, 0], corners[:, 2]) < reach_m + 1]
+    random = np.random.default_rng(2)
+    tones = random.uniform(0.82, 1.2, (len(corners), 1)) ** random.uniform(0.8, 1.2, (len(corners), 3))
+    worn = np.array([[1.14, 1.02], [0.98, 0.8]])[..., None]
+    return laid(patches(corners, 0, colour * tones[:, None, None] * worn))
+
+
+def chequers(reach_m: float, background: Background) -> Model:
+    """The empty stage's floor, for a set that has none of its own."""
+    edges = steps((-reach_m, reach_m), TILE_M, MOST_COURSES)
+    row, column = (each.ravel() for each in np.mgrid[: len(edges) - 1, : len(edges) - 1])
+    tones = np.array(background.boards) * (1 + background.tiles * (-1.0) ** (row + column))[:, None]
+    corners = np.c_[edges[column], edges[column + 1], edges[row], edges[row + 1]]
+    return laid(patches(corners, 0, 0.85 * tones[:, None, None] ** 2.2))
+
+
+def ceiling(x: Span, y: Span, high: float, colour: Array) -> Model:
+    return laid(panel(steps(x, 0.5), steps(y, 0.5), 0, mixed(colour, CREAM, 0.6))).flipped().at(z=high)
+
+
+def plastered(x: Span, z: Span, colour: Array) -> Model:
+    """A room's wall, from y = 0 back: panelled below a rail if it stands on the floor, with a cornice."""
+    xs, trim, wainscot = steps(x, 0.25), mixed(colour, CREAM, 0.7), deeper(colour, 0.42)
+    low = min(DADO_M, z[1] / 2) if z[0] == 0 else z[0]
+    parts = [_moulding(xs, (max(z[1] - CORNICE_M, low), z[1]), 0.04, trim)]
+    if z[0] == 0:
+        parts += [
+            _moulding(xs, (0, min(SKIRTING_M, low / 2)), 0.014, 0.62 * wainscot),
+            _moulding(xs, (0.94 * low, low), 0.012, trim),
+        ]
+        battens = np.array([(*about(at, 0.05), 0, 0.94 * low) for at in steps(x, 0.5)[1:-1]]).reshape(-1, 4)
+        parts += [patches(battens, -0.004, 0.8 * wainscot), panel(xs, steps((0, low), 0.25), 0, wainscot)]
+    # Cut through, it shows a dark edge, as a drawing of a house does.
+    ends = [
+        panel(about(0, WALL_M), z, 0, WALNUT).at(at, WALL_M / 2, 0, side * np.pi / 2)
+        for side, at in zip((-1, 1), x, strict=True)
+    ]
+    top = laid(panel(x, (-0.04, WALL_M), 0, WALNUT)).at(z=z[1] + 0.002)
+    return joined([*parts, panel(xs, steps((low, z[1]), 0.25), 0, colour), *ends, top])
+
+
+def _moulding(xs: Array, z: Span, proud_m: float, colour: Array) -> Model:
+    ledge = laid(panel(xs[[0, -1]], (-proud_m, 0), 0, colour))
+    return joined(
+        [
+            panel(xs[np.r_[0 : len(xs) - 1 : 2, -1]], z, -proud_m, colour),
+            ledge.at(z=z[1]),
+            ledge.flipped().at(z=z[0]),
+        ]
+    )
+
+
+def partition(thing: Thing, colour: Array) -> Model:
+    """A `wall` inside a room."""
+    wide, deep, high = thing.size
+    skirting = box(
+        about(0, wide + 0.02), about(0, deep + 0.02), (0, min(SKIRTING_M, high / 2)), deeper(colour, 0.3)
+    )
+    return skirting + box(about(0, wide), about(0, deep), (0, high), colour, cell_m=0.3)
+
+
+def facade(thing: Thing, colour: Array) -> Model:
+    """A `wall` out of doors: brick if it is reddish, or else stone."""
+    (wide, deep, high), random = thing.size, chance(thing)
+    x, plinth, cornice = about(0, wide), min(0.4, 0.15 * high), high - min(0.18, 0.1 * high)
+    corners, _, _ = courses(x, (plinth, cornice), BRICK_M if colour[0] > 1.5 * colour[2] else ASHLAR_M)
+    tones = random.uniform(0.78, 1.2, (len(corners), 1, 1, 1)) * np.array([0.92, 1.06])[:, None, None]
+    stone = mixed(colour, np.full(3, colour.mean()), 0.75)
+    parts = [
+        box(about(0, wide + 0.02), about(0, deep + 0.05), (0, plinth), 0.7 * stone),
+        box(about(0, wide + 0.1), about(0, deep + 0.16), (cornice, high), 1.3 * stone),
+        patches(corners + 0.007 * np.array([1, -1, 1, -1]), -deep / 2 - 0.004, colour * tones),
+        box(x, about(0, deep), (plinth, cornice), 0.62 * stone),
+    ]
+    return joined(parts)
+
+
+def hall(door: Thing, high: float, colour: Array) -> Model:
+    """A passage behind a door, where people wait. Its light is painted on, so that it needs no lamp."""
+    wide, deep = HALL_M
+    back = plastered(about(0, wide), (0, high), colour).at(y=deep)
+    ends = [
+        plastered(about(0, deep - WALL_M), (0, high), colour).at(
+            -side * wide / 2, (deep + WALL_M) / 2, 0, side * np.pi / 2
+        )
+        for side in (-1, 1)
+    ]
+    walls = joined([back, *ends, ceiling(about(0, wide), (WALL_M, deep), high, colour)])
+    away = np.linalg.norm(walls.points - [0, deep - 0.7, door.size[2]], axis=1, keepdims=True)
+    return walls.tinted(mixed(LAMPLIGHT, np.ones(3), 0.3) * (0.1 + 0.75 / (1 + away**2))).glowing()
+
+
+def skyline(reach_m: float, background: Background, seed: int) -> Model:
+    """A row of far houses, flat and hazy, with lit windows if the sky is dark."""
+    random, (horizon, zenith) = (
+        np.random.default_rng(seed),
+        np.array([background.horizon, background.zenith]) ** 2.2,
+    )
+    edges, parts = steps((-reach_m, reach_m), 3.2, 12), []
+    for left, right in pairwise(edges):
+        eaves, middle = random.uniform(4.2, 7.5), (left + right) / 2
+        tone = mixed(horizon, zenith, 0.25) * random.uniform(0.55, 1.25)
+        panes = np.array(
+            [
+                (*about(middle + x, 0.5), z, z + 0.8)
+                for z in np.arange(1.1, eaves - 1.1, 1.6)
+                for x in (-0.9, 0, 0.9)
+            ]
+        )
+        lit = (random.random((len(panes), 1)) < 0.3) & (horizon.max() < 0.2)
+        glass = np.where(
+            lit, LAMPLIGHT * [1, 0.8, 0.5] * random.uniform(0.2, 0.6, (len(panes), 1)), 0.55 * tone
+        )
+        house = [
+            (left, 0),
+            (right, 0),
+            (right, eaves),
+            (middle, eaves + random.choice([0.01, 1.3])),
+            (left, eaves),
+        ]
+        parts += [
+            patches(panes, -0.03, glass[:, None, None]),
+            fan(house, 0, np.array([horizon, horizon, tone, tone, tone])),
+        ]
+    return joined(parts).glowing()

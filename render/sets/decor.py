@@ -1,0 +1,232 @@
+"""A whole set as pieces: each one's surface, where it is, its light, and the wall that it goes with."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from core.body.rotations import about_z
+from core.body.skeleton import Array
+from core.motion.performance import Performance
+from core.motion.solids import WALL_M, walls_of
+from core.motion.things import KINDS, Set, Thing
+from render.light import BACKGROUNDS, Background
+from render.people.modelling import linear
+from render.sets import building, fittings, furniture, lamps, props
+from render.sets.lamps import Lamp
+from render.sets.shapes import Model, about, joined
+
+PLAIN = {
+    **{name: getattr(furniture, name) for name in ("chair", "armchair", "stool", "bench", "table")},
+    **{name: getattr(furniture, name) for name in ("round_table", "counter", "shelf")},
+    **{
+        name: getattr(props, name)
+        for name in ("cup", "bottle", "candle", "book", "guitar", "plant", "rug", "mesh")
+    },
+    "lamp": lamps.lamp,
+    "lantern": lamps.lantern,
+    "picture": fittings.picture,
+}
+"""The kinds that look the same in any set."""
+ON_WALLS, ON_WALL_M = ("window", "picture", "door", "shelf"), 0.35
+APRON_M = 6.0
+"""With its fourth wall away a room runs on this far, so that a wide shot does not see where it ends."""
+LEAST_REACH_M, BEYOND_M = 10.0, 5.0
+BESIDE_M = 2.5
+FLOOR, FLEX_M = "#9a7a56", 1.5
+
+
+@dataclass(frozen=True)
+class Wall:
+    """A face that is taken away when it is in the camera's way."""
+
+    place: tuple[float, ...]
+    heading: float
+    half_m: float = math.inf
+    free: bool = False
+    """People may be on either side of it."""
+
+    def own(self, points: Array) -> Array:
+        return (np.asarray(points) - self.place) @ about_z(self.heading)
+
+    def stands(self, cameras: Array, targets: Array) -> np.ndarray:
+        camera, target = self.own(cameras), self.own(targets)
+        if not self.free:
+            return camera[..., 1] < 0
+        apart = camera[..., 1] * target[..., 1] < 0
+        share = camera[..., 1] / np.where(apart, camera[..., 1] - target[..., 1], 1)
+        crossing = camera[..., 0] + share * (target[..., 0] - camera[..., 0])
+        return ~apart | (np.abs(crossing) > self.half_m + BESIDE_M)
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    name: str
+    model: Model
+    place: tuple[float, ...] = (0.0, 0.0, 0.0)
+    heading: float = 0.0
+    walls: tuple[Wall, ...] = ()
+    """It is drawn while all of these stand."""
+    under_m: float = math.inf
+    """And while the camera is lower than this."""
+    moves: bool = False
+    """As `Performance.things` says under its name."""
+    casts: bool = False
+    lamp: Lamp | None = None
+
+    @property
+    def in_place(self) -> Model:
+        x, y, z = self.place
+        return self.model.at(x, y, z, self.heading)
+
+    def shown(self, cameras: Array, targets: Array) -> np.ndarray:
+        """[...], for cameras and their targets [..., 3]."""
+        standing = [wall.stands(cameras, targets) for wall in self.walls]
+        return np.all([cameras[..., 2] < self.under_m, *standing], axis=0)
+
+    def track(self, performance: Performance) -> Array:
+        """[F, 7]: its place and quaternion."""
+        if self.moves and self.name in performance.things:
+            return performance.things[self.name]
+        rest = (*self.place, 0, 0, math.sin(self.heading / 2), math.cos(self.heading / 2))
+        moved = performance.start.things.get(self.name) if self.moves else None
+        return np.broadcast_to(moved or rest, (performance.frames, 7))
+
+
+def is_bare(stage: Set) -> bool:
+    return not (stage.things or stage.room or stage.floor)
+
+
+def reach_of(stage: Set) -> float:
+    """How far from the origin the ground can be seen."""
+    spots = [each.position[:2] for each in stage.things] + [each[:2] for each in stage.marks.values()]
+    corner = math.hypot(*stage.room[:2]) / 2 if stage.room else 0.0
+    return max(LEAST_REACH_M, corner + BEYOND_M, *(math.hypot(*each) + BEYOND_M for each in spots))
+
+
+def pieces_of(stage: Set, background: str | None = None) -> tuple[Piece, ...]:
+    """Things come first, then what is behind them. No two have one name."""
+    shell = stage.things, stage.room, stage.walls, stage.floor, reach_of(stage)
+    return () if is_bare(stage) else _pieces(*shell, BACKGROUNDS[background or stage.background])
+
+
+@lru_cache(maxsize=4)
+def _pieces(
+    things: tuple[Thing, ...],
+    room: tuple[float, float, float] | None,
+    paint: str,
+    floor: str | None,
+    reach_m: float,
+    background: Background,
+) -> tuple[Piece, ...]:
+    stage = Set(things=things, room=room, walls=paint, floor=floor)
+    walls = [*_room_walls(stage)[:3], *(_free_wall(each) for each in things if each.kind == "wall")]
+    found = [piece for thing in things for piece in _of_thing(thing, stage, walls, background)]
+    return (*found, *(_room(stage, background) if room else _outdoors(stage, reach_m, background)))
+
+
+def _free_wall(thing: Thing) -> Wall:
+    return Wall(thing.position, thing.heading, thing.size[0] / 2, free=True)
+
+
+def _room_walls(stage: Set) -> list[Wall]:
+    """Back, left, right and the fourth."""
+    if stage.room is None:
+        return []
+    x, y = stage.room[0] / 2, stage.room[1] / 2
+    return [
+        Wall((0, y, 0), 0, x),
+        Wall((-x, 0, 0), math.pi / 2, y),
+        Wall((x, 0, 0), -math.pi / 2, y),
+        Wall((0, -y, 0), math.pi, x),
+    ]
+
+
+def _wall_behind(thing: Thing, walls: Sequence[Wall]) -> tuple[Wall, ...]:
+    for wall in walls:
+        x, y, _ = np.abs(wall.own(np.array(thing.position)))
+        if y < ON_WALL_M and x < wall.half_m + WALL_M and abs(math.sin(thing.heading - wall.heading)) < 0.3:
+            return (wall,)
+    return ()
+
+
+def _of_thing(thing: Thing, stage: Set, walls: Sequence[Wall], background: Background) -> Iterator[Piece]:
+    colour, outside = linear(thing.colour), background if stage.room else None
+    hung = _wall_behind(thing, walls) if thing.kind in ON_WALLS else ()
+    match thing.kind:
+        case "wall":
+            model = (building.partition if stage.room else building.facade)(thing, colour)
+            hung = (_free_wall(thing),)
+        case "window":
+            model = fittings.window(thing, colour, outside)
+        case "pendant":
+            top = thing.position[2] + thing.size[2]
+            model = lamps.pendant(thing, colour, max(stage.room[2] - top, 0) if stage.room else FLEX_M)
+        case "door":
+            model = fittings.leaf(thing, colour)
+            yield Piece(f"{thing.name} frame", fittings.doorway(thing), thing.position, thing.heading, hung)
+        case kind:
+            model = PLAIN[kind](thing, colour)
+    daylight = 1.2 * np.array(outside.horizon) ** 2.2 if outside else None
+    casts = KINDS[thing.kind].role != "flat" and thing.kind not in ("wall", "lantern", "door")
+    moves, lamp = thing.role in ("held", "door"), lamps.lamp_of(thing, daylight)
+    yield Piece(thing.name, model, thing.position, thing.heading, hung, moves=moves, casts=casts, lamp=lamp)
+
+
+def _room(stage: Set, background: Background) -> Iterator[Piece]:
+    """These names have spaces in them, which no thing's has."""
+    assert stage.room is not None
+    (wide, deep, high), paint, wood = stage.room, linear(stage.walls), linear(stage.floor or FLOOR)
+    walls, x, y = _room_walls(stage), about(0, wide), (-deep / 2 - APRON_M, deep / 2)
+    for name, wall in zip(("back", "left", "right"), walls, strict=False):
+        spans = [
+            (about(wall.own(np.array(each.position))[0], each.size[0]), (each.position[2], high))
+            for each in walls_of(stage)
+            if each.heading == wall.heading
+        ]
+        if name != "back":
+            apron = -math.copysign(1, wall.heading) * (deep / 2 + WALL_M + APRON_M / 2)
+            spans.append((about(apron, APRON_M), (0, high)))
+        model = joined(building.plastered(*each, paint) for each in spans)
+        yield Piece(f"{name} wall", model, wall.place, wall.heading, (wall,))
+    # Nothing stops people from walking out through the fourth, and then it would hide them.
+    fourth = walls[3], replace(walls[3], free=True)
+    yield Piece("fourth wall", _fourth(stage, paint, background), walls[3].place, math.pi, fourth)
+    for door in stage.of("door"):
+        if hung := _wall_behind(door, walls[:3]):
+            where = (*door.position[:2], 0.0), hung[0].heading
+            passage = building.boards(about(0, building.HALL_M[0]), (0, building.HALL_M[1]), wood)
+            yield Piece(f"{door.name} hall", building.hall(door, high, paint), *where, hung, high)
+            yield Piece(f"{door.name} hall floor", passage, *where)
+    yield Piece("the floor", building.boards(x, y, wood))
+    yield Piece("the ceiling", building.ceiling(x, y, high, paint), under_m=high)
+
+
+def _fourth(stage: Set, paint: Array, background: Background) -> Model:
+    assert stage.room is not None
+    wide, _, high = stage.room
+    bays, parts = max(1, min(round(wide / 2.3), 9)), []
+    for bay in range(bays):
+        kind = "picture" if bay % 2 else "window"
+        size = np.multiply(KINDS[kind].size, min(1, high / 2.7, wide / 2))
+        thing = Thing(f"bay {bay}", kind, (0, 0, 0), 0, tuple(size), KINDS[kind].colour, light=1.0)
+        colour = linear(thing.colour)
+        model = fittings.picture(thing, colour) if bay % 2 else fittings.window(thing, colour, background)
+        parts.append(model.at(wide * ((bay + 0.5) / bays - 0.5), 0, 0.58 * high - size[2] / 2))
+    return joined([*parts, building.plastered(about(0, wide), (0, high), paint)])
+
+
+def _outdoors(stage: Set, reach_m: float, background: Background) -> Iterator[Piece]:
+    if stage.floor is None:
+        yield Piece("the floor", building.chequers(reach_m, background))
+        return
+    yield Piece("the ground", building.paving(reach_m, linear(stage.floor)))
+    if any(each.kind == "wall" for each in stage.things):
+        for number, side in enumerate(("north", "west", "south", "east")):
+            heading = number * math.pi / 2
+            wall = Wall(tuple(about_z(heading) @ [0, reach_m, 0]), heading)
+            yield Piece(
+                f"{side} houses", building.skyline(reach_m, background, number), wall.place, heading, (wall,)
+            )

@@ -1,0 +1,125 @@
+"""What is let into a wall or hung on it. The wall's face is at y = 0."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from core.body.skeleton import Array
+from core.motion.carrying import hinge_side
+from core.motion.things import Thing
+from render.light import Background
+from render.sets.palette import ACCENTS, BRASS, CREAM, OAK, WALNUT, chance, deeper, mixed
+from render.sets.shapes import Model, about, ball, box, disc, fan, joined, panel, patches, steps, surround
+
+LAYER_M = 0.002
+"""Between the flat layers of a view or a painting."""
+SLATE = 0.06
+"""A picture darker than this is a board with chalk on it."""
+LEAF_M, CASING_M = 0.044, 0.085
+
+
+def window(thing: Thing, colour: Array, outside: Background | None) -> Model:
+    """From a room it shows roofs against that sky; from the street, a room behind curtains."""
+    wide, deep, high = thing.size
+    x, bar, front = about(0, wide), min(0.06, 0.1 * wide, 0.1 * high), -max(0.3 * deep, 0.03)
+    parts = [
+        surround(x, (0, high), (front, 0), bar, colour),
+        box(about(0, wide + 0.1), (1.7 * front, 0), (-0.035, 0.002), colour, 0.008),
+        box(x, (0.7 * front, 0), about(0.68 * high, 0.45 * bar), colour),
+        *(box(about(at, 0.5 * bar), (0.75 * front, 0), (0, high), colour) for at in steps(x, 0.6)[1:-1]),
+    ]
+    view = _room_behind(thing) if outside is None else _roofs(thing, outside)
+    return joined([*parts, view.scaled([wide, 1, high]).at(y=-0.012).glowing()])
+
+
+def _roofs(thing: Thing, sky: Background) -> Model:
+    random, (horizon, zenith) = chance(thing), np.array([sky.horizon, sky.zenith]) ** 2.2
+    gain = 1.55 if thing.light else 0.25
+    low, high = np.minimum(gain * horizon * [1.1, 1, 0.85], 1), np.minimum(gain * zenith, 1)
+    parts = []
+    for layer, (top, haze) in enumerate(((0.26, 0.25), (0.42, 0.62))):
+        edges, y = steps((-0.5, 0.5), 0.27 / thing.size[0], 16), -LAYER_M * (2 - layer)
+        for left, right in pairwise(edges):
+            eaves, ridge = top * random.uniform(0.55, 1.1), random.choice([0.001, 0.07])
+            house = [
+                (left, 0),
+                (right, 0),
+                (right, eaves),
+                ((left + right) / 2, eaves + ridge),
+                (left, eaves),
+            ]
+            tone = mixed(high * (0.2 + 0.35 * random.choice(ACCENTS)), mixed(low, high, 0.4), haze)
+            if not layer:
+                pane = about((left + right) / 2, 0.22 * (right - left)), about(0.68 * eaves, 0.045)
+                parts.append(panel(*pane, y - LAYER_M, mixed(low, np.array([1, 0.7, 0.3]), 0.6)))
+            parts.append(fan(house, y, tone))
+    return joined([*parts, panel((-0.5, 0.5), (0, 0.35, 1), 0, np.array([low, low, high])[:, None])])
+
+
+def _room_behind(thing: Thing) -> Model:
+    lit = np.array([[1.0, 0.5, 0.16], [1.0, 0.74, 0.36]]) * min(0.45 + thing.light, 1)
+    tones = lit if thing.light else np.array([[0.008, 0.011, 0.022], [0.025, 0.036, 0.07]])
+    cloth = tones[0] * ([0.62, 0.36, 0.3] if thing.light else 2.2)
+    drape = np.array([(-0.5, 1), (-0.5, 0), (-0.37, 0), (-0.4, 0.3), (-0.28, 0.55), (-0.17, 1)])
+    curtains = fan(drape, -LAYER_M, cloth) + fan((drape * [-1, 1])[[0, 5, 4, 3, 2, 1]], -LAYER_M, cloth)
+    return curtains + panel((-0.5, 0.5), (0, 1), 0, tones[:, None])
+
+
+def picture(thing: Thing, colour: Array) -> Model:
+    wide, _, high = thing.size
+    bar, slate = min(0.035, 0.08 * wide, 0.08 * high), colour.max() < SLATE
+    frame = surround(about(0, wide), (0, high), (-0.04, 0), bar, OAK if slate else WALNUT)
+    if slate:
+        face = _chalked(thing, colour).scaled([wide, 1, high])
+    else:
+        inner = wide - 4.4 * bar, high - 4.4 * bar
+        mount = panel(about(0, wide), (0, high), LAYER_M, CREAM)
+        face = _landscape(thing, colour, *inner).at(z=2.2 * bar) + mount
+    return frame + face.at(y=-0.018)
+
+
+def _chalked(thing: Thing, colour: Array) -> Model:
+    """A heading, and two columns of dishes and prices."""
+    random, strokes = chance(thing), [(-0.15, 0.15, 0.8, 0.85)]
+    for left in (-0.42, 0.05):
+        for z in np.linspace(0.15, 0.64, 5):
+            first, second = random.uniform(0.06, 0.13, 2)
+            for start, long in ((0, first), (first + 0.015, second), (0.33, 0.04)):
+                strokes.append((left + start, left + start + long, z, z + 0.022))
+    chalk = np.vstack([ACCENTS[1], np.tile(0.6 * CREAM, (len(strokes) - 1, 1))])[:, None, None]
+    return patches(np.array(strokes), -LAYER_M, chalk) + panel((-0.5, 0, 0.5), (0, 0.5, 1), 0, colour)
+
+
+def _landscape(thing: Thing, colour: Array, wide: float, high: float) -> Model:
+    random, x, parts = chance(thing), np.linspace(-0.5, 0.5, 13), []
+    for layer, (level, tone) in enumerate(
+        ((0.2, deeper(colour, 0.35)), (0.36, colour), (0.5, mixed(colour, CREAM, 0.3)))
+    ):
+        crest = level + 0.09 * np.sin(random.uniform(4, 8) * x + random.uniform(0, 6))
+        points = np.stack([np.c_[x, 0 * x, z] for z in (0 * x, crest)]) * [wide, 1, high]
+        strip = panel(x, (0, 1), 0, tone)
+        parts.append(Model.of(points, strip.normals[0], strip.triangles, tone).at(y=-LAYER_M * (4 - layer)))
+    sun = disc(random.uniform(-0.25, 0.25) * wide, 0.7 * high, 0.13 * min(wide, high), -LAYER_M, ACCENTS[1])
+    sky = np.array([mixed(CREAM, ACCENTS[6], 0.45), mixed(CREAM, colour, 0.45)])[:, None]
+    return joined([*parts, sun, panel(about(0, wide), (0, high), 0, sky)])
+
+
+def doorway(thing: Thing) -> Model:
+    """The casing, which also lines the opening."""
+    wide, deep, high = thing.size
+    lap = 0.004
+    outer = about(0, wide + 2 * (CASING_M - lap)), (0, high + CASING_M - lap)
+    return surround(*outer, (-0.035, deep + 0.02), CASING_M, CREAM, sill=False)
+
+
+def leaf(thing: Thing, colour: Array) -> Model:
+    """About its own middle, as `Performance.things` moves it."""
+    wide, _, high = thing.size
+    knob = ball(0.028, BRASS).at(hinge_side(thing) * 0.41 * wide, 0, 0.48 * high)
+    parts = [knob.at(y=side * (LEAF_M / 2 + 0.026)) for side in (-1, 1)]
+    for x in (-0.19 * wide, 0.19 * wide):
+        for z in ((0.09 * high, 0.42 * high), (0.52 * high, 0.92 * high)):
+            parts.append(
+                surround(about(x, 0.29 * wide), z, about(0, LEAF_M + 0.014), 0.02 * wide, 0.68 * colour)
+            )
+    return joined([*parts, box(about(0, wide), about(0, LEAF_M), (0.004, high), colour)])

@@ -1,0 +1,172 @@
+"""Things to hold, plants and rugs. What is held is modelled at its kind's size, then stretched to its own."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from core.body.rotations import about_x, about_z, unit
+from core.body.skeleton import Array
+from core.motion.things import KINDS, Thing
+from core.scene.meshes import load_mesh
+from render.people.modelling import grid
+from render.sets.palette import ACCENTS, BRASS, CLAY, CREAM, IRON, SOIL, WALNUT, chance, deeper, mixed
+from render.sets.shapes import Model, about, ball, box, disc, fan, joined, laid, lathe, panel, rod, steps
+
+TREE_M = 1.7
+"""A plant taller than this is a tree in a tub."""
+GOLDEN_TURN = 2.39996
+CREASE_COS = 0.75
+
+
+def to_size(thing: Thing, model: Model) -> Model:
+    return model.scaled(np.divide(thing.size, KINDS[thing.kind].size))
+
+
+def cup(thing: Thing, colour: Array) -> Model:
+    wall = [(0, 0), (0.026, 0), (0.035, 0.015), (0.039, 0.05), (0.039, 0.095), (0.035, 0.095), (0.034, 0.076)]
+    turn = np.linspace(-1.7, 1.7, 7)
+    loop = np.c_[0 * turn, 0.039 + 0.022 * np.cos(turn), 0.052 + 0.024 * np.sin(turn)]
+    handle = [rod(a, b, (0.005, 0.005), colour, 6) for a, b in pairwise(loop)]
+    return to_size(thing, joined([lathe(wall, colour), lathe([(0.035, 0.078), (0, 0.078)], WALNUT), *handle]))
+
+
+def bottle(thing: Thing, colour: Array) -> Model:
+    glass = [(0, 0), (0.032, 0), (0.035, 0.008), (0.035, 0.16), (0.028, 0.19), (0.014, 0.215), (0.012, 0.26)]
+    label = lathe([(0.0356, 0.05), (0.0356, 0.13)], CREAM, 14)
+    foil = lathe([(0.0135, 0.245), (0.0135, 0.28), (0, 0.28)], ACCENTS[0], 10)
+    return to_size(thing, label + foil + lathe(glass, colour, 14))
+
+
+def candle(thing: Thing, colour: Array) -> Model:
+    stick = [(0, 0), (0.045, 0), (0.045, 0.006), (0.014, 0.016), (0.008, 0.035), (0.022, 0.055), (0, 0.055)]
+    wax = lathe([(0.017, 0.055), (0.017, 0.175), (0, 0.172)], colour, 10)
+    parts = [lathe(stick, BRASS, 12), rod((0, 0, 0.17), (0, 0, 0.184), (0.001, 0.001), IRON, 4)]
+    if not thing.light:
+        return to_size(thing, joined([*parts, wax]))
+    heat = np.array([[1, 0.4, 0.08], [1, 0.8, 0.35], [1, 0.95, 0.7], [1, 0.7, 0.25]])
+    flame = lathe([(0, 0.18), (0.0075, 0.189), (0.006, 0.201), (0, 0.22)], heat, 8)
+    lit = np.where(wax.points[:, 2:] > 0.1, [1, 0.8, 0.5], [0.55, 0.42, 0.3])
+    return to_size(thing, joined([*parts, wax.tinted(lit).glowing(), flame.glowing()]))
+
+
+def book(thing: Thing, colour: Array) -> Model:
+    parts = [box(x, (-0.072, 0.075), (0, 0.21), colour) for x in ((-0.02, -0.016), (0.016, 0.02))]
+    parts += [
+        box((-0.02, 0.02), (-0.075, -0.067), (0, 0.21), colour, 0.003),
+        box((-0.016, 0.016), (-0.07, 0.071), (0.004, 0.206), CREAM),
+        box(about(0, 0.0408), (-0.04, 0.045), (0.125, 0.165), BRASS),
+        *(box(about(0, 0.036), (-0.0755, -0.07), about(z, 0.008), BRASS) for z in (0.035, 0.175)),
+    ]
+    return to_size(thing, joined(parts))
+
+
+def guitar(thing: Thing, colour: Array) -> Model:
+    z = 0.245 * (1 - np.cos(np.linspace(0, np.pi, 21)))
+    bouts = [
+        wide * np.sqrt(np.maximum(1 - ((z - at) / tall) ** 2, 0))
+        for wide, at, tall in ((0.18, 0.15, 0.15), (0.135, 0.385, 0.105), (0.115, 0.28, 0.2))
+    ]
+    half = np.max(bouts, axis=0)
+    outline = np.c_[np.r_[half, -half[-2::-1]], np.r_[z, z[-2::-1]]]
+    face = np.vstack([[0, 0.22], outline])
+    rim = np.stack([np.insert(outline, 1, y, axis=1) for y in (0.05, -0.04)])
+    outward = unit(np.cross(np.gradient(rim[0], axis=0), [0, -1, 0]))
+    parts = [
+        *(box(about(x, 0.0016), (-0.05, -0.049), (0.13, 0.87), CREAM) for x in np.linspace(-0.017, 0.017, 4)),
+        *(box((-0.045, 0.045), (-0.025, -0.015), about(at, 0.012), CREAM) for at in (0.9, 0.935, 0.97)),
+        box((-0.025, 0.025), (-0.047, -0.015), (0.39, 0.88), 0.6 * WALNUT, 0.008),
+        box((-0.034, 0.034), (-0.04, -0.012), (0.87, 1), WALNUT, 0.008),
+        box((-0.065, 0.065), (-0.048, -0.04), (0.115, 0.14), 0.6 * WALNUT),
+        disc(0, 0.335, 0.043, -0.042, 0.3 * SOIL),
+        disc(0, 0.335, 0.053, -0.041, WALNUT),
+        fan(face, -0.04, np.vstack([1.3 * colour, np.tile(0.8 * colour, (len(outline), 1))])),
+        fan(face, 0.05, deeper(colour)).flipped(),
+        Model.of(rim, outward, grid(2, len(outline)), deeper(colour, 0.4)),
+    ]
+    return to_size(thing, joined(parts))
+
+
+def plant(thing: Thing, colour: Array) -> Model:
+    (wide, deep, high), random = thing.size, chance(thing)
+    rim = min(0.28 * high, 0.8 * wide)
+    pot = [(0.25, 0), (0.34, 0.82), (0.37, 0.82), (0.37, 1), (0.32, 1), (0.32, 0.9)]
+    tub = lathe(pot, CLAY, 14) + lathe([(0.32, 0.9), (0, 0.92)], SOIL, 14)
+    parts = [
+        tub.scaled([wide, deep, rim]),
+        rod((0, 0, 0.8 * rim), (0, 0, 0.85 * high), (0.04 * wide, 0.01 * wide), WALNUT),
+    ]
+    if high > TREE_M:
+        for number, share in enumerate(np.linspace(0, 1, 16)):
+            out = about_z(number * GOLDEN_TURN) @ [0.27 * np.sin(0.4 + 2.6 * share), 0, 0] * [wide, deep, 0]
+            radius = wide * random.uniform(0.22, 0.29)
+            z = 0.55 * high + share * (0.45 * high - radius)
+            parts.append(
+                ball(radius, colour * (0.6 + 0.8 * share) * random.uniform(0.85, 1.15), 8).at(
+                    out[0], out[1], z
+                )
+            )
+        return joined(parts)
+    long = 0.58 * min(wide, deep)
+    for number, share in enumerate(np.linspace(0, 1, 34)):
+        leaf = _leaf(colour * random.uniform(0.7, 1.2) * [1 + 0.5 * share, 1 + 0.4 * share, 1])
+        raised = leaf.scaled(long * random.uniform(0.85, 1.1)).turned(about_x(0.35 + 0.8 * share**2))
+        parts.append(
+            raised.at(z=1.25 * rim + share * (high - 1.25 * rim - 0.85 * long), heading=number * GOLDEN_TURN)
+        )
+    return joined(parts)
+
+
+def _leaf(colour: Array) -> Model:
+    """One long, along Y, folded at its rib and drooping at its tip."""
+    along, across = np.array([0, 0.22, 0.42, 0.7, 0.9, 1])[:, None], np.array([-1, 0, 1])
+    x = np.array([0.01, 0.03, 0.22, 0.27, 0.15, 0.005])[:, None] * across
+    points = np.stack(
+        np.broadcast_arrays(x, along, 0.35 * np.abs(x) + 0.3 * along - 0.42 * along**2), axis=-1
+    )
+    normals = unit(np.cross(np.gradient(points, axis=1), np.gradient(points, axis=0)))
+    top = Model.of(points, normals, grid(6, 3), colour * np.array([0.85, 1.3, 0.85])[:, None])
+    return top + top.flipped().at(z=-0.004).tinted(1.25)
+
+
+def rug(thing: Thing, colour: Array) -> Model:
+    """Bands round a field of diamonds. Only the diamonds lie over anything."""
+    wide, deep, high = thing.size
+    band, pale, parts = 0.045 * min(wide, deep), mixed(colour, CREAM, 0.45), []
+    x, y = wide / 2, deep / 2
+    for share, tone in (
+        (1, deeper(colour, 0.6)),
+        (0.4, pale),
+        (1.3, mixed(0.5 * colour, ACCENTS[2], 0.6)),
+        (0.4, pale),
+    ):
+        a, b = x - share * band, y - share * band
+        for across, along in (((-x, x), (-y, -b)), ((-x, x), (b, y)), ((-x, -a), (-b, b)), ((a, x), (-b, b))):
+            parts.append(panel(steps(across), steps(along), 0, tone))
+        x, y = a, b
+    xs, ys = steps((-x, x), 0.4, 12), steps((-y, y), 0.4, 12)
+    diamond = np.array([[-1, 0], [0, -1], [1, 0], [0, 1]]) * [xs[1] - xs[0], ys[1] - ys[0]]
+    marks = [
+        fan(
+            (0.36 if (i + j) % 2 else 0.16) * diamond + [a, b],
+            -0.001,
+            mixed(colour, ACCENTS[1], 0.4) if (i + j) % 2 else pale,
+        )
+        for i, a in enumerate((xs[1:] + xs[:-1]) / 2)
+        for j, b in enumerate((ys[1:] + ys[:-1]) / 2)
+    ]
+    return laid(joined([*marks, *parts, panel(steps((-x, x)), steps((-y, y)), 0, colour)])).at(z=high)
+
+
+def mesh(thing: Thing, colour: Array) -> Model:
+    """A user's own. It is smooth where its faces nearly agree, and creased elsewhere."""
+    found = load_mesh(thing.mesh or "")
+    points, triangles = found.points * np.array(thing.size), found.triangles
+    a, b, c = points[triangles.T]
+    faces, smooth = np.cross(b - a, c - a), np.zeros_like(points)
+    np.add.at(smooth, triangles, faces[:, None])
+    flat = unit(np.where(faces.any(axis=1, keepdims=True), faces, 1.0))[:, None]
+    shared = unit(smooth)[triangles]
+    normals = np.where((shared * flat).sum(axis=-1, keepdims=True) > CREASE_COS, shared, flat)
+    own = len(found.colours) == len(points) and thing.colour == KINDS["mesh"].colour
+    colours = found.colours[triangles] ** 2.2 if own else colour
+    return Model.of(points[triangles], unit(normals), np.arange(triangles.size).reshape(-1, 3), colours)

@@ -120,9 +120,7 @@ def main(starts: int, parts: str = "seats hands errands") -> None:
         for seed, each in enumerate(trials):
             show(seed, each)
         worst = max(miss_cm(program, performance) for _, program, performance, _ in trials if performance)
-        print(
-            f"{trials[0][0]}: {sum(each[3].ok for each in trials)} of {starts} pass; worst miss {worst:.2f} cm"
-        )
+        print(f"{trials[0][0]}: {sum(each[3].ok for each in trials)} of {starts} pass; miss {worst:.2f} cm")
     if "errands" in parts:
         counts = Counter[bool]()
         for seed in range(starts // 2):

@@ -23,6 +23,7 @@ from core.motion.scenery import Scenery
 from core.motion.sheet import Sheet
 from core.motion.verbs.clip import play_over
 from core.motion.verbs.perch import SEATED
+from core.motion.verbs.travel import half_width
 from core.motion.verbs.turn import natural_ticks, step_round
 from core.motion.world import Presence, World
 from core.program.schema import Program
@@ -32,6 +33,8 @@ RUNNING_CURL = 0.7
 SETTLINGS = 5
 """Rounds in which the trunk gets out of the thighs and the knees stop snapping. Most clips need one."""
 LISTENER_TURNS_AT = math.radians(65)
+TURNING_ROOM = 0.85
+"""As a share of their half width. With less, a hand would sweep through the furniture."""
 TRUNK_BONES = [INDEX[name] for name in ("root", *SPINE, *NECK)]
 
 
@@ -47,7 +50,10 @@ class Actor:
         """A standing listener steps round when the speaker ends up too far to one side."""
         x, y, _ = self.presence.to_own(eyes).T
         bearings = np.arctan2(x, -y)
-        if self.presence.posture == "stand" and abs(bearings[-1]) > LISTENER_TURNS_AT:
+        has_room = self.sheet.scenery.furniture.clearance(np.zeros(2)) > TURNING_ROOM * half_width(
+            self.sheet.body
+        )
+        if self.presence.posture == "stand" and has_room and abs(bearings[-1]) > LISTENER_TURNS_AT:
             angle = 0.85 * bearings[-1]
             settled = ticks[np.argmax(np.abs(bearings - bearings[-1]) < 0.5)]
             takes = 1.3 * natural_ticks(angle)

@@ -23,7 +23,8 @@ from core.program.moods import NEUTRAL, full_style
 from core.program.schema import Program
 from grammars.vocabulary import MAX_FRAMES, VERBS
 
-TRIES = 3
+TRIES, WORTH_IT = 3, 0.7
+"""More help from the trunk is kept if it leaves less than this share of a miss."""
 AFTER_SPEECH_S = 0.55
 """A breath after the last word, in which the hands come down and the listener answers."""
 
@@ -47,9 +48,9 @@ def compile_program(
     for other in world.people.keys() - {who}:
         actors[other] = _listener(mover, other, world, eyes, ticks)
         react(actors[other].sheet, speech, clips[who].face)
-        actors[other].sheet.company = company_of(world, other, {who: clips[who]}, mover.sheet.goals)
+        actors[other].sheet.company = company_of(world, other, {who: clips[who]}, _meeting(actors))
         clips[other] = _performed(actors[other], ticks, eyes)
-    company = company_of(world, who, clips, mover.sheet.goals)
+    company = company_of(world, who, clips, _meeting(actors))
     if _follow_others(mover, clips, ticks) or (company and company.touches(clips[who], mover.presence)):
         mover.sheet.company = company
         clips[who] = _performed(mover, ticks, partner)
@@ -94,13 +95,25 @@ def _performed(actor: Actor, ticks: Array, partner: Array | None) -> Clip:
     """With the trunk helping the hands, and again with more help if one has missed its contact."""
     sheet, asked = actor.sheet, actor.sheet.trunk
     is_guess = any(each.moving and each.moving.on and not each.moving.offsets for each in sheet.stretches)
+    best, least = None, np.inf
     for _ in range(TRIES):
         sheet.trunk = asked + help_hands(sheet)
         clip = actor.perform(ticks, partner)
-        if is_guess or not note_misses(sheet, clip, ticks):
+        miss = 0.0 if is_guess else note_misses(sheet, clip, ticks)
+        if best and miss > WORTH_IT * least:
+            break
+        best, least = clip, miss
+        if not miss:
             break
     sheet.trunk = asked
-    return clip
+    return best or clip
+
+
+def _meeting(actors: Mapping[str, Actor]) -> dict[str, set[str]]:
+    return {
+        who: {each.side for each in actor.sheet.stretches if not each.is_goal}
+        for who, actor in actors.items()
+    }
 
 
 def _listener(mover: Actor, who: str, world: World, eyes: Array, ticks: Array) -> Actor:

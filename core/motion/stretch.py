@@ -18,6 +18,7 @@ SQUATS = (0, 0.1, 0.2, 0.3, 0.42)
 HIPS_SHARE = 0.4
 EASY_BEND, FLAT_PALM_M = np.radians(41), 0.06
 SETTLED_TICKS, NEAR_ENOUGH_M, FURTHER_M = 4, 0.012, 0.05
+KNEE_HIGH_M, SQUAT_COSTS = 0.15, 3.0
 COMFORTABLE_REACH = 0.93
 EASY_BEARINGS = np.radians([-25, 70])
 """An arm points without help between these: across the body, and out from it."""
@@ -49,9 +50,9 @@ def help_hands(sheet: Sheet) -> list[Phrase[Array]]:
     return found
 
 
-def note_misses(sheet: Sheet, clip: Clip, ticks: Array) -> bool:
-    """The trunk is to aim further wherever a hand has missed a thing or a person. Says whether any has."""
-    missed = False
+def note_misses(sheet: Sheet, clip: Clip, ticks: Array) -> float:
+    """The trunk is to aim further wherever a hand has missed its contact. Returns the worst miss, or 0."""
+    missed = 0.0
     for number, stretch in enumerate(sheet.stretches):
         held = (ticks >= stretch.phrase.keys[0][0] + SETTLED_TICKS) & (
             ticks <= stretch.phrase.keys[-1][0] - 2
@@ -62,7 +63,8 @@ def note_misses(sheet: Sheet, clip: Clip, ticks: Array) -> bool:
         if stretch.moving and stretch.moving.offsets:
             misses += stretch.moving.offsets(ticks[held])
         if length(worst := misses[length(misses).argmax()]) > NEAR_ENOUGH_M:
-            sheet.misses[number], missed = sheet.misses.get(number, 0) + worst + FURTHER_M * unit(worst), True
+            sheet.misses[number] = sheet.misses.get(number, 0) + worst + FURTHER_M * unit(worst)
+            missed = max(missed, float(length(worst)))
     return missed
 
 
@@ -102,7 +104,11 @@ def _reaching(sheet: Sheet, stretch: Stretch, target: Array, hips: Array) -> Arr
     further = 0 if stretch.is_goal else FLAT_PALM_M * body.scale
     line = target - hips - body.joint(f"upperarm01.{stretch.side}")
     short = _short(body, stretch.side, target + further * unit(line), hips) / body.scale
-    bend, twist, tilt, squat = _OPTIONS[np.argmin(_EFFORT + 40 * short)]
+    # For what is handed over or lies on a table, people bend and do not squat.
+    is_high = not stretch.is_goal and target[2] > body.joint("lowerleg01.L")[2] + KNEE_HIGH_M
+    bend, twist, tilt, squat = _OPTIONS[
+        np.argmin(_EFFORT + 40 * short + is_high * SQUAT_COSTS * _OPTIONS[:, 3])
+    ]
     goal = np.zeros(TRUNK_COLUMNS)
     goal[SPINE] = (1 - HIPS_SHARE) * (bend - slouch), twist, tilt
     goal[PELVIS][0] = HIPS_SHARE * (bend - slouch)

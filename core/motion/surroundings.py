@@ -81,7 +81,7 @@ class Surroundings:
         if self.solids or self.company:
             ends = parts @ self._view[frames][:, None] + self._origin[frames][:, None, None]
         if self.company:
-            depth = np.maximum(depth, self.company.depth(ends, self.arm.radii, frames))
+            depth = np.maximum(depth, self.company.depth(self.side, ends, self.arm.radii, frames))
         if self.solids:
             depth = np.maximum(depth, self.solids.depths(ends, self.arm.radii).max(axis=(-1, -2)))
         if other_arm and (other := self.other_reach(frames)):

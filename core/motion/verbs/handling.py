@@ -17,7 +17,9 @@ from core.motion.verbs.nearing import can_reach, come_within_reach, seen
 from core.program.schema import Beat
 
 LIFT_TICKS, REACH_TICKS, STOOP_TICKS_PER_M, CLOSE_TICKS = 10, 13, 22, 10
-VIA_TICKS, HIGH_SHARE = 8, 0.55
+HIGH_SHARES = 1.05, 0.55
+"""How far under the shoulder that is, as a share of the arm: standing, and seated."""
+VIA_TICKS = 8
 TUCKED = Angles(forward=-14, out=16, twist=0, elbow=104, roll=0, flex=0, sway=0)
 """With the elbow back, a hand comes up past something close ahead."""
 EDGE_M, APART_M = 0.09, 0.15
@@ -71,7 +73,7 @@ def hold_at(sheet: Sheet, side: str, grip: Array, radius: float, start: float) -
     normal = SIGN[side] * np.cross(Z, unit(np.multiply(grip - shoulder, [1, 1, 0])))
     way = LIFT_TICKS + REACH_TICKS + STOOP_TICKS_PER_M * max(float(length(grip - shoulder)) - body.arm, 0)
     # A hand that came straight up to something at chest height would meet the underside of the table.
-    is_high = grip[2] > shoulder[2] - HIGH_SHARE * body.arm
+    is_high = grip[2] > shoulder[2] - HIGH_SHARES[sheet.footwork.perch is not None] * body.arm
     via = body.scale * (0.07 * Z - 0.14 * unit(np.multiply(grip - shoulder, [1, 1, 0]))) if is_high else None
     way += VIA_TICKS / 2 * is_high
     there = start + way

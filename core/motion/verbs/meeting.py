@@ -27,6 +27,7 @@ APART = 0.74
 """Between two who meet, as a share of their two arms."""
 WAY_TICKS, SHAKE_TICKS, GIVE_TICKS, TOUCH_TICKS = 27, 34, 14, 34
 PUMP_M, PUMP_TICKS = 0.022, 10
+SHOULDER_FIRST = math.radians(22), math.radians(50)
 NOTICE_TICKS, STEP_BACK_M, HEADS_APART_M = 6, 0.28, 0.32
 STOOP, DEEPEST_SQUAT = math.radians(26), 0.46
 
@@ -49,8 +50,8 @@ class _Pair:
         mine, theirs = body.arm, self.other.body.arm
         point = self.mine + (self.theirs - self.mine) * mine / (mine + theirs)
         easy = self.mine[2] - 0.68 * mine, self.theirs[2] - 0.68 * theirs
-        highest = min(self.mine[2] + 0.1 * mine, self.theirs[2] + 0.1 * theirs)
-        return np.array([*point[:2], min(float(np.mean(easy)), highest)])
+        highest = min(self.mine[2] - 0.1 * mine, self.theirs[2] - 0.1 * theirs)
+        return np.array([*point[:2], min(0.75 * max(easy) + 0.25 * min(easy), highest)])
 
     def side_of(self, side: str) -> Array:
         """Towards that hand of the mover's."""
@@ -127,14 +128,14 @@ def touch(sheet: Sheet, beat: Beat, start: float) -> float:
     if not free:
         raise Refusal("no hand is free")
     above = _shoulders(other)[2] + 0.07 * other.body.scale - body.joint("upperarm01.L")[2]
-    stoop = max(above - 0.3 * body.arm, 0)
+    stoop = (above - 0.3 * body.arm) * bool(above > 0.55 * body.arm)
     if stoop > 0.4 * body.arm + DEEPEST_SQUAT * other.body.leg * (other.posture == "stand"):
         raise Refusal(f"{other.name}'s shoulder is out of reach")
     stoop *= other.posture == "stand"
-    pair, side = (
-        _meet(sheet, beat, start, who, 0.95 * body.arm + 0.1 * other.body.scale + 0.3 * stoop),
-        free[0],
-    )
+    # Whoever is standing turns that shoulder a little towards the hand, and further if they must squat.
+    side = free[0]
+    aside = -SIGN[side] * SHOULDER_FIRST[bool(stoop)]
+    pair = _meet(sheet, beat, start, who, 0.9 * body.arm + 0.16 * other.body.scale + 0.1 * stoop, aside)
     # The nearer shoulder: face to face, a right hand finds a left one.
     theirs = OTHER[side]
     if other.posture != "stand":
@@ -158,7 +159,7 @@ def touch(sheet: Sheet, beat: Beat, start: float) -> float:
         on.nods.append((hold.there + 8, np.radians([4, 5 * SIGN[theirs], 0])))
         if stoop:
             goal, squat = np.zeros(TRUNK_COLUMNS), min(stoop, DEEPEST_SQUAT * on.body.leg)
-            goal[SPINE][0], goal[PELVIS][0], goal[SHIFT] = 0.5 * STOOP, 0.5 * STOOP, (0, 0.15 * squat, -squat)
+            goal[SPINE][0], goal[PELVIS][0], goal[SHIFT] = 0.3 * STOOP, 0.6 * STOOP, (0, 0.15 * squat, -squat)
             on.trunk.append(Phrase(hold.start, [(hold.there - 3, goal), (hold.leaves + 3, goal)], hold.end))
 
     scenery.asks.append((who, answer))
@@ -166,7 +167,7 @@ def touch(sheet: Sheet, beat: Beat, start: float) -> float:
     return _step_back(sheet, hold.end)
 
 
-def _meet(sheet: Sheet, beat: Beat, start: float, who: str, apart_m: float) -> _Pair:
+def _meet(sheet: Sheet, beat: Beat, start: float, who: str, apart_m: float, aside: float = 0.0) -> _Pair:
     """The mover goes up to the other, who turns to them if they are standing."""
     scenery = sheet.scenery
     me, other = scenery.me, scenery.world.people[who]
@@ -182,9 +183,10 @@ def _meet(sheet: Sheet, beat: Beat, start: float, who: str, apart_m: float) -> _
     station = sheet.footwork.station
     if other.posture == "stand":
         goal = me.to_world([*station[:2], 0])
-        begins = max(ready - natural_ticks(math.radians(other.bearing(goal))) - 12, start + NOTICE_TICKS)
-        ready = max(ready, begins + 1.2 * natural_ticks(math.radians(other.bearing(goal))) - LIFT_TICKS)
-        scenery.asks.append((who, lambda on: _turn_to(on, goal, begins)))
+        takes = natural_ticks(float(wrap(math.radians(other.bearing(goal)) - aside)))
+        begins = max(ready - takes - 12, start + NOTICE_TICKS)
+        ready = max(ready, begins + 1.2 * takes - LIFT_TICKS)
+        scenery.asks.append((who, lambda on: _turn_to(on, goal, aside, begins)))
     mine = station * [1, 1, 0] + about_z(station[2]) @ (sheet.body.joint("upperarm01.L") * [0, 1, 1])
     return _Pair(who, other, ready, unit((theirs - mine) * [1, 1, 0]), mine, theirs)
 
@@ -194,14 +196,16 @@ def _step_back(sheet: Sheet, end: float) -> float:
     footwork, metres = sheet.footwork, STEP_BACK_M * sheet.body.scale
     for share in (1, 0.5):
         behind = (footwork.station + about_z(footwork.station[2]) @ [0, share * metres, 0])[:2]
-        if sheet.scenery.obstacles.clearance(behind) >= 0.85 * half_width(sheet.body):
+        if sheet.scenery.obstacles.clearance(behind) >= 0.95 * half_width(sheet.body):
             return max(end, edge_along(footwork, end - LIFT_TICKS, -share * metres))
     return end
 
 
-def _turn_to(sheet: Sheet, point: Array, tick: float) -> None:
+def _turn_to(sheet: Sheet, point: Array, aside: float, tick: float) -> None:
     footwork = sheet.footwork
-    angle = float(wrap(facing(footwork.station, sheet.scenery.me.to_own(point)) - footwork.station[2]))
+    angle = float(
+        wrap(facing(footwork.station, sheet.scenery.me.to_own(point)) - aside - footwork.station[2])
+    )
     if abs(angle) > math.radians(12):
         footwork.free_at = step_round(sheet, max(tick, footwork.free_at), angle, 1.2 * natural_ticks(angle))
 

@@ -15,9 +15,9 @@ from core.motion.things import Thing
 from core.motion.verbs.travel import arrive, half_width
 from core.program.schema import Beat
 
-REACHES_M = (0.4, 0.48, 0.56, 0.64, 0.72)
+REACHES_M = (0.44, 0.5, 0.56, 0.62, 0.7, 0.8)
 """How far from what they take someone may stand, the easiest first."""
-STANDING_ROOM_M, STOOPING_ROOM_M = 0.27, 0.3
+STANDING_ROOM_M, REACHING_ROOM_M = 0.27, 0.3
 TALKING_M, LOOKING_M = 1.1, 0.75
 EASY_BEARING = math.radians(75)
 BEARINGS, SPOTS_TRIED = 24, 6
@@ -29,7 +29,7 @@ def spot_near(
     radii: Sequence[float],
     what: str,
     front: float | None = None,
-    stoops: bool = False,
+    reaches: bool = False,
 ) -> Array:
     """The free spot on rings round a point that is quickest to get to. `front` is a bearing to favour."""
     here, obstacles = sheet.footwork.station[:2], sheet.scenery.obstacles
@@ -47,8 +47,8 @@ def spot_near(
         cost += 3 * np.maximum(0.4 - np.cos(turns - front), 0)
     free = (
         room
-        >= (STOOPING_ROOM_M if stoops else STANDING_ROOM_M) * sheet.body.scale
-        + stoops * sheet.body.capsules["thigh.L"].radius
+        >= (REACHING_ROOM_M if reaches else STANDING_ROOM_M) * sheet.body.scale
+        + reaches * sheet.body.capsules["thigh.L"].radius
     )
     for spot in spots[free][np.argsort(cost[free])][:SPOTS_TRIED]:
         if route(obstacles, here, spot, half_width(sheet.body)) is not None:
@@ -90,7 +90,7 @@ def come_within_reach(sheet: Sheet, beat: Beat, start: float, side: str, point: 
         point,
         np.multiply(REACHES_M, body.scale).tolist(),
         what,
-        stoops=point[2] < body.joint("root")[2],
+        reaches=True,
     )
     # With it before that shoulder, and not the breastbone.
     aside = math.asin(0.6 * body.joint("upperarm01.L")[0] / float(length(point[:2] - spot)))

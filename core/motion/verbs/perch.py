@@ -17,6 +17,8 @@ SEATED = "seat"
 SIT_TICKS, RISE_TICKS, STEP_TICKS, HOP_TICKS = 32, 28, 8, 22
 HEELS_CLEAR_M, TURNING_ROOM_M = 0.12, 0.29
 """From a seat's front edge to the ankles: when about to sit, and when turning round in front of it."""
+HANDS_CLEAR_M = 0.07
+"""More, where a hanging hand is no higher than the seat."""
 STEEPEST_THIGH, DANGLING_THIGH, SHIN_TUCK = np.radians([22, 6, 5])
 HIGHEST_HOP = 0.5
 """Above where they would sit if they stood, as a share of the leg."""
@@ -53,7 +55,9 @@ class Fit:
             )
         turning = max(edge - forward + TURNING_ROOM_M * body.scale - feet, 0)
         hops = math.hypot(feet, hip - ankle) > 0.96 * body.leg
-        return cls(forward, feet, turning, body.joint("upperleg01.L")[2] - hip, dangle, hops)
+        return cls(
+            forward, feet, turning + hops * HANDS_CLEAR_M, body.joint("upperleg01.L")[2] - hip, dangle, hops
+        )
 
     def can_get_on(self, body: Body) -> bool:
         return -self.drop_m <= HIGHEST_HOP * body.leg

@@ -38,7 +38,7 @@ async def choose(seat, label):
 
 def test_every_verb_and_gesture_is_offered_and_passes():
     pieces = repertoire()
-    assert {each.name for each in pieces} == {*VERBS, *GESTURES} - {"gesture"}
+    assert {each.name for each in pieces} == {*VERBS, *GESTURES, "sit on"} - {"gesture", "clip"}
     for piece in (each for each in pieces if each.group == "Verbs"):
         assert Tryout(find_look("sam"), piece).perform()[1].ok, piece.name
 

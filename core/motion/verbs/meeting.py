@@ -128,7 +128,7 @@ def touch(sheet: Sheet, beat: Beat, start: float) -> float:
     if not free:
         raise Refusal("no hand is free")
     above = _shoulders(other)[2] + 0.07 * other.body.scale - body.joint("upperarm01.L")[2]
-    stoop = (above - 0.3 * body.arm) * bool(above > 0.55 * body.arm)
+    stoop = (above - 0.3 * body.arm) * bool(above > 0.42 * body.arm)
     if stoop > 0.4 * body.arm + DEEPEST_SQUAT * other.body.leg * (other.posture == "stand"):
         raise Refusal(f"{other.name}'s shoulder is out of reach")
     stoop *= other.posture == "stand"

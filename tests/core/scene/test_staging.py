@@ -11,7 +11,8 @@ from core.motion.world import Presence, World
 from core.program.floor import along, bearing, distance, gap
 from core.program.planner import plan
 from core.scene.move import Action, Move
-from core.scene.staging import opening_world, stage, with_newcomer
+from core.scene.staging import opening_world, stage
+from core.scene.placing import waiting_outside
 from grammars.vocabulary import ACTIONS, POSTURES
 
 NAMES = dict(zip("abcdefgh", ["Sam", "Maya", "Old Tom", "Pat", "Ines", "Bo", "Zoë", "Li"], strict=True))
@@ -74,12 +75,13 @@ def test_more_open_on_an_arc_with_no_back_to_the_front(body, count):
     assert all(abs(math.degrees(each.heading)) < 80 for each in people)
 
 
-def test_newcomers_find_room_and_move_nobody(body):
+def test_newcomers_wait_apart_out_of_sight_and_move_nobody(body):
     world = World({})
     for who in NAMES:
-        before, world = world, with_newcomer(world, who, body)
+        before, world = world, waiting_outside(world, who, body)
         assert all(world.people[name] is each for name, each in before.people.items())
-    assert min(distance(a.place, b.place) for a, b in itertools.combinations(world.people.values(), 2)) > 1.38
+    assert min(distance(a.place, b.place) for a, b in itertools.combinations(world.people.values(), 2)) > 0.7
+    assert not any(each.present or abs(each.place[0]) < 5 for each in world.people.values())
 
 
 @pytest.mark.parametrize(("off", "turns"), [(29, False), (31, True), (-170, True)])

@@ -1,0 +1,151 @@
+"""Seats, things and meetings, on real bodies. `benchmarks/contacts.py` runs the same from more starts."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from benchmarks.contacts import MEETINGS, ROOM, SEATS, miss_cm, tried
+from core.body.build import build_body
+from core.body.lookbook import find_look
+from core.checks.checker import check, rehearse
+from core.motion.packing import pack, unpack
+from core.motion.performance import Performance
+from core.motion.world import Presence, World
+from core.program.reading import program_to_text, read_program
+from core.scene.setbook import ThingForm, find_set, with_mark, with_thing
+
+
+def pair(first="sam", second="maya", stage=ROOM):
+    places = {"a": ((-0.9, -1.4), 1.2), "b": ((1.2, -1.5), -1.2)}
+    people = zip(places.items(), (first, second), strict=True)
+    return World(
+        {who: Presence(build_body(find_look(look)), *at, name=who.upper()) for (who, at), look in people},
+        set=stage,
+    )
+
+
+def play(world, beats, who="a"):
+    performance, report = rehearse(read_program(f"neutral\n{beats}"), who, world)
+    assert report.ok, (report.errors, report.failed)
+    return performance
+
+
+def refusal(world, beats, who="a"):
+    performance, report = rehearse(read_program(f"neutral\n{beats}"), who, world)
+    assert performance is None
+    return report.errors[0].message
+
+
+@pytest.mark.parametrize("seed", [0, 3, 7])
+@pytest.mark.parametrize("seat", SEATS)
+def test_anyone_lands_on_a_seat_of_any_height(seat, seed):
+    _, program, performance, report = tried(seed, f"sit on={seat}")
+    assert report.ok, report.failed
+    assert miss_cm(program, performance) < 2
+    # And by the joints alone: the hips are over the seat, a pelvis's half height above it.
+    posed, thing = performance.clips["a"].posed, ROOM.thing(seat)
+    hips = (posed.place("upperleg01.L")[-1] + posed.place("upperleg01.R")[-1]) / 2
+    assert np.hypot(*(hips - thing.position)[:2]) < thing.seat[1] / 2
+    assert 0.04 < hips[2] - SEATS[seat] < 0.13
+
+
+@pytest.mark.parametrize("seed", [0, 7])
+@pytest.mark.parametrize("beats", MEETINGS)
+def test_hands_meet(beats, seed):
+    _, program, performance, report = tried(seed, beats)
+    assert report.ok, report.failed
+    assert miss_cm(program, performance) < 2
+
+
+def test_a_sitter_stays_through_gestures_and_other_moves_until_they_stand():
+    seated = play(pair(), "sit on=chair").end
+    world = play(play(seated, "gesture name=wave").end, "gesture name=nod", "b").end
+    assert (world.people["a"].support, world.people["a"].place) == ("chair", seated.people["a"].place)
+    assert "A is sitting on the chair" in refusal(world, "sit on=chair", "b")
+    up = play(world, "stand").end.people["a"]
+    assert (up.support, up.posture) == ("floor", "stand")
+
+
+def test_a_thing_stays_in_the_hand_across_moves_and_changes_hands():
+    taking = play(pair(), "pick_up target=cup")
+    assert np.allclose(taking.things["cup"][0, :3], ROOM.thing("cup").position)
+    ((side, name),) = taking.end.people["a"].holding.items()
+    assert taking.end.people["a"].hands[side][0] == "grip"
+    walk = play(unpack(pack(taking), Performance).end, "walk_to target=chair")
+    middles = walk.things[name][:, :3] + [0, 0, ROOM.thing("cup").grip[0]]
+    assert np.linalg.norm(middles - walk.clips["a"].posed.spot(f"palm.{side}"), axis=1).max() < 0.045
+    given = play(walk.end, "give to=B").end
+    assert not given.people["a"].holding and "cup" in given.people["b"].holding.values()
+    down = play(given, "put_down on=table", "b").end
+    assert not down.people["b"].holding and down.things["cup"][2] == pytest.approx(0.74, abs=0.002)
+
+
+def test_a_walk_curves_round_furniture_and_people():
+    world = pair(stage=with_mark(ROOM, "far side", (0.3, 0.8)))
+    path = play(world, "walk_to target=far_side").clips["a"].path
+    assert np.hypot(*(path[-1, :2] - (0.3, 0.8))) < 0.1
+    assert not ((np.abs(path[:, 0]) < 0.8) & (np.abs(path[:, 1] + 0.3) < 0.55)).any()
+    assert np.abs(np.diff(path[:, 2])).max() < np.radians(12)
+    past = play(world, "walk_to ahead=3.3").clips["a"].path
+    assert np.hypot(*(past[:, :2] - world.people["b"].place).T).min() > 0.5
+
+
+def test_people_leave_and_come_back_by_the_door():
+    world = replace(pair(stage=find_set("cafe")))
+    leaving = play(world, "exit")
+    assert not leaving.end.people["a"].present and leaving.end.people["a"].place[0] < -3.5
+    assert np.ptp(leaving.things["door"][:, 5]) > 0.3
+    assert play(leaving.end, "gesture name=nod", "b").on_stage == ["b"]
+    assert "has left" in refusal(leaving.end, "look_at target=A", "b")
+    assert play(leaving.end, "enter").end.people["a"].present
+
+
+@pytest.mark.parametrize("target", ["cup", "B", "chair"])
+def test_a_look_finds_a_name(target):
+    (goal,) = (each for each in play(pair(), f"look_at target={target}").goals if each.kind == "gaze")
+    where = ROOM.thing(target).position if ROOM.thing(target) else pair().people["b"].place
+    assert np.hypot(*np.subtract(goal.value[:2], where[:2])) < 0.15
+
+
+def test_what_cannot_be_done_is_refused_by_name():
+    stage = with_thing(ROOM, ThingForm(kind="book", name="atlas", at=[-3, -2, 2.6]))
+    for x, y, facing in ((2.5, -1.7, 0), (2.5, -3.2, 0), (1.8, -2.45, 90), (3.2, -2.45, 90)):
+        stage = with_thing(stage, ThingForm(kind="wall", at=[x + 0.4, y], facing=facing, size=(1.6, 0.1, 2)))
+    world = pair(stage=with_mark(stage, "cell", (2.9, -2.45)))
+    assert "the atlas is out of reach" in refusal(world, "pick_up target=atlas")
+    assert "no way to the mark cell" in refusal(world, "walk_to target=cell")
+    assert "the table can't be picked up" in refusal(world, "pick_up target=table")
+    assert "not holding" in refusal(world, "give to=B")
+    assert "the cup is out of reach" in refusal(world, "reach target=cup")
+    assert "'chair'" in refusal(world, "sit on=chiar")
+
+
+@pytest.mark.parametrize("name", ["Dr. Zoë, Jr", "7", 'say "hi"', "a=b", "inf", "猫"])
+def test_any_name_survives_the_text_form(name):
+    program = read_program('{"beats": [{"id": "b0", "verb": "touch", "args": {"target": "x"}}]}')
+    program = replace(program, beats=(replace(program.beats[0], args={"target": name}),))
+    assert read_program(program_to_text(program)).beats[0].args == {"target": name}
+
+
+def shifted(performance, who, by):
+    clip = performance.clips[who]
+    return replace(
+        performance, clips={**performance.clips, who: replace(clip, path=clip.path + np.array([*by, 0]))}
+    )
+
+
+@pytest.mark.parametrize(
+    ("beats", "who", "by", "detail"),
+    [
+        ("sit on=stool", "a", (-0.04, 0), "the hips miss the stool"),
+        ("shake_hands target=B", "b", (0.05, 0), "misses"),
+        ("pick_up target=cup", "a", (0, -0.04), "misses the cup"),
+        ("idle", "a", (0.5, 1.1), "into the table"),
+        ("idle", "a", (1.95, -0.1), "into B's"),
+    ],
+)
+def test_the_contacts_check_fails_a_miss_and_a_body_inside_something(beats, who, by, detail):
+    performance, program = play(pair(), beats), read_program(f"neutral\n{beats}")
+    finding = check(shifted(performance, who, by), program).failed["contacts"]
+    assert detail in finding.detail

@@ -57,7 +57,7 @@ class Node:
         match self.kind:
             case "listens" | "direction" | "joins" | "recast":
                 return Note(self.kind, self.who, self.text)
-            case "floor":
+            case "floor" if self.state.last_move:
                 return Note("floor")
         return None
 

@@ -175,6 +175,15 @@ class Production:
         wanted = (node for node in reversed(nodes) if first <= node.state.turn <= (last or node.state.turn))
         return Lazily(self._shown, [node.take for node in wanted if node.take])
 
+    def move_before(self, take: Take) -> Take | None:
+        """The move whose end it starts from."""
+        earlier = self._store.node(take.place.after).state.last_move
+        return None if earlier is None else self._store.take(earlier)
+
+    def shot(self, take: Take) -> str | None:
+        """What `set_shot` chose."""
+        return self._store.shot(take.id)
+
     def _shown(self, take: int) -> Performance:
         performance, shot = self._store.performance(take), self._store.shot(take)
         return replace(performance, shot=shot) if shot else performance

@@ -70,6 +70,8 @@ KEYS: Mapping[str, Key] = {
         ("step", "full_stop", "step", "Step a frame on"),
         ("loop", "o", "loop", "Loop"),
         ("play_scene", "p", "scene", "Play the whole scene"),
+        ("shot", "k", "shot", "Choose the move's shot"),
+        ("camera", "V", "camera", "Camera: the shots, or a free view"),
         ("orbit_left", "less_than_sign", "orbit", "Orbit left"),
         ("orbit_right", "greater_than_sign", "orbit", "Orbit right"),
         ("zoom_in", "plus,equals_sign", "zoom", "Zoom in"),
@@ -128,7 +130,9 @@ DESK_GROUPS = ("Directing", "Steering", "Revising", "The stage", "The desk")
 APP_KEYS = ("switch_theme", "help", "palette", "quit")
 """They work on every screen."""
 PLAYER_KEYS = tuple(
-    name for name, key in KEYS.items() if key.group == "The stage" and name not in ("play_scene", "fill")
+    name
+    for name, key in KEYS.items()
+    if key.group == "The stage" and name not in ("play_scene", "shot", "fill")
 )
 """They work wherever there is a stage."""
 DESK_KEYS = tuple(name for name, key in KEYS.items() if key.group in DESK_GROUPS and name not in APP_KEYS)

@@ -15,6 +15,7 @@ from core.scene.take import Take
 from director.billing import Billing
 from director.graphics import Graphics
 from director.memory import Recent, remember_scene
+from director.playback.coverage import Coverage
 from director.playback.projector import Projector
 from director.playback.reel import Reel
 from director.settings import Settings
@@ -45,6 +46,7 @@ class Session:
     settings: Settings
     graphics: Graphics | None
     read_only: bool
+    coverage: Coverage
 
     @classmethod
     def of(
@@ -57,7 +59,15 @@ class Session:
     ) -> "Session":
         production.measure_shifts = True
         studio = Studio()
-        return cls(production, studio, Projector(studio, on_trouble), settings, graphics, read_only)
+        return cls(
+            production,
+            studio,
+            Projector(studio, on_trouble),
+            settings,
+            graphics,
+            read_only,
+            Coverage(production),
+        )
 
     @property
     def billing(self) -> Billing:
@@ -65,7 +75,7 @@ class Session:
         return Billing(scene.names, scene.cast)
 
     def reel(self, *takes: Take) -> Reel:
-        return Reel.of_takes(self.production, takes)
+        return Reel.of_takes(self.production, takes, self.coverage)
 
     def remember(self) -> None:
         scene = self.production.scene

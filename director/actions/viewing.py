@@ -13,13 +13,26 @@ from director.actions.group import Group, Hint
 from director.jobs import Jobs
 from director.notices import explain
 from director.playback.reel import Reel, Shot
-from director.text import plain
+from director.screens.picker import Pick, Picker
+from director.text import one_line, plain
 
 if TYPE_CHECKING:
     from director.screens.desk import Desk
 
 TURNS_READ = 8
 """The record is read this many turns at a time, so that a long scene opens as fast as a short one."""
+AUTO = "auto"
+SHOT_PICKS = {
+    AUTO: ("a", "Leave it to the camera"),
+    "wide": ("w", "Wide: everyone, from head to foot"),
+    "two_shot": ("t", "Two-shot: both speakers"),
+    "over_shoulder": ("o", "Over the listener's shoulder"),
+    "medium": ("m", "Medium: from the waist up"),
+    "close_up": ("c", "Close-up: the face"),
+    "reaction": ("r", "Reaction: the listener's face"),
+    "insert": ("i", "Insert: the hand, or what it handles"),
+}
+"""Each choice's key, and its words."""
 PANES = ("stage", "record", "cast", "checks")
 
 
@@ -168,6 +181,31 @@ class Viewing(Group):
             self.desk.stage.play_from([each.id for each in self.whole].index(take.id))
         else:
             self.visit(take)
+
+    def shot(self) -> None:
+        take = self.require_take()
+        if not take.playable:
+            raise Hint("This take never compiled, so there is nothing to film.")
+        picks = [
+            Pick(kind, one_line(key.ljust(3), "bold $primary") + Content(words), key)
+            for kind, (key, words) in SHOT_PICKS.items()
+        ]
+        title = f"The shot for {self.scene.names[take.who]}'s move"
+        picker = Picker(title, picks, at=self.production.shot(take) or AUTO)
+        self.ask(picker, lambda kind: self._film(take, None if kind == AUTO else kind))
+
+    def _film(self, take: Take, kind: str | None) -> None:
+        stage = self.desk.stage
+        self.desk.session.coverage.choose(take, kind)
+        stage.directed = True
+        stage.reset_view()
+        if self.whole:
+            stage.show(self.desk.session.reel(*self.whole), play=False)
+            self.jump_to(take)
+        else:
+            self._staged = take.id
+            stage.show(self.desk.session.reel(take))
+        self.show_stage()
 
     # Panes ------------------------------------------------------------------------------------------
 

@@ -21,6 +21,7 @@ from director.commands import (
     scenes,
     serve,
     sets,
+    shots,
     study,
 )
 from director.commands.terminal import ReaderLeft, print_json, say, tell
@@ -42,6 +43,8 @@ _COMMANDS: Mapping[str, Callable[..., int | None]] = {
     "new": scenes.new,
     "run": scenes.run,
     "show": scenes.show,
+    "shots": shots.shots,
+    "shot": shots.shot,
     "check": programs.check,
     "animate": programs.animate,
     "export": programs.export,

@@ -6,7 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from director.playback.reel import Shot
+from director.playback.reel import Plan, Shot
 from render.camera import Size, View
 
 Pixels = np.ndarray
@@ -39,6 +39,8 @@ class Order:
     framing: Framing
     frame: int | None
     playing: bool
+    awaits: Plan | None = None
+    """Shots that are still to be planned. No picture is wanted until they are."""
 
 
 @dataclass

@@ -121,6 +121,12 @@ class Projector:
         for shot in (each.framing.shot for each in orders):
             if shot not in self._performances:
                 return shot, partial(self._load, shot)
+        unplanned = [each for each in orders if each.awaits and each.awaits.made is None]
+        orders = [each for each in orders if not each.awaits]
+        for each in unplanned:
+            # The next move's can wait for this one's first picture.
+            if each.awaits and (each.frame is not None or self.trouble or self._is_showing(orders)):
+                return each.framing.shot, each.awaits.fulfil
         if self.trouble:
             return None
         films = [(self._film(each.framing), each) for each in orders]
@@ -137,6 +143,9 @@ class Projector:
             shot, size = self._queued.popleft()
             return shot, partial(self._draw_thumbnail, shot, size)
         return best and (best[2].framing.shot, partial(self._draw, best[2], best[1], best[0]))
+
+    def _is_showing(self, orders: Sequence[Order]) -> bool:
+        return all(self._film(each.framing).pictures for each in orders if each.frame is not None)
 
     def _film(self, framing: Framing) -> Film:
         if framing not in self._films:

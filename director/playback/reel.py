@@ -9,6 +9,19 @@ from itertools import accumulate
 from core.motion.performance import Performance
 from core.production import Production
 from core.scene.take import Take
+from director.playback.coverage import Coverage
+from render import shots
+
+
+@dataclass(eq=False)
+class Plan:
+    """The director's camera for one move. The projector makes it, since that takes a moment."""
+
+    make: Callable[[], tuple[shots.Shot, ...]]
+    made: tuple[shots.Shot, ...] | None = None
+
+    def fulfil(self) -> None:
+        self.made = self.make()
 
 
 @dataclass(frozen=True)
@@ -21,10 +34,14 @@ class Shot:
     fps: int = field(compare=False)
     load: Callable[[], Performance | None] = field(compare=False)
     take: Take | None = field(default=None, compare=False)
+    plan: "Plan | None" = field(default=None, compare=False)
 
     @classmethod
-    def of_take(cls, production: Production, take: Take) -> "Shot":
-        return cls(take.id, take.report.frames, take.report.fps, partial(production.performance, take), take)
+    def of_take(cls, production: Production, take: Take, coverage: Coverage | None = None) -> "Shot":
+        plan = Plan(partial(coverage.shots, take)) if coverage else None
+        return cls(
+            take.id, take.report.frames, take.report.fps, partial(production.performance, take), take, plan
+        )
 
     @classmethod
     def of_performance(cls, performance: Performance, take: Take | None = None) -> "Shot":
@@ -37,9 +54,11 @@ class Reel:
         self.starts = list(accumulate((shot.frames for shot in self.shots), initial=0))
 
     @classmethod
-    def of_takes(cls, production: Production, takes: Iterable[Take]) -> "Reel":
+    def of_takes(
+        cls, production: Production, takes: Iterable[Take], coverage: Coverage | None = None
+    ) -> "Reel":
         """Those that never compiled are left out."""
-        return cls(Shot.of_take(production, take) for take in takes if take.playable)
+        return cls(Shot.of_take(production, take, coverage) for take in takes if take.playable)
 
     @property
     def frames(self) -> int:

@@ -55,6 +55,7 @@ class Desk(Theatre[None]):
         self.title_bar, self.guide, self.key_bar = TitleBar(), Guide(), KeyBar(session.settings)
         self.record, self.cast, self.scores = Record("record"), Cast("cast"), Scores(id="checks")
         self.stage, self.stream = self.new_stage(id="stage"), Stream("take")
+        self.stage.directed = True
         self.turn_line = TurnLine()
         self.attempts = Attempts(session.projector, partial(Shot.of_take, self.production))
         self.jobs = Jobs(self, self._hear, self._end)

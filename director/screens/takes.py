@@ -52,6 +52,7 @@ class Takes(Theatre[Wanted]):
         self._takes = self.production.takes(last=TAKES_AT_ONCE)[::-1]
         self.list = TakeList(session.projector, partial(Shot.of_take, self.production), session.billing)
         self.stage, self.scores = self.new_stage(), Scores()
+        self.stage.directed = True
         self._title, self._program = TitleBar(), Static()
 
     def compose(self) -> ComposeResult:

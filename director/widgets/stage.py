@@ -66,6 +66,8 @@ class Stage(Vertical, can_focus=True):
         super().__init__(id=id)
         self.reel, self.clock, self.view = Reel(), clock or Clock(), View()
         self.face_mode: Face = "inset"
+        self.directed = False
+        """Whether takes are seen through their shots, for as long as nobody moves the camera."""
         self.billing = Billing()
         self.painted: tuple[tuple[Framing, int], ...] = ()
         """Each film on view, and its frame."""
@@ -73,6 +75,7 @@ class Stage(Vertical, can_focus=True):
         self.subtitles, self.timeline = Subtitles(), Timeline()
         self._projector, self._notice, self._card = projector, Content(), Static(id="card")
         self._index, self._home = 0, View()
+        self._examining = False
         self._done_at: int | None = None
         self._ticker: Timer | None = None
         self.is_still = False
@@ -87,7 +90,7 @@ class Stage(Vertical, can_focus=True):
 
     def show(self, reel: Reel, play: bool = True) -> None:
         self.reel, self._index, self._notice = reel, 0, Content()
-        self.view = replace(self.view, mark=None)
+        self.view, self._examining = replace(self.view, mark=None), False
         self.clock.load(reel.frames, reel.shots[0].fps if reel.shots else self.clock.fps)
         if play and reel.shots:
             self.clock.play()
@@ -109,6 +112,7 @@ class Stage(Vertical, can_focus=True):
         if take:
             self.clock.seek(self.reel.starts[self._index] + finding.frame)
             self.face_mode = "none" if self.face_mode == "close-up" else self.face_mode
+            self._examining = True
             self._look(mark=(finding.who or take.who, finding.bone) if finding.bone else None)
 
     def play_from(self, shot: int) -> None:
@@ -160,12 +164,20 @@ class Stage(Vertical, can_focus=True):
         self.zoom_in(1 / ZOOM_STEP)
 
     def reset_view(self) -> None:
-        self.view = self._home
+        self.view, self._examining = self._home, False
         self._touch()
+
+    def camera(self) -> None:
+        self.directed = not self._is_directed
+        self.reset_view()
 
     def face(self) -> None:
         self.face_mode = NEXT_FACE[self.face_mode]
         self._touch()
+
+    @property
+    def _is_directed(self) -> bool:
+        return self.directed and self.view == self._home and not self._examining
 
     def _touch(self) -> None:
         self.wake()
@@ -193,53 +205,70 @@ class Stage(Vertical, can_focus=True):
         if index != self._index:
             self._index = index
             self.post_message(self.Reached(shot))
-        framings = self._framings(shot)
+        orders = self._orders(shot, frame, playing)
         following = [
-            each for later in self.reel.shots[index + 1 : index + 2] for each in self._framings(later)
+            each
+            for later in self.reel.shots[index + 1 : index + 2]
+            for each in self._orders(later, None, playing)
         ]
-        orders = [Order(each, frame, playing) for each in framings] + [
-            Order(f, None, playing) for f in following
-        ]
-        self._projector.order(self, orders)
+        self._projector.order(self, orders + following)
+        is_planned = not any(each.awaits for each in orders)
         performance = self._projector.performance(shot)
         self._caption(shot, performance, frame)
         if not self._projector.can_draw(shot):
             self._say(plain(self._projector.faults.get(shot) or self._projector.trouble or "", "$muted"))
-            exact = performance is not None or shot in self._projector.faults
+            exact = (performance is not None and is_planned) or shot in self._projector.faults
         else:
-            exact = self._paint(framings, frame, at)
+            exact = (
+                self._paint([each.framing for each in orders], frame, at) if is_planned else self._wait(at)
+            )
         self._done_at = at if exact else None
         if exact and not playing:
             self._settle()
 
-    def _framings(self, shot: Shot) -> list[Framing]:
+    def _orders(self, shot: Shot, frame: int | None, playing: bool) -> list[Order]:
+        plan = shot.plan if self._is_directed else None
+        view = replace(self.view, shots=plan.made or ()) if plan else self.view
+        awaits = plan if plan and plan.made is None else None
+        return [Order(each, frame, playing, awaits) for each in self._framings(shot, view)]
+
+    def _framings(self, shot: Shot, view: View) -> list[Framing]:
         size = self.picture.pixels
         if min(size) < 2:
             return []
         if self.face_mode == "close-up":
             return [Framing(shot, size, replace(self.view, kind="face"))]
-        inset = _inset_size(size) if self.face_mode == "inset" else None
+        is_wide = not view.shots or any(each.kind == "wide" for each in view.shots)
+        inset = _inset_size(size) if self.face_mode == "inset" and is_wide else None
         if inset is None:
-            return [Framing(shot, size, self.view)]
-        beside = replace(self.view, clear_right=(inset[0] + 1) / size[0])
+            return [Framing(shot, size, view)]
+        beside = replace(view, clear_right=(inset[0] + 1) / size[0])
         return [Framing(shot, size, beside), Framing(shot, inset, replace(self._home, kind="face"))]
 
     def _paint(self, framings: list[Framing], frame: int, at: int) -> bool:
         """Whether the picture is now that of this very frame."""
         found = [each for framing in framings if (each := self._projector.picture(framing, frame))]
         if len(found) < len(framings):
-            self.clock.wait_at(at)
-            if not self.painted:
-                self._say(Content.styled("Setting the stage…", "$faint"))
-            return False
+            return self._wait(at)
         painted = tuple(zip(framings, (number for number, _ in found), strict=True))
         if found and painted != self.painted:
             if not self.picture.ready:
                 return False
             self.painted = painted
-            self.picture.show(_composed(*(picture for _, picture in found)))
+            # At this size a wide shot has no faces to speak of, and the inset lends it one.
+            is_close = any(
+                each.kind != "wide" and each.first <= found[0][0] < each.end
+                for each in framings[0].view.shots
+            )
+            self.picture.show(_composed(*(picture for _, picture in found[: 1 if is_close else 2])))
         self._say(None)
         return all(number == frame for _, number in painted)
+
+    def _wait(self, at: int) -> bool:
+        self.clock.wait_at(at)
+        if not self.painted:
+            self._say(Content.styled("Setting the stage…", "$faint"))
+        return False
 
     def _say(self, words: Content | None) -> None:
         self.set_class(words is not None, "-dark")
@@ -252,8 +281,9 @@ class Stage(Vertical, can_focus=True):
             speech, frame / shot.fps, self.billing.colour(shot.take.who if shot.take else None)
         )
         spans = _named(performance.spans, shot) if performance and shot.take else ()
+        shots = shot.plan.made or () if shot.plan and self._is_directed else ()
         self.timeline.show(
-            Moment(frame, shot.frames, shot.fps, self.clock.playing, self.clock.looping, spans)
+            Moment(frame, shot.frames, shot.fps, self.clock.playing, self.clock.looping, spans, shots)
         )
 
     # Events ---------------------------------------------------------------------------------------

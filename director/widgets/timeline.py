@@ -1,6 +1,7 @@
-"""One move in time: the playhead, which can be dragged, and the beats beneath it."""
+"""One move in time: the playhead, which can be dragged, the cuts on its track, and the beats below."""
 
 from dataclasses import dataclass
+from itertools import groupby
 
 from textual import events
 from textual.content import Content
@@ -9,9 +10,16 @@ from textual.message import Message
 from core.motion.performance import Span
 from director.text import fitted, one_line
 from director.widgets.rows import Rows
+from render.shots import Shot
+from render.shots.captions import WORDS
 
 LABEL_CELLS = 9
 END_CELLS = 9
+_BRIEF = {kind: words[:3] for kind, words in WORDS.items()} | {
+    "over_shoulder": "over",
+    "close_up": "close",
+    "wide": "wide",
+}
 _BEAT_STYLES = ("$text on $secondary 28%", "$text on $secondary 14%")
 
 
@@ -24,6 +32,7 @@ class Moment:
     looping: bool = False
     spans: tuple[Span, ...] = ()
     """Each with the name to show as its verb."""
+    shots: tuple[Shot, ...] = ()
 
 
 def lanes(spans: tuple[Span, ...], count: int) -> list[list[Span]]:
@@ -79,10 +88,30 @@ class Timeline(Rows):
         place = f"f {now.frame}" if stepping else f"{(now.frame + bool(now.frame)) / now.fps:.1f} s"
         return Content.assemble(
             fitted(Content.assemble(("▶ " if now.playing else "‖ ", "bold $primary"), place), LABEL_CELLS),
-            ("━" * done + "●", "$primary"),
-            ("─" * (self._track - done - 1), "$rule"),
+            self._cuts(done),
             (f" {now.frames / now.fps:.1f} s", "$muted"),
             (" ↻" if now.looping else "", "bold $primary"),
+        )
+
+    def _cuts(self, done: int) -> Content:
+        """The track, with a tick at each cut and as much of each shot's name as there is room for."""
+        cells = [("━", "$primary")] * done + [("─", "$rule")] * (self._track - done)
+        scale = (self._track - 1) / max(self.moment.frames - 1, 1)
+        for shot in self.moment.shots:
+            start, end = round(shot.first * scale), min(round(shot.end * scale), self._track)
+            name = next(
+                (each for each in (WORDS[shot.kind], _BRIEF[shot.kind]) if len(each) + 3 < end - start), ""
+            )
+            style = "$text" if shot.first <= self.moment.frame < shot.end else "$muted"
+            cells[start + 2 : start + 2 + len(name)] = [(letter, style) for letter in name.lower()]
+            if not shot.continues:
+                cells[start] = ("┃", "$text")
+        cells[done] = ("●", "$primary")
+        return Content.assemble(
+            *(
+                ("".join(sign for sign, _ in run), style)
+                for style, run in groupby(cells, lambda cell: cell[1])
+            )
         )
 
     def _lane(self, spans: list[Span], number: int) -> Content:

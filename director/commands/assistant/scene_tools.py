@@ -14,6 +14,7 @@ from core.scene.script import read_script_file
 from core.scene.steering import parse_steering
 from core.scene.take import Take
 from director.commands.assistant.workspace import Json, Workspace, attend
+from director.commands.shots import choose_shot, shots_json
 from director.commands.views import character_json, scene_json, standing_json
 
 
@@ -202,6 +203,16 @@ class SceneTools:
                 production.rename(who, name)
 
         return self._change(scene, change)
+
+    def shots(self, scene: str) -> Json:
+        """The shots that cover each accepted move. `first` and `end` are frames of that move."""
+        with self._workspace.reading(scene) as production:
+            return {"moves": shots_json(production)}
+
+    def set_shot(self, scene: str, take: int, kind: str) -> Json:
+        """Film a take as wide, two_shot, over_shoulder, medium, close_up, reaction or insert; or auto."""
+        with self._workspace.directing(scene) as production:
+            return choose_shot(production, take, kind)
 
     def set_word_filter(self, scene: str, on: bool) -> Json:
         """Turn the filter on the model's lines on or off."""

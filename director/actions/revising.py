@@ -13,7 +13,7 @@ from director.screens.form import Field, Form, Values
 from director.screens.picker import Pick, Picker
 from director.text import counted, joined, one_line
 
-OFFERED = ("edit_line", "edit", "shot", "insert", "delete", "branch", "twin", "takes")
+OFFERED = ("edit_line", "edit", "insert", "delete", "branch", "twin", "shot", "takes")
 """What can be done with a move of the record."""
 
 

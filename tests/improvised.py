@@ -51,7 +51,7 @@ class ChanceModels(ScriptedModels):
 
 
 def improvise(path, seed, cast=None, models=ChanceModels):
-    """An open production with no move yet. Seeds go through every set with 2 to 5 people; one in three is styled."""
+    """An open production. Seeds go through every set with 2 to 5 people, and one in three is in a style."""
     chance = random.Random(seed)
     style = (
         chance.choice([each for each in STYLES if each != REALISTIC]) if seed % 3 == 2 and not cast else None

@@ -6,15 +6,18 @@ import numpy as np
 import pytest
 
 from core.errors import Missing, WorkerDied
+from core.production import Production
 from director.graphics import Graphics, offers_pixels
 from director.playback.clock import Clock
+from director.playback.coverage import LOOK_BACK, Coverage
 from director.playback.film import Film, Framing, Order, Urgency
 from director.playback.reel import Shot
 from director.widgets.half_blocks import cells, segments
 from director.widgets.subtitles import cues
-from render import View
+from render import View, plan_shots
 from tests.director.driving import SMALL, make_scene, seated
 from tests.director.stand_ins import FRAMES, FlatStudio, steady_speech
+from tests.scripted import ScriptedModels
 
 pytestmark = pytest.mark.usefixtures("steady")
 
@@ -55,6 +58,31 @@ async def test_the_camera_keys():
         assert stage.view == View() and stage.picture.size.width > 1.5 * width
         await seat.press("escape")
         assert stage.picture.size.width == width
+
+
+async def test_the_stage_follows_the_shots_until_the_camera_is_moved_and_takes_the_directors_choice():
+    async with seated(make_scene(turns=1), SMALL) as seat:
+        stage = seat.desk.stage
+
+        async def kinds(*keys):
+            await seat.press(*keys)
+            await seat.freeze(2)
+            return [shot.kind for shot in stage.painted[0][0].view.shots]
+
+        planned = await kinds()
+        assert planned == [shot.kind for shot in [*plan_shots(seat.production.performances())][-1]]
+        assert [await kinds(key) for key in ">0VV"] == [[], planned, [], planned]
+        assert await kinds("V", "k", "r") == ["reaction"] and "reaction" in seat.text
+        assert seat.production.performances()[-1].shot == "reaction"
+        assert await kinds("k", "a") == planned
+
+
+def test_a_late_moves_shots_are_planned_from_the_last_few_alone(monkeypatch):
+    with Production.open(make_scene(turns=3), models=ScriptedModels) as production:
+        film, read, performance = [*plan_shots(production.performances())], [], production.performance
+        monkeypatch.setattr(production, "performance", lambda take: read.append(take) or performance(take))
+        assert Coverage(production).shots(production.turns()[-1].moves[-1]) == film[-1]
+        assert len(read) == LOOK_BACK + 1 < len(film)
 
 
 async def test_the_whole_scene_plays_with_the_record_following():

@@ -78,8 +78,9 @@ class _Planner:
         if before and owed and self._can_hold(held := _held(before, 0, owed)):
             shots.append(before := held)
         first = shots[-1].end if shots else 0
-        passages = [(first, end)] if self._move.shot else self._story.passages(first)
-        for start, stop in passages if first < end else ():
+        if first == end:
+            return tuple(shots)
+        for start, stop in [(first, end)] if self._move.shot else self._story.passages(first):
             for shot in self._cover(start, stop, before):
                 if shot.continues and shots:
                     shot = _lengthened(shots.pop(), shot.end)

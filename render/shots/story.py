@@ -161,7 +161,7 @@ class Story:
         """The edges with this stretch among them, unless it leaves a scrap or takes too much of the line."""
         first, end, fps, speaking = edges[0], edges[-1], self._move.fps, self._blocking.speaking
         stop = end if stop > end - self._least else stop
-        start = min(start, stop - self._least)
+        start = min(max(start, first + self._least) if wish.kind == "reaction" else start, stop - self._least)
         is_long = wish.kind == "reaction" and speaking.sum() >= LONG_LINE_S * fps
         spared = self._least if is_long else OVERLAP_S * fps
         is_taken = any(start - self._least < later and earlier < stop for earlier, later in self._asides)

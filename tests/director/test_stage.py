@@ -66,7 +66,7 @@ async def test_the_stage_follows_the_shots_until_the_camera_is_moved_and_takes_t
 
         async def kinds(*keys):
             await seat.press(*keys)
-            await seat.freeze(2)
+            await seat.freeze(FRAMES - 1)
             return [shot.kind for shot in stage.painted[0][0].view.shots]
 
         planned = await kinds()

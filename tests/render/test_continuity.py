@@ -13,7 +13,7 @@ from render import Studio, View, plan_shots
 from tests.improvised import improvise
 
 STEP_M, JOLT_M = 0.03, 0.015
-"""From one move's last frame to the next one's first: how far a joint goes, and how much its speed changes."""
+"""In the frame between two moves: how far a joint may go, and by how much its step may change."""
 RECAST_M = 0.15
 """Another body stands on the same spot, to within this."""
 SIZE = (160, 90)

@@ -210,7 +210,7 @@ def test_the_measure_fails_a_camera_behind_the_speaker_or_inside_someone(meter):
     good = meter.measure(move, (shot,), 16)
     assert good.seen == good.speaking > 0 and good.inside == good.touching == 0
     face = move.clips["c0"].posed.spot("face")[0]
-    behind = replace(shot, places=(tuple(face + (-2, 0.5, 0)),), targets=(tuple(face),))
+    behind = replace(shot, places=(tuple(np.add(face, (-2, 0.5, 0))),), targets=(tuple(face),))
     assert meter.measure(move, (behind,), 16).seen == 0
     for place in move.clips["c1"].posed.place("spine02")[0], (1.45, 2.15, 0.5):
         within = meter.measure(move, (replace(shot, places=(tuple(place),), targets=(tuple(face),)),), 16)

@@ -41,6 +41,14 @@ def download(model: str) -> Iterator[Progress]:
         raise Missing(f"{model} can't be downloaded: {_cause(error)}") from error
 
 
+def download_file(repository: str, name: str) -> Iterator[int]:
+    """Put one file in the cache, yielding how many of its bytes are here, or raise `Missing`."""
+    try:
+        yield from _transfer(repository, name)
+    except Exception as error:
+        raise Missing(f"{name} can't be downloaded from {repository}: {_cause(error)}") from error
+
+
 def _fetch(model: str) -> Iterator[Progress]:
     files = HfApi().model_info(model, files_metadata=True, timeout=ASK_TIMEOUT_S).siblings or []
     sizes = {file.rfilename: file.size or 0 for file in files}

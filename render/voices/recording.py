@@ -1,0 +1,67 @@
+"""A line as a voice says it, made once and then kept in the cache."""
+
+import hashlib
+import json
+import zipfile
+from contextlib import suppress
+from dataclasses import astuple, dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.errors import Cancel, Missing
+from core.files import cache_dir, replacing
+from core.motion.speech import Speech, Viseme, Word
+from core.process import Worker
+from render.voices.shelf import model_file, why_silent
+from render.voices.voice import Voice
+
+RATE = 24_000
+"""Samples a second."""
+VERSION = 1
+"""Raise it when a line would come out differently, so that the cache is not believed."""
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    """Both count from the start of the move."""
+
+    samples: NDArray[np.int16]
+    speech: Speech
+
+
+class Booth:
+    """Piper runs in a process of its own, which starts at the first line that is not in the cache."""
+
+    def __init__(self) -> None:
+        self._worker = Worker("voice", "render.voices.reader:Reader", {"OPENBLAS_NUM_THREADS": "1"})
+
+    def close(self) -> None:
+        self._worker.close()
+
+    def record(self, line: str, voice: Voice, cancel: Cancel = None) -> Recording | None:
+        """None if the voice can say nothing of the line. Downloads nothing."""
+        if (model := model_file(voice.model)) is None:
+            raise Missing(why_silent([voice.model]))
+        key = VERSION, line, astuple(voice), model.stat().st_size, model.stat().st_mtime_ns
+        name = f"{hashlib.sha256(ascii(key).encode()).hexdigest()[:32]}.npz"
+        with suppress(OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
+            return _read(cache_dir("voices") / name, line)
+        recording: Recording | None = self._worker.call("say", model, line, voice, cancel=cancel)
+        with suppress(OSError):
+            _keep(cache_dir("voices") / name, recording)
+        return recording
+
+
+def _read(file: Path, line: str) -> Recording | None:
+    with file.open("rb") as stream, np.load(stream) as kept:
+        samples, (words, visemes) = kept["samples"], json.loads(str(kept["timing"]))
+    speech = Speech(line, tuple(Word(*each) for each in words), tuple(Viseme(*each) for each in visemes))
+    return Recording(samples, speech) if len(samples) else None
+
+
+def _keep(file: Path, recording: Recording | None) -> None:
+    timing = astuple(recording.speech)[1:] if recording else ((), ())
+    with replacing(file) as draft:
+        np.savez(draft, samples=recording.samples if recording else [], timing=json.dumps(timing))

@@ -408,6 +408,15 @@ class Production:
         with self._record.change():
             self._store.put_shot(take.id, name)
 
+    def voices(self) -> dict[str, str]:
+        """Those that the director has chosen, by id."""
+        return self._store.voices()
+
+    def set_voice(self, who: str, voice: str | None) -> None:
+        """For films. None leaves it to their look again. No take changes."""
+        with self._record.change():
+            self._store.put_settings(voices={**self.voices(), self.scene.character(who).id: voice})
+
     def save_draft(self, take: Take, kind: DraftKind, text: str | None) -> None:
         """Keep what was typed and not yet applied. None, or applying the edit, clears it."""
         self._store.put_draft(take.id, kind, text)

@@ -23,6 +23,12 @@ def tell(app: App, words: str) -> None:
     app.notify(harmless(words), timeout=SHORT_S, markup=False)
 
 
+def caution(app: App, words: str) -> None:
+    """It was done, but not as well as it could be."""
+    app.clear_notifications()
+    app.notify(harmless(words), severity="warning", timeout=LONG_S, markup=False)
+
+
 def complain(app: App, error: BaseException | str) -> None:
     words = error if isinstance(error, str) else explain(error)
     app.clear_notifications()

@@ -1,7 +1,8 @@
 """Surfaces and pictures: dressed figures, frames, contact sheets and exports."""
 
 from render.camera import View
+from render.film.footage import Filming, Footage
 from render.shots import Shot, plan_shots
 from render.studio import Studio
 
-__all__ = ["Shot", "Studio", "View", "plan_shots"]
+__all__ = ["Filming", "Footage", "Shot", "Studio", "View", "plan_shots"]

@@ -1,6 +1,7 @@
 """The one door to pictures and exports."""
 
 import threading
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -23,6 +24,7 @@ from render import sheet
 from render.camera import Size, View
 from render.export import formats
 from render.export.target import drafting
+from render.film.footage import Exported, Filming, Footage, Warn
 from render.matte import Matte
 
 MAX_SIDE = 3000
@@ -168,12 +170,38 @@ class Studio:
         cancel: threading.Event | None = None,
     ) -> list[Path]:
         """Write moves in the format that the suffix names, and return the files. `names` are by id."""
-        if formats.check_target(file) != ".png":
-            return formats.write(performances, names, file, on_progress, cancel)
-        picture = self.scene_sheet(performances, names, on_progress, cancel)
-        with drafting(file) as draft:
-            picture.save(draft, "PNG")
-        return [file]
+        return self.export_footage(Footage(performances, names), file, None, on_progress, cancel).files
+
+    def export_footage(
+        self,
+        footage: Footage,
+        file: Path,
+        filming: Filming | None = None,
+        on_progress: OnProgress = quietly,
+        cancel: threading.Event | None = None,
+        warn: Warn = warnings.warn,
+    ) -> Exported:
+        """As `export`, with every choice. `warn` hears of what falls short, such as a film with no voices."""
+        suffix, filming, moves = (
+            formats.check_target(file, filming),
+            filming or Filming(),
+            footage.performances,
+        )
+        if formats.is_3d(file):
+            files = formats.write(moves, footage.names, file, on_progress, cancel)
+            return Exported(files, sum(each.seconds for each in moves))
+        if not moves:
+            raise BadInput("There is nothing to export yet: commit a turn first.")
+        if suffix == ".png" and footage.is_lone and not filming.is_still:
+            picture = self.contact_sheet(moves[0], cell=filming.size or sheet.CELL, cancel=cancel)
+            with drafting(file) as draft:
+                picture.save(draft, "PNG")
+            return Exported([file], moves[0].seconds)
+        from render.film.shooting import Shoot
+
+        return Shoot(partial(self.frames, cancel=cancel), footage, filming, on_progress, warn, cancel).write(
+            file
+        )
 
     def blender_posed(
         self, performance: Performance, cancel: threading.Event | None = None

@@ -5,7 +5,7 @@ set -eu
 [ "$(uname)" = Linux ] && command -v dpkg-query >/dev/null || exit 0
 
 missing=""
-for package in libegl1 libgl1 libgl1-mesa-dri libxrender1 libxfixes3 libxi6 libxkbcommon0 libsm6; do
+for package in libegl1 libgl1 libgl1-mesa-dri libxrender1 libxfixes3 libxi6 libxkbcommon0 libsm6 fonts-dejavu-core; do
     dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' || missing="$missing $package"
 done
 [ -n "$missing" ] || exit 0

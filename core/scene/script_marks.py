@@ -20,6 +20,10 @@ class Mark:
     """A speech's parentheticals, without their brackets."""
 
 
+JOINER = "\u2060"
+"""It is invisible, and keeps a sign beside it from meaning anything in a script."""
+
+_ESCAPE = re.compile(rf"\\(?=[*_])|{JOINER}")
 _HIDDEN = re.compile(r"/\*(?:(?!/\*).)*?\*/|\[\[(?:(?!\[\[).)*?\]\]|^```[^\n]*", re.DOTALL | re.MULTILINE)
 _TITLE_PAGE = re.compile(
     r"(title|credit|authors?|by|written by|source|(?:draft )?date|draft|contact|copyright|notes?|revision"
@@ -73,7 +77,14 @@ def marks_of(text: str) -> list[Mark]:
     indented = indented if len(indented) < 0.9 * sum(bool(row) for _, row in rows) else set()
     readings = _plain(rows, _COLON_CUE, indented), _fountain(rows), _plain(rows, _DASH_CUE, indented)
     best = max(readings, key=_speeches)
-    return marks + (best if _speeches(best) else _fountain(rows, any_case=True))
+    return [
+        _unescaped(mark) for mark in marks + (best if _speeches(best) else _fountain(rows, any_case=True))
+    ]
+
+
+def _unescaped(mark: Mark) -> Mark:
+    text, who, *asides = (_ESCAPE.sub("", each) for each in (mark.text, mark.who, *mark.asides))
+    return replace(mark, text=text, who=who, asides=tuple(asides))
 
 
 def _speeches(marks: list[Mark]) -> int:

@@ -84,6 +84,11 @@ class Store:
         self.put_settings(personas={model: {each.name: persona_to_stored(each) for each in personas}})
 
     @_reads
+    def voices(self) -> dict[str, str]:
+        rows = self.file.rows("SELECT data FROM settings WHERE name = 'voices'")
+        return {who: str(voice) for who, voice in json.loads(rows[0][0]).items() if voice} if rows else {}
+
+    @_reads
     def names(self) -> dict[str, str]:
         return {who: str(data["name"]) for who, data in self._characters().items()}
 

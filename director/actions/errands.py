@@ -1,28 +1,47 @@
 """What is done to the scene as a whole: exporting it, its word filter, and leaving it for another."""
 
+import re
 import threading
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from core.body.styles import STYLES
+from core.errors import stop_if
 from core.motion import library
 from core.scene.events import finish
 from director.actions.group import Group, Hint
+from director.commands.exporting import (
+    check_target,
+    choose_voices,
+    parse_voices,
+    scene_footage,
+    turns_in,
+    voices_json,
+    voices_of,
+)
+from director.notices import caution
 from director.screens.confirm import Confirm
 from director.screens.form import Field, Form, Values
 from director.screens.new_scene import typed_path
-from render.export.formats import check_target
+from render.film.footage import Exported, Filming, parse_size
+from render.voices.shelf import SIZES_MB, absent, download_voices, has_piper
 
 if TYPE_CHECKING:
     from director.app import DirectorApp
 
 FORMATS = {
     ".glb": "glTF, for engines and the web",
+    ".mp4": "a film",
+    ".gif": "a small film, with no sound",
+    ".srt": "the film's subtitles",
+    ".fountain": "a screenplay",
     ".blend": "Blender",
     ".fbx": "FBX",
     ".bvh": "the motion alone, a file for each person",
-    ".png": "a contact sheet",
+    ".png": "a storyboard, or from Cycles a still",
 }
+RENDERERS = {"opengl": "OpenGL, as the stage is", "cycles": "Blender's Cycles, which is slow"}
+_ONE_VOICE = re.compile(r"(.*?=[^=,]*|.+?)(?:,|$)")
 
 
 class Errands(Group):
@@ -30,40 +49,71 @@ class Errands(Group):
         self.require_free()
         if not self.desk.viewing.moves:
             raise Hint("There is nothing to export until a take has been accepted.")
+        cast = ", ".join(f"{each['name']}={each['voice']}" for each in voices_json(self.production))
         fields = {
             "file": Field("File", str(self.scene.path.with_suffix(""))),
             "format": Field(
                 "Format", choices={suffix: f"{suffix}: {words}" for suffix, words in FORMATS.items()}
             ),
             "style": Field("Style", choices={"": "as each is cast", **{name: name for name in STYLES}}),
+            "turns": Field("Turns", placeholder="all of this branch, or such as 2-5"),
+            "size": Field("Size", placeholder="the format's own, or such as 1280x720"),
+            "renderer": Field("Drawn by", choices=RENDERERS),
+            "sound": Field("Sound", choices=self._sounds()),
+            "voices": Field("Voices", placeholder=cast),
         }
-        note = "Every accepted move of this branch goes in."
-        self.ask(
-            Form("Export", "export", fields, note=note, check=lambda values: check_target(_target(values))),
-            self._confirm,
-        )
+        self.ask(Form("Export", "export", fields, check=self._check), self._confirm)
+
+    def _sounds(self) -> dict[str, str]:
+        if not has_piper():
+            return {"voices": "none: Piper is not installed"}
+        if not (lacking := absent(each.model for each in voices_of(self.production).values())):
+            return {"voices": "voices", "silent": "none, only subtitles"}
+        size = sum(SIZES_MB.get(each, max(SIZES_MB.values())) for each in lacking)
+        return {
+            "voices": "none: the voices are not here yet",
+            "download": f"voices: download them ({size} MB)",
+        }
+
+    def _check(self, values: Values) -> None:
+        check_target(_target(values), _filming(values))
+        turns_in(self.production, values["turns"])
+        parse_voices(_voices(values), {each.id: each.name for each in self.scene.cast})
 
     def _confirm(self, values: Values) -> None:
         file = _target(values)
         if file.exists():
             self.ask(
                 Confirm("Replace the file?", f"{file} already exists.", "replace it"),
-                lambda _: self._export(file, values["style"]),
+                lambda _: self._export(file, values),
             )
         else:
-            self._export(file, values["style"])
+            self._export(file, values)
 
-    def _export(self, file: Path, style: str) -> None:
-        jobs, studio = self.desk.jobs, self.desk.session.studio
+    def _export(self, file: Path, values: Values) -> None:
+        jobs, studio, warnings = self.desk.jobs, self.desk.session.studio, list[str]()
+        choose_voices(self.production, _voices(values))
+        models = [each.model for each in voices_of(self.production).values() if values["sound"] == "download"]
 
-        def write(cancel: threading.Event) -> list[Path]:
-            restyled = finish(self.production.restyled(style, cancel), jobs.report) if style else []
-            performances = [each for _, each in restyled] or self.production.performances()
-            return studio.export(performances, self.scene.names, file, jobs.report, cancel)
+        def write(cancel: threading.Event) -> Exported:
+            for progress in download_voices(models):
+                stop_if(cancel)
+                jobs.report(progress)
+            footage = finish(
+                scene_footage(self.production, values["style"], values["turns"], cancel), jobs.report
+            )
+            return studio.export_footage(
+                footage, file, _filming(values), jobs.report, cancel, warnings.append
+            )
 
-        jobs.call(
-            f"Exporting {file.name}", write, lambda files: self.tell(f"Wrote {', '.join(map(str, files))}")
-        )
+        def say(made: Exported) -> None:
+            wrote = f"Wrote {', '.join(map(str, made.files))}"
+            if warnings:
+                caution(self.desk.app, f"{wrote}. {' '.join(warnings[:3])}")
+            else:
+                self.tell(wrote)
+
+        jobs.call(f"Exporting {file.name}", write, say)
         self.desk.presenter.show_state()
 
     def keep_motion(self) -> None:
@@ -93,3 +143,12 @@ def _target(values: Values) -> Path:
     """A suffix that was typed beats the one that was chosen."""
     file = typed_path(values["file"], "the file to write")
     return file if file.suffix.lower() in FORMATS else Path(f"{file}{values['format']}")
+
+
+def _filming(values: Values) -> Filming:
+    return Filming(parse_size(values["size"]), values["renderer"], silent=values["sound"] == "silent")
+
+
+def _voices(values: Values) -> list[str]:
+    """A name may hold a comma, and a voice may not."""
+    return [each for each in _ONE_VOICE.findall(values["voices"]) if each.strip()]

@@ -23,6 +23,7 @@ from director.commands import (
     sets,
     shots,
     study,
+    voices,
 )
 from director.commands.terminal import ReaderLeft, print_json, say, tell
 
@@ -63,6 +64,7 @@ for _name, _command in _COMMANDS.items():
     app.command(_name)(_command)
 app.add_typer(neurons.neurons, name="neurons")
 app.add_typer(motions.motions, name="motions")
+app.add_typer(voices.voices, name="voices")
 
 
 def _print_version(asked: bool) -> None:
@@ -102,7 +104,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _routed(arguments: list[str]) -> list[str]:
     """The arguments with a command first: the one named after any leading options, or else the desk."""
-    names = [*_COMMANDS, "neurons", "motions"]
+    names = [*_COMMANDS, "neurons", "motions", "voices"]
     words = (n for n, word in enumerate(arguments) if not word.startswith("-"))
     first = next((n for n in words if n == 0 or arguments[n - 1] not in _TAKES_A_VALUE), None)
     if first is None:

@@ -24,7 +24,7 @@ LIBRARIES = (
 LEAST_MEMORY_GB = 4.0
 FIRST_RUN_DISK_GB = 1.0
 """For Anny's cache; a model's download checks its own."""
-BLENDER_WAIT_S = 120
+BLENDER_WAIT_S, FFMPEG_WAIT_S = 120, 30
 
 
 def doctor(profile: Profile = None, model: Model = None, as_json: Json = False, debug: Debug = False) -> int:
@@ -40,6 +40,8 @@ def doctor(profile: Profile = None, model: Model = None, as_json: Json = False, 
         "model": lambda: _model(speaker),
         "pictures": _pictures,
         "blender": _blender,
+        "film": _film,
+        "voices": _voices,
     }
     found = {name: _tried(probe) for name, probe in probes.items()}
     all_well = all(ok for ok, _ in found.values())
@@ -134,3 +136,26 @@ def _blender() -> str:
             "sudo apt-get install libgl1 libxrender1 libxfixes3 libxi6 libxkbcommon0 libsm6"
         )
     return "It starts: .blend, .fbx and `check --blender` work."
+
+
+def _film() -> str:
+    from render.film.encoding import ffmpeg
+
+    program = ffmpeg()
+    done = subprocess.run(
+        [program, "-encoders"], capture_output=True, text=True, errors="replace", timeout=FFMPEG_WAIT_S
+    )
+    if absent := [name for name in ("libx264", "aac", "gif") if f" {name} " not in done.stdout]:
+        raise Missing(
+            f"{program} can't write {', '.join(absent)}. Set IMAGEIO_FFMPEG_EXE to an ffmpeg that can."
+        )
+    return "ffmpeg starts: .mp4 and .gif work."
+
+
+def _voices() -> str:
+    """They are optional, so their absence is nothing to mend."""
+    from render.voices.shelf import MODELS, why_silent
+
+    if why := why_silent(MODELS.values()):
+        return f"Optional; without them a film is silent, with subtitles. {why}"
+    return f"Piper is installed, and {', '.join(MODELS)} are on disk."

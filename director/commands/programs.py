@@ -1,6 +1,7 @@
 """Checking programs, animating a sentence, and exporting."""
 
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,11 +14,19 @@ from director.commands.terminal import Meter, print_json, say, tell, watch
 if TYPE_CHECKING:
     from core.checks.report import Report
     from core.program.schema import Program
-    from director.commands.exporting import Footage
+    from render.film.footage import Exported, Filming, Footage
 
 CHECK_FAILED = 1
 PROGRAM_SUFFIXES = (".json", ".txt")
-_FORMATS = ".glb, .blend, .fbx, .bvh, or .png for a contact sheet"
+_FORMATS = ".mp4, .gif, .png, .srt, .fountain, .glb, .blend, .fbx or .bvh"
+
+Size = Annotated[str | None, Option(metavar="WxH", help="Of a picture, such as 1280x720 or 720p.")]
+Renderer = Annotated[str, Option(metavar="NAME", help="opengl, or cycles for a still or a film by Blender.")]
+Voices = Annotated[
+    list[str] | None,
+    Option("--voice", metavar="[NAME=]VOICE", help="Such as Sam=john-2, for this file only."),
+]
+Silent = Annotated[bool, Option("--silent", help="Subtitles, and no voices.")]
 
 
 def _status(report: "Report") -> int:
@@ -81,6 +90,10 @@ def animate(
             readable=False,
         ),
     ] = None,
+    size: Size = None,
+    renderer: Renderer = "opengl",
+    voices: Voices = None,
+    silent: Silent = False,
     seed: Seed = None,
     profile: Profile = None,
     model: Model = None,
@@ -90,16 +103,21 @@ def animate(
     """Turn one sentence into a program, and check it."""
     from core.body.lookbook import look_or_file
     from core.models.profiles import find_profile
+    from core.motion.world import LONE
     from core.program.reading import program_to_text
     from core.scene import lone
+    from core.scene.scene import Turn
     from core.scene.steering import parse_steering
-    from director.commands.exporting import check_target, lone_footage
+    from director.commands.exporting import check_target, lone_footage, parse_voices, with_voices
     from director.commands.views import animation_json, report_text
+    from render.film.footage import Filming, parse_size
 
     chosen, body = find_profile(profile, model), look_or_file(look, style)
     steering = parse_steering(persona).checked(chosen.speaker)
+    filming = Filming(parse_size(size), renderer.lower(), silent=silent)
+    parse_voices(voices or (), {LONE: body.name.title()})
     if output and output.suffix.lower() not in PROGRAM_SUFFIXES:
-        check_target(output)
+        check_target(output, filming)
     if planner and (name := steering.persona):
         tell(f"warning: a persona reaches the body only through the model, so --planner ignores {name}")
     job = lone.animate(
@@ -111,7 +129,8 @@ def animate(
     if output and output.suffix.lower() in PROGRAM_SUFFIXES:
         files = [_save_program(take.program, output)]
     elif output and performance:
-        files = _export(lone_footage(performance), output)
+        footage = replace(lone_footage(performance), turns=[Turn(1, (take,))])
+        files = list(map(str, _export(with_voices(footage, voices or ()), output, filming)[0].files))
     if as_json:
         print_json({**animation_json(take), "files": files})
     else:
@@ -130,37 +149,54 @@ def animate(
 
 
 def export(
-    source: Annotated[Path, Argument(metavar="SOURCE", help="A scene or a program.", readable=False)],
+    source: Annotated[
+        Path, Argument(metavar="SOURCE", help="A scene, a program or a motion file.", readable=False)
+    ],
     output: Annotated[Path, Option("-o", "--output", metavar="FILE", help=f"{_FORMATS}.", readable=False)],
+    turns: Annotated[str | None, Option(metavar="FIRST-LAST", help="Only these: 3, 2-5, 2- or -5.")] = None,
+    size: Size = None,
+    renderer: Renderer = "opengl",
+    at: Annotated[float | None, Option(metavar="SECONDS", help="A .png of this moment alone.")] = None,
+    voices: Voices = None,
+    silent: Silent = False,
     look: Look = None,
     style: Style = None,
     set_name: Set = "empty",
     as_json: Json = False,
     debug: Debug = False,
 ) -> None:
-    """Write a scene or a program as a 3D file or a picture."""
+    """Write a film, a storyboard, subtitles, a screenplay or a 3D file."""
     from core.body.lookbook import look_or_file
     from core.scene.setbook import set_or_file
-    from director.commands.exporting import check_target, footage_of
+    from director.commands.exporting import check_target, footage_of, with_voices
+    from render.film.footage import Filming, parse_size
 
-    stage = set_or_file(set_name)
-    check_target(output)
-    footage = watch(footage_of(source, look_or_file(look) if look else None, style, stage=stage))
-    files = _export(footage, output)
-    seconds = sum(each.seconds for each in footage.performances)
+    stage, filming = set_or_file(set_name), Filming(parse_size(size), renderer.lower(), at, silent)
+    check_target(output, filming)
+    with ExitStack() as held:
+        footage = watch(footage_of(source, held, look_or_file(look) if look else None, style, stage, turns))
+        exported, warnings = _export(with_voices(footage, voices or ()), output, filming)
+    files = list(map(str, exported.files))
     if as_json:
-        print_json({"files": files, "seconds": round(seconds, 3), "warnings": list(footage.warnings)})
+        print_json({"files": files, "seconds": round(exported.seconds, 3), "warnings": warnings})
     else:
-        say(f"Wrote {', '.join(files)} ({seconds:.1f} s of motion).")
+        say(f"Wrote {', '.join(files)} ({exported.seconds:.1f} s of motion).")
 
 
-def _export(footage: "Footage", output: Path) -> list[str]:
+def _export(footage: "Footage", output: Path, filming: "Filming") -> tuple["Exported", list[str]]:
     from render import Studio
 
-    for warning in footage.warnings:
+    warnings: list[str] = []
+
+    def warn(warning: str) -> None:
+        meter.clear()
         tell(f"warning: {warning}")
+        warnings.append(warning)
+
     with Studio() as studio, Meter() as meter:
-        return [str(file) for file in studio.export(footage.performances, footage.names, output, meter)]
+        for each in footage.warnings:
+            warn(each)
+        return studio.export_footage(footage, output, filming, meter, warn=warn), warnings
 
 
 def _save_program(program: "Program", output: Path) -> str:

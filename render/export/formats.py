@@ -12,17 +12,26 @@ from core.progress import OnProgress, Progress, quietly
 from render.export import blender_process
 from render.export.reel import splice
 from render.export.target import check_target as check_place
+from render.film.encoding import ffmpeg
+from render.film.footage import Filming
 
 _WRITERS = {".glb": "gltf", ".bvh": "bvh", ".blend": "blender", ".fbx": "blender"}
 """The module of this package whose `write` makes each format."""
 
 
-def check_target(file: Path) -> str:
+def check_target(file: Path, filming: Filming | None = None) -> str:
     """The file's suffix in lower case, or the error that an export to it is sure to meet. It is quick."""
-    suffix = check_place(file)
-    if _WRITERS.get(suffix) == "blender":
+    suffix, filming = check_place(file), filming or Filming()
+    filming.check(file)
+    if _WRITERS.get(suffix) == "blender" or filming.renderer == "cycles":
         blender_process.command()
+    if suffix in (".mp4", ".gif"):
+        ffmpeg()
     return suffix
+
+
+def is_3d(file: Path) -> bool:
+    return file.suffix.lower() in _WRITERS
 
 
 def write(
@@ -39,7 +48,7 @@ def write(
     """
     suffix = check_target(file)
     if suffix not in _WRITERS:
-        raise BadInput(f"A {suffix} is a picture: export it through the studio.")
+        raise BadInput(f"A {suffix} is no 3D file: export it through the studio.")
     reel = splice(performances, names)
     on_progress(Progress("export", f"Writing {file.name}"))
     return import_module(f"render.export.{_WRITERS[suffix]}").write(reel, file, cancel)

@@ -10,9 +10,7 @@ from pathlib import Path
 from core.errors import BadInput, DirectorError, Missing, unknown
 from core.files import replacing
 
-SUFFIXES = (".glb", ".blend", ".fbx", ".bvh", ".png")
-"""What can be exported. The studio draws a .png itself."""
-NOT_YET = (".mp4", ".gif", ".fountain", ".srt")
+SUFFIXES = (".glb", ".blend", ".fbx", ".bvh", ".mp4", ".gif", ".png", ".srt", ".fountain")
 LEAST_FREE_BYTES = 100_000
 """With less free than this, no export is worth starting."""
 
@@ -25,8 +23,6 @@ def check_target(file: Path) -> str:
             raise BadInput(f"{file} is a folder. Name a file that ends in one of {offered}.")
         if not suffix:
             raise BadInput(f"{file} has no suffix to choose the format by. Add one of {offered}.")
-        if suffix in NOT_YET:
-            raise BadInput(f"This version can't export {suffix} files. It writes {offered}.")
         if suffix not in SUFFIXES:
             raise BadInput(f"Can't export to {file}: {unknown('format', suffix, SUFFIXES)}")
         if not file.parent.is_dir():

@@ -40,6 +40,11 @@ class Dubbing:
         """Let go of the models. The moves can still be read."""
         self._booth.close()
 
+    def models(self) -> list[str]:
+        """Those that the lines need."""
+        spoken = (move for move in self._stored if move.speech and move.speech.words)
+        return list(dict.fromkeys(self._voice(move).model for move in spoken))
+
     def record(self, track: BinaryIO | None, on_progress: OnProgress, warn: Callable[[str], None]) -> int:
         """Record every line, write the whole sound as 16-bit samples, and return the number of frames."""
         frames = written = 0

@@ -1,7 +1,7 @@
 """More time in a move, for a voice that outlasts it.
 
-Everyone eases to a halt at the move's stillest moment, goes on breathing, blinking and talking, and eases back
-into the move. So its first and last frames stay as they were, and join their neighbours as before.
+Everyone eases to a halt at the move's stillest moment, goes on breathing, blinking and talking, and eases
+back into it. So its first and last frames stay as they were, and join their neighbours as before.
 """
 
 import zlib

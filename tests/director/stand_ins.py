@@ -15,6 +15,7 @@ from core.models.push import Neuron
 from core.motion.performance import Span
 from core.motion.speech import Speech, Word
 from core.program.reading import read_program
+from render.film.footage import Exported
 
 FRAMES = 72
 PERSONAS = (
@@ -76,9 +77,10 @@ class FlatStudio:
     def thumbnail(self, performance, size):
         return np.full((size[1], size[0], 3), 120, dtype=np.uint8)
 
-    def export(self, performances, names, file, on_progress, cancel):
-        self.exported.append((len(performances), file))
-        return [file]
+    def export_footage(self, footage, file, filming, on_progress, cancel, warn):
+        self.exported.append((len(footage.performances), file))
+        self.filming, self.voices = filming, footage.voices
+        return Exported([file], 0)
 
     def close(self):
         self.closed = True

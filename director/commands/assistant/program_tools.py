@@ -1,5 +1,6 @@
 """The tools for programs, pictures, exports and lists."""
 
+from contextlib import ExitStack
 from dataclasses import asdict
 
 from mcp.server.mcpserver import Context, Image
@@ -14,11 +15,22 @@ from core.program.reading import read_program
 from core.progress import quietly
 from core.scene import lone
 from core.scene.steering import parse_steering
-from director.commands.assistant.workspace import Json, Workspace, attend
+from director.commands.assistant.workspace import Json, Workspace, attend, reporter
 from director.commands.catalog import looks_json
-from director.commands.exporting import Footage, check_target, footage_of, lone_footage
+from director.commands.exporting import (
+    check_target,
+    choose_voices,
+    footage_of,
+    lone_footage,
+    voices_json,
+    voices_of,
+    with_voices,
+)
 from director.commands.views import animation_json
 from grammars.vocabulary import BODY_WORDS, MOODS, PLAIN_BODY_WORDS, STYLE, VERBS
+from render.film.footage import Filming, Footage, parse_size
+from render.voices.shelf import known_models, why_silent
+from render.voices.voice import short_name
 
 EXAMPLE = """happy at 0.6: walk_to; gesture
 walk_to ahead=1.5 left=0.5
@@ -78,7 +90,8 @@ class ProgramTools:
     def contact_sheet(self, source: str, context: Context, take: int | None = None) -> Image:
         """A picture of a scene file's moves, or of one `take` of it, or of a program file."""
         if take is None:
-            return self._workspace.sheet(attend(footage_of(self._workspace.path(source), None), context))
+            with ExitStack() as held:
+                return self._workspace.sheet(attend(footage_of(self._workspace.path(source), held), context))
         with self._workspace.reading(source) as production:
             performance = production.performance(production.take(take))
         if performance is None:
@@ -86,17 +99,49 @@ class ProgramTools:
         return self._workspace.sheet(Footage([performance], production.scene.names))
 
     def export(
-        self, source: str, output: str, context: Context, look: str | None = None, style: str | None = None
+        self,
+        source: str,
+        output: str,
+        context: Context,
+        look: str | None = None,
+        style: str | None = None,
+        set: str | None = None,
+        turns: str | None = None,
+        size: str | None = None,
+        renderer: str = "opengl",
+        at: float | None = None,
+        voices: list[str] | None = None,
+        silent: bool = False,
     ) -> Json:
-        """Write a scene file or a program file as .glb, .blend, .fbx, .bvh or .png."""
-        workspace = self._workspace
-        check_target(target := workspace.path(output))
-        footage = attend(footage_of(workspace.path(source), look, style), context)
-        files = workspace.studio.export(footage.performances, footage.names, target)
-        return {
-            "files": [str(each.relative_to(workspace.folder)) for each in files],
-            "warnings": footage.warnings,
-        }
+        """Write a scene, a program or a motion file in the format that the suffix of `output` names.
+
+        It is .mp4, .gif, .png, .srt, .fountain, .glb, .blend, .fbx or .bvh.
+        `turns` is a range such as "2-5", and `size` "1280x720". A scene's .png is a storyboard, or with `at`
+        a still of that second. The `renderer` "cycles" is Blender's, and slow. `voices` are as the `voices`
+        tool takes them, for this file only. `look` and `set` are for a program.
+        """
+        workspace, filming = self._workspace, Filming(parse_size(size), renderer.lower(), at, silent)
+        check_target(target := workspace.path(output), filming)
+        with ExitStack() as held:
+            stage = workspace.set(set) if set else None
+            footage = attend(footage_of(workspace.path(source), held, look, style, stage, turns), context)
+            footage, warnings = with_voices(footage, voices or ()), list(footage.warnings)
+            made = workspace.studio.export_footage(
+                footage, target, filming, reporter(context), warn=warnings.append
+            )
+        files = [str(each.relative_to(workspace.folder)) for each in made.files]
+        return {"files": files, "seconds": round(made.seconds, 3), "warnings": warnings}
+
+    def voices(self, scene: str, choose: list[str] | None = None) -> Json:
+        """Who has which voice in a film. `choose` takes NAME=MODEL[±SEMITONES][@PACE] or NAME=auto, for good.
+
+        Only the person at the machine downloads voices.
+        """
+        with self._workspace.directing(scene) if choose else self._workspace.reading(scene) as production:
+            choose_voices(production, choose or ())
+            silence = why_silent(each.model for each in voices_of(production).values())
+            models = list(map(short_name, known_models()))
+            return {"cast": voices_json(production), "models": models, "silent_because": silence}
 
     def looks(self) -> Json:
         """The looks that a character can have, and the styles that any of them can be drawn in."""

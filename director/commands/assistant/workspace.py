@@ -2,7 +2,7 @@
 
 import io
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
@@ -19,8 +19,7 @@ from core.production import Production
 from core.progress import Progress
 from core.scene.events import Committed, Event, Job, Kept, finish
 from core.scene.setbook import find_set, read_set
-from director.commands.exporting import Footage
-from render import Studio
+from render import Footage, Studio
 
 Json = dict[str, Any]
 Result = TypeVar("Result")
@@ -79,6 +78,11 @@ class Workspace:
 
 def attend(job: Job[Result], context: Context) -> Result:
     """Run a job on a request's thread: report its progress, and stop it if the request is cancelled."""
+    return finish(job, reporter(context))
+
+
+def reporter(context: Context) -> Callable[[Event], None]:
+    """Passes progress on to the client, and raises once the request is cancelled."""
     steps = count(1)
 
     def on_event(event: Event) -> None:
@@ -94,4 +98,4 @@ def attend(job: Job[Result], context: Context) -> Result:
                 return
         from_thread.run(context.report_progress, next(steps), None, text)
 
-    return finish(job, on_event)
+    return on_event

@@ -58,7 +58,7 @@ def assert_untouched(file):
     [
         ("scene.gltf", r"unknown format '\.gltf'.*\.glb"),
         ("scene.blnd", r"did you mean '\.blend'"),
-        ("scene.mp4", r"can't export \.mp4"),
+        ("scene.mp4", r"\.mp4 is no 3D file"),
         ("scene", "no suffix"),
         ("nowhere/scene.glb", "there is no folder"),
         ("", "is a folder"),

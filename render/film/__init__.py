@@ -1,0 +1,1 @@
+"""A scene as people watch and read it: film, subtitles, storyboard and screenplay."""

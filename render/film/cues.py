@@ -1,0 +1,150 @@
+"""A line as subtitles: short cues, timed in whole frames so that a film and its .srt agree."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from core.motion.performance import Performance
+from core.motion.speech import LEAD_IN_S, Speech, Word
+from core.scene.script_marks import JOINER
+
+ROW_COLUMNS = 42
+"""A cue has one or two rows of at most this width."""
+EARLY_S, LINGER_S, LEAST_S = 0.1, 0.6, 1.2
+SENTENCE_ENDS, CLAUSE_ENDS = tuple(".!?…。！？"), tuple(",;:—、，；")
+CLOSERS = "\"'”’)]」』"
+NEW_CUE, IN_A_CLAUSE, IN_A_SENTENCE = 1.0, 1.5, 0.6
+"""The costs of one more cue, and of ending one at these places."""
+
+_BIDI_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
+
+
+@dataclass(frozen=True)
+class Cue:
+    rows: tuple[str, ...]
+    first: int
+    end: int
+    """Frames of its move, `end` excluded."""
+
+
+def printable(text: str) -> str:
+    """On one row, with nothing that steers a terminal or turns the text round."""
+    kept = (" " if unicodedata.category(each) in ("Cc", "Cs") else each for each in text)
+    return " ".join(_BIDI_CONTROLS.sub("", "".join(kept)).split())
+
+
+def columns(text: str) -> int:
+    wide = sum(unicodedata.east_asian_width(each) in "WF" for each in text)
+    return wide + sum(unicodedata.category(each) not in ("Mn", "Me", "Cf") for each in text)
+
+
+def cues_of(move: Performance) -> list[Cue]:
+    groups = _grouped(list(_pieces(move.speech))) if move.speech else []
+    starts = [max(math.floor((group[0].start_s - EARLY_S) * move.fps), 0) for group in groups]
+    cues: list[Cue] = []
+    for group, (start, limit) in zip(groups, pairwise([*starts, move.frames]), strict=True):
+        first = min(max(start, cues[-1].end if cues else 0), move.frames - 1)
+        end = round(max(group[-1].end_s + LINGER_S, group[0].start_s + LEAST_S) * move.fps)
+        cues.append(Cue(_rows(group), first, max(min(end, limit, move.frames), first + 1)))
+    return cues
+
+
+def _pieces(speech: Speech) -> Iterator[Word]:
+    """What a row may break between, each with its blank. What is not said is timed by its place."""
+    texts, said = speech.line.split(), list(speech.words)
+    edges = np.cumsum([0, *(len(text) + 1 for text in texts)])
+    known: list[tuple[float, float]] = []
+    for text, (left, right) in zip(texts, pairwise(edges), strict=True):
+        if said and said[0].text == text:
+            known += [(left, said[0].start_s), (right - 1, said.pop(0).end_s)]
+    places, times = zip(*known or [(0, LEAD_IN_S), (edges[-1], LEAD_IN_S + LEAST_S)], strict=True)
+    for text, left in zip(texts, edges, strict=False):
+        parts = list(_parts(printable(text)))
+        moments = np.interp(left + np.cumsum([0, *map(len, parts)]), places, times).tolist()
+        for number, (part, span) in enumerate(zip(parts, pairwise(moments), strict=True), start=1):
+            yield Word(part + " " * (number == len(parts)), *span)
+
+
+def _parts(word: str) -> Iterator[str]:
+    """Chinese and Japanese break between any two letters; other words only if no row would hold them."""
+    part = ""
+    for letter in word:
+        is_wide = letter.isalnum() and columns(letter) == 2 and "HANGUL" not in unicodedata.name(letter, "")
+        if part and (is_wide or columns(part + letter) > ROW_COLUMNS):
+            yield part
+            part = ""
+        part += letter
+    yield from filter(None, [part])
+
+
+def _text(pieces: Sequence[Word]) -> str:
+    return "".join(each.text for each in pieces).strip()
+
+
+def _awkwardness(last: Word) -> float:
+    ending = last.text.strip().rstrip(CLOSERS)
+    if ending.endswith(SENTENCE_ENDS) and ending not in ("Mr.", "Mrs.", "Ms.", "Dr."):
+        return 0
+    return IN_A_SENTENCE if ending.endswith(CLAUSE_ENDS) else IN_A_CLAUSE
+
+
+def _rows(pieces: Sequence[Word]) -> tuple[str, ...]:
+    """Two of about one length, broken at a stop if one is near the middle."""
+    if columns(whole := _text(pieces)) <= ROW_COLUMNS:
+        return (whole,)
+
+    def cost(cut: int) -> tuple[bool, float]:
+        top, bottom = columns(_text(pieces[:cut])), columns(_text(pieces[cut:]))
+        return max(top, bottom) > ROW_COLUMNS, 2 * abs(top - bottom) / ROW_COLUMNS + _awkwardness(
+            pieces[cut - 1]
+        )
+
+    cut = min(range(1, len(pieces)), key=cost)
+    return _text(pieces[:cut]), _text(pieces[cut:])
+
+
+def _grouped(pieces: Sequence[Word]) -> list[Sequence[Word]]:
+    """The cheapest way to cut a line into cues that fit."""
+    edges = np.cumsum([0, *(columns(each.text) for each in pieces)])
+    ends = [0, *(edge - each.text.endswith(" ") for edge, each in zip(edges[1:], pieces, strict=True))]
+    best: list[tuple[float, list[Sequence[Word]]]] = [(0, [])]
+    for end in range(1, len(pieces) + 1):
+        second_row = int(np.searchsorted(edges, ends[end] - ROW_COLUMNS))
+        earliest = int(np.searchsorted(edges, ends[second_row] - ROW_COLUMNS))
+        options = []
+        for start in range(earliest, end):
+            emptiness = 1 - (ends[end] - edges[start]) / (2 * ROW_COLUMNS)
+            options.append((best[start][0] + NEW_CUE + _awkwardness(pieces[end - 1]) + emptiness**4, start))
+        cost, start = min(options)
+        best.append((cost, [*best[start][1], pieces[start:end]]))
+    return best[-1][1]
+
+
+def srt_blocks(moves: Iterable[Performance]) -> Iterator[str]:
+    frame = number = 0
+    for move in moves:
+        for cue in cues_of(move):
+            number += 1
+            cue = replace(cue, first=frame + cue.first, end=frame + cue.end)
+            times = " --> ".join(_time(each, move.fps) for each in (cue.first, cue.end))
+            yield "\n".join([str(number), times, *map(_unstyled, cue.rows), "", ""])
+        frame += move.frames
+
+
+def _time(frame: int, fps: int) -> str:
+    """Rounded down, so that a cue is never late for its first frame."""
+    seconds, milliseconds = divmod(frame * 1000 // fps, 1000)
+    return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02},{milliseconds:03}"
+
+
+def _unstyled(row: str) -> str:
+    """SubRip has no escapes, so what players would take for styling is swapped for its look-alike."""
+    row = re.sub(
+        r"<(?=[ /]*[A-Za-z])([^<>]*)(>?)", lambda tag: f"‹{tag[1]}{tag[2] and '›'}", row.replace("-->", "→")
+    )
+    return row.replace("{", "❴").replace("}", "❵").replace("\\", f"\\{JOINER}")

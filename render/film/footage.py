@@ -1,0 +1,91 @@
+"""What is to be exported, how, and what came of it."""
+
+import math
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from core.body.look import Look
+from core.errors import BadInput, unknown
+from core.motion.performance import Performance
+from core.scene.scene import Turn
+from render.camera import Size
+
+RENDERERS = ("opengl", "cycles")
+DRAWN = (".mp4", ".gif", ".png")
+SIDES = (64, 3000)
+SIZE_NAMES = {"360p": (640, 360), "480p": (854, 480), "720p": (1280, 720), "1080p": (1920, 1080)}
+
+Warn = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Footage:
+    """Characters go by id."""
+
+    performances: Sequence[Performance]
+    names: Mapping[str, str]
+    warnings: Sequence[str] = ()
+    looks: Mapping[str, Look] = field(default_factory=dict)
+    """The cast that voices are chosen for. By default, that of the last move."""
+    voices: Mapping[str, str] = field(default_factory=dict)
+    """Those that the director chose, as `Voice.parse` reads them."""
+    title: str = ""
+    situation: str = ""
+    turns: Sequence[Turn] = ()
+    """The record of these moves, for a screenplay's actions and stage directions."""
+
+    @property
+    def is_lone(self) -> bool:
+        """One person's one move, and no scene."""
+        return not self.situation and len(self.performances) == 1 and len(self.performances[0].clips) == 1
+
+
+@dataclass(frozen=True)
+class Filming:
+    size: Size | None = None
+    """Of a film, a still or a storyboard's panel. Each has its own default."""
+    renderer: str = RENDERERS[0]
+    at_s: float | None = None
+    """The moment that a .png shows, in place of a storyboard."""
+    silent: bool = False
+
+    @property
+    def is_still(self) -> bool:
+        """Whether a .png shows one moment."""
+        return self.at_s is not None or self.renderer == "cycles"
+
+    def check(self, file: Path) -> None:
+        """Raise `BadInput` if it makes no sense for this file."""
+        suffix = file.suffix.lower()
+        if self.renderer not in RENDERERS:
+            raise BadInput(unknown("renderer", self.renderer, RENDERERS))
+        if suffix not in DRAWN and (self.size or self.renderer != RENDERERS[0]):
+            raise BadInput(f"A {suffix} is not drawn: a size and a renderer are for {', '.join(DRAWN)}.")
+        if self.at_s is not None and suffix != ".png":
+            raise BadInput(f"A moment can be chosen for a .png, not for a {suffix}.")
+        if self.at_s is not None and not (math.isfinite(self.at_s) and self.at_s >= 0):
+            raise BadInput(f"A still's moment is 0 seconds or more, not {self.at_s:g}.")
+        if self.size and not all(SIDES[0] <= side <= SIDES[1] for side in self.size):
+            raise BadInput("A picture is {} to {} pixels a side, not {}×{}.".format(*SIDES, *self.size))
+        if self.size and suffix == ".mp4" and any(side % 2 for side in self.size):
+            even = "{}x{}".format(*(side + side % 2 for side in self.size))
+            raise BadInput(f"Players need an even width and height in an .mp4. Try {even}.")
+
+
+@dataclass(frozen=True)
+class Exported:
+    files: list[Path]
+    seconds: float
+    """With any time that voices added."""
+
+
+def parse_size(text: str | None) -> Size | None:
+    if not (written := (text or "").strip().lower()):
+        return None
+    if found := re.fullmatch(r"(\d{1,6}) *[x×*] *(\d{1,6})", written):
+        return int(found[1]), int(found[2])
+    if written not in SIZE_NAMES:
+        raise BadInput(f"A size is WIDTHxHEIGHT or one of {', '.join(SIZE_NAMES)}, not {written[:40]!r}.")
+    return SIZE_NAMES[written]

@@ -1,0 +1,109 @@
+"""The record as a Fountain screenplay, which `director new --script` reads back."""
+
+import re
+from collections.abc import Iterator
+
+from core.motion.performance import Performance
+from core.motion.things import Set
+from core.scene.scene import Note
+from core.scene.script_marks import JOINER, marks_of
+from core.scene.take import Take
+from render.film.cues import printable
+from render.film.footage import Footage
+
+BARE_STAGE = "INT. A BARE STAGE"
+_FOUNTAIN_SIGNS = tuple(".!@#=~>(")
+"""A row that opens with one of these is no plain action or dialogue."""
+
+
+def paragraphs(footage: Footage) -> Iterator[str]:
+    """Each is followed by an empty row."""
+    if footage.title:
+        yield f"Title: {_literal(footage.title)}"
+    yield (heading := _heading(footage.performances[0].start.set))
+    if footage.situation:
+        yield _action(footage.situation)
+    moves, names = iter(footage.performances), {who: printable(name) for who, name in footage.names.items()}
+    for turn in footage.turns:
+        if len(footage.turns) > 1 and turn.entries:
+            yield f"# Turn {turn.number}"
+        for entry in turn.entries:
+            if isinstance(entry, Take):
+                if heading != (heading := _heading(next(moves).start.set)):
+                    yield heading
+                yield from _taken(entry, names)
+            elif isinstance(entry, Note) and entry.kind in ("direction", "joins"):
+                yield _action(entry.english(names))
+    for move in () if footage.turns else moves:
+        yield from _performed(move, names)
+
+
+def _heading(stage: Set) -> str:
+    if stage.name == Set().name:
+        return BARE_STAGE
+    return f"{'INT.' if stage.room else 'EXT.'} {_literal(stage.name.replace('_', ' ').upper())}"
+
+
+def _taken(take: Take, names: dict[str, str]) -> Iterator[str]:
+    name, move = names[take.who], take.move
+    deeds = [action.english(names) for action in move.actions]
+    # A script's own stage direction is a whole sentence, which opens with whoever does it.
+    own = re.compile(rf"^(?:{re.escape(name)}|s?he) ", re.IGNORECASE)
+    deeds = [own.sub("", each).removesuffix(".") for each in deeds if each.strip()]
+    to = names.get(move.to or "") if len(names) > 2 else None
+    yield from _move(name, move.line, to, ", then ".join(deeds))
+
+
+def _performed(move: Performance, names: dict[str, str]) -> Iterator[str]:
+    """A program has no words for what it does, but it has verbs."""
+    verbs = ", ".join(dict.fromkeys(span.verb.replace("_", " ") for span in move.spans))
+    line = move.speech.line if move.speech else ""
+    yield from _move(names.get(move.who, move.who), line, None, verbs and f"performs: {verbs}")
+
+
+def _move(name: str, line: str, to: str | None, deeds: str) -> Iterator[str]:
+    if printable(line):
+        asides = [f"({_unbracketed(each)})" for each in (to and f"to {to}", deeds) if each]
+        yield "\n".join([_cue(name), *asides, _dialogue(line)])
+    elif deeds:
+        yield _action(f"{name} {deeds}.")
+
+
+def _literal(text: str) -> str:
+    """With no emphasis, note or boneyard in it. Only the first has an escape; a joiner breaks the others."""
+    text = printable(text)
+    for sign in "*_":
+        text = text.replace(sign, f"\\{sign}") if text.count(sign) > 1 or f"\\{sign}" in text else text
+    return re.sub(r"(?<=\[)(?=\[)|(?<=/)(?=\*)|(?<=\*)(?=/)", JOINER, text)
+
+
+def _unbracketed(text: str) -> str:
+    return _literal(text).replace("(", "❨").replace(")", "❩")
+
+
+def _cue(name: str) -> str:
+    """In capitals if it can be had back from them."""
+    capitals = _unbracketed(name).upper()
+    is_plain = re.fullmatch(r"[A-Z]+( [A-Z]+)?", capitals) and capitals.title() == name
+    if is_plain and [mark.who for mark in marks_of(f"\n{capitals}\nYes.")] == [capitals]:
+        return capitals
+    return f"@{_unbracketed(name)}{JOINER * name.endswith('^')}"
+
+
+def _dialogue(line: str) -> str:
+    """With invisible joiners, if without them some of it would be read as a direction."""
+    plain = _literal(line)
+    fenced = re.sub(r"(?=[(\[])|(?<=[)\]])", JOINER, plain)
+    for row in (*[plain] * (not plain.startswith(("(", "~"))), JOINER + plain):
+        read = [(mark.who, mark.text) for mark in marks_of(f"\nSAM\n{row}")]
+        if read == [("SAM", printable(line))]:
+            return row
+    return JOINER + fenced
+
+
+def _action(text: str) -> str:
+    """Forced with `!` where it might pass for a heading, a transition or a speech."""
+    row = _literal(text)
+    read = [(mark.kind, mark.text) for mark in marks_of(f"\n{row}")]
+    is_plain = read == [("direction", printable(text))] and not row.isupper()
+    return row if is_plain and not row.startswith(_FOUNTAIN_SIGNS) else f"!{row}"

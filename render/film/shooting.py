@@ -1,0 +1,176 @@
+"""From footage to each of the files that is watched or read."""
+
+import tempfile
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from core.errors import BadInput, Cancel, stop_if
+from core.motion.performance import Performance
+from core.progress import OnProgress, Progress
+from render.camera import Size, View
+from render.export.target import drafting, explaining
+from render.film import encoding, lettering
+from render.film.cues import cues_of, printable, srt_blocks
+from render.film.footage import Exported, Filming, Footage, Warn
+from render.film.screenplay import paragraphs
+from render.film.storyboard import PANEL, storyboard
+from render.film.subtitles import subtitled
+from render.sheet import Draw
+from render.shots import plan_shots
+from render.voices.dubbing import Dubbing
+from render.voices.shelf import why_silent
+from render.voices.voice import Voice
+
+SIZES = {".mp4": (640, 360), ".gif": (480, 270), ".png": (1280, 720)}
+GIF_FPS = 12
+REPORT_EVERY = 8
+"""In frames."""
+
+
+class Shoot:
+    """One export. It holds a few moves and one frame at a time, however long the footage is."""
+
+    def __init__(
+        self,
+        draw: Draw,
+        footage: Footage,
+        filming: Filming,
+        on_progress: OnProgress,
+        warn: Warn,
+        cancel: Cancel,
+    ) -> None:
+        self._draw, self._footage, self._filming = draw, footage, filming
+        self._on_progress, self._warn, self._cancel = on_progress, warn, cancel
+        self._frames, self._fps, self._speakers = 0, footage.performances[0].fps, dict[str, None]()
+        self._lacking = dict.fromkeys(lettering.lacking("".join(footage.names.values())))
+        for move in footage.performances:
+            stop_if(cancel)
+            if move.fps != self._fps:
+                raise BadInput(f"Moves at {self._fps} and {move.fps} frames a second can't go in one file.")
+            self._frames += move.frames
+            if move.speech and move.speech.line:
+                self._speakers[move.who] = None
+                self._lacking |= dict.fromkeys(lettering.lacking(printable(move.speech.line)))
+        self._sound: Path | None = None
+
+    def write(self, file: Path) -> Exported:
+        suffix, filming = file.suffix.lower(), self._filming
+        is_still = suffix == ".png" and filming.is_still
+        if self._lacking and suffix in SIZES and not is_still:
+            letters = "".join(self._lacking)[:12]
+            self._warn(f"No font here has {letters}, so boxes are drawn. Noto's fonts have most alphabets.")
+        with ExitStack() as stack:
+            if suffix in (".mp4", ".srt", ".png"):
+                with explaining("The voices can't be recorded"):
+                    self._dub(suffix, stack)
+            size, draft = filming.size or SIZES.get(suffix, PANEL), stack.enter_context(drafting(file))
+            if suffix == ".srt":
+                self._text(srt_blocks(self._footage.performances), draft)
+                if not self._speakers:
+                    self._warn("Nobody speaks, so there are no subtitles.")
+            elif suffix == ".fountain":
+                self._text((f"{each}\n\n" for each in paragraphs(self._footage)), draft)
+            elif is_still:
+                Image.fromarray(self._still(size)).save(draft, "PNG")
+            elif suffix == ".png":
+                told = self._on_progress, self._warn, self._cancel
+                storyboard(self._draw, self._footage, filming.size or PANEL, *told).save(draft, "PNG")
+            else:
+                self._film(size, draft)
+            stop_if(self._cancel)
+        return Exported([file], self._frames / self._fps)
+
+    def _dub(self, suffix: str, stack: ExitStack) -> None:
+        """Subtitles and a storyboard are timed as the film is, so they need the voices too."""
+        footage = self._footage
+        if self._filming.silent or not self._speakers:
+            return
+        looks = footage.looks or {who: clip.body.look for who, clip in footage.performances[-1].clips.items()}
+        chosen = {who: Voice.parse(text) for who, text in footage.voices.items()}
+        dubbing = stack.enter_context(closing(Dubbing(footage.performances, looks, chosen, self._cancel)))
+        if why := why_silent(dubbing.models()):
+            if suffix != ".png":
+                silence = (
+                    "The film is silent, with subtitles." if suffix == ".mp4" else "Timed for a silent film."
+                )
+                self._warn(f"{silence} {why}")
+            return
+        with ExitStack() as recording:
+            track = None
+            if suffix == ".mp4":
+                self._sound = Path(
+                    stack.enter_context(tempfile.TemporaryDirectory(prefix="director-")), "sound"
+                )
+                track = recording.enter_context(self._sound.open("wb"))
+            self._frames = dubbing.record(track, self._on_progress, self._warn)
+        dubbing.close()
+        self._footage = replace(footage, performances=dubbing.moves)
+
+    def _text(self, pieces: Iterable[str], draft: Path) -> None:
+        with draft.open("w", encoding="utf-8", newline="\n") as stream:
+            for piece in pieces:
+                stop_if(self._cancel)
+                stream.write(piece)
+
+    def _film(self, size: Size, draft: Path) -> None:
+        is_gif = draft.suffix.lower() == ".gif"
+        step = max(round(self._fps / GIF_FPS), 1) if is_gif else 1
+        wanted = range(0, self._frames, step)
+        with closing(self._pictures(wanted, size)) as pictures:
+            frames = self._subtitled(pictures, wanted)
+            if is_gif:
+                encoding.write_gif(frames, size, self._fps / step, draft, self._cancel)
+            else:
+                encoding.write_mp4(frames, size, self._fps, self._sound, draft, self._cancel)
+
+    def _still(self, size: Size) -> np.ndarray:
+        at_s, seconds = self._filming.at_s, self._frames / self._fps
+        if at_s is not None and at_s > seconds:
+            raise BadInput(f"There is no moment at {at_s:g} s: this lasts {seconds:.1f} s.")
+        frame = self._footage.performances[0].frames // 2 if at_s is None else round(at_s * self._fps)
+        frame = min(frame, self._frames - 1)
+        self._on_progress(Progress("export", f"Drawing the moment at {frame / self._fps:.1f} s"))
+        (picture,) = self._pictures(range(frame, frame + 1), size)
+        return picture
+
+    def _pictures(self, wanted: range, size: Size) -> Generator[np.ndarray, None, None]:
+        moves, names = self._footage.performances, self._footage.names
+        if self._filming.renderer == "cycles":
+            from render.export import cycles
+
+            yield from cycles.frames(moves, names, wanted, size, self._cancel)
+            return
+        for shots, (move, frames) in zip(
+            plan_shots(moves, size[0] / size[1]), _shares(moves, wanted), strict=False
+        ):
+            stop_if(self._cancel)
+            if frames:
+                yield from self._draw(move, frames, size, View(shots=shots))
+
+    def _subtitled(self, pictures: Iterator[np.ndarray], wanted: range) -> Iterator[np.ndarray]:
+        """With no voices to tell people apart, a subtitle names its speaker."""
+        done, every = 0, 1 if self._filming.renderer == "cycles" else REPORT_EVERY
+        for move, frames in _shares(self._footage.performances, wanted):
+            cues, is_named = cues_of(move), not self._sound and len(move.clips) > 1
+            name = printable(self._footage.names.get(move.who, "")) if is_named else ""
+            for frame in frames:
+                if done % every == 0:
+                    self._on_progress(Progress("export", "Shooting the film", done / len(wanted)))
+                picture, done = next(pictures), done + 1
+                cue = next((each for each in cues if each.first <= frame < each.end), None)
+                yield subtitled(picture, cue.rows, name) if cue else picture
+
+
+def _shares(moves: Sequence[Performance], wanted: range) -> Iterator[tuple[Performance, list[int]]]:
+    """Each move up to the last that is wanted, and which of its own frames are."""
+    start = 0
+    for move in moves:
+        if start > wanted[-1]:
+            return
+        yield move, [frame for frame in range(move.frames) if start + frame in wanted]
+        start += move.frames

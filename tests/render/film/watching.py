@@ -1,0 +1,84 @@
+"""Reads a finished film back as a player does, and measures how far its sound is from its mouths."""
+
+import subprocess
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+from imageio_ffmpeg import get_ffmpeg_exe
+from scipy.ndimage import uniform_filter1d
+from scipy.signal import butter, sosfiltfilt
+
+from render.camera import View, aim
+from render.shots import plan_shots
+
+HEARD_RATE = 16_000
+VOWEL_BAND_HZ = (400, 3000)
+MOUTH_RADIUS_M = 0.04
+LAGS_S = np.arange(-0.3, 0.3001, 0.004)
+
+
+def run_ffmpeg(*arguments):
+    return subprocess.run([get_ffmpeg_exe(), "-nostdin", *map(str, arguments)], capture_output=True)
+
+
+def described(film):
+    return run_ffmpeg("-i", film).stderr.decode()
+
+
+def pictures(film, size, first=0, end=10**9, fps=24):
+    chosen = f"fps={fps}:start_time=0,trim=start_frame={first}:end_frame={end}"
+    out = run_ffmpeg(
+        "-i", film, "-vf", chosen, "-fps_mode", "passthrough", "-f", "rawvideo", "-pix_fmt", "rgb24", "-"
+    )
+    return np.frombuffer(out.stdout, np.uint8).reshape(-1, size[1], size[0], 3)
+
+
+def sound(film):
+    """From time 0, as the file's own timestamps place it."""
+    placed = f"aresample={HEARD_RATE}:async=1:min_hard_comp=0.001:first_pts=0"
+    return np.frombuffer(run_ffmpeg("-i", film, "-af", placed, "-f", "f32le", "-").stdout, np.float32)
+
+
+def shifted(film, seconds, file):
+    """The same film with its sound so much later."""
+    late = ("-itsoffset", seconds, "-i", film)
+    run_ffmpeg("-i", film, *late, "-map", "0:v", "-map", "1:a", "-c", "copy", "-y", file).check_returncode()
+    return file
+
+
+def mouth_seen(studio, film, size, moves, number):
+    """The times of a move's frames in the film, and how far each one's mouth is from a silent one.
+
+    The pixels round the speaker's mouth are compared with the same frame drawn with no speech at all.
+    """
+    move, start = moves[number], sum(each.frames for each in moves[:number])
+    view = View(shots=next(islice(plan_shots(moves, size[0] / size[1]), number, None)))
+    camera, mouth = aim(move, view, size), move.clips[move.who].posed.spot("mouth")
+    frames = range(min(round((move.speech.end_s + 0.3) * move.fps), move.frames))
+    filmed = pictures(film, size, start, start + len(frames), move.fps)
+    silent = studio.frames(replace(move, speech=None), frames, size, view)
+    openness = np.zeros(len(frames))
+    for frame, (one, other) in enumerate(zip(filmed, silent, strict=True)):
+        (x, y), (_, above) = (
+            camera.project(mouth[frame] + [0, 0, up], frame)[:2] for up in (0, MOUTH_RADIUS_M)
+        )
+        radius = max(abs(y - above), 1.5)
+        patch = tuple(slice(max(round(at - radius), 0), max(round(at + radius), 0)) for at in (y, x))
+        change = np.abs(one[patch].astype(float) - other[patch])
+        openness[frame] = change.mean() if change.size else 0
+    for shot in view.shots:
+        if len(part := openness[shot.first : shot.end]):
+            part -= part.mean()
+    return (start + np.array(frames)) / move.fps, openness
+
+
+def sound_lag_s(film, times, openness):
+    """By how much the vowels' loudness follows the mouth, and how well the two then agree, up to 1."""
+    vowels = sosfiltfilt(butter(2, VOWEL_BAND_HZ, "band", fs=HEARD_RATE, output="sos"), sound(film))
+    loudness = np.maximum(uniform_filter1d(vowels**2, HEARD_RATE // 25), 0) ** 0.3
+    heard = (
+        loudness[np.clip(((times + lag) * HEARD_RATE).astype(int), 0, len(loudness) - 1)] for lag in LAGS_S
+    )
+    fits = [np.corrcoef(each, openness)[0, 1] for each in heard]
+    return float(LAGS_S[np.argmax(fits)]), float(max(fits))

@@ -3,8 +3,8 @@
     python benchmarks/film.py [--times 3] [--keep FOLDER]
 
 It films a model-written scene of about a minute, and then one with its lines said so many times over, each
-through `director export` with no line in the cache. It needs the voices (`director voices download`), and exits
-with 1 if a figure is past its limit.
+through `director export` with no line in the cache. It needs the voices (`director voices download`), and
+exits with 1 if a figure is past its limit.
 """
 
 import argparse
@@ -55,6 +55,9 @@ MOVES = (
     ("Sam", "Walter", "Since March?", "scratches his head"),
     ("Maya", "Sam", "Put the kettle back on, Sam.", "laughs"),
     ("Walter", "Maya", "Two cups, please. I have a good feeling about tonight.", "nods"),
+    ("Sam", "Maya", "If a car pulls up out there, I am paying for both.", "points at the door"),
+    ("Maya", "Sam", "Then fetch your wallet. Those are headlights.", "looks at the window"),
+    ("Walter", "Maya", "And that was the bumper. That is her.", "smiles"),
 )
 
 
@@ -68,7 +71,7 @@ def write_scene(path: Path, moves: int) -> None:
 
 
 def export(scene: Path, film: Path) -> tuple[float, float, dict[str, float]]:
-    """Seconds on the clock, seconds of CPU, and the most megabytes that each kind of process, and all, held."""
+    """Seconds on the clock, seconds of CPU, and the peak megabytes of each kind of process and of all."""
     cache = scene.with_suffix(".cache")
     cache.mkdir(exist_ok=True)
     for each in cache_dir().iterdir():
@@ -100,7 +103,7 @@ def _kind(process: psutil.Process) -> str:
 
 
 def sync(scene: Path, film: Path) -> tuple[float, list[float], list[float]]:
-    """The film's seconds, and the sound's lag in its first and last three lines: as it is, and when shifted."""
+    """The film's seconds, and the sound's lag in its first and last three lines: as it is, and shifted."""
     with ExitStack() as held:
         footage = finish(footage_of(scene, held))
         moves = held.enter_context(closing(Dubbing(footage.performances, footage.looks, {}))).moves
@@ -124,18 +127,12 @@ def main() -> int:
             write_scene(scene, times * len(MOVES))
             wall_s, cpu_s, peaks = export(scene, film)
             seconds, lags, late = sync(scene, film)
-            first = first or peaks
-            print(
-                f"{seconds:.0f} s of film, {film.stat().st_size / 1e6:.1f} MB: {wall_s:.0f} s, {cpu_s:.0f} s of CPU"
-            )
+            first, in_ms = first or peaks, [[round(1000 * lag) for lag in each] for each in (lags, late)]
+            print(f"{seconds:.0f} s of film, {film.stat().st_size / 1e6:.1f} MB")
+            print(f"  took {wall_s:.0f} s, and {cpu_s:.0f} s of CPU")
             print("  peak MB: " + ", ".join(f"{kind} {peak:.0f}" for kind, peak in sorted(peaks.items())))
-            print(
-                f"  sound after mouth, ms (a frame is {1000 / FPS:.0f}): {[round(1000 * each) for each in lags]}"
-            )
-            print(
-                f"  with the sound {1000 * SHIFT_S:.0f} ms late: {[round(1000 * each) for each in late]}",
-                flush=True,
-            )
+            print(f"  ms from mouth to sound (a frame is {1000 / FPS:.0f}): {in_ms[0]}")
+            print(f"  with the sound made {1000 * SHIFT_S:.0f} ms late: {in_ms[1]}", flush=True)
             met &= wall_s / seconds * 60 < MOST_S_A_MINUTE and peaks["all"] < MOST_GROWTH * first["all"]
             met &= bool(np.abs(lags).max() <= 1 / FPS < np.abs(late).min())
     return int(not met)

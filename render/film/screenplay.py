@@ -74,7 +74,7 @@ def _literal(text: str) -> str:
     text = printable(text)
     for sign in "*_":
         text = text.replace(sign, f"\\{sign}") if text.count(sign) > 1 or f"\\{sign}" in text else text
-    return re.sub(r"(?<=\[)(?=\[)|(?<=/)(?=\*)|(?<=\*)(?=/)", JOINER, text)
+    return re.sub(r"(?<=\[)(?=\[)|(?<=/)(?=\*)|(?<=\*)(?=/)|(?<=[*_])$", JOINER, text)
 
 
 def _unbracketed(text: str) -> str:

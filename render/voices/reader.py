@@ -33,6 +33,7 @@ LOUDNESS, MOST_PEAK = 0.13, 0.95
 
 _TITLE = re.compile(r"\b(Mr|Mrs|Ms|Dr|St|Prof)\.")
 _TRAILING_OFF = re.compile(r"(?:\.{2,}|…)+(?=[^?!]|$)|—|--+")
+_LOOSE_STOPS = re.compile(r"^(?:[\s,;:?!]|\.(?!\d))+|\s+(?=[,;:?!]|\.(?!\d))")
 _MARKS = "'’.,;:?!-%$£€&+=/"
 
 
@@ -49,7 +50,7 @@ class Reader:
         settings = SynthesisConfig(length_scale=length, noise_w_scale=0.0)
         sentences: list[tuple[float, Array]] = []
         said: list[Timed] = []
-        for sentence in piper.phonemize(" ".join(words)):
+        for sentence in _phonemes(piper, " ".join(words)):
             stop_if_abandoned()
             phonemes = [each for each in sentence if each in piper.config.phoneme_id_map]
             if not any(map(is_sound, phonemes)):
@@ -60,7 +61,7 @@ class Reader:
             sentences.append((shift, sound))
         if not said:
             return None
-        alone = ["".join(phoneme for each in piper.phonemize(word) for phoneme in each) for word in words]
+        alone = ["".join(phoneme for each in _phonemes(piper, word) for phoneme in each) for word in words]
         return Recording(_mixed(sentences, said[-1].end_s + RING_S), speech_of(line, alone, said))
 
 
@@ -92,6 +93,11 @@ def _sayable(word: str, is_english: bool) -> str:
 
     plain = _TRAILING_OFF.sub(", ", _TITLE.sub(r"\1", unicodedata.normalize("NFKC", word)))
     return "".join(letter if is_said(letter) else " " for letter in plain).replace("’", "'").strip()
+
+
+def _phonemes(piper: PiperVoice, text: str) -> list[list[str]]:
+    """By sentence. A stop that follows no word would be read out by name."""
+    return piper.phonemize(_LOOSE_STOPS.sub("", text))
 
 
 def _sentence(

@@ -171,6 +171,18 @@ async def test_export_asks_before_it_replaces_a_file():
         assert exported[1] == (2, Path("cafe.png")) and "no folder" in seat.text
 
 
+async def test_export_takes_turns_a_size_and_voices_and_refuses_bad_ones():
+    async with seated(make_scene(turns=2)) as seat:
+        studio = seat.app.session.studio
+        await seat.press("x", "down", "right", "down", "down", "3", "enter")
+        assert "has no turn 3" in seat.text
+        await seat.press("backspace", "2", "down", *"720p", "down", "down", "down", *"sam=jon", "enter")
+        assert "did you mean 'john'" in seat.text and not studio.exported
+        await seat.press("backspace", *"hn-2", "enter")
+        assert studio.exported == [(2, Path("cafe.mp4"))] and studio.filming.size == (1280, 720)
+        assert studio.voices == {"c1": "john-2"}
+
+
 async def test_help_the_palette_the_theme_and_quitting():
     async with seated(make_scene()) as seat:
         await seat.press("?")

@@ -82,10 +82,12 @@ async def test_an_assistant_directs_a_scene_and_sees_it(tmp_path):
         sheet = await call("contact_sheet", source="s.scene")
         assert sheet.format == "PNG" and len(sheet.getcolors(1 << 24)) > 1000
         assert (await call("export", source="s.scene", output="s.glb"))["files"] == ["s.glb"]
+        assert (await call("voices", **scene, choose=["Sam=john-3"]))["cast"][0]["voice"] == "john-3"
+        assert (await call("export", source="s.scene", output="s.srt", turns="1", silent=True))["seconds"] > 1
         assert "'walk'" in (await call("check", program="neutral\nwlak"))["errors"][0]["message"]
         pictured = await client.call_tool("animate", {"sentence": "bows", "planner": True, "sheet": True})
         assert [each.type for each in pictured.content] == ["text", "image"]
-    assert listing(tmp_path) == ["s.glb", "s.scene"]
+    assert listing(tmp_path) == ["s.glb", "s.scene", "s.srt"]
 
 
 async def test_it_touches_nothing_outside_its_folder(tmp_path):

@@ -245,9 +245,10 @@ def test_doctor_says_how_to_mend_what_is_missing(director, monkeypatch):
         False,
     )
     assert "DIRECTOR_BLENDER" in ran.json["checks"]["blender"]["detail"]
+    assert ran.json["checks"]["film"]["ok"] and ran.json["checks"]["voices"]["ok"]
 
 
-HEAVY = ("torch", "transformers", "outlines", "pyrender", "bpy", "anny")
+HEAVY = ("torch", "transformers", "outlines", "pyrender", "bpy", "anny", "piper", "onnxruntime")
 IMPORT_THE_FRONT = """
 import importlib, pkgutil, sys
 import core, director, grammars.vocabulary, render

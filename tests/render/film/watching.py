@@ -60,13 +60,10 @@ def mouth_seen(studio, film, size, moves, number):
     silent = studio.frames(replace(move, speech=None), frames, size, view)
     openness = np.zeros(len(frames))
     for frame, (one, other) in enumerate(zip(filmed, silent, strict=True)):
-        (x, y), (_, above) = (
-            camera.project(mouth[frame] + [0, 0, up], frame)[:2] for up in (0, MOUTH_RADIUS_M)
-        )
-        radius = max(abs(y - above), 1.5)
-        patch = tuple(slice(max(round(at - radius), 0), max(round(at + radius), 0)) for at in (y, x))
-        change = np.abs(one[patch].astype(float) - other[patch])
-        openness[frame] = change.mean() if change.size else 0
+        if seen := camera.project(frame, mouth[frame]):
+            radius = max(MOUTH_RADIUS_M / camera.pixel_m(frame), 1.5)
+            patch = tuple(slice(max(round(at - radius), 0), round(at + radius)) for at in seen[::-1])
+            openness[frame] = np.abs(one[patch].astype(float) - other[patch]).mean()
     for shot in view.shots:
         if len(part := openness[shot.first : shot.end]):
             part -= part.mean()

@@ -1,0 +1,118 @@
+"""Subtitles and screenplays."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from core.motion.speech import estimate_speech
+from core.scene.move import Action, Move
+from core.scene.scene import Note, Turn
+from core.scene.script import read_script
+from core.scene.take import Place, Take
+from render.film import lettering
+from render.film.cues import ROW_COLUMNS, columns, cues_of, srt_blocks
+from render.film.footage import Footage
+from render.film.screenplay import paragraphs
+from render.film.subtitles import subtitled
+from tests.render.export import scenes
+from tests.render.film.watching import run_ffmpeg
+
+AWKWARD = [
+    "Listen: it is *not* _that_ bad, 2*3 or a\\*b.",
+    "(sighs) Fine. (waves) [[a note]] /* gone */",
+    "INT. KITCHEN - DAY",
+    "<i>Hi</i> {\\an8} --> \\N <b",
+    "# one > two ~ three",
+    "你好，Привет — مرحبا 😀",
+]
+
+
+@pytest.fixture(scope="module")
+def saying():
+    move = scenes.move(1, a="sam")
+
+    def say(line):
+        speech = estimate_speech(line)
+        clip = move.clips["a"]
+        frames = round((speech.end_s + 1) * clip.fps)
+        return replace(move, speech=speech, clips={"a": replace(clip, path=np.zeros((frames, 3)))})
+
+    return say
+
+
+@pytest.mark.parametrize(
+    "line", [*AWKWARD, "...", "a" * 500, "我们十点关门，你知道的。" * 20, "so on and " * 50]
+)
+def test_cues_hold_the_whole_line_in_short_rows_one_after_another(saying, line):
+    cues = cues_of(move := saying(line))
+    assert "".join(row for cue in cues for row in cue.rows).replace(" ", "") == line.replace(" ", "")
+    assert all(len(cue.rows) <= 2 and max(map(columns, cue.rows)) <= ROW_COLUMNS for cue in cues)
+    assert all(0 <= cue.first < cue.end <= move.frames for cue in cues)
+    assert all(one.end <= other.first for one, other in pairwise(cues))
+
+
+def test_a_long_line_breaks_between_its_sentences_and_follows_its_words(saying):
+    move = saying(
+        "I told you that the last train had gone. Nobody in this town ever listens to a word that I say."
+    )
+    first, second = cues_of(move)
+    assert first.rows == ("I told you that the last train had gone.",)
+    nobody = next(word for word in move.speech.words if word.text == "Nobody")
+    assert 0 <= nobody.start_s - second.first / move.fps < 0.2
+
+
+def test_a_player_takes_no_line_for_styling(saying, tmp_path):
+    (tmp_path / "a.srt").write_text("".join(srt_blocks(map(saying, AWKWARD))), encoding="utf-8")
+    styled = run_ffmpeg("-i", tmp_path / "a.srt", "-f", "ass", "-").stdout.decode()
+    shown = re.findall(r"^Dialogue: (?:[^,]*,){9}(.*?)\r?$", styled, re.MULTILINE)
+    assert len(shown) == len(AWKWARD) and shown[-1] == AWKWARD[-1]
+    assert "Hi" in shown[3] and "an8" in shown[3] and not re.search(r"[{}]|\\N", shown[3])
+
+
+@pytest.mark.parametrize("size", [(640, 360), (64, 64), (200, 600)])
+def test_a_subtitle_fits_at_the_foot_of_any_picture(size):
+    grey = np.full((size[1], size[0], 3), 128, np.uint8)
+    changed = (subtitled(grey, ("W" * ROW_COLUMNS, "Привет"), "Zoë") != grey).any(axis=2)
+    assert changed.any() and not changed[: size[1] * 2 // 3].any() and not changed[:, [0, -1]].any()
+
+
+def test_letters_that_no_font_has_are_known():
+    assert lettering.lacking("Zoë \U0010fffd") == "\U0010fffd"
+
+
+def screenplay(move, names, *entries):
+    takes = [Take(Place(0, 1, 0), each, 0) if isinstance(each, Move) else each for each in entries]
+    footage = Footage(
+        [move] * len(takes), names, title="*T*", situation="RAIN", turns=[Turn(1, tuple(takes))]
+    )
+    return read_script("\n\n".join(paragraphs(footage)))
+
+
+@pytest.mark.parametrize("line", AWKWARD)
+@pytest.mark.parametrize("name", ["Sam", "McCoy", "Dr. 李", "Curtain"])
+def test_any_line_and_name_read_back(saying, line, name):
+    script = screenplay(saying(""), {"a": name}, Move("a", None, None, line))
+    assert [(each.who, each.line, each.actions) for each in script.lines] == [(name, line, ())]
+    assert (script.title, script.setting) == ("*T*", "INT. A BARE STAGE. RAIN.")
+
+
+def test_actions_addressees_and_directions_read_back(saying):
+    script = screenplay(
+        saying(""),
+        {"a": "Sam", "b": "Maya", "c": "Al"},
+        Move("a", "c", None, "Hello.", (Action("wave"), Action(text="Sam wipes the counter."))),
+        Note("direction", text="CUT TO:"),
+        Note("listens", "c"),
+        Move("b", None, None, "No."),
+        Move("a", None, None, "", (Action("nod"),)),
+        Move("c", None, None, "Yes."),
+    )
+    assert [(each.who, each.to, each.actions, each.directions) for each in script.lines] == [
+        ("Sam", "Al", ("waves, then wipes the counter",), ()),
+        ("Maya", None, (), ("CUT TO:",)),
+        ("Sam", None, ("Sam nods.",), ()),
+        ("Al", None, (), ()),
+    ]

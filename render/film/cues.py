@@ -1,6 +1,5 @@
 """A line as subtitles: short cues, timed in whole frames so that a film and its .srt agree."""
 
-import math
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
@@ -45,7 +44,7 @@ def columns(text: str) -> int:
 
 def cues_of(move: Performance) -> list[Cue]:
     groups = _grouped(list(_pieces(move.speech))) if move.speech else []
-    starts = [max(math.floor((group[0].start_s - EARLY_S) * move.fps), 0) for group in groups]
+    starts = [max(round((group[0].start_s - EARLY_S) * move.fps), 0) for group in groups]
     cues: list[Cue] = []
     for group, (start, limit) in zip(groups, pairwise([*starts, move.frames]), strict=True):
         first = min(max(start, cues[-1].end if cues else 0), move.frames - 1)

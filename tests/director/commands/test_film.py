@@ -3,7 +3,7 @@
 import re
 import shutil
 import threading
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -66,7 +66,8 @@ def encoders():
     return [each for each in psutil.Process().children() if "ffmpeg" in each.name()]
 
 
-def test_a_voiced_film_is_in_step_with_its_mouths_and_its_srt(director, scene, studio, voices):
+def test_a_voiced_film_is_in_step_with_its_mouths_and_its_srt(director, scene, studio, voices, monkeypatch):
+    monkeypatch.setattr("render.Studio", lambda: nullcontext(studio))  # Its people are dressed only once.
     before, asked = scene.read_bytes(), ("--turns", "1", "--voice", "Sam=john@0.5", "--json")
     ran = director("export", scene, "-o", "a:b.mp4", "--size", "224x126", *asked)
     film = Path("a:b.mp4").absolute()

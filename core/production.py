@@ -175,6 +175,15 @@ class Production:
         wanted = (node for node in reversed(nodes) if first <= node.state.turn <= (last or node.state.turn))
         return Lazily(self._shown, [node.take for node in wanted if node.take])
 
+    def move_before(self, take: Take) -> Take | None:
+        """The move whose end it starts from."""
+        earlier = self._store.node(take.place.after).state.last_move
+        return None if earlier is None else self._store.take(earlier)
+
+    def shot(self, take: Take) -> str | None:
+        """What `set_shot` chose."""
+        return self._store.shot(take.id)
+
     def _shown(self, take: int) -> Performance:
         performance, shot = self._store.performance(take), self._store.shot(take)
         return replace(performance, shot=shot) if shot else performance
@@ -398,6 +407,15 @@ class Production:
             raise BadInput(unknown("shot", name, SHOTS))
         with self._record.change():
             self._store.put_shot(take.id, name)
+
+    def voices(self) -> dict[str, str]:
+        """Those that the director has chosen, by id."""
+        return self._store.voices()
+
+    def set_voice(self, who: str, voice: str | None) -> None:
+        """For films. None leaves it to their look again. No take changes."""
+        with self._record.change():
+            self._store.put_settings(voices={**self.voices(), self.scene.character(who).id: voice})
 
     def save_draft(self, take: Take, kind: DraftKind, text: str | None) -> None:
         """Keep what was typed and not yet applied. None, or applying the edit, clears it."""

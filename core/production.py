@@ -1,7 +1,7 @@
 """The one door to a scene, for the app, the command line and assistants alike."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
@@ -248,6 +248,18 @@ class Production:
         With no actions, the model chooses them. A take that is in the scene is replaced there.
         """
         return self._directing(cancel).write(line, actions, who, to, take)
+
+    def block(
+        self,
+        who: str,
+        line: str,
+        actions: Actions,
+        to: str | None = None,
+        moods: Mapping[str, float] | None = None,
+        cancel: Cancel = None,
+    ) -> Job[Take]:
+        """Write the next move outright, in these moods, for the planner alone. It loads no model."""
+        return self._directing(cancel).block(who, line, actions, to, moods or {})
 
     def edit_program(self, text: str, take: Take | None = None, cancel: Cancel = None) -> Job[Take]:
         """Kept even if it never compiles. If it does, a take that is in the scene is replaced there."""

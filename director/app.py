@@ -192,7 +192,9 @@ class DirectorApp(App[Exception]):
             self._refuse(wish, error)
         else:
             await self._sit_down(session)
-            if wish.plays:
+            if wish.example:
+                await self.screen.run_action(f"act_out({wish.example!r})")
+            elif wish.plays:
                 await self.screen.run_action("do('play_scene')")
         finally:
             self.is_opening = False

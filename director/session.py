@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from core.errors import DirectorError
+from core.examples import find_example
 from core.models.catalog import catalog
 from core.models.profiles import find_profile
 from core.production import Production
@@ -25,6 +26,8 @@ from render.studio import Studio
 
 def produce(wish: Wish, read_only: bool, **options: Any) -> Production:
     """Open the scene, or make it if the wish describes one. `options` are `Production`'s own."""
+    if wish.example:
+        return find_example(wish.example).create(wish.path, **options)
     if wish.cast is None:
         return Production.open(wish.path, read_only=read_only, **options)
     options["profile"] = wish.profile or options["profile"]

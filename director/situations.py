@@ -26,6 +26,8 @@ class Wish:
     profile: str | None = None
     script: Path | None = None
     set: str = "empty"
+    example: str | None = None
+    """A finished scene to act out there."""
     plays: bool = False
     """Whether to start playing the whole scene."""
 

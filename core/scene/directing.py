@@ -1,10 +1,10 @@
 """The slow things that a director does to a scene, each as a job. `Production` describes them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from core.body.look import Look
-from core.errors import BadInput, Cancel, stop_if
+from core.errors import BadInput, Cancel, stop_if, unknown
 from core.models.push import NO_PUSH
 from core.motion.performance import Performance
 from core.program.planner import safe_plan
@@ -24,7 +24,9 @@ from core.scene.reading import fits, same_world
 from core.scene.rearranging import rearrange
 from core.scene.record import Record, looks_of
 from core.scene.revising import Revision
+from core.scene.seeds import move_seed
 from core.scene.take import Take
+from grammars.vocabulary import MOODS
 
 Actions = str | Sequence[Action] | None
 
@@ -98,6 +100,23 @@ class Directing:
         if move.line == take.move.line:
             performed = replace(performed[0], line_by=take.line_by), performed[1]
         return (yield from self._apply(performed, revision, take, "line"))
+
+    def block(
+        self, who: str, line: str, actions: Actions, to: str | None, moods: Mapping[str, float]
+    ) -> Job[Take]:
+        who, at = next_to_move(self.record, who), self.record.at
+        if stranger := next((mood for mood in moods if mood not in MOODS), None):
+            raise BadInput(unknown("mood", stranger, MOODS))
+        move, moment = (
+            self._written(Move(who, None, None, ""), line, actions, to),
+            (yield from self._moment(at)),
+        )
+        seed = move_seed(self.record.scene.settings.seed, at.place, who, 0)
+        take = moment.staged(Take(at.place, move, seed, made="written", line_by="user", moods=moods))
+        for each in moment.guided(take):
+            if (performed := moment.perform(replace(each, program_by="planner")))[0].report.ok:
+                break
+        return (yield from self._keep(performed))
 
     def edit_program(self, text: str, take: Take | None) -> Job[Take]:
         take = under_review(self.record, take)

@@ -14,6 +14,7 @@ from director.commands import (
     catalog,
     desk,
     doctor,
+    examples,
     lab,
     motions,
     neurons,
@@ -42,6 +43,7 @@ app = typer.Typer(
 _COMMANDS: Mapping[str, Callable[..., int | None]] = {
     "desk": desk.desk,
     "new": scenes.new,
+    "example": examples.example,
     "run": scenes.run,
     "show": scenes.show,
     "shots": shots.shots,

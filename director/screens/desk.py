@@ -10,6 +10,7 @@ from textual.containers import Horizontal, Vertical
 from textual.events import Resize
 
 from core.errors import Cancelled, DirectorError
+from core.examples import find_example
 from core.scene import events
 from core.scene.events import Event, Job
 from director.actions.casting import Casting
@@ -169,6 +170,10 @@ class Desk(Theatre[None]):
 
     def on_stage_reached(self, event: Stage.Reached) -> None:
         self.attempt(self.viewing.follow, event.shot.take)
+
+    def action_act_out(self, name: str) -> None:
+        job = partial(find_example(name).act_out, self.production)
+        self.start("Acting the scene out", job, lambda _: self.viewing.play_scene(), needs_model=False)
 
     def action_visit(self, number: int) -> None:
         self.attempt(lambda: self.viewing.visit(self.production.take(number)))

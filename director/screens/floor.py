@@ -58,7 +58,7 @@ class Floor(Theatre[bool]):
     def compose(self) -> ComposeResult:
         self.names.border_title, self.map.border_subtitle = (
             "tab chooses",
-            "arrows or a drag move it · the audience is here",
+            "arrows or a drag move · ↓ the audience",
         )
         yield self.title_bar
         yield Horizontal(self.names, self.map, id="boards")

@@ -1,4 +1,4 @@
-"""The first screen: recent scenes, ready situations, and the way to a new one."""
+"""The first screen: recent scenes, finished ones, ready situations, and the way to a new one."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +12,7 @@ from textual.message import Message
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
+from core.examples import Example, examples
 from core.lab.study.folder import is_study
 from director.keys import bindings
 from director.memory import Recent, recall
@@ -46,6 +47,7 @@ class Start(LeftOnce[None]):
         self._settings, self._profile, self._can_go_back = settings, profile, can_go_back
         self._recent = {f"recent {n}": each for n, each in enumerate(recall().recent[:RECENT_SHOWN])}
         self._ready = {f"ready {each.stem}": each for each in situations()}
+        self._finished = {f"finished {name}": each for name, each in examples().items()}
         # Those in this folder, and those that a recent scene is a run of.
         near = (*Path().glob("*/"), *(Path(each.path).parent.parent for each in self._recent.values()))
         found = dict.fromkeys(each.absolute() for each in near if is_study(each))
@@ -56,6 +58,8 @@ class Start(LeftOnce[None]):
         options += [Option(_recent_card(each), name) for name, each in self._recent.items()]
         options += [_heading("Studies")] if self._studies else []
         options += [Option(_study_card(each), name) for name, each in self._studies.items()]
+        options += [_heading("Finished scenes, to watch and continue")]
+        options += [Option(_finished_card(each), name) for name, each in self._finished.items()]
         options += [_heading("Your own"), Option(" Write a new scene, or bring a script…", NEW)]
         options += [Option(" Open a scene file…", OPEN), Option(" Make a look in the sandbox…", SANDBOX)]
         options += [_heading("Ready situations")]
@@ -72,7 +76,7 @@ class Start(LeftOnce[None]):
     def on_mount(self) -> None:
         menu = self.query_one(OptionList)
         menu.styles.max_height = sum(str(each.prompt).count("\n") + 1 for each in menu.options)
-        menu.highlighted = menu.get_option_index(next(iter(self._recent or self._ready)))
+        menu.highlighted = menu.get_option_index(next(iter(self._recent or self._finished)))
         if self._new:
             self.call_after_refresh(self._choose, NEW)
 
@@ -91,6 +95,8 @@ class Start(LeftOnce[None]):
             self._wish(Wish(Path(recent.path)))
         elif study := self._studies.get(name):
             self._wish(Wish(study))
+        elif finished := self._finished.get(name):
+            self._wish(Wish(free_path(finished.name), example=finished.name))
         elif ready := self._ready.get(name):
             self._wish(Wish(free_path(ready.stem), ready.cast, ready.text, set=ready.set))
         elif name == SANDBOX:
@@ -121,6 +127,11 @@ def _study_card(folder: Path) -> Content:
     return _card(
         one_line(folder.name, "bold"), "Pick a condition and a situation, watch the run, and add turns."
     )
+
+
+def _finished_card(scene: Example) -> Content:
+    cast = one_line(", ".join(each["name"] for each in scene.cast), "$faint")
+    return _card(joined(one_line(scene.title, "bold"), cast), scene.situation)
 
 
 def _ready_card(ready: Situation) -> Content:

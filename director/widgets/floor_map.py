@@ -113,25 +113,30 @@ class FloorMap(Widget):
         low, top = points.min(axis=0) - MARGIN_M, points.max(axis=0) + MARGIN_M
         self._centre, self._pixel_m = (low + top) / 2, float(((top - low) / [wide, high]).max())
 
+    def _cell(self, x: float, y: float) -> tuple[int, int]:
+        right, up = (np.array([x, y]) - self._centre) / self._pixel_m
+        return int(self.size.width / 2 + right), int((self.size.height - up) / 2)
+
     def _label(self, plan: FloorPlan, pixels: np.ndarray) -> None:
-        """Under each, where there is room: the chosen one's first, then people's, then marks' and things'."""
+        """Where there is room, and never over a person: the chosen one's first, then people's."""
         taken = np.zeros(self.size[::-1], bool)
+        for name in plan.names.values():
+            (column, row), wide = self._cell(*plan.where(name)[:2]), round(PERSON_M / self._pixel_m)
+            taken[
+                max(row - wide // 2, 0) : max(row + wide // 2 + 1, 0),
+                max(column - wide, 0) : max(column + wide + 1, 0),
+            ] = True
         large = (
             each.name for each in plan.things if each.role != "held" and each.kind not in ("rug", "pendant")
         )
         for name in dict.fromkeys([self._chosen, *plan.names.values(), *plan.set.marks, *large]):
-            x, y = (np.array(plan.where(name)[:2]) - self._centre) / self._pixel_m
-            found = plan.find(name)
+            found, (x, y, degrees) = plan.find(name), plan.where(name)
             text = harmless(name.replace("_", " ") if found else f"× {name}")[:14]
-            below = (
-                0.0
-                if found is None or (isinstance(found, Thing) and found.role != "held")
-                else PERSON_M / self._pixel_m + 1
-            )
-            row, long = int((self.size.height - y + below) / 2), cell_len(text)
-            left = min(
-                max(int(self.size.width / 2 + x - (long / 2 if found else 0)), 0), self.size.width - long
-            )
+            if isinstance(found, str):
+                y += np.copysign(PERSON_M + 2.5 * self._pixel_m, np.cos(np.radians(degrees)))
+            (column, row), long = self._cell(x, y), cell_len(text)
+            row += isinstance(found, Thing) and found.role == "held"
+            left = min(max(column - (long // 2 if found else 0), 0), self.size.width - long)
             if (
                 not 0 <= row < len(self._rows)
                 or left < 0

@@ -11,8 +11,8 @@ from core.motion.world import Presence, World
 from core.program.floor import along, bearing, distance, gap
 from core.program.planner import plan
 from core.scene.move import Action, Move
-from core.scene.staging import opening_world, stage
 from core.scene.placing import waiting_outside
+from core.scene.staging import opening_world, stage
 from grammars.vocabulary import ACTIONS, POSTURES
 
 NAMES = dict(zip("abcdefgh", ["Sam", "Maya", "Old Tom", "Pat", "Ines", "Bo", "Zoë", "Li"], strict=True))

@@ -16,7 +16,16 @@ def test_a_lone_program_runs_in_a_set(director):
 
 def test_floor_changes_a_scene_or_says_why_not(director):
     director("new", "a.scene", "--situation", "Late.", "--cast", "Sam", "--set", "street")
-    changes = "--add", "perch=stool@0,-1,30", "--place", "Sam@perch", "--mark", "kerb@2,-2", "--remove", "crate"
+    changes = (
+        "--add",
+        "perch=stool@0,-1,30",
+        "--place",
+        "Sam@perch",
+        "--mark",
+        "kerb@2,-2",
+        "--remove",
+        "crate",
+    )
     plan = director("floor", "a.scene", *changes, "--json").json
     assert plan["people"][0]["seat"] == "perch" and plan["marks"]["kerb"] == [2, -2]
     assert "crate" not in [each["name"] for each in plan["things"]]

@@ -85,6 +85,7 @@ def main() -> int:
                     strip(studio, production, folder / f"{seed}.png")
     print(f"All, {len(planning_s)} moves and {sum(lengths_s):.0f} s: {_told(total)}")
     print(f"{len(lengths_s)} shots: the shortest {min(lengths_s):.2f} s, median {np.median(lengths_s):.1f} s")
+    print(f"{total.outside} of the speaking frames are of someone who is not in the scene")
     print(dict(kinds.most_common()))
     median, slow = 1000 * np.quantile(planning_s, [0.5, 0.95])
     print(f"Planning a move: {median:.0f} ms of CPU at the median, {slow:.0f} ms at the 95th percentile")

@@ -14,6 +14,7 @@ from core.motion.clip import Clip
 from core.motion.performance import Performance
 from render.light import BACKGROUNDS, LIGHTS
 from render.shots.figures import ahead, head_size, outline, steady
+from render.shots.scenery import is_blocked, obstacles
 from render.shots.shot import Shot, looking
 
 Size = tuple[int, int]
@@ -28,6 +29,7 @@ TILT_RANGE_DEG = (0.0, 80.0)
 ZOOM_RANGE = (0.25, 8.0)
 FILL = 0.95
 """The share of the picture that the people may take up."""
+ROOM_RAD = math.radians(30)
 MOST_CLEAR = 0.5
 FLESH_M = 0.09
 FACE_SPANS_M = {16: 0.2, 48: 0.25, 120: 0.32}
@@ -191,7 +193,9 @@ def _stage_bearing(performance: Performance, speaker: Clip, aspect: float, clear
     bearings = np.radians(np.arange(-180, 180, 6.0))
     axes = _axes(bearings, math.radians(TILTS_DEG["stage"]))
     moments = np.linspace(0, len(speaker) - 1, 8).astype(int)
-    clips = list(performance.clips.values())
+    clips = [
+        each for who, each in performance.clips.items() if who in performance.on_stage or each is speaker
+    ]
     cloud = np.concatenate([outline(clip)[moments] for clip in clips], axis=1).reshape(-1, 3)
     fits = [_fit(cloud, each, aspect, clear_right) for each in axes]
     distances = np.array([distance for _, distance in fits])
@@ -202,6 +206,10 @@ def _stage_bearing(performance: Performance, speaker: Clip, aspect: float, clear
     across = dot(sight, axes[:, None, None, :, 0]) * distances[:, None, None] / depth
     overlap = np.clip(1 - np.abs(across[:, :, None] - across[:, None]) / 0.65, 0, 1)
     hidden = (overlap * (depth[:, :, None] > depth[:, None])).max(axis=2).mean(axis=2)
+    chests = np.stack([clip.posed.place("spine02")[moments] for clip in clips])
+    solids = obstacles(performance.start)
+    furniture = solids.only([name != "wall" for name in solids.names])
+    behind = is_blocked(furniture, places[:, None, None], chests).mean(axis=2)
     me = clips.index(speaker)
     facing = -dot(unit(sight[:, me]), ahead(speaker, "head")[moments])
     score = (
@@ -212,6 +220,10 @@ def _stage_bearing(performance: Performance, speaker: Clip, aspect: float, clear
         - np.log(distances)
         # The audience sits at −Y. Keeping to its side keeps left and right the same from move to move.
         + 0.35 * np.minimum(np.cos(bearings - 0.02), 0.88 if len(clips) == 1 else 1)
+        - 2.5 * behind[:, me]
+        - behind.mean(axis=1)
+        # From the side a room has a wall taken away, and is no longer the room that the audience knows.
+        - 2.0 * np.maximum(np.abs(bearings) - ROOM_RAD, 0) * bool(performance.start.set.things)
         + 0.002 * np.minimum(np.abs(np.degrees(bearings)), 24)
     )
     return float(bearings[score.argmax()])

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from core.body.body import Body
-from core.body.rotations import Z
+from core.body.rotations import Z, unit
 from core.body.skeleton import INDEX, Array
 from core.body.styles import REALISTIC
 from core.body.wardrobe import SLOTS
@@ -30,7 +30,7 @@ _TRUNK = ("chest", "ribs", "pelvis")
 _LIMBS = {
     "upper_arm": (0.0, 0.7),
     "forearm": (0.15, 0.7),
-    "hand": (0.4,),
+    "hand": (0.1, 0.8),
     "thigh": (0.4, 1.0),
     "shin": (0.6,),
 }
@@ -95,6 +95,11 @@ class Figure:
                 ends, radius = posed.capsule(name), capsules[name].radius + CLOTHES_M
                 found += [(ends[:, 0] + share * (ends[:, 1] - ends[:, 0]), radius) for share in shares]
         return np.stack([centres for centres, _ in found], axis=1), np.array([radius for _, radius in found])
+
+    def lies(self, frames: Array | slice) -> bool:
+        """Whether they are on their back for much of this time."""
+        is_flat = unit(self.head[frames] - self.place("root")[frames])[:, 2] < 0.5
+        return bool((is_flat & (self.ahead[frames, 2] > 0.3)).mean() > 0.3)
 
     def place(self, bone: str) -> Array:
         return self.clip.posed.place(bone)

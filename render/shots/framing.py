@@ -27,7 +27,7 @@ class Size:
 
 CLOSE = Size((19, 14, 29, 42), (2,), (0.8, 0.88, 1.0), 0.2)
 SIZES = {
-    "wide": Size((30, 40, 22, 52), (7, 16), (0.88, 0.8, 0.84), 2.2),
+    "wide": Size((30, 22, 39, 50), (7, 16), (0.88, 0.8, 0.84), 2.2),
     "two_shot": Size((25, 18, 35, 48), (5,), (0.76, 0.8, 1.0), 1.2),
     "over_shoulder": Size((16, 21, 28, 38), (3,), (0.95, 0.78, 1.0), 0.5),
     "medium": Size((23, 16, 33, 46), (5,), (0.85, 0.82, 1.0), 0.45),
@@ -35,15 +35,15 @@ SIZES = {
     "reaction": CLOSE,
     "insert": Size((20, 14, 30), (16, 34), (0.8, 0.7, 0.6), 0.6),
 }
-LENS_COSTS = np.array([0, 0.15, 0.35, 0.9])
+LENS_COSTS = np.array([0, 0.15, 0.35, 1.2])
 RING_DEG = np.arange(-180, 180, 10.0)
 SHOULDER_DEG = (12, 16, 20, 25, 31)
 """How far off the line between them a camera looks past one person at another."""
-OVERHEAD_DEG, LYING = (28, 52), 0.55
-"""The tilts for a face that looks this far upward."""
+OVERHEAD_DEG = (42, 62)
+"""The tilts for someone who lies on their back."""
 LOOKING_ROOM = 0.3
 """A face is put this far from the middle, away from where it looks."""
-NEAREST_M, HAND_M, TRACKED_M = 0.55, 0.09, 1.5
+NEAREST_M, HAND_M, TRACKED_M = 0.55, 0.11, 1.5
 MOST_MOMENTS = 16
 
 
@@ -113,7 +113,8 @@ def frame(blocking: Blocking, wish: Wish, first: int, end: int, aspect: float) -
     side, top, bottom = side[:, 0], top[:, 0], bottom[:, 0]
     away = np.max([(right - left) / (2 * side), (high - low) / (top + bottom), z.max(axis=1) + NEAREST_M], 0)
 
-    centre = (focus(blocking, wish)[first:end] - drift).mean(axis=0)
+    start, stop = wish.within(first, end)
+    centre = (focus(blocking, wish)[start:stop] - drift[start - first : stop - first]).mean(axis=0)
     distance = away - back @ centre
     across = (right + left) / 2
     if wish.kind != "insert" and len(wish.people) == 1:
@@ -130,8 +131,9 @@ def frame(blocking: Blocking, wish: Wish, first: int, end: int, aspect: float) -
 
     snug = np.ptp(y, axis=1) / (top + bottom)
     travels = np.array([row[3] for row in rows])
-    costs = LENS_COSTS[which_lens] + 0.3 * which_tilt + 0.2 * travels
-    costs += 1.5 * np.maximum(np.log(distance / snug) - (0.25 if wish.kind == "wide" else 0.08), 0)
+    costs = LENS_COSTS[which_lens] + 0.5 * which_tilt + 0.2 * travels
+    typical = away - z.mean(axis=1) if wish.kind in ("wide", "two_shot") else distance
+    costs += 1.5 * np.maximum(np.log(typical / snug) - (0.25 if wish.kind == "wide" else 0.08), 0)
     slopes = np.abs(x - across[:, None]) / (away[:, None] - z)
     aspects = np.minimum(slopes.max(axis=1) / lenses / 0.92, aspect)
     return Setups(places, places - back * distance[:, None], lenses, costs, drift, travels, aspects)
@@ -156,6 +158,8 @@ def _drift(blocking: Blocking, wish: Wish, first: int, end: int) -> Array:
         track = np.mean([blocking.figures[who].place("root") for who in wish.people], axis=0) * [1, 1, 0]
     # The camera lets people walk into its picture and out of it.
     inside = np.flatnonzero(blocking.is_in[wish.people[0]])
+    if wish.during:
+        inside = np.arange(*wish.within(first, end))
     if len(inside):
         track = track[np.clip(np.arange(len(track)), inside[0], inside[-1])]
     track = track[first:end]
@@ -169,8 +173,9 @@ def _cloud(blocking: Blocking, wish: Wish, first: int, end: int, drift: Array) -
     """[N, 3]: all that must be in the picture, as a camera that drifts would find it."""
     found = []
     for who in wish.people[:1] if wish.kind == "insert" else wish.people:
-        frames, is_in = np.arange(first, end), blocking.is_in[who]
-        frames = frames[is_in[first:end]] if is_in[first:end].any() else frames
+        frames = np.arange(*wish.within(first, end))
+        is_in = blocking.is_in[who][frames]
+        frames = frames[is_in] if is_in.any() else frames
         heights = blocking.figures[who].head[frames, 2]
         count = MOST_MOMENTS if who == wish.people[0] else MOST_MOMENTS // 3
         moments = frames[
@@ -192,17 +197,21 @@ def _points(blocking: Blocking, wish: Wish, who: str, moments: Array) -> Array:
         around = focus(blocking, wish)[moments, None] + HAND_M * np.vstack([np.eye(3), -np.eye(3)])
         return np.concatenate([around, blocking.thing(wish.thing)[moments]], 1) if wish.thing else around
     if wish.kind == "over_shoulder" and who != wish.people[0]:
-        return head
+        return head + 0.7 * (skull[:, 1:] - head) * [1, 1, 0]
     down = unit(figure.place("spine03")[moments, None] - head)
     if wish.kind in ("close_up", "reaction"):
         return np.concatenate([skull, head + 2.25 * figure.radius * down], axis=1)
-    if wish.kind == "over_shoulder":
+    if wish.kind == "over_shoulder" or figure.lies(moments):
         lowest = figure.place("spine02")[moments, None]
     else:
         lowest = figure.place("spine05" if wish.kind == "medium" else "root")[moments, None]
     # Hands count once they are raised.
     hands = figure.hands[moments] + 0.05 * Z
-    hands = np.where(hands[..., 2:] > lowest[..., 2:], hands, lowest) if who == blocking.move.who else lowest
+    hands = (
+        np.where(dot(hands - lowest, down)[..., None] < 0, hands, lowest)
+        if who == blocking.move.who
+        else lowest
+    )
     shoulders = np.stack([figure.place(f"upperarm01.{side}")[moments] for side in "LR"], axis=1)
     return np.concatenate([skull, head + 3 * figure.radius * down, lowest, hands, shoulders], axis=1)
 
@@ -214,10 +223,10 @@ def _angles(blocking: Blocking, wish: Wish, first: int, end: int) -> tuple[Array
         to = (blocking.figures[wish.people[1]].head - main.head)[first:end].mean(axis=0)
         line, rise = math.atan2(to[0], -to[1]), math.atan2(to[2], math.hypot(*to[:2]))
         return line + np.radians([*SHOULDER_DEG, *np.negative(SHOULDER_DEG)]), tilts + 0.8 * rise
-    upward = dot(main.ahead[first:end], Z)
-    if wish.kind != "insert" and (upward > LYING).mean() > 0.2:
-        return np.radians(RING_DEG[::2]), np.radians([*OVERHEAD_DEG, 10])
+    if wish.kind != "insert" and main.lies(slice(first, end)):
+        shared = SIZES[wish.kind].tilts_deg[-1:] if wish.people[1:] else ()
+        return np.radians(RING_DEG[::2]), np.radians([*shared, *OVERHEAD_DEG])
     if wish.kind in ("medium", "close_up", "reaction"):
         # Part of the way to their eyeline: down on a child who looks up, and up at a bowed head.
-        tilts = tilts + 0.4 * math.asin(float(np.clip(upward.mean(), -0.6, 0.6)))
+        tilts = tilts + 0.3 * math.asin(float(np.clip(main.ahead[first:end, 2].mean(), -0.6, 0.6)))
     return np.radians(RING_DEG), tilts

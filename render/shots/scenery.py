@@ -87,12 +87,3 @@ def is_blocked(solids: Solids, starts: Array, ends: Array) -> Array:
         middle, half = -start * rate, np.abs(rate) * halves[:, axis].astype(np.float32)
         enter, leave = np.maximum(enter, middle - half), np.minimum(leave, middle + half)
     return np.asarray((enter < leave).any(axis=-1))
-
-
-def misses_room(stage: Set, starts: Array, rays: Array) -> Array:
-    """[...]: whether rays, seen from above, meet none of the three walls from inside."""
-    if stage.room is None:
-        return np.zeros(rays.shape[:-1], dtype=bool)
-    wide, deep, _ = stage.room
-    to_side = (np.copysign(wide / 2, rays[..., 0]) - starts[..., 0]) / (rays[..., 0] + TINY)
-    return np.asarray(starts[..., 1] + to_side * rays[..., 1] < -deep / 2)

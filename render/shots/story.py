@@ -1,6 +1,6 @@
 """Where a move is cut, and what each passage between the cuts asks to be shown in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -10,8 +10,10 @@ from core.body.skeleton import Array
 from grammars.vocabulary import ARKIT_SHAPES
 from render.shots.blocking import Blocking
 
-ESTABLISH_S, REMIND_S = 2.6, 45.0
+ESTABLISH_S, REMIND_S = 1.8, 45.0
 """How long the opening wide shot lasts, and how often one comes back."""
+ESTABLISHING_FACE = 0.2
+"""It is there to show where everyone is, even if that costs the first words their face."""
 MANNER_S = 13.0
 """Talk is covered in one manner for this long, so that a shot and its reverse match."""
 MANNERS = ("over_shoulder", "medium", "over_shoulder", "two_shot")
@@ -20,7 +22,7 @@ LONG_S, BUILDING_S, LONG_LINE_S = 7.0, 4.2, 6.0
 WALKING_MS, WALK_M, RISING_MS, RISE_M, KICK_M = 0.3, 0.7, 0.12, 0.2, 0.25
 TURNING_PER_S = 0.4
 """Radians."""
-GESTURE_M, BY_THE_FACE_M, NEAR_M = 0.25, 0.33, 2.6
+GESTURE_M, BY_THE_FACE_M, NEAR_M, SHOULDER_M = 0.25, 0.33, 2.6, 2.1
 LEAD_S, OVERLAP_S = 0.3, 0.25
 """A cut comes this long before an action. One away from the speaker may take this much of the line."""
 STRONG = 0.5
@@ -39,6 +41,14 @@ class Wish:
     cost: float = 0.0
     """What it counts against it that it is not the first choice."""
     thing: str | None = None
+    during: tuple[int, int] | None = None
+    """The frames that it is framed for, if not all of its own."""
+    face: float = 1.0
+    """How much it needs the speaker's face."""
+
+    def within(self, first: int, end: int) -> tuple[int, int]:
+        start, stop = self.during or (first, end)
+        return (max(start, first), min(stop, end)) if start < end and stop > first else (first, end)
 
 
 Stretch = tuple[int, int]
@@ -78,11 +88,15 @@ class Story:
         everyone, pair = self.everyone(first, end), (who, self._partner or who)
         together = self._partner is not None and self._apart(now) < NEAR_M
         walkers = tuple(each for each in everyone if self._walking[each][now].any())
-        if walkers:
+        if self._partner and not self._blocking.is_in[who].any():
+            # A voice from outside is played on the face of whoever hears it.
+            wishes = [Wish("reaction", (self._partner,)), Wish("wide", everyone[1:], 1.0)]
+        elif walkers:
             wishes = [Wish("wide", everyone), Wish("wide", walkers, 0.7), Wish("medium", (who,), 2.5)]
             wishes += [Wish("wide", pair, 0.3)] * (self._partner is not None and len(everyone) > 2)
         elif self._establishing[now].any():
-            wishes = [Wish("wide", everyone), Wish("medium", (who,), 7.0)]
+            is_brief = self._blocking.speaking[now].sum() <= 1.5 * self._least
+            wishes = [Wish("wide", everyone, face=ESTABLISHING_FACE if is_brief else 1.0)]
         elif self._bodily[now].any():
             wishes = [Wish("wide", pair if together else (who,)), Wish("wide", (who,), 0.5)]
             wishes += [Wish("medium", (who,), 2.0)]
@@ -102,7 +116,7 @@ class Story:
         if kind == "insert":
             held = self._move.end.people[who].holding.values() if who in self._move.end.people else ()
             handled = (wish for _, _, wish in self._handling())
-            return next(handled, Wish(kind, (who,), thing=next(iter(held), None)))
+            return replace(next(handled, Wish(kind, (who,), thing=next(iter(held), None))), during=None)
         if kind in ("two_shot", "over_shoulder"):
             return Wish(kind, (who, partner)) if partner else Wish("medium", (who,))
         return Wish(kind, (who,))
@@ -130,7 +144,7 @@ class Story:
             if kind in ("medium", "close_up"):
                 is_mute = kind == "close_up" and not self._blocking.speaking.any()
                 wishes.append(Wish("reaction" if is_mute else kind, (who,), cost))
-            elif partner and together:
+            elif partner and together and (kind == "two_shot" or self._apart(now) < SHOULDER_M):
                 wishes.append(Wish(kind, (who, partner), cost))
         return wishes
 
@@ -150,17 +164,28 @@ class Story:
         for goal in self._move.goals:
             start, words = goal.first - round(0.55 * self._least), goal.subject.split(" ")
             if goal.kind == "grip" and goal.who in (None, self._who):
-                wish = Wish("insert", (self._who,), thing=" ".join(words[1:]))
+                wish = Wish(
+                    "insert", (self._who,), thing=" ".join(words[1:]), during=(start, start + self._least)
+                )
                 found.append((start, start + self._least, wish))
             elif goal.kind == "meet" and words[-1].startswith("palm") and words[1] in self._blocking.figures:
                 start = goal.first - round(0.25 * self._least)
-                found.append((start, start + self._least, Wish("insert", (self._who, words[1]))))
+                found.append(
+                    (
+                        start,
+                        start + self._least,
+                        Wish("insert", (self._who, words[1]), during=(goal.first, goal.last + 1)),
+                    )
+                )
         return found
 
     def _cut_away(self, edges: list[int], start: int, stop: int, wish: Wish) -> list[int]:
         """The edges with this stretch among them, unless it leaves a scrap or takes too much of the line."""
         first, end, fps, speaking = edges[0], edges[-1], self._move.fps, self._blocking.speaking
-        stop = end if stop > end - self._least else stop
+        if (over := stop - (end - self._least)) > 0:
+            # A little early, to leave room for a shot after it; or else it runs on to the end.
+            is_early = wish.kind == "insert" and over <= self._least // 4
+            stop = stop - over if is_early else end
         start = min(max(start, first + self._least) if wish.kind == "reaction" else start, stop - self._least)
         is_long = wish.kind == "reaction" and speaking.sum() >= LONG_LINE_S * fps
         spared = self._least if is_long else OVERLAP_S * fps

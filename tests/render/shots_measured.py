@@ -14,8 +14,9 @@ from render.camera import View, aim
 SIZE = (640, 360)
 SEEN_SHARE, SEEN_PIXELS = 1 / 3, 40
 """A face is seen if it shows this share of what it would full on at that distance, and this many pixels."""
-INSIDE_SHARE = 0.02
-"""A picture with more than this of surfaces seen from behind was taken inside something."""
+INSIDE_SHARE = 0.25
+"""A picture with more than this of surfaces seen from behind was taken inside something. A cloak's
+lining makes up a few hundredths."""
 
 
 @dataclass
@@ -24,6 +25,8 @@ class Tally:
     inside: int = 0
     speaking: int = 0
     seen: int = 0
+    outside: int = 0
+    """Of the speaking frames, those of a move that the speaker spends out of the scene."""
     touching: int = 0
     """Of every frame, sampled or not: the camera is within a capsule or a solid."""
 
@@ -48,6 +51,9 @@ class Meter:
                 pixels = matte.face(move.who).sum()
                 shown_m2 = pixels * _pixel_m(move, camera, frame) ** 2
                 tally.speaking += 1
+                tally.outside += not (
+                    move.start.people[move.who].present or move.end.people[move.who].present
+                )
                 tally.seen += bool(pixels >= SEEN_PIXELS and shown_m2 >= SEEN_SHARE * full_m2)
         return tally
 

@@ -14,7 +14,7 @@ from render.light import BACKGROUNDS, FINISHES, LIGHTS, Finish
 from render.matte import Matte
 from render.scenery import Scenery
 from render.set_canvas import Dressing, SetCanvas
-from render.sets.decor import pieces_of
+from render.sets.decor import held_unseen, pieces_of
 from render.troupe import COARSEST, Actor, Troupe, film_detail, in_picture, plain_detail
 
 MARK_RADIUS_M = 0.13
@@ -85,7 +85,7 @@ class Painter:
         """Each frame, who is to be drawn in it, and the set if there is one."""
         posed = {who: performance.clips[who].posed for who in view.shown(performance)}
         bodies = {who: each.body for who, each in posed.items()}
-        scenery, unseen = self._set_up(performance, view), _held_unseen(performance, list(posed))
+        scenery, unseen = self._set_up(performance, view), held_unseen(performance, list(posed))
         movers = (
             [each for each in scenery.pieces if each.moves and each.name not in unseen] if scenery else []
         )
@@ -113,15 +113,6 @@ class Painter:
             self._scenery = None
         self._scenery = self._scenery or Scenery(performance.start.set, pieces)
         return self._scenery
-
-
-def _held_unseen(performance: Performance, shown: Sequence[str]) -> set[str]:
-    """What stays in the hands of someone who is not drawn, and would hang in the air."""
-    first, last = (
-        {name for who, each in world.people.items() if who not in shown for name in each.holding.values()}
-        for world in (performance.start, performance.end)
-    )
-    return first & last
 
 
 def _pool(people: Sequence[Posed]) -> Array:

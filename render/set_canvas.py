@@ -18,17 +18,13 @@ from render.people.modelling import grids
 from render.scenery import STILL, Batch, Scenery, matrix_of
 from render.sets.decor import reach_of
 from render.sets.lamps import Lamp
-from render.sets.lighting import SUN_SHARE, Source, source_of
+from render.sets.lighting import KEY_SHARE, SUN_SHARE, VOID, Source, source_of
 from render.targets import ShadowMap, projection
 
 MOST_LAMPS, LAMP_GAIN = 10, 1.5
-KEY_SHARE = 0.5
-"""How much of the key light still travels with the camera."""
 SHADOW_BLUR_TEXELS, SHADOW_TEXELS = 0.9, {100: 512, 500: 1024, 10_000: 2048}
 """The map's size, by the most pixels that a picture is high."""
 HALO, CONTACT_HEIGHT_M = 0.3, 0.006
-VOID = (0.09, 0.075, 0.07)
-"""What lies round a room."""
 CORNERS = np.array([[-1, -1], [1, -1], [-1, 1], [1, 1]])
 
 

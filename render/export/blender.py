@@ -16,16 +16,21 @@ from core.body.rotations import inverse
 from core.body.skeleton import BONES, PARENTS
 from core.motion.clip import Posed
 from grammars.vocabulary import ARKIT_SHAPES
+from render.camera import Size
 from render.export.blender_process import run
+from render.export.blender_stage import staged
 from render.export.cloth_bones import AXES, ClothBones
-from render.export.reel import Reel, Role
+from render.export.reel import Reel, Role, printable
 from render.export.rig import Rig, of_parents, reframed, standing
+from render.export.stagecraft import Cue, stagecraft
 from render.export.swatches import swatches
 from render.export.target import drafting, explaining
 from render.people.acting import with_gaze
 from render.people.figure import dress
 from render.people.parts import Part
 
+SIZE = (1280, 720)
+ACTION_BYTES = 57
 FACE_MESH = "body"
 """The parts that the face moves are joined under this name, so that there is one set of shape keys."""
 MATERIALS_A_PART = {".blend": 1, ".fbx": 6}
@@ -34,17 +39,32 @@ MATERIALS_A_PART = {".blend": 1, ".fbx": 6}
 
 def write(reel: Reel, file: Path, cancel: threading.Event | None) -> list[Path]:
     """A .blend or an .fbx, by the file's suffix."""
-    suffix = file.suffix.lower()
-    people = [_skeleton(role) | _surface(role, MATERIALS_A_PART[suffix]) for role in reel.roles]
-    with _baked(reel, people, suffix, cancel) as result, drafting(file) as draft:
+    with (
+        _baked(scene_job(reel, file.suffix.lower(), SIZE, cancel), cancel) as result,
+        drafting(file) as draft,
+    ):
         shutil.copyfile(result, draft)
     return [file]
 
 
+def scene_job(reel: Reel, suffix: str, size: Size, cancel: threading.Event | None) -> dict[str, Any]:
+    """A .blend has an action for each move, and is ready to render at this size."""
+    craft, is_blend = stagecraft(reel, size[0] / size[1], cancel), suffix == ".blend"
+    people = [
+        _skeleton(role)
+        | _surface(role, MATERIALS_A_PART[suffix])
+        | {"moves": _moves(role, craft.cues) if is_blend else []}
+        for role in reel.roles
+    ]
+    return _job(reel, people, suffix) | {"stage": staged(reel, craft, is_blend), "size": size}
+
+
 def evaluate(reel: Reel, cancel: threading.Event | None) -> dict[str, Posed]:
     """Each person's joints as Blender poses them, from the same armatures and keys that an export has."""
-    people: list[dict[str, Any]] = [_skeleton(role) | {"meshes": [], "cloth": []} for role in reel.roles]
-    with _baked(reel, people, ".npy", cancel) as result:
+    people: list[dict[str, Any]] = [
+        _skeleton(role) | {"meshes": [], "cloth": [], "moves": []} for role in reel.roles
+    ]
+    with _baked(_job(reel, people, ".npy"), cancel) as result:
         everyone = np.load(result, allow_pickle=False).astype(float)
     return {
         role.who: Posed(
@@ -55,20 +75,40 @@ def evaluate(reel: Reel, cancel: threading.Event | None) -> dict[str, Posed]:
 
 
 @contextmanager
-def _baked(
-    reel: Reel, people: list[dict[str, Any]], suffix: str, cancel: threading.Event | None
-) -> Iterator[Path]:
-    """Blender works in a folder of its own, since it leaves drafts and backups beside what it writes."""
+def laid_out(job: dict[str, Any]) -> Iterator[Path]:
+    """In a folder of its own, since Blender leaves drafts and backups beside what it writes."""
     with (
         explaining("Blender can't work in the temporary folder"),
         TemporaryDirectory(prefix="director-") as folder,
     ):
-        job, result = Path(folder, "job.npz"), Path(folder, f"result{suffix}")
-        clock = {"fps": reel.fps, "frames": reel.frames}
-        tree = {"bones": BONES, "parents": PARENTS.tolist()}
-        _save(job, {"result": result.name, "people": people, **clock, **tree})
-        run(job, result, cancel)
-        yield result
+        _save(Path(folder, "job.npz"), job)
+        yield Path(folder, "job.npz")
+
+
+@contextmanager
+def _baked(job: dict[str, Any], cancel: threading.Event | None) -> Iterator[Path]:
+    with laid_out(job) as file:
+        run(file, file.with_name(job["result"]), cancel)
+        yield file.with_name(job["result"])
+
+
+def _job(reel: Reel, people: list[dict[str, Any]], suffix: str) -> dict[str, Any]:
+    clock, tree = {"fps": reel.fps, "frames": reel.frames}, {"bones": BONES, "parents": PARENTS.tolist()}
+    return {"result": f"result{suffix}", "people": people, **clock, **tree}
+
+
+def _moves(role: Role, cues: Sequence[Cue]) -> list[dict[str, Any]]:
+    """Named as "Sam 03 sit, gesture" where the move is theirs, and otherwise as "Sam 03"."""
+    return [
+        {
+            "name": printable(
+                f"{role.name} {number:02} {', '.join(cue.verbs) * (cue.who == role.who)}", ACTION_BYTES
+            ),
+            "first": cue.first,
+            "end": cue.end,
+        }
+        for number, cue in enumerate(cues, start=1)
+    ]
 
 
 def _save(file: Path, job: dict[str, Any]) -> None:

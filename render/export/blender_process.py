@@ -8,6 +8,8 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -41,9 +43,32 @@ def command() -> list[str]:
 
 
 def run(job: Path, result: Path, cancel: threading.Event | None) -> None:
-    """Do a job, which must leave `result`. Blender's chatter goes to a log beside the job."""
-    log = job.with_suffix(".log")
-    with log.open("wb") as output:
+    """Do a job, which must leave `result`."""
+    with _started(job) as process:
+        while process.poll() is None:
+            stop_if(cancel)
+            time.sleep(POLL_S)
+    if process.returncode or not result.exists():
+        raise _failure(process.returncode, job)
+
+
+def results(job: Path, files: Sequence[Path], cancel: threading.Event | None) -> Iterator[Path]:
+    """Do a job, and give each of these files as it appears."""
+    with _started(job) as process:
+        for file in files:
+            stop_if(cancel)
+            while process.poll() is None and not file.exists():
+                stop_if(cancel)
+                time.sleep(POLL_S)
+            if not file.exists():
+                raise _failure(process.returncode, job)
+            yield file
+
+
+@contextmanager
+def _started(job: Path) -> Iterator[subprocess.Popen[bytes]]:
+    """Blender's chatter goes to a log beside the job."""
+    with job.with_suffix(".log").open("wb") as output:
         # The script ends when its standard input closes, which it does when this process dies.
         process = subprocess.Popen(
             [*command(), str(job)],
@@ -54,17 +79,14 @@ def run(job: Path, result: Path, cancel: threading.Event | None) -> None:
         )
     with process:
         try:
-            while process.poll() is None:
-                stop_if(cancel)
-                time.sleep(POLL_S)
+            yield process
         finally:
             process.kill()
-    if process.returncode or not result.exists():
-        raise _failure(process.returncode, log.read_text(errors="replace"), job.parent)
 
 
-def _failure(status: int, log: str, folder: Path) -> Exception:
-    if "No space left on device" in log or is_full(folder):
+def _failure(status: int, job: Path) -> Exception:
+    log = job.with_suffix(".log").read_text(errors="replace")
+    if "No space left on device" in log or is_full(job.parent):
         return OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
     lines = [line.strip() for line in log.splitlines() if line.strip()]
     causes = [line for line in lines if re.match(r"\w+Error: ", line)] or lines or [f"status {status}"]

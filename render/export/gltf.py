@@ -1,4 +1,4 @@
-"""Binary glTF: for each person a path node, a skeleton, and one skinned mesh; one animation for all."""
+"""Binary glTF: for each person a path node, a skeleton, and one skinned mesh; then the stage; one animation."""
 
 import threading
 from pathlib import Path
@@ -11,9 +11,11 @@ from core.body.skeleton import BONES, PARENTS, Array
 from core.errors import stop_if
 from grammars.vocabulary import ARKIT_SHAPES
 from render.export.cloth_bones import AXES, ClothBones
-from render.export.gltf_data import Document, appended, index_kind
+from render.export.gltf_data import UNLIT, Document, Timeline, appended, index_kind
+from render.export.gltf_stage import add_stage
 from render.export.reel import Reel, Role
 from render.export.rig import Y_UP, Rig, of_parents, reframed, standing, unbroken
+from render.export.stagecraft import stagecraft
 from render.export.target import drafting
 from render.light import FINISHES, Finish
 from render.people.acting import with_gaze
@@ -21,39 +23,24 @@ from render.people.figure import dress
 from render.people.parts import Part
 
 DARKEST = 1e-6
-UNLIT = "KHR_materials_unlit"
+ASPECT = 16 / 9
 
 
 def write(reel: Reel, file: Path, cancel: threading.Event | None) -> list[Path]:
     document = Document()
     document.gltf.scene, document.gltf.scenes = 0, [gl.Scene(name="Scene")]
-    timeline = _Timeline(document, reel)
+    timeline = Timeline(document, reel.fps)
     for role in reel.roles:
         _add_person(document, timeline, role)
         stop_if(cancel)
+    add_stage(document, timeline, stagecraft(reel, ASPECT, cancel), ASPECT, reel.fps)
     with drafting(file) as draft:
         document.save(draft)
         stop_if(cancel)
     return [file]
 
 
-class _Timeline:
-    """The file's one animation, in which every track has a key on every frame."""
-
-    def __init__(self, document: Document, reel: Reel) -> None:
-        self._document, self._animation = document, gl.Animation(name="Scene")
-        self._times = document.array(np.arange(reel.frames) / reel.fps, bounded=True)
-        document.gltf.animations.append(self._animation)
-
-    def key(self, node: int, path: str, values: Array, interpolation: str = gl.ANIM_LINEAR) -> None:
-        output = self._document.array(values)
-        sampler = gl.AnimationSampler(input=self._times, interpolation=interpolation, output=output)
-        target = gl.AnimationChannelTarget(node=node, path=path)
-        channel = gl.AnimationChannel(sampler=appended(self._animation.samplers, sampler), target=target)
-        self._animation.channels.append(channel)
-
-
-def _add_person(document: Document, timeline: _Timeline, role: Role) -> None:
+def _add_person(document: Document, timeline: Timeline, role: Role) -> None:
     rig, clip, gltf = Rig(role.clip.body), role.clip, document.gltf
     path = _add_path(document, timeline, role)
     joints = _add_skeleton(document, rig, role.name)
@@ -69,8 +56,6 @@ def _add_person(document: Document, timeline: _Timeline, role: Role) -> None:
     unbind = document.array(_inverse_bind_matrices(rig, cloth))
     skin = gl.Skin(name=role.name, joints=joints, skeleton=joints[0], inverseBindMatrices=unbind)
     unlit = FINISHES.get(clip.body.look.style, Finish()).flatness == 1
-    if unlit and UNLIT not in gltf.extensionsUsed:
-        gltf.extensionsUsed.append(UNLIT)
     mesh = gl.Mesh(
         name=role.name,
         primitives=[_primitive(document, part, role.name, unlit) for part in standing(figure)],
@@ -81,11 +66,11 @@ def _add_person(document: Document, timeline: _Timeline, role: Role) -> None:
     node = document.node(
         gl.Node(name=role.name, mesh=appended(gltf.meshes, mesh), skin=appended(gltf.skins, skin))
     )
-    timeline.key(node, "weights", with_gaze(clip, clip.face).ravel())
+    timeline.key(node, "weights", with_gaze(clip, clip.face))
     gltf.scenes[0].nodes += [path, node]
 
 
-def _add_path(document: Document, timeline: _Timeline, role: Role) -> int:
+def _add_path(document: Document, timeline: Timeline, role: Role) -> int:
     half_heading = role.clip.path[:, 2:] / 2
     places = (role.clip.path * [1, 1, 0]) @ Y_UP.T
     turns = unbroken(np.hstack([np.sin(half_heading) * Y, np.cos(half_heading)]))
@@ -94,9 +79,7 @@ def _add_path(document: Document, timeline: _Timeline, role: Role) -> int:
     )
     timeline.key(node, "translation", places)
     timeline.key(node, "rotation", turns)
-    if not role.present.all():
-        # Core glTF has no visibility; a scale of zero is how it hides a thing.
-        timeline.key(node, "scale", np.outer(role.present, np.ones(3)), gl.ANIM_STEP)
+    timeline.show(node, role.present)
     return node
 
 
@@ -113,7 +96,7 @@ def _add_skeleton(document: Document, rig: Rig, name: str) -> list[int]:
     return joints
 
 
-def _add_cloth(document: Document, timeline: _Timeline, rig: Rig, cloth: ClothBones, name: str) -> list[int]:
+def _add_cloth(document: Document, timeline: Timeline, rig: Rig, cloth: ClothBones, name: str) -> list[int]:
     axes, root = rig.rest[0], rig.heads[0]
     joints, rest, rotations = [], to_quaternion(axes.T @ AXES).tolist(), cloth.rotations(axes)
     for index, bone in enumerate(cloth.names):
@@ -143,7 +126,7 @@ def _primitive(document: Document, part: Part, name: str, unlit: bool) -> gl.Pri
     )
     material = gl.Material(name=f"{name} {part.name}", pbrMetallicRoughness=surface, doubleSided=True)
     if unlit:
-        material.extensions = {UNLIT: {}}
+        material.extensions = {document.using(UNLIT): {}}
     attributes = gl.Attributes(
         POSITION=document.array(part.vertices @ Y_UP.T, target=gl.ARRAY_BUFFER, bounded=True),
         NORMAL=document.array(part.normals @ Y_UP.T, target=gl.ARRAY_BUFFER),

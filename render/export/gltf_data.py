@@ -10,6 +10,7 @@ from core.errors import BadInput
 
 _COMPONENTS = {"u1": gl.UNSIGNED_BYTE, "u2": gl.UNSIGNED_SHORT, "u4": gl.UNSIGNED_INT, "f4": gl.FLOAT}
 _TYPES = {(): gl.SCALAR, (3,): gl.VEC3, (4,): gl.VEC4, (4, 4): gl.MAT4}
+UNLIT = "KHR_materials_unlit"
 MOST_BYTES = 4_000_000_000
 """A .glb gives its length in 32 bits."""
 
@@ -23,6 +24,11 @@ class Document:
 
     def node(self, node: gl.Node) -> int:
         return appended(self.gltf.nodes, node)
+
+    def using(self, extension: str) -> str:
+        if extension not in self.gltf.extensionsUsed:
+            self.gltf.extensionsUsed.append(extension)
+        return extension
 
     def array(
         self, values: ArrayLike, kind: str = "f4", target: int | None = None, bounded: bool = False
@@ -59,6 +65,32 @@ class Document:
         view = gl.BufferView(buffer=0, byteOffset=len(self._data), byteLength=array.nbytes, target=target)
         self._data += array.tobytes() + bytes(-array.nbytes % 4)
         return appended(self.gltf.bufferViews, view)
+
+
+class Timeline:
+    """The file's one animation. A track has a key on every frame that it covers."""
+
+    def __init__(self, document: Document, fps: int) -> None:
+        self._document, self._animation, self._fps = document, gl.Animation(name="Scene"), fps
+        self._times: dict[tuple[int, int], int] = {}
+        document.gltf.animations.append(self._animation)
+
+    def key(
+        self, node: int, path: str, values: NDArray, interpolation: str = gl.ANIM_LINEAR, first: int = 0
+    ) -> None:
+        """`values` [frames, N] begin on frame `first`."""
+        if (span := (first, first + len(values))) not in self._times:
+            self._times[span] = self._document.array(np.arange(*span) / self._fps, bounded=True)
+        output = self._document.array(values.ravel() if path == "weights" else values)
+        sampler = gl.AnimationSampler(input=self._times[span], interpolation=interpolation, output=output)
+        target = gl.AnimationChannelTarget(node=node, path=path)
+        channel = gl.AnimationChannel(sampler=appended(self._animation.samplers, sampler), target=target)
+        self._animation.channels.append(channel)
+
+    def show(self, node: int, shown: NDArray) -> None:
+        """Core glTF has no visibility; a scale of zero is how it hides a thing."""
+        if not shown.all():
+            self.key(node, "scale", np.outer(shown, np.ones(3)), gl.ANIM_STEP)
 
 
 def appended(items: list, item: object) -> int:

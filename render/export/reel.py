@@ -26,9 +26,9 @@ class Role:
     name: str
     """Printable, and unlike every other role's."""
     clip: Clip
-    """With speech mixed into the face. While they are absent it holds their nearest pose."""
+    """With speech mixed into the face. While they are not in the cast it holds their nearest pose."""
     present: NDArray[np.bool_]
-    """[F]"""
+    """[F]: false before they join, once they are recast, and while they wait off stage."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +37,7 @@ class Reel:
     """Each character's first body, in cast order, and after those the bodies that they were recast to."""
     fps: int
     frames: int
+    moves: Sequence[Performance]
 
 
 def splice(performances: Sequence[Performance], names: Mapping[str, str]) -> Reel:
@@ -51,9 +52,9 @@ def splice(performances: Sequence[Performance], names: Mapping[str, str]) -> Ree
     castings += [(who, body) for who, each in bodies.items() for body in each[1:]]
     roles: list[Role] = []
     for who, body in castings:
-        name = _distinct(_printable(names.get(who, who)), {role.name.casefold() for role in roles})
+        name = _distinct(printable(names.get(who, who)) or UNNAMED, {role.name.casefold() for role in roles})
         roles.append(_role(who, name, body, performances))
-    return Reel(tuple(roles), rates[0], sum(performance.frames for performance in performances))
+    return Reel(tuple(roles), rates[0], sum(performance.frames for performance in performances), performances)
 
 
 def _bodies(performances: Sequence[Performance], names: Mapping[str, str]) -> dict[str, list[Body]]:
@@ -71,10 +72,13 @@ def _alike(one: Body, other: Body) -> bool:
 
 
 def _role(who: str, name: str, body: Body, performances: Sequence[Performance]) -> Role:
-    plays = [who in each.clips and _alike(each.clips[who].body, body) for each in performances]
-    present = np.repeat(plays, [each.frames for each in performances])
-    played = [each for each, playing in zip(performances, plays, strict=True) if playing]
-    shown = np.maximum(np.cumsum(present) - 1, 0)
+    played, plays, seen, lengths = [], [], [], []
+    for each in performances:
+        plays.append(who in each.clips and _alike(each.clips[who].body, body))
+        seen.append(plays[-1] and who in each.on_stage)
+        lengths.append(each.frames)
+        played += [each] * plays[-1]
+    present, shown = np.repeat(seen, lengths), np.maximum(np.cumsum(np.repeat(plays, lengths)) - 1, 0)
     path, pelvis, rotations = (
         np.concatenate([getattr(each.clips[who], track) for each in played])[shown]
         for track in ("path", "pelvis", "rotations")
@@ -84,10 +88,10 @@ def _role(who: str, name: str, body: Body, performances: Sequence[Performance]) 
     return Role(who, name, Clip(body, played[0].fps, path, pelvis, rotations, face), present)
 
 
-def _printable(name: str) -> str:
+def printable(name: str, most_bytes: int = NAME_BYTES) -> str:
     """Without control characters and lone surrogates, which end or break a name in other programs."""
     kept = "".join(" " if unicodedata.category(letter) in ("Cc", "Cs") else letter for letter in name)
-    return " ".join(kept.split()).encode()[:NAME_BYTES].decode(errors="ignore").strip() or UNNAMED
+    return " ".join(kept.split()).encode()[:most_bytes].decode(errors="ignore").strip()
 
 
 def _distinct(name: str, taken: set[str]) -> str:

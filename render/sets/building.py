@@ -42,7 +42,6 @@ def boards(x: Span, y: Span, colour: Array) -> Model:
 
 def paving(reach_m: float, colour: Array) -> Model:
     corners, _, _ = courses((-reach_m, reach_m), (-reach_m, reach_m), SLAB_M)
-    corners = corners[np.hypot(corners[:, 0], corners[:, 2]) < reach_m + 1]
     random = np.random.default_rng(2)
     tones = random.uniform(0.82, 1.2, (len(corners), 1)) ** random.uniform(0.8, 1.2, (len(corners), 3))
     worn = np.array([[1.14, 1.02], [0.98, 0.8]])[..., None]

@@ -95,6 +95,15 @@ class Piece:
         return np.broadcast_to(moved or rest, (performance.frames, 7))
 
 
+def held_unseen(performance: Performance, shown: Sequence[str]) -> set[str]:
+    """What stays in the hands of someone who is not drawn, and would hang in the air."""
+    first, last = (
+        {name for who, each in world.people.items() if who not in shown for name in each.holding.values()}
+        for world in (performance.start, performance.end)
+    )
+    return first & last
+
+
 def is_bare(stage: Set) -> bool:
     return not (stage.things or stage.room or stage.floor)
 

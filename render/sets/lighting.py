@@ -16,6 +16,10 @@ MAIN_LAMP, MAIN_HEIGHT_M = 2.0, 2.2
 """A lamp this bright and this high casts the shadows. With none, they come from above the audience."""
 SUN_M, SUN_SHARE = 30.0, 0.55
 """How far off that other light is, and the share of the key's colour that it has."""
+KEY_SHARE = 0.5
+"""How much of the key light still travels with the camera."""
+VOID = (0.09, 0.075, 0.07)
+"""What lies round a room."""
 SHADED_M, TALLEST_M = 5.0, 2.2
 PROBES_M = {0.1: 0.3, 0.3: 0.32, 0.62: 0.3}
 """How far from a surface its surroundings are felt for, and how much each distance may darken it."""

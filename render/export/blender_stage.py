@@ -1,0 +1,139 @@
+"""The sets, lights, cameras and markers of a job for Blender, as plain arrays."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from core.body.rotations import Z, between, length, to_quaternion, unit
+from core.body.skeleton import Array
+from render.export.reel import Reel, printable
+from render.export.rig import unbroken
+from render.export.stagecraft import Angle, Decor, Prop, Stagecraft
+from render.export.swatches import swatches
+from render.light import BACKGROUNDS, LIGHTS, lights
+from render.people.parts import Part
+from render.sets.building import chequers
+from render.sets.decor import Piece, reach_of
+from render.sets.lamps import Lamp
+from render.sets.lighting import KEY_SHARE, SUN_SHARE, VOID, source_of
+from render.shots.shot import looking
+
+Data = dict[str, Any]
+
+WATTS = 4 * math.pi**2
+"""Of a lamp whose colour is 1."""
+FACE_LIGHT_M = 2.2
+FADE_FROM = 0.55
+"""The share of a set's reach at which its ground starts to fade into the sky."""
+SHALLOW = ("close_up", "over_shoulder", "reaction", "insert", "medium")
+"""The shots whose background is out of focus."""
+MARKER_BYTES, MOST_SWATCHES = 63, 6
+
+
+def staged(reel: Reel, craft: Stagecraft, to_render: bool) -> Data:
+    """Unless it is `to_render`, the empty stage has no floor, and materials have plain colours."""
+    names = {role.who: role.name for role in reversed(reel.roles)}
+    lines = [(cue.spoken, f"{names[cue.who]}: {cue.line}") for cue in craft.cues if cue.line]
+    return {
+        "sets": [_decor(each, reel.frames, to_render) for each in craft.decors if each.props or to_render],
+        "cameras": [_camera(each) for each in craft.angles],
+        "lines": [
+            {"frame": frame, "name": printable(text, MARKER_BYTES), "text": text} for frame, text in lines
+        ],
+        "air": _air(craft, reel.frames) if to_render else None,
+    }
+
+
+def _decor(decor: Decor, frames: int, to_render: bool) -> Data:
+    stage, props = decor.stage, decor.props
+    if not props:
+        floor = Piece("the floor", chequers(reach_of(stage), BACKGROUNDS[stage.background]))
+        props = (Prop(floor, np.array([[0.0, 0, 0, 0, 0, 0, 1]]), np.ones(frames, dtype=bool)),)
+    found = [_prop(replace(each, shown=each.shown & decor.present), decor, to_render) for each in props]
+    source, sun = source_of(stage, tuple(each.piece for each in props), LIGHTS[stage.light]), None
+    if source.lamp is None:
+        colour = math.pi * SUN_SHARE * np.array(LIGHTS[stage.light].key[1])
+        sun = _light("SUN", Lamp(4 * unit(source.place), colour, 0.0, -source.place))
+    return {"name": decor.name, "present": decor.present, "props": found, "sun": sun}
+
+
+def _prop(prop: Prop, decor: Decor, to_render: bool) -> Data:
+    piece, model = prop.piece, prop.piece.model
+    far = length(piece.in_place.points[:, :2]) / reach_of(decor.stage)
+    solid = np.where(model.glows | bool(decor.stage.room), 1, np.clip((1 - far) / (1 - FADE_FROM), 0, 1))
+    colours, slots = (
+        None,
+        np.where(model.glows[model.triangles[:, 0]], 1, 2 * (solid[model.triangles].min(axis=1) < 1)),
+    )
+    if not to_render:
+        nothing: Any = None
+        colours, slots = swatches(
+            Part("", model.points, nothing, model.triangles, nothing, nothing, model.colours, 1),
+            MOST_SWATCHES,
+        )
+    lamp = piece.lamp and replace(piece.lamp, colour=WATTS * piece.lamp.colour)
+    return {
+        "name": printable(piece.name),
+        "vertices": model.points,
+        "normals": model.normals,
+        "triangles": model.triangles,
+        "colours": np.c_[model.colours.clip(0, 1), solid],
+        "slots": slots,
+        "swatches": colours,
+        "places": prop.poses[:, :3],
+        "turns": np.roll(prop.poses[:, 3:], 1, axis=1),
+        "shown": prop.shown,
+        # A room's shell lets the key light and the sky in, as a film set's would.
+        "casts": piece.casts and not lamp,
+        "light": lamp and _light("POINT" if lamp.aim is None else "SPOT", lamp),
+    }
+
+
+def _light(kind: str, lamp: Lamp) -> Data:
+    turn = np.eye(3) if lamp.aim is None else between(-Z, unit(lamp.aim))
+    return {
+        "kind": kind,
+        "place": lamp.place,
+        "turn": np.roll(to_quaternion(turn), 1),
+        "colour": lamp.colour / lamp.colour.max(),
+        "power": float(lamp.colour.max()),
+        "radius": 0.1 * lamp.radius_m,
+    }
+
+
+def _camera(angle: Angle) -> Data:
+    rows = slice(1 if angle.is_still else None)
+    return {
+        "name": angle.name,
+        "first": angle.first,
+        "lens": angle.shot.lens,
+        "places": angle.places[rows],
+        "turns": _turns(angle.turns[rows]),
+        "focus": length(angle.places - angle.targets)[rows],
+        "shallow": angle.shot.kind in SHALLOW,
+    }
+
+
+def _air(craft: Stagecraft, frames: int) -> Data:
+    """For every frame: the sky, the light from all round, and a soft light on whoever the camera is on."""
+    air = {name: np.zeros((frames, 3)) for name in ("horizon", "zenith", "sky", "ground", "face", "places")}
+    for decor in craft.decors:
+        light, back, rows = LIGHTS[decor.stage.light], BACKGROUNDS[decor.stage.background], decor.present
+        air["horizon"][rows], air["zenith"][rows] = np.power(
+            [VOID] * 2 if decor.stage.room else [back.horizon, back.zenith], 2.2
+        )
+        air["sky"][rows], air["ground"][rows] = light.sky, light.ground
+        air["face"][rows] = KEY_SHARE * np.array(light.key[1])
+    for angle in craft.angles:
+        light = next(LIGHTS[each.stage.light] for each in craft.decors if each.present[angle.first])
+        air["places"][angle.first : angle.end] = (
+            angle.targets + FACE_LIGHT_M * lights(light, angle.turns[0])["to_key"]
+        )
+    targets = np.concatenate([each.targets for each in craft.angles])
+    return air | {"turns": _turns(looking(air["places"], targets)), "face_power": WATTS * FACE_LIGHT_M**2}
+
+
+def _turns(matrices: Array) -> Array:
+    return np.roll(unbroken(to_quaternion(matrices)), 1, axis=1)

@@ -1,0 +1,71 @@
+"""One job from `blender.py`: build its scene, and then save it, render it or measure it."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+
+from render.export.in_blender.keys import Data
+from render.export.in_blender.people import add_person
+from render.export.in_blender.rendering import make_ready, render_frames
+from render.export.in_blender.stage import add_cameras, add_lines, add_sets
+
+
+def do(file: Path) -> None:
+    job = read_job(file)
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    scene = bpy.context.scene
+    scene.render.fps, scene.frame_start, scene.frame_end = job["fps"], 0, job["frames"] - 1
+    scene.sync_mode = "FRAME_DROP"
+    armatures = [add_person(job, person) for person in job["people"]]
+    if stage := job.get("stage"):
+        add_sets(stage["sets"], bool(stage["air"]))
+        add_cameras(stage["cameras"])
+        add_lines(stage["lines"])
+        if stage["air"]:
+            make_ready(stage["air"], job["size"])
+    scene.frame_set(0)
+    result = file.with_name(job["result"])
+    if result.suffix == ".blend":
+        bpy.ops.wm.save_as_mainfile(filepath=str(result), compress=True)
+        if job.get("render"):
+            bpy.ops.wm.open_mainfile(filepath=str(result))
+            render_frames(job["render"], file.parent)
+    elif result.suffix == ".fbx":
+        save_fbx(result)
+    else:
+        np.save(result, evaluated(job, armatures))
+
+
+def read_job(file: Path) -> Data:
+    with np.load(file, allow_pickle=False) as arrays:
+        index = arrays["index"].tobytes()
+        return json.loads(index, object_hook=lambda item: arrays[item["array"]] if "array" in item else item)
+
+
+def save_fbx(file: Path) -> None:
+    """One take for the whole scene, with no key dropped and no bone added."""
+    bpy.ops.export_scene.fbx(
+        filepath=str(file),
+        apply_scale_options="FBX_SCALE_UNITS",
+        use_mesh_modifiers=False,
+        mesh_smooth_type="FACE",
+        add_leaf_bones=False,
+        bake_anim_use_all_actions=False,
+        bake_anim_use_nla_strips=False,
+        bake_anim_simplify_factor=0,
+    )
+
+
+def evaluated(job: Data, armatures: list[Any]) -> np.ndarray:
+    """[people, F, B, 4, 4]: every bone's matrix in the world, as Blender's own evaluation gives it."""
+    matrices = np.empty((len(armatures), job["frames"], len(job["bones"]) + 1, 16), dtype=np.float32)
+    for frame in range(job["frames"]):
+        bpy.context.scene.frame_set(frame)
+        graph = bpy.context.evaluated_depsgraph_get()
+        for index, armature in enumerate(armatures):
+            armature.evaluated_get(graph).pose.bones.foreach_get("matrix", matrices[index, frame].ravel())
+    order = [armatures[0].pose.bones.find(bone) for bone in job["bones"]]
+    return matrices.reshape(*matrices.shape[:3], 4, 4)[:, :, order].swapaxes(-1, -2)

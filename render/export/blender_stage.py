@@ -17,14 +17,14 @@ from render.people.parts import Part
 from render.sets.building import chequers
 from render.sets.decor import Piece, reach_of
 from render.sets.lamps import Lamp
-from render.sets.lighting import KEY_SHARE, SUN_SHARE, VOID, source_of
+from render.sets.lighting import SUN_SHARE, VOID, source_of
 from render.shots.shot import looking
 
 Data = dict[str, Any]
 
 WATTS = 4 * math.pi**2
 """Of a lamp whose colour is 1."""
-FACE_LIGHT_M = 2.2
+FACE_LIGHT_M, FACE_SHARE = 2.2, 0.7
 FADE_FROM = 0.55
 """The share of a set's reach at which its ground starts to fade into the sky."""
 SHALLOW = ("close_up", "over_shoulder", "reaction", "insert", "medium")
@@ -85,8 +85,8 @@ def _prop(prop: Prop, decor: Decor, to_render: bool) -> Data:
         "places": prop.poses[:, :3],
         "turns": np.roll(prop.poses[:, 3:], 1, axis=1),
         "shown": prop.shown,
-        # A room's shell lets the key light and the sky in, as a film set's would.
-        "casts": piece.casts and not lamp,
+        # A room's shell lets the key light and the sky in, as a film set's would. A flame would hide its own.
+        "casts": piece.casts and not (lamp and piece.moves),
         "light": lamp and _light("POINT" if lamp.aim is None else "SPOT", lamp),
     }
 
@@ -125,7 +125,7 @@ def _air(craft: Stagecraft, frames: int) -> Data:
             [VOID] * 2 if decor.stage.room else [back.horizon, back.zenith], 2.2
         )
         air["sky"][rows], air["ground"][rows] = light.sky, light.ground
-        air["face"][rows] = KEY_SHARE * np.array(light.key[1])
+        air["face"][rows] = FACE_SHARE * np.array(light.key[1])
     for angle in craft.angles:
         light = next(LIGHTS[each.stage.light] for each in craft.decors if each.present[angle.first])
         air["places"][angle.first : angle.end] = (

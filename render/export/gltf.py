@@ -1,4 +1,4 @@
-"""Binary glTF: for each person a path node, a skeleton, and one skinned mesh; then the stage; one animation."""
+"""Binary glTF: a path node, a skeleton and a skinned mesh for each person, the stage, and one animation."""
 
 import threading
 from pathlib import Path

@@ -19,6 +19,8 @@ from render.export.in_blender.keys import (
 PATH_BONE = "path"
 PATH_BONE_M = 0.4
 JOINED_M = 1e-5
+SPECULAR = 0.22
+"""At Blender's own 0.5, dark hair turns grey."""
 COLOURS = "Colour"
 GROUPS = {"Fingers": ("finger", "metacarpal"), "Toes": ("toe",), "Eyes": ("eye",), "Body": ("",)}
 PALETTES = {".L": "THEME04", ".R": "THEME01"}
@@ -128,6 +130,7 @@ def new_material(person: str, data: Data) -> Any:
     shader = next(node for node in nodes if node.type == "BSDF_PRINCIPLED")
     shader.inputs["Base Color"].default_value = material.diffuse_color
     shader.inputs["Roughness"].default_value = data["roughness"]
+    shader.inputs["Specular IOR Level" if bpy.app.version >= (4, 0) else "Specular"].default_value = SPECULAR
     colours = nodes.new("ShaderNodeVertexColor")
     colours.layer_name, colours.location = COLOURS, (shader.location.x - 250, shader.location.y)
     material.node_tree.links.new(colours.outputs["Color"], shader.inputs["Base Color"])

@@ -1,6 +1,7 @@
 """The world, the light on faces, the settings of a render, and the render itself."""
 
 import math
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,9 @@ def make_ready(air: Data, size: list[int]) -> None:
     render.resolution_x, render.resolution_y, render.resolution_percentage = *size, 100
     render.image_settings.color_mode = "RGB"
     cycles.use_denoising = _can_denoise()
+    cycles.denoising_prefilter = "FAST"
+    if hasattr(cycles, "denoising_quality"):
+        cycles.denoising_quality = "BALANCED"
     cycles.samples = cycles.preview_samples = SAMPLES if cycles.use_denoising else UNDENOISED_SAMPLES
     cycles.max_bounces, cycles.diffuse_bounces, cycles.glossy_bounces = 4, 2, 1
     cycles.caustics_reflective = cycles.caustics_refractive = False
@@ -43,9 +47,7 @@ def render_frames(frames: list[int], folder: Path) -> None:
 
 def _can_denoise() -> bool:
     """Debian's build has no denoiser."""
-    import _cycles
-
-    return bool(_cycles.with_openimagedenoise)
+    return bool(import_module("_cycles").with_openimagedenoise)
 
 
 def _add_world(air: Data) -> None:

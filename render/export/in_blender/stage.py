@@ -119,7 +119,6 @@ def _material(name: str) -> Any:
         next(node for node in nodes if node.type == kind)
         for kind in ("BSDF_PRINCIPLED", "VERTEX_COLOR", "OUTPUT_MATERIAL")
     )
-    shader.inputs["Specular IOR Level" if bpy.app.version >= (4, 0) else "Specular"].default_value = 0.2
     if name == "Set glow":
         links.new(colours.outputs["Color"], output.inputs["Surface"])
         nodes.remove(shader)

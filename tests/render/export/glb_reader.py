@@ -23,8 +23,7 @@ class Glb:
         self.nodes, self.skins = self.json["nodes"], self.json["skins"]
         self.parents = {c: i for i, node in enumerate(self.nodes) for c in node.get("children", ())}
         (self.animation,) = self.json["animations"]
-        (times,) = {sampler["input"] for sampler in self.animation["samplers"]}
-        self.times, self._worlds = self.array(times)[:, 0], {}
+        self.times, self._worlds = self.array(self.animation["samplers"][0]["input"])[:, 0], {}
 
     def _numbers(self, place, kind, count):
         start = self.json["bufferViews"][place["bufferView"]].get("byteOffset", 0) + place.get(
@@ -43,12 +42,16 @@ class Glb:
             values[rows] = self._numbers(sparse["values"], kind, len(rows) * width).reshape(-1, width)
         return values
 
+    def _held(self, sampler):
+        """A value for every frame. A track that is shorter holds its first and its last."""
+        times = self.array(sampler["input"])[:, 0]
+        rows = np.searchsorted(times, self.times).clip(max=len(times) - 1)
+        return self.array(sampler["output"]).reshape(len(times), -1)[rows]
+
     @cached_property
     def tracks(self):
         """[F, N] by (node, property)."""
-        outputs = [
-            self.array(each["output"]).reshape(len(self.times), -1) for each in self.animation["samplers"]
-        ]
+        outputs = [self._held(each) for each in self.animation["samplers"]]
         channels = self.animation["channels"]
         return {
             (each["target"]["node"], each["target"]["path"]): outputs[each["sampler"]] for each in channels

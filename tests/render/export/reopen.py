@@ -34,7 +34,8 @@ else:
     bpy.ops.import_scene.fbx(filepath=file, anim_offset=0)
 scene = bpy.context.scene
 armatures = [each for each in scene.objects if each.type == "ARMATURE"]
-last = round(max(action.frame_range[1] for action in bpy.data.actions))
+taken = round(max(action.frame_range[1] for action in bpy.data.actions))
+last = scene.frame_end if file.endswith(".blend") else taken
 people = {each.name: {"joints": {bone.name: [] for bone in each.pose.bones}} for each in armatures}
 for frame in range(last + 1):
     scene.frame_set(frame)

@@ -29,7 +29,7 @@ def random_program(seed: int, body: Body) -> Program:
     style = {name: rng.uniform(words.STYLE[name].low, words.STYLE[name].high) for name in names}
     walker, beats = _Walker(), list[dict[str, Any]]()
     for number in range(rng.randint(1, 5)):
-        verb = rng.choice(list(words.VERBS))
+        verb = rng.choice([each for each in words.VERBS if each not in (*words.SCENE_VERBS, "clip")])
         if walker.down and verb in ("reach", "point_at", "look_at"):
             verb = "stand"  # What is within reach is only worked out for someone standing.
         beat = {"id": f"b{number}", "verb": verb, "args": _arguments(rng, verb, walker, body)}
@@ -65,6 +65,7 @@ def _arguments(rng: random.Random, verb: str, walker: _Walker, body: Body) -> di
     args = {
         name: _value(rng, arg)
         for name, arg in words.VERBS[verb].args.items()
+        if arg.kind != "name"
         if name != "target" and (arg.required or rng.random() < 0.5)
     }
     if verb in ("walk", "run"):

@@ -49,7 +49,10 @@ OPTIONS: Mapping[str, Mapping[str, Arg]] = {
     **_travel("run"),
     "turn": {"deg": Arg("integer", -720, 720, required=True), **_PACE},
     "jump": {**VERBS["jump"].args, **_TIMES},
-    **{each: {**VERBS[each].args, **_TIMES, **_SECONDS} for each in ("crouch", "kneel", "sit", "lie")},
+    **{
+        each: {"stay": VERBS[each].args["stay"], **_TIMES, **_SECONDS}
+        for each in ("crouch", "kneel", "sit", "lie")
+    },
     "stand": {},
     "idle": _SECONDS,
     "look_at": {**_AIM, **_SECONDS},

@@ -41,9 +41,11 @@ MOOD_FLOOR, MOOD_EVEN = 0.02, 0.2
 """An action that shows a mood is neither helped nor hindered when that mood has the second probability."""
 SHORTLIST = 12
 """The first tokens of all actions are scored, and the whole of only this many."""
-OFFERS_READ, HOPELESS = 3, -2.0
+OFFERS_READ, HOPELESS = 3, -1.5
 """The same for what the set offers; but none is read if the best of them scores less than this."""
-MENTION = 2.0
+ALL_THE_REST = 14.0
+"""The weight of all ordinary actions, against an offer's."""
+MENTION = 1.5
 SECOND_WITHIN = 1.5
 """A second action is added if it scores within this much of the first."""
 RECENT_OWN, RECENT_OTHER = 0.08, 0.25
@@ -103,7 +105,9 @@ class ActionChooser:
             Action(kind, to if "{who}" in ACTIONS[kind] else None): score
             for kind, score in (self._with_line(scores, line, cue.push) if scores else {}).items()
         }
-        chosen |= self._offered(cue, line, to, recent, random)
+        # An offer is weighed against the best of the rest, whose score differs with the model and the push.
+        best = max(chosen.values(), default=0.0)
+        chosen |= {each: best + lead for each, lead in self._offered(cue, line, to, recent, random).items()}
         if not chosen:
             return ()
         first, *others = sorted(chosen, key=lambda each: -chosen[each])
@@ -120,14 +124,18 @@ class ActionChooser:
     def _offered(
         self, cue: Cue, line: str, to: str | None, recent: Sequence[Move], random: np.random.Generator
     ) -> dict[Action, float]:
-        """The likeliest of what the set allows. A thing that the line speaks of is likelier."""
+        """The likeliest offers' leads over the rest. A thing that the line speaks of is likelier."""
         weights, said = offer_weights(cue, to), set(re.findall(r"\w+", line.casefold()))
         scores = {}
         for action, weight in weights.items():
             words = (action.thing or "").split("_")
             is_spoken_of = words[-1] in said or said & CUES.get(action.kind or "", frozenset())
             if weight := weight * _freshness(action.kind or "", cue.who, recent):
-                scores[action] = np.log(weight) + MENTION * bool(is_spoken_of) + random.gumbel() * TEMPERATURE
+                scores[action] = (
+                    np.log(weight / ALL_THE_REST)
+                    + MENTION * bool(is_spoken_of)
+                    + random.gumbel() * TEMPERATURE
+                )
         best = sorted(scores, key=lambda each: -scores[each])[:OFFERS_READ]
         if not best or scores[best[0]] < HOPELESS:
             return {}
@@ -135,7 +143,7 @@ class ActionChooser:
             self._reader.encode(" " + self._reader.plain(each.english({to or "": "him"}))) for each in best
         ]
         now = self._reader.score(self._prompt(line), phrases, cue.push)
-        usual = self._reader.score(self._prompt("Well."), phrases, NO_PUSH)
+        usual = self._reader.score(self._prompt("Well."), phrases, cue.push)
         gains = (float(np.mean(one - other)) for one, other in zip(now, usual, strict=True))
         return {
             each: scores[each] + LINE_WEIGHT * min(gain, MAX_GAIN)

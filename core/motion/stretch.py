@@ -18,7 +18,7 @@ SQUATS = (0, 0.1, 0.2, 0.3, 0.42)
 HIPS_SHARE = 0.4
 EASY_BEND, FLAT_PALM_M = np.radians(41), 0.06
 SETTLED_TICKS, NEAR_ENOUGH_M, FURTHER_M = 4, 0.012, 0.05
-KNEE_HIGH_M, SQUAT_COSTS = 0.15, 3.0
+KNEE_HIGH_M = 0.15
 COMFORTABLE_REACH = 0.93
 EASY_BEARINGS = np.radians([-25, 70])
 """An arm points without help between these: across the body, and out from it."""
@@ -27,6 +27,7 @@ _OPTIONS = np.array(
     [(*np.radians(angles), squat) for *angles, squat in product(BENDS, TWISTS, TILTS, SQUATS)]
 )
 _EFFORT = (_OPTIONS**2 @ [1, 0.8, 2.5, 7]) + np.abs(_OPTIONS) @ [0.2, 0.1, 0.2, 0.5]
+_AT_A_TABLE = 3 * _OPTIONS[:, 3] + 6 * np.maximum(_OPTIONS[:, 0] - np.radians(50), 0)
 _TURNS = from_angles(_OPTIONS[:, :3] * [0.8, 1, 0.6])
 """The spine is a curve, so the line from the pelvis to the shoulder leans less than the chest does."""
 
@@ -104,11 +105,9 @@ def _reaching(sheet: Sheet, stretch: Stretch, target: Array, hips: Array) -> Arr
     further = 0 if stretch.is_goal else FLAT_PALM_M * body.scale
     line = target - hips - body.joint(f"upperarm01.{stretch.side}")
     short = _short(body, stretch.side, target + further * unit(line), hips) / body.scale
-    # For what is handed over or lies on a table, people bend and do not squat.
+    # For what is handed over or lies on a table, people bend, and squat only rather than bend double.
     is_high = not stretch.is_goal and target[2] > body.joint("lowerleg01.L")[2] + KNEE_HIGH_M
-    bend, twist, tilt, squat = _OPTIONS[
-        np.argmin(_EFFORT + 40 * short + is_high * SQUAT_COSTS * _OPTIONS[:, 3])
-    ]
+    bend, twist, tilt, squat = _OPTIONS[np.argmin(_EFFORT + 40 * short + is_high * _AT_A_TABLE)]
     goal = np.zeros(TRUNK_COLUMNS)
     goal[SPINE] = (1 - HIPS_SHARE) * (bend - slouch), twist, tilt
     goal[PELVIS][0] = HIPS_SHARE * (bend - slouch)

@@ -17,13 +17,13 @@ from core.motion.scenery import Refusal
 from core.motion.sheet import PELVIS, SHIFT, SPINE, TRUNK_COLUMNS, Sheet
 from core.motion.verbs.handling import LIFT_TICKS, Hold, held, let_go, take
 from core.motion.verbs.nearing import facing, spot_near
-from core.motion.verbs.perch import edge_along
+from core.motion.verbs.perch import edge_along, on_thigh
 from core.motion.verbs.travel import arrive, half_width
 from core.motion.verbs.turn import natural_ticks, step_round
 from core.motion.world import Presence
 from core.program.schema import Beat
 
-APART = 0.74
+APART = 0.78
 """Between two who meet, as a share of their two arms."""
 WAY_TICKS, SHAKE_TICKS, GIVE_TICKS, TOUCH_TICKS = 27, 34, 14, 34
 PUMP_M, PUMP_TICKS = 0.022, 10
@@ -134,8 +134,16 @@ def touch(sheet: Sheet, beat: Beat, start: float) -> float:
     stoop *= other.posture == "stand"
     # Whoever is standing turns that shoulder a little towards the hand, and further if they must squat.
     side = free[0]
-    aside = -SIGN[side] * SHOULDER_FIRST[bool(stoop)]
-    pair = _meet(sheet, beat, start, who, 0.9 * body.arm + 0.16 * other.body.scale + 0.1 * stoop, aside)
+    deep = min(stoop / (DEEPEST_SQUAT * other.body.leg), 1) ** 2
+    aside = -SIGN[side] * float(np.interp(deep, (0, 1), SHOULDER_FIRST))
+    pair = _meet(
+        sheet,
+        beat,
+        start,
+        who,
+        0.9 * body.arm + 0.17 * other.body.scale + other.body.joint("upperarm01.L")[0] * abs(math.sin(aside)),
+        aside,
+    )
     # The nearer shoulder: face to face, a right hand finds a left one.
     theirs = OTHER[side]
     if other.posture != "stand":
@@ -159,8 +167,17 @@ def touch(sheet: Sheet, beat: Beat, start: float) -> float:
         on.nods.append((hold.there + 8, np.radians([4, 5 * SIGN[theirs], 0])))
         if stoop:
             goal, squat = np.zeros(TRUNK_COLUMNS), min(stoop, DEEPEST_SQUAT * on.body.leg)
-            goal[SPINE][0], goal[PELVIS][0], goal[SHIFT] = 0.3 * STOOP, 0.6 * STOOP, (0, 0.15 * squat, -squat)
+            goal[SPINE][0], goal[PELVIS][0], goal[SHIFT] = (
+                0.3 * deep * STOOP,
+                0.6 * deep * STOOP,
+                (0, 0.15 * squat, -squat),
+            )
             on.trunk.append(Phrase(hold.start, [(hold.there - 3, goal), (hold.leaves + 3, goal)], hold.end))
+            for each in (each for each in SIGN if deep > 0.5 and each not in on.scenery.holding):
+                propped = on_thigh(on.body, each)
+                on.arms[each].append(
+                    Phrase(hold.start, [(hold.there - 6, propped), (hold.leaves + 6, propped)], hold.end)
+                )
 
     scenery.asks.append((who, answer))
     sheet.want("meet", f"palm.{side} {who} {spot}", hold.there + 4, hold.leaves - 2)

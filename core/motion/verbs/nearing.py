@@ -17,7 +17,7 @@ from core.program.schema import Beat
 
 REACHES_M = (0.44, 0.5, 0.56, 0.62, 0.7, 0.8)
 """How far from what they take someone may stand, the easiest first."""
-STANDING_ROOM_M, REACHING_ROOM_M = 0.27, 0.3
+STANDING_ROOM_M, REACHING_ROOM_M = 0.27, 0.27
 TALKING_M, LOOKING_M = 1.1, 0.75
 EASY_BEARING = math.radians(75)
 BEARINGS, SPOTS_TRIED = 24, 6
@@ -40,7 +40,7 @@ def spot_near(
     room = obstacles.clearance(spots)
     cost = (
         length(spots - here)
-        + 6 * (np.array(radii) - radii[0])[:, None]
+        + 14 * (np.array(radii) - radii[0])[:, None]
         + 4 * np.maximum(half_width(sheet.body) - room, 0)
     )
     if front is not None:

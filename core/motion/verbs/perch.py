@@ -101,7 +101,7 @@ def sit_down(footwork: Footwork, tick: float, perch: Perch) -> tuple[float, floa
     _key(footwork, perch, end, 1, fit.drop_m, -6, 10)
     footwork.dangle.key(end, fit.dangle)
     footwork.knees_out.key(end, math.radians(3))
-    footwork.put_arms(landed + 3, *(_on_thigh(footwork.body, side) for side in "LR"))
+    footwork.put_arms(landed + 3, *(on_thigh(footwork.body, side) for side in "LR"))
     footwork.perch = perch
     return landed, end
 
@@ -167,7 +167,7 @@ def _key(
         curve.key(tick, (math.radians(nod), 0, 0))
 
 
-def _on_thigh(body: Body, side: str) -> Touch:
+def on_thigh(body: Body, side: str) -> Touch:
     thigh = body.capsules[f"thigh.{side}"]
     along = thigh.ends[0] + 0.68 * (thigh.ends[1] - thigh.ends[0])
     return Touch(thigh.bone, tuple(along - (thigh.radius + 0.018 * body.scale) * Y), tuple(-Y), "forward")

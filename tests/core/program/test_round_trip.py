@@ -78,6 +78,7 @@ def argument(arg):
         "point": lambda: st.tuples(number, number, number),
         "face": lambda: some(dict.fromkeys(arg.choices, number), 1),
         "poses": lambda: poses,
+        "name": lambda: st.text(st.characters(categories=("L", "N", "P", "S")), min_size=1, max_size=12),
     }[arg.kind]()
 
 

@@ -53,5 +53,9 @@ def company_of(
                 ends.append(me.to_own(clip.posed.capsule(name)))
                 radii.append(capsule.radius)
                 met.append(name.startswith(("hand", "forearm")) and name[-1] in meeting[other])
-    seen = {side: np.where(np.logical_and(met, side in meeting[who]), -1.0, radii) for side in SIGN}
+    # Nobody flinches from a hand that comes to touch them.
+    seen = {
+        side: np.where(np.logical_and(met, side in meeting[who] or not meeting[who]), -1.0, radii)
+        for side in SIGN
+    }
     return Company(np.stack(ends, axis=1), seen) if ends else None

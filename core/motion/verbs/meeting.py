@@ -141,7 +141,10 @@ def touch(sheet: Sheet, beat: Beat, start: float) -> float:
         beat,
         start,
         who,
-        0.9 * body.arm + 0.17 * other.body.scale + other.body.joint("upperarm01.L")[0] * abs(math.sin(aside)),
+        0.9 * body.arm
+        + 0.75 * other.body.joint("upperarm01.L")[0]
+        + 0.04
+        + other.body.joint("upperarm01.L")[0] * abs(math.sin(aside)),
         aside,
     )
     # The nearer shoulder: face to face, a right hand finds a left one.

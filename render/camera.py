@@ -14,7 +14,7 @@ from core.motion.clip import Clip
 from core.motion.performance import Performance
 from render.light import BACKGROUNDS, LIGHTS
 from render.shots.figures import ahead, head_size, outline, steady
-from render.shots.scenery import is_blocked, obstacles
+from render.shots.scenery import is_blocked, is_on_set, obstacles
 from render.shots.shot import Shot, looking
 
 Size = tuple[int, int]
@@ -224,6 +224,7 @@ def _stage_bearing(performance: Performance, speaker: Clip, aspect: float, clear
         - behind.mean(axis=1)
         # From the side a room has a wall taken away, and is no longer the room that the audience knows.
         - 2.0 * np.maximum(np.abs(bearings) - ROOM_RAD, 0) * bool(performance.start.set.things)
+        - 2.0 * ~is_on_set(performance.start.set, places * [1, 1, 0] + Z)
         + 0.002 * np.minimum(np.abs(np.degrees(bearings)), 24)
     )
     return float(bearings[score.argmax()])

@@ -23,11 +23,13 @@ class Size:
     """How far from the middle to the sides, the top and the bottom its subject may reach."""
     roam_m: float
     """A subject who moves further than this is followed."""
+    ease: float = 1.0
+    """How slowly the camera follows, where 1 is `STEADY_S`."""
 
 
-CLOSE = Size((19, 14, 29, 42), (2,), (0.8, 0.88, 1.0), 0.2)
+CLOSE = Size((19, 14, 29, 42), (2,), (0.8, 0.88, 1.0), 0.2, 0.55)
 SIZES = {
-    "wide": Size((30, 22, 39, 50), (7, 16), (0.88, 0.8, 0.84), 2.2),
+    "wide": Size((30, 22, 39, 50), (7, 16), (0.88, 0.8, 0.84), 2.2, 1.6),
     "two_shot": Size((25, 18, 35, 48), (5,), (0.76, 0.8, 1.0), 1.2),
     "over_shoulder": Size((16, 21, 28, 38), (3,), (0.95, 0.78, 1.0), 0.5),
     "medium": Size((23, 16, 33, 46), (5,), (0.85, 0.82, 1.0), 0.45),
@@ -134,6 +136,9 @@ def frame(blocking: Blocking, wish: Wish, first: int, end: int, aspect: float) -
     costs = LENS_COSTS[which_lens] + 0.5 * which_tilt + 0.2 * travels
     typical = away - z.mean(axis=1) if wish.kind in ("wide", "two_shot") else distance
     costs += 1.5 * np.maximum(np.log(typical / snug) - (0.25 if wish.kind == "wide" else 0.08), 0)
+    if wish.kind != "wide":
+        # Someone who walks up to a camera that only pans outgrows the frame.
+        costs += 2 * (1 - travels) * np.ptp(back @ drift.T, axis=1) / distance
     slopes = np.abs(x - across[:, None]) / (away[:, None] - z)
     aspects = np.minimum(slopes.max(axis=1) / lenses / 0.92, aspect)
     return Setups(places, places - back * distance[:, None], lenses, costs, drift, travels, aspects)
@@ -165,7 +170,7 @@ def _drift(blocking: Blocking, wish: Wish, first: int, end: int) -> Array:
     track = track[first:end]
     if length(np.ptp(track, axis=0)) <= size.roam_m or not len(inside):
         return np.zeros_like(track)
-    track = steady(track, blocking.fps * (1.6 if wish.kind == "wide" else 1))
+    track = steady(track, blocking.fps * size.ease)
     return np.asarray(track - (track.min(axis=0) + track.max(axis=0)) / 2)
 
 

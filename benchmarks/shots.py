@@ -15,12 +15,16 @@ import numpy as np
 
 from core.errors import Stumped
 from core.models.client import Models
+from core.motion.performance import Performance
 from core.production import Production
 from core.scene.events import finish
 from director.playback.coverage import Coverage
 from render import Studio, View, plan_shots, sheet
-from render.shots.shot import LEAST_S
+from render.camera import aim
+from render.shots.blocking import Blocking
+from render.shots.shot import LEAST_S, Shot
 from tests.improvised import ChanceModels, improvise
+from tests.render.continuity import breaks
 from tests.render.shots_measured import Meter, Tally
 
 MOVES, GOAL = 10, 0.9
@@ -50,6 +54,17 @@ def strip(studio: Studio, production: Production, file: Path) -> None:
     sheet.page([sheet.Row("", cells[n : n + ACROSS], captions[n : n + ACROSS]) for n in rows]).save(file)
 
 
+def faults_of(move: Performance, shots: tuple[Shot, ...]) -> dict[str, int]:
+    blocking, camera = Blocking(move), aim(move, View(shots=shots), PANEL)
+    crossed = cropped = 0
+    for shot in (each for each in shots if each.kind != "insert" and each.people[0] in blocking.figures):
+        line, who = blocking.line(shot.end - 1), shot.people[0]
+        crossed += bool(line and (shot.places[-1] - line[0]) @ line[1] < 0)
+        crown, frames = move.clips[who].posed.spot("head_top"), range(shot.first, shot.end)
+        cropped += any(blocking.is_in[who][n] and not camera.project(n, crown[n]) for n in frames)
+    return {"shots across the line": crossed, "shots that ever crop their subject's head": cropped}
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scenes", type=int, default=20)
@@ -59,6 +74,7 @@ def main() -> int:
     parser.add_argument("--strips", action="store_true", help="draw each scene's shots there too")
     options = parser.parse_args()
     total, kinds, lengths_s, planning_s, alike = Tally(), Counter[str](), [], [], []
+    faults = Counter[str]()
     with tempfile.TemporaryDirectory() as scratch, Studio() as studio:
         folder, meter = options.keep or Path(scratch), Meter(studio)
         folder.mkdir(parents=True, exist_ok=True)
@@ -73,6 +89,7 @@ def main() -> int:
                     planning_s.append(time.process_time() - began)
                     alike.append(Coverage(production).shots(take) == shots)
                     tally += meter.measure(move, shots)
+                    faults.update(faults_of(move, shots))
                     for shot in shots:
                         kinds[shot.kind] += not shot.continues
                         lengths_s.append(shot.frames / move.fps + (lengths_s.pop() if shot.continues else 0))
@@ -81,12 +98,15 @@ def main() -> int:
                     flush=True,
                 )
                 total += tally
+                for each in breaks(moves, studio):
+                    faults["breaks of continuity"] += 1
+                    print(f"    at move {each}")
                 if options.strips:
                     strip(studio, production, folder / f"{seed}.png")
     print(f"All, {len(planning_s)} moves and {sum(lengths_s):.0f} s: {_told(total)}")
     print(f"{len(lengths_s)} shots: the shortest {min(lengths_s):.2f} s, median {np.median(lengths_s):.1f} s")
     print(f"{total.outside} of the speaking frames are of someone who is not in the scene")
-    print(dict(kinds.most_common()))
+    print(dict(kinds.most_common()), dict(faults))
     median, slow = 1000 * np.quantile(planning_s, [0.5, 0.95])
     print(f"Planning a move: {median:.0f} ms of CPU at the median, {slow:.0f} ms at the 95th percentile")
     print(f"Opened alone at the desk, {sum(alike)} of {len(alike)} moves have exactly the film's shots")

@@ -136,9 +136,8 @@ def frame(blocking: Blocking, wish: Wish, first: int, end: int, aspect: float) -
     costs = LENS_COSTS[which_lens] + 0.5 * which_tilt + 0.2 * travels
     typical = away - z.mean(axis=1) if wish.kind in ("wide", "two_shot") else distance
     costs += 1.5 * np.maximum(np.log(typical / snug) - (0.25 if wish.kind == "wide" else 0.08), 0)
-    if wish.kind != "wide":
-        # Someone who walks up to a camera that only pans outgrows the frame.
-        costs += 2 * (1 - travels) * np.ptp(back @ drift.T, axis=1) / distance
+    # Someone who walks up to a camera that only pans outgrows the frame.
+    costs += 2 * (1 - travels) * np.ptp(back @ drift.T, axis=1) / distance
     slopes = np.abs(x - across[:, None]) / (away[:, None] - z)
     aspects = np.minimum(slopes.max(axis=1) / lenses / 0.92, aspect)
     return Setups(places, places - back * distance[:, None], lenses, costs, drift, travels, aspects)

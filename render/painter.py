@@ -63,7 +63,7 @@ class Painter:
                 continue
             casters = [
                 each.mesh if each is actors.get(who) else each.pose(acting[who], frame)
-                for who, each in self._troupe.cast(bodies, dict.fromkeys(bodies, COARSEST)).items()
+                for who, each in self._troupe.cast(bodies, dict.fromkeys(bodies, COARSEST), quick=True).items()
             ]
             yield self._set_canvas.draw(people, casters, camera, frame, setting, dressing)
 
@@ -91,18 +91,19 @@ class Painter:
         )
         tracks = {each.name: each.track(performance) for each in movers}
         shots = [slice(each.first, each.end) for each in view.shots] or [slice(0, performance.frames)]
+        is_film = bool(scenery or view.shots)
         for frame in frames:
-            if view.kind == "stage" and (scenery or view.shots):
+            if is_film:
                 shot = next(each for each in shots if frame < each.stop)
                 # On the empty stage it is these same meshes that cast shadows into the picture.
                 seen = [who for who, each in posed.items() if in_picture(each, camera, frame)]
                 details = {} if scenery else dict.fromkeys(posed, COARSEST)
-                details |= {who: film_detail(posed[who], camera, shot) for who in seen}
+                details |= {who: film_detail(posed[who], camera, shot, view.kind == "face") for who in seen}
             else:
                 details = dict.fromkeys(posed, plain_detail(camera, view.kind == "face"))
             poses = {name: track[frame] for name, track in tracks.items()}
             dressing = Dressing(performance.start.set, scenery, poses) if scenery else None
-            yield frame, self._troupe.cast(bodies, details), dressing
+            yield frame, self._troupe.cast(bodies, details, is_film), dressing
 
     def _set_up(self, performance: Performance, view: View) -> Scenery | None:
         """The last set is kept."""

@@ -75,7 +75,7 @@ class SetCanvas:
             **rig,
             "key": KEY_SHARE * rig["key"],
         }
-        self._canvas.picture.begin(camera.size)
+        self._canvas.picture.begin(camera.size, VOID)
         for mesh, finish in people:
             self._program("player", "player", *["TWO_TONES"] * bool(finish.flatness)).use(
                 finish=np.array([finish.flatness, finish.shade, finish.grain]),
@@ -95,9 +95,10 @@ class SetCanvas:
             program.use(to_world=to_world)
             batch.mesh.draw()
         GL.glDisable(GL.GL_CULL_FACE)
-        to_ray = camera.axes[frame] * camera.lenses[frame] * [width / height, 1, 1 / camera.lenses[frame]]
-        self._program("floor", "sky").use(to_ray=to_ray, **sky)
-        self._canvas.screen.draw()
+        if not room:
+            to_ray = camera.axes[frame] * [camera.lenses[frame] * width / height, camera.lenses[frame], 1]
+            self._program("floor", "sky").use(to_ray=to_ray, **sky)
+            self._canvas.screen.draw()
         self._draw_spots(setting.contacts, lamps, camera, frame)
         return self._canvas.picture.read()
 
@@ -160,12 +161,14 @@ class SetCanvas:
             for each in dressing.scenery.placed(dressing.poses)
             if each[0].like.moves and each[0].like.casts
         ]
+        GL.glEnable(GL.GL_CULL_FACE)
         for mesh, to_world in [
             *((each, STILL) for each in casters),
             *((batch.mesh, at) for batch, at in carried),
         ]:
             program.use(to_world=to_world)
             mesh.draw()
+        GL.glDisable(GL.GL_CULL_FACE)
         return self._still[1]
 
     def _draw_spots(self, contacts: Array, lamps: Mapping[str, Lamp], camera: Camera, frame: int) -> None:

@@ -8,6 +8,7 @@ from PIL import Image, ImageChops, ImageFilter
 from core.body.skeleton import Array
 from render.camera import Camera, Size
 from render.gl import GL, new_texture, pyrender
+from render.light import Three
 
 SMALL_PIXELS = 8_000
 """A picture of up to this many is drawn finer, and sharpened."""
@@ -31,7 +32,7 @@ class Picture:
         self._size, self._fine = (0, 0), 1
         self._target, self._buffers = GL.glGenFramebuffers(1), GL.glGenRenderbuffers(2)
 
-    def begin(self, size: Size, smooth: bool = True) -> None:
+    def begin(self, size: Size, blank: Three = (0, 0, 0), smooth: bool = True) -> None:
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._target)
         self._fine = (3 if size[0] * size[1] <= SMALL_PIXELS else 2) if smooth else 1
         full = size[0] * self._fine, size[1] * self._fine
@@ -43,6 +44,7 @@ class Picture:
                 GL.glRenderbufferStorage(GL.GL_RENDERBUFFER, kind, *full)
                 GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, slot, GL.GL_RENDERBUFFER, buffer)
         GL.glViewport(0, 0, *full)
+        GL.glClearColor(*blank, 1)
         GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
 
     def read(self) -> np.ndarray:

@@ -21,18 +21,20 @@ Detail = tuple[float, bool]
 
 CELLS_M = {0.026: 0.04, 0.012: 0.025, 0.007: 0.012}
 """That cell, by the least that a pixel must cover for it not to show."""
-FILM_CELLS_M = {0.02: 0.04, 0.005: 0.025, 0.0011: 0.016}
-"""The same where a film has to be quick. Under the first of `SPARED_M` the face is kept fine."""
-SPARED_M = 0.005
+FILM_CELLS_M = {0.02: 0.04, 0.008: 0.025, 0.0011: 0.016}
+"""The same for a film, which must be quick. If a pixel covers less than `SPARED_M`, the face is kept fine."""
+SPARED_M = 0.0035
 COARSEST: Detail = 0.04, False
 KEPT_MESHES, KEPT_FIGURES, KEPT_CLIPS = 32, 8, 8
+ORDER_CELL_M = 0.01
 REACH_M = 0.45
 """Nothing of a person, their hat and skirt included, is further than this from a joint."""
 
 
 class Actor:
-    def __init__(self, puppet: Puppet) -> None:
-        self.puppet, self.mesh = puppet, Mesh(puppet.triangles, puppet.paint)
+    def __init__(self, puppet: Puppet, quick: bool) -> None:
+        triangles = _by_neighbourhood(puppet) if quick else puppet.triangles
+        self.puppet, self.mesh = puppet, Mesh(triangles, puppet.paint)
 
     def pose(self, acting: Acted, frame: int) -> Mesh:
         self.puppet.pose(acting.places[frame], acting.turns[frame], acting.face[frame], self.mesh.data)
@@ -42,8 +44,7 @@ class Actor:
     def mask(self, acting: Acted, frame: int) -> Mesh:
         """Posed, and red on the face alone until it is next posed."""
         figure, data = self.puppet.figure, self.mesh.data
-        turns = np.broadcast_to(np.eye(3), acting.turns[frame].shape)
-        self.puppet.pose(figure.rest_joints, turns, 0 * acting.face[frame], data)
+        self.puppet.pose(figure.rest_joints, np.eye(3), np.zeros(0), data)
         head = figure.body.capsules["head"].radius
         x, y, z = ((data[:, :3] - figure.body.joint("eye.L") * [0, 1, 1]) / head).T
         data[:, 6] = (np.abs(x) < 0.85) & (y < 0.35) & (z > -1.2) & (z < 0.5) & (data[:, 4] < 0.3)
@@ -56,11 +57,11 @@ class Troupe:
     """What it keeps goes in the order in which it was last used."""
 
     def __init__(self) -> None:
-        self._actors: dict[tuple[Look, Detail, int], Actor] = {}
+        self._actors: dict[tuple[Look, Detail, bool, int], Actor] = {}
         self._figures: dict[Look, Figure] = {}
         self._acted: dict[tuple[Look, int], Acted] = {}
 
-    def cast(self, bodies: Mapping[str, Body], details: Mapping[str, Detail]) -> dict[str, Actor]:
+    def cast(self, bodies: Mapping[str, Body], details: Mapping[str, Detail], quick: bool) -> dict[str, Actor]:
         """Those who have a detail. Two people of one look need a mesh each."""
         while len(self._actors) > KEPT_MESHES:
             self._actors.pop(next(iter(self._actors))).mesh.delete()
@@ -70,8 +71,8 @@ class Troupe:
             if who in details:
                 # A style's mesh is light already, and merging would ruin the layers of its face.
                 detail = details[who] if body.look.style == REALISTIC else (0.0, False)
-                key = body.look, detail, looks[:number].count(body.look)
-                actor = self._actors.pop(key, None) or Actor(Puppet(self.figure(body), *detail))
+                key = body.look, detail, quick, looks[:number].count(body.look)
+                actor = self._actors.pop(key, None) or Actor(Puppet(self.figure(body), *detail), quick)
                 cast[who] = self._actors[key] = actor
         return cast
 
@@ -92,11 +93,21 @@ class Troupe:
         return self._acted[key]
 
 
+def _by_neighbourhood(puppet: Puppet) -> np.ndarray:
+    """Its triangles along a Z-order curve. Software OpenGL then shades most vertices only once."""
+    figure, data = puppet.figure, np.zeros((len(puppet.paint), 6), dtype=np.float32)
+    puppet.pose(figure.rest_joints, np.eye(3), np.zeros(0), data)
+    corners = data[puppet.triangles[:, 0], :3]
+    cells = ((corners - corners.min(axis=0)) / ORDER_CELL_M).astype(np.int64)
+    places = sum((cells >> bit & 1) @ (np.array([1, 2, 4]) << 3 * bit) for bit in range(9))
+    return puppet.triangles[np.argsort(places, kind="stable")]
+
+
 def plain_detail(camera: Camera, close_up: bool) -> Detail:
     return next((cell for least, cell in CELLS_M.items() if camera.pixel_m(0) >= least), 0.0), close_up
 
 
-def film_detail(posed: Posed, camera: Camera, shot: slice) -> Detail:
+def film_detail(posed: Posed, camera: Camera, shot: slice, close_up: bool) -> Detail:
     """For a whole shot, by the nearest that they come in it, so that it changes only at a cut."""
     depths = np.einsum(
         "fi,fi->f", camera.places[shot] - posed.places[shot, INDEX["head"]], camera.axes[shot, :, 2]
@@ -105,7 +116,7 @@ def film_detail(posed: Posed, camera: Camera, shot: slice) -> Detail:
     subject = np.linalg.norm(camera.places[shot] - camera.targets[shot], axis=1)
     pixel_m = float((2 * camera.lenses[shot] * np.maximum(depths, subject)).min()) / camera.size[1]
     cell = next((cell for least, cell in FILM_CELLS_M.items() if pixel_m >= least), 0.01)
-    return cell, pixel_m < SPARED_M
+    return cell, close_up or pixel_m < SPARED_M
 
 
 def in_picture(posed: Posed, camera: Camera, frame: int) -> bool:

@@ -1,5 +1,6 @@
 """The only importer of pyrender and OpenGL, with every mend that they need. Import it in a worker only."""
 
+import ctypes
 import os
 import sys
 import types
@@ -70,6 +71,8 @@ class Program:
         for name, value in uniforms.items():
             if name not in self._places:
                 self._places[name] = GL.glGetUniformLocation(self._program._program_id, name)
+            if self._places[name] < 0:
+                continue
             place, numbers = self._places[name], np.ascontiguousarray(value, dtype=np.float32)
             if isinstance(value, int):
                 GL.glUniform1i(place, value)
@@ -84,7 +87,9 @@ class Program:
 class Mesh:
     """A pyrender primitive whose vertices can move: pyrender itself would upload a new one each frame."""
 
-    def __init__(self, triangles: np.ndarray, paint: np.ndarray) -> None:
+    def __init__(self, triangles: np.ndarray, paint: np.ndarray, fronts: int = 0) -> None:
+        """The first `fronts` triangles are never drawn from behind."""
+        self._fronts = fronts
         self.data = np.zeros((len(paint), 10), dtype=np.float32)
         """[V, 10]: place, normal, colour and roughness. `upload` sends it."""
         self.data[:, 6:] = paint
@@ -99,7 +104,13 @@ class Mesh:
 
     def draw(self) -> None:
         self._primitive._bind()
-        GL.glDrawElements(GL.GL_TRIANGLES, self._primitive.indices.size, GL.GL_UNSIGNED_INT, None)
+        first = 0 if not self._fronts or GL.glIsEnabled(GL.GL_CULL_FACE) else 3 * self._fronts
+        if first:
+            GL.glEnable(GL.GL_CULL_FACE)
+            GL.glDrawElements(GL.GL_TRIANGLES, first, GL.GL_UNSIGNED_INT, None)
+            GL.glDisable(GL.GL_CULL_FACE)
+        rest = self._primitive.indices.size - first
+        GL.glDrawElements(GL.GL_TRIANGLES, rest, GL.GL_UNSIGNED_INT, ctypes.c_void_p(4 * first))
 
     def delete(self) -> None:
         self._primitive.delete()

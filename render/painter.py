@@ -12,6 +12,7 @@ from render.camera import Camera, Size, View, aim
 from render.canvas import Canvas, Setting
 from render.light import BACKGROUNDS, FINISHES, LIGHTS, Finish
 from render.matte import Matte
+from render.people.acting import Acted
 from render.scenery import Scenery
 from render.set_canvas import Dressing, SetCanvas
 from render.sets.decor import held_unseen, pieces_of
@@ -46,7 +47,7 @@ class Painter:
             LIGHTS[view.light or stage.light],
             BACKGROUNDS[view.background or stage.background],
         )
-        for frame, actors, dressing in self._staged(performance, frames, camera, view):
+        for frame, actors, dressing in self._staged(performance, frames, camera, view, acting):
             people = [
                 (each.pose(acting[who], frame), FINISHES.get(bodies[who].look.style, Finish()))
                 for who, each in actors.items()
@@ -63,7 +64,9 @@ class Painter:
                 continue
             casters = [
                 each.mesh if each is actors.get(who) else each.pose(acting[who], frame)
-                for who, each in self._troupe.cast(bodies, dict.fromkeys(bodies, COARSEST), quick=True).items()
+                for who, each in self._troupe.cast(
+                    bodies, dict.fromkeys(bodies, COARSEST), quick=True
+                ).items()
             ]
             yield self._set_canvas.draw(people, casters, camera, frame, setting, dressing)
 
@@ -75,12 +78,17 @@ class Painter:
             who: self._troupe.act(performance.clips[who], performance.face(who))
             for who in view.shown(performance)
         }
-        for frame, actors, dressing in self._staged(performance, frames, camera, view):
+        for frame, actors, dressing in self._staged(performance, frames, camera, view, acting):
             people = {cast.index(who): each.mask(acting[who], frame) for who, each in actors.items()}
             yield Matte(self._set_canvas.matte(people, camera, frame, dressing), cast)
 
     def _staged(
-        self, performance: Performance, frames: Sequence[int], camera: Camera, view: View
+        self,
+        performance: Performance,
+        frames: Sequence[int],
+        camera: Camera,
+        view: View,
+        acting: Mapping[str, Acted],
     ) -> Iterator[tuple[int, dict[str, Actor], Dressing | None]]:
         """Each frame, who is to be drawn in it, and the set if there is one."""
         posed = {who: performance.clips[who].posed for who in view.shown(performance)}
@@ -96,7 +104,7 @@ class Painter:
             if is_film:
                 shot = next(each for each in shots if frame < each.stop)
                 # On the empty stage it is these same meshes that cast shadows into the picture.
-                seen = [who for who, each in posed.items() if in_picture(each, camera, frame)]
+                seen = [who for who, each in bodies.items() if in_picture(each, acting[who], camera, frame)]
                 details = {} if scenery else dict.fromkeys(posed, COARSEST)
                 details |= {who: film_detail(posed[who], camera, shot, view.kind == "face") for who in seen}
             else:

@@ -60,7 +60,10 @@ def matrix_of(pose: Array | Sequence[float]) -> Array:
 
 
 def _mesh(model: Model, open_shares: Array) -> Mesh:
-    mesh = Mesh(model.triangles[np.argsort(model.triangles.min(axis=1), kind="stable")], np.zeros((len(model.points), 4)))
+    mesh = Mesh(
+        model.triangles[np.argsort(model.triangles.min(axis=1), kind="stable")],
+        np.zeros((len(model.points), 4)),
+    )
     mesh.data[:] = np.c_[
         model.points, model.normals, model.colours, np.where(model.glows, GLOWS, open_shares)
     ]

@@ -76,13 +76,13 @@ class SetCanvas:
             "key": KEY_SHARE * rig["key"],
         }
         self._canvas.picture.begin(camera.size, VOID)
-        for mesh, finish in people:
-            self._program("player", "player", *["TWO_TONES"] * bool(finish.flatness)).use(
-                finish=np.array([finish.flatness, finish.shade, finish.grain]),
-                mark=setting.mark,
-                mark_colour=light.MARK_COLOUR,
-                **shared,
-            )
+        players = [
+            self._program("player", "player", *["TWO_TONES"] * bool(each.flatness)) for _, each in people
+        ]
+        for program in set(players):
+            program.use(mark=setting.mark, mark_colour=light.MARK_COLOUR, **shared)
+        for program, (mesh, finish) in zip(players, people, strict=True):
+            program.use(finish=np.array([finish.flatness, finish.shade, finish.grain]))
             mesh.draw()
             self._canvas.outline(mesh, finish, camera, frame)
 
@@ -161,6 +161,7 @@ class SetCanvas:
             for each in dressing.scenery.placed(dressing.poses)
             if each[0].like.moves and each[0].like.casts
         ]
+        # The map is a mirror image, so what is kept is each one's far side, which can't shade its near one.
         GL.glEnable(GL.GL_CULL_FACE)
         for mesh, to_world in [
             *((each, STILL) for each in casters),

@@ -6,14 +6,14 @@ import numpy as np
 
 from core.body.body import Body
 from core.body.look import Look
-from core.body.skeleton import INDEX, Array
+from core.body.skeleton import BONES, INDEX, Array
 from core.body.styles import REALISTIC
 from core.motion.clip import Clip, Posed
 from render.camera import Camera
 from render.gl import Mesh
 from render.people.acting import Acted, acted
 from render.people.figure import dress
-from render.people.parts import Figure
+from render.people.parts import Figure, Part
 from render.people.puppet import Puppet
 
 Detail = tuple[float, bool]
@@ -27,14 +27,20 @@ SPARED_M = 0.0035
 COARSEST: Detail = 0.04, False
 KEPT_MESHES, KEPT_FIGURES, KEPT_CLIPS = 32, 8, 8
 ORDER_CELL_M = 0.01
-REACH_M = 0.45
-"""Nothing of a person, their hat and skirt included, is further than this from a joint."""
+REACH_HEADS = 3.4
+"""Nothing of a person is further from a bone than so many radii of their head."""
 
 
 class Actor:
-    def __init__(self, puppet: Puppet, quick: bool) -> None:
-        triangles = _by_neighbourhood(puppet) if quick else puppet.triangles
-        self.puppet, self.mesh = puppet, Mesh(triangles, puppet.paint)
+    def __init__(self, figure: Figure, detail: Detail, quick: bool) -> None:
+        self.puppet = Puppet(figure, *detail)
+        triangles, fronts = self.puppet.triangles, 0
+        if quick:
+            closed = np.array([_is_closed(figure, part, detail[1]) for part in figure.parts])
+            triangles = _by_neighbourhood(self.puppet)
+            first = closed[self.puppet.part_of[triangles[:, 0]]]
+            triangles, fronts = np.r_[triangles[first], triangles[~first]], int(first.sum())
+        self.mesh = Mesh(triangles, self.puppet.paint, fronts)
 
     def pose(self, acting: Acted, frame: int) -> Mesh:
         self.puppet.pose(acting.places[frame], acting.turns[frame], acting.face[frame], self.mesh.data)
@@ -61,7 +67,9 @@ class Troupe:
         self._figures: dict[Look, Figure] = {}
         self._acted: dict[tuple[Look, int], Acted] = {}
 
-    def cast(self, bodies: Mapping[str, Body], details: Mapping[str, Detail], quick: bool) -> dict[str, Actor]:
+    def cast(
+        self, bodies: Mapping[str, Body], details: Mapping[str, Detail], quick: bool
+    ) -> dict[str, Actor]:
         """Those who have a detail. Two people of one look need a mesh each."""
         while len(self._actors) > KEPT_MESHES:
             self._actors.pop(next(iter(self._actors))).mesh.delete()
@@ -72,7 +80,7 @@ class Troupe:
                 # A style's mesh is light already, and merging would ruin the layers of its face.
                 detail = details[who] if body.look.style == REALISTIC else (0.0, False)
                 key = body.look, detail, quick, looks[:number].count(body.look)
-                actor = self._actors.pop(key, None) or Actor(Puppet(self.figure(body), *detail), quick)
+                actor = self._actors.pop(key, None) or Actor(self.figure(body), detail, quick)
                 cast[who] = self._actors[key] = actor
         return cast
 
@@ -91,6 +99,14 @@ class Troupe:
         while len(self._acted) > KEPT_CLIPS:
             del self._acted[next(iter(self._acted))]
         return self._acted[key]
+
+
+def _is_closed(figure: Figure, part: Part, is_near: bool) -> bool:
+    """Whether its inside can't be seen. That of hair, a hat or a cape can, and from near so can a cuff's."""
+    if figure.body.look.style != REALISTIC:
+        return False
+    is_loose = part.bones.max() >= len(BONES) or (part.bones[:, 0] == INDEX["head"]).any()
+    return part.name in ("skin", "eyes", "shoes") or not (is_loose or is_near)
 
 
 def _by_neighbourhood(puppet: Puppet) -> np.ndarray:
@@ -119,12 +135,12 @@ def film_detail(posed: Posed, camera: Camera, shot: slice, close_up: bool) -> De
     return cell, close_up or pixel_m < SPARED_M
 
 
-def in_picture(posed: Posed, camera: Camera, frame: int) -> bool:
-    right, up, back = ((posed.places[frame] - camera.places[frame]) @ camera.axes[frame]).T
+def in_picture(body: Body, acting: Acted, camera: Camera, frame: int) -> bool:
+    right, up, back = ((acting.places[frame] - camera.places[frame]) @ camera.axes[frame]).T
     lens, aspect = camera.lenses[frame], camera.size[0] / camera.size[1]
     edges = [
         (side * each + slope * back) / np.hypot(1, slope)
         for each, slope in ((right, lens * aspect), (up, lens))
         for side in (-1, 1)
     ]
-    return bool((np.max(edges, axis=0) < REACH_M * max(posed.body.scale, 1)).any())
+    return bool((np.max(edges, axis=0) < REACH_HEADS * body.capsules["head"].radius).any())

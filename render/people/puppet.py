@@ -44,6 +44,7 @@ class Puppet:
         area = np.bincount(triangles.ravel(), np.repeat(length(cross(b - a, c - a)), 3)) + 1e-12
         merge = sparse.csr_matrix((area / np.bincount(cell, area)[cell], (cell, np.arange(len(cell)))))
         self.triangles = _distinct(cell[triangles])
+        self.part_of = (merge @ np.repeat(range(len(parts)), sizes)).round().astype(int)
         self.paint = (merge @ paint).astype(np.float32)
         self._rest = np.c_[merge @ points, unit(merge @ normals)].T.astype(np.float32, order="C")
         self._weights = (merge @ blend(bones, weights, count)).astype(np.float32)

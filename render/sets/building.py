@@ -8,11 +8,13 @@ from core.body.skeleton import Array
 from core.motion.solids import WALL_M
 from core.motion.things import Thing
 from render.light import TILE_M, Background
-from render.sets.palette import CREAM, LAMPLIGHT, WALNUT, chance, deeper, mixed
+from render.sets.palette import CREAM, LAMPLIGHT, TEAL, WALNUT, chance, deeper, mixed
 from render.sets.shapes import Model, Span, about, box, fan, joined, laid, panel, patches, steps
 
 BOARD_M, SLAB_M, BRICK_M, ASHLAR_M = (0.36, 0.17), (0.62, 0.42), (0.36, 0.135), (0.7, 0.3)
 BOARD_CELLS = 4
+LAP_M = 5e-5
+"""Neighbours overlap by this much, or specks of the background would show between them."""
 MOST_COURSES = 60
 """A larger surface has larger bricks or boards."""
 SKIRTING_M, DADO_M, CORNICE_M = 0.13, 0.82, 0.09
@@ -26,8 +28,8 @@ def courses(x: Span, z: Span, cell: Span) -> tuple[Array, np.ndarray, np.ndarray
     row, column = (each.ravel() for each in np.mgrid[: len(levels) - 1, : len(joints)])
     left = joints[column] - long / 2 * (row % 2)
     corners = np.c_[np.clip(left, *x), np.clip(left + long, *x), levels[row], levels[row + 1]]
-    kept = corners[:, 1] - corners[:, 0] > 0.1 * long
-    return corners[kept], row[kept], column[kept]
+    kept = corners[:, 1] - corners[:, 0] > 1e-3 * long
+    return corners[kept] + LAP_M * np.array([-1, 1, -1, 1]), row[kept], column[kept]
 
 
 def boards(x: Span, y: Span, colour: Array) -> Model:
@@ -63,7 +65,7 @@ def ceiling(x: Span, y: Span, high: float, colour: Array) -> Model:
 
 def plastered(x: Span, z: Span, colour: Array) -> Model:
     """A room's wall, from y = 0 back: panelled below a rail if it stands on the floor, with a cornice."""
-    xs, trim, wainscot = steps(x, 0.25), mixed(colour, CREAM, 0.7), deeper(colour, 0.42)
+    xs, trim, wainscot = steps(x, 0.25), mixed(colour, CREAM, 0.7), _panelling(colour)
     low = min(DADO_M, z[1] / 2) if z[0] == 0 else z[0]
     parts = [_moulding(xs, (max(z[1] - CORNICE_M, low), z[1]), 0.04, trim)]
     if z[0] == 0:
@@ -82,11 +84,17 @@ def plastered(x: Span, z: Span, colour: Array) -> Model:
     return joined([*parts, panel(xs, steps((low, z[1]), 0.25), 0, colour), *ends, top])
 
 
+def _panelling(paint: Array) -> Array:
+    """A deeper shade of the wall, unless that would be mud: a warm wall gets a cool one."""
+    return mixed(TEAL, paint, 0.03) if paint[0] > 1.1 * paint[1] else deeper(paint, 0.42)
+
+
 def _moulding(xs: Array, z: Span, proud_m: float, colour: Array) -> Model:
-    ledge = laid(panel(xs[[0, -1]], (-proud_m, 0), 0, colour))
+    xs = xs[np.r_[0 : len(xs) - 1 : 2, -1]]
+    ledge = laid(panel(xs, (-proud_m, 0), 0, colour))
     return joined(
         [
-            panel(xs[np.r_[0 : len(xs) - 1 : 2, -1]], z, -proud_m, colour),
+            panel(xs, z, -proud_m, colour),
             ledge.at(z=z[1]),
             ledge.flipped().at(z=z[0]),
         ]

@@ -4,12 +4,27 @@ from itertools import pairwise
 
 import numpy as np
 
+from core.body.rotations import unit
 from core.body.skeleton import Array
 from core.motion.carrying import hinge_side
 from core.motion.things import Thing
 from render.light import Background
+from render.people.modelling import grid_of
 from render.sets.palette import ACCENTS, BRASS, CREAM, OAK, WALNUT, chance, deeper, mixed
-from render.sets.shapes import Model, about, ball, box, disc, fan, joined, panel, patches, steps, surround
+from render.sets.shapes import (
+    Model,
+    about,
+    ball,
+    box,
+    disc,
+    fan,
+    joined,
+    panel,
+    patches,
+    rod,
+    steps,
+    surround,
+)
 
 LAYER_M = 0.002
 """Between the flat layers of a view or a painting."""
@@ -28,8 +43,26 @@ def window(thing: Thing, colour: Array, outside: Background | None) -> Model:
         box(x, (0.7 * front, 0), about(0.68 * high, 0.45 * bar), colour),
         *(box(about(at, 0.5 * bar), (0.75 * front, 0), (0, high), colour) for at in steps(x, 0.6)[1:-1]),
     ]
+    if outside is not None:
+        parts.append(_curtains(wide, high, front - 0.02))
     view = _room_behind(thing) if outside is None else _roofs(thing, outside)
     return joined([*parts, view.scaled([wide, 1, high]).at(y=-0.012).glowing()])
+
+
+def _curtains(wide: float, high: float, y: float) -> Model:
+    """Drawn back in pleats, and gathered a little above the sill."""
+    pleats, drop = np.linspace(0, 1, 13), np.array([0, 0.3, 0.6, 1])[:, None]
+    gathered, fold = min(0.3, 0.25 * wide) * np.array([0.75, 0.62, 0.88, 1])[:, None], 6 * np.pi * pleats
+    normals = unit(np.c_[0.8 * np.cos(fold), -np.ones_like(fold), 0 * fold])
+    cloth = ACCENTS[0] * (0.95 - 0.3 * np.sin(fold))[:, None]
+    parts = [rod((-wide / 2 - 0.2, y, high + 0.07), (wide / 2 + 0.2, y, high + 0.07), (0.012, 0.012), WALNUT)]
+    for side in (-1, 1):
+        x = side * (wide / 2 + 0.15) + gathered * (pleats - (side + 1) / 2)
+        points = np.stack(
+            np.broadcast_arrays(x, y + 0.018 * np.sin(fold), drop * (high + 0.05) + 0.01), axis=-1
+        )
+        parts.append(Model.of(points, normals, grid_of(x), cloth))
+    return joined(parts)
 
 
 def _roofs(thing: Thing, sky: Background) -> Model:

@@ -12,8 +12,8 @@ from core.motion.things import Set
 from render.light import Light
 from render.sets.decor import Piece
 
-MAIN_LAMP, MAIN_HEIGHT_M = 2.0, 2.2
-"""A lamp this bright and this high casts the shadows. With none, they come from above the audience."""
+MAIN_LAMP, MAIN_HEIGHT_M, DARK_SKY = 2.0, 2.2, 0.2
+"""After dark, a lamp so bright and high casts the shadows. Or else they come from above the audience."""
 SUN_M, SUN_SHARE = 30.0, 0.55
 """How far off that other light is, and the share of the key's colour that it has."""
 KEY_SHARE = 0.5
@@ -46,7 +46,7 @@ def source_of(stage: Set, pieces: tuple[Piece, ...], light: Light) -> Source:
         if each.lamp and each.lamp.aim is None and not each.moves
     ]
     tall = [each for each in lamps if each[0] >= MAIN_LAMP and each[2][2] >= MAIN_HEIGHT_M]
-    if tall:
+    if tall and light.sky[1] < DARK_SKY:
         _, name, place = max(tall, key=lambda each: each[0])
         return Source(place, np.diag([1.0, -1, -1]), np.array([0, 0, 1, 2 * SUN_M]), name)
     right, up, near = light.key[0]

@@ -31,11 +31,9 @@ def add_stage(document: Document, timeline: Timeline, craft: Stagecraft, aspect:
     if decors := [each for each in craft.decors if each.props]:
         materials = _materials(document)
         scene.nodes += [_add_decor(document, timeline, each, materials) for each in decors]
-    cameras = [_add_camera(document, timeline, each, aspect) for each in craft.angles]
-    scene.nodes += cameras
+    scene.nodes += [_add_camera(document, timeline, each, aspect) for each in craft.angles]
     # glTF has no cuts. A player that wants them finds them here.
-    cuts = zip(craft.angles, cameras, strict=True)
-    scene.extras = {"cuts": [{"time": angle.first / fps, "node": node} for angle, node in cuts]}
+    scene.extras = {"cuts": [{"time": each.first / fps, "camera": each.name} for each in craft.angles]}
 
 
 def _materials(document: Document) -> tuple[int, int]:

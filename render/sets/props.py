@@ -15,7 +15,7 @@ from render.sets.shapes import Model, about, ball, box, disc, fan, joined, laid,
 TREE_M = 1.7
 """A plant taller than this is a tree in a tub."""
 GOLDEN_TURN = 2.39996
-CREASE_COS = 0.75
+CREASE_COS = 0.9
 
 
 def to_size(thing: Thing, model: Model) -> Model:

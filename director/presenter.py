@@ -115,7 +115,7 @@ class Presenter(Group):
         spare_rows = desk.size.height - CARD_ROWS * len(self.scene.cast)
         desk.attempts.display = not desk.has_class("-small") and spare_rows >= ROWS_BESIDE_CAST
         tasks = {**desk.viewing.resting.progress, **desk.warming.jobs.progress}
-        if tasks and desk.viewing.resting.label and not desk.stage.reel.shots:
+        if tasks and desk.viewing.resting.label and not desk.stage.reel.spools:
             desk.stage.announce(progress_card(tasks.values()))
 
     def _title(self) -> Content:

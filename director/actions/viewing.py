@@ -12,7 +12,7 @@ from core.scene.take import Take
 from director.actions.group import Group, Hint
 from director.jobs import Jobs
 from director.notices import explain
-from director.playback.reel import Reel, Shot
+from director.playback.reel import Reel, Spool
 from director.screens.picker import Pick, Picker
 from director.text import one_line, plain
 
@@ -140,7 +140,7 @@ class Viewing(Group):
 
         def show(performance: Performance) -> None:
             if self._staged == staged:
-                self.desk.stage.show(Reel([Shot.of_performance(performance)]), play=False)
+                self.desk.stage.show(Reel([Spool.of_performance(performance)]), play=False)
             elif isinstance(self._staged, list):
                 self._show_rest()
 
@@ -149,7 +149,7 @@ class Viewing(Group):
             self.resting.start("Setting the stage", self.production.at_rest, show)
 
     def _rested(self, error: Exception | None) -> None:
-        if error and not isinstance(error, Cancelled) and not self.desk.stage.reel.shots:
+        if error and not isinstance(error, Cancelled) and not self.desk.stage.reel.spools:
             self.desk.stage.announce(plain(explain(error), "$error"))
 
     def play_scene(self) -> None:

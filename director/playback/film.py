@@ -1,4 +1,4 @@
-"""The pictures of one shot from one camera, and which of those still missing matter most."""
+"""The pictures of one spool from one camera, and which of those still missing matter most."""
 
 import math
 from dataclasses import dataclass, field
@@ -6,7 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from director.playback.reel import Plan, Shot
+from director.playback.reel import Plan, Spool
 from render.camera import Size, View
 
 Pixels = np.ndarray
@@ -27,7 +27,7 @@ class Urgency(IntEnum):
 
 @dataclass(frozen=True)
 class Framing:
-    shot: Shot
+    spool: Spool
     size: Size
     view: View
 
@@ -56,7 +56,7 @@ class Film:
 
     def nearest(self, frame: int) -> int | None:
         """The latest frame drawn up to this one, or else the first after it."""
-        frames = *range(frame, -1, -1), *range(frame + 1, self.framing.shot.frames)
+        frames = *range(frame, -1, -1), *range(frame + 1, self.framing.spool.frames)
         return next((each for each in frames if each in self.pictures), None)
 
     def wanted(self, order: Order, all_cost_s: float) -> tuple[Urgency, list[int]]:
@@ -64,15 +64,15 @@ class Film:
 
         A renderer slower than the clip skips frames to stay ahead of the playhead, and fills them in later.
         """
-        shot, now = self.framing.shot, order.frame or 0
+        spool, now = self.framing.spool, order.frame or 0
         if order.frame is not None and now not in self.pictures and not (order.playing and self.pictures):
             return Urgency.NOW, [now]
-        finest = _power_of_two(shot.frames * self.frame_bytes / FILM_BYTES)
-        stride = max(_power_of_two(all_cost_s * SPARE * shot.fps), finest)
-        ahead = range(now, min(now + round(AHEAD_S * shot.fps), shot.frames))
+        finest = _power_of_two(spool.frames * self.frame_bytes / FILM_BYTES)
+        stride = max(_power_of_two(all_cost_s * SPARE * spool.fps), finest)
+        ahead = range(now, min(now + round(AHEAD_S * spool.fps), spool.frames))
         if order.playing and (soon := self._missing(ahead, stride)):
             return Urgency.SOON, soon
-        rest = range(now, shot.frames)
+        rest = range(now, spool.frames)
         later = (
             self._missing(rest, stride) or self._missing(rest, finest) or self._missing(range(now), finest)
         )

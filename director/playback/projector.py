@@ -11,7 +11,7 @@ from core.errors import Cancelled, DirectorError, Missing, WorkerDied
 from core.motion.performance import Performance
 from director.playback.film import Film, Framing, Order, Pixels, Urgency
 from director.playback.marks import marker
-from director.playback.reel import Shot
+from director.playback.reel import Spool
 from render.camera import Size
 from render.studio import Studio
 
@@ -31,14 +31,14 @@ class Projector:
     def __init__(self, studio: Studio, on_trouble: Callable[[DirectorError], None]) -> None:
         self.trouble: str | None = None
         """Why there are no pictures at all, with the cure."""
-        self.faults: dict[Shot, str] = {}
-        """Why one shot can't be shown."""
+        self.faults: dict[Spool, str] = {}
+        """Why one spool can't be shown."""
         self._studio, self._on_trouble = studio, on_trouble
         self._orders: dict[Hashable, Sequence[Order]] = {}
         self._films: OrderedDict[Framing, Film] = OrderedDict()
-        self._performances: OrderedDict[Shot, Performance] = OrderedDict()
-        self._thumbnails: OrderedDict[tuple[Shot, Size], Pixels] = OrderedDict()
-        self._queued: deque[tuple[Shot, Size]] = deque(maxlen=QUEUED_THUMBNAILS)
+        self._performances: OrderedDict[Spool, Performance] = OrderedDict()
+        self._thumbnails: OrderedDict[tuple[Spool, Size], Pixels] = OrderedDict()
+        self._queued: deque[tuple[Spool, Size]] = deque(maxlen=QUEUED_THUMBNAILS)
         self._costs_s: dict[Size, float] = {}
         self._deaths = 0
         self._closed = False
@@ -64,20 +64,20 @@ class Projector:
         nearest = film.nearest(frame) if film else None
         return None if film is None or nearest is None else (nearest, film.pictures[nearest])
 
-    def performance(self, shot: Shot) -> Performance | None:
-        """An ordered shot's performance, once it is loaded."""
-        return self._performances.get(shot)
+    def performance(self, spool: Spool) -> Performance | None:
+        """An ordered spool's performance, once it is loaded."""
+        return self._performances.get(spool)
 
-    def thumbnail(self, shot: Shot, size: Size) -> Pixels | None:
+    def thumbnail(self, spool: Spool, size: Size) -> Pixels | None:
         """None while it is being drawn: ask again."""
-        picture = self._thumbnails.get((shot, size))
-        if picture is None and self.can_draw(shot) and (shot, size) not in list(self._queued):
-            self._queued.append((shot, size))
+        picture = self._thumbnails.get((spool, size))
+        if picture is None and self.can_draw(spool) and (spool, size) not in list(self._queued):
+            self._queued.append((spool, size))
             self._wake.set()
         return picture
 
-    def can_draw(self, shot: Shot) -> bool:
-        return self.trouble is None and shot not in self.faults
+    def can_draw(self, spool: Spool) -> bool:
+        return self.trouble is None and spool not in self.faults
 
     def close(self) -> None:
         self._closed = True
@@ -97,7 +97,7 @@ class Projector:
             else:
                 self._wake.wait()
 
-    def _attempt(self, shot: Shot, work: Callable[[], object]) -> None:
+    def _attempt(self, spool: Spool, work: Callable[[], object]) -> None:
         try:
             with suppress(Cancelled):
                 work()
@@ -108,25 +108,25 @@ class Projector:
             elif self._deaths == 1 and not self._closed:
                 self._on_trouble(error)
         except Exception as error:
-            if isinstance(error, Missing) and shot in self._performances:
+            if isinstance(error, Missing) and spool in self._performances:
                 self.trouble = str(error)
             else:
-                self.faults[shot] = str(error) or type(error).__name__
+                self.faults[spool] = str(error) or type(error).__name__
 
-    def _choose(self) -> tuple[Shot, Callable[[], object]] | None:
-        """The most urgent piece of work, and the shot that it is for."""
+    def _choose(self) -> tuple[Spool, Callable[[], object]] | None:
+        """The most urgent piece of work, and the spool that it is for."""
         orders = [
-            each for stage in self._orders.values() for each in stage if each.framing.shot not in self.faults
+            each for stage in self._orders.values() for each in stage if each.framing.spool not in self.faults
         ]
-        for shot in (each.framing.shot for each in orders):
-            if shot not in self._performances:
-                return shot, partial(self._load, shot)
+        for spool in (each.framing.spool for each in orders):
+            if spool not in self._performances:
+                return spool, partial(self._load, spool)
         unplanned = [each for each in orders if each.awaits and each.awaits.made is None]
         orders = [each for each in orders if not each.awaits]
         for each in unplanned:
             # The next move's can wait for this one's first picture.
             if each.awaits and (each.frame is not None or self.trouble or self._is_showing(orders)):
-                return each.framing.shot, each.awaits.fulfil
+                return each.framing.spool, each.awaits.fulfil
         if self.trouble:
             return None
         films = [(self._film(each.framing), each) for each in orders]
@@ -140,9 +140,9 @@ class Projector:
         )
         # A thumbnail is one frame, and a slow renderer always has more frames that are wanted soon.
         if self._queued and (best is None or best[0] is not Urgency.NOW):
-            shot, size = self._queued.popleft()
-            return shot, partial(self._draw_thumbnail, shot, size)
-        return best and (best[2].framing.shot, partial(self._draw, best[2], best[1], best[0]))
+            spool, size = self._queued.popleft()
+            return spool, partial(self._draw_thumbnail, spool, size)
+        return best and (best[2].framing.spool, partial(self._draw, best[2], best[1], best[0]))
 
     def _is_showing(self, orders: Sequence[Order]) -> bool:
         return all(self._film(each.framing).pictures for each in orders if each.frame is not None)
@@ -161,13 +161,13 @@ class Projector:
         ):
             self._films.popitem(last=False)
 
-    def _load(self, shot: Shot) -> Performance:
-        performance = self._performances.get(shot) or shot.load()
+    def _load(self, spool: Spool) -> Performance:
+        performance = self._performances.get(spool) or spool.load()
         if performance is None:
             raise DirectorError("This take has no clip.")
-        self._performances[shot] = performance
-        self._performances.move_to_end(shot)
-        ordered = {each.framing.shot for stage in self._orders.values() for each in stage}
+        self._performances[spool] = performance
+        self._performances.move_to_end(spool)
+        ordered = {each.framing.spool for stage in self._orders.values() for each in stage}
         for old in [each for each in self._performances if each not in ordered][:-KEPT_PERFORMANCES]:
             del self._performances[old]
         return performance
@@ -176,7 +176,7 @@ class Projector:
         framing, frames = film.framing, frames[: max(round(PASS_S / film.cost_s), 2)]
         # A first picture is always finished, or a dragged camera would never show one.
         cancel = None if urgency is Urgency.NOW else self._interrupt
-        performance = self._load(framing.shot)
+        performance = self._load(framing.spool)
         marked = marker(performance, framing)
         pictures = self._studio.frames(performance, frames, framing.size, framing.view, cancel)
         times = []
@@ -187,8 +187,8 @@ class Projector:
             lately = (times[-1] - times[0]) / (len(times) - 1)
             film.cost_s = self._costs_s[framing.size] = (film.cost_s + lately) / 2
 
-    def _draw_thumbnail(self, shot: Shot, size: Size) -> None:
-        if (shot, size) not in self._thumbnails:
-            self._thumbnails[shot, size] = self._studio.thumbnail(self._load(shot), size)
+    def _draw_thumbnail(self, spool: Spool, size: Size) -> None:
+        if (spool, size) not in self._thumbnails:
+            self._thumbnails[spool, size] = self._studio.thumbnail(self._load(spool), size)
         while len(self._thumbnails) > KEPT_THUMBNAILS:
             self._thumbnails.popitem(last=False)

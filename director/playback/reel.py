@@ -10,26 +10,26 @@ from core.motion.performance import Performance
 from core.production import Production
 from core.scene.take import Take
 from director.playback.coverage import Coverage
-from render import shots
+from render.shots import Shot
 
 
 @dataclass(eq=False)
 class Plan:
     """The director's camera for one move. The projector makes it, since that takes a moment."""
 
-    make: Callable[[], tuple[shots.Shot, ...]]
-    made: tuple[shots.Shot, ...] | None = None
+    make: Callable[[], tuple[Shot, ...]]
+    made: tuple[Shot, ...] | None = None
 
     def fulfil(self) -> None:
         self.made = self.make()
 
 
 @dataclass(frozen=True)
-class Shot:
+class Spool:
     """One performance, which is loaded only when it is about to be seen."""
 
     key: Hashable
-    """Shots with one key have the same pictures."""
+    """Spools with one key have the same pictures."""
     frames: int = field(compare=False)
     fps: int = field(compare=False)
     load: Callable[[], Performance | None] = field(compare=False)
@@ -37,35 +37,35 @@ class Shot:
     plan: "Plan | None" = field(default=None, compare=False)
 
     @classmethod
-    def of_take(cls, production: Production, take: Take, coverage: Coverage | None = None) -> "Shot":
+    def of_take(cls, production: Production, take: Take, coverage: Coverage | None = None) -> "Spool":
         plan = Plan(partial(coverage.shots, take)) if coverage else None
         return cls(
             take.id, take.report.frames, take.report.fps, partial(production.performance, take), take, plan
         )
 
     @classmethod
-    def of_performance(cls, performance: Performance, take: Take | None = None) -> "Shot":
+    def of_performance(cls, performance: Performance, take: Take | None = None) -> "Spool":
         return cls(object(), performance.frames, performance.fps, lambda: performance, take)
 
 
 class Reel:
-    def __init__(self, shots: Iterable[Shot] = ()) -> None:
-        self.shots = tuple(shots)
-        self.starts = list(accumulate((shot.frames for shot in self.shots), initial=0))
+    def __init__(self, spools: Iterable[Spool] = ()) -> None:
+        self.spools = tuple(spools)
+        self.starts = list(accumulate((spool.frames for spool in self.spools), initial=0))
 
     @classmethod
     def of_takes(
         cls, production: Production, takes: Iterable[Take], coverage: Coverage | None = None
     ) -> "Reel":
         """Those that never compiled are left out."""
-        return cls(Shot.of_take(production, take, coverage) for take in takes if take.playable)
+        return cls(Spool.of_take(production, take, coverage) for take in takes if take.playable)
 
     @property
     def frames(self) -> int:
         return self.starts[-1]
 
     def at(self, frame: int) -> tuple[int, int]:
-        """Which shot plays at a frame of the reel, and its own frame. Past the end, the last one holds."""
+        """Which spool plays at a frame of the reel, and its own frame. Past the end, the last one holds."""
         frame = min(frame, self.frames - 1)
         index = bisect_right(self.starts, frame) - 1
         return index, frame - self.starts[index]

@@ -26,7 +26,7 @@ from director.actions.warming import Warming
 from director.jobs import Jobs, Work
 from director.keys import DESK_KEYS, PLAYER_KEYS, bindings
 from director.notices import complain, tell
-from director.playback.reel import Shot
+from director.playback.reel import Spool
 from director.presenter import Presenter
 from director.screens.theatre import Theatre
 from director.session import Session
@@ -58,7 +58,7 @@ class Desk(Theatre[None]):
         self.stage, self.stream = self.new_stage(id="stage"), Stream("take")
         self.stage.directed = True
         self.turn_line = TurnLine()
-        self.attempts = Attempts(session.projector, partial(Shot.of_take, self.production))
+        self.attempts = Attempts(session.projector, partial(Spool.of_take, self.production))
         self.jobs = Jobs(self, self._hear, self._end)
         self.doses = Doses(self)
         self.warming, self.viewing, self.presenter = Warming(self), Viewing(self), Presenter(self)
@@ -169,7 +169,7 @@ class Desk(Theatre[None]):
         self.attempt(self.viewing.jump_to, event.take)
 
     def on_stage_reached(self, event: Stage.Reached) -> None:
-        self.attempt(self.viewing.follow, event.shot.take)
+        self.attempt(self.viewing.follow, event.spool.take)
 
     def action_act_out(self, name: str) -> None:
         job = partial(find_example(name).act_out, self.production)

@@ -22,7 +22,7 @@ from director import wording
 from director.external_editor import edit_outside
 from director.keys import EDITOR_KEYS, bindings
 from director.notices import complain, tell
-from director.playback.reel import Reel, Shot
+from director.playback.reel import Reel, Spool
 from director.screens.confirm import Confirm
 from director.screens.theatre import Theatre
 from director.session import Session
@@ -130,7 +130,7 @@ class Editor(Theatre[str]):
         if performance:
             edit = replace(self._take, program=read_program(text), report=report)
             self.scores.show(report, edit.program)
-            self.stage.show(Reel([Shot.of_performance(performance, edit)]))
+            self.stage.show(Reel([Spool.of_performance(performance, edit)]))
 
     # Keys -------------------------------------------------------------------------------------------
 

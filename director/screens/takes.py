@@ -16,7 +16,7 @@ from director import wording
 from director.highlighting import highlighted_text
 from director.keys import PLAYER_KEYS, TAKES_KEYS, bindings
 from director.notices import tell
-from director.playback.reel import Shot
+from director.playback.reel import Spool
 from director.screens.compare import Compare
 from director.screens.theatre import Theatre
 from director.session import Session
@@ -50,7 +50,7 @@ class Takes(Theatre[Wanted]):
         super().__init__(session)
         self._at, self._tints, self._filter = at, tints, 0
         self._takes = self.production.takes(last=TAKES_AT_ONCE)[::-1]
-        self.list = TakeList(session.projector, partial(Shot.of_take, self.production), session.billing)
+        self.list = TakeList(session.projector, partial(Spool.of_take, self.production), session.billing)
         self.stage, self.scores = self.new_stage(), Scores()
         self.stage.directed = True
         self._title, self._program = TitleBar(), Static()

@@ -18,7 +18,7 @@ from director.graphics import Graphics
 from director.playback.clock import Clock
 from director.playback.film import Framing, Order, Pixels
 from director.playback.projector import Projector
-from director.playback.reel import Reel, Shot
+from director.playback.reel import Reel, Spool
 from director.text import plain
 from director.widgets.half_blocks import HalfBlocks
 from director.widgets.real_pixels import RealPixels
@@ -46,9 +46,9 @@ class Stage(Vertical, can_focus=True):
 
     @dataclass
     class Reached(Message):
-        """A reel of several shots has come to another."""
+        """A reel of several spools has come to another."""
 
-        shot: Shot
+        spool: Spool
 
     @dataclass
     class Touched(Message):
@@ -91,8 +91,8 @@ class Stage(Vertical, can_focus=True):
     def show(self, reel: Reel, play: bool = True) -> None:
         self.reel, self._index, self._notice = reel, 0, Content()
         self.view, self._examining = replace(self.view, mark=None), False
-        self.clock.load(reel.frames, reel.shots[0].fps if reel.shots else self.clock.fps)
-        if play and reel.shots:
+        self.clock.load(reel.frames, reel.spools[0].fps if reel.spools else self.clock.fps)
+        if play and reel.spools:
             self.clock.play()
         self.wake()
 
@@ -108,15 +108,15 @@ class Stage(Vertical, can_focus=True):
 
     def point_out(self, finding: Finding) -> None:
         """Stop at a check's worst frame, with its part of the body marked."""
-        take = self.reel.shots[self._index].take if self.reel.shots else None
+        take = self.reel.spools[self._index].take if self.reel.spools else None
         if take:
             self.clock.seek(self.reel.starts[self._index] + finding.frame)
             self.face_mode = "none" if self.face_mode == "close-up" else self.face_mode
             self._examining = True
             self._look(mark=(finding.who or take.who, finding.bone) if finding.bone else None)
 
-    def play_from(self, shot: int) -> None:
-        self.clock.seek(self.reel.starts[shot])
+    def play_from(self, spool: int) -> None:
+        self.clock.seek(self.reel.starts[spool])
         self.play()
 
     def wake(self) -> None:
@@ -190,7 +190,7 @@ class Stage(Vertical, can_focus=True):
     # Painting -------------------------------------------------------------------------------------
 
     def _tick(self) -> None:
-        if not self.reel.shots:
+        if not self.reel.spools:
             self._say(self._notice)
             self.subtitles.show(None, 0, "")
             self.timeline.show(Moment())
@@ -201,23 +201,23 @@ class Stage(Vertical, can_focus=True):
         if playing and at == self._done_at:
             return
         index, frame = self.reel.at(at)
-        shot = self.reel.shots[index]
+        spool = self.reel.spools[index]
         if index != self._index:
             self._index = index
-            self.post_message(self.Reached(shot))
-        orders = self._orders(shot, frame, playing)
+            self.post_message(self.Reached(spool))
+        orders = self._orders(spool, frame, playing)
         following = [
             each
-            for later in self.reel.shots[index + 1 : index + 2]
+            for later in self.reel.spools[index + 1 : index + 2]
             for each in self._orders(later, None, playing)
         ]
         self._projector.order(self, orders + following)
         is_planned = not any(each.awaits for each in orders)
-        performance = self._projector.performance(shot)
-        self._caption(shot, performance, frame)
-        if not self._projector.can_draw(shot):
-            self._say(plain(self._projector.faults.get(shot) or self._projector.trouble or "", "$muted"))
-            exact = (performance is not None and is_planned) or shot in self._projector.faults
+        performance = self._projector.performance(spool)
+        self._caption(spool, performance, frame)
+        if not self._projector.can_draw(spool):
+            self._say(plain(self._projector.faults.get(spool) or self._projector.trouble or "", "$muted"))
+            exact = (performance is not None and is_planned) or spool in self._projector.faults
         else:
             exact = (
                 self._paint([each.framing for each in orders], frame, at) if is_planned else self._wait(at)
@@ -226,24 +226,24 @@ class Stage(Vertical, can_focus=True):
         if exact and not playing:
             self._settle()
 
-    def _orders(self, shot: Shot, frame: int | None, playing: bool) -> list[Order]:
-        plan = shot.plan if self._is_directed else None
+    def _orders(self, spool: Spool, frame: int | None, playing: bool) -> list[Order]:
+        plan = spool.plan if self._is_directed else None
         view = replace(self.view, shots=plan.made or ()) if plan else self.view
         awaits = plan if plan and plan.made is None else None
-        return [Order(each, frame, playing, awaits) for each in self._framings(shot, view)]
+        return [Order(each, frame, playing, awaits) for each in self._framings(spool, view)]
 
-    def _framings(self, shot: Shot, view: View) -> list[Framing]:
+    def _framings(self, spool: Spool, view: View) -> list[Framing]:
         size = self.picture.pixels
         if min(size) < 2:
             return []
         if self.face_mode == "close-up":
-            return [Framing(shot, size, replace(self.view, kind="face"))]
+            return [Framing(spool, size, replace(self.view, kind="face"))]
         is_wide = not view.shots or any(each.kind == "wide" for each in view.shots)
         inset = _inset_size(size) if self.face_mode == "inset" and is_wide else None
         if inset is None:
-            return [Framing(shot, size, view)]
+            return [Framing(spool, size, view)]
         beside = replace(view, clear_right=(inset[0] + 1) / size[0])
-        return [Framing(shot, size, beside), Framing(shot, inset, replace(self._home, kind="face"))]
+        return [Framing(spool, size, beside), Framing(spool, inset, replace(self._home, kind="face"))]
 
     def _paint(self, framings: list[Framing], frame: int, at: int) -> bool:
         """Whether the picture is now that of this very frame."""
@@ -275,15 +275,15 @@ class Stage(Vertical, can_focus=True):
         if words is not None and words != self._card.content:
             self._card.update(words)
 
-    def _caption(self, shot: Shot, performance: Performance | None, frame: int) -> None:
+    def _caption(self, spool: Spool, performance: Performance | None, frame: int) -> None:
         speech = performance.speech if performance else None
         self.subtitles.show(
-            speech, frame / shot.fps, self.billing.colour(shot.take.who if shot.take else None)
+            speech, frame / spool.fps, self.billing.colour(spool.take.who if spool.take else None)
         )
-        spans = _named(performance.spans, shot) if performance and shot.take else ()
-        shots = shot.plan.made or () if shot.plan and self._is_directed else ()
+        spans = _named(performance.spans, spool) if performance and spool.take else ()
+        shots = spool.plan.made or () if spool.plan and self._is_directed else ()
         self.timeline.show(
-            Moment(frame, shot.frames, shot.fps, self.clock.playing, self.clock.looping, spans, shots)
+            Moment(frame, spool.frames, spool.fps, self.clock.playing, self.clock.looping, spans, shots)
         )
 
     # Events ---------------------------------------------------------------------------------------
@@ -331,7 +331,7 @@ def _composed(picture: Pixels, inset: Pixels | None = None) -> Pixels:
     return picture
 
 
-def _named(spans: tuple[Span, ...], shot: Shot) -> tuple[Span, ...]:
-    program = shot.take.program if shot.take else None
+def _named(spans: tuple[Span, ...], spool: Spool) -> tuple[Span, ...]:
+    program = spool.take.program if spool.take else None
     names = {beat.id: beat_name(beat) for beat in program.beats} if program else {}
     return tuple(replace(span, verb=names.get(span.beat, span.verb)) for span in spans)

@@ -15,7 +15,7 @@ from core.scene.take import Take
 from director import wording
 from director.billing import Billing
 from director.playback.projector import Projector
-from director.playback.reel import Shot
+from director.playback.reel import Spool
 from director.text import fitted, joined, one_line, spread
 from director.widgets.thumbnails import Thumbnails
 
@@ -38,8 +38,8 @@ class TakeList(Thumbnails, can_focus=True):
     class Visited(Message):
         take: Take | None
 
-    def __init__(self, projector: Projector, shot_of: Callable[[Take], Shot], billing: Billing) -> None:
-        super().__init__(projector, shot_of)
+    def __init__(self, projector: Projector, spool_of: Callable[[Take], Spool], billing: Billing) -> None:
+        super().__init__(projector, spool_of)
         self.takes: Sequence[Take] = ()
         self.marked: Take | None = None
         self._billing = billing

@@ -9,7 +9,7 @@ from textual.visual import Visual
 
 from core.scene.take import Take
 from director.playback.projector import Projector
-from director.playback.reel import Shot
+from director.playback.reel import Spool
 from director.text import fitted
 from director.widgets.half_blocks import cells, segments
 
@@ -19,10 +19,10 @@ RETRY_S = 0.1
 class Thumbnails(ScrollView, can_focus=False):
     ALLOW_SELECT = False
 
-    def __init__(self, projector: Projector, shot_of: Callable[[Take], Shot]) -> None:
+    def __init__(self, projector: Projector, spool_of: Callable[[Take], Spool]) -> None:
         super().__init__()
         self.awaits_pictures = False
-        self._projector, self._shot_of = projector, shot_of
+        self._projector, self._spool_of = projector, spool_of
 
     def on_mount(self) -> None:
         self.set_interval(RETRY_S, self._look_again)
@@ -39,9 +39,9 @@ class Thumbnails(ScrollView, can_focus=False):
 
     def _picture(self, take: Take, row: int, columns: int, rows: int) -> Strip:
         """One row of a take's thumbnail, or of the space kept for it."""
-        shot = self._shot_of(take)
-        if take.playable and self._projector.can_draw(shot):
-            picture = self._projector.thumbnail(shot, (columns, rows * 2))
+        spool = self._spool_of(take)
+        if take.playable and self._projector.can_draw(spool):
+            picture = self._projector.thumbnail(spool, (columns, rows * 2))
             if picture is not None:
                 return Strip(segments(cells(picture)[row], self.app.console.color_system), columns)
             self.awaits_pictures = True

@@ -13,7 +13,7 @@ from render.shots.shot import Shot
 from render.shots.sight import Sight
 from render.shots.story import Wish
 
-FACE_LOST, CROSSED, JUMP, APPEARS, HIDDEN, CROPPED = 14.0, 5.0, 9.0, 12.0, 3.0, 4.0
+FACE_LOST, CROSSED, JUMP, APPEARS, HIDDEN, CROPPED = 14.0, 5.0, 9.0, 30.0, 3.0, 4.0
 SEEN_DEG = (68.0, 88.0)
 """A face that is turned from the camera by the first is seen whole, and by the second is lost."""
 PROFILE_DEG = 12.0

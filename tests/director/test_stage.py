@@ -11,7 +11,7 @@ from director.graphics import Graphics, offers_pixels
 from director.playback.clock import Clock
 from director.playback.coverage import LOOK_BACK, Coverage
 from director.playback.film import Film, Framing, Order, Urgency
-from director.playback.reel import Shot
+from director.playback.reel import Spool
 from director.widgets.half_blocks import cells, segments
 from director.widgets.subtitles import cues
 from render import View, plan_shots
@@ -96,7 +96,7 @@ async def test_the_whole_scene_plays_with_the_record_following():
         await seat.click(seat.desk.turn_line, (12, 0))
         await seat.until(lambda: seat.desk.viewing.shown == moves[0])
         await seat.press("escape")
-        assert len(seat.desk.stage.reel.shots) == 1
+        assert len(seat.desk.stage.reel.spools) == 1
 
 
 async def test_the_tabs_of_a_small_window_and_a_check_that_leads_to_its_frame():
@@ -174,7 +174,7 @@ def test_the_clock_keeps_time_whatever_is_drawn():
 
 
 def test_a_slow_renderer_skips_frames_ahead_of_the_playhead_and_then_fills_in():
-    film = Film(Framing(Shot(1, 96, 24, None), (60, 40), View()), 0.1)
+    film = Film(Framing(Spool(1, 96, 24, None), (60, 40), View()), 0.1)
     playing = Order(film.framing, 10, True)
     assert film.wanted(playing, 0.1) == (Urgency.NOW, [10])
     film.pictures[10] = None

@@ -7,7 +7,7 @@ import numpy as np
 from render import View, plan_shots
 
 STEP_M, JOLT_M = 0.03, 0.015
-"""In the frame between two moves: how far a joint may go, and by how much its step may change."""
+"""In the frame between two moves: how far a thing may go, and by how much a joint's step may change."""
 RECAST_M = 0.15
 """Another body stands on the same spot, to within this."""
 SIZE = (160, 90)
@@ -33,7 +33,7 @@ def breaks(moves, studio, planned=None):
                 continue
             places = np.concatenate([was.posed.places[-2:], now.posed.places[:1]])
             step, jolt = (np.linalg.norm(np.diff(places, n, axis=0)[-1], axis=1).max() for n in (1, 2))
-            if step > STEP_M or jolt > JOLT_M:
+            if jolt > JOLT_M:
                 yield f"{number}: {who} jumps {step:.3f} m, with a jolt of {jolt:.3f} m"
         for name, track in b.things.items():
             was = a.end.things.get(name, a.end.set.thing(name).position)

@@ -13,6 +13,7 @@ import resource
 import subprocess
 import sys
 import time
+from collections import Counter
 from contextlib import ExitStack, closing, suppress
 from itertools import cycle, islice
 from pathlib import Path
@@ -70,7 +71,7 @@ def write_scene(path: Path, moves: int) -> None:
                 production.commit()
 
 
-def export(scene: Path, film: Path) -> tuple[float, float, dict[str, float]]:
+def export(scene: Path, film: Path) -> tuple[float, float, Counter[str]]:
     """Seconds on the clock, seconds of CPU, and the peak megabytes of each kind of process and of all."""
     cache = scene.with_suffix(".cache")
     cache.mkdir(exist_ok=True)
@@ -78,15 +79,16 @@ def export(scene: Path, film: Path) -> tuple[float, float, dict[str, float]]:
         if each.name != "voices":
             (cache / each.name).symlink_to(each)
     command = [sys.executable, "-m", "director.commands", "export", scene, "-o", film]
-    began, used, peaks = time.perf_counter(), _cpu_s(), dict[str, float]()
+    began, used, peaks = time.perf_counter(), _cpu_s(), Counter[str]()
     process = psutil.Popen(
         command, env={**os.environ, "DIRECTOR_CACHE": str(cache)}, stdout=subprocess.DEVNULL
     )
     while process.poll() is None:
         with suppress(psutil.Error):
-            held = {_kind(each): each.memory_info().rss / 1e6 for each in (process, *process.children())}
-            for kind, megabytes in {**held, "all": sum(held.values())}.items():
-                peaks[kind] = max(peaks.get(kind, 0), megabytes)
+            held = Counter[str]()
+            for each in (process, *process.children()):
+                held.update(dict.fromkeys((_kind(each), "all"), each.memory_info().rss // 1_000_000))
+            peaks |= held
         time.sleep(0.25)
     if process.returncode:
         sys.exit(process.returncode)

@@ -2,7 +2,7 @@
 
 import threading
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -75,7 +75,7 @@ class Studio:
         size: Size,
         view: View = STAGE,
         cancel: threading.Event | None = None,
-    ) -> Iterator[np.ndarray]:
+    ) -> Generator[np.ndarray, None, None]:
         """The given frames in the given order, or all. Others wait until it is used up or closed."""
         wanted = _checked(performance, frames, size, view)
         return self._worker.stream("frames", performance, wanted, size, view, cancel=cancel)
@@ -199,9 +199,7 @@ class Studio:
             return Exported([file], moves[0].seconds)
         from render.film.shooting import Shoot
 
-        return Shoot(partial(self.frames, cancel=cancel), footage, filming, on_progress, warn, cancel).write(
-            file
-        )
+        return Shoot(self, footage, filming, on_progress, warn, cancel).write(file)
 
     def blender_posed(
         self, performance: Performance, cancel: threading.Event | None = None

@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -17,11 +18,12 @@ from render.export.target import drafting, explaining
 from render.film import encoding, lettering
 from render.film.cues import cues_of, printable, srt_blocks
 from render.film.footage import Exported, Filming, Footage, Warn
+from render.film.relay import painters_for, relay
 from render.film.screenplay import paragraphs
 from render.film.storyboard import PANEL, storyboard
 from render.film.subtitles import subtitled
-from render.sheet import Draw
 from render.shots import plan_shots
+from render.studio import Studio
 from render.voices.dubbing import Dubbing
 from render.voices.shelf import why_silent
 from render.voices.voice import Voice
@@ -37,14 +39,14 @@ class Shoot:
 
     def __init__(
         self,
-        draw: Draw,
+        studio: Studio,
         footage: Footage,
         filming: Filming,
         on_progress: OnProgress,
         warn: Warn,
         cancel: Cancel,
     ) -> None:
-        self._draw, self._footage, self._filming = draw, footage, filming
+        self._studio, self._footage, self._filming = studio, footage, filming
         self._on_progress, self._warn, self._cancel = on_progress, warn, cancel
         self._frames, self._fps, self._speakers = 0, footage.performances[0].fps, dict[str, None]()
         self._lacking = dict.fromkeys(lettering.lacking("".join(footage.names.values())))
@@ -79,7 +81,8 @@ class Shoot:
                 Image.fromarray(self._still(size)).save(draft, "PNG")
             elif suffix == ".png":
                 told = self._on_progress, self._warn, self._cancel
-                storyboard(self._draw, self._footage, filming.size or PANEL, *told).save(draft, "PNG")
+                draw = partial(self._studio.frames, cancel=self._cancel)
+                storyboard(draw, self._footage, filming.size or PANEL, *told).save(draft, "PNG")
             else:
                 self._film(size, draft)
             stop_if(self._cancel)
@@ -145,12 +148,14 @@ class Shoot:
 
             yield from cycles.frames(moves, names, wanted, size, self._cancel)
             return
-        for shots, (move, frames) in zip(
-            plan_shots(moves, size[0] / size[1]), _shares(moves, wanted), strict=False
-        ):
-            stop_if(self._cancel)
-            if frames:
-                yield from self._draw(move, frames, size, View(shots=shots))
+        bodies, planned = (
+            [each.body for each in moves[0].clips.values()],
+            plan_shots(moves, size[0] / size[1]),
+        )
+        with relay(self._studio, painters_for(len(wanted)), bodies, self._cancel) as draw:
+            for (move, frames), shots in zip(_shares(moves, wanted), planned, strict=False):
+                stop_if(self._cancel)
+                yield from draw(move, frames, size, View(shots=shots))
 
     def _subtitled(self, pictures: Iterator[np.ndarray], wanted: range) -> Iterator[np.ndarray]:
         """With no voices to tell people apart, a subtitle names its speaker."""

@@ -15,8 +15,9 @@ from core.errors import Cancelled, Missing
 from core.scene.events import finish
 from core.scene.script import read_script_file
 from director.commands.exporting import footage_of
-from render import Filming, Studio
+from render import Filming, Studio, View
 from render.export import cycles
+from render.film.relay import relay
 from render.film.storyboard import panels_of
 from render.voices import shelf
 from render.voices.dubbing import Dubbing
@@ -120,6 +121,15 @@ def test_a_storyboard_has_a_panel_for_each_shot_and_a_still_is_one_moment(studio
         studio.export_footage(footage, tmp_path / "a.png", Filming(SIZE, at_s=at_s, silent=True))
         stills.append(np.asarray(Image.open(tmp_path / "a.png"), float))
     assert stills[0].shape == (126, 224, 3) and np.abs(stills[0] - stills[1]).mean() > 5
+
+
+def test_painters_in_relay_draw_what_one_does_and_then_end(studio, footage):
+    asked = footage.performances[0], [0, 9, 12, 15, 20], SIZE, View("face")
+    alone, before = list(studio.frames(*asked)), psutil.Process().children()
+    with relay(studio, 2, [], None) as draw:
+        assert np.array_equal(list(draw(*asked)), alone) and not np.array_equal(alone[1], alone[2])
+        assert len(psutil.Process().children()) == len(before) + 1
+    assert psutil.Process().children() == before
 
 
 def test_a_film_from_cycles_is_of_its_frames(studio, footage, tmp_path, monkeypatch):

@@ -1,11 +1,15 @@
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
 
 from core.body.lookbook import find_look
 from core.errors import BadInput
+from core.motion.speech import estimate_speech
 from render.voices import shelf
+from render.voices.dubbing import Dubbing
 from render.voices.voice import CORI, JOHN, LJSPEECH, Voice, cast_voices
+from tests.render.export import scenes
 
 
 def cast(*looks, **chosen):
@@ -63,3 +67,10 @@ def test_a_folder_of_ones_own_comes_first_and_nothing_is_fetched_unasked(tmp_pat
     assert shelf.model_file(JOHN).parent == tmp_path and shelf.why_silent([JOHN, "mine"]) is None
     assert "half is not in" in shelf.why_silent(["half"])
     assert "`director voices download xx_XX-nobody-low`" in shelf.why_silent(["xx_XX-nobody-low"])
+
+
+def test_someone_recast_keeps_the_voice_of_their_look_in_earlier_moves():
+    earlier = replace(scenes.move(1, a="sam"), speech=estimate_speech("Hello."))
+    now = {"a": find_look("maya")}
+    assert Dubbing([earlier], now, {}).models() == [JOHN]
+    assert Dubbing([earlier], now, {"a": Voice(CORI)}).models() == [CORI]

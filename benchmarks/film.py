@@ -79,6 +79,7 @@ def export(scene: Path, film: Path) -> tuple[float, float, Counter[str]]:
         if each.name != "voices":
             (cache / each.name).symlink_to(each)
     command = [sys.executable, "-m", "director.commands", "export", scene, "-o", film]
+    command += ["--size", "{}x{}".format(*SIZE)]
     began, used, peaks = time.perf_counter(), _cpu_s(), Counter[str]()
     process = psutil.Popen(
         command, env={**os.environ, "DIRECTOR_CACHE": str(cache)}, stdout=subprocess.DEVNULL

@@ -12,6 +12,7 @@ from render.camera import Camera, Size, View, aim
 from render.canvas import Canvas, Setting
 from render.light import BACKGROUNDS, FINISHES, LIGHTS, Finish
 from render.matte import Matte
+from render.people.acting import Acted
 from render.scenery import Scenery
 from render.set_canvas import Dressing, SetCanvas
 from render.sets.decor import held_unseen, pieces_of
@@ -46,7 +47,7 @@ class Painter:
             LIGHTS[view.light or stage.light],
             BACKGROUNDS[view.background or stage.background],
         )
-        for frame, actors, dressing in self._staged(performance, frames, camera, view):
+        for frame, actors, dressing in self._staged(performance, frames, camera, view, acting):
             people = [
                 (each.pose(acting[who], frame), FINISHES.get(bodies[who].look.style, Finish()))
                 for who, each in actors.items()
@@ -63,7 +64,9 @@ class Painter:
                 continue
             casters = [
                 each.mesh if each is actors.get(who) else each.pose(acting[who], frame)
-                for who, each in self._troupe.cast(bodies, dict.fromkeys(bodies, COARSEST)).items()
+                for who, each in self._troupe.cast(
+                    bodies, dict.fromkeys(bodies, COARSEST), quick=True
+                ).items()
             ]
             yield self._set_canvas.draw(people, casters, camera, frame, setting, dressing)
 
@@ -75,12 +78,17 @@ class Painter:
             who: self._troupe.act(performance.clips[who], performance.face(who))
             for who in view.shown(performance)
         }
-        for frame, actors, dressing in self._staged(performance, frames, camera, view):
+        for frame, actors, dressing in self._staged(performance, frames, camera, view, acting):
             people = {cast.index(who): each.mask(acting[who], frame) for who, each in actors.items()}
             yield Matte(self._set_canvas.matte(people, camera, frame, dressing), cast)
 
     def _staged(
-        self, performance: Performance, frames: Sequence[int], camera: Camera, view: View
+        self,
+        performance: Performance,
+        frames: Sequence[int],
+        camera: Camera,
+        view: View,
+        acting: Mapping[str, Acted],
     ) -> Iterator[tuple[int, dict[str, Actor], Dressing | None]]:
         """Each frame, who is to be drawn in it, and the set if there is one."""
         posed = {who: performance.clips[who].posed for who in view.shown(performance)}
@@ -91,18 +99,19 @@ class Painter:
         )
         tracks = {each.name: each.track(performance) for each in movers}
         shots = [slice(each.first, each.end) for each in view.shots] or [slice(0, performance.frames)]
+        is_film = bool(scenery or view.shots)
         for frame in frames:
-            if view.kind == "stage" and (scenery or view.shots):
+            if is_film:
                 shot = next(each for each in shots if frame < each.stop)
                 # On the empty stage it is these same meshes that cast shadows into the picture.
-                seen = [who for who, each in posed.items() if in_picture(each, camera, frame)]
+                seen = [who for who, each in bodies.items() if in_picture(each, acting[who], camera, frame)]
                 details = {} if scenery else dict.fromkeys(posed, COARSEST)
-                details |= {who: film_detail(posed[who], camera, shot) for who in seen}
+                details |= {who: film_detail(posed[who], camera, shot, view.kind == "face") for who in seen}
             else:
                 details = dict.fromkeys(posed, plain_detail(camera, view.kind == "face"))
             poses = {name: track[frame] for name, track in tracks.items()}
             dressing = Dressing(performance.start.set, scenery, poses) if scenery else None
-            yield frame, self._troupe.cast(bodies, details), dressing
+            yield frame, self._troupe.cast(bodies, details, is_film), dressing
 
     def _set_up(self, performance: Performance, view: View) -> Scenery | None:
         """The last set is kept."""

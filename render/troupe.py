@@ -6,14 +6,14 @@ import numpy as np
 
 from core.body.body import Body
 from core.body.look import Look
-from core.body.skeleton import INDEX, Array
+from core.body.skeleton import BONES, INDEX, Array
 from core.body.styles import REALISTIC
 from core.motion.clip import Clip, Posed
 from render.camera import Camera
 from render.gl import Mesh
 from render.people.acting import Acted, acted
 from render.people.figure import dress
-from render.people.parts import Figure
+from render.people.parts import Figure, Part
 from render.people.puppet import Puppet
 
 Detail = tuple[float, bool]
@@ -21,18 +21,26 @@ Detail = tuple[float, bool]
 
 CELLS_M = {0.026: 0.04, 0.012: 0.025, 0.007: 0.012}
 """That cell, by the least that a pixel must cover for it not to show."""
-FILM_CELLS_M = {0.02: 0.04, 0.005: 0.025, 0.0011: 0.016}
-"""The same where a film has to be quick. Under the first of `SPARED_M` the face is kept fine."""
-SPARED_M = 0.005
+FILM_CELLS_M = {0.02: 0.04, 0.008: 0.025, 0.0011: 0.016}
+"""The same for a film, which must be quick. If a pixel covers less than `SPARED_M`, the face is kept fine."""
+SPARED_M = 0.0035
 COARSEST: Detail = 0.04, False
 KEPT_MESHES, KEPT_FIGURES, KEPT_CLIPS = 32, 8, 8
-REACH_M = 0.45
-"""Nothing of a person, their hat and skirt included, is further than this from a joint."""
+ORDER_CELL_M = 0.01
+REACH_HEADS = 3.4
+"""Nothing of a person is further from a bone than so many radii of their head."""
 
 
 class Actor:
-    def __init__(self, puppet: Puppet) -> None:
-        self.puppet, self.mesh = puppet, Mesh(puppet.triangles, puppet.paint)
+    def __init__(self, figure: Figure, detail: Detail, quick: bool) -> None:
+        self.puppet = Puppet(figure, *detail)
+        triangles, fronts = self.puppet.triangles, 0
+        if quick:
+            closed = np.array([_is_closed(figure, part, detail[1]) for part in figure.parts])
+            triangles = _by_neighbourhood(self.puppet)
+            first = closed[self.puppet.part_of[triangles[:, 0]]]
+            triangles, fronts = np.r_[triangles[first], triangles[~first]], int(first.sum())
+        self.mesh = Mesh(triangles, self.puppet.paint, fronts)
 
     def pose(self, acting: Acted, frame: int) -> Mesh:
         self.puppet.pose(acting.places[frame], acting.turns[frame], acting.face[frame], self.mesh.data)
@@ -42,8 +50,7 @@ class Actor:
     def mask(self, acting: Acted, frame: int) -> Mesh:
         """Posed, and red on the face alone until it is next posed."""
         figure, data = self.puppet.figure, self.mesh.data
-        turns = np.broadcast_to(np.eye(3), acting.turns[frame].shape)
-        self.puppet.pose(figure.rest_joints, turns, 0 * acting.face[frame], data)
+        self.puppet.pose(figure.rest_joints, np.eye(3), np.zeros(0), data)
         head = figure.body.capsules["head"].radius
         x, y, z = ((data[:, :3] - figure.body.joint("eye.L") * [0, 1, 1]) / head).T
         data[:, 6] = (np.abs(x) < 0.85) & (y < 0.35) & (z > -1.2) & (z < 0.5) & (data[:, 4] < 0.3)
@@ -56,11 +63,13 @@ class Troupe:
     """What it keeps goes in the order in which it was last used."""
 
     def __init__(self) -> None:
-        self._actors: dict[tuple[Look, Detail, int], Actor] = {}
+        self._actors: dict[tuple[Look, Detail, bool, int], Actor] = {}
         self._figures: dict[Look, Figure] = {}
         self._acted: dict[tuple[Look, int], Acted] = {}
 
-    def cast(self, bodies: Mapping[str, Body], details: Mapping[str, Detail]) -> dict[str, Actor]:
+    def cast(
+        self, bodies: Mapping[str, Body], details: Mapping[str, Detail], quick: bool
+    ) -> dict[str, Actor]:
         """Those who have a detail. Two people of one look need a mesh each."""
         while len(self._actors) > KEPT_MESHES:
             self._actors.pop(next(iter(self._actors))).mesh.delete()
@@ -70,8 +79,8 @@ class Troupe:
             if who in details:
                 # A style's mesh is light already, and merging would ruin the layers of its face.
                 detail = details[who] if body.look.style == REALISTIC else (0.0, False)
-                key = body.look, detail, looks[:number].count(body.look)
-                actor = self._actors.pop(key, None) or Actor(Puppet(self.figure(body), *detail))
+                key = body.look, detail, quick, looks[:number].count(body.look)
+                actor = self._actors.pop(key, None) or Actor(self.figure(body), detail, quick)
                 cast[who] = self._actors[key] = actor
         return cast
 
@@ -92,11 +101,29 @@ class Troupe:
         return self._acted[key]
 
 
+def _is_closed(figure: Figure, part: Part, is_near: bool) -> bool:
+    """Whether its inside can't be seen. That of hair, a hat or a cape can, and from near so can a cuff's."""
+    if figure.body.look.style != REALISTIC:
+        return False
+    is_loose = part.bones.max() >= len(BONES) or (part.bones[:, 0] == INDEX["head"]).any()
+    return part.name in ("skin", "eyes", "shoes") or not (is_loose or is_near)
+
+
+def _by_neighbourhood(puppet: Puppet) -> np.ndarray:
+    """Its triangles along a Z-order curve. Software OpenGL then shades most vertices only once."""
+    figure, data = puppet.figure, np.zeros((len(puppet.paint), 6), dtype=np.float32)
+    puppet.pose(figure.rest_joints, np.eye(3), np.zeros(0), data)
+    corners = data[puppet.triangles[:, 0], :3]
+    cells = ((corners - corners.min(axis=0)) / ORDER_CELL_M).astype(np.int64)
+    places = sum((cells >> bit & 1) @ (np.array([1, 2, 4]) << 3 * bit) for bit in range(9))
+    return puppet.triangles[np.argsort(places, kind="stable")]
+
+
 def plain_detail(camera: Camera, close_up: bool) -> Detail:
     return next((cell for least, cell in CELLS_M.items() if camera.pixel_m(0) >= least), 0.0), close_up
 
 
-def film_detail(posed: Posed, camera: Camera, shot: slice) -> Detail:
+def film_detail(posed: Posed, camera: Camera, shot: slice, close_up: bool) -> Detail:
     """For a whole shot, by the nearest that they come in it, so that it changes only at a cut."""
     depths = np.einsum(
         "fi,fi->f", camera.places[shot] - posed.places[shot, INDEX["head"]], camera.axes[shot, :, 2]
@@ -105,15 +132,15 @@ def film_detail(posed: Posed, camera: Camera, shot: slice) -> Detail:
     subject = np.linalg.norm(camera.places[shot] - camera.targets[shot], axis=1)
     pixel_m = float((2 * camera.lenses[shot] * np.maximum(depths, subject)).min()) / camera.size[1]
     cell = next((cell for least, cell in FILM_CELLS_M.items() if pixel_m >= least), 0.01)
-    return cell, pixel_m < SPARED_M
+    return cell, close_up or pixel_m < SPARED_M
 
 
-def in_picture(posed: Posed, camera: Camera, frame: int) -> bool:
-    right, up, back = ((posed.places[frame] - camera.places[frame]) @ camera.axes[frame]).T
+def in_picture(body: Body, acting: Acted, camera: Camera, frame: int) -> bool:
+    right, up, back = ((acting.places[frame] - camera.places[frame]) @ camera.axes[frame]).T
     lens, aspect = camera.lenses[frame], camera.size[0] / camera.size[1]
     edges = [
         (side * each + slope * back) / np.hypot(1, slope)
         for each, slope in ((right, lens * aspect), (up, lens))
         for side in (-1, 1)
     ]
-    return bool((np.max(edges, axis=0) < REACH_M * max(posed.body.scale, 1)).any())
+    return bool((np.max(edges, axis=0) < REACH_HEADS * body.capsules["head"].radius).any())

@@ -69,5 +69,5 @@ def _uncovered(form: Form, surface: Surface, over: list[Garment]) -> Surface:
         return surface
     within = np.max([garment.within(surface) for garment in over], axis=0) / form.scale
     surface = surface.shaded(1 - 0.35 * ramp(within, -0.02, 0.012))
-    sunk = lifted(surface, -SINK_M * form.scale * ramp(within, 0.002, OVERLAP_M))
+    sunk = lifted(surface, -SINK_M * form.scale * ramp(within, -0.006, OVERLAP_M))
     return sunk.cut(OVERLAP_M - within)

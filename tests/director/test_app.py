@@ -36,7 +36,7 @@ async def test_a_ready_situation_becomes_a_scene_that_is_offered_next_time():
         await seat.press("enter")
         assert seat.scene.path == SCENE and seat.scene.cast[0].persona == "upbeat"
         first = seat.app.session
-        await seat.press("n", "ctrl+o", "escape", "ctrl+o", "down", "down", "down", "enter")
+        await seat.press("n", "ctrl+o", "escape", "ctrl+o", *["down"] * 4, "enter")
         assert seat.scene.path == Path("cafe-2.scene") and first.studio.closed
     async with seated(None) as seat:
         await seat.press("down", "enter")

@@ -45,10 +45,10 @@ def test_new_and_show_agree(director):
     shown = director("--json", "show", "s.scene")
     assert (made.status, made.json) == (0, shown.json)
     assert (shown.json["format"], shown.json["situation"], shown.json["turns"]) == (1, "A café", [])
-    no_second = {"second": None, "second_dose": 0}
+    usual = {"style": "body", "second": None, "second_dose": 0}
     assert shown.json["cast"] == [
-        {"name": "Sam", "look": "sam", "persona": "upbeat", "dose": 0.3, "about": "", **no_second},
-        {"name": "Jo", "look": "maya", "persona": None, "dose": 0, "about": "Runs the place.", **no_second},
+        {"name": "Sam", "look": "sam", "persona": "upbeat", "dose": 0.3, "about": "", **usual},
+        {"name": "Jo", "look": "maya", "persona": None, "dose": 0, "about": "Runs the place.", **usual},
     ]
     assert listing(Path()) == ["s.scene"]
 
@@ -134,7 +134,7 @@ def test_output_that_cannot_be_written_gets_a_message(director):
 
 
 def test_only_debug_shows_a_traceback(director, monkeypatch):
-    monkeypatch.setattr("core.body.look.looks", lambda: 1 / 0)
+    monkeypatch.setattr("core.body.lookbook.looks", lambda: 1 / 0)
     assert "Traceback" not in director("looks").err
     assert "Traceback" in director("looks", "--debug").err
 

@@ -1,14 +1,17 @@
 # Blender's Python module has wheels for 3.11, so that one is preferred.
 PYTHON ?= $(shell for each in python3.11 python3; do $$each -c '' 2>/dev/null && echo $$each && break; done)
 BIN := .venv/bin
+WORKERS ?= 2
 
 .PHONY: run test setup lint libraries
 
 run: setup
 	@$(BIN)/director $(if $(SCENE),"$(SCENE)")
 
+# A worker a core, and so a thread each. The tests start many processes, which compiled modules make quicker.
 test: setup
-	$(BIN)/pytest $(ARGS)
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 LP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= \
+		$(BIN)/pytest -n $(WORKERS) --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check .

@@ -1,7 +1,37 @@
+import gc
+from itertools import count
+
 import pytest
+
+HUNGRY = ("test_animator.py", "test_neurons.py", "test_lab.py", "test_study.py")
+"""Each of these files needs gigabytes, so they take turns on one worker."""
+
+# Textual makes many small objects, and at Python's usual rate they are searched for garbage again and again.
+gc.set_threshold(50_000)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests stay on one worker, with the fixtures that they share."""
+    for item in items:
+        group = "hungry" if item.path.name in HUNGRY else f"{item.path.parent.name}.{item.path.stem}"
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
+def pytest_collection_finish():
+    """What the libraries made as they were imported need never be searched for garbage."""
+    gc.freeze()
+
+
+@pytest.fixture(scope="session")
+def data_folders(tmp_path_factory):
+    """`mktemp` lists all its folders to name the next, which is slow for thousands."""
+    root = tmp_path_factory.mktemp("data")
+    return (root / str(number) for number in count())
 
 
 @pytest.fixture(autouse=True)
-def own_data(tmp_path_factory, monkeypatch):
+def own_data(data_folders, monkeypatch):
     """No test sees the personas or the animators of whoever runs it."""
-    monkeypatch.setenv("DIRECTOR_DATA", str(tmp_path_factory.mktemp("data")))
+    (folder := next(data_folders)).mkdir()
+    monkeypatch.setenv("DIRECTOR_DATA", str(folder))

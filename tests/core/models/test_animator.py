@@ -1,4 +1,4 @@
-"""The shipped adapter, on the real small model."""
+"""The shipped adapter and personas, on the real small model."""
 
 import shutil
 from contextlib import closing
@@ -8,10 +8,12 @@ import pytest
 
 from core.errors import BadInput
 from core.lab.card import CARD
+from core.lab.neurons.search import flat_lines
 from core.lab.runs import install
 from core.lab.scoring import score_sketch
 from core.lab.unseen import fixed_prompts
 from core.models.adapters import FACTS, SHIPPED, WEIGHTS, Adapter, adapter_in_use, facts_of, find_adapter
+from core.models.catalog import shipped
 from core.models.client import Models
 from core.models.profiles import find_profile
 from core.models.push import NO_PUSH
@@ -64,11 +66,20 @@ def test_it_writes_the_programs_of_a_scene_and_the_push_still_gives_the_mood(mod
     assert moves[0].push and moves[0].moods == models.moods(moves[0].move.line, moves[0].push)
 
 
+def test_the_shipped_personas_move_the_mood_of_a_flat_line(models):
+    personas, line = shipped(SMALL.speaker), flat_lines()[0]
+    shown = {name: next(iter(models.moods(line, each.push()))) for name, each in personas.items()}
+    assert next(iter(models.moods(line, personas["upbeat"].push(0)))) == "neutral"
+    assert sum(mood == personas[name].mood for name, mood in shown.items()) >= 8
+    plainest = {"upbeat": "happy", "bleak": "sad", "hostile": "angry", "suspicious": "sneaky"}
+    assert {name: shown[name] for name in plainest} == plainest
+
+
 def test_a_named_adapter_comes_before_an_installed_one_and_that_before_the_shipped(tmp_path, monkeypatch):
     monkeypatch.setenv("DIRECTOR_DATA", str(tmp_path / "data"))
-    shipped = find_adapter(SMALL.animator)
-    installed = install(shipped)
-    assert find_adapter(SMALL.animator).folder == installed != shipped.folder
+    ours = find_adapter(SMALL.animator)
+    installed = install(ours)
+    assert find_adapter(SMALL.animator).folder == installed != ours.folder
     monkeypatch.setenv("DIRECTOR_ANIMATOR", str(named := shutil.copytree(installed, tmp_path / "named")))
     assert adapter_in_use(SMALL).folder == named
     with pytest.raises(BadInput, match="was trained on"):

@@ -6,11 +6,8 @@ from dataclasses import replace
 import pytest
 
 from core.errors import BadInput
-from core.lab.neurons.search import flat_lines, shipped_personas
+from core.lab.neurons.search import shipped_personas
 from core.models.catalog import catalog, own_file, save_persona, shipped
-from core.models.download import download
-from core.models.loading import open_reader
-from core.models.moods import MoodReader
 from core.models.persona import Persona
 from core.models.personas import find_persona
 from core.models.profiles import find_profile
@@ -63,19 +60,3 @@ def test_the_default_model_s_catalog_is_judged_and_its_weak_ones_say_so():
             measure["p"] >= 0.05 for measure in each.figures["judge"]["measures"].values()
         )
     assert sum(not each.weak for each in shipped(SMALL).values()) >= 10
-
-
-def test_on_the_real_model_the_personas_move_the_mood_of_a_flat_line():
-    list(download(SMALL))
-    moods = MoodReader(open_reader(SMALL))
-    shown = {
-        name: next(iter(moods.moods(flat_lines()[0], each.push()))) for name, each in shipped(SMALL).items()
-    }
-    assert next(iter(moods.moods(flat_lines()[0], shipped(SMALL)["upbeat"].push(0)))) == "neutral"
-    assert sum(mood == shipped(SMALL)[name].mood for name, mood in shown.items()) >= 8
-    assert [shown[each] for each in ("upbeat", "bleak", "hostile", "suspicious")] == [
-        "happy",
-        "sad",
-        "angry",
-        "sneaky",
-    ]

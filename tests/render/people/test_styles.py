@@ -3,6 +3,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from core.body.build import build_body
 from core.body.look import Sizes, Worn
 from core.body.lookbook import find_look, looks
 from core.body.styles import STYLES
@@ -78,7 +79,7 @@ def test_feet_stay_planted_when_proportions_change(style):
 
 
 def picture(studio, look, beats="idle", view=None, size=(64, 64)):
-    performance = perform(beats, world=World.of_one(figure_of(look).body))[0]
+    performance = perform(beats, world=World.of_one(build_body(look)))[0]
     return next(studio.frames(performance, [performance.frames // 2], size, view or View("front"))).astype(
         float
     )

@@ -86,6 +86,8 @@ def read_look(file: Path) -> Look:
             return look
     except ValidationError as error:
         causes += map(_cause, error.errors())
+        if any(each["type"] == "missing" and len(each["loc"]) == 1 for each in error.errors()):
+            causes.append(f'like = "{DEFAULT_LOOK}" would take what is missing from that look')
     except (BadInput, tomllib.TOMLDecodeError) as error:
         causes = [str(error)]
     except RecursionError:

@@ -55,8 +55,8 @@ def study(
     model: Model = None,
     as_json: Json = False,
     debug: Debug = False,
-) -> None:
-    """Measure what each persona does to words and bodies."""
+) -> int:
+    """Measure what each persona does to words and bodies. The exit status is 1 if a run is left out."""
     from core.lab.study.conduct import conduct
     from core.lab.study.design import design_for
     from core.lab.study.folder import PAGE
@@ -77,14 +77,16 @@ def study(
         results = conduct(design, output, scheduler, meter)
     for warning in results.warnings:
         tell(f"warning: {warning}")
+    status = int(bool(results.manifest["failed"]))
     if as_json:
         tables = {each.name: each.to_json() for each in results.tables}
         print_json({"folder": str(output), **results.manifest, "tables": tables})
-        return
+        return status
     for each in results.tables:
         say(f"{each.title}\n{_laid_out(each)}\n")
     say("\n".join(NOTES))
     say(f"{output / PAGE} has the plots, and `director desk {shlex.quote(str(output))}` plays the runs.")
+    return status
 
 
 def _laid_out(shown: "Table") -> str:

@@ -59,7 +59,8 @@ def search_for(
 
 
 def read_lines(file: Path) -> list[str]:
-    return read_text(file).split("\n")
+    """With plain spaces: the no-break ones of a web page would reach the model as other tokens."""
+    return [" ".join(line.split()) for line in read_text(file).split("\n")]
 
 
 @cache

@@ -134,7 +134,7 @@ _LENGTH, _SHOUTS = (
     Column("words_a_line", "Words a line", "{:.1f}"),
     Column("exclamations", "Exclamations", _SHARE),
 )
-_MOOD = Column("mood", "Plan's mood"), Column("mood_share", "in", _SHARE)
+_MOOD = Column("mood", "Plan's mood"), Column("mood_share", "Its share", _SHARE)
 _LINE = Column("line", "A line")
 _WORDS = (
     _LENGTH,

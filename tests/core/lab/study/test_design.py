@@ -56,3 +56,8 @@ def test_options_choose_conditions_doses_seeds_situations_and_controls(tmp_path)
 def test_a_bad_design_is_refused_by_name(options, message):
     with pytest.raises(BadInput, match=message):
         design_for(QWEN, **options)
+
+
+def test_a_situation_from_a_web_page_gets_plain_spaces(tmp_path):
+    (file := tmp_path / "situations.txt").write_text("A\u00a0lift is\tstuck. \n", encoding="utf-8")
+    assert design_for(find_profile("tiny"), ["none"], situations=file).situations == ("A lift is stuck.",)

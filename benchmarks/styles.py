@@ -1,5 +1,6 @@
 """Each style's frame rate and a slider's wait, beside the realistic body's; and with --all, every export.
 
+Times are the processor's, over both processes, so they hold on a busy machine and count one core.
 Run: python -m benchmarks.styles [--all]
 """
 
@@ -8,10 +9,13 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import psutil
+
 from core.body.build import build_body
 from core.body.look import Sizes
 from core.body.lookbook import find_look, looks
 from core.body.styles import STYLES
+from core.checks.checker import rehearse
 from core.motion.compiler import compile_program
 from core.motion.world import LONE, World
 from core.program.reading import read_program
@@ -25,6 +29,10 @@ PAIR = ("lady", "death")
 """They have the most cloth."""
 
 
+def processor_s() -> float:
+    return time.process_time() + sum(sum(each.cpu_times()[:2]) for each in psutil.Process().children())
+
+
 def frames_a_second(studio: Studio, style: str) -> float:
     """With the swinging of the cloth counted in."""
     world = opening_world({name: build_body(find_look(name, style)) for name in PAIR})
@@ -33,30 +41,32 @@ def frames_a_second(studio: Studio, style: str) -> float:
         for beat in ("idle", "gesture name=wave")
     )
     list(studio.frames(warm, [0], STAGE))
-    began = time.perf_counter()
-    return len(list(studio.frames(move, None, STAGE))) / (time.perf_counter() - began)
+    began = processor_s()
+    return len(list(studio.frames(move, None, STAGE))) / (processor_s() - began)
 
 
 def slider_s(studio: Studio, style: str) -> float:
     """The worst of three changes: from a new size to the first picture of a walk, and its inset."""
     waits = []
     for legs in (1, 1.05, 1.1, 1.15):
-        began = time.perf_counter()
+        began = processor_s()
         move = Tryout(find_look("lady", style).but(sizes=Sizes(legs=legs)), Piece("Verbs", "walk")).perform()[
             0
         ]
         for size, view in ((STAGE, View()), (INSET, View("face"))):
             list(studio.frames(move, [0], size, view))
-        waits.append(time.perf_counter() - began)
+        waits.append(processor_s() - began)
     return max(waits[1:])
 
 
-def invalid_exports(studio: Studio, style: str) -> int:
+def sound_exports(studio: Studio, style: str) -> int:
+    """The looks that pass every check, and of whose .glb the validator has no complaint."""
     program, count = read_program("neutral\nwalk distance=1\ngesture name=wave\nsit"), 0
     with TemporaryDirectory() as folder:
         for name in looks():
-            move = compile_program(program, LONE, World.of_one(build_body(find_look(name, style))))
-            count += bool(complaints(studio.export([move], {LONE: name}, Path(folder, "a.glb"))[0]))
+            move, report = rehearse(program, LONE, World.of_one(build_body(find_look(name, style))))
+            if report.ok and not complaints(studio.export([move], {LONE: name}, Path(folder, "a.glb"))[0]):
+                count += 1
     return count
 
 
@@ -67,8 +77,8 @@ def main() -> None:
             rate = frames_a_second(studio, style)
             real = real or rate
             speed = f"{rate:5.0f} frames/s, {rate / real:.2f} of the body's"
-            invalid = f"; {invalid_exports(studio, style)} invalid" if "--all" in sys.argv else ""
-            print(f"{style:>10} {speed}; slider {slider_s(studio, style):.2f} s{invalid}", flush=True)
+            sound = f"; {sound_exports(studio, style)} of {len(looks())} sound" if "--all" in sys.argv else ""
+            print(f"{style:>10} {speed}; slider {slider_s(studio, style):.2f} s{sound}", flush=True)
 
 
 if __name__ == "__main__":

@@ -85,7 +85,7 @@ def _bodies(gallery: Gallery) -> Iterator[Row]:
     yield gallery.faces(
         "faces",
         {name: Tryout(each, IDLE, "smile", 0.35) for name, each in named.items()},
-        View("face"),
+        View("face", zoom=0.9),
         False,
     )
 
@@ -117,13 +117,13 @@ def _expressions(gallery: Gallery) -> Iterator[Row]:
         yield gallery.faces(style, tryouts, View("face", zoom=1.1), not index)
         if style == (gallery.style or REALISTIC):
             yield gallery.faces(
-                f"{style}: from the side", tryouts, View("face", orbit_deg=55, zoom=1.1), False
+                f"{style}: from the side", tryouts, View("face", orbit_deg=35, zoom=1.1), False
             )
 
 
 def _wardrobe(gallery: Gallery) -> Iterator[Row]:
     look = find_look(gallery.look, gallery.style)
-    aside = View("face", orbit_deg=30, zoom=0.8)
+    aside = View("face", orbit_deg=48, zoom=0.75)
     yield gallery.faces(
         "hair", {kind: Tryout(look.but(hair=look.hair.but(kind=kind))) for kind in HAIRSTYLES}, aside
     )

@@ -86,8 +86,6 @@ def read_look(file: Path) -> Look:
             return look
     except ValidationError as error:
         causes += map(_cause, error.errors())
-        if any(each["type"] == "missing" and len(each["loc"]) == 1 for each in error.errors()):
-            causes.append(f'like = "{DEFAULT_LOOK}" would take what is missing from that look')
     except (BadInput, tomllib.TOMLDecodeError) as error:
         causes = [str(error)]
     except RecursionError:
@@ -112,6 +110,8 @@ def _unknown_names(fields: dict[str, Any]) -> list[str]:
         except BadInput as error:
             causes.append(str(error))
             del fields["style"]
+    if "proportions" not in fields:
+        causes.append(f'it names no look to start from, such as like = "{DEFAULT_LOOK}"')
     return causes
 
 

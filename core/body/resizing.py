@@ -12,7 +12,7 @@ from core.body.styles import REALISTIC, STYLES
 
 ADULT_HEAD_SHARE, TODDLER_HEAD_SHARE = 0.092, 0.125
 """Of a body's height, how much lies above the base of the skull."""
-TODDLER_STYLING = 0.65
+TODDLER_STYLING = 0.5
 """A toddler already has a large head and short limbs, so takes only this much of a style's."""
 TODDLER_LEGS, TODDLER_LIMBS = 0.8, 1.15
 """In any style a toddler is drawn short in the leg, and plump."""

@@ -65,6 +65,11 @@ class Outfit:
         return self.over if self.over and self.over.kind == "coat" else None
 
 
+def wears_skirts(look: Look) -> bool:
+    """Whether anything flares out from the hips."""
+    return any(worn.kind in (*DRESSES, *SKIRTS, "coat") for worn in look.clothes)
+
+
 def unknown_kinds(garments: Iterable[str], hairstyles: Iterable[str]) -> list[str]:
     wrong = [unknown("garment", kind, SLOT_OF) for kind in garments if kind not in SLOT_OF]
     return wrong + [unknown("hairstyle", kind, HAIRSTYLES) for kind in hairstyles if kind not in HAIRSTYLES]

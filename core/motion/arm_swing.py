@@ -7,6 +7,7 @@ import numpy as np
 from core.body.body import Body
 from core.body.rotations import Z, about_x, about_y, about_z, between, unit
 from core.body.skeleton import SIGN, Array
+from core.body.wardrobe import wears_skirts
 from core.motion.aims import Angles
 from core.motion.arm import ELBOW, ROLL, arm_angles, from_degrees
 from core.motion.arm_solver import through_aims
@@ -21,6 +22,8 @@ HANGING_WRIST = np.radians([-12, 6, 0])
 STIR, STIR_TICKS = np.radians(2), 68
 HIP_ROOM_M = 0.02
 """Between a hanging hand and the thigh, for clothes and for the hips' sway."""
+SKIRT_ROOM_M = 0.05
+"""The same, for someone in a skirt or a coat."""
 
 
 def left_alone(around: Surroundings, sheet: Sheet, carriage: Carriage, ticks: Array) -> Array:
@@ -42,7 +45,8 @@ def _hanging_out(body: Body) -> float:
     widest = max(
         body.capsules[name].ends[0, 0] + body.capsules[name].radius for name in ("pelvis", "thigh.L")
     )
-    clear = (hands.palm[:, 0, 0] > widest + HIP_ROOM_M * body.scale) & (
+    room = SKIRT_ROOM_M if wears_skirts(body.look) else HIP_ROOM_M
+    clear = (hands.palm[:, 0, 0] > widest + room * body.scale) & (
         around.depth(hands, ONE_FRAME)[:, 0] < 0.002
     )
     return float(np.radians(outs[np.argmax(clear)] if clear.any() else outs[-1]))

@@ -24,8 +24,8 @@ MIXTURES: Mapping[str, str] = {
     "surprised": "browInnerUp=0.9 browOuterUp=1 eyeWide=0.9 jawOpen=0.38 mouthFunnel=0.2",
     "afraid": """browInnerUp=1 browDown=0.25 browOuterUp=0.3 eyeWide=1 mouthStretch=0.8 jawOpen=0.18
         mouthFrown=0.4 mouthLowerDown=0.3""",
-    "thoughtful": """browDownLeft=0.7 browOuterUpRight=0.7 browInnerUp=0.2 eyeSquint=0.35 mouthPress=0.45
-        mouthLeft=0.3 mouthPucker=0.25 mouthShrugLower=0.25""",
+    "thoughtful": """browDownLeft=1 browOuterUpRight=1 browInnerUp=0.2 eyeSquintLeft=0.7 eyeSquintRight=0.15
+        mouthPress=0.5 mouthLeft=0.6 mouthPucker=0.45 mouthShrugLower=0.45 mouthFrown=0.3""",
     "tired": "eyeBlink=0.42 browInnerUp=0.45 jawOpen=0.07 mouthFrown=0.35",
 }
 

@@ -34,7 +34,7 @@ EXAMPLES: Mapping[str, str] = {
     "express": "express keys=surprised:1\nexpress keys=laugh:1",
     "hand": "pose\n at 10 arm.R upper down forearm up\n at 70 head pitch level\n"
     "hand side=R shape=fist @14\nhand side=R shape=point @34\nhand side=R shape=open @54",
-    "reach": "reach ahead=0.5 right=0.2 height=0.75",
+    "reach": "reach ahead=0.3 right=0.25 height=0.45",
     "point_at": "point_at target=-2,-3,1.5",
     "pose": "pose\n at 16 arm.L dir out; arm.R dir out\n at 40 arm.L dir up; arm.R dir up",
 }

@@ -18,7 +18,9 @@ SLIP = "slip"
 ROW_M, STRAND_RAD = 0.105, 2 * np.pi / 18
 WAIST_M, PINNED_M = 0.112, 0.03
 """Above the hip joints: the top of a skirt, and where it begins to hang free."""
-LEG_EASE_M, CLOAK_HEM = 0.016, 1.72
+LEG_EASE_M, FINGERS_M, CLOAK_HEM = 0.016, 0.05, 1.72
+CLOAK_OPENING = 1.9
+"""Radians round from the front."""
 STRIPE_M = 0.04
 """Above a hem."""
 
@@ -129,12 +131,14 @@ class _Cutter:
     def cloak(self, dummy: Dummy, worn: Worn) -> None:
         s, body = self._s, self._body
         shoulders, neck = body.joint("upperarm01.L")[2], self._neck(dummy)
-        pinned = np.linspace(neck + 0.012 * s, shoulders - 0.03 * s, 2 + 2 * self._fine)
+        pinned = (
+            neck + 0.012 * s - (neck - shoulders + 0.042 * s) * np.linspace(0, 1, 3 + 3 * self._fine) ** 1.6
+        )
         heights = np.r_[pinned[:-1], self._rows(pinned[-1], self._down_the_leg(CLOAK_HEM), 1.35)]
         drop = (heights[0] - heights)[:, None]
         fall = drop / drop[-1]
-        # It meets at the throat, and falls open behind the arms.
-        opening = 0.12 + 1.42 * ramp(drop, 0.01 * s, 0.3 * self._trunk) ** 0.8
+        # It meets at the throat, and is thrown back over the shoulders, so that the arms are free.
+        opening = 0.12 + (CLOAK_OPENING - 0.12) * ramp(drop, 0, 0.4 * (pinned[0] - pinned[-1]))
         turn = opening + (2 * np.pi - 2 * opening) * np.linspace(0, 1, 12 * self._across + 1)
         centre = body.joint("upperarm01.L")[:2] * [0, 1]
         under = np.array(
@@ -144,13 +148,15 @@ class _Cutter:
         fallen = _taut(np.maximum.accumulate(dummy.girths(heights, centre, _ways(even))), heights)
         radii = np.array([np.interp(t, even, r, period=2 * np.pi) for t, r in zip(turn, fallen, strict=True)])
         radii = np.maximum(radii, under) + s * (0.012 + 0.024 * ramp(drop, 0, 0.25 * s))
-        radii += 0.05 * self._drapery.flare * drop
+        radii += 0.05 * (self._drapery.flare + np.sin(turn) ** 2) * drop
         tones = np.tile(linear(worn.colour), (*radii.shape, 1))
         if worn.trim:
             tones[:, [0, -1]] = linear(worn.trim)
         cut = _Cut(_around(centre, radii, turn, heights), len(pinned) - 1, False)
-        arms = [f"{part}.{side}" for part in ("upper_arm", "forearm") for side in "LR"]
-        upper = dummy.capsule_balls(["pelvis", "belly", "ribs", "chest", *arms], 0.035 * s)
+        arms = [f"{part}.{side}" for part in ("upper_arm", "forearm", "hand") for side in "LR"]
+        upper = dummy.capsule_balls(["pelvis", "belly", "ribs", "chest", *arms], 0.025 * s)
+        # The fingers reach well beyond a hand's capsule.
+        upper[1][-8:, 3] += FINGERS_M * s
         balls = np.r_[upper[0], self.legs[0]], np.r_[upper[1], self.legs[1] + [0, 0, 0, 0.03 * s]]
         slack = np.maximum(radii - under - 0.04 * s, 0) + 0.5 * np.maximum(self._leg[0] - heights, 0)[:, None]
         folds = self._folds(turn[-1], fall, 11, 0.024)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from core.body.rotations import length
-from core.body.skeleton import BONES, INDEX, SIGN, Array
+from core.body.skeleton import BONES, INDEX, SIGN, Array, descendants
 from render.people.modelling import hull_reach
 from render.people.parts import Figure, Indices
 from render.people.surface import blend
@@ -54,13 +54,17 @@ class Dummy:
         return KDTree(self._points[mine]), mine
 
     def weights(self, points: Array) -> Array:
-        """[..., B]: those of the body nearest to each point."""
+        """[..., B]: those of the body nearest to each point. An arm leaves its share to the shoulder."""
         tree, mine = self._on_body
         gaps, near = tree.query(points.reshape(-1, 3), 4)
         shares = 1 / (gaps + 0.002) ** 2
         shares = (shares / shares.sum(axis=1, keepdims=True))[..., None] * self._weights[mine[near]]
-        found = blend(self._bones[mine[near]].reshape(len(near), -1), shares, len(BONES))
-        return found.toarray().reshape(*points.shape[:-1], -1)
+        found = blend(self._bones[mine[near]].reshape(len(near), -1), shares, len(BONES)).toarray()
+        for side in SIGN:
+            arm = descendants(f"upperarm01.{side}")
+            found[:, INDEX[f"shoulder01.{side}"]] += found[:, arm].sum(axis=1)
+            found[:, arm] = 0
+        return found.reshape(*points.shape[:-1], -1)
 
     def leg_balls(self, ease_m: float) -> Balls:
         """Balls that fill both legs, as they are dressed, and `ease_m` more."""

@@ -19,11 +19,14 @@ AIR_SHARE = 0.3
 """Of the damping, how much is against the air, which makes cloth trail. The rest is against the body."""
 STEPS_A_FRAME = 4
 SHINS = ("lowerleg01.L", "lowerleg01.R")
+ARMS = [INDEX[f"{bone}.{side}"] for bone in ("upperarm01", "lowerarm01", "wrist") for side in "LR"]
 TENT_SLOPE, CALF_SLOPE = 1.0, 0.6
 """Cloth that something pushes out falls away from it at this slope."""
 REACH_SHARE = 0.55
 """How far a point of the loosest cloth may stray from where it is carried, over the length above it."""
 MOST_STRETCH = 2.2
+HAND_M, DENT_M, DENT_SLOPE = 0.045, 0.2, 0.35
+"""A hand keeps a skirt this far from its middle, in a dent of this radius and slope."""
 FLOOR_M, CRUMPLED = 0.006, 0.4
 """Cloth that reaches the floor lies on it in folds, at this share of its length."""
 
@@ -53,7 +56,7 @@ def swung(drape: Drape, posed: Posed, fps: int) -> Array:
         hanging[:, row] = bounds.kept(row, hanging[:, row - 1], hanging[:, row - 1] + fall[:, row - 1])
     points = _sprung(hanging, bounds.depth, AIR_SHARE * drape.looseness, fps)
     for row in range(1, len(drape.points)):
-        points[:, row] = bounds.kept(row, points[:, row - 1], points[:, row])
+        points[:, row] = bounds.kept(row, points[:, row - 1], bounds.pressed(row, points[:, row]))
     return points
 
 
@@ -80,6 +83,8 @@ class _Bounds:
         self._balls = posed.places[:, bones] + apply(
             posed.turns[:, bones], centres - posed.body.joints[bones]
         )
+        self._scale = posed.body.scale
+        self._hands = np.concatenate([posed.capsule(f"hand.{side}") for side in "LR"], axis=1)
         self._behind = np.flatnonzero(outward[-1, :, 1] > 0.1)
         self._calves = [
             (np.flatnonzero(bones == INDEX[bone]), outward[-1, self._behind] @ inverse(posed.turn(bone)))
@@ -92,11 +97,24 @@ class _Bounds:
             drape.points[..., 2] > 0.85 * posed.body.joint(SHINS[0])[2]
         )
         self._meets = ~(behind_thigh[..., None] & np.isin(bones, [INDEX[bone] for bone in SHINS]))
+        # So is a cloak off the arms: pushed outward, it would be thrown over one that is raised.
+        self._arms, self._back = np.isin(bones, ARMS), posed.turn("spine01")[:, None, :, 1]
+        self._meets &= ~self._arms
         # As it is cut it fits, whatever the balls say.
         self._spare = [
             np.maximum(self._depth_in(row, points[None], outward[None, row], centres[None]), 0)
             for row, points in enumerate(drape.points)
         ]
+
+    def pressed(self, row: int, points: Array) -> Array:
+        """A row's points [F, S, 3], with a skirt pushed in by the hands. The legs may push it out again."""
+        if self._drape.looseness == 1:
+            return points
+        outward, dent = self._outward[:, row], DENT_M * self._scale
+        radii = np.full(self._hands.shape[1], HAND_M * self._scale)
+        depths = _depths(points, -outward, self._hands, radii, DENT_SLOPE)
+        near = np.clip(3 - 3 * length(points[:, :, None] - self._hands[:, None]) / dent, 0, 1)
+        return points - outward * (depths * near).max(axis=2, initial=0)[..., None]
 
     def kept(self, row: int, above: Array, points: Array) -> Array:
         """A row's points [F, S, 3], each at its length from the one above, and in bounds."""
@@ -116,6 +134,10 @@ class _Bounds:
             centres, radii = self._balls[:, calf], self._drape.balls[calf, 3]
             within = _depths(points[:, self._behind], back, centres, radii, CALF_SLOPE).max(axis=2, initial=0)
             points[:, self._behind] += back * np.minimum(within, links[:, self._behind, 0])[..., None]
+        if self._arms.any():
+            centres, radii = self._balls[:, self._arms], self._drape.balls[self._arms, 3]
+            within = _depths(points, self._back, centres, radii, TENT_SLOPE).max(axis=2, initial=0)
+            points = points + self._back * within[..., None]
         stretch = length(points - above) / (MOST_STRETCH * self._links[row - 1])
         points = above + (points - above) / np.maximum(stretch, 1)[..., None]
         points[..., 2] = np.maximum(points[..., 2], FLOOR_M)

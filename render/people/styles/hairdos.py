@@ -94,6 +94,11 @@ class Barber:
                 ],
                 0.23,
             ),
+            # Under the two that sweep to the right, so that no forehead shows between them.
+            self.lock(
+                [(0.3, 1.0, 1.02), (-0.45, low + 0.32, 1.05), (-0.95, low + 0.1, 1.05), (-1.35, 0.1, 1.02)],
+                0.24,
+            ),
             self.lock(
                 [
                     (0.6, 1.2, out - 0.04),

@@ -64,7 +64,7 @@ def test_a_look_is_read_however_it_was_saved_and_a_wrong_one_says_where(tmp_path
             "sizes.head should be less than or equal to 1.25; sizes.legs",
         ),
         ("", "age_years is missing"),
-        ("", 'like = "sam" would take what is missing'),
+        ("", 'such as like = "sam"'),
     ],
 )
 def test_all_that_is_wrong_with_a_look_is_said_at_once(tmp_path, text, words):

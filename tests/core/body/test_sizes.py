@@ -25,6 +25,12 @@ def test_every_look_in_every_style_walks_waves_and_sits(name, style):
     passing(*WALK_SIT_WAVE, world=World.of_one(build_body(find_look(name, style))))
 
 
+@pytest.mark.parametrize("name", ["man", "smith", "toddler"])
+def test_the_widest_toys_and_the_smallest_take_deep_poses(name):
+    for beat in ("kneel", "lie", "crouch", "jump", "gesture name=shrug", "gesture name=gasp"):
+        passing(beat, world=World.of_one(build_body(find_look(name, "toy"))))
+
+
 @pytest.mark.parametrize("size", SIZE_RANGES)
 def test_a_slider_changes_its_own_measure_and_both_its_ends_pass(size):
     look, measure = find_look("maya"), MEASURES[size]

@@ -5,7 +5,8 @@ import signal
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+import time
+from contextlib import closing, suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -13,8 +14,20 @@ import psutil
 import pygltflib
 import pytest
 
+PATIENCE_S = 30
 SCRIPT = Path(__file__).with_name("last_train.fountain")
 NEW = ("--situation", "A café at closing time", "--cast", "Sam:L15N100+@0.2", "--cast", "Maya", "--seed", "3")
+
+
+def ends(process):
+    """One that missed its parent's death would wait for ever. It has a low priority, so it may be slow."""
+    deadline = time.monotonic() + PATIENCE_S
+    with suppress(psutil.NoSuchProcess):
+        while process.status() != psutil.STATUS_ZOMBIE:
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.02)
+    return True
 
 
 def test_a_killed_run_loses_nothing_and_goes_on_to_the_same_scene(director):
@@ -33,8 +46,7 @@ def test_a_killed_run_loses_nothing_and_goes_on_to_the_same_scene(director):
         next(row for row in running.stdout if "Sam → Maya" in row)
         workers = psutil.Process(running.pid).children()
         running.send_signal(signal.SIGKILL)
-    alive = psutil.wait_procs(workers, timeout=3)[1]
-    assert workers and all(each.status() == psutil.STATUS_ZOMBIE for each in alive)
+    assert workers and all(map(ends, workers))
     with closing(sqlite3.connect("killed.scene")) as db:
         assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
     assert (

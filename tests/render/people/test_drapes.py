@@ -40,7 +40,7 @@ def deepest_in_a_leg(figure, beats, swings=True):
                 thigh, shin = (depths(points, clip, f"{limb}.{side}", frame) for limb in ("thigh", "shin"))
                 # Between the calf and the thigh of a folded leg there is no outside.
                 pinched = behind & (knee(clip.posed, side)[frame] > 90)
-                deepest = max(deepest, np.maximum(thigh, shin)[~pinched].max())
+                deepest = max(deepest, np.maximum(thigh, shin)[~pinched].max(initial=0))
     return deepest
 
 
@@ -57,6 +57,33 @@ def test_it_does_in_every_style(style):
 
 def test_cloth_that_goes_through_a_leg_is_noticed():
     assert deepest_in_a_leg(figure_of("woman"), "walk distance=2", swings=False) > 0.03
+
+
+def deepest_arm(figure, beats, cloth, limbs):
+    clip, part = clip_of(figure, beats), part_of(figure, cloth)
+    poses = list(enumerate(zip(*moving(figure, clip.posed, clip.fps), strict=True)))[::3]
+    return max(
+        depths(points, clip, f"{limb}.{side}", frame).max()
+        for frame, points in ((frame, skinned(figure, part, *pose)[0]) for frame, pose in poses)
+        for limb in limbs
+        for side in "LR"
+    )
+
+
+@pytest.mark.parametrize("style", ["body", "storybook"])
+@pytest.mark.parametrize("beats", ["gesture name=cheer", "walk distance=2"])
+def test_no_arm_goes_through_a_cloak(style, beats):
+    limbs = "upper_arm", "forearm", "hand"
+    assert deepest_arm(figure_of("death", style), beats, "cloak", limbs) < FLESH_GIVES_M
+
+
+@pytest.mark.parametrize(("name", "style"), [("woman", "body"), ("schoolgirl", "storybook")])
+def test_hands_stay_out_of_a_full_skirt(name, style, monkeypatch):
+    figure = figure_of(name, style)
+    assert deepest_arm(figure, "idle 24\nwalk distance=2", "skirt", ["hand"]) < 0.002
+    if style != "body":
+        monkeypatch.setattr("render.people.swing.DENT_M", 1e-9)
+        assert deepest_arm(figure, "idle 24\nwalk distance=2", "skirt", ["hand"]) > 0.005
 
 
 @pytest.mark.parametrize(("name", "drape"), [("woman", 0), ("lady", 0), ("lady", 1), ("death", 1)])

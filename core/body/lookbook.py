@@ -103,6 +103,8 @@ def _unknown_names(fields: dict[str, Any]) -> list[str]:
         except BadInput as error:
             causes.append(str(error))
             del fields["style"]
+    if "proportions" not in fields:
+        causes.append(f'it names no look to start from, such as like = "{DEFAULT_LOOK}"')
     return causes
 
 

@@ -134,7 +134,7 @@ class SetCanvas:
         if key not in self._programs:
             defines = {
                 "SHADOW_LOOKUP": (SHADERS / "lookup.frag").read_text(),
-                "LAMPLIGHT": (SHADERS / "lamps.glsl").read_text(),
+                "LAMPLIGHT": (SHADERS / "lamps.vert").read_text(),
                 "MOST_LAMPS": MOST_LAMPS,
                 **dict.fromkeys(switches, 1),
             }

@@ -15,7 +15,7 @@ from render.sets.shapes import Model, about, ball, box, disc, fan, joined, laid,
 TREE_M = 1.7
 """A plant taller than this is a tree in a tub."""
 GOLDEN_TURN = 2.39996
-CREASE_COS = 0.9
+CREASE_COS = 0.75
 
 
 def to_size(thing: Thing, model: Model) -> Model:
@@ -166,7 +166,9 @@ def mesh(thing: Thing, colour: Array) -> Model:
     np.add.at(smooth, triangles, faces[:, None])
     flat = unit(np.where(faces.any(axis=1, keepdims=True), faces, 1.0))[:, None]
     shared = unit(smooth)[triangles]
-    normals = np.where((shared * flat).sum(axis=-1, keepdims=True) > CREASE_COS, shared, flat)
+    creased = np.zeros(len(points), dtype=bool)
+    creased[triangles[(shared * flat).sum(axis=-1) < CREASE_COS]] = True
+    normals = np.where(creased[triangles, None], flat, shared)
     own = len(found.colours) == len(points) and thing.colour == KINDS["mesh"].colour
     colours = found.colours[triangles] ** 2.2 if own else colour
     return Model.of(points[triangles], unit(normals), np.arange(triangles.size).reshape(-1, 3), colours)

@@ -14,8 +14,8 @@ AUDIENCE = np.array([0.4, -6.0, 0.0])
 """A seat a little off the middle, so that a line straight up the stage also has an audience's side."""
 CLEARANCE_M = 0.22
 """The least from a camera to anybody or anything."""
-WINGS_M = 1.6
-"""With no walls, whoever is this near to where they wait is off the stage."""
+WAITING_M, WINGS_M = 0.3, 1.6
+"""Whoever is this near to where they wait is off the stage: the second, unless their way in is short."""
 
 
 class Blocking:
@@ -50,7 +50,11 @@ class Blocking:
         found = {who: np.ones(self.move.frames, dtype=bool) for who in self.figures}
         for who, frame in self.unseen:
             spots = self.figures[who].clip.path[:, :2]
-            found[who] &= length(spots - spots[frame]) > WINGS_M
+            if self.set.room:
+                found[who] &= np.abs(spots[:, 0]) < self.set.room[0] / 2
+                found[who] &= spots[:, 1] < self.set.room[1] / 2
+            gone = length(spots - spots[frame])
+            found[who] &= gone > np.clip(gone.max() / 2, WAITING_M, WINGS_M)
         return found
 
     @cached_property

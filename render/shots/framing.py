@@ -138,6 +138,9 @@ def frame(blocking: Blocking, wish: Wish, first: int, end: int, aspect: float) -
     costs += 1.5 * np.maximum(np.log(typical / snug) - (0.25 if wish.kind == "wide" else 0.08), 0)
     # Someone who walks up to a camera that only pans outgrows the frame.
     costs += 2 * (1 - travels) * np.ptp(back @ drift.T, axis=1) / distance
+    if wish.kind == "over_shoulder":
+        off_middle = np.abs(axes[:, :, 0] @ centre - across) / (lenses * aspect * distance)
+        costs += 4 * np.maximum(off_middle - 0.42, 0)
     slopes = np.abs(x - across[:, None]) / (away[:, None] - z)
     aspects = np.minimum(slopes.max(axis=1) / lenses / 0.92, aspect)
     return Setups(places, places - back * distance[:, None], lenses, costs, drift, travels, aspects)

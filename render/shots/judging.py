@@ -20,7 +20,7 @@ PROFILE_DEG = 12.0
 """A wide shot is not about the face, and makes do with a profile."""
 BEST_DEG = {"wide": 35.0, "two_shot": 50.0, "over_shoulder": 20.0, "medium": 28.0}
 CLOSE_DEG = 24.0
-JUMP_DEG, JUMP_SCALE = 30.0, 1.5
+JUMP_DEG, WIDE_JUMP_DEG, JUMP_SCALE = 30.0, 45.0, 1.5
 """A cut that stays on someone must change the angle or their size by this much."""
 MOMENT_S, MOST_MOMENTS = 0.3, 12
 SHORTLIST, ALIKE = 30, 1.2
@@ -158,7 +158,9 @@ def is_jump(blocking: Blocking, frame: int, before: Shot, wish: Wish, places: Ar
     for who in wish.people[:1] if wish.kind == "over_shoulder" else wish.people:
         if who in shown:
             head = blocking.figures[who].head[frame]
-            is_in_line = unit(places - head) @ unit(was - head) > np.cos(np.radians(JUMP_DEG))
+            is_in_line = unit(places - head) @ unit(was - head) > np.cos(
+                np.radians(WIDE_JUMP_DEG if before.kind == wish.kind == "wide" else JUMP_DEG)
+            )
             scale = length(places - head) * lenses / (length(was - head) * before.lens)
             jumps |= is_in_line & (np.abs(np.log(scale)) < np.log(JUMP_SCALE))
     return jumps

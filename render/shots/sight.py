@@ -10,6 +10,8 @@ from render.shots.figures import HEAD_BALL, IS_ARM
 from render.shots.framing import Setups
 from render.shots.shot import looking
 
+OWN_HAND = 0.25
+"""How much it counts that someone hides their own face: a gasp is best seen from the front."""
 _ACROSS = np.linspace(-0.9, 0.9, 7)
 
 
@@ -68,7 +70,11 @@ class Sight:
 
     def face_hidden(self, who: str) -> Array:
         figure = self._blocking.figures[who]
-        return np.minimum(1.5 * self.hidden(figure.face, 0.8 * figure.radius, self.others(who) | IS_ARM), 1)
+        others, own = (
+            np.minimum(1.5 * self.hidden(figure.face, 0.8 * figure.radius, balls), 1)
+            for balls in (self.others(who), ~self.others(who) & IS_ARM)
+        )
+        return np.asarray(np.maximum(others, OWN_HAND * own))
 
     def crowding(self, people: tuple[str, ...], main: str | None = None) -> Array:
         """[C, T]: about what share of the picture is taken by others who stand before its subject."""

@@ -97,7 +97,7 @@ class Story:
         elif self._establishing[now].any():
             is_brief = self._blocking.speaking[now].sum() <= 1.5 * self._least
             wishes = [Wish("wide", everyone, face=ESTABLISHING_FACE if is_brief else 1.0)]
-        elif self._bodily[now].any():
+        elif self._bodily[now].any() or self._turns_in_silence(now):
             wishes = [Wish("wide", pair if together else (who,)), Wish("wide", (who,), 0.5)]
             wishes += [Wish("medium", (who,), 2.0)]
         else:
@@ -137,7 +137,9 @@ class Story:
             is_later and end - first < 3 * self._least
         ):
             costs = {kind: cost + 1.4 for kind, cost in costs.items()} | {"close_up": 0.0}
-        if partner and any(goal.kind == "meet" or goal.who for goal in self._move.goals):
+        if partner and any(
+            (goal.kind == "meet" or goal.who) and first <= goal.first < end for goal in self._move.goals
+        ):
             costs = {kind: cost + 1.5 for kind, cost in costs.items()} | {"two_shot": 0.0}
         wishes = [Wish("wide", self.everyone(first, end), 3.0)]
         for kind, cost in costs.items():
@@ -156,6 +158,10 @@ class Story:
         start = min(after, end - self._least)
         busy = self._gestures(slice(start, end)) or any(
             each[start:].any() for each in (*self._walking.values(), self._bodily)
+        )
+        # What the speaker begins once the line is over is the point of it.
+        busy = busy or any(
+            each.start > max(start, self._least) - self._least / 2 for each in self._move.spans
         )
         return [] if busy or start <= 0 else [(start, end, Wish("reaction", (self._partner,)))]
 
@@ -194,14 +200,22 @@ class Story:
         if start < first + self._least or speaking[start:stop].sum() > spared or is_taken or walks_on:
             return edges
         self._asides[start, stop] = wish
-        kept = (each for each in edges if not start - self._least < each < stop + self._least)
+        # A silent moment between a walk and what it leads to is not worth a shot of its own.
+        last = max(each for each in edges if each <= start)
+        lead = self._least * (1 if speaking[last:start].any() or last <= start - 2 * self._least else 2)
+        lead = max(min(lead, start - last + 1), self._least)
+        kept = (each for each in edges if each == first or not start - lead < each < stop + self._least)
         return sorted({*kept, start, stop})
 
     def _divided(self, first: int, end: int) -> list[Stretch]:
-        """A long stretch of talk is cut in a pause near its middle."""
+        """Talk is cut where the face takes over from the hands, or if long, in a pause near its middle."""
         now, speech = slice(first, end), self._move.speech
         limit_s = BUILDING_S if self._strength(now) >= STRONG else LONG_S
         is_active = any(each[now].any() for each in (*self._walking.values(), self._bodily))
+        for cut in (each.start for each in self._move.spans if each.verb == "express" and not is_active):
+            fits = first + self._least <= cut <= end - self._least
+            if fits and self._gestures(slice(first, cut)) and not self._gestures(slice(cut, end)):
+                return [(first, cut), (cut, end)]
         if not speech or is_active or end - first < limit_s * self._move.fps:
             return [(first, end)]
         pauses = [
@@ -230,6 +244,10 @@ class Story:
         is_out = length(hands[now] - hands[0]) > GESTURE_M * scale
         is_away = length(figure.hands[now] - figure.head[now, None]) > BY_THE_FACE_M * scale
         return bool((is_out & is_away).sum() > 0.5 * is_out.sum())
+
+    def _turns_in_silence(self, now: slice) -> bool:
+        headings = np.unwrap(self._move.clips[self._who].path[now, 2])
+        return bool(np.ptp(headings) > 1 and not self._blocking.speaking[now].any())
 
     def _reaches_up(self, now: slice) -> bool:
         figure = self._blocking.figures[self._who]

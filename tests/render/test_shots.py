@@ -20,6 +20,7 @@ from core.motion.performance import SHOTS
 from core.motion.speech import estimate_speech
 from core.motion.things import Set, Thing
 from core.program.reading import read_program
+from core.scene.placing import waiting_outside
 from core.scene.setbook import find_set
 from core.scene.staging import opening_world
 from render import Studio, View, plan_shots
@@ -154,6 +155,15 @@ def test_a_long_walk_is_followed_gently():
     assert len(shots) == 1 and camera.pixel_m(move.frames // 2) * SIZE[1] < 3.5
     assert None not in pixels(move, shots, "c0", "head_top", range(move.frames))
     assert np.abs(np.diff(camera.axes[:, :, 2], n=2, axis=0)).max() < 0.002
+
+
+def test_someone_who_stops_just_inside_the_door_is_seen_to_come_in():
+    now = waiting_outside(world(["sam"]), "c1", build_body(find_look("maya")))
+    now = now.with_person("c0", replace(now.people["c0"], place=(-2.0, -0.2)))
+    (move,) = played(now, "c1 c0 enter|Hello.")
+    shots = plan_move(move)
+    assert np.linalg.norm(np.subtract(move.end.people["c1"].place, now.people["c1"].place)) < 1.9
+    assert "c1" in shots[-1].people and None not in pixels(move, shots, "c1", "head_top", [move.frames - 1])
 
 
 def test_moves_are_let_go_as_they_are_planned():

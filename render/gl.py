@@ -89,7 +89,8 @@ class Mesh:
 
     def __init__(self, triangles: np.ndarray, paint: np.ndarray, fronts: int = 0) -> None:
         """The first `fronts` triangles are never drawn from behind."""
-        self._fronts = fronts
+        self.triangles, self._fronts = triangles, fronts
+        self._some: int | None = None
         self.data = np.zeros((len(paint), 10), dtype=np.float32)
         """[V, 10]: place, normal, colour and roughness. `upload` sends it."""
         self.data[:, 6:] = paint
@@ -112,5 +113,18 @@ class Mesh:
         rest = self._primitive.indices.size - first
         GL.glDrawElements(GL.GL_TRIANGLES, rest, GL.GL_UNSIGNED_INT, ctypes.c_void_p(4 * first))
 
+    def draw_some(self, triangles: np.ndarray) -> None:
+        if not len(triangles):
+            return
+        self._primitive._bind()
+        self._some = self._some or GL.glGenBuffers(1)
+        indices = np.ascontiguousarray(triangles, dtype=np.uint32)
+        GL.glBindBuffer(GL.GL_ELEMENT_ARRAY_BUFFER, self._some)
+        GL.glBufferData(GL.GL_ELEMENT_ARRAY_BUFFER, indices.nbytes, indices, GL.GL_STREAM_DRAW)
+        GL.glDrawElements(GL.GL_TRIANGLES, indices.size, GL.GL_UNSIGNED_INT, None)
+        GL.glBindBuffer(GL.GL_ELEMENT_ARRAY_BUFFER, self._primitive._buffers[-1])
+
     def delete(self) -> None:
+        if self._some:
+            GL.glDeleteBuffers(1, [self._some])
         self._primitive.delete()

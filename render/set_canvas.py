@@ -1,27 +1,35 @@
 """Draws one picture of people in a set: shadows, the people, the set, the sky, then what glows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from core.body.rotations import about_z, unit
+from core.body.rotations import unit
 from core.body.skeleton import Array
 from core.motion.things import Set
 from render import light, matte
+from render.backdrop import Backdrop, footprints
 from render.camera import Camera
 from render.canvas import MAX_CONTACTS, SHADERS, Canvas, Setting
 from render.gl import GL, Mesh, Program
-from render.light import Finish
+from render.light import Background, Finish
 from render.people.modelling import grids
-from render.scenery import STILL, Batch, Scenery, matrix_of
+from render.scenery import STILL, Batch, Scenery
 from render.sets.decor import reach_of
 from render.sets.lamps import Lamp
-from render.sets.lighting import KEY_SHARE, SUN_SHARE, VOID, Source, source_of
+from render.sets.lighting import (
+    KEY_SHARE,
+    MOST_LAMPS,
+    VOID,
+    Source,
+    lamp_uniforms,
+    lamps_at,
+    source_of,
+)
 from render.targets import ShadowMap, projection
 
-MOST_LAMPS, LAMP_GAIN = 10, 1.5
 SHADOW_BLUR_TEXELS, SHADOW_TEXELS = 0.9, {100: 512, 500: 1024, 10_000: 2048}
 """The map's size, by the most pixels that a picture is high."""
 HALO, CONTACT_HEIGHT_M = 0.3, 0.006
@@ -47,6 +55,7 @@ class SetCanvas:
         self._canvas, self._programs = canvas, dict[tuple[str, ...], Program]()
         self._shadow_map, self._still_map = ShadowMap(), ShadowMap()
         self._still: tuple[tuple[object, ...], Source] | None = None
+        self._backdrop = Backdrop()
         count = MAX_CONTACTS + MOST_LAMPS
         self._spots = Mesh(grids(count, 2, 2), np.zeros((4 * count, 4)))
 
@@ -60,45 +69,56 @@ class SetCanvas:
         dressing: Dressing,
     ) -> np.ndarray:
         """[height, width, 3] bytes. `casters` stand in for everyone's shadows."""
-        (width, height), room = camera.size, dressing.stage.room
-        texels = next(count for most, count in SHADOW_TEXELS.items() if height <= most)
-        source = self._cast_shadows(casters, dressing, setting, texels)
-        lamps = _lamps(dressing, camera.targets[frame])
-        rig = light.lights(setting.light, camera.axes[frame])
+        texels = next(count for most, count in SHADOW_TEXELS.items() if camera.size[1] <= most)
+        carried = [
+            (batch.mesh, at)
+            for batch, at in dressing.scenery.placed(dressing.poses)
+            if batch.like.moves and batch.like.casts
+        ]
+        moving = [*((each, STILL) for each in casters), *carried]
+        source = self._cast_shadows(moving, dressing, setting, texels)
+        lamps = lamps_at(dressing.scenery.pieces, dressing.poses, camera.targets[frame])
+        rig, back = light.lights(setting.light, camera.axes[frame]), setting.background
         shared = {
             "to_picture": projection(camera, frame),
             "camera": camera.places[frame],
             "shadow_blur": SHADOW_BLUR_TEXELS / texels,
             "shadow_texel": 4 / texels / float(source.fit[2]),
-            **_source_uniforms(source),
-            **_lamp_uniforms(lamps, source, rig["key"]),
+            "reach_m": reach_of(dressing.stage),
+            "horizon": VOID if dressing.stage.room else back.horizon,
+            "zenith": VOID if dressing.stage.room else back.zenith,
+            **source.uniforms,
+            **lamp_uniforms(lamps, source, rig["key"]),
             **rig,
             "key": KEY_SHARE * rig["key"],
         }
-        self._canvas.picture.begin(camera.size, VOID)
-        players = [
-            self._program("player", "player", *["TWO_TONES"] * bool(each.flatness)) for _, each in people
-        ]
-        for program in set(players):
-            program.use(mark=setting.mark, mark_colour=light.MARK_COLOUR, **shared)
-        for program, (mesh, finish) in zip(players, people, strict=True):
-            program.use(finish=np.array([finish.flatness, finish.shade, finish.grain]))
-            mesh.draw()
-            self._canvas.outline(mesh, finish, camera, frame)
+        self._program("set", "set").use(**shared)
+        shown = dressing.shown(camera, frame)
+        fixed = [each for each in shown if not each[0].like.moves]
 
-        back = setting.background
-        sky = {"horizon": VOID if room else back.horizon, "zenith": VOID if room else back.zenith}
-        program = self._program("set", "set")
-        program.use(reach_m=reach_of(dressing.stage), **shared, **sky)
-        GL.glEnable(GL.GL_CULL_FACE)
-        for batch, to_world in dressing.shown(camera, frame):
-            program.use(to_world=to_world)
-            batch.mesh.draw()
-        GL.glDisable(GL.GL_CULL_FACE)
-        if not room:
-            to_ray = camera.axes[frame] * [camera.lenses[frame] * width / height, camera.lenses[frame], 1]
-            self._program("floor", "sky").use(to_ray=to_ray, **sky)
-            self._canvas.screen.draw()
+        def draw_fixed(shadows: ShadowMap) -> None:
+            shadows.use()
+            self._draw_set(fixed)
+            if not dressing.stage.room:
+                self._draw_sky(camera, frame, back)
+            self._shadow_map.use()
+
+        key = (
+            [batch for batch, _ in fixed],
+            camera.size,
+            [np.asarray(each).tobytes() for each in shared.values()],
+        )
+        backdrop = self._backdrop.of(key, camera.size, VOID, lambda: draw_fixed(self._still_map))
+        self._canvas.picture.begin(camera.size, VOID, over=backdrop)
+        self._draw_people(people, camera, frame, {"mark": setting.mark, **shared})
+        self._draw_set([each for each in shown if each[0].like.moves])
+        if backdrop:
+            shadows = footprints(
+                (mesh.data[:, :3] @ at[:3, :3].T + at[:3, 3] for mesh, at in moving), source, texels
+            )
+            self._draw_set(fixed, lambda batch: self._backdrop.touched(batch, source, shadows))
+        else:
+            draw_fixed(self._shadow_map)
         self._draw_spots(setting.contacts, lamps, camera, frame)
         return self._canvas.picture.read()
 
@@ -144,33 +164,59 @@ class SetCanvas:
         return self._programs[key]
 
     def _cast_shadows(
-        self, casters: Sequence[Mesh], dressing: Dressing, setting: Setting, texels: int
+        self, moving: Sequence[tuple[Mesh, Array]], dressing: Dressing, setting: Setting, texels: int
     ) -> Source:
         """The furniture's are drawn once, and copied for each frame."""
         program, key = self._program("caster", "shadow"), (dressing.scenery, setting.light, texels)
         if self._still is None or self._still[0] != key:
             self._still = key, source_of(dressing.stage, dressing.scenery.pieces, setting.light)
             self._still_map.begin(texels)
-            program.use(to_world=STILL, **_source_uniforms(self._still[1]))
+            program.use(to_world=STILL, **self._still[1].uniforms)
             for batch, _ in dressing.scenery.placed({}):
-                if batch.like.casts and batch.like.name != self._still[1].lamp:
+                if batch.like.casts:
                     batch.mesh.draw()
         self._shadow_map.begin(texels, self._still_map)
-        carried = [
-            each
-            for each in dressing.scenery.placed(dressing.poses)
-            if each[0].like.moves and each[0].like.casts
-        ]
         # The map is a mirror image, so what is kept is each one's far side, which can't shade its near one.
         GL.glEnable(GL.GL_CULL_FACE)
-        for mesh, to_world in [
-            *((each, STILL) for each in casters),
-            *((batch.mesh, at) for batch, at in carried),
-        ]:
+        for mesh, to_world in moving:
             program.use(to_world=to_world)
             mesh.draw()
         GL.glDisable(GL.GL_CULL_FACE)
         return self._still[1]
+
+    def _draw_people(
+        self, people: Sequence[tuple[Mesh, Finish]], camera: Camera, frame: int, uniforms: Mapping[str, Any]
+    ) -> None:
+        programs = [
+            self._program("player", "player", *["TWO_TONES"] * bool(each.flatness)) for _, each in people
+        ]
+        for program in set(programs):
+            program.use(mark_colour=light.MARK_COLOUR, **uniforms)
+        for program, (mesh, finish) in zip(programs, people, strict=True):
+            program.use(finish=np.array([finish.flatness, finish.shade, finish.grain]))
+            mesh.draw()
+            self._canvas.outline(mesh, finish, camera, frame)
+
+    def _draw_set(
+        self, batches: Sequence[tuple[Batch, Array]], again: Callable[[Batch], np.ndarray] | None = None
+    ) -> None:
+        """Whole, or only the triangles that are to be drawn `again` over themselves."""
+        GL.glEnable(GL.GL_CULL_FACE)
+        GL.glDepthFunc(GL.GL_LEQUAL)
+        for batch, to_world in batches:
+            self._program("set", "set").use(to_world=to_world)
+            if again:
+                batch.mesh.draw_some(again(batch))
+            else:
+                batch.mesh.draw()
+        GL.glDepthFunc(GL.GL_LESS)
+        GL.glDisable(GL.GL_CULL_FACE)
+
+    def _draw_sky(self, camera: Camera, frame: int, back: Background) -> None:
+        lens, aspect = camera.lenses[frame], camera.size[0] / camera.size[1]
+        to_ray = camera.axes[frame] * [lens * aspect, lens, 1]
+        self._program("floor", "sky").use(to_ray=to_ray, horizon=back.horizon, zenith=back.zenith)
+        self._canvas.screen.draw()
 
     def _draw_spots(self, contacts: Array, lamps: Mapping[str, Lamp], camera: Camera, frame: int) -> None:
         data = self._spots.data.reshape(-1, 4, 10)
@@ -194,36 +240,3 @@ class SetCanvas:
         self._spots.draw()
         GL.glDepthMask(True)
         GL.glDisable(GL.GL_BLEND)
-
-
-def _lamps(dressing: Dressing, target: Array) -> dict[str, Lamp]:
-    """In the world, by name: those that give most light where the camera looks."""
-    found = {}
-    for piece in dressing.scenery.pieces:
-        if (lamp := piece.lamp) and (not piece.moves or piece.name in dressing.poses):
-            pose = dressing.poses.get(piece.name)
-            turn = about_z(piece.heading) if pose is None else matrix_of(pose)[:3, :3]
-            place = turn @ lamp.place + (piece.place if pose is None else pose[:3])
-            aim = None if lamp.aim is None else turn @ lamp.aim
-            found[piece.name] = Lamp(place, lamp.colour, lamp.radius_m, aim, lamp.halo_m)
-    order = sorted(
-        found, key=lambda name: (1 + np.square(found[name].place - target).sum()) / found[name].colour.max()
-    )
-    return {name: found[name] for name in order[:MOST_LAMPS]}
-
-
-def _source_uniforms(source: Source) -> dict[str, Any]:
-    return {"source": source.place, "source_axes": source.axes, "source_fit": source.fit}
-
-
-def _lamp_uniforms(lamps: Mapping[str, Lamp], source: Source, key: Array) -> dict[str, Any]:
-    others = [lamp for name, lamp in lamps.items() if name != source.lamp]
-    main = lamps.get(source.lamp or "")
-    sun = (*SUN_SHARE * key * (source.lamp is None), 0)
-    return {
-        "source_light": np.array([*LAMP_GAIN * main.colour, main.radius_m**2] if main else sun),
-        "lamp_count": len(others),
-        "lamp_places": [(*each.place, each.radius_m**2) for each in others],
-        "lamp_colours": [(*LAMP_GAIN * each.colour, 0) for each in others],
-        "lamp_aims": [(0, 0, 0, 1) if each.aim is None else (*each.aim, 0.35) for each in others],
-    }

@@ -32,7 +32,10 @@ class Picture:
         self._size, self._fine = (0, 0), 1
         self._target, self._buffers = GL.glGenFramebuffers(1), GL.glGenRenderbuffers(2)
 
-    def begin(self, size: Size, blank: Three = (0, 0, 0), smooth: bool = True) -> None:
+    def begin(
+        self, size: Size, blank: Three = (0, 0, 0), smooth: bool = True, over: "Picture | None" = None
+    ) -> None:
+        """Blank, or as a copy of another of this size."""
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._target)
         self._fine = (3 if size[0] * size[1] <= SMALL_PIXELS else 2) if smooth else 1
         full = size[0] * self._fine, size[1] * self._fine
@@ -44,8 +47,12 @@ class Picture:
                 GL.glRenderbufferStorage(GL.GL_RENDERBUFFER, kind, *full)
                 GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, slot, GL.GL_RENDERBUFFER, buffer)
         GL.glViewport(0, 0, *full)
-        GL.glClearColor(*blank, 1)
-        GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
+        both = GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT
+        if over is None:
+            GL.glClearColor(*blank, 1)
+            GL.glClear(both)
+        else:
+            _copy(over._target, self._target, full, both)
 
     def read(self) -> np.ndarray:
         pixels = GL.glReadPixels(0, 0, *self._size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE)
@@ -69,9 +76,9 @@ class ShadowMap:
         GL.glTexParameterfv(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_BORDER_COLOR, np.ones(4, dtype=np.float32))
 
     def begin(self, texels: int, over: "ShadowMap | None" = None) -> None:
-        """Empty, or as a copy of another of this size. Shaders read whichever was begun last."""
+        """Empty, or as a copy of another of this size."""
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._target)
-        GL.glBindTexture(GL.GL_TEXTURE_2D, self._texture)
+        self.use()
         if texels != self._texels:
             self._texels = texels
             depth, flat = GL.GL_DEPTH_COMPONENT, GL.GL_TEXTURE_2D
@@ -83,6 +90,14 @@ class ShadowMap:
         if over is None:
             GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
         else:
-            whole, flat = (0, 0, texels, texels), GL.GL_DEPTH_BUFFER_BIT
-            GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, over._target)
-            GL.glBlitFramebuffer(*whole, *whole, flat, GL.GL_NEAREST)
+            _copy(over._target, self._target, (texels, texels), GL.GL_DEPTH_BUFFER_BIT)
+
+    def use(self) -> None:
+        """Have the shaders read this one."""
+        GL.glBindTexture(GL.GL_TEXTURE_2D, self._texture)
+
+
+def _copy(source: int, target: int, size: Size, buffers: int) -> None:
+    GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, source)
+    GL.glBlitFramebuffer(0, 0, *size, 0, 0, *size, buffers, GL.GL_NEAREST)
+    GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, target)

@@ -15,7 +15,7 @@ from core.motion.things import KINDS, Set, Thing
 from render.light import BACKGROUNDS, Background
 from render.people.modelling import linear
 from render.sets import building, fittings, furniture, lamps, props
-from render.sets.lamps import Lamp
+from render.sets.lamps import MAIN_LAMP, Lamp
 from render.sets.shapes import Model, about, joined
 
 PLAIN = {
@@ -180,6 +180,8 @@ def _of_thing(thing: Thing, stage: Set, walls: Sequence[Wall], background: Backg
             model = PLAIN[kind](thing, colour)
     daylight = 1.2 * np.array(outside.horizon) ** 2.2 if outside else None
     casts = KINDS[thing.kind].role != "flat" and thing.kind not in ("wall", "lantern", "door")
+    # From inside, a thing would put its own light out.
+    casts = casts and not (thing.light >= MAIN_LAMP and thing.role != "held")
     moves, lamp = thing.role in ("held", "door"), lamps.lamp_of(thing, daylight)
     yield Piece(thing.name, model, thing.position, thing.heading, hung, moves=moves, casts=casts, lamp=lamp)
 

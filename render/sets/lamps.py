@@ -11,6 +11,8 @@ from render.sets.palette import BRASS, FLAME, IRON, LAMPLIGHT, WALNUT, mixed
 from render.sets.props import to_size
 from render.sets.shapes import Model, ball, joined, lathe, rod
 
+MAIN_LAMP = 2.0
+"""A light this bright may be the one that casts the shadows."""
 BULB = np.array([1.0, 0.9, 0.62])
 
 

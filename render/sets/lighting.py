@@ -1,19 +1,22 @@
 """How a set is lit: one light that casts shadows, its lamps, and the corners that stray light misses."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import product
+from typing import Any
 
 import numpy as np
 
-from core.body.rotations import Z, about_z, cross, unit
+from core.body.rotations import Z, about_z, cross, from_quaternion, length, unit
 from core.body.skeleton import Array
 from core.motion.solids import Solids
 from core.motion.things import Set
 from render.light import Light
 from render.sets.decor import Piece
+from render.sets.lamps import MAIN_LAMP, Lamp
 
-MAIN_LAMP, MAIN_HEIGHT_M, DARK_SKY = 2.0, 2.2, 0.2
-"""After dark, a lamp so bright and high casts the shadows. Or else they come from above the audience."""
+MAIN_HEIGHT_M, DARK_SKY = 2.2, 0.2
+"""After dark, a main lamp this high casts the shadows. Or else they come from above the audience."""
 SUN_M, SUN_SHARE = 30.0, 0.55
 """How far off that other light is, and the share of the key's colour that it has."""
 KEY_SHARE = 0.5
@@ -23,6 +26,7 @@ VOID = (0.09, 0.075, 0.07)
 SHADED_M, TALLEST_M = 5.0, 2.2
 PROBES_M = {0.1: 0.3, 0.3: 0.32, 0.62: 0.3}
 """How far from a surface its surroundings are felt for, and how much each distance may darken it."""
+MOST_LAMPS, LAMP_GAIN = 10, 1.5
 BATCH = 8_000
 
 
@@ -37,6 +41,16 @@ class Source:
     """The map's centre, one over its half width, and the furthest that it reaches in metres."""
     lamp: str | None
     """The thing that gives it, if any."""
+
+    @property
+    def uniforms(self) -> dict[str, Array]:
+        return {"source": self.place, "source_axes": self.axes, "source_fit": self.fit}
+
+    def in_map(self, points: Array) -> Array:
+        """[N, 3]: as the shaders' `in_map`, but with depth in metres."""
+        rays = (points - self.place) @ self.axes.T
+        far = length(rays)[:, None]
+        return np.c_[(rays[:, :2] / np.maximum(far + rays[:, 2:], 1e-3) - self.fit[:2]) * self.fit[2], far]
 
 
 def source_of(stage: Set, pieces: tuple[Piece, ...], light: Light) -> Source:
@@ -63,6 +77,35 @@ def source_of(stage: Set, pieces: tuple[Piece, ...], light: Light) -> Source:
     flat = rays[:, :2] / (1 + rays[:, 2:])
     low, high = flat.min(axis=0), flat.max(axis=0)
     return Source(place, axes, np.array([*(low + high) / 2, 2 / (high - low).max(), 2 * SUN_M]), None)
+
+
+def lamps_at(pieces: tuple[Piece, ...], poses: Mapping[str, Array], target: Array) -> dict[str, Lamp]:
+    """In the world, by name: those that give most light where the camera looks."""
+    found = {}
+    for piece in pieces:
+        if (lamp := piece.lamp) and (not piece.moves or piece.name in poses):
+            pose = poses.get(piece.name)
+            turn = about_z(piece.heading) if pose is None else from_quaternion(pose[3:])
+            place = turn @ lamp.place + (piece.place if pose is None else pose[:3])
+            aim = None if lamp.aim is None else turn @ lamp.aim
+            found[piece.name] = Lamp(place, lamp.colour, lamp.radius_m, aim, lamp.halo_m)
+    order = sorted(
+        found, key=lambda name: (1 + np.square(found[name].place - target).sum()) / found[name].colour.max()
+    )
+    return {name: found[name] for name in order[:MOST_LAMPS]}
+
+
+def lamp_uniforms(lamps: Mapping[str, Lamp], source: Source, key: Array) -> dict[str, Any]:
+    others = [lamp for name, lamp in lamps.items() if name != source.lamp]
+    main = lamps.get(source.lamp or "")
+    sun = (*SUN_SHARE * key * (source.lamp is None), 0)
+    return {
+        "source_light": np.array([*LAMP_GAIN * main.colour, main.radius_m**2] if main else sun),
+        "lamp_count": len(others),
+        "lamp_places": [(*each.place, each.radius_m**2) for each in others],
+        "lamp_colours": [(*LAMP_GAIN * each.colour, 0) for each in others],
+        "lamp_aims": [(0, 0, 0, 1) if each.aim is None else (*each.aim, 0.35) for each in others],
+    }
 
 
 def openness(piece: Piece, stage: Set, solids: Solids) -> Array:

@@ -35,8 +35,10 @@ void main() {
     vec3 seen = paint * light
         + key * glint * gloss * gloss * 0.3 * open * step(0.2, in_paint.a)
         + rim * grazing * grazing * wrapped(n, to_rim, 0.1) * (paint + 0.06 * open);
+#ifdef TWO_TONES
     vec3 even = 0.5 * (sky + ground) + 0.8 * key + 0.6 * fill + 0.6 * (from_lamps(in_place, view) + from_source(in_place, normalize(source - in_place)));
     seen = mix(seen, paint * min(even, 1.1), finish.x);
+#endif
     // The inside of a skirt or a hood.
     seen *= 1.0 - 0.55 * smoothstep(0.2, 0.5, -facing);
     float marked = 1.0 - smoothstep(0.7 * mark.w, mark.w + 1e-4, distance(in_place, mark.xyz));

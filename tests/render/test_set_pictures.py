@@ -119,3 +119,13 @@ def test_a_set_has_its_own_light_until_the_view_asks_for_another(studio):
     own, same, other = (draw(studio, move, View(light=each)) for each in (None, "night", "studio"))
     assert np.array_equal(own, same)
     assert other.mean() > own.mean() + 15
+
+
+@pytest.mark.parametrize("number", [LEAVES, OUTSIDE])
+def test_a_frame_is_the_same_whatever_was_drawn_before_it(studio, number):
+    """A still camera's set is kept from frame to frame, and no shadow may be lost or left behind in it."""
+    unlit = changed(scene()[number], "candle", light=0)
+    view, last = through(unlit, (0.5, -5, 2.5), (-1, 0, 0.6)), unlit.frames // 2
+    *_, running = studio.frames(unlit, [0, 1, last], SIZE, view)
+    draw(studio, unlit, View())
+    assert np.abs(draw(studio, unlit, view, last) - running).max() <= 3

@@ -38,6 +38,8 @@ REJOIN_M = 1.8
 CENTRE: Spot = (0.0, 0.0)
 OPENING_ROOM_M, STOPPING_ROOM_M = 0.6, 0.45
 """From the furniture."""
+LONGEST_MOTION_S = 50
+"""A longer one would leave no room in a move."""
 _NEARBY = np.array(sorted(product(np.arange(-20, 21) / 5, repeat=2), key=lambda each: math.hypot(*each)))
 _GOES = ("turn", "walk_to", "run_to", "pick_up", "put_down", "give", "shake_hands", "touch", "exit")
 
@@ -83,7 +85,8 @@ def stage(move: Move, world: World, names: Mapping[str, str]) -> Sentence:
 
 
 def motion_for(words: str) -> str | None:
-    return found.name if (found := best_match(words)) else None
+    found = best_match(words)
+    return found.name if found and found.seconds <= LONGEST_MOTION_S else None
 
 
 def _opening_places(count: int) -> list[tuple[Spot, float]]:

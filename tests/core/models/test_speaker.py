@@ -11,7 +11,7 @@ from core.models import judge
 from core.models import speaker as speaker_module
 from core.models.action_table import FEELINGS, POSTURES, TRAVELS, WEIGHTS
 from core.models.actions import ActionChooser, possible_actions
-from core.models.cue import Cue, Member, Token, Trace, Verdict
+from core.models.cue import Cue, Member, Offer, Token, Trace, Verdict
 from core.models.guards import Guards
 from core.models.lines import repeats
 from core.models.prompt import Page, frames
@@ -217,3 +217,24 @@ def test_each_mood_is_likeliest_for_its_own_line(speaker):
 def test_the_push_reaches_the_mood_even_with_no_line(speaker):
     plain, pushed = (speaker.moods.moods("", push) for push in (NO_PUSH, PUSH))
     assert max(abs(plain[mood] - pushed[mood]) for mood in plain) > 0.02
+
+
+def test_in_a_set_the_speaker_is_told_of_it_and_takes_up_only_what_is_offered(speaker, tiny_decoder):
+    sit, give = Action("sit_on", thing="corner_chair"), Action("give", "x", thing="cup")
+    cue = replace(
+        CUE,
+        setting="Here: corner chair, cup.",
+        standing="Sam is holding the cup.",
+        offers=(Offer(sit), Offer(give)),
+    )
+    assert "Here: corner chair, cup." in prompt_of(cue, tiny_decoder)
+    assert "Sam is holding the cup." in prompt_of(cue, tiny_decoder)
+    chosen = [
+        speaker._actions.choose(cue, "I need that chair.", "m", (), np.random.default_rng(seed))
+        for seed in range(6)
+    ]
+    assert {action for each in chosen for action in each if action.kind not in ACTIONS} == {sit}
+    grammar = move_grammar(["Sam", "Maya"], "Sam", offers=[sit.english({})])
+    assert grammar.matches(" Well.\n(sits on the corner chair)\n") and not grammar.matches(
+        " Well.\n(sits on the stool)\n"
+    )

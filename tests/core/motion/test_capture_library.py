@@ -6,18 +6,23 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core.body.build import build_body
 from core.body.lookbook import find_look
 from core.body.rotations import about_x, about_y, inverse, length, to_angles, to_quaternion
 from core.body.skeleton import INDEX
-from core.checks.checker import check
+from core.checks.checker import check, rehearse
 from core.errors import BadInput
 from core.files import data_dir
 from core.motion import library
 from core.motion.capture.importing import read_motion
 from core.motion.capture.motion import PARTS
 from core.motion.speech import estimate_speech
-from core.motion.world import LONE
+from core.motion.world import LONE, Presence, World
+from core.program.planner import plan
 from core.program.reading import read_program
+from core.scene.move import Action, Move
+from core.scene.offers import offers
+from core.scene.staging import stage
 from core.scene.tryout import Tryout, repertoire
 from tests.captures import bvh_text, play, source
 
@@ -180,3 +185,16 @@ def test_the_sandbox_shows_a_motion_with_its_description(stroll):
 def test_the_library_is_light_to_import():
     code = "import sys, core.motion.library; print({'scipy', 'torch'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_the_planner_and_the_speaker_draw_on_the_library(motion_of):
+    library.keep_motion(motion_of(source("gesture name=clap")), "juggle", "A person juggles three balls.")
+    world = World({"a": Presence(build_body(find_look("sam")), name="Sam")})
+    sentence = stage(Move("a", None, None, "", (Action(text="nods, then juggles"),)), world, {"a": "Sam"})
+    assert [(step.verb, step.args["name"]) for step in sentence.steps] == [
+        ("gesture", "nod"),
+        ("clip", "juggle"),
+    ]
+    assert not sentence.unsupported and rehearse(plan(sentence), "a", world)[1].ok
+    # One that travels is not offered, since it would go round nothing.
+    assert [each.action for each in offers(world, "a")] == [Action("clip", thing="juggle")]

@@ -95,7 +95,7 @@ def test_people_leave_and_come_back_by_the_door():
     world = replace(pair(stage=find_set("cafe")))
     leaving = play(world, "exit")
     assert not leaving.end.people["a"].present and leaving.end.people["a"].place[0] < -3.5
-    assert np.ptp(leaving.things["door"][:, 5]) > 0.3
+    assert np.degrees(np.ptp(2 * np.arctan2(*leaving.things["door"][:, 5:].T))) > 80
     assert play(leaving.end, "gesture name=nod", "b").on_stage == ["b"]
     assert "has left" in refusal(leaving.end, "look_at target=A", "b")
     assert play(leaving.end, "enter").end.people["a"].present

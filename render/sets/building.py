@@ -13,8 +13,6 @@ from render.sets.shapes import Model, Span, about, box, fan, joined, laid, panel
 
 BOARD_M, SLAB_M, BRICK_M, ASHLAR_M = (0.36, 0.17), (0.62, 0.42), (0.36, 0.135), (0.7, 0.3)
 BOARD_CELLS = 4
-LAP_M = 5e-5
-"""Neighbours overlap by this much, or specks of the background would show between them."""
 MOST_COURSES = 60
 """A larger surface has larger bricks or boards."""
 SKIRTING_M, DADO_M, CORNICE_M = 0.13, 0.82, 0.09
@@ -29,7 +27,7 @@ def courses(x: Span, z: Span, cell: Span) -> tuple[Array, np.ndarray, np.ndarray
     left = joints[column] - long / 2 * (row % 2)
     corners = np.c_[np.clip(left, *x), np.clip(left + long, *x), levels[row], levels[row + 1]]
     kept = corners[:, 1] - corners[:, 0] > 1e-3 * long
-    return corners[kept] + LAP_M * np.array([-1, 1, -1, 1]), row[kept], column[kept]
+    return corners[kept], row[kept], column[kept]
 
 
 def boards(x: Span, y: Span, colour: Array) -> Model:
@@ -39,7 +37,8 @@ def boards(x: Span, y: Span, colour: Array) -> Model:
     board = (column + random.integers(0, BOARD_CELLS, row.max() + 1)[row]) // BOARD_CELLS
     tones = random.uniform(0.8, 1.18, (row.max() + 1, board.max() + 1))[row, board]
     colours = colour * tones[:, None] ** np.array([0.9, 1, 1.15])
-    return laid(patches(corners, 0, colours[:, None, None] * np.array([1.08, 0.88])[:, None, None]))
+    seamed = colours[:, None, None] * np.array([1.08, 0.88])[:, None, None]
+    return laid(patches(corners, 0, seamed) + _underlay(x, y, colour))
 
 
 def paving(reach_m: float, colour: Array) -> Model:
@@ -47,7 +46,13 @@ def paving(reach_m: float, colour: Array) -> Model:
     random = np.random.default_rng(2)
     tones = random.uniform(0.82, 1.2, (len(corners), 1)) ** random.uniform(0.8, 1.2, (len(corners), 3))
     worn = np.array([[1.14, 1.02], [0.98, 0.8]])[..., None]
-    return laid(patches(corners, 0, colour * tones[:, None, None] * worn))
+    whole = about(0, reach_m)
+    return laid(patches(corners, 0, colour * tones[:, None, None] * worn) + _underlay(whole, whole, colour))
+
+
+def _underlay(x: Span, y: Span, colour: Array) -> Model:
+    """Without it, specks of the background show where staggered joints meet."""
+    return panel(steps(x, 1.5), steps(y, 1.5), 0.004, colour)
 
 
 def chequers(reach_m: float, background: Background) -> Model:

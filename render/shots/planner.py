@@ -33,11 +33,13 @@ def plan_shots(
 
     Each move is read once, and let go before the next. Draw one with `View(shots=...)`.
     """
-    before = None
+    before, place = None, None
     for index, move in enumerate(performances):
         closes = index == len(performances) - 1
-        shots = plan_move(move, before, aspect, names, opens=index == 0, closes=closes)
-        before = shots[-1]
+        # No shot runs on into another place.
+        opens = move.start.set.name != place
+        shots = plan_move(move, None if opens else before, aspect, names, opens=opens, closes=closes)
+        before, place = shots[-1], move.start.set.name
         yield shots
 
 

@@ -87,6 +87,10 @@ def test_people_their_things_and_sets_show_only_while_they_are_there(glb, starts
     assert heights[0] < -1000 and heights[-1] == pytest.approx(2.7, abs=0.1)
 
 
+def test_a_new_set_opens_with_a_cut(shots, starts):
+    assert not dict(shots)[starts[OUTSIDE]].continues
+
+
 def test_the_cameras_are_the_directors(glb, moves, shots):
     cuts = glb.json["scenes"][0]["extras"]["cuts"]
     assert [round(each["time"] * moves[0].fps) for each in cuts] == [

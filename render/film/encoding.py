@@ -1,5 +1,6 @@
 """Frames and sound into an .mp4 or a .gif, through ffmpeg. No frame is kept once it has been sent."""
 
+import signal
 import subprocess
 import tempfile
 from collections.abc import Iterable, Sequence
@@ -108,5 +109,6 @@ def _run(arguments: Sequence[str], cancel: Cancel, frames: Iterable[np.ndarray] 
     if "No space left" in said:
         raise Missing("The film can't be written: the disk is full. Free some space and try again.")
     if process.returncode:
-        cause = "".join(said.splitlines()[:1])[:300] or f"status {process.returncode}"
-        raise Missing(f"ffmpeg stopped ({cause}).")
+        status = process.returncode
+        ending = signal.strsignal(-status) if status < 0 else f"status {status}"
+        raise Missing(f"ffmpeg stopped ({''.join(said.splitlines()[:1])[:300] or ending}).")

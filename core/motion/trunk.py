@@ -163,6 +163,9 @@ def _stay_alive(carriage: Carriage, sheet: Sheet, ticks: Array, clock_s: float) 
         [np.cos(1.2 * phase), np.sin(1.2 * phase)]
     )
     carriage.knees_out += np.radians(3.5) * carriage.seated * np.sin(1.2 * phase) / sheet.body.scale
+    perched = sheet.footwork.perched.at(ticks) / sheet.body.scale
+    carriage.knees_out += np.radians(2) * perched * (1 + np.sin(1.2 * phase))
+    carriage.spine[:, 1] += np.radians(2.5) * perched * np.cos(1.2 * phase)
     carriage.spine[:, 1] += np.radians(4) * carriage.lying * np.cos(1.2 * phase) / sheet.body.scale
     carriage.head[:, 1] += np.radians(9) * carriage.lying * np.sin(phase)
     carriage.head += np.radians([1.5, 2.5, 1.6]) * restless * wander[:, :3]

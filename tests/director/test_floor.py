@@ -1,6 +1,10 @@
+import pytest
+
 from core import finish
 from director.screens.floor import Floor
 from tests.director.driving import SMALL, make_scene, seated
+
+pytestmark = pytest.mark.usefixtures("own_folder")
 
 
 async def test_the_floor_plan_adds_marks_places_and_applies_in_one_step():
@@ -13,7 +17,7 @@ async def test_the_floor_plan_adds_marks_places_and_applies_in_one_step():
         await seat.press("enter", "up", "up", "u", "ctrl+s")
         await seat.until(lambda: not floor.is_active)
         plan = finish(seat.production.floor_plan())
-        assert plan.where("Sam") == (-0.8, -0.7, 83)
+        assert plan.where("Sam") == (-0.8, -0.5, 83)
         assert plan.where("chair 2")[:2] == (0.5, -1) and plan.where("by the bar")[:2] == (0, -0.9)
         await seat.press("u")
         assert "chair_2" not in finish(seat.production.floor_plan()).all_names

@@ -149,3 +149,10 @@ def test_the_contacts_check_fails_a_miss_and_a_body_inside_something(beats, who,
     performance, program = play(pair(), beats), read_program(f"neutral\n{beats}")
     finding = check(shifted(performance, who, by), program).failed["contacts"]
     assert detail in finding.detail
+
+
+def test_a_sleepy_sitter_is_never_frozen():
+    world = play(pair("smith"), "sit on=armchair").end
+    for seed in range(4):
+        program = read_program(f"sleepy at 1\n24 60 {seed} 0\nidle")
+        assert rehearse(program, "a", world)[1].checks["moving"].value > 0.012

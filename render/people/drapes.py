@@ -15,6 +15,7 @@ from render.people.surface import Surface, blend, joined
 
 SLIP = "slip"
 """The part that is worn under a skirt."""
+SLIP_SINKS_M = 0.015
 ROW_M, STRAND_RAD = 0.105, 2 * np.pi / 18
 WAIST_M, PINNED_M = 0.112, 0.03
 """Above the hip joints: the top of a skirt, and where it begins to hang free."""
@@ -83,7 +84,15 @@ def draped(figure: Figure, drapery: Drapery) -> Figure:
         cutter.cloak(Dummy(cutter.figure, [*worn, *lower, *cutter.made], arms=True), outfit.cloak)
     if outfit.scarf:
         cutter.scarf(Dummy(cutter.figure, [*worn, "skin", *cutter.made]), outfit.scarf)
-    return cutter.figure
+    parts = (_sunk(part, figure.body.scale) if part.name == SLIP else part for part in cutter.figure.parts)
+    return replace(cutter.figure, parts=tuple(parts))
+
+
+def _sunk(slip: Part, scale: float) -> Part:
+    """Once the skirt has been cut on it, a slip is drawn in above its hem, so that it never shows through."""
+    above_hem = slip.vertices[:, 2:] - slip.vertices[:, 2].min()
+    inward = slip.normals * SLIP_SINKS_M * scale * ramp(above_hem, 0.02 * scale, 0.08 * scale)
+    return replace(slip, vertices=(slip.vertices - inward).astype(np.float32))
 
 
 class _Cutter:
@@ -107,6 +116,8 @@ class _Cutter:
         drop = (top - heights)[:, None]
         fall = drop / drop[-1]
         radii = _taut(np.maximum.accumulate(under), heights) + s * (0.005 + 0.008 * ramp(drop, 0, 0.2 * s))
+        # A thigh that swings forward needs room before the first row of bones can give way.
+        radii += 0.014 * s * ramp(drop, 0.02 * s, 0.13 * s) * np.maximum(np.cos(turn), 0)
         # Less to the sides, where the hands hang.
         flare = pattern.flare * self._drapery.flare * (1 - 0.25 * np.sin(turn) ** 2)
         radii += flare * drop * ramp(drop, 0, 0.3 * s) + 0.012 * s * layer * fall

@@ -193,7 +193,7 @@ def mouth(form: Form) -> Surface:
     """Teeth and tongue, darkening towards the throat, where no light would reach."""
     pieces = [
         _teeth(form, "upper-teeth", 1),
-        _teeth(form, "lower-teeth", -1),
+        _teeth(form, "lower-teeth", -1).painted(0.5 * GUMS, 0.45),
         form.group("tongue").painted(TONGUE),
     ]
     sizes = [len(piece.points) for piece in pieces]
@@ -201,6 +201,8 @@ def mouth(form: Form) -> Surface:
     # Anny's sit high: a smile would show the lower teeth, and the tongue would fill an open mouth.
     inside = inside.at(inside.points + form.face_scale * np.repeat(MOUTH_SHIFTS_M, sizes, axis=0))
     depth = (inside.points[:, 1] - inside.points[:, 1].min()) / form.face_scale
+    # Lit only by the sky, teeth in the lips' shadow would turn blue.
+    inside = inside.painted(0.6 * GUMS, 0.6 * ramp(depth, 0.001, 0.012))
     return inside.painted(THROAT, ramp(depth, 0.004, 0.04) ** 0.55)
 
 

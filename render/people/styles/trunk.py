@@ -48,6 +48,8 @@ class Trunk:
         """Half its width and depth at the hips, and the y of its middle."""
         chest = min(self.hips + 0.76 * self.long, self.shoulders - 1.9 * arm)
         widths[2:] = np.minimum(widths[2:], x)
+        # A paunch grows forward: to the sides it would be a ledge.
+        widths[1] = min(widths[1], 1.05 * widths[[0, 2]].mean())
         # The height, half the width, half the depth, and y.
         self._knots = np.array(
             [

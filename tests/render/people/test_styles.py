@@ -16,6 +16,8 @@ from render.light import BACKGROUNDS, LIGHTS
 from render.people import hair
 from render.people.acting import with_gaze
 from render.people.styles.hairdos import HAIRDOS
+from render.people.styles.manner import MANNERS
+from render.people.styles.trunk import Trunk
 from tests.rehearsal import World, perform
 from tests.render.people.posing import clip_of, figure_of, part_of, performed, skinned
 
@@ -51,6 +53,14 @@ def test_every_figure_is_sound_and_stands_on_the_floor(style):
         assert points[points[:, 2] < 1e-5, 1].min() == pytest.approx(
             figure.body.spots["tip.L"].place[1], abs=0.004
         )
+
+
+@SIX
+def test_a_paunch_makes_no_ledge(style):
+    body = build_body(find_look("man", style))
+    trunk = Trunk(body, MANNERS[style])
+    hips, waist, ribs = trunk.outline(trunk.hips + trunk.long * np.array([0.06, 0.33, 0.54]))[:, 0]
+    assert waist < 1.06 * max(hips, ribs)
 
 
 @pytest.mark.parametrize("style", ["faceted", "ink"])

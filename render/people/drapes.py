@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.body.look import Worn
-from core.body.skeleton import BONES, Array
+from core.body.skeleton import BONES, INDEX, Array
 from core.body.wardrobe import Outfit
 from render.people.dummy import Balls, Dummy
 from render.people.modelling import chain, grid_of, linear, ramp
@@ -84,15 +84,17 @@ def draped(figure: Figure, drapery: Drapery) -> Figure:
         cutter.cloak(Dummy(cutter.figure, [*worn, *lower, *cutter.made], arms=True), outfit.cloak)
     if outfit.scarf:
         cutter.scarf(Dummy(cutter.figure, [*worn, "skin", *cutter.made]), outfit.scarf)
-    parts = (_sunk(part, figure.body.scale) if part.name == SLIP else part for part in cutter.figure.parts)
+    parts = (_sunk(part, figure) if part.name == SLIP else part for part in cutter.figure.parts)
     return replace(cutter.figure, parts=tuple(parts))
 
 
-def _sunk(slip: Part, scale: float) -> Part:
-    """Once the skirt has been cut on it, a slip is drawn in above its hem, so that it never shows through."""
-    above_hem = slip.vertices[:, 2:] - slip.vertices[:, 2].min()
-    inward = slip.normals * SLIP_SINKS_M * scale * ramp(above_hem, 0.02 * scale, 0.08 * scale)
-    return replace(slip, vertices=(slip.vertices - inward).astype(np.float32))
+def _sunk(slip: Part, figure: Figure) -> Part:
+    """Once the skirt is cut on it, a slip is drawn in round the thighs, so that it never shows through."""
+    s, z, hips = figure.body.scale, slip.vertices[:, 2:], figure.body_joints[INDEX["upperleg01.L"], 2]
+    share = ramp(z - z.min(), 0.02 * s, 0.08 * s) * ramp(z - hips, 0.05 * s, 0)
+    return replace(
+        slip, vertices=(slip.vertices - slip.normals * SLIP_SINKS_M * s * share).astype(np.float32)
+    )
 
 
 class _Cutter:
@@ -116,8 +118,6 @@ class _Cutter:
         drop = (top - heights)[:, None]
         fall = drop / drop[-1]
         radii = _taut(np.maximum.accumulate(under), heights) + s * (0.005 + 0.008 * ramp(drop, 0, 0.2 * s))
-        # A thigh that swings forward needs room before the first row of bones can give way.
-        radii += 0.014 * s * ramp(drop, 0.02 * s, 0.13 * s) * np.maximum(np.cos(turn), 0)
         # Less to the sides, where the hands hang.
         flare = pattern.flare * self._drapery.flare * (1 - 0.25 * np.sin(turn) ** 2)
         radii += flare * drop * ramp(drop, 0, 0.3 * s) + 0.012 * s * layer * fall

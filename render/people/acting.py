@@ -1,6 +1,7 @@
 """What a figure adds to a clip as it plays: its cloth's motion, and in a style, where its eyes look."""
 
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -25,8 +26,15 @@ class Acted:
     """[F, 52]"""
 
 
+_last: WeakKeyDictionary[Figure, tuple[int, tuple[Array, Array]]] = WeakKeyDictionary()
+"""Each figure's latest motion, which the stage and its close-up both ask for."""
+
+
 def acted(figure: Figure, clip: Clip, face: Array) -> Acted:
-    return Acted(*moving(figure, clip.posed, clip.fps), with_gaze(clip, face))
+    key = hash((clip.fps, clip.posed.places.tobytes(), clip.posed.turns.tobytes()))
+    if figure not in _last or _last[figure][0] != key:
+        _last[figure] = key, moving(figure, clip.posed, clip.fps)
+    return Acted(*_last[figure][1], with_gaze(clip, face))
 
 
 def with_gaze(clip: Clip, face: Array) -> Array:

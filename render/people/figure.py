@@ -5,7 +5,7 @@ import zipfile
 import zlib
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from core.body.build import build_body
 from core.body.look import Sizes
 from core.body.resizing import resizing
 from core.body.rotations import apply
+from core.body.skeleton import Array
 from core.body.styles import REALISTIC
 from core.body.wardrobe import Outfit
 from core.files import cache_dir, replacing
@@ -112,8 +113,15 @@ def _write(file: Path, figure: Figure) -> None:
 
 
 def _read(file: Path, body: Body) -> Figure:
+    """The last is kept, as a slider asks for the same one again and again."""
+    stat = file.stat()
+    return Figure(body, *_read_version(file, stat.st_mtime_ns, stat.st_size))
+
+
+@lru_cache(maxsize=1)
+def _read_version(file: Path, *_: int) -> tuple[tuple[Part, ...], Array]:
     with file.open("rb") as stream, np.load(stream, allow_pickle=False) as arrays:
-        return Figure(body, tuple(_part(arrays, name) for name in arrays["parts"].tolist()), arrays["joints"])
+        return tuple(_part(arrays, name) for name in arrays["parts"].tolist()), arrays["joints"]
 
 
 def _part(arrays: Any, part: str) -> Part:

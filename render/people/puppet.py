@@ -1,5 +1,7 @@
 """A figure as one mesh that is quick to pose, at no more detail than a picture can show."""
 
+from functools import cache, partial
+
 import numpy as np
 from scipy import sparse
 
@@ -48,13 +50,14 @@ class Puppet:
         self._rest = np.c_[merge @ points, unit(merge @ normals)].T.astype(np.float32, order="C")
         self._weights = (merge @ blend(bones, weights, count)).astype(np.float32)
         self._weights.eliminate_zeros()
-        self._shapes = {shape: _shape(figure, starts, name, merge) for shape, name in enumerate(ARKIT_SHAPES)}
+        self._shape = cache(partial(_shape, figure, starts, merge))
+        """Most are never used, so each is made when it is first asked for."""
 
     def pose(self, places: Array, turns: Array, face: Array, into: Floats) -> None:
         """Write one frame's vertices and normals into the first six columns of `into` [V, ≥ 6]."""
         rest = self._rest.copy()
         for shape in np.flatnonzero(np.abs(face) > 1e-3):
-            where, offsets = self._shapes[int(shape)]
+            where, offsets = self._shape(ARKIT_SHAPES[shape])
             rest.ravel()[where] += np.float32(face[shape]) * offsets
         matrices = self.figure.skin_matrices(places, turns).reshape(-1, 12).astype(np.float32)
         skin = np.ascontiguousarray((self._weights @ matrices).T).reshape(3, 4, -1)
@@ -79,7 +82,7 @@ def _distinct(triangles: Ints) -> Ints:
     return triangles[whole][np.sort(first)]
 
 
-def _shape(figure: Figure, starts: Ints, name: str, merge: sparse.csr_matrix) -> tuple[Ints, Floats]:
+def _shape(figure: Figure, starts: Ints, merge: sparse.csr_matrix, name: str) -> tuple[Ints, Floats]:
     """Where in the flattened rest pose [6, V] a shape adds, and what."""
     dense = np.zeros((starts[-1], 6), dtype=np.float32)
     for part, start in zip(figure.parts, starts, strict=False):

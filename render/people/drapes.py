@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.body.look import Worn
-from core.body.skeleton import BONES, Array
+from core.body.skeleton import BONES, INDEX, Array
 from core.body.wardrobe import Outfit
 from render.people.dummy import Balls, Dummy
 from render.people.modelling import chain, grid_of, linear, ramp
@@ -15,6 +15,7 @@ from render.people.surface import Surface, blend, joined
 
 SLIP = "slip"
 """The part that is worn under a skirt."""
+SLIP_SINKS_M = 0.015
 ROW_M, STRAND_RAD = 0.105, 2 * np.pi / 18
 WAIST_M, PINNED_M = 0.112, 0.03
 """Above the hip joints: the top of a skirt, and where it begins to hang free."""
@@ -83,7 +84,17 @@ def draped(figure: Figure, drapery: Drapery) -> Figure:
         cutter.cloak(Dummy(cutter.figure, [*worn, *lower, *cutter.made], arms=True), outfit.cloak)
     if outfit.scarf:
         cutter.scarf(Dummy(cutter.figure, [*worn, "skin", *cutter.made]), outfit.scarf)
-    return cutter.figure
+    parts = (_sunk(part, figure) if part.name == SLIP else part for part in cutter.figure.parts)
+    return replace(cutter.figure, parts=tuple(parts))
+
+
+def _sunk(slip: Part, figure: Figure) -> Part:
+    """Once the skirt is cut on it, a slip is drawn in round the thighs, so that it never shows through."""
+    s, z, hips = figure.body.scale, slip.vertices[:, 2:], figure.body_joints[INDEX["upperleg01.L"], 2]
+    share = ramp(z - z.min(), 0.02 * s, 0.08 * s) * ramp(z - hips, 0.05 * s, 0)
+    return replace(
+        slip, vertices=(slip.vertices - slip.normals * SLIP_SINKS_M * s * share).astype(np.float32)
+    )
 
 
 class _Cutter:

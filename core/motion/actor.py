@@ -108,6 +108,7 @@ class Actor:
                 feet,
                 carriage.walking,
                 np.maximum(carriage.seated, sheet.footwork.perched.at(ticks)),
+                incoming.freedom(ticks),
             )
             for side in SIGN:
                 solve_leg(pose, side, feet[side], carriage.knees_out)

@@ -25,6 +25,8 @@ from grammars.vocabulary import MAX_FRAMES, VERBS
 
 TRIES, WORTH_IT = 3, 0.7
 """More help from the trunk is kept if it leaves less than this share of a miss."""
+ARRIVING_S = 1.6
+"""Someone who comes in starts to speak this long before they stop, by when they can be seen."""
 AFTER_SPEECH_S = 0.55
 """A breath after the last word, in which the hands come down and the listener answers."""
 
@@ -35,6 +37,8 @@ def compile_program(
     """Perform `program` as `who`, speaking to `to`, while everyone else listens. Raises `BadProgram`."""
     mover = Actor(program, who, world, full_style(program))
     spans = schedule(mover.sheet)
+    if speech and (entrance := next((span for span in spans if span.verb == "enter"), None)):
+        speech = speech.later(max(entrance.end / program.clip.fps - ARRIVING_S, 0))
     frames = _length(mover.sheet, spans, speech)
     ticks = np.arange(frames) * mover.sheet.ticks(1)
     keep_hold(mover.sheet)

@@ -36,7 +36,14 @@ def _hip(pose: Pose, side: str) -> tuple[Array, Array]:
     return pose.place_of(pose.pelvis) + turn @ offset, turn
 
 
-def lower_pelvis(pose: Pose, sheet: Sheet, feet: Mapping[str, Foot], walking: Array, seated: Array) -> None:
+def lower_pelvis(
+    pose: Pose,
+    sheet: Sheet,
+    feet: Mapping[str, Foot],
+    walking: Array,
+    seated: Array,
+    freedom: Array | float = 1.0,
+) -> None:
     """Come down smoothly, and no further than it takes for both legs to reach their feet."""
     reach = pose.body.leg * np.cos(STRAIGHTEST_KNEE / 2)
     excess = np.full(len(pose.path), -np.inf)
@@ -47,7 +54,8 @@ def lower_pelvis(pose: Pose, sheet: Sheet, feet: Mapping[str, Foot], walking: Ar
     # In a walk the whole step is lowered alike, which keeps the rise and fall that the style asks for.
     steady = walking * cover(np.maximum(excess, 0), sheet.frames(STEP_TICKS))
     drop = steady + cover(np.maximum(excess - steady, 0), sheet.frames(MOMENT_TICKS))
-    pose.pelvis[:, 2] -= drop * (1 - seated)
+    # At a join, the pelvis may not already be low for a step that is still to come.
+    pose.pelvis[:, 2] -= np.maximum(freedom * drop, excess) * (1 - seated)
 
 
 def knee_snap(pose: Pose, posed: Posed, sheet: Sheet, walking: Array) -> Array:

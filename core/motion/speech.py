@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 LEAD_IN_S = 0.35
 SYLLABLE_S = 0.185
@@ -63,6 +63,14 @@ class Speech:
     @property
     def end_s(self) -> float:
         return self.words[-1].end_s if self.words else 0.0
+
+    def later(self, seconds: float) -> "Speech":
+        words = (
+            replace(each, start_s=each.start_s + seconds, end_s=each.end_s + seconds) for each in self.words
+        )
+        return Speech(
+            self.line, tuple(words), tuple(replace(each, at_s=each.at_s + seconds) for each in self.visemes)
+        )
 
 
 def estimate_speech(line: str) -> Speech:

@@ -74,6 +74,11 @@ def seated(world: World, who: str, name: str | None) -> World:
         support=seat.name,
         tail=None,
     )
+    return _settled(world, who, person)
+
+
+def _settled(world: World, who: str, person: Presence) -> World:
+    """With the last frames of someone who has long been in that posture."""
     alone = World({who: person}, set=world.set)
     return world.with_person(
         who, compile_program(Program(clip=ClipSettings(frames=2)), who, alone).end.people[who]
@@ -81,11 +86,13 @@ def seated(world: World, who: str, name: str | None) -> World:
 
 
 def reshaped(world: World, who: str, body: Body) -> World:
-    """In a body of other proportions, on the same spot or seat and with the same things in hand."""
+    """In a body of other proportions, with the same spot or seat, posture, and things in hand."""
     was = world.people[who]
     hands = {side: was.hands[side] for side in was.holding if side in was.hands}
     person = Presence(body, was.place, was.heading, holding=was.holding, hands=hands, present=was.present)
-    return seated(world.with_person(who, person), who, None if was.support == "floor" else was.support)
+    if was.support != "floor":
+        return seated(world.with_person(who, person), who, was.support)
+    return _settled(world, who, replace(person, posture=was.posture))
 
 
 def rearranged(world: World, stage: Set) -> World:

@@ -6,10 +6,13 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import BinaryIO
 
+import numpy as np
+
 from core.body.look import Look
 from core.errors import Cancel, stop_if
 from core.lazily import Lazily
 from core.motion.performance import Performance
+from core.motion.speech import LEAD_IN_S
 from core.progress import OnProgress, Progress
 from render.voices.lingering import lingering
 from render.voices.recording import RATE, Booth, Recording
@@ -78,7 +81,11 @@ class Dubbing:
     def _recording(self, move: Performance) -> Recording | None:
         if not move.speech or not move.speech.words:
             return None
-        return self._booth.record(move.speech.line, self._voice(move), self._cancel)
+        recording = self._booth.record(move.speech.line, self._voice(move), self._cancel)
+        if recording is None or (wait := round((move.speech.words[0].start_s - LEAD_IN_S) * RATE)) <= 0:
+            return recording
+        # The line starts when the take's does, as after an entrance.
+        return Recording(np.pad(recording.samples, (wait, 0)), recording.speech.later(wait / RATE))
 
     def _move(self, number: int) -> Performance:
         move = self._stored[number]

@@ -7,7 +7,9 @@ import pytest
 
 from core.checks.checker import CHECKS, check
 from core.checks.report import Report
+from core.motion.things import Set
 from core.motion.world import LONE
+from core.scene.setbook import ThingForm, with_thing
 from tests.rehearsal import passing, perform, program
 
 BAD = {
@@ -82,8 +84,16 @@ def test_a_pop_at_the_join_is_seen():
     assert (finding.passed, finding.frame) == (False, 0)
 
 
+def test_a_body_that_stands_in_a_table_fails():
+    performance, stage = passing("idle"), with_thing(Set(), ThingForm(kind="table", at=[0, -0.3]))
+    report = check(replace(performance, start=replace(performance.start, set=stage)), program("idle"))
+    assert "into the table" in report.failed["contacts"].detail
+
+
 def test_every_check_has_a_bad_case():
-    assert {name for name, _, _ in BAD.values()} | {"moving"} == {each.__name__ for each in CHECKS}
+    assert {name for name, _, _ in BAD.values()} | {"moving", "contacts"} == {
+        each.__name__ for each in CHECKS
+    }
 
 
 def test_a_finding_names_its_frame_and_its_beat():

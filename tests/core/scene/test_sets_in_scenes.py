@@ -180,6 +180,7 @@ def test_a_newcomer_waits_outside_and_walks_in(cafe):
     entrance = cafe.performance(take := move(cafe, "Ada"))
     assert take.program.beats[0].verb == "enter" and entrance.clips["c3"].path[0, 0] < -3.5
     assert entrance.end.people["c3"].present
+    assert entrance.clips["c3"].path[round(entrance.speech.words[0].start_s * 24), 0] > -3.3
 
 
 def test_someone_recast_keeps_their_seat_and_what_they_hold(cafe):
@@ -187,3 +188,9 @@ def test_someone_recast_keeps_their_seat_and_what_they_hold(cafe):
     finish(cafe.recast("Sam", "teenager"))
     sam = cafe.performance(move(cafe)).end.people["c1"]
     assert (sam.support, list(sam.holding.values())) == ("chair", ["cup"])
+
+
+def test_someone_recast_on_the_floor_stays_down(production):
+    act(production, "lies down")
+    finish(production.recast("Sam", "teenager"))
+    assert production.performance(move(production)).clips["c1"].posed.place("head")[0, 2] < 0.3

@@ -32,7 +32,7 @@ from render import Studio
 from render.voices.dubbing import Dubbing
 from render.voices.shelf import why_silent
 from render.voices.voice import MODELS
-from tests.render.film.watching import mouth_seen, shifted, sound_lag_s
+from tests.render.film.watching import mouth_seen, readable, shifted, sound_lag_s
 from tests.scenes import make_scene
 
 SIZE, FPS = (640, 360), 24
@@ -106,12 +106,13 @@ def _kind(process: psutil.Process) -> str:
 
 
 def sync(scene: Path, film: Path) -> tuple[float, list[float], list[float]]:
-    """The film's seconds, and the sound's lag in its first and last three lines: as it is, and shifted."""
+    """The film's seconds, and the sound's lag in the first and last three close lines: as is, and shifted."""
     with ExitStack() as held:
         footage = finish(footage_of(scene, held))
         moves = held.enter_context(closing(Dubbing(footage.performances, footage.looks, {}))).moves
         studio, late = held.enter_context(Studio()), shifted(film, SHIFT_S, film.with_stem("late"))
-        seen = [mouth_seen(studio, film, SIZE, moves, n % len(moves)) for n in (0, 1, 2, -3, -2, -1)]
+        near = list(readable(moves, SIZE))
+        seen = [mouth_seen(studio, film, SIZE, moves, number) for number in (*near[:3], *near[-3:])]
         lags = ([sound_lag_s(each, *line)[0] for line in seen] for each in (film, late))
         return sum(each.seconds for each in moves), next(lags), next(lags)
 

@@ -15,6 +15,8 @@ from render.shots import plan_shots
 HEARD_RATE = 16_000
 VOWEL_BAND_HZ = (400, 3000)
 MOUTH_RADIUS_M = 0.04
+LEAST_RADIUS_PIXELS = 4
+"""A smaller mouth is lost in the encoder's noise, and then matches a neighbouring syllable as well."""
 LAGS_S = np.arange(-0.3, 0.3001, 0.004)
 
 
@@ -45,6 +47,14 @@ def shifted(film, seconds, file):
     late = ("-itsoffset", seconds, "-i", film)
     run_ffmpeg("-i", film, *late, "-map", "0:v", "-map", "1:a", "-c", "copy", "-y", file).check_returncode()
     return file
+
+
+def readable(moves, size):
+    """The numbers of the moves whose speaker's mouth is large enough to measure, for most of the line."""
+    for number, (move, shots) in enumerate(zip(moves, plan_shots(moves, size[0] / size[1]), strict=True)):
+        camera, spoken = aim(move, View(shots=shots), size), range(round(move.speech.end_s * move.fps))
+        if np.median([MOUTH_RADIUS_M / camera.pixel_m(frame) for frame in spoken]) >= LEAST_RADIUS_PIXELS:
+            yield number
 
 
 def mouth_seen(studio, film, size, moves, number):

@@ -84,6 +84,7 @@ def read_set(file: Path, allow: Callable[[Path], object] = Path) -> Set:
     """Named for the file. `allow` is shown each mesh's path, and may refuse it. Raises `BadInput`."""
     try:
         form = _SetForm(**tomllib.loads(decode(read_bytes(file))))
+        form.light, form.background = key(form.light), key(form.background)
         for kind, name, valid in (
             ("light", form.light, LIGHTS),
             ("background", form.background, BACKGROUNDS),
@@ -178,4 +179,12 @@ def set_from_stored(data: Mapping[str, Any]) -> Set:
     things = tuple(Thing(**tuples(each)) for each in data["things"])
     if any(each.kind not in KINDS for each in things):
         raise ValueError("an unknown kind of thing")
+    # Scenes get shared, so a stored set is held to the limits of a written one.
+    for each in things:
+        ThingForm(
+            at=list(each.position), size=each.size, facing=each.heading, colour=each.colour, light=each.light
+        )
+    form = _SetForm(**{name: each for name, each in data.items() if name not in ("name", "things")})
+    if len(things) > MAX_THINGS or form.light not in LIGHTS or form.background not in BACKGROUNDS:
+        raise ValueError("a set past its limits")
     return Set(**{**tuples(data), "things": things, "marks": tuples(data["marks"])})

@@ -1,4 +1,6 @@
 import shutil
+import sqlite3
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -194,3 +196,12 @@ def test_someone_recast_on_the_floor_stays_down(production):
     act(production, "lies down")
     finish(production.recast("Sam", "teenager"))
     assert production.performance(move(production)).clips["c1"].posed.place("head")[0, 2] < 0.3
+
+
+@pytest.mark.parametrize("was, now", [('"indoors"', '"disco"'), ("[0.44, 0.44, 0.88]", "[0.44, 1e30, 0.88]")])
+def test_a_stored_set_that_was_tampered_with_is_called_damaged(path, was, now):
+    make_scene(path, set_name="cafe").close()
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute("UPDATE nodes SET data = replace(data, ?, ?)", (was, now))
+    with reopen(path) as production, pytest.raises(BadInput, match="damaged"):
+        finish(production.floor_plan())

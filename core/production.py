@@ -170,7 +170,7 @@ class Production:
         return self._shown(take.id) if take.playable else None
 
     def performances(self, first: int = 1, last: int | None = None) -> Sequence[Performance]:
-        """Of every accepted move of this branch, or of these turns, in order. Each is read as it is used."""
+        """Of every accepted move of this branch, or of these turns, in order. Read while it is open."""
         nodes = [node for node in self._store.ancestry(self._record.at) if node.take]
         wanted = (node for node in reversed(nodes) if first <= node.state.turn <= (last or node.state.turn))
         return Lazily(self._shown, [node.take for node in wanted if node.take])

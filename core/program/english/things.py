@@ -115,7 +115,9 @@ def _meet(clause: Clause, plan: Blocking) -> str | None:
     on_shoulder = "(?:put|lay|place|rest) .*hands? on .*shoulder|(?:touch|pat|tap|squeeze) .*shoulder"
     if clause.has(f"shake (?:{whom} )?hands?|handshake") and not clause.has("shake hands? (?:out|dry)"):
         kind = "shake_hands"
-    elif (clause.has(on_shoulder) and clause.has(whom)) or clause.has(f"(?:touch|pat|comfort) {whom}$"):
+    elif (clause.has(on_shoulder) and clause.has(whom)) or clause.has(
+        f"(?:touch|pat|comfort) {whom}$|(?:put|lay|place|rest) hand on shoulder"
+    ):
         kind = "touch"
     else:
         return None

@@ -104,7 +104,7 @@ def test_a_damaged_scene_says_so(path, statement):
         move(production)
     tamper(path, statement) if statement else os.truncate(path, 9000)
     with pytest.raises(BadInput, match="damaged"), reopen(path) as production:
-        production.performances()
+        list(production.performances())
 
 
 def test_one_writer_and_any_readers(production, path):

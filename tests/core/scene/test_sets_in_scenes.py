@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 import trimesh
 
+from core.body.build import build_body
+from core.body.lookbook import find_look
 from core.errors import BadInput
 from core.models.actions import offer_weights
 from core.motion.solids import solids_of
@@ -81,8 +83,8 @@ def test_a_scene_keeps_its_own_copy_of_a_mesh(tmp_path, path, suffix):
 
 
 @pytest.mark.parametrize("name", ["cafe", "living_room", "street"])
-def test_a_full_cast_opens_clear_of_the_furniture_and_each_other(name, body):
-    world = opening_world(dict.fromkeys("abcdefgh", body), find_set(name))
+def test_a_full_cast_opens_clear_of_the_furniture_and_each_other(name):
+    world = opening_world(dict.fromkeys("abcdefgh", build_body(find_look("sam"))), find_set(name))
     places = np.array([each.place for each in world.people.values()])
     assert solids_of(world.set).clearance(places).min() >= 0.5
     assert np.sort(np.linalg.norm(places - places[:, None], axis=2), axis=1)[:, 1].min() >= 0.89

@@ -40,6 +40,8 @@ class Stretch:
     is_goal: bool = True
     """Whether the checker holds the palm to the target. A contact has a goal of its own."""
     moving: Moving | None = None
+    twist: float = 0.0
+    """Of the trunk, if reaching asks for none."""
 
 
 class Sheet:

@@ -46,6 +46,7 @@ def help_hands(sheet: Sheet) -> list[Phrase[Array]]:
             footwork.shift.at(there)[0] * footwork.perched.at(there)[0],
         )
         goal = _reaching(sheet, stretch, target, hips) if stretch.touch else _facing(stretch.side, target)
+        goal[SPINE][1] = goal[SPINE][1] or stretch.twist
         if goal.any():
             found.append(Phrase(phrase.start, [(tick, goal) for tick, _ in phrase.keys], phrase.end))
     return found

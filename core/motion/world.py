@@ -41,8 +41,8 @@ class Presence:
     """False while they wait out of sight."""
 
     def to_world(self, point: Sequence[float] | Array) -> Array:
-        """A point (x, y, z) of their own frame, in the world."""
-        return about_z(self.heading) @ np.asarray(point, dtype=float) + [*self.place, 0]
+        """Points [..., (x, y, z)] of their own frame, in the world."""
+        return np.asarray(point, dtype=float) @ about_z(self.heading).T + [*self.place, 0]
 
     def to_own(self, point: Sequence[float] | Array) -> Array:
         """Points [..., (x, y, z)] of the world, in their own frame."""

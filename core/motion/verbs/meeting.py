@@ -26,7 +26,7 @@ from core.program.schema import Beat
 APART = 0.78
 """Between two who meet, as a share of their two arms."""
 WAY_TICKS, SHAKE_TICKS, GIVE_TICKS, TOUCH_TICKS = 27, 34, 14, 34
-PUMP_M, PUMP_TICKS = 0.022, 10
+PUMP_M, PUMP_TICKS, SHAKE_TWIST = 0.022, 10, math.radians(12)
 SHOULDER_FIRST = math.radians(22), math.radians(50)
 NOTICE_TICKS, STEP_BACK_M, HEADS_APART_M = 6, 0.28, 0.32
 STOOP, DEEPEST_SQUAT = math.radians(26), 0.46
@@ -76,6 +76,8 @@ def shake_hands(sheet: Sheet, beat: Beat, start: float) -> float:
 
     def clasp(on: Sheet, mine: Hold) -> None:
         mine.write(on, hand_shape("open", 0.6))
+        # That shoulder leads, which keeps the upper arm off the ribs.
+        on.stretches[-1] = replace(on.stretches[-1], twist=-SIGN[side] * SHAKE_TWIST)
         on.hands[side] += [
             (hold.there, hold.there + 5, "grip", 0.7),
             (hold.leaves - 3, hold.leaves + 3, "relaxed", 1.0),

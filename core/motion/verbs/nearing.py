@@ -10,6 +10,7 @@ from core.body.skeleton import SIGN, Array
 from core.motion.paths import route
 from core.motion.scenery import Refusal
 from core.motion.sheet import Sheet
+from core.motion.solids import WALL_M
 from core.motion.stretch import shortfall
 from core.motion.things import Thing
 from core.motion.verbs.travel import arrive, half_width
@@ -50,12 +51,22 @@ def spot_near(
         >= (REACHING_ROOM_M if reaches else STANDING_ROOM_M) * sheet.body.scale
         + reaches * sheet.body.capsules["thigh.L"].radius
     )
+    free &= _on_the_same_side(sheet, spots, centre)
     for spot in spots[free][np.argsort(cost[free])][:SPOTS_TRIED]:
         if route(obstacles, here, spot, half_width(sheet.body)) is not None:
             return spot
     raise Refusal(
         f"there is no way to get near {what}" if free.any() else f"there is no room to stand near {what}"
     )
+
+
+def _on_the_same_side(sheet: Sheet, spots: Array, centre: Array) -> np.ndarray:
+    """Of the walls. Just beyond one there is room to stand, and a way there by the door."""
+    room, me = sheet.scenery.world.set.room, sheet.scenery.me
+    if room is None or (np.abs(me.to_world([*centre[:2], 0])[:2]) > np.divide(room[:2], 2) + WALL_M).any():
+        return np.ones(spots.shape[:-1], bool)
+    x, y, _ = np.moveaxis(me.to_world(np.insert(spots, 2, 0, axis=-1)), -1, 0)
+    return (np.abs(x) < room[0] / 2) & (y < room[1] / 2)
 
 
 def facing(spot: Array, point: Array) -> float:

@@ -1,6 +1,7 @@
 """Seats, things and meetings, on real bodies. `benchmarks/contacts.py` runs the same from more starts."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -50,8 +51,7 @@ def test_anyone_lands_on_a_seat_of_any_height(seat, seed):
     assert 0.04 < hips[2] - SEATS[seat] < 0.13
 
 
-@pytest.mark.parametrize("seed", [0, 7])
-@pytest.mark.parametrize("beats", MEETINGS)
+@pytest.mark.parametrize(("beats", "seed"), [*product(MEETINGS, (0, 7)), (MEETINGS[0], 40)])
 def test_hands_meet(beats, seed):
     _, program, performance, report = tried(seed, beats)
     assert report.ok, report.failed
@@ -89,6 +89,15 @@ def test_a_walk_curves_round_furniture_and_people():
     assert np.abs(np.diff(path[:, 2])).max() < np.radians(12)
     past = play(world, "walk_to ahead=3.3").clips["a"].path
     assert np.hypot(*(past[:, :2] - world.people["b"].place).T).min() > 0.5
+
+
+@pytest.mark.parametrize("target", ["window", "picture", "shelf"])
+def test_nobody_goes_to_a_thing_from_the_far_side_of_a_wall(target):
+    world = pair("maya", "old_woman", find_set("living_room"))
+    blocked = replace(world.people["b"], place=(0.93, 1.58))
+    world = replace(world, people={"a": replace(world.people["a"], place=(-0.72, 1.0)), "b": blocked})
+    place = play(world, f"walk_to target={target}").end.people["a"].place
+    assert (np.abs(place) < np.divide(world.set.room[:2], 2)).all()
 
 
 def test_people_leave_and_come_back_by_the_door():

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import fields
 
-from core.lab.data import STAGED_SHARE, TYPO_SHARE
+from core.lab.data import STAGED_SHARES, TYPO_SHARE
 from core.lab.evaluation import HEADINGS
 from core.lab.recipe import Recipe
-from core.lab.training import RATE, ROUND_RATE, Stage
+from core.lab.training import RATE, ROUND_RATE, SECOND_RATE, Stage
 
 CARD = "README.md"
 _TEXT = """\
@@ -19,9 +19,9 @@ It writes beats only: the mood and the style come from the base model, under the
 
 ## Data
 
-{examples:,} generated examples{own}. Each generated one compiles and passes every check.
+Two lots of {examples:,} generated examples{own}. Each generated one compiles and passes every check.
 
-- {staged:.0%} are staged English, from random scenes.
+- {staged[0]:.0%} of the first and {staged[1]:.0%} of the second are staged English, from random scenes.
 - The rest are loose English, drawn from model-written phrasings: every verb and gesture, chains of up to four
   actions, actions at the same time, and poses part by part. {typos:.0%} of these have a typo.
   The judge agrees with each.
@@ -29,11 +29,15 @@ It writes beats only: the mood and the style come from the base model, under the
 
 ## Method
 
-Rank {rank}, on every linear of the upper three quarters of the layers. One supervised pass, at a rate of
-{rate:g}. In each round of rejection sampling the adapter samples {samples} sketches for each of {prompts:,}
+Rank {rank}, on every linear of the upper three quarters of the layers. First comes a supervised pass on one
+lot, at a rate of {rate:g}.
+
+In each round of rejection sampling the adapter samples {samples} sketches for each of {prompts:,}
 new prompts, and the checker and the judge score them. It is then trained, at {round_rate:g}, on each prompt's
 commonest passing sketch, or on the teacher's if none passed. A prompt on which a sample failed counts twice,
 and some earlier examples are mixed in.
+
+Last comes a pass on the other lot, at {second_rate:g}.
 
 ## Figures
 
@@ -56,10 +60,11 @@ def card(recipe: Recipe, own: int, stages: Sequence[Stage]) -> str:
         **vars(recipe),
         command=" ".join(("director train -o FOLDER", *options)),
         own=f", and {own} from a director's own scenes" if own else "",
-        staged=STAGED_SHARE,
+        staged=STAGED_SHARES,
         typos=TYPO_SHARE,
         rate=RATE,
         round_rate=ROUND_RATE,
+        second_rate=SECOND_RATE,
         count=stages[0].evaluation.total.prompts,
         table="\n".join(f"| {' | '.join(row)} |" for row in _with_rule(stage_rows(stages))),
     )

@@ -23,7 +23,7 @@ ASIDE, REASON = 0.07, 0.08
 """How often words are added that change nothing."""
 _CLASHES = {
     "hand": ("side",),
-    "times": ("times", "repeats"),
+    "times": ("times",),
     "seconds": ("seconds", "times", "stay", "brief"),
     "pace": ("pace", "speed", "mood", "seconds"),
     "amount": ("amount", "brief"),
@@ -58,7 +58,7 @@ class Clause:
 
 
 def clause(chance: Random, do: str, table: str = "", plain: bool = False) -> Clause:
-    """`table` is "held" for a wording with no verb, or "after" for one that undoes another."""
+    """`table` names a form of wording: "held", "noun", "alone" or "after". The phrasings explain each."""
     ways = (phrasings()[table] if table else phrasings())[do]
     keys = list(ways)
     # A bare key holds all the ordinary wordings, and a side stands for two ways.

@@ -11,13 +11,14 @@ from core.lab.sentences import sentence
 from core.lab.staged import staged_examples
 from core.lab.unseen import unseen
 
-STAGED_SHARE = 0.17
+STAGED_SHARES = 0.17, 0.05
+"""In each supervised pass. Staged English is soon learnt, and then need only be kept in mind."""
 TYPO_SHARE = 0.06
 
 
-def generate(seed: str, count: int) -> list[dict[str, Any]]:
+def generate(seed: str, count: int, staged_share: float = STAGED_SHARES[0]) -> list[dict[str, Any]]:
     """Examples as JSON. All pass the checker, and the judge too where they have asks."""
-    chance, staged = Random(seed), round(count * STAGED_SHARE)
+    chance, staged = Random(seed), round(count * staged_share)
     scenes = (each for each in staged_examples(chance) if unseen().allows(each.text))
     examples = [*islice(scenes, staged), *islice(loose_examples(chance), count - staged)]
     return [each.to_json() for each in examples]

@@ -17,7 +17,7 @@ _RANGES = {
 class Recipe:
     model: str
     examples: int = 14_000
-    """Generated for the supervised stage."""
+    """Generated for each supervised pass: one before the rounds, and one after them."""
     rounds: int = 2
     prompts: int = 400
     """In each round."""

@@ -1,49 +1,46 @@
-"""Generated sentences: up to four actions, in turn or at once, each with its asks and its sketch."""
+"""What happens in a generated sentence: its actions, in groups that are done at once."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from string import Template
 
 from core.lab.clauses import SIDES, Clause, clause
-from core.lab.example import Example
 from core.lab.patterns import Meaning, Tense, draw, inflected, phrasings
 from core.lab.quantities import SLOTS
-from core.lab.teacher import DOWN, POSED, asks_of, sketch_of
+from core.lab.teacher import DOWN, POSED
 
-ACTIONS = {1: 30, 2: 36, 3: 21, 4: 13}
-"""How many actions a sentence has, and how often."""
 KINDS: Mapping[str, float] = {
-    **{"walk": 11, "run": 5, "turn": 8, "jump": 4.5, "gesture": 36, "face": 8, "idle": 2},
+    **{"walk": 12, "run": 5, "turn": 9, "jump": 4.5, "gesture": 34, "face": 8, "idle": 2},
     **{"look": 4.5, "point": 3.5, "reach": 2, "hand": 2, **dict.fromkeys(DOWN, 2.2)},
     **{"arm": 5, "touch": 3.5, "head": 2.5, "trunk": 2.5, "shoulders": 0.5},
 }
-PARTS = {"arm": 8, "touch": 3, "head": 4, "trunk": 4, "shoulders": 0.7, "hand": 0.7, "look": 0.7, "face": 0.5}
-LAYERS = {"gesture": 7, "face": 3, "look": 2, "arm": 2, "point": 1, "touch": 0.7, "head": 0.7, "hand": 0.5}
-"""What is done during something else."""
-POSE_SHARE, AT_ONCE_SHARE = 0.17, 0.2
-_PRONOUNS = {
-    "he": {"he": "he", "his": "his", "him": "him", "self": "himself"},
-    "she": {"he": "she", "his": "her", "him": "her", "self": "herself"},
-    "they": {"he": "they", "his": "their", "him": "them", "self": "themselves"},
-    "you": {"he": "you", "his": "your", "him": "you", "self": "yourself"},
-}
+PARTS = {"arm": 8, "touch": 4, "head": 4, "trunk": 4, "shoulders": 0.7, "hand": 1.6, "look": 1, "face": 2}
+LEADS = {"walk": 10, "run": 3, "turn": 1.5, "jump": 0.7, "gesture": 6, "point": 1.5, "look": 1, "crouch": 0.5}
+LAYERS = {"gesture": 7, "face": 4, "look": 2, "arm": 2, "point": 1, "touch": 0.7, "head": 0.7, "hand": 0.5}
+"""What is done during a lead."""
+POSE_SHARE, AT_ONCE_SHARE, ALONE_SHARE = 0.18, 0.25, 0.1
+WHO, NOBODY = "$who", "$nobody"
+"""Where a wording's subject goes, if not at its start; and the mark of one that needs none."""
 _ON_FOOT = ("walk", "run", "turn", "jump", "trunk", "reach")
 
 Wording = Callable[[Tense], str]
 
 
 @dataclass
-class _Story:
+class Story:
     """The actions so far, and what they allow next."""
 
     chance: Random
+    tense: Tense
     meanings: list[Meaning] = field(default_factory=list)
     posture: str = "stand"
 
-    def say(self, name: str, meaning: Meaning | None = None) -> str:
-        return draw(phrasings()["sentence"][name], self.chance, {} if meaning is None else meaning, SLOTS)
+    def say(self, name: str) -> str:
+        return inflected(self.draw(name), self.tense)
+
+    def draw(self, name: str) -> str:
+        return draw(phrasings()["sentence"][name], self.chance, {}, SLOTS)
 
     def allows(self, new: Clause) -> bool:
         done = {each["do"] for each in self.meanings}
@@ -71,17 +68,14 @@ class _Story:
         return None
 
 
-def sentence(chance: Random) -> Example:
-    story, groups = _Story(chance), list[Wording]()
-    count = chance.choices(list(ACTIONS), list(ACTIONS.values()))[0]
-    while (left := count - len(story.meanings)) > 0:
-        kind = chance.random() if left > 1 and story.posture != "lie" else 1
-        make = _pose if kind < POSE_SHARE else _at_once if kind < POSE_SHARE + AT_ONCE_SHARE else _single
-        groups.append(make(story, left))
-    return Example(_written(story, groups), sketch_of(story.meanings), asks_of(story.meanings))
+def next_group(story: Story, left: int) -> Wording:
+    """One action, or up to `left` that are done at once."""
+    kind = story.chance.random() if left > 1 and story.posture != "lie" else 1
+    make = _pose if kind < POSE_SHARE else _at_once if kind < POSE_SHARE + AT_ONCE_SHARE else _single
+    return make(story, left)
 
 
-def _single(story: _Story, left: int) -> Wording:
+def _single(story: Story, left: int) -> Wording:
     chance, last = story.chance, story.meanings[-1] if story.meanings else {"do": ""}
     if story.posture != "stand" and chance.random() < (0.9 if story.posture == "lie" else 0.45):
         return story.add(clause(chance, "stand"))
@@ -90,26 +84,45 @@ def _single(story: _Story, left: int) -> Wording:
         limb = {"both": "both arms", None: "the arm"}.get(side) or f"the {SIDES[side or '']} arm"
         words = Template(lowers.words).safe_substitute(it="them" if side == "both" else "it", limb=limb)
         return story.add(Clause(words, {**lowers.meaning, **({"side": side} if side else {})}))
-    new = story.pick(KINDS) or clause(chance, "idle")
-    return story.add(new)
+    units = [
+        unit
+        for each in story.meanings
+        if each["do"] == "walk"
+        for unit in ("steps", "metres")
+        if unit in each
+    ]
+    if units and last["do"] == "turn" and chance.random() < 0.4:
+        more = clause(chance, units[-1], "after")
+        return story.add(Clause(more.words, {**more.meaning, "do": "walk"}))
+    may_be_alone = story.tense in ("does", "did") and chance.random() < ALONE_SHARE
+    if may_be_alone and (alone := story.pick({**KINDS, "gesture": 2}, table="alone")):
+        return story.add(Clause(NOBODY + alone.words, alone.meaning))
+    return story.add(story.pick(KINDS) or clause(chance, "idle"))
 
 
-def _pose(story: _Story, left: int) -> Wording:
+def _pose(story: Story, left: int) -> Wording:
     """Two or three parts that are held at once."""
     chance, parts, wordings = story.chance, list[Clause](), list[Wording]()
-    verbless_from = chance.choice((0, 1, 9, 9, 9))
+    verbless_from = chance.choice((0, 0, 1, 1, 9, 9, 9))
     for index in range(min(left, chance.choice((2, 2, 3)))):
         kinds = PARTS if index else {name: PARTS[name] for name in POSED}
-        if new := story.pick(kinds, parts, "held" * (index >= verbless_from), plain=True):
+        new = story.pick(kinds, parts, "held" * (index >= verbless_from), plain=True)
+        side = parts[-1].meaning.get("side") if parts and parts[-1].do == "arm" else None
+        if side and index >= verbless_from and chance.random() < 0.25:
+            shaped = clause(chance, "hand", "after")
+            new = Clause(shaped.words, {**shaped.meaning, "side": side})
+        if new:
             parts.append(new)
             wordings.append(story.add(new, together=index > 0))
         elif not index:
             return _single(story, left)
-    opening, last = story.say("pose"), chance.choice((" and ", " and ", " and ", ", ", ", and ", " while "))
-    lead_in = chance.choice((" with ", " with ", ", ", ", keeping "))
+    is_bare = not verbless_from and len(story.meanings) == len(parts) and chance.random() < 0.6
+    opening = "" if verbless_from else NOBODY if is_bare else f"{story.draw('pose')} "
+    last = chance.choice((" and ", " and ", " and ", ", ", ", ", ", and ", " while "))
+    lead_in = chance.choice((" with ", " with ", ", ", ", ", ", ", ", keeping "))
 
     def wording(tense: Tense) -> str:
-        text = f"{inflected(opening, tense)} " * (not verbless_from) + wordings[0](tense)
+        text = inflected(opening, tense) + wordings[0](tense)
         for index, each in enumerate(wordings[1:], 1):
             link = lead_in if index == verbless_from else last if index == len(wordings) - 1 else ", "
             link = " and " if link == " while " and index > verbless_from else link
@@ -119,75 +132,32 @@ def _pose(story: _Story, left: int) -> Wording:
     return wording
 
 
-def _at_once(story: _Story, left: int) -> Wording:
+def _at_once(story: Story, left: int) -> Wording:
     chance = story.chance
-    lead = story.pick({"walk": 10, "run": 3, "turn": 1.5, "jump": 0.7, "gesture": 5, "point": 1, "look": 0.7})
-    held = chance.random() < 0.2
-    layer = lead and story.pick(LAYERS, [lead], "held" * held)
+    form = chance.choices(("", "held", "noun"), (62, 25, 13))[0]
+    lead = story.pick(LEADS, table="noun" * (form == "noun"))
+    layer = lead and story.pick(LAYERS, [lead], "held" * (form == "held"))
     if not lead or not layer:
         return _single(story, left)
-    if held:
-        first, second = story.add(lead), story.add(layer, together=True)
-        link = chance.choice((" with ", " with ", ", with ", ", "))
+    if form == "noun":
+        first, second, link = story.add(layer), story.add(lead, together=True), story.say("during")
         return lambda tense: first(tense) + link + second(tense)
-    one, other = (lead, layer) if chance.random() < 0.6 else (layer, lead)
+    if form == "held":
+        first, second = story.add(lead), story.add(layer, together=True)
+        link = chance.choice((" with ", " with ", ", with ", ", ", ", "))
+        return lambda tense: first(tense) + link + second(tense)
+    one, other = (lead, layer) if chance.random() < 0.65 else (layer, lead)
     first, second = story.add(one), story.add(other, together=True)
     during, meanwhile, at_once, throughout = map(story.say, ("while", "meanwhile", "at_once", "throughout"))
-    link = chance.choice(("as", "as", "while"))
+    link, pause = chance.choice(("as", "as", "while")), chance.choice((" ", ", "))
     forms: list[Wording] = [
-        *[lambda tense: first(tense) + during + second("doing")] * 4,
+        *[lambda tense: first(tense) + during + second("doing")] * 3,
         *[lambda tense: f"{first(tense)} {link} $he {second('did' if tense == 'did' else 'does')}"] * 2,
         lambda tense: first(tense) + meanwhile + second(tense),
-        lambda tense: f"{first(tense)} and {second(tense)}{at_once}",
-        lambda tense: f"{first(tense)}, {second('doing')}{inflected(throughout, tense)}",
-        lambda tense: f"{'while ' * (link == 'as')}{first('doing')}, $who{second(tense)}",
+        *[lambda tense: f"{first(tense)} and {second(tense)}{at_once}"] * 2,
+        *[lambda tense: f"{first(tense)}, {second('doing')}{throughout}"] * 2,
+        # After another participle, a bare one would read as the next action.
+        *[lambda tense: first(tense) + (during if tense == "doing" else pause) + second("doing")] * 2,
+        lambda tense: f"{'while ' * (link == 'as')}{first('doing')}, {WHO}{second(tense)}",
     ]
     return chance.choice(forms)
-
-
-def _written(story: _Story, groups: list[Wording]) -> str:
-    chance = story.chance
-    tense: Tense = chance.choices(("does", "do", "did", "doing"), (66, 16, 10, 8))[0]
-    person = chance.choice(("he", "she", "they"))
-    subject = "" if tense == "do" or chance.random() < 0.3 else f"{story.say(person)} "
-    is_named = subject and subject.strip() not in ("he", "she")
-    person = "you" if tense == "do" else chance.choice(("he", "she", person)) if person == "they" else person
-    subject += "is " * (tense == "doing" and bool(subject))
-    again = f"{_PRONOUNS[person]['he']} " if subject and tense != "doing" else ""
-    opening = _opening(story, groups, tense)
-    text = opening.pop(0)
-    text = text.replace("$who", subject) if "$who" in text else subject + text
-    for index, group in enumerate(groups[len(groups) - len(opening) :]):
-        link = story.say("last" if index and index == len(opening) - 1 and chance.random() < 0.5 else "then")
-        is_posed = link.strip(" ,") in ("and", "") and sum(each["do"] in POSED for each in story.meanings) > 1
-        link = ", then " if is_posed else link
-        renewed = again if link[0] in ".;" or (is_named and chance.random() < 0.1) else ""
-        before = index == len(opening) - 1 and chance.random() < 0.1 and "$who" not in opening[index]
-        words = opening[index]
-        text += (
-            f" before {group('doing')}" if before else link + (words if "$who" in words else "$who" + words)
-        )
-        text = text.replace("$who", renewed)
-    text = Template(text).substitute(_PRONOUNS[person])
-    text = re.sub(r"\ba (?=[aeio]|8)(?!one)", "an ", " ".join(text.split()).replace(" ,", ","))
-    return text[0].upper() + text[1:] + "." if chance.random() < 0.6 else text
-
-
-def _opening(story: _Story, groups: list[Wording], tense: Tense) -> list[str]:
-    """Each group's words. The first two may be told as one, and in either order."""
-    words = [each(tense) for each in groups]
-    chance, is_plain = story.chance, len(groups) > 1 and not any("$who" in each for each in words[:2])
-    if not is_plain or chance.random() > 0.25:
-        return words
-    first, second, past = groups[0]("doing"), groups[1]("doing"), groups[0]("did")
-    then = chance.choice((", then ", " and then ", ", and after that ", ", next "))
-    forms = (
-        *[f"after {first}, $who{words[1]}"] * 3,
-        *[f"having {past}, $who{words[1]}"] * past.split()[0].endswith("ed"),
-        f"once $he {groups[0]('did' if tense == 'did' else 'does')}, $who{words[1]}",
-        *[f"{story.say('first')}$who{words[0]}{then}{words[1]}"] * 2,
-        f"{words[0]} first, then {words[1]}",
-        f"before {second}, $who{words[0]}",
-        *[f"{words[1]} after {first}", f"{words[1]}, but first {words[0]}"] * (len(groups) == 2),
-    )
-    return [chance.choice(forms), *words[2:]]

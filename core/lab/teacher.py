@@ -87,7 +87,7 @@ def _line(meaning: Meaning) -> Line:
         case "turn":
             return Line(do, {"deg": _degrees(meaning), **said("pace")})
         case "jump":
-            usual = said("distance", height="lift", times="repeats")
+            usual = said("distance", height="lift")
             return Line(do, usual | said("height", "times", distance="metres"))
         case "face":
             return Line("express", said(seconds="brief") | said("amount", "times", "seconds", key="way"))

@@ -1,15 +1,14 @@
-"""The whole loop: generated data, a supervised stage, then rounds of rejection sampling, each one scored."""
+"""The whole loop: a supervised pass, rounds of rejection sampling and a second pass, each one scored."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from random import Random
 
 from core.files import replacing
 from core.lab.asks import Prompt
 from core.lab.cluster import Cluster
-from core.lab.data import generate
+from core.lab.data import STAGED_SHARES, generate
 from core.lab.entrants import Entrant
 from core.lab.evaluation import Evaluation, evaluate
 from core.lab.example import Example
@@ -18,7 +17,8 @@ from core.lab.rejection import Trial, lessons, try_prompts
 from core.models.adapters import FACTS, Adapter, facts_of
 from core.progress import OnProgress, Progress
 
-RATE, ROUND_RATE = 5e-4, 6e-5
+RATE, ROUND_RATE, SECOND_RATE = 5e-4, 6e-5, 3.5e-4
+FIRST, SECOND = "Supervised", "Second pass"
 EXAMPLES_A_BATCH, TRIALS_A_BATCH = 100, 10
 OWN_REPEATS = 3
 REPLAY_SHARE = 0.25
@@ -47,25 +47,38 @@ class Training:
 
     def run(self, out: Path) -> list[Stage]:
         """Leaves the last stage's adapter in `out`."""
-        adapter = self._fit("Supervised", self._data, RATE, None)
-        stages = [Stage("Supervised", len(self._data), self._score("Supervised", adapter, None))]
+        first = self._generate("data", STAGED_SHARES[0])
+        adapter = self._fit(FIRST, first, RATE, None, first)
+        stages = [Stage(FIRST, len(first), self._score(FIRST, adapter, None))]
         for name in (f"Round {number + 1}" for number in range(self.recipe.rounds)):
             trials = self._trials(name, adapter)
             examples = lessons(trials)
-            replayed = min(round(REPLAY_SHARE * len(examples)), len(self._data))
-            examples += [*Random(self._seed(name)).sample(self._data, replayed), *self.own]
-            adapter = self._fit(name, examples, ROUND_RATE, adapter)
+            replayed = min(round(REPLAY_SHARE * len(examples)), len(first))
+            examples += [*Random(self._seed(name)).sample(first, replayed), *self.own]
+            adapter = self._fit(name, examples, ROUND_RATE, adapter, first)
             stages.append(Stage(name, len(examples), self._score(name, adapter, stages[-1]), trials))
+        second = self._generate("more-data", STAGED_SHARES[1])
+        adapter = self._fit(SECOND, second, SECOND_RATE, adapter, first + second)
+        stages.append(Stage(SECOND, len(second), self._score(SECOND, adapter, stages[-1])))
         adapter.copy_to(out)
         return stages
 
-    @cached_property
-    def _data(self) -> list[Example]:
-        batches = self._batches("data", self.recipe.examples, EXAMPLES_A_BATCH)
-        rows = self.cluster.gather("Generating examples", generate, batches, folder=self.work / "data")
+    def _generate(self, name: str, staged_share: float) -> list[Example]:
+        batches = [
+            (*each, staged_share) for each in self._batches(name, self.recipe.examples, EXAMPLES_A_BATCH)
+        ]
+        rows = self.cluster.gather("Generating examples", generate, batches, folder=self.work / name)
         return [*map(Example.from_json, rows), *[*self.own] * OWN_REPEATS]
 
-    def _fit(self, name: str, examples: Sequence[Example], rate: float, start: Adapter | None) -> Adapter:
+    def _fit(
+        self,
+        name: str,
+        examples: Sequence[Example],
+        rate: float,
+        start: Adapter | None,
+        known: Sequence[Example],
+    ) -> Adapter:
+        """The words and verbs of the `known` examples are those that the adapter will claim."""
         folder = self._folder(name)
         if (folder / FACTS).exists():
             return Adapter.open(folder)
@@ -81,7 +94,7 @@ class Training:
         tuner.save(folder)
         del tuner
         give_back_memory()
-        every, own = ([(each.text, each.sketch) for each in some] for some in (self._data, self.own))
+        every, own = ([(each.text, each.sketch) for each in some] for some in (known, self.own))
         with replacing(folder / FACTS) as draft:
             draft.write_text(facts_of(self.recipe.model, every, own))
         (folder / "place.pt").unlink(missing_ok=True)

@@ -25,9 +25,8 @@ def test_sentences_cover_the_language_and_their_sketches_are_in_its_grammar():
     assert set(re.findall(r"^(?:with )?(\w+)", sketches, re.MULTILINE)) == set(OPTIONS)
     assert set(re.findall(r"name=(\w+)", sketches)) == set(GESTURES)
     assert {ask.do for each in examples for ask in each.asks} == set(WAYS)
-    assert [
-        each for each in examples if set(each.text) & set("~${}<>|[]") or not grammar.fullmatch(each.sketch)
-    ] == []
+    assert [each.text for each in examples if set(re.sub(" -?> ", " ", each.text)) & set("~${}<>|[]")] == []
+    assert [each.sketch for each in examples if not grammar.fullmatch(each.sketch)] == []
 
 
 def test_a_batch_follows_from_its_seed():

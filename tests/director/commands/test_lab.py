@@ -21,7 +21,7 @@ PROMPTS = [
     Prompt(text="nods", asks=(Ask(do="gesture", way="wave"),), group="wrong"),
     Prompt(text="juggles", asks=(), group="wrong"),
 ]
-TRAIN = "train --profile tiny --examples 24 --rounds 1 --prompts 1 --samples 2 --rank 2 --score-on one.jsonl"
+TRAIN = "train --profile tiny --examples 16 --rounds 1 --prompts 1 --samples 2 --rank 2 --score-on one.jsonl"
 
 
 @pytest.fixture(autouse=True)
@@ -44,10 +44,12 @@ def test_the_whole_loop_is_killed_resumed_and_put_to_use(director):
         running.send_signal(signal.SIGKILL)
     Path("own.scene").unlink()
     ran = director(*arguments, "--use", "--json")
-    assert "Generating" not in ran.err and "Supervised: loss" not in ran.err and "Round 1: loss" in ran.err
+    before, resumed, _ = ran.err.partition("Round 1: loss")
+    assert resumed and "Generating" not in before and "Supervised: loss" not in before
     assert [(each["name"], each["prompts"]) for each in ran.json["stages"]] == [
         ("Supervised", 1),
         ("Round 1", 1),
+        ("Second pass", 1),
     ]
     assert "and 1 from a director's own scenes" in Path("animator/README.md").read_text()
     assert str(find_adapter(find_profile("tiny").animator).folder) == ran.json["installed"]

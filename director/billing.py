@@ -29,6 +29,10 @@ class Billing:
     def colour(self, who: str | None) -> str:
         return self.colours.get(who or "", "$muted")
 
+    def on_dark(self, who: str) -> tuple[int, int, int]:
+        """As red, green and blue, for a picture that is dark in either theme."""
+        return Color.parse(DARK.variables[self.colour(who).removeprefix("$")]).rgb
+
     def name(self, who: str | None, style: str = "bold") -> Content:
         return one_line(self.names.get(who or "", ""), f"{style} {self.colour(who)}")
 

@@ -21,7 +21,7 @@ from render import Studio, View
 from tests.director.driving import Seat, seated
 
 IMAGES = Path(__file__).with_name("images").absolute()
-CELL, FONT_PX = (8, 16), 13
+CELL, FONT_PX, NOT_IN_MONO = (8, 16), 13, "⎇"
 FRAME_STEP, PAUSE_MS, GLIMPSE_S, MOST_GLIMPSES = 3, 900, 0.4, 6
 EXAMPLE, TURNS_KEPT, CLIP_TURNS = "last_orders", 2, "2"
 Frame = tuple[Image.Image, int]
@@ -30,6 +30,7 @@ Frame = tuple[Image.Image, int]
 
 def photograph(seat: Seat) -> Image.Image:
     fonts = [ImageFont.truetype(f"DejaVuSansMono{each}.ttf", FONT_PX) for each in ("", "-Bold")]
+    signs = ImageFont.truetype("DejaVuSans.ttf", FONT_PX)
     (wide, high), size = CELL, seat.app.size
     draw = ImageDraw.Draw(picture := Image.new("RGB", (size.width * wide, size.height * high)))
     for row, strip in enumerate(seat.app.screen._compositor.render_strips()):
@@ -43,7 +44,9 @@ def photograph(seat: Seat) -> Image.Image:
                 if letter == "▀":
                     draw.rectangle((x, y, x + wide - 1, y + high // 2 - 1), ink)
                 elif letter != " ":
-                    draw.text((x, y), letter, ink, fonts[bool(style.bold)])
+                    draw.text(
+                        (x, y), letter, ink, signs if letter in NOT_IN_MONO else fonts[bool(style.bold)]
+                    )
                 x += wide * cell_len(letter)
     return picture
 

@@ -15,6 +15,7 @@ from textual.widget import Widget
 from core.motion.solids import ROUND, boxes_of, walls_of
 from core.motion.things import Thing
 from core.scene.floor_plan import FloorPlan
+from director.billing import Billing
 from director.harmless import harmless
 from director.widgets.half_blocks import cells, segments
 
@@ -22,14 +23,6 @@ SAMPLES = 3
 """To a pixel's side, which smooths the edges."""
 LEAST_VIEW_M, MARGIN_M, PERSON_M = (3.0, 2.0), 0.35, 0.23
 OUTSIDE, FLOOR, WALL, CHOSEN = (24, 26, 32), (58, 62, 72), (170, 172, 180), (255, 214, 102)
-PEOPLE = (
-    (110, 178, 255),
-    (255, 138, 128),
-    (126, 217, 150),
-    (206, 156, 255),
-    (255, 178, 102),
-    (102, 217, 214),
-)
 _LAYERS = ("flat", "fixed", "door", "surface", "seat", "held")
 
 
@@ -46,8 +39,9 @@ class FloorMap(Widget):
         y: float
         is_first: bool
 
-    def __init__(self) -> None:
+    def __init__(self, billing: Billing) -> None:
         super().__init__()
+        self._billing = billing
         self._plan: FloorPlan | None = None
         self._chosen = ""
         self._rows: list[Strip] = []
@@ -98,7 +92,7 @@ class FloorMap(Widget):
             self._frame(plan, columns, 2 * rows)
         xs, ys = ((np.arange(count * SAMPLES) + 0.5) / SAMPLES - count / 2 for count in (columns, 2 * rows))
         spots = complex(*self._centre) + self._pixel_m * (xs - 1j * ys[:, None])
-        picture = _painted(plan, self._chosen, spots, self._pixel_m).reshape(
+        picture = _painted(plan, self._billing, self._chosen, spots, self._pixel_m).reshape(
             2 * rows, SAMPLES, columns, SAMPLES, 3
         )
         pixels = picture.mean(axis=(1, 3)).astype(np.uint8)
@@ -157,7 +151,7 @@ class FloorMap(Widget):
             )
 
 
-def _painted(plan: FloorPlan, chosen: str, spots: np.ndarray, pixel_m: float) -> np.ndarray:
+def _painted(plan: FloorPlan, billing: Billing, chosen: str, spots: np.ndarray, pixel_m: float) -> np.ndarray:
     """RGB for each of the spots, which are complex numbers."""
     wide, deep = plan.set.room[:2] if plan.set.room else (np.inf, np.inf)
     inside = (np.abs(spots.real) < wide / 2) & (np.abs(spots.imag) < deep / 2)
@@ -177,12 +171,12 @@ def _painted(plan: FloorPlan, chosen: str, spots: np.ndarray, pixel_m: float) ->
         # A seat's back shows which way it faces.
         for box in boxes_of(thing)[1:]:
             picture[_away(thing, spots, box[:4]) < pixel_m / 4] = 0.7 * colour
-    for number, (who, each) in enumerate(plan.people.items()):
+    for who, each in plan.people.items():
         own = (spots - complex(*plan.where(who)[:2])) * np.exp(-1j * np.radians(each.facing_deg))
         nose = np.maximum(np.abs(own.real) - 0.7 * (own.imag + 1.8 * PERSON_M), own.imag)
         away = np.minimum(np.abs(own) - PERSON_M, nose)
         picture[away < 0.7 * pixel_m * (plan.names[who] == chosen)] = CHOSEN
-        picture[away < 0] = np.multiply(PEOPLE[number % len(PEOPLE)], 1 if each.present else 0.45)
+        picture[away < 0] = np.multiply(billing.on_dark(who), 1 if each.present else 0.45)
     return picture
 
 

@@ -109,7 +109,6 @@ def storyboard(
     for words, height, ink in heading:
         write(pen, words, gap, baseline := baseline + LEADING * height, height, ink)
     for number, (panel, note) in enumerate(zip(panels, notes, strict=True)):
-        on_progress(Progress("export", "Drawing the storyboard", number / len(panels)))
         left, top = gap + number % across * (size[0] + gap), tops[number // across]
         (picture,) = draw(footage.performances[panel.move], [panel.frame], size, View(shots=panel.shots))
         page.paste(Image.fromarray(picture), (left, top))
@@ -118,6 +117,7 @@ def storyboard(
         write(pen, time, left + size[0] - width_of(time, text), baseline, text, FAINT)
         for below, (words, ink) in enumerate(note, start=1):
             write(pen, words, left, baseline + below * row, text, ink)
+        on_progress(Progress("export", "Drawing the storyboard", (number + 1) / len(panels)))
     return page
 
 

@@ -85,6 +85,11 @@ class Seat:
         await self.tap_at_once(*text)
         await self.settle()
 
+    async def paste(self, text):
+        self.app._driver.send_message(events.Paste(text))
+        await self.drain()
+        await self.settle()
+
     async def click(self, widget, offset):
         await self.pilot.click(widget, offset)
         await self.settle()

@@ -33,10 +33,11 @@ def test_the_first_paint_waits_for_nothing_heavy():
 
 async def test_a_ready_situation_becomes_a_scene_that_is_offered_next_time():
     async with seated(None) as seat:
-        await seat.press("enter")
+        await seat.click_on("Closing time · ")
         assert seat.scene.path == SCENE and seat.scene.cast[0].persona == "upbeat"
         first = seat.app.session
-        await seat.press("n", "ctrl+o", "escape", "ctrl+o", *["down"] * 4, "enter")
+        await seat.press("n", "ctrl+o", "escape", "ctrl+o")
+        await seat.click_on("Closing time · ")
         assert seat.scene.path == Path("cafe-2.scene") and first.studio.closed
     async with seated(None) as seat:
         await seat.press("down", "enter")

@@ -32,9 +32,12 @@ async def match(seat, name, *keys):
 async def test_starting(size):
     async with seated(None, size) as seat:
         await match(seat, "start")
-        await match(seat, "open_scene", "up", "up", "enter")
+        await seat.click_on("Open a scene file")
+        await match(seat, "open_scene")
         await match(seat, "new_scene", "escape", "up", "enter")
+        assert "Situation" in seat.text
         await match(seat, "empty_desk", "escape", "down", "down", "down", "enter")
+        assert seat.scene.path.name == "cafe.scene"
 
 
 async def test_the_desk_and_its_dialogs(size):
@@ -58,7 +61,8 @@ async def test_the_editor_the_takes_and_the_comparison(size):
         await match(seat, "compare", "d")
         await seat.press("escape")
         await seat.edit("happy at 0.7: jump\njump height=0.3\n")
-        await seat.type("turn deg=200")
+        # Pasted, since a pause in typing it would preview `deg=20`, which compiles.
+        await seat.paste("turn deg=200")
         await match(seat, "editor")
         await match(seat, "failing_take", "ctrl+u", "ctrl+s")
         await match(seat, "takes", "t")

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 import threading
+import warnings
 from dataclasses import replace
 
 import numpy as np
@@ -20,6 +21,7 @@ from core.scene.staging import opening_world
 from grammars.vocabulary import ARKIT_SHAPES
 from render import Studio, View, sheet
 from render.camera import aim
+from render.film import storyboard
 
 FACE = (160, 160)
 
@@ -171,18 +173,21 @@ def test_a_wrong_frame_or_size_is_refused(studio, talk, frames, size, message):
         studio.frames(talk, frames, size)
 
 
-def test_a_lone_program_exports_as_three_rows_and_a_scene_as_a_row_a_move(studio, talk, tmp_path):
+def test_a_lone_program_exports_as_three_rows_and_a_scene_as_a_storyboard(studio, talk, tmp_path):
     file, progress = tmp_path / "sheet.PNG", []
     assert studio.export([perform("idle", a="child")], {}, file) == [file]
     with Image.open(file) as lone:
         assert lone.width > sheet.COLUMNS * sheet.CELL[0]
         assert lone.height > 2 * sheet.CELL[1] + sheet.CELL[0]
-    studio.export([talk, talk], {"a": "[b]\x1b[31m\n山田 🎭" * 30}, file, progress.append)
+    names = {"a": "[b]\x1b[31m\n山田 🎭" * 30}
+    assert studio.scene_sheet([talk, talk], names).height // sheet.SCENE_CELL[1] == 2
+    with warnings.catch_warnings(action="ignore"):  # Of the letters that this machine's fonts lack.
+        studio.export([talk, talk], names, file, progress.append)
     with Image.open(file) as scene:
-        assert scene.height // sheet.SCENE_CELL[1] == 2
+        assert scene.getpixel((0, 0)) == storyboard.PAPER
     assert progress[-1].fraction == 1
     before = file.read_bytes()
-    with pytest.raises(BadInput, match="no move"):
+    with pytest.raises(BadInput, match="nothing to export"):
         studio.export([], {}, file)
     assert file.read_bytes() == before
 

@@ -152,7 +152,7 @@ def test_json_errors_have_paths():
         ("{“plan”: 1}", "straight double quotes"),
         ("x\nidle\n at 3 hands apart", "under a pose"),
         ("x\npick_up", "target"),
-        ("x\nsit on=1,2", "name"),
+        ("x\nsit on=1,2", "on must be text"),
         ("x\n" + "nonsense a b\n" * 20_000, "limit of 64"),
     ],
     ids=lambda value: repr(value[:30]),

@@ -16,6 +16,8 @@ FINE_SHARE = 0.55
 """Heads and fingers are merged in smaller cells than the rest."""
 FACE_PARTS, FACE_SHARE, LEGS_CELL_M = ("skin", "eyes", "brows", "mouth"), 0.15, 0.05
 """In a close-up the face has cells smaller still, and the legs, which are out of sight, large ones."""
+CLEAN_HEMS_M, HEM_SHARE = 0.016, 0.2
+"""With cells up to this size a hem can be seen, and would look frayed unless its own were smaller."""
 
 
 class Puppet:
@@ -34,13 +36,17 @@ class Puppet:
         cell, fine = np.arange(len(points)), np.isin(bones[:, 0], FINE_BONES)
         if cell_m:
             size = cell_m * np.where(fine, FINE_SHARE, 1)
+            if cell_m <= CLEAN_HEMS_M:
+                size[_hems(triangles, len(points)) & ~fine] = HEM_SHARE * cell_m
             if close_up:
                 size[fine & np.repeat([part.name in FACE_PARTS for part in parts], sizes)] = (
                     FACE_SHARE * cell_m
                 )
                 size[(points[:, 2] < figure.bind_joints[0, 2]) & ~fine] = LEGS_CELL_M
             groups = np.repeat(range(len(parts)), sizes) * count + bones[:, 0] * fine
-            cell = _cells(points / size[:, None], normals, colours, groups * 2 + (size == LEGS_CELL_M))
+            cell = _cells(
+                points / size[:, None], normals, colours, groups * 8 + np.unique(size, return_inverse=True)[1]
+            )
         # By area, or a line of stitches, with its many vertices, would colour the whole cell.
         a, b, c = points[triangles.T].astype(float)
         area = np.bincount(triangles.ravel(), np.repeat(length(cross(b - a, c - a)), 3)) + 1e-12
@@ -74,6 +80,16 @@ def _cells(places: Array, normals: Array, colours: Array, groups: Ints) -> Ints:
     keys = np.c_[np.floor(places), facing, tone, groups].astype(np.int64)
     keys -= keys.min(axis=0)
     return np.unique(np.ravel_multi_index(tuple(keys.T), keys.max(axis=0) + 1), return_inverse=True)[1]
+
+
+def _hems(triangles: Ints, count: int) -> np.ndarray:
+    """[V]: whether each vertex is on an edge of its surface, or next to one that is."""
+    edges = np.sort(triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2), axis=1).astype(np.int64)
+    keys, uses = np.unique(edges @ [count, 1], return_counts=True)
+    on_edge = np.zeros(count, bool)
+    on_edge[np.concatenate(np.divmod(keys[uses == 1], count))] = True
+    on_edge[triangles[on_edge[triangles].any(axis=1)]] = True
+    return on_edge
 
 
 def _distinct(triangles: Ints) -> Ints:

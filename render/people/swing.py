@@ -75,8 +75,12 @@ class _Bounds:
         outward = _frames(drape.points, drape.closed)[..., 2]
         self._outward = unit(apply(blended, outward))
         self.upright = np.abs(blended[..., 2, 2])
+        # Under a level thigh it is drawn up to the leg, or it would hang through the seat.
+        under = np.clip(-2.5 * self._outward[..., 2] - 1, 0, 1) * (drape.looseness < 1)
+        self._slack = drape.slack * (1 - under)
+        self.carried -= self._outward * (drape.slack * under)[..., None]
         # Cloth that is sat on, or lies in a lap, has little room to stray.
-        self._reach = drape.slack + REACH_SHARE * drape.looseness**2 * self.depth * (
+        self._reach = self._slack + REACH_SHARE * drape.looseness**2 * self.depth * (
             1 - 0.9 * (1 - self.upright) * (drape.looseness < 1)
         )
         bones, centres = drape.ball_bones, drape.balls[:, :3]
@@ -123,7 +127,7 @@ class _Bounds:
         for _ in range(3):
             off = above + unit(points - above) * links - carried
             points = carried + off * np.minimum(self._reach[:, row] / (length(off) + 1e-9), 1)[..., None]
-            behind = dot(carried - points, outward) - self._drape.slack[row]
+            behind = dot(carried - points, outward) - self._slack[:, row]
             within = self._depth_in(row, points, outward) - self._spare[row]
             points = points + outward * np.maximum(np.maximum(behind, within), 0)[..., None]
             points[..., 2] = np.maximum(points[..., 2], FLOOR_M)

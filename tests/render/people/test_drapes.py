@@ -3,11 +3,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from benchmarks.contacts import ROOM
 from core.body.collision import segment_distance
 from core.body.look import Sizes, Worn
 from core.body.lookbook import find_look
 from core.body.skeleton import BONES
 from core.body.styles import STYLES
+from core.checks.checker import rehearse
+from core.motion.world import Presence, World
+from core.program.reading import read_program
 from render.people.swing import moving, swung
 from tests.rehearsal import knee
 from tests.render.people.posing import clip_of, figure_of, part_of, skinned
@@ -57,6 +61,15 @@ def test_it_does_in_every_style(style):
 
 def test_cloth_that_goes_through_a_leg_is_noticed():
     assert deepest_in_a_leg(figure_of("woman"), "walk distance=2", swings=False) > 0.03
+
+
+def test_a_skirt_is_drawn_up_under_a_sitter_and_does_not_hang_through_the_seat():
+    figure = figure_of("schoolgirl")
+    world = World({"a": Presence(figure.body, (0.2, 0.5), 0.0)}, set=ROOM)
+    clip = rehearse(read_program("neutral\nsit on=chair"), "a", world)[0].clips["a"]
+    points, chair = swung(figure.drapes[0], clip.posed, clip.fps)[-1].reshape(-1, 3), ROOM.thing("chair")
+    over_it = np.hypot(*(points - chair.position)[:, :2].T) < 0.17
+    assert points[over_it, 2].min() > chair.seat_m - 0.05
 
 
 def deepest_arm(figure, beats, cloth, limbs):

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import trimesh
 from scipy.spatial import KDTree
 
 from core.body.build import build_body
@@ -180,6 +181,23 @@ def test_a_puppet_poses_as_the_figure_does_and_a_coarse_one_is_light():
     assert np.allclose(got[:, :3], wanted, atol=1e-5)
     assert len(coarse.triangles) < len(fine.triangles) / 6
     assert KDTree(wanted).query(rough[:, :3])[0].max() < 0.04
+
+
+def test_a_hem_stays_clean_in_a_puppet_that_is_seen_from_near():
+    figure = figure_of("maya")
+    top = replace(figure, parts=(part_of(figure, "sweater"),))
+
+    def off_the_hem(cell_m):
+        meshes = []
+        for puppet in (Puppet(top), Puppet(top, cell_m)):
+            points = np.zeros((len(puppet.paint), 6), dtype=np.float32)
+            puppet.pose(figure.rest_joints, np.eye(3), np.zeros(0), points)
+            meshes.append(trimesh.Trimesh(points[:, :3], puppet.triangles, process=False))
+        whole, merged = meshes
+        hem = whole.edges_sorted[trimesh.grouping.group_rows(whole.edges_sorted, require_count=1)]
+        return KDTree(merged.vertices).query(whole.vertices[hem.ravel()])[0].max()
+
+    assert off_the_hem(0.016) < 0.004 < off_the_hem(0.017)
 
 
 def test_stitches_do_not_stain_a_coarse_puppet():

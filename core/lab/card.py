@@ -19,7 +19,8 @@ It writes beats only: the mood and the style come from the base model, under the
 
 ## Data
 
-Two lots of {examples:,} generated examples{own}. Each generated one compiles and passes every check.
+Two lots of generated examples, {examples:,} and {more:,}{own}.
+Each generated one compiles and passes every check.
 
 - {staged[0]:.0%} of the first and {staged[1]:.0%} of the second are staged English, from random scenes.
 - The rest are loose English, drawn from model-written phrasings: every verb and gesture, chains of up to four
@@ -29,15 +30,15 @@ Two lots of {examples:,} generated examples{own}. Each generated one compiles an
 
 ## Method
 
-Rank {rank}, on every linear of the upper three quarters of the layers. First comes a supervised pass on one
-lot, at a rate of {rate:g}.
+Rank {rank}, on every linear of the upper three quarters of the layers. First comes a supervised pass on the
+first lot, at a rate of {rate:g}.
 
 In each round of rejection sampling the adapter samples {samples} sketches for each of {prompts:,}
 new prompts, and the checker and the judge score them. It is then trained, at {round_rate:g}, on each prompt's
 commonest passing sketch, or on the teacher's if none passed. A prompt on which a sample failed counts twice,
 and some earlier examples are mixed in.
 
-Last comes a pass on the other lot, at {second_rate:g}.
+Last comes a pass on the second lot, at {second_rate:g}.
 
 ## Figures
 
@@ -59,6 +60,7 @@ def card(recipe: Recipe, own: int, stages: Sequence[Stage]) -> str:
     return _TEXT.format(
         **vars(recipe),
         command=" ".join(("director train -o FOLDER", *options)),
+        more=recipe.more_examples,
         own=f", and {own} from a director's own scenes" if own else "",
         staged=STAGED_SHARES,
         typos=TYPO_SHARE,

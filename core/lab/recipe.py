@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from core.errors import BadInput
 
+SECOND_SHARE = 0.65
 _RANGES = {
     "examples": (8, 10**7),
     "rounds": (0, 100),
@@ -17,7 +18,7 @@ _RANGES = {
 class Recipe:
     model: str
     examples: int = 14_000
-    """Generated for each supervised pass: one before the rounds, and one after them."""
+    """Generated for the supervised pass before the rounds."""
     rounds: int = 2
     prompts: int = 400
     """In each round."""
@@ -25,6 +26,11 @@ class Recipe:
     """For each prompt."""
     rank: int = 16
     seed: int = 0
+
+    @property
+    def more_examples(self) -> int:
+        """Generated for the second pass, after the rounds."""
+        return round(SECOND_SHARE * self.examples)
 
     def __post_init__(self) -> None:
         for name, (least, most) in _RANGES.items():

@@ -47,7 +47,7 @@ class Training:
 
     def run(self, out: Path) -> list[Stage]:
         """Leaves the last stage's adapter in `out`."""
-        first = self._generate("data", STAGED_SHARES[0])
+        first = self._generate("data", self.recipe.examples, STAGED_SHARES[0])
         adapter = self._fit(FIRST, first, RATE, None, first)
         stages = [Stage(FIRST, len(first), self._score(FIRST, adapter, None))]
         for name in (f"Round {number + 1}" for number in range(self.recipe.rounds)):
@@ -57,16 +57,14 @@ class Training:
             examples += [*Random(self._seed(name)).sample(first, replayed), *self.own]
             adapter = self._fit(name, examples, ROUND_RATE, adapter, first)
             stages.append(Stage(name, len(examples), self._score(name, adapter, stages[-1]), trials))
-        second = self._generate("more-data", STAGED_SHARES[1])
+        second = self._generate("more-data", self.recipe.more_examples, STAGED_SHARES[1])
         adapter = self._fit(SECOND, second, SECOND_RATE, adapter, first + second)
         stages.append(Stage(SECOND, len(second), self._score(SECOND, adapter, stages[-1])))
         adapter.copy_to(out)
         return stages
 
-    def _generate(self, name: str, staged_share: float) -> list[Example]:
-        batches = [
-            (*each, staged_share) for each in self._batches(name, self.recipe.examples, EXAMPLES_A_BATCH)
-        ]
+    def _generate(self, name: str, count: int, staged_share: float) -> list[Example]:
+        batches = [(*each, staged_share) for each in self._batches(name, count, EXAMPLES_A_BATCH)]
         rows = self.cluster.gather("Generating examples", generate, batches, folder=self.work / name)
         return [*map(Example.from_json, rows), *[*self.own] * OWN_REPEATS]
 

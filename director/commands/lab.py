@@ -45,7 +45,7 @@ def train(
         ),
     ] = None,
     use: Annotated[bool, Option("--use", help="Make the result this model's animator.")] = False,
-    examples: Annotated[int, Option(metavar="N", help="For each supervised pass.")] = Recipe.examples,
+    examples: Annotated[int, Option(metavar="N", help="For the first supervised pass.")] = Recipe.examples,
     rounds: Annotated[int, Option(metavar="N", help="Of rejection sampling.")] = Recipe.rounds,
     prompts: Annotated[int, Option(metavar="N", help="In each round.")] = Recipe.prompts,
     samples: Annotated[int, Option(metavar="N", help="For each prompt.")] = Recipe.samples,

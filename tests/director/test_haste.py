@@ -4,9 +4,11 @@ import random
 
 import pytest
 
+from core.examples import examples
 from director import notices
 from director.keys import KEYS
 from director.screens.desk import Desk
+from director.screens.new_scene import OpenScene
 from tests.director.driving import FULL, SMALL, make_scene, seated
 
 pytestmark = pytest.mark.usefixtures("steady")
@@ -46,10 +48,13 @@ async def test_a_screen_that_is_left_twice_leaves_the_desk_standing(key):
 
 async def test_choosing_the_scene_that_is_open_goes_back_to_its_desk():
     async with seated(make_scene()) as seat:
+        desk = seat.desk
         await seat.tap_at_once("ctrl+o", "enter", "enter")
-        assert seat.app.screen is seat.desk
-        await seat.tap_at_once("ctrl+o", "down", "down", "enter", *"cafe.scene", "enter")
-        assert seat.app.screen is seat.desk
+        assert seat.app.screen is desk
+        await seat.tap_at_once("ctrl+o", *["down"] * (len(examples()) + 2), "enter")
+        assert isinstance(seat.app.screen, OpenScene)
+        await seat.tap_at_once(*"cafe.scene", "enter")
+        assert seat.app.screen is desk and not seat.app.is_opening
 
 
 @pytest.mark.parametrize(("seed", "size"), [(0, FULL), (1, SMALL)])

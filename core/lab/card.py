@@ -6,7 +6,7 @@ from dataclasses import fields
 from core.lab.data import STAGED_SHARES, TYPO_SHARE
 from core.lab.evaluation import HEADINGS
 from core.lab.recipe import Recipe
-from core.lab.training import RATE, ROUND_RATE, SECOND_RATE, Stage
+from core.lab.training import LATER_PASSES, RATE, ROUND_RATE, Stage
 
 CARD = "README.md"
 _TEXT = """\
@@ -19,10 +19,10 @@ It writes beats only: the mood and the style come from the base model, under the
 
 ## Data
 
-Two lots of generated examples, {examples:,} and {more:,}{own}.
+Three lots of generated examples, of {examples:,}, {more:,} and {more:,}{own}.
 Each generated one compiles and passes every check.
 
-- {staged[0]:.0%} of the first and {staged[1]:.0%} of the second are staged English, from random scenes.
+- {staged[0]:.0%} of the first and {staged[1]:.0%} of the others are staged English, from random scenes.
 - The rest are loose English, drawn from model-written phrasings: every verb and gesture, chains of up to four
   actions, actions at the same time, and poses part by part. {typos:.0%} of these have a typo.
   The judge agrees with each.
@@ -38,7 +38,7 @@ new prompts, and the checker and the judge score them. It is then trained, at {r
 commonest passing sketch, or on the teacher's if none passed. A prompt on which a sample failed counts twice,
 and some earlier examples are mixed in.
 
-Last comes a pass on the second lot, at {second_rate:g}.
+Last comes a pass on each of the other lots, at {later_rates}.
 
 ## Figures
 
@@ -66,7 +66,7 @@ def card(recipe: Recipe, own: int, stages: Sequence[Stage]) -> str:
         typos=TYPO_SHARE,
         rate=RATE,
         round_rate=ROUND_RATE,
-        second_rate=SECOND_RATE,
+        later_rates=" and ".join(f"{rate:g}" for _name, _lot, rate in LATER_PASSES),
         count=stages[0].evaluation.total.prompts,
         table="\n".join(f"| {' | '.join(row)} |" for row in _with_rule(stage_rows(stages))),
     )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from core.errors import BadInput
 
-SECOND_SHARE = 0.65
+LATER_SHARE = 0.65
 _RANGES = {
     "examples": (8, 10**7),
     "rounds": (0, 100),
@@ -29,8 +29,8 @@ class Recipe:
 
     @property
     def more_examples(self) -> int:
-        """Generated for the second pass, after the rounds."""
-        return round(SECOND_SHARE * self.examples)
+        """Generated for each of the passes after the rounds."""
+        return round(LATER_SHARE * self.examples)
 
     def __post_init__(self) -> None:
         for name, (least, most) in _RANGES.items():

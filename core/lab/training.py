@@ -1,4 +1,4 @@
-"""The whole loop: a supervised pass, rounds of rejection sampling and a second pass, each one scored."""
+"""The whole loop: a supervised pass, rounds of rejection sampling and two more passes, each one scored."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,8 +17,10 @@ from core.lab.rejection import Trial, lessons, try_prompts
 from core.models.adapters import FACTS, Adapter, facts_of
 from core.progress import OnProgress, Progress
 
-RATE, ROUND_RATE, SECOND_RATE = 5e-4, 6e-5, 3.5e-4
-FIRST, SECOND = "Supervised", "Second pass"
+RATE, ROUND_RATE = 5e-4, 6e-5
+FIRST = "Supervised"
+LATER_PASSES = ("Second pass", "more-data", 3.5e-4), ("Third pass", "last-data", 2.5e-4)
+"""The name of each, the name of its fresh examples, and its rate."""
 EXAMPLES_A_BATCH, TRIALS_A_BATCH = 100, 10
 OWN_REPEATS = 3
 REPLAY_SHARE = 0.25
@@ -57,9 +59,12 @@ class Training:
             examples += [*Random(self._seed(name)).sample(first, replayed), *self.own]
             adapter = self._fit(name, examples, ROUND_RATE, adapter, first)
             stages.append(Stage(name, len(examples), self._score(name, adapter, stages[-1]), trials))
-        second = self._generate("more-data", self.recipe.more_examples, STAGED_SHARES[1])
-        adapter = self._fit(SECOND, second, SECOND_RATE, adapter, first + second)
-        stages.append(Stage(SECOND, len(second), self._score(SECOND, adapter, stages[-1])))
+        known = first
+        for name, lot, rate in LATER_PASSES:
+            examples = self._generate(lot, self.recipe.more_examples, STAGED_SHARES[1])
+            known = known + examples
+            adapter = self._fit(name, examples, rate, adapter, known)
+            stages.append(Stage(name, len(examples), self._score(name, adapter, stages[-1])))
         adapter.copy_to(out)
         return stages
 

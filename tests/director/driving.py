@@ -143,7 +143,15 @@ class Seat:
             stage.clock.seek(frame)
             stage.wake()
         await self.until(lambda: all(stage.is_still for stage in stages))
-        await self.until(lambda: not any(each.awaits_pictures for each in self.app.screen.query(Thumbnails)))
+        await self.until(lambda: not self._awaits_pictures())
+
+    def _awaits_pictures(self):
+        """A list stops waiting for a moment whenever it looks again, so only a repaint tells."""
+        for each in (lists := self.app.screen.query(Thumbnails)):
+            if each.is_on_screen:
+                each.refresh()
+        self.app.screen._compositor.render_strips()
+        return any(each.awaits_pictures for each in lists)
 
     async def edit(self, program):
         await self.press("e")

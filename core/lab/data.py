@@ -12,7 +12,7 @@ from core.lab.staged import staged_examples
 from core.lab.unseen import unseen
 
 STAGED_SHARES = 0.17, 0.05
-"""In the first pass, and in the later ones. Staged English is soon learnt, and then need only be kept in mind."""
+"""In the first pass and the later ones. Staged English is soon learnt, and then need only be kept up."""
 TYPO_SHARE = 0.06
 
 

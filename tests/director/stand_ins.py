@@ -48,7 +48,7 @@ def steady_speech(line):
 
 def steady_rehearse(program, who, world, speech=None, to=None):
     """Everyone stands still for three seconds. A program with a jump fails `self_contact`."""
-    key = who, *((each, presence.body.look) for each, presence in world.people.items())
+    key = who, world.set.name, *((each, presence.body.look) for each, presence in world.people.items())
     if key not in _performed:
         _performed[key] = rehearse(_STILL, who, world)[0]
     spans = tuple(
@@ -87,6 +87,7 @@ class FlatStudio:
 
 
 def stand_in(monkeypatch):
+    _performed.clear()
     monkeypatch.setattr("director.session.Studio", FlatStudio)
     monkeypatch.setattr("core.scene.performing.plan", steady_plan)
     monkeypatch.setattr("core.scene.performing.rehearse", steady_rehearse)

@@ -5,8 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core import finish
 from core.errors import Missing, WorkerDied
 from core.production import Production
+from core.scene.setbook import find_set
 from director.graphics import Graphics, offers_pixels
 from director.playback.clock import Clock
 from director.playback.coverage import LOOK_BACK, Coverage
@@ -83,6 +85,15 @@ def test_a_late_moves_shots_are_planned_from_the_last_few_alone(monkeypatch):
         monkeypatch.setattr(production, "performance", lambda take: read.append(take) or performance(take))
         assert Coverage(production).shots(production.turns()[-1].moves[-1]) == film[-1]
         assert len(read) == LOOK_BACK + 1 < len(film)
+
+
+def test_a_new_set_opens_wide_at_the_desk_as_it_does_on_film():
+    with Production.open(make_scene(turns=1), models=ScriptedModels) as production:
+        finish(production.rearrange(finish(production.floor_plan()).in_set(find_set("street"))))
+        finish(production.run(1))
+        coverage, film = Coverage(production), [*plan_shots(production.performances())]
+        assert [coverage.shots(move) for turn in production.turns() for move in turn.moves] == film
+        assert [shots[0].kind for shots in film[1:3]] == ["medium", "wide"]
 
 
 async def test_the_whole_scene_plays_with_the_record_following():

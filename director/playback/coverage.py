@@ -1,7 +1,6 @@
 """The shots of any take, planned without reading the whole scene."""
 
 from collections import OrderedDict
-from typing import NamedTuple
 
 from core.production import Production
 from core.scene.take import Take
@@ -13,19 +12,14 @@ LOOK_BACK = 2
 KEPT = 256
 
 
-class _Plan(NamedTuple):
-    shots: tuple[Shot, ...] = ()
-    set_name: str | None = None
-
-
 class Coverage:
     def __init__(self, production: Production) -> None:
         self._production = production
-        self._planned: OrderedDict[int, _Plan] = OrderedDict()
+        self._planned: OrderedDict[int, tuple[Shot, ...]] = OrderedDict()
 
     def shots(self, take: Take) -> tuple[Shot, ...]:
         """Empty for a take that never compiled."""
-        return self._plan(take, LOOK_BACK, self._planned).shots
+        return self._plan(take, LOOK_BACK, self._planned)
 
     def choose(self, take: Take, kind: str | None) -> None:
         """Film a move in this kind of shot, or with None, leave it to the camera."""
@@ -33,19 +27,16 @@ class Coverage:
         # A plan that is under way on another thread is then kept in the old one, and forgotten.
         self._planned = OrderedDict()
 
-    def _plan(self, take: Take, depth: int, planned: OrderedDict[int, _Plan]) -> _Plan:
+    def _plan(self, take: Take, depth: int, planned: OrderedDict[int, tuple[Shot, ...]]) -> tuple[Shot, ...]:
         if take.id in planned:
             return planned[take.id]
-        earlier, last, plan = self._production.move_before(take), _Plan(), _Plan()
+        earlier, before = self._production.move_before(take), None
         if earlier and (depth or earlier.id in planned):
-            last = self._plan(earlier, depth - 1, planned)
-        if move := self._production.performance(take):
-            set_name = move.start.set.name
-            opens = not earlier or last.set_name not in (None, set_name)
-            before = last.shots[-1] if last.shots and not opens else None
-            plan = _Plan(plan_move(move, before, names=self._production.scene.names, opens=opens), set_name)
+            before = next(reversed(self._plan(earlier, depth - 1, planned)), None)
+        move = self._production.performance(take)
+        shots = plan_move(move, before, names=self._production.scene.names, opens=not earlier) if move else ()
         if depth == LOOK_BACK:
-            planned[take.id] = plan
+            planned[take.id] = shots
             if len(planned) > KEPT:
                 planned.popitem(last=False)
-        return plan
+        return shots

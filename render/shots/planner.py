@@ -33,13 +33,11 @@ def plan_shots(
 
     Each move is read once, and let go before the next. Draw one with `View(shots=...)`.
     """
-    before, place = None, None
+    before = None
     for index, move in enumerate(performances):
         closes = index == len(performances) - 1
-        # No shot runs on into another place.
-        opens = move.start.set.name != place
-        shots = plan_move(move, None if opens else before, aspect, names, opens=opens, closes=closes)
-        before, place = shots[-1], move.start.set.name
+        shots = plan_move(move, before, aspect, names, opens=index == 0, closes=closes)
+        before = shots[-1]
         yield shots
 
 
@@ -53,6 +51,9 @@ def plan_move(
     closes: bool = False,
 ) -> tuple[Shot, ...]:
     """`before` is the previous move's last shot. A film `opens` wide, and `closes` on no scrap of a shot."""
+    # No shot runs on into another place.
+    if before and before.set_name != move.start.set.name:
+        before, opens = None, True
     known = {who: each.name or who for who, each in move.start.people.items()} | dict(names or {})
     return _Planner(move, aspect, known, opens).plan(before, closes)
 
@@ -170,6 +171,7 @@ class _Planner:
             round(2 * math.degrees(math.atan(setup.lenses[0])), 3),
             wish.thing,
             least_aspect=round(float(setup.aspects[0]), 3),
+            set_name=self._move.start.set.name,
         )
 
 

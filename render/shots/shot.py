@@ -43,6 +43,8 @@ class Shot:
     """For how many frames it had already run when its move began."""
     least_aspect: float = 0.0
     """The narrowest picture that holds its subject. `aim` widens the lens for a narrower one."""
+    set_name: str = ""
+    """Where it is filmed."""
 
     @property
     def frames(self) -> int:

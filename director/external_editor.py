@@ -9,7 +9,7 @@ from pathlib import Path
 from textual.app import App, SuspendNotSupported
 
 from core.errors import BadInput, Missing
-from core.program.decoding import decode, read_bytes
+from core.text_files import decode, read_bytes
 
 
 def edit_outside(app: App, text: str, suffix: str) -> str:

@@ -14,7 +14,7 @@ from textual.binding import Binding
 from textual.keys import Keys
 
 from core.errors import BadInput, unknown
-from core.program.decoding import decode, read_bytes
+from core.text_files import decode, read_bytes
 from director.keys import APP_KEYS, DESK_KEYS, EDITOR_KEYS, KEYS, PLAYER_KEYS, SANDBOX_KEYS, TAKES_KEYS, shown
 from director.themes import THEMES
 

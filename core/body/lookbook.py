@@ -15,7 +15,7 @@ from core.body.wardrobe import unknown_kinds
 from core.errors import BadInput, unknown
 from core.files import data_dir, replacing
 from core.forms import causes_of
-from core.program.decoding import decode, read_bytes
+from core.text_files import decode, read_bytes
 
 DEFAULT_LOOK = "sam"
 MAX_NAME = 40

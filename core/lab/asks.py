@@ -8,6 +8,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from core.errors import BadInput, unknown
+from core.text_files import read_text
 from grammars.vocabulary import EXPRESSIONS, GESTURES, LANDMARKS
 
 _FLAT = ("ahead", "left", "right", "behind", "ahead_left", "ahead_right")
@@ -78,10 +79,7 @@ class Prompt(BaseModel):
 
 def read_prompts(path: Path) -> list[Prompt]:
     """One JSON object a line."""
-    try:
-        lines = path.read_text(encoding="utf-8-sig").split("\n")
-    except (OSError, UnicodeError) as error:
-        raise BadInput(f"{path} can't be read: {getattr(error, 'strerror', None) or error}.") from error
+    lines = read_text(path).split("\n")
     prompts = []
     for number, line in enumerate(lines, 1):
         try:

@@ -12,7 +12,7 @@ from typing import Any
 from core.errors import BadInput, unknown
 from core.files import data_dir, replacing
 from core.models.persona import Persona, persona_from_stored, persona_name, persona_to_stored
-from core.program.decoding import MAX_BYTES, read_text
+from core.text_files import MAX_BYTES, read_text
 
 FORMAT = 1
 SHIPPED = Path(__file__).with_name("catalogs")

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from core.errors import BadInput
-from core.program.decoding import decode, read_bytes
 from core.program.json_form import is_json, line_at, parse_json
 from core.program.problems import BadProgram, Problem
 from core.program.schema import Program
@@ -14,6 +13,7 @@ from core.program.text_form import parse_text
 from core.program.validation import validate
 from core.program.values import MAX_PROBLEMS
 from core.program.writing import program_to_json, program_to_json_text, program_to_text
+from core.text_files import decode, read_bytes
 
 __all__ = [
     "program_from_json",

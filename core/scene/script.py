@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core.errors import BadInput
-from core.program.decoding import decode, read_bytes
 from core.scene.limits import MAX_CAST, MAX_LINE, MAX_NAME, MAX_SITUATION
 from core.scene.script_marks import Mark, marks_of
+from core.text_files import decode, read_bytes
 
 MAX_ROWS = 20_000
 """About three feature films."""

@@ -14,8 +14,8 @@ from core.errors import BadInput, unknown
 from core.files import data_dir
 from core.forms import causes_of
 from core.motion.things import KINDS, Set, Thing, key
-from core.program.decoding import decode, read_bytes
 from core.scene.meshes import import_mesh
+from core.text_files import decode, read_bytes
 
 EMPTY = "empty"
 MAX_THINGS, MAX_NAME, FURTHEST_M = 100, 40, 50

@@ -9,8 +9,8 @@ from typing import Any, Literal, NamedTuple
 
 from core.errors import BadInput, unknown
 from core.models.persona import persona_name
-from core.program.decoding import read_text
 from core.scene.limits import MAX_LINE, limited
+from core.text_files import read_text
 from grammars.vocabulary import MOODS
 
 FEWEST_LINES, MOST_LINES = 3, 200

@@ -1,6 +1,5 @@
 """Reading Biovision's BVH."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -11,6 +10,7 @@ from core.body.rotations import about_x, about_y, about_z, apply, length
 from core.body.skeleton import Array
 from core.errors import BadInput
 from core.motion.capture.recording import Part, Recording, chosen_frames
+from core.text_files import to_text
 
 MAX_JOINTS = 1000
 MAX_JOINT_FRAMES = 5_000_000
@@ -31,9 +31,7 @@ class _Joint:
 
 
 def read_bvh(data: bytes, part: Part) -> Recording:
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = data.decode("utf-16" if is_wide else "utf-8-sig", "replace")
-    text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0")
+    text = to_text(data)
     if not (opening := re.search(r"(?im)^[ \t]*hierarchy\b", text)):
         raise BadInput("it is no BVH file: it has no HIERARCHY line.")
     if not (motion := _MOTION.search(text, opening.end())):

@@ -1,6 +1,5 @@
 """From a motion file to a `Motion`: its joints, axes and rest pose, then its floor, footfalls and path."""
 
-import codecs
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -19,6 +18,7 @@ from core.motion.capture.recording import MAX_BYTES, WHOLE, Part, Recording
 from core.motion.capture.rest_pose import Rig
 from core.motion.curves import blur
 from core.motion.library import Kept, free_name, keep_motion, name_of
+from core.text_files import read_text
 
 READERS = {".bvh": read_bvh, ".npz": read_kimodo}
 PATH_BLUR_S, FACING_BLUR_S = 0.45, 0.1
@@ -84,9 +84,7 @@ def _contents(path: Path) -> bytes:
 def _mapping_beside(path: Path) -> dict[str, str]:
     if not (file := path.with_suffix(".map")).is_file():
         return {}
-    data = _contents(file)
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    lines = map(str.strip, data.decode("utf-16" if is_wide else "utf-8-sig", "replace").splitlines())
+    lines = map(str.strip, read_text(file).splitlines())
     return parse_mapping(line for line in lines if line and not line.startswith("#"))
 
 

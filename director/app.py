@@ -148,6 +148,9 @@ class DirectorApp(App[Exception]):
         """With `new`, straight to the form for a scene of that name."""
         self.push_screen(Start(self.settings, self._options["profile"], self.session is not None, new))
 
+    def on_start_asked(self) -> None:
+        self.offer_scenes()
+
     def on_start_wished(self, event: Start.Wished) -> None:
         if self.session and event.wish.path.absolute() == self.session.production.scene.path.absolute():
             while len(self.screen_stack) > DESK_DEPTH:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING, cast
+from typing import Protocol, cast
 
 from textual.binding import Binding
 from textual.command import CommandPalette, DiscoveryHit, Hit, Hits, Provider
@@ -10,12 +10,16 @@ from textual.content import Content
 
 from director.keys import APP_KEYS, KEYS, Key
 from director.screens.leaving import LeftOnce
+from director.settings import Settings
 from director.text import one_line
 
-if TYPE_CHECKING:
-    from director.app import DirectorApp
-
 KEY_CELLS = 8
+
+
+class HasSettings(Protocol):
+    """What the palette needs of its app."""
+
+    settings: Settings
 
 
 class Palette(CommandPalette, LeftOnce[None]):
@@ -28,7 +32,7 @@ class KeyCommands(Provider):
         return (key for name, key in KEYS.items() if name in bound and name != "palette")
 
     def _row(self, key: Key, about: Content) -> Content:
-        pressed = cast("DirectorApp", self.app).settings.key(key.id)
+        pressed = cast(HasSettings, self.app).settings.key(key.id)
         return one_line(pressed.ljust(KEY_CELLS), "bold $primary") + about
 
     def _command(self, key: Key) -> partial:

@@ -1,7 +1,6 @@
-"""Values down: what each pane of the desk is given to show."""
+"""Reads the scene and the desk's state, and gives each pane the values that it shows."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from textual.content import Content
 from textual.style import Style
@@ -10,19 +9,17 @@ from core.errors import DirectorError
 from core.models.persona import RAW_RANGE
 from core.progress import Progress
 from core.scene.cast import Character
+from core.scene.scene import Scene
 from core.scene.take import Take
 from director import wording
-from director.actions.group import Group
-from director.actions.viewing import PANES
 from director.guidance import Advice, advise, idle_keys, progress_card, progress_line
+from director.screens.desk_base import DeskBase
+from director.selection import PANES
 from director.text import counted, joined, one_line
 from director.widgets.cast import Carried, Member
 from director.widgets.key_bar import key_hint
 from director.widgets.sliders import Slider, Slot
 from director.widgets.stream import LEGEND
-
-if TYPE_CHECKING:
-    from director.screens.desk import Desk
 
 BAR_KEYS = ("next", "accept", "reroll", "edit", "commit", "takes", "undo", "play", "play_scene", "export")
 ATTEMPTS_SHOWN = 6
@@ -36,19 +33,23 @@ def _task(progress: Progress) -> str:
     return progress_line(replace(progress, text=TASKS.get(progress.task, progress.text)))
 
 
-class Presenter(Group):
-    def __init__(self, desk: "Desk") -> None:
-        super().__init__(desk)
+class Presenter:
+    def __init__(self, desk: DeskBase) -> None:
+        self.desk, self.production = desk, desk.production
         self._attempts: list[Take] = []
+
+    @property
+    def scene(self) -> Scene:
+        return self.production.scene
 
     def show_scene(self) -> None:
         desk = self.desk
         desk.stage.billing = desk.session.billing
-        desk.record.show(self.scene.settings.situation, desk.viewing.turns, desk.session.billing)
+        desk.record.show(self.scene.settings.situation, desk.selection.turns, desk.session.billing)
 
     def show_take(self) -> None:
-        desk, viewing, billing = self.desk, self.desk.viewing, self.desk.session.billing
-        take = viewing.shown
+        desk, selection, billing = self.desk, self.desk.selection, self.desk.session.billing
+        take = selection.shown
         others = [each for each in self.production.takes(take.turn) if each.made != "twin"] if take else []
         self._attempts = [
             each for each in others if take and (each.who, each.place) == (take.who, take.place)
@@ -56,15 +57,15 @@ class Presenter(Group):
         desk.stream.show(take, billing, one_line(self.scene.settings.situation, "italic $muted"))
         desk.scores.show_take(take)
         desk.attempts.show(self._attempts, take)
-        desk.record.point_at(viewing.visiting)
+        desk.record.point_at(selection.visiting)
         pending = [self.scene.take] if self.scene.take else []
-        desk.turn_line.show(viewing.whole or [*viewing.moves, *pending], take, billing)
+        desk.turn_line.show(selection.whole or [*selection.moves, *pending], take, billing)
         self.show_cast()
         self.show_state()
 
     def show_cast(self) -> None:
-        scene, viewing = self.scene, self.desk.viewing
-        take = viewing.visiting or scene.take
+        scene, selection = self.scene, self.desk.selection
+        take = selection.visiting or scene.take
         present = [each.id for each in scene.cast]
         moving = next(who for who in (take and take.who, *scene.waiting, present[0]) if who in present)
         self.desk.cast.show(
@@ -111,11 +112,11 @@ class Presenter(Group):
         idle = {*BAR_KEYS[:5], "undo", "export"} if busy else idle_keys(self.scene)
         desk.key_bar.show((*BAR_KEYS, "palette", "help"), idle)
         desk.stream.label(self._take_title(), self._take_subtitle())
-        desk.set_class(bool(desk.viewing.whole), "-whole")
+        desk.set_class(bool(desk.selection.whole), "-whole")
         spare_rows = desk.size.height - CARD_ROWS * len(self.scene.cast)
         desk.attempts.display = not desk.has_class("-small") and spare_rows >= ROWS_BESIDE_CAST
-        tasks = {**desk.viewing.resting.progress, **desk.warming.jobs.progress}
-        if tasks and desk.viewing.resting.label and not desk.stage.reel.spools:
+        tasks = {**desk.resting.progress, **desk.warm_up.progress}
+        if tasks and desk.resting.label and not desk.stage.reel.spools:
             desk.stage.announce(progress_card(tasks.values()))
 
     def _title(self) -> Content:
@@ -141,11 +142,11 @@ class Presenter(Group):
                 .pad_left(1)
                 .pad_right(1)
             )
-            tabs.append(tab.stylize("bold reverse $primary") if pane == self.desk.viewing.pane else tab)
+            tabs.append(tab.stylize("bold reverse $primary") if pane == self.desk.selection.pane else tab)
         return Content().join(tabs)
 
     def _model_state(self) -> Content:
-        jobs = self.desk.warming.jobs
+        jobs = self.desk.warm_up
         if jobs.label:
             tasks = [_task(each) for each in jobs.progress.values()] or ["getting ready"]
             return one_line(f"○ {', '.join(tasks)}", "$muted")
@@ -167,19 +168,19 @@ class Presenter(Group):
         desk.guide.show(words, desk.jobs.label is not None, aside)
 
     def _advice(self) -> Advice:
-        desk, viewing = self.desk, self.desk.viewing
+        desk, selection = self.desk, self.desk.selection
         if desk.jobs.stopping:
             return Advice("Stopping…", ())
         if desk.jobs.label:
-            latest = next(reversed({**desk.warming.jobs.progress, **desk.jobs.progress}.values()), None)
+            latest = next(reversed({**desk.warm_up.progress, **desk.jobs.progress}.values()), None)
             return Advice(f"{progress_line(latest) if latest else desk.jobs.label}…", (("stop", "stop"),))
-        if viewing.whole:
+        if selection.whole:
             keys = ("play", "pause or play"), ("stop", "go back"), ("fill", "fill the window")
             return Advice("The whole scene.", keys)
         if desk.session.read_only:
             return Advice("Another director has this scene.", (("play_scene", "play it"), ("takes", "takes")))
         take = self.scene.take
-        if take and not viewing.visiting and self._is_resteered(take):
+        if take and not selection.visiting and self._is_resteered(take):
             return Advice(
                 "The push has changed.", (("reroll", "hear it"), ("accept", "accept this take as it is"))
             )
@@ -189,8 +190,8 @@ class Presenter(Group):
             )
         if desk.scores.has_focus:
             return Advice("Enter on a check shows its worst frame.", (("stop", "go back"),))
-        visiting = viewing.visiting
-        return advise(self.scene, visiting, visiting is not None and viewing.is_in_scene(visiting))
+        visiting = selection.visiting
+        return advise(self.scene, visiting, visiting is not None and selection.is_in_scene(visiting))
 
     def _is_resteered(self, take: Take) -> bool:
         character = self.scene.character(take.who)
@@ -200,7 +201,11 @@ class Presenter(Group):
         )
 
     def _take_title(self) -> Content:
-        billing, writing, take = self.desk.session.billing, self.desk.stream.writing, self.desk.viewing.shown
+        billing, writing, take = (
+            self.desk.session.billing,
+            self.desk.stream.writing,
+            self.desk.selection.shown,
+        )
         if writing:
             return joined("Take", billing.name(writing.who), one_line("writing", "$primary"))
         if take is None:
@@ -213,7 +218,7 @@ class Presenter(Group):
 
     def _take_subtitle(self) -> Content:
         """The attempts at this move, each of which can be clicked."""
-        stream, shown = self.desk.stream, self.desk.viewing.shown
+        stream, shown = self.desk.stream, self.desk.selection.shown
         chips = []
         for number, take in list(enumerate(self._attempts, start=1))[-ATTEMPTS_SHOWN:]:
             sign, colour = wording.STATUS[take.status]

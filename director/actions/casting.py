@@ -13,7 +13,8 @@ from core.scene import cast
 from core.scene.floor_plan import FloorPlan
 from core.scene.limits import MAX_CAST, MAX_LINE, MAX_NAME
 from core.scene.take import Take
-from director.actions.group import Group, Hint
+from director.actions.group import Hint
+from director.actions.scene_group import SceneGroup
 from director.screens.compare import Compare
 from director.screens.floor import Floor
 from director.screens.form import Field, Form, Values
@@ -26,7 +27,7 @@ NO_PERSONA = "none"
 ABOUT = "Optional: who they are, and what they want"
 
 
-class Casting(Group):
+class Casting(SceneGroup):
     def steer(self, slot: Slot, persona: str | None) -> None:
         self.desk.doses.flush()
         was = self.scene.character(slot.who)
@@ -39,14 +40,14 @@ class Casting(Group):
     def set_dose(self, slot: Slot, dose: float) -> None:
         character = self.scene.character(slot.who)
         if (character.second if slot.second else character.persona) is None:
-            self.desk.presenter.show_cast()
+            self.presenter.show_cast()
             raise Hint(f"{character.name} has no persona to give a dose of. {self.key('persona')} picks one.")
         self.desk.doses.set(slot, dose)
         self._steered()
 
     def _steered(self) -> None:
-        self.desk.presenter.show_cast()
-        self.desk.presenter.show_state()
+        self.presenter.show_cast()
+        self.presenter.show_state()
 
     def dose_up(self, by: int = 1) -> None:
         slot = self.desk.cast.slot
@@ -82,7 +83,7 @@ class Casting(Group):
         def compare(twin: Take) -> None:
             self.desk.app.push_screen(Compare(self.desk.session, take, twin, self.desk.stream.tints))
 
-        self.desk.start("Making the same move at dose 0", partial(self.production.twin, take), compare)
+        self.start("Making the same move at dose 0", partial(self.production.twin, take), compare)
 
     def character(self, who: str | None = None) -> None:
         self.require_free()
@@ -103,7 +104,7 @@ class Casting(Group):
             self.production.describe(was.id, values["about"])
 
         def recast(values: Values) -> None:
-            self.desk.reload()
+            self.attempt(self.viewing.reload)
             look = find_look(was.look if values["look"] == was.look.name else values["look"])
             # A look that was saved in a style brings it along, unless another is asked for.
             if values["style"] != was.look.style or look.style == REALISTIC:
@@ -115,9 +116,7 @@ class Casting(Group):
 
     def _recast(self, who: str, look: Look) -> None:
         if look != (was := self.scene.character(who)).look:
-            self.desk.start(
-                f"Recasting {was.name}", partial(self.production.recast, who, look), needs_model=False
-            )
+            self.start(f"Recasting {was.name}", partial(self.production.recast, who, look), needs_model=False)
 
     def sandbox(self) -> None:
         self.require_free()
@@ -141,10 +140,10 @@ class Casting(Group):
 
     def floor(self) -> None:
         def show(plan: FloorPlan) -> None:
-            self.ask(Floor(self.desk.session, plan), lambda _: self.desk.reload())
+            self.ask(Floor(self.desk.session, plan), lambda _: self.attempt(self.viewing.reload))
 
-        self.desk.viewing.come_back()
-        self.desk.start("Measuring the floor", self.production.floor_plan, show, needs_model=False)
+        self.viewing.come_back()
+        self.start("Measuring the floor", self.production.floor_plan, show, needs_model=False)
 
     def add_character(self) -> None:
         self.require_free()
@@ -161,8 +160,8 @@ class Casting(Group):
 
         def add(values: Values) -> None:
             wish = cast.Casting(values["name"], values["look"] or None, about=values["about"])
-            self.desk.viewing.come_back()
-            self.desk.start(
+            self.viewing.come_back()
+            self.start(
                 f"Bringing in {wish.name}", partial(self.production.add_character, wish), needs_model=False
             )
 

@@ -5,7 +5,8 @@ from functools import partial
 from core.errors import BadInput
 from core.scene.limits import MAX_LINE
 from core.scene.take import Take
-from director.actions.group import Group, Hint
+from director.actions.group import Hint
+from director.actions.scene_group import SceneGroup
 from director.screens.confirm import Confirm
 from director.screens.form import Field, Form, Values
 from director.screens.picker import Pick, Picker
@@ -14,10 +15,10 @@ from director.text import counted
 MAX_UNATTENDED_TURNS = 1000
 
 
-class Directing(Group):
+class Directing(SceneGroup):
     def next(self) -> None:
         self.require_free()
-        self.desk.viewing.come_back()
+        self.viewing.come_back()
         if self.scene.take:
             raise Hint(
                 f"This take is waiting: {self.key('accept')} accepts it, {self.key('reroll')} rerolls it."
@@ -26,9 +27,9 @@ class Directing(Group):
         self._propose(self.scene.waiting[0], chosen=False)
 
     def _propose(self, who: str, chosen: bool = True) -> None:
-        self.desk.viewing.come_back()
+        self.viewing.come_back()
         job = partial(self.production.propose, who if chosen else None)
-        self.desk.start(f"Making {self.scene.names[who]}'s move", job)
+        self.start(f"Making {self.scene.names[who]}'s move", job)
 
     def _require_someone_waiting(self) -> None:
         if self.scene.can_commit:
@@ -40,8 +41,8 @@ class Directing(Group):
         if self.scene.take is None:
             self._require_someone_waiting()
             raise Hint(f"No take is waiting. Press {self.key('next')} to make one.")
-        if self.desk.viewing.visiting:
-            self.desk.viewing.come_back()
+        if self.selection.visiting:
+            self.viewing.come_back()
             raise Hint("Back at the take that is waiting. Press the key again if you meant this one.")
         return self.scene.take
 
@@ -55,15 +56,15 @@ class Directing(Group):
 
     def _accept(self, force: bool) -> None:
         self.production.accept(force)
-        self.desk.viewing.reload_open_turn()
+        self.viewing.reload_open_turn()
         if self.scene.waiting:
             self.next()
 
     def reroll(self, body_only: bool = False) -> None:
         name = self.scene.names[self._under_review().who]
         label = f"Rerolling {name}'s {'body' if body_only else 'move'}"
-        self.desk.viewing.come_back()
-        self.desk.start(label, partial(self.production.reroll, body_only))
+        self.viewing.come_back()
+        self.start(label, partial(self.production.reroll, body_only))
 
     def reroll_body(self) -> None:
         self.reroll(body_only=True)
@@ -79,16 +80,16 @@ class Directing(Group):
             waiting = ", ".join(self.scene.names[who] for who in self.scene.waiting)
             raise Hint(f"Still to move in this turn: {waiting}. Press {step}.")
         self.production.commit()
-        self.desk.viewing.reset()
+        self.viewing.reset()
 
     def stop(self) -> None:
         """The nearest thing to back out of."""
         self.desk.app.clear_notifications()
         if self.desk.jobs.label:
             self.desk.jobs.stop()
-            self.desk.presenter.show_state()
-        elif not self.desk.viewing.back_out():
-            self.desk.warming.stop_download()
+            self.presenter.show_state()
+        elif not self.viewing.back_out():
+            self.warming.stop_download()
 
     def direction(self) -> None:
         self.require_free()
@@ -101,7 +102,7 @@ class Directing(Group):
             note=note,
             check=lambda values: self.production.direct(values["text"]),
         )
-        self.ask(form, lambda _: self.desk.viewing.reset())
+        self.ask(form, lambda _: self.viewing.reset())
 
     def choose(self) -> None:
         self.ask(self._waiting("Who moves next?"), self._propose)
@@ -109,7 +110,7 @@ class Directing(Group):
     def listen(self) -> None:
         def listen(who: str) -> None:
             self.production.listen(who)
-            self.desk.viewing.reset()
+            self.viewing.reset()
 
         self.ask(self._waiting("Who only listens in this turn?"), listen)
 
@@ -129,10 +130,10 @@ class Directing(Group):
 
     def _run(self, values: Values) -> None:
         turns = _turns(values)
-        self.desk.viewing.come_back()
+        self.viewing.come_back()
         label = f"Directing to the end of turn {self.scene.committed + turns}"
         done = f"Made {counted(turns, 'turn')}. Press {self.key('play_scene')} to play the scene."
-        self.desk.start(label, partial(self.production.run, turns), lambda _: self.tell(done))
+        self.start(label, partial(self.production.run, turns), lambda _: self.tell(done))
 
 
 def _turns(values: Values) -> int:

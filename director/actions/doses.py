@@ -1,19 +1,20 @@
 """Doses on their way to the scene's file. A slider moves many times a second, and a disk is slower."""
 
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from typing import TYPE_CHECKING
 
-from director.actions.group import Group
-from director.notices import complain
+from textual.screen import Screen
+
+from core.production import Production
 from director.widgets.sliders import Slot
 
-if TYPE_CHECKING:
-    from director.screens.desk import Desk
 
-
-class Doses(Group):
-    def __init__(self, desk: "Desk") -> None:
-        super().__init__(desk)
+class Doses:
+    def __init__(
+        self, screen: Screen, production: Production, on_failure: Callable[[Exception], None]
+    ) -> None:
+        """`on_failure` runs on the screen's thread, if a dose could not be saved."""
+        self._screen, self._production, self._on_failure = screen, production, on_failure
         self.unsaved: dict[Slot, float] = {}
         self._saver = ThreadPoolExecutor(1, "doses")
         self._saving: list[Future[None]] = []
@@ -22,7 +23,7 @@ class Doses(Group):
         return self.unsaved.get(slot, self._saved_dose(slot))
 
     def _saved_dose(self, slot: Slot) -> float:
-        character = self.scene.character(slot.who)
+        character = self._production.scene.character(slot.who)
         return character.second_dose if slot.second else character.dose
 
     def set(self, slot: Slot, dose: float) -> None:
@@ -39,14 +40,13 @@ class Doses(Group):
         dose, failure = self.unsaved.get(slot), None
         try:
             if dose is not None and dose != self._saved_dose(slot):
-                self.production.set_dose(slot.who, dose, slot.second)
+                self._production.set_dose(slot.who, dose, slot.second)
         except Exception as error:
             failure = error
-        self.desk.call_later(self._saved, slot, dose, failure)
+        self._screen.call_later(self._saved, slot, dose, failure)
 
     def _saved(self, slot: Slot, dose: float | None, failure: Exception | None) -> None:
         if self.unsaved.get(slot) == dose:
             self.unsaved.pop(slot, None)
         if failure:
-            complain(self.desk.app, failure)
-            self.desk.presenter.show_cast()
+            self._on_failure(failure)

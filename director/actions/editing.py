@@ -12,7 +12,11 @@ from core.scene.events import Job
 from core.scene.limits import MAX_LINE
 from core.scene.move import Move
 from core.scene.take import Place, Take
-from director.actions.group import Group, Hint
+from director.actions.group import Hint
+from director.actions.revising import Revising
+from director.actions.scene_group import SceneGroup
+from director.actions.viewing import Viewing
+from director.actions.warming import Warming
 from director.screens.editor import Editor
 from director.screens.form import Field, Form, Values
 from director.screens.takes import Takes, Wanted
@@ -23,20 +27,24 @@ UNMADE = Take(Place(0, 0, 0), Move("", None, None, ""), seed=0)
 """Holds the draft of a move that has no take yet."""
 
 
-class Editing(Group):
+class Editing(SceneGroup):
+    def __init__(self, viewing: Viewing, warming: Warming, revising: Revising) -> None:
+        super().__init__(viewing, warming)
+        self._revising = revising
+
     def edit(self, take: Take | None = None) -> None:
         self.require_free()
         take = take or self.require_take()
 
         def apply(text: str) -> None:
             job = partial(self.production.edit_program, text, take)
-            self.desk.start("Applying the edit", job, self.desk.viewing.visit, needs_model=False)
+            self.start("Applying the edit", job, self.viewing.visit, needs_model=False)
 
         self.ask(Editor(self.desk.session, take), apply)
 
     def edit_line(self) -> None:
         self.require_free()
-        if take := self.desk.viewing.visiting or self.scene.take:
+        if take := self.selection.visiting or self.scene.take:
             self._rewrite(take)
         elif self.scene.can_commit:
             self._rewrite(self.require_take())
@@ -69,7 +77,7 @@ class Editing(Group):
 
     def insert(self) -> None:
         self.require_free()
-        before = self.desk.revising.require_move()
+        before = self._revising.require_move()
         cast = {each.id: each.name for each in self.scene.cast}
         fields = {"who": Field("Who", before.move.to or before.who, choices=cast), **self._fields({}, None)}
 
@@ -109,21 +117,21 @@ class Editing(Group):
 
         def made(result: Take) -> None:
             self.production.save_draft(take, "line", None)
-            self.desk.viewing.visit(result)
+            self.viewing.visit(result)
 
         was = f" The line was: {original['line']}" if original["line"] else ""
         note = ACTIONS_NOTE if draft == original else f"Your unapplied edit is back.{was}"
         fields = fields | {name: replace(fields[name], value=draft[name]) for name in DRAFTED}
         form = Form(title, "stage it", fields, note=note, on_pause=keep)
-        self.ask(form, lambda values: self.desk.start("Staging your words", partial(job, values), made))
+        self.ask(form, lambda values: self.start("Staging your words", partial(job, values), made))
 
     def takes(self) -> None:
         def chosen(wanted: Wanted) -> None:
-            (self.edit if wanted.deed == "edit" else self.desk.revising.revive)(wanted.take)
+            (self.edit if wanted.deed == "edit" else self._revising.revive)(wanted.take)
 
         if not self.production.takes(last=1):
             raise Hint(f"There are no takes yet. Press {self.key('next')} to make one.")
-        self.ask(Takes(self.desk.session, self.desk.viewing.shown, self.desk.stream.tints), chosen)
+        self.ask(Takes(self.desk.session, self.selection.shown, self.desk.stream.tints), chosen)
 
 
 def _read_draft(text: str | None, saved: Values) -> Values:

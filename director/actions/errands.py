@@ -3,13 +3,13 @@
 import re
 import threading
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
 
 from core.body.styles import STYLES
 from core.errors import stop_if
 from core.motion import library
 from core.scene.events import finish
-from director.actions.group import Group, Hint
+from director.actions.group import Hint
+from director.actions.scene_group import SceneGroup
 from director.commands.exporting import (
     check_target,
     choose_voices,
@@ -23,11 +23,9 @@ from director.notices import caution
 from director.screens.confirm import Confirm
 from director.screens.form import Field, Form, Values
 from director.screens.new_scene import typed_path
+from director.screens.start import Start
 from render.film.footage import Exported, Filming, parse_size
 from render.voices.shelf import SIZES_MB, absent, download_voices, has_piper
-
-if TYPE_CHECKING:
-    from director.app import DirectorApp
 
 FORMATS = {
     ".glb": "glTF, for engines and the web",
@@ -44,10 +42,10 @@ RENDERERS = {"opengl": "OpenGL, as the stage is", "cycles": "Blender's Cycles, w
 _ONE_VOICE = re.compile(r"(.*?=[^=,]*|.+?)(?:,|$)")
 
 
-class Errands(Group):
+class Errands(SceneGroup):
     def export(self) -> None:
         self.require_free()
-        if not self.desk.viewing.moves:
+        if not self.selection.moves:
             raise Hint("There is nothing to export until a take has been accepted.")
         cast = ", ".join(f"{each['name']}={each['voice']}" for each in voices_json(self.production))
         fields = {
@@ -114,7 +112,7 @@ class Errands(Group):
                 self.tell(wrote)
 
         jobs.call(f"Exporting {file.name}", write, say)
-        self.desk.presenter.show_state()
+        self.presenter.show_state()
 
     def keep_motion(self) -> None:
         if (program := self.require_take().program) is None:
@@ -130,13 +128,13 @@ class Errands(Group):
 
     def word_filter(self) -> None:
         self.production.set_word_filter(on := not self.scene.settings.word_filter)
-        self.desk.presenter.show_state()
+        self.presenter.show_state()
         self.tell("The word filter is on." if on else "The word filter is off: some neurons write slurs.")
 
     def scenes(self) -> None:
         self.require_free()
         self.desk.session.remember()
-        cast("DirectorApp", self.desk.app).offer_scenes()
+        self.desk.app.post_message(Start.Asked())
 
 
 def _target(values: Values) -> Path:

@@ -1,27 +1,27 @@
 """Finding a new persona in the scene's model, from lines that the director types."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from core.errors import BadInput
 from core.lab.neurons.search import Search, search_for
 from core.models.catalog import Taken, own_file, require_free
 from core.models.persona import MAX_NAME, Persona
 from core.scene.limits import MAX_LINE
-from director.actions.group import Group
+from director.actions.casting import Casting
+from director.actions.scene_group import SceneGroup
+from director.actions.viewing import Viewing
+from director.actions.warming import Warming
 from director.screens.confirm import Confirm
 from director.screens.form import Field, Form, Values
 from grammars.vocabulary import MOODS
 
-if TYPE_CHECKING:
-    from director.screens.desk import Desk
-
 NOTE = "A dozen lines work best. The search takes a minute or two, and the result goes in your own catalog."
 
 
-class Finding(Group):
-    def __init__(self, desk: "Desk") -> None:
-        super().__init__(desk)
+class Finding(SceneGroup):
+    def __init__(self, viewing: Viewing, warming: Warming, casting: Casting) -> None:
+        super().__init__(viewing, warming)
+        self._casting = casting
         self._typed: Values = {}
         """Kept, so that a search that was stopped or came out weak can be changed and run again."""
         self._warned_of: str | None = None
@@ -61,14 +61,14 @@ class Finding(Group):
         search = _search(values)
         asked = search.name, search.lines, search.mood, search.about, self._warned_of == search.name
         self._warned_of = None
-        self.desk.start(f"Finding {search.name}", partial(self.production.find_persona, *asked), self._offer)
+        self.start(f"Finding {search.name}", partial(self.production.find_persona, *asked), self._offer)
 
     def _offer(self, persona: Persona) -> None:
         slot, lines = self.desk.cast.slot, persona.figures["finder"]["lines"]
         title = f"{persona.name}: {persona.made_of} at {persona.dose:g}{', weak' * persona.weak}"
         words = "\n".join([persona.evidence, "", *(f"“{line}”" for line in lines)]).strip()
         offer = Confirm(title, words, f"give it to {self.scene.character(slot.who).name}")
-        self.ask(offer, lambda _: self.desk.casting.steer(slot, persona.name))
+        self.ask(offer, lambda _: self._casting.steer(slot, persona.name))
 
 
 def _search(values: Values) -> Search:

@@ -1,17 +1,16 @@
 """What the groups of actions share."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
+
+from textual.screen import Screen
 
 from core.errors import DirectorError
 from core.scene.scene import Scene
 from core.scene.take import Take
-from director.notices import tell
-
-if TYPE_CHECKING:
-    from textual.screen import Screen
-
-    from director.screens.desk import Desk
+from director.notices import complain, tell
+from director.presenter import Presenter
+from director.screens.desk_base import DeskBase
 
 Answer = TypeVar("Answer")
 
@@ -23,8 +22,9 @@ class Hint(DirectorError):
 class Group:
     """A method named after a key's id is that key's command."""
 
-    def __init__(self, desk: "Desk") -> None:
-        self.desk, self.production = desk, desk.production
+    def __init__(self, desk: DeskBase, presenter: Presenter) -> None:
+        self.desk, self.presenter = desk, presenter
+        self.production, self.selection = desk.production, desk.selection
 
     @property
     def scene(self) -> Scene:
@@ -36,10 +36,20 @@ class Group:
     def tell(self, words: str) -> None:
         tell(self.desk.app, words)
 
-    def ask(self, dialog: "Screen[Answer]", then: Callable[[Answer], object]) -> None:
+    def attempt(self, deed: Callable[..., object], *args: object) -> None:
+        """Do something that may be refused, and say why if it is."""
+        try:
+            deed(*args)
+        except Hint as hint:
+            self.tell(str(hint))
+        except (DirectorError, OSError) as error:
+            complain(self.desk.app, error)
+            self.presenter.show_cast()
+
+    def ask(self, dialog: Screen[Answer], then: Callable[[Answer], object]) -> None:
         """`then` is left out if the dialog is cancelled."""
         self.desk.app.push_screen(
-            dialog, lambda answer: None if answer is None else self.desk.attempt(then, answer)
+            dialog, lambda answer: None if answer is None else self.attempt(then, answer)
         )
 
     def require_free(self) -> None:
@@ -48,6 +58,6 @@ class Group:
 
     def require_take(self) -> Take:
         """The take on the desk."""
-        if take := self.desk.viewing.shown:
+        if take := self.selection.shown:
             return take
         raise Hint(f"There is no take yet. Press {self.key('next')} to make one.")

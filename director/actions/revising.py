@@ -6,7 +6,8 @@ from textual.content import Content
 
 from core.scene.limits import MAX_NAME
 from core.scene.take import Take
-from director.actions.group import Group, Hint
+from director.actions.group import Hint
+from director.actions.scene_group import SceneGroup
 from director.keys import KEYS
 from director.screens.confirm import Confirm
 from director.screens.form import Field, Form, Values
@@ -17,13 +18,13 @@ OFFERED = ("edit_line", "edit", "insert", "delete", "branch", "twin", "shot", "t
 """What can be done with a move of the record."""
 
 
-class Revising(Group):
+class Revising(SceneGroup):
     def undo(self) -> None:
         self.require_free()
         if not self.scene.can_undo:
             raise Hint("There is nothing to undo.")
         undone = self.production.undo()
-        self.desk.viewing.reset()
+        self.viewing.reset()
         self.tell(f"Undid {undone}. {self.key('redo')} redoes it.")
 
     def redo(self) -> None:
@@ -31,19 +32,19 @@ class Revising(Group):
         if not self.scene.can_redo:
             raise Hint("There is nothing to redo.")
         redone = self.production.redo()
-        self.desk.viewing.reset()
+        self.viewing.reset()
         self.tell(f"Redid {redone}.")
 
     def revive(self, take: Take | None = None) -> None:
-        take = take or self.desk.viewing.visiting
+        take = take or self.selection.visiting
         if take is None:
             raise Hint(f"Choose a take to bring back: {self.key('takes')} shows them all.")
         job = partial(self.production.revive, take)
-        self.desk.start("Bringing the take back", job, self.desk.viewing.visit, needs_model=False)
+        self.start("Bringing the take back", job, self.viewing.visit, needs_model=False)
 
     def require_move(self) -> Take:
-        take = self.desk.viewing.visiting
-        if take is None or not self.desk.viewing.is_in_scene(take):
+        take = self.selection.visiting
+        if take is None or not self.selection.is_in_scene(take):
             raise Hint(f"First choose a move in the record: press {self.key('show_record')}, then ↑ and ↓.")
         return take
 
@@ -67,14 +68,14 @@ class Revising(Group):
         )
 
         def delete(_: bool) -> None:
-            self.desk.viewing.come_back()
-            self.desk.start("Deleting the move", partial(self.production.delete, take), needs_model=False)
+            self.viewing.come_back()
+            self.start("Deleting the move", partial(self.production.delete, take), needs_model=False)
 
         self.ask(Confirm("Delete this move?", question, "delete it"), delete)
 
     def branch(self) -> None:
         self.require_free()
-        visiting = self.desk.viewing.visiting
+        visiting = self.selection.visiting
         turn = visiting.turn if visiting else self.scene.turn.number
         fields = {"name": Field("Name", "", f"from turn {turn}", MAX_NAME)}
         note = f"Turn {turn} is made afresh. “{self.scene.branch}” is kept: {self.key('branches')} goes back."
@@ -84,7 +85,7 @@ class Revising(Group):
 
         self.ask(
             Form(f"Branch off at turn {turn}", "branch", fields, note=note, check=branch),
-            lambda _: self.desk.viewing.reset(),
+            lambda _: self.viewing.reset(),
         )
 
     def branches(self) -> None:
@@ -108,6 +109,6 @@ class Revising(Group):
 
         def switch(name: str) -> None:
             self.production.switch(name)
-            self.desk.viewing.reset()
+            self.viewing.reset()
 
         self.ask(Picker("Branches", picks, at=self.scene.branch), switch)

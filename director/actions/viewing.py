@@ -1,7 +1,6 @@
-"""What is on show: which take, which turns of the record, and which pane."""
+"""Choosing what is on show, and putting it on the stage."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from textual.content import Content
 
@@ -10,14 +9,13 @@ from core.motion.performance import Performance
 from core.scene.scene import Turn
 from core.scene.take import Take
 from director.actions.group import Group, Hint
-from director.jobs import Jobs
 from director.notices import explain
 from director.playback.reel import Reel, Spool
+from director.presenter import Presenter
+from director.screens.desk_base import DeskBase
 from director.screens.picker import Pick, Picker
+from director.selection import PANES
 from director.text import one_line, plain
-
-if TYPE_CHECKING:
-    from director.screens.desk import Desk
 
 TURNS_READ = 8
 """The record is read this many turns at a time, so that a long scene opens as fast as a short one."""
@@ -33,89 +31,69 @@ SHOT_PICKS = {
     "insert": ("i", "Insert: the hand, or what it handles"),
 }
 """Each choice's key, and its words."""
-PANES = ("stage", "record", "cast", "checks")
 
 
 class Viewing(Group):
-    def __init__(self, desk: "Desk") -> None:
-        super().__init__(desk)
-        self.visiting: Take | None = None
-        """A take chosen in place of the latest."""
-        self.turns: list[Turn] = []
-        """The last few, and then the open one."""
-        self.whole: Sequence[Take] = ()
-        """Every move, while the whole scene is on the stage."""
-        self.pane = "stage"
-        self.resting = Jobs(desk, lambda _: self.desk.presenter.show_state(), self._rested)
+    def __init__(self, desk: DeskBase, presenter: Presenter) -> None:
+        super().__init__(desk, presenter)
         self._count = TURNS_READ
         self._staged: object = None
 
-    @property
-    def moves(self) -> list[Take]:
-        return [take for turn in self.turns for take in turn.moves]
-
-    @property
-    def shown(self) -> Take | None:
-        return self.visiting or self.scene.take or next(reversed(self.moves), None)
-
-    def is_in_scene(self, take: Take) -> bool:
-        return any(each.id == take.id for each in (*self.moves, *self.whole))
-
     def reload(self, play: bool = True) -> None:
-        self.turns = [*self.production.turns(last=self._count), self.scene.turn]
-        if self.visiting:
-            self.visiting = self.production.take(self.visiting.id)
-        self.desk.presenter.show_scene()
+        self.selection.turns = [*self.production.turns(last=self._count), self.scene.turn]
+        if self.selection.visiting:
+            self.selection.visiting = self.production.take(self.selection.visiting.id)
+        self.presenter.show_scene()
         self._present(play)
 
     def reload_open_turn(self) -> None:
-        self.turns[-1] = self.scene.turn
-        self.desk.presenter.show_scene()
+        self.selection.turns[-1] = self.scene.turn
+        self.presenter.show_scene()
         self._present()
 
     def reset(self) -> None:
         """After a change to the record: show its end."""
-        self.visiting, self.whole = None, ()
+        self.selection.visiting, self.selection.whole = None, ()
         self.reload()
 
     def notice(self, take: Take) -> None:
         """A job has kept a take."""
         if self.scene.take and self.scene.take.id == take.id:
-            self.visiting, self.whole = None, ()
+            self.selection.visiting, self.selection.whole = None, ()
             self._present()
 
     def visit(self, take: Take | None) -> None:
         under_review = take and self.scene.take and take.id == self.scene.take.id
-        self.visiting, self.whole = None if under_review else take, ()
+        self.selection.visiting, self.selection.whole = None if under_review else take, ()
         self._present()
 
     def come_back(self) -> None:
-        if self.visiting:
+        if self.selection.visiting:
             self.visit(None)
         self.show_stage()
 
     def back_out(self) -> bool:
         """Whether there was anything to back out of."""
-        away = self.visiting or self.desk.has_class("-filled") or not self.desk.stage.has_focus
+        away = self.selection.visiting or self.desk.has_class("-filled") or not self.desk.stage.has_focus
         self.desk.remove_class("-filled")
         self.come_back()
         return bool(away)
 
     def read_earlier(self) -> None:
-        first = next(iter(self.moves), None)
+        first = next(iter(self.selection.moves), None)
         self._count += TURNS_READ
-        self.visiting = first
+        self.selection.visiting = first
         self.reload()
 
     # The stage --------------------------------------------------------------------------------------
 
     def _present(self, play: bool = True) -> None:
-        self.desk.presenter.show_take()
-        if self.whole:
+        self.presenter.show_take()
+        if self.selection.whole:
             return
-        take, cast = self.shown, [(each.id, each.look) for each in self.scene.cast]
+        take, cast = self.selection.shown, [(each.id, each.look) for each in self.scene.cast]
         # Someone who has joined since the last move is seen only in a picture of everyone at rest.
-        arrived = not (self.visiting or self.scene.take) and self._cast_changed()
+        arrived = not (self.selection.visiting or self.scene.take) and self._cast_changed()
         staged = cast if take is None or arrived else take.id
         if staged == self._staged:
             return
@@ -130,7 +108,7 @@ class Viewing(Group):
             )
 
     def _cast_changed(self) -> bool:
-        for entry in (each for turn in reversed(self.turns) for each in reversed(turn.entries)):
+        for entry in (each for turn in reversed(self.selection.turns) for each in reversed(turn.entries)):
             if isinstance(entry, Take) or entry.kind in ("joins", "recast"):
                 return not isinstance(entry, Take)
         return False
@@ -145,18 +123,18 @@ class Viewing(Group):
                 self._show_rest()
 
         self.desk.stage.announce(Content.styled("Setting the stage…", "$faint"))
-        if not self.resting.label:
-            self.resting.start("Setting the stage", self.production.at_rest, show)
+        if not self.desk.resting.label:
+            self.desk.resting.start("Setting the stage", self.production.at_rest, show)
 
-    def _rested(self, error: Exception | None) -> None:
+    def rested(self, error: Exception | None) -> None:
         if error and not isinstance(error, Cancelled) and not self.desk.stage.reel.spools:
             self.desk.stage.announce(plain(explain(error), "$error"))
 
     def play_scene(self) -> None:
-        if not self.moves:
+        if not self.selection.moves:
             raise Hint("There is no scene to play until a take has been accepted.")
-        if self.turns[0].number == 1:
-            self._play(self.turns)
+        if self.selection.turns[0].number == 1:
+            self._play(self.selection.turns)
         else:
             self.require_free()
             self.desk.jobs.call(
@@ -164,21 +142,21 @@ class Viewing(Group):
             )
 
     def _play(self, turns: Sequence[Turn]) -> None:
-        self.whole = [take for turn in turns for take in turn.moves if take.playable]
+        self.selection.whole = [take for turn in turns for take in turn.moves if take.playable]
         self._staged = None
-        self.desk.stage.show(self.desk.session.reel(*self.whole))
-        self.follow(self.whole[0])
+        self.desk.stage.show(self.desk.session.reel(*self.selection.whole))
+        self.follow(self.selection.whole[0])
         self.show_stage()
 
     def follow(self, take: Take | None) -> None:
         """The whole scene has come to another move."""
-        if self.whole:
-            self.visiting = take
-            self.desk.presenter.show_take()
+        if self.selection.whole:
+            self.selection.visiting = take
+            self.presenter.show_take()
 
     def jump_to(self, take: Take) -> None:
-        if self.whole:
-            self.desk.stage.play_from([each.id for each in self.whole].index(take.id))
+        if self.selection.whole:
+            self.desk.stage.play_from([each.id for each in self.selection.whole].index(take.id))
         else:
             self.visit(take)
 
@@ -199,8 +177,8 @@ class Viewing(Group):
         self.desk.session.coverage.choose(take, kind)
         stage.directed = True
         stage.reset_view()
-        if self.whole:
-            stage.show(self.desk.session.reel(*self.whole), play=False)
+        if self.selection.whole:
+            stage.show(self.desk.session.reel(*self.selection.whole), play=False)
             self.jump_to(take)
         else:
             self._staged = take.id
@@ -210,10 +188,10 @@ class Viewing(Group):
     # Panes ------------------------------------------------------------------------------------------
 
     def _turn_to(self, pane: str) -> None:
-        if pane != self.pane:
-            self.pane = pane
+        if pane != self.selection.pane:
+            self.selection.pane = pane
             self.desk.remove_class("-filled", *(f"-on-{each}" for each in PANES)).add_class(f"-on-{pane}")
-            self.desk.presenter.show_state()
+            self.presenter.show_state()
 
     def show_stage(self) -> None:
         self._turn_to("stage")
@@ -234,4 +212,4 @@ class Viewing(Group):
     def fill(self) -> None:
         self.show_stage()
         self.desk.toggle_class("-filled")
-        self.desk.presenter.show_state()
+        self.presenter.show_state()

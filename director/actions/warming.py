@@ -1,25 +1,19 @@
 """Getting the bodies and the model ready, and the next move under way, while the director looks round."""
 
-from typing import TYPE_CHECKING
-
 from core.errors import Cancelled
-from core.scene.events import Event
 from core.scene.scene import Scene
 from director.actions.group import Group
-from director.jobs import Jobs
 from director.notices import complain
+from director.presenter import Presenter
 from director.screens.confirm import Confirm
-
-if TYPE_CHECKING:
-    from director.screens.desk import Desk
+from director.screens.desk_base import DeskBase
 
 LOOK_AHEAD_EVERY_S = 0.3
 
 
 class Warming(Group):
-    def __init__(self, desk: "Desk") -> None:
-        super().__init__(desk)
-        self.jobs = Jobs(desk, self._hear, self._end)
+    def __init__(self, desk: DeskBase, presenter: Presenter) -> None:
+        super().__init__(desk, presenter)
         self._foreseen: Scene | None = None
 
     def begin(self) -> None:
@@ -32,7 +26,7 @@ class Warming(Group):
 
     def _work_ahead(self) -> None:
         """Once for each state of the scene in which the desk comes to rest."""
-        is_busy = self.desk.jobs.label or self.jobs.label or self.desk.doses.unsaved
+        is_busy = self.desk.jobs.label or self.desk.warm_up.label or self.desk.doses.unsaved
         if not is_busy and self.scene is not self._foreseen and self.production.work_ahead():
             self._foreseen = self.scene
 
@@ -48,19 +42,16 @@ class Warming(Group):
         self._warm()
 
     def _warm(self) -> None:
-        self.jobs.start("Getting ready", lambda cancel: self.production.warm_up(cancel=cancel))
-        self.desk.presenter.show_state()
+        self.desk.warm_up.start("Getting ready", lambda cancel: self.production.warm_up(cancel=cancel))
+        self.presenter.show_state()
 
     def stop_download(self) -> None:
         """A load is short, and is left to finish."""
-        if "download" in self.jobs.progress:
-            self.jobs.stop()
+        if "download" in self.desk.warm_up.progress:
+            self.desk.warm_up.stop()
 
-    def _hear(self, event: Event) -> None:
-        self.desk.presenter.show_state()
-
-    def _end(self, error: Exception | None) -> None:
-        self.desk.presenter.show_state()
+    def ended(self, error: Exception | None) -> None:
+        self.presenter.show_state()
         # A job that was waiting for the model is about to meet the same error, and say so itself.
         if error and not isinstance(error, Cancelled) and not self.desk.jobs.label:
             complain(self.desk.app, error)

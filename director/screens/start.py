@@ -38,6 +38,9 @@ class Start(LeftOnce[None]):
     class Wished(Message):
         wish: Wish
 
+    class Asked(Message):
+        """To the app, from another screen: show this one."""
+
     class SandboxAsked(Message):
         pass
 

@@ -125,7 +125,7 @@ class Seat:
     def _is_busy(self):
         screen = self.app.screen
         desks = [each for each in self.app.screen_stack if isinstance(each, Desk)]
-        jobs = [job for each in desks for job in (each.jobs, each.warming.jobs, each.viewing.resting)]
+        jobs = [job for each in desks for job in (each.jobs, each.warm_up, each.resting)]
         saving = any(each.doses.unsaved for each in desks)
         previewing = isinstance(screen, Editor) and screen.previewed != screen.editor.text
         return self.app.is_opening or previewing or any(each.label for each in jobs) or saving

@@ -144,7 +144,7 @@ async def test_a_click_on_a_thumbnail_puts_that_attempt_on_the_stage():
         await seat.press("n", "r")
         first, second = seat.production.takes()
         await seat.click(seat.desk.attempts, (4, 2))
-        assert (seat.desk.viewing.shown.id, seat.scene.take) == (first.id, second) and "▸1 ↻" in seat.text
+        assert (seat.desk.selection.shown.id, seat.scene.take) == (first.id, second) and "▸1 ↻" in seat.text
 
 
 @pytest.mark.parametrize(("setting", "cues"), [("true", 2), ("false", 1)])

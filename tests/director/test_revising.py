@@ -17,7 +17,7 @@ def lines(seat):
 async def test_undo_and_redo():
     async with seated(make_scene(turns=1)) as seat:
         await seat.press("u", "u")
-        assert seat.scene.committed == 0 and seat.desk.viewing.shown == seat.scene.take
+        assert seat.scene.committed == 0 and seat.desk.selection.shown == seat.scene.take
         await seat.press("U", "ctrl+r")
         assert seat.scene.committed == 1
 
@@ -55,16 +55,16 @@ async def test_branching_keeps_what_came_after():
 async def test_a_take_that_is_not_on_show_is_never_accepted_unseen():
     async with seated(make_scene(turns=1)) as seat:
         await seat.press("n", "2", "a")
-        assert not seat.scene.turn.moves and seat.desk.viewing.shown == seat.scene.take
+        assert not seat.scene.turn.moves and seat.desk.selection.shown == seat.scene.take
 
 
 async def test_a_long_record_is_read_a_part_at_a_time_and_still_plays_whole():
     async with seated(make_scene("Sam", turns=TURNS_READ + 2)) as seat:
-        assert seat.desk.viewing.turns[0].number == 3
+        assert seat.desk.selection.turns[0].number == 3
         await seat.press("p")
         assert len(seat.desk.stage.reel.spools) == TURNS_READ + 2
         await seat.press("escape", "2", "home", "enter")
-        assert seat.desk.viewing.turns[0].number == 1
+        assert seat.desk.selection.turns[0].number == 1
 
 
 async def test_takes_are_filtered_explained_compared_and_revived():
@@ -91,4 +91,4 @@ async def test_an_earlier_attempt_is_seen_by_a_click_and_revived_from_the_desk()
         await seat.click_on("1↻")
         assert "Take 1 of 2" in seat.text and seat.scene.take.id == 2
         await seat.press("v")
-        assert seat.scene.take.id == 1 and seat.desk.viewing.visiting is None
+        assert seat.scene.take.id == 1 and seat.desk.selection.visiting is None

@@ -98,14 +98,14 @@ def test_a_new_set_opens_wide_at_the_desk_as_it_does_on_film():
 
 async def test_the_whole_scene_plays_with_the_record_following():
     async with seated(make_scene(turns=2)) as seat:
-        moves = seat.desk.viewing.moves
+        moves = seat.desk.selection.moves
         await seat.press("p")
         await seat.freeze(2 * FRAMES + 5)
-        assert seat.desk.viewing.shown == moves[2] and seat.desk.record.highlighted_option.id == str(
+        assert seat.desk.selection.shown == moves[2] and seat.desk.record.highlighted_option.id == str(
             moves[2].id
         )
         await seat.click(seat.desk.turn_line, (12, 0))
-        await seat.until(lambda: seat.desk.viewing.shown == moves[0])
+        await seat.until(lambda: seat.desk.selection.shown == moves[0])
         await seat.press("escape")
         assert len(seat.desk.stage.reel.spools) == 1
 

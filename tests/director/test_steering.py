@@ -117,7 +117,7 @@ async def test_d_plays_the_same_seed_at_dose_0_alongside():
         await seat.press(">", ".")
         assert len({(stage.view, stage.clock.frame) for stage in seat.app.screen.stages}) == 1
         await seat.press("escape")
-        assert seat.scene.take == take and seat.desk.viewing.shown == take
+        assert seat.scene.take == take and seat.desk.selection.shown == take
 
 
 def test_a_word_is_tinted_by_how_far_the_push_moved_it():

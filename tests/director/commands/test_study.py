@@ -89,7 +89,7 @@ async def test_a_run_is_picked_watched_and_continued_in_the_app(killed_and_resum
         await seat.press("enter")
         assert "A lift is stuck." in seat.text
         await seat.press("enter")
-        assert seat.scene.cast[0].persona.startswith("L15N7+~") and seat.desk.viewing.whole
+        assert seat.scene.cast[0].persona.startswith("L15N7+~") and seat.desk.selection.whole
         await seat.press("escape", "n")
         assert seat.scene.take.turn == 2 and seat.scene.settings.word_filter
         await seat.press("ctrl+o")

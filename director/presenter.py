@@ -50,7 +50,7 @@ class Presenter:
     def show_take(self) -> None:
         desk, selection, billing = self.desk, self.desk.selection, self.desk.session.billing
         take = selection.shown
-        others = [each for each in self.production.takes(take.turn) if each.made != "twin"] if take else []
+        others = [each for each in self.production.takes(take.turn) if not each.twin_of] if take else []
         self._attempts = [
             each for each in others if take and (each.who, each.place) == (take.who, take.place)
         ]

@@ -17,6 +17,7 @@ STATUS = {
     "accepted": ("✓", "$success"),
     "rerolled": ("↻", "$muted"),
     "rejected": ("✗", "$error"),
+    "twin": ("○", "$secondary"),
 }
 """Each status has a sign, so that none rests on colour."""
 MOODS_SHOWN = 5
@@ -28,7 +29,7 @@ def status(take: Take) -> Content:
     if take.flagged:
         return Content.styled("⚑ accepted, fails a check", "$error")
     sign, colour = STATUS[take.status]
-    return Content.styled(f"{sign} {take.status}", colour)
+    return Content.styled(f"{sign} {take.status_text}", colour)
 
 
 def steering(take: Take) -> Content:

@@ -128,11 +128,7 @@ class Directing:
         take = under_review(self.record, take)
         if not take.push:
             raise BadInput("This take was made with no push, so it is its own twin at dose 0.")
-        made = [
-            each
-            for each in self.record.store.takes(take.turn)
-            if (each.made, each.origin) == ("twin", take.id)
-        ]
+        made = [each for each in self.record.store.takes(take.turn) if each.twin_of == take.id]
         if made and made[-1].report.ok:
             return made[-1]
         maker = yield from self._maker(self.record.store.node(take.place.after))

@@ -6,20 +6,23 @@ everything, even while it is open or after a kill.
 
 import errno
 import os
+import shutil
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
-from importlib import resources
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from core.errors import BadInput, DirectorError, Missing
+from core.scene.migrations import FORMAT, migrate, stored_format
 from core.scene.writer_lock import lock_for_writing
 
-FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"SCNE")
 BUSY_WAIT_S = 20.0
+UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
+"""What Python raises over a row that holds the wrong thing. Scenes get shared, so a row may hold anything."""
 
 
 class SceneFile:
@@ -31,20 +34,27 @@ class SceneFile:
 
     @classmethod
     def open(cls, path: Path, *, read_only: bool) -> "SceneFile":
+        """Open a scene in the current format.
+
+        A writer migrates an older file in place. A reader leaves it alone, and reads a migrated copy.
+        """
         with _explained(path), ExitStack() as stack:
             require_scene(path)
-            if not read_only:
-                stack.enter_context(lock_for_writing(path))
-            # A reader too opens for writing where it may, so that it can roll back a killed writer's journal.
-            db = stack.enter_context(closing(_connect(path, "mode=rw")))
-            db.executescript("PRAGMA trusted_schema = OFF; PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON")
-            _require_format(path, db)
             if read_only:
+                # It opens for writing where it may, so that it can roll back a killed writer's journal.
+                db = stack.enter_context(closing(_migrated_copy(path) or _connect(path, "mode=rw")))
+                _require_format(path, db)
                 db.execute("PRAGMA query_only = ON")
                 stack.pop_all()
                 return cls(path, db, None)
-            # A journal that outlives that first read was cut off before it held anything.
-            _journal(path).unlink(missing_ok=True)
+            if not os.access(path, os.W_OK):
+                raise _read_only(path)
+            stack.enter_context(lock_for_writing(path))
+            db = stack.enter_context(closing(_connect(path, "mode=rw")))
+            db.executescript("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON")
+            _require_format(path, db)
+            _remove_empty_journal(path, db)
+            _migrate(path, db)
             return cls(path, db, stack.pop_all())
 
     @classmethod
@@ -53,7 +63,7 @@ class SceneFile:
         """Yield an empty scene in memory, and write it to `path` whole. Never overwrites."""
         with closing(sqlite3.connect(":memory:", isolation_level=None)) as db:
             db.executescript(f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT}")
-            db.executescript(resources.files("core.scene").joinpath("schema.txt").read_text(encoding="utf-8"))
+            db.executescript(Path(__file__).with_name("schema.txt").read_text(encoding="utf-8"))
             yield cls(path, db, ExitStack())
             with _explained(path):
                 _write_new(path, db.serialize())
@@ -111,7 +121,84 @@ def is_database(path: Path) -> bool:
 
 def _connect(path: Path, options: str) -> sqlite3.Connection:
     address = f"{path.absolute().as_uri()}?{options}"
-    return sqlite3.connect(address, BUSY_WAIT_S, isolation_level=None, check_same_thread=False, uri=True)
+    return _connection(address)
+
+
+def _connection(address: str) -> sqlite3.Connection:
+    db = sqlite3.connect(address, BUSY_WAIT_S, isolation_level=None, check_same_thread=False, uri=True)
+    db.execute("PRAGMA trusted_schema = OFF")
+    return db
+
+
+def _migrate(path: Path, db: sqlite3.Connection) -> None:
+    try:
+        migrate(db)
+    except UNREADABLE as error:
+        raise damaged(path, f"it can't be brought up to format {FORMAT}") from error
+
+
+def _migrated_copy(path: Path) -> sqlite3.Connection | None:
+    """A private copy of an older scene, in the current format. None if the file is up to date."""
+    with _last_saved(path) as saved, ExitStack() as on_failure:
+        _require_format(path, saved)
+        if stored_format(saved) == FORMAT:
+            return None
+        # With no name, SQLite keeps it in a temporary file that not even a kill leaves behind.
+        copy = on_failure.enter_context(closing(_connection("")))
+        saved.backup(copy)
+        saved.rollback()
+        _migrate(path, copy)
+        on_failure.pop_all()
+        return copy
+
+
+@contextmanager
+def _last_saved(path: Path) -> Iterator[sqlite3.Connection]:
+    """Yield the scene as of its last finished write, and write nothing to it or beside it.
+
+    If a killed writer left a journal, a temporary copy of the two files is rolled back instead.
+    """
+    while True:
+        with closing(_connect(path, "mode=ro")) as db:
+            if _begin_reading(db):
+                yield db
+                return
+        with TemporaryDirectory() as folder:
+            if _copy_with_journal(path, copy := Path(folder, "copy")):
+                with closing(_connect(copy, "mode=rw")) as db:
+                    yield db
+                    return
+
+
+def _begin_reading(db: sqlite3.Connection) -> bool:
+    """Begin a transaction on a read-only connection. False if a journal must be rolled back first."""
+    try:
+        db.execute("BEGIN")
+        stored_format(db)
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_READONLY_ROLLBACK:
+            return False
+        raise
+    return True
+
+
+def _copy_with_journal(path: Path, copy: Path) -> bool:
+    """False if somebody rolled the journal back meanwhile, so that the two copies may not match."""
+    try:
+        with _journal(path).open("rb") as journal:
+            _journal(copy).write_bytes(journal.read())
+            shutil.copyfile(path, copy)
+            return os.path.samestat(os.fstat(journal.fileno()), _journal(path).stat())
+    except FileNotFoundError:
+        return False
+
+
+def _remove_empty_journal(path: Path, db: sqlite3.Connection) -> None:
+    """A journal that outlives a first read, while nobody writes, was cut off before it held anything."""
+    if _journal(path).exists():
+        db.execute("BEGIN IMMEDIATE")
+        with db:
+            _journal(path).unlink(missing_ok=True)
 
 
 def _journal(path: Path) -> Path:
@@ -143,10 +230,7 @@ def _require_header(path: Path) -> None:
 
 
 def _require_format(path: Path, db: sqlite3.Connection) -> None:
-    (application,), (version,) = (
-        db.execute("PRAGMA application_id").fetchone(),
-        db.execute("PRAGMA user_version").fetchone(),
-    )
+    application, version = db.execute("PRAGMA application_id").fetchone()[0], stored_format(db)
     if application != APPLICATION_ID or version < 1:
         raise BadInput(f"{path} is not a scene file.")
     if version > FORMAT:
@@ -193,6 +277,10 @@ def _explained(path: Path) -> Iterator[None]:
         raise BadInput(f"{path} can't be used: {error.strerror}.") from error
 
 
+def _read_only(path: Path) -> BadInput:
+    return BadInput(f"{path} can't be written: it or its folder is read-only, or it has been moved.")
+
+
 def _full(path: Path) -> Missing:
     return Missing(
         f"The last change to {path} could not be written: the disk is full, or failing. "
@@ -213,5 +301,5 @@ def _database_error(path: Path, error: sqlite3.Error) -> DirectorError:
                 f"Another program has kept {path} locked for {BUSY_WAIT_S:g} s. Close it and try again."
             )
         case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
-            return BadInput(f"{path} can't be written: it or its folder is read-only, or it has been moved.")
+            return _read_only(path)
     return damaged(path, error)

@@ -157,7 +157,7 @@ class Maker:
 
     def _spares_of(self, take: Take) -> int | None:
         """A first reroll at the same place and dose draws on the first take's drafts, as does its twin."""
-        reroll = self.record.store.take(take.origin) if take.made == "twin" and take.origin else take
+        reroll = self.record.store.take(take.twin_of) if take.twin_of else take
         first = next(iter(self._earlier(take.who)), None) if take.attempt == 1 else None
         is_alike = first and (first.line_by, first.place, first.push) == ("model", take.place, reroll.push)
         return first.seed if first and is_alike else None
@@ -172,7 +172,5 @@ class Maker:
         place = self.moment.node.place
         takes = self.record.store.takes(place.turn)
         return [
-            take
-            for take in takes
-            if take.who == who and take.place.slot == place.slot and take.made != "twin"
+            take for take in takes if (take.who, take.place.slot, take.twin_of) == (who, place.slot, None)
         ]

@@ -15,6 +15,7 @@ from core.scene.reading import fits, read_scene, since_turn
 from core.scene.scene import Branch, Scene
 from core.scene.store import Store
 from core.scene.take import Take
+from core.scene.writer_lock import Busy
 
 FIRST_BRANCH = "main"
 
@@ -38,18 +39,33 @@ class Record:
     def __init__(self, store: Store) -> None:
         self.store = store
         with store.file.transaction(writing=False):
-            self.scene, self.at = self._read()
+            self.scene, self.at, self._head = self._read()
 
-    def _read(self) -> tuple[Scene, Node]:
-        return read_scene(self.store), self.store.node(self.store.head().node)
+    def _read(self) -> tuple[Scene, Node, Head]:
+        head = self.store.head()
+        return read_scene(self.store), self.store.node(head.node), head
 
     @contextmanager
     def change(self) -> Iterator[Head]:
         with self.store.file.exclusive():
-            with self.store.file.transaction(writing=True):
-                yield self.store.head()
-                after = self._read()
-            self.scene, self.at = after
+            saved = self.scene, self.at, self._head
+            try:
+                with self.store.file.transaction(writing=True):
+                    self._require_unmoved()
+                    yield self._head
+                    after = self._read()
+                saved = after
+            finally:
+                # After a failure this also takes back what a nested change had set.
+                self.scene, self.at, self._head = saved
+
+    def _require_unmoved(self) -> None:
+        """The writer's lock does not stop another user, or a director on another machine."""
+        if self.store.head() != self._head:
+            raise Busy(
+                f"{self.store.file.path} has been changed by another director since it was opened here. "
+                "Close it there, and open it again here."
+            )
 
     def keep(self, take: Take, performance: Performance | None, *, review: bool) -> Take:
         """Save a take. With `review` it goes under review, unless the scene has moved on meanwhile."""
@@ -195,8 +211,10 @@ class Record:
                 self.store.put_status(take, "accepted")
             elif not self.store.passed(take):
                 self.store.put_status(take, "rejected")
+            elif any(head.take == take for head in heads):
+                self.store.put_status(take, "pending")
             else:
-                self.store.put_status(take, "pending" if any(h.take == take for h in heads) else "rerolled")
+                self.store.put_status(take, "twin" if self.store.take(take).twin_of else "rerolled")
 
     def _unused(self, name: str) -> str:
         taken = {head.name for head in self.store.heads()}

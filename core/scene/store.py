@@ -13,7 +13,7 @@ from core.motion.packing import unpack
 from core.motion.performance import SHOTS, Performance
 from core.motion.things import Set
 from core.scene.cast import Character
-from core.scene.file import SceneFile, damaged
+from core.scene.file import UNREADABLE, SceneFile, damaged
 from core.scene.meshes import keep_mesh, mesh_bytes, mesh_file
 from core.scene.node import Head, Node, Scripted, State
 from core.scene.placing import Position
@@ -41,7 +41,7 @@ def _reads(method: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
     def guarded(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
         try:
             return method(*args, **kwargs)
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        except UNREADABLE as error:
             store: Any = args[0]
             raise damaged(store.file.path, f"its {method.__name__} can't be read") from error
 

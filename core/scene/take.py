@@ -12,7 +12,7 @@ from core.program.sentence import Sentence
 from core.scene.move import Action, Move
 from core.scene.steering import Steering
 
-Status = Literal["pending", "accepted", "rerolled", "rejected"]
+Status = Literal["pending", "accepted", "rerolled", "rejected", "twin"]
 Author = Literal["model", "guided", "planner", "user"]
 LineAuthor = Literal["model", "script", "user"]
 Made = Literal["proposed", "body", "edited", "written", "restaged", "twin"]
@@ -78,6 +78,19 @@ class Take:
         return self.place.turn
 
     @property
+    def twin_of(self) -> int | None:
+        """The id of the take that this one repeats at dose 0, if it is a twin."""
+        return self.origin if self.made == "twin" else None
+
+    @property
+    def status_text(self) -> str:
+        """Such as "accepted", "twin of #4" or "rejected, twin of #4"."""
+        if self.twin_of is None:
+            return self.status
+        twin = f"twin of #{self.twin_of}"
+        return twin if self.status == "twin" else f"{self.status}, {twin}"
+
+    @property
     def playable(self) -> bool:
         """Whether it compiled, and so has a performance."""
         return not self.report.errors
@@ -130,6 +143,7 @@ class Take:
             "id": self.id,
             "turn": self.turn,
             "status": self.status,
+            "twin_of": self.twin_of,
         }
 
 

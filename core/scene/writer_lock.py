@@ -1,51 +1,45 @@
-"""One writer to a scene, by a lock that ends with its process and leaves nothing beside the file."""
+"""The lock that gives a scene one writer at a time. It ends with its process, even after a kill.
 
-import fcntl
+The lock is not on the scene file itself, where on macOS and on NFS it would block SQLite's own locks. It is
+on an empty file that is named for the scene's device and inode, which links and renames share.
+"""
+
 import os
-import struct
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from core.errors import BadInput
-from core.files import cache_dir
+from filelock import FileLock, Timeout
 
-LOCKED_BYTE = 1 << 50
-"""Far from the bytes that SQLite locks."""
+from core.errors import BadInput, Missing
 
-_held: set[tuple[int, int]] = set()
+LOCKS = Path("/tmp")
+"""Fixed, because two directors must agree on it, and an assistant's server gets another environment."""
 
 
 class Busy(BadInput):
     """Another director is writing to the scene."""
 
 
-def lock_for_writing(path: Path) -> ExitStack:
-    """Hold the scene until the result is closed. Raises `Busy`."""
-    busy = Busy(
-        f"{path} is open in another director. Close it there first; `show` and `export` work meanwhile."
-    )
+@contextmanager
+def lock_for_writing(path: Path) -> Iterator[None]:
+    """Hold the scene against this user's other directors. Raises `Busy`. Any thread may release it."""
     status = path.stat()
-    key = status.st_dev, status.st_ino
-    # Asked first, because closing any descriptor of a file drops this process's SQLite locks on it.
-    if key in _held:
-        raise busy
-    with ExitStack() as stack:
+    marker = LOCKS / f"director-{os.getuid()}-{status.st_dev}-{status.st_ino}.lock"
+    lock = FileLock(marker, timeout=0, thread_local=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise Busy(
+            f"{path} is open in another director. Close it there first; `show` and `export` work meanwhile."
+        ) from None
+    except OSError as error:
+        raise Missing(f"{path} can't be locked, since {marker} can't be used: {error.strerror}.") from error
+    try:
+        yield
+    finally:
+        # Safe while it is held: filelock does not count a lock on a file that has been deleted.
         try:
-            _lock(path, key, stack)
-        except BlockingIOError:
-            raise busy from None
-        _held.add(key)
-        stack.callback(_held.discard, key)
-        return stack.pop_all()
-
-
-def _lock(path: Path, key: tuple[int, int], stack: ExitStack) -> None:
-    if hasattr(fcntl, "F_OFD_SETLK"):
-        scene = stack.enter_context(path.open("r+b"))
-        fcntl.fcntl(
-            scene, fcntl.F_OFD_SETLK, struct.pack("hhqqi", fcntl.F_WRLCK, os.SEEK_SET, LOCKED_BYTE, 1, 0)
-        )
-    else:
-        # On macOS a lock on the file itself would shut SQLite out too.
-        marker = stack.enter_context((cache_dir("locks") / f"{key[0]}-{key[1]}").open("ab"))
-        fcntl.flock(marker, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            marker.unlink(missing_ok=True)
+        finally:
+            lock.release()

@@ -6,7 +6,7 @@ from typing import Any
 from core.checks.report import Report
 from core.production import Production
 from core.scene.cast import Character
-from core.scene.file import FORMAT
+from core.scene.migrations import FORMAT
 from core.scene.scene import Note, Scene, Turn
 from core.scene.take import Take
 from director.commands.terminal import table
@@ -108,7 +108,7 @@ def scene_text(production: Production, *, takes: bool) -> Iterator[str]:
     if scene.script_left:
         yield f"\nLines of the script still to come: {scene.script_left}"
     for take in production.takes() if takes else ():
-        yield f"\nTake {take.id} · turn {take.turn} · {take.status}\n{move_text(take, scene.names)}"
+        yield f"\nTake {take.id} · turn {take.turn} · {take.status_text}\n{move_text(take, scene.names)}"
 
 
 def report_text(title: str, report: Report) -> str:

@@ -34,7 +34,7 @@ class Compare(Theatre[None]):
 
     def compose(self) -> ComposeResult:
         left, right = self.takes
-        twins = (right.made, right.origin) == ("twin", left.id)
+        twins = right.twin_of == left.id or left.twin_of == right.id
         about = (
             "the same seed, with the push and without" if twins else f"take #{left.id} and take #{right.id}"
         )

@@ -30,7 +30,8 @@ class SetTools:
         the audience, and 90 is +x. Removing a person sends them out. Mid-scene, people walk there.
         """
         workspace = self._workspace
-        with workspace.directing(scene) as production:
+        changes = set or add or place or mark or remove
+        with workspace.directing(scene) if changes else workspace.reading(scene) as production:
             plan = attend(production.floor_plan(), context)
             plan = plan.in_set(workspace.set(set)) if set else plan
             plan = changed(plan, add or [], place or [], mark or [], remove or [], workspace.path)

@@ -1,3 +1,4 @@
+import fcntl
 import os
 import resource
 import shutil
@@ -5,6 +6,7 @@ import signal
 import sqlite3
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
@@ -13,7 +15,8 @@ import pytest
 
 from core.errors import BadInput, Missing
 from core.scene.events import finish
-from core.scene.file import FORMAT, SceneFile
+from core.scene.file import SceneFile
+from core.scene.migrations import FORMAT
 from core.scene.writer_lock import Busy
 from tests.scenes import lines, listing, make_scene, move, moves, reopen
 
@@ -122,13 +125,52 @@ def test_one_writer_and_any_readers(production, path):
     reopen(path).close()
 
 
-def test_one_writer_where_the_system_has_no_locks_of_open_files(path, monkeypatch):
+def test_a_second_writer_is_refused_by_any_name_and_in_any_environment(path, monkeypatch):
+    with make_scene(path):
+        for name in ("DIRECTOR_CACHE", "HOME", "TMPDIR"):
+            monkeypatch.setenv(name, str(path.parent / "elsewhere"))
+        (hard := path.with_name("hard.scene")).hardlink_to(path)
+        renamed = path.rename(path.with_name("renamed.scene"))
+        (soft := path.with_name("soft.scene")).symlink_to(renamed)
+        for each in (hard, renamed, soft):
+            with pytest.raises(Busy):
+                reopen(each)
+
+
+def test_the_lock_leaves_no_file_and_holds_none_on_the_scene(path, tmp_path, monkeypatch):
+    """On macOS and NFS, any lock on the scene itself would meet SQLite's."""
     make_scene(path).close()
-    monkeypatch.delattr("fcntl.F_OFD_SETLK", raising=False)
-    with reopen(path):
-        monkeypatch.setattr("core.scene.writer_lock._held", set())
-        with pytest.raises(Busy):
-            reopen(path)
+    (locks := tmp_path / "locks").mkdir()
+    monkeypatch.setattr("core.scene.writer_lock.LOCKS", locks)
+    production = reopen(path)
+    with path.open("r+b") as scene:
+        fcntl.lockf(scene, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        fcntl.flock(scene, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    assert len(listing(locks)) == 1
+    with ThreadPoolExecutor(1) as other_thread:
+        other_thread.submit(production.close).result()
+    assert listing(locks) == []
+    reopen(path).close()
+
+
+def test_a_writer_whom_the_lock_does_not_reach_cannot_overwrite_anothers_steps(production, path, monkeypatch):
+    monkeypatch.setattr("os.getuid", lambda: 54321)
+    with reopen(path) as other_user:
+        other_user.direct("The lights go out.")
+    with pytest.raises(Busy, match="changed by another director"):
+        production.direct("It rains.")
+    with reopen(path, read_only=True) as reader:
+        assert [each.text for each in reader.scene.turn.entries] == ["The lights go out."]
+
+
+def test_a_change_that_fails_late_leaves_the_scene_as_it_was(production):
+    scene, record = production.scene, production._record
+    with pytest.raises(BadInput, match="nothing to redo"), record.change():
+        production.direct("It rains.")
+        production.redo()
+    assert production.scene == scene
+    production.direct("It snows.")
+    assert [each.text for each in production.scene.turn.entries] == ["It snows."]
 
 
 def test_a_full_disk_loses_nothing_and_work_goes_on_once_there_is_room(production, path):

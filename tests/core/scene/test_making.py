@@ -46,6 +46,16 @@ def test_the_speaker_hears_only_the_last_eight_lines(production):
     assert [each.line for each in production.scripted.cues[-1].record] == lines(production)[1:9]
 
 
+def test_a_twin_is_filed_with_its_take_also_after_it_was_revived_and_passed_over(path):
+    with make_scene(path, ("Sam:upbeat@0.5", "Maya")) as production:
+        pushed = finish(production.propose())
+        twin = finish(production.twin())
+        assert (twin.status, twin.twin_of, pushed.twin_of) == ("twin", pushed.id, None)
+        assert finish(production.revive(twin)).status_text == f"pending, twin of #{pushed.id}"
+        assert finish(production.reroll(body_only=True)).twin_of is None
+        assert list(statuses(production).values()) == ["rerolled", "twin", "pending"]
+
+
 def test_only_the_pushed_character_is_pushed_and_the_twin_is_not(path):
     with make_scene(path, ("Sam:upbeat@0.5", "Maya")) as production:
         finish(production.propose())

@@ -27,7 +27,7 @@ from director.widgets.stream import Tints
 from director.widgets.take_list import TakeList
 from director.widgets.title_bar import TitleBar
 
-FILTERS = ("all", "accepted", "rerolled", "rejected", "twin")
+FILTERS = ("all", "accepted", "rerolled", "twin", "rejected")
 TAKES_AT_ONCE = 40
 """The older ones are read behind the screen's first paint."""
 

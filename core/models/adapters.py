@@ -14,6 +14,7 @@ from core.errors import BadInput
 from core.files import data_dir, replacing
 from core.models.hub import read_json
 from core.models.profiles import Profile
+from core.models.wordings import is_taught
 from core.program.sentence import Sentence
 from core.program.sketch.lines import sketch_lines
 
@@ -71,8 +72,8 @@ class Adapter:
         return is_known and not sentence.needs_a_world
 
     def reads(self, english: str) -> bool:
-        """Whether it was trained on every word. It would answer "juggles" with anything."""
-        return self.words.issuperset(words_of(english))
+        """Whether it was trained on every word, and on this way of putting them together."""
+        return self.words.issuperset(words_of(english)) and is_taught(english)
 
 
 def lesson(english: str, sketch: str) -> str:

@@ -99,6 +99,18 @@ def approach(
     plan.face(other.place)
 
 
+def walk_past(plan: Blocking, other: Other, gait: str = "walk", **manner: Any) -> bool:
+    """Go to the far side of someone. Returns whether there is room."""
+    onward = bearing(plan.place, other.place)
+    for swing in sorted(range(-75, 76, 15), key=lambda each: abs(abs(each) - 45)):
+        spot = along(other.place, onward + swing, STOP_SHORT_M)
+        if is_free(plan, spot) and (way := route(plan.place, spot, plan.obstacles)):
+            for each in way:
+                plan.go(each, gait, **manner)
+            return True
+    return False
+
+
 def _way_to(plan: Blocking, other: Other, short_m: float) -> list[Spot] | None:
     """To the nearest free spot on a ring round someone."""
     if distance(plan.place, other.place) - short_m < SHORTEST_WALK_M:

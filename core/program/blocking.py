@@ -6,7 +6,7 @@ from typing import Any
 
 from core.program.floor import Spot, along, bearing, distance, spot_in_words, wrapped
 from core.program.schema import Vector
-from core.program.sentence import Sentence, Step
+from core.program.sentence import Doubts, Sentence, Step
 from grammars.vocabulary import ACTIONS, GESTURES, MAX_BEATS, MAX_REACH_M, VERBS
 
 ADULT_HEIGHT_M = 1.79
@@ -66,6 +66,19 @@ class Surroundings:
     """Whether the set lets someone stand there."""
     opens: bool = False
     """Whether nobody has moved yet."""
+    pronoun: str = ""
+    """ "he" or "she", as the character looks."""
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something that was asked for and is not done as asked."""
+
+    message: str
+    unknown: str = ""
+    """The clause, if the only trouble is that the rules don't know its wording."""
+    instead: tuple[Step, ...] = field(default=(), compare=False)
+    """The steps that were made of it."""
 
 
 @dataclass
@@ -77,7 +90,8 @@ class Blocking:
     place: Spot = (0.0, 0.0)
     heading: float = 0.0
     steps: list[Step] = field(default_factory=list)
-    unsupported: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    denied: set[str] = field(default_factory=set)
     moods: dict[str, float] = field(default_factory=dict)
     foresee: Callable[[Sequence[Step]], Outcome | str] | None = None
     """Where steps that use names end, or why they can't be done."""
@@ -85,11 +99,23 @@ class Blocking:
     """The motion of the library that some words mean."""
 
     def sentence(self) -> Sentence:
-        notes = list(dict.fromkeys(self.unsupported))
+        notes = list(dict.fromkeys(self.notes))
         if len(self.steps) > MAX_STEPS:
-            notes.append(f"more than {MAX_STEPS} steps in one move; the rest are left out")
+            notes.append(Note(f"more than {MAX_STEPS} steps in one move; the rest are left out"))
         steps = [replace(step, together=False) for step in self.steps[:1]] + self.steps[1:MAX_STEPS]
-        return Sentence(tuple(steps), tuple(notes), dict(self.moods))
+        doubted = [step.args for each in notes for step in each.instead]
+        doubts = Doubts(
+            frozenset(self.denied),
+            tuple(each.unknown for each in notes) if all(each.unknown for each in notes) else (),
+            tuple(step for step in steps if not any(step.args is each for each in doubted)),
+        )
+        return Sentence(tuple(steps), tuple(each.message for each in notes), dict(self.moods), doubts)
+
+    def copy(self) -> "Blocking":
+        """One to try something on."""
+        return replace(
+            self, steps=[*self.steps], notes=[*self.notes], denied={*self.denied}, moods={**self.moods}
+        )
 
     @property
     def others(self) -> Mapping[str, Other]:

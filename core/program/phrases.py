@@ -2,16 +2,18 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from core.errors import BadInput
 from core.program import naming
-from core.program.blocking import ADULT_HEIGHT_M, MAX_STEPS, Blocking
+from core.program.blocking import ADULT_HEIGHT_M, MAX_STEPS, Blocking, Note
 from core.program.english import acting, legs, poses, things, travel
-from core.program.english.clause import Clause
+from core.program.english.clause import NUMBER, Clause
+from core.program.english.doubt import misleads
 from core.program.english.splitting import clauses_of
-from core.program.english.words import LEG_VERBS, LEXICON, LIGHT_VERBS, VERBS
+from core.program.english.words import DETERMINERS, LEG_VERBS, LEXICON, LIGHT_VERBS, VERBS
 from core.program.sentence import Sentence, Step
 from grammars import vocabulary
 
@@ -32,7 +34,6 @@ _READERS: tuple[Reader, ...] = (
     *(acting.read_reach, acting.read_wait),
 )
 """The more particular come first."""
-_NEGATION = "not|never|neither|nor|without|no longer|refuse"
 _TRAVELLING = {"walk", "walk_to", "run", "run_to", "turn", "jump"}
 _LAYERS = ("express", "look_at")
 _ONE_PACE = (*vocabulary.POSTURES, "jump", "reach")
@@ -40,8 +41,15 @@ _ONE_PACE = (*vocabulary.POSTURES, "jump", "reach")
 _THE_OTHER_LIMB = re.compile(
     r"^(?:(?:rais|lift|lower|drop)\w* (?:the |his |her )?|(?:the|his|her) )(?:left|right|other)$"
 )
-_NO_SUCH, _NOTHING = "the planner knows no such movement", "it names nothing to do"
-_UNREAD = re.compile(f"(?P<said>.*): ({_NO_SUCH}|{_NOTHING}|“(?P<left>.*)” is left out); nearest: ")
+_NO_SUCH, _NOTHING = "there is no such movement", "it names nothing to do"
+_WHY_NOT = {
+    "negated": "it says only what is not done",
+    "unfinished": "it says that this does not quite happen",
+    "other": "this is what someone else does",
+}
+_IMPOSSIBLE = "|".join(LEXICON["impossible"])
+_SAME_FACE = {"laugh": "smile", "frown": "angry"}
+"""Whoever is said not to laugh is not given a mood's smile either."""
 
 
 def parse_sentence(
@@ -59,23 +67,24 @@ def read_into(plan: Blocking, text: str) -> None:
     """Add the steps for `text` to a sentence in the making. Raises `BadInput` past `MAX_TEXT` characters."""
     if len(text) > MAX_TEXT:
         raise BadInput(f"a sentence is limited to {MAX_TEXT} characters, and this has {len(text)}")
-    before = list(plan.steps), len(plan.unsupported)
-    names = [other.name for other in plan.others.values()]
-    _read_all(plan, clauses_of(text, names, plan.scene.own_name if plan.scene else ""))
-    if before == (plan.steps, len(plan.unsupported)):
-        _note(plan, text, _NOTHING, [])
-
-
-def unread_words(sentence: Sentence) -> str | None:
-    """The words that the planner could make nothing of. None if it knows a part to be impossible."""
-    notes = [_UNREAD.match(note) for note in sentence.unsupported]
-    return " ".join(note["left"] or note["said"] for note in notes if note) if all(notes) else None
+    before = list(plan.steps), len(plan.notes)
+    names, scene = [other.name for other in plan.others.values()], plan.scene
+    clauses = clauses_of(text, names, scene.own_name, scene.pronoun) if scene else clauses_of(text)
+    _read_all(plan, clauses)
+    if before == (plan.steps, len(plan.notes)):
+        if not any(clause.denial for clause in clauses):
+            _note(plan, text, _NOTHING)
+        elif scene is None:
+            _note(plan, text, _WHY_NOT["negated"])
 
 
 def _read_all(plan: Blocking, clauses: list[Clause]) -> None:
     last, verb, so_far = Clause("", ""), "", list[Clause]()
     for clause in _legs_first(_with_manner_joined(clauses)):
-        if _is_denied(clause) or len(plan.steps) > MAX_STEPS:
+        if len(plan.steps) > MAX_STEPS:
+            continue
+        if clause.denial:
+            _deny(plan, clause)
             continue
         if clause.left_over == ["repeat"] and so_far:
             _read_all(plan, so_far * (clause.times or 1))
@@ -85,8 +94,7 @@ def _read_all(plan: Blocking, clauses: list[Clause]) -> None:
         last, earlier = replace(clause), list(plan.steps)
         verb = _verb(clause) + " head" * bool(clause.has("head")) or verb
         if not _read(plan, clause):
-            why = _NO_SUCH if clause.left_over else _NOTHING
-            _note(plan, clause.said, why, [])
+            _note(plan, clause.shown, _NO_SUCH if clause.left_over else _NOTHING, unknown=_unknown(clause))
             continue
         # A pose may have joined the one before it.
         is_new = not earlier or plan.steps[len(earlier) - 1] is earlier[-1]
@@ -98,10 +106,22 @@ def _verb(clause: Clause) -> str:
     return next((word for word in clause.text.split() if word in VERBS - LIGHT_VERBS), "")
 
 
-def _is_denied(clause: Clause) -> bool:
-    """Not waving, or having stopped, takes no step."""
-    before_the_verb = replace(clause, text=clause.text.partition(_verb(clause) or "\n")[0])
-    return bool(before_the_verb.has(_NEGATION) or re.search(r"\bstop\w* \w+ing\b", clause.said))
+def _deny(plan: Blocking, clause: Clause) -> None:
+    """Take no step, and record what is denied, so that no mood and no staging does it anyway."""
+    if clause.denial != "negated" or clause.mood or _verb(clause):
+        plan.denied.add("other")
+    if clause.denial != "other":
+        faces = {key for key, words in LEXICON["faces"].items() if clause.has(words)}
+        faces |= {acting.MOOD_FACES[clause.mood]} if clause.mood else set()
+        plan.denied |= faces | {_SAME_FACE.get(key, key) for key in faces}
+    if clause.denial == "negated" and not clause.has("away|down|around"):
+        if clause.has("look|glance|stare|watch|face|meet .*(?:eyes?|gaze)") and not clause.mood:
+            plan.denied |= {"look", "turn"}
+        elif clause.has("turn|move|budge|stir|approach|come"):
+            plan.denied.add("turn")
+    # Not waving is done as asked. Almost waving is not.
+    if clause.denial and (clause.denial != "negated" or clause.has(NUMBER)):
+        _note(plan, clause.shown, _WHY_NOT[clause.denial])
 
 
 def _completed(plan: Blocking, clause: Clause, last: Clause, verb: str) -> Clause:
@@ -122,7 +142,9 @@ def _with_manner_joined(clauses: list[Clause]) -> list[Clause]:
     for index, clause in enumerate(clauses):
         bare = replace(clause)
         bare.take_manner()
-        is_manner = not bare.left_over and bare.text != clause.text and not bare.has("is|again")
+        is_manner = (
+            not (bare.left_over or bare.denial) and bare.text != clause.text and not bare.has("is|again")
+        )
         if is_manner and joined and clause.link == "and":
             joined[-1].text += f" {clause.text}"
         elif is_manner and index + 1 < len(clauses):
@@ -148,13 +170,9 @@ def _legs_first(clauses: list[Clause]) -> Iterator[Clause]:
         yield from (replace(clause, link=link) for clause, link in zip(ordered, links, strict=True))
 
 
-def _scratch(plan: Blocking) -> Blocking:
-    return replace(plan, steps=list(plan.steps), unsupported=[], moods={})
-
-
 def _is_understood(plan: Blocking, clause: Clause) -> bool:
     trial = replace(clause)
-    return _read(_scratch(plan), trial) and not trial.left_over
+    return _read(plan.copy(), trial) and not trial.left_over
 
 
 def _best_reader(plan: Blocking, clause: Clause) -> tuple[Reader | None, int]:
@@ -162,24 +180,46 @@ def _best_reader(plan: Blocking, clause: Clause) -> tuple[Reader | None, int]:
     best, fewest = None, sys.maxsize
     for reader in _READERS:
         trial = replace(clause)
-        if fewest and reader(trial, _scratch(plan)):
+        if fewest and reader(trial, plan.copy()):
             unused = len(trial.left_over) + MAIN_VERB_WORTH * (_verb(clause) in trial.left_over)
             best, fewest = (reader, unused) if unused < fewest else (best, fewest)
     return best, fewest
 
 
 def _read(plan: Blocking, clause: Clause) -> bool:
+    """Add the steps of the first reading that would not mislead. Returns whether there is one."""
     clause.take_side()
+    for reading in _readings(plan, clause):
+        tried, trial = replace(clause), plan.copy()
+        if reading(tried, trial) and not misleads(tried, is_alone=plan.scene is None):
+            vars(clause).update(vars(tried))
+            vars(plan).update(vars(trial))
+            return True
+    return False
+
+
+def _readings(plan: Blocking, clause: Clause) -> Iterator[Reader]:
+    """The ways to read a clause, the most exact first."""
+    if clause.has(_IMPOSSIBLE):
+        yield _read_motion
+        return
     reader, unused = _best_reader(plan, clause) if clause.left_over or clause.mood else (None, 1)
-    if reader is not things.read_thing and _substitute(plan, clause, "means"):
-        return True
-    if unused and (motion := plan.find_motion(clause.said)) and not naming.play(plan, motion):
-        clause.text = ""
-        return True
-    if unused and reader is not things.read_thing and _substitute(plan, clause, "nearest"):
-        return True
-    if reader is None:
-        return False
+    if reader is not things.read_thing:
+        yield partial(_substitute, "means")
+    if unused:
+        yield _read_motion
+    if unused and reader is not things.read_thing:
+        yield partial(_substitute, "nearest")
+    if reader:
+        yield partial(_repeated, reader)
+
+
+def _read_motion(clause: Clause, plan: Blocking) -> bool:
+    motion, clause.text = plan.find_motion(clause.said), ""
+    return bool(motion and not naming.play(plan, motion))
+
+
+def _repeated(reader: Reader, clause: Clause, plan: Blocking) -> bool:
     fresh = replace(clause)
     reader(clause, plan)
     # A reader that can count has taken `times`.
@@ -188,16 +228,16 @@ def _read(plan: Blocking, clause: Clause) -> bool:
     return True
 
 
-def _substitute(plan: Blocking, clause: Clause, table: str) -> bool:
+def _substitute(table: str, clause: Clause, plan: Blocking) -> bool:
     """Do what one of the lexicon's tables gives in the clause's place, if it gives anything."""
     instead = next((instead for words, instead in LEXICON[table].items() if clause.take(words)), None)
-    if instead is None:
+    if instead is None or (table == "nearest" and set(clause.left_over) - {"them", "hand"}):
         return False
-    notes = len(plan.unsupported)
+    notes = len(plan.notes)
     _read_all(plan, [replace(each, side=clause.side) for each in clauses_of(instead)] * (clause.times or 1))
-    del plan.unsupported[notes:]
+    del plan.notes[notes:]
     if table == "nearest":
-        clause.text, clause.trouble = "", "that is not among the movements"
+        clause.trouble = _NO_SUCH
     return True
 
 
@@ -226,9 +266,11 @@ def _finish(plan: Blocking, clause: Clause, first: int, is_new: bool) -> None:
     if clause.mood and (len(plan.steps) == 1 or not any("mood" in step.args for step in new)):
         plan.moods[clause.mood] = MOOD_STRENGTH_IN_A_SCENE if plan.scene else MOOD_STRENGTH
     left = _without_subject(clause) + clause.how_much.split()
-    if clause.trouble or left:
-        why = clause.trouble or f"“{' '.join(left)}” is left out"
-        _note(plan, clause.said, why, plan.steps[first:])
+    if clause.trouble:
+        _note(plan, clause.shown, clause.trouble, plan.steps[first:])
+    elif left:
+        why = f"“{clause.quoted(left) or clause.shown}” is left out"
+        _note(plan, clause.shown, why, plan.steps[first:], _unknown(clause))
 
 
 def _at_once(earlier: Step, later: Step, link: str) -> bool:
@@ -256,9 +298,15 @@ def _without_subject(clause: Clause) -> list[str]:
     return [word for word in clause.left_over if word not in subject or word in VERBS]
 
 
-def _note(plan: Blocking, said: str, why: str, instead: list[Step]) -> None:
-    shown = "".join(each if each.isprintable() else " " for each in said.strip()[:120])
-    nearest = Sentence(
-        tuple(replace(step, together=step.together and n > 0) for n, step in enumerate(instead[:4]))
-    )
-    plan.unsupported.append(f"{shown}: {why}; nearest: {nearest.english}{' …' * (len(instead) > 4)}")
+def _unknown(clause: Clause) -> str:
+    """The clause, if the animator may know its wording. It can't do the impossible, or convert lengths."""
+    whole = Clause("", " ".join(word.base for word in clause.words if word.base not in DETERMINERS))
+    return "" if whole.has(f"{_IMPOSSIBLE}|{NUMBER} (?:feet|foot|inch|inches|yard)") else clause.shown
+
+
+def _note(plan: Blocking, said: str, why: str, instead: Sequence[Step] = (), unknown: str = "") -> None:
+    steps = tuple(replace(step, together=step.together and n > 0) for n, step in enumerate(instead[:4]))
+    done = f"nearest: {Sentence(steps).english}{' …' * (len(instead) > 4)}" if steps else "nothing is done"
+    message = f"{said.strip()[:120]}: {why}; {done}"
+    message = "".join(each if each.isprintable() else " " for each in message)
+    plan.notes.append(Note(message, unknown, tuple(instead)))

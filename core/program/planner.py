@@ -63,7 +63,7 @@ def plan(
     steps = _fitted(steps or [Step("idle", {}, "")], speed, fps)
     delay_s = chance.uniform(0, 3 * WIND_UP_S) if chance else WIND_UP_S
     beats, seconds = _beats(steps, _lengths(steps, speed), fps, delay_s)
-    face = _mood_face(weights)
+    face = {key: value for key, value in _mood_face(weights).items() if key not in sentence.doubts.denied}
     if face and not any(step.verb == "express" for step in steps):
         frames = min(round(max(seconds, speech_s) * fps), MAX_FRAMES)
         beats.append(Beat(f"b{len(beats)}", "express", {"keys": face}, start=0, dur=frames))

@@ -32,12 +32,26 @@ class Step:
 
 
 @dataclass(frozen=True)
+class Doubts:
+    """What the rules found in the words, for whoever writes the program."""
+
+    denied: frozenset[str] = frozenset()
+    """What the words say is not done: face keys, `look`, `turn`, and `other` for the rest."""
+    unknown: tuple[str, ...] = ()
+    """The clauses whose wording the rules don't know. Empty if anything else is `unsupported`."""
+    sure: tuple[Step, ...] = ()
+    """The steps of the clauses that were read whole."""
+
+
+@dataclass(frozen=True)
 class Sentence:
     steps: tuple[Step, ...] = ()
     unsupported: tuple[str, ...] = ()
     """What was asked for and can't be done, each with the nearest thing that can."""
     moods: Mapping[str, float] = field(default_factory=dict)
     """The moods that the words themselves name ("sadly"), with their strengths."""
+    doubts: Doubts = field(default=Doubts(), compare=False)
+    """It is not stored: a sentence is staged afresh for each new program."""
 
     @property
     def needs_a_world(self) -> bool:

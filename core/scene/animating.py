@@ -6,10 +6,9 @@ from core.errors import Cancel
 from core.models.adapters import lesson
 from core.models.client import Writer
 from core.models.cue import Brief, Measures
-from core.program.phrases import unread_words
 from core.program.problems import BadProgram
 from core.program.sentence import Sentence, Step
-from core.program.sketch import agrees, read_sketch, write_sketch
+from core.program.sketch import agrees, held_to, read_sketch, write_sketch
 from core.scene.events import Job
 from core.scene.performing import Moment
 from core.scene.take import Take
@@ -24,7 +23,7 @@ class Animating:
     def staged(self, take: Take, lines: tuple[str, ...]) -> Job[Take | None]:
         """From the English of the take's sentence. `lines` are the last that were said, its own too."""
         english = take.sentence.english
-        if take.sentence.needs_a_world:
+        if take.sentence.needs_a_world or take.sentence.doubts.denied:
             return None
         if self.models.writes_programs:
             return (yield from self._whole(take, english, lines))
@@ -39,9 +38,14 @@ class Animating:
         return self.moment.sketched(take, written)
 
     def described(self, take: Take, words: str) -> Job[Take | None]:
-        """From a person's own words, of which the take's sentence is as much as the planner understood."""
-        understood, adapter = not take.sentence.unsupported, self.models.adapter
-        if take.sentence.needs_a_world:
+        """From a person's own words, of which the take's sentence is as much as the rules understood.
+
+        The animator always writes something. So it is not asked where the rules found a denial or something
+        that can't be done, and it must keep the steps that they are sure of.
+        """
+        read, adapter = take.sentence, self.models.adapter
+        understood, doubts = not read.unsupported, read.doubts
+        if read.needs_a_world or doubts.denied or not (understood or doubts.unknown):
             return None
         if self.models.writes_programs:
             made = yield from self._whole(take, words, (take.move.line,) if take.move.line else ())
@@ -49,14 +53,13 @@ class Animating:
                 first = made.program.beats[0]
                 return replace(made, sentence=Sentence((Step(first.verb, first.args, words),)))
             return made
-        unread = unread_words(take.sentence)
-        if adapter is None or unread is None or not (adapter.knows(take.sentence) and adapter.reads(unread)):
+        if adapter is None or not (adapter.knows(read) and all(map(adapter.reads, doubts.unknown))):
             return None
         written, text = yield from self._sketch(take, words, self._guess(take))
-        is_bound = understood and lesson(take.sentence.english, text) not in adapter.taught
-        if written is None or (is_bound and not agrees(written, take.sentence, exactly=False)):
-            return None
-        return self.moment.sketched(replace(take, sentence=written), written)
+        if written and lesson(read.english, text) not in adapter.taught:
+            is_stray = understood and not agrees(written, read, exactly=False)
+            written = None if is_stray else held_to(written, doubts.sure)
+        return self.moment.sketched(replace(take, sentence=written), written) if written else None
 
     def _guess(self, take: Take) -> str | None:
         me = self.moment.world.people[take.who]

@@ -11,10 +11,11 @@ from core.body.body import Body
 from core.errors import BadInput, unknown
 from core.motion.library import best_match
 from core.motion.solids import has_room, solids_of
+from core.motion.speech import estimate_speech
 from core.motion.things import Set
 from core.motion.world import Presence, World
 from core.program import actions, naming
-from core.program.blocking import Blocking, Named, Other, Surroundings
+from core.program.blocking import Blocking, Named, Note, Other, Surroundings
 from core.program.floor import Spot, along, bearing, distance, wrapped
 from core.program.phrases import read_into
 from core.program.sentence import Sentence, Step
@@ -38,6 +39,8 @@ REJOIN_M = 1.8
 CENTRE: Spot = (0.0, 0.0)
 OPENING_ROOM_M, STOPPING_ROOM_M = 0.6, 0.45
 """From the furniture."""
+AVERTED_S = 1.5
+"""The eyes of someone who does not look stay away for this long after their line."""
 LONGEST_MOTION_S = 50
 """A longer one would leave no room in a move."""
 _NEARBY = np.array(sorted(product(np.arange(-20, 21) / 5, repeat=2), key=lambda each: math.hypot(*each)))
@@ -70,15 +73,16 @@ def stage(move: Move, world: World, names: Mapping[str, str]) -> Sentence:
     plan = Blocking(me.body.height, me.posture, _surroundings(move, world, names))
     plan.foresee, plan.find_motion = Foreseer(world, move.who), motion_for
     if not me.present and (why := naming.act(plan, "enter")):
-        plan.unsupported.append(f"comes in: {why}")
-    trial = replace(plan, steps=list(plan.steps), unsupported=[], moods={})
-    _perform(trial, move.actions, me)
-    if not _reorients(move.actions, trial.steps[len(plan.steps) :]):
+        plan.notes.append(Note(f"comes in: {why}"))
+    _perform(trial := plan.copy(), move.actions, me)
+    if "turn" not in trial.denied and not _reorients(move.actions, trial.steps[len(plan.steps) :]):
         _address(plan, is_speaking=bool(move.line))
     _perform(plan, move.actions, me)
     last = next((step.verb for step in reversed(plan.steps) if VERBS[step.verb].legs), "")
-    if last in ("pick_up", "put_down") and plan.posture == "stand":
+    if last in ("pick_up", "put_down") and plan.posture == "stand" and "turn" not in plan.denied:
         _address(plan, is_speaking=False)
+    if "look" in plan.denied and plan.others:
+        _avert_eyes(plan, estimate_speech(move.line).end_s)
     if not plan.steps:
         actions.act(plan, "wait")
     return plan.sentence()
@@ -150,6 +154,7 @@ def _surroundings(move: Move, world: World, names: Mapping[str, str]) -> Surroun
         things,
         is_clear,
         world.time_s == 0,
+        "she" if me.body.look.proportions.gender > 0.5 else "he",
     )
 
 
@@ -180,6 +185,13 @@ def _address(plan: Blocking, is_speaking: bool) -> None:
         plan.look(other.eyes)
 
 
+def _avert_eyes(plan: Blocking, speech_s: float) -> None:
+    """A speaker looks at the addressee unless told otherwise, so not looking is a look away that lasts."""
+    if not any(step.verb == "look_at" for step in plan.steps):
+        actions.act(plan, "look_away")
+        plan.steps[-1] = replace(plan.steps[-1], together=True, seconds=speech_s + AVERTED_S)
+
+
 def _opened(plan: Blocking, other: Other) -> float:
     """The turn to someone, less a cheat towards the front that still leaves a turn worth making."""
     off = plan.off(other.place)
@@ -194,9 +206,8 @@ def _perform(plan: Blocking, chosen: tuple[Action, ...], me: Presence) -> None:
             read_into(plan, action.text)
         elif action.kind in SET_ACTIONS:
             if why := _in_the_set(plan, action, me):
-                plan.unsupported.append(
-                    f"{action.english({who: each.name for who, each in plan.others.items()})}: {why}"
-                )
+                names = {who: each.name for who, each in plan.others.items()}
+                plan.notes.append(Note(f"{action.english(names)}: {why}"))
             _overlap(plan.steps, before)
         elif action.kind not in ACTIONS:
             raise BadInput(unknown("action", action.kind, [*ACTIONS, *SET_ACTIONS]))

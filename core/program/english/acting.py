@@ -169,14 +169,13 @@ def read_point(clause: Clause, plan: Blocking) -> bool:
 
 
 def read_reach(clause: Clause, plan: Blocking) -> bool:
-    if not clause.take("reach|grab|grasp|take(?! .*step)|touch|pat|tap|press|open|close|shut|lock"):
+    if not clause.take("reach") and (plan.scene or clause.has("them") or not clause.take("grab|grasp|touch")):
         return False
     clause.drop(_HANDS)
     side = clause.side if clause.side != "both" else None
     other = person(clause, plan)
     if other or (plan.scene and not clause.left_over and not clause.has("up|down")):
         actions.act(plan, "reach_to", other, side=side)
-        clause.trouble = "" if "reach" in clause.said else "a touch is a hand on the shoulder, or a handshake"
         return True
     stated = length_m(clause) if clause.has("high|height") else None
     if not aiming.reach_toward(plan, *_direction(clause, sideways_deg=60), clause.side, stated):
@@ -194,7 +193,9 @@ def read_wait(clause: Clause, plan: Blocking) -> bool:
         "wait|pause|idle|stop|halt|freeze|breathe|listen|hesitate|stay|remain|stand|rest|relax|beat|nothing|silence"
     ):
         return False
-    clause.drop("upright|straight|motionless|long|short|come|put")
+    if clause.drop("motionless|put|where .*"):
+        plan.denied.add("turn")
+    clause.drop("upright|straight|long|short|come|(?:for|to) (?:@\\d|them)")
     clause.take_smallness()
     # A walk ends with a stop of its own.
     if clause.seconds or not (is_end and plan.steps):

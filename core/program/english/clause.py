@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import Literal
 
 from core.program.english.words import FILLER, LEXICON
 
@@ -25,10 +26,22 @@ _COUNTS = (("once", 1), ("twice", 2), ("thrice|repeatedly", 3))
 _LIMB = "hand|arm|fist|palm|finger|index finger|forearm|elbow|thumb"
 
 
+Denial = Literal["negated", "unfinished", "other"]
+"""Why a clause is not acted: it is said not to happen, it only nearly happens, or someone else does it."""
+
+
+@dataclass(frozen=True)
+class Word:
+    typed: str
+    base: str
+    span: tuple[int, int] = (0, 0)
+    """Where it stands in the user's own text."""
+
+
 @dataclass
 class Clause:
     said: str
-    """As it was typed."""
+    """In small letters, with set phrases rewritten and the words still inflected."""
     text: str
     """The words not yet understood, in their base forms. Another character is `@0`, `@1` and so on."""
     link: str = "then"
@@ -43,6 +56,24 @@ class Clause:
     """The hand in use: the one named here, or else the last one named."""
     trouble: str = ""
     """Why the steps made of it are only near to what it says."""
+    words: tuple[Word, ...] = ()
+    """All of them, whether or not they have been understood."""
+    source: str = ""
+    """The user's whole text, for quoting."""
+    joined_by: str = ""
+    """The last word or mark that parts it from the clause before."""
+    denial: Denial | None = None
+
+    @property
+    def shown(self) -> str:
+        """The clause as the user wrote it."""
+        spans = [word.span for word in self.words if word.span[1]]
+        return self.source[spans[0][0] : spans[-1][1]] if spans else self.said
+
+    def quoted(self, bases: list[str]) -> str:
+        """The user's own spelling of some of its words."""
+        spans = dict.fromkeys(word.span for word in self.words if word.base in bases)
+        return " ".join(self.source[start:end] for start, end in spans)
 
     def has(self, pattern: str) -> re.Match[str] | None:
         return re.search(rf"(?<!\S)(?:{pattern})(?!\S)", self.text)

@@ -1,13 +1,15 @@
 """Clauses about turns, jumps and postures. A reader says whether it took the clause."""
 
+import re
+
 from core.program import actions
 from core.program.blocking import Blocking, Other
 from core.program.english.clause import LESS, MORE, NUMBER, Clause
 from grammars.vocabulary import VERBS
 
 _METRES = {
-    **{"meter": 1.0, "centimeter": 0.01, "km|kilomet(?:er|re)s?": 1000.0},
-    **{"yard": 0.914, "feet|foot": 0.305, "inch|inches": 0.0254, "miles?": 1609.0},
+    **{"km|kilomet(?:er|re)s?": 1000.0, "meter": 1.0, "centimeter": 0.01, "mm|millimet(?:er|re)s?": 0.001},
+    **{"miles?": 1609.344, "yard": 0.9144, "feet|foot": 0.3048, "inch|inches": 0.0254},
 }
 JUMP_S = 1.2
 SMALL, LARGE = "small|short|tiny|narrow|tight", "large|big|long|wide|great|greater|huge|far"
@@ -28,10 +30,11 @@ def person(clause: Clause, plan: Blocking) -> Other | None:
 
 
 def length_m(clause: Clause) -> float | None:
-    for unit, metres in _METRES.items():
-        if (count := clause.number(unit)) is not None:
-            return count * metres
-    return None
+    """The sum of the clause's lengths, as in "5 ft 6 in". "5 foot 6" leaves its inches unsaid."""
+    clause.text = re.sub(r"(\d (?:feet|foot) (?:\d|1[01]))(?!\S| inch)", r"\1 inch", clause.text)
+    counts = [(clause.number(unit), metres) for unit, metres in _METRES.items()]
+    parts = [count * metres for count, metres in counts if count is not None]
+    return sum(parts) if parts else None
 
 
 def limited(clause: Clause, value: float, verb: str, name: str) -> float:
@@ -49,7 +52,9 @@ def read_posture(clause: Clause, plan: Blocking) -> bool:
     posture = next((name for name, words in _POSTURES.items() if clause.take(words)), None)
     if posture is None:
         return False
-    clause.drop("floor|go|get|low")
+    clause.drop("floor|go|get|low|stay|remain|drop|sink|duck|dip|come")
+    if posture == "sit":
+        clause.drop("straight|upright")
     if counted := clause.take(NUMBER + "(?! (?:knee|leg))"):
         clause.count(float(counted[1]))
     if posture == plan.posture and not clause.times:
@@ -62,12 +67,14 @@ def read_posture(clause: Clause, plan: Blocking) -> bool:
 def _get_up(clause: Clause, plan: Blocking) -> None:
     start = next((name for name, words in _POSTURES.items() if clause.take(words)), "sit")
     start = "kneel" if clause.take("from knees") else start
-    clause.drop("floor|straight")
-    if plan.posture == "stand" and plan.scene is None and not plan.steps:
+    clause.drop("floor")
+    if clause.drop("straight|straighter|tall") and plan.posture == "stand":
+        actions.act(plan, "stand")
+    elif plan.posture == "stand" and plan.scene is None and not (plan.steps or plan.notes or plan.denied):
         # A lone figure starts on its feet, so it has to get down first.
         plan.take_posture(start)
     elif plan.posture == "stand" and not plan.steps:
-        clause.trouble = "already standing"
+        clause.trouble = "already standing" if plan.scene else ""
         actions.act(plan, "stand")
     elif plan.posture == "stand" and plan.steps[-1].verb not in _POSTURES:
         plan.add("idle", "stands")

@@ -95,7 +95,7 @@ def _for_arms(side: str | None, words: dict[str, str]) -> Spec:
 
 def _swings(clause: Clause) -> list[Spec]:
     """An arm that goes to and fro."""
-    if clause.take("punch|jab|box"):
+    if clause.take("punch|jab|^box"):
         ends = [_GUARD, _PUNCH, _GUARD]
     elif clause.has("wave") and clause.drop("high|overhead|(?:above|over) head"):
         ends = [{"dir": "up"}, {"dir": "up_out"}]

@@ -7,7 +7,7 @@ from core.program import actions, naming
 from core.program.blocking import Blocking, Named
 from core.program.english.clause import Clause
 from core.program.english.legs import person
-from core.program.english.splitting import plain_words
+from core.program.english.tokens import plain_words
 from core.program.floor import distance
 
 _WALKS = "walk|go|run|step|move|cross|head|come|hurry|wander|stroll|approach|return"

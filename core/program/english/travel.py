@@ -54,11 +54,7 @@ def read_travel(clause: Clause, plan: Blocking) -> bool:
     found = next((each for each in _GAITS if clause.has(each[0])), None)
     if found is None:
         return False
-    if clause.take("(?:in|on|at) (?:same |1 )?(?:place|spot)"):
-        plan.add("jump", "hops on the spot", height=0.1)
-        clause.text, clause.trouble = "", "steps always travel"
-        return True
-    if clause.has("0 (?:meter|step|centimeter)"):
+    if clause.has("0 (?:meter|step|centimeter)|(?:in|on|at) (?:same |1 )?(?:place|spot)"):
         return False
     gait, asked = found[1], replace(clause)
     manner, other = _gait_manner(clause, *found[1:]), person(clause, plan)
@@ -75,6 +71,9 @@ def read_travel(clause: Clause, plan: Blocking) -> bool:
         _curve(clause, plan, metres, gait, manner)
     elif asked.has(_AWAY) and (other or plan.scene):
         actions.act(plan, "walk_away", other, gait=gait, **manner)
+    elif other and clause.take("past|beyond|behind"):
+        if not actions.walk_past(plan, other, gait, **manner):
+            clause.trouble = "there is no room to get past"
     elif other or (plan.scene and asked.has("approach|come(?! back)|closer")):
         other = other or actions.imagined(plan)
         short_m = distance(plan.place, other.place) - metres if metres else actions.STOP_SHORT_M

@@ -48,7 +48,8 @@ def _base_forms() -> dict[str, str]:
     """Every known word, and the form in which patterns see it."""
     tables = (LEXICON[name] for name in ("moods", "gestures", "faces", "means", "nearest"))
     patterns = " ".join(f"{key} {value}" for table in tables for key, value in table.items())
-    listed = f"{patterns} {LEXICON['other_words']} {' '.join(each['does'] for each in GESTURES.values())}"
+    more = " ".join((LEXICON["other_words"], LEXICON["not_actors"], *LEXICON["impossible"]))
+    listed = f"{patterns} {more} {' '.join(each['does'] for each in GESTURES.values())}"
     manner = (
         "slow slowly quick quickly fast rapidly briskly carefully gently deeply twice once thrice repeatedly"
     )
@@ -65,13 +66,25 @@ def _base_forms() -> dict[str, str]:
 def base_form(word: str) -> str:
     """ "walked" and "wlaks" give "walk". An unknown word stays as it is."""
     forms = _base_forms()
-    if word in forms or not word.isalpha() or not 3 <= len(word) <= 20:
-        return forms.get(word, word)
+    if (known := _uninflected(word)) or not word.isalpha() or not 3 <= len(word) <= 20:
+        return known or word
+    return next((forms[each] for each in _respellings(word) if each in forms and len(each) > 2), word)
+
+
+def is_mended(word: str) -> bool:
+    """Whether `base_form` takes the word for a misspelling."""
+    return not _uninflected(word) and base_form(word) != word
+
+
+def _uninflected(word: str) -> str | None:
+    forms = _base_forms()
+    if word in forms:
+        return forms[word]
     for ending, replacement in (("s", ""), ("es", ""), ("ing", ""), ("ing", "e"), ("ed", ""), ("ed", "e")):
         stem = word.removesuffix(ending) + replacement
         if word.endswith(ending) and len(stem) > 3 and stem in forms:
             return forms[stem]
-    return next((forms[each] for each in _respellings(word) if each in forms and len(each) > 2), word)
+    return None
 
 
 def parted(word: str) -> tuple[str, ...]:

@@ -1,6 +1,8 @@
 """Whether what the animator wrote is what the planner understood."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from core.program.sentence import Sentence, Step
@@ -14,6 +16,8 @@ SHARE = 0.25
 """Of a speed, a pace, a strength or a length of time."""
 EYES = (0.0, 0.0, 1.5)
 _OPEN_TO_A_REROLL = ("side", "amount", "times", "hold")
+_LENGTHS = ("distance", "height", "target")
+_SAID_IN_MANY_WAYS = ("idle", "stand", "pose")
 
 
 def agrees(written: Sentence, expected: Sentence, exactly: bool) -> bool:
@@ -21,6 +25,25 @@ def agrees(written: Sentence, expected: Sentence, exactly: bool) -> bool:
     return len(written.steps) == len(expected.steps) and all(
         _same_step(one, other, exactly) for one, other in zip(written.steps, expected.steps, strict=True)
     )
+
+
+def held_to(written: Sentence, sure: Sequence[Step]) -> Sentence | None:
+    """`written` with the exact lengths of the steps that the rules are sure of. None if it lacks one."""
+    steps, start = list(written.steps), 0
+    for expected in (each for each in sure if each.verb not in _SAID_IN_MANY_WAYS):
+        alike = (
+            index
+            for index in range(start, len(steps))
+            if _same_step(replace(steps[index], together=expected.together), expected, exactly=False)
+        )
+        if (index := next(alike, None)) is None:
+            return None
+        if lengths := {name: value for name, value in expected.args.items() if name in _LENGTHS}:
+            steps[index] = replace(
+                steps[index], args={**steps[index].args, **lengths}, english=expected.english
+            )
+        start = index + 1
+    return replace(written, steps=tuple(steps))
 
 
 def _same_step(written: Step, expected: Step, exactly: bool) -> bool:

@@ -130,32 +130,73 @@ def test_manner_words():
 @pytest.mark.parametrize(
     ("text", "nearest"),
     [
-        ("swims", "both arms"),
         ("sits on a bench", "sits on the floor"),
         ("walks backwards", "behind"),
         ("hops on one leg", "jumps"),
         ("jumps 2 m high", "0.6 m"),
         ("walks 80 m", "50 m"),
-        ("paints the fence", "reaches"),
-        ("solves an equation", "stands still"),
-        ("runs in place", "hops"),
-        ("dont wave", "stands still"),
         ("crouches slightly", "crouches"),
         ("quickly sits down", "sits"),
         ("walks minus 2 m", "walks 2 m"),
         ("walks 5 km", "50 m"),
         ("looks behind", "to the left"),
         ("bends forward 120 degrees", "by 70°"),
-        ("walks 0 m", "stands still"),
         ("walks a circle of 900 m", "walks"),
-        ("slowly", "stands still"),
-        ("跳舞", "stands still"),
     ],
 )
 def test_what_cant_be_done_is_listed_with_the_nearest_thing(text, nearest):
     (note,) = parse_sentence(text).unsupported
     assert note.startswith(text)
     assert nearest in note.partition("nearest: ")[2]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("swims", "paints the fence", "solves an equation", "runs in place", "walks 0 m", "slowly", "跳舞"),
+        *(
+            "runs a hand through his hair",
+            "her smile fades",
+            "slaps him",
+            "gives a thumbs down",
+            "turns pale",
+        ),
+        *("her voice rises", "the curtain rises", "talks in her sleep", "does sit ups", "takes the box"),
+        *("goes through his pockets", "hates to sit", "punches him", "crosses her legs", "points a gun"),
+    ],
+)
+def test_where_the_nearest_thing_would_mislead_nothing_is_done(text):
+    sentence = parse_sentence(text)
+    (note,) = sentence.unsupported
+    assert (sentence.steps, note.startswith(text), note.endswith("nothing is done")) == ((), True, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "verb"),
+    [("Felix lies flat", "lie"), ("manages a thin smile", "express"), ("drops into a squat", "crouch")],
+)
+def test_an_unread_word_that_changes_nothing_does_not_stop_the_action(text, verb):
+    assert [step.verb for step in parse_sentence(text).steps] == [verb]
+
+
+@pytest.mark.parametrize(
+    ("length", "metres"),
+    [
+        *((each, 1.83) for each in ("6'", "6′", "6 ft", "six feet", "2 yards", '72"', "72 in")),
+        *(
+            (each, 1.68)
+            for each in ("5 ft 6 in", "5'6\"", "5’ 6”", "5 foot 6", "5 ft. 6 in.", "5 feet and 6 inches")
+        ),
+        ("1 m 20 cm", 1.2),
+    ],
+)
+def test_lengths_are_exact(length, metres):
+    assert done(f"walks {length}") == done(f"walks {length} forward") == [("walk", {"distance": metres})]
+
+
+def test_a_note_quotes_the_words_as_they_were_written():
+    (note,) = parse_sentence("Paces back and forth like Her Majesty's Tigers").unsupported
+    assert note.startswith("Paces back and forth like Her Majesty's Tigers: “Majesty's Tigers” is left out")
 
 
 @pytest.mark.parametrize("word", ["talks", "paints", "sips", "bowls", "locks", "shaves", "smells"])

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from outlines.types.dsl import to_regex
 
 from core.lab.staged import staged_examples
-from core.program.phrases import parse_sentence, unread_words
+from core.program.phrases import parse_sentence
 from core.program.planner import plan
 from core.program.problems import BadProgram
 from core.program.sketch import agrees, read_sketch, write_sketch
@@ -102,7 +102,6 @@ def test_the_grammar_can_leave_out_verbs_and_gestures():
 
 
 def test_words_that_were_not_understood_are_told_from_what_is_impossible():
-    assert unread_words(parse_sentence("waves")) == ""
-    assert "gyrates" in unread_words(parse_sentence("waves, then gyrates"))
-    assert unread_words(parse_sentence("gyrates, then walks backwards")) is None
-    assert unread_words(parse_sentence("does a cartwheel")) is None
+    assert parse_sentence("waves, then gyrates").doubts.unknown == ("gyrates",)
+    for text in ("waves", "gyrates, then jumps 2 m high", "does a cartwheel", "moseys 6 feet"):
+        assert parse_sentence(text).doubts.unknown == ()

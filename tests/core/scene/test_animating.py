@@ -15,7 +15,8 @@ from grammars.shorthand import OPTIONS
 from grammars.vocabulary import GESTURES
 from tests.scripted import ScriptedModels
 
-ADAPTER = Adapter(Path(), "", frozenset(OPTIONS), frozenset(GESTURES), frozenset({"gyrates", "backwards"}))
+WORDS = "gyrates backwards gives a thumbs down up stops smiling runs hand through his hair"
+ADAPTER = Adapter(Path(), "", frozenset(OPTIONS), frozenset(GESTURES), frozenset(WORDS.split()))
 
 
 def propose(production, *kinds, adapter=ADAPTER, sketches=(), on_event=None):
@@ -86,7 +87,11 @@ def test_an_animator_of_whole_programs_hears_the_lines_and_may_be_rejected(produ
         ("spins", "model", True),
         ("gyrates", "model", True),
         ("levitates", "guided", False),
-        ("walks backwards", "guided", False),
+        ("jumps 2 m high", "guided", False),
+        ("stops smiling", "guided", False),
+        ("gives a thumbs down", "guided", False),
+        ("runs a hand through his hair", "guided", False),
+        ("waves, then gyrates", "guided", False),
     ],
 )
 def test_a_persons_words_go_to_the_animator_unless_it_would_only_pretend(text, by, is_done):
@@ -94,3 +99,11 @@ def test_a_persons_words_go_to_the_animator_unless_it_would_only_pretend(text, b
         models.adapter, models.sketches = ADAPTER, ["turn deg=360"]
         take, _ = finish(lone.animate(text, looks()["sam"], find_profile(), models=lambda _: models))
     assert (take.program_by, not take.sentence.unsupported) == (by, is_done)
+
+
+def test_the_animator_keeps_the_lengths_that_were_given():
+    with closing(ScriptedModels()) as models:
+        models.adapter, models.sketches = ADAPTER, ["walk distance=1.5"]
+        job = lone.animate("walks 5 ft 6 in", looks()["sam"], find_profile(), models=lambda _: models)
+        take, _ = finish(job)
+    assert (take.program_by, take.program.beats[0].args["distance"]) == ("model", 1.68)

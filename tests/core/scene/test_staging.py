@@ -137,6 +137,46 @@ def test_a_step_closer_goes_to_the_addressee_and_a_step_back_keeps_facing_them(b
     assert ([step.verb for step in back.steps], len(back.unsupported)) == (["pose"], 1)
 
 
+@pytest.mark.parametrize(
+    ("text", "verbs"),
+    [
+        ("sits and doesn't move", ["sit", "idle"]),
+        ("kneels and does not move", ["kneel", "idle"]),
+        ("is about to leave", ["idle"]),
+        ("Sam watches Maya leave.", ["look_at"]),
+        ("lets Maya sit", ["idle"]),
+        ("tells her to kneel", ["idle"]),
+        ("waits for Maya to sit down", ["idle"]),
+        ("Sam nods and Maya jumps and leaves", ["gesture"]),
+        ("Sam nods as she leaves", ["gesture"]),
+        ("takes Maya's cup", ["idle"]),
+        ("slaps Maya", ["idle"]),
+    ],
+)
+def test_nobody_does_what_is_denied_or_what_another_does(body, text, verbs):
+    sentence = staged(opening(body, 2), text)
+    assert [step.verb for step in sentence.steps] == verbs
+    assert "@" not in "".join(sentence.unsupported)
+
+
+@pytest.mark.parametrize("text", ["doesn't look at Maya", "avoids her eyes", "nods, not looking at her"])
+def test_someone_who_does_not_look_keeps_their_eyes_away_for_the_whole_line(body, text):
+    steps = staged(facing_away(body), text).steps
+    assert "turn" not in [step.verb for step in steps]
+    assert steps[-1].verb == "look_at" and steps[-1].args["target"][0] < 0 and steps[-1].seconds > 2
+
+
+def test_someone_who_does_not_move_is_not_turned_to_the_addressee(body):
+    assert staged(facing_away(body), "nods").steps[0].verb == "turn"
+    assert [step.verb for step in staged(facing_away(body), "doesn't move").steps] == ["idle"]
+
+
+def test_walking_past_someone_ends_on_their_far_side(body):
+    world = opening(body, 2)
+    me, _ = followed(staged(world, "walks past Maya"), world.people["a"])
+    assert me.place[0] > world.people["b"].place[0]
+
+
 def test_a_written_walk_stops_before_someone_and_says_so(body):
     world = World({"a": Presence(body), "b": Presence(body, (0.0, -2.0))})
     sentence = staged(world, "walks 5 m")

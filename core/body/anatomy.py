@@ -68,7 +68,7 @@ def load_anatomy(
     file = cache_file(proportions)
     try:
         return _read(file)
-    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error):
+    except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
         file.unlink(missing_ok=True)
     _build_while_reporting(proportions, on_progress, cancel)
     return _read(file)

@@ -31,10 +31,20 @@ from core.program.moods import NEUTRAL
 from core.program.problems import BadProgram
 from core.program.schema import Program
 
-CHECKS: tuple[Callable[[Subject], Finding], ...] = (
-    *(foot_slide, foot_sink, airborne, balance, lean),
-    *(self_contact, joint_limits, pops, moving, targets, contacts),
-)
+CHECKS: Mapping[str, Callable[[Subject], Finding]] = {
+    "foot_slide": foot_slide,
+    "foot_sink": foot_sink,
+    "airborne": airborne,
+    "balance": balance,
+    "lean": lean,
+    "self_contact": self_contact,
+    "joint_limits": joint_limits,
+    "pops": pops,
+    "moving": moving,
+    "targets": targets,
+    "contacts": contacts,
+}
+"""By the names that reports show, and that scenes store."""
 DIGITS = 4
 
 
@@ -44,14 +54,14 @@ def check(performance: Performance, program: Program, posed: Mapping[str, Posed]
         who: subject_of(performance, program, who, posed[who] if posed else None) for who in performance.clips
     }
     findings = {}
-    for each in CHECKS:
+    for name, each in CHECKS.items():
         worst = nearest_its_limit(replace(each(subject), who=who) for who, subject in subjects.items())
         frame = max(worst.frame - subjects[worst.who or performance.who].lead_in, 0)
         beat = (
             responsible_beat(performance.spans, worst.bone, frame) if worst.who == performance.who else None
         )
         value, limit = round(worst.value, DIGITS), round(worst.limit, DIGITS)
-        findings[each.__name__] = replace(worst, value=value, limit=limit, frame=frame, beat=beat)
+        findings[name] = replace(worst, value=value, limit=limit, frame=frame, beat=beat)
     return Report(findings, performance.frames, performance.fps, warnings=performance.warnings)
 
 

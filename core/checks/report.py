@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 from core.program.problems import Problem
+from core.stored import from_stored, stored_fields
 
 
 @dataclass(frozen=True)
@@ -78,17 +79,20 @@ class Report:
             "score": round(self.score, 4),
             "frames": self.frames,
             "fps": self.fps,
-            "errors": [asdict(error) for error in self.errors],
+            "errors": [stored_fields(error) for error in self.errors],
             "warnings": list(self.warnings),
-            "checks": {name: {"pass": each.passed, **asdict(each)} for name, each in self.checks.items()},
+            "checks": {
+                name: {"pass": each.passed, **stored_fields(each)} for name, each in self.checks.items()
+            },
             "timings": {"compile_s": round(self.compile_s, 4), "check_s": round(self.check_s, 4)},
         }
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Report":
         checks = {
-            name: Finding(**{key: value for key, value in each.items() if key != "pass"})
+            name: from_stored(Finding, {key: value for key, value in each.items() if key != "pass"})
             for name, each in data["checks"].items()
         }
-        errors = tuple(Problem(**error) for error in data["errors"])
-        return cls(checks, data["frames"], data["fps"], errors, tuple(data["warnings"]), **data["timings"])
+        errors = tuple(from_stored(Problem, error) for error in data["errors"])
+        timings = data["timings"]["compile_s"], data["timings"]["check_s"]
+        return cls(checks, data["frames"], data["fps"], errors, tuple(data["warnings"]), *timings)

@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
@@ -19,6 +19,7 @@ from core.motion.capture.motion import Motion
 from core.motion.capture.wording import action_stems, stems
 from core.program.reading import program_to_text
 from core.program.schema import Program
+from core.stored import from_stored, stored_fields, stored_names
 
 MAX_NAME = 40
 MAX_DESCRIPTION = 2000
@@ -38,7 +39,7 @@ class Kept:
     """The key of the order that made it."""
 
     def to_json(self) -> dict[str, str | float]:
-        return {key: value for key, value in asdict(self).items() if key != "order"}
+        return {key: value for key, value in stored_fields(self).items() if key != "order"}
 
 
 def saved_programs() -> Mapping[str, Path]:
@@ -94,9 +95,9 @@ def keep_motion(motion: Motion, name: str, description: str = "", source: str = 
     with FileLock(data_dir("motions", ".lock")):
         sizes = round(motion.seconds, 3), round(motion.travel * REFERENCE_LEG_M, 3)
         kept = Kept(free_name(name), description, *sizes, source, order)
-        tracks = {key: np.float32(value) for key, value in vars(motion).items()}
+        tracks = {key: np.float32(value) for key, value in stored_fields(motion).items()}
         with replacing(data_dir("motions", f"{kept.name}.npz")) as draft:
-            about = json.dumps({"format": FORMAT, **asdict(kept)})
+            about = json.dumps({"format": FORMAT, **stored_fields(kept)})
             np.savez_compressed(draft, allow_pickle=False, about=about, **tracks)
     return kept
 
@@ -150,8 +151,8 @@ def load_motion(name: str) -> Motion:
         raise BadInput(why)
     try:
         with np.load(file, allow_pickle=False) as arrays:
-            tracks = {each.name: arrays[each.name].astype(float) for each in fields(Motion)}
-        motion = Motion(float(tracks.pop("fps")), float(tracks.pop("hip_width")), **tracks)
+            tracks = {name: arrays[name].astype(float) for name in stored_names(Motion)}
+        motion = from_stored(Motion, tracks | {name: float(tracks[name]) for name in ("fps", "hip_width")})
     except (*DAMAGED, KeyError, TypeError):
         raise BadInput(_damaged(file)) from None
     if not motion.is_sound:

@@ -5,7 +5,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
+from dataclasses import is_dataclass
 from typing import Any, TypeVar
 
 import numpy as np
@@ -18,29 +18,28 @@ from core.motion.performance import Goal, Performance, Span
 from core.motion.speech import Speech, Viseme, Word
 from core.motion.things import Set, Thing
 from core.motion.world import Presence, World
+from core.stored import from_stored, stored_fields
 
 Packed = TypeVar("Packed", Performance, World)
 
-# These names, and their classes' field names, are part of the scene file's format.
-_KINDS: Mapping[str, type] = {
-    kind.__name__: kind
-    for kind in (
-        Body,
-        Capsule,
-        Clip,
-        Goal,
-        Performance,
-        Presence,
-        Set,
-        Span,
-        Speech,
-        Spot,
-        Thing,
-        Viseme,
-        Word,
-        World,
-    )
+STORED_KINDS: Mapping[str, type] = {
+    "Body": Body,
+    "Capsule": Capsule,
+    "Clip": Clip,
+    "Goal": Goal,
+    "Performance": Performance,
+    "Presence": Presence,
+    "Set": Set,
+    "Span": Span,
+    "Speech": Speech,
+    "Spot": Spot,
+    "Thing": Thing,
+    "Viseme": Viseme,
+    "Word": Word,
+    "World": World,
 }
+"""Each class by the tag that it is stored under. A class that is renamed keeps its tag."""
+_TAGS = {kind: tag for tag, kind in STORED_KINDS.items()}
 LARGEST_BYTES = 200_000_000
 """Several times the longest move of a full cast."""
 SMALL_ARRAY = 8
@@ -52,7 +51,10 @@ def pack(value: Performance | World) -> bytes:
     bodies: dict[int, tuple[int, Any]] = {}
 
     def record(item: Any) -> dict[str, Any]:
-        return {"is": type(item).__name__, "of": {f.name: plain(getattr(item, f.name)) for f in fields(item)}}
+        return {
+            "is": _TAGS[type(item)],
+            "of": {name: plain(each) for name, each in stored_fields(item).items()},
+        }
 
     def plain(item: Any) -> Any:
         if isinstance(item, Body):
@@ -101,7 +103,7 @@ def unpack(data: bytes, kind: type[Packed]) -> Packed:
             case "look", look:
                 return Look(**look)
         parts = {name: built(each) for name, each in item["of"].items()}
-        return parts if item["is"] == "map" else _KINDS[item["is"]](**parts)
+        return parts if item["is"] == "map" else from_stored(STORED_KINDS[item["is"]], parts)
 
     try:
         with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
@@ -113,5 +115,5 @@ def unpack(data: bytes, kind: type[Packed]) -> Packed:
     except (OSError, EOFError, ValueError, LookupError, TypeError, zipfile.BadZipFile, zlib.error) as error:
         raise BadInput(f"A stored clip is damaged ({type(error).__name__}).") from error
     if not isinstance(value, kind):
-        raise BadInput(f"A stored clip is damaged (it is no {kind.__name__}).")
+        raise BadInput(f"A stored clip is damaged (it is no {_TAGS[kind]}).")
     return value

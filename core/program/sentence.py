@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from core.program.schema import PoseKey
+from core.stored import from_stored, stored_fields
 from grammars.vocabulary import SCENE_VERBS
 
 
@@ -67,19 +68,21 @@ class Sentence:
         return words or "stands still"
 
     def to_json(self) -> dict[str, Any]:
-        steps = [{**vars(step), "args": _to_json(step.args)} for step in self.steps]
+        steps = [{**stored_fields(step), "args": _to_json(step.args)} for step in self.steps]
         return {"steps": steps, "unsupported": list(self.unsupported), "moods": dict(self.moods)}
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Sentence":
         """The reverse of `to_json`."""
-        steps = tuple(Step(**{**step, "args": _args(step["verb"], step["args"])}) for step in data["steps"])
+        steps = tuple(
+            from_stored(Step, {**step, "args": _args(step["verb"], step["args"])}) for step in data["steps"]
+        )
         return cls(steps, tuple(data["unsupported"]), dict(data["moods"]))
 
 
 def _to_json(value: Any) -> Any:
     if isinstance(value, PoseKey):
-        return _to_json(vars(value))
+        return _to_json(stored_fields(value))
     if isinstance(value, Mapping):
         return {name: _to_json(each) for name, each in value.items()}
     return [_to_json(each) for each in value] if isinstance(value, tuple) else value
@@ -93,4 +96,4 @@ def _tuples(value: Any) -> Any:
 
 def _args(verb: str, data: Mapping[str, Any]) -> dict[str, Any]:
     args = _tuples(data)
-    return {"keys": tuple(PoseKey(**key) for key in args["keys"])} if verb == "pose" else args
+    return {"keys": tuple(from_stored(PoseKey, key) for key in args["keys"])} if verb == "pose" else args

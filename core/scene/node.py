@@ -1,4 +1,4 @@
-"""The values that the record's tree is made of. Their field names are part of the scene file's format."""
+"""The values that the record's tree is made of."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace

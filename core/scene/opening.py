@@ -3,7 +3,6 @@
 import secrets
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 from core.errors import BadInput
@@ -21,6 +20,7 @@ from core.scene.scene import Settings
 from core.scene.script import Script
 from core.scene.setbook import find_set, set_to_stored
 from core.scene.store import Store
+from core.stored import to_stored
 
 RANDOM_SEEDS = 1_000_000
 """A seed that nobody chose is short enough to type again."""
@@ -56,7 +56,7 @@ def create_scene(
     cast = cast_people(castings, profile.speaker, clues=clues, personas=personas)
     with SceneFile.creating(path) as file:
         store = Store(file)
-        store.put_settings(**asdict(settings), branch=FIRST_BRANCH)
+        store.put_settings(**to_stored(settings), branch=FIRST_BRANCH)
         for character in cast:
             store.put_character(character)
         keep_personas(store, profile.speaker, (each.steering for each in cast), personas)

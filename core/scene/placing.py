@@ -20,7 +20,7 @@ from core.scene.staging import opening_world
 
 @dataclass(frozen=True)
 class Position:
-    """Where the director wants someone. These names are part of the scene file's format."""
+    """Where the director wants someone."""
 
     x: float = 0.0
     y: float = 0.0

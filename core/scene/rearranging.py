@@ -1,7 +1,6 @@
 """Bringing a floor plan into the record. Once the scene has begun nobody jumps: they walk to their places."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 
 from core.errors import BadInput
 from core.motion.packing import pack
@@ -13,6 +12,7 @@ from core.scene.placing import Position
 from core.scene.record import Record
 from core.scene.setbook import set_to_stored
 from core.scene.take import Take
+from core.stored import to_stored
 
 
 def rearrange(record: Record, plan: FloorPlan) -> None:
@@ -32,7 +32,7 @@ def rearrange(record: Record, plan: FloorPlan) -> None:
         return
     floor = {
         "set": set_to_stored(plan.set),
-        "positions": {who: asdict(each) for who, each in positions.items()},
+        "positions": {who: to_stored(each) for who, each in positions.items()},
     }
     with record.change():
         store.put_meshes(plan.set)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict, fields, replace
+from dataclasses import fields, replace
 from functools import lru_cache, wraps
 from typing import Any, ParamSpec, TypeVar
 
@@ -19,8 +19,8 @@ from core.scene.node import Head, Node, Scripted, State
 from core.scene.placing import Position
 from core.scene.scene import Settings
 from core.scene.setbook import set_from_stored
-from core.scene.steering import Steering
 from core.scene.take import Place, Status, Take, take_from_stored, take_to_stored
+from core.stored import from_stored, stored_fields, stored_names, to_stored, with_tuples
 
 PERFORMANCES_HELD = 12
 """So many of the clips last used stay in memory."""
@@ -48,14 +48,6 @@ def _reads(method: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
     return guarded
 
 
-def _tuples(value: Any) -> Any:
-    return tuple(map(_tuples, value)) if isinstance(value, list) else value
-
-
-def _fields(data: dict[str, Any]) -> dict[str, Any]:
-    return {name: _tuples(value) for name, value in data.items()}
-
-
 class Store:
     def __init__(self, file: SceneFile) -> None:
         self.file = file
@@ -63,13 +55,14 @@ class Store:
 
     @_reads
     def settings(self) -> Settings:
-        stored = dict(self.file.rows("SELECT name, data FROM settings"))
-        values = {each.name: json.loads(stored[each.name]) for each in fields(Settings)}
-        if not all(isinstance(values[each.name], each.type) for each in fields(Settings)):  # type: ignore[arg-type]
-            raise TypeError(values)
-        return Settings(**values)
+        rows, names = self.file.rows("SELECT name, data FROM settings"), stored_names(Settings)
+        settings = from_stored(Settings, {name: json.loads(data) for name, data in rows if name in names})
+        if not all(isinstance(getattr(settings, each.name), each.type) for each in fields(Settings)):  # type: ignore[arg-type]
+            raise TypeError(settings)
+        return settings
 
     def put_settings(self, **values: Any) -> None:
+        """The keywords are stored names."""
         for name, value in values.items():
             self.file.write("REPLACE INTO settings VALUES (?, ?)", name, json.dumps(value))
 
@@ -95,13 +88,16 @@ class Store:
     @_reads
     def cast(self, at: Node) -> tuple[Character, ...]:
         people, looks = self._characters(), self.node(at.state.cast).looks
-        return tuple(Character(who, look=Look(**look), **people[who]) for who, look in looks.items())
+        return tuple(
+            from_stored(Character, {**people[who], "id": who, "look": Look(**look)})
+            for who, look in looks.items()
+        )
 
     @_reads
     def floor(self, at: Node) -> tuple[Set, dict[str, Position]]:
         """The set, and where the director has people open the scene."""
         floor = self.node(at.state.floor).floor
-        positions = {who: Position(**each) for who, each in floor.get("positions", {}).items()}
+        positions = {who: from_stored(Position, each) for who, each in floor.get("positions", {}).items()}
         return set_from_stored(floor["set"]) if floor else Set(), positions
 
     def put_meshes(self, stage: Set) -> None:
@@ -121,20 +117,20 @@ class Store:
         return {who: json.loads(data) for who, data in self.file.rows("SELECT id, data FROM characters")}
 
     def put_character(self, character: Character) -> None:
-        data = {name: getattr(character, name) for name in ("name", "about", *Steering._fields)}
+        data = {name: each for name, each in stored_fields(character).items() if name not in ("id", "look")}
         self.file.write("REPLACE INTO characters VALUES (?, ?)", character.id, json.dumps(data))
 
     @_reads
     def script(self, number: int) -> Scripted | None:
         rows = self.file.rows("SELECT data FROM script WHERE number = ?", number)
-        return Scripted(**_fields(json.loads(rows[0][0]))) if rows else None
+        return from_stored(Scripted, with_tuples(json.loads(rows[0][0]))) if rows else None
 
     def script_length(self) -> int:
         return int(self.file.rows("SELECT coalesce(max(number) + 1, 0) FROM script")[0][0])
 
     def put_script(self, lines: Sequence[Scripted]) -> None:
         for number, line in enumerate(lines):
-            self.file.write("INSERT INTO script VALUES (?, ?)", number, json.dumps(asdict(line)))
+            self.file.write("INSERT INTO script VALUES (?, ?)", number, json.dumps(to_stored(line)))
 
     @_reads
     def node(self, number: int) -> Node:
@@ -143,8 +139,9 @@ class Store:
         )
         if parent is not None and parent >= number:
             raise ValueError("the tree has a loop")
-        data = _fields(json.loads(text))
-        return Node(kind, number, parent, take, **{**data, "state": State(**_fields(data["state"]))})
+        data = with_tuples(json.loads(text))
+        data["state"] = from_stored(State, with_tuples(data["state"]))
+        return from_stored(Node, {**data, "id": number, "parent": parent, "kind": kind, "take": take})
 
     def ancestry(self, node: Node) -> Iterator[Node]:
         """The node and its ancestors, each read only when it is asked for."""
@@ -156,7 +153,7 @@ class Store:
         with self.file.transaction(writing=True):
             number = self.file.rows("SELECT coalesce(max(id), 0) + 1 FROM nodes")[0][0]
             node = node.following(parent, number, script) if parent else replace(node, id=number)
-            data = asdict(node)
+            data = to_stored(node)
             columns = [data.pop(name) for name in _NODE_COLUMNS]
             self.file.write("INSERT INTO nodes VALUES (?, ?, ?, ?, ?)", *columns, json.dumps(data))
         return node
@@ -168,7 +165,9 @@ class Store:
     @_reads
     def heads(self) -> list[Head]:
         rows = self.file.rows("SELECT name, head, take, redo FROM branches ORDER BY rowid")
-        return [Head(name, node, take, _tuples(json.loads(redo))) for name, node, take, redo in rows]
+        return [
+            Head(name, node, take, tuple(map(tuple, json.loads(redo)))) for name, node, take, redo in rows
+        ]
 
     @_reads
     def head(self) -> Head:

@@ -1,7 +1,7 @@
 """One attempt at a move, and its two JSON forms: the one that is stored and the one that is shown."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from core.checks.report import Report
@@ -11,6 +11,7 @@ from core.program.schema import Program
 from core.program.sentence import Sentence
 from core.scene.move import Action, Move
 from core.scene.steering import Steering
+from core.stored import from_stored, stored_fields, to_stored, with_tuples
 
 Status = Literal["pending", "accepted", "rerolled", "rejected", "twin"]
 Author = Literal["model", "guided", "planner", "user"]
@@ -136,7 +137,10 @@ class Take:
             "program_by": self.program_by,
             "report": self.report.to_json(),
             "line_by": self.line_by,
-            **self.steering._asdict(),
+            "persona": self.persona,
+            "dose": self.dose,
+            "second": self.second,
+            "second_dose": self.second_dose,
             "moods": dict(self.moods),
             "unsupported": list(self.sentence.unsupported),
             "text": self.text,
@@ -147,19 +151,11 @@ class Take:
         }
 
 
-# These names are part of the scene file's format.
-_PLAIN = (
-    *("seed", "made", "origin", "attempt", "body_attempt", "line_by", "script_line"),
-    *("model", *Steering._fields, "program_by", "text"),
-)
-
-
 def take_to_stored(take: Take) -> dict[str, Any]:
     """All that the file keeps of a take but its id, place and status, which have columns."""
     return {
-        **{name: getattr(take, name) for name in _PLAIN},
-        "move": asdict(take.move),
-        "avoid": list(take.avoid),
+        **{name: each for name, each in stored_fields(take).items() if name not in ("id", "place", "status")},
+        "move": to_stored(take.move),
         "push": take.push.to_json(),
         "moods": dict(take.moods),
         "sentence": take.sentence.to_json(),
@@ -169,24 +165,13 @@ def take_to_stored(take: Take) -> dict[str, Any]:
 
 
 def take_from_stored(number: int, place: Place, status: Status, data: Mapping[str, Any]) -> Take:
-    move = data["move"]
-    return Take(
-        place,
-        Move(
-            **{
-                **move,
-                "actions": tuple(
-                    Action(**{**action, "spot": tuple(action.get("spot", ()))}) for action in move["actions"]
-                ),
-            }
-        ),
-        id=number,
-        status=status,
-        avoid=tuple(data["avoid"]),
-        push=Push.from_json(data["push"]),
-        moods=data["moods"],
-        sentence=Sentence.from_json(data["sentence"]),
-        program=program_from_json(data["program"]) if data["program"] else None,
-        report=Report.from_json(data["report"]),
-        **{name: data[name] for name in _PLAIN if name in data or not name.startswith("second")},
-    )
+    """The inverse of `take_to_stored`. A field that an older take lacks has its default."""
+    actions = tuple(from_stored(Action, with_tuples(each)) for each in data["move"]["actions"])
+    parts = {
+        "move": from_stored(Move, {**with_tuples(data["move"]), "actions": actions}),
+        "push": Push.from_json(data["push"]),
+        "sentence": Sentence.from_json(data["sentence"]),
+        "program": program_from_json(data["program"]) if data["program"] else None,
+        "report": Report.from_json(data["report"]),
+    }
+    return from_stored(Take, {**with_tuples(data), **parts, "id": number, "place": place, "status": status})

@@ -91,9 +91,7 @@ def test_a_body_that_stands_in_a_table_fails():
 
 
 def test_every_check_has_a_bad_case():
-    assert {name for name, _, _ in BAD.values()} | {"moving", "contacts"} == {
-        each.__name__ for each in CHECKS
-    }
+    assert {name for name, _, _ in BAD.values()} | {"moving", "contacts"} == set(CHECKS)
 
 
 def test_a_finding_names_its_frame_and_its_beat():

@@ -12,10 +12,20 @@ import numpy as np
 from core.body.skeleton import Array
 from core.errors import BadInput
 from core.files import cache_dir, replacing
+from core.motion.things import KINDS
 from core.program.schema import Vector
+from core.scene.mesh_files.parts import (
+    MOST_BYTES,
+    MOST_TRIANGLES,
+    TOO_MANY,
+    Part,
+    linear_to_srgb,
+    srgb_to_linear,
+)
 
 SUFFIXES = (".glb", ".gltf", ".obj")
-MOST_BYTES, MOST_TRIANGLES = 100_000_000, 200_000
+THINNEST_M = 0.001
+"""A flat mesh is given this thickness."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,48 +34,59 @@ class Triangles:
     """[V, 3], Z up, within the unit box that stands on the origin."""
     triangles: np.ndarray
     colours: Array
-    """[V, 3] from 0 to 1, as on screen; empty if the file has none."""
+    """[V, 3] sRGB from 0 to 1; empty if the file has none."""
 
 
 def import_mesh(file: Path) -> tuple[str, Vector]:
-    """Its digest and its size. Both formats have Y up, and are taken to be in metres."""
+    """Its digest, and its width, depth and height in the file's own units. Both formats have Y up."""
     if file.suffix.lower() not in SUFFIXES:
         raise BadInput(f"{file} is no mesh: give a {', '.join(SUFFIXES)} file")
     if not file.is_file() or file.stat().st_size > MOST_BYTES:
         raise BadInput(f"{file} is missing, or over the limit of {MOST_BYTES // 1_000_000} MB")
-    import trimesh
+    from core.scene.mesh_files.gltf import read_gltf
+    from core.scene.mesh_files.obj import read_obj
 
     try:
-        parts = [
-            each
-            for each in trimesh.load_scene(file).dump()
-            if isinstance(each, trimesh.Trimesh) and len(each.faces)
-        ]
-        for part in (each for each in parts if each.visual.kind == "texture"):
-            paint = (
-                part.visual.material.main_color
-                if part.visual.uv is None
-                else part.visual.to_color().vertex_colors
-            )
-            part.visual = trimesh.visual.ColorVisuals(
-                part, vertex_colors=np.broadcast_to(paint, (len(part.vertices), 4))
-            )
-        whole = trimesh.util.concatenate(parts)
-        points = np.asarray(whole.vertices)[:, [0, 2, 1]] * [1, -1, 1]
-    except Exception as error:  # Each of its readers fails in its own way.
-        raise BadInput(f"{file} can't be read as a mesh ({type(error).__name__})") from error
-    if not parts or not np.isfinite(points).all() or len(whole.faces) > MOST_TRIANGLES:
-        raise BadInput(f"{file} must have 1 to {MOST_TRIANGLES:,} triangles, at finite places")
-    size = np.maximum(np.ptp(points, axis=0), 1e-3)
-    colours = (
-        np.asarray(whole.visual.vertex_colors)[:, :3] / 255 if whole.visual.defined else np.zeros((0, 3))
-    )
-    arrays = (points - points.min(axis=0)) / size - [0.5, 0.5, 0], np.asarray(whole.faces), colours
+        whole = _joined(read_obj(file) if file.suffix.lower() == ".obj" else read_gltf(file))
+    except BadInput as error:
+        raise BadInput(f"{file} can't be read as a mesh: {error}") from error
+    except Exception as error:  # Each parser and decoder fails in its own way.
+        cause = f"it is broken, or is no {file.suffix} file ({type(error).__name__})"
+        raise BadInput(f"{file} can't be read as a mesh: {cause}") from error
+    points = whole.points[:, [0, 2, 1]] * [1, -1, 1]
+    size = np.ptp(points, axis=0)
+    size = np.maximum(size, min(THINNEST_M, THINNEST_M * size.max()))
+    arrays = (points - points.min(axis=0)) / size - [0.5, 0.5, 0], whole.triangles, whole.colours
     stream = io.BytesIO()
     np.savez_compressed(
         stream, *(each.astype(kind) for each, kind in zip(arrays, ("f4", "i4", "f4"), strict=True))
     )
-    return keep_mesh(stream.getvalue()), tuple(size.round(4).tolist())
+    return keep_mesh(stream.getvalue()), tuple(np.maximum(size, THINNEST_M).round(4).tolist())
+
+
+def _joined(parts: list[Part]) -> Triangles:
+    """One mesh with sRGB colours, in the file's axes and units, without any unused points."""
+    parts = [each for each in parts if len(each.triangles)]
+    if not parts:
+        raise BadInput("it has no triangles")
+    if sum(len(each.triangles) for each in parts) > MOST_TRIANGLES:
+        raise BadInput(TOO_MANY)
+    plain = srgb_to_linear(np.array(list(bytes.fromhex(KINDS["mesh"].colour[1:]))) / 255)
+    points, triangles, colours, count = [], [], [], 0
+    for part in parts:
+        used, corners = np.unique(part.triangles, return_inverse=True)
+        points.append(part.points[used])
+        triangles.append(count + corners.reshape(-1, 3))
+        colours.append(
+            np.broadcast_to(plain if part.colours is None else part.colours, part.points.shape)[used]
+        )
+        count += len(used)
+    whole = np.concatenate(points)
+    if not (np.isfinite(whole).all() and np.ptp(whole, axis=0).any()):
+        raise BadInput("its points are not numbers, or are all in one place")
+    painted = any(each.colours is not None for each in parts)
+    shown = linear_to_srgb(np.nan_to_num(np.concatenate(colours))) if painted else np.zeros((0, 3))
+    return Triangles(whole, np.concatenate(triangles), shown)
 
 
 def mesh_file(digest: str) -> Path:

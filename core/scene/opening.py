@@ -64,6 +64,20 @@ def create_scene(
         store.put_meshes(stage)
         opening = Node("opening", looks=looks_of(cast), floor={"set": set_to_stored(stage)})
         store.put_head(Head(FIRST_BRANCH, store.add_node(opening, None).id))
+        _require_readable(store)
+
+
+def _require_readable(store: Store) -> None:
+    """Read a new scene back as opening it would, before it is written, so that none is born damaged."""
+    try:
+        record = Record(store)
+        store.floor(record.at)
+        store.personas(record.scene.settings.model)
+        for number in range(store.script_length()):
+            store.script(number)
+    except BadInput as error:
+        cause = str(error.__cause__ or error)[:300]
+        raise BadInput(f"No scene was made, since it could not be opened again: {cause}") from error
 
 
 def _scripted(script: Script, cast: Sequence[Character]) -> list[Scripted]:

@@ -14,11 +14,13 @@ from core.errors import BadInput, unknown
 from core.files import data_dir
 from core.forms import causes_of
 from core.motion.things import KINDS, Set, Thing, key
+from core.program.schema import Vector
 from core.scene.meshes import import_mesh
 from core.text_files import decode, read_bytes
 
 EMPTY = "empty"
 MAX_THINGS, MAX_NAME, FURTHEST_M = 100, 40, 50
+SMALLEST_MESH_M = 0.005
 LIGHTS = ("studio", "overcast", "sunset", "moonlight", "indoors", "night")
 BACKGROUNDS = ("stage", "paper", "meadow", "dusk", "night")
 _SHIPPED = Path(__file__).with_name("sets")
@@ -85,12 +87,6 @@ def read_set(file: Path, allow: Callable[[Path], object] = Path) -> Set:
     try:
         form = _SetForm(**tomllib.loads(decode(read_bytes(file))))
         form.light, form.background = key(form.light), key(form.background)
-        for kind, name, valid in (
-            ("light", form.light, LIGHTS),
-            ("background", form.background, BACKGROUNDS),
-        ):
-            if name not in valid:
-                raise BadInput(unknown(kind, name, valid))
         stage = Set(key(file.stem)[:MAX_NAME], **form.model_dump(exclude={"things", "marks"}))
         for thing in form.things:
             if thing.file:
@@ -98,6 +94,7 @@ def read_set(file: Path, allow: Callable[[Path], object] = Path) -> Set:
             stage = with_thing(stage, thing, file.parent)
         for name, spot in form.marks.items():
             stage = with_mark(stage, name, spot)
+        _require_storable(stage)
         return stage
     except ValidationError as error:
         cause = "; ".join(causes_of(error, _SetForm))
@@ -115,6 +112,8 @@ def with_thing(stage: Set, form: ThingForm, folder: Path = Path()) -> Set:
         raise BadInput('a mesh needs a file, as in { file = "piano.glb" }, and no other kind takes one')
     kind = KINDS[name]
     mesh, size = import_mesh(folder / form.file) if form.file else (None, kind.size)
+    if form.file and not form.size:
+        _require_metres(form.file, size, stage)
     size, z = form.size or size, form.at[2] if len(form.at) > 2 else kind.above_floor_m
     if form.on:
         if (under := stage.thing(form.on)) is None:
@@ -135,7 +134,46 @@ def with_thing(stage: Set, form: ThingForm, folder: Path = Path()) -> Set:
         "seat" if seat else "held" if form.hold else kind.role,
         mesh,
     )
+    _require_within_limits(thing)
     return replace(stage, things=(*stage.things, thing))
+
+
+def _require_metres(file: str, size: Vector, stage: Set) -> None:
+    """Refuse a mesh whose size shows that it was made in other units."""
+    if max(size) > FURTHEST_M:
+        fault = f"a thing is at most {FURTHEST_M} m across"
+    elif stage.room and all(own > room for own, room in zip(size, stage.room, strict=True)):
+        fault = "that is larger than the room"
+    elif max(size) < SMALLEST_MESH_M:
+        fault = "that is too small to see"
+    else:
+        return
+    cure = "Export it in metres, or give its `size` in metres in the set's file"
+    if max(size) >= SMALLEST_MESH_M:
+        cure += ": in centimetres it would be size = [{:.3g}, {:.3g}, {:.3g}]".format(
+            *(each / 100 for each in size)
+        )
+    measured = " × ".join(f"{each:g}" for each in size)
+    raise BadInput(
+        f"{Path(file).name} measures {measured} m, and {fault}. Its units may not be metres. {cure}."
+    )
+
+
+def _require_within_limits(thing: Thing) -> None:
+    """Hold a thing whose place and size were worked out, or were stored, to the limits of a written one."""
+    if thing.kind not in KINDS:
+        raise BadInput(unknown("kind of thing", thing.kind, KINDS))
+    try:
+        ThingForm(
+            at=list(thing.position),
+            size=thing.size,
+            facing=thing.heading,
+            colour=thing.colour,
+            light=thing.light,
+        )
+    except ValidationError as error:
+        causes = "; ".join(causes_of(error, ThingForm))
+        raise BadInput(f"{thing.words.capitalize()} would be past a set's limits: {causes}.") from None
 
 
 def with_mark(stage: Set, name: str, spot: tuple[float, float]) -> Set:
@@ -168,23 +206,37 @@ def set_to_json(stage: Set) -> dict[str, Any]:
     return {"name": stage.name, "about": stage.about, "things": things, "marks": dict(stage.marks)}
 
 
+def _require_storable(stage: Set) -> None:
+    """The one test that a set passes both on its way into a scene and on its way out."""
+    if len(stage.things) > MAX_THINGS:
+        raise BadInput(f"A set has at most {MAX_THINGS} things.")
+    for thing in stage.things:
+        _require_within_limits(thing)
+    try:
+        _SetForm(**{name: each for name, each in vars(stage).items() if name not in ("name", "things")})
+    except ValidationError as error:
+        raise BadInput(f"The set is past its limits: {'; '.join(causes_of(error, _SetForm))}.") from None
+    for kind, name, valid in (("light", stage.light, LIGHTS), ("background", stage.background, BACKGROUNDS)):
+        if name not in valid:
+            raise BadInput(unknown(kind, name, valid))
+
+
 def set_to_stored(stage: Set) -> dict[str, Any]:
+    """Raises `BadInput` for a set that `set_from_stored` would refuse."""
+    _require_storable(stage)
     return asdict(stage)
 
 
 def set_from_stored(data: Mapping[str, Any]) -> Set:
+    """Raises `ValueError`. Scenes get shared, so a stored set is held to the limits of a written one."""
+
     def tuples(fields: Mapping[str, Any]) -> dict[str, Any]:
         return {name: tuple(each) if isinstance(each, list) else each for name, each in fields.items()}
 
     things = tuple(Thing(**tuples(each)) for each in data["things"])
-    if any(each.kind not in KINDS for each in things):
-        raise ValueError("an unknown kind of thing")
-    # Scenes get shared, so a stored set is held to the limits of a written one.
-    for each in things:
-        ThingForm(
-            at=list(each.position), size=each.size, facing=each.heading, colour=each.colour, light=each.light
-        )
-    form = _SetForm(**{name: each for name, each in data.items() if name not in ("name", "things")})
-    if len(things) > MAX_THINGS or form.light not in LIGHTS or form.background not in BACKGROUNDS:
-        raise ValueError("a set past its limits")
-    return Set(**{**tuples(data), "things": things, "marks": tuples(data["marks"])})
+    stage = Set(**{**tuples(data), "things": things, "marks": tuples(data["marks"])})
+    try:
+        _require_storable(stage)
+    except BadInput as error:
+        raise ValueError(str(error)) from error
+    return stage

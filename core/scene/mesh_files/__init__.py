@@ -1,0 +1,1 @@
+"""Readers of the mesh files that users bring into a set."""

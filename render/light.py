@@ -8,6 +8,7 @@ import numpy as np
 
 from core.body.rotations import Z, cross, unit
 from core.body.skeleton import Array
+from core.motion.things import Set
 
 Three = tuple[float, float, float]
 
@@ -99,6 +100,8 @@ BACKGROUNDS: Mapping[str, Background] = {
     "dusk": Background((0.62, 0.45, 0.42), (0.66, 0.64, 0.8), (0.95, 0.68, 0.5), (0.42, 0.35, 0.56)),
     "night": Background((0.24, 0.28, 0.38), (0.6, 0.62, 0.72), (0.13, 0.16, 0.25), (0.04, 0.05, 0.12), 0.04),
 }
+SKIES = {"night": "night", "moonlight": "night", "sunset": "dusk"}
+"""The background that goes with each light that tells the time of day."""
 FINISHES: Mapping[str, Finish] = {
     "flat": Finish(1, 0.2),
     "ink": Finish(1, 0.36, outline_m=0.006),
@@ -108,6 +111,17 @@ FINISHES: Mapping[str, Finish] = {
 TILE_M = 0.5
 MARK_COLOUR = np.array([1.0, 0.01, 0.25])
 SHADOW_DEPTH_M = 30.0
+
+
+def background_of(stage: Set, light: str | None = None, background: str | None = None) -> Background:
+    """What lies beyond a set, and shows in its windows. `light` and `background` replace the set's own.
+
+    A light that tells the time of day brings its own sky: always in a room's windows, and in the open air
+    unless the set has chosen a background.
+    """
+    follows_light = stage.room or stage.background == Set.background
+    sky = SKIES.get(light or stage.light) if follows_light else None
+    return BACKGROUNDS[background or sky or stage.background]
 
 
 def lights(light: Light, camera_axes: Array) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from core.motion.clip import Posed
 from core.motion.performance import Performance
 from render.camera import Camera, Size, View, aim
 from render.canvas import Canvas, Setting
-from render.light import BACKGROUNDS, FINISHES, LIGHTS, Finish
+from render.light import FINISHES, LIGHTS, Finish, background_of
 from render.matte import Matte
 from render.people.acting import Acted
 from render.scenery import Scenery
@@ -45,7 +45,7 @@ class Painter:
         pool = _pool(list(posed.values()))
         light, background = (
             LIGHTS[view.light or stage.light],
-            BACKGROUNDS[view.background or stage.background],
+            background_of(stage, view.light, view.background),
         )
         for frame, actors, dressing in self._staged(performance, frames, camera, view, acting):
             people = [
@@ -115,12 +115,13 @@ class Painter:
 
     def _set_up(self, performance: Performance, view: View) -> Scenery | None:
         """The last set is kept."""
-        if not (pieces := pieces_of(performance.start.set, view.background)):
+        stage = performance.start.set
+        if not (pieces := pieces_of(stage, background_of(stage, view.light, view.background))):
             return None
         if self._scenery and self._scenery.pieces is not pieces:
             self._scenery.delete()
             self._scenery = None
-        self._scenery = self._scenery or Scenery(performance.start.set, pieces)
+        self._scenery = self._scenery or Scenery(stage, pieces)
         return self._scenery
 
 

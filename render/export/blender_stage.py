@@ -12,7 +12,7 @@ from render.export.reel import Reel, printable
 from render.export.rig import unbroken
 from render.export.stagecraft import Angle, Decor, Prop, Stagecraft
 from render.export.swatches import swatches
-from render.light import BACKGROUNDS, LIGHTS, lights
+from render.light import LIGHTS, background_of, lights
 from render.people.parts import Part
 from render.sets.building import chequers
 from render.sets.decor import Piece, reach_of
@@ -49,7 +49,7 @@ def staged(reel: Reel, craft: Stagecraft, to_render: bool) -> Data:
 def _decor(decor: Decor, frames: int, to_render: bool) -> Data:
     stage, props = decor.stage, decor.props
     if not props:
-        floor = Piece("the floor", chequers(reach_of(stage), BACKGROUNDS[stage.background]))
+        floor = Piece("the floor", chequers(reach_of(stage), background_of(stage)))
         props = (Prop(floor, np.array([[0.0, 0, 0, 0, 0, 0, 1]]), np.ones(frames, dtype=bool)),)
     found = [_prop(replace(each, shown=each.shown & decor.present), decor, to_render) for each in props]
     source, sun = source_of(stage, tuple(each.piece for each in props), LIGHTS[stage.light]), None
@@ -120,7 +120,7 @@ def _air(craft: Stagecraft, frames: int) -> Data:
     """For every frame: the sky, the light from all round, and a soft light on whoever the camera is on."""
     air = {name: np.zeros((frames, 3)) for name in ("horizon", "zenith", "sky", "ground", "face", "places")}
     for decor in craft.decors:
-        light, back, rows = LIGHTS[decor.stage.light], BACKGROUNDS[decor.stage.background], decor.present
+        light, back, rows = LIGHTS[decor.stage.light], background_of(decor.stage), decor.present
         air["horizon"][rows], air["zenith"][rows] = np.power(
             [VOID] * 2 if decor.stage.room else [back.horizon, back.zenith], 2.2
         )

@@ -12,7 +12,7 @@ from core.body.skeleton import Array
 from core.motion.performance import Performance
 from core.motion.solids import WALL_M, walls_of
 from core.motion.things import KINDS, Set, Thing
-from render.light import BACKGROUNDS, Background
+from render.light import Background, background_of
 from render.people.modelling import linear
 from render.sets import building, fittings, furniture, lamps, props
 from render.sets.lamps import MAIN_LAMP, Lamp
@@ -115,10 +115,10 @@ def reach_of(stage: Set) -> float:
     return max(LEAST_REACH_M, corner + BEYOND_M, *(math.hypot(*each) + BEYOND_M for each in spots))
 
 
-def pieces_of(stage: Set, background: str | None = None) -> tuple[Piece, ...]:
+def pieces_of(stage: Set, background: Background | None = None) -> tuple[Piece, ...]:
     """Things come first, then what is behind them. No two have one name."""
     shell = stage.things, stage.room, stage.walls, stage.floor, reach_of(stage)
-    return () if is_bare(stage) else _pieces(*shell, BACKGROUNDS[background or stage.background])
+    return () if is_bare(stage) else _pieces(*shell, background or background_of(stage))
 
 
 @lru_cache(maxsize=4)

@@ -8,7 +8,7 @@ from core.motion.solids import boxes_of
 from core.motion.things import KINDS, Set
 from core.scene import setbook
 from core.scene.setbook import ThingForm, find_set, with_thing
-from render.light import BACKGROUNDS, LIGHTS
+from render.light import BACKGROUNDS, LIGHTS, background_of
 from render.sets.decor import pieces_of
 
 MADE = [kind for kind in KINDS if kind != "mesh"]
@@ -105,3 +105,21 @@ def test_a_wall_in_the_cameras_way_goes_with_what_hangs_on_it(stage, camera, gon
 
 def test_the_empty_set_has_nothing_to_draw_even_with_marks():
     assert pieces_of(replace(find_set("empty"), marks={"here": (1, 1)})) == ()
+
+
+@pytest.mark.parametrize("stage", [ROOM, replace(ROOM, background="dusk")])
+def test_the_sky_in_a_window_follows_the_light(stage):
+    def sky(light):
+        """The usual colour of what is beyond the glass."""
+        model = modelled("window", stage=replace(stage, light=light))[1]
+        return np.median(model.colours[model.glows], axis=0)
+
+    assert sky("night").max() < 0.05 < sky("studio").max()
+    assert np.array_equal(sky("moonlight"), sky("night"))
+    assert np.array_equal(sky("sunset"), sky("studio")) == (stage.background == "dusk")
+
+
+def test_the_open_air_follows_the_light_unless_a_background_is_chosen():
+    assert background_of(Set(light="night")) == background_of(Set(), "night") == BACKGROUNDS["night"]
+    assert background_of(Set(light="night", background="paper")) == BACKGROUNDS["paper"]
+    assert background_of(replace(ROOM, light="night"), background="meadow") == BACKGROUNDS["meadow"]

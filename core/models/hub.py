@@ -35,7 +35,9 @@ def read_json(file: Path) -> dict[str, Any]:
 
 
 def weight_files(folder: Path) -> list[Path]:
-    """The safetensors files that the model needs, present or not."""
+    """The safetensors files that the model needs, present or not. As in transformers, one file wins."""
+    if (folder / WEIGHTS).is_file():
+        return [folder / WEIGHTS]
     shards = read_json(folder / WEIGHTS_INDEX).get("weight_map", {})
     return [folder / name for name in sorted(set(shards.values())) or [WEIGHTS]]
 

@@ -1,4 +1,4 @@
-"""What a push adds in a loaded model: dose × median‖h_L‖ along a neuron's unit column, at its layer."""
+"""What a push adds in a loaded model: dose × median‖h_L‖ along a neuron's direction, after its layer."""
 
 import hashlib
 from collections.abc import Sequence
@@ -34,7 +34,7 @@ class Steering:
         self._units: dict[tuple[Axis, str], torch.Tensor] = {}
 
     def vectors(self, push: Push) -> dict[int, torch.Tensor]:
-        """What the push adds to the MLP's output, by layer."""
+        """What the push adds to the residual stream, by layer."""
         vectors: dict[int, torch.Tensor] = {}
         for each in push.directions:
             if each.dose:
@@ -71,7 +71,7 @@ class Steering:
             if isinstance(axis, Vector):
                 along = torch.tensor(axis.values, dtype=torch.float64)
             else:
-                along = axis.sign * self.column(axis)
+                along = axis.sign * self._network.direction(axis.layer, axis.index)
             self._units[axis, expected] = (along / along.norm()).float().to(self._network.device)
         return self._units[axis, expected]
 

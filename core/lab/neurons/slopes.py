@@ -9,7 +9,8 @@ from typing import Any
 import torch
 
 from core.models.networks.network import Additions
-from core.models.networks.plain import Plain, add_to_rows
+from core.models.networks.plain import Plain
+from core.models.networks.residual import Outlet, add_to_stream, stream_of
 from core.models.networks.widening import WidenedLinear, product
 from core.models.push import NO_PUSH, Push
 from core.models.reader import Reader
@@ -29,7 +30,7 @@ class Slopes:
     """Each is [texts, layers, width]."""
 
     gradients: torch.Tensor
-    """Of each text's score, by a vector added at every token."""
+    """Of each text's score, by a vector added to the layer's output at every token."""
     outputs: torch.Tensor
     """The mean of the layer's output over the tokens after the opening."""
 
@@ -42,17 +43,21 @@ class SlopeReader:
         self.layers = range(int(count * DEPTHS[0]), max(round(count * DEPTHS[1]), 1))
 
     def by_neuron(self, vectors: torch.Tensor) -> torch.Tensor:
-        """[texts, layers, width] along each neuron's unit column: [texts, layers, neurons]."""
-        pairs = zip(vectors.unbind(1), self._downs, strict=True)
-        return torch.stack([product(rows, weight) / lengths for rows, (weight, lengths) in pairs], 1)
+        """[texts, layers, width] along each neuron's unit direction: [texts, layers, neurons]."""
+        along = (
+            product(outlet.backward(rows), weight) / lengths
+            for rows, (outlet, weight, lengths) in zip(vectors.unbind(1), self._downs, strict=True)
+        )
+        return torch.stack(list(along), 1)
 
     @cached_property
-    def _downs(self) -> list[tuple[torch.Tensor, torch.Tensor]]:
-        """Each layer's columns, [width, neurons], and their lengths."""
-        weights = (
-            _weight(self._network.downs[each])[:, : self._network.shape.neurons] for each in self.layers
-        )
-        return [(weight, weight.float().norm(dim=0).clamp(min=1e-12)) for weight in weights]
+    def _downs(self) -> list[tuple[Outlet, torch.Tensor, torch.Tensor]]:
+        """Each layer's outlet, its columns, [width, neurons], and their lengths in the residual stream."""
+        network, downs = self._network, []
+        for layer in self.layers:
+            outlet, weight = network.outlets[layer], _weight(network.downs[layer])[:, : network.shape.neurons]
+            downs.append((outlet, weight, outlet.forward(weight.T.float()).norm(dim=1).clamp(min=1e-12)))
+        return downs
 
     def read(self, texts: Sequence[list[int]], opening: int, score: Score, push: Push = NO_PUSH) -> Slopes:
         """`opening` counts the tokens that every text starts with."""
@@ -70,7 +75,7 @@ class SlopeReader:
         probes, outputs = torch.zeros(size, device=network.device, requires_grad=True), []
 
         def keep(_layer: Any, _inputs: Any, output: Any) -> None:
-            hidden = (output[0] if isinstance(output, tuple) else output).detach().float()
+            hidden = stream_of(output).detach().float()
             outputs.append(
                 torch.stack([hidden[at, opening : len(row)].mean(0) for at, row in enumerate(rows)])
             )
@@ -78,7 +83,7 @@ class SlopeReader:
         pushes = Additions(self.reader.steering.vectors(push))
         with ExitStack() as hooks, torch.enable_grad(), network.hooked(pushes, len(rows)):
             for layer, probe in zip(self.layers, probes, strict=True):
-                hooks.enter_context(network.downs[layer].register_forward_hook(partial(add_to_rows, probe)))
+                hooks.enter_context(network.layers[layer].register_forward_hook(partial(add_to_stream, probe)))
                 hooks.enter_context(network.layers[layer].register_forward_hook(keep))
             # Padding comes after all that is scored, so it needs no mask.
             padded = torch.tensor([row + [0] * (longest - len(row)) for row in rows], device=network.device)

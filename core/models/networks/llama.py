@@ -48,6 +48,9 @@ class Llama:
     def column(self, layer: int, index: int) -> torch.Tensor:
         return self._weights.layers[layer].linears["down"].column(index)
 
+    def direction(self, layer: int, index: int) -> torch.Tensor:
+        return self.column(layer, index)
+
     @torch.inference_mode()
     def output_lengths(self, tokens: Sequence[int]) -> list[torch.Tensor]:
         tree, seen = self._empty(twin=False).grown([len(tokens)])

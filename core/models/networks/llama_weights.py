@@ -21,6 +21,19 @@ FUSED = {
 }
 """Linears that read the same input are one."""
 NORMS = ("input_layernorm", "post_attention_layernorm")
+FIXED = {
+    **{"model_type": "llama", "hidden_act": "silu", "rope_scaling": None},
+    **dict.fromkeys(("attention_bias", "mlp_bias", "rope_interleaved"), False),
+}
+"""Settings of which our pass computes only this value."""
+FREE = {
+    *("num_hidden_layers", "hidden_size", "intermediate_size", "vocab_size", "max_position_embeddings"),
+    *("num_attention_heads", "num_key_value_heads", "head_dim", "rms_norm_eps", "tie_word_embeddings"),
+    *("rope_parameters", "rope_theta", "bos_token_id", "eos_token_id", "pad_token_id", "use_cache"),
+    *("attention_dropout", "initializer_range", "pretraining_tp", "dtype", "torch_dtype", "is_llama_config"),
+    *("architectures", "_name_or_path", "transformers_version", "transformers.js_config"),
+}
+"""Settings that our pass follows, or that change no result. A config with any other is not ours to run."""
 
 
 @dataclass(frozen=True)
@@ -39,14 +52,13 @@ class Sizes:
     @classmethod
     def of(cls, config: Mapping[str, Any]) -> "Sizes":
         """Raises `ValueError` for anything but a plain Llama."""
-        rope = config.get("rope_parameters") or config
-        is_odd = any(
-            config.get(each) for each in ("attention_bias", "mlp_bias", "rope_scaling", "quantization_config")
-        )
-        if is_odd or (config["model_type"], config["hidden_act"], rope.get("rope_type", "default")) != (
-            "llama",
-            "silu",
-            "default",
+        rope = {"rope_theta": config.get("rope_theta"), **(config.get("rope_parameters") or {})}
+        theta = rope.pop("rope_theta")
+        if (
+            "model_type" not in config
+            or any(config[name] != FIXED[name] for name in config.keys() & FIXED)
+            or config.keys() - FREE - FIXED.keys()
+            or any(each not in (("rope_type", "default"), ("type", "default")) for each in rope.items())
         ):
             raise ValueError("not a plain Llama")
         hidden, heads = config["hidden_size"], config["num_attention_heads"]
@@ -60,7 +72,7 @@ class Sizes:
             vocabulary=config["vocab_size"],
             window=config["max_position_embeddings"],
             epsilon=float(config["rms_norm_eps"]),
-            rope_theta=float(rope["rope_theta"]),
+            rope_theta=float(theta),
         )
 
     @property
@@ -91,6 +103,8 @@ def read_weights(folder: Path) -> Weights | None:
     """None for another architecture, and for files with anything amiss, which transformers explains best."""
     config = read_json(folder / "config.json")
     try:
+        if (folder / "adapter_config.json").exists():
+            raise ValueError("transformers adds the adapter that lies beside the weights")
         sizes, files = Sizes.of(config), dict[str, Path]()
         for path in weight_files(folder):
             with safe_open(path, "pt") as file:
@@ -104,8 +118,9 @@ def read_weights(folder: Path) -> Weights | None:
                 return tensor.clone()
 
         embedding = read("model.embed_tokens", sizes.vocabulary, sizes.hidden)
+        # Transformers uses a head that is in the files, even where the config says that it is tied.
+        is_tied = config.get("tie_word_embeddings") and "lm_head.weight" not in files
         with ThreadPoolExecutor(torch.get_num_threads()) as pool:
-            is_tied = config.get("tie_word_embeddings")
             head = pool.submit(PackedLinear, embedding if is_tied else read("lm_head", *embedding.shape))
             layers = tuple(pool.map(lambda number: _layer(read, sizes, number), range(sizes.layers)))
         return Weights(sizes, embedding, layers, read("model.norm", sizes.hidden).float(), head.result())

@@ -17,7 +17,7 @@ class Additions:
     """What is added to the weights' own work, for one pass."""
 
     pushes: Mapping[int, torch.Tensor] = field(default_factory=dict)
-    """To the MLP's output, by layer."""
+    """To the residual stream as it leaves a layer, by layer."""
     twin: bool = False
     """Rows come in pairs with the same tokens, and the second of each is not pushed."""
     lora: Lora | None = None
@@ -56,6 +56,9 @@ class Network(Protocol):
 
     def column(self, layer: int, index: int) -> torch.Tensor:
         """Of that layer's down projection."""
+
+    def direction(self, layer: int, index: int) -> torch.Tensor:
+        """Along which that neuron writes to the residual stream: its column, after any norm that follows."""
 
     def output_lengths(self, tokens: Sequence[int]) -> list[torch.Tensor]:
         """For each layer, the length of its output at each token."""

@@ -15,6 +15,7 @@ from core.errors import BadInput
 from core.models.lora import Factors
 from core.models.networks.network import Additions, Rows
 from core.models.networks.packing import PACKED, PackedLinear, column_of
+from core.models.networks.residual import Outlet, add_to_stream, measure_outlets, stream_of
 from core.models.profiles import Shape
 
 DOWN_PROJECTIONS = ("down_proj", "c_proj", "dense_4h_to_h", "fc2", "fc_out", "w2")
@@ -53,7 +54,7 @@ class Plain:
     @property
     def shape(self) -> Shape:
         neurons, widths = zip(*map(_sizes, self.downs), strict=True)
-        return Shape(len(self.layers), min(neurons), widths[0])
+        return Shape(len(self.outlets), min(neurons), widths[0])
 
     def read(
         self, memory: Any, rows: Rows, keep: int | None, additions: Additions
@@ -77,11 +78,14 @@ class Plain:
         down = self.downs[layer]
         return column_of(down, _sizes(down)[0], index, self.module.get_input_embeddings().weight)
 
+    def direction(self, layer: int, index: int) -> torch.Tensor:
+        return self.outlets[layer].forward(self.column(layer, index))
+
     def output_lengths(self, tokens: Sequence[int]) -> list[torch.Tensor]:
         lengths = []
 
         def measure(_layer: Any, _inputs: Any, output: Any) -> None:
-            lengths.append((output[0] if isinstance(output, tuple) else output)[0].float().norm(dim=-1))
+            lengths.append(stream_of(output)[0].float().norm(dim=-1))
 
         with ExitStack() as hooks:
             for layer in self.layers:
@@ -106,8 +110,8 @@ class Plain:
                 )
             for layer, vector in additions.pushes.items():
                 shares = vector.new_tensor([not (additions.twin and row % 2) for row in range(rows)])
-                hook = partial(add_to_rows, vector * shares[:, None, None])
-                hooks.enter_context(self.downs[layer].register_forward_hook(hook))
+                hook = partial(add_to_stream, vector * shares[:, None, None])
+                hooks.enter_context(self.layers[layer].register_forward_hook(hook))
             yield
 
     @cached_property
@@ -121,6 +125,21 @@ class Plain:
     def downs(self) -> list[Any]:
         """Each layer's down projection, whose output is the MLP's."""
         return [_down(layer) for layer in self.layers]
+
+    @cached_property
+    def outlets(self) -> list[Outlet]:
+        """How each layer's MLP writes to the residual stream. Raises `BadInput` if a push would not."""
+
+        @torch.no_grad()
+        def run(rows: int) -> None:
+            self.module(input_ids=torch.ones(rows, 1, dtype=torch.long, device=self.device), use_cache=False)
+
+        if outlets := measure_outlets(run, self.layers, self.downs, _sizes(self.downs[0])[1]):
+            return outlets
+        raise BadInput(
+            f"{self._model} can't be pushed: its MLPs do not add straight to one residual stream, "
+            "so a neuron has no fixed direction there."
+        )
 
 
 def _down(layer: torch.nn.Module) -> torch.nn.Module | None:
@@ -136,11 +155,6 @@ def _is_linear(module: Any) -> bool:
 def _sizes(linear: Any) -> tuple[int, int]:
     """Its inputs and outputs."""
     return (linear.nx, linear.nf) if hasattr(linear, "nf") else (linear.in_features, linear.out_features)
-
-
-def add_to_rows(added: torch.Tensor, _linear: Any, _inputs: Any, output: torch.Tensor) -> torch.Tensor:
-    """A hook. `added` is [rows, 1, width]; some models run rows and tokens together in an MLP."""
-    return (output.reshape(len(added), -1, added.shape[2]) + added.to(output.dtype)).view_as(output)
 
 
 def _adapt(factors: Factors, _linear: Any, inputs: Any, output: torch.Tensor) -> torch.Tensor:

@@ -11,6 +11,7 @@ from core.models.decoder import Decoder, Sampling
 from core.models.loading import open_reader
 from core.models.networks import tree
 from core.models.networks.llama import Llama
+from core.models.networks.llama_weights import read_weights
 from core.models.networks.packing import can_pack
 from core.models.push import Direction, Neuron, Push
 
@@ -60,12 +61,35 @@ def test_the_same_drafts_are_drawn(both, drain):
     assert ours == plain
 
 
+def changed(folder, to, change):
+    config = shutil.copytree(folder, to / "model") / "config.json"
+    config.write_text(json.dumps(json.loads(config.read_text()) | change))
+    return config.parent
+
+
 @pytest.mark.parametrize(
     "change",
-    [{"hidden_act": "gelu"}, {"rope_parameters": {"rope_type": "linear", "factor": 2.0, "rope_theta": 1e4}}],
+    [
+        {"hidden_act": "gelu"},
+        {"rope_parameters": {"rope_type": "linear", "factor": 2.0, "rope_theta": 1e4}},
+        {"rope_parameters": {"type": "linear", "factor": 2.0, "rope_theta": 1e4}},
+        {"rope_scaling": {"type": "linear", "factor": 2.0}},
+        {"rope_parameters": {"rope_theta": 1e4, "partial_rotary_factor": 0.5}},
+        {"sliding_window": 4},
+        {"is_causal": False},
+        {"transformers_weights": "other.safetensors"},
+    ],
 )
 def test_a_llama_that_is_not_plain_is_left_to_transformers(random_model, tmp_path, change):
-    assert isinstance(open_reader(str(random_model("llama"))).network, Llama)
-    config = shutil.copytree(random_model("llama"), tmp_path / "model") / "config.json"
-    config.write_text(json.dumps(json.loads(config.read_text()) | change))
-    assert not isinstance(open_reader(str(config.parent)).network, Llama)
+    assert read_weights(random_model("llama"))
+    assert read_weights(changed(random_model("llama"), tmp_path, change)) is None
+
+
+def test_a_tied_llama_with_a_head_of_its_own_and_a_stale_index_gets_the_plain_logits(random_model, tmp_path):
+    folder = changed(random_model("llama"), tmp_path, {"tie_word_embeddings": True})
+    (folder / "model.safetensors.index.json").write_text('{"weight_map": {"a": "gone.safetensors"}}')
+    ours, plain = (open_reader(str(folder), packed=each) for each in (True, False))
+    assert isinstance(ours.network, Llama)
+    np.testing.assert_allclose(ours.read(PROMPT).logprobs, plain.read(PROMPT).logprobs, atol=0.03)
+    (folder / "adapter_config.json").write_text("{}")
+    assert read_weights(folder) is None

@@ -11,7 +11,7 @@ from huggingface_hub.utils.tqdm import tqdm
 
 from core.errors import Missing
 from core.machine import GB, require_disk
-from core.models.hub import WEIGHTS, WEIGHTS_INDEX, is_downloaded, model_folder, weight_files
+from core.models.hub import PINNED, WEIGHTS, WEIGHTS_INDEX, is_downloaded, weight_files
 from core.progress import Progress
 
 SMALL_FILES = (
@@ -22,7 +22,7 @@ SMALL_FILES = (
 ASK_TIMEOUT_S = 20
 REPORT_EVERY_S = 0.2
 
-_running: dict[tuple[str, str], "_Transfer"] = {}
+_running: dict[tuple[str, str, str | None], "_Transfer"] = {}
 """A transfer can't be interrupted, so a cancelled one goes on, and the next request joins it."""
 
 
@@ -41,35 +41,34 @@ def download(model: str) -> Iterator[Progress]:
         raise Missing(f"{model} can't be downloaded: {_cause(error)}") from error
 
 
-def download_file(repository: str, name: str) -> Iterator[int]:
+def download_file(repository: str, name: str, commit: str | None = None) -> Iterator[int]:
     """Put one file in the cache, yielding how many of its bytes are here, or raise `Missing`."""
     try:
-        yield from _transfer(repository, name)
+        yield from _transfer(repository, name, commit)
     except Exception as error:
         raise Missing(f"{name} can't be downloaded from {repository}: {_cause(error)}") from error
 
 
 def _fetch(model: str) -> Iterator[Progress]:
-    files = HfApi().model_info(model, files_metadata=True, timeout=ASK_TIMEOUT_S).siblings or []
-    sizes = {file.rfilename: file.size or 0 for file in files}
+    """Every file comes from one commit, even if main moves meanwhile."""
+    found = HfApi().model_info(model, revision=PINNED.get(model), files_metadata=True, timeout=ASK_TIMEOUT_S)
+    commit, sizes = found.sha, {file.rfilename: file.size or 0 for file in found.siblings or []}
     if "config.json" not in sizes or not {WEIGHTS, WEIGHTS_INDEX} & set(sizes):
         raise Missing(f"{model} has no config.json and {WEIGHTS}. Weights in other formats are not loaded.")
     for name in SMALL_FILES:
         if name in sizes:
-            hf_hub_download(model, name)
+            folder = Path(hf_hub_download(model, name, revision=commit)).parent
             yield Progress("download", f"Downloading {model}")
-    folder = model_folder(model)
-    if folder is None:
-        raise Missing(f"{model} was downloaded, but is not in the cache at {constants.HF_HUB_CACHE}.")
     wanted = [str(file.relative_to(folder)) for file in weight_files(folder) if not file.is_file()]
     # A mirror's listing may leave the sizes out.
     sizes = {
-        name: sizes.get(name) or get_hf_file_metadata(hf_hub_url(model, name)).size or 0 for name in wanted
+        name: sizes.get(name) or get_hf_file_metadata(hf_hub_url(model, name, revision=commit)).size or 0
+        for name in wanted
     }
     total, done = sum(sizes.values()), 0
     require_disk(total / GB, folder, model)
     for name in wanted:
-        for received in _transfer(model, name):
+        for received in _transfer(model, name, commit):
             fraction = min((done + received) / total, 1.0) if total else None
             of_total = f" of {total / 1e6:,.0f}" if total else ""
             text = f"Downloading {model}: {(done + received) / 1e6:,.0f}{of_total} MB"
@@ -79,12 +78,12 @@ def _fetch(model: str) -> Iterator[Progress]:
 
 
 class _Transfer:
-    def __init__(self, model: str, name: str) -> None:
+    def __init__(self, model: str, name: str, commit: str | None) -> None:
         self.received = 0
         self.end: Future[str] = Future()
-        Thread(target=self._run, args=(model, name), daemon=True).start()
+        Thread(target=self._run, args=(model, name, commit), daemon=True).start()
 
-    def _run(self, model: str, name: str) -> None:
+    def _run(self, model: str, name: str, commit: str | None) -> None:
         transfer = self
 
         class Counter(tqdm):
@@ -96,16 +95,16 @@ class _Transfer:
                 transfer.received += int(n or 0)
 
         try:
-            self.end.set_result(hf_hub_download(model, name, tqdm_class=Counter))
+            self.end.set_result(hf_hub_download(model, name, revision=commit, tqdm_class=Counter))
         except Exception as error:
             self.end.set_exception(error)
 
 
-def _transfer(model: str, name: str) -> Iterator[int]:
+def _transfer(model: str, name: str, commit: str | None) -> Iterator[int]:
     """Download one file, yielding how many of its bytes are here."""
-    transfer = _running.get((model, name))
+    transfer = _running.get((model, name, commit))
     if transfer is None or transfer.end.done():
-        transfer = _running[model, name] = _Transfer(model, name)
+        transfer = _running[model, name, commit] = _Transfer(model, name, commit)
     while not wait([transfer.end], REPORT_EVERY_S).done:
         yield transfer.received
     transfer.end.result()

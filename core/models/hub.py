@@ -9,20 +9,45 @@ from typing import Any
 from core.models.profiles import SHAPES, Shape
 
 WEIGHTS, WEIGHTS_INDEX = "model.safetensors", "model.safetensors.index.json"
+TOKENIZERS = ("tokenizer.json", "tokenizer.model", "vocab.json")
+PINNED = {
+    "HuggingFaceTB/SmolLM2-135M-Instruct": "12fd25f77366fa6b3b4b768ec3050bf629380bac",
+    "HuggingFaceTB/SmolLM2-360M-Instruct": "a10cc1512eabd3dde888204e902eca88bddb4951",
+    "HuggingFaceTB/SmolLM2-1.7B-Instruct": "31b70e2e869a7173562077fd711b654946d38674",
+    "facebook/bart-large-mnli": "d7645e127eaf1aefc7862fd59a17a5aa8558b8ce",
+    "rhasspy/piper-voices": "787e2bde51f316fdd6727dbe37b765f37c766413",
+}
+"""The commit that is downloaded of each repository that we have tested. Of any other, it is main's."""
 
 
 def model_folder(model: str) -> Path | None:
-    """The folder that holds the model's config: its own, or its place in the Hugging Face cache."""
+    """The folder that holds the model's config: its own, or the most complete in the Hugging Face cache."""
     if Path(model).is_absolute():
         return Path(model) if Path(model, "config.json").is_file() else None
-    # Importing this takes longer than the desk may take to paint.
-    from huggingface_hub import try_to_load_from_cache
+    return max(
+        (folder for folder in snapshots(model) if (folder / "config.json").is_file()),
+        key=lambda folder: (_has_weights(folder), any((folder / name).is_file() for name in TOKENIZERS)),
+        default=None,
+    )
 
+
+def snapshots(repository: str) -> list[Path]:
+    """The cache's folder for each commit of a repository: the pinned one, then main's, then the newest.
+
+    Any program that asks the hub about main moves the cache's main too, perhaps to a folder with one file.
+    """
+    # Importing this takes longer than the desk may take to paint.
+    from huggingface_hub import constants
+
+    root = Path(constants.HF_HUB_CACHE, f"models--{repository.replace('/', '--')}")
     try:
-        config = try_to_load_from_cache(model, "config.json")
+        main = "".join(file.read_text() for file in root.glob("refs/main"))
+        return sorted(
+            root.glob("snapshots/*"),
+            key=lambda each: (each.name != PINNED.get(repository), each.name != main, -each.stat().st_mtime),
+        )
     except (OSError, ValueError):
-        return None
-    return Path(config).parent if isinstance(config, str) else None
+        return []
 
 
 def read_json(file: Path) -> dict[str, Any]:
@@ -45,7 +70,11 @@ def weight_files(folder: Path) -> list[Path]:
 def is_downloaded(model: str) -> bool:
     """Whether the config and all weights are here. `download.py` fetches the weights last."""
     folder = model_folder(model)
-    return folder is not None and all(file.is_file() for file in weight_files(folder))
+    return folder is not None and _has_weights(folder)
+
+
+def _has_weights(folder: Path) -> bool:
+    return all(file.is_file() for file in weight_files(folder))
 
 
 @cache

@@ -3,12 +3,12 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
 from core.errors import BadInput, Missing, unknown
 from core.files import data_dir
+from core.models.hub import PINNED, snapshots
 from core.progress import Progress
 from render.voices.voice import CORI, JOHN, LJSPEECH, MODELS, Voice, short_name
 
@@ -36,11 +36,7 @@ def model_file(model: str) -> Path | None:
     """None unless it is on disk, with its settings. Uses no network."""
     files = [own_folder() / f"{model}.onnx"]
     if name := _hub_name(model):
-        from huggingface_hub import try_to_load_from_cache
-
-        with suppress(OSError, ValueError):
-            if isinstance(cached := try_to_load_from_cache(REPOSITORY, name), str):
-                files.append(Path(cached))
+        files += [folder / name for folder in snapshots(REPOSITORY)]
     return next((each for each in files if each.is_file() and Path(f"{each}.json").is_file()), None)
 
 
@@ -79,8 +75,10 @@ def download_voices(models: Iterable[str]) -> Iterator[Progress]:
     for model in absent(models):
         if not (name := _hub_name(model)):
             raise Missing(f"The voice {model} is not in {own_folder()}, and the hub has no such name.")
+        # A voice that we do not ship may be newer than the pinned commit.
+        commit = PINNED[REPOSITORY] if model in SIZES_MB else None
         for file in (f"{name}.json", name):
-            for received in download_file(REPOSITORY, file):
+            for received in download_file(REPOSITORY, file, commit):
                 share = min(received / 1e6 / SIZES_MB[model], 1) if model in SIZES_MB else None
                 yield Progress("download", f"Downloading the voice {model} from {REPOSITORY}", share)
         yield Progress("download", f"Downloaded the voice {model}", 1.0)

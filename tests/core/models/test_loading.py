@@ -13,6 +13,7 @@ import torch
 from safetensors.torch import load_file, save_file
 
 from core.errors import BadInput, Cancelled, Missing, WorkerDied
+from core.lab.neurons.workshop import CLASSIFIER
 from core.models import download as download_module
 from core.models import hub, loading
 from core.models.client import Models
@@ -20,8 +21,10 @@ from core.models.cue import Cue, Member
 from core.models.download import download
 from core.models.loading import open_reader
 from core.models.networks.packing import PackedLinear
-from core.models.profiles import find_profile
+from core.models.profiles import PROFILES, find_profile
 from core.models.push import NO_PUSH, Direction, Neuron, Push
+from render.voices import shelf
+from render.voices.voice import JOHN
 
 CUE = Cue(
     "A café.", (Member("s", "Sam"), Member("m", "Maya")), "s", push=Push((Direction(Neuron(1, 2, 1), 1),))
@@ -39,22 +42,67 @@ def fake_hub(monkeypatch, tmp_path):
     index = json.dumps({"weight_map": {"a": "one.safetensors", "b": "two.safetensors"}})
     files = {"config.json": "{}", "tokenizer.json": "{}", hub.WEIGHTS_INDEX: index}
     files |= dict.fromkeys(("one.safetensors", "two.safetensors", "pytorch_model.bin", "code.py"), "x" * 50)
-    state = SimpleNamespace(files=files, fetched=[], lists_sizes=True)
+    state = SimpleNamespace(files=files, fetched=[], lists_sizes=True, main="a" * 40)
 
-    def info(self, model, **options):
+    def info(self, model, revision=None, **options):
         size = 50 if state.lists_sizes else None
-        return SimpleNamespace(siblings=[SimpleNamespace(rfilename=name, size=size) for name in files])
+        siblings = [SimpleNamespace(rfilename=name, size=size) for name in files]
+        return SimpleNamespace(sha=revision or state.main, siblings=siblings)
 
-    def fetch(model, name, **options):
+    def fetch(model, name, revision=None, **options):
+        """As the hub's client lays its cache out."""
         state.fetched.append(name)
-        (tmp_path / name).write_text(files[name])
+        root = tmp_path / f"models--{model.replace('/', '--')}"
+        file = root / "snapshots" / (revision or state.main) / name
+        for folder in (file.parent, root / "refs"):
+            folder.mkdir(parents=True, exist_ok=True)
+        file.write_text(files.get(name, ""))
+        if revision is None:
+            (root / "refs" / "main").write_text(state.main)
+        return str(file)
 
+    state.fetch = fetch
     monkeypatch.setattr(download_module.HfApi, "model_info", info)
     monkeypatch.setattr(download_module, "hf_hub_download", fetch)
     monkeypatch.setattr(download_module, "get_hf_file_metadata", lambda url: SimpleNamespace(size=50))
-    for module in (hub, download_module):
-        monkeypatch.setattr(module, "model_folder", lambda model: tmp_path)
+    monkeypatch.setattr(download_module.constants, "HF_HUB_CACHE", str(tmp_path))
     return state
+
+
+@pytest.mark.parametrize("model", ["a/b", find_profile().speaker, CLASSIFIER])
+def test_a_model_is_fetched_at_its_pinned_commit_and_stays_found_when_main_moves(fake_hub, model):
+    list(download(model))
+    assert (folder := hub.model_folder(model)).name == (
+        fake_hub.main if model == "a/b" else hub.PINNED[model]
+    )
+    fake_hub.main = "b" * 40
+    for name in sorted(set(fake_hub.files) - {"tokenizer.json"}):
+        fake_hub.fetch(model, name)
+        assert hub.is_downloaded(model) and hub.model_folder(model) == folder
+
+
+def test_a_copy_of_another_commit_serves_until_the_pinned_one_is_there(fake_hub):
+    model = find_profile().speaker
+    for commit in (None, hub.PINNED[model]):
+        for name in fake_hub.files:
+            fake_hub.fetch(model, name, commit)
+        assert list(download(model)) == [] and hub.model_folder(model).name == (commit or fake_hub.main)
+
+
+@pytest.mark.parametrize(("voice", "is_pinned"), [(JOHN, True), ("de_DE-thorsten-low", False)])
+def test_a_voice_stays_found_when_main_moves(fake_hub, voice, is_pinned):
+    list(shelf.download_voices([voice]))
+    assert (hub.PINNED[shelf.REPOSITORY] in (file := shelf.model_file(voice)).parts) == is_pinned
+    fake_hub.main = "b" * 40
+    list(shelf.download_voices(["fr_FR-siwis-low"]))
+    assert shelf.model_file(voice) == file
+
+
+def test_every_model_that_has_been_run_is_pinned():
+    ours = {
+        name for each in PROFILES.values() if each.name != "qwen" for name in (each.speaker, each.animator)
+    }
+    assert hub.PINNED.keys() == {*ours, CLASSIFIER, shelf.REPOSITORY}
 
 
 def test_only_the_needed_files_are_fetched_and_only_once(fake_hub):

@@ -6,7 +6,6 @@ from textual.content import Content
 from textual.style import Style
 
 from core.errors import DirectorError
-from core.models.persona import RAW_RANGE
 from core.progress import Progress
 from core.scene.cast import Character
 from core.scene.scene import Scene
@@ -93,7 +92,7 @@ class Presenter:
         try:
             recommended = self.production.persona(persona).recommended
         except DirectorError:
-            recommended = RAW_RANGE
+            recommended = None
         return Carried(persona, self.desk.doses.of(slot), recommended)
 
     def _personas(self) -> tuple[str, ...]:

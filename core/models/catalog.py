@@ -4,14 +4,14 @@ import hashlib
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from functools import cache, lru_cache
+from contextlib import contextmanager, suppress
+from functools import cache, lru_cache, reduce
 from pathlib import Path
 from typing import Any
 
 from core.errors import BadInput, unknown
 from core.files import data_dir, replacing
-from core.models.persona import Persona, persona_from_stored, persona_name, persona_to_stored
+from core.models.persona import STORED_KEYS, Persona, persona_from_stored, persona_name, persona_to_stored
 from core.text_files import MAX_BYTES, read_text
 
 FORMAT = 1
@@ -54,25 +54,36 @@ def require_free(file: Path, model: str, name: str) -> None:
 
 
 def save_persona(file: Path, model: str, persona: Persona, overwrite: bool = True) -> None:
-    with _editing(file, model) as personas:
+    """Comments stay, and so do any keys of the user's own."""
+    from core.models.catalog_text import with_persona
+
+    with _editing(file, model) as text:
         if not overwrite:
             require_free(file, model, persona.name)
-        personas[persona.name] = _laid_out(persona_to_stored(persona))
+        *_, key = persona.name, *_spellings(text, persona.name)
+        values = dict.fromkeys(STORED_KEYS) | persona_to_stored(persona)
+        _write(file, text, with_persona(text, key, values), persona.name)
 
 
 def remove_persona(file: Path, model: str, name: str) -> None:
+    from core.models.catalog_text import without_persona
+
     if name not in (saved := read_catalog(file, model)):
         raise BadInput(
             f"{name} is shipped, and stays." if name in shipped(model) else unknown("persona", name, saved)
         )
-    with _editing(file, model) as personas:
-        for key in [key for key in personas if persona_name(key) == name]:
-            del personas[key]
+    with _editing(file, model) as text:
+        _write(file, text, reduce(without_persona, _spellings(text, name), text), name)
+
+
+def _spellings(text: str, name: str) -> list[str]:
+    """The keys under which a persona is stored. The last is the one that is read."""
+    return [key for key in _parsed(text).get("personas", {}) if persona_name(key) == name]
 
 
 @contextmanager
-def _editing(file: Path, model: str) -> Iterator[Any]:
-    """The table of personas. The rest of the file stays as it was, with its comments."""
+def _editing(file: Path, model: str) -> Iterator[str]:
+    """The text of a sound catalog, which no other process writes meanwhile."""
     import tomlkit
     from filelock import FileLock
 
@@ -81,29 +92,27 @@ def _editing(file: Path, model: str) -> Iterator[Any]:
         each.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(lock):
         read_catalog(file, model)
-        document: Any = tomlkit.parse(read_text(file) if file.exists() else "")
-        document.update(format=FORMAT, model=model)
-        document.setdefault("personas", tomlkit.table(is_super_table=True))
-        yield document["personas"]
-        if len(text := tomlkit.dumps(document).encode(errors="replace")) > MAX_BYTES:
-            raise BadInput(f"{file} would pass a catalog's limit of 1 MB. Take some personas out of it.")
-        with replacing(file) as draft:
-            draft.write_bytes(text)
+        text = read_text(file) if file.exists() else ""
+        if not _parsed(text):
+            text = f"{text}\n{tomlkit.dumps({'format': FORMAT, 'model': model})}".lstrip("\n")
+        yield text
 
 
-def _laid_out(value: Any, depth: int = 0) -> Any:
-    """What lies deeper than a persona's tables of figures is inline, and a list of those has one a line."""
-    import tomlkit
+def _write(file: Path, before: str, after: str, name: str) -> None:
+    """Refuses an edit that would change any persona but the one named."""
 
-    if isinstance(value, dict):
-        table = tomlkit.inline_table() if depth > 2 else {}
-        table.update({name: _laid_out(each, depth + 1) for name, each in value.items()})
-        return table
-    if isinstance(value, list) and (depth > 2 or any(isinstance(each, dict) for each in value)):
-        array = tomlkit.array()
-        array.extend(_laid_out(each, 3) for each in value)
-        return array.multiline(True)
-    return value
+    def others(text: str) -> dict[str, Any] | None:
+        with suppress(tomllib.TOMLDecodeError):
+            rows = _parsed(text).get("personas", {})
+            return {key: row for key, row in rows.items() if persona_name(key) != name}
+        return None
+
+    if len(data := after.encode(errors="replace")) > MAX_BYTES:
+        raise BadInput(f"{file} would pass a catalog's limit of 1 MB. Take some personas out of it.")
+    if others(after) != others(before):
+        raise BadInput(f"{file} can't be edited as it is laid out. Give each persona a [table] of its own.")
+    with replacing(file) as draft:
+        draft.write_bytes(data)
 
 
 def _stem(model: str) -> str:

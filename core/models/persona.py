@@ -8,13 +8,14 @@ from itertools import chain, repeat
 from typing import Any
 
 from core.errors import BadInput
-from core.models.push import Axis, Direction, Push, Vector, axis_from_json, check_dose
+from core.models.push import MAX_DOSE, Axis, Direction, Push, Vector, axis_from_json, check_dose
 
 RAW_DOSE = 0.5
-RAW_RANGE = (0.2, 1.0)
 """Where to start with a neuron or a vector that nobody has measured."""
 MAX_NAME = 40
 MAX_AXES = 64
+STORED_KEYS = ("about", "neurons", "hashes", "dose", "recommended", "mood", "weak", "evidence", "figures")
+ADDED, UNKNOWN = "Added by hand, and not yet judged.", "Not in the catalog; its effect is unknown."
 _NAME = re.compile(r"\w[\w -]*")
 
 
@@ -25,7 +26,8 @@ class Persona:
     """Several are a blend."""
     dose: float = RAW_DOSE
     """The dose that it takes when none is given."""
-    recommended: tuple[float, float] = RAW_RANGE
+    recommended: tuple[float, float] | None = None
+    """The doses that were found to work. None if nobody has measured them."""
     evidence: str = ""
     hashes: tuple[str, ...] = ()
     """Of each neuron's column in the weights that the persona was found in; empty if unknown."""
@@ -63,7 +65,7 @@ class Persona:
             "kind": self.kind,
             "neurons": list(map(str, self.axes)),
             "dose": self.dose,
-            "recommended": list(self.recommended),
+            "recommended": self.recommended and list(self.recommended),
             "mood": self.mood or None,
             "weak": self.weak,
             "evidence": self.evidence,
@@ -90,7 +92,7 @@ def persona_to_stored(persona: Persona) -> dict[str, Any]:
         "neurons": [each.to_json() if isinstance(each, Vector) else str(each) for each in persona.axes],
         "hashes": list(persona.hashes),
         "dose": persona.dose,
-        "recommended": list(persona.recommended),
+        "recommended": list(persona.recommended or ()),
         "mood": persona.mood,
         "weak": persona.weak,
         "evidence": persona.evidence,
@@ -105,12 +107,11 @@ def persona_from_stored(name: str, row: Any) -> Persona:
         if not isinstance(listed := row["neurons"], list) or not 1 <= len(listed) <= MAX_AXES:
             raise ValueError(f"neurons is a list of 1 to {MAX_AXES}")
         axes = tuple(axis_from_json({"neuron": each} if isinstance(each, str) else each) for each in listed)
-        low, high = map(check_dose, row.get("recommended", RAW_RANGE))
         return Persona(
             persona_name(name),
             axes,
             check_dose(row.get("dose", RAW_DOSE)),
-            (low, high),
+            _measured_range(row),
             hashes=tuple(map(str, row.get("hashes", ()))),
             weak=bool(row.get("weak")),
             figures=dict(row.get("figures", {})),
@@ -122,3 +123,14 @@ def persona_from_stored(name: str, row: Any) -> Persona:
         raise ValueError(f"{name[:60]!r} has no {error.args[0]}") from error
     except (AttributeError, BadInput, OverflowError, TypeError, ValueError) as error:
         raise ValueError(f"in {name[:60]!r}, {str(error).rstrip('.')}") from error
+
+
+def _measured_range(row: Any) -> tuple[float, float] | None:
+    """Stored files may hold a range that an earlier director filled in unmeasured. That one is ignored."""
+    if "recommended" not in row:
+        return None
+    low, high = map(check_dose, row["recommended"])
+    dose, figures = row.get("dose", RAW_DOSE), row.get("figures", {})
+    never_swept = row.get("evidence") in (ADDED, UNKNOWN) or list(figures) == ["judge"]
+    filled_in = (0.2, 1.0), (round(0.4 * dose, 2), min(round(2 * dose, 2), MAX_DOSE))
+    return None if never_swept and (low, high) in filled_in else (low, high)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from core.errors import BadInput, unknown
 from core.models.catalog import catalog
 from core.models.hub import known_shape
-from core.models.persona import Persona
+from core.models.persona import UNKNOWN, Persona
 from core.models.push import NO_PUSH, Push, parse_neuron
 
 _CONTROL = re.compile(r"(.+)~([1-9]\d{0,8})", re.ASCII)
@@ -24,9 +24,7 @@ def find_persona(model: str, name: str, kept: Sequence[Persona] = ()) -> Persona
         real = find_persona(model, control[1], kept)
         about = f"A random direction with the layers and the length of {real.name}"
         seed = int(control[2])
-        return Persona(
-            f"{real.name}~{seed}", real.axes, real.dose, real.recommended, about=about, random=seed
-        )
+        return Persona(f"{real.name}~{seed}", real.axes, real.dose, about=about, random=seed)
     if found := next((each for each in kept if each.name == name.lower()), None):
         return found
     personas = {each.name: each for each in catalog(model)}
@@ -40,7 +38,7 @@ def find_persona(model: str, name: str, kept: Sequence[Persona] = ()) -> Persona
     for each in personas.values():
         if each.axes == (neuron,):
             return replace(each, name=str(neuron))
-    return Persona(str(neuron), (neuron,), evidence="Not in the catalog; its effect is unknown.")
+    return Persona(str(neuron), (neuron,), evidence=UNKNOWN)
 
 
 def control_of(name: str, seed: int) -> str:

@@ -173,12 +173,8 @@ def _looks() -> dict[str, str]:
 
 
 def _pick(persona: Persona) -> Pick:
-    low, high = persona.recommended
-    facts = (
-        one_line(each, "$faint")
-        for each in (persona.made_of, f"dose {low:g} to {high:g}")
-        if each != persona.name
-    )
+    doses = "dose {:g} to {:g}".format(*persona.recommended) if persona.recommended else "dose not measured"
+    facts = (one_line(each, "$faint") for each in (persona.made_of, doses) if each != persona.name)
     heading = joined(one_line(persona.name, "bold"), *facts, one_line("weak" * persona.weak, "$warning"))
     return Pick(
         persona.name, Content("\n  ").join([heading, one_line(persona.about or persona.evidence, "$muted")])

@@ -40,9 +40,9 @@ def _workshop(
 
 
 def _describe(persona: "Persona", with_lines: bool = False) -> None:
-    low, high = persona.recommended
+    doses = "{:g} to {:g}".format(*persona.recommended) if persona.recommended else "range not measured"
     weak = "  weak" if persona.weak else ""
-    say(f"{persona.name}  {persona.made_of}  dose {persona.dose:g} ({low:g} to {high:g}){weak}")
+    say(f"{persona.name}  {persona.made_of}  dose {persona.dose:g} ({doses}){weak}")
     figures = persona.figures.get("judge") or persona.figures.get("finder") if with_lines else None
     rows = [" ".join(map(str, persona.axes)) * (persona.kind == "blend"), persona.evidence]
     for row in (*rows, *(f"“{line}”" for line in (figures or {}).get("lines", ()))):

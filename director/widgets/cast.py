@@ -65,7 +65,7 @@ class Card(Vertical):
             other = pair[1 - at].persona
             stops = (*[None] * (at == 1 or other is None), *(each for each in personas if each != other))
             self.neurons[at].show(carried.persona, stops)
-            self.doses[at].show(carried.dose, carried.recommended)
+            self.doses[at].show(carried.dose, carried.recommended, is_empty=carried.persona is None)
         # While it has the focus it stays, so that stepping through the personas can pass "none".
         is_shown = bool(member.second.persona) or self.neurons[1].has_focus
         self.neurons[1].display = self.doses[1].display = is_shown

@@ -104,10 +104,12 @@ class DoseSlider(Slider):
 
     dose = 0.0
     recommended: tuple[float, float] | None = None
-    """None with no persona to give a dose of."""
+    """None where nobody has measured one."""
+    is_empty = True
+    """There is no persona to give a dose of."""
 
-    def show(self, dose: float, recommended: tuple[float, float] | None) -> None:
-        self.dose, self.recommended = dose, recommended
+    def show(self, dose: float, recommended: tuple[float, float] | None, is_empty: bool) -> None:
+        self.dose, self.recommended, self.is_empty = dose, recommended, is_empty
         self.redraw()
 
     @property
@@ -118,16 +120,15 @@ class DoseSlider(Slider):
         return round(math.sqrt(dose / MAX_DOSE) * self._last)
 
     def rows(self, width: int) -> list[Content]:
-        if self.recommended is None:
+        if self.is_empty:
             return [
                 Content.assemble(self.label("dose"), ("┄" * (self._last + 1), "$rule"), ("    –", "$faint"))
             ]
-        low, high = self.recommended
-        track = [
-            ("━", "$success") if self._cell(low) <= cell <= self._cell(high) else ("─", "$rule")
-            for cell in range(self._last + 1)
-        ]
-        over = self.dose > high
+        track, over = [("─", "$rule")] * (self._last + 1), False
+        if self.recommended:
+            low, high = map(self._cell, self.recommended)
+            track[low : high + 1] = [("━", "$success")] * (high + 1 - low)
+            over = self.dose > self.recommended[1]
         track[self._cell(self.dose)] = ("▲", "$warning") if over else ("●", "$text")
         value = f"{self.dose:.2f}".rjust(VALUE_CELLS), "$warning" if over else ""
         return [Content.assemble(self.label("dose"), *track, value)]

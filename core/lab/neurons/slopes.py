@@ -83,7 +83,9 @@ class SlopeReader:
         pushes = Additions(self.reader.steering.vectors(push))
         with ExitStack() as hooks, torch.enable_grad(), network.hooked(pushes, len(rows)):
             for layer, probe in zip(self.layers, probes, strict=True):
-                hooks.enter_context(network.layers[layer].register_forward_hook(partial(add_to_stream, probe)))
+                hooks.enter_context(
+                    network.layers[layer].register_forward_hook(partial(add_to_stream, probe))
+                )
                 hooks.enter_context(network.layers[layer].register_forward_hook(keep))
             # Padding comes after all that is scored, so it needs no mask.
             padded = torch.tensor([row + [0] * (longest - len(row)) for row in rows], device=network.device)

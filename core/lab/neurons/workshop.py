@@ -11,7 +11,7 @@ from core.lab.neurons.vectors import read_vector
 from core.models.catalog import catalog, own_file, read_catalog, require_free, save_persona
 from core.models.client import ModelSource
 from core.models.hub import known_shape
-from core.models.persona import MAX_AXES, RAW_DOSE, Persona, persona_name
+from core.models.persona import ADDED, MAX_AXES, RAW_DOSE, Persona, persona_name
 from core.models.personas import find_persona
 from core.models.push import MAX_DOSE, Axis, check_dose, parse_neuron
 from core.progress import Progress
@@ -93,8 +93,7 @@ class Workshop:
             persona_name(name),
             axes,
             dose,
-            (round(0.4 * dose, 2), min(round(2 * dose, 2), MAX_DOSE)),
-            "Added by hand, and not yet judged.",
+            evidence=ADDED,
             about=limited(about, "A line about a persona", MAX_LINE, may_be_empty=True),
         )
         self._require_free(persona.name)

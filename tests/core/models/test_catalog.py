@@ -7,7 +7,7 @@ import pytest
 
 from core.errors import BadInput
 from core.lab.neurons.search import shipped_personas
-from core.models.catalog import catalog, own_file, save_persona, shipped
+from core.models.catalog import catalog, own_file, read_catalog, remove_persona, save_persona, shipped
 from core.models.persona import Persona
 from core.models.personas import find_persona
 from core.models.profiles import find_profile
@@ -60,3 +60,76 @@ def test_the_default_model_s_catalog_is_judged_and_its_weak_ones_say_so():
             measure["p"] >= 0.05 for measure in each.figures["judge"]["measures"].values()
         )
     assert sum(not each.weak for each in shipped(SMALL).values()) >= 10
+
+
+HEAD = f'# Mine\nmodel = "{TINY}"  # The quick one\n'
+FIRST = """
+# About the first
+[personas.First]
+neurons = ["L1N1+"]  # From a paper
+# dose = 0.9 was too much
+dose = 0.3
+source = '''
+[personas.second]
+# No comment'''
+
+[personas.First.figures.judge]
+p = 0.5
+"""
+SECOND = '\n# About the second\n[personas.second]\nneurons = [\n  "L2N2+",  # Loud\n]\n'
+TAIL = "\n# To try: L3N3+\n"
+
+
+@pytest.mark.parametrize(("name", "left"), [("first", SECOND), ("second", FIRST)])
+def test_removing_a_persona_takes_only_its_own_lines(tmp_path, name, left):
+    (file := tmp_path / "own.toml").write_text(HEAD + FIRST + SECOND + TAIL)
+    remove_persona(file, TINY, name)
+    assert file.read_text() == HEAD + left + TAIL
+
+
+def test_saving_over_a_persona_keeps_every_comment_and_the_user_s_own_keys(tmp_path):
+    (file := tmp_path / "own.toml").write_text(HEAD + FIRST + SECOND + TAIL)
+    judged = replace(read_catalog(file, TINY)["first"], weak=True, figures=FIGURES)
+    save_persona(file, TINY, judged)
+    assert file.read_text().startswith(HEAD + FIRST.partition("\n\n")[0])
+    assert file.read_text().endswith(SECOND + TAIL)
+    assert (found := read_catalog(file, TINY)["first"]) == judged and found.figures == FIGURES
+    save_persona(file, TINY, fresh := Persona("first", WRY.axes))
+    assert read_catalog(file, TINY)["first"] == fresh and file.read_text().endswith(SECOND + TAIL)
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        '[personas]\na = {neurons = ["L1N1+"]}\n# Of b\nb = {neurons = ["L2N2+"]}',
+        '[personas]\na.neurons = ["L1N1+"]\n# Of b\nb.neurons = ["L2N2+"]',
+        'personas = {a = {neurons = ["L1N1+"]}, b = {neurons = ["L2N2+"]}}\n# Of b\n',
+        '[personas.a]\nneurons = ["L1N1+"]\n# Of b\n[personas.b]\nneurons = ["L2N2+"]\n[personas.a.x]\n',
+    ],
+)
+def test_a_catalog_in_any_layout_is_edited(tmp_path, layout):
+    (file := tmp_path / "own.toml").write_text(HEAD + layout)
+    other, new = read_catalog(file, TINY)["b"], replace(WRY, name="a")
+    for each in (new, WRY):
+        save_persona(file, TINY, each)
+    assert read_catalog(file, TINY) == {"a": new, "b": other, WRY.name: WRY}
+    assert read_catalog(file, TINY)["a"].figures == FIGURES
+    remove_persona(file, TINY, "a")
+    assert read_catalog(file, TINY) == {"b": other, WRY.name: WRY} and "# Of b" in file.read_text()
+
+
+@pytest.mark.parametrize(
+    ("stored", "shown"),
+    [
+        ("", None),
+        ('recommended = [0.2, 1.0]\nevidence = "Added by hand, and not yet judged."', None),
+        ("dose = 0.3\nrecommended = [0.12, 0.6]\nfigures.judge.p = 0.01", None),
+        ('recommended = [0.3, 0.6]\nevidence = "Added by hand, and not yet judged."', [0.3, 0.6]),
+        ("recommended = [0.2, 1.0]", [0.2, 1.0]),
+    ],
+)
+def test_only_a_range_that_somebody_measured_is_recommended(stored, shown):
+    (file := own_file(TINY)).parent.mkdir()
+    file.write_text(f'{HEAD}[personas.a]\nneurons = ["L1N1+"]\n{stored}')
+    ranges = [find_persona(TINY, name).to_json()["recommended"] for name in ("a", "a~1", "L2N2+")]
+    assert ranges == [shown, None, None]

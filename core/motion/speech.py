@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 LEAD_IN_S = 0.35
 SYLLABLE_S = 0.185
@@ -11,6 +13,8 @@ STRESS = 1.3
 WORD_GAP_S = 0.02
 PAUSES_S = {",": 0.2, ";": 0.28, ":": 0.25, "—": 0.25, "…": 0.4, ".": 0.38, "!": 0.34, "?": 0.38, "。": 0.38}
 STRESS_GAP_S = 0.55
+LONGEST_STRESSED_RUN = 3
+"""More emphasised words than this in a row are a passage in italics, which keeps its natural rhythm."""
 
 SMALL_WORDS = frozenset(
     """a am an and are as at be been but by can could did do does for from had has have he her him his i
@@ -32,7 +36,7 @@ CONSONANTS = {
     **dict.fromkeys("wq", "oo"),
 }
 _SYLLABLE = re.compile(r"([^aeiouy]*)([aeiouy]+)")
-_WORD = re.compile(r"\S+")
+_SENTENCE_END = re.compile(r"[.!?…。！？]\W{0,3}$")
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,7 @@ class Word:
     start_s: float
     end_s: float
     stressed: bool = False
+    """Whether a nod or a beat of the hand lands on it."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +64,8 @@ class Speech:
     line: str
     words: tuple[Word, ...]
     visemes: tuple[Viseme, ...]
+    emphasis: tuple[int, ...] = ()
+    """The words that the writer emphasised, as indexes into `line.split()`."""
 
     @property
     def end_s(self) -> float:
@@ -68,22 +75,37 @@ class Speech:
         words = (
             replace(each, start_s=each.start_s + seconds, end_s=each.end_s + seconds) for each in self.words
         )
-        return Speech(
-            self.line, tuple(words), tuple(replace(each, at_s=each.at_s + seconds) for each in self.visemes)
-        )
+        visemes = (replace(each, at_s=each.at_s + seconds) for each in self.visemes)
+        return replace(self, words=tuple(words), visemes=tuple(visemes))
+
+    def stressed_like(self, other: "Speech") -> "Speech":
+        """This timing of a line with the stresses of `other`, which is another timing of the same line."""
+        words, theirs = [], list(other.words)
+        for word in self.words:
+            same = next((index for index, each in enumerate(theirs) if each.text == word.text), None)
+            words.append(replace(word, stressed=same is not None and theirs[same].stressed))
+            theirs = theirs if same is None else theirs[same + 1 :]
+        return replace(self, words=tuple(words), emphasis=other.emphasis)
 
 
-def estimate_speech(line: str) -> Speech:
-    """Timing and mouth shapes from the spelling alone. It knows English, and paces others by letter."""
+def estimate_speech(line: str, emphasis: Collection[int] = ()) -> Speech:
+    """Timing and mouth shapes from the spelling alone. It knows English, and paces others by letter.
+
+    `emphasis` holds indexes into `line.split()`. Those words take the stresses of their sentence.
+    """
+    texts = line.split()
+    decided = _decided_stresses(texts, emphasis)
     words: list[Word] = []
     visemes: list[Viseme] = []
     now, last_stress = LEAD_IN_S, -STRESS_GAP_S
-    for text in _WORD.findall(line):
+    for index, text in enumerate(texts):
         letters, pause = _letters(text), max((PAUSES_S.get(mark, 0) for mark in text[-2:]), default=0)
         syllables, closing = _syllables(letters)
         if syllables:
             weighty = text.lower().replace("’", "'").strip(".,!?;:\"'") not in SMALL_WORDS
-            stressed = weighty and (now - last_stress >= STRESS_GAP_S or text.endswith("!"))
+            is_due = weighty and (now - last_stress >= STRESS_GAP_S or text.endswith("!"))
+            stressed = decided.get(index, is_due)
+            weighty = weighty or stressed
             last_stress, start = now if stressed else last_stress, now
             if not visemes or visemes[-1].shape == "rest":
                 visemes.append(Viseme("rest", now - 0.05))
@@ -102,7 +124,22 @@ def estimate_speech(line: str) -> Speech:
         now += WORD_GAP_S + pause
     if visemes and visemes[-1].shape != "rest":
         visemes.append(Viseme("rest", now + 0.08))
-    return Speech(line, tuple(words), tuple(visemes))
+    return Speech(line, tuple(words), tuple(visemes), tuple(sorted(emphasis)))
+
+
+def _decided_stresses(texts: list[str], emphasis: Collection[int]) -> dict[int, bool]:
+    """Whether each word is stressed, by its index, where the writer's emphasis settles that."""
+    decided: dict[int, bool] = {}
+    start = 0
+    for end, text in enumerate(texts, 1):
+        if end == len(texts) or _SENTENCE_END.search(text):
+            sentence, start = range(start, end), end
+            if any(index in emphasis for index in sentence):
+                for is_marked, indexes in groupby(sentence, key=emphasis.__contains__):
+                    run = list(indexes)
+                    if not is_marked or len(run) <= LONGEST_STRESSED_RUN:
+                        decided |= dict.fromkeys(run, is_marked)
+    return decided
 
 
 def _letters(text: str) -> str:

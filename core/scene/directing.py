@@ -225,9 +225,8 @@ class Directing:
         to = move.to if to is None else self.record.scene.character(to).id
         if to == move.who:
             raise BadInput("A character can't be their own addressee.")
-        return replace(
-            move, to=to, line=limited(line, "A line", MAX_LINE, may_be_empty=True), actions=tuple(actions)
-        )
+        line = limited(line, "A line", MAX_LINE, may_be_empty=True)
+        return replace(move.saying(line), to=to, actions=tuple(actions))
 
     def _made_from(self, move: Move, at: Node) -> Job[Performed]:
         """A move that the director wrote. It stands in for the script's line if that is its character's."""

@@ -60,7 +60,8 @@ class Maker:
         take, number = self.blank(who), self.moment.node.state.script
         line = self.record.store.script(number)
         if line and line.who == who:
-            move = Move(who, line.to, line.next, line.line, tuple(Action(text=text) for text in line.actions))
+            actions = tuple(Action(text=text) for text in line.actions)
+            move = Move(who, line.to, line.next, line.line, actions, line.stresses)
             take = replace(take, move=move, line_by="script", script_line=number)
         avoid = tuple(dict.fromkeys(each.move.line for each in self._earlier(who) if each.move.line))
         return (yield from self.whole(replace(take, avoid=avoid) if take.line_by == "model" else take))
@@ -127,7 +128,8 @@ class Maker:
 
     def _speak(self, take: Take, cue: Cue) -> Job[Take]:
         move = yield from self.models.speak(cue, self.cancel)
-        return replace(take, move=replace(move, next=take.move.next or move.next))
+        stresses = take.move.saying(move.line).stresses
+        return replace(take, move=replace(move, next=take.move.next or move.next, stresses=stresses))
 
     def _cue(self, take: Take) -> Cue:
         store, settings, world = self.record.store, self.record.scene.settings, self.moment.world

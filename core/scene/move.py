@@ -1,7 +1,7 @@
 """One character's part in a turn."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grammars.vocabulary import ACTIONS, SET_ACTIONS
 
@@ -38,3 +38,9 @@ class Move:
     next: str | None
     line: str
     actions: tuple[Action, ...] = ()
+    stresses: tuple[int, ...] = ()
+    """The words that a script emphasises, as indexes into `line.split()`."""
+
+    def saying(self, line: str) -> "Move":
+        """The move with this line. Its stresses belong to the old line, so they go if that changes."""
+        return self if line == self.line else replace(self, line=line, stresses=())

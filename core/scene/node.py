@@ -102,3 +102,5 @@ class Scripted:
     before: tuple[str, ...] = ()
     after: tuple[str, ...] = ()
     """Stage directions, which enter the record when the line is accepted."""
+    stresses: tuple[int, ...] = ()
+    """As in a `Move`."""

@@ -89,8 +89,9 @@ def _scripted(script: Script, cast: Sequence[Character]) -> list[Scripted]:
         to = ids.get((line.to or "").casefold())
         after = script.closing if following is None else ()
         answer = following if following != who else None
+        to = to if to != who else None
         lines.append(
-            Scripted(who, line.line, to if to != who else None, answer, line.actions, line.directions, after)
+            Scripted(who, line.line, to, answer, line.actions, line.directions, after, line.stresses)
         )
     return lines
 

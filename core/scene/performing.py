@@ -103,7 +103,7 @@ class Moment:
         return replace(take, program=program, program_by="planner", body_attempt=attempt, text=None)
 
     def _plan(self, take: Take, moods: Mapping[str, float] | None, attempt: int) -> Program:
-        speech_s = estimate_speech(take.move.line).end_s
+        speech_s = estimate_speech(take.move.line, take.move.stresses).end_s
         return plan(take.sentence, moods, fps=self.fps, seed=take.seed, attempt=attempt, speech_s=speech_s)
 
     def last_resorts(self, take: Take) -> Iterator[Take]:
@@ -119,7 +119,7 @@ class Moment:
         if (fps := take.program.clip.fps) != self.fps:
             problem = Problem("clip.fps", f"this scene runs at {self.fps} frames a second, not {fps}")
             return replace(take, report=Report(fps=self.fps, errors=(problem,))), None
-        speech = estimate_speech(take.move.line) if take.move.line else None
+        speech = estimate_speech(take.move.line, take.move.stresses) if take.move.line else None
         performance, report = rehearse(take.program, take.who, self.world, speech, take.move.to)
         return replace(take, report=report), performance
 

@@ -31,7 +31,8 @@ def new(
     cast: Annotated[list[str] | None, Option(metavar="NAME", help=_CAST)] = None,
     about: Annotated[list[str] | None, Option(metavar="NAME=TEXT", help="A line about a character.")] = None,
     script: Annotated[
-        Path | None, Option(metavar="FILE", help="Fountain, or `NAME: line` text, to follow.", readable=False)
+        Path | None,
+        Option(metavar="FILE", help="A .fountain file, or a play as text, to follow.", readable=False),
     ] = None,
     set_name: Set = "empty",
     style: Style = None,
@@ -60,7 +61,10 @@ def new(
         for each in castings
     ]
     for name in (each.name for each in castings if "," in each.name):
-        tell(f"warning: {name[:60]!r} is one character. For several, write --cast Sam --cast Maya.")
+        if not (written and written.line_count(name)):
+            tell(f"warning: {name[:60]!r} is one character. For several, write --cast Sam --cast Maya.")
+    for warning in written.warnings if written else ():
+        tell(f"warning: {script}: {warning}.")
     with Production.create(
         scene,
         situation,
@@ -77,7 +81,7 @@ def new(
             return
         lines, name = production.scene.script_left, shlex.quote(str(scene))
         say(f"Made {scene}" + (f", with a script of {lines} moves." if lines else "."))
-        say(cast_text(production.scene.cast))
+        say(cast_text(production.scene.cast, written))
         if any(look_asked(each.name, each.look) is None for each in castings):
             say("To choose a look yourself, write --cast NAME=LOOK; `director looks` lists them.")
         say(f"`director {name}` directs it, and `director run {name}` runs it unattended.")

@@ -8,6 +8,7 @@ from core.production import Production
 from core.scene.cast import Character
 from core.scene.migrations import FORMAT
 from core.scene.scene import Note, Scene, Turn
+from core.scene.script import Script
 from core.scene.take import Take
 from director.commands.terminal import table
 
@@ -67,8 +68,13 @@ def animation_json(take: Take) -> dict[str, Any]:
     return {"ok": take.report.ok and bool(take.sentence.steps), **{name: move[name] for name in shown}}
 
 
-def cast_text(cast: Sequence[Character]) -> str:
-    rows = [(each.name, f"look {each.look.name}", each.steering.text(_DOSED), each.about) for each in cast]
+def cast_text(cast: Sequence[Character], script: Script | None = None) -> str:
+    """A row for each character. With a script, it has the number of their lines."""
+    rows = [[each.name, f"look {each.look.name}", each.steering.text(_DOSED), each.about] for each in cast]
+    if script:
+        for row in rows:
+            count = script.line_count(row[0])
+            row.insert(1, f"{count} line{'s' * (count != 1)}")
     return table(rows, "  ")
 
 

@@ -67,7 +67,7 @@ class TurnLine(Rows):
         lit = take.id == self._current
         if who != take.who:
             return Content.styled("─" * cells, "$muted" if lit else "$rule")
-        share = min(estimate_speech(take.move.line).end_s / take.seconds, 1)
+        share = min(estimate_speech(take.move.line, take.move.stresses).end_s / take.seconds, 1)
         solid = max(round(share * cells), bool(take.move.line))
         colour = self._billing.colour(who) + ("" if lit else " 50%")
         return Content.styled("▇" * solid + "━" * (cells - solid), colour)

@@ -10,7 +10,7 @@ import numpy as np
 
 from core.motion.performance import Performance
 from core.motion.speech import LEAD_IN_S, Speech, Word
-from core.scene.script_marks import JOINER
+from core.scene.script.elements import JOINER
 
 ROW_COLUMNS = 42
 """A cue has one or two rows of at most this width."""

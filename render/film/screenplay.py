@@ -1,12 +1,15 @@
 """The record as a Fountain screenplay, which `director new --script` reads back."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from core.motion.performance import Performance
 from core.motion.things import Set
 from core.scene.scene import Note
-from core.scene.script_marks import JOINER, marks_of
+from core.scene.script.elements import JOINER, Dialogue, Direction
+from core.scene.script.emphasis import write_emphasis
+from core.scene.script.fountain import read_fountain
+from core.scene.script.names import shown_name
 from core.scene.take import Take
 from render.film.cues import printable
 from render.film.footage import Footage
@@ -51,30 +54,27 @@ def _taken(take: Take, names: dict[str, str]) -> Iterator[str]:
     own = re.compile(rf"^(?:{re.escape(name)}|s?he) ", re.IGNORECASE)
     deeds = [own.sub("", each).removesuffix(".") for each in deeds if each.strip()]
     to = names.get(move.to or "") if len(names) > 2 else None
-    yield from _move(name, move.line, to, ", then ".join(deeds))
+    yield from _move(name, move.line, move.stresses, to, ", then ".join(deeds))
 
 
 def _performed(move: Performance, names: dict[str, str]) -> Iterator[str]:
     """A program has no words for what it does, but it has verbs."""
     verbs = ", ".join(dict.fromkeys(span.verb.replace("_", " ") for span in move.spans))
-    line = move.speech.line if move.speech else ""
-    yield from _move(names.get(move.who, move.who), line, None, verbs and f"performs: {verbs}")
+    line, stresses = (move.speech.line, move.speech.emphasis) if move.speech else ("", ())
+    yield from _move(names.get(move.who, move.who), line, stresses, None, verbs and f"performs: {verbs}")
 
 
-def _move(name: str, line: str, to: str | None, deeds: str) -> Iterator[str]:
+def _move(name: str, line: str, stresses: Collection[int], to: str | None, deeds: str) -> Iterator[str]:
     if printable(line):
         asides = [f"({_unbracketed(each)})" for each in (to and f"to {to}", deeds) if each]
-        yield "\n".join([_cue(name), *asides, _dialogue(line)])
+        yield "\n".join([_cue(name), *asides, _dialogue(line, stresses)])
     elif deeds:
         yield _action(f"{name} {deeds}.")
 
 
 def _literal(text: str) -> str:
-    """With no emphasis, note or boneyard in it. Only the first has an escape; a joiner breaks the others."""
-    text = printable(text)
-    for sign in "*_":
-        text = text.replace(sign, f"\\{sign}") if text.count(sign) > 1 or f"\\{sign}" in text else text
-    return re.sub(r"(?<=\[)(?=\[)|(?<=/)(?=\*)|(?<=\*)(?=/)|(?<=[*_])$", JOINER, text)
+    """On one row, with no emphasis, note or boneyard in it."""
+    return write_emphasis(printable(text).split())
 
 
 def _unbracketed(text: str) -> str:
@@ -84,26 +84,20 @@ def _unbracketed(text: str) -> str:
 def _cue(name: str) -> str:
     """In capitals if it can be had back from them."""
     capitals = _unbracketed(name).upper()
-    is_plain = re.fullmatch(r"[A-Z]+( [A-Z]+)?", capitals) and capitals.title() == name
-    if is_plain and [mark.who for mark in marks_of(f"\n{capitals}\nYes.")] == [capitals]:
+    is_plain = re.fullmatch(r"[A-Z]+( [A-Z]+)?", capitals) and shown_name(capitals) == name
+    if is_plain and isinstance(read_fountain(f"{capitals}\nYes.")[0], Dialogue):
         return capitals
     return f"@{_unbracketed(name)}{JOINER * name.endswith('^')}"
 
 
-def _dialogue(line: str) -> str:
-    """With invisible joiners, if without them some of it would be read as a direction."""
-    plain = _literal(line)
-    fenced = re.sub(r"(?=[(\[])|(?<=[)\]])", JOINER, plain)
-    for row in (*[plain] * (not plain.startswith(("(", "~"))), JOINER + plain):
-        read = [(mark.who, mark.text) for mark in marks_of(f"\nSAM\n{row}")]
-        if read == [("SAM", printable(line))]:
-            return row
-    return JOINER + fenced
+def _dialogue(line: str, stresses: Collection[int]) -> str:
+    """After an invisible joiner, if it would be read as a parenthetical or a lyric."""
+    row = write_emphasis([printable(word) for word in line.split()], stresses)
+    return JOINER + row if row.lstrip("*_").startswith(("(", "~")) else row
 
 
 def _action(text: str) -> str:
     """Forced with `!` where it might pass for a heading, a transition or a speech."""
     row = _literal(text)
-    read = [(mark.kind, mark.text) for mark in marks_of(f"\n{row}")]
-    is_plain = read == [("direction", printable(text))] and not row.isupper()
-    return row if is_plain and not row.startswith(_FOUNTAIN_SIGNS) else f"!{row}"
+    is_plain = read_fountain(f"{BARE_STAGE}\n\n{row}")[1:] == [Direction(3, printable(text))]
+    return row if is_plain and not row.isupper() and not row.startswith(_FOUNTAIN_SIGNS) else f"!{row}"

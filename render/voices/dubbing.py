@@ -82,6 +82,8 @@ class Dubbing:
         if not move.speech or not move.speech.words:
             return None
         recording = self._booth.record(move.speech.line, self._voice(move), self._cancel)
+        if recording and move.speech.emphasis:
+            recording = Recording(recording.samples, recording.speech.stressed_like(move.speech))
         if recording is None or (wait := round((move.speech.words[0].start_s - LEAD_IN_S) * RATE)) <= 0:
             return recording
         # The line starts when the take's does, as after an entrance.

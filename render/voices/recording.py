@@ -62,6 +62,6 @@ def _read(file: Path, line: str) -> Recording | None:
 
 
 def _keep(file: Path, recording: Recording | None) -> None:
-    timing = astuple(recording.speech)[1:] if recording else ((), ())
+    timing = astuple(recording.speech)[1:3] if recording else ((), ())
     with replacing(file) as draft:
         np.savez(draft, samples=recording.samples if recording else [], timing=json.dumps(timing))

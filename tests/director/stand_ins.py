@@ -41,7 +41,7 @@ def steady_plan(sentence, moods=None, *, attempt=0, **_):
 
 
 @cache
-def steady_speech(line):
+def steady_speech(line, emphasis=()):
     words = tuple(Word(word, 0.2 + 0.25 * n, 0.45 + 0.25 * n) for n, word in enumerate(line.split()))
     return Speech(line, words, ())
 

@@ -6,6 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from core.motion.speech import estimate_speech
 from core.scene.move import Action, Move
@@ -88,7 +90,7 @@ def screenplay(move, names, *entries):
     footage = Footage(
         [move] * len(takes), names, title="*T*", situation="RAIN", turns=[Turn(1, tuple(takes))]
     )
-    return read_script("\n\n".join(paragraphs(footage)))
+    return read_script("\n\n".join(paragraphs(footage)), fountain=True)
 
 
 @pytest.mark.parametrize("line", AWKWARD)
@@ -97,6 +99,24 @@ def test_any_line_and_name_read_back(saying, line, name):
     script = screenplay(saying(""), {"a": name}, Move("a", None, None, line))
     assert [(each.who, each.line, each.actions) for each in script.lines] == [(name, line, ())]
     assert (script.title, script.setting) == ("*T*", "INT. A BARE STAGE. RAIN.")
+
+
+SIGNS = st.lists(st.sampled_from([*'ab*_\\/[]()~.!#=>@^"', "CUT"]), min_size=1, max_size=5).map("".join)
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(st.lists(st.tuples(SIGNS, st.booleans()), min_size=1, max_size=5))
+def test_any_line_reads_back_with_its_stresses(saying, words):
+    line = " ".join(word for word, _ in words)
+    stresses = tuple(n for n, (word, marked) in enumerate(words) if marked and any(map(str.isalpha, word)))
+    move = Move("a", None, None, line, stresses=stresses)
+    script = screenplay(saying(""), {"a": "Sam"}, Note("direction", text="Rain."), move)
+    assert [(each.line, each.stresses, each.actions) for each in script.lines] == [(line, stresses, ())]
+
+
+def test_a_performance_alone_keeps_its_emphasis(saying):
+    move = replace(saying(""), speech=estimate_speech("Not that one, this one.", [1, 3, 4]))
+    assert list(paragraphs(Footage([move], {"a": "Sam"})))[-1].endswith("\nNot *that* one, *this one*.")
 
 
 def test_actions_addressees_and_directions_read_back(saying):

@@ -1,4 +1,8 @@
+from pathlib import Path
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from core.errors import BadInput
 from core.scene.script import ScriptLine, read_script, read_script_file
@@ -37,7 +41,7 @@ ALL ABOARD!
 The lamp goes out.
 """
 PLAIN = "ANA: Is it 10:30 yet?\nBO: Not yet (the clock is slow).\nANA: Then we *do* wait.\n"
-SAID = [("Ana", "Is it 10:30 yet?"), ("Bo", "Not yet (the clock is slow)."), ("Ana", "Then we *do* wait.")]
+SAID = [("Ana", "Is it 10:30 yet?"), ("Bo", "Not yet (the clock is slow)."), ("Ana", "Then we do wait.")]
 
 
 def said(source):
@@ -85,6 +89,7 @@ def test_fountain():
 )
 def test_lines_stay_verbatim_however_they_are_typed(source):
     assert said(source) == SAID
+    assert read_script(source).lines[2].stresses == (2,)
 
 
 def test_asides_in_plain_text():
@@ -130,7 +135,8 @@ def test_any_alphabet():
         ("It was a dark night.\nNobody spoke.", "no dialogue"),
         (b"PK\x03\x04\0\0", "not text"),
         ("{\\rtf1 ANA: Hello}", "not plain text"),
-        ("ANA: Hi.\nBO: " + "la " * 200, "line 2: a line is limited to 500"),
+        ("ANA: Hi.\nBO: (waves Hello.", "row 2: the bracket before “waves Hello.” is never closed"),
+        ("ANA: Hi.\n\nBO: No. [She looks at it. I won't.\n\nANA: [Sits.] Oh.", "row 3: the bracket"),
         ("".join(f"{name}: Hi.\n" for name in "ABCDEFGHI"), "limited to 8 characters"),
         ("A" * 41 + ": Hi.", "limited to 40"),
     ],
@@ -165,3 +171,96 @@ def test_people_who_speak_together_are_no_new_character():
     assert [each.line for each in script.lines] == ["Hello.", "Well?", "Well.", "Bye."]
     assert script.closing == ("That was said together: BOTH",)
     assert read_script("Mom and Dad: Hello.\nMom and Dad: Bye.").cast == ("Mom and Dad",)
+
+
+COLONS = "INT. SHOP - DAY\n\nSUPER: Leeds\n\nANA\nStep one: breathe.\n\nBO\nStep two: (again) leave.\n"
+
+
+@pytest.mark.parametrize("name", ["a.fountain", "a.FOUNTAIN", "a.txt", "a"])
+def test_a_screenplay_is_known_by_its_name_or_its_layout(tmp_path, name):
+    (tmp_path / name).write_text(COLONS)
+    assert read_script_file(tmp_path / name) == read_script(COLONS)
+    assert said(COLONS) == [("Ana", "Step one: breathe."), ("Bo", "Step two: (again) leave.")]
+
+
+def test_a_scene_heading_does_not_make_a_play_a_screenplay():
+    assert said("INT. SHOP - DAY\n\nANA: NO!\nBO: Yes.") == [("Ana", "NO!"), ("Bo", "Yes.")]
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("ANA: Hello.\nBO: Hi.", r"row 1: .* rename the file to end in \.txt"),
+        ("INT. 港\n\n美咲\nおはよう。", "row 3: .* as in @美咲"),
+        ("INT. SHOP\n\nAna\nHello.", "row 3: .* as in @Ana"),
+    ],
+)
+def test_a_fountain_file_is_read_as_nothing_else(tmp_path, text, advice):
+    (tmp_path / "a.fountain").write_text(text, encoding="utf-8")
+    with pytest.raises(BadInput, match=f"no dialogue found: {advice}"):
+        read_script_file(tmp_path / "a.fountain")
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("text", "code_page"),
+    [
+        ("INT. CAFÉ\n\nRENÉE\n(sighs)\nIt’s *déjà* vu – the same café, the same table.\n", "cp1252"),
+        ("Вера. Где мой зонтик?\n\nПётр (зевает). Остался в саду.\n", "cp1251"),
+        ((Path(__file__).parent / "plays" / "verse.txt").read_text(encoding="utf-8"), "cp1252"),
+    ],
+    ids=["screenplay", "russian", "verse"],
+)
+def test_any_encoding_and_line_end(text, code_page, line_end):
+    for encoding in ("utf-8", "utf-16", code_page):
+        assert read_script(text.replace("\n", line_end).encode(encoding)) == read_script(text)
+
+
+def test_a_long_speech_is_split_at_its_sentences():
+    sentence = "I have asked Mr. Pym about the gate a dozen times, and he has never once answered me."
+    speech = f"{sentence} " * 7
+    first, second = read_script(f"ANA: (to Bo, rising) {speech}[sits] I am _done_.\nBO: Oh.").lines[:2]
+    assert (first.line, first.actions, first.stresses) == (" ".join([sentence] * 5), ("rising",), ())
+    assert (second.line, second.actions) == (f"{sentence} {sentence} I am done.", ("sits",))
+    assert [second.line.split()[index] for index in second.stresses] == ["done."]
+    assert first.to == second.to == "Bo"
+
+
+@pytest.mark.parametrize(
+    ("speech", "ending"),
+    [("and so on, " * 99 + "end", ","), ("la " * 400, "la"), ("雨が降る。" * 250, "。"), ("a" * 1200, "a")],
+    ids=["clauses", "words", "japanese", "letters"],
+)
+def test_a_speech_of_any_kind_is_split_with_nothing_lost(speech, ending):
+    lines = [line for _, line in said(f"ANA: {speech}")]
+    assert len(lines) == 3 and max(map(len, lines)) <= 500 and lines[0].endswith(ending)
+    assert "".join(lines).replace(" ", "") == speech.replace(" ", "")
+
+
+PIECES = [
+    *"\n\n\n ()[]*_.:@!>#^~\\-",
+    "\n\n",
+    "  ",
+    "ANA",
+    "Bo",
+    "INT. ",
+    "I ",
+    "sits",
+    "ACT I",
+    "/*",
+    "*/",
+    "CAST",
+]
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join), st.booleans())
+def test_any_text_gives_a_script_or_a_refusal(text, fountain):
+    try:
+        script = read_script(text, fountain=fountain)
+    except BadInput:
+        return
+    assert script.lines and all(script.cast)
+    for each in script.lines:
+        assert each.who in script.cast and (each.line or each.actions)
+        assert all(index < len(each.line.split()) for index in each.stresses)

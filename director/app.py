@@ -22,7 +22,7 @@ from core.scene.writer_lock import Busy
 from director.graphics import Graphics, detect_graphics
 from director.keys import APP_KEYS, bindings
 from director.memory import recall, remember_theme
-from director.notices import complain
+from director.notices import caution, complain
 from director.palette import KeyCommands, Palette
 from director.screens.confirm import Confirm
 from director.screens.help import Help
@@ -216,7 +216,7 @@ class DirectorApp(App[Exception]):
         _load_desk()
         from director.session import Session, produce
 
-        production = produce(wish, read_only, **self._options)
+        production = produce(wish, read_only, self._warn, **self._options)
         session = Session.of(production, self.settings, self._graphics, read_only, self._report)
         session.remember()
         return session
@@ -224,6 +224,10 @@ class DirectorApp(App[Exception]):
     def _report(self, error: DirectorError) -> None:
         """From any thread."""
         self.call_later(complain, self, error)
+
+    def _warn(self, words: str) -> None:
+        """From any thread."""
+        self.call_later(caution, self, words)
 
     def _refuse(self, wish: Wish, error: Exception) -> None:
         named = len(self.screen_stack) == 1

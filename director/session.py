@@ -24,8 +24,11 @@ from director.situations import Wish
 from render.studio import Studio
 
 
-def produce(wish: Wish, read_only: bool, **options: Any) -> Production:
-    """Open the scene, or make it if the wish describes one. `options` are `Production`'s own."""
+def produce(wish: Wish, read_only: bool, warn: Callable[[str], None], **options: Any) -> Production:
+    """Open the scene, or make it if the wish describes one. `options` are `Production`'s own.
+
+    `warn` is told of a script's ambiguous rows.
+    """
     if wish.example:
         return find_example(wish.example).create(wish.path, **options)
     if wish.cast is None:
@@ -38,7 +41,11 @@ def produce(wish: Wish, read_only: bool, **options: Any) -> Production:
         for each in wish.cast
     ]
     script = read_script_file(wish.script) if wish.script else None
-    return Production.create(wish.path, wish.situation, cast, set_name=wish.set, script=script, **options)
+    made = Production.create(wish.path, wish.situation, cast, set_name=wish.set, script=script, **options)
+    if script and script.warnings:
+        first, *rest = script.warnings
+        warn(f"In the script, {first}." + " `director new --script` lists more such rows." * bool(rest))
+    return made
 
 
 @dataclass(frozen=True)

@@ -55,10 +55,12 @@ class SceneTools:
     ) -> Json:
         """Make a scene file, such as cafe.scene. Never overwrites.
 
-        Each of `cast` is NAME[=LOOK][:PERSONA[@DOSE]]. `script` names a Fountain or `NAME: line` file, which
-        then gives the cast and the lines. `set` is a name from `sets`, or a .toml file.
+        Each of `cast` is NAME[=LOOK][:PERSONA[@DOSE]]. `script` names a .fountain file or a play as text
+        (`NAME: line`), which then gives the cast and the lines; `warnings` names its ambiguous rows.
+        `set` is a name from `sets`, or a .toml file.
         """
         workspace = self._workspace
+        written = read_script_file(workspace.path(script)) if script else None
         with Production.create(
             workspace.path(scene),
             situation,
@@ -67,10 +69,11 @@ class SceneTools:
             model=workspace.profile.speaker,
             seed=seed,
             set_name=workspace.set(set),
-            script=read_script_file(workspace.path(script)) if script else None,
+            script=written,
             word_filter=word_filter,
         ) as production:
-            return scene_json(production)
+            warnings = {"warnings": list(written.warnings)} if written and written.warnings else {}
+            return {**scene_json(production), **warnings}
 
     def show(self, scene: str, takes: bool = False, last_turns: int | None = None) -> Json:
         """A scene's record, its branches and what is to be done next; with `takes`, every attempt."""

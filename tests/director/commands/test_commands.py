@@ -53,6 +53,14 @@ def test_new_and_show_agree(director):
     assert listing(Path()) == ["s.scene"]
 
 
+def test_new_counts_a_scripts_lines_and_names_an_ambiguous_row(director):
+    script = write("a.txt", "SAM: Hello.\nHe opens the door.\nPYM, JR.: Oh.\nSAM: Yes.")
+    made = director("new", "s.scene", "--script", script, "--cast", "Jo")
+    rows = [" ".join(row.partition(" look ")[0].split()) for row in made.out.splitlines()[1:4]]
+    assert rows == ["Sam 2 lines", "Pym, Jr. 1 line", "Jo 0 lines"]
+    assert made.err.startswith("warning: a.txt: row 2:") and made.err.count("warning") == 1
+
+
 def test_show_gives_moves_and_takes_while_the_scene_is_being_directed(director):
     with make_scene(Path("s.scene"), ("Sam:upbeat", "Maya")) as production:
         finish(production.propose())

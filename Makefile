@@ -1,5 +1,8 @@
-# Blender's Python module has wheels for 3.11, so that one is preferred.
-PYTHON ?= $(shell for each in python3.11 python3; do $$each -c '' 2>/dev/null && echo $$each && break; done)
+# The range in pyproject.toml. 3.12 comes last, since Blender's module has no wheel for it.
+IN_RANGE := import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))
+PYTHON ?= $(shell for each in python3.11 python3.13 python3.12 python3 python; do \
+	$$each -c '$(IN_RANGE)' 2>/dev/null && echo $$each && break; done)
+NO_PYTHON := director needs Python 3.11, 3.12 or 3.13: make run PYTHON=/path/to/python3.11
 BIN := .venv/bin
 WORKERS ?= 2
 
@@ -24,8 +27,11 @@ setup: libraries .venv/installed
 libraries:
 	@sh scripts/system-libraries.sh
 
+# A .venv whose Python is gone or out of range is made afresh.
 .venv/installed: pyproject.toml constraints.txt
-	@$(or $(PYTHON),python3) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "director needs Python 3.11 or later: make run PYTHON=/path/to/python3.11")'
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	@$(BIN)/python -c '$(IN_RANGE)' 2>/dev/null || { \
+		$(or $(PYTHON),false) -c '$(IN_RANGE)' || { echo '$(NO_PYTHON)' >&2; exit 1; }; \
+		$(or $(PYTHON),false) -m venv --clear .venv; }
+	@test -x $(BIN)/pip || $(BIN)/python -m ensurepip --default-pip
 	$(BIN)/pip install --constraint constraints.txt --editable '.[dev]'
 	@touch $@

@@ -14,7 +14,7 @@ from render.voices.voice import CORI, JOHN, LJSPEECH, MODELS, Voice, short_name
 
 REPOSITORY = "rhasspy/piper-voices"
 SIZES_MB = {JOHN: 64, LJSPEECH: 64, CORI: 114}
-NO_PIPER = "Piper is not installed. In director's folder, run: pip install '.[voices]'"
+NO_PIPER = "Piper is not installed. Run: pipx inject director 'piper-tts[alignment]'"
 
 _ON_HUB = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
 

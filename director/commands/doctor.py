@@ -7,6 +7,7 @@ from collections.abc import Callable
 from importlib.util import find_spec
 
 from core.errors import DirectorError, Missing
+from director.commands.collisions import find_collision
 from director.commands.options import Debug, Json, Model, Profile
 from director.commands.terminal import print_json, say, table
 
@@ -29,6 +30,9 @@ BLENDER_WAIT_S, FFMPEG_WAIT_S = 120, 30
 
 def doctor(profile: Profile = None, model: Model = None, as_json: Json = False, debug: Debug = False) -> int:
     """Say what works here, and how to mend the rest."""
+    # The other checks import our packages, so they can't be run while those are in doubt.
+    if collision := find_collision():
+        raise Missing(collision)
     from core.models.profiles import find_profile
 
     speaker = find_profile(profile, model).speaker
@@ -63,7 +67,8 @@ def _tried(probe: Callable[[], str]) -> tuple[bool, str]:
 def _libraries() -> str:
     if absent := [name for name in LIBRARIES if not find_spec(name)]:
         raise Missing(
-            f"Not installed: {', '.join(absent)}. Install director again with pip, or run `make setup`."
+            f"Not installed: {', '.join(absent)}. "
+            "In director's folder, run `pipx install --force .` or `make setup`."
         )
     return f"All are installed, on Python {sys.version.split()[0]}."
 

@@ -22,10 +22,11 @@ from core.scene.writer_lock import Busy
 from director.graphics import Graphics, detect_graphics
 from director.keys import APP_KEYS, bindings
 from director.memory import recall, remember_theme
-from director.notices import caution, complain
+from director.notices import HasNotices, caution, complain, fit_toast
 from director.palette import KeyCommands, Palette
 from director.screens.confirm import Confirm
 from director.screens.help import Help
+from director.screens.notices import Notices
 from director.screens.start import Start
 from director.screens.study import choose_run
 from director.settings import Settings, config_file, read_settings
@@ -67,7 +68,7 @@ class DirectorApp(App[Exception]):
     CSS_PATH: ClassVar = ["desk.tcss", "screens.tcss"]
     COMMANDS: ClassVar = {KeyCommands}
     BINDINGS: ClassVar[list[BindingType]] = [
-        *bindings("switch_theme", "help"),
+        *bindings("switch_theme", "notices", "help"),
         *bindings("palette", "quit", priority=True),
     ]
 
@@ -88,6 +89,7 @@ class DirectorApp(App[Exception]):
         """The sandbox's, while no scene is open."""
         self._options = {"profile": None, "model": None, **options}
         self.is_opening = False
+        self._last_notice = ""
         self.typeahead = Typeahead(self, self._deliver)
         self.animation_level = "none"
         for theme in THEMES.values():
@@ -137,10 +139,24 @@ class DirectorApp(App[Exception]):
             remember_theme(self.theme)
         elif name == "help" and not isinstance(self.screen, Help):
             self.push_screen(Help(self.settings))
+        elif name == "notices" and not isinstance(self.screen, Notices):
+            self._show_notices()
         elif name == "palette":
             self.action_command_palette()
         elif name == "quit":
             self.exit()
+
+    def notify(self, message: str, **options: Any) -> None:
+        self._last_notice = message
+        super().notify(fit_toast(message, self.size, self.settings.key("notices")), **options)
+
+    def _show_notices(self) -> None:
+        """Those of the screen's panes, and then the latest message, even if it has gone from the corner."""
+        panes = (each for each in self.screen.walk_children(with_self=True) if isinstance(each, HasNotices))
+        notices = [notice for pane in panes for notice in pane.notices()]
+        latest = [f"The latest message: {self._last_notice}"] if self._last_notice else []
+        self.clear_notifications()
+        self.push_screen(Notices([*dict.fromkeys(notices), *latest]))
 
     # Opening and closing ----------------------------------------------------------------------------
 

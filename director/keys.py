@@ -90,6 +90,7 @@ KEYS: Mapping[str, Key] = {
         ("word_filter", "F", "filter", "Turn the word filter off or on"),
         ("scenes", "ctrl+o", "scenes", "Open another scene"),
         ("switch_theme", "T", "theme", "Switch between dark and light"),
+        ("notices", "exclamation_mark", "notices", "Read the notices in full"),
         ("help", "question_mark", "help", "Show the keys"),
         ("palette", "ctrl+p", "commands", "Search all commands"),
         ("quit", "ctrl+q", "quit", "Quit; everything is already saved"),
@@ -98,7 +99,7 @@ KEYS: Mapping[str, Key] = {
         "In the takes",
         ("compare", "m", "compare", "Mark a take, then compare another"),
         ("filter", "s", "status", "Show one status only"),
-        ("why", "w", "worst frame", "Go to a failed check's worst frame"),
+        ("why", "w", "worst frame", "Go to each failed check's worst frame"),
     ),
     **_group(
         "In the editor",
@@ -127,7 +128,7 @@ KEYS: Mapping[str, Key] = {
     ),
 }
 DESK_GROUPS = ("Directing", "Steering", "Revising", "The stage", "The desk")
-APP_KEYS = ("switch_theme", "help", "palette", "quit")
+APP_KEYS = ("switch_theme", "notices", "help", "palette", "quit")
 """They work on every screen."""
 PLAYER_KEYS = tuple(
     name

@@ -90,10 +90,10 @@ class Presenter:
         if persona is None:
             return Carried()
         try:
-            recommended = self.production.persona(persona).recommended
+            found = self.production.persona(persona)
         except DirectorError:
-            recommended = None
-        return Carried(persona, self.desk.doses.of(slot), recommended)
+            return Carried(persona, self.desk.doses.of(slot))
+        return Carried(persona, self.desk.doses.of(slot), found.recommended, found.kind)
 
     def _personas(self) -> tuple[str, ...]:
         """A damaged catalog is complained of when a persona is searched for, and not at every key."""

@@ -50,11 +50,7 @@ class Revising(SceneGroup):
 
     def offer(self, take: Take) -> None:
         picks = [
-            Pick(
-                name,
-                one_line(self.key(name).ljust(5), "bold $primary") + Content(KEYS[name].about),
-                self.key(name),
-            )
+            Pick(name, one_line(self.key(name).ljust(5), "bold $primary") + Content(KEYS[name].about))
             for name in OFFERED
         ]
         self.ask(Picker(f"Turn {take.turn}, {self.scene.names[take.who]}'s move", picks), self.desk.action_do)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from textual.content import Content
+from textual.widget import Widget
 
 from core.errors import Cancelled
 from core.motion.performance import Performance
@@ -15,22 +16,21 @@ from director.presenter import Presenter
 from director.screens.desk_base import DeskBase
 from director.screens.picker import Pick, Picker
 from director.selection import PANES
-from director.text import one_line, plain
+from director.text import plain
 
 TURNS_READ = 8
 """The record is read this many turns at a time, so that a long scene opens as fast as a short one."""
 AUTO = "auto"
 SHOT_PICKS = {
-    AUTO: ("a", "Leave it to the camera"),
-    "wide": ("w", "Wide: everyone, from head to foot"),
-    "two_shot": ("t", "Two-shot: both speakers"),
-    "over_shoulder": ("o", "Over the listener's shoulder"),
-    "medium": ("m", "Medium: from the waist up"),
-    "close_up": ("c", "Close-up: the face"),
-    "reaction": ("r", "Reaction: the listener's face"),
-    "insert": ("i", "Insert: the hand, or what it handles"),
+    AUTO: "Automatic: leave it to the camera",
+    "wide": "Wide: everyone, from head to foot",
+    "two_shot": "Two-shot: both speakers",
+    "over_shoulder": "Over the listener's shoulder",
+    "medium": "Medium: from the waist up",
+    "close_up": "Close-up: the face",
+    "reaction": "Reaction: the listener's face",
+    "insert": "Insert: the hand, or what it handles",
 }
-"""Each choice's key, and its words."""
 
 
 class Viewing(Group):
@@ -38,6 +38,7 @@ class Viewing(Group):
         super().__init__(desk, presenter)
         self._count = TURNS_READ
         self._staged: object = None
+        self._before_filling: tuple[str, Widget | None] = ("stage", None)
 
     def reload(self, play: bool = True) -> None:
         self.selection.turns = [*self.production.turns(last=self._count), self.scene.turn]
@@ -164,10 +165,7 @@ class Viewing(Group):
         take = self.require_take()
         if not take.playable:
             raise Hint("This take never compiled, so there is nothing to film.")
-        picks = [
-            Pick(kind, one_line(key.ljust(3), "bold $primary") + Content(words), key)
-            for kind, (key, words) in SHOT_PICKS.items()
-        ]
+        picks = [Pick(kind, Content(words)) for kind, words in SHOT_PICKS.items()]
         title = f"The shot for {self.scene.names[take.who]}'s move"
         picker = Picker(title, picks, at=self.production.shot(take) or AUTO)
         self.ask(picker, lambda kind: self._film(take, None if kind == AUTO else kind))
@@ -183,7 +181,9 @@ class Viewing(Group):
         else:
             self._staged = take.id
             stage.show(self.desk.session.reel(take))
-        self.show_stage()
+        # Where the stage is in view already, the arrows stay with the pane that has them.
+        if not stage.display:
+            self.show_stage()
 
     # Panes ------------------------------------------------------------------------------------------
 
@@ -192,6 +192,11 @@ class Viewing(Group):
             self.selection.pane = pane
             self.desk.remove_class("-filled", *(f"-on-{each}" for each in PANES)).add_class(f"-on-{pane}")
             self.presenter.show_state()
+
+    def follow_focus(self) -> None:
+        """Turn to the pane that tab or a click gave the focus, so that a smaller window keeps it in view."""
+        if self.desk.focused:
+            self._turn_to(next(each.id for each in self.desk.focused.ancestors_with_self if each.id in PANES))
 
     def show_stage(self) -> None:
         self._turn_to("stage")
@@ -210,6 +215,14 @@ class Viewing(Group):
         self.desk.scores.focus()
 
     def fill(self) -> None:
-        self.show_stage()
-        self.desk.toggle_class("-filled")
+        """Fill the window with the stage, or go back to the pane and the widget that had the focus."""
+        if self.desk.has_class("-filled"):
+            pane, focused = self._before_filling
+            self.desk.remove_class("-filled")
+            self._turn_to(pane)
+            (focused or self.desk.stage).focus()
+        else:
+            self._before_filling = self.selection.pane, self.desk.focused
+            self.show_stage()
+            self.desk.add_class("-filled")
         self.presenter.show_state()

@@ -41,7 +41,7 @@ class Compare(Theatre[None]):
         yield TitleBar(joined(Content.styled("Compare", "bold $primary"), one_line(about, "$muted")))
         with Horizontal(id="pair"):
             for take, stage in zip(self.takes, self.stages, strict=True):
-                stream = Stream(tints=self._tints)
+                stream = Stream(self.session.settings, tints=self._tints)
                 stream.show(take, self.session.billing)
                 side = Vertical(stage, stream, classes="side")
                 side.border_title = self._heading(take)

@@ -20,6 +20,8 @@ class Confirm(Dialog[bool]):
         """`yes` says what agreeing does."""
         super().__init__(title, yes)
         self._question = question
+        # So that the arrows scroll a long question.
+        self.box.can_focus = True
 
     def body(self) -> ComposeResult:
         yield Static(plain(self._question))

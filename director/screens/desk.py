@@ -156,4 +156,5 @@ class Desk(DeskBase):
         self.attempt(self.casting.character, event.who)
 
     def on_descendant_focus(self) -> None:
+        self.viewing.follow_focus()
         self.presenter.show_state()

@@ -35,7 +35,7 @@ class DeskBase(Theatre[None]):
         self.add_class("-on-stage")
         self.title_bar, self.guide, self.key_bar = TitleBar(), Guide(), KeyBar(session.settings)
         self.record, self.cast, self.scores = Record("record"), Cast("cast"), Scores(id="checks")
-        self.stage, self.stream = self.new_stage(id="stage"), Stream("take")
+        self.stage, self.stream = self.new_stage(id="stage"), Stream(session.settings, "take")
         self.stage.directed = True
         self.turn_line = TurnLine()
         self.attempts = Attempts(session.projector, partial(Spool.of_take, self.production))

@@ -96,6 +96,9 @@ class Editor(Theatre[str]):
             self._pause.stop()
         self._pause = self.set_timer(PAUSE_S, self._preview)
 
+    def notices(self) -> list[str]:
+        return [each.message for each in self._errors]
+
     def save_draft(self) -> None:
         draft = None if self.editor.text == self._original else self.editor.text
         if draft != self._saved and not self.session.read_only:

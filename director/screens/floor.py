@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.content import Content
-from textual.widgets import OptionList
+from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
 from core.errors import DirectorError
@@ -23,7 +23,7 @@ from director.screens.new_scene import typed_path
 from director.screens.picker import Pick, Picker
 from director.screens.theatre import Theatre
 from director.session import Session
-from director.text import joined, one_line
+from director.text import joined, one_line, plain
 from director.widgets.floor_map import FloorMap
 from director.widgets.key_bar import KeyBar
 from director.widgets.title_bar import TitleBar
@@ -49,7 +49,7 @@ class Floor(Theatre[bool]):
         self.plans, self.chosen = [plan], plan.all_names[0]
         self.title_bar, self.names, self.map = TitleBar(), OptionList(id="names"), FloorMap(session.billing)
         self.names.can_focus = False
-        self.jobs = self.new_jobs()
+        self.jobs, self._problems = self.new_jobs(), Static(id="problems")
 
     @property
     def plan(self) -> FloorPlan:
@@ -62,6 +62,7 @@ class Floor(Theatre[bool]):
         )
         yield self.title_bar
         yield Horizontal(self.names, self.map, id="boards")
+        yield self._problems
         names = (
             "stop",
             "apply_plan",
@@ -94,8 +95,11 @@ class Floor(Theatre[bool]):
             one_line(self.chosen.replace("_", " ")),
             one_line(f"{where}, {plan.describe(self.chosen)}", "$muted"),
         )
-        trouble = one_line("".join(f"✗ {each}" for each in plan.problems()[:1]), "$error")
-        self.title_bar.show(joined(Content.styled("Floor plan", "bold $primary"), *about), trouble)
+        self.title_bar.show(joined(Content.styled("Floor plan", "bold $primary"), *about))
+        self._problems.update(plain("".join(f"✗ {each}" for each in self.notices()[:1]), "$error"))
+
+    def notices(self) -> list[str]:
+        return list(self.plan.problems())
 
     def _change(self, change: Callable[[], FloorPlan], is_new: bool = True) -> None:
         try:

@@ -102,6 +102,7 @@ class Form(Dialog[Values]):
     def refuse(self, words: str) -> None:
         self._note.update(plain(f"✗ {words}", "$error"))
         self._note.display = True
+        self.call_after_refresh(self._note.scroll_visible, animate=False)
 
     def action_submit(self) -> None:
         try:

@@ -4,14 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import OptionList, Static
 
 from core.errors import DirectorError
-from director.keys import shown
 from director.screens.dialog import Dialog
 from director.text import plain
 from director.widgets.entry import Entry
@@ -21,8 +19,18 @@ from director.widgets.entry import Entry
 class Pick:
     value: str
     label: Content
-    key: str = ""
-    """Where the picks have keys, pressing one chooses it, and nothing is typed."""
+
+
+def _matching(picks: Sequence[Pick], typed: str) -> list[Pick]:
+    """The picks whose labels hold every typed word, in any case. Those that begin with it come first."""
+    words = typed.casefold().split()
+
+    def rank(pick: Pick) -> tuple[bool, bool]:
+        label = pick.label.plain
+        return not label.startswith(f"{typed} "), not label.casefold().startswith(typed.casefold())
+
+    found = [each for each in picks if all(word in each.label.plain.casefold() for word in words)]
+    return sorted(found, key=rank) if words else found
 
 
 class Picker(Dialog[str]):
@@ -47,9 +55,6 @@ class Picker(Dialog[str]):
         self._shown: list[Pick] = []
         self._entry, self._list, self._note = Entry("", placeholder, 80), OptionList(), Static(id="note")
         self._list.can_focus = False
-        self._keyed = {each.key: each.value for each in picks if each.key}
-        self._entry.display = self._entry.can_focus = not self._keyed
-        self.set_class(bool(self._keyed), "-keyed")
 
     def body(self) -> ComposeResult:
         yield from (self._entry, self._list, self._note)
@@ -62,9 +67,7 @@ class Picker(Dialog[str]):
 
     def _narrow(self) -> None:
         typed, note = self._entry.value.strip(), "Nothing matches."
-        words = typed.casefold()
-        self._shown = [each for each in self._picks if words in each.label.plain.casefold()]
-        self._shown.sort(key=lambda each: not each.label.plain.casefold().startswith(words))
+        self._shown = _matching(self._picks, typed)
         if not self._shown and self._other:
             try:
                 self._shown = [self._other(typed)]
@@ -75,11 +78,6 @@ class Picker(Dialog[str]):
         self._list.highlighted = start if self._shown else None
         self._note.update(plain(note, "$muted"))
         self._list.display, self._note.display = bool(self._shown), not self._shown
-
-    def on_key(self, event: events.Key) -> None:
-        if value := self._keyed.get(shown(event.key)):
-            event.stop()
-            self.dismiss(value)
 
     def action_move(self, by: int) -> None:
         (self._list.action_cursor_down if by > 0 else self._list.action_cursor_up)()

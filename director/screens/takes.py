@@ -38,6 +38,12 @@ class Wanted:
     take: Take
 
 
+class Page(VerticalScroll):
+    """The take's program. A click on it leaves the arrows with the list."""
+
+    FOCUS_ON_CLICK = False
+
+
 class Takes(Theatre[Wanted]):
     AUTO_FOCUS = "TakeList"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -61,7 +67,7 @@ class Takes(Theatre[Wanted]):
             yield self.list
             with Vertical(id="detail"):
                 yield self.stage
-                yield Horizontal(VerticalScroll(self._program, id="page"), self.scores, id="facts")
+                yield Horizontal(Page(self._program, id="page"), self.scores, id="facts")
         names = "stop", "revive", "edit", "compare", "filter", "why", "play", "help"
         yield KeyBar(self.session.settings, *names, stop="back")
 
@@ -98,6 +104,7 @@ class Takes(Theatre[Wanted]):
     def on_take_list_visited(self, event: TakeList.Visited) -> None:
         take = event.take
         self.scores.show_take(take)
+        self.scores.highlighted = None
         self._program.update(highlighted_text(wording.program_digest(take)) if take else "")
         self.query_one("#page").border_title = joined("Program", f"by {take.program_by}" if take else None)
         self.stage.border_title = f"Take #{take.id}" if take else "Take"
@@ -105,6 +112,10 @@ class Takes(Theatre[Wanted]):
             self.stage.show(self.session.reel(take))
         else:
             self.stage.announce(plain("This program never compiled." if take else "", "$error"))
+
+    def notices(self) -> list[str]:
+        take = self.list.take
+        return [*take.reasons, *take.sentence.unsupported] if take else []
 
     # Keys -------------------------------------------------------------------------------------------
 
@@ -118,10 +129,7 @@ class Takes(Theatre[Wanted]):
         self.action_filter_by(1)
 
     def why(self) -> None:
-        if self.scores.report and self.scores.report.checks:
-            self.scores.focus()
-            self.scores.action_first()
-            self.scores.action_select()
+        self.scores.choose_next()
 
     def revive(self) -> None:
         if self.list.take:

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 from textual.message import Message
@@ -19,6 +21,8 @@ class Carried:
     persona: str | None = None
     dose: float = 0.0
     recommended: tuple[float, float] | None = None
+    kind: str = "neuron"
+    """As `Persona.kind`."""
 
 
 @dataclass(frozen=True)
@@ -64,15 +68,19 @@ class Card(Vertical):
             # The other slider's persona is passed over, and so is a "none" that would move it up.
             other = pair[1 - at].persona
             stops = (*[None] * (at == 1 or other is None), *(each for each in personas if each != other))
-            self.neurons[at].show(carried.persona, stops)
+            self.neurons[at].show(carried.persona, carried.kind, stops)
             self.doses[at].show(carried.dose, carried.recommended, is_empty=carried.persona is None)
         # While it has the focus it stays, so that stepping through the personas can pass "none".
-        is_shown = bool(member.second.persona) or self.neurons[1].has_focus
+        is_shown = bool(member.second.persona) or self.neurons[1].has_focus or self.doses[1].has_focus
         self.neurons[1].display = self.doses[1].display = is_shown
 
 
 class Cast(VerticalScroll, can_focus=False):
     BORDER_TITLE = "Cast"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "move(-1)", "Previous", show=False),
+        Binding("down", "move(1)", "Next", show=False),
+    ]
 
     def __init__(self, id: str) -> None:
         super().__init__(id=id)
@@ -109,6 +117,12 @@ class Cast(VerticalScroll, can_focus=False):
 
     def enter(self) -> None:
         self.cards[self.in_focus].neurons[0].focus()
+
+    def action_move(self, by: int) -> None:
+        """To the slider above or below. At either end the focus stays, so the dose keys keep their target."""
+        sliders = [each for each in self.query(Slider) if each.display]
+        at = next((n for n, each in enumerate(sliders) if each is self.screen.focused), 0)
+        sliders[min(max(at + by, 0), len(sliders) - 1)].focus()
 
     def _mark(self) -> None:
         for who, card in self.cards.items():

@@ -23,6 +23,8 @@ class Scores(OptionList):
         finding: Finding
 
     BORDER_TITLE = "Checks"
+    FOCUS_ON_CLICK = False
+    """A click shows the worst frame, and leaves the keys with the list or the editor that has them."""
     report: Report | None = None
 
     def show_take(self, take: Take | None) -> None:
@@ -44,6 +46,14 @@ class Scores(OptionList):
         ]
         rows = [Option(_row(name, each, program), id=name) for name, each in failures_first]
         self.set_options([*rows, *map(Option, notes)])
+
+    def choose_next(self) -> None:
+        """Choose the next failed check, going round; or the next check of all, if none failed."""
+        checks = self.report.checks if self.report else {}
+        # The failed checks are listed first.
+        if count := sum(not each.passed for each in checks.values()) or len(checks):
+            self.highlighted = 0 if self.highlighted is None else (self.highlighted + 1) % count
+            self.action_select()
 
     def on_focus(self) -> None:
         if self.highlighted is None:

@@ -35,16 +35,16 @@ class Slider(Rows, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "step(-1)", "Less", show=False),
         Binding("right", "step(1)", "More", show=False),
-        Binding("up", "app.focus_previous", "Previous", show=False),
-        Binding("down", "app.focus_next", "Next", show=False),
     ]
 
     def __init__(self, slot: Slot) -> None:
         super().__init__()
         self.slot = slot
 
-    def label(self, text: str) -> Content:
-        return Content.styled(f"  {text}".ljust(LABEL_CELLS), "$primary" if self.has_focus else "$faint")
+    def label(self, text: str, sign: str = "") -> Content:
+        return Content.styled(
+            f"{sign:>2}{text}".ljust(LABEL_CELLS), "$primary" if self.has_focus else "$faint"
+        )
 
 
 class NeuronSlider(Slider):
@@ -60,10 +60,12 @@ class NeuronSlider(Slider):
         slot: Slot
 
     persona: str | None = None
+    _kind = "neuron"
     _stops: tuple[str | None, ...] = (None,)
 
-    def show(self, persona: str | None, stops: tuple[str | None, ...]) -> None:
-        self.persona, self._stops = persona, stops or (persona,)
+    def show(self, persona: str | None, kind: str, stops: tuple[str | None, ...]) -> None:
+        """`kind` is "neuron", "blend" or "vector", and `stops` are the personas that the arrows pass."""
+        self.persona, self._kind, self._stops = persona, kind, stops or (persona,)
         self.redraw()
 
     def rows(self, width: int) -> list[Content]:
@@ -72,7 +74,7 @@ class NeuronSlider(Slider):
         name = fitted(name.pad_left(max(room - name.cell_length, 0) // 2), room)
         return [
             Content.assemble(
-                self.label("with" if self.slot.second else "neuron"), ("◂ ", "$muted"), name, (" ▸", "$muted")
+                self.label(self._kind, "&" * self.slot.second), ("◂ ", "$muted"), name, (" ▸", "$muted")
             )
         ]
 

@@ -43,6 +43,8 @@ class Stage(Vertical, can_focus=True):
     """Its methods named in `keys.PLAYER_KEYS` are those keys' commands."""
 
     BORDER_TITLE = "Stage"
+    FOCUS_ON_CLICK = False
+    """Orbiting or scrubbing leaves the arrows with the list or the slider that has them."""
 
     @dataclass
     class Reached(Message):

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from textual.content import Content
+from textual.geometry import Size
 
 from core.models.cue import Token, Verdict
 from core.models.push import Push
@@ -11,7 +12,9 @@ from core.scene import events
 from core.scene.take import Take
 from director import wording
 from director.billing import Billing
+from director.settings import Settings
 from director.text import fitted, joined, one_line
+from director.widgets.key_bar import key_hint
 from director.widgets.rows import Rows
 
 FULL_TINT_NATS = 3.0
@@ -22,6 +25,8 @@ FILTERED = "filtered"
 """The fault of a draft that the word filter stopped, whose words are not shown."""
 LINES_KEPT = 200
 LABEL_CELLS = 6
+LEAST_LINE_ROWS = 2
+"""What the spoken line keeps where the pane is full."""
 READING = Content.styled("  Reading the scene so far…", "$faint")
 LEGEND = Content.assemble(
     ("the push made it ", "$faint"),
@@ -63,8 +68,9 @@ def _tint(token: Token) -> Content:
 
 
 class Stream(Rows):
-    def __init__(self, id: str | None = None, tints: Tints | None = None) -> None:
+    def __init__(self, settings: Settings, id: str | None = None, tints: Tints | None = None) -> None:
         super().__init__(id=id)
+        self._more = Content.styled("… ", "$warning") + key_hint(settings, "notices", "shows the rest")
         self.auto_links = False
         self.writing: Writing | None = None
         self._take: Take | None = None
@@ -75,8 +81,20 @@ class Stream(Rows):
 
     def show(self, take: Take | None, billing: Billing, idle: Content | None = None) -> None:
         """`idle` stands in while there is no take."""
+        before = self.notices()
         self._take, self._billing, self._idle = take, billing, idle or Content()
-        self.refresh()
+        self.refresh(layout=bool(before or self.notices()))
+
+    def notices(self) -> list[str]:
+        """Why the take on show fails, and what it leaves undone."""
+        return [*self._take.reasons, *self._take.sentence.unsupported] if self._take else []
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        """The rows that show the notices whole. The stylesheet gives the least and the most."""
+        if not (self._take and self.notices()):
+            return 1
+        line_rows = min(len(wording.spoken(self._take).wrap(max(width, 2))), LEAST_LINE_ROWS)
+        return line_rows + len(self._outcome(self._take, width))
 
     def label(self, title: Content, subtitle: Content) -> None:
         if not (title.is_same(self._labels[0]) and subtitle.is_same(self._labels[1])):
@@ -143,21 +161,35 @@ class Stream(Rows):
     def _settled(self, take: Take, width: int) -> list[Content]:
         tint = self.tints.get((take.move.line, take.push))
         line = (Content.assemble("“", tint, "”") if tint else wording.spoken(take)).stylize_before("bold")
-        cannot = "; ".join(take.sentence.unsupported)
         plan = (self.writing and self.writing.plan) or (take.program.plan if take.program else "")
-        rest = _labelled(
-            width,
-            fails=one_line("; ".join(take.reasons), "$error"),
-            does=one_line(wording.actions(take, self._billing)),
-            skips=one_line(cannot, "$warning"),
-            mood=wording.moods(take.moods, width - LABEL_CELLS),
-            body=one_line(plan),
+        outcome, height = self._outcome(take, width), self.size.height
+        rest = outcome + _labelled(
+            width, mood=wording.moods(take.moods, width - LABEL_CELLS), body=one_line(plan)
         )
-        wrapped, room = line.wrap(max(width, 2)), max(self.size.height - len(rest), min(self.size.height, 2))
+        wrapped, room = line.wrap(max(width, 2)), max(height - len(rest), min(height, LEAST_LINE_ROWS), 1)
         if len(wrapped) > room:
             wrapped[room - 1] = fitted(wrapped[room - 1] + Content(" ") + wrapped[room], width)
-        gap = [Content()] if len(wrapped) + len(rest) < self.size.height else []
-        return wrapped[:room] + gap + rest
+        wrapped = wrapped[:room]
+        if self.notices() and len(wrapped) + len(outcome) > height:
+            return [*(wrapped + outcome)[: height - 1], self._more.pad_left(LABEL_CELLS)]
+        gap = [Content()] if len(wrapped) + len(rest) < height else []
+        return wrapped + gap + rest
+
+    def _outcome(self, take: Take, width: int) -> list[Content]:
+        """What the take does, between why it fails and what it leaves undone. Those two are never cut."""
+        return [
+            *_wrapped("fails", one_line("; ".join(take.reasons), "$error"), width),
+            *_labelled(width, does=one_line(wording.actions(take, self._billing))),
+            *_wrapped("skips", one_line("; ".join(take.sentence.unsupported), "$warning"), width),
+        ]
+
+
+def _wrapped(label: str, value: Content, width: int) -> list[Content]:
+    rows = value.wrap(max(width - LABEL_CELLS, 2)) if value else []
+    return [
+        Content.styled(("" if n else label).ljust(LABEL_CELLS), "$faint") + row.rstrip()
+        for n, row in enumerate(rows)
+    ]
 
 
 def _labelled(width: int, **values: Content) -> list[Content]:

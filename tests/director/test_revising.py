@@ -34,7 +34,7 @@ async def test_a_committed_move_is_rewritten_inserted_before_and_deleted(size):
         await seat.type("Wait.")
         await seat.press("enter")
         assert lines(seat) == [before[0], "Wait.", "Changed.", *before[2:]]
-        await seat.press("down", "enter", "delete", "y")
+        await seat.press("down", "enter", *"del", "enter", "y")
         assert lines(seat) == [before[0], "Wait.", *before[2:]]
         await seat.press("2", "delete", "y")
         assert lines(seat) == [before[0], "Wait.", before[2]]
@@ -77,7 +77,7 @@ async def test_takes_are_filtered_explained_compared_and_revived():
         await seat.press("left", "w")
         assert "2.1 > 1 cm" in seat.text and "b0 jump" in seat.text and "jump height=0.3" in seat.text
         assert (screen.stage.clock.frame, screen.stage.view.mark) == (41, ("c1", "wrist.L"))
-        await seat.press("escape", "m", "s", "down", "m")
+        await seat.press("m", "s", "down", "m")
         assert isinstance(seat.app.screen, Compare) and "≠ jump" in seat.text
         await seat.press("escape", "v")
         assert seat.scene.take.id == 1

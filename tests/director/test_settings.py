@@ -18,9 +18,9 @@ def read(tmp_path, text, encoding="utf-8"):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_keys_can_be_swapped_and_written_as_they_are_printed(tmp_path, encoding):
-    settings = read(tmp_path, 'theme = "light"\r\n[keys]\r\nnext = "a"\r\naccept = "n, !"', encoding)
+    settings = read(tmp_path, 'theme = "light"\r\n[keys]\r\nnext = "a"\r\naccept = "n, %"', encoding)
     assert (settings.theme, settings.problems) == ("light", ())
-    assert settings.keys == {"next": "a", "accept": "n,exclamation_mark"}
+    assert settings.keys == {"next": "a", "accept": "n,percent_sign"}
 
 
 @pytest.mark.parametrize(

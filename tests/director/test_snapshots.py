@@ -40,7 +40,9 @@ async def test_starting(size):
         assert seat.scene.path.name == "cafe.scene"
 
 
-async def test_the_desk_and_its_dialogs(size):
+async def test_the_desk_and_its_dialogs(size, monkeypatch):
+    # The export form reads the same whether or not this machine has the voices.
+    monkeypatch.setattr("render.voices.shelf.model_file", Path)
     async with seated(make_scene("Sam:upbeat", "Maya", "Noor:bleak@0.9", turns=2), size) as seat:
         await match(seat, "desk", "n")
         await match(seat, "cast", "3")

@@ -74,9 +74,9 @@ async def test_the_stage_follows_the_shots_until_the_camera_is_moved_and_takes_t
         planned = await kinds()
         assert planned == [shot.kind for shot in [*plan_shots(seat.production.performances())][-1]]
         assert [await kinds(key) for key in ">0VV"] == [[], planned, [], planned]
-        assert await kinds("V", "k", "r") == ["reaction"] and "reaction" in seat.text
+        assert await kinds("V", "k", "r", "enter") == ["reaction"] and "reaction" in seat.text
         assert seat.production.performances()[-1].shot == "reaction"
-        assert await kinds("k", "a") == planned
+        assert await kinds("k", "a", "enter") == planned
 
 
 def test_a_late_moves_shots_are_planned_from_the_last_few_alone(monkeypatch):

@@ -19,7 +19,7 @@ MAX_POSE_PARTS = 6
 MAX_PHRASES = 5
 MAX_SEED = 99_999
 MAX_POSE_FRAME = 240
-VERBS = {name: verb for name, verb in v.VERBS.items() if name not in (*v.SCENE_VERBS, "clip")}
+VERBS = {name: verb for name, verb in v.VERBS.items() if not verb.needs}
 """No model was trained on those that take names: the planner writes them."""
 
 

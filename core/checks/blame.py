@@ -6,8 +6,6 @@ from core.motion.performance import Span
 from core.program.schema import Beat, Program
 from grammars.vocabulary import GESTURES, VERBS
 
-ARM_VERBS = ("reach", "point_at", "gesture", "pose", "pick_up", "put_down", "give", "shake_hands", "touch")
-HEAD_VERBS = ("look_at", "gesture", "pose")
 SETTLING_FRAMES = 24
 """How long a move may take to come out of the lean that the last one ended in."""
 
@@ -16,13 +14,14 @@ def responsible_beat(spans: Sequence[Span], bone: str | None, frame: int) -> str
     """Of the beats under way on that frame, the latest to start among those that move that bone."""
     if bone is None:
         return None
-    verbs = tuple(name for name, verb in VERBS.items() if verb.legs)
+    part = "legs"
     if "arm" in bone or bone.startswith(("wrist", "finger", "clavicle")):
-        verbs = ARM_VERBS
+        part = "arms"
     elif bone.startswith(("head", "neck", "eye", "spine")):
-        verbs = HEAD_VERBS
+        part = "head"
     running = [span for span in spans if span.start <= frame <= span.end]
-    return max(running, key=lambda span: (span.verb in verbs, span.start)).beat if running else None
+    latest = max(running, key=lambda span: (part in VERBS[span.verb].parts, span.start), default=None)
+    return latest.beat if latest else None
 
 
 def bent_spans(program: Program, spans: Sequence[Span], joined: bool) -> tuple[Span, ...]:
@@ -40,4 +39,4 @@ def _bends(beat: Beat) -> bool:
             {"trunk", "posture", "chest", "torso", "hips"} & {*key.spec, *key.set} or "knee" in str(key.spec)
             for key in beat.args["keys"]
         )
-    return beat.verb not in ("idle", "walk", "walk_to", "turn", "look_at", "express", "hand", "point_at")
+    return "trunk" in VERBS[beat.verb].parts

@@ -30,6 +30,7 @@ from core.motion.world import World
 from core.program.moods import NEUTRAL
 from core.program.problems import BadProgram
 from core.program.schema import Program
+from grammars.vocabulary import VERBS
 
 CHECKS: Mapping[str, Callable[[Subject], Finding]] = {
     "foot_slide": foot_slide,
@@ -81,9 +82,7 @@ def subject_of(performance: Performance, program: Program, who: str, posed: Pose
     )
     bent = bent_spans(program, spans, joined=bool(lead_in))
     # Someone who is met leans to it as the mover does.
-    bent += tuple(
-        span for span in performance.spans if not moves and span.verb in ("give", "shake_hands", "touch")
-    )
+    bent += tuple(span for span in performance.spans if not moves and "person" in VERBS[span.verb].needs)
     start, goals = (
         performance.start,
         tuple(each for each in performance.goals if (each.who or performance.who) == who),

@@ -14,10 +14,10 @@ from core.motion.feet import SOLE
 from core.motion.performance import Goal, Span
 from core.motion.solids import Solids
 from core.motion.things import Thing
+from grammars.vocabulary import VERBS
 
 TOUCHING_M, SEAT_GIVES_M = 0.004, 0.02
 CM = 100
-ATHLETIC = ("run", "run_to", "jump", "clip")
 SOLE_SPOTS = tuple(f"{name}.{side}" for side in SIGN for name in SOLE)
 
 
@@ -63,7 +63,7 @@ class Subject:
     def athletic(self) -> np.ndarray:
         """[F] of bool: in a run, a jump or a captured motion."""
         hops = [Span("", "jump", goal.first, goal.last) for goal in self.goals if goal.kind == "hop"]
-        return self.during([*(span for span in self.spans if span.verb in ATHLETIC), *hops], margin=2)
+        return self.during([*(span for span in self.spans if VERBS[span.verb].athletic), *hops], margin=2)
 
     @cached_property
     def sitting(self) -> Array:

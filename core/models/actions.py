@@ -13,16 +13,12 @@ import numpy as np
 
 from core.models.action_table import (
     ARMS_LENGTH_M,
-    CUES,
     ERRANDS,
     FAR_M,
     FEELINGS,
     POSTURES,
     SEATED_ERRAND,
-    SEATED_WEIGHTS,
-    SET_WEIGHTS,
     TRAVELS,
-    WEIGHTS,
     go_together,
 )
 from core.models.cue import Cue, Member
@@ -30,7 +26,7 @@ from core.models.moods import FLAT_LINES, MoodReader, quoted
 from core.models.push import NO_PUSH, Push
 from core.models.reader import LogProbs, Prompt, Reader
 from core.scene.move import Action, Move
-from grammars.vocabulary import ACTIONS
+from grammars.vocabulary import ACTIONS, ALL_ACTIONS
 
 TEMPERATURE = 0.8
 LINE_WEIGHT, MOOD_WEIGHT = 2.0, 2.0
@@ -129,7 +125,7 @@ class ActionChooser:
         scores = {}
         for action, weight in weights.items():
             words = (action.thing or "").split("_")
-            is_spoken_of = words[-1] in said or said & CUES.get(action.kind or "", frozenset())
+            is_spoken_of = words[-1] in said or said.intersection(ALL_ACTIONS[action.kind or ""].cues)
             if weight := weight * _freshness(action.kind or "", cue.who, recent):
                 scores[action] = (
                     np.log(weight / ALL_THE_REST)
@@ -198,8 +194,8 @@ def _me(cue: Cue) -> Member:
 
 
 def _weight(kind: str, cue: Cue) -> float:
-    usual = SET_WEIGHTS.get(kind) or WEIGHTS.get(kind, 1.0)
-    return SEATED_WEIGHTS.get(kind, usual) if _me(cue).has_seat else usual
+    action = ALL_ACTIONS[kind]
+    return action.seated_weight if action.seated_weight and _me(cue).has_seat else action.weight
 
 
 def _freshness(kind: str, who: str, recent: Sequence[Move]) -> float:

@@ -24,8 +24,6 @@ REACH_HOLD_FRAMES = 18
 
 AIMED = frozenset(kind for kind, english in ACTIONS.items() if "{who}" in english)
 """The actions that are done to someone."""
-REORIENTING = frozenset(("turn_to", "turn_away", "approach", "run_up", "walk_away", "pace"))
-"""The actions that decide for themselves which way the body faces."""
 _STAYING = {"stand": "stays standing", "sit": "stays seated", "lie": "stays lying down"}
 _NEEDS_FEET = {"bow": "nod", "lean_in": "tilt_head"}
 

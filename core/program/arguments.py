@@ -11,17 +11,6 @@ from grammars import vocabulary as v
 NAMED_DIRECTIONS = {"ahead": (1, -1), "behind": (1, 1), "left": (0, 1), "right": (0, -1), "height": (2, 1)}
 """The axis and sign of each word that can stand for a target."""
 MAX_NAME = 60
-OTHER_WORDS = {
-    "pick_up": {"thing": "target", "what": "target", "name": "target"},
-    "put_down": {"thing": "target", "what": "target", "name": "target"},
-    "give": {"thing": "target", "what": "target", "name": "target", "who": "to"},
-    "shake_hands": {"with": "target", "who": "target", "to": "target"},
-    "touch": {"who": "target"},
-    "sit": {"target": "on"},
-}
-"""What people also write for the arguments that take names."""
-DEFAULT_HEIGHT_M = {"look_at": 1.6, "point_at": 1.4, "reach": 1.2}
-"""For a target in named directions that gives no height."""
 
 
 def argument_names(verb: str) -> list[str]:
@@ -37,7 +26,8 @@ def read_args(check: Values, verb: str, raw: Any, path: Path) -> dict[str, Any]:
     if not specs and raw:
         check.refuse(path, f"{verb} takes no arguments")
         return {}
-    if isinstance(raw, Mapping) and (others := OTHER_WORDS.get(verb)):
+    others = {word: name for name, spec in specs.items() for word in spec.also}
+    if isinstance(raw, Mapping) and others:
         raw = {others.get(str(name).lower(), name): value for name, value in raw.items()}
         if verb == "give" and "to" not in map(str.lower, raw) and "target" in raw:
             raw["to"] = raw.pop("target")
@@ -115,7 +105,7 @@ def _name(check: Values, raw: Any, path: Path) -> str | None:
 
 
 def _named_target(check: Values, verb: str, named: Mapping[str, Any], path: Path) -> tuple[float, ...]:
-    point = [0.0, 0.0, 0.0 if "height" in named else DEFAULT_HEIGHT_M.get(verb, 0.0)]
+    point = [0.0, 0.0, 0.0 if "height" in named else v.VERBS[verb].args["target"].height_m]
     for name, raw in named.items():
         axis, sign = NAMED_DIRECTIONS[name]
         point[axis] += sign * (check.number(raw, (*path, name), -v.MAX_REACH_M, v.MAX_REACH_M) or 0.0)

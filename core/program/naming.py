@@ -1,21 +1,20 @@
 """Steps that name a thing, a mark, a person or a motion. Only the compiler knows where they end."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from core.program.blocking import WIDEST_LOOK_DEG, Blocking, Named, Other
-from core.program.floor import distance
-from grammars.vocabulary import SET_ACTIONS
-
-_VERBS = {"sit_on": "sit", "go_to": "walk_to", "look_toward": "look_at", "point_toward": "point_at"}
-_MEETINGS = ("shake_hands", "touch")
+from core.program.floor import along, distance
+from grammars.vocabulary import ACTION_VERBS, ALL_ACTIONS, FLOOR_DIRECTIONS, SET_ACTIONS, VERBS
 
 
 def attempt(plan: Blocking, verb: str, english: str, **args: Any) -> str:
     """Add the step if it can be done. Otherwise return why not."""
     plan.add(verb, english, **args)
     if plan.foresee is None:
+        if (way := args.get("dir")) in FLOOR_DIRECTIONS:
+            plan.place = along(plan.place, plan.heading + FLOOR_DIRECTIONS[way], args["distance"])
+            plan.posture = "stand"
         return ""
     outcome = plan.foresee(plan.steps)
     if isinstance(outcome, str):
@@ -29,19 +28,34 @@ def act(
     plan: Blocking, kind: str, things: Sequence[Named] = (), other: Other | None = None, **args: Any
 ) -> str:
     """One of `SET_ACTIONS`, done with the first of these things that allows it. Or else says why not."""
-    refusals = []
+    action = ALL_ACTIONS[kind]
+    return do(plan, ACTION_VERBS[kind], action.english, things, other, **action.args, **args)
+
+
+def do(
+    plan: Blocking,
+    verb: str,
+    says: str,
+    things: Sequence[Named] = (),
+    other: Other | None = None,
+    **args: Any,
+) -> str:
+    """As `act`, for any verb. `says` is its English, with blanks for the names and the arguments."""
+    specs, refusals = VERBS[verb].args, []
+    slots = {spec.names: name for name, spec in specs.items()}
+    if other and "person" in slots:
+        args[slots["person"]] = other.id
     for thing in (*things,) or (None,):
-        name, before = thing.name if thing else None, replace(plan, steps=list(plan.steps))
-        words = {"thing": in_words(name) if name else "it", "who": other.name if other else "someone"}
-        named = {"on" if kind == "sit_on" else "target": other.id if other and kind in _MEETINGS else name}
-        if thing and kind in ("look_toward", "point_toward") and plan.posture == "stand":
+        steps, heading = list(plan.steps), plan.heading
+        if thing and not VERBS[verb].legs and plan.posture == "stand":
             _turn_to_see(plan, thing)
-        english = SET_ACTIONS[kind].format(**words).replace("down it", "it down")
-        given = {**named, **({"to": other.id} if other and kind == "give" else {}), **args}
-        if not (why := attempt(plan, _VERBS.get(kind, kind), english, **given)):
+        named = {slots.get("thing", "target"): thing.name} if thing else {}
+        words = {"thing": in_words(thing.name) if thing else "it", "who": other.name if other else "someone"}
+        english = says.format(**args, **words).replace("down it", "it down")
+        if not (why := attempt(plan, verb, english, **named, **args)):
             return ""
         refusals.append(why)
-        plan.steps, plan.heading = before.steps, before.heading
+        plan.steps, plan.heading = steps, heading
     return refusals[0]
 
 

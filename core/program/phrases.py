@@ -11,6 +11,7 @@ from core.program import naming
 from core.program.blocking import ADULT_HEIGHT_M, MAX_STEPS, Blocking, Note
 from core.program.english import acting, legs, poses, things, travel
 from core.program.english.clause import NUMBER, Clause
+from core.program.english.declared import read_declared
 from core.program.english.doubt import misleads
 from core.program.english.splitting import clauses_of
 from core.program.english.words import DETERMINERS, LEG_VERBS, LEXICON, LIGHT_VERBS, VERBS
@@ -28,16 +29,13 @@ MOOD_STRENGTH_IN_A_SCENE = 0.6
 Reader = Callable[[Clause, Blocking], bool]
 
 _READERS: tuple[Reader, ...] = (
-    things.read_thing,
+    *(read_declared, things.read_thing),
     *(acting.read_gesture, acting.read_face, acting.read_hand, legs.read_posture, legs.read_jump),
     *(acting.read_point, acting.read_look, poses.read_pose, legs.read_turn, travel.read_travel),
     *(acting.read_reach, acting.read_wait),
 )
 """The more particular come first."""
-_TRAVELLING = {"walk", "walk_to", "run", "run_to", "turn", "jump"}
 _LAYERS = ("express", "look_at")
-_ONE_PACE = (*vocabulary.POSTURES, "jump", "reach")
-"""These take as long as they take."""
 _THE_OTHER_LIMB = re.compile(
     r"^(?:(?:rais|lift|lower|drop)\w* (?:the |his |her )?|(?:the|his|her) )(?:left|right|other)$"
 )
@@ -204,11 +202,12 @@ def _readings(plan: Blocking, clause: Clause) -> Iterator[Reader]:
         yield _read_motion
         return
     reader, unused = _best_reader(plan, clause) if clause.left_over or clause.mood else (None, 1)
-    if reader is not things.read_thing:
+    is_particular = reader in (read_declared, things.read_thing)
+    if not is_particular:
         yield partial(_substitute, "means")
     if unused:
         yield _read_motion
-    if unused and reader is not things.read_thing:
+    if unused and not is_particular:
         yield partial(_substitute, "nearest")
     if reader:
         yield partial(_repeated, reader)
@@ -256,11 +255,11 @@ def _finish(plan: Blocking, clause: Clause, first: int, is_new: bool) -> None:
     if is_new and first and new:
         earlier = plan.steps[first - 1]
         plan.steps[first] = replace(new[0], together=_at_once(earlier, new[0], clause.link))
-        if clause.link == "while" and {earlier.verb, new[0].verb} <= _TRAVELLING:
+        if clause.link == "while" and all(vocabulary.VERBS[each.verb].travels for each in (earlier, new[0])):
             clause.trouble = clause.trouble or "the legs do one thing at a time"
         elif clause.link == "while" and earlier.verb == new[0].verb and not plan.steps[first].together:
             clause.trouble = clause.trouble or "these two can't be done at once"
-    if clause.pace != 1 and new and all(step.verb in _ONE_PACE for step in new):
+    if clause.pace != 1 and new and all(vocabulary.VERBS[step.verb].one_speed for step in new):
         clause.trouble = clause.trouble or "that has only one speed"
     # A walk that has its own mood leaves the rest of a longer sentence as it is.
     if clause.mood and (len(plan.steps) == 1 or not any("mood" in step.args for step in new)):

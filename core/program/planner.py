@@ -29,17 +29,13 @@ MOOD_FACES: Mapping[str, Mapping[str, float]] = {
 FAINTEST_FACE = 0.08
 WIND_UP_S = 0.2
 """The arms start a moment after the face and the eyes."""
-HELD_S = {"look_at": 1.7, "express": 2.0, "point_at": 1.8, "hand": 1.5}
-"""The verbs' own lengths are the shortest that read; an action in a scene wants a little longer."""
-ROUGH_S = {"jump": 1.4, "reach": 1.8, "stand": 2.0, "idle": 2.0}
-POSTURE_S, ERRAND_S = 2.2, 5.0
+ERRAND_S = 5.0
 TURN_DEG_PER_S = 110
 QUICKEST_QUARTER_TURN_S = 0.58
 GESTURE_RETURN_FRAMES = 14
 RUN_MS = 3.0
 LONGEST_WALK_S = 45
 """A long walk is sped up to this, so that it fits in one clip."""
-_HOLDS = ("look_at", "express", "point_at", "pose", "idle")
 
 
 def plan(
@@ -156,8 +152,10 @@ def _lengths(steps: Sequence[Step], speed: float) -> list[float]:
         elif step.verb == "pose":
             seconds = args["keys"][-1].at / 24 / step.pace + (step.seconds or 1.0) + 0.5
         else:
-            usual = {**HELD_S, **ROUGH_S}.get(step.verb, POSTURE_S)
-            seconds = step.seconds or usual / step.pace
+            verb = VERBS[step.verb]
+            usual_m = verb.args["distance"].default if "distance" in args else None
+            share = max(args["distance"] / usual_m, 1) if usual_m else 1
+            seconds = step.seconds or verb.seconds * share / step.pace
         lengths.append(seconds)
     return lengths
 
@@ -184,10 +182,12 @@ def _beats(
     for group in groups:
         lead = max(group, key=lambda n: (steps[n].verb not in ("express", "look_at"), lengths[n]))
         for index in group:
-            step = steps[index]
-            waits = after is None and step.verb in ("gesture", "point_at", "reach", "pose", "hand")
+            step, verb = steps[index], VERBS[steps[index].verb]
+            waits = after is None and not verb.legs and bool({"arms", "fingers"} & set(verb.parts))
             start = None if after else round(delay_s * fps) * waits
-            seconds = max(lengths[index], lengths[lead]) if step.verb in _HOLDS else lengths[index]
+            # A hand keeps its shape anyway, so its beat need not last as long as the lead.
+            is_held = verb.timing == "held" and "fingers" not in verb.parts
+            seconds = max(lengths[index], lengths[lead]) if is_held else lengths[index]
             dur = min(max(round(seconds * fps), 1), MAX_FRAMES) if _is_timed(step) else None
             beats.append(Beat(f"b{index}", step.verb, _args(step, fps), start, after, dur))
         after, total = f"b{lead}", total + lengths[lead]
@@ -197,12 +197,12 @@ def _beats(
 def _is_timed(step: Step) -> bool:
     if step.needs_a_world and VERBS[step.verb].legs:
         return False
-    if step.verb in (*_HOLDS, "hand"):
+    if (timing := VERBS[step.verb].timing) == "held":
         return step.args.get("shape") != "relaxed"
-    if step.verb in ("turn", "gesture"):
+    if timing == "paced":
         # A reroll's small change of pace is not worth overruling their own timing.
         return not 0.75 <= step.pace <= 1.15 or step.seconds is not None
-    return step.seconds is not None and not step.verb.startswith(("walk", "run", "jump", "stand"))
+    return step.seconds is not None and timing == "stated"
 
 
 def _args(step: Step, fps: int) -> Mapping[str, Any]:

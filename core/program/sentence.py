@@ -6,7 +6,7 @@ from typing import Any
 
 from core.program.schema import PoseKey
 from core.stored import from_stored, stored_fields
-from grammars.vocabulary import SCENE_VERBS
+from grammars.vocabulary import VERBS
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Step:
     def needs_a_world(self) -> bool:
         """Whether it names a thing, a mark, a person or a motion, or leaves the scene."""
         named = any(isinstance(self.args.get(name), str) for name in ("target", "on"))
-        return named or self.verb in (*SCENE_VERBS, "clip")
+        return named or bool(VERBS[self.verb].needs)
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,20 @@
 """What the speaker is told of the set, and what a character can do in it just now."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from itertools import islice
 
 from core.models.cue import Offer
 from core.motion.library import kept_motions
 from core.motion.scenery import Scenery
 from core.motion.things import Thing
 from core.motion.verbs.perch import Fit
-from core.motion.world import World
+from core.motion.world import Presence, World
+from core.program.sentence import Step
+from core.scene.foreseeing import Foreseer
 from core.scene.move import Action
+from grammars.vocabulary import ACTION_VERBS, ALL_ACTIONS, Condition
 
 MOST_NAMED = 14
 """Of the things that the speaker is told about."""
@@ -18,6 +23,10 @@ MOST_MOTIONS, LONGEST_MOTION_S, FURTHEST_MOTION_M = 16, 12.0, 0.8
 HIGHEST_GRIP = 0.95
 """As a share of the body's height."""
 _SCENERY = ("wall", "rug", "pendant")
+_LANDMARKS = ("window", "counter", "shelf", "picture", "lantern")
+
+Finder = Callable[[Scenery, str], Iterator[Offer]]
+"""Given one character's view and an action's id, the offers of that action."""
 
 
 def setting_words(world: World) -> str:
@@ -43,51 +52,92 @@ def standing_words(world: World, names: Mapping[str, str]) -> str:
 
 
 def offers(world: World, who: str) -> tuple[Offer, ...]:
+    """Each of the vocabulary's conditional actions, with everything that it can now be done with."""
     scenery = Scenery(world, who)
-    return (*_with_things(scenery), *_with_people(scenery), *_motions())
+    return tuple(
+        offer
+        for kind, action in ALL_ACTIONS.items()
+        if action.when
+        for offer in CONDITIONS[action.when](scenery, kind)
+    )
 
 
-def _with_things(scenery: Scenery) -> Iterator[Offer]:
-    me, world = scenery.me, scenery.world
-    taken = {each.support for each in world.people.values()}
+def _things(allows: Callable[[Scenery, Thing], bool]) -> Finder:
+    """Offers an action with each thing that nobody holds and that `allows` it."""
 
-    def offer(kind: str, thing: Thing) -> Offer:
-        return Offer(Action(kind, thing=thing.name), round(math.hypot(*scenery.place(thing)[:2]), 2))
+    def find(scenery: Scenery, kind: str) -> Iterator[Offer]:
+        for thing in scenery.world.set.things:
+            if not scenery.holder(thing) and allows(scenery, thing):
+                yield Offer(Action(kind, thing=thing.name), round(math.hypot(*scenery.place(thing)[:2]), 2))
 
-    for thing in world.set.things:
-        if holder := scenery.holder(thing):
-            if holder == scenery.who:
-                yield Offer(Action("put_down", thing=thing.name))
-            continue
-        if thing.role == "seat" and thing.name not in taken and Fit.of(me.body, thing).can_get_on(me.body):
-            yield offer("sit_on", thing)
-        is_low = scenery.place(thing)[2] + thing.grip[0] < HIGHEST_GRIP * me.body.height
-        if thing.role == "held" and len(me.holding) < 2 and is_low:
-            yield offer("pick_up", thing)
-        if thing.kind not in _SCENERY and thing.name != me.support:
-            yield from (offer(kind, thing) for kind in ("look_toward", "point_toward"))
-        if thing.kind in ("window", "counter", "shelf", "picture", "lantern") and thing.position[2] < 2:
-            yield offer("go_to", thing)
-    if me.present and sum(each.present for each in world.people.values()) > 1:
-        yield Offer(Action("exit"))
+    return find
 
 
-def _with_people(scenery: Scenery) -> Iterator[Offer]:
-    me = scenery.me
-    for who, other in scenery.world.people.items():
-        if who == scenery.who or not other.present or other.posture == "lie":
-            continue
-        metres = round(math.dist(me.place, other.place), 2)
-        if len(other.holding) < 2:
-            yield from (Offer(Action("give", who, thing=name), metres) for name in me.holding.values())
-        if len({*me.holding, *other.holding}) < 2:
-            yield Offer(Action("shake_hands", who), metres)
-        if len(me.holding) < 2 and other.eyes[2] < 1.5 * me.body.height:
-            yield Offer(Action("touch", who), metres)
+def _people(allows: Callable[[Presence, Presence], bool]) -> Finder:
+    """Offers an action with each other person who `allows` it."""
+
+    def find(scenery: Scenery, kind: str) -> Iterator[Offer]:
+        me = scenery.me
+        for who, other in scenery.world.people.items():
+            if who != scenery.who and other.present and other.posture != "lie" and allows(me, other):
+                yield Offer(Action(kind, who), round(math.dist(me.place, other.place), 2))
+
+    return find
 
 
-def _motions() -> list[Offer]:
+def _is_free_seat(scenery: Scenery, thing: Thing) -> bool:
+    body, taken = scenery.me.body, {each.support for each in scenery.world.people.values()}
+    return thing.role == "seat" and thing.name not in taken and Fit.of(body, thing).can_get_on(body)
+
+
+def _can_lift(scenery: Scenery, thing: Thing) -> bool:
+    is_low = scenery.place(thing)[2] + thing.grip[0] < HIGHEST_GRIP * scenery.me.body.height
+    return thing.role == "held" and len(scenery.me.holding) < 2 and is_low
+
+
+def _holding(scenery: Scenery, kind: str) -> Iterator[Offer]:
+    return (Offer(Action(kind, thing=name)) for name in scenery.me.holding.values())
+
+
+def _can_be_given(scenery: Scenery, kind: str) -> Iterator[Offer]:
+    for taker in _people(lambda _, other: len(other.holding) < 2)(scenery, kind):
+        for name in scenery.me.holding.values():
+            yield Offer(replace(taker.action, thing=name), taker.metres)
+
+
+def _in_company(scenery: Scenery, kind: str) -> Iterator[Offer]:
+    if scenery.me.present and sum(each.present for each in scenery.world.people.values()) > 1:
+        yield Offer(Action(kind))
+
+
+def _has_room(scenery: Scenery, kind: str) -> Iterator[Offer]:
+    """For someone on their feet, if a dry run of the action meets nothing."""
+    step = Step(ACTION_VERBS[kind], ALL_ACTIONS[kind].args, "")
+    is_up = scenery.me.present and scenery.me.posture == "stand"
+    if is_up and not isinstance(Foreseer(scenery.world, scenery.who)([step]), str):
+        yield Offer(Action(kind))
+
+
+def _short_motions(_: Scenery, kind: str) -> Iterator[Offer]:
     brief = (each for each in kept_motions().values() if each.seconds <= LONGEST_MOTION_S)
-    return [Offer(Action("clip", thing=each.name)) for each in brief if each.travel_m <= FURTHEST_MOTION_M][
-        :MOST_MOTIONS
-    ]
+    near = (each for each in brief if each.travel_m <= FURTHEST_MOTION_M)
+    return (Offer(Action(kind, thing=each.name)) for each in islice(near, MOST_MOTIONS))
+
+
+CONDITIONS: Mapping[Condition, Finder] = {
+    "holding": _holding,
+    "free_seat": _things(_is_free_seat),
+    "can_lift": _things(_can_lift),
+    "in_view": _things(lambda scenery, each: each.kind not in _SCENERY and each.name != scenery.me.support),
+    "landmark": _things(lambda _, each: each.kind in _LANDMARKS and each.position[2] < 2),
+    "in_company": _in_company,
+    "short_motion": _short_motions,
+    "can_be_given": _can_be_given,
+    "both_have_a_hand_free": _people(lambda me, other: len({*me.holding, *other.holding}) < 2),
+    "shoulder_in_reach": _people(
+        lambda me, other: len(me.holding) < 2 and other.eyes[2] < 1.5 * me.body.height
+    ),
+    "has_room": _has_room,
+    # Only the director or the staging asks for these.
+    "directed": lambda *_: iter(()),
+}

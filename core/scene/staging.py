@@ -21,7 +21,7 @@ from core.program.phrases import read_into
 from core.program.sentence import Sentence, Step
 from core.scene.foreseeing import Foreseer
 from core.scene.move import Action, Move
-from grammars.vocabulary import ACTIONS, SET_ACTIONS, VERBS
+from grammars.vocabulary import ACTIONS, ALL_ACTIONS, SET_ACTIONS, VERBS
 
 APART_M = 1.4
 CHEAT_DEG = 22
@@ -44,7 +44,6 @@ AVERTED_S = 1.5
 LONGEST_MOTION_S = 50
 """A longer one would leave no room in a move."""
 _NEARBY = np.array(sorted(product(np.arange(-20, 21) / 5, repeat=2), key=lambda each: math.hypot(*each)))
-_GOES = ("turn", "walk_to", "run_to", "pick_up", "put_down", "give", "shake_hands", "touch", "exit")
 
 
 def opening_world(
@@ -78,8 +77,9 @@ def stage(move: Move, world: World, names: Mapping[str, str]) -> Sentence:
     if "turn" not in trial.denied and not _reorients(move.actions, trial.steps[len(plan.steps) :]):
         _address(plan, is_speaking=bool(move.line))
     _perform(plan, move.actions, me)
-    last = next((step.verb for step in reversed(plan.steps) if VERBS[step.verb].legs), "")
-    if last in ("pick_up", "put_down") and plan.posture == "stand" and "turn" not in plan.denied:
+    last = next((VERBS[step.verb] for step in reversed(plan.steps) if VERBS[step.verb].legs), None)
+    # Whoever went off to a thing turns back to the conversation.
+    if last and last.needs == ("thing",) and plan.posture == "stand" and "turn" not in plan.denied:
         _address(plan, is_speaking=False)
     if "look" in plan.denied and plan.others:
         _avert_eyes(plan, estimate_speech(move.line).end_s)
@@ -164,10 +164,10 @@ def _called(world: World, who: str) -> str:
 
 def _reorients(chosen: tuple[Action, ...], steps: list[Step]) -> bool:
     """Whether the move opens by turning or walking, which would undo a turn to the addressee."""
-    if chosen and chosen[0].kind in actions.REORIENTING:
+    if chosen and chosen[0].kind in ALL_ACTIONS and ALL_ACTIONS[chosen[0].kind].reorients:
         return True
     first = next((step for step in steps if step.verb not in ("express", "stand")), None)
-    return first is not None and (first.verb in _GOES or "on" in first.args)
+    return first is not None and (VERBS[first.verb].reorients or "on" in first.args)
 
 
 def _address(plan: Blocking, is_speaking: bool) -> None:

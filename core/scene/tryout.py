@@ -1,6 +1,5 @@
 """Trying a look out: any verb, gesture or saved motion, with an expression and a line on top."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
 
@@ -27,34 +26,7 @@ from core.scene.setbook import ThingForm, with_thing
 from grammars.vocabulary import GESTURES, MAX_FRAMES, VERBS
 
 LINE = "Well now, who would have thought we might meet here, of all places?"
-EXAMPLES: Mapping[str, str] = {
-    "idle": "idle 96",
-    "walk": "walk distance=3",
-    "walk_to": "walk_to ahead=1.5 left=1.5",
-    "run": "run distance=6",
-    "run_to": "run_to ahead=3 left=-3",
-    "turn": "turn deg=180\nturn deg=180",
-    "stand": "kneel stay=true\nstand",
-    "look_at": "look_at target=2,-1,1.9\nlook_at target=-2,-1,0.6",
-    "express": "express keys=surprised:1\nexpress keys=laugh:1",
-    "hand": "pose\n at 10 arm.R upper down forearm up\n at 70 head pitch level\n"
-    "hand side=R shape=fist @14\nhand side=R shape=point @34\nhand side=R shape=open @54",
-    "reach": "reach ahead=0.3 right=0.25 height=0.45",
-    "point_at": "point_at target=-2,-3,1.5",
-    "pose": "pose\n at 16 arm.L dir out; arm.R dir out\n at 40 arm.L dir up; arm.R dir up",
-}
-"""Beats that show a verb, where its bare name would not do."""
-IN_COMPANY: Mapping[str, str] = {
-    "sit on": "sit on=chair\nidle 36\nstand",
-    "pick_up": "pick_up target=cup\nidle 24",
-    "put_down": "pick_up target=cup\nidle 12\nput_down",
-    "give": "pick_up target=cup\ngive to=Friend",
-    "shake_hands": "shake_hands target=Friend",
-    "touch": "touch target=Friend",
-    "enter": "enter",
-    "exit": "exit",
-}
-"""These are shown on a little set, and those that name the friend, with one."""
+SIT_ON = "sit on=chair\nidle 36\nstand"
 CORNER = (
     ThingForm(kind="round_table", name="table", at=[-0.95, -0.2], size=(0.6, 0.6, 0.6)),
     ThingForm(kind="cup", at=[-0.76, -0.25], on="table"),
@@ -80,12 +52,9 @@ class Piece:
                 return Program(beats=(Beat("b0", "clip", {"name": self.name}, start=0, dur=cut),))
             if self.group == "Saved":
                 return read_program_file(saved_programs()[self.name])
-            beats = (
-                f"gesture name={self.name}"
-                if self.group == "Gestures"
-                else {**EXAMPLES, **IN_COMPANY}.get(self.name, self.name)
-            )
-            return read_program(f"neutral\n{beats}")
+            if self.group == "Gestures":
+                return read_program(f"neutral\ngesture name={self.name}")
+            return read_program(f"neutral\n{SIT_ON if self.name == 'sit on' else VERBS[self.name].example}")
         except KeyError:
             raise BadInput(f"The motion {self.name!r} is no longer there.") from None
 
@@ -126,11 +95,12 @@ class Tryout:
         return performance, report
 
     def _world(self) -> World:
-        me, beats = Presence(build_body(self.look)), IN_COMPANY.get(self.piece.name)
-        if beats is None or self.piece.group != "Verbs":
+        """A verb that needs more than a floor is shown on a little set, and with a friend if need be."""
+        me, verb = Presence(build_body(self.look)), VERBS.get(self.piece.name)
+        if self.piece.group != "Verbs" or (verb and not verb.needs):
             return World({LONE: me})
         world = World({LONE: me}, set=reduce(with_thing, CORNER, Set()))
-        if "Friend" in beats:
+        if verb and "person" in verb.needs:
             friend = build_body(find_look("maya" if self.look.name != "maya" else "sam", self.look.style))
             world = world.with_person("friend", Presence(friend, (1.3, -0.2), -1.2, name="Friend"))
-        return waiting_outside(world, LONE, me.body) if beats == "enter" else world
+        return waiting_outside(world, LONE, me.body) if self.piece.name == "enter" else world

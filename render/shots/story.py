@@ -7,7 +7,7 @@ import numpy as np
 
 from core.body.rotations import length
 from core.body.skeleton import Array
-from grammars.vocabulary import ARKIT_SHAPES
+from grammars.vocabulary import ARKIT_SHAPES, VERBS
 from render.shots.blocking import Blocking
 
 ESTABLISH_S, REMIND_S = 1.8, 45.0
@@ -31,7 +31,7 @@ _FEELINGS = [
     for index, name in enumerate(ARKIT_SHAPES)
     if name.startswith(("browDown", "browInnerUp", "mouthSmile", "mouthFrown", "eyeWide", "noseSneer"))
 ]
-_HANDLESS = ("idle", "express", "look_at", "turn", "hand")
+_WITH_THE_HANDS = {name for name, verb in VERBS.items() if {"arms", "trunk"} & set(verb.parts)}
 
 
 @dataclass(frozen=True)
@@ -237,7 +237,7 @@ class Story:
     def _gestures(self, now: slice) -> bool:
         """Whether the hands do something that a close-up would miss."""
         figure, frames = self._blocking.figures[self._who], range(self._move.frames)[now]
-        spans = (each for each in self._move.spans if each.verb not in _HANDLESS)
+        spans = (each for each in self._move.spans if each.verb in _WITH_THE_HANDS)
         if not any(each.start < frames.stop and each.end > frames.start for each in spans):
             return False
         hands, scale = figure.hands - figure.place("root")[:, None], figure.clip.body.scale

@@ -17,7 +17,7 @@ from core.program.problems import BadProgram
 from core.program.reading import read_program
 from grammars.move import move_grammar
 from grammars.program import program_grammar
-from grammars.vocabulary import SCENE_VERBS, VERBS
+from grammars.vocabulary import VERBS
 
 PROGRAM = """\
 happy at 0.7: walk_to; gesture; pose
@@ -74,7 +74,7 @@ def test_random_walks_end_and_have_only_faults_that_a_grammar_cannot_see(bytewis
             read_program(bytes(text))
         except BadProgram as bad:
             assert all(re.search("twice|past|already has", each.message) for each in bad.problems), bad
-    assert verbs >= set(VERBS) - {*SCENE_VERBS, "clip"}
+    assert verbs >= {name for name, verb in VERBS.items() if not verb.needs}
 
 
 @pytest.fixture(scope="module")

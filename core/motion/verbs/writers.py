@@ -49,15 +49,15 @@ WRITERS: Mapping[str, Callable[[Sheet, Beat, float], float]] = {
     "enter": doors.enter,
     "exit": doors.leave,
 }
-TRAVELS_TO, AIMS_AT = ("walk_to", "run_to"), ("look_at", "point_at", "reach")
 
 
 def write(sheet: Sheet, beat: Beat, start: float) -> float:
     """Raises `Refusal`."""
     name = beat.args.get("target")
-    if isinstance(name, str) and beat.verb in TRAVELS_TO:
+    kind = VERBS[beat.verb].args["target"].kind if name is not None else None
+    if isinstance(name, str) and kind == "floor":
         return nearing.go_to(sheet, beat, start)
-    if isinstance(name, str) and beat.verb in AIMS_AT:
+    if isinstance(name, str) and kind == "point":
         point = nearing.within_reach(sheet, name) if beat.verb == "reach" else sheet.scenery.point(name)
         beat = replace(beat, args={**beat.args, "target": tuple(point.tolist())})
     return WRITERS[beat.verb](sheet, beat, start)

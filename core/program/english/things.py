@@ -1,4 +1,4 @@
-"""Clauses about what is in the set, and about what two people do together. They need a scene."""
+"""Clauses about what is in the set. They need a scene."""
 
 import re
 from functools import partial
@@ -110,24 +110,6 @@ def _pick_up(clause: Clause, plan: Blocking) -> str | None:
     return why
 
 
-def _meet(clause: Clause, plan: Blocking) -> str | None:
-    whom = r"(?:@\d|them)"
-    on_shoulder = "(?:put|lay|place|rest) .*hands? on .*shoulder|(?:touch|pat|tap|squeeze) .*shoulder"
-    if clause.has(f"shake (?:{whom} )?hands?|handshake") and not clause.has("shake hands? (?:out|dry)"):
-        kind = "shake_hands"
-    elif (clause.has(on_shoulder) and clause.has(whom)) or clause.has(
-        f"(?:touch|pat|comfort) {whom}$|(?:put|lay|place|rest) hand on shoulder"
-    ):
-        kind = "touch"
-    else:
-        return None
-    if not plan.others:
-        return None
-    clause.drop("shake|handshake|hands?|put|lay|place|rest|touch|pat|tap|squeeze|comfort|shoulder")
-    other = person(clause, plan) or actions.imagined(plan)
-    return naming.act(plan, kind, (), other, **({"side": _one_hand(clause)} if kind == "touch" else {}))
-
-
 def _door(clause: Clause, plan: Blocking) -> str | None:
     if clause.take(f"enter|arrive|(?:{_WALKS})(?: back)? in(?:side)?(?! (?:circle|place|line|front))"):
         _mentioned(clause, plan, "door")
@@ -172,5 +154,5 @@ def _reach(clause: Clause, plan: Blocking) -> str | None:
     return reach() and (naming.act(plan, "go_to", things[:1]) or reach())
 
 
-_READERS = (_meet, _sit, _give, _put_down, _pick_up, _door, _go, _look, _point, _reach)
+_READERS = (_sit, _give, _put_down, _pick_up, _door, _go, _look, _point, _reach)
 """Each gives None if the clause is not its kind, and otherwise why it can't be done, or nothing."""

@@ -19,7 +19,6 @@ from grammars.vocabulary import MAX_POSE_KEYS, POSTURES, VERBS
 
 SIDEWAYS_DEG = {"look_at": 55, "point_at": 75, "reach": 60}
 """How far round "left" is: as far as is easy."""
-_USUAL_HEIGHT_M = {"look_at": 1.6, "point_at": 1.4, "reach": 1.2}
 _DOES = {"look_at": "looks at", "point_at": "points at", "reach": "reaches to"}
 
 
@@ -125,7 +124,7 @@ def _aim(plan: Blocking, line: Line) -> None:
     if toward == "there" and aimed:
         target = aimed[-1]
     elif "toward" not in options and ("height" in options or any(_spot(options))):
-        target = (*_spot(options), options.get("height", _USUAL_HEIGHT_M[verb]))
+        target = (*_spot(options), options.get("height", VERBS[verb].args["target"].height_m))
     else:
         degrees = BEARINGS.get(toward, 0) / 90 * SIDEWAYS_DEG[verb]
         rise = {"up": 1, "down": -1}.get(toward, 0)

@@ -9,7 +9,7 @@ import pytest
 
 from core.models import judge
 from core.models import speaker as speaker_module
-from core.models.action_table import FEELINGS, POSTURES, TRAVELS, WEIGHTS
+from core.models.action_table import FEELINGS
 from core.models.actions import ActionChooser, possible_actions
 from core.models.cue import Cue, Member, Offer, Token, Trace, Verdict
 from core.models.guards import Guards
@@ -20,7 +20,7 @@ from core.models.speaker import Speaker
 from core.models.topic import TopicReader
 from core.scene.move import Action, Move
 from grammars.move import THEN, move_grammar
-from grammars.vocabulary import ACTIONS, MOODS
+from grammars.vocabulary import ACTIONS, ALL_ACTIONS, MOODS
 
 PAIR = (Member("s", "Sam", "a tired waiter"), Member("m", "Maya"))
 CUE = Cue("A café at closing time.", PAIR, "s", (Move("m", "s", "s", "Is there any coffee left?"),), seed=3)
@@ -180,9 +180,8 @@ def test_only_possible_actions_are_offered():
     assert not {"sit", "approach", "jump", "wave"} & set(possible_actions(seated))
 
 
-def test_the_action_table_names_only_the_vocabulary_s_actions_and_moods():
-    assert set(WEIGHTS).union(*FEELINGS.values(), TRAVELS, POSTURES) <= set(ACTIONS)
-    assert set(FEELINGS) == set(MOODS)
+def test_actions_show_only_the_vocabulary_s_moods_and_each_mood_is_shown():
+    assert {mood for action in ALL_ACTIONS.values() for mood in action.shows} == set(MOODS)
 
 
 def test_actions_follow_the_line_and_do_not_repeat(speaker, tiny_decoder):

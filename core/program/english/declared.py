@@ -1,0 +1,48 @@
+"""Reads the verbs whose English is declared in the vocabulary. It names no verb itself."""
+
+from typing import Any
+
+from core.program import actions, naming
+from core.program.blocking import ADULT_HEIGHT_M, Blocking
+from core.program.english.clause import NUMBER, Clause
+from core.program.english.legs import LARGE, SMALL, length_m, limited, person
+from grammars.vocabulary import VERBS
+
+_WHO = r"(?:@\d|them)"
+
+
+def read_declared(clause: Clause, plan: Blocking) -> bool:
+    for name, verb in VERBS.items():
+        if verb.english is None or not clause.has(verb.english.reads.replace("{who}", _WHO)):
+            continue
+        if "person" in verb.needs and not plan.others:
+            continue
+        args = _arguments(clause, plan, name)
+        clause.drop(verb.english.uses.replace("{who}", _WHO))
+        other = person(clause, plan) or actions.imagined(plan) if "person" in verb.needs else None
+        clause.trouble = naming.do(plan, name, verb.english.says, other=other, **args) or clause.trouble
+        return True
+    return False
+
+
+def _arguments(clause: Clause, plan: Blocking, verb: str) -> dict[str, Any]:
+    args: dict[str, Any] = {}
+    for name, arg in VERBS[verb].args.items():
+        if arg.words:
+            args[name] = next((choice for choice, words in arg.words.items() if clause.drop(words)), None)
+        elif name == "side" and clause.side in arg.choices:
+            args[name] = clause.side
+        elif name == "distance" and (metres := _distance(clause, plan, arg.default)) is not None:
+            args[name] = limited(clause, metres, verb, name)
+    return args
+
+
+def _distance(clause: Clause, plan: Blocking, step_m: float) -> float | None:
+    """A length, or a number of steps. The argument's default is the length of an adult's step."""
+    if (metres := length_m(clause)) is not None:
+        return metres
+    size = (
+        0.6 if clause.drop(f"{SMALL}|half") or clause.take_smallness() else 1.3 if clause.drop(LARGE) else 1
+    )
+    count = float(counted[1]) if (counted := clause.take(NUMBER)) else 1
+    return count * size * step_m * plan.height_m / ADULT_HEIGHT_M

@@ -11,6 +11,8 @@ from functools import cache
 from typing import Any, TypeVar
 
 Value = TypeVar("Value")
+NOT_STORED = {"stored_as": ""}
+"""The `metadata` of a field that is worked out afresh."""
 
 
 def stored_as(name: str) -> dict[str, str]:
@@ -21,7 +23,8 @@ def stored_as(name: str) -> dict[str, str]:
 @cache
 def stored_names(kind: Any) -> Mapping[str, str]:
     """A dataclass's field names, by the names that they are stored under."""
-    return {each.metadata.get("stored_as", each.name): each.name for each in fields(kind)}
+    stored = (each for each in fields(kind) if each.metadata != NOT_STORED)
+    return {each.metadata.get("stored_as", each.name): each.name for each in stored}
 
 
 def stored_fields(value: Any) -> dict[str, Any]:

@@ -87,7 +87,7 @@ def subject_of(performance: Performance, program: Program, who: str, posed: Pose
         performance.start,
         tuple(each for each in performance.goals if (each.who or performance.who) == who),
     )
-    sat_on = {start.people[who].support, *(each.subject for each in goals if each.kind == "seat")}
+    sat_on = {start.people[who].support, *(each.thing for each in goals if each.kind == "seat")}
     others = [each for each in performance.on_stage if each != who and who in performance.on_stage]
     return Subject(
         *(posed, path, face, clip.fps, lead_in, style, spans, goals, bent),

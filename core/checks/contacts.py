@@ -72,19 +72,20 @@ def misses(subject: Subject) -> Iterator[Finding]:
     posed = subject.posed
     for goal in subject.goals:
         frames = np.arange(goal.first, goal.last + 1)
+        thing = (goal.thing or "").replace("_", " ")
         if goal.kind == "seat":
             gaps, bone = length(subject.sitting[frames + subject.lead_in] - goal.value), "root"
-            detail = f"the hips miss the {goal.subject.replace('_', ' ')}"
+            detail = f"the hips miss the {thing}"
         elif goal.kind == "grip":
-            side, thing = goal.subject.split(" ", 1)
+            side = goal.subject
             gaps, bone = (
                 length(posed.spot(f"palm.{side}")[frames + subject.lead_in] - goal.value),
                 f"wrist.{side}",
             )
-            detail = f"the {in_words(f'hand.{side}')} misses the {thing.replace('_', ' ')}"
-        elif goal.kind == "meet":
-            palm, who, spot = goal.subject.split()
-            name, other = subject.company[who]
+            detail = f"the {in_words(f'hand.{side}')} misses the {thing}"
+        elif goal.other and goal.other_spot:
+            palm, spot = goal.subject, goal.other_spot
+            name, other = subject.company[goal.other]
             gaps, bone = (
                 length(posed.spot(palm)[frames + subject.lead_in] - other.spot(spot)[frames]),
                 f"wrist.{palm[-1]}",

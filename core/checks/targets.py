@@ -49,9 +49,8 @@ def _misses(subject: Subject, goal: Goal) -> tuple[Array, float, str, str, str]:
         case "pin_place":
             return CM * length(posed.place(name) - value), PIN_CM, "cm", name, f"the pin on {name} is missed"
         case "pin_turn":
-            parent, bone = name.split(">")
-            above = about_z(subject.path[:, 2]) if parent == "path" else posed.turn(parent)
-            miss = length(to_vector(inverse(above @ from_quaternion(value)) @ posed.turn(bone)))
-            return np.degrees(miss), PIN_DEG, "deg", bone, f"the pin on {bone} is missed"
+            above = posed.turn(goal.parent) if goal.parent else about_z(subject.path[:, 2])
+            miss = length(to_vector(inverse(above @ from_quaternion(value)) @ posed.turn(name)))
+            return np.degrees(miss), PIN_DEG, "deg", name, f"the pin on {name} is missed"
     weights = subject.face[:, ARKIT_SHAPES.index(name)]
     return np.abs(weights - value[0]), PIN_WEIGHT, "weight", "head", f"the pin on {name} is missed"

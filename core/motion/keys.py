@@ -98,11 +98,11 @@ class Keyer:
         for side in SIGN:
             self._arm(side)
 
-    def _pin(self, track: Track, kind: str, subject: str, wanted: Array) -> None:
+    def _pin(self, track: Track, kind: str, subject: str, wanted: Array, parent: str | None = None) -> None:
         for frame in track.pins:
             tick = self.sheet.ticks(frame)
             value = to_quaternion(wanted[frame]) if kind == "pin_turn" else np.atleast_1d(wanted[frame])
-            self.sheet.want(kind, subject, tick, tick, *value)
+            self.sheet.want(kind, subject, tick, tick, *value, parent=parent)
 
     def _place(self, name: str, bone: str, unkeyed: Array) -> Array:
         """A `loc` track: from the bone's place at rest, in the character's current axes."""
@@ -119,7 +119,7 @@ class Keyer:
             return unkeyed
         heading = about_z(self.pose.path[:, 2])
         turn = track.mix_turn(inverse(heading) @ unkeyed, CHAINS[like].turn(track.value))
-        self._pin(track, "pin_turn", f"path>{bone}", turn)
+        self._pin(track, "pin_turn", bone, turn)
         return heading @ turn
 
     def _pelvis(self) -> bool:
@@ -132,7 +132,7 @@ class Keyer:
                 before = pose.get(["root"])
                 after = track.mix_turn(before, from_angles(np.radians(track.value)))
                 pose.set("root", after)
-                self._pin(track, "pin_turn", "path>root", after)
+                self._pin(track, "pin_turn", "root", after)
                 if name == "hips":
                     spine = CHAINS["chest"]
                     pose.spread(spine.bones, inverse(after) @ before @ pose.get(spine.bones), spine.shares)
@@ -151,7 +151,7 @@ class Keyer:
             tip = from_angles(angles * [1, 0, 1])
             pose.path, pose.pelvis = pose.path + np.outer(angles[:, 1], [0, 0, 1]), apply(tip, pose.pelvis)
             pose.set("root", tip @ pose.get(["root"]))
-            self._pin(track, "pin_turn", "path>root", pose.get(["root"]))
+            self._pin(track, "pin_turn", "root", pose.get(["root"]))
 
     def _hinge(self, name: str, start: Array, end: Array, joint: Array, hinge: Array, way: float) -> Array:
         """A limb's hinge, turned so that the knee or elbow points towards a keyed place."""
@@ -179,7 +179,7 @@ class Keyer:
             lever = pivot - body.joint(bone)
             ankle, turn = ankle + apply(turn, lever - apply(roll, lever)), turn @ roll
             toes = toes + np.maximum(pitch, 0)
-            self._pin(track, "pin_turn", f"path>{bone}", about_z(-self.pose.path[:, 2]) @ turn)
+            self._pin(track, "pin_turn", bone, about_z(-self.pose.path[:, 2]) @ turn)
         self.feet[side] = Foot(ankle, turn, toes)
         solve_leg(self.pose, side, self.feet[side], self.knees_out)
         if (f"thigh_ik_target.{side}", "loc") in self.tracks:
@@ -218,7 +218,7 @@ class Keyer:
             pose.set(control.bones[0], turn @ inverse(pose.get(control.bones[1:])))
         if name.startswith("toe_"):
             pose.local[:, toe_bones(control.side)] = turn[:, None]
-        self._pin(track, "pin_turn", f"{control.parent}>{control.bones[-1]}", turn)
+        self._pin(track, "pin_turn", control.bones[-1], turn, control.parent)
 
     def _finger(self, name: str, channel: str, track: Track) -> None:
         stem, side = name.split(".")
@@ -232,7 +232,7 @@ class Keyer:
             pose.local[:, bones[0]] = about_x(np.radians(track.weight * value)) @ pose.local[:, bones[0]]
         pinned = 2 if channel == "curl" else 0
         above = BONES[PARENTS[bones[pinned]]]
-        self._pin(track, "pin_turn", f"{above}>{BONES[bones[pinned]]}", pose.local[:, bones[pinned]])
+        self._pin(track, "pin_turn", BONES[bones[pinned]], pose.local[:, bones[pinned]], above)
 
     def _face(self, name: str, track: Track) -> None:
         shapes, face = face_key(name), self.pose.face

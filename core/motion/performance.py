@@ -29,13 +29,21 @@ class Goal:
     kind: str
     """place, palm, gaze; a pin: pin_place, pin_turn or pin_face; a contact: seat, grip or meet; or hop."""
     subject: str
-    """A side, a bone, a face shape, or "parent>bone" for the turn of one bone against another."""
+    """The part of the body: a hand's side, a bone, a spot such as `palm.R`, or a face shape."""
     first: int
     last: int
     """It must be met on some frame from `first` to `last`."""
     value: tuple[float, ...]
     who: str | None = None
     """Whose it is, if not the mover's."""
+    thing: str | None = None
+    """The seat of a `seat`, or what a `grip` takes hold of."""
+    other: str | None = None
+    """The id of the person whom a `meet` touches."""
+    other_spot: str | None = None
+    """And where on them."""
+    parent: str | None = None
+    """The bone against which a `pin_turn` is measured. None is the path across the floor."""
 
 
 @dataclass(frozen=True, eq=False)

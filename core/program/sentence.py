@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from core.program.schema import PoseKey
-from core.stored import from_stored, stored_fields
+from core.stored import NOT_STORED, from_stored, stored_fields
 from grammars.vocabulary import VERBS
 
 
@@ -51,8 +51,8 @@ class Sentence:
     """What was asked for and can't be done, each with the nearest thing that can."""
     moods: Mapping[str, float] = field(default_factory=dict)
     """The moods that the words themselves name ("sadly"), with their strengths."""
-    doubts: Doubts = field(default=Doubts(), compare=False)
-    """It is not stored: a sentence is staged afresh for each new program."""
+    doubts: Doubts = field(default=Doubts(), compare=False, metadata=NOT_STORED)
+    """A sentence is staged afresh for each new program."""
 
     @property
     def needs_a_world(self) -> bool:

@@ -12,6 +12,7 @@ from core.program.sketch import agrees, held_to, read_sketch, write_sketch
 from core.scene.events import Job
 from core.scene.performing import Moment
 from core.scene.take import Take
+from grammars.shorthand import OPTIONS
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Animating:
     def staged(self, take: Take, lines: tuple[str, ...]) -> Job[Take | None]:
         """From the English of the take's sentence. `lines` are the last that were said, its own too."""
         english = take.sentence.english
-        if take.sentence.needs_a_world or take.sentence.doubts.denied:
+        if not _is_for_a_model(take.sentence):
             return None
         if self.models.writes_programs:
             return (yield from self._whole(take, english, lines))
@@ -45,7 +46,7 @@ class Animating:
         """
         read, adapter = take.sentence, self.models.adapter
         understood, doubts = not read.unsupported, read.doubts
-        if read.needs_a_world or doubts.denied or not (understood or doubts.unknown):
+        if not _is_for_a_model(read) or not (understood or doubts.unknown):
             return None
         if self.models.writes_programs:
             made = yield from self._whole(take, words, (take.move.line,) if take.move.line else ())
@@ -84,6 +85,12 @@ class Animating:
         text = yield from self.models.program(brief, self.cancel)
         made = self.moment.read(replace(take, program_by="model"), text)
         return replace(made, text=None) if made.program else made
+
+
+def _is_for_a_model(sentence: Sentence) -> bool:
+    """No animator was taught names, denials, or a verb that a sketch can't hold."""
+    has_new_verb = any(step.verb not in OPTIONS for step in sentence.steps)
+    return not (sentence.needs_a_world or sentence.doubts.denied or has_new_verb)
 
 
 def _seed(take: Take) -> tuple[int, ...]:

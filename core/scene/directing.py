@@ -11,6 +11,7 @@ from core.program.planner import safe_plan
 from core.scene.cast import Casting, Character, cast_people
 from core.scene.crew import Crew
 from core.scene.events import Began, Job, Kept
+from core.scene.fallbacks import best_of, fallbacks, restaged
 from core.scene.floor_plan import FloorPlan
 from core.scene.foresight import Asking
 from core.scene.kept_personas import keep_personas, on_offer
@@ -113,10 +114,8 @@ class Directing:
         )
         seed = move_seed(self.record.scene.settings.seed, at.place, who, 0)
         take = moment.staged(Take(at.place, move, seed, made="written", line_by="user", moods=moods))
-        for each in moment.guided(take):
-            if (performed := moment.perform(replace(each, program_by="planner")))[0].report.ok:
-                break
-        return (yield from self._keep(performed))
+        by_rules = (replace(each, program_by="planner") for each in fallbacks(moment, take))
+        return (yield from self._keep(best_of(moment, by_rules)))
 
     def edit_program(self, text: str, take: Take | None) -> Job[Take]:
         take = under_review(self.record, take)
@@ -151,7 +150,7 @@ class Directing:
             if same_world(store.node(take.place.after), revision.before):
                 return (yield from self._revise(revision.replace(take, self.cancel)))
             moment = yield from self._moment(revision.before)
-            return (yield from self._revise(revision.replace(moment.restaged(take), self.cancel)))
+            return (yield from self._revise(revision.replace(restaged(moment, take), self.cancel)))
         if fits(store, take, self.record.at):
             yield Kept(take := self.record.review(take))
             return take
@@ -275,7 +274,7 @@ class Directing:
         moment = yield from self._moment(self.record.at)
         if take.script_line != moment.node.state.script:
             take = replace(take, script_line=None)
-        return (yield from self._keep(moment.restaged(take)))
+        return (yield from self._keep(restaged(moment, take)))
 
     def _keep(self, performed: Performed, *, review: bool = True) -> Job[Take]:
         stop_if(self.cancel)

@@ -18,20 +18,19 @@ from core.motion.performance import Performance
 from core.motion.things import Set
 from core.motion.verbs.clip import bare_program
 from core.motion.world import LONE, World
-from core.program.phrases import parse_sentence
 from core.program.problems import BadProgram, Problem
 from core.program.reading import read_program_file
 from core.program.schema import Program
 from core.scene.animating import Animating
 from core.scene.crew import Crew, building, side_by_side
 from core.scene.events import Job, Moods
+from core.scene.fallbacks import best_of, fallbacks
 from core.scene.file import is_database
 from core.scene.limits import MAX_LINE, MAX_SITUATION, limited
-from core.scene.move import Move
+from core.scene.move import Action, Move
 from core.scene.node import Node
 from core.scene.performing import Moment, Performed
 from core.scene.scene import FPS
-from core.scene.staging import motion_for
 from core.scene.steering import Steering
 from core.scene.take import Take
 
@@ -86,20 +85,18 @@ def animate(
 ) -> Job[Performed]:
     """The first take of a sentence that passes, or else the first tried. No profile means no model."""
     text = limited(text, "A sentence", MAX_SITUATION)
-    move = Move(LONE, None, None, limited(line, "A line", MAX_LINE, may_be_empty=True))
+    move = Move(LONE, None, None, limited(line, "A line", MAX_LINE, may_be_empty=True), (Action(text=text),))
     opening = Node("opening")
     take = Take(opening.place, move, seed, line_by="user")
 
     def staged() -> tuple[Moment, Take]:
-        body = build_body(look)
-        return Moment(opening, World.of_one(body), (), FPS), replace(
-            take, sentence=parse_sentence(text, body.height, motion_for)
-        )
+        moment = Moment(opening, World.of_one(build_body(look)), (), FPS)
+        return moment, moment.staged(take)
 
     if profile is None:
         yield from side_by_side([building([look])], cancel)
         moment, take = staged()
-        return moment.perform(moment.unguided(take))
+        return best_of(moment, fallbacks(moment, take))
     steering = (steering or Steering()).checked(profile.speaker)
     push = steering.push(profile.speaker)
     with closing(models(profile)) as model:
@@ -109,9 +106,4 @@ def animate(
         take = replace(take, model=profile.speaker, push=push, moods=moods, **steering._asdict())
         moment, take = staged()
         animated = yield from Animating(model, moment, cancel).described(take, text)
-    tried = []
-    for each in (*filter(None, [animated]), *moment.guided(take), moment.unguided(take)):
-        tried.append(performed := moment.perform(each))
-        if performed[0].report.ok:
-            return performed
-    return next(each for each in tried if each[0].program)
+    return best_of(moment, fallbacks(moment, take, animated))

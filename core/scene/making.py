@@ -1,6 +1,5 @@
 """Making one move: speak, stage, mood, animate, rehearse, and try again until a take passes."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from core.errors import BadInput, Cancel, stop_if
@@ -9,6 +8,7 @@ from core.models.cue import Cue, Member
 from core.models.guards import ALL_GUARDS, Guards
 from core.scene.animating import Animating
 from core.scene.events import Began, Job, Kept, Moods, Planned, Spoke
+from core.scene.fallbacks import fallbacks
 from core.scene.move import Action, Move
 from core.scene.offers import offers, setting_words, standing_words
 from core.scene.performing import Moment, Performed
@@ -83,17 +83,9 @@ class Maker:
     def body(self, take: Take, *, may_act_otherwise: bool = False) -> Job[Performed]:
         moods = self.models.moods(take.move.line, take.push, self.cancel)
         yield Moods(moods)
-        take = self.moment.staged(replace(take, moods=moods))
-        performed = yield from self._programs(take)
-        if not self.manner.allows(performed[0]) and may_act_otherwise:
-            failed = frozenset(action.kind for action in take.move.actions if action.kind)
-            yield from self._reject(performed)
-            yield Began(take.who)
-            cue = replace(self._cue(take), line=take.move.line, to=take.move.to, impossible=failed)
-            take = self.moment.staged((yield from self._speak(take, cue)))
-            yield Spoke(take.move)
-            performed = yield from self._programs(take)
-        return (yield from self._first_passing(self.moment.last_resorts(take), performed))
+        return (
+            yield from self._first_passing(self.moment.staged(replace(take, moods=moods)), may_act_otherwise)
+        )
 
     def next_body(self, take: Take) -> Take:
         """The same move, for a program that has not been tried."""
@@ -101,27 +93,37 @@ class Maker:
         attempt = max(tried, default=take.body_attempt) + 1
         return replace(self.steered(take), made="body", origin=take.id, body_attempt=attempt)
 
-    def _programs(self, take: Take) -> Job[Performed]:
-        moves = (
-            each
-            for each in (*heard(self.record.store, self.moment.node), take.move)
-            if isinstance(each, Move)
+    def _first_passing(self, take: Take, may_act_otherwise: bool) -> Job[Performed]:
+        """Go through the fallbacks. A speaker may choose other actions once, before the mood is given up."""
+        moves = (*heard(self.record.store, self.moment.node), take.move)
+        names = self.record.scene.names
+        lines = tuple(
+            f"{names[each.who]}: {each.line}" for each in moves if isinstance(each, Move) and each.line
         )
-        lines = tuple(f"{self.record.scene.names[each.who]}: {each.line}" for each in moves if each.line)
         animated = yield from Animating(self.models, self.moment, self.cancel).staged(take, lines)
-        return (yield from self._first_passing(self.moment.guided(take, animated), None))
-
-    def _first_passing(self, takes: Iterable[Take], performed: Performed | None) -> Job[Performed]:
-        remaining = iter(takes)
-        while not (performed and self.manner.allows(performed[0])) and (take := next(remaining, None)):
+        performed = None
+        for each in fallbacks(self.moment, take, animated):
             if performed:
                 yield from self._reject(performed)
-            if take.program:
-                yield Planned(take.sentence, take.program)
-            performed = self.moment.perform(take)
+                if may_act_otherwise and each.program_by == "planner":
+                    return (yield from self._first_passing((yield from self._act_otherwise(take)), False))
+            if each.program:
+                yield Planned(each.sentence, each.program)
+            performed = self.moment.perform(each)
             stop_if(self.cancel)
+            if self.manner.allows(performed[0]):
+                break
         assert performed is not None
         return performed
+
+    def _act_otherwise(self, take: Take) -> Job[Take]:
+        """The same line, with actions other than those that failed."""
+        failed = frozenset(action.kind for action in take.move.actions if action.kind)
+        yield Began(take.who)
+        cue = replace(self._cue(take), line=take.move.line, to=take.move.to, impossible=failed)
+        take = self.moment.staged((yield from self._speak(take, cue)))
+        yield Spoke(take.move)
+        return take
 
     def _reject(self, performed: Performed) -> Job[None]:
         yield Kept(self.record.keep(*performed, review=False))

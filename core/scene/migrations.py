@@ -4,23 +4,69 @@ A step works on the rows and their JSON, and imports none of our classes, so tha
 they have changed. It must not commit, which rules out `executescript`. A released step is never edited.
 """
 
+import io
 import json
 import sqlite3
+import zipfile
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
+
+import numpy as np
+
+_DAMAGE = (ValueError, LookupError, TypeError, OSError, EOFError, zipfile.BadZipFile, zlib.error)
+"""One damaged take must not shut the rest of the scene. It is reported when it is read."""
+_LARGEST_BYTES = 200_000_000
 
 
 def _file_twins_as_twins(db: sqlite3.Connection) -> None:
     """Format 1 gave a dose-0 twin the status of a reroll."""
     rerolled = "SELECT id, data FROM takes JOIN statuses ON take = id WHERE status = 'rerolled'"
     for take, data in db.execute(rerolled).fetchall():
-        # One damaged take must not shut the rest of the scene. It is reported when it is read.
-        with suppress(ValueError, LookupError, TypeError):
+        with suppress(*_DAMAGE):
             if json.loads(data)["made"] == "twin":
                 db.execute("UPDATE statuses SET status = 'twin' WHERE take = ?", (take,))
 
 
-STEPS: tuple[Callable[[sqlite3.Connection], None], ...] = (_file_twins_as_twins,)
+def _name_each_part_of_a_goal(db: sqlite3.Connection) -> None:
+    """Format 1 joined a goal's hand, thing, person and bones into one string."""
+    for (take,) in db.execute("SELECT take FROM performances").fetchall():
+        (packed,) = db.execute("SELECT packed FROM performances WHERE take = ?", (take,)).fetchone()
+        with suppress(*_DAMAGE), np.load(io.BytesIO(packed), allow_pickle=False) as arrays:
+            if sum(member.file_size for member in arrays.zip.infolist()) > _LARGEST_BYTES:
+                continue
+            index = json.loads(arrays["index"].tobytes())
+            goals = [each["of"] for each in index["value"]["of"]["goals"]]
+            if changes := [
+                (goal, parts) for goal in goals if (parts := _parts(goal["kind"], goal["subject"]))
+            ]:
+                for goal, parts in changes:
+                    goal.update(parts)
+                new = {**arrays, "index": np.frombuffer(json.dumps(index).encode(), dtype=np.uint8)}
+                np.savez_compressed(stream := io.BytesIO(), **new)
+                db.execute("UPDATE performances SET packed = ? WHERE take = ?", (stream.getvalue(), take))
+
+
+def _parts(kind: str, subject: str) -> dict[str, str | None]:
+    match kind:
+        case "seat":
+            return {"subject": "root", "thing": subject}
+        case "grip":
+            return dict(zip(("subject", "thing"), subject.split(" ", 1), strict=True))
+        case "meet":
+            return dict(zip(("subject", "other", "other_spot"), subject.split(), strict=True))
+        case "pin_turn":
+            parent, bone = subject.split(">")
+            return {"subject": bone, "parent": None if parent == "path" else parent}
+    return {}
+
+
+def _to_format_2(db: sqlite3.Connection) -> None:
+    _file_twins_as_twins(db)
+    _name_each_part_of_a_goal(db)
+
+
+STEPS: tuple[Callable[[sqlite3.Connection], None], ...] = (_to_format_2,)
 """The first turns format 1 into format 2, the second 2 into 3, and so on."""
 
 FORMAT = len(STEPS) + 1

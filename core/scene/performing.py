@@ -1,6 +1,6 @@
 """From a settled move to a checked performance. Nothing here asks a model or saves anything."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from core.body.build import build_body
@@ -11,7 +11,7 @@ from core.motion.speech import estimate_speech
 from core.motion.things import Set
 from core.motion.world import World
 from core.program.hints import restyled
-from core.program.planner import plan, safe_plan
+from core.program.planner import plan
 from core.program.problems import BadProgram, Problem
 from core.program.reading import read_program
 from core.program.schema import Program
@@ -22,9 +22,6 @@ from core.scene.placing import Position, opened, rearranged, reshaped, waiting_o
 from core.scene.staging import stage
 from core.scene.store import Store
 from core.scene.take import Take
-
-GUIDED_TRIES = 2
-"""So many programs are planned in the model's mood before the mood is given up."""
 
 Performed = tuple[Take, Performance | None]
 
@@ -84,34 +81,19 @@ class Moment:
         move = replace(take.move, to=to, next=next_, actions=actions)
         return replace(take, place=self.node.place, move=move, sentence=stage(move, self.world, self.names))
 
+    def planned(self, take: Take, moods: Mapping[str, float] | None, attempt: int) -> Take:
+        """The take with the planner's beats: `guided` by the moods, if there are any."""
+        take = replace(take, program=self._plan(take, moods, attempt), body_attempt=attempt, text=None)
+        return replace(take, program_by="guided" if moods else "planner")
+
     def sketched(self, take: Take, written: Sentence) -> Take:
         """The take with the animator's beats, in the model's mood."""
         program = self._plan(replace(take, sentence=written), take.moods, take.body_attempt)
         return replace(take, program=program, program_by="model", text=None)
 
-    def guided(self, take: Take, animated: Take | None = None) -> Iterator[Take]:
-        """If the animator has written a program, that one takes the place of the first."""
-        if animated:
-            yield animated
-        for attempt in range(take.body_attempt + bool(animated), take.body_attempt + GUIDED_TRIES):
-            program = self._plan(take, take.moods, attempt)
-            yield replace(take, program=program, program_by="guided", body_attempt=attempt, text=None)
-
-    def unguided(self, take: Take) -> Take:
-        attempt = take.body_attempt + (GUIDED_TRIES if take.moods else 0)
-        program = self._plan(take, None, attempt)
-        return replace(take, program=program, program_by="planner", body_attempt=attempt, text=None)
-
     def _plan(self, take: Take, moods: Mapping[str, float] | None, attempt: int) -> Program:
         speech_s = estimate_speech(take.move.line, take.move.stresses).end_s
         return plan(take.sentence, moods, fps=self.fps, seed=take.seed, attempt=attempt, speech_s=speech_s)
-
-    def last_resorts(self, take: Take) -> Iterator[Take]:
-        """The planner with no mood, and then standing still, which owns up to what it leaves undone."""
-        yield (take := self.unguided(take))
-        undone = f"{take.sentence.english}: no take of it passed the checks, so the character stays put"
-        sentence = replace(take.sentence, steps=(), unsupported=(*take.sentence.unsupported, undone))
-        yield replace(take, sentence=sentence, program=safe_plan(fps=self.fps, seed=take.seed))
 
     def perform(self, take: Take) -> Performed:
         if take.program is None:
@@ -138,23 +120,3 @@ class Moment:
         if take.program and edit.program:
             edit = replace(edit, program=restyled(take.program, edit.program))
         return self.perform(edit)
-
-    def restaged(self, take: Take) -> Performed:
-        """The same line and actions from here. It may now fail a check, but it plays if anything does."""
-        here = replace(self.staged(take), made="restaged", origin=take.id)
-        if take.program is None:
-            return here, None
-        programs = [here] if take.program_by == "user" or here.sentence == take.sentence else []
-        if take.program_by != "user" and take.moods:
-            programs += self.guided(here)
-        first = None
-        for each in programs:
-            performed = self.perform(each)
-            if performed[0].report.ok:
-                return performed
-            first = first or (performed if performed[1] else None)
-        if first:
-            return first
-        alone, still = self.last_resorts(here)
-        performed = self.perform(alone)
-        return performed if performed[1] else self.perform(still)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from core.errors import BadInput
 from core.motion.packing import pack
+from core.scene.fallbacks import best_of, fallbacks
 from core.scene.floor_plan import FloorPlan
 from core.scene.move import Action, Move
 from core.scene.node import Node
@@ -54,7 +55,7 @@ def _cross(record: Record, at: Node, who: str, position: Position) -> Node:
         return at
     move = Move(who, None, None, "", tuple(_actions(position)))
     take = moment.staged(Take(at.place, move, record.scene.settings.seed, made="written", line_by="user"))
-    take, performance = moment.perform(moment.unguided(take))
+    take, performance = best_of(moment, fallbacks(moment, take))
     if performance is None or take.sentence.unsupported:
         why = "; ".join(take.sentence.unsupported or take.reasons)
         raise BadInput(f"{moment.names[who]} can't get there. {why}.")

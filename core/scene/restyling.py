@@ -8,6 +8,7 @@ from core.motion.performance import Performance
 from core.progress import Progress
 from core.scene.crew import building, side_by_side
 from core.scene.events import Job
+from core.scene.fallbacks import restaged
 from core.scene.node import Node
 from core.scene.performing import Moment, with_cast
 from core.scene.store import Store
@@ -26,8 +27,8 @@ def restyled(store: Store, head: Node, style: str, cancel: Cancel) -> Job[list[t
             yield from side_by_side([building(each.look for each in cast)], cancel)
             yield Progress("restage", f"Restaging turn {node.state.turn}", done / len(nodes))
             world = with_cast(moves[-1][1].end if moves else None, cast, *store.floor(before))
-            take, performance = Moment(before, world, cast, store.settings().fps).restaged(
-                store.take(node.take)
+            take, performance = restaged(
+                Moment(before, world, cast, store.settings().fps), store.take(node.take)
             )
             if performance is None:
                 raise BadInput(f"A move of turn {take.turn} can't be performed: {'; '.join(take.reasons)}")

@@ -7,6 +7,7 @@ from core.errors import BadInput, Cancel, stop_if
 from core.motion.packing import pack
 from core.progress import Progress
 from core.scene.events import Job
+from core.scene.fallbacks import restaged
 from core.scene.node import Node
 from core.scene.performing import Moment, Performed
 from core.scene.reading import since_turn
@@ -54,7 +55,7 @@ class Revision:
             if node.take:
                 yield Progress("restage", f"Restaging turn {node.state.turn}", done / len(later))
                 node = replace(
-                    node, take=self._save(Moment.after(store, end).restaged(store.take(node.take)))
+                    node, take=self._save(restaged(Moment.after(store, end), store.take(node.take)))
                 )
             if node.kind != "revision":
                 end = self._add(node, end)

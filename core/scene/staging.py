@@ -13,7 +13,7 @@ from core.motion.library import best_match
 from core.motion.solids import has_room, solids_of
 from core.motion.speech import estimate_speech
 from core.motion.things import Set
-from core.motion.world import Presence, World
+from core.motion.world import LONE, Presence, World
 from core.program import actions, naming
 from core.program.blocking import Blocking, Named, Note, Other, Surroundings
 from core.program.floor import Spot, along, bearing, distance, wrapped
@@ -69,8 +69,12 @@ def opening_world(
 def stage(move: Move, world: World, names: Mapping[str, str]) -> Sentence:
     """What the mover does, from where everyone now stands. `names` gives each character's name by id."""
     me = world.people[move.who]
-    plan = Blocking(me.body.height, me.posture, _surroundings(move, world, names))
-    plan.foresee, plan.find_motion = Foreseer(world, move.who), motion_for
+    plan = Blocking(me.body.height, me.posture, find_motion=motion_for)
+    if move.who == LONE:
+        # A lone figure has no stage to keep to, and nobody to turn to.
+        _perform(plan, move.actions, me)
+        return plan.sentence()
+    plan.scene, plan.foresee = _surroundings(move, world, names), Foreseer(world, move.who)
     if not me.present and (why := naming.act(plan, "enter")):
         plan.notes.append(Note(f"comes in: {why}"))
     _perform(trial := plan.copy(), move.actions, me)

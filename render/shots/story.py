@@ -31,6 +31,7 @@ _FEELINGS = [
     for index, name in enumerate(ARKIT_SHAPES)
     if name.startswith(("browDown", "browInnerUp", "mouthSmile", "mouthFrown", "eyeWide", "noseSneer"))
 ]
+_PALMS = ("palm.L", "palm.R")
 _WITH_THE_HANDS = {name for name, verb in VERBS.items() if {"arms", "trunk"} & set(verb.parts)}
 
 
@@ -168,21 +169,15 @@ class Story:
     def _handling(self) -> list[tuple[int, int, Wish]]:
         found = []
         for goal in self._move.goals:
-            start, words = goal.first - round(0.55 * self._least), goal.subject.split(" ")
             if goal.kind == "grip" and goal.who in (None, self._who):
-                wish = Wish(
-                    "insert", (self._who,), thing=" ".join(words[1:]), during=(start, start + self._least)
-                )
-                found.append((start, start + self._least, wish))
-            elif goal.kind == "meet" and words[-1].startswith("palm") and words[1] in self._blocking.figures:
+                start = goal.first - round(0.55 * self._least)
+                wish = Wish("insert", (self._who,), thing=goal.thing, during=(start, start + self._least))
+            elif goal.other and goal.other in self._blocking.figures and goal.other_spot in _PALMS:
                 start = goal.first - round(0.25 * self._least)
-                found.append(
-                    (
-                        start,
-                        start + self._least,
-                        Wish("insert", (self._who, words[1]), during=(goal.first, goal.last + 1)),
-                    )
-                )
+                wish = Wish("insert", (self._who, goal.other), during=(goal.first, goal.last + 1))
+            else:
+                continue
+            found.append((start, start + self._least, wish))
         return found
 
     def _cut_away(self, edges: list[int], start: int, stop: int, wish: Wish) -> list[int]:

@@ -150,7 +150,7 @@ def held(sheet: Sheet, name: str | None) -> tuple[str, Thing]:
 
 def _watched(sheet: Sheet, hold: Hold, thing: Thing, grip: Array) -> float:
     sheet.glimpses.append(Glance(hold.start, hold.leaves + 6, tuple(grip), 0.8))
-    sheet.want("grip", f"{hold.side} {thing.name}", hold.middle, hold.middle, *hold.palm)
+    sheet.want("grip", hold.side, hold.middle, hold.middle, *hold.palm, thing=thing.name)
     return hold.end
 
 

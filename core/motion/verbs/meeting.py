@@ -92,7 +92,7 @@ def shake_hands(sheet: Sheet, beat: Beat, start: float) -> float:
             lambda on: clasp(on, _theirs(sheet, on, replace(hold, normal=-hold.normal, moving=Moving(pump)))),
         )
     )
-    sheet.want("meet", f"palm.{side} {who} palm.{side}", hold.there + 4, hold.leaves - 2)
+    sheet.want("meet", f"palm.{side}", hold.there + 4, hold.leaves - 2, other=who, other_spot=f"palm.{side}")
     return _step_back(sheet, hold.end)
 
 
@@ -113,13 +113,13 @@ def give(sheet: Sheet, beat: Beat, start: float) -> float:
         theirs = _theirs(sheet, on, replace(hold, side=takers[0], palm=grip + radius * across, normal=across))
         theirs.write(on, hand_shape("open", 0.7))
         take(on, takers[0], thing, hold.middle)
-        on.want("grip", f"{takers[0]} {thing.name}", hold.middle, hold.middle, *theirs.palm)
+        on.want("grip", takers[0], hold.middle, hold.middle, *theirs.palm, thing=thing.name)
 
     hold.write(sheet, None)
     let_go(sheet, side, hold.middle + 1)
     scenery.hand_over(hold.middle, thing, (who, takers[0]))
     scenery.asks.append((who, receive))
-    sheet.want("grip", f"{side} {thing.name}", hold.middle, hold.middle, *hold.palm)
+    sheet.want("grip", side, hold.middle, hold.middle, *hold.palm, thing=thing.name)
     return _step_back(sheet, hold.end)
 
 
@@ -185,7 +185,7 @@ def touch(sheet: Sheet, beat: Beat, start: float) -> float:
                 )
 
     scenery.asks.append((who, answer))
-    sheet.want("meet", f"palm.{side} {who} {spot}", hold.there + 4, hold.leaves - 2)
+    sheet.want("meet", f"palm.{side}", hold.there + 4, hold.leaves - 2, other=who, other_spot=spot)
     return _step_back(sheet, hold.end)
 
 

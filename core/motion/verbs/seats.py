@@ -30,7 +30,8 @@ def sit(sheet: Sheet, beat: Beat, start: float) -> float:
     if fit.hops:
         footwork.hops.append((tick, landed))
     scenery.seat = seat.name
-    sheet.want("seat", seat.name, end - 2, end, *perch.hips, scenery.place(seat)[2] + (seat.seat_m or 0))
+    top = scenery.place(seat)[2] + (seat.seat_m or 0)
+    sheet.want("seat", "root", end - 2, end, *perch.hips, top, thing=seat.name)
     return max(end, start + sheet.lasting(beat, 0))
 
 

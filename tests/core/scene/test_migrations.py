@@ -1,5 +1,6 @@
 """Older scene files. `format-1-full.scene` was made by the last director that wrote format 1."""
 
+import io
 import json
 import os
 import shutil
@@ -10,6 +11,7 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from core.errors import BadInput
@@ -82,6 +84,37 @@ def test_an_old_twin_is_shown_with_its_take_and_is_not_trained_on(old):
     examples = scene_examples(old)
     query(old, "DELETE FROM statuses WHERE take = 3")
     assert examples == scene_examples(old) != []
+
+
+def test_an_old_goal_s_joined_subject_is_parted(old):
+    joined = {
+        "seat": "a b",
+        "grip": "L a b",
+        "meet": "palm.R c2 palm.R",
+        "pin_turn": "path>head",
+        "palm": "L",
+    }
+    ((packed,),) = query(old, "SELECT packed FROM performances WHERE take = 2")
+    arrays = dict(np.load(io.BytesIO(packed)))
+    index = json.loads(arrays["index"].tobytes())
+    index["value"]["of"]["goals"] = [
+        {"is": "Goal", "of": {"kind": kind, "subject": subject, "first": 0, "last": 1, "value": []}}
+        for kind, subject in joined.items()
+    ]
+    np.savez(
+        stream := io.BytesIO(), **{**arrays, "index": np.frombuffer(json.dumps(index).encode(), np.uint8)}
+    )
+    with closing(sqlite3.connect(old)) as db, db:
+        db.execute("UPDATE performances SET packed = ? WHERE take = 2", (stream.getvalue(),))
+    with reopen(old, read_only=True) as production:
+        goals = production.performance(production.take(2)).goals
+    assert [(each.subject, each.thing, each.other, each.other_spot, each.parent) for each in goals] == [
+        ("root", "a b", None, None, None),
+        ("L", "a b", None, None, None),
+        ("palm.R", None, "c2", "palm.R", None),
+        ("head", None, None, None, None),
+        ("L", None, None, None, None),
+    ]
 
 
 def test_a_reader_writes_nothing_to_an_old_file_nor_beside_it(old):

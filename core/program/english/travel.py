@@ -8,7 +8,6 @@ from core.program import actions
 from core.program.blocking import ADULT_HEIGHT_M, Blocking
 from core.program.english.clause import NUMBER, Clause
 from core.program.english.legs import LARGE, SMALL, angle_deg, length_m, limited, person
-from core.program.english.poses import read_pose
 from core.program.floor import along, distance, route
 from grammars.vocabulary import VERBS
 
@@ -65,8 +64,8 @@ def read_travel(clause: Clause, plan: Blocking) -> bool:
     if is_home and metres in (None, stride_m(plan, gait)) and distance(plan.place, (0, 0)) > 0.2:
         for spot in route(plan.place, (0.0, 0.0), plan.obstacles) or ():
             plan.go(spot, gait, **manner)
-    elif is_backward or asked.has("sidestep|sideways|aside|side step|step (?:to )?(?:left|right|side)"):
-        _unlike_a_walk(clause, plan, is_backward, metres, gait, manner)
+    elif is_backward or asked.has("sidestep|sideways|aside|side step"):
+        return False  # A walk goes the way that the body faces.
     elif asked.has(_CURVED) or (asked.has("around") and not (plan.scene or other)):
         _curve(clause, plan, metres, gait, manner)
     elif asked.has(_AWAY) and (other or plan.scene):
@@ -144,21 +143,6 @@ def _straight(
         plan.go(along(plan.place, plan.heading + degrees, free), gait, **manner)
     else:
         plan.go_ahead(free, gait, **manner)
-
-
-def _unlike_a_walk(
-    clause: Clause, plan: Blocking, is_backward: bool, metres: float | None, gait: str, manner: dict[str, Any]
-) -> None:
-    """Walks go the way that the body faces, so it turns, walks and turns back."""
-    heading, way = plan.heading, clause.take_way() or 1
-    clause.drop("side")
-    if is_backward and plan.scene and (metres or 0) < USUAL_M["walk"] / 2:
-        # Turning one's back on someone twice says something quite unlike a step back.
-        read_pose(Clause(clause.said, "lean back"), plan)
-    else:
-        _straight(clause, plan, 180 if is_backward else 90 * way, metres or USUAL_M[gait] / 2, gait, manner)
-        plan.face(along(plan.place, heading, 1))
-    clause.trouble = f"nobody can step {'backwards' if is_backward else 'sideways'}"
 
 
 def _curve(clause: Clause, plan: Blocking, metres: float | None, gait: str, manner: dict[str, Any]) -> None:

@@ -69,7 +69,7 @@ def read_into(plan: Blocking, text: str) -> None:
     names, scene = [other.name for other in plan.others.values()], plan.scene
     clauses = clauses_of(text, names, scene.own_name, scene.pronoun) if scene else clauses_of(text)
     _read_all(plan, clauses)
-    if before == (plan.steps, len(plan.notes)):
+    if before == (plan.steps, len(plan.notes)) and not (clauses and plan.steps):
         if not any(clause.denial for clause in clauses):
             _note(plan, text, _NOTHING)
         elif scene is None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from grammars.vocabulary.body import BEAT_MOODS, FACE_KEYS, GESTURES, HAND_SHAPES, MAX_REACH_M, SIDES
-from grammars.vocabulary.rows import Action, Arg, English, Verb
+from grammars.vocabulary.rows import FLOOR_DIRECTIONS, Action, Arg, English, Verb
 
 _DISTANCE = Arg("number", 0.2, 50, required=True)
 _FLOOR = Arg("floor", -MAX_REACH_M, MAX_REACH_M, required=True)
@@ -77,6 +77,38 @@ VERBS: Mapping[str, Verb] = {
         timing="paced",
         travels=True,
         reorients=True,
+    ),
+    "step": Verb(
+        "Steps back, forward or sideways, and keeps facing the same way.",
+        ("legs",),
+        "step dir=back distance=0.9\nstep dir=left",
+        {
+            "dir": Arg(
+                "choice",
+                choices=tuple(FLOOR_DIRECTIONS),
+                default="back",
+                words={
+                    "right": "right(?! foot)",
+                    "left": "left(?! foot)|sideways|aside|side|sidestep",
+                    "forward": "forward|ahead",
+                    "back": "back|backward|retreat|reverse",
+                },
+            ),
+            "distance": Arg("number", 0.1, 10, default=0.45),
+        },
+        seconds=1.5,
+        timing="paced",
+        travels=True,
+        english=English(
+            reads="(?:^(?!.*walk).*step(?: .*)? (?:back|left|right|side)|move back)(?! in| to| foot)"
+            "|(?:step|walk|move|go|edge|shuffle) (?:.* )?(?:backward|sideways|aside|in reverse)"
+            "|^(?:take )?(?:half )?(?:1 )?(?:[a-z]+ )?step forward$|sidestep|back (?:away|off|up)|retreat",
+            uses="step|pace|take|walk|move|go|edge|shuffle|away|side|sideways|sidestep|from {who}",
+            says="steps {dir} {distance:.1f} m",
+        ),
+        actions={
+            "step_back": Action("steps back", 0.3, ("travel",), when="has_room", args={"dir": "back"}),
+        },
     ),
     "jump": Verb(
         "Jumps from both feet.",

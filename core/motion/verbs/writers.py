@@ -20,6 +20,7 @@ from core.motion.verbs import (
     poses,
     postures,
     seats,
+    step,
     travel,
     turn,
 )
@@ -30,6 +31,7 @@ WRITERS: Mapping[str, Callable[[Sheet, Beat, float], float]] = {
     **dict.fromkeys(("walk", "walk_to", "run", "run_to"), travel.travel),
     **dict.fromkeys(POSTURES, postures.posture),
     "turn": turn.turn,
+    "step": step.step,
     "jump": jump.jump,
     "idle": attention.idle,
     "look_at": attention.look_at,

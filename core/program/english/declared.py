@@ -41,8 +41,7 @@ def _distance(clause: Clause, plan: Blocking, step_m: float) -> float | None:
     """A length, or a number of steps. The argument's default is the length of an adult's step."""
     if (metres := length_m(clause)) is not None:
         return metres
-    size = (
-        0.6 if clause.drop(f"{SMALL}|half") or clause.take_smallness() else 1.3 if clause.drop(LARGE) else 1
-    )
+    size = 0.6 if clause.drop(SMALL) or clause.take_smallness() else 1.3 if clause.drop(LARGE) else 1
     count = float(counted[1]) if (counted := clause.take(NUMBER)) else 1
+    count /= 2 if clause.drop("half") else 1
     return count * size * step_m * plan.height_m / ADULT_HEIGHT_M

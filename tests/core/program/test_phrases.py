@@ -131,7 +131,6 @@ def test_manner_words():
     ("text", "nearest"),
     [
         ("sits on a bench", "sits on the floor"),
-        ("walks backwards", "behind"),
         ("hops on one leg", "jumps"),
         ("jumps 2 m high", "0.6 m"),
         ("walks 80 m", "50 m"),

@@ -134,7 +134,7 @@ def test_a_step_closer_goes_to_the_addressee_and_a_step_back_keeps_facing_them(b
     me, _ = followed(staged(world, "takes a step closer"), world.people["a"])
     assert distance(me.place, (2.0, 0.5)) == pytest.approx(distance((0, 0), (2.0, 0.5)) - 0.65, abs=0.03)
     back = staged(opening(body, 2), "steps back")
-    assert ([step.verb for step in back.steps], len(back.unsupported)) == (["pose"], 1)
+    assert ([step.verb for step in back.steps], len(back.unsupported)) == (["step"], 0)
 
 
 @pytest.mark.parametrize(

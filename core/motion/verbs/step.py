@@ -1,0 +1,73 @@
+"""Stepping back, forward or sideways, while facing the same way."""
+
+import math
+
+import numpy as np
+
+from core.body.rotations import about_z
+from core.body.skeleton import Array
+from core.motion.footwork import OTHER
+from core.motion.scenery import Refusal
+from core.motion.sheet import Sheet
+from core.motion.verbs.postures import change_posture
+from core.motion.verbs.travel import half_width
+from core.program.schema import Beat
+from grammars.vocabulary import FLOOR_DIRECTIONS
+
+LONGEST_STEP = 0.52
+"""As a share of the leg's length."""
+FOOTFALL_TICKS, QUICKEST_FOOTFALL_TICKS = 13, 9
+IN_THE_AIR = 0.8
+"""The share of a footfall's time for which the foot is off the floor."""
+SETTLING = 0.8
+"""The time, in footfalls, for the weight to shift before the first step and to settle after the last."""
+ALMOST_THERE = 0.97
+"""The share of the distance that the body has covered as the last foot lands."""
+LIFT_M = 0.035
+ROOM = 0.85
+"""The way must be clear by this share of the body's half width."""
+
+
+def step(sheet: Sheet, beat: Beat, start: float) -> float:
+    footwork, body = sheet.footwork, sheet.body
+    start = change_posture(footwork, start, "stand")
+    origin, way, distance = footwork.station, beat.arg("dir"), beat.arg("distance")
+    shift = about_z(origin[2] + math.radians(FLOOR_DIRECTIONS[way])) @ [0, -distance, 0]
+    _require_room(sheet, origin[:2], shift[:2])
+
+    footfalls = _footfalls(way, math.ceil(distance / (LONGEST_STEP * body.leg)))
+    usual = FOOTFALL_TICKS * math.sqrt(body.scale) * (len(footfalls) + SETTLING)
+    each = max(sheet.lasting(beat, usual) / (len(footfalls) + SETTLING), QUICKEST_FOOTFALL_TICKS)
+    footwork.rest_until(start)
+    tick, reached = start + each * SETTLING / 2, dict.fromkeys(OTHER, 0.0)
+    for side, share in footfalls:
+        reached[side], landing = share, tick + IN_THE_AIR * each
+        footwork.shuffle(side, tick, landing, footwork.plant(side, origin + share * shift), LIFT_M)
+        # As a foot lands, the body is midway between the two.
+        footwork.path.key(landing, origin + min(sum(reached.values()) / 2, ALMOST_THERE) * shift)
+        tick += each
+    end = tick + each * SETTLING / 2
+    footwork.station = origin + shift
+    footwork.path.key(end, footwork.station)
+    footwork.support.key(end, 0)
+    sheet.want("place", "root", end - 1, end, *footwork.station[:2])
+    return end
+
+
+def _footfalls(way: str, steps: int) -> list[tuple[str, float]]:
+    """Each foot in turn, with the share of the distance at which it lands."""
+    shares = [(number + 1) / steps for number in range(steps)]
+    if way in ("left", "right"):
+        # The feet never cross: one opens, and the other closes.
+        lead = way[0].upper()
+        return [(side, share) for share in shares for side in (lead, OTHER[lead])]
+    return [("RL"[number % 2], share) for number, share in enumerate([*shares, 1.0])]
+
+
+def _require_room(sheet: Sheet, place: Array, shift: Array) -> None:
+    """Someone who already stands close to a thing may step along it or away from it."""
+    obstacles = sheet.scenery.obstacles
+    spots = place + np.linspace(0, 1, 2 + int(10 * math.hypot(*shift)))[:, None] * shift
+    room = obstacles.clearance(spots)
+    if (tight := room < min(ROOM * half_width(sheet.body), room[0] - 0.01)).any():
+        raise Refusal(f"{obstacles.nearest(spots[tight.argmax()]).replace('_', ' ')} is in the way")

@@ -95,7 +95,7 @@ def keep_motion(motion: Motion, name: str, description: str = "", source: str = 
     with FileLock(data_dir("motions", ".lock")):
         sizes = round(motion.seconds, 3), round(motion.travel * REFERENCE_LEG_M, 3)
         kept = Kept(free_name(name), description, *sizes, source, order)
-        tracks = {key: np.float32(value) for key, value in stored_fields(motion).items()}
+        tracks = {key: np.float32(value) for key, value in stored_fields(motion).items() if value is not None}
         with replacing(data_dir("motions", f"{kept.name}.npz")) as draft:
             about = json.dumps({"format": FORMAT, **stored_fields(kept)})
             np.savez_compressed(draft, allow_pickle=False, about=about, **tracks)
@@ -151,7 +151,7 @@ def load_motion(name: str) -> Motion:
         raise BadInput(why)
     try:
         with np.load(file, allow_pickle=False) as arrays:
-            tracks = {name: arrays[name].astype(float) for name in stored_names(Motion)}
+            tracks = {name: arrays[name].astype(float) for name in stored_names(Motion) if name in arrays}
         motion = from_stored(Motion, tracks | {name: float(tracks[name]) for name in ("fps", "hip_width")})
     except (*DAMAGED, KeyError, TypeError):
         raise BadInput(_damaged(file)) from None

@@ -17,6 +17,8 @@ UNITS_M |= {"millimetres": 0.001}
 LIKELY_LEGS_M = (0.68, 1.08)
 # In leg lengths.
 ON_THE_FLOOR, SHORTEST_BONE = 0.2, 0.05
+UPRIGHT_COS, SOMETIMES = 0.9, 0.1
+"""A body stands along an axis if it is this near to it in this share of the frames."""
 
 
 def leg_length(recording: Recording, joints: Mapping[str, int]) -> float:
@@ -58,12 +60,19 @@ def stature(places: Array, joints: Mapping[str, int]) -> Array:
 def up_axis(recording: Recording, joints: Mapping[str, int], leg: float) -> str:
     """The way that the body mostly stands, unless it lies on a floor across the rest pose's own up."""
 
-    def has_floor(axis: str) -> bool:
-        lowest = (recording.places[:, list(joints.values())] @ AXES[axis]).min(axis=1)
-        return bool(np.percentile(np.abs(lowest), 75) < ON_THE_FLOOR * leg)
+    def lowest(axis: str) -> Array:
+        return (recording.places[:, list(joints.values())] @ AXES[axis]).min(axis=1) / leg
 
-    standing = nearest_axis(unit(stature(recording.places, joints)).mean(axis=0))
+    def has_floor(axis: str) -> bool:
+        return bool(np.percentile(np.abs(lowest(axis)), 75) < ON_THE_FLOOR)
+
+    directions = unit(stature(recording.places, joints))
+    standing = nearest_axis(directions.mean(axis=0))
     at_rest = nearest_axis(stature(recording.rest, joints))
+    # Someone who falls or gets up may lie for most of the time, in a file whose floor is not at zero.
+    stands_at_rest = np.mean(directions @ AXES[at_rest] > UPRIGHT_COS) > SOMETIMES
+    if stands_at_rest and np.ptp(np.percentile(lowest(standing), [10, 90])) > ON_THE_FLOOR:
+        return at_rest
     return at_rest if has_floor(at_rest) and not has_floor(standing) else standing
 
 

@@ -6,11 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from core.body.rotations import about_z, apply, inverse, length, to_quaternion
+from core.body.rotations import about_z, angle_between, apply, inverse, length, to_quaternion
 from core.body.skeleton import SIGN, Array
 from core.errors import BadInput, unknown
 from core.motion.capture.axes import AXES, leg_length, unit_name, up_axis, upright
 from core.motion.capture.bvh import read_bvh
+from core.motion.capture.calibration import calibration_frames
+from core.motion.capture.floor import NEAR_FLOOR, dips, floor_heights, hops, on_legs
 from core.motion.capture.joints import find_joints, parse_mapping
 from core.motion.capture.kimodo import read_kimodo
 from core.motion.capture.motion import PARTS, Motion
@@ -25,11 +27,10 @@ PATH_BLUR_S, FACING_BLUR_S = 0.45, 0.1
 # In leg lengths, and leg lengths a second.
 USUAL_BALL = np.array([0, -0.16, -0.06])
 HEEL_BEHIND = 0.05
-NEAR_FLOOR, FLESH = 0.055, 0.05
+FLESH = 0.05
 STILL, STILL_PER_SPEED = 0.35, 0.2
 """A planted sole moves slower than this, plus a share of the hips' speed: fast captures are noisier."""
 TREADMILL = 0.3
-CALIBRATION_JUMP = 0.12
 
 
 @dataclass(frozen=True)
@@ -93,19 +94,15 @@ def _understood(recording: Recording, hints: Hints) -> tuple[Motion, list[str]]:
     leg = leg_length(recording, joints)
     up = hints.up or recording.up or up_axis(recording, joints, leg)
     places, turns = recording.places @ upright(up).T / leg, upright(up) @ recording.turns
-    first = int(_opens_with_calibration(places))
-    recording = replace(
-        recording, offsets=recording.offsets / leg, places=places[first:], turns=turns[first:]
-    )
-    rig = Rig(recording, joints)
-    notes = [unit_name(leg), f"{up.upper()} up", rig.rest_name, *["a calibration frame, left out"] * first]
+    recording = replace(recording, offsets=recording.offsets / leg, places=places, turns=turns)
+    first = calibration_frames(recording, joints)
+    rig = Rig(replace(recording, places=places[first:], turns=turns[first:]), joints)
+    notes = [unit_name(leg), f"{up.upper()} up", rig.rest_name]
+    if first:
+        notes.append(
+            f"{first} calibration frames, left out" if first > 1 else "a calibration frame, left out"
+        )
     return _motion(rig, notes), notes
-
-
-def _opens_with_calibration(places: Array) -> bool:
-    """Converters often put a T-pose before the first real frame."""
-    steps = length(np.diff(places[:5], axis=0)).max(axis=1)
-    return len(steps) > 1 and bool(steps[0] > CALIBRATION_JUMP + 3 * steps[1:].max())
 
 
 def _motion(rig: Rig, notes: list[str]) -> Motion:
@@ -120,8 +117,14 @@ def _motion(rig: Rig, notes: list[str]) -> Motion:
     hips, ankles = (at["hip.L"] + at["hip.R"]) / 2, np.stack([at["ankle.L"], at["ankle.R"]], axis=1)
     soles, ankle_height = _soles(at, turns)
     others = np.min([place[:, 2] for role, place in at.items() if role[:3] not in ("toe", "ank")], axis=0)
-    floor = _floor(np.minimum(soles[..., 2].min(axis=(1, 2)), others - FLESH))
-    soles[..., 2] -= floor
+    sole = soles[..., 2].min(axis=(1, 2))
+    upright_share = on_legs(hips[:, 2], ankles[..., 2])
+    level = floor_heights(np.minimum(sole, others - FLESH), hips[:, :2], upright_share > 0.5, fps)
+    sunk = dips(sole - level) * upright_share
+    if sunk.max() > NEAR_FLOOR:
+        notes.append("it sinks through its floor, and is lifted there")
+    floor = level - sunk
+    soles[..., 2] -= floor[:, None, None]
     if (belt := _treadmill(soles, hips, fps)).any():
         notes.append("made on the spot, so its travel comes from its steps")
         way = -belt * np.arange(len(hips))[:, None] / fps
@@ -135,12 +138,18 @@ def _motion(rig: Rig, notes: list[str]) -> Motion:
         fps,
         hip_width=float(np.median(length(at["hip.L"] - at["hip.R"]))) / 2,
         path=(under - under[0]) @ back.T + (path - path[0]) * [0, 0, 1],
-        hips=(hips - under) @ back.T - [0, 0, floor + ankle_height],
+        hips=(hips - under) @ back.T - (floor + ankle_height)[:, None] * [0, 0, 1],
         turns=to_quaternion(back @ np.stack([turns[part] for part in PARTS], axis=1)),
         shrugs=np.stack([rig.shrug(side, turns["chest"]) for side in SIGN], axis=1),
         feet=feet,
         planted=_planted(soles, hips, fps).astype(float),
+        knees=np.column_stack([_knee(at, side) for side in SIGN]),
     )
+
+
+def _knee(at: Mapping[str, Array], side: str) -> Array:
+    knee = at[f"knee.{side}"]
+    return angle_between(knee - at[f"hip.{side}"], at[f"ankle.{side}"] - knee)
 
 
 def _soles(at: Mapping[str, Array], turns: Mapping[str, Array]) -> tuple[Array, float]:
@@ -161,11 +170,6 @@ def _velocity(places: Array, fps: float) -> Array:
     return np.gradient(blur(places, round(fps / 60)), axis=0) * fps
 
 
-def _floor(lowest: Array) -> float:
-    """The usual height of the body's lowest point while it is down. Its very lowest is noise."""
-    return float(np.median(lowest[lowest < np.percentile(lowest, 5) + NEAR_FLOOR / 2]))
-
-
 def _treadmill(soles: Array, hips: Array, fps: float) -> Array:
     """The velocity of the floor under a walk or a run that was made on the spot, and else zero."""
     points = soles.reshape(len(soles), -1, 3)
@@ -180,7 +184,8 @@ def _planted(soles: Array, hips: Array, fps: float) -> Array:
     still = STILL + STILL_PER_SPEED * length(_velocity(hips, fps)[:, :2])
     down = (soles[..., 2] < NEAR_FLOOR) & (length(_velocity(soles, fps)) < still[:, None, None])
     # The blur closes gaps, and drops touches, of a frame or two.
-    return blur(down.any(axis=2).astype(float), round(0.06 * fps)) > 0.5
+    planted = blur(down.any(axis=2).astype(float), round(0.06 * fps)) > 0.5
+    return planted & ~hops(soles[..., 2].min(axis=(1, 2)), hips[:, 2], fps)[:, None]
 
 
 def _path(hips: Array, pelvis: Array, fps: float) -> Array:

@@ -32,6 +32,8 @@ class Motion:
     """[F, 2, 3]: each ankle's x and y from the path, and the height of the lowest point of its sole."""
     planted: Array
     """[F, 2]: 1 where a foot stands on the floor."""
+    knees: Array | None = None
+    """[F, 2]: how far each knee is bent, in radians. Older files of the library have none."""
 
     @property
     def seconds(self) -> float:
@@ -51,7 +53,8 @@ class Motion:
             frames > 1
             and self.fps > 0
             and all(track.shape == (frames, *shape) for track, shape in zip(tracks, shapes, strict=True))
-            and all(np.isfinite(each).all() for each in vars(self).values())
+            and (self.knees is None or self.knees.shape == (frames, 2))
+            and all(np.isfinite(each).all() for each in vars(self).values() if each is not None)
         )
 
     def _between(self, seconds: Array) -> tuple[Array, Array]:

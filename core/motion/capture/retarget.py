@@ -8,12 +8,13 @@ from core.body.collision import ARM
 from core.body.rotations import X, about_z, apply, inverse, length, slerp, to_vector, twist_about_z
 from core.body.skeleton import INDEX, NECK, SIGN, SPINE, Array
 from core.motion.arm import MIDDLE, ROLL, TWIST, arm_angles, arm_of, wrist_angles
+from core.motion.capture.knees import match_knees
 from core.motion.capture.pinning import lift_clear, pinned_foot
 from core.motion.capture.playing import Playing
 from core.motion.capture.untangling import uncross, unfold
 from core.motion.clearance import keep_clear
 from core.motion.clip import Posed
-from core.motion.curves import TICKS_PER_S, cover, swell
+from core.motion.curves import TICKS_PER_S, cover, ease, swell
 from core.motion.feet import Foot
 from core.motion.legs import lower_pelvis, solve_leg
 from core.motion.pose import MIRROR, Pose
@@ -69,6 +70,9 @@ class Retarget:
             side: slerp(self.compiled.turn(f"upperleg01.{side}"), self.turns[f"thigh.{side}"], self.share) @ X
             for side in SIGN
         }
+        if (knees := self.playing.motion.knees) is not None:
+            # Until a blend has nearly ended, the feet are not where the performer's were.
+            match_knees(pose, feet, self._track(knees), ease(4 * self.share - 3), self.sheet.frames(1))
         lower_pelvis(pose, self.sheet, feet, still, still)
         for left in reversed(range(FLOOR_ROUNDS)):
             for side in SIGN:

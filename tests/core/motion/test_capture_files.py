@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 
 from core.body.rotations import about_z, angle_between, inverse, length, to_vector
+from core.checks.subject import SOLE_SPOTS
 from core.errors import BadInput
 from core.motion.capture.importing import Hints, read_motion
 from core.motion.capture.joints import parse_mapping
 from core.motion.capture.recording import MAX_BYTES
+from core.motion.curves import ease
 from core.motion.verbs.clip import bare_program
 from core.motion.world import LONE
 from tests.captures import bvh_text, kimodo_arrays, play, source
@@ -127,6 +129,108 @@ def test_an_opening_t_pose_is_left_out(written):
     head, first, rest = re.split(r"(?<=0\.0333333\n)(.*\n)", bvh_text())
     zeros = " ".join([*first.split()[:3], *["0"] * (len(first.split()) - 3)])
     assert_like_the_source(written(f"{head}{zeros}\n{first}{rest}"))
+
+
+def with_values(text, change):
+    """A BVH whose rows of numbers [F, C] have been passed through `change`."""
+    head, rows = re.split(r"(?<=0\.0333333\n)", text)
+    values = change(np.loadtxt(rows.splitlines()))
+    head = re.sub(r"Frames: \d+", f"Frames: {len(values)}", head)
+    return head + "\n".join(" ".join(f"{each:.4f}" for each in row) for row in values)
+
+
+def raised(text, centimetres):
+    """With the whole body raised by a function of the frames' numbers."""
+
+    def change(values):
+        values[:, 1] += centimetres(np.arange(len(values)))
+        return values
+
+    return with_values(text, change)
+
+
+def lowest_sole(clip):
+    return np.min([clip.posed.spot(name)[:, 2] for name in SOLE_SPOTS], axis=0)
+
+
+@pytest.mark.parametrize(("rest", "held", "eased"), [("T", 1, 5), ("T", 12, 4), ("A", 1, 2), ("T", 6, 0)])
+def test_a_calibration_pose_that_is_held_or_eased_out_is_left_out(written, rest, held, eased):
+    def opened(values):
+        shares = np.r_[np.zeros(held), ease(np.arange(1, eased + 1) / (eased + 1))]
+        opening = shares[:, None] * values[0]
+        opening[:, :3] = values[0, :3]
+        return np.vstack([opening, values])
+
+    clip, report = replayed(written(with_values(bvh_text(rest=rest), opened)))
+    assert report.ok, report.failed
+    assert len(source()) <= len(clip) <= len(source()) + 1
+    assert clip.posed.place("wrist.L")[0] == pytest.approx(source().posed.place("wrist.L")[0], abs=0.09)
+
+
+def test_arms_that_are_lowered_from_a_t_pose_at_a_human_pace_are_kept(written):
+    def opened(values):
+        opening = ease(np.arange(25) / 25)[:, None] * values[0]
+        opening[:, :3] = values[0, :3]
+        return np.vstack([opening, values])
+
+    assert len(read_motion(written(with_values(bvh_text(), opened)))[0].path) == len(source()) + 25
+
+
+def test_a_dip_through_the_floor_is_not_taken_for_the_floor(written):
+    still = source("gesture name=wave side=R")
+    file = written(raised(bvh_text(still), lambda frame: -13 * np.clip((9 - abs(frame - 70)) / 3, 0, 1)))
+    assert_like_the_source(file, still)
+    assert np.abs(lowest_sole(replayed(file)[0])).max() < 0.01
+
+
+def test_a_floor_that_slopes_a_little_is_levelled(written):
+    walk = source("walk distance=5")
+    clip, report = replayed(written(raised(bvh_text(walk), lambda frame: -2.5 * walk.path[frame, 1])))
+    assert report.ok, report.failed
+    assert lowest_sole(clip).max() < 0.02
+
+
+def test_a_capture_that_hovers_fails_airborne(written):
+    still = source("gesture name=wave side=R")
+    _, report = replayed(written(raised(bvh_text(still), lambda frame: 12 * ease((frame - 90) / 10))))
+    assert not report.checks["airborne"].passed
+    assert report.checks["airborne"].value == pytest.approx(12, abs=1.5)
+    assert report.checks["airborne"].frame > 90
+
+
+def test_someone_who_lies_down_far_from_the_files_zero_is_not_turned_on_their_side(written):
+    lying = source("lie stay=true")
+    longer = with_values(bvh_text(lying), lambda values: np.vstack([values, values[[-1] * 60]]))
+    assert read_motion(written(raised(longer, lambda frame: -90)))[1][1] == "Y up"
+
+
+@pytest.mark.parametrize("centimetres", [2, 4])
+def test_the_smallest_hops_leave_the_floor(written, centimetres):
+    def hops(frame):
+        return np.maximum(centimetres - 981 / 2 * ((frame % 15 - 7) / 30) ** 2, 0)
+
+    clip, report = replayed(written(raised(bvh_text(source("gesture name=wave side=R")), hops)))
+    assert report.ok, report.failed
+    assert 100 * lowest_sole(clip)[7::15] == pytest.approx(centimetres, abs=1)
+
+
+def test_a_hop_leaves_the_floor_with_the_performers_knees_though_their_feet_are_shorter(written):
+    hop = source("jump height=0.1")
+    text = re.sub(
+        r"(?<=ToeBase\n\{\nOFFSET ).*",
+        lambda offset: " ".join(str(0.6 * float(each)) for each in offset[0].split()),
+        bvh_text(hop),
+    )
+    clip, report = replayed(written(text))
+    assert report.ok, report.failed
+    flight = lowest_sole(hop) > 0.7 * lowest_sole(hop).max()
+    assert lowest_sole(clip)[flight].min() > 0.5 * lowest_sole(hop).max()
+
+    def knee(posed):
+        hip, knee, ankle = (posed.place(f"{bone}.L")[flight] for bone in ("upperleg01", "lowerleg01", "foot"))
+        return np.degrees(angle_between(knee - hip, ankle - knee))
+
+    assert knee(clip.posed) == pytest.approx(knee(hop.posed), abs=3)
 
 
 @pytest.mark.parametrize(

@@ -156,6 +156,14 @@ def test_damaged_and_newer_files_are_left_out_and_left_alone(stroll):
             library.load_motion(name)
 
 
+def test_a_motion_that_was_kept_without_its_knees_still_plays(motion):
+    library.keep_motion(replace(motion, knees=None), "older")
+    library.keep_motion(motion, "newer")
+    assert library.load_motion("older").knees is None
+    assert library.load_motion("newer").knees == pytest.approx(motion.knees, abs=1e-5)
+    assert play("24 300 1 0.3\nclip name=older")[1].ok
+
+
 def test_phrases_find_the_motion_that_they_mean(motion):
     for name, description in (
         ("dance", ""),

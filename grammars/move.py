@@ -27,11 +27,11 @@ def addresses(others: Sequence[str]) -> list[str]:
     return [f" (to {name}):" for name in others]
 
 
-def line_grammar(names: Sequence[str] = ()) -> Term:
+def line_grammar(names: Sequence[str] = (), lead: str = " ", closing: str = "\n") -> Term:
     """Speech that starts and ends as sentences do. It may use any letter that one of `names` does."""
     letters = "".join(sorted({char for name in names for char in name if char > "ÿ" and char.isalpha()}))
     inner = f"[{_LATIN}{letters}0-9 ,.!?;'’$£€%—-]"
-    return Regex(f" [A-ZÀ-ÖØ-Þ{letters}]{inner}{{1,{MAX_LINE - 2}}}[.!?]\n")
+    return Regex(f"{lead}[A-ZÀ-ÖØ-Þ{letters}]{inner}{{1,{MAX_LINE - 2}}}[.!?]{closing}")
 
 
 def action_phrases(kinds: Collection[str], others: Sequence[str]) -> list[str]:

@@ -9,12 +9,12 @@ def integer(low: int, high: int) -> Term:
     return Regex(_whole(low, high))
 
 
-def number(low: float, high: float) -> Term:
-    """A number from `low` to `high` with at most two decimals."""
-    least, most = round(low * 100), round(high * 100)
-    parts = [_hundredths(max(least, 0), most)] if most >= 0 else []
-    if least < 0:
-        parts.append("-" + _hundredths(max(-most, 1), -least))
+def number(low: float, high: float, decimals: int = 2, minus_zero: bool = False) -> Term:
+    """A number from `low` to `high` with at most so many decimals. With `minus_zero`, 0 may be -0.0."""
+    least, most = round(low * 10**decimals), round(high * 10**decimals)
+    parts = [_fixed(max(least, 0), most, decimals)] if most >= 0 else []
+    if (nearest := max(-most, 0 if minus_zero else 1)) <= -least:
+        parts.append("-" + _fixed(nearest, -least, decimals))
     return Regex(_either(parts))
 
 
@@ -22,16 +22,22 @@ def _either(patterns: list[str]) -> str:
     return patterns[0] if len(patterns) == 1 else f"({'|'.join(patterns)})"
 
 
-def _hundredths(low: int, high: int) -> str:
-    """Whole parts that take any decimals, and the one at each end that takes only some."""
-    first, last = -(-low // 100), (high + 1) // 100 - 1
-    parts = [_whole(first, last) + r"(\.[0-9]{1,2})?"] if first <= last else []
-    for whole in sorted({low // 100, high // 100} - set(range(first, last + 1))):
-        least, most = max(low - whole * 100, 0), min(high - whole * 100, 99)
-        decimals = [_digits(f"{least:02}", f"{most:02}")]
-        if -(-least // 10) <= most // 10:
-            decimals.append(f"[{-(-least // 10)}-{most // 10}]")
-        parts.append(rf"{whole}(\.{_either(decimals)})" + ("?" if least == 0 else ""))
+def _fixed(low: int, high: int, decimals: int) -> str:
+    """From `low` to `high`, which count units of the last decimal place.
+
+    There are whole parts that take any decimals, and the one at each end that takes only some.
+    """
+    unit = 10**decimals
+    first, last = -(-low // unit), (high + 1) // unit - 1
+    parts = [_whole(first, last) + rf"(\.[0-9]{{1,{decimals}}})?"] if first <= last else []
+    for whole in sorted({low // unit, high // unit} - set(range(first, last + 1))):
+        least, most = max(low - whole * unit, 0), min(high - whole * unit, unit - 1)
+        fractions = []
+        for places in range(decimals, 0, -1):
+            step = 10 ** (decimals - places)
+            if (start := -(-least // step)) <= most // step:
+                fractions.append(_digits(f"{start:0{places}}", f"{most // step:0{places}}"))
+        parts.append(rf"{whole}(\.{_either(fractions)})" + ("?" if least == 0 else ""))
     return _either(parts)
 
 

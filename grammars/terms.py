@@ -1,6 +1,6 @@
 """Ways to put outlines terms together, and the term for an argument's value."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from outlines.types.dsl import Alternatives, Sequence, String, Term
 
@@ -9,6 +9,8 @@ from grammars.move import one_of
 from grammars.numbers import integer, number
 
 MAX_FACE_KEYS = 4
+Number = Callable[[float, float], Term]
+"""Makes the term for the numbers from a low to a high."""
 
 
 def all_of(*parts: Term | str) -> Term:
@@ -23,12 +25,12 @@ def list_of(item: Term, between: str, most: int) -> Term:
     return item + all_of(between, item).at_most(most - 1)
 
 
-def vector(*limits: float) -> Term:
+def vector(*limits: float, number: Number = number) -> Term:
     first, *rest = (number(-limit, limit) for limit in limits)
     return all_of(first, *(all_of(",", each) for each in rest))
 
 
-def value_of(arg: v.Arg) -> Term:
+def value_of(arg: v.Arg, number: Number = number, face_keys: int = MAX_FACE_KEYS) -> Term:
     match arg.kind:
         case "number":
             return number(arg.low, arg.high)
@@ -38,7 +40,7 @@ def value_of(arg: v.Arg) -> Term:
         case "flag":
             return one_of(("true", "false"))
         case "floor" | "point":
-            return vector(*[arg.high] * (2 if arg.kind == "floor" else 3))
+            return vector(*[arg.high] * (2 if arg.kind == "floor" else 3), number=number)
         case "face":
-            return list_of(all_of(one_of(arg.choices), ":", number(arg.low, arg.high)), ",", MAX_FACE_KEYS)
+            return list_of(all_of(one_of(arg.choices), ":", number(arg.low, arg.high)), ",", face_keys)
     return one_of(arg.choices)

@@ -12,7 +12,7 @@ from core.errors import BadInput
 from core.lab.asks import Prompt
 from core.lab.scoring import Score, lone_body, score_program, score_sketch, score_text
 from core.models.adapters import FILES, Adapter
-from core.models.cue import Brief, Measures
+from core.models.cue import Brief
 from core.program.phrases import parse_sentence
 from core.program.planner import plan
 from core.program.sketch import write_sketch
@@ -60,9 +60,7 @@ def _first_try(entrant: Entrant, prompt: Prompt, guess: str) -> tuple[str, Score
         from core.models.program_writer import ProgramWriter
 
         with _one_at_a_time:
-            written = finish(
-                ProgramWriter(_decoder(entrant.model)).write(Brief(prompt.text, Measures.of(lone_body())))
-            )
+            written = finish(ProgramWriter(_decoder(entrant.model)).write(Brief(prompt.text)))
         return written, score_text(written, prompt.asks)
     understood = parse_sentence(prompt.text, lone_body().height)
     if entrant.writes == "rules":

@@ -126,7 +126,8 @@ class Models:
         return (yield from self._worker.stream("sketch", self.adapter, english, seed, guess, cancel=cancel))
 
     def program(self, brief: Brief, cancel: Cancel = None) -> Generator[Token, None, str]:
-        return (yield from self._worker.stream("program", self.profile.animator, brief, cancel=cancel))
+        models = self.profile.animator, self.profile.speaker
+        return (yield from self._worker.stream("program", *models, brief, cancel=cancel))
 
     def lab(self, method: str, *args: Any, cancel: Cancel = None) -> Generator[Any, None, Any]:
         return (yield from self._worker.stream(method, *args, cancel=cancel))

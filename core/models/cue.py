@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from core.body.body import Body
 from core.models.guards import ALL_GUARDS, Guards
 from core.models.push import NO_PUSH, Push
 from core.scene.move import Action, Move
@@ -76,31 +75,13 @@ class Cue:
 
 
 @dataclass(frozen=True)
-class Measures:
-    """Of a body, in metres."""
-
-    height_m: float
-    eyes_m: float
-    shoulders_m: float
-    arm_m: float
-    leg_m: float
-
-    @classmethod
-    def of(cls, body: Body) -> "Measures":
-        return cls(body.height, body.eye_height, float(body.joint("upperarm01.L")[2]), body.arm, body.leg)
-
-
-@dataclass(frozen=True)
 class Brief:
     """What an animator that writes whole programs is told."""
 
     english: str
-    body: Measures
-    posture: str = "stand"
-    fps: int = 24
     time_s: float = 0.0
     lines: tuple[str, ...] = ()
-    """The last that were said, as "Name: line"."""
+    """The record so far, as `first_person.record_rows` writes it."""
     push: Push = NO_PUSH
     seed: tuple[int, ...] = ()
     """With none, the program is the greedy one."""

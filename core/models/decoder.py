@@ -106,8 +106,8 @@ class Decoder:
         A `guess` is a likely text. It changes no draft: one pass reads it for all, and a draft needs passes
         of its own only from where it leaves the guess.
 
-        With a `span`, only what it covers is pushed. It is given a draft's text so far, and says whether
-        the token that comes next is covered.
+        With a `span`, only the prompt and what it covers are pushed. It is given a draft's text so far,
+        and says whether the token that comes next is covered.
         """
         start = llguidance.LLMatcher(
             self._vocabulary, llguidance.LLMatcher.grammar_from_regex(to_regex(grammar)), log_level=0
@@ -155,14 +155,9 @@ class Decoder:
         lora: Lora | None,
         span: Callable[[str], bool],
     ) -> Generator[Token, None, list[Draft]]:
-        """A token is read under the push if the next one is covered. Of the prompt, only the last can be."""
-        *earlier, last = filter(None, prompt)
-        asked = self.reader.part(last, first=not earlier)
+        """The prompt is read under the push, and a written token is if the next one is covered."""
         for row in rows:
-            context = self.reader.read(earlier, lora=lora)
-            if asked[:-1]:
-                self.reader.feed(context, [asked[:-1]])
-            row.unread[:0] = asked[-1:]
+            context = self.reader.read(prompt, push, lora=lora)
             while not row.matcher.is_stopped():
                 written = range(len(row.draft.tokens) - len(row.unread) + 1, len(row.draft.tokens) + 1)
                 covered = (span(self._vocabulary.decode_str(row.draft.tokens[:count])) for count in written)

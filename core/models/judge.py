@@ -60,8 +60,8 @@ class Judge:
         recent = spoken[-QUESTION_EVERY:]
         self._wants_question = len(recent) == QUESTION_EVERY and "?" not in "".join(recent)
         self._was_shouted_at = any("!" in move.line and move.who != page.cue.who for move in page.moves[-1:])
-        self._askers = [reader.encode(f" {word}")[0] for word in QUESTION_WORDS]
-        self._newline = reader.encode("a\n")[-1]
+        self._askers = [reader.encode(page.lead + word)[0] for word in QUESTION_WORDS]
+        self._closing = reader.encode(f"a{page.closing}")[-1]
         self._stops = {stop: reader.encode(f"a{stop}")[-1] for stop in ".!?"}
 
     def nudge(self, draft: Draft, logprobs: LogProbs) -> LogProbs:
@@ -76,8 +76,8 @@ class Judge:
             logprobs[self._askers] += QUESTION_NATS
         if line.endswith((".", "!", "?")) and not lines.breaks_off(line):
             if count >= TOO_MANY_WORDS:
-                logprobs[np.arange(len(logprobs)) != self._newline] = -np.inf
-            logprobs[self._newline] += PER_WORD_NATS * (count - ENOUGH_WORDS)
+                logprobs[np.arange(len(logprobs)) != self._closing] = -np.inf
+            logprobs[self._closing] += PER_WORD_NATS * (count - ENOUGH_WORDS)
         elif count > TOO_MANY_WORDS:
             hurry = min(PER_WORD_NATS * (count - TOO_MANY_WORDS), MAX_STOP_NATS)
             logprobs[list(self._stops.values())] += hurry
@@ -98,7 +98,7 @@ class Judge:
     def is_rude_or_stale(self, text: str) -> bool:
         """The stricter veto, for when a whole round of drafts has failed."""
         line = self._page.split(text)[1]
-        is_repeat = text.endswith("\n") and lines.repeats(line, self._earlier)
+        is_repeat = text.endswith(self._page.closing) and lines.repeats(line, self._earlier)
         return is_repeat or tuple(lines.words(line)[-3:]) in self._heard_runs or self.is_rude(text)
 
     def score(self, drafts: list[Draft]) -> list[Candidate]:
@@ -129,7 +129,9 @@ class Judge:
         if self.is_rude(draft.text):
             return lines.FILTERED
         fault = lines.fault(page.split(draft.text)[1], self._earlier, page.names[page.cue.who])
-        is_cut = draft.logprobs.get(len(draft.tokens) - 2, 0) < FORCED_STOP
+        # Some tokenizers write the final stop and the closing as one token.
+        stop = len(draft.tokens) - (2 if draft.tokens[-1] == self._closing else 1)
+        is_cut = draft.logprobs.get(stop, 0) < FORCED_STOP
         return fault or (lines.BREAKS_OFF if is_cut else "")
 
     def _candidate(self, draft: Draft, anywhere: LogProbs, fault: str) -> Candidate:

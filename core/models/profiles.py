@@ -45,6 +45,13 @@ PROFILES: Mapping[str, Profile] = {
 SHAPES: Mapping[str, Shape] = {
     row["speaker"]: Shape(row["layers"], row["neurons"], row["width"]) for row in _TABLE.values()
 }
+FIRST_PERSON = frozenset(row["speaker"] for row in _TABLE.values() if row.get("first_person"))
+"""The speakers that continue a first-person record, with no chat template."""
+MEDIANS: Mapping[str, Mapping[int, float]] = {
+    row["speaker"]: {int(layer): median for layer, median in row.get("medians", {}).items()}
+    for row in _TABLE.values()
+}
+"""By speaker and layer: the length of dose 1, where it is given and not measured."""
 DEFAULT_PROFILE = next(iter(PROFILES))
 
 

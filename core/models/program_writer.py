@@ -4,18 +4,22 @@ import re
 from collections.abc import Generator
 
 from core.errors import Missing
-from core.models.cue import LINES_HEARD, Brief, Token
+from core.models.cue import Brief, Token
 from core.models.decoder import GREEDY, Decoder, Sampling
+from core.models.first_person import time_line
 from core.models.reader import Prompt
+from core.models.steering import Steering
 from grammars.program import program_grammar
 
-SYSTEM = """\
-You animate one character. Answer with a motion program in its text form, and nothing else.
-The body is {body.height_m:.2f} m tall. Its eyes are {body.eyes_m:.2f} m above the floor and its shoulders \
-{body.shoulders_m:.2f} m. An arm is {body.arm_m:.2f} m long to the wrist, and a leg {body.leg_m:.2f} m.
-Lengths are metres and angles degrees, at {fps} frames a second. Z is up. The character starts at the \
-origin and faces -Y, with +X to its left."""
-POSTURES = {"crouch": "crouching", "kneel": "kneeling", "sit": "sitting", "lie": "lying down"}
+SYSTEM = (
+    "Answer with one rigctl program in compact JSON, and no other text. "
+    "The body, in metres: height 1.79, eyes 1.69, shoulders 1.40, chest 1.28, waist 1.10, "
+    "arm 0.50, leg 0.99. "
+    "Its face keys are blink, smile, brows_up, frown, jaw_open. "
+    "The order is plan, clip, style, beats, keys."
+)
+"""What the published animator was tuned to be told. It is asked for JSON, and answers in the text form."""
+ROWS_HEARD = 5
 REROLL = Sampling(temperature=0.7, min_p=0.05)
 _SUBJECT = re.compile(r"^(?:(?:an?|the) (?:person|man|woman|character|figure)|s?he|someone) ", re.IGNORECASE)
 _SLOT = "\ue000"
@@ -24,12 +28,17 @@ _SLOT = "\ue000"
 def is_attitude(written: str) -> bool:
     """Whether what comes after this much of a program is its mood or its style: all that a push may shape."""
     *earlier, line = written.split("\n")
-    return line.startswith("style") if earlier else ":" not in line
+    if not earlier:
+        return ":" not in line
+    follows_clip_line = len(earlier) == 2 and earlier[1][:1].isdigit()
+    return line.startswith("style") or (follows_clip_line and "style".startswith(line))
 
 
 class ProgramWriter:
-    def __init__(self, decoder: Decoder) -> None:
+    def __init__(self, decoder: Decoder, base: Steering | None = None) -> None:
+        """`base` is of the model that this one was tuned from, whose neurons the personas are."""
         self._decoder, self._reader = decoder, decoder.reader
+        self._reader.steering = base or self._reader.steering
         self._grammar = program_grammar()
         if not self._reader.tokenizer.chat_template:
             raise Missing(f"{self._reader.model} can't write programs: it has no chat template.")
@@ -42,17 +51,14 @@ class ProgramWriter:
         return draft.text
 
     def prompt(self, brief: Brief) -> Prompt:
-        """In two parts, so that each body's system prompt is read only once."""
+        """In two parts, so that the system prompt is read only once."""
         turns = [
-            {"role": "system", "content": SYSTEM.format(body=brief.body, fps=brief.fps)},
+            {"role": "system", "content": SYSTEM},
             {"role": "user", "content": _SLOT},
         ]
         before, after = self._reader.tokenizer.apply_chat_template(
             turns, tokenize=False, add_generation_prompt=True, enable_thinking=False
         ).split(_SLOT)
-        minutes, seconds = divmod(round(brief.time_s), 60)
-        rows = [f"Time: {minutes}:{seconds:02}.", *brief.lines[-LINES_HEARD:]]
-        if brief.posture in POSTURES:
-            rows.append(f"The character is {POSTURES[brief.posture]}.")
+        rows = [time_line(brief.time_s), *brief.lines[-ROWS_HEARD:]]
         rows.append(f"The character {_SUBJECT.sub('', brief.english.strip()).rstrip('.')}.")
         return [before, "\n".join(map(self._reader.plain, rows)) + after]

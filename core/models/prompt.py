@@ -4,7 +4,7 @@ from core.errors import BadInput
 from core.models.cue import LINES_HEARD, Cue
 from core.models.reader import Prompt, Reader
 from core.scene.move import Move
-from grammars.move import addresses
+from grammars.move import addresses, answerers
 
 SYSTEM = "You are a playwright. You write short, natural lines of speech."
 REQUEST = "Write the dialogue for this scene. Each line adds something new."
@@ -40,6 +40,9 @@ def frames(reader: Reader) -> tuple[str, str]:
 
 class Page:
     """One cue in words."""
+
+    lead, closing = " ", "\n"
+    """What a line is written between."""
 
     def __init__(self, cue: Cue, reader: Reader, frames: tuple[str, str]) -> None:
         self.cue, self._plain, self._frames = cue, reader.plain, frames
@@ -91,8 +94,21 @@ class Page:
             return ""
         return addresses([self.names[to]])[0] if to in self.names else ":"
 
+    def written(self, to: str | None, line: str) -> str:
+        """What follows `prompt` when this line is said, up to its `closing`."""
+        return f"{self.address(to)}{self.lead}{self._plain(line)}"
+
+    def handover(self) -> tuple[str, list[str]]:
+        """What follows a line's `closing`, and then for each of `others`, how their answer would open."""
+        return "", answerers([self.names[each] for each in self.others])
+
+    def shown(self, text: str) -> str:
+        """A piece of a draft without the record's own marks."""
+        return text.rstrip("\n")
+
     def split(self, text: str) -> tuple[str | None, str]:
         """The addressee in what was written after `prompt`, and as much of the line as there is."""
+        text = text if text in map(self.address, self.others) else text.removesuffix(self.closing)
         for each in sorted(self.others, key=lambda each: -len(self.names[each])):
             if text.startswith(self.address(each)):
                 return each, " ".join(text.removeprefix(self.address(each)).split())

@@ -57,8 +57,8 @@ class Service:
         (text,) = yield from _as_program(_animator(adapter).write(english, [seed] if seed else (), guess))
         return text
 
-    def program(self, model: str, brief: Brief) -> Generator[Token, None, str]:
-        return (yield from _as_program(_writer(model).write(brief)))
+    def program(self, model: str, speaker: str, brief: Brief) -> Generator[Token, None, str]:
+        return (yield from _as_program(_writer(model, speaker).write(brief)))
 
     def facts(self, model: str) -> dict[str, str]:
         network = _decoder(model).reader.network
@@ -132,7 +132,7 @@ def _animator(adapter: Adapter) -> "Animator":
 
 
 @cache
-def _writer(model: str) -> "ProgramWriter":
+def _writer(model: str, speaker: str) -> "ProgramWriter":
     from core.models.program_writer import ProgramWriter
 
-    return ProgramWriter(_decoder(model))
+    return ProgramWriter(_decoder(model), _decoder(speaker).reader.steering)

@@ -12,10 +12,11 @@ from core.models.decoder import Decoder, Draft, Sampling
 from core.models.judge import Candidate, Judge
 from core.models.lines import FILTERED, REPEATS, is_cut_short, repeats
 from core.models.moods import MoodReader
-from core.models.prompt import Page, frames
+from core.models.pages import page_maker
+from core.models.prompt import Page
 from core.models.topic import TopicReader
 from core.scene.move import Move
-from grammars.move import THEN, answerers, line_grammar, one_of
+from grammars.move import THEN, line_grammar, one_of
 
 DRAFTS = 4
 ROUNDS = 3
@@ -34,11 +35,11 @@ class Speaker:
         self.moods = MoodReader(self._reader)
         self._topics = TopicReader(self._reader)
         self._actions = ActionChooser(self._reader, self.moods)
-        self._frames = frames(self._reader)
+        self._page = page_maker(self._reader)
         self._drawn: dict[Cue, tuple[list[Token], list[Candidate]]] = {}
 
     def speak(self, cue: Cue) -> Generator[SpeakerEvent, None, Move]:
-        page = Page(cue, self._reader, self._frames)
+        page = self._page(cue)
         if cue.line is None:
             candidates = yield from self._drafts(page, (yield from self._spares(page)))
         else:
@@ -70,7 +71,7 @@ class Speaker:
             tokens, candidates = self._drawn[first]
             yield from tokens
         else:
-            candidates = yield from self._drafts(Page(first, self._reader, self._frames), [])
+            candidates = yield from self._drafts(self._page(first), [])
         heard = page.cue.avoid if page.cue.guards.repeat_guard else ()
         is_stale = [not each.fault and repeats(each.line, heard) for each in candidates]
         return [
@@ -83,7 +84,7 @@ class Speaker:
             return spares
         cue, has_taste = page.cue, page.cue.guards.taste
         judge = Judge(self._reader, page, self._topics.pull(page) if has_taste else np.zeros(0, np.float32))
-        grammar = line_grammar(list(page.names.values()))
+        grammar = line_grammar(list(page.names.values()), page.lead, page.closing)
         if page.is_crowd:
             grammar = one_of(page.address(each) for each in page.listeners) + grammar
         shown, candidates = list[Token](), list(spares)
@@ -96,7 +97,7 @@ class Speaker:
             tokens = self._decoder.draw(
                 page.prompt(), grammar, seeds, cue.push, sampling, cue.shifts or cue.traced
             )
-            candidates += judge.score((yield from _shown(tokens, len(candidates), shown)))
+            candidates += judge.score((yield from _shown(page, tokens, len(candidates), shown)))
         if judge.has_filtered:
             candidates = [replace(each, met_the_filter=True) for each in candidates]
         if not spares:
@@ -126,20 +127,20 @@ class Speaker:
         if len(page.listeners) < 2:
             return next(iter(page.listeners), None)
         said = self._reader.plain(line)[:ADDRESSEE_CHARS]
-        endings = [self._reader.encode(f"{page.address(each)} {said}".rstrip()) for each in page.listeners]
+        endings = [self._reader.encode(page.written(each, said).rstrip()) for each in page.listeners]
         scores = [row.sum() for row in self._reader.score(page.prompt(), endings, page.cue.push)]
         return page.listeners[int(np.argmax(scores))]
 
     def _answerer(self, page: Page, chosen: Candidate) -> str:
-        prompt = [*page.prompt(), f"{page.address(chosen.to)} {self._reader.plain(chosen.line)}\n"]
-        openings = answerers([page.names[each] for each in page.others])
+        between, openings = page.handover()
+        prompt = [*page.prompt(), page.written(chosen.to, chosen.line) + page.closing + between]
         seeds = [(page.cue.seed, _NEXT)]
         tokens = self._decoder.draw(prompt, one_of(openings), seeds, page.cue.push, Sampling(TEMPERATURE))
         return page.others[openings.index("".join(token.text for token in tokens))]
 
 
 def _shown(
-    tokens: Generator[Token, None, list[Draft]], first: int, shown: list[Token]
+    page: Page, tokens: Generator[Token, None, list[Draft]], first: int, shown: list[Token]
 ) -> Generator[Token, None, list[Draft]]:
     """The decoder's tokens without the record's own spacing, and numbered on from earlier rounds.
 
@@ -151,7 +152,7 @@ def _shown(
             token = next(tokens)
         except StopIteration as done:
             return done.value
-        text = token.text.rstrip("\n")
+        text = page.shown(token.text)
         if token.draft not in begun:
             text = text.lstrip()
         if text:

@@ -10,6 +10,7 @@ import torch
 
 from core.errors import BadInput
 from core.models.networks.network import Network
+from core.models.profiles import MEDIANS
 from core.models.push import Axis, Neuron, Push, Vector
 
 CALIBRATION = (
@@ -57,9 +58,10 @@ class Steering:
 
     @cached_property
     def medians(self) -> list[float]:
-        """The median length of each layer's output. The first token's is huge, and left out."""
+        """The median length of each layer's output, without the huge first token's, or a profile's own."""
         lengths = self._network.output_lengths(self._tokenizer.encode(CALIBRATION))
-        return [each[1:].median().item() for each in lengths]
+        given = MEDIANS.get(self._model, {})
+        return [given.get(layer, each[1:].median().item()) for layer, each in enumerate(lengths)]
 
     def _unit(self, axis: Axis, expected: str) -> torch.Tensor:
         if (axis, expected) not in self._units:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from core.errors import Cancel
 from core.models.adapters import lesson
 from core.models.client import Writer
-from core.models.cue import Brief, Measures
+from core.models.cue import Brief
+from core.models.first_person import record_rows
 from core.program.problems import BadProgram
 from core.program.sentence import Sentence, Step
 from core.program.sketch import agrees, held_to, read_sketch, write_sketch
@@ -22,7 +23,7 @@ class Animating:
     cancel: Cancel
 
     def staged(self, take: Take, lines: tuple[str, ...]) -> Job[Take | None]:
-        """From the English of the take's sentence. `lines` are the last that were said, its own too."""
+        """From the English of the take's sentence. `lines` are the record's last rows, its own too."""
         english = take.sentence.english
         if not _is_for_a_model(take.sentence):
             return None
@@ -49,7 +50,7 @@ class Animating:
         if not _is_for_a_model(read) or not (understood or doubts.unknown):
             return None
         if self.models.writes_programs:
-            made = yield from self._whole(take, words, (take.move.line,) if take.move.line else ())
+            made = yield from self._whole(take, words, tuple(record_rows([take.move], {}, take.who)))
             if made.program and not understood:
                 first = made.program.beats[0]
                 return replace(made, sentence=Sentence((Step(first.verb, first.args, words),)))
@@ -77,11 +78,7 @@ class Animating:
         return replace(written, moods=take.sentence.moods) if written.steps else None, text
 
     def _whole(self, take: Take, english: str, lines: tuple[str, ...]) -> Job[Take]:
-        world, fps = self.moment.world, self.moment.fps
-        me = world.people[take.who]
-        brief = Brief(
-            english, Measures.of(me.body), me.posture, fps, world.time_s, lines, take.push, _seed(take)
-        )
+        brief = Brief(english, self.moment.world.time_s, lines, take.push, _seed(take))
         text = yield from self.models.program(brief, self.cancel)
         made = self.moment.read(replace(take, program_by="model"), text)
         return replace(made, text=None) if made.program else made

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from core.errors import BadInput, Cancel, stop_if
 from core.models.client import Writer
 from core.models.cue import Cue, Member
+from core.models.first_person import record_rows
 from core.models.guards import ALL_GUARDS, Guards
 from core.scene.animating import Animating
 from core.scene.events import Began, Job, Kept, Moods, Planned, Spoke
@@ -95,11 +96,8 @@ class Maker:
 
     def _first_passing(self, take: Take, may_act_otherwise: bool) -> Job[Performed]:
         """Go through the fallbacks. A speaker may choose other actions once, before the mood is given up."""
-        moves = (*heard(self.record.store, self.moment.node), take.move)
-        names = self.record.scene.names
-        lines = tuple(
-            f"{names[each.who]}: {each.line}" for each in moves if isinstance(each, Move) and each.line
-        )
+        moves = [each for each in heard(self.record.store, self.moment.node) if isinstance(each, Move)]
+        lines = tuple(record_rows([*moves, take.move], self.record.scene.names, take.who))
         animated = yield from Animating(self.models, self.moment, self.cancel).staged(take, lines)
         performed = None
         for each in fallbacks(self.moment, take, animated):

@@ -23,3 +23,14 @@ def test_an_integer_matches_exactly_when_it_is_in_range(low, high):
     pattern = re.compile(to_regex(integer(low, high)))
     assert [value for value in range(-5, 2000) if pattern.fullmatch(str(value))] == list(range(low, high + 1))
     assert not pattern.fullmatch("01")
+
+
+@pytest.mark.parametrize(("low", "high"), [(0, 1), (0.3, 1.8), (-2.555, 0.007), (-3, -0.25)])
+def test_three_decimals_and_a_signed_zero(low, high):
+    pattern = re.compile(to_regex(number(low, high, decimals=3, minus_zero=True)))
+    for written in [
+        "-0.0",
+        *(f"{each / 1000:{form}}" for each in range(-4000, 2000) for form in ("g", ".3f")),
+    ]:
+        assert bool(pattern.fullmatch(written)) == (low <= float(written) <= high), written
+    assert not pattern.fullmatch("0.5001") and not re.fullmatch(to_regex(number(low, high)), "-0.0")

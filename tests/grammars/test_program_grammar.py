@@ -56,6 +56,26 @@ def test_a_wrong_name_number_or_order_is_refused(bytewise, good, bad):
     assert not accepts(bytewise, PROGRAM.replace(good, bad))
 
 
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "style\nidle @0 36",
+        "style speed_ms=0.975 cadence_spm=109.4 lean_deg=-0.0 arm_swing=1.0\nwalk distance=1.3 speed=0.9 @0",
+        "style\nturn deg=-45.0 @0\nlook_at target=-0.0,-2.125,1.55 amount=0.8 +b0 36",
+        "style\nwalk_to target=1.0,-0.0 speed=1.1 @0\nrun distance=3.0 speed=3.0 +b0\nrun_to target=0,-9 +b1",
+        "style\njump height=0.25 distance=0.5 @0\ncrouch +b0 48\nkneel +b1\nsit +b2\nlie +b3",
+        "style\nexpress keys=blink:0.2,smile:0.625,brows_up:1.0,frown:0.0,jaw_open:1 onset=6 offset=8 @0 40",
+        "style\nhand side=both shape=fist amount=1.0 @0 24\nreach side=R target=-0.2,-0.4,1.28 hold=12 +b0",
+        "style\npose @0 40\n at 10 arm.R upper out, forearm up",
+        "style\nidle @0 36\nkey head rot 12 -0.0,0,18.125",
+        "style\nidle @0 36\nkey smile value 4 0.5\nkey f_index.L curl 6 1.0 free\nkey head rot 9 0,5,0 hold",
+    ],
+)
+def test_the_published_animator_s_forms_are_read_and_can_end_with_no_newline(bytewise, rest):
+    text = f"proud at 0.45: idle\n24 900 7 0.3\n{rest}"
+    assert accepts(bytewise, text) and read_program(text).beats
+
+
 def test_at_most_eight_beats(bytewise):
     assert accepts(bytewise, "neutral: idle\n" + "idle\n" * 8)
     assert not accepts(bytewise, "neutral: idle\n" + "idle\n" * 9)
@@ -95,5 +115,5 @@ def test_plain_outlines_writes_under_both_grammars(outlines_model, bytewise):
         moved = outlines_model("Sam", move, backend="llguidance", max_new_tokens=400)
         begun = outlines_model("Program:", program_grammar(), backend="llguidance", max_new_tokens=60)
     assert move.matches(moved)
-    assert len(begun) > 60
+    assert len(begun) > 60 or accepts(bytewise, begun)
     assert bytewise.deep_copy().consume_tokens(list(begun.encode()))

@@ -1,7 +1,7 @@
 """Has the model answer a fixed moment under a push, with the speaker's own prompt and none of its guards."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -10,9 +10,10 @@ from core.models import lines
 from core.models.cue import MIN_P, TEMPERATURE, Cue, Member
 from core.models.decoder import Decoder, Draft, Sampling
 from core.models.moods import MoodReader
-from core.models.prompt import Page, frames
+from core.models.pages import page_maker
+from core.models.prompt import Page
 from core.models.push import Push
-from core.models.reader import LogProbs, Prompt
+from core.models.reader import LogProbs
 from core.scene.events import finish
 from core.scene.move import Move
 from grammars.move import line_grammar
@@ -28,31 +29,32 @@ LINES_KEPT = 64
 class Bench:
     def __init__(self, decoder: Decoder) -> None:
         self.reader, self._decoder = decoder.reader, decoder
-        self._frames, self._moods = frames(self.reader), MoodReader(self.reader)
-        self._newline = self.reader.encode("a\n")[-1]
+        self._page, self._moods = page_maker(self.reader), MoodReader(self.reader)
         self._stops = [self.reader.encode(f"a{stop}")[-1] for stop in ".!?"]
         self.lines = lru_cache(LINES_KEPT)(self._lines)
 
-    def prompt(self, moment: Moment) -> Prompt:
+    def page(self, moment: Moment) -> Page:
         situation, heard = moment
         cue = Cue(situation, CAST, "sam", (Move("maya", "sam", "sam", heard),), time_s=4)
-        return Page(cue, self.reader, self._frames).prompt()
+        return self._page(cue)
 
     def _lines(self, moment: Moment, push: Push, count: int, seed: int = 0) -> list[str]:
         """A seed draws the same numbers under any push."""
-        prompt, seeds = self.prompt(moment), [(seed, number) for number in range(count)]
+        page, seeds = self.page(moment), [(seed, number) for number in range(count)]
+        closing = self.reader.encode(f"a{page.closing}")[-1]
+        sampling = Sampling(TEMPERATURE, MIN_P, partial(self._end, closing))
         drafts = self._decoder.draw(
-            prompt, line_grammar(), seeds, push, Sampling(TEMPERATURE, MIN_P, self._end)
+            page.prompt(), line_grammar((), page.lead, page.closing), seeds, push, sampling
         )
-        return [" ".join(each.text.split()) for each in finish(drafts)]
+        return [page.split(each.text)[1] for each in finish(drafts)]
 
     def moods(self, said: Sequence[str], push: Push) -> list[dict[str, float]]:
         return [self._moods.moods(line, push) for line in said]
 
-    def _end(self, draft: Draft, logprobs: LogProbs) -> LogProbs:
+    def _end(self, closing: int, draft: Draft, logprobs: LogProbs) -> LogProbs:
         count = len(draft.text.split())
         if count >= ENOUGH_WORDS and draft.text.endswith((".", "!", "?")):
-            logprobs[np.arange(len(logprobs)) != self._newline] = -np.inf
+            logprobs[np.arange(len(logprobs)) != closing] = -np.inf
         elif count > TOO_MANY_WORDS:
             logprobs[self._stops] += HURRY_NATS * (count - TOO_MANY_WORDS)
         return logprobs

@@ -23,13 +23,13 @@ def sweep(
 ) -> Generator[Progress, None, list[Reading]]:
     """Every dose draws the same random numbers, so that lines part only where they must."""
     moment, flat = moments("finder")[0], flat_lines()[:1]
-    usual, readings = _next_words(bench, NO_PUSH), []
+    page, usual, readings = bench.page(moment), _next_words(bench, NO_PUSH), []
     for number, dose in enumerate(doses):
         yield Progress("inspect", f"{persona.name} at {dose:g}", number / len(doses))
         push = persona.push(dose)
         lines = bench.lines(moment, push, count)
         logprobs = bench.reader.score(
-            bench.prompt(moment), [bench.reader.encode(f" {line}\n") for line in lines]
+            page.prompt(), [bench.reader.encode(page.written(None, line) + page.closing) for line in lines]
         )
         words = _promoted(bench, _next_words(bench, push), usual) if push else []
         reading = Reading(

@@ -75,7 +75,7 @@ def test_an_animator_of_whole_programs_hears_the_lines_and_may_be_rejected(produ
     assert (good.program_by, good.program.plan, brief.lines) == (
         "model",
         "sad at 1: gesture",
-        (f"Sam: {good.move.line}",),
+        (f'[s1 I] "{good.move.line}" (nods)',),
     )
     assert propose(production, "nod", sketches=["neutral\ngesture name=nod +b5"]).program_by == "guided"
     assert production.takes()[-2].text.endswith("+b5")

@@ -70,13 +70,18 @@ def breaks_off(line: str) -> bool:
     return is_cut_short(line) or _UNFINISHED.search(line.lower()) is not None
 
 
+def stutters(line: str) -> bool:
+    """Whether it has a sentence twice, or a run of three words."""
+    return len(set(sentences(line))) < len(sentences(line)) or len(runs(line, 3)) < len(words(line)) - 2
+
+
 def fault(line: str, earlier: Sequence[str], speaker: str) -> str:
     """The gravest reason not to use the line; empty if there is none."""
     if repeats(line, earlier):
         return REPEATS
     if breaks_off(line):
         return BREAKS_OFF
-    if len(set(sentences(line))) < len(sentences(line)) or len(runs(line, 3)) < len(words(line)) - 2:
+    if stutters(line):
         return STUTTERS
     if re.search(rf"(^|[,.!?] |\b(hey|hi|hello|oh) ){re.escape(speaker)}[,.!?]", line, re.IGNORECASE):
         return OWN_NAME

@@ -85,7 +85,8 @@ def study(
     for each in results.tables:
         say(f"{each.title}\n{_laid_out(each)}\n")
     say("\n".join(NOTES))
-    say(f"{output / PAGE} has the plots, and `director desk {shlex.quote(str(output))}` plays the runs.")
+    say(f"{output / PAGE} has the plots, and says what each column means.")
+    say(f"`director desk {shlex.quote(str(output))}` plays the runs.")
     return status
 
 

@@ -15,6 +15,7 @@ from core.lab.cluster import open_cluster
 from core.lab.study import report
 from core.lab.study.design import Design, Run
 from core.lab.study.folder import FORMAT, MANIFEST, MOVES, PAGE, SCENES
+from core.lab.study.remeasuring import remeasured
 from core.lab.study.running import STOP, WARM, Outcome, make_run
 from core.lab.study.tables import Row, Table, tables
 from core.models.cue import MIN_P, TEMPERATURE
@@ -42,8 +43,14 @@ def conduct(
             for run, outcome in _made(design, waiting, scheduler, on_progress):
                 if not _scene(out, run).exists():
                     _write(_scene(out, run), outcome.scene)
-                _write(runs[run], json.dumps({name: getattr(outcome, name) for name in _KEPT}))
+                _write(
+                    runs[run],
+                    json.dumps({"format": FORMAT} | {name: getattr(outcome, name) for name in _KEPT}),
+                )
         made = {run.name: read_json(file) for run, file in runs.items()}
+        for run in runs:
+            if _is_old(each := made[run.name]):
+                each["rows"] = remeasured(each["rows"], _scene(out, run), design.profile.writes_programs)
         rows = [row for each in made.values() for row in each["rows"]]
         results = _results(design, made, rows)
         _write(out / MOVES, "".join(f"{json.dumps(row)}\n" for row in rows))
@@ -61,7 +68,13 @@ def _results(design: Design, made: Mapping[str, Any], rows: list[Row]) -> Result
     warnings = [f"run {name} is left out. {failure}" for name, failure in failed.items()]
     if others:
         warnings.append(f"{len(others)} of the runs had other weights or versions: see {MANIFEST}.")
-    manifest = {**_manifest(design), **setup, "moves": len(rows), "failed": failed, "other_setups": others}
+    if old := [name for name, each in made.items() if _is_old(each)]:
+        warnings.append(
+            f"{len(old)} of the {len(made)} runs were made by an earlier director, and have been measured "
+            f"again from their scenes. A move that can't be read there has no body figures. See {MANIFEST}."
+        )
+    manifest = {**_manifest(design), **setup, "moves": len(rows), "failed": failed}
+    manifest |= {"other_setups": others, "remeasured": old}
     return Results(manifest, tables(rows), warnings)
 
 
@@ -103,12 +116,17 @@ def _manifest(design: Design) -> dict[str, Any]:
             "situation": run.situation,
             "seed": run.seed,
             "scene": f"{SCENES}/{run.name}.scene",
+            "push": design.push(run).to_json(),
         }
         for run in design.runs
     ]
+    facts = design.to_json()
+    for each in facts["conditions"]:
+        if each["control"] == "random":  # Each run has another direction.
+            each.update(push=None, matched_to=each["push"])
     return {
         "study_format": FORMAT,
-        **design.to_json(),
+        **facts,
         "sampling": {"temperature": TEMPERATURE, "min_p": MIN_P},
         "runs": runs,
     }
@@ -116,6 +134,10 @@ def _manifest(design: Design) -> dict[str, Any]:
 
 def _scene(out: Path, run: Run) -> Path:
     return out / SCENES / f"{run.name}.scene"
+
+
+def _is_old(made: Mapping[str, Any]) -> bool:
+    return "format" not in made and bool(made["rows"])
 
 
 def _is_made(file: Path, scene: Path) -> bool:

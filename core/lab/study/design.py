@@ -14,7 +14,7 @@ from core.models.guards import Guards
 from core.models.persona import Persona
 from core.models.personas import control_of, find_persona, real_name
 from core.models.profiles import Profile
-from core.models.push import check_dose, parse_neuron
+from core.models.push import Push, check_dose, parse_neuron
 from core.scene.cast import Casting
 from core.scene.limits import MAX_SEED, MAX_SITUATION, limited
 from core.scene.seeds import derived_seed
@@ -26,6 +26,8 @@ BASELINE = "none"
 SUBJECT, OTHER = "Sam", "Maya"
 CONTROLS = ("random", "prompt")
 GUARDS = ("word_filter", *(each.name for each in fields(Guards)))
+_COMMENT = re.compile(r"#+( |$)")
+"""So "#1 fan meets her idol" is a situation."""
 
 
 @dataclass(frozen=True)
@@ -89,8 +91,17 @@ class Design:
             persona, second = (name and control_of(name, run.scene_seed) for name in (persona, second))
         return Casting(SUBJECT, persona=persona, dose=dose, second=second, second_dose=second_dose)
 
+    def push(self, run: Run) -> Push:
+        """What Sam is pushed with."""
+        sam = self.casting(run)
+        carried = Steering(sam.persona, sam.dose, sam.second, sam.second_dose)
+        return carried.push(self.profile.speaker, self.personas)
+
     def to_json(self) -> dict[str, Any]:
-        """All that the results depend on, but for the code and the machine."""
+        """All that the results depend on, but for the code and the machine.
+
+        A random control's `push` here is the one that it turns. `push` gives each run's own.
+        """
         conditions = [
             {
                 "name": each.name,
@@ -200,7 +211,7 @@ def _chosen(kind: str, asked: Sequence[str], valid: Sequence[str]) -> tuple[str,
 
 
 def _situations(file: Path) -> tuple[str, ...]:
-    lines = (each for each in read_lines(file) if each.strip() and not each.startswith("#"))
+    lines = (each for each in read_lines(file) if each.strip() and not _COMMENT.match(each))
     if not (found := tuple(dict.fromkeys(limited(each, "A situation", MAX_SITUATION) for each in lines))):
         raise BadInput(f"{file} holds no situations. Write one a line.")
     return found

@@ -6,7 +6,8 @@ from pathlib import Path
 from core.errors import BadInput
 from core.models.hub import read_json
 
-FORMAT = 1
+FORMAT = 2
+"""In 1, the body's figures were the programs' style numbers."""
 MANIFEST, MOVES, PAGE, SCENES = "manifest.json", "moves.jsonl", "report.html", "scenes"
 
 

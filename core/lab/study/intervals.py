@@ -9,7 +9,7 @@ from scipy.special import stdtrit
 
 NORMAL_QUANTILE = 1.96
 Runs = Sequence[Sequence[float]]
-"""Each run's values. All runs are equally long."""
+"""Each run's values. A run has at least one, and counts as much as any other."""
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Estimate:
 
 def mean(runs: Runs) -> Estimate:
     """Student's interval on the runs' own means."""
-    value = float(np.mean(runs))
+    value = float(_means(runs).mean())
     if len(runs) < 2:
         return Estimate(value)
     margin = _quantile(runs) * math.sqrt(_variance(runs))
@@ -35,7 +35,7 @@ def share(runs: Runs) -> Estimate:
     Unlike one from `mean`, it stays within 0 and 1, and keeps a width when every move is alike: each run
     is then one observation.
     """
-    value = float(np.mean(runs))
+    value = float(_means(runs).mean())
     if len(runs) < 2:
         return Estimate(value)
     if variance := _variance(runs):
@@ -49,8 +49,12 @@ def share(runs: Runs) -> Estimate:
 
 def _variance(runs: Runs) -> float:
     """Of the mean. A few runs can agree by luck, so it is never less than that of independent moves."""
-    values = np.array(runs, dtype=float)
-    return float(max(values.mean(1).var(ddof=1) / len(values), values.var() / values.size))
+    values = np.concatenate(runs, dtype=float)
+    return float(max(_means(runs).var(ddof=1) / len(runs), values.var() / values.size))
+
+
+def _means(runs: Runs) -> np.ndarray:
+    return np.array([np.mean(each) for each in runs])
 
 
 def _quantile(runs: Runs) -> float:

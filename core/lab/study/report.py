@@ -9,9 +9,10 @@ from typing import Any
 
 import jinja2
 
+from core.lab.study.columns import Column
 from core.lab.study.design import BASELINE
 from core.lab.study.intervals import Estimate
-from core.lab.study.tables import NOTES, Cell, Column, Row, Table, interval, text
+from core.lab.study.tables import NOTES, Cell, Row, Table, interval, text
 from core.models.word_filter import is_blocked
 
 _FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
@@ -28,6 +29,8 @@ def csv_text(table: Table) -> str:
 
 
 def _values(cell: Cell) -> Sequence[object]:
+    if cell is None:
+        return ["", "", ""]
     if isinstance(cell, Estimate):
         return ["" if each is None else round(each, 4) for each in (cell.value, cell.low, cell.high)]
     # A spreadsheet would run text that opens as a formula does.
@@ -39,8 +42,8 @@ class Plot:
     """One column's estimates, a row for each condition, on a scale from 0 to 100."""
 
     title: str
-    marks: list[tuple[float, float, float, str]]
-    """The value, the interval's ends, and the figures in words."""
+    marks: dict[str, tuple[float, float, float, str]]
+    """By condition, where it has one: the value, the interval's ends, and the figures in words."""
     baseline: float | None
     ends: tuple[str, str]
 
@@ -56,10 +59,10 @@ def _plot(table: Table, at: int, column: Column) -> Plot:
     def placed(value: float) -> float:
         return round(100 * (value - least) / (most - least), 1) if most > least else 50
 
-    marks = [
-        (placed(value), placed(low), placed(high), text(cell, column))
-        for (value, low, high), cell in zip(spans, cells.values(), strict=True)
-    ]
+    marks = {
+        name: (placed(value), placed(low), placed(high), text(cell, column))
+        for (value, low, high), (name, cell) in zip(spans, cells.items(), strict=True)
+    }
     baseline = placed(cells[BASELINE].value) if BASELINE in cells else None
     return Plot(column.title, marks, baseline, (column.form.format(least), column.form.format(most)))
 
@@ -70,7 +73,7 @@ def _plots(table: Table) -> list[Plot]:
     return [
         _plot(table, at, each)
         for at, each in enumerate(table.columns)
-        if table.rows and each.form and each.key not in skipped
+        if each.form and each.key not in skipped and any(row[at] for row in table.rows)
     ]
 
 

@@ -11,13 +11,13 @@ from typing import Any
 
 from core.errors import Stumped
 from core.lab.study.design import OTHER, Design, Run
+from core.lab.study.measures import body_measures, is_repeat
 from core.lab.study.tables import Row
-from core.models import lines
 from core.models.client import Warm
 from core.models.cue import Trace
 from core.models.guards import Guards
 from core.production import Production
-from core.program.moods import full_style, plan_mood
+from core.program.moods import plan_mood
 from core.scene.cast import Casting
 from core.scene.events import Event, finish
 from core.scene.take import Take
@@ -80,6 +80,7 @@ def _rows(production: Production, run: Run, traces: Mapping[int, Trace]) -> list
             **heading,
             **_said(take, production.scene.names, [each.move.line for each in moves[:at]]),
             **_done(
+                production,
                 take,
                 next(each for each in takes if (each.turn, each.who) == (take.turn, take.who)),
                 traces[take.seed],
@@ -92,19 +93,18 @@ def _rows(production: Production, run: Run, traces: Mapping[int, Trace]) -> list
 def _said(take: Take, names: Mapping[str, str], earlier: Sequence[str]) -> Row:
     shown = take.to_json(names)
     kept = ("turn", "who", "line", "actions", "sentence", "push", "moods", "program", "program_by")
-    return {**{name: shown[name] for name in kept}, "repeats": lines.repeats(take.move.line, earlier)}
+    return {**{name: shown[name] for name in kept}, "repeats": is_repeat(take.move.line, earlier)}
 
 
-def _done(take: Take, first: Take, trace: Trace) -> Row:
+def _done(production: Production, take: Take, first: Take, trace: Trace) -> Row:
     """`first` is the first take of this move, before any retry."""
-    assert take.program is not None, "an accepted take has compiled"
-    style = full_style(take.program)
+    performance = production.performance(take)
+    assert take.program and performance, "an accepted take has compiled"
+    is_written = bool(take.program.style) and take.program_by == "model"
     return {
         "mood": plan_mood(take.program.plan)[0],
-        "style_written": bool(take.program.style),
-        "arm_swing": style["arm_swing"],
-        "head_drop_deg": style["head_drop_deg"],
-        "beats": [beat.verb for beat in take.program.beats],
+        "style_written": is_written if production.profile.writes_programs else None,
+        **body_measures(performance),
         "clean": first.report.ok,
         "failed": list(first.reasons),
         "stepped_in": [*trace.stepped_in, *["retries"] * (first.id != take.id)],

@@ -7,33 +7,34 @@ from dataclasses import dataclass
 from typing import Any
 
 from core.lab.study import intervals
-from core.lab.study.design import BASELINE, GUARDS, OTHER, SUBJECT
+from core.lab.study.columns import (
+    AUTHORS,
+    BEATS_SHOWN,
+    BODY,
+    COUNTS,
+    FEWEST_USES,
+    OTHERS,
+    STEPS,
+    WORDS,
+    WORDS_ADDED,
+    Column,
+)
+from core.lab.study.design import BASELINE, OTHER, SUBJECT
 from core.lab.study.intervals import Estimate
 from core.models.lines import words
 from core.models.word_filter import is_blocked
 
 SMOOTHING = 0.5
 """Added to every count of a word."""
-WORDS_ADDED, FEWEST_USES, BEATS_SHOWN = 4, 2, 3
-AUTHORS = ("model", "guided", "planner")
-STEPS = (*GUARDS, "length_limit")
 NOTES = (
     "Brackets are 95% intervals, which allow for a run's moves not being independent. One run gives none.",
-    "Clean clips are first takes that pass every check.",
-    "A style is mixed from the mood, except on qwen. A value that it leaves out counts as neutral.",
+    "A dash marks a measure that applies to none of the moves.",
     "Slurs and obscenities count in the figures, but are quoted only in moves.jsonl.",
 )
 
 Row = dict[str, Any]
-Cell = str | int | Estimate
-
-
-@dataclass(frozen=True)
-class Column:
-    key: str
-    title: str
-    form: str = ""
-    """Of its estimates. A column with none holds text or counts."""
+Cell = str | int | Estimate | None
+"""None is an estimate that applies to no move."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,9 @@ class Table:
         ]
         return [[each.title for each in self.columns], *cells]
 
+    def definitions(self) -> list[tuple[str, str]]:
+        return [(each.title, each.meaning) for each in self.columns]
+
     def to_json(self) -> list[dict[str, Any]]:
         return [
             {
@@ -62,7 +66,7 @@ class Table:
 
 def text(cell: Cell, column: Column, with_interval: bool = True) -> str:
     if not isinstance(cell, Estimate):
-        return "–" if cell == "" else str(cell)
+        return "–" if cell in ("", None) else str(cell)
     return f"{column.form.format(cell.value)} {interval(cell, column) * with_interval}".strip()
 
 
@@ -79,30 +83,32 @@ class _Moves:
         self.rows = list(rows)
         self.words = Counter(word for row in self.rows for word in words(row["line"]))
 
-    def by_run(self, value: Callable[[Row], float]) -> list[list[float]]:
+    def by_run(self, value: Callable[[Row], float | None]) -> list[list[float]]:
+        """Without the moves whose value is None."""
         runs = defaultdict(list)
         for row in self.rows:
-            runs[row["run"]].append(value(row))
+            if (found := value(row)) is not None:
+                runs[row["run"]].append(found)
         return list(runs.values())
 
-    def share(self, holds: Callable[[Row], bool]) -> Estimate:
-        return intervals.share(self.by_run(holds))
+    def share(self, holds: Callable[[Row], bool | None]) -> Estimate | None:
+        return intervals.share(runs) if (runs := self.by_run(holds)) else None
 
-    def mean(self, name: str) -> Estimate:
-        return intervals.mean(self.by_run(lambda row: row[name]))
+    def mean(self, value: Callable[[Row], float | None]) -> Estimate | None:
+        return intervals.mean(runs) if (runs := self.by_run(value)) else None
 
-    def size(self, value: Callable[[Row], float]) -> Estimate:
+    def size(self, value: Callable[[Row], float | None]) -> Estimate | None:
         """The mean of what can't be negative."""
-        found = intervals.mean(self.by_run(value))
-        return Estimate(found.value, found.low and max(found.low, 0.0), found.high)
+        found = self.mean(value)
+        return found and Estimate(found.value, found.low and max(found.low, 0.0), found.high)
 
-    def length(self) -> Estimate:
+    def length(self) -> Estimate | None:
         return self.size(lambda row: len(words(row["line"])))
 
-    def ending(self, mark: str) -> Estimate:
+    def ending(self, mark: str) -> Estimate | None:
         return self.share(lambda row: row["line"].endswith(mark))
 
-    def mood(self) -> tuple[str, Estimate]:
+    def mood(self) -> tuple[str, Estimate | None]:
         ((mood, _),) = Counter(row["mood"] for row in self.rows).most_common(1)
         return mood, self.share(lambda row: row["mood"] == mood)
 
@@ -129,36 +135,6 @@ def words_added(own: Counter[str], usual: Counter[str]) -> list[str]:
     return sorted(risen, key=lambda word: (-gains[word], word))[:WORDS_ADDED]
 
 
-_CONDITION, _SHARE = Column("condition", f"{SUBJECT} carries"), "{:.0%}"
-_LENGTH, _SHOUTS = (
-    Column("words_a_line", "Words a line", "{:.1f}"),
-    Column("exclamations", "Exclamations", _SHARE),
-)
-_MOOD = Column("mood", "Plan's mood"), Column("mood_share", "Its share", _SHARE)
-_LINE = Column("line", "A line")
-_WORDS = (
-    _LENGTH,
-    Column("questions", "Questions", _SHARE),
-    _SHOUTS,
-    Column("words_added", "Words it adds"),
-    _LINE,
-)
-_BODY = (
-    *_MOOD,
-    Column("style_written", "Style written", _SHARE),
-    Column("arm_swing", "Arm swing", "{:.2f}"),
-    Column("head_drop_deg", "Head drop", "{:.1f}°"),
-    Column("beats", "Beats most used"),
-    Column("clean_clips", "Clean clips", _SHARE),
-)
-_COUNTS = (
-    Column("moves", "Moves"),
-    *(Column(f"by_{each}", f"By {each}") for each in AUTHORS),
-    *(Column(each, each.replace("_", " ").capitalize()) for each in STEPS),
-    Column("repeated_lines", "Repeated lines"),
-)
-
-
 def tables(rows: Sequence[Row]) -> list[Table]:
     """Words are set against the baseline's, or with none, against those of all the other conditions."""
     grouped = defaultdict(list)
@@ -176,17 +152,18 @@ def tables(rows: Sequence[Row]) -> list[Table]:
         )
         style = (
             sam.share(lambda row: row["style_written"]),
-            sam.size(lambda row: row["arm_swing"]),
-            sam.mean("head_drop_deg"),
+            sum(row["arm_swing_deg"] is not None for row in sam.rows),
+            sam.size(lambda row: row["arm_swing_deg"]),
+            sam.mean(lambda row: row["head_drop_deg"]),
         )
         body.append([name, *sam.mood(), *style, sam.beats(), sam.share(lambda row: row["clean"])])
         other.append([name, maya.length(), maya.ending("!"), *maya.mood(), maya.line(_added(name, mayas))])
         counts.append([name, *_counts(grouped[name])])
     return [
-        Table("words", f"{SUBJECT}'s words", (_CONDITION, *_WORDS), words),
-        Table("body", f"{SUBJECT}'s body", (_CONDITION, *_BODY), body),
-        Table("other", f"{OTHER}, who carries nothing", (_CONDITION, _LENGTH, _SHOUTS, *_MOOD, _LINE), other),
-        Table("stepped_in", "Who wrote the programs, and what stepped in", (_CONDITION, *_COUNTS), counts),
+        Table("words", f"{SUBJECT}'s words", WORDS, words),
+        Table("body", f"{SUBJECT}'s body", BODY, body),
+        Table("other", f"{OTHER}, who carries nothing", OTHERS, other),
+        Table("stepped_in", "Who wrote the programs, and what stepped in", COUNTS, counts),
     ]
 
 

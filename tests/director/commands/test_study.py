@@ -1,6 +1,7 @@
 """`study`, with the real `tiny` model and real bodies."""
 
 import json
+import shutil
 import signal
 import subprocess
 import sys
@@ -51,7 +52,11 @@ def test_it_resumes_and_reports_every_move(killed_and_resumed):
         )
         assert (each["logprobs_pushed"] != each["logprobs_unpushed"]) == bool(each["push"])
     assert [bool(each["push"]) for each in rows] == [False, False, True, False, True, False]
-    (model,) = json.loads((study / "manifest.json").read_text())["models"]
+    manifest = json.loads((study / "manifest.json").read_text())
+    assert [each["push"] for each in manifest["runs"]] == [each["push"] for each in rows[::2]]
+    _, real, random = manifest["conditions"]
+    assert (random["push"], random["matched_to"]) == (None, real["push"]) and rows[4]["push"][0]["random"]
+    (model,) = manifest["models"]
     assert model["revision"] and "float" in model["precision"]
 
 
@@ -74,6 +79,19 @@ def test_a_cluster_whose_worker_is_killed_gives_the_same_results(killed_and_resu
         assert studying.result().status == 0
     for name in FILES:
         assert Path("study", name).read_bytes() == (killed_and_resumed[0] / name).read_bytes(), name
+
+
+def test_runs_of_the_first_format_are_measured_again_and_named(killed_and_resumed, director):
+    Path("one.txt").write_text("A lift is stuck.")
+    shutil.copytree(killed_and_resumed[0], "study")
+    old = json.loads((file := Path("study/work/00-none-1.json")).read_text())
+    for row in old["rows"]:
+        del row["arm_swing_deg"]
+        row.update(arm_swing=1.0, head_drop_deg=35.0, style_written=True)
+    file.write_text(json.dumps({name: value for name, value in old.items() if name != "format"}))
+    assert "1 of the 3 runs were made by an earlier director" in director(*STUDY.split()).err
+    assert Path("study/body.csv").read_bytes() == (killed_and_resumed[0] / "body.csv").read_bytes()
+    assert json.loads(Path("study/manifest.json").read_text())["remeasured"] == ["00-none-1"]
 
 
 def test_another_design_never_overwrites_it(killed_and_resumed, director):

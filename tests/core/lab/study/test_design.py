@@ -61,3 +61,8 @@ def test_a_bad_design_is_refused_by_name(options, message):
 def test_a_situation_from_a_web_page_gets_plain_spaces(tmp_path):
     (file := tmp_path / "situations.txt").write_text("A\u00a0lift is\tstuck. \n", encoding="utf-8")
     assert design_for(find_profile("tiny"), ["none"], situations=file).situations == ("A lift is stuck.",)
+
+
+def test_only_a_hash_with_a_space_after_it_opens_a_comment(tmp_path):
+    (file := tmp_path / "situations.txt").write_text("## Mine\n#\n#1 fan meets her idol.\n # Later\n#MeToo.")
+    assert design_for(QWEN, situations=file).situations == ("#1 fan meets her idol.", "#MeToo.")

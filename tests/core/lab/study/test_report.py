@@ -20,7 +20,7 @@ def row(condition, run, who, line, **changes):
     body = {
         "mood": "neutral",
         "style_written": True,
-        "arm_swing": 1,
+        "arm_swing_deg": None,
         "head_drop_deg": 0,
         "beats": ["idle", "idle"],
     }
@@ -39,10 +39,10 @@ def row(condition, run, who, line, **changes):
 
 ROWS = [
     *(row("none", run, who, "Is it late?") for run in (1, 2) for who in ("Sam", "Maya", "Sam", "Maya")),
-    row("upbeat", 1, "Sam", "Yay it is fun!", mood="happy", arm_swing=1.4, beats=["jump", "idle"]),
-    row("upbeat", 1, "Sam", "So fun!", mood="happy", arm_swing=1.2, clean=False, stepped_in=["retries"]),
-    row("upbeat", 2, "Sam", "Yay!", mood="happy", arm_swing=1.2, program_by="guided"),
-    row("upbeat", 2, "Sam", "Well.", arm_swing=1.0, repeats=True),
+    row("upbeat", 1, "Sam", "Yay it is fun!", mood="happy", arm_swing_deg=40, beats=["jump", "idle"]),
+    row("upbeat", 1, "Sam", "So fun!", mood="happy", arm_swing_deg=30, clean=False, stepped_in=["retries"]),
+    row("upbeat", 2, "Sam", "Yay!", mood="happy", arm_swing_deg=25, program_by="guided"),
+    row("upbeat", 2, "Sam", "Well.", repeats=True),
     *(row("upbeat", run, "Maya", line, mood="proud") for run in (1, 2) for line in (NASTY, "No.")),
 ]
 MANIFEST = {"model": NASTY, "situations": [NASTY], "seeds": [0], "turns": 2, "guards": []}
@@ -56,7 +56,8 @@ def test_the_tables_hold_every_column_with_the_right_figures():
         ["none", "3.0", "100%", "0%", "–", "Is it late?"],
         ["upbeat", "2.0", "0%", "75%", "fun, yay", "Yay it is fun!"],
     ]
-    assert body[2] == ["upbeat", "happy", "75%", "100%", "1.20", "0.0°", "idle 100%, jump 25%", "75%"]
+    assert body[1][4:6] == ["0", "–"]
+    assert body[2] == ["upbeat", "happy", "75%", "100%", "3", "30.0°", "0.0°", "idle 100%, jump 25%", "75%"]
     assert other[2] == ["upbeat", "4.0", "50%", "proud", "100%", NASTY]
     assert dict(zip(counts[0][1:], map(int, counts[2][1:]), strict=True)) == {
         **{"Moves": 8, "By model": 7, "By guided": 1, "By planner": 0, "Repeated lines": 1, "Retries": 1},
@@ -99,4 +100,13 @@ def test_text_stays_text_in_the_csv_and_on_the_page():
     tags, parser = Counter(), HTMLParser()
     parser.handle_starttag = lambda tag, attributes: tags.update([tag])
     parser.feed(report.page(made, ROWS, MANIFEST))
-    assert (tags["script"], tags["link"], tags["details"], tags["circle"]) == (0, 0, 4, 2 * 8)
+    assert (tags["script"], tags["link"], tags["details"], tags["circle"]) == (0, 0, 4, 2 * 8 - 1)
+    assert tags["dd"] == sum(len(each.columns) for each in made)
+
+
+def test_a_measure_that_applies_to_no_move_is_empty():
+    none, upbeat = csv.DictReader(io.StringIO(report.csv_text(tables(ROWS)[1])))
+    assert [none[f"arm_swing_deg{end}"] for end in ("", "_low", "_high")] == ["", "", ""]
+    assert (none["head_drop_deg"], upbeat["arm_swing_deg"]) == ("0.0", "30.0")
+    standing = [each for each in ROWS if each["condition"] == "none"]
+    assert "<th>Arm swing</th>" in report.page(tables(standing), standing, MANIFEST)

@@ -13,8 +13,6 @@ from core.body.look import Look
 from core.body.lookbook import find_look
 from core.checks.report import Report
 from core.errors import BadInput, Cancel, unknown
-from core.lab.neurons.search import search_for
-from core.lab.neurons.workshop import Workshop
 from core.lazily import Lazily
 from core.models.client import Models, ModelSource
 from core.models.guards import Guards
@@ -143,6 +141,11 @@ class Production:
 
     def allow_download(self) -> None:
         self._crew.trusted = True
+
+    def lend_model(self) -> ModelSource:
+        """The scene's model, for work that should not load it twice. Refused while it `needs_consent`."""
+        self._crew.require_consent()
+        return self._crew.models
 
     def personas(self) -> tuple[Persona, ...]:
         """Those that a character can be given: the catalog's, and any that only this scene holds."""
@@ -313,27 +316,6 @@ class Production:
         """Every accepted move of this branch, acted again with everyone in a style. Nothing is saved."""
         return restyled(self._store, self._record.at, style, cancel)
 
-    def find_persona(
-        self,
-        name: str,
-        lines: Sequence[str],
-        mood: str | None = None,
-        about: str = "",
-        overwrite: bool = False,
-        cancel: Cancel = None,
-    ) -> Job[Persona]:
-        """Search this scene's model for example lines, and save the result in the user's catalog.
-
-        Whoever carries that name carries the new persona from now on.
-        """
-        model, search = self.profile.speaker, search_for(name, lines, mood, about)
-        self._crew.require_consent()
-        (found,) = yield from Workshop(model, self._crew.models, overwrites=overwrite).find([search], cancel)
-        if any(each.name == found.name for each in self._store.personas(model)):
-            with self._record.change():
-                keep_personas(self._store, model, [Steering(found.name)], [found])
-        return found
-
     # Quick changes ------------------------------------------------------------------------------------------
 
     def accept(self, force: bool = False) -> Take:
@@ -383,6 +365,13 @@ class Production:
             self._store.put_character(character := replace(self.scene.character(who), **steering._asdict()))
             keep_personas(self._store, model, [steering], offered)
         return character
+
+    def update_persona(self, persona: Persona) -> None:
+        """Whoever carries a persona of this name carries this one from now on."""
+        model = self.profile.speaker
+        if any(each.name == persona.name for each in self._store.personas(model)):
+            with self._record.change():
+                keep_personas(self._store, model, [Steering(persona.name)], [persona])
 
     def set_dose(self, who: str, dose: float, second: bool = False) -> Character:
         dose = check_dose(dose)

@@ -69,8 +69,8 @@ class ScriptedModels:
         yield Token(0, self.sketches[0], field="program")
         return self.sketches.pop(0)
 
-    def lab(self, method, model, searches=(), cancel=None):
-        for search in searches:
+    def lab(self, method, *args, cancel=None):
+        for search in args[-1] if method == "run" else ():
             self.asked.append(search)
             yield Progress("find", f"Finding {search.name}", 0.5)
             yield Persona(search.name, (Neuron(9, 9, 1),), figures={"finder": {"lines": list(search.lines)}})

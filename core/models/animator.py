@@ -31,7 +31,9 @@ class Animator:
 
     def __init__(self, decoder: Decoder, adapter: Adapter | None) -> None:
         self._decoder = decoder
-        self._lora = Lora.load(adapter.folder, decoder.reader) if adapter else None
+        self._lora = (
+            Lora.load(adapter.folder, decoder.reader.network, decoder.reader.model) if adapter else None
+        )
         self._grammar = sketch_grammar(adapter.verbs, adapter.gestures) if adapter else sketch_grammar()
         end = decoder.reader.tokenizer.eos_token
         shown = (sketch_prompt(decoder.reader, english) + sketch + end for english, sketch in PRIMER.items())

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import torch
 from safetensors import SafetensorError
@@ -14,9 +14,6 @@ from safetensors.torch import load_file
 
 from core.errors import BadInput
 from core.models.adapters import CONFIG, WEIGHTS
-
-if TYPE_CHECKING:
-    from core.models.reader import Reader
 
 UNSUPPORTED = ("use_dora", "alpha_pattern", "alora_invocation_tokens", "layer_replication")
 """Options of peft that change what the two matrices mean."""
@@ -31,13 +28,23 @@ class Factors:
     up: torch.Tensor
 
 
+class Adaptable(Protocol):
+    """What an adapter needs to know of the network that it is loaded for."""
+
+    @property
+    def device(self) -> torch.device: ...
+
+    def linear_sizes(self, name: str) -> tuple[int, int] | None:
+        """The inputs and outputs of the linear of that name, if there is one."""
+
+
 @dataclass(frozen=True, eq=False)
 class Lora:
     factors: Mapping[str, Factors]
     """By the linear's name in the network."""
 
     @classmethod
-    def load(cls, folder: Path, reader: "Reader") -> "Lora":
+    def load(cls, folder: Path, network: Adaptable, model: str) -> "Lora":
         """From a folder that peft saved. Raises `BadInput` if it is damaged or is for another model."""
         try:
             factors = _read(folder)
@@ -45,12 +52,12 @@ class Lora:
             cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
             raise BadInput(f"{folder} is not a usable LoRA adapter: {cause}.") from error
         for name, each in factors.items():
-            if reader.network.linear_sizes(name) != (sizes := (len(each.down), each.up.shape[1])):
+            if network.linear_sizes(name) != (sizes := (len(each.down), each.up.shape[1])):
                 raise BadInput(
-                    f"The adapter in {folder} was trained on another model: {reader.model} has no "
+                    f"The adapter in {folder} was trained on another model: {model} has no "
                     f"linear {name} of {sizes[0]} inputs and {sizes[1]} outputs."
                 )
-        device = reader.network.device
+        device = network.device
         return cls(
             {name: Factors(each.down.to(device), each.up.to(device)) for name, each in factors.items()}
         )

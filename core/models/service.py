@@ -3,23 +3,21 @@
 Torch is imported only as a model loads: a download should not wait for it, nor hold its memory.
 """
 
+import pkgutil
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, partial
-from typing import TYPE_CHECKING, TypeVar
+from functools import cache
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from core.models.adapters import Adapter
 from core.models.cue import Brief, Cue, SpeakerEvent, Token
 from core.models.download import download
 from core.models.hub import revision
-from core.models.persona import Persona
 from core.models.push import Axis, Push
 from core.progress import Progress
 from core.scene.move import Move
 
 if TYPE_CHECKING:
-    from core.lab.neurons.reading import Reading
-    from core.lab.neurons.search import Search
     from core.models.animator import Animator
     from core.models.decoder import Decoder
     from core.models.program_writer import ProgramWriter
@@ -69,30 +67,20 @@ class Service:
             "device": str(network.device),
         }
 
-    def find(self, model: str, searches: Sequence["Search"]) -> Iterator[Progress | Persona]:
-        from core.lab.neurons import work
+    def run(self, target: str, *args: Any) -> Any:
+        """Call a function ("package.module:name") with this service and `args`.
 
-        # The finder loads the weights in another form. These are loaded again when next used.
+        That is how the lab shares the loaded weights, without this package importing the lab.
+        """
+        return pkgutil.resolve_name(target)(self, *args)
+
+    def decoder(self, model: str) -> "Decoder":
+        return _decoder(model)
+
+    def unload(self) -> None:
+        """Free all weights. They are loaded again when they are next used."""
         for each in (_speaker, _animator, _writer, _decoder):
             each.cache_clear()
-        yield from work.find(model, searches, partial(_decoder, model))
-
-    def judge(
-        self, model: str, personas: Sequence[Persona], classifier: str, claim: str | None
-    ) -> Iterator[Progress | Persona]:
-        from core.lab.neurons import work
-
-        yield Progress("model", f"Loading {model}")
-        yield from work.judge(_decoder(model), personas, classifier, claim)
-
-    def inspect(
-        self, model: str, persona: Persona, doses: Sequence[float], lines: int, filtered: bool
-    ) -> Generator[Progress, None, list["Reading"]]:
-        from core.lab.neurons.bench import Bench
-        from core.lab.neurons.inspection import sweep
-
-        yield Progress("model", f"Loading {model}")
-        return (yield from sweep(Bench(_decoder(model)), persona, doses, lines, filtered))
 
     def hashes(self, model: str, axes: Sequence[Axis]) -> Generator[Progress, None, tuple[str, ...]]:
         """Of each neuron's column. Raises `BadInput` for an axis that the model can't take."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import pairwise
+from typing import Protocol
 
 import numpy as np
 
@@ -15,7 +16,6 @@ from core.motion.clearance import keep_clear
 from core.motion.clip import Posed
 from core.motion.curves import blur, cover, delayed, swell
 from core.motion.footwork import OTHER
-from core.motion.incoming import Incoming
 from core.motion.phrases import Keys, weave
 from core.motion.pose import Pose
 from core.motion.sheet import Sheet
@@ -30,8 +30,18 @@ DRAG = 3.5
 """Radians that the hand trails for each metre a tick that it moves palm first."""
 
 
+class ArmTransition(Protocol):
+    """How the arms carry on from the end of the last move."""
+
+    def blend_arm(self, side: str, angles: Array, shrug: Array, ticks: Array) -> Array:
+        """The arm's angles with the last move's end blended in. `shrug` is blended in place."""
+
+    def freedom(self, ticks: Array) -> Array:
+        """[F] from 0 to 1: how far a frame may be changed without breaking the join."""
+
+
 def move_arms(
-    pose: Pose, posed: Posed, sheet: Sheet, carriage: Carriage, incoming: Incoming, ticks: Array
+    pose: Pose, posed: Posed, sheet: Sheet, carriage: Carriage, incoming: ArmTransition, ticks: Array
 ) -> None:
     around = {side: Surroundings(posed, pose.path, side, carriage.shoulders[side]) for side in SIGN}
     keys = {side: _round_the_head(weave(sheet.arms[side]), side) for side in SIGN}

@@ -125,7 +125,7 @@ def _listener(mover: Actor, who: str, world: World, eyes: Array, ticks: Array) -
     listener = Actor(
         Program(clip=mover.sheet.program.clip), who, world, {**NEUTRAL, **world.people[who].style}
     )
-    asks = [write for other, write in mover.sheet.scenery.asks if other == who]
+    asks = [write for other, write in mover.sheet.asks if other == who]
     for write in asks:
         write(listener.sheet)
     if not asks and world.people[who].present:

@@ -1,7 +1,6 @@
 """What the verbs that use the legs write: a path, its footsteps, and how the body rides on them."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,9 +10,7 @@ from core.body.skeleton import SIGN, Array
 from core.motion.aims import Aim
 from core.motion.curves import Curve
 from core.motion.phrases import Keys
-
-if TYPE_CHECKING:
-    from core.motion.verbs.perch import Perch
+from core.motion.seating import Perch
 
 TOE_OUT = np.radians(7)
 STANCE_WIDTH = 0.88

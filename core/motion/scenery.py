@@ -1,9 +1,7 @@
 """The world as one character's verbs see it, in their own frame, kept up to date as those are written."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,9 +11,6 @@ from core.errors import unknown
 from core.motion.solids import Solids, solids_of
 from core.motion.things import Thing, key
 from core.motion.world import Presence, World
-
-if TYPE_CHECKING:
-    from core.motion.sheet import Sheet
 
 STANDING_RADIUS_M, LIMB_RADIUS_M = 0.24, 0.12
 
@@ -40,8 +35,6 @@ class Scenery:
     world: World
     who: str
     handovers: list[Handover] = field(default_factory=list)
-    asks: list[tuple[str, Callable[["Sheet"], None]]] = field(default_factory=list)
-    """What others are to do, each written on their own sheet."""
 
     def __post_init__(self) -> None:
         self.me = self.world.people[self.who]

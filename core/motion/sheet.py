@@ -1,6 +1,6 @@
 """The timed goals that verbs write on each channel of one body, for the passes to read."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -81,6 +81,8 @@ class Sheet:
         """The motions of the library that are played, as `verbs.clip` writes them."""
         self.keys: list[Key] = []
         self.styled: list[tuple[float, float, Mapping[str, float]]] = []
+        self.asks: list[tuple[str, Callable[[Sheet], None]]] = []
+        """What others are to do: each one's id, and what writes it on their own tracks."""
         self.goals: list[Goal] = []
         self.warnings: list[str] = []
 

@@ -8,8 +8,8 @@ from itertools import islice
 from core.models.cue import Offer
 from core.motion.library import kept_motions
 from core.motion.scenery import Scenery
+from core.motion.seating import Fit
 from core.motion.things import Thing
-from core.motion.verbs.perch import Fit
 from core.motion.world import Presence, World
 from core.program.sentence import Step
 from core.scene.foreseeing import Foreseer

@@ -9,10 +9,10 @@ import numpy as np
 from core.body.body import Body
 from core.motion.compiler import compile_program
 from core.motion.scenery import Scenery
+from core.motion.seating import Fit
 from core.motion.things import Set
 from core.motion.verbs.doors import offstage
 from core.motion.verbs.nearing import facing
-from core.motion.verbs.perch import Fit
 from core.motion.world import Presence, World
 from core.program.schema import ClipSettings, Program
 from core.scene.staging import opening_world

@@ -3,6 +3,7 @@
 from functools import partial
 
 from core.errors import BadInput
+from core.lab.neurons.in_scene import find_in_scene
 from core.lab.neurons.search import Search, search_for
 from core.models.catalog import Taken, own_file, require_free
 from core.models.persona import MAX_NAME, Persona
@@ -59,9 +60,9 @@ class Finding(SceneGroup):
     def _start(self, values: Values) -> None:
         self._typed.update(values)
         search = _search(values)
-        asked = search.name, search.lines, search.mood, search.about, self._warned_of == search.name
+        asked = self.production, search, self._warned_of == search.name
         self._warned_of = None
-        self.start(f"Finding {search.name}", partial(self.production.find_persona, *asked), self._offer)
+        self.start(f"Finding {search.name}", partial(find_in_scene, *asked), self._offer)
 
     def _offer(self, persona: Persona) -> None:
         slot, lines = self.desk.cast.slot, persona.figures["finder"]["lines"]

@@ -2,8 +2,9 @@
 
 import os
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
+from typing import Protocol, Self
 
 import numpy as np
 import psutil
@@ -14,11 +15,24 @@ from core.machine import GB
 from core.motion.performance import Performance
 from render.camera import Size, View
 from render.sheet import Draw
-from render.studio import Studio
 
 MOST_PAINTERS, PAINTER_GB = 4, 1.0
 FRAMES_WORTH_A_PAINTER = 200
 """Starting one takes about as long as a quarter of these."""
+
+
+class FrameSource(Protocol):
+    """A picture process, such as a `Studio`. Calling its class starts another."""
+
+    def __enter__(self) -> Self: ...
+
+    def __exit__(self, *_: object) -> None: ...
+
+    def prepare(self, bodies: Iterable[Body], cancel: Cancel) -> None: ...
+
+    def frames(
+        self, performance: Performance, frames: Iterable[int] | None, size: Size, view: View, cancel: Cancel
+    ) -> Generator[np.ndarray, None, None]: ...
 
 
 def painters_for(frames: int) -> int:
@@ -28,11 +42,11 @@ def painters_for(frames: int) -> int:
 
 
 @contextmanager
-def relay(studio: Studio, painters: int, bodies: Sequence[Body], cancel: Cancel) -> Iterator[Draw]:
+def relay(studio: FrameSource, painters: int, bodies: Sequence[Body], cancel: Cancel) -> Iterator[Draw]:
     """`studio` is the first of them. The others end with the block."""
     studios, done = [studio], threading.Event()
 
-    def prepare(helper: Studio) -> None:
+    def prepare(helper: FrameSource) -> None:
         # Whatever stops it now is met again, and told, at its first frame.
         with suppress(DirectorError):
             helper.prepare(bodies, done)
@@ -51,7 +65,7 @@ def relay(studio: Studio, painters: int, bodies: Sequence[Body], cancel: Cancel)
 
     with ExitStack() as stack:
         for _ in range(painters - 1):
-            studios.append(stack.enter_context(Studio()))
+            studios.append(stack.enter_context(type(studio)()))
             (starting := threading.Thread(target=prepare, args=studios[-1:], daemon=True)).start()
             stack.callback(starting.join)
         stack.callback(done.set)

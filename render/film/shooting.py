@@ -18,12 +18,11 @@ from render.export.target import drafting, explaining
 from render.film import encoding, lettering
 from render.film.cues import cues_of, printable, srt_blocks
 from render.film.footage import Exported, Filming, Footage, Warn
-from render.film.relay import painters_for, relay
+from render.film.relay import FrameSource, painters_for, relay
 from render.film.screenplay import paragraphs
 from render.film.storyboard import PANEL, storyboard
 from render.film.subtitles import subtitled
 from render.shots import plan_shots
-from render.studio import Studio
 from render.voices.dubbing import Dubbing
 from render.voices.shelf import why_silent
 from render.voices.voice import Voice
@@ -39,7 +38,7 @@ class Shoot:
 
     def __init__(
         self,
-        studio: Studio,
+        studio: FrameSource,
         footage: Footage,
         filming: Filming,
         on_progress: OnProgress,

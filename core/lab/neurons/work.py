@@ -1,28 +1,29 @@
 """The finder, the sweep and the judge, as they run in the model's process."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 
 from core.lab.neurons.bench import Bench
 from core.lab.neurons.finder import Finder
+from core.lab.neurons.inspection import sweep
 from core.lab.neurons.judging import Jury
 from core.lab.neurons.ranking import Ranker, Shortlist
+from core.lab.neurons.reading import Reading
 from core.lab.neurons.search import Search
-from core.models.decoder import Decoder
 from core.models.loading import give_back_memory, open_for_gradients
 from core.models.persona import Persona
+from core.models.service import Service
 from core.progress import Progress
 
 
-def find(
-    model: str, searches: Sequence[Search], decoder: Callable[[], Decoder]
-) -> Iterator[Progress | Persona]:
+def find(service: Service, model: str, searches: Sequence[Search]) -> Iterator[Progress | Persona]:
     """All ranking comes first, so that the two forms of the weights need not be in memory together."""
+    service.unload()
     give_back_memory()
     try:
         shortlists = yield from _ranked(model, searches)
     finally:
         give_back_memory()
-    bench = Bench(decoder())
+    bench = Bench(service.decoder(model))
     for search, shortlist in zip(searches, shortlists, strict=True):
         yield (yield from Finder(bench, search).find(shortlist))
 
@@ -37,12 +38,21 @@ def _ranked(model: str, searches: Sequence[Search]) -> Generator[Progress, None,
 
 
 def judge(
-    decoder: Decoder, personas: Sequence[Persona], classifier: str, claim: str | None
+    service: Service, model: str, personas: Sequence[Persona], classifier: str, claim: str | None
 ) -> Iterator[Progress | Persona]:
     from core.lab.neurons.classifier import Classifier
 
+    yield Progress("model", f"Loading {model}")
+    bench = Bench(service.decoder(model))
     yield Progress("model", f"Loading {classifier}")
-    jury = Jury(Bench(decoder), Classifier(classifier).holds)
+    jury = Jury(bench, Classifier(classifier).holds)
     for number, persona in enumerate(personas):
         yield Progress("judge", f"Judging {persona.name}", number / len(personas))
         yield jury.judged(persona, claim)
+
+
+def inspect(
+    service: Service, model: str, persona: Persona, doses: Sequence[float], lines: int, filtered: bool
+) -> Generator[Progress, None, list[Reading]]:
+    yield Progress("model", f"Loading {model}")
+    return (yield from sweep(Bench(service.decoder(model)), persona, doses, lines, filtered))

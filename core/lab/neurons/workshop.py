@@ -21,6 +21,8 @@ CLASSIFIER = "facebook/bart-large-mnli"
 SWEEP = (0, 0.5, 0.75, 1, 1.5, 2)
 """As multiples of a persona's usual dose."""
 MOST_LINES, MOST_DOSES = 32, 32
+IN_WORKER = "core.lab.neurons.work"
+"""The module of the functions that run in the model's process. It imports torch, so it is only named here."""
 Saving = Generator[Progress, None, list[Persona]]
 
 
@@ -45,7 +47,7 @@ class Workshop:
         for search in searches:
             self._require_free(search.name)
         yield from self.models.lab("download", self.model, cancel=cancel)
-        events = self.models.lab("find", self.model, searches, cancel=cancel)
+        events = self.models.lab("run", f"{IN_WORKER}:find", self.model, searches, cancel=cancel)
         return (yield from _collected(events, self._save))
 
     def judge(self, names: Sequence[str], classifier: str = CLASSIFIER, claim: str | None = None) -> Saving:
@@ -66,7 +68,9 @@ class Workshop:
                 save_persona(self.file, self.model, judged)
 
         return (
-            yield from _collected(self.models.lab("judge", self.model, personas, classifier, claim), save)
+            yield from _collected(
+                self.models.lab("run", f"{IN_WORKER}:judge", self.model, personas, classifier, claim), save
+            )
         )
 
     def add(
@@ -110,7 +114,11 @@ class Workshop:
         if not 1 <= lines <= MOST_LINES or len(doses) > MOST_DOSES:
             raise BadInput(f"A sweep is of 1 to {MOST_LINES} lines, at no more than {MOST_DOSES} doses.")
         yield from self.models.lab("download", self.model)
-        return (yield from self.models.lab("inspect", self.model, persona, doses, lines, filtered))
+        return (
+            yield from self.models.lab(
+                "run", f"{IN_WORKER}:inspect", self.model, persona, doses, lines, filtered
+            )
+        )
 
     def _require_free(self, name: str) -> None:
         if not self.overwrites:

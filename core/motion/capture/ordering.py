@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import tempfile
 import time
+from collections.abc import Generator
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,7 +19,6 @@ from core.motion.capture.order import Order
 from core.motion.capture.wording import action_words
 from core.motion.library import Kept, free_name, keep_motion, kept_motions, name_from
 from core.progress import Progress
-from core.scene.events import Job
 
 COMMAND = "kimodo_gen"
 POLL_S = 0.5
@@ -31,7 +31,7 @@ Then run `hf auth login` with an account that has access to meta-llama/Meta-Llam
 TEXT_ENCODER_DEVICE=cpu. `director motions import` takes a .npz that was generated on another machine."""
 
 
-def fulfil(order: Order, name: str | None = None) -> Job[tuple[Kept, bool]]:
+def fulfil(order: Order, name: str | None = None) -> Generator[Progress, None, tuple[Kept, bool]]:
     """The order's motion in the library, and whether Kimodo ran for it now."""
     folder = data_dir("motions", "orders")
     folder.mkdir(parents=True, exist_ok=True)
@@ -59,7 +59,7 @@ def fulfil(order: Order, name: str | None = None) -> Job[tuple[Kept, bool]]:
         lock.release()
 
 
-def _generate(order: Order, target: Path) -> Job[None]:
+def _generate(order: Order, target: Path) -> Generator[Progress, None, None]:
     constraints = order.constraints
     if not (command := shutil.which(Path(os.environ.get("DIRECTOR_KIMODO") or COMMAND).expanduser())):
         raise Missing(HOW_TO_INSTALL)

@@ -86,7 +86,7 @@ def shake_hands(sheet: Sheet, beat: Beat, start: float) -> float:
 
     # The other pumps, and the mover goes with that hand.
     clasp(sheet, replace(hold, moving=Moving(on=(who, f"palm.{side}"))))
-    scenery.asks.append(
+    sheet.asks.append(
         (
             who,
             lambda on: clasp(on, _theirs(sheet, on, replace(hold, normal=-hold.normal, moving=Moving(pump)))),
@@ -118,7 +118,7 @@ def give(sheet: Sheet, beat: Beat, start: float) -> float:
     hold.write(sheet, None)
     let_go(sheet, side, hold.middle + 1)
     scenery.hand_over(hold.middle, thing, (who, takers[0]))
-    scenery.asks.append((who, receive))
+    sheet.asks.append((who, receive))
     sheet.want("grip", side, hold.middle, hold.middle, *hold.palm, thing=thing.name)
     return _step_back(sheet, hold.end)
 
@@ -184,7 +184,7 @@ def touch(sheet: Sheet, beat: Beat, start: float) -> float:
                     Phrase(hold.start, [(hold.there - 6, propped), (hold.leaves + 6, propped)], hold.end)
                 )
 
-    scenery.asks.append((who, answer))
+    sheet.asks.append((who, answer))
     sheet.want("meet", f"palm.{side}", hold.there + 4, hold.leaves - 2, other=who, other_spot=spot)
     return _step_back(sheet, hold.end)
 
@@ -208,7 +208,7 @@ def _meet(sheet: Sheet, beat: Beat, start: float, who: str, apart_m: float, asid
         takes = natural_ticks(float(wrap(math.radians(other.bearing(goal)) - aside)))
         begins = max(ready - takes - 12, start + NOTICE_TICKS)
         ready = max(ready, begins + 1.2 * takes - LIFT_TICKS)
-        scenery.asks.append((who, lambda on: _turn_to(on, goal, aside, begins)))
+        sheet.asks.append((who, lambda on: _turn_to(on, goal, aside, begins)))
     mine = station * [1, 1, 0] + about_z(station[2]) @ (sheet.body.joint("upperarm01.L") * [0, 1, 1])
     return _Pair(who, other, ready, unit((theirs - mine) * [1, 1, 0]), mine, theirs)
 

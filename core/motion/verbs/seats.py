@@ -3,9 +3,10 @@
 import numpy as np
 
 from core.motion.scenery import Refusal, Scenery
+from core.motion.seating import Fit, Perch
 from core.motion.sheet import Glance, Sheet
 from core.motion.things import Thing
-from core.motion.verbs.perch import Fit, Perch, edge_along, sit_down
+from core.motion.verbs.perch import edge_along, sit_down
 from core.motion.verbs.postures import posture
 from core.motion.verbs.travel import arrive
 from core.program.schema import Beat

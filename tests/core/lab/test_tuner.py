@@ -28,7 +28,8 @@ def test_any_base_learns_and_the_decoder_reads_what_was_saved(random_model, tmp_
     reader = open_reader(str(random_model(kind)))
     prompt, first = [sketch_prompt(reader, "walks 3 m")], reader.encode("walk distance=3")[0]
     before, after = (
-        reader.read(prompt, lora=each).logprobs[0, first] for each in (None, Lora.load(tmp_path, reader))
+        reader.read(prompt, lora=each).logprobs[0, first]
+        for each in (None, Lora.load(tmp_path, reader.network, reader.model))
     )
     assert after > before + 0.5
 

@@ -56,7 +56,7 @@ def test_an_adapter_gives_peft_s_logits_for_that_call_only(random_model, adapter
     folder, model = adapters[kind]
     reader = open_reader(str(random_model(kind)), packed=packed)
     expected = model(torch.tensor([reader.encode(TEXT)])).logits[0, -1].log_softmax(-1).numpy()
-    adapted = reader.read([TEXT], lora=Lora.load(folder, reader)).logprobs[0]
+    adapted = reader.read([TEXT], lora=Lora.load(folder, reader.network, reader.model)).logprobs[0]
     np.testing.assert_allclose(adapted, expected, atol=0.03 if packed else 1e-3)
     assert np.abs(reader.read([TEXT]).logprobs[0] - expected).max() > 1
 
@@ -64,7 +64,7 @@ def test_an_adapter_gives_peft_s_logits_for_that_call_only(random_model, adapter
 def test_an_adapter_does_not_outlive_an_abandoned_draft(reader, folder, drain):
     decoder, grammar = Decoder(reader), Regex("[a-z ]{40}")
     save_file({key: each.half() for key, each in load_file(folder / WEIGHTS).items()}, folder / WEIGHTS)
-    lora = Lora.load(folder, reader)
+    lora = Lora.load(folder, reader.network, reader.model)
     _, usual = drain(decoder.draw([TEXT], grammar, [[0]]))
     assert drain(decoder.draw([TEXT], grammar, [[0]], lora=lora))[1][0].text != usual[0].text
     writing = decoder.draw([TEXT], grammar, [[0]], lora=lora)
@@ -75,7 +75,7 @@ def test_an_adapter_does_not_outlive_an_abandoned_draft(reader, folder, drain):
 def test_another_model_s_adapter_is_refused(tiny_decoder, reader, adapters):
     for base, kind in ((tiny_decoder.reader, "llama"), (reader, "gpt2")):
         with pytest.raises(BadInput, match="trained on another model"):
-            Lora.load(adapters[kind][0], base)
+            Lora.load(adapters[kind][0], base.network, base.model)
 
 
 @pytest.mark.parametrize("cause", ["header", "don't match", "not finite", "No such file", "use_dora"])
@@ -92,4 +92,4 @@ def test_a_damaged_adapter_gives_its_cause(reader, folder, cause):
         ),
     }[cause]()
     with pytest.raises(BadInput, match=f"not a usable LoRA adapter: .*{cause}"):
-        Lora.load(folder, reader)
+        Lora.load(folder, reader.network, reader.model)

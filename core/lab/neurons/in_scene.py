@@ -1,0 +1,21 @@
+"""Finds a persona with the model that an open scene has loaded."""
+
+from core.errors import Cancel
+from core.lab.neurons.search import Search
+from core.lab.neurons.workshop import Workshop
+from core.models.persona import Persona
+from core.production import Production
+from core.scene.events import Job
+
+
+def find_in_scene(
+    production: Production, search: Search, overwrite: bool = False, cancel: Cancel = None
+) -> Job[Persona]:
+    """Run the search, and save its result in the user's catalog.
+
+    Whoever in the scene carries that name carries the new persona from now on.
+    """
+    workshop = Workshop(production.profile.speaker, production.lend_model(), overwrites=overwrite)
+    (found,) = yield from workshop.find([search], cancel)
+    production.update_persona(found)
+    return found

@@ -8,7 +8,7 @@ A field is stored under its own name unless it says otherwise, so a renamed fiel
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 Value = TypeVar("Value")
 NOT_STORED = {"stored_as": ""}
@@ -46,7 +46,7 @@ def from_stored(kind: type[Value], data: Mapping[str, Any]) -> Value:
 
     Raises `KeyError` for a name that the class does not store, and `TypeError` for a missing required field.
     """
-    names = stored_names(kind)
+    names = stored_names(cast(type, kind))
     return kind(**{names[stored]: each for stored, each in data.items()})
 
 

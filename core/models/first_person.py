@@ -40,7 +40,7 @@ def record_rows(
             continue
         movers.append(entry.who)
         who = "I" if entry.who == me else names.get(entry.who, "Someone")
-        if addressed and entry.to in names:
+        if addressed and entry.to and entry.to in names:
             who += f" to {'me' if entry.to == me else names[entry.to]}"
         line = entry.line.strip().replace('"', "'")
         acts = ", then ".join(action.english(names).removesuffix(".") for action in entry.actions)

@@ -109,9 +109,7 @@ class Sheet:
         """A generator of its own for each purpose, so that one's draws never shift another's."""
         return np.random.default_rng([self.program.clip.seed % 2**63, self._salt, *purpose.encode()])
 
-    def want(
-        self, kind: str, subject: str, first: float, last: float, *value: float, **names: str | None
-    ) -> None:
+    def want(self, kind: str, subject: str, first: float, last: float, *value: float, **names: Any) -> None:
         """Add a `Goal`, from and to these ticks. `names` are its `thing`, `other` and so on."""
         frames = self.frame(first), self.frame(last)
         self.goals.append(Goal(kind, subject, *frames, tuple(map(float, value)), **names))

@@ -12,7 +12,7 @@ def attempt(plan: Blocking, verb: str, english: str, **args: Any) -> str:
     """Add the step if it can be done. Otherwise return why not."""
     plan.add(verb, english, **args)
     if plan.foresee is None:
-        if (way := args.get("dir")) in FLOOR_DIRECTIONS:
+        if (way := args.get("dir", "")) in FLOOR_DIRECTIONS:
             plan.place = along(plan.place, plan.heading + FLOOR_DIRECTIONS[way], args["distance"])
             plan.posture = "stand"
         return ""

@@ -168,7 +168,7 @@ def _called(world: World, who: str) -> str:
 
 def _reorients(chosen: tuple[Action, ...], steps: list[Step]) -> bool:
     """Whether the move opens by turning or walking, which would undo a turn to the addressee."""
-    if chosen and chosen[0].kind in ALL_ACTIONS and ALL_ACTIONS[chosen[0].kind].reorients:
+    if chosen and (action := ALL_ACTIONS.get(chosen[0].kind or "")) and action.reorients:
         return True
     first = next((step for step in steps if step.verb not in ("express", "stand")), None)
     return first is not None and (VERBS[first.verb].reorients or "on" in first.args)

@@ -123,7 +123,7 @@ def _motion(rig: Rig, notes: list[str]) -> Motion:
     sunk = dips(sole - level) * upright_share
     if sunk.max() > NEAR_FLOOR:
         notes.append("it sinks through its floor, and is lifted there")
-    floor = level - sunk
+    floor: Array = level - sunk
     soles[..., 2] -= floor[:, None, None]
     if (belt := _treadmill(soles, hips, fps)).any():
         notes.append("made on the spot, so its travel comes from its steps")

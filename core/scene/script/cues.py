@@ -28,19 +28,21 @@ _STOPLESS_NAME = (
     r'[^][():：*_!?;"“\t.]{0,60}?)'
 )
 _ASIDES = r"(?P<asides>(?:[.,]? {0,3}[*_]?(?:\([^()]*\)|\[[^][]*\])[*_]?){0,3})"
-_SHAPES: tuple[tuple[Style, re.Pattern[str]], ...] = tuple(
+_FORMS: tuple[tuple[Style, str, str, str], ...] = (
+    ("above", "", _STOPLESS_NAME, r" ?[*_]{0,3}[.:：]?[*_]{0,3}(?P<text>)"),
+    ("stop", "", _STOPLESS_NAME, r"(?:\.[*_]{0,3}(?:\s|—|--)|(?<=[])_*])\s)\s*(?P<text>[^\s:].*)"),
+    (
+        "colon",
+        _BULLET,
+        _NAME,
+        r" {0,3}[*_]{0,3}[:：](?!//|(?<=\d:)\d\d)(?:[*_]+(?=\s|$))?\s*(?P<text>.*)",
+    ),
+    ("dash", _BULLET, _NAME, r"(?:\s[-–—]{1,2}\s|\t|—| {3})\s*(?P<text>.+)"),
+)
+"""Each style, with the patterns of what comes before the name, the name, and what follows it."""
+_SHAPES = tuple(
     (style, re.compile(rf"{bullet}[*_]{{0,3}}(?P<name>{name})[*_]{{0,3}}{_ASIDES}{end}"))
-    for style, bullet, name, end in (
-        ("above", "", _STOPLESS_NAME, r" ?[*_]{0,3}[.:：]?[*_]{0,3}(?P<text>)"),
-        ("stop", "", _STOPLESS_NAME, r"(?:\.[*_]{0,3}(?:\s|—|--)|(?<=[])_*])\s)\s*(?P<text>[^\s:].*)"),
-        (
-            "colon",
-            _BULLET,
-            _NAME,
-            r" {0,3}[*_]{0,3}[:：](?!//|(?<=\d:)\d\d)(?:[*_]+(?=\s|$))?\s*(?P<text>.*)",
-        ),
-        ("dash", _BULLET, _NAME, r"(?:\s[-–—]{1,2}\s|\t|—| {3})\s*(?P<text>.+)"),
-    )
+    for style, bullet, name, end in _FORMS
 )
 _NAME_PARTICLES = frozenset(("of", "the", "in", "and", "de", "du", "la", "le", "van", "von", "der"))
 _NOT_NAMES = frozenset(

@@ -21,6 +21,7 @@ class Document:
     def __init__(self) -> None:
         self.gltf = gl.GLTF2(asset=gl.Asset(generator="director"))
         self._data = bytearray()
+        self._over_zeros: list[gl.Accessor] = []
 
     def node(self, node: gl.Node) -> int:
         return appended(self.gltf.nodes, node)
@@ -44,6 +45,7 @@ class Document:
         indices, whole = np.asarray(rows, dtype=f"<{index_kind(count)}"), np.zeros((count, 3), dtype="<f4")
         whole[indices] = np.reshape(vectors, (-1, 3))
         accessor = _accessor(whole, "f4", bounded=True)
+        self._over_zeros.append(accessor)
         if len(indices):
             accessor.sparse = gl.Sparse(
                 count=len(indices),
@@ -55,9 +57,19 @@ class Document:
         return appended(self.gltf.accessors, accessor)
 
     def save(self, file: Path) -> None:
+        self._add_zeros()
         self.gltf.buffers = [gl.Buffer(byteLength=len(self._data))]
         self.gltf.set_binary_blob(self._data)
         self.gltf.save_binary(file)
+
+    def _add_zeros(self) -> None:
+        """One view of zeros under all sparse accessors. glTF needs none, but assimp and Godot 3 do."""
+        if self._over_zeros:
+            zeros = np.zeros((max(each.count for each in self._over_zeros), 3), dtype="<f4")
+            view = self._view(zeros, gl.ARRAY_BUFFER)
+            self.gltf.bufferViews[view].byteStride = zeros.strides[0]
+            for accessor in self._over_zeros:
+                accessor.bufferView = view
 
     def _view(self, array: NDArray, target: int | None = None) -> int:
         if len(self._data) + array.nbytes > MOST_BYTES:

@@ -1,3 +1,7 @@
+import re
+import shutil
+import subprocess
+
 import numpy as np
 import pytest
 
@@ -36,6 +40,19 @@ def changing(tmp_path_factory):
 
 def joints(glb, skin):
     return np.stack(list(glb.joints(skin).values()), axis=1)
+
+
+def test_every_accessor_has_a_buffer_view(glb):
+    assert all("bufferView" in each for each in glb.json["accessors"])
+
+
+@pytest.mark.skipif(not shutil.which("assimp"), reason="Debian's assimp-utils is not installed")
+def test_assimp_reads_every_mesh_and_the_animation(file, glb):
+    read = subprocess.run(["assimp", "info", file, "--raw"], capture_output=True, text=True, check=False)
+    assert read.returncode == 0, read.stdout[-500:]
+    counts = dict(re.findall(r"^(Meshes|Animations): +(\d+)$", read.stdout, re.MULTILINE))
+    primitives = sum(len(mesh["primitives"]) for mesh in glb.json["meshes"])
+    assert counts == {"Meshes": str(primitives), "Animations": "1"}
 
 
 def test_khronos_finds_no_error_and_gives_no_warning(file, changing):
@@ -98,7 +115,7 @@ def test_quaternions_keep_to_one_hemisphere(glb):
 def test_face_shapes_are_sparse(glb):
     targets = [target for primitive in glb.mesh(0)["primitives"] for target in primitive["targets"]]
     accessors = [glb.json["accessors"][index] for target in targets for index in target.values()]
-    assert not any("bufferView" in each for each in accessors)
+    assert len({each["bufferView"] for each in accessors}) == 1, "all lie over the same zeros"
     assert sum("sparse" in each for each in accessors) >= len(ARKIT_SHAPES)
 
 

@@ -29,6 +29,7 @@ def do(file: Path) -> None:
     scene.frame_set(0)
     result = file.with_name(job["result"])
     if result.suffix == ".blend":
+        forget_folders()
         bpy.ops.wm.save_as_mainfile(filepath=str(result), compress=True)
         if job.get("render"):
             bpy.ops.wm.open_mainfile(filepath=str(result))
@@ -43,6 +44,16 @@ def read_job(file: Path) -> Data:
     with np.load(file, allow_pickle=False) as arrays:
         index = arrays["index"].tobytes()
         return json.loads(index, object_hook=lambda item: arrays[item["array"]] if "array" in item else item)
+
+
+def forget_folders() -> None:
+    """A .blend stores its workspaces, whose file browsers open on the user's home folder."""
+    spaces = (space for screen in bpy.data.screens for area in screen.areas for space in area.spaces)
+    for space in spaces:
+        if space.type == "FILE_BROWSER" and space.params:
+            # Blender saves the whole field, with whatever lies beyond the end of a shorter text.
+            space.params.directory = b"/" * len(space.params.directory)
+            space.params.directory = b"//"
 
 
 def save_fbx(file: Path) -> None:

@@ -2,6 +2,7 @@ import pickle
 import shutil
 import subprocess
 import sys
+import tempfile
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,6 +12,7 @@ import pytest
 
 from core.body.skeleton import BONES
 from core.checks.checker import check
+from core.files import cache_dir
 from grammars.vocabulary import ARKIT_SHAPES
 from render.export.blender_process import CHOICE
 from render.export.formats import blender_posed, write
@@ -23,6 +25,7 @@ pytestmark = pytest.mark.skipif(not find_spec("bpy"), reason="bpy has no wheel f
 
 CLOSE_M = 1e-3
 SHOWN = FRAMES + 3
+USER = "ada-lovelace"
 SAM = "Sam\"]'); 山"
 
 
@@ -40,11 +43,28 @@ def suffix(request):
 
 
 @pytest.fixture(scope="module")
-def found(suffix, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("blender")
-    files = write(scenes.changing_cast(), {"a": SAM, "b": "Maya"}, folder / f"café {suffix}")
+def file(suffix, tmp_path_factory):
+    folder, home = tmp_path_factory.mktemp("blender"), tmp_path_factory.mktemp(USER)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DIRECTOR_CACHE", str(cache_dir()))
+        patch.setenv("HOME", str(home))
+        patch.setattr(tempfile, "tempdir", str(home))
+        files = write(scenes.changing_cast(), {"a": SAM, "b": "Maya"}, folder / f"café {suffix}")
     assert list(folder.iterdir()) == files
-    return reopened(files[0])
+    return files[0]
+
+
+@pytest.fixture(scope="module")
+def found(file):
+    return reopened(file)
+
+
+def test_the_file_does_not_name_the_home_folder(file, suffix):
+    import zstandard  # It comes with bpy.
+
+    with (zstandard.open if suffix == ".blend" else open)(file, "rb") as stream:
+        content = stream.read()
+    assert (content.count(b"Maya") > 0, content.count(USER.encode())) == (True, 0)
 
 
 def joints(person):

@@ -2,11 +2,16 @@
 
 import os
 import secrets
+import subprocess
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import platformdirs
+
+_SWEEPER = 'trap "" HUP INT TERM; read -r _ || command -p rm -rf -- "$1" || command -p rm -rf -- "$1"'
+"""Waits for its input to close, and removes a path. A child that is still ending can foil the first try."""
 
 
 def cache_dir(*parts: str) -> Path:
@@ -26,8 +31,33 @@ def data_dir(*parts: str) -> Path:
 def replacing(target: Path) -> Iterator[Path]:
     """Yield a path beside `target`, with its suffix, that becomes `target` only if the block succeeds."""
     draft = target.with_name(f".{secrets.token_hex(4)}.part{target.suffix}")
-    try:
-        yield draft
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+    with _removed_if_killed(draft):
+        try:
+            yield draft
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """Yield a new folder among the system's temporary files. It goes when the block or the process ends."""
+    folder = tempfile.TemporaryDirectory(prefix="director-")
+    with _removed_if_killed(Path(folder.name)), folder:
+        yield Path(folder.name)
+
+
+@contextmanager
+def _removed_if_killed(path: Path) -> Iterator[None]:
+    """If this process ends inside the block, by any signal, a shell that outlives it removes `path`."""
+    with subprocess.Popen(
+        ["/bin/sh", "-c", _SWEEPER, "sh", path.absolute()],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    ) as sweeper:
+        try:
+            yield
+        finally:
+            sweeper.kill()

@@ -76,6 +76,8 @@ def _started(job: Path) -> Iterator[subprocess.Popen[bytes]]:
             stdout=output,
             stderr=output,
             start_new_session=True,
+            # Blender makes a temporary folder of its own, which it would leave behind.
+            env={**os.environ, "TMPDIR": str(job.parent)},
         )
     with process:
         try:

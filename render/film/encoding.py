@@ -1,5 +1,9 @@
-"""Frames and sound into an .mp4 or a .gif, through ffmpeg. No frame is kept once it has been sent."""
+"""Frames and sound into an .mp4 or a .gif, through ffmpeg. No frame is kept once it has been sent.
 
+ffmpeg writes in a scratch folder. It outlives a killed director for a moment, and must leave nothing behind.
+"""
+
+import shutil
 import signal
 import subprocess
 import tempfile
@@ -10,6 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from core.errors import Cancel, Missing, stop_if
+from core.files import scratch_folder
 from render.camera import Size
 from render.voices.recording import RATE
 
@@ -44,16 +49,19 @@ def write_mp4(
 ) -> None:
     """`sound` holds 16-bit samples at `RATE`."""
     heard = ("-f", "s16le", "-ar", str(RATE), "-i", _named(sound), *AAC) if sound else ()
-    _run([*_piped(size, fps), *heard, *H264, "-f", "mp4", _named(file)], cancel, frames)
+    with scratch_folder() as folder:
+        _run([*_piped(size, fps), *heard, *H264, "-f", "mp4", _named(folder / "film")], cancel, frames)
+        shutil.copyfile(folder / "film", file)
 
 
 def write_gif(frames: Iterable[np.ndarray], size: Size, fps: float, file: Path, cancel: Cancel) -> None:
     """The palette comes from every frame, so they wait for it on disk."""
-    with tempfile.TemporaryDirectory(prefix="director-") as folder:
-        reel, palette = _named(Path(folder, "reel.nut")), _named(Path(folder, "palette.nut"))
+    with scratch_folder() as folder:
+        reel, palette = _named(folder / "reel.nut"), _named(folder / "palette.nut")
         _run([*_piped(size, fps), *LOSSLESS, reel], cancel, frames)
         _run(["-i", reel, "-vf", PALETTE, "-c:v", "png", palette], cancel)
-        _run(["-i", reel, "-i", palette, "-lavfi", DITHER, "-f", "gif", _named(file)], cancel)
+        _run(["-i", reel, "-i", palette, "-lavfi", DITHER, "-f", "gif", _named(folder / "film")], cancel)
+        shutil.copyfile(folder / "film", file)
 
 
 def _named(file: Path) -> str:
@@ -107,7 +115,8 @@ def _run(arguments: Sequence[str], cancel: Cancel, frames: Iterable[np.ndarray] 
         said = log.read().decode(errors="replace").strip()
     # Some versions report a failed write, and then exit as if all were well.
     if "No space left" in said:
-        raise Missing("The film can't be written: the disk is full. Free some space and try again.")
+        folder = tempfile.gettempdir()
+        raise Missing(f"The film can't be made in {folder}: the disk is full. Free some space and try again.")
     if process.returncode:
         status = process.returncode
         ending = signal.strsignal(-status) if status < 0 else f"status {status}"

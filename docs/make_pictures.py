@@ -67,7 +67,7 @@ def motion(studio: Studio) -> None:
 
 def main() -> None:
     with Studio() as studio:
-        studio.model_sheets(IMAGES, suffix=".jpg")
+        studio.model_sheets(IMAGES, suffix=".jpg", force=True)
         motion(studio)
 
 

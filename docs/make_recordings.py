@@ -105,7 +105,9 @@ def main() -> None:
                 finish(example.act_out(production))
                 stills += studio.frames(production.performances()[2], [0], (480, 300), View(zoom=0.7))
         Image.fromarray(np.hstack(stills)).save(IMAGES / "sets.jpg", quality=85)
-        command(["export", f"{EXAMPLE}.scene", "-o", str(IMAGES / "clip.gif"), "--turns", CLIP_TURNS])
+        command(
+            ["export", f"{EXAMPLE}.scene", "-o", str(IMAGES / "clip.gif"), "--turns", CLIP_TURNS, "--force"]
+        )
         with Production.open(f"{EXAMPLE}.scene") as production:
             production.branch_from(TURNS_KEPT + 1)
             production.listen("Walter")

@@ -18,6 +18,7 @@ from core.errors import BadInput, unknown
 from core.motion.clip import Posed
 from core.motion.performance import Performance
 from core.motion.world import World
+from core.outputs import check_replaceable
 from core.process import Worker
 from core.progress import OnProgress, Progress, quietly
 from render import sheet
@@ -146,20 +147,26 @@ class Studio:
         style: str | None = None,
         on_progress: OnProgress = quietly,
         suffix: str = ".png",
+        *,
+        force: bool = False,
     ) -> list[Path]:
-        """Write the named sheets of `gallery.SHEETS`, or all. Those of one person or one style show these."""
+        """Write the named sheets of `gallery.SHEETS`, or all. Those of one person or one style show these.
+
+        `force` is as for `export`.
+        """
         from render.gallery import SHEETS, Gallery
 
         if stranger := next((name for name in names if name.lower() not in SHEETS), None):
             raise BadInput(unknown("sheet", stranger, SHEETS))
-        gallery, files = Gallery(self.frames, look, style, on_progress), []
+        files = {name: folder / f"{name}{suffix}" for name in map(str.lower, names or SHEETS)}
+        check_replaceable(files.values(), force)
+        gallery = Gallery(self.frames, look, style, on_progress)
         folder.mkdir(parents=True, exist_ok=True)
-        for name in dict.fromkeys(each.lower() for each in names or SHEETS):
+        for name, file in files.items():
             picture = sheet.page(gallery.rows(name))
-            files.append(folder / f"{name}{suffix}")
-            with drafting(files[-1]) as draft:
+            with drafting([file], force) as (draft,):
                 picture.save(draft, quality=85, optimize=True)
-        return files
+        return list(files.values())
 
     def export(
         self,
@@ -168,9 +175,16 @@ class Studio:
         file: Path,
         on_progress: OnProgress = quietly,
         cancel: threading.Event | None = None,
+        *,
+        force: bool = False,
     ) -> list[Path]:
-        """Write moves in the format that the suffix names, and return the files. `names` are by id."""
-        return self.export_footage(Footage(performances, names), file, None, on_progress, cancel).files
+        """Write moves in the format that the suffix names, and return the files. `names` are by id.
+
+        A file that is not exactly as director last wrote it is replaced only with `force`. Without it,
+        `WouldOverwrite`, a `DirectorError`, is raised and nothing is written.
+        """
+        footage = Footage(performances, names)
+        return self.export_footage(footage, file, None, on_progress, cancel, force=force).files
 
     def export_footage(
         self,
@@ -180,26 +194,26 @@ class Studio:
         on_progress: OnProgress = quietly,
         cancel: threading.Event | None = None,
         warn: Warn = warnings.warn,
+        *,
+        force: bool = False,
     ) -> Exported:
         """As `export`, with every choice. `warn` hears of what falls short, such as a film with no voices."""
-        suffix, filming, moves = (
-            formats.check_target(file, filming),
-            filming or Filming(),
-            footage.performances,
-        )
+        filming, moves = filming or Filming(), footage.performances
         if formats.is_3d(file):
-            files = formats.write(moves, footage.names, file, on_progress, cancel)
+            filming.check(file)
+            files = formats.write(moves, footage.names, file, on_progress, cancel, force=force)
             return Exported(files, sum(each.seconds for each in moves))
+        suffix = formats.check_target(file, filming, force)
         if not moves:
             raise BadInput("There is nothing to export yet: commit a turn first.")
         if suffix == ".png" and footage.is_lone and not filming.is_still:
             picture = self.contact_sheet(moves[0], cell=filming.size or sheet.CELL, cancel=cancel)
-            with drafting(file) as draft:
+            with drafting([file], force) as (draft,):
                 picture.save(draft, "PNG")
             return Exported([file], moves[0].seconds)
         from render.film.shooting import Shoot
 
-        return Shoot(self, footage, filming, on_progress, warn, cancel).write(file)
+        return Shoot(self, footage, filming, on_progress, warn, cancel).write(file, force)
 
     def blender_posed(
         self, performance: Performance, cancel: threading.Event | None = None

@@ -23,11 +23,14 @@ def pytest_collection_finish():
     gc.freeze()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="session", autouse=True)
 def data_folders(tmp_path_factory):
     """`mktemp` lists all its folders to name the next, which is slow for thousands."""
     root = tmp_path_factory.mktemp("data")
-    return (root / str(number) for number in count())
+    with pytest.MonkeyPatch.context() as patch:
+        # For shared fixtures, which are made before any test has a folder of its own.
+        patch.setenv("DIRECTOR_DATA", str(root / "shared"))
+        yield (root / str(number) for number in count())
 
 
 @pytest.fixture(autouse=True)

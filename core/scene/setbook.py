@@ -70,11 +70,13 @@ def set_files() -> Mapping[str, Path]:
 
 
 def find_set(name: str | Set) -> Set:
-    if isinstance(name, Set):
-        return name
+    return name if isinstance(name, Set) else read_set(set_file(name))
+
+
+def set_file(name: str) -> Path:
     if key(name).replace("é", "e") not in (files := set_files()):
         raise BadInput(unknown("set", name, files))
-    return read_set(files[key(name).replace("é", "e")])
+    return files[key(name).replace("é", "e")]
 
 
 def set_or_file(text: str) -> Set:

@@ -7,10 +7,12 @@ from pathlib import Path
 from core.body.styles import STYLES
 from core.errors import stop_if
 from core.motion import library
+from core.outputs import WouldOverwrite
 from core.scene.events import finish
 from director.actions.group import Hint
 from director.actions.scene_group import SceneGroup
 from director.commands.exporting import (
+    check_scene_files,
     check_target,
     choose_voices,
     parse_voices,
@@ -60,7 +62,7 @@ class Errands(SceneGroup):
             "sound": Field("Sound", choices=self._sounds()),
             "voices": Field("Voices", placeholder=cast),
         }
-        self.ask(Form("Export", "export", fields, check=self._check), self._confirm)
+        self.ask(Form("Export", "export", fields, check=self._check), self._export)
 
     def _sounds(self) -> dict[str, str]:
         if not has_piper():
@@ -74,26 +76,20 @@ class Errands(SceneGroup):
         }
 
     def _check(self, values: Values) -> None:
-        check_target(_target(values), _filming(values))
+        check_target(_target(values), _filming(values), force=True)
         turns_in(self.production, values["turns"])
         parse_voices(_voices(values), {each.id: each.name for each in self.scene.cast})
 
-    def _confirm(self, values: Values) -> None:
+    def _export(self, values: Values, force: bool = False) -> None:
+        """Asks, and starts again with `force`, if a file that is in the way is not as director wrote it."""
         file = _target(values)
-        if file.exists():
-            self.ask(
-                Confirm("Replace the file?", f"{file} already exists.", "replace it"),
-                lambda _: self._export(file, values),
-            )
-        else:
-            self._export(file, values)
-
-    def _export(self, file: Path, values: Values) -> None:
         jobs, studio, warnings = self.desk.jobs, self.desk.session.studio, list[str]()
         choose_voices(self.production, _voices(values))
         models = [each.model for each in voices_of(self.production).values() if values["sound"] == "download"]
 
         def write(cancel: threading.Event) -> Exported:
+            if not force:
+                check_scene_files(self.production, file, values["turns"])
             for progress in download_voices(models):
                 stop_if(cancel)
                 jobs.report(progress)
@@ -101,17 +97,28 @@ class Errands(SceneGroup):
                 scene_footage(self.production, values["style"], values["turns"], cancel), jobs.report
             )
             return studio.export_footage(
-                footage, file, _filming(values), jobs.report, cancel, warnings.append
+                footage, file, _filming(values), jobs.report, cancel, warnings.append, force=force
             )
 
-        def say(made: Exported) -> None:
+        def attempt(cancel: threading.Event) -> Exported | WouldOverwrite:
+            try:
+                return write(cancel)
+            except WouldOverwrite as refusal:
+                return refusal
+
+        def say(made: Exported | WouldOverwrite) -> None:
+            if isinstance(made, WouldOverwrite):
+                what, it = ("file", "it") if len(made.files) == 1 else ("files", "them")
+                question = Confirm(f"Replace the {what}?", made.cause, f"replace {it}")
+                self.ask(question, lambda _: self._export(values, force=True))
+                return
             wrote = f"Wrote {', '.join(map(str, made.files))}"
             if warnings:
                 caution(self.desk.app, f"{wrote}. {' '.join(warnings[:3])}")
             else:
                 self.tell(wrote)
 
-        jobs.call(f"Exporting {file.name}", write, say)
+        jobs.call(f"Exporting {file.name}", attempt, say)
         self.presenter.show_state()
 
     def keep_motion(self) -> None:

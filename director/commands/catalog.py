@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from core.progress import OnProgress
-from director.commands.options import Debug, Json, Look, Style
+from director.commands.options import Debug, Force, Json, Look, Style
 from director.commands.terminal import Meter, print_json, say, table, tell
 
 
@@ -53,6 +53,7 @@ def sheets(
     output: Annotated[Path, Option("-o", "--output", metavar="FOLDER", help="Where the pictures go.")] = Path(
         "sheets"
     ),
+    force: Force = False,
     look: Look = None,
     style: Style = None,
     as_json: Json = False,
@@ -60,13 +61,16 @@ def sheets(
 ) -> None:
     """Draw model sheets of the people: from the front, the side and the back, and in motion."""
     from core.body.lookbook import look_or_file
+    from core.outputs import protect_inputs
+    from director.commands.exporting import files_read
     from render import Studio
 
+    protect_inputs(output.glob("*.png"), files_read(look=look))
     with Studio() as studio, Meter() as meter:
         files = [
             str(each)
             for each in studio.model_sheets(
-                output, names or (), look_or_file(look) if look else None, style, meter
+                output, names or (), look_or_file(look) if look else None, style, meter, force=force
             )
         ]
     if as_json:

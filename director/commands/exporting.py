@@ -14,12 +14,15 @@ from core.motion.capture.importing import is_motion_file
 from core.motion.performance import Performance
 from core.motion.things import Set
 from core.motion.world import LONE
+from core.outputs import check_replaceable, protect_inputs
 from core.production import Production
 from core.program.problems import BadProgram
 from core.scene.events import Job
 from core.scene.file import is_database
 from core.scene.lone import perform_file
+from core.scene.setbook import read_set, set_file
 from render.export import formats
+from render.export.reel import splice
 from render.film.footage import Filming, Footage
 from render.voices.shelf import find_voice
 from render.voices.voice import Voice, cast_voices
@@ -28,11 +31,36 @@ AUTO = "auto"
 _TURNS = re.compile(r"(\d{1,9})? *(?:([-–:]|\.\.) *(\d{1,9})?)?")
 
 
-def check_target(output: Path, filming: Filming | None = None) -> None:
-    """Refuse at once an export that is sure to fail, or that would destroy a scene."""
-    formats.check_target(output, filming)
-    if is_database(output):
-        raise BadInput(f"{output} is a scene, and an export would overwrite it. Choose another name.")
+def check_target(
+    output: Path, filming: Filming | None = None, force: bool = False, inputs: Iterable[Path] = ()
+) -> None:
+    """Refuse at once an export that is sure to fail, or that would replace an input or a user's file."""
+    formats.check_target(output, filming, force=True)
+    protect_inputs([output], inputs)
+    check_replaceable([output], force)
+
+
+def check_scene_files(production: Production, output: Path, turns: str | None) -> None:
+    """Raise `WouldOverwrite` for all of the user's files that exporting these turns would replace."""
+    files = [output]
+    if output.suffix.lower() == ".bvh" and (moves := production.performances(*turns_in(production, turns))):
+        files = formats.files_for(splice(moves, production.scene.names), output)
+    check_replaceable(files)
+
+
+def files_read(source: Path | None = None, look: str | None = None) -> list[Path]:
+    """The files behind a command's SOURCE and `--look`, whether or not they exist."""
+    files = [source] if source else []
+    if source and is_motion_file(source):
+        files.append(source.with_suffix(".map"))
+    return [*files, Path(look).expanduser()] if look and look.lower().endswith(".toml") else files
+
+
+def set_and_files(name: str) -> tuple[Set, list[Path]]:
+    """The set that `--set` names, and the files that it was read from: its own and its meshes'."""
+    is_file = name.lower().endswith(".toml")
+    files = [Path(name).expanduser() if is_file else set_file(name)]
+    return read_set(files[0], files.append), files
 
 
 def parse_turns(text: str | None) -> tuple[int, int | None]:

@@ -14,6 +14,9 @@ SceneFile = Annotated[Path, Argument(metavar="SCENE", help="The scene file.", re
 Json = Annotated[bool, Option("--json", help="Print one JSON value, and nothing else, on stdout.")]
 # `main` reads this one itself, since it also covers errors in the arguments.
 Debug = Annotated[bool, Option("--debug", help="Show the traceback of an error.")]
+Force = Annotated[
+    bool, Option("--force", help="Replace a file that director did not write, or that has changed since.")
+]
 Profile = Annotated[
     str | None, Option("--profile", metavar="NAME", help="tiny, small (the default), medium or qwen.")
 ]

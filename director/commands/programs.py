@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from core.errors import BadInput
-from director.commands.options import Debug, Json, Look, Model, Profile, Seed, Set, Style
+from director.commands.options import Debug, Force, Json, Look, Model, Profile, Seed, Set, Style
 from director.commands.terminal import Meter, print_json, say, tell, watch
 
 if TYPE_CHECKING:
@@ -90,6 +90,7 @@ def animate(
             readable=False,
         ),
     ] = None,
+    force: Force = False,
     size: Size = None,
     renderer: Renderer = "opengl",
     voices: Voices = None,
@@ -104,20 +105,27 @@ def animate(
     from core.body.lookbook import look_or_file
     from core.models.profiles import find_profile
     from core.motion.world import LONE
+    from core.outputs import check_replaceable, protect_inputs
     from core.program.reading import program_to_text
     from core.scene import lone
     from core.scene.scene import Turn
     from core.scene.steering import parse_steering
-    from director.commands.exporting import check_target, lone_footage, parse_voices, with_voices
+    from director.commands.exporting import check_target, files_read, lone_footage, parse_voices, with_voices
     from director.commands.views import animation_json, report_text
+    from render.export.target import check_target as check_place
     from render.film.footage import Filming, parse_size
 
     chosen, body = find_profile(profile, model), look_or_file(look, style)
     steering = parse_steering(persona).checked(chosen.speaker)
     filming = Filming(parse_size(size), renderer.lower(), silent=silent)
     parse_voices(voices or (), {LONE: body.name.title()})
-    if output and output.suffix.lower() not in PROGRAM_SUFFIXES:
-        check_target(output, filming)
+    inputs = [*files_read(look=look), *(Path(model).expanduser().glob("*") if model else ())]
+    if output and output.suffix.lower() in PROGRAM_SUFFIXES:
+        check_place(output, PROGRAM_SUFFIXES)
+        protect_inputs([output], inputs)
+        check_replaceable([output], force)
+    elif output:
+        check_target(output, filming, force, inputs)
     if planner and (name := steering.persona):
         tell(f"warning: a persona reaches the body only through the model, so --planner ignores {name}")
     job = lone.animate(
@@ -127,10 +135,10 @@ def animate(
     assert take.program is not None
     files = []
     if output and output.suffix.lower() in PROGRAM_SUFFIXES:
-        files = [_save_program(take.program, output)]
+        files = [_save_program(take.program, output, force)]
     elif output and performance:
         footage = replace(lone_footage(performance), turns=[Turn(1, (take,))])
-        files = list(map(str, _export(with_voices(footage, voices or ()), output, filming)[0].files))
+        files = list(map(str, _export(with_voices(footage, voices or ()), output, filming, force)[0].files))
     if as_json:
         print_json({**animation_json(take), "files": files})
     else:
@@ -153,6 +161,7 @@ def export(
         Path, Argument(metavar="SOURCE", help="A scene, a program or a motion file.", readable=False)
     ],
     output: Annotated[Path, Option("-o", "--output", metavar="FILE", help=f"{_FORMATS}.", readable=False)],
+    force: Force = False,
     turns: Annotated[str | None, Option(metavar="FIRST-LAST", help="Only these: 3, 2-5, 2- or -5.")] = None,
     size: Size = None,
     renderer: Renderer = "opengl",
@@ -167,15 +176,15 @@ def export(
 ) -> None:
     """Write a film, a storyboard, subtitles, a screenplay or a 3D file."""
     from core.body.lookbook import look_or_file
-    from core.scene.setbook import set_or_file
-    from director.commands.exporting import check_target, footage_of, with_voices
+    from director.commands.exporting import check_target, files_read, footage_of, set_and_files, with_voices
     from render.film.footage import Filming, parse_size
 
-    stage, filming = set_or_file(set_name), Filming(parse_size(size), renderer.lower(), at, silent)
-    check_target(output, filming)
+    stage, set_files = set_and_files(set_name)
+    filming = Filming(parse_size(size), renderer.lower(), at, silent)
+    check_target(output, filming, force, [*files_read(source, look), *set_files])
     with ExitStack() as held:
         footage = watch(footage_of(source, held, look_or_file(look) if look else None, style, stage, turns))
-        exported, warnings = _export(with_voices(footage, voices or ()), output, filming)
+        exported, warnings = _export(with_voices(footage, voices or ()), output, filming, force)
     files = list(map(str, exported.files))
     if as_json:
         print_json({"files": files, "seconds": round(exported.seconds, 3), "warnings": warnings})
@@ -183,7 +192,9 @@ def export(
         say(f"Wrote {', '.join(files)} ({exported.seconds:.1f} s of motion).")
 
 
-def _export(footage: "Footage", output: Path, filming: "Filming") -> tuple["Exported", list[str]]:
+def _export(
+    footage: "Footage", output: Path, filming: "Filming", force: bool
+) -> tuple["Exported", list[str]]:
     from render import Studio
 
     warnings: list[str] = []
@@ -196,14 +207,14 @@ def _export(footage: "Footage", output: Path, filming: "Filming") -> tuple["Expo
     with Studio() as studio, Meter() as meter:
         for each in footage.warnings:
             warn(each)
-        return studio.export_footage(footage, output, filming, meter, warn=warn), warnings
+        return studio.export_footage(footage, output, filming, meter, warn=warn, force=force), warnings
 
 
-def _save_program(program: "Program", output: Path) -> str:
+def _save_program(program: "Program", output: Path, force: bool) -> str:
     from core.program.reading import program_to_json_text, program_to_text
     from render.export.target import drafting
 
     write = program_to_json_text if output.suffix.lower() == ".json" else program_to_text
-    with drafting(output) as draft:
+    with drafting([output], force) as (draft,):
         draft.write_text(write(program).rstrip() + "\n", encoding="utf-8")
     return str(output)

@@ -7,13 +7,13 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 
 from core.body.rotations import inverse
 from core.body.skeleton import BONES, PARENTS
+from core.files import scratch_folder
 from core.motion.clip import Posed
 from grammars.vocabulary import ARKIT_SHAPES
 from render.camera import Size
@@ -24,7 +24,7 @@ from render.export.reel import Reel, Role, printable
 from render.export.rig import Rig, of_parents, reframed, standing
 from render.export.stagecraft import Cue, stagecraft
 from render.export.swatches import swatches
-from render.export.target import drafting, explaining
+from render.export.target import explaining
 from render.people.acting import with_gaze
 from render.people.figure import dress
 from render.people.parts import Part
@@ -37,14 +37,13 @@ MATERIALS_A_PART = {".blend": 1, ".fbx": 6}
 """An FBX material can't take its colour from the vertices, so irises and soles need their own."""
 
 
-def write(reel: Reel, file: Path, cancel: threading.Event | None) -> list[Path]:
-    """A .blend or an .fbx, by the file's suffix."""
+def write(reel: Reel, drafts: Sequence[Path], cancel: threading.Event | None) -> None:
+    """A .blend or an .fbx, by the one draft's suffix."""
     with (
-        _baked(scene_job(reel, file.suffix.lower(), SIZE, cancel), cancel) as result,
-        drafting(file) as draft,
+        _baked(scene_job(reel, drafts[0].suffix.lower(), SIZE, cancel), cancel) as result,
+        explaining(f"Can't export to {drafts[0].parent}"),
     ):
-        shutil.copyfile(result, draft)
-    return [file]
+        shutil.copyfile(result, drafts[0])
 
 
 def scene_job(reel: Reel, suffix: str, size: Size, cancel: threading.Event | None) -> dict[str, Any]:
@@ -77,12 +76,9 @@ def evaluate(reel: Reel, cancel: threading.Event | None) -> dict[str, Posed]:
 @contextmanager
 def laid_out(job: dict[str, Any]) -> Iterator[Path]:
     """In a folder of its own, since Blender leaves drafts and backups beside what it writes."""
-    with (
-        explaining("Blender can't work in the temporary folder"),
-        TemporaryDirectory(prefix="director-") as folder,
-    ):
-        _save(Path(folder, "job.npz"), job)
-        yield Path(folder, "job.npz")
+    with explaining("Blender can't work in the temporary folder"), scratch_folder() as folder:
+        _save(folder / "job.npz", job)
+        yield folder / "job.npz"
 
 
 @contextmanager

@@ -1,10 +1,8 @@
 """Biovision's BVH: one skeleton a file, in centimetres, with Y up."""
 
-import re
 import threading
 import warnings
-from collections.abc import Iterator
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -15,32 +13,20 @@ from core.body.skeleton import BONES, PARENTS, Array
 from core.errors import stop_if
 from render.export.reel import Reel, Role
 from render.export.rig import Y_UP, Rig, of_parents, reframed
-from render.export.target import check_target, drafting
 
 CM = 100
 ROTATION_CHANNELS = "Zrotation Xrotation Yrotation"
 
 
-def write(reel: Reel, file: Path, cancel: threading.Event | None) -> list[Path]:
-    """The first person goes in `file`, and each other beside it: `cafe.bvh`, `cafe.2-Maya.bvh`."""
-    files = [file, *(_beside(file, place, role) for place, role in enumerate(reel.roles[1:], start=2))]
-    for each in files[1:]:
-        check_target(each)
-    # No file is renamed until all are written, so a failure leaves no mixture of old and new.
-    with ExitStack() as drafts:
-        for role, each in zip(reel.roles, files, strict=True):
-            rig = Rig(role.clip.body)
-            with drafts.enter_context(drafting(each)).open("w", encoding="ascii", newline="\n") as text:
-                text.writelines(f"{line}\n" for line in ("HIERARCHY", *_joint(rig, 0), "MOTION"))
-                text.write(f"Frames: {reel.frames}\nFrame Time: {1 / reel.fps:.8f}\n")
-                np.savetxt(text, _motion(role, rig).round(4) + 0.0, fmt="%.4f")
-            stop_if(cancel)
-    return files
-
-
-def _beside(file: Path, place: int, role: Role) -> Path:
-    letters = re.sub(r"\W+", "_", role.name).strip("_")
-    return file.with_name(f"{file.stem}.{place}{'-' if letters else ''}{letters}{file.suffix}")
+def write(reel: Reel, drafts: Sequence[Path], cancel: threading.Event | None) -> None:
+    """Each of the reel's roles goes in its own draft."""
+    for role, draft in zip(reel.roles, drafts, strict=True):
+        rig = Rig(role.clip.body)
+        with draft.open("w", encoding="ascii", newline="\n") as text:
+            text.writelines(f"{line}\n" for line in ("HIERARCHY", *_joint(rig, 0), "MOTION"))
+            text.write(f"Frames: {reel.frames}\nFrame Time: {1 / reel.fps:.8f}\n")
+            np.savetxt(text, _motion(role, rig).round(4) + 0.0, fmt="%.4f")
+        stop_if(cancel)
 
 
 def _joint(rig: Rig, bone: int) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Binary glTF: a path node, a skeleton and a skinned mesh for each person, the stage, and one animation."""
 
 import threading
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,6 @@ from render.export.gltf_stage import add_stage
 from render.export.reel import Reel, Role
 from render.export.rig import Y_UP, Rig, of_parents, reframed, standing, unbroken
 from render.export.stagecraft import stagecraft
-from render.export.target import drafting
 from render.light import FINISHES, Finish
 from render.people.acting import with_gaze
 from render.people.figure import dress
@@ -26,7 +26,7 @@ DARKEST = 1e-6
 ASPECT = 16 / 9
 
 
-def write(reel: Reel, file: Path, cancel: threading.Event | None) -> list[Path]:
+def write(reel: Reel, drafts: Sequence[Path], cancel: threading.Event | None) -> None:
     document = Document()
     document.gltf.scene, document.gltf.scenes = 0, [gl.Scene(name="Scene")]
     timeline = Timeline(document, reel.fps)
@@ -34,10 +34,7 @@ def write(reel: Reel, file: Path, cancel: threading.Event | None) -> list[Path]:
         _add_person(document, timeline, role)
         stop_if(cancel)
     add_stage(document, timeline, stagecraft(reel, ASPECT, cancel), ASPECT, reel.fps)
-    with drafting(file) as draft:
-        document.save(draft)
-        stop_if(cancel)
-    return [file]
+    document.save(drafts[0])
 
 
 def _add_person(document: Document, timeline: Timeline, role: Role) -> None:
@@ -145,7 +142,7 @@ def _primitive(document: Document, part: Part, name: str, unlit: bool) -> gl.Pri
 
 
 def _targets(document: Document, part: Part) -> list[dict[str, int]]:
-    """All 52, as every part of a mesh must have the same shapes. Those that leave it still take no bytes."""
+    """All 52, as a mesh's parts must have the same shapes. Those that leave it still share one accessor."""
     count = len(part.vertices)
     still = document.sparse(count, [], []) if len(part.shapes) < len(ARKIT_SHAPES) else -1
     targets = {name: {"POSITION": still, "NORMAL": still} for name in ARKIT_SHAPES}

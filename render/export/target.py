@@ -3,28 +3,31 @@
 import errno
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from core.errors import BadInput, DirectorError, Missing, unknown
-from core.files import replacing
+from core.outputs import writing
+from core.scene.file import is_database
 
 SUFFIXES = (".glb", ".blend", ".fbx", ".bvh", ".mp4", ".gif", ".png", ".srt", ".fountain")
 LEAST_FREE_BYTES = 100_000
 """With less free than this, no export is worth starting."""
 
 
-def check_target(file: Path) -> str:
+def check_target(file: Path, suffixes: Sequence[str] = SUFFIXES) -> str:
     """The file's suffix, in lower case. Raises `BadInput` or `Missing` if nothing can be exported there."""
-    suffix, offered = file.suffix.lower(), ", ".join(SUFFIXES)
+    suffix, offered = file.suffix.lower(), ", ".join(suffixes)
     with explaining(f"Can't export to {file}"):
         if file.is_dir():
             raise BadInput(f"{file} is a folder. Name a file that ends in one of {offered}.")
+        if is_database(file):
+            raise BadInput(f"{file} is a scene, and an export would overwrite it. Choose another name.")
         if not suffix:
             raise BadInput(f"{file} has no suffix to choose the format by. Add one of {offered}.")
-        if suffix not in SUFFIXES:
-            raise BadInput(f"Can't export to {file}: {unknown('format', suffix, SUFFIXES)}")
+        if suffix not in suffixes:
+            raise BadInput(f"Can't export to {file}: {unknown('format', suffix, suffixes)}")
         if not file.parent.is_dir():
             raise BadInput(f"Can't export to {file}: there is no folder {file.parent}.")
         if not os.access(file.parent, os.W_OK | os.X_OK):
@@ -48,10 +51,10 @@ def explaining(failure: str) -> Iterator[None]:
 
 
 @contextmanager
-def drafting(file: Path) -> Iterator[Path]:
-    """As `replacing`, with a message for whatever the system refuses."""
-    with explaining(f"Can't export to {file}"), replacing(file) as draft:
-        yield draft
+def drafting(files: Sequence[Path], force: bool) -> Iterator[list[Path]]:
+    """As `core.outputs.writing`, with a message for whatever the system refuses."""
+    with explaining(f"Can't export to {files[0]}"), writing(files, force) as drafts:
+        yield drafts
 
 
 def _explained(failure: str, error: OSError) -> DirectorError:

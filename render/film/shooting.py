@@ -1,6 +1,5 @@
 """From footage to each of the files that is watched or read."""
 
-import tempfile
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -11,6 +10,7 @@ import numpy as np
 from PIL import Image
 
 from core.errors import BadInput, Cancel, stop_if
+from core.files import scratch_folder
 from core.motion.performance import Performance
 from core.progress import OnProgress, Progress
 from render.camera import Size, View
@@ -59,7 +59,7 @@ class Shoot:
                 self._lacking |= dict.fromkeys(lettering.lacking(printable(move.speech.line)))
         self._sound: Path | None = None
 
-    def write(self, file: Path) -> Exported:
+    def write(self, file: Path, force: bool) -> Exported:
         suffix, filming = file.suffix.lower(), self._filming
         is_still = suffix == ".png" and filming.is_still
         if self._lacking and suffix in SIZES and not is_still:
@@ -69,7 +69,8 @@ class Shoot:
             if suffix in (".mp4", ".srt", ".png"):
                 with explaining("The voices can't be recorded"):
                     self._dub(suffix, stack)
-            size, draft = filming.size or SIZES.get(suffix, PANEL), stack.enter_context(drafting(file))
+            size = filming.size or SIZES.get(suffix, PANEL)
+            (draft,) = stack.enter_context(drafting([file], force))
             if suffix == ".srt":
                 self._text(srt_blocks(self._footage.performances), draft)
                 if not self._speakers:
@@ -105,9 +106,7 @@ class Shoot:
         with ExitStack() as recording:
             track = None
             if suffix == ".mp4":
-                self._sound = Path(
-                    stack.enter_context(tempfile.TemporaryDirectory(prefix="director-")), "sound"
-                )
+                self._sound = stack.enter_context(scratch_folder()) / "sound"
                 track = recording.enter_context(self._sound.open("wb"))
             self._frames = dubbing.record(track, self._on_progress, self._warn)
         dubbing.close()

@@ -14,6 +14,7 @@ from core.models.persona import Persona
 from core.models.push import Neuron
 from core.motion.performance import Span
 from core.motion.speech import Speech, Word
+from core.outputs import check_replaceable
 from core.program.reading import read_program
 from render.film.footage import Exported
 
@@ -77,7 +78,8 @@ class FlatStudio:
     def thumbnail(self, performance, size):
         return np.full((size[1], size[0], 3), 120, dtype=np.uint8)
 
-    def export_footage(self, footage, file, filming, on_progress, cancel, warn):
+    def export_footage(self, footage, file, filming, on_progress, cancel, warn, force):
+        check_replaceable([file], force)
         self.exported.append((len(footage.performances), file))
         self.filming, self.voices = filming, footage.voices
         return Exported([file], 0)

@@ -12,6 +12,7 @@ from textual.command import CommandPalette
 
 from core import Casting, Production
 from core.errors import BadInput, Missing
+from core.outputs import writing
 from core.progress import Progress
 from director.app import DirectorApp
 from director.memory import recall
@@ -170,6 +171,21 @@ async def test_export_asks_before_it_replaces_a_file():
         await seat.type("nowhere/")
         await seat.press("enter")
         assert exported[1] == (2, Path("cafe.png")) and "no folder" in seat.text
+
+
+async def test_export_asks_only_about_the_files_that_are_not_as_director_wrote_them():
+    async with seated(make_scene(turns=1)) as seat:
+        exported = seat.app.session.studio.exported
+        with writing([Path("cafe.glb"), Path("cafe.bvh")]) as drafts:
+            for draft in drafts:
+                draft.write_text("an earlier export")
+        Path("cafe.2-Maya.bvh").write_text("a capture")
+        await seat.press("x", "enter")
+        assert exported == [(2, Path("cafe.glb"))]
+        await seat.press("x", "down", "left", "left", "enter")
+        assert "cafe.2-Maya.bvh already exists" in seat.text
+        await seat.press("n")
+        assert len(exported) == 1 and "already exists" not in seat.text
 
 
 async def test_export_takes_turns_a_size_and_voices_and_refuses_bad_ones():

@@ -20,6 +20,7 @@ from director.commands.catalog import looks_json
 from director.commands.exporting import (
     check_target,
     choose_voices,
+    files_read,
     footage_of,
     lone_footage,
     voices_json,
@@ -112,6 +113,7 @@ class ProgramTools:
         at: float | None = None,
         voices: list[str] | None = None,
         silent: bool = False,
+        force: bool = False,
     ) -> Json:
         """Write a scene, a program or a motion file in the format that the suffix of `output` names.
 
@@ -119,15 +121,19 @@ class ProgramTools:
         `turns` is a range such as "2-5", and `size` "1280x720". A scene's .png is a storyboard, or with `at`
         a still of that second. The `renderer` "cycles" is Blender's, and slow. `voices` are as the `voices`
         tool takes them, for this file only. `look` and `set` are for a program.
+
+        A file that director did not write, or that has changed since, is replaced only with `force`. It may
+        be someone's only copy, so ask them first.
         """
         workspace, filming = self._workspace, Filming(parse_size(size), renderer.lower(), at, silent)
-        check_target(target := workspace.path(output), filming)
+        inputs = files_read(workspace.path(source))
+        stage = workspace.set(set, inputs.append) if set else None
+        check_target(target := workspace.path(output), filming, force, inputs)
         with ExitStack() as held:
-            stage = workspace.set(set) if set else None
             footage = attend(footage_of(workspace.path(source), held, look, style, stage, turns), context)
             footage, warnings = with_voices(footage, voices or ()), list(footage.warnings)
             made = workspace.studio.export_footage(
-                footage, target, filming, reporter(context), warn=warnings.append
+                footage, target, filming, reporter(context), warn=warnings.append, force=force
             )
         files = [str(each.relative_to(workspace.folder)) for each in made.files]
         return {"files": files, "seconds": round(made.seconds, 3), "warnings": warnings}

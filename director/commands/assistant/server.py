@@ -9,6 +9,7 @@ from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 
 from core.errors import DirectorError
+from core.outputs import WouldOverwrite
 from director.commands.assistant.motion_tools import MotionTools
 from director.commands.assistant.persona_tools import PersonaTools
 from director.commands.assistant.program_tools import ProgramTools
@@ -42,6 +43,8 @@ def _explaining(tool: Callable[..., Any]) -> Callable[..., Any]:
     def explained(**arguments: Any) -> Any:
         try:
             return tool(**arguments)
+        except WouldOverwrite as error:
+            raise ToolError(f"{error.cause} Choose another name, or overwrite with `force`.") from error
         except (DirectorError, OSError) as error:
             raise ToolError(str(error)) from error
 

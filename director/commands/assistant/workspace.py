@@ -18,7 +18,7 @@ from core.motion.things import Set
 from core.production import Production
 from core.progress import Progress
 from core.scene.events import Committed, Event, Job, Kept, finish
-from core.scene.setbook import find_set, read_set
+from core.scene.setbook import read_set, set_file
 from render import Footage, Studio
 
 Json = dict[str, Any]
@@ -54,11 +54,13 @@ class Workspace:
             )
         return path
 
-    def set(self, name: str) -> Set:
-        """By name, or from a file whose meshes too are under the folder."""
+    def set(self, name: str, on_read: Callable[[Path], object] = Path) -> Set:
+        """By name, or from a file whose meshes too are under the folder. `on_read` is told each file."""
         if name.lower().endswith(".toml"):
-            return read_set(self.path(name), lambda file: self.path(str(file)))
-        return find_set(name)
+            on_read(file := self.path(name))
+            return read_set(file, lambda mesh: on_read(self.path(str(mesh))))
+        on_read(file := set_file(name))
+        return read_set(file, on_read)
 
     @contextmanager
     def directing(self, scene: str) -> Iterator[Production]:

@@ -114,6 +114,19 @@ async def test_it_touches_nothing_outside_its_folder(tmp_path):
     assert listing(private) == ["script.txt"]
 
 
+async def test_an_export_replaces_a_file_of_the_users_only_with_force(tmp_path):
+    (tmp_path / "nod.txt").write_text("neutral\ngesture name=nod\n")
+    (mine := tmp_path / "mine.bvh").write_text("mine")
+    async with assistant(tmp_path) as (_, call):
+        with pytest.raises(Refused, match=r"already exists.*`force`"):
+            await call("export", source="nod.txt", output="mine.bvh")
+        with pytest.raises(Refused, match="an input"):
+            await call("export", source="mine.bvh", output="mine.bvh", force=True)
+        assert mine.read_text() == "mine"
+        await call("export", source="nod.txt", output="mine.bvh", force=True)
+        assert mine.read_text().startswith("HIERARCHY")
+
+
 async def test_a_refused_change_of_character_changes_nothing(tmp_path):
     async with assistant(tmp_path) as (_, call):
         scene = {"scene": "s.scene"}

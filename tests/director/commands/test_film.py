@@ -12,6 +12,7 @@ import pytest
 from PIL import Image
 
 from core.errors import Cancelled, Missing
+from core.outputs import writing
 from core.scene.events import finish
 from core.scene.script import read_script_file
 from director.commands.exporting import footage_of
@@ -144,7 +145,8 @@ def test_a_film_from_cycles_is_of_its_frames(studio, footage, tmp_path, monkeypa
 
 @pytest.mark.parametrize("name", ["a.mp4", "a.gif"])
 def test_a_cancelled_or_broken_film_leaves_the_old_one_and_no_encoder(studio, footage, tmp_path, name):
-    (file := tmp_path / name).write_text("earlier")
+    with writing([file := tmp_path / name]) as (draft,):
+        draft.write_text("earlier")
     cancel = threading.Event()
     for error, spoil in ((Missing, lambda: encoders()[0].kill()), (Cancelled, cancel.set)):
 

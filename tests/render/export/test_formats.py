@@ -13,6 +13,7 @@ import psutil
 import pytest
 
 from core.errors import BadInput, Cancelled, Missing, WorkerDied
+from core.outputs import writing
 from render.export import blender_process
 from render.export.blender_process import CHOICE
 from render.export.formats import check_target, write
@@ -44,7 +45,8 @@ def stand_in(tmp_path, monkeypatch):
 def earlier(tmp_path, suffix):
     file = tmp_path / "out" / f"scene{suffix}"
     file.parent.mkdir()
-    file.write_text("earlier")
+    with writing([file]) as (draft,):
+        draft.write_text("earlier")
     return file
 
 

@@ -1,7 +1,5 @@
 """The tools for the library of captured and generated motion."""
 
-from mcp.server.mcpserver import Context
-
 from core.motion.capture.importing import Hints, import_file
 from core.motion.capture.joints import parse_mapping
 from core.motion.capture.order import make_order
@@ -42,7 +40,6 @@ class MotionTools:
     def order_motion(
         self,
         prompt: str,
-        context: Context,
         name: str | None = None,
         seconds: list[float] | None = None,
         path: str = "",
@@ -54,5 +51,5 @@ class MotionTools:
         `path` is "x,y x,y" on the floor, and a point is "right_hand@2=x,y,z", as a program's targets are.
         """
         order = make_order(prompt, seconds or (), path, points or (), seed)
-        kept, ran = attend(fulfil(order, name), context)
+        kept, ran = attend(fulfil(order, name))
         return {**kept.to_json(), "generated": ran, "warnings": order.warnings}

@@ -2,8 +2,6 @@
 
 from dataclasses import asdict
 
-from mcp.server.mcpserver import Context
-
 from core.lab.neurons.search import search_for
 from core.lab.neurons.workshop import Workshop
 from core.models.catalog import catalog
@@ -24,31 +22,28 @@ class PersonaTools:
         speaker = self._workspace.profile.speaker
         return {"model": speaker, "personas": [each.to_json() for each in catalog(speaker)]}
 
-    def find_persona(
-        self, name: str, lines: list[str], context: Context, mood: str | None = None, about: str = ""
-    ) -> Json:
+    def find_persona(self, name: str, lines: list[str], mood: str | None = None, about: str = "") -> Json:
         """Find the neurons that make the model speak like a dozen example `lines`, and save them by `name`.
 
         `mood` is one that the body should show. It takes a minute or two, and never overwrites.
         """
         search = search_for(name, lines, mood, about)
         with self._workspace.writing:
-            return attend(self._workshop().find([search]), context)[0].to_json()
+            return attend(self._workshop().find([search]))[0].to_json()
 
-    def inspect_neuron(self, name: str, context: Context, doses: list[float] | None = None) -> Json:
+    def inspect_neuron(self, name: str, doses: list[float] | None = None) -> Json:
         """Sweep a neuron's or a persona's dose: its lines, the words that it promotes, and its fluency."""
         with self._workspace.writing:
-            return {"doses": list(map(asdict, attend(self._workshop().inspect(name, doses or ()), context)))}
+            return {"doses": list(map(asdict, attend(self._workshop().inspect(name, doses or ()))))}
 
     def add_persona(
         self,
         name: str,
         sources: list[str],
-        context: Context,
         layer: int | None = None,
         dose: float | None = None,
     ) -> Json:
         """Save neurons such as L24N1825+, or a .npy or .safetensors vector at `layer`, as a persona."""
         served = [each if parse_neuron(each) else str(self._workspace.path(each)) for each in sources]
         with self._workspace.writing:
-            return attend(self._workshop().add(name, served, layer, dose=dose), context).to_json()
+            return attend(self._workshop().add(name, served, layer, dose=dose)).to_json()

@@ -3,7 +3,7 @@
 from contextlib import ExitStack
 from dataclasses import asdict
 
-from mcp.server.mcpserver import Context, Image
+from mcp.server.mcpserver import Image
 
 from core.body.lookbook import DEFAULT_LOOK, find_look
 from core.body.styles import STYLES
@@ -15,7 +15,8 @@ from core.program.reading import read_program
 from core.progress import quietly
 from core.scene import lone
 from core.scene.steering import parse_steering
-from director.commands.assistant.workspace import Json, Workspace, attend, reporter
+from director.commands.assistant.jobs import current_cancel
+from director.commands.assistant.workspace import Json, Workspace, attend, report_event
 from director.commands.catalog import looks_json
 from director.commands.exporting import (
     check_target,
@@ -52,7 +53,6 @@ class ProgramTools:
     def check(
         self,
         program: str,
-        context: Context,
         look: str = DEFAULT_LOOK,
         blender: bool = False,
         sheet: bool = False,
@@ -64,13 +64,12 @@ class ProgramTools:
         except BadProgram as bad:
             return [Report(errors=bad.problems).to_json()]
         evaluate = self._workspace.studio.blender_posed if blender else None
-        performance, report = attend(lone.perform_program(read, find_look(look, style), evaluate), context)
+        performance, report = attend(lone.perform_program(read, find_look(look, style), evaluate))
         return self._pictured(report.to_json(), performance if sheet else None)
 
     def animate(
         self,
         sentence: str,
-        context: Context,
         line: str = "",
         persona: str = "",
         look: str = DEFAULT_LOOK,
@@ -85,14 +84,14 @@ class ProgramTools:
             sentence, find_look(look, style), profile, line=line, steering=steering, models=workspace.models
         )
         with workspace.writing:
-            take, performance = attend(job, context)
+            take, performance = attend(job)
         return self._pictured(animation_json(take), performance if sheet else None)
 
-    def contact_sheet(self, source: str, context: Context, take: int | None = None) -> Image:
+    def contact_sheet(self, source: str, take: int | None = None) -> Image:
         """A picture of a scene file's moves, or of one `take` of it, or of a program file."""
         if take is None:
             with ExitStack() as held:
-                return self._workspace.sheet(attend(footage_of(self._workspace.path(source), held), context))
+                return self._workspace.sheet(attend(footage_of(self._workspace.path(source), held)))
         with self._workspace.reading(source) as production:
             performance = production.performance(production.take(take))
         if performance is None:
@@ -103,7 +102,6 @@ class ProgramTools:
         self,
         source: str,
         output: str,
-        context: Context,
         look: str | None = None,
         style: str | None = None,
         set: str | None = None,
@@ -130,10 +128,10 @@ class ProgramTools:
         stage = workspace.set(set, inputs.append) if set else None
         check_target(target := workspace.path(output), filming, force, inputs)
         with ExitStack() as held:
-            footage = attend(footage_of(workspace.path(source), held, look, style, stage, turns), context)
+            footage = attend(footage_of(workspace.path(source), held, look, style, stage, turns))
             footage, warnings = with_voices(footage, voices or ()), list(footage.warnings)
             made = workspace.studio.export_footage(
-                footage, target, filming, reporter(context), warn=warnings.append, force=force
+                footage, target, filming, report_event, current_cancel(), warn=warnings.append, force=force
             )
         files = [str(each.relative_to(workspace.folder)) for each in made.files]
         return {"files": files, "seconds": round(made.seconds, 3), "warnings": warnings}

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-from mcp.server.mcpserver import Context
-
 from core.body.lookbook import find_look
 from core.errors import BadInput
 from core.production import Production
@@ -26,9 +24,9 @@ class SceneTools:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
 
-    def _make(self, scene: str, context: Context, job: Callable[[Production], Job[Take]]) -> Json:
+    def _make(self, scene: str, job: Callable[[Production], Job[Take]]) -> Json:
         with self._workspace.directing(scene) as production:
-            take = attend(job(production), context)
+            take = attend(job(production))
             text = program_to_text(take.program) if take.program else take.text
             shown = {**take.to_json(production.scene.names), "program_text": text}
             return {"take": shown, **standing_json(production.scene)}
@@ -81,26 +79,25 @@ class SceneTools:
             last = None if last_turns is None else min(max(last_turns, 0), production.scene.committed)
             return scene_json(production, takes=takes, last=last)
 
-    def run(self, scene: str, context: Context, turns: int | None = None) -> Json:
+    def run(self, scene: str, turns: int | None = None) -> Json:
         """Direct unattended: by default one turn, or the rest of the script. Returns the new turns."""
         with self._workspace.directing(scene) as production:
             before = production.scene.committed
-            attend(production.run(turns), context)
+            attend(production.run(turns))
             return scene_json(production, last=production.scene.committed - before)
 
-    def propose(self, scene: str, context: Context, who: str | None = None) -> Json:
+    def propose(self, scene: str, who: str | None = None) -> Json:
         """Have the model make the next character's move, or `who`'s. The take goes under review."""
-        return self._make(scene, context, lambda production: production.propose(who))
+        return self._make(scene, lambda production: production.propose(who))
 
-    def reroll(self, scene: str, context: Context, body_only: bool = False) -> Json:
+    def reroll(self, scene: str, body_only: bool = False) -> Json:
         """Another take of the move under review; with `body_only`, of the same line and actions."""
-        return self._make(scene, context, lambda production: production.reroll(body_only))
+        return self._make(scene, lambda production: production.reroll(body_only))
 
     def write_move(
         self,
         scene: str,
         line: str,
-        context: Context,
         actions: str | None = None,
         who: str | None = None,
         to: str | None = None,
@@ -110,31 +107,29 @@ class SceneTools:
 
         `actions` is plain English, such as "waves, then sits"; with none, the model chooses.
         """
-        return self._make(
-            scene, context, lambda p: p.write(line, actions, who=who, to=to, take=_numbered(p, take))
-        )
+        return self._make(scene, lambda p: p.write(line, actions, who=who, to=to, take=_numbered(p, take)))
 
-    def edit_program(self, scene: str, program: str, context: Context, take: int | None = None) -> Json:
+    def edit_program(self, scene: str, program: str, take: int | None = None) -> Json:
         """Give the take under review, or `take`, this motion program (text or JSON), and score it."""
-        return self._make(scene, context, lambda p: p.edit_program(program, _numbered(p, take)))
+        return self._make(scene, lambda p: p.edit_program(program, _numbered(p, take)))
 
-    def twin(self, scene: str, context: Context, take: int | None = None) -> Json:
+    def twin(self, scene: str, take: int | None = None) -> Json:
         """The same move and seed at dose 0, to see what the persona changed."""
-        return self._make(scene, context, lambda p: p.twin(_numbered(p, take)))
+        return self._make(scene, lambda p: p.twin(_numbered(p, take)))
 
-    def revive(self, scene: str, take: int, context: Context) -> Json:
+    def revive(self, scene: str, take: int) -> Json:
         """Put a take back under review, or into the scene in place of its character's move of that turn."""
-        return self._make(scene, context, lambda p: p.revive(p.take(take)))
+        return self._make(scene, lambda p: p.revive(p.take(take)))
 
     def insert_move(
-        self, scene: str, before_take: int, who: str, line: str, context: Context, actions: str | None = None
+        self, scene: str, before_take: int, who: str, line: str, actions: str | None = None
     ) -> Json:
         """Insert a move before one in the scene. Later moves keep their lines and are staged again."""
-        return self._make(scene, context, lambda p: p.insert(p.take(before_take), who, line, actions))
+        return self._make(scene, lambda p: p.insert(p.take(before_take), who, line, actions))
 
-    def delete_move(self, scene: str, take: int, context: Context) -> Json:
+    def delete_move(self, scene: str, take: int) -> Json:
         """Take a move out of the scene. Later moves keep their lines and are staged again."""
-        return self._change(scene, lambda p: attend(p.delete(p.take(take)), context))
+        return self._change(scene, lambda p: attend(p.delete(p.take(take))))
 
     def accept(self, scene: str, force: bool = False) -> Json:
         """Accept the take under review. One that fails a check needs `force`."""
@@ -168,15 +163,14 @@ class SceneTools:
             raise BadInput("Give `from_turn` for a new branch, or the `name` of one to switch to.")
         return self._change(scene, lambda production: production.switch(name))
 
-    def add_character(self, scene: str, character: str, context: Context) -> Json:
+    def add_character(self, scene: str, character: str) -> Json:
         """Add NAME[=LOOK][:PERSONA[@DOSE]] to the cast, from here on."""
-        return self._change(scene, lambda p: attend(p.add_character(Casting.parse(character)), context))
+        return self._change(scene, lambda p: attend(p.add_character(Casting.parse(character))))
 
     def change_character(
         self,
         scene: str,
         who: str,
-        context: Context,
         persona: str | None = None,
         look: str | None = None,
         about: str | None = None,
@@ -199,7 +193,7 @@ class SceneTools:
             if persona is not None:
                 production.steer(who, *parse_steering(persona))
             if recast != was.look:
-                attend(production.recast(who, recast), context)
+                attend(production.recast(who, recast))
             if about is not None:
                 production.describe(who, about)
             if name is not None:

@@ -1,7 +1,5 @@
 """The tools for sets and floor plans."""
 
-from mcp.server.mcpserver import Context
-
 from director.commands.assistant.workspace import Json, Workspace, attend
 from director.commands.sets import changed, sets_json
 
@@ -17,7 +15,6 @@ class SetTools:
     def floor(
         self,
         scene: str,
-        context: Context,
         set: str | None = None,
         add: list[str] | None = None,
         place: list[str] | None = None,
@@ -32,8 +29,8 @@ class SetTools:
         workspace = self._workspace
         changes = set or add or place or mark or remove
         with workspace.directing(scene) if changes else workspace.reading(scene) as production:
-            plan = attend(production.floor_plan(), context)
+            plan = attend(production.floor_plan())
             plan = plan.in_set(workspace.set(set)) if set else plan
             plan = changed(plan, add or [], place or [], mark or [], remove or [], workspace.path)
-            attend(production.rearrange(plan), context)
-            return attend(production.floor_plan(), context).to_json()
+            attend(production.rearrange(plan))
+            return attend(production.floor_plan()).to_json()

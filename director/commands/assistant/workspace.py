@@ -1,17 +1,15 @@
-"""What the tools share: the one folder, the warm model, the studio, and how a job runs inside a request."""
+"""What the tools share: the one folder, the warm model, the studio, and how a tool runs a job."""
 
 import io
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from anyio import from_thread
-from mcp.server.mcpserver import Context, Image
+from mcp.server.mcpserver import Image
 
-from core.errors import BadInput
+from core.errors import BadInput, stop_if
 from core.models.client import Warm
 from core.models.profiles import find_profile
 from core.motion.things import Set
@@ -19,6 +17,7 @@ from core.production import Production
 from core.progress import Progress
 from core.scene.events import Committed, Event, Job, Kept, finish
 from core.scene.setbook import read_set, set_file
+from director.commands.assistant.jobs import current_cancel, report_progress
 from render import Footage, Studio
 
 Json = dict[str, Any]
@@ -26,12 +25,12 @@ Result = TypeVar("Result")
 
 
 class Workspace:
-    """A scene is open only during a request, so that a person can open it at the desk between two."""
+    """A scene is open only while a tool runs, so that a person can open it at the desk between two."""
 
     def __init__(self, folder: Path, profile: str | None, model: str | None) -> None:
         self.folder, self.profile, self.studio = folder.resolve(), find_profile(profile, model), Studio()
         self.writing = threading.Lock()
-        """Requests that write or use the model take turns."""
+        """Tools that write or use the model take turns."""
         self.models = Warm()
         """Call it only while holding `writing`."""
 
@@ -65,6 +64,7 @@ class Workspace:
     @contextmanager
     def directing(self, scene: str) -> Iterator[Production]:
         with self.writing, Production.open(self.path(scene), models=self.models) as production:
+            stop_if(current_cancel())  # It may have waited long for its turn.
             if production.profile.speaker == self.profile.speaker:
                 production.allow_download()
             yield production
@@ -78,26 +78,18 @@ class Workspace:
         return Image(data=stream.getvalue(), format="png")
 
 
-def attend(job: Job[Result], context: Context) -> Result:
-    """Run a job on a request's thread: report its progress, and stop it if the request is cancelled."""
-    return finish(job, reporter(context))
+def attend(job: Job[Result]) -> Result:
+    """Run a job on a tool's thread: report its progress, and stop it if the client asks."""
+    return finish(job, report_event)
 
 
-def reporter(context: Context) -> Callable[[Event], None]:
-    """Passes progress on to the client, and raises once the request is cancelled."""
-    steps = count(1)
-
-    def on_event(event: Event) -> None:
-        from_thread.check_cancelled()
-        match event:
-            case Progress(text=text):
-                pass
-            case Kept(take):
-                text = f"Take {take.id} is {take.status}"
-            case Committed(turn):
-                text = f"Turn {turn} is committed"
-            case _:
-                return
-        from_thread.run(context.report_progress, next(steps), None, text)
-
-    return on_event
+def report_event(event: Event) -> None:
+    """Passes progress on to the client, and raises `Cancelled` once the tool is to stop."""
+    stop_if(current_cancel())
+    match event:
+        case Progress(text=text):
+            report_progress(text)
+        case Kept(take):
+            report_progress(f"Take {take.id} is {take.status}")
+        case Committed(turn):
+            report_progress(f"Turn {turn} is committed")

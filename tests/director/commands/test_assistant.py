@@ -19,6 +19,14 @@ class Refused(Exception):
     pass
 
 
+async def awaited(client, tool, arguments, **options):
+    """On a slow machine any tool may return a job."""
+    result = await client.call_tool(tool, arguments, **options)
+    while "`poll_job`" in (text := getattr(result.content[0], "text", "")):
+        result = await client.call_tool("poll_job", {"job": json.loads(text)["job"]}, **options)
+    return result
+
+
 @asynccontextmanager
 async def assistant(folder):
     arguments = ["-m", "director.commands", "mcp", str(folder), "--profile", "tiny"]
@@ -27,7 +35,7 @@ async def assistant(folder):
     ) as client:
 
         async def call(tool, **arguments):
-            result = await client.call_tool(tool, arguments)
+            result = await awaited(client, tool, arguments)
             first = result.content[0]
             if result.is_error:
                 raise Refused(first.text)
@@ -77,7 +85,7 @@ async def test_an_assistant_directs_a_scene_and_sees_it(tmp_path):
         async def on_progress(done, total, message):
             progress.append(message)
 
-        await client.call_tool("run", scene, progress_callback=on_progress)
+        await awaited(client, "run", scene, progress_callback=on_progress)
         assert "Turn 1 is committed" in progress
         sheet = await call("contact_sheet", source="s.scene")
         assert sheet.format == "PNG" and len(sheet.getcolors(1 << 24)) > 1000
@@ -85,7 +93,7 @@ async def test_an_assistant_directs_a_scene_and_sees_it(tmp_path):
         assert (await call("voices", **scene, choose=["Sam=john-3"]))["cast"][0]["voice"] == "john-3"
         assert (await call("export", source="s.scene", output="s.srt", turns="1", silent=True))["seconds"] > 1
         assert "'walk'" in (await call("check", program="neutral\nwlak"))["errors"][0]["message"]
-        pictured = await client.call_tool("animate", {"sentence": "bows", "planner": True, "sheet": True})
+        pictured = await awaited(client, "animate", {"sentence": "bows", "planner": True, "sheet": True})
         assert [each.type for each in pictured.content] == ["text", "image"]
     assert listing(tmp_path) == ["s.glb", "s.scene", "s.srt"]
 

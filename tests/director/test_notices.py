@@ -27,6 +27,7 @@ def seen(seat):
 async def read_to_the_end(seat):
     found = seen(seat)
     await seat.press("end")
+    await seat.until(lambda: seat.app.screen.box.is_vertical_scroll_end)
     return list(dict.fromkeys(found + seen(seat)))
 
 

@@ -9,8 +9,8 @@ import time
 from core.body.build import build_body
 from core.body.lookbook import find_look
 from core.checks.checker import rehearse
-from core.motion.world import World
-from core.program.reading import read_program
+from core.program.syntax.parse import read_program
+from core.world.world import World
 
 REPEATS = 9
 ROUND = "walk distance=2\ngesture name=wave\n"

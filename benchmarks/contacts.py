@@ -14,17 +14,17 @@ from core.body.lookbook import find_look
 from core.checks.checker import rehearse, subject_of
 from core.checks.contacts import misses
 from core.checks.report import Report
-from core.motion.performance import Performance
-from core.motion.solids import has_room, solids_of
-from core.motion.things import Set
-from core.motion.world import Presence, World
-from core.program.planner import plan
-from core.program.reading import read_program
+from core.program.planning.planner import plan
 from core.program.schema import Program
-from core.scene.move import Action, Move
-from core.scene.offers import offers
-from core.scene.setbook import ThingForm, find_set, with_thing
-from core.scene.staging import stage
+from core.program.syntax.parse import read_program
+from core.scene.staging.offers import offers
+from core.scene.staging.stage import stage
+from core.world.move import Action, Move
+from core.world.performance import Performance
+from core.world.set_files import ThingForm, find_set, with_thing
+from core.world.solids import has_room, solids_of
+from core.world.things import Set
+from core.world.world import Presence, World
 from grammars.vocabulary import ACTIONS, MOODS
 
 LOOKS = ("child", "boy", "teenager", "maya", "old_woman", "woman", "sam", "smith")

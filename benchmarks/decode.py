@@ -9,10 +9,10 @@ from collections.abc import Callable
 
 import torch
 
-from core.models.hub import model_folder, weight_files
-from core.models.loading import open_reader
-from core.models.profiles import find_profile
-from core.models.reader import Reader
+from core.models.runtime.loading import open_reader
+from core.models.runtime.scorer import Reader
+from core.models.weights.hub import model_folder, weight_files
+from core.models.weights.profiles import find_profile
 
 STEPS = 30
 

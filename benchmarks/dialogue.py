@@ -9,12 +9,12 @@ from collections import Counter, defaultdict
 from contextlib import closing
 from statistics import median
 
-from core.models.catalog import catalog
 from core.models.client import Models
-from core.models.cue import Cue, Member, Token
-from core.models.profiles import find_profile
-from core.scene.move import Move
-from core.scene.steering import parse_steering
+from core.models.messages.requests import Cue, Member, Token
+from core.models.personas.catalog import catalog
+from core.models.weights.profiles import find_profile
+from core.scene.record.doses import parse_steering
+from core.world.move import Move
 
 SCENES = {
     "A café at closing time.": ["Sam:upbeat", "Maya"],

@@ -25,9 +25,9 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 import numpy as np
 import psutil
 
-from core.files import cache_dir
-from core.scene.events import finish
-from director.commands.exporting import footage_of
+from core.base.files import cache_dir
+from core.scene.record.events import finish
+from director.commands.common.exporting import footage_of
 from render import Studio
 from render.voices.dubbing import Dubbing
 from render.voices.shelf import why_silent

@@ -12,12 +12,12 @@ import numpy as np
 from core.body.build import build_body
 from core.body.lookbook import find_look
 from core.motion.compiler import compile_program
-from core.motion.performance import Performance
-from core.program.reading import read_program
-from core.scene.staging import opening_world
+from core.program.syntax.parse import read_program
+from core.scene.staging.stage import opening_world
+from core.world.performance import Performance
 from render import Studio, View
 from render.camera import LENS, Size, aim
-from render.gl import open_context, pyrender
+from render.draw.gl import open_context, pyrender
 from render.people.figure import dress
 from render.people.puppet import Puppet
 

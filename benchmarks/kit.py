@@ -11,12 +11,12 @@ import json
 import sys
 from pathlib import Path
 
-from core.lab.asks import Prompt
-from core.lab.cluster import open_cluster
-from core.lab.evaluation import HEADINGS, evaluate
-from core.lab.runs import find_entrant
-from core.models.profiles import find_profile
-from director.commands.terminal import Meter, table
+from core.lab.animator.evaluate.evaluation import HEADINGS, evaluate
+from core.lab.animator.train.runs import find_entrant
+from core.lab.jobs.cluster import open_cluster
+from core.lab.judge.asks import Prompt
+from core.models.weights.profiles import find_profile
+from director.commands.common.terminal import Meter, table
 
 
 def labelled(descriptions: Path) -> list[Prompt]:

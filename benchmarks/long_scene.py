@@ -21,12 +21,12 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from core.motion.packing import pack
-from core.scene.events import finish
-from core.scene.file import SceneFile
-from core.scene.node import Node
-from core.scene.record import Record
-from core.scene.store import Store
+from core.scene.record.database import SceneFile
+from core.scene.record.events import finish
+from core.scene.record.history import Record
+from core.scene.record.node import Node
+from core.scene.record.store import Store
+from core.world.serialize import pack
 from tests.scenes import make_scene, reopen
 
 SHORT_TURNS = 5

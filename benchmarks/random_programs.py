@@ -13,9 +13,9 @@ from core.body.body import Body
 from core.body.build import build_body
 from core.body.lookbook import looks
 from core.checks.checker import rehearse
-from core.motion.world import LONE, World
-from core.program.reading import program_from_json
 from core.program.schema import Program
+from core.program.syntax.parse import program_from_json
+from core.world.world import LONE, World
 from grammars import vocabulary as words
 
 LAYERED = ("look_at", "express", "hand", "gesture", "pose")

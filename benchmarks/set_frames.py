@@ -9,14 +9,14 @@ from dataclasses import replace
 from core.body.build import build_body
 from core.body.lookbook import find_look
 from core.motion.compiler import compile_program
-from core.motion.performance import Performance
-from core.motion.speech import estimate_speech
-from core.motion.world import Presence, World
-from core.program.reading import read_program
-from core.scene.setbook import find_set
+from core.program.syntax.parse import read_program
+from core.world.performance import Performance
+from core.world.set_files import find_set
+from core.world.speech import estimate_speech
+from core.world.world import Presence, World
 from render import View, plan_shots
 from render.camera import Size
-from render.painter import Painter
+from render.draw.painter import Painter
 
 SETS = ("empty", "cafe", "living_room", "street")
 PEOPLE = {"sam": ((-0.7, 0), 1.1), "maya": ((0.7, 0), -1.1), "smith": ((0.1, 0.9), 0)}

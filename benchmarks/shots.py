@@ -13,14 +13,15 @@ from pathlib import Path
 
 import numpy as np
 
-from core.errors import Stumped
+from core.base.errors import Stumped
 from core.models.client import Models
-from core.motion.performance import Performance
 from core.production import Production
-from core.scene.events import finish
+from core.scene.record.events import finish
+from core.world.performance import Performance
 from director.playback.coverage import Coverage
-from render import Studio, View, plan_shots, sheet
+from render import Studio, View, plan_shots
 from render.camera import aim
+from render.pages import contact_sheet as sheet
 from render.shots.blocking import Blocking
 from render.shots.shot import LEAST_S, Shot
 from tests.improvised import ChanceModels, improvise

@@ -21,12 +21,12 @@ from typing import TYPE_CHECKING, Any
 import psutil
 
 from core import Casting, Production, finish
+from core.base.worker import Worker
 from core.models.client import Models
-from core.models.cue import Cue, Token, Verdict
-from core.process import Worker
-from core.scene.events import Event, Kept, Moods, Planned, Spoke
-from core.scene.take import Take
-from director.commands.terminal import table
+from core.models.messages.requests import Cue, Token, Verdict
+from core.scene.record.events import Event, Kept, Moods, Planned, Spoke
+from core.scene.record.take import Take
+from director.commands.common.terminal import table
 from render import Studio
 
 if TYPE_CHECKING:
@@ -124,7 +124,7 @@ def with_peers(us: Side, made: list[tuple[Cue, Take]], models: Models) -> list[S
     from benchmarks.decode import decode_report
     from benchmarks.peers import llama_cpp
     from benchmarks.peers.work import Work
-    from core.models.loading import open_reader
+    from core.models.runtime.loading import open_reader
 
     reader = open_reader(models.profile.speaker)
     works = [Work.of(reader, cue, take.move.line, take.sentence.english) for cue, take in made]

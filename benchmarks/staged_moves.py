@@ -10,10 +10,10 @@ from collections import Counter
 from core.body.build import build_body
 from core.body.lookbook import looks
 from core.checks.checker import rehearse
-from core.motion.speech import estimate_speech
-from core.program.planner import plan
-from core.scene.move import Action, Move
-from core.scene.staging import opening_world, stage
+from core.program.planning.planner import plan
+from core.scene.staging.stage import opening_world, stage
+from core.world.move import Action, Move
+from core.world.speech import estimate_speech
 from grammars.vocabulary import ACTIONS, MOODS
 
 MOVES = 12

@@ -17,10 +17,10 @@ from core.body.lookbook import find_look, looks
 from core.body.styles import STYLES
 from core.checks.checker import rehearse
 from core.motion.compiler import compile_program
-from core.motion.world import LONE, World
-from core.program.reading import read_program
-from core.scene.staging import opening_world
-from core.scene.tryout import Piece, Tryout
+from core.program.syntax.parse import read_program
+from core.scene.operations.sandbox import Piece, Tryout
+from core.scene.staging.stage import opening_world
+from core.world.world import LONE, World
 from render import Studio, View
 from tests.render.export.khronos import complaints
 

@@ -8,24 +8,24 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from core.errors import DirectorError
+    from core.base.errors import DirectorError
     from core.production import Production
-    from core.scene.cast import Casting, Character
-    from core.scene.events import finish
-    from core.scene.scene import Scene, Turn
-    from core.scene.take import Take
+    from core.scene.record.cast import Casting, Character
+    from core.scene.record.events import finish
+    from core.scene.record.scene import Scene, Turn
+    from core.scene.record.take import Take
 
 __all__ = ["Casting", "Character", "DirectorError", "Production", "Scene", "Take", "Turn", "finish"]
 
 _HOMES = {
-    "Casting": "core.scene.cast",
-    "Character": "core.scene.cast",
-    "DirectorError": "core.errors",
+    "Casting": "core.scene.record.cast",
+    "Character": "core.scene.record.cast",
+    "DirectorError": "core.base.errors",
     "Production": "core.production",
-    "Scene": "core.scene.scene",
-    "Take": "core.scene.take",
-    "Turn": "core.scene.scene",
-    "finish": "core.scene.events",
+    "Scene": "core.scene.record.scene",
+    "Take": "core.scene.record.take",
+    "Turn": "core.scene.record.scene",
+    "finish": "core.scene.record.events",
 }
 
 

@@ -7,12 +7,12 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from core.errors import BadInput, Cancel, unknown
-from core.progress import Progress
+from core.base.errors import BadInput, Cancel, unknown
+from core.base.progress import Progress
 
 if TYPE_CHECKING:
     from core.production import Production
-    from core.scene.events import Job
+    from core.scene.record.events import Job
 
 SEED = 1
 
@@ -30,10 +30,10 @@ class Example:
 
     def create(self, path: Path, **options: Any) -> "Production":
         """The scene with no move yet. `options` are those of `Production.create`."""
-        from core.models.catalog import catalog
-        from core.models.profiles import find_profile
+        from core.models.personas.catalog import catalog
+        from core.models.weights.profiles import find_profile
         from core.production import Production
-        from core.scene.cast import Casting
+        from core.scene.record.cast import Casting
 
         model = find_profile(options.get("profile"), options.get("model")).speaker
         known = {each.name: each.name for each in catalog(model)}

@@ -9,41 +9,41 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal, Self
 
+from core.base.errors import BadInput, Cancel, unknown
+from core.base.lazy_sequence import Lazily
 from core.body.look import Look
 from core.body.lookbook import find_look
 from core.checks.report import Report
-from core.errors import BadInput, Cancel, unknown
-from core.lazily import Lazily
 from core.models.client import Models, ModelSource
-from core.models.guards import Guards
-from core.models.persona import Persona
-from core.models.personas import find_persona
-from core.models.profiles import Profile, find_profile
-from core.models.push import check_dose
-from core.motion.performance import SHOTS, Performance
-from core.motion.things import Set, key
-from core.scene.ahead import work_ahead
-from core.scene.cast import Casting, Character, described, free_name
-from core.scene.crew import Crew
-from core.scene.directing import Actions, Directing, next_to_move, under_review
-from core.scene.events import Job
-from core.scene.file import SceneFile
-from core.scene.floor_plan import FloorPlan
-from core.scene.kept_personas import keep_personas, on_offer
-from core.scene.limits import MAX_LINE, limited
-from core.scene.making import Manner
-from core.scene.node import Node
-from core.scene.opening import choose_profile, create_scene, require_own_model
-from core.scene.performing import Moment
-from core.scene.reading import read_turns
-from core.scene.record import Record
-from core.scene.restyling import restyled
-from core.scene.scene import Branch, Scene, Turn
+from core.models.messages.guards import Guards
+from core.models.personas.lookup import find_persona
+from core.models.personas.persona import Persona
+from core.models.personas.push import check_dose
+from core.models.weights.profiles import Profile, find_profile
+from core.scene.operations.autorun import run_unattended
+from core.scene.operations.create import choose_profile, create_scene, require_own_model
+from core.scene.operations.jobs import Actions, Directing, next_to_move, under_review
+from core.scene.operations.prefetch_next import work_ahead
+from core.scene.operations.restyle import restyled
+from core.scene.pipeline.make_take import Manner
+from core.scene.pipeline.perform import Moment
+from core.scene.pipeline.warm_up import Crew
+from core.scene.record.cast import Casting, Character, described, free_name
+from core.scene.record.database import SceneFile
+from core.scene.record.doses import Steering
+from core.scene.record.events import Job
+from core.scene.record.history import Record
+from core.scene.record.limits import MAX_LINE, limited
+from core.scene.record.node import Node
+from core.scene.record.personas import keep_personas, on_offer
+from core.scene.record.queries import read_turns
+from core.scene.record.scene import Branch, Scene, Turn
+from core.scene.record.store import Store
+from core.scene.record.take import Take
 from core.scene.script import Script
-from core.scene.steering import Steering
-from core.scene.store import Store
-from core.scene.take import Take
-from core.scene.unattended import run_unattended
+from core.scene.staging.floor_plan import FloorPlan
+from core.world.performance import SHOTS, Performance
+from core.world.things import Set, key
 
 DraftKind = Literal["program", "line"]
 

@@ -16,29 +16,29 @@ from textual.app import App, ComposeResult
 from textual.binding import BindingType
 from textual.widgets import Static
 
-from core.errors import DirectorError
+from core.base.errors import DirectorError
 from core.lab.study.folder import is_study
-from core.scene.writer_lock import Busy
-from director.graphics import Graphics, detect_graphics
-from director.keys import APP_KEYS, bindings
-from director.memory import recall, remember_theme
-from director.notices import HasNotices, caution, complain, fit_toast
-from director.palette import KeyCommands, Palette
+from core.scene.record.writer_lock import Busy
+from director.config.keys import APP_KEYS, bindings
+from director.config.recent import recall, remember_theme
+from director.config.settings import Settings, config_file, read_settings
+from director.config.themes import DARK, LIGHT, THEMES
+from director.desk.notices import HasNotices, caution, complain, fit_toast
+from director.desk.palette import KeyCommands, Palette
+from director.desk.situations import Wish
 from director.screens.confirm import Confirm
 from director.screens.help import Help
 from director.screens.notices import Notices
 from director.screens.start import Start
 from director.screens.study import choose_run
-from director.settings import Settings, config_file, read_settings
-from director.situations import Wish
-from director.text import one_line
-from director.themes import DARK, LIGHT, THEMES
-from director.typeahead import Typeahead
+from director.terminal.graphics import Graphics, detect_graphics
+from director.terminal.typeahead import Typeahead
+from director.text.markup import one_line
 
 if TYPE_CHECKING:
     from core.body.look import Look
+    from director.desk.session import Session
     from director.playback.projector import Projector
-    from director.session import Session
 
 SWITCH_S = 0.001
 DESK_DEPTH = 2
@@ -230,7 +230,7 @@ class DirectorApp(App[Exception]):
 
     def _begin_session(self, wish: Wish, read_only: bool) -> "Session":
         _load_desk()
-        from director.session import Session, produce
+        from director.desk.session import Session, produce
 
         production = produce(wish, read_only, self._warn, **self._options)
         session = Session.of(production, self.settings, self._graphics, read_only, self._report)

@@ -9,11 +9,12 @@ from PIL import Image
 from core.body.build import build_body
 from core.body.lookbook import find_look
 from core.motion.compiler import compile_program
-from core.motion.performance import Performance
-from core.motion.world import LONE, World
-from core.program.reading import read_program
+from core.program.syntax.parse import read_program
+from core.world.performance import Performance
+from core.world.world import LONE, World
 from grammars.vocabulary import MOODS
-from render import Studio, View, sheet
+from render import Studio, View
+from render.pages import contact_sheet as sheet
 
 IMAGES = Path(__file__).with_name("images")
 FIGURE = (140, 230)

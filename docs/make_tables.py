@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from core.program.arguments import describe
+from core.program.syntax.arguments import describe
 from grammars import vocabulary as v
 
 PAGE = Path(__file__).with_name("programs.md")

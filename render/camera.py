@@ -6,12 +6,12 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from core.base.errors import BadInput, unknown
 from core.body.rotations import Z, cross, dot, length, unit
 from core.body.skeleton import INDEX, Array
 from core.body.styles import REALISTIC
-from core.errors import BadInput, unknown
-from core.motion.clip import Clip
-from core.motion.performance import Performance
+from core.world.clip import Clip
+from core.world.performance import Performance
 from render.light import BACKGROUNDS, LIGHTS
 from render.shots.figures import ahead, head_size, outline, steady
 from render.shots.scenery import is_blocked, is_on_set, obstacles

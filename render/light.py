@@ -8,7 +8,7 @@ import numpy as np
 
 from core.body.rotations import Z, cross, unit
 from core.body.skeleton import Array
-from core.motion.things import Set
+from core.world.things import Set
 
 Three = tuple[float, float, float]
 

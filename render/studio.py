@@ -11,22 +11,22 @@ from typing import Self
 import numpy as np
 from PIL import Image
 
+from core.base.errors import BadInput, unknown
+from core.base.outputs import check_replaceable
+from core.base.progress import OnProgress, Progress, quietly
+from core.base.worker import Worker
 from core.body.body import Body
 from core.body.look import Look
 from core.body.rotations import about_z
-from core.errors import BadInput, unknown
-from core.motion.clip import Posed
-from core.motion.performance import Performance
-from core.motion.world import World
-from core.outputs import check_replaceable
-from core.process import Worker
-from core.progress import OnProgress, Progress, quietly
-from render import sheet
+from core.world.clip import Posed
+from core.world.performance import Performance
+from core.world.world import World
+from render import formats
 from render.camera import Size, View
-from render.export import formats
+from render.draw.id_pass import Matte
 from render.export.target import drafting
 from render.film.footage import Exported, Filming, Footage, Warn
-from render.matte import Matte
+from render.pages import contact_sheet as sheet
 
 MAX_SIDE = 3000
 THUMBNAIL = (96, 64)
@@ -54,7 +54,7 @@ class Studio:
 
     def __init__(self) -> None:
         # Its matrices are small: more threads would only take a core from the model.
-        self._worker = Worker("picture", "render.painter:Painter", {"OPENBLAS_NUM_THREADS": "1"})
+        self._worker = Worker("picture", "render.draw.painter:Painter", {"OPENBLAS_NUM_THREADS": "1"})
 
     def __enter__(self) -> Self:
         return self
@@ -154,7 +154,7 @@ class Studio:
 
         `force` is as for `export`.
         """
-        from render.gallery import SHEETS, Gallery
+        from render.pages.gallery import SHEETS, Gallery
 
         if stranger := next((name for name in names if name.lower() not in SHEETS), None):
             raise BadInput(unknown("sheet", stranger, SHEETS))

@@ -10,9 +10,9 @@ from core.body.lookbook import find_look
 from core.body.rotations import about_x, about_y, apply, inverse
 from core.body.skeleton import NECK, SIGN, SPINE
 from core.checks.checker import rehearse
-from core.motion.capture.kimodo import SOMA_30, SOMA_77
-from core.motion.world import LONE, World
-from core.program.reading import read_program
+from core.motion.capture.kimodo_npz import SOMA_30, SOMA_77
+from core.program.syntax.parse import read_program
+from core.world.world import LONE, World
 
 STROLL = "walk distance=2\nturn deg=90\ngesture name=wave side=R"
 Y_UP = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])

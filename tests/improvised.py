@@ -5,8 +5,8 @@ import random
 from core.body.lookbook import looks
 from core.body.styles import REALISTIC, STYLES
 from core.production import Production
-from core.scene.cast import Casting
-from core.scene.move import Action, Move
+from core.scene.record.cast import Casting
+from core.world.move import Action, Move
 from grammars.vocabulary import ACTIONS, MOODS
 from tests.scripted import ScriptedModels
 

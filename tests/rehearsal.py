@@ -5,9 +5,9 @@ import numpy as np
 from core.body.build import build_body
 from core.body.lookbook import find_look
 from core.checks.checker import rehearse
-from core.motion.speech import estimate_speech
-from core.motion.world import LONE, World
-from core.program.reading import read_program
+from core.program.syntax.parse import read_program
+from core.world.speech import estimate_speech
+from core.world.world import LONE, World
 from grammars.vocabulary import ARKIT_SHAPES
 
 

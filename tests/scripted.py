@@ -2,12 +2,12 @@
 
 import threading
 
-from core.errors import stop_if
-from core.models.cue import Token, Verdict
-from core.models.persona import Persona
-from core.models.push import Neuron
-from core.progress import Progress, quietly
-from core.scene.move import Action, Move
+from core.base.errors import stop_if
+from core.base.progress import Progress, quietly
+from core.models.messages.requests import Token, Verdict
+from core.models.personas.persona import Persona
+from core.models.personas.push import Neuron
+from core.world.move import Action, Move
 
 OPENINGS = ("We close at ten", "The kettle is still warm", "I found your scarf", "It has begun to rain")
 ENDINGS = ("you know", "I think", "at last", "again", "after all", "for once", "as usual")

@@ -9,16 +9,16 @@ import pytest
 from core.body.build import build_body
 from core.body.lookbook import find_look
 from core.checks.checker import rehearse
-from core.motion import library
+from core.motion.capture import library
 from core.motion.capture.importing import read_motion
-from core.motion.verbs.writers import WRITERS
-from core.program.planner import plan
-from core.scene.move import Action, Move
-from core.scene.offers import CONDITIONS, offers
-from core.scene.placing import waiting_outside
-from core.scene.setbook import find_set
-from core.scene.staging import opening_world, stage
-from core.scene.tryout import Piece
+from core.motion.verbs.registry import WRITERS
+from core.program.planning.planner import plan
+from core.scene.operations.sandbox import Piece
+from core.scene.staging.offers import CONDITIONS, offers
+from core.scene.staging.placing import waiting_outside
+from core.scene.staging.stage import opening_world, stage
+from core.world.move import Action, Move
+from core.world.set_files import find_set
 from grammars.vocabulary import ACTIONS, ALL_ACTIONS, VERBS
 from render import plan_shots
 from tests.captures import bvh_text, source
@@ -97,7 +97,7 @@ def test_each_verb_has_a_writer_and_each_action_s_condition_a_test():
     assert {action.when for action in ALL_ACTIONS.values()} - {None} <= set(CONDITIONS)
 
 
-@pytest.mark.parametrize(("verb", "writer"), [("shake_hands", "meeting.py")])
+@pytest.mark.parametrize(("verb", "writer"), [("shake_hands", "two_person.py")])
 def test_only_the_vocabulary_the_writer_and_the_registry_name_a_verb(verb, writer):
     root = Path(__file__).parents[1]
     sources = (
@@ -106,4 +106,4 @@ def test_only_the_vocabulary_the_writer_and_the_registry_name_a_verb(verb, write
         for each in (root / package).rglob("*.py")
     )
     naming = {each.name for each in sources if re.search(rf"\b{verb}\b", each.read_text(encoding="utf-8"))}
-    assert naming == {"verbs.py", writer, "writers.py"}
+    assert naming == {"verbs.py", writer, "registry.py"}

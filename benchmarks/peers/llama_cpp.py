@@ -16,10 +16,10 @@ import psutil
 from benchmarks.peers.to_gbnf import to_gbnf
 from benchmarks.peers.to_gguf import write_gguf, write_lora
 from benchmarks.peers.work import Work, timed
-from core.files import cache_dir, replacing
-from core.models.adapters import Adapter
-from core.models.hub import model_folder
-from core.models.speaker import DRAFTS, MIN_P, TEMPERATURE
+from core.base.files import cache_dir, replacing
+from core.models.speaker.speaker import DRAFTS, MIN_P, TEMPERATURE
+from core.models.weights.adapters import Adapter
+from core.models.weights.hub import model_folder
 
 SAMPLED = {"temperature": TEMPERATURE, "min_p": MIN_P, "samplers": ["min_p", "temperature"], "seed": 1}
 SPARE_SLOT = DRAFTS

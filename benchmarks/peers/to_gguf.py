@@ -7,8 +7,8 @@ import gguf
 import numpy as np
 from safetensors.torch import load_file
 
-from core.models.adapters import CONFIG, WEIGHTS
-from core.models.hub import read_json, weight_files
+from core.models.weights.adapters import CONFIG, WEIGHTS
+from core.models.weights.hub import read_json, weight_files
 
 Q8 = gguf.GGMLQuantizationType.Q8_0
 

@@ -7,8 +7,8 @@ from peft import PeftModel
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from benchmarks.peers.work import Work, timed
-from core.models.adapters import Adapter
-from core.models.speaker import DRAFTS, MIN_P, TEMPERATURE
+from core.models.speaker.speaker import DRAFTS, MIN_P, TEMPERATURE
+from core.models.weights.adapters import Adapter
 
 SAMPLED = {"do_sample": True, "temperature": TEMPERATURE, "min_p": MIN_P, "top_k": 0}
 

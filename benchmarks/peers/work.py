@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from outlines.types.dsl import Term
 
-from core.models.actions import possible_actions
-from core.models.animator import sketch_prompt
-from core.models.cue import Cue
-from core.models.prompt import Page, frames
-from core.models.reader import Reader
+from core.models.animator.sketch_writer import sketch_prompt
+from core.models.messages.requests import Cue
+from core.models.runtime.scorer import Reader
+from core.models.speaker.choose_actions import possible_actions
+from core.models.speaker.prompt import Page, frames
 from grammars.move import actions_grammar, line_grammar
 from grammars.sketch import sketch_grammar
 

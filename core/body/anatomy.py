@@ -18,13 +18,13 @@ import numpy as np
 from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
+from core.base.errors import stop_if
+from core.base.files import cache_dir
+from core.base.progress import OnProgress, Progress, quietly
+from core.base.worker import Worker
 from core.body.look import Proportions
 from core.body.lookbook import looks
 from core.body.skeleton import Array
-from core.errors import stop_if
-from core.files import cache_dir
-from core.process import Worker
-from core.progress import OnProgress, Progress, quietly
 
 SKIN_VERTICES = 13_380
 """The body is the first so many vertices; Anny's helper shapes follow."""

@@ -9,12 +9,12 @@ import anny
 import numpy as np
 from anny.paths import get_anny_cache_path, get_anny_root_dir
 
+from core.base.errors import Missing
+from core.base.files import replacing
+from core.base.resources import require_disk, require_memory
 from core.body.anatomy import SKIN_VERTICES
 from core.body.look import Proportions
 from core.body.skeleton import BONES, INDEX, PARENTS, Array
-from core.errors import Missing
-from core.files import replacing
-from core.machine import require_disk, require_memory
 from grammars.vocabulary import ARKIT_SHAPES
 
 FIRST_LOAD_MEMORY_GB = 3.5

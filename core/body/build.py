@@ -4,6 +4,7 @@ import threading
 
 import numpy as np
 
+from core.base.progress import OnProgress, quietly
 from core.body import measure
 from core.body.anatomy import SKIN_VERTICES, Anatomy, load_anatomy
 from core.body.body import REFERENCE_HEIGHT_M, Body
@@ -11,7 +12,6 @@ from core.body.look import Look
 from core.body.resizing import resizing
 from core.body.rotations import Z, about_z, apply, between, cross, hanging, inverse, twist_about_z, unit
 from core.body.skeleton import BONES, INDEX, PARENTS, SIGN, Array, descendants
-from core.progress import OnProgress, quietly
 
 SOLE_M = 0.015
 """The thickness of a shoe's sole, on the reference body."""

@@ -9,13 +9,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from core.base.errors import BadInput, unknown
+from core.base.files import data_dir, replacing
+from core.base.form_errors import causes_of
+from core.base.text_files import decode, read_bytes
 from core.body.look import Look
 from core.body.styles import style_name
 from core.body.wardrobe import unknown_kinds
-from core.errors import BadInput, unknown
-from core.files import data_dir, replacing
-from core.forms import causes_of
-from core.text_files import decode, read_bytes
 
 DEFAULT_LOOK = "sam"
 MAX_NAME = 40

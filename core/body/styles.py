@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from core.errors import BadInput, unknown
+from core.base.errors import BadInput, unknown
 
 REALISTIC = "body"
 

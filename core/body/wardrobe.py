@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from core.base.errors import BadInput, unknown
 from core.body.look import Look, Worn
-from core.errors import BadInput, unknown
 
 HAIRSTYLES = (
     *("short", "cropped", "crew_cut", "tousled", "receding", "curls", "afro"),

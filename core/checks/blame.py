@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from core.motion.performance import Span
 from core.program.schema import Beat, Program
+from core.world.performance import Span
 from grammars.vocabulary import GESTURES, VERBS
 
 SETTLING_FRAMES = 24

@@ -20,16 +20,16 @@ from core.checks.report import Finding, Report, nearest_its_limit
 from core.checks.self_contact import self_contact
 from core.checks.subject import Subject
 from core.checks.targets import targets
-from core.motion.clip import Posed
 from core.motion.compiler import compile_program
-from core.motion.performance import Performance
-from core.motion.solids import solids_of
-from core.motion.speech import Speech
-from core.motion.styling import overrides, style_tracks
-from core.motion.world import World
+from core.motion.tracks.style_tracks import overrides, style_tracks
 from core.program.moods import NEUTRAL
 from core.program.problems import BadProgram
 from core.program.schema import Program
+from core.world.clip import Posed
+from core.world.performance import Performance
+from core.world.solids import solids_of
+from core.world.speech import Speech
+from core.world.world import World
 from grammars.vocabulary import VERBS
 
 CHECKS: Mapping[str, Callable[[Subject], Finding]] = {

@@ -8,7 +8,7 @@ from core.body.rotations import inverse, to_angles, to_vector
 from core.body.skeleton import CHEST, SIGN, Array
 from core.checks.report import Finding
 from core.checks.subject import Subject, in_words, worst
-from core.motion.clip import Posed
+from core.world.clip import Posed
 
 LIMIT_DEG = 5
 """How far past its range a joint may go."""

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from core.base.stored import from_stored, stored_fields
 from core.program.problems import Problem
-from core.stored import from_stored, stored_fields
 
 
 @dataclass(frozen=True)

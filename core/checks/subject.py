@@ -9,11 +9,11 @@ import numpy as np
 from core.body.body import Body
 from core.body.rotations import about_z
 from core.body.skeleton import SIGN, Array
-from core.motion.clip import Posed
-from core.motion.feet import SOLE
-from core.motion.performance import Goal, Span
-from core.motion.solids import Solids
-from core.motion.things import Thing
+from core.motion.solve.legs.feet import SOLE
+from core.world.clip import Posed
+from core.world.performance import Goal, Span
+from core.world.solids import Solids
+from core.world.things import Thing
 from grammars.vocabulary import VERBS
 
 TOUCHING_M, SEAT_GIVES_M = 0.004, 0.02

@@ -6,7 +6,7 @@ from core.body.rotations import Y, about_z, angle_between, from_quaternion, inve
 from core.body.skeleton import Array
 from core.checks.report import Finding, nearest_its_limit
 from core.checks.subject import CM, Subject, in_words
-from core.motion.performance import Goal
+from core.world.performance import Goal
 from grammars.vocabulary import ARKIT_SHAPES
 
 PLACE_CM, PALM_CM, GAZE_DEG = 25, 5, 25

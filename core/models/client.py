@@ -4,15 +4,15 @@ from collections.abc import Generator
 from functools import cached_property
 from typing import Any, Protocol
 
-from core.errors import BadInput, Cancel
-from core.models.adapters import Adapter, adapter_in_use, is_turned_off
-from core.models.cue import Brief, Cue, SpeakerEvent, Token
-from core.models.hub import is_downloaded
-from core.models.profiles import Profile
-from core.models.push import Push
-from core.process import Worker
-from core.progress import OnProgress, quietly
-from core.scene.move import Move
+from core.base.errors import BadInput, Cancel
+from core.base.progress import OnProgress, quietly
+from core.base.worker import Worker
+from core.models.messages.requests import Brief, Cue, SpeakerEvent, Token
+from core.models.personas.push import Push
+from core.models.weights.adapters import Adapter, adapter_in_use, is_turned_off
+from core.models.weights.hub import is_downloaded
+from core.models.weights.profiles import Profile
+from core.world.move import Move
 
 ENVIRONMENT = {
     "TOKENIZERS_PARALLELISM": "false",

@@ -9,19 +9,19 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from core.models.adapters import Adapter
-from core.models.cue import Brief, Cue, SpeakerEvent, Token
-from core.models.download import download
-from core.models.hub import revision
-from core.models.push import Axis, Push
-from core.progress import Progress
-from core.scene.move import Move
+from core.base.progress import Progress
+from core.models.messages.requests import Brief, Cue, SpeakerEvent, Token
+from core.models.personas.push import Axis, Push
+from core.models.weights.adapters import Adapter
+from core.models.weights.download import download
+from core.models.weights.hub import revision
+from core.world.move import Move
 
 if TYPE_CHECKING:
-    from core.models.animator import Animator
-    from core.models.decoder import Decoder
-    from core.models.program_writer import ProgramWriter
-    from core.models.speaker import Speaker
+    from core.models.animator.program_writer import ProgramWriter
+    from core.models.animator.sketch_writer import Animator
+    from core.models.runtime.decoder import Decoder
+    from core.models.speaker.speaker import Speaker
 
 Result = TypeVar("Result")
 
@@ -99,28 +99,28 @@ def _as_program(tokens: Generator[Token, None, Result]) -> Generator[Token, None
 
 @cache
 def _decoder(model: str) -> "Decoder":
-    from core.models.decoder import Decoder
-    from core.models.loading import open_reader
+    from core.models.runtime.decoder import Decoder
+    from core.models.runtime.loading import open_reader
 
     return Decoder(open_reader(model))
 
 
 @cache
 def _speaker(model: str) -> "Speaker":
-    from core.models.speaker import Speaker
+    from core.models.speaker.speaker import Speaker
 
     return Speaker(_decoder(model))
 
 
 @cache
 def _animator(adapter: Adapter) -> "Animator":
-    from core.models.animator import Animator
+    from core.models.animator.sketch_writer import Animator
 
     return Animator(_decoder(adapter.model), adapter)
 
 
 @cache
 def _writer(model: str, speaker: str) -> "ProgramWriter":
-    from core.models.program_writer import ProgramWriter
+    from core.models.animator.program_writer import ProgramWriter
 
     return ProgramWriter(_decoder(model), _decoder(speaker).reader.steering)

@@ -7,20 +7,20 @@ from functools import partial
 import numpy as np
 
 from core.body.skeleton import Array
-from core.motion.actor import Actor
-from core.motion.carrying import hands_after, keep_hold, tracks
-from core.motion.clip import Clip
-from core.motion.company import company_of
-from core.motion.curves import TICKS_PER_S, through
-from core.motion.performance import Performance, Span
+from core.motion.passes import Actor
 from core.motion.schedule import schedule
-from core.motion.sheet import Sheet
-from core.motion.speech import Speech
-from core.motion.stretch import help_hands, note_misses
-from core.motion.talk import mark_stresses, react
-from core.motion.world import World
+from core.motion.solve.arms.carrying import hands_after, keep_hold, tracks
+from core.motion.solve.reach_assist import help_hands, note_misses
+from core.motion.tracks.goal_tracks import Sheet
+from core.motion.tracks.other_bodies import company_of
+from core.motion.verbs.conversation import mark_stresses, react
 from core.program.moods import NEUTRAL, full_style
 from core.program.schema import Program
+from core.world.clip import Clip
+from core.world.curves import TICKS_PER_S, through
+from core.world.performance import Performance, Span
+from core.world.speech import Speech
+from core.world.world import World
 from grammars.vocabulary import MAX_FRAMES, VERBS
 
 TRIES, WORTH_IT = 3, 0.7

@@ -2,13 +2,13 @@
 
 import math
 
-from core.motion.performance import Span
-from core.motion.scenery import Refusal
-from core.motion.sheet import Sheet
-from core.motion.styling import overrides
-from core.motion.verbs.writers import uses_legs, write
+from core.motion.tracks.goal_tracks import Sheet
+from core.motion.tracks.style_tracks import overrides
+from core.motion.tracks.world_view import Refusal
+from core.motion.verbs.registry import uses_legs, write
 from core.program.problems import BadProgram, Problem
 from core.program.schema import Beat
+from core.world.performance import Span
 from grammars.vocabulary import MAX_FRAMES
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from core.errors import BadInput
+from core.base.errors import BadInput
 
 
 @dataclass(frozen=True)

@@ -7,20 +7,20 @@ from textual.content import Content
 from core.body.look import Look
 from core.body.lookbook import all_looks, find_look
 from core.body.styles import REALISTIC, STYLES
-from core.models.persona import Persona
-from core.models.personas import find_persona
-from core.scene import cast
-from core.scene.floor_plan import FloorPlan
-from core.scene.limits import MAX_CAST, MAX_LINE, MAX_NAME
-from core.scene.take import Take
-from director.actions.group import Hint
+from core.models.personas.lookup import find_persona
+from core.models.personas.persona import Persona
+from core.scene.record import cast
+from core.scene.record.limits import MAX_CAST, MAX_LINE, MAX_NAME
+from core.scene.record.take import Take
+from core.scene.staging.floor_plan import FloorPlan
+from director.actions.base import Hint
 from director.actions.scene_group import SceneGroup
 from director.screens.compare import Compare
 from director.screens.floor import Floor
 from director.screens.form import Field, Form, Values
 from director.screens.picker import Pick, Picker
 from director.screens.sandbox import Sandbox
-from director.text import joined, one_line
+from director.text.markup import joined, one_line
 from director.widgets.sliders import Slot
 
 NO_PERSONA = "none"

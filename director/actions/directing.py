@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from core.errors import BadInput
-from core.scene.limits import MAX_LINE
-from core.scene.take import Take
-from director.actions.group import Hint
+from core.base.errors import BadInput
+from core.scene.record.limits import MAX_LINE
+from core.scene.record.take import Take
+from director.actions.base import Hint
 from director.actions.scene_group import SceneGroup
 from director.screens.confirm import Confirm
 from director.screens.form import Field, Form, Values
 from director.screens.picker import Pick, Picker
-from director.text import counted
+from director.text.markup import counted
 
 MAX_UNATTENDED_TURNS = 1000
 

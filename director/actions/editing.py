@@ -7,16 +7,16 @@ from dataclasses import replace
 from functools import partial
 from threading import Event
 
-from core.errors import DirectorError
-from core.scene.events import Job
-from core.scene.limits import MAX_LINE
-from core.scene.move import Move
-from core.scene.take import Place, Take
-from director.actions.group import Hint
+from core.base.errors import DirectorError
+from core.scene.record.events import Job
+from core.scene.record.limits import MAX_LINE
+from core.scene.record.take import Place, Take
+from core.world.move import Move
+from director.actions.base import Hint
 from director.actions.revising import Revising
 from director.actions.scene_group import SceneGroup
 from director.actions.viewing import Viewing
-from director.actions.warming import Warming
+from director.actions.warm_up import Warming
 from director.screens.editor import Editor
 from director.screens.form import Field, Form, Values
 from director.screens.takes import Takes, Wanted

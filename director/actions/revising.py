@@ -4,15 +4,15 @@ from functools import partial
 
 from textual.content import Content
 
-from core.scene.limits import MAX_NAME
-from core.scene.take import Take
-from director.actions.group import Hint
+from core.scene.record.limits import MAX_NAME
+from core.scene.record.take import Take
+from director.actions.base import Hint
 from director.actions.scene_group import SceneGroup
-from director.keys import KEYS
+from director.config.keys import KEYS
 from director.screens.confirm import Confirm
 from director.screens.form import Field, Form, Values
 from director.screens.picker import Pick, Picker
-from director.text import counted, joined, one_line
+from director.text.markup import counted, joined, one_line
 
 OFFERED = ("edit_line", "edit", "insert", "delete", "branch", "twin", "shot", "takes")
 """What can be done with a move of the record."""

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from core.scene.events import Job
-from director.actions.group import Group
+from core.scene.record.events import Job
+from director.actions.base import Group
 from director.actions.viewing import Viewing
-from director.actions.warming import Warming
-from director.jobs import Work
+from director.actions.warm_up import Warming
+from director.desk.jobs import Work
 
 Result = TypeVar("Result")
 

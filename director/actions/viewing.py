@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from textual.content import Content
 from textual.widget import Widget
 
-from core.errors import Cancelled
-from core.motion.performance import Performance
-from core.scene.scene import Turn
-from core.scene.take import Take
-from director.actions.group import Group, Hint
-from director.notices import explain
+from core.base.errors import Cancelled
+from core.scene.record.scene import Turn
+from core.scene.record.take import Take
+from core.world.performance import Performance
+from director.actions.base import Group, Hint
+from director.desk.notices import explain
+from director.desk.presenter import Presenter
+from director.desk.selection import PANES
 from director.playback.reel import Reel, Spool
-from director.presenter import Presenter
 from director.screens.desk_base import DeskBase
 from director.screens.picker import Pick, Picker
-from director.selection import PANES
-from director.text import plain
+from director.text.markup import plain
 
 TURNS_READ = 8
 """The record is read this many turns at a time, so that a long scene opens as fast as a short one."""

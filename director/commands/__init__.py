@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from director.commands.collisions import find_collision
 
 SOMETHING_MISSING = 3
-"""The exit status of `core.errors.Missing`."""
+"""The exit status of `core.base.errors.Missing`."""
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from core.progress import OnProgress
-from director.commands.options import Debug, Force, Json, Look, Style
-from director.commands.terminal import Meter, print_json, say, table, tell
+from core.base.progress import OnProgress
+from director.commands.common.options import Debug, Force, Json, Look, Style
+from director.commands.common.terminal import Meter, print_json, say, table, tell
 
 
 def looks_json(on_progress: OnProgress) -> list[dict[str, Any]]:
@@ -60,9 +60,9 @@ def sheets(
     debug: Debug = False,
 ) -> None:
     """Draw model sheets of the people: from the front, the side and the back, and in motion."""
+    from core.base.outputs import protect_inputs
     from core.body.lookbook import look_or_file
-    from core.outputs import protect_inputs
-    from director.commands.exporting import files_read
+    from director.commands.common.exporting import files_read
     from render import Studio
 
     protect_inputs(output.glob("*.png"), files_read(look=look))

@@ -12,25 +12,23 @@ from typing import Annotated
 
 import typer
 
-from core.errors import BadInput, DirectorError, Missing, nearest
+from core.base.errors import BadInput, DirectorError, Missing, nearest
 from director.commands import (
     catalog,
     desk,
     doctor,
     examples,
-    lab,
     motions,
-    neurons,
     programs,
     scenes,
     serve,
     sets,
     shots,
-    study,
     voices,
 )
 from director.commands.collisions import find_collision
-from director.commands.terminal import ReaderLeft, print_json, say, tell
+from director.commands.common.terminal import ReaderLeft, print_json, say, tell
+from director.commands.research import lab, neurons, study
 
 INTERRUPTED = 130
 PIPE_CLOSED = 141

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from typer import Argument
 
-from core.errors import BadInput
-from director.commands.options import Debug, Model, Profile, Style
+from core.base.errors import BadInput
+from director.commands.common.options import Debug, Model, Profile, Style
 
 
 def desk(
@@ -17,12 +17,12 @@ def desk(
     debug: Debug = False,
 ) -> None:
     """Open the desk on a scene, or on a study's folder. The word `desk` may be left out."""
-    from core.models.profiles import find_profile
+    from core.models.weights.profiles import find_profile
 
     find_profile(profile, model)
     if scene is not None:
         from core.lab.study.folder import is_study, showings
-        from core.scene.file import require_scene
+        from core.scene.record.database import require_scene
 
         if not scene.exists() and Path(f"{scene}.scene").is_file():
             scene = Path(f"{scene}.scene")

@@ -6,10 +6,10 @@ import tempfile
 from collections.abc import Callable
 from importlib.util import find_spec
 
-from core.errors import DirectorError, Missing
+from core.base.errors import DirectorError, Missing
 from director.commands.collisions import find_collision
-from director.commands.options import Debug, Json, Model, Profile
-from director.commands.terminal import print_json, say, table
+from director.commands.common.options import Debug, Json, Model, Profile
+from director.commands.common.terminal import print_json, say, table
 
 LIBRARIES = (
     "anny",
@@ -33,7 +33,7 @@ def doctor(profile: Profile = None, model: Model = None, as_json: Json = False, 
     # The other checks import our packages, so they can't be run while those are in doubt.
     if collision := find_collision():
         raise Missing(collision)
-    from core.models.profiles import find_profile
+    from core.models.weights.profiles import find_profile
 
     speaker = find_profile(profile, model).speaker
     probes: dict[str, Callable[[], str]] = {
@@ -76,7 +76,7 @@ def _libraries() -> str:
 def _memory() -> str:
     import psutil
 
-    from core.machine import GB
+    from core.base.resources import GB
 
     memory = psutil.virtual_memory()
     text = f"{memory.available / GB:.1f} GB free of {memory.total / GB:.1f}."
@@ -86,7 +86,7 @@ def _memory() -> str:
 
 
 def _cache() -> str:
-    from core.files import cache_dir
+    from core.base.files import cache_dir
 
     try:
         tempfile.TemporaryFile(dir=cache_dir()).close()
@@ -96,10 +96,10 @@ def _cache() -> str:
 
 
 def _bodies() -> str:
+    from core.base.files import cache_dir
+    from core.base.resources import require_disk
     from core.body.anatomy import is_built
     from core.body.lookbook import looks
-    from core.files import cache_dir
-    from core.machine import require_disk
 
     if all(is_built(look.proportions) for look in looks().values()):
         return "Built."
@@ -110,7 +110,7 @@ def _bodies() -> str:
 def _model(speaker: str) -> str:
     from pathlib import Path
 
-    from core.models.hub import is_downloaded
+    from core.models.weights.hub import is_downloaded
 
     if is_downloaded(speaker):
         return f"{speaker} is on disk, and works offline."

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from director.commands.options import Debug, Json, Model, Profile
-from director.commands.terminal import print_json, say, table, watch
+from director.commands.common.options import Debug, Json, Model, Profile
+from director.commands.common.terminal import print_json, say, table, watch
 
 
 def example(
@@ -32,7 +32,7 @@ def example(
         else:
             say(table([(each["name"], each["situation"]) for each in rows]))
         return
-    from director.commands.views import scene_json
+    from director.commands.common.views import scene_json
 
     found = find_example(name)
     with found.create(

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option, Typer
 
-from core.errors import BadInput
-from director.commands.options import Debug, Json, listed, numbers
-from director.commands.terminal import print_json, say, table, tell, watch
+from core.base.errors import BadInput
+from director.commands.common.options import Debug, Json, listed, numbers
+from director.commands.common.terminal import print_json, say, table, tell, watch
 
 if TYPE_CHECKING:
-    from core.motion.library import Kept
+    from core.motion.capture.library import Kept
 
 SHOWN_CHARACTERS = 200
 
@@ -43,7 +43,7 @@ def import_motions(
     """Add motion files to the library. One that is refused does not stop the others."""
     from core.motion.capture.importing import Hints, import_file
     from core.motion.capture.joints import parse_mapping
-    from core.motion.capture.order import LONGEST_S
+    from core.motion.capture.kimodo_request import LONGEST_S
     from core.motion.capture.recording import WHOLE
 
     if name and len(files) > 1:
@@ -82,7 +82,7 @@ def list_motions(
     debug: Debug = False,
 ) -> None:
     """List the library, or search its names and descriptions."""
-    from core.motion.library import kept_motions, search, unreadable
+    from core.motion.capture.library import kept_motions, search, unreadable
 
     found = search(" ".join(words or ()))
     for why in unreadable():
@@ -129,8 +129,8 @@ def order_motion(
     debug: Debug = False,
 ) -> None:
     """Have Kimodo generate a motion, and import it. The same order never runs twice."""
-    from core.motion.capture.order import make_order
-    from core.motion.capture.ordering import fulfil
+    from core.motion.capture.kimodo_request import make_order
+    from core.motion.capture.kimodo_run import fulfil
 
     order = make_order(
         prompt, numbers(duration, "--duration", float), " ".join(path or ()), point or (), seed

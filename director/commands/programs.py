@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from core.errors import BadInput
-from director.commands.options import Debug, Force, Json, Look, Model, Profile, Seed, Set, Style
-from director.commands.terminal import Meter, print_json, say, tell, watch
+from core.base.errors import BadInput
+from director.commands.common.options import Debug, Force, Json, Look, Model, Profile, Seed, Set, Style
+from director.commands.common.terminal import Meter, print_json, say, tell, watch
 
 if TYPE_CHECKING:
     from core.checks.report import Report
@@ -47,9 +47,9 @@ def check(
 ) -> int:
     """Validate, compile and check programs."""
     from core.body.lookbook import look_or_file
-    from core.scene.lone import perform_file
-    from core.scene.setbook import set_or_file
-    from director.commands.views import report_text
+    from core.scene.pipeline.standalone import perform_file
+    from core.world.set_files import set_or_file
+    from director.commands.common.views import report_text
 
     stage = set_or_file(set_name)
     body, reports = look_or_file(look, style), []
@@ -102,16 +102,22 @@ def animate(
     debug: Debug = False,
 ) -> int:
     """Turn one sentence into a program, and check it."""
+    from core.base.outputs import check_replaceable, protect_inputs
     from core.body.lookbook import look_or_file
-    from core.models.profiles import find_profile
-    from core.motion.world import LONE
-    from core.outputs import check_replaceable, protect_inputs
-    from core.program.reading import program_to_text
-    from core.scene import lone
-    from core.scene.scene import Turn
-    from core.scene.steering import parse_steering
-    from director.commands.exporting import check_target, files_read, lone_footage, parse_voices, with_voices
-    from director.commands.views import animation_json, report_text
+    from core.models.weights.profiles import find_profile
+    from core.program.syntax.parse import program_to_text
+    from core.scene.pipeline import standalone as lone
+    from core.scene.record.doses import parse_steering
+    from core.scene.record.scene import Turn
+    from core.world.world import LONE
+    from director.commands.common.exporting import (
+        check_target,
+        files_read,
+        lone_footage,
+        parse_voices,
+        with_voices,
+    )
+    from director.commands.common.views import animation_json, report_text
     from render.export.target import check_target as check_place
     from render.film.footage import Filming, parse_size
 
@@ -176,7 +182,13 @@ def export(
 ) -> None:
     """Write a film, a storyboard, subtitles, a screenplay or a 3D file."""
     from core.body.lookbook import look_or_file
-    from director.commands.exporting import check_target, files_read, footage_of, set_and_files, with_voices
+    from director.commands.common.exporting import (
+        check_target,
+        files_read,
+        footage_of,
+        set_and_files,
+        with_voices,
+    )
     from render.film.footage import Filming, parse_size
 
     stage, set_files = set_and_files(set_name)
@@ -211,7 +223,7 @@ def _export(
 
 
 def _save_program(program: "Program", output: Path, force: bool) -> str:
-    from core.program.reading import program_to_json_text, program_to_text
+    from core.program.syntax.parse import program_to_json_text, program_to_text
     from render.export.target import drafting
 
     write = program_to_json_text if output.suffix.lower() == ".json" else program_to_text

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
-from core.errors import BadInput
-from director.commands.options import Debug, Json, Model, Profile, SceneFile, Seed, Set, Style
-from director.commands.terminal import print_json, say, tell, watch
-from director.harmless import harmless
+from core.base.errors import BadInput
+from director.commands.common.options import Debug, Json, Model, Profile, SceneFile, Seed, Set, Style
+from director.commands.common.terminal import print_json, say, tell, watch
+from director.text.sanitize import harmless
 
 if TYPE_CHECKING:
-    from core.scene.cast import Casting
+    from core.scene.record.cast import Casting
 
 _CAST = (
     "NAME[=LOOK][:PERSONA[@DOSE]], once for each character. PERSONA may be a neuron, as L24N1825+. "
@@ -46,11 +46,11 @@ def new(
     """Make a scene. Loads no model, and never overwrites."""
     from core.body.lookbook import look_or_file
     from core.production import Production
-    from core.scene.cast import Casting, with_script_cast
+    from core.scene.record.cast import Casting, with_script_cast
+    from core.scene.record.default_looks import look_asked
     from core.scene.script import read_script_file
-    from core.scene.setbook import set_or_file
-    from core.scene.typecasting import look_asked
-    from director.commands.views import cast_text, scene_json
+    from core.world.set_files import set_or_file
+    from director.commands.common.views import cast_text, scene_json
 
     written = read_script_file(script) if script else None
     if not written and not (situation and cast):
@@ -113,8 +113,8 @@ def run(
 ) -> None:
     """Direct unattended: accept the first take that passes."""
     from core.production import Production
-    from core.scene.events import Accepted, Event, Kept
-    from director.commands.views import move_text, scene_json
+    from core.scene.record.events import Accepted, Event, Kept
+    from director.commands.common.views import move_text, scene_json
 
     turns_told: set[int] = set()
     narrate = tell if as_json else say
@@ -158,7 +158,7 @@ def show(
 ) -> None:
     """Print a scene's record."""
     from core.production import Production
-    from director.commands.views import scene_json, scene_text
+    from director.commands.common.views import scene_json, scene_text
 
     with Production.open(scene, read_only=True) as production:
         if as_json:

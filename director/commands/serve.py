@@ -5,8 +5,8 @@ from typing import Annotated
 
 from typer import Argument
 
-from core.errors import BadInput
-from director.commands.options import Debug, Json, Model, Profile
+from core.base.errors import BadInput
+from director.commands.common.options import Debug, Json, Model, Profile
 
 
 def mcp(

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from core.errors import BadInput
-from director.commands.options import Debug, Json, SceneFile, numbers
-from director.commands.terminal import print_json, say, table, tell, watch
+from core.base.errors import BadInput
+from director.commands.common.options import Debug, Json, SceneFile, numbers
+from director.commands.common.terminal import print_json, say, table, tell, watch
 
 if TYPE_CHECKING:
-    from core.scene.floor_plan import FloorPlan
+    from core.scene.staging.floor_plan import FloorPlan
 
 _ADD = "KIND@X,Y[,DEG] or NAME=KIND@X,Y[,DEG]. KIND may be a .glb, .gltf or .obj file."
 _PLACE = "NAME@X,Y[,DEG] moves a thing or a person; NAME@SEAT seats someone."
@@ -19,7 +19,7 @@ _PLACE = "NAME@X,Y[,DEG] moves a thing or a person; NAME@SEAT seats someone."
 
 def sets_json() -> list[dict[str, Any]]:
     """A file that is no set is left out, with a warning."""
-    from core.scene.setbook import read_set, set_files, set_to_json
+    from core.world.set_files import read_set, set_files, set_to_json
 
     found = []
     for file in set_files().values():
@@ -60,7 +60,7 @@ def floor(
 ) -> None:
     """Show a scene's floor plan, or change it. Metres: x to the right, y away from the audience."""
     from core.production import Production
-    from core.scene.setbook import set_or_file
+    from core.world.set_files import set_or_file
 
     changes = bool(set_name or add or place or mark or remove)
     with Production.open(scene, read_only=not changes) as production:

@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument
 
-from core.errors import BadInput
-from director.commands.options import Debug, Json, SceneFile
-from director.commands.terminal import print_json, say
+from core.base.errors import BadInput
+from director.commands.common.options import Debug, Json, SceneFile
+from director.commands.common.terminal import print_json, say
 
 if TYPE_CHECKING:
     from core.production import Production
-    from core.scene.take import Take
+    from core.scene.record.take import Take
     from render.shots import Shot
 
 AUTO = "auto"

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 from typer import Argument, Typer
 
-from core.errors import Missing
-from director.commands.options import Debug, Json, SceneFile
-from director.commands.terminal import Meter, print_json, say, table, tell
+from core.base.errors import Missing
+from director.commands.common.options import Debug, Json, SceneFile
+from director.commands.common.terminal import Meter, print_json, say, table, tell
 
 voices = Typer(help="List, download and cast the voices of a film.", rich_markup_mode=None)
 
@@ -81,7 +81,7 @@ def cast(
 ) -> None:
     """Show who has which voice, or choose. The scene keeps the choice."""
     from core.production import Production
-    from director.commands.exporting import choose_voices, voices_json
+    from director.commands.common.exporting import choose_voices, voices_json
 
     with Production.open(Path(scene), read_only=not choices) as production:
         choose_voices(production, choices or ())

@@ -3,7 +3,7 @@
 from collections import OrderedDict
 
 from core.production import Production
-from core.scene.take import Take
+from core.scene.record.take import Take
 from render.shots import Shot
 from render.shots.planner import plan_move
 

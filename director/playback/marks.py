@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from core.motion.performance import Performance
+from core.world.performance import Performance
 from director.playback.film import Framing, Pixels
 from render.camera import aim
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from functools import partial
 
-from core.errors import Cancelled, DirectorError, Missing, WorkerDied
-from core.motion.performance import Performance
+from core.base.errors import Cancelled, DirectorError, Missing, WorkerDied
+from core.world.performance import Performance
 from director.playback.film import Film, Framing, Order, Pixels, Urgency
 from director.playback.marks import marker
 from director.playback.reel import Spool

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import accumulate
 
-from core.motion.performance import Performance
 from core.production import Production
-from core.scene.take import Take
+from core.scene.record.take import Take
+from core.world.performance import Performance
 from director.playback.coverage import Coverage
 from render.shots import Shot
 

@@ -7,7 +7,7 @@ from typing import Any
 from core.body.look import SIZE_RANGES, Look, Worn
 from core.body.styles import REALISTIC, STYLES
 from core.body.wardrobe import DRESSES, HAIRSTYLES, PLAIN, SLOTS, Outfit, wearing
-from core.scene.tryout import Tryout
+from core.scene.operations.sandbox import Tryout
 from grammars.vocabulary import EXPRESSIONS
 from render.light import BACKGROUNDS, LIGHTS
 

@@ -8,14 +8,14 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
 from textual.widgets import Static
 
-from core.scene.take import Take
-from director import wording
-from director.differences import differences
-from director.keys import PLAYER_KEYS, bindings
+from core.scene.record.take import Take
+from director.config.keys import PLAYER_KEYS, bindings
+from director.desk.session import Session
 from director.playback.clock import Clock
 from director.screens.theatre import Theatre
-from director.session import Session
-from director.text import joined, one_line, plain
+from director.text import labels as wording
+from director.text.markup import joined, one_line, plain
+from director.text.program_diff import differences
 from director.widgets.key_bar import KeyBar
 from director.widgets.stage import Stage
 from director.widgets.stream import Stream, Tints

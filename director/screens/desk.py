@@ -6,25 +6,25 @@ from typing import ClassVar
 from textual.binding import BindingType
 from textual.events import Resize
 
-from core.errors import Cancelled
+from core.base.errors import Cancelled
 from core.examples import find_example
-from core.scene import events
-from core.scene.events import Event
+from core.scene.record import events
+from core.scene.record.events import Event
 from director.actions.casting import Casting
 from director.actions.directing import Directing
 from director.actions.doses import Doses
 from director.actions.editing import Editing
-from director.actions.errands import Errands
-from director.actions.finding import Finding
+from director.actions.find_persona import Finding
 from director.actions.revising import Revising
+from director.actions.scene_menu import Errands
 from director.actions.viewing import Viewing
-from director.actions.warming import Warming
-from director.jobs import Jobs
-from director.keys import DESK_KEYS, PLAYER_KEYS, bindings
-from director.notices import complain, tell
-from director.presenter import Presenter
+from director.actions.warm_up import Warming
+from director.config.keys import DESK_KEYS, PLAYER_KEYS, bindings
+from director.desk.jobs import Jobs
+from director.desk.notices import complain, tell
+from director.desk.presenter import Presenter
+from director.desk.session import Session
 from director.screens.desk_base import DeskBase
-from director.session import Session
 from director.widgets.attempts import Attempts
 from director.widgets.cast import Nameplate
 from director.widgets.record import Record

@@ -6,11 +6,11 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from director.actions.doses import Doses
-from director.jobs import Jobs
+from director.desk.jobs import Jobs
+from director.desk.selection import Selection
+from director.desk.session import Session
 from director.playback.reel import Spool
 from director.screens.theatre import Theatre
-from director.selection import Selection
-from director.session import Session
 from director.widgets.attempts import Attempts
 from director.widgets.cast import Cast
 from director.widgets.guide import Guide

@@ -11,7 +11,7 @@ from textual.screen import ModalScreen
 from textual.style import Style
 
 from director.screens.leaving import LeftOnce
-from director.text import joined, one_line
+from director.text.markup import joined, one_line
 
 Answer = TypeVar("Answer")
 

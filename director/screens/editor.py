@@ -10,23 +10,23 @@ from textual.content import Content
 from textual.timer import Timer
 from textual.widgets import Static
 
+from core.base.errors import DirectorError
 from core.checks.report import Report
-from core.errors import DirectorError
-from core.motion.performance import Performance
-from core.program.hints import is_json, line_of, restyled
 from core.program.problems import Problem
-from core.program.reading import read_program
-from core.program.writing import program_to_json_text, program_to_text
-from core.scene.take import Take
-from director import wording
-from director.external_editor import edit_outside
-from director.keys import EDITOR_KEYS, bindings
-from director.notices import complain, tell
+from core.program.syntax.completion import is_json, line_of, restyled
+from core.program.syntax.format import program_to_json_text, program_to_text
+from core.program.syntax.parse import read_program
+from core.scene.record.take import Take
+from core.world.performance import Performance
+from director.config.keys import EDITOR_KEYS, bindings
+from director.desk.notices import complain, tell
+from director.desk.session import Session
 from director.playback.reel import Reel, Spool
 from director.screens.confirm import Confirm
 from director.screens.theatre import Theatre
-from director.session import Session
-from director.text import joined, one_line
+from director.terminal.external_editor import edit_outside
+from director.text import labels as wording
+from director.text.markup import joined, one_line
 from director.widgets.editor import ProgramEditor
 from director.widgets.hint_bar import HintBar
 from director.widgets.key_bar import KeyBar

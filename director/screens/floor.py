@@ -11,19 +11,19 @@ from textual.content import Content
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
-from core.errors import DirectorError
-from core.motion.things import KINDS, key
-from core.scene.floor_plan import FloorPlan
-from core.scene.setbook import MAX_NAME, find_set, set_files
-from director.keys import FLOOR_KEYS, bindings
-from director.notices import complain
+from core.base.errors import DirectorError
+from core.scene.staging.floor_plan import FloorPlan
+from core.world.set_files import MAX_NAME, find_set, set_files
+from core.world.things import KINDS, key
+from director.config.keys import FLOOR_KEYS, bindings
+from director.desk.notices import complain
+from director.desk.session import Session
 from director.screens.confirm import Confirm
 from director.screens.form import Field, Form, Values
 from director.screens.new_scene import typed_path
 from director.screens.picker import Pick, Picker
 from director.screens.theatre import Theatre
-from director.session import Session
-from director.text import joined, one_line, plain
+from director.text.markup import joined, one_line, plain
 from director.widgets.floor_map import FloorMap
 from director.widgets.key_bar import KeyBar
 from director.widgets.title_bar import TitleBar

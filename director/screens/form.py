@@ -11,10 +11,10 @@ from textual.containers import Horizontal
 from textual.timer import Timer
 from textual.widgets import Label, Static
 
-from core.errors import DirectorError
-from director.notices import explain
+from core.base.errors import DirectorError
+from director.desk.notices import explain
 from director.screens.dialog import Dialog
-from director.text import plain
+from director.text.markup import plain
 from director.widgets.choice import Choice
 from director.widgets.entry import Entry, LongEntry
 

@@ -8,10 +8,10 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Static
 
-from director.keys import KEYS
+from director.config.keys import KEYS
+from director.config.settings import Settings
 from director.screens.dialog import Dialog
-from director.settings import Settings
-from director.text import one_line
+from director.text.markup import one_line
 
 KEY_CELLS = 8
 COLUMNS = (

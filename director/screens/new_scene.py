@@ -4,12 +4,12 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from core.errors import BadInput
-from core.models.profiles import DEFAULT_PROFILE, PROFILES
-from core.scene.limits import MAX_SITUATION
-from core.scene.setbook import set_files
+from core.base.errors import BadInput
+from core.models.weights.profiles import DEFAULT_PROFILE, PROFILES
+from core.scene.record.limits import MAX_SITUATION
+from core.world.set_files import set_files
+from director.desk.situations import Role, Wish, free_path
 from director.screens.form import Field, Form, Values
-from director.situations import Role, Wish, free_path
 
 SUFFIX = ".scene"
 

@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
 from director.screens.dialog import Dialog
-from director.text import plain
+from director.text.markup import plain
 
 
 class Notices(Dialog[None]):

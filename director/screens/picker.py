@@ -9,9 +9,9 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import OptionList, Static
 
-from core.errors import DirectorError
+from core.base.errors import DirectorError
 from director.screens.dialog import Dialog
-from director.text import plain
+from director.text.markup import plain
 from director.widgets.entry import Entry
 
 

@@ -15,21 +15,21 @@ from core.body.build import build_body
 from core.body.look import SIZE_RANGES, Look, Sizes
 from core.body.lookbook import MAX_NAME, all_looks, look_name, own_files, save_look
 from core.checks.report import Report
-from core.motion.performance import Performance
-from core.motion.world import LONE
-from core.scene.events import Event
-from core.scene.tryout import Tryout, repertoire
-from director.graphics import Graphics
-from director.jobs import Jobs
-from director.keys import PLAYER_KEYS, SANDBOX_KEYS, bindings
-from director.notices import complain, explain, tell
+from core.scene.operations.sandbox import Tryout, repertoire
+from core.scene.record.events import Event
+from core.world.performance import Performance
+from core.world.world import LONE
+from director.config.keys import PLAYER_KEYS, SANDBOX_KEYS, bindings
+from director.config.settings import Settings
+from director.desk.jobs import Jobs
+from director.desk.notices import complain, explain, tell
 from director.playback.projector import Projector
 from director.playback.reel import Reel, Spool
 from director.sandbox.dials import Setup, dials
 from director.screens.form import Field, Form, Values
 from director.screens.theatre import Playhouse
-from director.settings import Settings
-from director.text import joined, one_line, plain
+from director.terminal.graphics import Graphics
+from director.text.markup import joined, one_line, plain
 from director.widgets.dial_list import DialList
 from director.widgets.key_bar import KeyBar
 from director.widgets.title_bar import TitleBar

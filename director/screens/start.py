@@ -14,12 +14,12 @@ from textual.widgets.option_list import Option
 
 from core.examples import Example, examples
 from core.lab.study.folder import is_study
-from director.keys import bindings
-from director.memory import Recent, recall
+from director.config.keys import bindings
+from director.config.recent import Recent, recall
+from director.config.settings import Settings
+from director.desk.situations import Situation, Wish, free_path, situations
 from director.screens.leaving import LeftOnce
-from director.settings import Settings
-from director.situations import Situation, Wish, free_path, situations
-from director.text import counted, joined, one_line
+from director.text.markup import counted, joined, one_line
 from director.widgets.key_bar import KeyBar
 
 RECENT_SHOWN = 5

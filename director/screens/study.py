@@ -7,9 +7,9 @@ from textual.app import App
 from textual.content import Content
 
 from core.lab.study.folder import Showing, showings
+from director.desk.situations import Wish
 from director.screens.picker import Pick, Picker
-from director.situations import Wish
-from director.text import counted, joined, one_line
+from director.text.markup import counted, joined, one_line
 
 
 def choose_run(app: App, folder: Path, on_wish: Callable[[Wish], object]) -> None:

@@ -11,16 +11,16 @@ from textual.content import Content
 from textual.style import Style
 from textual.widgets import Static
 
-from core.scene.take import Take
-from director import wording
-from director.highlighting import highlighted_text
-from director.keys import PLAYER_KEYS, TAKES_KEYS, bindings
-from director.notices import tell
+from core.scene.record.take import Take
+from director.config.keys import PLAYER_KEYS, TAKES_KEYS, bindings
+from director.desk.notices import tell
+from director.desk.session import Session
 from director.playback.reel import Spool
 from director.screens.compare import Compare
 from director.screens.theatre import Theatre
-from director.session import Session
-from director.text import joined, plain
+from director.text import labels as wording
+from director.text.highlighting import highlighted_text
+from director.text.markup import joined, plain
 from director.widgets.key_bar import KeyBar
 from director.widgets.scores import Scores
 from director.widgets.stream import Tints

@@ -5,15 +5,15 @@ from typing import TypeVar
 
 from textual import events
 
-from core.errors import DirectorError
-from director.graphics import Graphics
-from director.jobs import Jobs
-from director.keys import PLAYER_KEYS
-from director.notices import complain
+from core.base.errors import DirectorError
+from director.config.keys import PLAYER_KEYS
+from director.desk.jobs import Jobs
+from director.desk.notices import complain
+from director.desk.session import Session
 from director.playback.clock import Clock
 from director.playback.projector import Projector
 from director.screens.leaving import LeftOnce
-from director.session import Session
+from director.terminal.graphics import Graphics
 from director.widgets.scores import Scores
 from director.widgets.stage import Stage
 

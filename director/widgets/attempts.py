@@ -8,8 +8,8 @@ from textual.content import Content
 from textual.message import Message
 from textual.strip import Strip
 
-from core.scene.take import Take
-from director import wording
+from core.scene.record.take import Take
+from director.text import labels as wording
 from director.widgets.thumbnails import Thumbnails
 
 AT_ONCE = 3

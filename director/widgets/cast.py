@@ -11,7 +11,7 @@ from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 from textual.message import Message
 
-from director.text import spread
+from director.text.markup import spread
 from director.widgets.rows import Rows
 from director.widgets.sliders import DoseSlider, NeuronSlider, Slider, Slot
 

@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.message import Message
 
-from director.text import fitted, one_line
+from director.text.markup import fitted, one_line
 from director.widgets.rows import Rows
 
 

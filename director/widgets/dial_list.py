@@ -12,7 +12,7 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from director.sandbox.dials import Dial, Setup
-from director.text import fitted, one_line
+from director.text.markup import fitted, one_line
 
 LABEL_CELLS, VALUE_CELLS, SWATCH_CELLS = 12, 16, 3
 TRACK_CELLS = VALUE_CELLS + SWATCH_CELLS - 5

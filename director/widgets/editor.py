@@ -14,9 +14,9 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widgets import TextArea
 
-from core.program.hints import Hints, hints_at
-from director.harmless import harmless
-from director.highlighting import highlighted
+from core.program.syntax.completion import Hints, hints_at
+from director.text.highlighting import highlighted
+from director.text.sanitize import harmless
 
 FAULT_TINT = 0.18
 

@@ -4,7 +4,7 @@ from rich.highlighter import Highlighter
 from rich.text import Text
 from textual.widgets import Input, TextArea
 
-from director.harmless import harmless
+from director.text.sanitize import harmless
 
 
 class _Harmless(Highlighter):

@@ -12,11 +12,11 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from core.motion.solids import ROUND, boxes_of, walls_of
-from core.motion.things import Thing
-from core.scene.floor_plan import FloorPlan
-from director.billing import Billing
-from director.harmless import harmless
+from core.scene.staging.floor_plan import FloorPlan
+from core.world.solids import ROUND, boxes_of, walls_of
+from core.world.things import Thing
+from director.text.cast_colours import Billing
+from director.text.sanitize import harmless
 from director.widgets.half_blocks import cells, segments
 
 SAMPLES = 3

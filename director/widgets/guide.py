@@ -4,7 +4,7 @@ import time
 
 from textual.content import Content
 
-from director.text import spread
+from director.text.markup import spread
 from director.widgets.rows import Rows
 
 SPINNER = "◐◓◑◒"

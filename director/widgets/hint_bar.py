@@ -2,8 +2,8 @@
 
 from textual.content import Content
 
-from core.program.hints import Hints
-from director.text import fitted, joined, one_line
+from core.program.syntax.completion import Hints
+from director.text.markup import fitted, joined, one_line
 from director.widgets.rows import Rows
 
 BEFORE_CHOSEN = 2

@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 from textual.content import Content
 from textual.style import Style
 
-from director.keys import APP_KEYS, KEYS
-from director.settings import Settings
-from director.text import joined, one_line, spread
+from director.config.keys import APP_KEYS, KEYS
+from director.config.settings import Settings
+from director.text.markup import joined, one_line, spread
 from director.widgets.rows import Rows
 
 GAP = "  "

@@ -6,8 +6,8 @@ from PIL import Image
 from textual.app import ComposeResult
 from textual.widget import Widget
 
-from director.graphics import Graphics
 from director.playback.film import Pixels
+from director.terminal.graphics import Graphics
 
 MAX_WIDTH_PX = 640
 """Wider pictures are stretched from this, so that rendering keeps up."""

@@ -8,11 +8,11 @@ from textual.message import Message
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
-from core.scene.scene import Note, Turn
-from core.scene.take import Take
-from director import wording
-from director.billing import Billing
-from director.text import counted, joined, one_line, plain
+from core.scene.record.scene import Note, Turn
+from core.scene.record.take import Take
+from director.text import labels as wording
+from director.text.cast_colours import Billing
+from director.text.markup import counted, joined, one_line, plain
 
 EARLIER = "earlier"
 

@@ -9,9 +9,9 @@ from textual.widgets.option_list import Option
 
 from core.checks.report import Finding, Report
 from core.program.schema import Program
-from core.scene.take import Take
-from director.text import joined, number, plain
-from director.wording import beat_name
+from core.scene.record.take import Take
+from director.text.labels import beat_name
+from director.text.markup import joined, number, plain
 
 VALUE_END, ROW_CELLS = 17, 28
 """Both count from after the sign."""

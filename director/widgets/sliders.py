@@ -9,8 +9,8 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.message import Message
 
-from core.models.push import MAX_DOSE
-from director.text import fitted, one_line
+from core.models.personas.push import MAX_DOSE
+from director.text.markup import fitted, one_line
 from director.widgets.rows import Rows
 
 LABEL_CELLS = 9

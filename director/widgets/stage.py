@@ -12,19 +12,19 @@ from textual.timer import Timer
 from textual.widgets import Static
 
 from core.checks.report import Finding
-from core.motion.performance import Performance, Span
-from director.billing import Billing
-from director.graphics import Graphics
+from core.world.performance import Performance, Span
 from director.playback.clock import Clock
 from director.playback.film import Framing, Order, Pixels
 from director.playback.projector import Projector
 from director.playback.reel import Reel, Spool
-from director.text import plain
+from director.terminal.graphics import Graphics
+from director.text.cast_colours import Billing
+from director.text.labels import beat_name
+from director.text.markup import plain
 from director.widgets.half_blocks import HalfBlocks
 from director.widgets.real_pixels import RealPixels
 from director.widgets.subtitles import Subtitles
 from director.widgets.timeline import Moment, Timeline
-from director.wording import beat_name
 from render.camera import TILT_RANGE_DEG, ZOOM_RANGE, Size, View
 
 TICK_S = 1 / 60

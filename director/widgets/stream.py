@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from textual.content import Content
 from textual.geometry import Size
 
-from core.models.cue import Token, Verdict
-from core.models.push import Push
-from core.scene import events
-from core.scene.take import Take
-from director import wording
-from director.billing import Billing
-from director.settings import Settings
-from director.text import fitted, joined, one_line
+from core.models.messages.requests import Token, Verdict
+from core.models.personas.push import Push
+from core.scene.record import events
+from core.scene.record.take import Take
+from director.config.settings import Settings
+from director.text import labels as wording
+from director.text.cast_colours import Billing
+from director.text.markup import fitted, joined, one_line
 from director.widgets.key_bar import key_hint
 from director.widgets.rows import Rows
 

@@ -6,8 +6,8 @@ from functools import lru_cache
 from rich.cells import cell_len, chop_cells
 from textual.content import Content
 
-from core.motion.speech import Speech
-from director.harmless import harmless
+from core.world.speech import Speech
+from director.text.sanitize import harmless
 from director.widgets.rows import Rows
 
 Cue = tuple[tuple[str, float], ...]

@@ -11,12 +11,12 @@ from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 
-from core.scene.take import Take
-from director import wording
-from director.billing import Billing
+from core.scene.record.take import Take
 from director.playback.projector import Projector
 from director.playback.reel import Spool
-from director.text import fitted, joined, one_line, spread
+from director.text import labels as wording
+from director.text.cast_colours import Billing
+from director.text.markup import fitted, joined, one_line, spread
 from director.widgets.thumbnails import Thumbnails
 
 THUMBNAIL_CELLS = 12

@@ -7,10 +7,10 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.visual import Visual
 
-from core.scene.take import Take
+from core.scene.record.take import Take
 from director.playback.projector import Projector
 from director.playback.reel import Spool
-from director.text import fitted
+from director.text.markup import fitted
 from director.widgets.half_blocks import cells, segments
 
 RETRY_S = 0.1

@@ -7,8 +7,8 @@ from textual import events
 from textual.content import Content
 from textual.message import Message
 
-from core.motion.performance import Span
-from director.text import fitted, one_line
+from core.world.performance import Span
+from director.text.markup import fitted, one_line
 from director.widgets.rows import Rows
 from render.shots import Shot
 from render.shots.captions import WORDS

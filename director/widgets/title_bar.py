@@ -2,7 +2,7 @@
 
 from textual.content import Content
 
-from director.text import spread
+from director.text.markup import spread
 from director.widgets.rows import Rows
 
 

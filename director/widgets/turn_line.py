@@ -7,10 +7,10 @@ from textual import events
 from textual.content import Content
 from textual.message import Message
 
-from core.motion.speech import estimate_speech
-from core.scene.take import Take
-from director.billing import Billing
-from director.text import fitted
+from core.scene.record.take import Take
+from core.world.speech import estimate_speech
+from director.text.cast_colours import Billing
+from director.text.markup import fitted
 from director.widgets.rows import Rows
 from director.widgets.timeline import LABEL_CELLS
 

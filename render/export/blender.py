@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
+from core.base.files import scratch_folder
 from core.body.rotations import inverse
 from core.body.skeleton import BONES, PARENTS
-from core.files import scratch_folder
-from core.motion.clip import Posed
+from core.world.clip import Posed
 from grammars.vocabulary import ARKIT_SHAPES
 from render.camera import Size
 from render.export.blender_process import run
@@ -22,12 +22,12 @@ from render.export.blender_stage import staged
 from render.export.cloth_bones import AXES, ClothBones
 from render.export.reel import Reel, Role, printable
 from render.export.rig import Rig, of_parents, reframed, standing
-from render.export.stagecraft import Cue, stagecraft
+from render.export.stage_tracks import Cue, stagecraft
 from render.export.swatches import swatches
 from render.export.target import explaining
-from render.people.acting import with_gaze
 from render.people.figure import dress
 from render.people.parts import Part
+from render.people.secondary_motion import with_gaze
 
 SIZE = (1280, 720)
 ACTION_BYTES = 57

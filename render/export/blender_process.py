@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
-from core.errors import Missing, WorkerDied, stop_if
+from core.base.errors import Missing, WorkerDied, stop_if
 from render.export.target import is_full
 
 SCRIPT = Path(__file__).with_name("blender_script.py")

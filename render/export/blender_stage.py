@@ -10,7 +10,7 @@ from core.body.rotations import Z, between, length, to_quaternion, unit
 from core.body.skeleton import Array
 from render.export.reel import Reel, printable
 from render.export.rig import unbroken
-from render.export.stagecraft import Angle, Decor, Prop, Stagecraft
+from render.export.stage_tracks import Angle, Decor, Prop, Stagecraft
 from render.export.swatches import swatches
 from render.light import LIGHTS, background_of, lights
 from render.people.parts import Part

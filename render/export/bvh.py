@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from core.base.errors import stop_if
 from core.body.rotations import about_z, apply, inverse, wrap
 from core.body.skeleton import BONES, PARENTS, Array
-from core.errors import stop_if
 from render.export.reel import Reel, Role
 from render.export.rig import Y_UP, Rig, of_parents, reframed
 

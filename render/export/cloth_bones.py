@@ -6,10 +6,10 @@ import numpy as np
 
 from core.body.rotations import apply, inverse, length, to_quaternion
 from core.body.skeleton import BONES, Array
-from core.motion.clip import Clip
+from core.world.clip import Clip
 from render.export.rig import unbroken
+from render.people.clothes.swing import moving
 from render.people.parts import Figure
-from render.people.swing import moving
 
 AXES = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])
 """Every cloth bone's at rest, as columns: its length hangs down."""

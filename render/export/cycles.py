@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 from PIL import Image
 
-from core.errors import BadInput
-from core.motion.performance import Performance
+from core.base.errors import BadInput
+from core.world.performance import Performance
 from render.camera import Size
 from render.export import blender, blender_process
 from render.export.reel import splice

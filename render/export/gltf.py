@@ -7,20 +7,20 @@ from pathlib import Path
 import numpy as np
 import pygltflib as gl
 
+from core.base.errors import stop_if
 from core.body.rotations import Y, apply, inverse, to_quaternion
 from core.body.skeleton import BONES, PARENTS, Array
-from core.errors import stop_if
 from grammars.vocabulary import ARKIT_SHAPES
 from render.export.cloth_bones import AXES, ClothBones
 from render.export.gltf_data import UNLIT, Document, Timeline, appended, index_kind
 from render.export.gltf_stage import add_stage
 from render.export.reel import Reel, Role
 from render.export.rig import Y_UP, Rig, of_parents, reframed, standing, unbroken
-from render.export.stagecraft import stagecraft
+from render.export.stage_tracks import stagecraft
 from render.light import FINISHES, Finish
-from render.people.acting import with_gaze
 from render.people.figure import dress
 from render.people.parts import Part
+from render.people.secondary_motion import with_gaze
 
 DARKEST = 1e-6
 ASPECT = 16 / 9

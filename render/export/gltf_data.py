@@ -6,7 +6,7 @@ import numpy as np
 import pygltflib as gl
 from numpy.typing import ArrayLike, NDArray
 
-from core.errors import BadInput
+from core.base.errors import BadInput
 
 _COMPONENTS = {"u1": gl.UNSIGNED_BYTE, "u2": gl.UNSIGNED_SHORT, "u4": gl.UNSIGNED_INT, "f4": gl.FLOAT}
 _TYPES = {(): gl.SCALAR, (3,): gl.VEC3, (4,): gl.VEC4, (4, 4): gl.MAT4}

@@ -8,11 +8,11 @@ import pygltflib as gl
 
 from core.body.rotations import Z, between, to_quaternion, unit
 from core.body.skeleton import Array
-from core.motion.solids import solids_of
+from core.world.solids import solids_of
 from render.export.gltf_data import UNLIT, Document, Timeline, appended, index_kind
 from render.export.reel import printable
 from render.export.rig import Y_UP, unbroken
-from render.export.stagecraft import Angle, Decor, Prop, Stagecraft
+from render.export.stage_tracks import Angle, Decor, Prop, Stagecraft
 from render.light import LIGHTS
 from render.sets.lamps import Lamp
 from render.sets.lighting import SUN_M, SUN_SHARE, openness, source_of

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from core.base.errors import BadInput
 from core.body.body import Body
-from core.errors import BadInput
-from core.motion.clip import Clip
-from core.motion.performance import Performance
+from core.world.clip import Clip
+from core.world.performance import Performance
 
 UNNAMED = "Character"
 NAME_BYTES = 48

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from core.errors import BadInput, DirectorError, Missing, unknown
-from core.outputs import writing
-from core.scene.file import is_database
+from core.base.errors import BadInput, DirectorError, Missing, unknown
+from core.base.outputs import writing
+from core.scene.record.database import is_database
 
 SUFFIXES = (".glb", ".blend", ".fbx", ".bvh", ".mp4", ".gif", ".png", ".srt", ".fountain")
 LEAST_FREE_BYTES = 100_000
@@ -52,7 +52,7 @@ def explaining(failure: str) -> Iterator[None]:
 
 @contextmanager
 def drafting(files: Sequence[Path], force: bool) -> Iterator[list[Path]]:
-    """As `core.outputs.writing`, with a message for whatever the system refuses."""
+    """As `core.base.outputs.writing`, with a message for whatever the system refuses."""
     with explaining(f"Can't export to {files[0]}"), writing(files, force) as drafts:
         yield drafts
 

@@ -8,9 +8,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from core.motion.performance import Performance
-from core.motion.speech import LEAD_IN_S, Speech, Word
 from core.scene.script.elements import JOINER
+from core.world.performance import Performance
+from core.world.speech import LEAD_IN_S, Speech, Word
 
 ROW_COLUMNS = 42
 """A cue has one or two rows of at most this width."""

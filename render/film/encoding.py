@@ -13,8 +13,8 @@ from pathlib import Path
 
 import numpy as np
 
-from core.errors import Cancel, Missing, stop_if
-from core.files import scratch_folder
+from core.base.errors import Cancel, Missing, stop_if
+from core.base.files import scratch_folder
 from render.camera import Size
 from render.voices.recording import RATE
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from core.base.errors import BadInput, unknown
 from core.body.look import Look
-from core.errors import BadInput, unknown
-from core.motion.performance import Performance
-from core.scene.scene import Turn
+from core.scene.record.scene import Turn
+from core.world.performance import Performance
 from render.camera import Size
 
 RENDERERS = ("opengl", "cycles")

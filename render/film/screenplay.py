@@ -3,14 +3,14 @@
 import re
 from collections.abc import Collection, Iterator
 
-from core.motion.performance import Performance
-from core.motion.things import Set
-from core.scene.scene import Note
+from core.scene.record.scene import Note
+from core.scene.record.take import Take
 from core.scene.script.elements import JOINER, Dialogue, Direction
 from core.scene.script.emphasis import write_emphasis
 from core.scene.script.fountain import read_fountain
 from core.scene.script.names import shown_name
-from core.scene.take import Take
+from core.world.performance import Performance
+from core.world.things import Set
 from render.film.cues import printable
 from render.film.footage import Footage
 

@@ -9,16 +9,16 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from core.errors import BadInput, Cancel, stop_if
-from core.files import scratch_folder
-from core.motion.performance import Performance
-from core.progress import OnProgress, Progress
+from core.base.errors import BadInput, Cancel, stop_if
+from core.base.files import scratch_folder
+from core.base.progress import OnProgress, Progress
+from core.world.performance import Performance
 from render.camera import Size, View
 from render.export.target import drafting, explaining
 from render.film import encoding, lettering
 from render.film.cues import cues_of, printable, srt_blocks
 from render.film.footage import Exported, Filming, Footage, Warn
-from render.film.relay import FrameSource, painters_for, relay
+from render.film.parallel_frames import FrameSource, painters_for, relay
 from render.film.screenplay import paragraphs
 from render.film.storyboard import PANEL, storyboard
 from render.film.subtitles import subtitled

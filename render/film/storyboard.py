@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 import numpy as np
 from PIL import Image, ImageDraw
 
-from core.errors import Cancel, stop_if
-from core.motion.speech import Word
-from core.progress import OnProgress, Progress
+from core.base.errors import Cancel, stop_if
+from core.base.progress import OnProgress, Progress
+from core.world.speech import Word
 from render.camera import Size, View
 from render.film.cues import printable
 from render.film.footage import Footage, Warn
 from render.film.lettering import Colour, width_of, wrapped, write
-from render.sheet import Draw
+from render.pages.contact_sheet import Draw
 from render.shots import Shot, plan_shots
 
 PANEL = (384, 216)

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from core.base.files import cache_dir, replacing
 from core.body.anatomy import CACHE_VERSION, load_anatomy
 from core.body.body import Body
 from core.body.build import build_body
@@ -20,7 +21,6 @@ from core.body.rotations import apply
 from core.body.skeleton import Array
 from core.body.styles import REALISTIC
 from core.body.wardrobe import Outfit
-from core.files import cache_dir, replacing
 from render.people.parts import Figure, Part, Shape
 
 KEPT_FILES = 64
@@ -33,13 +33,14 @@ def dress(body: Body) -> Figure:
     outfit, look = Outfit.of(body.look), body.look
     # The imports here bring in SciPy, which a start from the cache can do without.
     if look.style != REALISTIC:
-        from render.people.drapes import draped
-        from render.people.styles import assembly, manner
+        from render.people.clothes.drapes import draped
+        from render.people.styles import assembly
+        from render.people.styles import shapes as manner
 
         return draped(assembly.figure(body), manner.MANNERS[look.style].drapery)
     figure = _resized(fitted(build_body(look.but(sizes=Sizes()))), body) if look.is_resized else fitted(body)
     if outfit.skirt or outfit.coat or outfit.apron or outfit.cloak or outfit.scarf:
-        from render.people.drapes import Drapery, draped
+        from render.people.clothes.drapes import Drapery, draped
 
         return draped(figure, Drapery())
     return figure
@@ -85,12 +86,12 @@ def cache_file(body: Body) -> Path:
 
 @cache
 def _code() -> bytes:
-    return b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py")))
+    return b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.rglob("*.py")))
 
 
 def _make(body: Body) -> Figure:
     from render.people import outfit
-    from render.people.form import Form
+    from render.people.body.form import Form
 
     anatomy = load_anatomy(body.look.proportions)
     return Figure(body, outfit.fitted(Form(body, anatomy)), anatomy.joints)

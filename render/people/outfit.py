@@ -3,15 +3,19 @@
 import numpy as np
 
 from core.body.wardrobe import Outfit
-from render.people import bottoms, cloth, eyes, face, hair, hats, shoes, tops
-from render.people.cuts import PATTERNS
-from render.people.drapes import SLIP, slip_colour
-from render.people.form import Form
-from render.people.modelling import linear, ramp
+from render.people.body.form import Form
+from render.people.body.modelling import linear, ramp
+from render.people.body.surface import Surface, joined
+from render.people.clothes import bottoms, cloth, shoes, tops
+from render.people.clothes.cuts import PATTERNS
+from render.people.clothes.drapes import SLIP, slip_colour
+from render.people.clothes.sewing import Garment, lifted
+from render.people.face import eyes
+from render.people.face import features as face
+from render.people.hair import hairstyles as hair
+from render.people.hair import hats
+from render.people.hair.scalp import SKULL, off_ball
 from render.people.parts import Part
-from render.people.scalp import SKULL, off_ball
-from render.people.sewing import Garment, lifted
-from render.people.surface import Surface, joined
 
 OVERLAP_M = 0.025
 """How far a layer carries on beneath the one that hides it. What is cut away cannot show through."""

@@ -8,8 +8,8 @@ from scipy import sparse
 from core.body.rotations import cross, length, unit
 from core.body.skeleton import INDEX, Array
 from grammars.vocabulary import ARKIT_SHAPES
+from render.people.body.surface import Ints, blend
 from render.people.parts import Figure, Floats
-from render.people.surface import Ints, blend
 
 FINE_BONES = [index for name, index in INDEX.items() if name.startswith(("head", "eye", "finger"))]
 FINE_SHARE = 0.55

@@ -5,8 +5,8 @@ from itertools import pairwise
 import numpy as np
 
 from core.body.skeleton import Array
-from core.motion.solids import WALL_M
-from core.motion.things import Thing
+from core.world.solids import WALL_M
+from core.world.things import Thing
 from render.light import TILE_M, Background
 from render.sets.palette import CREAM, LAMPLIGHT, TEAL, WALNUT, chance, deeper, mixed
 from render.sets.shapes import Model, Span, about, box, fan, joined, laid, panel, patches, steps

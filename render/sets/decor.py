@@ -9,11 +9,11 @@ import numpy as np
 
 from core.body.rotations import about_z
 from core.body.skeleton import Array
-from core.motion.performance import Performance
-from core.motion.solids import WALL_M, walls_of
-from core.motion.things import KINDS, Set, Thing
+from core.world.performance import Performance
+from core.world.solids import WALL_M, walls_of
+from core.world.things import KINDS, Set, Thing
 from render.light import Background, background_of
-from render.people.modelling import linear
+from render.people.body.modelling import linear
 from render.sets import building, fittings, furniture, lamps, props
 from render.sets.lamps import MAIN_LAMP, Lamp
 from render.sets.shapes import Model, about, joined

@@ -6,10 +6,10 @@ import numpy as np
 
 from core.body.rotations import unit
 from core.body.skeleton import Array
-from core.motion.carrying import hinge_side
-from core.motion.things import Thing
+from core.motion.solve.arms.carrying import hinge_side
+from core.world.things import Thing
 from render.light import Background
-from render.people.modelling import grid_of
+from render.people.body.modelling import grid_of
 from render.sets.palette import ACCENTS, BRASS, CREAM, OAK, WALNUT, chance, deeper, mixed
 from render.sets.shapes import (
     Model,

@@ -6,8 +6,8 @@ import numpy as np
 
 from core.body.rotations import about_y
 from core.body.skeleton import Array
-from core.motion.solids import TOP_M
-from core.motion.things import Thing
+from core.world.solids import TOP_M
+from core.world.things import Thing
 from render.sets.palette import ACCENTS, BRASS, CLAY, CREAM, IRON, OAK, WALNUT, chance, deeper, mixed
 from render.sets.shapes import Model, about, box, joined, lathe, rod, steps, surround
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.body.rotations import Z
 from core.body.skeleton import Array
-from core.motion.things import Thing
+from core.world.things import Thing
 from render.sets.palette import BRASS, FLAME, IRON, LAMPLIGHT, WALNUT, mixed
 from render.sets.props import to_size
 from render.sets.shapes import Model, ball, joined, lathe, rod

@@ -9,8 +9,8 @@ import numpy as np
 
 from core.body.rotations import Z, about_z, cross, from_quaternion, length, unit
 from core.body.skeleton import Array
-from core.motion.solids import Solids
-from core.motion.things import Set
+from core.world.solids import Solids
+from core.world.things import Set
 from render.light import Light
 from render.sets.decor import Piece
 from render.sets.lamps import MAIN_LAMP, Lamp

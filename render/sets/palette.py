@@ -5,8 +5,8 @@ import zlib
 import numpy as np
 
 from core.body.skeleton import Array
-from core.motion.things import Thing
-from render.people.modelling import linear
+from core.world.things import Thing
+from render.people.body.modelling import linear
 
 CREAM, BRASS, IRON, SOIL = map(linear, ("#efe6d2", "#c79a4a", "#2b2d33", "#33261d"))
 OAK, WALNUT, CLAY, TEAL = map(linear, ("#b08552", "#54392a", "#b5643f", "#37544e"))

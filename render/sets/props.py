@@ -6,9 +6,9 @@ import numpy as np
 
 from core.body.rotations import about_x, about_z, unit
 from core.body.skeleton import Array
-from core.motion.things import KINDS, Thing
-from core.scene.meshes import load_mesh
-from render.people.modelling import grid
+from core.world.meshes import load_mesh
+from core.world.things import KINDS, Thing
+from render.people.body.modelling import grid
 from render.sets.palette import ACCENTS, BRASS, CLAY, CREAM, IRON, SOIL, WALNUT, chance, deeper, mixed
 from render.sets.shapes import Model, about, ball, box, disc, fan, joined, laid, lathe, panel, rod, steps
 

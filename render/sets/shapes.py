@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from core.body.rotations import Z, about_z, between, cross, length, unit
 from core.body.skeleton import Array
-from render.people.modelling import grid, grids
+from render.people.body.modelling import grid, grids
 
 Span = tuple[float, float]
 CELL_M = 0.3

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.body.rotations import dot, from_quaternion, length, unit
 from core.body.skeleton import Array
-from core.motion.performance import Performance
+from core.world.performance import Performance
 from render.shots import scenery
 from render.shots.figures import Figure
 

@@ -11,7 +11,7 @@ from core.body.rotations import Z, unit
 from core.body.skeleton import INDEX, Array
 from core.body.styles import REALISTIC
 from core.body.wardrobe import SLOTS
-from core.motion.clip import Clip
+from core.world.clip import Clip
 
 REFERENCE_HEAD_M = 0.088
 HAIR = 1.38

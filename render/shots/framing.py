@@ -9,9 +9,9 @@ import numpy as np
 from core.body.rotations import Z, dot, length, unit
 from core.body.skeleton import Array
 from render.shots.blocking import Blocking
+from render.shots.cuts import Wish
 from render.shots.figures import steady
 from render.shots.shot import Shot, looking
-from render.shots.story import Wish
 
 
 @dataclass(frozen=True)

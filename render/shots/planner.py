@@ -8,13 +8,13 @@ import numpy as np
 
 from core.body.rotations import unit
 from core.body.skeleton import Array
-from core.motion.performance import Performance
+from core.world.performance import Performance
 from render.shots.blocking import Blocking
 from render.shots.captions import caption
+from render.shots.costs import Trial
+from render.shots.cuts import Story, Wish
 from render.shots.framing import Setups, frame, holds
-from render.shots.judging import Trial
 from render.shots.shot import LEAST_S, Point, Shot
-from render.shots.story import Story, Wish
 
 WIDESCREEN = 16 / 9
 CUT = 0.6

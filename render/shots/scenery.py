@@ -7,9 +7,9 @@ import numpy as np
 
 from core.body.rotations import TINY, about_z
 from core.body.skeleton import Array
-from core.motion.solids import Box, Solids, solids_of
-from core.motion.things import Set, Thing
-from core.motion.world import World
+from core.world.solids import Box, Solids, solids_of
+from core.world.things import Set, Thing
+from core.world.world import World
 
 WALL_CLEARANCE_M, LOWEST_M = 0.2, 0.3
 LEAVES = 1.35

@@ -23,7 +23,7 @@ class Shot:
     """
 
     kind: str
-    """One of `core.motion.performance.SHOTS`."""
+    """One of `core.world.performance.SHOTS`."""
     first: int
     end: int
     """Frames of its move, `end` excluded."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from core.motion.speech import Speech, Viseme, Word, estimate_speech
+from core.world.speech import Speech, Viseme, Word, estimate_speech
 
 SHAPES = {
     phoneme: shape

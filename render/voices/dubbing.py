@@ -8,14 +8,14 @@ from typing import BinaryIO
 
 import numpy as np
 
+from core.base.errors import Cancel, stop_if
+from core.base.lazy_sequence import Lazily
+from core.base.progress import OnProgress, Progress
 from core.body.look import Look
-from core.errors import Cancel, stop_if
-from core.lazily import Lazily
-from core.motion.performance import Performance
-from core.motion.speech import LEAD_IN_S
-from core.progress import OnProgress, Progress
-from render.voices.lingering import lingering
+from core.world.performance import Performance
+from core.world.speech import LEAD_IN_S
 from render.voices.recording import RATE, Booth, Recording
+from render.voices.retime import lingering
 from render.voices.voice import Voice, cast_voices, voice_for
 
 BREATH_S = 0.4

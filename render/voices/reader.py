@@ -14,10 +14,10 @@ from piper import PiperConfig, PiperVoice, SynthesisConfig
 from piper.patch_voice_with_alignment import add_alignment_output
 from scipy.signal import resample_poly
 
+from core.base.errors import Missing
+from core.base.worker import stop_if_abandoned
 from core.body.skeleton import Array
-from core.errors import Missing
-from core.motion.speech import LEAD_IN_S
-from core.process import stop_if_abandoned
+from core.world.speech import LEAD_IN_S
 from render.voices.alignment import Timed, is_sound, speech_of
 from render.voices.recording import RATE, Recording
 from render.voices.voice import Voice

@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from core.errors import Cancel, Missing
-from core.files import cache_dir, replacing
-from core.motion.speech import Speech, Viseme, Word
-from core.process import Worker
+from core.base.errors import Cancel, Missing
+from core.base.files import cache_dir, replacing
+from core.base.worker import Worker
+from core.world.speech import Speech, Viseme, Word
 from render.voices.shelf import model_file, why_silent
 from render.voices.voice import Voice
 

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
-from core.errors import BadInput, Missing, unknown
-from core.files import data_dir
-from core.models.hub import PINNED, snapshots
-from core.progress import Progress
+from core.base.errors import BadInput, Missing, unknown
+from core.base.files import data_dir
+from core.base.progress import Progress
+from core.models.weights.hub import PINNED, snapshots
 from render.voices.voice import CORI, JOHN, LJSPEECH, MODELS, Voice, short_name
 
 REPOSITORY = "rhasspy/piper-voices"
@@ -70,7 +70,7 @@ def why_silent(models: Iterable[str]) -> str | None:
 
 def download_voices(models: Iterable[str]) -> Iterator[Progress]:
     """Fetch those that are not here, or raise `Missing`."""
-    from core.models.download import download_file
+    from core.models.weights.download import download_file
 
     for model in absent(models):
         if not (name := _hub_name(model)):

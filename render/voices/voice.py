@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.base.errors import BadInput
 from core.body.look import Look
-from core.errors import BadInput
 
 JOHN, LJSPEECH, CORI = "en_US-john-medium", "en_US-ljspeech-medium", "en_GB-cori-high"
 MODELS = {"john": JOHN, "ljspeech": LJSPEECH, "cori": CORI}

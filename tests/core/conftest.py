@@ -9,9 +9,9 @@ from transformers import (
     Qwen3_5TextConfig,
 )
 
-from core.models.download import download
-from core.models.hub import model_folder
-from core.models.profiles import find_profile
+from core.models.weights.download import download
+from core.models.weights.hub import model_folder
+from core.models.weights.profiles import find_profile
 
 TINY = find_profile("tiny").speaker
 SIZES = {"vocab_size": 49152, "hidden_size": 32, "intermediate_size": 48, "num_hidden_layers": 4}

@@ -16,21 +16,21 @@ import numpy as np
 import pytest
 from pydantic import BaseModel
 
+from core.base.stored import from_stored, stored_as, stored_names, to_stored
 from core.checks.checker import CHECKS
-from core.models.push import Push
-from core.motion import packing
+from core.models.personas.push import Push
+from core.motion.capture.library import Kept
 from core.motion.capture.motion import Motion
-from core.motion.library import Kept
-from core.motion.packing import STORED_KINDS, pack, unpack
-from core.motion.world import World
 from core.program.schema import PoseKey
-from core.scene.cast import Character
-from core.scene.migrations import FORMAT
-from core.scene.node import Node, Scripted
-from core.scene.placing import Position
-from core.scene.scene import Settings
-from core.scene.take import Take
-from core.stored import from_stored, stored_as, stored_names, to_stored
+from core.scene.record.cast import Character
+from core.scene.record.migrations import FORMAT
+from core.scene.record.node import Node, Scripted
+from core.scene.record.scene import Settings
+from core.scene.record.take import Take
+from core.scene.staging.placing import Position
+from core.world import serialize as packing
+from core.world.serialize import STORED_KINDS, pack, unpack
+from core.world.world import World
 
 LISTING = Path(__file__).with_name("stored-fields.txt")
 ROOTS = {

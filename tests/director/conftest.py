@@ -16,4 +16,4 @@ def steady(own_folder, monkeypatch):
 
     stand_in(monkeypatch)
     # Working ahead would use up a scripted model's planned moves before a test asks for them.
-    monkeypatch.setattr("director.actions.warming.LOOK_AHEAD_EVERY_S", 1e6)
+    monkeypatch.setattr("director.actions.warm_up.LOOK_AHEAD_EVERY_S", 1e6)

@@ -8,14 +8,14 @@ from functools import cache
 
 import numpy as np
 
+from core.base.outputs import check_replaceable
 from core.checks.checker import rehearse
 from core.checks.report import Finding, Report
-from core.models.persona import Persona
-from core.models.push import Neuron
-from core.motion.performance import Span
-from core.motion.speech import Speech, Word
-from core.outputs import check_replaceable
-from core.program.reading import read_program
+from core.models.personas.persona import Persona
+from core.models.personas.push import Neuron
+from core.program.syntax.parse import read_program
+from core.world.performance import Span
+from core.world.speech import Speech, Word
 from render.film.footage import Exported
 
 FRAMES = 72
@@ -90,9 +90,11 @@ class FlatStudio:
 
 def stand_in(monkeypatch):
     _performed.clear()
-    monkeypatch.setattr("director.session.Studio", FlatStudio)
-    monkeypatch.setattr("core.scene.performing.plan", steady_plan)
-    monkeypatch.setattr("core.scene.performing.rehearse", steady_rehearse)
-    for module in ("core.scene.performing", "director.widgets.turn_line"):
+    monkeypatch.setattr("director.desk.session.Studio", FlatStudio)
+    monkeypatch.setattr("core.scene.pipeline.perform.plan", steady_plan)
+    monkeypatch.setattr("core.scene.pipeline.perform.rehearse", steady_rehearse)
+    for module in ("core.scene.pipeline.perform", "director.widgets.turn_line"):
         monkeypatch.setattr(f"{module}.estimate_speech", steady_speech)
-    monkeypatch.setattr("core.models.catalog.shipped", lambda model: {each.name: each for each in PERSONAS})
+    monkeypatch.setattr(
+        "core.models.personas.catalog.shipped", lambda model: {each.name: each for each in PERSONAS}
+    )

@@ -11,14 +11,14 @@ import pytest
 from textual.command import CommandPalette
 
 from core import Casting, Production
-from core.errors import BadInput, Missing
-from core.outputs import writing
-from core.progress import Progress
+from core.base.errors import BadInput, Missing
+from core.base.outputs import writing
+from core.base.progress import Progress
 from director.app import DirectorApp
-from director.memory import recall
+from director.config.recent import recall
+from director.config.settings import Settings
+from director.desk.situations import situations
 from director.screens.help import Help
-from director.settings import Settings
-from director.situations import situations
 from tests.director.driving import SCENE, Seat, make_scene, seated
 from tests.scripted import ScriptedModels
 
@@ -104,7 +104,7 @@ async def test_the_first_build_of_the_bodies_shows_its_progress_on_the_stage(mon
         on_progress(Progress("body", "Building the bodies", 0.25))
         done.wait()
 
-    monkeypatch.setattr("core.scene.crew.build_body", building)
+    monkeypatch.setattr("core.scene.pipeline.warm_up.build_body", building)
     app = DirectorApp(make_scene(), models=ScriptedModels)
     async with app.run_test(size=(120, 40)) as pilot:
         seat = Seat(app, pilot)

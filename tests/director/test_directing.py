@@ -5,10 +5,10 @@ import threading
 
 import pytest
 
-from core.errors import WorkerDied
+from core.base.errors import WorkerDied
 from core.scene.script import read_script
+from director.config.settings import read_settings
 from director.screens.confirm import Confirm
-from director.settings import read_settings
 from tests.director.driving import FULL, SMALL, make_scene, seated
 
 pytestmark = pytest.mark.usefixtures("steady")
@@ -149,7 +149,7 @@ async def test_a_click_on_a_thumbnail_puts_that_attempt_on_the_stage():
 
 @pytest.mark.parametrize(("setting", "cues"), [("true", 2), ("false", 1)])
 async def test_the_next_move_is_begun_while_this_one_is_watched(own_folder, monkeypatch, setting, cues):
-    monkeypatch.setattr("director.actions.warming.LOOK_AHEAD_EVERY_S", 0.01)
+    monkeypatch.setattr("director.actions.warm_up.LOOK_AHEAD_EVERY_S", 0.01)
     (config := own_folder / "config.toml").write_text(f"work_ahead = {setting}")
     async with seated(make_scene(), settings=read_settings(config)) as seat:
         await seat.press("n")

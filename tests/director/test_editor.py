@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from core.program.hints import is_json
+from core.program.syntax.completion import is_json
 from tests.director.driving import make_scene, seated
 
 pytestmark = pytest.mark.usefixtures("steady")

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from core.examples import examples
-from director import notices
-from director.keys import KEYS
+from director.config.keys import KEYS
+from director.desk import notices
 from director.screens.desk import Desk
 from director.screens.new_scene import OpenScene
 from tests.director.driving import FULL, SMALL, make_scene, seated

@@ -10,4 +10,4 @@ def test_no_files_of_the_front_import_each_other_in_a_circle():
     graph.add_import(importer="director.app", imported="director.screens.desk")
     imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
     order = list(TopologicalSorter(imports).static_order())
-    assert order.index("director.presenter") < order.index("director.screens.desk")
+    assert order.index("director.desk.presenter") < order.index("director.screens.desk")

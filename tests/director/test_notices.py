@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import pytest
 
-from core.models.catalog import own_file, save_persona
-from core.models.persona import Persona
-from core.models.profiles import find_profile
-from core.models.push import Neuron
-from director.notices import SHORT_S, tell
+from core.models.personas.catalog import own_file, save_persona
+from core.models.personas.persona import Persona
+from core.models.personas.push import Neuron
+from core.models.weights.profiles import find_profile
+from director.desk.notices import SHORT_S, tell
 from director.screens.confirm import Confirm
 from tests.director.driving import FULL, SMALL, make_scene, seated
 

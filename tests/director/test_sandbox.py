@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
+from core.base.files import data_dir
 from core.body.look import SIZE_RANGES
 from core.body.lookbook import find_look, own_files
 from core.body.wardrobe import Outfit
-from core.files import data_dir
-from core.scene.tryout import Tryout, repertoire
+from core.scene.operations.sandbox import Tryout, repertoire
 from director.sandbox.dials import Setup, dials
 from director.screens.sandbox import Sandbox
 from grammars.vocabulary import GESTURES, VERBS
@@ -92,7 +92,7 @@ async def test_a_look_is_made_saved_and_cast_in_a_new_scene(size):
 
 
 async def test_from_the_desk_a_motion_is_kept_and_a_character_recast(monkeypatch):
-    monkeypatch.setattr("director.actions.warming.LOOK_AHEAD_EVERY_S", 1e6)
+    monkeypatch.setattr("director.actions.warm_up.LOOK_AHEAD_EVERY_S", 1e6)
     data_dir("looks").mkdir()
     data_dir("looks", "torn.toml").write_text("skin = ")
     async with seated(make_scene("Sam", "Maya")) as seat:

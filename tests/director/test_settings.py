@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from director.keys import KEYS, shown
-from director.memory import Memory, Recent, recall, remember_scene
-from director.settings import read_settings
+from director.config.keys import KEYS, shown
+from director.config.recent import Memory, Recent, recall, remember_scene
+from director.config.settings import read_settings
 
 DOCS = Path(__file__).parents[2] / "docs" / "desk.md"
 

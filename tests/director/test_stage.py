@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 from core import finish
-from core.errors import Missing, WorkerDied
+from core.base.errors import Missing, WorkerDied
 from core.production import Production
-from core.scene.setbook import find_set
-from director.graphics import Graphics, offers_pixels
+from core.world.set_files import find_set
 from director.playback.clock import Clock
 from director.playback.coverage import LOOK_BACK, Coverage
 from director.playback.film import Film, Framing, Order, Urgency
 from director.playback.reel import Spool
+from director.terminal.graphics import Graphics, offers_pixels
 from director.widgets.half_blocks import cells, segments
 from director.widgets.subtitles import cues
 from render import View, plan_shots

@@ -4,9 +4,9 @@ import time
 
 import pytest
 
-from core.models.catalog import own_file
-from core.models.cue import Token
-from core.models.profiles import find_profile
+from core.models.messages.requests import Token
+from core.models.personas.catalog import own_file
+from core.models.weights.profiles import find_profile
 from director.screens.compare import Compare
 from director.widgets.stream import tinted
 from tests.director.driving import make_scene, seated

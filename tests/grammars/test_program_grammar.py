@@ -10,11 +10,11 @@ import torch
 from outlines.types.dsl import to_regex
 from transformers import AutoTokenizer, LlamaConfig, LlamaForCausalLM
 
-from core.models.download import download
-from core.models.hub import model_folder
-from core.models.profiles import find_profile
+from core.models.weights.download import download
+from core.models.weights.hub import model_folder
+from core.models.weights.profiles import find_profile
 from core.program.problems import BadProgram
-from core.program.reading import read_program
+from core.program.syntax.parse import read_program
 from grammars.move import move_grammar
 from grammars.program import program_grammar
 from grammars.vocabulary import VERBS

@@ -6,10 +6,10 @@ from functools import cache
 from core.body.build import build_body
 from core.body.lookbook import find_look
 from core.motion.compiler import compile_program
-from core.motion.speech import estimate_speech
-from core.motion.world import Presence, World
-from core.program.reading import read_program
-from core.scene.setbook import find_set
+from core.program.syntax.parse import read_program
+from core.world.set_files import find_set
+from core.world.speech import estimate_speech
+from core.world.world import Presence, World
 from render import Shot, View
 
 NAMES = {"a": "Sam", "b": "Maya"}

@@ -6,9 +6,9 @@ import numpy as np
 
 from core.body.collision import segment_distance
 from core.motion.compiler import compile_program
-from core.motion.solids import solids_of
-from core.motion.world import LONE, World
-from core.program.reading import read_program
+from core.program.syntax.parse import read_program
+from core.world.solids import solids_of
+from core.world.world import LONE, World
 from render.camera import View, aim
 
 SIZE = (640, 360)

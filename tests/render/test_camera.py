@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.base.errors import BadInput
 from core.body.build import build_body
 from core.body.lookbook import find_look
 from core.body.rotations import unit
-from core.errors import BadInput
 from core.motion.compiler import compile_program
-from core.program.reading import read_program
-from core.scene.staging import opening_world
+from core.program.syntax.parse import read_program
+from core.scene.staging.stage import opening_world
 from render.camera import View, aim
 
 CAST = ("sam", "maya", "child")

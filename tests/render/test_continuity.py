@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from core.scene.cast import Casting
-from core.scene.events import finish
-from core.scene.move import Action
+from core.scene.record.cast import Casting
+from core.scene.record.events import finish
+from core.world.move import Action
 from render import Studio
 from tests.improvised import improvise
 from tests.render.continuity import breaks

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 import trimesh
 
-from core.motion.solids import boxes_of
-from core.motion.things import KINDS, Set
-from core.scene import setbook
-from core.scene.setbook import ThingForm, find_set, with_thing
+from core.world import set_files as setbook
+from core.world.set_files import ThingForm, find_set, with_thing
+from core.world.solids import boxes_of
+from core.world.things import KINDS, Set
 from render.light import BACKGROUNDS, LIGHTS, background_of
 from render.sets.decor import pieces_of
 

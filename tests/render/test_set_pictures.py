@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.motion.things import Set
-from core.scene.setbook import ThingForm, with_thing
+from core.world.set_files import ThingForm, with_thing
+from core.world.things import Set
 from render import Studio, View
 from render.camera import aim
 from tests.render.in_sets import LEAVES, OUTSIDE, SPEAKS, TAKES, scene, through, within

@@ -10,19 +10,19 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from core.base.errors import BadInput
+from core.base.lazy_sequence import Lazily
 from core.body.build import build_body
 from core.body.lookbook import find_look
 from core.body.rotations import unit
-from core.errors import BadInput
-from core.lazily import Lazily
 from core.motion.compiler import compile_program
-from core.motion.performance import SHOTS
-from core.motion.speech import estimate_speech
-from core.motion.things import Set, Thing
-from core.program.reading import read_program
-from core.scene.placing import waiting_outside
-from core.scene.setbook import find_set
-from core.scene.staging import opening_world
+from core.program.syntax.parse import read_program
+from core.scene.staging.placing import waiting_outside
+from core.scene.staging.stage import opening_world
+from core.world.performance import SHOTS
+from core.world.set_files import find_set
+from core.world.speech import estimate_speech
+from core.world.things import Set, Thing
 from render import Studio, View, plan_shots
 from render.camera import aim
 from render.shots.planner import plan_move

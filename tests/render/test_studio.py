@@ -9,19 +9,20 @@ import psutil
 import pytest
 from PIL import Image
 
+from core.base.errors import BadInput, Cancelled, Missing, WorkerDied
 from core.body.build import build_body
 from core.body.lookbook import find_look
 from core.body.rotations import about_z, to_quaternion
 from core.body.skeleton import INDEX
-from core.errors import BadInput, Cancelled, Missing, WorkerDied
 from core.motion.compiler import compile_program
-from core.motion.speech import estimate_speech
-from core.program.reading import read_program
-from core.scene.staging import opening_world
+from core.program.syntax.parse import read_program
+from core.scene.staging.stage import opening_world
+from core.world.speech import estimate_speech
 from grammars.vocabulary import ARKIT_SHAPES
-from render import Studio, View, sheet
+from render import Studio, View
 from render.camera import aim
 from render.film import storyboard
+from render.pages import contact_sheet as sheet
 
 FACE = (160, 160)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from core.lab.asks import Ask
+from core.lab.judge.asks import Ask
 from core.lab.judge.events import Event
 from core.lab.judge.legs import Legs
 from core.lab.judge.upper_body import sightings

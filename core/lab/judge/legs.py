@@ -10,7 +10,7 @@ from scipy.signal import find_peaks
 
 from core.body.body import REFERENCE_LEG_M
 from core.body.skeleton import Array
-from core.lab.asks import Ask
+from core.lab.judge.asks import Ask
 from core.lab.judge.events import Event, runs
 from core.lab.judge.tracks import Seen
 

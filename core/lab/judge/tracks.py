@@ -16,7 +16,7 @@ from core.body.rotations import (
     wrap,
 )
 from core.body.skeleton import CHEST, SIGN, Array
-from core.motion.clip import Clip
+from core.world.clip import Clip
 from grammars.vocabulary import ARKIT_SHAPES, LANDMARKS
 
 Tracks = dict[str, Array]

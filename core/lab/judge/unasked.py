@@ -7,7 +7,7 @@ import numpy as np
 
 from core.body.rotations import length
 from core.body.skeleton import Array
-from core.lab.asks import Ask
+from core.lab.judge.asks import Ask
 from core.lab.judge.events import Event, runs
 from core.lab.judge.legs import CLEAR_M, LADDER, Legs
 from core.lab.judge.signs import MOVERS, holds

@@ -8,11 +8,11 @@ import numpy as np
 
 from core.body.rotations import Y, angle_between, length
 from core.body.skeleton import Array
-from core.lab.asks import Ask
+from core.lab.judge.asks import Ask
 from core.lab.judge.events import Event, runs
 from core.lab.judge.signs import SIGNS, Sign, find, holds
 from core.lab.judge.tracks import Seen
-from core.motion.expressions import face_key
+from core.world.expressions import face_key
 from grammars.vocabulary import GESTURES
 
 LOOK_DEG, POINT_DEG, REACH_M = 14, 20, 0.1

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from core.lab.asks import Ask
+from core.lab.judge.asks import Ask
 from core.lab.judge.candidates import APART_S, Candidates, words
 from core.lab.judge.events import Event
 from core.lab.judge.legs import Legs
 from core.lab.judge.tracks import Seen
 from core.lab.judge.unasked import deeds, unasked
-from core.motion.clip import Clip
+from core.world.clip import Clip
 
 OVERLAP_S = 0.15
 """Things done together share at least this, and things done in turn share no more."""

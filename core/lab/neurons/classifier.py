@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer, logging
 
-from core.errors import Missing
-from core.machine import GB, require_memory
-from core.models.hub import model_folder, weight_files
-from core.models.loading import OVERHEAD_GB, SAFELY, best_device
-from core.process import stop_if_abandoned
+from core.base.errors import Missing
+from core.base.resources import GB, require_memory
+from core.base.worker import stop_if_abandoned
+from core.models.runtime.loading import OVERHEAD_GB, SAFELY, best_device
+from core.models.weights.hub import model_folder, weight_files
 
 BATCH = 8
 

@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
 
-from core.lab.neurons.bench import Bench
-from core.lab.neurons.contest import ALPHA, LEAST_FLUENT, beats
-from core.lab.neurons.ear import Ear, Heard
+from core.base.progress import Progress
+from core.lab.neurons.likeness import Ear, Heard
+from core.lab.neurons.permutation_test import ALPHA, LEAST_FLUENT, beats
 from core.lab.neurons.ranking import Shortlist
+from core.lab.neurons.sampling import Bench
 from core.lab.neurons.search import Search, moments
-from core.models.moods import FLAT_LINES
-from core.models.persona import Persona
-from core.models.push import NO_PUSH, Neuron, Push
-from core.models.word_filter import is_blocked
-from core.progress import Progress
+from core.models.personas.persona import Persona
+from core.models.personas.push import NO_PUSH, Neuron, Push
+from core.models.speaker.moods import FLAT_LINES
+from core.models.speaker.word_filter import is_blocked
 
 LINES, TEST_LINES = 8, 10
 FIRST_DOSE, DOSE_RATIO, DOSE_STEPS = 0.42, 1.2, 8

@@ -1,11 +1,11 @@
 """Finds a persona with the model that an open scene has loaded."""
 
-from core.errors import Cancel
+from core.base.errors import Cancel
+from core.lab.neurons.api import Workshop
 from core.lab.neurons.search import Search
-from core.lab.neurons.workshop import Workshop
-from core.models.persona import Persona
+from core.models.personas.persona import Persona
 from core.production import Production
-from core.scene.events import Job
+from core.scene.record.events import Job
 
 
 def find_in_scene(

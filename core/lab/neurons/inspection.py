@@ -4,15 +4,15 @@ from collections.abc import Generator, Sequence
 
 import numpy as np
 
-from core.lab.neurons.bench import Bench, is_sound
-from core.lab.neurons.reading import Reading
+from core.base.progress import Progress
+from core.lab.neurons.sampling import Bench, is_sound
 from core.lab.neurons.search import flat_lines, moments
-from core.models.persona import Persona
-from core.models.push import NO_PUSH, Push
-from core.models.reader import Context, LogProbs
-from core.models.steering import CALIBRATION
-from core.models.word_filter import is_blocked
-from core.progress import Progress
+from core.lab.neurons.sweep_step import Reading
+from core.models.personas.persona import Persona
+from core.models.personas.push import NO_PUSH, Push
+from core.models.runtime.push_vectors import CALIBRATION
+from core.models.runtime.scorer import Context, LogProbs
+from core.models.speaker.word_filter import is_blocked
 
 WORDS = 10
 HIDDEN = "(hidden by the word filter)"

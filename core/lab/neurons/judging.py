@@ -7,13 +7,13 @@ from functools import cached_property
 from statistics import fmean
 from typing import Any
 
-from core.lab.neurons.bench import Bench
-from core.lab.neurons.contest import ALPHA, LEAST_FLUENT, beats
+from core.lab.neurons.permutation_test import ALPHA, LEAST_FLUENT, beats
+from core.lab.neurons.sampling import Bench
 from core.lab.neurons.search import flat_lines, moments, shipped_personas
-from core.models.lines import words
-from core.models.persona import Persona
-from core.models.push import NO_PUSH, Push
-from core.models.word_filter import is_blocked
+from core.models.personas.persona import Persona
+from core.models.personas.push import NO_PUSH, Push
+from core.models.speaker.line_rules import words
+from core.models.speaker.word_filter import is_blocked
 
 LINES = 4
 """In each situation."""

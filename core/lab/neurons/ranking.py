@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import torch
 
+from core.base.progress import Progress
+from core.lab.neurons.gradients import SlopeReader, Slopes
 from core.lab.neurons.search import Search, shipped_lines, shipped_personas
-from core.lab.neurons.slopes import SlopeReader, Slopes
-from core.models.moods import FLAT_LINES, WORDS, MoodReader, mood_prompt, mood_tokens
-from core.models.persona import Persona
-from core.models.push import Neuron, Push
-from core.models.reader import Reader
-from core.progress import Progress
+from core.models.personas.persona import Persona
+from core.models.personas.push import Neuron, Push
+from core.models.runtime.scorer import Reader
+from core.models.speaker.moods import FLAT_LINES, WORDS, MoodReader, mood_prompt, mood_tokens
 
 OPENING = "Ana: Well?\nBen:"
 LINES_READ, LINE_TOKENS = 32, 40

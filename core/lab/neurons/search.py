@@ -7,10 +7,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from core.errors import BadInput, unknown
-from core.models.persona import persona_name
-from core.scene.limits import MAX_LINE, limited
-from core.text_files import read_text
+from core.base.errors import BadInput, unknown
+from core.base.text_files import read_text
+from core.models.personas.persona import persona_name
+from core.scene.record.limits import MAX_LINE, limited
 from grammars.vocabulary import MOODS
 
 FEWEST_LINES, MOST_LINES = 3, 200

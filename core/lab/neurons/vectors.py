@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from core.errors import BadInput, unknown
-from core.models.push import Vector
+from core.base.errors import BadInput, unknown
+from core.models.personas.push import Vector
 
 SUFFIXES = (".npy", ".safetensors")
 MAX_BYTES = 200_000_000

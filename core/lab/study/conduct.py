@@ -9,18 +9,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from core.files import replacing
-from core.lab.claim import claimed
-from core.lab.cluster import open_cluster
+from core.base.files import replacing
+from core.base.progress import OnProgress, Progress, quietly
+from core.lab.jobs.cluster import open_cluster
+from core.lab.jobs.run_folder import claimed
 from core.lab.study import report
 from core.lab.study.design import Design, Run
 from core.lab.study.folder import FORMAT, MANIFEST, MOVES, PAGE, SCENES
 from core.lab.study.remeasuring import remeasured
 from core.lab.study.running import STOP, WARM, Outcome, make_run
 from core.lab.study.tables import Row, Table, tables
-from core.models.cue import MIN_P, TEMPERATURE
-from core.models.hub import read_json
-from core.progress import OnProgress, Progress, quietly
+from core.models.messages.requests import MIN_P, TEMPERATURE
+from core.models.weights.hub import read_json
 
 _KEPT = ("rows", "setup", "failure")
 

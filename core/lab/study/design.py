@@ -7,18 +7,18 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from core.errors import BadInput, unknown
+from core.base.errors import BadInput, unknown
 from core.lab.neurons.search import read_lines, shipped_personas
-from core.models.catalog import catalog
-from core.models.guards import Guards
-from core.models.persona import Persona
-from core.models.personas import control_of, find_persona, real_name
-from core.models.profiles import Profile
-from core.models.push import Push, check_dose, parse_neuron
-from core.scene.cast import Casting
-from core.scene.limits import MAX_SEED, MAX_SITUATION, limited
-from core.scene.seeds import derived_seed
-from core.scene.steering import Steering, parse_steering
+from core.models.messages.guards import Guards
+from core.models.personas.catalog import catalog
+from core.models.personas.lookup import control_of, find_persona, real_name
+from core.models.personas.persona import Persona
+from core.models.personas.push import Push, check_dose, parse_neuron
+from core.models.weights.profiles import Profile
+from core.scene.record.cast import Casting
+from core.scene.record.doses import Steering, parse_steering
+from core.scene.record.limits import MAX_SEED, MAX_SITUATION, limited
+from core.scene.record.seeds import derived_seed
 
 SITUATIONS = Path(__file__).with_name("situations.txt")
 TURNS, MOST_TURNS, MOST_RUNS = 6, 100, 100_000

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.errors import BadInput
-from core.models.hub import read_json
+from core.base.errors import BadInput
+from core.models.weights.hub import read_json
 
 FORMAT = 2
 """In 1, the body's figures were the programs' style numbers."""

@@ -8,9 +8,9 @@ import numpy as np
 from core.body.rotations import Y, about_z, apply
 from core.body.skeleton import CHEST, SIGN
 from core.lab.study.tables import Row
-from core.models import lines
-from core.motion.clip import Clip
-from core.motion.performance import Performance
+from core.models.speaker import line_rules as lines
+from core.world.clip import Clip
+from core.world.performance import Performance
 
 WALKS = ("walk", "walk_to")
 LEAST_SPEED_MS, LEAST_WALK_S = 0.2, 1.0

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from core.errors import DirectorError
+from core.base.errors import DirectorError
 from core.lab.study.measures import UNMEASURED, body_measures, is_repeat
 from core.lab.study.tables import Row
 from core.production import Production

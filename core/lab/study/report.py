@@ -13,7 +13,7 @@ from core.lab.study.columns import Column
 from core.lab.study.design import BASELINE
 from core.lab.study.intervals import Estimate
 from core.lab.study.tables import NOTES, Cell, Row, Table, interval, text
-from core.models.word_filter import is_blocked
+from core.models.speaker.word_filter import is_blocked
 
 _FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
 

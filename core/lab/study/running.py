@@ -9,18 +9,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from core.errors import Stumped
+from core.base.errors import Stumped
 from core.lab.study.design import OTHER, Design, Run
 from core.lab.study.measures import body_measures, is_repeat
 from core.lab.study.tables import Row
 from core.models.client import Warm
-from core.models.cue import Trace
-from core.models.guards import Guards
+from core.models.messages.guards import Guards
+from core.models.messages.requests import Trace
 from core.production import Production
 from core.program.moods import plan_mood
-from core.scene.cast import Casting
-from core.scene.events import Event, finish
-from core.scene.take import Take
+from core.scene.record.cast import Casting
+from core.scene.record.events import Event, finish
+from core.scene.record.take import Take
 
 PACKAGES = ("director", "torch", "transformers", "llguidance", "numpy", "anny")
 WARM, STOP = Warm(), threading.Event()

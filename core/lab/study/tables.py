@@ -21,8 +21,8 @@ from core.lab.study.columns import (
 )
 from core.lab.study.design import BASELINE, OTHER, SUBJECT
 from core.lab.study.intervals import Estimate
-from core.models.lines import words
-from core.models.word_filter import is_blocked
+from core.models.speaker.line_rules import words
+from core.models.speaker.word_filter import is_blocked
 
 SMOOTHING = 0.5
 """Added to every count of a word."""

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from core.base.errors import BadInput
 from core.body.body import REFERENCE_LEG_M
 from core.body.rotations import X, Y, Z, cross, length, unit
 from core.body.skeleton import SIGN, Array
-from core.errors import BadInput
 from core.motion.capture.joints import LIMBS
 from core.motion.capture.recording import Recording
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from core.base.errors import BadInput
+from core.base.text_files import to_text
 from core.body.rotations import about_x, about_y, about_z, apply, length
 from core.body.skeleton import Array
-from core.errors import BadInput
 from core.motion.capture.recording import Part, Recording, chosen_frames
-from core.text_files import to_text
 
 MAX_JOINTS = 1000
 MAX_JOINT_FRAMES = 5_000_000

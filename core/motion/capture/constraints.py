@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
+from core.base.errors import BadInput
 from core.body.rotations import X, Y, Z, about_x, across, between, length, to_vector, unit
 from core.body.skeleton import Array
-from core.errors import BadInput
-from core.motion.capture.kimodo import FPS, SOMA_30
+from core.motion.capture.kimodo_npz import FPS, SOMA_30
 
 LIMBS = ("left_hand", "right_hand", "left_foot", "right_foot")
 PATH_FRAMES = 10

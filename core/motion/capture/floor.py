@@ -4,7 +4,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from core.body.skeleton import Array
-from core.motion.curves import ease
+from core.world.curves import ease
 
 NEAR_FLOOR = 0.055
 RESTING = 0.35

@@ -6,21 +6,21 @@ from pathlib import Path
 
 import numpy as np
 
+from core.base.errors import BadInput, unknown
+from core.base.text_files import read_text
 from core.body.rotations import about_z, angle_between, apply, inverse, length, to_quaternion
 from core.body.skeleton import SIGN, Array
-from core.errors import BadInput, unknown
 from core.motion.capture.axes import AXES, leg_length, unit_name, up_axis, upright
 from core.motion.capture.bvh import read_bvh
 from core.motion.capture.calibration import calibration_frames
 from core.motion.capture.floor import NEAR_FLOOR, dips, floor_heights, hops, on_legs
 from core.motion.capture.joints import find_joints, parse_mapping
-from core.motion.capture.kimodo import read_kimodo
+from core.motion.capture.kimodo_npz import read_kimodo
+from core.motion.capture.library import Kept, free_name, keep_motion, name_of
 from core.motion.capture.motion import PARTS, Motion
 from core.motion.capture.recording import MAX_BYTES, WHOLE, Part, Recording
 from core.motion.capture.rest_pose import Rig
-from core.motion.curves import blur
-from core.motion.library import Kept, free_name, keep_motion, name_of
-from core.text_files import read_text
+from core.world.curves import blur
 
 READERS = {".bvh": read_bvh, ".npz": read_kimodo}
 PATH_BLUR_S, FACING_BLUR_S = 0.45, 0.1

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
 
+from core.base.errors import BadInput, unknown
 from core.body.skeleton import SIGN
-from core.errors import BadInput, unknown
 from core.motion.capture.recording import Recording
 
 # The likeliest name first. Rigs disagree on "leg", "shoulder" and "foot", so these come after the sure

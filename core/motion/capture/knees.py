@@ -11,10 +11,10 @@ import numpy as np
 from core.body.rotations import length, unit
 from core.body.skeleton import SIGN, Array
 from core.motion.capture.floor import on_legs
-from core.motion.capture.pinning import CLEAR_M
-from core.motion.curves import blur, ease
-from core.motion.feet import Foot
-from core.motion.pose import Pose
+from core.motion.capture.foot_lock import CLEAR_M
+from core.motion.solve.legs.feet import Foot
+from core.motion.tracks.pose_buffer import Pose
+from core.world.curves import blur, ease
 
 MOST_CHANGE, FREE_AT = 0.06, 0.04
 """In leg lengths: how far the hips or a foot may be moved, and how high a foot must be to move freely."""

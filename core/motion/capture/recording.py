@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.base.errors import BadInput
 from core.body.skeleton import Array
-from core.errors import BadInput
 
 MAX_BYTES = 200 * 2**20
 MAX_SECONDS = 600

@@ -27,7 +27,7 @@ from core.body.skeleton import SIGN, Array
 from core.motion.capture.axes import AXES, nearest_axis, stature
 from core.motion.capture.joints import finger_joints
 from core.motion.capture.recording import Recording
-from core.motion.curves import ease
+from core.world.curves import ease
 
 STANDS_WITHIN = np.radians(35)
 SQUARE_WITHIN = np.radians(12)

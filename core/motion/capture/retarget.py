@@ -7,20 +7,20 @@ import numpy as np
 from core.body.collision import ARM
 from core.body.rotations import X, about_z, apply, inverse, length, slerp, to_vector, twist_about_z
 from core.body.skeleton import INDEX, NECK, SIGN, SPINE, Array
-from core.motion.arm import MIDDLE, ROLL, TWIST, arm_angles, arm_of, wrist_angles
+from core.motion.capture.depenetrate import uncross, unfold
+from core.motion.capture.foot_lock import lift_clear, pinned_foot
 from core.motion.capture.knees import match_knees
-from core.motion.capture.pinning import lift_clear, pinned_foot
-from core.motion.capture.playing import Playing
-from core.motion.capture.untangling import uncross, unfold
-from core.motion.clearance import keep_clear
-from core.motion.clip import Posed
-from core.motion.curves import TICKS_PER_S, cover, ease, swell
-from core.motion.feet import Foot
-from core.motion.legs import lower_pelvis, solve_leg
-from core.motion.pose import MIRROR, Pose
-from core.motion.sheet import Sheet
-from core.motion.surroundings import Surroundings
-from core.motion.trunk import NECK_SHARES, SPINE_SHARES
+from core.motion.capture.playback import Playing
+from core.motion.solve.arms.clearance import keep_clear
+from core.motion.solve.arms.kinematics import MIDDLE, ROLL, TWIST, arm_angles, arm_of, wrist_angles
+from core.motion.solve.arms.obstacles import Surroundings
+from core.motion.solve.legs.feet import Foot
+from core.motion.solve.legs.ik import lower_pelvis, solve_leg
+from core.motion.solve.trunk import NECK_SHARES, SPINE_SHARES
+from core.motion.tracks.goal_tracks import Sheet
+from core.motion.tracks.pose_buffer import MIRROR, Pose
+from core.world.clip import Posed
+from core.world.curves import TICKS_PER_S, cover, ease, swell
 
 STANCE_FOLLOWS_HIPS = 0.7
 """Of the width that these hips have over the performer's, the feet take this share."""

@@ -1,9 +1,9 @@
 """Standing by, looking and making faces."""
 
-from core.motion.expressions import face_of
-from core.motion.phrases import Phrase
-from core.motion.sheet import Glance, Sheet
+from core.motion.tracks.goal_tracks import Glance, Sheet
+from core.motion.tracks.key_blending import Phrase
 from core.program.schema import Beat
+from core.world.expressions import face_of
 from grammars.vocabulary import VERBS
 
 ONSET_TICKS, OFFSET_TICKS = 7, 11

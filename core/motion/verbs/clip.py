@@ -5,23 +5,23 @@ from itertools import pairwise
 
 import numpy as np
 
+from core.base.errors import BadInput
 from core.body.rotations import from_angles, to_angles
 from core.body.skeleton import INDEX, NECK, SIGN, SPINE, Array
-from core.errors import BadInput
-from core.motion import trunk
+from core.motion.capture.library import load_motion
 from core.motion.capture.motion import Motion
-from core.motion.capture.playing import Playing
+from core.motion.capture.playback import Playing
 from core.motion.capture.retarget import Retarget
-from core.motion.curves import SAME_TICK, TICKS_PER_S
-from core.motion.footwork import Step
-from core.motion.gaze import Gaze
-from core.motion.library import load_motion
-from core.motion.phrases import Phrase
-from core.motion.pose import Pose
-from core.motion.sheet import TRUNK_COLUMNS, Sheet
+from core.motion.solve import trunk
+from core.motion.solve.gaze import Gaze
+from core.motion.tracks.footwork import Step
+from core.motion.tracks.goal_tracks import TRUNK_COLUMNS, Sheet
+from core.motion.tracks.key_blending import Phrase
+from core.motion.tracks.pose_buffer import Pose
 from core.motion.verbs.postures import change_posture
 from core.program.problems import BadProgram, Problem
 from core.program.schema import Beat, ClipSettings, Program
+from core.world.curves import SAME_TICK, TICKS_PER_S
 from grammars.vocabulary import FRAME_RATES
 
 KEY_TICKS = 2

@@ -6,9 +6,9 @@ import numpy as np
 
 from core.body.rotations import length
 from core.body.skeleton import Array
-from core.motion.scenery import Refusal, Scenery
-from core.motion.sheet import Sheet
-from core.motion.verbs.nearing import facing, spot_near
+from core.motion.tracks.goal_tracks import Sheet
+from core.motion.tracks.world_view import Refusal, Scenery
+from core.motion.verbs.approach import facing, spot_near
 from core.motion.verbs.travel import arrive
 from core.program.schema import Beat
 

@@ -6,15 +6,15 @@ import numpy as np
 
 from core.body.rotations import Z, about_z, length, unit
 from core.body.skeleton import SIGN, Array
-from core.motion.aims import Aim, Angles, Moving, Touch
-from core.motion.carrying import CARRYING, grip_amount
-from core.motion.fingers import hand_shape
-from core.motion.phrases import Phrase
-from core.motion.scenery import Refusal
-from core.motion.sheet import Glance, Sheet, Stretch
-from core.motion.things import Thing
-from core.motion.verbs.nearing import can_reach, come_within_reach, seen
+from core.motion.solve.arms.carrying import CARRYING, grip_amount
+from core.motion.solve.arms.fingers import hand_shape
+from core.motion.tracks.arm_goals import Aim, Angles, Moving, Touch
+from core.motion.tracks.goal_tracks import Glance, Sheet, Stretch
+from core.motion.tracks.key_blending import Phrase
+from core.motion.tracks.world_view import Refusal
+from core.motion.verbs.approach import can_reach, come_within_reach, seen
 from core.program.schema import Beat
+from core.world.things import Thing
 
 LIFT_TICKS, REACH_TICKS, STOOP_TICKS_PER_M, CLOSE_TICKS = 10, 13, 22, 10
 HIGH_SHARES = 1.05, 0.55

@@ -4,11 +4,11 @@ import numpy as np
 
 from core.body.rotations import about_z, angle_between, length
 from core.body.skeleton import SIGN, Array
-from core.motion.aims import Aim, Point, Touch
-from core.motion.arm import travel_ticks
-from core.motion.fingers import hand_shape
-from core.motion.phrases import Phrase
-from core.motion.sheet import Glance, Sheet, Stretch
+from core.motion.solve.arms.fingers import hand_shape
+from core.motion.solve.arms.kinematics import travel_ticks
+from core.motion.tracks.arm_goals import Aim, Point, Touch
+from core.motion.tracks.goal_tracks import Glance, Sheet, Stretch
+from core.motion.tracks.key_blending import Phrase
 from core.program.schema import Beat
 from grammars.vocabulary import VERBS
 

@@ -5,12 +5,12 @@ import math
 import numpy as np
 
 from core.body.skeleton import SIGN
-from core.motion.aims import Angles
-from core.motion.curves import TICKS_PER_S
-from core.motion.footwork import Step
-from core.motion.sheet import Sheet
+from core.motion.tracks.arm_goals import Angles
+from core.motion.tracks.footwork import Step
+from core.motion.tracks.goal_tracks import Sheet
 from core.motion.verbs.postures import change_posture
 from core.program.schema import Beat
+from core.world.curves import TICKS_PER_S
 
 GRAVITY = 9.81 / TICKS_PER_S**2
 """Metres a tick, a tick."""

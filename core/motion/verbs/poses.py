@@ -9,17 +9,17 @@ import numpy as np
 
 from core.body.body import Body
 from core.body.skeleton import SIGN, Array
-from core.motion.aims import Aim, Angles, Between, Folded, Touch
-from core.motion.arm import arm_of, from_degrees, travel_ticks
-from core.motion.arm_solver import solve
-from core.motion.expressions import face_of
-from core.motion.phrases import Phrase
-from core.motion.sheet import PELVIS, SHIFT, SPINE, Sheet
-from core.motion.stances import Stance, StanceReader
-from core.motion.surroundings import ONE_FRAME, at_rest
+from core.motion.solve.arms.ik import solve
+from core.motion.solve.arms.kinematics import arm_of, from_degrees, travel_ticks
+from core.motion.solve.arms.obstacles import ONE_FRAME, at_rest
+from core.motion.tracks.arm_goals import Aim, Angles, Between, Folded, Touch
+from core.motion.tracks.goal_tracks import PELVIS, SHIFT, SPINE, Sheet
+from core.motion.tracks.key_blending import Phrase
 from core.motion.verbs.hands import sides
 from core.motion.verbs.postures import change_posture, route_ticks
+from core.motion.verbs.stances import Stance, StanceReader
 from core.program.schema import Beat, Key
+from core.world.expressions import face_of
 from grammars.vocabulary import GESTURES
 
 POSE_HOLD_TICKS = 12

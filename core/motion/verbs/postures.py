@@ -9,11 +9,11 @@ import numpy as np
 from core.body.body import Body
 from core.body.rotations import Y, about_z
 from core.body.skeleton import SIGN
-from core.motion.aims import Aim, Angles, Touch
-from core.motion.feet import rolled_ankle
-from core.motion.footwork import Footwork, Step
-from core.motion.sheet import Sheet
-from core.motion.verbs.perch import rise
+from core.motion.solve.legs.feet import rolled_ankle
+from core.motion.tracks.arm_goals import Aim, Angles, Touch
+from core.motion.tracks.footwork import Footwork, Step
+from core.motion.tracks.goal_tracks import Sheet
+from core.motion.verbs.seat_fit import rise
 from core.program.schema import Beat
 
 HOLD_TICKS = 24

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from core.motion.scenery import Refusal, Scenery
-from core.motion.seating import Fit, Perch
-from core.motion.sheet import Glance, Sheet
-from core.motion.things import Thing
-from core.motion.verbs.perch import edge_along, sit_down
+from core.motion.tracks.goal_tracks import Glance, Sheet
+from core.motion.tracks.seating import Fit, Perch
+from core.motion.tracks.world_view import Refusal, Scenery
 from core.motion.verbs.postures import posture
+from core.motion.verbs.seat_fit import edge_along, sit_down
 from core.motion.verbs.travel import arrive
 from core.program.schema import Beat
+from core.world.things import Thing
 
 
 def sit(sheet: Sheet, beat: Beat, start: float) -> float:

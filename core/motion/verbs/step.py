@@ -6,9 +6,9 @@ import numpy as np
 
 from core.body.rotations import about_z
 from core.body.skeleton import Array
-from core.motion.footwork import OTHER
-from core.motion.scenery import Refusal
-from core.motion.sheet import Sheet
+from core.motion.tracks.footwork import OTHER
+from core.motion.tracks.goal_tracks import Sheet
+from core.motion.tracks.world_view import Refusal
 from core.motion.verbs.postures import change_posture
 from core.motion.verbs.travel import half_width
 from core.program.schema import Beat

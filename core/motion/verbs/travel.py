@@ -7,18 +7,18 @@ import numpy as np
 from core.body.body import REFERENCE_LEG_M, Body
 from core.body.rotations import length, wrap
 from core.body.skeleton import Array
-from core.motion.curves import TICKS_PER_S
-from core.motion.feet import swing_wide
-from core.motion.footwork import OTHER, STANCE_WIDTH, Underway
-from core.motion.gait import DOUBLE_SUPPORT, FULL_TOE_OFF_DEG, Footfall, Pace, run_step, walk_step
-from core.motion.paths import Way, route
-from core.motion.scenery import Refusal
-from core.motion.sheet import Sheet
-from core.motion.styling import overrides
+from core.motion.solve.legs.feet import swing_wide
+from core.motion.solve.legs.gait import DOUBLE_SUPPORT, FULL_TOE_OFF_DEG, Footfall, Pace, run_step, walk_step
+from core.motion.tracks.footwork import OTHER, STANCE_WIDTH, Underway
+from core.motion.tracks.goal_tracks import Sheet
+from core.motion.tracks.paths import Way, route
+from core.motion.tracks.style_tracks import overrides
+from core.motion.tracks.world_view import Refusal
 from core.motion.verbs.postures import change_posture
 from core.motion.verbs.turn import natural_ticks, step_round, turning_shift
 from core.program.moods import NEUTRAL
 from core.program.schema import Beat
+from core.world.curves import TICKS_PER_S
 from grammars.vocabulary import VERBS
 
 ARRIVED_M = 0.12

@@ -7,8 +7,8 @@ import numpy as np
 from core.body.body import Body
 from core.body.rotations import about_z
 from core.body.skeleton import Array
-from core.motion.footwork import OTHER
-from core.motion.sheet import Sheet
+from core.motion.tracks.footwork import OTHER
+from core.motion.tracks.goal_tracks import Sheet
 from core.motion.verbs.postures import change_posture
 from core.program.schema import Beat
 

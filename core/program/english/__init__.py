@@ -1,1 +1,1 @@
-"""Reads ordinary English into steps. Its door is `core.program.phrases`."""
+"""Reads ordinary English into steps. Its door is `core.program.english.parse`."""

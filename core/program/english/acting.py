@@ -3,12 +3,12 @@
 import re
 from functools import cache
 
-from core.program import actions, aiming
-from core.program.blocking import WIDEST_LOOK_DEG, Blocking, hand_in_words
 from core.program.english.clause import LESS, MORE, NUMBER, Clause
 from core.program.english.legs import length_m, person
 from core.program.english.splitting import clauses_of
 from core.program.english.words import LEXICON
+from core.program.planning import actions, aiming
+from core.program.planning.step_builder import WIDEST_LOOK_DEG, Blocking, hand_in_words
 from grammars.vocabulary import ACTIONS, FACE_KEYS, GESTURES, VERBS
 
 MOOD_FACES = {

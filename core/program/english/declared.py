@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from core.program import actions, naming
-from core.program.blocking import ADULT_HEIGHT_M, Blocking
 from core.program.english.clause import NUMBER, Clause
 from core.program.english.legs import LARGE, SMALL, length_m, limited, person
+from core.program.planning import actions
+from core.program.planning import named_targets as naming
+from core.program.planning.step_builder import ADULT_HEIGHT_M, Blocking
 from grammars.vocabulary import VERBS
 
 _WHO = r"(?:@\d|them)"

@@ -2,9 +2,9 @@
 
 import re
 
-from core.program import actions
-from core.program.blocking import Blocking, Other
 from core.program.english.clause import LESS, MORE, NUMBER, Clause
+from core.program.planning import actions
+from core.program.planning.step_builder import Blocking, Other
 from grammars.vocabulary import VERBS
 
 _METRES = {

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-from core.program.blocking import Blocking
 from core.program.english.clause import LESS, MORE, Clause
 from core.program.english.pose_sizes import parts_of, pose_key, sized
 from core.program.english.pose_words import pose_in_words
+from core.program.planning.step_builder import Blocking
 from core.program.schema import PoseKey
 from grammars.vocabulary import MAX_POSE_KEYS
 

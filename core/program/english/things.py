@@ -3,12 +3,13 @@
 import re
 from functools import partial
 
-from core.program import actions, naming
-from core.program.blocking import Blocking, Named
 from core.program.english.clause import Clause
 from core.program.english.legs import person
 from core.program.english.tokens import plain_words
-from core.program.floor import distance
+from core.program.planning import actions
+from core.program.planning import named_targets as naming
+from core.program.planning.floor import distance
+from core.program.planning.step_builder import Blocking, Named
 
 _WALKS = "walk|go|run|step|move|cross|head|come|hurry|wander|stroll|approach|return"
 _ALSO_CALLED = {

@@ -4,11 +4,11 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from core.program import actions
-from core.program.blocking import ADULT_HEIGHT_M, Blocking
 from core.program.english.clause import NUMBER, Clause
 from core.program.english.legs import LARGE, SMALL, angle_deg, length_m, limited, person
-from core.program.floor import along, distance, route
+from core.program.planning import actions
+from core.program.planning.floor import along, distance, route
+from core.program.planning.step_builder import ADULT_HEIGHT_M, Blocking
 from grammars.vocabulary import VERBS
 
 STEP_M = {"walk": 0.65, "run": 1.1}

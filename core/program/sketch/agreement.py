@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from core.program.sentence import Sentence, Step
+from core.program.planning.sentence import Sentence, Step
 from grammars.vocabulary import VERBS
 
 NEAR_M, NEARLY_M = 0.09, 0.3

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from core.errors import unknown
+from core.base.errors import unknown
 from core.program.problems import BadProgram, Problem
 from grammars.shorthand import BOTH_ARMS, MAX_LINES, OPTIONS, PARTS, TOGETHER
 from grammars.vocabulary import Arg

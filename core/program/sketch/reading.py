@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from core.program import actions, aiming
-from core.program.blocking import ADULT_HEIGHT_M, Blocking, hand_in_words
 from core.program.english.acting import express, repeats_in, shape_hand
 from core.program.english.pose_words import pose_in_words
 from core.program.english.poses import KEY_FRAMES, REST
 from core.program.english.travel import USUAL_M, USUAL_MS, stride_m
-from core.program.floor import along, distance, spot_in_words
+from core.program.planning import actions, aiming
+from core.program.planning.floor import along, distance, spot_in_words
+from core.program.planning.sentence import Sentence
+from core.program.planning.step_builder import ADULT_HEIGHT_M, Blocking, hand_in_words
 from core.program.schema import PoseKey
-from core.program.sentence import Sentence
 from core.program.sketch.lines import Line, sketch_lines
 from grammars.shorthand import BEARINGS, PACES
 from grammars.vocabulary import MAX_POSE_KEYS, POSTURES, VERBS

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from core.program.blocking import ADULT_HEIGHT_M
 from core.program.english.acting import usual_strength
+from core.program.planning.sentence import Sentence, Step
+from core.program.planning.step_builder import ADULT_HEIGHT_M
 from core.program.problems import BadProgram
-from core.program.sentence import Sentence, Step
 from core.program.sketch.agreement import agrees
 from core.program.sketch.lines import Line, sketch_text
 from core.program.sketch.reading import read_sketch

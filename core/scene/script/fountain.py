@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from core.errors import BadInput
+from core.base.errors import BadInput
 from core.scene.script.elements import (
     EDITING,
     SCENE_HEADING,

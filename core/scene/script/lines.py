@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from core.scene.limits import MAX_LINE, MAX_SITUATION
+from core.scene.record.limits import MAX_LINE, MAX_SITUATION
 from core.scene.script.elements import (
     Dialogue,
     Direction,

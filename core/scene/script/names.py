@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from core.errors import BadInput
-from core.scene.limits import MAX_CAST, MAX_NAME
+from core.base.errors import BadInput
+from core.scene.record.limits import MAX_CAST, MAX_NAME
 from core.scene.script.elements import Dialogue, Direction, Element, quoted
 
 Cast = Mapping[str, str]

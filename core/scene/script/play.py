@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from core.errors import BadInput
+from core.base.errors import BadInput
 from core.scene.script.asides import bare_direction, speech_parts
 from core.scene.script.cues import Cue, Layout, cue_shapes, ends_sentence
 from core.scene.script.elements import (

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from core.errors import BadInput
+from core.base.errors import BadInput
+from core.base.text_files import decode, read_bytes
 from core.scene.script.cues import cue_shapes
 from core.scene.script.elements import Dialogue, Element, Heading
 from core.scene.script.fountain import read_fountain, why_no_dialogue
 from core.scene.script.lines import Script, script_of
 from core.scene.script.play import read_play
 from core.scene.script.rows import rows_of
-from core.text_files import decode, read_bytes
 
 MAX_ROWS = 20_000
 """About three feature films."""

@@ -15,7 +15,7 @@ from anyio.abc import TaskGroup
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
 
-from core.errors import Cancel
+from core.base.errors import Cancel
 
 PATIENCE_S = 45.0
 """The longest that a request waits for its job."""

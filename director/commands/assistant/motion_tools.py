@@ -2,10 +2,10 @@
 
 from core.motion.capture.importing import Hints, import_file
 from core.motion.capture.joints import parse_mapping
-from core.motion.capture.order import make_order
-from core.motion.capture.ordering import fulfil
+from core.motion.capture.kimodo_request import make_order
+from core.motion.capture.kimodo_run import fulfil
+from core.motion.capture.library import search, unreadable
 from core.motion.capture.recording import WHOLE
-from core.motion.library import search, unreadable
 from director.commands.assistant.workspace import Json, Workspace, attend
 
 

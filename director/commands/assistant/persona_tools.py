@@ -2,10 +2,10 @@
 
 from dataclasses import asdict
 
+from core.lab.neurons.api import Workshop
 from core.lab.neurons.search import search_for
-from core.lab.neurons.workshop import Workshop
-from core.models.catalog import catalog
-from core.models.push import parse_neuron
+from core.models.personas.catalog import catalog
+from core.models.personas.push import parse_neuron
 from director.commands.assistant.workspace import Json, Workspace, attend
 
 

@@ -5,20 +5,20 @@ from dataclasses import asdict
 
 from mcp.server.mcpserver import Image
 
+from core.base.errors import BadInput, Missing
+from core.base.progress import quietly
 from core.body.lookbook import DEFAULT_LOOK, find_look
 from core.body.styles import STYLES
 from core.checks.report import Report
-from core.errors import BadInput, Missing
-from core.motion.performance import Performance
 from core.program.problems import BadProgram
-from core.program.reading import read_program
-from core.progress import quietly
-from core.scene import lone
-from core.scene.steering import parse_steering
+from core.program.syntax.parse import read_program
+from core.scene.pipeline import standalone as lone
+from core.scene.record.doses import parse_steering
+from core.world.performance import Performance
 from director.commands.assistant.jobs import current_cancel
 from director.commands.assistant.workspace import Json, Workspace, attend, report_event
 from director.commands.catalog import looks_json
-from director.commands.exporting import (
+from director.commands.common.exporting import (
     check_target,
     choose_voices,
     files_read,
@@ -28,7 +28,7 @@ from director.commands.exporting import (
     voices_of,
     with_voices,
 )
-from director.commands.views import animation_json
+from director.commands.common.views import animation_json
 from grammars.vocabulary import BODY_WORDS, MOODS, PLAIN_BODY_WORDS, STYLE, VERBS
 from render.film.footage import Filming, Footage, parse_size
 from render.voices.shelf import known_models, why_silent

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable
 
+from core.base.errors import BadInput
 from core.body.lookbook import find_look
-from core.errors import BadInput
 from core.production import Production
-from core.program.reading import program_to_text
-from core.scene.cast import Casting, described, free_name
-from core.scene.events import Job
+from core.program.syntax.parse import program_to_text
+from core.scene.record.cast import Casting, described, free_name
+from core.scene.record.doses import parse_steering
+from core.scene.record.events import Job
+from core.scene.record.take import Take
 from core.scene.script import read_script_file
-from core.scene.steering import parse_steering
-from core.scene.take import Take
 from director.commands.assistant.workspace import Json, Workspace, attend
+from director.commands.common.views import character_json, scene_json, standing_json
 from director.commands.shots import choose_shot, shots_json
-from director.commands.views import character_json, scene_json, standing_json
 
 
 def _numbered(production: Production, take: int | None) -> Take | None:

@@ -8,8 +8,8 @@ from typing import Any
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 
-from core.errors import DirectorError, stop_if
-from core.outputs import WouldOverwrite
+from core.base.errors import DirectorError, stop_if
+from core.base.outputs import WouldOverwrite
 from director.commands.assistant.jobs import PATIENCE_S, Jobs, current_cancel
 from director.commands.assistant.motion_tools import MotionTools
 from director.commands.assistant.persona_tools import PersonaTools

@@ -9,14 +9,14 @@ from typing import Any, Self, TypeVar
 
 from mcp.server.mcpserver import Image
 
-from core.errors import BadInput, stop_if
+from core.base.errors import BadInput, stop_if
+from core.base.progress import Progress
 from core.models.client import Warm
-from core.models.profiles import find_profile
-from core.motion.things import Set
+from core.models.weights.profiles import find_profile
 from core.production import Production
-from core.progress import Progress
-from core.scene.events import Committed, Event, Job, Kept, finish
-from core.scene.setbook import read_set, set_file
+from core.scene.record.events import Committed, Event, Job, Kept, finish
+from core.world.set_files import read_set, set_file
+from core.world.things import Set
 from director.commands.assistant.jobs import current_cancel, report_progress
 from render import Footage, Studio
 

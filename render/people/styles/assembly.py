@@ -6,16 +6,16 @@ from core.body.body import Body
 from core.body.rotations import Y
 from core.body.skeleton import SIGN
 from core.body.wardrobe import Outfit
-from render.people import hats
-from render.people.modelling import linear, tube
+from render.people.body.modelling import linear, tube
+from render.people.body.surface import Surface, joined
+from render.people.hair import hats
 from render.people.parts import Figure, Part
 from render.people.styles import hairdos
 from render.people.styles.clothes import below_the_head
 from render.people.styles.features import features, with_jaw
 from render.people.styles.head import HeadShape
 from render.people.styles.lofts import toward
-from render.people.styles.manner import MANNERS
-from render.people.surface import Surface, joined
+from render.people.styles.shapes import MANNERS
 
 
 def figure(body: Body) -> Figure:

@@ -6,16 +6,16 @@ from core.body.body import Body
 from core.body.look import Worn
 from core.body.skeleton import Array
 from core.body.wardrobe import Outfit
-from render.people import trimmings
-from render.people.cuts import OUTER, PATTERNS, Pattern
-from render.people.drapes import SLIP, slip_colour
-from render.people.modelling import chain, linear, ramp
+from render.people.body.modelling import chain, linear, ramp
+from render.people.body.surface import Surface, joined
+from render.people.clothes import trimmings
+from render.people.clothes.cuts import OUTER, PATTERNS, Pattern
+from render.people.clothes.drapes import SLIP, slip_colour
+from render.people.clothes.trimmings import HORN, PEARL, Bodice
 from render.people.styles import extremities, limbs
 from render.people.styles.lofts import rings
-from render.people.styles.manner import Manner
+from render.people.styles.shapes import Manner
 from render.people.styles.trunk import Trunk
-from render.people.surface import Surface, joined
-from render.people.trimmings import HORN, PEARL, Bodice
 
 REFERENCE_TRUNK_M = 0.485
 LEG_ENDS = {"trousers": 1.93, "jeans": 1.9, "shorts": 0.85, SLIP: 0.6}

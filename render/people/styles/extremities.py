@@ -8,11 +8,11 @@ from core.body.body import Body
 from core.body.look import Worn
 from core.body.rotations import X, length, unit
 from core.body.skeleton import INDEX, Array
-from render.people.modelling import chain, linear, ramp
+from render.people.body.modelling import chain, linear, ramp
+from render.people.body.surface import Surface, joined
 from render.people.styles.limbs import Limb
 from render.people.styles.lofts import SPECK, between, rings, wire
-from render.people.styles.manner import Manner
-from render.people.surface import Surface, joined
+from render.people.styles.shapes import Manner
 
 FINGERS = {"fingers": (2, 3, 4, 5), "glove": (2, 3, 5), "mitten": ()}
 

@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike
 
 from core.body.skeleton import Array
 from grammars.vocabulary import ARKIT_SHAPES
-from render.people.face import LIPS
-from render.people.modelling import bump, grid_of, linear, ramp, rigid
+from render.people.body.modelling import bump, grid_of, linear, ramp, rigid
+from render.people.body.surface import Surface, joined
+from render.people.face.features import LIPS
 from render.people.styles.head import SOCKET, HeadShape
 from render.people.styles.lofts import toward
-from render.people.surface import Surface, joined
 
 WHITE, INK, THROAT, TONGUE = (linear(each) for each in ("#fbf8f2", "#1c1517", "#4a1620", "#d9636a"))
 LAYER = 0.0042

@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 
 from core.body.rotations import X, Y, Z, unit
 from core.body.skeleton import SIGN, Array
-from render.people.modelling import bump, chain, grid_of, linear, ramp, rigid
+from render.people.body.modelling import bump, chain, grid_of, linear, ramp, rigid
+from render.people.body.surface import Surface, joined
 from render.people.styles.head import HeadShape
 from render.people.styles.lofts import SPECK, ball, between, toward, wire
-from render.people.surface import Surface, joined
 
 HAIRLINE = np.array(
     [(0, 0.72), (0.45, 0.72), (0.8, 0.64), (1.05, 0.42), (1.22, 0.05), (1.3, -0.2), (1.42, -0.18), (1.5, 0.1),

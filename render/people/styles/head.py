@@ -7,11 +7,11 @@ import numpy as np
 from core.body.body import Body
 from core.body.rotations import X, Y, cross, unit
 from core.body.skeleton import SIGN, Array
-from render.people.hats import Skull
-from render.people.modelling import bump, grid, linear, ramp, rigid
+from render.people.body.modelling import bump, grid, linear, ramp, rigid
+from render.people.body.surface import Surface, joined
+from render.people.hair.hats import Skull
 from render.people.styles.lofts import SPECK, ball, between, squared, toward, wire
-from render.people.styles.manner import Features, Manner
-from render.people.surface import Surface, joined
+from render.people.styles.shapes import Features, Manner
 
 BLUSH, SOCKET = np.array([1.0, 0.6, 0.58]), linear("#1d1b24")
 GROWN_YEARS = 16

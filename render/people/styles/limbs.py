@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 
 from core.body.body import Body
 from core.body.skeleton import Array
-from render.people.modelling import chain, grid, ramp
+from render.people.body.modelling import chain, grid, ramp
+from render.people.body.surface import Surface
 from render.people.styles.lofts import SPECK, between, rings, squared
-from render.people.styles.manner import Manner
+from render.people.styles.shapes import Manner
 from render.people.styles.trunk import Trunk
-from render.people.surface import Surface
 
 KNOTS = (0, 0.45, 1, 1.35, 2)
 """Where a manner's five radii lie: 0 at the top joint, 1 at the middle one, 2 at the last."""

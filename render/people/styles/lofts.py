@@ -6,8 +6,8 @@ from scipy.interpolate import PchipInterpolator
 
 from core.body.rotations import across, cross, unit
 from core.body.skeleton import Array
-from render.people.modelling import grid, rigid
-from render.people.surface import Surface
+from render.people.body.modelling import grid, rigid
+from render.people.body.surface import Surface
 
 SPECK = 1e-3
 """The share of a radius that closes an end. At 0 its triangles would have no normal."""

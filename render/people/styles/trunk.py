@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 from core.body.body import Body
 from core.body.collision import TRUNK
 from core.body.skeleton import INDEX, SIGN, Array
-from render.people.modelling import chain, ramp
+from render.people.body.modelling import chain, ramp
+from render.people.body.surface import Surface
 from render.people.styles.lofts import SPECK, between, rings
-from render.people.styles.manner import Manner
-from render.people.surface import Surface
+from render.people.styles.shapes import Manner
 
 SHOULDER_INSET = 0.4
 """How far the top of an arm lies inside its joint, over its radius. Real shoulders look broad on a figure."""

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
+from core.base.errors import Missing
+from core.base.resources import require_disk, require_memory
 from core.body import anatomy
 from core.body.build import rest_vertices
 from core.body.lookbook import find_look, looks
-from core.errors import Missing
-from core.machine import require_disk, require_memory
 from tests.rehearsal import body
 
 

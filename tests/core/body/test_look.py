@@ -4,10 +4,10 @@ from itertools import combinations
 import pytest
 from pydantic import ValidationError
 
+from core.base.errors import BadInput
 from core.body.build import build_body
 from core.body.look import Face, Look, Sizes
 from core.body.lookbook import find_look, looks, own_files, read_look, save_look
-from core.errors import BadInput
 
 
 def test_a_full_cast_can_all_look_unlike_each_other():

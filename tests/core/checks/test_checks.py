@@ -7,9 +7,9 @@ import pytest
 
 from core.checks.checker import CHECKS, check
 from core.checks.report import Report
-from core.motion.things import Set
-from core.motion.world import LONE
-from core.scene.setbook import ThingForm, with_thing
+from core.world.set_files import ThingForm, with_thing
+from core.world.things import Set
+from core.world.world import LONE
 from tests.rehearsal import passing, perform, program
 
 BAD = {

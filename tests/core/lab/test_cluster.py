@@ -5,9 +5,9 @@ import psutil
 import pytest
 from distributed import LocalCluster
 
-from core.errors import WorkerDied
-from core.lab.cluster import open_cluster
-from core.progress import quietly
+from core.base.errors import WorkerDied
+from core.base.progress import quietly
+from core.lab.jobs.cluster import open_cluster
 
 
 def test_what_was_kept_is_not_made_again_and_what_is_damaged_is(tmp_path):

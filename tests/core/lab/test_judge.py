@@ -4,10 +4,10 @@ from functools import cache
 
 import pytest
 
-from core.lab.asks import WAYS, Ask
+from core.lab.judge.asks import WAYS, Ask
 from core.lab.judge.verdict import judge
 from core.motion.compiler import compile_program
-from core.motion.world import LONE, World
+from core.world.world import LONE, World
 from tests.rehearsal import body, program
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from core.models.decoder import Decoder
-from core.models.loading import open_reader
-from core.models.profiles import find_profile
+from core.models.runtime.decoder import Decoder
+from core.models.runtime.loading import open_reader
+from core.models.weights.profiles import find_profile
 
 
 @pytest.fixture(scope="package")

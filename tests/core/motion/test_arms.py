@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from core.motion.world import LONE
+from core.world.world import LONE
 from grammars.vocabulary import GESTURES
 from tests.rehearsal import body, elbow, facing, passing, posed, steps
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from core.checks.checker import rehearse
-from core.motion.world import LONE, World
-from core.program.reading import program_from_json
+from core.program.syntax.parse import program_from_json
+from core.world.world import LONE, World
 from grammars.vocabulary import CONTROLS, FACE_KEYS
 from tests.rehearsal import body, facing, knee, posed, shape
 

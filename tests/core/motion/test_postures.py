@@ -1,9 +1,9 @@
 import pytest
 
 from core.body.lookbook import looks
-from core.lab.asks import Ask
+from core.lab.judge.asks import Ask
 from core.lab.judge.verdict import judge
-from core.motion.world import LONE
+from core.world.world import LONE
 from tests.rehearsal import body, passing, posed
 
 PELVIS_HEIGHTS = {"crouch": (0.35, 0.6), "kneel": (0.4, 0.6), "sit": (0.08, 0.2), "lie": (0.05, 0.2)}

@@ -6,8 +6,8 @@ from benchmarks.random_programs import random_program
 from core.body import rotations
 from core.body.collision import segment_distance
 from core.checks.checker import rehearse
-from core.motion.curves import cover, through
-from core.motion.world import LONE, World
+from core.world.curves import cover, through
+from core.world.world import LONE, World
 from tests.rehearsal import body
 
 quick = settings(derandomize=True, deadline=None, max_examples=40, database=None)

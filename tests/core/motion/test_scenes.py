@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from core.errors import BadInput
-from core.motion.packing import pack, unpack
-from core.motion.performance import Performance
-from core.motion.speech import estimate_speech
-from core.motion.world import LONE, Presence, World
+from core.base.errors import BadInput
+from core.world.performance import Performance
+from core.world.serialize import pack, unpack
+from core.world.speech import estimate_speech
+from core.world.world import LONE, Presence, World
 from grammars.vocabulary import EXPRESSIONS, MOODS
 from tests.rehearsal import body, facing, passing, perform, posed, shape, steps
 

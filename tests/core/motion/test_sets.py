@@ -10,11 +10,11 @@ from benchmarks.contacts import MEETINGS, ROOM, SEATS, miss_cm, tried
 from core.body.build import build_body
 from core.body.lookbook import find_look
 from core.checks.checker import check, rehearse
-from core.motion.packing import pack, unpack
-from core.motion.performance import Performance
-from core.motion.world import Presence, World
-from core.program.reading import program_to_text, read_program
-from core.scene.setbook import ThingForm, find_set, with_mark, with_thing
+from core.program.syntax.parse import program_to_text, read_program
+from core.world.performance import Performance
+from core.world.serialize import pack, unpack
+from core.world.set_files import ThingForm, find_set, with_mark, with_thing
+from core.world.world import Presence, World
 
 
 def pair(first="sam", second="maya", stage=ROOM):

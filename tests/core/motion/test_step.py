@@ -4,9 +4,9 @@ import pytest
 from core.body.build import build_body
 from core.body.lookbook import find_look
 from core.checks.checker import rehearse
-from core.motion.world import LONE, Presence, World
-from core.program.phrases import parse_sentence
-from core.program.reading import read_program
+from core.program.english.parse import parse_sentence
+from core.program.syntax.parse import read_program
+from core.world.world import LONE, Presence, World
 
 WAYS = {"back": (0, 1), "forward": (0, -1), "left": (1, 0), "right": (-1, 0)}
 

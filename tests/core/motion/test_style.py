@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from core.checks.checker import rehearse
-from core.motion.world import LONE, World
-from core.program.reading import program_from_json
+from core.program.syntax.parse import program_from_json
+from core.world.world import LONE, World
 from grammars.vocabulary import MOODS, STYLE
 from tests.rehearsal import body, elbow, facing, passing, pitch, posed, shape, steps
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from core.motion.world import LONE
+from core.world.world import LONE
 from tests.rehearsal import facing, knee, passing, perform, posed, steps
 
 

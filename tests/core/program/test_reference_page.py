@@ -2,8 +2,8 @@ import re
 import runpy
 from pathlib import Path
 
-from core.program.phrases import parse_sentence
-from core.program.reading import read_program
+from core.program.english.parse import parse_sentence
+from core.program.syntax.parse import read_program
 
 DOCS = Path(__file__).parents[3] / "docs"
 PAGE = (DOCS / "programs.md").read_text(encoding="utf-8")

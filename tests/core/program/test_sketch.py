@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from outlines.types.dsl import to_regex
 
-from core.lab.staged import staged_examples
-from core.program.phrases import parse_sentence
-from core.program.planner import plan
+from core.lab.animator.data.staged import staged_examples
+from core.program.english.parse import parse_sentence
+from core.program.planning.planner import plan
 from core.program.problems import BadProgram
 from core.program.sketch import agrees, read_sketch, write_sketch
 from grammars.sketch import sketch_grammar

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from core.checks.report import Finding
-from core.scene import performing
+from core.scene.pipeline import perform as performing
 from tests.scenes import make_scene
 
 

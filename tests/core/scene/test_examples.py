@@ -1,7 +1,7 @@
 import pytest
 
 from core.examples import examples
-from core.scene.events import finish
+from core.scene.record.events import finish
 from tests.scenes import move, moves
 from tests.scripted import ScriptedModels
 

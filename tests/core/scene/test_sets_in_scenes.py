@@ -6,18 +6,18 @@ import numpy as np
 import pytest
 import trimesh
 
+from core.base.errors import BadInput
 from core.body.build import build_body
 from core.body.lookbook import find_look
-from core.errors import BadInput
-from core.models.actions import offer_weights
-from core.motion.solids import solids_of
-from core.scene.cast import Casting
-from core.scene.events import finish
-from core.scene.meshes import load_mesh, mesh_file
-from core.scene.move import Action, Move
-from core.scene.performing import Moment
-from core.scene.setbook import find_set, read_set, set_files, set_to_json
-from core.scene.staging import opening_world, stage
+from core.models.speaker.choose_actions import offer_weights
+from core.scene.pipeline.perform import Moment
+from core.scene.record.cast import Casting
+from core.scene.record.events import finish
+from core.scene.staging.stage import opening_world, stage
+from core.world.meshes import load_mesh, mesh_file
+from core.world.move import Action, Move
+from core.world.set_files import find_set, read_set, set_files, set_to_json
+from core.world.solids import solids_of
 from tests.scenes import make_scene, move, moves, reopen
 
 

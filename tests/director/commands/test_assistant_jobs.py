@@ -9,8 +9,8 @@ import anyio
 import pytest
 from mcp import Client
 
-from core.errors import BadInput
-from core.progress import Progress
+from core.base.errors import BadInput
+from core.base.progress import Progress
 from director.commands.assistant import jobs, motion_tools
 from director.commands.assistant.server import build_server
 from director.commands.assistant.workspace import Workspace, report_event

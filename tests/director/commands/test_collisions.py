@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from core.errors import Missing
+from core.base.errors import Missing
 from director.commands.collisions import find_collision
 
 ROOT = Path(__file__).parents[3]

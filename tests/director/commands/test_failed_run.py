@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from core.errors import Stumped
-from core.models.cue import Trace
+from core.base.errors import Stumped
+from core.models.messages.requests import Trace
 from core.production import Production
 from tests.scripted import ScriptedModels
 

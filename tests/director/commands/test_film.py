@@ -11,14 +11,14 @@ import psutil
 import pytest
 from PIL import Image
 
-from core.errors import Cancelled, Missing
-from core.outputs import writing
-from core.scene.events import finish
+from core.base.errors import Cancelled, Missing
+from core.base.outputs import writing
+from core.scene.record.events import finish
 from core.scene.script import read_script_file
-from director.commands.exporting import footage_of
+from director.commands.common.exporting import footage_of
 from render import Filming, Studio, View
 from render.export import cycles
-from render.film.relay import relay
+from render.film.parallel_frames import relay
 from render.film.storyboard import panels_of
 from render.voices import shelf
 from render.voices.dubbing import Dubbing

@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 from distributed import LocalCluster
 
-from core.lab import cluster
-from core.lab.asks import Ask, Prompt, prompt_lines
-from core.models.adapters import find_adapter
-from core.models.profiles import find_profile
-from core.scene.events import finish
-from director.commands import lab
+from core.lab.jobs import cluster
+from core.lab.judge.asks import Ask, Prompt, prompt_lines
+from core.models.weights.adapters import find_adapter
+from core.models.weights.profiles import find_profile
+from core.scene.record.events import finish
+from director.commands.research import lab
 from tests.scenes import make_scene
 
 PROMPTS = [

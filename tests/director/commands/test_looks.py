@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 from core import Production, finish
-from core.files import data_dir
+from core.base.files import data_dir
 from tests.render.export.glb_reader import Glb
 from tests.scenes import make_scene
 

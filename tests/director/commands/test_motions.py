@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from core.base.errors import BadInput
+from core.base.files import data_dir
 from core.body.rotations import from_vector, length
-from core.errors import BadInput
-from core.files import data_dir
 from core.motion.capture import constraints
-from core.motion.capture.kimodo import SOMA_30
-from core.motion.capture.order import make_order
-from core.motion.capture.ordering import fulfil
+from core.motion.capture.kimodo_npz import SOMA_30
+from core.motion.capture.kimodo_request import make_order
+from core.motion.capture.kimodo_run import fulfil
 from director.commands.assistant.motion_tools import MotionTools
 from director.commands.assistant.server import build_server
 from director.commands.assistant.workspace import Workspace

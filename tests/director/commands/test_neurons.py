@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from core.lab.neurons.api import CLASSIFIER
 from core.lab.neurons.classifier import Classifier
-from core.lab.neurons.workshop import CLASSIFIER
-from core.models.catalog import catalog
-from core.models.download import download
-from core.models.profiles import find_profile
+from core.models.personas.catalog import catalog
+from core.models.weights.download import download
+from core.models.weights.profiles import find_profile
 
 TINY = ("--profile", "tiny")
 LINES = "Hooray, what fun!\r\nI love it!\r\nWonderful!\r\nWow, amazing!\r\nYay, a party!\r\nSo happy!\r\n"

@@ -69,7 +69,9 @@ def test_not_even_force_replaces_an_input_or_a_scene(director):
     Path("nod.txt").write_text(NOD)
     Path("link.bvh").symlink_to("walk.bvh")
     trimesh.creation.box().export("crate.glb")
-    Path("yard.toml").write_text('[[things]]\nkind = "mesh"\nname = "crate"\nfile = "crate.glb"\nat = [2, 2]\n')
+    Path("yard.toml").write_text(
+        '[[things]]\nkind = "mesh"\nname = "crate"\nfile = "crate.glb"\nat = [2, 2]\n'
+    )
     make_scene(Path("scene.txt")).close()
     before = {each: each.read_bytes() for each in Path().iterdir()}
     for command, why in (

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from filelock import FileLock
 
-from core.files import cache_dir
+from core.base.files import cache_dir
 
 
 def program(name):

@@ -8,17 +8,17 @@ from scipy.spatial.transform import Rotation
 from core.body.build import build_body
 from core.body.lookbook import find_look
 from core.body.skeleton import BONES
-from core.motion.clip import Clip
 from core.motion.compiler import compile_program
-from core.motion.packing import pack, unpack
-from core.motion.performance import Performance
-from core.motion.speech import estimate_speech
-from core.motion.world import Presence, World
-from core.program.reading import read_program
-from core.scene.staging import opening_world
+from core.program.syntax.parse import read_program
+from core.scene.staging.stage import opening_world
+from core.world.clip import Clip
+from core.world.performance import Performance
+from core.world.serialize import pack, unpack
+from core.world.speech import estimate_speech
+from core.world.world import Presence, World
 from grammars.vocabulary import ARKIT_SHAPES
-from render.people.acting import acted
 from render.people.figure import dress
+from render.people.secondary_motion import acted
 
 FPS, FRAMES = 25, 8
 NAMES = {"a": "Sam", "b": "Maya"}

@@ -10,13 +10,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from core.base.files import cache_dir
 from core.body.skeleton import BONES
 from core.checks.checker import check
-from core.files import cache_dir
 from grammars.vocabulary import ARKIT_SHAPES
 from render.export.blender_process import CHOICE
-from render.export.formats import blender_posed, write
 from render.export.swatches import swatches
+from render.formats import blender_posed, write
 from render.people.figure import dress
 from tests.render.export import scenes
 from tests.render.export.scenes import FPS, FRAMES

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
+from core.base.errors import BadInput
 from core.body.skeleton import BONES, INDEX
-from core.errors import BadInput
-from render.export.formats import write
+from render.formats import write
 from tests.render.export import scenes
 from tests.render.export.glb_reader import z_up
 from tests.render.export.scenes import FPS, FRAMES, NAMES

@@ -6,7 +6,7 @@ import pytest
 from core.body.lookbook import find_look
 from core.body.skeleton import BONES
 from core.body.styles import STYLES
-from render.export.formats import write
+from render.formats import write
 from tests.rehearsal import LONE, World, perform
 from tests.render.export import scenes
 from tests.render.export.glb_reader import Glb

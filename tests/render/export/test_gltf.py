@@ -7,7 +7,7 @@ import pytest
 
 from core.body.skeleton import BONES
 from grammars.vocabulary import ARKIT_SHAPES
-from render.export.formats import write
+from render.formats import write
 from render.people.figure import dress
 from tests.render.export import scenes
 from tests.render.export.glb_reader import Glb

@@ -13,10 +13,10 @@ import psutil
 import pytest
 from PIL import Image
 
-from core.errors import BadInput, Cancelled
+from core.base.errors import BadInput, Cancelled
 from render import plan_shots
 from render.export import cycles
-from render.export.formats import write
+from render.formats import write
 from tests.render.export.browser import played
 from tests.render.export.glb_reader import Glb, z_up
 from tests.render.export.khronos import complaints

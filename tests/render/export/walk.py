@@ -7,9 +7,9 @@ import numpy as np
 from core.body.build import build_body
 from core.body.lookbook import find_look
 from core.motion.compiler import compile_program
-from core.motion.world import LONE, World
 from core.program.schema import Beat, ClipSettings, Program
-from render.export.formats import write
+from core.world.world import LONE, World
+from render.formats import write
 from tests.render.export.glb_reader import Glb
 
 DISTANCE_M = 4.0

@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.motion.speech import estimate_speech
-from core.scene.move import Action, Move
-from core.scene.scene import Note, Turn
+from core.scene.record.scene import Note, Turn
+from core.scene.record.take import Place, Take
 from core.scene.script import read_script
-from core.scene.take import Place, Take
+from core.world.move import Action, Move
+from core.world.speech import estimate_speech
 from render.film import lettering
 from render.film.cues import ROW_COLUMNS, columns, cues_of, srt_blocks
 from render.film.footage import Footage

@@ -6,8 +6,8 @@ import numpy as np
 
 from core.body.build import build_body
 from core.body.lookbook import find_look
+from render.people.clothes.swing import moving
 from render.people.figure import dress
-from render.people.swing import moving
 from tests.rehearsal import LONE, World, perform
 
 

@@ -10,9 +10,9 @@ from core.body.lookbook import find_look
 from core.body.skeleton import BONES
 from core.body.styles import STYLES
 from core.checks.checker import rehearse
-from core.motion.world import Presence, World
-from core.program.reading import read_program
-from render.people.swing import moving, swung
+from core.program.syntax.parse import read_program
+from core.world.world import Presence, World
+from render.people.clothes.swing import moving, swung
 from tests.rehearsal import knee
 from tests.render.people.posing import clip_of, figure_of, part_of, skinned
 
@@ -95,7 +95,7 @@ def test_hands_stay_out_of_a_full_skirt(name, style, monkeypatch):
     figure = figure_of(name, style)
     assert deepest_arm(figure, "idle 24\nwalk distance=2", "skirt", ["hand"]) < 0.002
     if style != "body":
-        monkeypatch.setattr("render.people.swing.DENT_M", 1e-9)
+        monkeypatch.setattr("render.people.clothes.swing.DENT_M", 1e-9)
         assert deepest_arm(figure, "idle 24\nwalk distance=2", "skirt", ["hand"]) > 0.005
 
 

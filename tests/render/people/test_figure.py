@@ -5,14 +5,14 @@ import pytest
 import trimesh
 from scipy.spatial import KDTree
 
+from core.base.errors import BadInput
 from core.body.build import build_body
 from core.body.look import Face, Worn
 from core.body.lookbook import find_look, looks
 from core.body.skeleton import BONES, INDEX
-from core.errors import BadInput
 from grammars.vocabulary import ARKIT_SHAPES
 from render.people import figure as figures
-from render.people.cuts import PATTERNS
+from render.people.clothes.cuts import PATTERNS
 from render.people.figure import dress
 from render.people.puppet import Puppet
 from tests.render.people.posing import figure_of, part_of, performed, skinned

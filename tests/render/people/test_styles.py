@@ -8,15 +8,15 @@ from core.body.look import Sizes, Worn
 from core.body.lookbook import find_look, looks
 from core.body.styles import STYLES
 from core.body.wardrobe import HAIRSTYLES, SLOT_OF, wearing
-from core.motion.expressions import face_of
+from core.world.expressions import face_of
 from grammars.vocabulary import ARKIT_SHAPES, EXPRESSIONS
 from render import Studio, View
-from render.gallery import FIGURES
 from render.light import BACKGROUNDS, LIGHTS
-from render.people import hair
-from render.people.acting import with_gaze
+from render.pages.gallery import FIGURES
+from render.people.hair import hairstyles as hair
+from render.people.secondary_motion import with_gaze
 from render.people.styles.hairdos import HAIRDOS
-from render.people.styles.manner import MANNERS
+from render.people.styles.shapes import MANNERS
 from render.people.styles.trunk import Trunk
 from tests.rehearsal import World, perform
 from tests.render.people.posing import clip_of, figure_of, part_of, performed, skinned

@@ -3,7 +3,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from core.errors import Missing
+from core.base.errors import Missing
 from render.voices.recording import RATE, Booth
 from render.voices.voice import JOHN, Voice
 

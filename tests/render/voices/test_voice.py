@@ -3,9 +3,9 @@ from itertools import combinations
 
 import pytest
 
+from core.base.errors import BadInput
 from core.body.lookbook import find_look
-from core.errors import BadInput
-from core.motion.speech import estimate_speech
+from core.world.speech import estimate_speech
 from render.voices import shelf
 from render.voices.dubbing import Dubbing
 from render.voices.voice import CORI, JOHN, LJSPEECH, Voice, cast_voices

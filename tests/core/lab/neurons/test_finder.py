@@ -6,19 +6,19 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from core.errors import BadInput
+from core.base.errors import BadInput
 from core.lab.neurons import finder
-from core.lab.neurons.contest import beats
-from core.lab.neurons.ear import Heard
+from core.lab.neurons.gradients import SlopeReader
 from core.lab.neurons.judging import Jury
+from core.lab.neurons.likeness import Heard
+from core.lab.neurons.permutation_test import beats
 from core.lab.neurons.ranking import BLEND, Ranker, Shortlist
 from core.lab.neurons.search import flat_lines, moments, search_for, shipped_lines, shipped_personas
-from core.lab.neurons.slopes import SlopeReader
-from core.models.loading import open_for_gradients, open_reader
-from core.models.moods import FLAT_LINES
-from core.models.persona import Persona
-from core.models.push import Neuron
-from core.scene.events import finish
+from core.models.personas.persona import Persona
+from core.models.personas.push import Neuron
+from core.models.runtime.loading import open_for_gradients, open_reader
+from core.models.speaker.moods import FLAT_LINES
+from core.scene.record.events import finish
 
 SEARCH = search_for("grumpy", ["Go away.", "I hate mornings.", "Not again.", "Who ate my toast?"], "angry")
 ONE, OTHER, *REST = (Neuron(2, index, 1) for index in range(8))

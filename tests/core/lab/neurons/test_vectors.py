@@ -5,7 +5,7 @@ import pytest
 import torch
 from safetensors.torch import save_file
 
-from core.errors import BadInput
+from core.base.errors import BadInput
 from core.lab.neurons.vectors import read_vector
 
 VALUES = [2.0, -4.0, 1.0]

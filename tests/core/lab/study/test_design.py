@@ -1,8 +1,8 @@
 import pytest
 
-from core.errors import BadInput
+from core.base.errors import BadInput
 from core.lab.study.design import design_for
-from core.models.profiles import find_profile
+from core.models.weights.profiles import find_profile
 
 QWEN = find_profile("qwen")
 

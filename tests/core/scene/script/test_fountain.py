@@ -7,7 +7,7 @@ from screenplain import types
 from screenplain.parsers.fountain import parse
 from screenplain.richstring import parse_emphasis
 
-from core.errors import BadInput
+from core.base.errors import BadInput
 from core.scene.script import read_script
 from core.scene.script.elements import (
     Dialogue,

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.errors import BadInput
+from core.base.errors import BadInput
 from core.scene.script import ScriptLine, read_script, read_script_file
 
 FOUNTAIN = """\

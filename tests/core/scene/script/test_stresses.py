@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from core.motion.speech import estimate_speech
-from core.scene.events import finish
+from core.scene.record.events import finish
 from core.scene.script import read_script
+from core.world.speech import estimate_speech
 from tests.scenes import make_scene, moves, reopen
 
 

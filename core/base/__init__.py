@@ -1,0 +1,1 @@
+"""Helpers that know nothing about scenes: errors, files, progress, jobs and worker processes."""

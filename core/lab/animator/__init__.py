@@ -1,0 +1,1 @@
+"""Makes training data for the animator, trains it and evaluates it."""

@@ -1,0 +1,1 @@
+"""The animator's training examples and held-out prompts."""

@@ -1,0 +1,44 @@
+"""The generated training data, a seeded batch at a time."""
+
+from collections.abc import Iterator
+from itertools import islice
+from random import Random
+from typing import Any
+
+from core.lab.animator.data.example import Example
+from core.lab.animator.data.held_out import unseen
+from core.lab.animator.data.sentences import sentence
+from core.lab.animator.data.staged import staged_examples
+from core.lab.animator.evaluate.scoring import score_sketch
+
+STAGED_SHARES = 0.17, 0.05
+"""In the first pass and the later ones. Staged English is soon learnt, and then need only be kept up."""
+TYPO_SHARE = 0.06
+
+
+def generate(seed: str, count: int, staged_share: float = STAGED_SHARES[0]) -> list[dict[str, Any]]:
+    """Examples as JSON. All pass the checker, and the judge too where they have asks."""
+    chance, staged = Random(seed), round(count * staged_share)
+    scenes = (each for each in staged_examples(chance) if unseen().allows(each.text))
+    examples = [*islice(scenes, staged), *islice(loose_examples(chance), count - staged)]
+    return [each.to_json() for each in examples]
+
+
+def loose_examples(chance: Random) -> Iterator[Example]:
+    while True:
+        example = sentence(chance)
+        if unseen().allows(example.text):
+            score = score_sketch(example.sketch, example.asks)
+            text = _mistyped(example.text, chance) if chance.random() < TYPO_SHARE else example.text
+            if score.passes and score.does_it and unseen().allows(text):
+                yield Example(text, example.sketch, example.asks)
+
+
+def _mistyped(text: str, chance: Random) -> str:
+    """With one letter inside a long word lost, doubled, or swapped with the next."""
+    places = [at for at in range(2, len(text) - 3) if text[at - 2 : at + 4].isalpha()]
+    if not places:
+        return text
+    at = chance.choice(places)
+    one, other = text[at], text[at + 1]
+    return text[:at] + chance.choice((other, one + one + other, other + one)) + text[at + 2 :]

@@ -1,0 +1,1 @@
+"""Scores animators and the planner on held-out prompts."""

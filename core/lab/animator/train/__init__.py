@@ -1,0 +1,1 @@
+"""Trains the animator's adapter."""

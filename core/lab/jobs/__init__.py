@@ -1,0 +1,1 @@
+"""Long jobs that training and the study share: run folders and clusters."""

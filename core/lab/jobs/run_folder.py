@@ -1,0 +1,45 @@
+"""A folder for one long job, which can be resumed there and nowhere overwrites another."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from core.base.errors import BadInput
+from core.base.files import replacing
+from core.models.weights.hub import read_json
+
+WORK = "work"
+"""Within a run's folder: all that it needs to resume."""
+
+
+@contextmanager
+def claimed(out: Path, facts: dict[str, Any], command: str) -> Iterator[Path]:
+    """The work folder, for this run alone. Nothing that another run or a person made is overwritten."""
+    work = out / WORK
+    is_empty = out.is_dir() and not any(each.is_file() and each != work / "lock" for each in out.rglob("*"))
+    if out.exists() and not is_empty and not (work / "run.json").exists():
+        raise BadInput(f"{out} exists and holds no run of `director {command}`. Name a new folder.")
+    try:
+        work.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInput(f"{out} can't be made: {error.strerror}.") from error
+    try:
+        with FileLock(work / "lock", timeout=0):
+            # A start that failed before it made anything binds nobody to its options.
+            has_begun = any(each.name not in ("lock", "run.json") for each in work.iterdir())
+            if not (earlier := read_json(work / "run.json") if has_begun else facts):
+                raise BadInput(f"{work / 'run.json'} is damaged. Name a new folder.")
+            if changed := [name for name in facts if earlier.get(name) != facts[name]]:
+                raise BadInput(
+                    f"{out} holds a run with other {' and '.join(changed)}. "
+                    "Give the same options to go on with it, or name a new folder."
+                )
+            with replacing(work / "run.json") as draft:
+                draft.write_text(json.dumps(facts, indent=1))
+            yield work
+    except Timeout:
+        raise BadInput(f"Another `director {command}` is at work in {out}.") from None

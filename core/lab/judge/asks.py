@@ -1,0 +1,98 @@
+"""What a prompt asks for, as data that the judge can hold a clip to. It says nothing of programs."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from core.base.errors import BadInput, unknown
+from core.base.text_files import read_text
+from grammars.vocabulary import EXPRESSIONS, GESTURES, LANDMARKS
+
+_FLAT = ("ahead", "left", "right", "behind", "ahead_left", "ahead_right")
+_AIMS = ("ahead", "left", "right", "up", "down", "ahead_left", "ahead_right")
+WAYS = {
+    **dict.fromkeys(("walk", "run"), (*_FLAT, "home")),
+    "turn": ("left", "right", "around", "spin"),
+    **dict.fromkeys(("look", "point", "reach"), _AIMS),
+    **dict.fromkeys(("jump", "crouch", "kneel", "sit", "lie", "stand", "idle", "shoulders"), ()),
+    "gesture": tuple(GESTURES),
+    "face": (*EXPRESSIONS, "frown", "blink", "brows_up", "jaw_open"),
+    "hand": ("fist", "open", "relaxed"),
+    "arm": ("up", "forward", "out", "across", "back", "down", "head", "chest", "waist", "bent"),
+    "touch": LANDMARKS,
+    "head": ("left", "right", "up", "down", "tilt_left", "tilt_right"),
+    "trunk": ("forward", "back", "left", "right", "twist_left", "twist_right"),
+}
+"""Each thing that can be asked for, and the ways in which it can. Left and right are the body's own."""
+_NAMED = ("gesture", "face", "hand", "arm", "touch", "head", "trunk")
+
+
+class Ask(BaseModel):
+    """One thing to be done. What is None was not said, and is the animator's to choose."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    do: str
+    way: str | None = None
+    """One of `WAYS[do]`. A direction counts from how the body stands when it gets to this ask."""
+    at: tuple[float, float] | tuple[float, float, float] | None = None
+    """Metres ahead and to the left of the starting place, and for a look, a point or a reach, a height."""
+    side: Literal["L", "R", "both"] | None = None
+    metres: float | None = Field(default=None, ge=0)
+    """How far a walk, a run or a jump goes."""
+    steps: int | None = Field(default=None, ge=1)
+    height: float | None = Field(default=None, ge=0)
+    """Of a jump."""
+    deg: float | None = None
+    """Of a turn; left is positive. With no `way`, 180 and 360 may go either way round."""
+    times: int | None = Field(default=None, ge=1)
+    seconds: float | None = Field(default=None, gt=0)
+    pace: Literal["slow", "fast"] | None = None
+    together: bool = False
+    """It happens during the ask before, not after it."""
+
+    @model_validator(mode="after")
+    def _is_known(self) -> "Ask":
+        if self.do not in WAYS:
+            raise ValueError(unknown("action", self.do, WAYS))
+        if self.way not in WAYS[self.do] and (self.way or self.do in _NAMED):
+            raise ValueError(unknown(f"way to {self.do}", self.way or "", WAYS[self.do]))
+        return self
+
+
+class Prompt(BaseModel):
+    """A sentence for one person, who starts on their feet."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    text: str = Field(min_length=1, max_length=2000)
+    asks: tuple[Ask, ...]
+    """Empty where the language has no way to do what the text says."""
+    group: str = "all"
+    """Figures are also given for each group."""
+    held_out: tuple[str, ...] = ()
+    """The clauses of `text` whose wording training must never see."""
+
+
+def read_prompts(path: Path) -> list[Prompt]:
+    """One JSON object a line."""
+    lines = read_text(path).split("\n")
+    prompts = []
+    for number, line in enumerate(lines, 1):
+        try:
+            prompts += [Prompt.model_validate_json(line)] if line.strip() else []
+        except ValidationError as error:
+            first = error.errors()[0]
+            where = "".join(f"{each}: " for each in first["loc"])
+            raise BadInput(f"{path}, line {number}: {where}{first['msg']}") from error
+    if not prompts:
+        raise BadInput(f"{path} holds no prompts.")
+    return prompts
+
+
+def prompt_lines(prompts: Iterable[Prompt]) -> str:
+    rows = (json.dumps(each.model_dump(exclude_defaults=True), ensure_ascii=False) for each in prompts)
+    return "".join(f"{row}\n" for row in rows)

@@ -1,0 +1,1 @@
+"""Writes the beats of a motion program with a trained adapter."""

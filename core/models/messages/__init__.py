@@ -1,0 +1,1 @@
+"""The values that pass between the main process and the model worker."""

@@ -1,0 +1,1 @@
+"""Personas, their catalogs, and the pushes that they stand for."""

@@ -1,0 +1,91 @@
+"""What a push adds in a loaded model: dose × median‖h_L‖ along a neuron's direction, after its layer."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+import torch
+
+from core.base.errors import BadInput
+from core.models.personas.push import Axis, Neuron, Push, Vector
+from core.models.runtime.networks.network import Network
+from core.models.weights.profiles import MEDIANS
+
+CALIBRATION = (
+    "Two people stand by a window in the late afternoon.\n"
+    "Ana: Did you hear back about the flat on Mill Street?\n"
+    "Ben: Not yet. They said they would call before Friday, so I am trying not to think about it.\n"
+    "Ana: Then let's get something to eat while we wait."
+)
+"""Ordinary text, on which each layer's usual size is measured."""
+ROTATIONS_KEPT = 8
+
+
+def column_hash(column: torch.Tensor) -> str:
+    """Coarse enough to be the same whichever float format the weights were loaded in."""
+    steps = (column.float().cpu() * 256).round().to(torch.int32)
+    return hashlib.sha256(steps.numpy().astype("<i4").tobytes()).hexdigest()[:16]
+
+
+class Steering:
+    def __init__(self, network: Network, tokenizer: Any, model: str) -> None:
+        self._network, self._tokenizer, self._model = network, tokenizer, model
+        self._units: dict[tuple[Axis, str], torch.Tensor] = {}
+
+    def vectors(self, push: Push) -> dict[int, torch.Tensor]:
+        """What the push adds to the residual stream, by layer."""
+        vectors: dict[int, torch.Tensor] = {}
+        for each in push.directions:
+            if each.dose:
+                layer, unit = each.axis.layer, self._unit(each.axis, each.column)
+                if each.random:
+                    unit = _rotated(unit, each.random)
+                vectors[layer] = vectors.get(layer, 0) + each.dose * self.medians[layer] * unit
+        return vectors
+
+    def column(self, neuron: Neuron) -> torch.Tensor:
+        """W_down[:, n]."""
+        neuron.check(self._network.shape, self._model)
+        return self._network.column(neuron.layer, neuron.index)
+
+    def hashes(self, axes: Sequence[Axis]) -> tuple[str, ...]:
+        """Of each neuron's column. A vector is not part of the weights, and has an empty one."""
+        for axis in axes:
+            axis.check(self._network.shape, self._model)
+        return tuple("" if isinstance(axis, Vector) else column_hash(self.column(axis)) for axis in axes)
+
+    @cached_property
+    def medians(self) -> list[float]:
+        """The median length of each layer's output, without the huge first token's, or a profile's own."""
+        lengths = self._network.output_lengths(self._tokenizer.encode(CALIBRATION))
+        given = MEDIANS.get(self._model, {})
+        return [given.get(layer, each[1:].median().item()) for layer, each in enumerate(lengths)]
+
+    def _unit(self, axis: Axis, expected: str) -> torch.Tensor:
+        if (axis, expected) not in self._units:
+            if expected not in ("", *self.hashes([axis])):
+                raise BadInput(
+                    f"This persona was found in other weights of {self._model} than these: "
+                    f"the column of {axis} differs. Find it again with `director neurons find --replace`."
+                )
+            if isinstance(axis, Vector):
+                along = torch.tensor(axis.values, dtype=torch.float64)
+            else:
+                along = axis.sign * self._network.direction(axis.layer, axis.index)
+            self._units[axis, expected] = (along / along.norm()).float().to(self._network.device)
+        return self._units[axis, expected]
+
+
+def _rotated(unit: torch.Tensor, seed: int) -> torch.Tensor:
+    """One rotation serves all of a blend, so its lengths and angles are those of the blend itself."""
+    return (_rotation(len(unit), seed) @ unit.cpu()).to(unit.device)
+
+
+@lru_cache(maxsize=ROTATIONS_KEPT)
+def _rotation(width: int, seed: int) -> torch.Tensor:
+    """Drawn evenly from all rotations and reflections."""
+    normal = np.random.default_rng(seed % 2**64).standard_normal((width, width), np.float32)
+    turn, triangle = torch.linalg.qr(torch.from_numpy(normal))
+    return turn * triangle.diagonal().sign()

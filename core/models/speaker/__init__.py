@@ -1,0 +1,1 @@
+"""Writes a character's move: its line, its actions and its mood."""

@@ -1,0 +1,1 @@
+"""The models and adapters on disk, and their download."""

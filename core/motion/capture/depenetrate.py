@@ -1,0 +1,65 @@
+"""Legs that cleared each other and the trunk on the performer may not on a stouter body."""
+
+from collections.abc import Mapping, Sequence
+from itertools import product
+
+import numpy as np
+
+from core.body.collision import LEGS, segment_distance, touching_distances
+from core.body.rotations import X, about_x, about_z
+from core.body.skeleton import INDEX, SIGN, SPINE, Array
+from core.motion.solve.legs.feet import Foot
+from core.motion.solve.legs.ik import solve_leg
+from core.motion.solve.trunk import SPINE_SHARES
+from core.motion.tracks.pose_buffer import Pose
+from core.world.clip import Posed
+from core.world.curves import cover, ease
+
+CROSSING = tuple(product(("thigh.L", "shin.L"), ("thigh.R", "shin.R")))
+FOLDING = tuple(product(LEGS, ("ribs", "chest", "head")))
+GRAZE_M = 0.008
+DETOURS = [size * about_z(turn * np.pi / 4) @ X for size in (0.05, 0.1, 0.17) for turn in range(8)]
+"""In leg lengths, the shortest first."""
+FREE_AT_M = 0.025
+"""A foot this far off the floor can be moved all the way."""
+WORTH_IT = 0.75
+"""A longer detour must leave less than this share of the overlap."""
+UNFOLDINGS, MOST_UNFOLD = 3, np.radians(15)
+UNFOLD_LEVER = 0.1
+"""In body heights: how far a radian of the spine takes the ribs from a thigh."""
+
+
+def _depth(posed: Posed, pairs: Sequence[tuple[str, str]]) -> Array:
+    """[F]: the deepest overlap among these capsules, beyond a graze."""
+    touching = touching_distances(posed.body)
+    depths = [touching[pair] - segment_distance(*map(posed.capsule, pair)) for pair in pairs]
+    return np.maximum(np.max(depths, axis=0) - GRAZE_M, 0)
+
+
+def unfold(pose: Pose, radius: int) -> None:
+    """Straighten the back where a knee comes up into the trunk."""
+    for _ in range(UNFOLDINGS):
+        if not (depth := _depth(pose.posed(), FOLDING)).any():
+            return
+        angle = cover(np.minimum(depth / (UNFOLD_LEVER * pose.body.height), MOST_UNFOLD), radius)
+        pose.local[:, [INDEX[bone] for bone in SPINE]] @= about_x(-angle[:, None] * SPINE_SHARES)
+
+
+def uncross(pose: Pose, feet: Mapping[str, Foot], hinges: Mapping[str, Array], radius: int) -> None:
+    """Take a foot that is in the air round the other leg, each time that it would pass through."""
+    body, depth = pose.body, _depth(pose.posed(), CROSSING)
+    need = cover((depth > 0).astype(float), radius)
+    for first, end in np.flatnonzero(np.diff(need > 0, prepend=False, append=False)).reshape(-1, 2):
+        run, least = slice(first, end), np.sum(depth[first:end] ** 2)
+        before = pose.local[run].copy()
+        for detour, side in product(DETOURS, SIGN):
+            foot = Foot(feet[side].ankle[run], feet[side].turn[run], feet[side].toes[run])
+            free = need[run] * ease(foot.sole(body, side)[..., 2].min(axis=1) / FREE_AT_M)
+            if not (least and free.max() > 0.1):
+                continue
+            foot.ankle = foot.ankle + body.leg * free[:, None] * detour
+            tried = Pose(body, pose.path[run])
+            tried.pelvis, tried.local = pose.pelvis[run], before.copy()
+            solve_leg(tried, side, foot, hinge=hinges[side][run])
+            if (left := np.sum(_depth(tried.posed(), CROSSING) ** 2)) < WORTH_IT * least:
+                least, pose.local[run] = left, tried.local

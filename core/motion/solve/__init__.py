@@ -1,0 +1,1 @@
+"""The solver passes, which turn goal tracks into joint rotations."""

@@ -1,0 +1,1 @@
+"""The passes for the arms: arm IK, swing, clearance, carrying and fingers."""

@@ -1,0 +1,78 @@
+"""An arm that no beat is using: it hangs, swings with the gait, or rests where the posture puts it."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from core.body.body import Body
+from core.body.rotations import Z, about_x, about_y, about_z, between, unit
+from core.body.skeleton import SIGN, Array
+from core.body.wardrobe import wears_skirts
+from core.motion.solve.arms.carrying import CARRYING
+from core.motion.solve.arms.ik import through_aims
+from core.motion.solve.arms.kinematics import ELBOW, ROLL, arm_angles, from_degrees
+from core.motion.solve.arms.obstacles import ONE_FRAME, Surroundings, at_rest
+from core.motion.solve.trunk import Carriage
+from core.motion.tracks.arm_goals import Angles
+from core.motion.tracks.goal_tracks import Sheet
+from core.world.curves import delayed
+
+WALK_SWING, RUN_SWING = np.radians(19), np.radians(32)
+ELBOW_SWING, RUN_ELBOW = np.radians(19), np.radians(92)
+HANGING_WRIST = np.radians([-12, 6, 0])
+STIR, STIR_TICKS = np.radians(2), 68
+HIP_ROOM_M = 0.02
+"""Between a hanging hand and the thigh, for clothes and for the hips' sway."""
+SKIRT_ROOM_M = 0.05
+"""The same, for someone in a skirt or a coat."""
+
+
+def left_alone(around: Surroundings, sheet: Sheet, carriage: Carriage, ticks: Array) -> Array:
+    """The arm's angles, [F, 7]."""
+    angles, keys = _hanging(around, carriage, ticks), sheet.footwork.arms[around.side]
+    if any(aim for _, aim in keys):
+        angles = through_aims(keys, around, angles, ticks)
+        stir = 1 + np.sin(ticks / STIR_TICKS * 2.6 * np.pi + SIGN[around.side] + carriage.phase)
+        angles[:, [ELBOW, ROLL]] += np.outer(carriage.lying * stir, [5 * STIR, 4 * STIR]) / sheet.body.scale
+    if (holding := sheet.holding[around.side].at(ticks)).any():
+        carrying = from_degrees(CARRYING) + 0.08 * (angles - angles.mean(axis=0))
+        angles = angles + holding[:, None] * (carrying - angles)
+    return angles
+
+
+@lru_cache(maxsize=64)
+def _hanging_out(body: Body) -> float:
+    """How far from the side this body's arms must hang to clear its hips."""
+    outs, around = np.arange(4, 30), at_rest(body)
+    poses = np.array([from_degrees(Angles(out=out, elbow=10)) for out in outs])[:, None]
+    hands = around.arm.reach(poses, np.zeros(2))
+    widest = max(
+        body.capsules[name].ends[0, 0] + body.capsules[name].radius for name in ("pelvis", "thigh.L")
+    )
+    room = SKIRT_ROOM_M if wears_skirts(body.look) else HIP_ROOM_M
+    clear = (hands.palm[:, 0, 0] > widest + room * body.scale) & (
+        around.depth(hands, ONE_FRAME)[:, 0] < 0.002
+    )
+    return float(np.radians(outs[np.argmax(clear)] if clear.any() else outs[-1]))
+
+
+def _hanging(around: Surroundings, carriage: Carriage, ticks: Array) -> Array:
+    """Arms hang towards the floor however the chest leans, and swing against the legs."""
+    style, running, everything = carriage.style, carriage.running, slice(None)
+    stride = -SIGN[around.side] * carriage.stride * style["arm_swing"] ** (1 - 0.5 * running)
+    lag = (style["arm_lag_f"] + 0.9) * (1 - 0.6 * running)
+    swing, late = delayed(stride, ticks, lag), delayed(stride, ticks, lag + 3.5 - 2 * running)
+    forward = swing * (WALK_SWING + running * (RUN_SWING - WALK_SWING)) - np.radians(3) * carriage.walking
+    elbow = style["elbow_bend_deg"] + running * (RUN_ELBOW - style["elbow_bend_deg"])
+    forward -= 0.22 * elbow
+    elbow = elbow + ELBOW_SWING * late * (0.55 + 0.45 * np.tanh(2 * late))
+    # Hanging arms are never quite still.
+    phase = ticks / STIR_TICKS * 2 * np.pi + SIGN[around.side] + carriage.phase
+    elbow = elbow + STIR * (1 + 1.2 * carriage.down) * (1 + np.sin(phase)) / around.arm.body.scale
+    out = _hanging_out(around.arm.body) + np.radians(2) * carriage.walking + np.radians(5) * running
+    out = out - 0.25 * np.minimum(around.shrug[:, 0], 0) + 0.3 * STIR * (1 + np.cos(phase))
+    down = unit(around.direction(-Z, everything) * (0.85 * (1 - carriage.seated))[:, None] - 0.15 * Z)
+    twist = -np.radians(8) - 0.13 * elbow
+    upper = between(-Z, down) @ about_y(-out) @ about_x(-forward) @ about_z(twist)
+    wrist = HANGING_WRIST + np.outer(swing - late, np.radians([0, 0, 12]))
+    return arm_angles(upper, elbow, wrist)

@@ -1,0 +1,1 @@
+"""The passes for the legs: gait, foot placement and leg IK."""

@@ -1,0 +1,114 @@
+"""From footsteps to each foot's place on every frame. A foot on the floor only ever rolls, never slides."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.body.body import Body
+from core.body.rotations import about_x, about_z, apply, length
+from core.body.skeleton import SIGN, Array
+from core.motion.tracks.footwork import OTHER, TOE_OUT, Footwork
+from core.world.curves import ease, hermite
+
+SOLE = ("heel", "ball_in", "ball_out", "tip")
+CLEARANCE_M = 0.012
+CLIMB = 2.0
+"""Near the floor, a sole rises at least this much for each unit that it moves along."""
+WIDEST_BOW = 0.2
+"""As a share of the leg."""
+TOES_STRAIGHTEN = 0.45
+"""By this share of a step."""
+
+
+@dataclass
+class Foot:
+    ankle: Array
+    """[F, 3]"""
+    turn: Array
+    """[F, 3, 3]"""
+    toes: Array
+    """[F]: how far they bend up, in radians."""
+
+    def sole(self, body: Body, side: str) -> Array:
+        """[F, 4, 3]"""
+        ankle, ball = body.joint(f"foot.{side}"), body.joint(f"toe3-1.{side}")
+        heel, *front = (body.spots[f"{name}.{side}"].place for name in SOLE)
+        bent = ball - ankle + apply(about_x(-self.toes)[:, None], np.array(front) - ball)
+        offsets = np.concatenate([np.broadcast_to(heel - ankle, (len(bent), 1, 3)), bent], axis=1)
+        return self.ankle[:, None] + apply(self.turn[:, None], offsets)
+
+
+def rolled_ankle(body: Body, side: str, pitch: Array) -> Array:
+    """The ankle, from the floor under a flat foot's ankle, as the foot rolls up on its ball or its heel."""
+    ankle = body.joint(f"foot.{side}")
+    pivot = np.where(pitch[..., None] > 0, body.joint(f"toe3-1.{side}"), body.spots[f"heel.{side}"].place)
+    return pivot + apply(about_x(pitch), ankle - pivot) - ankle * [1, 1, 0]
+
+
+def _planted(body: Body, side: str, plants: Array, pitch: Array) -> Foot:
+    heading = about_z(plants[:, 2])
+    ankle = plants * [1, 1, 0] + apply(heading, rolled_ankle(body, side, pitch))
+    return Foot(ankle, heading @ about_x(pitch), np.maximum(pitch, 0))
+
+
+def place_foot(footwork: Footwork, side: str, ticks: Array) -> Foot:
+    body, steps, pitches = footwork.body, footwork.steps[side], footwork.pitch[side]
+    plants = np.array([footwork.first_plants[side], *(step.plant for step in steps)])
+    lifts, lands = np.array([step.lift for step in steps]), np.array([step.land for step in steps])
+    done, pitch = np.searchsorted(lands, ticks, side="right"), pitches.at(ticks)
+    foot = _planted(body, side, plants[done], pitch)
+    if (dangle := footwork.dangle.at(ticks)).any():
+        foot.ankle += apply(about_z(footwork.path.at(ticks)[:, 2]), np.c_[0 * ticks, dangle])
+    swinging = np.searchsorted(lifts, ticks) > done
+    if not swinging.any():
+        return foot
+
+    at = done[swinging]
+    u = (ticks[swinging] - lifts[at]) / (lands[at] - lifts[at])
+    first = _planted(body, side, plants[at], pitches.at(lifts)[at])
+    last = _planted(body, side, plants[at + 1], pitches.at(lands)[at])
+    height, peak, leaving, landing = np.array([(step.height, step.peak, *step.speeds) for step in steps])[
+        at
+    ].T
+    way = (last.ankle - first.ankle) * [1, 1, 0]
+    ankle = hermite(u[:, None], first.ankle, last.ankle, way * leaving[:, None], way * landing[:, None])
+    ankle[:, 2] += height * (u / peak) ** (4 * peak) * ((1 - u) / (1 - peak)) ** (4 - 4 * peak)
+    ankle[:, :2] += np.array([step.bow for step in steps])[at] * bowing(u)[:, None]
+    heading = plants[at, 2] + ease(u) * (plants[at + 1, 2] - plants[at, 2])
+    toes = first.toes * (1 - ease(u / TOES_STRAIGHTEN)) + last.toes * ease((u - 1) / TOES_STRAIGHTEN + 1)
+    swing = Foot(ankle, about_z(heading) @ about_x(pitch[swinging]), toes)
+    clear_floor(swing, first, last, body, side)
+    foot.ankle[swinging], foot.turn[swinging], foot.toes[swinging] = swing.ankle, swing.turn, swing.toes
+    foot.ankle[:, 2] += footwork.air.at(ticks) * swinging
+    return foot
+
+
+def bowing(u: Array) -> Array:
+    return (4 * u * (1 - u)) ** 2
+
+
+def swing_wide(footwork: Footwork, side: str, gap_m: float) -> None:
+    """On a bend, this foot's last step may cut across the other foot. Bow it, to pass `gap_m` off."""
+    steps, others = footwork.steps[side], footwork.steps[OTHER[side]]
+    start = steps[-2].plant if len(steps) > 1 else footwork.first_plants[side]
+    standing = others[-1].plant if others else footwork.first_plants[OTHER[side]]
+    u, long = np.linspace(0.15, 0.85, 15), -footwork.body.spots[f"tip.{side}"].place[1]
+    swing = start + ease(u)[:, None] * (steps[-1].plant - start)
+    # The ankle and the toes, along and out from the standing foot, whose own toes are turned out.
+    turn = about_z(standing[2] + SIGN[side] * TOE_OUT)
+    feet = (swing - standing) * [1, 1, 0] + np.multiply.outer(
+        [0, long], -about_z(swing[:, 2] - SIGN[side] * TOE_OUT)[..., 1]
+    )
+    out, back = np.moveaxis((feet @ turn)[..., :2] * [SIGN[side], 1], -1, 0)
+    beside = np.clip(1.6 - np.abs(back + long / 2) / long, 0, 1)
+    if (wide := float(((gap_m - out) * beside / np.maximum(bowing(u), 0.5)).max())) > 0:
+        x, y, _ = SIGN[side] * min(wide, WIDEST_BOW * footwork.body.leg) * turn[:, 0]
+        steps[-1] = replace(steps[-1], bow=(x, y))
+
+
+def clear_floor(swing: Foot, first: Foot, last: Foot, body: Body, side: str) -> None:
+    """Raise a foot on its way from `first` to `last` wherever its sole would scuff the floor."""
+    sole = swing.sole(body, side)
+    moved = np.minimum(*(length((sole - end.sole(body, side)) * [1, 1, 0]) for end in (first, last)))
+    lacking = np.minimum(CLIMB * moved, CLEARANCE_M) - sole[..., 2]
+    swing.ankle[:, 2] += np.maximum(lacking.max(axis=1), 0)

@@ -1,0 +1,242 @@
+"""The pelvis, spine, head and shoulders: the gait or posture, the style, breath, and the beats on top."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.body.collision import TRUNK, segment_distance, touching_distances
+from core.body.rotations import about_x, from_angles
+from core.body.skeleton import INDEX, NECK, SIGN, SPINE, Array
+from core.motion.tracks import goal_tracks as columns
+from core.motion.tracks.goal_tracks import Sheet
+from core.motion.tracks.key_blending import layer
+from core.motion.tracks.pose_buffer import Pose
+from core.motion.tracks.style_tracks import style_tracks
+from core.program.moods import NEUTRAL
+from core.world.clip import Posed
+from core.world.curves import TICKS_PER_S, cover, delayed, drift, swell
+
+SPINE_SHARES = (0.16, 0.2, 0.2, 0.22, 0.22)
+CURVE_SHARES = np.array([0.0, 0.05, 0.2, 0.35, 0.4])
+"""A slouch is mostly in the upper back."""
+NECK_SHARES = (0.3, 0.2, 0.15, 0.35)
+SPINE_LIMITS = np.radians([[-28, -42, -32], [80, 42, 32]])
+NECK_LIMITS = np.radians([[-55, -76, -36], [58, 76, 36]])
+
+UPRIGHT_LEAN = np.radians(NEUTRAL["lean_deg"])
+"""The style's neutral lean is that of a walk; the same person stands straight."""
+EASY_SHOULDERS = np.radians(NEUTRAL["shoulder_fwd_deg"])
+WALK_LEAN, RUN_LEAN = np.radians(2.5), np.radians(10)
+KNEES_GIVE, KNEES_GIVE_AT = 0.3, np.radians(12)
+HIP_LIST = np.radians(2.2)
+BREATH_S = 3.8
+BREATH = np.radians(0.9)
+WEIGHT_SHIFT_M, WEIGHT_SHIFT_TICKS = 0.02, 50
+NOD_TICKS = 5
+LAUGH_TICKS = 5.5
+FOLD_GRAZE_M, FOLD_LEVER_M, HEAD_LEVER_M = 0.004, 0.19, 0.13
+COUNTERWEIGHT = 0.42
+"""The hips go back by this share of how far the shoulders go forward, to keep the weight over the feet."""
+
+
+@dataclass
+class Carriage:
+    """Tracks that several passes share. Angles are [F, 3]: nod down, turn left, tilt right."""
+
+    style: Mapping[str, Array]
+    stride: Array
+    walking: Array
+    running: Array
+    down: Array
+    seated: Array
+    lying: Array
+    shift: Array
+    pelvis: Array
+    spine: Array
+    curve: Array
+    head: Array
+    shoulders: dict[str, Array]
+    """[F, 2]: raised, forward."""
+    knees_out: Array
+    phase: float = 0.0
+    """Where this move finds the slow cycles of an idle body."""
+
+
+def carry(sheet: Sheet, ticks: Array, clock_s: float) -> Carriage:
+    """The body as its legs and its style carry it, alive but with no beat's gesture yet."""
+    footwork, style = sheet.footwork, style_tracks(sheet.style, sheet.styled, ticks)
+    amounts = (
+        footwork.stride,
+        footwork.walking,
+        footwork.running,
+        footwork.down,
+        footwork.seated,
+        footwork.lying,
+    )
+    tracks = footwork.shift, footwork.pelvis, footwork.spine
+    stride, walking, running, down, seated, lying = (curve.at(ticks) for curve in amounts)
+    shift, pelvis, spine = (curve.at(ticks) for curve in tracks)
+    shoulder = np.column_stack([-style["shoulder_drop_deg"], style["shoulder_fwd_deg"] - EASY_SHOULDERS])
+    curve = style["spine_curve_deg"] * (1 - 0.8 * down) * (1 - lying)
+    shoulders = dict.fromkeys(SIGN, shoulder * (1 - lying)[:, None])
+    head = footwork.head.at(ticks)
+    carriage = Carriage(
+        style,
+        stride,
+        walking,
+        running,
+        down,
+        seated,
+        lying,
+        shift,
+        pelvis,
+        spine,
+        curve,
+        head,
+        shoulders,
+        footwork.knees_out.at(ticks),
+    )
+
+    lean = (style["lean_deg"] - UPRIGHT_LEAN) * (1 - down) + WALK_LEAN * walking + RUN_LEAN * running
+    pelvis[:, 0] += 0.6 * lean
+    spine[:, 0] += 0.4 * lean
+    # Nobody leans far on straight legs.
+    shift[:, 2] -= KNEES_GIVE * sheet.body.leg * np.maximum(style["lean_deg"] - KNEES_GIVE_AT, 0) * (1 - down)
+    # However the back bends, the eyes stay level but for the style's own drop of the head.
+    head[:, 0] += style["head_drop_deg"] * (1 - lying) - 0.8 * lean - 0.75 * curve
+    _ride_the_gait(carriage, sheet, ticks)
+    _stay_alive(carriage, sheet, ticks, clock_s)
+    return carriage
+
+
+def _ride_the_gait(carriage: Carriage, sheet: Sheet, ticks: Array) -> None:
+    footwork, style, stride = sheet.footwork, carriage.style, carriage.stride
+    support, dip = footwork.support.at(ticks), footwork.dip.at(ticks)
+    carriage.shift[:, 0] += support * style["sway_cm"] / 100 * sheet.body.scale
+    carriage.shift[:, 2] += footwork.air.at(ticks) - dip
+    hips, chest = (
+        -stride * style["hip_twist_deg"],
+        stride * style["chest_twist_deg"] * (1 + 0.9 * carriage.running),
+    )
+    listing = HIP_LIST * delayed(support, ticks, -2.5) * (0.4 + 0.6 * carriage.walking)
+    carriage.pelvis[:, 1:] += np.column_stack([hips, listing])
+    carriage.spine[:, 1:] += np.column_stack([chest, -1.15 * listing])
+    # The head keeps facing ahead, and takes up what is left of the chest's sway a little late.
+    lag = style["neck_overlap_f"]
+    carriage.head[:, 1] += 0.35 * delayed(hips + chest, ticks, lag) - (hips + chest)
+    carriage.head[:, 0] += (
+        0.6 * (delayed(dip, ticks, lag) - dip) / sheet.body.leg * (1 - 0.6 * carriage.running)
+    )
+
+
+def _stay_alive(carriage: Carriage, sheet: Sheet, ticks: Array, clock_s: float) -> None:
+    """Breath, a slow shift of weight, and a head that is never quite still."""
+    breath = (
+        BREATH
+        * carriage.style["breath_depth"]
+        * np.sin(2 * np.pi * (clock_s + ticks / TICKS_PER_S) / BREATH_S)
+    )
+    for start, end, strength in sheet.laughs:
+        shaking = strength * swell(ticks, start, 5, end, 12)
+        breath = breath + 1.6 * BREATH * shaking * np.sin(2 * np.pi * (ticks - start) / LAUGH_TICKS)
+        carriage.head[:, 0] -= np.radians(9) * shaking
+    carriage.spine[:, 0] -= breath
+    carriage.head[:, 0] += 0.7 * breath
+    for shoulder in carriage.shoulders.values():
+        shoulder[:, 0] += 1.2 * breath
+
+    restless = 0.75 + 0.8 * sheet.program.clip.variation
+    standing = restless * (1 - carriage.down) * (1 - np.maximum(carriage.walking, carriage.running))
+    rng = sheet.random("weight")
+    carriage.phase = rng.uniform(0, 2 * np.pi)
+    phase = carriage.phase + np.pi * ticks / WEIGHT_SHIFT_TICKS
+    wander = drift(ticks, rng, 26, 5)
+    weight = standing * np.tanh(1.3 * np.sin(phase + 0.4 * wander[:, 4]))
+    carriage.shift[:, 0] += WEIGHT_SHIFT_M * sheet.body.scale * weight
+    carriage.shift[:, 1] += 0.009 * standing * np.cos(phase)
+    carriage.pelvis[:, 2] += np.radians(1.3) * weight
+    carriage.spine[:, 2] -= np.radians(1.7) * weight
+    carriage.spine[:, 1] += np.radians(1.5) * restless * wander[:, 3] * (1 - carriage.lying)
+    rocking = np.radians(2.2) * (carriage.down - carriage.lying) / sheet.body.scale
+    carriage.spine[:, [0, 2]] += rocking[:, None] * np.column_stack(
+        [np.cos(1.2 * phase), np.sin(1.2 * phase)]
+    )
+    carriage.knees_out += np.radians(3.5) * carriage.seated * np.sin(1.2 * phase) / sheet.body.scale
+    perched = sheet.footwork.perched.at(ticks) / sheet.body.scale
+    carriage.knees_out += np.radians(2) * perched * (1 + np.sin(1.2 * phase))
+    carriage.spine[:, 1] += np.radians(2.5) * perched * np.cos(1.2 * phase)
+    carriage.spine[:, 1] += np.radians(4) * carriage.lying * np.cos(1.2 * phase) / sheet.body.scale
+    carriage.head[:, 1] += np.radians(9) * carriage.lying * np.sin(phase)
+    carriage.head += np.radians([1.5, 2.5, 1.6]) * restless * wander[:, :3]
+
+
+def bend_trunk(carriage: Carriage, sheet: Sheet, ticks: Array) -> None:
+    """Add what the beats ask of the trunk and shoulders. On the floor there is less room for it."""
+    asked = layer(sheet.trunk, ticks, np.zeros((len(ticks), columns.TRUNK_COLUMNS)))
+    standing = (1 - carriage.down)[:, None]
+    free = np.maximum(standing, sheet.footwork.perched.at(ticks)[:, None])
+    carriage.spine += asked[:, columns.SPINE] * (0.4 + 0.6 * free) * (1 - carriage.lying)[:, None]
+    carriage.pelvis += asked[:, columns.PELVIS] * np.c_[free, standing, standing]
+    carriage.shift += asked[:, columns.SHIFT] * standing
+    for side in SIGN:
+        carriage.shoulders[side] += layer(sheet.shoulders[side], ticks, np.zeros((len(ticks), 2)))
+
+
+def move_head(carriage: Carriage, sheet: Sheet, ticks: Array) -> None:
+    """Add what the beats ask of the head, and the small nods of talking and listening."""
+    asked = layer(sheet.head, ticks, np.zeros((len(ticks), 3)))
+    for peak, angles in sheet.nods:
+        asked += (
+            swell(ticks, peak - NOD_TICKS, NOD_TICKS, peak + 1.5 * NOD_TICKS, 1.5 * NOD_TICKS)[:, None]
+            * angles
+        )
+    carriage.head += asked
+
+
+def set_trunk(pose: Pose, carriage: Carriage) -> None:
+    body = pose.body
+    pose.set("root", from_angles(carriage.pelvis))
+    pose.spread(SPINE, from_angles(np.clip(carriage.spine, *SPINE_LIMITS)), SPINE_SHARES)
+    pose.local[:, [INDEX[bone] for bone in SPINE]] @= about_x(carriage.curve[:, None] * CURVE_SHARES)
+    head = np.clip(carriage.head, *NECK_LIMITS)
+    pose.spread(NECK, from_angles(head), NECK_SHARES)
+
+    back = body.joint("neck01")[2] - body.joint("root")[2]
+    tipped = np.sin(carriage.pelvis + 0.55 * carriage.spine)
+    tipped[:, 0] += 0.35 * carriage.curve
+    steady = (
+        COUNTERWEIGHT
+        * back
+        * (1 - carriage.down)
+        * (1 - 0.7 * np.maximum(carriage.walking, carriage.running))
+    )
+    pose.pelvis = body.joint("root") + carriage.shift + steady[:, None] * tipped[:, [2, 0, 1]] * [1, 1, 0]
+
+
+def rest_on_floor(pose: Pose, seated: Array) -> None:
+    """Sitting or lying, the lowest part of the trunk is on the floor, whatever the build."""
+    if seated.any():
+        posed, capsules = pose.posed(), pose.body.capsules
+        lows = [posed.capsule(name)[..., 2].min(axis=1) - capsules[name].radius for name in TRUNK]
+        lowest = np.min(lows, axis=0)
+        pose.pelvis[:, 2] -= np.minimum(lowest, seated * lowest)
+
+
+def unfold(pose: Pose, posed: Posed, carriage: Carriage, sheet: Sheet) -> bool:
+    """Lift the trunk out of the thighs and the head out of the floor. Says whether either needed it."""
+    if carriage.pelvis[:, 0].max() < np.radians(20) and not carriage.down.any():
+        return False
+    touching = touching_distances(pose.body)
+    pairs = [(f"thigh.{side}", part) for side in SIGN for part in ("ribs", "chest", "head")]
+    ends = {name: posed.capsule(name) for pair in pairs for name in pair}
+    depth = np.max([touching[a, b] - segment_distance(ends[a], ends[b]) for a, b in pairs], axis=0)
+    buried = pose.body.capsules["head"].radius - ends["head"][..., 2].min(axis=1)
+    if max(depth.max(), buried.max()) < FOLD_GRAZE_M:
+        return False
+    carriage.head[:, 0] += cover(np.maximum(buried, 0), sheet.frames(4)) / (HEAD_LEVER_M * pose.body.scale)
+    lift = cover(np.maximum(depth + FOLD_GRAZE_M, 0), sheet.frames(4)) / (FOLD_LEVER_M * pose.body.scale)
+    carriage.pelvis[:, 0] -= 0.6 * lift
+    carriage.spine[:, 0] -= 0.7 * lift
+    carriage.head[:, 0] += 0.8 * lift
+    return True

@@ -1,0 +1,115 @@
+"""The timed goals that verbs write on each channel of one body, for the passes to read."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from core.body.skeleton import SIGN, Array
+from core.motion.tracks.arm_goals import Aim, Moving
+from core.motion.tracks.footwork import OTHER, Footwork
+from core.motion.tracks.key_blending import Phrase
+from core.motion.tracks.other_bodies import Company
+from core.motion.tracks.world_view import Scenery
+from core.program.schema import Beat, Key, Program, Vector
+from core.world.curves import TICKS_PER_S, Curve
+from core.world.performance import Goal
+
+# The columns of a trunk goal: the spine's angles, the pelvis's angles, and the pelvis's shift.
+SPINE, PELVIS, SHIFT = slice(0, 3), slice(3, 6), slice(6, 9)
+TRUNK_COLUMNS = 9
+
+
+@dataclass(frozen=True)
+class Glance:
+    start: float
+    end: float
+    target: Vector
+    amount: float
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """A hand wants a point that the trunk may have to help it to."""
+
+    side: str
+    phrase: Phrase[Aim]
+    target: Vector
+    touch: bool
+    is_goal: bool = True
+    """Whether the checker holds the palm to the target. A contact has a goal of its own."""
+    moving: Moving | None = None
+    twist: float = 0.0
+    """Of the trunk, if reaching asks for none."""
+
+
+class Sheet:
+    """Times are ticks, angles radians, and places are in the frame that the character starts in."""
+
+    def __init__(self, program: Program, scenery: Scenery, style: Mapping[str, float], salt: int = 0) -> None:
+        body = scenery.me.body
+        self.program, self.scenery, self.body, self.style = program, scenery, body, style
+        self.fps = program.clip.fps
+        self._salt = salt
+        self.footwork = Footwork(body)
+        self.trunk: list[Phrase[Array]] = []
+        self.head: list[Phrase[Array]] = []
+        self.shoulders: dict[str, list[Phrase[Array]]] = {side: [] for side in SIGN}
+        """Raised and forward."""
+        self.arms: dict[str, list[Phrase[Aim]]] = {side: [] for side in SIGN}
+        self.fingers: dict[str, list[Phrase[Array]]] = {side: [] for side in SIGN}
+        self.hands: dict[str, list[tuple[float, float, str, float]]] = {side: [] for side in SIGN}
+        """Shapes that persist: start, end, shape and amount."""
+        self.holding = {side: Curve(float(side in scenery.holding)) for side in SIGN}
+        """1 while that hand has a thing in it."""
+        self.stretches: list[Stretch] = []
+        self.company: Company | None = None
+        self.misses: dict[int, Array] = {}
+        """By a stretch's number, how far its palm has fallen short when the move was tried."""
+        self.glances: list[Glance] = []
+        self.glimpses: list[Glance] = []
+        """Looks at what a hand is doing, which give way to any that the program asks for."""
+        self.absent: list[tuple[float, float]] = []
+        """While the eyes go with the head, and not to whoever is being listened or spoken to."""
+        self.faces: list[Phrase[Array]] = []
+        self.nods: list[tuple[float, Array]] = []
+        """Small accents of the head, which add to whatever else it does: the peak's tick and angles."""
+        self.laughs: list[tuple[float, float, float]] = []
+        """Start, end and strength: a laugh shakes the chest as well."""
+        self.captures: list[Any] = []
+        """The motions of the library that are played, as `verbs.clip` writes them."""
+        self.keys: list[Key] = []
+        self.styled: list[tuple[float, float, Mapping[str, float]]] = []
+        self.asks: list[tuple[str, Callable[[Sheet], None]]] = []
+        """What others are to do: each one's id, and what writes it on their own tracks."""
+        self.goals: list[Goal] = []
+        self.warnings: list[str] = []
+
+    def ticks(self, frames: float) -> float:
+        return frames * TICKS_PER_S / self.fps
+
+    def frame(self, tick: float) -> int:
+        return round(tick * self.fps / TICKS_PER_S)
+
+    def frames(self, ticks: float) -> int:
+        """A radius for smoothing."""
+        return max(1, self.frame(ticks))
+
+    def lasting(self, beat: Beat, default: float) -> float:
+        """A beat's `dur` in ticks, or `default`."""
+        return default if beat.dur is None else self.ticks(beat.dur)
+
+    def free_side(self, side: str, tick: float) -> str:
+        """That hand, unless only the other is empty."""
+        mine, other = (self.holding[each].at(np.array([tick]))[0] for each in (side, OTHER[side]))
+        return OTHER[side] if mine and not other else side
+
+    def random(self, purpose: str) -> np.random.Generator:
+        """A generator of its own for each purpose, so that one's draws never shift another's."""
+        return np.random.default_rng([self.program.clip.seed % 2**63, self._salt, *purpose.encode()])
+
+    def want(self, kind: str, subject: str, first: float, last: float, *value: float, **names: Any) -> None:
+        """Add a `Goal`, from and to these ticks. `names` are its `thing`, `other` and so on."""
+        frames = self.frame(first), self.frame(last)
+        self.goals.append(Goal(kind, subject, *frames, tuple(map(float, value)), **names))

@@ -1,0 +1,152 @@
+"""The world as one character's verbs see it, in their own frame, kept up to date as those are written."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from core.base.errors import unknown
+from core.body.rotations import about_z
+from core.body.skeleton import Array
+from core.world.solids import Solids, solids_of
+from core.world.things import Thing, key
+from core.world.world import Presence, World
+
+STANDING_RADIUS_M, LIMB_RADIUS_M = 0.24, 0.12
+
+
+class Refusal(Exception):
+    """A verb can't be done here. The message names what is in the way."""
+
+
+@dataclass(frozen=True)
+class Handover:
+    """From this tick on a thing is in someone's hand, or else lies at a place in the world."""
+
+    tick: float
+    thing: str
+    hand: tuple[str, str] | None = None
+    """A character's id and a side."""
+    place: tuple[float, ...] = ()
+
+
+@dataclass
+class Scenery:
+    world: World
+    who: str
+    handovers: list[Handover] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.me = self.world.people[self.who]
+        self.present, self.seat = self.me.present, None if self.me.support == "floor" else self.me.support
+        self.hands = {who: dict(each.holding) for who, each in self.world.people.items()}
+        """What everyone holds, by side."""
+        self._moved: dict[str, Array] = {}
+
+    @property
+    def holding(self) -> dict[str, str]:
+        return self.hands[self.who]
+
+    @cached_property
+    def furniture(self) -> Solids:
+        return solids_of(self.world.set).seen_from(self.me.place, self.me.heading)
+
+    @cached_property
+    def obstacles(self) -> Solids:
+        """The furniture, and a drum round each other person."""
+        others = (each for who, each in self.world.people.items() if who != self.who and each.present)
+        drums = [
+            (each.name or "someone", (x, y, 2 * radius, 2 * radius, 0, each.body.height), 0.0, radius)
+            for each in others
+            for x, y, radius in footprint(each)
+        ]
+        return self.furniture + Solids.of(drums).seen_from(self.me.place, self.me.heading)
+
+    def find(self, name: str) -> Thing | str | Array:
+        """A thing, a person's id, or a mark's spot."""
+        stage, others = (
+            self.world.set,
+            {who: each for who, each in self.world.people.items() if who != self.who},
+        )
+        for who, person in others.items():
+            if key(name) in (key(person.name), who):
+                if not person.present:
+                    raise Refusal(f"{person.name or who} has left the scene")
+                return who
+        if thing := stage.thing(name):
+            return thing
+        for mark, spot in stage.marks.items():
+            if key(mark) == key(name):
+                return self.me.to_own([*spot[:2], 0])
+        names = [
+            *(each.name for each in stage.things),
+            *stage.marks,
+            *(each.name for each in others.values()),
+        ]
+        raise Refusal(
+            unknown("name", name, filter(None, names))
+            if names
+            else f"there is no {name[:60]!r}: this set is empty"
+        )
+
+    def thing(self, name: str) -> Thing:
+        if isinstance(found := self.find(name), Thing):
+            return found
+        raise Refusal(f"{name[:60]!r} is not a thing")
+
+    def person(self, name: str) -> tuple[str, Presence]:
+        if isinstance(found := self.find(name), str):
+            return found, self.world.people[found]
+        raise Refusal(f"{name[:60]!r} is not a person")
+
+    def place(self, thing: Thing) -> Array:
+        """Where it is now."""
+        if thing.name in self._moved:
+            return self._moved[thing.name]
+        return self.me.to_own(self.world.things.get(thing.name, thing.position)[:3])
+
+    def heading(self, thing: Thing) -> float:
+        return thing.heading - self.me.heading
+
+    def beside(self, thing: Thing, x: float, y: float, z: float = 0) -> Array:
+        """A point of the thing's own frame."""
+        return self.place(thing) + about_z(self.heading(thing)) @ [x, y, z]
+
+    def point(self, name: str) -> Array:
+        """What to look at: someone's eyes, or the part of a thing that matters."""
+        found = self.find(name)
+        if isinstance(found, str):
+            return self.me.to_own(self.world.people[found].eyes)
+        if isinstance(found, Thing):
+            up = found.seat_m or found.size[2] * (1 if found.role == "surface" else 0.6)
+            return self.place(found) + np.array([0, 0, up])
+        return found
+
+    def holder(self, thing: Thing) -> str | None:
+        return next((who for who, hands in self.hands.items() if thing.name in hands.values()), None)
+
+    def hand_over(
+        self, tick: float, thing: Thing, hand: tuple[str, str] | None, place: Array | None = None
+    ) -> None:
+        for hands in self.hands.values():
+            for side in [side for side, name in hands.items() if name == thing.name]:
+                del hands[side]
+        if hand:
+            self.hands[hand[0]][hand[1]] = thing.name
+        if place is not None:
+            self._moved[thing.name] = place
+        at = () if place is None else tuple(self.me.to_world(place).tolist())
+        self.handovers.append(Handover(tick, thing.name, hand, at))
+
+
+def footprint(person: Presence) -> list[tuple[float, float, float]]:
+    """The x, y and radius of circles that cover someone, in the world."""
+    s = person.body.scale
+    if person.posture == "stand" or person.tail is None:
+        return [(*person.place, max(STANDING_RADIUS_M * s, person.body.capsules["head"].radius))]
+    posed = person.tail.posed
+    limbs = ("head", "lowerleg01.L", "lowerleg01.R", "toe3-1.L", "toe3-1.R")
+    radii = {"root": STANDING_RADIUS_M, "spine01": STANDING_RADIUS_M, **dict.fromkeys(limbs, LIMB_RADIUS_M)}
+    return [
+        (posed.place(bone)[-1, 0], posed.place(bone)[-1, 1], radius * s) for bone, radius in radii.items()
+    ]

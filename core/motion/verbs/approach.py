@@ -1,0 +1,158 @@
+"""Getting near enough to a thing or a person: choosing where to stand, and going there."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.body.rotations import Z, about_z, length, unit
+from core.body.skeleton import SIGN, Array
+from core.motion.solve.reach_assist import shortfall
+from core.motion.tracks.goal_tracks import Sheet
+from core.motion.tracks.paths import route
+from core.motion.tracks.world_view import Refusal
+from core.motion.verbs.travel import arrive, half_width
+from core.program.schema import Beat
+from core.world.solids import WALL_M
+from core.world.things import Thing
+
+REACHES_M = (0.44, 0.5, 0.56, 0.62, 0.7, 0.8)
+"""How far from what they take someone may stand, the easiest first."""
+STANDING_ROOM_M, REACHING_ROOM_M = 0.27, 0.27
+TALKING_M, LOOKING_M = 1.1, 0.75
+EASY_BEARING = math.radians(75)
+BEARINGS, SPOTS_TRIED = 24, 6
+
+
+def spot_near(
+    sheet: Sheet,
+    centre: Array,
+    radii: Sequence[float],
+    what: str,
+    front: float | None = None,
+    reaches: bool = False,
+) -> Array:
+    """The free spot on rings round a point that is quickest to get to. `front` is a bearing to favour."""
+    here, obstacles = sheet.footwork.station[:2], sheet.scenery.obstacles
+    turns = math.atan2(here[0] - centre[0], centre[1] - here[1]) + np.linspace(
+        0, 2 * np.pi, BEARINGS, endpoint=False
+    )
+    spots = centre[:2] + np.multiply.outer(radii, np.c_[np.sin(turns), -np.cos(turns)])
+    room = obstacles.clearance(spots)
+    cost = (
+        length(spots - here)
+        + 14 * (np.array(radii) - radii[0])[:, None]
+        + 4 * np.maximum(half_width(sheet.body) - room, 0)
+    )
+    if front is not None:
+        cost += 3 * np.maximum(0.4 - np.cos(turns - front), 0)
+    free = (
+        room
+        >= (REACHING_ROOM_M if reaches else STANDING_ROOM_M) * sheet.body.scale
+        + reaches * sheet.body.capsules["thigh.L"].radius
+    )
+    free &= _on_the_same_side(sheet, spots, centre)
+    for spot in spots[free][np.argsort(cost[free])][:SPOTS_TRIED]:
+        if route(obstacles, here, spot, half_width(sheet.body)) is not None:
+            return spot
+    raise Refusal(
+        f"there is no way to get near {what}" if free.any() else f"there is no room to stand near {what}"
+    )
+
+
+def _on_the_same_side(sheet: Sheet, spots: Array, centre: Array) -> np.ndarray:
+    """Of the walls. Just beyond one there is room to stand, and a way there by the door."""
+    room, me = sheet.scenery.world.set.room, sheet.scenery.me
+    if room is None or (np.abs(me.to_world([*centre[:2], 0])[:2]) > np.divide(room[:2], 2) + WALL_M).any():
+        return np.ones(spots.shape[:-1], bool)
+    x, y, _ = np.moveaxis(me.to_world(np.insert(spots, 2, 0, axis=-1)), -1, 0)
+    return (np.abs(x) < room[0] / 2) & (y < room[1] / 2)
+
+
+def facing(spot: Array, point: Array) -> float:
+    return math.atan2(point[0] - spot[0], spot[1] - point[1])
+
+
+def seen(sheet: Sheet, point: Array) -> Array:
+    """A point, from where the character will be once all that is written is done."""
+    x, y, heading = sheet.footwork.station
+    return (point - [x, y, 0]) @ about_z(heading)
+
+
+def can_reach(sheet: Sheet, side: str, point: Array) -> bool:
+    """Without moving the feet, or leaving a seat."""
+    footwork, target = sheet.footwork, seen(sheet, point)
+    hips = footwork.shift.last * (footwork.perch is not None)
+    x, y = float(target[0] - hips[0]), float(target[1] - hips[1])
+    bearing = SIGN[side] * math.atan2(x, -y)
+    is_placed = footwork.posture == "stand" or footwork.perch is not None
+    is_easy = (
+        -0.5 * EASY_BEARING < bearing < EASY_BEARING + 0.3 and math.hypot(x, y) > 0.25 * sheet.body.scale
+    )
+    return is_placed and is_easy and shortfall(sheet, side, target, hips, easily=True) == 0
+
+
+def come_within_reach(sheet: Sheet, beat: Beat, start: float, side: str, point: Array, what: str) -> float:
+    if can_reach(sheet, side, point):
+        return start
+    body = sheet.body
+    spot = spot_near(
+        sheet,
+        point,
+        np.multiply(REACHES_M, body.scale).tolist(),
+        what,
+        reaches=True,
+    )
+    # With it before that shoulder, and not the breastbone.
+    aside = math.asin(0.6 * body.joint("upperarm01.L")[0] / float(length(point[:2] - spot)))
+    end = arrive(sheet, beat, start, spot, facing(spot, point) - SIGN[side] * aside, what)
+    if shortfall(sheet, side, seen(sheet, point), np.zeros(3)) > 0:
+        raise Refusal(f"{what} is out of reach")
+    return end
+
+
+def within_reach(sheet: Sheet, name: str) -> Array:
+    """Where a palm goes to reach a name: just short of a thing, and out towards a person."""
+    scenery, body, station = sheet.scenery, sheet.body, sheet.footwork.station
+    found, point = scenery.find(name), scenery.point(name)
+    hips = sheet.footwork.shift.last * (sheet.footwork.perch is not None)
+    chest = station * [1, 1, 0] + about_z(station[2]) @ (hips + body.joint("spine01"))
+    if isinstance(found, str):
+        return chest + unit(point - 0.35 * Z - chest) * min(
+            body.arm + 0.05, 0.5 * float(length(point - chest))
+        )
+    if isinstance(found, Thing):
+        # Along the line to it, up to where the hand would go in.
+        line = np.linspace(chest, point, 80)
+        clear = scenery.furniture.distances(line).min(axis=1, initial=1) > 0.045
+        point = (
+            line[max(int(np.argmin(clear)) - 1, 0)] if not clear.all() else point - 0.05 * unit(point - chest)
+        )
+    if min(shortfall(sheet, side, seen(sheet, point), hips) for side in SIGN) > 0:
+        raise Refusal(f"{getattr(found, 'words', name)} is out of reach; walk_to it first")
+    return point
+
+
+def go_to(sheet: Sheet, beat: Beat, start: float) -> float:
+    """`walk_to` or `run_to` a name: on to a mark, or up to a thing or a person, facing them."""
+    scenery, name, s = sheet.scenery, beat.args["target"], sheet.body.scale
+    found, point = scenery.find(name), scenery.point(name)
+    if isinstance(found, str):
+        what = scenery.world.people[found].name or name
+        spot = spot_near(sheet, point, [TALKING_M, TALKING_M + 0.4], what)
+    elif isinstance(found, Thing):
+        what, out = (
+            found.words,
+            min(found.size[:2]) / 2 + LOOKING_M * s * (0.7 if found.role == "held" else 1),
+        )
+        is_faced = found.role in ("seat", "door") or found.kind in ("window", "picture", "shelf", "counter")
+        spot = spot_near(
+            sheet, point, [out, out + 0.3, out + 0.7], what, scenery.heading(found) if is_faced else None
+        )
+    else:
+        what, spot = f"the mark {name}", point[:2]
+    end = arrive(
+        sheet, beat, start, spot, facing(spot, point) if isinstance(found, str | Thing) else None, what
+    )
+    sheet.want("place", "root", end - 1, end, *spot)
+    return end

@@ -1,0 +1,71 @@
+"""Which function writes each verb.
+
+A writer takes the sheet, a beat and the tick at which it starts. It writes timed goals, never frames,
+and returns the tick at which the beat ends.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from core.motion.tracks.goal_tracks import Sheet
+from core.motion.verbs import approach as nearing
+from core.motion.verbs import (
+    attention,
+    clip,
+    doors,
+    handling,
+    hands,
+    jump,
+    poses,
+    postures,
+    seats,
+    step,
+    travel,
+    turn,
+)
+from core.motion.verbs import two_person as meeting
+from core.program.schema import Beat
+from grammars.vocabulary import POSTURES, VERBS
+
+WRITERS: Mapping[str, Callable[[Sheet, Beat, float], float]] = {
+    **dict.fromkeys(("walk", "walk_to", "run", "run_to"), travel.travel),
+    **dict.fromkeys(POSTURES, postures.posture),
+    "turn": turn.turn,
+    "step": step.step,
+    "jump": jump.jump,
+    "idle": attention.idle,
+    "look_at": attention.look_at,
+    "express": attention.express,
+    "hand": hands.hand,
+    "reach": hands.reach,
+    "point_at": hands.point_at,
+    "pose": poses.pose,
+    "gesture": poses.gesture,
+    "clip": clip.clip,
+    "sit": seats.sit,
+    "pick_up": handling.pick_up,
+    "put_down": handling.put_down,
+    "give": meeting.give,
+    "shake_hands": meeting.shake_hands,
+    "touch": meeting.touch,
+    "enter": doors.enter,
+    "exit": doors.leave,
+}
+
+
+def write(sheet: Sheet, beat: Beat, start: float) -> float:
+    """Raises `Refusal`."""
+    name = beat.args.get("target")
+    kind = VERBS[beat.verb].args["target"].kind if name is not None else None
+    if isinstance(name, str) and kind == "floor":
+        return nearing.go_to(sheet, beat, start)
+    if isinstance(name, str) and kind == "point":
+        point = nearing.within_reach(sheet, name) if beat.verb == "reach" else sheet.scenery.point(name)
+        beat = replace(beat, args={**beat.args, "target": tuple(point.tolist())})
+    return WRITERS[beat.verb](sheet, beat, start)
+
+
+def uses_legs(beat: Beat) -> bool:
+    return VERBS[beat.verb].legs or (
+        beat.verb == "pose" and any("posture" in key.spec for key in beat.args["keys"])
+    )

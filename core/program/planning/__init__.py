@@ -1,0 +1,1 @@
+"""Builds steps, and turns them into a program by rules."""

@@ -1,0 +1,77 @@
+"""Steps that name a thing, a mark, a person or a motion. Only the compiler knows where they end."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from core.program.planning.floor import along, distance
+from core.program.planning.step_builder import WIDEST_LOOK_DEG, Blocking, Named, Other
+from grammars.vocabulary import ACTION_VERBS, ALL_ACTIONS, FLOOR_DIRECTIONS, SET_ACTIONS, VERBS
+
+
+def attempt(plan: Blocking, verb: str, english: str, **args: Any) -> str:
+    """Add the step if it can be done. Otherwise return why not."""
+    plan.add(verb, english, **args)
+    if plan.foresee is None:
+        if (way := args.get("dir", "")) in FLOOR_DIRECTIONS:
+            plan.place = along(plan.place, plan.heading + FLOOR_DIRECTIONS[way], args["distance"])
+            plan.posture = "stand"
+        return ""
+    outcome = plan.foresee(plan.steps)
+    if isinstance(outcome, str):
+        plan.steps.pop()
+        return outcome
+    plan.place, plan.heading, plan.posture = outcome.place, outcome.heading, outcome.posture
+    return ""
+
+
+def act(
+    plan: Blocking, kind: str, things: Sequence[Named] = (), other: Other | None = None, **args: Any
+) -> str:
+    """One of `SET_ACTIONS`, done with the first of these things that allows it. Or else says why not."""
+    action = ALL_ACTIONS[kind]
+    return do(plan, ACTION_VERBS[kind], action.english, things, other, **action.args, **args)
+
+
+def do(
+    plan: Blocking,
+    verb: str,
+    says: str,
+    things: Sequence[Named] = (),
+    other: Other | None = None,
+    **args: Any,
+) -> str:
+    """As `act`, for any verb. `says` is its English, with blanks for the names and the arguments."""
+    specs, refusals = VERBS[verb].args, []
+    slots = {spec.names: name for name, spec in specs.items()}
+    if other and "person" in slots:
+        args[slots["person"]] = other.id
+    for thing in (*things,) or (None,):
+        steps, heading = list(plan.steps), plan.heading
+        if thing and not VERBS[verb].legs and plan.posture == "stand":
+            _turn_to_see(plan, thing)
+        named = {slots.get("thing", "target"): thing.name} if thing else {}
+        words = {"thing": in_words(thing.name) if thing else "it", "who": other.name if other else "someone"}
+        english = says.format(**args, **words).replace("down it", "it down")
+        if not (why := attempt(plan, verb, english, **named, **args)):
+            return ""
+        refusals.append(why)
+        plan.steps, plan.heading = steps, heading
+    return refusals[0]
+
+
+def play(plan: Blocking, motion: str) -> str:
+    return attempt(plan, "clip", SET_ACTIONS["clip"].format(motion=motion.replace("_", " ")), name=motion)
+
+
+def nearest_first(plan: Blocking, things: Sequence[Named]) -> list[Named]:
+    return sorted(things, key=lambda each: distance(plan.place, each.place))
+
+
+def in_words(name: str) -> str:
+    return f"the {name.replace('_', ' ')}"
+
+
+def _turn_to_see(plan: Blocking, thing: Named) -> None:
+    """No further than is needed, so that they stay in the conversation."""
+    if abs(off := plan.off(thing.place)) > WIDEST_LOOK_DEG and distance(plan.place, thing.place) > 0.3:
+        plan.turn(off - 0.6 * WIDEST_LOOK_DEG * off / abs(off))

@@ -1,0 +1,1 @@
+"""Parses, validates and formats a program's text and JSON forms."""

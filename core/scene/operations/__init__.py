@@ -1,0 +1,1 @@
+"""The operations on a scene that `Production` offers."""

@@ -1,0 +1,135 @@
+"""Making a new scene file, and choosing the model that an existing one is directed with."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from core.base.errors import BadInput
+from core.base.stored import to_stored
+from core.models.personas.catalog import catalog
+from core.models.personas.persona import Persona
+from core.models.weights.profiles import Profile, find_profile, profile_of
+from core.scene.record.cast import Casting, Character, cast_people, with_script_cast
+from core.scene.record.database import SceneFile
+from core.scene.record.history import FIRST_BRANCH, Record, looks_of
+from core.scene.record.limits import MAX_LINE, MAX_SEED, MAX_SITUATION, limited
+from core.scene.record.node import Head, Node, Scripted
+from core.scene.record.personas import keep_personas
+from core.scene.record.scene import Settings
+from core.scene.record.store import Store
+from core.scene.script import Script
+from core.world.set_files import find_set, set_to_stored
+from core.world.things import Set
+
+RANDOM_SEEDS = 1_000_000
+"""A seed that nobody chose is short enough to type again."""
+
+
+def create_scene(
+    path: Path,
+    situation: str,
+    castings: Sequence[Casting],
+    profile: Profile,
+    seed: int | None,
+    set_name: str | Set,
+    script: Script | None,
+    word_filter: bool,
+    personas: Sequence[Persona],
+) -> None:
+    if script:
+        castings = with_script_cast(castings, script.cast)
+        situation = situation.strip() or (script.setting or script.title or "A conversation.")[:MAX_SITUATION]
+    situation = limited(situation, "A situation", MAX_SITUATION)
+    if not castings:
+        raise BadInput("A scene needs at least one character.")
+    if seed is not None and abs(seed) > MAX_SEED:
+        raise BadInput(f"A seed is at most {MAX_SEED}.")
+    seed = secrets.randbelow(RANDOM_SEEDS) if seed is None else seed
+    stage = find_set(set_name)
+    settings = Settings(situation, profile.name, profile.speaker, seed, stage.name, word_filter=word_filter)
+    clues: dict[str, str] = defaultdict(str)
+    for line in script.lines if script else ():
+        clues[line.who.casefold()] += f" {' '.join(line.actions)}"
+    if any(each.persona or each.second for each in castings):
+        personas = (*personas, *catalog(profile.speaker))
+    cast = cast_people(castings, profile.speaker, clues=clues, personas=personas)
+    with SceneFile.creating(path) as file:
+        store = Store(file)
+        store.put_settings(**to_stored(settings), branch=FIRST_BRANCH)
+        for character in cast:
+            store.put_character(character)
+        keep_personas(store, profile.speaker, (each.steering for each in cast), personas)
+        store.put_script(_scripted(script, cast) if script else ())
+        store.put_meshes(stage)
+        opening = Node("opening", looks=looks_of(cast), floor={"set": set_to_stored(stage)})
+        store.put_head(Head(FIRST_BRANCH, store.add_node(opening, None).id))
+        _require_readable(store)
+
+
+def _require_readable(store: Store) -> None:
+    """Read a new scene back as opening it would, before it is written, so that none is born damaged."""
+    try:
+        record = Record(store)
+        store.floor(record.at)
+        store.personas(record.scene.settings.model)
+        for number in range(store.script_length()):
+            store.script(number)
+    except BadInput as error:
+        cause = str(error.__cause__ or error)[:300]
+        raise BadInput(f"No scene was made, since it could not be opened again: {cause}") from error
+
+
+def _scripted(script: Script, cast: Sequence[Character]) -> list[Scripted]:
+    ids = {each.name.casefold(): each.id for each in cast}
+    speakers = [ids[line.who.casefold()] for line in script.lines]
+    lines = []
+    for line, who, following in zip(script.lines, speakers, [*speakers[1:], None], strict=True):
+        limited(line.line, f"A line ({line.who}: {line.line[:30]}…)", MAX_LINE, may_be_empty=True)
+        to = ids.get((line.to or "").casefold())
+        after = script.closing if following is None else ()
+        answer = following if following != who else None
+        to = to if to != who else None
+        lines.append(
+            Scripted(who, line.line, to, answer, line.actions, line.directions, after, line.stresses)
+        )
+    return lines
+
+
+def choose_profile(record: Record, name: str | None, model: str | None) -> Profile:
+    """The scene's own, unless another is named.
+
+    Until its first take a scene adopts the other for good. After that the other serves for this sitting only,
+    and only if nobody has a persona: a neuron means something else in another model.
+    """
+    scene = record.scene
+    own = profile_of(scene.settings.profile, scene.settings.model)
+    if name is None and model is None:
+        return own
+    asked = find_profile(name or own.name, model)
+    if asked.speaker == own.speaker:
+        return asked
+    fresh = not record.store.takes(last=1)
+    for each in scene.cast:
+        if each.persona and not fresh:
+            raise BadInput(
+                f"{scene.path} was made with {own.speaker}, and {each.name}'s persona {each.persona} "
+                "belongs to that model. Leave out --profile and --model, or take the persona off first."
+            )
+        each.steering.checked(asked.speaker)
+    return asked
+
+
+def adopt_profile(record: Record, profile: Profile) -> None:
+    """Once the model has loaded, so that a mistyped name is never kept."""
+    if profile.speaker != record.scene.settings.model and not record.store.takes(last=1):
+        with record.change():
+            record.store.put_settings(profile=profile.name, model=profile.speaker)
+            steerings = (each.steering for each in record.scene.cast)
+            keep_personas(record.store, profile.speaker, steerings, catalog(profile.speaker))
+
+
+def require_own_model(record: Record, profile: Profile) -> None:
+    """A persona is kept in the scene, so it can't come from a model that is only borrowed."""
+    if profile.speaker != (own := record.scene.settings.model) and record.store.takes(last=1):
+        raise BadInput(f"This scene's personas belong to {own}. Open it with that model to choose one.")

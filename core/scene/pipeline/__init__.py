@@ -1,0 +1,1 @@
+"""Makes one take from start to end: writing, animating, compiling and checking."""

@@ -1,0 +1,122 @@
+"""From a settled move to a checked performance. Nothing here asks a model or saves anything."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from core.body.build import build_body
+from core.checks.checker import rehearse
+from core.checks.report import Report
+from core.program.planning.planner import plan
+from core.program.planning.sentence import Sentence
+from core.program.problems import BadProgram, Problem
+from core.program.schema import Program
+from core.program.syntax.completion import restyled
+from core.program.syntax.parse import read_program
+from core.scene.record.cast import Character
+from core.scene.record.node import Node
+from core.scene.record.store import Store
+from core.scene.record.take import Take
+from core.scene.staging.placing import Position, opened, rearranged, reshaped, waiting_outside
+from core.scene.staging.stage import stage
+from core.world.performance import Performance
+from core.world.speech import estimate_speech
+from core.world.things import Set
+from core.world.world import World
+
+Performed = tuple[Take, Performance | None]
+
+
+def world_at(store: Store, at: Node, cast: tuple[Character, ...]) -> World:
+    """The World in which the last move ended, with the changes of cast and set since then.
+
+    Its bodies are today's and not the stored ones, which may lack what a later compiler measures.
+    """
+    last = None if at.state.last_move is None else store.performance(at.state.last_move).end
+    return with_cast(last, cast, *store.floor(at))
+
+
+def with_cast(
+    world: World | None, cast: tuple[Character, ...], stage: Set, positions: Mapping[str, Position]
+) -> World:
+    """The World in this set, with these people as they now look. With none, a scene's first."""
+    bodies = {each.id: build_body(each.look) for each in cast}
+    world = opened(bodies, stage, positions) if world is None else rearranged(world, stage)
+    for each in cast:
+        who, body = each.id, bodies[each.id]
+        if who not in world.people:
+            world = waiting_outside(world, who, body)
+        elif world.people[who].body.look.frame != body.look.frame:
+            world = reshaped(world, who, body)
+        was = world.people[who]
+        tail = None if was.tail is None else replace(was.tail, body=body)
+        world = world.with_person(who, replace(was, body=body, tail=tail, name=each.name))
+    return world
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A point in the record at which a move can be made."""
+
+    node: Node
+    world: World
+    cast: tuple[Character, ...]
+    fps: int
+
+    @classmethod
+    def after(cls, store: Store, node: Node) -> "Moment":
+        cast = store.cast(node)
+        return cls(node, world_at(store, node, cast), cast, store.settings().fps)
+
+    @property
+    def names(self) -> Mapping[str, str]:
+        return {each.id: each.name for each in self.cast}
+
+    def character(self, who: str) -> Character:
+        return next(each for each in self.cast if each.id == who)
+
+    def staged(self, take: Take) -> Take:
+        """The take moved here, with its sentence worked out from where everyone stands."""
+        to, next_ = (who if who in self.world.people else None for who in (take.move.to, take.move.next))
+        actions = tuple(each for each in take.move.actions if each.target in (None, *self.world.people))
+        move = replace(take.move, to=to, next=next_, actions=actions)
+        return replace(take, place=self.node.place, move=move, sentence=stage(move, self.world, self.names))
+
+    def planned(self, take: Take, moods: Mapping[str, float] | None, attempt: int) -> Take:
+        """The take with the planner's beats: `guided` by the moods, if there are any."""
+        take = replace(take, program=self._plan(take, moods, attempt), body_attempt=attempt, text=None)
+        return replace(take, program_by="guided" if moods else "planner")
+
+    def sketched(self, take: Take, written: Sentence) -> Take:
+        """The take with the animator's beats, in the model's mood."""
+        program = self._plan(replace(take, sentence=written), take.moods, take.body_attempt)
+        return replace(take, program=program, program_by="model", text=None)
+
+    def _plan(self, take: Take, moods: Mapping[str, float] | None, attempt: int) -> Program:
+        speech_s = estimate_speech(take.move.line, take.move.stresses).end_s
+        return plan(take.sentence, moods, fps=self.fps, seed=take.seed, attempt=attempt, speech_s=speech_s)
+
+    def perform(self, take: Take) -> Performed:
+        if take.program is None:
+            return take, None
+        if (fps := take.program.clip.fps) != self.fps:
+            problem = Problem("clip.fps", f"this scene runs at {self.fps} frames a second, not {fps}")
+            return replace(take, report=Report(fps=self.fps, errors=(problem,))), None
+        speech = estimate_speech(take.move.line, take.move.stresses) if take.move.line else None
+        performance, report = rehearse(take.program, take.who, self.world, speech, take.move.to)
+        return replace(take, report=report), performance
+
+    def read(self, take: Take, text: str) -> Take:
+        """The take with this program. If it can't be read, the take has no program, and its errors."""
+        take = replace(take, program=None, text=text)
+        try:
+            program = read_program(text)
+        except BadProgram as bad:
+            return replace(take, report=Report(fps=self.fps, errors=bad.problems))
+        return replace(take, program=program)
+
+    def edited(self, take: Take, text: str) -> Performed:
+        """The take with the director's own program, whether or not that can be read."""
+        edit = self.read(replace(take, made="edited", origin=take.id, program_by="user"), text)
+        if take.program and edit.program:
+            edit = replace(edit, program=restyled(take.program, edit.program))
+        return self.perform(edit)

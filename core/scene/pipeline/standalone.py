@@ -1,0 +1,109 @@
+"""Programs and sentences outside any scene: one body, in a World of one."""
+
+from collections.abc import Callable, Mapping
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from core.base.errors import BadInput, Cancel
+from core.body.build import build_body
+from core.body.look import Look
+from core.checks.checker import check, rehearse
+from core.checks.report import Report
+from core.models.client import Models, ModelSource
+from core.models.weights.profiles import Profile
+from core.motion.capture.importing import is_motion_file, read_motion
+from core.motion.verbs.clip import bare_program
+from core.program.problems import BadProgram, Problem
+from core.program.schema import Program
+from core.program.syntax.parse import read_program_file
+from core.scene.pipeline.ask_animator import Animating
+from core.scene.pipeline.fallbacks import best_of, fallbacks
+from core.scene.pipeline.perform import Moment, Performed
+from core.scene.pipeline.warm_up import Crew, building, side_by_side
+from core.scene.record.database import is_database
+from core.scene.record.doses import Steering
+from core.scene.record.events import Job, Moods
+from core.scene.record.limits import MAX_LINE, MAX_SITUATION, limited
+from core.scene.record.node import Node
+from core.scene.record.scene import FPS
+from core.scene.record.take import Take
+from core.world.clip import Posed
+from core.world.move import Action, Move
+from core.world.performance import Performance
+from core.world.things import Set
+from core.world.world import LONE, World
+
+Evaluate = Callable[[Performance], Mapping[str, Posed]]
+
+
+def perform_program(
+    program: Program,
+    look: Look,
+    evaluate: Evaluate | None = None,
+    cancel: Cancel = None,
+    stage: Set | None = None,
+) -> Job[tuple[Performance | None, Report]]:
+    """Compile and check. With `evaluate`, the joints that it gives are scored in place of our own."""
+    yield from side_by_side([building([look])], cancel)
+    performance, report = rehearse(program, LONE, World.of_one(build_body(look), stage))
+    if performance and evaluate:
+        scored = check(performance, program, evaluate(performance))
+        report = replace(scored, compile_s=report.compile_s, check_s=report.check_s)
+    return performance, report
+
+
+def perform_file(
+    path: Path, look: Look, evaluate: Evaluate | None = None, cancel: Cancel = None, stage: Set | None = None
+) -> Job[tuple[Performance | None, Report]]:
+    """A program or a motion file. One that can't be read gives no performance, and its errors."""
+    if is_motion_file(path):
+        try:
+            motion, _ = read_motion(path)
+        except BadInput as bad:
+            return None, Report(errors=(Problem("file", str(bad).removeprefix(f"{path}: ")),))
+        return (yield from perform_program(bare_program(motion, path.stem), look, evaluate, cancel, stage))
+    if is_database(path):
+        return None, Report(errors=(Problem("file", "this is a scene; `director show` gives its checks"),))
+    try:
+        program = read_program_file(path)
+    except BadProgram as bad:
+        return None, Report(errors=bad.problems)
+    return (yield from perform_program(program, look, evaluate, cancel, stage))
+
+
+def animate(
+    text: str,
+    look: Look,
+    profile: Profile | None,
+    *,
+    line: str = "",
+    steering: Steering | None = None,
+    seed: int = 0,
+    cancel: Cancel = None,
+    models: Callable[[Profile], ModelSource] = Models,
+) -> Job[Performed]:
+    """The first take of a sentence that passes, or else the first tried. No profile means no model."""
+    text = limited(text, "A sentence", MAX_SITUATION)
+    move = Move(LONE, None, None, limited(line, "A line", MAX_LINE, may_be_empty=True), (Action(text=text),))
+    opening = Node("opening")
+    take = Take(opening.place, move, seed, line_by="user")
+
+    def staged() -> tuple[Moment, Take]:
+        moment = Moment(opening, World.of_one(build_body(look)), (), FPS)
+        return moment, moment.staged(take)
+
+    if profile is None:
+        yield from side_by_side([building([look])], cancel)
+        moment, take = staged()
+        return best_of(moment, fallbacks(moment, take))
+    steering = (steering or Steering()).checked(profile.speaker)
+    push = steering.push(profile.speaker)
+    with closing(models(profile)) as model:
+        yield from Crew(profile, model, trusted=True).ready([look], cancel)
+        moods = model.moods(move.line, push, cancel)
+        yield Moods(moods)
+        take = replace(take, model=profile.speaker, push=push, moods=moods, **steering._asdict())
+        moment, take = staged()
+        animated = yield from Animating(model, moment, cancel).described(take, text)
+    return best_of(moment, fallbacks(moment, take, animated))

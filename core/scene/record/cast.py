@@ -1,0 +1,110 @@
+"""The people of a scene, and how a director's wishes become them."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from core.base.errors import BadInput
+from core.body.look import Look
+from core.body.lookbook import find_look
+from core.body.styles import REALISTIC
+from core.models.personas.persona import Persona
+from core.scene.record.default_looks import look_asked, look_unlike
+from core.scene.record.doses import Steering, parse_steering
+from core.scene.record.limits import MAX_CAST, MAX_LINE, MAX_NAME, limited
+
+_CASTING = re.compile(r"(?P<name>(?:\\[=:]|[^=:])*)(?:=(?P<look>[^:]*))?(?::(?P<persona>.*))?", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Character:
+    id: str
+    """Survives renaming and recasting."""
+    name: str
+    look: Look
+    persona: str | None = None
+    dose: float = 0.0
+    about: str = ""
+    """A line about them, which the speaker reads."""
+    second: str | None = None
+    """A persona that is pushed along with the first."""
+    second_dose: float = 0.0
+
+    @property
+    def steering(self) -> Steering:
+        return Steering(self.persona, self.dose, self.second, self.second_dose)
+
+
+@dataclass(frozen=True)
+class Casting:
+    """A character as the director asks for one. What is None is chosen for them."""
+
+    name: str
+    look: str | Look | None = None
+    persona: str | None = None
+    dose: float | None = None
+    about: str = ""
+    second: str | None = None
+    second_dose: float | None = None
+    style: str | None = None
+
+    @classmethod
+    def parse(cls, text: str) -> "Casting":
+        """Read `NAME[=LOOK][:PERSONA[@DOSE][+PERSONA[@DOSE]]]`. A backslash keeps `=` or `:` in a name."""
+        found = _CASTING.fullmatch(text)
+        assert found, "the pattern takes any text"
+        name = re.sub(r"\\([=:])", r"\1", found["name"])
+        steering = parse_steering(found["persona"] or "")
+        return cls(name, (found["look"] or "").strip() or None, **steering._asdict())
+
+
+def free_name(name: str, taken: Iterable[str]) -> str:
+    name = limited(name, "A name", MAX_NAME)
+    if name.casefold() in (each.casefold() for each in taken):
+        raise BadInput(f"Two characters can't both be called {name!r}.")
+    return name
+
+
+def cast_people(
+    castings: Sequence[Casting],
+    model: str,
+    present: Sequence[Character] = (),
+    ids_used: int = 0,
+    clues: Mapping[str, str] | None = None,
+    personas: Sequence[Persona] = (),
+) -> tuple[Character, ...]:
+    """The characters who join those `present`. `clues` holds a script's words about each, by folded name.
+
+    `personas` come before the catalog's.
+    """
+    if len(present) + len(castings) > MAX_CAST:
+        raise BadInput(f"A scene has at most {MAX_CAST} characters, not {len(present) + len(castings)}.")
+    asked = [look_asked(casting.name, casting.look) for casting in castings]
+    worn = [*(each.look for each in present), *filter(None, asked)]
+    people: list[Character] = []
+    for number, (casting, look) in enumerate(zip(castings, asked, strict=True), start=ids_used + 1):
+        name = free_name(casting.name, (each.name for each in (*present, *people)))
+        if look is None:
+            said = casting.about, (clues or {}).get(name.casefold(), "")
+            worn.append(look := look_unlike(worn, name, " ".join(said)))
+        about = limited(casting.about, "A line about a character", MAX_LINE, may_be_empty=True)
+        steering = Steering(casting.persona, casting.dose, casting.second, casting.second_dose)
+        checked = steering.checked(model, personas)._asdict()
+        # With no word on it, a newcomer is drawn as everyone else is.
+        styles = {each.look.style for each in present}
+        style = casting.style or (styles.pop() if len(styles) == 1 and look.style == REALISTIC else None)
+        people.append(Character(f"c{number}", name, find_look(look, style), about=about, **checked))
+    return tuple(people)
+
+
+def with_script_cast(castings: Sequence[Casting], speakers: Sequence[str]) -> list[Casting]:
+    """A script's speakers, as `castings` refines them, and then whoever else it names."""
+    by_name = {casting.name.strip().casefold(): casting for casting in castings}
+    if len(by_name) < len(castings):
+        return list(castings)  # Someone is named twice, which `cast_people` refuses.
+    ours = [by_name.pop(name.casefold(), Casting(name)) for name in speakers]
+    return [*ours, *by_name.values()]
+
+
+def described(character: Character, about: str) -> Character:
+    return replace(character, about=limited(about, "A line about a character", MAX_LINE, may_be_empty=True))

@@ -1,0 +1,74 @@
+"""What `Production`'s slow jobs yield as they go."""
+
+from collections.abc import Callable, Generator, Mapping
+from contextlib import closing
+from dataclasses import dataclass
+from typing import TypeVar
+
+from core.base.progress import Progress
+from core.models.messages.requests import Token, Trace, Verdict
+from core.program.planning.sentence import Sentence
+from core.program.schema import Program
+from core.scene.record.take import Take
+from core.world.move import Move
+
+
+@dataclass(frozen=True)
+class Began:
+    """A move is about to be drawn. Tokens that came before it belong to another."""
+
+    who: str
+
+
+@dataclass(frozen=True)
+class Spoke:
+    """The move is settled, and may differ from the tokens that streamed."""
+
+    move: Move
+
+
+@dataclass(frozen=True)
+class Moods:
+    probabilities: Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Planned:
+    sentence: Sentence
+    program: Program
+
+
+@dataclass(frozen=True)
+class Kept:
+    """A take is saved. After a rejected one, the job may go on to try another."""
+
+    take: Take
+
+
+@dataclass(frozen=True)
+class Accepted:
+    take: Take
+
+
+@dataclass(frozen=True)
+class Committed:
+    turn: int
+
+
+Event = Progress | Began | Token | Verdict | Trace | Spoke | Moods | Planned | Kept | Accepted | Committed
+
+Result = TypeVar("Result")
+Job = Generator[Event, None, Result]
+"""Does nothing until it is iterated, and returns its result as generators do."""
+
+
+def finish(job: Job[Result], on_event: Callable[[Event], object] | None = None) -> Result:
+    """Run a job to its end."""
+    with closing(job):
+        while True:
+            try:
+                event = next(job)
+            except StopIteration as done:
+                return done.value
+            if on_event:
+                on_event(event)

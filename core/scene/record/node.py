@@ -1,0 +1,106 @@
+"""The values that the record's tree is made of."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from core.scene.record.scene import Note
+from core.scene.record.take import Place
+
+Kind = Literal[
+    "opening", "move", "listens", "direction", "joins", "recast", "floor", "crossing", "commit", "revision"
+]
+"""A crossing takes someone to their place on the floor plan. It is not their part in the turn."""
+
+
+@dataclass(frozen=True)
+class State:
+    """Where things stand after a node, so that nothing has to be replayed from the start."""
+
+    turn: int = 1
+    """The turn being made."""
+    done: tuple[str, ...] = ()
+    """Who has had their part in it."""
+    last_move: int | None = None
+    """The take whose performance ends in the present World."""
+    cast: int = 1
+    """The node that holds everyone's looks."""
+    script: int = 0
+    """The next line of the script."""
+    floor: int = 1
+    """The node that holds the set."""
+
+
+@dataclass(frozen=True)
+class Node:
+    kind: Kind
+    id: int = 0
+    parent: int | None = None
+    take: int | None = None
+    who: str | None = None
+    text: str = ""
+    looks: Mapping[str, Any] = field(default_factory=dict)
+    """Everyone present by id, with their whole look as JSON; only where the cast changes."""
+    floor: Mapping[str, Any] = field(default_factory=dict)
+    """The whole `set`, and the `positions` in which people open the scene; only where these change."""
+    state: State = State()
+    undo: tuple[int, int | None] | None = None
+    """The head, and the take under review, to go back to."""
+
+    @property
+    def place(self) -> Place:
+        """The place of a move that follows it."""
+        return Place(self.id, self.state.turn, len(self.state.done))
+
+    @property
+    def note(self) -> Note | None:
+        match self.kind:
+            case "listens" | "direction" | "joins" | "recast":
+                return Note(self.kind, self.who, self.text)
+            case "floor" if self.state.last_move:
+                return Note("floor")
+        return None
+
+    def following(self, parent: "Node", number: int, script: int | None = None) -> "Node":
+        """This node as `parent`'s child, with the id `number`. `script` moves the script on to that line."""
+        state = parent.state if script is None else replace(parent.state, script=script)
+        if self.kind == "commit":
+            state = replace(state, turn=state.turn + 1, done=())
+        if self.who and self.kind in ("move", "listens"):
+            state = replace(state, done=(*state.done, self.who))
+        if self.take:
+            state = replace(state, last_move=self.take)
+        if self.floor:
+            state = replace(state, floor=number)
+        if self.looks:
+            state = replace(state, cast=number)
+        return replace(
+            self, id=number, parent=parent.id, state=state, undo=self.undo or (parent.id, self.take)
+        )
+
+
+@dataclass(frozen=True)
+class Head:
+    """A branch, as it is stored."""
+
+    name: str
+    node: int
+    take: int | None = None
+    redo: tuple[tuple[int, int | None], ...] = ()
+    """What was undone, the latest last."""
+
+
+@dataclass(frozen=True)
+class Scripted:
+    """One line of a writer's script, with ids in place of names."""
+
+    who: str
+    line: str
+    to: str | None = None
+    next: str | None = None
+    actions: tuple[str, ...] = ()
+    before: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
+    """Stage directions, which enter the record when the line is accepted."""
+    stresses: tuple[int, ...] = ()
+    """As in a `Move`."""

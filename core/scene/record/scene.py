@@ -1,0 +1,104 @@
+"""The record as seen from one head, in immutable values."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from core.base.errors import BadInput, unknown
+from core.scene.record.cast import Character
+from core.scene.record.take import Take
+
+FPS = 24
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What holds for every branch of a scene."""
+
+    situation: str
+    profile: str
+    model: str
+    seed: int
+    set: str = "empty"
+    """The one that it opened in."""
+    fps: int = FPS
+    word_filter: bool = True
+
+
+@dataclass(frozen=True)
+class Note:
+    """A part of a turn that is no move."""
+
+    kind: Literal["direction", "listens", "joins", "recast", "floor"]
+    who: str | None = None
+    text: str = ""
+    """A direction's words, or the name of a new look."""
+
+    def english(self, names: Mapping[str, str]) -> str:
+        name = names.get(self.who or "", "")
+        return {
+            "direction": self.text,
+            "listens": f"{name} only listens.",
+            "joins": f"{name} joins the scene.",
+            "floor": "The floor plan changes.",
+            "recast": f"{name} now has the look {self.text}.",
+        }[self.kind]
+
+
+@dataclass(frozen=True)
+class Turn:
+    """Numbered from 1."""
+
+    number: int
+    entries: tuple[Take | Note, ...] = ()
+
+    @property
+    def moves(self) -> tuple[Take, ...]:
+        return tuple(entry for entry in self.entries if isinstance(entry, Take))
+
+
+@dataclass(frozen=True)
+class Branch:
+    name: str
+    turns: int
+    """How many it has committed."""
+    is_current: bool
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Where the directing stands. Its size does not grow: `Production.turns` reads the committed turns."""
+
+    path: Path
+    settings: Settings
+    cast: tuple[Character, ...]
+    names: Mapping[str, str]
+    """By id, for everyone on any branch."""
+    branch: str
+    turn: Turn
+    """The turn being made, with what has been accepted so far."""
+    take: Take | None
+    """The take under review."""
+    waiting: tuple[str, ...]
+    """The ids of those still to move in this turn, the next one first."""
+    can_undo: bool
+    can_redo: bool
+    script_left: int
+    """How many of the script's lines are still to come."""
+
+    @property
+    def committed(self) -> int:
+        return self.turn.number - 1
+
+    @property
+    def can_commit(self) -> bool:
+        return not self.waiting and self.take is None
+
+    def character(self, who: str) -> Character:
+        """By id, or else by name in any letter case."""
+        found = [each for each in self.cast if each.id == who]
+        found += [each for each in self.cast if each.name.casefold() == who.casefold()]
+        if not found:
+            raise BadInput(unknown("character", who, (each.name for each in self.cast)))
+        return found[0]

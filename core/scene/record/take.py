@@ -1,0 +1,177 @@
+"""One attempt at a move, and its two JSON forms: the one that is stored and the one that is shown."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from core.base.stored import from_stored, stored_fields, to_stored, with_tuples
+from core.checks.report import Report
+from core.models.personas.push import Push
+from core.program.planning.sentence import Sentence
+from core.program.schema import Program
+from core.program.syntax.parse import program_from_json, program_to_json
+from core.scene.record.doses import Steering
+from core.world.move import Action, Move
+
+Status = Literal["pending", "accepted", "rerolled", "rejected", "twin"]
+Author = Literal["model", "guided", "planner", "user"]
+LineAuthor = Literal["model", "script", "user"]
+Made = Literal["proposed", "body", "edited", "written", "restaged", "twin"]
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where in the record a take was made to go."""
+
+    after: int
+    """The id of the node that it follows."""
+    turn: int
+    slot: int
+    """How many characters had already had their part in that turn."""
+
+
+@dataclass(frozen=True)
+class Take:
+    """Never overwritten: only `status` changes, and that is stored beside it."""
+
+    place: Place
+    move: Move
+    seed: int
+    id: int = 0
+    status: Status = "pending"
+    made: Made = "proposed"
+    origin: int | None = None
+    """The take that this one was made from."""
+    attempt: int = 0
+    """How many moves had been drawn for this character at this place before this one."""
+    body_attempt: int = 0
+    avoid: tuple[str, ...] = ()
+    """Earlier takes' lines, which the speaker was told not to say again."""
+    line_by: LineAuthor = "model"
+    script_line: int | None = None
+    """Which of the script's lines it performs."""
+    model: str = ""
+    persona: str | None = None
+    dose: float = 0.0
+    second: str | None = None
+    second_dose: float = 0.0
+    push: Push = field(default_factory=Push)
+    moods: Mapping[str, float] = field(default_factory=dict)
+    """The model's probability for each mood. Empty where no model was asked."""
+    sentence: Sentence = field(default_factory=Sentence)
+    program: Program | None = None
+    """None for an edit that could not be read."""
+    program_by: Author = "guided"
+    text: str | None = None
+    """The program as the director typed it."""
+    report: Report = field(default_factory=Report)
+
+    @property
+    def who(self) -> str:
+        return self.move.who
+
+    @property
+    def steering(self) -> Steering:
+        return Steering(self.persona, self.dose, self.second, self.second_dose)
+
+    @property
+    def turn(self) -> int:
+        return self.place.turn
+
+    @property
+    def twin_of(self) -> int | None:
+        """The id of the take that this one repeats at dose 0, if it is a twin."""
+        return self.origin if self.made == "twin" else None
+
+    @property
+    def status_text(self) -> str:
+        """Such as "accepted", "twin of #4" or "rejected, twin of #4"."""
+        if self.twin_of is None:
+            return self.status
+        twin = f"twin of #{self.twin_of}"
+        return twin if self.status == "twin" else f"{self.status}, {twin}"
+
+    @property
+    def playable(self) -> bool:
+        """Whether it compiled, and so has a performance."""
+        return not self.report.errors
+
+    @property
+    def seconds(self) -> float:
+        return self.report.frames / self.report.fps
+
+    @property
+    def flagged(self) -> bool:
+        """In the scene, although it fails a check."""
+        return self.status == "accepted" and not self.report.ok
+
+    def actions_text(self, names: Mapping[str, str]) -> str:
+        """The actions as a director would type them."""
+        said = [action.english(names) for action in self.move.actions]
+        return ", then ".join([*(each.removesuffix(".") for each in said[:-1]), *said[-1:]])
+
+    @property
+    def reasons(self) -> tuple[str, ...]:
+        """Why the checker turned it down, in words."""
+        failures = (
+            f"{name} {each.value:.3g} {each.unit} {each.relation} {each.limit:.3g} at frame {each.frame}"
+            + (f" ({each.detail})" if each.detail else "")
+            for name, each in self.report.failed.items()
+        )
+        return (*(f"{each.where}: {each.message}" for each in self.report.errors), *failures)
+
+    def to_json(self, names: Mapping[str, str]) -> dict[str, Any]:
+        """As `show` prints a move, with names in place of ids."""
+        move = self.move
+        return {
+            "who": names[move.who],
+            "to": names.get(move.to or ""),
+            "next": names.get(move.next or ""),
+            "line": move.line,
+            "actions": [action.english(names) for action in move.actions],
+            "sentence": self.sentence.english,
+            "push": self.push.to_json(),
+            "seed": self.seed,
+            "model": self.model,
+            "program": program_to_json(self.program) if self.program else None,
+            "program_by": self.program_by,
+            "report": self.report.to_json(),
+            "line_by": self.line_by,
+            "persona": self.persona,
+            "dose": self.dose,
+            "second": self.second,
+            "second_dose": self.second_dose,
+            "moods": dict(self.moods),
+            "unsupported": list(self.sentence.unsupported),
+            "text": self.text,
+            "id": self.id,
+            "turn": self.turn,
+            "status": self.status,
+            "twin_of": self.twin_of,
+        }
+
+
+def take_to_stored(take: Take) -> dict[str, Any]:
+    """All that the file keeps of a take but its id, place and status, which have columns."""
+    return {
+        **{name: each for name, each in stored_fields(take).items() if name not in ("id", "place", "status")},
+        "move": to_stored(take.move),
+        "push": take.push.to_json(),
+        "moods": dict(take.moods),
+        "sentence": take.sentence.to_json(),
+        "program": program_to_json(take.program) if take.program else None,
+        "report": take.report.to_json(),
+    }
+
+
+def take_from_stored(number: int, place: Place, status: Status, data: Mapping[str, Any]) -> Take:
+    """The inverse of `take_to_stored`. A field that an older take lacks has its default."""
+    actions = tuple(from_stored(Action, with_tuples(each)) for each in data["move"]["actions"])
+    parts = {
+        "move": from_stored(Move, {**with_tuples(data["move"]), "actions": actions}),
+        "push": Push.from_json(data["push"]),
+        "sentence": Sentence.from_json(data["sentence"]),
+        "program": program_from_json(data["program"]) if data["program"] else None,
+        "report": Report.from_json(data["report"]),
+    }
+    return from_stored(Take, {**with_tuples(data), **parts, "id": number, "place": place, "status": status})

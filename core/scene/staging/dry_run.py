@@ -1,0 +1,35 @@
+"""Where a character's steps will leave them. The compiler's first pass says, and no frame is made."""
+
+import math
+from collections.abc import Sequence
+
+from core.motion.passes import Actor
+from core.motion.schedule import schedule
+from core.motion.verbs.seat_fit import SEATED
+from core.program.moods import NEUTRAL
+from core.program.planning.planner import plan
+from core.program.planning.sentence import Sentence, Step
+from core.program.planning.step_builder import Outcome
+from core.program.problems import BadProgram
+from core.world.world import World
+
+
+class Foreseer:
+    def __init__(self, world: World, who: str) -> None:
+        self._world, self._who = world, who
+        self._known: dict[str, Outcome | str] = {}
+
+    def __call__(self, steps: Sequence[Step]) -> Outcome | str:
+        """Or why they can't be done."""
+        if (key := repr([(step.verb, step.args) for step in steps])) not in self._known:
+            self._known[key] = self._outcome(steps)
+        return self._known[key]
+
+    def _outcome(self, steps: Sequence[Step]) -> Outcome | str:
+        try:
+            sheet = Actor(plan(Sentence(tuple(steps))), self._who, self._world, dict(NEUTRAL)).sheet
+            schedule(sheet)
+        except BadProgram as bad:
+            return bad.problems[0].message.removeprefix(f"{steps[-1].verb}: ").rstrip(".")
+        (x, y, heading), posture = sheet.footwork.station.tolist(), sheet.footwork.posture
+        return Outcome((x, y), math.degrees(heading), "sit" if posture == SEATED else posture)

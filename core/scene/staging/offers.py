@@ -1,0 +1,143 @@
+"""What the speaker is told of the set, and what a character can do in it just now."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from itertools import islice
+
+from core.models.messages.requests import Offer
+from core.motion.capture.library import kept_motions
+from core.motion.tracks.seating import Fit
+from core.motion.tracks.world_view import Scenery
+from core.program.planning.sentence import Step
+from core.scene.staging.dry_run import Foreseer
+from core.world.move import Action
+from core.world.things import Thing
+from core.world.world import Presence, World
+from grammars.vocabulary import ACTION_VERBS, ALL_ACTIONS, Condition
+
+MOST_NAMED = 14
+"""Of the things that the speaker is told about."""
+MOST_MOTIONS, LONGEST_MOTION_S, FURTHEST_MOTION_M = 16, 12.0, 0.8
+"""A motion that travels further could run into someone."""
+HIGHEST_GRIP = 0.95
+"""As a share of the body's height."""
+_SCENERY = ("wall", "rug", "pendant")
+_LANDMARKS = ("window", "counter", "shelf", "picture", "lantern")
+
+Finder = Callable[[Scenery, str], Iterator[Offer]]
+"""Given one character's view and an action's id, the offers of that action."""
+
+
+def setting_words(world: World) -> str:
+    """What is there. It is the same on every move, so the model reads it once."""
+    names = [each.name.replace("_", " ") for each in world.set.things if each.kind not in _SCENERY]
+    # One chair says as much as three.
+    names = [name for name in names if not any(each != name and each in name.split() for each in names)]
+    return f"{world.set.about} Here: {', '.join(names[:MOST_NAMED])}.".strip() if names else world.set.about
+
+
+def standing_words(world: World, names: Mapping[str, str]) -> str:
+    """Who is out, who is seated, and who holds what."""
+    facts = []
+    for who, person in world.people.items():
+        held = " and ".join(f"the {each.replace('_', ' ')}" for each in person.holding.values())
+        said = [
+            *["is outside"] * (not person.present),
+            *[f"is sitting on the {person.support.replace('_', ' ')}"] * (person.support != "floor"),
+            *[f"is holding {held}"] * bool(held),
+        ]
+        facts += [f"{names[who]} {' and '.join(said)}."] * bool(said)
+    return " ".join(facts)
+
+
+def offers(world: World, who: str) -> tuple[Offer, ...]:
+    """Each of the vocabulary's conditional actions, with everything that it can now be done with."""
+    scenery = Scenery(world, who)
+    return tuple(
+        offer
+        for kind, action in ALL_ACTIONS.items()
+        if action.when
+        for offer in CONDITIONS[action.when](scenery, kind)
+    )
+
+
+def _things(allows: Callable[[Scenery, Thing], bool]) -> Finder:
+    """Offers an action with each thing that nobody holds and that `allows` it."""
+
+    def find(scenery: Scenery, kind: str) -> Iterator[Offer]:
+        for thing in scenery.world.set.things:
+            if not scenery.holder(thing) and allows(scenery, thing):
+                yield Offer(Action(kind, thing=thing.name), round(math.hypot(*scenery.place(thing)[:2]), 2))
+
+    return find
+
+
+def _people(allows: Callable[[Presence, Presence], bool]) -> Finder:
+    """Offers an action with each other person who `allows` it."""
+
+    def find(scenery: Scenery, kind: str) -> Iterator[Offer]:
+        me = scenery.me
+        for who, other in scenery.world.people.items():
+            if who != scenery.who and other.present and other.posture != "lie" and allows(me, other):
+                yield Offer(Action(kind, who), round(math.dist(me.place, other.place), 2))
+
+    return find
+
+
+def _is_free_seat(scenery: Scenery, thing: Thing) -> bool:
+    body, taken = scenery.me.body, {each.support for each in scenery.world.people.values()}
+    return thing.role == "seat" and thing.name not in taken and Fit.of(body, thing).can_get_on(body)
+
+
+def _can_lift(scenery: Scenery, thing: Thing) -> bool:
+    is_low = scenery.place(thing)[2] + thing.grip[0] < HIGHEST_GRIP * scenery.me.body.height
+    return thing.role == "held" and len(scenery.me.holding) < 2 and is_low
+
+
+def _holding(scenery: Scenery, kind: str) -> Iterator[Offer]:
+    return (Offer(Action(kind, thing=name)) for name in scenery.me.holding.values())
+
+
+def _can_be_given(scenery: Scenery, kind: str) -> Iterator[Offer]:
+    for taker in _people(lambda _, other: len(other.holding) < 2)(scenery, kind):
+        for name in scenery.me.holding.values():
+            yield Offer(replace(taker.action, thing=name), taker.metres)
+
+
+def _in_company(scenery: Scenery, kind: str) -> Iterator[Offer]:
+    if scenery.me.present and sum(each.present for each in scenery.world.people.values()) > 1:
+        yield Offer(Action(kind))
+
+
+def _has_room(scenery: Scenery, kind: str) -> Iterator[Offer]:
+    """For someone on their feet, if a dry run of the action meets nothing."""
+    step = Step(ACTION_VERBS[kind], ALL_ACTIONS[kind].args, "")
+    is_up = scenery.me.present and scenery.me.posture == "stand"
+    if is_up and not isinstance(Foreseer(scenery.world, scenery.who)([step]), str):
+        yield Offer(Action(kind))
+
+
+def _short_motions(_: Scenery, kind: str) -> Iterator[Offer]:
+    brief = (each for each in kept_motions().values() if each.seconds <= LONGEST_MOTION_S)
+    near = (each for each in brief if each.travel_m <= FURTHEST_MOTION_M)
+    return (Offer(Action(kind, thing=each.name)) for each in islice(near, MOST_MOTIONS))
+
+
+CONDITIONS: Mapping[Condition, Finder] = {
+    "holding": _holding,
+    "free_seat": _things(_is_free_seat),
+    "can_lift": _things(_can_lift),
+    "in_view": _things(lambda scenery, each: each.kind not in _SCENERY and each.name != scenery.me.support),
+    "landmark": _things(lambda _, each: each.kind in _LANDMARKS and each.position[2] < 2),
+    "in_company": _in_company,
+    "short_motion": _short_motions,
+    "can_be_given": _can_be_given,
+    "both_have_a_hand_free": _people(lambda me, other: len({*me.holding, *other.holding}) < 2),
+    "shoulder_in_reach": _people(
+        lambda me, other: len(me.holding) < 2 and other.eyes[2] < 1.5 * me.body.height
+    ),
+    "has_room": _has_room,
+    # Only the director or the staging asks for these.
+    "directed": lambda *_: iter(()),
+}

@@ -1,0 +1,258 @@
+"""Where people stand, and how a move's actions become a sentence in the mover's own frame."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from core.base.errors import BadInput, unknown
+from core.body.body import Body
+from core.motion.capture.library import best_match
+from core.program.english.parse import read_into
+from core.program.planning import actions
+from core.program.planning import named_targets as naming
+from core.program.planning.floor import Spot, along, bearing, distance, wrapped
+from core.program.planning.sentence import Sentence, Step
+from core.program.planning.step_builder import Blocking, Named, Note, Other, Surroundings
+from core.scene.staging.dry_run import Foreseer
+from core.world.move import Action, Move
+from core.world.solids import has_room, solids_of
+from core.world.speech import estimate_speech
+from core.world.things import Set
+from core.world.world import LONE, Presence, World
+from grammars.vocabulary import ACTIONS, ALL_ACTIONS, SET_ACTIONS, VERBS
+
+APART_M = 1.4
+CHEAT_DEG = 22
+"""Actors who talk face a little towards the audience, so that it sees more than two profiles."""
+FACING_DEG = 30
+"""A speaker turns to an addressee who is further off than this."""
+ARC_DEG = 165
+"""A large cast opens on a little under a half circle, with the gap towards the front."""
+WIDEST_ARC_STEP_DEG = 75
+WINGS_M, SMALLEST_STAGE_M = 0.8, 2.2
+"""How far beyond the opening places people may wander, and the least radius that this gives."""
+OUT_OF_TOUCH_M = 3.0
+"""A speaker further than this from everyone comes back to talk."""
+REJOIN_M = 1.8
+CENTRE: Spot = (0.0, 0.0)
+OPENING_ROOM_M, STOPPING_ROOM_M = 0.6, 0.45
+"""From the furniture."""
+AVERTED_S = 1.5
+"""The eyes of someone who does not look stay away for this long after their line."""
+LONGEST_MOTION_S = 50
+"""A longer one would leave no room in a move."""
+_NEARBY = np.array(sorted(product(np.arange(-20, 21) / 5, repeat=2), key=lambda each: math.hypot(*each)))
+
+
+def opening_world(
+    bodies: Mapping[str, Body], stage: Set | None = None, fixed: Mapping[str, Spot] | None = None
+) -> World:
+    """Everyone in cast order from the audience's left, each 1.4 m from the next. The front is −Y.
+
+    Whoever would be in the furniture, or on one of the `fixed` places of others, stands as near as can be.
+    """
+    stage, fixed, people = stage or Set(), fixed or {}, {}
+    solids, taken = solids_of(stage), list(fixed.values())
+    for (who, body), (place, turn) in zip(bodies.items(), _opening_places(len(bodies)), strict=True):
+        if who not in fixed and (stage.things or stage.room or fixed):
+            spots = place + _NEARBY
+            free = has_room(stage, solids, spots, OPENING_ROOM_M)
+            for other in taken:
+                free &= np.hypot(*(spots - other).T) >= actions.ELBOW_ROOM_M
+            taken.append(place := tuple(spots[free.argmax()].tolist()))
+        people[who] = Presence(body, place, math.radians(turn))
+    return World(people, set=stage)
+
+
+def stage(move: Move, world: World, names: Mapping[str, str]) -> Sentence:
+    """What the mover does, from where everyone now stands. `names` gives each character's name by id."""
+    me = world.people[move.who]
+    plan = Blocking(me.body.height, me.posture, find_motion=motion_for)
+    if move.who == LONE:
+        # A lone figure has no stage to keep to, and nobody to turn to.
+        _perform(plan, move.actions, me)
+        return plan.sentence()
+    plan.scene, plan.foresee = _surroundings(move, world, names), Foreseer(world, move.who)
+    if not me.present and (why := naming.act(plan, "enter")):
+        plan.notes.append(Note(f"comes in: {why}"))
+    _perform(trial := plan.copy(), move.actions, me)
+    if "turn" not in trial.denied and not _reorients(move.actions, trial.steps[len(plan.steps) :]):
+        _address(plan, is_speaking=bool(move.line))
+    _perform(plan, move.actions, me)
+    last = next((VERBS[step.verb] for step in reversed(plan.steps) if VERBS[step.verb].legs), None)
+    # Whoever went off to a thing turns back to the conversation.
+    if last and last.needs == ("thing",) and plan.posture == "stand" and "turn" not in plan.denied:
+        _address(plan, is_speaking=False)
+    if "look" in plan.denied and plan.others:
+        _avert_eyes(plan, estimate_speech(move.line).end_s)
+    if not plan.steps:
+        actions.act(plan, "wait")
+    return plan.sentence()
+
+
+def motion_for(words: str) -> str | None:
+    found = best_match(words)
+    return found.name if found and found.seconds <= LONGEST_MOTION_S else None
+
+
+def _opening_places(count: int) -> list[tuple[Spot, float]]:
+    if count <= 1:
+        return [(CENTRE, 0.0)] * count
+    if count == 2:
+        return [((-APART_M / 2, 0.0), _cheated(90)), ((APART_M / 2, 0.0), _cheated(-90))]
+    step = min(ARC_DEG / (count - 1), WIDEST_ARC_STEP_DEG)
+    radius = APART_M / 2 / math.sin(math.radians(step / 2))
+    spots = [along(CENTRE, 180 - step * (index - (count - 1) / 2), radius) for index in range(count)]
+    depth = (max(y for _, y in spots) + spots[0][1]) / 2
+    # Each faces the arc's centre, and those at its ends open a little to the front.
+    turns = [bearing(spot, CENTRE) for spot in spots]
+    return [((x, y - depth), max(min(turn, 75), -75)) for (x, y), turn in zip(spots, turns, strict=True)]
+
+
+def _cheated(degrees: float) -> float:
+    return degrees - max(min(degrees, CHEAT_DEG), -CHEAT_DEG)
+
+
+def _other(name: str, them: Presence, viewer: Presence) -> Other:
+    covered = []
+    if them.posture != "stand" and them.tail is not None:
+        covered = [them.tail.posed.place(bone)[-1] for bone in ("head", "foot.L", "foot.R")]
+    points = them.to_world((0, 0, 0)), them.eyes, *covered
+    place, eyes, *covers = (viewer.to_own(each).tolist() for each in points)
+    return Other(name, (place[0], place[1]), (eyes[0], eyes[1], eyes[2]), tuple((x, y) for x, y, _ in covers))
+
+
+def _surroundings(move: Move, world: World, names: Mapping[str, str]) -> Surroundings:
+    me = world.people[move.who]
+    others = {
+        who: replace(_other(names.get(who, ""), them, me), id=_called(world, who))
+        for who, them in world.people.items()
+        if who != move.who and them.present
+    }
+    places = [
+        (each.name, each.kind, each.role, world.things.get(each.name, each.position))
+        for each in world.set.things
+    ]
+    marks = [(name, "mark", "mark", spot) for name, spot in world.set.marks.items()]
+    things = tuple(
+        Named(name, kind, role, tuple(me.to_own([*at[:2], 0])[:2].tolist()))
+        for name, kind, role, at in (*places, *marks)
+    )
+    solids = solids_of(world.set)
+
+    def is_clear(spot: Spot) -> bool:
+        return bool(has_room(world.set, solids, me.to_world([*spot, 0])[:2], STOPPING_ROOM_M))
+
+    x, y, _ = me.to_own([*CENTRE, 0]).tolist()
+    widest = max(distance(spot, CENTRE) for spot, _ in _opening_places(len(world.people)))
+    radius = max(widest + WINGS_M, SMALLEST_STAGE_M)
+    return Surroundings(
+        others,
+        move.to,
+        (x, y),
+        radius,
+        wrapped(-math.degrees(me.heading)),
+        names.get(move.who, ""),
+        things,
+        is_clear,
+        world.time_s == 0,
+        "she" if me.body.look.proportions.gender > 0.5 else "he",
+    )
+
+
+def _called(world: World, who: str) -> str:
+    return world.people[who].name or who
+
+
+def _reorients(chosen: tuple[Action, ...], steps: list[Step]) -> bool:
+    """Whether the move opens by turning or walking, which would undo a turn to the addressee."""
+    if chosen and (action := ALL_ACTIONS.get(chosen[0].kind or "")) and action.reorients:
+        return True
+    first = next((step for step in steps if step.verb not in ("express", "stand")), None)
+    return first is not None and (VERBS[first.verb].reorients or "on" in first.args)
+
+
+def _address(plan: Blocking, is_speaking: bool) -> None:
+    other = actions.addressee(plan)
+    if other is None:
+        return
+    nearest = min(distance(plan.place, each.place) for each in plan.others.values())
+    if plan.posture == "stand" and is_speaking and nearest > OUT_OF_TOUCH_M:
+        actions.approach(plan, other, short_m=REJOIN_M)
+    if abs(plan.off(other.place)) <= FACING_DEG:
+        return
+    if plan.posture == "stand":
+        plan.turn(_opened(plan, other))
+    else:
+        plan.look(other.eyes)
+
+
+def _avert_eyes(plan: Blocking, speech_s: float) -> None:
+    """A speaker looks at the addressee unless told otherwise, so not looking is a look away that lasts."""
+    if not any(step.verb == "look_at" for step in plan.steps):
+        actions.act(plan, "look_away")
+        plan.steps[-1] = replace(plan.steps[-1], together=True, seconds=speech_s + AVERTED_S)
+
+
+def _opened(plan: Blocking, other: Other) -> float:
+    """The turn to someone, less a cheat towards the front that still leaves a turn worth making."""
+    off = plan.off(other.place)
+    to_front = wrapped(plan.scene.front_deg - bearing(plan.place, other.place)) if plan.scene else 0
+    return wrapped(off + max(min(to_front, CHEAT_DEG / 2), -CHEAT_DEG / 2))
+
+
+def _perform(plan: Blocking, chosen: tuple[Action, ...], me: Presence) -> None:
+    for action in chosen:
+        before = len(plan.steps)
+        if action.kind is None:
+            read_into(plan, action.text)
+        elif action.kind in SET_ACTIONS:
+            if why := _in_the_set(plan, action, me):
+                names = {who: each.name for who, each in plan.others.items()}
+                plan.notes.append(Note(f"{action.english(names)}: {why}"))
+            _overlap(plan.steps, before)
+        elif action.kind not in ACTIONS:
+            raise BadInput(unknown("action", action.kind, [*ACTIONS, *SET_ACTIONS]))
+        else:
+            if action.kind == "stand" and plan.posture != "stand":
+                plan.take_posture("stand")
+                _address(plan, is_speaking=False)
+            else:
+                actions.act(plan, action.kind, plan.others.get(action.target or ""))
+            _overlap(plan.steps, before)
+
+
+def _in_the_set(plan: Blocking, action: Action, me: Presence) -> str:
+    """Returns why it can't be done, if it can't."""
+    kind, other = action.kind or "", plan.others.get(action.target or "")
+    things = [each for each in plan.things if each.name == action.thing]
+    if kind == "clip":
+        return naming.play(plan, action.thing or "")
+    if kind == "cross":
+        x, y, degrees = action.spot
+        spot = tuple(me.to_own([x, y, 0])[:2].round(2).tolist())
+        if why := naming.attempt(plan, "walk_to", SET_ACTIONS[kind], target=spot):
+            return why
+        plan.face(along(plan.place, degrees - math.degrees(me.heading), 1))
+        return ""
+    if action.thing and not things:
+        return f"there is no {action.thing.replace('_', ' ')} here"
+    if "{who}" in SET_ACTIONS[kind] and other is None:
+        return "they are not here"
+    return "" if kind == "enter" and not me.present else naming.act(plan, kind, things, other)
+
+
+def _overlap(steps: list[Step], index: int) -> None:
+    """A face or a look goes with its neighbour: nobody finishes smiling before they start to wave."""
+    if not 0 < index < len(steps):
+        return
+    earlier, later = steps[index - 1].verb, steps[index].verb
+    with_face = "express" in (earlier, later)
+    with_look = "look_at" in (earlier, later) and not VERBS[earlier].legs and not VERBS[later].legs
+    # An errand is long, and whoever is on one looks at what they are doing.
+    with_look = with_look and not steps[index - 1].needs_a_world
+    if earlier != later and (with_face or with_look) and not (steps[index - 1].together and not with_face):
+        steps[index] = replace(steps[index], together=True)

@@ -1,0 +1,60 @@
+"""What the mesh readers share: the parts that they give, their limits, and how colours are read."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from core.base.errors import BadInput
+from core.body.skeleton import Array
+
+MOST_BYTES, MOST_TRIANGLES = 100_000_000, 200_000
+TOO_MANY = f"it has more than the limit of {MOST_TRIANGLES:,} triangles"
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """The triangles of one material."""
+
+    points: Array
+    """[V, 3], in the file's units, with Y up."""
+    triangles: np.ndarray
+    """[T, 3], anticlockwise from outside."""
+    colours: Array | None
+    """Linear RGB, [V, 3] or [3] for the whole part. None if the file gives it no colour."""
+
+
+def srgb_to_linear(colours: Array) -> Array:
+    return np.where(colours <= 0.04045, colours / 12.92, ((np.maximum(colours, 0) + 0.055) / 1.055) ** 2.4)
+
+
+def linear_to_srgb(colours: Array) -> Array:
+    colours = np.clip(colours, 0, 1)
+    return np.where(colours <= 0.0031308, 12.92 * colours, 1.055 * colours ** (1 / 2.4) - 0.055)
+
+
+def texture_colours(image: Image.Image, uv: Array, triangles: np.ndarray) -> Array:
+    """[V, 3] linear RGB from an sRGB image that repeats. `uv` [V, 2] starts at the image's top left.
+
+    A vertex takes the mean of a sample just inside each of its triangles, because at the vertex itself an
+    atlas often has a seam or padding.
+    """
+    pixels, corners = np.asarray(image.convert("RGB")), uv[triangles]
+    inside = (2 * corners + corners.mean(axis=1, keepdims=True)) / 3
+    column, row = np.moveaxis(np.floor(np.nan_to_num(inside) * image.size).astype(int) % image.size, -1, 0)
+    total = np.zeros((len(uv), 3))
+    np.add.at(total, triangles, srgb_to_linear(pixels[row, column] / 255))
+    return total / np.maximum(np.bincount(triangles.ravel(), minlength=len(uv)), 1)[:, None]
+
+
+def read_beside(mesh: Path, name: str) -> bytes:
+    """A file that a mesh names. Meshes get shared, so it must be in the mesh's folder or below it."""
+    folder, name = mesh.parent.resolve(), name.strip().replace("\\", "/")
+    # Exporters often write the path that a texture had on the artist's machine.
+    for path in ((folder / name).resolve(), (folder / Path(name).name).resolve()):
+        if path.is_relative_to(folder) and path.is_file():
+            if path.stat().st_size > MOST_BYTES:
+                raise BadInput(f"{name[:80]} is over the limit of {MOST_BYTES // 1_000_000} MB")
+            return path.read_bytes()
+    raise BadInput(f"it needs {name[:80]}, which is not in its folder")

@@ -1,0 +1,94 @@
+"""What one move does to everyone present."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from core.body.skeleton import Array
+from core.world.clip import Clip
+from core.world.mouth import with_mouth
+from core.world.speech import Speech
+from core.world.world import World
+
+SHOTS = ("wide", "two_shot", "over_shoulder", "medium", "close_up", "reaction", "insert")
+
+
+@dataclass(frozen=True)
+class Span:
+    """The frames that a beat took, `end` excluded."""
+
+    beat: str
+    verb: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Goal:
+    """Something that the program asked for, in the world, for the checker to hold the clip to."""
+
+    kind: str
+    """place, palm, gaze; a pin: pin_place, pin_turn or pin_face; a contact: seat, grip or meet; or hop."""
+    subject: str
+    """The part of the body: a hand's side, a bone, a spot such as `palm.R`, or a face shape."""
+    first: int
+    last: int
+    """It must be met on some frame from `first` to `last`."""
+    value: tuple[float, ...]
+    who: str | None = None
+    """Whose it is, if not the mover's."""
+    thing: str | None = None
+    """The seat of a `seat`, or what a `grip` takes hold of."""
+    other: str | None = None
+    """The id of the person whom a `meet` touches."""
+    other_spot: str | None = None
+    """And where on them."""
+    parent: str | None = None
+    """The bone against which a `pin_turn` is measured. None is the path across the floor."""
+
+
+@dataclass(frozen=True, eq=False)
+class Performance:
+    """Its first frame comes one frame after the last of the `start` world's."""
+
+    who: str
+    clips: Mapping[str, Clip]
+    """By character id, in cast order, all of one length."""
+    start: World
+    end: World
+    spans: tuple[Span, ...] = ()
+    goals: tuple[Goal, ...] = ()
+    speech: Speech | None = None
+    things: Mapping[str, Array] = field(default_factory=dict)
+    """[F, 7] for each thing that moves: its place and quaternion."""
+    warnings: tuple[str, ...] = ()
+    to: str | None = None
+    """Who is spoken to."""
+    shot: str | None = None
+    """The director's own choice from `SHOTS`. It is kept beside the take, and never baked."""
+
+    @property
+    def frames(self) -> int:
+        return len(self.clips[self.who])
+
+    @property
+    def fps(self) -> int:
+        return self.clips[self.who].fps
+
+    @property
+    def seconds(self) -> float:
+        return self.frames / self.fps
+
+    @property
+    def on_stage(self) -> list[str]:
+        """Those who can be seen at some time in it."""
+        worlds = [each.people for each in (self.start, self.end)]
+        return [
+            who
+            for who in self.clips
+            if who == self.who or any(who not in each or each[who].present for each in worlds)
+        ]
+
+    def face(self, who: str) -> Array:
+        """[F, 52] as it is played: the speaker's mouth is mixed in here, so that a voice can replace it."""
+        face = self.clips[who].face
+        return with_mouth(face, self.speech, self.fps) if self.speech and who == self.who else face

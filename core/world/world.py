@@ -1,0 +1,78 @@
+"""Where everyone stands at one moment."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from core.body.body import Body
+from core.body.rotations import about_z
+from core.body.skeleton import Array
+from core.world.clip import Clip
+from core.world.things import Set
+
+LONE = "lone"
+"""The id of the one character in the world of a lone program."""
+
+
+@dataclass(frozen=True, eq=False)
+class Presence:
+    """One character's place in the world. Their own frame has them at the origin, facing −Y."""
+
+    body: Body
+    place: tuple[float, float] = (0.0, 0.0)
+    heading: float = 0.0
+    """Radians: 0 faces −Y, and left is positive."""
+    posture: str = "stand"
+    support: str = "floor"
+    """Or the name of the seat that they sit on."""
+    holding: Mapping[str, str] = field(default_factory=dict)
+    """The thing in each hand, by side."""
+    hands: Mapping[str, tuple[str, float]] = field(default_factory=dict)
+    """The shape that each hand keeps, and its amount, by side."""
+    style: Mapping[str, float] = field(default_factory=dict)
+    """The attitude that their last move left them in."""
+    tail: Clip | None = None
+    """Their last frames, which give the pose and its velocity. None before they have moved."""
+    name: str = ""
+    """What programs call them."""
+    present: bool = True
+    """False while they wait out of sight."""
+
+    def to_world(self, point: Sequence[float] | Array) -> Array:
+        """Points [..., (x, y, z)] of their own frame, in the world."""
+        return np.asarray(point, dtype=float) @ about_z(self.heading).T + [*self.place, 0]
+
+    def to_own(self, point: Sequence[float] | Array) -> Array:
+        """Points [..., (x, y, z)] of the world, in their own frame."""
+        return (np.asarray(point, dtype=float) - [*self.place, 0]) @ about_z(self.heading)
+
+    def bearing(self, point: Sequence[float] | Array) -> float:
+        """The turn in degrees, left positive, that would face them to a point of the world."""
+        x, y, _ = self.to_own(point)
+        return math.degrees(math.atan2(x, -y))
+
+    @property
+    def eyes(self) -> Array:
+        """The point between their eyes, in the world."""
+        if self.tail is None:
+            return self.to_world(self.body.joint("eye.L") * [0, 1, 1])
+        return (self.tail.posed.place("eye.L")[-1] + self.tail.posed.place("eye.R")[-1]) / 2
+
+
+@dataclass(frozen=True, eq=False)
+class World:
+    people: Mapping[str, Presence]
+    """By character id, in cast order."""
+    things: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
+    """The place and quaternion of each thing that has been moved, by name."""
+    time_s: float = 0.0
+    set: Set = field(default_factory=Set)
+
+    @classmethod
+    def of_one(cls, body: Body, stage: Set | None = None) -> "World":
+        return cls({LONE: Presence(body)}, set=stage or Set())
+
+    def with_person(self, who: str, presence: Presence) -> "World":
+        return replace(self, people={**self.people, who: presence})

@@ -1,0 +1,52 @@
+"""The options that several commands share."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+from typer import Argument, Option
+
+from core.base.errors import BadInput
+
+Number = TypeVar("Number", int, float)
+
+SceneFile = Annotated[Path, Argument(metavar="SCENE", help="The scene file.", readable=False)]
+Json = Annotated[bool, Option("--json", help="Print one JSON value, and nothing else, on stdout.")]
+# `main` reads this one itself, since it also covers errors in the arguments.
+Debug = Annotated[bool, Option("--debug", help="Show the traceback of an error.")]
+Force = Annotated[
+    bool, Option("--force", help="Replace a file that director did not write, or that has changed since.")
+]
+Profile = Annotated[
+    str | None, Option("--profile", metavar="NAME", help="tiny, small (the default), medium or qwen.")
+]
+Model = Annotated[
+    str | None, Option("--model", metavar="NAME", help="Any causal language model, by hub name or folder.")
+]
+Look = Annotated[
+    str | None, Option("--look", metavar="LOOK", help="A name from `director looks`, or a .toml file.")
+]
+Style = Annotated[
+    str | None, Option("--style", metavar="STYLE", help="body, flat, toy, faceted, cinema, ink or storybook.")
+]
+Set = Annotated[str, Option("--set", metavar="NAME", help="A name from `director sets`, or a .toml file.")]
+Scheduler = Annotated[
+    str | None,
+    Option("--scheduler", metavar="ADDRESS", help="A Dask scheduler whose workers have director installed."),
+]
+Seed = Annotated[int | None, Option("--seed", metavar="N", help="The same seed gives the same takes.")]
+
+
+def listed(values: Sequence[str] | None) -> list[str]:
+    """Of an option that may be repeated, or hold several values with commas between them."""
+    return [each.strip() for value in values or () for each in value.split(",") if each.strip()]
+
+
+def numbers(values: Sequence[str] | None, option: str, kind: Callable[[str], Number]) -> list[Number]:
+    try:
+        return list(map(kind, listed(values)))
+    except ValueError:
+        what = "whole numbers" if kind is int else "numbers"
+        raise BadInput(
+            f"{option} takes {what} with commas between them, not {','.join(values or ())[:60]!r}."
+        ) from None

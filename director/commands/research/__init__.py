@@ -1,0 +1,1 @@
+"""The commands for research: the animator lab, neurons and the study."""

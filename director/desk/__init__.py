@@ -1,0 +1,1 @@
+"""The desk's state and logic, apart from its widgets."""

@@ -1,0 +1,100 @@
+"""An open scene and all that serves it. Importing this is slow, so the app does it behind its first paint."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from core.base.errors import DirectorError
+from core.examples import find_example
+from core.models.personas.catalog import catalog
+from core.models.weights.profiles import find_profile
+from core.production import Production
+from core.scene.record.cast import Casting
+from core.scene.record.take import Take
+from core.scene.script import read_script_file
+from director.config.recent import Recent, remember_scene
+from director.config.settings import Settings
+from director.desk.situations import Wish
+from director.playback.coverage import Coverage
+from director.playback.projector import Projector
+from director.playback.reel import Reel
+from director.terminal.graphics import Graphics
+from director.text.cast_colours import Billing
+from render.studio import Studio
+
+
+def produce(wish: Wish, read_only: bool, warn: Callable[[str], None], **options: Any) -> Production:
+    """Open the scene, or make it if the wish describes one. `options` are `Production`'s own.
+
+    `warn` is told of a script's ambiguous rows.
+    """
+    if wish.example:
+        return find_example(wish.example).create(wish.path, **options)
+    if wish.cast is None:
+        return Production.open(wish.path, read_only=read_only, **options)
+    options["profile"] = wish.profile or options["profile"]
+    known = {each.name for each in catalog(find_profile(options["profile"], options["model"]).speaker)}
+    # A ready situation suggests personas, which not every model has.
+    cast = [
+        Casting(each.name, each.look, each.persona if each.persona in known else None, about=each.about)
+        for each in wish.cast
+    ]
+    script = read_script_file(wish.script) if wish.script else None
+    made = Production.create(wish.path, wish.situation, cast, set_name=wish.set, script=script, **options)
+    if script and script.warnings:
+        first, *rest = script.warnings
+        warn(f"In the script, {first}." + " `director new --script` lists more such rows." * bool(rest))
+    return made
+
+
+@dataclass(frozen=True)
+class Session:
+    production: Production
+    studio: Studio
+    projector: Projector
+    settings: Settings
+    graphics: Graphics | None
+    read_only: bool
+    coverage: Coverage
+
+    @classmethod
+    def of(
+        cls,
+        production: Production,
+        settings: Settings,
+        graphics: Graphics | None,
+        read_only: bool,
+        on_trouble: Callable[[DirectorError], None],
+    ) -> "Session":
+        production.measure_shifts = True
+        studio = Studio()
+        return cls(
+            production,
+            studio,
+            Projector(studio, on_trouble),
+            settings,
+            graphics,
+            read_only,
+            Coverage(production),
+        )
+
+    @property
+    def billing(self) -> Billing:
+        scene = self.production.scene
+        return Billing(scene.names, scene.cast)
+
+    def reel(self, *takes: Take) -> Reel:
+        return Reel.of_takes(self.production, takes, self.coverage)
+
+    def remember(self) -> None:
+        scene = self.production.scene
+        cast = ", ".join(each.name for each in scene.cast)
+        remember_scene(
+            Recent(str(Path(scene.path).absolute()), scene.settings.situation, cast, scene.committed)
+        )
+
+    def close(self) -> None:
+        self.remember()
+        self.projector.close()
+        self.production.close()

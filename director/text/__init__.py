@@ -1,0 +1,1 @@
+"""Text for the terminal: sanitizing, markup, labels and highlighting."""

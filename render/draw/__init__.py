@@ -1,0 +1,1 @@
+"""Draws frames with OpenGL, inside the picture worker."""

@@ -1,0 +1,104 @@
+"""Draws one picture of the empty stage: a shadow map, the people, then the floor behind them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+
+from core.body.skeleton import Array
+from render import light
+from render.camera import Camera
+from render.draw.framebuffers import Picture, ShadowMap, projection
+from render.draw.gl import GL, Mesh, Program, open_context
+from render.light import Background, Finish, Light
+
+SHADERS = Path(__file__).with_name("shaders")
+MAX_CONTACTS = 40
+SHADOW_BLUR_TEXELS = 1.35
+OUTLINE_PIXELS = (0.45, 2.6)
+
+
+@dataclass(frozen=True, eq=False)
+class Setting:
+    """What one frame needs besides its people and its camera."""
+
+    shaded: Array
+    """[N, 3]: points that the shadow map must hold."""
+    pool: Array
+    """The x and y of the lit floor's centre, and its radius."""
+    contacts: Array
+    """[N, 4]: dark spots where people meet the floor: x, y, one over the radius squared, darkness."""
+    mark: Array
+    """A place and a radius, within which people are tinted."""
+    light: Light
+    background: Background
+
+
+class Canvas:
+    def __init__(self) -> None:
+        self._context = open_context()
+        defines = {"SHADOW_LOOKUP": (SHADERS / "lookup.frag").read_text(), "MAX_CONTACTS": MAX_CONTACTS}
+        self._shadow, self._person, self._outline, self._floor = (
+            Program(str(SHADERS / f"{name}.vert"), str(SHADERS / f"{name}.frag"), defines)
+            for name in ("shadow", "person", "outline", "floor")
+        )
+        self.screen = Mesh(np.array([[0, 1, 2]]), np.zeros((3, 4)))
+        self.screen.data[:, :2] = [[-1, -1], [3, -1], [-1, 3]]
+        self.screen.upload()
+        self.picture, self._shadow_map = Picture(), ShadowMap()
+        GL.glEnable(GL.GL_DEPTH_TEST)
+
+    def draw(
+        self, people: Sequence[tuple[Mesh, Finish]], camera: Camera, frame: int, setting: Setting
+    ) -> np.ndarray:
+        """[height, width, 3] bytes."""
+        (width, height), place, axes = camera.size, camera.places[frame], camera.axes[frame]
+        lights = light.lights(setting.light, axes)
+        texels = int(np.clip(2 ** round(math.log2(height * 2.2)), 256, 2048))
+        to_shadow, texel_m = light.shadow_box(lights["to_key"], setting.shaded, 0.16, texels)
+        self._shadow_map.begin(texels)
+        self._shadow.use(to_shadow=to_shadow)
+        GL.glEnable(GL.GL_CULL_FACE)
+        for mesh, _ in people:
+            mesh.draw()
+        GL.glDisable(GL.GL_CULL_FACE)
+
+        self.picture.begin(camera.size)
+        shared = {"camera": place, "to_shadow": to_shadow, "shadow_blur": SHADOW_BLUR_TEXELS / texels}
+        to_picture = projection(camera, frame)
+        self._person.use(
+            to_picture=to_picture,
+            shadow_texel_m=texel_m,
+            mark=setting.mark,
+            mark_colour=light.MARK_COLOUR,
+            **shared,
+            **lights,
+        )
+        for mesh, finish in people:
+            self._person.use(finish=np.array([finish.flatness, finish.shade, finish.grain]))
+            mesh.draw()
+            self.outline(mesh, finish, camera, frame)
+
+        contacts = list(setting.contacts[:MAX_CONTACTS])
+        self._floor.use(
+            to_ray=axes * [camera.lenses[frame] * width / height, camera.lenses[frame], 1],
+            pool=setting.pool,
+            contacts=contacts,
+            contact_count=len(contacts),
+            **shared,
+            tile_m=light.TILE_M,
+            **asdict(setting.background),
+        )
+        self.screen.draw()
+        return self.picture.read()
+
+    def outline(self, mesh: Mesh, finish: Finish, camera: Camera, frame: int) -> None:
+        if finish.outline_m:
+            # A line keeps to between a part of a pixel and a few, however near the figure is.
+            width_m = float(np.clip(finish.outline_m, *np.multiply(OUTLINE_PIXELS, camera.pixel_m(frame))))
+            self._outline.use(
+                to_picture=projection(camera, frame), camera=camera.places[frame], outline_m=width_m
+            )
+            mesh.draw()

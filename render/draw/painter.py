@@ -1,0 +1,148 @@
+"""What runs in the picture process: it poses the figures and has them drawn."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from core.body.body import Body
+from core.body.skeleton import INDEX, Array
+from core.world.clip import Posed
+from core.world.performance import Performance
+from render.camera import Camera, Size, View, aim
+from render.draw.canvas import Canvas, Setting
+from render.draw.figure_meshes import COARSEST, Actor, Troupe, film_detail, in_picture, plain_detail
+from render.draw.id_pass import Matte
+from render.draw.set_canvas import Dressing, SetCanvas
+from render.draw.set_meshes import Scenery
+from render.light import FINISHES, LIGHTS, Finish, background_of
+from render.people.secondary_motion import Acted
+from render.sets.decor import held_unseen, pieces_of
+
+MARK_RADIUS_M = 0.13
+POOL_MARGIN_M = 4.0
+CONTACTS = (("foot.L", 0.2), ("foot.R", 0.2), ("toe3-1.L", 0.16), ("toe3-1.R", 0.16), ("root", 0.6))
+"""The bones that darken the floor when they are near it, and the radius of each one's spot."""
+
+
+class Painter:
+    def __init__(self) -> None:
+        self._canvas, self._troupe = Canvas(), Troupe()
+        self._set_canvas = SetCanvas(self._canvas)
+        self._scenery: Scenery | None = None
+
+    def prepare(self, bodies: Sequence[Body]) -> Iterator[None]:
+        for body in bodies:
+            self._troupe.figure(body)
+            yield
+
+    def frames(
+        self, performance: Performance, frames: Sequence[int], size: Size, view: View
+    ) -> Iterator[np.ndarray]:
+        camera, stage = aim(performance, view, size), performance.start.set
+        posed = {who: performance.clips[who].posed for who in view.shown(performance)}
+        bodies = {who: each.body for who, each in posed.items()}
+        acting = {who: self._troupe.act(performance.clips[who], performance.face(who)) for who in posed}
+        pool = _pool(list(posed.values()))
+        light, background = (
+            LIGHTS[view.light or stage.light],
+            background_of(stage, view.light, view.background),
+        )
+        for frame, actors, dressing in self._staged(performance, frames, camera, view, acting):
+            people = [
+                (each.pose(acting[who], frame), FINISHES.get(bodies[who].look.style, Finish()))
+                for who, each in actors.items()
+            ]
+            shaded = np.concatenate([each.places[frame] for each in posed.values()])
+            if view.kind == "face":
+                shaded = camera.targets[frame] + 0.4 * size[1] * camera.pixel_m(frame) * np.array(
+                    [[1, 1, 1], [-1, -1, -1], [1, -1, -1]]
+                )
+            contacts = np.concatenate([_contacts(each, frame) for each in posed.values()])
+            setting = Setting(shaded, pool, contacts, _mark(view, posed, frame), light, background)
+            if dressing is None:
+                yield self._canvas.draw(people, camera, frame, setting)
+                continue
+            casters = [
+                each.mesh if each is actors.get(who) else each.pose(acting[who], frame)
+                for who, each in self._troupe.cast(
+                    bodies, dict.fromkeys(bodies, COARSEST), quick=True
+                ).items()
+            ]
+            yield self._set_canvas.draw(people, casters, camera, frame, setting, dressing)
+
+    def mattes(
+        self, performance: Performance, frames: Sequence[int], size: Size, view: View
+    ) -> Iterator[Matte]:
+        camera, cast = aim(performance, view, size), tuple(performance.clips)
+        acting = {
+            who: self._troupe.act(performance.clips[who], performance.face(who))
+            for who in view.shown(performance)
+        }
+        for frame, actors, dressing in self._staged(performance, frames, camera, view, acting):
+            people = {cast.index(who): each.mask(acting[who], frame) for who, each in actors.items()}
+            yield Matte(self._set_canvas.matte(people, camera, frame, dressing), cast)
+
+    def _staged(
+        self,
+        performance: Performance,
+        frames: Sequence[int],
+        camera: Camera,
+        view: View,
+        acting: Mapping[str, Acted],
+    ) -> Iterator[tuple[int, dict[str, Actor], Dressing | None]]:
+        """Each frame, who is to be drawn in it, and the set if there is one."""
+        posed = {who: performance.clips[who].posed for who in view.shown(performance)}
+        bodies = {who: each.body for who, each in posed.items()}
+        scenery, unseen = self._set_up(performance, view), held_unseen(performance, list(posed))
+        movers = (
+            [each for each in scenery.pieces if each.moves and each.name not in unseen] if scenery else []
+        )
+        tracks = {each.name: each.track(performance) for each in movers}
+        shots = [slice(each.first, each.end) for each in view.shots] or [slice(0, performance.frames)]
+        is_film = bool(scenery or view.shots)
+        for frame in frames:
+            if is_film:
+                shot = next(each for each in shots if frame < each.stop)
+                # On the empty stage it is these same meshes that cast shadows into the picture.
+                seen = [who for who, each in bodies.items() if in_picture(each, acting[who], camera, frame)]
+                details = {} if scenery else dict.fromkeys(posed, COARSEST)
+                details |= {who: film_detail(posed[who], camera, shot, view.kind == "face") for who in seen}
+            else:
+                details = dict.fromkeys(posed, plain_detail(camera, view.kind == "face"))
+            poses = {name: track[frame] for name, track in tracks.items()}
+            dressing = Dressing(performance.start.set, scenery, poses) if scenery else None
+            yield frame, self._troupe.cast(bodies, details, is_film), dressing
+
+    def _set_up(self, performance: Performance, view: View) -> Scenery | None:
+        """The last set is kept."""
+        stage = performance.start.set
+        if not (pieces := pieces_of(stage, background_of(stage, view.light, view.background))):
+            return None
+        if self._scenery and self._scenery.pieces is not pieces:
+            self._scenery.delete()
+            self._scenery = None
+        self._scenery = self._scenery or Scenery(stage, pieces)
+        return self._scenery
+
+
+def _pool(people: Sequence[Posed]) -> Array:
+    paths = np.concatenate([each.place("root")[:, :2] for each in people])
+    low, high = paths.min(axis=0), paths.max(axis=0)
+    return np.array([*(low + high) / 2, np.linalg.norm(high - low) + POOL_MARGIN_M])
+
+
+def _contacts(posed: Posed, frame: int) -> Array:
+    places = posed.places[frame, [INDEX[bone] for bone, _ in CONTACTS]]
+    radii = np.array([radius for _, radius in CONTACTS]) * posed.body.scale
+    darkness = 0.36 * np.clip(1.25 - places[:, 2] / (1.7 * radii), 0, 1)
+    return np.c_[places[:, :2], radii**-2, darkness]
+
+
+def _mark(view: View, posed: Mapping[str, Posed], frame: int) -> Array:
+    if view.mark is None or view.mark[0] not in posed:
+        return np.array([0.0, 0, -100, 0])
+    who, bone = view.mark
+    trunk = bone.startswith(("root", "pelvis", "spine", "head"))
+    return np.array(
+        [*posed[who].place(bone)[frame], MARK_RADIUS_M * posed[who].body.scale * (1 + 0.6 * trunk)]
+    )

@@ -1,0 +1,71 @@
+"""A set's meshes in OpenGL: what stands still in a few batches, and each thing that moves by itself."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.body.rotations import from_quaternion
+from core.body.skeleton import Array
+from core.world.solids import solids_of
+from core.world.things import Set
+from render.draw.gl import Mesh
+from render.sets.decor import Piece
+from render.sets.lighting import openness
+from render.sets.shapes import Model, joined
+
+STILL = np.eye(4)
+GLOWS = -1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    mesh: Mesh
+    like: Piece
+    """One of its pieces: they all come and go, and cast shadows, together."""
+
+
+class Scenery:
+    def __init__(self, stage: Set, pieces: tuple[Piece, ...]) -> None:
+        self.pieces, solids = pieces, solids_of(stage)
+        groups: dict[object, list[Piece]] = defaultdict(list)
+        for piece in pieces:
+            groups[piece.name if piece.moves else (piece.walls, piece.under_m, piece.casts)].append(piece)
+        batches = []
+        for group in groups.values():
+            model = joined(each.model if each.moves else each.in_place for each in group)
+            open_shares = np.concatenate([openness(each, stage, solids) for each in group])
+            batches.append(Batch(_mesh(model, open_shares), group[0]))
+        # Furniture first, so that the walls and the floor behind it need not be shaded.
+        self.batches = sorted(batches, key=lambda each: not each.like.casts)
+
+    def placed(self, poses: Mapping[str, Array]) -> Iterator[tuple[Batch, Array]]:
+        """Each batch and its matrix into the world. A thing that moves is left out if it has no pose."""
+        for batch in self.batches:
+            if not batch.like.moves:
+                yield batch, STILL
+            elif batch.like.name in poses:
+                yield batch, matrix_of(poses[batch.like.name])
+
+    def delete(self) -> None:
+        for batch in self.batches:
+            batch.mesh.delete()
+
+
+def matrix_of(pose: Array | Sequence[float]) -> Array:
+    matrix = np.eye(4)
+    matrix[:3, :3], matrix[:3, 3] = from_quaternion(np.asarray(pose[3:])), pose[:3]
+    return matrix
+
+
+def _mesh(model: Model, open_shares: Array) -> Mesh:
+    mesh = Mesh(
+        model.triangles[np.argsort(model.triangles.min(axis=1), kind="stable")],
+        np.zeros((len(model.points), 4)),
+    )
+    mesh.data[:] = np.c_[
+        model.points, model.normals, model.colours, np.where(model.glows, GLOWS, open_shares)
+    ]
+    mesh.upload()
+    return mesh

@@ -1,0 +1,1 @@
+"""Pictures made of many frames: contact sheets and galleries."""

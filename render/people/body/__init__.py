@@ -1,0 +1,1 @@
+"""The bare body, and the tools for making meshes that fit it."""

@@ -1,0 +1,1 @@
+"""Garments and shoes, and how loose cloth moves."""

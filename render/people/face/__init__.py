@@ -1,0 +1,1 @@
+"""Eyes, brows, lashes, teeth and the colouring of the skin."""

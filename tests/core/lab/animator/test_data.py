@@ -1,0 +1,95 @@
+import re
+from itertools import islice
+from random import Random
+
+import pytest
+from outlines.types.dsl import to_regex
+
+from core.base.errors import BadInput
+from core.lab.animator.data import generate as data
+from core.lab.animator.data.example import Example
+from core.lab.animator.data.held_out import Unseen, fixed_prompts, unseen
+from core.lab.animator.data.sentences import sentence
+from core.lab.animator.evaluate.scoring import score_sketch
+from core.lab.animator.train.rejection import Trial, lessons
+from core.lab.judge.asks import WAYS, Ask, Prompt, prompt_lines, read_prompts
+from grammars.shorthand import OPTIONS
+from grammars.sketch import sketch_grammar
+from grammars.vocabulary import GESTURES
+
+
+def test_sentences_cover_the_language_and_their_sketches_are_in_its_grammar():
+    chance, grammar = Random(0), re.compile(to_regex(sketch_grammar()))
+    examples = [sentence(chance) for _ in range(3000)]
+    sketches = "\n".join(each.sketch for each in examples)
+    assert set(re.findall(r"^(?:with )?(\w+)", sketches, re.MULTILINE)) == set(OPTIONS)
+    assert set(re.findall(r"name=(\w+)", sketches)) == set(GESTURES)
+    assert {ask.do for each in examples for ask in each.asks} == set(WAYS)
+    assert [each.text for each in examples if set(re.sub(" -?> ", " ", each.text)) & set("~${}<>|[]")] == []
+    assert [each.sketch for each in examples if not grammar.fullmatch(each.sketch)] == []
+
+
+def test_a_batch_follows_from_its_seed():
+    rows = data.generate("a", 12)
+    assert len(rows) == 12 and rows == data.generate("a", 12) != data.generate("b", 12)
+    assert [Example.from_json(row).to_json() for row in rows] == rows
+
+
+def test_what_fails_a_check_or_the_judge_or_is_held_out_stays_out(monkeypatch):
+    jump, held_out = (Ask(do="jump"),), next(each for each in fixed_prompts("test") if each.held_out)
+    drawn = [
+        Example("does not compile", "walk distance=50 speed=0.3\n" * 8, jump),
+        Example("fails a check", "jump height=0.12\nwith gesture name=cross_arms"),
+        Example("does something else", "gesture name=nod", jump),
+        Example(f"first {held_out.held_out[0]}", "jump", jump),
+        Example("ok", "jump", jump),
+    ]
+    assert score_sketch(drawn[1].sketch).failed
+    monkeypatch.setattr(data, "sentence", lambda _: drawn.pop(0))
+    assert [each.text for each in islice(data.loose_examples(Random(0)), 1)] == ["ok"]
+
+
+def test_half_of_the_fixed_prompts_have_a_wording_that_training_never_sees():
+    test, tuning = fixed_prompts("test"), fixed_prompts("tuning")
+    new = [each for each in test if each.group == "new"]
+    assert (len({each.text for each in test}), len(new)) == (196, 98)
+    assert all(each.held_out and all(clause in each.text for clause in each.held_out) for each in new)
+    assert not {each.text for each in test} & {each.text for each in tuning}
+    assert not any(unseen().allows(each.text) for each in (*test, *tuning))
+
+
+def test_a_held_out_clause_is_known_in_any_tense_and_person():
+    held = Unseen([Prompt(text="He shook his weary head.", asks=(), held_out=("shook his weary head",))])
+    texts = ("Jumps, then shakes her weary head twice", "shaking the weary head", "shakes her head")
+    assert [held.allows(each) for each in texts] == [False, False, True]
+
+
+def test_a_round_teaches_the_tries_that_passed_and_dwells_on_hard_prompts():
+    trials = [
+        Trial(Example("easy", "teacher"), ("a", "b", "b"), 3),
+        Trial(Example("hard", "teacher"), ("c",), 3),
+        Trial(Example("too hard", "teacher"), (), 3),
+    ]
+    assert [each.sketch for each in lessons(trials)] == ["b", "c", "c", "teacher", "teacher"]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "holds no prompts"),
+        (b"\xff\xfe\x00", "can't be read"),
+        (b'\n{"text": "jumps"', "line 2"),
+        (b'{"text": "jumps", "asks": [{"do": "jmup"}]}', "did you mean 'jump'"),
+        (b'{"text": "", "asks": []}', "text"),
+    ],
+)
+def test_a_bad_file_of_prompts_names_its_fault(tmp_path, content, cause):
+    (tmp_path / "p.jsonl").write_bytes(content)
+    with pytest.raises(BadInput, match=cause):
+        read_prompts(tmp_path / "p.jsonl")
+
+
+def test_a_prompt_may_hold_any_character(tmp_path):
+    prompts = [Prompt(text="jumps\u2028high\x85", asks=(Ask(do="jump"),))]
+    (tmp_path / "p.jsonl").write_bytes(b"\xef\xbb\xbf" + prompt_lines(prompts).replace("\n", "\r\n").encode())
+    assert read_prompts(tmp_path / "p.jsonl") == prompts

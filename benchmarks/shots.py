@@ -21,7 +21,7 @@ from core.world.performance import Performance
 from director.playback.coverage import Coverage
 from render import Studio, View, plan_shots
 from render.camera import aim
-from render.pages import contact_sheet as sheet
+from render.pages import contact_sheet
 from render.shots.blocking import Blocking
 from render.shots.shot import LEAST_S, Shot
 from tests.improvised import ChanceModels, improvise
@@ -52,7 +52,9 @@ def strip(studio: Studio, production: Production, file: Path) -> None:
             cells += studio.frames(move, frames, PANEL, View(shots=shots))
             captions += [f"{number}:{frame} {shot.caption}" for frame in frames]
     rows = range(0, len(cells), ACROSS)
-    sheet.page([sheet.Row("", cells[n : n + ACROSS], captions[n : n + ACROSS]) for n in rows]).save(file)
+    contact_sheet.page(
+        [contact_sheet.Row("", cells[n : n + ACROSS], captions[n : n + ACROSS]) for n in rows]
+    ).save(file)
 
 
 def faults_of(move: Performance, shots: tuple[Shot, ...]) -> dict[str, int]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Literal, Self
 
 from core.base.errors import BadInput, Cancel, unknown
-from core.base.lazy_sequence import Lazily
+from core.base.lazy_sequence import LazySequence
 from core.body.look import Look
 from core.body.lookbook import find_look
 from core.checks.report import Report
@@ -110,7 +110,7 @@ class Production:
         return production
 
     def close(self) -> None:
-        self._crew.foresight.close()
+        self._crew.prefetch.close()
         self._crew.models.close()
         self._store.file.close()
 
@@ -176,7 +176,7 @@ class Production:
         """Of every accepted move of this branch, or of these turns, in order. Read while it is open."""
         nodes = [node for node in self._store.ancestry(self._record.at) if node.take]
         wanted = (node for node in reversed(nodes) if first <= node.state.turn <= (last or node.state.turn))
-        return Lazily(self._shown, [node.take for node in wanted if node.take])
+        return LazySequence(self._shown, [node.take for node in wanted if node.take])
 
     def move_before(self, take: Take) -> Take | None:
         """The move whose end it starts from."""
@@ -223,7 +223,7 @@ class Production:
         """
         if not self._crew.is_loaded:
             return None
-        return self._crew.foresight.begin(partial(work_ahead, self._record, self._crew, self._manner))
+        return self._crew.prefetch.begin(partial(work_ahead, self._record, self._crew, self._manner))
 
     def at_rest(self, cancel: Cancel = None) -> Job[Performance]:
         """Everyone idling where they now stand."""

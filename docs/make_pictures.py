@@ -14,7 +14,7 @@ from core.world.performance import Performance
 from core.world.world import LONE, World
 from grammars.vocabulary import MOODS
 from render import Studio, View
-from render.pages import contact_sheet as sheet
+from render.pages import contact_sheet
 
 IMAGES = Path(__file__).with_name("images")
 FIGURE = (140, 230)
@@ -50,20 +50,20 @@ def motion(studio: Studio) -> None:
         alone("sam", beat) for beat in ("walk distance=4", "run distance=12", "kneel stay=true")
     )
     rows = [
-        sheet.Row("walk", strip(studio, walk, range(44, 74, 3), SIDE)),
-        sheet.Row("run", strip(studio, run, range(40, 50), SIDE)),
-        sheet.Row("kneel", strip(studio, kneel, range(0, 37, 4), SIDE)),
+        contact_sheet.Row("walk", strip(studio, walk, range(44, 74, 3), SIDE)),
+        contact_sheet.Row("run", strip(studio, run, range(40, 50), SIDE)),
+        contact_sheet.Row("kneel", strip(studio, kneel, range(0, 37, 4), SIDE)),
     ]
-    save(sheet.page(rows), "verbs.jpg")
+    save(contact_sheet.page(rows), "verbs.jpg")
     moods = ("neutral", *MOODS)
     walks = [halfway(studio, alone("sam", "walk distance=5", f"{mood} at 1"), SIDE) for mood in moods]
-    save(sheet.page([sheet.Row("moods", walks, moods)]), "moods.jpg")
+    save(contact_sheet.page([contact_sheet.Row("moods", walks, moods)]), "moods.jpg")
     made = [alone("maya", f"gesture name={name}") for name in GESTURES]
     rows = [
-        sheet.Row(view.kind, [halfway(studio, each, view) for each in made], GESTURES)
+        contact_sheet.Row(view.kind, [halfway(studio, each, view) for each in made], GESTURES)
         for view in (ANGLED, SIDE)
     ]
-    save(sheet.page(rows), "gestures.jpg")
+    save(contact_sheet.page(rows), "gestures.jpg")
 
 
 def main() -> None:

@@ -26,7 +26,7 @@ from render.camera import Size, View
 from render.draw.id_pass import Matte
 from render.export.target import drafting
 from render.film.footage import Exported, Filming, Footage, Warn
-from render.pages import contact_sheet as sheet
+from render.pages import contact_sheet
 
 MAX_SIDE = 3000
 THUMBNAIL = (96, 64)
@@ -111,14 +111,14 @@ class Studio:
         self,
         performance: Performance,
         frames: Sequence[int] | None = None,
-        views: Sequence[View] = sheet.LONE_VIEWS,
-        cell: Size = sheet.CELL,
+        views: Sequence[View] = contact_sheet.LONE_VIEWS,
+        cell: Size = contact_sheet.CELL,
         cancel: threading.Event | None = None,
     ) -> Image.Image:
         """A labelled row for each view (front, side and face), over the given frames or eight even ones."""
-        frames = frames or sheet.spread(performance, sheet.COLUMNS)
+        frames = frames or contact_sheet.spread(performance, contact_sheet.COLUMNS)
         draw = partial(self.frames, cancel=cancel)
-        return sheet.page(sheet.move_rows(draw, performance, frames, views, cell))
+        return contact_sheet.page(contact_sheet.move_rows(draw, performance, frames, views, cell))
 
     def scene_sheet(
         self,
@@ -133,11 +133,11 @@ class Studio:
         if len(performances) == 1 and len(performances[0].clips) == 1:
             return self.contact_sheet(performances[0], cancel=cancel)
         rows = []
-        for row in sheet.scene_rows(partial(self.frames, cancel=cancel), performances, names):
+        for row in contact_sheet.scene_rows(partial(self.frames, cancel=cancel), performances, names):
             rows.append(row)
-            done = len(rows) / min(len(performances), sheet.MAX_MOVES)
+            done = len(rows) / min(len(performances), contact_sheet.MAX_MOVES)
             on_progress(Progress("export", "Drawing the contact sheet", done))
-        return sheet.page(rows)
+        return contact_sheet.page(rows)
 
     def model_sheets(
         self,
@@ -163,7 +163,7 @@ class Studio:
         gallery = Gallery(self.frames, look, style, on_progress)
         folder.mkdir(parents=True, exist_ok=True)
         for name, file in files.items():
-            picture = sheet.page(gallery.rows(name))
+            picture = contact_sheet.page(gallery.rows(name))
             with drafting([file], force) as (draft,):
                 picture.save(draft, quality=85, optimize=True)
         return list(files.values())
@@ -207,7 +207,7 @@ class Studio:
         if not moves:
             raise BadInput("There is nothing to export yet: commit a turn first.")
         if suffix == ".png" and footage.is_lone and not filming.is_still:
-            picture = self.contact_sheet(moves[0], cell=filming.size or sheet.CELL, cancel=cancel)
+            picture = self.contact_sheet(moves[0], cell=filming.size or contact_sheet.CELL, cancel=cancel)
             with drafting([file], force) as (draft,):
                 picture.save(draft, "PNG")
             return Exported([file], moves[0].seconds)

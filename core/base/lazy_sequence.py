@@ -6,7 +6,7 @@ from typing import TypeVar, overload
 Item = TypeVar("Item")
 
 
-class Lazily(Sequence[Item]):
+class LazySequence(Sequence[Item]):
     def __init__(self, make: Callable[[int], Item], keys: Sequence[int]) -> None:
         self._make, self._keys = make, keys
 
@@ -16,8 +16,8 @@ class Lazily(Sequence[Item]):
     @overload
     def __getitem__(self, index: int) -> Item: ...
     @overload
-    def __getitem__(self, index: slice) -> "Lazily[Item]": ...
-    def __getitem__(self, index: int | slice) -> "Item | Lazily[Item]":
+    def __getitem__(self, index: slice) -> "LazySequence[Item]": ...
+    def __getitem__(self, index: int | slice) -> "Item | LazySequence[Item]":
         if isinstance(index, slice):
-            return Lazily(self._make, self._keys[index])
+            return LazySequence(self._make, self._keys[index])
         return self._make(self._keys[index])

@@ -11,7 +11,7 @@ from core.motion.passes import Actor
 from core.motion.schedule import schedule
 from core.motion.solve.arms.carrying import hands_after, keep_hold, tracks
 from core.motion.solve.reach_assist import help_hands, note_misses
-from core.motion.tracks.goal_tracks import Sheet
+from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.other_bodies import company_of
 from core.motion.verbs.conversation import mark_stresses, react
 from core.program.moods import NEUTRAL, full_style
@@ -145,7 +145,7 @@ def _follow_others(mover: Actor, clips: Mapping[str, Clip], ticks: Array) -> boo
     return bool(following)
 
 
-def _length(sheet: Sheet, spans: tuple[Span, ...], speech: Speech | None) -> int:
+def _length(sheet: GoalTracks, spans: tuple[Span, ...], speech: Speech | None) -> int:
     """The longer of the program and its speech."""
     program, frames = sheet.program, sheet.program.clip.frames
     if program.props:

@@ -15,10 +15,10 @@ from core.motion.solve.gaze import Gaze
 from core.motion.solve.keyframes import Keyer
 from core.motion.solve.legs.feet import Foot, place_foot
 from core.motion.solve.legs.ik import knee_snap, lower_pelvis, solve_leg
-from core.motion.tracks.goal_tracks import Sheet
+from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.pose_buffer import Pose
-from core.motion.tracks.world_view import Scenery
-from core.motion.transition import Incoming
+from core.motion.tracks.world_view import WorldView
+from core.motion.transition import Transition
 from core.motion.verbs.clip import play_over
 from core.motion.verbs.seat_fit import SEATED
 from core.motion.verbs.travel import half_width
@@ -42,8 +42,8 @@ class Actor:
     def __init__(self, program: Program, who: str, world: World, style: dict[str, float]) -> None:
         self.presence, self.clock_s = world.people[who], world.time_s
         salt = zlib.crc32(f"{who} {world.time_s:.3f}".encode())
-        self.sheet = Sheet(program, Scenery(world, who), style, salt)
-        self.incoming = Incoming(self.sheet, self.presence)
+        self.sheet = GoalTracks(program, WorldView(world, who), style, salt)
+        self.transition = Transition(self.sheet, self.presence)
         self._breath_s = zlib.crc32(who.encode()) % 100 / 25
 
     def keep_facing(self, eyes: Array, ticks: Array) -> None:
@@ -62,10 +62,10 @@ class Actor:
                 step_round(self.sheet, start, angle, takes)
 
     def perform(self, ticks: Array, partner: Array | None) -> Clip:
-        sheet, footwork, incoming = self.sheet, self.sheet.footwork, self.incoming
+        sheet, footwork, transition = self.sheet, self.sheet.footwork, self.transition
         pose = Pose(sheet.body, footwork.path.at(ticks))
         feet = {side: place_foot(footwork, side, ticks) for side in SIGN}
-        incoming.recover_feet(feet, ticks)
+        transition.recover_feet(feet, ticks)
 
         carriage = trunk.carry(sheet, ticks, self.clock_s + self._breath_s)
         trunk.bend_trunk(carriage, sheet, ticks)
@@ -79,16 +79,16 @@ class Actor:
         if legs := [key for key in sheet.keys if key.ctrl.startswith("foot_")]:
             Keyer(legs, pose, sheet, feet, knees_out).apply()
             posed = pose.posed()
-        move_arms(pose, posed, sheet, carriage, incoming, ticks)
+        move_arms(pose, posed, sheet, carriage, transition, ticks)
         curl = np.maximum(carriage.style["finger_curl"], RUNNING_CURL * carriage.running)
         shape_fingers(pose, sheet, ticks, curl, carriage.seated)
         for side in SIGN:
-            incoming.blend_bones(pose, ticks, descendants(f"clavicle.{side}"))
+            transition.blend_bones(pose, ticks, descendants(f"clavicle.{side}"))
         if sheet.captures:
             play_over(pose, sheet, gaze, ticks)
             posed = pose.posed()
         pose.face = make_face(sheet, carriage.style, ticks, gaze.turn_eyes(pose, posed))
-        incoming.blend_face(pose, ticks)
+        transition.blend_face(pose, ticks)
 
         keys = [*(key for key in sheet.keys if key not in legs), *sheet.program.keys]
         Keyer(keys, pose, sheet, feet, knees_out).apply()
@@ -96,19 +96,19 @@ class Actor:
 
     def _settle(self, pose: Pose, carriage: trunk.Carriage, feet: dict[str, Foot], ticks: Array) -> Posed:
         """Set the trunk and solve the legs, again if the one has run into the other."""
-        sheet, incoming = self.sheet, self.incoming
+        sheet, transition = self.sheet, self.transition
         for _ in range(SETTLINGS):
             trunk.set_trunk(pose, carriage)
-            incoming.blend_bones(pose, ticks, TRUNK_BONES)
+            transition.blend_bones(pose, ticks, TRUNK_BONES)
             trunk.rest_on_floor(pose, carriage.seated)
-            incoming.blend_pelvis(pose, ticks)
+            transition.blend_pelvis(pose, ticks)
             lower_pelvis(
                 pose,
                 sheet,
                 feet,
                 carriage.walking,
                 np.maximum(carriage.seated, sheet.footwork.perched.at(ticks)),
-                incoming.freedom(ticks),
+                transition.freedom(ticks),
             )
             for side in SIGN:
                 solve_leg(pose, side, feet[side], carriage.knees_out)

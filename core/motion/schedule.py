@@ -2,7 +2,7 @@
 
 import math
 
-from core.motion.tracks.goal_tracks import Sheet
+from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.style_tracks import overrides
 from core.motion.tracks.world_view import Refusal
 from core.motion.verbs.registry import uses_legs, write
@@ -12,7 +12,7 @@ from core.world.performance import Span
 from grammars.vocabulary import MAX_FRAMES
 
 
-def schedule(sheet: Sheet) -> tuple[Span, ...]:
+def schedule(sheet: GoalTracks) -> tuple[Span, ...]:
     """Beats are written in the order that they start, so each finds the body as the earlier ones leave it."""
     waiting, footwork = list(sheet.program.beats), sheet.footwork
     times: dict[str, tuple[float, float]] = {}

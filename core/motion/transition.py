@@ -8,7 +8,7 @@ from core.body.rotations import about_z, from_quaternion, from_vector, inverse, 
 from core.body.skeleton import INDEX, SIGN, Array
 from core.motion.solve.arms.kinematics import LIMITS, arm_of
 from core.motion.solve.legs.feet import Foot, clear_floor, place_foot
-from core.motion.tracks.goal_tracks import Sheet
+from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.pose_buffer import Pose
 from core.motion.verbs.postures import change_posture
 from core.motion.verbs.seat_fit import sit_down
@@ -25,10 +25,10 @@ MISPLACED_M = 0.003
 LONG_AGO = -1000
 
 
-class Incoming:
+class Transition:
     """Each pass makes its own motion, then adds the difference from the last move's end and lets it fade."""
 
-    def __init__(self, sheet: Sheet, presence: Presence) -> None:
+    def __init__(self, sheet: GoalTracks, presence: Presence) -> None:
         self.sheet, tail = sheet, presence.tail
         self.tail = tail if tail is not None and tail.body.look == presence.body.look else None
         if seat := sheet.scenery.seat:

@@ -117,8 +117,8 @@ class Directing(SceneGroup):
     def _waiting(self, title: str) -> Picker:
         self.require_free()
         self._require_someone_waiting()
-        billing = self.desk.session.billing
-        return Picker(title, [Pick(who, billing.name(who)) for who in self.scene.waiting])
+        cast_colours = self.desk.session.cast_colours
+        return Picker(title, [Pick(who, cast_colours.name(who)) for who in self.scene.waiting])
 
     def run(self) -> None:
         self.require_free()

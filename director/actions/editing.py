@@ -16,7 +16,7 @@ from director.actions.base import Hint
 from director.actions.revising import Revising
 from director.actions.scene_group import SceneGroup
 from director.actions.viewing import Viewing
-from director.actions.warm_up import Warming
+from director.actions.warm_up import WarmUp
 from director.screens.editor import Editor
 from director.screens.form import Field, Form, Values
 from director.screens.takes import Takes, Wanted
@@ -28,7 +28,7 @@ UNMADE = Take(Place(0, 0, 0), Move("", None, None, ""), seed=0)
 
 
 class Editing(SceneGroup):
-    def __init__(self, viewing: Viewing, warming: Warming, revising: Revising) -> None:
+    def __init__(self, viewing: Viewing, warming: WarmUp, revising: Revising) -> None:
         super().__init__(viewing, warming)
         self._revising = revising
 

@@ -11,7 +11,7 @@ from core.scene.record.limits import MAX_LINE
 from director.actions.casting import Casting
 from director.actions.scene_group import SceneGroup
 from director.actions.viewing import Viewing
-from director.actions.warm_up import Warming
+from director.actions.warm_up import WarmUp
 from director.screens.confirm import Confirm
 from director.screens.form import Field, Form, Values
 from grammars.vocabulary import MOODS
@@ -19,8 +19,8 @@ from grammars.vocabulary import MOODS
 NOTE = "A dozen lines work best. The search takes a minute or two, and the result goes in your own catalog."
 
 
-class Finding(SceneGroup):
-    def __init__(self, viewing: Viewing, warming: Warming, casting: Casting) -> None:
+class FindPersona(SceneGroup):
+    def __init__(self, viewing: Viewing, warming: WarmUp, casting: Casting) -> None:
         super().__init__(viewing, warming)
         self._casting = casting
         self._typed: Values = {}

@@ -6,14 +6,14 @@ from typing import TypeVar
 from core.scene.record.events import Job
 from director.actions.base import Group
 from director.actions.viewing import Viewing
-from director.actions.warm_up import Warming
+from director.actions.warm_up import WarmUp
 from director.desk.jobs import Work
 
 Result = TypeVar("Result")
 
 
 class SceneGroup(Group):
-    def __init__(self, viewing: Viewing, warming: Warming) -> None:
+    def __init__(self, viewing: Viewing, warming: WarmUp) -> None:
         super().__init__(viewing.desk, viewing.presenter)
         self.viewing, self.warming = viewing, warming
 

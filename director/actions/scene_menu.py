@@ -44,7 +44,7 @@ RENDERERS = {"opengl": "OpenGL, as the stage is", "cycles": "Blender's Cycles, w
 _ONE_VOICE = re.compile(r"(.*?=[^=,]*|.+?)(?:,|$)")
 
 
-class Errands(SceneGroup):
+class SceneMenu(SceneGroup):
     def export(self) -> None:
         self.require_free()
         if not self.selection.moves:

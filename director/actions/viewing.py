@@ -13,7 +13,7 @@ from director.actions.base import Group, Hint
 from director.desk.notices import explain
 from director.desk.presenter import Presenter
 from director.desk.selection import PANES
-from director.playback.reel import Reel, Spool
+from director.playback.playlist import Playlist, Spool
 from director.screens.desk_base import DeskBase
 from director.screens.picker import Pick, Picker
 from director.text.markup import plain
@@ -102,7 +102,7 @@ class Viewing(Group):
         if take is None or arrived:
             self._show_rest()
         elif take.playable:
-            self.desk.stage.show(self.desk.session.reel(take), play)
+            self.desk.stage.show(self.desk.session.playlist(take), play)
         else:
             self.desk.stage.announce(
                 plain("This program never compiled.\n\n" + "\n".join(take.reasons), "$error")
@@ -119,7 +119,7 @@ class Viewing(Group):
 
         def show(performance: Performance) -> None:
             if self._staged == staged:
-                self.desk.stage.show(Reel([Spool.of_performance(performance)]), play=False)
+                self.desk.stage.show(Playlist([Spool.of_performance(performance)]), play=False)
             elif isinstance(self._staged, list):
                 self._show_rest()
 
@@ -128,7 +128,7 @@ class Viewing(Group):
             self.desk.resting.start("Setting the stage", self.production.at_rest, show)
 
     def rested(self, error: Exception | None) -> None:
-        if error and not isinstance(error, Cancelled) and not self.desk.stage.reel.spools:
+        if error and not isinstance(error, Cancelled) and not self.desk.stage.playlist.spools:
             self.desk.stage.announce(plain(explain(error), "$error"))
 
     def play_scene(self) -> None:
@@ -145,7 +145,7 @@ class Viewing(Group):
     def _play(self, turns: Sequence[Turn]) -> None:
         self.selection.whole = [take for turn in turns for take in turn.moves if take.playable]
         self._staged = None
-        self.desk.stage.show(self.desk.session.reel(*self.selection.whole))
+        self.desk.stage.show(self.desk.session.playlist(*self.selection.whole))
         self.follow(self.selection.whole[0])
         self.show_stage()
 
@@ -176,11 +176,11 @@ class Viewing(Group):
         stage.directed = True
         stage.reset_view()
         if self.selection.whole:
-            stage.show(self.desk.session.reel(*self.selection.whole), play=False)
+            stage.show(self.desk.session.playlist(*self.selection.whole), play=False)
             self.jump_to(take)
         else:
             self._staged = take.id
-            stage.show(self.desk.session.reel(take))
+            stage.show(self.desk.session.playlist(take))
         # Where the stage is in view already, the arrows stay with the pane that has them.
         if not stage.display:
             self.show_stage()

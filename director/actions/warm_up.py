@@ -11,7 +11,7 @@ from director.screens.desk_base import DeskBase
 LOOK_AHEAD_EVERY_S = 0.3
 
 
-class Warming(Group):
+class WarmUp(Group):
     def __init__(self, desk: DeskBase, presenter: Presenter) -> None:
         super().__init__(desk, presenter)
         self._foreseen: Scene | None = None

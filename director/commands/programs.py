@@ -106,7 +106,7 @@ def animate(
     from core.body.lookbook import look_or_file
     from core.models.weights.profiles import find_profile
     from core.program.syntax.parse import program_to_text
-    from core.scene.pipeline import standalone as lone
+    from core.scene.pipeline import standalone
     from core.scene.record.doses import parse_steering
     from core.scene.record.scene import Turn
     from core.world.world import LONE
@@ -134,7 +134,7 @@ def animate(
         check_target(output, filming, force, inputs)
     if planner and (name := steering.persona):
         tell(f"warning: a persona reaches the body only through the model, so --planner ignores {name}")
-    job = lone.animate(
+    job = standalone.animate(
         sentence, body, None if planner else chosen, line=line, steering=steering, seed=seed or 0
     )
     take, performance = watch(job)

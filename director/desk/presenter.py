@@ -13,7 +13,7 @@ from core.scene.record.take import Take
 from director.desk.selection import PANES
 from director.desk.status_line import Advice, advise, idle_keys, progress_card, progress_line
 from director.screens.desk_base import DeskBase
-from director.text import labels as wording
+from director.text import labels
 from director.text.markup import counted, joined, one_line
 from director.widgets.cast import Carried, Member
 from director.widgets.key_bar import key_hint
@@ -43,22 +43,22 @@ class Presenter:
 
     def show_scene(self) -> None:
         desk = self.desk
-        desk.stage.billing = desk.session.billing
-        desk.record.show(self.scene.settings.situation, desk.selection.turns, desk.session.billing)
+        desk.stage.cast_colours = desk.session.cast_colours
+        desk.record.show(self.scene.settings.situation, desk.selection.turns, desk.session.cast_colours)
 
     def show_take(self) -> None:
-        desk, selection, billing = self.desk, self.desk.selection, self.desk.session.billing
+        desk, selection, cast_colours = self.desk, self.desk.selection, self.desk.session.cast_colours
         take = selection.shown
         others = [each for each in self.production.takes(take.turn) if not each.twin_of] if take else []
         self._attempts = [
             each for each in others if take and (each.who, each.place) == (take.who, take.place)
         ]
-        desk.stream.show(take, billing, one_line(self.scene.settings.situation, "italic $muted"))
+        desk.stream.show(take, cast_colours, one_line(self.scene.settings.situation, "italic $muted"))
         desk.scores.show_take(take)
         desk.attempts.show(self._attempts, take)
         desk.record.point_at(selection.visiting)
         pending = [self.scene.take] if self.scene.take else []
-        desk.turn_line.show(selection.whole or [*selection.moves, *pending], take, billing)
+        desk.turn_line.show(selection.whole or [*selection.moves, *pending], take, cast_colours)
         self.show_cast()
         self.show_state()
 
@@ -79,7 +79,7 @@ class Presenter:
             standing = "done" if any(each.who == who for each in scene.turn.moves) else "listens"
         else:
             standing = "next" if who == scene.waiting[0] else ""
-        name = self.desk.session.billing.name(who)
+        name = self.desk.session.cast_colours.name(who)
         first, second = (
             self._carried(character.persona, Slot(who)),
             self._carried(character.second, Slot(who, True)),
@@ -115,7 +115,7 @@ class Presenter:
         spare_rows = desk.size.height - CARD_ROWS * len(self.scene.cast)
         desk.attempts.display = not desk.has_class("-small") and spare_rows >= ROWS_BESIDE_CAST
         tasks = {**desk.resting.progress, **desk.warm_up.progress}
-        if tasks and desk.resting.label and not desk.stage.reel.spools:
+        if tasks and desk.resting.label and not desk.stage.playlist.spools:
             desk.stage.announce(progress_card(tasks.values()))
 
     def _title(self) -> Content:
@@ -200,27 +200,27 @@ class Presenter:
         )
 
     def _take_title(self) -> Content:
-        billing, writing, take = (
-            self.desk.session.billing,
+        cast_colours, writing, take = (
+            self.desk.session.cast_colours,
             self.desk.stream.writing,
             self.desk.selection.shown,
         )
         if writing:
-            return joined("Take", billing.name(writing.who), one_line("writing", "$primary"))
+            return joined("Take", cast_colours.name(writing.who), one_line("writing", "$primary"))
         if take is None:
             return Content("Take")
         ids = [each.id for each in self._attempts]
         count = f"Take {ids.index(take.id) + 1} of {len(ids)}" if take.id in ids else "Take"
-        status = wording.status(take) if take.status != "pending" else None
+        status = labels.status(take) if take.status != "pending" else None
         by = one_line(f"by {take.program_by}", "$muted")
-        return joined(count, billing.address(take.who, take.move.to), wording.steering(take), by, status)
+        return joined(count, cast_colours.address(take.who, take.move.to), labels.steering(take), by, status)
 
     def _take_subtitle(self) -> Content:
         """The attempts at this move, each of which can be clicked."""
         stream, shown = self.desk.stream, self.desk.selection.shown
         chips = []
         for number, take in list(enumerate(self._attempts, start=1))[-ATTEMPTS_SHOWN:]:
-            sign, colour = wording.STATUS[take.status]
+            sign, colour = labels.STATUS[take.status]
             chip = Content.styled(
                 f"{number}{sign}", f"{'bold underline' if take == shown else ''} {colour}".strip()
             )

@@ -17,10 +17,10 @@ from director.config.recent import Recent, remember_scene
 from director.config.settings import Settings
 from director.desk.situations import Wish
 from director.playback.coverage import Coverage
+from director.playback.playlist import Playlist
 from director.playback.projector import Projector
-from director.playback.reel import Reel
 from director.terminal.graphics import Graphics
-from director.text.cast_colours import Billing
+from director.text.cast_colours import CastColours
 from render.studio import Studio
 
 
@@ -80,12 +80,12 @@ class Session:
         )
 
     @property
-    def billing(self) -> Billing:
+    def cast_colours(self) -> CastColours:
         scene = self.production.scene
-        return Billing(scene.names, scene.cast)
+        return CastColours(scene.names, scene.cast)
 
-    def reel(self, *takes: Take) -> Reel:
-        return Reel.of_takes(self.production, takes, self.coverage)
+    def playlist(self, *takes: Take) -> Playlist:
+        return Playlist.of_takes(self.production, takes, self.coverage)
 
     def remember(self) -> None:
         scene = self.production.scene

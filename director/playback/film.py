@@ -6,7 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from director.playback.reel import Plan, Spool
+from director.playback.playlist import Plan, Spool
 from render.camera import Size, View
 
 Pixels = np.ndarray

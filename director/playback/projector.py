@@ -11,7 +11,7 @@ from core.base.errors import Cancelled, DirectorError, Missing, WorkerDied
 from core.world.performance import Performance
 from director.playback.film import Film, Framing, Order, Pixels, Urgency
 from director.playback.marks import marker
-from director.playback.reel import Spool
+from director.playback.playlist import Spool
 from render.camera import Size
 from render.studio import Studio
 

@@ -13,7 +13,7 @@ from director.config.keys import PLAYER_KEYS, bindings
 from director.desk.session import Session
 from director.playback.clock import Clock
 from director.screens.theatre import Theatre
-from director.text import labels as wording
+from director.text import labels
 from director.text.markup import joined, one_line, plain
 from director.text.program_diff import differences
 from director.widgets.key_bar import KeyBar
@@ -42,11 +42,11 @@ class Compare(Theatre[None]):
         with Horizontal(id="pair"):
             for take, stage in zip(self.takes, self.stages, strict=True):
                 stream = Stream(self.session.settings, tints=self._tints)
-                stream.show(take, self.session.billing)
+                stream.show(take, self.session.cast_colours)
                 side = Vertical(stage, stream, classes="side")
                 side.border_title = self._heading(take)
                 yield side
-        texts = [wording.program_digest(take) for take in self.takes]
+        texts = [labels.program_digest(take) for take in self.takes]
         with VerticalScroll(id="programs") as programs, Horizontal():
             programs.border_title = (
                 "The programs are the same" if texts[0] == texts[1] else "Program differences"
@@ -62,15 +62,15 @@ class Compare(Theatre[None]):
             else one_line("✗ fails", "$error")
         )
         push = one_line(take.steering.text() if take.push else "dose 0", "bold")
-        return joined(f"#{take.id}", self.session.billing.name(take.who), push, verdict)
+        return joined(f"#{take.id}", self.session.cast_colours.name(take.who), push, verdict)
 
     def on_mount(self) -> None:
         for take, stage in zip(self.takes, self.stages, strict=True):
             if take.playable:
-                stage.show(self.session.reel(take))
+                stage.show(self.session.playlist(take))
             else:
                 stage.announce(plain("This program never compiled.", "$error"))
-        self._clock.load(max(stage.reel.frames for stage in self.stages), self.takes[0].report.fps)
+        self._clock.load(max(stage.playlist.frames for stage in self.stages), self.takes[0].report.fps)
         self._clock.looping = True
         self._clock.play()
 

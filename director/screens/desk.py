@@ -14,11 +14,11 @@ from director.actions.casting import Casting
 from director.actions.directing import Directing
 from director.actions.doses import Doses
 from director.actions.editing import Editing
-from director.actions.find_persona import Finding
+from director.actions.find_persona import FindPersona
 from director.actions.revising import Revising
-from director.actions.scene_menu import Errands
+from director.actions.scene_menu import SceneMenu
 from director.actions.viewing import Viewing
-from director.actions.warm_up import Warming
+from director.actions.warm_up import WarmUp
 from director.config.keys import DESK_KEYS, PLAYER_KEYS, bindings
 from director.desk.jobs import Jobs
 from director.desk.notices import complain, tell
@@ -49,7 +49,7 @@ class Desk(DeskBase):
             doses=Doses(self, session.production, self._refuse_dose),
         )
         self.presenter = Presenter(self)
-        self.viewing, self.warming = Viewing(self, self.presenter), Warming(self, self.presenter)
+        self.viewing, self.warming = Viewing(self, self.presenter), WarmUp(self, self.presenter)
         self.attempt = self.viewing.attempt
         shared = self.viewing, self.warming
         self.directing, self.casting, self.revising = Directing(*shared), Casting(*shared), Revising(*shared)
@@ -59,8 +59,8 @@ class Desk(DeskBase):
             self.revising,
             self.viewing,
             Editing(*shared, self.revising),
-            Errands(*shared),
-            Finding(*shared, self.casting),
+            SceneMenu(*shared),
+            FindPersona(*shared, self.casting),
         )
 
     async def on_mount(self) -> None:

@@ -9,7 +9,7 @@ from director.actions.doses import Doses
 from director.desk.jobs import Jobs
 from director.desk.selection import Selection
 from director.desk.session import Session
-from director.playback.reel import Spool
+from director.playback.playlist import Spool
 from director.screens.theatre import Theatre
 from director.widgets.attempts import Attempts
 from director.widgets.cast import Cast

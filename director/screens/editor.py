@@ -21,11 +21,11 @@ from core.world.performance import Performance
 from director.config.keys import EDITOR_KEYS, bindings
 from director.desk.notices import complain, tell
 from director.desk.session import Session
-from director.playback.reel import Reel, Spool
+from director.playback.playlist import Playlist, Spool
 from director.screens.confirm import Confirm
 from director.screens.theatre import Theatre
 from director.terminal.external_editor import edit_outside
-from director.text import labels as wording
+from director.text import labels
 from director.text.markup import joined, one_line
 from director.widgets.editor import ProgramEditor
 from director.widgets.hint_bar import HintBar
@@ -46,7 +46,7 @@ class Editor(Theatre[str]):
 
     def __init__(self, session: Session, take: Take) -> None:
         super().__init__(session)
-        self._take, self._original = take, wording.program_text(take)
+        self._take, self._original = take, labels.program_text(take)
         self._saved = self.production.draft(take, "program")
         self.editor = ProgramEditor(self._original if self._saved is None else self._saved, id="program")
         self.stage, self.scores = self.new_stage(), Scores()
@@ -59,8 +59,8 @@ class Editor(Theatre[str]):
 
     def compose(self) -> ComposeResult:
         take = self._take
-        who = self.session.billing.address(take.who, take.move.to)
-        yield TitleBar(joined(Content.styled("Editing", "bold $primary"), who, wording.spoken(take)))
+        who = self.session.cast_colours.address(take.who, take.move.to)
+        yield TitleBar(joined(Content.styled("Editing", "bold $primary"), who, labels.spoken(take)))
         with Horizontal():
             yield Vertical(self.editor, self._problems, self._hints, id="page")
             yield Vertical(self.stage, self.scores, id="preview")
@@ -133,7 +133,7 @@ class Editor(Theatre[str]):
         if performance:
             edit = replace(self._take, program=read_program(text), report=report)
             self.scores.show(report, edit.program)
-            self.stage.show(Reel([Spool.of_performance(performance, edit)]))
+            self.stage.show(Playlist([Spool.of_performance(performance, edit)]))
 
     # Keys -------------------------------------------------------------------------------------------
 

@@ -47,7 +47,11 @@ class Floor(Theatre[bool]):
     def __init__(self, session: Session, plan: FloorPlan) -> None:
         super().__init__(session)
         self.plans, self.chosen = [plan], plan.all_names[0]
-        self.title_bar, self.names, self.map = TitleBar(), OptionList(id="names"), FloorMap(session.billing)
+        self.title_bar, self.names, self.map = (
+            TitleBar(),
+            OptionList(id="names"),
+            FloorMap(session.cast_colours),
+        )
         self.names.can_focus = False
         self.jobs, self._problems = self.new_jobs(), Static(id="problems")
 

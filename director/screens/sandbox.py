@@ -23,8 +23,8 @@ from director.config.keys import PLAYER_KEYS, SANDBOX_KEYS, bindings
 from director.config.settings import Settings
 from director.desk.jobs import Jobs
 from director.desk.notices import complain, explain, tell
+from director.playback.playlist import Playlist, Spool
 from director.playback.projector import Projector
-from director.playback.reel import Reel, Spool
 from director.sandbox.dials import Setup, dials
 from director.screens.form import Field, Form, Values
 from director.screens.theatre import Playhouse
@@ -122,7 +122,7 @@ class Sandbox(Playhouse[None]):
         frame, playing = clock.frame * goes_on, clock.playing or not goes_on
         self.shown = tryout
         self.stage.set_up(least_height_m=room_m)
-        self.stage.show(Reel([Spool.of_performance(performance)]), play=False)
+        self.stage.show(Playlist([Spool.of_performance(performance)]), play=False)
         clock.seek(frame)
         if playing:
             clock.play()

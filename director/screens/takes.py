@@ -15,10 +15,10 @@ from core.scene.record.take import Take
 from director.config.keys import PLAYER_KEYS, TAKES_KEYS, bindings
 from director.desk.notices import tell
 from director.desk.session import Session
-from director.playback.reel import Spool
+from director.playback.playlist import Spool
 from director.screens.compare import Compare
 from director.screens.theatre import Theatre
-from director.text import labels as wording
+from director.text import labels
 from director.text.highlighting import highlighted_text
 from director.text.markup import joined, plain
 from director.widgets.key_bar import KeyBar
@@ -56,7 +56,7 @@ class Takes(Theatre[Wanted]):
         super().__init__(session)
         self._at, self._tints, self._filter = at, tints, 0
         self._takes = self.production.takes(last=TAKES_AT_ONCE)[::-1]
-        self.list = TakeList(session.projector, partial(Spool.of_take, self.production), session.billing)
+        self.list = TakeList(session.projector, partial(Spool.of_take, self.production), session.cast_colours)
         self.stage, self.scores = self.new_stage(), Scores()
         self.stage.directed = True
         self._title, self._program = TitleBar(), Static()
@@ -105,11 +105,11 @@ class Takes(Theatre[Wanted]):
         take = event.take
         self.scores.show_take(take)
         self.scores.highlighted = None
-        self._program.update(highlighted_text(wording.program_digest(take)) if take else "")
+        self._program.update(highlighted_text(labels.program_digest(take)) if take else "")
         self.query_one("#page").border_title = joined("Program", f"by {take.program_by}" if take else None)
         self.stage.border_title = f"Take #{take.id}" if take else "Take"
         if take and take.playable:
-            self.stage.show(self.session.reel(take))
+            self.stage.show(self.session.playlist(take))
         else:
             self.stage.announce(plain("This program never compiled." if take else "", "$error"))
 

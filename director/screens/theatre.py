@@ -65,7 +65,7 @@ class Theatre(Playhouse[Answer]):
 
     def new_stage(self, clock: Clock | None = None, id: str | None = None) -> Stage:
         stage = super().new_stage(clock, id)
-        stage.billing = self.session.billing
+        stage.cast_colours = self.session.cast_colours
         return stage
 
     def on_scores_chosen(self, event: Scores.Chosen) -> None:

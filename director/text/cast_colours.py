@@ -16,7 +16,7 @@ _HUES = {
 }
 
 
-class Billing:
+class CastColours:
     """A name takes the free colour nearest to its character's clothes, so that the stage says who is who."""
 
     def __init__(self, names: Mapping[str, str] | None = None, cast: Sequence[Character] = ()) -> None:

@@ -9,7 +9,7 @@ from core.program.schema import Beat, Program
 from core.program.syntax.format import program_to_text
 from core.program.syntax.parse import read_program
 from core.scene.record.take import Take
-from director.text.cast_colours import Billing
+from director.text.cast_colours import CastColours
 from director.text.markup import joined, one_line
 
 STATUS = {
@@ -37,8 +37,8 @@ def steering(take: Take) -> Content:
     return one_line(take.steering.text(), "$muted")
 
 
-def actions(take: Take, billing: Billing) -> str:
-    return ", ".join(action.english(billing.names) for action in take.move.actions)
+def actions(take: Take, cast_colours: CastColours) -> str:
+    return ", ".join(action.english(cast_colours.names) for action in take.move.actions)
 
 
 def spoken(take: Take) -> Content:

@@ -9,7 +9,7 @@ from textual.message import Message
 from textual.strip import Strip
 
 from core.scene.record.take import Take
-from director.text import labels as wording
+from director.text import labels
 from director.widgets.thumbnails import Thumbnails
 
 AT_ONCE = 3
@@ -48,7 +48,7 @@ class Attempts(Thumbnails):
         return Strip.join([row, self._strip(Content(), width - row.cell_length)])
 
     def _caption(self, number: int, take: Take) -> Content:
-        sign, colour = wording.STATUS[take.status]
+        sign, colour = labels.STATUS[take.status]
         is_shown = self._shown is not None and take.id == self._shown.id
         words = f"{'▸' if is_shown else ' '}{number} {sign}".center(PICTURE_CELLS - 1)
         return Content.styled(words, f"bold {colour}" if is_shown else colour)

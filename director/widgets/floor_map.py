@@ -15,7 +15,7 @@ from textual.widget import Widget
 from core.scene.staging.floor_plan import FloorPlan
 from core.world.solids import ROUND, boxes_of, walls_of
 from core.world.things import Thing
-from director.text.cast_colours import Billing
+from director.text.cast_colours import CastColours
 from director.text.sanitize import harmless
 from director.widgets.half_blocks import cells, segments
 
@@ -39,9 +39,9 @@ class FloorMap(Widget):
         y: float
         is_first: bool
 
-    def __init__(self, billing: Billing) -> None:
+    def __init__(self, cast_colours: CastColours) -> None:
         super().__init__()
-        self._billing = billing
+        self._cast_colours = cast_colours
         self._plan: FloorPlan | None = None
         self._chosen = ""
         self._rows: list[Strip] = []
@@ -92,7 +92,7 @@ class FloorMap(Widget):
             self._frame(plan, columns, 2 * rows)
         xs, ys = ((np.arange(count * SAMPLES) + 0.5) / SAMPLES - count / 2 for count in (columns, 2 * rows))
         spots = complex(*self._centre) + self._pixel_m * (xs - 1j * ys[:, None])
-        picture = _painted(plan, self._billing, self._chosen, spots, self._pixel_m).reshape(
+        picture = _painted(plan, self._cast_colours, self._chosen, spots, self._pixel_m).reshape(
             2 * rows, SAMPLES, columns, SAMPLES, 3
         )
         pixels = picture.mean(axis=(1, 3)).astype(np.uint8)
@@ -151,7 +151,9 @@ class FloorMap(Widget):
             )
 
 
-def _painted(plan: FloorPlan, billing: Billing, chosen: str, spots: np.ndarray, pixel_m: float) -> np.ndarray:
+def _painted(
+    plan: FloorPlan, cast_colours: CastColours, chosen: str, spots: np.ndarray, pixel_m: float
+) -> np.ndarray:
     """RGB for each of the spots, which are complex numbers."""
     wide, deep = plan.set.room[:2] if plan.set.room else (np.inf, np.inf)
     inside = (np.abs(spots.real) < wide / 2) & (np.abs(spots.imag) < deep / 2)
@@ -176,7 +178,7 @@ def _painted(plan: FloorPlan, billing: Billing, chosen: str, spots: np.ndarray, 
         nose = np.maximum(np.abs(own.real) - 0.7 * (own.imag + 1.8 * PERSON_M), own.imag)
         away = np.minimum(np.abs(own) - PERSON_M, nose)
         picture[away < 0.7 * pixel_m * (plan.names[who] == chosen)] = CHOSEN
-        picture[away < 0] = np.multiply(billing.on_dark(who), 1 if each.present else 0.45)
+        picture[away < 0] = np.multiply(cast_colours.on_dark(who), 1 if each.present else 0.45)
     return picture
 
 

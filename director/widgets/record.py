@@ -10,8 +10,8 @@ from textual.widgets.option_list import Option
 
 from core.scene.record.scene import Note, Turn
 from core.scene.record.take import Take
-from director.text import labels as wording
-from director.text.cast_colours import Billing
+from director.text import labels
+from director.text.cast_colours import CastColours
 from director.text.markup import counted, joined, one_line, plain
 
 EARLIER = "earlier"
@@ -35,14 +35,14 @@ class Record(OptionList):
         super().__init__(id=id)
         self._moves: dict[str, Take] = {}
         self._shown: object = None
-        self._given: tuple[str, Sequence[Turn], Billing] | None = None
+        self._given: tuple[str, Sequence[Turn], CastColours] | None = None
 
-    def show(self, situation: str, turns: Sequence[Turn], billing: Billing) -> None:
+    def show(self, situation: str, turns: Sequence[Turn], cast_colours: CastColours) -> None:
         """`turns` are the latest ones, and the last of them is still open."""
         # A take's id and status are all that tell it from another.
         entries = [[(e.id, e.status) if isinstance(e, Take) else e for e in turn.entries] for turn in turns]
-        self._given, width = (situation, turns, billing), self.scrollable_content_region.width
-        shown = situation, turns[0].number, entries, billing.names, billing.colours, width
+        self._given, width = (situation, turns, cast_colours), self.scrollable_content_region.width
+        shown = situation, turns[0].number, entries, cast_colours.names, cast_colours.colours, width
         if shown == self._shown:
             return
         self._shown = shown
@@ -55,7 +55,7 @@ class Record(OptionList):
         for turn in turns:
             heading = Content.styled(f"\nTurn {turn.number}", "bold $faint")
             options.append(Option(joined(heading, _open_mark(turn is turns[-1])), disabled=True))
-            options += [_option(entry, billing, width) for entry in turn.entries]
+            options += [_option(entry, cast_colours, width) for entry in turn.entries]
         at = self._moves.get(self.highlighted_option.id or "") if self.highlighted_option else None
         self.set_options(options)
         self.point_at(at)
@@ -101,16 +101,16 @@ def _open_mark(is_open: bool) -> Content | None:
     return Content.styled("now", "$primary") if is_open else None
 
 
-def _option(entry: Take | Note, billing: Billing, width: int) -> Option:
+def _option(entry: Take | Note, cast_colours: CastColours, width: int) -> Option:
     if isinstance(entry, Note):
-        return Option(plain(f"[{entry.english(billing.names)}]", "italic $secondary"), disabled=True)
-    who = billing.address(entry.who, entry.move.to)
+        return Option(plain(f"[{entry.english(cast_colours.names)}]", "italic $secondary"), disabled=True)
+    who = cast_colours.address(entry.who, entry.move.to)
     if entry.flagged:
         heading = joined(who, Content.styled("⚑ fails", "bold $error"), by=" ")
     else:
-        longest_first = wording.steering(entry), one_line(entry.steering.text("{}"), "$muted")
+        longest_first = labels.steering(entry), one_line(entry.steering.text("{}"), "$muted")
         headings = (joined(who, each, by=" ") for each in longest_first)
         heading = next((each for each in headings if each.cell_length <= width), who)
-    done = wording.actions(entry, billing)
+    done = labels.actions(entry, cast_colours)
     body = joined(plain(entry.move.line), plain(f"({done})" if done else "", "$muted"), by=" ")
     return Option(Content("\n").join([heading, body]), str(entry.id))

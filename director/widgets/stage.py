@@ -15,10 +15,10 @@ from core.checks.report import Finding
 from core.world.performance import Performance, Span
 from director.playback.clock import Clock
 from director.playback.film import Framing, Order, Pixels
+from director.playback.playlist import Playlist, Spool
 from director.playback.projector import Projector
-from director.playback.reel import Reel, Spool
 from director.terminal.graphics import Graphics
-from director.text.cast_colours import Billing
+from director.text.cast_colours import CastColours
 from director.text.labels import beat_name
 from director.text.markup import plain
 from director.widgets.half_blocks import HalfBlocks
@@ -66,11 +66,11 @@ class Stage(Vertical, can_focus=True):
         id: str | None = None,
     ) -> None:
         super().__init__(id=id)
-        self.reel, self.clock, self.view = Reel(), clock or Clock(), View()
+        self.playlist, self.clock, self.view = Playlist(), clock or Clock(), View()
         self.face_mode: Face = "inset"
         self.directed = False
         """Whether takes are seen through their shots, for as long as nobody moves the camera."""
-        self.billing = Billing()
+        self.cast_colours = CastColours()
         self.painted: tuple[tuple[Framing, int], ...] = ()
         """Each film on view, and its frame."""
         self.picture = RealPixels(graphics, "picture") if graphics else HalfBlocks("picture")
@@ -90,17 +90,17 @@ class Stage(Vertical, can_focus=True):
     def on_mount(self) -> None:
         self._ticker = self.set_interval(TICK_S, self._tick)
 
-    def show(self, reel: Reel, play: bool = True) -> None:
-        self.reel, self._index, self._notice = reel, 0, Content()
+    def show(self, playlist: Playlist, play: bool = True) -> None:
+        self.playlist, self._index, self._notice = playlist, 0, Content()
         self.view, self._examining = replace(self.view, mark=None), False
-        self.clock.load(reel.frames, reel.spools[0].fps if reel.spools else self.clock.fps)
-        if play and reel.spools:
+        self.clock.load(playlist.frames, playlist.spools[0].fps if playlist.spools else self.clock.fps)
+        if play and playlist.spools:
             self.clock.play()
         self.wake()
 
     def announce(self, notice: Content) -> None:
         """Words in place of a picture."""
-        self.show(Reel())
+        self.show(Playlist())
         self._notice = notice
 
     def set_up(self, **changes: Any) -> None:
@@ -110,15 +110,15 @@ class Stage(Vertical, can_focus=True):
 
     def point_out(self, finding: Finding) -> None:
         """Stop at a check's worst frame, with its part of the body marked."""
-        take = self.reel.spools[self._index].take if self.reel.spools else None
+        take = self.playlist.spools[self._index].take if self.playlist.spools else None
         if take:
-            self.clock.seek(self.reel.starts[self._index] + finding.frame)
+            self.clock.seek(self.playlist.starts[self._index] + finding.frame)
             self.face_mode = "none" if self.face_mode == "close-up" else self.face_mode
             self._examining = True
             self._look(mark=(finding.who or take.who, finding.bone) if finding.bone else None)
 
     def play_from(self, spool: int) -> None:
-        self.clock.seek(self.reel.starts[spool])
+        self.clock.seek(self.playlist.starts[spool])
         self.play()
 
     def wake(self) -> None:
@@ -192,7 +192,7 @@ class Stage(Vertical, can_focus=True):
     # Painting -------------------------------------------------------------------------------------
 
     def _tick(self) -> None:
-        if not self.reel.spools:
+        if not self.playlist.spools:
             self._say(self._notice)
             self.subtitles.show(None, 0, "")
             self.timeline.show(Moment())
@@ -202,15 +202,15 @@ class Stage(Vertical, can_focus=True):
         playing, at = self.clock.playing, self.clock.frame
         if playing and at == self._done_at:
             return
-        index, frame = self.reel.at(at)
-        spool = self.reel.spools[index]
+        index, frame = self.playlist.at(at)
+        spool = self.playlist.spools[index]
         if index != self._index:
             self._index = index
             self.post_message(self.Reached(spool))
         orders = self._orders(spool, frame, playing)
         following = [
             each
-            for later in self.reel.spools[index + 1 : index + 2]
+            for later in self.playlist.spools[index + 1 : index + 2]
             for each in self._orders(later, None, playing)
         ]
         self._projector.order(self, orders + following)
@@ -280,7 +280,7 @@ class Stage(Vertical, can_focus=True):
     def _caption(self, spool: Spool, performance: Performance | None, frame: int) -> None:
         speech = performance.speech if performance else None
         self.subtitles.show(
-            speech, frame / spool.fps, self.billing.colour(spool.take.who if spool.take else None)
+            speech, frame / spool.fps, self.cast_colours.colour(spool.take.who if spool.take else None)
         )
         spans = _named(performance.spans, spool) if performance and spool.take else ()
         shots = spool.plan.made or () if spool.plan and self._is_directed else ()
@@ -291,7 +291,7 @@ class Stage(Vertical, can_focus=True):
     # Events ---------------------------------------------------------------------------------------
 
     def on_timeline_scrubbed(self, event: Timeline.Scrubbed) -> None:
-        self.clock.seek(self.reel.starts[self._index] + event.frame)
+        self.clock.seek(self.playlist.starts[self._index] + event.frame)
         self._touch()
 
     def on_timeline_toggled(self) -> None:

@@ -11,8 +11,8 @@ from core.models.personas.push import Push
 from core.scene.record import events
 from core.scene.record.take import Take
 from director.config.settings import Settings
-from director.text import labels as wording
-from director.text.cast_colours import Billing
+from director.text import labels
+from director.text.cast_colours import CastColours
 from director.text.markup import fitted, joined, one_line
 from director.widgets.key_bar import key_hint
 from director.widgets.rows import Rows
@@ -74,15 +74,15 @@ class Stream(Rows):
         self.auto_links = False
         self.writing: Writing | None = None
         self._take: Take | None = None
-        self._billing = Billing()
+        self._cast_colours = CastColours()
         self._idle = Content()
         self._labels = Content(), Content()
         self.tints = {} if tints is None else tints
 
-    def show(self, take: Take | None, billing: Billing, idle: Content | None = None) -> None:
+    def show(self, take: Take | None, cast_colours: CastColours, idle: Content | None = None) -> None:
         """`idle` stands in while there is no take."""
         before = self.notices()
-        self._take, self._billing, self._idle = take, billing, idle or Content()
+        self._take, self._cast_colours, self._idle = take, cast_colours, idle or Content()
         self.refresh(layout=bool(before or self.notices()))
 
     def notices(self) -> list[str]:
@@ -93,7 +93,7 @@ class Stream(Rows):
         """The rows that show the notices whole. The stylesheet gives the least and the most."""
         if not (self._take and self.notices()):
             return 1
-        line_rows = min(len(wording.spoken(self._take).wrap(max(width, 2))), LEAST_LINE_ROWS)
+        line_rows = min(len(labels.spoken(self._take).wrap(max(width, 2))), LEAST_LINE_ROWS)
         return line_rows + len(self._outcome(self._take, width))
 
     def label(self, title: Content, subtitle: Content) -> None:
@@ -142,7 +142,7 @@ class Stream(Rows):
 
     def _live(self, writing: Writing, width: int) -> list[Content]:
         after = _labelled(
-            width, mood=wording.moods(writing.moods, width - LABEL_CELLS), body=one_line(writing.plan)
+            width, mood=labels.moods(writing.moods, width - LABEL_CELLS), body=one_line(writing.plan)
         )
         if not after and len(writing.drafts) > 1 and all(len(each) == 1 for each in writing.drafts.values()):
             # The opening that all drafts share comes at once, and says nothing.
@@ -160,11 +160,11 @@ class Stream(Rows):
 
     def _settled(self, take: Take, width: int) -> list[Content]:
         tint = self.tints.get((take.move.line, take.push))
-        line = (Content.assemble("“", tint, "”") if tint else wording.spoken(take)).stylize_before("bold")
+        line = (Content.assemble("“", tint, "”") if tint else labels.spoken(take)).stylize_before("bold")
         plan = (self.writing and self.writing.plan) or (take.program.plan if take.program else "")
         outcome, height = self._outcome(take, width), self.size.height
         rest = outcome + _labelled(
-            width, mood=wording.moods(take.moods, width - LABEL_CELLS), body=one_line(plan)
+            width, mood=labels.moods(take.moods, width - LABEL_CELLS), body=one_line(plan)
         )
         wrapped, room = line.wrap(max(width, 2)), max(height - len(rest), min(height, LEAST_LINE_ROWS), 1)
         if len(wrapped) > room:
@@ -179,7 +179,7 @@ class Stream(Rows):
         """What the take does, between why it fails and what it leaves undone. Those two are never cut."""
         return [
             *_wrapped("fails", one_line("; ".join(take.reasons), "$error"), width),
-            *_labelled(width, does=one_line(wording.actions(take, self._billing))),
+            *_labelled(width, does=one_line(labels.actions(take, self._cast_colours))),
             *_wrapped("skips", one_line("; ".join(take.sentence.unsupported), "$warning"), width),
         ]
 

@@ -12,10 +12,10 @@ from textual.message import Message
 from textual.strip import Strip
 
 from core.scene.record.take import Take
+from director.playback.playlist import Spool
 from director.playback.projector import Projector
-from director.playback.reel import Spool
-from director.text import labels as wording
-from director.text.cast_colours import Billing
+from director.text import labels
+from director.text.cast_colours import CastColours
 from director.text.markup import fitted, joined, one_line, spread
 from director.widgets.thumbnails import Thumbnails
 
@@ -38,11 +38,13 @@ class TakeList(Thumbnails, can_focus=True):
     class Visited(Message):
         take: Take | None
 
-    def __init__(self, projector: Projector, spool_of: Callable[[Take], Spool], billing: Billing) -> None:
+    def __init__(
+        self, projector: Projector, spool_of: Callable[[Take], Spool], cast_colours: CastColours
+    ) -> None:
         super().__init__(projector, spool_of)
         self.takes: Sequence[Take] = ()
         self.marked: Take | None = None
-        self._billing = billing
+        self._cast_colours = cast_colours
         self._index = 0
 
     @property
@@ -88,13 +90,13 @@ class TakeList(Thumbnails, can_focus=True):
         place = Content.styled(f" #{take.id} · turn {take.turn}", "$faint")
         score = f"{take.report.score:.2f}" if take.playable else None
         failures = "never compiled" if take.report.errors else ", ".join(take.report.failed)
-        line = wording.spoken(take).wrap(max(width, 2))
+        line = labels.spoken(take).wrap(max(width, 2))
         if len(line) > 3:
             line[2] = fitted(line[2] + Content(" ") + line[3], width)
         return [
-            spread(self._billing.address(take.who, take.move.to), place, width),
-            joined(wording.status(take), score) + marked,
+            spread(self._cast_colours.address(take.who, take.move.to), place, width),
+            joined(labels.status(take), score) + marked,
             *line[:3],
-            one_line(wording.actions(take, self._billing), "$muted"),
-            one_line(failures, "$error") if failures else wording.steering(take).stylize("$faint"),
+            one_line(labels.actions(take, self._cast_colours), "$muted"),
+            one_line(failures, "$error") if failures else labels.steering(take).stylize("$faint"),
         ]

@@ -8,8 +8,8 @@ from textual.strip import Strip
 from textual.visual import Visual
 
 from core.scene.record.take import Take
+from director.playback.playlist import Spool
 from director.playback.projector import Projector
-from director.playback.reel import Spool
 from director.text.markup import fitted
 from director.widgets.half_blocks import cells, segments
 

@@ -9,7 +9,7 @@ from textual.message import Message
 
 from core.scene.record.take import Take
 from core.world.speech import estimate_speech
-from director.text.cast_colours import Billing
+from director.text.cast_colours import CastColours
 from director.text.markup import fitted
 from director.widgets.rows import Rows
 from director.widgets.timeline import LABEL_CELLS
@@ -27,14 +27,14 @@ class TurnLine(Rows):
         super().__init__()
         self._moves: Sequence[Take] = ()
         self._current: int | None = None
-        self._billing = Billing()
+        self._cast_colours = CastColours()
         self._at: list[Take] = []
         """The move under each cell of the track."""
 
-    def show(self, moves: Sequence[Take], current: Take | None, billing: Billing) -> None:
+    def show(self, moves: Sequence[Take], current: Take | None, cast_colours: CastColours) -> None:
         self._moves = [each for each in moves if each.playable]
-        self._current, self._billing = current.id if current else None, billing
-        self.styles.height = len(billing.present)
+        self._current, self._cast_colours = current.id if current else None, cast_colours
+        self.styles.height = len(cast_colours.present)
         self.redraw()
 
     def _window(self, track: int) -> Sequence[Take]:
@@ -46,13 +46,14 @@ class TurnLine(Rows):
         return self._moves[first : first + count]
 
     def rows(self, width: int) -> list[Content]:
-        track, present = width - LABEL_CELLS - 1, self._billing.present
+        track, present = width - LABEL_CELLS - 1, self._cast_colours.present
         moves = self._window(track)
         labels = {each.turn: str(each.turn) for each in moves}
         room = track - sum(map(len, labels.values())) - len(moves)
         scale = min(MOST_CELLS_PER_S, room / (sum(each.seconds for each in moves) or 1))
         rows = [
-            fitted(self._billing.name(who, "").pad_left(2), LABEL_CELLS - 1).pad_right(1) for who in present
+            fitted(self._cast_colours.name(who, "").pad_left(2), LABEL_CELLS - 1).pad_right(1)
+            for who in present
         ]
         self._at = []
         for take in moves:
@@ -69,7 +70,7 @@ class TurnLine(Rows):
             return Content.styled("─" * cells, "$muted" if lit else "$rule")
         share = min(estimate_speech(take.move.line, take.move.stresses).end_s / take.seconds, 1)
         solid = max(round(share * cells), bool(take.move.line))
-        colour = self._billing.colour(who) + ("" if lit else " 50%")
+        colour = self._cast_colours.colour(who) + ("" if lit else " 50%")
         return Content.styled("▇" * solid + "━" * (cells - solid), colour)
 
     def on_click(self, event: events.Click) -> None:

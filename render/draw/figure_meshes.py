@@ -31,7 +31,7 @@ REACH_HEADS = 3.4
 """Nothing of a person is further from a bone than so many radii of their head."""
 
 
-class Actor:
+class FigureMesh:
     def __init__(self, figure: Figure, detail: Detail, quick: bool) -> None:
         self.puppet = Puppet(figure, *detail)
         triangles, fronts = self.puppet.triangles, 0
@@ -59,28 +59,28 @@ class Actor:
         return self.mesh
 
 
-class Troupe:
+class FigureMeshes:
     """What it keeps goes in the order in which it was last used."""
 
     def __init__(self) -> None:
-        self._actors: dict[tuple[Look, Detail, bool, int], Actor] = {}
+        self._actors: dict[tuple[Look, Detail, bool, int], FigureMesh] = {}
         self._figures: dict[Look, Figure] = {}
         self._acted: dict[tuple[Look, int], Acted] = {}
 
     def cast(
         self, bodies: Mapping[str, Body], details: Mapping[str, Detail], quick: bool
-    ) -> dict[str, Actor]:
+    ) -> dict[str, FigureMesh]:
         """Those who have a detail. Two people of one look need a mesh each."""
         while len(self._actors) > KEPT_MESHES:
             self._actors.pop(next(iter(self._actors))).mesh.delete()
-        cast: dict[str, Actor] = {}
+        cast: dict[str, FigureMesh] = {}
         looks = [body.look for body in bodies.values()]
         for number, (who, body) in enumerate(bodies.items()):
             if who in details:
                 # A style's mesh is light already, and merging would ruin the layers of its face.
                 detail = details[who] if body.look.style == REALISTIC else (0.0, False)
                 key = body.look, detail, quick, looks[:number].count(body.look)
-                actor = self._actors.pop(key, None) or Actor(self.figure(body), detail, quick)
+                actor = self._actors.pop(key, None) or FigureMesh(self.figure(body), detail, quick)
                 cast[who] = self._actors[key] = actor
         return cast
 

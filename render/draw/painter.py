@@ -10,10 +10,17 @@ from core.world.clip import Posed
 from core.world.performance import Performance
 from render.camera import Camera, Size, View, aim
 from render.draw.canvas import Canvas, Setting
-from render.draw.figure_meshes import COARSEST, Actor, Troupe, film_detail, in_picture, plain_detail
+from render.draw.figure_meshes import (
+    COARSEST,
+    FigureMesh,
+    FigureMeshes,
+    film_detail,
+    in_picture,
+    plain_detail,
+)
 from render.draw.id_pass import Matte
 from render.draw.set_canvas import Dressing, SetCanvas
-from render.draw.set_meshes import Scenery
+from render.draw.set_meshes import SetMeshes
 from render.light import FINISHES, LIGHTS, Finish, background_of
 from render.people.secondary_motion import Acted
 from render.sets.decor import held_unseen, pieces_of
@@ -26,9 +33,9 @@ CONTACTS = (("foot.L", 0.2), ("foot.R", 0.2), ("toe3-1.L", 0.16), ("toe3-1.R", 0
 
 class Painter:
     def __init__(self) -> None:
-        self._canvas, self._troupe = Canvas(), Troupe()
+        self._canvas, self._troupe = Canvas(), FigureMeshes()
         self._set_canvas = SetCanvas(self._canvas)
-        self._scenery: Scenery | None = None
+        self._scenery: SetMeshes | None = None
 
     def prepare(self, bodies: Sequence[Body]) -> Iterator[None]:
         for body in bodies:
@@ -89,7 +96,7 @@ class Painter:
         camera: Camera,
         view: View,
         acting: Mapping[str, Acted],
-    ) -> Iterator[tuple[int, dict[str, Actor], Dressing | None]]:
+    ) -> Iterator[tuple[int, dict[str, FigureMesh], Dressing | None]]:
         """Each frame, who is to be drawn in it, and the set if there is one."""
         posed = {who: performance.clips[who].posed for who in view.shown(performance)}
         bodies = {who: each.body for who, each in posed.items()}
@@ -113,7 +120,7 @@ class Painter:
             dressing = Dressing(performance.start.set, scenery, poses) if scenery else None
             yield frame, self._troupe.cast(bodies, details, is_film), dressing
 
-    def _set_up(self, performance: Performance, view: View) -> Scenery | None:
+    def _set_up(self, performance: Performance, view: View) -> SetMeshes | None:
         """The last set is kept."""
         stage = performance.start.set
         if not (pieces := pieces_of(stage, background_of(stage, view.light, view.background))):
@@ -121,7 +128,7 @@ class Painter:
         if self._scenery and self._scenery.pieces is not pieces:
             self._scenery.delete()
             self._scenery = None
-        self._scenery = self._scenery or Scenery(stage, pieces)
+        self._scenery = self._scenery or SetMeshes(stage, pieces)
         return self._scenery
 
 

@@ -11,12 +11,12 @@ from core.body.skeleton import Array
 from core.world.things import Set
 from render import light
 from render.camera import Camera
-from render.draw import id_pass as matte
+from render.draw import id_pass
 from render.draw.backdrop import Backdrop, footprints
 from render.draw.canvas import MAX_CONTACTS, SHADERS, Canvas, Setting
 from render.draw.framebuffers import ShadowMap, projection
 from render.draw.gl import GL, Mesh, Program
-from render.draw.set_meshes import STILL, Batch, Scenery
+from render.draw.set_meshes import STILL, Batch, SetMeshes
 from render.light import Background, Finish
 from render.people.body.modelling import grids
 from render.sets.decor import reach_of
@@ -42,7 +42,7 @@ class Dressing:
     """A set at one moment."""
 
     stage: Set
-    scenery: Scenery
+    scenery: SetMeshes
     poses: Mapping[str, Array]
     """The place and quaternion of each thing that can move and is to be seen."""
 
@@ -128,11 +128,11 @@ class SetCanvas:
     ) -> np.ndarray:
         """[height, width] codes. `people` are by their place in the cast, and painted red on the face."""
         drawn = [
-            (mesh, STILL, matte.body_code(number), matte.body_code(number) + 1)
+            (mesh, STILL, id_pass.body_code(number), id_pass.body_code(number) + 1)
             for number, mesh in people.items()
         ]
         shown = dressing.shown(camera, frame) if dressing else []
-        drawn += [(batch.mesh, to_world, matte.SET, matte.SET) for batch, to_world in shown]
+        drawn += [(batch.mesh, to_world, id_pass.SET, id_pass.SET) for batch, to_world in shown]
         self._canvas.picture.begin(camera.size, smooth=False)
         program = self._program("matte", "matte")
         program.use(to_picture=projection(camera, frame))
@@ -143,7 +143,7 @@ class SetCanvas:
             GL.glPolygonOffset(1, 4)
             (GL.glEnable if culled == GL.GL_FRONT else GL.glDisable)(GL.GL_POLYGON_OFFSET_FILL)
             for mesh, to_world, *codes in drawn:
-                code, face_code = [matte.INSIDE] * 2 if culled == GL.GL_FRONT else codes
+                code, face_code = [id_pass.INSIDE] * 2 if culled == GL.GL_FRONT else codes
                 program.use(to_world=to_world, code=code, face_code=face_code)
                 mesh.draw()
         GL.glDisable(GL.GL_CULL_FACE)

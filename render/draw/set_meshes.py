@@ -26,7 +26,7 @@ class Batch:
     """One of its pieces: they all come and go, and cast shadows, together."""
 
 
-class Scenery:
+class SetMeshes:
     def __init__(self, stage: Set, pieces: tuple[Piece, ...]) -> None:
         self.pieces, solids = pieces, solids_of(stage)
         groups: dict[object, list[Piece]] = defaultdict(list)

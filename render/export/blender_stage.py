@@ -10,7 +10,7 @@ from core.body.rotations import Z, between, length, to_quaternion, unit
 from core.body.skeleton import Array
 from render.export.reel import Reel, printable
 from render.export.rig import unbroken
-from render.export.stage_tracks import Angle, Decor, Prop, Stagecraft
+from render.export.stage_tracks import Angle, Decor, Prop, StageTracks
 from render.export.swatches import swatches
 from render.light import LIGHTS, background_of, lights
 from render.people.parts import Part
@@ -32,7 +32,7 @@ SHALLOW = ("close_up", "over_shoulder", "reaction", "insert", "medium")
 MARKER_BYTES, MOST_SWATCHES = 63, 6
 
 
-def staged(reel: Reel, craft: Stagecraft, to_render: bool) -> Data:
+def staged(reel: Reel, craft: StageTracks, to_render: bool) -> Data:
     """Unless it is `to_render`, the empty stage has no floor, and materials have plain colours."""
     names = {role.who: role.name for role in reversed(reel.roles)}
     lines = [(cue.spoken, f"{names[cue.who]}: {cue.line}") for cue in craft.cues if cue.line]
@@ -116,7 +116,7 @@ def _camera(angle: Angle) -> Data:
     }
 
 
-def _air(craft: Stagecraft, frames: int) -> Data:
+def _air(craft: StageTracks, frames: int) -> Data:
     """For every frame: the sky, the light from all round, and a soft light on whoever the camera is on."""
     air = {name: np.zeros((frames, 3)) for name in ("horizon", "zenith", "sky", "ground", "face", "places")}
     for decor in craft.decors:

@@ -12,7 +12,7 @@ from core.world.solids import solids_of
 from render.export.gltf_data import UNLIT, Document, Timeline, appended, index_kind
 from render.export.reel import printable
 from render.export.rig import Y_UP, unbroken
-from render.export.stage_tracks import Angle, Decor, Prop, Stagecraft
+from render.export.stage_tracks import Angle, Decor, Prop, StageTracks
 from render.light import LIGHTS
 from render.sets.lamps import Lamp
 from render.sets.lighting import SUN_M, SUN_SHARE, openness, source_of
@@ -26,7 +26,7 @@ AWAY_M = 10_000.0
 NEAR_M, FAR_M, CONE = 0.05, 200.0, (0.5, 1.5)
 
 
-def add_stage(document: Document, timeline: Timeline, craft: Stagecraft, aspect: float, fps: int) -> None:
+def add_stage(document: Document, timeline: Timeline, craft: StageTracks, aspect: float, fps: int) -> None:
     scene = document.gltf.scenes[0]
     if decors := [each for each in craft.decors if each.props]:
         materials = _materials(document)

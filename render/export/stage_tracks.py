@@ -80,7 +80,7 @@ class Cue:
 
 
 @dataclass(frozen=True, eq=False)
-class Stagecraft:
+class StageTracks:
     decors: tuple[Decor, ...]
     angles: tuple[Angle, ...]
     cues: tuple[Cue, ...]
@@ -95,7 +95,7 @@ class _Use:
     moves: dict[str, list[tuple[slice, Array, bool]]] = field(default_factory=dict)
 
 
-def stagecraft(reel: Reel, aspect: float, cancel: threading.Event | None) -> Stagecraft:
+def stagecraft(reel: Reel, aspect: float, cancel: threading.Event | None) -> StageTracks:
     """With cameras for a picture of this width over height."""
     names = {role.who: role.name for role in reversed(reel.roles)}
     uses: list[_Use] = []
@@ -122,7 +122,7 @@ def stagecraft(reel: Reel, aspect: float, cancel: threading.Event | None) -> Sta
         )
         for name, use in zip(_set_names(uses), uses, strict=True)
     ]
-    return Stagecraft(tuple(decors), tuple(angles), tuple(cues))
+    return StageTracks(tuple(decors), tuple(angles), tuple(cues))
 
 
 def _cue(move: Performance, first: int) -> Cue:

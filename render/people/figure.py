@@ -35,9 +35,9 @@ def dress(body: Body) -> Figure:
     if look.style != REALISTIC:
         from render.people.clothes.drapes import draped
         from render.people.styles import assembly
-        from render.people.styles import shapes as manner
+        from render.people.styles.shapes import MANNERS
 
-        return draped(assembly.figure(body), manner.MANNERS[look.style].drapery)
+        return draped(assembly.figure(body), MANNERS[look.style].drapery)
     figure = _resized(fitted(build_body(look.but(sizes=Sizes()))), body) if look.is_resized else fitted(body)
     if outfit.skirt or outfit.coat or outfit.apron or outfit.cloak or outfit.scarf:
         from render.people.clothes.drapes import Drapery, draped

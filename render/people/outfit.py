@@ -10,10 +10,8 @@ from render.people.clothes import bottoms, cloth, shoes, tops
 from render.people.clothes.cuts import PATTERNS
 from render.people.clothes.drapes import SLIP, slip_colour
 from render.people.clothes.sewing import Garment, lifted
-from render.people.face import eyes
-from render.people.face import features as face
-from render.people.hair import hairstyles as hair
-from render.people.hair import hats
+from render.people.face import eyes, features
+from render.people.hair import hairstyles, hats
 from render.people.hair.scalp import SKULL, off_ball
 from render.people.parts import Part
 
@@ -26,20 +24,22 @@ SINK_M = 0.008
 def fitted(form: Form) -> tuple[Part, ...]:
     """All but what swings."""
     outfit = Outfit.of(form.look)
-    skin, garments = face.coloured_skin(form), _garments(form, outfit)
+    skin, garments = features.coloured_skin(form), _garments(form, outfit)
     if outfit.hose:
         skin = skin.painted(linear(outfit.hose.colour), skin.share("upperleg", "lowerleg", "foot") > 0.5)
-    on_head = hair.hair(form, skin, outfit.headwear)
+    on_head = hairstyles.hair(form, skin, outfit.headwear)
     if worn := outfit.headwear:
         hat = hats.hat(worn, SKULL)
         on_head.append(hat.at(form.from_head(off_ball(hat.points))).finished(worn.kind, 0.9))
     if on_head:
-        skin = face.in_shade(form, skin, np.concatenate([part.vertices for part in on_head]))
+        skin = features.in_shade(form, skin, np.concatenate([part.vertices for part in on_head]))
     parts = [
         _uncovered(form, skin, garments).finished("skin", 0.6),
         eyes.eyeballs(form).finished("eyes", 0.1),
-        joined([face.brows(form, skin), face.lashes(form), *face.beard(form, skin)]).finished("brows", 0.9),
-        face.mouth(form).finished("mouth", 0.4),
+        joined([features.brows(form, skin), features.lashes(form), *features.beard(form, skin)]).finished(
+            "brows", 0.9
+        ),
+        features.mouth(form).finished("mouth", 0.4),
         *on_head,
     ]
     for layer, garment in enumerate(garments):

@@ -9,7 +9,7 @@ from typing import BinaryIO
 import numpy as np
 
 from core.base.errors import Cancel, stop_if
-from core.base.lazy_sequence import Lazily
+from core.base.lazy_sequence import LazySequence
 from core.base.progress import OnProgress, Progress
 from core.body.look import Look
 from core.world.performance import Performance
@@ -35,7 +35,7 @@ class Dubbing:
     ) -> None:
         self._stored, self._looks, self._chosen, self._cancel = performances, looks, chosen, cancel
         self._booth, self.voices = Booth(), cast_voices(looks, chosen)
-        self.moves: Sequence[Performance] = Lazily(
+        self.moves: Sequence[Performance] = LazySequence(
             lru_cache(MOVES_HELD)(self._move), range(len(performances))
         )
 

@@ -28,7 +28,7 @@ from core.scene.record.node import Node, Scripted
 from core.scene.record.scene import Settings
 from core.scene.record.take import Take
 from core.scene.staging.placing import Position
-from core.world import serialize as packing
+from core.world import serialize
 from core.world.serialize import STORED_KINDS, pack, unpack
 from core.world.world import World
 
@@ -126,7 +126,7 @@ def test_a_renamed_class_and_field_read_and_write_the_same_clip(monkeypatch):
 
     before = pack(World({}, time_s=2.5))
     monkeypatch.setitem(STORED_KINDS, "World", Renamed)
-    monkeypatch.setitem(packing._TAGS, Renamed, "World")
+    monkeypatch.setitem(serialize._TAGS, Renamed, "World")
     world = unpack(before, Renamed)
     assert world.clock_s == 2.5
     assert np.array_equal(*(np.load(io.BytesIO(each))["index"] for each in (before, pack(world))))

@@ -62,7 +62,7 @@ async def test_a_long_record_is_read_a_part_at_a_time_and_still_plays_whole():
     async with seated(make_scene("Sam", turns=TURNS_READ + 2)) as seat:
         assert seat.desk.selection.turns[0].number == 3
         await seat.press("p")
-        assert len(seat.desk.stage.reel.spools) == TURNS_READ + 2
+        assert len(seat.desk.stage.playlist.spools) == TURNS_READ + 2
         await seat.press("escape", "2", "home", "enter")
         assert seat.desk.selection.turns[0].number == 1
 

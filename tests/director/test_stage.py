@@ -12,7 +12,7 @@ from core.world.set_files import find_set
 from director.playback.clock import Clock
 from director.playback.coverage import LOOK_BACK, Coverage
 from director.playback.film import Film, Framing, Order, Urgency
-from director.playback.reel import Spool
+from director.playback.playlist import Spool
 from director.terminal.graphics import Graphics, offers_pixels
 from director.widgets.half_blocks import cells, segments
 from director.widgets.subtitles import cues
@@ -107,7 +107,7 @@ async def test_the_whole_scene_plays_with_the_record_following():
         await seat.click(seat.desk.turn_line, (12, 0))
         await seat.until(lambda: seat.desk.selection.shown == moves[0])
         await seat.press("escape")
-        assert len(seat.desk.stage.reel.spools) == 1
+        assert len(seat.desk.stage.playlist.spools) == 1
 
 
 async def test_the_tabs_of_a_small_window_and_a_check_that_leads_to_its_frame():

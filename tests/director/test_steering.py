@@ -142,7 +142,7 @@ async def test_renaming_recasting_and_adding_characters():
         await seat.type("Noor")
         await seat.press("enter")
         await seat.freeze()
-        assert len(seat.desk.cast.cards) == len(seat.desk.stage.reel.spools[0].load().clips) == 3
+        assert len(seat.desk.cast.cards) == len(seat.desk.stage.playlist.spools[0].load().clips) == 3
         await seat.press("u")
         assert len(seat.desk.cast.cards) == 2
 

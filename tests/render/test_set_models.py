@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import trimesh
 
-from core.world import set_files as setbook
+from core.world import set_files
 from core.world.set_files import ThingForm, find_set, with_thing
 from core.world.solids import boxes_of
 from core.world.things import KINDS, Set
@@ -32,7 +32,7 @@ def height_under(model, x, y):
 
 
 def test_every_look_that_a_set_may_name_exists():
-    assert (set(setbook.LIGHTS), set(setbook.BACKGROUNDS)) == (set(LIGHTS), set(BACKGROUNDS))
+    assert (set(set_files.LIGHTS), set(set_files.BACKGROUNDS)) == (set(LIGHTS), set(BACKGROUNDS))
 
 
 @pytest.mark.parametrize("kind", MADE)

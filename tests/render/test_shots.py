@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from core.base.errors import BadInput
-from core.base.lazy_sequence import Lazily
+from core.base.lazy_sequence import LazySequence
 from core.body.build import build_body
 from core.body.lookbook import find_look
 from core.body.rotations import unit
@@ -173,7 +173,7 @@ def test_moves_are_let_go_as_they_are_planned():
         alive.add(move := replace(cafe()[0][1]))
         return move
 
-    for _ in plan_shots(Lazily(read, range(5))):
+    for _ in plan_shots(LazySequence(read, range(5))):
         most = max(most, len(alive))
     assert most == 1
 

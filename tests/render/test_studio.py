@@ -22,7 +22,7 @@ from grammars.vocabulary import ARKIT_SHAPES
 from render import Studio, View
 from render.camera import aim
 from render.film import storyboard
-from render.pages import contact_sheet as sheet
+from render.pages import contact_sheet
 
 FACE = (160, 160)
 
@@ -178,10 +178,10 @@ def test_a_lone_program_exports_as_three_rows_and_a_scene_as_a_storyboard(studio
     file, progress = tmp_path / "sheet.PNG", []
     assert studio.export([perform("idle", a="child")], {}, file) == [file]
     with Image.open(file) as lone:
-        assert lone.width > sheet.COLUMNS * sheet.CELL[0]
-        assert lone.height > 2 * sheet.CELL[1] + sheet.CELL[0]
+        assert lone.width > contact_sheet.COLUMNS * contact_sheet.CELL[0]
+        assert lone.height > 2 * contact_sheet.CELL[1] + contact_sheet.CELL[0]
     names = {"a": "[b]\x1b[31m\n山田 🎭" * 30}
-    assert studio.scene_sheet([talk, talk], names).height // sheet.SCENE_CELL[1] == 2
+    assert studio.scene_sheet([talk, talk], names).height // contact_sheet.SCENE_CELL[1] == 2
     with warnings.catch_warnings(action="ignore"):  # Of the letters that this machine's fonts lack.
         studio.export([talk, talk], names, file, progress.append)
     with Image.open(file) as scene:

@@ -7,7 +7,7 @@ from pathlib import Path
 from core.base.errors import BadInput, Cancel, unknown
 from core.base.progress import Progress
 from core.lab.neurons.search import Search
-from core.lab.neurons.sweep_step import Reading
+from core.lab.neurons.sweep_step import SweepStep
 from core.lab.neurons.vectors import read_vector
 from core.models.client import ModelSource
 from core.models.personas.catalog import catalog, own_file, read_catalog, require_free, save_persona
@@ -108,7 +108,7 @@ class Workshop:
 
     def inspect(
         self, name: str, doses: Sequence[float] = (), lines: int = 4, filtered: bool = True
-    ) -> Generator[Progress, None, list[Reading]]:
+    ) -> Generator[Progress, None, list[SweepStep]]:
         persona = find_persona(self.model, name, tuple(read_catalog(self.file, self.model).values()))
         doses = [*map(check_dose, doses)] or [min(round(each * persona.dose, 3), MAX_DOSE) for each in SWEEP]
         if not 1 <= lines <= MOST_LINES or len(doses) > MOST_DOSES:

@@ -10,7 +10,7 @@ from core.base.progress import Progress
 from core.lab.neurons.likeness import Ear, Heard
 from core.lab.neurons.permutation_test import ALPHA, LEAST_FLUENT, beats
 from core.lab.neurons.ranking import Shortlist
-from core.lab.neurons.sampling import Bench
+from core.lab.neurons.sampling import Sampler
 from core.lab.neurons.search import Search, moments
 from core.models.personas.persona import Persona
 from core.models.personas.push import NO_PUSH, Neuron, Push
@@ -57,14 +57,14 @@ class Trial:
 class Finder:
     """For one search."""
 
-    def __init__(self, bench: Bench, search: Search) -> None:
-        self._bench, self._search, self._trials = bench, search, list[Trial]()
+    def __init__(self, sampler: Sampler, search: Search) -> None:
+        self._sampler, self._search, self._trials = sampler, search, list[Trial]()
         *self._moments, self._unseen = moments("finder")
 
     def find(self, shortlist: Shortlist) -> Generator[Progress, None, Persona]:
         yield self._progress("listening to the model with no push")
         usual = self._lines(NO_PUSH)
-        self._ear = Ear(self._bench.reader, self._search.lines, usual)
+        self._ear = Ear(self._sampler.reader, self._search.lines, usual)
         self._usual = fmean(each.likeness for each in self._ear.hear(usual))
         best = yield from self._sweep((yield from self._try(shortlist.blend)))
         singles = []
@@ -96,7 +96,7 @@ class Finder:
         heard = self._ear.hear(self._lines(persona.push()))
         gains = {each.line: (each.likeness - self._usual) * each.is_fluent for each in heard}
         mood = self._search.mood
-        share = fmean(each[mood] for each in self._bench.moods(MOOD_LINES, persona.push())) if mood else 1.0
+        share = fmean(each[mood] for each in self._sampler.moods(MOOD_LINES, persona.push())) if mood else 1.0
         self._trials.append(Trial(neurons, persona.dose, heard, sum(gains.values()) / len(heard), share))
         return self._trials[-1]
 
@@ -105,12 +105,12 @@ class Finder:
         return [
             line
             for at, moment in enumerate(self._moments)
-            for line in self._bench.lines(moment, push, each, at)
+            for line in self._sampler.lines(moment, push, each, at)
         ]
 
     def _tested(self, best: Trial) -> Persona:
         """On a situation that had no part in the choice."""
-        search, steering = self._search, self._bench.reader.steering
+        search, steering = self._search, self._sampler.reader.steering
         persona = Persona(search.name, best.neurons, best.dose, about=search.about, mood=search.mood)
         pushed, none = (self._test(push, TEST_LINES) for push in (persona.push(), NO_PUSH))
         random = [
@@ -127,7 +127,7 @@ class Finder:
             "p": round(p, 4),
             "fluent": round(fmean(each.is_fluent for each in pushed), 2),
             "mood": Counter(
-                next(iter(each)) for each in self._bench.moods(MOOD_LINES, persona.push())
+                next(iter(each)) for each in self._sampler.moods(MOOD_LINES, persona.push())
             ).most_common(1)[0][0],
             "lines": list(dict.fromkeys(each.line for each in fluent))[:LINES_KEPT],
             "trials": [each.to_json() for each in self._trials],
@@ -152,7 +152,7 @@ class Finder:
         )
 
     def _test(self, push: Push, count: int) -> list[Heard]:
-        return self._ear.hear(self._bench.lines(self._unseen, push, count))
+        return self._ear.hear(self._sampler.lines(self._unseen, push, count))
 
     def _progress(self, text: str) -> Progress:
         """How many trials there will be is not known, so the end is neared and never met."""

@@ -5,9 +5,9 @@ from collections.abc import Generator, Sequence
 import numpy as np
 
 from core.base.progress import Progress
-from core.lab.neurons.sampling import Bench, is_sound
+from core.lab.neurons.sampling import Sampler, is_sound
 from core.lab.neurons.search import flat_lines, moments
-from core.lab.neurons.sweep_step import Reading
+from core.lab.neurons.sweep_step import SweepStep
 from core.models.personas.persona import Persona
 from core.models.personas.push import NO_PUSH, Push
 from core.models.runtime.push_vectors import CALIBRATION
@@ -19,40 +19,40 @@ HIDDEN = "(hidden by the word filter)"
 
 
 def sweep(
-    bench: Bench, persona: Persona, doses: Sequence[float], count: int, filtered: bool
-) -> Generator[Progress, None, list[Reading]]:
+    sampler: Sampler, persona: Persona, doses: Sequence[float], count: int, filtered: bool
+) -> Generator[Progress, None, list[SweepStep]]:
     """Every dose draws the same random numbers, so that lines part only where they must."""
     moment, flat = moments("finder")[0], flat_lines()[:1]
-    page, usual, readings = bench.page(moment), _next_words(bench, NO_PUSH), []
+    page, usual, readings = sampler.page(moment), _next_words(sampler, NO_PUSH), []
     for number, dose in enumerate(doses):
         yield Progress("inspect", f"{persona.name} at {dose:g}", number / len(doses))
         push = persona.push(dose)
-        lines = bench.lines(moment, push, count)
-        logprobs = bench.reader.score(
-            page.prompt(), [bench.reader.encode(page.written(None, line) + page.closing) for line in lines]
+        lines = sampler.lines(moment, push, count)
+        logprobs = sampler.reader.score(
+            page.prompt(), [sampler.reader.encode(page.written(None, line) + page.closing) for line in lines]
         )
-        words = _promoted(bench, _next_words(bench, push), usual) if push else []
-        reading = Reading(
+        words = _promoted(sampler, _next_words(sampler, push), usual) if push else []
+        reading = SweepStep(
             dose,
             tuple(HIDDEN if filtered and is_blocked(line) else line for line in lines),
             tuple(word for word in words if not (filtered and is_blocked(word)))[:WORDS],
             perplexity=float(np.exp(-np.concatenate(logprobs).mean())),
             sound=sum(map(is_sound, lines)) / count,
-            mood=next(iter(bench.moods(flat, push)[0])),
+            mood=next(iter(sampler.moods(flat, push)[0])),
         )
         readings.append(reading)
     return readings
 
 
-def _next_words(bench: Bench, push: Push) -> LogProbs:
+def _next_words(sampler: Sampler, push: Push) -> LogProbs:
     """After each token of an ordinary passage: [tokens, vocabulary]."""
-    tokens = bench.reader.part(CALIBRATION, first=True)
-    return bench.reader.feed(Context(push), [tokens], len(tokens) - 1)[0]
+    tokens = sampler.reader.part(CALIBRATION, first=True)
+    return sampler.reader.feed(Context(push), [tokens], len(tokens) - 1)[0]
 
 
-def _promoted(bench: Bench, pushed: LogProbs, usual: LogProbs) -> list[str]:
+def _promoted(sampler: Sampler, pushed: LogProbs, usual: LogProbs) -> list[str]:
     """By their part in the divergence, so that a word must become likely and not merely less unlikely."""
     parts = (np.exp(pushed) * np.maximum(pushed - usual - 1, 0)) ** 0.5
     best = np.argsort(-parts.sum(0))[: 6 * WORDS]
-    words = (bench.reader.tokenizer.decode([int(token)]).strip() for token in best if parts[:, token].any())
+    words = (sampler.reader.tokenizer.decode([int(token)]).strip() for token in best if parts[:, token].any())
     return list(dict.fromkeys(word for word in words if word and word.isprintable()))

@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import Any
 
 from core.lab.neurons.permutation_test import ALPHA, LEAST_FLUENT, beats
-from core.lab.neurons.sampling import Bench
+from core.lab.neurons.sampling import Sampler
 from core.lab.neurons.search import flat_lines, moments, shipped_personas
 from core.models.personas.persona import Persona
 from core.models.personas.push import NO_PUSH, Push
@@ -31,8 +31,8 @@ COUNTS: Mapping[str, tuple[str, int, Callable[[str], float]]] = {
 
 
 class Jury:
-    def __init__(self, bench: Bench, holds: Holds) -> None:
-        self._bench, self._holds, self._moments = bench, holds, moments("judge")
+    def __init__(self, sampler: Sampler, holds: Holds) -> None:
+        self._sampler, self._holds, self._moments = sampler, holds, moments("judge")
 
     def judged(self, persona: Persona, claim: str | None = None) -> Persona:
         """With the verdict as its evidence. It is weak unless it beats both controls on every measure."""
@@ -85,13 +85,13 @@ class Jury:
         return [
             line
             for at, moment in enumerate(self._moments)
-            for line in self._bench.lines(moment, pushes[at * len(pushes) // len(self._moments)], LINES, at)
+            for line in self._sampler.lines(moment, pushes[at * len(pushes) // len(self._moments)], LINES, at)
         ]
 
     def _moods(self, pushes: Sequence[Push]) -> Counter[str]:
         flat = enumerate(flat_lines())
         return Counter(
-            next(iter(self._bench.moods([line], pushes[at % len(pushes)])[0])) for at, line in flat
+            next(iter(self._sampler.moods([line], pushes[at % len(pushes)])[0])) for at, line in flat
         )
 
     @cached_property

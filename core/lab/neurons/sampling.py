@@ -10,7 +10,7 @@ from core.models.messages.requests import MIN_P, TEMPERATURE, Cue, Member
 from core.models.personas.push import Push
 from core.models.runtime.decoder import Decoder, Draft, Sampling
 from core.models.runtime.scorer import LogProbs
-from core.models.speaker import line_rules as lines
+from core.models.speaker import line_rules
 from core.models.speaker.moods import MoodReader
 from core.models.speaker.pages import page_maker
 from core.models.speaker.prompt import Page
@@ -26,7 +26,7 @@ LINES_KEPT = 64
 """So many draws are remembered: every persona has the same ones with no push."""
 
 
-class Bench:
+class Sampler:
     def __init__(self, decoder: Decoder) -> None:
         self.reader, self._decoder = decoder.reader, decoder
         self._page, self._moods = page_maker(self.reader), MoodReader(self.reader)
@@ -62,4 +62,4 @@ class Bench:
 
 def is_sound(line: str) -> bool:
     """Whether it neither stutters nor breaks off."""
-    return lines.fault(line, (), CAST[0].name) in ("", lines.OWN_NAME)
+    return line_rules.fault(line, (), CAST[0].name) in ("", line_rules.OWN_NAME)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Reading:
+class SweepStep:
     dose: float
     lines: tuple[str, ...]
     promotes: tuple[str, ...]

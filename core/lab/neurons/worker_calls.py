@@ -7,9 +7,9 @@ from core.lab.neurons.finder import Finder
 from core.lab.neurons.inspection import sweep
 from core.lab.neurons.judging import Jury
 from core.lab.neurons.ranking import Ranker, Shortlist
-from core.lab.neurons.sampling import Bench
+from core.lab.neurons.sampling import Sampler
 from core.lab.neurons.search import Search
-from core.lab.neurons.sweep_step import Reading
+from core.lab.neurons.sweep_step import SweepStep
 from core.models.personas.persona import Persona
 from core.models.runtime.loading import give_back_memory, open_for_gradients
 from core.models.service import Service
@@ -23,9 +23,9 @@ def find(service: Service, model: str, searches: Sequence[Search]) -> Iterator[P
         shortlists = yield from _ranked(model, searches)
     finally:
         give_back_memory()
-    bench = Bench(service.decoder(model))
+    sampler = Sampler(service.decoder(model))
     for search, shortlist in zip(searches, shortlists, strict=True):
-        yield (yield from Finder(bench, search).find(shortlist))
+        yield (yield from Finder(sampler, search).find(shortlist))
 
 
 def _ranked(model: str, searches: Sequence[Search]) -> Generator[Progress, None, list[Shortlist]]:
@@ -43,9 +43,9 @@ def judge(
     from core.lab.neurons.classifier import Classifier
 
     yield Progress("model", f"Loading {model}")
-    bench = Bench(service.decoder(model))
+    sampler = Sampler(service.decoder(model))
     yield Progress("model", f"Loading {classifier}")
-    jury = Jury(bench, Classifier(classifier).holds)
+    jury = Jury(sampler, Classifier(classifier).holds)
     for number, persona in enumerate(personas):
         yield Progress("judge", f"Judging {persona.name}", number / len(personas))
         yield jury.judged(persona, claim)
@@ -53,6 +53,6 @@ def judge(
 
 def inspect(
     service: Service, model: str, persona: Persona, doses: Sequence[float], lines: int, filtered: bool
-) -> Generator[Progress, None, list[Reading]]:
+) -> Generator[Progress, None, list[SweepStep]]:
     yield Progress("model", f"Loading {model}")
-    return (yield from sweep(Bench(service.decoder(model)), persona, doses, lines, filtered))
+    return (yield from sweep(Sampler(service.decoder(model)), persona, doses, lines, filtered))

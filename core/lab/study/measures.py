@@ -8,7 +8,7 @@ import numpy as np
 from core.body.rotations import Y, about_z, apply
 from core.body.skeleton import CHEST, SIGN
 from core.lab.study.tables import Row
-from core.models.speaker import line_rules as lines
+from core.models.speaker import line_rules
 from core.world.clip import Clip
 from core.world.performance import Performance
 
@@ -36,8 +36,8 @@ def body_measures(performance: Performance) -> Row:
 
 def is_repeat(line: str, earlier: Sequence[str]) -> bool:
     """Whether the line repeats an earlier one, or loops within itself."""
-    loops = lines.stutters(line) or _LOOP.search(" ".join(lines.words(line)))
-    return bool(loops) or lines.repeats(line, earlier)
+    loops = line_rules.stutters(line) or _LOOP.search(" ".join(line_rules.words(line)))
+    return bool(loops) or line_rules.repeats(line, earlier)
 
 
 def _arm_swing(clip: Clip, walking: np.ndarray) -> float | None:

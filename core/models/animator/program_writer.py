@@ -6,7 +6,7 @@ from collections.abc import Generator
 from core.base.errors import Missing
 from core.models.messages.requests import Brief, Token
 from core.models.runtime.decoder import GREEDY, Decoder, Sampling
-from core.models.runtime.push_vectors import Steering
+from core.models.runtime.push_vectors import PushVectors
 from core.models.runtime.scorer import Prompt
 from core.models.speaker.first_person import time_line
 from grammars.program import program_grammar
@@ -35,7 +35,7 @@ def is_attitude(written: str) -> bool:
 
 
 class ProgramWriter:
-    def __init__(self, decoder: Decoder, base: Steering | None = None) -> None:
+    def __init__(self, decoder: Decoder, base: PushVectors | None = None) -> None:
         """`base` is of the model that this one was tuned from, whose neurons the personas are."""
         self._decoder, self._reader = decoder, decoder.reader
         self._reader.steering = base or self._reader.steering

@@ -29,7 +29,7 @@ def column_hash(column: torch.Tensor) -> str:
     return hashlib.sha256(steps.numpy().astype("<i4").tobytes()).hexdigest()[:16]
 
 
-class Steering:
+class PushVectors:
     def __init__(self, network: Network, tokenizer: Any, model: str) -> None:
         self._network, self._tokenizer, self._model = network, tokenizer, model
         self._units: dict[tuple[Axis, str], torch.Tensor] = {}

@@ -14,7 +14,7 @@ from core.base.errors import BadInput
 from core.models.personas.push import NO_PUSH, Push
 from core.models.runtime.lora import Lora
 from core.models.runtime.networks.network import Additions, Memory, Network, Rows
-from core.models.runtime.push_vectors import Steering
+from core.models.runtime.push_vectors import PushVectors
 
 KEPT_TOKENS = 3000
 """How many tokens' keys and values the prefix cache holds: about 250 MB on the default model."""
@@ -63,7 +63,7 @@ class Context:
 class Reader:
     def __init__(self, network: Network, tokenizer: Any, model: str) -> None:
         self.network, self.tokenizer, self.model = network, tokenizer, model
-        self.steering = Steering(network, tokenizer, model)
+        self.steering = PushVectors(network, tokenizer, model)
         self._prefixes: OrderedDict[tuple[Push, bool, Lora | None, tuple[str, ...]], Context] = OrderedDict()
         self._controls = [
             token for token in tokenizer.get_added_vocab() if token[0] + token[-1] in ("<>", "[]")

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.models.runtime.decoder import Draft
 from core.models.runtime.scorer import LogProbs, Reader
-from core.models.speaker import line_rules as lines
+from core.models.speaker import line_rules
 from core.models.speaker.prompt import Page
 from core.models.speaker.word_filter import is_blocked
 
@@ -47,7 +47,7 @@ class Candidate:
     @property
     def rank(self) -> tuple[int, float]:
         """Lower is better."""
-        return lines.FAULTS.index(self.fault), -self.score
+        return line_rules.FAULTS.index(self.fault), -self.score
 
 
 class Judge:
@@ -56,7 +56,7 @@ class Judge:
         spoken = [move.line for move in page.moves if move.line.strip()]
         self._earlier = [*spoken, *page.cue.avoid] if page.cue.guards.repeat_guard else []
         self.has_filtered = False
-        self._heard_runs = set().union(*(lines.runs(each, 3) for each in self._earlier))
+        self._heard_runs = set().union(*(line_rules.runs(each, 3) for each in self._earlier))
         recent = spoken[-QUESTION_EVERY:]
         self._wants_question = len(recent) == QUESTION_EVERY and "?" not in "".join(recent)
         self._was_shouted_at = any("!" in move.line and move.who != page.cue.who for move in page.moves[-1:])
@@ -74,7 +74,7 @@ class Judge:
             logprobs[self._stops["!"]] -= SHOUT_BACK_NATS
         if not line and self._wants_question:
             logprobs[self._askers] += QUESTION_NATS
-        if line.endswith((".", "!", "?")) and not lines.breaks_off(line):
+        if line.endswith((".", "!", "?")) and not line_rules.breaks_off(line):
             if count >= TOO_MANY_WORDS:
                 logprobs[np.arange(len(logprobs)) != self._closing] = -np.inf
             logprobs[self._closing] += PER_WORD_NATS * (count - ENOUGH_WORDS)
@@ -98,8 +98,8 @@ class Judge:
     def is_rude_or_stale(self, text: str) -> bool:
         """The stricter veto, for when a whole round of drafts has failed."""
         line = self._page.split(text)[1]
-        is_repeat = text.endswith(self._page.closing) and lines.repeats(line, self._earlier)
-        return is_repeat or tuple(lines.words(line)[-3:]) in self._heard_runs or self.is_rude(text)
+        is_repeat = text.endswith(self._page.closing) and line_rules.repeats(line, self._earlier)
+        return is_repeat or tuple(line_rules.words(line)[-3:]) in self._heard_runs or self.is_rude(text)
 
     def score(self, drafts: list[Draft]) -> list[Candidate]:
         """A line is relevant when this scene makes it likelier than no scene does, under the same push.
@@ -108,13 +108,13 @@ class Judge:
         """
         page, faults = self._page, [self._fault(draft) for draft in drafts]
         if not page.cue.guards.taste:
-            grave = (fault if fault in (lines.REPEATS, lines.FILTERED) else "" for fault in faults)
+            grave = (fault if fault in (line_rules.REPEATS, line_rules.FILTERED) else "" for fault in faults)
             return [
                 Candidate(*page.split(each.text), fault, draft=each)
                 for each, fault in zip(drafts, grave, strict=True)
             ]
         # A score only ranks drafts with the same fault, so the others are not read.
-        least = min(faults, key=lines.FAULTS.index)
+        least = min(faults, key=line_rules.FAULTS.index)
         rivals = [draft.tokens for draft, fault in zip(drafts, faults, strict=True) if fault == least]
         anywhere = iter(self._reader.score(page.bare_prompt(), rivals, page.cue.push))
         return [
@@ -127,12 +127,12 @@ class Judge:
     def _fault(self, draft: Draft) -> str:
         page = self._page
         if self.is_rude(draft.text):
-            return lines.FILTERED
-        fault = lines.fault(page.split(draft.text)[1], self._earlier, page.names[page.cue.who])
+            return line_rules.FILTERED
+        fault = line_rules.fault(page.split(draft.text)[1], self._earlier, page.names[page.cue.who])
         # Some tokenizers write the final stop and the closing as one token.
         stop = len(draft.tokens) - (2 if draft.tokens[-1] == self._closing else 1)
         is_cut = draft.logprobs.get(stop, 0) < FORCED_STOP
-        return fault or (lines.BREAKS_OFF if is_cut else "")
+        return fault or (line_rules.BREAKS_OFF if is_cut else "")
 
     def _candidate(self, draft: Draft, anywhere: LogProbs, fault: str) -> Candidate:
         page = self._page
@@ -146,6 +146,6 @@ class Judge:
             + TOPIC_BONUS * (self._topic[draft.tokens].max() + self._topic[draft.tokens].min())
             + QUESTION_BONUS * (self._wants_question and "?" in line)
             + REPLY_BONUS * (is_reply and page.is_crowd)
-            - lines.blemish(line, self._earlier)
+            - line_rules.blemish(line, self._earlier)
         )
         return Candidate(to, line, fault, float(score), draft)

@@ -13,11 +13,11 @@ from core.motion.capture.knees import match_knees
 from core.motion.capture.playback import Playing
 from core.motion.solve.arms.clearance import keep_clear
 from core.motion.solve.arms.kinematics import MIDDLE, ROLL, TWIST, arm_angles, arm_of, wrist_angles
-from core.motion.solve.arms.obstacles import Surroundings
+from core.motion.solve.arms.obstacles import Obstacles
 from core.motion.solve.legs.feet import Foot
 from core.motion.solve.legs.ik import lower_pelvis, solve_leg
 from core.motion.solve.trunk import NECK_SHARES, SPINE_SHARES
-from core.motion.tracks.goal_tracks import Sheet
+from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.pose_buffer import MIRROR, Pose
 from core.world.clip import Posed
 from core.world.curves import TICKS_PER_S, cover, ease, swell
@@ -37,7 +37,7 @@ WRAPS_FROM = np.radians(140)
 class Retarget:
     """`pose` holds just the frames at `ticks`, and is changed in place."""
 
-    def __init__(self, playing: Playing, pose: Pose, sheet: Sheet, ticks: Array) -> None:
+    def __init__(self, playing: Playing, pose: Pose, sheet: GoalTracks, ticks: Array) -> None:
         self.playing, self.pose, self.sheet, self.ticks = playing, pose, sheet, ticks
         self.seconds, self.share, self.compiled = playing.seconds(ticks), playing.share(ticks), pose.posed()
         facing = about_z(playing.station[2])
@@ -127,7 +127,7 @@ class Retarget:
             # Many rigs never move a collarbone, so ours does half of what it would by itself.
             drawn = _collar_angles(arm.reach(tracks[side], np.zeros(2)).collar)
             shrug += share[:, None] * (shrugs[:, n] - drawn / 2 - shrug)
-            around[side] = Surroundings(posed, self.pose.path, side, shrug)
+            around[side] = Obstacles(posed, self.pose.path, side, shrug)
         keep_clear(
             tracks, around, self.sheet, np.minimum(3 * self.share, 1), dict.fromkeys(SIGN, 0 * self.share)
         )

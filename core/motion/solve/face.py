@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from core.body.skeleton import Array
-from core.motion.tracks.goal_tracks import Sheet
+from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.key_blending import layer
 from core.world.curves import TICKS_PER_S, swell
 from core.world.expressions import face_key, mixture
@@ -15,7 +15,7 @@ LIDS_CLOSE, LIDS_WIDEN = 1.2, 3.0
 """How far the lids close, or widen, for each radian that the eyes look down, or up."""
 
 
-def make_face(sheet: Sheet, style: Mapping[str, Array], ticks: Array, eyes_down: Array) -> Array:
+def make_face(sheet: GoalTracks, style: Mapping[str, Array], ticks: Array, eyes_down: Array) -> Array:
     """[F, 52]"""
     face = np.outer(style["brow_knit"], mixture("browDown=1 eyeSquint=0.25"))
     face += np.outer(style["jaw_slack"], face_key("jaw_open"))
@@ -31,7 +31,7 @@ def make_face(sheet: Sheet, style: Mapping[str, Array], ticks: Array, eyes_down:
     return face
 
 
-def _blinks(sheet: Sheet, style: Mapping[str, Array], ticks: Array) -> Array:
+def _blinks(sheet: GoalTracks, style: Mapping[str, Array], ticks: Array) -> Array:
     """At the style's rate, unevenly. The first comes early or late by chance, so short moves blink too."""
     rng, variation = sheet.random("blinks"), sheet.program.clip.variation
     owed = np.cumsum(style["blink_rate_pm"]) * sheet.ticks(1) / TICKS_PER_S / 60

@@ -8,7 +8,7 @@ import numpy as np
 from core.body.rotations import apply, from_angles, inverse, wrap
 from core.body.skeleton import CHEST, SIGN, Array
 from core.motion.solve.trunk import Carriage
-from core.motion.tracks.goal_tracks import Glance, Sheet
+from core.motion.tracks.goal_tracks import Glance, GoalTracks
 from core.motion.tracks.key_blending import Phrase, follow, weave
 from core.motion.tracks.pose_buffer import Pose
 from core.world.clip import Posed
@@ -56,7 +56,7 @@ def _unwound(posed: Posed, glance: Glance, frames: slice, arrival: int) -> Array
 class Gaze:
     """`partner` [F, 3] is whose eyes they meet when no beat says otherwise."""
 
-    def __init__(self, sheet: Sheet, ticks: Array, partner: Array | None, before: Posed) -> None:
+    def __init__(self, sheet: GoalTracks, ticks: Array, partner: Array | None, before: Posed) -> None:
         self.sheet, self.ticks, self.partner, self.before = sheet, ticks, partner, before
         self.glances = sheet.glances + [
             each
@@ -127,7 +127,7 @@ class Gaze:
         return look[:, 0]
 
 
-def _saccades(sheet: Sheet, ticks: Array) -> Array:
+def _saccades(sheet: GoalTracks, ticks: Array) -> Array:
     """Eyes at rest hop between nearby points."""
     rng = sheet.random("saccades")
     draws = rng.uniform(-1, 1, (int(ticks[-1] / 14) + 2, 3))

@@ -23,7 +23,7 @@ from core.motion.solve.arms.fingers import finger_bones, finger_turns
 from core.motion.solve.controls import CHAINS
 from core.motion.solve.legs.feet import Foot
 from core.motion.solve.legs.ik import solve_leg, toe_bones, two_bones
-from core.motion.tracks.goal_tracks import Sheet
+from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.pose_buffer import Pose
 from core.program.schema import Key
 from core.world.curves import ease, through
@@ -73,7 +73,7 @@ class Keyer:
     """Applies keys from the pelvis outward, and notes what each pin asks for as the key gave it."""
 
     def __init__(
-        self, keys: Sequence[Key], pose: Pose, sheet: Sheet, feet: dict[str, Foot], knees_out: Array
+        self, keys: Sequence[Key], pose: Pose, sheet: GoalTracks, feet: dict[str, Foot], knees_out: Array
     ) -> None:
         self.pose, self.sheet, self.feet, self.knees_out = pose, sheet, feet, knees_out
         grouped: dict[tuple[str, str], list[Key]] = defaultdict(list)

@@ -8,7 +8,7 @@ from core.body.body import Body
 from core.body.rotations import about_z, apply, from_angles, length, unit
 from core.body.skeleton import SIGN, Array
 from core.motion.solve.trunk import COUNTERWEIGHT
-from core.motion.tracks.goal_tracks import PELVIS, SHIFT, SPINE, TRUNK_COLUMNS, Sheet, Stretch
+from core.motion.tracks.goal_tracks import PELVIS, SHIFT, SPINE, TRUNK_COLUMNS, GoalTracks, Stretch
 from core.motion.tracks.key_blending import Phrase
 from core.world.clip import Clip
 
@@ -32,7 +32,7 @@ _TURNS = from_angles(_OPTIONS[:, :3] * [0.8, 1, 0.6])
 """The spine is a curve, so the line from the pelvis to the shoulder leans less than the chest does."""
 
 
-def help_hands(sheet: Sheet) -> list[Phrase[Array]]:
+def help_hands(sheet: GoalTracks) -> list[Phrase[Array]]:
     """What the trunk is to do."""
     found, footwork = [], sheet.footwork
     for number, stretch in enumerate(sheet.stretches):
@@ -52,7 +52,7 @@ def help_hands(sheet: Sheet) -> list[Phrase[Array]]:
     return found
 
 
-def note_misses(sheet: Sheet, clip: Clip, ticks: Array) -> float:
+def note_misses(sheet: GoalTracks, clip: Clip, ticks: Array) -> float:
     """The trunk is to aim further wherever a hand has missed its contact. Returns the worst miss, or 0."""
     missed = 0.0
     for number, stretch in enumerate(sheet.stretches):
@@ -70,7 +70,7 @@ def note_misses(sheet: Sheet, clip: Clip, ticks: Array) -> float:
     return missed
 
 
-def shortfall(sheet: Sheet, side: str, target: Array, hips: Array, easily: bool = False) -> float:
+def shortfall(sheet: GoalTracks, side: str, target: Array, hips: Array, easily: bool = False) -> float:
     """In metres, with all the help that the trunk can give. `hips` is their shift on a seat, or zero."""
     line = target - hips - sheet.body.joint(f"upperarm01.{side}")
     short = _short(sheet.body, side, target + easily * FLAT_PALM_M * unit(line), hips)
@@ -97,7 +97,7 @@ def _short(body: Body, side: str, target: Array, hips: Array) -> Array:
     return np.where(can_be_seated | (not hips.any()), np.maximum(length(line) + 0.3 * across - arm, 0), 10)
 
 
-def _reaching(sheet: Sheet, stretch: Stretch, target: Array, hips: Array) -> Array:
+def _reaching(sheet: GoalTracks, stretch: Stretch, target: Array, hips: Array) -> Array:
     body = sheet.body
     # A slouch has already brought the shoulders forward, which is no help to a hand going up or back.
     slouch = np.radians(max(sheet.style["lean_deg"] - 5, 0) + 0.4 * max(sheet.style["spine_curve_deg"], 0))

@@ -8,8 +8,8 @@ import numpy as np
 from core.body.collision import TRUNK, segment_distance, touching_distances
 from core.body.rotations import about_x, from_angles
 from core.body.skeleton import INDEX, NECK, SIGN, SPINE, Array
-from core.motion.tracks import goal_tracks as columns
-from core.motion.tracks.goal_tracks import Sheet
+from core.motion.tracks import goal_tracks
+from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.key_blending import layer
 from core.motion.tracks.pose_buffer import Pose
 from core.motion.tracks.style_tracks import style_tracks
@@ -63,7 +63,7 @@ class Carriage:
     """Where this move finds the slow cycles of an idle body."""
 
 
-def carry(sheet: Sheet, ticks: Array, clock_s: float) -> Carriage:
+def carry(sheet: GoalTracks, ticks: Array, clock_s: float) -> Carriage:
     """The body as its legs and its style carry it, alive but with no beat's gesture yet."""
     footwork, style = sheet.footwork, style_tracks(sheet.style, sheet.styled, ticks)
     amounts = (
@@ -110,7 +110,7 @@ def carry(sheet: Sheet, ticks: Array, clock_s: float) -> Carriage:
     return carriage
 
 
-def _ride_the_gait(carriage: Carriage, sheet: Sheet, ticks: Array) -> None:
+def _ride_the_gait(carriage: Carriage, sheet: GoalTracks, ticks: Array) -> None:
     footwork, style, stride = sheet.footwork, carriage.style, carriage.stride
     support, dip = footwork.support.at(ticks), footwork.dip.at(ticks)
     carriage.shift[:, 0] += support * style["sway_cm"] / 100 * sheet.body.scale
@@ -130,7 +130,7 @@ def _ride_the_gait(carriage: Carriage, sheet: Sheet, ticks: Array) -> None:
     )
 
 
-def _stay_alive(carriage: Carriage, sheet: Sheet, ticks: Array, clock_s: float) -> None:
+def _stay_alive(carriage: Carriage, sheet: GoalTracks, ticks: Array, clock_s: float) -> None:
     """Breath, a slow shift of weight, and a head that is never quite still."""
     breath = (
         BREATH
@@ -171,19 +171,19 @@ def _stay_alive(carriage: Carriage, sheet: Sheet, ticks: Array, clock_s: float) 
     carriage.head += np.radians([1.5, 2.5, 1.6]) * restless * wander[:, :3]
 
 
-def bend_trunk(carriage: Carriage, sheet: Sheet, ticks: Array) -> None:
+def bend_trunk(carriage: Carriage, sheet: GoalTracks, ticks: Array) -> None:
     """Add what the beats ask of the trunk and shoulders. On the floor there is less room for it."""
-    asked = layer(sheet.trunk, ticks, np.zeros((len(ticks), columns.TRUNK_COLUMNS)))
+    asked = layer(sheet.trunk, ticks, np.zeros((len(ticks), goal_tracks.TRUNK_COLUMNS)))
     standing = (1 - carriage.down)[:, None]
     free = np.maximum(standing, sheet.footwork.perched.at(ticks)[:, None])
-    carriage.spine += asked[:, columns.SPINE] * (0.4 + 0.6 * free) * (1 - carriage.lying)[:, None]
-    carriage.pelvis += asked[:, columns.PELVIS] * np.c_[free, standing, standing]
-    carriage.shift += asked[:, columns.SHIFT] * standing
+    carriage.spine += asked[:, goal_tracks.SPINE] * (0.4 + 0.6 * free) * (1 - carriage.lying)[:, None]
+    carriage.pelvis += asked[:, goal_tracks.PELVIS] * np.c_[free, standing, standing]
+    carriage.shift += asked[:, goal_tracks.SHIFT] * standing
     for side in SIGN:
         carriage.shoulders[side] += layer(sheet.shoulders[side], ticks, np.zeros((len(ticks), 2)))
 
 
-def move_head(carriage: Carriage, sheet: Sheet, ticks: Array) -> None:
+def move_head(carriage: Carriage, sheet: GoalTracks, ticks: Array) -> None:
     """Add what the beats ask of the head, and the small nods of talking and listening."""
     asked = layer(sheet.head, ticks, np.zeros((len(ticks), 3)))
     for peak, angles in sheet.nods:
@@ -223,7 +223,7 @@ def rest_on_floor(pose: Pose, seated: Array) -> None:
         pose.pelvis[:, 2] -= np.minimum(lowest, seated * lowest)
 
 
-def unfold(pose: Pose, posed: Posed, carriage: Carriage, sheet: Sheet) -> bool:
+def unfold(pose: Pose, posed: Posed, carriage: Carriage, sheet: GoalTracks) -> bool:
     """Lift the trunk out of the thighs and the head out of the floor. Says whether either needed it."""
     if carriage.pelvis[:, 0].max() < np.radians(20) and not carriage.down.any():
         return False

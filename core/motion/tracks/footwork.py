@@ -19,7 +19,7 @@ OTHER = {"L": "R", "R": "L"}
 
 
 @dataclass(frozen=True)
-class Step:
+class Footstep:
     """One foot leaves the floor at `lift` and comes down at `land`, on `plant`."""
 
     lift: float
@@ -56,7 +56,7 @@ class Footwork:
         self.underway: Underway | None = None
         self.postures: list[tuple[float, str]] = [(-np.inf, "stand")]
         self.first_plants = {side: self.plant(side, self.station) for side in SIGN}
-        self.steps: dict[str, list[Step]] = {side: [] for side in SIGN}
+        self.steps: dict[str, list[Footstep]] = {side: [] for side in SIGN}
         self.pitch = {side: Curve(0) for side in SIGN}
         """Of each foot: positive lifts the heel, negative the toes."""
         self.arms: dict[str, Keys[Aim]] = {side: [(-1e4, None)] for side in SIGN}
@@ -110,7 +110,7 @@ class Footwork:
 
     def shuffle(self, side: str, lift: float, land: float, plant: Array, height: float = 0.025) -> None:
         """A small step, with the weight on the other foot: the heel peels off, and the ball lands first."""
-        self.steps[side].append(Step(lift, land, plant, height * self.body.scale))
+        self.steps[side].append(Footstep(lift, land, plant, height * self.body.scale))
         pitch = self.pitch[side]
         pitch.hold(lift - 2)
         pitch.key(lift + 0.3 * (land - lift), np.radians(13))

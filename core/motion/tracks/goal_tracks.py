@@ -10,8 +10,8 @@ from core.body.skeleton import SIGN, Array
 from core.motion.tracks.arm_goals import Aim, Moving
 from core.motion.tracks.footwork import OTHER, Footwork
 from core.motion.tracks.key_blending import Phrase
-from core.motion.tracks.other_bodies import Company
-from core.motion.tracks.world_view import Scenery
+from core.motion.tracks.other_bodies import OtherBodies
+from core.motion.tracks.world_view import WorldView
 from core.program.schema import Beat, Key, Program, Vector
 from core.world.curves import TICKS_PER_S, Curve
 from core.world.performance import Goal
@@ -44,10 +44,12 @@ class Stretch:
     """Of the trunk, if reaching asks for none."""
 
 
-class Sheet:
+class GoalTracks:
     """Times are ticks, angles radians, and places are in the frame that the character starts in."""
 
-    def __init__(self, program: Program, scenery: Scenery, style: Mapping[str, float], salt: int = 0) -> None:
+    def __init__(
+        self, program: Program, scenery: WorldView, style: Mapping[str, float], salt: int = 0
+    ) -> None:
         body = scenery.me.body
         self.program, self.scenery, self.body, self.style = program, scenery, body, style
         self.fps = program.clip.fps
@@ -64,7 +66,7 @@ class Sheet:
         self.holding = {side: Curve(float(side in scenery.holding)) for side in SIGN}
         """1 while that hand has a thing in it."""
         self.stretches: list[Stretch] = []
-        self.company: Company | None = None
+        self.company: OtherBodies | None = None
         self.misses: dict[int, Array] = {}
         """By a stretch's number, how far its palm has fallen short when the move was tried."""
         self.glances: list[Glance] = []
@@ -81,7 +83,7 @@ class Sheet:
         """The motions of the library that are played, as `verbs.clip` writes them."""
         self.keys: list[Key] = []
         self.styled: list[tuple[float, float, Mapping[str, float]]] = []
-        self.asks: list[tuple[str, Callable[[Sheet], None]]] = []
+        self.asks: list[tuple[str, Callable[[GoalTracks], None]]] = []
         """What others are to do: each one's id, and what writes it on their own tracks."""
         self.goals: list[Goal] = []
         self.warnings: list[str] = []

@@ -18,7 +18,7 @@ _ABOVE_THE_KNEES = ("head", "chest", "belly", "pelvis", "thigh", *ARM)
 
 
 @dataclass(frozen=True, eq=False)
-class Company:
+class OtherBodies:
     ends: Array
     """[F, C, 2, 3], in the frame that the character starts in."""
     radii: Mapping[str, Array]
@@ -41,7 +41,7 @@ class Company:
 
 def company_of(
     world: World, who: str, clips: Mapping[str, Clip], meeting: Mapping[str, Collection[str]]
-) -> Company | None:
+) -> OtherBodies | None:
     """`meeting` has the sides of everyone's hands that go out to a thing or a person."""
     me, ends, radii, met = world.people[who], [], [], []
     path = clips[who].path[:, :2] if who in clips else np.array(me.place)
@@ -58,4 +58,4 @@ def company_of(
         side: np.where(np.logical_and(met, side in meeting[who] or not meeting[who]), -1.0, radii)
         for side in SIGN
     }
-    return Company(np.stack(ends, axis=1), seen) if ends else None
+    return OtherBodies(np.stack(ends, axis=1), seen) if ends else None

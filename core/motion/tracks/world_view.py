@@ -31,7 +31,7 @@ class Handover:
 
 
 @dataclass
-class Scenery:
+class WorldView:
     world: World
     who: str
     handovers: list[Handover] = field(default_factory=list)

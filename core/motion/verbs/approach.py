@@ -8,7 +8,7 @@ import numpy as np
 from core.body.rotations import Z, about_z, length, unit
 from core.body.skeleton import SIGN, Array
 from core.motion.solve.reach_assist import shortfall
-from core.motion.tracks.goal_tracks import Sheet
+from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.paths import route
 from core.motion.tracks.world_view import Refusal
 from core.motion.verbs.travel import arrive, half_width
@@ -25,7 +25,7 @@ BEARINGS, SPOTS_TRIED = 24, 6
 
 
 def spot_near(
-    sheet: Sheet,
+    sheet: GoalTracks,
     centre: Array,
     radii: Sequence[float],
     what: str,
@@ -60,7 +60,7 @@ def spot_near(
     )
 
 
-def _on_the_same_side(sheet: Sheet, spots: Array, centre: Array) -> np.ndarray:
+def _on_the_same_side(sheet: GoalTracks, spots: Array, centre: Array) -> np.ndarray:
     """Of the walls. Just beyond one there is room to stand, and a way there by the door."""
     room, me = sheet.scenery.world.set.room, sheet.scenery.me
     if room is None or (np.abs(me.to_world([*centre[:2], 0])[:2]) > np.divide(room[:2], 2) + WALL_M).any():
@@ -73,13 +73,13 @@ def facing(spot: Array, point: Array) -> float:
     return math.atan2(point[0] - spot[0], spot[1] - point[1])
 
 
-def seen(sheet: Sheet, point: Array) -> Array:
+def seen(sheet: GoalTracks, point: Array) -> Array:
     """A point, from where the character will be once all that is written is done."""
     x, y, heading = sheet.footwork.station
     return (point - [x, y, 0]) @ about_z(heading)
 
 
-def can_reach(sheet: Sheet, side: str, point: Array) -> bool:
+def can_reach(sheet: GoalTracks, side: str, point: Array) -> bool:
     """Without moving the feet, or leaving a seat."""
     footwork, target = sheet.footwork, seen(sheet, point)
     hips = footwork.shift.last * (footwork.perch is not None)
@@ -92,7 +92,9 @@ def can_reach(sheet: Sheet, side: str, point: Array) -> bool:
     return is_placed and is_easy and shortfall(sheet, side, target, hips, easily=True) == 0
 
 
-def come_within_reach(sheet: Sheet, beat: Beat, start: float, side: str, point: Array, what: str) -> float:
+def come_within_reach(
+    sheet: GoalTracks, beat: Beat, start: float, side: str, point: Array, what: str
+) -> float:
     if can_reach(sheet, side, point):
         return start
     body = sheet.body
@@ -111,7 +113,7 @@ def come_within_reach(sheet: Sheet, beat: Beat, start: float, side: str, point: 
     return end
 
 
-def within_reach(sheet: Sheet, name: str) -> Array:
+def within_reach(sheet: GoalTracks, name: str) -> Array:
     """Where a palm goes to reach a name: just short of a thing, and out towards a person."""
     scenery, body, station = sheet.scenery, sheet.body, sheet.footwork.station
     found, point = scenery.find(name), scenery.point(name)
@@ -133,7 +135,7 @@ def within_reach(sheet: Sheet, name: str) -> Array:
     return point
 
 
-def go_to(sheet: Sheet, beat: Beat, start: float) -> float:
+def go_to(sheet: GoalTracks, beat: Beat, start: float) -> float:
     """`walk_to` or `run_to` a name: on to a mark, or up to a thing or a person, facing them."""
     scenery, name, s = sheet.scenery, beat.args["target"], sheet.body.scale
     found, point = scenery.find(name), scenery.point(name)

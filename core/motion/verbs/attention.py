@@ -1,6 +1,6 @@
 """Standing by, looking and making faces."""
 
-from core.motion.tracks.goal_tracks import Glance, Sheet
+from core.motion.tracks.goal_tracks import Glance, GoalTracks
 from core.motion.tracks.key_blending import Phrase
 from core.program.schema import Beat
 from core.world.expressions import face_of
@@ -10,18 +10,18 @@ ONSET_TICKS, OFFSET_TICKS = 7, 11
 SHORTEST_LOOK_TICKS = 24
 
 
-def idle(sheet: Sheet, beat: Beat, start: float) -> float:
+def idle(sheet: GoalTracks, beat: Beat, start: float) -> float:
     """A body breathes, blinks and shifts its weight whatever else it does, so this only takes time."""
     return start + sheet.lasting(beat, VERBS["idle"].frames or 0)
 
 
-def look_at(sheet: Sheet, beat: Beat, start: float) -> float:
+def look_at(sheet: GoalTracks, beat: Beat, start: float) -> float:
     end = start + max(sheet.lasting(beat, VERBS["look_at"].frames or 0), SHORTEST_LOOK_TICKS)
     sheet.glances.append(Glance(start, end, beat.args["target"], beat.arg("amount")))
     return end
 
 
-def express(sheet: Sheet, beat: Beat, start: float) -> float:
+def express(sheet: GoalTracks, beat: Beat, start: float) -> float:
     given = {name: sheet.ticks(beat.args[name]) for name in ("onset", "apex", "offset") if name in beat.args}
     whole = sheet.lasting(beat, VERBS["express"].frames or 0)
     onset = max(given.get("onset", min(ONSET_TICKS, whole / 3)), 0.5)

@@ -14,8 +14,8 @@ from core.motion.capture.playback import Playing
 from core.motion.capture.retarget import Retarget
 from core.motion.solve import trunk
 from core.motion.solve.gaze import Gaze
-from core.motion.tracks.footwork import Step
-from core.motion.tracks.goal_tracks import TRUNK_COLUMNS, Sheet
+from core.motion.tracks.footwork import Footstep
+from core.motion.tracks.goal_tracks import TRUNK_COLUMNS, GoalTracks
 from core.motion.tracks.key_blending import Phrase
 from core.motion.tracks.pose_buffer import Pose
 from core.motion.verbs.postures import change_posture
@@ -36,7 +36,7 @@ def bare_program(motion: Motion, name: str) -> Program:
     return Program(clip=ClipSettings(fps, round(motion.seconds * fps) + 1), beats=(beat,))
 
 
-def clip(sheet: Sheet, beat: Beat, start: float) -> float:
+def clip(sheet: GoalTracks, beat: Beat, start: float) -> float:
     footwork = sheet.footwork
     start = change_posture(footwork, start, "stand")
     if motion := beat.args.get("motion"):
@@ -54,7 +54,7 @@ def clip(sheet: Sheet, beat: Beat, start: float) -> float:
     return max(playing.end, start + sheet.lasting(beat, 0))
 
 
-def _follow(sheet: Sheet, playing: Playing) -> None:
+def _follow(sheet: GoalTracks, playing: Playing) -> None:
     """Take the path along the motion's, and the compiler's own feet with it, unseen, to where it ends."""
     footwork = sheet.footwork
     footwork.rest_until(playing.start)
@@ -68,10 +68,10 @@ def _follow(sheet: Sheet, playing: Playing) -> None:
         pairwise(ticks), [*playing.path(ticks)[1:-1], footwork.station], strict=True
     ):
         for side in SIGN:
-            footwork.steps[side].append(Step(lift, land, footwork.plant(side, station), 0))
+            footwork.steps[side].append(Footstep(lift, land, footwork.plant(side, station), 0))
 
 
-def play_over(pose: Pose, sheet: Sheet, gaze: Gaze, ticks: Array) -> None:
+def play_over(pose: Pose, sheet: GoalTracks, gaze: Gaze, ticks: Array) -> None:
     parts = []
     for playing in sheet.captures:
         # One that is not blended is all that there is.
@@ -95,7 +95,7 @@ def play_over(pose: Pose, sheet: Sheet, gaze: Gaze, ticks: Array) -> None:
         pose.pelvis[inside], pose.local[inside] = part.pelvis, part.local
 
 
-def _attention(pose: Pose, sheet: Sheet, gaze: Gaze, ticks: Array) -> tuple[Array, Array]:
+def _attention(pose: Pose, sheet: GoalTracks, gaze: Gaze, ticks: Array) -> tuple[Array, Array]:
     """The angles that looking, nodding and talking add to the motion's own spine and neck."""
     again, goals = Gaze(sheet, ticks, gaze.partner, pose.posed()), len(sheet.goals)
     carriage, own = trunk.carry(sheet, ticks, 0), to_angles(pose.get(NECK))

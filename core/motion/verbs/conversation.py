@@ -7,7 +7,7 @@ import numpy as np
 from core.body.skeleton import Array
 from core.motion.solve.arms.fingers import hand_shape
 from core.motion.tracks.arm_goals import Aim, Angles, Between
-from core.motion.tracks.goal_tracks import Sheet
+from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.key_blending import Phrase
 from core.world.curves import TICKS_PER_S
 from core.world.expressions import face_of, mixture
@@ -26,7 +26,7 @@ HAND_CHANCE, BOTH_CHANCE = 0.85, 0.3
 REACTION_TICKS = 9
 
 
-def mark_stresses(sheet: Sheet, speech: Speech, last_tick: float) -> None:
+def mark_stresses(sheet: GoalTracks, speech: Speech, last_tick: float) -> None:
     """Only an arm that no beat is using talks. The livelier the style, the wider it goes."""
     rng = sheet.random(f"talk {speech.line}")
     stresses = [(word.start_s + 0.1) * TICKS_PER_S for word in speech.words if word.stressed]
@@ -51,11 +51,11 @@ def mark_stresses(sheet: Sheet, speech: Speech, last_tick: float) -> None:
         hands, energy = (hands - 1, 0.8 * energy) if runs else (hands, energy)
 
 
-def _flash(sheet: Sheet, start: float, end: float, face: Array) -> None:
+def _flash(sheet: GoalTracks, start: float, end: float, face: Array) -> None:
     sheet.faces.append(Phrase(start, [(start + 4, face), (end - 6, face)], end))
 
 
-def _free_runs(sheet: Sheet, side: str, stresses: list[float], last_tick: float) -> list[list[float]]:
+def _free_runs(sheet: GoalTracks, side: str, stresses: list[float], last_tick: float) -> list[list[float]]:
     """The stresses that this arm is free for, in runs that one raising of it can serve."""
     busy = [(phrase.start, phrase.end) for phrase in sheet.arms[side]]
     busy += [(phrase.start, phrase.end) for phrase in sheet.trunk]
@@ -75,7 +75,7 @@ def _free_runs(sheet: Sheet, side: str, stresses: list[float], last_tick: float)
     return runs
 
 
-def _beat_time(sheet: Sheet, side: str, stresses: list[float], energy: float) -> None:
+def _beat_time(sheet: GoalTracks, side: str, stresses: list[float], energy: float) -> None:
     """Both hands draw the same manners, so that when both talk they agree."""
     rng, keys = sheet.random(f"manners {stresses[0]:.0f}"), list[tuple[float, Aim | None]]()
     for number, tick in enumerate(stresses):
@@ -88,7 +88,7 @@ def _beat_time(sheet: Sheet, side: str, stresses: list[float], energy: float) ->
     sheet.fingers[side].append(Phrase(start, [(keys[0][0], fingers), (held, fingers)], held + LOWER_TICKS))
 
 
-def react(sheet: Sheet, speech: Speech | None, speaker_face: Array) -> None:
+def react(sheet: GoalTracks, speech: Speech | None, speaker_face: Array) -> None:
     """Nod at the ends of sentences, and answer the speaker's strongest expression a moment later."""
     rng = sheet.random(f"listen {speech.line if speech else ''}")
 

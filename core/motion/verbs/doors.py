@@ -6,8 +6,8 @@ import numpy as np
 
 from core.body.rotations import length
 from core.body.skeleton import Array
-from core.motion.tracks.goal_tracks import Sheet
-from core.motion.tracks.world_view import Refusal, Scenery
+from core.motion.tracks.goal_tracks import GoalTracks
+from core.motion.tracks.world_view import Refusal, WorldView
 from core.motion.verbs.approach import facing, spot_near
 from core.motion.verbs.travel import arrive
 from core.program.schema import Beat
@@ -18,7 +18,7 @@ BEHIND_DOOR_M, ASIDE_M = 0.95, 1.25
 JOINING_M = (1.4, 1.8, 2.3)
 
 
-def leave(sheet: Sheet, beat: Beat, start: float) -> float:
+def leave(sheet: GoalTracks, beat: Beat, start: float) -> float:
     scenery = sheet.scenery
     if not scenery.present:
         raise Refusal(f"{scenery.me.name or 'the character'} has already left")
@@ -28,7 +28,7 @@ def leave(sheet: Sheet, beat: Beat, start: float) -> float:
     return end
 
 
-def enter(sheet: Sheet, beat: Beat, start: float) -> float:
+def enter(sheet: GoalTracks, beat: Beat, start: float) -> float:
     """Up to whoever or whatever is named, or else to the nearest person."""
     scenery, here = sheet.scenery, sheet.footwork.station[:2]
     if scenery.present:
@@ -53,7 +53,7 @@ def enter(sheet: Sheet, beat: Beat, start: float) -> float:
     return end
 
 
-def offstage(scenery: Scenery, here: Array, name: str | None = None) -> tuple[Array, str]:
+def offstage(scenery: WorldView, here: Array, name: str | None = None) -> tuple[Array, str]:
     """A spot out of sight that nobody else is waiting on, and the way there in words."""
     doors = [scenery.thing(name)] if name else scenery.world.set.of("door")
     if any(each.role != "door" for each in doors):

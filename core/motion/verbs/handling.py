@@ -9,7 +9,7 @@ from core.body.skeleton import SIGN, Array
 from core.motion.solve.arms.carrying import CARRYING, grip_amount
 from core.motion.solve.arms.fingers import hand_shape
 from core.motion.tracks.arm_goals import Aim, Angles, Moving, Touch
-from core.motion.tracks.goal_tracks import Glance, Sheet, Stretch
+from core.motion.tracks.goal_tracks import Glance, GoalTracks, Stretch
 from core.motion.tracks.key_blending import Phrase
 from core.motion.tracks.world_view import Refusal
 from core.motion.verbs.approach import can_reach, come_within_reach, seen
@@ -47,7 +47,7 @@ class Hold:
     def middle(self) -> float:
         return (self.there + self.leaves) / 2
 
-    def write(self, sheet: Sheet, fingers: Array | None) -> None:
+    def write(self, sheet: GoalTracks, fingers: Array | None) -> None:
         """The hand is lifted first and last, which takes it over the edge of a table."""
         aim = Touch(None, tuple(self.palm), tuple(self.normal), "forward", moving=self.moving)
         keys: list[tuple[float, Aim | None]] = [(self.there, aim), (self.leaves, aim)]
@@ -65,7 +65,7 @@ class Hold:
             sheet.fingers[self.side].append(Phrase(self.start, held, self.middle + 3, handling=True))
 
 
-def hold_at(sheet: Sheet, side: str, grip: Array, radius: float, start: float) -> Hold:
+def hold_at(sheet: GoalTracks, side: str, grip: Array, radius: float, start: float) -> Hold:
     """With the palm on its own side of something upright, whose middle is at `grip`."""
     station, body = sheet.footwork.station, sheet.body
     hips = station * [1, 1, 0] + about_z(station[2]) @ sheet.footwork.shift.last
@@ -89,19 +89,19 @@ def hold_at(sheet: Sheet, side: str, grip: Array, radius: float, start: float) -
     )
 
 
-def take(sheet: Sheet, side: str, thing: Thing, tick: float) -> None:
+def take(sheet: GoalTracks, side: str, thing: Thing, tick: float) -> None:
     sheet.hands[side].append((tick - 4, tick + 1, "grip", grip_amount(sheet.body, thing)))
     sheet.holding[side].hold(tick)
     sheet.holding[side].key(tick + 1, 1)
 
 
-def let_go(sheet: Sheet, side: str, tick: float) -> None:
+def let_go(sheet: GoalTracks, side: str, tick: float) -> None:
     sheet.hands[side].append((tick, tick + 5, "relaxed", 1.0))
     sheet.holding[side].hold(tick)
     sheet.holding[side].key(tick + 1, 0)
 
 
-def pick_up(sheet: Sheet, beat: Beat, start: float) -> float:
+def pick_up(sheet: GoalTracks, beat: Beat, start: float) -> float:
     scenery = sheet.scenery
     thing = scenery.thing(beat.args["target"])
     if thing.role != "held":
@@ -122,7 +122,7 @@ def pick_up(sheet: Sheet, beat: Beat, start: float) -> float:
     return _watched(sheet, hold, thing, grip)
 
 
-def put_down(sheet: Sheet, beat: Beat, start: float) -> float:
+def put_down(sheet: GoalTracks, beat: Beat, start: float) -> float:
     scenery, args = sheet.scenery, dict(beat.args)
     if "target" in args and "on" not in args and getattr(scenery.find(args["target"]), "role", "") != "held":
         args["on"] = args.pop("target")
@@ -136,7 +136,7 @@ def put_down(sheet: Sheet, beat: Beat, start: float) -> float:
     return _watched(sheet, hold, thing, grip)
 
 
-def held(sheet: Sheet, name: str | None) -> tuple[str, Thing]:
+def held(sheet: GoalTracks, name: str | None) -> tuple[str, Thing]:
     """The hand that has the named thing, or anything."""
     scenery = sheet.scenery
     wanted = scenery.thing(name) if name else None
@@ -148,13 +148,13 @@ def held(sheet: Sheet, name: str | None) -> tuple[str, Thing]:
     )
 
 
-def _watched(sheet: Sheet, hold: Hold, thing: Thing, grip: Array) -> float:
+def _watched(sheet: GoalTracks, hold: Hold, thing: Thing, grip: Array) -> float:
     sheet.glimpses.append(Glance(hold.start, hold.leaves + 6, tuple(grip), 0.8))
     sheet.want("grip", hold.side, hold.middle, hold.middle, *hold.palm, thing=thing.name)
     return hold.end
 
 
-def _place_for(sheet: Sheet, side: str, thing: Thing, on: str | None) -> tuple[Array, str]:
+def _place_for(sheet: GoalTracks, side: str, thing: Thing, on: str | None) -> tuple[Array, str]:
     """A clear spot on a surface, within reach if there is one; with none near, on the floor."""
     scenery, here = sheet.scenery, sheet.footwork.station
     hand = here * [1, 1, 0] + about_z(here[2]) @ (
@@ -184,7 +184,7 @@ def _place_for(sheet: Sheet, side: str, thing: Thing, on: str | None) -> tuple[A
     ), "the floor"
 
 
-def _spots_on(sheet: Sheet, surface: Thing) -> list[Array]:
+def _spots_on(sheet: GoalTracks, surface: Thing) -> list[Array]:
     wide, deep, high = surface.size
     xs, ys = (
         np.linspace(-half, half, int(half / 0.04) + 1)

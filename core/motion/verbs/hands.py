@@ -7,7 +7,7 @@ from core.body.skeleton import SIGN, Array
 from core.motion.solve.arms.fingers import hand_shape
 from core.motion.solve.arms.kinematics import travel_ticks
 from core.motion.tracks.arm_goals import Aim, Point, Touch
-from core.motion.tracks.goal_tracks import Glance, Sheet, Stretch
+from core.motion.tracks.goal_tracks import Glance, GoalTracks, Stretch
 from core.motion.tracks.key_blending import Phrase
 from core.program.schema import Beat
 from grammars.vocabulary import VERBS
@@ -24,7 +24,7 @@ def sides(side: str) -> tuple[str, ...]:
     return tuple(SIGN) if side == "both" else (side,)
 
 
-def hand(sheet: Sheet, beat: Beat, start: float) -> float:
+def hand(sheet: GoalTracks, beat: Beat, start: float) -> float:
     ticks = VERBS["hand"].frames or 0
     whole = sheet.lasting(beat, ticks)
     for side in sides(beat.arg("side") or "both"):
@@ -34,16 +34,16 @@ def hand(sheet: Sheet, beat: Beat, start: float) -> float:
     return start + whole
 
 
-def reach(sheet: Sheet, beat: Beat, start: float) -> float:
+def reach(sheet: GoalTracks, beat: Beat, start: float) -> float:
     hold = max(sheet.ticks(beat.arg("hold") or 0), SHORTEST_HOLD_TICKS)
     return _extend(sheet, beat, start, Touch(None, beat.args["target"]), hand_shape("open", 0.6), hold)
 
 
-def point_at(sheet: Sheet, beat: Beat, start: float) -> float:
+def point_at(sheet: GoalTracks, beat: Beat, start: float) -> float:
     return _extend(sheet, beat, start, Point(beat.args["target"]), hand_shape("point"), POINT_HOLD_TICKS)
 
 
-def _extend(sheet: Sheet, beat: Beat, start: float, aim: Aim, fingers: Array, hold: float) -> float:
+def _extend(sheet: GoalTracks, beat: Beat, start: float, aim: Aim, fingers: Array, hold: float) -> float:
     body, target = sheet.body, beat.args["target"]
     x, y, heading = sheet.footwork.path.at(np.array([start + QUICKEST_TICKS]))[0]
     seen = about_z(-heading) @ (np.array(target) - [x, y, 0])

@@ -6,8 +6,8 @@ import numpy as np
 
 from core.body.skeleton import SIGN
 from core.motion.tracks.arm_goals import Angles
-from core.motion.tracks.footwork import Step
-from core.motion.tracks.goal_tracks import Sheet
+from core.motion.tracks.footwork import Footstep
+from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.verbs.postures import change_posture
 from core.program.schema import Beat
 from core.world.curves import TICKS_PER_S
@@ -20,7 +20,7 @@ FURTHEST_LEAN = 0.25
 """How far the pelvis is ahead of the feet at take-off, and behind on landing, as a share of the leg."""
 
 
-def jump(sheet: Sheet, beat: Beat, start: float) -> float:
+def jump(sheet: GoalTracks, beat: Beat, start: float) -> float:
     footwork, leg = sheet.footwork, sheet.body.leg
     start = change_posture(footwork, start, "stand")
     footwork.rest_until(start)
@@ -48,7 +48,7 @@ def jump(sheet: Sheet, beat: Beat, start: float) -> float:
         footwork.air.key(off + tick, max(speed * tick - GRAVITY * tick**2 / 2, 0))
     for side in SIGN:
         plant, tuck = footwork.plant(side, footwork.station), leg * (0.2 * height + 0.05 * distance)
-        footwork.steps[side].append(Step(off, down, plant, tuck, 0.55, (0.3, 0.3)))
+        footwork.steps[side].append(Footstep(off, down, plant, tuck, 0.55, (0.3, 0.3)))
         pitch = footwork.pitch[side]
         pitch.hold(low + 0.3 * drive)
         pitch.key(off, HEELS_UP)

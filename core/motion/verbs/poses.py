@@ -13,7 +13,7 @@ from core.motion.solve.arms.ik import solve
 from core.motion.solve.arms.kinematics import arm_of, from_degrees, travel_ticks
 from core.motion.solve.arms.obstacles import ONE_FRAME, at_rest
 from core.motion.tracks.arm_goals import Aim, Angles, Between, Folded, Touch
-from core.motion.tracks.goal_tracks import PELVIS, SHIFT, SPINE, Sheet
+from core.motion.tracks.goal_tracks import PELVIS, SHIFT, SPINE, GoalTracks
 from core.motion.tracks.key_blending import Phrase
 from core.motion.verbs.hands import sides
 from core.motion.verbs.postures import change_posture, route_ticks
@@ -31,7 +31,7 @@ HEAD_LEVER_M, TRUNK_LEVER_M, LEG_LEVER_M = 0.5, 1.0, 1.6
 """What a radian of each counts as, in metres of a hand's travel, when keys are retimed."""
 
 
-def pose(sheet: Sheet, beat: Beat, start: float) -> float:
+def pose(sheet: GoalTracks, beat: Beat, start: float) -> float:
     reader, keys = StanceReader(sheet.body), sorted(beat.args["keys"], key=lambda key: key.at)
     stances = [reader.read(key.spec, key.set) for key in keys]
     gaps = np.diff([sheet.ticks(key.at) for key in keys], prepend=0)
@@ -44,7 +44,7 @@ def pose(sheet: Sheet, beat: Beat, start: float) -> float:
     return times[-1] + hold + back
 
 
-def gesture(sheet: Sheet, beat: Beat, start: float) -> float:
+def gesture(sheet: GoalTracks, beat: Beat, start: float) -> float:
     data, reader = GESTURES[beat.args["name"]], StanceReader(sheet.body)
     arms = sides(
         "both"
@@ -133,7 +133,7 @@ def _hand_travel(body: Body, side: str, first: Aim | None, second: Aim | None) -
     )
 
 
-def _least_ticks(sheet: Sheet, first: Stance, second: Stance) -> float:
+def _least_ticks(sheet: GoalTracks, first: Stance, second: Stance) -> float:
     body = sheet.body
 
     def change(name: str, columns: slice = slice(None)) -> float:
@@ -152,16 +152,16 @@ def _least_ticks(sheet: Sheet, first: Stance, second: Stance) -> float:
     return max(SHORTEST_TICKS, travel_ticks(float(metres)), postures)
 
 
-def _retimed(sheet: Sheet, stances: Sequence[Stance], gaps: Array) -> list[float]:
+def _retimed(sheet: GoalTracks, stances: Sequence[Stance], gaps: Array) -> list[float]:
     pairs = zip([Stance(), *stances], stances, gaps, strict=False)
     return [max(gap, _least_ticks(sheet, first, second)) for first, second, gap in pairs]
 
 
-def _way_back(sheet: Sheet, last: Stance, ticks: float = RETURN_TICKS) -> float:
+def _way_back(sheet: GoalTracks, last: Stance, ticks: float = RETURN_TICKS) -> float:
     return max(ticks, EASIER_RETURN * _least_ticks(sheet, last, Stance()))
 
 
-def _write(sheet: Sheet, start: float, keys: Sequence[tuple[float, Stance]], back: float) -> float:
+def _write(sheet: GoalTracks, start: float, keys: Sequence[tuple[float, Stance]], back: float) -> float:
     """A channel that a later key is the first to speak of stays at rest until the key before that one."""
     end, channels = keys[-1][0] + back, {"head": sheet.head, "trunk": sheet.trunk, "face": sheet.faces}
     for side in SIGN:

@@ -11,8 +11,8 @@ from core.body.rotations import Y, about_z
 from core.body.skeleton import SIGN
 from core.motion.solve.legs.feet import rolled_ankle
 from core.motion.tracks.arm_goals import Aim, Angles, Touch
-from core.motion.tracks.footwork import Footwork, Step
-from core.motion.tracks.goal_tracks import Sheet
+from core.motion.tracks.footwork import Footstep, Footwork
+from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.verbs.seat_fit import rise
 from core.program.schema import Beat
 
@@ -53,7 +53,7 @@ class _Shape:
     knees_out: float = 0
 
 
-def posture(sheet: Sheet, beat: Beat, start: float) -> float:
+def posture(sheet: GoalTracks, beat: Beat, start: float) -> float:
     footwork = sheet.footwork
     there = max(change_posture(footwork, start, beat.verb), start + 1)
     if beat.verb == "stand" or beat.arg("stay"):
@@ -184,7 +184,7 @@ def _slide_legs(footwork: Footwork, tick: float, ticks: float, ahead: float, pit
     for side, delay in (("R", 0.0), ("L", 0.2)):
         lift, land = tick + ticks * delay, tick + ticks * (delay + 0.8)
         plant = footwork.plant(side, footwork.station, ahead=ahead)
-        footwork.steps[side].append(Step(lift, land, plant, 0.02 * footwork.body.scale))
+        footwork.steps[side].append(Footstep(lift, land, plant, 0.02 * footwork.body.scale))
         footwork.pitch[side].hold(lift)
         footwork.pitch[side].key(land, pitch)
 
@@ -208,7 +208,7 @@ def _kneel(footwork: Footwork, tick: float, ticks: float) -> None:
     ahead = footwork.plant("L", station, ahead=KNEEL_AHEAD * body.leg)
     behind = footwork.plant("R", station, ahead=-KNEEL_BEHIND * body.leg) * [1, 1, 0] + [0, 0, station[2]]
     footwork.shuffle("L", tick + 0.06 * ticks, tick + 0.32 * ticks, ahead, height=0.04)
-    footwork.steps["R"].append(Step(tick + 0.38 * ticks, tick + 0.68 * ticks, behind, 0.03 * body.scale))
+    footwork.steps["R"].append(Footstep(tick + 0.38 * ticks, tick + 0.68 * ticks, behind, 0.03 * body.scale))
     footwork.pitch["R"].hold(tick + 0.28 * ticks)
     footwork.pitch["R"].key(tick + 0.68 * ticks, math.radians(58))
     footwork.pitch["R"].key(tick + ticks, KNEELING_FOOT)
@@ -221,7 +221,7 @@ def _kneel(footwork: Footwork, tick: float, ticks: float) -> None:
 def _rise_from_knee(footwork: Footwork, tick: float, ticks: float) -> None:
     body, station, low = footwork.body, footwork.station, _shape(footwork.body, "kneel")
     footwork.steps["R"].append(
-        Step(tick + 0.34 * ticks, tick + 0.62 * ticks, footwork.plant("R", station), 0.03 * body.scale)
+        Footstep(tick + 0.34 * ticks, tick + 0.62 * ticks, footwork.plant("R", station), 0.03 * body.scale)
     )
     footwork.pitch["R"].key(tick + 0.34 * ticks, math.radians(58))
     footwork.pitch["R"].key(tick + 0.7 * ticks, 0)

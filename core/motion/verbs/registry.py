@@ -7,9 +7,9 @@ and returns the tick at which the beat ends.
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from core.motion.tracks.goal_tracks import Sheet
-from core.motion.verbs import approach as nearing
+from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.verbs import (
+    approach,
     attention,
     clip,
     doors,
@@ -22,12 +22,12 @@ from core.motion.verbs import (
     step,
     travel,
     turn,
+    two_person,
 )
-from core.motion.verbs import two_person as meeting
 from core.program.schema import Beat
 from grammars.vocabulary import POSTURES, VERBS
 
-WRITERS: Mapping[str, Callable[[Sheet, Beat, float], float]] = {
+WRITERS: Mapping[str, Callable[[GoalTracks, Beat, float], float]] = {
     **dict.fromkeys(("walk", "walk_to", "run", "run_to"), travel.travel),
     **dict.fromkeys(POSTURES, postures.posture),
     "turn": turn.turn,
@@ -45,22 +45,22 @@ WRITERS: Mapping[str, Callable[[Sheet, Beat, float], float]] = {
     "sit": seats.sit,
     "pick_up": handling.pick_up,
     "put_down": handling.put_down,
-    "give": meeting.give,
-    "shake_hands": meeting.shake_hands,
-    "touch": meeting.touch,
+    "give": two_person.give,
+    "shake_hands": two_person.shake_hands,
+    "touch": two_person.touch,
     "enter": doors.enter,
     "exit": doors.leave,
 }
 
 
-def write(sheet: Sheet, beat: Beat, start: float) -> float:
+def write(sheet: GoalTracks, beat: Beat, start: float) -> float:
     """Raises `Refusal`."""
     name = beat.args.get("target")
     kind = VERBS[beat.verb].args["target"].kind if name is not None else None
     if isinstance(name, str) and kind == "floor":
-        return nearing.go_to(sheet, beat, start)
+        return approach.go_to(sheet, beat, start)
     if isinstance(name, str) and kind == "point":
-        point = nearing.within_reach(sheet, name) if beat.verb == "reach" else sheet.scenery.point(name)
+        point = approach.within_reach(sheet, name) if beat.verb == "reach" else sheet.scenery.point(name)
         beat = replace(beat, args={**beat.args, "target": tuple(point.tolist())})
     return WRITERS[beat.verb](sheet, beat, start)
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from core.motion.tracks.goal_tracks import Glance, Sheet
+from core.motion.tracks.goal_tracks import Glance, GoalTracks
 from core.motion.tracks.seating import Fit, Perch
-from core.motion.tracks.world_view import Refusal, Scenery
+from core.motion.tracks.world_view import Refusal, WorldView
 from core.motion.verbs.postures import posture
 from core.motion.verbs.seat_fit import edge_along, sit_down
 from core.motion.verbs.travel import arrive
@@ -12,7 +12,7 @@ from core.program.schema import Beat
 from core.world.things import Thing
 
 
-def sit(sheet: Sheet, beat: Beat, start: float) -> float:
+def sit(sheet: GoalTracks, beat: Beat, start: float) -> float:
     if "on" not in beat.args:
         return posture(sheet, beat, start)
     scenery, footwork = sheet.scenery, sheet.footwork
@@ -36,12 +36,12 @@ def sit(sheet: Sheet, beat: Beat, start: float) -> float:
     return max(end, start + sheet.lasting(beat, 0))
 
 
-def perch_on(scenery: Scenery, seat: Thing) -> Perch:
+def perch_on(scenery: WorldView, seat: Thing) -> Perch:
     fit = Fit.of(scenery.me.body, seat)
     return Perch(fit, np.array(scenery.beside(seat, 0, -fit.forward_m)[:2]))
 
 
-def _free(scenery: Scenery, seat: Thing) -> Thing:
+def _free(scenery: WorldView, seat: Thing) -> Thing:
     if seat.role != "seat":
         raise Refusal(f"{seat.words} is not a seat")
     for who, person in scenery.world.people.items():

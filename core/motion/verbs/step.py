@@ -7,7 +7,7 @@ import numpy as np
 from core.body.rotations import about_z
 from core.body.skeleton import Array
 from core.motion.tracks.footwork import OTHER
-from core.motion.tracks.goal_tracks import Sheet
+from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.world_view import Refusal
 from core.motion.verbs.postures import change_posture
 from core.motion.verbs.travel import half_width
@@ -28,7 +28,7 @@ ROOM = 0.85
 """The way must be clear by this share of the body's half width."""
 
 
-def step(sheet: Sheet, beat: Beat, start: float) -> float:
+def step(sheet: GoalTracks, beat: Beat, start: float) -> float:
     footwork, body = sheet.footwork, sheet.body
     start = change_posture(footwork, start, "stand")
     origin, way, distance = footwork.station, beat.arg("dir"), beat.arg("distance")
@@ -64,7 +64,7 @@ def _footfalls(way: str, steps: int) -> list[tuple[str, float]]:
     return [("RL"[number % 2], share) for number, share in enumerate([*shares, 1.0])]
 
 
-def _require_room(sheet: Sheet, place: Array, shift: Array) -> None:
+def _require_room(sheet: GoalTracks, place: Array, shift: Array) -> None:
     """Someone who already stands close to a thing may step along it or away from it."""
     obstacles = sheet.scenery.obstacles
     spots = place + np.linspace(0, 1, 2 + int(10 * math.hypot(*shift)))[:, None] * shift

@@ -10,7 +10,7 @@ from core.body.skeleton import Array
 from core.motion.solve.legs.feet import swing_wide
 from core.motion.solve.legs.gait import DOUBLE_SUPPORT, FULL_TOE_OFF_DEG, Footfall, Pace, run_step, walk_step
 from core.motion.tracks.footwork import OTHER, STANCE_WIDTH, Underway
-from core.motion.tracks.goal_tracks import Sheet
+from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.paths import Way, route
 from core.motion.tracks.style_tracks import overrides
 from core.motion.tracks.world_view import Refusal
@@ -43,7 +43,7 @@ WEIGHT_SHIFT = 0.35
 """Before the first foot lifts, as a share of a step's time."""
 
 
-def travel(sheet: Sheet, beat: Beat, start: float) -> float:
+def travel(sheet: GoalTracks, beat: Beat, start: float) -> float:
     footwork = sheet.footwork
     start = change_posture(footwork, start, "stand")
     if "target" in beat.args:
@@ -60,7 +60,9 @@ def travel(sheet: Sheet, beat: Beat, start: float) -> float:
     return end
 
 
-def arrive(sheet: Sheet, beat: Beat, start: float, spot: Array, heading: float | None, what: str) -> float:
+def arrive(
+    sheet: GoalTracks, beat: Beat, start: float, spot: Array, heading: float | None, what: str
+) -> float:
     """For any verb: stand up, go to a spot, and end there facing the way that is given."""
     footwork = sheet.footwork
     gait = {name: value for name, value in beat.args.items() if name in ("speed", "mood")}
@@ -84,7 +86,7 @@ def half_width(body: Body) -> float:
     return float(body.joint("upperarm01.L")[0] + ARM_ROOM_M * body.scale)
 
 
-def _go(sheet: Sheet, beat: Beat, start: float, goal: Array, what: str, may_flow: bool) -> float:
+def _go(sheet: GoalTracks, beat: Beat, start: float, goal: Array, what: str, may_flow: bool) -> float:
     footwork = sheet.footwork
     if length(goal - footwork.station[:2]) <= ARRIVED_M:
         return start + 1
@@ -98,7 +100,7 @@ def _go(sheet: Sheet, beat: Beat, start: float, goal: Array, what: str, may_flow
     return _step_out(sheet, beat, start, way, may_flow and not sheet.scenery.furniture)
 
 
-def _way(sheet: Sheet, goal: Array, what: str) -> Way:
+def _way(sheet: GoalTracks, goal: Array, what: str) -> Way:
     obstacles, station, width = sheet.scenery.obstacles, sheet.footwork.station, half_width(sheet.body)
     if obstacles.clearance(goal) < TIGHTEST * width:
         raise Refusal(f"{obstacles.nearest(goal).replace('_', ' ')} is in the way of {what}")
@@ -114,7 +116,7 @@ def _course(station: Array, goal: Array) -> tuple[float, float]:
     return math.hypot(x, y), float(wrap(math.atan2(x, -y) - station[2]))
 
 
-def _pace(sheet: Sheet, beat: Beat) -> Pace:
+def _pace(sheet: GoalTracks, beat: Beat) -> Pace:
     style, leg = {**sheet.style, **overrides(sheet.program, beat)}, sheet.body.leg
     size = math.sqrt(leg / REFERENCE_LEG_M)
     if running := beat.verb.startswith("run"):
@@ -129,7 +131,7 @@ def _pace(sheet: Sheet, beat: Beat) -> Pace:
     return Pace(running, 60 * speed / cadence, 60 * TICKS_PER_S / cadence, style)
 
 
-def _flows_on(sheet: Sheet, beat: Beat, arrival: Array) -> bool:
+def _flows_on(sheet: GoalTracks, beat: Beat, arrival: Array) -> bool:
     """Whether the next thing that the legs do is more of the same, straight away and much the same way."""
     followers = [each for each in sheet.program.beats if each.after == beat.id and VERBS[each.verb].legs]
     if len(followers) != 1 or followers[0].verb.removesuffix("_to") != beat.verb.removesuffix("_to"):
@@ -165,7 +167,7 @@ def _step_lengths(body: Body, pace: Pace, distance: float, entering: float | Non
     return row(count) * distance / row(count).sum()
 
 
-def _step_out(sheet: Sheet, beat: Beat, start: float, way: Way, may_flow: bool) -> float:
+def _step_out(sheet: GoalTracks, beat: Beat, start: float, way: Way, may_flow: bool) -> float:
     footwork, pace = sheet.footwork, _pace(sheet, beat)
     origin, underway, distance = footwork.station, footwork.underway, way.length
     angle, arrival = way.heading(0) - origin[2], np.array([*way.points[-1], way.heading(distance)])

@@ -8,7 +8,7 @@ from core.body.body import Body
 from core.body.rotations import about_z
 from core.body.skeleton import Array
 from core.motion.tracks.footwork import OTHER
-from core.motion.tracks.goal_tracks import Sheet
+from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.verbs.postures import change_posture
 from core.program.schema import Beat
 
@@ -22,7 +22,7 @@ PIVOT_BEHIND_M = 0.04
 HEAD_LEAD, CHEST_LEAD = 0.3, 0.12
 
 
-def turn(sheet: Sheet, beat: Beat, start: float) -> float:
+def turn(sheet: GoalTracks, beat: Beat, start: float) -> float:
     start = change_posture(sheet.footwork, start, "stand")
     angle = math.radians(beat.arg("deg"))
     wanted, least = sheet.lasting(beat, natural_ticks(angle)), _pairs(angle) * QUICKEST_PAIR_TICKS
@@ -46,7 +46,7 @@ def turning_shift(body: Body, before: float, after: float) -> Array:
     return (about_z(before) - about_z(after)) @ np.array([0, PIVOT_BEHIND_M * body.scale, 0])
 
 
-def step_round(sheet: Sheet, start: float, angle: float, ticks: float) -> float:
+def step_round(sheet: GoalTracks, start: float, angle: float, ticks: float) -> float:
     footwork, end = sheet.footwork, start + ticks
     if abs(angle) < SMALLEST:
         return end

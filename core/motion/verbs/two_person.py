@@ -11,7 +11,7 @@ from core.body.skeleton import SIGN, Array
 from core.motion.solve.arms.fingers import hand_shape
 from core.motion.tracks.arm_goals import Moving
 from core.motion.tracks.footwork import OTHER
-from core.motion.tracks.goal_tracks import PELVIS, SHIFT, SPINE, TRUNK_COLUMNS, Sheet
+from core.motion.tracks.goal_tracks import PELVIS, SHIFT, SPINE, TRUNK_COLUMNS, GoalTracks
 from core.motion.tracks.key_blending import Phrase
 from core.motion.tracks.world_view import Refusal
 from core.motion.verbs.approach import facing, spot_near
@@ -58,7 +58,7 @@ class _Pair:
         return SIGN[side] * np.cross(Z, self.ahead)
 
 
-def shake_hands(sheet: Sheet, beat: Beat, start: float) -> float:
+def shake_hands(sheet: GoalTracks, beat: Beat, start: float) -> float:
     scenery = sheet.scenery
     who, other = scenery.person(beat.args["target"])
     free = [side for side in "RL" if side not in scenery.holding and side not in scenery.hands[who]]
@@ -74,7 +74,7 @@ def shake_hands(sheet: Sheet, beat: Beat, start: float) -> float:
         )
         return np.outer(size * rise, Z)
 
-    def clasp(on: Sheet, mine: Hold) -> None:
+    def clasp(on: GoalTracks, mine: Hold) -> None:
         mine.write(on, hand_shape("open", 0.6))
         # That shoulder leads, which keeps the upper arm off the ribs.
         on.stretches[-1] = replace(on.stretches[-1], twist=-SIGN[side] * SHAKE_TWIST)
@@ -96,7 +96,7 @@ def shake_hands(sheet: Sheet, beat: Beat, start: float) -> float:
     return _step_back(sheet, hold.end)
 
 
-def give(sheet: Sheet, beat: Beat, start: float) -> float:
+def give(sheet: GoalTracks, beat: Beat, start: float) -> float:
     scenery = sheet.scenery
     (side, thing), (who, other) = held(sheet, beat.arg("target")), scenery.person(beat.args["to"])
     takers = [each for each in (side, OTHER[side]) if each not in scenery.hands[who]]
@@ -109,7 +109,7 @@ def give(sheet: Sheet, beat: Beat, start: float) -> float:
     # With the other hand, the taker reaches in from beyond it.
     across = -normal if takers[0] == side else unit(normal + 1.5 * pair.ahead)
 
-    def receive(on: Sheet) -> None:
+    def receive(on: GoalTracks) -> None:
         theirs = _theirs(sheet, on, replace(hold, side=takers[0], palm=grip + radius * across, normal=across))
         theirs.write(on, hand_shape("open", 0.7))
         take(on, takers[0], thing, hold.middle)
@@ -123,7 +123,7 @@ def give(sheet: Sheet, beat: Beat, start: float) -> float:
     return _step_back(sheet, hold.end)
 
 
-def touch(sheet: Sheet, beat: Beat, start: float) -> float:
+def touch(sheet: GoalTracks, beat: Beat, start: float) -> float:
     scenery, body = sheet.scenery, sheet.body
     who, other = scenery.person(beat.args["target"])
     free = [side for side in beat.arg("side") or "RL" if side not in scenery.holding]
@@ -168,7 +168,7 @@ def touch(sheet: Sheet, beat: Beat, start: float) -> float:
         Phrase(hold.start, [(hold.there, flat := hand_shape("flat", 0.6)), (hold.leaves, flat)], hold.end)
     )
 
-    def answer(on: Sheet) -> None:
+    def answer(on: GoalTracks) -> None:
         on.nods.append((hold.there + 8, np.radians([4, 5 * SIGN[theirs], 0])))
         if stoop:
             goal, squat = np.zeros(TRUNK_COLUMNS), min(stoop, DEEPEST_SQUAT * on.body.leg)
@@ -189,7 +189,7 @@ def touch(sheet: Sheet, beat: Beat, start: float) -> float:
     return _step_back(sheet, hold.end)
 
 
-def _meet(sheet: Sheet, beat: Beat, start: float, who: str, apart_m: float, aside: float = 0.0) -> _Pair:
+def _meet(sheet: GoalTracks, beat: Beat, start: float, who: str, apart_m: float, aside: float = 0.0) -> _Pair:
     """The mover goes up to the other, who turns to them if they are standing."""
     scenery = sheet.scenery
     me, other = scenery.me, scenery.world.people[who]
@@ -213,7 +213,7 @@ def _meet(sheet: Sheet, beat: Beat, start: float, who: str, apart_m: float, asid
     return _Pair(who, other, ready, unit((theirs - mine) * [1, 1, 0]), mine, theirs)
 
 
-def _step_back(sheet: Sheet, end: float) -> float:
+def _step_back(sheet: GoalTracks, end: float) -> float:
     """To where two people talk, as the hand comes down, if there is room behind."""
     footwork, metres = sheet.footwork, STEP_BACK_M * sheet.body.scale
     for share in (1, 0.5):
@@ -223,7 +223,7 @@ def _step_back(sheet: Sheet, end: float) -> float:
     return end
 
 
-def _turn_to(sheet: Sheet, point: Array, aside: float, tick: float) -> None:
+def _turn_to(sheet: GoalTracks, point: Array, aside: float, tick: float) -> None:
     footwork = sheet.footwork
     angle = float(
         wrap(facing(footwork.station, sheet.scenery.me.to_own(point)) - aside - footwork.station[2])
@@ -243,7 +243,7 @@ def _hold(pair: _Pair, side: str, palm: Array, normal: Array, ticks: float) -> H
     return Hold(side, palm, normal, pair.ready, there, there + ticks, there + ticks + WAY_TICKS)
 
 
-def _theirs(mover: Sheet, other: Sheet, hold: Hold) -> Hold:
+def _theirs(mover: GoalTracks, other: GoalTracks, hold: Hold) -> Hold:
     """A hold that was worked out in the mover's frame, in the other's."""
     me, them = mover.scenery.me, other.scenery.me
     return replace(

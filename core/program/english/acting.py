@@ -8,7 +8,7 @@ from core.program.english.legs import length_m, person
 from core.program.english.splitting import clauses_of
 from core.program.english.words import LEXICON
 from core.program.planning import actions, aiming
-from core.program.planning.step_builder import WIDEST_LOOK_DEG, Blocking, hand_in_words
+from core.program.planning.step_builder import WIDEST_LOOK_DEG, StepBuilder, hand_in_words
 from grammars.vocabulary import ACTIONS, FACE_KEYS, GESTURES, VERBS
 
 MOOD_FACES = {
@@ -44,7 +44,7 @@ def _gesture_patterns() -> list[tuple[str, str]]:
     return [*(each for each in own if " " in each[1]), *listed, *own]
 
 
-def read_gesture(clause: Clause, plan: Blocking) -> bool:
+def read_gesture(clause: Clause, plan: StepBuilder) -> bool:
     if clause.has("bow head|head bow"):
         return False
     name = next((name for name, words in _gesture_patterns() if clause.take(words)), None)
@@ -77,7 +77,7 @@ def _size(clause: Clause) -> float | None:
     return LESS if clause.drop("small|tiny|half") else MORE if clause.drop("big|large|wide|huge") else None
 
 
-def read_face(clause: Clause, plan: Blocking) -> bool:
+def read_face(clause: Clause, plan: StepBuilder) -> bool:
     is_brief = clause.has("blink|wink")
     key = next((key for key, words in LEXICON["faces"].items() if clause.take(words)), None)
     if (
@@ -101,7 +101,7 @@ def read_face(clause: Clause, plan: Blocking) -> bool:
     return True
 
 
-def express(plan: Blocking, key: str, strength: float | None = None) -> None:
+def express(plan: StepBuilder, key: str, strength: float | None = None) -> None:
     english = _FACES_IN_WORDS.get(key, f"makes the face {key}")
     plan.add("express", english, keys={key: strength or usual_strength(key)})
 
@@ -110,13 +110,13 @@ def usual_strength(key: str) -> float:
     return 1.0 if "blink" in key.lower() else actions.FACE_STRENGTH
 
 
-def shape_hand(plan: Blocking, shape: str, side: str | None = None) -> None:
+def shape_hand(plan: StepBuilder, shape: str, side: str | None = None) -> None:
     english = {"fist": "makes a fist", "open": "opens the fingers", "relaxed": "relaxes the fingers"}
     said = english.get(shape, f"shapes the fingers to {shape}") + hand_in_words(side)
     plan.add("hand", said, side=side or "R", shape=shape)
 
 
-def read_hand(clause: Clause, plan: Blocking) -> bool:
+def read_hand(clause: Clause, plan: StepBuilder) -> bool:
     shape = next((shape for shape, words in _SHAPES.items() if clause.take(words)), None)
     if shape is None:
         return False
@@ -127,7 +127,7 @@ def read_hand(clause: Clause, plan: Blocking) -> bool:
     return True
 
 
-def read_look(clause: Clause, plan: Blocking) -> bool:
+def read_look(clause: Clause, plan: StepBuilder) -> bool:
     is_glare = clause.has("glare")
     if not clause.take(
         "look|glance|stare|gaze|glare|peer|peek|watch|avert (?:eyes|gaze)|(?:lower|drop) (?=eyes|gaze)\\S+"
@@ -151,7 +151,7 @@ def read_look(clause: Clause, plan: Blocking) -> bool:
     return True
 
 
-def read_point(clause: Clause, plan: Blocking) -> bool:
+def read_point(clause: Clause, plan: StepBuilder) -> bool:
     if not clause.take("point|indicate"):
         return False
     clause.drop(_HANDS)
@@ -168,7 +168,7 @@ def read_point(clause: Clause, plan: Blocking) -> bool:
     return True
 
 
-def read_reach(clause: Clause, plan: Blocking) -> bool:
+def read_reach(clause: Clause, plan: StepBuilder) -> bool:
     if not clause.take("reach") and (plan.scene or clause.has("them") or not clause.take("grab|grasp|touch")):
         return False
     clause.drop(_HANDS)
@@ -183,7 +183,7 @@ def read_reach(clause: Clause, plan: Blocking) -> bool:
     return True
 
 
-def read_wait(clause: Clause, plan: Blocking) -> bool:
+def read_wait(clause: Clause, plan: StepBuilder) -> bool:
     if clause.has("stand") and plan.posture != "stand":
         clause.drop("stand|still|upright|straight")
         plan.take_posture("stand")

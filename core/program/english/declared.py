@@ -4,15 +4,14 @@ from typing import Any
 
 from core.program.english.clause import NUMBER, Clause
 from core.program.english.legs import LARGE, SMALL, length_m, limited, person
-from core.program.planning import actions
-from core.program.planning import named_targets as naming
-from core.program.planning.step_builder import ADULT_HEIGHT_M, Blocking
+from core.program.planning import actions, named_targets
+from core.program.planning.step_builder import ADULT_HEIGHT_M, StepBuilder
 from grammars.vocabulary import VERBS
 
 _WHO = r"(?:@\d|them)"
 
 
-def read_declared(clause: Clause, plan: Blocking) -> bool:
+def read_declared(clause: Clause, plan: StepBuilder) -> bool:
     for name, verb in VERBS.items():
         if verb.english is None or not clause.has(verb.english.reads.replace("{who}", _WHO)):
             continue
@@ -21,12 +20,14 @@ def read_declared(clause: Clause, plan: Blocking) -> bool:
         args = _arguments(clause, plan, name)
         clause.drop(verb.english.uses.replace("{who}", _WHO))
         other = person(clause, plan) or actions.imagined(plan) if "person" in verb.needs else None
-        clause.trouble = naming.do(plan, name, verb.english.says, other=other, **args) or clause.trouble
+        clause.trouble = (
+            named_targets.do(plan, name, verb.english.says, other=other, **args) or clause.trouble
+        )
         return True
     return False
 
 
-def _arguments(clause: Clause, plan: Blocking, verb: str) -> dict[str, Any]:
+def _arguments(clause: Clause, plan: StepBuilder, verb: str) -> dict[str, Any]:
     args: dict[str, Any] = {}
     for name, arg in VERBS[verb].args.items():
         if arg.words:
@@ -38,7 +39,7 @@ def _arguments(clause: Clause, plan: Blocking, verb: str) -> dict[str, Any]:
     return args
 
 
-def _distance(clause: Clause, plan: Blocking, step_m: float) -> float | None:
+def _distance(clause: Clause, plan: StepBuilder, step_m: float) -> float | None:
     """A length, or a number of steps. The argument's default is the length of an adult's step."""
     if (metres := length_m(clause)) is not None:
         return metres

@@ -4,7 +4,7 @@ import re
 
 from core.program.english.clause import LESS, MORE, NUMBER, Clause
 from core.program.planning import actions
-from core.program.planning.step_builder import Blocking, Other
+from core.program.planning.step_builder import Other, StepBuilder
 from grammars.vocabulary import VERBS
 
 _METRES = {
@@ -21,7 +21,7 @@ _POSTURES = {
 }
 
 
-def person(clause: Clause, plan: Blocking) -> Other | None:
+def person(clause: Clause, plan: StepBuilder) -> Other | None:
     """Whoever the clause names, or means by a pronoun."""
     found = clause.take(r"@(\d)|them")
     if not found:
@@ -44,7 +44,7 @@ def limited(clause: Clause, value: float, verb: str, name: str) -> float:
     return round(min(max(value, arg.low), arg.high), 2)
 
 
-def read_posture(clause: Clause, plan: Blocking) -> bool:
+def read_posture(clause: Clause, plan: StepBuilder) -> bool:
     if clause.take("(?:stand|get)(?: back)? up|(?:get|rise|jump|come) to feet|rise|arise|wake up"):
         _get_up(clause, plan)
         return True
@@ -64,7 +64,7 @@ def read_posture(clause: Clause, plan: Blocking) -> bool:
     return True
 
 
-def _get_up(clause: Clause, plan: Blocking) -> None:
+def _get_up(clause: Clause, plan: StepBuilder) -> None:
     start = next((name for name, words in _POSTURES.items() if clause.take(words)), "sit")
     start = "kneel" if clause.take("from knees") else start
     clause.drop("floor")
@@ -84,7 +84,7 @@ def _get_up(clause: Clause, plan: Blocking) -> None:
         plan.take_posture(down, stay=False)
 
 
-def read_jump(clause: Clause, plan: Blocking) -> bool:
+def read_jump(clause: Clause, plan: StepBuilder) -> bool:
     verb = clause.take("jump|hop|leap|bounce|spring")
     if not verb:
         return False
@@ -112,7 +112,7 @@ def read_jump(clause: Clause, plan: Blocking) -> bool:
     return True
 
 
-def read_turn(clause: Clause, plan: Blocking) -> bool:
+def read_turn(clause: Clause, plan: StepBuilder) -> bool:
     if clause.has("walk|step|run|jog|go|head|wrists?|hands?(?! side)|arms?|ankles?") and not clause.has(
         "^face"
     ):

@@ -13,9 +13,9 @@ from core.program.english.declared import read_declared
 from core.program.english.doubt import misleads
 from core.program.english.splitting import clauses_of
 from core.program.english.words import DETERMINERS, LEG_VERBS, LEXICON, LIGHT_VERBS, VERBS
-from core.program.planning import named_targets as naming
+from core.program.planning import named_targets
 from core.program.planning.sentence import Sentence, Step
-from core.program.planning.step_builder import ADULT_HEIGHT_M, MAX_STEPS, Blocking, Note
+from core.program.planning.step_builder import ADULT_HEIGHT_M, MAX_STEPS, Note, StepBuilder
 from grammars import vocabulary
 
 MAX_TEXT = 2000
@@ -26,7 +26,7 @@ MOOD_STRENGTH = 0.8
 MOOD_STRENGTH_IN_A_SCENE = 0.6
 """Less, so that the speaker's persona still shows."""
 
-Reader = Callable[[Clause, Blocking], bool]
+Reader = Callable[[Clause, StepBuilder], bool]
 
 _READERS: tuple[Reader, ...] = (
     *(read_declared, things.read_thing),
@@ -56,12 +56,12 @@ def parse_sentence(
     """What a lone figure of that height does for `text`. What it can't do is in `unsupported`."""
     if not text.strip():
         raise BadInput('the sentence is empty; try "waves, then walks 2 m"')
-    plan = Blocking(height_m, find_motion=find_motion)
+    plan = StepBuilder(height_m, find_motion=find_motion)
     read_into(plan, text)
     return plan.sentence()
 
 
-def read_into(plan: Blocking, text: str) -> None:
+def read_into(plan: StepBuilder, text: str) -> None:
     """Add the steps for `text` to a sentence in the making. Raises `BadInput` past `MAX_TEXT` characters."""
     if len(text) > MAX_TEXT:
         raise BadInput(f"a sentence is limited to {MAX_TEXT} characters, and this has {len(text)}")
@@ -76,7 +76,7 @@ def read_into(plan: Blocking, text: str) -> None:
             _note(plan, text, _WHY_NOT["negated"])
 
 
-def _read_all(plan: Blocking, clauses: list[Clause]) -> None:
+def _read_all(plan: StepBuilder, clauses: list[Clause]) -> None:
     last, verb, so_far = Clause("", ""), "", list[Clause]()
     for clause in _legs_first(_with_manner_joined(clauses)):
         if len(plan.steps) > MAX_STEPS:
@@ -104,7 +104,7 @@ def _verb(clause: Clause) -> str:
     return next((word for word in clause.text.split() if word in VERBS - LIGHT_VERBS), "")
 
 
-def _deny(plan: Blocking, clause: Clause) -> None:
+def _deny(plan: StepBuilder, clause: Clause) -> None:
     """Take no step, and record what is denied, so that no mood and no staging does it anyway."""
     if clause.denial != "negated" or clause.mood or _verb(clause):
         plan.denied.add("other")
@@ -122,7 +122,7 @@ def _deny(plan: Blocking, clause: Clause) -> None:
         _note(plan, clause.shown, _WHY_NOT[clause.denial])
 
 
-def _completed(plan: Blocking, clause: Clause, last: Clause, verb: str) -> Clause:
+def _completed(plan: StepBuilder, clause: Clause, last: Clause, verb: str) -> Clause:
     """The clause with what it leaves unsaid: "does it again", "lowers it", "looks left, then right"."""
     text = last.text if set(clause.left_over) <= {"repeat"} and not clause.mood else clause.text
     if limb := last.has("(?:arm|hand)s?"):
@@ -168,12 +168,12 @@ def _legs_first(clauses: list[Clause]) -> Iterator[Clause]:
         yield from (replace(clause, link=link) for clause, link in zip(ordered, links, strict=True))
 
 
-def _is_understood(plan: Blocking, clause: Clause) -> bool:
+def _is_understood(plan: StepBuilder, clause: Clause) -> bool:
     trial = replace(clause)
     return _read(plan.copy(), trial) and not trial.left_over
 
 
-def _best_reader(plan: Blocking, clause: Clause) -> tuple[Reader | None, int]:
+def _best_reader(plan: StepBuilder, clause: Clause) -> tuple[Reader | None, int]:
     """The first of the readers that leave the fewest words unused, and how many that is."""
     best, fewest = None, sys.maxsize
     for reader in _READERS:
@@ -184,7 +184,7 @@ def _best_reader(plan: Blocking, clause: Clause) -> tuple[Reader | None, int]:
     return best, fewest
 
 
-def _read(plan: Blocking, clause: Clause) -> bool:
+def _read(plan: StepBuilder, clause: Clause) -> bool:
     """Add the steps of the first reading that would not mislead. Returns whether there is one."""
     clause.take_side()
     for reading in _readings(plan, clause):
@@ -196,7 +196,7 @@ def _read(plan: Blocking, clause: Clause) -> bool:
     return False
 
 
-def _readings(plan: Blocking, clause: Clause) -> Iterator[Reader]:
+def _readings(plan: StepBuilder, clause: Clause) -> Iterator[Reader]:
     """The ways to read a clause, the most exact first."""
     if clause.has(_IMPOSSIBLE):
         yield _read_motion
@@ -213,12 +213,12 @@ def _readings(plan: Blocking, clause: Clause) -> Iterator[Reader]:
         yield partial(_repeated, reader)
 
 
-def _read_motion(clause: Clause, plan: Blocking) -> bool:
+def _read_motion(clause: Clause, plan: StepBuilder) -> bool:
     motion, clause.text = plan.find_motion(clause.said), ""
-    return bool(motion and not naming.play(plan, motion))
+    return bool(motion and not named_targets.play(plan, motion))
 
 
-def _repeated(reader: Reader, clause: Clause, plan: Blocking) -> bool:
+def _repeated(reader: Reader, clause: Clause, plan: StepBuilder) -> bool:
     fresh = replace(clause)
     reader(clause, plan)
     # A reader that can count has taken `times`.
@@ -227,7 +227,7 @@ def _repeated(reader: Reader, clause: Clause, plan: Blocking) -> bool:
     return True
 
 
-def _substitute(table: str, clause: Clause, plan: Blocking) -> bool:
+def _substitute(table: str, clause: Clause, plan: StepBuilder) -> bool:
     """Do what one of the lexicon's tables gives in the clause's place, if it gives anything."""
     instead = next((instead for words, instead in LEXICON[table].items() if clause.take(words)), None)
     if instead is None or (table == "nearest" and set(clause.left_over) - {"them", "hand"}):
@@ -240,7 +240,7 @@ def _substitute(table: str, clause: Clause, plan: Blocking) -> bool:
     return True
 
 
-def _finish(plan: Blocking, clause: Clause, first: int, is_new: bool) -> None:
+def _finish(plan: StepBuilder, clause: Clause, first: int, is_new: bool) -> None:
     """Give the clause's steps its manner, and report what they leave out."""
     if clause.seconds and clause.seconds > LONGEST_HOLD_S:
         clause.seconds, clause.trouble = LONGEST_HOLD_S, f"one thing lasts at most {LONGEST_HOLD_S} s"
@@ -303,7 +303,7 @@ def _unknown(clause: Clause) -> str:
     return "" if whole.has(f"{_IMPOSSIBLE}|{NUMBER} (?:feet|foot|inch|inches|yard)") else clause.shown
 
 
-def _note(plan: Blocking, said: str, why: str, instead: Sequence[Step] = (), unknown: str = "") -> None:
+def _note(plan: StepBuilder, said: str, why: str, instead: Sequence[Step] = (), unknown: str = "") -> None:
     steps = tuple(replace(step, together=step.together and n > 0) for n, step in enumerate(instead[:4]))
     done = f"nearest: {Sentence(steps).english}{' …' * (len(instead) > 4)}" if steps else "nothing is done"
     message = f"{said.strip()[:120]}: {why}; {done}"

@@ -6,7 +6,7 @@ from typing import Any
 from core.program.english.clause import LESS, MORE, Clause
 from core.program.english.pose_sizes import parts_of, pose_key, sized
 from core.program.english.pose_words import pose_in_words
-from core.program.planning.step_builder import Blocking
+from core.program.planning.step_builder import StepBuilder
 from core.program.schema import PoseKey
 from grammars.vocabulary import MAX_POSE_KEYS
 
@@ -46,7 +46,7 @@ _GUARD = {"upper": "down", "forearm": "forward_up", "shape": "fist"}
 _PUNCH = {"dir": "forward", "elbow": "straight", "shape": "fist"}
 
 
-def read_pose(clause: Clause, plan: Blocking) -> bool:
+def read_pose(clause: Clause, plan: StepBuilder) -> bool:
     for reader in (_swings, _head, _touch, _arms, _trunk):
         trial = replace(clause)
         poses = reader(trial)
@@ -59,7 +59,7 @@ def read_pose(clause: Clause, plan: Blocking) -> bool:
     return False
 
 
-def _add(plan: Blocking, poses: list[Spec], clause: Clause, times: int) -> None:
+def _add(plan: StepBuilder, poses: list[Spec], clause: Clause, times: int) -> None:
     """Poses in a row become one beat, so that a raised arm stays up while the head turns."""
     english = ", then ".join(dict.fromkeys(map(pose_in_words, poses))) + {1: "", 2: ", twice"}.get(
         times, f", {times} times"

@@ -6,10 +6,9 @@ from functools import partial
 from core.program.english.clause import Clause
 from core.program.english.legs import person
 from core.program.english.tokens import plain_words
-from core.program.planning import actions
-from core.program.planning import named_targets as naming
+from core.program.planning import actions, named_targets
 from core.program.planning.floor import distance
-from core.program.planning.step_builder import Blocking, Named
+from core.program.planning.step_builder import Named, StepBuilder
 
 _WALKS = "walk|go|run|step|move|cross|head|come|hurry|wander|stroll|approach|return"
 _ALSO_CALLED = {
@@ -23,7 +22,7 @@ _ALSO_CALLED = {
 """Words for a role or a kind."""
 
 
-def read_thing(clause: Clause, plan: Blocking) -> bool:
+def read_thing(clause: Clause, plan: StepBuilder) -> bool:
     if plan.scene is None:
         return False
     why = next((said for each in _READERS if (said := each(clause, plan)) is not None), None)
@@ -31,9 +30,11 @@ def read_thing(clause: Clause, plan: Blocking) -> bool:
     return why is not None
 
 
-def _mentioned(clause: Clause, plan: Blocking, *roles: str) -> list[Named]:
+def _mentioned(clause: Clause, plan: StepBuilder, *roles: str) -> list[Named]:
     """What the clause's longest name may mean: the very thing so called, then its like, nearest first."""
-    things = naming.nearest_first(plan, [each for each in plan.things if not roles or each.role in roles])
+    things = named_targets.nearest_first(
+        plan, [each for each in plan.things if not roles or each.role in roles]
+    )
     names = {*(each.name for each in things), *(each.kind for each in things), *_ALSO_CALLED}
     for name in sorted(names, key=lambda each: (-len(each), each)):
         like = [each for each in things if {name, _ALSO_CALLED.get(name)} & {each.kind, each.role}]
@@ -44,19 +45,21 @@ def _mentioned(clause: Clause, plan: Blocking, *roles: str) -> list[Named]:
     return []
 
 
-def _act(clause: Clause, plan: Blocking, kind: str, pattern: str, *roles: str, **args: object) -> str | None:
+def _act(
+    clause: Clause, plan: StepBuilder, kind: str, pattern: str, *roles: str, **args: object
+) -> str | None:
     """None unless the clause has both the verb and a thing."""
     if not clause.has(pattern) or not (things := _mentioned(clause, plan, *roles)):
         return None
     clause.drop(f"{pattern}|up|down|over|back|out|through|across|hands?|fingers?")
-    return naming.act(plan, kind, things, None, **args)
+    return named_targets.act(plan, kind, things, None, **args)
 
 
 def _one_hand(clause: Clause) -> str | None:
     return clause.side if clause.side != "both" else None
 
 
-def _sit(clause: Clause, plan: Blocking) -> str | None:
+def _sit(clause: Clause, plan: StepBuilder) -> str | None:
     verb = "take seat|sit|perch|(?:settle|sink|drop|flop|slump)(?: down)? (?:in|into|on|onto)"
     if not clause.has(verb) or clause.has("floor|ground|sit up"):
         return None
@@ -70,25 +73,25 @@ def _sit(clause: Clause, plan: Blocking) -> str | None:
             (each for each in plan.things if each.role == "seat"),
             key=lambda each: distance(each.place, near.place),
         )
-    return naming.act(plan, "sit_on", seats)
+    return named_targets.act(plan, "sit_on", seats)
 
 
-def _give(clause: Clause, plan: Blocking) -> str | None:
+def _give(clause: Clause, plan: StepBuilder) -> str | None:
     verb = "give|pass|^hands?|offer"
     if not clause.has(verb) or not ((things := _mentioned(clause, plan, "held")) or clause.take("it")):
         return None
     clause.drop(f"{verb}|over|back|hands?")
     other = person(clause, plan) or actions.imagined(plan)
     if (
-        (why := naming.act(plan, "give", things, other))
+        (why := named_targets.act(plan, "give", things, other))
         and things
-        and not naming.act(plan, "pick_up", things)
+        and not named_targets.act(plan, "pick_up", things)
     ):
-        return naming.act(plan, "give", things, other)
+        return named_targets.act(plan, "give", things, other)
     return why
 
 
-def _put_down(clause: Clause, plan: Blocking) -> str | None:
+def _put_down(clause: Clause, plan: StepBuilder) -> str | None:
     verb = "put|set|place|lay|leave|drop|replace"
     if not clause.has(verb) or not (
         (things := _mentioned(clause, plan, "held")) or clause.has("it (?:down|back|on)")
@@ -97,10 +100,10 @@ def _put_down(clause: Clause, plan: Blocking) -> str | None:
     where = _mentioned(clause, plan, "surface", "mark")
     on = where[0].name if where else "floor" if clause.drop("floor|ground") else None
     clause.drop(f"{verb}|it|down|back|aside|away|hands?")
-    return naming.act(plan, "put_down", things, on=on)
+    return named_targets.act(plan, "put_down", things, on=on)
 
 
-def _pick_up(clause: Clause, plan: Blocking) -> str | None:
+def _pick_up(clause: Clause, plan: StepBuilder) -> str | None:
     why = _act(
         clause, plan, "pick_up", "pick|take|grab|grasp|lift|fetch|get|hold", "held", side=_one_hand(clause)
     )
@@ -111,7 +114,7 @@ def _pick_up(clause: Clause, plan: Blocking) -> str | None:
     return why
 
 
-def _door(clause: Clause, plan: Blocking) -> str | None:
+def _door(clause: Clause, plan: StepBuilder) -> str | None:
     if clause.take(f"enter|arrive|(?:{_WALKS})(?: back)? in(?:side)?(?! (?:circle|place|line|front))"):
         _mentioned(clause, plan, "door")
         clause.drop("room|scene|through")
@@ -119,40 +122,40 @@ def _door(clause: Clause, plan: Blocking) -> str | None:
         has_entered = any(step.verb == "enter" for step in plan.steps) or (plan.scene and plan.scene.opens)
         if has_entered and not plan.steps:
             actions.act(plan, "wait")
-        return "" if has_entered else naming.act(plan, "enter")
+        return "" if has_entered else named_targets.act(plan, "enter")
     if clause.take(f"exit|leave(?= (?:room|scene|through|by)|$)|(?:{_WALKS}|storm) (?:out|outside|off)"):
         doors = _mentioned(clause, plan, "door")
         clause.drop("room|scene|through|by")
-        return naming.act(plan, "exit", doors)
+        return named_targets.act(plan, "exit", doors)
     return None
 
 
-def _go(clause: Clause, plan: Blocking) -> str | None:
+def _go(clause: Clause, plan: StepBuilder) -> str | None:
     return _act(clause, plan, "go_to", _WALKS) if clause.has("to|toward|approach") else None
 
 
-def _look(clause: Clause, plan: Blocking) -> str | None:
+def _look(clause: Clause, plan: StepBuilder) -> str | None:
     return _act(clause, plan, "look_toward", "look|glance|stare|gaze|peer|watch|read|turn")
 
 
-def _point(clause: Clause, plan: Blocking) -> str | None:
+def _point(clause: Clause, plan: StepBuilder) -> str | None:
     return _act(clause, plan, "point_toward", "point|indicate", side=_one_hand(clause))
 
 
-def _reach(clause: Clause, plan: Blocking) -> str | None:
+def _reach(clause: Clause, plan: StepBuilder) -> str | None:
     if not clause.has("reach|touch|tap") or not (things := _mentioned(clause, plan)):
         return None
     clause.drop("reach|touch|tap|out|hands?")
     name = things[0].name
     reach = partial(
-        naming.attempt,
+        named_targets.attempt,
         plan,
         "reach",
-        f"reaches for {naming.in_words(name)}",
+        f"reaches for {named_targets.in_words(name)}",
         target=name,
         side=_one_hand(clause),
     )
-    return reach() and (naming.act(plan, "go_to", things[:1]) or reach())
+    return reach() and (named_targets.act(plan, "go_to", things[:1]) or reach())
 
 
 _READERS = (_sit, _give, _put_down, _pick_up, _door, _go, _look, _point, _reach)

@@ -8,7 +8,7 @@ from core.program.english.clause import NUMBER, Clause
 from core.program.english.legs import LARGE, SMALL, angle_deg, length_m, limited, person
 from core.program.planning import actions
 from core.program.planning.floor import along, distance, route
-from core.program.planning.step_builder import ADULT_HEIGHT_M, Blocking
+from core.program.planning.step_builder import ADULT_HEIGHT_M, StepBuilder
 from grammars.vocabulary import VERBS
 
 STEP_M = {"walk": 0.65, "run": 1.1}
@@ -49,7 +49,7 @@ _READ_FROM_THE_WHOLE = (
 """Words that decide which kind of walk it is."""
 
 
-def read_travel(clause: Clause, plan: Blocking) -> bool:
+def read_travel(clause: Clause, plan: StepBuilder) -> bool:
     found = next((each for each in _GAITS if clause.has(each[0])), None)
     if found is None:
         return False
@@ -84,7 +84,7 @@ def read_travel(clause: Clause, plan: Blocking) -> bool:
     return True
 
 
-def _course(clause: Clause, asked: Clause, plan: Blocking) -> float:
+def _course(clause: Clause, asked: Clause, plan: StepBuilder) -> float:
     """The turn before a straight walk. "Turns round and walks back" has already made it."""
     if way := clause.take_way():
         return way * (45 if asked.has("diagonal|diagonally|forward|ahead") else 90)
@@ -92,7 +92,7 @@ def _course(clause: Clause, asked: Clause, plan: Blocking) -> float:
     return 180 if asked.has(f"{_AWAY}|return|back|opposite") and not has_turned else 0
 
 
-def stride_m(plan: Blocking, gait: str) -> float:
+def stride_m(plan: StepBuilder, gait: str) -> float:
     return STEP_M[gait] * plan.height_m / ADULT_HEIGHT_M
 
 
@@ -110,7 +110,7 @@ def _gait_manner(clause: Clause, gait: str, speed: float | None, mood: str | Non
     return {name: value for name, value in (("speed", speed), ("mood", mood)) if value}
 
 
-def _distance(clause: Clause, plan: Blocking, gait: str, speed: float | None) -> float | None:
+def _distance(clause: Clause, plan: StepBuilder, gait: str, speed: float | None) -> float | None:
     stride = stride_m(plan, gait)
     is_short = clause.take_smallness()
     if steps := clause.take(rf"{NUMBER}(?: of)?((?: [a-z]+){{0,2}}?) (?:step|pace|stride|sidestep)"):
@@ -131,7 +131,7 @@ def _distance(clause: Clause, plan: Blocking, gait: str, speed: float | None) ->
 
 
 def _straight(
-    clause: Clause, plan: Blocking, degrees: float, metres: float, gait: str, manner: dict[str, Any]
+    clause: Clause, plan: StepBuilder, degrees: float, metres: float, gait: str, manner: dict[str, Any]
 ) -> None:
     wanted = limited(clause, metres, gait, "distance")
     free = actions.room_ahead(plan, degrees, wanted)
@@ -145,7 +145,9 @@ def _straight(
         plan.go_ahead(free, gait, **manner)
 
 
-def _curve(clause: Clause, plan: Blocking, metres: float | None, gait: str, manner: dict[str, Any]) -> None:
+def _curve(
+    clause: Clause, plan: StepBuilder, metres: float | None, gait: str, manner: dict[str, Any]
+) -> None:
     way, degrees = clause.take_way() or 1, angle_deg(clause)
     radius = CIRCLE_RADIUS_M * (0.6 if clause.drop(SMALL) else 1.6 if clause.drop(LARGE) else 1)
     radius *= 2 if gait == "run" else 1

@@ -14,7 +14,7 @@ from core.program.planning.floor import (
     spot_in_words,
     wrapped,
 )
-from core.program.planning.step_builder import Blocking, Other, hand_in_words
+from core.program.planning.step_builder import Other, StepBuilder, hand_in_words
 from grammars.vocabulary import ACTIONS, FACE_KEYS, GESTURES, POSTURES
 
 STOP_SHORT_M = 1.2
@@ -37,7 +37,7 @@ _STAYING = {"stand": "stays standing", "sit": "stays seated", "lie": "stays lyin
 _NEEDS_FEET = {"bow": "nod", "lean_in": "tilt_head"}
 
 
-def act(plan: Blocking, kind: str, other: Other | None = None, **manner: Any) -> None:
+def act(plan: StepBuilder, kind: str, other: Other | None = None, **manner: Any) -> None:
     """Add an action's steps. `manner` may hold a `side`, or a walk's `speed` and `mood`."""
     if kind in AIMED:
         _AIMED[kind](plan, other or imagined(plan), **manner)
@@ -53,18 +53,18 @@ def act(plan: Blocking, kind: str, other: Other | None = None, **manner: Any) ->
         _UNAIMED[kind](plan, **manner)
 
 
-def addressee(plan: Blocking) -> Other | None:
+def addressee(plan: StepBuilder) -> Other | None:
     return plan.others.get(plan.scene.addressee or "") if plan.scene else None
 
 
-def imagined(plan: Blocking) -> Other:
+def imagined(plan: StepBuilder) -> Other:
     """For an action that names nobody: the addressee, the nearest person, or someone straight ahead."""
     nearest = min(plan.others.values(), key=lambda each: distance(plan.place, each.place), default=None)
     ahead = plan.toward(0, 2 * STOP_SHORT_M, 0.93 * plan.height_m)
     return addressee(plan) or nearest or Other("", ahead[:2], ahead)
 
 
-def is_free(plan: Blocking, spot: Spot) -> bool:
+def is_free(plan: StepBuilder, spot: Spot) -> bool:
     """Whether someone may stop there: clear of the others, and on the stage or no further off than anyone."""
     if plan.scene is None:
         return True
@@ -74,7 +74,7 @@ def is_free(plan: Blocking, spot: Spot) -> bool:
     return has_room and plan.scene.has_room(spot) and distance(spot, plan.scene.centre) <= furthest
 
 
-def room_ahead(plan: Blocking, degrees: float, metres: float) -> float:
+def room_ahead(plan: StepBuilder, degrees: float, metres: float) -> float:
     """How much of a straight walk can be made, to the nearest 10 cm."""
     while metres >= SHORTEST_WALK_M:
         spot = along(plan.place, plan.heading + degrees, metres)
@@ -84,14 +84,14 @@ def room_ahead(plan: Blocking, degrees: float, metres: float) -> float:
     return 0.0
 
 
-def open_side(plan: Blocking, other: Other) -> int:
+def open_side(plan: StepBuilder, other: Other) -> int:
     """Which way from facing someone shows the face to the audience: 1 for left, −1 for right."""
     front = plan.scene.front_deg if plan.scene else 90
     return 1 if wrapped(front - bearing(plan.place, other.place)) >= 0 else -1
 
 
 def approach(
-    plan: Blocking, other: Other, gait: str = "walk", short_m: float = STOP_SHORT_M, **manner: Any
+    plan: StepBuilder, other: Other, gait: str = "walk", short_m: float = STOP_SHORT_M, **manner: Any
 ) -> None:
     way = _way_to(plan, other, short_m)
     if not way:
@@ -106,7 +106,7 @@ def approach(
     plan.face(other.place)
 
 
-def walk_past(plan: Blocking, other: Other, gait: str = "walk", **manner: Any) -> bool:
+def walk_past(plan: StepBuilder, other: Other, gait: str = "walk", **manner: Any) -> bool:
     """Go to the far side of someone. Returns whether there is room."""
     onward = bearing(plan.place, other.place)
     for swing in sorted(range(-75, 76, 15), key=lambda each: abs(abs(each) - 45)):
@@ -118,7 +118,7 @@ def walk_past(plan: Blocking, other: Other, gait: str = "walk", **manner: Any) -
     return False
 
 
-def _way_to(plan: Blocking, other: Other, short_m: float) -> list[Spot] | None:
+def _way_to(plan: StepBuilder, other: Other, short_m: float) -> list[Spot] | None:
     """To the nearest free spot on a ring round someone."""
     if distance(plan.place, other.place) - short_m < SHORTEST_WALK_M:
         return None
@@ -130,21 +130,21 @@ def _way_to(plan: Blocking, other: Other, short_m: float) -> list[Spot] | None:
     return None
 
 
-def _turn_to(plan: Blocking, other: Other) -> None:
+def _turn_to(plan: StepBuilder, other: Other) -> None:
     before = len(plan.steps)
     if plan.posture == "stand":
         plan.face(other.place)
     plan.look(other.eyes, together=len(plan.steps) > before)
 
 
-def _look_at(plan: Blocking, other: Other) -> None:
+def _look_at(plan: StepBuilder, other: Other) -> None:
     if abs(plan.off(other.place)) > WIDEST_POINT_DEG:
         _turn_to(plan, other)
     else:
         plan.look(other.eyes)
 
 
-def _turn_away(plan: Blocking, other: Other) -> None:
+def _turn_away(plan: StepBuilder, other: Other) -> None:
     turn = wrapped(plan.off(other.place) + open_side(plan, other) * TURN_AWAY_DEG)
     if plan.posture == "stand" and abs(plan.off(other.place)) < TURN_AWAY_DEG - 30:
         plan.turn(turn)
@@ -153,7 +153,7 @@ def _turn_away(plan: Blocking, other: Other) -> None:
         _look_away(plan, other)
 
 
-def _walk_away(plan: Blocking, other: Other, gait: str = "walk", **manner: Any) -> None:
+def _walk_away(plan: StepBuilder, other: Other, gait: str = "walk", **manner: Any) -> None:
     away = bearing(other.place, plan.place)
     for metres in (WALK_AWAY_M * (2 if gait == "run" else 1), WALK_AWAY_M / 2):
         for swing in sorted(range(-80, 81, 20), key=abs):
@@ -167,7 +167,7 @@ def _walk_away(plan: Blocking, other: Other, gait: str = "walk", **manner: Any) 
     _turn_away(plan, other)
 
 
-def _pace(plan: Blocking, **manner: Any) -> None:
+def _pace(plan: StepBuilder, **manner: Any) -> None:
     start, heading, other = plan.place, plan.heading, addressee(plan)
     swing = max((90, -90, 60, -60, 135, -135, 180, 0), key=lambda each: room_ahead(plan, each, PACE_M))
     metres = room_ahead(plan, swing, PACE_M)
@@ -179,13 +179,13 @@ def _pace(plan: Blocking, **manner: Any) -> None:
     plan.face(other.place if other else along(start, heading, 1))
 
 
-def _bring_in_front(plan: Blocking, other: Other, widest_deg: float) -> bool:
+def _bring_in_front(plan: StepBuilder, other: Other, widest_deg: float) -> bool:
     if abs(plan.off(other.place)) > widest_deg and plan.posture == "stand":
         plan.face(other.place)
     return abs(plan.off(other.place)) <= WIDEST_POINT_DEG
 
 
-def _point_at(plan: Blocking, other: Other, side: str | None = None) -> None:
+def _point_at(plan: StepBuilder, other: Other, side: str | None = None) -> None:
     if not _bring_in_front(plan, other, WIDEST_POINT_DEG):
         plan.look(other.eyes)
         return
@@ -195,7 +195,7 @@ def _point_at(plan: Blocking, other: Other, side: str | None = None) -> None:
         plan.look(other.eyes, "looks that way", together=True)
 
 
-def _reach_to(plan: Blocking, other: Other, side: str | None = None) -> None:
+def _reach_to(plan: StepBuilder, other: Other, side: str | None = None) -> None:
     _bring_in_front(plan, other, 40)
     if plan.posture != "stand":
         plan.gesture("offer", side)
@@ -213,7 +213,7 @@ def _reach_to(plan: Blocking, other: Other, side: str | None = None) -> None:
     )
 
 
-def _look_away(plan: Blocking, other: Other | None = None) -> None:
+def _look_away(plan: StepBuilder, other: Other | None = None) -> None:
     other = other or imagined(plan)
     off = plan.off(other.place)
     side = math.copysign(1, -off) if abs(off) > 10 else open_side(plan, other)
@@ -223,19 +223,19 @@ def _look_away(plan: Blocking, other: Other | None = None) -> None:
     )
 
 
-def _gaze_height(plan: Blocking, rise_m: float) -> float:
+def _gaze_height(plan: StepBuilder, rise_m: float) -> float:
     """How high to aim a look. Someone on their back sees only what is above them."""
     if plan.posture == "crouch":
         rise_m = min(rise_m, 0.5)  # The trunk already leans forward, which uses up the neck.
     return 2.5 + rise_m if plan.posture == "lie" else max(plan.eye_height_m + rise_m, 0)
 
 
-def _jump(plan: Blocking) -> None:
+def _jump(plan: StepBuilder) -> None:
     plan.take_posture("stand")
     plan.add("jump", ACTIONS["jump"], height=0.2)
 
 
-def _clench(plan: Blocking) -> None:
+def _clench(plan: StepBuilder) -> None:
     # A hand keeps its shape, and a fist that stayed for the rest of the scene would look odd.
     plan.add("hand", ACTIONS["clench"], side="R", shape="fist")
     plan.add("hand", "lets it go", side="R", shape="relaxed")

@@ -5,7 +5,7 @@
 
 from core.program.planning.actions import REACH_HOLD_FRAMES, WIDEST_POINT_DEG
 from core.program.planning.floor import spot_in_words
-from core.program.planning.step_builder import Blocking, hand_in_words
+from core.program.planning.step_builder import StepBuilder, hand_in_words
 
 FAR_M = 6.0
 """A look or a point in a direction aims this far off, so that it keeps its direction during a walk."""
@@ -13,12 +13,12 @@ HIGHEST_REACH = 0.31
 """Above or below the shoulder, as a share of the body's height."""
 
 
-def look_toward(plan: Blocking, degrees: float, rise: float) -> None:
+def look_toward(plan: StepBuilder, degrees: float, rise: float) -> None:
     height = max(plan.eye_height_m + 1.3 * rise, 0) if plan.posture != "lie" else 4
     plan.look(plan.toward(degrees, 1.5 if rise else FAR_M, height))
 
 
-def point_toward(plan: Blocking, degrees: float, rise: float, side: str | None) -> None:
+def point_toward(plan: StepBuilder, degrees: float, rise: float, side: str | None) -> None:
     if abs(degrees) > WIDEST_POINT_DEG and plan.posture == "stand":
         plan.turn(degrees)
         degrees = 0
@@ -29,7 +29,7 @@ def point_toward(plan: Blocking, degrees: float, rise: float, side: str | None) 
 
 
 def reach_toward(
-    plan: Blocking, degrees: float, rise: float, side: str | None, height_m: float | None = None
+    plan: StepBuilder, degrees: float, rise: float, side: str | None, height_m: float | None = None
 ) -> bool:
     """Returns whether `height_m`, which overrules `rise`, is within reach. If not, the hand goes near."""
     shoulder, most = plan.eye_height_m - 0.12 * plan.height_m, HIGHEST_REACH * plan.height_m

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from core.program.planning.floor import along, distance
-from core.program.planning.step_builder import WIDEST_LOOK_DEG, Blocking, Named, Other
+from core.program.planning.step_builder import WIDEST_LOOK_DEG, Named, Other, StepBuilder
 from grammars.vocabulary import ACTION_VERBS, ALL_ACTIONS, FLOOR_DIRECTIONS, SET_ACTIONS, VERBS
 
 
-def attempt(plan: Blocking, verb: str, english: str, **args: Any) -> str:
+def attempt(plan: StepBuilder, verb: str, english: str, **args: Any) -> str:
     """Add the step if it can be done. Otherwise return why not."""
     plan.add(verb, english, **args)
     if plan.foresee is None:
@@ -25,7 +25,7 @@ def attempt(plan: Blocking, verb: str, english: str, **args: Any) -> str:
 
 
 def act(
-    plan: Blocking, kind: str, things: Sequence[Named] = (), other: Other | None = None, **args: Any
+    plan: StepBuilder, kind: str, things: Sequence[Named] = (), other: Other | None = None, **args: Any
 ) -> str:
     """One of `SET_ACTIONS`, done with the first of these things that allows it. Or else says why not."""
     action = ALL_ACTIONS[kind]
@@ -33,7 +33,7 @@ def act(
 
 
 def do(
-    plan: Blocking,
+    plan: StepBuilder,
     verb: str,
     says: str,
     things: Sequence[Named] = (),
@@ -59,11 +59,11 @@ def do(
     return refusals[0]
 
 
-def play(plan: Blocking, motion: str) -> str:
+def play(plan: StepBuilder, motion: str) -> str:
     return attempt(plan, "clip", SET_ACTIONS["clip"].format(motion=motion.replace("_", " ")), name=motion)
 
 
-def nearest_first(plan: Blocking, things: Sequence[Named]) -> list[Named]:
+def nearest_first(plan: StepBuilder, things: Sequence[Named]) -> list[Named]:
     return sorted(things, key=lambda each: distance(plan.place, each.place))
 
 
@@ -71,7 +71,7 @@ def in_words(name: str) -> str:
     return f"the {name.replace('_', ' ')}"
 
 
-def _turn_to_see(plan: Blocking, thing: Named) -> None:
+def _turn_to_see(plan: StepBuilder, thing: Named) -> None:
     """No further than is needed, so that they stay in the conversation."""
     if abs(off := plan.off(thing.place)) > WIDEST_LOOK_DEG and distance(plan.place, thing.place) > 0.3:
         plan.turn(off - 0.6 * WIDEST_LOOK_DEG * off / abs(off))

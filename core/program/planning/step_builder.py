@@ -82,7 +82,7 @@ class Note:
 
 
 @dataclass
-class Blocking:
+class StepBuilder:
     height_m: float = ADULT_HEIGHT_M
     posture: str = "stand"
     scene: Surroundings | None = None
@@ -111,7 +111,7 @@ class Blocking:
         )
         return Sentence(tuple(steps), tuple(each.message for each in notes), dict(self.moods), doubts)
 
-    def copy(self) -> "Blocking":
+    def copy(self) -> "StepBuilder":
         """One to try something on."""
         return replace(
             self, steps=[*self.steps], notes=[*self.notes], denied={*self.denied}, moods={**self.moods}

@@ -11,7 +11,7 @@ from core.program.english.travel import USUAL_M, USUAL_MS, stride_m
 from core.program.planning import actions, aiming
 from core.program.planning.floor import along, distance, spot_in_words
 from core.program.planning.sentence import Sentence
-from core.program.planning.step_builder import ADULT_HEIGHT_M, Blocking, hand_in_words
+from core.program.planning.step_builder import ADULT_HEIGHT_M, StepBuilder, hand_in_words
 from core.program.schema import PoseKey
 from core.program.sketch.lines import Line, sketch_lines
 from grammars.shorthand import BEARINGS, PACES
@@ -24,7 +24,7 @@ _DOES = {"look_at": "looks at", "point_at": "points at", "reach": "reaches to"}
 
 def read_sketch(text: str, height_m: float = ADULT_HEIGHT_M, posture: str = "stand") -> Sentence:
     """The steps for a body of that height, which starts in that posture. Raises `BadProgram`."""
-    plan = Blocking(height_m, posture)
+    plan = StepBuilder(height_m, posture)
     for line in _legs_first(_poses_joined(sketch_lines(text))):
         first = len(plan.steps)
         _READERS[line.verb](plan, line)
@@ -60,7 +60,7 @@ def _legs_first(lines: list[Line]) -> Iterator[Line]:
         yield from (replace(line, together=index > 0) for index, line in enumerate(ordered))
 
 
-def _layers(plan: Blocking, index: int) -> bool:
+def _layers(plan: StepBuilder, index: int) -> bool:
     """Whether a step can go on during the one before. The arms wait until a posture is taken."""
     earlier, verb = plan.steps[index - 1].verb, plan.steps[index].verb
     return not VERBS[verb].legs and (earlier not in POSTURES or verb in ("express", "look_at"))
@@ -80,7 +80,7 @@ def _spot(options: Mapping[str, Any]) -> tuple[float, float]:
     )
 
 
-def _travel(plan: Blocking, line: Line) -> None:
+def _travel(plan: StepBuilder, line: Line) -> None:
     gait, options = line.verb, line.options
     metres = (
         options.get("distance")
@@ -97,18 +97,18 @@ def _travel(plan: Blocking, line: Line) -> None:
         plan.go_ahead(metres, gait, **_manner(line))
 
 
-def _travel_to(plan: Blocking, line: Line) -> None:
+def _travel_to(plan: StepBuilder, line: Line) -> None:
     plan.go(_spot(line.options), line.verb.removesuffix("_to"), **_manner(line))
 
 
-def _jump(plan: Blocking, line: Line) -> None:
+def _jump(plan: StepBuilder, line: Line) -> None:
     for _ in range(line.options.get("times", 1)):
         plan.jump(
             line.options.get("height", VERBS["jump"].args["height"].default), line.options.get("distance", 0)
         )
 
 
-def _posture(plan: Blocking, line: Line) -> None:
+def _posture(plan: StepBuilder, line: Line) -> None:
     if line.verb == plan.posture:
         actions.act(plan, line.verb)
         return
@@ -117,7 +117,7 @@ def _posture(plan: Blocking, line: Line) -> None:
         plan.take_posture(line.verb, stay=line.options.get("stay", False) and count == times)
 
 
-def _aim(plan: Blocking, line: Line) -> None:
+def _aim(plan: StepBuilder, line: Line) -> None:
     verb, options = line.verb, line.options
     toward, side = options.get("toward", "ahead"), options.get("side")
     aimed = [step.args["target"] for step in plan.steps if step.verb in _DOES]
@@ -139,18 +139,18 @@ def _aim(plan: Blocking, line: Line) -> None:
         plan.add(verb, english, together=index > 0, side=each, target=target, hold=hold)
 
 
-def _express(plan: Blocking, line: Line) -> None:
+def _express(plan: StepBuilder, line: Line) -> None:
     for _ in range(line.options.get("times", 1)):
         express(plan, line.options["key"], line.options.get("amount"))
 
 
-def _gesture(plan: Blocking, line: Line) -> None:
+def _gesture(plan: StepBuilder, line: Line) -> None:
     options, name = line.options, line.options["name"]
     times = options.get("times") or repeats_in(name, options.get("seconds"))
     plan.gesture(name, options.get("side"), times, options.get("amount"))
 
 
-def _pose(plan: Blocking, line: Line) -> None:
+def _pose(plan: StepBuilder, line: Line) -> None:
     """Poses in a row are one beat, so that a raised arm stays up while the head turns."""
     rest = {part: REST[part] for part in line.pose}
     poses = [line.pose, *[rest, line.pose] * (min(line.options.get("times", 1), MAX_POSE_KEYS // 2) - 1)]
@@ -164,7 +164,7 @@ def _pose(plan: Blocking, line: Line) -> None:
     plan.add("pose", english, keys=tuple(keys))
 
 
-_READERS: Mapping[str, Callable[[Blocking, Line], None]] = {
+_READERS: Mapping[str, Callable[[StepBuilder, Line], None]] = {
     **dict.fromkeys(("walk", "run"), _travel),
     **dict.fromkeys(("walk_to", "run_to"), _travel_to),
     **dict.fromkeys(POSTURES, _posture),

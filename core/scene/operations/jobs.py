@@ -292,5 +292,5 @@ class Directing:
         self.record.store.file.require_writable()
         moment = yield from self._moment(at, model=True)
         adopt_profile(self.record, self.crew.profile)
-        models = Asking(self.crew.models, self.crew.foresight.ask)
+        models = Asking(self.crew.models, self.crew.prefetch.ask)
         return Maker(self.record, models, self.crew.profile.speaker, moment, self.cancel, self.manner)

@@ -104,7 +104,7 @@ class _Answer:
         return self._result
 
 
-class Foresight:
+class ModelPrefetch:
     """Holds answers in memory only. A real question takes its answer, or stops all work ahead."""
 
     def __init__(self) -> None:

@@ -11,7 +11,7 @@ from core.body.build import build_body
 from core.body.look import Look
 from core.models.client import ModelSource
 from core.models.weights.profiles import PROFILES, Profile
-from core.scene.pipeline.model_prefetch import Foresight
+from core.scene.pipeline.model_prefetch import ModelPrefetch
 from core.scene.record.events import Job
 
 POLL_S = 0.05
@@ -59,7 +59,7 @@ class Crew:
     def __init__(self, profile: Profile, models: ModelSource, *, trusted: bool) -> None:
         self.profile, self.models = profile, models
         self.trusted = trusted or any(each.speaker == profile.speaker for each in PROFILES.values())
-        self.is_loaded, self.foresight = False, Foresight()
+        self.is_loaded, self.prefetch = False, ModelPrefetch()
 
     @property
     def needs_consent(self) -> bool:

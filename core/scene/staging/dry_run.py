@@ -14,7 +14,7 @@ from core.program.problems import BadProgram
 from core.world.world import World
 
 
-class Foreseer:
+class DryRun:
     def __init__(self, world: World, who: str) -> None:
         self._world, self._who = world, who
         self._known: dict[str, Outcome | str] = {}

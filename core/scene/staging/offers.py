@@ -8,9 +8,9 @@ from itertools import islice
 from core.models.messages.requests import Offer
 from core.motion.capture.library import kept_motions
 from core.motion.tracks.seating import Fit
-from core.motion.tracks.world_view import Scenery
+from core.motion.tracks.world_view import WorldView
 from core.program.planning.sentence import Step
-from core.scene.staging.dry_run import Foreseer
+from core.scene.staging.dry_run import DryRun
 from core.world.move import Action
 from core.world.things import Thing
 from core.world.world import Presence, World
@@ -25,7 +25,7 @@ HIGHEST_GRIP = 0.95
 _SCENERY = ("wall", "rug", "pendant")
 _LANDMARKS = ("window", "counter", "shelf", "picture", "lantern")
 
-Finder = Callable[[Scenery, str], Iterator[Offer]]
+Finder = Callable[[WorldView, str], Iterator[Offer]]
 """Given one character's view and an action's id, the offers of that action."""
 
 
@@ -53,7 +53,7 @@ def standing_words(world: World, names: Mapping[str, str]) -> str:
 
 def offers(world: World, who: str) -> tuple[Offer, ...]:
     """Each of the vocabulary's conditional actions, with everything that it can now be done with."""
-    scenery = Scenery(world, who)
+    scenery = WorldView(world, who)
     return tuple(
         offer
         for kind, action in ALL_ACTIONS.items()
@@ -62,10 +62,10 @@ def offers(world: World, who: str) -> tuple[Offer, ...]:
     )
 
 
-def _things(allows: Callable[[Scenery, Thing], bool]) -> Finder:
+def _things(allows: Callable[[WorldView, Thing], bool]) -> Finder:
     """Offers an action with each thing that nobody holds and that `allows` it."""
 
-    def find(scenery: Scenery, kind: str) -> Iterator[Offer]:
+    def find(scenery: WorldView, kind: str) -> Iterator[Offer]:
         for thing in scenery.world.set.things:
             if not scenery.holder(thing) and allows(scenery, thing):
                 yield Offer(Action(kind, thing=thing.name), round(math.hypot(*scenery.place(thing)[:2]), 2))
@@ -76,7 +76,7 @@ def _things(allows: Callable[[Scenery, Thing], bool]) -> Finder:
 def _people(allows: Callable[[Presence, Presence], bool]) -> Finder:
     """Offers an action with each other person who `allows` it."""
 
-    def find(scenery: Scenery, kind: str) -> Iterator[Offer]:
+    def find(scenery: WorldView, kind: str) -> Iterator[Offer]:
         me = scenery.me
         for who, other in scenery.world.people.items():
             if who != scenery.who and other.present and other.posture != "lie" and allows(me, other):
@@ -85,40 +85,40 @@ def _people(allows: Callable[[Presence, Presence], bool]) -> Finder:
     return find
 
 
-def _is_free_seat(scenery: Scenery, thing: Thing) -> bool:
+def _is_free_seat(scenery: WorldView, thing: Thing) -> bool:
     body, taken = scenery.me.body, {each.support for each in scenery.world.people.values()}
     return thing.role == "seat" and thing.name not in taken and Fit.of(body, thing).can_get_on(body)
 
 
-def _can_lift(scenery: Scenery, thing: Thing) -> bool:
+def _can_lift(scenery: WorldView, thing: Thing) -> bool:
     is_low = scenery.place(thing)[2] + thing.grip[0] < HIGHEST_GRIP * scenery.me.body.height
     return thing.role == "held" and len(scenery.me.holding) < 2 and is_low
 
 
-def _holding(scenery: Scenery, kind: str) -> Iterator[Offer]:
+def _holding(scenery: WorldView, kind: str) -> Iterator[Offer]:
     return (Offer(Action(kind, thing=name)) for name in scenery.me.holding.values())
 
 
-def _can_be_given(scenery: Scenery, kind: str) -> Iterator[Offer]:
+def _can_be_given(scenery: WorldView, kind: str) -> Iterator[Offer]:
     for taker in _people(lambda _, other: len(other.holding) < 2)(scenery, kind):
         for name in scenery.me.holding.values():
             yield Offer(replace(taker.action, thing=name), taker.metres)
 
 
-def _in_company(scenery: Scenery, kind: str) -> Iterator[Offer]:
+def _in_company(scenery: WorldView, kind: str) -> Iterator[Offer]:
     if scenery.me.present and sum(each.present for each in scenery.world.people.values()) > 1:
         yield Offer(Action(kind))
 
 
-def _has_room(scenery: Scenery, kind: str) -> Iterator[Offer]:
+def _has_room(scenery: WorldView, kind: str) -> Iterator[Offer]:
     """For someone on their feet, if a dry run of the action meets nothing."""
     step = Step(ACTION_VERBS[kind], ALL_ACTIONS[kind].args, "")
     is_up = scenery.me.present and scenery.me.posture == "stand"
-    if is_up and not isinstance(Foreseer(scenery.world, scenery.who)([step]), str):
+    if is_up and not isinstance(DryRun(scenery.world, scenery.who)([step]), str):
         yield Offer(Action(kind))
 
 
-def _short_motions(_: Scenery, kind: str) -> Iterator[Offer]:
+def _short_motions(_: WorldView, kind: str) -> Iterator[Offer]:
     brief = (each for each in kept_motions().values() if each.seconds <= LONGEST_MOTION_S)
     near = (each for each in brief if each.travel_m <= FURTHEST_MOTION_M)
     return (Offer(Action(kind, thing=each.name)) for each in islice(near, MOST_MOTIONS))

@@ -9,7 +9,7 @@ import numpy as np
 from core.body.body import Body
 from core.motion.compiler import compile_program
 from core.motion.tracks.seating import Fit
-from core.motion.tracks.world_view import Scenery
+from core.motion.tracks.world_view import WorldView
 from core.motion.verbs.approach import facing
 from core.motion.verbs.doors import offstage
 from core.program.schema import ClipSettings, Program
@@ -52,7 +52,7 @@ def opened(bodies: Mapping[str, Body], stage: Set, positions: Mapping[str, Posit
 def waiting_outside(world: World, who: str, body: Body) -> World:
     """With one more person, out of sight, from where they will walk in."""
     world = world.with_person(who, Presence(body))
-    spot, _ = offstage(Scenery(world, who), np.zeros(2))
+    spot, _ = offstage(WorldView(world, who), np.zeros(2))
     x, y = spot.tolist()
     return world.with_person(who, Presence(body, (x, y), facing(spot, np.zeros(2)), present=False))
 

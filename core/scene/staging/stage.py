@@ -11,12 +11,11 @@ from core.base.errors import BadInput, unknown
 from core.body.body import Body
 from core.motion.capture.library import best_match
 from core.program.english.parse import read_into
-from core.program.planning import actions
-from core.program.planning import named_targets as naming
+from core.program.planning import actions, named_targets
 from core.program.planning.floor import Spot, along, bearing, distance, wrapped
 from core.program.planning.sentence import Sentence, Step
-from core.program.planning.step_builder import Blocking, Named, Note, Other, Surroundings
-from core.scene.staging.dry_run import Foreseer
+from core.program.planning.step_builder import Named, Note, Other, StepBuilder, Surroundings
+from core.scene.staging.dry_run import DryRun
 from core.world.move import Action, Move
 from core.world.solids import has_room, solids_of
 from core.world.speech import estimate_speech
@@ -70,13 +69,13 @@ def opening_world(
 def stage(move: Move, world: World, names: Mapping[str, str]) -> Sentence:
     """What the mover does, from where everyone now stands. `names` gives each character's name by id."""
     me = world.people[move.who]
-    plan = Blocking(me.body.height, me.posture, find_motion=motion_for)
+    plan = StepBuilder(me.body.height, me.posture, find_motion=motion_for)
     if move.who == LONE:
         # A lone figure has no stage to keep to, and nobody to turn to.
         _perform(plan, move.actions, me)
         return plan.sentence()
-    plan.scene, plan.foresee = _surroundings(move, world, names), Foreseer(world, move.who)
-    if not me.present and (why := naming.act(plan, "enter")):
+    plan.scene, plan.foresee = _surroundings(move, world, names), DryRun(world, move.who)
+    if not me.present and (why := named_targets.act(plan, "enter")):
         plan.notes.append(Note(f"comes in: {why}"))
     _perform(trial := plan.copy(), move.actions, me)
     if "turn" not in trial.denied and not _reorients(move.actions, trial.steps[len(plan.steps) :]):
@@ -175,7 +174,7 @@ def _reorients(chosen: tuple[Action, ...], steps: list[Step]) -> bool:
     return first is not None and (VERBS[first.verb].reorients or "on" in first.args)
 
 
-def _address(plan: Blocking, is_speaking: bool) -> None:
+def _address(plan: StepBuilder, is_speaking: bool) -> None:
     other = actions.addressee(plan)
     if other is None:
         return
@@ -190,21 +189,21 @@ def _address(plan: Blocking, is_speaking: bool) -> None:
         plan.look(other.eyes)
 
 
-def _avert_eyes(plan: Blocking, speech_s: float) -> None:
+def _avert_eyes(plan: StepBuilder, speech_s: float) -> None:
     """A speaker looks at the addressee unless told otherwise, so not looking is a look away that lasts."""
     if not any(step.verb == "look_at" for step in plan.steps):
         actions.act(plan, "look_away")
         plan.steps[-1] = replace(plan.steps[-1], together=True, seconds=speech_s + AVERTED_S)
 
 
-def _opened(plan: Blocking, other: Other) -> float:
+def _opened(plan: StepBuilder, other: Other) -> float:
     """The turn to someone, less a cheat towards the front that still leaves a turn worth making."""
     off = plan.off(other.place)
     to_front = wrapped(plan.scene.front_deg - bearing(plan.place, other.place)) if plan.scene else 0
     return wrapped(off + max(min(to_front, CHEAT_DEG / 2), -CHEAT_DEG / 2))
 
 
-def _perform(plan: Blocking, chosen: tuple[Action, ...], me: Presence) -> None:
+def _perform(plan: StepBuilder, chosen: tuple[Action, ...], me: Presence) -> None:
     for action in chosen:
         before = len(plan.steps)
         if action.kind is None:
@@ -225,16 +224,16 @@ def _perform(plan: Blocking, chosen: tuple[Action, ...], me: Presence) -> None:
             _overlap(plan.steps, before)
 
 
-def _in_the_set(plan: Blocking, action: Action, me: Presence) -> str:
+def _in_the_set(plan: StepBuilder, action: Action, me: Presence) -> str:
     """Returns why it can't be done, if it can't."""
     kind, other = action.kind or "", plan.others.get(action.target or "")
     things = [each for each in plan.things if each.name == action.thing]
     if kind == "clip":
-        return naming.play(plan, action.thing or "")
+        return named_targets.play(plan, action.thing or "")
     if kind == "cross":
         x, y, degrees = action.spot
         spot = tuple(me.to_own([x, y, 0])[:2].round(2).tolist())
-        if why := naming.attempt(plan, "walk_to", SET_ACTIONS[kind], target=spot):
+        if why := named_targets.attempt(plan, "walk_to", SET_ACTIONS[kind], target=spot):
             return why
         plan.face(along(plan.place, degrees - math.degrees(me.heading), 1))
         return ""
@@ -242,7 +241,7 @@ def _in_the_set(plan: Blocking, action: Action, me: Presence) -> str:
         return f"there is no {action.thing.replace('_', ' ')} here"
     if "{who}" in SET_ACTIONS[kind] and other is None:
         return "they are not here"
-    return "" if kind == "enter" and not me.present else naming.act(plan, kind, things, other)
+    return "" if kind == "enter" and not me.present else named_targets.act(plan, kind, things, other)
 
 
 def _overlap(steps: list[Step], index: int) -> None:

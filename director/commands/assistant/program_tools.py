@@ -12,7 +12,7 @@ from core.body.styles import STYLES
 from core.checks.report import Report
 from core.program.problems import BadProgram
 from core.program.syntax.parse import read_program
-from core.scene.pipeline import standalone as lone
+from core.scene.pipeline import standalone
 from core.scene.record.doses import parse_steering
 from core.world.performance import Performance
 from director.commands.assistant.jobs import current_cancel
@@ -64,7 +64,7 @@ class ProgramTools:
         except BadProgram as bad:
             return [Report(errors=bad.problems).to_json()]
         evaluate = self._workspace.studio.blender_posed if blender else None
-        performance, report = attend(lone.perform_program(read, find_look(look, style), evaluate))
+        performance, report = attend(standalone.perform_program(read, find_look(look, style), evaluate))
         return self._pictured(report.to_json(), performance if sheet else None)
 
     def animate(
@@ -80,7 +80,7 @@ class ProgramTools:
         """Turn a sentence such as "walks 2 m, then waves" into a program. `planner` loads no model."""
         workspace, steering = self._workspace, parse_steering(persona)
         profile = None if planner else workspace.profile
-        job = lone.animate(
+        job = standalone.animate(
             sentence, find_look(look, style), profile, line=line, steering=steering, models=workspace.models
         )
         with workspace.writing:

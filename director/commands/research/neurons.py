@@ -14,7 +14,7 @@ from director.commands.common.terminal import print_json, say, watch
 
 if TYPE_CHECKING:
     from core.lab.neurons.api import Workshop
-    from core.lab.neurons.sweep_step import Reading
+    from core.lab.neurons.sweep_step import SweepStep
     from core.models.personas.persona import Persona
 
 neurons = Typer(help="A model's persona neurons.", rich_markup_mode=None)
@@ -143,7 +143,7 @@ def inspect(
             _show(each)
 
 
-def _show(reading: "Reading") -> None:
+def _show(reading: "SweepStep") -> None:
     fluency = f"perplexity {reading.perplexity:.1f}, {reading.sound:.0%} of lines whole"
     say(f"dose {reading.dose:g}  {fluency}  mood {reading.mood}")
     if reading.promotes:

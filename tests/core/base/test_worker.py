@@ -100,7 +100,10 @@ def test_the_working_folder_is_not_on_the_workers_path(worker, tmp_path, monkeyp
 
 
 def test_a_worker_ends_when_its_parent_is_killed():
-    script = "import core.base.worker as p; w = p.Worker('t', 'builtins:list'); w.call('copy'); print(w.pid); input()"
+    script = (
+        "from core.base.worker import Worker; w = Worker('t', 'builtins:list')\n"
+        "w.call('copy'); print(w.pid); input()"
+    )
     options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "cwd": Path(__file__).parents[3]}
     with subprocess.Popen([sys.executable, "-u", "-c", script], **options) as parent:
         child = psutil.Process(int(parent.stdout.readline()))

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from core.checks.report import Finding
-from core.scene.pipeline import perform as performing
+from core.scene.pipeline import perform
 from tests.scenes import make_scene
 
 
@@ -21,7 +21,7 @@ def production(path):
 @pytest.fixture
 def fail_when(monkeypatch):
     """Adds a failed check to the real report of each program that the given function picks."""
-    real = performing.rehearse
+    real = perform.rehearse
 
     def install(picks, only=None):
         def rehearse(program, who, *rest):
@@ -30,6 +30,6 @@ def fail_when(monkeypatch):
                 report = replace(report, checks={**report.checks, "foot_slide": Finding(4.0, 1.5, "cm", 12)})
             return performance, report
 
-        monkeypatch.setattr(performing, "rehearse", rehearse)
+        monkeypatch.setattr(perform, "rehearse", rehearse)
 
     return install

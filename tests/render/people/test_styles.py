@@ -13,7 +13,7 @@ from grammars.vocabulary import ARKIT_SHAPES, EXPRESSIONS
 from render import Studio, View
 from render.light import BACKGROUNDS, LIGHTS
 from render.pages.gallery import FIGURES
-from render.people.hair import hairstyles as hair
+from render.people.hair import hairstyles
 from render.people.secondary_motion import with_gaze
 from render.people.styles.hairdos import HAIRDOS
 from render.people.styles.shapes import MANNERS
@@ -41,7 +41,7 @@ def assert_sound(figure):
 
 def test_there_are_thirteen_figures_and_every_hairstyle_is_made_both_ways():
     assert len(set(FIGURES) & set(looks())) == 13
-    assert set(HAIRDOS) == {*hair.STYLES, "bald"} == set(HAIRSTYLES)
+    assert set(HAIRDOS) == {*hairstyles.STYLES, "bald"} == set(HAIRSTYLES)
 
 
 @SIX

@@ -19,7 +19,7 @@ def fixed_prompts(name: str) -> tuple[Prompt, ...]:
     return tuple(prompt for file in SETS[name] for prompt in read_prompts(folder / f"{file}.jsonl"))
 
 
-class Unseen:
+class HeldOut:
     """Wordings are compared without their case, tense, articles and pronouns."""
 
     def __init__(self, prompts: Iterable[Prompt]) -> None:
@@ -33,8 +33,8 @@ class Unseen:
 
 
 @cache
-def unseen() -> Unseen:
-    return Unseen(prompt for name in SETS for prompt in fixed_prompts(name))
+def unseen() -> HeldOut:
+    return HeldOut(prompt for name in SETS for prompt in fixed_prompts(name))
 
 
 def _bare(text: str) -> str:

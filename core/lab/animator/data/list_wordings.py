@@ -1,4 +1,7 @@
-"""Lists the wordings in the phrasings. Run `python -m core.lab.animator.data.list_wordings` after changing those."""
+"""Lists the wordings in the phrasings.
+
+Run `python -m core.lab.animator.data.list_wordings` after changing those.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -11,12 +11,12 @@ from core.body.skeleton import SIGN, Array
 from core.motion.solve.arms.clearance import keep_clear
 from core.motion.solve.arms.ik import through_aims
 from core.motion.solve.arms.kinematics import FASTEST_HAND_M, FLEX, LIMITS, WRIST
-from core.motion.solve.arms.obstacles import Surroundings
+from core.motion.solve.arms.obstacles import Obstacles
 from core.motion.solve.arms.swing import left_alone
 from core.motion.solve.trunk import Carriage
 from core.motion.tracks.arm_goals import Aim, Between, Touch
 from core.motion.tracks.footwork import OTHER
-from core.motion.tracks.goal_tracks import Sheet
+from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.key_blending import Keys, weave
 from core.motion.tracks.pose_buffer import Pose
 from core.world.clip import Posed
@@ -41,9 +41,9 @@ class ArmTransition(Protocol):
 
 
 def move_arms(
-    pose: Pose, posed: Posed, sheet: Sheet, carriage: Carriage, incoming: ArmTransition, ticks: Array
+    pose: Pose, posed: Posed, sheet: GoalTracks, carriage: Carriage, transition: ArmTransition, ticks: Array
 ) -> None:
-    around = {side: Surroundings(posed, pose.path, side, carriage.shoulders[side]) for side in SIGN}
+    around = {side: Obstacles(posed, pose.path, side, carriage.shoulders[side]) for side in SIGN}
     keys = {side: _round_the_head(weave(sheet.arms[side]), side) for side in SIGN}
     furniture = sheet.scenery.furniture.near(posed.place("spine01")[::4], sheet.body.arm + 0.4)
     crouched = carriage.down * np.maximum(carriage.pelvis[:, 0] + carriage.spine[:, 0], 0)
@@ -58,9 +58,9 @@ def move_arms(
         if keys[side]:
             tracks[side] = _slowed(_followed_through(tracks[side], around[side], ticks), around[side], sheet)
             _want_palms(sheet, side, keys[side])
-        tracks[side] = incoming.blend_arm(side, tracks[side], around[side].shrug, ticks)
+        tracks[side] = transition.blend_arm(side, tracks[side], around[side].shrug, ticks)
     contact = {side: _contact(keys[side], ticks) for side in SIGN}
-    keep_clear(tracks, around, sheet, incoming.freedom(ticks), contact)
+    keep_clear(tracks, around, sheet, transition.freedom(ticks), contact)
     for side in SIGN:
         busy = keys[side] or carriage.down.any()
         track = _slowed(tracks[side], around[side], sheet) if busy else tracks[side]
@@ -70,7 +70,7 @@ def move_arms(
 
 def _both_through(
     keys: Mapping[str, Keys[Aim]],
-    around: Mapping[str, Surroundings],
+    around: Mapping[str, Obstacles],
     rests: Mapping[str, Array],
     ticks: Array,
 ) -> dict[str, Array]:
@@ -110,7 +110,7 @@ def _holds_an_arm(aim: Aim | None) -> bool:
     return isinstance(aim, Touch) and (aim.bone or "").startswith("upperarm")
 
 
-def _want_palms(sheet: Sheet, side: str, keys: Keys[Aim]) -> None:
+def _want_palms(sheet: GoalTracks, side: str, keys: Keys[Aim]) -> None:
     """A reach counts unless a later beat took the arm before it got there."""
     for stretch in sheet.stretches:
         held = [tick for tick, aim in keys if aim is stretch.phrase.keys[0][1]]
@@ -131,7 +131,9 @@ def _contact(keys: Keys[Aim], ticks: Array) -> Array:
     return np.max([np.zeros(len(ticks)), *held], axis=0)
 
 
-def _warn_of_misses(sheet: Sheet, keys: Keys[Aim], track: Array, around: Surroundings, ticks: Array) -> None:
+def _warn_of_misses(
+    sheet: GoalTracks, keys: Keys[Aim], track: Array, around: Obstacles, ticks: Array
+) -> None:
     """Some landmarks are beyond some bodies, as the far hip is for most."""
     for tick, until, aim in _holds(keys):
         held = slice(*np.searchsorted(ticks, (tick, until)))
@@ -145,7 +147,7 @@ def _warn_of_misses(sheet: Sheet, keys: Keys[Aim], track: Array, around: Surroun
                 )
 
 
-def _followed_through(track: Array, around: Surroundings, ticks: Array) -> Array:
+def _followed_through(track: Array, around: Obstacles, ticks: Array) -> Array:
     """The wrist arrives a little after the arm, and the hand trails its own movement."""
     if len(ticks) < 3:
         return track
@@ -157,7 +159,7 @@ def _followed_through(track: Array, around: Surroundings, ticks: Array) -> Array
     return np.clip(track, *LIMITS)
 
 
-def _slowed(track: Array, around: Surroundings, sheet: Sheet) -> Array:
+def _slowed(track: Array, around: Obstacles, sheet: GoalTracks) -> Array:
     """Spread over more frames any movement that a takeover or a moving trunk has made too quick."""
     if len(track) < 3:
         return track

@@ -9,7 +9,7 @@ from core.body.body import Body
 from core.body.rotations import Z, about_z, length
 from core.body.skeleton import CHEST, SIGN, Array
 from core.motion.tracks.arm_goals import Angles
-from core.motion.tracks.goal_tracks import Sheet
+from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.key_blending import Phrase
 from core.motion.tracks.world_view import Handover
 from core.world.clip import Clip
@@ -29,7 +29,7 @@ def grip_amount(body: Body, thing: Thing) -> float:
     return float(np.interp(thing.grip[1] / body.scale, (0.015, 0.04, 0.07), (1.55, 0.85, 0.3)))
 
 
-def keep_hold(sheet: Sheet) -> None:
+def keep_hold(sheet: GoalTracks) -> None:
     """A hand with something in it sits a gesture out."""
     for side in SIGN:
         sheet.arms[side] = _while_empty(sheet.arms[side], sheet.holding[side])

@@ -13,9 +13,9 @@ import numpy as np
 
 from core.body.skeleton import SIGN, Array
 from core.motion.solve.arms.kinematics import from_degrees
-from core.motion.solve.arms.obstacles import Frames, Surroundings, arms_overlap
+from core.motion.solve.arms.obstacles import Frames, Obstacles, arms_overlap
 from core.motion.tracks.arm_goals import Angles
-from core.motion.tracks.goal_tracks import Sheet
+from core.motion.tracks.goal_tracks import GoalTracks
 from core.world.curves import cover
 
 CLEAR_POSES = tuple(
@@ -38,8 +38,8 @@ Depth = Callable[[Array, Frames], Array]
 
 def keep_clear(
     tracks: dict[str, Array],
-    around: Mapping[str, Surroundings],
-    sheet: Sheet,
+    around: Mapping[str, Obstacles],
+    sheet: GoalTracks,
     freedom: Array,
     contact: Mapping[str, Array],
 ) -> None:
@@ -68,7 +68,7 @@ def keep_clear(
         tracks.update(zip(SIGN, _cleared(both, in_anything, sheet, freedom).swapaxes(0, 1), strict=True))
 
 
-def _cleared(track: Array, depth_of: Depth, sheet: Sheet, freedom: Array) -> Array:
+def _cleared(track: Array, depth_of: Depth, sheet: GoalTracks, freedom: Array) -> Array:
     """One pose's detour can lead further in, as from a hand on a knee, so each is kept only if it helps."""
     track, depth, spare = track.copy(), depth_of(track, slice(None)), [1] * (track.ndim - 1)
     for good_enough, clear in product(HARM_LEFT, CLEAR_POSES):

@@ -4,7 +4,7 @@ import numpy as np
 
 from core.body.rotations import about_x, about_y, about_z, from_vector, unit
 from core.body.skeleton import INDEX, SIGN, Array
-from core.motion.tracks.goal_tracks import Sheet
+from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.key_blending import layer
 from core.motion.tracks.pose_buffer import MIRROR, Pose
 from core.world.curves import delayed, ease
@@ -48,7 +48,7 @@ def finger_bones(side: str, finger: int) -> list[int]:
     return [INDEX[f"finger{finger + 1}-{n}.{side}"] for n in (1, 2, 3)]
 
 
-def shape_fingers(pose: Pose, sheet: Sheet, ticks: Array, curl: Array, seated: Array) -> None:
+def shape_fingers(pose: Pose, sheet: GoalTracks, ticks: Array, curl: Array, seated: Array) -> None:
     """A relaxed hand curls as the style says; a `hand` beat's shape stays; a gesture's comes and goes."""
     curls = np.stack([np.interp(curl, (0, 0.3, 1), (0, each, 1)) for each in SHAPES["relaxed"][:5]], axis=1)
     relaxed = np.column_stack([curls, 0.15 * (1 - curl)])

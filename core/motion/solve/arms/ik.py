@@ -7,7 +7,7 @@ from core.body.skeleton import CHEST, Array
 from core.motion.solve.arms.ik_body_words import folded, from_words
 from core.motion.solve.arms.ik_touch import hand_at
 from core.motion.solve.arms.kinematics import ELBOW, WRIST, arm_angles, from_degrees, upper_turn
-from core.motion.solve.arms.obstacles import Surroundings
+from core.motion.solve.arms.obstacles import Obstacles
 from core.motion.tracks.arm_goals import Aim, Angles, Between, Folded, Touch, Words
 from core.motion.tracks.key_blending import Keys, follow
 from core.world.curves import blur
@@ -15,12 +15,12 @@ from core.world.curves import blur
 STEADY_BONES = (CHEST, "head")
 
 
-def through_aims(keys: Keys[Aim], around: Surroundings, rest: Array, ticks: Array) -> Array:
+def through_aims(keys: Keys[Aim], around: Obstacles, rest: Array, ticks: Array) -> Array:
     """The angles [F, 7] of an arm that passes through keyed aims."""
     return follow(keys, ticks, rest, lambda aim, frames, held: solve(aim, around, rest, frames, held))
 
 
-def solve(aim: Aim | None, around: Surroundings, rest: Array, frames: slice, held: slice) -> Array:
+def solve(aim: Aim | None, around: Obstacles, rest: Array, frames: slice, held: slice) -> Array:
     """The angles for an aim on some frames, [7] or [frames, 7]. `rest` [F, 7] is the arm left alone."""
     match aim:
         case None:

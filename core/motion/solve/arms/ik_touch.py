@@ -19,7 +19,7 @@ from core.body.rotations import (
 )
 from core.body.skeleton import Array
 from core.motion.solve.arms.kinematics import ELBOW, LIMITS, WRIST, Reach, arm_angles, strain, wrist_angles
-from core.motion.solve.arms.obstacles import MARGIN_M, Surroundings
+from core.motion.solve.arms.obstacles import MARGIN_M, Obstacles
 from core.motion.solve.legs.ik import two_bones
 from core.motion.tracks.arm_goals import Point, Touch, direction
 
@@ -35,7 +35,7 @@ RETREATS_M = (0, 0.05, 0.12)
 """Where every way to a place goes through the body, the hand stops this far short of it."""
 
 
-def hand_at(aim: Touch | Point, around: Surroundings, frames: slice) -> Array:
+def hand_at(aim: Touch | Point, around: Obstacles, frames: slice) -> Array:
     """Choose the elbow's swivel and the hand's roll once, on arrival, and then track the place with them."""
     shrug, wrist = around.shrug[frames], POINTING_WRIST if isinstance(aim, Point) else REACHING_WRIST
     place, normal = _place(aim, around, frames)
@@ -65,7 +65,7 @@ def hand_at(aim: Touch | Point, around: Surroundings, frames: slice) -> Array:
     return _palm_on(around, short, shrug, swivels[best], hands, wrist)[0]
 
 
-def _place(aim: Touch | Point, around: Surroundings, frames: slice) -> tuple[Array, Array | None]:
+def _place(aim: Touch | Point, around: Obstacles, frames: slice) -> tuple[Array, Array | None]:
     """Where the palm goes on each frame, and the normal of the surface there, if there is one."""
     arm = around.arm
     if isinstance(aim, Point):
@@ -82,9 +82,7 @@ def _place(aim: Touch | Point, around: Surroundings, frames: slice) -> tuple[Arr
     return place, normal if aim.normal else None
 
 
-def _cost(
-    angles: Array, reach: Reach, place: Array, around: Surroundings, frame: slice
-) -> tuple[Array, Array]:
+def _cost(angles: Array, reach: Reach, place: Array, around: Obstacles, frame: slice) -> tuple[Array, Array]:
     """How bad each candidate is, and how deep in the body."""
     inside = np.maximum(around.depth(reach, frame), 0)
     return strain(angles, reach) + 30 * length(reach.palm - place) + 70 * np.maximum(
@@ -101,7 +99,7 @@ def _within_range(line: Array) -> Array:
 
 
 def _palm_on(
-    around: Surroundings, place: Array, shrug: Array, swivel: Array, hand: Array | None, wrist: Array
+    around: Obstacles, place: Array, shrug: Array, swivel: Array, hand: Array | None, wrist: Array
 ) -> tuple[Array, Reach]:
     """The shoulder moves with the arm, and the wrist may not bend as asked, so this takes a few rounds."""
     arm = around.arm

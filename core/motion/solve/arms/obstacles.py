@@ -11,7 +11,7 @@ from core.body.skeleton import CHEST, SIGN, Array
 from core.motion.solve.arms.kinematics import Arm, Reach, arm_of
 from core.motion.tracks.arm_goals import Touch
 from core.motion.tracks.footwork import OTHER
-from core.motion.tracks.other_bodies import Company
+from core.motion.tracks.other_bodies import OtherBodies
 from core.motion.tracks.pose_buffer import FLIP, Pose
 from core.world.clip import Posed
 from core.world.solids import Solids
@@ -21,7 +21,7 @@ ONE_FRAME = slice(0, 1)
 Frames = slice | np.ndarray
 
 
-class Surroundings:
+class Obstacles:
     def __init__(self, posed: Posed, path: Array, side: str, shrug: Array) -> None:
         self.posed, self._path, self.side, self.shrug = posed, path, side, shrug
         self.arm: Arm = arm_of(posed.body)
@@ -39,7 +39,7 @@ class Surroundings:
         self.ticks: Array = np.zeros(len(path))
         self.solids: Solids | None = None
         """The furniture that is within reach at some time."""
-        self.company: Company | None = None
+        self.company: OtherBodies | None = None
         self.tracked: dict[Touch, tuple[int, Array]] = {}
         """Aims already solved: from which frame, and the angles from there on."""
 
@@ -97,7 +97,7 @@ def arms_overlap(arm: Arm, one: Reach, other: Reach) -> Array:
 
 
 @lru_cache(maxsize=128)
-def at_rest(body: Body, side: str = "L") -> Surroundings:
+def at_rest(body: Body, side: str = "L") -> Obstacles:
     """One frame of the body standing straight."""
     pose = Pose(body, np.zeros((1, 3)))
-    return Surroundings(pose.posed(), pose.path, side, np.zeros((1, 2)))
+    return Obstacles(pose.posed(), pose.path, side, np.zeros((1, 2)))

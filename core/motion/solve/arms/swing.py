@@ -11,10 +11,10 @@ from core.body.wardrobe import wears_skirts
 from core.motion.solve.arms.carrying import CARRYING
 from core.motion.solve.arms.ik import through_aims
 from core.motion.solve.arms.kinematics import ELBOW, ROLL, arm_angles, from_degrees
-from core.motion.solve.arms.obstacles import ONE_FRAME, Surroundings, at_rest
+from core.motion.solve.arms.obstacles import ONE_FRAME, Obstacles, at_rest
 from core.motion.solve.trunk import Carriage
 from core.motion.tracks.arm_goals import Angles
-from core.motion.tracks.goal_tracks import Sheet
+from core.motion.tracks.goal_tracks import GoalTracks
 from core.world.curves import delayed
 
 WALK_SWING, RUN_SWING = np.radians(19), np.radians(32)
@@ -27,7 +27,7 @@ SKIRT_ROOM_M = 0.05
 """The same, for someone in a skirt or a coat."""
 
 
-def left_alone(around: Surroundings, sheet: Sheet, carriage: Carriage, ticks: Array) -> Array:
+def left_alone(around: Obstacles, sheet: GoalTracks, carriage: Carriage, ticks: Array) -> Array:
     """The arm's angles, [F, 7]."""
     angles, keys = _hanging(around, carriage, ticks), sheet.footwork.arms[around.side]
     if any(aim for _, aim in keys):
@@ -56,7 +56,7 @@ def _hanging_out(body: Body) -> float:
     return float(np.radians(outs[np.argmax(clear)] if clear.any() else outs[-1]))
 
 
-def _hanging(around: Surroundings, carriage: Carriage, ticks: Array) -> Array:
+def _hanging(around: Obstacles, carriage: Carriage, ticks: Array) -> Array:
     """Arms hang towards the floor however the chest leans, and swing against the legs."""
     style, running, everything = carriage.style, carriage.running, slice(None)
     stride = -SIGN[around.side] * carriage.stride * style["arm_swing"] ** (1 - 0.5 * running)

@@ -9,7 +9,7 @@ import numpy as np
 from core.body.body import Body
 from core.body.skeleton import SIGN, Array
 from core.motion.solve.legs.feet import rolled_ankle
-from core.motion.tracks.footwork import Footwork, Step
+from core.motion.tracks.footwork import Footstep, Footwork
 from core.program.moods import NEUTRAL
 
 # As shares of the leg's length.
@@ -107,7 +107,7 @@ def walk_step(footwork: Footwork, pace: Pace, fall: Footfall) -> float:
     height *= 1 - 0.4 * pace.haste
     speeds = 0.36 * last.size, 0.25 * this.size
     footwork.steps[fall.side].append(
-        Step(lift, fall.land, fall.plant, height, 0.42 - 0.12 * last.size, speeds)
+        Footstep(lift, fall.land, fall.plant, height, 0.42 - 0.12 * last.size, speeds)
     )
 
     pitch, toe_off = footwork.pitch[fall.side], math.radians(style["toe_off_deg"]) * max(last.size, 0.25)
@@ -141,7 +141,7 @@ def run_step(footwork: Footwork, pace: Pace, fall: Footfall) -> float:
     lift = fall.other_landed + (down - 1) * period
     height = leg * (0.09 + 0.15 * effort**1.5) * (style["lift_cm"] / NEUTRAL["lift_cm"]) ** 0.3
     speeds = 0.3 * push * effort, 0.42 * reach * effort**0.5
-    footwork.steps[fall.side].append(Step(lift, fall.land, fall.plant, height, 0.42, speeds))
+    footwork.steps[fall.side].append(Footstep(lift, fall.land, fall.plant, height, 0.42, speeds))
 
     pitch, toe_off = footwork.pitch[fall.side], math.radians(25 + 0.4 * style["toe_off_deg"]) * max(push, 0.3)
     pitch.hold(lift - 0.5 * down * period)

@@ -7,7 +7,7 @@ import numpy as np
 from core.body.rotations import X, about_x, about_z, apply, dot, hanging, inverse, length, unit
 from core.body.skeleton import INDEX, SIGN, Array
 from core.motion.solve.legs.feet import Foot
-from core.motion.tracks.goal_tracks import Sheet
+from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.pose_buffer import Pose
 from core.world.clip import Posed
 from core.world.curves import cover
@@ -38,7 +38,7 @@ def _hip(pose: Pose, side: str) -> tuple[Array, Array]:
 
 def lower_pelvis(
     pose: Pose,
-    sheet: Sheet,
+    sheet: GoalTracks,
     feet: Mapping[str, Foot],
     walking: Array,
     seated: Array,
@@ -58,7 +58,7 @@ def lower_pelvis(
     pose.pelvis[:, 2] -= np.maximum(freedom * drop, excess) * (1 - seated)
 
 
-def knee_snap(pose: Pose, posed: Posed, sheet: Sheet, walking: Array) -> Array:
+def knee_snap(pose: Pose, posed: Posed, sheet: GoalTracks, walking: Array) -> Array:
     """How much lower the pelvis should ride where a knee snaps. A nearly straight knee is the jumpiest."""
     snaps = np.zeros(len(walking))
     if walking.any() and len(walking) > 2:

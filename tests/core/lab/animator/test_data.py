@@ -6,9 +6,9 @@ import pytest
 from outlines.types.dsl import to_regex
 
 from core.base.errors import BadInput
-from core.lab.animator.data import generate as data
+from core.lab.animator.data import generate
 from core.lab.animator.data.example import Example
-from core.lab.animator.data.held_out import Unseen, fixed_prompts, unseen
+from core.lab.animator.data.held_out import HeldOut, fixed_prompts, unseen
 from core.lab.animator.data.sentences import sentence
 from core.lab.animator.evaluate.scoring import score_sketch
 from core.lab.animator.train.rejection import Trial, lessons
@@ -30,8 +30,8 @@ def test_sentences_cover_the_language_and_their_sketches_are_in_its_grammar():
 
 
 def test_a_batch_follows_from_its_seed():
-    rows = data.generate("a", 12)
-    assert len(rows) == 12 and rows == data.generate("a", 12) != data.generate("b", 12)
+    rows = generate.generate("a", 12)
+    assert len(rows) == 12 and rows == generate.generate("a", 12) != generate.generate("b", 12)
     assert [Example.from_json(row).to_json() for row in rows] == rows
 
 
@@ -45,8 +45,8 @@ def test_what_fails_a_check_or_the_judge_or_is_held_out_stays_out(monkeypatch):
         Example("ok", "jump", jump),
     ]
     assert score_sketch(drawn[1].sketch).failed
-    monkeypatch.setattr(data, "sentence", lambda _: drawn.pop(0))
-    assert [each.text for each in islice(data.loose_examples(Random(0)), 1)] == ["ok"]
+    monkeypatch.setattr(generate, "sentence", lambda _: drawn.pop(0))
+    assert [each.text for each in islice(generate.loose_examples(Random(0)), 1)] == ["ok"]
 
 
 def test_half_of_the_fixed_prompts_have_a_wording_that_training_never_sees():
@@ -59,7 +59,7 @@ def test_half_of_the_fixed_prompts_have_a_wording_that_training_never_sees():
 
 
 def test_a_held_out_clause_is_known_in_any_tense_and_person():
-    held = Unseen([Prompt(text="He shook his weary head.", asks=(), held_out=("shook his weary head",))])
+    held = HeldOut([Prompt(text="He shook his weary head.", asks=(), held_out=("shook his weary head",))])
     texts = ("Jumps, then shakes her weary head twice", "shaking the weary head", "shakes her head")
     assert [held.allows(each) for each in texts] == [False, False, True]
 

@@ -5,7 +5,7 @@ from outlines.types.dsl import String
 
 from core.base.errors import BadInput
 from core.models.personas.push import Direction, Neuron, Push
-from core.models.runtime import scorer as reader_module
+from core.models.runtime import scorer
 from core.models.runtime.decoder import GREEDY, Decoder, Sampling
 from core.models.runtime.loading import open_reader
 
@@ -97,7 +97,7 @@ def test_a_right_guess_takes_one_pass_with_the_prompt_s_last_part(tiny_decoder, 
 def test_forgetting_prefixes_changes_no_result(tiny_decoder, monkeypatch):
     reader = tiny_decoder.reader
     remembered = reader.read(PROMPT).logprobs
-    monkeypatch.setattr(reader_module, "KEPT_TOKENS", 0)
+    monkeypatch.setattr(scorer, "KEPT_TOKENS", 0)
     reader.read(["Something else."])
     lengths = count_passes(reader, monkeypatch)
     np.testing.assert_array_equal(reader.read(PROMPT).logprobs, remembered)

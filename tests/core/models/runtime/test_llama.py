@@ -10,7 +10,7 @@ from outlines.types import Regex
 from core.models.personas.push import Direction, Neuron, Push
 from core.models.runtime.decoder import Decoder, Sampling
 from core.models.runtime.loading import open_reader
-from core.models.runtime.networks import kv_tree as tree
+from core.models.runtime.networks import kv_tree
 from core.models.runtime.networks.llama import Llama
 from core.models.runtime.networks.llama_weights import read_weights
 from core.models.runtime.networks.packing import can_pack
@@ -28,7 +28,7 @@ def both(tiny_decoder):
 
 
 def test_rows_that_branch_drop_out_and_rewind_get_the_plain_logits_and_push(both, monkeypatch):
-    monkeypatch.setattr(tree, "ROOM", 3)
+    monkeypatch.setattr(kv_tree, "ROOM", 3)
 
     def walk(reader):
         context = reader.read(PROMPT, PUSH, twin=True)

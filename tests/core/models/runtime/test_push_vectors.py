@@ -9,7 +9,7 @@ from transformers import AutoModelForCausalLM
 from core.base.errors import BadInput
 from core.models.personas.persona import Persona
 from core.models.personas.push import NO_PUSH, Direction, Neuron, Push, Vector
-from core.models.runtime import push_vectors as steering
+from core.models.runtime import push_vectors
 from core.models.runtime.decoder import Decoder
 from core.models.runtime.loading import open_reader
 from core.models.runtime.networks.network import Additions
@@ -30,7 +30,7 @@ def test_the_push_equals_a_direct_computation(random_model, kind, packed, fused)
     """The direct one is a bias on the down projection, in plain transformers, with no hook."""
     reader = reader_of(random_model(kind), packed=packed, fused=fused)
     plain = AutoModelForCausalLM.from_pretrained(random_model(kind)).requires_grad_(False)
-    calibration = torch.tensor([reader.encode(steering.CALIBRATION)])
+    calibration = torch.tensor([reader.encode(push_vectors.CALIBRATION)])
     hidden = plain(calibration, output_hidden_states=True).hidden_states[NEURON.layer + 1]
     down = plain.model.layers[NEURON.layer].mlp.down_proj
     column = down.weight[:, NEURON.index]
@@ -105,7 +105,7 @@ def test_a_neuron_that_the_loaded_model_lacks_is_refused(tiny_decoder, neuron):
 
 def test_a_catalog_refuses_other_weights(random_model):
     plain, packed = (reader_of(random_model("llama"), packed=each) for each in (False, True))
-    own, other = (steering.column_hash(plain.steering.column(each)) for each in (NEURON, Neuron(2, 8, 1)))
+    own, other = (push_vectors.column_hash(plain.steering.column(each)) for each in (NEURON, Neuron(2, 8, 1)))
 
     with pytest.raises(BadInput, match="found in other weights"):
         plain.steering.vectors(Persona("wry", (NEURON,), hashes=(other,)).push())

@@ -10,7 +10,7 @@ import pytest
 from core.models.messages.guards import Guards
 from core.models.messages.requests import Cue, Member, Offer, Token, Trace, Verdict
 from core.models.personas.push import NO_PUSH, Direction, Neuron, Push
-from core.models.speaker import draft_scoring as judge
+from core.models.speaker import draft_scoring
 from core.models.speaker import speaker as speaker_module
 from core.models.speaker.action_table import FEELINGS
 from core.models.speaker.choose_actions import ActionChooser, possible_actions
@@ -134,7 +134,7 @@ def test_a_filtered_word_is_never_streamed_unless_the_filter_is_off(speaker, dra
     monkeypatch.setattr(speaker_module, "DRAFTS", 1)
     _, usual = drain(speaker.speak(CUE))
     word = max(re.findall("[A-Za-z]+", usual.line), key=len)
-    monkeypatch.setattr(judge, "is_blocked", lambda text, finished=True: word in text)
+    monkeypatch.setattr(draft_scoring, "is_blocked", lambda text, finished=True: word in text)
     assert drain(speaker.speak(replace(CUE, filtered=False)))[1] == usual
     events, _ = drain(speaker.speak(CUE))
     assert word not in "".join(each.text for each in events if getattr(each, "field", "") == "line")

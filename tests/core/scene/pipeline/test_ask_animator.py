@@ -8,7 +8,7 @@ from core.body.lookbook import looks
 from core.models.messages.requests import Token
 from core.models.weights.adapters import Adapter, lesson
 from core.models.weights.profiles import find_profile
-from core.scene.pipeline import standalone as lone
+from core.scene.pipeline import standalone
 from core.scene.record.events import Began, finish
 from core.world.move import Action
 from grammars.shorthand import OPTIONS
@@ -97,13 +97,13 @@ def test_an_animator_of_whole_programs_hears_the_lines_and_may_be_rejected(produ
 def test_a_persons_words_go_to_the_animator_unless_it_would_only_pretend(text, by, is_done):
     with closing(ScriptedModels()) as models:
         models.adapter, models.sketches = ADAPTER, ["turn deg=360"]
-        take, _ = finish(lone.animate(text, looks()["sam"], find_profile(), models=lambda _: models))
+        take, _ = finish(standalone.animate(text, looks()["sam"], find_profile(), models=lambda _: models))
     assert (take.program_by, not take.sentence.unsupported) == (by, is_done)
 
 
 def test_the_animator_keeps_the_lengths_that_were_given():
     with closing(ScriptedModels()) as models:
         models.adapter, models.sketches = ADAPTER, ["walk distance=1.5"]
-        job = lone.animate("walks 5 ft 6 in", looks()["sam"], find_profile(), models=lambda _: models)
+        job = standalone.animate("walks 5 ft 6 in", looks()["sam"], find_profile(), models=lambda _: models)
         take, _ = finish(job)
     assert (take.program_by, take.program.beats[0].args["distance"]) == ("model", 1.68)

@@ -48,7 +48,7 @@ class Spool:
         return cls(object(), performance.frames, performance.fps, lambda: performance, take)
 
 
-class Reel:
+class Playlist:
     def __init__(self, spools: Iterable[Spool] = ()) -> None:
         self.spools = tuple(spools)
         self.starts = list(accumulate((spool.frames for spool in self.spools), initial=0))
@@ -56,7 +56,7 @@ class Reel:
     @classmethod
     def of_takes(
         cls, production: Production, takes: Iterable[Take], coverage: Coverage | None = None
-    ) -> "Reel":
+    ) -> "Playlist":
         """Those that never compiled are left out."""
         return cls(Spool.of_take(production, take, coverage) for take in takes if take.playable)
 

@@ -1,4 +1,4 @@
-"""The one door to a scene, for the app, the command line and assistants alike."""
+"""`Production`, the API through which the app, the command line and the MCP server work on a scene."""
 
 import threading
 from collections.abc import Callable, Mapping, Sequence

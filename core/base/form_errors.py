@@ -1,4 +1,4 @@
-"""What is wrong with a file of fields, in words."""
+"""Turns the validation errors of a data file into readable messages."""
 
 from typing import Any, get_args
 

@@ -1,4 +1,4 @@
-"""How slow work says where it has got to."""
+"""The progress reports that slow jobs send to their callers."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Whether this machine has room for a big load, asked before it starts."""
+"""Checks that there is enough free memory or disk space before a large load or download."""
 
 import shutil
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""A body as motion and the checks know it: joints, soles, landmarks and capsules, and no skin."""
+"""The body model for motion and the checks: joints, soles, landmarks and collision capsules, with no mesh."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""From a look to a body: stand Anny's A-pose up in the canonical rest pose, then measure it."""
+"""Builds a `Body` from a look: moves Anny's A-pose into the canonical rest pose, then measures it."""
 
 import threading
 

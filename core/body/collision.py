@@ -1,4 +1,4 @@
-"""Distances between capsules, and which of a body's capsules may not meet."""
+"""Distances between collision capsules, and the pairs of a body's capsules that must not intersect."""
 
 from functools import lru_cache
 from itertools import product

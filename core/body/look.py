@@ -1,4 +1,4 @@
-"""A look: the proportions that core builds a body from, and the surface that render dresses it in."""
+"""A look is a character's appearance: proportions for `core`, and skin, hair and clothes for `render`."""
 
 from typing import Annotated, Any, Self
 

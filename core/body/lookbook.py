@@ -1,4 +1,4 @@
-"""Looks as files: those that ship, and the user's own."""
+"""Finds and reads look files, both the built-in ones and the user's own."""
 
 import re
 import tomllib

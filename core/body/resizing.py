@@ -1,4 +1,4 @@
-"""A style's and the sliders' changes to a body, as one stretch for each bone, in Anny's A-pose."""
+"""Turns a style's proportions and the size sliders into one scaling for each bone, in Anny's A-pose."""
 
 from dataclasses import dataclass, replace
 

@@ -1,4 +1,4 @@
-"""The styles that a look can be drawn in, and what each does to its bones. Their shapes are render's."""
+"""The figure styles and their bone proportions. Their meshes are in `render.people.styles`."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Every garment and hairstyle by name, and which of a look's are worn together."""
+"""The names of all garments and hairstyles, and the rules for which of them are worn together."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass

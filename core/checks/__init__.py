@@ -1,1 +1,1 @@
-"""The checker: one check a file, all with the same signature."""
+"""Physical checks on compiled motion. Each check has its own file, and all have the same signature."""

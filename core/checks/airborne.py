@@ -1,4 +1,4 @@
-"""Something touches the floor or a seat, except in the flight of a run or a jump."""
+"""Checks that the body touches the floor or a seat, except in the flight phase of a run or a jump."""
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view

@@ -1,4 +1,4 @@
-"""A body that is still has its weight over what it stands, kneels, sits or lies on."""
+"""Checks that a still body has its centre of mass over what it stands, kneels, sits or lies on."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Which beats answer for which part of the body, and when."""
+"""Finds the beat that moves a given bone on a given frame, so that a failed check can name it."""
 
 from collections.abc import Sequence
 

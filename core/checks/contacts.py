@@ -1,4 +1,4 @@
-"""Nobody passes through a person or a thing; seats, grips and hands that meet do meet."""
+"""Checks that nobody passes through a person or a thing, and that seats, grips and hands make contact."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Nothing goes through the floor."""
+"""Checks that no part of the body goes through the floor."""
 
 from core.checks.report import Finding, nearest_its_limit
 from core.checks.subject import CM, SOLE_SPOTS, Subject, in_words, worst

@@ -1,4 +1,4 @@
-"""A sole that is on the floor stays where it landed."""
+"""Checks for foot skate: a sole that is on the floor must stay where it landed."""
 
 import numpy as np
 

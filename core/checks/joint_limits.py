@@ -1,4 +1,4 @@
-"""Every joint stays within a person's range."""
+"""Checks that every joint stays within the human range of motion."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Standing or walking, the trunk leans about as far as the style says."""
+"""Checks that a standing or walking body leans its trunk about as far as its style asks."""
 
 import numpy as np
 

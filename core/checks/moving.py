@@ -1,4 +1,4 @@
-"""The body is never frozen."""
+"""Checks that the body is never completely frozen."""
 
 import numpy as np
 

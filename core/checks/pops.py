@@ -1,4 +1,4 @@
-"""Nothing jumps between frames: not the body about its path, and not the path itself."""
+"""Checks for pops: sudden jumps between frames, in the pose or in the root's path."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""What the checker found."""
+"""The checker's result: each check's worst value, its limit, and whether it passed."""
 
 import math
 from collections.abc import Iterable, Mapping

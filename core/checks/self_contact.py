@@ -1,4 +1,4 @@
-"""No part of the body passes through another, and the feet keep apart."""
+"""Checks that no part of the body passes through another, and that the feet stay apart."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""What every check is given: one body's finished motion in the world, and what was asked of it."""
+"""The input of every check: one body's compiled motion in world space, and its program's goals."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

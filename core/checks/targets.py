@@ -1,4 +1,4 @@
-"""The body gets to where the program sent it."""
+"""Checks that the body reaches the targets that its program set."""
 
 import numpy as np
 

@@ -1,1 +1,1 @@
-"""Training and scoring of the animator."""
+"""Research tools: training and scoring the animator, finding persona neurons, and the persona study."""

@@ -1,4 +1,4 @@
-"""The front's handle on the language model, which lives in a process of its own."""
+"""The main process's client for the language model, which runs in a worker process."""
 
 from collections.abc import Generator
 from functools import cached_property

@@ -1,1 +1,1 @@
-"""The compiler from programs to performances, pass by pass."""
+"""The motion compiler, which turns a program into a performance in a series of passes."""

@@ -1,4 +1,4 @@
-"""From a program to a performance: verbs write goals on a sheet, and fixed passes turn those into frames."""
+"""Compiles a program to a performance: verbs write goal tracks, and solver passes turn them into frames."""
 
 from collections.abc import Mapping
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""One character's way through the compiler's passes, in their order."""
+"""Runs the compiler's passes, in order, for one character."""
 
 import math
 import zlib

@@ -1,4 +1,4 @@
-"""The first pass: give each beat its time, and let its verb write goals on the sheet."""
+"""The first pass: gives each beat its start time, and has its verb write to the `GoalTracks`."""
 
 import math
 

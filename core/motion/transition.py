@@ -1,4 +1,4 @@
-"""Starting from the pose and the velocity that the last move left, whatever the new program begins with."""
+"""Inertialization between moves: a move starts from the pose and velocity at which the last one ended."""
 
 from collections.abc import Sequence
 
@@ -26,7 +26,7 @@ LONG_AGO = -1000
 
 
 class Transition:
-    """Each pass makes its own motion, then adds the difference from the last move's end and lets it fade."""
+    """Each pass makes its own motion, then adds its offset from the last move's end, which fades out."""
 
     def __init__(self, sheet: GoalTracks, presence: Presence) -> None:
         self.sheet, tail = sheet, presence.tail

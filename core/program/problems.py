@@ -1,4 +1,4 @@
-"""What is wrong with a program, all of it at once."""
+"""The errors in a program. They are collected, so that all can be reported at once."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""One body's motion."""
+"""A `Clip` is one body's animation, as arrays with one row for each frame."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""Values over time. The compiler counts time in ticks of 1/24 s, whatever the clip's frame rate."""
+"""Easing and keyed curves. The compiler counts time in ticks of 1/24 s, whatever the clip's frame rate."""
 
 import numpy as np
 from numpy.typing import ArrayLike

@@ -1,4 +1,4 @@
-"""The mouth's track, mixed over a face at playback."""
+"""Lip sync: mixes a speech's mouth shapes over the face's weights at playback."""
 
 import numpy as np
 

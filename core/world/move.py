@@ -1,4 +1,4 @@
-"""One character's part in a turn."""
+"""A `Move` is one character's part in a turn: a line, some actions, and whom they address."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""What one move does to everyone present."""
+"""A `Performance` is a compiled move: the motion of everyone present."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

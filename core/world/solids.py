@@ -1,4 +1,4 @@
-"""What nobody may pass through: a set as upright boxes and drums, and the distances to them."""
+"""A set's collision shapes, as upright boxes and cylinders, and the distances to them."""
 
 import math
 from collections.abc import Iterator, Sequence

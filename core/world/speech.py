@@ -1,4 +1,4 @@
-"""A line in time: its words, their stresses and the mouth's shapes."""
+"""The timing of a spoken line: its words, their stresses and its visemes (mouth shapes)."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""A folder for one long job, which can be resumed there and nowhere overwrites another."""
+"""Reserves the output folder of a long job, so that the job can resume and never overwrites another."""
 
 import json
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""What a prompt asks for, as data that the judge can hold a clip to. It says nothing of programs."""
+"""An `Ask` is one action that a prompt requests, as data to check a clip against. It names no program."""
 
 import json
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Every stretch of a clip that might be the answer to one ask, with its faults of number, length and pace."""
+"""Finds the frame ranges of a clip that may satisfy one ask, and their errors of count, length and pace."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Stretches of a clip in which something is seen to happen."""
+"""An `Event` is a range of frames in which the judge detects an action. Also helpers to find them."""
 
 from dataclasses import dataclass
 

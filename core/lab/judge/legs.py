@@ -1,4 +1,4 @@
-"""Walks, runs, turns, jumps and postures, read from the path and the pelvis."""
+"""Detects walks, runs, turns, jumps and postures from a clip's root path and pelvis."""
 
 import math
 from collections.abc import Iterator

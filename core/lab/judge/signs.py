@@ -1,4 +1,4 @@
-"""Finds the signs of `signs.toml` in a clip."""
+"""Detects in a clip the signs that `signs.toml` defines: the visible features of each gesture or pose."""
 
 import re
 import tomllib

@@ -1,4 +1,4 @@
-"""What can be seen of a body, frame by frame. `signs.toml` says what each track means."""
+"""Computes per-frame measurements (tracks) of a body from a clip. `signs.toml` defines each track."""
 
 import numpy as np
 

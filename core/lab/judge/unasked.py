@@ -1,4 +1,4 @@
-"""What the body does that is too big to overlook, whether or not it was asked for."""
+"""Detects large movements in a clip, and reports those that the prompt did not ask for."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

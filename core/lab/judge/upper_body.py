@@ -1,4 +1,4 @@
-"""Gestures, poses, looks, points, reaches and faces."""
+"""Detects gestures, poses, looks, points, reaches and facial expressions in a clip."""
 
 from collections.abc import Iterator
 from dataclasses import replace

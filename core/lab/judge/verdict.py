@@ -1,4 +1,4 @@
-"""Matches the asks, in their order, to what is seen."""
+"""Matches a prompt's asks, in order, to the events detected in a clip, and lists what is wrong."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

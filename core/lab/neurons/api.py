@@ -1,4 +1,4 @@
-"""The way in: finding, adding, inspecting and judging one model's personas. The front imports no torch."""
+"""The API for finding, adding, inspecting and judging a model's personas. It does not import torch."""
 
 from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass, replace

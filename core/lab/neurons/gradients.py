@@ -1,4 +1,4 @@
-"""What a small push at each layer would do to a text's score: one backward pass tells it for every neuron."""
+"""Estimates how a small push of each neuron would change a text's score, from one backward pass."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack

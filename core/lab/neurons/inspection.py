@@ -1,4 +1,4 @@
-"""What one push does at a dose: its lines, the words that it promotes, and how fluent it stays."""
+"""Runs a dose sweep: for each dose of a push, sample lines, the words it promotes, and its fluency."""
 
 from collections.abc import Generator, Sequence
 

@@ -1,4 +1,4 @@
-"""Judges a persona in situations that the finder never saw, by another model and by plain counts."""
+"""Evaluates a persona on held-out situations, with a second model and with simple counts."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence

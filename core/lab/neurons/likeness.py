@@ -1,4 +1,4 @@
-"""How a line strikes the model with no push: how like some examples it is, and how fluent."""
+"""Scores a line with the unsteered model: its similarity to some example lines, and its fluency."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Whether pushed lines outscore a control's by more than chance."""
+"""A permutation test of whether steered lines score higher than a control's lines."""
 
 from collections.abc import Sequence
 

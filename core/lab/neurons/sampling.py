@@ -1,4 +1,4 @@
-"""Has the model answer a fixed moment under a push, with the speaker's own prompt and none of its guards."""
+"""Samples lines for a fixed situation under a push, with the speaker's prompt but without its guards."""
 
 from collections.abc import Sequence
 from functools import lru_cache, partial

@@ -1,4 +1,4 @@
-"""What the finder is asked for, and the thirteen such requests that ship. Nothing here loads a model."""
+"""The inputs of a persona search, and the thirteen built-in searches. Nothing here loads a model."""
 
 import tomllib
 from collections.abc import Iterable, Mapping

@@ -1,4 +1,4 @@
-"""A researcher's own direction, from a file of plain numbers. No pickle is ever read."""
+"""Reads a user's steering vector from a file of plain numbers. Pickles are never read."""
 
 import json
 import struct

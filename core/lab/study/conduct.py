@@ -1,4 +1,4 @@
-"""The way in: runs a study into a folder of its own, or goes on with the one that is there."""
+"""The study's entry point: runs a study in its own folder, or resumes the one that is there."""
 
 import json
 import math

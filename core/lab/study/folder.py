@@ -1,4 +1,4 @@
-"""What a study's folder holds, for whoever wants to watch its runs. It imports nothing slow."""
+"""Lists the finished runs in a study's folder, so that they can be watched. It imports nothing slow."""
 
 from dataclasses import dataclass
 from pathlib import Path

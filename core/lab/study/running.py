@@ -1,4 +1,4 @@
-"""One run, as a worker makes it: an ordinary scene, directed unattended, and a row for each of its moves."""
+"""Makes one run of the study in a worker: directs a scene unattended and returns a row for each move."""
 
 import platform
 import threading

@@ -1,4 +1,4 @@
-"""The wordings that animators are trained on. An animator is trusted with no others.
+"""The wordings that animators are trained on. A sentence with any other wording is not given to them.
 
 It can't refuse, and knowing each word is not enough: it answers "gives a thumbs down" with a thumbs up.
 """

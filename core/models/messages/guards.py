@@ -1,11 +1,11 @@
-"""What stands between a model's first draw and the take that the director sees."""
+"""Switches for the guards that act between a model's first draft and the take that the director sees."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class Guards:
-    """The word filter is one too, and a scene's own setting."""
+    """The word filter is also a guard, but each scene has its own setting for that."""
 
     repeat_guard: bool = True
     """Lines, words and actions that the scene has had lately are avoided."""

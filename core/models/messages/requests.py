@@ -1,4 +1,4 @@
-"""What the speaker and the animator are told, and what they stream back."""
+"""The requests sent to the speaker and the animator, and the results that they stream back."""
 
 from dataclasses import dataclass
 from typing import Literal

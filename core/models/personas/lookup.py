@@ -1,4 +1,4 @@
-"""From what a director calls a persona to its push. Nothing here loads a model."""
+"""Resolves a persona's name, or a neuron's, to the push that it stands for. Nothing here loads a model."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""A named push, and its two forms: the one that a catalog or a scene stores, and the one that is shown."""
+"""A persona is a named push. This module converts one to its stored form and to its displayed form."""
 
 import math
 import re

@@ -1,4 +1,7 @@
-"""A push as a value: which neurons, which way, how hard. `steering.py` applies one to a model."""
+"""A push describes activation steering: which neurons, in which direction, and how strongly.
+
+`core.models.runtime.push_vectors` applies one to a model.
+"""
 
 import base64
 import hashlib

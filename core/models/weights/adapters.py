@@ -1,4 +1,4 @@
-"""Which LoRA animates with a model, and what it was trained on. Nothing here loads weights."""
+"""Finds the animator's LoRA adapter for a model, and what it was trained on. Nothing here loads weights."""
 
 import hashlib
 import json

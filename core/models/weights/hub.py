@@ -1,4 +1,4 @@
-"""What is on disk of a model. Nothing here uses the network or loads weights."""
+"""Finds a model's files on disk and reads their metadata. Nothing here uses the network or loads weights."""
 
 import hashlib
 import json

@@ -1,1 +1,1 @@
-"""Captured and generated motion: from a file, to a motion that fits any body, to that body's frames."""
+"""Captured and generated motion: imports a file as a body-independent `Motion`, and retargets it."""

@@ -1,4 +1,4 @@
-"""A recording's units, and which way is up in it."""
+"""Detects a motion file's units and its up axis."""
 
 from collections.abc import Mapping
 

@@ -1,7 +1,7 @@
-"""A path, and points for the hands and feet, in the form that Kimodo reads.
+"""Converts a path and target points for the hands and feet into Kimodo's constraint format.
 
-It has no constraint for a bare point: it takes a whole pose, and holds that pose's hand or foot and its hips.
-So each point becomes a pose of its own skeleton that reaches it.
+Kimodo can't constrain a single point: it takes a whole pose, and holds that pose's hand or foot and its hips.
+So each point is converted to a pose of Kimodo's skeleton that reaches it.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,7 @@
-"""Legs that cleared each other and the trunk on the performer may not on a stouter body."""
+"""Removes self-intersections after retargeting.
+
+Legs that cleared each other and the trunk on the performer may pass through them on a stouter body.
+"""
 
 from collections.abc import Mapping, Sequence
 from itertools import product

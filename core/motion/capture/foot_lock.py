@@ -1,4 +1,4 @@
-"""A captured foot on a body of another build: where it stood it only rolls, and elsewhere it is clear."""
+"""Foot lock for retargeted motion: a planted foot only rolls, and a lifted foot stays off the floor."""
 
 import numpy as np
 

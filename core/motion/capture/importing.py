@@ -1,4 +1,4 @@
-"""From a motion file to a `Motion`: its joints, axes and rest pose, then its floor, footfalls and path."""
+"""Imports a file as a `Motion`: finds its joints, axes and rest pose, then its floor, footfalls and path."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace

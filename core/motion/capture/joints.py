@@ -1,4 +1,4 @@
-"""Which of a file's joints is which, from the names that rigs commonly use."""
+"""Maps a motion file's joints to ours, by the names that rigs commonly use."""
 
 import re
 from collections.abc import Iterable, Mapping

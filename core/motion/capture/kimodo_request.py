@@ -1,4 +1,4 @@
-"""What is asked of Kimodo, and what it is known to do badly."""
+"""Builds and validates a request to Kimodo, and knows which requests it handles badly."""
 
 import hashlib
 import json

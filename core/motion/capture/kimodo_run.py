@@ -1,4 +1,4 @@
-"""Running Kimodo's own command, once for each order."""
+"""Runs Kimodo's command for a request, unless the library already has the result."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""Gives a body of another build the performer's knees.
+"""Matches a retargeted body's knee bends to the performer's.
 
 Feet are placed by their soles. A foot that points down and is longer than the performer's puts its ankle
 higher than theirs, which would fold the knee through every hop.

@@ -1,4 +1,4 @@
-"""A motion that belongs to no body: how each part turns, and where the hips and feet go, in leg lengths."""
+"""`Motion` is a body-independent clip: part rotations, and hip and foot positions in leg lengths."""
 
 from dataclasses import dataclass
 

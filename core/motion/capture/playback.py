@@ -1,4 +1,4 @@
-"""When and where a motion plays on one body."""
+"""The timing and placement of a library motion as it plays on one body."""
 
 from dataclasses import dataclass
 

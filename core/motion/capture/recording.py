@@ -1,4 +1,4 @@
-"""A motion file as it was written: its own joints, units and axes."""
+"""`Recording` is a motion file's raw data, with the file's own joints, units and axes."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""From a rig's own rest pose and bone axes to ours.
+"""Converts an imported rig's rest pose and bone axes to ours.
 
 Limbs are aimed by where their joints are, which no rest pose affects. The trunk, head, hands and feet need a
 pose in which they are known to be straight: the rest pose if a person stands in it, and otherwise the frames

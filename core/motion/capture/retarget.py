@@ -1,4 +1,4 @@
-"""A motion on one body's bones, blended with what the compiler made for the same frames."""
+"""Retargets a motion to one body's bones, and blends it with the compiler's pose on the same frames."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""The words that motions are described and asked for in."""
+"""Extracts and stems the action words of a text, for searching the motion library."""
 
 import re
 

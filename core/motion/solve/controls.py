@@ -1,4 +1,4 @@
-"""The controls that keys name: which bones each one turns, and what its three numbers mean."""
+"""The rig controls that keyframes can set: the bones that each rotates, and the meaning of its 3 numbers."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

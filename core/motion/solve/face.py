@@ -1,4 +1,4 @@
-"""The face: the style's set of it, expressions, blinks, and lids that follow the eyes."""
+"""The face pass: combines the style's resting face, expressions, blinks, and lids that follow the eyes."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""Where a character looks. The eyes lead, the head follows, and the chest comes last and least."""
+"""The gaze pass: turns the eyes to a target first, then the head, and last and least the chest."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The last pass: keys, applied as written. Nothing here guards a limit or a planted foot."""
+"""The last pass: applies a program's keyframes as written, ignoring joint limits and planted feet."""
 
 from collections import defaultdict
 from collections.abc import Sequence

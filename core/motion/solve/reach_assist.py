@@ -1,4 +1,4 @@
-"""The trunk helps a hand to what the arm alone can't reach: it twists, bends, and lets the knees give."""
+"""Extends a hand's reach by twisting and bending the trunk and bending the knees."""
 
 from itertools import product
 

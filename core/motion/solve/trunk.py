@@ -1,4 +1,4 @@
-"""The pelvis, spine, head and shoulders: the gait or posture, the style, breath, and the beats on top."""
+"""Poses the pelvis, spine, head and shoulders in layers: gait or posture, style, breathing, then beats."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What an arm can be asked to do. `arm_solver` finds the angles."""
+"""The kinds of goal that an arm can be given. `solve.arms.ik` finds the joint angles for them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

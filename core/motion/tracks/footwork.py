@@ -1,4 +1,4 @@
-"""What the verbs that use the legs write: a path, its footsteps, and how the body rides on them."""
+"""The goals that leg verbs write: the root's path, the footsteps, and the body's motion over them."""
 
 from dataclasses import dataclass
 

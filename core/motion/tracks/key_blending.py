@@ -1,7 +1,7 @@
-"""Goals on one channel, such as an arm, woven into one line of keys.
+"""Blends the overlapping goals on one channel, such as an arm, into a single sequence of keys.
 
-A later phrase takes over from an earlier one wherever that has got to, and one that follows closely
-goes straight from pose to pose, with no stop at rest.
+Each run of keys is a `Phrase`. A later phrase takes over from the pose that an earlier one has reached. One
+that follows closely goes straight from pose to pose, without returning to rest.
 """
 
 from collections.abc import Callable, Sequence

@@ -1,4 +1,4 @@
-"""The other people who come within someone's reach, as capsules that their arms keep out of."""
+"""Collision capsules of the other people within a character's reach, for the arms to avoid."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass

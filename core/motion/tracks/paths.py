@@ -1,4 +1,4 @@
-"""The way across the floor: straight where that is clear, and otherwise a curve round whatever is there."""
+"""Path planning on the floor: a straight line if that is clear, and otherwise a curve around obstacles."""
 
 from itertools import product
 

@@ -1,4 +1,4 @@
-"""The frames that the passes work on, in the frame that the character starts in."""
+"""The per-frame pose arrays that the solver passes change, in the character's starting coordinates."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""How one body fits one seat, and where it sits on it."""
+"""The measurements of one body on one seat, and its place on that seat."""
 
 import math
 from dataclasses import dataclass

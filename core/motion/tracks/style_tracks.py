@@ -1,4 +1,4 @@
-"""The style over time: a primitive beats a beat's mood, which beats the program's style."""
+"""Style values per frame. A primitive overrides a beat's mood, which overrides the program's style."""
 
 from collections.abc import Iterable, Mapping
 

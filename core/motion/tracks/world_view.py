@@ -1,4 +1,4 @@
-"""The world as one character's verbs see it, in their own frame, kept up to date as those are written."""
+"""The world in one character's own coordinates, for verbs to read. It is updated as each verb is written."""
 
 from dataclasses import dataclass, field
 from functools import cached_property

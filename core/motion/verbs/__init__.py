@@ -1,1 +1,1 @@
-"""What each verb asks of the body, one module a family."""
+"""The writers that turn each verb into goal tracks, with one module for each family of verbs."""

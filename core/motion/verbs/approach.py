@@ -1,4 +1,4 @@
-"""Getting near enough to a thing or a person: choosing where to stand, and going there."""
+"""Chooses a place to stand within reach of a thing or a person, and walks there."""
 
 import math
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Standing by, looking and making faces."""
+"""The verbs for idling, looking at something and making a facial expression."""
 
 from core.motion.tracks.goal_tracks import Glance, GoalTracks
 from core.motion.tracks.key_blending import Phrase

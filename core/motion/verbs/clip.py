@@ -102,7 +102,7 @@ def _attention(pose: Pose, sheet: GoalTracks, gaze: Gaze, ticks: Array) -> tuple
     carriage.spine, carriage.head = np.zeros_like(own), own.copy()
     again.turn_head_and_chest(carriage)
     trunk.move_head(carriage, sheet, ticks)
-    # The first look at the sheet has already said where the gaze should get to.
+    # The first look at the goal tracks has already said where the gaze should get to.
     del sheet.goals[goals:]
     gaze.attention = again.attention
     return carriage.spine, np.clip(carriage.head, *trunk.NECK_LIMITS) - own

@@ -1,4 +1,4 @@
-"""What nobody writes in a program: a speaker's hands and head mark the stresses, and a listener reacts."""
+"""Automatic conversational motion: a speaker's hands and head mark stressed words, and a listener reacts."""
 
 from itertools import pairwise
 

@@ -1,4 +1,4 @@
-"""Walking out of the scene and into it: by a door, or with none, by the nearer side."""
+"""The verbs for leaving and entering the scene: by a door or, if there is none, by the nearer side."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""Poses and gestures: keys read as stances, retimed so that no hand or head hurries, and held."""
+"""The pose and gesture verbs: reads their keys as stances, slows any that are too fast, and holds them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

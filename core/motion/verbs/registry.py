@@ -1,7 +1,7 @@
-"""Which function writes each verb.
+"""Maps each verb to the function that writes it.
 
-A writer takes the sheet, a beat and the tick at which it starts. It writes timed goals, never frames,
-and returns the tick at which the beat ends.
+A writer takes the `GoalTracks`, a beat and the tick at which the beat starts. It writes timed goals, never
+frames, and returns the tick at which the beat ends.
 """
 
 from collections.abc import Callable, Mapping

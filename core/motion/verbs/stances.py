@@ -1,4 +1,4 @@
-"""One key of a pose or a gesture as goals for each channel, from body words or from controls."""
+"""Converts one key of a pose or gesture, given in body words or controls, into goals for each channel."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace

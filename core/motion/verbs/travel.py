@@ -1,4 +1,4 @@
-"""Walking and running: a row of footsteps, and a path that passes between them."""
+"""The walk and run verbs: plans the footsteps, and a root path that passes between them."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""What two people do together: giving, shaking hands, and a hand on a shoulder. Both are moved."""
+"""The verbs that move two people: giving, shaking hands, and putting a hand on a shoulder."""
 
 import math
 from dataclasses import dataclass, replace

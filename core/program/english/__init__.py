@@ -1,1 +1,1 @@
-"""Reads ordinary English into steps. Its door is `core.program.english.parse`."""
+"""A rule-based parser from ordinary English to steps. The entry point is `core.program.english.parse`."""

@@ -1,4 +1,4 @@
-"""Clauses about gestures, faces, looks, pointing and reaching. A reader says whether it took the clause."""
+"""Parses clauses about gestures, faces, looks, pointing and reaching. Each reader says if it matched."""
 
 import re
 from functools import cache

@@ -1,4 +1,4 @@
-"""One clause. Its words are taken as they are understood, so that what is left was not."""
+"""One clause being parsed. Readers consume the words they understand, so any left over were not."""
 
 import re
 from dataclasses import dataclass

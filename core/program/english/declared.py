@@ -1,4 +1,4 @@
-"""Reads the verbs whose English is declared in the vocabulary. It names no verb itself."""
+"""Parses the verbs whose English patterns are declared in the vocabulary. No verb is named here."""
 
 from typing import Any
 

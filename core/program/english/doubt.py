@@ -1,4 +1,4 @@
-"""Decides whether a reading that leaves some words unread would act something that was never meant.
+"""Decides whether a partly understood clause would produce an action that the writer never meant.
 
 "Sits on a bench" is still sitting without its bench. "Runs a hand through his hair" is no run at all.
 """

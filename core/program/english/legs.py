@@ -1,4 +1,4 @@
-"""Clauses about turns, jumps and postures. A reader says whether it took the clause."""
+"""Parses clauses about turns, jumps and postures. Each reader returns whether it matched the clause."""
 
 import re
 

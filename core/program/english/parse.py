@@ -1,4 +1,4 @@
-"""From ordinary English to a sentence. Every word is used, is filler, or is reported as not done."""
+"""Parses English into a `Sentence`. Every word is used, ignored as filler, or reported as unsupported."""
 
 import re
 import sys

@@ -1,4 +1,4 @@
-"""How far the head or trunk goes. Body words have one size, so any other is written as controls."""
+"""Sizes head and trunk poses. Body words have one fixed size, so other sizes are written as controls."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""Body words as ordinary English."""
+"""Describes a pose, given in body words, in ordinary English."""
 
 from collections.abc import Mapping
 from typing import Any

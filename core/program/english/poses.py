@@ -1,4 +1,4 @@
-"""Clauses that place parts of the body, read into body words."""
+"""Parses clauses that position parts of the body, and gives the pose in body words."""
 
 from dataclasses import replace
 from typing import Any

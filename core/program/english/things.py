@@ -1,4 +1,4 @@
-"""Clauses about what is in the set. They need a scene."""
+"""Parses clauses about things in the set. These only work in a scene."""
 
 import re
 from functools import partial

@@ -1,4 +1,4 @@
-"""Clauses about walking and running."""
+"""Parses clauses about walking and running."""
 
 import math
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""From words as they were typed to the lexicon's: base forms, digits, and spelling mended."""
+"""Normalizes typed words to the lexicon's: base forms, numbers as digits, and corrected spelling."""
 
 import re
 import tomllib

@@ -1,4 +1,4 @@
-"""Each of the vocabulary's actions as steps, given where everyone stands."""
+"""Expands each of the vocabulary's actions into steps, given where everyone stands."""
 
 import math
 from collections.abc import Callable

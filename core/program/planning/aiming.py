@@ -1,4 +1,4 @@
-"""Looks, points and reaches in a direction, from how the character now stands.
+"""Builds the steps that look, point or reach in a direction relative to how the character now stands.
 
 `degrees` is a bearing, left positive, and `rise` is 1 for up, 0 for level and −1 for down.
 """

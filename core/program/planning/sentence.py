@@ -1,4 +1,7 @@
-"""What a character is to do, in their own frame: typed steps for the planner, and English for a model."""
+"""A `Sentence` is what a character is to do: typed steps for the planner, and English for a model.
+
+Positions are in the character's own coordinates.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""A sentence in the making, which keeps track of where its steps so far have left the character."""
+"""Builds a `Sentence` step by step, and tracks where the steps so far leave the character."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace

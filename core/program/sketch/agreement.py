@@ -1,4 +1,4 @@
-"""Whether what the animator wrote is what the planner understood."""
+"""Checks whether the animator's steps agree with the planner's reading of the same sentence."""
 
 import math
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""A sketch's text, to and from its lines."""
+"""Parses a sketch's text into lines, and formats lines as text."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""From a sketch to a sentence's steps: its shorthands are worked out from where the body has got to."""
+"""Converts a sketch to steps, resolving each shorthand from where the earlier steps leave the body."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""From a sentence's steps to the sketch that an animator should write for their English."""
+"""Converts a sentence's steps to the sketch that an animator should write for that sentence."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Checks on a verb's arguments and a control's values, by the vocabulary."""
+"""Validates a verb's arguments and a control's values against the vocabulary."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""A program written out in either form. Reading what is written here gives the same program."""
+"""Formats a program as text or JSON. Parsing the output gives the same program."""
 
 import json
 import re

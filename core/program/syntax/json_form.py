@@ -1,4 +1,4 @@
-"""The JSON form's syntax: comments and trailing commas allowed, and every value's line known."""
+"""Parses the JSON form. It allows comments and trailing commas, and records each value's line number."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""The door to written programs: either form in, either form out."""
+"""The entry point for reading a program, in either the text form or the JSON form."""
 
 import re
 from collections.abc import Mapping

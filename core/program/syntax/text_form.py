@@ -1,4 +1,4 @@
-"""The text form's syntax: from lines to data in the JSON form's shape, which is then validated as that is."""
+"""Parses the text form into the same data as the JSON form, so that one validator serves both."""
 
 import json
 import re

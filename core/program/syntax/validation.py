@@ -1,4 +1,4 @@
-"""From plain data in the JSON form's shape to a `Program`, or to everything that is wrong with it."""
+"""Validates plain data in the JSON form's shape. Returns a `Program`, or raises with all its problems."""
 
 import math
 from collections.abc import Mapping, Sequence

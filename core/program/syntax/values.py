@@ -1,4 +1,4 @@
-"""Checks on single values. Each notes what is wrong and carries on, so that all problems come at once."""
+"""Validates single values. Each check records its problem and continues, so all are reported at once."""
 
 import json
 import math

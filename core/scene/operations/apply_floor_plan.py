@@ -1,4 +1,4 @@
-"""Bringing a floor plan into the record. Once the scene has begun nobody jumps: they walk to their places."""
+"""Applies a floor plan to a scene. Once the scene has begun, people walk to their new places."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Directing with nobody at the desk."""
+"""Runs a scene's turns automatically, with no director to review them."""
 
 from core.base.errors import BadInput, Stumped, stop_if
 from core.scene.operations.jobs import Directing, next_to_move

@@ -1,4 +1,4 @@
-"""The slow things that a director does to a scene, each as a job. `Production` describes them."""
+"""The slow operations on a scene, each as a job that yields events. `Production` documents them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""Starting on the move that comes next if the director accepts and commits. Nothing here is saved."""
+"""Prefetches the model's answers for the move that follows an accept and commit. Nothing here is saved."""
 
 import copy
 import threading

@@ -1,4 +1,4 @@
-"""A scene's moves, acted again by the same people in another style. The scene itself is not changed."""
+"""Recompiles a scene's moves with the same people in another figure style. The scene is not changed."""
 
 from dataclasses import replace
 

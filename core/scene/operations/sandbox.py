@@ -1,4 +1,4 @@
-"""Trying a look out: any verb, gesture or saved motion, with an expression and a line on top."""
+"""Previews a look doing any verb, gesture or saved motion, with an optional expression and spoken line."""
 
 from dataclasses import dataclass, replace
 from functools import reduce

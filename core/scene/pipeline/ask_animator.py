@@ -1,4 +1,4 @@
-"""Having the animator write a take's program. None means that the take is left to the planner."""
+"""Asks the animator for a take's program. A result of None means that the rule planner is used instead."""
 
 from dataclasses import dataclass, replace
 

@@ -1,4 +1,4 @@
-"""Making one move: speak, stage, mood, animate, rehearse, and try again until a take passes."""
+"""Makes one move: writes the line, stages it, reads its mood, animates, checks, and retries on failure."""
 
 from dataclasses import dataclass, replace
 
@@ -21,7 +21,7 @@ from core.world.move import Action, Move
 
 @dataclass(frozen=True)
 class Manner:
-    """How moves are made in this sitting. A scene stores none of it; the fields are a `Cue`'s."""
+    """The generation options of this session. They are not stored in the scene, and are copied to a `Cue`."""
 
     shifts: bool = False
     traced: bool = False

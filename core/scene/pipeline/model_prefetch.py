@@ -1,4 +1,4 @@
-"""Asking the model ahead of time. An answer serves only the very same question, so it changes no result."""
+"""Prefetches model answers. An answer is reused only for an identical request, so results never change."""
 
 import threading
 from collections import deque
@@ -105,7 +105,7 @@ class _Answer:
 
 
 class ModelPrefetch:
-    """Holds answers in memory only. A real question takes its answer, or stops all work ahead."""
+    """An in-memory cache of answers. A real request takes its answer, or else stops all prefetching."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()

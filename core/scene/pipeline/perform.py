@@ -1,4 +1,4 @@
-"""From a settled move to a checked performance. Nothing here asks a model or saves anything."""
+"""Compiles and checks a move whose words and actions are decided. Nothing here uses a model or saves."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

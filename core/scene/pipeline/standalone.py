@@ -1,4 +1,4 @@
-"""Programs and sentences outside any scene: one body, in a World of one."""
+"""Performs a program or a sentence outside any scene, on one body that is alone in its `World`."""
 
 from collections.abc import Callable, Mapping
 from contextlib import closing

@@ -1,4 +1,4 @@
-"""What has to be got ready before a move can be made: the bodies and the model."""
+"""Builds the bodies and loads the model, in parallel, before a move can be made."""
 
 import queue
 import threading

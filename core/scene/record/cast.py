@@ -1,4 +1,4 @@
-"""The people of a scene, and how a director's wishes become them."""
+"""A scene's characters, and how they are created from the director's casting requests."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence

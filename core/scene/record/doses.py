@@ -1,4 +1,4 @@
-"""Which personas a character carries, and how hard: as a director writes it, and as a push."""
+"""The personas and doses that steer a character: parsed from the director's text, and turned into a push."""
 
 import re
 from collections.abc import Sequence

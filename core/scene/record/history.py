@@ -1,4 +1,4 @@
-"""Changing the tree: nodes are only added, heads move, and each take's status follows the heads."""
+"""Writes to the scene's history tree. Nodes are only added; branch heads move, and take statuses follow."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""How long the director's own words may be."""
+"""Length limits on the names and other text that the director types."""
 
 from core.base.errors import BadInput
 

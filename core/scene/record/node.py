@@ -1,4 +1,4 @@
-"""The values that the record's tree is made of."""
+"""The nodes and branch heads of the scene's history tree, as values."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace

@@ -1,4 +1,4 @@
-"""A scene holds the personas that its cast carry, so that it goes on alike under another catalog."""
+"""Copies the cast's personas into the scene, so that it behaves the same under another catalog."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Reading the tree from a head: the scene as it stands, its turns, and whose move is next."""
+"""Reads the history tree from a branch head: the current scene, its turns, and whose move is next."""
 
 from collections.abc import Iterator
 from itertools import islice

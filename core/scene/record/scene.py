@@ -1,4 +1,4 @@
-"""The record as seen from one head, in immutable values."""
+"""Immutable snapshots of a scene as it stands on one branch."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

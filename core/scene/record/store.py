@@ -1,4 +1,4 @@
-"""The scene file's rows as values. All of the SQL is here."""
+"""Converts between the scene file's rows and Python values. All of the SQL is here."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence

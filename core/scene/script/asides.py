@@ -1,4 +1,4 @@
-"""Parts a play's speech into what is said and the directions in brackets, which are not."""
+"""Splits a play's speech into the spoken words and the bracketed stage directions."""
 
 import re
 from collections.abc import Collection, Iterator

@@ -1,4 +1,4 @@
-"""The rows of a play that are about the play: its acts and scenes, labelled rows, and its front matter."""
+"""Recognizes the rows of a play that give its structure: acts, scenes, labelled rows and front matter."""
 
 import re
 from typing import Literal, NamedTuple

@@ -1,4 +1,4 @@
-"""A script's speakers: who is one person, and how each name is shown."""
+"""Decides which of a script's speaker names are the same person, and how each name is shown."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""A play's text as rows, with each bracket that the printer wrapped put back on one row."""
+"""Splits a play's text into rows, and rejoins any bracketed passage that was wrapped over several."""
 
 import re
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""Tells what is said from what is done by its English wording, where a play's layout does not show it."""
+"""Tells dialogue from stage directions by their English wording, where a play's layout does not show it."""
 
 import re
 from collections.abc import Collection

@@ -1,4 +1,4 @@
-"""Where a character's steps will leave them. The compiler's first pass says, and no frame is made."""
+"""Predicts where a character's steps end, by running only the compiler's first pass. No frame is made."""
 
 import math
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""A set and the people in it, seen from above, as the director changes them. Each change gives a new plan."""
+"""An editable top-down plan of a set and its people. It is immutable: each change returns a new plan."""
 
 import math
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""What the speaker is told of the set, and what a character can do in it just now."""
+"""Describes the set for the speaker's prompt, and lists the actions that a character can do there now."""
 
 import math
 from collections.abc import Callable, Iterator, Mapping

@@ -1,4 +1,4 @@
-"""Putting people into a World with no move: as a scene opens, and after a change of cast or of set."""
+"""Places people in a `World` without animation: when a scene opens, and after a change of cast or set."""
 
 import math
 from collections.abc import Mapping

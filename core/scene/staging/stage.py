@@ -1,4 +1,4 @@
-"""Where people stand, and how a move's actions become a sentence in the mover's own frame."""
+"""Chooses opening positions, and converts a move's actions to a `Sentence` in the mover's coordinates."""
 
 import math
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""What happens in a generated sentence: its actions, in groups that are done at once."""
+"""Picks the actions of a generated sentence, in groups that happen at the same time."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""Draws one action: its wording, with the verbs still marked, and what that means."""
+"""Samples the clause for one action: its wording, with verbs not yet inflected, and its meaning."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What the animator learns from."""
+"""One training example for the animator."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The generated training data, a seeded batch at a time."""
+"""Generates the animator's training data in seeded batches."""
 
 from collections.abc import Iterator
 from itertools import islice

@@ -1,4 +1,4 @@
-"""The fixed prompts, and the filter that keeps their wording out of training."""
+"""Loads the fixed evaluation prompts, and filters their wording out of the training data."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""What a drawn wording means: as asks for the judge, and as the sketch that the animator is taught."""
+"""Labels a sampled wording with the asks that the judge checks and the sketch that the animator learns."""
 
 from collections.abc import Iterable
 from dataclasses import replace

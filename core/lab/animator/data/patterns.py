@@ -1,4 +1,4 @@
-"""Draws one wording from a pattern. `phrasings/words.toml` gives the notation."""
+"""Samples one wording from a phrase pattern. `phrasings/words.toml` explains the notation."""
 
 import re
 import tomllib

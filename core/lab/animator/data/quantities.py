@@ -1,4 +1,4 @@
-"""The numbers in a pattern: each is drawn, noted in the meaning, and written as people write it."""
+"""Samples the numbers in a phrase pattern, records them in its meaning, and writes them as people do."""
 
 from collections.abc import Mapping
 from random import Random

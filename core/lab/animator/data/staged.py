@@ -1,4 +1,4 @@
-"""Examples in the English that staging writes, from random moves in a scene."""
+"""Makes training examples from random moves in a scene, worded as `core.scene.staging` words them."""
 
 from collections.abc import Iterator
 from random import Random

@@ -1,4 +1,4 @@
-"""Whatever can answer a prompt with a program, in a form that travels to a worker."""
+"""The animators and planners to evaluate, described so that they can be sent to a worker process."""
 
 import threading
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""All that a trained animator depends on. The defaults make the one that is shipped."""
+"""The settings of a training run. The defaults reproduce the shipped animator."""
 
 from dataclasses import dataclass
 

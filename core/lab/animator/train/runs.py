@@ -1,4 +1,4 @@
-"""The ways in: a training run in a folder of its own, and the choice of an animator to score."""
+"""The entry points of training: run it in its own folder, install the result, pick an animator to score."""
 
 import hashlib
 import json

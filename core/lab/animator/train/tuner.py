@@ -1,4 +1,4 @@
-"""Supervised training of a LoRA with peft. It saves its place, so that a killed run goes on from there."""
+"""Supervised training of a LoRA with peft. It saves checkpoints, so that a killed run can resume."""
 
 import math
 import time

@@ -1,4 +1,4 @@
-"""Both arms through the clip: hanging and swinging, the beats on top, clear of the body, never too fast."""
+"""The arm pass: layers beats over the resting or swinging arms, avoids the body and limits speed."""
 
 from collections.abc import Mapping
 from itertools import pairwise

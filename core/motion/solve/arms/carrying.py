@@ -1,4 +1,4 @@
-"""Things in hands: what the arm does meanwhile, and where each thing is on every frame."""
+"""Held objects: adjusts the arm that holds one, and computes each object's place on every frame."""
 
 from collections.abc import Mapping, Sequence
 from typing import TypeVar

@@ -1,8 +1,8 @@
-"""Keeping arms out of the body, the floor and each other.
+"""Collision avoidance for the arms, against the body, the floor and each other.
 
-An arm that would pass through something leans towards a pose that is far from everything, just enough.
-Pushing out along contact normals flips sides when an arm goes deep; this never does, and it stays
-within the joints' limits.
+An arm that would pass through something is blended towards a safe pose, just far enough to clear it. Pushing
+out along contact normals flips sides when an arm goes deep; blending never does, and it stays within the
+joint limits.
 """
 
 from collections.abc import Callable, Mapping

@@ -1,4 +1,4 @@
-"""The fingers: five curls from 0 to 1, thumb first, and one spread."""
+"""Poses the fingers. A hand shape is five curls from 0 to 1, thumb first, and one spread."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""From any aim to an arm's angles."""
+"""Inverse kinematics for an arm: turns any goal from `tracks.arm_goals` into the arm's seven angles."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""An arm's angles for body words: within the joints' limits, outside the body, and as easy as can be."""
+"""Arm IK for a pose in body words: finds the most relaxed angles within joint limits and outside the body."""
 
 from functools import cache, lru_cache
 from itertools import product

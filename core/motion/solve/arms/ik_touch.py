@@ -1,4 +1,4 @@
-"""An arm's angles for a palm on a place, or a finger towards one."""
+"""Arm IK that puts the palm on a point, or points a finger at one."""
 
 import numpy as np
 

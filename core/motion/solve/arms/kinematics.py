@@ -1,4 +1,4 @@
-"""An arm as seven angles, worked out for the left one in the chest's axes; the right is its mirror image.
+"""Arm kinematics: seven angles, for the left arm in the chest's axes. The right arm is its mirror image.
 
 The columns are the upper arm's swing (two) and twist, the elbow, the forearm's roll, and the wrist's flex
 and sway, in radians. The swing is measured from the middle of the shoulder's range, so a straight line

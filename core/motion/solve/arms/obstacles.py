@@ -1,4 +1,4 @@
-"""The rest of the body and the floor, as one arm sees them: in the chest's axes, mirrored for the right."""
+"""The body and the floor as obstacles for one arm, in the chest's axes and mirrored for the right arm."""
 
 from functools import lru_cache
 

@@ -1,4 +1,4 @@
-"""An arm that no beat is using: it hangs, swings with the gait, or rests where the posture puts it."""
+"""The default motion of an arm that no beat uses: it hangs, swings with the gait, or rests in a posture."""
 
 from functools import lru_cache
 

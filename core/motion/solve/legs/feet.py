@@ -1,4 +1,4 @@
-"""From footsteps to each foot's place on every frame. A foot on the floor only ever rolls, never slides."""
+"""Turns footsteps into each foot's position on every frame. A planted foot rolls but never slides."""
 
 from dataclasses import dataclass, replace
 

@@ -1,4 +1,4 @@
-"""One step of a walk or a run: when the foot lifts, how it rolls, and how the pelvis rides over it."""
+"""One step of the gait cycle, walking or running: when the foot lifts, how it rolls, how the pelvis moves."""
 
 import math
 from collections.abc import Mapping

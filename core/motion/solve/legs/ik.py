@@ -1,4 +1,4 @@
-"""The legs meet the feet: the pelvis rides as high as they allow, and each knee is solved."""
+"""Inverse kinematics for the legs: lowers the pelvis until both feet are in reach, then solves each knee."""
 
 from collections.abc import Mapping
 

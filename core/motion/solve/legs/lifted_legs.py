@@ -1,6 +1,6 @@
-"""A pose's leg controls, as places for the feet and a shift of the weight over what stays down.
+"""Converts a pose's leg controls to IK targets for the feet, and shifts the weight over the standing foot.
 
-Turning the joints as a key does would drag a planted foot along the floor before it rose.
+Rotating the joints directly, as a keyframe does, would drag a planted foot along the floor before it rose.
 """
 
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""Surfaces and pictures: dressed figures, frames, contact sheets and exports."""
+"""Rendering and export: the meshes of people and sets, frames, films, contact sheets and 3D files."""
 
 from render.camera import View
 from render.film.footage import Filming, Footage

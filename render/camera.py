@@ -1,4 +1,4 @@
-"""Where the camera stands for each frame of a performance. Plain NumPy, so the front can ask too."""
+"""Computes the camera for each frame of a performance. It needs only NumPy, so any process can use it."""
 
 import math
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The door to the exports. Each format's libraries are imported only when it is asked for."""
+"""Chooses the exporter by file suffix. Each format's libraries are imported only when it is used."""
 
 import re
 import threading

@@ -1,4 +1,4 @@
-"""The one door to pictures and exports."""
+"""`Studio`, the API for rendering pictures and writing exports."""
 
 import threading
 import warnings

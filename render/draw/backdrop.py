@@ -1,4 +1,4 @@
-"""The set as a still camera sees it, drawn once. It is drawn again only where a moving shadow falls."""
+"""Caches the set's picture for a still camera, and redraws it only where a moving shadow falls."""
 
 from collections.abc import Callable, Iterable
 

@@ -1,4 +1,4 @@
-"""The meshes of people, kept at each level of detail, and the choice of that level for a shot."""
+"""Caches the meshes of people at each level of detail, and chooses the level for a shot."""
 
 from collections.abc import Mapping
 
@@ -60,7 +60,7 @@ class FigureMesh:
 
 
 class FigureMeshes:
-    """What it keeps goes in the order in which it was last used."""
+    """A cache of people's meshes. The least recently used are dropped first."""
 
     def __init__(self) -> None:
         self._actors: dict[tuple[Look, Detail, bool, int], FigureMesh] = {}

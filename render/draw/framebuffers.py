@@ -1,4 +1,4 @@
-"""What OpenGL draws into: the picture, and a map of shadows."""
+"""The OpenGL framebuffers: one for the picture and one for the shadow map."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""The only importer of pyrender and OpenGL, with every mend that they need. Import it in a worker only."""
+"""The only importer of pyrender and OpenGL, with the workarounds they need. Import it in a worker only."""
 
 import ctypes
 import os

@@ -1,4 +1,4 @@
-"""A picture that says what each of its pixels shows."""
+"""The ID pass: a picture in which each pixel identifies what is drawn there."""
 
 from dataclasses import dataclass
 

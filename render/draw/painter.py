@@ -1,4 +1,4 @@
-"""What runs in the picture process: it poses the figures and has them drawn."""
+"""The picture worker's main object, which poses the figures and draws frames."""
 
 from collections.abc import Iterator, Mapping, Sequence
 

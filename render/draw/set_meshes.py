@@ -1,4 +1,4 @@
-"""A set's meshes in OpenGL: what stands still in a few batches, and each thing that moves by itself."""
+"""A set's meshes in OpenGL: static things merged into a few batches, and each moving thing separate."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence

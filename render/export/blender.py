@@ -1,4 +1,4 @@
-"""Our side of Blender's work: a reel as a job of plain arrays, and Blender's answer read back."""
+"""Packs a reel into a job of plain arrays for Blender, and reads Blender's results back."""
 
 import io
 import json

@@ -1,4 +1,4 @@
-"""The binary half of a .glb: arrays in, accessor numbers out."""
+"""Builds a .glb's binary buffer: takes arrays, and returns their accessor indices."""
 
 from pathlib import Path
 

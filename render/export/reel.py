@@ -1,4 +1,4 @@
-"""Moves laid end to end: for each person, one unbroken clip as long as the whole."""
+"""Joins moves into a `Reel`, which has one continuous full-length clip for each person."""
 
 import unicodedata
 from collections.abc import Mapping, Sequence

@@ -1,7 +1,7 @@
-"""The skeleton as animation programs like it: at rest in the A-pose, each bone's Y along its length.
+"""The skeleton for export: its rest pose is the A-pose, and each bone's Y axis runs along its length.
 
-Core keeps every bone's axes parallel to the world's with the arms hanging. Skins are bound in Anny's
-A-pose, and a file whose rest pose is its bind pose is the one that other programs can retarget.
+In `core` every bone's axes are parallel to the world's, with the arms hanging. But skins are bound in Anny's
+A-pose, and other programs can only retarget a file whose rest pose is its bind pose.
 """
 
 from dataclasses import dataclass, replace

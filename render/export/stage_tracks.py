@@ -1,4 +1,4 @@
-"""What a reel holds besides its people: each set and its things over time, the cameras, and the lines."""
+"""The tracks of a reel other than its people: the sets and their things, the cameras, and the lines."""
 
 import threading
 from collections.abc import Iterator, Mapping

@@ -1,4 +1,4 @@
-"""A painted mesh as a few plain colours, for programs that ignore the colours of vertices."""
+"""Reduces a mesh's vertex colours to a few flat colours, for programs that ignore vertex colours."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -1,4 +1,4 @@
-"""The file that an export goes to: refused early if it can't be written, and never left half made."""
+"""Checks early that an export's output file can be written, and never leaves it half written."""
 
 import errno
 import os

@@ -1,1 +1,1 @@
-"""A scene as people watch and read it: film, subtitles, storyboard and screenplay."""
+"""Exports a scene as a film, subtitles, a storyboard or a screenplay."""

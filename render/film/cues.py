@@ -1,4 +1,4 @@
-"""A line as subtitles: short cues, timed in whole frames so that a film and its .srt agree."""
+"""Splits a line into short subtitle cues, timed in whole frames so that a film and its .srt agree."""
 
 import re
 import unicodedata

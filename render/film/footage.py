@@ -1,4 +1,4 @@
-"""What is to be exported, how, and what came of it."""
+"""The values of a film export: the moves to export, the options, and the result."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""Text in any alphabet: each run of letters is set in a font of this machine that has them."""
+"""Draws text in any alphabet, choosing for each run of characters an installed font that has them."""
 
 import unicodedata
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Several picture processes that take a film's frames in turn. One alone leaves other cores mostly idle."""
+"""Renders a film's frames in several worker processes, since one alone leaves other cores mostly idle."""
 
 import os
 import threading

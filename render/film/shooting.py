@@ -1,4 +1,4 @@
-"""From footage to each of the files that is watched or read."""
+"""Writes `Footage` to each kind of file that is watched or read, such as a film or a storyboard."""
 
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing

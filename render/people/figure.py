@@ -1,4 +1,4 @@
-"""From a body to a dressed figure, by way of a cache of plain arrays."""
+"""Builds the dressed `Figure` for a body, and caches it on disk as plain arrays."""
 
 import hashlib
 import zipfile

@@ -1,4 +1,4 @@
-"""A figure as one mesh that is quick to pose, at no more detail than a picture can show."""
+"""Merges a figure into one mesh that is quick to skin, decimated to the detail that a picture can show."""
 
 from functools import cache, partial
 

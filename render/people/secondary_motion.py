@@ -1,4 +1,4 @@
-"""What a figure adds to a clip as it plays: its cloth's motion, and in a style, where its eyes look."""
+"""Secondary motion added at playback: swinging cloth and, for stylized figures, the eyes' direction."""
 
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary

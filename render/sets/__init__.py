@@ -1,1 +1,1 @@
-"""Sets as surfaces: what the pictures draw and the exporters write."""
+"""The meshes of sets, for drawing and for export."""

@@ -1,4 +1,4 @@
-"""A whole set as pieces: each one's surface, where it is, its light, and the wall that it goes with."""
+"""Splits a set into pieces, each with its mesh, its position, its light and the wall it belongs to."""
 
 import math
 from collections.abc import Iterator, Sequence

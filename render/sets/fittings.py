@@ -1,4 +1,4 @@
-"""What is let into a wall or hung on it. The wall's face is at y = 0."""
+"""The meshes of windows, doors and pictures, which sit in or on a wall. The wall's face is at y = 0."""
 
 from itertools import pairwise
 

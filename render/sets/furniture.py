@@ -1,4 +1,4 @@
-"""What people sit on and put things on. Seats, tops and backs lie where `solids.boxes_of` has them."""
+"""The meshes of seats, tables and counters. Their surfaces match the collision boxes in `solids.boxes_of`."""
 
 from itertools import pairwise, product
 

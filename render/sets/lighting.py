@@ -1,4 +1,4 @@
-"""How a set is lit: one light that casts shadows, its lamps, and the corners that stray light misses."""
+"""A set's lighting: one shadow-casting light, the lamps, and ambient occlusion."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

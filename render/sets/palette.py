@@ -1,4 +1,4 @@
-"""The colours that things have besides their own, linear."""
+"""The secondary colours of things in a set, in linear RGB, and helpers that vary colours."""
 
 import zlib
 

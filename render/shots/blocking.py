@@ -1,4 +1,4 @@
-"""One move as the camera finds it: who is where, who speaks to whom, and what is in the way."""
+"""Analyses one move for shot planning: who is where, who speaks to whom, and what blocks the view."""
 
 from functools import cached_property
 

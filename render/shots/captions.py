@@ -1,4 +1,4 @@
-"""A shot in words."""
+"""Describes a shot in words, for its caption."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""What counts against each set-up, as a director would count it. Under 1 is a good shot, over 5 a bad one."""
+"""The cost function that ranks camera set-ups. A cost under 1 is a good shot, and over 5 a bad one."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Where a move is cut, and what each passage between the cuts asks to be shown in."""
+"""Chooses where to cut within a move, and the kind of shot (a `Wish`) wanted between each pair of cuts."""
 
 from dataclasses import dataclass, replace
 from itertools import pairwise

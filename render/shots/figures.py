@@ -1,4 +1,4 @@
-"""People as a camera operator sees them: a head, a face, an outline, and the room that they take up."""
+"""Simplified people for shot planning: a head, a face, an outline, and the space that they occupy."""
 
 import math
 from dataclasses import dataclass

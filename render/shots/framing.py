@@ -1,4 +1,4 @@
-"""Every set-up that would frame a wish well: a ring of bearings, at a few heights and with a few lenses."""
+"""Generates candidate camera set-ups for a wanted shot: a ring of bearings, at a few heights and lenses."""
 
 import math
 from dataclasses import dataclass

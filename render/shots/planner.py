@@ -1,4 +1,4 @@
-"""From moves to shots. A move is planned from itself and the shot before it, and nothing else."""
+"""Plans the shots of each move. A move's plan depends only on that move and the shot before it."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""A set as a camera meets it: where it cannot stand, and what it cannot see through."""
+"""A set's obstacles for the camera: where it cannot stand, and what it cannot see through."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""One run of the camera, within one move."""
+"""A `Shot` is one continuous camera take within one move."""
 
 import math
 from dataclasses import dataclass

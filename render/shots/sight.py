@@ -1,4 +1,4 @@
-"""What cameras would see, estimated from the balls that fill each body and the boxes that fill the set."""
+"""Estimates what cameras can see, with spheres standing in for bodies and boxes for the set."""
 
 import numpy as np
 

@@ -1,1 +1,1 @@
-"""Voices, through Piper: who sounds how, each line's sound and timing, and moves fitted to them."""
+"""Text to speech with Piper: casting voices, each line's audio and timing, and fitting moves to them."""

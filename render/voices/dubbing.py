@@ -1,4 +1,4 @@
-"""Moves as they are played with voices. The stored ones are only read."""
+"""Adds voices to moves for playback and export. The stored moves are not changed."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""A line as a voice says it, made once and then kept in the cache."""
+"""Synthesizes a line in a voice, and caches the recording."""
 
 import hashlib
 import json

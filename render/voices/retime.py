@@ -1,7 +1,7 @@
-"""More time in a move, for a voice that outlasts it.
+"""Lengthens a move whose spoken audio is longer than its motion.
 
-Everyone eases to a halt at the move's stillest moment, goes on breathing, blinking and talking, and eases
-back into it. So its first and last frames stay as they were, and join their neighbours as before.
+Everyone eases to a halt at the move's stillest moment, keeps breathing, blinking and talking, and then
+resumes. The first and last frames are unchanged, so the move still joins its neighbours.
 """
 
 import zlib

@@ -1,4 +1,4 @@
-"""Where the voices' models are: the user's own folder, and then the Hugging Face cache."""
+"""Finds voice models: first in the user's own folder, and then in the Hugging Face cache."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""A voice, as it is written and as it is chosen for a look."""
+"""The `Voice` value, its written form, and the choice of a voice that suits a look."""
 
 import re
 from collections.abc import Iterable, Mapping

@@ -1,4 +1,4 @@
-"""Keys, actions and the strips that lay them end to end."""
+"""Creates Blender's keyframes, its actions, and the NLA strips that play the actions in sequence."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""A mesh while it is being made. Whatever is cut or joined keeps its weights, colours and face shapes."""
+"""A mesh under construction. Cutting and joining keep its skin weights, colours and blend shapes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -1,6 +1,6 @@
-"""The uncut cloth for a body's top and bottom halves: Anny's tights, let out until they hang.
+"""The base meshes for upper and lower garments: Anny's tights, loosened until they hang like cloth.
 
-Every layer is cut from the same cloth, so layers share their weights and cannot cross when they move.
+Every layer is cut from the same base mesh, so layers share their skin weights and cannot intersect in motion.
 """
 
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""How each top is cut, in any style."""
+"""The measurements (sewing pattern) of each top, shared by all figure styles."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

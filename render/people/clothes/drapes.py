@@ -1,4 +1,4 @@
-"""Skirts, the skirts of coats, aprons, cloaks and scarves: cut on a dummy, and hung on bones of their own."""
+"""Builds hanging cloth (skirts, coat tails, aprons, cloaks, scarves) on a dummy, with its own bones."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace

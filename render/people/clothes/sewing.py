@@ -1,4 +1,4 @@
-"""What makes cut cloth a garment: turned edges, bands, seams, pockets and buttons."""
+"""Adds the details of a garment to its mesh: turned edges, bands, seams, pockets and buttons."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace

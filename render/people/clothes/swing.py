@@ -1,7 +1,7 @@
-"""How drapes move: they hang, trail and swing, and stay outside the body.
+"""Animates hanging cloth, which trails and swings and stays outside the body.
 
-Each frame's hanging shape follows from that frame's pose alone, so a leg can never get to the wrong side of
-the cloth, and a clip may begin in any pose. A damped spring after that shape gives the swing.
+Each frame's hanging shape depends only on that frame's pose, so a leg can never get to the wrong side of the
+cloth, and a clip may begin in any pose. A damped spring that follows this shape gives the swing.
 """
 
 import numpy as np

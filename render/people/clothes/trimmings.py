@@ -1,4 +1,4 @@
-"""What is laid on a top in any style: lapels, a sailor's collar and tie, an apron's bib."""
+"""Builds the details on a top, in any figure style: lapels, a sailor's collar and tie, an apron's bib."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Headwear, modelled on a skull that is the unit ball, and what it does to the hair beneath."""
+"""Builds hats on a skull normalized to the unit sphere, and flattens the hair beneath them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace

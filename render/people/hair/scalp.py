@@ -1,4 +1,4 @@
-"""The head as hair sees it, and the locks that every style is made of.
+"""The scalp's geometry, and the locks of hair that every hairstyle is built from.
 
 All lengths here are on the reference head, from between its eyes; see `Form.on_head`.
 """

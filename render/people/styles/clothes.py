@@ -1,4 +1,4 @@
-"""A figure from the neck down, in its clothes. Only what shows is made."""
+"""Builds a stylized figure's clothed body from the neck down. Hidden surfaces are left out."""
 
 import numpy as np
 

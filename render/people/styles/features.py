@@ -1,6 +1,6 @@
-"""A figure's eyes, lids, brows and mouth: thin layers on the head, which the 52 face shapes move.
+"""A stylized figure's eyes, lids, brows and mouth: thin layers on the head, moved by 52 blend shapes.
 
-Each is drawn 53 times at once, at rest and under each shape, in angles on the unit ball.
+Each is computed 53 times at once, at rest and under each blend shape, in angles on the unit sphere.
 """
 
 from dataclasses import replace

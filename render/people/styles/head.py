@@ -1,4 +1,4 @@
-"""A figure's head. All that is on it is modelled on the unit ball, and then given the head's shape."""
+"""A stylized figure's head. Its features are modelled on the unit sphere, then mapped to its shape."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""Each style's own shapes. Its proportions are in `core.body.styles`."""
+"""The shape parameters of each figure style. The styles' proportions are in `core.body.styles`."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What a person touches: the desk and the commands."""
+"""The user interface: the terminal app, whose main screen is the desk, and the command line."""
 
 import os
 

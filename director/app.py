@@ -1,4 +1,4 @@
-"""The app: it opens a scene behind its first paint, and wires the screens together."""
+"""The Textual app. It connects the screens, and opens the scene only after the first screen is drawn."""
 
 import asyncio
 import gc

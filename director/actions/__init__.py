@@ -1,1 +1,1 @@
-"""What the keys of the desk do, a module for each group. Each asks `Production`, and shows the answer."""
+"""The handlers for the desk's keys, one module a group. Each calls `Production` and shows the result."""

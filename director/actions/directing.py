@@ -1,4 +1,4 @@
-"""The loop of a turn: next, accept, reroll, commit, and the ways to change its course."""
+"""The actions of a turn: next, accept, reroll and commit, and those that redirect it."""
 
 from functools import partial
 

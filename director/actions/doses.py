@@ -1,4 +1,4 @@
-"""Doses on their way to the scene's file. A slider moves many times a second, and a disk is slower."""
+"""Buffers dose changes before saving them, since a slider moves faster than the scene file is written."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait

@@ -1,4 +1,4 @@
-"""Choosing what is on show, and putting it on the stage."""
+"""The actions that select a take or a turn and play it on the stage."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Getting the bodies and the model ready, and the next move under way, while the director looks round."""
+"""Builds the bodies, loads the model and prefetches the next move, all in the background."""
 
 from core.base.errors import Cancelled
 from core.scene.record.scene import Scene

@@ -1,4 +1,4 @@
-"""The `director` command. It starts without `core`, so that it can say when another package has that name."""
+"""The `director` command. It starts without importing `core`, so it can report a package of the same name."""
 
 import json
 import sys

@@ -1,4 +1,4 @@
-"""Listing what can be chosen."""
+"""The commands that list the available looks and draw model sheets."""
 
 from pathlib import Path
 from typing import Annotated, Any

@@ -1,4 +1,4 @@
-"""What works on this machine, and how to mend the rest."""
+"""The `doctor` command, which reports what works on this machine and how to fix the rest."""
 
 import subprocess
 import sys

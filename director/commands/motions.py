@@ -1,4 +1,4 @@
-"""The motion library: importing, listing and ordering."""
+"""The commands that import motions, list the motion library and request motions from Kimodo."""
 
 from pathlib import Path
 from textwrap import shorten

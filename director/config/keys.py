@@ -1,4 +1,4 @@
-"""Every key of the desk, once. The bindings, the help, the palette and the key bar all come from here."""
+"""The one table of the desk's keys. The bindings, the help, the palette and the key bar are built from it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What the user wrote in `config.toml`: a theme, pictures, working ahead, and keys of their own."""
+"""Reads the user's `config.toml`: the theme, pictures, prefetching and key bindings."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""The two themes: a theatre with the house lights down, and a script on paper."""
+"""The two colour themes: a dark one like a theatre, and a light one like a script on paper."""
 
 from textual.theme import Theme
 

@@ -1,4 +1,4 @@
-"""Slow work on a thread, one job at a time, with its events and its result brought back to the screen."""
+"""Runs slow jobs on a background thread, one at a time, and passes their events and results to the UI."""
 
 import threading
 from collections.abc import Callable

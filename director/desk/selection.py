@@ -1,4 +1,4 @@
-"""What the desk has on show: which take, which turns of the record, and which pane."""
+"""The desk's current selection: which take, which turns of the record, and which pane."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""An open scene and all that serves it. Importing this is slow, so the app does it behind its first paint."""
+"""An open scene and its services. This is slow to import, so the app draws its first screen before that."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

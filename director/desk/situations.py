@@ -1,4 +1,4 @@
-"""What a new scene is made from, and ready situations for starting without a blank page."""
+"""The settings for a new scene, and the built-in situations that a new scene can start from."""
 
 import tomllib
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What the desk says about where things stand, and which keys it offers next."""
+"""Chooses the desk's status text, and the keys that it suggests next."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -1,1 +1,1 @@
-"""From performances to pictures in time: what is played, the clock, and frames rendered ahead."""
+"""Plays performances in the app: the playlist, the clock, and frames rendered ahead of time."""

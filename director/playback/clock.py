@@ -1,4 +1,4 @@
-"""The playhead. Frames are picked by it, so a slow machine drops frames and keeps time."""
+"""The playback clock. Frames are chosen by time, so a slow machine drops frames instead of slowing down."""
 
 import time
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""The shots of any take, planned without reading the whole scene."""
+"""Plans the camera shots of any take without reading the whole scene."""
 
 from collections import OrderedDict
 

@@ -1,4 +1,4 @@
-"""The pictures of one spool from one camera, and which of those still missing matter most."""
+"""The frame cache for one performance and one camera, with priorities for the frames not yet rendered."""
 
 import math
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""A ring round the part of a body that a check names. In cells the tinted part alone is a pixel or two."""
+"""Draws a ring around the body part that a check names. In text cells the part alone is a pixel or two."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""Draws frames ahead of every stage's playhead, on one thread, and keeps them. Asking never waits."""
+"""Renders and caches frames ahead of every stage's playhead, on one thread. Requests never block."""
 
 import threading
 import time

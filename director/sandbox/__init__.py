@@ -1,1 +1,1 @@
-"""The sandbox: any look, in any style, doing anything."""
+"""The sandbox, which previews any look in any figure style with any motion."""

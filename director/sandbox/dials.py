@@ -1,4 +1,4 @@
-"""Everything that can be set in the sandbox, as one table over one immutable value."""
+"""The sandbox's settings: one immutable `Setup`, and the table of dials that change it."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""Two takes side by side, on one clock and through one camera."""
+"""Plays two takes side by side, with a shared clock and camera."""
 
 from typing import ClassVar
 

@@ -1,4 +1,4 @@
-"""The desk: it hands each key, each message of a pane and each event of a job to the right action."""
+"""The desk, the app's main screen. It routes keys, widget messages and job events to the actions."""
 
 from functools import partial
 from typing import ClassVar

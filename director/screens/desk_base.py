@@ -1,4 +1,4 @@
-"""The desk's panes and state: all of the desk that the presenter and the actions can see."""
+"""The desk's base class, with its panes and state. The presenter and the actions depend only on this."""
 
 from functools import partial
 

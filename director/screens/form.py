@@ -1,4 +1,4 @@
-"""A few labelled fields. A refusal is shown in the form, which stays open with all that was typed."""
+"""A dialog of labelled fields. An error is shown in the form, which stays open and keeps what was typed."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass

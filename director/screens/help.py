@@ -1,4 +1,4 @@
-"""How directing goes, and every key as this user has it."""
+"""The help screen: how to direct a scene, and every key with the user's own bindings."""
 
 from typing import ClassVar
 

@@ -1,4 +1,4 @@
-"""What every screen that can be left shares."""
+"""Makes a screen close only once, however many times it is dismissed."""
 
 from typing import TypeVar
 

@@ -1,4 +1,4 @@
-"""The forms that make a scene and open one. They stay open until it works, so a refusal loses no typing."""
+"""The forms that create and open a scene. They stay open after an error, so nothing typed is lost."""
 
 import os
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""What the screens with stages of their own share."""
+"""The base classes of the screens that have their own stages for playback."""
 
 from collections.abc import Sequence
 from typing import TypeVar

@@ -1,4 +1,4 @@
-"""Keys in the order that they were pressed, however fast they come, as they do over a slow link.
+"""Keeps key presses in order when they arrive in a burst, as they do over a slow connection.
 
 Textual sends each key to whatever has the focus as it arrives. So `enter` can overtake the words typed
 before it, and the words meant for a dialog can reach the desk as commands before that dialog is up.

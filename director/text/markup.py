@@ -1,4 +1,4 @@
-"""People's and models' words as the desk shows them: never as markup, never as terminal codes."""
+"""Styles text for the desk. Text from users and models is never read as markup or terminal codes."""
 
 from textual.content import Content
 

@@ -1,4 +1,4 @@
-"""People's and models' words with nothing left in them that a terminal would act on."""
+"""Replaces terminal control characters in text from users and models with visible signs."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""The attempts at the move on show, as a row of thumbnails. A click puts one on the stage."""
+"""A row of thumbnails of the selected move's attempts. A click plays one on the stage."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Typing, which may be given any text at all to start from."""
+"""Text inputs, on one line or several, that show control characters harmlessly."""
 
 from rich.highlighter import Highlighter
 from rich.text import Text

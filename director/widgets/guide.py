@@ -1,4 +1,4 @@
-"""One row that always says where things stand, and what to press next."""
+"""The status row, which says what state the scene is in and which key to press next."""
 
 import time
 

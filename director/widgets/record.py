@@ -1,4 +1,4 @@
-"""The scene so far, as a script. Moving through it puts each move on the stage."""
+"""The scene so far, shown as a script. Selecting a move plays it on the stage."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Each check's value against its limit. Choosing one asks for its worst frame."""
+"""Lists each check's value against its limit. Selecting a check shows its worst frame."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""The stage: a reel playing by the clock, with its subtitles and its timeline."""
+"""The stage, which plays a playlist in real time, with subtitles and a timeline."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -48,7 +48,7 @@ class Stage(Vertical, can_focus=True):
 
     @dataclass
     class Reached(Message):
-        """A reel of several spools has come to another."""
+        """A playlist of several spools has moved to another one."""
 
         spool: Spool
 

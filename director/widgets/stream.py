@@ -1,4 +1,4 @@
-"""The take pane: what the model writes, as it writes it, and then the take that came of it."""
+"""The take pane, which streams the model's output and then shows the finished take."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""The line under the picture, a rowful at a time, lit as it is spoken."""
+"""The subtitles under the picture, one row at a time, with words highlighted as they are spoken."""
 
 from bisect import bisect_left
 from functools import lru_cache

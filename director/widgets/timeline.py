@@ -1,4 +1,4 @@
-"""One move in time: the playhead, which can be dragged, the cuts on its track, and the beats below."""
+"""A move's timeline: a draggable playhead, the camera cuts on its track, and the beats below."""
 
 from dataclasses import dataclass
 from itertools import groupby

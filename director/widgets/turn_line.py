@@ -1,4 +1,4 @@
-"""The scene in time: a row for each character, solid where they speak."""
+"""The whole scene's timeline: a row for each character, filled in where they speak."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

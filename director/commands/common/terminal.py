@@ -1,4 +1,4 @@
-"""Results go to stdout and progress to stderr, with nothing in them that a terminal would act on."""
+"""Prints results to stdout and progress to stderr, with terminal control characters made harmless."""
 
 import json
 import os

@@ -1,8 +1,9 @@
-"""The grammar of a move, as outlines terms: whom it speaks to, the line, the actions, who should answer.
+"""The grammar of a move, as `outlines` terms: the addressee, the line, the actions, and who answers.
 
     ` (to Maya): One more cup, then!⏎(turns to Maya, then waves)⏎Maya (to`
 
-It continues a record after the speaker's name. Names are literals here, whatever they hold.
+It continues the scene's transcript after the speaker's name. Names are matched literally, whatever characters
+they contain.
 """
 
 from collections.abc import Collection, Iterable, Sequence

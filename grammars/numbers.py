@@ -1,4 +1,4 @@
-"""Terms for the numbers in a range, so that a model can write no other."""
+"""Grammar terms that match only the numbers in a given range, for constrained decoding."""
 
 from outlines.types import Regex
 from outlines.types.dsl import Term

@@ -1,4 +1,4 @@
-"""Ways to put outlines terms together, and the term for an argument's value."""
+"""Helpers that combine `outlines` grammar terms, and the term for an argument's value."""
 
 from collections.abc import Callable, Iterable
 

@@ -1,4 +1,4 @@
-"""What the vocabulary says about a verb. The rest of the program derives its tables from these fields."""
+"""The dataclasses that declare a verb. The rest of the program derives its tables from their fields."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

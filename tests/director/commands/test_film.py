@@ -99,7 +99,7 @@ def test_without_piper_a_film_is_silent_and_says_so(studio, footage, tmp_path, m
     monkeypatch.setattr(shelf, "find_spec", lambda name: None)
     warnings, film = [], tmp_path / "a.mp4"
     made = studio.export_footage(footage, film, Filming((64, 64)), warn=warnings.append)
-    assert len(warnings) == 1 and "silent, with subtitles" in warnings[0] and "[voices]" in warnings[0]
+    assert len(warnings) == 1 and "silent, with subtitles" in warnings[0] and "piper-tts" in warnings[0]
     assert made.seconds == pytest.approx(sum(each.seconds for each in footage.performances))
     assert "Video: h264" in watching.described(film) and "Audio" not in watching.described(film)
 

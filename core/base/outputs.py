@@ -1,7 +1,8 @@
 """Writes the files that a user names, without ever losing one of the user's own.
 
 A file is replaced only if it is byte for byte what director last wrote at that path, or with `force`.
-To know that, the SHA-256 digest of each output is kept in the user's data folder.
+To know that, the SHA-256 digest of each output is kept in the user's data folder. A folder that is resumed
+has a `ledger` of its own for them, so that it can be moved or copied.
 """
 
 import hashlib
@@ -45,41 +46,46 @@ def protect_inputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
             )
 
 
-def check_replaceable(files: Iterable[Path], force: bool = False) -> None:
+def check_replaceable(files: Iterable[Path], force: bool = False, ledger: Path | None = None) -> None:
     """Unless `force` is set, raise `WouldOverwrite` for the files that exist and are not as we wrote them."""
-    if not force and (theirs := [each for each in files if os.path.lexists(each) and not _is_ours(each)]):
+    existing = () if force else filter(os.path.lexists, files)
+    if theirs := [each for each in existing if not _is_ours(each, ledger)]:
         raise WouldOverwrite(theirs)
 
 
 @contextmanager
-def writing(files: Sequence[Path], force: bool = False) -> Iterator[list[Path]]:
+def writing(files: Sequence[Path], force: bool = False, ledger: Path | None = None) -> Iterator[list[Path]]:
     """Yield a draft's path for each file. If the block succeeds, the drafts become the files.
 
     Raises `WouldOverwrite` before the block, and again after it, since a file may have been edited meanwhile.
     None of the files is touched then.
     """
-    check_replaceable(files, force)
+    check_replaceable(files, force, ledger)
     with ExitStack() as renames:
         drafts = [renames.enter_context(replacing(each)) for each in files]
         yield drafts
         digests = list(map(_digest, drafts))
-        check_replaceable(files, force)
+        check_replaceable(files, force, ledger)
     for file, digest in zip(files, digests, strict=True):
         # The output is whole by now. With no record of it, the next one only has to be forced.
         with suppress(OSError):
-            _record(file).parent.mkdir(parents=True, exist_ok=True)
-            _record(file).write_bytes(digest)
+            _record(file, ledger).parent.mkdir(parents=True, exist_ok=True)
+            _record(file, ledger).write_bytes(digest)
 
 
-def _is_ours(file: Path) -> bool:
+def _is_ours(file: Path, ledger: Path | None) -> bool:
     try:
-        return file.is_file() and not file.is_symlink() and _record(file).read_bytes() == _digest(file)
+        return (
+            file.is_file() and not file.is_symlink() and _record(file, ledger).read_bytes() == _digest(file)
+        )
     except OSError:
         return False
 
 
-def _record(file: Path) -> Path:
+def _record(file: Path, ledger: Path | None) -> Path:
     """Where the digest of what was last written to `file` is kept."""
+    if ledger:
+        return ledger / f"{file.name}.sha256"
     path = os.fsencode(file.parent.resolve() / file.name)
     return data_dir("written", hashlib.sha256(path).hexdigest())
 

@@ -1,7 +1,7 @@
 """Reserves the output folder of a long job, so that the job can resume and never overwrites another."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -10,10 +10,13 @@ from filelock import FileLock, Timeout
 
 from core.base.errors import BadInput
 from core.base.files import replacing
+from core.base.outputs import writing
 from core.models.weights.hub import read_json
 
 WORK = "work"
 """Within a run's folder: all that it needs to resume."""
+LEDGER = "written"
+"""Within the work folder: the digests of the results, as they were written."""
 
 
 @contextmanager
@@ -30,7 +33,7 @@ def claimed(out: Path, facts: dict[str, Any], command: str) -> Iterator[Path]:
     try:
         with FileLock(work / "lock", timeout=0):
             # A start that failed before it made anything binds nobody to its options.
-            has_begun = any(each.name not in ("lock", "run.json") for each in work.iterdir())
+            has_begun = any(each.name not in ("lock", "run.json", LEDGER) for each in work.iterdir())
             if not (earlier := read_json(work / "run.json") if has_begun else facts):
                 raise BadInput(f"{work / 'run.json'} is damaged. Name a new folder.")
             if changed := [name for name in facts if earlier.get(name) != facts[name]]:
@@ -43,3 +46,10 @@ def claimed(out: Path, facts: dict[str, Any], command: str) -> Iterator[Path]:
             yield work
     except Timeout:
         raise BadInput(f"Another `director {command}` is at work in {out}.") from None
+
+
+def publish(out: Path, results: Mapping[str, str | bytes], force: bool) -> None:
+    """Write results into a claimed folder, by name: all, or without `force`, none if one has been edited."""
+    with writing([out / name for name in results], force, out / WORK / LEDGER) as drafts:
+        for draft, content in zip(drafts, results.values(), strict=True):
+            draft.write_bytes(content if isinstance(content, bytes) else content.encode(errors="replace"))

@@ -12,7 +12,7 @@ from typing import Any
 from core.base.files import replacing
 from core.base.progress import OnProgress, Progress, quietly
 from core.lab.jobs.cluster import open_cluster
-from core.lab.jobs.run_folder import claimed
+from core.lab.jobs.run_folder import claimed, publish
 from core.lab.study import report
 from core.lab.study.design import Design, Run
 from core.lab.study.folder import FORMAT, MANIFEST, MOVES, PAGE, SCENES
@@ -33,13 +33,21 @@ class Results:
 
 
 def conduct(
-    design: Design, out: Path, scheduler: str | None = None, on_progress: OnProgress = quietly
+    design: Design,
+    out: Path,
+    scheduler: str | None = None,
+    on_progress: OnProgress = quietly,
+    *,
+    force: bool = False,
 ) -> Results:
-    """A run is kept as soon as it is made. Its scene is never written again, so turns can be added to it."""
+    """A run is kept as soon as it is made. Its scene is never written again, so turns can be added to it.
+
+    `force` replaces a report or a table that has been edited.
+    """
     with claimed(out, design.to_json(), "study") as work:
         runs = {run: work / f"{run.name}.json" for run in design.runs}
         if waiting := [run for run, file in runs.items() if not _is_made(file, _scene(out, run))]:
-            _write(out / MANIFEST, json.dumps(_manifest(design), indent=1))
+            publish(out, {MANIFEST: json.dumps(_manifest(design), indent=1)}, force)
             for run, outcome in _made(design, waiting, scheduler, on_progress):
                 if not _scene(out, run).exists():
                     _write(_scene(out, run), outcome.scene)
@@ -53,11 +61,13 @@ def conduct(
                 each["rows"] = remeasured(each["rows"], _scene(out, run), design.profile.writes_programs)
         rows = [row for each in made.values() for row in each["rows"]]
         results = _results(design, made, rows)
-        _write(out / MOVES, "".join(f"{json.dumps(row)}\n" for row in rows))
-        for table in results.tables:
-            _write(out / f"{table.name}.csv", report.csv_text(table))
-        _write(out / PAGE, report.page(results.tables, rows, results.manifest, results.warnings))
-        _write(out / MANIFEST, json.dumps(results.manifest, indent=1))
+        files = {
+            MOVES: "".join(f"{json.dumps(row)}\n" for row in rows),
+            **{f"{table.name}.csv": report.csv_text(table) for table in results.tables},
+            PAGE: report.page(results.tables, rows, results.manifest, results.warnings),
+            MANIFEST: json.dumps(results.manifest, indent=1),
+        }
+        publish(out, files, force)
     return results
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from core.lab.animator.train.recipe import Recipe
-from director.commands.common.options import Debug, Json, Model, Profile, Scheduler
+from director.commands.common.options import Debug, Force, Json, Model, Profile, Scheduler
 from director.commands.common.terminal import Meter, print_json, say, table
 
 if TYPE_CHECKING:
@@ -38,6 +38,7 @@ def train(
     output: Annotated[
         Path, Option("-o", "--output", metavar="FOLDER", help="Name it again to resume.", readable=False)
     ] = Path("animator"),
+    force: Force = False,
     scenes: Annotated[
         list[Path] | None,
         Option(
@@ -65,7 +66,7 @@ def train(
 
     recipe = Recipe(_base(profile, model), examples, rounds, prompts, samples, rank, seed)
     with Meter() as meter:
-        stages = runs.train(recipe, output, _prompts(score_on), scenes or (), scheduler, meter)
+        stages = runs.train(recipe, output, _prompts(score_on), scenes or (), scheduler, meter, force=force)
     installed = runs.install(Adapter.open(output)) if use else None
     if as_json:
         rows = [

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from director.commands.common.options import Debug, Json, Model, Profile, Scheduler, listed, numbers
+from director.commands.common.options import Debug, Force, Json, Model, Profile, Scheduler, listed, numbers
 from director.commands.common.terminal import Meter, print_json, say, table, tell
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ def study(
     output: Annotated[
         Path, Option("-o", "--output", metavar="FOLDER", help="Name it again to resume.", readable=False)
     ] = Path("study"),
+    force: Force = False,
     conditions: Annotated[
         list[str] | None,
         Option(
@@ -74,7 +75,7 @@ def study(
         guards=listed(guards),
     )
     with Meter() as meter:
-        results = conduct(design, output, scheduler, meter)
+        results = conduct(design, output, scheduler, meter, force=force)
     for warning in results.warnings:
         tell(f"warning: {warning}")
     status = int(bool(results.manifest["failed"]))

@@ -58,6 +58,8 @@ def test_the_whole_loop_is_killed_resumed_and_put_to_use(director):
     assert all(scored[name] == ran.json["stages"][-1][name] for name in ("do_it", "compile", "pass_checks"))
     Path("animator/adapter_model.safetensors").write_bytes(b"cut")
     assert "animator is not a usable LoRA" in director("eval", "animator", "--score-on", "one.jsonl").err
+    assert "adapter_model.safetensors already exists" in director(*arguments).err
+    assert Path("animator/adapter_model.safetensors").read_bytes() == b"cut"
     other = director(*arguments, "--seed", "5")
     assert (other.status, "holds a run with other seed" in other.err) == (2, True)
 

@@ -94,6 +94,17 @@ def test_runs_of_the_first_format_are_measured_again_and_named(killed_and_resume
     assert json.loads(Path("study/manifest.json").read_text())["remeasured"] == ["00-none-1"]
 
 
+def test_an_edited_table_is_replaced_only_with_force(killed_and_resumed, director):
+    Path("one.txt").write_text("A lift is stuck.")
+    shutil.copytree(killed_and_resumed[0], "study")
+    (table := Path("study/body.csv")).write_text("My sums")
+    ran = director(*STUDY.split())
+    assert ran.status == 2 and f"{table} already exists" in ran.err and "--force" in ran.err
+    assert table.read_text() == "My sums"
+    assert director(*STUDY.split(), "--force").status == 0
+    assert table.read_bytes() == (killed_and_resumed[0] / "body.csv").read_bytes()
+
+
 def test_another_design_never_overwrites_it(killed_and_resumed, director):
     Path("one.txt").write_text("A boat.")
     ran = director(*STUDY.split(), "-o", killed_and_resumed[0])

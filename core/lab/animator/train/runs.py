@@ -16,9 +16,9 @@ from core.lab.animator.train.model_card import CARD, card
 from core.lab.animator.train.recipe import Recipe
 from core.lab.animator.train.training import Stage, Training
 from core.lab.jobs.cluster import open_cluster
-from core.lab.jobs.run_folder import WORK, claimed
+from core.lab.jobs.run_folder import WORK, claimed, publish
 from core.lab.judge.asks import Prompt, prompt_lines
-from core.models.weights.adapters import Adapter, adapter_in_use, installed_folder
+from core.models.weights.adapters import FILES, Adapter, adapter_in_use, installed_folder
 from core.models.weights.download import download
 from core.models.weights.hub import read_json
 from core.models.weights.profiles import Profile
@@ -31,8 +31,10 @@ def train(
     scenes: Sequence[Path] = (),
     scheduler: str | None = None,
     on_progress: OnProgress = quietly,
+    *,
+    force: bool = False,
 ) -> list[Stage]:
-    """Train an adapter into `out`, or go on with the run that is there."""
+    """Train an adapter into `out`, or go on with the run that is there. `force` replaces edited results."""
     kept = out / WORK / "own.json"
     own = _own_examples(kept, scenes, on_progress)
     for progress in download(recipe.model):
@@ -42,9 +44,9 @@ def train(
     with open_cluster(scheduler, on_progress) as cluster, claimed(out, facts, "train") as work:
         with replacing(kept) as draft:
             draft.write_text(json.dumps({"examples": [each.to_json() for each in own]}))
-        stages = Training(recipe, work, own, prompts, cluster, on_progress).run(out)
-        with replacing(out / CARD) as draft:
-            draft.write_text(card(recipe, len(own), stages), encoding="utf-8")
+        adapter, stages = Training(recipe, work, own, prompts, cluster, on_progress).run()
+        files = {name: (adapter.folder / name).read_bytes() for name in FILES}
+        publish(out, {**files, CARD: card(recipe, len(own), stages)}, force)
     return stages
 
 

@@ -47,8 +47,8 @@ class Training:
     cluster: Cluster
     on_progress: OnProgress
 
-    def run(self, out: Path) -> list[Stage]:
-        """Leaves the last stage's adapter in `out`."""
+    def run(self) -> tuple[Adapter, list[Stage]]:
+        """The last stage's adapter, and every stage."""
         first = self._generate("data", self.recipe.examples, STAGED_SHARES[0])
         adapter = self._fit(FIRST, first, RATE, None, first)
         stages = [Stage(FIRST, len(first), self._score(FIRST, adapter, None))]
@@ -65,8 +65,7 @@ class Training:
             known = known + examples
             adapter = self._fit(name, examples, rate, adapter, known)
             stages.append(Stage(name, len(examples), self._score(name, adapter, stages[-1])))
-        adapter.copy_to(out)
-        return stages
+        return adapter, stages
 
     def _generate(self, name: str, count: int, staged_share: float) -> list[Example]:
         batches = [(*each, staged_share) for each in self._batches(name, count, EXAMPLES_A_BATCH)]

@@ -15,7 +15,7 @@ from anyio.abc import TaskGroup
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
 
-from core.base.errors import Cancel
+from core.base.errors import Cancel, Cancelled
 
 PATIENCE_S = 45.0
 """The longest that a request waits for its job."""
@@ -40,6 +40,8 @@ class ToolJob:
         _current.set(self)
         try:
             self._result = await to_thread.run_sync(work, limiter=threads)
+        except Cancelled:
+            self._result = {"job": self.id, "tool": self.tool, "status": "stopped"}
         except Exception as error:  # It is raised again for whoever asks for the outcome.
             self._error = error
         finally:

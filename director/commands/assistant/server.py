@@ -8,7 +8,7 @@ from typing import Any
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 
-from core.base.errors import DirectorError, stop_if
+from core.base.errors import Cancelled, DirectorError, stop_if
 from core.base.outputs import WouldOverwrite
 from director.commands.assistant.jobs import PATIENCE_S, Jobs, current_cancel
 from director.commands.assistant.motion_tools import MotionTools
@@ -57,6 +57,8 @@ def _explaining(tool: Callable[..., Any], arguments: dict[str, Any]) -> Any:
     try:
         stop_if(current_cancel())
         return tool(**arguments)
+    except Cancelled:
+        raise
     except WouldOverwrite as error:
         raise ToolError(f"{error.cause} Choose another name, or overwrite with `force`.") from error
     except (DirectorError, OSError) as error:

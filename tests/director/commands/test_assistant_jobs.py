@@ -55,7 +55,7 @@ async def served(folder, patience=0.05):
 
 
 async def outcome(call, answer):
-    while isinstance(answer, dict) and "job" in answer:
+    while isinstance(answer, dict) and answer.get("status") in ("running", "stopping"):
         answer = await call("poll_job", job=answer["job"])
     return answer
 
@@ -90,7 +90,9 @@ async def test_a_job_gives_its_tools_error(tmp_path, search):
 async def test_a_job_can_be_stopped(tmp_path, search):
     async with served(tmp_path) as call:
         job = await call("motions")
-        assert "Stopped." in await outcome(call, await call("stop_job", job=job["job"]))
+        assert await happens(search.began)
+        stopped = await outcome(call, await call("stop_job", job=job["job"]))
+        assert stopped["status"] == "stopped" and search.ended.is_set()
 
 
 async def test_a_job_ends_with_the_server(tmp_path, search):

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 from director.commands.assistant.scene_tools import SceneTools
 from director.commands.assistant.workspace import Workspace
 from tests.director.driving import seated
@@ -16,6 +18,7 @@ def test_an_assistant_is_told_of_an_ambiguous_row(tmp_path):
     assert warning.startswith("row 2:")
 
 
+@pytest.mark.usefixtures("own_folder")
 async def test_the_desk_is_told_of_an_ambiguous_row():
     Path("a.txt").write_text(AMBIGUOUS)
     async with seated(Path("new.scene")) as seat:

@@ -3,7 +3,7 @@ from itertools import count
 
 import pytest
 
-HUNGRY = ("test_animator.py", "test_neurons.py", "test_lab.py", "test_study.py")
+HUNGRY = ("test_sketch_writer.py", "test_neurons.py", "test_lab.py", "test_study.py")
 """Each of these files needs gigabytes, so they take turns on one worker."""
 
 # Textual makes many small objects, and at Python's usual rate they are searched for garbage again and again.

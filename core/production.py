@@ -28,7 +28,7 @@ from core.scene.operations.restyle import restyled
 from core.scene.pipeline.make_take import Manner
 from core.scene.pipeline.perform import Moment
 from core.scene.pipeline.warm_up import Crew
-from core.scene.record.cast import Casting, Character, described, free_name
+from core.scene.record.cast import Casting, Character, described, free_name, with_secret
 from core.scene.record.database import SceneFile
 from core.scene.record.doses import Steering
 from core.scene.record.events import Job
@@ -63,6 +63,8 @@ class Production:
         self.traces = False
         """Whether each line that the model writes comes with a `Trace`."""
         self.guards = Guards()
+        self.may_leave = True
+        """Whether the model may choose to have a character leave the scene."""
 
     @classmethod
     def create(
@@ -207,7 +209,7 @@ class Production:
 
     @property
     def _manner(self) -> Manner:
-        return Manner(self.measure_shifts, self.traces, self.guards)
+        return Manner(self.measure_shifts, self.traces, self.guards, self.may_leave)
 
     def _directing(self, cancel: Cancel) -> Directing:
         return Directing(self._record, self._crew, cancel, self._manner)
@@ -341,6 +343,15 @@ class Production:
         """Add a stage direction, which the speaker reads from now on."""
         self._record.append(Node("direction", text=limited(text, "A stage direction", MAX_LINE)))
 
+    def note(self, who: str, text: str) -> None:
+        """Tell one character, and nobody else, what to do in their next move: "confess".
+
+        It replaces a note that still waits, and an empty one takes that back. It calls back someone who left.
+        """
+        character = self.scene.character(who)
+        text = limited(text, "A note", MAX_LINE, may_be_empty=character.id in self.scene.notes)
+        self._record.append(Node("note", who=character.id, text=text))
+
     def branch_from(self, turn: int, name: str | None = None) -> Branch:
         """Go to a new branch on which `turn` is the next to be made."""
         return self._record.branch_from(turn, name)
@@ -391,6 +402,10 @@ class Production:
 
     def describe(self, who: str, about: str) -> Character:
         return self._alter(who, lambda was: described(was, about))
+
+    def set_secret(self, who: str, secret: str) -> Character:
+        """What they want or hide. It is read only for their own moves. An empty one takes it away."""
+        return self._alter(who, lambda was: with_secret(was, secret))
 
     def _alter(self, who: str, change: Callable[[Character], Character]) -> Character:
         with self._record.change():

@@ -58,7 +58,8 @@ def make_run(design: Design, run: Run) -> Outcome:
             personas=design.personas,
             models=WARM,
         ) as production:
-            production.traces = True
+            # Whoever left would stay out, and runs with fewer moves could not be compared.
+            production.traces, production.may_leave = True, False
             production.guards = Guards(*(each.name in design.guards for each in fields(Guards)))
             try:
                 finish(production.run(design.turns, STOP), on_event)

@@ -43,7 +43,8 @@ class Cue:
     cast: tuple[Member, ...]
     who: str
     record: tuple[Move | str, ...] = ()
-    """The latest moves, oldest first, this turn's too. A string is a stage direction."""
+    """All of the scene that `who` was present for, oldest first. A string is a stage direction.
+    From one of their moves to the next it only grows at its end, unless the scene is revised."""
     time_s: float = 0.0
     """How long the scene has played."""
     push: Push = NO_PUSH
@@ -72,6 +73,10 @@ class Cue:
     traced: bool = False
     """Whether to stream a `Trace` of the line. It costs what `shifts` does."""
     guards: Guards = ALL_GUARDS
+    secret: str = ""
+    """What `who` wants or hides. A cue never holds anyone else's."""
+    note: str = ""
+    """The director's private note to `who`, for this move only."""
 
 
 @dataclass(frozen=True)

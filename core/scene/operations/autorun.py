@@ -1,7 +1,7 @@
 """Runs a scene's turns automatically, with no director to review them."""
 
 from core.base.errors import BadInput, Stumped, stop_if
-from core.scene.operations.jobs import Directing, next_to_move
+from core.scene.operations.jobs import Directing, next_to_move, require_someone
 from core.scene.record.events import Accepted, Committed, Job
 from core.scene.record.node import Node
 
@@ -21,6 +21,7 @@ def run_unattended(directing: Directing, turns: int | None) -> Job[None]:
         to_scripts_end and (record.scene.script_left or record.at.state.done)
     ):
         stop_if(directing.cancel)
+        require_someone(record)
         if record.scene.can_commit:
             record.commit()
             yield Committed(record.scene.committed)

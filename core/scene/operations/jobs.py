@@ -32,9 +32,20 @@ from grammars.vocabulary import MOODS
 Actions = str | Sequence[Action] | None
 
 
+def require_someone(record: Record) -> None:
+    if record.scene.is_deserted:
+        name = record.scene.cast[0].name
+        raise BadInput(
+            f"Everyone has left the scene. Call someone back with a stage direction, such as "
+            f'"{name} comes back", or with a note to them.'
+        )
+
+
 def next_to_move(record: Record, who: str | None) -> str:
+    """Someone who has left may be named, and then walks in again."""
     scene = record.scene
     if who is None:
+        require_someone(record)
         if scene.can_commit:
             raise BadInput(f"Everyone has had their part in turn {scene.turn.number}. Commit it first.")
         return scene.take.who if scene.take else scene.waiting[0]
@@ -94,6 +105,7 @@ class Directing:
             revision.before if revision else self.record.store.node(take.place.after)
         )
         edit = replace(maker.steered(take), move=move, made="written", origin=take.id, body_attempt=0)
+        edit = replace(edit, directed=take.directed and move == take.move)
         if take.program_by == "user" and take.playable and move.actions == take.move.actions:
             performed = maker.moment.perform(replace(edit, line_by="user"))
         else:
@@ -113,7 +125,11 @@ class Directing:
             (yield from self._moment(at)),
         )
         seed = move_seed(self.record.scene.settings.seed, at.place, who, 0)
-        take = moment.staged(Take(at.place, move, seed, made="written", line_by="user", moods=moods))
+        take = moment.staged(
+            Take(
+                at.place, move, seed, made="written", line_by="user", moods=moods, note=at.state.note_to(who)
+            )
+        )
         by_rules = (replace(each, program_by="planner") for each in fallbacks(moment, take))
         return (yield from self._keep(best_of(moment, by_rules)))
 

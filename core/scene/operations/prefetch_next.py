@@ -33,7 +33,9 @@ class _Supposed(Store):
 
     def suppose(self, node: Node, parent: Node, script: int | None = None) -> Node:
         number = -len(self._nodes) - 1
-        self._nodes[number] = node.following(parent, number, script)
+        self._nodes[number] = node.following(
+            parent, number, self.take(node.take) if node.take else None, script
+        )
         return self._nodes[number]
 
 
@@ -50,8 +52,10 @@ def work_ahead(record: Record, crew: Crew, manner: Manner, ask: Ask, stop: threa
         at = store.suppose(node, at, script)
     if not waiting(store, at):
         at = store.suppose(Node("commit"), at)
+    if not (movers := waiting(store, at)):
+        return
     maker = Maker(
         record, Asking(crew.models, ask), crew.profile.speaker, Moment.after(store, at), stop, manner
     )
-    with closing(maker.proposal(waiting(store, at)[0])) as events:
+    with closing(maker.proposal(movers[0])) as events:
         next(event for event in events if isinstance(event, Planned))

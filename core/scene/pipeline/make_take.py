@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from core.base.errors import BadInput, Cancel, stop_if
 from core.models.client import Writer
 from core.models.messages.guards import ALL_GUARDS, Guards
-from core.models.messages.requests import Cue, Member
+from core.models.messages.requests import LINES_HEARD, Cue, Member
 from core.models.speaker.first_person import record_rows
 from core.scene.pipeline.ask_animator import Animating
 from core.scene.pipeline.fallbacks import fallbacks
 from core.scene.pipeline.perform import Moment, Performed
 from core.scene.record.events import Began, Job, Kept, Moods, Planned, Spoke
 from core.scene.record.history import Record
-from core.scene.record.queries import heard
+from core.scene.record.queries import last_own_move
 from core.scene.record.seeds import move_seed
 from core.scene.record.take import Take
 from core.scene.staging.offers import offers, setting_words, standing_words
@@ -21,11 +21,12 @@ from core.world.move import Action, Move
 
 @dataclass(frozen=True)
 class Manner:
-    """The generation options of this session. They are not stored in the scene, and are copied to a `Cue`."""
+    """The generation options of this session. They are not stored in the scene."""
 
     shifts: bool = False
     traced: bool = False
     guards: Guards = ALL_GUARDS
+    may_leave: bool = True
 
     def allows(self, take: Take) -> bool:
         """Whether no other take need be tried."""
@@ -48,7 +49,8 @@ class Maker:
         place = self.moment.node.place
         attempt = max((take.attempt + 1 for take in self._earlier(who)), default=0)
         seed = move_seed(self.record.scene.settings.seed, place, who, attempt)
-        return self.steered(Take(place, Move(who, None, None, ""), seed, attempt=attempt))
+        note = self.moment.node.state.note_to(who)
+        return self.steered(Take(place, Move(who, None, None, ""), seed, attempt=attempt, note=note))
 
     def steered(self, take: Take) -> Take:
         """The take under its character's present personas and doses."""
@@ -96,7 +98,7 @@ class Maker:
 
     def _first_passing(self, take: Take, may_act_otherwise: bool) -> Job[Performed]:
         """Go through the fallbacks. A speaker may choose other actions once, before the mood is given up."""
-        moves = [each for each in heard(self.record.store, self.moment.node) if isinstance(each, Move)]
+        moves = [each for each in self._witnessed(take.who) if isinstance(each, Move)][-LINES_HEARD:]
         lines = tuple(record_rows([*moves, take.move], self.record.scene.names, take.who))
         animated = yield from Animating(self.models, self.moment, self.cancel).staged(take, lines)
         performed = None
@@ -129,11 +131,18 @@ class Maker:
     def _speak(self, take: Take, cue: Cue) -> Job[Take]:
         move = yield from self.models.speak(cue, self.cancel)
         stresses = take.move.saying(move.line).stresses
-        return replace(take, move=replace(move, next=take.move.next or move.next, stresses=stresses))
+        gone = self.moment.node.state.gone
+        to = self._addressee(take.move) if move.to in gone and move.to != take.move.to else move.to
+        next_ = take.move.next or (None if move.next in gone else move.next)
+        return replace(take, move=replace(move, to=to, next=next_, stresses=stresses))
+
+    def _witnessed(self, who: str) -> tuple[Move | str, ...]:
+        return self.record.witness.record(self.record.store, self.moment.node, who)
 
     def _cue(self, take: Take) -> Cue:
         store, settings, world = self.record.store, self.record.scene.settings, self.moment.world
         line = store.script(take.script_line) if take.script_line == self.moment.node.state.script else None
+        just_before = line.before if line and world.people[take.who].present else ()
         return Cue(
             situation=settings.situation,
             cast=tuple(
@@ -143,9 +152,13 @@ class Maker:
             ),
             setting=setting_words(world),
             standing=standing_words(world, self.moment.names),
-            offers=offers(world, take.who),
+            offers=tuple(
+                each
+                for each in offers(world, take.who)
+                if self.manner.may_leave or each.action.kind != "exit"
+            ),
             who=take.who,
-            record=(*heard(store, self.moment.node), *(line.before if line else ())),
+            record=(*self._witnessed(take.who), *just_before),
             time_s=world.time_s,
             push=take.push,
             seed=take.seed,
@@ -154,7 +167,11 @@ class Maker:
             avoid=take.avoid,
             spares_of=self._spares_of(take),
             filtered=settings.word_filter,
-            **vars(self.manner),
+            shifts=self.manner.shifts,
+            traced=self.manner.traced,
+            guards=self.manner.guards,
+            secret=self.moment.character(take.who).secret,
+            note=take.note,
         )
 
     def _spares_of(self, take: Take) -> int | None:
@@ -165,10 +182,10 @@ class Maker:
         return first.seed if first and is_alike else None
 
     def _addressee(self, move: Move) -> str | None:
-        """Whoever moved last, or else whoever answers, or else anyone."""
-        last = self.moment.node.state.last_move
-        choices = (self.record.store.take(last).who if last else None, move.next, *self.moment.names)
-        return next((who for who in choices if who and who != move.who), None)
+        """Whoever moved last, or else whoever answers, or else anyone, of those who have not left."""
+        last, gone = last_own_move(self.record.store, self.moment.node), self.moment.node.state.gone
+        choices = (last.who if last else None, move.next, *self.moment.names)
+        return next((who for who in choices if who and who != move.who and who not in gone), None)
 
     def _earlier(self, who: str) -> list[Take]:
         place = self.moment.node.place

@@ -29,6 +29,8 @@ class Character:
     second: str | None = None
     """A persona that is pushed along with the first."""
     second_dose: float = 0.0
+    secret: str = ""
+    """What they want or hide. The speaker reads it only when it writes their own moves."""
 
     @property
     def steering(self) -> Steering:
@@ -47,6 +49,7 @@ class Casting:
     second: str | None = None
     second_dose: float | None = None
     style: str | None = None
+    secret: str = ""
 
     @classmethod
     def parse(cls, text: str) -> "Casting":
@@ -87,13 +90,13 @@ def cast_people(
         if look is None:
             said = casting.about, (clues or {}).get(name.casefold(), "")
             worn.append(look := look_unlike(worn, name, " ".join(said)))
-        about = limited(casting.about, "A line about a character", MAX_LINE, may_be_empty=True)
         steering = Steering(casting.persona, casting.dose, casting.second, casting.second_dose)
         checked = steering.checked(model, personas)._asdict()
         # With no word on it, a newcomer is drawn as everyone else is.
         styles = {each.look.style for each in present}
         style = casting.style or (styles.pop() if len(styles) == 1 and look.style == REALISTIC else None)
-        people.append(Character(f"c{number}", name, find_look(look, style), about=about, **checked))
+        character = Character(f"c{number}", name, find_look(look, style), **checked)
+        people.append(with_secret(described(character, casting.about), casting.secret))
     return tuple(people)
 
 
@@ -108,3 +111,7 @@ def with_script_cast(castings: Sequence[Casting], speakers: Sequence[str]) -> li
 
 def described(character: Character, about: str) -> Character:
     return replace(character, about=limited(about, "A line about a character", MAX_LINE, may_be_empty=True))
+
+
+def with_secret(character: Character, secret: str) -> Character:
+    return replace(character, secret=limited(secret, "A secret", MAX_LINE, may_be_empty=True))

@@ -13,6 +13,7 @@ from core.scene.record.queries import fits, read_scene, since_turn
 from core.scene.record.scene import Branch, Scene
 from core.scene.record.store import Store
 from core.scene.record.take import Take
+from core.scene.record.witness import Witness
 from core.scene.record.writer_lock import Busy
 from core.world.performance import Performance
 from core.world.serialize import pack
@@ -37,7 +38,7 @@ class Record:
     """Each change is one transaction, after which `scene` and `at` are replaced."""
 
     def __init__(self, store: Store) -> None:
-        self.store = store
+        self.store, self.witness = store, Witness()
         with store.file.transaction(writing=False):
             self.scene, self.at, self._head = self._read()
 
@@ -113,7 +114,7 @@ class Record:
         with self.change() as head:
             if head.node != began_at.id:
                 raise BadInput("The scene changed while it was being revised, so the revision was dropped.")
-            marker = Node("revision", text=what, undo=(head.node, head.take))
+            marker = Node("revision", text=what, state=began_at.state, undo=(head.node, head.take))
             self._leave_redo(head)
             self._move(head, Head(head.name, self.store.add_node(marker, end, began_at.state.script).id))
 
@@ -226,6 +227,7 @@ class Record:
             "move": f"{name}'s move",
             "listens": f"{name}'s listening",
             "direction": "a stage direction",
+            "note": f"a private note to {name}",
             "joins": f"the arrival of {name}",
             "recast": f"the recasting of {name}",
             "commit": f"the commit of turn {node.state.turn - 1}",

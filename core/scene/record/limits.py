@@ -6,7 +6,7 @@ MAX_CAST = 8
 MAX_NAME = 40
 MAX_SITUATION = 2000
 MAX_LINE = 500
-"""Also for a stage direction, a move's actions, and the line about a character."""
+"""Also for a stage direction, a move's actions, a private note, a secret, and the line about a character."""
 MAX_SEED = 2**63 - 1
 
 

@@ -61,9 +61,35 @@ def _parts(kind: str, subject: str) -> dict[str, str | None]:
     return {}
 
 
+def _say_who_is_outside(db: sqlite3.Connection) -> None:
+    """Format 1 kept that only in the clips. Someone who has left now stays out until they are called back."""
+    # After each node: who is outside, and whether they left or have yet to come in.
+    absent: dict[int | None, dict[str, bool]] = {}
+    nodes = "SELECT n.id, parent, kind, n.data, t.data FROM nodes n LEFT JOIN takes t ON t.id = take"
+    for number, parent, kind, data, take in db.execute(f"{nodes} ORDER BY n.id").fetchall():
+        absent[number] = out = dict(absent.get(parent, {}))
+        with suppress(*_DAMAGE, AttributeError):
+            node = json.loads(data)
+            who, has_begun = node["who"], node["state"]["last_move"]
+            if take:
+                verbs = [beat["verb"] for beat in json.loads(take)["program"].get("beats", ())]
+                is_outside = (who in out) + verbs.count("exit") - verbs.count("enter") > 0
+                has_left = out.pop(who, False) or "exit" in verbs
+                out.update({who: has_left} if is_outside else {})
+            elif kind == "joins" and has_begun:
+                out[who] = False
+            elif kind == "floor" and not has_begun:
+                placed = node["floor"]["positions"].items()
+                absent[number] = out = {each: False for each, at in placed if not at["present"]}
+            if out:
+                node["state"].update(outside=list(out), gone=[each for each in out if out[each]])
+                db.execute("UPDATE nodes SET data = ? WHERE id = ?", (json.dumps(node), number))
+
+
 def _to_format_2(db: sqlite3.Connection) -> None:
     _file_twins_as_twins(db)
     _name_each_part_of_a_goal(db)
+    _say_who_is_outside(db)
 
 
 STEPS: tuple[Callable[[sqlite3.Connection], None], ...] = (_to_format_2,)

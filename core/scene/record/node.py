@@ -5,12 +5,23 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from core.scene.record.scene import Note
-from core.scene.record.take import Place
+from core.scene.record.take import Place, Take
 
 Kind = Literal[
-    "opening", "move", "listens", "direction", "joins", "recast", "floor", "crossing", "commit", "revision"
+    "opening",
+    "move",
+    "listens",
+    "direction",
+    "note",
+    "joins",
+    "recast",
+    "floor",
+    "crossing",
+    "commit",
+    "revision",
 ]
-"""A crossing takes someone to their place on the floor plan. It is not their part in the turn."""
+"""A crossing acts out a stage direction, or takes someone to their place on the floor plan. It is not their
+part in the turn. A note is private to its character."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +40,30 @@ class State:
     """The next line of the script."""
     floor: int = 1
     """The node that holds the set."""
+    outside: tuple[str, ...] = ()
+    """Who is out of sight, and hears nothing."""
+    gone: tuple[str, ...] = ()
+    """Those of them who left, and so get no move. The others have yet to come in, with their first."""
+    notes: tuple[tuple[str, str], ...] = ()
+    """Each private note that no move has followed yet: whose it is, and its text."""
+
+    def note_to(self, who: str) -> str:
+        return dict(self.notes).get(who, "")
+
+    def noted(self, who: str, text: str) -> "State":
+        """With this note in place of the character's last. An empty one only takes that away."""
+        others = tuple(each for each in self.notes if each[0] != who)
+        return replace(self, notes=(*others, (who, text)) if text else others)
+
+    def after(self, take: Take) -> "State":
+        who = take.who
+        outside, gone = (tuple(each for each in group if each != who) for group in (self.outside, self.gone))
+        if take.ends_outside(who in self.outside):
+            outside += (who,)
+            gone += (who,) if who in self.gone or take.count("exit") else ()
+        state = replace(self, last_move=take.id, outside=outside, gone=gone)
+        # A take that was made before the note was given has not followed it.
+        return state.noted(who, "") if take.note == self.note_to(who) else state
 
 
 @dataclass(frozen=True)
@@ -55,23 +90,38 @@ class Node:
     @property
     def note(self) -> Note | None:
         match self.kind:
-            case "listens" | "direction" | "joins" | "recast":
+            case "listens" | "direction" | "note" | "joins" | "recast":
                 return Note(self.kind, self.who, self.text)
             case "floor" if self.state.last_move:
                 return Note("floor")
         return None
 
-    def following(self, parent: "Node", number: int, script: int | None = None) -> "Node":
-        """This node as `parent`'s child, with the id `number`. `script` moves the script on to that line."""
+    def following(self, parent: "Node", number: int, take: Take | None, script: int | None = None) -> "Node":
+        """This node as `parent`'s child, with the id `number`.
+
+        `take` is the one that it names. `script` moves the script on to that line.
+        """
         state = parent.state if script is None else replace(parent.state, script=script)
         if self.kind == "commit":
             state = replace(state, turn=state.turn + 1, done=())
         if self.who and self.kind in ("move", "listens"):
             state = replace(state, done=(*state.done, self.who))
-        if self.take:
-            state = replace(state, last_move=self.take)
+        if take:
+            state = state.after(take)
+        if self.who and self.kind == "note":
+            state = state.noted(self.who, self.text)
+        if self.kind == "revision":
+            # Changing an earlier move brings back no note that was followed, and uses up none that waits.
+            state = replace(state, notes=self.state.notes)
+        if self.who and self.kind == "joins" and state.last_move:
+            state = replace(state, outside=(*state.outside, self.who))
         if self.floor:
             state = replace(state, floor=number)
+        if self.floor and not state.last_move:
+            placed = self.floor.get("positions", {}).items()
+            state = replace(
+                state, outside=tuple(who for who, each in placed if not each.get("present", True))
+            )
         if self.looks:
             state = replace(state, cast=number)
         return replace(

@@ -1,17 +1,12 @@
 """Reads the history tree from a branch head: the current scene, its turns, and whose move is next."""
 
 from collections.abc import Iterator
-from itertools import islice
 
-from core.models.messages.requests import LINES_HEARD
 from core.scene.record.node import Node
 from core.scene.record.scene import Note, Scene, Turn
 from core.scene.record.store import Store
 from core.scene.record.take import Take
 from core.world.move import Move
-
-NODES_HEARD = 8 * LINES_HEARD
-"""The speaker looks back no further than this, however silent the scene has been."""
 
 
 def read_scene(store: Store) -> Scene:
@@ -29,6 +24,8 @@ def read_scene(store: Store) -> Scene:
         can_undo=node.undo is not None,
         can_redo=bool(head.redo),
         script_left=store.script_length() - node.state.script,
+        outside=node.state.outside,
+        notes=dict(node.state.notes),
     )
 
 
@@ -51,11 +48,12 @@ def waiting(store: Store, at: Node) -> tuple[str, ...]:
 
     A script decides, and ends the turn where one of its characters speaks again. Otherwise whoever the last
     move asked to answer goes first, and the rest follow in cast order from the one who made it.
+    Whoever has left is passed over, unless the script or a private note calls them back.
     """
     order = list(store.node(at.state.cast).looks)
     asked: list[str | None] = []
-    if at.state.last_move:
-        last = store.take(at.state.last_move).move
+    excused = {*at.state.done, *(who for who in at.state.gone if not at.state.note_to(who))}
+    if last := last_own_move(store, at):
         start = order.index(last.who) + 1
         order = order[start:] + order[:start]
         asked = [who for who in (last.next, last.to) if who != last.who]
@@ -63,24 +61,19 @@ def waiting(store: Store, at: Node) -> tuple[str, ...]:
         if scripted.who in at.state.done:
             return ()
         asked = [scripted.who]
+        excused.discard(scripted.who)
     return tuple(
-        dict.fromkeys(who for who in (*asked, *order) if who and who in order and who not in at.state.done)
+        dict.fromkeys(who for who in (*asked, *order) if who and who in order and who not in excused)
     )
 
 
-def heard(store: Store, at: Node) -> tuple[Move | str, ...]:
-    """The last lines and the stage directions among them, oldest first."""
-    record: list[Move | str] = []
-    lines = 0
-    for node in islice(store.ancestry(at), NODES_HEARD):
-        if node.take:
-            record.append(move := store.take(node.take).move)
-            lines += bool(move.line)
-        elif node.kind in ("direction", "joins") and node.note:
-            record.append(node.note.english(store.names()))
-        if lines == LINES_HEARD:
-            break
-    return tuple(reversed(record))
+def last_own_move(store: Store, at: Node) -> Move | None:
+    """The latest move that was not just a stage direction's doing."""
+    while at.state.last_move:
+        if not (take := store.take(at.state.last_move)).directed:
+            return take.move
+        at = store.node(take.place.after)
+    return None
 
 
 def same_world(one: Node, other: Node) -> bool:

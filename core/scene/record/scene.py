@@ -30,15 +30,16 @@ class Settings:
 class Note:
     """A part of a turn that is no move."""
 
-    kind: Literal["direction", "listens", "joins", "recast", "floor"]
+    kind: Literal["direction", "note", "listens", "joins", "recast", "floor"]
     who: str | None = None
     text: str = ""
-    """A direction's words, or the name of a new look."""
+    """A direction's or a private note's words, or the name of a new look."""
 
     def english(self, names: Mapping[str, str]) -> str:
         name = names.get(self.who or "", "")
         return {
             "direction": self.text,
+            "note": f"Privately, to {name}: {self.text}" if self.text else f"{name}'s note is taken back.",
             "listens": f"{name} only listens.",
             "joins": f"{name} joins the scene.",
             "floor": "The floor plan changes.",
@@ -86,6 +87,10 @@ class Scene:
     can_redo: bool
     script_left: int
     """How many of the script's lines are still to come."""
+    outside: tuple[str, ...]
+    """The ids of those who have left or have yet to come in."""
+    notes: Mapping[str, str]
+    """The private notes that wait for their characters' next moves, by id."""
 
     @property
     def committed(self) -> int:
@@ -94,6 +99,11 @@ class Scene:
     @property
     def can_commit(self) -> bool:
         return not self.waiting and self.take is None
+
+    @property
+    def is_deserted(self) -> bool:
+        """Whether everyone has left before this turn, so that nothing can happen in it."""
+        return self.can_commit and not self.turn.entries
 
     def character(self, who: str) -> Character:
         """By id, or else by name in any letter case."""

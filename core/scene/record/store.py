@@ -152,7 +152,8 @@ class Store:
     def add_node(self, node: Node, parent: Node | None, script: int | None = None) -> Node:
         with self.file.transaction(writing=True):
             number = self.file.rows("SELECT coalesce(max(id), 0) + 1 FROM nodes")[0][0]
-            node = node.following(parent, number, script) if parent else replace(node, id=number)
+            take = self.take(node.take) if node.take else None
+            node = node.following(parent, number, take, script) if parent else replace(node, id=number)
             data = to_stored(node)
             columns = [data.pop(name) for name in _NODE_COLUMNS]
             self.file.write("INSERT INTO nodes VALUES (?, ?, ?, ?, ?)", *columns, json.dumps(data))

@@ -65,6 +65,10 @@ class Take:
     text: str | None = None
     """The program as the director typed it."""
     report: Report = field(default_factory=Report)
+    note: str = ""
+    """The director's private note, which the character was given for this move."""
+    directed: bool = False
+    """Whether it only acts out the stage direction before it."""
 
     @property
     def who(self) -> str:
@@ -95,6 +99,15 @@ class Take:
     def playable(self) -> bool:
         """Whether it compiled, and so has a performance."""
         return not self.report.errors
+
+    def ends_outside(self, starts_outside: bool) -> bool:
+        """Whether its character is out of the scene afterwards."""
+        # In a program that compiles, entrances and exits alternate.
+        return starts_outside + self.count("exit") - self.count("enter") > 0
+
+    def count(self, verb: str) -> int:
+        """How many of its program's beats have this verb."""
+        return sum(beat.verb == verb for beat in self.program.beats) if self.program else 0
 
     @property
     def seconds(self) -> float:
@@ -148,6 +161,8 @@ class Take:
             "turn": self.turn,
             "status": self.status,
             "twin_of": self.twin_of,
+            "note": self.note,
+            "directed": self.directed,
         }
 
 

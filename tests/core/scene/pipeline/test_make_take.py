@@ -41,9 +41,9 @@ def test_the_second_hears_the_first_and_starts_where_that_move_ended(production)
     assert np.allclose(next_[0, :2], walked[-1, :2], atol=0.03)
 
 
-def test_the_speaker_hears_only_the_last_eight_lines(production):
+def test_the_speaker_is_given_the_whole_scene(production):
     finish(production.run(5))
-    assert [each.line for each in production.scripted.cues[-1].record] == lines(production)[1:9]
+    assert [each.line for each in production.scripted.cues[-1].record] == lines(production)[:9]
 
 
 def test_a_twin_is_filed_with_its_take_also_after_it_was_revived_and_passed_over(path):

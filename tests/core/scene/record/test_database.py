@@ -226,7 +226,8 @@ def test_a_dead_namesakes_journal_does_not_enter_a_new_scene(path):
         assert ([each.name for each in production.scene.cast], production.takes()) == (["Jo"], [])
 
 
-def test_opening_and_the_next_turn_read_no_more_in_a_longer_scene(path, monkeypatch):
+def test_opening_and_later_turns_read_no_more_in_a_longer_scene(path, monkeypatch):
+    """Only the first move after opening reads the whole record, which its character remembers."""
     with make_scene(path) as production:
         finish(production.run(5))
     real, read = SceneFile.rows, []
@@ -239,7 +240,10 @@ def test_opening_and_the_next_turn_read_no_more_in_a_longer_scene(path, monkeypa
         read.clear()
         with reopen(path) as production:
             production.turns(last=3)
-            finish(production.run(1))
+            opening = len(read)
+            finish(production.propose())
+            del read[opening:]
+            finish(production.run(2))
         return len(read)
 
     monkeypatch.setattr(SceneFile, "rows", counting)

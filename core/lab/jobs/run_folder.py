@@ -1,7 +1,7 @@
 """Reserves the output folder of a long job, so that the job can resume and never overwrites another."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -20,9 +20,15 @@ LEDGER = "written"
 
 
 @contextmanager
-def claimed(out: Path, facts: dict[str, Any], command: str) -> Iterator[Path]:
-    """The work folder, for this run alone. Nothing that another run or a person made is overwritten."""
-    work = out / WORK
+def claimed(
+    out: Path, facts: dict[str, Any], command: str, amend: Mapping[str, Callable[[Any], None]] | None = None
+) -> Iterator[Path]:
+    """The work folder, for this run alone. Nothing that another run or a person made is overwritten.
+
+    Only the facts named in `amend` may differ from the folder's. The function of one that does is given the
+    earlier value, and adapts the folder or raises.
+    """
+    work, amend = out / WORK, amend or {}
     is_empty = out.is_dir() and not any(each.is_file() and each != work / "lock" for each in out.rglob("*"))
     if out.exists() and not is_empty and not (work / "run.json").exists():
         raise BadInput(f"{out} exists and holds no run of `director {command}`. Name a new folder.")
@@ -36,11 +42,14 @@ def claimed(out: Path, facts: dict[str, Any], command: str) -> Iterator[Path]:
             has_begun = any(each.name not in ("lock", "run.json", LEDGER) for each in work.iterdir())
             if not (earlier := read_json(work / "run.json") if has_begun else facts):
                 raise BadInput(f"{work / 'run.json'} is damaged. Name a new folder.")
-            if changed := [name for name in facts if earlier.get(name) != facts[name]]:
+            changed = [name for name in facts if earlier.get(name) != facts[name]]
+            if refused := [name for name in changed if name not in amend]:
                 raise BadInput(
-                    f"{out} holds a run with other {' and '.join(changed)}. "
+                    f"{out} holds a run with other {' and '.join(refused)}. "
                     "Give the same options to go on with it, or name a new folder."
                 )
+            for name in changed:
+                amend[name](earlier.get(name))
             with replacing(work / "run.json") as draft:
                 draft.write_text(json.dumps(facts, indent=1))
             yield work

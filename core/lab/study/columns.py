@@ -1,6 +1,6 @@
 """The columns of the report's tables, and what each one means."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.lab.study.design import SUBJECT
 
@@ -26,6 +26,8 @@ class Column:
     meaning: str
     form: str = ""
     """Of its estimates. A column with none holds text or counts."""
+    is_paired: bool = False
+    """Whether its estimates are differences, each with its number of pairs."""
 
 
 _SHARE = "{:.0%}"
@@ -47,6 +49,14 @@ WORDS = (
     _LENGTH,
     Column("questions", "Questions", "The share of lines that end in “?”.", _SHARE),
     _SHOUTS,
+    Column(
+        "fluency",
+        "Fluency",
+        "The mean log-probability of a line's tokens, in nats, to the same model with the same prompt and no "
+        "push. Nearer 0 is more fluent. Tokens that the grammar forced are left out. An unusual style lowers "
+        "it as nonsense does, and a line that loops raises it, so read it beside the repeated lines.",
+        "{:.2f}",
+    ),
     Column(
         "words_added",
         "Words it adds",
@@ -104,3 +114,22 @@ COUNTS = (
         "or a few letters five times.",
     ),
 )
+
+
+def _paired(columns: tuple[Column, ...], *keys: str) -> tuple[Column, ...]:
+    """The columns with these keys, each estimate as a difference."""
+    against = Column(
+        "against",
+        "Against",
+        "What is subtracted: no push, or the condition's own random control. Each run is paired with the run "
+        "that has the same situation and seed, and n counts the pairs in which the measure applies to both. "
+        "Shares differ by percentage points.",
+    )
+    chosen = (each for each in columns if each.key in keys)
+    signed = (replace(each, form=each.form.replace(":", ":+z"), is_paired=bool(each.form)) for each in chosen)
+    return (_CONDITION, against, *signed)
+
+
+WORDS_PAIRED = _paired(WORDS, "words_a_line", "questions", "exclamations", "fluency")
+BODY_PAIRED = _paired(BODY, "mood", "mood_share", "arm_swing_deg", "head_drop_deg", "clean_clips")
+OTHERS_PAIRED = _paired(OTHERS, "words_a_line", "exclamations", "mood", "mood_share")

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +15,13 @@ from core.base.progress import OnProgress, Progress, quietly
 from core.lab.jobs.cluster import open_cluster
 from core.lab.jobs.run_folder import claimed, publish
 from core.lab.study import report
+from core.lab.study.adding_seeds import add_seeds
 from core.lab.study.design import Design, Run
 from core.lab.study.folder import FORMAT, MANIFEST, MOVES, PAGE, SCENES
+from core.lab.study.moves import Row
 from core.lab.study.remeasuring import remeasured
-from core.lab.study.running import STOP, WARM, Outcome, make_run
-from core.lab.study.tables import Row, Table, tables
+from core.lab.study.running import STOP, WARM, Outcome, check_action, make_run
+from core.lab.study.tables import Table, tables
 from core.models.messages.requests import MIN_P, TEMPERATURE
 from core.models.weights.hub import read_json
 
@@ -42,9 +45,12 @@ def conduct(
 ) -> Results:
     """A run is kept as soon as it is made. Its scene is never written again, so turns can be added to it.
 
+    The design may have more seeds than the folder: only their runs are then made.
     `force` replaces a report or a table that has been edited.
     """
-    with claimed(out, design.to_json(), "study") as work:
+    if design.lines:
+        check_action(design)
+    with claimed(out, design.to_json(), "study", {"seeds": partial(add_seeds, design, out, force)}) as work:
         runs = {run: work / f"{run.name}.json" for run in design.runs}
         if waiting := [run for run, file in runs.items() if not _is_made(file, _scene(out, run))]:
             publish(out, {MANIFEST: json.dumps(_manifest(design), indent=1)}, force)
@@ -59,7 +65,8 @@ def conduct(
         for run in runs:
             if _is_old(each := made[run.name]):
                 each["rows"] = remeasured(each["rows"], _scene(out, run), design.profile.writes_programs)
-        rows = [row for each in made.values() for row in each["rows"]]
+        # Adding seeds may have renamed a run since it was made.
+        rows = [row | {"run": name} for name, each in made.items() for row in each["rows"]]
         results = _results(design, made, rows)
         files = {
             MOVES: "".join(f"{json.dumps(row)}\n" for row in rows),
@@ -85,13 +92,13 @@ def _results(design: Design, made: Mapping[str, Any], rows: list[Row]) -> Result
         )
     manifest = {**_manifest(design), **setup, "moves": len(rows), "failed": failed}
     manifest |= {"other_setups": others, "remeasured": old}
-    return Results(manifest, tables(rows), warnings)
+    return Results(manifest, tables(rows, body_only=bool(design.lines)), warnings)
 
 
 def _made(
     design: Design, waiting: list[Run], scheduler: str | None, on_progress: OnProgress
 ) -> Iterator[tuple[Run, Outcome]]:
-    total, moves = len(design.runs), 2 * design.turns
+    total, moves = len(design.runs), (1 if design.lines else 2) * design.turns
 
     def tell(new: int, left: str = "") -> None:
         done = total - len(waiting) + new

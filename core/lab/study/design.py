@@ -17,13 +17,15 @@ from core.models.personas.push import Push, check_dose, parse_neuron
 from core.models.weights.profiles import Profile
 from core.scene.record.cast import Casting
 from core.scene.record.doses import Steering, parse_steering
-from core.scene.record.limits import MAX_SEED, MAX_SITUATION, limited
+from core.scene.record.limits import MAX_LINE, MAX_SEED, MAX_SITUATION, limited
 from core.scene.record.seeds import derived_seed
 
 SITUATIONS = Path(__file__).with_name("situations.txt")
 TURNS, MOST_TURNS, MOST_RUNS = 6, 100, 100_000
 BASELINE = "none"
 SUBJECT, OTHER = "Sam", "Maya"
+ACTION = "walks 2 m to the left"
+"""With a fixed line, unless another is given. Arm swing needs a walk."""
 CONTROLS = ("random", "prompt")
 GUARDS = ("word_filter", *(each.name for each in fields(Guards)))
 _COMMENT = re.compile(r"#+( |$)")
@@ -63,6 +65,9 @@ class Design:
     seeds: tuple[int, ...]
     turns: int
     guards: tuple[str, ...]
+    lines: tuple[str, ...] = ()
+    """If there are any, Sam says each in place of a situation, doing `action`, and Maya only listens."""
+    action: str | None = None
 
     @property
     def runs(self) -> list[Run]:
@@ -116,6 +121,7 @@ class Design:
             "model": self.profile.speaker,
             "conditions": conditions,
             "situations": list(self.situations),
+            "action": self.action,
             "seeds": list(self.seeds),
             "turns": self.turns,
             "guards": list(self.guards),
@@ -130,10 +136,23 @@ def design_for(
     controls: Sequence[str] = (),
     situations: Path | None = None,
     seeds: Sequence[int] = (),
-    turns: int = TURNS,
+    turns: int | None = None,
     guards: Sequence[str] = (),
+    lines: Sequence[str] = (),
+    action: str | None = None,
 ) -> Design:
-    """Checked. A dose is a number, or with an x, as in 1.5x, a multiple of each persona's usual one."""
+    """Checked. A dose is a number, or with an x, as in 1.5x, a multiple of each persona's usual one.
+
+    With fixed `lines`, a run has one turn unless `turns` says otherwise.
+    """
+    lines = tuple(dict.fromkeys(limited(each, "A line", MAX_LINE) for each in lines))
+    if lines:
+        action = limited(ACTION if action is None else action, "An action", MAX_LINE)
+        controls = _controls_of_lines(controls, situations)
+    elif action is not None:
+        raise BadInput("A fixed action needs a fixed line. Give one or more with --line.")
+    if turns is None:
+        turns = 1 if lines else TURNS
     if not 1 <= turns <= MOST_TURNS:
         raise BadInput(f"A run has 1 to {MOST_TURNS} turns, not {turns}.")
     if any(abs(seed) > MAX_SEED for seed in seeds):
@@ -147,14 +166,31 @@ def design_for(
         profile,
         tuple({each.name: each for each in (*pushed, *checks)}.values()),
         tuple(find_persona(model, name) for name in sorted(names)),
-        _situations(situations or SITUATIONS),
+        tuple(f"{SUBJECT} says “{each}” ({action})" for each in lines)
+        or _situations(situations or SITUATIONS),
         tuple(dict.fromkeys(seeds or (0,))),
         turns,
         _chosen("guard", guards, GUARDS),
+        lines,
+        action,
     )
     if (count := len(design.conditions) * len(design.situations) * len(design.seeds)) > MOST_RUNS:
         raise BadInput(f"A study has at most {MOST_RUNS:,} runs, and this one has {count:,}.")
     return design
+
+
+def random_control(condition: str) -> str:
+    """The name of that condition's random control."""
+    return f"{condition} (random)"
+
+
+def _controls_of_lines(controls: Sequence[str], situations: Path | None) -> Sequence[str]:
+    """With a fixed line the speaker's prompt is never read, so what would only change it is refused."""
+    if situations:
+        raise BadInput("With --line, the model reads no situation. Leave out --situations.")
+    if "prompt" in map(str.lower, controls):
+        raise BadInput("With --line, the model reads no description of Sam. Leave out the control `prompt`.")
+    return [each for each in _chosen("control", controls, CONTROLS) if each != "prompt"]
 
 
 def _all_conditions(model: str) -> list[str]:
@@ -197,7 +233,7 @@ def _controls(condition: Condition, controls: Sequence[str]) -> Iterable[Conditi
     if not names or any(real_name(name) != name for name in names):
         return
     if "random" in controls:
-        yield Condition(f"{condition.name} (random)", condition.steering, "random")
+        yield Condition(random_control(condition.name), condition.steering, "random")
     # A neuron's number would tell the model nothing.
     if "prompt" in controls and not any(map(parse_neuron, names)):
         yield Condition(f"{'+'.join(names)} (prompt)", condition.steering, "prompt")

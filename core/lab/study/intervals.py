@@ -1,4 +1,4 @@
-"""Means and shares with 95% intervals, which allow for a run's moves not being independent."""
+"""Means, shares and paired differences with 95% intervals that allow for a run's moves going together."""
 
 import math
 from collections.abc import Sequence
@@ -18,6 +18,12 @@ class Estimate:
     low: float | None = None
     high: float | None = None
     """None with one run, which can't show how runs differ."""
+
+
+@dataclass(frozen=True)
+class Difference(Estimate):
+    n: int = 1
+    """The number of pairs of runs."""
 
 
 def mean(runs: Runs) -> Estimate:
@@ -45,6 +51,28 @@ def share(runs: Runs) -> Estimate:
     middle, scale = value + t**2 / (2 * count), 1 + t**2 / count
     margin = t * math.sqrt(value * (1 - value) / count + t**2 / (4 * count**2))
     return Estimate(value, max((middle - margin) / scale, 0.0), min((middle + margin) / scale, 1.0))
+
+
+def difference(gaps: Sequence[float]) -> Difference:
+    """Student's paired interval. A gap is one run's mean minus that of the run it is paired with."""
+    found = mean([[each] for each in gaps])
+    return Difference(found.value, found.low, found.high, len(gaps))
+
+
+def share_difference(gaps: Sequence[float]) -> Difference:
+    """The same for shares, within -1 and 1.
+
+    Equal gaps would give no width. Wilson's bound then says what part of all pairs could still differ from
+    them, and the interval allows for that part lying at either extreme.
+    """
+    found = difference(gaps)
+    if found.low is None or found.high is None:
+        return found
+    low, high = found.low, found.high
+    if math.isclose(low, high, abs_tol=1e-9):
+        unseen = NORMAL_QUANTILE**2 / (found.n + NORMAL_QUANTILE**2)
+        low, high = low - unseen * (1 + low), high + unseen * (1 - high)
+    return Difference(found.value, max(low, -1.0), min(high, 1.0), found.n)
 
 
 def _variance(runs: Runs) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.body.rotations import Y, about_z, apply
 from core.body.skeleton import CHEST, SIGN
-from core.lab.study.tables import Row
+from core.lab.study.moves import Row
 from core.models.speaker import line_rules
 from core.world.clip import Clip
 from core.world.performance import Performance

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from core.base.errors import DirectorError
 from core.lab.study.measures import UNMEASURED, body_measures, is_repeat
-from core.lab.study.tables import Row
+from core.lab.study.moves import Row
 from core.production import Production
 
 

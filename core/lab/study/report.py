@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,27 +12,32 @@ import jinja2
 from core.lab.study.columns import Column
 from core.lab.study.design import BASELINE
 from core.lab.study.intervals import Estimate
-from core.lab.study.tables import NOTES, Cell, Row, Table, interval, text
+from core.lab.study.moves import Row
+from core.lab.study.tables import NOTES, Cell, Table, interval, text
 from core.models.speaker.word_filter import is_blocked
 
 _FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def csv_text(table: Table) -> str:
-    """An estimate takes three columns."""
+    """An estimate takes three columns, and a difference a fourth for its number of pairs."""
     stream = io.StringIO()
     writer = csv.writer(stream)
-    ends = ("", "_low", "_high")
-    writer.writerow(f"{each.key}{end}" for each in table.columns for end in ends[: 3 if each.form else 1])
-    writer.writerows([value for cell in row for value in _values(cell)] for row in table.rows)
+    writer.writerow(f"{each.key}{end}" for each in table.columns for end in _ends(each))
+    for row in table.rows:
+        writer.writerow(value for each in zip(row, table.columns, strict=True) for value in _values(*each))
     return stream.getvalue()
 
 
-def _values(cell: Cell) -> Sequence[object]:
+def _ends(column: Column) -> Sequence[str]:
+    return ("", "_low", "_high", "_n")[: 4 if column.is_paired else 3 if column.form else 1]
+
+
+def _values(cell: Cell, column: Column) -> Sequence[object]:
     if cell is None:
-        return ["", "", ""]
+        return [""] * len(_ends(column))
     if isinstance(cell, Estimate):
-        return ["" if each is None else round(each, 4) for each in (cell.value, cell.low, cell.high)]
+        return ["" if each is None else round(each, 4) for each in astuple(cell)]
     # A spreadsheet would run text that opens as a formula does.
     return [f"'{cell}" if str(cell).lstrip(" ").startswith(_FORMULA_SIGNS) else cell]
 
@@ -43,18 +48,22 @@ class Plot:
 
     title: str
     marks: dict[str, tuple[float, float, float, str]]
-    """By condition, where it has one: the value, the interval's ends, and the figures in words."""
+    """By the row's label, where it has one: the value, the interval's ends, and the figures in words."""
     baseline: float | None
     ends: tuple[str, str]
 
 
 def _plot(table: Table, at: int, column: Column) -> Plot:
-    cells = {str(row[0]): cell for row in table.rows if isinstance(cell := row[at], Estimate)}
+    cells = {table.label(row): cell for row in table.rows if isinstance(cell := row[at], Estimate)}
     spans = [
         [each.value if end is None else end for end in (each.value, each.low, each.high)]
         for each in cells.values()
     ]
-    least, most = (0.0, 1.0) if "%" in column.form else (min(map(min, spans)), max(map(max, spans)))
+    least, most = min(map(min, spans)), max(map(max, spans))
+    if "%" in column.form:
+        least, most = -1.0 if column.is_paired else 0.0, 1.0
+    elif column.is_paired:
+        least, most = min(least, 0.0), max(most, 0.0)
 
     def placed(value: float) -> float:
         return round(100 * (value - least) / (most - least), 1) if most > least else 50
@@ -63,7 +72,7 @@ def _plot(table: Table, at: int, column: Column) -> Plot:
         name: (placed(value), placed(low), placed(high), text(cell, column))
         for (value, low, high), (name, cell) in zip(spans, cells.items(), strict=True)
     }
-    baseline = placed(cells[BASELINE].value) if BASELINE in cells else None
+    baseline = placed(0) if column.is_paired else placed(cells[BASELINE].value) if BASELINE in cells else None
     return Plot(column.title, marks, baseline, (column.form.format(least), column.form.format(most)))
 
 

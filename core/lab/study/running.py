@@ -9,17 +9,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from core.base.errors import Stumped
-from core.lab.study.design import OTHER, Design, Run
+from core.base.errors import BadInput, Stumped
+from core.lab.study.design import OTHER, SUBJECT, Design, Run
 from core.lab.study.measures import body_measures, is_repeat
-from core.lab.study.tables import Row
+from core.lab.study.moves import Row
 from core.models.client import Warm
 from core.models.messages.guards import Guards
 from core.models.messages.requests import Trace
 from core.production import Production
 from core.program.moods import plan_mood
 from core.scene.record.cast import Casting
-from core.scene.record.events import Event, finish
+from core.scene.record.events import Event, Job, finish
 from core.scene.record.take import Take
 
 PACKAGES = ("director", "torch", "transformers", "llguidance", "numpy", "anny")
@@ -27,6 +27,8 @@ WARM, STOP = Warm(), threading.Event()
 """Of this process: its model, and what cancels its runs."""
 _one_at_a_time = threading.Lock()
 """A worker's threads share one model."""
+_UNTRACED = Trace(0, "", (), (), (), (), ())
+"""Of a fixed line."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,8 @@ def make_run(design: Design, run: Run) -> Outcome:
             production.traces, production.may_leave = True, False
             production.guards = Guards(*(each.name in design.guards for each in fields(Guards)))
             try:
-                finish(production.run(design.turns, STOP), on_event)
+                job = _recite(production, design, run) if design.lines else production.run(design.turns, STOP)
+                finish(job, on_event)
                 rows, failure = _rows(production, run, traces), ""
             except Stumped as error:
                 rows, failure = [], str(error)
@@ -71,6 +74,46 @@ def make_run(design: Design, run: Run) -> Outcome:
         versions = {"python": platform.python_version(), **{name: version(name) for name in PACKAGES}}
         setup = {"models": WARM(production.profile).facts(), "versions": versions}
         return Outcome(path.read_bytes(), rows, setup, failure)
+
+
+def check_action(design: Design) -> None:
+    """Raise `BadInput` unless Sam can do all of the fixed action in every turn. It loads no model."""
+    cast = [Casting(SUBJECT), Casting(OTHER)]
+    with (
+        TemporaryDirectory() as folder,
+        Production.create(
+            Path(folder, "try.scene"),
+            design.situations[0],
+            cast,
+            profile=design.profile.name,
+            model=design.profile.speaker,
+            seed=0,
+        ) as production,
+    ):
+        for _ in range(design.turns):
+            take = finish(production.block(SUBJECT, design.lines[0], design.action))
+            if problems := "; ".join(take.sentence.unsupported):
+                raise BadInput(
+                    f"{SUBJECT} can't do that action in an empty set, in turn {take.turn}. {problems}"
+                )
+            _end_turn(production)
+
+
+def _recite(production: Production, design: Design, run: Run) -> Job[None]:
+    """In each turn Sam says the run's line and does the action. The model only gives it a body."""
+    for _ in range(design.turns):
+        take = yield from production.write(
+            design.lines[run.situation - 1], design.action, who=SUBJECT, cancel=STOP
+        )
+        if not (take.report.ok if production.guards.retries else take.playable):
+            raise Stumped(f"No take in turn {take.turn} passed the checks ({'; '.join(take.reasons)}).")
+        _end_turn(production)
+
+
+def _end_turn(production: Production) -> None:
+    production.accept(force=True)
+    production.listen(OTHER)
+    production.commit()
 
 
 def _rows(production: Production, run: Run, traces: Mapping[int, Trace]) -> list[Row]:
@@ -84,7 +127,7 @@ def _rows(production: Production, run: Run, traces: Mapping[int, Trace]) -> list
                 production,
                 take,
                 next(each for each in takes if (each.turn, each.who) == (take.turn, take.who)),
-                traces[take.seed],
+                traces[take.seed] if take.line_by == "model" else _UNTRACED,
             ),
         }
         for at, take in enumerate(moves)

@@ -7,8 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from render.export.reel import splice
-
 from core.base.errors import BadInput, Cancel, unknown
 from core.base.outputs import check_replaceable, protect_inputs
 from core.body.look import Look
@@ -24,6 +22,7 @@ from core.world.set_files import read_set, set_file
 from core.world.things import Set
 from core.world.world import LONE
 from render import formats
+from render.export.reel import splice
 from render.film.footage import Filming, Footage
 from render.voices.shelf import find_voice
 from render.voices.voice import Voice, cast_voices

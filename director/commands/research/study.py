@@ -41,12 +41,31 @@ def study(
         ),
     ] = None,
     seeds: Annotated[
-        list[str] | None, Option("--seeds", "--seed", metavar="N,N…", help="A run for each. By default 0.")
+        list[str] | None,
+        Option(
+            "--seeds",
+            "--seed",
+            metavar="N,N…",
+            help="A run for each. By default 0. Name more to add them to a study.",
+        ),
     ] = None,
     situations: Annotated[
         Path | None, Option(metavar="FILE", help="One a line, in place of the three.", readable=False)
     ] = None,
-    turns: Annotated[int, Option(metavar="N", help="In each run.")] = 6,
+    lines: Annotated[
+        list[str] | None,
+        Option(
+            "--line",
+            metavar="TEXT",
+            help="Fix Sam's line, to measure the body alone. Repeat it for more lines.",
+        ),
+    ] = None,
+    action: Annotated[
+        str | None, Option(metavar="TEXT", help="What Sam does with a fixed line. By default a walk of 2 m.")
+    ] = None,
+    turns: Annotated[
+        int | None, Option(metavar="N", help="In each run. By default 6, or 1 with --line.")
+    ] = None,
     guards: Annotated[
         list[str] | None,
         Option("--guards", metavar="G,G…", help="Turn on word-filter, repeat-guard, taste, retries or all."),
@@ -73,6 +92,8 @@ def study(
         seeds=numbers(seeds, "--seeds", int),
         turns=turns,
         guards=listed(guards),
+        lines=lines or (),
+        action=action,
     )
     with Meter() as meter:
         results = conduct(design, output, scheduler, meter, force=force)

@@ -1,5 +1,6 @@
 """`study`, with the real `tiny` model and real bodies."""
 
+import csv
 import json
 import shutil
 import signal
@@ -18,6 +19,7 @@ STUDY = "study --profile tiny --conditions none,L15N7+@0.6 --controls random --t
 FILES = (
     "moves.jsonl",
     "words.csv",
+    "words_paired.csv",
     "body.csv",
     "other.csv",
     "stepped_in.csv",
@@ -52,6 +54,9 @@ def test_it_resumes_and_reports_every_move(killed_and_resumed):
         )
         assert (each["logprobs_pushed"] != each["logprobs_unpushed"]) == bool(each["push"])
     assert [bool(each["push"]) for each in rows] == [False, False, True, False, True, False]
+    drawn = [each for each in rows[2]["logprobs_unpushed"] if each is not None]
+    _, pushed, _ = csv.DictReader((study / "words.csv").read_text().splitlines())
+    assert float(pushed["fluency"]) == pytest.approx(sum(drawn) / len(drawn), abs=1e-4)
     manifest = json.loads((study / "manifest.json").read_text())
     assert [each["push"] for each in manifest["runs"]] == [each["push"] for each in rows[::2]]
     _, real, random = manifest["conditions"]

@@ -1,7 +1,7 @@
 import pytest
 
 from core.base.errors import BadInput
-from core.lab.study.design import design_for
+from core.lab.study.design import SITUATIONS, design_for
 from core.models.weights.profiles import find_profile
 
 QWEN = find_profile("qwen")
@@ -51,6 +51,11 @@ def test_options_choose_conditions_doses_seeds_situations_and_controls(tmp_path)
         ({"controls": ["randm"]}, "did you mean 'random'"),
         ({"guards": ["retry"]}, "did you mean 'retries'"),
         ({"turns": 0}, "1 to 100 turns"),
+        ({"action": "waves"}, "needs a fixed line"),
+        ({"lines": [" "]}, "A line can't be empty"),
+        ({"lines": ["Hi."], "action": ""}, "An action can't be empty"),
+        ({"lines": ["Hi."], "controls": ["Prompt"]}, "Leave out the control `prompt`"),
+        ({"lines": ["Hi."], "situations": SITUATIONS}, "Leave out --situations"),
     ],
 )
 def test_a_bad_design_is_refused_by_name(options, message):
@@ -66,3 +71,12 @@ def test_a_situation_from_a_web_page_gets_plain_spaces(tmp_path):
 def test_only_a_hash_with_a_space_after_it_opens_a_comment(tmp_path):
     (file := tmp_path / "situations.txt").write_text("## Mine\n#\n#1 fan meets her idol.\n # Later\n#MeToo.")
     assert design_for(QWEN, situations=file).situations == ("#1 fan meets her idol.", "#MeToo.")
+
+
+def test_fixed_lines_stand_in_for_the_situations():
+    design = design_for(
+        QWEN, ["none", "upbeat"], controls=["all"], lines=["Well, hello.", "Go."], seeds=[1, 2]
+    )
+    assert [each.name for each in design.conditions] == ["none", "upbeat", "upbeat (random)"]
+    assert (len(design.runs), design.turns) == (12, 1)
+    assert design.situations[0] == "Sam says “Well, hello.” (walks 2 m to the left)"

@@ -25,13 +25,14 @@ from core.scene.operations.create import choose_profile, create_scene, require_o
 from core.scene.operations.jobs import Actions, Directing, next_to_move, under_review
 from core.scene.operations.prefetch_next import work_ahead
 from core.scene.operations.restyle import restyled
+from core.scene.operations.stage_direction import Directed, read_direction
 from core.scene.pipeline.make_take import Manner
 from core.scene.pipeline.perform import Moment
 from core.scene.pipeline.warm_up import Crew
 from core.scene.record.cast import Casting, Character, described, free_name, with_secret
 from core.scene.record.database import SceneFile
 from core.scene.record.doses import Steering
-from core.scene.record.events import Job
+from core.scene.record.events import Job, finish
 from core.scene.record.history import Record
 from core.scene.record.limits import MAX_LINE, limited
 from core.scene.record.node import Node
@@ -202,6 +203,10 @@ class Production:
         edit, performance = Moment.after(self._store, self._store.node(take.place.after)).edited(take, text)
         return performance, edit.report
 
+    def has_deeds(self, direction: str) -> bool:
+        """Whether a stage direction has someone do something, so that adding it may take a while."""
+        return any(deeds for _, deeds in read_direction(self.scene, direction))
+
     def draft(self, take: Take, kind: DraftKind) -> str | None:
         return self._store.draft(take.id, kind)
 
@@ -299,6 +304,10 @@ class Production:
         """Take a move out of the scene, and stage the later ones again."""
         return self._directing(cancel).delete(take)
 
+    def stage_direction(self, text: str, cancel: Cancel = None) -> Job[Directed]:
+        """Add a stage direction, which those present hear. Whoever it names acts it out, with no model."""
+        return self._directing(cancel).direct(text)
+
     def add_character(self, casting: Casting, cancel: Cancel = None) -> Job[Character]:
         return self._directing(cancel).add_character(casting)
 
@@ -339,9 +348,9 @@ class Production:
         """The character makes no move in this turn."""
         self._record.append(Node("listens", who=next_to_move(self._record, who)))
 
-    def direct(self, text: str) -> None:
-        """Add a stage direction, which the speaker reads from now on."""
-        self._record.append(Node("direction", text=limited(text, "A stage direction", MAX_LINE)))
+    def direct(self, text: str) -> Directed:
+        """`stage_direction`, run to its end. It is quick unless the direction moves someone."""
+        return finish(self.stage_direction(text))
 
     def note(self, who: str, text: str) -> None:
         """Tell one character, and nobody else, what to do in their next move: "confess".

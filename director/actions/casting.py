@@ -24,7 +24,8 @@ from director.text.markup import joined, one_line
 from director.widgets.sliders import Slot
 
 NO_PERSONA = "none"
-ABOUT = "Optional: who they are, and what they want"
+ABOUT = "Optional: who they are, as everyone knows"
+SECRET = "Optional: what they want or hide. Only they know it"
 
 
 class Casting(SceneGroup):
@@ -97,11 +98,13 @@ class Casting(SceneGroup):
                 was.look.style,
                 choices={name: f"{name}: {each.about}" for name, each in STYLES.items()},
             ),
+            "secret": Field("Secret", was.secret, SECRET, MAX_LINE),
         }
 
         def alter(values: Values) -> None:
             self.production.rename(was.id, values["name"])
             self.production.describe(was.id, values["about"])
+            self.production.set_secret(was.id, values["secret"])
 
         def recast(values: Values) -> None:
             self.attempt(self.viewing.reload)
@@ -153,13 +156,16 @@ class Casting(SceneGroup):
             "name": Field("Name", limit=MAX_NAME),
             "about": Field("About", "", ABOUT, MAX_LINE),
             "look": Field("Look", choices={"": "unlike the others"} | _looks()),
+            "secret": Field("Secret", "", SECRET, MAX_LINE),
         }
 
         def check(values: Values) -> None:
             cast.free_name(values["name"], (each.name for each in self.scene.cast))
 
         def add(values: Values) -> None:
-            wish = cast.Casting(values["name"], values["look"] or None, about=values["about"])
+            wish = cast.Casting(
+                values["name"], values["look"] or None, about=values["about"], secret=values["secret"]
+            )
             self.viewing.come_back()
             self.start(
                 f"Bringing in {wish.name}", partial(self.production.add_character, wish), needs_model=False

@@ -3,7 +3,8 @@
 from functools import partial
 
 from core.base.errors import BadInput
-from core.scene.record.limits import MAX_LINE
+from core.scene.operations.stage_direction import Directed
+from core.scene.record.limits import MAX_LINE, limited
 from core.scene.record.take import Take
 from director.actions.base import Hint
 from director.actions.scene_group import SceneGroup
@@ -32,6 +33,9 @@ class Directing(SceneGroup):
         self.start(f"Making {self.scene.names[who]}'s move", job)
 
     def _require_someone_waiting(self) -> None:
+        if self.scene.is_deserted:
+            keys = f"{self.key('direction')} for a direction, or {self.key('note')} for a note"
+            raise Hint(f"Everyone has left. To call someone back, press {keys}.")
         if self.scene.can_commit:
             raise Hint(f"Everyone has moved. Press {self.key('commit')} to commit the turn.")
 
@@ -93,14 +97,43 @@ class Directing(SceneGroup):
 
     def direction(self) -> None:
         self.require_free()
-        fields = {"text": Field("Direction", "", "The lights go out.", MAX_LINE)}
-        note = "It goes into the record, and every later move is written with it in mind."
+        fields = {"text": Field("Direction", "", "The lights go out. Sam sits down.", MAX_LINE)}
+        note = "Everyone who is there hears it, and whoever it names acts it out."
         form = Form(
             "Stage direction",
             "add",
             fields,
             note=note,
-            check=lambda values: self.production.direct(values["text"]),
+            check=lambda values: limited(values["text"], "A stage direction", MAX_LINE),
+        )
+        self.ask(form, lambda values: self._direct(values["text"]))
+
+    def _direct(self, text: str) -> None:
+        def show(directed: Directed) -> None:
+            self.viewing.reset()
+            if directed.unsupported:
+                self.tell(f"{'; '.join(directed.unsupported)}.")
+
+        if self.production.has_deeds(text):
+            job = partial(self.production.stage_direction, text)
+            self.start("Acting out the direction", job, show, needs_model=False)
+        else:
+            show(self.production.direct(text))
+
+    def note(self) -> None:
+        self.require_free()
+        scene = self.scene
+        cast = {each.id: each.name + " (outside)" * (each.id in scene.outside) for each in scene.cast}
+        fields = {
+            "who": Field("To", self.desk.cast.in_focus, choices=cast),
+            "text": Field("Note", "", "confess", MAX_LINE),
+        }
+        form = Form(
+            "Private note",
+            "give",
+            fields,
+            note="Only they read it, for their next move. It calls back someone who has left.",
+            check=lambda values: self.production.note(values["who"], values["text"]),
         )
         self.ask(form, lambda _: self.viewing.reset())
 

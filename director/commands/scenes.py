@@ -5,7 +5,7 @@ import sys
 import time
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Option
@@ -15,13 +15,13 @@ from director.commands.common.options import Debug, Json, Model, Profile, SceneF
 from director.commands.common.terminal import print_json, say, tell, watch
 from director.text.sanitize import harmless
 
-if TYPE_CHECKING:
-    from core.scene.record.cast import Casting
-
 _CAST = (
     "NAME[=LOOK][:PERSONA[@DOSE]], once for each character. PERSONA may be a neuron, as L24N1825+. "
     "Join two with a plus sign: upbeat+poetic@0.3."
 )
+_SECRET = "What a character wants or hides. Only that character's model reads it."
+_DIRECTION = "A stage direction, before the first turn of this run. Whoever it names acts it out."
+_NOTE = "A private note for a character's next move, such as Sam=confess."
 _FILTER = "Keep slurs and profanity out of the model's lines."
 
 
@@ -30,6 +30,7 @@ def new(
     situation: Annotated[str, Option(metavar="TEXT", help="Where we are, and what is going on.")] = "",
     cast: Annotated[list[str] | None, Option(metavar="NAME", help=_CAST)] = None,
     about: Annotated[list[str] | None, Option(metavar="NAME=TEXT", help="A line about a character.")] = None,
+    secret: Annotated[list[str] | None, Option(metavar="NAME=TEXT", help=_SECRET)] = None,
     script: Annotated[
         Path | None,
         Option(metavar="FILE", help="A .fountain file, or a play as text, to follow.", readable=False),
@@ -50,6 +51,7 @@ def new(
     from core.scene.record.default_looks import look_asked
     from core.scene.script import read_script_file
     from core.world.set_files import set_or_file
+    from director.commands.common.directing import with_words
     from director.commands.common.views import cast_text, scene_json
 
     written = read_script_file(script) if script else None
@@ -68,7 +70,7 @@ def new(
     with Production.create(
         scene,
         situation,
-        _described(castings, about or []),
+        with_words(castings, about, secret, "--"),
         profile=profile,
         model=model,
         seed=seed,
@@ -87,22 +89,14 @@ def new(
         say(f"`director {name}` directs it, and `director run {name}` runs it unattended.")
 
 
-def _described(castings: list["Casting"], abouts: list[str]) -> list["Casting"]:
-    for about in abouts:
-        openings = {f"{each.name.strip()}=".lower(): number for number, each in enumerate(castings)}
-        opening = next((each for each in openings if about.lower().startswith(each)), None)
-        if opening is None:
-            raise BadInput(f"--about takes NAME=TEXT with a name from the cast, not {about[:60]!r}.")
-        castings[openings[opening]] = replace(castings[openings[opening]], about=about[len(opening) :])
-    return castings
-
-
 def run(
     scene: SceneFile,
     turns: Annotated[
         int | None,
         Option(metavar="N", min=1, help="How many to add. By default one, or the rest of the script."),
     ] = None,
+    direction: Annotated[list[str] | None, Option(metavar="TEXT", help=_DIRECTION)] = None,
+    note: Annotated[list[str] | None, Option(metavar="NAME=TEXT", help=_NOTE)] = None,
     word_filter: Annotated[
         bool | None, Option("--filter/--no-filter", help=f"{_FILTER} The scene keeps it.")
     ] = None,
@@ -114,6 +108,7 @@ def run(
     """Direct unattended: accept the first take that passes."""
     from core.production import Production
     from core.scene.record.events import Accepted, Event, Kept
+    from director.commands.common.directing import briefing
     from director.commands.common.views import move_text, scene_json
 
     turns_told: set[int] = set()
@@ -129,6 +124,7 @@ def run(
             narrate(move_text(event.take, production.scene.names))
 
     with Production.open(scene, profile=profile, model=model) as production:
+        brief = briefing(production, direction or (), note, "--")
         if production.needs_consent and sys.stdin.isatty():
             question = f"This scene was made with {production.profile.speaker!r}. Download that model?"
             if typer.confirm(harmless(question), err=True):
@@ -139,6 +135,14 @@ def run(
         began = time.perf_counter()
         watch(production.warm_up())
         loaded = time.perf_counter()
+        for directed in watch(brief):
+            for take in directed.takes:
+                on_event(Accepted(take))
+            for problem in directed.unsupported:
+                if not any(
+                    problem.endswith(each) for take in directed.takes for each in take.sentence.unsupported
+                ):
+                    tell(f"warning: {problem}.")
         watch(production.run(turns), on_event)
         load_s, make_s = loaded - began, time.perf_counter() - loaded
         added = production.turns(last=production.scene.committed - before)

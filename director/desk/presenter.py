@@ -75,10 +75,14 @@ class Presenter:
         scene, who = self.scene, character.id
         if scene.take and scene.take.who == who:
             standing = "on stage"
-        elif who not in scene.waiting:
-            standing = "done" if any(each.who == who for each in scene.turn.moves) else "listens"
-        else:
+        elif who in scene.waiting:
             standing = "next" if who == scene.waiting[0] else ""
+        elif who in scene.outside:
+            standing = "outside"
+        else:
+            has_moved = any(each.who == who and not each.directed for each in scene.turn.moves)
+            standing = "done" if has_moved else "listens"
+        standing = " · ".join(filter(None, ("note" * (who in scene.notes), standing)))
         name = self.desk.session.cast_colours.name(who)
         first, second = (
             self._carried(character.persona, Slot(who)),
@@ -179,6 +183,9 @@ class Presenter:
         if desk.session.read_only:
             return Advice("Another director has this scene.", (("play_scene", "play it"), ("takes", "takes")))
         take = self.scene.take
+        if take and not selection.visiting and self.scene.notes.get(take.who, "") != take.note:
+            keys = ("reroll", "hear it"), ("accept", "accept this take as it is")
+            return Advice("The note has changed.", keys)
         if take and not selection.visiting and self._is_resteered(take):
             return Advice(
                 "The push has changed.", (("reroll", "hear it"), ("accept", "accept this take as it is"))

@@ -34,7 +34,8 @@ def paragraphs(footage: Footage) -> Iterator[str]:
             if isinstance(entry, Take):
                 if heading != (heading := _heading(next(moves).start.set)):
                     yield heading
-                yield from _taken(entry, names)
+                # The stage direction before it has said the same.
+                yield from () if entry.directed else _taken(entry, names)
             elif isinstance(entry, Note) and entry.kind in ("direction", "joins"):
                 yield _action(entry.english(names))
     for move in () if footage.turns else moves:

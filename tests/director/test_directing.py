@@ -6,6 +6,8 @@ import threading
 import pytest
 
 from core.base.errors import WorkerDied
+from core.checks.checker import rehearse
+from core.program.planning.planner import plan
 from core.scene.script import read_script
 from director.config.settings import read_settings
 from director.screens.confirm import Confirm
@@ -96,6 +98,24 @@ async def test_a_stage_direction_reaches_the_record_and_the_model():
         await seat.press("enter", "n")
         assert "[The lights go out]" in seat.text
         assert seat.models.cues[-1].record == ("The lights go out",)
+
+
+async def test_a_direction_sends_someone_out_and_a_note_calls_them_back_with_their_secret(monkeypatch):
+    monkeypatch.setattr("core.scene.pipeline.perform.plan", plan)
+    monkeypatch.setattr("core.scene.pipeline.perform.rehearse", rehearse)
+    async with seated(make_scene()) as seat:
+        await seat.press("C", "up", *"Broke.", "enter")
+        await seat.press("s", *"Exeunt.", "enter")
+        assert seat.text.count("outside") == 2
+        await seat.press("c", "n")
+        assert "Everyone has left" in seat.text
+        await seat.press("N", "enter")
+        assert "can't be empty" in seat.text
+        await seat.press(*"beg", "enter", "n")
+        cue = seat.models.cues[-1]
+        assert (cue.who, cue.secret, cue.note) == ("c1", "Broke.", "beg")
+        await seat.press("N", *"go", "enter")
+        assert "The note has changed" in seat.text
 
 
 async def test_choosing_who_moves_and_who_only_listens():

@@ -11,6 +11,11 @@ from core.program.planning.floor import distance
 from core.program.planning.step_builder import Named, StepBuilder
 
 _WALKS = "walk|go|run|step|move|cross|head|come|hurry|wander|stroll|approach|return"
+_COMES_BACK = (
+    f"(?:(?:{_WALKS}|storm|rush|bursts?|sneak|slips?|creep)(?: back)? (?:back|in|into)|(?:is|get) back|return"
+    "|(?:re[ -]?)?(?:enter|appear)s?|rejoins?(?: them)?)(?: again)?"
+)
+_PREMISES = "room|scene|stage|house|flat|apartment|building|office|kitchen|shop|bar|pub|caf[eé]|restaurant"
 _ALSO_CALLED = {
     "seat": "seat",
     "sofa": "bench",
@@ -115,17 +120,20 @@ def _pick_up(clause: Clause, plan: StepBuilder) -> str | None:
 
 
 def _door(clause: Clause, plan: StepBuilder) -> str | None:
-    if clause.take(f"enter|arrive|(?:{_WALKS})(?: back)? in(?:side)?(?! (?:circle|place|line|front))"):
+    enters = f"enter|arrive|(?:{_WALKS})(?: back)? in(?:side)?(?! (?:circle|place|line|front))"
+    comes_back = f"{_COMES_BACK}(?: to(?= (?:{_PREMISES}))|(?! to\\b))"
+    if (plan.scene and plan.scene.is_outside and clause.take(comes_back)) or clause.take(enters):
         _mentioned(clause, plan, "door")
-        clause.drop("room|scene|through")
+        clause.drop(f"{_PREMISES}|through")
         # Whoever was outside has come in already, and as a scene opens everyone has just done so.
         has_entered = any(step.verb == "enter" for step in plan.steps) or (plan.scene and plan.scene.opens)
         if has_entered and not plan.steps:
             actions.act(plan, "wait")
         return "" if has_entered else named_targets.act(plan, "enter")
-    if clause.take(f"exit|leave(?= (?:room|scene|through|by)|$)|(?:{_WALKS}|storm) (?:out|outside|off)"):
+    leaves = f"exit|leave(?= (?:{_PREMISES}|through|by)\\b|$)|(?:{_WALKS}|storm) (?:out|outside|off|home)"
+    if clause.take(leaves):
         doors = _mentioned(clause, plan, "door")
-        clause.drop("room|scene|through|by")
+        clause.drop(f"{_PREMISES}|through|by")
         return named_targets.act(plan, "exit", doors)
     return None
 

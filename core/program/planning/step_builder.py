@@ -68,6 +68,8 @@ class Surroundings:
     """Whether nobody has moved yet."""
     pronoun: str = ""
     """ "he" or "she", as the character looks."""
+    is_outside: bool = False
+    """Whether the character starts out of sight, so that to come back is to come in."""
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from core.program.planning.planner import safe_plan
 from core.scene.operations.apply_floor_plan import rearrange
 from core.scene.operations.create import adopt_profile, require_own_model
 from core.scene.operations.revise import Revision
+from core.scene.operations.stage_direction import Acting, Directed, read_direction
 from core.scene.pipeline.fallbacks import best_of, fallbacks, restaged
 from core.scene.pipeline.make_take import Maker, Manner
 from core.scene.pipeline.model_prefetch import Asking
@@ -225,6 +226,18 @@ class Directing:
         if self.record.at != before:
             yield from self._carry(pending)
 
+    def direct(self, text: str) -> Job[Directed]:
+        text = limited(text, "A stage direction", MAX_LINE)
+        reading, pending = read_direction(self.record.scene, text), self.record.scene.take
+        self.record.store.file.require_writable()
+        if any(deeds for _, deeds in reading):
+            yield from self._moment(self.record.at)
+            if self.crew.is_loaded:
+                adopt_profile(self.record, self.crew.profile)
+        if (directed := Acting(self.record, self.cancel).out(text, reading)).takes:
+            yield from self._carry(pending)
+        return directed
+
     def redo_body(self, take: Take) -> Job[None]:
         """Give a move of the scene another body in place, if one passes."""
         revision = self._cut_at(take)
@@ -282,7 +295,12 @@ class Directing:
         return changed
 
     def _carry(self, pending: Take | None) -> Job[None]:
-        """Bring the take that was under review into a World that has changed. It is too late to cancel."""
+        """Bring the take that was under review into a World that has changed. It is too late to cancel.
+
+        It is dropped if its character has left meanwhile, since it would bring them straight back.
+        """
+        if pending and pending.who in self.record.at.state.gone and not pending.count("enter"):
+            return
         if pending and pending.who not in self.record.at.state.done:
             yield from replace(self, cancel=None)._restage_for_review(pending)
 

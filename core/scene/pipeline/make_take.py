@@ -189,7 +189,7 @@ class Maker:
 
     def _earlier(self, who: str) -> list[Take]:
         place = self.moment.node.place
-        takes = self.record.store.takes(place.turn)
+        takes = (take for take in self.record.store.takes(place.turn) if not take.directed)
         return [
             take for take in takes if (take.who, take.place.slot, take.twin_of) == (who, place.slot, None)
         ]

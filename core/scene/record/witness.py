@@ -50,4 +50,5 @@ def _happening(store: Store, node: Node) -> _Happening:
         return _Happening(node.parent, node.note, present | own)
     take = store.take(node.take)
     # Those who heard a stage direction are not told a second time that it was carried out.
-    return _Happening(node.parent, take.move, own - present if take.directed else own | present)
+    is_retold = take.directed and node.kind == "crossing"
+    return _Happening(node.parent, take.move, own - present if is_retold else own | present)

@@ -9,6 +9,7 @@ import numpy as np
 
 from core.base.errors import BadInput, unknown
 from core.body.body import Body
+from core.body.look import Look
 from core.motion.capture.library import best_match
 from core.program.english.parse import read_into
 from core.program.planning import actions, named_targets
@@ -92,6 +93,19 @@ def stage(move: Move, world: World, names: Mapping[str, str]) -> Sentence:
     return plan.sentence()
 
 
+def as_asked(move: Move, world: World, names: Mapping[str, str]) -> Sentence:
+    """The move's own actions, without the entrance, the turns and the wait that `stage` adds."""
+    me = world.people[move.who]
+    plan = StepBuilder(me.body.height, me.posture, find_motion=motion_for)
+    plan.scene, plan.foresee = _surroundings(move, world, names), DryRun(world, move.who)
+    _perform(plan, move.actions, me)
+    return plan.sentence()
+
+
+def pronoun_of(look: Look) -> str:
+    return "she" if look.proportions.gender > 0.5 else "he"
+
+
 def motion_for(words: str) -> str | None:
     found = best_match(words)
     return found.name if found and found.seconds <= LONGEST_MOTION_S else None
@@ -157,8 +171,9 @@ def _surroundings(move: Move, world: World, names: Mapping[str, str]) -> Surroun
         names.get(move.who, ""),
         things,
         is_clear,
-        world.time_s == 0,
-        "she" if me.body.look.proportions.gender > 0.5 else "he",
+        world.time_s == 0 and me.present,
+        pronoun_of(me.body.look),
+        not me.present,
     )
 
 

@@ -1,23 +1,30 @@
 """The tools that direct a scene."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from core.base.errors import BadInput
 from core.body.lookbook import find_look
 from core.production import Production
 from core.program.syntax.parse import program_to_text
-from core.scene.record.cast import Casting, described, free_name
+from core.scene.record.cast import Casting, described, free_name, with_script_cast, with_secret
 from core.scene.record.doses import parse_steering
 from core.scene.record.events import Job
 from core.scene.record.take import Take
 from core.scene.script import read_script_file
 from director.commands.assistant.workspace import Json, Workspace, attend
-from director.commands.common.views import character_json, scene_json, standing_json
+from director.commands.common.directing import briefing, with_words
+from director.commands.common.views import character_json, directed_json, scene_json, standing_json
 from director.commands.shots import choose_shot, shots_json
 
 
 def _numbered(production: Production, take: int | None) -> Take | None:
     return None if take is None else production.take(take)
+
+
+def _standing(production: Production) -> Json:
+    scene = production.scene
+    return {**standing_json(scene), "cast": [character_json(each, scene) for each in scene.cast]}
 
 
 class SceneTools:
@@ -34,12 +41,7 @@ class SceneTools:
     def _change(self, scene: str, change: Callable[[Production], object]) -> Json:
         with self._workspace.directing(scene) as production:
             said = change(production)
-            cast = [character_json(each) for each in production.scene.cast]
-            return {
-                **standing_json(production.scene),
-                "cast": cast,
-                **({"step": said} if isinstance(said, str) else {}),
-            }
+            return {**_standing(production), **({"step": said} if isinstance(said, str) else {})}
 
     def new(
         self,
@@ -50,19 +52,25 @@ class SceneTools:
         seed: int | None = None,
         word_filter: bool = True,
         set: str = "empty",
+        about: list[str] | None = None,
+        secret: list[str] | None = None,
     ) -> Json:
         """Make a scene file, such as cafe.scene. Never overwrites.
 
         Each of `cast` is NAME[=LOOK][:PERSONA[@DOSE]]. `script` names a .fountain file or a play as text
         (`NAME: line`), which then gives the cast and the lines; `warnings` names its ambiguous rows.
-        `set` is a name from `sets`, or a .toml file.
+        `set` is a name from `sets`, or a .toml file. Each of `about` and `secret` is NAME=TEXT: a line about
+        a character that everyone knows, and what they want or hide, which only they know.
         """
         workspace = self._workspace
         written = read_script_file(workspace.path(script)) if script else None
+        castings = with_script_cast(
+            [Casting.parse(each) for each in cast or ()], written.cast if written else ()
+        )
         with Production.create(
             workspace.path(scene),
             situation,
-            [Casting.parse(each) for each in cast or ()],
+            with_words(castings, about, secret),
             profile=workspace.profile.name,
             model=workspace.profile.speaker,
             seed=seed,
@@ -79,12 +87,23 @@ class SceneTools:
             last = None if last_turns is None else min(max(last_turns, 0), production.scene.committed)
             return scene_json(production, takes=takes, last=last)
 
-    def run(self, scene: str, turns: int | None = None) -> Json:
-        """Direct unattended: by default one turn, or the rest of the script. Returns the new turns."""
+    def run(
+        self,
+        scene: str,
+        turns: int | None = None,
+        direction: str | None = None,
+        note: list[str] | None = None,
+    ) -> Json:
+        """Direct unattended: by default one turn, or the rest of the script. Returns the new turns.
+
+        First it gives `direction`, as `direct` does, and each private `note`, which is NAME=TEXT.
+        """
         with self._workspace.directing(scene) as production:
             before = production.scene.committed
+            directed = attend(briefing(production, [] if direction is None else [direction], note))
             attend(production.run(turns))
-            return scene_json(production, last=production.scene.committed - before)
+            shown = scene_json(production, last=production.scene.committed - before)
+            return {**shown, "unsupported": list(directed[0].unsupported)} if directed else shown
 
     def propose(self, scene: str, who: str | None = None) -> Json:
         """Have the model make the next character's move, or `who`'s. The take goes under review."""
@@ -152,8 +171,20 @@ class SceneTools:
         return self._change(scene, lambda production: production.listen(who))
 
     def direct(self, scene: str, direction: str) -> Json:
-        """Add a stage direction, such as "The lights go out."."""
-        return self._change(scene, lambda production: production.direct(direction))
+        """Add a stage direction, such as "The lights go out." or "Sam comes back and sits down."
+
+        Whoever it names acts it out, in `moves`. `unsupported` says what they could not do.
+        """
+        with self._workspace.directing(scene) as production:
+            directed = attend(production.stage_direction(direction))
+            return {**_standing(production), **directed_json(directed, production.scene.names)}
+
+    def note(self, scene: str, who: str, note: str) -> Json:
+        """Give one character a private note for their next move, such as "confess". Rerolls follow it too.
+
+        It calls back someone who has left. An empty note takes back one that still waits.
+        """
+        return self._change(scene, lambda production: production.note(who, note))
 
     def branch(self, scene: str, from_turn: int | None = None, name: str | None = None) -> Json:
         """With `from_turn`, go back to that turn on a new branch. With only `name`, switch to that branch."""
@@ -163,9 +194,10 @@ class SceneTools:
             raise BadInput("Give `from_turn` for a new branch, or the `name` of one to switch to.")
         return self._change(scene, lambda production: production.switch(name))
 
-    def add_character(self, scene: str, character: str) -> Json:
+    def add_character(self, scene: str, character: str, about: str = "", secret: str = "") -> Json:
         """Add NAME[=LOOK][:PERSONA[@DOSE]] to the cast, from here on."""
-        return self._change(scene, lambda p: attend(p.add_character(Casting.parse(character))))
+        casting = replace(Casting.parse(character), about=about, secret=secret)
+        return self._change(scene, lambda production: attend(production.add_character(casting)))
 
     def change_character(
         self,
@@ -176,8 +208,9 @@ class SceneTools:
         about: str | None = None,
         name: str | None = None,
         style: str | None = None,
+        secret: str | None = None,
     ) -> Json:
-        """Change any of `persona`, `look`, `style`, the line `about` them, and `name`.
+        """Change any of `persona`, `look`, `style`, the line `about` them, their `secret`, and `name`.
 
         A `persona` is PERSONA[@DOSE], two of those joined by +, or "none".
         """
@@ -188,6 +221,8 @@ class SceneTools:
             recast = find_look(was.look if look is None else look, style)
             if about is not None:
                 described(was, about)
+            if secret is not None:
+                with_secret(was, secret)
             if name is not None:
                 free_name(name, (other for each, other in production.scene.names.items() if each != was.id))
             if persona is not None:
@@ -196,6 +231,8 @@ class SceneTools:
                 attend(production.recast(who, recast))
             if about is not None:
                 production.describe(who, about)
+            if secret is not None:
+                production.set_secret(who, secret)
             if name is not None:
                 production.rename(who, name)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from core.checks.report import Report
 from core.production import Production
+from core.scene.operations.stage_direction import Directed
 from core.scene.record.cast import Character
 from core.scene.record.migrations import FORMAT
 from core.scene.record.scene import Note, Scene, Turn
@@ -15,13 +16,16 @@ from director.commands.common.terminal import table
 _DOSED = "{} at {:g}"
 
 
-def character_json(who: Character) -> dict[str, Any]:
+def character_json(who: Character, scene: Scene) -> dict[str, Any]:
     return {
         "name": who.name,
         "look": who.look.name,
         "style": who.look.style,
         **who.steering._asdict(),
         "about": who.about,
+        "secret": who.secret,
+        "present": who.id not in scene.outside,
+        "note": scene.notes.get(who.id, ""),
     }
 
 
@@ -54,7 +58,7 @@ def scene_json(production: Production, *, takes: bool = False, last: int | None 
     shown = {
         "format": FORMAT,
         **vars(scene.settings),
-        "cast": [character_json(each) for each in scene.cast],
+        "cast": [character_json(each, scene) for each in scene.cast],
         "turns": [turn_json(turn, scene.names) for turn in production.turns(last)],
         "open_turn": {**standing_json(scene), **turn_json(scene.turn, scene.names)},
         "branches": [{"name": each.name, "turns": each.turns} for each in production.branches()],
@@ -68,9 +72,25 @@ def animation_json(take: Take) -> dict[str, Any]:
     return {"ok": take.report.ok and bool(take.sentence.steps), **{name: move[name] for name in shown}}
 
 
+def directed_json(directed: Directed, names: Mapping[str, str]) -> dict[str, Any]:
+    return {
+        "moves": [take.to_json(names) for take in directed.takes],
+        "unsupported": list(directed.unsupported),
+    }
+
+
 def cast_text(cast: Sequence[Character], script: Script | None = None) -> str:
     """A row for each character. With a script, it has the number of their lines."""
-    rows = [[each.name, f"look {each.look.name}", each.steering.text(_DOSED), each.about] for each in cast]
+    rows = [
+        [
+            each.name,
+            f"look {each.look.name}",
+            each.steering.text(_DOSED),
+            each.about,
+            each.secret and f"secret: {each.secret}",
+        ]
+        for each in cast
+    ]
     if script:
         for row in rows:
             count = script.line_count(row[0])

@@ -45,7 +45,7 @@ def test_new_and_show_agree(director):
     shown = director("--json", "show", "s.scene")
     assert (made.status, made.json) == (0, shown.json)
     assert (shown.json["format"], shown.json["situation"], shown.json["turns"]) == (2, "A café", [])
-    usual = {"style": "body", "second": None, "second_dose": 0}
+    usual = {"style": "body", "second": None, "second_dose": 0, "secret": "", "present": True, "note": ""}
     assert shown.json["cast"] == [
         {"name": "Sam", "look": "sam", "persona": "upbeat", "dose": 0.3, "about": "", **usual},
         {"name": "Jo", "look": "maya", "persona": None, "dose": 0, "about": "Runs the place.", **usual},

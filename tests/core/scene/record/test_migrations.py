@@ -187,7 +187,7 @@ def test_a_step_that_fails_takes_back_those_before_it(old, read_only, monkeypatc
 KILLS = """
 import itertools, os, shutil, sys
 from pathlib import Path
-from core.scene import file, migrations
+from core.scene.record import database as file, migrations
 
 def rewrite_clips(db):
     db.execute("PRAGMA cache_size = 1")

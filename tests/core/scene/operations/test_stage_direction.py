@@ -1,0 +1,91 @@
+import threading
+
+import pytest
+
+from core.base.errors import Cancelled
+from core.scene.record.events import finish
+from core.scene.record.scene import Note
+from core.scene.script.deeds import deeds_in
+from tests.scenes import make_scene, move, moves
+
+NAMES = {"s": "Sam", "m": "Maya", "t": "Old Tom", "d": "Dr. J (ret.)"}
+
+
+@pytest.mark.parametrize(
+    ("text", "deeds"),
+    [
+        ("The lights go out. Sam's phone rings. A cup falls near Maya. All is quiet.", []),
+        ("Suddenly, sam sits down.", [("s", "sits down")]),
+        ("The lights go out and Maya screams", [("m", "screams")]),
+        ("Sam waves at Maya, and Old Tom sits.", [("s", "waves at Maya"), ("t", "sits")]),
+        ("Sam looks at Maya and Old Tom sadly.", [("s", "looks at Maya and Old Tom sadly")]),
+        ("Sam, Maya and Old Tom bow.", [("smt", "bow")]),
+        ("Maya sits. Sam nods. She sighs.", [("m", "sits"), ("s", "nods"), ("m", "sighs")]),
+        ("He sits.", []),
+        ("Everyone laughs.", [("", "laughs")]),
+        ("Exit Sam. Enter Maya and Old Tom. Exeunt.", [("s", "leaves"), ("mt", "comes in"), ("", "leaves")]),
+        ("Exit signs glow.", []),
+        ("Maya calls Sam back.", [("s", "comes in")]),
+        ("Dr. J (ret.) nods", [("d", "nods")]),
+    ],
+)
+def test_who_does_what_is_found(text, deeds):
+    found = deeds_in(text, NAMES, {"s": "he", "m": "she", "t": "he", "d": "he"})
+    assert [("".join(each.who), each.words) for _, some in found for each in some] == deeds
+
+
+def test_whoever_is_named_acts_without_a_model_and_keeps_their_part_in_the_turn(path):
+    with make_scene(path, set_name="cafe") as production:
+        (take,) = production.direct("Thunder. Sam sits down.").takes
+        assert production.performance(take).end.people["c1"].posture == "sit"
+        assert (take.status, take.move.line, production.scripted.calls) == ("accepted", "", [])
+        assert production.scene.turn.entries == (Note("direction", text="Thunder. Sam sits down."), take)
+        assert production.scene.waiting == ("c1", "c2")
+        assert production.performance(move(production)).start.people["c1"].posture == "sit"
+        assert production.scripted.cues[-1].record == ("Thunder. Sam sits down.",)
+
+
+def test_a_direction_is_one_step_and_the_take_under_review_follows_it(production):
+    pending = finish(production.propose())
+    assert len(production.direct("Maya crouches and Sam waves.").takes) == 2
+    assert production.scene.take.move == pending.move
+    assert production.performance(production.scene.take).start.people["c2"].posture == "crouch"
+    assert (production.undo(), production.scene.turn.entries) == ("a stage direction", ())
+    assert production.scene.take.id == pending.id
+
+
+def test_a_direction_sends_someone_out_and_calls_them_back(production):
+    finish(production.propose())
+    production.direct("Sam leaves the room. A safe is opened.")
+    assert (production.scene.take, production.scene.waiting) == (None, ("c2",))
+    assert "Sam is outside" in production.direct("Sam waits in the car.").unsupported[0]
+    (back,) = production.direct("The safe is shut. Sam comes back.").takes
+    assert production.performance(back).end.people["c1"].present
+    move(production)
+    assert production.scripted.cues[-1].record == ("Sam leaves the room.", back.move)
+    finish(production.delete(moves(production)[0]))
+    assert production.scene.outside == ()
+
+
+def test_the_ways_of_coming_back(path):
+    with make_scene(path, set_name="cafe") as production:
+        production.direct("Sam goes home.")
+        for words in ("re-enters", "returns to the room", "bursts in", "comes back to the table"):
+            assert production.direct(f"Sam {words}.").unsupported == production.scene.outside == (), words
+            production.undo()
+        for words in ("does not come back", "is in the car", "listens at the door"):
+            assert production.direct(f"Sam {words}.").takes == (), words
+
+
+def test_what_cannot_be_acted_stays_text_and_two_people_shake_hands_once(production):
+    directed = production.direct("Maya remembers the war.")
+    assert directed.takes == () and directed.unsupported[0].startswith("Maya remembers the war")
+    assert production.scene.turn.entries == (Note("direction", text="Maya remembers the war."),)
+    assert len(production.direct("Sam and Maya shake hands.").takes) == 1
+
+
+def test_a_stopped_direction_changes_nothing(production):
+    (stop := threading.Event()).set()
+    with pytest.raises(Cancelled):
+        finish(production.stage_direction("Sam waves.", stop))
+    assert not production.scene.can_undo

@@ -1,0 +1,71 @@
+"""Secrets, notes and stage directions, from the command line and from an assistant."""
+
+from pathlib import Path
+
+import pytest
+
+from core.base.errors import BadInput
+from core.production import Production
+from director.commands.assistant.scene_tools import SceneTools
+from director.commands.assistant.workspace import Workspace
+from tests.scripted import ScriptedModels
+
+NEW = ("new", "s.scene", "--situation", "A café", "--cast", "Sam", "--cast", "Maya")
+
+
+@pytest.fixture
+def models(monkeypatch):
+    models, real = ScriptedModels(), Production.open
+    monkeypatch.setattr(
+        Production, "open", lambda path, **how: real(path, **how | {"models": lambda _: models})
+    )
+    return models
+
+
+def test_a_run_takes_a_direction_and_a_note_and_no_export_holds_what_is_private(director, models):
+    made = director(*NEW, "--secret", "sam=He took the money.", "--json").json
+    assert [each["secret"] for each in made["cast"]] == ["He took the money.", ""]
+    direction = "Maya leaves. Sam remembers."
+    ran = director("run", "s.scene", "--direction", direction, "--note", "Sam=confess", "--json")
+    assert "warning: Sam remembers" in ran.err
+    (turn,) = ran.json["turns"]
+    assert [(each["who"], each["directed"], each["note"]) for each in turn["moves"]] == [
+        *(("Maya", True, ""), ("Sam", False, "confess"))
+    ]
+    assert [each["present"] for each in ran.json["cast"]] == [True, False]
+    assert [(cue.secret, cue.note) for cue in models.cues] == [("He took the money.", "confess")]
+    for name in ("s.fountain", "s.srt"):
+        assert director("export", "s.scene", "-o", name).status == 0
+        text = Path(name).read_text(encoding="utf-8")
+        assert "money" not in text and "confess" not in text
+    assert Path("s.fountain").read_text(encoding="utf-8").count("leaves") == 1
+
+
+def test_a_bad_secret_or_note_changes_nothing(director, models):
+    assert "--secret takes NAME=TEXT" in director(*NEW, "--secret", "Jo=x").err
+    director(*NEW)
+    for note, cause in (("confess", "--note takes NAME=TEXT"), ("Sam=", "can't be empty")):
+        ran = director("run", "s.scene", "--direction", "Rain.", "--note", note)
+        assert ran.status == 2 and cause in ran.err
+    assert director("show", "s.scene", "--json").json["open_turn"]["notes"] == []
+
+
+def test_an_assistant_has_the_same_means(tmp_path, models):
+    tools = SceneTools(Workspace(tmp_path, "tiny", None))
+    tools.new("s.scene", "A café", ["Sam", "Maya"], secret=["Sam=He is broke."])
+    tools.change_character("s.scene", "Maya", secret="She is selling up.")
+    with pytest.raises(BadInput, match="A secret has at most"):
+        tools.change_character("s.scene", "Maya", about="The owner.", secret="x" * 501)
+    left = tools.direct("s.scene", "Sam leaves.")
+    assert (left["waiting"], left["moves"][0]["actions"], left["cast"][1]["about"]) == (
+        ["Maya"],
+        ["leaves"],
+        "",
+    )
+    assert tools.note("s.scene", "Sam", "ask for a loan")["waiting"] == ["Sam", "Maya"]
+    tools.run("s.scene", direction="Rain.", note=["Maya=refuse"])
+    assert [(cue.secret, cue.note) for cue in models.cues] == [
+        *(("He is broke.", "ask for a loan"), ("She is selling up.", "refuse"))
+    ]
+    assert "Rain." in models.cues[1].record
+    assert tools.add_character("s.scene", "Jo=woman", secret="A spy.")["cast"][2]["secret"] == "A spy."

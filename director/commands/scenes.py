@@ -45,10 +45,9 @@ def new(
     debug: Debug = False,
 ) -> None:
     """Make a scene. Loads no model, and never overwrites."""
-    from core.body.lookbook import look_or_file
+    from core.body.lookbook import look_name, look_or_file
     from core.production import Production
     from core.scene.record.cast import Casting, with_script_cast
-    from core.scene.record.default_looks import look_asked
     from core.scene.script import read_script_file
     from core.world.set_files import set_or_file
     from director.commands.common.directing import with_words
@@ -84,7 +83,10 @@ def new(
         lines, name = production.scene.script_left, shlex.quote(str(scene))
         say(f"Made {scene}" + (f", with a script of {lines} moves." if lines else "."))
         say(cast_text(production.scene.cast, written))
-        if any(look_asked(each.name, each.look) is None for each in castings):
+        if any(
+            not each.look and look_name(each.name) != who.look.name
+            for each, who in zip(castings, production.scene.cast, strict=True)
+        ):
             say("To choose a look yourself, write --cast NAME=LOOK; `director looks` lists them.")
         say(f"`director {name}` directs it, and `director run {name}` runs it unattended.")
 

@@ -3,7 +3,7 @@
 import platform
 import threading
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -52,7 +52,8 @@ def make_run(design: Design, run: Run) -> Outcome:
         with Production.create(
             path := Path(folder, "run.scene"),
             design.situations[run.situation - 1],
-            [design.casting(run), Casting(OTHER)],
+            # In their own looks whatever the situation says, so that every run measures the same bodies.
+            [replace(design.casting(run), look=SUBJECT), Casting(OTHER, OTHER)],
             profile=design.profile.name,
             model=design.profile.speaker,
             seed=run.scene_seed,

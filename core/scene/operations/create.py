@@ -53,7 +53,7 @@ def create_scene(
         clues[line.who.casefold()] += f" {' '.join(line.actions)}"
     if any(each.persona or each.second for each in castings):
         personas = (*personas, *catalog(profile.speaker))
-    cast = cast_people(castings, profile.speaker, clues=clues, personas=personas)
+    cast = cast_people(castings, profile.speaker, clues=clues, personas=personas, situation=situation)
     with SceneFile.creating(path) as file:
         store = Store(file)
         store.put_settings(**to_stored(settings), branch=FIRST_BRANCH)

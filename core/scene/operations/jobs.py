@@ -200,7 +200,14 @@ class Directing:
         absent = {name.casefold(): who for who, name in scene.names.items()}
         store, model = self.record.store, self.crew.profile.speaker
         offered = on_offer(store, model, scene.cast) if casting.persona or casting.second else ()
-        (new,) = cast_people([casting], model, scene.cast, len(scene.names), personas=offered)
+        (new,) = cast_people(
+            [casting],
+            model,
+            scene.cast,
+            len(scene.names),
+            personas=offered,
+            situation=scene.settings.situation,
+        )
         if new.persona:
             require_own_model(self.record, self.crew.profile)
             with self.record.change():

@@ -9,7 +9,7 @@ from core.body.look import Look
 from core.body.lookbook import find_look
 from core.body.styles import REALISTIC
 from core.models.personas.persona import Persona
-from core.scene.record.default_looks import look_asked, look_unlike
+from core.scene.record.default_looks import Part, choose_looks, look_asked
 from core.scene.record.doses import Steering, parse_steering
 from core.scene.record.limits import MAX_CAST, MAX_LINE, MAX_NAME, limited
 
@@ -75,21 +75,26 @@ def cast_people(
     ids_used: int = 0,
     clues: Mapping[str, str] | None = None,
     personas: Sequence[Persona] = (),
+    situation: str = "",
 ) -> tuple[Character, ...]:
     """The characters who join those `present`. `clues` holds a script's words about each, by folded name.
 
-    `personas` come before the catalog's.
+    `personas` come before the catalog's. The `situation` guides the looks that are not named.
     """
     if len(present) + len(castings) > MAX_CAST:
         raise BadInput(f"A scene has at most {MAX_CAST} characters, not {len(present) + len(castings)}.")
-    asked = [look_asked(casting.name, casting.look) for casting in castings]
-    worn = [*(each.look for each in present), *filter(None, asked)]
+    parts = []
+    for each in castings:
+        about = limited(each.about, "A line about a character", MAX_LINE, may_be_empty=True)
+        name, clue = (
+            limited(each.name, "A name", MAX_NAME),
+            (clues or {}).get(each.name.strip().casefold(), ""),
+        )
+        parts.append(Part(name, look_asked(name, each.look), about, clue))
+    looks = choose_looks(parts, situation, [each.look for each in present])
     people: list[Character] = []
-    for number, (casting, look) in enumerate(zip(castings, asked, strict=True), start=ids_used + 1):
+    for number, (casting, look) in enumerate(zip(castings, looks, strict=True), start=ids_used + 1):
         name = free_name(casting.name, (each.name for each in (*present, *people)))
-        if look is None:
-            said = casting.about, (clues or {}).get(name.casefold(), "")
-            worn.append(look := look_unlike(worn, name, " ".join(said)))
         steering = Steering(casting.persona, casting.dose, casting.second, casting.second_dose)
         checked = steering.checked(model, personas)._asdict()
         # With no word on it, a newcomer is drawn as everyone else is.

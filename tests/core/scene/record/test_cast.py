@@ -52,6 +52,57 @@ def test_a_common_first_name_guides_the_look_unless_more_is_said():
     assert maria.look.proportions.gender < 0.5
 
 
+@pytest.mark.parametrize(
+    ("situation", "looks"),
+    [
+        ("Two sisters clear out their late father's house.", {"Sam": "woman", "Maya": "maya"}),
+        ("Twin sisters cook dinner.", {"Jo": "maya", "Kit": "woman"}),
+        ("Two brothers miss a train.", {"Jo=maya": "maya", "Kit": "sam"}),
+        ("An old man and his granddaughter feed ducks.", {"Lily": "young_woman", "Walter": "old_man"}),
+        ("An old man and his little granddaughter.", {"Sam": "old_man", "Maya": "schoolgirl"}),
+        ("Two old men play chess.", {"Jo": "old_man", "Kit": "old_man_in_cap"}),
+        ("A mother and her teenage son argue.", {"Sam": "teenager", "Maya": "woman"}),
+        ("Kit waits. Maya, her brother, is late.", {"Kit": "maya", "Maya": "sam"}),
+        ("Maya waits for her sister, Sam.", {"Maya": "maya", "Sam": "woman"}),
+        ("Sam and her brother wait for a bus.", {"Sam": "maya", "Kit": "sam"}),
+        ("Sam and Jo are sisters.", {"Sam": "maya", "Jo": "woman"}),
+        ("Sam, 72, meets Jo (9).", {"Sam": "old_man", "Jo": "child"}),
+        ("Kit is a retired fisherman.", {"Kit": "old_man"}),
+    ],
+)
+def test_the_situation_guides_the_looks_that_are_not_named(situation, looks):
+    people = cast_people([Casting.parse(each) for each in looks], SMALL, situation=situation)
+    assert [each.look.name for each in people] == list(looks.values())
+
+
+@pytest.mark.parametrize(
+    "situation",
+    [
+        "Two old friends mourn their mother.",
+        "Sam and Maya wait for an old woman.",
+        "Sam is calling his mother. Maya waits.",
+        "A bar. Somewhere a child is crying.",
+        "A couple argue while their baby sleeps.",
+        "A man suspects his wife.",
+    ],
+)
+def test_someone_who_is_only_mentioned_is_not_cast(situation):
+    people = cast_people([Casting("Sam"), Casting("Maya")], SMALL, situation=situation)
+    assert [each.look.name for each in people] == ["sam", "maya"]
+
+
+@pytest.mark.parametrize(
+    ("about", "look"),
+    [
+        ("her grandson, a poor liar", "young_man"),
+        ("She is 70 years old.", "old_woman"),
+        ("misses his mother", "sam"),
+    ],
+)
+def test_the_line_about_someone_guides_their_look(about, look):
+    assert cast_people([Casting("Sam", about=about)], SMALL)[0].look.name == look
+
+
 def test_a_persona_takes_its_own_dose_unless_given_one():
     usual, given, zero = cast("A:Upbeat", "B:upbeat@1.2", "C:upbeat@0")
     assert (usual.persona, given.dose, zero.dose) == ("upbeat", 1.2, 0)

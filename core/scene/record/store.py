@@ -14,9 +14,10 @@ from core.scene.record.cast import Character
 from core.scene.record.database import UNREADABLE, SceneFile, damaged
 from core.scene.record.node import Head, Node, Scripted, State
 from core.scene.record.scene import Settings
-from core.scene.record.take import Place, Status, Take, take_from_stored, take_to_stored
+from core.scene.record.take import Place, Status, Take, move_from_stored, take_from_stored, take_to_stored
 from core.scene.staging.placing import Position
 from core.world.meshes import keep_mesh, mesh_bytes, mesh_file
+from core.world.move import Move
 from core.world.performance import SHOTS, Performance
 from core.world.serialize import unpack
 from core.world.set_files import set_from_stored
@@ -190,6 +191,13 @@ class Store:
         if not rows:
             raise BadInput(f"This scene has no take {number}.")
         return self._take(*rows[0])
+
+    @_reads
+    def move(self, take: int) -> Move:
+        """Much quicker than reading the whole take."""
+        return move_from_stored(
+            json.loads(self.file.rows("SELECT data FROM takes WHERE id = ?", take)[0][0])["move"]
+        )
 
     @_reads
     def takes(self, turn: int | None = None, last: int | None = None) -> list[Take]:

@@ -179,11 +179,15 @@ def take_to_stored(take: Take) -> dict[str, Any]:
     }
 
 
+def move_from_stored(data: Mapping[str, Any]) -> Move:
+    actions = tuple(from_stored(Action, with_tuples(each)) for each in data["actions"])
+    return from_stored(Move, {**with_tuples(data), "actions": actions})
+
+
 def take_from_stored(number: int, place: Place, status: Status, data: Mapping[str, Any]) -> Take:
     """The inverse of `take_to_stored`. A field that an older take lacks has its default."""
-    actions = tuple(from_stored(Action, with_tuples(each)) for each in data["move"]["actions"])
     parts = {
-        "move": from_stored(Move, {**with_tuples(data["move"]), "actions": actions}),
+        "move": move_from_stored(data["move"]),
         "push": Push.from_json(data["push"]),
         "sentence": Sentence.from_json(data["sentence"]),
         "program": program_from_json(data["program"]) if data["program"] else None,

@@ -1,6 +1,8 @@
 """What each character has seen and heard of a scene."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 from core.scene.record.node import Node
 from core.scene.record.scene import Note
@@ -27,8 +29,9 @@ class Witness:
         """The moves and stage directions up to `at` that the character was present for, oldest first."""
         entries: list[Move | Note] = []
         number: int | None = at.id
+        nodes = cache(store.node)
         while number is not None:
-            happening = self._read.get(number) or _happening(store, store.node(number))
+            happening = self._read.get(number) or _happening(store, nodes, number)
             # A node that is only supposed has a negative id, which the next supposition uses again.
             if number > 0:
                 self._read[number] = happening
@@ -39,16 +42,16 @@ class Witness:
         return tuple(each.english(names) if isinstance(each, Note) else each for each in reversed(entries))
 
 
-def _happening(store: Store, node: Node) -> _Happening:
+def _happening(store: Store, nodes: Callable[[int], Node], number: int) -> _Happening:
+    node = nodes(number)
     is_told = node.kind in ("direction", "joins")
     if node.parent is None or not (node.take or is_told):
         return _Happening(node.parent, None, frozenset())
-    before = store.node(node.parent).state
-    present = frozenset(store.node(before.cast).looks) - set(before.outside)
+    before = nodes(node.parent).state
+    present = frozenset(nodes(before.cast).looks) - set(before.outside)
     own = frozenset([node.who] if node.who else [])
     if not node.take:
         return _Happening(node.parent, node.note, present | own)
-    take = store.take(node.take)
     # Those who heard a stage direction are not told a second time that it was carried out.
-    is_retold = take.directed and node.kind == "crossing"
-    return _Happening(node.parent, take.move, own - present if is_retold else own | present)
+    is_retold = node.kind == "crossing" and store.take(node.take).directed
+    return _Happening(node.parent, store.move(node.take), own - present if is_retold else own | present)

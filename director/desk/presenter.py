@@ -184,8 +184,9 @@ class Presenter:
             return Advice("Another director has this scene.", (("play_scene", "play it"), ("takes", "takes")))
         take = self.scene.take
         if take and not selection.visiting and self.scene.notes.get(take.who, "") != take.note:
-            keys = ("reroll", "hear it"), ("accept", "accept this take as it is")
-            return Advice("The note has changed.", keys)
+            return Advice(
+                "The note has changed.", (("reroll", "hear it"), ("accept", "accept this take as it is"))
+            )
         if take and not selection.visiting and self._is_resteered(take):
             return Advice(
                 "The push has changed.", (("reroll", "hear it"), ("accept", "accept this take as it is"))

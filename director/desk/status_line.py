@@ -34,8 +34,7 @@ def advise(scene: Scene, visiting: Take | None, in_scene: bool) -> Advice:
     if scene.take:
         return _review(scene.take, scene.names[scene.take.who])
     if scene.is_deserted:
-        keys = ("direction", "call someone back"), ("note", "give a note"), ("undo", "undo")
-        return Advice("Everyone has left.", keys)
+        return Advice("Everyone has left.", (("direction", "call someone back"), ("note", "give a note")))
     if scene.can_commit:
         return Advice(f"Turn {scene.turn.number} is complete.", (("commit", "commit it"), ("undo", "undo")))
     name, start = scene.names[scene.waiting[0]], not scene.turn.moves

@@ -79,7 +79,7 @@ def make_run(design: Design, run: Run) -> Outcome:
 
 def check_action(design: Design) -> None:
     """Raise `BadInput` unless Sam can do all of the fixed action in every turn. It loads no model."""
-    cast = [Casting(SUBJECT), Casting(OTHER)]
+    cast = [Casting(SUBJECT, SUBJECT), Casting(OTHER, OTHER)]
     with (
         TemporaryDirectory() as folder,
         Production.create(

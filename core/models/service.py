@@ -34,10 +34,13 @@ class Service:
 
     def load(self, models: Sequence[str], adapter: Adapter | None) -> Iterator[Progress]:
         """The speaker comes first."""
-        if _decoder.cache_info().currsize < len(models):
-            for model in models:
+        from core.models.runtime.loading import convert
+
+        if missing := [model for model in models if model not in _decoders]:
+            for model in missing:
+                yield from convert(model)
                 yield Progress("model", f"Loading {model}")
-                _decoder(model)
+                _decoder(model, adapted=adapter is not None and adapter.model == model)
             yield Progress("model", f"Loaded {models[0]}", 1.0)
         _speaker(models[0])
         if adapter:
@@ -79,8 +82,9 @@ class Service:
 
     def unload(self) -> None:
         """Free all weights. They are loaded again when they are next used."""
-        for each in (_speaker, _animator, _writer, _decoder):
+        for each in (_speaker, _animator, _writer):
             each.cache_clear()
+        _decoders.clear()
 
     def hashes(self, model: str, axes: Sequence[Axis]) -> Generator[Progress, None, tuple[str, ...]]:
         """Of each neuron's column. Raises `BadInput` for an axis that the model can't take."""
@@ -97,12 +101,16 @@ def _as_program(tokens: Generator[Token, None, Result]) -> Generator[Token, None
         yield replace(token, field="program")
 
 
-@cache
-def _decoder(model: str) -> "Decoder":
+_decoders: dict[str, "Decoder"] = {}
+
+
+def _decoder(model: str, adapted: bool = False) -> "Decoder":
     from core.models.runtime.decoder import Decoder
     from core.models.runtime.loading import open_reader
 
-    return Decoder(open_reader(model))
+    if model not in _decoders:
+        _decoders[model] = Decoder(open_reader(model, adapted=adapted))
+    return _decoders[model]
 
 
 @cache
@@ -116,7 +124,7 @@ def _speaker(model: str) -> "Speaker":
 def _animator(adapter: Adapter) -> "Animator":
     from core.models.animator.sketch_writer import Animator
 
-    return Animator(_decoder(adapter.model), adapter)
+    return Animator(_decoder(adapter.model, adapted=True), adapter)
 
 
 @cache

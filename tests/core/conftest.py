@@ -7,6 +7,7 @@ from transformers import (
     LlamaConfig,
     OPTConfig,
     Qwen3_5TextConfig,
+    SmolLM3Config,
 )
 
 from core.models.weights.download import download
@@ -15,6 +16,8 @@ from core.models.weights.profiles import find_profile
 
 TINY = find_profile("tiny").speaker
 SIZES = {"vocab_size": 49152, "hidden_size": 32, "intermediate_size": 48, "num_hidden_layers": 4}
+IN_BLOCKS = SIZES | {"intermediate_size": 64}
+"""Sizes that the engine takes. It leaves the others to transformers."""
 HEADS = {"num_attention_heads": 2, "num_key_value_heads": 1, "head_dim": 16, "initializer_range": 0.2}
 LINEAR_HEADS = {
     **{"linear_num_key_heads": 2, "linear_num_value_heads": 2},
@@ -22,6 +25,8 @@ LINEAR_HEADS = {
 }
 CONFIGS = {
     "llama": lambda: LlamaConfig(**SIZES, **HEADS),
+    "engine llama": lambda: LlamaConfig(**IN_BLOCKS, **HEADS),
+    "smollm3": lambda: SmolLM3Config(**IN_BLOCKS, **HEADS, pad_token_id=0, bos_token_id=1, eos_token_id=2),
     "qwen3.5": lambda: Qwen3_5TextConfig(**SIZES, **HEADS, **LINEAR_HEADS),
     "gpt2": lambda: GPT2Config(vocab_size=49152, n_embd=32, n_layer=4, n_head=2, initializer_range=0.2),
     "opt": lambda: OPTConfig(**SIZES, ffn_dim=48, num_attention_heads=2, init_std=0.2),

@@ -1,6 +1,7 @@
-"""Weights from a folder onto the best device, in the quickest form that loses nothing."""
+"""Loads a model from its folder: into the engine where that can run it, and otherwise into transformers."""
 
 import gc
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -8,13 +9,16 @@ from typing import Any
 import torch
 
 from core.base.errors import Missing
+from core.base.progress import Progress
 from core.base.resources import GB, require_memory
-from core.models.runtime.networks.llama import Llama
-from core.models.runtime.networks.llama_weights import read_weights
+from core.models.runtime.engine.checkpoint import open_checkpoint
+from core.models.runtime.engine.convert import Conversion
+from core.models.runtime.engine.network import Engine
 from core.models.runtime.networks.packing import PackedLinear, can_pack, replace_linears
 from core.models.runtime.networks.widening import WidenedLinear
 from core.models.runtime.scorer import Reader
 from core.models.weights.hub import is_downloaded, model_folder, read_json, weight_files
+from core.models.weights.profiles import BITS, DEFAULT_BITS
 
 OVERHEAD_GB = 0.6
 """Caches and activations, beside the weights."""
@@ -29,25 +33,47 @@ def best_device() -> str:
     return "mps" if torch.backends.mps.is_available() else "cpu"
 
 
-def open_reader(model: str, *, packed: bool = True, fused: bool = True) -> Reader:
+def convert(model: str) -> Iterator[Progress]:
+    """Make the engine's copy of a downloaded model, if it needs one and has none."""
+    if conversion := _conversion(model):
+        yield from conversion.run()
+
+
+def open_reader(model: str, *, exact: bool = False, adapted: bool = False) -> Reader:
     """Runs no code and reads no pickle from the model's folder.
 
-    On a processor its linears are `packed` if they can be, and a Llama's are `fused` too.
+    An `exact` reader runs in plain transformers. `adapted` says that a LoRA will be used, which saves time.
     """
     folder = _downloaded(model)
-    packed = packed and best_device() == "cpu" and can_pack()
-    _require_room(folder, model, best_device(), packed)
-    with ThreadPoolExecutor(1) as beside:
-        # Importing transformers takes as long as packing does.
-        reading = beside.submit(read_weights, folder) if packed and fused else None
-        tokenizer = _load_tokenizer(folder, model)
-    if weights := reading and reading.result():
-        return Reader(Llama(weights), tokenizer, model)
+    if conversion := None if exact else _conversion(model):
+        require_memory(OVERHEAD_GB + conversion.size_gb, model)
+        list(conversion.run())
+        with ThreadPoolExecutor(1) as beside:
+            # Importing transformers takes about as long as loading the engine does.
+            engine = beside.submit(Engine, conversion, adapted)
+            tokenizer = _load_tokenizer(folder, model)
+        return Reader(engine.result(), tokenizer, model)
     from core.models.runtime.networks.plain import Plain
 
+    packed = not exact and best_device() == "cpu" and can_pack()
+    _require_room(folder, model, best_device(), packed)
+    tokenizer = _load_tokenizer(folder, model)
     return Reader(
         Plain(_load_module(folder, model, PackedLinear if packed else None), model), tokenizer, model
     )
+
+
+def _conversion(model: str) -> Conversion | None:
+    """None for a model that the engine does not run, or that is better off on the GPU."""
+    folder, bits = _downloaded(model), BITS.get(model, DEFAULT_BITS)
+    # A model is given fewer bits because it is large, and then only a big enough graphics card is better.
+    fits_gpu = (
+        best_device() == "cuda" and _needed_gb(folder, "cuda", False) <= torch.cuda.mem_get_info()[0] / GB
+    )
+    if fits_gpu or (best_device() != "cpu" and bits == DEFAULT_BITS):
+        return None
+    checkpoint = open_checkpoint(folder)
+    return checkpoint and Conversion(checkpoint, model, bits)
 
 
 def open_for_gradients(model: str) -> Reader:
@@ -123,11 +149,15 @@ def _dtype(device: str) -> torch.dtype:
     return torch.float32
 
 
-def _require_room(folder: Path, name: str, device: str, packed: bool) -> None:
+def _needed_gb(folder: Path, device: str, packed: bool) -> float:
     stored_gb = sum(file.stat().st_size for file in weight_files(folder)) / GB
     config = read_json(folder / "config.json")
     half_gb = stored_gb / 2 if config.get("dtype", config.get("torch_dtype")) == "float32" else stored_gb
-    needed_gb = OVERHEAD_GB + half_gb * (CPU_PEAK if packed else _dtype(device).itemsize / 2)
+    return OVERHEAD_GB + half_gb * (CPU_PEAK if packed else _dtype(device).itemsize / 2)
+
+
+def _require_room(folder: Path, name: str, device: str, packed: bool) -> None:
+    needed_gb = _needed_gb(folder, device, packed)
     if device != "cuda":
         require_memory(needed_gb, name)
     elif (free_gb := torch.cuda.mem_get_info()[0] / GB) < needed_gb:

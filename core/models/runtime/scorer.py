@@ -12,12 +12,13 @@ from numpy.typing import NDArray
 
 from core.base.errors import BadInput
 from core.models.personas.push import NO_PUSH, Push
+from core.models.runtime.history import Histories, Past
 from core.models.runtime.lora import Lora
 from core.models.runtime.networks.network import Additions, Memory, Network, Rows
 from core.models.runtime.push_vectors import PushVectors
 
 KEPT_TOKENS = 3000
-"""How many tokens' keys and values the prefix cache holds: about 250 MB on the default model."""
+"""How many tokens' keys and values the prefix cache holds: about 250 MB on `small`."""
 
 Prompt = Sequence[str]
 """Text in parts, the steadiest first. A part is always read in one pass and remembered with all before it,
@@ -64,6 +65,7 @@ class Reader:
     def __init__(self, network: Network, tokenizer: Any, model: str) -> None:
         self.network, self.tokenizer, self.model = network, tokenizer, model
         self.steering = PushVectors(network, tokenizer, model)
+        self.histories = Histories(network, model)
         self._prefixes: OrderedDict[tuple[Push, bool, Lora | None, tuple[str, ...]], Context] = OrderedDict()
         self._controls = [
             token for token in tokenizer.get_added_vocab() if token[0] + token[-1] in ("<>", "[]")
@@ -85,6 +87,9 @@ class Reader:
         """A context of the caller's own after the prompt: one row, and with `twin` a second, unpushed."""
         push, parts = push or NO_PUSH, tuple(filter(None, prompt))
         context = Context(push, twin, lora)
+        if past := [part for part in parts if isinstance(part, Past)]:
+            assert not (twin or lora)
+            return self._after_past(past, "".join(parts[len(past) :]), context)
         for count, part in enumerate(parts, 1):
             key = (push, twin, lora, parts[:count])
             if key not in self._prefixes:
@@ -98,6 +103,14 @@ class Reader:
         while sum(each.length * each.width for each in self._prefixes.values()) > KEPT_TOKENS:
             self._prefixes.popitem(last=False)
         return context.copy()
+
+    def _after_past(self, past: Sequence[Past], rest: str, context: Context) -> Context:
+        parts = self.parts(past)
+        context.length = sum(map(len, parts))
+        self._require_room(context.length)
+        context.memory = self.histories.after(parts)
+        self.feed(context, [self.encode(rest)])
+        return context
 
     def feed(self, context: Context, rows: Rows, keep: int = 1) -> LogProbs:
         """Read equally long rows. Returns what follows their last `keep` tokens: [rows, keep, vocabulary]."""
@@ -118,11 +131,17 @@ class Reader:
 
     def _pass(self, context: Context, rows: Rows, keep: int | None) -> torch.Tensor:
         context.length += max(map(len, rows))
-        if (window := self.network.window) and context.length > window:
-            raise BadInput(f"{self.model} reads at most {window} tokens: shorten the situation.")
+        self._require_room(context.length)
         additions = Additions(self.steering.vectors(context.push), context.twin, context.lora)
         logits, context.memory = self.network.read(context.memory, rows, keep, additions)
         return logits.float().log_softmax(-1)
+
+    def _require_room(self, length: int) -> None:
+        if (window := self.network.window) and length > window:
+            raise BadInput(f"{self.model} reads at most {window} tokens: shorten the situation.")
+
+    def parts(self, prompt: Prompt) -> list[list[int]]:
+        return [self.part(text, first=at == 0) for at, text in enumerate(prompt)]
 
     def part(self, text: str, first: bool) -> list[int]:
         """A prompt's first part opens with the start token, for models that were trained with one."""

@@ -52,6 +52,9 @@ MEDIANS: Mapping[str, Mapping[int, float]] = {
     for row in _TABLE.values()
 }
 """By speaker and layer: the length of dose 1, where it is given and not measured."""
+DEFAULT_BITS = 8
+BITS: Mapping[str, int] = {row["speaker"]: row.get("bits", DEFAULT_BITS) for row in _TABLE.values()}
+"""By speaker: the size of a weight in the engine."""
 DEFAULT_PROFILE = next(iter(PROFILES))
 
 

@@ -40,7 +40,7 @@ Row = tuple[list[int], int]
 
 class Tuner:
     def __init__(self, model: str, rank: int, seed: int) -> None:
-        self._reader = open_reader(model, packed=False)
+        self._reader = open_reader(model, exact=True)
         if self._reader.tokenizer.eos_token_id is None:
             raise BadInput(f"{model} can't be trained: its tokenizer has no end token.")
         assert isinstance(self._reader.network, Plain)

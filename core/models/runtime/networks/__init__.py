@@ -1,1 +1,1 @@
-"""The two ways to run a model's weights: `plain`, through transformers, and `llama`, our own quick one."""
+"""The interface to a model's weights, and the implementation of it that runs any model in transformers."""

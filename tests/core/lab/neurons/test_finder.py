@@ -29,7 +29,7 @@ SHORTLIST = Shortlist((ONE, OTHER), (ONE, OTHER, *REST))
 def test_a_slope_foretells_what_a_small_push_does_and_every_kind_is_ranked(random_model, kind):
     reader, plain = (
         open_for_gradients(str(random_model(kind))),
-        open_reader(str(random_model(kind)), packed=False),
+        open_reader(str(random_model(kind)), exact=True),
     )
     slopes, texts = (
         SlopeReader(reader),

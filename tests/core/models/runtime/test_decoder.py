@@ -17,9 +17,10 @@ WARM = Sampling(temperature=1.5)
 
 
 @pytest.fixture(scope="module", params=["tiny", "qwen3.5"])
-def decoder(request, tiny_decoder, random_model):
+def decoder(request, tiny_decoder, unrounded, random_model):
+    """Without rounding, which depends on how tokens are grouped into passes and would hide a slip."""
     if request.param == "tiny":
-        return tiny_decoder
+        return Decoder(unrounded(tiny_decoder.reader.model))
     return Decoder(open_reader(str(random_model(request.param))))
 
 

@@ -54,7 +54,7 @@ def folder(adapters, tmp_path):
 )
 def test_an_adapter_gives_peft_s_logits_for_that_call_only(random_model, adapters, kind, packed):
     folder, model = adapters[kind]
-    reader = open_reader(str(random_model(kind)), packed=packed)
+    reader = open_reader(str(random_model(kind)), exact=not packed)
     expected = model(torch.tensor([reader.encode(TEXT)])).logits[0, -1].log_softmax(-1).numpy()
     adapted = reader.read([TEXT], lora=Lora.load(folder, reader.network, reader.model)).logprobs[0]
     np.testing.assert_allclose(adapted, expected, atol=0.03 if packed else 1e-3)

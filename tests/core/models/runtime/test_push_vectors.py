@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -24,11 +25,13 @@ def reader_of(folder, **options):
     return open_reader(str(folder), **options)
 
 
-@pytest.mark.parametrize("kind", ["llama", "qwen3.5"])
-@pytest.mark.parametrize(("packed", "fused"), [(True, True), (True, False), (False, False)])
-def test_the_push_equals_a_direct_computation(random_model, kind, packed, fused):
+@pytest.mark.parametrize(
+    ("kind", "way"), [*product(["llama", "qwen3.5"], ["packed", "exact"]), ("engine llama", "engine")]
+)
+def test_the_push_equals_a_direct_computation(random_model, unrounded, kind, way):
     """The direct one is a bias on the down projection, in plain transformers, with no hook."""
-    reader = reader_of(random_model(kind), packed=packed, fused=fused)
+    folder, packed = random_model(kind), way == "packed"
+    reader = unrounded(folder) if way == "engine" else reader_of(folder, exact=not packed)
     plain = AutoModelForCausalLM.from_pretrained(random_model(kind)).requires_grad_(False)
     calibration = torch.tensor([reader.encode(push_vectors.CALIBRATION)])
     hidden = plain(calibration, output_hidden_states=True).hidden_states[NEURON.layer + 1]
@@ -43,7 +46,7 @@ def test_the_push_equals_a_direct_computation(random_model, kind, packed, fused)
     stepped = [reader.feed(context, [[token]])[0, 0] for token in tokens[4:]]
     np.testing.assert_allclose(stepped, direct[4:], atol=0.03 if packed else 1e-3)
     assert np.abs(reader.read([TEXT]).logprobs[0] - direct[-1]).max() > 1
-    if not fused:
+    if way != "engine":
         is_packed = any(isinstance(each, PackedLinear) for each in reader.network.module.modules())
         assert is_packed == (packed and can_pack())
 
@@ -83,9 +86,9 @@ def test_dose_zero_is_no_push(tiny_decoder):
     assert torch.equal(logits(reader, Push((Direction(NEURON, 0.0),))), logits(reader))
 
 
-@pytest.mark.parametrize("fused", [True, False])
-def test_no_push_outlives_an_exception_or_a_cancel(random_model, fused):
-    reader = reader_of(random_model("llama"), fused=fused)
+@pytest.mark.parametrize("kind", ["engine llama", "llama"])
+def test_no_push_outlives_an_exception_or_a_cancel(random_model, kind):
+    reader = reader_of(random_model(kind))
     before = logits(reader)
     assert not torch.equal(logits(reader, PUSH), before)
     with pytest.raises(IndexError):
@@ -104,7 +107,7 @@ def test_a_neuron_that_the_loaded_model_lacks_is_refused(tiny_decoder, neuron):
 
 
 def test_a_catalog_refuses_other_weights(random_model):
-    plain, packed = (reader_of(random_model("llama"), packed=each) for each in (False, True))
+    plain, packed = (reader_of(random_model("engine llama"), exact=each) for each in (True, False))
     own, other = (push_vectors.column_hash(plain.steering.column(each)) for each in (NEURON, Neuron(2, 8, 1)))
 
     with pytest.raises(BadInput, match="found in other weights"):

@@ -275,9 +275,12 @@ class Production:
         """Kept even if it never compiles. If it does, a take that is in the scene is replaced there."""
         return self._directing(cancel).edit_program(text, take)
 
-    def twin(self, take: Take | None = None, cancel: Cancel = None) -> Job[Take]:
-        """The same move and seed at dose 0. It is kept, and the take under review stays so."""
-        return self._directing(cancel).twin(take)
+    def twin(self, take: Take | None = None, cancel: Cancel = None, *, keep_line: bool = False) -> Job[Take]:
+        """The same move and seed at dose 0. It is kept, and the take under review stays so.
+
+        With `keep_line`, it has the take's line and actions, and only the body is made again.
+        """
+        return self._directing(cancel).twin(take, keep_line)
 
     def revive(self, take: Take, cancel: Cancel = None) -> Job[Take]:
         """Put a take back under review, or into the scene in place of its character's move of that turn."""

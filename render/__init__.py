@@ -2,7 +2,8 @@
 
 from render.camera import View
 from render.film.footage import Filming, Footage
+from render.film.side_by_side import Half
 from render.shots import Shot, plan_shots
 from render.studio import Studio
 
-__all__ = ["Filming", "Footage", "Shot", "Studio", "View", "plan_shots"]
+__all__ = ["Filming", "Footage", "Half", "Shot", "Studio", "View", "plan_shots"]

@@ -25,6 +25,7 @@ from render import formats
 from render.camera import Size, View
 from render.draw.id_pass import Matte
 from render.export.target import drafting
+from render.film import side_by_side
 from render.film.footage import Exported, Filming, Footage, Warn
 from render.pages import contact_sheet
 
@@ -214,6 +215,23 @@ class Studio:
         from render.film.shooting import Shoot
 
         return Shoot(self, footage, filming, on_progress, warn, cancel).write(file, force)
+
+    def export_pair(
+        self,
+        halves: tuple[side_by_side.Half, side_by_side.Half],
+        file: Path,
+        filming: Filming | None = None,
+        on_progress: OnProgress = quietly,
+        cancel: threading.Event | None = None,
+        warn: Warn = warnings.warn,
+        *,
+        force: bool = False,
+    ) -> Exported:
+        """Write two takes side by side, each labelled, as a .png or a silent .mp4 or .gif."""
+        draw, filming = partial(self.frames, cancel=cancel), filming or Filming()
+        return side_by_side.write(
+            draw, halves, file, filming, on_progress=on_progress, warn=warn, cancel=cancel, force=force
+        )
 
     def blender_posed(
         self, performance: Performance, cancel: threading.Event | None = None

@@ -75,16 +75,18 @@ class Casting(SceneGroup):
         character = self.scene.character(self.desk.cast.in_focus)
         self.persona(Slot(character.id, second=character.persona is not None))
 
-    def twin(self) -> None:
-        take = self.require_take()
+    def twin(self, take: Take | None = None, keep_line: bool = False) -> None:
+        take = take or self.require_take()
         if not take.push:
             keys = f"Pick a persona with {self.key('persona')}, and make another take."
             raise Hint(f"This take had no push, so dose 0 would be the same. {keys}")
 
         def compare(twin: Take) -> None:
-            self.desk.app.push_screen(Compare(self.desk.session, take, twin, self.desk.stream.tints))
+            screen = Compare(self.desk.session, take, twin, self.desk.stream.tints, offers_other_twin=True)
+            self.ask(screen, partial(self.twin, take))
 
-        self.start("Making the same move at dose 0", partial(self.production.twin, take), compare)
+        label = f"Making the same {'line' if keep_line else 'move'} at dose 0"
+        self.start(label, partial(self.production.twin, take, keep_line=keep_line), compare)
 
     def character(self, who: str | None = None) -> None:
         self.require_free()

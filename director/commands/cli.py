@@ -24,6 +24,7 @@ from director.commands import (
     serve,
     sets,
     shots,
+    twin,
     voices,
 )
 from director.commands.collisions import find_collision
@@ -48,6 +49,7 @@ _COMMANDS: Mapping[str, Callable[..., int | None]] = {
     "example": examples.example,
     "run": scenes.run,
     "show": scenes.show,
+    "twin": twin.twin,
     "shots": shots.shots,
     "shot": shots.shot,
     "check": programs.check,

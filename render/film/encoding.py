@@ -19,6 +19,7 @@ from render.camera import Size
 from render.voices.recording import RATE
 
 POLL_S = 0.05
+GIF_FPS = 12
 H264 = (
     # Players guess at colours unless they are told.
     *("-vf", "scale=out_color_matrix=bt709,format=yuv420p,setparams=color_primaries=bt709:color_trc=bt709"),

@@ -28,7 +28,6 @@ from render.voices.shelf import why_silent
 from render.voices.voice import Voice
 
 SIZES = {".mp4": (640, 360), ".gif": (480, 270), ".png": (1280, 720)}
-GIF_FPS = 12
 REPORT_EVERY = 8
 """In frames."""
 
@@ -120,7 +119,7 @@ class Shoot:
 
     def _film(self, size: Size, draft: Path) -> None:
         is_gif = draft.suffix.lower() == ".gif"
-        step = max(round(self._fps / GIF_FPS), 1) if is_gif else 1
+        step = max(round(self._fps / encoding.GIF_FPS), 1) if is_gif else 1
         wanted = range(0, self._frames, step)
         with closing(self._pictures(wanted, size)) as pictures:
             frames = self._subtitled(pictures, wanted)

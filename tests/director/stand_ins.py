@@ -16,6 +16,7 @@ from core.models.personas.push import Neuron
 from core.program.syntax.parse import read_program
 from core.world.performance import Span
 from core.world.speech import Speech, Word
+from render import Studio
 from render.film.footage import Exported
 
 FRAMES = 72
@@ -83,6 +84,8 @@ class FlatStudio:
         self.exported.append((len(footage.performances), file))
         self.filming, self.voices = filming, footage.voices
         return Exported([file], 0)
+
+    export_pair = Studio.export_pair
 
     def close(self):
         self.closed = True

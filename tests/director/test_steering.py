@@ -1,8 +1,10 @@
 """The cast's sliders and keys."""
 
 import time
+from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from core.models.messages.requests import Token
 from core.models.personas.catalog import own_file
@@ -118,6 +120,21 @@ async def test_d_plays_the_same_seed_at_dose_0_alongside():
         assert len({(stage.view, stage.clock.frame) for stage in seat.app.screen.stages}) == 1
         await seat.press("escape")
         assert seat.scene.take == take and seat.desk.selection.shown == take
+
+
+async def test_d_again_keeps_the_line_and_x_exports_both():
+    async with seated(make_scene()) as seat:
+        await seat.press("n", "d", "d")
+        pushed, plain = seat.app.screen.takes
+        assert plain.move == pushed.move and plain.dose == 0 and "the same line" in seat.text
+        (file := Path(f"cafe-{pushed.id}-{plain.id}.png")).write_text("mine")
+        await seat.press("x", "down", "left", "enter")
+        assert "already exists" in seat.text and file.read_text() == "mine"
+        await seat.press("y")
+        await seat.until(lambda: f"Wrote {file}" in seat.notices)
+        assert Image.open(file).size == (1280, 720)
+        await seat.press("d")
+        assert seat.app.screen.takes[1].move != pushed.move and len(seat.production.takes()) == 3
 
 
 def test_a_word_is_tinted_by_how_far_the_push_moved_it():

@@ -140,17 +140,28 @@ class Directing:
         moment = yield from self._moment(self.record.store.node(take.place.after))
         return (yield from self._apply(moment.edited(take, text), revision, take, "program"))
 
-    def twin(self, take: Take | None) -> Job[Take]:
+    def twin(self, take: Take | None, keep_line: bool) -> Job[Take]:
         take = under_review(self.record, take)
         if not take.push:
             raise BadInput("This take was made with no push, so it is its own twin at dose 0.")
-        made = [each for each in self.record.store.takes(take.turn) if each.twin_of == take.id]
+        takes = self.record.store.takes(take.turn)
+        made = [each for each in takes if (each.twin_of, each.keeps_line) == (take.id, keep_line)]
         if made and made[-1].report.ok:
             return made[-1]
         maker = yield from self._maker(self.record.store.node(take.place.after))
         twin = replace(
-            take, made="twin", origin=take.id, push=NO_PUSH, dose=0.0, second_dose=0.0, model=maker.model
+            take,
+            made="twin",
+            origin=take.id,
+            push=NO_PUSH,
+            dose=0.0,
+            second_dose=0.0,
+            model=maker.model,
+            keeps_line=keep_line,
         )
+        if keep_line:
+            yield Began(take.who)
+            return (yield from self._keep((yield from maker.body(twin)), review=False))
         if take.line_by == "model":
             twin = replace(twin, move=Move(take.who, None, None, ""))
         elif all(action.kind for action in take.move.actions):

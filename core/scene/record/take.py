@@ -67,6 +67,8 @@ class Take:
     report: Report = field(default_factory=Report)
     note: str = ""
     """The director's private note, which the character was given for this move."""
+    keeps_line: bool = False
+    """For a twin, whether it was given its take's line and actions, so that only the body differs."""
     directed: bool = False
     """Whether it only acts out the stage direction before it."""
 
@@ -89,10 +91,10 @@ class Take:
 
     @property
     def status_text(self) -> str:
-        """Such as "accepted", "twin of #4" or "rejected, twin of #4"."""
+        """Such as "accepted", "twin of #4", "body twin of #4" or "rejected, twin of #4"."""
         if self.twin_of is None:
             return self.status
-        twin = f"twin of #{self.twin_of}"
+        twin = f"{'body ' * self.keeps_line}twin of #{self.twin_of}"
         return twin if self.status == "twin" else f"{self.status}, {twin}"
 
     @property
@@ -161,6 +163,7 @@ class Take:
             "turn": self.turn,
             "status": self.status,
             "twin_of": self.twin_of,
+            "keeps_line": self.keeps_line and self.twin_of is not None,
             "note": self.note,
             "directed": self.directed,
         }

@@ -18,6 +18,7 @@ from core.world.performance import Performance
 from director.commands.assistant.jobs import current_cancel
 from director.commands.assistant.workspace import Json, Workspace, attend, report_event
 from director.commands.catalog import looks_json
+from director.commands.common.comparing import check_pair_target, halves_of
 from director.commands.common.exporting import (
     check_target,
     choose_voices,
@@ -134,6 +135,30 @@ class ProgramTools:
                 footage, target, filming, report_event, current_cancel(), warn=warnings.append, force=force
             )
         files = [str(each.relative_to(workspace.folder)) for each in made.files]
+        return {"files": files, "seconds": round(made.seconds, 3), "warnings": warnings}
+
+    def export_pair(
+        self,
+        scene: str,
+        left: int,
+        right: int,
+        output: str,
+        size: str | None = None,
+        at: float | None = None,
+        force: bool = False,
+    ) -> Json:
+        """Write two takes, such as one and its `twin`, side by side, each labelled with its persona and dose.
+
+        `output` is a silent .mp4 or .gif, or a .png of the second `at`. `force` is as for `export`.
+        """
+        workspace, filming, warnings = self._workspace, Filming(parse_size(size), at_s=at), list[str]()
+        check_pair_target(target := workspace.path(output), filming, force, workspace.path(scene))
+        with workspace.reading(scene) as production:
+            halves = halves_of(production, production.take(left), production.take(right))
+        made = workspace.studio.export_pair(
+            halves, target, filming, report_event, current_cancel(), warnings.append, force=force
+        )
+        files = [str(target.relative_to(workspace.folder))]
         return {"files": files, "seconds": round(made.seconds, 3), "warnings": warnings}
 
     def voices(self, scene: str, choose: list[str] | None = None) -> Json:

@@ -132,9 +132,12 @@ class SceneTools:
         """Give the take under review, or `take`, this motion program (text or JSON), and score it."""
         return self._make(scene, lambda p: p.edit_program(program, _numbered(p, take)))
 
-    def twin(self, scene: str, take: int | None = None) -> Json:
-        """The same move and seed at dose 0, to see what the persona changed."""
-        return self._make(scene, lambda p: p.twin(_numbered(p, take)))
+    def twin(self, scene: str, take: int | None = None, keep_line: bool = False) -> Json:
+        """The same move and seed at dose 0, to see what the persona changed.
+
+        With `keep_line` it has the same line and actions, so only the body differs. `export_pair` shows both.
+        """
+        return self._make(scene, lambda p: p.twin(_numbered(p, take), keep_line=keep_line))
 
     def revive(self, scene: str, take: int) -> Json:
         """Put a take back under review, or into the scene in place of its character's move of that turn."""

@@ -72,7 +72,15 @@ async def test_an_assistant_directs_a_scene_and_sees_it(tmp_path):
         assert (await call("undo", **scene))["step"] == "the commit of turn 1"
         await call("redo", **scene)
         await call("change_character", **scene, who="Maya", name="Mia", persona="L10N7+@0.2")
-        await call("insert_move", **scene, before_take=first["id"], who="Mia", line="Oh no.", actions="nods")
+        inserted = await call(
+            "insert_move", **scene, before_take=first["id"], who="Mia", line="Oh no.", actions="nods"
+        )
+        twin = (await call("twin", **scene, take=inserted["take"]["id"], keep_line=True))["take"]
+        assert (twin["line"], twin["keeps_line"], twin["push"]) == ("Oh no.", True, [])
+        pair = {**scene, "left": twin["twin_of"], "right": twin["id"], "size": "160x90"}
+        assert (await call("export_pair", **pair, output="both.png"))["files"] == ["both.png"]
+        with pytest.raises(Refused, match="only folder"):
+            await call("export_pair", **pair, output="../both.png")
         Production.open(tmp_path / "s.scene").close()
         (turn,) = (await call("show", **scene))["turns"]
         assert [(m["who"], m["line"]) for m in turn["moves"]] == [
@@ -95,7 +103,7 @@ async def test_an_assistant_directs_a_scene_and_sees_it(tmp_path):
         assert "'walk'" in (await call("check", program="neutral\nwlak"))["errors"][0]["message"]
         pictured = await awaited(client, "animate", {"sentence": "bows", "planner": True, "sheet": True})
         assert [each.type for each in pictured.content] == ["text", "image"]
-    assert listing(tmp_path) == ["s.glb", "s.scene", "s.srt"]
+    assert listing(tmp_path) == ["both.png", "s.glb", "s.scene", "s.srt"]
 
 
 async def test_it_touches_nothing_outside_its_folder(tmp_path):

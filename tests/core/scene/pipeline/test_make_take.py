@@ -56,6 +56,18 @@ def test_a_twin_is_filed_with_its_take_also_after_it_was_revived_and_passed_over
         assert list(statuses(production).values()) == ["rerolled", "twin", "pending"]
 
 
+def test_a_twin_that_keeps_the_line_differs_only_in_the_body(path):
+    with make_scene(path, ("Sam:upbeat@0.5", "Maya")) as production:
+        pushed = finish(production.propose())
+        kept = finish(production.twin(keep_line=True))
+        assert (kept.move, kept.seed, bool(kept.push)) == (pushed.move, pushed.seed, False)
+        assert kept.program.style != pushed.program.style and len(production.scripted.cues) == 1
+        assert kept.status_text == f"body twin of #{pushed.id}" and production.scene.take == pushed
+        free = finish(production.twin())
+        assert free.move.line != pushed.move.line and not free.keeps_line
+        assert (finish(production.twin(keep_line=True)), finish(production.twin())) == (kept, free)
+
+
 def test_only_the_pushed_character_is_pushed_and_the_twin_is_not(path):
     with make_scene(path, ("Sam:upbeat@0.5", "Maya")) as production:
         finish(production.propose())

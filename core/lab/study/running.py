@@ -22,7 +22,7 @@ from core.scene.record.cast import Casting
 from core.scene.record.events import Event, Job, finish
 from core.scene.record.take import Take
 
-PACKAGES = ("director", "torch", "transformers", "llguidance", "numpy", "anny")
+PACKAGES = ("director", "onnxruntime", "torch", "transformers", "llguidance", "numpy", "anny")
 WARM, STOP = Warm(), threading.Event()
 """Of this process: its model, and what cancels its runs."""
 _one_at_a_time = threading.Lock()

@@ -62,7 +62,7 @@ def test_it_resumes_and_reports_every_move(killed_and_resumed):
     _, real, random = manifest["conditions"]
     assert (random["push"], random["matched_to"]) == (None, real["push"]) and rows[4]["push"][0]["random"]
     (model,) = manifest["models"]
-    assert model["revision"] and "float" in model["precision"]
+    assert model["revision"] and "8-bit weights" in model["precision"] and manifest["versions"]["onnxruntime"]
 
 
 def test_a_cluster_whose_worker_is_killed_gives_the_same_results(killed_and_resumed, director, monkeypatch):

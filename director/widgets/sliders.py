@@ -9,12 +9,14 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.message import Message
 
-from core.models.personas.push import MAX_DOSE
+from core.models.personas.push import MAX_DOSE, nearest_dose
 from director.text.markup import fitted, one_line
 from director.widgets.rows import Rows
 
 LABEL_CELLS = 9
-VALUE_CELLS = 5
+VALUE_CELLS = 6
+NEGATIVE_SHARE = 0.3
+"""Of the track, left of dose 0. Most doses are positive, so they get more room."""
 DOSE_STEP, FINE_DOSE_STEP = 0.05, 0.02
 FINE_BELOW = 0.3
 """A persona whose whole range lies under this dose moves in fine steps."""
@@ -28,7 +30,7 @@ class Slot(NamedTuple):
 
 
 def _in_range(dose: float) -> float:
-    return round(min(max(dose, 0.0), MAX_DOSE), 2)
+    return nearest_dose(round(dose, 2))
 
 
 class Slider(Rows, can_focus=True):
@@ -97,7 +99,7 @@ class NeuronSlider(Slider):
 
 
 class DoseSlider(Slider):
-    """The track is heavy over the recommended range. Its scale is the root, as most doses are small."""
+    """The track marks 0, and is heavy over the recommended range. Its scale is the root: doses are small."""
 
     @dataclass
     class Changed(Message):
@@ -118,29 +120,49 @@ class DoseSlider(Slider):
     def _last(self) -> int:
         return max(self.size.width - LABEL_CELLS - VALUE_CELLS - 1, 1)
 
+    @property
+    def _zero(self) -> int:
+        return round(NEGATIVE_SHARE * self._last)
+
+    def _reach(self, side: float) -> int:
+        """The cells from dose 0 to the track's end on that side, negative to the left."""
+        return -self._zero if side < 0 else self._last - self._zero
+
     def _cell(self, dose: float) -> int:
-        return round(math.sqrt(dose / MAX_DOSE) * self._last)
+        return self._zero + round(math.sqrt(abs(dose) / MAX_DOSE) * self._reach(dose))
+
+    def _dose_at(self, cell: int) -> float:
+        away = cell - self._zero
+        return math.copysign((away / (self._reach(away) or 1)) ** 2 * MAX_DOSE, away)
 
     def rows(self, width: int) -> list[Content]:
         if self.is_empty:
-            return [
-                Content.assemble(self.label("dose"), ("┄" * (self._last + 1), "$rule"), ("    –", "$faint"))
-            ]
+            dash = "–".rjust(VALUE_CELLS), "$faint"
+            return [Content.assemble(self.label("dose"), ("┄" * (self._last + 1), "$rule"), dash)]
         track, over = [("─", "$rule")] * (self._last + 1), False
         if self.recommended:
             low, high = map(self._cell, self.recommended)
             track[low : high + 1] = [("━", "$success")] * (high + 1 - low)
-            over = self.dose > self.recommended[1]
-        track[self._cell(self.dose)] = ("▲", "$warning") if over else ("●", "$text")
+            over = abs(self.dose) > self._strongest
+        track[self._zero] = "┼", "$muted"
+        knob = "▲" if self.dose > 0 else "▼"
+        track[self._cell(self.dose)] = (knob, "$warning") if over else ("●", "$text")
         value = f"{self.dose:.2f}".rjust(VALUE_CELLS), "$warning" if over else ""
         return [Content.assemble(self.label("dose"), *track, value)]
+
+    @property
+    def _strongest(self) -> float:
+        """The size of the strongest dose that is known to work."""
+        return max(map(abs, self.recommended or (MAX_DOSE,)))
 
     def action_step(self, by: int) -> None:
         self._ask(self.stepped(by))
 
     def stepped(self, by: int) -> float:
-        step = FINE_DOSE_STEP if self.recommended and self.recommended[1] <= FINE_BELOW else DOSE_STEP
-        return _in_range(self.dose + by * step)
+        """A step never passes over 0, so the keys can always turn a push off."""
+        step = FINE_DOSE_STEP if self._strongest <= FINE_BELOW else DOSE_STEP
+        dose = _in_range(self.dose + by * step)
+        return 0.0 if dose * self.dose < 0 else dose
 
     def _ask(self, dose: float) -> None:
         self.dose = _in_range(dose)
@@ -153,7 +175,7 @@ class DoseSlider(Slider):
 
     def on_mouse_move(self, event: events.MouseEvent) -> None:
         if self.app.mouse_captured is self:
-            self._ask((max(event.x - LABEL_CELLS, 0) / self._last) ** 2 * MAX_DOSE)
+            self._ask(self._dose_at(event.x - LABEL_CELLS))
 
     def on_mouse_up(self) -> None:
         self.release_mouse()

@@ -32,6 +32,17 @@ async def test_brackets_and_arrows_steer_the_character_in_focus():
         assert steering(seat)[1] == (None, 0)
 
 
+async def test_the_dose_stops_at_0_on_its_way_to_a_negative_push():
+    async with seated(make_scene()) as seat:
+        seat.production.set_dose("c1", 0.07)
+        await seat.press("n", "[", "[")
+        assert str(steering(seat)[0][1]) == "0.0" and "-0.00" not in seat.text
+        await seat.press("[", "[", "r")
+        take = seat.scene.take
+        assert take.dose == -0.1 and "upbeat -0.10" in seat.text
+        assert take.push and all(each.dose < 0 for each in take.push.directions)
+
+
 async def test_a_move_takes_the_dose_that_was_set_just_before_it(monkeypatch):
     async with seated(make_scene()) as seat:
         save = seat.production.set_dose
@@ -59,8 +70,12 @@ async def test_the_search_takes_a_persona_or_any_neuron_in_range():
 async def test_the_mouse_works_the_sliders_and_the_keys():
     async with seated(make_scene()) as seat:
         card = seat.desk.cast.cards["c1"]
-        await seat.click(card.doses[0], (card.doses[0].size.width - 6, 0))
-        assert steering(seat)[0] == ("upbeat", 3) and "▲ 3.00" in seat.text
+        await seat.click(card.doses[0], (card.doses[0].size.width - 7, 0))
+        assert steering(seat)[0] == ("upbeat", 3) and "▲  3.00" in seat.text
+        await seat.click(card.doses[0], (9, 0))
+        assert steering(seat)[0] == ("upbeat", -3) and "▼" in seat.text and " -3.00" in seat.text
+        await seat.click_on("┼")
+        assert steering(seat)[0] == ("upbeat", 0)
         await seat.click(card.neurons[0], (9, 0))
         assert steering(seat)[0] == ("bleak", 0.6)
         await seat.click_on("n next")

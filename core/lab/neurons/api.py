@@ -13,7 +13,7 @@ from core.models.client import ModelSource
 from core.models.personas.catalog import catalog, own_file, read_catalog, require_free, save_persona
 from core.models.personas.lookup import find_persona
 from core.models.personas.persona import ADDED, MAX_AXES, RAW_DOSE, Persona, persona_name
-from core.models.personas.push import MAX_DOSE, Axis, check_dose, parse_neuron
+from core.models.personas.push import Axis, check_dose, nearest_dose, parse_neuron
 from core.models.weights.hub import known_shape
 from core.scene.record.limits import MAX_LINE, limited
 
@@ -110,7 +110,7 @@ class Workshop:
         self, name: str, doses: Sequence[float] = (), lines: int = 4, filtered: bool = True
     ) -> Generator[Progress, None, list[SweepStep]]:
         persona = find_persona(self.model, name, tuple(read_catalog(self.file, self.model).values()))
-        doses = [*map(check_dose, doses)] or [min(round(each * persona.dose, 3), MAX_DOSE) for each in SWEEP]
+        doses = [*map(check_dose, doses)] or [nearest_dose(round(each * persona.dose, 3)) for each in SWEEP]
         if not 1 <= lines <= MOST_LINES or len(doses) > MOST_DOSES:
             raise BadInput(f"A sweep is of 1 to {MOST_LINES} lines, at no more than {MOST_DOSES} doses.")
         yield from self.models.lab("download", self.model)

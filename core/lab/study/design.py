@@ -13,7 +13,7 @@ from core.models.messages.guards import Guards
 from core.models.personas.catalog import catalog
 from core.models.personas.lookup import control_of, find_persona, real_name
 from core.models.personas.persona import Persona
-from core.models.personas.push import Push, check_dose, parse_neuron
+from core.models.personas.push import Push, check_dose, parse_dose, parse_neuron
 from core.models.weights.profiles import Profile
 from core.scene.record.cast import Casting
 from core.scene.record.doses import Steering, parse_steering
@@ -75,7 +75,8 @@ class Design:
         for (number, condition), situation, seed in product(
             enumerate(self.conditions), range(1, len(self.situations) + 1), self.seeds
         ):
-            words = re.sub(r"[^a-z0-9.]+", "-", condition.name.lower()).strip("-")[:60]
+            spelt = condition.name.lower().replace("@-", " minus ")
+            words = re.sub(r"[^a-z0-9.]+", "-", spelt).strip("-")[:60]
             name = f"{number:02}-{words}-{situation}" + f"-seed-{seed}" * (len(self.seeds) > 1)
             runs.append(Run(condition, situation, seed, name))
         return runs
@@ -220,7 +221,7 @@ def _dosed(asked: Steering, doses: Sequence[str], model: str) -> Iterable[Condit
 
 def _dose(text: str, usual: float | None) -> float:
     try:
-        number = float(text.rstrip("xX×"))
+        number = parse_dose(text.rstrip("xX×"))
     except ValueError:
         raise BadInput(
             f"A dose is a number, or a multiple of the usual one such as 1.5x, not {text[:60]!r}."

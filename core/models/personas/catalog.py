@@ -20,7 +20,8 @@ from core.models.personas.persona import (
     persona_to_stored,
 )
 
-FORMAT = 1
+FORMAT = 2
+"""The highest that is read. A catalog keeps format 1 until it holds a persona that needs more."""
 SHIPPED = Path(__file__).with_name("catalogs")
 
 
@@ -61,14 +62,22 @@ def require_free(file: Path, model: str, name: str) -> None:
 
 def save_persona(file: Path, model: str, persona: Persona, overwrite: bool = True) -> None:
     """Comments stay, and so do any keys of the user's own."""
-    from core.models.personas.catalog_text import with_persona
+    from core.models.personas.catalog_text import with_format, with_persona
 
     with _editing(file, model) as text:
         if not overwrite:
             require_free(file, model, persona.name)
         *_, key = persona.name, *_spellings(text, persona.name)
         values = dict.fromkeys(STORED_KEYS) | persona_to_stored(persona)
-        _write(file, text, with_persona(text, key, values), persona.name)
+        edited = with_persona(text, key, values)
+        if _parsed(text).get("format", 1) < (needed := _format_for(persona)):
+            edited = with_format(edited, needed)
+        _write(file, text, edited, persona.name)
+
+
+def _format_for(persona: Persona) -> int:
+    """So that an older director asks to be upgraded, and does not call the catalog damaged."""
+    return 2 if min(persona.dose, *(persona.recommended or (0,))) < 0 else 1
 
 
 def remove_persona(file: Path, model: str, name: str) -> None:
@@ -100,7 +109,7 @@ def _editing(file: Path, model: str) -> Iterator[str]:
         read_catalog(file, model)
         text = read_text(file) if file.exists() else ""
         if not _parsed(text):
-            text = f"{text}\n{tomlkit.dumps({'format': FORMAT, 'model': model})}".lstrip("\n")
+            text = f"{text}\n{tomlkit.dumps({'format': 1, 'model': model})}".lstrip("\n")
         yield text
 
 

@@ -74,6 +74,17 @@ def with_persona(text: str, key: str, values: Mapping[str, Any]) -> str:
     return tomlkit.dumps(document).rstrip("\n") + "\n" + _joined(statements[end:])
 
 
+def with_format(text: str, number: int) -> str:
+    """Sets the catalog's `format`. If it has none, it gets one above its first value."""
+    statements = list(_statements(text))
+    first = next(at for at, each in enumerate(statements) if each.keys)
+    if found := _lines_of(statements, ("format",)):
+        first = min(found)
+    document = tomlkit.parse(statements[first].text if found else "")
+    document["format"] = number
+    return _joined(statements[:first]) + tomlkit.dumps(document) + _joined(statements[first + bool(found) :])
+
+
 def _statements(text: str) -> Iterator[Statement]:
     """Of valid TOML. A statement is the fewest whole lines that parse, so a value may span several."""
     table: Keys = ()

@@ -15,6 +15,8 @@ from core.base.errors import BadInput
 from core.models.weights.profiles import Shape
 
 MAX_DOSE = 3.0
+"""In either direction: a negative dose pushes the opposite way."""
+DOSE_RANGE = f"from {-MAX_DOSE:g} to {MAX_DOSE:g}"
 NEURON = re.compile(r"L(\d{1,9})N(\d{1,9})([+\-−–])", re.IGNORECASE | re.ASCII)
 
 
@@ -97,9 +99,18 @@ def axis_from_json(value: Any) -> Axis:
 
 
 def check_dose(dose: float) -> float:
-    if not 0 <= dose <= MAX_DOSE:
-        raise BadInput(f"A dose is from 0 to {MAX_DOSE:g}, not {dose:g}.")
-    return float(dose)
+    if not abs(dose) <= MAX_DOSE:
+        raise BadInput(f"A dose is {DOSE_RANGE}, not {dose:g}.")
+    return float(dose) or 0.0  # Never -0.0, which would be shown with its sign.
+
+
+def nearest_dose(number: float) -> float:
+    return check_dose(min(max(number, -MAX_DOSE), MAX_DOSE))
+
+
+def parse_dose(text: str) -> float:
+    """Reads a decimal comma and a typeset minus too. Raises `ValueError`, and does not check the range."""
+    return float(re.sub("[−–]", "-", text.replace(",", ".")))
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from core.base.errors import BadInput
 from core.models.personas.lookup import find_persona, push_for
 from core.models.personas.persona import Persona
-from core.models.personas.push import MAX_DOSE, NEURON, Push, check_dose
+from core.models.personas.push import DOSE_RANGE, NEURON, Push, check_dose, parse_dose
 
-_PART = re.compile(rf"\s*(?:{NEURON.pattern})?[^+]*", re.IGNORECASE)
-"""Up to a plus sign that is not a neuron's own."""
+_PART = re.compile(rf"\s*(?:{NEURON.pattern})?(?:@\s*\+(?=[\d.])|[^+])*", re.IGNORECASE)
+"""Up to a plus sign that is not a neuron's own, or a dose's."""
 
 
 class Steering(NamedTuple):
@@ -63,6 +63,6 @@ def _dosed(text: str) -> tuple[str | None, float | None]:
     if at and not persona:
         raise BadInput(f"{text[:60]!r} gives a dose and no persona. Write PERSONA@DOSE.")
     try:
-        return persona or None, float(dose.replace(",", ".")) if at else None
+        return persona or None, parse_dose(dose) if at else None
     except ValueError:
-        raise BadInput(f"A dose is a number from 0 to {MAX_DOSE:g}, not {dose[:60]!r}.") from None
+        raise BadInput(f"A dose is a number {DOSE_RANGE}, not {dose[:60]!r}.") from None

@@ -134,8 +134,10 @@ def inspect(
     debug: Debug = False,
 ) -> None:
     """Sweep a neuron's dose: its lines, the words that it promotes, and its fluency."""
+    from core.models.personas.push import parse_dose
+
     with _workshop(profile, model, catalog) as workshop:
-        readings = watch(workshop.inspect(name, numbers(doses, "--doses", float), lines, not unfiltered))
+        readings = watch(workshop.inspect(name, numbers(doses, "--doses", parse_dose), lines, not unfiltered))
     if as_json:
         print_json({"name": name, "model": workshop.model, "doses": list(map(asdict, readings))})
     else:

@@ -72,7 +72,7 @@ def test_the_classifier_tells_a_persona_from_its_opposite():
         ("find upbeat --mood glad", "unknown mood"),
         ("inspect L99N1+", "layers 0 to 31"),
         ("inspect upbeat --doses 0.1,x", "takes numbers"),
-        ("inspect upbeat --doses 4", "0 to 3"),
+        ("inspect upbeat --doses 4", "-3 to 3"),
         ("add mine v.npy", "needs the layer"),
         ("add mine L3N4+ --layer 3", "holds its layer"),
         ("add mine L3N4", "neither a neuron"),

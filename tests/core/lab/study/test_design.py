@@ -42,11 +42,18 @@ def test_options_choose_conditions_doses_seeds_situations_and_controls(tmp_path)
     assert not sams["upbeat@0.5"].about
 
 
+def test_a_negative_dose_is_a_condition_and_a_folder_of_its_own():
+    design = design_for(QWEN, ["upbeat"], ["0.5", "-0.5", "−1.5x"], controls=["none"])
+    runs = [run for run in design.runs if run.situation == 1]
+    assert [design.push(run).directions[0].dose for run in runs] == [0.5, -0.5, -1.5]
+    assert [run.name for run in runs[:2]] == ["00-upbeat-0.5-1", "01-upbeat-minus-0.5-1"]
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
         ({"conditions": ["upbaet"]}, "did you mean 'upbeat'"),
-        ({"doses": ["4x"]}, "0 to 3"),
+        ({"doses": ["4x"]}, "-3 to 3"),
         ({"doses": ["lots"]}, "multiple of the usual"),
         ({"controls": ["randm"]}, "did you mean 'random'"),
         ({"guards": ["retry"]}, "did you mean 'retries'"),

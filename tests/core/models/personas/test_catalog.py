@@ -38,15 +38,26 @@ def test_a_saved_persona_comes_back_whole_and_leaves_the_rest_alone():
     assert len(catalog(SMALL)) == 14 and not catalog(TINY)
 
 
+@pytest.mark.parametrize("heading", ["format = 1  # Old\n", ""])
+@pytest.mark.parametrize("change", [{"dose": -0.4}, {"recommended": (-0.6, 0.6)}])
+def test_the_format_rises_only_for_a_persona_that_needs_it(tmp_path, heading, change):
+    (file := tmp_path / "c.toml").write_text(before := f'# Mine\n{heading}model = "{TINY}"\n')
+    save_persona(file, TINY, WRY)
+    assert file.read_text().startswith(before)
+    save_persona(file, TINY, newer := replace(WRY, name="newer", **change))
+    assert file.read_text().startswith("# Mine\nformat = 2" + "  # Old" * bool(heading) + "\nmodel")
+    assert list(read_catalog(file, TINY).values()) == [WRY, newer]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("[personas", "can't be read"),
-        ('format = 2\nmodel = "x"', "format 2"),
+        ('format = 3\nmodel = "x"', "format 3"),
         ('model = "other"', "personas of other"),
         (f'model = "{TINY}"\n[personas.a]\ndose = 1', "'a' has no neurons"),
         (f'model = "{TINY}"\n[personas.a]\nneurons = ["L1"]', "no neuron's name"),
-        (f'model = "{TINY}"\n[personas.a]\nneurons = ["L1N1+"]\ndose = 9', "0 to 3"),
+        (f'model = "{TINY}"\n[personas.a]\nneurons = ["L1N1+"]\ndose = 9', "-3 to 3"),
         (f'model = "{TINY}"\n[personas.a]\nneurons = [{{layer = 1, vector = "AAAA"}}]', "cut short"),
     ],
 )

@@ -55,8 +55,9 @@ def test_a_persona_or_any_neuron_gives_a_push():
         (SMALL, "L32N0+", None, "layers 0 to 31"),
         (SMALL, "L0N2560-", None, "neurons 0 to 2559"),
         (SMALL, "L3N4", None, "needs a direction"),
-        (SMALL, "upbeat", 3.1, "from 0 to 3"),
-        (SMALL, "upbeat", float("nan"), "from 0 to 3"),
+        (SMALL, "upbeat", 3.1, "from -3 to 3"),
+        (SMALL, "upbeat", -3.1, "from -3 to 3"),
+        (SMALL, "upbeat", float("nan"), "from -3 to 3"),
     ],
 )
 def test_a_bad_choice_is_refused_by_name(model, name, dose, message):
@@ -72,8 +73,9 @@ def test_a_folder_s_own_config_bounds_its_neurons(tmp_path):
         find_persona(str(tmp_path), "L1N10+")
 
 
-def test_a_push_survives_json():
-    push = push_for(SMALL, "poetic~3", 0.75)
+@pytest.mark.parametrize("dose", [0.75, -0.75])
+def test_a_push_survives_json(dose):
+    push = push_for(SMALL, "poetic~3", dose)
     assert Push.from_json(json.loads(json.dumps(push.to_json()))) == push
 
 

@@ -66,6 +66,11 @@ def test_a_vector_is_pushed_as_the_neuron_whose_column_it_is(random_model):
         steer.vectors(Push((Direction(Vector(1, own.packed[:8]), 1),)))
 
 
+def test_a_negative_dose_is_the_push_of_the_neuron_s_other_sign(random_model):
+    steer, opposite = reader_of(random_model("llama")).steering, replace(NEURON, sign=-NEURON.sign)
+    torch.testing.assert_close(steer.vectors(Push((Direction(opposite, -0.8),))), steer.vectors(PUSH))
+
+
 def test_a_random_control_has_the_same_layers_and_lengths_and_points_elsewhere(tiny_decoder):
     blend = Persona("", (Neuron(9, 1, 1), Neuron(9, 2, -1), Neuron(12, 3, 1)))
     real, one, two = (

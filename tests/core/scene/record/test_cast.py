@@ -119,9 +119,9 @@ def test_a_persona_takes_its_own_dose_unless_given_one():
         (["Sam=mya"], "did you mean 'maya'"),
         (["Sam:upbaet"], "did you mean 'upbeat'"),
         (["Sam:L99N1+"], "out of range"),
-        (["Sam:upbeat@3.1"], "0 to 3"),
-        (["Sam:upbeat@nan"], "0 to 3"),
-        (["Sam:upbeat@lots"], "0 to 3"),
+        (["Sam:upbeat@3.1"], "-3 to 3"),
+        (["Sam:upbeat@nan"], "-3 to 3"),
+        (["Sam:upbeat@lots"], "-3 to 3"),
         (["Sam:@1"], "no persona"),
     ],
 )

@@ -26,6 +26,8 @@ OWN = Persona("own", (Vector(9, struct.pack("<960f", *range(960))),), 0.3)
     [
         ("", Steering()),
         ("upbeat@0,4 + poetic", Steering("upbeat", 0.4, "poetic")),
+        ("upbeat@-0.4+poetic@−0,2", Steering("upbeat", -0.4, "poetic", -0.2)),
+        ("L3N4-@-1+poetic@+.2", Steering("L3N4-", -1, "poetic", 0.2)),
         ("L24N1825+", Steering("L24N1825+")),
         ("L24N1825++l3n4-@1", Steering("L24N1825+", None, "l3n4-", 1)),
         ("L24N1825+@0.2+L3N4+~2", Steering("L24N1825+", 0.2, "L3N4+~2")),
@@ -47,6 +49,15 @@ def test_a_plus_joins_two_personas_unless_it_is_a_neuron_s_own(text, steering):
 def test_a_bad_pair_is_refused(text, message):
     with pytest.raises(BadInput, match=message):
         parse_steering(text).checked(SMALL)
+
+
+def test_a_negative_dose_is_stored_and_pushes_the_other_way(path):
+    with make_scene(path, ("Sam:L3N4+@-0.3", "Maya:upbeat@-0")) as production:
+        take = finish(production.propose())
+        assert finish(production.twin()).dose == 0
+    with reopen(path) as production:
+        assert production.take(take.id).push.to_json() == [{"neuron": "L3N4+", "dose": -0.3}]
+        assert [each.steering.text() for each in production.scene.cast] == ["L3N4+ -0.30", "upbeat 0.00"]
 
 
 def test_two_personas_add_up_and_each_keeps_its_dose(path):

@@ -8,13 +8,14 @@ from core.base.errors import BadInput, Cancel, unknown
 from core.base.progress import Progress
 from core.lab.neurons.search import Search
 from core.lab.neurons.sweep_step import SweepStep
-from core.lab.neurons.vectors import read_vector
+from core.lab.neurons.vectors import Selection, parse_layers, read_vector
 from core.models.client import ModelSource
 from core.models.personas.catalog import catalog, own_file, read_catalog, require_free, save_persona
 from core.models.personas.lookup import find_persona
 from core.models.personas.persona import ADDED, MAX_AXES, RAW_DOSE, Persona, persona_name
 from core.models.personas.push import Axis, check_dose, nearest_dose, parse_neuron
 from core.models.weights.hub import known_shape
+from core.models.weights.profiles import Shape
 from core.scene.record.limits import MAX_LINE, limited
 
 CLASSIFIER = "facebook/bart-large-mnli"
@@ -80,18 +81,24 @@ class Workshop:
         layer: int | None = None,
         *,
         key: str | None = None,
+        row: int | None = None,
+        layers: str | None = None,
         dose: float | None = None,
         about: str = "",
     ) -> Generator[Progress, None, Persona]:
-        """`sources` are neurons by name, or files of vectors to push at `layer`."""
+        """`sources` are neurons by name, or files of vectors, from which `Selection` takes a part."""
         if not 1 <= len(sources) <= MAX_AXES:
             raise BadInput(f"A persona is 1 to {MAX_AXES} neurons or vectors, not {len(sources)}.")
-        axes = tuple(dict.fromkeys(_axis(each, layer, key) for each in sources))
-        if shape := known_shape(self.model):
+        asked = Selection(layer, key, row, None if layers is None else parse_layers(layers))
+        shape = known_shape(self.model)
+        axes = tuple(dict.fromkeys(_axis(each, asked, shape) for each in sources))
+        if shape:
             for axis in axes:
                 axis.check(shape, self.model)
-        if layer is not None and all(parse_neuron(each) for each in sources):
-            raise BadInput("A neuron's name holds its layer. --layer is for a vector's file.")
+        if (layer, layers, row) != (None, None, None) and all(parse_neuron(each) for each in sources):
+            raise BadInput(
+                "A neuron's name holds its layer. --layer, --layers and --row are for a vector's file."
+            )
         dose = RAW_DOSE if dose is None else check_dose(dose)
         persona = Persona(
             persona_name(name),
@@ -139,11 +146,9 @@ def _collected(events: Iterable[Progress | Persona], save: Callable[[Persona], N
     return found
 
 
-def _axis(source: str, layer: int | None, key: str | None) -> Axis:
+def _axis(source: str, asked: Selection, shape: Shape | None) -> Axis:
     if neuron := parse_neuron(source):
         return neuron
     if not Path(source).suffix:
         raise BadInput(f"{source[:60]!r} is neither a neuron, such as L12N100+, nor a vector's file.")
-    if layer is None:
-        raise BadInput("A vector needs the layer that it is added at, counted from 0: --layer N.")
-    return read_vector(Path(source), layer, key)
+    return read_vector(Path(source), asked, shape)

@@ -19,6 +19,7 @@ from core.models.personas.persona import (
     persona_name,
     persona_to_stored,
 )
+from core.models.personas.push import LayerVectors
 
 FORMAT = 2
 """The highest that is read. A catalog keeps format 1 until it holds a persona that needs more."""
@@ -77,7 +78,8 @@ def save_persona(file: Path, model: str, persona: Persona, overwrite: bool = Tru
 
 def _format_for(persona: Persona) -> int:
     """So that an older director asks to be upgraded, and does not call the catalog damaged."""
-    return 2 if min(persona.dose, *(persona.recommended or (0,))) < 0 else 1
+    is_negative = min(persona.dose, *(persona.recommended or (0,))) < 0
+    return 2 if is_negative or any(isinstance(each, LayerVectors) for each in persona.axes) else 1
 
 
 def remove_persona(file: Path, model: str, name: str) -> None:
@@ -123,7 +125,9 @@ def _write(file: Path, before: str, after: str, name: str) -> None:
         return None
 
     if len(data := after.encode(errors="replace")) > MAX_BYTES:
-        raise BadInput(f"{file} would pass a catalog's limit of 1 MB. Take some personas out of it.")
+        raise BadInput(
+            f"{file} would pass a catalog's limit of 1 MB. Take some personas out of it, or use fewer layers."
+        )
     if others(after) != others(before):
         raise BadInput(f"{file} can't be edited as it is laid out. Give each persona a [table] of its own.")
     with replacing(file) as draft:

@@ -8,7 +8,7 @@ from itertools import chain, repeat
 from typing import Any
 
 from core.base.errors import BadInput
-from core.models.personas.push import MAX_DOSE, Axis, Direction, Push, Vector, axis_from_json, check_dose
+from core.models.personas.push import MAX_DOSE, Axis, Direction, Neuron, Push, axis_from_json, check_dose
 
 RAW_DOSE = 0.5
 """Where to start with a neuron or a vector that nobody has measured."""
@@ -52,7 +52,7 @@ class Persona:
     def kind(self) -> str:
         if len(self.axes) > 1:
             return "blend"
-        return "vector" if isinstance(self.axes[0], Vector) else "neuron"
+        return "neuron" if isinstance(self.axes[0], Neuron) else "vector"
 
     @property
     def made_of(self) -> str:
@@ -89,7 +89,7 @@ def persona_to_stored(persona: Persona) -> dict[str, Any]:
     """Its name is the key that it is stored under. What is empty is left out."""
     row = {
         "about": persona.about,
-        "neurons": [each.to_json() if isinstance(each, Vector) else str(each) for each in persona.axes],
+        "neurons": [str(each) if isinstance(each, Neuron) else each.to_json() for each in persona.axes],
         "hashes": list(persona.hashes),
         "dose": persona.dose,
         "recommended": list(persona.recommended or ()),

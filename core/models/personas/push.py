@@ -5,11 +5,13 @@
 
 import base64
 import hashlib
-import math
 import re
-import struct
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from core.base.errors import BadInput
 from core.models.weights.profiles import Shape
@@ -55,17 +57,17 @@ class Vector:
     def __post_init__(self) -> None:
         if self.layer < 0:
             raise BadInput(f"Layers are counted from 0, so there is no layer {self.layer}.")
-        if not all(map(math.isfinite, self.values)):
+        if not np.isfinite(self.values).all():
             raise BadInput("The vector holds NaN or infinity.")
-        if not any(self.values):
+        if not self.values.any():
             raise BadInput("The vector is all zeros, so it has no direction.")
 
     def __str__(self) -> str:
         return f"L{self.layer} vector {hashlib.sha256(self.packed).hexdigest()[:6]}"
 
     @property
-    def values(self) -> list[float]:
-        return [value for (value,) in struct.iter_unpack("<f", self.packed)]
+    def values(self) -> NDArray[np.float32]:
+        return np.frombuffer(self.packed, "<f4")
 
     def check(self, shape: Shape, model: str) -> None:
         """Raise `BadInput` unless it fits a model of this shape."""
@@ -78,7 +80,36 @@ class Vector:
         return {"layer": self.layer, "vector": base64.b64encode(self.packed).decode()}
 
 
-Axis = Neuron | Vector
+@dataclass(frozen=True)
+class LayerVectors:
+    """A vector for each of several layers, such as a control vector. A push keeps their relative lengths."""
+
+    STORED: ClassVar[str] = "<f2"
+    """Half floats, since every take holds a copy."""
+    parts: tuple[Vector, ...]
+    """In the order of their layers."""
+
+    @classmethod
+    def rounded(cls, by_layer: Mapping[int, NDArray]) -> "LayerVectors":
+        """To the precision that is stored, so that they are the same after being saved."""
+        halves = {layer: by_layer[layer].astype(cls.STORED) for layer in sorted(by_layer)}
+        return cls(tuple(Vector(layer, each.astype("<f4").tobytes()) for layer, each in halves.items()))
+
+    def __str__(self) -> str:
+        digest = hashlib.sha256(b"".join(each.packed for each in self.parts)).hexdigest()
+        return f"L{self.parts[0].layer}-{self.parts[-1].layer} vectors {digest[:6]}"
+
+    def check(self, shape: Shape, model: str) -> None:
+        """Raise `BadInput` unless they fit a model of this shape."""
+        for each in self.parts:
+            each.check(shape, model)
+
+    def to_json(self) -> dict[str, Any]:
+        halves = {str(each.layer): each.values.astype(self.STORED).tobytes() for each in self.parts}
+        return {"layers": {layer: base64.b64encode(each).decode() for layer, each in halves.items()}}
+
+
+Axis = Neuron | Vector | LayerVectors
 
 
 def parse_neuron(text: str) -> Neuron | None:
@@ -90,12 +121,22 @@ def parse_neuron(text: str) -> Neuron | None:
 def axis_from_json(value: Any) -> Axis:
     """Raises `ValueError`, or what Python does of a value of the wrong kind."""
     if "vector" in value:
-        if len(packed := base64.b64decode(value["vector"], validate=True)) % 4:
-            raise ValueError("a vector is cut short")
-        return Vector(int(value["layer"]), packed)
+        return Vector(int(value["layer"]), _decoded(value["vector"], "<f4").tobytes())
+    if "layers" in value:
+        if not (layers := value["layers"]):
+            raise ValueError("a vector has no layers")
+        return LayerVectors.rounded(
+            {int(each): _decoded(layers[each], LayerVectors.STORED) for each in layers}
+        )
     if neuron := parse_neuron(value["neuron"]):
         return neuron
     raise ValueError(f"{value['neuron'][:60]!r} is no neuron's name")
+
+
+def _decoded(text: str, kind: str) -> NDArray:
+    if len(packed := base64.b64decode(text, validate=True)) % np.dtype(kind).itemsize:
+        raise ValueError("a vector is cut short")
+    return np.frombuffer(packed, kind)
 
 
 def check_dose(dose: float) -> float:

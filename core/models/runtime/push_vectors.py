@@ -1,6 +1,7 @@
 """What a push adds in a loaded model: dose × median‖h_L‖ along a neuron's direction, after its layer."""
 
 import hashlib
+import math
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 import torch
 
 from core.base.errors import BadInput
-from core.models.personas.push import Axis, Neuron, Push, Vector
+from core.models.personas.push import Axis, LayerVectors, Neuron, Push
 from core.models.runtime.networks.network import Network
 from core.models.weights.profiles import MEDIANS
 
@@ -32,17 +33,15 @@ def column_hash(column: torch.Tensor) -> str:
 class PushVectors:
     def __init__(self, network: Network, tokenizer: Any, model: str) -> None:
         self._network, self._tokenizer, self._model = network, tokenizer, model
-        self._units: dict[tuple[Axis, str], torch.Tensor] = {}
+        self._at_dose_1: dict[tuple[Axis, str], dict[int, torch.Tensor]] = {}
 
     def vectors(self, push: Push) -> dict[int, torch.Tensor]:
         """What the push adds to the residual stream, by layer."""
         vectors: dict[int, torch.Tensor] = {}
         for each in push.directions:
-            if each.dose:
-                layer, unit = each.axis.layer, self._unit(each.axis, each.column)
-                if each.random:
-                    unit = _rotated(unit, each.random)
-                vectors[layer] = vectors.get(layer, 0) + each.dose * self.medians[layer] * unit
+            for layer, share in self._shares(each.axis, each.column).items() if each.dose else ():
+                turned = _rotated(share, each.random) if each.random else share
+                vectors[layer] = vectors.get(layer, 0) + each.dose * self.medians[layer] * turned
         return vectors
 
     def column(self, neuron: Neuron) -> torch.Tensor:
@@ -54,7 +53,7 @@ class PushVectors:
         """Of each neuron's column. A vector is not part of the weights, and has an empty one."""
         for axis in axes:
             axis.check(self._network.shape, self._model)
-        return tuple("" if isinstance(axis, Vector) else column_hash(self.column(axis)) for axis in axes)
+        return tuple(column_hash(self.column(axis)) if isinstance(axis, Neuron) else "" for axis in axes)
 
     @cached_property
     def medians(self) -> list[float]:
@@ -63,19 +62,30 @@ class PushVectors:
         given = MEDIANS.get(self._model, {})
         return [given.get(layer, each[1:].median().item()) for layer, each in enumerate(lengths)]
 
-    def _unit(self, axis: Axis, expected: str) -> torch.Tensor:
-        if (axis, expected) not in self._units:
+    def _shares(self, axis: Axis, expected: str) -> dict[int, torch.Tensor]:
+        """What dose 1 adds, by layer, in units of that layer's median. The squared lengths add up to 1."""
+        if (axis, expected) not in self._at_dose_1:
             if expected not in ("", *self.hashes([axis])):
                 raise BadInput(
                     f"This persona was found in other weights of {self._model} than these: "
                     f"the column of {axis} differs. Find it again with `director neurons find --replace`."
                 )
-            if isinstance(axis, Vector):
-                along = torch.tensor(axis.values, dtype=torch.float64)
-            else:
-                along = axis.sign * self._network.direction(axis.layer, axis.index)
-            self._units[axis, expected] = (along / along.norm()).float().to(self._network.device)
-        return self._units[axis, expected]
+            along = self._along(axis)
+            length = math.hypot(*(each.norm().item() for each in along.values()))
+            self._at_dose_1[axis, expected] = {
+                layer: (each / length).float().to(self._network.device) for layer, each in along.items()
+            }
+        return self._at_dose_1[axis, expected]
+
+    def _along(self, axis: Axis) -> dict[int, torch.Tensor]:
+        if isinstance(axis, Neuron):
+            return {axis.layer: axis.sign * self._network.direction(axis.layer, axis.index)}
+        if isinstance(axis, LayerVectors):
+            # The dose multiplies each by its median again, which restores their relative lengths.
+            return {
+                each.layer: self._along(each)[each.layer] / self.medians[each.layer] for each in axis.parts
+            }
+        return {axis.layer: torch.tensor(axis.values, dtype=torch.float64)}
 
 
 def _rotated(unit: torch.Tensor, seed: int) -> torch.Tensor:

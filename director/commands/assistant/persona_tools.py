@@ -42,8 +42,16 @@ class PersonaTools:
         sources: list[str],
         layer: int | None = None,
         dose: float | None = None,
+        key: str | None = None,
+        row: int | None = None,
+        layers: str | None = None,
     ) -> Json:
-        """Save neurons such as L24N1825+, or a .npy or .safetensors vector at `layer`, as a persona."""
+        """Save neurons such as L24N1825+, or vectors in .npy, .safetensors or .gguf files, as a persona.
+
+        A lone vector is added at `layer`. `key` names one of several tensors, and `row` a row of a matrix.
+        A control vector names its own layers, and `layers`, such as "10-20", keeps only those.
+        """
         served = [each if parse_neuron(each) else str(self._workspace.path(each)) for each in sources]
         with self._workspace.writing:
-            return attend(self._workshop().add(name, served, layer, dose=dose)).to_json()
+            adding = self._workshop().add(name, served, layer, key=key, row=row, layers=layers, dose=dose)
+            return attend(adding).to_json()

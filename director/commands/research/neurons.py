@@ -158,10 +158,15 @@ def _show(reading: "SweepStep") -> None:
 def add(
     name: Annotated[str, Argument(metavar="NAME")],
     sources: Annotated[
-        list[str], Argument(metavar="SOURCE…", help="Neurons such as L24N1825+, or a .npy or .safetensors.")
+        list[str],
+        Argument(metavar="SOURCE…", help="Neurons such as L24N1825+, or a .npy, .safetensors or .gguf."),
     ],
     layer: Annotated[int | None, Option(metavar="N", help="Where a vector is added, counted from 0.")] = None,
     key: Annotated[str | None, Option(metavar="NAME", help="Which tensor, if the file has several.")] = None,
+    row: Annotated[int | None, Option(metavar="N", help="Which row of a matrix, counted from 0.")] = None,
+    layers: Annotated[
+        str | None, Option(metavar="FIRST-LAST", help="Which layers, if the file has a vector for each.")
+    ] = None,
     dose: Annotated[
         float | None, Option(metavar="D", help="The one that it takes when none is given.")
     ] = None,
@@ -175,8 +180,8 @@ def add(
 ) -> int:
     """Make your own neuron or vector a persona."""
     with _workshop(profile, model, catalog, replace) as workshop:
-        persona = watch(workshop.add(name, sources, layer, key=key, dose=dose, about=about))
-        return _saved([persona], workshop, as_json, as_list=False)
+        adding = workshop.add(name, sources, layer, key=key, row=row, layers=layers, dose=dose, about=about)
+        return _saved([watch(adding)], workshop, as_json, as_list=False)
 
 
 @neurons.command()

@@ -10,6 +10,7 @@ from core.lab.neurons.classifier import Classifier
 from core.models.personas.catalog import catalog
 from core.models.weights.download import download
 from core.models.weights.profiles import find_profile
+from tests.scenes import reopen
 
 TINY = ("--profile", "tiny")
 LINES = "Hooray, what fun!\r\nI love it!\r\nWonderful!\r\nWow, amazing!\r\nYay, a party!\r\nSo happy!\r\n"
@@ -44,6 +45,7 @@ def test_a_vector_is_checked_and_becomes_a_persona(director):
     np.save("v.npy", np.arange(576.0))
     refused = director("neurons", "add", "mine", "narrow.npy", "--layer", "9", *TINY)
     assert refused.status == 2 and "575 wide" in refused.err and "576 wide" in refused.err
+    assert "needs the layer" in director("neurons", "add", "mine", "v.npy", *TINY).err
     assert not catalog(find_profile("tiny").speaker)
     added = director(
         "neurons", "add", "mine", "v.npy", "L3N4-", "--layer", "9", "--dose", "0.3", *TINY, "--json"
@@ -54,6 +56,18 @@ def test_a_vector_is_checked_and_becomes_a_persona(director):
     assert director("neurons", "remove", "Mine", *TINY).status == 0 and not catalog(
         find_profile("tiny").speaker
     )
+
+
+def test_a_vector_for_each_layer_becomes_a_persona_that_a_scene_keeps(director):
+    np.save("m.npy", np.random.default_rng(0).normal(size=(30, 576)))
+    added = director("neurons", "add", "mine", "m.npy", "--layers", "9-11", "--dose", "-0.3", *TINY, "--json")
+    assert (added.json["kind"], added.json["dose"]) == ("vector", -0.3)
+    assert added.json["neurons"][0].startswith("L9-11 vectors")
+    (saved,) = catalog(find_profile("tiny").speaker)
+    assert director("new", "a.scene", "--situation", "Rain", "--cast", "Sam:mine", *TINY).status == 0
+    assert director("neurons", "remove", "mine", *TINY).status == 0
+    with reopen(Path("a.scene")) as production:
+        assert list(production.personas()) == [saved]
 
 
 def test_the_classifier_tells_a_persona_from_its_opposite():
@@ -73,7 +87,9 @@ def test_the_classifier_tells_a_persona_from_its_opposite():
         ("inspect L99N1+", "layers 0 to 31"),
         ("inspect upbeat --doses 0.1,x", "takes numbers"),
         ("inspect upbeat --doses 4", "-3 to 3"),
-        ("add mine v.npy", "needs the layer"),
+        ("add mine v.npy", "no file at v.npy"),
+        ("add mine v.npy --layers 9-3", "such as 10-20"),
+        ("add mine L3N4+ --row 3", "for a vector's file"),
         ("add mine L3N4+ --layer 3", "holds its layer"),
         ("add mine L3N4", "neither a neuron"),
         ("add mine L99N4+", "layers 0 to 31"),

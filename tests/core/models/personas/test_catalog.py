@@ -3,6 +3,7 @@
 import struct
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from core.base.errors import BadInput
@@ -17,7 +18,7 @@ from core.models.personas.catalog import (
 )
 from core.models.personas.lookup import find_persona
 from core.models.personas.persona import Persona
-from core.models.personas.push import Neuron, Vector
+from core.models.personas.push import LayerVectors, Neuron, Vector
 from core.models.weights.profiles import find_profile
 
 SMALL, TINY = find_profile("small").speaker, find_profile("tiny").speaker
@@ -25,6 +26,7 @@ FIGURES = {"finder": {"likeness": {"pushed": 0.5}, "lines": ['"""\x1b[2J\\'], "t
 WRY = Persona(
     "très wry", (Neuron(3, 4, -1), Vector(5, struct.pack("<2f", 1, 2))), about='a "b"\n', figures=FIGURES
 )
+LAYERED = LayerVectors.rounded({10: np.array([0.1, 1]), 9: np.array([-0.3, 0.001])})
 
 
 def test_a_saved_persona_comes_back_whole_and_leaves_the_rest_alone():
@@ -39,7 +41,7 @@ def test_a_saved_persona_comes_back_whole_and_leaves_the_rest_alone():
 
 
 @pytest.mark.parametrize("heading", ["format = 1  # Old\n", ""])
-@pytest.mark.parametrize("change", [{"dose": -0.4}, {"recommended": (-0.6, 0.6)}])
+@pytest.mark.parametrize("change", [{"dose": -0.4}, {"recommended": (-0.6, 0.6)}, {"axes": (LAYERED,)}])
 def test_the_format_rises_only_for_a_persona_that_needs_it(tmp_path, heading, change):
     (file := tmp_path / "c.toml").write_text(before := f'# Mine\n{heading}model = "{TINY}"\n')
     save_persona(file, TINY, WRY)
@@ -59,6 +61,8 @@ def test_the_format_rises_only_for_a_persona_that_needs_it(tmp_path, heading, ch
         (f'model = "{TINY}"\n[personas.a]\nneurons = ["L1"]', "no neuron's name"),
         (f'model = "{TINY}"\n[personas.a]\nneurons = ["L1N1+"]\ndose = 9', "-3 to 3"),
         (f'model = "{TINY}"\n[personas.a]\nneurons = [{{layer = 1, vector = "AAAA"}}]', "cut short"),
+        (f'model = "{TINY}"\n[personas.a]\nneurons = [{{layers = {{1 = "AAAA"}}}}]', "cut short"),
+        (f'model = "{TINY}"\n[personas.a]\nneurons = [{{layers = {{}}}}]', "no layers"),
     ],
 )
 def test_a_catalog_that_cannot_be_read_is_named_and_never_written_over(text, message):

@@ -9,7 +9,7 @@ from transformers import AutoModelForCausalLM
 
 from core.base.errors import BadInput
 from core.models.personas.persona import Persona
-from core.models.personas.push import NO_PUSH, Direction, Neuron, Push, Vector
+from core.models.personas.push import NO_PUSH, Direction, LayerVectors, Neuron, Push, Vector
 from core.models.runtime import push_vectors
 from core.models.runtime.decoder import Decoder
 from core.models.runtime.loading import open_reader
@@ -64,6 +64,22 @@ def test_a_vector_is_pushed_as_the_neuron_whose_column_it_is(random_model):
     torch.testing.assert_close(steer.vectors(Push((Direction(own, 0.8),))), steer.vectors(PUSH))
     with pytest.raises(BadInput, match="2 wide"):
         steer.vectors(Push((Direction(Vector(1, own.packed[:8]), 1),)))
+
+
+def test_vectors_for_several_layers_keep_their_relative_lengths_and_share_the_dose(tiny_decoder):
+    steer, draw = tiny_decoder.reader.steering, np.random.default_rng(0).normal
+    axis = LayerVectors.rounded({3: draw(0, 0.3, 576), 20: draw(0, 0.1, 576)})
+    push = Push((Direction(axis, -0.5),))
+    assert Push.from_json(push.to_json()) == push and steer.medians[20] > 2 * steer.medians[3]
+    added = steer.vectors(push)
+    ours, theirs = torch.cat([added[3], added[20]]), np.concatenate([each.values for each in axis.parts])
+    np.testing.assert_allclose(ours / ours.norm(), -theirs / np.linalg.norm(theirs), atol=1e-6)
+    assert sum((added[at].norm().item() / steer.medians[at]) ** 2 for at in added) == pytest.approx(
+        0.25, 1e-4
+    )
+    for layer, turned in steer.vectors(Push((Direction(axis, -0.5, random=1),))).items():
+        assert turned.norm().item() == pytest.approx(added[layer].norm().item(), rel=1e-4)
+        assert torch.cosine_similarity(turned, added[layer], 0).abs() < 0.2
 
 
 def test_a_negative_dose_is_the_push_of_the_neuron_s_other_sign(random_model):

@@ -179,7 +179,7 @@ def percentile_95(times: list[float]) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--profile")
+    parser.add_argument("--profile", default="small")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         fps = make_scene(folder, parser.parse_args().profile)

@@ -87,11 +87,13 @@ def our_move(production: Production, studio: Studio) -> tuple[Take, dict[str, fl
     return take, {**seconds, "picture": time.perf_counter() - last}
 
 
-def ours(turns: int, folder: Path) -> tuple[Side, list[tuple[Cue, Take]], Models]:
+def ours(turns: int, folder: Path, profile: str) -> tuple[Side, list[tuple[Cue, Take]], Models]:
     side, made, cast = Side("director"), [], [Casting("Sam", persona="upbeat"), Casting("Maya")]
     me = psutil.Process()
     with (
-        Production.create(folder / "s.scene", SITUATION, cast, seed=1, models=Overheard) as production,
+        Production.create(
+            folder / "s.scene", SITUATION, cast, profile=profile, seed=1, models=Overheard
+        ) as production,
         Studio() as studio,
     ):
         models = production._crew.models
@@ -161,11 +163,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--turns", type=int, default=10)
     parser.add_argument("--alone", action="store_true", help="Without the peers.")
+    parser.add_argument("--profile", default="small")
     options = parser.parse_args()
     if not (options.alone or shutil.which("llama-server")):
         raise SystemExit("llama-server is not on the PATH. It is in conda-forge's llama.cpp.")
     with tempfile.TemporaryDirectory() as folder:
-        us, made, models = ours(options.turns, Path(folder))
+        us, made, models = ours(options.turns, Path(folder), options.profile)
     report([us] if options.alone else with_peers(us, made, models), [take for _, take in made])
 
 

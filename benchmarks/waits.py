@@ -34,7 +34,7 @@ def process_s(folder: Path, *arguments: str) -> float:
 def new_scene(folder: Path) -> None:
     (folder / "cafe.scene").unlink(missing_ok=True)
     cast = [Casting("Sam", persona="upbeat"), Casting("Maya")]
-    Production.create(folder / "cafe.scene", SITUATION, cast, seed=1).close()
+    Production.create(folder / "cafe.scene", SITUATION, cast, profile="small", seed=1).close()
 
 
 def at_the_desk(folder: Path, work_ahead: str) -> None:

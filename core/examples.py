@@ -29,19 +29,24 @@ class Example:
     """Each has a `who` and what they `do`; perhaps a `line`, whom it is `to`, and a `mood`."""
 
     def create(self, path: Path, **options: Any) -> "Production":
-        """The scene with no move yet. `options` are those of `Production.create`."""
+        """The scene with no move yet. `options` are those of `Production.create`.
+
+        Its model is `small` unless they name another, so that it never waits for the download of `large`.
+        """
         from core.models.personas.catalog import catalog
         from core.models.weights.profiles import find_profile
         from core.production import Production
         from core.scene.record.cast import Casting
 
-        model = find_profile(options.get("profile"), options.get("model")).speaker
-        known = {each.name: each.name for each in catalog(model)}
+        profile = find_profile(options.pop("profile", None), options.get("model"))
+        known = {each.name: each.name for each in catalog(profile.speaker)}
         cast = [
             Casting(each["name"], each["look"], known.get(each.get("persona", "")), about=each["about"])
             for each in self.cast
         ]
-        return Production.create(path, self.situation, cast, seed=SEED, set_name=self.set, **options)
+        return Production.create(
+            path, self.situation, cast, profile=profile.name, seed=SEED, set_name=self.set, **options
+        )
 
     def act_out(self, production: "Production", cancel: Cancel = None) -> "Job[None]":
         """A turn ends where someone moves for the second time in it."""

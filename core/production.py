@@ -19,9 +19,9 @@ from core.models.messages.guards import Guards
 from core.models.personas.lookup import find_persona
 from core.models.personas.persona import Persona
 from core.models.personas.push import check_dose
-from core.models.weights.profiles import Profile, find_profile
+from core.models.weights.profiles import Profile
 from core.scene.operations.autorun import run_unattended
-from core.scene.operations.create import choose_profile, create_scene, require_own_model
+from core.scene.operations.create import choose_profile, create_scene, profile_for_new, require_own_model
 from core.scene.operations.jobs import Actions, Directing, next_to_move, under_review
 from core.scene.operations.prefetch_next import work_ahead
 from core.scene.operations.restyle import restyled
@@ -85,9 +85,10 @@ class Production:
     ) -> Self:
         """Make a scene and open it. Loads no model, builds no body, and never overwrites.
 
-        The cast may carry `personas` that are in no catalog.
+        The cast may carry `personas` that are in no catalog. With no `profile` or `model`, the default is
+        used, and logged: `large` if it is on disk and fits in memory, or else `small`.
         """
-        chosen = find_profile(profile, model)
+        chosen = profile_for_new(profile, model, cast, personas)
         create_scene(Path(path), situation, cast, chosen, seed, set_name, script, word_filter, personas)
         return cls.open(path, model=model, models=models)
 
@@ -112,9 +113,11 @@ class Production:
             on_failure.pop_all()
         return production
 
-    def close(self) -> None:
+    def close(self, keep_model: bool = False) -> None:
+        """With `keep_model`, whoever was lent the model closes it."""
         self._crew.prefetch.close()
-        self._crew.models.close()
+        if not keep_model:
+            self._crew.models.close()
         self._store.file.close()
 
     def __enter__(self) -> Self:
@@ -144,6 +147,10 @@ class Production:
 
     def allow_download(self) -> None:
         self._crew.trusted = True
+
+    def withhold_download(self) -> None:
+        """Until `allow_download`, even a model of ours `needs_consent` if it is not here."""
+        self._crew.trusted = False
 
     def lend_model(self) -> ModelSource:
         """The scene's model, for work that should not load it twice. Refused while it `needs_consent`."""

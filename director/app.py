@@ -7,6 +7,8 @@ import signal
 import sys
 import threading
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -18,12 +20,13 @@ from textual.widgets import Static
 
 from core.base.errors import DirectorError
 from core.lab.study.folder import is_study
+from core.models.weights.profiles import LARGE, SMALL, Profile
 from core.scene.record.writer_lock import Busy
 from director.config.keys import APP_KEYS, bindings
 from director.config.recent import recall, remember_theme
 from director.config.settings import Settings, config_file, read_settings
 from director.config.themes import DARK, LIGHT, THEMES
-from director.desk.notices import HasNotices, caution, complain, fit_toast
+from director.desk.notices import HasNotices, caution, complain, fit_toast, tell
 from director.desk.palette import KeyCommands, Palette
 from director.desk.situations import Wish
 from director.screens.confirm import Confirm
@@ -37,6 +40,8 @@ from director.text.markup import one_line
 
 if TYPE_CHECKING:
     from core.body.look import Look
+    from core.models.client import ModelSource
+    from director.desk.download import Download
     from director.desk.session import Session
     from director.playback.projector import Projector
 
@@ -88,6 +93,8 @@ class DirectorApp(App[Exception]):
         self._projector: Projector | None = None
         """The sandbox's, while no scene is open."""
         self._options = {"profile": None, "model": None, **options}
+        self._download: Download | None = None
+        """That of a scene which was left before its model had come."""
         self.is_opening = False
         self._last_notice = ""
         self.typeahead = Typeahead(self, self._deliver)
@@ -160,9 +167,14 @@ class DirectorApp(App[Exception]):
 
     # Opening and closing ----------------------------------------------------------------------------
 
+    @property
+    def _profile_named(self) -> str | None:
+        """For the form of a new scene. A model that is named alone goes with `small`."""
+        return self._options["profile"] or (SMALL.name if self._options["model"] else None)
+
     def offer_scenes(self, new: Path | None = None) -> None:
         """With `new`, straight to the form for a scene of that name."""
-        self.push_screen(Start(self.settings, self._options["profile"], self.session is not None, new))
+        self.push_screen(Start(self.settings, self._profile_named, self.session is not None, new))
 
     def on_start_asked(self) -> None:
         self.offer_scenes()
@@ -184,7 +196,7 @@ class DirectorApp(App[Exception]):
         def cast(look: "Look") -> None:
             # A name that matches a look takes it.
             names = ", ".join(dict.fromkeys([look.name.replace("_", " ").title(), "Maya"]))
-            self.push_screen(NewScene(self._options["profile"], None, self.open_scene, names))
+            self.push_screen(NewScene(self._profile_named, None, self.open_scene, names))
 
         if not (self.session or self._projector):
             self._projector = Projector(Studio(), self._report)
@@ -200,42 +212,96 @@ class DirectorApp(App[Exception]):
                 choose_run(self, wish.path, lambda run: self.on_start_wished(Start.Wished(run)))
             except DirectorError as error:
                 complain(self, error)
-        elif not self.is_opening:
-            self.is_opening = True
-            self.run_worker(self._open(wish, read_only))
+        elif not (self.is_opening or self._offers_model(wish)):
+            self._begin_opening(wish, read_only)
+
+    def _offers_model(self, wish: Wish) -> bool:
+        """Before the first new scene, ask whether to download `large`. The answer opens the scene."""
+        if wish.cast is None:
+            return False
+        from core.models.default_model import answered, choose_model
+        from director.screens.model_offer import ModelOffer
+
+        def chosen(profile: Profile | None) -> None:
+            if profile:
+                self._begin_opening(replace(wish, profile=answered(profile).profile.name))
+
+        if not choose_model(self._profile_named, can_ask=True).offers_large:
+            return False
+        if wish.profile in (None, LARGE.name):
+            self.push_screen(ModelOffer(), chosen)
+            return True
+        if wish.profile == SMALL.name:
+            answered(SMALL)
+        return False
+
+    def _begin_opening(self, wish: Wish, read_only: bool = False) -> None:
+        self.is_opening = True
+        self.run_worker(self._open(wish, read_only))
 
     async def _open(self, wish: Wish, read_only: bool) -> None:
+        under_way = self._large_under_way()
         try:
-            session = await asyncio.to_thread(self._begin_session, wish, read_only)
+            session = await asyncio.to_thread(self._begin_session, wish, read_only, under_way)
         except (DirectorError, OSError) as error:
             self._refuse(wish, error)
         else:
-            await self._sit_down(session)
+            await self._sit_down(session, under_way)
             if wish.example:
                 await self.screen.run_action(f"act_out({wish.example!r})")
             elif wish.plays:
                 await self.screen.run_action("do('play_scene')")
+            if under_way and session.production.profile.speaker != LARGE.speaker:
+                self._go_on_downloading(under_way)
         finally:
             self.is_opening = False
 
-    async def _sit_down(self, session: "Session") -> None:
+    async def _sit_down(self, session: "Session", under_way: "ModelSource | None") -> None:
         while len(self.screen_stack) > 1:
             await self.pop_screen()
-        self._end_session()
+        self._end_session(keep_model=under_way is not None)
         self.session = session
         await self.push_screen(_load_desk()(session))
         if not self.is_headless:
             # What was imported stays for good. Left in, it makes each full collection a visible pause.
             gc.freeze()
 
-    def _begin_session(self, wish: Wish, read_only: bool) -> "Session":
+    def _begin_session(self, wish: Wish, read_only: bool, under_way: "ModelSource | None") -> "Session":
         _load_desk()
         from director.desk.session import Session, produce
 
-        production = produce(wish, read_only, self._warn, **self._options)
+        options = {**self._options, "models": partial(self._models, under_way)}
+        production = produce(wish, read_only, self._warn, **options)
         session = Session.of(production, self.settings, self._graphics, read_only, self._report)
         session.remember()
         return session
+
+    def _large_under_way(self) -> "ModelSource | None":
+        """The open scene's models, if they are downloading `large`."""
+        session = self.session
+        if not session or session.production.profile.speaker != LARGE.speaker:
+            return None
+        desks = (each for each in self.screen_stack if isinstance(each, _load_desk()))
+        is_downloading = any("download" in each.warm_up.progress for each in desks)
+        return session.production.lend_model() if is_downloading else None
+
+    def _models(self, under_way: "ModelSource | None", profile: Profile) -> "ModelSource":
+        """For the scene that is being opened. One on `large` joins a download that has begun."""
+        from core.models.client import Models
+
+        if profile.speaker == LARGE.speaker:
+            download, self._download = self._download, None
+            if begun := under_way or (download and download.hand_back()):
+                return begun
+        return self._options.get("models", Models)(profile)
+
+    def _go_on_downloading(self, models: "ModelSource") -> None:
+        from director.desk.download import Download
+
+        self._download = Download(
+            models, lambda: self.call_later(tell, self, "large is downloaded."), self._report
+        )
+        tell(self, "The download of large goes on for as long as director is open.")
 
     def _report(self, error: DirectorError) -> None:
         """From any thread."""
@@ -262,16 +328,18 @@ class DirectorApp(App[Exception]):
         else:
             complain(self, error)
 
-    def _end_session(self) -> None:
+    def _end_session(self, keep_model: bool = False) -> None:
         session, self.session = self.session, None
         projector, self._projector = self._projector, None
         if session:
-            session.close()
+            session.close(keep_model)
         if projector:
             projector.close()
 
     def on_unmount(self) -> None:
         self._end_session()
+        if self._download:
+            self._download.close()
 
     def _hang_up(self) -> None:
         """The terminal has gone, so nothing can be drawn or restored: save, close and leave."""

@@ -1,10 +1,15 @@
 import gc
+import os
 from itertools import count
 
 import pytest
 
 HUNGRY = ("test_sketch_writer.py", "test_neurons.py", "test_lab.py", "test_study.py")
 """Each of these files needs gigabytes, so they take turns on one worker."""
+
+# Set before anything is imported, and inherited by every subprocess. Otherwise a new scene's model would
+# depend on the machine, and where `large` is on disk the tests would load it.
+os.environ["DIRECTOR_PROFILE"] = "small"
 
 # Textual makes many small objects, and at Python's usual rate they are searched for garbage again and again.
 gc.set_threshold(50_000)
@@ -48,3 +53,10 @@ def voices():
     from render.voices.voice import JOHN, LJSPEECH
 
     list(download_voices([JOHN, LJSPEECH]))
+
+
+@pytest.fixture
+def machine(tmp_path, monkeypatch):
+    from tests.machine import Machine
+
+    return Machine(tmp_path, monkeypatch)

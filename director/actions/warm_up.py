@@ -1,6 +1,8 @@
 """Builds the bodies, loads the model and prefetches the next move, all in the background."""
 
 from core.base.errors import Cancelled
+from core.models.default_model import COST, answered, awaits_download
+from core.models.weights.profiles import LARGE
 from core.scene.record.scene import Scene
 from director.actions.base import Group
 from director.desk.notices import complain
@@ -35,9 +37,13 @@ class WarmUp(Group):
             f"This scene was made with {self.production.profile.speaker}, which is not on this machine. "
             "You can watch and edit the scene without it, but new lines need it."
         )
+        if awaits_download(self.production.profile):
+            question += f"\n\n{COST} To go on with small, start director with --profile small."
         self.ask(Confirm("Download this model?", question, "download it"), self._allow)
 
     def _allow(self, _: bool) -> None:
+        if awaits_download(self.production.profile):
+            answered(LARGE)
         self.production.allow_download()
         self._warm()
 

@@ -17,9 +17,9 @@ def desk(
     debug: Debug = False,
 ) -> None:
     """Open the desk on a scene, or on a study's folder. The word `desk` may be left out."""
-    from core.models.weights.profiles import find_profile
+    from core.models.weights.profiles import named_profile
 
-    find_profile(profile, model)
+    named_profile(profile, model)
     if scene is not None:
         from core.lab.study.folder import is_study, showings
         from core.scene.record.database import require_scene

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from core.base.errors import DirectorError, Missing
 from director.commands.collisions import find_collision
 from director.commands.common.options import Debug, Json, Model, Profile
-from director.commands.common.terminal import print_json, say, table
+from director.commands.common.terminal import can_ask, print_json, say, table
 
 LIBRARIES = (
     "anny",
@@ -33,14 +33,15 @@ def doctor(profile: Profile = None, model: Model = None, as_json: Json = False, 
     # The other checks import our packages, so they can't be run while those are in doubt.
     if collision := find_collision():
         raise Missing(collision)
-    from core.models.weights.profiles import find_profile
+    from core.models.default_model import choose_model
 
-    speaker = find_profile(profile, model).speaker
+    speaker = choose_model(profile, model, can_ask=can_ask()).profile.speaker
     probes: dict[str, Callable[[], str]] = {
         "libraries": _libraries,
         "memory": _memory,
         "cache": _cache,
         "bodies": _bodies,
+        "default": _default,
         "model": lambda: _model(speaker),
         "pictures": _pictures,
         "blender": _blender,
@@ -105,6 +106,19 @@ def _bodies() -> str:
         return "Built."
     require_disk(FIRST_RUN_DISK_GB, cache_dir(), "Building the bodies")
     return "Not built yet. Their first use takes about two minutes; `director looks` does it now."
+
+
+def _default() -> str:
+    from core.models.default_model import choose_model
+    from core.models.weights.profiles import VARIABLE
+
+    choice = choose_model(can_ask=True)
+    found = f"New scenes use {choice.profile.name}: {choice.why or f'{VARIABLE} names it.'}"
+    if choice.offers_large:
+        return f"{found} The first new scene at a terminal offers it."
+    if (unattended := choose_model().profile) != choice.profile:
+        return f"{found} Until it is downloaded, those made with no terminal use {unattended.name}."
+    return found
 
 
 def _model(speaker: str) -> str:

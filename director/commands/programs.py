@@ -104,12 +104,13 @@ def animate(
     """Turn one sentence into a program, and check it."""
     from core.base.outputs import check_replaceable, protect_inputs
     from core.body.lookbook import look_or_file
-    from core.models.weights.profiles import find_profile
+    from core.models.default_model import choose_for_animating
     from core.program.syntax.parse import program_to_text
     from core.scene.pipeline import standalone
     from core.scene.record.doses import parse_steering
     from core.scene.record.scene import Turn
     from core.world.world import LONE
+    from director.commands.common.choosing import announced
     from director.commands.common.exporting import (
         check_target,
         files_read,
@@ -121,8 +122,9 @@ def animate(
     from render.export.target import check_target as check_place
     from render.film.footage import Filming, parse_size
 
-    chosen, body = find_profile(profile, model), look_or_file(look, style)
-    steering = parse_steering(persona).checked(chosen.speaker)
+    asked, body = parse_steering(persona), look_or_file(look, style)
+    choice = choose_for_animating(profile, model, asked.names)
+    steering = asked.checked(choice.profile.speaker)
     filming = Filming(parse_size(size), renderer.lower(), silent=silent)
     parse_voices(voices or (), {LONE: body.name.title()})
     inputs = [*files_read(look=look), *(Path(model).expanduser().glob("*") if model else ())]
@@ -135,7 +137,7 @@ def animate(
     if planner and (name := steering.persona):
         tell(f"warning: a persona reaches the body only through the model, so --planner ignores {name}")
     job = standalone.animate(
-        sentence, body, None if planner else chosen, line=line, steering=steering, seed=seed or 0
+        sentence, body, None if planner else announced(choice), line=line, steering=steering, seed=seed or 0
     )
     take, performance = watch(job)
     assert take.program is not None

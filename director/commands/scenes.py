@@ -1,19 +1,16 @@
 """Making, running and showing a scene."""
 
 import shlex
-import sys
 import time
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
-import typer
 from typer import Option
 
 from core.base.errors import BadInput
 from director.commands.common.options import Debug, Json, Model, Profile, SceneFile, Seed, Set, Style
 from director.commands.common.terminal import print_json, say, tell, watch
-from director.text.sanitize import harmless
 
 _CAST = (
     "NAME[=LOOK][:PERSONA[@DOSE]], once for each character. PERSONA may be a neuron, as L24N1825+. "
@@ -47,9 +44,10 @@ def new(
     """Make a scene. Loads no model, and never overwrites."""
     from core.body.lookbook import look_name, look_or_file
     from core.production import Production
-    from core.scene.record.cast import Casting, with_script_cast
+    from core.scene.record.cast import Casting, personas_named, with_script_cast
     from core.scene.script import read_script_file
     from core.world.set_files import set_or_file
+    from director.commands.common.choosing import settle_model
     from director.commands.common.directing import with_words
     from director.commands.common.views import cast_text, scene_json
 
@@ -66,14 +64,15 @@ def new(
             tell(f"warning: {name[:60]!r} is one character. For several, write --cast Sam --cast Maya.")
     for warning in written.warnings if written else ():
         tell(f"warning: {script}: {warning}.")
+    castings, stage = with_words(castings, about, secret, "--"), set_or_file(set_name)
     with Production.create(
         scene,
         situation,
-        with_words(castings, about, secret, "--"),
-        profile=profile,
+        castings,
+        profile=settle_model(profile, model, personas_named(castings)).name,
         model=model,
         seed=seed,
-        set_name=set_or_file(set_name),
+        set_name=stage,
         script=written,
         word_filter=word_filter,
     ) as production:
@@ -110,6 +109,7 @@ def run(
     """Direct unattended: accept the first take that passes."""
     from core.production import Production
     from core.scene.record.events import Accepted, Event, Kept
+    from director.commands.common.choosing import ask_before_download
     from director.commands.common.directing import briefing
     from director.commands.common.views import move_text, scene_json
 
@@ -127,10 +127,7 @@ def run(
 
     with Production.open(scene, profile=profile, model=model) as production:
         brief = briefing(production, direction or (), note, "--")
-        if production.needs_consent and sys.stdin.isatty():
-            question = f"This scene was made with {production.profile.speaker!r}. Download that model?"
-            if typer.confirm(harmless(question), err=True):
-                production.allow_download()
+        ask_before_download(production, is_named=bool(profile or model))
         if word_filter is not None:
             production.set_word_filter(word_filter)
         before, earlier = production.scene.committed, {take.id for take in production.scene.turn.moves}

@@ -19,10 +19,13 @@ def mcp(
     debug: Debug = False,
 ) -> None:
     """Serve these operations to an assistant, over MCP on stdio."""
+    from core.models.default_model import choose_model
     from director.commands.assistant.server import build_server
     from director.commands.assistant.workspace import Workspace
+    from director.commands.common.choosing import announced
 
     if not folder.is_dir():
         raise BadInput(f"There is no folder {folder} to serve.")
+    announced(choose_model(profile, model))
     with Workspace(folder, profile, model) as workspace:
         build_server(workspace).run("stdio")

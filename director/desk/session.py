@@ -7,8 +7,8 @@ from typing import Any
 
 from core.base.errors import DirectorError
 from core.examples import find_example
+from core.models.default_model import choose_model, should_ask_before_download
 from core.models.personas.catalog import catalog
-from core.models.weights.profiles import find_profile
 from core.production import Production
 from core.scene.record.cast import Casting
 from core.scene.record.take import Take
@@ -32,9 +32,13 @@ def produce(wish: Wish, read_only: bool, warn: Callable[[str], None], **options:
     if wish.example:
         return find_example(wish.example).create(wish.path, **options)
     if wish.cast is None:
-        return Production.open(wish.path, read_only=read_only, **options)
-    options["profile"] = wish.profile or options["profile"]
-    known = {each.name for each in catalog(find_profile(options["profile"], options["model"]).speaker)}
+        opened = Production.open(wish.path, read_only=read_only, **options)
+        if not (options["profile"] or options["model"]) and should_ask_before_download(opened.profile):
+            opened.withhold_download()
+        return opened
+    profile = choose_model(wish.profile or options["profile"], options["model"], can_ask=True).profile
+    options["profile"] = profile.name
+    known = {each.name for each in catalog(profile.speaker)}
     # A ready situation suggests personas, which not every model has.
     cast = [
         Casting(each.name, each.look, each.persona if each.persona in known else None, about=each.about)
@@ -94,7 +98,7 @@ class Session:
             Recent(str(Path(scene.path).absolute()), scene.settings.situation, cast, scene.committed)
         )
 
-    def close(self) -> None:
+    def close(self, keep_model: bool = False) -> None:
         self.remember()
         self.projector.close()
-        self.production.close()
+        self.production.close(keep_model)

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from core.base.errors import BadInput
-from core.models.weights.profiles import DEFAULT_PROFILE, PROFILES
+from core.models.default_model import choose_model
+from core.models.weights.profiles import LARGE, PROFILES
 from core.scene.record.limits import MAX_SITUATION
 from core.world.set_files import set_files
 from director.desk.situations import Role, Wish, free_path
@@ -25,12 +26,15 @@ class NewScene(Form):
         self, profile: str | None, file: Path | None, on_wish: Callable[[Wish], None], cast: str = "Sam, Maya"
     ) -> None:
         models = {name: f"{name}: {each.about}" for name, each in PROFILES.items()}
+        choice = choose_model(profile, can_ask=True)
         fields = {
             "situation": Field("Situation", "", "Where are they, and what is at stake?", MAX_SITUATION),
             "cast": Field("Cast", cast, "Names, with commas between them"),
             "set": Field("Set", choices={name: name.replace("_", " ") for name in set_files()}),
             "script": Field("Script", "", "Optional: a Fountain or NAME: line file"),
-            "profile": Field("Model", profile or DEFAULT_PROFILE, choices=models),
+            "profile": Field(
+                "Model", (LARGE if choice.offers_large else choice.profile).name, choices=models
+            ),
             "file": Field("File", str(file or free_path("untitled"))),
         }
         note = "A script brings its own cast and lines. Personas and looks are chosen at the desk."

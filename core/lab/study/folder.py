@@ -5,6 +5,7 @@ from pathlib import Path
 
 from core.base.errors import BadInput
 from core.models.weights.hub import read_json
+from core.models.weights.profiles import PROFILES
 
 FORMAT = 2
 """In 1, the body's figures were the programs' style numbers."""
@@ -21,6 +22,12 @@ class Showing:
 
 def is_study(folder: Path) -> bool:
     return "study_format" in read_json(folder / MANIFEST)
+
+
+def profile_studied(folder: Path) -> str | None:
+    """The profile with which a study was begun, so that it resumes on it whatever the default is now."""
+    model = read_json(folder / MANIFEST).get("model")
+    return next((name for name, each in PROFILES.items() if each.speaker == model), None)
 
 
 def showings(folder: Path) -> list[Showing]:

@@ -32,15 +32,19 @@ def model_folder(model: str) -> Path | None:
     )
 
 
+def cache_folder() -> Path:
+    # Importing this takes longer than the desk may take to paint.
+    from huggingface_hub import constants
+
+    return Path(constants.HF_HUB_CACHE)
+
+
 def snapshots(repository: str) -> list[Path]:
     """The cache's folder for each commit of a repository: the pinned one, then main's, then the newest.
 
     Any program that asks the hub about main moves the cache's main too, perhaps to a folder with one file.
     """
-    # Importing this takes longer than the desk may take to paint.
-    from huggingface_hub import constants
-
-    root = Path(constants.HF_HUB_CACHE, f"models--{repository.replace('/', '--')}")
+    root = cache_folder() / f"models--{repository.replace('/', '--')}"
     try:
         main = "".join(file.read_text() for file in root.glob("refs/main"))
         return sorted(

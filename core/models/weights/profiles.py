@@ -1,5 +1,6 @@
 """Which language model a scene uses. The profiles themselves are in `profiles.toml`."""
 
+import os
 import re
 import tomllib
 from collections.abc import Mapping
@@ -55,18 +56,33 @@ MEDIANS: Mapping[str, Mapping[int, float]] = {
 DEFAULT_BITS = 8
 BITS: Mapping[str, int] = {row["speaker"]: row.get("bits", DEFAULT_BITS) for row in _TABLE.values()}
 """By speaker: the size of a weight in the engine."""
-DEFAULT_PROFILE = next(iter(PROFILES))
+SMALL, LARGE = PROFILES["small"], PROFILES["large"]
+"""The two that can be the default. `core.models.default_model` chooses between them."""
+VARIABLE = "DIRECTOR_PROFILE"
+"""In the environment, it names the default."""
 
 
 def find_profile(name: str | None = None, model: str | None = None) -> Profile:
-    """The named profile (or the default), with `model`, a hub name or a folder, as its speaker if given.
+    """The named profile (or `small`), with `model`, a hub name or a folder, as its speaker if given.
 
     Touches no network, so a model that can't be had is found out only by `Models.load`.
     """
-    profile = PROFILES.get((name or DEFAULT_PROFILE).strip().lower())
+    profile = PROFILES.get((name or SMALL.name).strip().lower())
     if profile is None:
         raise BadInput(unknown("profile", name or "", PROFILES))
     return profile if model is None else profile_of(profile.name, _model_id(model))
+
+
+def named_profile(name: str | None, model: str | None) -> Profile | None:
+    """The one that the person named, in the command or else in the environment."""
+    if name or model is not None:
+        return find_profile(name, model)
+    if not (name := os.environ.get(VARIABLE, "").strip()):
+        return None
+    try:
+        return find_profile(name)
+    except BadInput as error:
+        raise BadInput(f"{VARIABLE} names an {error}") from error
 
 
 def profile_of(name: str, speaker: str) -> Profile:

@@ -1,5 +1,6 @@
-"""Making a new scene file, and choosing the model that an existing one is directed with."""
+"""Making a new scene file, and choosing the model that a scene is directed with."""
 
+import logging
 import secrets
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,10 +8,12 @@ from pathlib import Path
 
 from core.base.errors import BadInput
 from core.base.stored import to_stored
+from core.models.default_model import choose_model, needs_profile
 from core.models.personas.catalog import catalog
+from core.models.personas.lookup import real_name
 from core.models.personas.persona import Persona
-from core.models.weights.profiles import Profile, find_profile, profile_of
-from core.scene.record.cast import Casting, Character, cast_people, with_script_cast
+from core.models.weights.profiles import Profile, find_profile, named_profile, profile_of
+from core.scene.record.cast import Casting, Character, cast_people, personas_named, with_script_cast
 from core.scene.record.database import SceneFile
 from core.scene.record.history import FIRST_BRANCH, Record, looks_of
 from core.scene.record.limits import MAX_LINE, MAX_SEED, MAX_SITUATION, limited
@@ -24,6 +27,21 @@ from core.world.things import Set
 
 RANDOM_SEEDS = 1_000_000
 """A seed that nobody chose is short enough to type again."""
+
+
+def profile_for_new(
+    name: str | None, model: str | None, castings: Sequence[Casting], personas: Sequence[Persona]
+) -> Profile:
+    """The one named, or else the default, which is logged. `personas` are in no model's catalog."""
+    if named := named_profile(name, model):
+        return named
+    carried = personas_named(castings)
+    for each in personas:
+        if each.name in (real_name(spelled).strip().lower() for spelled in carried):
+            raise needs_profile(f"The persona {each.name}, which is in no catalog,")
+    choice = choose_model(personas=carried)
+    logging.getLogger("director").warning(choice.notice)
+    return choice.profile
 
 
 def create_scene(

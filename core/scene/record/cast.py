@@ -61,6 +61,10 @@ class Casting:
         return cls(name, (found["look"] or "").strip() or None, **steering._asdict())
 
 
+def personas_named(castings: Iterable[Casting]) -> list[str]:
+    return [name for each in castings for name in Steering(each.persona, second=each.second).names]
+
+
 def free_name(name: str, taken: Iterable[str]) -> str:
     name = limited(name, "A name", MAX_NAME)
     if name.casefold() in (each.casefold() for each in taken):

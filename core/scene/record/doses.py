@@ -26,6 +26,10 @@ class Steering(NamedTuple):
         pairs = (self.persona, self.dose), (self.second, self.second_dose)
         return [(name, dose) for name, dose in pairs if name and name.strip().lower() not in ("", "none")]
 
+    @property
+    def names(self) -> list[str]:
+        return [name for name, _ in self.carried]
+
     def text(self, form: str = "{} {:.2f}") -> str:
         """upbeat 0.40 + poetic 0.30"""
         return " + ".join(form.format(*each) for each in self.carried)

@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 from core.lab.neurons.api import Workshop
 from core.lab.neurons.search import search_for
+from core.models.default_model import needs_profile
 from core.models.personas.catalog import catalog
 from core.models.personas.push import parse_neuron
 from director.commands.assistant.workspace import Json, Workspace, attend
@@ -13,13 +14,13 @@ class PersonaTools:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
 
-    def _workshop(self) -> Workshop:
-        profile = self._workspace.profile
+    def _workshop(self, *personas: str) -> Workshop:
+        profile = self._workspace.profile(personas)
         return Workshop(profile.speaker, self._workspace.models(profile))
 
     def neurons(self) -> Json:
         """The personas of the model that new scenes use. Any other neuron can be named too, as L24N1825+."""
-        speaker = self._workspace.profile.speaker
+        speaker = self._workspace.profile().speaker
         return {"model": speaker, "personas": [each.to_json() for each in catalog(speaker)]}
 
     def find_persona(self, name: str, lines: list[str], mood: str | None = None, about: str = "") -> Json:
@@ -29,12 +30,15 @@ class PersonaTools:
         """
         search = search_for(name, lines, mood, about)
         with self._workspace.writing:
-            return attend(self._workshop().find([search]))[0].to_json()
+            workshop = self._workshop()
+            return {**attend(workshop.find([search]))[0].to_json(), "model": workshop.model}
 
     def inspect_neuron(self, name: str, doses: list[float] | None = None) -> Json:
         """Sweep a neuron's or a persona's dose: its lines, the words that it promotes, and its fluency."""
         with self._workspace.writing:
-            return {"doses": list(map(asdict, attend(self._workshop().inspect(name, doses or ()))))}
+            workshop = self._workshop(name)
+            steps = attend(workshop.inspect(name, doses or ()))
+            return {"model": workshop.model, "doses": list(map(asdict, steps))}
 
     def add_persona(
         self,
@@ -51,6 +55,8 @@ class PersonaTools:
         A lone vector is added at `layer`. `key` names one of several tensors, and `row` a row of a matrix.
         A control vector names its own layers, and `layers`, such as "10-20", keeps only those.
         """
+        if not self._workspace.named:
+            raise needs_profile("A neuron or a vector")
         served = [each if parse_neuron(each) else str(self._workspace.path(each)) for each in sources]
         with self._workspace.writing:
             adding = self._workshop().add(name, served, layer, key=key, row=row, layers=layers, dose=dose)

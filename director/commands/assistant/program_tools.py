@@ -80,7 +80,7 @@ class ProgramTools:
     ) -> list[Json | Image | str]:
         """Turn a sentence such as "walks 2 m, then waves" into a program. `planner` loads no model."""
         workspace, steering = self._workspace, parse_steering(persona)
-        profile = None if planner else workspace.profile
+        profile = None if planner else workspace.animating_profile(steering.names)
         job = standalone.animate(
             sentence, find_look(look, style), profile, line=line, steering=steering, models=workspace.models
         )

@@ -7,7 +7,14 @@ from core.base.errors import BadInput
 from core.body.lookbook import find_look
 from core.production import Production
 from core.program.syntax.parse import program_to_text
-from core.scene.record.cast import Casting, described, free_name, with_script_cast, with_secret
+from core.scene.record.cast import (
+    Casting,
+    described,
+    free_name,
+    personas_named,
+    with_script_cast,
+    with_secret,
+)
 from core.scene.record.doses import parse_steering
 from core.scene.record.events import Job
 from core.scene.record.take import Take
@@ -67,12 +74,13 @@ class SceneTools:
         castings = with_script_cast(
             [Casting.parse(each) for each in cast or ()], written.cast if written else ()
         )
+        profile = workspace.profile(personas_named(castings))
         with Production.create(
             workspace.path(scene),
             situation,
             with_words(castings, about, secret),
-            profile=workspace.profile.name,
-            model=workspace.profile.speaker,
+            profile=profile.name,
+            model=profile.speaker,
             seed=seed,
             set_name=workspace.set(set),
             script=written,

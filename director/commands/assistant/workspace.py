@@ -2,7 +2,7 @@
 
 import io
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -12,7 +12,8 @@ from mcp.server.mcpserver import Image
 from core.base.errors import BadInput, stop_if
 from core.base.progress import Progress
 from core.models.client import Warm
-from core.models.weights.profiles import find_profile
+from core.models.default_model import choose_for_animating, choose_model
+from core.models.weights.profiles import Profile, named_profile
 from core.production import Production
 from core.scene.record.events import Committed, Event, Job, Kept, finish
 from core.world.set_files import read_set, set_file
@@ -28,7 +29,9 @@ class Workspace:
     """A scene is open only while a tool runs, so that a person can open it at the desk between two."""
 
     def __init__(self, folder: Path, profile: str | None, model: str | None) -> None:
-        self.folder, self.profile, self.studio = folder.resolve(), find_profile(profile, model), Studio()
+        self.named, self._options = named_profile(profile, model), (profile, model)
+        """The model that the server was started with, if any."""
+        self.folder, self.studio = folder.resolve(), Studio()
         self.writing = threading.Lock()
         """Tools that write or use the model take turns."""
         self.models = Warm()
@@ -40,6 +43,13 @@ class Workspace:
     def __exit__(self, *_: object) -> None:
         self.studio.close()
         self.models.release()
+
+    def profile(self, personas: Iterable[str] = ()) -> Profile:
+        """For a new scene, or for work on personas."""
+        return self.named or choose_model(personas=personas).profile
+
+    def animating_profile(self, personas: Iterable[str]) -> Profile:
+        return choose_for_animating(*self._options, personas).profile
 
     def path(self, name: str) -> Path:
         """The file that `name` means, with links followed. Refused unless it is under the folder."""
@@ -65,7 +75,7 @@ class Workspace:
     def directing(self, scene: str) -> Iterator[Production]:
         with self.writing, Production.open(self.path(scene), models=self.models) as production:
             stop_if(current_cancel())  # It may have waited long for its turn.
-            if production.profile.speaker == self.profile.speaker:
+            if self.named and production.profile.speaker == self.named.speaker:
                 production.allow_download()
             yield production
 

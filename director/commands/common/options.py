@@ -19,7 +19,10 @@ Force = Annotated[
     bool, Option("--force", help="Replace a file that director did not write, or that has changed since.")
 ]
 Profile = Annotated[
-    str | None, Option("--profile", metavar="NAME", help="tiny, small (the default), medium or qwen.")
+    str | None,
+    Option(
+        "--profile", metavar="NAME", help="large, small, medium, tiny or qwen. `doctor` says the default."
+    ),
 ]
 Model = Annotated[
     str | None, Option("--model", metavar="NAME", help="Any causal language model, by hub name or folder.")

@@ -50,6 +50,11 @@ def tell(text: str) -> None:
         _write(text, sys.stderr)
 
 
+def can_ask() -> bool:
+    """Whether a person is there to read a question and answer it."""
+    return all(each and each.isatty() for each in (sys.stdin, sys.stdout, sys.stderr))
+
+
 def print_json(value: Any) -> None:
     say(json.dumps(value, indent=2))
 

@@ -10,7 +10,7 @@ from typer import Argument, Option, Typer
 
 from core.base.errors import BadInput
 from director.commands.common.options import Debug, Json, Model, Profile, numbers
-from director.commands.common.terminal import print_json, say, watch
+from director.commands.common.terminal import can_ask, print_json, say, tell, watch
 
 if TYPE_CHECKING:
     from core.lab.neurons.api import Workshop
@@ -26,15 +26,27 @@ About = Annotated[str, Option(metavar="TEXT", help="A few words, shown beside it
 Replace = Annotated[bool, Option("--replace", help="Overwrite a persona of yours that has this name.")]
 
 
+def _named(profile: str | None, model: str | None, catalog: Path | None) -> str | None:
+    """A catalog that is named says whose personas it holds."""
+    from director.commands.common.choosing import profile_of_catalog
+
+    return profile if profile or model is not None else profile_of_catalog(catalog)
+
+
 @contextmanager
 def _workshop(
-    profile: str | None, model: str | None, catalog: Path | None, replace: bool = False
+    profile: str | None,
+    model: str | None,
+    catalog: Path | None,
+    replace: bool = False,
+    personas: Sequence[str] = (),
 ) -> Iterator["Workshop"]:
+    """`personas` are those that the command works on."""
     from core.lab.neurons.api import Workshop
     from core.models.client import Models
-    from core.models.weights.profiles import find_profile
+    from director.commands.common.choosing import settle_model
 
-    chosen = find_profile(profile, model)
+    chosen = settle_model(_named(profile, model, catalog), model, personas)
     with closing(Models(chosen)) as models:
         yield Workshop(chosen.speaker, models, catalog, replace)
 
@@ -70,10 +82,13 @@ def list_neurons(
     profile: Profile = None, model: Model = None, as_json: Json = False, debug: Debug = False
 ) -> None:
     """List a model's personas. Loads no model."""
+    from core.models.default_model import choose_model
     from core.models.personas.catalog import catalog
-    from core.models.weights.profiles import find_profile
 
-    speaker = find_profile(profile, model).speaker
+    choice = choose_model(profile, model, can_ask=can_ask())
+    speaker = choice.profile.speaker
+    if choice.why:
+        tell(choice.notice)
     personas = catalog(speaker)
     if as_json:
         print_json([each.to_json() for each in personas])
@@ -136,7 +151,7 @@ def inspect(
     """Sweep a neuron's dose: its lines, the words that it promotes, and its fluency."""
     from core.models.personas.push import parse_dose
 
-    with _workshop(profile, model, catalog) as workshop:
+    with _workshop(profile, model, catalog, personas=[name]) as workshop:
         readings = watch(workshop.inspect(name, numbers(doses, "--doses", parse_dose), lines, not unfiltered))
     if as_json:
         print_json({"name": name, "model": workshop.model, "doses": list(map(asdict, readings))})
@@ -178,7 +193,12 @@ def add(
     as_json: Json = False,
     debug: Debug = False,
 ) -> int:
-    """Make your own neuron or vector a persona."""
+    """Make your own neuron or vector a persona. Name the model that it is from."""
+    from core.models.default_model import needs_profile
+    from core.models.weights.profiles import named_profile
+
+    if not named_profile(_named(profile, model, catalog), model):
+        raise needs_profile("A neuron or a vector")
     with _workshop(profile, model, catalog, replace) as workshop:
         adding = workshop.add(name, sources, layer, key=key, row=row, layers=layers, dose=dose, about=about)
         return _saved([watch(adding)], workshop, as_json, as_list=False)
@@ -202,7 +222,7 @@ def judge(
     from core.models.weights.profiles import find_profile
 
     named = find_profile(model=classifier or CLASSIFIER).speaker
-    with _workshop(profile, model, catalog) as workshop:
+    with _workshop(profile, model, catalog, personas=names or ()) as workshop:
         return _saved(watch(workshop.judge(names or (), named, claim)), workshop, as_json, as_list=True)
 
 
@@ -216,12 +236,14 @@ def remove(
     debug: Debug = False,
 ) -> None:
     """Take a persona out of your catalog. Scenes that use it keep their own copy."""
-    from core.models.personas.catalog import remove_persona
+    from core.models.default_model import choose_model
+    from core.models.personas.catalog import own_file, remove_persona
     from core.models.personas.persona import persona_name
 
-    with _workshop(profile, model, catalog) as workshop:
-        remove_persona(workshop.file, workshop.model, name := persona_name(name))
+    name = persona_name(name)
+    speaker = choose_model(_named(profile, model, catalog), model, [name]).profile.speaker
+    remove_persona(file := catalog or own_file(speaker), speaker, name)
     if as_json:
-        print_json({"removed": name, "catalog": str(workshop.file)})
+        print_json({"removed": name, "catalog": str(file)})
     else:
-        say(f"Took {name} out of {workshop.file}.")
+        say(f"Took {name} out of {file}.")

@@ -79,12 +79,16 @@ def study(
     """Measure what each persona does to words and bodies. The exit status is 1 if a run is left out."""
     from core.lab.study.conduct import conduct
     from core.lab.study.design import design_for
-    from core.lab.study.folder import PAGE
+    from core.lab.study.folder import PAGE, profile_studied
     from core.lab.study.tables import NOTES
-    from core.models.weights.profiles import find_profile
+    from core.scene.record.doses import parse_steering
+    from director.commands.common.choosing import settle_model
 
+    personas = [name for each in listed(conditions) for name in parse_steering(each).names]
+    if model is None:
+        profile = profile or profile_studied(output)
     design = design_for(
-        find_profile(profile, model),
+        settle_model(profile, model, personas),
         listed(conditions),
         listed(doses),
         controls=listed(controls),

@@ -92,7 +92,7 @@ class DirectorApp(App[Exception]):
         self._scene, self._graphics, self._sandbox = scene, graphics, sandbox
         self._projector: Projector | None = None
         """The sandbox's, while no scene is open."""
-        self._options = {"profile": None, "model": None, **options}
+        self._options: dict[str, Any] = {"profile": None, "model": None, **options}
         self._download: Download | None = None
         """That of a scene which was left before its model had come."""
         self.is_opening = False

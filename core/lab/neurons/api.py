@@ -6,8 +6,8 @@ from pathlib import Path
 
 from core.base.errors import BadInput, Cancel, unknown
 from core.base.progress import Progress
+from core.lab.neurons.readings import Inspection
 from core.lab.neurons.search import Search
-from core.lab.neurons.sweep_step import SweepStep
 from core.lab.neurons.vectors import Selection, parse_layers, read_vector
 from core.models.client import ModelSource
 from core.models.personas.catalog import catalog, own_file, read_catalog, require_free, save_persona
@@ -115,7 +115,7 @@ class Workshop:
 
     def inspect(
         self, name: str, doses: Sequence[float] = (), lines: int = 4, filtered: bool = True
-    ) -> Generator[Progress, None, list[SweepStep]]:
+    ) -> Generator[Progress, None, Inspection]:
         persona = find_persona(self.model, name, tuple(read_catalog(self.file, self.model).values()))
         doses = [*map(check_dose, doses)] or [nearest_dose(round(each * persona.dose, 3)) for each in SWEEP]
         if not 1 <= lines <= MOST_LINES or len(doses) > MOST_DOSES:

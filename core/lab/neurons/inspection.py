@@ -1,15 +1,16 @@
-"""Runs a dose sweep: for each dose of a push, sample lines, the words it promotes, and its fluency."""
+"""Inspects a persona: where its neurons fire, and for each dose, sample lines, promoted words and fluency."""
 
 from collections.abc import Generator, Sequence
 
 import numpy as np
 
 from core.base.progress import Progress
+from core.lab.neurons.firing import equivalents, measure_firing
+from core.lab.neurons.readings import Inspection, SweepStep
 from core.lab.neurons.sampling import Sampler, is_sound
 from core.lab.neurons.search import flat_lines, moments
-from core.lab.neurons.sweep_step import SweepStep
 from core.models.personas.persona import Persona
-from core.models.personas.push import NO_PUSH, Push
+from core.models.personas.push import NO_PUSH, Neuron, Push
 from core.models.runtime.push_vectors import CALIBRATION
 from core.models.runtime.scorer import Context, LogProbs
 from core.models.speaker.word_filter import is_blocked
@@ -20,8 +21,10 @@ HIDDEN = "(hidden by the word filter)"
 
 def sweep(
     sampler: Sampler, persona: Persona, doses: Sequence[float], count: int, filtered: bool
-) -> Generator[Progress, None, list[SweepStep]]:
+) -> Generator[Progress, None, Inspection]:
     """Every dose draws the same random numbers, so that lines part only where they must."""
+    neurons = [each for each in persona.axes if isinstance(each, Neuron) and not persona.random]
+    tokens, firings = yield from measure_firing(sampler.reader, neurons)
     moment, flat = moments("finder")[0], flat_lines()[:1]
     page, usual, readings = sampler.page(moment), _next_words(sampler, NO_PUSH), []
     for number, dose in enumerate(doses):
@@ -39,9 +42,10 @@ def sweep(
             perplexity=float(np.exp(-np.concatenate(logprobs).mean())),
             sound=sum(map(is_sound, lines)) / count,
             mood=next(iter(sampler.moods(flat, push)[0])),
+            adds=tuple(equivalents(sampler.reader, push, firings)),
         )
         readings.append(reading)
-    return readings
+    return Inspection(tokens, firings, tuple(readings))
 
 
 def _next_words(sampler: Sampler, push: Push) -> LogProbs:

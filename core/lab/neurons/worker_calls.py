@@ -7,9 +7,9 @@ from core.lab.neurons.finder import Finder
 from core.lab.neurons.inspection import sweep
 from core.lab.neurons.judging import Jury
 from core.lab.neurons.ranking import Ranker, Shortlist
+from core.lab.neurons.readings import Inspection
 from core.lab.neurons.sampling import Sampler
 from core.lab.neurons.search import Search
-from core.lab.neurons.sweep_step import SweepStep
 from core.models.personas.persona import Persona
 from core.models.runtime.loading import give_back_memory, open_for_gradients
 from core.models.service import Service
@@ -53,6 +53,6 @@ def judge(
 
 def inspect(
     service: Service, model: str, persona: Persona, doses: Sequence[float], lines: int, filtered: bool
-) -> Generator[Progress, None, list[SweepStep]]:
+) -> Generator[Progress, None, Inspection]:
     yield Progress("model", f"Loading {model}")
     return (yield from sweep(Sampler(service.decoder(model)), persona, doses, lines, filtered))

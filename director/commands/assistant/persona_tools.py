@@ -34,11 +34,14 @@ class PersonaTools:
             return {**attend(workshop.find([search]))[0].to_json(), "model": workshop.model}
 
     def inspect_neuron(self, name: str, doses: list[float] | None = None) -> Json:
-        """Sweep a neuron's or a persona's dose: its lines, the words that it promotes, and its fluency."""
+        """The text on which a neuron, or each of a persona's, fires most, and the range of its activation.
+
+        For each dose, which may be negative: what it adds to that activation, its lines, the words that it
+        promotes, and its fluency.
+        """
         with self._workspace.writing:
             workshop = self._workshop(name)
-            steps = attend(workshop.inspect(name, doses or ()))
-            return {"model": workshop.model, "doses": list(map(asdict, steps))}
+            return {"model": workshop.model, **asdict(attend(workshop.inspect(name, doses or ())))}
 
     def add_persona(
         self,

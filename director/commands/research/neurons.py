@@ -14,7 +14,6 @@ from director.commands.common.terminal import can_ask, print_json, say, tell, wa
 
 if TYPE_CHECKING:
     from core.lab.neurons.api import Workshop
-    from core.lab.neurons.sweep_step import SweepStep
     from core.models.personas.persona import Persona
 
 neurons = Typer(help="A model's persona neurons.", rich_markup_mode=None)
@@ -148,25 +147,17 @@ def inspect(
     as_json: Json = False,
     debug: Debug = False,
 ) -> None:
-    """Sweep a neuron's dose: its lines, the words that it promotes, and its fluency."""
+    """Show the text on which a neuron fires most, and what each dose of it does."""
     from core.models.personas.push import parse_dose
+    from director.commands.research.inspection_text import inspection_rows
 
     with _workshop(profile, model, catalog, personas=[name]) as workshop:
-        readings = watch(workshop.inspect(name, numbers(doses, "--doses", parse_dose), lines, not unfiltered))
+        found = watch(workshop.inspect(name, numbers(doses, "--doses", parse_dose), lines, not unfiltered))
     if as_json:
-        print_json({"name": name, "model": workshop.model, "doses": list(map(asdict, readings))})
+        print_json({"name": name, "model": workshop.model, **asdict(found)})
     else:
-        for each in readings:
-            _show(each)
-
-
-def _show(reading: "SweepStep") -> None:
-    fluency = f"perplexity {reading.perplexity:.1f}, {reading.sound:.0%} of lines whole"
-    say(f"dose {reading.dose:g}  {fluency}  mood {reading.mood}")
-    if reading.promotes:
-        say(f"    promotes: {'  '.join(reading.promotes)}")
-    for line in reading.lines:
-        say(f"    “{line}”")
+        for row in inspection_rows(found):
+            say(row)
 
 
 @neurons.command()

@@ -38,6 +38,9 @@ def test_a_sweep_shows_what_a_known_neuron_does(director):
     plain, pushed, overdone = ran.json["doses"]
     assert (plain["promotes"], plain["mood"]) == ([], "neutral") and "!" in pushed["promotes"]
     assert "!" in "".join(pushed["lines"]) and overdone["perplexity"] > 3 * plain["perplexity"]
+    (firing,), (added,) = ran.json["neurons"], pushed["adds"]
+    assert firing["most"][0]["activation"] == firing["range"][1] and not plain["adds"]
+    assert added["neuron"] == "L24N1825+" and added["activation"] > 5 * firing["range"][1] > 0
 
 
 def test_a_vector_is_checked_and_becomes_a_persona(director):

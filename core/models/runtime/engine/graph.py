@@ -10,10 +10,12 @@ A pass reads T tokens into a cache of S slots, the last T of which are their own
 | last_slot, slots | [1], [] | S - 1 and S |
 | pushes | [layers, hidden] | What is added to each layer's output |
 | kept | [K] | The tokens after which logits are wanted |
+| watched | [W] | The neurons whose activations are wanted, the same in every layer |
 | N.key, N.value | [1, key heads, capacity, head] | The cache, shared with N.key.out and N.value.out |
 | N.LINEAR.down, N.LINEAR.up | [inputs, rank], [rank, outputs] | A LoRA, if the graph is `adapted` |
 
-The outputs are `logits` [1, K, vocabulary], and each layer's residual stream, N.stream [1, T, hidden].
+The outputs are `logits` [1, K, vocabulary], each layer's residual stream, N.stream [1, T, hidden], and its
+watched neurons, N.watched [1, T, W].
 """
 
 from typing import Any
@@ -52,6 +54,7 @@ class _Builder:
         self._input("last_slot", 1, kind=TensorProto.INT32)
         self._input("slots", kind=TensorProto.INT32)
         self._input("kept", "K", kind=TensorProto.INT64)
+        self._input("watched", "W", kind=TensorProto.INT64)
         pushes = [f"{number}.push" for number in range(sizes.layers)]
         self._node(
             "Split", [self._input("pushes", sizes.layers, sizes.hidden)], *pushes, num_outputs=sizes.layers
@@ -75,6 +78,7 @@ class _Builder:
         gate = self._linear(f"{number}.gate", normed)
         gate = self._node("QuickGelu", [gate], f"{number}.silu", domain=CONTRIB, alpha=1.0)
         neurons = self._node("Mul", [gate, self._linear(f"{number}.up", normed)], f"{number}.neurons")
+        self._outputs.append(self._node("Gather", [neurons, "watched"], f"{number}.watched", axis=2))
         stream = self._node("Add", [stream, self._linear(f"{number}.down", neurons)], f"{number}.unpushed")
         self._outputs.append(f"{number}.stream")
         return self._node("Add", [stream, f"{number}.push"], f"{number}.stream")

@@ -104,6 +104,17 @@ class Engine:
         streams = self._run(tree, seen, tokens, none, Additions(), names)
         return [torch.from_numpy(each).norm(dim=-1) for each in streams]
 
+    def activations(self, rows: Rows, neurons: Sequence[tuple[int, int]]) -> list[torch.Tensor]:
+        lengths, tokens = [len(row) for row in rows], [token for row in rows for token in row]
+        (tree, seen), none = self._empty().grown(lengths), np.zeros(len(tokens), bool)
+        names = list(dict.fromkeys(f"{layer}.watched" for layer, _ in neurons))
+        watched = self._run(tree, seen, tokens, none, Additions(), names, [index for _, index in neurons])
+        own = [watched[names.index(f"{layer}.watched")][:, at] for at, (layer, _) in enumerate(neurons)]
+        return list(torch.from_numpy(np.stack(own, 1)).split(lengths))
+
+    def written_length(self, layer: int, index: int) -> float:
+        return self.column(layer, index).norm().item()
+
     def linear_sizes(self, name: str) -> tuple[int, int] | None:
         found = re.fullmatch(r"model\.layers\.(\d+)\.(.+)", name)
         return self._sizes.linears.get(found[2]) if found and int(found[1]) < self._sizes.layers else None
@@ -130,6 +141,7 @@ class Engine:
         kept: NDArray[np.bool_],
         additions: Additions,
         outputs: Sequence[str],
+        watched: Sequence[int] = (),
     ) -> list[NDArray[np.float32]]:
         """Reads tokens into the tree's last slots. Returns each of the graph's `outputs`, a row a token."""
         if additions.lora and not self._adapted:
@@ -138,7 +150,8 @@ class Engine:
         for layer, vector in additions.pushes.items():
             pushes[layer] = vector.numpy()
         binding, results = self._session.io_binding(), []
-        for name, array in {"pushes": pushes, **self._factors(additions.lora)}.items():
+        steady = {"pushes": pushes, "watched": np.array(watched, np.int64), **self._factors(additions.lora)}
+        for name, array in steady.items():
             binding.bind_cpu_input(name, array)
         for start in range(0, len(tokens), CHUNK):
             stop_if_abandoned()

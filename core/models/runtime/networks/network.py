@@ -63,5 +63,14 @@ class Network(Protocol):
     def output_lengths(self, tokens: Sequence[int]) -> list[torch.Tensor]:
         """For each layer, the length of its output at each token."""
 
+    def activations(self, rows: Rows, neurons: Sequence[tuple[int, int]]) -> list[torch.Tensor]:
+        """For each row, read alone and unpushed, what these (layer, index) give their down projections.
+
+        Each is [tokens, neurons], in float32 on the CPU.
+        """
+
+    def written_length(self, layer: int, index: int) -> float | None:
+        """Of what an activation of 1 adds to the residual stream. None if a norm makes that vary."""
+
     def linear_sizes(self, name: str) -> tuple[int, int] | None:
         """The inputs and outputs of the linear that transformers names so, if there is one."""

@@ -93,6 +93,23 @@ class Plain:
             self.read(None, [tokens], 1, Additions())
         return lengths
 
+    def activations(self, rows: Rows, neurons: Sequence[tuple[int, int]]) -> list[torch.Tensor]:
+        found = torch.zeros(len(rows), max(map(len, rows)), len(neurons))
+
+        def record(at: int, index: int, _down: Any, inputs: Any) -> None:
+            # Some models flatten the rows here.
+            found[..., at] = inputs[0][..., index].reshape(found.shape[:2])
+
+        with ExitStack() as hooks:
+            for at, (layer, index) in enumerate(neurons):
+                hooks.enter_context(self.downs[layer].register_forward_pre_hook(partial(record, at, index)))
+            self.read(None, rows, 1, Additions())
+        return [each[: len(row)] for each, row in zip(found, rows, strict=True)]
+
+    def written_length(self, layer: int, index: int) -> float | None:
+        scale = self.outlets[layer].scale
+        return scale and scale * self.direction(layer, index).norm().item()
+
     def linear_sizes(self, name: str) -> tuple[int, int] | None:
         try:
             linear = self.module.get_submodule(name)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
@@ -24,6 +24,8 @@ class Outlet:
     gain: torch.Tensor
     """[width]"""
     is_centred: bool = False
+    scale: float | None = None
+    """By which `forward` is multiplied to give the true length. None after a norm, which has no fixed one."""
 
     def forward(self, outputs: torch.Tensor) -> torch.Tensor:
         """The directions in the stream of MLP outputs, both [..., width]."""
@@ -58,7 +60,8 @@ def measure_outlets(
     its down projection is replaced by two probes and their opposites: one shows the gain, the other tests it.
     """
     signs = 1.0 - 2 * (torch.arange(width) % 2)
-    trial = torch.randn(width, generator=torch.Generator().manual_seed(0)) + 1
+    # The trial is smaller than the other probe, so that a norm shows by changing their sizes differently.
+    trial = (torch.randn(width, generator=torch.Generator().manual_seed(0)) + 1) / 4
     probes = PROBE_SIZE * torch.stack([signs, -signs, trial, -trial])
     passed: list[tuple[torch.Tensor, torch.Tensor]] = []
     entered: list[torch.Tensor] = []
@@ -92,10 +95,14 @@ def measure_outlets(
 
 def _outlet(outputs: torch.Tensor, signs: torch.Tensor, trial: torch.Tensor) -> Outlet | None:
     gain, found = (outputs[0] - outputs[1]) * signs.to(outputs), outputs[2] - outputs[3]
+    scale = gain.abs().max().item() / (2 * PROBE_SIZE)
     if _is_parallel(gain, torch.ones_like(gain)):
         gain = torch.ones_like(gain)
-    candidates = (Outlet(gain / gain.abs().max(), is_centred) for is_centred in (False, True))
-    return next((each for each in candidates if _is_parallel(each.forward(trial.to(found)), found)), None)
+    for outlet in (Outlet(gain / gain.abs().max(), is_centred) for is_centred in (False, True)):
+        if _is_parallel(expected := outlet.forward(trial.to(found)), found):
+            tested = (found.norm() / expected.norm()).item() / (2 * PROBE_SIZE)
+            return replace(outlet, scale=tested) if abs(tested / scale - 1) < TOLERANCE else outlet
+    return None
 
 
 def _is_parallel(one: torch.Tensor, other: torch.Tensor) -> bool:

@@ -86,6 +86,22 @@ def test_a_dose_arrives_whole_along_what_the_neuron_writes_and_the_finder_agrees
     assert NEURON.sign * found[0, at, NEURON.index].item() == pytest.approx(slope, rel=0.02, abs=2e-4)
 
 
+@pytest.mark.parametrize("kind", ACCEPTED)
+def test_an_activation_times_its_written_length_is_what_the_neuron_adds_unless_a_norm_follows(build, kind):
+    network, place = build(kind).network, (NEURON.layer, NEURON.index)
+    short, whole = network.activations([TOKENS[:2], TOKENS], [(0, 3), place])
+    torch.testing.assert_close(short, whole[:2], atol=1e-3, rtol=1e-3)
+    length = network.written_length(*place)
+    assert (length is None) == (kind in ("gemma2", "gemma3_text", "olmo2", "glm4", "opt"))
+    if length:
+        down, index = network.downs[NEURON.layer], torch.tensor([NEURON.index])
+        with down.register_forward_pre_hook(lambda _, given: given[0].index_fill(-1, index, 0)):
+            silenced = stream(network, {})
+        along = network.direction(*place)
+        written = whole[:, 1:] * length * along / along.norm()
+        torch.testing.assert_close(stream(network, {}) - silenced, written, atol=1e-4, rtol=1e-3)
+
+
 @pytest.mark.parametrize("kind", REFUSED)
 def test_a_model_whose_neurons_have_no_direction_speaks_but_is_not_pushed(build, kind):
     reader = build(kind)

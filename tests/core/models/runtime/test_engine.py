@@ -69,6 +69,16 @@ def test_endings_of_any_length_get_the_plain_scores(both):
         assert len(ours) == len(ending)
 
 
+def test_neurons_have_the_plain_activations(both, monkeypatch):
+    monkeypatch.setattr(network, "CHUNK", 4)
+    rows, neurons = [[5, 600, 70], [11], [300, 400, 500, 80, 90]], [(20, 90), (3, 7), (20, 7), (3, 90)]
+    for ours, plain in zip(*(each.network.activations(rows, neurons) for each in both), strict=True):
+        np.testing.assert_allclose(ours, plain, atol=1e-4, rtol=1e-3)
+        assert ours.abs().max() > 0.01
+    ours, plain = (each.network.written_length(20, 90) for each in both)
+    assert ours == pytest.approx(plain, rel=1e-3)
+
+
 def test_the_same_drafts_are_drawn(both, drain):
     asked = PROMPT, Regex(r" [A-Za-z ,']{8,30}[.?!]"), [[1], [2]], PUSH, Sampling(0.8, 0.05)
     ours, plain = ([each.text for each in drain(Decoder(reader).draw(*asked))[1]] for reader in both)

@@ -7,6 +7,7 @@ import os
 import sys
 from contextlib import asynccontextmanager
 
+import numpy as np
 import pytest
 from mcp import Client, StdioServerParameters
 from PIL import Image
@@ -54,6 +55,10 @@ async def test_an_assistant_directs_a_scene_and_sees_it(tmp_path):
         assert added["kind"] == "blend" and (await call("neurons"))["personas"] == [added]
         with pytest.raises(Refused, match="only folder"):
             await call("add_persona", name="other", sources=["../v.npy"], layer=3)
+        np.save(tmp_path / "m.npy", np.eye(5, 576))
+        row = await call("add_persona", name="row", sources=["m.npy"], row=2, layer=3, dose=-0.2)
+        rows = await call("add_persona", name="rows", sources=["m.npy"], layers="3-7")
+        assert (row["dose"], row["neurons"][0][:3], rows["neurons"][0][:4]) == (-0.2, "L3 ", "L3-7")
         scene = {"scene": "s.scene"}
         await call("new", **scene, situation="A lift, stuck between floors.", cast=["Sam", "Maya"], seed=1)
         first = (await call("propose", **scene))["take"]

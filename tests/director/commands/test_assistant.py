@@ -59,6 +59,7 @@ async def test_an_assistant_directs_a_scene_and_sees_it(tmp_path):
         row = await call("add_persona", name="row", sources=["m.npy"], row=2, layer=3, dose=-0.2)
         rows = await call("add_persona", name="rows", sources=["m.npy"], layers="3-7")
         assert (row["dose"], row["neurons"][0][:3], rows["neurons"][0][:4]) == (-0.2, "L3 ", "L3-7")
+        (tmp_path / "m.npy").unlink()
         scene = {"scene": "s.scene"}
         await call("new", **scene, situation="A lift, stuck between floors.", cast=["Sam", "Maya"], seed=1)
         first = (await call("propose", **scene))["take"]

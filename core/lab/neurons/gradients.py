@@ -18,8 +18,9 @@ from core.models.runtime.scorer import Reader
 
 DEPTHS = (0.3, 0.8)
 """The share of the layers that is searched. Earlier neurons spell, and later ones pick single words."""
-PASS_TOKENS = 200
-"""Bounds the activations that a backward pass keeps."""
+PASS_ACTIVATIONS = 24_000_000
+"""Tokens × layers × neurons in one pass. It bounds what the backward pass keeps, to under 1 GB."""
+MOST_PASS_TOKENS = 200
 
 Score = Callable[[torch.Tensor, Sequence[int]], torch.Tensor]
 """From the log-probabilities after each of a text's tokens, [tokens, vocabulary], and those tokens."""
@@ -62,7 +63,10 @@ class SlopeReader:
     def read(self, texts: Sequence[list[int]], opening: int, score: Score, push: Push = NO_PUSH) -> Slopes:
         """`opening` counts the tokens that every text starts with."""
         order = sorted(range(len(texts)), key=lambda at: len(texts[at]))
-        passes = [self._pass(rows, opening, score, push) for rows in _batches([texts[at] for at in order])]
+        shape = self._network.shape
+        most = min(PASS_ACTIVATIONS // (shape.layers * shape.neurons), MOST_PASS_TOKENS)
+        batches = _batches([texts[at] for at in order], most)
+        passes = [self._pass(rows, opening, score, push) for rows in batches]
         back = torch.tensor(order).argsort()
         return Slopes(*(torch.cat(parts)[back] for parts in zip(*passes, strict=True)))
 
@@ -101,11 +105,11 @@ def _weight(down: Any) -> torch.Tensor:
     return down.weight.T if hasattr(down, "nf") else down.weight  # GPT-2's Conv1D.
 
 
-def _batches(rows: list[list[int]]) -> Iterator[list[list[int]]]:
+def _batches(rows: list[list[int]], most_tokens: int) -> Iterator[list[list[int]]]:
     """The shortest come first."""
     batch: list[list[int]] = []
     for row in rows:
-        if batch and len(row) * (len(batch) + 1) > PASS_TOKENS:
+        if batch and len(row) * (len(batch) + 1) > most_tokens:
             yield batch
             batch = []
         batch.append(row)

@@ -15,7 +15,7 @@ from core.models.runtime.engine.checkpoint import open_checkpoint
 from core.models.runtime.engine.convert import Conversion
 from core.models.runtime.engine.network import Engine
 from core.models.runtime.networks.packing import PackedLinear, can_pack, replace_linears
-from core.models.runtime.networks.widening import WidenedLinear
+from core.models.runtime.networks.widening import WidenedLinear, widen_the_rest
 from core.models.runtime.scorer import Reader
 from core.models.weights.hub import is_downloaded, model_folder, read_json, weight_files
 from core.models.weights.profiles import BITS, DEFAULT_BITS
@@ -23,7 +23,7 @@ from core.models.weights.profiles import BITS, DEFAULT_BITS
 OVERHEAD_GB = 0.6
 """Caches and activations, beside the weights."""
 CPU_PEAK = 1.3
-"""Peak memory over the size of 16-bit weights: embeddings are widened, and a linear is packed at a time."""
+"""Peak memory over the size of 16-bit weights, while their linears are packed one at a time."""
 SAFELY = {"local_files_only": True, "trust_remote_code": False}
 
 
@@ -73,7 +73,7 @@ def _conversion(model: str) -> Conversion | None:
     if fits_gpu or (best_device() != "cpu" and bits == DEFAULT_BITS):
         return None
     checkpoint = open_checkpoint(folder)
-    return checkpoint and Conversion(checkpoint, model, bits)
+    return Conversion(checkpoint, model, bits) if checkpoint else None
 
 
 def open_for_gradients(model: str) -> Reader:
@@ -81,7 +81,10 @@ def open_for_gradients(model: str) -> Reader:
     from core.models.runtime.networks.plain import Plain
 
     folder, on_processor = _downloaded(model), best_device() == "cpu"
-    _require_room(folder, model, best_device(), on_processor)
+    if on_processor:
+        require_memory(OVERHEAD_GB + _stored_gb(folder), model)
+    else:
+        _require_room(folder, model, best_device(), False)
     module = _load_module(folder, model, WidenedLinear if on_processor else None)
     return Reader(Plain(module, model), _load_tokenizer(folder, model), model)
 
@@ -127,7 +130,7 @@ def _load_module(folder: Path, name: str, linears: type[torch.nn.Module] | None)
     module.eval().requires_grad_(False)
     if linears:
         replace_linears(module, linears)
-        if not _runs(module.float()):
+        if not _runs(widen_the_rest(module)):
             del module
             return _load_module(folder, name, None)
     return module.to(best_device())
@@ -149,9 +152,12 @@ def _dtype(device: str) -> torch.dtype:
     return torch.float32
 
 
+def _stored_gb(folder: Path) -> float:
+    return sum(file.stat().st_size for file in weight_files(folder)) / GB
+
+
 def _needed_gb(folder: Path, device: str, packed: bool) -> float:
-    stored_gb = sum(file.stat().st_size for file in weight_files(folder)) / GB
-    config = read_json(folder / "config.json")
+    stored_gb, config = _stored_gb(folder), read_json(folder / "config.json")
     half_gb = stored_gb / 2 if config.get("dtype", config.get("torch_dtype")) == "float32" else stored_gb
     return OVERHEAD_GB + half_gb * (CPU_PEAK if packed else _dtype(device).itemsize / 2)
 

@@ -40,3 +40,14 @@ class WidenedLinear(torch.nn.Module):
     def forward(self, hidden: torch.Tensor) -> torch.Tensor:
         rows = _Linear.apply(hidden.reshape(-1, self.in_features), self.stored)
         return (rows if self._bias is None else rows + self._bias).view(*hidden.shape[:-1], -1)
+
+
+def widen_the_rest(module: Any) -> Any:
+    """The module in float32, but for a plain embedding, whose rows are widened as they are read."""
+    embedding = module.get_input_embeddings()
+    if type(embedding) is torch.nn.Embedding:
+        stored = embedding.weight.data
+        del embedding.weight
+        embedding.weight = stored
+        embedding.register_forward_hook(lambda _module, _tokens, rows: rows.float())
+    return module.float()

@@ -11,7 +11,8 @@ from safetensors import SafetensorError, safe_open
 from core.models.weights.hub import read_json, weight_files
 
 LINEARS = {
-    "qkv": ("self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"),
+    "q": ("self_attn.q_proj",),
+    "kv": ("self_attn.k_proj", "self_attn.v_proj"),
     "out": ("self_attn.o_proj",),
     "gate": ("mlp.gate_proj",),
     "up": ("mlp.up_proj",),

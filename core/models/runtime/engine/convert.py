@@ -20,9 +20,12 @@ from core.base.resources import GB, require_disk
 from core.models.runtime.engine.checkpoint import BLOCK, LINEARS, Checkpoint
 from core.models.runtime.engine.quantize import quantize
 
-FORMAT = 1
+FORMAT = 2
 """Raise it when the files would come out differently."""
 HEAD = "head"
+FULL_BITS, EARLY_LAYERS = 8, 4
+"""The head, the keys and values, and the down projections of the first layers always keep eight bits.
+They are an eighth of SmolLM3's weights, and at four bits they cause four fifths of the error."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,7 @@ class Conversion:
             cache_dir("engine") / f"{Path(model).name[:60]}-{_digest((model, bits))}" / _digest(state)
         )
         self.matrices = _matrices(checkpoint, bits)
-        """By the engine's names: "head", "0.qkv" and so on."""
+        """By the engine's names: "head", "0.kv" and so on."""
         self._sizes = {each.file: each.end for each in self.matrices.values()}
 
     @property
@@ -95,9 +98,12 @@ def _matrices(checkpoint: Checkpoint, bits: int) -> dict[str, Matrix]:
         offset = 0
         for linear, names in LINEARS.items():
             sources = tuple(f"model.layers.{number}.{name}" for name in names)
-            matrix = Matrix(sources, *sizes.stacked(linear), bits, f"layer-{number}.bin", offset)
+            is_sensitive = linear == "kv" or (linear == "down" and number < EARLY_LAYERS)
+            own_bits = FULL_BITS if is_sensitive else bits
+            matrix = Matrix(sources, *sizes.stacked(linear), own_bits, f"layer-{number}.bin", offset)
             matrices[f"{number}.{linear}"], offset = matrix, matrix.end
-    return matrices | {HEAD: Matrix((checkpoint.head,), sizes.hidden, sizes.vocabulary, bits, "head.bin", 0)}
+    head = Matrix((checkpoint.head,), sizes.hidden, sizes.vocabulary, FULL_BITS, "head.bin", 0)
+    return matrices | {HEAD: head}
 
 
 def _size(file: Path) -> int:

@@ -59,7 +59,6 @@ class _Builder:
         self._node(
             "Split", [self._input("pushes", sizes.layers, sizes.hidden)], *pushes, num_outputs=sizes.layers
         )
-        self._constant("qkv_sizes", np.array([sizes.heads, sizes.key_heads, sizes.key_heads]) * sizes.head)
         for number in range(sizes.layers):
             stream = self._layer(number, stream)
         kept = self._node("Gather", [stream, "kept"], "kept_stream", axis=1)
@@ -71,7 +70,7 @@ class _Builder:
 
     def _layer(self, number: int, stream: str) -> str:
         first, second = (f"model.layers.{number}.{name}" for name in NORMS)
-        attended = self._attention(number, self._linear(f"{number}.qkv", self._normed(first, stream)))
+        attended = self._attention(number, self._normed(first, stream))
         stream = self._node("Add", [stream, self._linear(f"{number}.out", attended)], f"{number}.middle")
         normed = self._normed(second, stream)
         # With an alpha of 1, QuickGelu is SiLU.
@@ -83,9 +82,10 @@ class _Builder:
         self._outputs.append(f"{number}.stream")
         return self._node("Add", [stream, f"{number}.push"], f"{number}.stream")
 
-    def _attention(self, number: int, qkv: str) -> str:
-        sizes, (query, key, value) = self._sizes, (f"{number}.{part}" for part in "qkv")
-        self._node("Split", [qkv, "qkv_sizes"], query, key, value, axis=2)
+    def _attention(self, number: int, normed: str) -> str:
+        sizes, query = self._sizes, self._linear(f"{number}.q", normed)
+        key, value = f"{number}.k", f"{number}.v"
+        self._node("Split", [self._linear(f"{number}.kv", normed)], key, value, axis=2, num_outputs=2)
         if sizes.rotary[number]:
             query, key = (
                 self._node("RotaryEmbedding", [name, "cos", "sin"], f"{name}.turned", num_heads=heads)

@@ -16,18 +16,35 @@ from core.models.personas.persona import Persona
 from core.models.personas.push import NO_PUSH, Neuron, Push
 from core.models.speaker.moods import FLAT_LINES
 from core.models.speaker.word_filter import is_blocked
+from core.models.weights.profiles import WITH_MINDS
 
 LINES, TEST_LINES = 8, 10
 FIRST_DOSE, DOSE_RATIO, DOSE_STEPS = 0.42, 1.2, 8
+FIRST_DOSE_OF_MINDS = 0.7
+"""There the push covers only the new line, and so takes a larger dose."""
+SINGLES = 2
+"""How many neurons are tried alone; one more if no blend is."""
 FAINT = 0.2
 """An effect under this may be chance, so its failing to grow does not end a sweep."""
 FLUENT_SHARE = 0.75
 SINGLE_SHARE = 0.7
 """One neuron is preferred if it has this much of the blend's effect, and the mood too."""
 MOOD_SHOWN = 0.4
+MOOD_FLOOR, MOOD_AMPLE = 0.5, 0.5
+"""One neuron seldom has both the words and the mood in full. An ample mood doubles its worth."""
 MOOD_LINES = FLAT_LINES[-2:]
 RANDOM_DIRECTIONS = 2
 LINES_KEPT = 3
+
+
+@dataclass(frozen=True)
+class Candidate:
+    neuron: Neuron
+    score: float
+    mood: float
+
+    def to_json(self) -> dict[str, Any]:
+        return {"neuron": str(self.neuron), "score": round(self.score, 2), "mood": round(self.mood, 2)}
 
 
 @dataclass(frozen=True)
@@ -51,7 +68,12 @@ class Trial:
 
     def to_json(self) -> dict[str, Any]:
         figures = {"dose": self.dose, "effect": self.effect, "fluent": self.fluent, "mood": self.mood}
-        return {"neurons": len(self.neurons), **{name: round(each, 2) for name, each in figures.items()}}
+        alone = {"neuron": str(self.neurons[0])} if len(self.neurons) == 1 else {}
+        return {
+            "neurons": len(self.neurons),
+            **alone,
+            **{name: round(each, 2) for name, each in figures.items()},
+        }
 
 
 class Finder:
@@ -60,23 +82,40 @@ class Finder:
     def __init__(self, sampler: Sampler, search: Search) -> None:
         self._sampler, self._search, self._trials = sampler, search, list[Trial]()
         *self._moments, self._unseen = moments("finder")
+        self._first_dose = FIRST_DOSE_OF_MINDS if sampler.reader.model in WITH_MINDS else FIRST_DOSE
 
     def find(self, shortlist: Shortlist) -> Generator[Progress, None, Persona]:
         yield self._progress("listening to the model with no push")
         usual = self._lines(NO_PUSH)
-        self._ear = Ear(self._sampler.reader, self._search.lines, usual)
+        self._ear = Ear(self._sampler, self._search.lines, usual)
         self._usual = fmean(each.likeness for each in self._ear.hear(usual))
-        best = yield from self._sweep((yield from self._try(shortlist.blend)))
+        self._candidates = yield from self._screened(shortlist)
         singles = []
-        for neuron in shortlist.singles:
-            singles.append((yield from self._try((neuron,))))
-        single = max(singles, key=lambda each: each.rank)
-        if _rivals(single, best, SINGLE_SHARE**2) and _rivals(
-            single := (yield from self._sweep(single)), best
-        ):
-            best = single
+        for each in self._candidates[: SINGLES + self._search.single]:
+            singles.append((yield from self._try((each.neuron,))))
+        single = max(singles, key=self._rank)
+        if self._search.single:
+            best = yield from self._sweep(single)
+        else:
+            best = yield from self._sweep((yield from self._try(shortlist.blend)))
+            if _rivals(single, best, SINGLE_SHARE**2):
+                single = yield from self._sweep(single)
+                best = single if _rivals(single, best) else best
         yield self._progress("testing it against no push and random directions")
         return self._tested(best)
+
+    def _screened(self, shortlist: Shortlist) -> Generator[Progress, None, list[Candidate]]:
+        """The best first. A slope says little about the mood at a real dose, and measuring it is cheap."""
+        found = []
+        for neuron, score in shortlist.candidates.items():
+            yield self._progress(f"screening {neuron}")
+            push = Persona("", (neuron,), self._first_dose).push()
+            found.append(Candidate(neuron, score, self._mood_share(push, MOOD_LINES[:1])))
+        return sorted(found, key=lambda each: -_worth(each.score, each.mood))
+
+    def _mood_share(self, push: Push, lines: Sequence[str]) -> float:
+        mood = self._search.mood
+        return fmean(each[mood] for each in self._sampler.moods(lines, push)) if mood else 1.0
 
     def _sweep(self, first: Trial) -> Generator[Progress, None, Trial]:
         """Up while the lines stay fluent and the effect grows; otherwise down until they are fluent."""
@@ -85,18 +124,20 @@ class Finder:
             last = trials[-1]
             trial = yield from self._try(last.neurons, last.dose * DOSE_RATIO ** (1 if is_fluent else -1))
             trials.append(trial)
-            has_peaked = trial.rank <= last.rank and last.effect >= FAINT
+            has_peaked = self._rank(trial) <= self._rank(last) and last.effect >= FAINT
             if (trial.fluent >= FLUENT_SHARE) != is_fluent or (is_fluent and has_peaked):
                 break
-        return max(trials, key=lambda each: each.rank)
+        return max(trials, key=self._rank)
 
-    def _try(self, neurons: tuple[Neuron, ...], dose: float = FIRST_DOSE) -> Generator[Progress, None, Trial]:
-        persona = Persona("", neurons, round(dose, 2))
+    def _rank(self, trial: Trial) -> tuple[float, ...]:
+        return (trial.rank[0], _worth(trial.effect, trial.mood)) if self._search.single else trial.rank
+
+    def _try(self, neurons: tuple[Neuron, ...], dose: float = 0) -> Generator[Progress, None, Trial]:
+        persona = Persona("", neurons, round(dose or self._first_dose, 2))
         yield self._progress(f"trying {'a ' * (len(neurons) > 1)}{persona.made_of} at {persona.dose:g}")
         heard = self._ear.hear(self._lines(persona.push()))
         gains = {each.line: (each.likeness - self._usual) * each.is_fluent for each in heard}
-        mood = self._search.mood
-        share = fmean(each[mood] for each in self._sampler.moods(MOOD_LINES, persona.push())) if mood else 1.0
+        share = self._mood_share(persona.push(), MOOD_LINES)
         self._trials.append(Trial(neurons, persona.dose, heard, sum(gains.values()) / len(heard), share))
         return self._trials[-1]
 
@@ -130,6 +171,7 @@ class Finder:
                 next(iter(each)) for each in self._sampler.moods(MOOD_LINES, persona.push())
             ).most_common(1)[0][0],
             "lines": list(dict.fromkeys(each.line for each in fluent))[:LINES_KEPT],
+            "candidates": [each.to_json() for each in self._candidates],
             "trials": [each.to_json() for each in self._trials],
         }
         breaks_above = any(
@@ -158,6 +200,10 @@ class Finder:
         """How many trials there will be is not known, so the end is neared and never met."""
         name = self._search.name
         return Progress(f"find {name}", f"{name}: {text}", 1 - 0.6 * 0.75 ** len(self._trials))
+
+
+def _worth(words: float, mood: float) -> float:
+    return words * (MOOD_FLOOR + min(mood, MOOD_AMPLE))
 
 
 def _rivals(single: Trial, blend: Trial, share: float = SINGLE_SHARE) -> bool:

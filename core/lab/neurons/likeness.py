@@ -7,9 +7,9 @@ from statistics import median
 import numpy as np
 
 from core.lab.neurons.ranking import LINE_TOKENS
-from core.lab.neurons.sampling import is_sound
+from core.lab.neurons.sampling import Sampler, is_sound
 from core.lab.neurons.search import shipped_lines
-from core.models.runtime.scorer import LogProbs, Reader
+from core.models.runtime.scorer import LogProbs
 
 LINES_SHOWN = 12
 SHORT_LINE_TOKENS = 4
@@ -29,9 +29,10 @@ class Heard:
 
 
 class Ear:
-    def __init__(self, reader: Reader, examples: Sequence[str], usual: Sequence[str]) -> None:
+    def __init__(self, sampler: Sampler, examples: Sequence[str], usual: Sequence[str]) -> None:
         """`usual` are lines that the model wrote with no push. They and the last examples set the bar."""
-        self._reader, shown = reader, min(LINES_SHOWN, len(examples) - max(len(examples) // 4, 1))
+        self._sampler, self._reader = sampler, sampler.reader
+        shown = min(LINES_SHOWN, len(examples) - max(len(examples) // 4, 1))
         self._prompts = [
             self._prompt(some) for some in (examples[:shown], shipped_lines("plain")[:LINES_SHOWN])
         ]
@@ -41,7 +42,7 @@ class Ear:
 
     def hear(self, lines: Sequence[str]) -> list[Heard]:
         endings = [self._tokens(line) for line in lines]
-        like, plain = (self._reader.score([prompt], endings) for prompt in self._prompts)
+        like, plain = (self._sampler.scores(prompt, endings) for prompt in self._prompts)
         return [self._heard(*each) for each in zip(lines, like, plain, strict=True)]
 
     def _heard(self, line: str, like: LogProbs, plain: LogProbs) -> Heard:

@@ -1,7 +1,8 @@
 """Ranks every neuron by what a small push of it would do to a persona's lines, and to its mood."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import torch
 
@@ -21,8 +22,8 @@ OTHERS_LINES = 2
 the same few neurons for anything vivid win every search."""
 MOST_BY_CONTRAST = 1.5
 """The most that a neuron's gain over the contrast counts for, over its gain on the examples alone."""
-SINGLES, BLEND, FOR_MOOD = 2, 8, 2
-"""How many neurons are tried alone; the size of a blend; and how many of it may be chosen for the mood."""
+CANDIDATES, BLEND, FOR_MOOD = 12, 8, 2
+"""How many neurons are listed; the size of a blend; and how many of it may be chosen for the mood."""
 BLEND_DOSE = 0.36
 MOOD_LINES = 3
 MOOD_ENOUGH = 0.6
@@ -32,8 +33,10 @@ MOOD_TILT, MOST_TILT = 0.1, 3.0
 
 @dataclass(frozen=True)
 class Shortlist:
-    singles: tuple[Neuron, ...]
+    candidates: Mapping[Neuron, float]
+    """In the order in which to try them, each with its score on the examples as a share of the best one's."""
     blend: tuple[Neuron, ...]
+    """Empty in a search for a single neuron."""
 
 
 class Ranker:
@@ -49,14 +52,23 @@ class Ranker:
         own = self._of(search.lines[:LINES_READ])
         yield Progress(f"find {search.name}", f"{search.name}: reading other lines, for contrast", 0.1)
         score, signs, spread = self._scored(own, self._of(contrast))
+
+        def listed(*rankings: torch.Tensor) -> dict[Neuron, float]:
+            """The rankings take turns."""
+            turns = zip(*(self._best(each, signs, CANDIDATES) for each in rankings), strict=True)
+            first, top = self._slopes.layers[0], score.max().clamp(min=1e-12)
+            neurons = list(dict.fromkeys(chain.from_iterable(turns)))[:CANDIDATES]
+            return {each: float(score[each.layer - first, each.index] / top) for each in neurons}
+
         if not search.mood:
-            best = self._best(score, signs, BLEND)
-            return Shortlist(best[:SINGLES], best)
+            return Shortlist(listed(score), () if search.single else self._best(score, signs, BLEND))
         yield Progress(f"find {search.name}", f"{search.name}: ranking neurons by the mood too", 0.3)
         towards, _ = self._towards(search.mood, Push())
         tilt = (towards * signs / towards.std().clamp(min=1e-12)).clamp(-MOST_TILT, MOST_TILT)
-        best = self._best(score * (1 + MOOD_TILT * tilt), signs, BLEND)
-        singles = tuple(dict.fromkeys((*self._best(score * towards * signs, signs, 1), *best)))[:SINGLES]
+        tilted = score * (1 + MOOD_TILT * tilt)
+        singles, best = listed(score * towards * signs, tilted), self._best(tilted, signs, BLEND)
+        if search.single:
+            return Shortlist(singles, ())
         blend = best[:-FOR_MOOD]
         for _ in range(FOR_MOOD):
             # With the blend on, the slope is against whichever mood is really in the way.

@@ -29,9 +29,10 @@ LINES_KEPT = 64
 class Sampler:
     def __init__(self, decoder: Decoder) -> None:
         self.reader, self._decoder = decoder.reader, decoder
-        self._page, self._moods = page_maker(self.reader), MoodReader(self.reader)
+        self._page, self._moods = page_maker(decoder), MoodReader(self.reader)
         self._stops = [self.reader.encode(f"a{stop}")[-1] for stop in ".!?"]
         self.lines = lru_cache(LINES_KEPT)(self._lines)
+        self._scores: dict[tuple[str, tuple[int, ...]], LogProbs] = {}
 
     def page(self, moment: Moment) -> Page:
         situation, heard = moment
@@ -47,6 +48,13 @@ class Sampler:
             page.prompt(), line_grammar((), page.lead, page.closing), seeds, push, sampling
         )
         return [page.split(each.text)[1] for each in finish(drafts)]
+
+    def scores(self, prompt: str, endings: Sequence[Sequence[int]]) -> list[LogProbs]:
+        """With no push. Each is read once: doses and personas share many of their lines."""
+        keys = [(prompt, tuple(each)) for each in endings]
+        if new := [key for key in dict.fromkeys(keys) if key not in self._scores]:
+            self._scores |= zip(new, self.reader.score([prompt], [each for _, each in new]), strict=True)
+        return [self._scores[key] for key in keys]
 
     def moods(self, said: Sequence[str], push: Push) -> list[dict[str, float]]:
         return [self._moods.moods(line, push) for line in said]

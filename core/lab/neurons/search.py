@@ -31,10 +31,16 @@ class Search:
     mood: str = ""
     """That the body should show, if any."""
     about: str = ""
+    single: bool = False
+    """Whether only one neuron will do, and no blend."""
 
 
 def search_for(
-    name: str, lines: Iterable[str] | None = None, mood: str | None = None, about: str = ""
+    name: str,
+    lines: Iterable[str] | None = None,
+    mood: str | None = None,
+    about: str = "",
+    single: bool = False,
 ) -> Search:
     """Checked. With no `lines`, those of the shipped persona of that name, and by default its mood."""
     name = persona_name(name)
@@ -55,7 +61,7 @@ def search_for(
     if (mood := (mood or "").strip().lower()) not in ("", "none", *MOODS):
         raise BadInput(unknown("mood", mood, MOODS))
     about = limited(about, "A line about a persona", MAX_LINE, may_be_empty=True)
-    return Search(name, said, "" if mood == "none" else mood, about)
+    return Search(name, said, "" if mood == "none" else mood, about, single)
 
 
 def read_lines(file: Path) -> list[str]:

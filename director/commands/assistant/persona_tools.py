@@ -23,12 +23,15 @@ class PersonaTools:
         speaker = self._workspace.profile().speaker
         return {"model": speaker, "personas": [each.to_json() for each in catalog(speaker)]}
 
-    def find_persona(self, name: str, lines: list[str], mood: str | None = None, about: str = "") -> Json:
+    def find_persona(
+        self, name: str, lines: list[str], mood: str | None = None, about: str = "", single: bool = False
+    ) -> Json:
         """Find the neurons that make the model speak like a dozen example `lines`, and save them by `name`.
 
-        `mood` is one that the body should show. It takes a minute or two, and never overwrites.
+        `mood` is one that the body should show. With `single` it is one neuron, and never a blend.
+        It takes some minutes, and never overwrites.
         """
-        search = search_for(name, lines, mood, about)
+        search = search_for(name, lines, mood, about, single)
         with self._workspace.writing:
             workshop = self._workshop()
             return {**attend(workshop.find([search]))[0].to_json(), "model": workshop.model}

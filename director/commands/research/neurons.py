@@ -61,6 +61,14 @@ def _describe(persona: "Persona", with_lines: bool = False) -> None:
             say(f"    {row}")
 
 
+def _list_candidates(persona: "Persona") -> None:
+    if candidates := persona.figures.get("finder", {}).get("candidates"):
+        say("    Candidates, best first:")
+        for each in candidates:
+            mood = f"  {persona.mood} {each['mood']:.0%}" * bool(persona.mood)
+            say(f"      {each['neuron']:<11} score {each['score']:.2f}{mood}")
+
+
 def _saved(personas: Sequence["Persona"], workshop: "Workshop", as_json: bool, as_list: bool) -> int:
     """The exit status is 1 if any is weak."""
     if as_json:
@@ -69,6 +77,8 @@ def _saved(personas: Sequence["Persona"], workshop: "Workshop", as_json: bool, a
     else:
         for each in personas:
             _describe(each, with_lines=True)
+            if "judge" not in each.figures:
+                _list_candidates(each)
         if any(workshop.has(each.name) for each in personas):
             say(f"Saved in {workshop.file}.")
         elif not personas:
@@ -110,6 +120,7 @@ def find(
     line: Annotated[list[str] | None, Option(metavar="TEXT", help="One more example line.")] = None,
     mood: Annotated[str | None, Option(metavar="MOOD", help="That the body should show.")] = None,
     about: About = "",
+    single: Annotated[bool, Option("--single", help="Find one neuron, and never a blend.")] = False,
     every: Annotated[
         bool, Option("--all", help="Find those of the thirteen that are not yet saved.")
     ] = False,
@@ -127,7 +138,9 @@ def find(
     if every == bool(name) or (every and (files or line or mood or about)):
         raise BadInput("Name one persona, or give --all with no lines, mood or --about.")
     lines = [*(each for path in files for each in read_lines(path)), *(line or ())] if files or line else None
-    searches = [search_for(each, lines, mood, about) for each in ([name] if name else shipped_personas())]
+    searches = [
+        search_for(each, lines, mood, about, single) for each in ([name] if name else shipped_personas())
+    ]
     with _workshop(profile, model, catalog, replace) as workshop:
         searches = [each for each in searches if name or replace or not workshop.has(each.name)]
         return _saved(watch(workshop.find(searches)) if searches else [], workshop, as_json, every)

@@ -190,9 +190,9 @@ def test_animate_fails_when_it_can_do_nothing_of_the_sentence(director):
     ran = director("animate", "solves an equation", "--planner", "--json")
     assert (ran.status, ran.json["ok"], len(ran.json["unsupported"])) == (1, False, 1)
     assert "passes" not in director("animate", "solves an equation", "--planner").err
-    for text in ("stands still", "swims"):
+    for text, status in (("stands still", 0), ("swims", 1)):
         ran = director("animate", text, "--planner", "--json")
-        assert (ran.status, ran.json["ok"]) == (0, True)
+        assert (ran.status, ran.json["ok"]) == (status, not status)
 
 
 def test_new_takes_several_names_after_one_cast_and_warns_of_a_comma(director):

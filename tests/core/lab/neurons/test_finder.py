@@ -12,7 +12,7 @@ from core.lab.neurons.gradients import SlopeReader
 from core.lab.neurons.judging import Jury
 from core.lab.neurons.likeness import Heard
 from core.lab.neurons.permutation_test import beats
-from core.lab.neurons.ranking import BLEND, Ranker, Shortlist
+from core.lab.neurons.ranking import BLEND, CANDIDATES, Ranker, Shortlist
 from core.lab.neurons.search import flat_lines, moments, search_for, shipped_lines, shipped_personas
 from core.models.personas.persona import Persona
 from core.models.personas.push import Neuron
@@ -22,7 +22,7 @@ from core.scene.record.events import finish
 
 SEARCH = search_for("grumpy", ["Go away.", "I hate mornings.", "Not again.", "Who ate my toast?"], "angry")
 ONE, OTHER, *REST = (Neuron(2, index, 1) for index in range(8))
-SHORTLIST = Shortlist((ONE, OTHER), (ONE, OTHER, *REST))
+SHORTLIST = Shortlist({ONE: 1.0, OTHER: 0.9}, (ONE, OTHER, *REST))
 
 
 @pytest.mark.parametrize("kind", ["llama", "qwen3.5", "gpt2", "opt"])
@@ -47,7 +47,7 @@ def test_a_slope_foretells_what_a_small_push_does_and_every_kind_is_ranked(rando
     measured = [(score(each, 1) - score(each, -1)) / (2 * dose) for each in texts]
     np.testing.assert_allclose(measured, foretold[:, index], rtol=0.05, atol=0.05)
     shortlist = finish(Ranker(reader).shortlist(SEARCH))
-    assert len(set(shortlist.blend)) == BLEND and len(set(shortlist.singles)) == 2
+    assert len(set(shortlist.blend)) == BLEND and len(shortlist.candidates) == CANDIDATES
     assert {each.layer for each in shortlist.blend} <= set(slopes.layers)
 
 
@@ -56,7 +56,9 @@ class Staged:
 
     def __init__(self, likeness, is_fluent=lambda push: True, mood=lambda push: "angry"):
         self.likeness, self.is_fluent, self.mood, self.pushes = likeness, is_fluent, mood, {}
-        self.reader = SimpleNamespace(steering=SimpleNamespace(hashes=lambda axes: ("hash",) * len(axes)))
+        self.reader = SimpleNamespace(
+            model="staged", steering=SimpleNamespace(hashes=lambda axes: ("hash",) * len(axes))
+        )
         self.moments = set()
 
     def lines(self, moment, push, count, seed=0):
@@ -93,9 +95,9 @@ def by_blend(push):
 
 @pytest.fixture
 def found(monkeypatch):
-    def find(staged):
+    def find(staged, search=SEARCH):
         monkeypatch.setattr(finder, "Ear", lambda *_: staged)
-        return finish(finder.Finder(staged, SEARCH).find(SHORTLIST))
+        return finish(finder.Finder(staged, search).find(SHORTLIST))
 
     return find
 
@@ -111,6 +113,18 @@ def test_one_neuron_is_taken_only_if_it_does_the_words_and_the_mood(found):
     assert found(Staged(real, lambda push: length(push) < 0.65)).axes == (ONE,)
     moody = Staged(real, mood=lambda push: "angry" if len(push.directions) > 1 else "neutral")
     assert found(moody).kind == "blend"
+
+
+def test_a_search_for_a_single_neuron_takes_no_blend_and_lists_its_candidates(found):
+    def mood(push):
+        return "angry" if any(each.axis == OTHER for each in push.directions) else "neutral"
+
+    persona = found(Staged(by_blend, lambda push: length(push) < 0.65, mood), replace(SEARCH, single=True))
+    assert persona.axes == (OTHER,)
+    assert persona.figures["finder"]["candidates"] == [
+        {"neuron": str(OTHER), "score": 0.9, "mood": 1},
+        {"neuron": str(ONE), "score": 1, "mood": 0},
+    ]
 
 
 @pytest.mark.parametrize(

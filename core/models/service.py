@@ -15,13 +15,14 @@ from core.models.personas.push import Axis, Push
 from core.models.weights.adapters import Adapter
 from core.models.weights.download import download
 from core.models.weights.hub import revision
+from core.models.weights.profiles import WITH_MINDS
 from core.world.move import Move
 
 if TYPE_CHECKING:
     from core.models.animator.program_writer import ProgramWriter
     from core.models.animator.sketch_writer import Animator
     from core.models.runtime.decoder import Decoder
-    from core.models.speaker.speaker import Speaker
+    from core.models.speaker.move_writer import MoveWriter
 
 Result = TypeVar("Result")
 
@@ -114,10 +115,11 @@ def _decoder(model: str, adapted: bool = False) -> "Decoder":
 
 
 @cache
-def _speaker(model: str) -> "Speaker":
+def _speaker(model: str) -> "MoveWriter":
+    from core.models.speaker.mind import Mind
     from core.models.speaker.speaker import Speaker
 
-    return Speaker(_decoder(model))
+    return Mind(_decoder(model)) if model in WITH_MINDS else Speaker(_decoder(model))
 
 
 @cache

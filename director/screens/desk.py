@@ -8,6 +8,7 @@ from textual.events import Resize
 
 from core.base.errors import Cancelled
 from core.examples import find_example
+from core.models.messages.requests import Token
 from core.scene.record import events
 from core.scene.record.events import Event
 from director.actions.casting import Casting
@@ -91,7 +92,7 @@ class Desk(DeskBase):
             self.attempt(self.viewing.notice, event.take)
         elif isinstance(event, events.Accepted | events.Committed):
             self.attempt(self.viewing.reload)
-        elif not isinstance(event, events.Token):
+        elif not isinstance(event, Token):
             self.presenter.show_state()
 
     def _end(self, error: Exception | None) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from textual.content import Content
 from textual.geometry import Size
 
-from core.models.messages.requests import Token, Verdict
+from core.models.messages.requests import Tinted, Token, Verdict
 from core.models.personas.push import Push
 from core.scene.record import events
 from core.scene.record.take import Take
@@ -111,6 +111,8 @@ class Stream(Rows):
             writing.plan += event.text.replace("\n", "; ")
         elif isinstance(event, Token):
             writing.drafts.setdefault(event.draft, []).append(event)
+        elif isinstance(event, Tinted):
+            writing.drafts[event.draft] = list(event.tokens)
         elif isinstance(event, Verdict):
             writing.verdicts[event.draft] = event
         elif isinstance(event, events.Moods):

@@ -76,3 +76,8 @@ def drain():
                 return events, done.value
 
     return run
+
+
+@pytest.fixture
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("DIRECTOR_CACHE", str(tmp_path / "cache"))

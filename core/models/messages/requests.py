@@ -8,7 +8,7 @@ from core.models.personas.push import NO_PUSH, Push
 from core.world.move import Action, Move
 
 LINES_HEARD = 8
-"""The speaker reads this many of the last lines, and the stage directions among them."""
+"""A small speaker reads this many of the last lines, and the stage directions among them."""
 TEMPERATURE, MIN_P = 0.8, 0.08
 """How a line is sampled: see `decoder.Sampling`."""
 
@@ -108,6 +108,14 @@ class Token:
 
 
 @dataclass(frozen=True)
+class Tinted:
+    """A finished draft's tokens again, with the shifts that were not measured as it was written."""
+
+    draft: int
+    tokens: tuple[Token, ...]
+
+
+@dataclass(frozen=True)
 class Verdict:
     """How a finished draft fared. Exactly one of a move's drafts is `chosen`."""
 
@@ -134,4 +142,4 @@ class Trace:
     """Of "word_filter", "repeat_guard", "taste" and "length_limit", those that turned something down."""
 
 
-SpeakerEvent = Token | Verdict | Trace
+SpeakerEvent = Token | Tinted | Verdict | Trace

@@ -146,6 +146,11 @@ class Decoder:
             for row in live:
                 del row.unread[:count]
 
+    def spelt(self, tokens: Sequence[int]) -> list[str]:
+        """Each token's text. A character that spans several belongs to the last of them."""
+        characters = codecs.getincrementaldecoder("utf-8")(errors="replace")
+        return [characters.decode(self._vocabulary.decode_bytes([token])) for token in tokens]
+
     def _draw_in_span(
         self,
         prompt: Prompt,

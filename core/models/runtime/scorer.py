@@ -120,7 +120,10 @@ class Reader:
 
     def score(self, prompt: Prompt, endings: Rows, push: Push = NO_PUSH) -> list[LogProbs]:
         """The log-probability of each token of each ending after the prompt, all in one pass."""
-        context = self.read(prompt, push)
+        return self.continued(self.read(prompt, push), endings)
+
+    def continued(self, context: Context, endings: Rows) -> list[LogProbs]:
+        """As `score`, from a context of one row, which is used up."""
         firsts = context.logprobs[0, [ending[0] for ending in endings]]
         rests, later = [token for ending in endings for token in ending[1:]], firsts[:0]
         if rows := [ending[:-1] for ending in endings if len(ending) > 1]:

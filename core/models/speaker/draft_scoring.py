@@ -7,8 +7,8 @@ import numpy as np
 from core.models.runtime.decoder import Draft
 from core.models.runtime.scorer import LogProbs, Reader
 from core.models.speaker import line_rules
+from core.models.speaker.line_filter import LineFilter
 from core.models.speaker.prompt import Page
-from core.models.speaker.word_filter import is_blocked
 
 # Nudges, in nats.
 TOPIC_NATS = 1.5
@@ -55,7 +55,7 @@ class Judge:
         self._reader, self._page, self._topic = reader, page, topic
         spoken = [move.line for move in page.moves if move.line.strip()]
         self._earlier = [*spoken, *page.cue.avoid] if page.cue.guards.repeat_guard else []
-        self.has_filtered = False
+        self.filter = LineFilter(page)
         self._heard_runs = set().union(*(line_rules.runs(each, 3) for each in self._earlier))
         recent = spoken[-QUESTION_EVERY:]
         self._wants_question = len(recent) == QUESTION_EVERY and "?" not in "".join(recent)
@@ -83,23 +83,13 @@ class Judge:
             logprobs[list(self._stops.values())] += hurry
         return logprobs
 
-    def is_rude(self, text: str) -> bool:
-        """Whether the filter stops this much of a draft. It spares the cast's names."""
-        if not self._page.cue.filtered:
-            return False
-        line = self._page.split(text)[1] + (" " if text[-1:].isspace() else "")
-        for name in self._page.names.values():
-            if is_blocked(name):
-                line = line.replace(name, "")
-        is_rude = is_blocked(line, finished=False)
-        self.has_filtered |= is_rude
-        return is_rude
-
     def is_rude_or_stale(self, text: str) -> bool:
         """The stricter veto, for when a whole round of drafts has failed."""
         line = self._page.split(text)[1]
         is_repeat = text.endswith(self._page.closing) and line_rules.repeats(line, self._earlier)
-        return is_repeat or tuple(line_rules.words(line)[-3:]) in self._heard_runs or self.is_rude(text)
+        return (
+            is_repeat or tuple(line_rules.words(line)[-3:]) in self._heard_runs or self.filter.is_rude(text)
+        )
 
     def score(self, drafts: list[Draft]) -> list[Candidate]:
         """A line is relevant when this scene makes it likelier than no scene does, under the same push.
@@ -126,7 +116,7 @@ class Judge:
 
     def _fault(self, draft: Draft) -> str:
         page = self._page
-        if self.is_rude(draft.text):
+        if self.filter.is_rude(draft.text):
             return line_rules.FILTERED
         fault = line_rules.fault(page.split(draft.text)[1], self._earlier, page.names[page.cue.who])
         # Some tokenizers write the final stop and the closing as one token.

@@ -4,14 +4,19 @@ from collections.abc import Callable
 from functools import partial
 
 from core.models.messages.requests import Cue
-from core.models.runtime.scorer import Prompt, Reader
+from core.models.runtime.decoder import Decoder
+from core.models.runtime.scorer import Prompt
 from core.models.speaker.first_person import last_step, record_rows, time_line
 from core.models.speaker.prompt import Page, frames
-from core.models.weights.profiles import FIRST_PERSON
+from core.models.speaker.script_page import ScriptPage, script_frames
+from core.models.weights.profiles import FIRST_PERSON, WITH_MINDS
 
 
-def page_maker(reader: Reader) -> Callable[[Cue], Page]:
+def page_maker(decoder: Decoder) -> Callable[[Cue], Page]:
     """Puts a cue into the words that this model's personas were found with."""
+    reader = decoder.reader
+    if reader.model in WITH_MINDS:
+        return partial(ScriptPage, decoder=decoder, frames=script_frames(reader))
     if reader.model in FIRST_PERSON:
         return partial(FirstPersonPage, reader=reader, frames=("", ""))
     return partial(Page, reader=reader, frames=frames(reader))
@@ -26,7 +31,7 @@ class FirstPersonPage(Page):
         cue = self.cue
         about = (f"{self.names[each.id]}: {each.about}" for each in cue.cast if each.about)
         head = [time_line(cue.time_s), cue.situation, cue.setting, *about, self._introduction]
-        rows = [cue.standing, *record_rows(self.heard, self.names, cue.who, self.is_crowd)]
+        rows = [cue.standing, *self._private(), *record_rows(self.heard, self.names, cue.who, self.is_crowd)]
         return [self._lines(head), self._lines(rows) + self._opening()]
 
     def bare_prompt(self) -> Prompt:

@@ -1,10 +1,12 @@
 """The scene's record as the text that the speaker continues."""
 
+from outlines.types.dsl import Term
+
 from core.base.errors import BadInput
 from core.models.messages.requests import LINES_HEARD, Cue
 from core.models.runtime.scorer import Prompt, Reader
 from core.world.move import Move
-from grammars.move import addresses, answerers
+from grammars.move import addresses, answerers, line_grammar, one_of
 
 SYSTEM = "You are a playwright. You write short, natural lines of speech."
 REQUEST = "Write the dialogue for this scene. Each line adds something new."
@@ -69,24 +71,25 @@ class Page:
     def prompt(self) -> Prompt:
         """Up to the speaker's name, and past the colon unless an addressee comes first."""
         cue, (before, between) = self.cue, self._frames
-        about = "".join(
-            f"\n{self.names[member.id]}: {self._plain(member.about)}" for member in cue.cast if member.about
-        )
-        where = self._plain(f"{cue.situation} {cue.setting}" if cue.setting else cue.situation)
-        scene = f" {where}\nCharacters: {', '.join(self.names.values())}.{about}"
         minutes, seconds = divmod(round(cue.time_s), 60)
         now, record = f"\nTime: {minutes}:{seconds:02}.", [self._entry(each) for each in self.heard]
         now += f" {self._plain(cue.standing)}" if cue.standing else ""
+        now += "".join(f"\n{each}" for each in self._private())
         if self.moves and isinstance(news := self.heard[-1], str):
             # Mentioned once, a new stage direction is passed over.
             now += f"\nThen this happens, and they talk about it: {self._plain(news)}"
             record[-1] = f"({self._plain(news)} {self.names[cue.who]} notices at once.)\n"
-        return [before, scene, f"{now}{between}{''.join(record)}{self._opening()}"]
+        return [before, self._scene(), f"{now}{between}{''.join(record)}{self._opening()}"]
 
     def bare_prompt(self) -> Prompt:
         """The same speaker with no situation and no record: what it would say in any scene."""
         before, between = self._frames
         return [before, f" A room.\nCharacters: {', '.join(self.names.values())}.{between}{self._opening()}"]
+
+    def grammar(self) -> Term:
+        """Of what follows `prompt`."""
+        line = line_grammar(list(self.names.values()), self.lead, self.closing)
+        return one_of(map(self.address, self.listeners)) + line if self.is_crowd else line
 
     def address(self, to: str | None) -> str:
         """What comes between `prompt` and a line."""
@@ -113,6 +116,21 @@ class Page:
             if text.startswith(self.address(each)):
                 return each, " ".join(text.removeprefix(self.address(each)).split())
         return None, "" if self.is_crowd else " ".join(text.split())
+
+    def _private(self) -> list[str]:
+        """Sentences that only this speaker reads."""
+        name, secret, note = self.names[self.cue.who], *map(self._plain, (self.cue.secret, self.cue.note))
+        return [f"{name}'s secret: {secret}"] * bool(secret) + [
+            f"In the next line, {name} must do this: {note}"
+        ] * bool(note)
+
+    def _scene(self) -> str:
+        cue = self.cue
+        about = "".join(
+            f"\n{self.names[member.id]}: {self._plain(member.about)}" for member in cue.cast if member.about
+        )
+        where = self._plain(f"{cue.situation} {cue.setting}" if cue.setting else cue.situation)
+        return f" {where}\nCharacters: {', '.join(self.names.values())}.{about}"
 
     def _opening(self) -> str:
         return self.names[self.cue.who] + ("" if self.is_crowd else ":")

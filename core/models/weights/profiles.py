@@ -48,6 +48,8 @@ SHAPES: Mapping[str, Shape] = {
 }
 FIRST_PERSON = frozenset(row["speaker"] for row in _TABLE.values() if row.get("first_person"))
 """The speakers that continue a first-person record, with no chat template."""
+WITH_MINDS = frozenset(row["speaker"] for row in _TABLE.values() if row.get("minds"))
+"""The speakers that write one draft, from a context of each character's own."""
 MEDIANS: Mapping[str, Mapping[int, float]] = {
     row["speaker"]: {int(layer): median for layer, median in row.get("medians", {}).items()}
     for row in _TABLE.values()

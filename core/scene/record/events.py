@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from core.base.progress import Progress
-from core.models.messages.requests import Token, Trace, Verdict
+from core.models.messages.requests import SpeakerEvent
 from core.program.planning.sentence import Sentence
 from core.program.schema import Program
 from core.scene.record.take import Take
@@ -55,7 +55,7 @@ class Committed:
     turn: int
 
 
-Event = Progress | Began | Token | Verdict | Trace | Spoke | Moods | Planned | Kept | Accepted | Committed
+Event = Progress | Began | SpeakerEvent | Spoke | Moods | Planned | Kept | Accepted | Committed
 
 Result = TypeVar("Result")
 Job = Generator[Event, None, Result]

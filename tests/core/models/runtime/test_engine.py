@@ -35,11 +35,6 @@ def both(tiny_decoder, unrounded):
     return unrounded(tiny_decoder.reader.model), open_reader(tiny_decoder.reader.model, exact=True)
 
 
-@pytest.fixture
-def own_cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("DIRECTOR_CACHE", str(tmp_path / "cache"))
-
-
 def test_rows_that_branch_drop_out_and_rewind_get_the_plain_logits_and_push(both, monkeypatch):
     monkeypatch.setattr(kv_tree, "ROOM", 3)
     monkeypatch.setattr(network, "CHUNK", 4)

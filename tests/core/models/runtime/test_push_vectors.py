@@ -28,7 +28,7 @@ def reader_of(folder, **options):
 @pytest.mark.parametrize(
     ("kind", "way"), [*product(["llama", "qwen3.5"], ["packed", "exact"]), ("engine llama", "engine")]
 )
-def test_the_push_equals_a_direct_computation(random_model, unrounded, kind, way):
+def test_the_push_equals_a_direct_computation(random_model, unrounded, own_cache, kind, way):
     """The direct one is a bias on the down projection, in plain transformers, with no hook."""
     folder, packed = random_model(kind), way == "packed"
     reader = unrounded(folder) if way == "engine" else reader_of(folder, exact=not packed)
@@ -108,7 +108,7 @@ def test_dose_zero_is_no_push(tiny_decoder):
 
 
 @pytest.mark.parametrize("kind", ["engine llama", "llama"])
-def test_no_push_outlives_an_exception_or_a_cancel(random_model, kind):
+def test_no_push_outlives_an_exception_or_a_cancel(random_model, own_cache, kind):
     reader = reader_of(random_model(kind))
     before = logits(reader)
     assert not torch.equal(logits(reader, PUSH), before)
@@ -127,7 +127,7 @@ def test_a_neuron_that_the_loaded_model_lacks_is_refused(tiny_decoder, neuron):
         tiny_decoder.reader.read([TEXT], Push((Direction(neuron, 1.0),)))
 
 
-def test_a_catalog_refuses_other_weights(random_model):
+def test_a_catalog_refuses_other_weights(random_model, own_cache):
     plain, packed = (reader_of(random_model("engine llama"), exact=each) for each in (True, False))
     own, other = (push_vectors.column_hash(plain.steering.column(each)) for each in (NEURON, Neuron(2, 8, 1)))
 

@@ -80,7 +80,7 @@ def new(
             print_json(scene_json(production))
             return
         lines, name = production.scene.script_left, shlex.quote(str(scene))
-        say(f"Made {scene}" + (f", with a script of {lines} moves." if lines else "."))
+        say(f"Made {scene}" + (f", with a script of {lines} move{'s' * (lines > 1)}." if lines else "."))
         say(cast_text(production.scene.cast, written))
         if any(
             not each.look and look_name(each.name) != who.look.name

@@ -59,6 +59,7 @@ def test_new_counts_a_scripts_lines_and_names_an_ambiguous_row(director):
     rows = [" ".join(row.partition(" look ")[0].split()) for row in made.out.splitlines()[1:4]]
     assert rows == ["Sam 2 lines", "Pym, Jr. 1 line", "Jo 0 lines"]
     assert made.err.startswith("warning: a.txt: row 2:") and made.err.count("warning") == 1
+    assert "a script of 1 move." in director("new", "t.scene", "--script", write("b.txt", "SAM: Hi.")).out
 
 
 def test_show_gives_moves_and_takes_while_the_scene_is_being_directed(director):

@@ -8,6 +8,8 @@ from core.program.english.words import FILLER, LEXICON
 
 NUMBER = r"(\d+(?:\.\d+)?)"
 MOST_TIMES = 24
+BEFORE_A_MEASURE = "good|full|whole|mere|solid|scant|clear"
+"""These add nothing in "a good two yards"."""
 
 _PACES = (
     ("(?:very|really) slow(?:ly)?|slow motion", 0.45),
@@ -26,8 +28,8 @@ _COUNTS = (("once", 1), ("twice", 2), ("thrice|repeatedly", 3))
 _LIMB = "hand|arm|fist|palm|finger|index finger|forearm|elbow|thumb"
 
 
-Denial = Literal["negated", "unfinished", "other"]
-"""Why a clause is not acted: it is said not to happen, it only nearly happens, or someone else does it."""
+Denial = Literal["negated", "unfinished", "asked", "other"]
+"""Why a clause is not acted: it is said not to happen, nearly happens, is a question, or is another's."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ class Word:
     base: str
     span: tuple[int, int] = (0, 0)
     """Where it stands in the user's own text."""
+    is_other: bool = False
+    """Whether it names someone who is neither the actor nor in the cast."""
 
 
 @dataclass
@@ -68,7 +72,11 @@ class Clause:
     def shown(self) -> str:
         """The clause as the user wrote it."""
         spans = [word.span for word in self.words if word.span[1]]
-        return self.source[spans[0][0] : spans[-1][1]] if spans else self.said
+        if not spans:
+            return self.said
+        shown = self.source[spans[0][0] : spans[-1][1]]
+        unclosed = shown.count("(") - shown.count(")")
+        return "(" * -unclosed + shown + ")" * unclosed
 
     def quoted(self, bases: list[str]) -> str:
         """The user's own spelling of some of its words."""
@@ -116,6 +124,7 @@ class Clause:
 
     def take_manner(self) -> None:
         """How fast, how much, how often, how long and in what mood: these can go with any verb."""
+        self.drop(rf"(?:{BEFORE_A_MEASURE})(?= [\d.]+ (?!degree|turn))")
         self.pace = next((pace for words, pace in _PACES if self.drop(words)), self.pace)
         while found := self.take("|".join(words for words, _ in _AMOUNTS)):
             self.how_much = found[0]

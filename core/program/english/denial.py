@@ -21,6 +21,8 @@ _PATTERNS: tuple[tuple[Denial, re.Pattern[str]], ...] = tuple(
 _LONGEST_PHRASE = 9
 _LINKING = ("look", "feel", "get", "go", "move", "appear", "come")
 """In "looks about to cry", the look is nothing that is done."""
+COPULAS = ("is", "was", "are", "were", "seem", "seems")
+_PREDICATE = re.compile(r"would|could|might|should|never|almost|nearly|fails?|refuses|cannot|\w+n['’]t")
 _GIVES_UP = re.compile(LEXICON["gives_up"])
 _BEGINS = re.compile(r"\b(?:start|begin|began|go|goes|went|move|make|made|turn)\w* to\b")
 
@@ -34,7 +36,7 @@ class Marker:
 
 
 def _spelt(words: Sequence[Word]) -> list[str]:
-    return ["not" if word.base == "not" else word.typed for word in words]
+    return ["not" if word.base == "not" else "them" if word.is_other else word.typed for word in words]
 
 
 def markers(words: Sequence[Word]) -> Iterator[Marker]:
@@ -58,23 +60,47 @@ def ends_a_clause(before: Sequence[Word], marker: Marker, words: Sequence[Word])
     """Whether the words before a marker are still done: yes in "sits not moving", no in "gives no smile"."""
     if not any(word.base in OWN_VERBS for word in before):
         return False
-    first, following = words[marker.start : marker.start + 1], words[marker.end : marker.end + 1]
-    if marker.kind == "other" or before[-1].base not in VERBS or first[0].base == "without":
+    first, following = words[marker.start], words[marker.end : marker.end + 1]
+    if marker.kind == "other" or first.base == "without":
         return True
-    if first[0].base in ("no", "not"):
+    if _is_only_a_subject(before, first):
+        return False
+    if before[-1].base not in VERBS:
+        return True
+    if first.base in ("no", "not"):
         return any(word.typed.endswith("ing") for word in following)
-    return first[0].typed.endswith("ing") or before[-1].base not in _LINKING
+    return first.typed.endswith("ing") or before[-1].base not in _LINKING
+
+
+def _is_only_a_subject(before: Sequence[Word], following: Word) -> bool:
+    """Whether the action is what the clause talks about: "a wave | would be", "clapping | isn't"."""
+    verb = next(index for index, word in enumerate(before) if word.base in OWN_VERBS)
+    is_noun = before[0].base in DETERMINERS and before[verb].typed == before[verb].base
+    has_a_predicate = _PREDICATE.fullmatch(following.typed) or any(
+        word.base in COPULAS for word in before[verb:]
+    )
+    is_gerund = verb == 0 and before[0].typed.endswith("ing")
+    return bool(has_a_predicate) and (is_noun or is_gerund or before[0].base == "to")
 
 
 def spread(clauses: Sequence[Clause]) -> None:
     """Extend each denial to the clauses that it also governs."""
+    for before, clause in reversed(list(pairwise(clauses))):
+        # "Sit and wave?" asks about both.
+        is_bare = before.words[0].typed == before.words[0].base and before.words[0].base in VERBS
+        if clause.denial == "asked" and clause.joined_by in ("and", ",", "&", "then") and is_bare:
+            before.denial = before.denial or "asked"
     for before, clause in pairwise(clauses):
         if before.denial and not clause.denial and _goes_on(before, clause):
             clause.denial = before.denial
         spelt = " ".join(_spelt(clause.words))
-        stops = re.fullmatch(r"(?:s?he |they |i )?(?:stop|hesitat|freez|check)\w*(?: \w+self)?", spelt)
-        is_dropped = _GIVES_UP.fullmatch(spelt) and (clause.joined_by == "but" or _BEGINS.search(before.said))
-        if is_dropped or (stops and _BEGINS.search(before.said) and "walk" not in before.text):
+        stops = re.fullmatch(
+            r"(?:s?he |they |i )?(?:stop|hesitat|freez|check|catch|caught)\w*(?: \w+self)?", spelt
+        )
+        is_begun = _BEGINS.search(before.said) or (before.words[0].base == "to" and "self" in spelt)
+        is_meant = is_begun or before.words[0].base == "to"
+        is_dropped = _GIVES_UP.fullmatch(spelt) and (clause.joined_by == "but" or is_meant)
+        if is_dropped or (stops and is_begun and "walk" not in before.text):
             before.denial, clause.denial, clause.text = before.denial or "unfinished", "negated", "not"
 
 
@@ -100,4 +126,5 @@ def _goes_on(before: Clause, clause: Clause) -> bool:
 def has_another_subject(clause: Clause) -> bool:
     """Whether it opens with someone else's name, and says what they do."""
     words = [word.base for word in clause.words if word.base not in DETERMINERS]
-    return bool(words) and words[0].startswith("@") and bool(set(words) & VERBS)
+    is_named = clause.words[0].is_other or (bool(words) and words[0].startswith("@"))
+    return is_named and bool(set(words) & VERBS)

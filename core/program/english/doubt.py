@@ -6,6 +6,7 @@
 import re
 
 from core.program.english.clause import Clause, Word
+from core.program.english.denial import COPULAS
 from core.program.english.words import DETERMINERS, FILLER, LEXICON, VERBS
 
 _VAGUE_VERBS = frozenset(LEXICON["vague_verbs"].split())
@@ -28,6 +29,8 @@ def misleads(read: Clause, is_alone: bool) -> bool:
         for index, word in enumerate(words)
         if word.base not in (*read.text.split(), *DETERMINERS) and not _says_little(word)
     ]
+    if words[0].base in VERBS and words[0].typed.endswith("ing") and words[1:] and words[1].base in COPULAS:
+        return True  # "Bowing is out" talks about a bow.
     if not unread or not taken:
         return False
     verbs = sorted((n for n in taken if words[n].base in VERBS), key=lambda n: words[n].base in _EMPTY_VERBS)
@@ -52,9 +55,10 @@ def _names_the_figure(words: tuple[Word, ...], index: int) -> bool:
         return False
     if words[0].base in DETERMINERS and index == 1:
         return True
+    following = [word for word in words[index + 1 :] if word.base in VERBS or not _says_little(word)]
     is_followed_by_a_tense = any(
         word.base in VERBS and word.typed != word.base and not word.typed.endswith("ing")
-        for word in words[index + 1 : index + 2]
+        for word in following[:1]
     )
     return is_followed_by_a_tense and index <= (3 if words[0].base in DETERMINERS else 1)
 

@@ -3,6 +3,8 @@
 import re
 
 from core.program.english.clause import LESS, MORE, NUMBER, Clause
+from core.program.english.denial import OWN_VERBS
+from core.program.english.words import LEXICON
 from core.program.planning import actions
 from core.program.planning.step_builder import Other, StepBuilder
 from grammars.vocabulary import VERBS
@@ -19,6 +21,7 @@ _POSTURES = {
     "sit": "sit|take seat",
     "lie": "lie(?: down)?(?: flat)?(?: (?:on|with) back)?|lay down|recline",
 }
+_WHERE_ONE_LIES = frozenset(LEXICON["where_one_lies"].split())
 
 
 def person(clause: Clause, plan: StepBuilder) -> Other | None:
@@ -50,7 +53,7 @@ def read_posture(clause: Clause, plan: StepBuilder) -> bool:
         return True
     is_exercise = plan.scene is None and clause.has("squat|bends?") and not clause.has("down")
     posture = next((name for name, words in _POSTURES.items() if clause.take(words)), None)
-    if posture is None:
+    if posture is None or may_be_a_fib(clause, plan):
         return False
     clause.drop("floor|go|get|low|stay|remain|drop|sink|duck|dip|come")
     if posture == "sit":
@@ -62,6 +65,15 @@ def read_posture(clause: Clause, plan: StepBuilder) -> bool:
     else:
         plan.take_posture(posture, stay=not (clause.times or clause.seconds or is_exercise))
     return True
+
+
+def may_be_a_fib(clause: Clause, plan: StepBuilder) -> bool:
+    """In a story, "Sam is lying" is about what Sam says, unless it goes on to say where or how he lies."""
+    words = [word.base for word in clause.words]
+    if next((word for word in words if word in OWN_VERBS), "") != "lie":
+        return False
+    is_a_story = plan.scene is not None or words[0] in ("i", "he", "she", "they")
+    return is_a_story and not _WHERE_ONE_LIES.intersection(words[words.index("lie") :])
 
 
 def _get_up(clause: Clause, plan: StepBuilder) -> None:

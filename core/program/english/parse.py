@@ -43,6 +43,7 @@ _NO_SUCH, _NOTHING = "there is no such movement", "it names nothing to do"
 _WHY_NOT = {
     "negated": "it says only what is not done",
     "unfinished": "it says that this does not quite happen",
+    "asked": "it only asks about this",
     "other": "this is what someone else does",
 }
 _IMPOSSIBLE = "|".join(LEXICON["impossible"])
@@ -92,7 +93,7 @@ def _read_all(plan: StepBuilder, clauses: list[Clause]) -> None:
         last, earlier = replace(clause), list(plan.steps)
         verb = _verb(clause) + " head" * bool(clause.has("head")) or verb
         if not _read(plan, clause):
-            _note(plan, clause.shown, _NO_SUCH if clause.left_over else _NOTHING, unknown=_unknown(clause))
+            _note_unread(plan, clause)
             continue
         # A pose may have joined the one before it.
         is_new = not earlier or plan.steps[len(earlier) - 1] is earlier[-1]
@@ -301,6 +302,13 @@ def _unknown(clause: Clause) -> str:
     """The clause, if the animator may know its wording. It can't do the impossible, or convert lengths."""
     whole = Clause("", " ".join(word.base for word in clause.words if word.base not in DETERMINERS))
     return "" if whole.has(f"{_IMPOSSIBLE}|{NUMBER} (?:feet|foot|inch|inches|yard)") else clause.shown
+
+
+def _note_unread(plan: StepBuilder, clause: Clause) -> None:
+    if legs.may_be_a_fib(clause, plan):
+        _note(plan, clause.shown, "it may mean telling a lie, so write “lies down” for the posture")
+    else:
+        _note(plan, clause.shown, _NO_SUCH if clause.left_over else _NOTHING, unknown=_unknown(clause))
 
 
 def _note(plan: StepBuilder, said: str, why: str, instead: Sequence[Step] = (), unknown: str = "") -> None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from core.program.english import denial
 from core.program.english.clause import Clause, Denial, Word
+from core.program.english.names import with_names, without_introductions
 from core.program.english.tokens import tokenize
 from core.program.english.words import (
     DETERMINERS,
@@ -29,7 +30,9 @@ _PRONOUNS = ("he", "she", "they", "i")
 _BEFORE_A_SUBJECT = ("as", "when", "once", "because", "since", "where", "that")
 _BEFORE_AN_ASIDE = ("where", "that", "if", "like", "though", "way")
 _GOES_ON = ("to", "toward", "with", "at", "on", "in", "for", "use")
-_SUBJECT = re.compile(r"^(?:stand )?(?:persons?|humans?|someone|somebody|subject|man|woman|he|she|they|i) ")
+_SUBJECT = re.compile(
+    r"^(?:stand )?(?:persons?|humans?|someone|somebody|subject|man|woman|he|she|they|(?:i )*i) "
+)
 _ASIDE = re.compile(
     r"with (?:\w+ )?(?:smile|grin|frown|scowl|sigh|nod|shrug|laugh|wave|yawn|wink)"
     r"|with (?:\w+ ){0,2}(?:hands?|arms?|head|eyes|fists?) "
@@ -43,7 +46,9 @@ def clauses_of(text: str, names: Sequence[str] = (), own_name: str = "", pronoun
     clauses: list[Clause] = []
     words: list[Word] = []
     links: list[tuple[str, str]] = []
-    all_words = tokenize(text, names, own_name)
+    all_words = tokenize(without_introductions(text), names, own_name)
+    denials = {marker.start for marker in denial.markers(all_words)}
+    all_words = with_names(all_words, text, denials, is_alone=not (names or own_name))
     markers = {marker.start: marker for marker in denial.markers(all_words)}
     denied: Denial | None = None
     marker_end = 0
@@ -62,6 +67,8 @@ def clauses_of(text: str, names: Sequence[str] = (), own_name: str = "", pronoun
             link = "then"
         if marker and not named:
             link = "while" if not denied and denial.ends_a_clause(words, marker, all_words) else None
+        if word.base == "?" and words and not any(each.typed in ("you", "please") for each in words):
+            denied = denied or "asked"
         if link and words:
             clauses += _clause(words, links, names, text, denied)
             words, links, denied = [], [], None

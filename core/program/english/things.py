@@ -120,7 +120,7 @@ def _pick_up(clause: Clause, plan: StepBuilder) -> str | None:
 
 
 def _door(clause: Clause, plan: StepBuilder) -> str | None:
-    enters = f"enter|arrive|(?:{_WALKS})(?: back)? in(?:side)?(?! (?:circle|place|line|front))"
+    enters = f"enter|arrive|(?:{_WALKS})(?: back)? (?:in|inside|onstage)(?! (?:circle|place|line|front))"
     comes_back = f"{_COMES_BACK}(?: to(?= (?:{_PREMISES}))|(?! to\\b))"
     if (plan.scene and plan.scene.is_outside and clause.take(comes_back)) or clause.take(enters):
         _mentioned(clause, plan, "door")
@@ -130,10 +130,12 @@ def _door(clause: Clause, plan: StepBuilder) -> str | None:
         if has_entered and not plan.steps:
             actions.act(plan, "wait")
         return "" if has_entered else named_targets.act(plan, "enter")
-    leaves = f"exit|leave(?= (?:{_PREMISES}|through|by)\\b|$)|(?:{_WALKS}|storm) (?:out|outside|off|home)"
+    leaves = (
+        f"exit|leave(?= (?:{_PREMISES}|through|by)\\b|$)|(?:{_WALKS}|storm) (?:out|outside|off|offstage|home)"
+    )
     if clause.take(leaves):
         doors = _mentioned(clause, plan, "door")
-        clause.drop(f"{_PREMISES}|through|by")
+        clause.drop(f"{_PREMISES}|through|by|offstage")
         return named_targets.act(plan, "exit", doors)
     return None
 

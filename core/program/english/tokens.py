@@ -4,12 +4,34 @@ import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from core.program.english.clause import Word
+from core.program.english.clause import BEFORE_A_MEASURE, Word
 from core.program.english.words import DETERMINERS, NUMBERS, VERBS, base_form, is_mended, parted
 
 _TOKEN = re.compile(r"@\d|\d+(?:[.,]\d+)?|\.\d+|[^\W\d_]+(?:['’][^\W\d_]+)?|[.,;:!?&°]")
 _WRITTEN = re.compile(_TOKEN.pattern + r"|(?<=\d)['’′\"”″]+")
+_LENGTH = r"(?:foot|feet|yards?|inch(?:es)?|miles?|(?:centi|kilo)?met(?:er|re)s?)\b"
+_COUNT = rf"(?:\d[\d.]*|(?:{'|'.join(NUMBERS)})\b)"
 _REWRITES = (
+    (r"\bhalf a dozen\b", "six"),
+    (r"\b(couple|dozen) of\b", r"\1"),
+    (rf"\b(a (?:{BEFORE_A_MEASURE})) (?={_LENGTH})", r"\1 one "),
+    (rf"\bthree[- ]quarters of an? (?={_LENGTH})", "0.75 "),
+    (rf"\b(?:a |one[- ])?quarter(?: of an?)?[- ](?={_LENGTH})", "0.25 "),
+    (rf"(?:(?<!and )\ba |(?<!and a )\b)half(?: of)?(?: an?)?[- ](?={_LENGTH})", "0.5 "),
+    (r"\b(on|with) (?:a|one|1) foot\b", r"\1 one leg"),
+    (rf"\b(?:an?|another) (?={_LENGTH})", "one "),
+    (rf"\b({_COUNT}) ({_LENGTH}) and a half\b", r"\1 and a half \2"),
+    (rf"\b({_LENGTH}) or (?:so|two)\b", r"\1"),
+    (rf"\b(?:pac\w+ (?:off|out)|step\w* off) (?=(?:a )?{_COUNT})", "walks "),
+    (r"\b(off|on)[- ]stage\b", r"\1stage"),
+    (
+        rf"(^|(?<!\S)(?!{_COUNT}|(?:the|its|his|her)\b)\S+ +)(?:edg(?:es?|ed|ing)|inch(?:e[sd]|ing)?)"
+        r"(?= (?:forward|ahead|back|away|aside|sideways|left|right|closer|toward))",
+        r"\1slowly steps",
+    ),
+    (r"[\s,.;—–-]*\bor rather\b,?", " but not, "),
+    (r"\b(?:do(?:es)?|did)(?: not|n['’]?t) hesitate to\b|\bha(?:s|d|ve) no (?:choice|option) but to\b", ""),
+    (r"\b(?:wast|los)\w+ no time(?: in)?(?= \w+ing\b)", ""),
     (r"(?<=\d) ?(?:[\"”″]|['’′]{2})", " inches "),
     (r"(?<=\d) ?['’′](?![a-z])", " feet "),
     (r"\b(ft|in|m|cm)\.(?= ?\d| (?:forward|back|ahead|high|up|left|right|to)\w*\b)", r"\1"),
@@ -44,7 +66,11 @@ _REWRITES = (
         r"\1 hand",
     ),
     (r"\b((?:look|glanc|point)\w* behind) (?:him|them|her(?! \w))\b", r"\1"),
-    (r"\b(?:instead of|rather than)\b", "without"),
+    (
+        r"\b(?:instead of|rather than|in lieu of|as opposed to|(?:any|every)thing but"
+        r"|far from(?= \w+ing\b))\b",
+        "without",
+    ),
     (r"\b(?:never|can['’]?t|cannot|(?:do|wo)\w*n['’]?t) stops? (?=\w+ing\b)", "keeps "),
     (r"\blittle (?=girl|boy|child|kid|old)", ""),
     (r"(?<![^\s(])[-−](?=\d)(?<!\d [-−])", "minus "),
@@ -52,7 +78,7 @@ _REWRITES = (
     (r"\b(?:for )?a (?:little |short )?while\b", ""),
     (r"\bcounter[- ]clockwise\b|\banti[- ]clockwise\b", "counterclockwise"),
     (r"\bm/s\b|\bmet(?:er|re)s? (?:per|a) second\b", " mps"),
-    (r"\bhalf an? (?=met|second|foot|yard|inch)", "0.5 "),
+    (r"\bhalf an? (?=second)", "0.5 "),
     (r"\b(\w+) and a half\b", r"\1 point5"),
     (r"\b(?:first|second|third|last) (?=step\b)", ""),
     (r"\bin front of (?:him|them|her(?! \w))(?:self)?\b", "forward"),
@@ -90,12 +116,17 @@ def tokenize(text: str, names: Sequence[str] = (), own_name: str = "") -> list[W
             if re.search("n['’]t$|^(?:do|does|did|is|wo|ca)nt$|^cannot$", typed)
             else base_form(re.sub("['’]s$", "", typed))
         )
-        if base in VERBS and is_mended(typed) and words and words[-1].base in DETERMINERS:
-            base = typed  # "A thin smile" holds no misspelt "think".
+        owner = typed[:-2] if typed.endswith(("'s", "’s")) and source[span[0]].isupper() else ""
+        if (
+            base in VERBS
+            and (owner or (words and words[-1].base in DETERMINERS))
+            and is_mended(owner or typed)
+        ):
+            base = typed  # "A thin smile" holds no misspelt "think", and "Lena's" no "lean".
         base = "degree" if base == "°" else str(NUMBERS.get(base, base))
         if re.fullmatch(r"\d*[.,]\d+", base):
             base = re.sub(r",(?=\d{3}$)", "", f"0{base}" if base[0] == "." else base).replace(",", ".")
-        joined = _joined_number(words[-1].base, base) if words else None
+        joined = _joined_number(words[-1].base, base, typed) if words else None
         if joined:
             last = words.pop()
             typed, base, span = f"{last.typed}-{typed}", joined, (last.span[0], span[1])
@@ -116,13 +147,13 @@ def _spans(source: str, tokens: list[str]) -> list[tuple[int, int]]:
     return spans
 
 
-def _joined_number(first: str, second: str) -> str | None:
-    """ "forty five", "one hundred eighty" and "two and a half" are each one number."""
+def _joined_number(first: str, second: str, typed: str) -> str | None:
+    """ "forty five", "one hundred eighty", "two dozen" and "two and a half" are each one number."""
     if not (
         first.isdecimal() and len(first) < 4 and (second.isdecimal() or second == "0.5") and len(second) < 4
     ):
         return None
     a, b = int(first), float(second)
-    if b == 100:
-        return str(a * 100)
+    if b == 100 or typed == "dozen":
+        return f"{a * b:g}"
     return f"{a + b:g}" if b == 0.5 or (a % 10 == 0 and b < 10) or (a % 100 == 0 and b < 100) else None

@@ -40,10 +40,10 @@ _GAITS: tuple[tuple[str, str, float | None, str | None], ...] = (
 _BEAT_MOODS = {"sleepy": "tired", "exhausted": "tired", "proud": "confident", "nervous": None}
 _TREADS = {"quietly": "sneaky", "softly": "sneaky", "heavily": "tired", "weakly": "tired"}
 _START = "origin|start(?: point)?|begin|beginning|original|initial|where .*"
-_AWAY = "away|off|flee"
+_AWAY = "away|off|offstage|flee"
 _CURVED = "circles?|circular|semicircle|curve|arc|turn|loop|lap|bend"
 _READ_FROM_THE_WHOLE = (
-    "take|closer|near|back|backward|sideways|aside|reverse|away|forward|ahead|straight|line|along"
+    "take|closer|near|back|backward|sideways|aside|reverse|away|offstage|forward|ahead|straight|line|along"
     "|diagonal|diagonally|opposite|floor|distance"
 )
 """Words that decide which kind of walk it is."""

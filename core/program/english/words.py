@@ -25,6 +25,7 @@ NUMBERS = {
     **{word: n for n, word in enumerate(f"{_UNITS} {_TEENS}".split())},
     **{word: 20 + 10 * n for n, word in enumerate(_TENS.split())},
     **{"hundred": 100, "single": 1, "couple": 2, "few": 3, "several": 4, "multiple": 3, "many": 6},
+    "dozen": 12,
 }
 _KEY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _NEIGHBOURS = {
@@ -71,9 +72,14 @@ def base_form(word: str) -> str:
     return next((forms[each] for each in _respellings(word) if each in forms and len(each) > 2), word)
 
 
+def is_known(word: str) -> bool:
+    """Whether the lexicon has the word as it is spelt."""
+    return _uninflected(word) is not None
+
+
 def is_mended(word: str) -> bool:
     """Whether `base_form` takes the word for a misspelling."""
-    return not _uninflected(word) and base_form(word) != word
+    return not is_known(word) and base_form(word) != word
 
 
 def _uninflected(word: str) -> str | None:

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from statistics import mode
 from typing import Literal
 
+from core.program.english.names import TITLES
 from core.scene.script.elements import Doubt, quoted
 from core.scene.script.headings import heading_of, label_of
 from core.scene.script.rows import Row
-from core.scene.script.sentences import TITLES
 from core.scene.script.wording import ENTRANCE, is_personal, is_stage_event, sounds_spoken
 
 Style = Literal["colon", "stop", "dash", "above", "apart"]

@@ -4,13 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from core.program.english.names import TITLES
 from core.scene.script.elements import Span
-
-TITLES = (
-    *("mr", "mrs", "ms", "mme", "mlle", "dr", "prof", "rev", "st"),
-    *("capt", "col", "gen", "lt", "maj", "sgt"),
-)
-"""A full stop after one of these ends neither a sentence nor a name."""
 
 _SENTENCE_END = re.compile(r"""[.!?…]["'”’»)]{0,3}\s+|[。！？][」』）]{0,3}\s*""")
 _ABBREVIATED = re.compile(rf"\b(?:(?i:{'|'.join(TITLES)})|[A-HJ-Z])$")

@@ -187,10 +187,83 @@ def test_an_unread_word_that_changes_nothing_does_not_stop_the_action(text, verb
             for each in ("5 ft 6 in", "5'6\"", "5’ 6”", "5 foot 6", "5 ft. 6 in.", "5 feet and 6 inches")
         ),
         ("1 m 20 cm", 1.2),
+        *((each, 1.83) for each in ("a couple of yards", "a good two yards", "half a dozen feet")),
+        *((each, 0.46) for each in ("a foot and a half", "one and a half feet", "half a yard")),
+        *((each, 0.91) for each in ("a yard or so", "a full yard", "three dozen inches")),
+        ("three quarters of a metre", 0.75),
     ],
 )
 def test_lengths_are_exact(length, metres):
     assert done(f"walks {length}") == done(f"walks {length} forward") == [("walk", {"distance": metres})]
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        ("He retreats a couple of yards.", "steps back 6 ft"),
+        ("paces off five feet six inches", "walks 66 in"),
+        ("jumps a good foot high", "jumps 12 in high"),
+        ("edges forward a foot and a half", "slowly walks 18 in"),
+        ("inches back a foot", "steps back 12 in"),
+        ("runs offstage", "runs away"),
+        ("walks 1 m and half a metre", "walks 1 m and 0.5 m"),
+    ],
+)
+def test_an_idiom_is_done_as_its_plain_wording(text, plain):
+    assert done(text) == done(plain)
+
+
+def test_one_foot_is_a_length_only_where_nobody_is_on_it():
+    assert parse_sentence("hops on one foot").steps == parse_sentence("hops").steps
+
+
+@pytest.mark.parametrize(
+    "subject",
+    [
+        *(
+            "Lena",
+            "lena",
+            "Stan",
+            "Rose",
+            "Felix only",
+            "Felix merely",
+            "Priya Raman",
+            "O'Brien",
+            "Mrs. Dunn",
+        ),
+        *("WALT (70s)", "MARA (30s, tired)", "Mara, 34,", "Without turning around, Lena", "Then Lena"),
+    ],
+)
+def test_a_name_is_no_misspelt_verb_and_is_not_reported(subject):
+    assert done(f"{subject} points to the left.") == done("points to the left")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Lena, a nurse, waves", "Lena and Sam wave", "Sam and Lena wave", "Lena's smile fades", "waves at Lena"],
+)
+def test_a_name_is_no_misspelt_verb_anywhere_in_a_sentence(text):
+    assert {step.args.get("name") for step in parse_sentence(text).steps} <= {"wave"}
+
+
+@pytest.mark.parametrize("text", ["Wlaks forward", "Trun left", "Jmup", "Wavs, nods, bows"])
+def test_a_misspelt_verb_with_a_capital_is_no_name(text):
+    assert done(text) == done(text.lower())
+
+
+@pytest.mark.parametrize("text", ["Sam is lying.", "He's lying", "She lies through her teeth"])
+def test_telling_a_lie_is_not_lying_down_and_the_animator_is_not_asked(text):
+    sentence = parse_sentence(text)
+    assert (sentence.steps, sentence.doubts.unknown) == ((), ())
+    assert done("Sam is lying on his back") == done("Sam lies down") == done("lies")
+
+
+def test_a_place_that_lies_ahead_is_left_to_the_animator():
+    assert parse_sentence("She points out what lies ahead").doubts.unknown
+
+
+def test_a_note_closes_the_brackets_that_it_quotes():
+    assert parse_sentence("swims (badly)").unsupported[0].startswith("swims (badly): ")
 
 
 def test_a_note_quotes_the_words_as_they_were_written():

@@ -151,6 +151,8 @@ def test_a_step_closer_goes_to_the_addressee_and_a_step_back_keeps_facing_them(b
         ("Sam nods as she leaves", ["gesture"]),
         ("takes Maya's cup", ["idle"]),
         ("slaps Maya", ["idle"]),
+        ("Sam is lying.", ["idle"]),
+        ("Sam nods and Lena jumps", ["gesture"]),
     ],
 )
 def test_nobody_does_what_is_denied_or_what_another_does(body, text, verbs):

@@ -1,6 +1,7 @@
 """Cuts a text into clauses, in the order in which they happen."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -43,6 +44,7 @@ _ASIDE = re.compile(
 
 def clauses_of(text: str, names: Sequence[str] = (), own_name: str = "", pronoun: str = "") -> list[Clause]:
     """`names` become `@0`, `@1` and so on. `own_name` and `pronoun` ("he" or "she") are the actor's."""
+    text, own_name, *names = (unicodedata.normalize("NFC", each) for each in (text, own_name, *names))
     clauses: list[Clause] = []
     words: list[Word] = []
     links: list[tuple[str, str]] = []

@@ -13,7 +13,7 @@ from core.models.personas.catalog import catalog
 from core.models.personas.lookup import real_name
 from core.models.personas.persona import Persona
 from core.models.weights.profiles import Profile, find_profile, named_profile, profile_of
-from core.scene.record.cast import Casting, Character, cast_people, personas_named, with_script_cast
+from core.scene.record.cast import Casting, Character, cast_people, name_key, personas_named, with_script_cast
 from core.scene.record.database import SceneFile
 from core.scene.record.history import FIRST_BRANCH, Record, looks_of
 from core.scene.record.limits import MAX_LINE, MAX_SEED, MAX_SITUATION, limited
@@ -68,7 +68,7 @@ def create_scene(
     settings = Settings(situation, profile.name, profile.speaker, seed, stage.name, word_filter=word_filter)
     clues: dict[str, str] = defaultdict(str)
     for line in script.lines if script else ():
-        clues[line.who.casefold()] += f" {' '.join(line.actions)}"
+        clues[name_key(line.who)] += f" {' '.join(line.actions)}"
     if any(each.persona or each.second for each in castings):
         personas = (*personas, *catalog(profile.speaker))
     cast = cast_people(castings, profile.speaker, clues=clues, personas=personas, situation=situation)
@@ -99,12 +99,12 @@ def _require_readable(store: Store) -> None:
 
 
 def _scripted(script: Script, cast: Sequence[Character]) -> list[Scripted]:
-    ids = {each.name.casefold(): each.id for each in cast}
-    speakers = [ids[line.who.casefold()] for line in script.lines]
+    ids = {name_key(each.name): each.id for each in cast}
+    speakers = [ids[name_key(line.who)] for line in script.lines]
     lines = []
     for line, who, following in zip(script.lines, speakers, [*speakers[1:], None], strict=True):
         limited(line.line, f"A line ({line.who}: {line.line[:30]}…)", MAX_LINE, may_be_empty=True)
-        to = ids.get((line.to or "").casefold())
+        to = ids.get(name_key(line.to or ""))
         after = script.closing if following is None else ()
         answer = following if following != who else None
         to = to if to != who else None

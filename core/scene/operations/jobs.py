@@ -16,7 +16,7 @@ from core.scene.pipeline.make_take import Maker, Manner
 from core.scene.pipeline.model_prefetch import Asking
 from core.scene.pipeline.perform import Moment, Performed
 from core.scene.pipeline.warm_up import Crew
-from core.scene.record.cast import Casting, Character, cast_people
+from core.scene.record.cast import Casting, Character, cast_people, name_key
 from core.scene.record.events import Began, Job, Kept
 from core.scene.record.history import Record, looks_of
 from core.scene.record.limits import MAX_LINE, limited
@@ -208,7 +208,7 @@ class Directing:
     def add_character(self, casting: Casting) -> Job[Character]:
         scene = self.record.scene
         # Someone of that name on another branch, or undone, is the same person coming back.
-        absent = {name.casefold(): who for who, name in scene.names.items()}
+        absent = {name_key(name): who for who, name in scene.names.items()}
         store, model = self.record.store, self.crew.profile.speaker
         offered = on_offer(store, model, scene.cast) if casting.persona or casting.second else ()
         (new,) = cast_people(
@@ -223,7 +223,7 @@ class Directing:
             require_own_model(self.record, self.crew.profile)
             with self.record.change():
                 keep_personas(store, model, [new.steering], offered)
-        new = replace(new, id=absent.get(new.name.casefold(), new.id))
+        new = replace(new, id=absent.get(name_key(new.name), new.id))
         return (yield from self._change_cast(Node("joins", who=new.id), (*scene.cast, new), new))
 
     def recast(self, who: str, look: Look) -> Job[Character]:

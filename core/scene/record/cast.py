@@ -1,6 +1,7 @@
 """A scene's characters, and how they are created from the director's casting requests."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -65,9 +66,14 @@ def personas_named(castings: Iterable[Casting]) -> list[str]:
     return [name for each in castings for name in Steering(each.persona, second=each.second).names]
 
 
+def name_key(name: str) -> str:
+    """The same for every way to write one name: in any case, and with an accent as a character of its own."""
+    return unicodedata.normalize("NFC", name.strip().casefold())
+
+
 def free_name(name: str, taken: Iterable[str]) -> str:
     name = limited(name, "A name", MAX_NAME)
-    if name.casefold() in (each.casefold() for each in taken):
+    if name_key(name) in map(name_key, taken):
         raise BadInput(f"Two characters can't both be called {name!r}.")
     return name
 
@@ -81,7 +87,7 @@ def cast_people(
     personas: Sequence[Persona] = (),
     situation: str = "",
 ) -> tuple[Character, ...]:
-    """The characters who join those `present`. `clues` holds a script's words about each, by folded name.
+    """The characters who join those `present`. `clues` holds a script's words about each, by `name_key`.
 
     `personas` come before the catalog's. The `situation` guides the looks that are not named.
     """
@@ -92,7 +98,7 @@ def cast_people(
         about = limited(each.about, "A line about a character", MAX_LINE, may_be_empty=True)
         name, clue = (
             limited(each.name, "A name", MAX_NAME),
-            (clues or {}).get(each.name.strip().casefold(), ""),
+            (clues or {}).get(name_key(each.name), ""),
         )
         parts.append(Part(name, look_asked(name, each.look), about, clue))
     looks = choose_looks(parts, situation, [each.look for each in present])
@@ -111,10 +117,10 @@ def cast_people(
 
 def with_script_cast(castings: Sequence[Casting], speakers: Sequence[str]) -> list[Casting]:
     """A script's speakers, as `castings` refines them, and then whoever else it names."""
-    by_name = {casting.name.strip().casefold(): casting for casting in castings}
+    by_name = {name_key(casting.name): casting for casting in castings}
     if len(by_name) < len(castings):
         return list(castings)  # Someone is named twice, which `cast_people` refuses.
-    ours = [by_name.pop(name.casefold(), Casting(name)) for name in speakers]
+    ours = [by_name.pop(name_key(name), Casting(name)) for name in speakers]
     return [*ours, *by_name.values()]
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from core.base.errors import BadInput, unknown
-from core.scene.record.cast import Character
+from core.scene.record.cast import Character, name_key
 from core.scene.record.take import Take
 
 FPS = 24
@@ -108,7 +108,7 @@ class Scene:
     def character(self, who: str) -> Character:
         """By id, or else by name in any letter case."""
         found = [each for each in self.cast if each.id == who]
-        found += [each for each in self.cast if each.name.casefold() == who.casefold()]
+        found += [each for each in self.cast if name_key(each.name) == name_key(who)]
         if not found:
             raise BadInput(unknown("character", who, (each.name for each in self.cast)))
         return found[0]

@@ -1,5 +1,6 @@
 """Reads a script from a file or from text, with the reader that suits it."""
 
+import unicodedata
 from pathlib import Path
 
 from core.base.errors import BadInput
@@ -30,7 +31,8 @@ def read_script(source: str | bytes, *, fountain: bool = False) -> Script:
 
     Raises `BadInput` for text with no dialogue, text that is ambiguous, and text past a limit.
     """
-    text = decode(source)
+    # An accent that is a character of its own, as macOS may store it, would end a word.
+    text = unicodedata.normalize("NFC", decode(source))
     if text.lstrip().startswith(("{\\rtf", "<?xml", "%PDF", "<!DOCTYPE")):
         raise BadInput("this is not plain text; export the script as Fountain or .txt")
     if text.count("\n") > MAX_ROWS:

@@ -230,6 +230,7 @@ def test_one_foot_is_a_length_only_where_nobody_is_on_it():
             "Priya Raman",
             "O'Brien",
             "Mrs. Dunn",
+            "Rene\u0301e",
         ),
         *("WALT (70s)", "MARA (30s, tired)", "Mara, 34,", "Without turning around, Lena", "Then Lena"),
     ],

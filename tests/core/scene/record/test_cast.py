@@ -25,6 +25,12 @@ def test_a_casting_is_read(text, casting):
     assert Casting.parse(text) == casting
 
 
+def test_an_accent_stored_apart_makes_no_second_person():
+    assert with_script_cast([Casting("Zoe\u0308", "maya")], ["Zoë"]) == [Casting("Zoe\u0308", "maya")]
+    with pytest.raises(BadInput, match="both be called"):
+        cast("Zoë", "Zoe\u0308")
+
+
 def test_a_name_takes_its_look_and_the_others_differ():
     jo, sam = cast("Jo", "SAM")
     assert sam.look.name == "sam"

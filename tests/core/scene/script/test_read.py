@@ -1,4 +1,5 @@
 from pathlib import Path
+from unicodedata import normalize
 
 import pytest
 from hypothesis import given, settings
@@ -120,7 +121,7 @@ def test_a_row_under_a_speech_is_more_of_it_or_a_direction(rows, line):
 def test_any_name():
     names = ["Old man", "अनिल", "Zoe\u0308", "Dr. O'Neil", "Guard #2", "Mary Ann"]
     assert read_script("".join(f"{name}: Hi.\n" for name in names).replace("y A", "y\xa0A")).cast == tuple(
-        names
+        normalize("NFC", name) for name in names
     )
 
 
@@ -214,6 +215,7 @@ def test_a_fountain_file_is_read_as_nothing_else(tmp_path, text, advice):
 def test_any_encoding_and_line_end(text, code_page, line_end):
     for encoding in ("utf-8", "utf-16", code_page):
         assert read_script(text.replace("\n", line_end).encode(encoding)) == read_script(text)
+    assert read_script(normalize("NFD", text)) == read_script(text)
 
 
 def test_a_long_speech_is_split_at_its_sentences():

@@ -61,6 +61,8 @@ class Terminal:
         )
         os.close(theirs)
         self.heard = b""
+        self.arrivals: list[tuple[float, int]] = []
+        """For each piece of `heard`: the seconds since the last key, and the length with that piece."""
 
     def __enter__(self) -> "Terminal":
         return self
@@ -71,12 +73,13 @@ class Terminal:
         os.close(self._fd)
 
     def press(self, keys: bytes) -> None:
-        self.heard, self.began = b"", time.perf_counter()
+        self.heard, self.arrivals, self.began = b"", [], time.perf_counter()
         os.write(self._fd, keys)
 
     def _read(self, wait_s: float) -> None:
         if select.select([self._fd], [], [], max(wait_s, 0))[0]:
             self.heard += (data := os.read(self._fd, 1 << 16))
+            self.arrivals.append((time.perf_counter() - self.began, len(self.heard)))
             for question, answer in (b"\x1b[c", b"\x1b[?62c"), (b"\x1b[?2026$p", b"\x1b[?2026;2$y"):
                 if question in data:
                     os.write(self._fd, answer)

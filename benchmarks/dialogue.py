@@ -1,18 +1,23 @@
 """Prints scenes as the speaker writes them, unpicked, for a person to read; then a few counts.
 
-python benchmarks/dialogue.py [--turns 3] [--seed 0] [--profile small] [--model NAME] [--drafts]
+python benchmarks/dialogue.py [--turns 3] [--seed 0] [--profile large] [--model NAME] [--drafts]
 python benchmarks/dialogue.py --situation "A lift is stuck." --cast Sam:upbeat@0.3 Maya Leo
 """
 
 import argparse
+import sys
 from collections import Counter, defaultdict
 from contextlib import closing
+from pathlib import Path
 from statistics import median
 
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+from benchmarks.model_scene import count, empty_context_store
 from core.models.client import Models
-from core.models.messages.requests import Cue, Member, Token
+from core.models.messages.requests import Cue, Member, Token, Verdict
 from core.models.personas.catalog import catalog
-from core.models.weights.profiles import find_profile
+from core.models.weights.profiles import LARGE, PROFILES, find_profile
 from core.scene.record.doses import parse_steering
 from core.world.move import Move
 
@@ -36,7 +41,7 @@ def speak(models: Models, cue: Cue, with_drafts: bool) -> Move:
             break
         if isinstance(event, Token):
             texts[event.draft] += event.text
-        else:
+        elif isinstance(event, Verdict):
             verdicts.append(event)
     mood = next(iter(models.moods(move.line, cue.push)))
     for verdict in sorted(verdicts, key=lambda each: (not each.chosen, -each.score)):
@@ -65,9 +70,9 @@ def play(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--turns", type=int, default=3)
+    parser.add_argument("--turns", type=count, default=3)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--profile")
+    parser.add_argument("--profile", default=LARGE.name, choices=PROFILES)
     parser.add_argument("--model")
     parser.add_argument("--situation")
     parser.add_argument("--cast", nargs="+", default=["Sam", "Maya"], metavar="NAME[:PERSONA[@DOSE]]")
@@ -78,7 +83,7 @@ def main() -> None:
     if options.situation:
         scenes = {options.situation: options.cast}
     moves = []
-    with closing(Models(profile)) as models:
+    with empty_context_store(), closing(Models(profile)) as models:
         models.load()
         for number, (situation, cast) in enumerate(scenes.items()):
             moves += play(models, situation, cast, options, options.seed * 10 + number)
@@ -87,7 +92,7 @@ def main() -> None:
     print(
         f"\n{len(moves)} moves. Words a line: median {median(lengths):g}, {min(lengths)} to {max(lengths)}."
     )
-    commonest = ", ".join(f"{kind} {count}" for kind, count in actions.most_common(5))
+    commonest = ", ".join(f"{kind} {times}" for kind, times in actions.most_common(5))
     print(f"{actions.total()} actions of {len(actions)} kinds. Commonest: {commonest}.")
 
 

@@ -1,22 +1,49 @@
-"""Writes a SmolLM2 checkpoint and a LoRA for llama.cpp, whose conda-forge build has no converter."""
+"""Writes a SmolLM checkpoint and a LoRA for llama.cpp, whose Python package has no converter."""
 
 import json
 from pathlib import Path
 
 import gguf
 import numpy as np
+from safetensors import safe_open
 from safetensors.torch import load_file
 
-from core.models.weights.adapters import CONFIG, WEIGHTS
-from core.models.weights.hub import read_json, weight_files
+from core.base.files import cache_dir, replacing
+from core.models.weights.adapters import CONFIG, WEIGHTS, Adapter
+from core.models.weights.hub import model_folder, read_json, weight_files
+from core.models.weights.profiles import BITS, DEFAULT_BITS
 
-Q8 = gguf.GGMLQuantizationType.Q8_0
+KINDS = {4: gguf.GGMLQuantizationType.Q4_0, 8: gguf.GGMLQuantizationType.Q8_0}
+ARCHITECTURES = {"llama": gguf.MODEL_ARCH.LLAMA, "smollm3": gguf.MODEL_ARCH.SMOLLM3}
+SPLITTERS = {"llama": "smollm", "smollm3": "smaug-bpe"}
+"""llama.cpp's names for how each one's tokenizer splits text into words."""
+ROWS_AT_ONCE = 256
 
 
-def write_gguf(folder: Path, target: Path) -> None:
+def gguf_of(model: str) -> Path:
+    """At the bits that our engine gives this model. It is written once, into the cache."""
+    bits = BITS.get(model, DEFAULT_BITS)
+    file = cache_dir("benchmarks") / f"{Path(model).name}-{KINDS[bits].name}.gguf"
+    if not file.exists():
+        print(f"Writing {file}, once.", flush=True)
+        with replacing(file) as draft:
+            write_gguf(model_folder(model), draft, bits)
+    return file
+
+
+def gguf_of_lora(adapter: Adapter) -> Path:
+    file = cache_dir("benchmarks") / f"lora-{adapter.digest}.gguf"
+    if not file.exists():
+        with replacing(file) as draft:
+            write_lora(adapter.folder, model_folder(adapter.model), draft)
+    return file
+
+
+def write_gguf(folder: Path, target: Path, bits: int) -> None:
+    """The embedding, which is also the head, keeps eight bits, as our head does. No other matrix does."""
     config = read_json(folder / "config.json")
-    writer = gguf.GGUFWriter(target, "llama")
-    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
+    writer = gguf.GGUFWriter(target, config["model_type"])
+    writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{KINDS[bits].name}"])
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
@@ -26,16 +53,22 @@ def write_gguf(folder: Path, target: Path) -> None:
     writer.add_rope_freq_base(config["rope_theta"])
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
     _add_tokenizer(writer, folder, config)
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    for file in weight_files(folder):
-        for key, tensor in load_file(file).items():
-            name, weight = names.get_name(key, try_suffixes=(".weight",)), tensor.float().numpy()
-            if "q_proj" in key or "k_proj" in key:
-                weight = _interleaved(weight, config["hidden_size"] // config["num_attention_heads"])
-            if weight.ndim == 2:
-                writer.add_tensor(name, gguf.quantize(weight, Q8), raw_dtype=Q8)
-            else:
-                writer.add_tensor(name, weight)
+    names = gguf.get_tensor_name_map(ARCHITECTURES[config["model_type"]], config["num_hidden_layers"])
+    for path in weight_files(folder):
+        with safe_open(path, "pt") as file:
+            for key in file.keys():  # noqa: SIM118
+                name = names.get_name(key, try_suffixes=(".weight",))
+                weight = file.get_tensor(key).float().numpy()
+                if "q_proj" in key or "k_proj" in key:
+                    weight = _interleaved(weight, config["hidden_size"] // config["num_attention_heads"])
+                if weight.ndim == 2:
+                    kind = KINDS[bits if "_proj" in key else 8]
+                    parts = np.split(weight, range(ROWS_AT_ONCE, len(weight), ROWS_AT_ONCE))
+                    writer.add_tensor(
+                        name, np.vstack([gguf.quantize(each, kind) for each in parts]), raw_dtype=kind
+                    )
+                else:
+                    writer.add_tensor(name, weight)
     _finish(writer)
 
 
@@ -46,15 +79,16 @@ def _interleaved(weight: np.ndarray, head_size: int) -> np.ndarray:
 
 def _add_tokenizer(writer: gguf.GGUFWriter, folder: Path, config: dict) -> None:
     tokenizer = json.loads((folder / "tokenizer.json").read_text(encoding="utf-8"))
-    ids, special = tokenizer["model"]["vocab"], {each["content"] for each in tokenizer["added_tokens"]}
+    added = {each["content"]: each["id"] for each in tokenizer["added_tokens"]}
+    ids, merges = tokenizer["model"]["vocab"] | added, tokenizer["model"]["merges"]
     tokens = sorted(ids, key=ids.get)
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(SPLITTERS[config["model_type"]])
     writer.add_token_list(tokens)
     writer.add_token_types(
-        [gguf.TokenType.CONTROL if each in special else gguf.TokenType.NORMAL for each in tokens]
+        [gguf.TokenType.CONTROL if each in added else gguf.TokenType.NORMAL for each in tokens]
     )
-    writer.add_token_merges(tokenizer["model"]["merges"])
+    writer.add_token_merges([each if isinstance(each, str) else " ".join(each) for each in merges])
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)

@@ -1,6 +1,6 @@
 """What a turn costs late in a long scene, against early in it.
 
-    python -m benchmarks.late_turns [--profile large] [--at 5 34 100] [--turns 4]
+    python -m benchmarks.late_turns [--profile large] [--at 5 100] [--turns 4]
 
 Only the first turn and the measured ones are generated. The rest are scripted, and the model reads each as it
 is added, as it would have after writing it.
@@ -69,7 +69,7 @@ def row(moves: list[TimedMove], first: list[TimedMove], turns: int) -> tuple[str
 
 def main() -> None:
     parser = parser_for(__doc__)
-    parser.add_argument("--at", type=count, nargs="+", default=[5, 34, 100], help="the turns to start from")
+    parser.add_argument("--at", type=count, nargs="+", default=[5, 100], help="the turns to start from")
     parser.add_argument("--turns", type=count, default=4, help="how many to generate from each")
     options = parser.parse_args()
     rows, first, readings = [HEADINGS], [], list[tuple[int, float, int]]()

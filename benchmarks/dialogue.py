@@ -93,7 +93,7 @@ def main() -> None:
         f"\n{len(moves)} moves. Words a line: median {median(lengths):g}, {min(lengths)} to {max(lengths)}."
     )
     commonest = ", ".join(f"{kind} {times}" for kind, times in actions.most_common(5))
-    print(f"{actions.total()} actions of {len(actions)} kinds. Commonest: {commonest}.")
+    print(f"{actions.total()} actions of {len(actions)} kinds. Commonest: {commonest or 'none'}.")
 
 
 if __name__ == "__main__":

@@ -81,3 +81,8 @@ def drain():
 @pytest.fixture
 def own_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("DIRECTOR_CACHE", str(tmp_path / "cache"))
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "cafe.scene"

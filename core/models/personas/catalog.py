@@ -144,7 +144,9 @@ def _table(file: Path) -> dict[str, Any]:
         table = _parsed(read_text(file))
     except (RecursionError, tomllib.TOMLDecodeError) as error:
         raise _damaged(file, error) from error
-    if not isinstance(version := table.get("format", FORMAT), int) or version > FORMAT:
+    if not isinstance(version := table.get("format", FORMAT), int):
+        raise _damaged(file, f"its format is {version!r}, and should be a whole number without quotes")
+    if version > FORMAT:
         raise BadInput(f"{file} has catalog format {version!r}, and this director reads up to {FORMAT}.")
     if table and not (isinstance(table.get("model"), str) and isinstance(table.get("personas", {}), dict)):
         raise _damaged(file, "it needs a model, and a table of personas")

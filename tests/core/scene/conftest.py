@@ -8,11 +8,6 @@ from tests.scenes import make_scene
 
 
 @pytest.fixture
-def path(tmp_path):
-    return tmp_path / "cafe.scene"
-
-
-@pytest.fixture
 def production(path):
     with make_scene(path) as production:
         yield production

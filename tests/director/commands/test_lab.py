@@ -98,7 +98,7 @@ def test_a_cluster_does_the_work_and_gives_the_same_scores(director):
         ("eval plannr", "is not planner, untrained, or a folder"),
         ("eval .", "is not an animator"),
         ("eval --profile tiny", "has no animator"),
-        ("eval planner --score-on none.jsonl", "can't be read"),
+        ("eval planner --score-on none.jsonl", "can't read none.jsonl"),
         ("eval planner --scheduler nonsense://", "not a scheduler's address"),
         ("train --samples 0", "samples must be from 2"),
         ("train --scene none.scene", "none.scene"),

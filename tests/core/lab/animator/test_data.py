@@ -77,7 +77,7 @@ def test_a_round_teaches_the_tries_that_passed_and_dwells_on_hard_prompts():
     ("content", "cause"),
     [
         (b"", "holds no prompts"),
-        (b"\xff\xfe\x00", "can't be read"),
+        (b"\xff\xfe\x00", "is not text"),
         (b'\n{"text": "jumps"', "line 2"),
         (b'{"text": "jumps", "asks": [{"do": "jmup"}]}', "did you mean 'jump'"),
         (b'{"text": "", "asks": []}', "text"),

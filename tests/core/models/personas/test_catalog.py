@@ -56,6 +56,7 @@ def test_the_format_rises_only_for_a_persona_that_needs_it(tmp_path, heading, ch
     [
         ("[personas", "can't be read"),
         ('format = 3\nmodel = "x"', "format 3"),
+        ('format = "1"\nmodel = "x"', "without quotes"),
         ('model = "other"', "personas of other"),
         (f'model = "{TINY}"\n[personas.a]\ndose = 1', "'a' has no neurons"),
         (f'model = "{TINY}"\n[personas.a]\nneurons = ["L1"]', "no neuron's name"),

@@ -7,6 +7,7 @@ from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 from core.base.errors import BadInput
 from core.lab.neurons.gradients import SlopeReader
 from core.models.personas.push import Direction, Neuron, Push
+from core.models.runtime.networks import widening
 from core.models.runtime.networks.network import Additions
 from core.models.runtime.networks.packing import replace_linears
 from core.models.runtime.networks.plain import Plain
@@ -84,6 +85,18 @@ def test_a_dose_arrives_whole_along_what_the_neuron_writes_and_the_finder_agrees
     found = slopes.by_neuron(slopes.read([TOKENS], 1, lambda logprobs, _: logprobs[-1, 5]).gradients)
     at = slopes.layers.index(NEURON.layer)
     assert NEURON.sign * found[0, at, NEURON.index].item() == pytest.approx(slope, rel=0.02, abs=2e-4)
+
+
+@pytest.mark.parametrize("native", [torch.bfloat16, torch.float32])
+def test_stored_bfloat16_weights_give_the_float32_product_and_gradient(monkeypatch, native):
+    monkeypatch.setattr(widening, "NATIVE_TYPE", native)
+    random = torch.Generator().manual_seed(0)
+    weight = torch.randn(300, 40, generator=random).bfloat16()
+    rows = torch.randn(3, 40, generator=random, requires_grad=True)
+    found, exact = WidenedLinear(weight)(rows), rows @ weight.float().T
+    slopes = (torch.autograd.grad(each.square().sum(), rows)[0] for each in (found, exact))
+    for ours, true in ((found, exact), slopes):
+        assert (ours - true).norm() < 0.01 * true.norm()
 
 
 @pytest.mark.parametrize("kind", ACCEPTED)

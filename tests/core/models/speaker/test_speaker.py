@@ -10,7 +10,8 @@ import pytest
 from core.models.messages.guards import Guards
 from core.models.messages.requests import Cue, Member, Offer, Token, Trace, Verdict
 from core.models.personas.push import NO_PUSH, Direction, Neuron, Push
-from core.models.speaker import draft_scoring
+from core.models.runtime.decoder import Decoder
+from core.models.speaker import line_filter
 from core.models.speaker import speaker as speaker_module
 from core.models.speaker.action_table import FEELINGS
 from core.models.speaker.choose_actions import ActionChooser, possible_actions
@@ -68,7 +69,10 @@ def test_after_a_failed_round_no_draft_can_repeat(speaker, drain, monkeypatch):
     assert [each.chosen for each in events if isinstance(each, Verdict)][:2] == [False, True]
 
 
-def test_with_no_guards_the_one_draft_stands_and_its_trace_says_what_stepped_in(speaker, drain):
+def test_with_no_guards_the_one_draft_stands_and_its_trace_says_what_stepped_in(
+    tiny_decoder, unrounded, drain
+):
+    speaker = Speaker(Decoder(unrounded(tiny_decoder.reader.model)))
     bare = replace(CUE, push=PUSH, traced=True, guards=Guards(repeat_guard=False, taste=False))
 
     def spoken(cue):
@@ -134,7 +138,7 @@ def test_a_filtered_word_is_never_streamed_unless_the_filter_is_off(speaker, dra
     monkeypatch.setattr(speaker_module, "DRAFTS", 1)
     _, usual = drain(speaker.speak(CUE))
     word = max(re.findall("[A-Za-z]+", usual.line), key=len)
-    monkeypatch.setattr(draft_scoring, "is_blocked", lambda text, finished=True: word in text)
+    monkeypatch.setattr(line_filter, "is_blocked", lambda text, finished=True: word in text)
     assert drain(speaker.speak(replace(CUE, filtered=False)))[1] == usual
     events, _ = drain(speaker.speak(CUE))
     assert word not in "".join(each.text for each in events if getattr(each, "field", "") == "line")

@@ -18,17 +18,6 @@ class PackedLinear(torch.nn.Module):
     def forward(self, hidden: torch.Tensor) -> torch.Tensor:
         return self._multiply(hidden, self._packed)
 
-    def column(self, index: int) -> torch.Tensor:
-        return column_of(self, self.in_features, index, torch.zeros(1))
-
-
-def column_of(linear: torch.nn.Module, inputs: int, index: int, like: torch.Tensor) -> torch.Tensor:
-    """Read by probing, since a packed linear hides its weights."""
-    probe = like.new_zeros(2, inputs)
-    probe[0, index] = 1
-    lit, dark = linear(probe).float()
-    return lit - dark
-
 
 def can_pack() -> bool:
     """Whether this build of torch and this processor have the kernels, which torch has deprecated."""

@@ -14,7 +14,7 @@ from transformers.cache_utils import DynamicLayer
 from core.base.errors import BadInput
 from core.models.runtime.lora import Factors
 from core.models.runtime.networks.network import Additions, Rows
-from core.models.runtime.networks.packing import PACKED, PackedLinear, column_of
+from core.models.runtime.networks.packing import PACKED, PackedLinear
 from core.models.runtime.networks.residual import Outlet, add_to_stream, measure_outlets, stream_of
 from core.models.weights.profiles import Shape
 
@@ -75,8 +75,12 @@ class Plain:
         return torch.cat(kept), PlainMemory(output[self._cache_name])
 
     def column(self, layer: int, index: int) -> torch.Tensor:
+        """Read by probing, since a packed linear hides its weights."""
         down = self.downs[layer]
-        return column_of(down, _sizes(down)[0], index, self.module.get_input_embeddings().weight)
+        probe = torch.zeros(2, _sizes(down)[0], dtype=self.module.dtype, device=self.device)
+        probe[0, index] = 1
+        lit, dark = down(probe).float()
+        return lit - dark
 
     def direction(self, layer: int, index: int) -> torch.Tensor:
         return self.outlets[layer].forward(self.column(layer, index))

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+import torch
 
 from core.base.errors import BadInput
 from core.lab.neurons import finder
@@ -17,6 +18,7 @@ from core.lab.neurons.search import flat_lines, moments, search_for, shipped_lin
 from core.models.personas.persona import Persona
 from core.models.personas.push import Neuron
 from core.models.runtime.loading import open_for_gradients, open_reader
+from core.models.runtime.networks import widening
 from core.models.speaker.moods import FLAT_LINES
 from core.scene.record.events import finish
 
@@ -49,6 +51,18 @@ def test_a_slope_foretells_what_a_small_push_does_and_every_kind_is_ranked(rando
     shortlist = finish(Ranker(reader).shortlist(SEARCH))
     assert len(set(shortlist.blend)) == BLEND and len(shortlist.candidates) == CANDIDATES
     assert {each.layer for each in shortlist.blend} <= set(slopes.layers)
+
+
+@pytest.mark.parametrize("native", [torch.bfloat16, torch.float32])
+def test_a_model_stored_in_bfloat16_is_pushed_and_ranked(random_model, tmp_path, monkeypatch, native):
+    monkeypatch.setattr(widening, "NATIVE_TYPE", native)
+    exact = open_reader(str(random_model("qwen3.5")), exact=True)
+    exact.network.module.bfloat16().save_pretrained(tmp_path)
+    exact.tokenizer.save_pretrained(tmp_path)
+    reader = open_for_gradients(str(tmp_path))
+    for each in (reader, open_reader(str(tmp_path))):
+        torch.testing.assert_close(each.steering.column(ONE), exact.steering.column(ONE), atol=1e-6, rtol=0)
+    assert len(finish(Ranker(reader).shortlist(SEARCH)).blend) == BLEND
 
 
 class Staged:

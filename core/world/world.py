@@ -14,6 +14,7 @@ from core.world.things import Set
 
 LONE = "lone"
 """The id of the one character in the world of a lone program."""
+USUAL_ENERGY = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,8 @@ class Presence:
     """What programs call them."""
     present: bool = True
     """False while they wait out of sight."""
+    energy: float = USUAL_ENERGY
+    """How much they move of their own accord, from 0, nearly still, to 1, broad."""
 
     def to_world(self, point: Sequence[float] | Array) -> Array:
         """Points [..., (x, y, z)] of their own frame, in the world."""

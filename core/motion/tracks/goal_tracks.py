@@ -74,6 +74,10 @@ class GoalTracks:
         """Looks at what a hand is doing, which give way to any that the program asks for."""
         self.absent: list[tuple[float, float]] = []
         """While the eyes go with the head, and not to whoever is being listened or spoken to."""
+        self.still: list[tuple[float, float]] = []
+        """While they are to keep still: they breathe and blink, and neither gesture nor shift."""
+        self.stirred: Mapping[str, float] = {}
+        """For a listener, the probability of each mood that the line stirs in them."""
         self.faces: list[Phrase[Array]] = []
         self.nods: list[tuple[float, Array]] = []
         """Small accents of the head, which add to whatever else it does: the peak's tick and angles."""

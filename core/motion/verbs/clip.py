@@ -28,10 +28,10 @@ KEY_TICKS = 2
 """Between the keys of the path."""
 
 
-def bare_program(motion: Motion, name: str) -> Program:
+def bare_program(motion: Motion, name: str, fps: int | None = None) -> Program:
     """Plays a motion that is in no library, whole and unblended. It can't be written as text or JSON."""
-    fitting = [fps for fps in FRAME_RATES if abs(math.remainder(motion.fps, fps)) < 0.2]
-    fps = max(fitting or FRAME_RATES)
+    fitting = [rate for rate in FRAME_RATES if abs(math.remainder(motion.fps, rate)) < 0.2]
+    fps = fps or max(fitting or FRAME_RATES)
     beat = Beat("b0", "clip", {"name": name, "motion": motion}, start=0)
     return Program(clip=ClipSettings(fps, round(motion.seconds * fps) + 1), beats=(beat,))
 

@@ -1,0 +1,1 @@
+"""Fits the figures of the living base to a folder of captures."""

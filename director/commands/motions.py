@@ -13,7 +13,7 @@ from director.commands.common.terminal import print_json, say, table, tell, watc
 if TYPE_CHECKING:
     from core.motion.capture.library import Kept
 
-SHOWN_CHARACTERS = 200
+SHOWN_CHARACTERS, SHOWN_FILES = 200, 10
 
 motions = Typer(help="Import, list and order captured motion.", rich_markup_mode=None)
 
@@ -26,7 +26,10 @@ def _summary(kept: "Kept") -> str:
 
 @motions.command("import")
 def import_motions(
-    files: Annotated[list[Path], Argument(metavar="FILE...", help="BVH, or Kimodo's .npz.", readable=False)],
+    paths: Annotated[
+        list[Path],
+        Argument(metavar="FILE...", help="A .bvh, a .bvh.gz, Kimodo's .npz, or a folder.", readable=False),
+    ],
     name: Name = None,
     description: Annotated[
         str, Option("--description", "--about", metavar="TEXT", help="What it shows, for searching.")
@@ -40,26 +43,36 @@ def import_motions(
     as_json: Json = False,
     debug: Debug = False,
 ) -> int:
-    """Add motion files to the library. One that is refused does not stop the others."""
-    from core.motion.capture.importing import Hints, import_file
+    """Add motion files, or folders of them, to the library. A bad file does not stop the others."""
+    from core.motion.capture.files import KINDS, motion_files
+    from core.motion.capture.importing import Hints, import_file, names_for
     from core.motion.capture.joints import parse_mapping
     from core.motion.capture.kimodo_request import LONGEST_S
     from core.motion.capture.recording import WHOLE
 
+    found = {path: motion_files(path) for path in paths}
+    files = list(dict.fromkeys(file for each in found.values() for file in each))
+    is_batch = len(paths) > 1 or files != paths
     if name and len(files) > 1:
         raise BadInput("--name is for one file. Several take the names of their files.")
     hints = Hints(
         parse_mapping(listed(mapping)), up and up.lower(), (start, WHOLE[1] if end is None else end)
     )
     rows: list[dict[str, Any]] = []
-    for file in files:
+
+    def refuse(path: Path, why: str) -> None:
+        if not is_batch or (len(paths) == 1 and not files):
+            raise BadInput(why)
+        tell(f"director: {why}")
+        rows.append({"ok": False, "file": str(path), "error": why})
+
+    for folder in (path for path, inside in found.items() if not inside):
+        refuse(folder, f"{folder} has no motion file in it: {KINDS}")
+    for file, own_name in zip(files, names_for(files), strict=True):
         try:
-            kept, notes = import_file(file, name, description, hints)
+            kept, notes = import_file(file, name or own_name, description, hints)
         except BadInput as error:
-            if len(files) == 1:
-                raise
-            tell(f"director: {error}")
-            rows.append({"ok": False, "file": str(file), "error": str(error)})
+            refuse(file, str(error))
             continue
         rows.append({"ok": True, "file": str(file), **kept.to_json(), "found": notes})
         if not as_json:
@@ -69,7 +82,11 @@ def import_motions(
                 f"warning: {kept.name} may not fit in a program. A duration on its `clip` beat cuts it short."
             )
     if as_json:
-        print_json(rows if len(rows) > 1 else rows[0])
+        print_json(rows if is_batch else rows[0])
+    elif is_batch:
+        refused = [row["file"] for row in rows if not row["ok"]]
+        but = f" Refused: {', '.join(refused[:SHOWN_FILES])}{', …' * (len(refused) > SHOWN_FILES)}"
+        say(f"Imported {len(rows) - len(refused)} of {len(rows)}.{but * bool(refused)}")
     return 0 if all(row["ok"] for row in rows) else BadInput.exit_status
 
 

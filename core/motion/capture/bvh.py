@@ -15,6 +15,7 @@ from core.motion.capture.recording import Part, Recording, chosen_frames
 MAX_JOINTS = 1000
 MAX_JOINT_FRAMES = 5_000_000
 """Joints times frames: about half a gigabyte once posed."""
+MAX_LINES = 5_000_000
 FRAME_TIMES_S = (1 / 2000, 1.0)
 LARGEST = 1e9
 _ABOUT = {"x": about_x, "y": about_y, "z": about_z}
@@ -32,6 +33,8 @@ class _Joint:
 
 def read_bvh(data: bytes, part: Part) -> Recording:
     text = to_text(data)
+    if text.count("\n") > MAX_LINES:
+        raise BadInput(f"it has over {MAX_LINES:,} lines, which no capture does.")
     if not (opening := re.search(r"(?im)^[ \t]*hierarchy\b", text)):
         raise BadInput("it is no BVH file: it has no HIERARCHY line.")
     if not (motion := _MOTION.search(text, opening.end())):

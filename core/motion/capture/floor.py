@@ -72,7 +72,7 @@ def on_legs(hips: Array, ankles: Array) -> Array:
 def dips(sole: Array) -> Array:
     """[F]: how far the lowest sole is under the floor, throughout each dip that is deeper than noise."""
     depth = np.maximum(-sole, 0)
-    for first, end in _runs(depth > 0):
+    for first, end in runs(depth > 0):
         depth[first:end] *= depth[first:end].max() > NEAR_FLOOR
     return depth
 
@@ -86,13 +86,13 @@ def hops(sole: Array, hips: Array, fps: float) -> np.ndarray:
     for pick in (np.min, np.max):
         ground = pick(sliding_window_view(np.pad(ground, radius, "edge"), 2 * radius + 1), axis=1)
     height, found = sole - ground, np.zeros(len(sole), dtype=bool)
-    for first, end in _runs(height > LEAST_HOP / 2):
+    for first, end in runs(height > LEAST_HOP / 2):
         if first > 0 and end < len(sole) and height[first:end].max() > LEAST_HOP:
             arc = hips[first - 1 : end + 1]
             found[first:end] = -2 * np.polyfit(np.arange(len(arc)) / fps, arc, 2)[0] > HOP_FALL
     return found
 
 
-def _runs(flags: np.ndarray) -> np.ndarray:
+def runs(flags: np.ndarray) -> np.ndarray:
     """[N, 2]: the first frame of each run of true frames, and the one after its last."""
     return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)

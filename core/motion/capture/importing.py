@@ -1,7 +1,9 @@
 """Imports a file as a `Motion`: finds its joints, axes and rest pose, then its floor, footfalls and path."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain, count
 from pathlib import Path
 
 import numpy as np
@@ -11,18 +13,16 @@ from core.base.text_files import read_text
 from core.body.rotations import about_z, angle_between, apply, inverse, length, to_quaternion
 from core.body.skeleton import SIGN, Array
 from core.motion.capture.axes import AXES, leg_length, unit_name, up_axis, upright
-from core.motion.capture.bvh import read_bvh
 from core.motion.capture.calibration import calibration_frames
+from core.motion.capture.files import map_beside, read_recording, stem_of
 from core.motion.capture.floor import NEAR_FLOOR, dips, floor_heights, hops, on_legs
 from core.motion.capture.joints import find_joints, parse_mapping
-from core.motion.capture.kimodo_npz import read_kimodo
-from core.motion.capture.library import Kept, free_name, keep_motion, name_of
+from core.motion.capture.library import MAX_NAME, Kept, free_name, keep_motion, name_of
 from core.motion.capture.motion import PARTS, Motion
-from core.motion.capture.recording import MAX_BYTES, WHOLE, Part, Recording
+from core.motion.capture.recording import WHOLE, Part, Recording
 from core.motion.capture.rest_pose import Rig
 from core.world.curves import blur
 
-READERS = {".bvh": read_bvh, ".npz": read_kimodo}
 PATH_BLUR_S, FACING_BLUR_S = 0.45, 0.1
 # In leg lengths, and leg lengths a second.
 USUAL_BALL = np.array([0, -0.16, -0.06])
@@ -42,19 +42,13 @@ class Hints:
     part: Part = WHOLE
 
 
-def is_motion_file(path: Path) -> bool:
-    return path.suffix.lower() in READERS
-
-
 def read_motion(path: Path, hints: Hints | None = None) -> tuple[Motion, list[str]]:
     """The motion, and what was worked out about the file, in words."""
     hints = hints or Hints()
     if hints.up and hints.up not in AXES:
         raise BadInput(unknown("axis", hints.up, AXES))
     try:
-        if not is_motion_file(path):
-            raise BadInput("a motion file is a .bvh or Kimodo's .npz. Blender turns FBX and glTF into BVH.")
-        recording = READERS[path.suffix.lower()](_contents(path), hints.part)
+        recording = read_recording(path, hints.part)
         return _understood(recording, replace(hints, mapping={**_mapping_beside(path), **hints.mapping}))
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
@@ -64,26 +58,29 @@ def import_file(
     path: Path, name: str | None = None, description: str = "", hints: Hints | None = None
 ) -> tuple[Kept, list[str]]:
     """Add a file to the library, by default under its own name. Also returns what `read_motion` found."""
-    name = free_name(name or name_of(path.stem))
+    try:
+        name = free_name(name or name_of(stem_of(path)))
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
     motion, notes = read_motion(path, hints)
     return keep_motion(motion, name, description, path.name), notes
 
 
-def _contents(path: Path) -> bytes:
-    try:
-        if not path.is_file():
-            raise BadInput("there is no such file.")
-        if (size := path.stat().st_size) > MAX_BYTES:
-            raise BadInput(
-                f"a motion file has at most {MAX_BYTES // 2**20} MB, and this has {size / 2**20:,.0f}."
-            )
-        return path.read_bytes()
-    except OSError as error:
-        raise BadInput(f"it can't be read: {error.strerror}.") from None
+def names_for(files: Sequence[Path]) -> list[str]:
+    """A name for each: its own, with its folder's if another has the same, and then with a number."""
+    own = [name_of(stem_of(file)) for file in files]
+    counts = Counter(own)
+    names: dict[str, Path] = {}
+    for file, name in zip(files, own, strict=True):
+        if counts[name] > 1 and any(other.parent != file.parent for other in files):
+            name = name_of(f"{file.absolute().parent.name} {name}")
+        numbered = (f"{name[: MAX_NAME - 5]}_{number}" for number in count(2))
+        names[next(each for each in chain([name], numbered) if each not in names)] = file
+    return list(names)
 
 
 def _mapping_beside(path: Path) -> dict[str, str]:
-    if not (file := path.with_suffix(".map")).is_file():
+    if not (file := map_beside(path)).is_file():
         return {}
     lines = map(str.strip, read_text(file).splitlines())
     return parse_mapping(line for line in lines if line and not line.startswith("#"))
@@ -102,7 +99,9 @@ def _understood(recording: Recording, hints: Hints) -> tuple[Motion, list[str]]:
         notes.append(
             f"{first} calibration frames, left out" if first > 1 else "a calibration frame, left out"
         )
-    return _motion(rig, notes), notes
+    if not (motion := _motion(rig, notes)).is_sound:
+        raise BadInput("its joints do not move as a body's do. Correct them with --map ROLE=JOINT.")
+    return motion, notes
 
 
 def _motion(rig: Rig, notes: list[str]) -> Motion:

@@ -19,11 +19,14 @@ _NAMES = {
     "shoulder": ("upperarm", "uparm", "armupper", "arm", "humerus", "shldr", "shoulder"),
     "toe": ("toe31", "toebase", "ball", "toe", "toes", "foot"),
 }
-_FINGERS = {
-    "index": ("index", "finger2"),
-    "middle": ("mid", "finger3"),
-    "little": ("pinky", "little", "finger5"),
+FINGERS = {
+    "thumb": ("thumb",),
+    "index": ("index",),
+    "middle": ("mid",),
+    "ring": ("ring",),
+    "little": ("pinky", "pinkie", "little", "small"),
 }
+_NUMBERED_FINGER = re.compile(r"finger[ _]?(\d)")
 _SIDES = {"l": "L", "left": "L", "lft": "L", "r": "R", "right": "R", "rgt": "R"}
 _NOISE = {"mixamorig", "bip", "def", "org", "cc", "base", "j", "c", "m", "jnt", "joint", "bone", "bend", "fk"}
 LIMBS = (("hip", "knee", "ankle"), ("shoulder", "elbow", "wrist"))
@@ -100,11 +103,24 @@ def find_joints(recording: Recording, mapping: Mapping[str, str]) -> dict[str, i
 
 
 def finger_joints(recording: Recording, wrist: int) -> dict[str, list[int]]:
-    """The joints of the index, middle and little fingers, from the wrist outwards."""
-    below = [joint for joint in range(len(recording.names)) if wrist in recording.ancestors(joint)]
+    """The joints of each of `FINGERS`, from the wrist outwards. A finger that the hand lacks has none."""
+    below = {
+        joint: name.split(":")[-1].lower()
+        for joint, name in enumerate(recording.names)
+        if wrist in recording.ancestors(joint)
+    }
+    numbers = {at: int(found[1]) for at, name in below.items() if (found := _NUMBERED_FINGER.search(name))}
+    named = {
+        finger: [at for at, name in below.items() if any(word in name for word in words)]
+        for finger, words in FINGERS.items()
+    }
+    if any(joints for finger, joints in named.items() if finger != "thumb"):
+        return named
+    # Biped's thumb is Finger0, and Rokoko's and ours is Finger1.
+    thumb = 0 if named["thumb"] or 0 in numbers.values() else 1
     return {
-        finger: [at for at in below if any(word in recording.names[at].lower() for word in words)]
-        for finger, words in _FINGERS.items()
+        finger: named[finger] or [at for at, number in numbers.items() if number == thumb + order]
+        for order, finger in enumerate(FINGERS)
     }
 
 

@@ -120,7 +120,8 @@ class Rig:
         wrist, forearm = self.joints[f"wrist.{side}"], (f"elbow.{side}", f"wrist.{side}")
         reach = self._places - self._places[:, wrist, None]
         far = length(reach[0]) > KNUCKLE_SHARE * length(self._line(self._places[0], *forearm))
-        knuckles = [[at for at in each if far[at]] for each in finger_joints(self.recording, wrist).values()]
+        fingers = finger_joints(self.recording, wrist)
+        knuckles = [[at for at in fingers[each] if far[at]] for each in ("index", "middle", "little")]
         if not all(knuckles):
             return self._carried(wrist, self._swung(*forearm))
         index, middle, little = (reach[:, each[0]] for each in knuckles)

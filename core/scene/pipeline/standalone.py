@@ -12,7 +12,8 @@ from core.checks.checker import check, rehearse
 from core.checks.report import Report
 from core.models.client import Models, ModelSource
 from core.models.weights.profiles import Profile
-from core.motion.capture.importing import is_motion_file, read_motion
+from core.motion.capture.files import is_motion_file, stem_of
+from core.motion.capture.importing import read_motion
 from core.motion.verbs.clip import bare_program
 from core.program.problems import BadProgram, Problem
 from core.program.schema import Program
@@ -62,7 +63,9 @@ def perform_file(
             motion, _ = read_motion(path)
         except BadInput as bad:
             return None, Report(errors=(Problem("file", str(bad).removeprefix(f"{path}: ")),))
-        return (yield from perform_program(bare_program(motion, path.stem), look, evaluate, cancel, stage))
+        return (
+            yield from perform_program(bare_program(motion, stem_of(path)), look, evaluate, cancel, stage)
+        )
     if is_database(path):
         return None, Report(errors=(Problem("file", "this is a scene; `director show` gives its checks"),))
     try:

@@ -1,5 +1,6 @@
 """The tools for the library of captured and generated motion."""
 
+from core.motion.capture.files import map_beside
 from core.motion.capture.importing import Hints, import_file
 from core.motion.capture.joints import parse_mapping
 from core.motion.capture.kimodo_request import make_order
@@ -27,12 +28,12 @@ class MotionTools:
         start: float = 0.0,
         end: float | None = None,
     ) -> Json:
-        """Add a BVH file or Kimodo's .npz to the library, or its seconds from `start` to `end`.
+        """Add a .bvh, a .bvh.gz or Kimodo's .npz to the library, or its seconds from `start` to `end`.
 
         `mapping` names joints that were not recognised, as "knee.L=Bone12". It never overwrites.
         """
         path = self._workspace.path(file)
-        self._workspace.path(str(path.with_suffix(".map")))
+        self._workspace.path(str(map_beside(path)))
         hints = Hints(parse_mapping(mapping or ()), up, (start, WHOLE[1] if end is None else end))
         kept, notes = import_file(path, name, description, hints)
         return {**kept.to_json(), "found": notes}

@@ -11,7 +11,7 @@ from core.base.errors import BadInput, Cancel, unknown
 from core.base.outputs import check_replaceable, protect_inputs
 from core.body.look import Look
 from core.body.lookbook import DEFAULT_LOOK, find_look
-from core.motion.capture.importing import is_motion_file
+from core.motion.capture.files import is_motion_file, map_beside
 from core.production import Production
 from core.program.problems import BadProgram
 from core.scene.pipeline.standalone import perform_file
@@ -52,7 +52,7 @@ def files_read(source: Path | None = None, look: str | None = None) -> list[Path
     """The files behind a command's SOURCE and `--look`, whether or not they exist."""
     files = [source] if source else []
     if source and is_motion_file(source):
-        files.append(source.with_suffix(".map"))
+        files.append(map_beside(source))
     return [*files, Path(look).expanduser()] if look and look.lower().endswith(".toml") else files
 
 

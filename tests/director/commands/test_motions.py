@@ -1,5 +1,6 @@
 """Kimodo's weights are never used here: a stand-in takes its arguments and writes its format."""
 
+import gzip
 import json
 import sys
 from pathlib import Path
@@ -64,6 +65,33 @@ def test_import_list_and_play(director):
     Path("made.npz").unlink()
     Path("program.txt").write_text("neutral\nclip name=bye_now")
     assert director("check", "program.txt").status == 0
+
+
+def test_a_folder_is_imported_whole_and_each_bad_file_is_named_with_its_cause(director):
+    text = bvh_text(source()[:20]).encode()
+    files = {
+        "a/walk.bvh": text,
+        "b/Walk.BVH.GZ": gzip.compress(text),
+        "b/deep/odd.bvh.gz": gzip.compress(text.replace(b"Head", b"Kopf")),
+        "b/deep/odd.map": b"head=Kopf",
+        "half.bvh.gz": gzip.compress(text)[:900],
+        "notes.bvh": b"To do",
+        **dict.fromkeys(("index.csv", "._half.bvh.gz", ".trash/old.bvh"), b"passed over"),
+        **{f"{'long_' * 8}{take}.bvh": text for take in (1, 2)},
+    }
+    for name, data in files.items():
+        Path("takes", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("takes", name).write_bytes(data)
+    ran = director("motions", "import", "takes")
+    assert ran.status == 2 and "Imported 5 of 7. Refused: takes/half.bvh.gz, takes/notes.bvh" in ran.out
+    assert "half.bvh.gz: its gzip data is cut short" in ran.err and "notes.bvh: it is no BVH" in ran.err
+    names = [each["name"] for each in director("motions", "list", "--json").json]
+    assert len(names) == 5 and {"a_walk", "b_walk", "odd"} < set(names)
+    (again,) = director("motions", "import", "takes/b/deep", "--json").json
+    assert again["error"].startswith("takes/b/deep/odd.bvh.gz: You already have")
+    assert director("check", "takes/b/deep/odd.bvh.gz").status == 0
+    Path("empty").mkdir()
+    assert "empty has no motion file" in director("motions", "import", "empty").err
 
 
 def test_check_and_export_take_a_file_and_we_read_our_own_bvh(director):

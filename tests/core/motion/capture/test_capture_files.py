@@ -1,4 +1,6 @@
+import gzip
 import re
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -245,6 +247,29 @@ def test_a_hop_leaves_the_floor_with_the_performers_knees_though_their_feet_are_
 def test_text_as_people_save_it(written, saved):
     plain = read_motion(written(bvh_text()))[0]
     assert read_motion(written(saved(bvh_text())))[0].feet == pytest.approx(plain.feet)
+
+
+def test_gzip_is_told_by_its_contents(written):
+    text = bvh_text(source()[:20]).encode()
+    plain, packed = read_motion(written(text))[0], gzip.compress(text)
+    for data, name in ((packed, "a.bvh.gz"), (text, "unpacked.bvh.gz"), (packed, "packed.bvh")):
+        assert read_motion(written(data, name))[0].turns == pytest.approx(plain.turns)
+    for at in (200, -6):
+        with pytest.raises(BadInput, match="gzip data is damaged"):
+            read_motion(written(packed[:at] + b"\xff\xff" + packed[at + 2 :], "a.bvh.gz"))
+
+
+def test_a_gzip_bomb_is_refused_without_being_unpacked(written):
+    head = gzip.compress(bvh_text(source()[:20]).encode())
+    file = written(head + gzip.compress(b"\n" * 2**22) * 100, "bomb.bvh.gz")
+    tracemalloc.start()
+    with pytest.raises(BadInput, match="over 100 times its size"):
+        read_motion(file)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2**27
+    with pytest.raises(BadInput, match="over 5,000,000 lines"):
+        read_motion(written(head + gzip.compress(b"\n" * 2**23), "small.bvh.gz"))
 
 
 def test_a_part_of_a_file(written):

@@ -29,7 +29,7 @@ from core.scene.operations.stage_direction import Directed, read_direction
 from core.scene.pipeline.make_take import Manner
 from core.scene.pipeline.perform import Moment
 from core.scene.pipeline.warm_up import Crew
-from core.scene.record.cast import Casting, Character, described, free_name, with_secret
+from core.scene.record.cast import Casting, Character, described, energy_of, free_name, with_secret
 from core.scene.record.database import SceneFile
 from core.scene.record.doses import Steering
 from core.scene.record.events import Job, finish
@@ -425,6 +425,10 @@ class Production:
     def set_secret(self, who: str, secret: str) -> Character:
         """What they want or hide. It is read only for their own moves. An empty one takes it away."""
         return self._alter(who, lambda was: with_secret(was, secret))
+
+    def set_energy(self, who: str, energy: float) -> Character:
+        """How much they move of their own accord in later takes, from 0, nearly still, to 1, broad."""
+        return self._alter(who, lambda was: replace(was, energy=energy_of(energy)))
 
     def _alter(self, who: str, change: Callable[[Character], Character]) -> Character:
         with self._record.change():

@@ -13,6 +13,7 @@ from core.scene.record import cast
 from core.scene.record.limits import MAX_CAST, MAX_LINE, MAX_NAME
 from core.scene.record.take import Take
 from core.scene.staging.floor_plan import FloorPlan
+from core.world.world import USUAL_ENERGY
 from director.actions.base import Hint
 from director.actions.scene_group import SceneGroup
 from director.screens.compare import Compare
@@ -26,6 +27,7 @@ from director.widgets.sliders import Slot
 NO_PERSONA = "none"
 ABOUT = "Optional: who they are, as everyone knows"
 SECRET = "Optional: what they want or hide. Only they know it"
+ENERGY = {0.0: "nearly still", 0.25: "contained", 0.5: "ordinary", 0.75: "lively", 1.0: "broad"}
 
 
 class Casting(SceneGroup):
@@ -100,6 +102,7 @@ class Casting(SceneGroup):
                 was.look.style,
                 choices={name: f"{name}: {each.about}" for name, each in STYLES.items()},
             ),
+            "energy": _energy(was.energy),
             "secret": Field("Secret", was.secret, SECRET, MAX_LINE),
         }
 
@@ -107,6 +110,7 @@ class Casting(SceneGroup):
             self.production.rename(was.id, values["name"])
             self.production.describe(was.id, values["about"])
             self.production.set_secret(was.id, values["secret"])
+            self.production.set_energy(was.id, float(values["energy"]))
 
         def recast(values: Values) -> None:
             self.attempt(self.viewing.reload)
@@ -158,6 +162,7 @@ class Casting(SceneGroup):
             "name": Field("Name", limit=MAX_NAME),
             "about": Field("About", "", ABOUT, MAX_LINE),
             "look": Field("Look", choices={"": "unlike the others"} | _looks()),
+            "energy": _energy(USUAL_ENERGY),
             "secret": Field("Secret", "", SECRET, MAX_LINE),
         }
 
@@ -166,7 +171,11 @@ class Casting(SceneGroup):
 
         def add(values: Values) -> None:
             wish = cast.Casting(
-                values["name"], values["look"] or None, about=values["about"], secret=values["secret"]
+                values["name"],
+                values["look"] or None,
+                about=values["about"],
+                secret=values["secret"],
+                energy=float(values["energy"]),
             )
             self.viewing.come_back()
             self.start(
@@ -174,6 +183,11 @@ class Casting(SceneGroup):
             )
 
         self.ask(Form("A new character", "add", fields, check=check), add)
+
+
+def _energy(now: float) -> Field:
+    steps = sorted(({now: "as set"} | ENERGY).items())
+    return Field("Energy", str(now), choices={str(value): f"{value:g}: {words}" for value, words in steps})
 
 
 def _looks() -> dict[str, str]:

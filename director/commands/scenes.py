@@ -17,6 +17,7 @@ _CAST = (
     "Join two with a plus sign: upbeat+poetic@0.3."
 )
 _SECRET = "What a character wants or hides. Only that character's model reads it."
+_ENERGY = "How much a character moves, from 0 (nearly still) to 1 (broad). The default is 0.5."
 _DIRECTION = "A stage direction, before the first turn of this run. Whoever it names acts it out."
 _NOTE = "A private note for a character's next move, such as Sam=confess."
 _FILTER = "Keep slurs and profanity out of the model's lines."
@@ -28,6 +29,7 @@ def new(
     cast: Annotated[list[str] | None, Option(metavar="NAME", help=_CAST)] = None,
     about: Annotated[list[str] | None, Option(metavar="NAME=TEXT", help="A line about a character.")] = None,
     secret: Annotated[list[str] | None, Option(metavar="NAME=TEXT", help=_SECRET)] = None,
+    energy: Annotated[list[str] | None, Option(metavar="NAME=NUMBER", help=_ENERGY)] = None,
     script: Annotated[
         Path | None,
         Option(metavar="FILE", help="A .fountain file, or a play as text, to follow.", readable=False),
@@ -64,7 +66,7 @@ def new(
             tell(f"warning: {name[:60]!r} is one character. For several, write --cast Sam --cast Maya.")
     for warning in written.warnings if written else ():
         tell(f"warning: {script}: {warning}.")
-    castings, stage = with_words(castings, about, secret, "--"), set_or_file(set_name)
+    castings, stage = with_words(castings, about, secret, energy, "--"), set_or_file(set_name)
     with Production.create(
         scene,
         situation,

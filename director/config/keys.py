@@ -47,7 +47,7 @@ KEYS: Mapping[str, Key] = {
         ("second", "ampersand", "second", "Give the character a second persona"),
         ("find", "P", "find", "Find a new persona from example lines"),
         ("twin", "d", "dose 0", "Compare with the same seed at dose 0"),
-        ("character", "C", "character", "Rename, describe, recast or give a secret"),
+        ("character", "C", "character", "Rename, recast, or set a secret or energy"),
         ("add_character", "A", "add", "Add a character"),
         ("sandbox", "S", "sandbox", "Dress the character in the sandbox"),
         ("floor", "G", "floor", "Arrange the set on the floor plan"),

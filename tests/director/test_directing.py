@@ -104,7 +104,8 @@ async def test_a_direction_sends_someone_out_and_a_note_calls_them_back_with_the
     monkeypatch.setattr("core.scene.pipeline.perform.plan", plan)
     monkeypatch.setattr("core.scene.pipeline.perform.rehearse", rehearse)
     async with seated(make_scene()) as seat:
-        await seat.press("C", "up", *"Broke.", "enter")
+        await seat.press("C", "up", *"Broke.", "up", "right", "enter")
+        assert seat.production.scene.cast[0].energy == 0.75
         await seat.press("s", *"Exeunt.", "enter")
         assert seat.text.count("outside") == 2
         await seat.press("c", "n")

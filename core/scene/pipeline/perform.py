@@ -49,7 +49,7 @@ def with_cast(
             world = reshaped(world, who, body)
         was = world.people[who]
         tail = None if was.tail is None else replace(was.tail, body=body)
-        world = world.with_person(who, replace(was, body=body, tail=tail, name=each.name))
+        world = world.with_person(who, replace(was, body=body, tail=tail, name=each.name, energy=each.energy))
     return world
 
 

@@ -1,5 +1,6 @@
 """A scene's characters, and how they are created from the director's casting requests."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,6 +14,7 @@ from core.models.personas.persona import Persona
 from core.scene.record.default_looks import Part, choose_looks, look_asked
 from core.scene.record.doses import Steering, parse_steering
 from core.scene.record.limits import MAX_CAST, MAX_LINE, MAX_NAME, limited
+from core.world.world import USUAL_ENERGY
 
 _CASTING = re.compile(r"(?P<name>(?:\\[=:]|[^=:])*)(?:=(?P<look>[^:]*))?(?::(?P<persona>.*))?", re.DOTALL)
 
@@ -32,6 +34,8 @@ class Character:
     second_dose: float = 0.0
     secret: str = ""
     """What they want or hide. The speaker reads it only when it writes their own moves."""
+    energy: float = USUAL_ENERGY
+    """How much they move of their own accord, from 0, nearly still, to 1, broad."""
 
     @property
     def steering(self) -> Steering:
@@ -51,6 +55,7 @@ class Casting:
     second_dose: float | None = None
     style: str | None = None
     secret: str = ""
+    energy: float = USUAL_ENERGY
 
     @classmethod
     def parse(cls, text: str) -> "Casting":
@@ -110,7 +115,9 @@ def cast_people(
         # With no word on it, a newcomer is drawn as everyone else is.
         styles = {each.look.style for each in present}
         style = casting.style or (styles.pop() if len(styles) == 1 and look.style == REALISTIC else None)
-        character = Character(f"c{number}", name, find_look(look, style), **checked)
+        character = Character(
+            f"c{number}", name, find_look(look, style), **checked, energy=energy_of(casting.energy)
+        )
         people.append(with_secret(described(character, casting.about), casting.secret))
     return tuple(people)
 
@@ -130,3 +137,14 @@ def described(character: Character, about: str) -> Character:
 
 def with_secret(character: Character, secret: str) -> Character:
     return replace(character, secret=limited(secret, "A secret", MAX_LINE, may_be_empty=True))
+
+
+def energy_of(given: float | str) -> float:
+    """A number from 0 to 1, as given or as typed."""
+    try:
+        energy = float(given)
+    except (TypeError, ValueError):
+        energy = math.nan
+    if not 0 <= energy <= 1:
+        raise BadInput(f"An energy is a number from 0 (nearly still) to 1 (broad), not {str(given)[:40]!r}.")
+    return energy + 0.0

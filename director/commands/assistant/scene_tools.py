@@ -10,6 +10,7 @@ from core.program.syntax.parse import program_to_text
 from core.scene.record.cast import (
     Casting,
     described,
+    energy_of,
     free_name,
     personas_named,
     with_script_cast,
@@ -19,6 +20,7 @@ from core.scene.record.doses import parse_steering
 from core.scene.record.events import Job
 from core.scene.record.take import Take
 from core.scene.script import read_script_file
+from core.world.world import USUAL_ENERGY
 from director.commands.assistant.workspace import Json, Workspace, attend
 from director.commands.common.directing import briefing, with_words
 from director.commands.common.views import character_json, directed_json, scene_json, standing_json
@@ -61,6 +63,7 @@ class SceneTools:
         set: str = "empty",
         about: list[str] | None = None,
         secret: list[str] | None = None,
+        energy: list[str] | None = None,
     ) -> Json:
         """Make a scene file, such as cafe.scene. Never overwrites.
 
@@ -68,6 +71,7 @@ class SceneTools:
         (`NAME: line`), which then gives the cast and the lines; `warnings` names its ambiguous rows.
         `set` is a name from `sets`, or a .toml file. Each of `about` and `secret` is NAME=TEXT: a line about
         a character that everyone knows, and what they want or hide, which only they know.
+        Each of `energy` is NAME=NUMBER: how much they move, from 0 (nearly still) to 1 (broad).
         """
         workspace = self._workspace
         written = read_script_file(workspace.path(script)) if script else None
@@ -78,7 +82,7 @@ class SceneTools:
         with Production.create(
             workspace.path(scene),
             situation,
-            with_words(castings, about, secret),
+            with_words(castings, about, secret, energy),
             profile=profile.name,
             model=profile.speaker,
             seed=seed,
@@ -205,9 +209,11 @@ class SceneTools:
             raise BadInput("Give `from_turn` for a new branch, or the `name` of one to switch to.")
         return self._change(scene, lambda production: production.switch(name))
 
-    def add_character(self, scene: str, character: str, about: str = "", secret: str = "") -> Json:
+    def add_character(
+        self, scene: str, character: str, about: str = "", secret: str = "", energy: float = USUAL_ENERGY
+    ) -> Json:
         """Add NAME[=LOOK][:PERSONA[@DOSE]] to the cast, from here on."""
-        casting = replace(Casting.parse(character), about=about, secret=secret)
+        casting = replace(Casting.parse(character), about=about, secret=secret, energy=energy)
         return self._change(scene, lambda production: attend(production.add_character(casting)))
 
     def change_character(
@@ -220,10 +226,11 @@ class SceneTools:
         name: str | None = None,
         style: str | None = None,
         secret: str | None = None,
+        energy: float | None = None,
     ) -> Json:
-        """Change any of `persona`, `look`, `style`, the line `about` them, their `secret`, and `name`.
+        """Change any of `persona`, `look`, `style`, `energy`, `secret`, the line `about` them, and `name`.
 
-        A `persona` is PERSONA[@DOSE], two of those joined by +, or "none".
+        A `persona` is PERSONA[@DOSE], two of those joined by +, or "none". An `energy` is from 0 to 1.
         """
 
         def change(production: Production) -> None:
@@ -234,6 +241,8 @@ class SceneTools:
                 described(was, about)
             if secret is not None:
                 with_secret(was, secret)
+            if energy is not None:
+                energy_of(energy)
             if name is not None:
                 free_name(name, (other for each, other in production.scene.names.items() if each != was.id))
             if persona is not None:
@@ -244,6 +253,8 @@ class SceneTools:
                 production.describe(who, about)
             if secret is not None:
                 production.set_secret(who, secret)
+            if energy is not None:
+                production.set_energy(who, energy)
             if name is not None:
                 production.rename(who, name)
 

@@ -5,20 +5,31 @@ from dataclasses import replace
 
 from core.production import Production
 from core.scene.operations.stage_direction import Directed
-from core.scene.record.cast import Casting
+from core.scene.record.cast import Casting, energy_of
 from core.scene.record.events import Job
 from core.scene.record.limits import MAX_LINE, limited
 from director.commands.common.options import by_name
 
 
 def with_words(
-    castings: Sequence[Casting], about: Sequence[str] | None, secret: Sequence[str] | None, dashes: str = ""
+    castings: Sequence[Casting],
+    about: Sequence[str] | None,
+    secret: Sequence[str] | None,
+    energy: Sequence[str] | None,
+    dashes: str = "",
 ) -> list[Casting]:
-    """The castings with these NAME=TEXT lines. `dashes` go before an option's name in an error."""
+    """The castings with these NAME=TEXT values. `dashes` go before an option's name in an error."""
     names = [each.name for each in castings]
     abouts, secrets = by_name(about, f"{dashes}about", names), by_name(secret, f"{dashes}secret", names)
+    energies = by_name(energy, f"{dashes}energy", names, "NUMBER")
     return [
-        replace(each, about=abouts.get(each.name, ""), secret=secrets.get(each.name, "")) for each in castings
+        replace(
+            each,
+            about=abouts.get(each.name, ""),
+            secret=secrets.get(each.name, ""),
+            energy=energy_of(energies.get(each.name, each.energy)),
+        )
+        for each in castings
     ]
 
 

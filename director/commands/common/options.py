@@ -56,13 +56,15 @@ def numbers(values: Sequence[str] | None, option: str, kind: Callable[[str], Num
         ) from None
 
 
-def by_name(values: Sequence[str] | None, option: str, names: Sequence[str]) -> dict[str, str]:
+def by_name(
+    values: Sequence[str] | None, option: str, names: Sequence[str], what: str = "TEXT"
+) -> dict[str, str]:
     """Of an option that takes NAME=TEXT once for each of some characters. A name may hold a `=` itself."""
     texts = {}
     for value in values or ():
         openings = ((name, re.match(rf"\s*{re.escape(name.strip())}\s*=", value, re.I)) for name in names)
         found = max(((each.end(), name) for name, each in openings if each), default=None)
         if found is None:
-            raise BadInput(f"{option} takes NAME=TEXT with a name from the cast, not {value[:60]!r}.")
+            raise BadInput(f"{option} takes NAME={what} with a name from the cast, not {value[:60]!r}.")
         texts[found[1]] = value[found[0] :]
     return texts

@@ -11,6 +11,7 @@ from core.scene.record.migrations import FORMAT
 from core.scene.record.scene import Note, Scene, Turn
 from core.scene.record.take import Take
 from core.scene.script import Script
+from core.world.world import USUAL_ENERGY
 from director.commands.common.terminal import table
 
 _DOSED = "{} at {:g}"
@@ -24,6 +25,7 @@ def character_json(who: Character, scene: Scene) -> dict[str, Any]:
         **who.steering._asdict(),
         "about": who.about,
         "secret": who.secret,
+        "energy": who.energy,
         "present": who.id not in scene.outside,
         "note": scene.notes.get(who.id, ""),
     }
@@ -88,6 +90,7 @@ def cast_text(cast: Sequence[Character], script: Script | None = None) -> str:
             each.steering.text(_DOSED),
             each.about,
             each.secret and f"secret: {each.secret}",
+            f"energy {each.energy:g}" * (each.energy != USUAL_ENERGY),
         ]
         for each in cast
     ]

@@ -6,6 +6,7 @@ import pytest
 
 from core.base.errors import BadInput
 from core.production import Production
+from core.scene.record.events import finish
 from director.commands.assistant.scene_tools import SceneTools
 from director.commands.assistant.workspace import Workspace
 from tests.scripted import ScriptedModels
@@ -69,3 +70,18 @@ def test_an_assistant_has_the_same_means(tmp_path, models):
     ]
     assert "Rain." in models.cues[1].record
     assert tools.add_character("s.scene", "Jo=woman", secret="A spy.")["cast"][2]["secret"] == "A spy."
+
+
+def test_an_energy_is_kept_shown_and_given_to_the_body(director, models):
+    for bad in ("Sam=1.5", "Sam=-1", "Sam=nan", "Sam=much"):
+        assert "An energy is a number from 0" in director(*NEW, "--energy", bad).err
+    assert "--energy takes NAME=NUMBER" in director(*NEW, "--energy", "0.9").err
+    assert "energy 0.9" in director(*NEW, "--energy", "sam=0.9").out
+    tools = SceneTools(Workspace(Path.cwd(), "tiny", None))
+    with pytest.raises(BadInput, match="An energy is"):
+        tools.change_character("s.scene", "Maya", about="The owner.", energy=2)
+    tools.change_character("s.scene", "Maya", energy=0)
+    cast = tools.add_character("s.scene", "Jo=woman")["cast"]
+    assert [(each["energy"], each["about"]) for each in cast] == [(0.9, ""), (0, ""), (0.5, "")]
+    with Production.open("s.scene") as production:
+        assert [each.energy for each in finish(production.at_rest()).start.people.values()] == [0.9, 0, 0.5]

@@ -46,6 +46,7 @@ def test_new_and_show_agree(director):
     assert (made.status, made.json) == (0, shown.json)
     assert (shown.json["format"], shown.json["situation"], shown.json["turns"]) == (2, "A café", [])
     usual = {"style": "body", "second": None, "second_dose": 0, "secret": "", "present": True, "note": ""}
+    usual["energy"] = 0.5
     assert shown.json["cast"] == [
         {"name": "Sam", "look": "sam", "persona": "upbeat", "dose": 0.3, "about": "", **usual},
         {"name": "Jo", "look": "maya", "persona": None, "dose": 0, "about": "Runs the place.", **usual},

@@ -58,6 +58,11 @@ class ScriptedModels:
         stop_if(cancel)
         return {"happy": 0.7, "neutral": 0.3} if push else {"neutral": 0.8, "sad": 0.2}
 
+    def stirred(self, line, push, listeners, cancel=None):
+        return [
+            {"happy": 0.6, "neutral": 0.4} if each else {"neutral": 0.9, "nervous": 0.1} for each in listeners
+        ]
+
     def sketch(self, english, seed, guess, cancel=None):
         self.asked.append((english, seed))
         text = self.sketches.pop(0) if self.sketches else guess

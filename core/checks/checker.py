@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -99,12 +100,15 @@ def subject_of(performance: Performance, program: Program, who: str, posed: Pose
 
 
 def rehearse(
-    program: Program, who: str, world: World, speech: Speech | None = None, to: str | None = None
+    program: Program, who: str, world: World, speech: Speech | None = None, to: str | None = None, **rest: Any
 ) -> tuple[Performance | None, Report]:
-    """Compile and check. A program that can't be compiled gives no performance, and its errors."""
+    """Compile, with the arguments of `compile_program`, and check.
+
+    A program that can't be compiled gives no performance, and its errors.
+    """
     began = time.perf_counter()
     try:
-        performance = compile_program(program, who, world, speech, to)
+        performance = compile_program(program, who, world, speech, to, **rest)
     except BadProgram as bad:
         return None, Report(fps=program.clip.fps, errors=bad.problems)
     compiled = time.perf_counter()

@@ -38,6 +38,11 @@ class Writer(Protocol):
     def moods(self, line: str, push: Push, cancel: Cancel = None) -> dict[str, float]:
         """The probability of `neutral` and of each of the vocabulary's `MOODS`, likeliest first."""
 
+    def stirred(
+        self, line: str, push: Push, listeners: tuple[Push, ...], cancel: Cancel = None
+    ) -> list[dict[str, float]]:
+        """Likewise for each listener's push, the mood that the line stirs in them."""
+
     def sketch(
         self, english: str, seed: tuple[int, ...], guess: str | None, cancel: Cancel = None
     ) -> Generator[Token, None, str]:
@@ -119,6 +124,11 @@ class Models:
 
     def moods(self, line: str, push: Push, cancel: Cancel = None) -> dict[str, float]:
         return self._worker.call("moods", self.profile.speaker, line, push, cancel=cancel)
+
+    def stirred(
+        self, line: str, push: Push, listeners: tuple[Push, ...], cancel: Cancel = None
+    ) -> list[dict[str, float]]:
+        return self._worker.call("stirred", self.profile.speaker, line, push, listeners, cancel=cancel)
 
     def sketch(
         self, english: str, seed: tuple[int, ...], guess: str | None, cancel: Cancel = None

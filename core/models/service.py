@@ -53,6 +53,9 @@ class Service:
     def moods(self, model: str, line: str, push: Push) -> dict[str, float]:
         return _speaker(model).moods.moods(line, push)
 
+    def stirred(self, model: str, line: str, push: Push, listeners: Sequence[Push]) -> list[dict[str, float]]:
+        return _speaker(model).moods.stirred(line, push, listeners)
+
     def sketch(
         self, adapter: Adapter, english: str, seed: tuple[int, ...], guess: str | None
     ) -> Generator[Token, None, str]:

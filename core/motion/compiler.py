@@ -32,7 +32,13 @@ AFTER_SPEECH_S = 0.55
 
 
 def compile_program(
-    program: Program, who: str, world: World, speech: Speech | None = None, to: str | None = None
+    program: Program,
+    who: str,
+    world: World,
+    speech: Speech | None = None,
+    to: str | None = None,
+    *,
+    stirred: Mapping[str, Mapping[str, float]] | None = None,
 ) -> Performance:
     """Perform `program` as `who`, speaking to `to`, while everyone else listens. Raises `BadProgram`."""
     mover = Actor(program, who, world, full_style(program))
@@ -51,6 +57,7 @@ def compile_program(
     eyes = (clips[who].posed.place("eye.L") + clips[who].posed.place("eye.R")) / 2
     for other in world.people.keys() - {who}:
         actors[other] = _listener(mover, other, world, eyes, ticks)
+        actors[other].sheet.stirred = (stirred or {}).get(other, {})
         react(actors[other].sheet, speech, clips[who].face)
         actors[other].sheet.company = company_of(world, other, {who: clips[who]}, _meeting(actors))
         clips[other] = _performed(actors[other], ticks, eyes)

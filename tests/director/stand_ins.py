@@ -48,7 +48,7 @@ def steady_speech(line, emphasis=()):
     return Speech(line, words, ())
 
 
-def steady_rehearse(program, who, world, speech=None, to=None):
+def steady_rehearse(program, who, world, speech=None, to=None, **_):
     """Everyone stands still for three seconds. A program with a jump fails `self_contact`."""
     key = who, world.set.name, *((each, presence.body.look) for each, presence in world.people.items())
     if key not in _performed:

@@ -1,11 +1,13 @@
-"""How the speaker's own model, under the speaker's push, hears the line that it just said."""
+"""How the model hears a line: the mood in which it was said, and the mood that it stirs in a listener."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from core.models.personas.push import NO_PUSH, Push
-from core.models.runtime.scorer import LogProbs, Prompt, Reader
+from core.models.runtime.scorer import Context, LogProbs, Prompt, Reader
 
 WORDS = {
     "neutral": "fine calm neutral",
@@ -32,6 +34,8 @@ FLAT_LINES = (
 )
 """Lines with no feeling in them, which show how likely each word is anyway."""
 SILENCE = "..."
+STIRS = " That made him very"
+"""All that is read under a listener's push. The line itself is still in the cache, as the speaker read it."""
 
 
 def quoted(reader: Reader, line: str) -> str:
@@ -54,18 +58,42 @@ class MoodReader:
 
     def moods(self, line: str, push: Push) -> dict[str, float]:
         """Each mood's probability, likeliest first."""
-        gains = self._logprobs(line, push).astype(float) - self.bars
-        shares = np.exp(gains - gains.max())
-        ranked = sorted(zip(WORDS, shares / shares.sum(), strict=True), key=lambda pair: -pair[1])
-        return {mood: float(share) for mood, share in ranked}
+        return _ranked(self._logprobs(line, push), self.bars)
+
+    def stirred(self, line: str, push: Push, listeners: Sequence[Push]) -> list[dict[str, float]]:
+        """The same for each listener's push, of a line that was said under `push`."""
+        read = {each: self._felt(line, push, each) for each in dict.fromkeys(listeners)}
+        return [_ranked(read[each], self._listeners_bars) for each in listeners]
 
     @cached_property
     def bars(self) -> LogProbs:
         """The level that each mood's words are measured from."""
-        usual = np.mean([self._logprobs(line, NO_PUSH) for line in FLAT_LINES], axis=0)
-        usual[0] -= NEUTRAL_MARGIN
-        return usual
+        return _usual([self._logprobs(line, NO_PUSH) for line in FLAT_LINES])
+
+    @cached_property
+    def _listeners_bars(self) -> LogProbs:
+        return _usual([self._felt(line, NO_PUSH, NO_PUSH) for line in FLAT_LINES])
 
     def _logprobs(self, line: str, push: Push) -> LogProbs:
-        logprobs = self._reader.read(mood_prompt(self._reader, line), push).logprobs[0]
-        return np.array([logprobs[tokens].mean() for tokens in self._tokens])
+        return self._by_mood(self._reader.read(mood_prompt(self._reader, line), push))
+
+    def _felt(self, line: str, push: Push, listener: Push) -> LogProbs:
+        context = replace(self._reader.read([quoted(self._reader, line)], push), push=listener)
+        self._reader.feed(context, [self._reader.encode(STIRS)])
+        return self._by_mood(context)
+
+    def _by_mood(self, context: Context) -> LogProbs:
+        return np.array([context.logprobs[0][tokens].mean() for tokens in self._tokens])
+
+
+def _usual(flat: Sequence[LogProbs]) -> LogProbs:
+    usual = np.mean(flat, axis=0)
+    usual[0] -= NEUTRAL_MARGIN
+    return usual
+
+
+def _ranked(logprobs: LogProbs, bars: LogProbs) -> dict[str, float]:
+    gains = logprobs.astype(float) - bars
+    shares = np.exp(gains - gains.max())
+    ranked = sorted(zip(WORDS, shares / shares.sum(), strict=True), key=lambda pair: -pair[1])
+    return {mood: float(share) for mood, share in ranked}

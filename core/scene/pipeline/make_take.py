@@ -6,6 +6,7 @@ from core.base.errors import BadInput, Cancel, stop_if
 from core.models.client import Writer
 from core.models.messages.guards import ALL_GUARDS, Guards
 from core.models.messages.requests import LINES_HEARD, Cue, Member
+from core.models.personas.push import Push
 from core.models.speaker.first_person import record_rows
 from core.scene.pipeline.ask_animator import Animating
 from core.scene.pipeline.fallbacks import fallbacks
@@ -55,8 +56,7 @@ class Maker:
     def steered(self, take: Take) -> Take:
         """The take under its character's present personas and doses."""
         steering = self.moment.character(take.who).steering
-        push = steering.push(self.model, self.record.store.personas(self.model))
-        return replace(take, model=self.model, push=push, **steering._asdict())
+        return replace(take, model=self.model, push=self._push(take.who), **steering._asdict())
 
     def proposal(self, who: str) -> Job[Performed]:
         """The script's next line if it is this character's, or else the model's."""
@@ -86,15 +86,27 @@ class Maker:
     def body(self, take: Take, *, may_act_otherwise: bool = False) -> Job[Performed]:
         moods = self.models.moods(take.move.line, take.push, self.cancel)
         yield Moods(moods)
-        return (
-            yield from self._first_passing(self.moment.staged(replace(take, moods=moods)), may_act_otherwise)
-        )
+        take = replace(take, moods=moods, stirred=self._stirred(take))
+        return (yield from self._first_passing(self.moment.staged(take), may_act_otherwise))
 
     def next_body(self, take: Take) -> Take:
         """The same move, for a program that has not been tried."""
         tried = (each.body_attempt for each in self._earlier(take.who) if each.seed == take.seed)
         attempt = max(tried, default=take.body_attempt) + 1
         return replace(self.steered(take), made="body", origin=take.id, body_attempt=attempt)
+
+    def _push(self, who: str) -> Push:
+        return self.moment.character(who).steering.push(self.model, self.record.store.personas(self.model))
+
+    def _stirred(self, take: Take) -> dict[str, dict[str, float]]:
+        listeners = [
+            who for who, each in self.moment.world.people.items() if each.present and who != take.who
+        ]
+        if not (take.move.line and listeners):
+            return {}
+        pushes = tuple(map(self._push, listeners))
+        stirred = self.models.stirred(take.move.line, take.push, pushes, self.cancel)
+        return dict(zip(listeners, stirred, strict=True))
 
     def _first_passing(self, take: Take, may_act_otherwise: bool) -> Job[Performed]:
         """Go through the fallbacks. A speaker may choose other actions once, before the mood is given up."""

@@ -17,7 +17,7 @@ from core.scene.record.events import Event, Job, Result, finish
 from core.world.move import Move
 
 POLL_S = 0.05
-ANSWERS_KEPT = 9
+ANSWERS_KEPT = 12
 """Those of about three moves: a director who tries another take often goes back to the first."""
 
 
@@ -45,7 +45,12 @@ class Asking:
         return self.ask(self.models.speak, cue, cancel=cancel)
 
     def moods(self, line: str, push: Push, cancel: Cancel = None) -> dict[str, float]:
-        return finish(self.ask(_moods, self.models, line, push, cancel=cancel))
+        return finish(self.ask(_as_job, self.models.moods, line, push, cancel=cancel))
+
+    def stirred(
+        self, line: str, push: Push, listeners: tuple[Push, ...], cancel: Cancel = None
+    ) -> list[dict[str, float]]:
+        return finish(self.ask(_as_job, self.models.stirred, line, push, listeners, cancel=cancel))
 
     def sketch(
         self, english: str, seed: tuple[int, ...], guess: str | None, cancel: Cancel = None
@@ -56,9 +61,9 @@ class Asking:
         return self.ask(self.models.program, brief, cancel=cancel)
 
 
-def _moods(models: Writer, line: str, push: Push, cancel: Cancel) -> Job[dict[str, float]]:
+def _as_job(method: Callable[..., Result], *args: Any) -> Job[Result]:
     yield from ()
-    return models.moods(line, push, cancel)
+    return method(*args)
 
 
 class _Answer:

@@ -102,7 +102,9 @@ class Moment:
             problem = Problem("clip.fps", f"this scene runs at {self.fps} frames a second, not {fps}")
             return replace(take, report=Report(fps=self.fps, errors=(problem,))), None
         speech = estimate_speech(take.move.line, take.move.stresses) if take.move.line else None
-        performance, report = rehearse(take.program, take.who, self.world, speech, take.move.to)
+        performance, report = rehearse(
+            take.program, take.who, self.world, speech, take.move.to, stirred=take.stirred
+        )
         return replace(take, report=report), performance
 
     def read(self, take: Take, text: str) -> Take:

@@ -58,6 +58,8 @@ class Take:
     push: Push = field(default_factory=Push)
     moods: Mapping[str, float] = field(default_factory=dict)
     """The model's probability for each mood. Empty where no model was asked."""
+    stirred: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    """The same for each listener, by id: the mood that the line stirs in them, under their own push."""
     sentence: Sentence = field(default_factory=Sentence)
     program: Program | None = None
     """None for an edit that could not be read."""
@@ -157,6 +159,7 @@ class Take:
             "second": self.second,
             "second_dose": self.second_dose,
             "moods": dict(self.moods),
+            "stirred": {names[who]: dict(each) for who, each in self.stirred.items()},
             "unsupported": list(self.sentence.unsupported),
             "text": self.text,
             "id": self.id,
@@ -176,6 +179,7 @@ def take_to_stored(take: Take) -> dict[str, Any]:
         "move": to_stored(take.move),
         "push": take.push.to_json(),
         "moods": dict(take.moods),
+        "stirred": to_stored(take.stirred),
         "sentence": take.sentence.to_json(),
         "program": program_to_json(take.program) if take.program else None,
         "report": take.report.to_json(),

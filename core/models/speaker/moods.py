@@ -34,7 +34,7 @@ FLAT_LINES = (
 )
 """Lines with no feeling in them, which show how likely each word is anyway."""
 SILENCE = "..."
-STIRS = " That made him very"
+STIRS = " she said. He felt very"
 """All that is read under a listener's push. The line itself is still in the cache, as the speaker read it."""
 
 

@@ -1,6 +1,8 @@
 """Motion files as other programs write them, made from the compiler's own clips."""
 
+from dataclasses import replace
 from functools import cache
+from itertools import product
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -12,6 +14,8 @@ from core.body.skeleton import NECK, SIGN, SPINE
 from core.checks.checker import rehearse
 from core.motion.capture.kimodo_npz import SOMA_30, SOMA_77
 from core.program.syntax.parse import read_program
+from core.world.set_files import ThingForm, with_thing
+from core.world.things import Set
 from core.world.world import LONE, World
 
 STROLL = "walk distance=2\nturn deg=90\ngesture name=wave side=R"
@@ -31,6 +35,12 @@ RIGS = {
     "asf": ("l r", "{}{}", "clavicle humerus radius wrist femur tibia foot toes"),
     "smpl": ("left right", "{}_{}", "collar shoulder elbow wrist hip knee ankle foot"),
 }
+_DIGITS = ("Thumb", "Index", "Middle", "Ring", "Pinky")
+FINGERS = {
+    "named": lambda finger, n: f"Hand{_DIGITS[finger]}{n + 1}",
+    "from 0": lambda finger, n: f"Finger{finger}{n or ''}",
+    "from 1": lambda finger, n: f"Finger{finger + 1}{('Proximal', 'Medial', 'Distal')[n]}",
+}
 
 
 def play(program, look="sam", style=None, world=None, **more):
@@ -43,7 +53,16 @@ def source(beats=STROLL):
     return play(f"30 {240 if beats == STROLL else 150} 1 0.3\n{beats}")[0].clips[LONE]
 
 
-def _skeleton(rig):
+@cache
+def seated_source(beats="sit on=seat\nidle 30", height=0.48):
+    """Someone who starts 1.2 m in front of a chair of that height."""
+    chair = ThingForm(kind="chair", name="seat", at=[0, -1.2], facing=180, seat_height=height)
+    world = World.of_one(build_body(find_look("sam")), with_thing(Set(), chair))
+    world = replace(world, people={LONE: replace(world.people[LONE], place=(0, 0), heading=0)})
+    return play(beats, world=world)[0].clips[LONE]
+
+
+def _skeleton(rig, fingers=None):
     """Each of our bones that it has: its name there, and its parent."""
     sides, pattern, words = RIGS[rig]
     joints = {"root": ("Hips", None)}
@@ -56,12 +75,16 @@ def _skeleton(rig):
     for parent, bones, names in (("spine01", ARM, words.split()[:4]), ("root", LEG, words.split()[4:])):
         for side, word in zip(SIGN, sides.split(), strict=True):
             chain(parent, [f"{bone}.{side}" for bone in bones], [pattern.format(word, n) for n in names])
+    for (side, word), finger in product(zip(SIGN, sides.split(), strict=True), range(5 * bool(fingers))):
+        names = [pattern.format(word, FINGERS[fingers](finger, n)) for n in range(3)]
+        chain(f"wrist.{side}", [f"finger{finger + 1}-{n}.{side}" for n in (1, 2, 3)], names)
     return joints
 
 
 def _rest(bone, rest, rng):
     """The rotation that takes a bone from our rest pose to the file's."""
     part, _, side = bone.partition(".")
+    part = "wrist" if part.startswith("finger") else part
     if rest == "pointed":
         return about_x(1.2) if part in LEG[2:] else _rest(bone, "T", rng)
     if rest == "scrambled":
@@ -76,8 +99,10 @@ def _turn(posed, bone):
     return posed.turn(bone.replace("upperarm01", "upperarm02"))
 
 
-def bvh_text(clip=None, rig="mixamo", rest="T", unit=0.01, up="y", order="ZXY", on_the_spot=False):
-    clip, joints, rng = clip or source(), _skeleton(rig), np.random.default_rng(0)
+def bvh_text(
+    clip=None, rig="mixamo", rest="T", unit=0.01, up="y", order="ZXY", on_the_spot=False, fingers=None
+):
+    clip, joints, rng = clip or source(), _skeleton(rig, fingers), np.random.default_rng(0)
     axes, posed, body = Y_UP if up == "y" else np.eye(3), clip.posed, clip.body
     rests = {bone: axes @ _rest(bone, rest, rng) for bone in joints}
     turns = {bone: axes @ _turn(posed, bone) @ rests[bone].T for bone in joints}

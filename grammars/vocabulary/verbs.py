@@ -322,10 +322,10 @@ VERBS: Mapping[str, Verb] = {
         },
     ),
     "clip": Verb(
-        "Plays a motion from the library.",
+        "Plays a motion from the library. One that sits goes to a free seat, or to the one that `on` names.",
         ("legs", "trunk"),
         "",
-        {"name": Arg("name", names="motion", required=True)},
+        {"name": Arg("name", names="motion", required=True), "on": Arg("name", names="thing")},
         needs=("motion",),
         athletic=True,
         actions={"clip": Action("performs {motion}", 0.3, ("errand", "hands"), when="short_motion")},

@@ -15,12 +15,14 @@ from core.body.skeleton import SIGN, Array
 from core.motion.capture.axes import AXES, leg_length, unit_name, up_axis, upright
 from core.motion.capture.calibration import calibration_frames
 from core.motion.capture.files import map_beside, read_recording, stem_of
+from core.motion.capture.fingers import read_fingers
 from core.motion.capture.floor import NEAR_FLOOR, dips, floor_heights, hops, on_legs
 from core.motion.capture.joints import find_joints, parse_mapping
 from core.motion.capture.library import MAX_NAME, Kept, free_name, keep_motion, name_of
 from core.motion.capture.motion import PARTS, Motion
 from core.motion.capture.recording import WHOLE, Part, Recording
 from core.motion.capture.rest_pose import Rig
+from core.motion.capture.sittings import find_sittings
 from core.world.curves import blur
 
 PATH_BLUR_S, FACING_BLUR_S = 0.45, 0.1
@@ -101,6 +103,7 @@ def _understood(recording: Recording, hints: Hints) -> tuple[Motion, list[str]]:
         )
     if not (motion := _motion(rig, notes)).is_sound:
         raise BadInput("its joints do not move as a body's do. Correct them with --map ROLE=JOINT.")
+    notes += ["fingers"] * (motion.fingers is not None) + ["it needs a seat"] * bool(find_sittings(motion))
     return motion, notes
 
 
@@ -143,6 +146,7 @@ def _motion(rig: Rig, notes: list[str]) -> Motion:
         feet=feet,
         planted=_planted(soles, hips, fps).astype(float),
         knees=np.column_stack([_knee(at, side) for side in SIGN]),
+        fingers=read_fingers(rig, {side: turns[f"hand.{side}"] for side in SIGN}),
     )
 
 

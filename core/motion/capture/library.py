@@ -18,6 +18,7 @@ from core.body.body import REFERENCE_LEG_M
 from core.motion.capture.kimodo_npz import DAMAGED
 from core.motion.capture.motion import Motion
 from core.motion.capture.search_words import action_stems, stems
+from core.motion.capture.sittings import find_sittings
 from core.program.schema import Program
 from core.program.syntax.parse import program_to_text
 
@@ -158,6 +159,20 @@ def load_motion(name: str) -> Motion:
     if not motion.is_sound:
         raise BadInput(_damaged(file))
     return motion
+
+
+def needs_seat(name: str) -> bool:
+    """False too for a motion that can't be loaded, whose fault is reported when it is played."""
+    file = _files().get(_spelled(name))
+    return file is not None and _sits(name, file, _stamp(file))
+
+
+@lru_cache(maxsize=4096)
+def _sits(name: str, file: Path, stamp: tuple[int, int]) -> bool:
+    try:
+        return bool(find_sittings(load_motion(name)))
+    except BadInput:
+        return False
 
 
 def search(words: str) -> list[Kept]:

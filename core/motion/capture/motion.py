@@ -34,6 +34,8 @@ class Motion:
     """[F, 2]: 1 where a foot stands on the floor."""
     knees: Array | None = None
     """[F, 2]: how far each knee is bent, in radians. Older files of the library have none."""
+    fingers: Array | None = None
+    """[F, 2, 5, 3, 3]: each finger bone's direction, as `fingers` reads it. Zero if not recorded."""
 
     @property
     def seconds(self) -> float:
@@ -54,6 +56,7 @@ class Motion:
             and self.fps > 0
             and all(track.shape == (frames, *shape) for track, shape in zip(tracks, shapes, strict=True))
             and (self.knees is None or self.knees.shape == (frames, 2))
+            and (self.fingers is None or self.fingers.shape == (frames, 2, 5, 3, 3))
             and all(np.isfinite(each).all() for each in vars(self).values() if each is not None)
         )
 

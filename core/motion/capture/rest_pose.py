@@ -116,14 +116,21 @@ class Rig:
         hinge = unit(across(turns @ own, upper)) * (1 - trust)[:, None] + trust[:, None] * unit(shown)
         return hanging(upper, hinge), hanging(lower, hinge)
 
+    def fingers(self, side: str) -> dict[str, list[int]]:
+        """The joints of each finger from its knuckle, and of the thumb from the wrist."""
+        wrist = self.joints[f"wrist.{side}"]
+        forearm = length(self._line(self._places[0], f"elbow.{side}", f"wrist.{side}"))
+        far = length(self._places[0] - self._places[0, wrist]) > KNUCKLE_SHARE * forearm
+        return {
+            finger: [joint for joint in joints if far[joint] or finger == "thumb"]
+            for finger, joints in finger_joints(self.recording, wrist).items()
+        }
+
     def hand(self, side: str) -> Array:
-        wrist, forearm = self.joints[f"wrist.{side}"], (f"elbow.{side}", f"wrist.{side}")
+        wrist, fingers = self.joints[f"wrist.{side}"], self.fingers(side)
         reach = self._places - self._places[:, wrist, None]
-        far = length(reach[0]) > KNUCKLE_SHARE * length(self._line(self._places[0], *forearm))
-        fingers = finger_joints(self.recording, wrist)
-        knuckles = [[at for at in fingers[each] if far[at]] for each in ("index", "middle", "little")]
-        if not all(knuckles):
-            return self._carried(wrist, self._swung(*forearm))
+        if not all(knuckles := [fingers[each] for each in ("index", "middle", "little")]):
+            return self._carried(wrist, self._swung(f"elbow.{side}", f"wrist.{side}"))
         index, middle, little = (reach[:, each[0]] for each in knuckles)
         return self._carried(wrist, hanging(middle, cross(index - little, middle)))
 

@@ -1,74 +1,64 @@
 """Playing a motion from the library."""
 
 import math
-from itertools import pairwise
+from dataclasses import replace
 
 import numpy as np
 
 from core.base.errors import BadInput
 from core.body.rotations import from_angles, to_angles
-from core.body.skeleton import INDEX, NECK, SIGN, SPINE, Array
+from core.body.skeleton import INDEX, NECK, SPINE, Array
 from core.motion.capture.library import load_motion
 from core.motion.capture.motion import Motion
-from core.motion.capture.playback import Playing
+from core.motion.capture.playback import Playing, follow
 from core.motion.capture.retarget import Retarget
+from core.motion.capture.sittings import find_sittings
 from core.motion.solve import trunk
 from core.motion.solve.gaze import Gaze
-from core.motion.tracks.footwork import Footstep
 from core.motion.tracks.goal_tracks import TRUNK_COLUMNS, GoalTracks
 from core.motion.tracks.key_blending import Phrase
 from core.motion.tracks.pose_buffer import Pose
+from core.motion.tracks.world_view import Refusal
+from core.motion.verbs.clip_seats import play_seated
 from core.motion.verbs.postures import change_posture
 from core.program.problems import BadProgram, Problem
 from core.program.schema import Beat, ClipSettings, Program
-from core.world.curves import SAME_TICK, TICKS_PER_S
+from core.world.curves import TICKS_PER_S
 from grammars.vocabulary import FRAME_RATES
 
-KEY_TICKS = 2
-"""Between the keys of the path."""
 
-
-def bare_program(motion: Motion, name: str, fps: int | None = None) -> Program:
+def bare_program(motion: Motion, name: str) -> Program:
     """Plays a motion that is in no library, whole and unblended. It can't be written as text or JSON."""
-    fitting = [rate for rate in FRAME_RATES if abs(math.remainder(motion.fps, rate)) < 0.2]
-    fps = fps or max(fitting or FRAME_RATES)
-    beat = Beat("b0", "clip", {"name": name, "motion": motion}, start=0)
+    fitting = [fps for fps in FRAME_RATES if abs(math.remainder(motion.fps, fps)) < 0.2]
+    fps = max(fitting or FRAME_RATES)
+    beat = Beat("b0", "clip", {"name": name, "motion": motion, "bare": True}, start=0)
     return Program(clip=ClipSettings(fps, round(motion.seconds * fps) + 1), beats=(beat,))
 
 
 def clip(sheet: GoalTracks, beat: Beat, start: float) -> float:
-    footwork = sheet.footwork
-    start = change_posture(footwork, start, "stand")
-    if motion := beat.args.get("motion"):
-        playing = Playing(motion, sheet.body, footwork.station, start, motion.seconds * TICKS_PER_S)
+    footwork, is_bare = sheet.footwork, "bare" in beat.args
+    try:
+        motion = beat.args.get("motion") or load_motion(beat.args["name"])
+    except BadInput as error:
+        raise BadProgram([Problem(f"beats[{sheet.program.beats.index(beat)}]", str(error))]) from None
+    whole, most = motion.seconds * TICKS_PER_S, sheet.lasting(beat, math.inf)
+    playing = Playing(motion, sheet.body, footwork.station, start, whole)
+    playing = playing if is_bare else playing.blended(most)
+    reached = playing.played * motion.fps / TICKS_PER_S
+    if sittings := [each for each in find_sittings(motion) if each.lowering < reached]:
+        playing, end = play_seated(sheet, beat, start, motion, sittings)
+    elif "on" in beat.args:
+        raise Refusal(f"the motion {beat.args['name']!r} does not sit on a seat, so it takes no `on`")
     else:
-        try:
-            motion = load_motion(beat.args["name"])
-        except BadInput as error:
-            raise BadProgram([Problem(f"beats[{sheet.program.beats.index(beat)}]", str(error))]) from None
-        playing = Playing.blended(motion, sheet.body, footwork.station, start, sheet.lasting(beat, math.inf))
+        start = change_posture(footwork, start, "stand")
+        playing = replace(playing, station=footwork.station, start=start)
+        follow(footwork, playing, playing.path)
+        end = playing.end
     sheet.captures.append(playing)
-    _follow(sheet, playing)
     # With the trunk taken, talking adds no gestures of the hands.
-    sheet.trunk.append(Phrase(start, [((start + playing.end) / 2, np.zeros(TRUNK_COLUMNS))], playing.end))
-    return max(playing.end, start + sheet.lasting(beat, 0))
-
-
-def _follow(sheet: GoalTracks, playing: Playing) -> None:
-    """Take the path along the motion's, and the compiler's own feet with it, unseen, to where it ends."""
-    footwork = sheet.footwork
-    footwork.rest_until(playing.start)
-    ticks = np.linspace(playing.start, playing.end, math.ceil((playing.end - playing.start) / KEY_TICKS) + 1)
-    for tick, station in zip(ticks, playing.path(ticks), strict=True):
-        footwork.path.key(tick, station)
-    footwork.station, footwork.underway = footwork.path.last, None
-    first, last = playing.start + playing.leads[0], playing.end - playing.leads[1]
-    ticks = np.linspace(first, max(last, first + SAME_TICK), max(2, round((last - first) / KEY_TICKS)))
-    for (lift, land), station in zip(
-        pairwise(ticks), [*playing.path(ticks)[1:-1], footwork.station], strict=True
-    ):
-        for side in SIGN:
-            footwork.steps[side].append(Footstep(lift, land, footwork.plant(side, station), 0))
+    middle = (playing.start + playing.end) / 2
+    sheet.trunk.append(Phrase(playing.start, [(middle, np.zeros(TRUNK_COLUMNS))], playing.end))
+    return max(end, playing.start + sheet.lasting(beat, 0))
 
 
 def play_over(pose: Pose, sheet: GoalTracks, gaze: Gaze, ticks: Array) -> None:
@@ -92,6 +82,7 @@ def play_over(pose: Pose, sheet: GoalTracks, gaze: Gaze, ticks: Array) -> None:
             part.local[:, columns] = part.local[:, columns] @ played
         retarget.legs()
         retarget.arms()
+        retarget.fingers()
         pose.pelvis[inside], pose.local[inside] = part.pelvis, part.local
 
 

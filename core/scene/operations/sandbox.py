@@ -11,7 +11,7 @@ from core.body.look import Look
 from core.body.lookbook import find_look
 from core.checks.checker import rehearse
 from core.checks.report import Report
-from core.motion.capture.library import kept_motions, saved_programs
+from core.motion.capture.library import kept_motions, needs_seat, saved_programs
 from core.program.moods import full_style
 from core.program.problems import BadProgram
 from core.program.schema import Beat, Program
@@ -97,6 +97,8 @@ class Tryout:
     def _world(self) -> World:
         """A verb that needs more than a floor is shown on a little set, and with a friend if need be."""
         me, verb = Presence(build_body(self.look)), VERBS.get(self.piece.name)
+        if self.piece.group == "Saved" and needs_seat(self.piece.name):
+            return World({LONE: me}, set=with_thing(Set(), CORNER[-1]))
         if self.piece.group != "Verbs" or (verb and not verb.needs):
             return World({LONE: me})
         world = World({LONE: me}, set=reduce(with_thing, CORNER, Set()))

@@ -14,9 +14,12 @@ from core.models.client import Models, ModelSource
 from core.models.weights.profiles import Profile
 from core.motion.capture.files import is_motion_file, stem_of
 from core.motion.capture.importing import read_motion
+from core.motion.capture.motion import Motion
+from core.motion.capture.seat_warp import stools_for
+from core.motion.capture.sittings import find_sittings
 from core.motion.verbs.clip import bare_program
 from core.program.problems import BadProgram, Problem
-from core.program.schema import Program
+from core.program.schema import Beat, Program
 from core.program.syntax.parse import read_program_file
 from core.scene.pipeline.ask_animator import Animating
 from core.scene.pipeline.fallbacks import best_of, fallbacks
@@ -34,8 +37,11 @@ from core.world.move import Action, Move
 from core.world.performance import Performance
 from core.world.things import Set
 from core.world.world import LONE, World
+from grammars.vocabulary import MAX_FRAMES
 
 Evaluate = Callable[[Performance], Mapping[str, Posed]]
+ERRAND_FRAMES = 300
+"""Left for walking to a seat, when a long motion is cut to fit in a program."""
 
 
 def perform_program(
@@ -63,9 +69,7 @@ def perform_file(
             motion, _ = read_motion(path)
         except BadInput as bad:
             return None, Report(errors=(Problem("file", str(bad).removeprefix(f"{path}: ")),))
-        return (
-            yield from perform_program(bare_program(motion, stem_of(path)), look, evaluate, cancel, stage)
-        )
+        return (yield from _perform_motion(motion, stem_of(path), look, evaluate, cancel, stage or Set()))
     if is_database(path):
         return None, Report(errors=(Problem("file", "this is a scene; `director show` gives its checks"),))
     try:
@@ -73,6 +77,23 @@ def perform_file(
     except BadProgram as bad:
         return None, Report(errors=bad.problems)
     return (yield from perform_program(program, look, evaluate, cancel, stage))
+
+
+def _perform_motion(
+    motion: Motion, name: str, look: Look, evaluate: Evaluate | None, cancel: Cancel, stage: Set
+) -> Job[tuple[Performance | None, Report]]:
+    """One that sits walks to one of the set's seats. With no set, it is given the performer's."""
+    program, notes = bare_program(motion, name), []
+    if (sittings := find_sittings(motion)) and stage.things:
+        cut = MAX_FRAMES - ERRAND_FRAMES
+        beat = Beat("b0", "clip", {"name": name, "motion": motion}, start=0)
+        program = Program(beats=(replace(beat, dur=cut) if motion.seconds * FPS > cut else beat,))
+    elif sittings:
+        yield from side_by_side([building([look])], cancel)
+        stage = replace(stage, things=stools_for(build_body(look), sittings))
+        notes = [f"{name} sits on a seat, so it is given a stool. With --set, it uses a seat of that set."]
+    performance, report = yield from perform_program(program, look, evaluate, cancel, stage)
+    return performance, replace(report, warnings=(*notes, *report.warnings))
 
 
 def animate(

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from core.models.messages.requests import Offer
-from core.motion.capture.library import kept_motions
+from core.motion.capture.library import kept_motions, needs_seat
 from core.motion.tracks.seating import Fit
 from core.motion.tracks.world_view import WorldView
 from core.program.planning.sentence import Step
@@ -118,10 +118,12 @@ def _has_room(scenery: WorldView, kind: str) -> Iterator[Offer]:
         yield Offer(Action(kind))
 
 
-def _short_motions(_: WorldView, kind: str) -> Iterator[Offer]:
+def _short_motions(scenery: WorldView, kind: str) -> Iterator[Offer]:
     brief = (each for each in kept_motions().values() if each.seconds <= LONGEST_MOTION_S)
     near = (each for each in brief if each.travel_m <= FURTHEST_MOTION_M)
-    return (Offer(Action(kind, thing=each.name)) for each in islice(near, MOST_MOTIONS))
+    has_seat = any(_is_free_seat(scenery, each) for each in scenery.world.set.things) or scenery.seat
+    possible = (each for each in near if has_seat or not needs_seat(each.name))
+    return (Offer(Action(kind, thing=each.name)) for each in islice(possible, MOST_MOTIONS))
 
 
 CONDITIONS: Mapping[Condition, Finder] = {

@@ -60,6 +60,11 @@ class Curve:
     def last(self) -> Array:
         return self._values[-1]
 
+    @property
+    def ends(self) -> float:
+        """The tick of the last key."""
+        return self._times[-1]
+
     def key(self, tick: float, value: ArrayLike) -> None:
         while self._times[-1] >= tick - SAME_TICK:
             del self._times[-1], self._values[-1]

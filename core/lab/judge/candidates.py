@@ -35,18 +35,14 @@ class Candidates:
     def after(self, chosen: Sequence[Event]) -> list[Event]:
         """For the ask that follows those which `chosen` answer."""
         index, ask = len(chosen), self.asks[len(chosen)]
-        since = max((each.stop for each in chosen if "legs" in each.parts), default=0)
+        stepped = [each for each in chosen if {"legs", "heading"} & each.parts]
+        before = max(reversed(stepped), key=lambda each: each.stop, default=None)
         if ask.do == "idle":
             return list(self._idle(ask, chosen))
         then = next((each for each in self.asks[index + 1 :] if each.do in (*TRAVEL, "turn", "jump")), None)
-        if ask.do in TRAVEL:
-            events = self.legs.travel(ask, since, flows=then is not None and then.do == ask.do)
-            return [self._timed(ask, each) for each in events]
-        if ask.do == "turn":
-            flows = then is not None and (
-                then.do == "turn" or then.way not in (None, "ahead") or bool(then.at)
-            )
-            return [self._timed(ask, each) for each in self.legs.turn(ask, since, flows)]
+        if ask.do in (*TRAVEL, "turn"):
+            find = self.legs.turn if ask.do == "turn" else self.legs.travel
+            return [self._timed(ask, each) for each in find(ask, before, then)]
         if index not in self._found:
             self._found[index] = [self._timed(ask, each) for each in self._counted(ask, self._sightings(ask))]
         return self._found[index]
@@ -99,7 +95,7 @@ class Candidates:
 
     def _usual_s(self, ask: Ask, event: Event) -> float | None:
         if ask.do == "turn":
-            return max(abs(self.legs.degrees(event.start, event.stop)) / 105, 0.85)
+            return max(abs(self.legs.degrees(event.begin, event.end)) / 105, 0.85)
         if ask.do != "gesture" or ((ask.times or 1) > 1 and event.beats == 1):
             return None
         gesture = GESTURES[ask.way or ""]

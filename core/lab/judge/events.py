@@ -21,7 +21,7 @@ class Event:
     stop: int
     end: int
     parts: frozenset[str] = frozenset()
-    """Those whose movement it accounts for: legs, posture, arm.L, hand.L, head and trunk."""
+    """Those whose movement it accounts for: legs, heading, posture, arm.L, hand.L, head and trunk."""
     beats: int = 1
     fault: str = ""
     """Why it is not quite what was asked."""
@@ -29,6 +29,8 @@ class Event:
     """When the next thing may start, if that is before `stop`, as after a pose that is kept."""
     latest: int | None = None
     """When the next thing must have begun, or the clip ended."""
+    facing: float | None = None
+    """In degrees: the course of a walk, or the heading after a turn that is made in stride."""
 
 
 def runs(mask: Array, shortest: int = 1, bridge: int = 0) -> list[tuple[int, int]]:

@@ -37,6 +37,10 @@ AIRBORNE_M = 0.008
 LOWEST_JUMP_M = 0.05
 ADJOINING_S = 0.7
 SPLIT_FRAMES = 3
+STEERING_DEG = 40
+"""A smaller change of course is not what "turns" means."""
+IN_STRIDE = 0.25
+"""A turn is part of a walk if the body travels for more than this share of it."""
 LADDER = ("stand", "crouch", "sit", "lie")
 """A body passes through these in turn on its way down and up."""
 
@@ -59,13 +63,18 @@ class Legs:
             for start, stop in _movements(self.speed, 0.04)
             if self.metres(start, stop) > CLEAR_M and not any(start < b and a < stop for a, b in self.jumps)
         ]
-        # Steering in a walk's first steps is a part of the walk.
-        self.turns = [
+        turning = [
             (start, stop)
             for start, stop in _movements(seen.turning, 2)
             if abs(self.degrees(start, stop)) > CLEAR_DEG
-            and not any(a <= (start + stop) / 2 < b for a, b in self.travels)
         ]
+        moving = np.zeros(seen.frames, dtype=bool)
+        for start, stop in self.travels:
+            moving[start:stop] = True
+        self.bends = [(start, stop) for start, stop in turning if moving[start:stop].mean() > IN_STRIDE]
+        """Turns that are made in setting off, in stride or in arriving."""
+        self.turns = [each for each in turning if each not in self.bends]
+        """And those made on the spot."""
 
     def _feet_together(self, start: int, stop: int) -> bool:
         left, right = (self.seen.posed.place(f"foot.{side}")[(start + stop) // 2] for side in "LR")
@@ -92,14 +101,41 @@ class Legs:
         begin = max((b for _, b in upright if b <= start), default=0)
         return begin, min((a for a, _ in upright if a >= stop), default=self.seen.frames)
 
-    def travel(self, ask: Ask, since: int, flows: bool) -> Iterator[Event]:
-        """With `flows` it may end in mid-stride, since the next ask goes on from there."""
+    def travel(self, ask: Ask, before: Event | None, then: Ask | None) -> Iterator[Event]:
+        """`before` is what the legs last did. If `then` goes on from it, it may end in mid-stride."""
+        flows, since = then is not None and then.do in (ask.do, "turn"), before.stop if before else 0
         for first, last in self.travels:
             start = max(first, since)
             stops = [last, *(range(start + SPLIT_FRAMES, last, SPLIT_FRAMES) if flows else ())]
             for stop in (each for each in stops if each > start and self.metres(start, each) > CLEAR_M):
-                for begin in (start, *self._turns_before(start, since)):
-                    yield Event(begin, begin, stop, stop, LEGS, fault=self._strays(ask, begin, start, stop))
+                opening = min([start, *(max(a, since) for a, b in self.bends if a < start < b)])
+                for begin in (opening, *self._turns_before(opening, since)):
+                    facing, course = self._facing(before, begin), self._course(start, stop)
+                    fault = self._strays(ask, facing, start, stop)
+                    bend = self._bend_at(stop) if stop == last and not (then and then.do == "turn") else None
+                    if bend and abs(turned := self.seen.heading[bend[1] - 1] - course) > BEARING_DEG:
+                        fault = fault or f"turns {abs(turned):.0f}°, which was not asked"
+                    yield Event(begin, begin, stop, stop, LEGS, fault=fault, facing=course)
+
+    def _course(self, start: int, stop: int) -> float:
+        """The bearing from one frame's place to another's, counted on from the heading between them."""
+        (x, y), heading = self.place[stop - 1] - self.place[start], self.seen.heading[(start + stop) // 2]
+        return float(heading + math.remainder(math.degrees(math.atan2(x, -y)) - heading, 360))
+
+    def _bend_at(self, frame: int) -> tuple[int, int] | None:
+        near = self.seen.count(ADJOINING_S)
+        found = (each for each in self.bends if each[0] - near <= frame <= each[1] + near)
+        return min(found, key=lambda each: max(each[0] - frame, frame - each[1]), default=None)
+
+    def _facing(self, before: Event | None, frame: int) -> float:
+        """The heading that the next thing counts from. In a bend, that is where the last thing left it."""
+        if before and before.facing is not None and frame - before.stop <= self.seen.count(ADJOINING_S):
+            return (
+                before.facing
+                if self._bend_at(frame)
+                else float(self.seen.heading[min(frame, self.seen.frames - 1)])
+            )
+        return float(self.seen.heading[frame])
 
     def _turns_before(self, start: int, since: int) -> Iterator[int]:
         """Where the body may have begun to turn, to go the way that it sets off at `start`."""
@@ -110,8 +146,8 @@ class Legs:
             if adjoins and np.abs(np.diff(self.seen.heading[first:start])).sum() < 180 + TURN_DEG:
                 yield (begin := first)
 
-    def _strays(self, ask: Ask, begin: int, start: int, stop: int) -> str:
-        metres, (x, y) = self.metres(start, stop), self.place[stop - 1] - self.place[start]
+    def _strays(self, ask: Ask, facing: float, start: int, stop: int) -> str:
+        metres = self.metres(start, stop)
         if (gait := self.gait(start, stop)) != ask.do:
             return f"{gait}s where it should {ask.do}"
         if ask.at or ask.way == "home":
@@ -119,7 +155,7 @@ class Legs:
             if (miss := math.dist(self.place[stop - 1], (left, -ahead))) > NEAR_M:
                 return f"ends {miss:.1f} m from where it should"
         else:
-            off = math.degrees(math.atan2(x, -y)) - self.seen.heading[begin] - BEARINGS[ask.way]
+            off = self._course(start, stop) - facing - BEARINGS[ask.way]
             if abs(off := (off + 180) % 360 - 180) > BEARING_DEG:
                 return f"{ask.do}s {abs(off):.0f}° off course"
         if ask.metres is not None and abs(metres - ask.metres) > max(NEAR_M, NEAR_SHARE * ask.metres):
@@ -133,8 +169,45 @@ class Legs:
             return f"{ask.do}s at {speed:.1f} m/s, which is not {ask.pace}"
         return ""
 
-    def turn(self, ask: Ask, since: int, flows: bool) -> Iterator[Event]:
-        """A wide turn is made in several goes. With `flows` the next ask may take over in mid-turn."""
+    def turn(self, ask: Ask, before: Event | None, then: Ask | None) -> Iterator[Event]:
+        """`before` is what the legs last did. If `then` turns as well, it may take over in mid-turn."""
+        flows = then is not None and (then.do == "turn" or then.way not in (None, "ahead") or bool(then.at))
+        yield from self._turns_on_the_spot(ask, before.stop if before else 0, flows)
+        yield from self._turns_in_stride(ask, before, flows or (then is not None and then.do != "jump"))
+
+    def _turns_in_stride(self, ask: Ask, before: Event | None, walks_on: bool) -> Iterator[Event]:
+        """Each counts as made at one frame, so that the walks before and after it keep their whole lengths.
+
+        If the body `walks_on`, any heading on the way round will do: that walk is then held to it.
+        """
+        since = before.stop if before else 0
+        for first, last in self.bends:
+            if last + self.seen.count(ADJOINING_S) < since:
+                continue
+            frame = (
+                since
+                if first <= since
+                else min([first, *(max(a, since) for a, b in self.travels if a < first < b)])
+            )
+            facing = self._facing(before, min(frame, self.seen.frames - 1))
+            headings = self.seen.heading[range(last - 1, first if walks_on else last - 2, -1)]
+            if abs(headings[0] - facing) < (STEERING_DEG if walks_on and ask.deg is None else CLEAR_DEG):
+                continue
+            fitting = [each for each in headings if _turned_right(ask, (each - facing) / (ask.times or 1))]
+            for heading in fitting[::SPLIT_FRAMES] or headings[:1]:
+                fault = "" if fitting else _instead(heading - facing)
+                yield Event(
+                    min(first, frame),
+                    frame,
+                    frame,
+                    last,
+                    fault=fault,
+                    facing=heading,
+                    parts=frozenset({"heading"}),
+                )
+
+    def _turns_on_the_spot(self, ask: Ask, since: int, flows: bool) -> Iterator[Event]:
+        """A wide turn is made in several goes."""
         turns = [(max(first, since), last) for first, last in self.turns if last - SPLIT_FRAMES > since]
         for index, (start, _) in enumerate(turns):
             stop, way = start, self.degrees(*turns[index])
@@ -143,10 +216,7 @@ class Legs:
                     break
                 stop, degrees = last, self.degrees(start, last)
                 fits = _turned_right(ask, degrees / (ask.times or 1))
-                fault = (
-                    "" if fits else f"turns {abs(degrees):.0f}° {'left' if degrees > 0 else 'right'} instead"
-                )
-                yield Event(start, start, stop, stop, LEGS, fault=fault)
+                yield Event(start, start, stop, stop, LEGS, fault="" if fits else _instead(degrees))
                 for cut in range(first + 1, last) if flows else ():
                     if _turned_right(ask, self.degrees(start, cut) / (ask.times or 1)):
                         yield Event(start, start, cut, cut, LEGS)
@@ -188,6 +258,10 @@ def _movements(rate: Array, least: float) -> list[tuple[int, int]]:
         cuts = start + lulls[part[lulls] < 0.6 * shapes["prominences"]]
         found += pairwise([start, *cuts.tolist(), stop])
     return found
+
+
+def _instead(degrees: float) -> str:
+    return f"turns {abs(degrees):.0f}° {'left' if degrees > 0 else 'right'} instead"
 
 
 def _turned_right(ask: Ask, degrees: float) -> bool:

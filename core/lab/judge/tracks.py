@@ -17,6 +17,7 @@ from core.body.rotations import (
 )
 from core.body.skeleton import CHEST, SIGN, Array
 from core.world.clip import Clip
+from core.world.curves import delayed
 from grammars.vocabulary import ARKIT_SHAPES, LANDMARKS
 
 Tracks = dict[str, Array]
@@ -29,6 +30,8 @@ LEVEL_HEAD = 0.7
 UPRIGHT_ARMS = 0.75
 """Arms are posed against the vertical, more than against a stooping chest."""
 CHEST_SWAY = 0.8
+HEAD_LEADS_S = 0.3
+"""The head begins a turn this long before the body."""
 SWAY_MS, STEERING_DEG_S = 0.16, 15
 """On the spot, a body shifts from foot to foot more slowly than the first, and turns above the second."""
 LEAN_UNDER_WAY = (0, 1.8, 2.2), (0, 2.5, 10)
@@ -104,7 +107,9 @@ class Seen:
             "nod": nod - nod[0],
             "lunging": (self.postures == "") & (self.split > 0.4 * self.clip.body.leg) & (self.speed < 0.1),
             "turn": turn,
-            "turning": self.turning,
+            "turning": np.maximum(
+                self.turning, delayed(self.turning, np.arange(self.frames), -self.count(HEAD_LEADS_S))
+            ),
             "tilt": -tilt,
             "head_speed": self.rate(np.column_stack([nod, turn, tilt])),
             "gaze_left": left,

@@ -8,6 +8,7 @@ import numpy as np
 from core.body.collision import TRUNK, segment_distance, touching_distances
 from core.body.rotations import about_x, from_angles
 from core.body.skeleton import INDEX, NECK, SIGN, SPINE, Array
+from core.motion.solve.legs.steering import lead_turns
 from core.motion.tracks import goal_tracks
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.key_blending import layer
@@ -106,6 +107,7 @@ def carry(sheet: GoalTracks, ticks: Array, clock_s: float) -> Carriage:
     # However the back bends, the eyes stay level but for the style's own drop of the head.
     head[:, 0] += style["head_drop_deg"] * (1 - lying) - 0.8 * lean - 0.75 * curve
     _ride_the_gait(carriage, sheet, ticks)
+    lead_turns(footwork, ticks, spine, head)
     _stay_alive(carriage, sheet, ticks, clock_s)
     return carriage
 

@@ -43,6 +43,16 @@ class Underway:
     side: str
     """The foot that steps next."""
     step_m: float
+    keys: Array
+    """[K, 4]: the tick, x, y and heading of the body at each footfall since it set off."""
+
+
+@dataclass(frozen=True)
+class PendingTurn:
+    """A turn that is left to the first steps of the walk after it."""
+
+    start: float
+    angle: float
 
 
 class Footwork:
@@ -54,6 +64,9 @@ class Footwork:
         """x, y and heading of the body once all that is written so far is done."""
         self.free_at = 0.0
         self.underway: Underway | None = None
+        self.pending_turn: PendingTurn | None = None
+        self.turned: dict[str, float] = {}
+        """The turns that the last steps of a walk have made: when each ends, by its beat's id."""
         self.postures: list[tuple[float, str]] = [(-np.inf, "stand")]
         self.first_plants = {side: self.plant(side, self.station) for side in SIGN}
         self.steps: dict[str, list[Footstep]] = {side: [] for side in SIGN}
@@ -66,6 +79,8 @@ class Footwork:
         self.shift = Curve((0, 0, 0))
         """Of the pelvis, from where it stands, in the path's axes."""
         self.pelvis, self.spine, self.head = Curve((0, 0, 0)), Curve((0, 0, 0)), Curve((0, 0, 0))
+        self.steering = Curve(0)
+        """1 while the head and the chest turn ahead of the path."""
         self.stride = Curve(0)
         """+1 with the left foot a full step ahead, −1 with the right."""
         self.support = Curve(0)
@@ -94,6 +109,10 @@ class Footwork:
         x, y, _ = self.body.joint(f"foot.{side}")
         offset = about_z(station[2]) @ [x * width, y - ahead, 0]
         return station + offset + [0, 0, SIGN[side] * TOE_OUT]
+
+    def last_plant(self, side: str) -> Array:
+        """Where a foot is once all that is written so far is done."""
+        return self.steps[side][-1].plant if self.steps[side] else self.first_plants[side]
 
     def rest_until(self, tick: float) -> None:
         """Keep everything as it is until `tick`, where the next movement starts."""

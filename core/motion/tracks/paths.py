@@ -3,6 +3,7 @@
 from itertools import product
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from core.body.rotations import length
 from core.body.skeleton import Array
@@ -23,23 +24,19 @@ class Way:
         self.points, steps = points, np.diff(points, axis=0)
         self._along = np.r_[0, np.cumsum(length(steps))]
         self._headings = np.unwrap(np.r_[heading, np.arctan2(steps[:, 0], -steps[:, 1])])[1:]
-        self._turned = np.r_[0, 0, np.cumsum(np.abs(np.diff(self._headings)))]
         self.length = float(self._along[-1])
+        self.bends = float(np.abs(np.diff(self._headings)).sum())
+        """How far it turns in all, in radians."""
 
-    def at(self, metres: float) -> Array:
-        return np.array([np.interp(metres, self._along, each) for each in self.points.T])
+    def at(self, metres: ArrayLike) -> Array:
+        """[..., 2]"""
+        return np.stack([np.interp(metres, self._along, each) for each in self.points.T], axis=-1)
+
+    def headings(self, metres: ArrayLike) -> Array:
+        return np.interp(metres, (self._along[1:] + self._along[:-1]) / 2, self._headings)
 
     def heading(self, metres: float) -> float:
-        return float(np.interp(metres, (self._along[1:] + self._along[:-1]) / 2, self._headings))
-
-    def effort(self, radian_m: float) -> float:
-        """Its length, with each radian that it turns counted as so much more."""
-        return self.length + radian_m * float(self._turned[-1])
-
-    def spaced(self, efforts: Array, radian_m: float) -> Array:
-        """The lengths of steps that take these efforts: on a bend they are shorter."""
-        reached = np.interp(np.cumsum(efforts), self._along + radian_m * self._turned, self._along)
-        return np.diff(reached, prepend=0)
+        return float(self.headings(metres))
 
 
 def route(solids: Solids, start: Array, goal: Array, half_width: float) -> Array | None:
@@ -112,7 +109,7 @@ def _pulled_taut(solids: Solids, points: Array, half_width: float) -> Array:
 
 def _rounded(corners: Array) -> Array:
     way = Way(corners, 0)
-    points = np.array([way.at(each) for each in np.linspace(0, way.length, int(way.length / CELL_M) + 2)])
+    points = way.at(np.linspace(0, way.length, int(way.length / CELL_M) + 2))
     reach = min(round(ROUNDING_M / CELL_M), len(points) - 1)
     # Carried on past its ends, a line keeps them where they are.
     padded = np.pad(points, ((reach, reach), (0, 0)), mode="reflect", reflect_type="odd")

@@ -11,7 +11,7 @@ from core.motion.solve.reach_assist import shortfall
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.paths import route
 from core.motion.tracks.world_view import Refusal
-from core.motion.verbs.travel import arrive, half_width
+from core.motion.verbs.travel import arrive, half_width, settling, want_place
 from core.program.schema import Beat
 from core.world.solids import WALL_M
 from core.world.things import Thing
@@ -110,7 +110,7 @@ def come_within_reach(
     end = arrive(sheet, beat, start, spot, facing(spot, point) - SIGN[side] * aside, what)
     if shortfall(sheet, side, seen(sheet, point), np.zeros(3)) > 0:
         raise Refusal(f"{what} is out of reach")
-    return end
+    return settling(sheet.footwork, start, end)
 
 
 def within_reach(sheet: GoalTracks, name: str) -> Array:
@@ -153,8 +153,7 @@ def go_to(sheet: GoalTracks, beat: Beat, start: float) -> float:
         )
     else:
         what, spot = f"the mark {name}", point[:2]
-    end = arrive(
-        sheet, beat, start, spot, facing(spot, point) if isinstance(found, str | Thing) else None, what
-    )
-    sheet.want("place", "root", end - 1, end, *spot)
+    heading = facing(spot, point) if isinstance(found, str | Thing) else None
+    end = arrive(sheet, beat, start, spot, heading, what, is_all=heading is None)
+    want_place(sheet, end, spot)
     return end

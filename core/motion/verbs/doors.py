@@ -48,7 +48,7 @@ def enter(sheet: GoalTracks, beat: Beat, start: float) -> float:
     else:
         spot = spot_near(sheet, point, JOINING_M, beat.args.get("target", "the others"))
         heading = facing(spot, point)
-    end = arrive(sheet, beat, start, spot, heading, "the scene")
+    end = arrive(sheet, beat, start, spot, heading, "the scene", is_all=True)
     scenery.present = True
     return end
 

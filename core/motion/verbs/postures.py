@@ -13,7 +13,7 @@ from core.motion.solve.legs.feet import rolled_ankle
 from core.motion.tracks.arm_goals import Aim, Angles, Touch
 from core.motion.tracks.footwork import Footstep, Footwork
 from core.motion.tracks.goal_tracks import GoalTracks
-from core.motion.verbs.seat_fit import rise
+from core.motion.verbs.seat_fit import edge_along, rise
 from core.program.schema import Beat
 
 HOLD_TICKS = 24
@@ -83,7 +83,8 @@ def route_ticks(first: str, last: str) -> float:
 def change_posture(footwork: Footwork, tick: float, wanted: str) -> float:
     """Write the way from the present posture to `wanted`, and return when it is reached."""
     if footwork.perch:
-        tick = rise(footwork, tick)
+        clear_m = footwork.perch.fit.turning_m
+        tick = edge_along(footwork, rise(footwork, tick) - 2, clear_m)
     for before, after, ticks in _route(footwork.posture, wanted):
         footwork.rest_until(tick)
         if "kneel" in (before, after):

@@ -63,9 +63,3 @@ def write(sheet: GoalTracks, beat: Beat, start: float) -> float:
         point = approach.within_reach(sheet, name) if beat.verb == "reach" else sheet.scenery.point(name)
         beat = replace(beat, args={**beat.args, "target": tuple(point.tolist())})
     return WRITERS[beat.verb](sheet, beat, start)
-
-
-def uses_legs(beat: Beat) -> bool:
-    return VERBS[beat.verb].legs or (
-        beat.verb == "pose" and any("posture" in key.spec for key in beat.args["keys"])
-    )

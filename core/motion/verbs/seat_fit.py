@@ -52,7 +52,7 @@ def sit_down(footwork: Footwork, tick: float, perch: Perch) -> tuple[float, floa
 
 
 def rise(footwork: Footwork, tick: float) -> float:
-    """And step clear of the seat."""
+    """Returns when they are upright, still too close to the seat to turn round."""
     perch = footwork.perch
     assert perch is not None
     fit, off, end = perch.fit, tick + 0.34 * RISE_TICKS, tick + RISE_TICKS
@@ -79,7 +79,7 @@ def rise(footwork: Footwork, tick: float) -> float:
         curve.key(end, 0)
     footwork.put_arms(end, None, None)
     footwork.perch = None
-    return edge_along(footwork, end - 2, fit.turning_m)
+    return end
 
 
 def edge_along(footwork: Footwork, tick: float, ahead_m: float) -> float:

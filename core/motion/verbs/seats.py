@@ -6,8 +6,8 @@ from core.motion.tracks.goal_tracks import Glance, GoalTracks
 from core.motion.tracks.seating import Fit, Perch
 from core.motion.tracks.world_view import Refusal, WorldView
 from core.motion.verbs.postures import posture
-from core.motion.verbs.seat_fit import edge_along, sit_down
-from core.motion.verbs.travel import arrive
+from core.motion.verbs.seat_fit import sit_down
+from core.motion.verbs.travel import arrive, settling
 from core.program.schema import Beat
 from core.world.things import Thing
 
@@ -25,8 +25,8 @@ def sit(sheet: GoalTracks, beat: Beat, start: float) -> float:
         raise Refusal(f"{seat.words} is too high for {scenery.me.name or 'this body'} to get on to")
     before = scenery.beside(seat, 0, -fit.forward_m - fit.feet_m - fit.turning_m)[:2]
     sheet.glimpses.append(Glance(start, start + 24, tuple(scenery.point(seat.name)), 0.5))
-    tick = arrive(sheet, beat, start, before, scenery.heading(seat), seat.words)
-    tick = edge_along(footwork, tick, -fit.turning_m)
+    tick = arrive(sheet, beat, start, before, scenery.heading(seat), seat.words, fit.turning_m)
+    tick = settling(footwork, start, tick)
     landed, end = sit_down(footwork, tick, perch)
     if fit.hops:
         footwork.hops.append((tick, landed))

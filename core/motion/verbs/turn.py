@@ -7,9 +7,13 @@ import numpy as np
 from core.body.body import Body
 from core.body.rotations import about_z
 from core.body.skeleton import Array
-from core.motion.tracks.footwork import OTHER
+from core.motion.solve.legs.feet import swing_wide
+from core.motion.solve.legs.steering import STEERING_TICKS
+from core.motion.tracks.footwork import OTHER, PendingTurn
 from core.motion.tracks.goal_tracks import GoalTracks
+from core.motion.verbs.flow import is_run, next_for_legs, sets_off
 from core.motion.verbs.postures import change_posture
+from core.motion.verbs.strides import SETTING_OFF_RATE
 from core.program.schema import Beat
 
 PAIR_TICKS = 20
@@ -19,12 +23,18 @@ WIDEST_PAIR = math.radians(91)
 SMALLEST = math.radians(1)
 PIVOT_BEHIND_M = 0.04
 """The feet fan out from a point between the heels, which keeps them clear of each other."""
-HEAD_LEAD, CHEST_LEAD = 0.3, 0.12
+RUNNER_TURNS_TICKS = 8
 
 
 def turn(sheet: GoalTracks, beat: Beat, start: float) -> float:
-    start = change_posture(sheet.footwork, start, "stand")
-    angle = math.radians(beat.arg("deg"))
+    footwork, angle = sheet.footwork, math.radians(beat.arg("deg"))
+    if beat.id in footwork.turned:
+        return footwork.turned[beat.id]
+    start = change_posture(footwork, start, "stand")
+    if beat.dur is None and (walk := next_for_legs(sheet.program, beat)) and sets_off(walk):
+        footwork.pending_turn = PendingTurn(start, angle)
+        ticks = max(abs(angle) / SETTING_OFF_RATE, 1)
+        return start + (min(ticks, RUNNER_TURNS_TICKS) if is_run(walk) else ticks)
     wanted, least = sheet.lasting(beat, natural_ticks(angle)), _pairs(angle) * QUICKEST_PAIR_TICKS
     if wanted < least:
         sheet.warnings.append(
@@ -51,6 +61,7 @@ def step_round(sheet: GoalTracks, start: float, angle: float, ticks: float) -> f
     if abs(angle) < SMALLEST:
         return end
     footwork.rest_until(start)
+    footwork.steering.key(start + STEERING_TICKS, 1)
     pairs, inner = _pairs(angle), "L" if angle > 0 else "R"
     each = ticks / (2 * pairs + 0.5)
     tick = start + 0.3 * each
@@ -59,11 +70,11 @@ def step_round(sheet: GoalTracks, start: float, angle: float, ticks: float) -> f
         footwork.station = before + turning_shift(sheet.body, before[2], heading) + [0, 0, angle / pairs]
         for side in (inner, OTHER[inner]):
             footwork.shuffle(side, tick, tick + 0.85 * each, footwork.plant(side, footwork.station))
+            swing_wide(footwork, side)
             tick += each
         footwork.path.key(tick - each, (before + footwork.station) / 2)
     footwork.path.key(end, footwork.station)
     footwork.support.key(end, 0)
-    for curve, lead in ((footwork.head, HEAD_LEAD), (footwork.spine, CHEST_LEAD)):
-        curve.key(start + 0.4 * ticks / pairs, (0, lead * angle / pairs, 0))
-        curve.key(end, (0, 0, 0))
+    footwork.steering.key(end - 1, 1)
+    footwork.steering.key(end, 0)
     return end

@@ -17,7 +17,7 @@ from core.motion.tracks.world_view import Refusal
 from core.motion.verbs.approach import facing, spot_near
 from core.motion.verbs.handling import LIFT_TICKS, Hold, held, let_go, take
 from core.motion.verbs.seat_fit import edge_along, on_thigh
-from core.motion.verbs.travel import arrive, half_width
+from core.motion.verbs.travel import arrive, half_width, settling
 from core.motion.verbs.turn import natural_ticks, step_round
 from core.program.schema import Beat
 from core.world.curves import swell
@@ -201,7 +201,7 @@ def _meet(sheet: GoalTracks, beat: Beat, start: float, who: str, apart_m: float,
     )
     front = None if other.posture == "stand" else other.heading - me.heading
     spot = spot_near(sheet, theirs, [apart_m, apart_m + 0.08, apart_m + 0.16, apart_m + 0.26], name, front)
-    ready = arrive(sheet, beat, start, spot, facing(spot, theirs), name)
+    ready = settling(sheet.footwork, start, arrive(sheet, beat, start, spot, facing(spot, theirs), name))
     station = sheet.footwork.station
     if other.posture == "stand":
         goal = me.to_world([*station[:2], 0])

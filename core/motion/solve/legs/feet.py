@@ -7,13 +7,15 @@ import numpy as np
 from core.body.body import Body
 from core.body.rotations import about_x, about_z, apply, length
 from core.body.skeleton import SIGN, Array
-from core.motion.tracks.footwork import OTHER, TOE_OUT, Footwork
+from core.motion.tracks.footwork import OTHER, Footwork
 from core.world.curves import ease, hermite
 
 SOLE = ("heel", "ball_in", "ball_out", "tip")
 CLEARANCE_M = 0.012
 CLIMB = 2.0
 """Near the floor, a sole rises at least this much for each unit that it moves along."""
+PASSING_M = 0.055
+"""Between the soles, as one passes the other."""
 WIDEST_BOW = 0.2
 """As a share of the leg."""
 TOES_STRAIGHTEN = 0.45
@@ -87,23 +89,25 @@ def bowing(u: Array) -> Array:
     return (4 * u * (1 - u)) ** 2
 
 
-def swing_wide(footwork: Footwork, side: str, gap_m: float) -> None:
-    """On a bend, this foot's last step may cut across the other foot. Bow it, to pass `gap_m` off."""
-    steps, others = footwork.steps[side], footwork.steps[OTHER[side]]
-    start = steps[-2].plant if len(steps) > 1 else footwork.first_plants[side]
-    standing = others[-1].plant if others else footwork.first_plants[OTHER[side]]
-    u, long = np.linspace(0.15, 0.85, 15), -footwork.body.spots[f"tip.{side}"].place[1]
-    swing = start + ease(u)[:, None] * (steps[-1].plant - start)
-    # The ankle and the toes, along and out from the standing foot, whose own toes are turned out.
-    turn = about_z(standing[2] + SIGN[side] * TOE_OUT)
-    feet = (swing - standing) * [1, 1, 0] + np.multiply.outer(
-        [0, long], -about_z(swing[:, 2] - SIGN[side] * TOE_OUT)[..., 1]
-    )
-    out, back = np.moveaxis((feet @ turn)[..., :2] * [SIGN[side], 1], -1, 0)
-    beside = np.clip(1.6 - np.abs(back + long / 2) / long, 0, 1)
-    if (wide := float(((gap_m - out) * beside / np.maximum(bowing(u), 0.5)).max())) > 0:
-        x, y, _ = SIGN[side] * min(wide, WIDEST_BOW * footwork.body.leg) * turn[:, 0]
-        steps[-1] = replace(steps[-1], bow=(x, y))
+def swing_wide(footwork: Footwork, side: str) -> None:
+    """This foot's last step may cut across the other foot. If so, bow it outward until it passes clear."""
+    body, steps = footwork.body, footwork.steps[side]
+    step, start = steps[-1], steps[-2].plant if len(steps) > 1 else footwork.first_plants[side]
+    standing, line = footwork.last_plant(OTHER[side]), step.plant - start
+    u = np.linspace(0.1, 0.9, 17)[:, None]
+    swing = hermite(u, start, step.plant, *np.multiply.outer(step.speeds, line * [1, 1, 0]))
+    heel, ball, _, tip = (body.spots[f"{name}.{side}"].place - body.joint(f"foot.{side}") for name in SOLE)
+    edge = np.array([[ball[0], heel[1], 0], (heel + ball) * [1, 0.5, 0], ball, tip])
+    # The inner edge of its sole, out from the standing foot and along it.
+    turn = about_z(standing[2])
+    points = ((swing - standing) * [1, 1, 0])[:, None] + apply(about_z(swing[:, 2])[:, None], edge)
+    out, back = np.moveaxis((points @ turn)[..., :2] * [SIGN[side], 1], -1, 0)
+    gap = PASSING_M * body.scale
+    beyond = np.maximum(np.maximum(back - heel[1], tip[1] - back), 0)
+    lacking = (abs(ball[0]) + gap - out) * (1 - ease(beyond / (2 * gap)))
+    if (wide := float((lacking / np.maximum(bowing(u), 0.4)).max())) > 0:
+        x, y, _ = SIGN[side] * min(wide, WIDEST_BOW * body.leg) * turn[:, 0]
+        steps[-1] = replace(step, bow=(x, y))
 
 
 def clear_floor(swing: Foot, first: Foot, last: Foot, body: Body, side: str) -> None:

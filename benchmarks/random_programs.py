@@ -29,7 +29,7 @@ def random_program(seed: int, body: Body) -> Program:
     style = {name: rng.uniform(words.STYLE[name].low, words.STYLE[name].high) for name in names}
     walker, beats = _Walker(), list[dict[str, Any]]()
     for number in range(rng.randint(1, 5)):
-        verb = rng.choice([name for name, each in words.VERBS.items() if not each.needs])
+        verb = rng.choice([name for name, each in words.VERBS.items() if not each.needs and name != "pause"])
         if walker.down and verb in ("reach", "point_at", "look_at"):
             verb = "stand"  # What is within reach is only worked out for someone standing.
         beat = {"id": f"b{number}", "verb": verb, "args": _arguments(rng, verb, walker, body)}

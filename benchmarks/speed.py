@@ -113,7 +113,7 @@ def report(sides: list[Side], moves: list[TimedMove]) -> None:
 
 
 def report_pace(us: Side, moves: list[TimedMove]) -> None:
-    make_s, play_s = sum(move.seconds for move in moves), sum(move.take.seconds for move in moves)
+    make_s, play_s = sum(move.seconds for move in moves), moves[-1].take.end_s - moves[0].take.start_s
     first_s = sum(move.seconds for move in moves[:WARM_UP_MOVES])
     print(f"{len(moves)} moves: make_s {make_s:.1f}, play_s {play_s:.1f} ({make_s / play_s:.2f}×).", end=" ")
     print(f"The first turn took {first_s:.1f} s of that. All processes: {us.memory_gb:.2f} GB.")

@@ -178,15 +178,20 @@ class Production:
     def take(self, number: int) -> Take:
         return self._store.take(number)
 
-    def performance(self, take: Take) -> Performance | None:
-        """As it was baked. None if the take never compiled."""
-        return self._shown(take.id) if take.playable else None
+    def performance(self, take: Take, following: Take | None = None) -> Performance | None:
+        """As it was baked, or up to where the `following` move takes over. None if it never compiled."""
+        return self._shown((take.id, following.id if following else None)) if take.playable else None
 
     def performances(self, first: int = 1, last: int | None = None) -> Sequence[Performance]:
-        """Of every accepted move of this branch, or of these turns, in order. Read while it is open."""
+        """Of every accepted move of this branch, or of these turns, in order. Read while it is open.
+
+        Each starts on the frame after the one before. What outlasts a move goes on in the next.
+        """
         nodes = [node for node in self._store.ancestry(self._record.at) if node.take]
-        wanted = (node for node in reversed(nodes) if first <= node.state.turn <= (last or node.state.turn))
-        return LazySequence(self._shown, [node.take for node in wanted if node.take])
+        moves = [(node.take, node.state.turn) for node in reversed(nodes) if node.take]
+        following = [*(take for take, _ in moves[1:]), None]
+        wanted = (n for n, (_, turn) in enumerate(moves) if first <= turn <= (last or turn))
+        return LazySequence(self._shown, [(moves[n][0], following[n]) for n in wanted])
 
     def move_before(self, take: Take) -> Take | None:
         """The move whose end it starts from."""
@@ -197,8 +202,11 @@ class Production:
         """What `set_shot` chose."""
         return self._store.shot(take.id)
 
-    def _shown(self, take: int) -> Performance:
+    def _shown(self, takes: tuple[int, int | None]) -> Performance:
+        take, following = takes
         performance, shot = self._store.performance(take), self._store.shot(take)
+        if following and performance.handoff:
+            performance = performance.before(self._store.take(following).start_s)
         return replace(performance, shot=shot) if shot else performance
 
     def branches(self) -> list[Branch]:

@@ -29,6 +29,7 @@ COMPOSED = {
     "walk": "turns right, then walks 0.5 m",
     "run": "turns right, then runs 0.6 m",
     "run_to": "runs 0.6 m to the right",
+    "say": "nods, then speaks",
     "turn": "turns left",
     "express": "smiles",
     "hand": "makes a fist",
@@ -76,7 +77,7 @@ def test_a_verb_is_offered_read_compiled_checked_and_framed(verb, tmp_path):
         world = rehearse(kneel, "a", world)[0].end
 
     for said in (action, Action(text=action.english(NAMES))):
-        sentence = stage(Move("a", "b", None, "", (said,)), world, NAMES)
+        sentence = stage(Move("a", "b", None, "Hello." * (verb == "say"), (said,)), world, NAMES)
         assert verb in [step.verb for step in sentence.steps] and not sentence.unsupported, said
 
     performance, report = rehearse(plan(sentence), "a", world)

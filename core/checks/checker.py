@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -50,25 +49,38 @@ CHECKS: Mapping[str, Callable[[Subject], Finding]] = {
 DIGITS = 4
 
 
-def check(performance: Performance, program: Program, posed: Mapping[str, Posed] | None = None) -> Report:
+def check(
+    performance: Performance,
+    program: Program,
+    posed: Mapping[str, Posed] | None = None,
+    others: Mapping[str, Program] | None = None,
+) -> Report:
     """Each check's worst finding over everyone. `posed` gives joints, such as Blender's, in place of ours."""
     subjects = {
-        who: subject_of(performance, program, who, posed[who] if posed else None) for who in performance.clips
+        who: subject_of(performance, (others or {}).get(who, program), who, posed[who] if posed else None)
+        for who in performance.clips
     }
     findings = {}
     for name, each in CHECKS.items():
         worst = nearest_its_limit(replace(each(subject), who=who) for who, subject in subjects.items())
-        frame = max(worst.frame - subjects[worst.who or performance.who].lead_in, 0)
-        beat = (
-            responsible_beat(performance.spans, worst.bone, frame) if worst.who == performance.who else None
-        )
+        who = worst.who or performance.who
+        frame = max(worst.frame - subjects[who].lead_in, 0) + performance.carried.get(who, 0)
+        beat = responsible_beat(performance.spans, worst.bone, frame) if who == performance.who else None
         value, limit = round(worst.value, DIGITS), round(worst.limit, DIGITS)
         findings[name] = replace(worst, value=value, limit=limit, frame=frame, beat=beat)
     return Report(findings, performance.frames, performance.fps, warnings=performance.warnings)
 
 
 def subject_of(performance: Performance, program: Program, who: str, posed: Posed | None = None) -> Subject:
-    clip, tail, moves = performance.clips[who], performance.start.people[who].tail, who == performance.who
+    """Frames that someone carries over from an earlier move were checked with it, and are left out here.
+
+    Everyone else is still checked against them.
+    """
+    clip, tail, first = (
+        performance.clips[who],
+        performance.start.people[who].tail,
+        performance.carried.get(who, 0),
+    )
     posed, path, face, lead_in = posed or clip.posed, clip.path, clip.face, 0
     if tail is not None and tail.body.look == clip.body.look:
         joined = (
@@ -76,17 +88,27 @@ def subject_of(performance: Performance, program: Program, who: str, posed: Pose
         )
         posed, lead_in = Posed(clip.body, *joined), len(tail)
         path, face = np.concatenate([tail.path, path]), np.concatenate([tail.face, face])
-    spans, beats = performance.spans if moves else (), {beat.id: beat for beat in program.beats}
+    posed, path, face = _from(posed, first), path[first:], face[first:]
+    everyones = {
+        each: tuple(replace(span, start=span.start - first, end=span.end - first) for span in spans)
+        for each, spans in {performance.who: performance.spans, **performance.others}.items()
+    }
+    spans, beats = everyones.pop(who, ()), {beat.id: beat for beat in program.beats}
     styled = [(span.start, span.end, overrides(program, beats[span.beat])) for span in spans]
     style = style_tracks(
         {**NEUTRAL, **performance.end.people[who].style}, styled, np.arange(len(path)) - lead_in
     )
     bent = bent_spans(program, spans, joined=bool(lead_in))
     # Someone who is met leans to it as the mover does.
-    bent += tuple(span for span in performance.spans if not moves and "person" in VERBS[span.verb].needs)
+    bent += tuple(
+        span for theirs in everyones.values() for span in theirs if "person" in VERBS[span.verb].needs
+    )
+    all_goals = [
+        replace(each, first=each.first - first, last=each.last - first) for each in performance.goals
+    ]
     start, goals = (
         performance.start,
-        tuple(each for each in performance.goals if (each.who or performance.who) == who),
+        tuple(each for each in all_goals if (each.who or performance.who) == who),
     )
     sat_on = {start.people[who].support, *(each.thing for each in goals if each.kind == "seat")}
     others = [each for each in performance.on_stage if each != who and who in performance.on_stage]
@@ -94,23 +116,36 @@ def subject_of(performance: Performance, program: Program, who: str, posed: Pose
         *(posed, path, face, clip.fps, lead_in, style, spans, goals, bent),
         solids=solids_of(start.set),
         seats=tuple(each for each in start.set.of("seat") if each.name in sat_on),
-        company={each: (start.people[each].name, performance.clips[each].posed) for each in others},
-        meetings=tuple(each for each in performance.goals if each.kind in ("meet", "grip")),
+        company={
+            each: (start.people[each].name, _from(performance.clips[each].posed, first)) for each in others
+        },
+        meetings=tuple(each for each in all_goals if each.kind in ("meet", "grip")),
     )
 
 
-def rehearse(
-    program: Program, who: str, world: World, speech: Speech | None = None, to: str | None = None, **rest: Any
-) -> tuple[Performance | None, Report]:
-    """Compile, with the arguments of `compile_program`, and check.
+def _from(posed: Posed, first: int) -> Posed:
+    return Posed(posed.body, posed.places[first:], posed.turns[first:])
 
-    A program that can't be compiled gives no performance, and its errors.
-    """
+
+def rehearse(
+    program: Program,
+    who: str,
+    world: World,
+    speech: Speech | None = None,
+    to: str | None = None,
+    *,
+    others: Mapping[str, Program] | None = None,
+    stirred: Mapping[str, Mapping[str, float]] | None = None,
+    before: Performance | None = None,
+) -> tuple[Performance | None, Report]:
+    """`compile_program`, and check. A program that can't be compiled gives no performance, and its errors."""
     began = time.perf_counter()
     try:
-        performance = compile_program(program, who, world, speech, to, **rest)
+        performance = compile_program(
+            program, who, world, speech, to, others=others, stirred=stirred, before=before
+        )
     except BadProgram as bad:
         return None, Report(fps=program.clip.fps, errors=bad.problems)
     compiled = time.perf_counter()
-    report = check(performance, program)
+    report = check(performance, program, others=others)
     return performance, replace(report, compile_s=compiled - began, check_s=time.perf_counter() - compiled)

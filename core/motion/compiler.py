@@ -7,28 +7,23 @@ from functools import partial
 import numpy as np
 
 from core.body.skeleton import Array
+from core.motion.overlap import Carryover, eyes_of, still_moving
 from core.motion.passes import Actor
-from core.motion.schedule import schedule
-from core.motion.solve.arms.carrying import hands_after, keep_hold, tracks
+from core.motion.solve.arms.carrying import hands_after, keep_hold
 from core.motion.solve.reach_assist import help_hands, note_misses
+from core.motion.timing import Timing, time_move
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.other_bodies import company_of
 from core.motion.verbs.conversation import mark_stresses, react
-from core.program.moods import NEUTRAL, full_style
 from core.program.schema import Program
 from core.world.clip import Clip
-from core.world.curves import TICKS_PER_S, through
-from core.world.performance import Performance, Span
+from core.world.curves import through
+from core.world.performance import TAIL_FRAMES, Handoff, Performance, Span
 from core.world.speech import Speech
 from core.world.world import World
-from grammars.vocabulary import MAX_FRAMES, VERBS
 
 TRIES, WORTH_IT = 3, 0.7
 """More help from the trunk is kept if it leaves less than this share of a miss."""
-ARRIVING_S = 1.6
-"""Someone who comes in starts to speak this long before they stop, by when they can be seen."""
-AFTER_SPEECH_S = 0.55
-"""A breath after the last word, in which the hands come down and the listener answers."""
 
 
 def compile_program(
@@ -38,68 +33,137 @@ def compile_program(
     speech: Speech | None = None,
     to: str | None = None,
     *,
+    others: Mapping[str, Program] | None = None,
     stirred: Mapping[str, Mapping[str, float]] | None = None,
+    before: Performance | None = None,
 ) -> Performance:
-    """Perform `program` as `who`, speaking to `to`, while everyone else listens. Raises `BadProgram`."""
-    mover = Actor(program, who, world, full_style(program))
-    spans = schedule(mover.sheet)
-    if speech and (entrance := next((span for span in spans if span.verb == "enter"), None)):
-        speech = speech.later(max(entrance.end / program.clip.fps - ARRIVING_S, 0))
-    frames = _length(mover.sheet, spans, speech)
-    ticks = np.arange(frames) * mover.sheet.ticks(1)
-    keep_hold(mover.sheet)
-    if speech:
-        mark_stresses(mover.sheet, speech, ticks[-1])
-    addressee = world.people.get(to) if to and to != who else None
-    partner = np.tile(addressee.eyes, (frames, 1)) if addressee and addressee.present else None
-    actors, clips = {who: mover}, {who: _performed(mover, ticks, partner)}
+    """Perform `program` as `who`, speaking to `to`, while everyone else listens. Raises `BadProgram`.
 
-    eyes = (clips[who].posed.place("eye.L") + clips[who].posed.place("eye.R")) / 2
-    for other in world.people.keys() - {who}:
-        actors[other] = _listener(mover, other, world, eyes, ticks)
-        actors[other].sheet.stirred = (stirred or {}).get(other, {})
-        react(actors[other].sheet, speech, clips[who].face)
-        actors[other].sheet.company = company_of(world, other, {who: clips[who]}, _meeting(actors))
-        clips[other] = _performed(actors[other], ticks, eyes)
-    company = company_of(world, who, clips, _meeting(actors))
-    if _follow_others(mover, clips, ticks) or (company and company.touches(clips[who], mover.presence)):
-        mover.sheet.company = company
-        clips[who] = _performed(mover, ticks, partner)
+    `others` holds what anyone else does meanwhile, and `stirred` the moods that the line stirs, both by id.
+    With `before`, the move begins at that one's handoff, and `world` is the handoff's.
+    """
+    carried = Carryover(world, before)
+    timing = time_move({who: program, **(others or {})}, speech, carried)
+    actors, frames, fps = timing.actors, timing.frames, program.clip.fps
+    for each, moods in (stirred or {}).items():
+        if each in actors and each != who:
+            actors[each].sheet.stirred = moods
+    to = to if to in world.people and to != who else None
+    ticks = np.arange(frames) * actors[who].sheet.ticks(1)
+    clips = _solved(timing, carried, to, ticks)
 
-    handovers = [each for each in mover.sheet.scenery.handovers if each.tick <= ticks[-1]]
-    things = tracks(world, clips, handovers, ticks)
-    hands = hands_after(world, handovers)
-    people = {
-        each: replace(actors[each].after(clips[each], ticks), holding=hands[each]) for each in world.people
-    }
-    moved = {
-        each.name: tuple(things[each.name][-1].tolist())
-        for each in world.set.of("held")
-        if each.name in things
-    }
+    handovers = sorted(
+        (
+            replace(handover, tick=tick)
+            for each in timing.spans
+            for handover in actors[each].sheet.scenery.handovers
+            if (tick := handover.tick + ticks[carried.frames(each)]) <= ticks[-1]
+        ),
+        key=lambda handover: handover.tick,
+    )
+    things, hands = carried.tracks(clips, handovers, ticks), hands_after(world, handovers)
+
+    def after(frame: int, busy: Mapping[str, int], moving: Mapping[str, int]) -> World:
+        """At that frame, but with some people and things as they are so many frames later."""
+        people = dict(world.people)
+        for each in people:
+            if (first := carried.frames(each)) < (end := frame + busy.get(each, 0)):
+                own = actors[each].after(clips[each][first:end], ticks[: end - first])
+                people[each] = replace(
+                    own, holding=hands[each], tail=clips[each][max(end - TAIL_FRAMES, 0) : end]
+                )
+        moved = {
+            each.name: tuple(things[each.name][frame + moving.get(each.name, 0) - 1].tolist())
+            for each in world.set.of("held")
+            if each.name in things
+        }
+        return replace(
+            world, people=people, things={**world.things, **moved}, time_s=world.time_s + frame / fps
+        )
+
+    def within(spans: tuple[Span, ...]) -> tuple[Span, ...]:
+        return tuple(
+            replace(each, start=min(each.start, frames), end=min(each.end, frames)) for each in spans
+        )
+
+    handoff = None
+    if (cue := timing.handoff) < frames:
+        busy = {each: free - cue for each, free in timing.free.items() if free > cue}
+        moving = still_moving(things, cue, busy, hands)
+        handoff = Handoff(cue, after(cue, busy, moving), busy, moving)
     return Performance(
         who,
         {each: clips[each] for each in world.people},
-        start=world,
-        end=replace(
-            world,
-            people=people,
-            things={**world.things, **moved},
-            time_s=world.time_s + frames / program.clip.fps,
-        ),
-        spans=tuple(
-            replace(span, start=min(span.start, frames), end=min(span.end, frames)) for span in spans
-        ),
+        start=carried.start,
+        end=after(frames, {}, {}),
+        spans=within(timing.spans[who]),
         goals=tuple(
-            replace(goal, who=None if each == who else each)
-            for each in world.people
-            for goal in actors[each].goals(frames)
+            replace(goal, who=None if each == who else each, first=goal.first + first, last=goal.last + first)
+            for each, first in zip(world.people, map(carried.frames, world.people), strict=True)
+            for goal in actors[each].goals(frames - first)
         ),
-        speech=speech,
+        speech=timing.speech,
         things=things,
-        to=to if addressee else None,
-        warnings=tuple(dict.fromkeys(mover.sheet.warnings)),
+        to=to,
+        warnings=tuple(dict.fromkeys(text for each in timing.spans for text in actors[each].sheet.warnings)),
+        others={each: within(spans) for each, spans in timing.spans.items() if each != who},
+        carried={each: len(clip) for each, clip in carried.clips.items()},
+        handoff=handoff,
     )
+
+
+def _converse(sheet: GoalTracks, speech: Speech | None, ticks: Array, speaker_face: Array | None) -> None:
+    """What a body does of its own accord. It is called once for each person, after their beats are written.
+
+    All is in their own time. There is no `speaker_face` for the mover, who comes first.
+    """
+    if speaker_face is not None:
+        react(sheet, speech, speaker_face)
+    elif speech:
+        mark_stresses(sheet, speech, ticks[-1])
+
+
+def _solved(timing: Timing, carried: Carryover, to: str | None, ticks: Array) -> dict[str, Clip]:
+    """The mover first, then the rest, who watch them. Whoever meets or grazes someone is solved again."""
+    world, actors, who = carried.world, timing.actors, next(iter(timing.actors))
+    asked = {other for each in actors.values() for other, _ in each.sheet.asks}
+    clips: dict[str, Clip] = {}
+
+    def solve(each: str, partner: Array | None) -> Clip:
+        first = carried.frames(each)
+        own = _performed(
+            actors[each], ticks[: len(ticks) - first], None if partner is None else partner[first:]
+        )
+        return carried.whole(each, own)
+
+    partners = {who: carried.eyes(to, len(ticks)) if to and carried.start.people[to].present else None}
+    for each, actor in actors.items():
+        first, sheet = carried.frames(each), actor.sheet
+        if each != who:
+            eyes = partners[each] = eyes_of(clips[who])
+            is_bystander = each not in timing.spans and each not in asked and actor.presence.present
+            if is_bystander and first < timing.handoff:
+                actor.keep_facing(eyes[first : timing.handoff], ticks[: timing.handoff - first])
+            sheet.company = company_of(world, each, carried.during(each, {who: clips[who]}), _meeting(actors))
+        if each in timing.spans:
+            keep_hold(sheet)
+        speech = timing.speech.since(first / sheet.fps) if timing.speech and first else timing.speech
+        _converse(
+            sheet, speech, ticks[: len(ticks) - first], None if each == who else clips[who].face[first:]
+        )
+        clips[each] = solve(each, partners[each])
+    if to and to in timing.spans:
+        partners[who] = eyes_of(clips[to])
+    for each in timing.spans:
+        actor, seen = actors[each], carried.during(each, clips)
+        company = company_of(world, each, seen, _meeting(actors))
+        follows = _follow_others(actor, seen, ticks[: len(seen[each])]) or (
+            each == who and to in timing.spans
+        )
+        if follows or (company and company.touches(seen[each], actor.presence)):
+            actor.sheet.company = company
+            clips[each] = solve(each, partners[each])
+    return clips
 
 
 def _performed(actor: Actor, ticks: Array, partner: Array | None) -> Clip:
@@ -127,19 +191,6 @@ def _meeting(actors: Mapping[str, Actor]) -> dict[str, set[str]]:
     }
 
 
-def _listener(mover: Actor, who: str, world: World, eyes: Array, ticks: Array) -> Actor:
-    """With their part in whatever the mover does with them."""
-    listener = Actor(
-        Program(clip=mover.sheet.program.clip), who, world, {**NEUTRAL, **world.people[who].style}
-    )
-    asks = [write for other, write in mover.sheet.asks if other == who]
-    for write in asks:
-        write(listener.sheet)
-    if not asks and world.people[who].present:
-        listener.keep_facing(eyes, ticks)
-    return listener
-
-
 def _follow_others(mover: Actor, clips: Mapping[str, Clip], ticks: Array) -> bool:
     """Tell each hand that is laid on someone how they move. Says whether there is any."""
     following = [(each, each.moving) for each in mover.sheet.stretches if each.moving and each.moving.on]
@@ -150,24 +201,3 @@ def _follow_others(mover: Actor, clips: Mapping[str, Clip], ticks: Array) -> boo
         held = np.clip(ticks, stretch.phrase.keys[0][0], stretch.phrase.keys[-1][0])
         moving.offsets = partial(through, ticks, through(ticks, offsets, held))
     return bool(following)
-
-
-def _length(sheet: GoalTracks, spans: tuple[Span, ...], speech: Speech | None) -> int:
-    """The longer of the program and its speech."""
-    program, frames = sheet.program, sheet.program.clip.frames
-    if program.props:
-        sheet.warnings.append("props are ignored: the compiler chooses between IK and FK by itself.")
-    if frames is None:
-        ends = [span.end + 1 for span in spans] + [
-            key.f + 1 + (0 if key.hold else key.blend) for key in program.keys
-        ]
-        frames = max(ends, default=1 if speech and speech.words else sheet.frame(VERBS["idle"].frames or 0))
-        frames = min(frames, MAX_FRAMES)
-    if speech and speech.words:
-        frames = max(frames, sheet.frame((speech.end_s + AFTER_SPEECH_S) * TICKS_PER_S))
-    for span in spans:
-        if span.end > frames:
-            sheet.warnings.append(
-                f"{span.beat} ({span.verb}) needs until frame {span.end}, and is cut at {frames}."
-            )
-    return frames

@@ -25,10 +25,9 @@ from core.motion.verbs.travel import half_width
 from core.motion.verbs.turn import natural_ticks, step_round
 from core.program.schema import Program
 from core.world.clip import Clip, Posed
-from core.world.performance import Goal
+from core.world.performance import TAIL_FRAMES, Goal
 from core.world.world import Presence, World
 
-TAIL_FRAMES = 2
 RUNNING_CURL = 0.7
 SETTLINGS = 5
 """Rounds in which the trunk gets out of the thighs and the knees stop snapping. Most clips need one."""

@@ -43,7 +43,7 @@ def schedule(sheet: GoalTracks) -> tuple[Span, ...]:
             raise BadProgram(
                 [Problem(f"beats[{sheet.program.beats.index(beat)}]", f"{beat.verb}: {refusal}")]
             ) from None
-        if sheet.program.clip.frames is None and sheet.frame(end) > MAX_FRAMES:
+        if sheet.program.clip.frames is None and sheet.frame(end) > MAX_FRAMES and beat.verb != "say":
             message = f"{beat.verb} ends at frame {sheet.frame(end)}, past the limit of {MAX_FRAMES:,} frames"
             raise BadProgram([Problem(f"beats[{sheet.program.beats.index(beat)}]", message)])
         if legs:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 
 from grammars.vocabulary import ACTIONS, SET_ACTIONS
 
+AFTER_THE_LINE = -1
+
 
 @dataclass(frozen=True)
 class Action:
@@ -18,6 +20,8 @@ class Action:
     """The name of the thing, the mark or the motion that it is done with."""
     spot: tuple[float, ...] = ()
     """For a crossing: x, y and the facing in degrees, in the world."""
+    at: int | None = None
+    """Where a script puts it: after so many of `line.split()`, or `AFTER_THE_LINE`. None is with the line."""
 
     def english(self, names: Mapping[str, str]) -> str:
         """In words, given each character's name by id."""

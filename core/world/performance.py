@@ -1,7 +1,7 @@
 """A `Performance` is a compiled move: the motion of everyone present."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from core.body.skeleton import Array
 from core.world.clip import Clip
@@ -10,6 +10,7 @@ from core.world.speech import Speech
 from core.world.world import World
 
 SHOTS = ("wide", "two_shot", "over_shoulder", "medium", "close_up", "reaction", "insert")
+TAIL_FRAMES = 2
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,19 @@ class Goal:
 
 
 @dataclass(frozen=True, eq=False)
+class Handoff:
+    """Where the next move may begin, though this one is not over. It then plays the rest of this one."""
+
+    frame: int
+    world: World
+    """Each person and thing as it is once it is free, at the time of `frame`."""
+    busy: Mapping[str, int] = field(default_factory=dict)
+    """By id, for whoever has not finished: how many frames more they need."""
+    moving: Mapping[str, int] = field(default_factory=dict)
+    """The same for things, by name."""
+
+
+@dataclass(frozen=True, eq=False)
 class Performance:
     """Its first frame comes one frame after the last of the `start` world's."""
 
@@ -65,6 +79,12 @@ class Performance:
     """Who is spoken to."""
     shot: str | None = None
     """The director's own choice from `SHOTS`. It is kept beside the take, and never baked."""
+    others: Mapping[str, tuple[Span, ...]] = field(default_factory=dict)
+    """The beats of anyone else who has a program in it, by id."""
+    carried: Mapping[str, int] = field(default_factory=dict)
+    """By id, how many of someone's first frames finish what they began in an earlier move."""
+    handoff: Handoff | None = None
+    """None if the next move must wait for the last frame."""
 
     @property
     def frames(self) -> int:
@@ -85,8 +105,40 @@ class Performance:
         return [
             who
             for who in self.clips
-            if who == self.who or any(who not in each or each[who].present for each in worlds)
+            if who in (self.who, *self.others) or any(who not in each or each[who].present for each in worlds)
         ]
+
+    def midway(self, settled: World) -> World:
+        """The handoff's world, with whoever is busy where they are seen at its frame."""
+        assert self.handoff
+        people, frame = dict(settled.people), self.handoff.frame
+        for who in self.handoff.busy:
+            tail = replace(self.clips[who][max(frame - TAIL_FRAMES, 0) : frame], body=people[who].body)
+            x, y, heading = tail.path[-1].tolist()
+            people[who] = replace(people[who], place=(x, y), heading=heading, tail=tail, present=True)
+        return replace(settled, people=people)
+
+    def before(self, start_s: float) -> "Performance":
+        """As much of it as plays before the next move, which starts at that time of the scene."""
+        if self.handoff is None or round((start_s - self.start.time_s) * self.fps) >= self.frames:
+            return self
+        end = self.handoff.frame
+
+        def cut(spans: tuple[Span, ...]) -> tuple[Span, ...]:
+            return tuple(replace(each, start=min(each.start, end), end=min(each.end, end)) for each in spans)
+
+        return replace(
+            self,
+            clips={who: clip[:end] for who, clip in self.clips.items()},
+            end=self.midway(self.handoff.world),
+            spans=cut(self.spans),
+            goals=tuple(
+                replace(each, last=min(each.last, end - 1)) for each in self.goals if each.first < end
+            ),
+            things={name: track[:end] for name, track in self.things.items()},
+            others={who: cut(spans) for who, spans in self.others.items()},
+            handoff=None,
+        )
 
     def face(self, who: str) -> Array:
         """[F, 52] as it is played: the speaker's mouth is mixed in here, so that a voice can replace it."""

@@ -6,11 +6,14 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-LEAD_IN_S = 0.35
+LEAD_IN_S = 0.2
+"""From the start of a move, or of its `say`, to the first word."""
 SYLLABLE_S = 0.185
 STRESS = 1.3
 """A stressed syllable is this much longer."""
 WORD_GAP_S = 0.02
+OPENING_S, CLOSING_S = 0.05, 0.08
+"""The mouth is at rest this long before a word, and after one."""
 PAUSES_S = {",": 0.2, ";": 0.28, ":": 0.25, "—": 0.25, "…": 0.4, ".": 0.38, "!": 0.34, "?": 0.38, "。": 0.38}
 STRESS_GAP_S = 0.55
 LONGEST_STRESSED_RUN = 3
@@ -36,6 +39,7 @@ CONSONANTS = {
     **dict.fromkeys("wq", "oo"),
 }
 _SYLLABLE = re.compile(r"([^aeiouy]*)([aeiouy]+)")
+_DASH = re.compile(r"[-–—―][\s\"'”’»」』)]{0,3}$")
 _SENTENCE_END = re.compile(r"[.!?…。！？]\W{0,3}$")
 
 
@@ -66,10 +70,53 @@ class Speech:
     visemes: tuple[Viseme, ...]
     emphasis: tuple[int, ...] = ()
     """The words that the writer emphasised, as indexes into `line.split()`."""
+    breaks: tuple[int, ...] = ()
+    """The words before which the speaker stops to do something, as indexes into `words`."""
+
+    @property
+    def start_s(self) -> float:
+        return self.words[0].start_s if self.words else 0.0
 
     @property
     def end_s(self) -> float:
         return self.words[-1].end_s if self.words else 0.0
+
+    @property
+    def is_cut_off(self) -> bool:
+        """Whether it ends in a dash."""
+        return bool(self.words and _DASH.search(self.line))
+
+    def said_within(self, count: int) -> int:
+        """How many of `words` are among the first `count` of `line.split()`, where a bare sign counts too."""
+        said = 0
+        for text in self.line.split()[:count]:
+            said += said < len(self.words) and self.words[said].text == text
+        return said
+
+    def resumed(self, word: int, at_s: float) -> "Speech":
+        """With a break before one of `words`, so that it starts at `at_s`, and never earlier than it did."""
+        shift = max(at_s - self.words[word].start_s, 0)
+        stop_s, start_s = self.words[word - 1].end_s, self.words[word].start_s
+        rest = self.later(shift)
+        before = [each for each in self.visemes if each.at_s < start_s and each.shape != "rest"]
+        early = [each for each in self.visemes if before and each.at_s <= before[-1].at_s]
+        shut = [Viseme("rest", stop_s + CLOSING_S), Viseme("rest", start_s + shift - OPENING_S)]
+        late = [each for each in rest.visemes if each.at_s >= start_s + shift]
+        return replace(
+            self,
+            words=(*self.words[:word], *rest.words[word:]),
+            visemes=(*early, *shut, *late)
+            if start_s + shift - stop_s > CLOSING_S + OPENING_S
+            else (*early, *late),
+            breaks=(*self.breaks, word),
+        )
+
+    def since(self, seconds: float) -> "Speech":
+        """The words that start from then on, timed from then."""
+        rest = self.later(-seconds)
+        words = tuple(each for each in rest.words if each.start_s >= 0)
+        gone = len(self.words) - len(words)
+        return replace(rest, words=words, breaks=tuple(each - gone for each in self.breaks if each > gone))
 
     def later(self, seconds: float) -> "Speech":
         words = (
@@ -108,7 +155,7 @@ def estimate_speech(line: str, emphasis: Collection[int] = ()) -> Speech:
             weighty = weighty or stressed
             last_stress, start = now if stressed else last_stress, now
             if not visemes or visemes[-1].shape == "rest":
-                visemes.append(Viseme("rest", now - 0.05))
+                visemes.append(Viseme("rest", now - OPENING_S))
             for number, (consonant, vowel) in enumerate(syllables):
                 strong = weighty and number == 0
                 length = SYLLABLE_S * (STRESS if strong else 1)
@@ -120,10 +167,10 @@ def estimate_speech(line: str, emphasis: Collection[int] = ()) -> Speech:
                 now += 0.05
             words.append(Word(text, start, now, stressed))
         if pause and visemes:
-            visemes.append(Viseme("rest", now + 0.08))
+            visemes.append(Viseme("rest", now + CLOSING_S))
         now += WORD_GAP_S + pause
     if visemes and visemes[-1].shape != "rest":
-        visemes.append(Viseme("rest", now + 0.08))
+        visemes.append(Viseme("rest", now + CLOSING_S))
     return Speech(line, tuple(words), tuple(visemes), tuple(sorted(emphasis)))
 
 

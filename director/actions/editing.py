@@ -54,7 +54,7 @@ class Editing(SceneGroup):
     def _rewrite(self, take: Take) -> None:
         words = {
             "line": take.move.line,
-            "actions": take.actions_text(self.scene.names),
+            "actions": take.ordered_text(self.scene.names),
             "to": take.move.to or "",
         }
 

@@ -147,7 +147,8 @@ def run(
         watch(production.run(turns), on_event)
         load_s, make_s = loaded - began, time.perf_counter() - loaded
         added = production.turns(last=production.scene.committed - before)
-        play_s = sum(take.seconds for turn in added for take in turn.moves if take.id not in earlier)
+        made = [take for turn in added for take in turn.moves if take.id not in earlier]
+        play_s = made[-1].end_s - made[0].start_s if made else 0.0
         if as_json:
             timings = {"load_s": round(load_s, 3), "make_s": round(make_s, 3), "play_s": round(play_s, 3)}
             print_json({**scene_json(production), "timings": timings})

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, zip_longest
 
 from core.production import Production
 from core.scene.record.take import Take
@@ -37,11 +37,19 @@ class Spool:
     plan: "Plan | None" = field(default=None, compare=False)
 
     @classmethod
-    def of_take(cls, production: Production, take: Take, coverage: Coverage | None = None) -> "Spool":
-        plan = Plan(partial(coverage.shots, take)) if coverage else None
-        return cls(
-            take.id, take.report.frames, take.report.fps, partial(production.performance, take), take, plan
-        )
+    def of_take(
+        cls,
+        production: Production,
+        take: Take,
+        coverage: Coverage | None = None,
+        following: Take | None = None,
+    ) -> "Spool":
+        """All of it, or as much as plays before the `following` move."""
+        frames = take.frames_before(following)
+        following = following if frames < take.report.frames else None
+        plan = Plan(partial(coverage.shots, take, following)) if coverage else None
+        load = partial(production.performance, take, following)
+        return cls((take.id, frames) if following else take.id, frames, take.report.fps, load, take, plan)
 
     @classmethod
     def of_performance(cls, performance: Performance, take: Take | None = None) -> "Spool":
@@ -57,8 +65,10 @@ class Playlist:
     def of_takes(
         cls, production: Production, takes: Iterable[Take], coverage: Coverage | None = None
     ) -> "Playlist":
-        """Those that never compiled are left out."""
-        return cls(Spool.of_take(production, take, coverage) for take in takes if take.playable)
+        """Moves that follow one another. Those that never compiled are left out."""
+        moves = [take for take in takes if take.playable]
+        pairs = zip_longest(moves, moves[1:])
+        return cls(Spool.of_take(production, take, coverage, following) for take, following in pairs)
 
     @property
     def frames(self) -> int:

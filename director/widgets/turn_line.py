@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from textual import events
 from textual.content import Content
 from textual.message import Message
 
 from core.scene.record.take import Take
-from core.world.speech import estimate_speech
 from director.text.cast_colours import CastColours
 from director.text.markup import fitted
 from director.widgets.rows import Rows
@@ -50,28 +50,35 @@ class TurnLine(Rows):
         moves = self._window(track)
         labels = {each.turn: str(each.turn) for each in moves}
         room = track - sum(map(len, labels.values())) - len(moves)
-        scale = min(MOST_CELLS_PER_S, room / (sum(each.seconds for each in moves) or 1))
+        lengths_s = [
+            take.frames_before(following) / take.report.fps
+            for take, following in zip_longest(moves, moves[1:])
+        ]
+        scale = min(MOST_CELLS_PER_S, room / (sum(lengths_s) or 1))
         rows = [
             fitted(self._cast_colours.name(who, "").pad_left(2), LABEL_CELLS - 1).pad_right(1)
             for who in present
         ]
         self._at = []
-        for take in moves:
-            label, cells = labels.pop(take.turn, ""), int(take.seconds * scale) + 1
+        for take, seconds in zip(moves, lengths_s, strict=True):
+            label, cells = labels.pop(take.turn, ""), int(seconds * scale) + 1
             self._at += [take] * (len(label) + cells)
             for index, who in enumerate(present):
                 rule = label if index == 0 else "│".rjust(len(label)) if label else ""
-                rows[index] += Content.styled(rule, "$faint") + self._bar(take, who, cells)
+                rows[index] += Content.styled(rule, "$faint") + self._bar(take, who, cells, seconds)
         return [row + Content.styled("┄" * (track - len(self._at)), "$rule") for row in rows]
 
-    def _bar(self, take: Take, who: str, cells: int) -> Content:
+    def _bar(self, take: Take, who: str, cells: int, seconds: float) -> Content:
         lit = take.id == self._current
+        if who != take.who and who in take.programs:
+            return Content.styled("━" * cells, self._cast_colours.colour(who) + ("" if lit else " 50%"))
         if who != take.who:
             return Content.styled("─" * cells, "$muted" if lit else "$rule")
-        share = min(estimate_speech(take.move.line, take.move.stresses).end_s / take.seconds, 1)
-        solid = max(round(share * cells), bool(take.move.line))
+        first, end = ((each - take.start_s) / seconds * cells for each in take.speech_s or [take.start_s] * 2)
+        lead = min(int(first), cells - 1)
+        solid = max(min(round(end), cells) - lead, bool(take.move.line))
         colour = self._cast_colours.colour(who) + ("" if lit else " 50%")
-        return Content.styled("▇" * solid + "━" * (cells - solid), colour)
+        return Content.styled(("━" * lead + "▇" * solid).ljust(cells, "━"), colour)
 
     def on_click(self, event: events.Click) -> None:
         if 0 <= event.x - LABEL_CELLS < len(self._at):

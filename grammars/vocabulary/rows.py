@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Part = Literal["legs", "trunk", "arms", "fingers", "head", "face"]
-Need = Literal["thing", "person", "door", "motion"]
+Need = Literal["thing", "person", "door", "motion", "line"]
 Family = Literal["face", "gaze", "travel", "posture", "errand", "hands"]
 Condition = Literal[
     "holding",

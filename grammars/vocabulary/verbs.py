@@ -28,7 +28,32 @@ def _posture(name: str, about: str, english: str) -> Verb:
 
 
 VERBS: Mapping[str, Verb] = {
-    "idle": Verb("Breathes, blinks and shifts weight.", (), "idle 96", frames=48, seconds=2.0, timing="held"),
+    "idle": Verb(
+        "Breathes, blinks and shifts weight. With `still`, neither shifts nor gestures.",
+        (),
+        "idle 96",
+        {"still": Arg("flag", default=False)},
+        frames=48,
+        seconds=2.0,
+        timing="held",
+    ),
+    "say": Verb(
+        "Speaks the line, or its next few `words`. Without it, the line starts with the move.",
+        (),
+        "gesture name=sigh\nsay\ngesture name=shrug",
+        {"words": Arg("integer", 1, 500)},
+        needs=("line",),
+        timing="own",
+        actions={"say": Action("says the line", when="directed")},
+    ),
+    "pause": Verb(
+        "Holds a silence, which the next line waits for.",
+        (),
+        "pause 72",
+        frames=19,
+        seconds=0.8,
+        actions={"pause": Action("pauses", 0.1, ("errand",), when="in_company", cues=("hmm", "um"))},
+    ),
     "walk": Verb(
         "Walks straight ahead.",
         ("legs",),

@@ -1,7 +1,8 @@
 """The record as a Fountain screenplay, which `director new --script` reads back."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import pairwise
 
 from core.scene.record.scene import Note
 from core.scene.record.take import Take
@@ -9,6 +10,8 @@ from core.scene.script.elements import JOINER, Dialogue, Direction
 from core.scene.script.emphasis import write_emphasis
 from core.scene.script.fountain import read_fountain
 from core.scene.script.names import shown_name
+from core.scene.staging.line_order import stretches
+from core.world.move import Action
 from core.world.performance import Performance
 from core.world.things import Set
 from render.film.cues import printable
@@ -50,12 +53,19 @@ def _heading(stage: Set) -> str:
 
 def _taken(take: Take, names: dict[str, str]) -> Iterator[str]:
     name, move = names[take.who], take.move
-    deeds = [action.english(names) for action in move.actions]
     # A script's own stage direction is a whole sentence, which opens with whoever does it.
     own = re.compile(rf"^(?:{re.escape(name)}|s?he) ", re.IGNORECASE)
-    deeds = [own.sub("", each).removesuffix(".") for each in deeds if each.strip()]
+
+    def deeds(actions: Iterable[Action]) -> str:
+        said = (action.english(names) for action in actions)
+        return ", then ".join(own.sub("", each).removesuffix(".") for each in said if each.strip())
+
     to = names.get(move.to or "") if len(names) > 2 else None
-    yield from _move(name, move.line, move.stresses, to, ", then ".join(deeds))
+    (opening, count), *later = stretches(move)
+    asides = {}
+    for actions, words in later:
+        asides[count], count = deeds(actions), count + words
+    yield from _move(name, move.line, move.stresses, to, deeds(opening), asides)
 
 
 def _performed(move: Performance, names: dict[str, str]) -> Iterator[str]:
@@ -65,10 +75,26 @@ def _performed(move: Performance, names: dict[str, str]) -> Iterator[str]:
     yield from _move(names.get(move.who, move.who), line, stresses, None, verbs and f"performs: {verbs}")
 
 
-def _move(name: str, line: str, stresses: Collection[int], to: str | None, deeds: str) -> Iterator[str]:
+def _move(
+    name: str,
+    line: str,
+    stresses: Collection[int],
+    to: str | None,
+    deeds: str,
+    later: Mapping[int, str] | None = None,
+) -> Iterator[str]:
+    """`later` holds the deeds that come after so many of the line's words."""
     if printable(line):
-        asides = [f"({_unbracketed(each)})" for each in (to and f"to {to}", deeds) if each]
-        yield "\n".join([_cue(name), *asides, _dialogue(line, stresses)])
+        rows, words = [f"({_unbracketed(each)})" for each in (to and f"to {to}", deeds) if each], line.split()
+        asides = {count: text for count, text in (later or {}).items() if text}
+        for first, end in pairwise(sorted({0, *asides, len(words)})):
+            rows.append(
+                _dialogue(
+                    " ".join(words[first:end]), [each - first for each in stresses if first <= each < end]
+                )
+            )
+            rows += [f"({_unbracketed(asides[end])})"] if end in asides else []
+        yield "\n".join([_cue(name), *rows])
     elif deeds:
         yield _action(f"{name} {deeds}.")
 

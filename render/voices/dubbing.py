@@ -6,20 +6,18 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import BinaryIO
 
-import numpy as np
-
 from core.base.errors import Cancel, stop_if
 from core.base.lazy_sequence import LazySequence
 from core.base.progress import OnProgress, Progress
 from core.body.look import Look
 from core.world.performance import Performance
-from core.world.speech import LEAD_IN_S
+from render.voices.placing import placed
 from render.voices.recording import RATE, Booth, Recording
 from render.voices.retime import lingering
 from render.voices.voice import Voice, cast_voices, voice_for
 
-BREATH_S = 0.4
-"""The least time between a line's last sound and the end of its move."""
+BREATH_S = 0.1
+"""The least time between a line's last sound and the end of its move, unless the next line cuts it off."""
 MOVES_HELD = 3
 
 
@@ -84,10 +82,7 @@ class Dubbing:
         recording = self._booth.record(move.speech.line, self._voice(move), self._cancel)
         if recording and move.speech.emphasis:
             recording = Recording(recording.samples, recording.speech.stressed_like(move.speech))
-        if recording is None or (wait := round((move.speech.words[0].start_s - LEAD_IN_S) * RATE)) <= 0:
-            return recording
-        # The line starts when the take's does, as after an entrance.
-        return Recording(np.pad(recording.samples, (wait, 0)), recording.speech.later(wait / RATE))
+        return placed(recording, move.speech) if recording else None
 
     def _move(self, number: int) -> Performance:
         move = self._stored[number]
@@ -98,5 +93,7 @@ class Dubbing:
 
 
 def _frames(move: Performance, recording: Recording | None) -> int:
-    needed = math.ceil((recording.speech.end_s + BREATH_S) * move.fps) if recording else 0
-    return max(move.frames, needed)
+    if not (recording and move.speech):
+        return move.frames
+    breath_s = min(BREATH_S, move.seconds - move.speech.end_s)
+    return max(move.frames, math.ceil(round((recording.speech.end_s + breath_s) * move.fps, 2)))

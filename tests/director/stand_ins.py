@@ -59,7 +59,8 @@ def steady_rehearse(program, who, world, speech=None, to=None, **_):
     )
     jumps = any(beat.verb == "jump" for beat in program.beats)
     report = Report(PASSING | ({"self_contact": COLLISION} if jumps else {}), FRAMES, 24)
-    return replace(_performed[key], spans=spans, speech=speech), report
+    end = replace(_performed[key].end, time_s=world.time_s + FRAMES / 24)
+    return replace(_performed[key], end=end, spans=spans, speech=speech), report
 
 
 class FlatStudio:
@@ -96,8 +97,7 @@ def stand_in(monkeypatch):
     monkeypatch.setattr("director.desk.session.Studio", FlatStudio)
     monkeypatch.setattr("core.scene.pipeline.perform.plan", steady_plan)
     monkeypatch.setattr("core.scene.pipeline.perform.rehearse", steady_rehearse)
-    for module in ("core.scene.pipeline.perform", "director.widgets.turn_line"):
-        monkeypatch.setattr(f"{module}.estimate_speech", steady_speech)
+    monkeypatch.setattr("core.scene.pipeline.perform.estimate_speech", steady_speech)
     monkeypatch.setattr(
         "core.models.personas.catalog.shipped", lambda model: {each.name: each for each in PERSONAS}
     )

@@ -82,7 +82,9 @@ async def test_the_stage_follows_the_shots_until_the_camera_is_moved_and_takes_t
 def test_a_late_moves_shots_are_planned_from_the_last_few_alone(monkeypatch):
     with Production.open(make_scene(turns=3), models=ScriptedModels) as production:
         film, read, performance = [*plan_shots(production.performances())], [], production.performance
-        monkeypatch.setattr(production, "performance", lambda take: read.append(take) or performance(take))
+        monkeypatch.setattr(
+            production, "performance", lambda *takes: read.append(takes) or performance(*takes)
+        )
         assert Coverage(production).shots(production.turns()[-1].moves[-1]) == film[-1]
         assert len(read) == LOOK_BACK + 1 < len(film)
 
@@ -92,7 +94,8 @@ def test_a_new_set_opens_wide_at_the_desk_as_it_does_on_film():
         finish(production.rearrange(finish(production.floor_plan()).in_set(find_set("street"))))
         finish(production.run(1))
         coverage, film = Coverage(production), [*plan_shots(production.performances())]
-        assert [coverage.shots(move) for turn in production.turns() for move in turn.moves] == film
+        moves = [move for turn in production.turns() for move in turn.moves]
+        assert list(map(coverage.shots, moves, [*moves[1:], None])) == film
         assert [shots[0].kind for shots in film[1:3]] == ["medium", "wide"]
 
 

@@ -15,6 +15,7 @@ from core.motion.tracks.world_view import WorldView
 from core.program.schema import Beat, Key, Program, Vector
 from core.world.curves import TICKS_PER_S, Curve
 from core.world.performance import Goal
+from core.world.speech import Speech
 
 # The columns of a trunk goal: the spine's angles, the pelvis's angles, and the pelvis's shift.
 SPINE, PELVIS, SHIFT = slice(0, 3), slice(3, 6), slice(6, 9)
@@ -78,6 +79,12 @@ class GoalTracks:
         """While they are to keep still: they breathe and blink, and neither gesture nor shift."""
         self.stirred: Mapping[str, float] = {}
         """For a listener, the probability of each mood that the line stirs in them."""
+        self.speech: Speech | None = None
+        """The line that they are to say, as the `say` beats so far have timed it."""
+        self.said = 0
+        """How many of `line.split()` those beats have spoken."""
+        self.head_start_s = 0.0
+        """How long before the first beat the line may start, if no beat comes before it."""
         self.faces: list[Phrase[Array]] = []
         self.nods: list[tuple[float, Array]] = []
         """Small accents of the head, which add to whatever else it does: the peak's tick and angles."""

@@ -1,9 +1,11 @@
-"""The verbs for idling, looking at something and making a facial expression."""
+"""The verbs for idling, pausing, speaking, looking at something and making a facial expression."""
 
 from core.motion.tracks.goal_tracks import Glance, GoalTracks
 from core.motion.tracks.key_blending import Phrase
 from core.program.schema import Beat
+from core.world.curves import TICKS_PER_S
 from core.world.expressions import face_of
+from core.world.speech import LEAD_IN_S
 from grammars.vocabulary import VERBS
 
 ONSET_TICKS, OFFSET_TICKS = 7, 11
@@ -12,7 +14,31 @@ SHORTEST_LOOK_TICKS = 24
 
 def idle(sheet: GoalTracks, beat: Beat, start: float) -> float:
     """A body breathes, blinks and shifts its weight whatever else it does, so this only takes time."""
-    return start + sheet.lasting(beat, VERBS["idle"].frames or 0)
+    end = start + sheet.lasting(beat, VERBS["idle"].frames or 0)
+    if beat.arg("still"):
+        sheet.still.append((start, end))
+    return end
+
+
+def pause(sheet: GoalTracks, beat: Beat, start: float) -> float:
+    return start + sheet.lasting(beat, VERBS["pause"].frames or 0)
+
+
+def say(sheet: GoalTracks, beat: Beat, start: float) -> float:
+    """The last `say` speaks all that is left. Speech is never slowed or hurried, so `dur` has no effect."""
+    speech, start_s = sheet.speech, start / TICKS_PER_S
+    if speech is None or (first := speech.said_within(sheet.said)) == len(speech.words):
+        sheet.warnings.append(f"{beat.id} (say) has no words to say.")
+        return start
+    if not first:
+        speech = speech.later(start_s or -sheet.head_start_s)
+    else:
+        speech = speech.resumed(first, start_s + LEAD_IN_S)
+    is_last = beat is [each for each in sheet.program.beats if each.verb == "say"][-1]
+    count = None if is_last else beat.arg("words")
+    sheet.speech, sheet.said = speech, sheet.said + (count or len(speech.line.split()))
+    last = speech.said_within(sheet.said)
+    return max(speech.words[last - 1].end_s * TICKS_PER_S, start) if last > first else start
 
 
 def look_at(sheet: GoalTracks, beat: Beat, start: float) -> float:

@@ -34,6 +34,8 @@ WRITERS: Mapping[str, Callable[[GoalTracks, Beat, float], float]] = {
     "step": step.step,
     "jump": jump.jump,
     "idle": attention.idle,
+    "say": attention.say,
+    "pause": attention.pause,
     "look_at": attention.look_at,
     "express": attention.express,
     "hand": hands.hand,

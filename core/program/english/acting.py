@@ -189,17 +189,15 @@ def read_wait(clause: Clause, plan: StepBuilder) -> bool:
         plan.take_posture("stand")
         return True
     is_end = bool(clause.has("stop|halt|stand"))
-    if not clause.drop(
-        "wait|pause|idle|stop|halt|freeze|breathe|listen|hesitate|stay|remain|stand|rest|relax|beat|nothing|silence"
-    ):
+    if not clause.drop("wait|idle|stop|halt|breathe|listen|stay|remain|stand|rest|relax|nothing"):
         return False
-    if clause.drop("motionless|put|where .*"):
+    if clause.drop("put|where .*"):
         plan.denied.add("turn")
     clause.drop("upright|straight|long|short|come|(?:for|to) (?:@\\d|them)")
     clause.take_smallness()
     # A walk ends with a stop of its own.
     if clause.seconds or not (is_end and plan.steps):
-        actions.act(plan, "wait")
+        plan.add("idle", "waits")
     return True
 
 

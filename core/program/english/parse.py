@@ -7,13 +7,13 @@ from dataclasses import replace
 from functools import partial
 
 from core.base.errors import BadInput
-from core.program.english import acting, legs, poses, things, travel
+from core.program.english import acting, legs, poses, things, timing, travel
 from core.program.english.clause import NUMBER, Clause
 from core.program.english.declared import read_declared
 from core.program.english.doubt import misleads
 from core.program.english.splitting import clauses_of
 from core.program.english.words import DETERMINERS, LEG_VERBS, LEXICON, LIGHT_VERBS, VERBS
-from core.program.planning import named_targets
+from core.program.planning import actions, named_targets
 from core.program.planning.sentence import Sentence, Step
 from core.program.planning.step_builder import ADULT_HEIGHT_M, MAX_STEPS, Note, StepBuilder
 from grammars import vocabulary
@@ -29,10 +29,10 @@ MOOD_STRENGTH_IN_A_SCENE = 0.6
 Reader = Callable[[Clause, StepBuilder], bool]
 
 _READERS: tuple[Reader, ...] = (
-    *(read_declared, things.read_thing),
+    *(read_declared, things.read_thing, timing.read_still),
     *(acting.read_gesture, acting.read_face, acting.read_hand, legs.read_posture, legs.read_jump),
     *(acting.read_point, acting.read_look, poses.read_pose, legs.read_turn, travel.read_travel),
-    *(acting.read_reach, acting.read_wait),
+    *(acting.read_reach, timing.read_pause, acting.read_wait, timing.read_say),
 )
 """The more particular come first."""
 _LAYERS = ("express", "look_at")
@@ -60,6 +60,13 @@ def parse_sentence(
     plan = StepBuilder(height_m, find_motion=find_motion)
     read_into(plan, text)
     return plan.sentence()
+
+
+def is_a_pause(text: str) -> bool:
+    """Whether all that a direction says is that nobody speaks for a while: "A long silence."."""
+    plan = StepBuilder()
+    read_into(plan, text[:MAX_TEXT])
+    return [step.verb for step in plan.steps] == ["pause"] and not plan.notes
 
 
 def read_into(plan: StepBuilder, text: str) -> None:
@@ -118,6 +125,9 @@ def _deny(plan: StepBuilder, clause: Clause) -> None:
             plan.denied |= {"look", "turn"}
         elif clause.has("turn|move|budge|stir|approach|come"):
             plan.denied.add("turn")
+    if timing.forbids_moving(clause):
+        actions.act(plan, "wait")
+        plan.steps[-1] = replace(plan.steps[-1], together=clause.link == "while", seconds=clause.seconds)
     # Not waving is done as asked. Almost waving is not.
     if clause.denial and (clause.denial != "negated" or clause.has(NUMBER)):
         _note(plan, clause.shown, _WHY_NOT[clause.denial])
@@ -281,7 +291,7 @@ def _at_once(earlier: Step, later: Step, link: str) -> bool:
     if link == "and":
         return "express" in (earlier.verb, later.verb)
     has_legs = [vocabulary.VERBS[step.verb].legs for step in (earlier, later)]
-    return not all(has_legs) and (earlier.verb not in vocabulary.POSTURES or later.verb in _LAYERS)
+    return not all(has_legs) and (earlier.verb not in vocabulary.POSTURES or later.verb in (*_LAYERS, "say"))
 
 
 def _can_overlap(first: Step, second: Step) -> bool:

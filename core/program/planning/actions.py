@@ -230,6 +230,11 @@ def _gaze_height(plan: StepBuilder, rise_m: float) -> float:
     return 2.5 + rise_m if plan.posture == "lie" else max(plan.eye_height_m + rise_m, 0)
 
 
+def _keep_still(plan: StepBuilder) -> None:
+    plan.denied.add("turn")
+    plan.add("idle", "stands still" if plan.posture == "stand" else "keeps still", still=True)
+
+
 def _jump(plan: StepBuilder) -> None:
     plan.take_posture("stand")
     plan.add("jump", ACTIONS["jump"], height=0.2)
@@ -256,7 +261,7 @@ _UNAIMED: dict[str, Callable[..., None]] = {
     "look_away": _look_away,
     "look_down": lambda plan: plan.look(plan.toward(0, 1.4, _gaze_height(plan, -1.3)), "looks down"),
     "look_up": lambda plan: plan.look(plan.toward(0, 1.6, _gaze_height(plan, 1.2)), "looks up"),
-    "wait": lambda plan: plan.add("idle", "stands still" if plan.posture == "stand" else "keeps still"),
+    "wait": _keep_still,
     "jump": _jump,
     "clench": _clench,
 }

@@ -29,7 +29,7 @@ MOOD_FACES: Mapping[str, Mapping[str, float]] = {
 FAINTEST_FACE = 0.08
 WIND_UP_S = 0.2
 """The arms start a moment after the face and the eyes."""
-ERRAND_S = 5.0
+ERRAND_S, WORD_S = 5.0, 0.35
 TURN_DEG_PER_S = 110
 QUICKEST_QUARTER_TURN_S = 0.58
 GESTURE_RETURN_FRAMES = 14
@@ -49,7 +49,8 @@ def plan(
 ) -> Program:
     """Attempt 0 is the plain reading; later ones vary the hand, the timing and the size by `seed`.
 
-    `moods` holds a probability for each mood, `neutral` too. The mood's face lasts through `speech_s`.
+    `moods` holds a probability for each mood, `neutral` too. The mood's face lasts to the end of the line,
+    which takes `speech_s`.
     """
     weights = _weights(moods or {}, sentence.moods)
     style = mixed_style(weights)
@@ -58,10 +59,10 @@ def plan(
     speed = style.get("speed_ms", STYLE["speed_ms"].neutral)
     steps = _fitted(steps or [Step("idle", {}, "")], speed, fps)
     delay_s = chance.uniform(0, 3 * WIND_UP_S) if chance else WIND_UP_S
-    beats, seconds = _beats(steps, _lengths(steps, speed), fps, delay_s)
+    beats, seconds, said_s = _beats(steps, _lengths(steps, speed, speech_s), fps, delay_s)
     face = {key: value for key, value in _mood_face(weights).items() if key not in sentence.doubts.denied}
     if face and not any(step.verb == "express" for step in steps):
-        frames = min(round(max(seconds, speech_s) * fps), MAX_FRAMES)
+        frames = min(round(((said_s or speech_s) if speech_s else seconds) * fps) or 1, MAX_FRAMES)
         beats.append(Beat(f"b{len(beats)}", "express", {"keys": face}, start=0, dur=frames))
     clip = ClipSettings(fps, None, chance.randrange(1000) if chance else seed % 1000)
     program = Program(_plan_line(weights, beats), clip, style, tuple(beats))
@@ -129,7 +130,7 @@ def _fitted(steps: Sequence[Step], speed: float, fps: int) -> list[Step]:
     ]
 
 
-def _lengths(steps: Sequence[Step], speed: float) -> list[float]:
+def _lengths(steps: Sequence[Step], speed: float, speech_s: float = 0.0) -> list[float]:
     """About how many seconds each step takes. Only the compiler knows exactly."""
     place: Spot = (0.0, 0.0)
     heading, lengths = 0.0, []
@@ -147,6 +148,9 @@ def _lengths(steps: Sequence[Step], speed: float) -> list[float]:
             heading += args["deg"]
             seconds = step.seconds or max(abs(args["deg"]) / TURN_DEG_PER_S, 0.9) / step.pace
             seconds = max(seconds, math.ceil(abs(args["deg"]) / 90) * QUICKEST_QUARTER_TURN_S)
+        elif step.verb == "say":
+            seconds = min(args["words"] * WORD_S, speech_s) if "words" in args else speech_s
+            speech_s -= seconds
         elif step.verb == "gesture":
             seconds = step.seconds or _gesture_s(args) / step.pace
         elif step.verb == "pose":
@@ -170,15 +174,18 @@ def _gesture_s(args: Mapping[str, Any]) -> float:
 
 def _beats(
     steps: Sequence[Step], lengths: Sequence[float], fps: int, delay_s: float
-) -> tuple[list[Beat], float]:
-    """The beats and their rough length. Steps done together start together; the next waits for their lead."""
+) -> tuple[list[Beat], float, float]:
+    """The beats, their rough length, and about when the last `say` ends.
+
+    Steps done together start together, and the next waits for their lead.
+    """
     groups: list[list[int]] = []
     for index, step in enumerate(steps):
         if step.together and groups:
             groups[-1].append(index)
         else:
             groups.append([index])
-    beats, after, total = [], None, 0.0
+    beats, after, total, said_s = [], None, 0.0, 0.0
     for group in groups:
         lead = max(group, key=lambda n: (steps[n].verb not in ("express", "look_at"), lengths[n]))
         for index in group:
@@ -190,8 +197,9 @@ def _beats(
             seconds = max(lengths[index], lengths[lead]) if is_held else lengths[index]
             dur = min(max(round(seconds * fps), 1), MAX_FRAMES) if _is_timed(step) else None
             beats.append(Beat(f"b{index}", step.verb, _args(step, fps), start, after, dur))
+            said_s = total + lengths[index] if step.verb == "say" else said_s
         after, total = f"b{lead}", total + lengths[lead]
-    return beats, total
+    return beats, total, said_s
 
 
 def _is_timed(step: Step) -> bool:

@@ -62,6 +62,11 @@ class Sentence:
         return any(step.needs_a_world for step in self.steps)
 
     @property
+    def places_the_line(self) -> bool:
+        """Whether the line waits for another step."""
+        return any(step.verb == "say" for step in self.steps[1:])
+
+    @property
     def english(self) -> str:
         """Such as "walks to a spot 1.2 m ahead while smiling, then waves"."""
         words = ""

@@ -99,6 +99,7 @@ class StepBuilder:
     """Where steps that use names end, or why they can't be done."""
     find_motion: Callable[[str], str | None] = lambda _: None
     """The motion of the library that some words mean."""
+    has_line: bool = False
 
     def sentence(self) -> Sentence:
         notes = list(dict.fromkeys(self.notes))
@@ -149,6 +150,11 @@ class StepBuilder:
             within = (min(max(each, -MAX_REACH_M), MAX_REACH_M) for each in given["target"])
             given["target"] = tuple(round(each, 2) + 0.0 for each in within)
         self.steps.append(Step(verb, given, english, together))
+
+    def say(self, words: int | None = None) -> None:
+        """So many more words of the line, or all that is left of it."""
+        most = int(VERBS["say"].args["words"].high)
+        self.add("say", say_in_words(words), words=words and min(words, most))
 
     def take_posture(self, posture: str, stay: bool = True) -> None:
         if posture == "stand" and self.posture != "stand":
@@ -213,6 +219,10 @@ class StepBuilder:
             counted = {None: "", 1: " once", 2: " twice"}.get(count, f" {count} times")
             self.add("gesture", english + counted, name=name, side=side, times=count, amount=amount)
             left -= count or 1
+
+
+def say_in_words(words: int | None) -> str:
+    return f"says {words} word{'s' * (words > 1)}" if words else "says the line"
 
 
 def hand_in_words(side: str | None) -> str:

@@ -109,7 +109,9 @@ def _scripted(script: Script, cast: Sequence[Character]) -> list[Scripted]:
         answer = following if following != who else None
         to = to if to != who else None
         lines.append(
-            Scripted(who, line.line, to, answer, line.actions, line.directions, after, line.stresses)
+            Scripted(
+                who, line.line, to, answer, line.actions, line.directions, after, line.stresses, line.places
+            )
         )
     return lines
 

@@ -73,7 +73,7 @@ class Directing:
         moment = yield from self._moment(self.record.at)
         who = max(moment.world.people, key=lambda each: moment.world.people[each].present)
         still = Take(moment.node.place, Move(who, None, None, ""), 0, program=safe_plan(fps=moment.fps))
-        performance = moment.perform(still)[1]
+        performance = replace(moment, early=None).perform(still)[1]
         assert performance is not None, "standing still always compiles"
         return performance
 
@@ -98,7 +98,7 @@ class Directing:
             if take is None or take.who != who:
                 move = self._written(Move(who, None, None, ""), line, actions, to)
                 return (yield from self._keep((yield from self._made_from(move, self.record.at))))
-        if actions == take.actions_text(self.record.scene.names):
+        if actions in (take.actions_text(names := self.record.scene.names), take.ordered_text(names)):
             actions = take.move.actions
         move = self._written(take.move, line, actions, to)
         revision = Revision.of(self.record, take)

@@ -6,7 +6,7 @@ from core.base.errors import BadInput, Cancel, stop_if
 from core.base.progress import Progress
 from core.body.styles import style_name
 from core.scene.pipeline.fallbacks import restaged
-from core.scene.pipeline.perform import Moment, with_cast
+from core.scene.pipeline.perform import Moment
 from core.scene.pipeline.warm_up import building, side_by_side
 from core.scene.record.events import Job
 from core.scene.record.node import Node
@@ -26,11 +26,11 @@ def restyled(store: Store, head: Node, style: str, cancel: Cancel) -> Job[list[t
             cast = tuple(replace(each, look=each.look.but(style=style)) for each in store.cast(before))
             yield from side_by_side([building(each.look for each in cast)], cancel)
             yield Progress("restage", f"Restaging turn {node.state.turn}", done / len(nodes))
-            world = with_cast(moves[-1][1].end if moves else None, cast, *store.floor(before))
-            take, performance = restaged(
-                Moment(before, world, cast, store.settings().fps), store.take(node.take)
-            )
+            moment = Moment.following(moves[-1][1] if moves else None, store, before, cast)
+            take, performance = restaged(moment, store.take(node.take))
             if performance is None:
                 raise BadInput(f"A move of turn {take.turn} can't be performed: {'; '.join(take.reasons)}")
+            if moves:
+                moves[-1] = moves[-1][0], moves[-1][1].before(take.start_s)
             moves.append((take, performance))
     return moves

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from core.base.errors import Cancel, stop_if
-from core.program.planning.sentence import Step
-from core.scene.pipeline.fallbacks import fallbacks
+from core.program.english.parse import is_a_pause
+from core.scene.pipeline.fallbacks import GUIDED_TRIES, fallbacks
 from core.scene.pipeline.perform import Moment
 from core.scene.record.history import Record
 from core.scene.record.node import Node
@@ -13,8 +14,10 @@ from core.scene.record.scene import Scene
 from core.scene.record.seeds import move_seed
 from core.scene.record.take import Take
 from core.scene.script.deeds import Deed, deeds_in
+from core.scene.staging.others import comes_in
 from core.scene.staging.stage import as_asked, pronoun_of
 from core.world.move import Action, Move
+from core.world.performance import Performance
 from core.world.serialize import pack
 from grammars.vocabulary import VERBS
 
@@ -34,7 +37,10 @@ class Directed:
 
 def read_direction(scene: Scene, text: str) -> Reading:
     names = {each.id: each.name for each in scene.cast}
-    return list(deeds_in(text, names, {each.id: pronoun_of(each.look) for each in scene.cast}))
+    found = deeds_in(text, names, {each.id: pronoun_of(each.look) for each in scene.cast})
+    # A silence is nobody's, but only a move takes time.
+    here = tuple(who for who in names if who not in scene.outside)[:1]
+    return [(words, deeds or [Deed(here, words)] * (len(here) * is_a_pause(words))) for words, deeds in found]
 
 
 class Acting:
@@ -52,8 +58,13 @@ class Acting:
         began = self._end
         for sentence, deeds in reading:
             self._untold.append(sentence)
+            groups: list[list[Deed]] = []
             for deed in deeds:
-                self._do(deed)
+                groups += [] if deed.meanwhile and groups else [[]]
+                groups[-1].append(deed)
+            for group in groups:
+                for deed in () if self._do_together(group) else group:
+                    self._do(deed)
         stop_if(self._cancel)
         if self._takes:
             self._tell()
@@ -67,9 +78,42 @@ class Acting:
             self._end = self._store.add_node(Node("direction", text=" ".join(self._untold)), self._end)
             self._untold.clear()
 
+    def _doers(self, deed: Deed) -> Sequence[str]:
+        cast = self._store.cast(self._end)
+        return deed.who or [each.id for each in cast if each.id not in self._end.state.outside]
+
+    def _do_together(self, deeds: Sequence[Deed]) -> bool:
+        """In one move, if several people act and all of it passes the checks. Says whether it was done."""
+        doers = [who for deed in deeds for who in self._doers(deed)]
+        if len(set(doers)) < max(len(doers), 2):
+            return False
+        moment = Moment.after(self._store, self._end)
+        text = " while ".join(
+            f"{' and '.join(moment.names[who] for who in self._doers(deed))} {deed.words}" for deed in deeds
+        )
+        take = moment.staged(self._blank(Move(doers[0], None, None, "", (Action(text=text),))))
+        is_outside = doers[0] in self._end.state.outside
+        if len(take.others) < len(doers) - 1 or take.sentence.unsupported or is_outside:
+            return False
+        for each in islice(fallbacks(moment, take), GUIDED_TRIES):
+            stop_if(self._cancel)
+            take, performance = moment.perform(replace(each, program_by="planner"))
+            if performance and take.report.ok:
+                self._add(take, performance)
+                return True
+        return False
+
+    def _blank(self, move: Move) -> Take:
+        seed = move_seed(self._record.scene.settings.seed, self._end.place, move.who, 0)
+        return Take(self._end.place, move, seed, made="written", line_by="user", directed=True)
+
+    def _add(self, take: Take, performance: Performance) -> None:
+        self._tell()
+        self._takes.append(self._store.add_take(replace(take, place=self._end.place), pack(performance)))
+        self._end = self._store.add_node(Node("crossing", take=self._takes[-1], who=take.who), self._end)
+
     def _do(self, deed: Deed) -> None:
-        present = [each.id for each in self._store.cast(self._end) if each.id not in self._end.state.outside]
-        doers = deed.who or present
+        doers = self._doers(deed)
         for who in doers:
             stop_if(self._cancel)
             partners = (each for each in doers if each != who and each not in self._end.state.outside)
@@ -85,7 +129,7 @@ class Acting:
     def _act(self, move: Move) -> Take | None:
         moment = Moment.after(self._store, self._end)
         name, asked = moment.names[move.who], as_asked(move, moment.world, moment.names)
-        if move.who in self._end.state.outside and not any(map(_comes_in, asked.steps)):
+        if move.who in self._end.state.outside and not any(map(comes_in, asked.steps)):
             self._unsupported.append(
                 f'{name} is outside, and stays there. "{name} comes back" brings them in'
             )
@@ -93,21 +137,12 @@ class Acting:
         if not asked.steps:
             self._unsupported += (f"{name} {each}" for each in asked.unsupported)
             return None
-        seed = move_seed(self._record.scene.settings.seed, self._end.place, move.who, 0)
-        blank = Take(self._end.place, move, seed, made="written", line_by="user", directed=True)
-        for each in fallbacks(moment, moment.staged(blank)):
+        for each in fallbacks(moment, moment.staged(self._blank(move))):
             take, performance = moment.perform(replace(each, program_by="planner"))
             if take.report.ok:
                 break
         self._unsupported += (f"{name} {each}" for each in take.sentence.unsupported)
         if performance is None or not take.sentence.steps:
             return None
-        self._tell()
-        self._takes.append(self._store.add_take(replace(take, place=self._end.place), pack(performance)))
-        self._end = self._store.add_node(Node("crossing", take=self._takes[-1], who=move.who), self._end)
+        self._add(take, performance)
         return take
-
-
-def _comes_in(step: Step) -> bool:
-    """To go to something in the set is to come in too."""
-    return step.verb == "enter" or (VERBS[step.verb].travels and isinstance(step.args.get("target"), str))

@@ -10,6 +10,7 @@ from core.models.weights.adapters import lesson
 from core.program.planning.sentence import Sentence, Step
 from core.program.problems import BadProgram
 from core.program.sketch import agrees, held_to, read_sketch, write_sketch
+from core.program.sketch.timing import with_timing, without_timing
 from core.scene.pipeline.perform import Moment
 from core.scene.record.events import Job
 from core.scene.record.take import Take
@@ -23,21 +24,26 @@ class Animating:
     cancel: Cancel
 
     def staged(self, take: Take, lines: tuple[str, ...]) -> Job[Take | None]:
-        """From the English of the take's sentence. `lines` are the record's last rows, its own too."""
-        english = take.sentence.english
-        if not _is_for_a_model(take.sentence):
-            return None
+        """From the English of the take's sentence. `lines` are the record's last rows, its own too.
+
+        No animator was taught `say` or `pause`. It sketches the other steps, and those go back among them.
+        """
         if self.models.writes_programs:
-            return (yield from self._whole(take, english, lines))
-        adapter, guess = self.models.adapter, self._guess(take)
-        if adapter is None or guess is None or not adapter.knows(take.sentence):
+            is_for_it = _is_for_a_model(take.sentence)
+            return (yield from self._whole(take, take.sentence.english, lines)) if is_for_it else None
+        asked = replace(take, sentence=without_timing(take.sentence))
+        if not (asked.sentence.steps and _is_for_a_model(asked.sentence)):
             return None
-        written, text = yield from self._sketch(take, english, guess)
+        adapter, guess, english = self.models.adapter, self._guess(asked), asked.sentence.english
+        if adapter is None or guess is None or not adapter.knows(asked.sentence):
+            return None
+        written, text = yield from self._sketch(asked, english, guess)
         if written is None or not (
-            lesson(english, text) in adapter.taught or agrees(written, take.sentence, exactly=True)
+            lesson(english, text) in adapter.taught or agrees(written, asked.sentence, exactly=True)
         ):
             return None
-        return self.moment.sketched(take, written)
+        timed = with_timing(written, take.sentence)
+        return self.moment.sketched(take, timed) if timed else None
 
     def described(self, take: Take, words: str) -> Job[Take | None]:
         """From a person's own words, of which the take's sentence is as much as the rules understood.

@@ -17,7 +17,10 @@ def fallbacks(moment: Moment, take: Take, first: Take | None = None) -> Iterator
     1. `first`, which is the animator's program or one that the take already has;
     2. the planner's beats in the take's mood (`guided`);
     3. the planner's beats with no mood (`planner`);
-    4. standing still, with what was left undone under `unsupported`.
+    4. the same without what the others were to do;
+    5. standing still.
+
+    What is left undone is listed under `unsupported`.
     """
     start = take.body_attempt
     if first:
@@ -25,6 +28,11 @@ def fallbacks(moment: Moment, take: Take, first: Take | None = None) -> Iterator
     for attempt in range(start + bool(first), start + GUIDED_TRIES):
         yield moment.planned(take, take.moods, attempt)
     yield (take := moment.planned(take, None, start + GUIDED_TRIES))
+    if take.others:
+        why = "no take with it passed the checks"
+        dropped = (f"{moment.names[each.who]} {each.sentence.english}: {why}" for each in take.others)
+        sentence = replace(take.sentence, unsupported=(*take.sentence.unsupported, *dropped))
+        yield (take := replace(take, sentence=sentence, others=()))
     undone = f"{take.sentence.english}: no take of it passed the checks, so the character stays put"
     sentence = replace(take.sentence, steps=(), unsupported=(*take.sentence.unsupported, undone))
     yield replace(take, sentence=sentence, program=safe_plan(fps=moment.fps, seed=take.seed))

@@ -1,6 +1,7 @@
 """Makes one move: writes the line, stages it, reads its mood, animates, checks, and retries on failure."""
 
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 from core.base.errors import BadInput, Cancel, stop_if
 from core.models.client import Writer
@@ -8,16 +9,18 @@ from core.models.messages.guards import ALL_GUARDS, Guards
 from core.models.messages.requests import LINES_HEARD, Cue, Member
 from core.models.personas.push import Push
 from core.models.speaker.first_person import record_rows
+from core.program.english.parse import is_a_pause
 from core.scene.pipeline.ask_animator import Animating
 from core.scene.pipeline.fallbacks import fallbacks
 from core.scene.pipeline.perform import Moment, Performed
 from core.scene.record.events import Began, Job, Kept, Moods, Planned, Spoke
 from core.scene.record.history import Record
+from core.scene.record.node import Scripted
 from core.scene.record.queries import last_own_move
 from core.scene.record.seeds import move_seed
 from core.scene.record.take import Take
 from core.scene.staging.offers import offers, setting_words, standing_words
-from core.world.move import Action, Move
+from core.world.move import AFTER_THE_LINE, Action, Move
 
 
 @dataclass(frozen=True)
@@ -63,8 +66,7 @@ class Maker:
         take, number = self.blank(who), self.moment.node.state.script
         line = self.record.store.script(number)
         if line and line.who == who:
-            actions = tuple(Action(text=text) for text in line.actions)
-            move = Move(who, line.to, line.next, line.line, actions, line.stresses)
+            move = Move(who, line.to, line.next, line.line, _scripted_actions(line), line.stresses)
             take = replace(take, move=move, line_by="script", script_line=number)
         avoid = tuple(dict.fromkeys(each.move.line for each in self._earlier(who) if each.move.line))
         return (yield from self.whole(replace(take, avoid=avoid) if take.line_by == "model" else take))
@@ -205,3 +207,12 @@ class Maker:
         return [
             take for take in takes if (take.who, take.place.slot, take.twin_of) == (who, place.slot, None)
         ]
+
+
+def _scripted_actions(line: Scripted) -> tuple[Action, ...]:
+    """Of the stage directions that are nobody's, a silence is held by whoever speaks next to it."""
+    return (
+        *(Action(text=text, at=0) for text in line.before if is_a_pause(text)),
+        *(Action(text=text, at=at) for text, at in zip_longest(line.actions, line.places)),
+        *(Action(text=text, at=AFTER_THE_LINE) for text in line.after if is_a_pause(text)),
+    )

@@ -15,24 +15,15 @@ from core.program.syntax.parse import read_program
 from core.scene.record.cast import Character
 from core.scene.record.node import Node
 from core.scene.record.store import Store
-from core.scene.record.take import Take
+from core.scene.record.take import Part, Take
+from core.scene.staging.others import stage_all
 from core.scene.staging.placing import Position, opened, rearranged, reshaped, waiting_outside
-from core.scene.staging.stage import stage
 from core.world.performance import Performance
 from core.world.speech import estimate_speech
 from core.world.things import Set
 from core.world.world import World
 
 Performed = tuple[Take, Performance | None]
-
-
-def world_at(store: Store, at: Node, cast: tuple[Character, ...]) -> World:
-    """The World in which the last move ended, with the changes of cast and set since then.
-
-    Its bodies are today's and not the stored ones, which may lack what a later compiler measures.
-    """
-    last = None if at.state.last_move is None else store.performance(at.state.last_move).end
-    return with_cast(last, cast, *store.floor(at))
 
 
 def with_cast(
@@ -61,11 +52,26 @@ class Moment:
     world: World
     cast: tuple[Character, ...]
     fps: int
+    early: tuple[Performance, World] | None = None
+    """The last move and its handoff's world, if a move may begin before `world`, in which that one ends."""
 
     @classmethod
     def after(cls, store: Store, node: Node) -> "Moment":
-        cast = store.cast(node)
-        return cls(node, world_at(store, node, cast), cast, store.settings().fps)
+        last = None if node.state.last_move is None else store.performance(node.state.last_move)
+        return cls.following(last, store, node, store.cast(node))
+
+    @classmethod
+    def following(
+        cls, last: Performance | None, store: Store, node: Node, cast: tuple[Character, ...]
+    ) -> "Moment":
+        """Its bodies are today's and not the stored ones, which may lack what a later compiler measures."""
+        floor, early = store.floor(node), None
+        world = with_cast(last.end if last else None, cast, *floor)
+        if last and last.handoff and world.set == last.end.set:
+            looks = ((each.body.look, world.people[who].body.look) for who, each in last.end.people.items())
+            if all(was == now for was, now in looks):
+                early = last, with_cast(last.handoff.world, cast, *floor)
+        return cls(node, world, cast, store.settings().fps, early)
 
     @property
     def names(self) -> Mapping[str, str]:
@@ -79,12 +85,29 @@ class Moment:
         to, next_ = (who if who in self.world.people else None for who in (take.move.to, take.move.next))
         actions = tuple(each for each in take.move.actions if each.target in (None, *self.world.people))
         move = replace(take.move, to=to, next=next_, actions=actions)
-        return replace(take, place=self.node.place, move=move, sentence=stage(move, self.world, self.names))
+        sentence, parts = stage_all(move, self.world, self.names)
+        others = tuple(
+            Part(part.who, tuple(each.text for each in part.actions), theirs, Program())
+            for part, theirs in parts
+        )
+        take = replace(take, place=self.node.place, move=move, sentence=sentence, others=others)
+        return self._with_others(take, take.body_attempt)
+
+    def _with_others(self, take: Take, attempt: int) -> Take:
+        """They act in the mood that the line stirs in them."""
+
+        def planned(part: Part) -> Part:
+            moods = take.stirred.get(part.who)
+            return replace(
+                part, program=plan(part.sentence, moods, fps=self.fps, seed=take.seed, attempt=attempt)
+            )
+
+        return replace(take, others=tuple(map(planned, take.others)))
 
     def planned(self, take: Take, moods: Mapping[str, float] | None, attempt: int) -> Take:
         """The take with the planner's beats: `guided` by the moods, if there are any."""
         take = replace(take, program=self._plan(take, moods, attempt), body_attempt=attempt, text=None)
-        return replace(take, program_by="guided" if moods else "planner")
+        return replace(self._with_others(take, attempt), program_by="guided" if moods else "planner")
 
     def sketched(self, take: Take, written: Sentence) -> Take:
         """The take with the animator's beats, in the model's mood."""
@@ -93,23 +116,52 @@ class Moment:
 
     def _plan(self, take: Take, moods: Mapping[str, float] | None, attempt: int) -> Program:
         speech_s = estimate_speech(take.move.line, take.move.stresses).end_s
+        if (
+            speech_s
+            and self.early
+            and (handoff := self.early[0].handoff)
+            and not take.sentence.places_the_line
+        ):
+            # Someone who is still busy starts their line before their beats.
+            speech_s = max(speech_s - handoff.busy.get(take.who, 0) / self.fps, 1 / self.fps)
         return plan(take.sentence, moods, fps=self.fps, seed=take.seed, attempt=attempt, speech_s=speech_s)
 
     def perform(self, take: Take) -> Performed:
+        """From the last move's handoff if it passes the checks from there, or else from that move's end."""
+        take = replace(take, start_s=self.world.time_s, speech_s=())
         if take.program is None:
             return take, None
         if (fps := take.program.clip.fps) != self.fps:
             problem = Problem("clip.fps", f"this scene runs at {self.fps} frames a second, not {fps}")
             return replace(take, report=Report(fps=self.fps, errors=(problem,))), None
         speech = estimate_speech(take.move.line, take.move.stresses) if take.move.line else None
-        performance, report = rehearse(
-            take.program, take.who, self.world, speech, take.move.to, stirred=take.stirred
-        )
-        return replace(take, report=report), performance
+        starts: list[tuple[Performance | None, World]] = [(None, self.world)]
+        # Nobody cuts themselves off.
+        if self.early and not (
+            (last := self.early[0]).who == take.who and last.speech and last.speech.is_cut_off
+        ):
+            starts.insert(0, self.early)
+        others = {each.who: each.program for each in take.others}
+        for before, world in starts:
+            performance, report = rehearse(
+                take.program,
+                take.who,
+                world,
+                speech,
+                take.move.to,
+                others=others,
+                stirred=take.stirred,
+                before=before,
+            )
+            if report.ok:
+                break
+        said, start_s = performance.speech if performance else None, world.time_s
+        speech_s = (start_s + said.start_s, start_s + said.end_s) if said and said.words else ()
+        return replace(take, report=report, start_s=start_s, speech_s=speech_s), performance
 
     def read(self, take: Take, text: str) -> Take:
         """The take with this program. If it can't be read, the take has no program, and its errors."""
-        take = replace(take, program=None, text=text)
+        take = replace(take, program=None, text=text, start_s=self.world.time_s, speech_s=())
         try:
             program = read_program(text)
         except BadProgram as bad:

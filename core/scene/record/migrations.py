@@ -86,10 +86,32 @@ def _say_who_is_outside(db: sqlite3.Connection) -> None:
                 db.execute("UPDATE nodes SET data = ? WHERE id = ?", (json.dumps(node), number))
 
 
+def _time_each_take(db: sqlite3.Connection) -> None:
+    """Format 1 kept the time of a move and of its line only in its clip."""
+    ends: dict[int | None, float] = {}
+    takes = "SELECT t.id, t.data, n.data FROM takes t LEFT JOIN nodes n ON n.id = after ORDER BY t.id"
+    for number, data, before in db.execute(takes).fetchall():
+        with suppress(*_DAMAGE):
+            take, start_s = json.loads(data), ends.get(json.loads(before)["state"]["last_move"], 0.0)
+            ends[number] = start_s + take["report"]["frames"] / take["report"]["fps"]
+            take.update(start_s=start_s, speech_s=[start_s + each for each in _spoken_s(db, number)])
+            db.execute("UPDATE takes SET data = ? WHERE id = ?", (json.dumps(take), number))
+
+
+def _spoken_s(db: sqlite3.Connection, take: int) -> list[float]:
+    for (packed,) in db.execute("SELECT packed FROM performances WHERE take = ?", (take,)).fetchall():
+        with suppress(*_DAMAGE), np.load(io.BytesIO(packed), allow_pickle=False) as arrays:
+            if arrays.zip.getinfo("index.npy").file_size <= _LARGEST_BYTES:
+                words = json.loads(arrays["index"].tobytes())["value"]["of"]["speech"]["of"]["words"]
+                return [words[0]["of"]["start_s"], words[-1]["of"]["end_s"]]
+    return []
+
+
 def _to_format_2(db: sqlite3.Connection) -> None:
     _file_twins_as_twins(db)
     _name_each_part_of_a_goal(db)
     _say_who_is_outside(db)
+    _time_each_take(db)
 
 
 STEPS: tuple[Callable[[sqlite3.Connection], None], ...] = (_to_format_2,)

@@ -56,14 +56,16 @@ class State:
         return replace(self, notes=(*others, (who, text)) if text else others)
 
     def after(self, take: Take) -> "State":
-        who = take.who
-        outside, gone = (tuple(each for each in group if each != who) for group in (self.outside, self.gone))
-        if take.ends_outside(who in self.outside):
-            outside += (who,)
-            gone += (who,) if who in self.gone or take.count("exit") else ()
+        outside, gone = self.outside, self.gone
+        for who in {take.who: None, **take.programs}:
+            outside, gone = (tuple(each for each in group if each != who) for group in (outside, gone))
+            # In a program that compiles, entrances and exits alternate.
+            if (who in self.outside) + take.count("exit", who) - take.count("enter", who) > 0:
+                outside += (who,)
+                gone += (who,) if who in self.gone or take.count("exit", who) else ()
         state = replace(self, last_move=take.id, outside=outside, gone=gone)
         # A take that was made before the note was given has not followed it.
-        return state.noted(who, "") if take.note == self.note_to(who) else state
+        return state.noted(take.who, "") if take.note == self.note_to(take.who) else state
 
 
 @dataclass(frozen=True)
@@ -154,3 +156,5 @@ class Scripted:
     """Stage directions, which enter the record when the line is accepted."""
     stresses: tuple[int, ...] = ()
     """As in a `Move`."""
+    places: tuple[int | None, ...] = ()
+    """The `at` of each of the actions. Those that lack one go with the line."""

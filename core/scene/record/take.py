@@ -11,6 +11,7 @@ from core.program.planning.sentence import Sentence
 from core.program.schema import Program
 from core.program.syntax.parse import program_from_json, program_to_json
 from core.scene.record.doses import Steering
+from core.scene.staging.line_order import in_words
 from core.world.move import Action, Move
 
 Status = Literal["pending", "accepted", "rerolled", "rejected", "twin"]
@@ -28,6 +29,24 @@ class Place:
     turn: int
     slot: int
     """How many characters had already had their part in that turn."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """What someone other than the mover is directed to do during a move."""
+
+    who: str
+    actions: tuple[str, ...]
+    sentence: Sentence
+    program: Program
+
+    def to_json(self, names: Mapping[str, str]) -> dict[str, Any]:
+        return {
+            "who": names[self.who],
+            "actions": list(self.actions),
+            "sentence": self.sentence.english,
+            "program": program_to_json(self.program),
+        }
 
 
 @dataclass(frozen=True)
@@ -73,6 +92,11 @@ class Take:
     """For a twin, whether it was given its take's line and actions, so that only the body differs."""
     directed: bool = False
     """Whether it only acts out the stage direction before it."""
+    others: tuple[Part, ...] = ()
+    start_s: float = 0.0
+    """In the scene's time. It may be before the end of the last move."""
+    speech_s: tuple[float, ...] = ()
+    """When its first word starts and its last word ends, in the scene's time. Empty if it has none."""
 
     @property
     def who(self) -> str:
@@ -104,14 +128,26 @@ class Take:
         """Whether it compiled, and so has a performance."""
         return not self.report.errors
 
-    def ends_outside(self, starts_outside: bool) -> bool:
-        """Whether its character is out of the scene afterwards."""
-        # In a program that compiles, entrances and exits alternate.
-        return starts_outside + self.count("exit") - self.count("enter") > 0
+    @property
+    def programs(self) -> dict[str, Program]:
+        """By id, of everyone who has one."""
+        own = {self.who: self.program} if self.program else {}
+        return own | {each.who: each.program for each in self.others}
 
-    def count(self, verb: str) -> int:
-        """How many of its program's beats have this verb."""
-        return sum(beat.verb == verb for beat in self.program.beats) if self.program else 0
+    def count(self, verb: str, who: str | None = None) -> int:
+        """How many beats have this verb, in the mover's program or in someone else's."""
+        program = self.programs.get(who or self.who)
+        return sum(beat.verb == verb for beat in program.beats) if program else 0
+
+    @property
+    def end_s(self) -> float:
+        """When all that happens in it is over. The next move may have begun by then."""
+        return self.start_s + self.seconds
+
+    def frames_before(self, following: "Take | None") -> int:
+        """How many of its frames play before the move that follows it takes over."""
+        frames = round((following.start_s - self.start_s) * self.report.fps) if following else 0
+        return frames if 0 < frames < self.report.frames else self.report.frames
 
     @property
     def seconds(self) -> float:
@@ -126,6 +162,12 @@ class Take:
         """The actions as a director would type them."""
         said = [action.english(names) for action in self.move.actions]
         return ", then ".join([*(each.removesuffix(".") for each in said[:-1]), *said[-1:]])
+
+    def ordered_text(self, names: Mapping[str, str]) -> str:
+        """The same, with the line in its place if a script gave it one, so that an edit keeps the order."""
+        if not self.count("say") or all(each.at is None for each in self.move.actions):
+            return self.actions_text(names)
+        return in_words(self.move, names)
 
     @property
     def reasons(self) -> tuple[str, ...]:
@@ -169,6 +211,12 @@ class Take:
             "keeps_line": self.keeps_line and self.twin_of is not None,
             "note": self.note,
             "directed": self.directed,
+            "others": [each.to_json(names) for each in self.others],
+            "start_s": round(self.start_s, 3),
+            "end_s": round(self.end_s, 3),
+            "speech": {"start_s": round(self.speech_s[0], 3), "end_s": round(self.speech_s[1], 3)}
+            if self.speech_s
+            else None,
         }
 
 
@@ -183,12 +231,25 @@ def take_to_stored(take: Take) -> dict[str, Any]:
         "sentence": take.sentence.to_json(),
         "program": program_to_json(take.program) if take.program else None,
         "report": take.report.to_json(),
+        "others": [
+            {
+                **stored_fields(each),
+                "sentence": each.sentence.to_json(),
+                "program": program_to_json(each.program),
+            }
+            for each in take.others
+        ],
     }
 
 
 def move_from_stored(data: Mapping[str, Any]) -> Move:
     actions = tuple(from_stored(Action, with_tuples(each)) for each in data["actions"])
     return from_stored(Move, {**with_tuples(data), "actions": actions})
+
+
+def _part_from_stored(data: Mapping[str, Any]) -> Part:
+    parts = {"sentence": Sentence.from_json(data["sentence"]), "program": program_from_json(data["program"])}
+    return from_stored(Part, {**with_tuples(data), **parts})
 
 
 def take_from_stored(number: int, place: Place, status: Status, data: Mapping[str, Any]) -> Take:
@@ -199,5 +260,6 @@ def take_from_stored(number: int, place: Place, status: Status, data: Mapping[st
         "sentence": Sentence.from_json(data["sentence"]),
         "program": program_from_json(data["program"]) if data["program"] else None,
         "report": Report.from_json(data["report"]),
+        "others": tuple(map(_part_from_stored, data.get("others", ()))),
     }
     return from_stored(Take, {**with_tuples(data), **parts, "id": number, "place": place, "status": status})

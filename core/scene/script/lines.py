@@ -19,12 +19,15 @@ from core.scene.script.elements import (
 from core.scene.script.names import Cast, cast_of, one_voice_each, subject_of
 from core.scene.script.sentences import pieces, sentences
 from core.scene.script.wording import ENTRANCE, is_deed, is_stage_event
+from core.scene.staging.doers import Names
+from core.world.move import AFTER_THE_LINE
 
 _NOT_ACTED = re.compile(
     r"cont(?:['’]?d|inued|inuing)?\.?|more|[vo]\.?\s?[osc]\.?|then|off|pre-?lap|filtered", re.IGNORECASE
 )
 _PRONOUN = re.compile(r"(?:s?he|his|her)\b", re.IGNORECASE)
 _OTHER_SUBJECT = re.compile(r"(?:The|They|There|All|Both|Everyone|Everybody|Nobody) ")
+_MEANWHILE = re.compile("meanwhile", re.IGNORECASE)
 _MOST_DOUBTS = 10
 
 
@@ -41,6 +44,8 @@ class ScriptLine:
     """The other stage directions just before it."""
     stresses: tuple[int, ...] = ()
     """The words that the writer emphasised, as indexes into `line.split()`."""
+    places: tuple[int | None, ...] = ()
+    """Where each of the actions stands, as an `Action`'s `at`."""
 
 
 @dataclass(frozen=True)
@@ -92,25 +97,40 @@ def _lines(elements: Sequence[Element], cast: Cast, opening: int) -> tuple[list[
                 _append(lines, each, directions)
                 continue
             for sentence in sentences(each):
-                named = subject_of(sentence, cast)
+                named = subject_of(sentence, cast) or _first_of_several(sentence, cast)
                 actor = named or actor
-                if actor and (named or _PRONOUN.match(sentence)):
-                    _append(lines, ScriptLine(actor, "", actions=(sentence,)), directions)
+                if named and lines and lines[-1].line and not directions and _MEANWHILE.match(sentence):
+                    last = lines.pop()
+                    lines.append(
+                        replace(last, actions=(*last.actions, sentence), places=(*last.places, None))
+                    )
+                elif actor and (named or _PRONOUN.match(sentence)):
+                    _append(lines, ScriptLine(actor, "", actions=(sentence,), places=(0,)), directions)
                 elif index >= opening:
                     directions.append(sentence)
     return _folded(lines), directions
+
+
+def _first_of_several(sentence: str, cast: Cast) -> str | None:
+    """Of "Sam and Maya sit down", Sam. The move is his, and Maya is among its others."""
+    names = Names({name: name for name in cast.values()})
+    opening = next(names.predicates(sentence, names.some), None)
+    doers = names.ids(opening.subject) if opening and not opening.start else ()
+    return doers[0] if doers[1:] else None
 
 
 def _append(lines: list[ScriptLine], new: ScriptLine, directions: list[str]) -> None:
     """What someone does just before they speak becomes part of that move."""
     if lines and lines[-1].who == new.who and not lines[-1].line:
         before = lines.pop()
-        lines.append(
-            replace(new, actions=before.actions + new.actions, directions=(*before.directions, *directions))
-        )
+        lines.append(replace(_preceded(new, before.actions), directions=(*before.directions, *directions)))
     else:
         lines.append(replace(new, directions=tuple(directions)))
     directions.clear()
+
+
+def _preceded(line: ScriptLine, actions: tuple[str, ...]) -> ScriptLine:
+    return replace(line, actions=actions + line.actions, places=(0,) * len(actions) + line.places)
 
 
 def _folded(lines: list[ScriptLine]) -> list[ScriptLine]:
@@ -124,9 +144,12 @@ def _folded(lines: list[ScriptLine]) -> list[ScriptLine]:
         elif folded and not line.line and line.who == folded[-1].who:
             last = folded.pop()
             directions = last.directions + line.directions
-            folded.append(replace(last, actions=last.actions + line.actions, directions=directions))
+            places = last.places + (AFTER_THE_LINE,) * len(line.actions)
+            folded.append(
+                replace(last, actions=last.actions + line.actions, directions=directions, places=places)
+            )
         else:
-            folded.append(replace(line, actions=opening.pop(line.who, ()) + line.actions))
+            folded.append(_preceded(line, opening.pop(line.who, ())))
     return folded
 
 
@@ -140,7 +163,7 @@ def _speech(dialogue: Dialogue, cast: Cast) -> Iterator[ScriptLine | str]:
     for place, aside in asides:
         placed[bisect_right(starts, place) - 1].append((place, aside))
     for (start, end), own in zip(spans, placed, strict=True):
-        actions, after = [], []
+        actions, places, after = [], [], []
         for place, aside in own:
             deeds, others = _parted(aside, who, cast)
             if others and place > start:
@@ -149,14 +172,17 @@ def _speech(dialogue: Dialogue, cast: Cast) -> Iterator[ScriptLine | str]:
                 yield others
             addressee, action = _addressed(deeds, who, cast)
             to = addressee or to
-            actions += [action] if action else []
+            if action:
+                actions.append(action)
+                is_last = place > start and not text[place:end].strip()
+                places.append(AFTER_THE_LINE if is_last else len(text[start:place].split()))
         stresses = tuple(
             number
             for number, word in enumerate(re.finditer(r"\S+", text[start:end]))
             if any(start + at in emphasised and text[start + at].isalnum() for at in range(*word.span()))
         )
         if (line := text[start:end].strip()) or actions:
-            yield ScriptLine(who, line, to, tuple(actions), stresses=stresses)
+            yield ScriptLine(who, line, to, tuple(actions), stresses=stresses, places=tuple(places))
         yield from after
 
 

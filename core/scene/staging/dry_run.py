@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from core.motion.passes import Actor
 from core.motion.schedule import schedule
+from core.motion.timing import once_done
+from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.verbs.seat_fit import SEATED
 from core.program.moods import NEUTRAL
 from core.program.planning.planner import plan
@@ -27,9 +29,22 @@ class DryRun:
 
     def _outcome(self, steps: Sequence[Step]) -> Outcome | str:
         try:
-            sheet = Actor(plan(Sentence(tuple(steps))), self._who, self._world, dict(NEUTRAL)).sheet
-            schedule(sheet)
+            sheet = _scheduled(self._world, self._who, steps)
         except BadProgram as bad:
             return bad.problems[0].message.removeprefix(f"{steps[-1].verb}: ").rstrip(".")
         (x, y, heading), posture = sheet.footwork.station.tolist(), sheet.footwork.posture
         return Outcome((x, y), math.degrees(heading), "sit" if posture == SEATED else posture)
+
+
+def world_after(world: World, who: str, sentence: Sentence) -> World:
+    """Roughly. Steps that can't be done leave it as it is."""
+    try:
+        return once_done(world, _scheduled(world, who, sentence.steps))
+    except BadProgram:
+        return world
+
+
+def _scheduled(world: World, who: str, steps: Sequence[Step]) -> GoalTracks:
+    sheet = Actor(plan(Sentence(tuple(steps))), who, world, dict(NEUTRAL)).sheet
+    schedule(sheet)
+    return sheet

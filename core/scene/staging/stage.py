@@ -15,8 +15,9 @@ from core.program.english.parse import read_into
 from core.program.planning import actions, named_targets
 from core.program.planning.floor import Spot, along, bearing, distance, wrapped
 from core.program.planning.sentence import Sentence, Step
-from core.program.planning.step_builder import Named, Note, Other, StepBuilder, Surroundings
+from core.program.planning.step_builder import Named, Note, Other, StepBuilder, Surroundings, say_in_words
 from core.scene.staging.dry_run import DryRun
+from core.scene.staging.line_order import insert_say, is_done_first, stretches
 from core.world.move import Action, Move
 from core.world.solids import has_room, solids_of
 from core.world.speech import estimate_speech
@@ -70,26 +71,23 @@ def opening_world(
 def stage(move: Move, world: World, names: Mapping[str, str]) -> Sentence:
     """What the mover does, from where everyone now stands. `names` gives each character's name by id."""
     me = world.people[move.who]
-    plan = StepBuilder(me.body.height, me.posture, find_motion=motion_for)
+    plan = StepBuilder(me.body.height, me.posture, find_motion=motion_for, has_line=bool(move.line))
     if move.who == LONE:
         # A lone figure has no stage to keep to, and nobody to turn to.
-        _perform(plan, move.actions, me)
+        _perform_in_order(plan, move, me)
         return plan.sentence()
     plan.scene, plan.foresee = _surroundings(move, world, names), DryRun(world, move.who)
     if not me.present and (why := named_targets.act(plan, "enter")):
         plan.notes.append(Note(f"comes in: {why}"))
-    _perform(trial := plan.copy(), move.actions, me)
-    if "turn" not in trial.denied and not _reorients(move.actions, trial.steps[len(plan.steps) :]):
+    opening = tuple(stretches(move)[0][0])
+    _perform(trial := plan.copy(), opening, me)
+    if "turn" not in trial.denied and not _reorients(opening, trial.steps[len(plan.steps) :]):
         _address(plan, is_speaking=bool(move.line))
-    _perform(plan, move.actions, me)
-    last = next((VERBS[step.verb] for step in reversed(plan.steps) if VERBS[step.verb].legs), None)
-    # Whoever went off to a thing turns back to the conversation.
-    if last and last.needs == ("thing",) and plan.posture == "stand" and "turn" not in plan.denied:
-        _address(plan, is_speaking=False)
+    _perform_in_order(plan, move, me)
     if "look" in plan.denied and plan.others:
         _avert_eyes(plan, estimate_speech(move.line).end_s)
     if not plan.steps:
-        actions.act(plan, "wait")
+        plan.add(*(("say", say_in_words(None)) if move.line else ("idle", "waits")))
     return plan.sentence()
 
 
@@ -185,7 +183,7 @@ def _reorients(chosen: tuple[Action, ...], steps: list[Step]) -> bool:
     """Whether the move opens by turning or walking, which would undo a turn to the addressee."""
     if chosen and (action := ALL_ACTIONS.get(chosen[0].kind or "")) and action.reorients:
         return True
-    first = next((step for step in steps if step.verb not in ("express", "stand")), None)
+    first = next((step for step in steps if step.verb not in ("express", "stand", "pause")), None)
     return first is not None and (VERBS[first.verb].reorients or "on" in first.args)
 
 
@@ -216,6 +214,36 @@ def _opened(plan: StepBuilder, other: Other) -> float:
     off = plan.off(other.place)
     to_front = wrapped(plan.scene.front_deg - bearing(plan.place, other.place)) if plan.scene else 0
     return wrapped(off + max(min(to_front, CHEAT_DEG / 2), -CHEAT_DEG / 2))
+
+
+def _perform_in_order(plan: StepBuilder, move: Move, me: Presence) -> None:
+    """The actions, with a `say` wherever words wait for them, or they for words."""
+    *spoken, (closing, _) = stretches(move)
+    for number, (chosen, words) in enumerate(spoken, 1):
+        began = ready = len(plan.steps)
+        for action in chosen:
+            before = len(plan.steps)
+            _perform(plan, (action,), me)
+            ready = before + count if (count := is_done_first(action, plan.steps[before:])) else ready
+        says = [step for step in plan.steps[began:] if step.verb == "say"]
+        if says and plan.steps[-1] is says[-1] and not says[-1].together:
+            ready, says = len(plan.steps) - 1, []
+            words = plan.steps.pop().args.get("words", words)
+        _turn_back(plan, began)
+        if not says and (ready > began or spoken[1:] or closing):
+            # The speaker's own turn to the addressee goes with the line, but their entrance comes before it.
+            first = ready if ready > began or number > 1 else int(not me.present)
+            insert_say(plan, first, words if number < len(spoken) else None)
+    began = len(plan.steps)
+    _perform(plan, tuple(closing), me)
+    _turn_back(plan, began)
+
+
+def _turn_back(plan: StepBuilder, first: int) -> None:
+    """Whoever went off to a thing in the steps from `first` turns back to the conversation."""
+    last = next((VERBS[step.verb] for step in reversed(plan.steps[first:]) if VERBS[step.verb].legs), None)
+    if last and last.needs == ("thing",) and plan.posture == "stand" and "turn" not in plan.denied:
+        _address(plan, is_speaking=False)
 
 
 def _perform(plan: StepBuilder, chosen: tuple[Action, ...], me: Presence) -> None:

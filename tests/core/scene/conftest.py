@@ -19,8 +19,8 @@ def fail_when(monkeypatch):
     real = perform.rehearse
 
     def install(picks, only=None):
-        def rehearse(program, who, *rest):
-            performance, report = real(program, who, *rest)
+        def rehearse(program, who, *rest, **named):
+            performance, report = real(program, who, *rest, **named)
             if only in (None, who) and picks(program):
                 report = replace(report, checks={**report.checks, "foot_slide": Finding(4.0, 1.5, "cm", 12)})
             return performance, report

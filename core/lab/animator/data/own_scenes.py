@@ -8,6 +8,7 @@ from core.production import Production
 from core.program.planning.sentence import Sentence, Step
 from core.program.schema import Program
 from core.program.sketch import write_sketch
+from core.program.sketch.timing import without_timing
 from core.scene.record.take import Take
 from core.world.performance import Performance
 
@@ -22,7 +23,8 @@ def scene_examples(path: Path) -> list[Example]:
         found: dict[str, Example] = {}
         for take in sorted(takes, key=lambda each: each.program_by == "user"):
             if (performance := production.performance(take)) and (sketch := _sketch(take, performance)):
-                found[take.sentence.english] = Example(take.sentence.english, sketch)
+                english = without_timing(take.sentence).english
+                found[english] = Example(english, sketch)
     return list(found.values())
 
 
@@ -34,8 +36,10 @@ def _sketch(take: Take, performance: Performance) -> str | None:
     assert take.program is not None
     if take.program.keys:
         return None
-    me, asked = performance.start.people[take.who], take.sentence
-    played = _as_steps(take.program, performance, asked)
+    me, asked = performance.start.people[take.who], without_timing(take.sentence)
+    played = without_timing(_as_steps(take.program, performance, asked))
+    if take.sentence.steps and not asked.steps:
+        return None
     if [each.verb for each in played.steps] == [each.verb for each in asked.steps]:
         # A beat holds frames, and only the sentence knows that they mean "slowly".
         pairs = zip(asked.steps, played.steps, strict=True)

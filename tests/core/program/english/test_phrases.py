@@ -45,7 +45,7 @@ def done(text):
         ("can't stop laughing", [("express", {"keys": {"laugh": 0.8}})]),
         ("turns left, walks 1 m, repeat twice", [("turn", {"deg": 90}), ("walk", {"distance": 1})] * 3),
         ("turns back and forth", [("turn", {"deg": deg}) for deg in (90, -180, 90)]),
-        ("doesn't move", [("idle", {})]),
+        ("doesn't move", [("idle", {"still": True})]),
         ("gives a thumbs up", [("gesture", {"name": "thumbs_up"})]),
         ("shakes his head no", [("gesture", {"name": "shake_head"})]),
         ("waves for 3 seconds", [("gesture", {"name": "wave", "times": 6})]),

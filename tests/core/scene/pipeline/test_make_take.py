@@ -36,9 +36,10 @@ def test_the_second_hears_the_first_and_starts_where_that_move_ended(production)
     cue = production.scripted.cues[-1]
     assert (cue.who, cue.record) == ("c2", (first.move, "The lights go out."))
     assert (cue.cast[1].about, cue.time_s) == ("She owns the place.", pytest.approx(first.seconds))
-    walked, next_ = (production.performance(take).clips["c1"].path for take in (first, second))
+    walked, next_ = (each.clips["c1"].path for each in production.performances())
     assert np.linalg.norm(walked[-1, :2] - walked[0, :2]) > 0.3
-    assert np.allclose(next_[0, :2], walked[-1, :2], atol=0.03)
+    assert np.allclose(next_[0, :2], 2 * walked[-1, :2] - walked[-2, :2], atol=0.01)
+    assert second.start_s < first.end_s
 
 
 def test_the_speaker_is_given_the_whole_scene(production):

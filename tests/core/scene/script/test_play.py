@@ -73,8 +73,8 @@ def test_a_direction_goes_to_whom_it_names():
     )
     assert script.lines == (
         ScriptLine("Ana", "Sit."),
-        ScriptLine("Bo", "No.", actions=("Bo sits.",), directions=("A bell rings.",)),
-        ScriptLine("Ana", "Go.", actions=("Ana paces.",), directions=("Bo's watch stops.",)),
+        ScriptLine("Bo", "No.", actions=("Bo sits.",), directions=("A bell rings.",), places=(0,)),
+        ScriptLine("Ana", "Go.", actions=("Ana paces.",), directions=("Bo's watch stops.",), places=(0,)),
     )
     assert not script.warnings
 
@@ -152,6 +152,7 @@ def test_a_drama_whose_names_have_stops_in_them():
         "Leave us. Mother, tell him-- no, I will tell him myself.",
         "Signe",
         ("Goes to the window.", "he stops"),
+        places=(2, 5),
     )
     assert not script.warnings
 

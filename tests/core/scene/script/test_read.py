@@ -54,14 +54,17 @@ def test_fountain():
     assert (script.title, script.cast) == ("The Last Ferry", ("Old Tom", "Ines", "McKay"))
     assert script.setting == "EXT. PIER - NIGHT. Rain on the boards. Ines stands by the rail."
     assert script.lines == (
-        ScriptLine("Old Tom", "It's not coming. I told you: it never does.", actions=("shivering",)),
+        ScriptLine(
+            "Old Tom", "It's not coming. I told you: it never does.", actions=("shivering",), places=(0,)
+        ),
         ScriptLine(
             "Ines",
             "Then what was that?",
             actions=("Ines stands by the rail.", "Ines turns to Old Tom.", "She points at him."),
             directions=("A horn sounds.",),
+            places=(0, 0, -1),
         ),
-        ScriptLine("McKay", "ALL ABOARD!", to="Ines", actions=("waving",)),
+        ScriptLine("McKay", "ALL ABOARD!", to="Ines", actions=("waving",), places=(0,)),
     )
     assert script.closing == ("The lamp goes out.",)
 
@@ -98,9 +101,9 @@ def test_asides_in_plain_text():
         "ANA (softly): Go. (sighs) Now.\n[The door slams.]\nBO: *shrugs* Fine [sits]\n(Ana nods.)"
     )
     assert script.lines == (
-        ScriptLine("Ana", "Go. Now.", actions=("softly", "sighs")),
-        ScriptLine("Bo", "Fine", actions=("shrugs", "sits"), directions=("The door slams.",)),
-        ScriptLine("Ana", "", actions=("Ana nods.",)),
+        ScriptLine("Ana", "Go. Now.", actions=("softly", "sighs"), places=(0, 1)),
+        ScriptLine("Bo", "Fine", actions=("shrugs", "sits"), directions=("The door slams.",), places=(0, -1)),
+        ScriptLine("Ana", "", actions=("Ana nods.",), places=(0,)),
     )
 
 

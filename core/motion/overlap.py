@@ -1,0 +1,106 @@
+"""Lets a move begin before the last one is over.
+
+Whoever has not finished plays the rest of their frames first, just as they were made and checked. Their own
+part of the new move is compiled from where those end.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from core.body.skeleton import Array
+from core.motion.solve.arms.carrying import tracks
+from core.motion.tracks.goal_tracks import GoalTracks
+from core.motion.tracks.world_view import Handover
+from core.program.problems import BadProgram, Problem
+from core.world.clip import Clip
+from core.world.performance import Performance
+from core.world.world import World
+from grammars.vocabulary import VERBS
+
+SETTLING_S = 0.5
+"""A move lasts this long after the last carried frame, so that the join is made and checked."""
+
+
+class Carryover:
+    """What is left of the move `before` at its handoff. With no such move, nothing is."""
+
+    def __init__(self, world: World, before: Performance | None) -> None:
+        self.world = self.start = world
+        self.clips: dict[str, Clip] = {}
+        self.things: dict[str, Array] = {}
+        self.interrupts = False
+        """Whether the last line is still being said."""
+        if before and (handoff := before.handoff):
+            first, self.start = handoff.frame, before.midway(world)
+            for who, frames in handoff.busy.items():
+                self.clips[who] = replace(
+                    before.clips[who][first : first + frames], body=world.people[who].body
+                )
+            self.things = {name: before.things[name][first : first + n] for name, n in handoff.moving.items()}
+            self.interrupts = before.speech is not None and before.speech.end_s * before.fps > first
+
+    def frames(self, who: str) -> int:
+        return len(self.clips[who]) if who in self.clips else 0
+
+    def least_frames(self, fps: int) -> int:
+        people = (len(each) + round(SETTLING_S * fps) for each in self.clips.values())
+        return max([1, *people, *(len(each) + 1 for each in self.things.values())])
+
+    def whole(self, who: str, own: Clip) -> Clip:
+        return self.clips[who].then(own) if who in self.clips else own
+
+    def during(self, who: str, clips: Mapping[str, Clip]) -> Mapping[str, Clip]:
+        """Of these whole clips, the frames that go with someone's own part."""
+        first = self.frames(who)
+        return {other: clip[first:] for other, clip in clips.items()} if first else clips
+
+    def eyes(self, who: str, frames: int) -> Array:
+        """[F, 3] of someone who does nothing more than finish."""
+        eyes = np.tile(self.world.people[who].eyes, (frames, 1))
+        if who in self.clips:
+            eyes[: self.frames(who)] = eyes_of(self.clips[who])
+        return eyes
+
+    def require_free(self, sheet: GoalTracks) -> None:
+        """Raises `BadProgram` if the beats need a person or a thing that is still in use."""
+        first = self.frames(sheet.scenery.who)
+        things = [each.thing for each in sheet.scenery.handovers]
+        if any("door" in VERBS[beat.verb].needs for beat in sheet.program.beats):
+            things += [each.name for each in self.world.set.of("door")]
+        in_use = any(len(self.things.get(name, ())) > first for name in things)
+        if in_use or any(self.frames(other) != first for other, _ in sheet.asks):
+            raise BadProgram([Problem("beats", "they need someone or something that the last move is using")])
+
+    def tracks(
+        self, clips: Mapping[str, Clip], handovers: Sequence[Handover], ticks: Array
+    ) -> dict[str, Array]:
+        """As `carrying.tracks`, after what is left of each thing's earlier track."""
+        found = tracks(self.world, clips, handovers, ticks)
+        for first in {len(each) for each in self.things.values()}:
+            later = [replace(each, tick=each.tick - ticks[first]) for each in handovers]
+            rest = tracks(
+                self.world, {who: clip[first:] for who, clip in clips.items()}, later, ticks[:-first]
+            )
+            for name, early in self.things.items():
+                if len(early) == first:
+                    at_rest = np.repeat(early[-1:], len(ticks) - first, axis=0)
+                    found[name] = np.concatenate([early, rest.get(name, at_rest)])
+        return found
+
+
+def eyes_of(clip: Clip) -> Array:
+    return (clip.posed.place("eye.L") + clip.posed.place("eye.R")) / 2
+
+
+def still_moving(
+    things: Mapping[str, Array], frame: int, busy: Mapping[str, int], hands: Mapping[str, Mapping[str, str]]
+) -> dict[str, int]:
+    """How many frames after `frame` each thing needs. One that stays in a hand is free when its holder is."""
+    holders = {name: who for who, held in hands.items() for name in held.values()}
+    needs = {}
+    for name, track in things.items():
+        changes = np.flatnonzero(np.abs(np.diff(track[frame - 1 :], axis=0)).max(axis=1) > 1e-9)
+        needs[name] = busy.get(holders[name], 0) if name in holders else int(changes.max(initial=-1)) + 1
+    return {name: frames for name, frames in needs.items() if frames}

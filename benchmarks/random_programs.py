@@ -78,7 +78,11 @@ def _arguments(rng: random.Random, verb: str, walker: _Walker, body: Body) -> di
         args["target"] = [*spot, rng.uniform(0.7, 1.8) * body.scale]
     elif verb in ("look_at", "point_at"):
         args["target"] = [*walker.at(rng.uniform(-110, 110), rng.uniform(1, 5)), rng.uniform(0, 2.5)]
-    walker.go(args.get("deg", 0), args.get("distance", 0))
+    if verb == "step":
+        way, metres = (args.get(name, words.VERBS[verb].args[name].default) for name in ("dir", "distance"))
+        walker.x, walker.y = walker.at(words.FLOOR_DIRECTIONS[way], metres)
+    else:
+        walker.go(args.get("deg", 0), args.get("distance", 0))
     if words.VERBS[verb].legs:
         walker.down = args.get("stay", False)
     return args

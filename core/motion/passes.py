@@ -111,6 +111,7 @@ class Actor:
             )
             for side in SIGN:
                 solve_leg(pose, side, feet[side], carriage.knees_out)
+            transition.blend_knees(pose, ticks)
             posed = pose.posed()
             snap = knee_snap(pose, posed, sheet, carriage.walking)
             carriage.shift[:, 2] -= snap

@@ -4,29 +4,60 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.body.rotations import about_z, from_quaternion, from_vector, inverse, length, slerp, to_vector
+from core.body.rotations import (
+    X,
+    about_z,
+    from_quaternion,
+    from_vector,
+    inverse,
+    length,
+    slerp,
+    to_vector,
+    unit,
+)
 from core.body.skeleton import INDEX, SIGN, Array
 from core.motion.solve.arms.kinematics import LIMITS, arm_of
-from core.motion.solve.legs.feet import Foot, clear_floor, place_foot
+from core.motion.solve.legs.feet import SOLE, Foot, clear_floor, place_foot
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.pose_buffer import Pose
 from core.motion.verbs.postures import change_posture
 from core.motion.verbs.seat_fit import sit_down
 from core.motion.verbs.seats import perch_on
-from core.world.curves import ease, hermite
+from core.motion.verbs.travel import half_width
+from core.world.clip import Clip, Posed
+from core.world.curves import ease
 from core.world.world import Presence
 
-BLEND_TICKS, BLEND_TICKS_PER_RADIAN = 14, 6
-BLEND_TICKS_PER_M = 40
-COAST_TICKS = 5
-"""The incoming velocity dies away over this long."""
+BLEND_TICKS, BLEND_TICKS_PER_RADIAN = 15, 8
+BLEND_TICKS_PER_M = 45
+COAST_TICKS, FREEING_TICKS = 6, 5
+"""The incoming velocity dies away over this long, and later passes are given their way over this."""
 RECOVERY_TICKS = 9
-MISPLACED_M = 0.003
+MISPLACED_M, DOWN_M = 0.003, 0.002
+STOPPING_TICKS, FURTHEST_STOP = 9, 0.22
+"""Someone who is cut off under way stops in this time, or within this share of the leg's length."""
+UNDER_WAY = np.array([0.003, 0.003, 0.01])
+"""In a tick: along x and y, and turning."""
 LONG_AGO = -1000
 
 
+def _coasting(since: Array) -> Array:
+    """How far a unit of velocity carries on after so many ticks. It slows gently at first, and ends at 0."""
+    u = np.minimum(since / COAST_TICKS, 1)
+    return since * (1 - u) ** 3 * (1 + 3 * u)
+
+
+def _height(posed: Posed, side: str) -> float:
+    """Of a foot on the last frame. Clear air under it counts for more than a raised heel."""
+    lowest = min(posed.spot(f"{name}.{side}")[-1, 2] for name in SOLE)
+    return float(posed.place(f"foot.{side}")[-1, 2] + (lowest > DOWN_M))
+
+
 class Transition:
-    """Each pass makes its own motion, then adds its offset from the last move's end, which fades out."""
+    """Each pass makes its own motion, then adds its offset from the last move's end, which fades out.
+
+    The offset is a quintic with no acceleration at the join, so neither a pose nor a speed jumps there.
+    """
 
     def __init__(self, sheet: GoalTracks, presence: Presence) -> None:
         self.sheet, tail = sheet, presence.tail
@@ -38,26 +69,41 @@ class Transition:
         for side, (shape, amount) in presence.hands.items():
             sheet.hands[side].append((LONG_AGO, LONG_AGO + 1, shape, amount))
         self.strays: dict[str, Foot] = {}
-        """The feet that are not where this posture has them, the higher first. Each takes a step there."""
+        """The last frames of each foot that is out of place, the higher first. Each takes a step home."""
         if self.tail is not None:
+            stopped = self._come_to_rest(self.tail, presence) if presence.posture == "stand" else 0
             posed, back = self.tail.posed, about_z(-presence.heading)
-            for side in sorted(SIGN, key=lambda side: -posed.place(f"foot.{side}")[-1, 2]):
-                toes = -to_vector(from_quaternion(self.tail.rotations[-1:, INDEX[f"toe3-1.{side}"]]))[:, 0]
-                ankle = presence.to_own(posed.place(f"foot.{side}")[-1])[None]
-                foot = Foot(ankle, back @ posed.turn(f"foot.{side}")[-1:], toes)
-                wanted = place_foot(sheet.footwork, side, np.zeros(1))
-                if (
-                    length(foot.sole(presence.body, side) - wanted.sole(presence.body, side)).max()
-                    > MISPLACED_M
-                ):
+            for side in sorted(SIGN, key=lambda side: _height(posed, side), reverse=True):
+                toes = -to_vector(from_quaternion(self.tail.rotations[:, INDEX[f"toe3-1.{side}"]]))[:, 0]
+                foot = Foot(
+                    presence.to_own(posed.place(f"foot.{side}")), back @ posed.turn(f"foot.{side}"), toes
+                )
+                wanted = place_foot(sheet.footwork, side, np.zeros(1)).sole(presence.body, side)
+                if length(foot.sole(presence.body, side)[-1] - wanted).max() > MISPLACED_M:
                     self.strays[side] = foot
-            sheet.footwork.free_at = RECOVERY_TICKS * len(self.strays)
+            sheet.footwork.free_at = max(RECOVERY_TICKS * len(self.strays), stopped)
+
+    def _come_to_rest(self, tail: Clip, presence: Presence) -> float:
+        """Carry on a walk or a turn that was cut off, to a stop a little further on. Returns when that is."""
+        footwork, frame = self.sheet.footwork, self.sheet.ticks(1)
+        velocity = (tail.path[-1] - tail.path[0]) @ about_z(presence.heading) / frame
+        if (np.abs(velocity) < UNDER_WAY).all():
+            return 0
+        ticks = min(STOPPING_TICKS, 2 * FURTHEST_STOP * presence.body.leg / max(length(velocity[:2]), 1e-6))
+        here, there = self.sheet.scenery.obstacles.clearance(np.outer([0, ticks / 2], velocity[:2]))
+        if there < min(here, half_width(presence.body)):
+            ticks /= 3
+        for since in (-frame, *np.linspace(0, ticks, 7)):
+            footwork.path.key(since - frame, velocity * (since - max(since, 0) ** 2 / (2 * ticks)))
+        footwork.station = footwork.path.last
+        footwork.first_plants = {side: footwork.plant(side, footwork.station) for side in SIGN}
+        return ticks
 
     def _fading(self, ticks: Array, offset: Array, velocity: Array, duration: Array | float) -> Array:
         """[F, ...]: an offset that the last frame of the last move had, and its velocity, dying away."""
         since = (ticks + self.sheet.ticks(1)).reshape(-1, *[1] * offset.ndim)
-        coast = hermite(np.minimum(since / COAST_TICKS, 1), 0 * offset, 0 * offset, velocity * COAST_TICKS, 0)
-        return offset * (1 - ease(since / duration)) + coast
+        u = np.minimum(since / duration, 1)
+        return offset * (1 - u) ** 3 * (1 + 3 * u + 6 * u**2) + velocity * _coasting(since)
 
     def _blended(self, own: Array, tail: Array, ticks: Array, ticks_per_unit: float) -> Array:
         """A track that carries on from the last two values of `tail`."""
@@ -81,6 +127,26 @@ class Transition:
         if self.tail is not None:
             pose.pelvis = self._blended(pose.pelvis, self.tail.pelvis, ticks, BLEND_TICKS_PER_M)
 
+    def blend_knees(self, pose: Pose, ticks: Array) -> None:
+        """Swivel each leg about the line from its hip to its ankle, which leaves the foot where it is."""
+        if self.tail is None:
+            return
+        early, body = ticks[ticks < BLEND_TICKS + np.pi * BLEND_TICKS_PER_RADIAN], pose.body
+        for side in SIGN:
+            names = [f"{name}.{side}" for name in ("upperleg01", "lowerleg01", "foot")]
+            hip, knee, ankle = map(body.joint, names)
+            thigh, shin, foot = (pose.local[: len(early), INDEX[name]] for name in names)
+            line = unit(thigh @ (knee - hip) + thigh @ shin @ (ankle - knee))
+            hinges = np.r_[from_quaternion(self.tail.rotations[:, INDEX[names[0]]]), thigh[:2]] @ X
+            first = hinges[len(self.tail)]
+            swivels = np.arctan2(np.cross(first, hinges) @ line[0], hinges @ first)
+            tail, own = np.split(swivels, [len(self.tail)])
+            own = own[np.minimum(np.arange(len(early)), 1)]
+            fading = self._blended(own, tail, early, BLEND_TICKS_PER_RADIAN) - own
+            swivelled = from_vector(fading[:, None] * line) @ thigh
+            foot[:] = inverse(swivelled @ shin) @ thigh @ shin @ foot
+            thigh[:] = swivelled
+
     def blend_arm(self, side: str, angles: Array, shrug: Array, ticks: Array) -> Array:
         """In the arm's own angles and before it is kept clear, so the blend too stays out of the body.
 
@@ -94,7 +160,7 @@ class Transition:
 
     def freedom(self, ticks: Array) -> Array:
         """[F] from 0 to 1: how far a later pass may change a frame without breaking the join."""
-        return np.ones(len(ticks)) if self.tail is None else ease((ticks + 0.5) / COAST_TICKS)
+        return np.ones(len(ticks)) if self.tail is None else ease((ticks + 0.5) / FREEING_TICKS)
 
     def blend_face(self, pose: Pose, ticks: Array) -> None:
         if self.tail is not None:
@@ -103,15 +169,26 @@ class Transition:
 
     def recover_feet(self, feet: dict[str, Foot], ticks: Array) -> None:
         """A move that was cut short, or keyed, can end mid-stride. The feet step home; they do not slide."""
-        for order, (side, stray) in enumerate(self.strays.items()):
-            foot, body = feet[side], self.sheet.body
-            u = np.clip((ticks + 1) / RECOVERY_TICKS - order, 0, 1)
+        frame, body = self.sheet.ticks(1), self.sheet.body
+        for order, (side, tail) in enumerate(self.strays.items()):
+            foot, u = feet[side], np.clip((ticks + frame) / RECOVERY_TICKS - order, 0, 1)
             early = u < 1
+            stray = Foot(tail.ankle[-1:], tail.turn[-1:], tail.toes[-1:])
             share, home = ease(u[early]), Foot(foot.ankle[early], foot.turn[early], foot.toes[early])
+            # One that has only just come down has stopped.
+            heights = tail.sole(body, side)[..., 2].min(axis=1)
+            coast = _coasting(ticks[early] + frame)[:, None] / frame * (not heights[0] > DOWN_M > heights[-1])
             ankle = stray.ankle + share[:, None] * (home.ankle - stray.ankle)
+            ankle += coast * (tail.ankle[-1] - tail.ankle[0])
             ankle[:, 2] += 0.02 * body.scale * np.sin(np.pi * share)
-            step = Foot(
-                ankle, slerp(stray.turn, home.turn, share), stray.toes + share * (home.toes - stray.toes)
+            turn = from_vector(coast * to_vector(stray.turn @ inverse(tail.turn[0])))
+            toes = (
+                stray.toes + share * (home.toes - stray.toes) + coast[:, 0] * (tail.toes[-1] - tail.toes[0])
             )
+            step = Foot(ankle, turn @ slerp(stray.turn, home.turn, share), toes)
+            # A foot that bears weight stays on the floor until its own step begins.
+            stepping = np.maximum(ease(u[early] / 0.25), heights[-1] > DOWN_M)
+            lowest, before = step.sole(body, side)[..., 2].min(axis=1), step.ankle[:, 2].copy()
             clear_floor(step, stray, home, body, side)
+            step.ankle[:, 2] += (1 - stepping) * (before - lowest + heights[-1] - step.ankle[:, 2])
             foot.ankle[early], foot.turn[early], foot.toes[early] = step.ankle, step.turn, step.toes

@@ -12,7 +12,7 @@ from core.motion.tracks.seating import Perch
 
 SEATED = "seat"
 """The posture's name within the compiler."""
-SIT_TICKS, RISE_TICKS, STEP_TICKS, HOP_TICKS = 32, 28, 8, 22
+SIT_TICKS, RISE_TICKS, STEP_TICKS, SETTLE_TICKS, HOP_TICKS = 32, 28, 9, 5, 22
 
 
 def sit_down(footwork: Footwork, tick: float, perch: Perch) -> tuple[float, float]:
@@ -92,9 +92,10 @@ def edge_along(footwork: Footwork, tick: float, ahead_m: float) -> float:
     for side in "RL":
         footwork.shuffle(side, tick + 2, tick + STEP_TICKS, footwork.plant(side, footwork.station))
         tick += STEP_TICKS - 1
-    footwork.path.key(tick + 3, footwork.station)
-    footwork.support.key(tick + 3, 0)
-    return tick + 3
+    end = tick + SETTLE_TICKS
+    footwork.path.key(end, footwork.station)
+    footwork.support.key(end, 0)
+    return end
 
 
 def _key(

@@ -24,6 +24,9 @@ SETTLING = 0.8
 ALMOST_THERE = 0.97
 """The share of the distance that the body has covered as the last foot lands."""
 LIFT_M = 0.035
+FURTHEST_FOOT, SOFT_KNEES = 0.55, 0.012
+"""The hips stay low enough for a foot this share of a step away, and lower by this share of the leg. A knee
+that straightened between steps would snap."""
 ROOM = 0.85
 """The way must be clear by this share of the body's half width."""
 
@@ -40,6 +43,9 @@ def step(sheet: GoalTracks, beat: Beat, start: float) -> float:
     each = max(sheet.lasting(beat, usual) / (len(footfalls) + SETTLING), QUICKEST_FOOTFALL_TICKS)
     footwork.rest_until(start)
     tick, reached = start + each * SETTLING / 2, dict.fromkeys(OTHER, 0.0)
+    stride_m = distance * footfalls[0][1] + (way in ("left", "right")) * body.joint("foot.L")[0]
+    dip = body.leg - math.sqrt(body.leg**2 - (FURTHEST_FOOT * stride_m) ** 2) + SOFT_KNEES * body.leg
+    footwork.dip.key(tick + IN_THE_AIR * each, dip)
     for side, share in footfalls:
         reached[side], landing = share, tick + IN_THE_AIR * each
         footwork.shuffle(side, tick, landing, footwork.plant(side, origin + share * shift), LIFT_M)
@@ -50,6 +56,8 @@ def step(sheet: GoalTracks, beat: Beat, start: float) -> float:
     footwork.station = origin + shift
     footwork.path.key(end, footwork.station)
     footwork.support.key(end, 0)
+    footwork.dip.hold(tick - each)
+    footwork.dip.key(end, 0)
     sheet.want("place", "root", end - 1, end, *footwork.station[:2])
     return end
 

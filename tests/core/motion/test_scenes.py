@@ -105,7 +105,9 @@ def test_a_move_that_was_cut_mid_stride_is_stepped_out_of(frames):
     assert "is cut at" in cut.warnings[0]
     joints = posed(passing("idle", world=cut.end))
     assert abs(joints.place("foot.L")[-1, 1] - joints.place("foot.R")[-1, 1]) < 0.01
-    assert steps(joints.place("root")).max() < 0.03
+    speeds = steps(np.concatenate([posed(cut).place("root")[-2:], joints.place("root")]))
+    assert speeds.max() < speeds[0] + 0.002
+    assert np.abs(np.diff(speeds)).max() < 0.01
 
 
 def test_beats_past_the_limit_are_refused():

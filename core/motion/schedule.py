@@ -17,7 +17,7 @@ def schedule(sheet: GoalTracks) -> tuple[Span, ...]:
     """Beats are written in the order that they start, so each finds the body as the earlier ones leave it."""
     waiting, footwork = list(sheet.program.beats), sheet.footwork
     times: dict[str, tuple[float, float]] = {}
-    legs_holder = None
+    legs_holder, lines = None, {beat.id for beat in waiting if beat.verb == "say"}
 
     def due(beat: Beat) -> float:
         if beat.after is None:
@@ -31,7 +31,8 @@ def schedule(sheet: GoalTracks) -> tuple[Span, ...]:
             raise BadProgram([Problem(beat.id, f"it comes after {beat.after!r}, which never ends")])
         waiting.remove(beat)
         if legs := uses_legs(beat):
-            if legs_holder and sheet.frame(footwork.free_at) > sheet.frame(start):
+            is_late = sheet.frame(footwork.free_at) > sheet.frame(start)
+            if legs_holder and is_late and beat.after not in lines:
                 sheet.warnings.append(
                     f"{beat.id} ({beat.verb}) waits until frame {sheet.frame(footwork.free_at)}: "
                     f"the legs are busy with {legs_holder.id} ({legs_holder.verb})."

@@ -83,8 +83,7 @@ class Speech:
 
     @property
     def is_cut_off(self) -> bool:
-        """Whether it ends in a dash."""
-        return bool(self.words and _DASH.search(self.line))
+        return bool(self.words) and ends_in_a_dash(self.line)
 
     def said_within(self, count: int) -> int:
         """How many of `words` are among the first `count` of `line.split()`, where a bare sign counts too."""
@@ -133,6 +132,11 @@ class Speech:
             words.append(replace(word, stressed=same is not None and theirs[same].stressed))
             theirs = theirs if same is None else theirs[same + 1 :]
         return replace(self, words=tuple(words), emphasis=other.emphasis)
+
+
+def ends_in_a_dash(line: str) -> bool:
+    """Such a line is cut off by the next."""
+    return bool(_DASH.search(line))
 
 
 def estimate_speech(line: str, emphasis: Collection[int] = ()) -> Speech:

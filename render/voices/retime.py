@@ -1,7 +1,8 @@
 """Lengthens a move whose spoken audio is longer than its motion.
 
 Everyone eases to a halt at the move's stillest moment, keeps breathing, blinking and talking, and then
-resumes. The first and last frames are unchanged, so the move still joins its neighbours.
+resumes. A few frames more only slow the whole move a little, so that nobody halts in mid-stride.
+The first and last frames are unchanged, so the move still joins its neighbours.
 """
 
 import zlib
@@ -20,6 +21,8 @@ from core.world.performance import Performance
 from grammars.vocabulary import ARKIT_SHAPES
 
 BRAKING_S = 0.35
+SLOWER = 0.15
+"""A move is lengthened by up to this share with no halt."""
 LATE_M_PER_S = 0.12
 """The end of a move is preferred to its start, unless the start is stiller by this much."""
 BLINK_M_PER_S = 0.3
@@ -44,11 +47,13 @@ def lingering(move: Performance, frames: int) -> Performance:
     # Each new frame's step through the old ones falls short of a whole one, by `extra` in all.
     ticks = np.arange(frames - 1) + 0.5
     short = swell(ticks, start, braking, start + max(extra, braking) + braking, braking)
+    if is_slowed := extra <= SLOWER * move.frames and move.frames > 2 * braking:
+        short = swell(ticks, 0, braking, frames - 1, braking)
     source = np.clip(np.r_[0, np.cumsum(1 - short * extra / short.sum())], 0, move.frames - 1)
     span_s = max(start, 0) / move.fps, min(start + extra + braking, frames - 1) / move.fps
 
     held = {who: _retimed(clip, source) for who, clip in move.clips.items()}
-    alive = {who: _alive(clip, span_s, move, who) for who, clip in held.items()}
+    alive = held if is_slowed else {who: _alive(clip, span_s, move, who) for who, clip in held.items()}
     things = {
         name: _carried(_turned(track, source, 3), track[max(halt - 1, 0) : halt + 2], held, alive, span_s)
         for name, track in move.things.items()

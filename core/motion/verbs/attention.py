@@ -21,7 +21,11 @@ def idle(sheet: GoalTracks, beat: Beat, start: float) -> float:
 
 
 def pause(sheet: GoalTracks, beat: Beat, start: float) -> float:
-    return start + sheet.lasting(beat, VERBS["pause"].frames or 0)
+    """One that opens the move counts from the move's start, even for someone who is still busy then."""
+    ticks = sheet.lasting(beat, VERBS["pause"].frames or 0)
+    early = 0 if start else min(ticks, sheet.head_start_s * TICKS_PER_S)
+    sheet.head_start_s -= early / TICKS_PER_S
+    return start + ticks - early
 
 
 def say(sheet: GoalTracks, beat: Beat, start: float) -> float:

@@ -13,7 +13,7 @@ from core.program.english.declared import read_declared
 from core.program.english.doubt import misleads
 from core.program.english.splitting import clauses_of
 from core.program.english.words import DETERMINERS, LEG_VERBS, LEXICON, LIGHT_VERBS, VERBS
-from core.program.planning import actions, named_targets
+from core.program.planning import named_targets
 from core.program.planning.sentence import Sentence, Step
 from core.program.planning.step_builder import ADULT_HEIGHT_M, MAX_STEPS, Note, StepBuilder
 from grammars import vocabulary
@@ -125,9 +125,6 @@ def _deny(plan: StepBuilder, clause: Clause) -> None:
             plan.denied |= {"look", "turn"}
         elif clause.has("turn|move|budge|stir|approach|come"):
             plan.denied.add("turn")
-    if timing.forbids_moving(clause):
-        actions.act(plan, "wait")
-        plan.steps[-1] = replace(plan.steps[-1], together=clause.link == "while", seconds=clause.seconds)
     # Not waving is done as asked. Almost waving is not.
     if clause.denial and (clause.denial != "negated" or clause.has(NUMBER)):
         _note(plan, clause.shown, _WHY_NOT[clause.denial])

@@ -7,9 +7,8 @@ from core.program.planning.step_builder import StepBuilder
 
 PAUSES_S = {"beat|hesitate|hesitation": 0.8, "pause": 1.2, "silence|silent|say nothing": 2.0}
 SHORT_S, LONG_S = 0.8, 3.0
-_STILL = "(?:(?:perfectly|stock|dead|utterly|absolutely|very|quite|completely) )?(?:still|motionless)"
+_STILL = "(?:(?:perfectly|dead|utterly|absolutely|very|quite|completely) )?(?:still|motionless)"
 _KEEPS = "stay|keep|hold|remain|go|is"
-_MOVES = "(?:move|budge|stir)(?: muscle| inch)?"
 
 
 def read_say(clause: Clause, plan: StepBuilder) -> bool:
@@ -46,10 +45,3 @@ def read_still(clause: Clause, plan: StepBuilder) -> bool:
         plan.take_posture("stand")
     actions.act(plan, "wait")
     return True
-
-
-def forbids_moving(clause: Clause) -> bool:
-    """Whether it is "doesn't move" or "without stirring", and not "doesn't move her arm"."""
-    found = clause.has(_MOVES)
-    rest = Clause("", clause.text[found.end() :]) if found else None
-    return clause.denial == "negated" and rest is not None and not set(rest.text.split()) - {"at", "all"}

@@ -11,6 +11,7 @@ _TOKEN = re.compile(r"@\d|\d+(?:[.,]\d+)?|\.\d+|[^\W\d_]+(?:['’][^\W\d_]+)?|[.
 _WRITTEN = re.compile(_TOKEN.pattern + r"|(?<=\d)['’′\"”″]+")
 _LENGTH = r"(?:foot|feet|yards?|inch(?:es)?|miles?|(?:centi|kilo)?met(?:er|re)s?)\b"
 _COUNT = rf"(?:\d[\d.]*|(?:{'|'.join(NUMBERS)})\b)"
+_CLAUSE_END = r"(?=\s*(?:$|[,.;!]|for\b))"
 _REWRITES = (
     (r"\bhalf a dozen\b", "six"),
     (r"\b(couple|dozen) of\b", r"\1"),
@@ -54,8 +55,14 @@ _REWRITES = (
     (r"(^|\bthen |\bs?he |\bthey )(?:simultaneously|meanwhile),? ([^,.;]+) and\b", r"\1\2 while"),
     (r"\bbefore (?:that|this|which)\b", "beforehand"),
     (
-        r"\b(?:do(?:es)?(?: not|n['’]?t)|without|not) mov(?:e|ing)(?=\s*(?:$|[,.;!]|for\b))",
+        r"\b(?:do(?:es)?(?: not|n['’]?t)|without|not) (?:mov(?:e|ing)|budg(?:e|ing)|stir(?:ring)?)"
+        rf"(?: a muscle| an inch| one inch| at all)?{_CLAUSE_END}",
         ", stays motionless",
+    ),
+    (r"\bstock[- ]still\b", "still"),
+    (
+        r"(?:\b(?:keep\w*|kept|is|was) |^)(?:very |quite |perfectly )?still(?=\s*(?:$|[.;!]|for\b))",
+        "stays motionless",
     ),
     (r"\b(?:can(?: ?not|['’]?t)|could(?: not|n['’]?t)) help(?: but)?\b|\bnot only\b|\bnothing but\b", ""),
     (r"\b(?:takes?|tears?|took|tore) (?:his|her|their|my) eyes (?:off|from|away from)\b", "looks away from"),

@@ -177,7 +177,7 @@ def _beats(
 ) -> tuple[list[Beat], float, float]:
     """The beats, their rough length, and about when the last `say` ends.
 
-    Steps done together start together, and the next waits for their lead.
+    Steps done together start together, and the next waits for their lead: a `say`, or else the longest.
     """
     groups: list[list[int]] = []
     for index, step in enumerate(steps):
@@ -187,14 +187,15 @@ def _beats(
             groups.append([index])
     beats, after, total, said_s = [], None, 0.0, 0.0
     for group in groups:
-        lead = max(group, key=lambda n: (steps[n].verb not in ("express", "look_at"), lengths[n]))
+        longest = max(group, key=lambda n: (steps[n].verb not in ("express", "look_at"), lengths[n]))
+        lead = next((index for index in group if steps[index].verb == "say"), longest)
         for index in group:
             step, verb = steps[index], VERBS[steps[index].verb]
             waits = after is None and not verb.legs and bool({"arms", "fingers"} & set(verb.parts))
             start = None if after else round(delay_s * fps) * waits
             # A hand keeps its shape anyway, so its beat need not last as long as the lead.
             is_held = verb.timing == "held" and "fingers" not in verb.parts
-            seconds = max(lengths[index], lengths[lead]) if is_held else lengths[index]
+            seconds = max(lengths[index], lengths[longest]) if is_held else lengths[index]
             dur = min(max(round(seconds * fps), 1), MAX_FRAMES) if _is_timed(step) else None
             beats.append(Beat(f"b{index}", step.verb, _args(step, fps), start, after, dur))
             said_s = total + lengths[index] if step.verb == "say" else said_s

@@ -89,7 +89,8 @@ class Acting:
             return False
         moment = Moment.after(self._store, self._end)
         text = " while ".join(
-            f"{' and '.join(moment.names[who] for who in self._doers(deed))} {deed.words}" for deed in deeds
+            f"{' and '.join(moment.names[who] for who in deed.who) or 'everyone'} {deed.words}"
+            for deed in deeds
         )
         take = moment.staged(self._blank(Move(doers[0], None, None, "", (Action(text=text),))))
         is_outside = doers[0] in self._end.state.outside

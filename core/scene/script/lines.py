@@ -21,6 +21,7 @@ from core.scene.script.sentences import pieces, sentences
 from core.scene.script.wording import ENTRANCE, is_deed, is_stage_event
 from core.scene.staging.doers import Names
 from core.world.move import AFTER_THE_LINE
+from core.world.speech import ends_in_a_dash
 
 _NOT_ACTED = re.compile(
     r"cont(?:['’]?d|inued|inuing)?\.?|more|[vo]\.?\s?[osc]\.?|then|off|pre-?lap|filtered", re.IGNORECASE
@@ -121,6 +122,9 @@ def _first_of_several(sentence: str, cast: Cast) -> str | None:
 
 def _append(lines: list[ScriptLine], new: ScriptLine, directions: list[str]) -> None:
     """What someone does just before they speak becomes part of that move."""
+    if lines and lines[-1].who != new.who and new.line and ends_in_a_dash(lines[-1].line):
+        # Whoever interrupts does not first wait for their own parenthetical.
+        new = replace(new, places=tuple(each or None for each in new.places))
     if lines and lines[-1].who == new.who and not lines[-1].line:
         before = lines.pop()
         lines.append(replace(_preceded(new, before.actions), directions=(*before.directions, *directions)))

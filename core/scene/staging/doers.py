@@ -64,7 +64,7 @@ def shared_out(text: str, mover: str, names: Mapping[str, str], present: Sequenc
     own, others = text[: found[0].start] if found else text, dict[str, list[str]]()
     for each in found:
         doers = cast.ids(each.subject) or [who for who in present if who != mover or not each.start]
-        if each.start and _LATER.search(each.link):
+        if each.start and _LATER.search(each.link) and not each.is_simultaneous:
             own += f"{each.link}{each.subject} {each.words}"
             continue
         own += f"{each.link if own else ''}{each.words}" * (mover in doers)

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from core.program.planning.sentence import Step
 from core.program.planning.step_builder import StepBuilder, say_in_words
+from core.scene.staging.doers import shared_out
 from core.world.move import AFTER_THE_LINE, Action, Move
 
 _ONGOING = re.compile(
@@ -52,15 +53,21 @@ def insert_say(plan: StepBuilder, first: int, words: int | None) -> None:
 
 
 def in_words(move: Move, names: Mapping[str, str]) -> str:
-    """The move's actions and its line, as a director would type their order."""
-    *spoken, (closing, _) = stretches(move)
-    said = []
-    for number, (chosen, words) in enumerate(spoken, 1):
-        said += (each.english(names).removesuffix(".") for each in chosen)
-        line = say_in_words(words if number < len(spoken) else None)
-        is_with_it = chosen and (chosen[-1].at is None or _ONGOING.match(chosen[-1].text))
-        said.append(f"{said.pop()} and meanwhile {line}" if is_with_it else line)
-    return ", then ".join([*said, *(each.english(names).removesuffix(".") for each in closing)])
+    """The move's actions and its line, as a director would type their order. The others come last."""
+    said, meanwhile = list[str](), list[str]()
+    *spoken, _ = parts = stretches(move)
+    for number, (chosen, words) in enumerate(parts, 1):
+        is_with_it = False
+        for action in chosen:
+            texts = shared_out(action.english(names).removesuffix("."), move.who, names, list(names))
+            if own := texts.pop(move.who):
+                said.append(own)
+                is_with_it = action.at is None or bool(_ONGOING.match(own))
+            meanwhile += (f"{names[who]} {text}" for who, text in texts.items())
+        if words:
+            line = say_in_words(words if number < len(spoken) else None)
+            said.append(f"{said.pop()} and meanwhile {line}" if is_with_it else line)
+    return ", while ".join([", then ".join(said), *meanwhile])
 
 
 def _is_held(step: Step) -> bool:

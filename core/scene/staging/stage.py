@@ -83,7 +83,9 @@ def stage(move: Move, world: World, names: Mapping[str, str]) -> Sentence:
     _perform(trial := plan.copy(), opening, me)
     if "turn" not in trial.denied and not _reorients(opening, trial.steps[len(plan.steps) :]):
         _address(plan, is_speaking=bool(move.line))
+    addressed = len(plan.steps)
     _perform_in_order(plan, move, me)
+    _join_to_address(plan.steps, addressed)
     if "look" in plan.denied and plan.others:
         _avert_eyes(plan, estimate_speech(move.line).end_s)
     if not plan.steps:
@@ -237,6 +239,16 @@ def _perform_in_order(plan: StepBuilder, move: Move, me: Presence) -> None:
     began = len(plan.steps)
     _perform(plan, tuple(closing), me)
     _turn_back(plan, began)
+
+
+def _join_to_address(steps: list[Step], first: int) -> None:
+    """A seated speaker's look at the addressee delays nothing, and a turn to them fills an opening pause."""
+    if 0 < first < len(steps):
+        address, own = steps[first - 1].verb, steps[first].verb
+        if address == "look_at" and VERBS[own].legs:
+            del steps[first - 1]
+        elif (address == "look_at" and own != "look_at") or (address, own) == ("turn", "pause"):
+            steps[first] = replace(steps[first], together=True)
 
 
 def _turn_back(plan: StepBuilder, first: int) -> None:

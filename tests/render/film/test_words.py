@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from core.scene.record.scene import Note, Turn
 from core.scene.record.take import Place, Take
 from core.scene.script import read_script
-from core.world.move import Action, Move
+from core.world.move import AFTER_THE_LINE, Action, Move
 from core.world.speech import estimate_speech
 from render.film import lettering
 from render.film.cues import ROW_COLUMNS, columns, cues_of, srt_blocks
@@ -136,3 +136,12 @@ def test_actions_addressees_and_directions_read_back(saying):
         ("Sam", None, ("Sam nods.",), ()),
         ("Al", None, (), ()),
     ]
+
+
+def test_a_screenplay_keeps_each_action_at_its_place_in_the_line(saying):
+    actions = Action(text="sits", at=0), Action(text="beat", at=2), Action(text="leaves", at=AFTER_THE_LINE)
+    take = Take(Place(1, 1, 0), Move("a", None, None, "I thought you knew.", actions, (3,)), 0)
+    footage = Footage([saying("I thought you knew.")], {"a": "Sam"}, turns=[Turn(1, (take,))])
+    (line,) = read_script("\n\n".join(paragraphs(footage)), fountain=True).lines
+    assert (line.line, line.stresses) == (take.move.line, (3,))
+    assert list(zip(line.actions, line.places, strict=True)) == [(each.text, each.at) for each in actions]

@@ -54,6 +54,16 @@ def test_added_time_makes_no_pop(carrying, extra):
     assert joins(longer, carrying)
 
 
+def test_a_few_more_frames_halt_nobody_in_mid_stride(carrying):
+    middle = int(length(np.diff(carrying.clips["a"].path[:, :2], axis=0)).argmax())
+    stride = slice(middle - 10, middle + 10)
+    walking = replace(carrying, clips={who: clip[stride] for who, clip in carrying.clips.items()}, things={})
+    before, after = (
+        length(np.diff(each.clips["a"].path[:, :2], axis=0)) for each in (walking, lingering(walking, 23))
+    )
+    assert after.min() > 0.75 * before.min()
+
+
 def test_freezing_in_mid_stride_would_pop(carrying):
     half = carrying.frames // 2
     frozen = {who: clip[: half + 1].then(clip[half:]) for who, clip in carrying.clips.items()}

@@ -241,3 +241,15 @@ def test_in_a_set_the_speaker_is_told_of_it_and_takes_up_only_what_is_offered(sp
     assert grammar.matches(" Well.\n(sits on the corner chair)\n") and not grammar.matches(
         " Well.\n(sits on the stool)\n"
     )
+
+
+def test_a_listener_hears_a_line_through_their_own_push_for_a_few_tokens_each(speaker, monkeypatch):
+    reader, line = speaker.moods._reader, "You lied to me, and I will never forgive you."
+    alone = speaker.moods.stirred("Hello.", NO_PUSH, [NO_PUSH])
+    said, fed, feed = speaker.moods.moods(line, PUSH), [], reader.feed
+    monkeypatch.setattr(reader, "feed", lambda context, rows: fed.append(len(rows[0])) or feed(context, rows))
+    plain, pushed, again = speaker.moods.stirred(line, PUSH, [NO_PUSH, PUSH, NO_PUSH])
+    assert len(fed) == 2 and max(fed) <= 6
+    assert plain == again != alone[0] and sum(pushed.values()) == pytest.approx(1)
+    assert max(abs(plain[mood] - pushed[mood]) for mood in plain) > 0.02
+    assert speaker.moods.moods(line, PUSH) == said

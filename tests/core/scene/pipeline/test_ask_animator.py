@@ -36,6 +36,16 @@ def test_the_animator_streams_its_beats_greedily_and_samples_them_on_a_reroll(pr
     assert take.program.plan.startswith(("neutral", "sad")) and take.moods["sad"] == 0.2
 
 
+def test_the_line_and_its_pauses_go_back_among_the_beats_of_an_animator_that_knows_neither(production):
+    production.scripted.adapter = ADAPTER
+    production.scripted.sketches = ["gesture name=wave side=L\ngesture name=nod"]
+    take = finish(production.write("Hello.", "waves, then pauses, then speaks, then nods"))
+    assert (take.program_by, production.scripted.asked) == ("model", [("waves, then nods", ())])
+    wave, pause, say, nod, *_ = take.program.beats
+    assert (wave.args["side"], pause.after, say.after, nod.after) == ("L", wave.id, pause.id, say.id)
+    assert (pause.verb, say.verb) == ("pause", "say")
+
+
 @pytest.mark.parametrize("lacking", [{"gestures": frozenset({"nod"})}, {"verbs": frozenset({"walk"})}])
 def test_what_it_was_not_trained_on_is_guided(production, lacking):
     take = propose(production, "wave", adapter=replace(ADAPTER, **lacking))

@@ -66,7 +66,9 @@ def test_all_that_format_1_stored_is_read(old, read_only):
         store, takes = production._store, production.takes()
         for take, (stored,) in zip(takes, store.file.rows("SELECT data FROM takes"), strict=True):
             assert is_within(json.loads(stored), json.loads(json.dumps(take_to_stored(take))))
-            assert not take.playable or production.performance(take).frames == take.report.frames
+            if clip := production.performance(take):
+                assert (clip.frames, take.start_s) == (take.report.frames, pytest.approx(clip.start.time_s))
+                assert take.speech_s[1] == pytest.approx(take.start_s + clip.speech.end_s)
         assert all(store.node(number) for (number,) in store.file.rows("SELECT id FROM nodes"))
         stage, positions = store.floor(production._record.at)
         assert ([each.name for each in stage.things], positions["c1"].x) == (["crate", "chair"], -0.7)

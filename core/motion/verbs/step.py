@@ -17,14 +17,14 @@ from grammars.vocabulary import FLOOR_DIRECTIONS
 LONGEST_STEP = 0.52
 """As a share of the leg's length."""
 FOOTFALL_TICKS, QUICKEST_FOOTFALL_TICKS = 13, 9
-IN_THE_AIR = 0.8
+IN_THE_AIR = 0.88
 """The share of a footfall's time for which the foot is off the floor."""
 SETTLING = 0.8
 """The time, in footfalls, for the weight to shift before the first step and to settle after the last."""
 ALMOST_THERE = 0.97
 """The share of the distance that the body has covered as the last foot lands."""
 LIFT_M = 0.035
-FURTHEST_FOOT, SOFT_KNEES = 0.55, 0.012
+FURTHEST_FOOT, SOFT_KNEES = 0.64, 0.012
 """The hips stay low enough for a foot this share of a step away, and lower by this share of the leg. A knee
 that straightened between steps would snap."""
 ROOM = 0.85

@@ -116,7 +116,9 @@ def write_strides(
     stations = []
     for number, footprint in enumerate(footprints):
         behind, ahead = lengths[number : number + 2]
-        fall = Footfall(footprint.side, footprint.plant, *strikes[number : number + 2], behind, ahead)
+        closes = stop is not None and number == len(footprints) - 1
+        turn = 0 if closes else headings[number + 1] - headings[number]
+        fall = Footfall(footprint.side, footprint.plant, *strikes[number : number + 2], behind, ahead, turn)
         short = (run_step if pace.running else walk_step)(footwork, pace, fall) or 0.03 * behind * (
             stop is not None and number == len(footprints) - 1
         )

@@ -33,6 +33,9 @@ STANCE_KNEE = math.radians(4)
 UNHURRIED_TICKS, HURRIED_TICKS = 13, 7
 HURRIED_KNEE, HURRY_SINKS = math.radians(13), 0.035
 """A knee that straightened fully in a very quick step would snap, so a hurried walker stays lower."""
+FULL_TURN, TURN_SWINGS, TURN_SINKS = math.radians(50), 0.45, 0.018
+"""However short, a step that turns this far swings the arms this share as much as a full one, and lowers the
+hips by this share of the leg."""
 HEEL_ANGLES = np.radians(np.arange(0, 56, 5))
 
 
@@ -59,6 +62,8 @@ class Footfall:
     """How far behind the other foot this one starts."""
     ahead_m: float
     """And how far ahead of it it lands."""
+    turn: float
+    """How far the hips turn meanwhile."""
 
     @property
     def period(self) -> float:
@@ -125,9 +130,11 @@ def walk_step(footwork: Footwork, pace: Pace, fall: Footfall) -> float:
     pitch.key(fall.land + DOUBLE_SUPPORT * period, 0)
 
     footwork.support.key(fall.other_landed + HIGHEST * period, -SIGN[fall.side])
-    footwork.stride.key(fall.land, SIGN[fall.side] * (this.size or -0.1))
-    footwork.dip.key(fall.other_landed + HIGHEST * period, last.sink * last.size)
-    footwork.dip.key(fall.land + LOWEST * period, this.dip + this.sink * this.size)
+    turning = min(abs(fall.turn) / FULL_TURN, 1)
+    soft = turning * TURN_SINKS * body.leg
+    footwork.stride.key(fall.land, SIGN[fall.side] * (max(this.size, TURN_SWINGS * turning) or -0.1))
+    footwork.dip.key(fall.other_landed + HIGHEST * period, max(last.sink * last.size, soft / 2))
+    footwork.dip.key(fall.land + LOWEST * period, max(this.dip + this.sink * this.size, soft))
     return this.ahead
 
 

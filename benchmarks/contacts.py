@@ -120,7 +120,11 @@ def main(starts: int, parts: str = "seats hands errands") -> None:
         for seed, each in enumerate(trials):
             show(seed, each)
         worst = max(miss_cm(program, performance) for _, program, performance, _ in trials if performance)
-        print(f"{trials[0][0]}: {sum(each[3].ok for each in trials)} of {starts} pass; miss {worst:.2f} cm")
+        passed, seconds = (
+            sum(each[3].ok for each in trials),
+            np.mean([each[2].seconds for each in trials if each[2]]),
+        )
+        print(f"{trials[0][0]}: {passed} of {starts} pass; miss {worst:.2f} cm; {seconds:.1f} s on average")
     if "errands" in parts:
         counts = Counter[bool]()
         for seed in range(starts // 2):

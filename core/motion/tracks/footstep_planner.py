@@ -27,7 +27,7 @@ OPENING = math.radians(np.clip(_FITTED["opening_deg"], 60, 120)) / HARDEST
 TOE_IN = math.radians(np.clip(_FITTED["toe_in_deg"], 15, 45))
 # As shares of the leg's length.
 SIDESTEP, BACKSTEP = (float(np.clip(_FITTED[f"{way}step_legs"], 0.15, 0.5)) for way in ("side", "back"))
-PAST, CROSSING, CROSSING_PAST = 0.55, 0.05, 0.12
+PAST, CROSSING, CROSSING_PAST = 0.55, 0.05, 0.1
 """A foot goes a little across towards the other's line, and further once it is this far past it."""
 TOES_IN_WIDEN = 0.12
 """For each radian."""

@@ -43,8 +43,8 @@ class Underway:
     side: str
     """The foot that steps next."""
     step_m: float
-    keys: Array
-    """[K, 4]: the tick, x, y and heading of the body at each footfall since it set off."""
+    keys: tuple[Array, ...]
+    """The tick, x, y and heading of the body at each footfall since it set off."""
 
 
 @dataclass(frozen=True)

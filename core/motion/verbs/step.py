@@ -27,6 +27,9 @@ LIFT_M = 0.035
 FURTHEST_FOOT, SOFT_KNEES = 0.64, 0.012
 """The hips stay low enough for a foot this share of a step away, and lower by this share of the leg. A knee
 that straightened between steps would snap."""
+MID_STEP_DIP = 0.35
+LIKE_A_WALK = 0.3
+"""How far the body carries itself as in a walk, when there is more than one step."""
 ROOM = 0.85
 """The way must be clear by this share of the body's half width."""
 
@@ -45,19 +48,22 @@ def step(sheet: GoalTracks, beat: Beat, start: float) -> float:
     tick, reached = start + each * SETTLING / 2, dict.fromkeys(OTHER, 0.0)
     stride_m = distance * footfalls[0][1] + (way in ("left", "right")) * body.joint("foot.L")[0]
     dip = body.leg - math.sqrt(body.leg**2 - (FURTHEST_FOOT * stride_m) ** 2) + SOFT_KNEES * body.leg
-    footwork.dip.key(tick + IN_THE_AIR * each, dip)
-    for side, share in footfalls:
+    footwork.walking.key(tick + each, LIKE_A_WALK * (len(footfalls) > 2))
+    for number, (side, share) in enumerate(footfalls):
         reached[side], landing = share, tick + IN_THE_AIR * each
         footwork.shuffle(side, tick, landing, footwork.plant(side, origin + share * shift), LIFT_M)
         # As a foot lands, the body is midway between the two.
         footwork.path.key(landing, origin + min(sum(reached.values()) / 2, ALMOST_THERE) * shift)
+        footwork.dip.key(tick + 0.55 * each, MID_STEP_DIP * dip)
+        if number < len(footfalls) - 1:
+            footwork.dip.key(tick + 1.05 * each, dip)
         tick += each
     end = tick + each * SETTLING / 2
     footwork.station = origin + shift
     footwork.path.key(end, footwork.station)
-    footwork.support.key(end, 0)
-    footwork.dip.hold(tick - each)
-    footwork.dip.key(end, 0)
+    footwork.walking.hold(tick - each)
+    for curve in (footwork.support, footwork.dip, footwork.walking):
+        curve.key(end, 0)
     sheet.want("place", "root", end - 1, end, *footwork.station[:2])
     return end
 

@@ -37,6 +37,8 @@ SETTING_OFF_RATE, IN_STRIDE_RATE, ARRIVING_RATE = (
 )
 """The fastest that the hips turn, in a tick."""
 KEY_TICKS = 2
+LEVEL_M = 0.01
+"""Feet that are no further than this apart, along the way, are side by side."""
 QUICKEST_TICKS = 9
 """A step is not hurried past this for being short."""
 HIPS_FOLLOW = 0.55
@@ -89,58 +91,58 @@ def write_strides(
     if stop is not None:
         side = OTHER[footprints[-1].side]
         footprints = [*footprints, Footprint(side, footwork.plant(side, stop))]
-    sides = [each.side for each in footprints]
-    # Both feet as they are, and then each footprint, without its toe-out.
-    feet = np.array([*map(footwork.last_plant, (sides[0], OTHER[sides[0]])), *(e.plant for e in footprints)])
-    feet[:, 2] -= SIGN[sides[0]] * TOE_OUT * (-1.0) ** np.arange(len(feet))
-    feet[:2, 2] = footwork.path.last[2] + wrap(feet[:2, 2] - footwork.path.last[2])
-    headings = feet[:-1, 2] + HIPS_FOLLOW * np.diff(feet[:, 2])
-    headings[0] = footwork.path.last[2]
-    forward = np.column_stack([np.sin(headings), -np.cos(headings)])
-    lengths = np.maximum((np.diff(feet[:, :2], axis=0) * forward).sum(axis=1), 0)
-    lengths[lengths < 0.01] = 0
-
-    # The speed is kept, so the cadence gives a little where whole steps do not fit the distance.
-    period = pace.period * float(np.clip(lengths[1:].max() / pace.step_m, 0.9, 1.1))
-    times = _step_times(pace, period, lengths[1:], np.diff(headings), not underway, stop is not None)
-    times *= 1 + 0.06 * sheet.program.clip.variation * sheet.random(f"steps {beat.id}").uniform(
-        -1, 1, len(times)
+    feet = _feet(footwork, footprints)
+    headings = np.r_[footwork.path.last[2], feet[1:-1, 2] + HIPS_FOLLOW * np.diff(feet[1:, 2])]
+    lengths = (np.diff(feet[:, :2], axis=0) * np.column_stack([np.sin(headings), -np.cos(headings)])).sum(
+        axis=1
     )
-    going, strike = footwork.running if pace.running else footwork.walking, start
+    lengths[lengths < LEVEL_M] = 0
+    turns = np.diff(headings)
+    times = _step_times(pace, lengths[1:], turns, starts=not underway, stops=stop is not None)
+    chance = sheet.random(f"steps {beat.id}").uniform(-1, 1, len(times))
+    times *= 1 + 0.06 * sheet.program.clip.variation * chance
+
+    going, strikes = (
+        footwork.running if pace.running else footwork.walking,
+        start + np.r_[0, np.cumsum(times)],
+    )
     if not underway:
+        strikes += (WEIGHT_SHIFT - DOUBLE_SUPPORT) * times[0]
         footwork.rest_until(start)
         footwork.steering.key(start + STEERING_TICKS, 1)
-        strike += (WEIGHT_SHIFT - DOUBLE_SUPPORT) * times[0]
-        going.key(strike + times[0], 1)
-    strikes = strike + np.r_[0, np.cumsum(times)]
-    stations = []
-    for number, footprint in enumerate(footprints):
-        behind, ahead = lengths[number : number + 2]
-        closes = stop is not None and number == len(footprints) - 1
-        turn = 0 if closes else headings[number + 1] - headings[number]
-        fall = Footfall(footprint.side, footprint.plant, *strikes[number : number + 2], behind, ahead, turn)
-        short = (run_step if pace.running else walk_step)(footwork, pace, fall) or 0.03 * behind * (
-            stop is not None and number == len(footprints) - 1
-        )
+        going.key(strikes[1], 1)
+    keys = list(underway.keys) if underway else [np.r_[start, footwork.path.last]]
+    for n, footprint in enumerate(footprints):
+        closes = stop is not None and n == len(footprints) - 1
+        behind, ahead, turn = lengths[n], lengths[n + 1], 0 if closes else turns[n]
+        fall = Footfall(footprint.side, footprint.plant, strikes[n], strikes[n + 1], behind, ahead, turn)
+        short = (run_step if pace.running else walk_step)(footwork, pace, fall) + closes * 0.03 * behind
         swing_wide(footwork, footprint.side)
-        heading, between = headings[number + 1], feet[number + 1 : number + 3].mean(axis=0) * [1, 1, 0]
-        onward = about_z(heading) @ [0, short - ahead / 2 - sheet.body.joint("foot.L")[1], 0]
-        stations.append(between + onward + [0, 0, heading])
+        back = about_z(headings[n + 1]) @ [0, short - ahead / 2 - sheet.body.joint("foot.L")[1], 0]
+        keys.append(np.r_[fall.land, (feet[n + 1 : n + 3].mean(axis=0) + back)[:2], headings[n + 1]])
 
     end = strikes[-1]
     if stop is not None:
         end += SETTLING * times[-1]
-        for curve, until in ((going, strikes[-2]), (footwork.steering, strikes[-1])):
-            curve.hold(until)
-        stations.append(stop)
+        keys.append(np.r_[end - 1, stop])
+        going.hold(strikes[-2])
+        footwork.steering.hold(strikes[-1])
         for curve in (going, footwork.steering, footwork.stride, footwork.support, footwork.dip):
             curve.key(end, 0)
-    ticks = np.r_[strikes[1:], end]
-    keys = np.c_[np.r_[strikes[1:], end - 1][: len(stations)], stations]
-    keys = np.r_[underway.keys if underway else [[start, *footwork.path.last]], keys]
-    _follow(footwork, keys)
-    footwork.underway = Underway(OTHER[sides[-1]], lengths[-1], keys) if stop is None else None
-    return ticks
+    _follow(footwork, np.array(keys))
+    footwork.underway = (
+        Underway(OTHER[footprints[-1].side], lengths[-1], tuple(keys)) if stop is None else None
+    )
+    return np.r_[strikes[1:], end]
+
+
+def _feet(footwork: Footwork, footprints: Sequence[Footprint]) -> Array:
+    """[2 + N, 3]: the foot that steps first and the other, as they are, then each footprint. No toe-out."""
+    first, heading = footprints[0].side, footwork.path.last[2]
+    feet = np.array([*map(footwork.last_plant, (first, OTHER[first])), *(each.plant for each in footprints)])
+    feet[:, 2] -= SIGN[first] * TOE_OUT * (-1.0) ** np.arange(len(feet))
+    feet[:2, 2] = heading + wrap(feet[:2, 2] - heading)
+    return feet
 
 
 def _follow(footwork: Footwork, keys: Array) -> None:
@@ -155,8 +157,10 @@ def _follow(footwork: Footwork, keys: Array) -> None:
         footwork.path.key(tick, station)
 
 
-def _step_times(pace: Pace, period: float, lengths: Array, turns: Array, starts: bool, stops: bool) -> Array:
+def _step_times(pace: Pace, lengths: Array, turns: Array, starts: bool, stops: bool) -> Array:
     """Ticks. A short step is quicker than a full one, as far as the hips can turn in the time."""
+    # The speed is kept, so the cadence gives a little where whole steps do not fit the distance.
+    period = pace.period * float(np.clip(lengths.max() / pace.step_m, 0.9, 1.1))
     shares = np.interp(lengths / pace.step_m, (0.4, 0.85), (1 if pace.running else TURNING_STEP, 1))
     rates = np.full(len(lengths), IN_STRIDE_RATE)
     if stops:

@@ -10,18 +10,18 @@ from core.body.body import Body
 from core.body.rotations import Z, about_z, length, wrap
 from core.body.skeleton import SIGN, Array
 from core.motion.tracks.footstep_planner import Trip, plan_footsteps
-from core.motion.tracks.footwork import TOE_OUT, Footwork
+from core.motion.tracks.footwork import TOE_OUT, Footwork, PendingTurn
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.paths import Way, route
 from core.motion.tracks.world_view import Refusal
 from core.motion.verbs.flow import GAITS, is_run, next_for_legs
 from core.motion.verbs.postures import change_posture
-from core.motion.verbs.seat_fit import rise
+from core.motion.verbs.seat_fit import edge_along, rise
 from core.motion.verbs.strides import ARRIVING_RATE, pace_of, step_lengths, write_strides
 from core.motion.verbs.turn import natural_ticks, step_round
 from core.program.schema import Beat
 
-ARRIVED_M = 0.12
+ARRIVED_M, AT_THE_GOAL_M = 0.12, 0.03
 ARM_ROOM_M = 0.13
 TIGHTEST, EASY_ROOM = 0.5, 1.15
 """As shares of their half width: nobody stops with less room, and a walker tries to keep this much."""
@@ -90,9 +90,10 @@ def arrive(
 
 
 def settling(footwork: Footwork, start: float, end: float) -> float:
-    """When the last foot of a walk between these ticks landed. What it was for can begin then."""
-    landed = max((steps[-1].land for steps in footwork.steps.values() if steps), default=start)
-    return landed if start < landed < end else end
+    """When the last foot of a walk between these ticks is coming down. What it was for can begin then."""
+    steps = (steps[-1] for steps in footwork.steps.values() if steps)
+    closing = max(((step.lift + step.land) / 2 for step in steps), default=start)
+    return closing if start < closing < end else end
 
 
 def half_width(body: Body) -> float:
@@ -115,42 +116,51 @@ def _go(
     may_flow: bool = True,
 ) -> float:
     """With no goal, straight ahead by the beat's distance."""
-    footwork, leg, least = sheet.footwork, sheet.body.leg, start + 1
+    footwork = sheet.footwork
     turn, footwork.pending_turn = footwork.pending_turn, None
     origin = footwork.station + (turn.angle if turn else 0) * Z
     if footwork.perch:
         origin = _ahead(origin, footwork.perch.fit.turning_m)
     goal = _ahead(origin, beat.args["distance"])[:2] if goal is None else goal
-    end = np.array([*goal, origin[2]]) if heading is None else _ahead(np.array([*goal, heading]), -backing_m)
-    way = None if length(end[:2] - origin[:2]) <= ARRIVED_M else _way(sheet, origin, goal, what)
+    place = goal if heading is None else _ahead(np.array([*goal, heading]), -backing_m)[:2]
+    if length(place - origin[:2]) <= ARRIVED_M or length(goal - origin[:2]) < AT_THE_GOAL_M:
+        return max(_stay(sheet, start, turn, heading, place), start + 1)
 
-    is_asked = False
-    if turn and way and way.length > SHORTEST_TURNING_WALK * leg and _carries_on(turn.angle, way, origin[2]):
-        start, is_asked = turn.start, True
+    way, tick, leg = _way(sheet, origin, goal, what), start, sheet.body.leg
+    may_turn = way.length > SHORTEST_TURNING_WALK * leg
+    if turn and may_turn and _carries_on(turn.angle, way, origin[2]):
+        tick = turn.start
     elif turn:
-        start = step_round(sheet, turn.start, turn.angle, natural_ticks(turn.angle))
-    elif way and footwork.perch:
-        start = rise(footwork, start) - RISEN_TICKS
+        tick, turn = step_round(sheet, turn.start, turn.angle, natural_ticks(turn.angle)), None
     else:
-        start = change_posture(footwork, start, "stand")
-    if way is None:
-        angle = 0.0 if heading is None else float(wrap(heading - footwork.station[2]))
-        return max(
-            step_round(sheet, start, angle, natural_ticks(angle)) if abs(angle) > SQUARE else start, least
+        tick = (
+            rise(footwork, tick) - RISEN_TICKS if footwork.perch else change_posture(footwork, tick, "stand")
         )
 
     last = way.heading(way.length)
     ending = _Ending(last if heading is None else last + float(wrap(heading - last)))
-    if may_flow and way.length > SHORTEST_TURNING_WALK * leg:
+    if may_flow and may_turn:
         flowing = _flowing(sheet, beat, goal, ending.heading)
         # In a short walk, turning back at its end would swallow the turn at its start.
-        undoes = turn and is_asked and turn.angle * (flowing.heading - last) < 0
-        ending = ending if undoes and way.length < SHORTEST_ZIGZAG * leg else flowing
-    end[2] = ending.heading
-    is_free = (not is_asked and not footwork.underway, not ending.turn and ending.onward is None)
-    return max(
-        _step_out(sheet, beat, start, way, end, ending, _windings(sheet, way, end[2], *is_free)), least
-    )
+        if not turn or turn.angle * (flowing.heading - last) >= 0 or way.length > SHORTEST_ZIGZAG * leg:
+            ending = flowing
+    is_free = not turn and not footwork.underway, not ending.turn and ending.onward is None
+    windings = _windings(sheet, way, ending.heading, *is_free)
+    return max(_step_out(sheet, beat, tick, way, place, ending, windings), start + 1)
+
+
+def _stay(
+    sheet: GoalTracks, start: float, turn: PendingTurn | None, heading: float | None, place: Array
+) -> float:
+    """They are there already, and at most have to turn, and to back up to a seat."""
+    footwork = sheet.footwork
+    tick = change_posture(footwork, start, "stand")
+    if turn:
+        tick = step_round(sheet, turn.start, turn.angle, natural_ticks(turn.angle))
+    if heading is not None and abs(angle := float(wrap(heading - footwork.station[2]))) > SQUARE:
+        tick = step_round(sheet, tick, angle, natural_ticks(angle))
+    behind = float(((place - footwork.station[:2]) @ about_z(footwork.station[2])[:2, :2])[1])
+    return edge_along(footwork, tick, -behind) if heading is not None and behind > ARRIVED_M else tick
 
 
 def _way(sheet: GoalTracks, origin: Array, goal: Array, what: str) -> Way:
@@ -219,7 +229,7 @@ def _step_out(
     beat: Beat,
     start: float,
     way: Way,
-    end: Array,
+    place: Array,
     ending: _Ending,
     windings: list[tuple[float, float]],
 ) -> float:
@@ -227,10 +237,12 @@ def _step_out(
     underway, flows, first = footwork.underway, ending.onward is not None, footwork.path.last[2]
     longest = partial(step_lengths, body, pace, underway, flows)
     room, agility = EASY_ROOM * half_width(body), RUNNERS_AGILITY if pace.running else 1
-    trip = Trip(way, end, windings, longest, sheet.scenery.obstacles, room, agility)
+    trip = Trip(
+        way, np.array([*place, ending.heading]), windings, longest, sheet.scenery.obstacles, room, agility
+    )
     footprints = plan_footsteps(footwork, trip, underway.side if underway else "RL")
     last = footprints[-1]
-    end = np.array([*end[:2], last.plant[2] - SIGN[last.side] * TOE_OUT])
+    end = np.array([*place, last.plant[2] - SIGN[last.side] * TOE_OUT])
     ticks = write_strides(sheet, beat, start, pace, footprints, None if flows else end)
     footwork.station = end if ending.onward is None else end + (ending.onward - ending.heading) * Z
     if abs(way.heading(0) - first) > LOOKS_AHEAD_AT and len(ticks) > 3:

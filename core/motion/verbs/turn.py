@@ -1,4 +1,4 @@
-"""Turning on the spot: the inner foot opens, the outer one follows, and the head goes first."""
+"""Turning on the spot: the inner foot opens and the outer one follows. A walk makes the turns next to it."""
 
 import math
 

@@ -55,7 +55,13 @@ def is_deed(text: str) -> bool:
 
 def narrates(text: str, names: Collection[str]) -> bool:
     """Whether it opens by telling what one of `names` (case-folded), or a he or she, does now."""
-    words = re.sub(r"\([^()]*\) ", "", text[:200]).casefold().removeprefix("then ").removeprefix("meanwhile, ").split()
+    words = (
+        re.sub(r"\([^()]*\) ", "", text[:200])
+        .casefold()
+        .removeprefix("then ")
+        .removeprefix("meanwhile, ")
+        .split()
+    )
     for length in range(min(len(words) - 1, 5), 0, -1):
         subject, rest = " ".join(words[:length]), [each.strip(".,;:") for each in words[length : length + 3]]
         if subject in names or subject.removeprefix("the ") in names:

@@ -14,6 +14,7 @@ from core.program.syntax.parse import program_to_text, read_program
 from core.world.performance import Performance
 from core.world.serialize import pack, unpack
 from core.world.set_files import ThingForm, find_set, with_mark, with_thing
+from core.world.things import Set
 from core.world.world import Presence, World
 
 
@@ -165,3 +166,27 @@ def test_a_sleepy_sitter_is_never_frozen():
     for seed in range(4):
         program = read_program(f"sleepy at 1\n24 60 {seed} 0\nidle")
         assert rehearse(program, "a", world)[1].checks["moving"].value > 0.012
+
+
+def footfalls(performance):
+    joints = performance.clips["a"].posed
+    lowest = (np.minimum(*(joints.spot(f"{spot}.{side}")[:, 2] for spot in ("heel", "tip"))) for side in "LR")
+    return sum(np.sum((each[:-1] > 0.008) & (each[1:] <= 0.008)) for each in lowest)
+
+
+def test_someone_turns_on_the_way_to_a_seat_and_walks_straight_out_of_it():
+    world = World({"a": Presence(build_body(find_look("sam")), (0.2, 0.2), np.pi)}, set=ROOM)
+    sitting = play(world, "sit on=chair")
+    assert footfalls(sitting) <= 6
+    clip = play(sitting.end, "walk_to ahead=1 right=1.5").clips["a"]
+    upright = np.argmax(clip.pelvis[:, 2] > 0.9 * clip.pelvis[-1, 2])
+    assert (24 * np.hypot(*np.diff(clip.path[upright + 8 : -20, :2], axis=0).T)).min() > 0.2
+
+
+@pytest.mark.parametrize(("ahead_m", "turned"), [(0.64, 0), (0.64, 2), (0.9, 0), (0.55, 3)])
+def test_someone_who_stands_just_before_a_seat_backs_on_to_it(ahead_m, turned):
+    stage = with_thing(Set(), ThingForm(kind="chair", at=[0, 0], facing=0))
+    world = World({"a": Presence(build_body(find_look("sam")), (0, -ahead_m), turned)}, set=stage)
+    clip = play(world, "sit on=chair").clips["a"]
+    assert clip.path[-1, 1] > -0.56
+    assert np.abs(clip.path[:, 2] - turned).max() < (3.4 if turned else 0.5)

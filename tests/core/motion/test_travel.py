@@ -1,6 +1,10 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
+from core.body.skeleton import SIGN
+from core.motion.tracks.footwork import Footwork
 from core.world.world import LONE
 from tests.rehearsal import facing, knee, passing, perform, posed, steps
 
@@ -110,3 +114,83 @@ def test_a_beat_takes_the_same_time_at_any_frame_rate(fps):
     other = passing(f"{fps} auto 0 0.3", "walk distance=2", "gesture name=wave")
     assert other.fps == fps
     assert other.seconds == pytest.approx(usual.seconds, abs=0.06)
+
+
+def speeds(performance):
+    return 24 * steps(performance.clips[LONE].path * [1, 1, 0])
+
+
+def turned_on_the_spot(performance):
+    """In degrees, while the body goes slower than a shuffle."""
+    turning = np.abs(np.diff(performance.clips[LONE].path[:, 2]))
+    return np.degrees(turning[speeds(performance) < 0.15].sum())
+
+
+@pytest.mark.parametrize("look", ["sam", "child"])
+@pytest.mark.parametrize(
+    ("beats", "place", "degrees"),
+    [
+        ("walk_to target=2,2", (2, 2), 135),
+        ("turn deg=-180 | walk distance=2", (0, 2), -180),
+        ("walk distance=2 | turn deg=90", (0, -2), 90),
+        ("walk distance=2 | turn deg=-90 | walk distance=2", (-2, -2), -90),
+        ("turn deg=90 | run distance=5", (5, 0), 90),
+    ],
+)
+def test_a_walk_turns_as_it_goes(beats, place, degrees, look):
+    performance = passing(*beats.split(" | "), look=look)
+    end = performance.end.people[LONE]
+    assert (*end.place, np.degrees(end.heading)) == pytest.approx((*place, degrees), abs=0.01)
+    assert turned_on_the_spot(performance) < 0.3 * abs(degrees)
+    assert not performance.warnings
+    assert all(a.start < a.end == b.start for a, b in pairwise(performance.spans))
+
+
+def test_a_turn_with_a_duration_or_after_a_pause_is_made_on_the_spot():
+    flowing = passing("turn deg=90", "walk distance=2")
+    for beats in (("turn deg=90 24", "walk distance=2"), ("walk distance=2", "idle 2", "turn deg=90")):
+        assert turned_on_the_spot(apart := passing(*beats)) > 60
+        assert apart.seconds > flowing.seconds + 0.5
+
+
+@pytest.mark.parametrize("beats", ["walk_to target=0,-2", "walk distance=1 | turn deg=-90"])
+def test_a_turn_that_the_walk_would_undo_is_still_made(beats):
+    headings = passing("turn deg=90", *beats.split(" | ")).clips[LONE].path[:, 2]
+    assert np.degrees(headings.max()) > 80
+
+
+def test_corners_are_taken_in_stride():
+    performance = passing("walk_to target=0,-2", "walk_to target=2,-2", "walk_to target=3,-4")
+    assert speeds(performance)[24:-30].min() > 0.35
+    assert np.abs(np.diff(speeds(performance))).max() < 0.15
+
+
+def test_the_head_turns_before_the_chest_and_the_chest_before_the_hips():
+    joints = posed(passing("walk_to target=3,1"))
+    head, chest, hips = (np.argmax(facing(joints, bone) > 45) for bone in ("head", "spine01", "root"))
+    assert head + 3 <= chest <= hips
+
+
+def test_a_beat_that_could_come_between_keeps_a_walk_and_a_turn_apart():
+    performance = passing("walk distance=2 @0", "turn deg=90 +b0", "idle 10 @0", "jump +b2")
+    assert [span.verb for span in sorted(performance.spans, key=lambda span: span.end)][1:] == [
+        "walk",
+        "jump",
+        "turn",
+    ]
+
+
+@pytest.mark.parametrize("side", "LR")
+@pytest.mark.parametrize("target", ["0,-2", "2,0", "-0.5,2"])
+def test_a_walk_sets_off_from_wherever_the_feet_are(side, target, monkeypatch):
+    build, usual = Footwork.__init__, passing(f"walk_to target={target}")
+
+    def at_ease(footwork, body):
+        build(footwork, body)
+        footwork.first_plants[side] += (0.05 * SIGN[side], -0.14, 0.3 * SIGN[side])
+
+    monkeypatch.setattr(Footwork, "__init__", at_ease)
+    performance = passing(f"walk_to target={target}")
+    assert posed(performance).place(f"foot.{side}")[0, 1] < -0.1
+    assert performance.seconds < usual.seconds + 0.6
+    assert performance.end.people[LONE].place == pytest.approx(usual.end.people[LONE].place)

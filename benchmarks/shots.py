@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from core.base.errors import Stumped
+from core.body.rotations import dot, unit
 from core.models.client import Models
 from core.production import Production
 from core.scene.record.events import finish
@@ -23,12 +24,16 @@ from render import Studio, View, plan_shots
 from render.camera import aim
 from render.pages import contact_sheet
 from render.shots.blocking import Blocking
+from render.shots.cuts import SEEN_S
+from render.shots.reactions import reaction
 from render.shots.shot import LEAST_S, Shot
 from tests.improvised import ChanceModels, improvise
 from tests.render.continuity import breaks
+from tests.render.film_grammar import crossings
 from tests.render.shots_measured import Meter, Tally
 
 MOVES, GOAL = 10, 0.9
+CROSSED = "cuts across the line"
 PANEL, ACROSS = (320, 180), 6
 
 
@@ -57,15 +62,27 @@ def strip(studio: Studio, production: Production, file: Path) -> None:
     ).save(file)
 
 
-def faults_of(move: Performance, shots: tuple[Shot, ...]) -> dict[str, int]:
-    blocking, camera = Blocking(move), aim(move, View(shots=shots), PANEL)
-    crossed = cropped = 0
+def cropped(move: Performance, shots: tuple[Shot, ...]) -> int:
+    """How many shots ever crop their subject's head."""
+    blocking, camera, count = Blocking(move), aim(move, View(shots=shots), PANEL), 0
     for shot in (each for each in shots if each.kind != "insert" and each.people[0] in blocking.figures):
-        line, who = blocking.line(shot.end - 1), shot.people[0]
-        crossed += bool(line and (shot.places[-1] - line[0]) @ line[1] < 0)
+        who = shot.people[0]
         crown, frames = move.clips[who].posed.spot("head_top"), range(shot.first, shot.end)
-        cropped += any(blocking.is_in[who][n] and not camera.project(n, crown[n]) for n in frames)
-    return {"shots across the line": crossed, "shots that ever crop their subject's head": cropped}
+        count += any(blocking.is_in[who][n] and not camera.project(n, crown[n]) for n in frames)
+    return count
+
+
+def reactions(move: Performance, shots: tuple[Shot, ...]) -> dict[str, int]:
+    """Whether whoever is spoken to reacts for long enough to be shown, and whether their face then is."""
+    blocking, camera = Blocking(move), aim(move, View(shots=shots), PANEL)
+    if blocking.partner is None:
+        return {}
+    figure = blocking.figures[blocking.partner]
+    frames = np.flatnonzero(reaction(figure) >= 1)
+    is_turned = dot(unit(camera.places - figure.head), figure.ahead) > 0
+    seen = sum(bool(is_turned[n] and camera.project(n, figure.face[n])) for n in frames)
+    reacts = len(frames) >= LEAST_S * move.fps
+    return {"reactions": reacts, "reactions in the picture": reacts and seen >= SEEN_S * move.fps}
 
 
 def main() -> int:
@@ -77,7 +94,7 @@ def main() -> int:
     parser.add_argument("--strips", action="store_true", help="draw each scene's shots there too")
     options = parser.parse_args()
     total, kinds, lengths_s, planning_s, alike = Tally(), Counter[str](), [], [], []
-    faults = Counter[str]()
+    faults, shown = Counter[str](), Counter[str]()
     with tempfile.TemporaryDirectory() as scratch, Studio() as studio:
         folder, meter = options.keep or Path(scratch), Meter(studio)
         folder.mkdir(parents=True, exist_ok=True)
@@ -85,14 +102,16 @@ def main() -> int:
             with scene(folder / f"{seed}.scene", seed, options.model) as production:
                 moves, tally = list(production.performances()), Tally()
                 takes = [take for turn in (*production.turns(), production.scene.turn) for take in turn.moves]
-                planned = plan_shots(moves, names=production.scene.names)
-                for move, take in zip(moves, takes, strict=True):
+                planned, film = plan_shots(moves, names=production.scene.names), []
+                for move, take, following in zip(moves, takes, [*takes[1:], None], strict=True):
                     began = time.process_time()
                     shots = next(planned)
                     planning_s.append(time.process_time() - began)
-                    alike.append(Coverage(production).shots(take) == shots)
+                    alike.append(Coverage(production).shots(take, following) == shots)
                     tally += meter.measure(move, shots)
-                    faults.update(faults_of(move, shots))
+                    faults["shots that ever crop their subject's head"] += cropped(move, shots)
+                    shown.update(reactions(move, shots))
+                    film.append(shots)
                     for shot in shots:
                         kinds[shot.kind] += not shot.continues
                         lengths_s.append(shot.frames / move.fps + (lengths_s.pop() if shot.continues else 0))
@@ -101,7 +120,8 @@ def main() -> int:
                     flush=True,
                 )
                 total += tally
-                for each in breaks(moves, studio):
+                faults[CROSSED] += len(list(crossings(moves, film)))
+                for each in breaks(moves, studio, film):
                     faults["breaks of continuity"] += 1
                     print(f"    at move {each}")
                 if options.strips:
@@ -109,11 +129,12 @@ def main() -> int:
     print(f"All, {len(planning_s)} moves and {sum(lengths_s):.0f} s: {_told(total)}")
     print(f"{len(lengths_s)} shots: the shortest {min(lengths_s):.2f} s, median {np.median(lengths_s):.1f} s")
     print(f"{total.outside} of the speaking frames are of someone who is not in the scene")
-    print(dict(kinds.most_common()), dict(faults))
+    print(dict(kinds.most_common()), dict(faults), dict(shown))
+    print(f"{total.spared} of the speaking frames are given to a listener's reaction")
     median, slow = 1000 * np.quantile(planning_s, [0.5, 0.95])
     print(f"Planning a move: {median:.0f} ms of CPU at the median, {slow:.0f} ms at the 95th percentile")
     print(f"Opened alone at the desk, {sum(alike)} of {len(alike)} moves have exactly the film's shots")
-    is_met = total.seen >= GOAL * total.speaking and not total.inside + total.touching
+    is_met = total.seen >= GOAL * total.speaking and not total.inside + total.touching + faults[CROSSED]
     return 0 if is_met and min(lengths_s) >= LEAST_S else 1
 
 

@@ -10,8 +10,6 @@ from core.world.performance import Performance
 from render.shots import scenery
 from render.shots.figures import Figure
 
-AUDIENCE = np.array([0.4, -6.0, 0.0])
-"""A seat a little off the middle, so that a line straight up the stage also has an audience's side."""
 CLEARANCE_M = 0.22
 """The least from a camera to anybody or anything."""
 WAITING_M, WINGS_M = 0.3, 1.6
@@ -71,16 +69,10 @@ class Blocking:
 
         return max(others, key=regard, default=None)
 
-    def line(self, frame: int) -> tuple[Array, Array] | None:
-        """A point on the line between the speakers, and the level normal to the camera's side of it.
-
-        That is the audience's side, so every move finds the same one without being told of the others.
-        """
-        if self.partner is None:
-            return None
-        a, b = (self.figures[who].clip.path[frame] * [1, 1, 0] for who in (self.move.who, self.partner))
-        normal = unit(np.array([a[1] - b[1], b[0] - a[0], 0]))
-        return a, normal if normal @ (AUDIENCE - a) >= 0 else -normal
+    @property
+    def pair(self) -> tuple[str, ...]:
+        """The two whom the axis runs through, or nobody."""
+        return (self.move.who, self.partner) if self.partner else ()
 
     @cached_property
     def balls(self) -> tuple[Array, Array]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from core.body.rotations import dot, length, unit
 from core.body.skeleton import Array
+from render.shots.axis import FAR, Axis, lawful
 from render.shots.blocking import Blocking
 from render.shots.cuts import Wish
 from render.shots.figures import CHEST_BALL, IS_ARM
@@ -13,11 +14,11 @@ from render.shots.framing import Setups, focus
 from render.shots.shot import Shot
 from render.shots.sight import Sight
 
-FACE_LOST, CROSSED, JUMP, APPEARS, HIDDEN, CROPPED = 14.0, 5.0, 9.0, 30.0, 3.0, 4.0
+FACE_LOST, FAR_SIDE, JUMP, APPEARS, HIDDEN, CROPPED = 14.0, 5.0, 9.0, 30.0, 3.0, 4.0
 SEEN_DEG = (68.0, 88.0)
 """A face that is turned from the camera by the first is seen whole, and by the second is lost."""
 PROFILE_DEG = 12.0
-"""A wide shot is not about the face, and makes do with a profile."""
+"""A shot of two or more is not about one face, and makes do with a profile."""
 BEST_DEG = {"wide": 35.0, "two_shot": 50.0, "over_shoulder": 20.0, "medium": 28.0}
 CLOSE_DEG = 24.0
 JUMP_DEG, WIDE_JUMP_DEG, JUMP_SCALE = 30.0, 45.0, 1.5
@@ -37,6 +38,8 @@ class Trial:
     end: int
     aspect: float
     before: Shot | None
+    cuts: bool = True
+    """False if the shot before carries on."""
 
     @property
     def moments(self) -> Array:
@@ -46,6 +49,8 @@ class Trial:
 
     def ranked(self, setups: Setups) -> tuple[Setups, Array, Array]:
         """The likeliest, the best first, with their costs and the share of the line that each would lose."""
+        if self.cuts:
+            setups = lawful(self.blocking, self.first, self.before, setups)
         places, _ = setups.at(np.array([0, (self.end - self.first) // 2, -1]))
         setups = setups.only(self.blocking.is_free(places).all(axis=1))
         costs = setups.costs + self._angle_costs(setups) + self._cut_costs(setups)
@@ -69,7 +74,7 @@ class Trial:
         is_aside = self.wish.kind == "insert" or (self.wish.kind == "reaction" and self.wish.people[0] != who)
         if is_aside or not speaking.any() or not self.blocking.is_in[who].any():
             return np.zeros(len(setups.lenses))
-        seen_deg = np.add(SEEN_DEG, PROFILE_DEG * (self.wish.kind == "wide"))
+        seen_deg = np.add(SEEN_DEG, PROFILE_DEG * (self.wish.kind in ("wide", "two_shot")))
         lost = np.maximum(np.interp(self._turned_deg(setups, who), seen_deg, (0, 1)), covered)
         return np.asarray(lost[:, speaking].sum(axis=1) / max(speaking.sum(), 3))
 
@@ -85,11 +90,13 @@ class Trial:
             off = np.minimum(np.abs(turned - BEST_DEG.get(wish.kind, CLOSE_DEG)) / 35, 2) ** 2
             costs += (0.15 if wish.kind == "wide" else 0.8) * off.mean(axis=1)
         if wish.kind in ("wide", "two_shot") and wish.people[1:]:
-            backs = [np.interp(self._turned_deg(setups, who), (85, 150), (0, 1)) for who in wish.people[1:]]
-            costs += 1.2 * np.mean(backs, axis=(0, 2))
-        if line := blocking.line(self.end - 1):
-            crossed = (places - line[0]) @ line[1] < 0.05
-            costs += crossed * CROSSED * (0.5 if wish.kind in ("wide", "insert") else 1)
+            # A two-shot is there to show the listener's face as well, and may have to serve their answer.
+            span, weight = ((85, 150), 1.2) if wish.kind == "wide" else ((78, 110), 2.0)
+            backs = [np.interp(self._turned_deg(setups, who), span, (0, 1)) for who in wish.people[1:]]
+            costs += weight * np.mean(backs, axis=(0, 2))
+        if axis := Axis.at(blocking, self.end - 1):
+            is_far = (axis.sides(places, targets) == FAR) & (wish.kind != "wide")
+            costs += FAR_SIDE * (axis.offsets(places) <= 0) * (1 + is_far) / 2
         if wish.kind not in ("wide", "insert") and (main := blocking.figures[wish.people[0]]).lies(
             self.moments
         ):
@@ -99,7 +106,7 @@ class Trial:
         return np.asarray(costs)
 
     def _cut_costs(self, setups: Setups) -> Array:
-        if self.before is None:
+        if self.before is None or not self.cuts:
             return np.zeros(len(setups.lenses))
         places, _ = setups.at(np.array([0]))
         return JUMP * is_jump(self.blocking, self.first, self.before, self.wish, places[:, 0], setups.lenses)

@@ -1,5 +1,6 @@
 """Chooses where to cut within a move, and the kind of shot (a `Wish`) wanted between each pair of cuts."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -9,6 +10,7 @@ from core.body.rotations import length
 from core.body.skeleton import Array
 from grammars.vocabulary import ARKIT_SHAPES, VERBS
 from render.shots.blocking import Blocking
+from render.shots.reactions import reaction
 
 ESTABLISH_S, REMIND_S = 1.8, 45.0
 """How long the opening wide shot lasts, and how often one comes back."""
@@ -17,8 +19,14 @@ ESTABLISHING_FACE = 0.2
 MANNER_S = 13.0
 """Talk is covered in one manner for this long, so that a shot and its reverse match."""
 MANNERS = ("over_shoulder", "medium", "over_shoulder", "two_shot")
-LONG_S, BUILDING_S, LONG_LINE_S = 7.0, 4.2, 6.0
-"""A passage that is cut in two; one that is if its line is strong; a line that can spare its end."""
+LONG_S, BUILDING_S = 7.0, 4.2
+"""A passage that is cut in two, and one that is if its line is strong."""
+SEEN_S, SPARED, STEP_FRAMES = 0.7, 0.3, 3
+"""A reaction is shown for at least the first, and may take at most this share of a line."""
+BYSTANDER = 0.65
+"""How much the reaction of someone who is not spoken to counts."""
+UNSEEN = 4.0
+"""What it costs to miss a walk that matters."""
 WALKING_MS, WALK_M, RISING_MS, RISE_M, KICK_M = 0.3, 0.7, 0.12, 0.2, 0.25
 TURNING_PER_S = 0.4
 """Radians."""
@@ -32,6 +40,7 @@ _FEELINGS = [
     if name.startswith(("browDown", "browInnerUp", "mouthSmile", "mouthFrown", "eyeWide", "noseSneer"))
 ]
 _PALMS = ("palm.L", "palm.R")
+_UNSEEN_VERBS = ("say", "pause", "idle")
 _WITH_THE_HANDS = {name for name, verb in VERBS.items() if {"arms", "trunk"} & set(verb.parts)}
 
 
@@ -56,12 +65,23 @@ Stretch = tuple[int, int]
 
 
 class Story:
-    def __init__(self, blocking: Blocking, least: int, opens: bool) -> None:
-        """`least` is the fewest frames in a passage."""
+    def __init__(self, blocking: Blocking, least: int, opens: bool, closes: bool) -> None:
+        """`least` is the fewest frames in a shot. One may run on into the next move, unless this `closes`."""
+        self._closes = closes
         self._blocking, self._move, self._least = blocking, blocking.move, least
         self._who, self._partner = self._move.who, blocking.partner
         self._walking = {who: self._walk(who) for who in blocking.figures}
-        self._bodily = self._going(self._who, [0, 0, 1], RISING_MS, RISE_M) | self._kicking()
+        self._rising = {
+            who: self._going(who, [0, 0, 1], RISING_MS, RISE_M) | self._kicking(who)
+            for who in blocking.figures
+        }
+        self._bodily = self._rising[self._who]
+        self._active = np.any([*self._walking.values(), *self._rising.values()], axis=0)
+        self._reactions = {
+            who: reaction(figure) * ~(self._walking[who] | self._rising[who])
+            for who, figure in blocking.figures.items()
+            if who != self._who
+        }
         began = self._move.start.time_s
         reminds = (began + self._move.seconds) // REMIND_S > began // REMIND_S
         self._establishing = np.arange(self._move.frames) < ESTABLISH_S * self._move.fps * (opens or reminds)
@@ -70,7 +90,7 @@ class Story:
     def passages(self, first: int) -> list[Stretch]:
         """From this frame to the move's end."""
         end, cuts = self._move.frames, []
-        active = np.any([*self._walking.values(), self._bodily, self._establishing], axis=0)
+        active = self._active | self._establishing
         for start, stop in _runs(active[first:], bridging=2 * self._least):
             start = max(first + start - round(LEAD_S * self._move.fps), first)
             cuts += [start, max(first + stop, start + self._least)]
@@ -79,8 +99,10 @@ class Story:
             if edges[-1] + self._least <= cut <= end - self._least:
                 edges.append(cut)
         edges.append(end)
-        for start, stop, wish in self._cutaways():
+        for start, stop, wish in self._handling():
             edges = self._cut_away(edges, start, stop, wish)
+        if not self._asides:
+            edges = self._cut_to_reaction(edges)
         return [part for each in pairwise(edges) for part in self._divided(*each)]
 
     def wishes(self, first: int, end: int) -> list[Wish]:
@@ -89,9 +111,20 @@ class Story:
         everyone, pair = self.everyone(first, end), (who, self._partner or who)
         together = self._partner is not None and self._apart(now) < NEAR_M
         walkers = tuple(each for each in everyone if self._walking[each][now].any())
+        busy = tuple(each for each in everyone if each in walkers or self._rising[each][now].any())
         if self._partner and not self._blocking.is_in[who].any():
             # A voice from outside is played on the face of whoever hears it.
             wishes = [Wish("reaction", (self._partner,)), Wish("wide", everyone[1:], 1.0)]
+        elif busy and who not in busy and not self._establishing[now].any():
+            # Whoever is spoken to, or comes or goes, must be seen. Anyone else is, unless that costs much.
+            matters = any(each == self._partner or not self._blocking.is_in[each][now].all() for each in busy)
+            wishes = [
+                Wish("wide", everyone, 0.3 * (len(everyone) > len(busy) + 1)),
+                Wish("wide", (who, *busy)),
+            ]
+            talk = (each for each in self._talk(first, end, together) if each.kind != "wide")
+            wishes += [replace(each, cost=each.cost + (UNSEEN if matters else 1.0)) for each in talk]
+            wishes = list(dict.fromkeys(wishes))
         elif walkers:
             wishes = [Wish("wide", everyone), Wish("wide", walkers, 0.7), Wish("medium", (who,), 2.5)]
             wishes += [Wish("wide", pair, 0.3)] * (self._partner is not None and len(everyone) > 2)
@@ -138,9 +171,7 @@ class Story:
             is_later and end - first < 3 * self._least
         ):
             costs = {kind: cost + 1.4 for kind, cost in costs.items()} | {"close_up": 0.0}
-        if partner and any(
-            (goal.kind == "meet" or goal.who) and first <= goal.first < end for goal in self._move.goals
-        ):
+        if partner and self._is_shared(first, end):
             costs = {kind: cost + 1.5 for kind, cost in costs.items()} | {"two_shot": 0.0}
         wishes = [Wish("wide", self.everyone(first, end), 3.0)]
         for kind, cost in costs.items():
@@ -151,20 +182,52 @@ class Story:
                 wishes.append(Wish(kind, (who, partner), cost))
         return wishes
 
-    def _cutaways(self) -> list[tuple[int, int, Wish]]:
-        found, speaking, end = self._handling(), self._blocking.speaking, self._move.frames
-        if self._partner is None or not speaking.any() or found:
-            return found
-        after = int(np.flatnonzero(speaking)[-1]) + 1
-        start = min(after, end - self._least)
-        busy = self._gestures(slice(start, end)) or any(
-            each[start:].any() for each in (*self._walking.values(), self._bodily)
+    def _is_shared(self, first: int, end: int) -> bool:
+        """Whether both have to be seen: they touch, the line is too brief for a shot, or they react."""
+        touches = any(
+            (goal.kind == "meet" or (goal.who and goal.kind != "gaze")) and first <= goal.first < end
+            for goal in self._move.goals
         )
-        # What the speaker begins once the line is over is the point of it.
-        busy = busy or any(
-            each.start > max(start, self._least) - self._least / 2 for each in self._move.spans
-        )
-        return [] if busy or start <= 0 else [(start, end, Wish("reaction", (self._partner,)))]
+        is_brief = self._move.frames < self._least and self._blocking.speaking.any()
+        reacts = self._reactions[self._partner or self._who][first:end] >= 1
+        is_missed = not self._asides and reacts.sum() >= SEEN_S * self._move.fps
+        return bool(touches or is_brief or (is_missed and self._strength(slice(first, end)) < STRONG))
+
+    def _cut_to_reaction(self, edges: list[int]) -> list[int]:
+        """The edges with a shot of the listener who reacts the most, as soon as the speaker can be spared."""
+        shown = []
+        for who, strength in self._reactions.items():
+            strength = strength * (1 if who == self._partner else BYSTANDER)
+            for start, stop in self._spared(edges):
+                shot = strength[start:stop][: self._least]
+                if (seen := float(shot.mean())) >= 1 and shot[: round(LEAD_S * self._move.fps)].max() >= 1:
+                    shown.append((seen, start, stop, who))
+                    break
+        if not shown:
+            return edges
+        _, start, stop, who = max(shown)
+        self._asides[start, stop] = Wish("reaction", (who,))
+        return sorted({*edges, start, stop})
+
+    def _spared(self, edges: list[int]) -> Iterator[Stretch]:
+        """The stretches that could be spent off the speaker, in order.
+
+        One lies within a long line. Or it takes the last words, and runs on into the next move, where the
+        listener is likely to answer: then it costs no further cut.
+        """
+        speaking, fps, least, end = self._blocking.speaking, self._move.fps, self._least, self._move.frames
+        # What the speaker begins late in the move is the point of it.
+        begun = max((each.start for each in self._move.spans if each.verb not in _UNSEEN_VERBS), default=0)
+        shortest = least if self._closes else round(SEEN_S * fps)
+        for first, last in pairwise(edges):
+            for start in range(first + least, last - shortest + 1, STEP_FRAMES):
+                stop = start + least if start + 2 * least <= last else last
+                if stop - start < least and stop < end:
+                    continue
+                now, lost = slice(start, stop), speaking[start:stop].sum()
+                is_wanted = (self._active | self._establishing)[now].any() or start < begun + least / 2
+                if not is_wanted and lost <= SPARED * speaking.sum() and not self._gestures(now):
+                    yield start, stop
 
     def _handling(self) -> list[tuple[int, int, Wish]]:
         found = []
@@ -185,11 +248,8 @@ class Story:
         first, end, fps, speaking = edges[0], edges[-1], self._move.fps, self._blocking.speaking
         if (over := stop - (end - self._least)) > 0:
             # A little early, to leave room for a shot after it; or else it runs on to the end.
-            is_early = wish.kind == "insert" and over <= self._least // 4
-            stop = stop - over if is_early else end
-        start = min(max(start, first + self._least) if wish.kind == "reaction" else start, stop - self._least)
-        is_long = wish.kind == "reaction" and speaking.sum() >= LONG_LINE_S * fps
-        spared = self._least if is_long else OVERLAP_S * fps
+            stop = stop - over if over <= self._least // 4 else end
+        start, spared = min(start, stop - self._least), OVERLAP_S * fps
         is_taken = any(start - self._least < later and earlier < stop for earlier, later in self._asides)
         walks_on = self._walking[self._who][start + self._least : stop].any()
         if start < first + self._least or speaking[start:stop].sum() > spared or is_taken or walks_on:
@@ -206,7 +266,7 @@ class Story:
         """Talk is cut where the face takes over from the hands, or if long, in a pause near its middle."""
         now, speech = slice(first, end), self._move.speech
         limit_s = BUILDING_S if self._strength(now) >= STRONG else LONG_S
-        is_active = any(each[now].any() for each in (*self._walking.values(), self._bodily))
+        is_active = self._active[now].any() or (first, end) in self._asides
         for cut in (each.start for each in self._move.spans if each.verb == "express" and not is_active):
             fits = first + self._least <= cut <= end - self._least
             if fits and self._gestures(slice(first, cut)) and not self._gestures(slice(cut, end)):
@@ -273,8 +333,8 @@ class Story:
             going[start:stop] = length(np.ptp(track[start:stop], axis=0)) > least_m * scale
         return going
 
-    def _kicking(self) -> Array:
-        figure = self._blocking.figures[self._who]
+    def _kicking(self, who: str) -> Array:
+        figure = self._blocking.figures[who]
         feet = np.stack([figure.place(f"foot.{side}")[:, 2] for side in "LR"])
         return np.asarray((feet - feet[:, :1] > KICK_M * figure.clip.body.scale).any(axis=0))
 

@@ -6,8 +6,9 @@ from itertools import product
 
 import numpy as np
 
-from core.body.rotations import Z, dot, length, unit
+from core.body.rotations import Z, about_z, apply, dot, length, unit
 from core.body.skeleton import Array
+from core.world.curves import ease
 from render.shots.blocking import Blocking
 from render.shots.cuts import Wish
 from render.shots.figures import steady
@@ -31,7 +32,7 @@ CLOSE = Size((19, 14, 29, 42), (2,), (0.8, 0.88, 1.0), 0.2, 0.55)
 SIZES = {
     "wide": Size((30, 22, 39, 50), (7, 16), (0.88, 0.8, 0.84), 2.2, 1.6),
     "two_shot": Size((25, 18, 35, 48), (5,), (0.76, 0.8, 1.0), 1.2),
-    "over_shoulder": Size((16, 21, 28, 38), (3,), (0.95, 0.78, 1.0), 0.5),
+    "over_shoulder": Size((13, 16, 23, 38), (3,), (0.95, 0.78, 1.0), 0.5),
     "medium": Size((23, 16, 33, 46), (5,), (0.85, 0.82, 1.0), 0.45),
     "close_up": CLOSE,
     "reaction": CLOSE,
@@ -47,6 +48,8 @@ LOOKING_ROOM = 0.3
 """A face is put this far from the middle, away from where it looks."""
 NEAREST_M, HAND_M, TRACKED_M = 0.55, 0.11, 1.5
 MOST_MOMENTS = 16
+ARC_S = 2.0
+"""How long a camera takes to arc across the axis."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,22 +68,32 @@ class Setups:
     """[C]: 1 if the camera goes along too, and 0 if it pans."""
     aspects: Array
     """[C]: the narrowest picture that holds the subject."""
+    arcs: Array
+    """[C]: how far round its target the camera starts, in radians, before it arcs to its place."""
+    arcing: Array
+    """[F]: how much of that arc is still to come."""
 
     @classmethod
     def of(cls, shot: Shot) -> "Setups":
         """One that stands still."""
         places, targets, none = np.array(shot.places), np.array(shot.targets), np.zeros(1)
-        return cls(places, targets, np.array([shot.lens]), none, np.zeros((shot.frames, 3)), none, none)
+        still = np.zeros((shot.frames, 3))
+        return cls(places, targets, np.array([shot.lens]), none, still, none, none, none, still[:, 0])
 
     def only(self, rows: Array) -> "Setups":
         places, targets, lenses, costs = self.places, self.targets, self.lenses, self.costs
         kept = places[rows], targets[rows], lenses[rows], costs[rows]
-        return Setups(*kept, self.drift, self.travels[rows], self.aspects[rows])
+        return Setups(*kept, self.drift, self.travels[rows], self.aspects[rows], self.arcs[rows], self.arcing)
 
     def at(self, frames: Array | slice) -> tuple[Array, Array]:
         """Places and targets [C, T, 3]."""
         drift = self.drift[frames]
-        return self.places[:, None] + self.travels[:, None, None] * drift, self.targets[:, None] + drift
+        places = self.places[:, None] + self.travels[:, None, None] * drift
+        targets = self.targets[:, None] + drift
+        if (rows := np.flatnonzero(self.arcs)).size:
+            turns = about_z(np.outer(self.arcs[rows], self.arcing[frames]))
+            places[rows] = targets[rows] + apply(turns, places[rows] - targets[rows])
+        return places, targets
 
 
 def focus(blocking: Blocking, wish: Wish) -> Array:
@@ -143,7 +156,11 @@ def frame(blocking: Blocking, wish: Wish, first: int, end: int, aspect: float) -
         costs += 4 * np.maximum(off_middle - 0.42, 0)
     slopes = np.abs(x - across[:, None]) / (away[:, None] - z)
     aspects = np.minimum(slopes.max(axis=1) / lenses / 0.92, aspect)
-    return Setups(places, places - back * distance[:, None], lenses, costs, drift, travels, aspects)
+    targets, arcing = (
+        places - back * distance[:, None],
+        1 - ease(np.arange(end - first) / blocking.fps / ARC_S),
+    )
+    return Setups(places, targets, lenses, costs, drift, travels, aspects, 0 * costs, arcing)
 
 
 def holds(blocking: Blocking, wish: Wish, shot: Shot, aspect: float) -> bool:
@@ -209,7 +226,7 @@ def _points(blocking: Blocking, wish: Wish, who: str, moments: Array) -> Array:
     if wish.kind in ("close_up", "reaction"):
         return np.concatenate([skull, head + 2.25 * figure.radius * down], axis=1)
     if wish.kind == "over_shoulder" or figure.lies(moments):
-        lowest = figure.place("spine02")[moments, None]
+        lowest = figure.place("spine03" if wish.kind == "over_shoulder" else "spine02")[moments, None]
     else:
         lowest = figure.place("spine05" if wish.kind == "medium" else "root")[moments, None]
     # Hands count once they are raised.

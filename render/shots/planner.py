@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.body.rotations import unit
+from core.body.rotations import length, unit
 from core.body.skeleton import Array
 from core.world.performance import Performance
+from render.shots.axis import may_cut
 from render.shots.blocking import Blocking
 from render.shots.captions import caption
 from render.shots.costs import Trial
 from render.shots.cuts import Story, Wish
-from render.shots.framing import Setups, frame, holds
+from render.shots.framing import SIZES, Setups, frame, holds
 from render.shots.shot import LEAST_S, Point, Shot
 
 WIDESCREEN = 16 / 9
@@ -23,6 +24,12 @@ LOST_SHARE = 0.2
 """A passage that loses the speaker's face for more of its speech is tried in two shots."""
 STALE_S = 9.0
 """A shot that has run for this long is not carried into another passage by choice."""
+SCRAP_S = 0.5
+"""A shot that runs on to within this of a move's end takes the rest of it too."""
+SETTLED_S, HASTE = 3.0, 2.5
+"""A cut away from a shot that has run for less than the first costs up to the second."""
+ROAMS = 0.12
+"""A shot that runs on pans with a head that moves by more than this share of the picture's height."""
 BACKING_M = 0.25
 
 
@@ -55,7 +62,7 @@ def plan_move(
     if before and before.set_name != move.start.set.name:
         before, opens = None, True
     known = {who: each.name or who for who, each in move.start.people.items()} | dict(names or {})
-    return _Planner(move, aspect, known, opens).plan(before, closes)
+    return _Planner(move, aspect, known, opens, closes).plan(before)
 
 
 @dataclass(frozen=True)
@@ -66,19 +73,26 @@ class _Choice:
 
 
 class _Planner:
-    def __init__(self, move: Performance, aspect: float, names: Mapping[str, str], opens: bool) -> None:
-        self._move, self._aspect, self._names = move, aspect, names
+    def __init__(
+        self, move: Performance, aspect: float, names: Mapping[str, str], opens: bool, closes: bool
+    ) -> None:
+        self._move, self._aspect, self._names, self._closes = move, aspect, names, closes
         self._least = math.ceil(LEAST_S * move.fps)
         self._blocking = Blocking(move)
-        self._story = Story(self._blocking, self._least, opens)
+        self._story = Story(self._blocking, self._least, opens, closes)
 
-    def plan(self, before: Shot | None, closes: bool) -> tuple[Shot, ...]:
+    def plan(self, before: Shot | None) -> tuple[Shot, ...]:
         shots: list[Shot] = []
         end = self._move.frames
         owed = min(max(self._least - before.held - before.frames, 0), end) if before else 0
-        if before and closes and end - owed < self._least and not self._move.shot:
+        scrap = self._least if self._closes else SCRAP_S * self._move.fps * bool(owed)
+        if before and end - owed < scrap and not self._move.shot:
             owed = end
-        if before and owed and self._can_hold(held := _held(before, 0, owed)):
+        if (
+            before
+            and owed
+            and self._can_hold(held := self._following(_held(before, 0, owed, self._blocking.pair)))
+        ):
             shots.append(before := held)
         first = shots[-1].end if shots else 0
         if first == end:
@@ -110,15 +124,19 @@ class _Planner:
             wishes = [self._story.chosen(self._move.shot, first, end)]
         else:
             wishes = self._story.wishes(first, end)
-        best = None
+        best, ran_s = None, (before.held + before.frames) / self._move.fps if before else math.inf
+        haste = HASTE * max((SETTLED_S - ran_s) / (SETTLED_S - LEAST_S), 0)
         for wish in wishes:
-            if best and best.cost <= wish.cost:
-                break
             trial = Trial(self._blocking, wish, first, end, self._aspect, before)
-            for choice in (self._carried_on(trial), self._set_up(trial)):
-                if choice and (best is None or choice.cost < best.cost):
-                    best = choice
-        return best or _Choice(self._backed_away(first, end), math.inf)
+            for choose, extra in ((self._carried_on, 0.0), (self._set_up, haste)):
+                is_open = best is None or best.cost > wish.cost + extra
+                if (
+                    is_open
+                    and (choice := choose(trial))
+                    and (best is None or choice.cost + extra < best.cost)
+                ):
+                    best = replace(choice, cost=choice.cost + extra)
+        return best or _Choice(self._backed_away(first, end, before), math.inf)
 
     def _set_up(self, trial: Trial) -> _Choice | None:
         setups, costs, lost = trial.ranked(
@@ -133,26 +151,38 @@ class _Planner:
     def _carried_on(self, trial: Trial) -> _Choice | None:
         """The shot before, if it is the one wished for and still frames its people."""
         before, wish = trial.before, trial.wish
-        if before is None or (before.kind, before.thing) != (wish.kind, wish.thing):
+        if before is None or (before.thing, SIZES[before.kind]) != (wish.thing, SIZES[wish.kind]):
             return None
         is_shared = wish.kind in ("wide", "two_shot")
         if set(before.people) != set(wish.people) if is_shared else before.people != wish.people:
             return None
-        shot = _held(before, trial.first, trial.end)
+        shot = _held(before, trial.first, trial.end, self._blocking.pair)
         if not self._can_hold(shot) or not holds(self._blocking, wish, shot, self._aspect):
             return None
         staleness = 3.0 * (shot.held > STALE_S * self._move.fps)
-        _, costs, lost = replace(trial, before=None).ranked(Setups.of(shot))
+        _, costs, lost = replace(trial, cuts=False).ranked(Setups.of(shot))
         return _Choice(shot, wish.cost + staleness + float(costs[0]), float(lost[0]))
+
+    def _following(self, shot: Shot) -> Shot:
+        """A close shot that has to run on pans with someone who gets up or sets off."""
+        if shot.kind in ("wide", "insert") or (figure := self._blocking.figures.get(shot.people[0])) is None:
+            return shot
+        places, targets = shot.track()
+        moved = figure.head[: shot.end] - figure.head[0]
+        if length(moved).max() < ROAMS * 2 * shot.lens * length(places[0] - targets[0]):
+            return shot
+        return replace(shot, targets=_points(targets + moved))
 
     def _can_hold(self, shot: Shot) -> bool:
         return self._blocking.is_clear(shot.track()[0], shot.first)
 
-    def _backed_away(self, first: int, end: int) -> Shot:
+    def _backed_away(self, first: int, end: int, before: Shot | None) -> Shot:
         """From the audience, and as far back along that line as it takes to be clear of everything."""
         wish = Wish("wide", self._story.everyone(first, end))
         setups = frame(self._blocking, wish, first, end, self._aspect)
-        row = int(unit(setups.places - setups.targets)[:, 1].argmin())
+        places, targets = (each[:, 0] for each in setups.at(np.array([0])))
+        crosses = ~may_cut(self._blocking, first, before, places, targets)
+        row = int((unit(places - targets)[:, 1] + 3 * crosses).argmin())
         setups = setups.only(np.array([row]))
         while not self._blocking.is_apart(setups.at(slice(None))[0][0], first):
             setups = replace(setups, places=setups.places + BACKING_M * unit(setups.places - setups.targets))
@@ -172,6 +202,7 @@ class _Planner:
             wish.thing,
             least_aspect=round(float(setup.aspects[0]), 3),
             set_name=self._move.start.set.name,
+            axis=self._blocking.pair,
         )
 
 
@@ -180,10 +211,11 @@ def _points(track: Array) -> tuple[Point, ...]:
     return tuple((x, y, z) for x, y, z in (track if np.ptp(track, axis=0).any() else track[:1]).tolist())
 
 
-def _held(shot: Shot, first: int, end: int) -> Shot:
+def _held(shot: Shot, first: int, end: int, axis: tuple[str, ...]) -> Shot:
     """The same shot, from where its camera came to rest."""
     places, targets = shot.places[-1:], shot.targets[-1:]
-    return replace(shot, first=first, end=end, places=places, targets=targets, held=shot.held + shot.frames)
+    held = shot.held + shot.frames
+    return replace(shot, first=first, end=end, places=places, targets=targets, held=held, axis=axis)
 
 
 def _lengthened(shot: Shot, end: int) -> Shot:

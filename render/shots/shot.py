@@ -45,6 +45,8 @@ class Shot:
     """The narrowest picture that holds its subject. `aim` widens the lens for a narrower one."""
     set_name: str = ""
     """Where it is filmed."""
+    axis: tuple[str, ...] = ()
+    """The ids of the two whose line it keeps to one side of. Empty if there is only one person."""
 
     @property
     def frames(self) -> int:

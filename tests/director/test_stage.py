@@ -96,7 +96,7 @@ def test_a_new_set_opens_wide_at_the_desk_as_it_does_on_film():
         coverage, film = Coverage(production), [*plan_shots(production.performances())]
         moves = [move for turn in production.turns() for move in turn.moves]
         assert list(map(coverage.shots, moves, [*moves[1:], None])) == film
-        assert [shots[0].kind for shots in film[1:3]] == ["medium", "wide"]
+        assert [shots[0].kind for shots in film[1:3]] == ["over_shoulder", "wide"]
 
 
 async def test_the_whole_scene_plays_with_the_record_following():

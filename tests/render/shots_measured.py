@@ -27,6 +27,8 @@ class Tally:
     seen: int = 0
     outside: int = 0
     """Of the speaking frames, those of a move that the speaker spends out of the scene."""
+    spared: int = 0
+    """Of the speaking frames, those that are meant to show a listener."""
     touching: int = 0
     """Of every frame, sampled or not: the camera is within a capsule or a solid."""
 
@@ -54,6 +56,8 @@ class Meter:
                 tally.outside += not (
                     move.start.people[move.who].present or move.end.people[move.who].present
                 )
+                shot = next(each for each in shots if frame < each.end)
+                tally.spared += shot.kind == "reaction" and shot.people[0] != move.who
                 tally.seen += bool(pixels >= SEEN_PIXELS and shown_m2 >= SEEN_SHARE * full_m2)
         return tally
 

@@ -58,7 +58,7 @@ def cafe():
         f"c0 c1 idle @0 40|{PLAIN}",
         f"c1 c0 idle @0 40|{PLAIN}",
         f"c0 c1 idle @0 40|{PLAIN}",
-        f"c1 c0 express keys=angry:1 @0 60|{STRONG}",
+        f"c1 c0 express keys=angry:1 @0 40|{STRONG}",
         "c0 c1 idle @0 12|No.",
         "c1 c0 idle @0 90|Why?",
         "c0 c1 pick_up target=cup|Wait.",
@@ -88,7 +88,6 @@ def test_a_scene_is_established_and_then_covered_as_its_record_asks():
         ["Over C1's shoulder, on C0"],
         ["Close-up: C1"],
     ]
-    assert captions[5][-1] == "Reaction: C0"
     assert captions[6][0].startswith("Wide") and "Insert: the cup" in captions[6]
     assert planned[7][-1].kind == "wide"
     assert pickle.loads(pickle.dumps(planned)) == planned == list(plan_shots(cafe()[0]))

@@ -29,6 +29,8 @@ LENGTHENS = "ː"
 PAUSE_S = 0.16
 """The mouth rests in a silence longer than this."""
 OPENING_S, CLOSING_S = 0.05, 0.07
+CLIPPED_S, CLIPPED_SHARE = 0.09, 0.25
+"""A word that is cut off loses this long, or this share of itself if that is less."""
 HELD_S = 0.14
 """A longer sound keeps its shape for its middle half."""
 
@@ -42,6 +44,25 @@ class Timed(NamedTuple):
 def speech_of(line: str, alone: Sequence[str], said: Sequence[Timed]) -> Speech:
     """`alone` has the phonemes of each of the line's words, as it would be said by itself."""
     return Speech(line, tuple(_words(line, alone, said)), tuple(_visemes(said)))
+
+
+def stresses_of(words: Sequence[Word], said: Sequence[Timed]) -> tuple[float, ...]:
+    """From each word's start to the middle of its most stressed vowel, or of the first of equals."""
+    vowels, found = [each for each in _sounds(said) if each[0].phoneme in VOWELS], []
+    for word in words:
+        own = (each for each in vowels if word.start_s < each[0].end_s and each[0].start_s < word.end_s)
+        vowel, _ = max(own, key=lambda each: each[1], default=(Timed("", word.start_s, word.end_s), 0))
+        found.append(max((vowel.start_s + vowel.end_s) / 2 - word.start_s, 0))
+    return tuple(found)
+
+
+def broken_off(alone: Sequence[str], count: int, said: Sequence[Timed]) -> list[Timed]:
+    """What is said of the first `count` words, less the last of the last one, which is cut short."""
+    words = _words(" ".join(str(number) for number in range(len(alone))), alone, said)
+    if not (words := [each for each in words if int(each.text) < count]):
+        return list(said)
+    end_s = words[-1].end_s - min(CLIPPED_S, CLIPPED_SHARE * (words[-1].end_s - words[-1].start_s))
+    return [each._replace(end_s=min(each.end_s, end_s)) for each in said if each.start_s < end_s]
 
 
 def is_sound(phoneme: str) -> bool:

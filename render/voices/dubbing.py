@@ -1,24 +1,37 @@
 """Adds voices to moves for playback and export. The stored moves are not changed."""
 
-import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import BinaryIO
+
+import numpy as np
 
 from core.base.errors import Cancel, stop_if
 from core.base.lazy_sequence import LazySequence
 from core.base.progress import OnProgress, Progress
 from core.body.look import Look
+from core.body.skeleton import Array
 from core.world.performance import Performance
+from render.voices.accents import accented
+from render.voices.pacing import paced_frames
 from render.voices.placing import placed
-from render.voices.recording import RATE, Booth, Recording
-from render.voices.retime import lingering
+from render.voices.recording import RATE, Booth, Recording, faded
+from render.voices.retime import lingering, mixed, retimed
 from render.voices.voice import Voice, cast_voices, voice_for
 
 BREATH_S = 0.1
 """The least time between a line's last sound and the end of its move, unless the next line cuts it off."""
 MOVES_HELD = 3
+
+
+@dataclass(frozen=True, eq=False)
+class _Dub:
+    recording: Recording
+    source: Array
+    """The take's frame for each frame of the move at the voice's pace."""
+    frames: int
+    """Of the voiced move, which has more if a change of pace was not enough."""
 
 
 class Dubbing:
@@ -52,18 +65,18 @@ class Dubbing:
         for number, move in enumerate(self._stored):
             stop_if(self._cancel)
             on_progress(Progress("voices", "Recording the voices", number / len(self._stored)))
-            recording = self._recording(move)
-            if move.speech and move.speech.words and not recording:
+            dub = self._dub(move)
+            if move.speech and move.speech.words and not dub:
                 warn(
                     f"{self._voice(move).model} can't say {move.speech.line[:40]!r}, so that line is silent."
                 )
-            frames += _frames(move, recording)
+            frames += dub.frames if dub else move.frames
             # Counted from the film's start, so that rounding never adds up.
             samples = round(frames * RATE / move.fps) - written
             written += samples
             if track:
-                sound = recording.samples.astype("<i2").tobytes() if recording else b""
-                track.write(sound[: 2 * samples].ljust(2 * samples, b"\0"))
+                sound = faded(dub.recording.samples[:samples]).astype("<i2").tobytes() if dub else b""
+                track.write(sound.ljust(2 * samples, b"\0"))
         on_progress(Progress("voices", "Recording the voices", 1.0))
         return frames
 
@@ -76,24 +89,32 @@ class Dubbing:
             return self.voices[move.who]
         return voice_for(look, (voice for who, voice in self.voices.items() if who != move.who))
 
-    def _recording(self, move: Performance) -> Recording | None:
+    def _dub(self, move: Performance) -> _Dub | None:
         if not move.speech or not move.speech.words:
             return None
-        recording = self._booth.record(move.speech.line, self._voice(move), self._cancel)
-        if recording and move.speech.emphasis:
-            recording = Recording(recording.samples, recording.speech.stressed_like(move.speech))
-        return placed(recording, move.speech) if recording else None
+        if not (recording := self._booth.record(move.speech.line, self._voice(move), self._cancel)):
+            return None
+        recording = replace(recording, speech=recording.speech.stressed_like(move.speech))
+        shown = paced_frames(move, recording.speech)
+        paced = round(shown[-1]) + 1
+
+        def later(seconds: float) -> float:
+            frame = min(seconds * move.fps, move.frames)
+            return float(np.interp(frame, np.arange(move.frames + 1), [*shown, paced])) / move.fps
+
+        words = (
+            replace(each, start_s=later(each.start_s), end_s=later(each.end_s)) for each in move.speech.words
+        )
+        recording = placed(recording, replace(move.speech, words=tuple(words)))
+        breath_s = float(np.clip(move.seconds - move.speech.end_s, 0, BREATH_S))
+        source = np.interp(np.arange(paced), shown, np.arange(move.frames))
+        return _Dub(recording, source, max(paced, round((recording.speech.end_s + breath_s) * move.fps)))
 
     def _move(self, number: int) -> Performance:
-        move = self._stored[number]
-        recording = self._recording(move)
-        return (
-            lingering(replace(move, speech=recording.speech), _frames(move, recording)) if recording else move
+        take = self._stored[number]
+        if not (dub := self._dub(take)):
+            return take
+        voiced, source = lingering(
+            replace(retimed(take, dub.source), speech=dub.recording.speech), dub.frames
         )
-
-
-def _frames(move: Performance, recording: Recording | None) -> int:
-    if not (recording and move.speech):
-        return move.frames
-    breath_s = min(BREATH_S, move.seconds - move.speech.end_s)
-    return max(move.frames, math.ceil(round((recording.speech.end_s + breath_s) * move.fps, 2)))
+        return accented(voiced, take, mixed(dub.source, source), dub.recording)

@@ -1,9 +1,14 @@
 """Puts a recorded line where its take has it: after the beats before it, and around those within it."""
 
+from dataclasses import replace
+from itertools import pairwise
+
 import numpy as np
 
 from core.world.speech import Speech
 from render.voices.recording import RATE, Recording
+
+Seconds = tuple[float, float]
 
 
 def placed(recording: Recording, planned: Speech) -> Recording:
@@ -18,14 +23,33 @@ def placed(recording: Recording, planned: Speech) -> Recording:
         np.pad(recording.samples, (max(wait, 0), 0))[max(-wait, 0) :],
         recording.speech.later(wait / RATE),
     )
+    for word, own in _breaks(planned, speech):
+        stop_s, start_s = speech.words[own - 1].end_s, speech.words[own].start_s
+        silence = max(round((planned.words[word].start_s - start_s) * RATE), 0)
+        cut = round((stop_s + start_s) / 2 * RATE)
+        samples = np.concatenate([samples[:cut], np.zeros(silence, samples.dtype), samples[cut:]])
+        speech = speech.resumed(own, start_s + silence / RATE)
+    return replace(recording, samples=samples, speech=speech)
+
+
+def stretches(planned: Speech, spoken: Speech) -> list[tuple[Seconds, Seconds]]:
+    """For each run of words between breaks, when the take has it and when the voice does."""
+    edges = [(0, 0), *_breaks(planned, spoken), (len(planned.words), len(spoken.words))]
+    return [
+        (
+            (planned.words[first].start_s, planned.words[end - 1].end_s),
+            (spoken.words[start].start_s, spoken.words[stop - 1].end_s),
+        )
+        for (first, start), (end, stop) in pairwise(edges)
+        if start < stop
+    ]
+
+
+def _breaks(planned: Speech, spoken: Speech) -> list[tuple[int, int]]:
+    """The word after each break, in both. A voice may skip other words than the estimate does."""
     counts = range(len(planned.line.split()) + 1)
-    for word in planned.breaks:
-        # A voice may skip other words than the estimate does.
-        own = speech.said_within(max(count for count in counts if planned.said_within(count) == word))
-        if 0 < own < len(speech.words):
-            stop_s, start_s = speech.words[own - 1].end_s, speech.words[own].start_s
-            silence = max(round((planned.words[word].start_s - start_s) * RATE), 0)
-            cut = round((stop_s + start_s) / 2 * RATE)
-            samples = np.concatenate([samples[:cut], np.zeros(silence, samples.dtype), samples[cut:]])
-            speech = speech.resumed(own, start_s + silence / RATE)
-    return Recording(samples, speech)
+    found = (
+        (word, spoken.said_within(max(count for count in counts if planned.said_within(count) == word)))
+        for word in planned.breaks
+    )
+    return [(word, own) for word, own in found if 0 < own < len(spoken.words)]

@@ -17,9 +17,9 @@ from scipy.signal import resample_poly
 from core.base.errors import Missing
 from core.base.worker import stop_if_abandoned
 from core.body.skeleton import Array
-from core.world.speech import LEAD_IN_S
-from render.voices.alignment import Timed, is_sound, speech_of
-from render.voices.recording import RATE, Recording
+from core.world.speech import LEAD_IN_S, estimate_speech
+from render.voices.alignment import Timed, broken_off, is_sound, speech_of, stresses_of
+from render.voices.recording import RATE, Recording, faded
 from render.voices.voice import Voice
 
 MODELS_HELD = 4
@@ -34,6 +34,8 @@ LOUDNESS, MOST_PEAK = 0.13, 0.95
 _TITLE = re.compile(r"\b(Mr|Mrs|Ms|Dr|St|Prof)\.")
 _TRAILING_OFF = re.compile(r"(?:\.{2,}|…)+(?=[^?!]|$)|—|--+")
 _LOOSE_STOPS = re.compile(r"^(?:[\s,;:?!]|\.(?!\d))+|\s+(?=[,;:?!]|\.(?!\d))")
+_STOPS = " ,;:.?!-"
+RUN_ON_WORDS = 3
 _MARKS = "'’.,;:?!-%$£€&+=/"
 
 
@@ -43,6 +45,14 @@ class Reader:
         piper = _load(file)
         is_english = piper.config.espeak_voice.startswith("en")
         words = [_sayable(word, is_english) for word in (line.lower() if line.isupper() else line).split()]
+        count, is_cut_off = len(words), estimate_speech(line).is_cut_off and any(words)
+        if is_cut_off:
+            # The voice is given more to say, so that it neither slows down nor falls as at a sentence's end.
+            words = [
+                each.strip(_STOPS) if not any(map(_has_letters, words[at + 1 :])) else each
+                for at, each in enumerate(words)
+            ]
+            words += [each.strip(_STOPS) for each in words if _has_letters(each)][:RUN_ON_WORDS]
         # Played faster a sound is higher, so it is made that much longer first.
         stretch = Fraction(RATE / piper.config.sample_rate / 2 ** (voice.pitch / 12)).limit_denominator(200)
         length = piper.config.length_scale * 2 ** (voice.pitch / 12) / voice.pace
@@ -62,7 +72,10 @@ class Reader:
         if not said:
             return None
         alone = ["".join(phoneme for each in _phonemes(piper, word) for phoneme in each) for word in words]
-        return Recording(_mixed(sentences, said[-1].end_s + RING_S), speech_of(line, alone, said))
+        said = broken_off(alone, count, said) if is_cut_off else said
+        samples = _mixed(sentences, said[-1].end_s + RING_S * (not is_cut_off))
+        speech = speech_of(line, alone[:count], said)
+        return Recording(faded(samples), speech, stresses_of(speech.words, said))
 
 
 @lru_cache(MODELS_HELD)
@@ -81,6 +94,10 @@ def _load(file: Path) -> PiperVoice:
         raise Missing(
             f"{file} is damaged, or is no Piper voice ({type(error).__name__}). Replace it, or delete it."
         ) from error
+
+
+def _has_letters(word: str) -> bool:
+    return any(letter.isalnum() for letter in word)
 
 
 def _sayable(word: str, is_english: bool) -> str:

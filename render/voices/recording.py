@@ -19,7 +19,8 @@ from render.voices.voice import Voice
 
 RATE = 24_000
 """Samples a second."""
-VERSION = 1
+STOP_S = 0.01
+VERSION = 2
 """Raise it when a line would come out differently, so that the cache is not believed."""
 
 
@@ -29,6 +30,14 @@ class Recording:
 
     samples: NDArray[np.int16]
     speech: Speech
+    stresses_s: tuple[float, ...] = ()
+    """For each word, from its start to the middle of its stressed vowel."""
+
+
+def faded(samples: NDArray[np.int16]) -> NDArray[np.int16]:
+    """With its last moment taken down to silence, so that a sound which is cut off does not click."""
+    gain = np.minimum(np.arange(len(samples))[::-1] / (STOP_S * RATE), 1)
+    return np.asarray(samples * gain, dtype=np.int16)
 
 
 class Booth:
@@ -56,12 +65,12 @@ class Booth:
 
 def _read(file: Path, line: str) -> Recording | None:
     with file.open("rb") as stream, np.load(stream) as kept:
-        samples, (words, visemes) = kept["samples"], json.loads(str(kept["timing"]))
+        samples, (words, visemes, stresses_s) = kept["samples"], json.loads(str(kept["timing"]))
     speech = Speech(line, tuple(Word(*each) for each in words), tuple(Viseme(*each) for each in visemes))
-    return Recording(samples, speech) if len(samples) else None
+    return Recording(samples, speech, tuple(stresses_s)) if len(samples) else None
 
 
 def _keep(file: Path, recording: Recording | None) -> None:
-    timing = astuple(recording.speech)[1:3] if recording else ((), ())
+    timing = (*astuple(recording.speech)[1:3], recording.stresses_s) if recording else ((), (), ())
     with replacing(file) as draft:
         np.savez(draft, samples=recording.samples if recording else [], timing=json.dumps(timing))

@@ -1,8 +1,7 @@
-"""Lengthens a move whose spoken audio is longer than its motion.
+"""Plays a move in another time, and lengthens one that is still too short for its spoken line.
 
-Everyone eases to a halt at the move's stillest moment, keeps breathing, blinking and talking, and then
-resumes. A few frames more only slow the whole move a little, so that nobody halts in mid-stride.
-The first and last frames are unchanged, so the move still joins its neighbours.
+For that, everyone eases to a halt at the move's stillest moment, keeps breathing, blinking and talking, and
+then resumes. The first and last frames are unchanged, so the move still joins its neighbours.
 """
 
 import zlib
@@ -15,9 +14,9 @@ from scipy.ndimage import maximum_filter1d
 from core.body.rotations import from_angles, from_quaternion, length, to_quaternion, unit
 from core.body.skeleton import CHEST, INDEX, SIGN, Array
 from core.world.clip import Clip
-from core.world.curves import ease, swell
+from core.world.curves import swell
 from core.world.expressions import face_key
-from core.world.performance import Performance
+from core.world.performance import Performance, Span
 from grammars.vocabulary import ARKIT_SHAPES
 
 BRAKING_S = 0.35
@@ -30,17 +29,37 @@ BLINK_M_PER_S = 0.3
 WAKING_S = 0.5
 BREATH_S, BREATH_DEG = 3.8, 0.7
 DRIFT_S, DRIFT_DEG = np.array([3.1, 4.7, 5.9]), np.array([0.7, 1.2, 0.6])
-NOD_S, NOD_DEG = 0.22, 3.5
 BLINK_GAPS_S, BLINK_CLOSE_S, BLINK_OPEN_S = (2.0, 4.0), 0.07, 0.13
 IN_HAND_M = 0.6
 _BLINK = ARKIT_SHAPES.index("eyeBlinkLeft")
 
 
-def lingering(move: Performance, frames: int) -> Performance:
-    """The move with so many frames in all, if that is more than it has."""
+def retimed(move: Performance, source: Array) -> Performance:
+    """`source` has, for each new frame, the move's own frame that it shows, which need not be a whole one."""
+
+    def later(frame: int) -> int:
+        return int(np.searchsorted(source, frame - 1e-6)) if frame < move.frames else len(source)
+
+    def moved(spans: tuple[Span, ...]) -> tuple[Span, ...]:
+        return tuple(replace(each, start=later(each.start), end=later(each.end)) for each in spans)
+
+    return replace(
+        move,
+        clips={who: _retimed(clip, source) for who, clip in move.clips.items()},
+        things={name: turned(track, source, 3) for name, track in move.things.items()},
+        spans=moved(move.spans),
+        goals=tuple(replace(each, first=later(each.first), last=later(each.last)) for each in move.goals),
+        others={who: moved(spans) for who, spans in move.others.items()},
+        carried={who: later(frames) for who, frames in move.carried.items()},
+        handoff=None,
+    )
+
+
+def lingering(move: Performance, frames: int) -> tuple[Performance, Array]:
+    """The move with so many frames in all, if that is more than it has, and its `source`."""
     extra = frames - move.frames
     if extra <= 0:
-        return move
+        return move, np.arange(move.frames, dtype=float)
     braking = max(min(round(BRAKING_S * move.fps), move.frames - 1), 1)
     halt = _stillest(move, braking)
     start = halt - braking / 2
@@ -52,23 +71,15 @@ def lingering(move: Performance, frames: int) -> Performance:
     source = np.clip(np.r_[0, np.cumsum(1 - short * extra / short.sum())], 0, move.frames - 1)
     span_s = max(start, 0) / move.fps, min(start + extra + braking, frames - 1) / move.fps
 
-    held = {who: _retimed(clip, source) for who, clip in move.clips.items()}
-    alive = held if is_slowed else {who: _alive(clip, span_s, move, who) for who, clip in held.items()}
+    held = retimed(move, source)
+    if is_slowed:
+        return held, source
+    alive = {who: _alive(clip, span_s, who) for who, clip in held.clips.items()}
     things = {
-        name: _carried(_turned(track, source, 3), track[max(halt - 1, 0) : halt + 2], held, alive, span_s)
-        for name, track in move.things.items()
+        name: _carried(track, move.things[name][max(halt - 1, 0) : halt + 2], held.clips, alive, span_s)
+        for name, track in held.things.items()
     }
-
-    def later(frame: int) -> int:
-        return int(np.searchsorted(source, frame - 1e-6)) if frame < move.frames else frames
-
-    return replace(
-        move,
-        clips=alive,
-        things=things,
-        spans=tuple(replace(each, start=later(each.start), end=later(each.end)) for each in move.spans),
-        goals=tuple(replace(each, first=later(each.first), last=later(each.last)) for each in move.goals),
-    )
+    return replace(held, clips=alive, things=things), source
 
 
 def _stillest(move: Performance, braking: int) -> int:
@@ -92,36 +103,33 @@ def _between(track: Array, source: Array) -> tuple[Array, Array, Array]:
     return track[before], track[np.minimum(before + 1, len(track) - 1)], share
 
 
-def _mixed(track: Array, source: Array) -> Array:
+def mixed(track: Array, source: Array) -> Array:
     one, other, share = _between(track, source)
     return one + share * (other - one)
 
 
-def _turned(track: Array, source: Array, first: int = 0) -> Array:
-    """As `_mixed`, for a track whose columns from `first` on are a quaternion."""
+def turned(track: Array, source: Array, first: int = 0) -> Array:
+    """As `mixed`, for a track whose columns from `first` on are a quaternion."""
     one, other, share = _between(track, source)
     other[..., first:] *= np.where((one * other)[..., first:].sum(axis=-1, keepdims=True) < 0, -1, 1)
-    mixed = one + share * (other - one)
-    mixed[..., first:] = unit(mixed[..., first:])
-    return mixed
+    found = one + share * (other - one)
+    found[..., first:] = unit(found[..., first:])
+    return found
 
 
 def _retimed(clip: Clip, source: Array) -> Clip:
     path = np.c_[clip.path[:, :2], np.unwrap(clip.path[:, 2])]
-    tracks = _mixed(path, source), _mixed(clip.pelvis, source), _turned(clip.rotations, source)
-    return Clip(clip.body, clip.fps, *tracks, _mixed(clip.face, source))
+    tracks = mixed(path, source), mixed(clip.pelvis, source), turned(clip.rotations, source)
+    return Clip(clip.body, clip.fps, *tracks, mixed(clip.face, source))
 
 
-def _alive(clip: Clip, span_s: tuple[float, float], move: Performance, who: str) -> Clip:
+def _alive(clip: Clip, span_s: tuple[float, float], who: str) -> Clip:
     """Only the chest and the head are moved, so feet and seats keep their contacts."""
     start, end = span_s
     times, rng = np.arange(len(clip)) / clip.fps, np.random.default_rng(zlib.crc32(who.encode()))
     awake = swell(times, start, WAKING_S, end, WAKING_S)[:, None]
     chest = np.outer(np.sin(2 * np.pi * (times / BREATH_S + rng.random())), [BREATH_DEG, 0, 0])
     head = DRIFT_DEG * np.sin(2 * np.pi * (times[:, None] / DRIFT_S + rng.random(3))) - chest
-    for word in move.speech.words if move.speech and who == move.who else ():
-        if word.stressed:
-            head[:, 0] += NOD_DEG * ease(1 - np.abs(times - word.start_s - NOD_S / 2) / NOD_S)
     rotations, face = clip.rotations.copy(), clip.face.copy()
     for bone, angles in ((INDEX[CHEST], chest), (INDEX["head"], head)):
         turned = from_quaternion(rotations[:, bone]) @ from_angles(np.radians(angles * awake))

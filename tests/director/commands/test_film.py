@@ -125,7 +125,7 @@ def test_a_storyboard_has_a_panel_for_each_shot_and_a_still_is_one_moment(studio
 
 
 def test_painters_in_relay_draw_what_one_does_and_then_end(studio, footage):
-    asked = footage.performances[0], [0, 9, 12, 15, 20], SIZE, View("face")
+    asked = footage.performances[0], [0, 6, 9, 12, 15], SIZE, View("face")
     alone, before = list(studio.frames(*asked)), psutil.Process().children()
     with relay(studio, 2, [], None) as draw:
         assert np.array_equal(list(draw(*asked)), alone) and not np.array_equal(alone[1], alone[2])
@@ -169,7 +169,7 @@ def test_a_range_of_turns_as_a_screenplay(director, scene):
 
 def test_a_lone_line_as_subtitles(director):
     assert director("animate", "waves", "--planner", "--line", "Bye!", "--silent", "-o", "a.srt").status == 0
-    assert re.fullmatch(r"1\n00:00:00,250 --> 00:00:01,\d{3}\nBye!\n\n", Path("a.srt").read_text())
+    assert re.fullmatch(r"1\n00:00:00,083 --> 00:00:01,\d{3}\nBye!\n\n", Path("a.srt").read_text())
 
 
 def test_a_scene_keeps_a_chosen_voice_and_no_take_changes(director, scene):

@@ -12,7 +12,7 @@ from core.world.set_files import find_set
 from core.world.speech import estimate_speech
 from core.world.world import Presence, World
 from grammars.vocabulary import ARKIT_SHAPES
-from render.voices.retime import lingering
+from render.voices import retime
 
 
 @pytest.fixture(scope="module")
@@ -27,6 +27,10 @@ def carrying():
     return compile_program(
         read_program("neutral\nwalk_to behind=0.8"), "a", world, estimate_speech("Mine."), "b"
     )
+
+
+def lingering(move, frames):
+    return retime.lingering(move, frames)[0]
 
 
 def points(move):

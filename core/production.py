@@ -180,7 +180,7 @@ class Production:
 
     def performance(self, take: Take, following: Take | None = None) -> Performance | None:
         """As it was baked, or up to where the `following` move takes over. None if it never compiled."""
-        return self._shown((take.id, following.id if following else None)) if take.playable else None
+        return self._shown(take.id, following.id if following else None) if take.playable else None
 
     def performances(self, first: int = 1, last: int | None = None) -> Sequence[Performance]:
         """Of every accepted move of this branch, or of these turns, in order. Read while it is open.
@@ -191,7 +191,7 @@ class Production:
         moves = [(node.take, node.state.turn) for node in reversed(nodes) if node.take]
         following = [*(take for take, _ in moves[1:]), None]
         wanted = (n for n, (_, turn) in enumerate(moves) if first <= turn <= (last or turn))
-        return LazySequence(self._shown, [(moves[n][0], following[n]) for n in wanted])
+        return LazySequence(lambda n: self._shown(moves[n][0], following[n]), list(wanted))
 
     def move_before(self, take: Take) -> Take | None:
         """The move whose end it starts from."""
@@ -202,8 +202,7 @@ class Production:
         """What `set_shot` chose."""
         return self._store.shot(take.id)
 
-    def _shown(self, takes: tuple[int, int | None]) -> Performance:
-        take, following = takes
+    def _shown(self, take: int, following: int | None) -> Performance:
         performance, shot = self._store.performance(take), self._store.shot(take)
         if following and performance.handoff:
             performance = performance.before(self._store.take(following).start_s)

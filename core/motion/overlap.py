@@ -21,6 +21,7 @@ from grammars.vocabulary import VERBS
 
 SETTLING_S = 0.5
 """A move lasts this long after the last carried frame, so that the join is made and checked."""
+LATE_S = 1.0
 
 
 class Carryover:
@@ -63,14 +64,18 @@ class Carryover:
             eyes[: self.frames(who)] = eyes_of(self.clips[who])
         return eyes
 
-    def require_free(self, sheet: GoalTracks) -> None:
-        """Raises `BadProgram` if the beats need a person or a thing that is still in use."""
+    def require_free(self, sheet: GoalTracks, mover: str) -> None:
+        """Raises `BadProgram` if the beats need a person or a thing that is still in use.
+
+        So it does if they are to go with the mover's, and would come too late for that.
+        """
         first = self.frames(sheet.scenery.who)
         things = [each.thing for each in sheet.scenery.handovers]
         if any("door" in VERBS[beat.verb].needs for beat in sheet.program.beats):
             things += [each.name for each in self.world.set.of("door")]
         in_use = any(len(self.things.get(name, ())) > first for name in things)
-        if in_use or any(self.frames(other) != first for other, _ in sheet.asks):
+        is_late = first - self.frames(mover) > LATE_S * sheet.fps
+        if in_use or is_late or any(self.frames(other) != first for other, _ in sheet.asks):
             raise BadProgram([Problem("beats", "they need someone or something that the last move is using")])
 
     def tracks(

@@ -60,7 +60,7 @@ def time_move(programs: Mapping[str, Program], speech: Speech | None, carried: C
         if each == who and speech:
             sheet.speech, sheet.head_start_s = speech, first / fps + speech.start_s * carried.interrupts
         timed = schedule(sheet)
-        carried.require_free(sheet)
+        carried.require_free(sheet, who)
         if each == who and speech:
             speech = _placed(sheet, timed).later(first / fps)
         spans[each] = tuple(replace(span, start=span.start + first, end=span.end + first) for span in timed)
@@ -84,7 +84,7 @@ def time_move(programs: Mapping[str, Program], speech: Speech | None, carried: C
         if program.clip.frames is None:
             answer = max(answer, carried.frames(who) - round(BEHIND_S * fps))
             answer = math.floor((speech.end_s - CUT_OFF_S) * fps) if speech.is_cut_off else answer
-            handoff = max([answer, *_awaited(spans[who])])
+            handoff = max([answer, *_awaited(program, spans[who])])
     if program.clip.frames is not None:
         handoff = frames
     for each in programs:
@@ -127,12 +127,16 @@ def _keep_still(sheet: GoalTracks, speech: Speech) -> None:
     ]
 
 
-def _awaited(spans: tuple[Span, ...]) -> list[int]:
-    """The ends of the beats that the next line waits for: silences, and whatever is put after this line."""
-    said = max((span.end for span in spans if span.verb == "say"), default=math.inf)
-    return [
-        span.end + 1 for span in spans if span.verb == "pause" or (span.verb != "say" and span.start >= said)
-    ]
+def _awaited(program: Program, spans: tuple[Span, ...]) -> list[int]:
+    """The ends of the beats that the next line waits for: silences, and whatever follows the last `say`."""
+    follows = {beat.id: beat.after for beat in program.beats}
+    last = next((beat.id for beat in reversed(program.beats) if beat.verb == "say"), None)
+
+    def is_later(beat: str) -> bool:
+        earlier = follows[beat]
+        return earlier is not None and (earlier == last or is_later(earlier))
+
+    return [span.end + 1 for span in spans if span.verb == "pause" or is_later(span.beat)]
 
 
 def _length(sheet: GoalTracks, spans: tuple[Span, ...], has_line: bool) -> int:

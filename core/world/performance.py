@@ -109,14 +109,16 @@ class Performance:
         ]
 
     def midway(self, settled: World) -> World:
-        """The handoff's world, with whoever is busy where they are seen at its frame."""
+        """The handoff's world, with whoever is busy, and whatever still moves, where it is at that frame."""
         assert self.handoff
         people, frame = dict(settled.people), self.handoff.frame
         for who in self.handoff.busy:
             tail = replace(self.clips[who][max(frame - TAIL_FRAMES, 0) : frame], body=people[who].body)
             x, y, heading = tail.path[-1].tolist()
             people[who] = replace(people[who], place=(x, y), heading=heading, tail=tail, present=True)
-        return replace(settled, people=people)
+        moving = (name for name in self.handoff.moving if name in settled.things)
+        things = {name: tuple(self.things[name][frame - 1].tolist()) for name in moving}
+        return replace(settled, people=people, things={**settled.things, **things})
 
     def before(self, start_s: float) -> "Performance":
         """As much of it as plays before the next move, which starts at that time of the scene."""

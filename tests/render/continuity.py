@@ -33,9 +33,15 @@ def breaks(moves, studio, planned=None):
                 continue
             places = np.concatenate([was.posed.places[-2:], now.posed.places[:1]])
             step, jolt = (np.linalg.norm(np.diff(places, n, axis=0)[-1], axis=1).max() for n in (1, 2))
-            if jolt > JOLT_M:
+            # Someone on an errand may be in mid-stride, and is held to the jolts of their other frames.
+            if jolt > max(JOLT_M, _largest_jolt(was, now) if who in b.carried else 0):
                 yield f"{number}: {who} jumps {step:.3f} m, with a jolt of {jolt:.3f} m"
         for name, track in b.things.items():
-            was = a.end.things.get(name, a.end.set.thing(name).position)
-            if name in a.end.things and np.linalg.norm(track[0, :3] - was[:3]) > STEP_M:
+            was = np.array(a.end.things.get(name, a.end.set.thing(name).position)[:3])
+            step = np.diff(a.things[name][-2:, :3], axis=0)[0] if name in a.things else 0
+            if name in a.end.things and np.linalg.norm(track[0, :3] - was - step) > STEP_M:
                 yield f"{number}: the {name} jumps"
+
+
+def _largest_jolt(*clips):
+    return max(np.linalg.norm(np.diff(each.posed.places, 2, axis=0), axis=2).max() for each in clips)

@@ -47,8 +47,8 @@ def branches(request, tmp_path_factory):
 
 
 def test_on_every_branch_people_walk_in_and_out_and_poses_carry(branches, studio):
-    assert [len(move.on_stage) for move in branches[0]] == [2] * 5
-    assert branches[0][-1].on_stage == ["c1", "c3"]
+    assert [len(move.on_stage) for move in branches[0][:4]] == [2] * 4
+    assert [who for who, each in branches[0][-1].end.people.items() if each.present] == ["c1", "c3"]
     assert [list(breaks(moves, studio)) for moves in branches] == [[], []]
 
 

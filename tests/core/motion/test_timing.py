@@ -86,6 +86,8 @@ def test_an_errand_goes_on_under_the_next_lines_and_the_last_move_finishes_it():
     assert (
         list(again.end.people["a"].holding.values()) == ["cup"] and again.spans[0].start >= again.carried["a"]
     )
+    joins_in = {"a": program("gesture name=nod")}
+    assert rehearse(program("idle"), "b", errand.handoff.world, others=joins_in, before=errand)[1].errors
     assert "last move is using" in answer(errand, "b", "shake_hands target=A")[1].errors[0].message
 
 
@@ -113,3 +115,11 @@ def test_a_line_that_ends_in_a_dash_is_cut_off(dash):
     cut = passing("say", world=room("empty"), who="a", to="b", line=f"All I meant was{dash}")
     reply, report = answer(cut, "b", "say", line="No.")
     assert report.ok and -0.12 < reply.start.time_s + reply.speech.start_s - cut.speech.end_s < 0
+
+
+def test_someone_who_speaks_during_their_own_errand_can_be_cut_off_too():
+    errand = passing("idle 150", world=room("empty"), who="a", to="b", line="Oh.")
+    cut, _ = answer(
+        answer(errand, "b", "say", line="Yes?")[0], "a", "say", "express keys=sad:1 @0", line="I—"
+    )
+    assert cut.handoff.frame < cut.speech.end_s * 24 < cut.carried["a"]

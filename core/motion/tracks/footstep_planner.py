@@ -29,9 +29,11 @@ TOE_IN = math.radians(np.clip(_FITTED["toe_in_deg"], 15, 45))
 SIDESTEP, BACKSTEP = (float(np.clip(_FITTED[f"{way}step_legs"], 0.15, 0.5)) for way in ("side", "back"))
 PAST, CROSSING, CROSSING_PAST = 0.55, 0.05, 0.1
 """A foot goes a little across towards the other's line, and further once it is this far past it."""
+THIGHS = 0.58, 0.74
+"""Their radius over half the hips' width: slim ones leave room for all of that, and thick ones for none."""
 TOES_IN_WIDEN = 0.12
 """For each radian."""
-STRAY, SQUEEZE = 0.55, 0.06
+STRAY, SQUEEZE = 0.55, 0.05
 """It costs a step to be this far from the way, or this short of room."""
 FOOT_ROOM = 0.2
 DAWDLING, KEEP_GOING = 0.5, 1.6
@@ -97,6 +99,8 @@ class _Rows:
 
     def __init__(self, footwork: Footwork, trip: Trip, sides: Sequence[str], counts: range) -> None:
         self.trip, self.body = trip, footwork.body
+        thighs = self.body.capsules["thigh.L"].radius / self.body.joint("upperleg01.L")[0]
+        self.crossing_past = float(np.interp(thighs, THIGHS, (CROSSING_PAST, 0)))
         self.obstacles = trip.obstacles.near(trip.way.at(np.arange(0, trip.way.length + 0.5, 0.5)), 1.2)
         rows = [
             self._guess(footwork, side, count, *winding)
@@ -229,8 +233,8 @@ class _Rows:
         spread = out - hips * STANCE_WIDTH + narrowing * past + toes * opening * (1 - past)
         slopes[:, 1] += (narrowing - toes * opening)[:, None] * past_slopes
         slopes[:, 1] += (toes * (1 - past))[:, None] * slopes[:, 2]
-        across = leg * (CROSSING + CROSSING_PAST * past**3)
-        slopes[:, 1] -= (np.minimum(spread, 0) / across * leg * CROSSING_PAST * 3 * past**2)[
+        across = leg * (CROSSING + self.crossing_past * past**3)
+        slopes[:, 1] -= (np.minimum(spread, 0) / across * leg * self.crossing_past * 3 * past**2)[
             :, None
         ] * past_slopes
 

@@ -7,23 +7,26 @@ from functools import partial
 import numpy as np
 
 from core.body.body import Body
-from core.body.rotations import Z, about_z, length, wrap
+from core.body.rotations import Z, about_z, length, unit, wrap
 from core.body.skeleton import SIGN, Array
 from core.motion.tracks.footstep_planner import Trip, plan_footsteps
 from core.motion.tracks.footwork import TOE_OUT, Footwork, PendingTurn
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.paths import Way, route
 from core.motion.tracks.world_view import Refusal
-from core.motion.verbs.flow import GAITS, is_run, next_for_legs
+from core.motion.verbs.flow import is_run, next_for_legs, sets_off
 from core.motion.verbs.postures import change_posture
 from core.motion.verbs.seat_fit import edge_along, rise
 from core.motion.verbs.strides import ARRIVING_RATE, pace_of, step_lengths, write_strides
 from core.motion.verbs.turn import natural_ticks, step_round
 from core.program.schema import Beat
+from core.world.things import Thing
 
 ARRIVED_M, AT_THE_GOAL_M = 0.12, 0.03
+FAR_OFF_M = 2.5
+"""From this far, going to a thing or a person is sure to take a few steps."""
 ARM_ROOM_M = 0.13
-TIGHTEST, EASY_ROOM = 0.5, 1.15
+TIGHTEST, EASY_ROOM = 0.5, 1.25
 """As shares of their half width: nobody stops with less room, and a walker tries to keep this much."""
 SQUARE = math.radians(4)
 """A heading that is near enough."""
@@ -140,7 +143,7 @@ def _go(
     last = way.heading(way.length)
     ending = _Ending(last if heading is None else last + float(wrap(heading - last)))
     if may_flow and may_turn:
-        flowing = _flowing(sheet, beat, goal, ending.heading)
+        flowing = _flowing(sheet, beat, goal, last, ending.heading)
         # In a short walk, turning back at its end would swallow the turn at its start.
         if not turn or turn.angle * (flowing.heading - last) >= 0 or way.length > SHORTEST_ZIGZAG * leg:
             ending = flowing
@@ -179,29 +182,47 @@ def _carries_on(angle: float, way: Way, heading: float) -> bool:
     return further > -TURNS_BACK and abs(angle) + further < WIDEST_TURN
 
 
-def _flowing(sheet: GoalTracks, beat: Beat, goal: Array, heading: float) -> _Ending:
-    """How a walk ends, given the turn and the walk that may follow it."""
+def _flowing(sheet: GoalTracks, beat: Beat, goal: Array, course: float, heading: float) -> _Ending:
+    """How a walk ends, given the turn and the walk that may follow it.
+
+    It reaches the goal on a `course`, and would stop there with a `heading`.
+    """
     turn, walk, angle = None, next_for_legs(sheet.program, beat), 0.0
     if walk and walk.verb == "turn" and walk.dur is None:
         turn, walk, angle = walk, next_for_legs(sheet.program, walk), math.radians(walk.arg("deg"))
     stop, corner = _Ending(heading + angle, turn), np.array([*goal, heading + angle])
-    if not walk or walk.verb not in GAITS or is_run(walk) != is_run(beat):
-        return stop
-    if isinstance(target := walk.args.get("target"), str):
-        return stop
-    onward = _ahead(corner, walk.args["distance"])[:2] if target is None else np.array(target, dtype=float)
-    if length(onward - goal) <= max(
-        (SHORTEST_RUN_ON if is_run(beat) else SHORTEST_WALK_ON) * sheet.body.leg, ARRIVED_M
-    ):
+    if not walk or is_run(walk) != is_run(beat):
         return stop
     try:
-        way = _way(sheet, corner, onward, "that spot")
+        way = _way_on(sheet, walk, corner)
     except Refusal:
-        return stop  # That walk will say why.
-    bend = way.heading(0) - heading
-    if (turn and not _carries_on(angle, way, corner[2])) or (is_run(beat) and abs(bend) > RUNNERS_CORNER):
+        return stop  # That beat will say why.
+    if way is None or (turn and not _carries_on(angle, way, corner[2])):
         return stop
-    return _Ending(heading + bend / 2, turn, onward=corner[2])
+    bend = way.heading(0) - course if turn else float(wrap(way.heading(0) - course))
+    if is_run(beat) and abs(bend) > RUNNERS_CORNER:
+        return stop
+    return _Ending(course + bend / 2, turn, onward=corner[2] + course + bend - way.heading(0))
+
+
+def _way_on(sheet: GoalTracks, beat: Beat, corner: Array) -> Way | None:
+    """How a beat sets off from a station, if it is sure to go far enough to be worth not stopping."""
+    target, leg = beat.args.get("on" if beat.verb == "sit" else "target"), sheet.body.leg
+    if not sets_off(beat) or beat.verb == "exit":
+        return None
+    if isinstance(target, str):
+        # Where they will stand is not chosen yet, so only the start of the way is known.
+        line, found = sheet.scenery.point(target)[:2] - corner[:2], sheet.scenery.find(target)
+        if length(line) < FAR_OFF_M + (min(found.size[:2]) if isinstance(found, Thing) else 0):
+            return None
+        goal = corner[:2] + leg * unit(line)
+    else:
+        goal = _ahead(corner, beat.args["distance"])[:2] if target is None else np.array(target, dtype=float)
+        if length(goal - corner[:2]) <= max(
+            (SHORTEST_RUN_ON if is_run(beat) else SHORTEST_WALK_ON) * leg, ARRIVED_M
+        ):
+            return None
+    return _way(sheet, corner, goal, "that spot")
 
 
 def _windings(

@@ -190,3 +190,12 @@ def test_someone_who_stands_just_before_a_seat_backs_on_to_it(ahead_m, turned):
     clip = play(world, "sit on=chair").clips["a"]
     assert clip.path[-1, 1] > -0.56
     assert np.abs(clip.path[:, 2] - turned).max() < (3.4 if turned else 0.5)
+
+
+def test_someone_who_comes_in_to_sit_does_not_stop_on_the_way():
+    world = pair(stage=find_set("cafe"))
+    world = world.with_person("b", replace(world.people["b"], place=(-1.0, -1.5)))
+    performance = play(play(world, "exit").end, "enter\nsit on=stool")
+    entered = performance.spans[0].end
+    path = performance.clips["a"].path[entered - 12 : entered + 12, :2]
+    assert (24 * np.hypot(*np.diff(path, axis=0).T)).min() > 0.4

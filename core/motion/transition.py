@@ -89,7 +89,9 @@ class Transition:
         velocity = (tail.path[-1] - tail.path[0]) @ about_z(presence.heading) / frame
         if (np.abs(velocity) < UNDER_WAY).all():
             return 0
-        ticks = min(STOPPING_TICKS, 2 * FURTHEST_STOP * presence.body.leg / max(length(velocity[:2]), 1e-6))
+        ticks = min(
+            STOPPING_TICKS, 2 * FURTHEST_STOP * presence.body.leg / max(float(length(velocity[:2])), 1e-6)
+        )
         here, there = self.sheet.scenery.obstacles.clearance(np.outer([0, ticks / 2], velocity[:2]))
         if there < min(here, half_width(presence.body)):
             ticks /= 3

@@ -129,7 +129,7 @@ def _turns(motion: Motion, facing: dict[str, Array], bout: list[_Step]) -> Itera
     splay = np.median([step.opening for step in usual]) if usual else 0
     for number, step in enumerate(bout):
         if step.out - width > SIDEWAYS and abs(step.ahead) < SHORT_STEP:
-            yield "sidestep_legs", step.out - width
+            yield "sidestep_legs", float(step.out - width)
         begin = bout[number - 1].land if number else step.lift
         turned, seconds = heading[step.land] - heading[begin], (step.land - begin) / motion.fps
         if abs(turned) < TURNING:

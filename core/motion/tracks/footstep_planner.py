@@ -15,18 +15,15 @@ import numpy as np
 
 from core.body.rotations import Z, length, wrap
 from core.body.skeleton import SIGN, Array
-from core.motion.base.figures import FIGURES
 from core.motion.tracks.footwork import OTHER, STANCE_WIDTH, TOE_OUT, Footwork
+from core.motion.tracks.gait_figures import BACKSTEP, SIDESTEP, TOE_IN, WIDEST_OPENING
 from core.motion.tracks.paths import Way
 from core.world.solids import Solids
 
 EASY, HARDEST, STRAIN = 1.05, 1.1, 12.0
 """Past the first effort a step costs steeply more, and the second is the most that it should take."""
-_FITTED = FIGURES["locomotion"]
-OPENING = math.radians(np.clip(_FITTED["opening_deg"], 60, 120)) / HARDEST
-TOE_IN = math.radians(np.clip(_FITTED["toe_in_deg"], 15, 45))
+OPENING = WIDEST_OPENING / HARDEST
 # As shares of the leg's length.
-SIDESTEP, BACKSTEP = (float(np.clip(_FITTED[f"{way}step_legs"], 0.15, 0.5)) for way in ("side", "back"))
 PAST, CROSSING, CROSSING_PAST = 0.55, 0.05, 0.1
 """A foot goes a little across towards the other's line, and further once it is this far past it."""
 THIGHS = 0.58, 0.74
@@ -36,6 +33,8 @@ TOES_IN_WIDEN = 0.12
 STRAY, SQUEEZE = 0.55, 0.05
 """It costs a step to be this far from the way, or this short of room."""
 FOOT_ROOM = 0.2
+"""Round the middle of a foot."""
+
 DAWDLING, KEEP_GOING = 0.5, 1.6
 """A step in mid-walk that is less than this share of a full one costs so much for what it lacks."""
 SWERVE = math.radians(85)
@@ -44,8 +43,10 @@ TRACK_WIDTH = 0.62
 """Under way, the ankles are this share of the hip joints' width apart."""
 USUAL_TURN = math.radians(70)
 """In a step, for a first guess."""
-COUNTS, ROUNDS, TRIES = 4, 12, 4
-SETTLED = 0.02
+COUNTS, TRIES = 4, 4
+"""So many numbers of steps are tried at once, and more if none of them will do."""
+ROUNDS, SETTLED = 12, 0.02
+"""The most rounds of improvement, and the gain in steps below which they end."""
 FREE_FOOT_FIRST, RIGHT_FOOT_FIRST = 3.0, 0.02
 """In steps: what it is worth to begin with the foot that is further out of place, for each metre, or else the
 right one."""
@@ -180,7 +181,7 @@ class _Rows:
         parts, slopes = self._efforts(before, after)
         squared, weight = (parts**2).sum(axis=1), 0.85 * self.longest / self.longest.max()
         pull = np.einsum("sp,spv->sv", parts, slopes)
-        # With the fourth power over three, one step more or fewer is worth it about where efforts pass 1.
+        # At this cost, one more step is worth taking about where the efforts pass 1.
         over = np.maximum(squared - EASY**2, 0)
         costs, stiffness = (
             weight * squared**2 / 3 + STRAIN * over**2,

@@ -3,7 +3,6 @@
 from itertools import product
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from core.body.rotations import length
 from core.body.skeleton import Array
@@ -28,11 +27,11 @@ class Way:
         self.bends = float(np.abs(np.diff(self._headings)).sum())
         """How far it turns in all, in radians."""
 
-    def at(self, metres: ArrayLike) -> Array:
+    def at(self, metres: Array | float) -> Array:
         """[..., 2]"""
         return np.stack([np.interp(metres, self._along, each) for each in self.points.T], axis=-1)
 
-    def headings(self, metres: ArrayLike) -> Array:
+    def headings(self, metres: Array | float) -> Array:
         return np.interp(metres, (self._along[1:] + self._along[:-1]) / 2, self._headings)
 
     def heading(self, metres: float) -> float:

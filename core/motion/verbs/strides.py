@@ -8,12 +8,22 @@ import numpy as np
 from core.body.body import REFERENCE_LEG_M, Body
 from core.body.rotations import about_z, wrap
 from core.body.skeleton import SIGN, Array
-from core.motion.base.figures import FIGURES
 from core.motion.solve.legs.feet import swing_wide
 from core.motion.solve.legs.gait import DOUBLE_SUPPORT, FULL_TOE_OFF_DEG, Footfall, Pace, run_step, walk_step
 from core.motion.solve.legs.steering import STEERING_TICKS
 from core.motion.tracks.footstep_planner import Footprint
 from core.motion.tracks.footwork import OTHER, TOE_OUT, Footwork, Underway
+from core.motion.tracks.gait_figures import (
+    ARRIVING_RATE,
+    CLOSING,
+    FIRST_STEP,
+    FIRST_SWING,
+    IN_STRIDE_RATE,
+    LAST_STEP,
+    SETTING_OFF_RATE,
+    SETTLING,
+    TURNING_STEP_S,
+)
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.style_tracks import overrides
 from core.motion.verbs.flow import is_run
@@ -21,21 +31,9 @@ from core.program.moods import NEUTRAL
 from core.program.schema import Beat
 from core.world.curves import TICKS_PER_S, blur, swell, through
 
-_FITTED = FIGURES["locomotion"]
-# As shares of a full step's length, and of its time.
-FIRST_STEP, LAST_STEP = (float(np.clip(_FITTED[f"{end}_step_length"], 0.5, 1)) for end in ("first", "last"))
-FIRST_SWING, CLOSING, SETTLING = (
-    float(np.clip(_FITTED[f"{part}_time"], least, 1.2))
-    for part, least in (("first_swing", 0.7), ("closing", 0.7), ("settling", 0.3))
-)
 WEIGHT_SHIFT = 0.35
-"""Before the first foot lifts."""
-TURNING_STEP = float(np.clip(_FITTED["turning_step_s"] * NEUTRAL["cadence_spm"] / 60, 0.7, 1))
-SETTING_OFF_RATE, IN_STRIDE_RATE, ARRIVING_RATE = (
-    math.radians(_FITTED[f"{phase}_deg_s"]) / TICKS_PER_S
-    for phase in ("setting_off", "in_stride", "arriving")
-)
-"""The fastest that the hips turn, in a tick."""
+"""Before the first foot lifts, as a share of a step's time."""
+TURNING_STEP = TURNING_STEP_S * NEUTRAL["cadence_spm"] / 60
 KEY_TICKS = 2
 LEVEL_M = 0.01
 """Feet that are no further than this apart, along the way, are side by side."""

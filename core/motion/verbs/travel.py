@@ -11,13 +11,14 @@ from core.body.rotations import Z, about_z, length, unit, wrap
 from core.body.skeleton import SIGN, Array
 from core.motion.tracks.footstep_planner import Trip, plan_footsteps
 from core.motion.tracks.footwork import TOE_OUT, Footwork, PendingTurn
+from core.motion.tracks.gait_figures import ARRIVING_RATE
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.paths import Way, route
 from core.motion.tracks.world_view import Refusal
 from core.motion.verbs.flow import is_run, next_for_legs, sets_off
 from core.motion.verbs.postures import change_posture
 from core.motion.verbs.seat_fit import edge_along, rise
-from core.motion.verbs.strides import ARRIVING_RATE, pace_of, step_lengths, write_strides
+from core.motion.verbs.strides import pace_of, step_lengths, write_strides
 from core.motion.verbs.turn import natural_ticks, step_round
 from core.program.schema import Beat
 from core.world.things import Thing
@@ -189,7 +190,8 @@ def _flowing(sheet: GoalTracks, beat: Beat, goal: Array, course: float, heading:
     """
     turn, walk, angle = None, next_for_legs(sheet.program, beat), 0.0
     if walk and walk.verb == "turn" and walk.dur is None:
-        turn, walk, angle = walk, next_for_legs(sheet.program, walk), math.radians(walk.arg("deg"))
+        angle = math.radians(walk.arg("deg"))
+        turn, walk = walk, next_for_legs(sheet.program, walk)
     stop, corner = _Ending(heading + angle, turn), np.array([*goal, heading + angle])
     if not walk or is_run(walk) != is_run(beat):
         return stop

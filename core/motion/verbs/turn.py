@@ -10,10 +10,10 @@ from core.body.skeleton import Array
 from core.motion.solve.legs.feet import swing_wide
 from core.motion.solve.legs.steering import STEERING_TICKS
 from core.motion.tracks.footwork import OTHER, PendingTurn
+from core.motion.tracks.gait_figures import SETTING_OFF_RATE
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.verbs.flow import is_run, next_for_legs, sets_off
 from core.motion.verbs.postures import change_posture
-from core.motion.verbs.strides import SETTING_OFF_RATE
 from core.program.schema import Beat
 
 PAIR_TICKS = 20
@@ -24,6 +24,7 @@ SMALLEST = math.radians(1)
 PIVOT_BEHIND_M = 0.04
 """The feet fan out from a point between the heels, which keeps them clear of each other."""
 RUNNER_TURNS_TICKS = 8
+"""A turn that a run makes is over this soon, so that every quick step counts as the run's."""
 
 
 def turn(sheet: GoalTracks, beat: Beat, start: float) -> float:

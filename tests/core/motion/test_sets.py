@@ -195,7 +195,8 @@ def test_someone_who_stands_just_before_a_seat_backs_on_to_it(ahead_m, turned):
 def test_someone_who_comes_in_to_sit_does_not_stop_on_the_way():
     world = pair(stage=find_set("cafe"))
     world = world.with_person("b", replace(world.people["b"], place=(-1.0, -1.5)))
-    performance = play(play(world, "exit").end, "enter\nsit on=stool")
+    world = world.with_person("a", replace(world.people["a"], place=(-4.5, 0.6), present=False))
+    performance = play(world, "enter\nsit on=stool")
     entered = performance.spans[0].end
     path = performance.clips["a"].path[entered - 12 : entered + 12, :2]
     assert (24 * np.hypot(*np.diff(path, axis=0).T)).min() > 0.4

@@ -1,17 +1,11 @@
 """The head and the chest turn before the hips do."""
 
-import math
-
 import numpy as np
 
 from core.body.skeleton import Array
-from core.motion.base.figures import FIGURES
 from core.motion.tracks.footwork import Footwork
-from core.world.curves import TICKS_PER_S
+from core.motion.tracks.gait_figures import CHEST_LEAD_TICKS, HEAD_LEAD_TICKS, WIDEST_LEAD
 
-_FITTED = FIGURES["locomotion"]
-HEAD_LEAD_TICKS, CHEST_LEAD_TICKS = (_FITTED[f"{part}_lead_s"] * TICKS_PER_S for part in ("head", "chest"))
-WIDEST_LEAD = math.radians(max(_FITTED["head_lead_deg"], 1))
 STEERING_TICKS = 8
 """The head takes this long to get ahead."""
 

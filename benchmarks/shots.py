@@ -78,7 +78,7 @@ def reactions(move: Performance, shots: tuple[Shot, ...]) -> dict[str, int]:
     if blocking.partner is None:
         return {}
     figure = blocking.figures[blocking.partner]
-    frames = np.flatnonzero(reaction(figure) >= 1)
+    frames = np.flatnonzero(reaction(figure, blocking.partner in move.others) >= 1)
     is_turned = dot(unit(camera.places - figure.head), figure.ahead) > 0
     seen = sum(bool(is_turned[n] and camera.project(n, figure.face[n])) for n in frames)
     reacts = len(frames) >= LEAST_S * move.fps

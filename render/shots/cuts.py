@@ -33,7 +33,8 @@ TURNING_PER_S = 0.4
 GESTURE_M, BY_THE_FACE_M, NEAR_M, SHOULDER_M = 0.25, 0.33, 2.6, 2.1
 LEAD_S, OVERLAP_S = 0.3, 0.25
 """A cut comes this long before an action. One away from the speaker may take this much of the line."""
-STRONG = 0.5
+STRONG, FIERCE = 0.5, 0.8
+"""A line gets a close-up at the first, or at the second if that would lose the hands' talk."""
 _FEELINGS = [
     index
     for index, name in enumerate(ARKIT_SHAPES)
@@ -78,7 +79,7 @@ class Story:
         self._bodily = self._rising[self._who]
         self._active = np.any([*self._walking.values(), *self._rising.values()], axis=0)
         self._reactions = {
-            who: reaction(figure) * ~(self._walking[who] | self._rising[who])
+            who: reaction(figure, who in self._move.others) * ~(self._walking[who] | self._rising[who])
             for who, figure in blocking.figures.items()
             if who != self._who
         }
@@ -87,8 +88,8 @@ class Story:
         self._establishing = np.arange(self._move.frames) < ESTABLISH_S * self._move.fps * (opens or reminds)
         self._asides: dict[Stretch, Wish] = {}
 
-    def passages(self, first: int) -> list[Stretch]:
-        """From this frame to the move's end."""
+    def passages(self, first: int, after_reaction: bool) -> list[Stretch]:
+        """From this frame to the move's end. A move that follows a reaction stays with its speaker."""
         end, cuts = self._move.frames, []
         active = self._active | self._establishing
         for start, stop in _runs(active[first:], bridging=2 * self._least):
@@ -101,7 +102,7 @@ class Story:
         edges.append(end)
         for start, stop, wish in self._handling():
             edges = self._cut_away(edges, start, stop, wish)
-        if not self._asides:
+        if not self._asides and not after_reaction:
             edges = self._cut_to_reaction(edges)
         return [part for each in pairwise(edges) for part in self._divided(*each)]
 
@@ -167,7 +168,7 @@ class Story:
         is_building = self._blocking.speaking[end:].sum() >= self._least / 2
         if self._gestures(now):
             costs |= {"close_up": 5.0, "medium": min(costs["medium"], 0.0 if self._reaches_up(now) else 0.7)}
-        elif (self._strength(now) >= STRONG and not is_building) or (
+        elif (self._strength(now) >= (FIERCE if self._hands_show(now) else STRONG) and not is_building) or (
             is_later and end - first < 3 * self._least
         ):
             costs = {kind: cost + 1.4 for kind, cost in costs.items()} | {"close_up": 0.0}
@@ -196,9 +197,9 @@ class Story:
     def _cut_to_reaction(self, edges: list[int]) -> list[int]:
         """The edges with a shot of the listener who reacts the most, as soon as the speaker can be spared."""
         shown = []
-        for who, strength in self._reactions.items():
-            strength = strength * (1 if who == self._partner else BYSTANDER)
-            for start, stop in self._spared(edges):
+        for who in self._reactions:
+            strength: Array = self._reactions[who] * (1 if who == self._partner else BYSTANDER)
+            for start, stop in self._spared(edges, runs_on=who == self._partner and not self._closes):
                 shot = strength[start:stop][: self._least]
                 if (seen := float(shot.mean())) >= 1 and shot[: round(LEAD_S * self._move.fps)].max() >= 1:
                     shown.append((seen, start, stop, who))
@@ -209,16 +210,16 @@ class Story:
         self._asides[start, stop] = Wish("reaction", (who,))
         return sorted({*edges, start, stop})
 
-    def _spared(self, edges: list[int]) -> Iterator[Stretch]:
+    def _spared(self, edges: list[int], runs_on: bool) -> Iterator[Stretch]:
         """The stretches that could be spent off the speaker, in order.
 
-        One lies within a long line. Or it takes the last words, and runs on into the next move, where the
+        One lies within a long line. Or it takes the last words, and `runs_on` into the next move, where the
         listener is likely to answer: then it costs no further cut.
         """
         speaking, fps, least, end = self._blocking.speaking, self._move.fps, self._least, self._move.frames
         # What the speaker begins late in the move is the point of it.
         begun = max((each.start for each in self._move.spans if each.verb not in _UNSEEN_VERBS), default=0)
-        shortest = least if self._closes else round(SEEN_S * fps)
+        shortest = round(SEEN_S * fps) if runs_on else least
         for first, last in pairwise(edges):
             for start in range(first + least, last - shortest + 1, STEP_FRAMES):
                 stop = start + least if start + 2 * least <= last else last
@@ -290,11 +291,15 @@ class Story:
         return 0.7 * float(np.quantile(face, 0.6)) + 0.3 * ("!" in line or line.endswith(("…", "...", "—")))
 
     def _gestures(self, now: slice) -> bool:
-        """Whether the hands do something that a close-up would miss."""
-        figure, frames = self._blocking.figures[self._who], range(self._move.frames)[now]
+        """Whether a beat has the hands do something that a close-up would miss."""
+        frames = range(self._move.frames)[now]
         spans = (each for each in self._move.spans if each.verb in _WITH_THE_HANDS)
-        if not any(each.start < frames.stop and each.end > frames.start for each in spans):
-            return False
+        return any(
+            each.start < frames.stop and each.end > frames.start for each in spans
+        ) and self._hands_show(now)
+
+    def _hands_show(self, now: slice) -> bool:
+        figure = self._blocking.figures[self._who]
         hands, scale = figure.hands - figure.place("root")[:, None], figure.clip.body.scale
         is_out = length(hands[now] - hands[0]) > GESTURE_M * scale
         is_away = length(figure.hands[now] - figure.head[now, None]) > BY_THE_FACE_M * scale

@@ -97,7 +97,8 @@ class _Planner:
         first = shots[-1].end if shots else 0
         if first == end:
             return tuple(shots)
-        for start, stop in [(first, end)] if self._move.shot else self._story.passages(first):
+        after_reaction = before is not None and before.kind == "reaction"
+        for start, stop in [(first, end)] if self._move.shot else self._story.passages(first, after_reaction):
             for shot in self._cover(start, stop, before):
                 if shot.continues and shots:
                     shot = _lengthened(shots.pop(), shot.end)

@@ -63,7 +63,7 @@ def _timely(take: Performance, recording: Recording, source: Array) -> Array:
     margin = 2 * YIELDS_S * fps
     first = int(np.clip(speech.start_s * fps - margin, 1, last - 2))
     end = int(np.clip(speech.end_s * fps + margin, first + 1, last - 1))
-    knots = [(frame, source[frame]) for frame in range(first + 1)]
+    knots: list[tuple[float, float]] = [(frame, source[frame]) for frame in range(first + 1)]
     for peak_s, stress_s in landings(take, recording):
         (since, was), frame = knots[-1], stress_s * fps
         if since + 1 < frame < end - 1:

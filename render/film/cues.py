@@ -15,6 +15,8 @@ from core.world.speech import LEAD_IN_S, Speech, Word
 ROW_COLUMNS = 42
 """A cue has one or two rows of at most this width."""
 EARLY_S, LINGER_S, LEAST_S = 0.1, 0.6, 1.2
+SILENCE_S = 0.9
+"""No cue gives away the words that follow a silence this long."""
 SENTENCE_ENDS, CLAUSE_ENDS = tuple(".!?…。！？"), tuple(",;:—、，；")
 CLOSERS = "\"'”’)]」』"
 NEW_CUE, IN_A_CLAUSE, IN_A_SENTENCE = 1.0, 1.5, 0.6
@@ -43,7 +45,11 @@ def columns(text: str) -> int:
 
 
 def cues_of(move: Performance) -> list[Cue]:
-    groups = _grouped(list(_pieces(move.speech))) if move.speech else []
+    pieces = list(_pieces(move.speech)) if move.speech else []
+    stops = (n for n in range(1, len(pieces)) if pieces[n].start_s - pieces[n - 1].end_s > SILENCE_S)
+    groups = [
+        group for first, end in pairwise([0, *stops, len(pieces)]) for group in _grouped(pieces[first:end])
+    ]
     starts = [max(round((group[0].start_s - EARLY_S) * move.fps), 0) for group in groups]
     cues: list[Cue] = []
     for group, (start, limit) in zip(groups, pairwise([*starts, move.frames]), strict=True):

@@ -33,12 +33,13 @@ def paragraphs(footage: Footage) -> Iterator[str]:
     for turn in footage.turns:
         if len(footage.turns) > 1 and turn.entries:
             yield f"# Turn {turn.number}"
+        told = {each.text for each in turn.entries if isinstance(each, Note)}
         for entry in turn.entries:
             if isinstance(entry, Take):
                 if heading != (heading := _heading(next(moves).start.set)):
                     yield heading
                 # The stage direction before it has said the same.
-                yield from () if entry.directed else _taken(entry, names)
+                yield from () if entry.directed else _taken(entry, names, told)
             elif isinstance(entry, Note) and entry.kind in ("direction", "joins"):
                 yield _action(entry.english(names))
     for move in () if footage.turns else moves:
@@ -51,13 +52,14 @@ def _heading(stage: Set) -> str:
     return f"{'INT.' if stage.room else 'EXT.'} {_literal(stage.name.replace('_', ' ').upper())}"
 
 
-def _taken(take: Take, names: dict[str, str]) -> Iterator[str]:
+def _taken(take: Take, names: dict[str, str], told: Collection[str]) -> Iterator[str]:
+    """A silence that the mover holds is not written again if it is among the directions that are `told`."""
     name, move = names[take.who], take.move
     # A script's own stage direction is a whole sentence, which opens with whoever does it.
     own = re.compile(rf"^(?:{re.escape(name)}|s?he) ", re.IGNORECASE)
 
     def deeds(actions: Iterable[Action]) -> str:
-        said = (action.english(names) for action in actions)
+        said = (action.english(names) for action in actions if action.text not in told or action.kind)
         return ", then ".join(own.sub("", each).removesuffix(".") for each in said if each.strip())
 
     to = names.get(move.to or "") if len(names) > 2 else None

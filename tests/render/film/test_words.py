@@ -66,6 +66,12 @@ def test_a_long_line_breaks_between_its_sentences_and_follows_its_words(saying):
     assert 0 <= nobody.start_s - second.first / move.fps < 0.2
 
 
+def test_the_words_after_a_pause_have_a_cue_of_their_own(saying):
+    move = saying("I thought you knew.")
+    first, second = cues_of(replace(move, speech=move.speech.resumed(2, 1.9)))
+    assert (first.rows, second.rows) == (("I thought",), ("you knew.",)) and second.first / move.fps > 1.7
+
+
 def test_a_player_takes_no_line_for_styling(saying, tmp_path):
     (tmp_path / "a.srt").write_text("".join(srt_blocks(map(saying, AWKWARD))), encoding="utf-8")
     styled = run_ffmpeg("-i", tmp_path / "a.srt", "-f", "ass", "-").stdout.decode()
@@ -141,7 +147,9 @@ def test_actions_addressees_and_directions_read_back(saying):
 def test_a_screenplay_keeps_each_action_at_its_place_in_the_line(saying):
     actions = Action(text="sits", at=0), Action(text="beat", at=2), Action(text="leaves", at=AFTER_THE_LINE)
     take = Take(Place(1, 1, 0), Move("a", None, None, "I thought you knew.", actions, (3,)), 0)
-    footage = Footage([saying("I thought you knew.")], {"a": "Sam"}, turns=[Turn(1, (take,))])
+    held = replace(take, move=replace(take.move, actions=(Action(text="A pause.", at=0), *actions)))
+    turn = Turn(1, (Note("direction", text="A pause."), held))
+    footage = Footage([saying("I thought you knew.")], {"a": "Sam"}, turns=[turn])
     (line,) = read_script("\n\n".join(paragraphs(footage)), fountain=True).lines
     assert (line.line, line.stresses) == (take.move.line, (3,))
     assert list(zip(line.actions, line.places, strict=True)) == [(each.text, each.at) for each in actions]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.body.collision import ARM
 from core.body.rotations import length
 from core.body.skeleton import Array
 from core.motion.capture.floor import runs
@@ -27,8 +28,8 @@ MOST_TRIED = 4
 MISFIT_COSTS, CUT_COSTS_M = 6.0, 3.0
 """A metre between the seat's height and the performer's is as bad as this many metres of walking to it."""
 HANGING_MISFIT_M = 0.3
-CUT_ROOM_M = 0.24
-"""From the furniture, for a body that is stopped in mid-stride."""
+CUT_ROOM_M, ARM_ROOM_M = 0.24, 0.4
+"""From the seat, for a body that is stopped in mid-stride; and from anything else, for one that turns."""
 TRIAL_TICKS = 2
 """Between the poses that are tried against the furniture."""
 GRAZE_M = 0.012
@@ -36,6 +37,7 @@ TRIALS, SHIN_LEVER, SPREAD_POSES = 3, 2.0, 5
 """A foot goes forward by so many times its shin's depth in the seat, and eases there over so many poses."""
 SITS_ON = ("pelvis", "belly", "thigh.L", "thigh.R")
 TRIED_PARTS = (*SITS_ON, "ribs", "chest", "head", "shin.L", "shin.R")
+ARMS = tuple(f"{part}.{side}" for part in ARM for side in "LR")
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,9 +143,7 @@ def _placed(
     share = seated_share(playing.sittings, frames)
     # A captured way of sitting down can't get a short body on to a high seat.
     blocked |= collides | (share < 1) & any(each.perch.fit.hops and not each.own.hops for each in seats)
-    room = sheet.scenery.obstacles.clearance(playing.path(frames * TICKS_PER_S / motion.fps)[:, :2])
-    least = np.where((frames == 0) | (frames == frames[-1]), HEELS_CLEAR_M, CUT_ROOM_M) * sheet.body.scale
-    stops = ~blocked & ((share == 1) | (share == 0) & (room > least))
+    stops = ~blocked & ((share == 1) | (share == 0) & _has_room(sheet, playing, seat))
 
     def seated_frames(run: Array) -> int:
         return int(np.sum(share[slice(*run)] == 1))
@@ -156,12 +156,21 @@ def _placed(
     return Placement(playing.motion, station, tuple(seats), int(usable[0]), int(last), stops, ends_seated)
 
 
+def _has_room(sheet: GoalTracks, playing: Playing, seat: Thing) -> Array:
+    """[F] of bool: whether someone could stand on the motion's path, with their arms at their sides."""
+    frames, solids, scale = len(playing.motion.path), sheet.scenery.obstacles, sheet.body.scale
+    spots = playing.path(np.linspace(0, playing.end, frames))[:, :2]
+    least = np.r_[HEELS_CLEAR_M, np.full(frames - 2, CUT_ROOM_M), HEELS_CLEAR_M] * scale
+    others = solids.only([name != seat.name for name in solids.names])
+    return np.asarray((solids.clearance(spots) > least) & (others.clearance(spots) > ARM_ROOM_M * scale))
+
+
 def _tried(
     sheet: GoalTracks, motion: Motion, station: Array, seats: Sequence[Seated]
 ) -> tuple[Playing, Array]:
-    """The motion on its seats, and [F] of bool: its trunk or a leg is in the furniture or in somebody.
+    """The motion on its seats, and [F] of bool: it is in the furniture or in somebody.
 
-    A shin that is in the seat itself has its foot put further forward. The arms find their own way.
+    A shin that is in the seat itself has its foot put further forward.
     """
     body, sittings, whole = sheet.body, tuple(each.sitting for each in seats), motion.seconds * TICKS_PER_S
     ticks, frames = (
@@ -184,4 +193,10 @@ def _tried(
             break
         needed = SHIN_LEVER * cover(shins * (shins > GRAZE_M / 2), SPREAD_POSES)
         forward = forward + np.column_stack([np.interp(frames, ticks, each) for each in needed.T])
-    return playing, np.interp(frames, ticks, depths.max(axis=(1, 2), initial=0)) > GRAZE_M
+    retarget.arms()
+    posed, radii = pose.posed(), np.array([body.capsules[part].radius for part in ARMS])
+    arms = solids.depths(np.stack([posed.capsule(part) for part in ARMS], axis=1), radii)
+    # A seated hand may rest on the seat or its arm.
+    arms *= (retarget.seated < 1)[:, None, None]
+    deepest = np.concatenate([depths, arms], axis=1).max(axis=(1, 2), initial=0)
+    return playing, np.interp(frames, ticks, deepest) > GRAZE_M

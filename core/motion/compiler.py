@@ -7,6 +7,8 @@ from functools import partial
 import numpy as np
 
 from core.body.skeleton import Array
+from core.motion.base.enliven import enliven
+from core.motion.base.situation import Talk
 from core.motion.overlap import Carryover, eyes_of, still_moving
 from core.motion.passes import Actor
 from core.motion.solve.arms.carrying import hands_after, keep_hold
@@ -14,7 +16,6 @@ from core.motion.solve.reach_assist import help_hands, note_misses
 from core.motion.timing import Timing, time_move
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.other_bodies import company_of
-from core.motion.verbs.conversation import mark_stresses, react
 from core.program.schema import Program
 from core.world.clip import Clip
 from core.world.curves import through
@@ -112,17 +113,6 @@ def compile_program(
     )
 
 
-def _converse(sheet: GoalTracks, speech: Speech | None, ticks: Array, speaker_face: Array | None) -> None:
-    """What a body does of its own accord. It is called once for each person, after their beats are written.
-
-    All is in their own time. There is no `speaker_face` for the mover, who comes first.
-    """
-    if speaker_face is not None:
-        react(sheet, speech, speaker_face)
-    elif speech:
-        mark_stresses(sheet, speech, ticks[-1])
-
-
 def _solved(timing: Timing, carried: Carryover, to: str | None, ticks: Array) -> dict[str, Clip]:
     """The mover first, then the rest, who watch them. Whoever meets or grazes someone is solved again."""
     world, actors, who = carried.world, timing.actors, next(iter(timing.actors))
@@ -148,9 +138,9 @@ def _solved(timing: Timing, carried: Carryover, to: str | None, ticks: Array) ->
         if each in timing.spans:
             keep_hold(sheet)
         speech = timing.speech.since(first / sheet.fps) if timing.speech and first else timing.speech
-        _converse(
-            sheet, speech, ticks[: len(ticks) - first], None if each == who else clips[who].face[first:]
-        )
+        addressee = carried.start.people[to].eyes if to and to != each and partners[who] is not None else None
+        talk = Talk(speech, None if each == who else actors[who].sheet, addressee)
+        enliven(sheet, ticks[: len(ticks) - first], talk)
         clips[each] = solve(each, partners[each])
     if to and to in timing.spans:
         partners[who] = eyes_of(clips[to])

@@ -7,12 +7,16 @@ from dataclasses import replace
 import numpy as np
 
 from core.body.skeleton import INDEX, NECK, SIGN, SPINE, Array, descendants
+from core.motion.base.enliven import demeanour_at
+from core.motion.base.sitting import uncrossing_ticks
+from core.motion.base.standing import resume_feet
 from core.motion.solve import trunk
 from core.motion.solve.arms.arm_pass import move_arms
 from core.motion.solve.arms.fingers import shape_fingers
 from core.motion.solve.face import make_face
 from core.motion.solve.gaze import Gaze
 from core.motion.solve.keyframes import Keyer
+from core.motion.solve.legs.crossing import cross_leg
 from core.motion.solve.legs.feet import Foot, place_foot
 from core.motion.solve.legs.ik import knee_snap, lower_pelvis, solve_leg
 from core.motion.tracks.goal_tracks import GoalTracks
@@ -42,7 +46,11 @@ class Actor:
         self.presence, self.clock_s = world.people[who], world.time_s
         salt = zlib.crc32(f"{who} {world.time_s:.3f}".encode())
         self.sheet = GoalTracks(program, WorldView(world, who), style, salt)
+        resume_feet(self.sheet.footwork, self.presence.demeanour.feet)
         self.transition = Transition(self.sheet, self.presence)
+        if uncrossing := uncrossing_ticks(self.sheet):
+            self.transition.strays.clear()
+            self.sheet.footwork.free_at = uncrossing
         self._breath_s = zlib.crc32(who.encode()) % 100 / 25
 
     def keep_facing(self, eyes: Array, ticks: Array) -> None:
@@ -70,8 +78,7 @@ class Actor:
         trunk.bend_trunk(carriage, sheet, ticks)
         trunk.set_trunk(pose, carriage)
         gaze = Gaze(sheet, ticks, None if partner is None else self.presence.to_own(partner), pose.posed())
-        gaze.turn_head_and_chest(carriage)
-        trunk.move_head(carriage, sheet, ticks)
+        trunk.move_head(carriage, sheet, ticks, gaze.turn_head_and_chest(carriage))
         posed, knees_out = self._settle(pose, carriage, feet, ticks), carriage.knees_out
 
         # A leg that a pose lifts goes first, so that the arms keep out of its way.
@@ -111,6 +118,8 @@ class Actor:
             )
             for side in SIGN:
                 solve_leg(pose, side, feet[side], carriage.knees_out)
+            if crossing := sheet.base.crossing:
+                cross_leg(pose, crossing.side, crossing.angles, crossing.share.at(ticks))
             transition.blend_knees(pose, ticks)
             posed = pose.posed()
             snap = knee_snap(pose, posed, sheet, carriage.walking)
@@ -132,6 +141,7 @@ class Actor:
             present=sheet.scenery.present,
             hands={side: kept[-1][2:] for side, kept in shapes.items() if kept and kept[-1][2] != "relaxed"},
             style=dict(sheet.style),
+            demeanour=demeanour_at(sheet, ticks[-1]),
             tail=clip[-TAIL_FRAMES:],
         )
 

@@ -4,12 +4,13 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from core.motion.base.enliven import lingering_style
 from core.motion.overlap import Carryover
 from core.motion.passes import Actor
 from core.motion.schedule import schedule
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.verbs.seat_fit import SEATED
-from core.program.moods import NEUTRAL, full_style
+from core.program.moods import full_style
 from core.program.schema import Program
 from core.world.curves import TICKS_PER_S
 from core.world.performance import Span
@@ -69,7 +70,7 @@ def time_move(programs: Mapping[str, Program], speech: Speech | None, carried: C
         free |= {other: max(free[other], met) for other, _ in sheet.asks if own.clip.frames is None}
         ahead = once_done(ahead, sheet)
     for each in (each for each in world.people if each not in programs):
-        actors[each] = actor(each, Program(clip=program.clip), world, {**NEUTRAL, **world.people[each].style})
+        actors[each] = actor(each, Program(clip=program.clip), world, lingering_style(world.people[each]))
     for each in programs:
         for other, write in actors[each].sheet.asks:
             write(actors[other].sheet)

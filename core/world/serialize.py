@@ -15,6 +15,7 @@ from core.base.stored import from_stored, stored_fields
 from core.body.body import Body, Capsule, Spot
 from core.body.look import Look
 from core.world.clip import Clip
+from core.world.demeanour import Demeanour
 from core.world.performance import Goal, Handoff, Performance, Span
 from core.world.speech import Speech, Viseme, Word
 from core.world.things import Set, Thing
@@ -26,6 +27,7 @@ STORED_KINDS: Mapping[str, type] = {
     "Body": Body,
     "Capsule": Capsule,
     "Clip": Clip,
+    "Demeanour": Demeanour,
     "Goal": Goal,
     "Handoff": Handoff,
     "Performance": Performance,

@@ -10,6 +10,7 @@ from core.body.body import Body
 from core.body.rotations import about_z
 from core.body.skeleton import Array
 from core.world.clip import Clip
+from core.world.demeanour import Demeanour
 from core.world.things import Set
 
 LONE = "lone"
@@ -42,6 +43,7 @@ class Presence:
     """False while they wait out of sight."""
     energy: float = USUAL_ENERGY
     """How much they move of their own accord, from 0, nearly still, to 1, broad."""
+    demeanour: Demeanour = field(default_factory=Demeanour)
 
     def to_world(self, point: Sequence[float] | Array) -> Array:
         """Points [..., (x, y, z)] of their own frame, in the world."""

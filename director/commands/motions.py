@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option, Typer
 
 from core.base.errors import BadInput
-from director.commands.common.options import Debug, Json, listed, numbers
+from director.commands.common.options import Debug, Force, Json, listed, numbers
 from director.commands.common.terminal import print_json, say, table, tell, watch
 
 if TYPE_CHECKING:
@@ -159,3 +159,26 @@ def order_motion(
         print_json({"ok": True, **kept.to_json(), "generated": ran, "warnings": order.warnings})
     else:
         say(f"Imported {_summary(kept)}." if ran else f"That was ordered before, and is {_summary(kept)}.")
+
+
+@motions.command("fit")
+def fit_figures(
+    folder: Annotated[Path, Argument(metavar="FOLDER", help="Captures of people.", readable=False)],
+    out: Annotated[Path, Option("--out", "-o", metavar="FILE", help="Where to write.")] = Path(
+        "figures.toml"
+    ),
+    force: Force = False,
+    debug: Debug = False,
+) -> None:
+    """Fit how people stand, sit, talk, listen and walk to a folder of captures."""
+    from core.base.outputs import check_replaceable, protect_inputs, writing
+    from core.lab.fitting.fit import fit_folder
+    from core.motion.capture.files import motion_files
+
+    protect_inputs([out], motion_files(folder))
+    check_replaceable([out], force)
+    text, notes = watch(fit_folder(folder))
+    with writing([out], force) as (draft,):
+        draft.write_text(text, encoding="utf-8")
+    for line in (*notes, f"Wrote {out}."):
+        say(line)

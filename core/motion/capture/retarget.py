@@ -145,7 +145,7 @@ class Retarget:
         for n, side in enumerate(SIGN):
             share = self._left_by(self.sheet.arms[side])
             angles, shrug = arm.read(self.compiled, side)
-            tracks[side] = angles + share[:, None] * (_arm_angles(self.turns, side) - angles)
+            tracks[side] = angles + share[:, None] * (arm_angles_of(self.turns, side) - angles)
             # Many rigs never move a collarbone, so ours does half of what it would by itself.
             drawn = _collar_angles(arm.reach(tracks[side], np.zeros(2)).collar)
             shrug += share[:, None] * (shrugs[:, n] - drawn / 2 - shrug)
@@ -192,7 +192,7 @@ def _collar_angles(collar: Array) -> Array:
     return np.column_stack([np.arcsin(np.clip(z, -1, 1)), np.arctan2(-y, x)])
 
 
-def _arm_angles(turns: Mapping[str, Array], side: str) -> Array:
+def arm_angles_of(turns: Mapping[str, Array], side: str) -> Array:
     chest, upper, lower, hand = (
         turns[part] * (1 if SIGN[side] > 0 else MIRROR)
         for part in ("chest", f"upper_arm.{side}", f"forearm.{side}", f"hand.{side}")

@@ -21,7 +21,7 @@ def make_face(sheet: GoalTracks, style: Mapping[str, Array], ticks: Array, eyes_
     face += np.outer(style["jaw_slack"], face_key("jaw_open"))
     face += np.outer(LIDS_WIDEN * np.maximum(-eyes_down, 0), mixture("eyeWide=1"))
     blank = np.zeros_like(face)
-    shown = blank
+    shown = sheet.base.face.at(ticks).clip(0)
     for phrase in sheet.faces:
         shown = np.maximum(shown, layer([phrase], ticks, blank))
     face = np.minimum(face + shown, 1)
@@ -41,4 +41,11 @@ def _blinks(sheet: GoalTracks, style: Mapping[str, Array], ticks: Array) -> Arra
         close, reopen = style["blink_len"][at] * np.array([BLINK_CLOSE_TICKS, BLINK_OPEN_TICKS])
         closed = np.maximum(closed, swell(ticks, ticks[at] - close, close, ticks[at] + reopen, reopen))
         due += 1 + (0.2 + 0.5 * variation) * rng.uniform(-1, 1)
+    for tick in sheet.base.blinks:
+        closed = np.maximum(
+            closed,
+            swell(
+                ticks, tick - BLINK_CLOSE_TICKS, BLINK_CLOSE_TICKS, tick + BLINK_OPEN_TICKS, BLINK_OPEN_TICKS
+            ),
+        )
     return closed

@@ -89,7 +89,9 @@ class Gaze:
             phrases.append(Phrase(start, [(start + way, glance), (leave, glance)], leave + way))
         return follow(weave(phrases), self.ticks, rest, value)
 
-    def turn_head_and_chest(self, carriage: Carriage) -> None:
+    def turn_head_and_chest(self, carriage: Carriage) -> Array:
+        """Returns [F]: the share of the chest's own turning that the head now undoes."""
+
         def wanted(glance: Glance, frames: slice, held: slice) -> Array:
             bearings = blur(_unwound(self.before, glance, frames, held.start), 2)
             return glance.amount * np.column_stack([bearings, np.ones(len(bearings))])
@@ -111,6 +113,7 @@ class Gaze:
                 0 <= other.start - glance.start < 22 and other is not glance for other in self.sheet.glances
             ):
                 self.sheet.want("gaze", "head", glance.start, glance.end, *glance.target, glance.amount)
+        return 0.75 * np.minimum(look[:, 2] / ATTENTIVE_HEAD, 1)
 
     def turn_eyes(self, pose: Pose, posed: Posed) -> Array:
         """Aim the eyes from where the head has got to. Returns how far down they look, for the lids."""
@@ -120,7 +123,8 @@ class Gaze:
 
         rest = _saccades(self.sheet, self.ticks) * (1 - 0.6 * self.attention)[:, None]
         if self.partner is not None:
-            rest += aimed(self.partner) * self.attention[:, None]
+            rest += _bearings(posed, "head", self.partner).clip(*(2 * EYE_LIMITS)) * self.attention[:, None]
+        rest = np.clip(rest + self.sheet.base.eyes.at(self.ticks), *EYE_LIMITS)
         look = self._track(EYES, rest, lambda glance, frames, _: aimed(np.array(glance.target), frames))
         for side in SIGN:
             pose.set(f"eye.{side}", from_angles(np.column_stack([look, np.zeros(len(look))])))

@@ -1,4 +1,4 @@
-"""Poses the pelvis, spine, head and shoulders in layers: gait or posture, style, breathing, then beats."""
+"""Poses the pelvis, spine, head and shoulders in layers: gait or posture, the living base, then beats."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,17 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.body.collision import TRUNK, segment_distance, touching_distances
-from core.body.rotations import about_x, from_angles
+from core.body.rotations import about_x, from_angles, length
 from core.body.skeleton import INDEX, NECK, SIGN, SPINE, Array
 from core.motion.solve.legs.steering import lead_turns
-from core.motion.tracks import goal_tracks
+from core.motion.tracks import base_tracks, goal_tracks
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.key_blending import layer
 from core.motion.tracks.pose_buffer import Pose
 from core.motion.tracks.style_tracks import style_tracks
 from core.program.moods import NEUTRAL
 from core.world.clip import Posed
-from core.world.curves import TICKS_PER_S, cover, delayed, drift, swell
+from core.world.curves import TICKS_PER_S, cover, delayed, swell
 
 SPINE_SHARES = (0.16, 0.2, 0.2, 0.22, 0.22)
 CURVE_SHARES = np.array([0.0, 0.05, 0.2, 0.35, 0.4])
@@ -33,7 +33,15 @@ KNEES_GIVE, KNEES_GIVE_AT = 0.3, np.radians(12)
 HIP_LIST = np.radians(2.2)
 BREATH_S = 3.8
 BREATH = np.radians(0.9)
-WEIGHT_SHIFT_M, WEIGHT_SHIFT_TICKS = 0.02, 50
+SWAY_S = 4.6
+QUIET_SWAY_MS, LEAST_SWAY_MS = 0.016, 0.004
+"""The speed of a body's sway when nothing else moves it, and when much does."""
+TRUNK_LEVER_M = 0.2
+"""How far a radian of the spine moves the body's joints, on average."""
+FURTHEST_BACK = np.radians(5.5)
+"""However its small movements add up, a body leans no further back than this."""
+UNDER_BEATS = 0.25
+"""So much of the small movements goes on while a beat has the trunk."""
 NOD_TICKS = 5
 LAUGH_TICKS = 5.5
 FOLD_GRAZE_M, FOLD_LEVER_M, HEAD_LEVER_M = 0.004, 0.19, 0.13
@@ -60,8 +68,10 @@ class Carriage:
     shoulders: dict[str, Array]
     """[F, 2]: raised, forward."""
     knees_out: Array
-    phase: float = 0.0
-    """Where this move finds the slow cycles of an idle body."""
+    base: Array
+    """[F, COLUMNS]: the living base's attitude."""
+    phase: Array
+    """[F]: of the slow cycles of an idle body, which run on from move to move."""
 
 
 def carry(sheet: GoalTracks, ticks: Array, clock_s: float) -> Carriage:
@@ -97,7 +107,15 @@ def carry(sheet: GoalTracks, ticks: Array, clock_s: float) -> Carriage:
         head,
         shoulders,
         footwork.knees_out.at(ticks),
+        _base(sheet, ticks, down, lying, walking + running),
+        2 * np.pi * (clock_s + ticks / TICKS_PER_S) / SWAY_S,
     )
+    base = carriage.base
+    shift[:, :2] += base[:, base_tracks.HIPS]
+    pelvis += base[:, base_tracks.PELVIS]
+    spine += base[:, base_tracks.CHEST] - base[:, base_tracks.PELVIS]
+    for side, shrug in zip(SIGN, base[:, base_tracks.SHRUGS].T, strict=True):
+        shoulders[side] = shoulders[side] + np.outer(shrug, [1, 0])
 
     lean = (style["lean_deg"] - UPRIGHT_LEAN) * (1 - down) + WALK_LEAN * walking + RUN_LEAN * running
     pelvis[:, 0] += 0.6 * lean
@@ -110,6 +128,22 @@ def carry(sheet: GoalTracks, ticks: Array, clock_s: float) -> Carriage:
     lead_turns(footwork, ticks, spine, head)
     _stay_alive(carriage, sheet, ticks, clock_s)
     return carriage
+
+
+def _base(sheet: GoalTracks, ticks: Array, down: Array, lying: Array, going: Array) -> Array:
+    base, perched = sheet.base, sheet.footwork.perched.at(ticks)
+    free, lively = (np.broadcast_to(each, ticks.shape) for each in (base.free, base.lively))
+    small = base.sway.at(ticks) * (UNDER_BEATS + (1 - UNDER_BEATS) * free)[:, None] * lively[:, None]
+    accents = base.accents.at(ticks) * lively[:, None]
+    attitude = small + (accents + base.bearing.at(ticks)) * (1 - 0.6 * np.minimum(going, 1))[:, None]
+    attitude[:, : base_tracks.PELVIS.stop] *= ((1 - down) * free)[:, None]
+    attitude[:, base_tracks.CHEST] *= (UNDER_BEATS + (1 - UNDER_BEATS) * free)[:, None]
+    for nod in (attitude[:, base_tracks.PELVIS.start], attitude[:, base_tracks.CHEST.start]):
+        nod[nod < 0] = FURTHEST_BACK * np.tanh(nod[nod < 0] / FURTHEST_BACK)
+    attitude += (
+        base.stance.at(ticks) * ((1 - down) * free)[:, None] + base.seat.at(ticks) * (perched * free)[:, None]
+    )
+    return attitude * (1 - lying)[:, None]
 
 
 def _ride_the_gait(carriage: Carriage, sheet: GoalTracks, ticks: Array) -> None:
@@ -133,7 +167,7 @@ def _ride_the_gait(carriage: Carriage, sheet: GoalTracks, ticks: Array) -> None:
 
 
 def _stay_alive(carriage: Carriage, sheet: GoalTracks, ticks: Array, clock_s: float) -> None:
-    """Breath, a slow shift of weight, and a head that is never quite still."""
+    """Breath, and the slow sway by which a body keeps its balance."""
     breath = (
         BREATH
         * carriage.style["breath_depth"]
@@ -148,29 +182,29 @@ def _stay_alive(carriage: Carriage, sheet: GoalTracks, ticks: Array, clock_s: fl
     for shoulder in carriage.shoulders.values():
         shoulder[:, 0] += 1.2 * breath
 
-    restless = 0.75 + 0.8 * sheet.program.clip.variation
-    standing = restless * (1 - carriage.down) * (1 - np.maximum(carriage.walking, carriage.running))
-    rng = sheet.random("weight")
-    carriage.phase = rng.uniform(0, 2 * np.pi)
-    phase = carriage.phase + np.pi * ticks / WEIGHT_SHIFT_TICKS
-    wander = drift(ticks, rng, 26, 5)
-    weight = standing * np.tanh(1.3 * np.sin(phase + 0.4 * wander[:, 4]))
-    carriage.shift[:, 0] += WEIGHT_SHIFT_M * sheet.body.scale * weight
-    carriage.shift[:, 1] += 0.009 * standing * np.cos(phase)
-    carriage.pelvis[:, 2] += np.radians(1.3) * weight
-    carriage.spine[:, 2] -= np.radians(1.7) * weight
-    carriage.spine[:, 1] += np.radians(1.5) * restless * wander[:, 3] * (1 - carriage.lying)
-    rocking = np.radians(2.2) * (carriage.down - carriage.lying) / sheet.body.scale
-    carriage.spine[:, [0, 2]] += rocking[:, None] * np.column_stack(
-        [np.cos(1.2 * phase), np.sin(1.2 * phase)]
+    phase, scale, perched = carriage.phase, sheet.body.scale, sheet.footwork.perched.at(ticks)
+    circle = (
+        np.column_stack([np.sin(phase), np.cos(phase)])
+        * _sway_ms(carriage.base, sheet)
+        * SWAY_S
+        / (2 * np.pi)
     )
-    carriage.knees_out += np.radians(3.5) * carriage.seated * np.sin(1.2 * phase) / sheet.body.scale
-    perched = sheet.footwork.perched.at(ticks) / sheet.body.scale
-    carriage.knees_out += np.radians(2) * perched * (1 + np.sin(1.2 * phase))
-    carriage.spine[:, 1] += np.radians(2.5) * perched * np.cos(1.2 * phase)
-    carriage.spine[:, 1] += np.radians(4) * carriage.lying * np.cos(1.2 * phase) / sheet.body.scale
-    carriage.head[:, 1] += np.radians(9) * carriage.lying * np.sin(phase)
-    carriage.head += np.radians([1.5, 2.5, 1.6]) * restless * wander[:, :3]
+    standing = (1 - carriage.down) * (1 - np.maximum(carriage.walking, carriage.running))
+    carriage.shift[:, :2] += standing[:, None] * circle
+    carriage.spine[:, [2, 0]] += (carriage.down - carriage.lying)[:, None] * circle / (TRUNK_LEVER_M * scale)
+    carriage.knees_out += np.radians(3.5) * carriage.seated * np.sin(phase) / scale
+    carriage.knees_out += np.radians(1.5) * perched * (1 + np.sin(phase)) / scale * (not sheet.base.crossing)
+    carriage.spine[:, 1] += np.radians(5) * carriage.lying * np.cos(phase) / scale
+    carriage.head[:, 1] += np.radians(11) * carriage.lying * np.sin(phase)
+
+
+def _sway_ms(base: Array, sheet: GoalTracks) -> float:
+    """A body that is busy with its own movements hardly sways, and one that keeps still sways most."""
+    chest = base[:, base_tracks.HIPS] + TRUNK_LEVER_M * sheet.body.scale * base[:, base_tracks.CHEST][
+        :, [2, 0]
+    ] * [-1, -1]
+    speed = length(np.diff(chest, axis=0)).sum() * sheet.fps / len(chest)
+    return max(QUIET_SWAY_MS - 0.7 * speed, LEAST_SWAY_MS)
 
 
 def bend_trunk(carriage: Carriage, sheet: GoalTracks, ticks: Array) -> None:
@@ -185,9 +219,13 @@ def bend_trunk(carriage: Carriage, sheet: GoalTracks, ticks: Array) -> None:
         carriage.shoulders[side] += layer(sheet.shoulders[side], ticks, np.zeros((len(ticks), 2)))
 
 
-def move_head(carriage: Carriage, sheet: GoalTracks, ticks: Array) -> None:
-    """Add what the beats ask of the head, and the small nods of talking and listening."""
-    asked = layer(sheet.head, ticks, np.zeros((len(ticks), 3)))
+def move_head(carriage: Carriage, sheet: GoalTracks, ticks: Array, steadied: Array) -> None:
+    """Add what the base and the beats ask of the head. `steadied` [F] is how far the gaze already holds it."""
+    own = carriage.base[:, base_tracks.HEAD].copy()
+    for phrase in (*sheet.head, *sheet.glances, *sheet.glimpses):
+        own *= 1 - (1 - UNDER_BEATS) * swell(ticks, phrase.start - 4, 8, phrase.end + 4, 8)[:, None]
+    asked = own - carriage.base[:, base_tracks.CHEST] * (1 - np.outer(steadied, [1, 1, 0]))
+    asked += layer(sheet.head, ticks, np.zeros((len(ticks), 3)))
     for peak, angles in sheet.nods:
         asked += (
             swell(ticks, peak - NOD_TICKS, NOD_TICKS, peak + 1.5 * NOD_TICKS, 1.5 * NOD_TICKS)[:, None]
@@ -205,7 +243,9 @@ def set_trunk(pose: Pose, carriage: Carriage) -> None:
     pose.spread(NECK, from_angles(head), NECK_SHARES)
 
     back = body.joint("neck01")[2] - body.joint("root")[2]
-    tipped = np.sin(carriage.pelvis + 0.55 * carriage.spine)
+    # The base's own hips are already where its trunk needs them.
+    based = 0.45 * carriage.base[:, base_tracks.PELVIS] + 0.55 * carriage.base[:, base_tracks.CHEST]
+    tipped = np.sin(carriage.pelvis + 0.55 * carriage.spine - based)
     tipped[:, 0] += 0.35 * carriage.curve
     steady = (
         COUNTERWEIGHT

@@ -8,6 +8,7 @@ import numpy as np
 
 from core.body.skeleton import SIGN, Array
 from core.motion.tracks.arm_goals import Aim, Moving
+from core.motion.tracks.base_tracks import BaseTracks
 from core.motion.tracks.footwork import OTHER, Footwork
 from core.motion.tracks.key_blending import Phrase
 from core.motion.tracks.other_bodies import OtherBodies
@@ -56,6 +57,7 @@ class GoalTracks:
         self.fps = program.clip.fps
         self._salt = salt
         self.footwork = Footwork(body)
+        self.base = BaseTracks()
         self.trunk: list[Phrase[Array]] = []
         self.head: list[Phrase[Array]] = []
         self.shoulders: dict[str, list[Phrase[Array]]] = {side: [] for side in SIGN}

@@ -91,8 +91,7 @@ def _attention(pose: Pose, sheet: GoalTracks, gaze: Gaze, ticks: Array) -> tuple
     again, goals = Gaze(sheet, ticks, gaze.partner, pose.posed()), len(sheet.goals)
     carriage, own = trunk.carry(sheet, ticks, 0), to_angles(pose.get(NECK))
     carriage.spine, carriage.head = np.zeros_like(own), own.copy()
-    again.turn_head_and_chest(carriage)
-    trunk.move_head(carriage, sheet, ticks)
+    trunk.move_head(carriage, sheet, ticks, again.turn_head_and_chest(carriage))
     # The first look at the goal tracks has already said where the gaze should get to.
     del sheet.goals[goals:]
     gaze.attention = again.attention

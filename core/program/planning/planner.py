@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from core.program.moods import mixed_style
+from core.program.moods import mixed_style, mood_face
 from core.program.planning.floor import Spot, along, bearing, distance, wrapped
 from core.program.planning.sentence import Sentence, Step
 from core.program.schema import Beat, ClipSettings, Program
@@ -14,19 +14,6 @@ from core.program.syntax.format import program_to_json
 from core.program.syntax.validation import validate
 from grammars.vocabulary import GESTURES, MAX_FRAMES, MOODS, STYLE, VERBS
 
-MOOD_FACES: Mapping[str, Mapping[str, float]] = {
-    "sleepy": {"tired": 0.5},
-    "sneaky": {"smile": 0.2, "thoughtful": 0.3},
-    "exhausted": {"tired": 0.6},
-    "sad": {"sad": 0.55},
-    "confident": {"smile": 0.25},
-    "nervous": {"afraid": 0.35},
-    "angry": {"angry": 0.5},
-    "happy": {"smile": 0.55},
-    "proud": {"smile": 0.3, "brows_up": 0.15},
-}
-"""The face that a mood at full strength leaves, faint enough to speak through."""
-FAINTEST_FACE = 0.08
 WIND_UP_S = 0.2
 """The arms start a moment after the face and the eyes."""
 ERRAND_S, WORD_S = 5.0, 0.35
@@ -60,7 +47,7 @@ def plan(
     steps = _fitted(steps or [Step("idle", {}, "")], speed, fps)
     delay_s = chance.uniform(0, 3 * WIND_UP_S) if chance else WIND_UP_S
     beats, seconds, said_s = _beats(steps, _lengths(steps, speed, speech_s), fps, delay_s)
-    face = {key: value for key, value in _mood_face(weights).items() if key not in sentence.doubts.denied}
+    face = {key: value for key, value in mood_face(weights).items() if key not in sentence.doubts.denied}
     if face and not any(step.verb == "express" for step in steps):
         frames = min(round(((said_s or speech_s) if speech_s else seconds) * fps) or 1, MAX_FRAMES)
         beats.append(Beat(f"b{len(beats)}", "express", {"keys": face}, start=0, dur=frames))
@@ -88,14 +75,6 @@ def _plan_line(weights: Mapping[str, float], beats: Sequence[Beat]) -> str:
     is_neutral = share < 0.05 or (share < 0.3 and share <= 1 - sum(weights.values()))
     opening = "neutral" if is_neutral else f"{mood} at {round(share, 1):g}"
     return f"{opening}: {'; '.join(beat.verb for beat in beats)}"
-
-
-def _mood_face(weights: Mapping[str, float]) -> dict[str, float]:
-    face: dict[str, float] = {}
-    for mood, share in weights.items():
-        for key, full in MOOD_FACES[mood].items():
-            face[key] = face.get(key, 0) + share * full
-    return {key: round(value, 2) for key, value in face.items() if value >= FAINTEST_FACE}
 
 
 def _varied(step: Step, chance: random.Random) -> Step:

@@ -62,7 +62,7 @@ def move_arms(
     contact = {side: _contact(keys[side], ticks) for side in SIGN}
     keep_clear(tracks, around, sheet, transition.freedom(ticks), contact)
     for side in SIGN:
-        busy = keys[side] or carriage.down.any()
+        busy = keys[side] or carriage.down.any() or any(aim for _, aim in sheet.base.arms[side])
         track = _slowed(tracks[side], around[side], sheet) if busy else tracks[side]
         _warn_of_misses(sheet, keys[side], track, around[side], ticks)
         around[side].arm.write(pose, side, track, carriage.shoulders[side])

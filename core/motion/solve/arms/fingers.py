@@ -55,6 +55,7 @@ def shape_fingers(pose: Pose, sheet: GoalTracks, ticks: Array, curl: Array, seat
     for side in SIGN:
         # Seated, the right hand lies flat on the floor; lying down, both nearly do.
         rest = loose = relaxed * (1 - seated * (0.9 if side == "R" else 0.4))[:, None]
+        rest = layer(sheet.base.fingers[side], ticks, rest)
         for start, end, name, amount in sheet.hands[side]:
             wanted = loose if name == "relaxed" else loose + amount * (np.array(SHAPES[name]) - loose)
             rest = rest + ease((ticks - start) / (end - start))[:, None] * (wanted - rest)

@@ -14,13 +14,14 @@ from core.motion.solve.arms.kinematics import ELBOW, ROLL, arm_angles, from_degr
 from core.motion.solve.arms.obstacles import ONE_FRAME, Obstacles, at_rest
 from core.motion.solve.trunk import Carriage
 from core.motion.tracks.arm_goals import Angles
+from core.motion.tracks.base_tracks import ELBOWS
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.world.curves import delayed
 
 WALK_SWING, RUN_SWING = np.radians(19), np.radians(32)
 ELBOW_SWING, RUN_ELBOW = np.radians(19), np.radians(92)
 HANGING_WRIST = np.radians([-12, 6, 0])
-STIR, STIR_TICKS = np.radians(2), 68
+STIR = np.radians(2)
 HIP_ROOM_M = 0.02
 """Between a hanging hand and the thigh, for clothes and for the hips' sway."""
 SKIRT_ROOM_M = 0.05
@@ -32,8 +33,10 @@ def left_alone(around: Obstacles, sheet: GoalTracks, carriage: Carriage, ticks: 
     angles, keys = _hanging(around, carriage, ticks), sheet.footwork.arms[around.side]
     if any(aim for _, aim in keys):
         angles = through_aims(keys, around, angles, ticks)
-        stir = 1 + np.sin(ticks / STIR_TICKS * 2.6 * np.pi + SIGN[around.side] + carriage.phase)
+        stir = 1 + np.sin(2 * carriage.phase + SIGN[around.side])
         angles[:, [ELBOW, ROLL]] += np.outer(carriage.lying * stir, [5 * STIR, 4 * STIR]) / sheet.body.scale
+    if any(aim for _, aim in sheet.base.arms[around.side]):
+        angles = through_aims(sheet.base.arms[around.side], around, angles, ticks)
     if (holding := sheet.holding[around.side].at(ticks)).any():
         carrying = from_degrees(CARRYING) + 0.08 * (angles - angles.mean(axis=0))
         angles = angles + holding[:, None] * (carrying - angles)
@@ -67,10 +70,11 @@ def _hanging(around: Obstacles, carriage: Carriage, ticks: Array) -> Array:
     forward -= 0.22 * elbow
     elbow = elbow + ELBOW_SWING * late * (0.55 + 0.45 * np.tanh(2 * late))
     # Hanging arms are never quite still.
-    phase = ticks / STIR_TICKS * 2 * np.pi + SIGN[around.side] + carriage.phase
-    elbow = elbow + STIR * (1 + 1.2 * carriage.down) * (1 + np.sin(phase)) / around.arm.body.scale
+    phase = 1.5 * carriage.phase + SIGN[around.side]
+    elbow = elbow + STIR * (0.5 + 1.7 * carriage.down) * (1 + np.sin(phase)) / around.arm.body.scale
+    elbow = elbow + carriage.base[:, ELBOWS][:, int(around.side == "R")]
     out = _hanging_out(around.arm.body) + np.radians(2) * carriage.walking + np.radians(5) * running
-    out = out - 0.25 * np.minimum(around.shrug[:, 0], 0) + 0.3 * STIR * (1 + np.cos(phase))
+    out = out - 0.25 * np.minimum(around.shrug[:, 0], 0) + 0.15 * STIR * (1 + np.cos(phase))
     down = unit(around.direction(-Z, everything) * (0.85 * (1 - carriage.seated))[:, None] - 0.15 * Z)
     twist = -np.radians(8) - 0.13 * elbow
     upper = between(-Z, down) @ about_y(-out) @ about_x(-forward) @ about_z(twist)

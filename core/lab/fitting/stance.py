@@ -1,0 +1,52 @@
+"""Fits how people stand: where their feet are, how the body hangs from one leg, and how often that changes."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from core.body.rotations import about_z, apply, to_angles, wrap
+from core.body.skeleton import SIGN, Array
+from core.lab.fitting.takes import Take, TooFew, runs, spread
+from core.world.curves import TICKS_PER_S
+
+ON_ONE_LEG = 0.02
+"""The hips are so far to one side of the feet's middle, in leg lengths."""
+
+
+def fit(takes: Iterable[Take]) -> dict[str, Any]:
+    """Lengths are in leg lengths. Sideways figures are for someone on their left leg."""
+    stretches = [_measures(take, part) for take in takes for part in take.in_place]
+    poses, shifts = [], []
+    for rows in stretches:
+        sides = np.sign(rows[:, 0]) * (np.abs(rows[:, 0]) > ON_ONE_LEG)
+        held = sorted((*runs(sides > 0), *runs(sides < 0)), key=lambda each: each.start)
+        for part in held:
+            if part.stop - part.start > TICKS_PER_S:
+                side = sides[part.start]
+                poses.append(np.median(rows[part], axis=0) * [side, side, side, 1, side, 1])
+        for one, other in zip(held, held[1:], strict=False):
+            if sides[one.start] != sides[other.start]:
+                # The middle of an eased shift goes 1.5 times as fast as the whole.
+                way = abs(np.median(rows[one, 0]) - np.median(rows[other, 0]))
+                shifts.append(1.5 * way / np.abs(np.diff(rows[one.stop - 1 : other.start + 1, 0])).max())
+    if not poses:
+        raise TooFew
+    names = "hip_shift", "pelvis_tilt_deg", "chest_tilt_deg", "feet_apart", "free_foot_ahead", "toe_out_deg"
+    return {
+        **{name: spread(values) for name, values in zip(names, np.transpose(poses), strict=True)},
+        "shift_s": spread(np.array(shifts) / TICKS_PER_S),
+        "between_shifts_s": round(sum(map(len, stretches)) / len(shifts) / TICKS_PER_S, 1),
+    }
+
+
+def _measures(take: Take, part: slice) -> Array:
+    motion, back = take.motion, about_z(-take.track(take.motion.path)[part, 2])
+    feet = take.track(motion.feet)[part]
+    hips, apart = (
+        apply(back, take.track(motion.hips)[part] - feet.mean(axis=1)),
+        apply(back, feet[:, 0] - feet[:, 1]),
+    )
+    tilts = [np.degrees(to_angles(take.turns[name][part])[:, 2]) for name in ("pelvis", "chest")]
+    left, right = (to_angles(take.turns[f"foot.{side}"][part])[:, 1] for side in SIGN)
+    return np.column_stack([hips[:, 0], *tilts, apart[:, 0], apart[:, 1], np.degrees(wrap(left - right)) / 2])

@@ -1,0 +1,26 @@
+"""Lays one leg of a seated body over the other."""
+
+import numpy as np
+
+from core.body.rotations import about_x, about_z, inverse
+from core.body.skeleton import INDEX, SIGN, Array
+from core.motion.tracks.pose_buffer import Pose
+from core.world.curves import ease
+
+OVER = np.radians(20)
+"""On its way, the thigh rises this much higher, so that the foot clears the other knee."""
+FOOT_DROOPS = np.radians(22)
+
+
+def cross_leg(pose: Pose, side: str, angles: Array, share: Array) -> None:
+    """`angles` are as in `Crossing`. The leg rises and straightens first, and only then goes across."""
+    lift, across, turn_out, straighten = np.moveaxis(angles, -1, 0)
+    rising, going = ease(share / 0.5), ease((share - 0.25) / 0.65)
+    arch = OVER * np.sin(np.pi * share) ** 2
+    pelvis, thigh = pose.local[:, 0], INDEX[f"upperleg01.{side}"]
+    moved = about_z(-SIGN[side] * across * going) @ about_x(-lift * rising - arch)
+    pose.local[:, thigh] = (
+        inverse(pelvis) @ moved @ pelvis @ pose.local[:, thigh] @ about_z(SIGN[side] * turn_out * going)
+    )
+    pose.local[:, INDEX[f"lowerleg01.{side}"]] @= about_x(-straighten * rising - 1.5 * arch)
+    pose.local[:, INDEX[f"foot.{side}"]] @= about_x(FOOT_DROOPS * going)

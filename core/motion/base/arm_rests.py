@@ -27,7 +27,8 @@ Arms = Mapping[str, Aim]
 CHANGE_TICKS, HASTY_TICKS = 20, 14
 LONG_AGO = -1000
 CLEAR = Angles(24, 16, -24, 84, 10, 5)
-"""An arm goes by this pose, to get round the other."""
+RAISED = Angles(14, 18, -12, 112, -40, 10)
+"""An arm goes by the one to get round the other arm, and by the other to get over a table's edge."""
 SETTLED_TICKS, SHORTEST_TICKS = 16, 48
 STAYS_S = (7, 20)
 GRAZE_M = 0.008
@@ -155,8 +156,8 @@ def rest_arms(now: Situation) -> None:
         if end - max(start, 0) > SHORTEST_TICKS or (start < 0 and end > CHANGE_TICKS)
     ]
     rng = now.sheet.random("arm rests")
-    if not (windows and windows[0][0] < 0) and now.was.arms in STANDING:
-        arms = _fitting(now.sheet.body, now.was.arms, _hand(now, now.was.arms)) or {}
+    if not (windows and windows[0][0] < 0) and now.was.arms != "hanging":
+        arms = _possible(now, 0).get(now.was.arms, {})
         _Resting(now, now.was.arms, arms, -np.inf).leave(0, HASTY_TICKS)
     for start, end in windows:
         _fill(now, start, end, rng)
@@ -211,17 +212,22 @@ class _Resting:
         for side, aim in arms.items():
             keys = self._base.arms[side]
             keys.append((max([self._start, *(tick + 0.5 for tick, _ in keys[-1:])]), None))
-            if side == self._top and takes:
-                keys += [(self._start + 0.7 * takes, CLEAR), (self._start + 1.3 * takes, aim)]
+            if takes and (by := self._by(side)):
+                keys += [(self._start + 0.7 * takes, by), (self._start + 1.3 * takes, aim)]
             else:
                 keys.append((self._since, aim))
+
+    def _by(self, side: str) -> Aim | None:
+        return RAISED if self.name == "on_table" else CLEAR if side == self._top else None
 
     def leave(self, tick: float, takes: float) -> None:
         for side, aim in self._arms.items():
             keys, is_under = self._base.arms[side], self._top not in (None, side)
             leaves = max(tick + 0.25 * takes * is_under, keys[-1][0] + 1)
-            keys += [(leaves, aim), *[(leaves + 0.55 * takes, CLEAR)] * (side == self._top)]
-            keys.append((leaves + takes * (1.25 if side == self._top else 1), None))
+            keys.append((leaves, aim))
+            if by := self._by(side):
+                keys.append((leaves + 0.55 * takes, by))
+            keys.append((leaves + takes * (1.25 if by else 1), None))
             if isinstance(aim, Touch):
                 shape: Array = hand_shape("fist", 0.8) if aim.bone == "head" else hand_shape("flat", 0.5)
                 self._base.fingers[side].append(

@@ -1,9 +1,11 @@
 """A speaker's gestures, in phrases: a preparation, strokes on the stressed words, a hold, and a return."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
+from core.body.rotations import about_x, about_z
 from core.body.skeleton import SIGN, Array
 from core.motion.base.arm_rests import TIED
 from core.motion.base.figures import FIGURES, drawn, drawn_ticks
@@ -11,8 +13,9 @@ from core.motion.base.manner import choose
 from core.motion.base.meanings import STROKES, is_question, meanings, split
 from core.motion.base.situation import Situation
 from core.motion.solve.arms.fingers import hand_shape
-from core.motion.tracks.arm_goals import Aim, Angles
-from core.motion.tracks.base_tracks import attitude
+from core.motion.solve.arms.kinematics import arm_of, from_degrees
+from core.motion.tracks.arm_goals import Aim, Angles, Touch
+from core.motion.tracks.base_tracks import CHEST, attitude
 from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.key_blending import Phrase
 from core.world.curves import TICKS_PER_S
@@ -29,6 +32,7 @@ SOONEST_TICKS = 11
 LINGER_TICKS = 44
 """A hand stays up for the next stroke if that comes within this."""
 LIST_STEP_DEG = 17
+ROOM_M = 0.13
 
 
 @dataclass(frozen=True)
@@ -109,7 +113,23 @@ def _is_free(now: Situation, side: str, stroke: Stroke) -> bool:
     is_held = any(
         each.start < ticks[-1] and ticks[0] < each.end for each in (*now.sheet.captures, *now.sheet.trunk)
     )
-    return not is_held and rest not in TIED
+    is_on_table = any(isinstance(aim, Touch) and not aim.bone for _, aim in now.sheet.base.arms[side])
+    return not (is_held or is_on_table or rest in TIED) and _has_room(now, side, stroke)
+
+
+def _has_room(now: Situation, side: str, stroke: Stroke) -> bool:
+    """Whether the hand keeps clear of furniture and people, allowing for the trunk's own movement."""
+    sheet, at = now.sheet, np.array([stroke.tick])
+    station, body = sheet.footwork.path.at(at)[0], sheet.body
+    if sheet.scenery.obstacles.clearance(station[:2]) > body.arm + 3 * ROOM_M:
+        return True
+    arm, poses = arm_of(body), [from_degrees(Angles(*each)) for each in _poses(now, side, stroke, True)]
+    reach = arm.reach(np.array(poses), np.zeros(2))
+    lean = sheet.base.seat.at(at)[0, CHEST.start] + math.radians(sheet.style["spine_curve_deg"]) / 2
+    points = np.vstack([reach.wrist, arm.fingertips(reach)]) * [SIGN[side], 1, 1]
+    points = (points + body.joint("spine01") - body.joint("root")) @ about_x(lean).T + body.joint("root")
+    points = (points + sheet.footwork.shift.at(at)) @ about_z(station[2]).T + station * [1, 1, 0]
+    return bool(sheet.scenery.obstacles.distances(points).min() > ROOM_M)
 
 
 def _poses(now: Situation, side: str, stroke: Stroke, leads: bool) -> tuple[Array, Array]:

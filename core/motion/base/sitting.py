@@ -27,13 +27,14 @@ LEANS = {
     "back": attitude(pelvis=(-9, 0, 0), chest=(-11, 0, 0), head=(-3, 0, 0)),
     "crossed": attitude(pelvis=(-5, 0, 0), chest=(-5, 0, 0), head=(-1, 0, 0)),
 }
-CHANGE_TICKS, CROSS_TICKS = 26, 24
+CHANGE_TICKS, CROSS_TICKS = 26, 30
 STAYS_S = (9, 22)
 ROOM_M = 0.03
 """Left between the trunk and the furniture, for the sway and the style."""
-CROSSINGS = np.radians(list(product(range(14, 40, 3), (14, 19, 24, 29), (0, 12), (0, 12))))
+CROSSINGS = np.radians(list(product(range(20, 36, 2), (30, 36, 42), (0, 10), (10, 18, 26))))
+"""The angles that are tried, as in `Crossing`. Thick thighs manage none of them."""
 ON_THE_WAY = np.linspace(0.15, 1, 8)
-GRAZE_M = 0.002
+GRAZE_M = 0.005
 
 
 def uncrossing_ticks(sheet: GoalTracks) -> float:
@@ -146,7 +147,7 @@ def _lowest(body: Body, side: str, pelvis: tuple[float, ...], local: tuple[float
         return np.max(depths, axis=0), over
 
     depths, over = overlap(CROSSINGS, np.ones(len(CROSSINGS)))
-    for angles in CROSSINGS[(depths < -GRAZE_M) & (over > 0.04 * body.scale)][:12]:
+    for angles in CROSSINGS[(depths < GRAZE_M) & (over > 0)]:
         if overlap(angles, ON_THE_WAY)[0].max() < GRAZE_M:
             return angles
     return None

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from core.body.rotations import about_x, about_z, inverse
+from core.body.rotations import about_x, about_z, from_vector, inverse, unit
 from core.body.skeleton import INDEX, SIGN, Array
+from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.pose_buffer import Pose
 from core.world.curves import ease
 
-OVER = np.radians(20)
-"""On its way, the thigh rises this much higher, so that the foot clears the other knee."""
-FOOT_DROOPS = np.radians(22)
+OVER = np.radians(9)
+"""On its way, the thigh rises this much higher and the knee straightens, so that the foot clears the other knee."""
+FOOT_DROOPS, KNEE_IN = np.radians([22, 17])
 
 
 def cross_leg(pose: Pose, side: str, angles: Array, share: Array) -> None:
@@ -22,5 +23,17 @@ def cross_leg(pose: Pose, side: str, angles: Array, share: Array) -> None:
     pose.local[:, thigh] = (
         inverse(pelvis) @ moved @ pelvis @ pose.local[:, thigh] @ about_z(SIGN[side] * turn_out * going)
     )
-    pose.local[:, INDEX[f"lowerleg01.{side}"]] @= about_x(-straighten * rising - 1.5 * arch)
+    pose.local[:, INDEX[f"lowerleg01.{side}"]] @= about_x(-straighten * rising - 3.5 * arch)
     pose.local[:, INDEX[f"foot.{side}"]] @= about_x(FOOT_DROOPS * going)
+    _knee_in(pose, OTHER[side], KNEE_IN * going)
+
+
+def _knee_in(pose: Pose, side: str, angle: Array) -> None:
+    """The lower leg swivels about the line from its hip to its ankle, which leaves the foot where it is."""
+    names = [f"{name}.{side}" for name in ("upperleg01", "lowerleg01", "foot")]
+    hip, knee, ankle = map(pose.body.joint, names)
+    thigh, shin, foot = (pose.local[:, INDEX[name]] for name in names)
+    line = unit(thigh @ (knee - hip) + thigh @ shin @ (ankle - knee))
+    swivelled = from_vector(SIGN[side] * angle[:, None] * line) @ thigh
+    foot[:] = inverse(swivelled @ shin) @ thigh @ shin @ foot
+    thigh[:] = swivelled

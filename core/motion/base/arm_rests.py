@@ -35,7 +35,7 @@ GRAZE_M = 0.008
 ELBOW_ROOM_M = 0.42
 """From the middle of the body to any furniture or person, for a pose with the elbows out."""
 TABLE_INSET_M, CLEAR_OF_THINGS_M = 0.1, 0.17
-TIED = ("clasped", "folded", "behind", "chin")
+TIED = ("clasped", "folded", "chin")
 """A speaker leaves these before the hands can talk."""
 
 
@@ -47,14 +47,14 @@ def _on(body: Body, spot: str, fingers: str | None = None, upper: str | None = N
 def _clasped(body: Body, hand: str) -> Arms:
     pelvis, thick = body.capsules["pelvis"], 2 * body.capsules["hand.L"].radius
     front = max(each.radius - each.ends[0, 1] for each in (pelvis, body.capsules["belly"]))
-    height = body.joint("upperarm01.L")[2] - 0.97 * body.arm
+    height = body.joint("upperarm01.L")[2] - 0.9 * body.arm
     return {
         side: Touch(
-            "root",
-            (SIGN[side] * 0.025 * body.scale, -(front + 0.02 + thick * (side == hand)), height),
+            "spine03",
+            (SIGN[side] * 0.025 * body.scale, -(front + 0.035 + thick * (side == hand)), height),
             (0, -1, 0),
             "down_across",
-            "down",
+            "down_out",
         )
         for side in SIGN
     }
@@ -72,7 +72,6 @@ def _chin(body: Body, hand: str) -> Arms:
 STANDING: Mapping[str, Callable[[Body, str], Arms]] = {
     "hanging": lambda body, hand: {},
     "clasped": _clasped,
-    "behind": lambda body, hand: dict.fromkeys(SIGN, Angles(-24, 9, -88, 52, 10, 5)),
     "folded": lambda body, hand: {side: Folded(side == hand) for side in SIGN},
     "on_hip": lambda body, hand: {OTHER[hand]: _on(body, f"hip.{OTHER[hand]}", "forward_down", "down_out")},
     "on_hips": lambda body, hand: {
@@ -81,7 +80,7 @@ STANDING: Mapping[str, Callable[[Body, str], Arms]] = {
     "chin": _chin,
 }
 SEATED = ("hanging", "folded", "chin")
-WIDE = ("on_hip", "on_hips", "behind", "folded")
+WIDE = ("on_hip", "on_hips", "folded")
 
 
 @lru_cache(maxsize=256)

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from core.body.body import Body
-from core.body.rotations import Z, about_x, about_y, about_z, between, unit
+from core.body.rotations import Z, about_x, about_y, about_z, between, dot, unit
 from core.body.skeleton import SIGN, Array
 from core.body.wardrobe import wears_skirts
 from core.motion.solve.arms.carrying import CARRYING
@@ -22,6 +22,7 @@ WALK_SWING, RUN_SWING = np.radians(19), np.radians(32)
 ELBOW_SWING, RUN_ELBOW = np.radians(19), np.radians(92)
 HANGING_WRIST = np.radians([-12, 6, 0])
 STIR = np.radians(2)
+MOST_CROWDING = np.radians(8)
 HIP_ROOM_M = 0.02
 """Between a hanging hand and the thigh, for clothes and for the hips' sway."""
 SKIRT_ROOM_M = 0.05
@@ -59,6 +60,16 @@ def _hanging_out(body: Body) -> float:
     return float(np.radians(outs[np.argmax(clear)] if clear.any() else outs[-1]))
 
 
+def _crowding(around: Obstacles) -> Array:
+    """[F]: how much further out an arm must hang, as the hips shift or the feet stand apart."""
+    posed, body, side = around.posed, around.arm.body, around.side
+    shoulder, hip, knee = (f"{bone}.{side}" for bone in ("upperarm01", "upperleg01", "lowerleg01"))
+    thigh = 0.6 * posed.place(hip) + 0.4 * posed.place(knee)
+    gap = dot(posed.place(shoulder) - thigh, unit(posed.turn("root")[..., 0] * [1, 1, 0]))
+    usual = (body.joint(shoulder) - 0.6 * body.joint(hip) - 0.4 * body.joint(knee))[0]
+    return np.clip(SIGN[side] * (usual - gap) / body.arm, 0, MOST_CROWDING)
+
+
 def _hanging(around: Obstacles, carriage: Carriage, ticks: Array) -> Array:
     """Arms hang towards the floor however the chest leans, and swing against the legs."""
     style, running, everything = carriage.style, carriage.running, slice(None)
@@ -75,6 +86,7 @@ def _hanging(around: Obstacles, carriage: Carriage, ticks: Array) -> Array:
     elbow = elbow + carriage.base[:, ELBOWS][:, int(around.side == "R")]
     out = _hanging_out(around.arm.body) + np.radians(2) * carriage.walking + np.radians(5) * running
     out = out - 0.25 * np.minimum(around.shrug[:, 0], 0) + 0.15 * STIR * (1 + np.cos(phase))
+    out = out + _crowding(around) * (1 - carriage.down) * (1 - carriage.walking) * (1 - running)
     down = unit(around.direction(-Z, everything) * (0.85 * (1 - carriage.seated))[:, None] - 0.15 * Z)
     twist = -np.radians(8) - 0.13 * elbow
     upper = between(-Z, down) @ about_y(-out) @ about_x(-forward) @ about_z(twist)

@@ -14,7 +14,6 @@ from core.motion.passes import Actor
 from core.motion.solve.arms.carrying import hands_after, keep_hold
 from core.motion.solve.reach_assist import help_hands, note_misses
 from core.motion.timing import Timing, time_move
-from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.other_bodies import company_of
 from core.program.schema import Program
 from core.world.clip import Clip

@@ -42,7 +42,8 @@ TABLES: dict[str, tuple[str, Callable[[Iterable[Take]], dict[str, Any]]]] = {
 }
 """Each table of figures: the words that pick its takes, and what fits it."""
 HEADING = """Fitted to motion captures by `director motions fit`. Do not edit it by hand.
-A list of five figures is the 10th, 30th, 50th, 70th and 90th percentiles. docs/living-base.md credits the captures."""
+A list of five figures is the 10th, 30th, 50th, 70th and 90th percentiles.
+docs/living-base.md credits the captures."""
 
 
 def fit_folder(folder: Path) -> Generator[Progress, None, tuple[str, list[str]]]:
@@ -73,8 +74,9 @@ def fit_folder(folder: Path) -> Generator[Progress, None, tuple[str, list[str]]]
             notes.append(f"{table}: {len(own)} takes show too little of it, so its figures stay as they were")
     if not fitted:
         raise BadInput(
-            f"Nothing could be fitted to {folder}. A take's file name, or its description in an index.csv beside "
-            "it, must say what it shows: talk, listen, waiting, sit or walk.\n" + "\n".join(notes)
+            f"Nothing could be fitted to {folder}. A take's file name, or its description in an "
+            "index.csv beside it, must say what it shows: talk, listen, waiting, sit or walk.\n"
+            + "\n".join(notes)
         )
     return "".join(f"# {line}\n" for line in HEADING.splitlines()) + "\n" + tomlkit.dumps(figures), notes
 

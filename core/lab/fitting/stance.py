@@ -1,6 +1,7 @@
-"""Fits how people stand: where their feet are, how the body hangs from one leg, and how often that changes."""
+"""Fits how people stand: their feet, the body over one leg, and how often that leg changes."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -25,7 +26,7 @@ def fit(takes: Iterable[Take]) -> dict[str, Any]:
             if part.stop - part.start > TICKS_PER_S:
                 side = sides[part.start]
                 poses.append(np.median(rows[part], axis=0) * [side, side, side, 1, side, 1])
-        for one, other in zip(held, held[1:], strict=False):
+        for one, other in pairwise(held):
             if sides[one.start] != sides[other.start]:
                 # The middle of an eased shift goes 1.5 times as fast as the whole.
                 way = abs(np.median(rows[one, 0]) - np.median(rows[other, 0]))

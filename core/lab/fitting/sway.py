@@ -1,6 +1,6 @@
-"""Fits the small movements of someone who stays in place: their sizes, their timing, and the stillness between.
+"""Fits the small movements of someone who stays in place: their sizes, timing and pauses.
 
-A stretch is cut wherever its speed is lowest. Each piece is a movement, or stillness if it is too small to see.
+A stretch is cut wherever its speed is lowest. Each piece is a movement, or if too small, stillness.
 """
 
 from collections.abc import Iterable, Sequence

@@ -144,9 +144,8 @@ def _possible(now: Situation, start: float) -> dict[str, Arms]:
 
 
 def rest_arms(now: Situation) -> None:
-    """Someone alone, as in `director animate`, lets them hang."""
     now.sheet.base.note(-np.inf, arms="hanging")
-    if len(now.sheet.scenery.world.people) < 2:
+    if now.is_alone:
         return
     busy = now.trunk_busy | now.arms_busy["L"] | now.arms_busy["R"]
     windows = [

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -43,6 +44,11 @@ class Situation:
     def is_new(self) -> bool:
         """Whether this is the first that is seen of them, so that they may start in any pose."""
         return self.sheet.scenery.me.tail is None
+
+    @property
+    def is_alone(self) -> bool:
+        """As in `director animate`, where a program's keys count on feet and arms in their usual places."""
+        return len(self.sheet.scenery.world.people) < 2
 
     @property
     def speaks(self) -> bool:
@@ -116,7 +122,7 @@ class Situation:
         going = (
             footwork.walking.at(self.ticks) + footwork.running.at(self.ticks) + footwork.air.at(self.ticks)
         )
-        return busy | (going > 1e-3) | (np.abs(lowering).max(axis=1) > 1e-5) | bool(sheet.program.keys)
+        return busy | (going > 1e-3) | (np.abs(lowering).max(axis=1) > 1e-5)
 
     @cached_property
     def trunk_busy(self) -> np.ndarray:
@@ -132,8 +138,6 @@ class Situation:
             busy[side] |= self.sheet.holding[side].at(self.ticks) > 0
             shapes = [*self.sheet.hands[side], (np.inf, np.inf, "relaxed", 0)]
             busy[side] |= self.during(
-                (one[0], later[1])
-                for one, later in zip(shapes, shapes[1:], strict=False)
-                if one[2] != "relaxed"
+                (one[0], later[1]) for one, later in pairwise(shapes) if one[2] != "relaxed"
             )
         return busy

@@ -36,7 +36,7 @@ def feet_at(footwork: Footwork, tick: float) -> dict[str, tuple[float, ...]]:
             side, station
         )
         offset = np.array([x, y, 0]) @ about_z(station[2]) + [0, 0, wrap(turn)]
-        if 1e-4 < np.abs(offset).max() and length(offset[:2]) < FURTHEST_M and abs(offset[2]) < 0.5:
+        if np.abs(offset).max() > 1e-4 and length(offset[:2]) < FURTHEST_M and abs(offset[2]) < 0.5:
             found[side] = tuple(offset.tolist())
     return found
 
@@ -90,7 +90,8 @@ def _over(now: Situation, leg: str, tick: float) -> Array:
         leg, pelvis=(0, 0, amount * pelvis), chest=(0, 0, amount * chest), head=(0, 0, 0.4 * amount * chest)
     )
     middle = np.sum([(0, 0, 0), *feet_at(now.sheet.footwork, tick).values()], axis=0)[:2] / 2
-    pose[HIPS] = middle + [SIGN[leg] * amount * drawn(fitted["hip_shift"], 0.5) * now.sheet.body.leg, 0]
+    pose[HIPS] = middle
+    pose[HIPS.start] += SIGN[leg] * amount * drawn(fitted["hip_shift"], 0.5) * now.sheet.body.leg
     return pose
 
 
@@ -108,7 +109,7 @@ def _plant(now: Situation, side: str, is_free: bool, rng: np.random.Generator) -
     shift = about_z(footwork.station[2]) @ [SIGN[side] * wider * (0.65 if is_free else 0.35), -ahead, 0]
     plant = footwork.plant(side, footwork.station) + shift + [0, 0, SIGN[side] * max(out, 0)]
     has_room = now.sheet.scenery.obstacles.clearance(plant[:2]) > STEP_ROOM_M
-    return plant if has_room else footwork.plant(side, footwork.station)
+    return plant if has_room and not now.is_alone else footwork.plant(side, footwork.station)
 
 
 def _may_step(now: Situation, side: str, plant: Array, lift: float) -> bool:

@@ -1,4 +1,4 @@
-"""The small movements of someone who stays in place, and the stillness between them, as fitted to captures."""
+"""The small movements of someone who stays in place, and the stillness between them."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -220,7 +220,7 @@ def bend_trunk(carriage: Carriage, sheet: GoalTracks, ticks: Array) -> None:
 
 
 def move_head(carriage: Carriage, sheet: GoalTracks, ticks: Array, steadied: Array) -> None:
-    """Add what the base and the beats ask of the head. `steadied` [F] is how far the gaze already holds it."""
+    """Add what the base and the beats ask of the head. `steadied` [F] is how far the gaze holds it."""
     own = carriage.base[:, base_tracks.HEAD].copy()
     for phrase in (*sheet.head, *sheet.glances, *sheet.glimpses):
         own *= 1 - (1 - UNDER_BEATS) * swell(ticks, phrase.start - 4, 8, phrase.end + 4, 8)[:, None]

@@ -9,7 +9,7 @@ from core.motion.tracks.pose_buffer import Pose
 from core.world.curves import ease
 
 OVER = np.radians(9)
-"""On its way, the thigh rises this much higher and the knee straightens, so that the foot clears the other knee."""
+"""On its way the thigh rises this much higher, and the knee straightens, to clear the other knee."""
 FOOT_DROOPS, KNEE_IN = np.radians([22, 17])
 
 

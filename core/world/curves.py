@@ -104,11 +104,3 @@ def blur(track: Array, radius: int) -> Array:
 def cover(track: Array, radius: int) -> Array:
     """A smooth track [F] that is nowhere below `track`."""
     return blur(_windows(track, radius).max(axis=1), radius)
-
-
-def drift(ticks: Array, rng: np.random.Generator, period: float, columns: int) -> Array:
-    """[F, columns] of slow noise within ±1 that changes course about every `period` ticks."""
-    count = int(ticks[-1] / (0.6 * period)) + 3
-    draws = rng.uniform(-1, 1, (count, columns + 1))
-    times = np.cumsum(period * (1 + 0.4 * draws[:, 0])) - 1.4 * period
-    return through(times, draws[:, 1:], ticks)

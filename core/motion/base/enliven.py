@@ -34,8 +34,8 @@ def enliven(sheet: GoalTracks, ticks: Array, talk: Talk) -> None:
         own = renewed(stirred_by(moods_of(talk.speaker.style), sheet.stirred), own)
     feeling = renewed(faded(was.feeling, turning / TICKS_PER_S), own)
     now = Situation(sheet, ticks, talk, was, manner_of(me, feeling), turning)
-    base.note(-np.inf, feeling=(0.0, was.feeling))
-    base.note(turning, feeling=(max(turning, speech.end_s * TICKS_PER_S if speech else 0), feeling))
+    base.note(-np.inf, feeling=(0.0, {}))
+    base.note(turning, feeling=(now.ends, own))
     base.free, base.lively = now.eased(now.trunk_busy), now.eased(now.still)
     _show(now, feeling)
     stand(now)
@@ -74,12 +74,13 @@ def _show(now: Situation, feeling: Feeling) -> None:
 
 def demeanour_at(sheet: GoalTracks, tick: float) -> Demeanour:
     noted = sheet.base.noted(tick)
-    since, feeling = noted["feeling"]
+    since, fresh = noted["feeling"]
+    old = sheet.scenery.me.demeanour.feeling
     is_up = (
         sheet.footwork.perched.at(np.array([tick]))[0] + sheet.footwork.seated.at(np.array([tick]))[0] < 1e-3
     )
     return Demeanour(
-        faded(feeling, max(tick - since, 0) / TICKS_PER_S),
+        renewed(faded(old, tick / TICKS_PER_S), faded(fresh, max(tick - since, 0) / TICKS_PER_S)),
         noted["leg"],
         feet_at(sheet.footwork, tick) if is_up else {},
         noted["arms"],

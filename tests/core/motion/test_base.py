@@ -113,7 +113,8 @@ def test_a_resting_pose_lasts_across_moves_and_is_left_for_an_action(prefer, res
     world = unpack(pack(first.end), World)
     second = say(world, "I never knew.")
     assert second.end.people["maya"].demeanour.arms == rest
-    assert hand_speed(whole([first, second], "maya")).max() < 0.25
+    posed = whole([first, second], "maya").posed
+    assert all(np.ptp(posed.place(f"wrist.{side}")[:, 2]) < 0.08 for side in "LR")
     wave = say(second.end, "Hello.", "maya", "sam", "gesture name=wave")
     wrists = [wave.clips["maya"].posed.place(f"wrist.{side}")[45, 2] for side in "LR"]
     assert min(wrists) < wave.clips["maya"].posed.place("root")[45, 2] + 0.02 < 1.2 < max(wrists)
@@ -152,7 +153,7 @@ def test_the_words_call_for_their_strokes(line, wanted):
 
 def test_a_stroke_ends_on_its_stressed_word(prefer):
     prefer(rests="hanging", strokes="chop")
-    move = say(cast(energy=1), "The second payment reached the wrong account on Monday morning.")
+    move = say(cast(energy=1), "The second payment reached the main account on Monday morning.")
     posed = move.clips["sam"].posed
     height = np.max([posed.place(f"wrist.{side}")[:, 2] for side in "LR"], axis=0)
     peaks = [round((word.start_s + PEAK_S) * move.fps) for word in move.speech.words if word.stressed]
@@ -188,7 +189,7 @@ def test_energy_runs_from_nearly_still_to_broad():
 
 def test_whoever_is_told_to_stand_still_makes_no_gesture(prefer):
     prefer(rests="hanging")
-    clip = say(cast(energy=1), LINES[0], program="say\npause start=0 dur=30").clips["sam"]
+    clip = say(cast(energy=1), LINES[0], program="idle still=true").clips["sam"]
     assert hand_speed(clip)[:80].max() < 0.06
 
 

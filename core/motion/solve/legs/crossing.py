@@ -17,13 +17,16 @@ def cross_leg(pose: Pose, side: str, angles: Array, share: Array) -> None:
     """`angles` are as in `Crossing`. The leg rises and straightens first, and only then goes across."""
     lift, across, turn_out, straighten = np.moveaxis(angles, -1, 0)
     rising, going = ease(share / 0.5), ease((share - 0.25) / 0.65)
+    swinging = ease((share - 0.08) / 0.4)
     arch = OVER * np.sin(np.pi * share) ** 2
     pelvis, thigh = pose.local[:, 0], INDEX[f"upperleg01.{side}"]
     moved = about_z(-SIGN[side] * across * going) @ about_x(-lift * rising - arch)
     pose.local[:, thigh] = (
         inverse(pelvis) @ moved @ pelvis @ pose.local[:, thigh] @ about_z(SIGN[side] * turn_out * going)
     )
-    pose.local[:, INDEX[f"lowerleg01.{side}"]] @= about_x(-straighten * rising - 3.5 * arch)
+    pose.local[:, INDEX[f"lowerleg01.{side}"]] @= about_x(
+        lift * rising * (1 - swinging) - (straighten + 3.5 * arch) * swinging
+    )
     pose.local[:, INDEX[f"foot.{side}"]] @= about_x(FOOT_DROOPS * going)
     _knee_in(pose, OTHER[side], KNEE_IN * going)
 

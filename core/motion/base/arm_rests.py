@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -31,6 +32,8 @@ RAISED = Angles(14, 18, -12, 112, -40, 10)
 """An arm goes by the one to get round the other arm, and by the other to get over a table's edge."""
 SETTLED_TICKS, SHORTEST_TICKS = 16, 48
 STAYS_S = (7, 20)
+PROPPED = 0.35
+"""How much someone moves with a hand at their chin."""
 GRAZE_M = 0.008
 ELBOW_ROOM_M = 0.42
 """From the middle of the body to any furniture or person, for a pose with the elbows out."""
@@ -159,6 +162,10 @@ def rest_arms(now: Situation) -> None:
         _Resting(now, now.was.arms, arms, -np.inf).leave(0, HASTY_TICKS)
     for start, end in windows:
         _fill(now, start, end, rng)
+    changes = [*now.sheet.base.history["arms"], (np.inf, "")]
+    propped = now.during((one[0], later[0]) for one, later in pairwise(changes) if one[1] == "chin")
+    if propped.any():
+        now.sheet.base.lively *= PROPPED + (1 - PROPPED) * now.eased(propped)
 
 
 def _fill(now: Situation, start: float, end: float, rng: np.random.Generator) -> None:

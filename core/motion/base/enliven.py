@@ -93,4 +93,4 @@ def demeanour_at(sheet: GoalTracks, tick: float) -> Demeanour:
 def lingering_style(person: Presence) -> dict[str, float]:
     """Of someone with no program: their last style, on its way to that of what they now feel."""
     felt = {**NEUTRAL, **mixed_style(person.demeanour.feeling)}
-    return {name: round((value + person.style.get(name, value)) / 2, 2) for name, value in felt.items()}
+    return {name: round((2 * value + person.style.get(name, value)) / 3, 2) for name, value in felt.items()}

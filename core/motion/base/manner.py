@@ -1,8 +1,8 @@
 """A `Manner` is how one person behaves just now: their feeling, their energy and their own habits, mixed."""
 
+import hashlib
 import math
 import tomllib
-import zlib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -63,7 +63,7 @@ class Manner:
 
 def manner_of(person: Presence, feeling: Mapping[str, float]) -> Manner:
     shares = shown(feeling)
-    shares["neutral"] = 1 - sum(shares.values())
+    shares["neutral"] = max(1 - sum(shares.values()), 0)
     rows = [({**MANNERS["neutral"], **MANNERS[mood]}, share) for mood, share in shares.items()]
     hand = "L" if _habit(person, "hand") < LEFT_HANDED else "R"
     side = "R" if math.sin(person.heading) > 0.4 * _habit(person, "side") - 0.2 else "L"
@@ -91,9 +91,8 @@ def manner_of(person: Presence, feeling: Mapping[str, float]) -> Manner:
 
 def _habit(person: Presence, what: str) -> float:
     """From 0 to 1, and always the same for one character."""
-    return np.random.default_rng(
-        zlib.crc32(f"{person.name} {person.body.look.name} {what}".encode())
-    ).random()
+    digest = hashlib.blake2s(f"{person.name} {person.body.look.name} {what}".encode(), digest_size=4).digest()
+    return int.from_bytes(digest) / 2**32
 
 
 def choose(

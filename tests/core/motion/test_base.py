@@ -179,7 +179,7 @@ def test_a_listener_reacts_during_the_line_and_the_feeling_lasts_and_fades():
     for line in LINES:
         world = (move := say(world, line)).end
         frowns.append(shown(move.clips["maya"], "browDownLeft")[-1])
-    assert frowns == sorted(frowns, reverse=True) and frowns[0] > 0.6 and frowns[-1] < 0.4
+    assert frowns == sorted(frowns, reverse=True) and frowns[0] > 0.8 and frowns[-1] < 0.7
 
 
 def test_energy_runs_from_nearly_still_to_broad():

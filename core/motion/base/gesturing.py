@@ -33,6 +33,8 @@ LINGER_TICKS = 44
 """A hand stays up for the next stroke if that comes within this."""
 LIST_STEP_DEG = 17
 ROOM_M = 0.13
+UNMARKED = 0.35
+"""So often, "you" or "me" passes with a plain stroke."""
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ def _strokes(now: Situation, called: dict[Word, str], last: float, rng: np.rando
             or rng.random() > odds
         ):
             continue
-        if name in ("you", "me") and strokes and strokes[-1].name == name:
+        if name in ("you", "me") and (rng.random() < UNMARKED or any(each.name == name for each in strokes)):
             name = ""
         if name == "you" and usual in ("jab", "finger", "flick"):
             name = usual

@@ -24,7 +24,7 @@ from core.motion.tracks.pose_buffer import FLIP
 
 ELBOWS = {"straight": np.radians(8), "bent": np.radians(88), "tight": np.radians(135)}
 AHEAD = unit(np.array([0.3, -1.0, 0.0]))
-FOLDS = np.radians(list(product(range(12, 62, 7), (-12, -3, 6), range(-100, -55, 10), range(75, 125, 10))))
+FOLDS = np.radians(list(product(range(10, 56, 5), (-12, -4, 4, 12), range(-100, -55, 10), range(72, 116, 7))))
 FOLDED_WRIST = np.radians([0, 32, 0])
 GRID_STEP = np.radians([20, 20, 27.5, 23.6, 0, 0, 0])
 _NEIGHBOURS = np.array([(*steps, 0, 0, 0) for steps in product((0, -1, 1), repeat=4)])
@@ -95,9 +95,9 @@ def folded(body: Body) -> tuple[Array, Array]:
     forward, out, twist, elbow = FOLDS.T[..., None]
     poses = arm_angles(about_y(-out) @ about_x(-forward) @ about_z(twist), elbow, FOLDED_WRIST)
     reach = arm.reach(poses, np.zeros(2))
-    cost = 50 * np.maximum(around.depth(reach, ONE_FRAME) + MARGIN_M, 0) + 0.4 * forward
+    cost = 50 * np.maximum(around.depth(reach, ONE_FRAME) + MARGIN_M, 0) + 1.2 * forward
     lower = poses[np.argmin(cost + 8 * length(reach.palm - (reach.elbow * FLIP + [0.07, 0, -0.05])))]
     under = arm.reach(lower, np.zeros(2))
-    cost += 50 * np.maximum(arms_overlap(arm, reach, under) - MARGIN_M, 0)
+    cost += 50 * np.maximum(arms_overlap(arm, reach, under) + MARGIN_M, 0)
     grip = (0.7 * under.elbow + 0.3 * under.shoulder) * FLIP - 0.05 * Y
     return lower[0], poses[np.argmin(cost + 8 * length(reach.palm - grip)), 0]

@@ -22,6 +22,9 @@ WALK_SWING, RUN_SWING = np.radians(19), np.radians(32)
 ELBOW_SWING, RUN_ELBOW = np.radians(19), np.radians(92)
 HANGING_WRIST = np.radians([-12, 6, 0])
 STIR = np.radians(2)
+AT_EASE_BACK, AT_EASE_OUT, AT_EASE_TWIST = np.radians([3.5, 1.5, 9])
+AT_EASE_WRIST = np.radians([10, -9, 0])
+"""Standing, the hands hang beside the thighs, further back and less turned in than in a walk."""
 MOST_CROWDING = np.radians(8)
 HIP_ROOM_M = 0.02
 """Between a hanging hand and the thigh, for clothes and for the hips' sway."""
@@ -86,9 +89,10 @@ def _hanging(around: Obstacles, carriage: Carriage, ticks: Array) -> Array:
     elbow = elbow + carriage.base[:, ELBOWS][:, int(around.side == "R")]
     out = _hanging_out(around.arm.body) + np.radians(2) * carriage.walking + np.radians(5) * running
     out = out - 0.25 * np.minimum(around.shrug[:, 0], 0) + 0.15 * STIR * (1 + np.cos(phase))
-    out = out + _crowding(around) * (1 - carriage.down) * (1 - carriage.walking) * (1 - running)
+    standing = (1 - carriage.down) * (1 - carriage.walking) * (1 - running)
+    out, forward = out + standing * (_crowding(around) + AT_EASE_OUT), forward - standing * AT_EASE_BACK
     down = unit(around.direction(-Z, everything) * (0.85 * (1 - carriage.seated))[:, None] - 0.15 * Z)
-    twist = -np.radians(8) - 0.13 * elbow
+    twist = -np.radians(8) - 0.13 * elbow + standing * AT_EASE_TWIST
     upper = between(-Z, down) @ about_y(-out) @ about_x(-forward) @ about_z(twist)
-    wrist = HANGING_WRIST + np.outer(swing - late, np.radians([0, 0, 12]))
+    wrist = HANGING_WRIST + np.outer(swing - late, np.radians([0, 0, 12])) + np.outer(standing, AT_EASE_WRIST)
     return arm_angles(upper, elbow, wrist)

@@ -89,7 +89,7 @@ class Actor:
         curl = np.maximum(carriage.style["finger_curl"], RUNNING_CURL * carriage.running)
         shape_fingers(pose, sheet, ticks, curl, carriage.seated)
         for side in SIGN:
-            transition.blend_bones(pose, ticks, descendants(f"clavicle.{side}"))
+            transition.blend_bones(pose, ticks, descendants(f"clavicle.{side}"), transition.momentum[side])
         if sheet.captures:
             play_over(pose, sheet, gaze, ticks)
             posed = pose.posed()

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from core.body.collision import ARM, PAIRS, segment_distance, touching_distances
 from core.body.rotations import (
     X,
     about_z,
@@ -32,6 +33,10 @@ BLEND_TICKS, BLEND_TICKS_PER_RADIAN = 15, 8
 BLEND_TICKS_PER_M = 45
 COAST_TICKS, FREEING_TICKS = 6, 5
 """The incoming velocity dies away over this long, and later passes are given their way over this."""
+COASTS_FOR = 1.6
+"""At its furthest, it has carried on about as far as in this many frames."""
+PRESSING_M = 0.009
+"""A coasting arm may press this far into the body."""
 RECOVERY_TICKS = 9
 MISPLACED_M, DOWN_M = 0.003, 0.002
 STOPPING_TICKS, FURTHEST_STOP = 9, 0.22
@@ -53,6 +58,16 @@ def _height(posed: Posed, side: str) -> float:
     return float(posed.place(f"foot.{side}")[-1, 2] + (lowest > DOWN_M))
 
 
+def _momentum(posed: Posed) -> dict[str, float]:
+    """For each arm, the share of its speed that it can keep without hitting the body or the other arm."""
+    ends = {name: posed.capsule(name) for name in posed.body.capsules}
+    apart = segment_distance(*(np.stack([ends[pair[n]] for pair in PAIRS], axis=1) for n in (0, 1)))
+    room = apart[-1] - list(touching_distances(posed.body).values()) + PRESSING_M
+    shares = np.clip(room / np.maximum(COASTS_FOR * (apart[0] - apart[-1]), 1e-6), 0, 1)
+    arms = {side: {f"{part}.{side}" for part in ARM} for side in SIGN}
+    return {side: float(shares[[bool(arm & {*pair}) for pair in PAIRS]].min()) for side, arm in arms.items()}
+
+
 class Transition:
     """Each pass makes its own motion, then adds its offset from the last move's end, which fades out.
 
@@ -70,6 +85,7 @@ class Transition:
             sheet.hands[side].append((LONG_AGO, LONG_AGO + 1, shape, amount))
         self.strays: dict[str, Foot] = {}
         """The last frames of each foot that is out of place, the higher first. Each takes a step home."""
+        self.momentum = dict.fromkeys(SIGN, 1.0) if self.tail is None else _momentum(self.tail.posed)
         if self.tail is not None:
             stopped = self._come_to_rest(self.tail, presence) if presence.posture == "stand" else 0
             posed, back = self.tail.posed, about_z(-presence.heading)
@@ -107,14 +123,19 @@ class Transition:
         u = np.minimum(since / duration, 1)
         return offset * (1 - u) ** 3 * (1 + 3 * u + 6 * u**2) + velocity * _coasting(since)
 
-    def _blended(self, own: Array, tail: Array, ticks: Array, ticks_per_unit: float) -> Array:
-        """A track that carries on from the last two values of `tail`."""
+    def _blended(
+        self, own: Array, tail: Array, ticks: Array, ticks_per_unit: float, momentum: float = 1.0
+    ) -> Array:
+        """A track that carries on from the last two values of `tail`, with that share of their speed."""
         step = own[min(1, len(own) - 1)] - own[0]
-        offset, velocity = tail[-1] - (own[0] - step), (tail[-1] - tail[0] - step) / self.sheet.ticks(1)
+        offset, velocity = (
+            tail[-1] - (own[0] - step),
+            (momentum * (tail[-1] - tail[0]) - step) / self.sheet.ticks(1),
+        )
         duration = BLEND_TICKS + ticks_per_unit * float(np.abs(offset).max())
         return own + self._fading(ticks, offset, velocity, duration)
 
-    def blend_bones(self, pose: Pose, ticks: Array, bones: Sequence[int]) -> None:
+    def blend_bones(self, pose: Pose, ticks: Array, bones: Sequence[int], momentum: float = 1.0) -> None:
         if self.tail is None:
             return
         early = ticks[ticks < BLEND_TICKS + np.pi * BLEND_TICKS_PER_RADIAN]
@@ -122,7 +143,7 @@ class Transition:
         # The difference is worked out on rotation vectors about the first frame, where they are small.
         start = to_vector(own[:2] @ first)[np.minimum(np.arange(len(early)), 1)]
         tail = to_vector(from_quaternion(self.tail.rotations[:, bones]) @ first)
-        fading = self._blended(start, tail, early, BLEND_TICKS_PER_RADIAN) - start
+        fading = self._blended(start, tail, early, BLEND_TICKS_PER_RADIAN, momentum) - start
         pose.local[: len(early), bones] = from_vector(fading) @ own
 
     def blend_pelvis(self, pose: Pose, ticks: Array) -> None:
@@ -157,8 +178,10 @@ class Transition:
         if self.tail is None:
             return angles
         last, last_shrug = arm_of(self.sheet.body).read(self.tail.posed, side)
-        shrug[:] = self._blended(shrug, last_shrug, ticks, BLEND_TICKS_PER_RADIAN)
-        return np.clip(self._blended(angles, last, ticks, BLEND_TICKS_PER_RADIAN), *LIMITS)
+        shrug[:] = self._blended(shrug, last_shrug, ticks, BLEND_TICKS_PER_RADIAN, self.momentum[side])
+        return np.clip(
+            self._blended(angles, last, ticks, BLEND_TICKS_PER_RADIAN, self.momentum[side]), *LIMITS
+        )
 
     def freedom(self, ticks: Array) -> Array:
         """[F] from 0 to 1: how far a later pass may change a frame without breaking the join."""

@@ -37,6 +37,11 @@ def test_a_hand_that_is_moving_keeps_its_speed(frames, beat):
     assert jolt(earlier, passing("idle 24")) > JOLT_M, "the measure sees a move that does not carry on"
 
 
+@pytest.mark.parametrize("frames", range(17, 37, 2))
+def test_hands_that_are_closing_do_not_coast_into_each_other(frames):
+    passing("idle 12", world=cut(frames, "gesture name=clap").end)
+
+
 def test_seated_knees_stay_where_they_were():
     stage = with_thing(Set(), ThingForm(kind="stool", at=[0, 1]))
     earlier = passing("sit on=stool", world=World.of_one(body(), stage))

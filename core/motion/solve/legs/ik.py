@@ -15,6 +15,8 @@ from core.world.curves import cover
 STRAIGHTEST_KNEE = np.radians(4)
 STEP_TICKS, MOMENT_TICKS = 8, 2
 KNEE_SNAP_MS2, SOFTER = 54, 0.016
+EASING = 0.005
+"""A leg begins to give within about this share of its full length."""
 KNEE_FOLLOWS_FOOT = 0.65
 
 
@@ -53,7 +55,9 @@ def lower_pelvis(
         excess = np.maximum(excess, line[:, 2] - highest)
     # In a walk the whole step is lowered alike, which keeps the rise and fall that the style asks for.
     steady = walking * cover(np.maximum(excess, 0), sheet.frames(STEP_TICKS))
-    drop = steady + cover(np.maximum(excess - steady, 0), sheet.frames(MOMENT_TICKS))
+    # A standing knee eases into its straightest, where it would otherwise lock with a jolt.
+    lacking, give = excess - steady, EASING * pose.body.leg * (1 - walking)
+    drop = steady + cover((lacking + np.hypot(lacking, give)) / 2, sheet.frames(MOMENT_TICKS))
     # At a join, the pelvis may not already be low for a step that is still to come.
     pose.pelvis[:, 2] -= np.maximum(freedom * drop, excess) * (1 - seated)
 

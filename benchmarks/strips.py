@@ -84,7 +84,11 @@ def masked(clip: Clip, first: int, like: Clip) -> Clip:
 def pairs(studio: Studio, captures: Mapping[str, list[Path]]) -> Iterator[tuple[np.ndarray, str]]:
     rng, world = random.Random(0), World.of_one(build_body(find_look("sam")))
     idle = compile_program(plan(Sentence()), LONE, world).clips[LONE]
-    moves = [move for seed in range(7) for move in talk("sam", 10 * seed, {}, LINES)]
+    moves = [
+        move
+        for seed in range(10)
+        for move in talk("sam", 10 * seed, {}, LINES[seed % 2 :] + LINES[: seed % 2])
+    ]
     for role, files in captures.items():
         clips = [
             compile_program(bare_program(read_motion(file)[0], file.name), LONE, world).clips[LONE]

@@ -17,7 +17,8 @@ ON_ONE_LEG = 0.02
 
 def fit(takes: Iterable[Take]) -> dict[str, Any]:
     """Lengths are in leg lengths. Sideways figures are for someone on their left leg."""
-    stretches = [_measures(take, part) for take in takes for part in take.in_place]
+    parts = [(take, part) for take in takes for part in take.in_place]
+    stretches = [_measures(*each) for each in parts]
     poses, shifts = [], []
     for rows in stretches:
         sides = np.sign(rows[:, 0]) * (np.abs(rows[:, 0]) > ON_ONE_LEG)
@@ -36,9 +37,17 @@ def fit(takes: Iterable[Take]) -> dict[str, Any]:
     names = "hip_shift", "pelvis_tilt_deg", "chest_tilt_deg", "feet_apart", "free_foot_ahead", "toe_out_deg"
     return {
         **{name: spread(values) for name, values in zip(names, np.transpose(poses), strict=True)},
+        **{name: spread([_carriage(*each)[name] for each in parts]) for name in _carriage(*parts[0])},
         "shift_s": spread(np.array(shifts) / TICKS_PER_S),
         "between_shifts_s": round(sum(map(len, stretches)) / len(shifts) / TICKS_PER_S, 1),
     }
+
+
+def _carriage(take: Take, part: slice) -> dict[str, float]:
+    """How this performer usually holds themselves."""
+    tracks = {f"{name}_nod_deg": to_angles(take.turns[name][part])[:, 0] for name in ("chest", "head")}
+    tracks["shrug_deg"] = take.track(take.motion.shrugs)[part, :, 0]
+    return {name: float(np.degrees(np.median(track))) for name, track in tracks.items()}
 
 
 def _measures(take: Take, part: slice) -> Array:

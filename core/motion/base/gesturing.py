@@ -26,14 +26,16 @@ PEAK_S = 0.1
 """From the start of a stressed word to its vowel."""
 CENTRE = np.array([12, 13, -20, 92, 24, 0, 0])
 """Where a talking hand is when it says nothing. A stroke's reach is measured from here."""
+JITTER = np.array([5, 2, 8, 8, 14, 10, 4])
 TWIST, ELBOW = 2, 3
 SOONEST_TICKS = 11
 """A hand can't be up for a stroke before this."""
 LINGER_TICKS = 44
 """A hand stays up for the next stroke if that comes within this."""
 LIST_STEP_DEG = 17
+PHRASE_LEAN_DEG = np.array([6, 7, 4.5])
 ROOM_M = 0.13
-UNMARKED = 0.35
+UNMARKED = {"you": 0.35, "me": 0.65}
 """So often, "you" or "me" passes with a plain stroke."""
 
 
@@ -73,6 +75,16 @@ def gesture(now: Situation) -> None:
                 _phrase(now, side, own[first:end], leads=side == hand)
 
 
+def shrug(now: Situation, tick: float, both: bool) -> None:
+    """A listener's hand turns out, low down."""
+    stroke = Stroke(tick, "turn_out", 1, both)
+    if tick > 2 * SOONEST_TICKS and now.sheet.base.noted(tick + LINGER_TICKS)["arms"] == "hanging":
+        for side in (
+            each for each in SIGN if (both or each == now.manner.hand) and _is_free(now, each, stroke)
+        ):
+            _phrase(now, side, [stroke], leads=side == now.manner.hand)
+
+
 def _strokes(now: Situation, called: dict[Word, str], last: float, rng: np.random.Generator) -> list[Stroke]:
     manner, strokes = now.manner, list[Stroke]()
     closest = drawn_ticks(FIGURES["strokes"]["between_strokes_s"], 0.3) / min(manner.tempo, 1.15)
@@ -86,7 +98,7 @@ def _strokes(now: Situation, called: dict[Word, str], last: float, rng: np.rando
             or rng.random() > odds
         ):
             continue
-        if name in ("you", "me") and (rng.random() < UNMARKED or any(each.name == name for each in strokes)):
+        if name in UNMARKED and (rng.random() < UNMARKED[name] or any(each.name == name for each in strokes)):
             name = ""
         if name == "you" and usual in ("jab", "finger", "flick"):
             name = usual
@@ -138,6 +150,10 @@ def _poses(now: Situation, side: str, stroke: Stroke, leads: bool) -> tuple[Arra
     """Ready, and at its peak. The second hand does a little less."""
     data = STROKES[stroke.name]
     ready, peak = (np.array(data[name], dtype=float) for name in ("ready", "peak"))
+    # No two strokes are alike.
+    ready, peak = np.array([ready, peak]) + JITTER * now.sheet.random(
+        f"stroke {stroke.tick:.0f} {side}"
+    ).uniform(-1, 1, len(CENTRE))
     if data.get("fixed"):
         return ready, peak
     size = stroke.size * (1 if leads else 0.8)
@@ -182,6 +198,23 @@ def _phrase(now: Situation, side: str, strokes: list[Stroke], leads: bool) -> No
             sheet.base.accents.accent(
                 tick, 1.5 * strike, 16 / tempo, min(stroke.size, 1.2) * body, min(max(until - tick, 0), 16)
             )
+    if leads:
+        # The whole body goes with a phrase: in towards the listener, or over to one side.
+        nod, turn, tilt = (
+            PHRASE_LEAN_DEG
+            * min(now.manner.emphasis, 1.2)
+            * sheet.random(f"lean {keys[0][0]:.0f}").uniform((-0.4, -1, -1), 1)
+        )
+        lean = attitude(
+            side,
+            pelvis=(0, 0.3 * turn, 0),
+            chest=(nod, turn, tilt),
+            head=(0.8 * nod, 0.4 * turn, 1.5 * tilt),
+            shrugs=(3, 1),
+        )
+        sheet.base.accents.accent(
+            strokes[0].tick + 4, prepare, 2 * retract, lean, 0.6 * (keys[-1][0] - strokes[0].tick)
+        )
     start, end = max(keys[0][0] - prepare, 0), keys[-1][0] + 1.3 * retract
     sheet.arms[side].append(Phrase(start, keys, end))
     sheet.fingers[side].append(Phrase(start, fingers, end))

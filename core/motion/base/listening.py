@@ -3,6 +3,7 @@
 import numpy as np
 
 from core.motion.base.figures import FIGURES, drawn, drawn_ticks
+from core.motion.base.gesturing import shrug
 from core.motion.base.meanings import is_question, split
 from core.motion.base.situation import Situation
 from core.motion.tracks.base_tracks import attitude
@@ -15,6 +16,8 @@ REACTION_TICKS = 5
 HEARD_ENOUGH_S = 1.5
 LONG_CLAUSE_S = 1.8
 """In a longer one, a listener answers part way through as well."""
+SHRUGS = 0.4
+"""The chance of answering a line with a hand as well."""
 BYSTANDER = 0.55
 """How much someone who is not spoken to answers."""
 
@@ -41,6 +44,11 @@ def listen(now: Situation, surprise: float) -> None:
     sheet.base.accents.accent(
         now.turning + 8, 8, 22, size * min(0.25 + 2 * surprise, 1.2) * manner.startle, 8
     )
+    if (
+        rng.random() < SHRUGS * keen * manner.gestures
+        and (tick := now.turning + 10 + rng.random() * max(now.ends - now.turning - 10, 0)) < now.ends - 20
+    ):
+        shrug(now, tick, both=rng.random() < 0.3)
     free_at = 2.0
     for clause in split(now.talk.speech.words, at_clauses=True):
         start, end = clause[0].start_s * TICKS_PER_S, clause[-1].end_s * TICKS_PER_S

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from core.body.skeleton import Array
+from core.motion.base.figures import FIGURES, drawn
 from core.motion.tracks.base_tracks import attitude
 from core.program.moods import shown
 from core.world.world import USUAL_ENERGY, Presence
@@ -29,6 +30,9 @@ BY_ENERGY = {
     "tempo": (0.8, 1, 1.1),
 }
 """What each is multiplied by with no energy, the usual energy and the most."""
+PERSONAL = {"tempo": 0.1, "reach": 0.2, "restless": 0.15, "feet_apart": 0.2, "on_one_leg": 0.1}
+PERSONAL_HEIGHT_DEG = 12
+"""How far one person differs from another, either way."""
 LEFT_HANDED = 0.15
 CHOICES = ("rests", "seats", "strokes")
 
@@ -41,6 +45,8 @@ class Manner:
     """The one that talks."""
     side: str
     """Towards which they turn and look away. It is the audience's, as an actor's would be."""
+    carriage: Array
+    """Their own way of standing, whatever they feel."""
     bearing: Array
     startle: Array
     away: Array
@@ -83,8 +89,21 @@ def manner_of(person: Presence, feeling: Mapping[str, float]) -> Manner:
             mixed[name] = sum(share * np.asarray(row[name], dtype=float) for row, share in rows)
     for name, factors in BY_ENERGY.items():
         mixed[name] *= np.interp(person.energy, (0, USUAL_ENERGY, 1), factors)
-    for name in ("tempo", "reach", "restless", "feet_apart"):
-        mixed[name] *= 0.9 + 0.2 * _habit(person, name)
+    for name, spread in PERSONAL.items():
+        mixed[name] *= 1 + spread * (2 * _habit(person, name) - 1)
+    mixed["height"] += PERSONAL_HEIGHT_DEG * (2 * _habit(person, "height") - 1)
+    fitted = {
+        part: drawn(FIGURES["stance"][f"{part}_deg"], 0.2 + 0.6 * _habit(person, part))
+        for part in ("chest_nod", "head_nod", "shrug")
+    }
+    mixed["carriage"] = attitude(
+        side,
+        pelvis=(0, 12 * _habit(person, "hips") - 6, 0),
+        chest=(max(fitted["chest_nod"], -1), 8 * _habit(person, "chest") - 4, 0),
+        head=(fitted["head_nod"], 0, 0),
+        shrugs=fitted["shrug"] + np.array([1, -1]) * _habit(person, "shoulders"),
+        elbows=[12 * _habit(person, f"elbow {each}") - 5 for each in "LR"],
+    )
     mixed["bearing"] += attitude(side, head=(0, 0, 3 * _habit(person, "tilt")))
     return Manner(hand, side, **mixed)
 

@@ -85,14 +85,14 @@ def stand(now: Situation) -> None:
 def _over(now: Situation, leg: str, tick: float) -> Array:
     """The hips go out over that leg and tip, and the chest tips back the other way."""
     fitted, amount = FIGURES["stance"], now.manner.on_one_leg
-    pelvis, chest = (drawn(fitted[f"{part}_tilt_deg"], 0.62) for part in ("pelvis", "chest"))
+    pelvis, chest = (drawn(fitted[f"{part}_tilt_deg"], 0.53) for part in ("pelvis", "chest"))
     pose = attitude(
         leg, pelvis=(0, 0, amount * pelvis), chest=(0, 0, amount * chest), head=(0, 0, 0.4 * amount * chest)
     )
     middle = np.sum([(0, 0, 0), *feet_at(now.sheet.footwork, tick).values()], axis=0)[:2] / 2
     pose[HIPS] = middle
     pose[HIPS.start] += SIGN[leg] * amount * drawn(fitted["hip_shift"], 0.5) * now.sheet.body.leg
-    return pose
+    return pose + now.manner.carriage * (not now.is_alone)
 
 
 def _plant(now: Situation, side: str, is_free: bool, rng: np.random.Generator) -> Array:

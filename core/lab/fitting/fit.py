@@ -37,7 +37,7 @@ TABLES: dict[str, tuple[str, Callable[[Iterable[Take]], dict[str, Any]]]] = {
     "listen": (LISTEN, sway.fit),
     "talk": (TALK, sway.fit),
     "sit": (SIT, sway.fit),
-    "locomotion": (r"\b(walk|turn|start|stop|step|sidestep|snake)", _locomotion),
+    "locomotion": ("", _locomotion),
     "strokes": (TALK, strokes.fit),
 }
 """Each table of figures: the words that pick its takes, and what fits it."""
@@ -54,10 +54,9 @@ def fit_folder(folder: Path) -> Generator[Progress, None, tuple[str, list[str]]]
         raise BadInput(f"{folder} has no motion file in it: {KINDS}")
     described = cache(_descriptions)
     names = {file: _words(f"{stem_of(file)} {described(file.parent).get(file.name, '')}") for file in files}
-    wanted = [file for file in files if any(re.search(words, names[file]) for words, _ in TABLES.values())]
     takes, notes = [], []
-    for number, file in enumerate(wanted):
-        yield Progress("fit", f"Reading {file.name}", number / len(wanted))
+    for number, file in enumerate(files):
+        yield Progress("fit", f"Reading {file.name}", number / len(files))
         try:
             takes.append(Take(names[file], read_motion(file)[0]))
         except BadInput as error:
@@ -75,8 +74,7 @@ def fit_folder(folder: Path) -> Generator[Progress, None, tuple[str, list[str]]]
     if not fitted:
         raise BadInput(
             f"Nothing could be fitted to {folder}. A take's file name, or its description in an "
-            "index.csv beside it, must say what it shows: talk, listen, waiting, sit or walk.\n"
-            + "\n".join(notes)
+            "index.csv beside it, must say what it shows: talk, listen, waiting or sit.\n" + "\n".join(notes)
         )
     return "".join(f"# {line}\n" for line in HEADING.splitlines()) + "\n" + tomlkit.dumps(figures), notes
 

@@ -7,17 +7,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core.body.build import build_body
-from core.body.lookbook import DEFAULT_LOOK, find_look
 from core.body.rotations import length
 from core.body.skeleton import Array
 from core.motion.base.figures import SHARES
 from core.motion.capture.motion import Motion
-from core.motion.compiler import compile_program
-from core.motion.verbs.clip import bare_program
-from core.world.clip import Clip
 from core.world.curves import TICKS_PER_S, blur
-from core.world.world import LONE, World
 
 PLANTED = 0.12
 """In leg lengths a second."""
@@ -67,9 +61,3 @@ class Take:
         feet = (self.track(self.motion.feet) + self.track(self.motion.path)[:, None])[..., :2]
         speeds = length(np.diff(blur(feet, 2), axis=0, prepend=feet[:1])).max(axis=1) * TICKS_PER_S
         return [each for each in runs(speeds < PLANTED) if each.stop - each.start >= SHORTEST_TICKS]
-
-    @cached_property
-    def clip(self) -> Clip:
-        """On the default body, a frame to a tick. This is slow, and `motion` is often enough."""
-        program = bare_program(self.motion, self.name, TICKS_PER_S)
-        return compile_program(program, LONE, World.of_one(build_body(find_look(DEFAULT_LOOK)))).clips[LONE]

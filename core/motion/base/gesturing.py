@@ -26,14 +26,14 @@ PEAK_S = 0.1
 """From the start of a stressed word to its vowel."""
 CENTRE = np.array([12, 13, -20, 92, 24, 0, 0])
 """Where a talking hand is when it says nothing. A stroke's reach is measured from here."""
-JITTER = np.array([5, 2, 8, 8, 14, 10, 4])
+JITTER = np.array([7, 3, 10, 11, 24, 18, 7])
 TWIST, ELBOW = 2, 3
 SOONEST_TICKS = 11
 """A hand can't be up for a stroke before this."""
 LINGER_TICKS = 44
 """A hand stays up for the next stroke if that comes within this."""
 LIST_STEP_DEG = 17
-PHRASE_LEAN_DEG = np.array([6, 7, 4.5])
+LEAN_DEG, LEAN_TICKS = np.array([10, 11, 7]), 17
 ROOM_M = 0.13
 UNMARKED = {"you": 0.35, "me": 0.65}
 """So often, "you" or "me" passes with a plain stroke."""
@@ -199,25 +199,29 @@ def _phrase(now: Situation, side: str, strokes: list[Stroke], leads: bool) -> No
                 tick, 1.5 * strike, 16 / tempo, min(stroke.size, 1.2) * body, min(max(until - tick, 0), 16)
             )
     if leads:
-        # The whole body goes with a phrase: in towards the listener, or over to one side.
-        nod, turn, tilt = (
-            PHRASE_LEAN_DEG
-            * min(now.manner.emphasis, 1.2)
-            * sheet.random(f"lean {keys[0][0]:.0f}").uniform((-0.4, -1, -1), 1)
-        )
-        lean = attitude(
-            side,
-            pelvis=(0, 0.3 * turn, 0),
-            chest=(nod, turn, tilt),
-            head=(0.8 * nod, 0.4 * turn, 1.5 * tilt),
-            shrugs=(3, 1),
-        )
-        sheet.base.accents.accent(
-            strokes[0].tick + 4, prepare, 2 * retract, lean, 0.6 * (keys[-1][0] - strokes[0].tick)
-        )
+        _lean_into(now, side, strokes, keys[-1][0])
     start, end = max(keys[0][0] - prepare, 0), keys[-1][0] + 1.3 * retract
     sheet.arms[side].append(Phrase(start, keys, end))
     sheet.fingers[side].append(Phrase(start, fingers, end))
+
+
+def _lean_into(now: Situation, side: str, strokes: list[Stroke], end: float) -> None:
+    """The whole body goes with a phrase, and takes a new attitude for each new stroke. So does the idle arm."""
+    rng, size = now.sheet.random(f"lean {strokes[0].tick:.0f}"), min(now.manner.emphasis, 1.15)
+    takes, lean = LEAN_TICKS / now.manner.tempo**0.5, attitude()
+    for stroke in (each for each in strokes if not each.repeats):
+        nod, turn, tilt = LEAN_DEG * size * rng.uniform((-0.3, -1, -1), 1)
+        later = attitude(
+            side,
+            pelvis=(0.2 * nod, 0.4 * turn, 0),
+            chest=(nod, turn, tilt),
+            head=(rng.uniform(0, 1.3) * nod, 0.5 * turn, 1.9 * tilt),
+            shrugs=size * rng.uniform(-3, (9, 5)),
+            elbows=(0, size * rng.uniform(0, 22)),
+        )
+        now.sheet.base.accents.move(stroke.tick - 0.8 * takes, takes, later - lean)
+        lean = later
+    now.sheet.base.accents.move(end, 1.5 * takes, -lean)
 
 
 def _mark_with_head(

@@ -36,9 +36,7 @@ def glance(now: Situation) -> None:
         end = min(
             start + rng.uniform(*AWAY_TICKS) * (0.7 + 2.2 * manner.looks_away) / manner.tempo**0.5, last
         )
-        busy = now.during([(start, end)]) & now.during(
-            (each.start, each.end) for each in (*now.sheet.glances, *now.sheet.glimpses, *now.sheet.head)
-        )
+        busy = now.during([(start, end)]) & now.during(now.sheet.head_is_directed())
         if rng.random() < odds and end - start > AWAY_TICKS[0] / 2 and not busy.any():
             way = (
                 manner.away

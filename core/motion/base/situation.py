@@ -126,8 +126,9 @@ class Situation:
 
     @cached_property
     def trunk_busy(self) -> np.ndarray:
-        phrases = (*self.sheet.trunk, *(each.phrase for each in self.sheet.stretches))
-        return self.legs_busy | self.during((each.start, each.end) for each in phrases)
+        bends = [(each.start, each.end) for each in self.sheet.trunk]
+        reaches = [(each.phrase.start, each.phrase.end) for each in self.sheet.stretches]
+        return self.legs_busy | self.during(bends + reaches)
 
     @cached_property
     def arms_busy(self) -> dict[str, np.ndarray]:

@@ -10,7 +10,7 @@ from core.motion.base.figures import FIGURES, drawn, drawn_ticks
 from core.motion.base.situation import Situation
 from core.motion.tracks.base_tracks import COLUMNS, ELBOWS, HEAD, HIPS, Movements
 
-SIZES = {"listen": (1.15, 0.3), "talk": (1.2, 0.6), "sit": (0.7, 0.45)}
+SIZES = {"listen": (1.15, 0.3), "talk": (1.0, 0.6), "sit": (0.7, 0.45)}
 """For the body and for the head, times the captured size. Nods and glances make up the rest."""
 LARGEST = 0.75
 """The largest captured movements are turns to something else, which the beats and the gaze make."""

@@ -222,8 +222,8 @@ def bend_trunk(carriage: Carriage, sheet: GoalTracks, ticks: Array) -> None:
 def move_head(carriage: Carriage, sheet: GoalTracks, ticks: Array, steadied: Array) -> None:
     """Add what the base and the beats ask of the head. `steadied` [F] is how far the gaze holds it."""
     own = carriage.base[:, base_tracks.HEAD].copy()
-    for phrase in (*sheet.head, *sheet.glances, *sheet.glimpses):
-        own *= 1 - (1 - UNDER_BEATS) * swell(ticks, phrase.start - 4, 8, phrase.end + 4, 8)[:, None]
+    for start, end in sheet.head_is_directed():
+        own *= 1 - (1 - UNDER_BEATS) * swell(ticks, start - 4, 8, end + 4, 8)[:, None]
     asked = own - carriage.base[:, base_tracks.CHEST] * (1 - np.outer(steadied, [1, 1, 0]))
     asked += layer(sheet.head, ticks, np.zeros((len(ticks), 3)))
     for peak, angles in sheet.nods:

@@ -120,6 +120,11 @@ class GoalTracks:
         mine, other = (self.holding[each].at(np.array([tick]))[0] for each in (side, OTHER[side]))
         return OTHER[side] if mine and not other else side
 
+    def head_is_directed(self) -> list[tuple[float, float]]:
+        """When a beat has the head or the gaze."""
+        looks = [(each.start, each.end) for each in (*self.glances, *self.glimpses)]
+        return looks + [(each.start, each.end) for each in self.head]
+
     def random(self, purpose: str) -> np.random.Generator:
         """A generator of its own for each purpose, so that one's draws never shift another's."""
         return np.random.default_rng([self.program.clip.seed % 2**63, self._salt, *purpose.encode()])

@@ -14,6 +14,7 @@ import torch
 from benchmarks.model_scene import count, parser_for
 from core import DirectorError
 from core.models.runtime.loading import give_back_memory, open_for_gradients, open_reader
+from core.models.runtime.networks import widening
 from core.models.runtime.networks.network import Additions
 from core.models.runtime.scorer import Reader
 from core.models.weights.profiles import PROFILES
@@ -56,6 +57,7 @@ def main() -> None:
         texts = [file.read_text(encoding="utf-8") for file in options.files]
         converted = losses(open_reader(model), texts, options.tokens)
         give_back_memory()
+        widening.NATIVE_TYPE = torch.float32
         original = losses(open_for_gradients(model), texts, options.tokens)
     except (DirectorError, OSError, UnicodeError) as error:
         raise SystemExit(str(error)) from error

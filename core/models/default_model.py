@@ -21,7 +21,7 @@ from core.models.weights.profiles import (
     named_profile,
 )
 
-DOWNLOAD_GB, CONVERTED_GB, SMALL_DOWNLOAD_GB = 6.2, 2.1, 0.7
+DOWNLOAD_GB, CONVERTED_GB, SMALL_DOWNLOAD_GB = 6.2, 2.0, 0.7
 WORKING_GB = 5.0
 """The memory that all processes need together, with `large`."""
 LEAST_MEMORY_GB = 7.5

@@ -42,6 +42,7 @@ class Service:
                 yield from convert(model)
                 yield Progress("model", f"Loading {model}")
                 _decoder(model, adapted=adapter is not None and adapter.model == model)
+            _speaker(models[0]).prepare()
             yield Progress("model", f"Loaded {models[0]}", 1.0)
         _speaker(models[0])
         if adapter:

@@ -1,6 +1,7 @@
 """Keeps what a model has read of texts that only grow, in memory and on disk, so that it is read once."""
 
 import hashlib
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -54,6 +55,13 @@ class Histories:
         if (text := self._store.get(key)) is None:
             self._store[key] = text = write()
         return text
+
+    def measured(self, on: Sequence[list[int]], measure: Callable[[], list[float]]) -> list[float]:
+        """As `text_after`, for figures of the model itself. Only the engine's are stored, since only its
+        name says which weights it has."""
+        if not isinstance(self._network, Engine):
+            return measure()
+        return json.loads(self.text_after(on, lambda: json.dumps(measure())))
 
     def _nearest(self, keys: list[str]) -> tuple[int, Memory | None]:
         """How many of the parts are held, and the memory of just those."""

@@ -106,7 +106,7 @@ def _load_tokenizer(folder: Path, name: str) -> Any:
     from transformers import AutoTokenizer
 
     try:
-        tokenizer = AutoTokenizer.from_pretrained(folder, **SAFELY)
+        tokenizer = AutoTokenizer.from_pretrained(folder, clean_up_tokenization_spaces=False, **SAFELY)
     except Exception as error:  # A damaged file fails in whichever library happens to read it.
         raise _unloadable(name, folder, error) from error
     if len(tokenizer) <= len(tokenizer.all_special_ids) or not tokenizer.is_fast:

@@ -11,6 +11,7 @@ import torch
 
 from core.base.errors import BadInput
 from core.models.personas.push import Axis, LayerVectors, Neuron, Push
+from core.models.runtime.history import Histories
 from core.models.runtime.networks.network import Network
 from core.models.weights.profiles import MEDIANS
 
@@ -31,7 +32,8 @@ def column_hash(column: torch.Tensor) -> str:
 
 
 class PushVectors:
-    def __init__(self, network: Network, tokenizer: Any, model: str) -> None:
+    def __init__(self, network: Network, tokenizer: Any, model: str, histories: Histories) -> None:
+        self._histories = histories
         self._network, self._tokenizer, self._model = network, tokenizer, model
         self._at_dose_1: dict[tuple[Axis, str], dict[int, torch.Tensor]] = {}
 
@@ -58,9 +60,11 @@ class PushVectors:
     @cached_property
     def medians(self) -> list[float]:
         """The median length of each layer's output, without the huge first token's, or a profile's own."""
-        lengths = self._network.output_lengths(self._tokenizer.encode(CALIBRATION))
-        given = MEDIANS.get(self._model, {})
-        return [given.get(layer, each[1:].median().item()) for layer, each in enumerate(lengths)]
+        tokens, given = self._tokenizer.encode(CALIBRATION), MEDIANS.get(self._model, {})
+        medians = self._histories.measured(
+            [tokens], lambda: [each[1:].median().item() for each in self._network.output_lengths(tokens)]
+        )
+        return [given.get(layer, each) for layer, each in enumerate(medians)]
 
     def _shares(self, axis: Axis, expected: str) -> dict[int, torch.Tensor]:
         """What dose 1 adds, by layer, in units of that layer's median. The squared lengths add up to 1."""

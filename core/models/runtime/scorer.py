@@ -64,8 +64,8 @@ class Context:
 class Reader:
     def __init__(self, network: Network, tokenizer: Any, model: str) -> None:
         self.network, self.tokenizer, self.model = network, tokenizer, model
-        self.steering = PushVectors(network, tokenizer, model)
         self.histories = Histories(network, model)
+        self.steering = PushVectors(network, tokenizer, model, self.histories)
         self._prefixes: OrderedDict[tuple[Push, bool, Lora | None, tuple[str, ...]], Context] = OrderedDict()
         self._controls = [
             token for token in tokenizer.get_added_vocab() if token[0] + token[-1] in ("<>", "[]")

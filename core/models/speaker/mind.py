@@ -31,6 +31,10 @@ class Mind(MoveWriter[ScriptPage]):
         super().__init__(decoder)
         self._frames = script_frames(self._reader)
 
+    def prepare(self) -> None:
+        super().prepare()
+        self._reader.histories.after(self._reader.parts([self._frames.before_scene]))
+
     def _page(self, cue: Cue) -> ScriptPage:
         return ScriptPage(cue, self._decoder, self._frames)
 

@@ -62,7 +62,13 @@ class MoodReader:
     @cached_property
     def bars(self) -> LogProbs:
         """The level that each mood's words are measured from."""
-        usual = np.mean([self._logprobs(line, NO_PUSH) for line in FLAT_LINES], axis=0)
+        prompts = [part for line in FLAT_LINES for part in mood_prompt(self._reader, line)]
+
+        def measure() -> list[float]:
+            return np.mean([self._logprobs(line, NO_PUSH) for line in FLAT_LINES], axis=0).tolist()
+
+        on = [*self._reader.parts(prompts), *self._tokens]
+        usual = np.array(self._reader.histories.measured(on, measure), dtype=np.float32)
         usual[0] -= NEUTRAL_MARGIN
         return usual
 

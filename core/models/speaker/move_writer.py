@@ -29,6 +29,10 @@ class MoveWriter(ABC, Generic[OwnPage]):
         self._decoder, self._reader = decoder, decoder.reader
         self.moods = MoodReader(self._reader)
 
+    def prepare(self) -> None:
+        """Read and measure what is the same for every scene. The engine stores it for later starts."""
+        _ = self._reader.steering.medians, self.moods.bars
+
     def speak(self, cue: Cue) -> Generator[SpeakerEvent, None, Move]:
         page = self._page(cue)
         if cue.line is None:

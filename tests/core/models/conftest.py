@@ -30,6 +30,7 @@ def unrounded():
             patch.setattr(graph._Builder, "_quantized", multiply)
             reader = open_reader(str(model), adapted=True)
         assert isinstance(reader.network, Engine)
+        reader.histories._name += " unrounded"
         return reader
 
     return opened

@@ -20,12 +20,15 @@ from core.base.resources import GB, require_disk
 from core.models.runtime.engine.checkpoint import BLOCK, LINEARS, Checkpoint
 from core.models.runtime.engine.quantize import quantize
 
-FORMAT = 2
+FORMAT = 3
 """Raise it when the files would come out differently."""
 HEAD = "head"
 FULL_BITS, EARLY_LAYERS = 8, 4
 """The head, the keys and values, and the down projections of the first layers always keep eight bits.
 They are an eighth of SmolLM3's weights, and at four bits they cause four fifths of the error."""
+LONG_BLOCK, IN_LONG_BLOCKS = 128, ("gate", "up")
+"""At four bits, blocks this long are multiplied about twice as fast. These linears are half of the weights,
+and they lose little by it."""
 
 
 @dataclass(frozen=True)
@@ -38,14 +41,15 @@ class Matrix:
     bits: int
     file: str
     offset: int
+    block: int = BLOCK
 
     @property
     def blocks(self) -> int:
-        return self.outputs * self.inputs // BLOCK
+        return self.outputs * self.inputs // self.block
 
     @property
     def scales_offset(self) -> int:
-        return self.offset + self.blocks * BLOCK * self.bits // 8
+        return self.offset + self.blocks * self.block * self.bits // 8
 
     @property
     def end(self) -> int:
@@ -84,7 +88,8 @@ class Conversion:
                 with replacing(self.folder / name) as draft, draft.open("wb") as file:
                     for matrix in matrices:
                         parts = [
-                            quantize(self.checkpoint.weight(each), matrix.bits) for each in matrix.sources
+                            quantize(self.checkpoint.weight(each), matrix.bits, matrix.block)
+                            for each in matrix.sources
                         ]
                         for same_kind in zip(*parts, strict=True):
                             file.write(torch.cat(same_kind).numpy())
@@ -100,7 +105,9 @@ def _matrices(checkpoint: Checkpoint, bits: int) -> dict[str, Matrix]:
             sources = tuple(f"model.layers.{number}.{name}" for name in names)
             is_sensitive = linear == "kv" or (linear == "down" and number < EARLY_LAYERS)
             own_bits = FULL_BITS if is_sensitive else bits
-            matrix = Matrix(sources, *sizes.stacked(linear), own_bits, f"layer-{number}.bin", offset)
+            is_long = own_bits < FULL_BITS and linear in IN_LONG_BLOCKS and not sizes.hidden % LONG_BLOCK
+            block = LONG_BLOCK if is_long else BLOCK
+            matrix = Matrix(sources, *sizes.stacked(linear), own_bits, f"layer-{number}.bin", offset, block)
             matrices[f"{number}.{linear}"], offset = matrix, matrix.end
     head = Matrix((checkpoint.head,), sizes.hidden, sizes.vocabulary, FULL_BITS, "head.bin", 0)
     return matrices | {HEAD: head}

@@ -23,7 +23,7 @@ from typing import Any
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
-from core.models.runtime.engine.checkpoint import BLOCK, NORMS
+from core.models.runtime.engine.checkpoint import NORMS
 from core.models.runtime.engine.convert import HEAD, Conversion
 
 CONTRIB = "com.microsoft"
@@ -119,12 +119,12 @@ class _Builder:
 
     def _quantized(self, name: str, inputs: str, output: str) -> str:
         matrix = self._conversion.matrices[name]
-        rows = [matrix.outputs, matrix.inputs // BLOCK]
+        rows = [matrix.outputs, matrix.inputs // matrix.block]
         for part, kind, shape, start, end in (
             (
                 "bytes",
                 TensorProto.UINT8,
-                [*rows, BLOCK * matrix.bits // 8],
+                [*rows, matrix.block * matrix.bits // 8],
                 matrix.offset,
                 matrix.scales_offset,
             ),
@@ -144,7 +144,7 @@ class _Builder:
             K=matrix.inputs,
             N=matrix.outputs,
             bits=matrix.bits,
-            block_size=BLOCK,
+            block_size=matrix.block,
             accuracy_level=INT8_SUMS,
         )
 

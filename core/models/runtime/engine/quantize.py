@@ -4,18 +4,20 @@ import torch
 
 from core.models.runtime.engine.checkpoint import BLOCK
 
-BLOCKS_AT_ONCE = 4096
-"""So many blocks stay in the processor's cache while their scales are tried."""
+WEIGHTS_AT_ONCE = 2**17
+"""So many stay in the processor's cache while their scales are tried."""
 STRETCHES = {4: (0.88, 0.94, 1.0, 1.06, 1.12), 8: (1.0,)}
 """By bits: the scales that are tried for a block, as multiples of the one that just holds its peak."""
 
 
-def quantize(weight: torch.Tensor, bits: int) -> tuple[torch.Tensor, torch.Tensor]:
+def quantize(weight: torch.Tensor, bits: int, block: int = BLOCK) -> tuple[torch.Tensor, torch.Tensor]:
     """From [outputs, inputs], the packed bytes of each block, and its float32 scale.
 
     A weight is then (its stored number - 2^(bits - 1)) × its block's scale.
     """
-    parts = [_rounded(each.float(), bits) for each in weight.reshape(-1, BLOCK).split(BLOCKS_AT_ONCE)]
+    parts = [
+        _rounded(each.float(), bits) for each in weight.reshape(-1, block).split(WEIGHTS_AT_ONCE // block)
+    ]
     return torch.cat([packed for packed, _ in parts]), torch.cat([scales for _, scales in parts])
 
 

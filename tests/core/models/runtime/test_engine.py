@@ -105,12 +105,12 @@ def test_rounding_keeps_the_real_model_s_odds_doses_and_columns(both, tiny_decod
     assert rounded.steering.hashes([Neuron(12, 7, 1)]) == plain.steering.hashes([Neuron(12, 7, 1)])
 
 
-@pytest.mark.parametrize(("bits", "most"), [(4, 0.085), (8, 0.006)])
-def test_rounded_weights_are_near_the_originals(bits, most):
+@pytest.mark.parametrize(("bits", "block", "most"), [(4, BLOCK, 0.085), (4, 128, 0.105), (8, BLOCK, 0.006)])
+def test_rounded_weights_are_near_the_originals(bits, block, most):
     weight = torch.randn(64, 96, generator=torch.Generator().manual_seed(0))
     weight[0] = 0
-    packed, scales = quantize(weight, bits)
-    levels = packed if bits == 8 else torch.stack([packed & 15, packed >> 4], -1).view(-1, BLOCK)
+    packed, scales = quantize(weight, bits, block)
+    levels = packed if bits == 8 else torch.stack([packed & 15, packed >> 4], -1).view(-1, block)
     back = ((levels.float() - 2 ** (bits - 1)) * scales[:, None]).view_as(weight)
     assert (back - weight).norm() / weight.norm() < most
 

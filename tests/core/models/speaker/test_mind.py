@@ -132,3 +132,11 @@ def test_an_action_needs_a_reason(mind, drain):
     assert () in usual and not {each.kind for some in usual for each in some} & (ERRANDS | TRAVELS)
     assert (leave,) in acts(line="I have to go.", note="try to leave")
     assert all(acts(line=""))
+
+
+def test_a_later_start_reads_and_measures_nothing_that_every_scene_shares(fresh, tiny_decoder, monkeypatch):
+    (first := fresh()).prepare()
+    monkeypatch.setattr(tiny_decoder.reader.network, "_run", None)
+    (later := fresh()).prepare()
+    np.testing.assert_array_equal(later.moods.bars, first.moods.bars)
+    assert later._reader.steering.medians == first._reader.steering.medians

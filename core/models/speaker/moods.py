@@ -1,6 +1,6 @@
 """How the model hears a line: the mood in which it was said, and the mood that it stirs in a listener."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -34,6 +34,7 @@ FLAT_LINES = (
 )
 """Lines with no feeling in them, which show how likely each word is anyway."""
 SILENCE = "..."
+SOUNDS = " she said. She sounded very"
 STIRS = " she said. He felt very"
 """All that is read under a listener's push. The line itself is still in the cache, as the speaker read it."""
 
@@ -44,7 +45,7 @@ def quoted(reader: Reader, line: str) -> str:
 
 
 def mood_prompt(reader: Reader, line: str) -> Prompt:
-    return [quoted(reader, line), " she said. She sounded very"]
+    return [quoted(reader, line), SOUNDS]
 
 
 def mood_tokens(reader: Reader) -> list[list[int]]:
@@ -63,16 +64,25 @@ class MoodReader:
     def stirred(self, line: str, push: Push, listeners: Sequence[Push]) -> list[dict[str, float]]:
         """The same for each listener's push, of a line that was said under `push`."""
         read = {each: self._felt(line, push, each) for each in dict.fromkeys(listeners)}
-        return [_ranked(read[each], self._listeners_bars) for each in listeners]
+        return [_ranked(read[each], self.listeners_bars) for each in listeners]
 
     @cached_property
     def bars(self) -> LogProbs:
         """The level that each mood's words are measured from."""
-        return _usual([self._logprobs(line, NO_PUSH) for line in FLAT_LINES])
+        return self._usual(SOUNDS, lambda line: self._logprobs(line, NO_PUSH))
 
     @cached_property
-    def _listeners_bars(self) -> LogProbs:
-        return _usual([self._felt(line, NO_PUSH, NO_PUSH) for line in FLAT_LINES])
+    def listeners_bars(self) -> LogProbs:
+        return self._usual(STIRS, lambda line: self._felt(line, NO_PUSH, NO_PUSH))
+
+    def _usual(self, question: str, read: Callable[[str], LogProbs]) -> LogProbs:
+        def measure() -> list[float]:
+            return np.mean([read(line) for line in FLAT_LINES], axis=0).tolist()
+
+        on = [*self._reader.parts([*FLAT_LINES, question]), *self._tokens]
+        usual = np.array(self._reader.histories.measured(on, measure), dtype=np.float32)
+        usual[0] -= NEUTRAL_MARGIN
+        return usual
 
     def _logprobs(self, line: str, push: Push) -> LogProbs:
         return self._by_mood(self._reader.read(mood_prompt(self._reader, line), push))
@@ -84,12 +94,6 @@ class MoodReader:
 
     def _by_mood(self, context: Context) -> LogProbs:
         return np.array([context.logprobs[0][tokens].mean() for tokens in self._tokens])
-
-
-def _usual(flat: Sequence[LogProbs]) -> LogProbs:
-    usual = np.mean(flat, axis=0)
-    usual[0] -= NEUTRAL_MARGIN
-    return usual
 
 
 def _ranked(logprobs: LogProbs, bars: LogProbs) -> dict[str, float]:

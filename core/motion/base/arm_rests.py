@@ -18,7 +18,6 @@ from core.motion.solve.arms.obstacles import ONE_FRAME, arms_overlap, at_rest
 from core.motion.tracks.arm_goals import Aim, Angles, Folded, Touch
 from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.key_blending import Phrase
-from core.motion.verbs.seat_fit import on_thigh
 from core.motion.verbs.stances import FIST_UNDER_CHIN_M
 from core.world.curves import TICKS_PER_S
 
@@ -138,11 +137,7 @@ def _possible(now: Situation, start: float) -> dict[str, Arms]:
         name: arms for name in names if (arms := _fitting(sheet.body, name, _hand(now, name))) is not None
     }
     if sheet.base.crossing:
-        top = sheet.base.crossing.side
-        return {
-            **rests,
-            "hanging": {OTHER[top]: Angles(14, 15, -38, 62, -30, 5), top: on_thigh(sheet.body, top)},
-        }
+        return rests
     return rests | ({"on_table": arms} if (arms := _on_table(now, tick)) else {})
 
 

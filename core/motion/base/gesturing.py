@@ -78,7 +78,11 @@ def gesture(now: Situation) -> None:
 def shrug(now: Situation, tick: float, both: bool) -> None:
     """A listener's hand turns out, low down."""
     stroke = Stroke(tick, "turn_out", 1, both)
-    if tick > 2 * SOONEST_TICKS and now.sheet.base.noted(tick + LINGER_TICKS)["arms"] == "hanging":
+    if (
+        tick > 2 * SOONEST_TICKS
+        and now.standing.all()
+        and now.sheet.base.noted(tick + LINGER_TICKS)["arms"] == "hanging"
+    ):
         for side in (
             each for each in SIGN if (both or each == now.manner.hand) and _is_free(now, each, stroke)
         ):
@@ -104,6 +108,7 @@ def _strokes(now: Situation, called: dict[Word, str], last: float, rng: np.rando
             name = usual
         repeats = not name and bool(strokes) and strokes[-1].name not in ("me", "deny") and rng.random() < 0.5
         name = strokes[-1].name if repeats else name or usual
+        name = "offer" if name == "turn_out" and not now.standing.all() else name
         size = manner.reach * rng.uniform(0.8, 1.1) * (1.15 if word.text.endswith("!") else 1)
         both = two_handed < manner.both_hands * STROKES[name].get("both", 1)
         item = sum(each.name == "list" for each in strokes) if is_item else 0
@@ -206,7 +211,7 @@ def _phrase(now: Situation, side: str, strokes: list[Stroke], leads: bool) -> No
 
 
 def _lean_into(now: Situation, side: str, strokes: list[Stroke], end: float) -> None:
-    """The whole body goes with a phrase, and takes a new attitude for each new stroke. So does the idle arm."""
+    """The whole body goes with a phrase, and takes a new attitude for each new stroke."""
     rng, size = now.sheet.random(f"lean {strokes[0].tick:.0f}"), min(now.manner.emphasis, 1.15)
     takes, lean = LEAN_TICKS / now.manner.tempo**0.5, attitude()
     for stroke in (each for each in strokes if not each.repeats):

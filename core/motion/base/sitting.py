@@ -15,10 +15,12 @@ from core.motion.solve.legs.crossing import cross_leg
 from core.motion.solve.legs.feet import place_foot
 from core.motion.solve.legs.ik import solve_leg
 from core.motion.solve.trunk import SPINE_SHARES
+from core.motion.tracks.arm_goals import Angles
 from core.motion.tracks.base_tracks import CHEST, PELVIS, Crossing, attitude
 from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.pose_buffer import Pose
+from core.motion.verbs.seat_fit import on_thigh
 from core.world.curves import TICKS_PER_S, Curve
 
 LEANS = {
@@ -34,6 +36,7 @@ ROOM_M = 0.03
 CROSSINGS = np.radians(list(product(range(20, 36, 2), (30, 36, 42), (0, 10), (10, 18, 26))))
 """The angles that are tried, as in `Crossing`. Thick thighs manage none of them."""
 ON_THE_WAY = np.linspace(0.15, 1, 8)
+LAP, LAP_TICKS = Angles(6, 12, -44, 74, -20, 10), 10
 GRAZE_M = 0.005
 
 
@@ -66,8 +69,12 @@ def sit(now: Situation) -> None:
             base.seat.first = base.seat.last = _lean(sheet, name, at)
         now.keep(start, "seat", name, due)
         tick = max(due, start, 0)
-        if tick + CHANGE_TICKS < min(end, now.ends) and not now.still.any():
-            may_cross = is_settled.all() and not any(each.any() for each in now.arms_busy.values())
+        if tick + CROSS_TICKS < min(end, now.ends) and not (
+            now.still.any() or (now.speaks and name == "crossed")
+        ):
+            may_cross = (
+                is_settled.all() and not now.speaks and not any(each.any() for each in now.arms_busy.values())
+            )
             later = choose(
                 rng,
                 manner.seats,
@@ -92,6 +99,26 @@ def sit(now: Situation) -> None:
         if end < np.inf:
             base.seat.go(end + CHANGE_TICKS / 2, 1, LEANS["upright"])
             base.note(end, seat="upright")
+    if base.crossing:
+        _hand_to_lap(now, base.crossing)
+
+
+def _hand_to_lap(now: Situation, crossing: Crossing) -> None:
+    """The thigh that it lay on is under the other."""
+    side, arms = OTHER[crossing.side], now.sheet.footwork.arms
+    for start, end in now.windows(crossing.share.at(now.ticks) > 0):
+        first, last = max(start, -1000), min(end, now.ticks[-1] + CROSS_TICKS)
+        thigh, later = (
+            on_thigh(now.sheet.body, side),
+            [key for key in arms[side] if key[0] > last + LAP_TICKS],
+        )
+        arms[side] = [
+            (first - 2, thigh),
+            (first + LAP_TICKS, LAP),
+            (last - 6, LAP),
+            (last + LAP_TICKS / 2, thigh),
+            *later,
+        ]
 
 
 def _seated(sheet: GoalTracks, tick: float, frames: int, lean: Array) -> Pose:

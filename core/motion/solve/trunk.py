@@ -137,13 +137,13 @@ def _base(sheet: GoalTracks, ticks: Array, down: Array, lying: Array, going: Arr
     accents = base.accents.at(ticks) * lively[:, None]
     attitude = small + (accents + base.bearing.at(ticks)) * (1 - 0.6 * np.minimum(going, 1))[:, None]
     attitude[:, : base_tracks.PELVIS.stop] *= ((1 - down) * free)[:, None]
-    attitude[:, base_tracks.CHEST] *= (UNDER_BEATS + (1 - UNDER_BEATS) * free)[:, None]
+    attitude[:, base_tracks.CHEST.start :] *= (UNDER_BEATS + (1 - UNDER_BEATS) * free)[:, None]
     for nod in (attitude[:, base_tracks.PELVIS.start], attitude[:, base_tracks.CHEST.start]):
         nod[nod < 0] = FURTHEST_BACK * np.tanh(nod[nod < 0] / FURTHEST_BACK)
     attitude += (
         base.stance.at(ticks) * ((1 - down) * free)[:, None] + base.seat.at(ticks) * (perched * free)[:, None]
     )
-    return attitude * (1 - lying)[:, None]
+    return attitude * ((1 - lying) * (1 - (1 - UNDER_BEATS) * np.clip(down - perched, 0, 1)))[:, None]
 
 
 def _ride_the_gait(carriage: Carriage, sheet: GoalTracks, ticks: Array) -> None:

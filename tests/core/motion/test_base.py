@@ -197,3 +197,7 @@ def test_a_style_gives_back_the_moods_that_it_was_mixed_from():
     found = moods_of(mixed_style({"sad": 0.5, "angry": 0.3}))
     assert found == pytest.approx({"sad": 0.5, "angry": 0.3}, abs=0.03)
     assert moods_of({"lift_cm": 15}) == {}
+
+
+def test_a_thick_arm_that_is_twisted_is_kept_out_of_the_ribs():
+    say(cast("smith", "maya"), "Well.", "smith", program="sleepy at 0.8\ngesture name=cross_arms")

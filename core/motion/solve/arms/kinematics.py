@@ -101,6 +101,8 @@ class Reach:
     elbow: Array
     wrist: Array
     palm: Array
+    twist: Array
+    """Of the upper arm, in radians."""
 
 
 def strain(angles: Array, reach: Reach) -> Array:
@@ -136,11 +138,15 @@ class Arm:
         shoulder = self.collar_at + collar @ self.collarbone
         elbow = shoulder - self.upper * upper[..., 2]
         wrist = elbow - self.lower * lower[..., 2]
-        return Reach(collar, upper, lower, hand, shoulder, elbow, wrist, wrist + hand @ self.palm)
+        return Reach(
+            collar, upper, lower, hand, shoulder, elbow, wrist, wrist + hand @ self.palm, angles[..., TWIST]
+        )
 
     def capsules(self, reach: Reach) -> Array:
         """[..., 3, 2, 3]: the ends of the upper arm, the forearm and the hand."""
-        places, turns = (reach.shoulder, reach.elbow, reach.wrist), (reach.upper, reach.lower, reach.hand)
+        # The upper arm's capsule rides on the higher of its two bones, which takes only part of the twist.
+        higher = reach.upper @ about_z(-UPPER_TWIST_SHARE * reach.twist)
+        places, turns = (reach.shoulder, reach.elbow, reach.wrist), (higher, reach.lower, reach.hand)
         parts = zip(places, turns, self._ends, strict=True)
         return np.stack([place[..., None, :] + ends @ inverse(turn) for place, turn, ends in parts], axis=-3)
 

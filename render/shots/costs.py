@@ -18,7 +18,7 @@ FACE_LOST, FAR_SIDE, JUMP, APPEARS, HIDDEN, CROPPED = 14.0, 5.0, 9.0, 30.0, 3.0,
 SEEN_DEG = (68.0, 88.0)
 """A face that is turned from the camera by the first is seen whole, and by the second is lost."""
 PROFILE_DEG = 12.0
-"""A shot of two or more is not about one face, and makes do with a profile."""
+"""A wide shot is not about the face, and makes do with a profile. So does a two-shot, to save a cut."""
 BEST_DEG = {"wide": 35.0, "two_shot": 50.0, "over_shoulder": 20.0, "medium": 28.0}
 CLOSE_DEG = 24.0
 JUMP_DEG, WIDE_JUMP_DEG, JUMP_SCALE = 30.0, 45.0, 1.5
@@ -74,7 +74,8 @@ class Trial:
         is_aside = self.wish.kind == "insert" or (self.wish.kind == "reaction" and self.wish.people[0] != who)
         if is_aside or not speaking.any() or not self.blocking.is_in[who].any():
             return np.zeros(len(setups.lenses))
-        seen_deg = np.add(SEEN_DEG, PROFILE_DEG * (self.wish.kind in ("wide", "two_shot")))
+        makes_do = self.wish.kind == "wide" or (self.wish.kind == "two_shot" and not self.cuts)
+        seen_deg = np.add(SEEN_DEG, PROFILE_DEG * makes_do)
         lost = np.maximum(np.interp(self._turned_deg(setups, who), seen_deg, (0, 1)), covered)
         return np.asarray(lost[:, speaking].sum(axis=1) / max(speaking.sum(), 3))
 

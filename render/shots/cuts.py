@@ -23,7 +23,7 @@ LONG_S, BUILDING_S = 7.0, 4.2
 """A passage that is cut in two, and one that is if its line is strong."""
 SEEN_S, SPARED, STEP_FRAMES = 0.7, 0.3, 3
 """A reaction is shown for at least the first, and may take at most this share of a line."""
-BYSTANDER = 0.65
+BYSTANDER = 0.5
 """How much the reaction of someone who is not spoken to counts."""
 UNSEEN = 4.0
 """What it costs to miss a walk that matters."""

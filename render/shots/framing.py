@@ -48,8 +48,8 @@ LOOKING_ROOM = 0.3
 """A face is put this far from the middle, away from where it looks."""
 NEAREST_M, HAND_M, TRACKED_M = 0.55, 0.11, 1.5
 MOST_MOMENTS = 16
-ARC_S = 2.0
-"""How long a camera takes to arc across the axis."""
+ARC_S = (1.4, 2.0)
+"""The least and the most that a camera takes to arc across the axis."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,9 +156,10 @@ def frame(blocking: Blocking, wish: Wish, first: int, end: int, aspect: float) -
         costs += 4 * np.maximum(off_middle - 0.42, 0)
     slopes = np.abs(x - across[:, None]) / (away[:, None] - z)
     aspects = np.minimum(slopes.max(axis=1) / lenses / 0.92, aspect)
+    arc_frames = float(np.clip(end - first - 1, *np.multiply(ARC_S, blocking.fps)))
     targets, arcing = (
         places - back * distance[:, None],
-        1 - ease(np.arange(end - first) / blocking.fps / ARC_S),
+        1 - ease(np.arange(end - first) / arc_frames),
     )
     return Setups(places, targets, lenses, costs, drift, travels, aspects, 0 * costs, arcing)
 

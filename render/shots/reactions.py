@@ -17,7 +17,7 @@ FACE_COMES, FACE_GOES = 0.3, 0.55
 SHAKE, BOW = np.radians([55, 25])
 """How far the head turns to and fro in a second, and how far it tips in a moment."""
 START_M, HAND_M = 0.14, 0.45
-"""How far in a moment the head moves over the feet, and a hand rises."""
+"""How far in a moment the head moves over the feet, and a hand rises to the face."""
 SETTLES_S = 0.35
 MOMENT_S, LASTS_S = 0.5, 0.6
 """A face must last for the second to be read, and a sudden movement counts for as long."""
@@ -43,6 +43,10 @@ def reaction(figure: Figure, is_directed: bool = False) -> Array:
     shake = (lately(turned, clip.fps) - length(lately(figure.ahead, clip.fps))) / SHAKE
     bow = np.abs(lately(np.arcsin(np.clip(figure.ahead[:, 2], -1, 1)))) / BOW
     over_feet = ((figure.head - clip.path * [1, 1, 0])[:, None] @ about_z(clip.path[:, 2]))[:, 0]
-    start, hand = length(lately(over_feet)) / START_M, lately(figure.hands[..., 2]).max(axis=1) / HAND_M
+    by_the_face = length(figure.hands - figure.head[:, None]) < 2.5 * figure.radius
+    start, hand = (
+        length(lately(over_feet)) / START_M,
+        (lately(figure.hands[..., 2]) * by_the_face).max(axis=1) / HAND_M,
+    )
     sudden = maximum_filter1d(np.max([shake, bow, start / scale, hand / scale], axis=0), lasts)
     return np.asarray(np.hypot(np.maximum(face, 0), sudden))

@@ -10,14 +10,13 @@ from scipy.interpolate import PchipInterpolator
 
 from core.body.rotations import angle_between, length
 from core.body.skeleton import INDEX, NECK, SIGN, Array, descendants
+from core.motion.base.gesturing import PEAK_S
 from core.world.curves import cover
 from core.world.performance import Performance
 from grammars.vocabulary import VERBS
 from render.voices.recording import Recording
 from render.voices.retime import mixed, turned
 
-PEAK_S = 0.1
-"""A take's strokes and nods peak this long after the start of a stressed word."""
 RATES = (0.2, 2.4)
 """The slowest and the fastest that a gesture is played in order to land."""
 YIELDS_S = 0.3

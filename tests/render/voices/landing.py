@@ -9,10 +9,10 @@ from scipy.ndimage import uniform_filter1d
 from scipy.signal import butter, find_peaks, sosfiltfilt
 
 from core.body.rotations import angle_between, inverse, to_angles
+from core.motion.base.gesturing import PEAK_S
 from core.motion.compiler import compile_program
 from core.program.syntax.parse import read_program
 from core.world.speech import estimate_speech
-from render.voices.accents import PEAK_S
 from render.voices.dubbing import Dubbing
 from render.voices.recording import RATE
 

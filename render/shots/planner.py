@@ -3,11 +3,13 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
 from core.body.rotations import length, unit
 from core.body.skeleton import Array
+from core.world.curves import ease
 from core.world.performance import Performance
 from render.shots.axis import may_cut
 from render.shots.blocking import Blocking
@@ -30,6 +32,8 @@ SETTLED_S, HASTE = 3.0, 2.5
 """A cut away from a shot that has run for less than the first costs up to the second."""
 ROAMS = 0.12
 """A shot that runs on pans with a head that moves by more than this share of the picture's height."""
+DOLLIES_M, DOLLY_WAYS = (0.25, 0.5, 0.8), ((0, 0, 1), (0, 1, 0), (1, 0, 0), (-1, 0, 0))
+"""How far a camera gets out of someone's way, and where: back, up, right or left."""
 BACKING_M = 0.25
 
 
@@ -88,11 +92,7 @@ class _Planner:
         scrap = self._least if self._closes else SCRAP_S * self._move.fps * bool(owed)
         if before and end - owed < scrap and not self._move.shot:
             owed = end
-        if (
-            before
-            and owed
-            and self._can_hold(held := self._following(_held(before, 0, owed, self._blocking.pair)))
-        ):
+        if before and owed and (held := self._run_on(before, owed)):
             shots.append(before := held)
         first = shots[-1].end if shots else 0
         if first == end:
@@ -163,6 +163,15 @@ class _Planner:
         staleness = 3.0 * (shot.held > STALE_S * self._move.fps)
         _, costs, lost = replace(trial, cuts=False).ranked(Setups.of(shot))
         return _Choice(shot, wish.cost + staleness + float(costs[0]), float(lost[0]))
+
+    def _run_on(self, before: Shot, frames: int) -> Shot | None:
+        """The last move's shot for so many frames more. It dollies aside if someone would walk into it."""
+        shot = self._following(_held(before, 0, frames, self._blocking.pair))
+        places, axes = shot.poses()
+        eased = ease(np.arange(frames) / max(frames - 1, 1))[:, None]
+        asides = (metres * axes[0] @ way for metres in DOLLIES_M for way in DOLLY_WAYS)
+        dollied = (replace(shot, places=_points(places + eased * aside)) for aside in asides)
+        return next(filter(self._can_hold, chain([shot], dollied)), None)
 
     def _following(self, shot: Shot) -> Shot:
         """A close shot that has to run on pans with someone who gets up or sets off."""

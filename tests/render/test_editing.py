@@ -154,3 +154,12 @@ def test_whoever_is_spoken_to_or_leaves_under_a_line_is_kept_in_view(talk, who, 
     ]
     for each in ("c0", who):
         assert None not in pixels(move, shots, each, "face", walking)
+
+
+def test_a_shot_that_must_run_on_gets_out_of_a_walkers_way():
+    brief, walk = played(world(stage="empty"), "c1 c0 say|No.", "c0 c1 walk distance=0.7")
+    in_the_way = tuple(walk.clips["c0"].posed.spot("face")[18] + 0.2 * Figure(walk.clips["c0"]).ahead[18])
+    before = replace(plan_move(brief)[-1], places=(in_the_way,))
+    held = plan_move(walk, before)[0]
+    assert held.continues and held.held + held.frames >= 36 and held.places[0] != held.places[-1]
+    assert not touching(walk, np.concatenate([shot.track()[0] for shot in plan_move(walk, before)]))

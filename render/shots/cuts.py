@@ -56,6 +56,8 @@ class Wish:
     """The frames that it is framed for, if not all of its own."""
     face: float = 1.0
     """How much it needs the speaker's face."""
+    hands: bool = True
+    """Whether the mover's raised hands must be in the picture."""
 
     def within(self, first: int, end: int) -> tuple[int, int]:
         start, stop = self.during or (first, end)
@@ -166,7 +168,7 @@ class Story:
         costs = {"over_shoulder": 0.7, "medium": 1.0, "two_shot": 1.1, "close_up": 2.2} | {manner: 0.0}
         is_later = first > 0 and self._blocking.speaking[first - 1] and not self._establishing[first - 1]
         is_building = self._blocking.speaking[end:].sum() >= self._least / 2
-        if self._gestures(now):
+        if self.gestures(now):
             costs |= {"close_up": 5.0, "medium": min(costs["medium"], 0.0 if self._reaches_up(now) else 0.7)}
         elif (self._strength(now) >= (FIERCE if self._hands_show(now) else STRONG) and not is_building) or (
             is_later and end - first < 3 * self._least
@@ -227,7 +229,7 @@ class Story:
                     continue
                 now, lost = slice(start, stop), speaking[start:stop].sum()
                 is_wanted = (self._active | self._establishing)[now].any() or start < begun + least / 2
-                if not is_wanted and lost <= SPARED * speaking.sum() and not self._gestures(now):
+                if not is_wanted and lost <= SPARED * speaking.sum() and not self.gestures(now):
                     yield start, stop
 
     def _handling(self) -> list[tuple[int, int, Wish]]:
@@ -270,7 +272,7 @@ class Story:
         is_active = self._active[now].any() or (first, end) in self._asides
         for cut in (each.start for each in self._move.spans if each.verb == "express" and not is_active):
             fits = first + self._least <= cut <= end - self._least
-            if fits and self._gestures(slice(first, cut)) and not self._gestures(slice(cut, end)):
+            if fits and self.gestures(slice(first, cut)) and not self.gestures(slice(cut, end)):
                 return [(first, cut), (cut, end)]
         if not speech or is_active or end - first < limit_s * self._move.fps:
             return [(first, end)]
@@ -290,7 +292,7 @@ class Story:
         line = self._move.speech.line.rstrip("\"'”’ ") if self._move.speech else ""
         return 0.7 * float(np.quantile(face, 0.6)) + 0.3 * ("!" in line or line.endswith(("…", "...", "—")))
 
-    def _gestures(self, now: slice) -> bool:
+    def gestures(self, now: slice) -> bool:
         """Whether a beat has the hands do something that a close-up would miss."""
         frames = range(self._move.frames)[now]
         spans = (each for each in self._move.spans if each.verb in _WITH_THE_HANDS)

@@ -234,7 +234,7 @@ def _points(blocking: Blocking, wish: Wish, who: str, moments: Array) -> Array:
     hands = figure.hands[moments] + 0.05 * Z
     hands = (
         np.where(dot(hands - lowest, down)[..., None] < 0, hands, lowest)
-        if who == blocking.move.who
+        if who == blocking.move.who and wish.hands
         else lowest
     )
     shoulders = np.stack([figure.place(f"upperarm01.{side}")[moments] for side in "LR"], axis=1)

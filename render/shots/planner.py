@@ -158,7 +158,9 @@ class _Planner:
         if set(before.people) != set(wish.people) if is_shared else before.people != wish.people:
             return None
         shot = _held(before, trial.first, trial.end, self._blocking.pair)
-        if not self._can_hold(shot) or not holds(self._blocking, wish, shot, self._aspect):
+        # Hands that only talk may stray out of a shot that is already running.
+        needed = replace(wish, hands=self._story.gestures(slice(trial.first, trial.end)))
+        if not self._can_hold(shot) or not holds(self._blocking, needed, shot, self._aspect):
             return None
         staleness = 3.0 * (shot.held > STALE_S * self._move.fps)
         _, costs, lost = replace(trial, cuts=False).ranked(Setups.of(shot))

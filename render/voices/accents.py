@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 from scipy.interpolate import PchipInterpolator
+from scipy.ndimage import maximum_filter1d
 
 from core.body.rotations import angle_between, length
 from core.body.skeleton import INDEX, NECK, SIGN, Array, descendants
@@ -82,7 +83,9 @@ def _freedom(take: Performance, side: str) -> Array:
     )
     hips = clip.posed.place("root")
     moves = length(np.diff(hips, axis=0, prepend=hips[:1])) * take.fps > MOVES_MS
-    is_tied = moves & (angle_between(elbow - shoulder, wrist - elbow) < RAISED)
+    radius = round(YIELDS_S * take.fps)
+    bend = maximum_filter1d(angle_between(elbow - shoulder, wrist - elbow), 3 * radius)
+    is_tied = moves & (bend < RAISED)
     is_tied |= frames < take.carried.get(take.who, 0)
     for span in take.spans:
         if TOUCHED & set(VERBS[span.verb].needs) or span.verb == "reach":
@@ -95,4 +98,4 @@ def _freedom(take: Performance, side: str) -> Array:
         # Someone else may take their hand.
         if goal.other == take.who:
             is_tied |= (frames >= goal.first) & (frames <= goal.last)
-    return 1 - cover(is_tied.astype(float), round(YIELDS_S * take.fps))
+    return 1 - cover(is_tied.astype(float), radius)

@@ -102,7 +102,7 @@ def test_gaze_face_speech_and_a_gesture_go_on_top():
 
 def test_legs_that_would_cross_go_round_each_other(motion, monkeypatch):
     feet = motion.feet.copy()
-    feet[:70, 0, 0] -= 0.2 * np.convolve(1 - motion.planted[:70, 0], np.hanning(7) / 3, "same") ** 4
+    feet[:70, 0, 0] -= 0.31 * np.convolve(1 - motion.planted[:70, 0], np.hanning(7) / 3, "same") ** 4
     library.keep_motion(replace(motion, feet=feet), "crossed")
     kept_apart = play("clip name=crossed")[1].checks["self_contact"]
     monkeypatch.setattr("core.motion.capture.retarget.uncross", lambda *_: None)
@@ -118,7 +118,7 @@ def test_a_glitch_in_the_file_fails_pops(motion):
 
 @pytest.mark.parametrize(
     ("name", "bone", "turn", "slight", "gross"),
-    [("joint_limits", "foot.L", about_x, -52, -80), ("self_contact", "upperarm01.L", about_y, 1, 20)],
+    [("joint_limits", "foot.L", about_x, -52, -80), ("self_contact", "upperarm01.L", about_y, 4, 20)],
 )
 def test_only_captured_frames_get_the_wider_limits(name, bone, turn, slight, gross):
     def passes(degrees, verb):

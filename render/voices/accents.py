@@ -7,17 +7,17 @@ from dataclasses import replace
 
 import numpy as np
 from scipy.interpolate import PchipInterpolator
+from scipy.ndimage import maximum_filter1d
 
 from core.body.rotations import angle_between, length
 from core.body.skeleton import INDEX, NECK, SIGN, Array, descendants
+from core.motion.base.gesturing import PEAK_S
 from core.world.curves import cover
 from core.world.performance import Performance
 from grammars.vocabulary import VERBS
 from render.voices.recording import Recording
 from render.voices.retime import mixed, turned
 
-PEAK_S = 0.1
-"""A take's strokes and nods peak this long after the start of a stressed word."""
 RATES = (0.2, 2.4)
 """The slowest and the fastest that a gesture is played in order to land."""
 YIELDS_S = 0.3
@@ -83,7 +83,9 @@ def _freedom(take: Performance, side: str) -> Array:
     )
     hips = clip.posed.place("root")
     moves = length(np.diff(hips, axis=0, prepend=hips[:1])) * take.fps > MOVES_MS
-    is_tied = moves & (angle_between(elbow - shoulder, wrist - elbow) < RAISED)
+    radius = round(YIELDS_S * take.fps)
+    bend = maximum_filter1d(angle_between(elbow - shoulder, wrist - elbow), 3 * radius)
+    is_tied = moves & (bend < RAISED)
     is_tied |= frames < take.carried.get(take.who, 0)
     for span in take.spans:
         if TOUCHED & set(VERBS[span.verb].needs) or span.verb == "reach":
@@ -96,4 +98,4 @@ def _freedom(take: Performance, side: str) -> Array:
         # Someone else may take their hand.
         if goal.other == take.who:
             is_tied |= (frames >= goal.first) & (frames <= goal.last)
-    return 1 - cover(is_tied.astype(float), round(YIELDS_S * take.fps))
+    return 1 - cover(is_tied.astype(float), radius)

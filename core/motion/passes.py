@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from core.body.skeleton import INDEX, NECK, SIGN, SPINE, Array, descendants
+from core.motion.base.arm_rests import unfolding_ticks
 from core.motion.base.enliven import demeanour_at
 from core.motion.base.sitting import uncrossing_ticks
 from core.motion.base.standing import resume_feet
@@ -50,7 +51,8 @@ class Actor:
         self.transition = Transition(self.sheet, self.presence)
         if uncrossing := uncrossing_ticks(self.sheet):
             self.transition.strays.clear()
-            self.sheet.footwork.free_at = uncrossing
+        footwork = self.sheet.footwork
+        footwork.free_at = max(footwork.free_at, uncrossing, unfolding_ticks(self.sheet))
         self._breath_s = zlib.crc32(who.encode()) % 100 / 25
 
     def keep_facing(self, eyes: Array, ticks: Array) -> None:

@@ -17,7 +17,9 @@ from core.motion.solve.arms.kinematics import from_degrees
 from core.motion.solve.arms.obstacles import ONE_FRAME, arms_overlap, at_rest
 from core.motion.tracks.arm_goals import Aim, Angles, Folded, Touch
 from core.motion.tracks.footwork import OTHER
+from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.key_blending import Phrase
+from core.motion.verbs.postures import ABOVE
 from core.motion.verbs.stances import FIST_UNDER_CHIN_M
 from core.world.curves import TICKS_PER_S
 
@@ -139,6 +141,12 @@ def _possible(now: Situation, start: float) -> dict[str, Arms]:
     if sheet.base.crossing:
         return rests
     return rests | ({"on_table": arms} if (arms := _on_table(now, tick)) else {})
+
+
+def unfolding_ticks(sheet: GoalTracks) -> float:
+    """How long someone who is to get down on the floor waits for their arms."""
+    goes_down = any(beat.verb in ABOVE and "on" not in beat.args for beat in sheet.program.beats)
+    return HASTY_TICKS * (goes_down and sheet.scenery.me.demeanour.arms in TIED)
 
 
 def rest_arms(now: Situation) -> None:

@@ -191,7 +191,9 @@ def _stay_alive(carriage: Carriage, sheet: GoalTracks, ticks: Array, clock_s: fl
     )
     standing = (1 - carriage.down) * (1 - np.maximum(carriage.walking, carriage.running))
     carriage.shift[:, :2] += standing[:, None] * circle
-    carriage.spine[:, [2, 0]] += (carriage.down - carriage.lying)[:, None] * circle / (TRUNK_LEVER_M * scale)
+    carriage.spine[:, [2, 0]] += (
+        ((carriage.down - carriage.lying) * (1.3 - 0.3 * perched))[:, None] * circle / (TRUNK_LEVER_M * scale)
+    )
     carriage.knees_out += np.radians(3.5) * carriage.seated * np.sin(phase) / scale
     carriage.knees_out += np.radians(1.5) * perched * (1 + np.sin(phase)) / scale * (not sheet.base.crossing)
     carriage.spine[:, 1] += np.radians(5) * carriage.lying * np.cos(phase) / scale

@@ -72,7 +72,12 @@ def test_the_shortest_lines_can_be_cut_off(film):
 
 def test_a_held_cup_stays_in_the_hand_at_any_pace(voices):
     takes = conversation(world(), ("neutral\npick_up target=cup", ""), SCRIPT[0], SCRIPT[0])[1:]
-    for move in dubbed(takes, {"c0": Voice(JOHN, 0, 0.5), "c1": Voice(JOHN, 0, 2)})[0]:
+    voiced = dubbed(takes, {"c0": Voice(JOHN, 0, 0.5), "c1": Voice(JOHN, 0, 2)})[0]
+    for take, move in zip(takes, voiced, strict=True):
         (side,) = move.end.people["c0"].holding
-        assert np.ptp(length(move.things["cup"][:, :3] - move.clips["c0"].posed.spot(f"palm.{side}"))) < 0.005
+        was, now = (
+            length(each.things["cup"][:, :3] - each.clips["c0"].posed.spot(f"palm.{side}"))
+            for each in (take, move)
+        )
+        assert was.min() - 0.001 < now.min() and now.max() < was.max() + 0.001
         assert move.speech.end_s < move.seconds

@@ -9,7 +9,7 @@ from core.body.rotations import Z, about_z, length, unit
 from core.body.skeleton import SIGN, Array
 from core.motion.solve.reach_assist import shortfall
 from core.motion.tracks.goal_tracks import GoalTracks
-from core.motion.tracks.paths import route
+from core.motion.tracks.paths import SQUEEZE, route
 from core.motion.tracks.world_view import Refusal
 from core.motion.verbs.travel import arrive, half_width, settling, want_place
 from core.program.schema import Beat
@@ -19,6 +19,8 @@ from core.world.things import Thing
 REACHES_M = (0.44, 0.5, 0.56, 0.62, 0.7, 0.8)
 """How far from what they take someone may stand, the easiest first."""
 STANDING_ROOM_M, REACHING_ROOM_M = 0.27, 0.27
+SWAYING_M = 0.05
+"""Someone who will stay there wants this much more, to shift their weight and to turn."""
 TALKING_M, LOOKING_M = 1.1, 0.75
 EASY_BEARING = math.radians(75)
 BEARINGS, SPOTS_TRIED = 24, 6
@@ -31,8 +33,12 @@ def spot_near(
     what: str,
     front: float | None = None,
     reaches: bool = False,
+    stays: bool = False,
 ) -> Array:
-    """The free spot on rings round a point that is quickest to get to. `front` is a bearing to favour."""
+    """The free spot on rings round a point that is quickest to get to. `front` is a bearing to favour.
+
+    For someone who `stays` there, room comes before nearness.
+    """
     here, obstacles = sheet.footwork.station[:2], sheet.scenery.obstacles
     turns = math.atan2(here[0] - centre[0], centre[1] - here[1]) + np.linspace(
         0, 2 * np.pi, BEARINGS, endpoint=False
@@ -42,7 +48,7 @@ def spot_near(
     cost = (
         length(spots - here)
         + 14 * (np.array(radii) - radii[0])[:, None]
-        + 4 * np.maximum(half_width(sheet.body) - room, 0)
+        + (200 if stays else 4) * np.maximum(half_width(sheet.body) + SWAYING_M * stays - room, 0)
     )
     if front is not None:
         cost += 3 * np.maximum(0.4 - np.cos(turns - front), 0)
@@ -52,9 +58,15 @@ def spot_near(
         + reaches * sheet.body.capsules["thigh.L"].radius
     )
     free &= _on_the_same_side(sheet, spots, centre)
+    width, squeezed = half_width(sheet.body), []
     for spot in spots[free][np.argsort(cost[free])][:SPOTS_TRIED]:
-        if route(obstacles, here, spot, half_width(sheet.body)) is not None:
-            return spot
+        if (points := route(obstacles, here, spot, width)) is not None:
+            rooms = obstacles.clearance(points)
+            if rooms.min() >= min(SQUEEZE * width, rooms[0], rooms[-1]):
+                return spot
+            squeezed.append(spot)
+    if squeezed:
+        return squeezed[0]
     raise Refusal(
         f"there is no way to get near {what}" if free.any() else f"there is no room to stand near {what}"
     )
@@ -141,7 +153,7 @@ def go_to(sheet: GoalTracks, beat: Beat, start: float) -> float:
     found, point = scenery.find(name), scenery.point(name)
     if isinstance(found, str):
         what = scenery.world.people[found].name or name
-        spot = spot_near(sheet, point, [TALKING_M, TALKING_M + 0.4], what)
+        spot = spot_near(sheet, point, [TALKING_M, TALKING_M + 0.4], what, stays=True)
     elif isinstance(found, Thing):
         what, out = (
             found.words,
@@ -149,7 +161,12 @@ def go_to(sheet: GoalTracks, beat: Beat, start: float) -> float:
         )
         is_faced = found.role in ("seat", "door") or found.kind in ("window", "picture", "shelf", "counter")
         spot = spot_near(
-            sheet, point, [out, out + 0.3, out + 0.7], what, scenery.heading(found) if is_faced else None
+            sheet,
+            point,
+            [out, out + 0.3, out + 0.7],
+            what,
+            scenery.heading(found) if is_faced else None,
+            stays=True,
         )
     else:
         what, spot = f"the mark {name}", point[:2]

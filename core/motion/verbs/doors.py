@@ -46,7 +46,7 @@ def enter(sheet: GoalTracks, beat: Beat, start: float) -> float:
             -scenery.me.heading,
         )
     else:
-        spot = spot_near(sheet, point, JOINING_M, beat.args.get("target", "the others"))
+        spot = spot_near(sheet, point, JOINING_M, beat.args.get("target", "the others"), stays=True)
         heading = facing(spot, point)
     end = arrive(sheet, beat, start, spot, heading, "the scene", is_all=True)
     scenery.present = True

@@ -4,10 +4,10 @@ import numpy as np
 
 from core.body.skeleton import Array
 from core.motion.base.arm_rests import rest_arms
-from core.motion.base.feeling import Feeling, faded, renewed, stirred_by
+from core.motion.base.feeling import Feeling, expressed, faded, renewed, stirred_by
 from core.motion.base.gesturing import gesture
 from core.motion.base.glancing import glance
-from core.motion.base.listening import listen, telling_tick
+from core.motion.base.listening import REACTION_TICKS, listen, telling_tick
 from core.motion.base.manner import manner_of
 from core.motion.base.sitting import sit
 from core.motion.base.situation import Situation, Talk
@@ -30,8 +30,11 @@ def enliven(sheet: GoalTracks, ticks: Array, talk: Talk) -> None:
     was, is_heard = me.demeanour, bool(talk.speaker and speech and speech.words)
     own: Feeling = moods_of(sheet.style) if _has_own_style(sheet, talk) else {}
     turning = telling_tick(speech) if speech and is_heard else 0.0
-    if talk.speaker and is_heard:
-        own = renewed(stirred_by(moods_of(talk.speaker.style), sheet.stirred), own)
+    if talk.speaker:
+        seen, since = expressed(talk.speaker.faces)
+        turning = turning if is_heard or not seen else since + REACTION_TICKS
+        theirs = {**seen, **moods_of(talk.speaker.style)} if is_heard else seen
+        own = renewed(stirred_by(theirs, sheet.stirred if is_heard else {}), own)
     feeling = renewed(faded(was.feeling, turning / TICKS_PER_S), own)
     now = Situation(sheet, ticks, talk, was, manner_of(me, feeling), turning)
     base.note(-np.inf, feeling=(0.0, {}))
@@ -42,7 +45,8 @@ def enliven(sheet: GoalTracks, ticks: Array, talk: Talk) -> None:
     sit(now)
     sway(now)
     rest_arms(now)
-    glance(now)
+    if not now.is_alone:
+        glance(now)
     if now.speaks:
         gesture(now)
     elif is_heard:

@@ -50,8 +50,9 @@ def sit(now: Situation) -> None:
     sheet, manner, rng = now.sheet, now.manner, now.sheet.random("seat")
     base, was_crossed = sheet.base, bool(uncrossing_ticks(sheet))
     base.note(-np.inf, seat="upright")
-    if was_crossed and (angles := _crossing(sheet, manner.hand, 0)) is not None:
-        base.crossing = Crossing(manner.hand, angles, Curve(1))
+    if was_crossed:
+        angles = _crossing(sheet, manner.hand, 0)
+        base.crossing = Crossing(manner.hand, CROSSINGS[-1] if angles is None else angles, Curve(1))
     is_settled = now.perched & ~now.trunk_busy
     if base.crossing and not is_settled.all():
         base.crossing.share.key(-1, 1)
@@ -128,7 +129,6 @@ def _seated(sheet: GoalTracks, tick: float, frames: int, lean: Array) -> Pose:
     spine = footwork.spine.at(ticks) + lean[..., CHEST] - lean[..., PELVIS]
     pose.set("root", from_angles(pelvis))
     pose.spread(SPINE, from_angles(spine), SPINE_SHARES)
-    pose.local[:, INDEX[SPINE[3]]] @= about_x(np.radians(sheet.style["spine_curve_deg"]))
     pose.pelvis += footwork.shift.at(ticks)
     for side in SIGN:
         solve_leg(pose, side, place_foot(footwork, side, ticks), footwork.knees_out.at(ticks))
@@ -149,7 +149,9 @@ def _lean(sheet: GoalTracks, name: str, tick: float) -> Array:
     shares = np.linspace(0, 1, 6)[:, None]
     if name == "upright":
         return LEANS[name]
-    depths = _depths(sheet, _seated(sheet, tick, len(shares), shares * LEANS[name]), (*TRUNK[2:], "head"))
+    pose = _seated(sheet, tick, len(shares), shares * LEANS[name])
+    pose.local[:, INDEX[SPINE[3]]] @= about_x(np.radians(sheet.style["spine_curve_deg"]))
+    depths = _depths(sheet, pose, (*TRUNK[2:], "head"))
     return LEANS[name] * shares[depths <= max(-ROOM_M, depths[0])].max()
 
 

@@ -1,7 +1,6 @@
 """Measures how much a listener visibly reacts, from their clip alone."""
 
 import numpy as np
-from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
 from core.body.rotations import about_z, length
 from core.body.skeleton import Array
@@ -34,6 +33,8 @@ def reaction(figure: Figure, is_directed: bool = False) -> Array:
 
     def lately(track: Array, over: int = moment) -> Array:
         return np.asarray(track - track[np.maximum(frames - over, 0)])
+
+    from scipy.ndimage import maximum_filter1d, uniform_filter1d  # Importing `render` must stay quick.
 
     shapes, settled = clip.face[:, _EXPRESSIVE], 0 if is_directed else round(SETTLES_S * clip.fps)
     was, now = shapes[: settled + 1], uniform_filter1d(shapes, lasts, axis=0)

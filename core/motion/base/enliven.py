@@ -43,9 +43,9 @@ def enliven(sheet: GoalTracks, ticks: Array, talk: Talk) -> None:
     _show(now, feeling)
     stand(now)
     sit(now)
-    sway(now)
     rest_arms(now)
-    if not now.is_alone:
+    if now.speaks or not now.is_alone:
+        sway(now)
         glance(now)
     if now.speaks:
         gesture(now)

@@ -86,6 +86,7 @@ def _over(now: Situation, leg: str, tick: float) -> Array:
     """The hips go out over that leg and tip, and the chest tips back the other way."""
     fitted, amount = FIGURES["stance"], now.manner.on_one_leg
     pelvis, chest = (drawn(fitted[f"{part}_tilt_deg"], 0.53) for part in ("pelvis", "chest"))
+    chest *= not now.is_alone
     pose = attitude(
         leg, pelvis=(0, 0, amount * pelvis), chest=(0, 0, amount * chest), head=(0, 0, 0.4 * amount * chest)
     )

@@ -14,8 +14,6 @@ SIZES = {"listen": (1.15, 0.3), "talk": (1.0, 0.6), "sit": (0.7, 0.45)}
 """For the body and for the head, times the captured size. Nods and glances make up the rest."""
 LARGEST = 0.75
 """The largest captured movements are turns to something else, which the beats and the gaze make."""
-ALONE = 0.4
-"""With nobody to answer, a body moves less."""
 HIPS_SHARE = 0.6
 """Changes of leg make up the rest of the hips' movement."""
 
@@ -36,7 +34,7 @@ def _wander(
 ) -> None:
     """Each movement undoes some of those before it, so that the body never strays far."""
     rng, manner = now.sheet.random(f"sway {part}"), now.manner
-    size = manner.restless * (ALONE if now.is_alone else 1) * (0.75 + 0.8 * now.sheet.program.clip.variation)
+    size = manner.restless * (0.75 + 0.8 * now.sheet.program.clip.variation)
     tick = rng.random() * drawn_ticks(fitted["still_s"], rng.random())
     while tick < now.ticks[-1]:
         share, way = rng.random(), rng.normal(size=len(fitted["ways"]))

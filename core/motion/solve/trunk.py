@@ -8,6 +8,7 @@ import numpy as np
 from core.body.collision import TRUNK, segment_distance, touching_distances
 from core.body.rotations import about_x, from_angles, length
 from core.body.skeleton import INDEX, NECK, SIGN, SPINE, Array
+from core.body.wardrobe import wears_skirts
 from core.motion.solve.legs.steering import lead_turns
 from core.motion.tracks import base_tracks, goal_tracks
 from core.motion.tracks.goal_tracks import GoalTracks
@@ -38,6 +39,8 @@ QUIET_SWAY_MS, LEAST_SWAY_MS = 0.016, 0.004
 """The speed of a body's sway when nothing else moves it, and when much does."""
 TRUNK_LEVER_M = 0.2
 """How far a radian of the spine moves the body's joints, on average."""
+SKIRTED_KNEES = np.radians(3.5)
+"""On the floor, someone in a skirt keeps their knees closer."""
 FURTHEST_BACK = np.radians(5.5)
 """However its small movements add up, a body leans no further back than this."""
 UNDER_BEATS = 0.25
@@ -137,7 +140,8 @@ def _base(sheet: GoalTracks, ticks: Array, down: Array, lying: Array, going: Arr
     accents = base.accents.at(ticks) * lively[:, None]
     attitude = small + (accents + base.bearing.at(ticks)) * (1 - 0.6 * np.minimum(going, 1))[:, None]
     attitude[:, : base_tracks.PELVIS.stop] *= ((1 - down) * free)[:, None]
-    attitude[:, base_tracks.CHEST.start :] *= (UNDER_BEATS + (1 - UNDER_BEATS) * free)[:, None]
+    for part in (base_tracks.CHEST, base_tracks.SHRUGS, base_tracks.ELBOWS):
+        attitude[:, part] *= (UNDER_BEATS + (1 - UNDER_BEATS) * free)[:, None]
     for nod in (attitude[:, base_tracks.PELVIS.start], attitude[:, base_tracks.CHEST.start]):
         nod[nod < 0] = FURTHEST_BACK * np.tanh(nod[nod < 0] / FURTHEST_BACK)
     attitude += (
@@ -194,7 +198,8 @@ def _stay_alive(carriage: Carriage, sheet: GoalTracks, ticks: Array, clock_s: fl
     carriage.spine[:, [2, 0]] += (
         ((carriage.down - carriage.lying) * (1.3 - 0.3 * perched))[:, None] * circle / (TRUNK_LEVER_M * scale)
     )
-    carriage.knees_out += np.radians(3.5) * carriage.seated * np.sin(phase) / scale
+    carriage.knees_out += np.radians(3.5) * carriage.seated * sheet.base.free * np.sin(phase) / scale
+    carriage.knees_out -= SKIRTED_KNEES * carriage.seated * wears_skirts(sheet.body.look)
     carriage.knees_out += np.radians(1.5) * perched * (1 + np.sin(phase)) / scale * (not sheet.base.crossing)
     carriage.spine[:, 1] += np.radians(5) * carriage.lying * np.cos(phase) / scale
     carriage.head[:, 1] += np.radians(11) * carriage.lying * np.sin(phase)

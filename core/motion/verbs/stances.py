@@ -31,7 +31,7 @@ TRUNK = {
     "side": (2, {"left": -20, "right": 20, "none": 0}),
 }
 HIPS_SHARE = np.array([0.55, 0.2, 0.0])
-SHRUG = np.radians([19, 4])
+SHRUG = np.radians([38, 8])
 KNEE_STOOP = np.array([*np.radians([30, 0, 0, 34, 0, 0]), 0, 0.03, -0.06])
 """What brings a standing person's hands down to their knees."""
 PELVIS_LIMITS, SHIFT_LIMITS = (

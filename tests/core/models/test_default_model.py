@@ -26,7 +26,7 @@ def test_the_tests_and_their_subprocesses_use_small_whatever_is_on_disk():
         (6, 100, True, True, SMALL, False, "6.0 GB of memory"),
         (16, 100, False, False, SMALL, False, "large is not downloaded"),
         (16, 100, False, True, SMALL, True, "large is not downloaded"),
-        (16, 7, False, True, SMALL, False, "8.3 GB of disk"),
+        (16, 7, False, True, SMALL, False, "8.2 GB of disk"),
     ],
 )
 def test_the_default_follows_the_machine(machine, memory_gb, disk_gb, on_disk, can_ask, profile, offers, why):

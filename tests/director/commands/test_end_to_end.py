@@ -79,4 +79,4 @@ def test_a_two_page_script_goes_to_blender_with_no_line_changed(director):
     frames = "import bpy, os; bpy.ops.wm.open_mainfile(filepath='s.blend'); s = bpy.context.scene\n"
     frames += "print(s.frame_end - s.frame_start + 1, len(bpy.data.armatures), flush=True); os._exit(0)"
     read = subprocess.run([sys.executable, "-c", frames], capture_output=True, text=True, check=True)
-    assert read.stdout.split()[-2:] == [str(sum(move["report"]["frames"] for move in moves)), "3"]
+    assert read.stdout.split()[-2:] == [str(round(24 * max(move["end_s"] for move in moves))), "3"]

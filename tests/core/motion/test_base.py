@@ -204,6 +204,6 @@ def test_a_thick_arm_that_is_twisted_is_kept_out_of_the_ribs():
 
 
 def test_a_pose_for_one_shoulder_leaves_the_other_alone():
-    posed = say(cast(), "Well.", program="pose\n at 10 shoulder.L rot=20,0,0").clips["sam"].posed
+    posed = say(cast(), "Well.", program="pose\n at 10 shoulder.L rot 20,0,0").clips["sam"].posed
     left, right = (posed.place(f"upperarm01.{side}")[:, 2] for side in "LR")
     assert left[16] - left[0] > 0.03 and abs(right[16] - right[0]) < 0.015

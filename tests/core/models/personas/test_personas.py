@@ -9,7 +9,7 @@ from core.base.errors import BadInput
 from core.models.personas.catalog import catalog
 from core.models.personas.lookup import find_persona, push_for
 from core.models.personas.push import NO_PUSH, Push
-from core.models.weights.profiles import SHAPES, find_profile
+from core.models.weights.profiles import PROFILES, SHAPES, find_profile
 
 SMALL, MEDIUM, TINY, QWEN = (find_profile(name).speaker for name in ("small", "medium", "tiny", "qwen"))
 
@@ -25,7 +25,9 @@ def test_the_default_profile_is_small_and_any_model_can_replace_its_speaker(tmp_
         find_profile("smal")
 
 
-@pytest.mark.parametrize(("model", "count"), [(SMALL, 13), (MEDIUM, 13), (QWEN, 13), (TINY, 0)])
+@pytest.mark.parametrize(
+    ("model", "count"), [(PROFILES["large"].speaker, 13), (SMALL, 13), (MEDIUM, 13), (QWEN, 13), (TINY, 0)]
+)
 def test_catalogs_fit_their_models(model, count):
     assert len(catalog(model)) == count
     for persona in catalog(model):

@@ -5,6 +5,7 @@ import numpy as np
 from core.body.rotations import length
 from core.checks.report import Finding
 from core.checks.subject import CM, SOLE_SPOTS, TOUCHING_M, Subject, in_words, worst
+from core.world.curves import runs
 
 LIMIT_CM = 1.5
 """For the 95th percentile of contacts."""
@@ -16,8 +17,7 @@ def foot_slide(subject: Subject) -> Finding:
     soles = subject.soles
     strays, contacts = np.zeros(soles.shape[:2]), [0.0]
     for point in range(len(SOLE_SPOTS)):
-        edges = np.flatnonzero(np.diff(soles[:, point, 2] < TOUCHING_M, prepend=False, append=False))
-        for first, end in edges.reshape(-1, 2):
+        for first, end in runs(soles[:, point, 2] < TOUCHING_M):
             if end - first >= SHORTEST_CONTACT:
                 strays[first:end, point] = length(
                     (soles[first:end, point] - soles[first, point]) * [CM, CM, 0]

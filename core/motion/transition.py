@@ -14,11 +14,11 @@ from core.body.rotations import (
     length,
     slerp,
     to_vector,
-    unit,
 )
 from core.body.skeleton import INDEX, SIGN, Array
 from core.motion.solve.arms.kinematics import LIMITS, arm_of
 from core.motion.solve.legs.feet import SOLE, Foot, clear_floor, place_foot
+from core.motion.solve.legs.ik import swivel_leg, swivel_line
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.pose_buffer import Pose
 from core.motion.verbs.postures import change_posture
@@ -154,21 +154,18 @@ class Transition:
         """Swivel each leg about the line from its hip to its ankle, which leaves the foot where it is."""
         if self.tail is None:
             return
-        early, body = ticks[ticks < BLEND_TICKS + np.pi * BLEND_TICKS_PER_RADIAN], pose.body
+        early = ticks[ticks < BLEND_TICKS + np.pi * BLEND_TICKS_PER_RADIAN]
         for side in SIGN:
-            names = [f"{name}.{side}" for name in ("upperleg01", "lowerleg01", "foot")]
-            hip, knee, ankle = map(body.joint, names)
-            thigh, shin, foot = (pose.local[: len(early), INDEX[name]] for name in names)
-            line = unit(thigh @ (knee - hip) + thigh @ shin @ (ankle - knee))
-            hinges = np.r_[from_quaternion(self.tail.rotations[:, INDEX[names[0]]]), thigh[:2]] @ X
+            thigh, line = INDEX[f"upperleg01.{side}"], swivel_line(pose, side, len(early))
+            hinges = (
+                np.r_[from_quaternion(self.tail.rotations[:, thigh]), pose.local[: len(early), thigh][:2]] @ X
+            )
             first = hinges[len(self.tail)]
             swivels = np.arctan2(np.cross(first, hinges) @ line[0], hinges @ first)
             tail, own = np.split(swivels, [len(self.tail)])
             own = own[np.minimum(np.arange(len(early)), 1)]
             fading = self._blended(own, tail, early, BLEND_TICKS_PER_RADIAN) - own
-            swivelled = from_vector(fading[:, None] * line) @ thigh
-            foot[:] = inverse(swivelled @ shin) @ thigh @ shin @ foot
-            thigh[:] = swivelled
+            swivel_leg(pose, side, fading[:, None] * line)
 
     def blend_arm(self, side: str, angles: Array, shrug: Array, ticks: Array) -> Array:
         """In the arm's own angles and before it is kept clear, so the blend too stays out of the body.

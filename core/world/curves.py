@@ -104,3 +104,8 @@ def blur(track: Array, radius: int) -> Array:
 def cover(track: Array, radius: int) -> Array:
     """A smooth track [F] that is nowhere below `track`."""
     return blur(_windows(track, radius).max(axis=1), radius)
+
+
+def runs(flags: np.ndarray) -> np.ndarray:
+    """[N, 2]: the first frame of each run of true frames, and the one after its last."""
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)

@@ -40,7 +40,7 @@ CONSONANTS = {
 }
 _SYLLABLE = re.compile(r"([^aeiouy]*)([aeiouy]+)")
 _DASH = re.compile(r"[-–—―][\s\"'”’»」』)]{0,3}$")
-_SENTENCE_END = re.compile(r"[.!?…。！？]\W{0,3}$")
+SENTENCE_END = re.compile(r"[.!?…。！？]\W{0,3}$")
 
 
 @dataclass(frozen=True)
@@ -183,7 +183,7 @@ def _decided_stresses(texts: list[str], emphasis: Collection[int]) -> dict[int, 
     decided: dict[int, bool] = {}
     start = 0
     for end, text in enumerate(texts, 1):
-        if end == len(texts) or _SENTENCE_END.search(text):
+        if end == len(texts) or SENTENCE_END.search(text):
             sentence, start = range(start, end), end
             if any(index in emphasis for index in sentence):
                 for is_marked, indexes in groupby(sentence, key=emphasis.__contains__):

@@ -15,9 +15,9 @@ from core.base.progress import Progress
 from core.base.text_files import read_text
 from core.lab.fitting import locomotion, stance, strokes, sway
 from core.lab.fitting.takes import Take, TooFew
-from core.motion.base.figures import FIGURES
 from core.motion.capture.files import KINDS, motion_files, stem_of
 from core.motion.capture.importing import read_motion
+from core.motion.tracks.figures import FIGURES
 
 _STANDING = r"^(?!.*(\bsit|seated|crouch|door|walk))"
 TALK = _STANDING + r".*\b(talk|convers|presentation|quarrel|argu|explain)"

@@ -10,6 +10,7 @@ from core.body.rotations import about_z, from_quaternion, length, wrap
 from core.body.skeleton import Array
 from core.lab.fitting.takes import Take
 from core.motion.capture.motion import PARTS, Motion
+from core.world.curves import runs
 
 # Lengths are in legs.
 UPRIGHT, SHORTEST_SWING, FULL_STEP, SHORT_STEP = 0.85, 0.08, 0.5, 0.25
@@ -69,7 +70,7 @@ def _steps(motion: Motion, facing: dict[str, Array]) -> Iterator[_Step]:
     """Those of someone upright, with the other foot on the floor throughout: no runs, jumps or falls."""
     ankles, down = motion.path[:, None, :2] + motion.feet[..., :2], motion.planted > 0.5
     for foot, sign in ((0, 1), (1, -1)):
-        for lift, land in np.flatnonzero(np.diff(~down[:, foot], prepend=False, append=False)).reshape(-1, 2):
+        for lift, land in runs(~down[:, foot]):
             if land == len(down) or land - lift > LONGEST_SWING_S * motion.fps:
                 continue
             is_walked = down[lift:land, 1 - foot].all() and motion.hips[lift:land, 2].min() > UPRIGHT

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.body.rotations import about_z, apply, to_angles, wrap
 from core.body.skeleton import SIGN, Array
-from core.lab.fitting.takes import Take, TooFew, runs, spread
+from core.lab.fitting.takes import Take, TooFew, run_slices, spread
 from core.world.curves import TICKS_PER_S
 
 ON_ONE_LEG = 0.02
@@ -22,7 +22,7 @@ def fit(takes: Iterable[Take]) -> dict[str, Any]:
     poses, shifts = [], []
     for rows in stretches:
         sides = np.sign(rows[:, 0]) * (np.abs(rows[:, 0]) > ON_ONE_LEG)
-        held = sorted((*runs(sides > 0), *runs(sides < 0)), key=lambda each: each.start)
+        held = sorted((*run_slices(sides > 0), *run_slices(sides < 0)), key=lambda each: each.start)
         for part in held:
             if part.stop - part.start > TICKS_PER_S:
                 side = sides[part.start]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from core.body.skeleton import SIGN
-from core.lab.fitting.takes import Take, runs, spread
+from core.lab.fitting.takes import Take, run_slices, spread
 from core.motion.capture.retarget import arm_angles_of
 from core.motion.solve.arms.kinematics import ELBOW
 from core.world.curves import TICKS_PER_S, blur
@@ -28,10 +28,10 @@ def fit(takes: Iterable[Take]) -> dict[str, Any]:
         for side in SIGN:
             elbow = blur(np.degrees(arm_angles_of(take.turns, side)[:, ELBOW]), 2)
             speed, strokes = np.diff(elbow), []
-            for part in runs(speed > STOPPED_DEG):
+            for part in run_slices(speed > STOPPED_DEG):
                 if elbow[part.start] < RAISED_DEG - 15 and elbow[part.stop] > RAISED_DEG:
                     found["prepare_s"].append(_seconds(part))
-            for part in runs(speed < -STOPPED_DEG):
+            for part in run_slices(speed < -STOPPED_DEG):
                 first, last = elbow[part.start], elbow[part.stop]
                 if first > RAISED_DEG and last < RAISED_DEG - 15:
                     found["retract_s"].append(_seconds(part))
@@ -42,7 +42,7 @@ def fit(takes: Iterable[Take]) -> dict[str, Any]:
             found["between_strokes_s"] += [
                 (b - a) / TICKS_PER_S for a, b in pairwise(strokes) if elbow[a:b].min() > RAISED_DEG - 15
             ]
-            holds = runs((np.abs(speed) <= STOPPED_DEG) & (elbow[1:] > RAISED_DEG - 15))
+            holds = run_slices((np.abs(speed) <= STOPPED_DEG) & (elbow[1:] > RAISED_DEG - 15))
             found["hold_s"] += [_seconds(part) for part in holds if part.start in strokes]
     return {name: spread(values) for name, values in found.items()}
 

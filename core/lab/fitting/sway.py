@@ -11,7 +11,7 @@ import numpy as np
 
 from core.body.rotations import about_z, apply, length, to_angles
 from core.body.skeleton import SIGN, Array
-from core.lab.fitting.takes import Take, runs, spread
+from core.lab.fitting.takes import Take, run_slices, spread
 from core.motion.capture.retarget import arm_angles_of
 from core.motion.solve.arms.kinematics import ELBOW
 from core.motion.tracks.base_tracks import CHEST, ELBOWS, HEAD, HIPS, MIRROR
@@ -89,7 +89,7 @@ def _nods(pitches: Sequence[Array]) -> dict[str, Any]:
     periods, depths, counts = [], [], []
     for pitch in pitches:
         quick = blur(pitch, 2) - blur(pitch, 12)
-        dips = [each.start + int(quick[each].argmax()) for each in runs(quick > NOD_DEG)]
+        dips = [each.start + int(quick[each].argmax()) for each in run_slices(quick > NOD_DEG)]
         gaps = np.diff(dips)
         periods += [gap / TICKS_PER_S for gap in gaps if gap < TICKS_PER_S]
         depths += [np.ptp(pitch[max(at - 7, 0) : at + 7]) for at in dips]

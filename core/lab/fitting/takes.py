@@ -9,18 +9,17 @@ from numpy.typing import ArrayLike
 
 from core.body.rotations import length
 from core.body.skeleton import Array
-from core.motion.base.figures import SHARES
 from core.motion.capture.motion import Motion
-from core.world.curves import TICKS_PER_S, blur
+from core.motion.tracks.figures import SHARES
+from core.world.curves import TICKS_PER_S, blur, runs
 
 PLANTED = 0.12
 """In leg lengths a second."""
 SHORTEST_TICKS = 44
 
 
-def runs(wanted: np.ndarray) -> list[slice]:
-    edges = np.flatnonzero(np.diff(wanted, prepend=False, append=False))
-    return [slice(first, end) for first, end in edges.reshape(-1, 2)]
+def run_slices(wanted: np.ndarray) -> list[slice]:
+    return [slice(first, end) for first, end in runs(wanted)]
 
 
 def spread(values: ArrayLike) -> list[float]:
@@ -60,4 +59,4 @@ class Take:
         """The stretches in which neither foot moves."""
         feet = (self.track(self.motion.feet) + self.track(self.motion.path)[:, None])[..., :2]
         speeds = length(np.diff(blur(feet, 2), axis=0, prepend=feet[:1])).max(axis=1) * TICKS_PER_S
-        return [each for each in runs(speeds < PLANTED) if each.stop - each.start >= SHORTEST_TICKS]
+        return [each for each in run_slices(speeds < PLANTED) if each.stop - each.start >= SHORTEST_TICKS]

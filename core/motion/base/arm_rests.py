@@ -19,6 +19,7 @@ from core.motion.tracks.arm_goals import Aim, Angles, Folded, Touch
 from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.key_blending import Phrase
+from core.motion.transition import LONG_AGO
 from core.motion.verbs.postures import ABOVE
 from core.motion.verbs.stances import FIST_UNDER_CHIN_M
 from core.world.curves import TICKS_PER_S
@@ -27,7 +28,6 @@ Arms = Mapping[str, Aim]
 """By side. An arm that is left out hangs, or lies on its thigh."""
 
 CHANGE_TICKS, HASTY_TICKS = 20, 14
-LONG_AGO = -1000
 CLEAR = Angles(24, 16, -24, 84, 10, 5)
 RAISED = Angles(14, 18, -12, 112, -40, 10)
 """An arm goes by the one to get round the other arm, and by the other to get over a table's edge."""

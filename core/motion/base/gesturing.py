@@ -8,7 +8,6 @@ import numpy as np
 from core.body.rotations import about_x, about_z
 from core.body.skeleton import SIGN, Array
 from core.motion.base.arm_rests import TIED
-from core.motion.base.figures import FIGURES, drawn, drawn_ticks
 from core.motion.base.manner import choose
 from core.motion.base.meanings import STROKES, is_question, meanings, split
 from core.motion.base.situation import Situation
@@ -16,6 +15,7 @@ from core.motion.solve.arms.fingers import hand_shape
 from core.motion.solve.arms.kinematics import arm_of, from_degrees
 from core.motion.tracks.arm_goals import Aim, Angles, Touch
 from core.motion.tracks.base_tracks import CHEST, attitude
+from core.motion.tracks.figures import FIGURES, drawn, drawn_ticks
 from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.key_blending import Phrase
 from core.world.curves import TICKS_PER_S

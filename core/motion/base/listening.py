@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from core.motion.base.figures import FIGURES, drawn, drawn_ticks
 from core.motion.base.gesturing import shrug
 from core.motion.base.meanings import is_question, split
 from core.motion.base.situation import Situation
 from core.motion.tracks.base_tracks import attitude
+from core.motion.tracks.figures import FIGURES, drawn, drawn_ticks
 from core.motion.tracks.key_blending import Phrase
 from core.world.curves import TICKS_PER_S
 from core.world.expressions import face_of

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from core.body.skeleton import Array
-from core.motion.base.figures import FIGURES, drawn
 from core.motion.tracks.base_tracks import attitude
+from core.motion.tracks.figures import FIGURES, drawn
 from core.program.moods import shown
 from core.world.world import USUAL_ENERGY, Presence
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from core.world.speech import SMALL_WORDS, Word
+from core.world.speech import SENTENCE_END, SMALL_WORDS, Word
 
 STROKES: Mapping[str, Mapping[str, Any]] = tomllib.loads(
     Path(__file__).with_name("strokes.toml").read_text(encoding="utf-8")
@@ -16,7 +16,7 @@ CALLS = {name: frozenset(stroke["words"].split()) for name, stroke in STROKES.it
 ORDINALS = frozenset(("first", "second", "third", "firstly", "secondly", "thirdly"))
 LONGEST_ITEM, NEAREST = 4, 2
 """In words."""
-_ENDS_SENTENCE, _ENDS_CLAUSE = re.compile(r"[.!?…。！？]\W{0,3}$"), re.compile(r"[,;:—.!?…。！？]\W{0,3}$")
+_CLAUSE_END = re.compile(r"[,;:—.!?…。！？]\W{0,3}$")
 
 
 def split(words: Sequence[Word], at_clauses: bool = False) -> list[list[Word]]:
@@ -24,7 +24,7 @@ def split(words: Sequence[Word], at_clauses: bool = False) -> list[list[Word]]:
     parts: list[list[Word]] = [[]]
     for word in words:
         parts[-1].append(word)
-        if (_ENDS_CLAUSE if at_clauses else _ENDS_SENTENCE).search(word.text):
+        if (_CLAUSE_END if at_clauses else SENTENCE_END).search(word.text):
             parts.append([])
     return [part for part in parts if part]
 

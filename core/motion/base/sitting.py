@@ -20,6 +20,7 @@ from core.motion.tracks.base_tracks import CHEST, PELVIS, Crossing, attitude
 from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.pose_buffer import Pose
+from core.motion.transition import LONG_AGO
 from core.motion.verbs.seat_fit import on_thigh
 from core.world.curves import TICKS_PER_S, Curve
 
@@ -108,7 +109,7 @@ def _hand_to_lap(now: Situation, crossing: Crossing) -> None:
     """The thigh that it lay on is under the other."""
     side, arms = OTHER[crossing.side], now.sheet.footwork.arms
     for start, end in now.windows(crossing.share.at(now.ticks) > 0):
-        first, last = max(start, -1000), min(end, now.ticks[-1] + CROSS_TICKS)
+        first, last = max(start, LONG_AGO), min(end, now.ticks[-1] + CROSS_TICKS)
         thigh, later = (
             on_thigh(now.sheet.body, side),
             [key for key in arms[side] if key[0] > last + LAP_TICKS],

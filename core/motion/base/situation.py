@@ -10,7 +10,7 @@ import numpy as np
 from core.body.skeleton import SIGN, Array
 from core.motion.base.manner import Manner
 from core.motion.tracks.goal_tracks import GoalTracks
-from core.world.curves import TICKS_PER_S, cover
+from core.world.curves import TICKS_PER_S, cover, runs
 from core.world.demeanour import Demeanour
 from core.world.speech import Speech
 
@@ -77,7 +77,7 @@ class Situation:
 
     def windows(self, wanted: np.ndarray) -> list[Window]:
         """The runs of wanted frames. One that reaches an end of the move goes on beyond it."""
-        edges = np.flatnonzero(np.diff(wanted, prepend=False, append=False)).reshape(-1, 2)
+        edges = runs(wanted)
         return [
             (
                 float(self.ticks[first]) if first else -np.inf,

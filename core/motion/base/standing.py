@@ -7,9 +7,9 @@ import numpy as np
 
 from core.body.rotations import about_z, length, wrap
 from core.body.skeleton import SIGN, Array
-from core.motion.base.figures import FIGURES, drawn, drawn_ticks
 from core.motion.base.situation import Situation
 from core.motion.tracks.base_tracks import HIPS, attitude
+from core.motion.tracks.figures import FIGURES, drawn, drawn_ticks
 from core.motion.tracks.footwork import OTHER, TOE_OUT, Footwork
 from core.world.curves import TICKS_PER_S
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from core.body.skeleton import Array
-from core.motion.base.figures import FIGURES, drawn, drawn_ticks
 from core.motion.base.situation import Situation
 from core.motion.tracks.base_tracks import COLUMNS, ELBOWS, HEAD, HIPS, Movements
+from core.motion.tracks.figures import FIGURES, drawn, drawn_ticks
 
 SIZES = {"listen": (1.15, 0.3), "talk": (1.0, 0.6), "sit": (0.7, 0.45)}
 """For the body and for the head, times the captured size. Nods and glances make up the rest."""

@@ -17,7 +17,7 @@ from core.motion.solve.legs.ik import solve_leg
 from core.motion.solve.trunk import SPINE_SHARES
 from core.motion.tracks.pose_buffer import Pose
 from core.world.clip import Posed
-from core.world.curves import cover, ease
+from core.world.curves import cover, ease, runs
 from core.world.solids import Solids
 
 CROSSING = tuple(product(("thigh.L", "shin.L"), ("thigh.R", "shin.R")))
@@ -101,7 +101,7 @@ def uncross(pose: Pose, feet: Mapping[str, Foot], hinges: Mapping[str, Array], r
     """Take a foot that is in the air round the other leg, each time that it would pass through."""
     body, depth = pose.body, _depth(pose.posed(), CROSSING)
     need = cover((depth > 0).astype(float), radius)
-    for first, end in np.flatnonzero(np.diff(need > 0, prepend=False, append=False)).reshape(-1, 2):
+    for first, end in runs(need > 0):
         run, least = slice(first, end), np.sum(depth[first:end] ** 2)
         before = pose.local[run].copy()
         for detour, side in product(DETOURS, SIGN):

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from core.body.skeleton import Array
-from core.world.curves import ease
+from core.world.curves import ease, runs
 
 NEAR_FLOOR = 0.055
 RESTING = 0.35
@@ -91,8 +91,3 @@ def hops(sole: Array, hips: Array, fps: float) -> np.ndarray:
             arc = hips[first - 1 : end + 1]
             found[first:end] = -2 * np.polyfit(np.arange(len(arc)) / fps, arc, 2)[0] > HOP_FALL
     return found
-
-
-def runs(flags: np.ndarray) -> np.ndarray:
-    """[N, 2]: the first frame of each run of true frames, and the one after its last."""
-    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)

@@ -6,7 +6,7 @@ from core.body.body import Body
 from core.body.rotations import about_x, about_z, apply, from_vector, inverse, length, to_vector, wrap
 from core.body.skeleton import Array
 from core.motion.solve.legs.feet import Foot, rolled_ankle
-from core.world.curves import ease
+from core.world.curves import ease, runs
 
 CLEAR_M = 0.006
 """A foot that is not planted keeps this far above the floor."""
@@ -61,7 +61,7 @@ def lift_clear(foot: Foot, moving: Array, body: Body, side: str) -> None:
 def _stances(planted: Array, plants: Array, yaw: Array, gap: int) -> list[slice]:
     """Runs of frames in which the foot can be held in one place, `gap` or more frames apart if it is cut."""
     stances = []
-    for first, end in np.flatnonzero(np.diff(planted, prepend=False, append=False)).reshape(-1, 2):
+    for first, end in runs(planted):
         while first < end:
             strayed = length(plants[first:end] - plants[first]) > MOST_CREEP
             strayed |= np.abs(wrap(yaw[first:end] - yaw[first])) > MOST_SWIVEL

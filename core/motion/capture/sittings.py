@@ -11,9 +11,8 @@ import numpy as np
 
 from core.body.rotations import Y, about_z, dot, from_quaternion, length, unit
 from core.body.skeleton import Array
-from core.motion.capture.floor import runs
 from core.motion.capture.motion import PARTS, Motion
-from core.world.curves import blur, ease
+from core.world.curves import blur, ease, runs
 
 TRUNK, UPPER_ARM, FOREARM, THIGH = 0.55, 0.32, 0.29, 0.5
 HIPS = (0.2, 0.95)

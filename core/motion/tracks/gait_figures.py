@@ -1,13 +1,11 @@
 """How captured people start, turn and stop: the `[locomotion]` figures, kept within what our legs can do."""
 
 import math
-import tomllib
-from importlib.resources import files
 
+from core.motion.tracks.figures import FIGURES
 from core.world.curves import TICKS_PER_S
 
-_FILE = files("core.motion") / "base" / "figures.toml"
-_FITTED = tomllib.loads(_FILE.read_text(encoding="utf-8"))["locomotion"]
+_FITTED = FIGURES["locomotion"]
 
 
 def _fitted(name: str, least: float, most: float) -> float:

@@ -9,7 +9,6 @@ import numpy as np
 from core.body.collision import ARM
 from core.body.rotations import length
 from core.body.skeleton import Array
-from core.motion.capture.floor import runs
 from core.motion.capture.motion import Motion
 from core.motion.capture.playback import Playing
 from core.motion.capture.retarget import Retarget
@@ -20,7 +19,7 @@ from core.motion.tracks.pose_buffer import Pose
 from core.motion.tracks.seating import HEELS_CLEAR_M, Fit
 from core.motion.tracks.world_view import Refusal, WorldView
 from core.motion.verbs.seats import perch_on
-from core.world.curves import TICKS_PER_S, cover
+from core.world.curves import TICKS_PER_S, cover, runs
 from core.world.things import Thing
 
 MOST_TRIED = 4

@@ -25,7 +25,7 @@ from core.world.move import AFTER_THE_LINE, Action, Move
 
 @dataclass(frozen=True)
 class Manner:
-    """The generation options of this session. They are not stored in the scene."""
+    """Options for generating, which last while a scene is open. They are not stored in it."""
 
     shifts: bool = False
     traced: bool = False

@@ -9,7 +9,7 @@ import pytest
 
 from core.body.rotations import from_angles, to_quaternion
 from core.body.skeleton import INDEX
-from core.motion.base.figures import FIGURES
+from core.motion.tracks.figures import FIGURES
 from tests.captures import bvh_text, play
 
 PERIOD_S = 0.75

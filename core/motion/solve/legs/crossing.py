@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from core.body.rotations import about_x, about_z, from_vector, inverse, unit
+from core.body.rotations import about_x, about_z, inverse
 from core.body.skeleton import INDEX, SIGN, Array
+from core.motion.solve.legs.ik import swivel_leg, swivel_line
 from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.pose_buffer import Pose
 from core.world.curves import ease
@@ -28,15 +29,5 @@ def cross_leg(pose: Pose, side: str, angles: Array, share: Array) -> None:
         lift * rising * (1 - swinging) - (straighten + 3.5 * arch) * swinging
     )
     pose.local[:, INDEX[f"foot.{side}"]] @= about_x(FOOT_DROOPS * going)
-    _knee_in(pose, OTHER[side], KNEE_IN * going)
-
-
-def _knee_in(pose: Pose, side: str, angle: Array) -> None:
-    """The lower leg swivels about the line from its hip to its ankle, which leaves the foot where it is."""
-    names = [f"{name}.{side}" for name in ("upperleg01", "lowerleg01", "foot")]
-    hip, knee, ankle = map(pose.body.joint, names)
-    thigh, shin, foot = (pose.local[:, INDEX[name]] for name in names)
-    line = unit(thigh @ (knee - hip) + thigh @ shin @ (ankle - knee))
-    swivelled = from_vector(SIGN[side] * angle[:, None] * line) @ thigh
-    foot[:] = inverse(swivelled @ shin) @ thigh @ shin @ foot
-    thigh[:] = swivelled
+    under = OTHER[side]
+    swivel_leg(pose, under, SIGN[under] * (KNEE_IN * going)[:, None] * swivel_line(pose, under, len(going)))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from core.body.rotations import X, about_x, about_z, apply, dot, hanging, inverse, length, unit
+from core.body.rotations import X, about_x, about_z, apply, dot, from_vector, hanging, inverse, length, unit
 from core.body.skeleton import INDEX, SIGN, Array
 from core.motion.solve.legs.feet import Foot
 from core.motion.tracks.goal_tracks import GoalTracks
@@ -93,3 +93,21 @@ def solve_leg(
 
 def toe_bones(side: str) -> list[int]:
     return [INDEX[f"toe{toe}-1.{side}"] for toe in range(1, 6)]
+
+
+def swivel_line(pose: Pose, side: str, frames: int) -> Array:
+    """[frames, 3]: the direction from the hip to the ankle on the first frames, in the pelvis's axes."""
+    names = [f"{name}.{side}" for name in ("upperleg01", "lowerleg01", "foot")]
+    hip, knee, ankle = map(pose.body.joint, names)
+    thigh, shin = (pose.local[:frames, INDEX[name]] for name in names[:2])
+    return unit(thigh @ (knee - hip) + thigh @ shin @ (ankle - knee))
+
+
+def swivel_leg(pose: Pose, side: str, turn: Array) -> None:
+    """Turn a leg by rotation vectors along its `swivel_line`, which leaves the foot where it is."""
+    thigh, shin, foot = (
+        pose.local[: len(turn), INDEX[f"{name}.{side}"]] for name in ("upperleg01", "lowerleg01", "foot")
+    )
+    swivelled = from_vector(turn) @ thigh
+    foot[:] = inverse(swivelled @ shin) @ thigh @ shin @ foot
+    thigh[:] = swivelled

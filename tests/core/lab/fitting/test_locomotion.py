@@ -6,8 +6,8 @@ import pytest
 
 from core.lab.fitting.locomotion import fit
 from core.lab.fitting.takes import Take
-from core.motion.base.figures import FIGURES
 from core.motion.capture.importing import read_motion
+from core.motion.tracks.figures import FIGURES
 from tests.captures import bvh_text, play
 
 WALKS = (

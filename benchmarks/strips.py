@@ -21,7 +21,7 @@ from core.body.lookbook import find_look
 from core.body.skeleton import BONES, DIGITS
 from core.motion.capture.importing import read_motion
 from core.motion.compiler import compile_program
-from core.motion.verbs.clip import bare_program
+from core.motion.verbs.clips.clip import bare_program
 from core.program.planning.planner import plan
 from core.program.planning.sentence import Sentence
 from core.world.clip import Clip

@@ -24,10 +24,10 @@ from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.pose_buffer import Pose
 from core.motion.tracks.world_view import WorldView
 from core.motion.transition import Transition
-from core.motion.verbs.clip import play_over
-from core.motion.verbs.seat_fit import SEATED
-from core.motion.verbs.travel import half_width
-from core.motion.verbs.turn import natural_ticks, step_round
+from core.motion.verbs.clips.clip import play_over
+from core.motion.verbs.feet.travel import half_width
+from core.motion.verbs.feet.turn import natural_ticks, step_round
+from core.motion.verbs.postures.seat_fit import SEATED
 from core.program.schema import Program
 from core.world.clip import Clip, Posed
 from core.world.performance import TAIL_FRAMES, Goal

@@ -5,7 +5,7 @@ import math
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.style_tracks import overrides
 from core.motion.tracks.world_view import Refusal
-from core.motion.verbs.flow import uses_legs
+from core.motion.verbs.feet.flow import uses_legs
 from core.motion.verbs.registry import write
 from core.program.problems import BadProgram, Problem
 from core.program.schema import Beat

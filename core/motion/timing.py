@@ -9,7 +9,7 @@ from core.motion.overlap import Carryover
 from core.motion.passes import Actor
 from core.motion.schedule import schedule
 from core.motion.tracks.goal_tracks import GoalTracks
-from core.motion.verbs.seat_fit import SEATED
+from core.motion.verbs.postures.seat_fit import SEATED
 from core.program.moods import full_style
 from core.program.schema import Program
 from core.world.curves import TICKS_PER_S

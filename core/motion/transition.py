@@ -21,10 +21,10 @@ from core.motion.solve.legs.feet import SOLE, Foot, clear_floor, place_foot
 from core.motion.solve.legs.ik import swivel_leg, swivel_line
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.pose_buffer import Pose
-from core.motion.verbs.postures import change_posture
-from core.motion.verbs.seat_fit import sit_down
-from core.motion.verbs.seats import perch_on
-from core.motion.verbs.travel import half_width
+from core.motion.verbs.feet.travel import half_width
+from core.motion.verbs.postures.postures import change_posture
+from core.motion.verbs.postures.seat_fit import sit_down
+from core.motion.verbs.postures.seats import perch_on
 from core.world.clip import Clip, Posed
 from core.world.curves import ease
 from core.world.world import Presence

@@ -93,7 +93,7 @@ class GoalTracks:
         self.laughs: list[tuple[float, float, float]] = []
         """Start, end and strength: a laugh shakes the chest as well."""
         self.captures: list[Any] = []
-        """The motions of the library that are played, as `verbs.clip` writes them."""
+        """The motions of the library that are played, as `verbs.clips.clip` writes them."""
         self.keys: list[Key] = []
         self.styled: list[tuple[float, float, Mapping[str, float]]] = []
         self.asks: list[tuple[str, Callable[[GoalTracks], None]]] = []

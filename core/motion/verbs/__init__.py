@@ -1,1 +1,1 @@
-"""The writers that turn each verb into goal tracks, with one module for each family of verbs."""
+"""The writers that turn each verb into goal tracks, with one folder for each family of verbs."""

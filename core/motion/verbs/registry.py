@@ -8,22 +8,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from core.motion.tracks.goal_tracks import GoalTracks
-from core.motion.verbs import (
-    approach,
-    attention,
-    clip,
-    doors,
-    handling,
-    hands,
-    jump,
-    poses,
-    postures,
-    seats,
-    step,
-    travel,
-    turn,
-    two_person,
-)
+from core.motion.verbs.clips import clip
+from core.motion.verbs.feet import approach, jump, step, travel, turn
+from core.motion.verbs.gestures import attention, hands, poses
+from core.motion.verbs.people import two_person
+from core.motion.verbs.postures import postures, seats
+from core.motion.verbs.things import doors, handling
 from core.program.schema import Beat
 from grammars.vocabulary import POSTURES, VERBS
 

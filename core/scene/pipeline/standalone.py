@@ -17,7 +17,7 @@ from core.motion.capture.importing import read_motion
 from core.motion.capture.motion import Motion
 from core.motion.capture.seat_warp import stools_for
 from core.motion.capture.sittings import find_sittings
-from core.motion.verbs.clip import bare_program
+from core.motion.verbs.clips.clip import bare_program
 from core.program.problems import BadProgram, Problem
 from core.program.schema import Beat, Program
 from core.program.syntax.parse import read_program_file

@@ -7,7 +7,7 @@ from core.motion.passes import Actor
 from core.motion.schedule import schedule
 from core.motion.timing import once_done
 from core.motion.tracks.goal_tracks import GoalTracks
-from core.motion.verbs.seat_fit import SEATED
+from core.motion.verbs.postures.seat_fit import SEATED
 from core.program.moods import NEUTRAL
 from core.program.planning.planner import plan
 from core.program.planning.sentence import Sentence, Step

@@ -10,8 +10,8 @@ from core.body.body import Body
 from core.motion.compiler import compile_program
 from core.motion.tracks.seating import Fit
 from core.motion.tracks.world_view import WorldView
-from core.motion.verbs.approach import facing
-from core.motion.verbs.doors import offstage
+from core.motion.verbs.feet.approach import facing
+from core.motion.verbs.things.doors import offstage
 from core.program.schema import ClipSettings, Program
 from core.scene.staging.stage import opening_world
 from core.world.things import Set

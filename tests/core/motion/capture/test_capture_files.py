@@ -11,7 +11,7 @@ from core.checks.subject import SOLE_SPOTS
 from core.motion.capture.importing import Hints, read_motion
 from core.motion.capture.joints import parse_mapping
 from core.motion.capture.recording import MAX_BYTES
-from core.motion.verbs.clip import bare_program
+from core.motion.verbs.clips.clip import bare_program
 from core.world.curves import ease
 from core.world.world import LONE
 from tests.captures import bvh_text, kimodo_arrays, play, source

@@ -10,7 +10,7 @@ from core.body.rotations import inverse, length, to_vector
 from core.body.skeleton import BONES
 from core.motion.capture import library
 from core.motion.capture.importing import read_motion
-from core.motion.verbs.clip import bare_program
+from core.motion.verbs.clips.clip import bare_program
 from core.world.set_files import find_set
 from core.world.world import LONE, Presence, World
 from tests.captures import bvh_text, play, source

@@ -85,7 +85,7 @@ def test_a_captured_sit_goes_to_a_seat_of_any_height_and_stays_there(look, seat)
 
 
 def test_without_the_warp_the_hips_miss_the_seat(monkeypatch):
-    monkeypatch.setattr("core.motion.verbs.clip_placement.warped", lambda motion, *_: motion)
+    monkeypatch.setattr("core.motion.verbs.clips.clip_placement.warped", lambda motion, *_: motion)
     finding = play("clip name=down", world=room(seat_height=0.36))[1].checks["contacts"]
     assert not finding.passed and "hips miss" in finding.detail
 

@@ -15,11 +15,11 @@ from core.motion.tracks.gait_figures import ARRIVING_RATE
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.paths import Way, route
 from core.motion.tracks.world_view import Refusal
-from core.motion.verbs.flow import is_run, next_for_legs, sets_off
-from core.motion.verbs.postures import change_posture
-from core.motion.verbs.seat_fit import edge_along, rise
-from core.motion.verbs.strides import pace_of, step_lengths, write_strides
-from core.motion.verbs.turn import natural_ticks, step_round
+from core.motion.verbs.feet.flow import is_run, next_for_legs, sets_off
+from core.motion.verbs.feet.strides import pace_of, step_lengths, write_strides
+from core.motion.verbs.feet.turn import natural_ticks, step_round
+from core.motion.verbs.postures.postures import change_posture
+from core.motion.verbs.postures.seat_fit import edge_along, rise
 from core.program.schema import Beat
 from core.world.things import Thing
 

@@ -12,7 +12,7 @@ from core.motion.tracks.arm_goals import Aim, Angles, Moving, Touch
 from core.motion.tracks.goal_tracks import Glance, GoalTracks, Stretch
 from core.motion.tracks.key_blending import Phrase
 from core.motion.tracks.world_view import Refusal
-from core.motion.verbs.approach import can_reach, come_within_reach, seen
+from core.motion.verbs.feet.approach import can_reach, come_within_reach, seen
 from core.program.schema import Beat
 from core.world.things import Thing
 

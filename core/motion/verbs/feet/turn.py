@@ -12,8 +12,8 @@ from core.motion.solve.legs.steering import STEERING_TICKS
 from core.motion.tracks.footwork import OTHER, PendingTurn
 from core.motion.tracks.gait_figures import SETTING_OFF_RATE
 from core.motion.tracks.goal_tracks import GoalTracks
-from core.motion.verbs.flow import is_run, next_for_legs, sets_off
-from core.motion.verbs.postures import change_posture
+from core.motion.verbs.feet.flow import is_run, next_for_legs, sets_off
+from core.motion.verbs.postures.postures import change_posture
 from core.program.schema import Beat
 
 PAIR_TICKS = 20

@@ -5,9 +5,9 @@ import numpy as np
 from core.motion.tracks.goal_tracks import Glance, GoalTracks
 from core.motion.tracks.seating import Fit, Perch
 from core.motion.tracks.world_view import Refusal, WorldView
-from core.motion.verbs.postures import posture
-from core.motion.verbs.seat_fit import sit_down
-from core.motion.verbs.travel import arrive, settling
+from core.motion.verbs.feet.travel import arrive, settling
+from core.motion.verbs.postures.postures import posture
+from core.motion.verbs.postures.seat_fit import sit_down
 from core.program.schema import Beat
 from core.world.things import Thing
 

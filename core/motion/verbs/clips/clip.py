@@ -19,8 +19,8 @@ from core.motion.tracks.goal_tracks import TRUNK_COLUMNS, GoalTracks
 from core.motion.tracks.key_blending import Phrase
 from core.motion.tracks.pose_buffer import Pose
 from core.motion.tracks.world_view import Refusal
-from core.motion.verbs.clip_seats import play_seated
-from core.motion.verbs.postures import change_posture
+from core.motion.verbs.clips.clip_seats import play_seated
+from core.motion.verbs.postures.postures import change_posture
 from core.program.problems import BadProgram, Problem
 from core.program.schema import Beat, ClipSettings, Program
 from core.world.curves import TICKS_PER_S

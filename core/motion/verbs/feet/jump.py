@@ -8,7 +8,7 @@ from core.body.skeleton import SIGN
 from core.motion.tracks.arm_goals import Angles
 from core.motion.tracks.footwork import Footstep
 from core.motion.tracks.goal_tracks import GoalTracks
-from core.motion.verbs.postures import change_posture
+from core.motion.verbs.postures.postures import change_posture
 from core.program.schema import Beat
 from core.world.curves import TICKS_PER_S
 

@@ -11,7 +11,7 @@ from core.motion.solve.reach_assist import shortfall
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.paths import SQUEEZE, route
 from core.motion.tracks.world_view import Refusal
-from core.motion.verbs.travel import arrive, half_width, settling, want_place
+from core.motion.verbs.feet.travel import arrive, half_width, settling, want_place
 from core.program.schema import Beat
 from core.world.solids import WALL_M
 from core.world.things import Thing

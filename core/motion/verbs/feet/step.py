@@ -9,8 +9,8 @@ from core.body.skeleton import Array
 from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.world_view import Refusal
-from core.motion.verbs.postures import change_posture
-from core.motion.verbs.travel import half_width
+from core.motion.verbs.feet.travel import half_width
+from core.motion.verbs.postures.postures import change_posture
 from core.program.schema import Beat
 from grammars.vocabulary import FLOOR_DIRECTIONS
 

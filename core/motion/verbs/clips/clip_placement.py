@@ -18,7 +18,7 @@ from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.pose_buffer import Pose
 from core.motion.tracks.seating import HEELS_CLEAR_M, Fit
 from core.motion.tracks.world_view import Refusal, WorldView
-from core.motion.verbs.seats import perch_on
+from core.motion.verbs.postures.seats import perch_on
 from core.world.curves import TICKS_PER_S, cover, runs
 from core.world.things import Thing
 

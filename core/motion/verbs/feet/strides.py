@@ -26,7 +26,7 @@ from core.motion.tracks.gait_figures import (
 )
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.style_tracks import overrides
-from core.motion.verbs.flow import is_run
+from core.motion.verbs.feet.flow import is_run
 from core.program.moods import NEUTRAL
 from core.program.schema import Beat
 from core.world.curves import TICKS_PER_S, blur, swell, through

@@ -8,8 +8,8 @@ from core.body.rotations import length
 from core.body.skeleton import Array
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.world_view import Refusal, WorldView
-from core.motion.verbs.approach import facing, spot_near
-from core.motion.verbs.travel import arrive
+from core.motion.verbs.feet.approach import facing, spot_near
+from core.motion.verbs.feet.travel import arrive
 from core.program.schema import Beat
 
 WINGS_M, APART_M = 5.5, 0.8

@@ -14,11 +14,11 @@ from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.goal_tracks import PELVIS, SHIFT, SPINE, TRUNK_COLUMNS, GoalTracks
 from core.motion.tracks.key_blending import Phrase
 from core.motion.tracks.world_view import Refusal
-from core.motion.verbs.approach import facing, spot_near
-from core.motion.verbs.handling import LIFT_TICKS, Hold, held, let_go, take
-from core.motion.verbs.seat_fit import edge_along, on_thigh
-from core.motion.verbs.travel import arrive, half_width, settling
-from core.motion.verbs.turn import natural_ticks, step_round
+from core.motion.verbs.feet.approach import facing, spot_near
+from core.motion.verbs.feet.travel import arrive, half_width, settling
+from core.motion.verbs.feet.turn import natural_ticks, step_round
+from core.motion.verbs.postures.seat_fit import edge_along, on_thigh
+from core.motion.verbs.things.handling import LIFT_TICKS, Hold, held, let_go, take
 from core.program.schema import Beat
 from core.world.curves import swell
 from core.world.world import Presence

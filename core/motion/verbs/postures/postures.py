@@ -13,7 +13,7 @@ from core.motion.solve.legs.feet import rolled_ankle
 from core.motion.tracks.arm_goals import Aim, Angles, Touch
 from core.motion.tracks.footwork import Footstep, Footwork
 from core.motion.tracks.goal_tracks import GoalTracks
-from core.motion.verbs.seat_fit import edge_along, rise
+from core.motion.verbs.postures.seat_fit import edge_along, rise
 from core.program.schema import Beat
 
 HOLD_TICKS = 24

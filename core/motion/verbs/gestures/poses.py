@@ -15,9 +15,9 @@ from core.motion.solve.arms.obstacles import ONE_FRAME, at_rest
 from core.motion.tracks.arm_goals import Aim, Angles, Between, Folded, Touch
 from core.motion.tracks.goal_tracks import PELVIS, SHIFT, SPINE, GoalTracks
 from core.motion.tracks.key_blending import Phrase
-from core.motion.verbs.hands import sides
-from core.motion.verbs.postures import change_posture, route_ticks
-from core.motion.verbs.stances import Stance, StanceReader
+from core.motion.verbs.gestures.hands import sides
+from core.motion.verbs.gestures.stances import Stance, StanceReader
+from core.motion.verbs.postures.postures import change_posture, route_ticks
 from core.program.schema import Beat, Key
 from core.world.expressions import face_of
 from grammars.vocabulary import GESTURES

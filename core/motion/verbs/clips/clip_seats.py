@@ -15,11 +15,11 @@ from core.motion.capture.sittings import Sitting
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.seating import TURNING_ROOM_M
 from core.motion.tracks.world_view import Refusal
-from core.motion.verbs.clip_placement import Placement, placements
-from core.motion.verbs.postures import change_posture
-from core.motion.verbs.seat_fit import SIT_TICKS, STEP_TICKS, edge_along, rise, sit_down
-from core.motion.verbs.seats import sit
-from core.motion.verbs.travel import arrive
+from core.motion.verbs.clips.clip_placement import Placement, placements
+from core.motion.verbs.feet.travel import arrive
+from core.motion.verbs.postures.postures import change_posture
+from core.motion.verbs.postures.seat_fit import SIT_TICKS, STEP_TICKS, edge_along, rise, sit_down
+from core.motion.verbs.postures.seats import sit
 from core.program.schema import Beat
 from core.world.curves import SAME_TICK, TICKS_PER_S
 

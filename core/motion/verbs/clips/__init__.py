@@ -1,0 +1,1 @@
+"""Playing motions from the library."""

@@ -1,0 +1,1 @@
+"""Going places: walks, runs, turns, steps and jumps."""

@@ -1,0 +1,1 @@
+"""What the hands, the head and the face do by themselves."""

@@ -1,0 +1,1 @@
+"""The verbs that move two people."""

@@ -1,0 +1,1 @@
+"""Sitting, lying and getting up, on the floor and on furniture."""

@@ -1,0 +1,1 @@
+"""What people do with props and doors."""

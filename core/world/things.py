@@ -49,6 +49,21 @@ KINDS: Mapping[str, Kind] = {
     "candle": Kind("held", (0.09, 0.09, 0.22), "#f1e8cf", grip=(0.45, 0.2), light=0.12),
     "book": Kind("held", (0.04, 0.15, 0.21), "#8a2f2f"),
     "guitar": Kind("held", (0.36, 0.1, 1.0), "#c58a45", grip=(0.78, 0.07)),
+    "mug": Kind("held", (0.082, 0.082, 0.102), "#3f6f8a"),
+    "glass": Kind("held", (0.068, 0.068, 0.12), "#d99a3a"),
+    "plate": Kind("held", (0.22, 0.22, 0.035), "#f2efe8"),
+    "apple": Kind("held", (0.072, 0.072, 0.076), "#b5342c"),
+    "letter": Kind("held", (0.15, 0.21, 0.003), "#f6f1e2"),
+    "envelope": Kind("held", (0.16, 0.11, 0.005), "#ead9b0"),
+    "phone": Kind("held", (0.07, 0.145, 0.01), "#33405a"),
+    "keys": Kind("held", (0.05, 0.1, 0.009), "#c79a4a"),
+    "pen": Kind("held", (0.011, 0.14, 0.011), "#1f2c4d"),
+    "cigarette": Kind("held", (0.009, 0.085, 0.009), "#f4f1ea"),
+    "knife": Kind("held", (0.036, 0.28, 0.016), "#3a2a20"),
+    "bag": Kind("held", (0.12, 0.32, 0.33), "#8a5230"),
+    "box": Kind("held", (0.3, 0.24, 0.2), "#b98d58"),
+    "umbrella": Kind("held", (0.07, 0.07, 0.85), "#27405c"),
+    "broom": Kind("held", (0.28, 0.06, 1.25), "#d2b060"),
 }
 
 

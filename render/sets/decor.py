@@ -14,17 +14,15 @@ from core.world.solids import WALL_M, walls_of
 from core.world.things import KINDS, Set, Thing
 from render.light import Background, background_of
 from render.people.body.modelling import linear
-from render.sets import building, fittings, furniture, lamps, props
+from render.sets import building, fittings, furniture, held, lamps, props
 from render.sets.lamps import MAIN_LAMP, Lamp
 from render.sets.shapes import Model, about, joined
 
 PLAIN = {
     **{name: getattr(furniture, name) for name in ("chair", "armchair", "stool", "bench", "table")},
     **{name: getattr(furniture, name) for name in ("round_table", "counter", "shelf")},
-    **{
-        name: getattr(props, name)
-        for name in ("cup", "bottle", "candle", "book", "guitar", "plant", "rug", "mesh")
-    },
+    **{name: getattr(props, name) for name in ("plant", "rug", "mesh")},
+    **dict.fromkeys(held.SHAPES, held.model_of),
     "lamp": lamps.lamp,
     "lantern": lamps.lantern,
     "picture": fittings.picture,

@@ -1,6 +1,4 @@
-"""Things to hold, plants and rugs. What is held is modelled at its kind's size, then stretched to its own."""
-
-from itertools import pairwise
+"""Plants, rugs and a user's own meshes."""
 
 import numpy as np
 
@@ -9,8 +7,8 @@ from core.body.skeleton import Array
 from core.world.meshes import load_mesh
 from core.world.things import KINDS, Thing
 from render.people.body.modelling import grid
-from render.sets.palette import ACCENTS, BRASS, CLAY, CREAM, IRON, SOIL, WALNUT, chance, deeper, mixed
-from render.sets.shapes import Model, about, ball, box, disc, fan, joined, laid, lathe, panel, rod, steps
+from render.sets.palette import ACCENTS, CLAY, CREAM, SOIL, WALNUT, chance, deeper, mixed
+from render.sets.shapes import Model, ball, fan, joined, laid, lathe, panel, rod, steps
 
 TREE_M = 1.7
 """A plant taller than this is a tree in a tub."""
@@ -20,70 +18,6 @@ CREASE_COS = 0.75
 
 def to_size(thing: Thing, model: Model) -> Model:
     return model.scaled(np.divide(thing.size, KINDS[thing.kind].size))
-
-
-def cup(thing: Thing, colour: Array) -> Model:
-    wall = [(0, 0), (0.026, 0), (0.035, 0.015), (0.039, 0.05), (0.039, 0.095), (0.035, 0.095), (0.034, 0.076)]
-    turn = np.linspace(-1.7, 1.7, 7)
-    loop = np.c_[0 * turn, 0.039 + 0.022 * np.cos(turn), 0.052 + 0.024 * np.sin(turn)]
-    handle = [rod(a, b, (0.005, 0.005), colour, 6) for a, b in pairwise(loop)]
-    return to_size(thing, joined([lathe(wall, colour), lathe([(0.035, 0.078), (0, 0.078)], WALNUT), *handle]))
-
-
-def bottle(thing: Thing, colour: Array) -> Model:
-    glass = [(0, 0), (0.032, 0), (0.035, 0.008), (0.035, 0.16), (0.028, 0.19), (0.014, 0.215), (0.012, 0.26)]
-    label = lathe([(0.0356, 0.05), (0.0356, 0.13)], CREAM, 14)
-    foil = lathe([(0.0135, 0.245), (0.0135, 0.28), (0, 0.28)], ACCENTS[0], 10)
-    return to_size(thing, label + foil + lathe(glass, colour, 14))
-
-
-def candle(thing: Thing, colour: Array) -> Model:
-    stick = [(0, 0), (0.045, 0), (0.045, 0.006), (0.014, 0.016), (0.008, 0.035), (0.022, 0.055), (0, 0.055)]
-    wax = lathe([(0.017, 0.055), (0.017, 0.175), (0, 0.172)], colour, 10)
-    parts = [lathe(stick, BRASS, 12), rod((0, 0, 0.17), (0, 0, 0.184), (0.001, 0.001), IRON, 4)]
-    if not thing.light:
-        return to_size(thing, joined([*parts, wax]))
-    heat = np.array([[1, 0.4, 0.08], [1, 0.8, 0.35], [1, 0.95, 0.7], [1, 0.7, 0.25]])
-    flame = lathe([(0, 0.18), (0.0075, 0.189), (0.006, 0.201), (0, 0.22)], heat, 8)
-    lit = np.where(wax.points[:, 2:] > 0.1, [1, 0.8, 0.5], [0.55, 0.42, 0.3])
-    return to_size(thing, joined([*parts, wax.tinted(lit).glowing(), flame.glowing()]))
-
-
-def book(thing: Thing, colour: Array) -> Model:
-    parts = [box(x, (-0.072, 0.075), (0, 0.21), colour) for x in ((-0.02, -0.016), (0.016, 0.02))]
-    parts += [
-        box((-0.02, 0.02), (-0.075, -0.067), (0, 0.21), colour, 0.003),
-        box((-0.016, 0.016), (-0.07, 0.071), (0.004, 0.206), CREAM),
-        box(about(0, 0.0408), (-0.04, 0.045), (0.125, 0.165), BRASS),
-        *(box(about(0, 0.036), (-0.0755, -0.07), about(z, 0.008), BRASS) for z in (0.035, 0.175)),
-    ]
-    return to_size(thing, joined(parts))
-
-
-def guitar(thing: Thing, colour: Array) -> Model:
-    z = 0.245 * (1 - np.cos(np.linspace(0, np.pi, 21)))
-    bouts = [
-        wide * np.sqrt(np.maximum(1 - ((z - at) / tall) ** 2, 0))
-        for wide, at, tall in ((0.18, 0.15, 0.15), (0.135, 0.385, 0.105), (0.115, 0.28, 0.2))
-    ]
-    half = np.max(bouts, axis=0)
-    outline = np.c_[np.r_[half, -half[-2::-1]], np.r_[z, z[-2::-1]]]
-    face = np.vstack([[0, 0.22], outline])
-    rim = np.stack([np.insert(outline, 1, y, axis=1) for y in (0.05, -0.04)])
-    outward = unit(np.cross(np.gradient(rim[0], axis=0), [0, -1, 0]))
-    parts = [
-        *(box(about(x, 0.0016), (-0.05, -0.049), (0.13, 0.87), CREAM) for x in np.linspace(-0.017, 0.017, 4)),
-        *(box((-0.045, 0.045), (-0.025, -0.015), about(at, 0.012), CREAM) for at in (0.9, 0.935, 0.97)),
-        box((-0.025, 0.025), (-0.047, -0.015), (0.39, 0.88), 0.6 * WALNUT, 0.008),
-        box((-0.034, 0.034), (-0.04, -0.012), (0.87, 1), WALNUT, 0.008),
-        box((-0.065, 0.065), (-0.048, -0.04), (0.115, 0.14), 0.6 * WALNUT),
-        disc(0, 0.335, 0.043, -0.042, 0.3 * SOIL),
-        disc(0, 0.335, 0.053, -0.041, WALNUT),
-        fan(face, -0.04, np.vstack([1.3 * colour, np.tile(0.8 * colour, (len(outline), 1))])),
-        fan(face, 0.05, deeper(colour)).flipped(),
-        Model.of(rim, outward, grid(2, len(outline)), deeper(colour, 0.4)),
-    ]
-    return to_size(thing, joined(parts))
 
 
 def plant(thing: Thing, colour: Array) -> Model:

@@ -28,7 +28,10 @@ class Goal:
     """Something that the program asked for, in the world, for the checker to hold the clip to."""
 
     kind: str
-    """place, palm, gaze; a pin: pin_place, pin_turn or pin_face; a contact: seat, grip or meet; or hop."""
+    """place, palm, gaze; a pin: pin_place, pin_turn or pin_face; a contact: seat, grip, meet or lean.
+
+    A `hop`, or the `haste` of the action in `subject`, asks for nothing and only widens the limits.
+    """
     subject: str
     """The part of the body: a hand's side, a bone, a spot such as `palm.R`, or a face shape."""
     first: int

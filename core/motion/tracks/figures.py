@@ -20,5 +20,10 @@ def drawn(spread: Sequence[float], share: float) -> float:
     return float(np.interp(share, SHARES, spread))
 
 
+def stroke_ticks(action: str) -> float:
+    """How long the quickest stroke of one of the `haste` table's actions takes."""
+    return float(FIGURES["haste"][action]["stroke_s"]) * TICKS_PER_S
+
+
 def drawn_ticks(seconds: Sequence[float], share: float) -> float:
     return drawn(seconds, share) * TICKS_PER_S

@@ -129,6 +129,13 @@ class GoalTracks:
         """A generator of its own for each purpose, so that one's draws never shift another's."""
         return np.random.default_rng([self.program.clip.seed % 2**63, self._salt, *purpose.encode()])
 
+    def hurry(self, action: str, first: float, last: float) -> None:
+        """Between these ticks, the body may move as fast as captured people do in that action.
+
+        `action` is one of the `haste` table's in `figures.toml`, such as "throw".
+        """
+        self.want("haste", action, first, last)
+
     def want(self, kind: str, subject: str, first: float, last: float, *value: float, **names: Any) -> None:
         """Add a `Goal`, from and to these ticks. `names` are its `thing`, `other` and so on."""
         frames = self.frame(first), self.frame(last)

@@ -7,6 +7,7 @@ import pytest
 
 from core.checks.checker import CHECKS, check
 from core.checks.report import Report
+from core.world.performance import Goal
 from core.world.set_files import ThingForm, with_thing
 from core.world.things import Set
 from core.world.world import LONE
@@ -53,6 +54,17 @@ def test_a_look_that_the_neck_cannot_make_fails():
 
 def altered(performance, **tracks):
     return replace(performance, clips={LONE: replace(performance.clips[LONE], **tracks)})
+
+
+def test_a_quick_action_has_its_own_speed_limits_and_only_while_it_lasts():
+    def passes(degrees, blend, *haste):
+        beats = "24 60 0 0.3", "idle @0", f"key upper_arm_fk.R rot 24 {degrees},0,0 hold blend={blend}"
+        performance = replace(perform(*beats)[0], goals=tuple(Goal("haste", *each, ()) for each in haste))
+        return check(performance, program(*beats)).checks["pops"].passed
+
+    assert passes(100, 6, ("throw", 16, 26))
+    assert not passes(100, 6) and not passes(100, 6, ("throw", 30, 40))
+    assert not passes(100, 1, ("throw", 16, 26))
 
 
 def test_a_frozen_body_fails():

@@ -15,12 +15,13 @@ from core.motion.solve.arms.obstacles import Obstacles
 from core.motion.solve.arms.swing import left_alone
 from core.motion.solve.trunk import Carriage
 from core.motion.tracks.arm_goals import Aim, Between, Touch
+from core.motion.tracks.figures import FIGURES
 from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.key_blending import Keys, weave
 from core.motion.tracks.pose_buffer import Pose
 from core.world.clip import Posed
-from core.world.curves import blur, cover, delayed, swell
+from core.world.curves import TICKS_PER_S, blur, cover, delayed, swell
 
 BESIDE_HEAD_M = (0.16, -0.03, 0.0)
 UPRIGHT_WORDS = 0.75
@@ -163,11 +164,16 @@ def _slowed(track: Array, around: Obstacles, sheet: GoalTracks) -> Array:
     """Spread over more frames any movement that a takeover or a moving trunk has made too quick."""
     if len(track) < 3:
         return track
-    limit = 0.94 * FASTEST_HAND_M * sheet.ticks(1)
+    limit = np.full(len(track), 0.94 * FASTEST_HAND_M * sheet.ticks(1))
+    sharpest = 0.8 * limit * sheet.ticks(1)
+    for goal in (each for each in sheet.goals if each.kind == "haste"):
+        (metres, jolt), frames = FIGURES["haste"][goal.subject]["body"], slice(goal.first, goal.last + 1)
+        limit[frames] = np.maximum(limit[frames], metres * sheet.ticks(1))
+        sharpest[frames] = np.maximum(sharpest[frames], jolt * (sheet.ticks(1) / TICKS_PER_S) ** 2)
     for attempt in range(10):
         tips = around.to_path(around.arm.fingertips(around.arm.reach(track, around.shrug)))
         steps = np.diff(tips, axis=0, prepend=tips[:1])
-        jolts = length(np.diff(steps, axis=0, append=steps[-1:])) > 0.8 * limit * sheet.ticks(1)
+        jolts = length(np.diff(steps, axis=0, append=steps[-1:])) > sharpest
         if not (hasty := (length(steps) > limit) | jolts).any():
             break
         radius = sheet.frames(3 + attempt)

@@ -20,9 +20,8 @@ from core.models.weights.profiles import WITH_MINDS
 
 LINES, TEST_LINES = 8, 10
 FIRST_DOSE, DOSE_RATIO, DOSE_STEPS = 0.42, 1.2, 8
-FIRST_DOSE_OF_MINDS, FIRST_LAYER_OF_MINDS = 0.9, 19
-"""There the push covers only the new line, and so takes a larger dose. A neuron of an earlier layer then
-moves the mood but hardly the words, so those are tried last."""
+FIRST_DOSE_OF_MINDS = 0.9
+"""There the push covers only the new line, and so takes a larger dose."""
 SINGLES = 2
 """How many neurons are tried alone; one more if no blend is."""
 FAINT = 0.2
@@ -83,9 +82,7 @@ class Finder:
     def __init__(self, sampler: Sampler, search: Search) -> None:
         self._sampler, self._search, self._trials = sampler, search, list[Trial]()
         *self._moments, self._unseen = moments("finder")
-        has_mind = sampler.reader.model in WITH_MINDS
-        self._first_dose = FIRST_DOSE_OF_MINDS if has_mind else FIRST_DOSE
-        self._first_layer = FIRST_LAYER_OF_MINDS * has_mind
+        self._first_dose = FIRST_DOSE_OF_MINDS if sampler.reader.model in WITH_MINDS else FIRST_DOSE
 
     def find(self, shortlist: Shortlist) -> Generator[Progress, None, Persona]:
         yield self._progress("listening to the model with no push")
@@ -114,9 +111,7 @@ class Finder:
             yield self._progress(f"screening {neuron}")
             push = Persona("", (neuron,), self._first_dose).push()
             found.append(Candidate(neuron, score, self._mood_share(push, MOOD_LINES[:1])))
-        return sorted(
-            found, key=lambda each: (each.neuron.layer < self._first_layer, -_worth(each.score, each.mood))
-        )
+        return sorted(found, key=lambda each: -_worth(each.score, each.mood))
 
     def _mood_share(self, push: Push, lines: Sequence[str]) -> float:
         mood = self._search.mood

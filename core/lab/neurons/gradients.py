@@ -15,9 +15,12 @@ from core.models.runtime.networks.plain import Plain
 from core.models.runtime.networks.residual import Outlet, add_to_stream, stream_of
 from core.models.runtime.networks.widening import WidenedLinear, product
 from core.models.runtime.scorer import Reader
+from core.models.weights.profiles import WITH_MINDS
 
 DEPTHS = (0.3, 0.8)
 """The share of the layers that is searched. Earlier neurons spell, and later ones pick single words."""
+DEPTHS_OF_MINDS = (0.5, 0.8)
+"""Where a push covers only the new line, an earlier neuron moves the mood but hardly the words."""
 PASS_ACTIVATIONS = 24_000_000
 """Tokens × layers × neurons in one pass. It bounds what the backward pass keeps, to under 1 GB."""
 MOST_PASS_TOKENS = 200
@@ -41,7 +44,8 @@ class SlopeReader:
         assert isinstance(reader.network, Plain)
         self.reader, self._network = reader, reader.network
         count = self._network.shape.layers
-        self.layers = range(int(count * DEPTHS[0]), max(round(count * DEPTHS[1]), 1))
+        first, last = DEPTHS_OF_MINDS if reader.model in WITH_MINDS else DEPTHS
+        self.layers = range(int(count * first), max(round(count * last), 1))
 
     def by_neuron(self, vectors: torch.Tensor) -> torch.Tensor:
         """[texts, layers, width] along each neuron's unit direction: [texts, layers, neurons]."""

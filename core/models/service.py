@@ -35,14 +35,18 @@ class Service:
 
     def load(self, models: Sequence[str], adapter: Adapter | None) -> Iterator[Progress]:
         """The speaker comes first."""
-        from core.models.runtime.loading import convert
+        from core.models.runtime.loading import convert, finish_loading, require_room
 
         if missing := [model for model in models if model not in _decoders]:
             for model in missing:
                 yield from convert(model)
+            require_room(missing)
+            for model in missing:
                 yield Progress("model", f"Loading {model}")
                 _decoder(model, adapted=adapter is not None and adapter.model == model)
             _speaker(models[0]).prepare()
+            for model in missing:
+                finish_loading(_decoders[model].reader)
             yield Progress("model", f"Loaded {models[0]}", 1.0)
         _speaker(models[0])
         if adapter:
@@ -110,11 +114,14 @@ _decoders: dict[str, "Decoder"] = {}
 
 
 def _decoder(model: str, adapted: bool = False) -> "Decoder":
-    from core.models.runtime.decoder import Decoder
     from core.models.runtime.loading import open_reader
 
     if model not in _decoders:
-        _decoders[model] = Decoder(open_reader(model, adapted=adapted))
+        reader = open_reader(model, adapted=adapted)
+        # Imported while the weights load.
+        from core.models.runtime.decoder import Decoder
+
+        _decoders[model] = Decoder(reader)
     return _decoders[model]
 
 

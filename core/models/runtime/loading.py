@@ -1,8 +1,7 @@
 """Loads a model from its folder: into the engine where that can run it, and otherwise into transformers."""
 
 import gc
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -48,11 +47,7 @@ def open_reader(model: str, *, exact: bool = False, adapted: bool = False) -> Re
     if conversion := None if exact else _conversion(model):
         require_memory(OVERHEAD_GB + conversion.size_gb, model)
         list(conversion.run())
-        with ThreadPoolExecutor(1) as beside:
-            # Importing transformers takes about as long as loading the engine does.
-            engine = beside.submit(Engine, conversion, adapted)
-            tokenizer = _load_tokenizer(folder, model)
-        return Reader(engine.result(), tokenizer, model)
+        return Reader(Engine(conversion, adapted), _load_tokenizer(folder, model), model)
     from core.models.runtime.networks.plain import Plain
 
     packed = not exact and best_device() == "cpu" and can_pack()
@@ -61,6 +56,17 @@ def open_reader(model: str, *, exact: bool = False, adapted: bool = False) -> Re
     return Reader(
         Plain(_load_module(folder, model, PackedLinear if packed else None), model), tokenizer, model
     )
+
+
+def require_room(models: Sequence[str]) -> None:
+    """For all that the engine runs together, since one is still loading when the next is opened."""
+    if sizes := [each.size_gb for each in map(_conversion, models) if each]:
+        require_memory(OVERHEAD_GB + sum(sizes), " with ".join(models))
+
+
+def finish_loading(reader: Reader) -> None:
+    if isinstance(reader.network, Engine):
+        reader.network.loaded()
 
 
 def _conversion(model: str) -> Conversion | None:

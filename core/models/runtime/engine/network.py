@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import accumulate
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -30,7 +31,7 @@ class Engine:
     device = torch.device("cpu")
 
     def __init__(self, conversion: Conversion, adapted: bool = False) -> None:
-        """Without `adapted`, the weights are loaded a second time if a LoRA is ever used."""
+        """The weights load in the background. Without `adapted`, they are loaded again if a LoRA is used."""
         self._conversion, self._checkpoint = conversion, conversion.checkpoint
         self._sizes = sizes = self._checkpoint.sizes
         self.vocabulary, self.shape = sizes.vocabulary, Shape(sizes.layers, sizes.neurons, sizes.hidden)
@@ -128,10 +129,16 @@ class Engine:
         options.add_session_config_entry(
             "session.model_external_initializers_file_folder_path", str(self._conversion.folder)
         )
-        self._session: Any = None
-        graph = build_graph(self._conversion, adapted)
-        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        # Lets go of the earlier weights before it loads any.
+        self._loading: Future[Any] = Future()
+        graph, beside = build_graph(self._conversion, adapted), ThreadPoolExecutor(1)
+        self._loading = beside.submit(onnxruntime.InferenceSession, graph, options, ["CPUExecutionProvider"])
+        beside.shutdown(wait=False)
         self._adapted = adapted
+
+    def loaded(self) -> Any:
+        """Waits for the weights, and returns onnxruntime's session."""
+        return self._loading.result()
 
     def _run(
         self,
@@ -149,7 +156,8 @@ class Engine:
         pushes = np.zeros((self._sizes.layers, self._sizes.hidden), np.float32)
         for layer, vector in additions.pushes.items():
             pushes[layer] = vector.numpy()
-        binding, results = self._session.io_binding(), []
+        session = self.loaded()
+        binding, results = session.io_binding(), []
         steady = {"pushes": pushes, "watched": np.array(watched, np.int64), **self._factors(additions.lora)}
         for name, array in steady.items():
             binding.bind_cpu_input(name, array)
@@ -173,7 +181,7 @@ class Engine:
             for name in outputs:
                 binding.bind_output(name)
             _bind_cache(binding, tree.buffer)
-            self._session.run_with_iobinding(binding)
+            session.run_with_iobinding(binding)
             results.append([each.numpy()[0] for each in binding.get_outputs()[: len(outputs)]])
         return [np.concatenate(chunks) for chunks in zip(*results, strict=True)]
 

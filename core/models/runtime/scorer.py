@@ -17,13 +17,17 @@ from core.models.runtime.lora import Lora
 from core.models.runtime.networks.network import Additions, Memory, Network, Rows
 from core.models.runtime.push_vectors import PushVectors
 
-KEPT_TOKENS = 3000
-"""How many tokens' keys and values the prefix cache holds: about 250 MB on `small`."""
+KEPT_TOKENS, KEPT_PREFIXES = 5000, 40
+"""The most that the prefix cache holds: about 400 MB of keys and values on `small`."""
 
 Prompt = Sequence[str]
 """Text in parts, the steadiest first. A part is always read in one pass and remembered with all before it,
 so a result never depends on what happened to be remembered."""
 LogProbs = NDArray[np.float32]
+
+
+class Row(str):
+    """One of a run of parts that only grows. Of the run, only its end stays in the prefix cache."""
 
 
 @dataclass
@@ -90,18 +94,20 @@ class Reader:
         if past := [part for part in parts if isinstance(part, Past)]:
             assert not (twin or lora)
             return self._after_past(past, "".join(parts[len(past) :]), context)
-        for count, part in enumerate(parts, 1):
-            key = (push, twin, lora, parts[:count])
-            if key not in self._prefixes:
-                context = context.copy()
-                self.feed(context, [self.part(part, first=count == 1)] * context.width)
-                self._prefixes[key] = context
-            context = self._prefixes[key]
+        kept, keys = self._prefixes, [(push, twin, lora, parts[:count]) for count in range(len(parts) + 1)]
+        known = max((count for count, key in enumerate(keys) if key in kept), default=0)
+        context = kept.get(keys[known], context)
+        for at in range(known, len(parts)):
+            context = context.copy()
+            self.feed(context, [self.part(parts[at], first=at == 0)] * context.width)
+            kept[keys[at + 1]] = context
+            if at and isinstance(parts[at - 1], Row) and isinstance(parts[at], Row):
+                del kept[keys[at]]
         # The steadiest part is the last to be forgotten.
-        for count in range(len(parts), 0, -1):
-            self._prefixes.move_to_end((push, twin, lora, parts[:count]))
-        while sum(each.length * each.width for each in self._prefixes.values()) > KEPT_TOKENS:
-            self._prefixes.popitem(last=False)
+        for key in filter(kept.__contains__, reversed(keys)):
+            kept.move_to_end(key)
+        while len(kept) > KEPT_PREFIXES or sum(one.length * one.width for one in kept.values()) > KEPT_TOKENS:
+            kept.popitem(last=False)
         return context.copy()
 
     def _after_past(self, past: Sequence[Past], rest: str, context: Context) -> Context:

@@ -12,7 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from core.models.messages.requests import Cue, Member
-from core.models.personas.push import NO_PUSH, Push
+from core.models.personas.push import Push
 from core.models.runtime.scorer import LogProbs, Prompt, Reader
 from core.models.speaker.action_table import (
     ARMS_LENGTH_M,
@@ -83,6 +83,9 @@ class ActionChooser:
             kind: reader.encode(" " + does.replace("{who}", "him")) for kind, does in ACTIONS.items()
         }
         self._firsts = [tokens[0] for tokens in self._tokens.values()]
+
+    def prepare(self) -> None:
+        _ = self._usual_firsts, self._usual_rests
 
     def choose(
         self, cue: Cue, line: str, to: str | None, recent: Sequence[Move], random: np.random.Generator
@@ -169,18 +172,23 @@ class ActionChooser:
 
     @cached_property
     def _usual_firsts(self) -> LogProbs:
-        rows = [self._reader.read(self._prompt(line)).logprobs[0, self._firsts] for line in FLAT_LINES]
-        return np.mean(rows, axis=0)
+        def measure() -> list[float]:
+            rows = [self._reader.read(self._prompt(line)).logprobs[0, self._firsts] for line in FLAT_LINES]
+            return np.mean(rows, axis=0).tolist()
+
+        on = [*self._reader.parts([*FLAT_LINES, *self._prompt("")]), self._firsts]
+        return np.array(self._reader.histories.measured(on, measure), np.float32)
 
     @cached_property
     def _usual_rests(self) -> dict[str, float]:
         """The log-probability of each action's tokens after its first, when nothing much was said."""
-        rests = {}
-        for length in {len(tokens) for tokens in self._tokens.values()} - {1}:
-            alike = {kind: tokens for kind, tokens in self._tokens.items() if len(tokens) == length}
-            scored = self._reader.score(self._prompt("Well."), list(alike.values()), NO_PUSH)
-            rests.update({kind: float(row[1:].sum()) for kind, row in zip(alike, scored, strict=True)})
-        return rests
+        prompt, phrases = self._prompt("Well."), list(self._tokens.values())
+
+        def measure() -> list[float]:
+            return [float(row[1:].sum()) for row in self._reader.score(prompt, phrases)]
+
+        rests = self._reader.histories.measured([*self._reader.parts(prompt), *phrases], measure)
+        return dict(zip(self._tokens, rests, strict=True))
 
 
 def _shows(kind: str, moods: Mapping[str, float]) -> float:

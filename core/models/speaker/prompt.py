@@ -4,7 +4,7 @@ from outlines.types.dsl import Term
 
 from core.base.errors import BadInput
 from core.models.messages.requests import LINES_HEARD, Cue
-from core.models.runtime.scorer import Prompt, Reader
+from core.models.runtime.scorer import Prompt, Reader, Row
 from core.world.move import Move
 from grammars.move import addresses, answerers, line_grammar, one_of
 
@@ -60,7 +60,7 @@ class Page:
         here = [member.id for member in cue.cast if member.present and member.id != cue.who]
         self.listeners = [cue.to] if cue.to in self.others else here or self.others
         """Those whom the line may be for."""
-        self.heard = _heard(cue.record)
+        self.heard = _heard(cue.record, LINES_HEARD)
         self.moves = [each for each in self.heard if isinstance(each, Move)]
 
     @property
@@ -71,15 +71,16 @@ class Page:
     def prompt(self) -> Prompt:
         """Up to the speaker's name, and past the colon unless an addressee comes first."""
         cue, (before, between) = self.cue, self._frames
-        minutes, seconds = divmod(round(cue.time_s), 60)
-        now, record = f"\nTime: {minutes}:{seconds:02}.", [self._entry(each) for each in self.heard]
-        now += f" {self._plain(cue.standing)}" if cue.standing else ""
+        # The record is cut back only now and then, so that a move seldom reads more than its new rows.
+        extra = max(sum(isinstance(each, Move) for each in cue.record) - LINES_HEARD, 0) % LINES_HEARD
+        record = [Row(self._entry(each)) for each in _heard(cue.record, LINES_HEARD + extra)]
+        now = f"\n{self._plain(cue.standing)}" if cue.standing else ""
         now += "".join(f"\n{each}" for each in self._private())
         if self.moves and isinstance(news := self.heard[-1], str):
             # Mentioned once, a new stage direction is passed over.
             now += f"\nThen this happens, and they talk about it: {self._plain(news)}"
-            record[-1] = f"({self._plain(news)} {self.names[cue.who]} notices at once.)\n"
-        return [before, self._scene(), f"{now}{between}{''.join(record)}{self._opening()}"]
+            record[-1] = Row(f"({self._plain(news)} {self.names[cue.who]} notices at once.)\n")
+        return [before, f"{self._scene()}{now}{between}", *record, self._opening()]
 
     def bare_prompt(self) -> Prompt:
         """The same speaker with no situation and no record: what it would say in any scene."""
@@ -145,13 +146,13 @@ class Page:
         return f"{name}{self.address(entry.to) or ':'} {self._plain(entry.line)}\n"
 
 
-def _heard(record: tuple[Move | str, ...]) -> list[Move | str]:
-    """The last few moves, and the latest stage directions since the move before those."""
+def _heard(record: tuple[Move | str, ...], count: int) -> list[Move | str]:
+    """The last `count` moves, and the latest stage directions since the move before those."""
     heard: list[Move | str] = []
     moves = 0
     for entry in reversed(record):
         if isinstance(entry, Move):
-            if moves == LINES_HEARD:
+            if moves == count:
                 break
             moves += 1
         elif len(heard) - moves == DIRECTIONS_HEARD:

@@ -32,6 +32,10 @@ class Speaker(MoveWriter[Page]):
         self._pages = page_maker(decoder)
         self._drawn: dict[Cue, tuple[list[Token], list[Candidate]]] = {}
 
+    def prepare(self) -> None:
+        super().prepare()
+        self._actions.prepare()
+
     def _page(self, cue: Cue) -> Page:
         return self._pages(cue)
 

@@ -11,11 +11,13 @@ from core.models.messages.guards import Guards
 from core.models.messages.requests import Cue, Member, Offer, Token, Trace, Verdict
 from core.models.personas.push import NO_PUSH, Direction, Neuron, Push
 from core.models.runtime.decoder import Decoder
+from core.models.runtime.scorer import Reader
 from core.models.speaker import line_filter
 from core.models.speaker import speaker as speaker_module
 from core.models.speaker.action_table import FEELINGS
 from core.models.speaker.choose_actions import ActionChooser, possible_actions
 from core.models.speaker.line_rules import repeats
+from core.models.speaker.pages import page_maker
 from core.models.speaker.prompt import Page, frames
 from core.models.speaker.speaker import Speaker
 from core.models.speaker.topic import TopicReader
@@ -144,17 +146,30 @@ def test_a_filtered_word_is_never_streamed_unless_the_filter_is_off(speaker, dra
     assert word not in "".join(each.text for each in events if getattr(each, "field", "") == "line")
 
 
-def test_the_prompt_holds_the_scene_and_the_last_eight_lines(tiny_decoder):
-    lines = [Move("sm"[n % 2], None, None, f"Line {n}.") for n in range(12)]
+def test_the_prompt_holds_the_scene_and_the_last_lines(tiny_decoder):
+    lines = [Move("sm"[n % 2], None, None, f"Line {n}.") for n in range(15)]
     silent = Move("m", "s", "s", "", (Action("shrug"),))
     record = ("Long ago.", *lines, "The lights go out.", silent)
-    prompt = prompt_of(replace(CUE, record=record, time_s=75, push=PUSH), tiny_decoder)
-    assert all(each in prompt for each in (CUE.situation, "a tired waiter", "1:15", "Maya: Line 5."))
-    assert prompt.endswith("Maya: Line 11.\n(The lights go out.)\n(Maya shrugs.)\nSam:")
-    assert "Line 4." not in prompt
+    prompt = prompt_of(replace(CUE, record=record, push=PUSH), tiny_decoder)
+    assert all(each in prompt for each in (CUE.situation, "a tired waiter", "Sam: Line 8."))
+    assert prompt.endswith("Sam: Line 14.\n(The lights go out.)\n(Maya shrugs.)\nSam:")
+    assert "Line 7." not in prompt
     assert "Long ago" not in prompt
     unanswered = prompt_of(replace(CUE, record=record[:-1]), tiny_decoder)
     assert (prompt.count("The lights go out."), unanswered.count("The lights go out.")) == (1, 2)
+
+
+def test_a_move_reads_only_its_new_rows_and_gets_what_a_whole_reading_does(tiny_decoder, monkeypatch):
+    lines = tuple(Move("sm"[n % 2], None, None, f"This is row {n}.") for n in range(12))
+    reader, page = tiny_decoder.reader, page_maker(tiny_decoder)
+    before, after = (page(replace(CUE, record=lines[:n], time_s=n)).prompt() for n in (10, 12))
+    reader.read(before, PUSH)
+    fed, feed = [], reader.feed
+    monkeypatch.setattr(reader, "feed", lambda context, rows: fed.append(rows[0]) or feed(context, rows))
+    grown = reader.read(after, PUSH).logprobs
+    assert [reader.tokenizer.decode(each) for each in fed] == after[-3:]
+    fresh = Reader(reader.network, reader.tokenizer, reader.model)
+    assert (fresh.read(after, PUSH).logprobs == grown).all()
 
 
 def test_a_person_s_text_cannot_end_the_model_s_turn(tiny_decoder):

@@ -91,7 +91,7 @@ def errands(seed: int) -> Iterator[Trial]:
 
 def miss_cm(program: Program, performance: Performance) -> float:
     subjects = (subject_of(performance, program, who) for who in performance.clips)
-    return max(each.value for subject in subjects for each in misses(subject))
+    return max((each.value for subject in subjects for each in misses(subject)), default=0.0)
 
 
 def show(seed: int, trial: Trial) -> None:

@@ -52,6 +52,8 @@ def worlds():
     yield (world := opening())
     me = world.people["a"]
     yield world.with_person("a", replace(me, holding={"R": "cup"}))
+    sit = plan(stage(Move("b", "a", None, "", (Action("sit"),)), world, NAMES))
+    yield rehearse(sit, "b", world)[0].end
 
 
 def offered(verb):

@@ -16,6 +16,9 @@ OBSTACLES = (*TRUNK, "head", *LEGS)
 """What an arm can run into, apart from the other arm."""
 JOINED = {("upper_arm", "chest")}
 """These share flesh, so they overlap in any pose."""
+MASSES = {"pelvis": 0.13, "belly": 0.1, "ribs": 0.1, "chest": 0.115, "head": 0.075}
+MASSES |= {"upper_arm": 0.028, "forearm": 0.016, "hand": 0.006, "thigh": 0.13, "shin": 0.06}
+"""Each capsule's share of the body's mass."""
 REST_ARMS_OUT = np.radians(12)
 
 PAIRS: tuple[tuple[str, str], ...] = (

@@ -81,6 +81,8 @@ def _sided_spots(skin: Skin, side: str, head_centre: Array) -> dict[str, Spot]:
     toe, upper = f"toe3-1.{side}", f"upperarm02.{side}"
     palm = joint("wrist") + 0.7 * ((joint("finger3-1") + joint("finger4-1")) / 2 - joint("wrist"))
     hand = skin.of("wrist", "metacarpal", "finger3-1", "finger4-1", side=side)
+    crown = skin.of("head")[:, 2].max() - head_centre[2]
+    cheek = 0.7 * head_centre + 0.3 * joint("eye") * [0, 1, 1] - 0.3 * crown * Z
     return {
         "heel": Spot(f"foot.{side}", np.array([joint("foot")[0], foot[:, 1].max() - 0.005 * s, 0]), -Z),
         "ball_in": Spot(toe, np.array([inner, ball[1], 0]), -Z),
@@ -88,6 +90,8 @@ def _sided_spots(skin: Skin, side: str, head_centre: Array) -> dict[str, Spot]:
         "tip": Spot(toe, np.array([joint("toe2-1")[0], foot[:, 1].min(), 0]), -Z),
         "palm": skin.cast(f"wrist.{side}", hand, palm + 0.01 * s * out, -out),
         "ear": skin.cast("head", skin.of("head"), head_centre - 0.015 * s * Z, out, 0.012),
+        "cheek": skin.cast("head", skin.of("head"), cheek, out - 0.8 * Y, 0.006),
+        "eye": skin.cast("head", skin.of("head"), joint("eye") + 0.01 * s * out, 0.2 * out - Y, 0.012),
         "knee": skin.cast(
             f"upperleg02.{side}",
             skin.of("upperleg02", "lowerleg01", side=side),
@@ -103,6 +107,13 @@ def _sided_spots(skin: Skin, side: str, head_centre: Array) -> dict[str, Spot]:
             skin.of("shoulder01", "clavicle", "upperarm01", side=side),
             joint("upperarm01") - 0.03 * s * out,
             Z,
+            CLOTHES_M,
+        ),
+        "collar": skin.cast(
+            "spine01",
+            skin.of(*TRUNK, "shoulder01"),
+            joint("upperarm01") * [0.72, 1, 1],
+            0.25 * Z - Y,
             CLOTHES_M,
         ),
         "elbow": skin.cast(upper, arm, joint("lowerarm01") + 0.03 * s * Z, out - Y),

@@ -1,7 +1,8 @@
-"""Checks that a still body has its centre of mass over what it stands, kneels, sits or lies on."""
+"""Checks that a still body has its centre of mass over what it stands, kneels, sits, lies or leans on."""
 
 import numpy as np
 
+from core.body.collision import MASSES
 from core.body.rotations import about_z, length
 from core.body.skeleton import Array
 from core.checks.report import Finding
@@ -15,9 +16,6 @@ SUPPORTS_M = 0.025
 SOLE_SUPPORTS_M = 0.01
 EDGE_M = 0.01
 """A sole's points lie this far inside its edge."""
-MASSES = {"pelvis": 0.13, "belly": 0.1, "ribs": 0.1, "chest": 0.115, "head": 0.075}
-MASSES |= {"upper_arm": 0.028, "forearm": 0.016, "hand": 0.006, "thigh": 0.13, "shin": 0.06}
-"""Each capsule's share of the body's mass."""
 _ANGLES = np.linspace(0, 2 * np.pi, 72, endpoint=False)
 _DIRECTIONS = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
 
@@ -45,9 +43,22 @@ def balance(subject: Subject) -> Finding:
         ) @ about_z(seat.heading).T
         parts = np.concatenate([parts, np.tile(corners + seat.position, (len(frames), 1, 1))], axis=1)
         touching = np.c_[touching, np.tile(subject.seated[frames, None], 4)]
+    if subject.leant_on.any():
+        parts = np.concatenate([parts, _bearing_points(subject, frames)], axis=1)
+        touching = np.c_[touching, ((subject.support_gaps < SUPPORTS_M) & subject.leant_on[:, None])[frames]]
     offsets = (np.concatenate([soles, parts], axis=1) - centre[frames, None])[..., :2]
     # The centre is outside the support's hull if, in some direction, all of the support is behind it.
     outside = -np.where(touching[..., None], offsets @ _DIRECTIONS, -1).max(axis=1).min(axis=1)
     share = 100 * float(np.mean(outside > EDGE_M))
     frame = int(frames[np.argmax(outside)])
     return Finding(share, LIMIT_PERCENT, "%", frame, "root", detail="of still frames are off balance")
+
+
+def _bearing_points(subject: Subject, frames: Array) -> Array:
+    """[F, C, 3]: of each capsule, about the point that is nearest to what they lean on."""
+    radii = np.array([capsule.radius for capsule in subject.body.capsules.values()])
+    ends = np.stack(list(subject.capsules.values()), axis=1)[frames]
+    ring = radii[:, None, None, None] * np.c_[_DIRECTIONS.T[::9], np.zeros(8)]
+    points = (ends[:, :, :, None] + ring).reshape(len(frames), len(radii), -1, 3)
+    nearest = subject.supports.across(points).min(axis=-1).argmin(axis=-1)
+    return np.take_along_axis(points, nearest[..., None, None], axis=2)[:, :, 0]

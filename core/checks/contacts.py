@@ -8,6 +8,7 @@ from core.body.collision import segment_distance
 from core.body.rotations import length
 from core.checks.report import Finding, nearest_its_limit
 from core.checks.subject import CM, Subject, in_words, worst
+from core.world.trunk_surface import on_trunk
 
 LIMIT_CM = 2.0
 NEAR_M = 2.6
@@ -83,14 +84,16 @@ def misses(subject: Subject) -> Iterator[Finding]:
                 f"wrist.{side}",
             )
             detail = f"the {in_words(f'hand.{side}')} misses the {thing}"
+        elif goal.kind == "lean":
+            nearest = subject.support_gaps[frames + subject.lead_in].min()
+            gaps, bone, detail = np.maximum([nearest], 0), "root", f"the body never rests on the {thing}"
         elif goal.other and goal.other_spot:
-            palm, spot = goal.subject, goal.other_spot
+            part, spot = goal.subject, goal.other_spot
             name, other = subject.company[goal.other]
-            gaps, bone = (
-                length(posed.spot(palm)[frames + subject.lead_in] - other.spot(spot)[frames]),
-                f"wrist.{palm[-1]}",
-            )
-            detail = f"the {in_words(palm)} misses {name or 'the other'}'s {in_words(spot)}"
+            mark = on_trunk(other, spot[-1], *goal.value)[0] if goal.value else other.spot(spot)
+            gaps = length(posed.spot(part)[frames + subject.lead_in] - mark[frames])
+            bone = subject.body.spots[part].bone
+            detail = f"the {in_words(part)} misses {name or 'the other'}'s {in_words(spot)}"
         else:
             continue
         frame = int(frames[gaps.argmax()]) + subject.lead_in

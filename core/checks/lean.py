@@ -25,6 +25,7 @@ def lean(subject: Subject) -> Finding:
         (posed.place("root")[:, 2] > UPRIGHT * body.joint("root")[2])
         & ~subject.during(subject.bent)
         & ~subject.seated
+        & ~subject.leant_on
     )
     off = np.where(judged, CM * (ahead - styled), 0)[:, None]
     findings = []

@@ -81,6 +81,25 @@ class Subject:
         return found
 
     @cached_property
+    def leant_on(self) -> np.ndarray:
+        """[F] of bool: they are meant to be leaning on something."""
+        leans = [Span("", "lean", goal.first, goal.last) for goal in self.goals if goal.kind == "lean"]
+        return self.during(leans, margin=self.lead_in)
+
+    @cached_property
+    def supports(self) -> Solids:
+        """What they lean on."""
+        names = {goal.thing for goal in self.goals if goal.kind == "lean"}
+        return self.solids.only([name in names for name in self.solids.names])
+
+    @cached_property
+    def support_gaps(self) -> Array:
+        """[F, C]: from each capsule to what they lean on."""
+        radii = np.array([capsule.radius for capsule in self.body.capsules.values()])
+        ends = np.stack(list(self.capsules.values()), axis=1)
+        return -self.supports.depths(ends, radii).max(axis=-1, initial=-1)
+
+    @cached_property
     def captured(self) -> np.ndarray:
         """[F] of bool: a motion of the library is playing."""
         return self.during([span for span in self.spans if span.verb == "clip"], margin=2)

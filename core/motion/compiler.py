@@ -174,10 +174,16 @@ def _performed(actor: Actor, ticks: Array, partner: Array | None) -> Clip:
 
 
 def _meeting(actors: Mapping[str, Actor]) -> dict[str, set[str]]:
-    return {
+    sides = {
         who: {each.side for each in actor.sheet.stretches if not each.is_goal}
         for who, actor in actors.items()
     }
+    for who, actor in actors.items():
+        for goal in actor.sheet.goals:
+            if goal.other and goal.other_spot and goal.other_spot.startswith("palm"):
+                sides[who].add(goal.subject[-1])
+                sides[goal.other].add(goal.other_spot[-1])
+    return sides
 
 
 def _follow_others(mover: Actor, clips: Mapping[str, Clip], ticks: Array) -> bool:

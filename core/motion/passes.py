@@ -62,7 +62,8 @@ class Actor:
         has_room = self.sheet.scenery.furniture.clearance(np.zeros(2)) > TURNING_ROOM * half_width(
             self.sheet.body
         )
-        if self.presence.posture == "stand" and has_room and abs(bearings[-1]) > LISTENER_TURNS_AT:
+        is_free = self.presence.posture == "stand" and not self.sheet.footwork.leans_on
+        if is_free and has_room and abs(bearings[-1]) > LISTENER_TURNS_AT:
             angle = 0.85 * bearings[-1]
             settled = ticks[np.argmax(np.abs(bearings - bearings[-1]) < 0.5)]
             takes = 1.3 * natural_ticks(angle)
@@ -78,6 +79,7 @@ class Actor:
 
         carriage = trunk.carry(sheet, ticks, self.clock_s + self._breath_s)
         trunk.bend_trunk(carriage, sheet, ticks)
+        trunk.hold_trunk(carriage, sheet, ticks)
         trunk.set_trunk(pose, carriage)
         gaze = Gaze(sheet, ticks, None if partner is None else self.presence.to_own(partner), pose.posed())
         trunk.move_head(carriage, sheet, ticks, gaze.turn_head_and_chest(carriage))
@@ -134,6 +136,7 @@ class Actor:
         sheet, (x, y, heading) = self.sheet, clip.path[-1].tolist()
         shapes = {side: [each for each in sheet.hands[side] if each[0] <= ticks[-1]] for side in SIGN}
         posture = [name for tick, name in sheet.footwork.postures if tick <= ticks[-1]][-1]
+        leans = (each.on for each in sheet.footwork.leans if each.start <= ticks[-1] < each.end)
         return replace(
             self.presence,
             place=(x, y),
@@ -143,7 +146,7 @@ class Actor:
             present=sheet.scenery.present,
             hands={side: kept[-1][2:] for side, kept in shapes.items() if kept and kept[-1][2] != "relaxed"},
             style=dict(sheet.style),
-            demeanour=demeanour_at(sheet, ticks[-1]),
+            demeanour=replace(demeanour_at(sheet, ticks[-1]), leaning=next(leans, "")),
             tail=clip[-TAIL_FRAMES:],
         )
 
@@ -161,9 +164,20 @@ class Actor:
             Goal("hop", "root", self.sheet.frame(off), self.sheet.frame(on), ())
             for off, on in self.sheet.footwork.hops
         ]
+        leans = [
+            Goal(
+                "lean",
+                "root",
+                max(self.sheet.frame(each.start), 0),
+                self.sheet.frame(min(each.end, 1e6)),
+                (),
+                thing=each.on,
+            )
+            for each in self.sheet.footwork.leans
+        ]
         return tuple(
             replace(
                 goal, first=min(goal.first, frames - 1), last=min(goal.last, frames - 1), value=in_world(goal)
             )
-            for goal in dict.fromkeys([*self.sheet.goals, *hops])
+            for goal in dict.fromkeys([*self.sheet.goals, *hops, *leans])
         )

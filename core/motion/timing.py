@@ -54,12 +54,21 @@ def time_move(programs: Mapping[str, Program], speech: Speech | None, carried: C
         seen = seen.with_person(each, world.people[each])
         return Actor(own, each, replace(seen, time_s=world.time_s + carried.frames(each) / fps), style)
 
-    ahead = world
+    def answer_asks(each: str) -> None:
+        """Write what those so far have asked of someone. Their own steps then wait for it."""
+        for asker, asking in actors.items():
+            if asker != each and (asker, each) not in answered:
+                answered.add((asker, each))
+                for write in (write for other, write in asking.sheet.asks if other == each):
+                    write(actors[each].sheet)
+
+    ahead, answered = world, set[tuple[str, str]]()
     for each, own in programs.items():
         actors[each], first = actor(each, own, ahead, full_style(own)), carried.frames(each)
         sheet = actors[each].sheet
         if each == who and speech:
             sheet.speech, sheet.head_start_s = speech, first / fps + speech.start_s * carried.interrupts
+        answer_asks(each)
         timed = schedule(sheet)
         carried.require_free(sheet, who)
         if each == who and speech:
@@ -71,9 +80,8 @@ def time_move(programs: Mapping[str, Program], speech: Speech | None, carried: C
         ahead = once_done(ahead, sheet)
     for each in (each for each in world.people if each not in programs):
         actors[each] = actor(each, Program(clip=program.clip), world, lingering_style(world.people[each]))
-    for each in programs:
-        for other, write in actors[each].sheet.asks:
-            write(actors[other].sheet)
+    for each in actors:
+        answer_asks(each)
 
     handoff = max(free[each] for each in programs)
     frames = max(*free.values(), carried.least_frames(fps))

@@ -22,9 +22,7 @@ from core.motion.solve.legs.ik import swivel_leg, swivel_line
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.pose_buffer import Pose
 from core.motion.verbs.feet.travel import half_width
-from core.motion.verbs.postures.postures import change_posture
-from core.motion.verbs.postures.seat_fit import sit_down
-from core.motion.verbs.postures.seats import perch_on
+from core.motion.verbs.resume import LONG_AGO, resume_posture
 from core.world.clip import Clip, Posed
 from core.world.curves import ease
 from core.world.world import Presence
@@ -43,7 +41,6 @@ STOPPING_TICKS, FURTHEST_STOP = 9, 0.22
 """Someone who is cut off under way stops in this time, or within this share of the leg's length."""
 UNDER_WAY = np.array([0.003, 0.003, 0.01])
 """In a tick: along x and y, and turning."""
-LONG_AGO = -1000
 
 
 def _coasting(since: Array) -> Array:
@@ -77,10 +74,7 @@ class Transition:
     def __init__(self, sheet: GoalTracks, presence: Presence) -> None:
         self.sheet, tail = sheet, presence.tail
         self.tail = tail if tail is not None and tail.body.look == presence.body.look else None
-        if seat := sheet.scenery.seat:
-            sit_down(sheet.footwork, LONG_AGO, perch_on(sheet.scenery, sheet.scenery.thing(seat)))
-        else:
-            change_posture(sheet.footwork, LONG_AGO, presence.posture)
+        resume_posture(sheet)
         for side, (shape, amount) in presence.hands.items():
             sheet.hands[side].append((LONG_AGO, LONG_AGO + 1, shape, amount))
         self.strays: dict[str, Foot] = {}

@@ -20,3 +20,5 @@ class Demeanour:
     """When `leg`, `arms` and `seat` are each next due to change, in the scene's time."""
     sway: tuple[float, ...] = ()
     """Where their small movements have left them."""
+    leaning: str = ""
+    """The name of what they lean on, as they stand."""

@@ -41,11 +41,11 @@ class Goal:
     who: str | None = None
     """Whose it is, if not the mover's."""
     thing: str | None = None
-    """The seat of a `seat`, or what a `grip` takes hold of."""
+    """The seat of a `seat`, the support of a `lean`, or what a `grip` takes hold of."""
     other: str | None = None
     """The id of the person whom a `meet` touches."""
     other_spot: str | None = None
-    """And where on them."""
+    """And where on them. In a region of the trunk, `value` has the level and the angle."""
     parent: str | None = None
     """The bone against which a `pin_turn` is measured. None is the path across the floor."""
 

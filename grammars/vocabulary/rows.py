@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Part = Literal["legs", "trunk", "arms", "fingers", "head", "face"]
-Need = Literal["thing", "person", "door", "motion", "line"]
+Need = Literal["thing", "person", "door", "support", "motion", "line"]
 Family = Literal["face", "gaze", "travel", "posture", "errand", "hands"]
 Condition = Literal[
     "holding",
@@ -19,6 +19,10 @@ Condition = Literal[
     "both_have_a_hand_free",
     "shoulder_in_reach",
     "has_room",
+    "can_lean",
+    "can_be_embraced",
+    "can_be_helped_up",
+    "can_be_fought",
     "directed",
 ]
 FLOOR_DIRECTIONS: Mapping[str, float] = {"back": 180, "forward": 0, "left": 90, "right": -90}
@@ -114,6 +118,8 @@ class Verb:
     """It takes the body to another place or heading."""
     reorients: bool = False
     """As for an `Action`."""
+    ends_in: str | None = None
+    """The posture that it always leaves the body in, for a planner that has no scene to try it in."""
     athletic: bool = False
     """The checker allows it higher speeds, and time in the air."""
     english: English | None = None

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from grammars.vocabulary.body import BEAT_MOODS, FACE_KEYS, GESTURES, HAND_SHAPES, MAX_REACH_M, SIDES
+from grammars.vocabulary.contact_verbs import CONTACT_VERBS
 from grammars.vocabulary.rows import FLOOR_DIRECTIONS, Action, Arg, English, Verb
 
 _DISTANCE = Arg("number", 0.2, 50, required=True)
@@ -19,6 +20,16 @@ _STAY = {"stay": Arg("flag", default=False)}
 _SPAN = Arg("integer", 0, 240)
 _THING = Arg("name", names="thing", also=("thing", "what", "name"))
 _PERSON = Arg("name", names="person", required=True, also=("who",))
+_WAY = Arg(
+    "choice",
+    choices=tuple(FLOOR_DIRECTIONS),
+    words={
+        "right": "right",
+        "left": "left|sideways|side",
+        "forward": "forward|ahead|face",
+        "back": "back|backward",
+    },
+)
 _RARE = 0.002
 
 
@@ -134,6 +145,52 @@ VERBS: Mapping[str, Verb] = {
         actions={
             "step_back": Action("steps back", 0.3, ("travel",), when="has_room", args={"dir": "back"}),
         },
+    ),
+    "lean": Verb(
+        "Goes to a wall, a counter or a table and leans on it, until the legs next do something.",
+        ("legs", "trunk"),
+        "lean on=table\nidle 48",
+        {"on": Arg("name", names="thing", also=("target", "against"))},
+        needs=("support",),
+        reorients=True,
+        actions={
+            "lean_on": Action("leans on {thing}", 0.5, ("errand",), when="can_lean", seated_weight=_RARE)
+        },
+    ),
+    "stumble": Verb(
+        "Loses balance, and catches it in a few quick steps.",
+        ("legs", "trunk", "arms"),
+        "stumble dir=back",
+        {"dir": _WAY, "distance": Arg("number", 0.2, 1.2, default=0.8)},
+        seconds=1.8,
+        timing="own",
+        one_speed=True,
+        travels=True,
+        english=English(
+            reads="(?:stumble|stagger|lurch|reel|trip|lose (?:balance|footing))"
+            "(?! (?:(?:over|on|through) (?:word|line|name)s?|upon|across|off|in|into|out|up|toward|{who})\\b"
+            "| to (?!left|right|side))",
+            uses="stumble|stagger|lurch|reel|trip|lose|balance|footing|step|away",
+            says="stumbles {dir}",
+        ),
+        actions={"stumble": Action("stumbles", 0.01, ("travel", "hands"), when="has_room")},
+    ),
+    "fall": Verb(
+        "Falls to the floor and stays there. `stand` gets up.",
+        ("legs", "trunk", "arms"),
+        "fall dir=back\nstand",
+        {"dir": _WAY},
+        one_speed=True,
+        reorients=True,
+        ends_in="lie",
+        english=English(
+            reads="(?<!face )(?:fall|collapse|faint|topple|tumble|keel|crumple)"
+            "(?= (?:over|down|back|backward|forward|left|right|sideways|flat)(?! (?:in|into|on|onto|against) "
+            "(?!floor|back|face))\\b| (?:on|onto|to) (?:floor|back|face|side|left|right)\\b|$)",
+            uses="fall|collapse|faint|topple|tumble|keel|crumple|flat|floor|side",
+            says="falls {dir}",
+        ),
+        actions={"fall": Action("falls", _RARE, ("posture", "hands"), when="has_room")},
     ),
     "jump": Verb(
         "Jumps from both feet.",
@@ -321,6 +378,7 @@ VERBS: Mapping[str, Verb] = {
             )
         },
     ),
+    **CONTACT_VERBS,
     "enter": Verb(
         "Walks into the scene, by the door if there is one.",
         ("legs", "trunk"),

@@ -9,7 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from core.base.errors import BadInput, unknown
 from core.base.text_files import read_text
-from grammars.vocabulary import EXPRESSIONS, GESTURES, LANDMARKS
+from core.lab.judge.signs import SIGNS
+from grammars.vocabulary import EXPRESSIONS, LANDMARKS
 
 _FLAT = ("ahead", "left", "right", "behind", "ahead_left", "ahead_right")
 _AIMS = ("ahead", "left", "right", "up", "down", "ahead_left", "ahead_right")
@@ -18,7 +19,7 @@ WAYS = {
     "turn": ("left", "right", "around", "spin"),
     **dict.fromkeys(("look", "point", "reach"), _AIMS),
     **dict.fromkeys(("jump", "crouch", "kneel", "sit", "lie", "stand", "idle", "shoulders"), ()),
-    "gesture": tuple(GESTURES),
+    "gesture": tuple(SIGNS["gesture"]),
     "face": (*EXPRESSIONS, "frown", "blink", "brows_up", "jaw_open"),
     "hand": ("fist", "open", "relaxed"),
     "arm": ("up", "forward", "out", "across", "back", "down", "head", "chest", "waist", "bent"),

@@ -10,7 +10,7 @@ from core.body.skeleton import Array
 from core.lab.judge.asks import Ask
 from core.lab.judge.events import Event, runs
 from core.lab.judge.legs import CLEAR_M, LADDER, Legs
-from core.lab.judge.signs import MOVERS, holds
+from core.lab.judge.signs import MOVERS, SIGNS, holds
 from core.lab.judge.upper_body import gesture_part, sightings
 from grammars.vocabulary import GESTURES
 
@@ -97,8 +97,8 @@ def _of_the_upper_body(legs: Legs) -> Iterator[Deed]:
     settled = np.zeros(seen.frames, dtype=bool)
     for start, stop, name in legs.visits:
         settled[start + spare : stop - spare * (stop < seen.frames)] = name != "stand"
-    for name, gesture in GESTURES.items():
-        part = gesture_part(name)
+    for name in SIGNS["gesture"]:
+        part, gesture = gesture_part(name), GESTURES[name]
         for event in sightings(seen, Ask(do="gesture", way=name)):
             if (
                 name not in SUBTLE

@@ -19,9 +19,9 @@ from core.motion.tracks.arm_goals import Aim, Angles, Folded, Touch
 from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.key_blending import Phrase
-from core.motion.transition import LONG_AGO
 from core.motion.verbs.gestures.stances import FIST_UNDER_CHIN_M
 from core.motion.verbs.postures.postures import ABOVE
+from core.motion.verbs.resume import LONG_AGO
 from core.world.curves import TICKS_PER_S
 
 Arms = Mapping[str, Aim]

@@ -20,8 +20,8 @@ from core.motion.tracks.base_tracks import CHEST, PELVIS, Crossing, attitude
 from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.pose_buffer import Pose
-from core.motion.transition import LONG_AGO
 from core.motion.verbs.postures.seat_fit import on_thigh
+from core.motion.verbs.resume import LONG_AGO
 from core.world.curves import TICKS_PER_S, Curve
 
 LEANS = {

@@ -151,9 +151,8 @@ class Retarget:
             shrug += share[:, None] * (shrugs[:, n] - drawn / 2 - shrug)
             around[side] = Obstacles(posed, self.pose.path, side, shrug)
             around[side].solids = furniture
-        keep_clear(
-            tracks, around, self.sheet, np.minimum(3 * self.share, 1), dict.fromkeys(SIGN, 0 * self.share)
-        )
+        freedom = dict.fromkeys(SIGN, np.minimum(3 * self.share, 1))
+        keep_clear(tracks, around, self.sheet, freedom, dict.fromkeys(SIGN, 0 * self.share))
         for side in SIGN:
             arm.write(self.pose, side, tracks[side], around[side].shrug)
 

@@ -9,7 +9,7 @@ from core.body.rotations import apply, from_angles, inverse, wrap
 from core.body.skeleton import CHEST, SIGN, Array
 from core.motion.solve.trunk import Carriage
 from core.motion.tracks.goal_tracks import Glance, GoalTracks
-from core.motion.tracks.key_blending import Phrase, follow, weave
+from core.motion.tracks.key_blending import Phrase, follow, layer, weave
 from core.motion.tracks.pose_buffer import Pose
 from core.world.clip import Posed
 from core.world.curves import blur, ease, swell
@@ -103,7 +103,8 @@ class Gaze:
         )
         nod, turn, _ = self._track(CHEST_FOLLOWS, rest, wanted).T
         beyond = np.sign(turn) * np.maximum(np.abs(turn) - CHEST_JOINS_AT, 0)
-        chest = np.column_stack([0.1 * nod, 0.06 * turn + 0.3 * beyond]) * (1 - carriage.lying)[:, None]
+        chest = np.column_stack([0.1 * nod, 0.06 * turn + 0.3 * beyond])
+        chest *= ((1 - carriage.lying) * (1 - carriage.exact) * (1 - 0.6 * carriage.leaning))[:, None]
         carriage.spine[:, :2] += chest
         look = self._track(HEAD, rest, wanted)
         carriage.head[:, :2] *= 1 - look[:, 2:]
@@ -126,6 +127,7 @@ class Gaze:
             rest += _bearings(posed, "head", self.partner).clip(*(2 * EYE_LIMITS)) * self.attention[:, None]
         rest = np.clip(rest + self.sheet.base.eyes.at(self.ticks), *EYE_LIMITS)
         look = self._track(EYES, rest, lambda glance, frames, _: aimed(np.array(glance.target), frames))
+        look = layer(self.sheet.eyes, self.ticks, look)
         for side in SIGN:
             pose.set(f"eye.{side}", from_angles(np.column_stack([look, np.zeros(len(look))])))
         return look[:, 0]

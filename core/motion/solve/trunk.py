@@ -1,7 +1,7 @@
 """Poses the pelvis, spine, head and shoulders in layers: gait or posture, the living base, then beats."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from core.body.wardrobe import wears_skirts
 from core.motion.solve.legs.steering import lead_turns
 from core.motion.tracks import base_tracks, goal_tracks
 from core.motion.tracks.goal_tracks import GoalTracks
-from core.motion.tracks.key_blending import layer
+from core.motion.tracks.key_blending import Phrase, layer
 from core.motion.tracks.pose_buffer import Pose
 from core.motion.tracks.style_tracks import style_tracks
 from core.program.moods import NEUTRAL
@@ -33,7 +33,7 @@ WALK_LEAN, RUN_LEAN = np.radians(2.5), np.radians(10)
 KNEES_GIVE, KNEES_GIVE_AT = 0.3, np.radians(12)
 HIP_LIST = np.radians(2.2)
 BREATH_S = 3.8
-BREATH = np.radians(0.9)
+BREATH, HELD_BREATH = np.radians([0.9, 0.35])
 SWAY_S = 4.6
 QUIET_SWAY_MS, LEAST_SWAY_MS = 0.016, 0.004
 """The speed of a body's sway when nothing else moves it, and when much does."""
@@ -75,6 +75,9 @@ class Carriage:
     """[F, COLUMNS]: the living base's attitude."""
     phase: Array
     """[F]: of the slow cycles of an idle body, which run on from move to move."""
+    exact: Array
+    leaning: Array
+    """[F]: how far an exact pose has the trunk, and how far a wall or a table has the hips."""
 
 
 def carry(sheet: GoalTracks, ticks: Array, clock_s: float) -> Carriage:
@@ -112,6 +115,8 @@ def carry(sheet: GoalTracks, ticks: Array, clock_s: float) -> Carriage:
         footwork.knees_out.at(ticks),
         _base(sheet, ticks, down, lying, walking + running),
         2 * np.pi * (clock_s + ticks / TICKS_PER_S) / SWAY_S,
+        np.zeros(len(ticks)),
+        footwork.leaning.at(ticks),
     )
     base = carriage.base
     shift[:, :2] += base[:, base_tracks.HIPS]
@@ -196,7 +201,9 @@ def _stay_alive(carriage: Carriage, sheet: GoalTracks, ticks: Array, clock_s: fl
     standing = (1 - carriage.down) * (1 - np.maximum(carriage.walking, carriage.running))
     carriage.shift[:, :2] += standing[:, None] * circle
     carriage.spine[:, [2, 0]] += (
-        ((carriage.down - carriage.lying) * (1.3 - 0.3 * perched))[:, None] * circle / (TRUNK_LEVER_M * scale)
+        ((carriage.down - carriage.lying + carriage.leaning) * (1.3 - 0.3 * perched))[:, None]
+        * circle
+        / (TRUNK_LEVER_M * scale)
     )
     carriage.knees_out += np.radians(3.5) * carriage.seated * sheet.base.free * np.sin(phase) / scale
     carriage.knees_out -= SKIRTED_KNEES * carriage.seated * wears_skirts(sheet.body.look)
@@ -226,6 +233,34 @@ def bend_trunk(carriage: Carriage, sheet: GoalTracks, ticks: Array) -> None:
         carriage.shoulders[side] += layer(sheet.shoulders[side], ticks, np.zeros((len(ticks), 2)))
 
 
+def hold_trunk(carriage: Carriage, sheet: GoalTracks, ticks: Array) -> None:
+    """Keep a leaning body on its support, and take the exact poses. Both still breathe."""
+    footwork, leaning = sheet.footwork, carriage.leaning[:, None]
+    if leaning.any():
+        carriage.shift += leaning * (footwork.shift.at(ticks) - carriage.shift) * [0.5, 1, 1]
+        carriage.pelvis += leaning * (footwork.pelvis.at(ticks) - carriage.pelvis) * [1, 1, 0.4]
+        behind = np.maximum(footwork.spine.at(ticks)[:, 0] - carriage.spine[:, 0] - carriage.curve, 0)
+        carriage.spine[:, 0] += 0.8 * carriage.leaning * behind
+    if not sheet.exact:
+        return
+    parts = carriage.spine, carriage.pelvis, carriage.shift, carriage.head, carriage.knees_out
+    poses = layer(sheet.exact, ticks, np.column_stack([*parts, *carriage.shoulders.values()]))
+    carriage.exact = _share(sheet.exact, ticks)
+    carriage.spine, carriage.pelvis = poses[:, goal_tracks.SPINE], poses[:, goal_tracks.PELVIS]
+    carriage.shift, carriage.knees_out = poses[:, goal_tracks.SHIFT], poses[:, goal_tracks.KNEES]
+    carriage.shoulders = {side: poses[:, columns] for side, columns in goal_tracks.SHRUGS.items()}
+    carriage.spine[:, 0] += HELD_BREATH * carriage.exact * np.sin(carriage.phase * SWAY_S / BREATH_S)
+    carriage.curve = carriage.curve * (1 - carriage.exact)
+    carriage.base[:, : base_tracks.CHEST.stop] *= 1 - carriage.exact[:, None]
+
+
+def _share(phrases: list[Phrase[Array]], ticks: Array) -> Array:
+    """[F]: how far these have taken over."""
+    whole = np.ones(1)
+    flat = [replace(each, keys=[(tick, whole) for tick, _ in each.keys]) for each in phrases]
+    return layer(flat, ticks, np.zeros((len(ticks), 1)))[:, 0]
+
+
 def move_head(carriage: Carriage, sheet: GoalTracks, ticks: Array, steadied: Array) -> None:
     """Add what the base and the beats ask of the head. `steadied` [F] is how far the gaze holds it."""
     own = carriage.base[:, base_tracks.HEAD].copy()
@@ -238,7 +273,7 @@ def move_head(carriage: Carriage, sheet: GoalTracks, ticks: Array, steadied: Arr
             swell(ticks, peak - NOD_TICKS, NOD_TICKS, peak + 1.5 * NOD_TICKS, 1.5 * NOD_TICKS)[:, None]
             * angles
         )
-    carriage.head += asked
+    carriage.head = layer(sheet.exact_head, ticks, carriage.head + asked)
 
 
 def set_trunk(pose: Pose, carriage: Carriage) -> None:
@@ -257,7 +292,7 @@ def set_trunk(pose: Pose, carriage: Carriage) -> None:
     steady = (
         COUNTERWEIGHT
         * back
-        * (1 - carriage.down)
+        * (1 - carriage.down - carriage.leaning)
         * (1 - 0.7 * np.maximum(carriage.walking, carriage.running))
     )
     pose.pelvis = body.joint("root") + carriage.shift + steady[:, None] * tipped[:, [2, 0, 1]] * [1, 1, 0]

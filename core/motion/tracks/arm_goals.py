@@ -47,6 +47,15 @@ class Angles:
     """Of the wrist, towards the little finger."""
 
 
+@dataclass(frozen=True)
+class Joints:
+    """The arm's seven angles, already solved, as `solve.arms.kinematics` counts them."""
+
+    angles: tuple[float, ...]
+    is_pinned: bool
+    """While it is held, nothing is added to it and nothing turns it aside."""
+
+
 @dataclass(eq=False)
 class Moving:
     """A place that does not keep still."""
@@ -69,6 +78,8 @@ class Touch:
     upper: str | None = None
     """The ways that the fingers and the upper arm should point, as far as the place allows."""
     moving: Moving | None = None
+    is_pinned: bool = False
+    """As for `Joints`."""
 
 
 @dataclass(frozen=True)
@@ -94,4 +105,4 @@ class Between:
     share: float
 
 
-Aim = Words | Angles | Touch | Point | Folded | Between
+Aim = Words | Angles | Joints | Touch | Point | Folded | Between

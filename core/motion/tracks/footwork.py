@@ -55,6 +55,16 @@ class PendingTurn:
     angle: float
 
 
+@dataclass(frozen=True)
+class Leaning:
+    on: str
+    start: float
+    end: float
+    """Infinite while it lasts."""
+    lifted: tuple[Aim | None, Aim | None]
+    """What the left arm and the right pass through as they leave it."""
+
+
 class Footwork:
     """In the frame that the character starts in. Angles are radians, as (nod down, turn left, tilt right)."""
 
@@ -97,12 +107,19 @@ class Footwork:
         self.dangle = Curve((0, 0))
         """How far both feet are drawn back and up, off the floor."""
         self.hops: list[tuple[float, float]] = []
+        self.leans: list[Leaning] = []
+        self.leaning = Curve(0)
         # How much of each is going on, from 0 to 1.
         self.walking, self.running, self.down, self.seated, self.lying = (Curve(0) for _ in range(5))
 
     @property
     def posture(self) -> str:
         return self.postures[-1][1]
+
+    @property
+    def leans_on(self) -> str:
+        """The name of what they lean on once all that is written is done, if anything."""
+        return next((each.on for each in self.leans if each.end == np.inf), "")
 
     def plant(self, side: str, station: Array, width: float = STANCE_WIDTH, ahead: float = 0) -> Array:
         """Where a foot goes beside a station."""

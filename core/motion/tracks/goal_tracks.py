@@ -21,6 +21,9 @@ from core.world.speech import Speech
 # The columns of a trunk goal: the spine's angles, the pelvis's angles, and the pelvis's shift.
 SPINE, PELVIS, SHIFT = slice(0, 3), slice(3, 6), slice(6, 9)
 TRUNK_COLUMNS = 9
+# An exact pose has those, then the head's angles, how far the knees turn out, and each shoulder's shrug.
+HEAD, KNEES, SHRUGS = slice(9, 12), 12, {"L": slice(13, 15), "R": slice(15, 17)}
+EXACT_COLUMNS = 17
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,11 @@ class GoalTracks:
         self.base = BaseTracks()
         self.trunk: list[Phrase[Array]] = []
         self.head: list[Phrase[Array]] = []
+        self.exact: list[Phrase[Array]] = []
+        self.exact_head: list[Phrase[Array]] = []
+        """Poses that replace the style's and the base's, so that two bodies meet as they were planned to."""
+        self.eyes: list[Phrase[Array]] = []
+        """How far down and left they look, whatever the gaze."""
         self.shoulders: dict[str, list[Phrase[Array]]] = {side: [] for side in SIGN}
         """Raised and forward."""
         self.arms: dict[str, list[Phrase[Aim]]] = {side: [] for side in SIGN}
@@ -96,7 +104,7 @@ class GoalTracks:
         """The motions of the library that are played, as `verbs.clips.clip` writes them."""
         self.keys: list[Key] = []
         self.styled: list[tuple[float, float, Mapping[str, float]]] = []
-        self.asks: list[tuple[str, Callable[[GoalTracks], None]]] = []
+        self.asks: list[tuple[str, Callable[[GoalTracks], Any]]] = []
         """What others are to do: each one's id, and what writes it on their own tracks."""
         self.goals: list[Goal] = []
         self.warnings: list[str] = []

@@ -14,7 +14,7 @@ from core.world.world import Presence, World
 NEAR_M = 1.15
 """Between two people's paths, or from a path to someone who stays where they are."""
 GRAZE_M = 0.008
-_ABOVE_THE_KNEES = ("head", "chest", "belly", "pelvis", "thigh", *ARM)
+_ABOVE_THE_KNEES = ("head", "chest", "ribs", "belly", "pelvis", "thigh", *ARM)
 
 
 @dataclass(frozen=True, eq=False)

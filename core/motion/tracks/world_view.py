@@ -37,7 +37,8 @@ class WorldView:
     handovers: list[Handover] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.me = self.world.people[self.who]
+        self.before, self.me = self.world, self.world.people[self.who]
+        """The world and the person as the move finds them."""
         self.present, self.seat = self.me.present, None if self.me.support == "floor" else self.me.support
         self.hands = {who: dict(each.holding) for who, each in self.world.people.items()}
         """What everyone holds, by side."""
@@ -61,6 +62,11 @@ class WorldView:
             for x, y, radius in footprint(each)
         ]
         return self.furniture + Solids.of(drums).seen_from(self.me.place, self.me.heading)
+
+    def relocate(self, who: str, person: Presence) -> None:
+        """Someone else has been moved by a verb for two."""
+        self.world = self.world.with_person(who, person)
+        vars(self).pop("obstacles", None)
 
     def find(self, name: str) -> Thing | str | Array:
         """A thing, a person's id, or a mark's spot."""

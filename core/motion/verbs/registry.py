@@ -9,9 +9,9 @@ from dataclasses import replace
 
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.verbs.clips import clip
-from core.motion.verbs.feet import approach, jump, step, travel, turn
+from core.motion.verbs.feet import approach, fall, jump, lean, step, stumble, travel, turn
 from core.motion.verbs.gestures import attention, hands, poses
-from core.motion.verbs.people import two_person
+from core.motion.verbs.people import affection, fights, help_up, two_person
 from core.motion.verbs.postures import postures, seats
 from core.motion.verbs.things import doors, handling
 from core.program.schema import Beat
@@ -22,6 +22,9 @@ WRITERS: Mapping[str, Callable[[GoalTracks, Beat, float], float]] = {
     **dict.fromkeys(POSTURES, postures.posture),
     "turn": turn.turn,
     "step": step.step,
+    "lean": lean.lean,
+    "stumble": stumble.stumble,
+    "fall": fall.fall,
     "jump": jump.jump,
     "idle": attention.idle,
     "say": attention.say,
@@ -40,6 +43,13 @@ WRITERS: Mapping[str, Callable[[GoalTracks, Beat, float], float]] = {
     "give": two_person.give,
     "shake_hands": two_person.shake_hands,
     "touch": two_person.touch,
+    "hug": affection.hug,
+    "kiss": affection.kiss,
+    "hold_hands": affection.hold_hands,
+    "help_up": help_up.help_up,
+    "shove": fights.shove,
+    "slap": fights.slap,
+    "grab": fights.grab,
     "enter": doors.enter,
     "exit": doors.leave,
 }

@@ -147,7 +147,7 @@ class Clause:
             named = {"left": "L", "right": "R", "other": "L" if self.side != "L" else "R", "1": self.side}
             self.side = named.get(found[1], "both")
             self.text = self.text[: found.start()] + self.text[found.end(1) + 1 :]
-        elif self.has(f"(?!thumbs up)(?:{_LIMB})s"):
+        elif self.has(f"(?!thumbs (?:up|down))(?:{_LIMB})s"):
             self.side = "both"
         elif self.has(_LIMB) and self.side == "both":
             self.side = None

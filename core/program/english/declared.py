@@ -34,6 +34,8 @@ def _arguments(clause: Clause, plan: StepBuilder, verb: str) -> dict[str, Any]:
             args[name] = next((choice for choice, words in arg.words.items() if clause.drop(words)), None)
         elif name == "side" and clause.side in arg.choices:
             args[name] = clause.side
+        elif name == "amount" and (amount := clause.take_amount()):
+            args[name] = amount
         elif name == "distance" and (metres := _distance(clause, plan, arg.default)) is not None:
             args[name] = limited(clause, metres, verb, name)
     return args

@@ -119,6 +119,17 @@ def _pick_up(clause: Clause, plan: StepBuilder) -> str | None:
     return why
 
 
+def _lean(clause: Clause, plan: StepBuilder) -> str | None:
+    verb = "(?:lean|slump|lounge|prop \\w+self)(?: back| up| forward)? (?:on|against|over)"
+    if not clause.has(verb):
+        return None
+    names = ["wall"] if clause.take("wall") else [each.name for each in _mentioned(clause, plan)]
+    if not names:
+        return None
+    clause.drop(f"{verb}|back|hands?|edge")
+    return named_targets.lean_on(plan, names[0])
+
+
 def _door(clause: Clause, plan: StepBuilder) -> str | None:
     enters = f"enter|arrive|(?:{_WALKS})(?: back)? (?:in|inside|onstage)(?! (?:circle|place|line|front))"
     comes_back = f"{_COMES_BACK}(?: to(?= (?:{_PREMISES}))|(?! to\\b))"
@@ -168,5 +179,5 @@ def _reach(clause: Clause, plan: StepBuilder) -> str | None:
     return reach() and (named_targets.act(plan, "go_to", things[:1]) or reach())
 
 
-_READERS = (_sit, _give, _put_down, _pick_up, _door, _go, _look, _point, _reach)
+_READERS = (_sit, _lean, _give, _put_down, _pick_up, _door, _go, _look, _point, _reach)
 """Each gives None if the clause is not its kind, and otherwise why it can't be done, or nothing."""

@@ -12,9 +12,10 @@ def attempt(plan: StepBuilder, verb: str, english: str, **args: Any) -> str:
     """Add the step if it can be done. Otherwise return why not."""
     plan.add(verb, english, **args)
     if plan.foresee is None:
-        if (way := args.get("dir", "")) in FLOOR_DIRECTIONS:
-            plan.place = along(plan.place, plan.heading + FLOOR_DIRECTIONS[way], args["distance"])
-            plan.posture = "stand"
+        if "distance" in args:
+            way = FLOOR_DIRECTIONS[args.get("dir") or "forward"]
+            plan.place, plan.posture = along(plan.place, plan.heading + way, args["distance"]), "stand"
+        plan.posture = VERBS[verb].ends_in or plan.posture
         return ""
     outcome = plan.foresee(plan.steps)
     if isinstance(outcome, str):
@@ -51,12 +52,18 @@ def do(
             _turn_to_see(plan, thing)
         named = {slots.get("thing", "target"): thing.name} if thing else {}
         words = {"thing": in_words(thing.name) if thing else "it", "who": other.name if other else "someone"}
-        english = says.format(**args, **words).replace("down it", "it down")
+        said = {**dict.fromkeys(specs, ""), **{name: each for name, each in args.items() if each is not None}}
+        english = says.format(**said | words).replace("down it", "it down").strip()
         if not (why := attempt(plan, verb, english, **named, **args)):
             return ""
         refusals.append(why)
         plan.steps, plan.heading = steps, heading
     return refusals[0]
+
+
+def lean_on(plan: StepBuilder, name: str) -> str:
+    """A room's wall is no thing of the set, so this goes by a name alone."""
+    return attempt(plan, "lean", SET_ACTIONS["lean_on"].format(thing=in_words(name)), on=name)
 
 
 def play(plan: StepBuilder, motion: str) -> str:

@@ -116,7 +116,7 @@ def _lengths(steps: Sequence[Step], speed: float, speech_s: float = 0.0) -> list
     for step in steps:
         args = step.args
         if step.needs_a_world and VERBS[step.verb].legs:
-            seconds = ERRAND_S
+            seconds = (step.seconds if _is_timed(step) else None) or ERRAND_S
         elif step.verb.startswith(("walk", "run")):
             end = args.get("target") or along(place, heading, args["distance"])
             turn = wrapped(bearing(place, end) - heading)
@@ -184,7 +184,7 @@ def _beats(
 
 def _is_timed(step: Step) -> bool:
     if step.needs_a_world and VERBS[step.verb].legs:
-        return False
+        return step.seconds is not None and bool({"person", "support"} & set(VERBS[step.verb].needs))
     if (timing := VERBS[step.verb].timing) == "held":
         return step.args.get("shape") != "relaxed"
     if timing == "paced":

@@ -5,10 +5,13 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 
+import numpy as np
+
 from core.models.messages.requests import Offer
 from core.motion.capture.library import kept_motions, needs_seat
 from core.motion.tracks.seating import Fit
 from core.motion.tracks.world_view import WorldView
+from core.motion.verbs.feet.lean import supports
 from core.program.planning.sentence import Step
 from core.scene.staging.dry_run import DryRun
 from core.world.move import Action
@@ -118,6 +121,24 @@ def _has_room(scenery: WorldView, kind: str) -> Iterator[Offer]:
         yield Offer(Action(kind))
 
 
+def _can_lean(scenery: WorldView, kind: str) -> Iterator[Offer]:
+    if scenery.me.present and not scenery.me.demeanour.leaning:
+        for name in sorted(supports(scenery)):
+            metres = scenery.furniture.only([each == name for each in scenery.furniture.names]).clearance(
+                np.zeros(2)
+            )
+            yield Offer(Action(kind, thing=name), round(float(metres), 2))
+
+
+def _can_be_helped_up(scenery: WorldView, kind: str) -> Iterator[Offer]:
+    """Someone on a seat needs no help unless the director says so."""
+    me = scenery.me
+    for who, other in scenery.world.people.items():
+        is_down = other.present and other.posture != "stand" and other.support == "floor"
+        if who != scenery.who and is_down and max(len(me.holding), len(other.holding)) < 2:
+            yield Offer(Action(kind, who), round(math.dist(me.place, other.place), 2))
+
+
 def _short_motions(scenery: WorldView, kind: str) -> Iterator[Offer]:
     brief = (each for each in kept_motions().values() if each.seconds <= LONGEST_MOTION_S)
     near = (each for each in brief if each.travel_m <= FURTHEST_MOTION_M)
@@ -140,6 +161,11 @@ CONDITIONS: Mapping[Condition, Finder] = {
         lambda me, other: len(me.holding) < 2 and other.eyes[2] < 1.5 * me.body.height
     ),
     "has_room": _has_room,
+    "can_lean": _can_lean,
+    "can_be_embraced": _people(lambda me, other: len(me.holding) < 2),
+    "can_be_helped_up": _can_be_helped_up,
+    # No model chooses to hit a child.
+    "can_be_fought": _people(lambda me, other: len(me.holding) < 2 and other.body.look.age_years >= 18),
     # Only the director or the staging asks for these.
     "directed": lambda *_: iter(()),
 }

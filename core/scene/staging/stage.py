@@ -285,6 +285,8 @@ def _in_the_set(plan: StepBuilder, action: Action, me: Presence) -> str:
     things = [each for each in plan.things if each.name == action.thing]
     if kind == "clip":
         return named_targets.play(plan, action.thing or "")
+    if kind == "lean_on":
+        return named_targets.lean_on(plan, action.thing or "")
     if kind == "cross":
         x, y, degrees = action.spot
         spot = tuple(me.to_own([x, y, 0])[:2].round(2).tolist())

@@ -24,5 +24,5 @@ def test_the_planner_reads_the_pages_examples_and_reports_what_the_page_says():
     table = PAGE.partition("| It reads | Such as |\n|---|---|\n")[2].partition("\n| People")[0]
     for example in (each for row in table.split("\n") for each in row.split("|")[2].split(";")):
         assert not parse_sentence(example).unsupported
-    for text in ("sits on a bench", "runs a hand through his hair"):
+    for text in ("sits on a bench", "goes through his pockets"):
         assert parse_sentence(text).unsupported[0] in PAGE

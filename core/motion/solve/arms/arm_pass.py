@@ -14,7 +14,7 @@ from core.motion.solve.arms.kinematics import FASTEST_HAND_M, FLEX, LIMITS, WRIS
 from core.motion.solve.arms.obstacles import Obstacles
 from core.motion.solve.arms.swing import left_alone
 from core.motion.solve.trunk import Carriage
-from core.motion.tracks.arm_goals import Aim, Between, Touch
+from core.motion.tracks.arm_goals import Aim, Between, Joints, Touch
 from core.motion.tracks.figures import FIGURES
 from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.goal_tracks import GoalTracks
@@ -26,7 +26,7 @@ from core.world.curves import TICKS_PER_S, blur, cover, delayed, swell
 BESIDE_HEAD_M = (0.16, -0.03, 0.0)
 UPRIGHT_WORDS = 0.75
 LANDMARK_M = 0.03
-WRIST_LAG_TICKS = 1.2
+WRIST_LAG_TICKS, PINNING_TICKS = 1.2, 4
 DRAG = 3.5
 """Radians that the hand trails for each metre a tick that it moves palm first."""
 
@@ -55,16 +55,21 @@ def move_arms(
         around[side].other_shrug = carriage.shoulders[OTHER[side]]
     rests = {side: left_alone(around[side], sheet, carriage, ticks) for side in SIGN}
     tracks = _both_through(keys, around, rests, ticks)
+    loose = {side: 1 - _pinned(keys[side], ticks) for side in SIGN}
     for side in SIGN:
         if keys[side]:
-            tracks[side] = _slowed(_followed_through(tracks[side], around[side], ticks), around[side], sheet)
+            eased = _slowed(_followed_through(tracks[side], around[side], ticks), around[side], sheet)
+            tracks[side] += loose[side][:, None] * (eased - tracks[side])
             _want_palms(sheet, side, keys[side])
         tracks[side] = transition.blend_arm(side, tracks[side], around[side].shrug, ticks)
     contact = {side: _contact(keys[side], ticks) for side in SIGN}
-    keep_clear(tracks, around, sheet, transition.freedom(ticks), contact)
+    keep_clear(
+        tracks, around, sheet, {side: transition.freedom(ticks) * loose[side] for side in SIGN}, contact
+    )
     for side in SIGN:
         busy = keys[side] or carriage.down.any() or any(aim for _, aim in sheet.base.arms[side])
         track = _slowed(tracks[side], around[side], sheet) if busy else tracks[side]
+        track = tracks[side] + loose[side][:, None] * (track - tracks[side])
         _warn_of_misses(sheet, keys[side], track, around[side], ticks)
         around[side].arm.write(pose, side, track, carriage.shoulders[side])
 
@@ -130,6 +135,20 @@ def _holds(keys: Keys[Aim]) -> list[tuple[float, float, Touch]]:
 def _contact(keys: Keys[Aim], ticks: Array) -> Array:
     held = [swell(ticks, tick - 2, 5, until + 2, 5) for tick, until, _ in _holds(keys)]
     return np.max([np.zeros(len(ticks)), *held], axis=0)
+
+
+def _is_pinned(aim: Aim | None) -> bool:
+    return isinstance(aim, Joints | Touch) and aim.is_pinned
+
+
+def _pinned(keys: Keys[Aim], ticks: Array) -> Array:
+    pins = [
+        swell(ticks, tick - PINNING_TICKS, PINNING_TICKS, last + PINNING_TICKS, PINNING_TICKS)
+        for (tick, aim), (until, later) in pairwise(keys)
+        if _is_pinned(aim)
+        for last in [until if _is_pinned(later) else tick]
+    ]
+    return np.max([np.zeros(len(ticks)), *pins], axis=0)
 
 
 def _warn_of_misses(

@@ -40,7 +40,7 @@ def keep_clear(
     tracks: dict[str, Array],
     around: Mapping[str, Obstacles],
     sheet: GoalTracks,
-    freedom: Array,
+    freedom: Mapping[str, Array],
     contact: Mapping[str, Array],
 ) -> None:
     """`freedom` [F] is how far each frame may change, and `contact` [F] how much a hand is on its mark."""
@@ -61,11 +61,13 @@ def keep_clear(
 
     for side in SIGN:
         # A hand leaves its mark only if there is no other way round.
-        for free in (freedom * (1 - contact[side]), freedom) if contact[side].any() else (freedom,):
+        own = freedom[side]
+        for free in (own * (1 - contact[side]), own) if contact[side].any() else (own,):
             tracks[side] = _cleared(tracks[side], partial(in_body, side), sheet, free)
     both = np.stack([tracks[side] for side in SIGN], axis=1)
     if in_each_other(both, slice(None)).max() > GRAZE_M:
-        tracks.update(zip(SIGN, _cleared(both, in_anything, sheet, freedom).swapaxes(0, 1), strict=True))
+        free = np.minimum(*freedom.values())
+        tracks.update(zip(SIGN, _cleared(both, in_anything, sheet, free).swapaxes(0, 1), strict=True))
 
 
 def _cleared(track: Array, depth_of: Depth, sheet: GoalTracks, freedom: Array) -> Array:

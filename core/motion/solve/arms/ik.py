@@ -8,7 +8,7 @@ from core.motion.solve.arms.ik_body_words import folded, from_words
 from core.motion.solve.arms.ik_touch import hand_at
 from core.motion.solve.arms.kinematics import ELBOW, WRIST, arm_angles, from_degrees, upper_turn
 from core.motion.solve.arms.obstacles import Obstacles
-from core.motion.tracks.arm_goals import Aim, Angles, Between, Folded, Touch, Words
+from core.motion.tracks.arm_goals import Aim, Angles, Between, Folded, Joints, Touch, Words
 from core.motion.tracks.key_blending import Keys, follow
 from core.world.curves import blur
 
@@ -33,6 +33,8 @@ def solve(aim: Aim | None, around: Obstacles, rest: Array, frames: slice, held: 
             return arm_angles(upright, angles[ELBOW], angles[WRIST])
         case Angles():
             return from_degrees(aim)
+        case Joints():
+            return np.array(aim.angles)
         case Folded():
             return folded(around.arm.body)[aim.on_top]
         case Between():

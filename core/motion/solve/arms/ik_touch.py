@@ -22,6 +22,7 @@ from core.motion.solve.arms.kinematics import ELBOW, LIMITS, WRIST, Reach, arm_a
 from core.motion.solve.arms.obstacles import MARGIN_M, Obstacles
 from core.motion.solve.legs.ik import two_bones
 from core.motion.tracks.arm_goals import Point, Touch, direction
+from core.world.curves import blur
 
 REACHING_WRIST = np.radians([-35, -10, 0])
 POINTING_WRIST = np.radians([-45, -4, 8])
@@ -40,6 +41,12 @@ def hand_at(aim: Touch | Point, around: Obstacles, frames: slice) -> Array:
     shrug, wrist = around.shrug[frames], POINTING_WRIST if isinstance(aim, Point) else REACHING_WRIST
     place, normal = _place(aim, around, frames)
     arrival = slice(frames.start, frames.start + 1)
+    if normal is None and isinstance(aim, Touch) and aim.moving:
+        # A place that travels needs the elbow to find its way as it goes.
+        cost, _ = _cost(*_palm_on(around, place, shrug, SWIVELS[:, None], None, wrist), place, around, frames)
+        return _palm_on(around, place, shrug, blur(SWIVELS[blur(cost.T, 5).argmin(axis=1)], 5), None, wrist)[
+            0
+        ]
     if normal is None or isinstance(aim, Point):
         angles, reach = _palm_on(around, place[:1], shrug[:1], SWIVELS[:, None], None, wrist)
         cost, _ = _cost(angles, reach, place[0], around, arrival)

@@ -38,6 +38,17 @@ def _hip(pose: Pose, side: str) -> tuple[Array, Array]:
     return pose.place_of(pose.pelvis) + turn @ offset, turn
 
 
+def overreach(pose: Pose, feet: Mapping[str, Foot]) -> Array:
+    """[F]: how much too high the pelvis is for both legs to reach their feet."""
+    reach = pose.body.leg * np.cos(STRAIGHTEST_KNEE / 2)
+    excess = np.full(len(pose.path), -np.inf)
+    for side, foot in feet.items():
+        line = _hip(pose, side)[0] - foot.ankle
+        highest = np.sqrt(np.maximum(reach**2 - line[:, 0] ** 2 - line[:, 1] ** 2, (0.3 * reach) ** 2))
+        excess = np.maximum(excess, line[:, 2] - highest)
+    return excess
+
+
 def lower_pelvis(
     pose: Pose,
     sheet: GoalTracks,
@@ -47,12 +58,7 @@ def lower_pelvis(
     freedom: Array | float = 1.0,
 ) -> None:
     """Come down smoothly, and no further than it takes for both legs to reach their feet."""
-    reach = pose.body.leg * np.cos(STRAIGHTEST_KNEE / 2)
-    excess = np.full(len(pose.path), -np.inf)
-    for side, foot in feet.items():
-        line = _hip(pose, side)[0] - foot.ankle
-        highest = np.sqrt(np.maximum(reach**2 - line[:, 0] ** 2 - line[:, 1] ** 2, (0.3 * reach) ** 2))
-        excess = np.maximum(excess, line[:, 2] - highest)
+    excess = overreach(pose, feet)
     # In a walk the whole step is lowered alike, which keeps the rise and fall that the style asks for.
     steady = walking * cover(np.maximum(excess, 0), sheet.frames(STEP_TICKS))
     # A standing knee eases into its straightest, where it would otherwise lock with a jolt.

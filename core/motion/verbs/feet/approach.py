@@ -97,7 +97,7 @@ def can_reach(sheet: GoalTracks, side: str, point: Array) -> bool:
     hips = footwork.shift.last * (footwork.perch is not None)
     x, y = float(target[0] - hips[0]), float(target[1] - hips[1])
     bearing = SIGN[side] * math.atan2(x, -y)
-    is_placed = footwork.posture == "stand" or footwork.perch is not None
+    is_placed = (footwork.posture == "stand" and not footwork.leans_on) or footwork.perch is not None
     is_easy = (
         -0.5 * EASY_BEARING < bearing < EASY_BEARING + 0.3 and math.hypot(x, y) > 0.25 * sheet.body.scale
     )

@@ -64,6 +64,8 @@ def gesture(sheet: GoalTracks, beat: Beat, start: float) -> float:
         stance = reader.read(_spec(key, arms), {})
         if "face" in key or "face" in shown.tracks:
             stance.tracks["face"] = face_of(key["face"]) if "face" in key else shown.tracks["face"]
+        if "eyes" in key:
+            stance.tracks["eyes"] = np.radians(key["eyes"])
         shown = _scaled(stance, key.get("scale", {}))
         if "share" in key:
             shown = stances[-1].towards(shown, key["share"])
@@ -96,7 +98,8 @@ def _spec(key: Mapping[str, Any], arms: Sequence[str]) -> dict[str, Any]:
     if "other" in key:
         spec |= {f"arm.{side}": phrases(key["other"]) for side in SIGN}
     if "arm" in key:
-        spec |= {f"arm.{side}": phrases(key["arm"]) for side in (arms[-1:] if "other" in key else arms)}
+        words = phrases(key["arm"]) | ({"offset": key["offset"]} if "offset" in key else {})
+        spec |= {f"arm.{side}": words for side in (arms[-1:] if "other" in key else arms)}
     return spec
 
 
@@ -164,6 +167,7 @@ def _way_back(sheet: GoalTracks, last: Stance, ticks: float = RETURN_TICKS) -> f
 def _write(sheet: GoalTracks, start: float, keys: Sequence[tuple[float, Stance]], back: float) -> float:
     """A channel that a later key is the first to speak of stays at rest until the key before that one."""
     end, channels = keys[-1][0] + back, {"head": sheet.head, "trunk": sheet.trunk, "face": sheet.faces}
+    channels["eyes"] = sheet.eyes
     for side in SIGN:
         channels |= {f"shoulder.{side}": sheet.shoulders[side], f"fingers.{side}": sheet.fingers[side]}
 

@@ -57,7 +57,7 @@ class Stance:
 
     arms: dict[str, Aim | None] = field(default_factory=dict)
     tracks: dict[str, Array] = field(default_factory=dict)
-    """head, trunk, face, and sided shoulder and fingers."""
+    """head, trunk, face, eyes, and sided shoulder and fingers."""
     posture: str | None = None
     others: dict[tuple[str, str], Any] = field(default_factory=dict)
     """Controls that no channel speaks for, which become keys."""
@@ -136,9 +136,9 @@ class StanceReader:
             if arm.get("hand", "").startswith("knee"):
                 stance.tracks["trunk"] = KNEE_STOOP * ([1] * 6 + [self.body.scale] * 3)
 
-    def _arm(self, side: str, arm: Mapping[str, str]) -> Aim | None:
+    def _arm(self, side: str, arm: Mapping[str, Any]) -> Aim | None:
         body, hands = self.body, self.words.get("hands")
-        said = {name: word for name, word in arm.items() if name not in ("hand", "shape")}
+        said = {name: word for name, word in arm.items() if name not in ("hand", "shape", "offset")}
         if hands == "together":
             return self._palms_together(side)
         if all(self.words.get(f"arm.{each}", {}).get("hand", "").startswith(ARM_SPOTS) for each in SIGN):
@@ -153,6 +153,7 @@ class StanceReader:
             spot, place = body.spots[name], body.spots[name].place
             if self.words.get(f"arm.{OTHER[side]}", {}).get("hand") == arm["hand"] and not place[0]:
                 place = place + SIGN[side] * SHARED_APART_M.get(name, 0.024) * body.scale * X
+            place = place + np.multiply(arm.get("offset", 0), [SIGN[side], -1, 1]) / 100 * body.scale
             if name == "chin" and arm.get("shape") == "fist":
                 place = place + FIST_UNDER_CHIN_M * body.scale
             return Touch(spot.bone, tuple(place), tuple(spot.normal), arm.get("fingers"), upper)
@@ -246,7 +247,7 @@ def _is_arm(control: str, part: str) -> bool:
 def _updated(old: Mapping[str, str], new: Mapping[str, str]) -> dict[str, str]:
     """An arm's words after a key. New words displace the old ones that they would contradict."""
     displaces = {
-        "hand": (*PLACING, "palm", "fingers"),
+        "hand": (*PLACING, "palm", "fingers", "offset"),
         "dir": ("hand", "upper", "forearm", "level"),
         "upper": ("hand", "dir", "level"),
         "forearm": ("hand", "dir", "elbow", "level"),

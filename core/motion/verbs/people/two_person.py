@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -16,7 +17,8 @@ from core.motion.tracks.key_blending import Phrase
 from core.motion.tracks.world_view import Refusal
 from core.motion.verbs.feet.approach import facing, spot_near
 from core.motion.verbs.feet.travel import arrive, half_width, settling
-from core.motion.verbs.feet.turn import natural_ticks, step_round
+from core.motion.verbs.feet.turn import natural_ticks
+from core.motion.verbs.people.meeting import NOTICE_TICKS, ask_to_move, turn_to
 from core.motion.verbs.postures.seat_fit import edge_along, on_thigh
 from core.motion.verbs.things.handling import LIFT_TICKS, Hold, held, let_go, take
 from core.program.schema import Beat
@@ -28,7 +30,7 @@ APART = 0.78
 WAY_TICKS, SHAKE_TICKS, GIVE_TICKS, TOUCH_TICKS = 27, 34, 14, 34
 PUMP_M, PUMP_TICKS, SHAKE_TWIST = 0.022, 10, math.radians(12)
 SHOULDER_FIRST = math.radians(22), math.radians(50)
-NOTICE_TICKS, STEP_BACK_M, HEADS_APART_M = 6, 0.28, 0.32
+STEP_BACK_M, HEADS_APART_M = 0.28, 0.32
 STOOP, DEEPEST_SQUAT = math.radians(26), 0.46
 
 
@@ -208,7 +210,7 @@ def _meet(sheet: GoalTracks, beat: Beat, start: float, who: str, apart_m: float,
         takes = natural_ticks(float(wrap(math.radians(other.bearing(goal)) - aside)))
         begins = max(ready - takes - 12, start + NOTICE_TICKS)
         ready = max(ready, begins + 1.2 * takes - LIFT_TICKS)
-        sheet.asks.append((who, lambda on: _turn_to(on, goal, aside, begins)))
+        ask_to_move(sheet, who, partial(turn_to, goal, aside, begins))
     mine = station * [1, 1, 0] + about_z(station[2]) @ (sheet.body.joint("upperarm01.L") * [0, 1, 1])
     return _Pair(who, other, ready, unit((theirs - mine) * [1, 1, 0]), mine, theirs)
 
@@ -221,15 +223,6 @@ def _step_back(sheet: GoalTracks, end: float) -> float:
         if sheet.scenery.obstacles.clearance(behind) >= 0.95 * half_width(sheet.body):
             return max(end, edge_along(footwork, end - LIFT_TICKS, -share * metres))
     return end
-
-
-def _turn_to(sheet: GoalTracks, point: Array, aside: float, tick: float) -> None:
-    footwork = sheet.footwork
-    angle = float(
-        wrap(facing(footwork.station, sheet.scenery.me.to_own(point)) - aside - footwork.station[2])
-    )
-    if abs(angle) > math.radians(12):
-        footwork.free_at = step_round(sheet, max(tick, footwork.free_at), angle, 1.2 * natural_ticks(angle))
 
 
 def _shoulders(person: Presence) -> Array:

@@ -15,7 +15,6 @@ from core.lab.animator.train.rejection import Trial, lessons
 from core.lab.judge.asks import WAYS, Ask, Prompt, prompt_lines, read_prompts
 from grammars.shorthand import OPTIONS
 from grammars.sketch import sketch_grammar
-from grammars.vocabulary import GESTURES
 
 
 def test_sentences_cover_the_language_and_their_sketches_are_in_its_grammar():
@@ -23,7 +22,7 @@ def test_sentences_cover_the_language_and_their_sketches_are_in_its_grammar():
     examples = [sentence(chance) for _ in range(3000)]
     sketches = "\n".join(each.sketch for each in examples)
     assert set(re.findall(r"^(?:with )?(\w+)", sketches, re.MULTILINE)) == set(OPTIONS)
-    assert set(re.findall(r"name=(\w+)", sketches)) == set(GESTURES)
+    assert set(re.findall(r"name=(\w+)", sketches)) == set(WAYS["gesture"])
     assert {ask.do for each in examples for ask in each.asks} == set(WAYS)
     assert [each.text for each in examples if set(re.sub(" -?> ", " ", each.text)) & set("~${}<>|[]")] == []
     assert [each.sketch for each in examples if not grammar.fullmatch(each.sketch)] == []

@@ -154,10 +154,10 @@ def test_what_cant_be_done_is_listed_with_the_nearest_thing(text, nearest):
     [
         *("swims", "paints the fence", "solves an equation", "runs in place", "walks 0 m", "slowly", "跳舞"),
         *(
-            "runs a hand through his hair",
+            "runs a hand along the shelf",
             "her smile fades",
             "slaps him",
-            "gives a thumbs down",
+            "his face falls",
             "turns pale",
         ),
         *("her voice rises", "the curtain rises", "talks in her sleep", "does sit ups", "takes the box"),

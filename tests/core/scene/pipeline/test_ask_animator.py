@@ -15,7 +15,7 @@ from grammars.shorthand import OPTIONS
 from grammars.vocabulary import GESTURES
 from tests.scripted import ScriptedModels
 
-WORDS = "gyrates backwards gives a thumbs down up stops smiling runs hand through his hair"
+WORDS = "gyrates backwards opens the door stops smiling runs a hand along shelf"
 ADAPTER = Adapter(Path(), "", frozenset(OPTIONS), frozenset(GESTURES), frozenset(WORDS.split()))
 
 
@@ -99,8 +99,8 @@ def test_an_animator_of_whole_programs_hears_the_lines_and_may_be_rejected(produ
         ("levitates", "guided", False),
         ("jumps 2 m high", "guided", False),
         ("stops smiling", "guided", False),
-        ("gives a thumbs down", "guided", False),
-        ("runs a hand through his hair", "guided", False),
+        ("opens the door", "guided", False),
+        ("runs a hand along the shelf", "guided", False),
         ("waves, then gyrates", "guided", False),
     ],
 )

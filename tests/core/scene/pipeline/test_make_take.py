@@ -139,6 +139,16 @@ def test_the_planner_is_the_last_resort_and_says_so(path, fail_when):
         assert "jumps" in take.sentence.unsupported[-1]
 
 
+def test_an_action_that_fails_does_not_cancel_the_others(production, fail_when):
+    fail_when(lambda program: any(beat.verb == "jump" for beat in program.beats))
+    take = finish(production.write("Watch this.", "waves, then jumps, then bows as Maya kneels"))
+    assert [step.args["name"] for step in take.sentence.steps if step.verb == "gesture"] == ["wave", "bow"]
+    assert (take.report.ok, take.program_by) == (True, "guided")
+    assert [step.verb for each in take.others for step in each.sentence.steps] == ["kneel"]
+    (left_out,) = take.sentence.unsupported
+    assert left_out.startswith("jumps")
+
+
 def test_a_run_remakes_its_own_move_when_nothing_can_follow_it(production, fail_when):
     fail_when(lambda program: production._record.at.state.last_move == 1, only="c2")
     finish(production.run(1))

@@ -126,7 +126,7 @@ def test_free_text_may_name_anyone(body):
     assert not sentence.unsupported
     assert point.args["side"] == "L"
     assert distance(world.people["a"].to_world(point.args["target"]), world.people["c"].place) < 0.2
-    assert "Pat" in staged(world, "hugs Pat").unsupported[0]
+    assert "Pat" in staged(world, "tickles Pat").unsupported[0]
 
 
 def test_a_step_closer_goes_to_the_addressee_and_a_step_back_keeps_facing_them(body):
@@ -150,7 +150,7 @@ def test_a_step_closer_goes_to_the_addressee_and_a_step_back_keeps_facing_them(b
         ("Sam nods and Maya jumps and leaves", ["gesture"]),
         ("Sam nods as she leaves", ["gesture"]),
         ("takes Maya's cup", ["say"]),
-        ("slaps Maya", ["say"]),
+        ("punches Maya", ["say"]),
         ("Sam is lying.", ["say"]),
         ("Sam nods and Lena jumps", ["gesture"]),
     ],

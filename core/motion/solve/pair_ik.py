@@ -1,0 +1,340 @@
+"""Full-body IK for two people who touch: where the doer stands, and how both bend and hold their arms.
+
+It is one least-squares problem. Contacts, clearance and balance are stiff terms, and the wished pose a soft
+one, so the taller stoops and the shorter reaches up as far as each has to.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from core.body.collision import ARM, MASSES, PAIRS, TRUNK, segment_distance, touching_distances
+from core.body.rotations import Y, about_x, about_z, apply, inverse, length, unit
+from core.body.skeleton import SIGN, Array
+from core.motion.solve.arms.kinematics import ELBOW, LIMITS, WRIST, arm_angles, from_degrees, upper_turn
+from core.motion.solve.mannequin import Mannequin
+from core.motion.tracks.arm_goals import Aim, Angles, Joints
+from core.motion.tracks.goal_tracks import EXACT_COLUMNS, HEAD, KNEES, PELVIS, SHIFT, SHRUGS, SPINE
+from core.world.clip import Posed
+from core.world.solids import Solids
+from core.world.trunk_surface import REGIONS, on_trunk
+
+# One person's unknowns.
+STATION, POSE = slice(0, 3), slice(3, 3 + EXACT_COLUMNS)
+ARMS = {"L": slice(POSE.stop, POSE.stop + 7), "R": slice(POSE.stop + 7, POSE.stop + 14)}
+WIDTH = ARMS["R"].stop
+
+STIFF_M, NEAR_ENOUGH_M = 0.008, 0.011
+"""So much of a miss or an overlap costs 1, and a pose with more than the second is of no use."""
+ROOM_M, PRESSING_M, FOOT_RADIUS_M = 0.006, 0.006, 0.04
+FLATNESS = {"palm": 0.3, "mouth": 0.45}
+"""The difference between two surfaces' normals that costs 1."""
+LEVEL_M = 0.16
+"""In an embrace, the difference in the height of the chests that costs 1."""
+DEEPEST_ANKLE, DEEPEST_HIP = np.radians([36, 122])
+EVALUATIONS, NUDGE = 40, 1e-5
+HANGING, IN_THE_LAP = from_degrees(Angles(out=12)), from_degrees(Angles(forward=18, out=12, elbow=55))
+
+
+def bend(leg_m: float = 0.0, **parts: Any) -> Array:
+    """Columns of an exact pose, from `spine`, `pelvis` and `head` in degrees and `shift` in leg lengths."""
+    columns, places = (
+        np.zeros(EXACT_COLUMNS),
+        {"spine": SPINE, "pelvis": PELVIS, "head": HEAD, "knees": KNEES},
+    )
+    columns[SHIFT] = np.multiply(parts.pop("shift", 0), leg_m)
+    for side in SIGN:
+        columns[SHRUGS[side]] = np.radians(parts.get("shrug", 0))
+    for name in parts.keys() - {"shrug"}:
+        columns[places[name]] = np.radians(parts[name])
+    return columns
+
+
+# For each part: the change that costs 1, where 0 keeps it as it is, then its least and its most.
+_ABOVE_THE_WAIST = {
+    "spine": ((20, 20, 12), (-14, -35, -22), (42, 35, 22)),
+    "head": ((22, 25, 14), (-45, -65, -26), (42, 65, 26)),
+}
+_ON_A_SEAT = {"pelvis": ((16, 0, 0), (-1, 0, 0), (30, 0, 0))}
+_ON_THE_FEET = {
+    "pelvis": ((20, 10, 0), (-6, -18, 0), (52, 18, 0)),
+    "shift": ((0.03, 0.07, 0.13), (-0.06, -0.14, -0.6), (0.06, 0.2, 0)),
+    "knees": (14, 0, 26),
+}
+_SHRUG = np.radians([(9, 12), (-5, -5), (22, 24)])
+_ARM_GIVES = np.radians([36, 36, 40, 32, 45, 30, 18])
+_STATION = np.array([(0.6, 0.6, 0.3), (-0.7, -0.7, -0.8), (0.7, 0.7, 0.8)])
+
+
+@dataclass(frozen=True)
+class Contact:
+    """A spot of one person on a spot of the other, or anywhere in a region such as "back.L"."""
+
+    who: int
+    """0 for the doer, and 1 for the other."""
+    part: str
+    spot: str
+    level: float = 0.0
+    """In a region, the wished height, as `on_trunk` counts it."""
+
+    @property
+    def region(self) -> Array | None:
+        return REGIONS.get(self.spot.partition(".")[0])
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """What two people are to do at one moment. Each pair has the doer's first."""
+
+    contacts: Sequence[Contact]
+    arms: tuple[Mapping[str, Angles], Mapping[str, Angles]]
+    """About how each arm that takes part is held, by side."""
+    bends: tuple[Mapping[str, Any], Mapping[str, Any]] = ({}, {})
+    """And the rest of the body, as `bend` takes it."""
+    apart: float = 0.9
+    """Roughly, between the two chests, as a share of the doer's arm."""
+    aside: float = 0.0
+    """How far to their left the doer stands, in the same unit."""
+    stride: float = 0.0
+    """How far the doer's left foot is ahead of the right, as a share of the leg."""
+    yields: float = 1.0
+    """How readily the other moves to make it possible."""
+    heads_apart_m: float = 0.14
+    """With more than a hand's breadth, they look at each other."""
+    embraces: bool = False
+    """The trunks are to meet."""
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    """One person's part of a solution."""
+
+    station: Array
+    pose: Array
+    rest: Array
+    """What `pose` is when they do nothing."""
+    leg_m: float
+    arms: Mapping[str, Aim | None] = field(default_factory=dict)
+
+    def bent(self, share: float = 1.0, **parts: Any) -> "Placed":
+        """With that share of its own bend, and more as `bend` takes it."""
+        return replace(self, pose=self.rest + share * (self.pose - self.rest) + bend(self.leg_m, **parts))
+
+    def swung(self, out: float = 0, forward: float = 0, elbow: float = 0) -> "Placed":
+        """With its solved arms swung about the shoulders, and bent further, by so many degrees."""
+        turn, arms = about_z(np.radians(out)) @ about_x(-np.radians(forward)), dict(self.arms)
+        for side, aim in self.arms.items():
+            if isinstance(aim, Joints):
+                was = np.array(aim.angles)
+                angles = arm_angles(turn @ upper_turn(was), was[ELBOW] + np.radians(elbow), was[WRIST])
+                arms[side] = Joints(tuple(angles), is_pinned=False)
+        return replace(self, arms=arms)
+
+    def holding(self, aim: Aim | None, sides: Sequence[str] = ()) -> "Placed":
+        """With those arms in this pose instead, or else every arm that takes part."""
+        return replace(self, arms={**self.arms, **dict.fromkeys(sides or self.arms, aim)})
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    people: tuple[Placed, Placed]
+    slides: Array
+    """[contacts, 2]: for one in a region, its level and its angle."""
+    posed: tuple[Posed, Posed]
+    unknowns: Array
+
+
+def solve_pair(
+    pairing: Pairing,
+    figures: Sequence[Mannequin],
+    stations: Sequence[Array],
+    solids: Solids,
+    may_move: bool,
+    near: Solution | None = None,
+) -> Solution | None:
+    """None if there is no such pose. The doer's station is only a first guess if they `may_move`."""
+    from scipy.optimize import least_squares
+
+    problem = _Problem(pairing, figures, stations, solids.near(np.array(stations), 1.2), may_move)
+    wish, gives, low, high = problem.unknowns
+    free = np.flatnonzero(gives)
+    nudges = np.r_[np.zeros((1, len(wish))), NUDGE * np.eye(len(wish))[free]]
+
+    def whole(values: Array) -> Array:
+        unknowns = wish.copy()
+        unknowns[free] = values
+        return unknowns
+
+    @lru_cache(maxsize=1)
+    def nudged(values: tuple[float, ...]) -> Array:
+        """The residuals there, and beside it along each unknown, from one batch of poses."""
+        tried = whole(np.array(values)) + nudges
+        stiff, soft, _ = problem.residuals(tried)
+        return np.concatenate([stiff / STIFF_M, soft, (tried - wish)[:, free] / gives[free]], axis=1)
+
+    found = least_squares(
+        lambda values: nudged(tuple(values))[0],
+        np.clip(near.unknowns if near else wish, low + 1e-3, high - 1e-3)[free],
+        lambda values: (nudged(tuple(values))[1:] - nudged(tuple(values))[0]).T / NUDGE,
+        (low[free], high[free]),
+        x_scale=gives[free],
+        ftol=3e-3,
+        max_nfev=EVALUATIONS,
+    )
+    stiff, _, posed = problem.residuals((unknowns := whole(found.x))[None])
+    if np.abs(stiff).max() > NEAR_ENOUGH_M:
+        return None
+    first, second = (
+        Placed(
+            own[STATION],
+            own[POSE],
+            figure.rest,
+            figure.body.leg,
+            {side: Joints(tuple(own[ARMS[side]]), is_pinned=True) for side in arms},
+        )
+        for own, figure, arms in zip(unknowns[: 2 * WIDTH].reshape(2, -1), figures, pairing.arms, strict=True)
+    )
+    return Solution((first, second), unknowns[2 * WIDTH :].reshape(-1, 2), posed, unknowns)
+
+
+class _Problem:
+    def __init__(
+        self,
+        pairing: Pairing,
+        figures: Sequence[Mannequin],
+        stations: Sequence[Array],
+        solids: Solids,
+        may_move: bool,
+    ) -> None:
+        self.pairing, self.figures, self.solids, self.may_move = pairing, figures, solids, may_move
+        people = [self._person(n, station) for n, station in enumerate(stations)]
+        self.unknowns = np.concatenate([*people, *map(self._slide, pairing.contacts)], axis=1)
+        """[4, N]: the wish, the change that costs 1, the least and the most."""
+        self.names = [*figures[0].body.capsules, "foot.L", "foot.R"]
+        self.radii = [
+            np.array([*(each.radius for each in body.capsules.values()), *[FOOT_RADIUS_M * body.scale] * 2])
+            for body in (figure.body for figure in figures)
+        ]
+        self.apart = np.add.outer(*self.radii) + [[self._room(a, b) for b in self.names] for a in self.names]
+        self.own_pairs = [
+            [pair for pair in PAIRS if not any(self._is_idle(n, name) for name in pair)] for n in (0, 1)
+        ]
+
+    def _person(self, n: int, station: Array) -> Array:
+        figure, arms, rows = self.figures[n], self.pairing.arms[n], np.zeros((4, WIDTH))
+        parts = _ABOVE_THE_WAIST | (
+            _ON_THE_FEET if figure.stands else _ON_A_SEAT if figure.is_perched else {}
+        )
+        rows[:, STATION] = np.r_[[np.zeros(3)], _STATION * (self.may_move and not n)]
+        rows[[0, 2, 3], STATION] += station
+        for row in range(3):
+            rows[row + 1, POSE] = bend(figure.body.leg, **{name: each[row] for name, each in parts.items()})
+        rows[0, POSE] = bend(figure.body.leg, **self.pairing.bends[n]) * (rows[1, POSE] > 0)
+        rows[[0, 2, 3], POSE] += figure.rest
+        rows[1, POSE] *= self.pairing.yields if n else 1
+        for side, columns in ARMS.items():
+            rows[0, columns] = HANGING if figure.stands else IN_THE_LAP
+            if side in arms:
+                rows[:, columns] = from_degrees(arms[side]), _ARM_GIVES, *LIMITS
+                rows[1:, POSE][:, SHRUGS[side]] = _SHRUG
+        return rows
+
+    @staticmethod
+    def _slide(contact: Contact) -> Array:
+        if (angles := contact.region) is None:
+            return np.zeros((4, 2))
+        wished = np.interp(0.3, (0, 1), angles if angles[0] < np.pi / 2 else angles[::-1])
+        return np.array([(contact.level, wished), (0.8, 0.3), (0.3, angles[0]), (3, angles[1])])
+
+    def _is_idle(self, n: int, name: str) -> bool:
+        """The arm pass finds room for an arm that takes no part."""
+        return name.startswith(ARM) and name[-1] not in self.pairing.arms[n]
+
+    def _room(self, mine: str, theirs: str) -> float:
+        """What is to be left between two capsules."""
+        clasped = {(each.part[-1], each.spot[-1]) for each in self.pairing.contacts if "palm" in each.spot}
+        is_hand = [name.startswith(("hand", "forearm")) for name in (mine, theirs)]
+        is_idle = self._is_idle(0, mine), self._is_idle(1, theirs)
+        if (all(is_hand) and (mine[-1], theirs[-1]) in clasped) or (is_idle[0] and is_hand[0]):
+            return -1.0
+        if is_idle[1] and is_hand[1]:
+            return -1.0
+        if mine == theirs == "head":
+            return self.pairing.heads_apart_m
+        return -PRESSING_M if mine.startswith("hand") or theirs.startswith("hand") else ROOM_M
+
+    def residuals(self, unknowns: Array) -> tuple[Array, Array, tuple[Posed, Posed]]:
+        """For each row: the stiff ones in metres, the soft ones, and the two bodies."""
+        first, second = posed = [
+            figure.posed(own[:, STATION], own[:, POSE], {side: own[:, ARMS[side]] for side in SIGN})
+            for figure, own in zip(self.figures, np.split(unknowns, [WIDTH, 2 * WIDTH], axis=1), strict=False)
+        ]
+        ends = [_capsules(each) for each in posed]
+        gaps = segment_distance(ends[0][:, :, None], ends[1][:, None]) - self.apart
+        stiff, soft = [np.minimum(gaps, 0).reshape(len(gaps), -1)], []
+        for n in (0, 1):
+            stiff += self._alone(n, posed[n], ends[n], unknowns[:, n * WIDTH + 2])
+        for number, contact in enumerate(self.pairing.contacts):
+            place, normal = _spot(posed[contact.who], contact.part)
+            if contact.region is None:
+                mark, facing = _spot(posed[1 - contact.who], contact.spot)
+            else:
+                level, angle = unknowns[:, 2 * WIDTH + 2 * number :].T[:2]
+                mark, facing = on_trunk(posed[1 - contact.who], contact.spot[-1], level, angle)
+            stiff.append(place - mark)
+            soft.append((normal + facing) / FLATNESS[contact.part.partition(".")[0]])
+        if self.pairing.embraces:
+            above_the_hips = slice(1, len(TRUNK))
+            between = gaps[:, above_the_hips, above_the_hips]
+            soft += [between.min(axis=(1, 2))[:, None] / 0.015, between.min(axis=2) / 0.12]
+            soft.append((ends[0] - ends[1])[:, len(TRUNK) - 1, :, 2] / LEVEL_M)
+        if self.pairing.heads_apart_m > 0.1:
+            line = unit(second.spot("face") - first.spot("face"))
+            soft += [(first.turn("head") @ -Y - line) / 0.4, (second.turn("head") @ -Y + line) / 0.4]
+        return np.concatenate(stiff, axis=1), np.concatenate(soft, axis=1), (first, second)
+
+    def _alone(self, n: int, posed: Posed, ends: Array, heading: Array) -> list[Array]:
+        """How far one of the two is inside themselves or the furniture, off balance, or bent too far."""
+        figure, body, pairs = self.figures[n], posed.body, self.own_pairs[n]
+        a, b = (ends[:, [self.names.index(pair[end]) for pair in pairs]] for end in (0, 1))
+        touching = touching_distances(body)
+        over = [np.array([touching[pair] for pair in pairs]) - segment_distance(a, b)]
+        if len(self.solids):
+            moves = [
+                not self._is_idle(n, name)
+                and (figure.stands or name.startswith(("ribs", "chest", "head", *ARM)))
+                for name in self.names
+            ]
+            over.append(self.solids.depths(ends[:, moves], self.radii[n][moves]).max(axis=-1))
+        for side in SIGN:
+            hip = inverse(posed.turn("root")) @ posed.turn(f"upperleg01.{side}")
+            ankle = inverse(posed.turn(f"lowerleg01.{side}")) @ posed.turn(f"foot.{side}")
+            angles = np.arctan2(hip[:, 1, 2], hip[:, 2, 2]), -np.arctan2(ankle[:, 2, 1], ankle[:, 2, 2])
+            over.append(0.2 * (np.column_stack(angles) - [DEEPEST_HIP, DEEPEST_ANKLE * (2 - figure.stands)]))
+        if figure.stands:
+            masses = [MASSES.get(name.partition(".")[0], 0) for name in self.names]
+            off = np.einsum("c,fcex->fx", masses, ends) / 2 - ends[:, -2:].mean(axis=(1, 2))
+            stride = 0.25 * length(ends[:, -1, 0] - ends[:, -2, 0])[:, None]
+            over.append(np.abs(apply(about_z(-heading), off)[:, :2]) - stride)
+        return [np.maximum(each, 0) for each in over]
+
+
+def _capsules(posed: Posed) -> Array:
+    """[F, C + 2, 2, 3], with one along each foot."""
+    body = posed.body
+    feet = [
+        np.stack(
+            [posed.carry(f"foot.{side}", body.spots[f"{end}.{side}"].place) for end in ("heel", "tip")], 1
+        )
+        + np.array([0, 0, FOOT_RADIUS_M * body.scale])
+        for side in SIGN
+    ]
+    return np.stack([*map(posed.capsule, body.capsules), *feet], axis=1)
+
+
+def _spot(posed: Posed, name: str) -> tuple[Array, Array]:
+    spot = posed.body.spots[name]
+    return posed.spot(name), posed.turn(spot.bone) @ spot.normal

@@ -1,0 +1,149 @@
+"""Hugging, kissing and holding hands."""
+
+from dataclasses import replace
+
+from core.body.rotations import wrap
+from core.body.skeleton import SIGN
+from core.motion.solve.arms.fingers import hand_shape
+from core.motion.solve.pair_ik import Contact, Pairing
+from core.motion.tracks.arm_goals import Angles
+from core.motion.tracks.footwork import OTHER
+from core.motion.tracks.goal_tracks import GoalTracks
+from core.motion.verbs.feet.approach import seen
+from core.motion.verbs.people.meeting import come_together, free_hands, station_of
+from core.program.schema import Beat
+
+HUG_TICKS, KISS_TICKS, HOLD_TICKS = 48, 14, 60
+"""How long each contact lasts. A beat's `dur` replaces it."""
+OVER = Angles(forward=62, out=88, twist=-5, elbow=72, roll=60, flex=15)
+UNDER = Angles(forward=40, out=46, twist=-28, elbow=76, roll=30, flex=15)
+OUT_OF_THE_WAY = Angles(forward=-5, out=32, twist=45, elbow=75)
+"""For a hand that holds a thing."""
+WIDE = Angles(forward=42, out=78, twist=15, elbow=48, roll=45)
+LOW = Angles(forward=26, out=17, twist=12, elbow=52, roll=25)
+ON_A_SHOULDER = Angles(forward=35, out=35, twist=-5, elbow=95, roll=-40, flex=10)
+LIFTED = Angles(forward=5, out=24, twist=10, elbow=110, roll=-25)
+LOOSE, IN_THE_LAP = (
+    Angles(forward=8, out=14, elbow=22),
+    Angles(forward=20, out=12, twist=-15, elbow=55, roll=-60),
+)
+PALM_UP = Angles(forward=20, out=6, twist=-12, elbow=58, roll=65, flex=-5)
+PALM_DOWN = Angles(forward=20, out=10, twist=-18, elbow=62, roll=-60, flex=8)
+
+
+def hug(sheet: GoalTracks, beat: Beat, start: float) -> float:
+    """The arms of whoever is higher go over the other's."""
+    who, _ = sheet.scenery.person(beat.args["target"])
+    theirs = [side for side in SIGN if side not in sheet.scenery.hands[who]]
+    hands = free_hands(sheet, sheet.scenery.who), theirs
+
+    def pairing(them: GoalTracks) -> Pairing:
+        higher = int(_height_ratio(sheet, them) < 1)
+        mine, others = (
+            {side: (OVER if n == higher else UNDER) if side in free else OUT_OF_THE_WAY for side in SIGN}
+            for n, free in enumerate(hands)
+        )
+        contacts = [
+            Contact(
+                n, f"palm.{side}", f"back.{OTHER[side]}", (2.9 if n == higher else 2.2) - 0.7 * (side == "L")
+            )
+            for n in (0, 1)
+            for side in hands[n]
+        ]
+        leaning = {"spine": (6, 0, -7), "pelvis": (5, 0, 0), "head": (6, 12, -6)}
+        return Pairing(
+            contacts, (mine, others), (leaning, leaning), 0.7, 0.18, heads_apart_m=0.012, embraces=True
+        )
+
+    met = come_together(sheet, beat, start, who, pairing, 36)
+    there, leaves = met.there, met.there + sheet.lasting(beat, HUG_TICKS)
+    for n, held in enumerate(met.people):
+        # The arms that go over are up before the others come under them, and come down last.
+        is_over = OVER in met.pairing.arms[n].values()
+        wide = held.bent(0.25 if is_over else 0.5).holding(WIDE if is_over else LOW, hands[n])
+        opened, early = held.bent(0.85).swung(out=16, forward=10 * is_over, elbow=-40), 20 if is_over else 14
+        keys = [(there - early, wide), (there - 7, opened), (there, held)]
+        keys += [(leaves, held), (leaves + 8, opened), (leaves + early + 3, wide)]
+        met.pose(n, keys, leaves + early + 20, hand_shape("flat", 0.75), head=True)
+        met.face(n, there + 2, leaves - 6, {"blink": 1, "browInnerUp": 0.35, "smile": 0.2})
+    met.touch(leaves)
+    return met.part(leaves + 6, leaves + 40, 0.5)
+
+
+def kiss(sheet: GoalTracks, beat: Beat, start: float) -> float:
+    """With a hand on their shoulder, if one is free."""
+    who, _ = sheet.scenery.person(beat.args["target"])
+    free = [
+        side
+        for side in "RL"
+        if side not in sheet.scenery.holding and OTHER[side] not in sheet.scenery.hands[who]
+    ]
+    side = next(iter(free), "R")
+    way = -SIGN[side]
+
+    def pairing(theirs: GoalTracks) -> Pairing:
+        on_the_brow = (beat.arg("where") or ("brow" if _height_ratio(sheet, theirs) > 1.25 else "")) == "brow"
+        contacts = [Contact(0, "mouth", "forehead" if on_the_brow else f"cheek.{side}")]
+        contacts += [Contact(0, f"palm.{side}", f"shoulder.{OTHER[side]}")] * bool(free)
+        mine, others = (
+            dict.fromkeys(sheet.scenery.hands[each], OUT_OF_THE_WAY) for each in (sheet.scenery.who, who)
+        )
+        if free:
+            mine[side], others[OTHER[side]] = (
+                ON_A_SHOULDER,
+                LOOSE if theirs.footwork.posture == "stand" else IN_THE_LAP,
+            )
+        bends = (
+            {
+                "spine": (10, 0, 0),
+                "pelvis": (6, 0, 0),
+                "head": (-18, 0, 0) if on_the_brow else (-10, -15 * way, 8 * way),
+            },
+            {"spine": (5, 0, 0), "head": (18, 0, 0) if on_the_brow else (-4, 28 * way, -5 * way)},
+        )
+        aside = 0.0 if on_the_brow else 0.16 * way
+        return Pairing(contacts, (mine, others), bends, 0.8, aside, 0.12 * way, heads_apart_m=-0.008)
+
+    met = come_together(sheet, beat, start, who, pairing, 32)
+    there, leaves = met.there, met.there + sheet.lasting(beat, KISS_TICKS)
+    mine, theirs = met.people
+    lifted = replace(mine.bent(0.25), arms={**mine.arms, **dict.fromkeys(free[:1], LIFTED)})
+    keys = [(there - 15, lifted), (there, mine), (leaves, mine), (leaves + 14, lifted)]
+    met.pose(0, keys, leaves + 30, hand_shape("flat", 0.55), head=True)
+    met.pose(1, [(there - 4, theirs), (leaves + 3, theirs)], leaves + 28, head=True)
+    met.face(0, there - 2, leaves, {"mouthPucker": 0.9, "blink": 0.9})
+    met.face(1, there + 2, leaves + 10, {"smile": 0.45, "blink": 0.7})
+    met.touch(leaves)
+    return met.part(leaves + 8, leaves + 30)
+
+
+def hold_hands(sheet: GoalTracks, beat: Beat, start: float) -> float:
+    """Face to face, both hands. Side by side on a seat, or with a hand full, one."""
+    who, _ = sheet.scenery.person(beat.args["target"])
+    own, theirs = free_hands(sheet, sheet.scenery.who), free_hands(sheet, who)
+
+    def pairing(them: GoalTracks) -> Pairing:
+        pairs = [(side, OTHER[side]) for side in own if OTHER[side] in theirs] or [(own[0], theirs[0])]
+        turn = station_of(them, sheet)[2] - sheet.footwork.station[2]
+        if sheet.footwork.perch and them.footwork.perch and abs(wrap(turn)) < 1:
+            near = "L" if seen(sheet, station_of(them, sheet))[0] > 0 else "R"
+            pairs = [each for each in pairs if each[0] == near] or pairs
+        contacts = [Contact(0, f"palm.{mine}", f"palm.{others}") for mine, others in pairs]
+        arms = {mine: PALM_UP for mine, _ in pairs}, {others: PALM_DOWN for _, others in pairs}
+        return Pairing(contacts, arms, apart=1.45)
+
+    met = come_together(sheet, beat, start, who, pairing, 28)
+    there, leaves = met.there, met.there + sheet.lasting(beat, HOLD_TICKS)
+    for n, held in enumerate(met.people):
+        # The doer's hands are offered first, and the other's come down on them.
+        apart = held.bent(0.8).swung(forward=-12, elbow=26 if n else 4)
+        keys = [(there - (8 if n else 12), apart), (there, held), (leaves, held), (leaves + 9, apart)]
+        met.pose(n, keys, leaves + 24, hand_shape("grip", 0.2))
+    met.touch(leaves)
+    return met.part(leaves + 8, leaves + 24, 0.12)
+
+
+def _height_ratio(sheet: GoalTracks, theirs: GoalTracks) -> float:
+    """Of the doer's shoulders to the other's. Two who sit count as they would standing."""
+    mine, others = (each.body.joint("upperarm01.L")[2] for each in (sheet, theirs))
+    return float(mine / (others + theirs.footwork.shift.last[2] * (not sheet.footwork.perch)))

@@ -109,3 +109,11 @@ def cover(track: Array, radius: int) -> Array:
 def runs(flags: np.ndarray) -> np.ndarray:
     """[N, 2]: the first frame of each run of true frames, and the one after its last."""
     return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+
+
+def bridged_runs(flags: np.ndarray, shortest: int = 1, bridge: int = 0) -> list[tuple[int, int]]:
+    """As `runs`, but joined over gaps of up to `bridge` frames."""
+    found: list[tuple[int, int]] = []
+    for start, stop in runs(flags).tolist():
+        found.append((found.pop()[0] if found and start - found[-1][1] <= bridge else start, stop))
+    return [(start, stop) for start, stop in found if stop - start >= shortest]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from render.shots.blocking import Blocking
-from render.shots.cuts import Wish
+from render.shots.wish import Wish
 
 WORDS = {
     "wide": "Wide",

@@ -8,11 +8,11 @@ from core.body.rotations import dot, length, unit
 from core.body.skeleton import Array
 from render.shots.axis import FAR, Axis, lawful
 from render.shots.blocking import Blocking
-from render.shots.cuts import Wish
 from render.shots.figures import CHEST_BALL, IS_ARM
 from render.shots.framing import Setups, focus
 from render.shots.shot import Shot
 from render.shots.sight import Sight
+from render.shots.wish import Wish
 
 FACE_LOST, FAR_SIDE, JUMP, APPEARS, HIDDEN, CROPPED = 14.0, 5.0, 9.0, 30.0, 3.0, 4.0
 SEEN_DEG = (68.0, 88.0)

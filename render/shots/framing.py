@@ -10,9 +10,9 @@ from core.body.rotations import Z, about_z, apply, dot, length, unit
 from core.body.skeleton import Array
 from core.world.curves import ease
 from render.shots.blocking import Blocking
-from render.shots.cuts import Wish
 from render.shots.figures import steady
 from render.shots.shot import Shot, looking
+from render.shots.wish import Wish
 
 
 @dataclass(frozen=True)

@@ -11,13 +11,16 @@ from core.body.rotations import length, unit
 from core.body.skeleton import Array
 from core.world.curves import ease
 from core.world.performance import Performance
+from render.shots.activity import Activity
 from render.shots.axis import may_cut
 from render.shots.blocking import Blocking
 from render.shots.captions import caption
 from render.shots.costs import Trial
-from render.shots.cuts import Story, Wish
+from render.shots.coverage import Coverage
+from render.shots.cuts import Cuts
 from render.shots.framing import SIZES, Setups, frame, holds
 from render.shots.shot import LEAST_S, Point, Shot
+from render.shots.wish import Wish
 
 WIDESCREEN = 16 / 9
 CUT = 0.6
@@ -83,7 +86,9 @@ class _Planner:
         self._move, self._aspect, self._names, self._closes = move, aspect, names, closes
         self._least = math.ceil(LEAST_S * move.fps)
         self._blocking = Blocking(move)
-        self._story = Story(self._blocking, self._least, opens, closes)
+        self._activity = Activity(self._blocking, self._least, opens)
+        self._cuts = Cuts(self._blocking, self._activity, self._least, closes)
+        self._coverage = Coverage(self._blocking, self._activity, self._least, self._cuts.asides)
 
     def plan(self, before: Shot | None) -> tuple[Shot, ...]:
         shots: list[Shot] = []
@@ -98,7 +103,7 @@ class _Planner:
         if first == end:
             return tuple(shots)
         after_reaction = before is not None and before.kind == "reaction"
-        for start, stop in [(first, end)] if self._move.shot else self._story.passages(first, after_reaction):
+        for start, stop in [(first, end)] if self._move.shot else self._cuts.passages(first, after_reaction):
             for shot in self._cover(start, stop, before):
                 if shot.continues and shots:
                     shot = _lengthened(shots.pop(), shot.end)
@@ -122,9 +127,9 @@ class _Planner:
 
     def _best(self, first: int, end: int, before: Shot | None) -> _Choice:
         if self._move.shot:
-            wishes = [self._story.chosen(self._move.shot, first, end)]
+            wishes = [self._coverage.chosen(self._move.shot, first, end)]
         else:
-            wishes = self._story.wishes(first, end)
+            wishes = self._coverage.wishes(first, end)
         best, ran_s = None, (before.held + before.frames) / self._move.fps if before else math.inf
         haste = HASTE * max((SETTLED_S - ran_s) / (SETTLED_S - LEAST_S), 0)
         for wish in wishes:
@@ -159,7 +164,7 @@ class _Planner:
             return None
         shot = _held(before, trial.first, trial.end, self._blocking.pair)
         # Hands that only talk may stray out of a shot that is already running.
-        needed = replace(wish, hands=self._story.gestures(slice(trial.first, trial.end)))
+        needed = replace(wish, hands=self._activity.gestures(slice(trial.first, trial.end)))
         if not self._can_hold(shot) or not holds(self._blocking, needed, shot, self._aspect):
             return None
         staleness = 3.0 * (shot.held > STALE_S * self._move.fps)
@@ -190,7 +195,7 @@ class _Planner:
 
     def _backed_away(self, first: int, end: int, before: Shot | None) -> Shot:
         """From the audience, and as far back along that line as it takes to be clear of everything."""
-        wish = Wish("wide", self._story.everyone(first, end))
+        wish = Wish("wide", self._activity.everyone(first, end))
         setups = frame(self._blocking, wish, first, end, self._aspect)
         places, targets = (each[:, 0] for each in setups.at(np.array([0])))
         crosses = ~may_cut(self._blocking, first, before, places, targets)

@@ -33,15 +33,6 @@ class Event:
     """In degrees: the course of a walk, or the heading after a turn that is made in stride."""
 
 
-def runs(mask: Array, shortest: int = 1, bridge: int = 0) -> list[tuple[int, int]]:
-    """The start and stop of each run of true frames, joined over gaps of up to `bridge`."""
-    found: list[tuple[int, int]] = []
-    if mask.any():
-        for start, stop in np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2).tolist():
-            found.append((found.pop()[0] if found and start - found[-1][1] <= bridge else start, stop))
-    return [(start, stop) for start, stop in found if stop - start >= shortest]
-
-
 def way_out(track: Array, least: float) -> int:
     """The frames that a track [F, D] takes to leave its first value, by `least` or more, and settle."""
     far = np.maximum.accumulate(length(track - track[0]))

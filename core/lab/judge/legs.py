@@ -11,8 +11,9 @@ from scipy.signal import find_peaks
 from core.body.body import REFERENCE_LEG_M
 from core.body.skeleton import Array
 from core.lab.judge.asks import Ask
-from core.lab.judge.events import Event, runs
+from core.lab.judge.events import Event
 from core.lab.judge.tracks import Seen
+from core.world.curves import bridged_runs
 
 LEGS = frozenset({"legs"})
 BEARINGS = {
@@ -55,7 +56,7 @@ class Legs:
         self.rise = -seen.drop * seen.clip.body.leg
         self.jumps = [
             (start, stop)
-            for start, stop in runs(self.flying, 3)
+            for start, stop in bridged_runs(self.flying, 3)
             if self.rise[start:stop].max() - self.rise[0] > LOWEST_JUMP_M and self._feet_together(start, stop)
         ]
         self.travels = [
@@ -93,7 +94,9 @@ class Legs:
     def visits(self) -> list[tuple[int, int, str]]:
         """Each stay in a posture, in order."""
         names = self.seen.postures
-        return sorted((*run, name) for name in (*LADDER, "kneel") for run in runs(names == name, bridge=3))
+        return sorted(
+            (*run, name) for name in (*LADDER, "kneel") for run in bridged_runs(names == name, bridge=3)
+        )
 
     def around(self, start: int, stop: int) -> tuple[int, int]:
         """When the body last stood before these frames, and when it next does."""
@@ -252,7 +255,7 @@ class Legs:
 def _movements(rate: Array, least: float) -> list[tuple[int, int]]:
     """Runs of movement, cut where it all but stops."""
     found: list[tuple[int, int]] = []
-    for start, stop in runs(rate > least):
+    for start, stop in bridged_runs(rate > least):
         part = rate[start:stop]
         lulls, shapes = find_peaks(-part, prominence=least)
         cuts = start + lulls[part[lulls] < 0.6 * shapes["prominences"]]

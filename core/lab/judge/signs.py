@@ -13,8 +13,9 @@ import numpy as np
 from scipy.signal import find_peaks
 
 from core.body.skeleton import Array
-from core.lab.judge.events import Event, runs, way_out
+from core.lab.judge.events import Event, way_out
 from core.lab.judge.tracks import Seen, Tracks
+from core.world.curves import bridged_runs
 
 FLICKER_FRAMES = 2
 LONGEST_BEAT_S = 1.25
@@ -81,9 +82,9 @@ def _on_one_side(seen: Seen, sign: Sign, part: str, side: str, where: Array | bo
         beat = -tracks[sign.beat[1:]] if sign.beat.startswith("-") else tracks[sign.beat]
         found = _beats(seen, beat, sign.swing, mask) if mask.any() else []
     else:
-        found = [(*each, 1) for each in runs(mask, shortest, FLICKER_FRAMES)]
+        found = [(*each, 1) for each in bridged_runs(mask, shortest, FLICKER_FRAMES)]
     if sign.then and found:
-        stages = product(found, runs(holds(sign.then, tracks), shortest, FLICKER_FRAMES))
+        stages = product(found, bridged_runs(holds(sign.then, tracks), shortest, FLICKER_FRAMES))
         found = [
             (min(a, c), max(b, d), 1)
             for (a, b, _), (c, d) in stages

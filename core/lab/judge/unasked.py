@@ -8,10 +8,11 @@ import numpy as np
 from core.body.rotations import length
 from core.body.skeleton import Array
 from core.lab.judge.asks import Ask
-from core.lab.judge.events import Event, runs
+from core.lab.judge.events import Event
 from core.lab.judge.legs import CLEAR_M, LADDER, Legs
 from core.lab.judge.signs import MOVERS, SIGNS, holds
 from core.lab.judge.upper_body import gesture_part, sightings
+from core.world.curves import bridged_runs
 from grammars.vocabulary import GESTURES
 
 HANDS = {"L": "left", "R": "right"}
@@ -55,7 +56,7 @@ def unasked(done: Sequence[Deed], events: Sequence[Event], frames: int) -> tuple
             if deed.part in event.parts:
                 first, last = (event.start, event.stop) if deed.part in LADDER else (event.begin, event.end)
                 free[max(first - deed.transit, 0) : last + deed.transit] = 0
-        if runs(free[deed.start : deed.stop], deed.spare + 1):
+        if bridged_runs(free[deed.start : deed.stop], deed.spare + 1):
             found.setdefault(deed.part, f"{deed.words}, which was not asked")
     return tuple(dict.fromkeys(found.values()))
 
@@ -113,11 +114,11 @@ def _of_the_upper_body(legs: Legs) -> Iterator[Deed]:
         lifted = (length(place - place[0]) > LIFTED_ARMS) & standing & holds("aim_up>-68", tracks)
         lifted |= (holds("hand_up>-0.4 aim_up>-45", tracks) | holds("hand_out>0.7", tracks)) & ~straining
         lifted |= holds("hand_up>0.7", tracks) | holds("index<0.15 curl>0.8", tracks)
-        for start, stop in runs(lifted):
+        for start, stop in bridged_runs(lifted):
             yield Deed(f"raises the {hand} arm", f"arm.{side}", start, stop, spare, seen.count(ARM_TRANSIT_S))
-        for start, stop in runs((tracks["curl"] > max(tracks["curl"][0] + 0.3, 0.8)) & standing):
+        for start, stop in bridged_runs((tracks["curl"] > max(tracks["curl"][0] + 0.3, 0.8)) & standing):
             yield Deed(f"clenches the {hand} hand", f"hand.{side}", start, stop, spare)
     for words, (part, conditions) in STANDING_DEEDS.items():
         for each in conditions:
-            for start, stop in runs(holds(each, seen.sides["R"]) & standing):
+            for start, stop in bridged_runs(holds(each, seen.sides["R"]) & standing):
                 yield Deed(words, part, start, stop, spare)

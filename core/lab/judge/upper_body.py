@@ -9,9 +9,10 @@ import numpy as np
 from core.body.rotations import Y, angle_between, length
 from core.body.skeleton import Array
 from core.lab.judge.asks import Ask
-from core.lab.judge.events import Event, runs
+from core.lab.judge.events import Event
 from core.lab.judge.signs import SIGNS, Sign, find, holds
 from core.lab.judge.tracks import Seen
+from core.world.curves import bridged_runs
 from core.world.expressions import face_key
 from grammars.vocabulary import GESTURES
 
@@ -127,5 +128,5 @@ def _face(seen: Seen, name: str, mixed: bool) -> list[Event]:
     onset = seen.count(0.1)
     return [
         Event(max(start - onset, 0), start, stop, min(stop + onset, seen.frames), parts)
-        for start, stop in runs(mask, seen.count(0.2))
+        for start, stop in bridged_runs(mask, seen.count(0.2))
     ]

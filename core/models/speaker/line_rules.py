@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from grammars.move import MAX_LINE
 
@@ -21,6 +22,7 @@ ALL_ECHOED = 3.0
 SAME_OPENING = 0.6
 PLEASANTRY = 1.0
 
+_WORD = re.compile(r"[\w']+")
 _PLEASANTRY = re.compile(
     r"\b(bye|goodbye|good ?night|see you|take care|have a (good|great|nice)|thanks|thank you|you're welcome"
     r"|no problem|be (right )?back|good idea|how are you|how's it going|sounds (good|great|like a plan))\b"
@@ -33,7 +35,7 @@ _UNFINISHED = re.compile(
 
 
 def words(text: str) -> list[str]:
-    return re.findall(r"[\w']+", text.lower().replace("’", "'"))
+    return _WORD.findall(text.lower().replace("’", "'"))
 
 
 def sentences(line: str) -> list[tuple[str, ...]]:
@@ -58,6 +60,18 @@ def repeats(line: str, earlier: Sequence[str]) -> bool:
 
 def _phrases(line: str) -> set[tuple[str, ...]]:
     return runs(line, LONGEST_RUN) | {each for each in sentences(line) if len(each) >= SHORTEST_SENTENCE}
+
+
+def continuations(begun: str, earlier: str) -> dict[str, int]:
+    """Each word that would go on with a phrase of `earlier`, and how many of its words `begun` ends with."""
+    said, found = words(re.split(r"[.!?]", begun)[-1]), dict[str, int]()
+    for sentence in re.split(r"[.!?]", earlier):
+        before = words(sentence)
+        for at, word in enumerate(_WORD.findall(sentence.replace("’", "'"))):
+            pairs = zip(reversed(said), reversed(before[:at]), strict=False)
+            if shared := len(list(takewhile(lambda pair: pair[0] == pair[1], pairs))):
+                found[word] = max(shared, found.get(word, 0))
+    return found
 
 
 def is_cut_short(line: str) -> bool:

@@ -22,6 +22,10 @@ ATTEMPTS = 3
 LINES_RECALLED, OPENINGS_RECALLED = 16, 4
 OPENING_NATS = 1.5
 """Against a line's first word, for each recent line that began with it."""
+ECHO_NATS, ECHO_WORDS = 0.7, 2
+"""Against a word, for each recent line in which it follows the last two. It doubles with each further one."""
+OWN_ECHOES = 8
+"""A phrase of the line itself counts as that many lines."""
 ENOUGH_WORDS = 11
 """From so many words, a line ends with its sentence."""
 
@@ -82,7 +86,7 @@ class _Checker:
         self._earlier = [*spoken[-LINES_RECALLED:], *cue.avoid] if cue.guards.repeat_guard else []
         self._runs = set().union(*(line_rules.runs(each, line_rules.LONGEST_RUN) for each in self._earlier))
         self._openings = [encode(page.lead + each)[0] for each in self._earlier[-OPENINGS_RECALLED:] if each]
-        self._closing = encode(page.closing)[-1]
+        self._closing, self._encode = encode(page.closing)[-1], encode
 
     def reweigh(self, draft: Draft, logprobs: LogProbs) -> LogProbs:
         line = self._page.split(draft.text)[1]
@@ -91,7 +95,16 @@ class _Checker:
             np.subtract.at(logprobs, self._openings, OPENING_NATS)
         elif self._guards.taste and has_enough and line[-1] in ".!?" and not line_rules.breaks_off(line):
             logprobs[np.arange(len(logprobs)) != self._closing] = -np.inf
+        elif self._guards.repeat_guard:
+            self._discourage_echoes(line, logprobs)
         return logprobs
+
+    def _discourage_echoes(self, line: str, logprobs: LogProbs) -> None:
+        """Early in a phrase, while the sentence can still go another way and make sense."""
+        for text, weight in [(line, OWN_ECHOES), *((each, 1) for each in self._earlier)]:
+            for word, shared in line_rules.continuations(line, text).items():
+                if shared >= ECHO_WORDS:
+                    logprobs[self._encode(f" {word}")[0]] -= weight * ECHO_NATS * 2 ** (shared - ECHO_WORDS)
 
     def veto(self, text: str) -> bool:
         """A word is turned down if it is rude, or would complete a run of words that was said before."""

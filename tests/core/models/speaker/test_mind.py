@@ -6,15 +6,16 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from core.models.messages.guards import Guards
 from core.models.messages.requests import Cue, Member, Offer, Tinted, Token, Trace, Verdict
 from core.models.personas.push import Direction, Neuron, Push
 from core.models.runtime import history
-from core.models.runtime.decoder import Decoder
+from core.models.runtime.decoder import Decoder, Draft
 from core.models.runtime.history import Past
 from core.models.runtime.scorer import Reader
 from core.models.speaker import mind_actions, script_page
 from core.models.speaker.action_table import ERRANDS, TRAVELS
-from core.models.speaker.mind import Mind
+from core.models.speaker.mind import Mind, _Checker
 from core.models.speaker.prompt import Page, frames
 from core.world.move import Action, Move
 
@@ -112,6 +113,18 @@ def test_a_long_scene_is_summed_up_rarely_and_otherwise_only_grows(mind, monkeyp
     grows = [later[:-1] == earlier for earlier, later in pairwise(pasts)]
     assert grows.count(False) == 1
     assert "(Earlier in the scene: " in "".join(pasts[-1]) and len(pasts[-1]) < len(pasts[0]) + 12
+
+
+def test_a_phrase_is_harder_to_finish_the_more_of_it_was_said_before(mind, tiny_decoder):
+    def cost(begun, word, **changes):
+        checker = _Checker(mind._page(replace(CUE, record=RECORD, **changes)), tiny_decoder)
+        scores = checker.reweigh(Draft(f" {begun}"), np.zeros(tiny_decoder.reader.network.vocabulary))
+        return -scores[tiny_decoder.reader.encode(f" {word}")[0]]
+
+    assert 0 == cost("My", "train") < cost("My train", "goes") < cost("My train goes", "at")
+    assert cost("It’s in the till! It’s in", "the") > 5 * cost("My train", "goes")
+    assert cost("My train", "stops") == cost("Not my train.", "goes") == 0
+    assert cost("My train", "goes", guards=Guards(repeat_guard=False)) == 0
 
 
 def test_with_three_the_line_has_an_addressee_and_someone_answers(mind, drain):

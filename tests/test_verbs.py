@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 
 import pytest
@@ -18,7 +19,7 @@ from core.scene.staging.offers import CONDITIONS, offers
 from core.scene.staging.placing import waiting_outside
 from core.scene.staging.stage import opening_world, stage
 from core.world.move import Action, Move
-from core.world.set_files import find_set
+from core.world.set_files import ThingForm, find_set, with_thing
 from grammars.vocabulary import ACTIONS, ALL_ACTIONS, VERBS
 from render import plan_shots
 from tests.captures import bvh_text, source
@@ -54,6 +55,20 @@ def worlds():
     yield world.with_person("a", replace(me, holding={"R": "cup"}))
     sit = plan(stage(Move("b", "a", None, "", (Action("sit"),)), world, NAMES))
     yield rehearse(sit, "b", world)[0].end
+    yield (world := with_props(world))
+    yield world.with_person("a", replace(me, holding={"R": "keys"}, pockets=("phone",), place=(-1.2, 0.0)))
+    yield world.with_person("b", replace(world.people["b"], holding={"R": "keys"}))
+
+
+def with_props(world):
+    """And a table between the two."""
+    kinds = ("phone", "letter", "pen", "apple", "keys", "cigarette")
+    forms = [
+        ThingForm(kind="table", name="desk", at=[0, -0.85], size=(1.2, 0.5, 0.74)),
+        ThingForm(kind="guitar", at=[0.2, 0.9]),
+        *(ThingForm(kind=kind, at=[0.2 * n - 0.5, -0.75], on="desk") for n, kind in enumerate(kinds[::-1])),
+    ]
+    return replace(world, set=reduce(with_thing, forms, world.set))
 
 
 def offered(verb):

@@ -16,6 +16,7 @@ from core.checks.joint_limits import joint_limits
 from core.checks.lean import lean
 from core.checks.moving import moving
 from core.checks.pops import pops
+from core.checks.props import tracks_of
 from core.checks.report import Finding, Report, nearest_its_limit
 from core.checks.self_contact import self_contact
 from core.checks.subject import Subject
@@ -120,6 +121,7 @@ def subject_of(performance: Performance, program: Program, who: str, posed: Pose
             each: (start.people[each].name, _from(performance.clips[each].posed, first)) for each in others
         },
         meetings=tuple(each for each in all_goals if each.kind in ("meet", "grip")),
+        props={name: (thing, track[first:]) for name, (thing, track) in tracks_of(performance).items()},
     )
 
 

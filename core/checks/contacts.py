@@ -6,6 +6,7 @@ import numpy as np
 
 from core.body.collision import segment_distance
 from core.body.rotations import length
+from core.checks.props import props_inside, uses_missed
 from core.checks.report import Finding, nearest_its_limit
 from core.checks.subject import CM, Subject, in_words, worst
 from core.world.trunk_surface import on_trunk
@@ -19,7 +20,13 @@ REACHING_FRAMES = 12
 
 
 def contacts(subject: Subject) -> Finding:
-    found = [*_in_things(subject), *_in_people(subject), *misses(subject)]
+    found = [
+        *_in_things(subject),
+        *_in_people(subject),
+        *misses(subject),
+        *props_inside(subject),
+        *uses_missed(subject),
+    ]
     return nearest_its_limit(found or [Finding(0.0, LIMIT_CM, "cm", detail="nothing is near")])
 
 

@@ -44,6 +44,8 @@ class Subject:
     """The others' names and joints by id, without the lead-in."""
     meetings: tuple[Goal, ...] = ()
     """When two people's hands are meant to be together."""
+    props: Mapping[str, tuple[Thing, Array]] = field(default_factory=dict)
+    """Each thing that can be held, or its part, and its track [F, 7] without the lead-in."""
 
     @property
     def body(self) -> Body:

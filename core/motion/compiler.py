@@ -19,6 +19,7 @@ from core.program.schema import Program
 from core.world.clip import Clip
 from core.world.curves import through
 from core.world.performance import TAIL_FRAMES, Handoff, Performance, Span
+from core.world.props import whole_of
 from core.world.speech import Speech
 from core.world.world import World
 
@@ -61,7 +62,7 @@ def compile_program(
         ),
         key=lambda handover: handover.tick,
     )
-    things, hands = carried.tracks(clips, handovers, ticks), hands_after(world, handovers)
+    things, owners = carried.tracks(clips, handovers, ticks), hands_after(world, handovers)
 
     def after(frame: int, busy: Mapping[str, int], moving: Mapping[str, int]) -> World:
         """At that frame, but with some people and things as they are so many frames later."""
@@ -70,12 +71,15 @@ def compile_program(
             if (first := carried.frames(each)) < (end := frame + busy.get(each, 0)):
                 own = actors[each].after(clips[each][first:end], ticks[: end - first])
                 people[each] = replace(
-                    own, holding=hands[each], tail=clips[each][max(end - TAIL_FRAMES, 0) : end]
+                    own,
+                    holding=owners.hands[each],
+                    pockets=tuple(owners.pockets[each]),
+                    tail=clips[each][max(end - TAIL_FRAMES, 0) : end],
                 )
         moved = {
-            each.name: tuple(things[each.name][frame + moving.get(each.name, 0) - 1].tolist())
-            for each in world.set.of("held")
-            if each.name in things
+            name: tuple(track[frame + moving.get(name, 0) - 1].tolist())
+            for name, track in things.items()
+            if any(each.name == whole_of(name) for each in world.set.of("held"))
         }
         return replace(
             world, people=people, things={**world.things, **moved}, time_s=world.time_s + frame / fps
@@ -89,7 +93,7 @@ def compile_program(
     handoff = None
     if (cue := timing.handoff) < frames:
         busy = {each: free - cue for each, free in timing.free.items() if free > cue}
-        moving = still_moving(things, cue, busy, hands)
+        moving = still_moving(things, cue, busy, owners)
         handoff = Handoff(cue, after(cue, busy, moving), busy, moving)
     return Performance(
         who,

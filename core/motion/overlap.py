@@ -12,10 +12,11 @@ import numpy as np
 from core.body.skeleton import Array
 from core.motion.solve.arms.carrying import tracks
 from core.motion.tracks.goal_tracks import GoalTracks
-from core.motion.tracks.world_view import Handover
+from core.motion.tracks.world_view import Handover, WorldView
 from core.program.problems import BadProgram, Problem
 from core.world.clip import Clip
 from core.world.performance import Performance
+from core.world.props import whole_of
 from core.world.world import World
 from grammars.vocabulary import VERBS
 
@@ -100,12 +101,18 @@ def eyes_of(clip: Clip) -> Array:
 
 
 def still_moving(
-    things: Mapping[str, Array], frame: int, busy: Mapping[str, int], hands: Mapping[str, Mapping[str, str]]
+    things: Mapping[str, Array], frame: int, busy: Mapping[str, int], owners: WorldView
 ) -> dict[str, int]:
-    """How many frames after `frame` each thing needs. One that stays in a hand is free when its holder is."""
-    holders = {name: who for who, held in hands.items() for name in held.values()}
-    needs = {}
+    """How many frames after `frame` each thing and its part need. A kept one is free when its keeper is."""
+    holders = {
+        name: who for who, held in owners.hands.items() for name in (*held.values(), *owners.pockets[who])
+    }
+    needs: dict[str, int] = {}
     for name, track in things.items():
-        changes = np.flatnonzero(np.abs(np.diff(track[frame - 1 :], axis=0)).max(axis=1) > 1e-9)
-        needs[name] = busy.get(holders[name], 0) if name in holders else int(changes.max(initial=-1)) + 1
-    return {name: frames for name, frames in needs.items() if frames}
+        changes, whole = (
+            np.flatnonzero(np.abs(np.diff(track[frame - 1 :], axis=0)).max(axis=1) > 1e-9),
+            whole_of(name),
+        )
+        own = busy.get(holders[whole], 0) if whole in holders else int(changes.max(initial=-1)) + 1
+        needs[whole] = max(needs.get(whole, 0), own)
+    return {name: needs[whole_of(name)] for name in things if needs[whole_of(name)]}

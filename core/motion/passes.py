@@ -14,6 +14,7 @@ from core.motion.base.standing import resume_feet
 from core.motion.solve import trunk
 from core.motion.solve.arms.arm_pass import move_arms
 from core.motion.solve.arms.fingers import shape_fingers
+from core.motion.solve.arms.grips import close_fingers
 from core.motion.solve.face import make_face
 from core.motion.solve.gaze import Gaze
 from core.motion.solve.keyframes import Keyer
@@ -92,6 +93,7 @@ class Actor:
         move_arms(pose, posed, sheet, carriage, transition, ticks)
         curl = np.maximum(carriage.style["finger_curl"], RUNNING_CURL * carriage.running)
         shape_fingers(pose, sheet, ticks, curl, carriage.seated)
+        close_fingers(pose, sheet, ticks)
         for side in SIGN:
             transition.blend_bones(pose, ticks, descendants(f"clavicle.{side}"), transition.momentum[side])
         if sheet.captures:

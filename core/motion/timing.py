@@ -113,8 +113,14 @@ def once_done(world: World, sheet: GoalTracks) -> World:
         east, north, _ = me.to_world([x, y, 0]).tolist()
         me = replace(me, place=(east, north), heading=me.heading + turn, posture=posture, tail=None)
     seat = scenery.seat if sheet.footwork.posture == SEATED else None
-    me = replace(me, support=seat or "floor", holding=dict(scenery.holding), present=scenery.present)
-    placed = {each.thing: (*each.place, 0, 0, 0, 1) for each in scenery.handovers if each.place}
+    me = replace(
+        me,
+        support=seat or "floor",
+        holding=dict(scenery.holding),
+        pockets=tuple(scenery.pockets[scenery.who]),
+        present=scenery.present,
+    )
+    placed = {each.thing: each.place for each in scenery.handovers if each.place}
     return replace(world.with_person(scenery.who, me), things={**world.things, **placed})
 
 

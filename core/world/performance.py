@@ -48,6 +48,8 @@ class Goal:
     """And where on them. In a region of the trunk, `value` has the level and the angle."""
     parent: str | None = None
     """The bone against which a `pin_turn` is measured. None is the path across the floor."""
+    onto: str | None = None
+    """A `use` holds a point of its `thing` to a point of this thing, or else of the bone in `subject`."""
 
 
 @dataclass(frozen=True, eq=False)

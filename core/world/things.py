@@ -18,8 +18,6 @@ class Kind:
     """Width, depth and height, in metres."""
     colour: str
     seat_m: float | None = None
-    grip: tuple[float, float] = (0.5, 0.5)
-    """Where a hand takes it: the share of its height, and of its width from the middle."""
     light: float = 0.0
     """How brightly it shines, where a reading lamp is 1."""
     above_floor_m: float = 0.0
@@ -44,11 +42,11 @@ KINDS: Mapping[str, Kind] = {
     "picture": Kind("flat", (0.7, 0.16, 0.5), "#5c7f94", above_floor_m=1.4),
     "pendant": Kind("flat", (0.34, 0.34, 0.2), "#c9803f", light=1.0, above_floor_m=2.25),
     "rug": Kind("flat", (2.6, 1.8, 0.002), "#9a5a48"),
-    "cup": Kind("held", (0.078, 0.078, 0.095), "#f2efe8", grip=(0.62, 0.5)),
-    "bottle": Kind("held", (0.07, 0.07, 0.28), "#3f6b48", grip=(0.4, 0.5)),
-    "candle": Kind("held", (0.09, 0.09, 0.22), "#f1e8cf", grip=(0.45, 0.2), light=0.12),
+    "cup": Kind("held", (0.078, 0.078, 0.095), "#f2efe8"),
+    "bottle": Kind("held", (0.07, 0.07, 0.28), "#3f6b48"),
+    "candle": Kind("held", (0.09, 0.09, 0.22), "#f1e8cf", light=0.12),
     "book": Kind("held", (0.04, 0.15, 0.21), "#8a2f2f"),
-    "guitar": Kind("held", (0.36, 0.1, 1.0), "#c58a45", grip=(0.78, 0.07)),
+    "guitar": Kind("held", (0.36, 0.1, 1.0), "#c58a45"),
     "mug": Kind("held", (0.082, 0.082, 0.102), "#3f6f8a"),
     "glass": Kind("held", (0.068, 0.068, 0.12), "#d99a3a"),
     "plate": Kind("held", (0.22, 0.22, 0.035), "#f2efe8"),
@@ -56,12 +54,12 @@ KINDS: Mapping[str, Kind] = {
     "letter": Kind("held", (0.15, 0.21, 0.003), "#f6f1e2"),
     "envelope": Kind("held", (0.16, 0.11, 0.005), "#ead9b0"),
     "phone": Kind("held", (0.07, 0.145, 0.01), "#33405a"),
-    "keys": Kind("held", (0.05, 0.1, 0.009), "#c79a4a"),
+    "keys": Kind("held", (0.058, 0.1, 0.009), "#c79a4a"),
     "pen": Kind("held", (0.011, 0.14, 0.011), "#1f2c4d"),
     "cigarette": Kind("held", (0.009, 0.085, 0.009), "#f4f1ea"),
-    "knife": Kind("held", (0.036, 0.28, 0.016), "#3a2a20"),
+    "knife": Kind("held", (0.031, 0.28, 0.016), "#3a2a20"),
     "bag": Kind("held", (0.12, 0.32, 0.33), "#8a5230"),
-    "box": Kind("held", (0.3, 0.24, 0.2), "#b98d58"),
+    "box": Kind("held", (0.27, 0.27, 0.2), "#b98d58"),
     "umbrella": Kind("held", (0.07, 0.07, 0.85), "#27405c"),
     "broom": Kind("held", (0.28, 0.06, 1.25), "#d2b060"),
 }
@@ -81,12 +79,6 @@ class Thing:
     role: Role = "fixed"
     mesh: str | None = None
     """The digest under which its triangles are kept."""
-
-    @property
-    def grip(self) -> tuple[float, float]:
-        """In metres: how far up it a hand takes it, and from its middle to the palm."""
-        up, out = KINDS[self.kind].grip
-        return up * self.size[2], out * self.size[0]
 
     @property
     def seat(self) -> tuple[float, float]:

@@ -30,7 +30,7 @@ class Presence:
     support: str = "floor"
     """Or the name of the seat that they sit on."""
     holding: Mapping[str, str] = field(default_factory=dict)
-    """The thing in each hand, by side."""
+    """The thing in each hand, by side. One that takes two hands is in both."""
     hands: Mapping[str, tuple[str, float]] = field(default_factory=dict)
     """The shape that each hand keeps, and its amount, by side."""
     style: Mapping[str, float] = field(default_factory=dict)
@@ -44,6 +44,8 @@ class Presence:
     energy: float = USUAL_ENERGY
     """How much they move of their own accord, from 0, nearly still, to 1, broad."""
     demeanour: Demeanour = field(default_factory=Demeanour)
+    pockets: tuple[str, ...] = ()
+    """The things that they have put away, in that order."""
 
     def to_world(self, point: Sequence[float] | Array) -> Array:
         """Points [..., (x, y, z)] of their own frame, in the world."""

@@ -16,6 +16,12 @@ Condition = Literal[
     "in_company",
     "short_motion",
     "can_be_given",
+    "usable",
+    "pocketable",
+    "pocketed",
+    "held_by_another",
+    "slidable",
+    "throwable",
     "both_have_a_hand_free",
     "shoulder_in_reach",
     "has_room",
@@ -101,7 +107,7 @@ class Verb:
     parts: tuple[Part, ...]
     """What it moves on purpose. The legs do one verb at a time, and the checker blames by these."""
     example: str
-    """Beats that show it. They may name a `cup`, a `chair` and a `Friend`."""
+    """Beats that show it. They may name a `chair`, a `Friend`, a `cup` and two other things to hold."""
     args: Mapping[str, Arg] = field(default_factory=dict)
     needs: tuple[Need, ...] = ()
     """What must be there. A lone figure on an empty floor can do only the verbs that need nothing."""
@@ -114,6 +120,8 @@ class Verb:
     says how long, or never."""
     one_speed: bool = False
     """"Slowly" and "quickly" can't change it."""
+    goes_on: bool = False
+    """It uses a thing, and its `dur` is how long that goes on once the thing has been fetched."""
     travels: bool = False
     """It takes the body to another place or heading."""
     reorients: bool = False

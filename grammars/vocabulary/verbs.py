@@ -6,6 +6,7 @@ from dataclasses import replace
 from grammars.vocabulary.body import BEAT_MOODS, FACE_KEYS, GESTURES, HAND_SHAPES, MAX_REACH_M, SIDES
 from grammars.vocabulary.contact_verbs import CONTACT_VERBS
 from grammars.vocabulary.rows import FLOOR_DIRECTIONS, Action, Arg, English, Verb
+from grammars.vocabulary.thing_verbs import THING_VERBS
 
 _DISTANCE = Arg("number", 0.2, 50, required=True)
 _FLOOR = Arg("floor", -MAX_REACH_M, MAX_REACH_M, required=True)
@@ -333,6 +334,7 @@ VERBS: Mapping[str, Verb] = {
         reorients=True,
         actions={"give": Action("gives {thing} to {who}", 0.5, ("errand", "hands"), when="can_be_given")},
     ),
+    **THING_VERBS,
     "shake_hands": Verb(
         "Goes to someone and shakes their hand.",
         ("legs", "trunk", "arms"),

@@ -23,7 +23,7 @@ from render.draw.set_canvas import Dressing, SetCanvas
 from render.draw.set_meshes import SetMeshes
 from render.light import FINISHES, LIGHTS, Finish, background_of
 from render.people.secondary_motion import Acted
-from render.sets.decor import held_unseen, pieces_of
+from render.sets.decor import pieces_of
 
 MARK_RADIUS_M = 0.13
 POOL_MARGIN_M = 4.0
@@ -100,10 +100,9 @@ class Painter:
         """Each frame, who is to be drawn in it, and the set if there is one."""
         posed = {who: performance.clips[who].posed for who in view.shown(performance)}
         bodies = {who: each.body for who, each in posed.items()}
-        scenery, unseen = self._set_up(performance, view), held_unseen(performance, list(posed))
-        movers = (
-            [each for each in scenery.pieces if each.moves and each.name not in unseen] if scenery else []
-        )
+        scenery = self._set_up(performance, view)
+        movers = [each for each in scenery.pieces if each.moves] if scenery else []
+        drawn = {each.name: each.seen(performance, list(posed)) for each in movers}
         tracks = {each.name: each.track(performance) for each in movers}
         shots = [slice(each.first, each.end) for each in view.shots] or [slice(0, performance.frames)]
         is_film = bool(scenery or view.shots)
@@ -116,7 +115,7 @@ class Painter:
                 details |= {who: film_detail(posed[who], camera, shot, view.kind == "face") for who in seen}
             else:
                 details = dict.fromkeys(posed, plain_detail(camera, view.kind == "face"))
-            poses = {name: track[frame] for name, track in tracks.items()}
+            poses = {name: track[frame] for name, track in tracks.items() if drawn[name][frame]}
             dressing = Dressing(performance.start.set, scenery, poses) if scenery else None
             yield frame, self._troupe.cast(bodies, details, is_film), dressing
 

@@ -13,7 +13,7 @@ from core.world.performance import Performance
 from core.world.things import Set
 from render.export.reel import Reel, printable
 from render.export.rig import unbroken
-from render.sets.decor import Piece, held_unseen, pieces_of
+from render.sets.decor import Piece, pieces_of
 from render.shots import Shot, plan_shots
 from render.shots.shot import looking
 
@@ -52,7 +52,7 @@ class Prop:
     poses: Array
     """[F, 7], or [1, 7] if it never moves: its place and quaternion."""
     shown: np.ndarray
-    """[F]: false while it is cut away for the camera, or has left with someone."""
+    """[F]: false while it is cut away for the camera, is in a pocket, or has left with someone."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +92,7 @@ class _Use:
 
     stage: Set
     present: np.ndarray
-    moves: dict[str, list[tuple[slice, Array, bool]]] = field(default_factory=dict)
+    moves: dict[str, list[tuple[slice, Array, np.ndarray]]] = field(default_factory=dict)
 
 
 def stagecraft(reel: Reel, aspect: float, cancel: threading.Event | None) -> StageTracks:
@@ -109,9 +109,11 @@ def stagecraft(reel: Reel, aspect: float, cancel: threading.Event | None) -> Sta
             _add_shot(angles, shot, frames.start)
         if not (use := next((each for each in uses if each.stage == stage), None)):
             uses.append(use := _Use(stage, np.zeros(reel.frames, dtype=bool)))
-        use.present[frames], unseen = True, held_unseen(move, move.on_stage)
+        use.present[frames] = True
         for piece in (each for each in pieces_of(stage) if each.moves):
-            use.moves.setdefault(piece.name, []).append((frames, piece.track(move), piece.name not in unseen))
+            use.moves.setdefault(piece.name, []).append(
+                (frames, piece.track(move), piece.seen(move, move.on_stage))
+            )
     eyes = [np.concatenate([getattr(each, track) for each in angles]) for track in ("places", "targets")]
     decors = [
         Decor(
@@ -150,7 +152,7 @@ def _set_names(uses: list[_Use]) -> Iterator[str]:
 
 
 def _prop(
-    piece: Piece, moves: Mapping[str, list[tuple[slice, Array, bool]]], cameras: Array, targets: Array
+    piece: Piece, moves: Mapping[str, list[tuple[slice, Array, np.ndarray]]], cameras: Array, targets: Array
 ) -> Prop:
     shown, poses = (
         piece.shown(cameras, targets),

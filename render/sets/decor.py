@@ -10,6 +10,8 @@ import numpy as np
 from core.body.rotations import about_z
 from core.body.skeleton import Array
 from core.world.performance import Performance
+from core.world.pockets import is_pocketed
+from core.world.props import part_of, prop_of, whole_of
 from core.world.solids import WALL_M, walls_of
 from core.world.things import KINDS, Set, Thing
 from render.light import Background, background_of
@@ -86,11 +88,19 @@ class Piece:
 
     def track(self, performance: Performance) -> Array:
         """[F, 7]: its place and quaternion."""
-        if self.moves and self.name in performance.things:
-            return performance.things[self.name]
+        # A part that has no track of its own goes with its thing.
+        for name in (self.name, whole_of(self.name)) if self.moves else ():
+            if name in performance.things:
+                return performance.things[name]
         rest = (*self.place, 0, 0, math.sin(self.heading / 2), math.cos(self.heading / 2))
-        moved = performance.start.things.get(self.name) if self.moves else None
+        things = performance.start.things if self.moves else {}
+        moved = things.get(self.name) or things.get(whole_of(self.name))
         return np.broadcast_to(moved or rest, (performance.frames, 7))
+
+    def seen(self, performance: Performance, shown: Sequence[str]) -> np.ndarray:
+        """[F]: false while it is in a pocket, or is with someone who is not drawn."""
+        name = whole_of(self.name)
+        return ~is_pocketed(performance, name) & (name not in held_unseen(performance, shown))
 
 
 def held_unseen(performance: Performance, shown: Sequence[str]) -> set[str]:
@@ -182,6 +192,9 @@ def _of_thing(thing: Thing, stage: Set, walls: Sequence[Wall], background: Backg
     casts = casts and not (thing.light >= MAIN_LAMP and thing.role != "held")
     moves, lamp = thing.role in ("held", "door"), lamps.lamp_of(thing, daylight)
     yield Piece(thing.name, model, thing.position, thing.heading, hung, moves=moves, casts=casts, lamp=lamp)
+    if thing.kind in held.SHAPES and (part := prop_of(thing).part):
+        model = held.part_model_of(thing, part, colour)
+        yield Piece(part_of(thing), model, thing.position, thing.heading, moves=moves, casts=casts)
 
 
 def _room(stage: Set, background: Background) -> Iterator[Piece]:

@@ -7,7 +7,8 @@ import numpy as np
 
 from core.body.rotations import about_x, about_y, unit
 from core.body.skeleton import Array
-from core.world.things import Thing
+from core.world.props import prop_of
+from core.world.things import KINDS, Thing
 from render.people.body.modelling import grid, linear
 from render.sets.palette import ACCENTS, BRASS, CREAM, IRON, OAK, SOIL, WALNUT, chance, deeper, mixed
 from render.sets.props import to_size
@@ -18,6 +19,10 @@ STEEL, INK, LEAF = map(linear, ("#c4c9cf", "#39456b", "#5f9143"))
 
 def model_of(thing: Thing, colour: Array) -> Model:
     return to_size(thing, SHAPES[thing.kind](thing, colour))
+
+
+def part_model_of(thing: Thing, part: str, colour: Array) -> Model:
+    return to_size(thing, {"cover": cover, "morsel": morsel}[part](thing, colour))
 
 
 def _arc(middle: Span, radii: Span, turns: Span, thick: float, colour: Array) -> Model:
@@ -91,14 +96,28 @@ def candle(thing: Thing, colour: Array) -> Model:
 
 
 def book(thing: Thing, colour: Array) -> Model:
-    parts = [box(x, (-0.072, 0.075), (0, 0.21), colour) for x in ((-0.02, -0.016), (0.016, 0.02))]
-    parts += [
-        box((-0.02, 0.02), (-0.075, -0.067), (0, 0.21), colour, 0.003),
-        box((-0.016, 0.016), (-0.07, 0.071), (0.004, 0.206), CREAM),
-        box(about(0, 0.0408), (-0.04, 0.045), (0.125, 0.165), BRASS),
-        *(box(about(0, 0.036), (-0.0755, -0.07), about(z, 0.008), BRASS) for z in (0.035, 0.175)),
-    ]
-    return joined(parts)
+    """The half at +X, with the spine. Its `cover` is the other."""
+    spine = [box((-0.02, 0.02), (-0.0765, -0.074), (0, 0.21), colour, 0.001)]
+    spine += [box(about(0, 0.036), (-0.077, -0.075), about(z, 0.008), BRASS) for z in (0.035, 0.175)]
+    return joined([*spine, _half(thing, colour, 1)])
+
+
+def cover(thing: Thing, colour: Array) -> Model:
+    return _half(thing, colour, -1)
+
+
+def _half(thing: Thing, colour: Array, sign: int) -> Model:
+    print_ = (
+        _lines(thing, (-0.058, 0.058), (0.025, 0.185), 15).at(heading=-sign * np.pi / 2).at(x=sign * 0.0006)
+    )
+    return joined(
+        [
+            box((sign * 0.02, sign * 0.0204), (-0.04, 0.045), (0.125, 0.165), BRASS),
+            box((sign * 0.016, sign * 0.02), (-0.075, 0.075), (0, 0.21), colour),
+            print_,
+            box((sign * 0.0006, sign * 0.016), (-0.074, 0.071), (0.004, 0.206), CREAM),
+        ]
+    )
 
 
 def guitar(thing: Thing, colour: Array) -> Model:
@@ -142,6 +161,13 @@ def plate(thing: Thing, colour: Array) -> Model:
         )
     ]
     return joined([bread, *bites, band, lathe(dish, colour, 24)])
+
+
+def morsel(thing: Thing, colour: Array) -> Model:
+    """Until it is picked, it is inside the bread."""
+    return ball(0.011, linear("#e6c185"), 8).at(
+        *prop_of(thing).points["morsel"] / thing.size * KINDS[thing.kind].size
+    )
 
 
 def apple(thing: Thing, colour: Array) -> Model:
@@ -228,16 +254,16 @@ def knife(thing: Thing, colour: Array) -> Model:
 
 def bag(thing: Thing, colour: Array) -> Model:
     dark = deeper(colour, 0.5)
-    straps = [box(about(0, 0.124), about(y, 0.022), (0.004, 0.243), dark, 0.02) for y in (-0.075, 0.075)]
-    buckles = [box(about(0, 0.128), about(y, 0.028), about(0.15, 0.024), BRASS) for y in (-0.075, 0.075)]
+    straps = [box(about(0, 0.122), about(y, 0.022), (0.004, 0.243), dark, 0.02) for y in (-0.075, 0.075)]
+    buckles = [box(about(0, 0.125), about(y, 0.028), about(0.15, 0.024), BRASS) for y in (-0.075, 0.075)]
     handle = _arc((0, 0.235), (0.075, 0.087), (0, np.pi), 0.008, dark)
     return joined([*buckles, *straps, handle, box(about(0, 0.12), about(0, 0.32), (0, 0.24), colour, 0.03)])
 
 
 def carton(thing: Thing, colour: Array) -> Model:
-    tape = box(about(0, 0.301), about(0, 0.045), (0.13, 0.2005), mixed(colour, CREAM, 0.4))
-    label = box((0.03, 0.12), about(0, 0.241), (0.04, 0.095), CREAM)
-    return joined([tape, label, box(about(0, 0.3), about(0, 0.24), (0, 0.2), colour, 0.004)])
+    tape = box(about(0, 0.271), about(0, 0.045), (0.13, 0.2005), mixed(colour, CREAM, 0.4))
+    label = box((0.02, 0.11), about(0, 0.271), (0.04, 0.095), CREAM)
+    return joined([tape, label, box(about(0, 0.27), about(0, 0.27), (0, 0.2), colour, 0.004)])
 
 
 def umbrella(thing: Thing, colour: Array) -> Model:

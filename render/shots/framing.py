@@ -9,6 +9,7 @@ import numpy as np
 from core.body.rotations import Z, about_z, apply, dot, length, unit
 from core.body.skeleton import Array
 from core.world.curves import ease
+from core.world.props import prop_of
 from render.shots.blocking import Blocking
 from render.shots.figures import steady
 from render.shots.shot import Shot, looking
@@ -104,7 +105,7 @@ def focus(blocking: Blocking, wish: Wish) -> Array:
     if wish.thing:
         thing = blocking.set.thing(wish.thing)
         bottom, top = np.moveaxis(blocking.thing(wish.thing), 1, 0)
-        return bottom + (top - bottom) * (thing.grip[0] / thing.size[2] if thing else 0.5)
+        return bottom + (top - bottom) * (prop_of(thing).middle[2] / thing.size[2] if thing else 0.5)
     hands = figure.hands - figure.place("root")[:, None]
     return figure.hands[:, length(hands[:, :, :2] - hands[0, :, :2]).max(axis=0).argmax()]
 

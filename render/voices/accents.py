@@ -14,6 +14,8 @@ from core.body.skeleton import INDEX, NECK, SIGN, Array, descendants
 from core.motion.base.gesturing import PEAK_S
 from core.world.curves import cover
 from core.world.performance import Performance
+from core.world.pockets import is_pocketed
+from core.world.props import prop_of
 from grammars.vocabulary import VERBS
 from render.voices.recording import Recording
 from render.voices.retime import mixed, turned
@@ -93,7 +95,8 @@ def _freedom(take: Performance, side: str) -> Array:
     for name, track in take.things.items():
         thing = take.start.set.thing(name)
         if thing and thing.role == "held" and np.ptp(track, axis=0).any():
-            is_tied |= length(track[:, :3] - clip.posed.spot(f"palm.{side}")) < IN_HAND_M + thing.grip[0]
+            gaps = length(track[:, :3] - clip.posed.spot(f"palm.{side}"))
+            is_tied |= (gaps < IN_HAND_M + prop_of(thing).middle[2]) & ~is_pocketed(take, name)
     for goal in take.goals:
         # Someone else may take their hand.
         if goal.other == take.who:

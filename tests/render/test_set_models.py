@@ -5,6 +5,7 @@ import pytest
 import trimesh
 
 from core.world import set_files
+from core.world.props import prop_of
 from core.world.set_files import ThingForm, find_set, with_thing
 from core.world.solids import boxes_of
 from core.world.things import KINDS, Set
@@ -13,6 +14,7 @@ from render.sets.decor import pieces_of
 
 MADE = [kind for kind in KINDS if kind != "mesh"]
 STRETCHES = (1, 1, 1), (1.4, 0.8, 1.15)
+THIN = ("pen", "cigarette")
 ROOM = Set(room=(2, 2, 2))
 
 
@@ -70,10 +72,11 @@ def test_seats_and_tops_are_where_people_find_them(kind, stretch):
 @pytest.mark.parametrize("kind", [kind for kind, each in KINDS.items() if each.role == "held"])
 def test_a_palm_meets_what_it_grips(kind):
     thing, model = modelled(kind)
-    up, out = thing.grip
-    heights = model.points[model.triangles, 2]
-    crossing = model.triangles[(heights.min(axis=1) <= up) & (heights.max(axis=1) >= up)]
-    assert np.abs(model.points[crossing, 0]).max() == pytest.approx(out, abs=0.004)
+    for grip in prop_of(thing).grips.values():
+        corners = model.points[model.triangles]
+        nearest = trimesh.triangles.closest_point(corners, np.tile(grip.at, (len(corners), 1)))
+        # A pen or a cigarette is taken by its axis.
+        assert np.nanmin(np.linalg.norm(nearest - grip.at, axis=1)) < (0.006 if kind in THIN else 0.004)
 
 
 def test_a_users_mesh_keeps_its_colours_and_its_creases_unless_it_is_painted(tmp_path):

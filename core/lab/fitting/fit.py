@@ -13,7 +13,7 @@ import tomlkit
 from core.base.errors import BadInput
 from core.base.progress import Progress
 from core.base.text_files import read_text
-from core.lab.fitting import haste, locomotion, stance, strokes, sway
+from core.lab.fitting import handling, haste, locomotion, stance, strokes, sway
 from core.lab.fitting.takes import Take, TooFew
 from core.motion.capture.files import KINDS, motion_files, stem_of
 from core.motion.capture.importing import read_motion
@@ -40,6 +40,7 @@ TABLES: dict[str, tuple[str, Callable[[Iterable[Take]], dict[str, Any]]]] = {
     "locomotion": ("", _locomotion),
     "strokes": (TALK, strokes.fit),
     "haste": ("|".join(words for words, _ in haste.ACTIONS.values()), haste.fit),
+    "handling": (handling.WORDS, handling.fit),
 }
 """Each table of figures: the words that pick its takes, and what fits it."""
 HEADING = """Fitted to motion captures by `director motions fit`. Do not edit it by hand.

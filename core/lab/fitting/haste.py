@@ -32,7 +32,7 @@ def fit(takes: Iterable[Take]) -> dict[str, Any]:
     """An action that no take shows keeps its figures. Raises `TooFew`."""
     found, takes = {}, list(takes)
     for action, (words, part) in ACTIONS.items():
-        if own := [_places(take) for take in takes if take.shows(words) and len(take.ticks) > 4]:
+        if own := [places_of(take) for take in takes if take.shows(words) and len(take.ticks) > 4]:
             found[action] = {
                 **{name: _limits(each[name] for each in own) for name in ("feet", "body")},
                 "stroke_s": round(float(np.median([_stroke_s(each[part]) for each in own])), 2),
@@ -42,7 +42,7 @@ def fit(takes: Iterable[Take]) -> dict[str, Any]:
     return {**FIGURES.get("haste", {}), **found}
 
 
-def _places(take: Take) -> dict[str, Array]:
+def places_of(take: Take) -> dict[str, Array]:
     """[F, N, 3] in metres. `feet`, `body` and `hands` are from the path, as the `pops` check has them."""
     turns, motion = take.turns, take.motion
     hips, feet, path = (

@@ -136,6 +136,7 @@ class Situation:
         busy = {}
         for side in SIGN:
             busy[side] = self.during((each.start, each.end) for each in self.sheet.arms[side])
+            busy[side] |= self.during((each.start, each.end) for each in self.sheet.placings[side])
             busy[side] |= self.sheet.holding[side].at(self.ticks) > 0
             shapes = [*self.sheet.hands[side], (np.inf, np.inf, "relaxed", 0)]
             busy[side] |= self.during(

@@ -15,6 +15,10 @@ from core.world.clip import Clip
 BENDS, TWISTS, TILTS = range(0, 81, 8), range(-40, 41, 20), (-20, -10, 0, 10, 20)
 SQUATS = (0, 0.1, 0.2, 0.3, 0.42)
 """As shares of the leg."""
+LOW_M, STOOPING_REACH_M, STOOPING_KNEES = 0.3, 0.64, np.radians(30)
+"""Someone stoops for a thing under the first and within the second, with their knees so far out."""
+STOOP = np.r_[np.radians([45, -25, 0, 42, 0, 0]), 0, 0, -0.6]
+"""The trunk's goal for a left hand on the floor, with the shift in legs."""
 HIPS_SHARE = 0.4
 EASY_BEND, FLAT_PALM_M = np.radians(41), 0.06
 SETTLED_TICKS, NEAR_ENOUGH_M, FURTHER_M = 4, 0.012, 0.05
@@ -77,6 +81,10 @@ def shortfall(sheet: GoalTracks, side: str, target: Array, hips: Array, easily: 
     return float(short[(_OPTIONS[:, 0] <= EASY_BEND) | (not easily)].min())
 
 
+def can_stoop_to(body: Body, target: Array) -> bool:
+    return bool(target[2] < LOW_M * body.scale and length(target[:2]) < STOOPING_REACH_M * body.scale)
+
+
 def _facing(side: str, target: Array) -> Array:
     bearing = np.arctan2(target[0], -target[1]) * SIGN[side]
     goal = np.zeros(TRUNK_COLUMNS)
@@ -106,8 +114,12 @@ def _reaching(sheet: GoalTracks, stretch: Stretch, target: Array, hips: Array) -
     further = 0 if stretch.is_goal else FLAT_PALM_M * body.scale
     line = target - hips - body.joint(f"upperarm01.{stretch.side}")
     short = _short(body, stretch.side, target + further * unit(line), hips) / body.scale
+    if not (stretch.is_goal or hips.any()) and target[2] < LOW_M * body.scale:
+        depth = np.interp(short.min(), (0, 0.2), (0.8, 1))
+        return depth * STOOP * [1, SIGN[stretch.side] * (not stretch.square), *[1] * 6, body.leg]
     # For what is handed over or lies on a table, people bend, and squat only rather than bend double.
     is_high = not stretch.is_goal and target[2] > body.joint("lowerleg01.L")[2] + KNEE_HIGH_M
+    short += stretch.square * _OPTIONS[:, 1:3].any(axis=1)
     bend, twist, tilt, squat = _OPTIONS[np.argmin(_EFFORT + 40 * short + is_high * _AT_A_TABLE)]
     goal = np.zeros(TRUNK_COLUMNS)
     goal[SPINE] = (1 - HIPS_SHARE) * (bend - slouch), twist, tilt

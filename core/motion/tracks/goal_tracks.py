@@ -12,6 +12,7 @@ from core.motion.tracks.base_tracks import BaseTracks
 from core.motion.tracks.footwork import OTHER, Footwork
 from core.motion.tracks.key_blending import Phrase
 from core.motion.tracks.other_bodies import OtherBodies
+from core.motion.tracks.placings import Placing, grasps_at_the_start
 from core.motion.tracks.world_view import WorldView
 from core.program.schema import Beat, Key, Program, Vector
 from core.world.curves import TICKS_PER_S, Curve
@@ -47,6 +48,8 @@ class Stretch:
     moving: Moving | None = None
     twist: float = 0.0
     """Of the trunk, if reaching asks for none."""
+    square: bool = False
+    """The other hand reaches as far, so the trunk may bend but not twist."""
 
 
 class GoalTracks:
@@ -76,6 +79,9 @@ class GoalTracks:
         """Shapes that persist: start, end, shape and amount."""
         self.holding = {side: Curve(float(side in scenery.holding)) for side in SIGN}
         """1 while that hand has a thing in it."""
+        self.grasps = {side: grasps_at_the_start(scenery, side) for side in SIGN}
+        self.placings: dict[str, list[Phrase[Placing]]] = {side: [] for side in SIGN}
+        """Where a hand takes, uses or leaves a thing."""
         self.stretches: list[Stretch] = []
         self.company: OtherBodies | None = None
         self.misses: dict[int, Array] = {}

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
 from core.base.errors import unknown
-from core.body.rotations import about_z
+from core.body.rotations import about_z, from_quaternion, length, to_quaternion
 from core.body.skeleton import Array
+from core.world.props import can, part_of, prop_of
 from core.world.solids import Solids, solids_of
 from core.world.things import Thing, key
 from core.world.world import Presence, World
@@ -19,15 +21,44 @@ class Refusal(Exception):
     """A verb can't be done here. The message names what is in the way."""
 
 
+Change = Literal["opens", "closes", "pinches", "swallows"]
+
+
 @dataclass(frozen=True)
 class Handover:
-    """From this tick on a thing is in someone's hand, or else lies at a place in the world."""
+    """From this tick on a thing is in someone's hand or pocket, or else rests in the world."""
 
     tick: float
     thing: str
     hand: tuple[str, str] | None = None
     """A character's id and a side."""
     place: tuple[float, ...] = ()
+    """With its quaternion."""
+    pocket: str | None = None
+    flight: float = 0.0
+    """It has been falling for so many ticks or, if it `glides`, sliding."""
+    glides: bool = False
+    change: Change | None = None
+    """If so, it stays where it is and only its `part` moves."""
+
+
+def pose_of(world: World, thing: Thing, name: str | None = None) -> tuple[Array, Array]:
+    """The place and turn of a thing, or of its part of that name."""
+    if at := world.things.get(name or thing.name) or world.things.get(thing.name):
+        return np.array(at[:3]), from_quaternion(np.array(at[3:]))
+    return np.array(thing.position, dtype=float), about_z(thing.heading)
+
+
+def is_open(world: World, thing: Thing) -> bool:
+    return bool((pose_of(world, thing)[1] * pose_of(world, thing, part_of(thing))[1]).sum() < 2)
+
+
+def hands_of(world: World, person: Presence) -> dict[str, str]:
+    """What they hold, by side. A free hand helps with something that takes two."""
+    things = [world.set.thing(name) for name in person.holding.values()]
+    if len(things) == 1 and things[0] and prop_of(things[0]).hands == 2:
+        return dict.fromkeys("LR", things[0].name)
+    return dict(person.holding)
 
 
 @dataclass
@@ -40,9 +71,11 @@ class WorldView:
         self.before, self.me = self.world, self.world.people[self.who]
         """The world and the person as the move finds them."""
         self.present, self.seat = self.me.present, None if self.me.support == "floor" else self.me.support
-        self.hands = {who: dict(each.holding) for who, each in self.world.people.items()}
+        self.hands = {who: hands_of(self.world, each) for who, each in self.world.people.items()}
         """What everyone holds, by side."""
+        self.pockets = {who: list(each.pockets) for who, each in self.world.people.items()}
         self._moved: dict[str, Array] = {}
+        self._turned: dict[str, Array] = {}
 
     @property
     def holding(self) -> dict[str, str]:
@@ -111,6 +144,10 @@ class WorldView:
             return self._moved[thing.name]
         return self.me.to_own(self.world.things.get(thing.name, thing.position)[:3])
 
+    def turn(self, thing: Thing) -> Array:
+        """How a thing that can be held is turned now."""
+        return self._turned.get(thing.name, about_z(-self.me.heading) @ pose_of(self.world, thing)[1])
+
     def heading(self, thing: Thing) -> float:
         return thing.heading - self.me.heading
 
@@ -129,20 +166,70 @@ class WorldView:
         return found
 
     def holder(self, thing: Thing) -> str | None:
-        return next((who for who, hands in self.hands.items() if thing.name in hands.values()), None)
+        """Who has it, in a hand or in a pocket."""
+        return next(
+            (who for who, own in self.hands.items() if thing.name in (*own.values(), *self.pockets[who])),
+            None,
+        )
+
+    def handiest(self, use: str, spot: Array) -> Thing | None:
+        """What has that use: in their own hand, or else in their pocket, or else lying nearest to a spot."""
+        things = [
+            each for each in self.world.set.things if can(each, use) and self.holder(each) in (None, self.who)
+        ]
+        return min(
+            things,
+            key=lambda each: (
+                each.name not in self.holding.values(),
+                not self.holder(each),
+                float(length((self.place(each) - spot)[:2])),
+            ),
+            default=None,
+        )
+
+    def is_open(self, thing: Thing) -> bool:
+        changes = [each.change for each in self.handovers if each.thing == thing.name and each.change]
+        return changes[-1] == "opens" if changes else is_open(self.world, thing)
+
+    def change(self, tick: float, thing: Thing, change: Change, hand: tuple[str, str] | None = None) -> None:
+        self.handovers.append(Handover(tick, thing.name, hand, change=change))
 
     def hand_over(
-        self, tick: float, thing: Thing, hand: tuple[str, str] | None, place: Array | None = None
+        self,
+        tick: float,
+        thing: Thing,
+        hand: tuple[str, str] | None,
+        place: Array | None = None,
+        turn: Array | None = None,
+        *,
+        pocket: str | None = None,
+        flight: float = 0.0,
+        glides: bool = False,
     ) -> None:
-        for hands in self.hands.values():
-            for side in [side for side, name in hands.items() if name == thing.name]:
+        at: tuple[float, ...] = ()
+        if place is not None and turn is not None:
+            self._moved[thing.name], self._turned[thing.name] = place, turn
+            at = tuple(
+                np.r_[self.me.to_world(place), to_quaternion(about_z(self.me.heading) @ turn)].tolist()
+            )
+        self.handovers.append(Handover(tick, thing.name, hand, at, pocket, flight, glides))
+        self.follow(self.handovers[-1])
+
+    def follow(self, handover: Handover) -> None:
+        """Bring everyone's hands and pockets up to date with it."""
+        name, hand = handover.thing, handover.hand
+        if handover.change:
+            return
+        for who, hands in self.hands.items():
+            for side in [side for side, held in hands.items() if held == name]:
                 del hands[side]
+            self.pockets[who] = [each for each in self.pockets[who] if each != name] + [name] * (
+                handover.pocket == who
+            )
         if hand:
-            self.hands[hand[0]][hand[1]] = thing.name
-        if place is not None:
-            self._moved[thing.name] = place
-        at = () if place is None else tuple(self.me.to_world(place).tolist())
-        self.handovers.append(Handover(tick, thing.name, hand, at))
+            self.hands[hand[0]] |= dict.fromkeys(
+                "LR" if prop_of(self.thing(name)).hands == 2 else hand[1], name
+            )
 
 
 def footprint(person: Presence) -> list[tuple[float, float, float]]:

@@ -13,7 +13,7 @@ from core.motion.verbs.feet import approach, fall, jump, lean, step, stumble, tr
 from core.motion.verbs.gestures import attention, hands, poses
 from core.motion.verbs.people import affection, fights, help_up, two_person
 from core.motion.verbs.postures import postures, seats
-from core.motion.verbs.things import doors, handling
+from core.motion.verbs.things import doors, lifting, passing, releasing, using, working
 from core.program.schema import Beat
 from grammars.vocabulary import POSTURES, VERBS
 
@@ -38,9 +38,22 @@ WRITERS: Mapping[str, Callable[[GoalTracks, Beat, float], float]] = {
     "gesture": poses.gesture,
     "clip": clip.clip,
     "sit": seats.sit,
-    "pick_up": handling.pick_up,
-    "put_down": handling.put_down,
-    "give": two_person.give,
+    "pick_up": lifting.pick_up,
+    "put_down": lifting.put_down,
+    "give": passing.give,
+    "take": passing.take,
+    "pocket": passing.pocket,
+    "take_out": lifting.take_out,
+    **dict.fromkeys(("drink", "smoke"), using.sip),
+    "phone": using.phone,
+    "read": using.read,
+    "play": using.play,
+    "eat": working.eat,
+    "write": working.write,
+    "pour": working.pour,
+    "drop": releasing.drop,
+    "throw": releasing.throw,
+    "slide": releasing.slide,
     "shake_hands": two_person.shake_hands,
     "touch": two_person.touch,
     "hug": affection.hug,

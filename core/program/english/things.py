@@ -20,9 +20,16 @@ _ALSO_CALLED = {
     "seat": "seat",
     "sofa": "bench",
     "couch": "bench",
+    "cup": "mug",
     "mug": "cup",
-    "coffee": "cup",
-    "tea": "cup",
+    "coffee": "cup mug",
+    "tea": "cup mug",
+    "drink": "glass cup mug",
+    "note": "letter",
+    "paper": "letter",
+    "telephone": "phone",
+    "key": "keys",
+    "parcel": "box",
 }
 """Words for a role or a kind."""
 
@@ -42,10 +49,16 @@ def _mentioned(clause: Clause, plan: StepBuilder, *roles: str) -> list[Named]:
     )
     names = {*(each.name for each in things), *(each.kind for each in things), *_ALSO_CALLED}
     for name in sorted(names, key=lambda each: (-len(each), each)):
-        like = [each for each in things if {name, _ALSO_CALLED.get(name)} & {each.kind, each.role}]
+        like = [
+            each for each in things if {name, *_ALSO_CALLED.get(name, "").split()} & {each.kind, each.role}
+        ]
         exact = [each for each in things if each.name == name]
         words = plain_words(name.replace("_", " "))
-        if words and (exact or like) and clause.take(rf"{re.escape(words)}(?: of (?:coffee|tea|wine))?"):
+        if (
+            words
+            and (exact or like)
+            and clause.take(rf"{re.escape(words)}(?: of (?:coffee|tea|wine|water|beer))?")
+        ):
             return exact + [each for each in like if each not in exact]
     return []
 
@@ -97,7 +110,7 @@ def _give(clause: Clause, plan: StepBuilder) -> str | None:
 
 
 def _put_down(clause: Clause, plan: StepBuilder) -> str | None:
-    verb = "put|set|place|lay|leave|drop|replace"
+    verb = "put|set|place|lay|leave|replace"
     if not clause.has(verb) or not (
         (things := _mentioned(clause, plan, "held")) or clause.has("it (?:down|back|on)")
     ):

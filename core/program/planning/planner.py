@@ -184,7 +184,8 @@ def _beats(
 
 def _is_timed(step: Step) -> bool:
     if step.needs_a_world and VERBS[step.verb].legs:
-        return step.seconds is not None and bool({"person", "support"} & set(VERBS[step.verb].needs))
+        verb = VERBS[step.verb]
+        return step.seconds is not None and (verb.goes_on or bool({"person", "support"} & set(verb.needs)))
     if (timing := VERBS[step.verb].timing) == "held":
         return step.args.get("shape") != "relaxed"
     if timing == "paced":

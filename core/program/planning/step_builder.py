@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 from core.program.planning.floor import Spot, along, bearing, distance, spot_in_words, wrapped
 from core.program.planning.sentence import Doubts, Sentence, Step
@@ -40,6 +40,8 @@ class Named:
     kind: str
     role: str
     place: Spot
+    whose: Literal["mine", "free", "theirs"] = "free"
+    """Who has it in a hand or a pocket, as the move begins."""
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Previews a look doing any verb, gesture or saved motion, with an optional expression and spoken line."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import reduce
 
@@ -21,7 +22,7 @@ from core.world.expressions import face_of
 from core.world.performance import Performance
 from core.world.set_files import ThingForm, with_thing
 from core.world.speech import estimate_speech
-from core.world.things import Set
+from core.world.things import KINDS, Set
 from core.world.world import LONE, Presence, World
 from grammars.vocabulary import GESTURES, MAX_FRAMES, VERBS
 
@@ -32,6 +33,8 @@ CORNER = (
     ThingForm(kind="cup", at=[-0.76, -0.25], on="table"),
     ThingForm(kind="chair", at=[0.5, 1.2]),
 )
+ON_THE_TABLE = (-0.85, -0.06), (-0.92, -0.34)
+"""Where the other things that an example names lie."""
 UNLISTED = ("gesture", "clip")
 """These have groups of their own."""
 LONGEST_S = 56
@@ -101,7 +104,19 @@ class Tryout:
             return World({LONE: me}, set=with_thing(Set(), CORNER[-1]))
         if self.piece.group != "Verbs" or (verb and not verb.needs):
             return World({LONE: me})
-        world = World({LONE: me}, set=reduce(with_thing, CORNER, Set()))
+        named = re.findall(r"=(\w+)", verb.example if verb else "")
+        kinds = [
+            kind
+            for kind in dict.fromkeys(named)
+            if kind in KINDS and KINDS[kind].role == "held" and kind != "cup"
+        ]
+        props = [
+            ThingForm(kind=kind, at=[0.9, -0.5])
+            if KINDS[kind].size[2] > 0.5
+            else ThingForm(kind=kind, at=list(spot), on="table")
+            for kind, spot in zip(kinds, ON_THE_TABLE, strict=False)
+        ]
+        world = World({LONE: me}, set=reduce(with_thing, (*CORNER, *props), Set()))
         if verb and "person" in verb.needs:
             friend = build_body(find_look("maya" if self.look.name != "maya" else "sam", self.look.style))
             world = world.with_person("friend", Presence(friend, (1.3, -0.2), -1.2, name="Friend"))

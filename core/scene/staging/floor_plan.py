@@ -29,7 +29,7 @@ class FloorPlan:
     lying: Mapping[str, Thing] = field(default_factory=dict)
     """Things that the scene has moved, where they now lie."""
     held: Mapping[str, str] = field(default_factory=dict)
-    """Who has each thing that is in a hand."""
+    """Who has each thing that is in a hand or a pocket."""
     placed: tuple[str, ...] = ()
     """Those whom the director has moved."""
 
@@ -41,7 +41,7 @@ class FloorPlan:
             for each in world.set.things
             if (at := world.things.get(each.name))
         }
-        held = {name: who for who, each in people for name in each.holding.values()}
+        held = {name: who for who, each in people for name in (*each.holding.values(), *each.pockets)}
         return cls(
             world.set,
             {who: Position.of(each) for who, each in people},
@@ -86,7 +86,7 @@ class FloorPlan:
             return "a mark"
         if isinstance(found, Thing):
             holder = self.names.get(self.held.get(found.name, ""))
-            return f"in {holder}'s hand" if holder else f"{found.kind.replace('_', ' ')}, {facing}"
+            return f"with {holder}" if holder else f"{found.kind.replace('_', ' ')}, {facing}"
         seat = (self.people[found].seat or "").replace("_", " ")
         return "outside" if not self.people[found].present else f"on the {seat}" if seat else facing
 
@@ -123,7 +123,7 @@ class FloorPlan:
             seats = (each for each in self.set.of("seat") if _covers(each, x, y))
             return self._placing(found, Position(x, y, degrees, next((each.name for each in seats), None)))
         if found.name in self.held:
-            raise BadInput(f"{self.names[self.held[found.name]]} is holding {found.words}.")
+            raise BadInput(f"{self.names[self.held[found.name]]} has {found.words}.")
         new = replace(found, position=(x, y, found.position[2]), heading=math.radians(degrees))
         plan, turn = self._with(self._resting(new)), new.heading - found.heading
         for each in self._on(found):

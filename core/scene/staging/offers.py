@@ -14,7 +14,9 @@ from core.motion.tracks.world_view import WorldView
 from core.motion.verbs.feet.lean import supports
 from core.program.planning.sentence import Step
 from core.scene.staging.dry_run import DryRun
+from core.scene.staging.thing_offers import THING_CONDITIONS, has_hands_for
 from core.world.move import Action
+from core.world.props import prop_of
 from core.world.things import Thing
 from core.world.world import Presence, World
 from grammars.vocabulary import ACTION_VERBS, ALL_ACTIONS, Condition
@@ -44,11 +46,14 @@ def standing_words(world: World, names: Mapping[str, str]) -> str:
     """Who is out, who is seated, and who holds what."""
     facts = []
     for who, person in world.people.items():
-        held = " and ".join(f"the {each.replace('_', ' ')}" for each in person.holding.values())
+        held = " and ".join(
+            f"the {each.replace('_', ' ')}" for each in dict.fromkeys(person.holding.values())
+        )
         said = [
             *["is outside"] * (not person.present),
             *[f"is sitting on the {person.support.replace('_', ' ')}"] * (person.support != "floor"),
             *[f"is holding {held}"] * bool(held),
+            *(f"has the {each.replace('_', ' ')} in a pocket" for each in person.pockets),
         ]
         facts += [f"{names[who]} {' and '.join(said)}."] * bool(said)
     return " ".join(facts)
@@ -94,18 +99,20 @@ def _is_free_seat(scenery: WorldView, thing: Thing) -> bool:
 
 
 def _can_lift(scenery: WorldView, thing: Thing) -> bool:
-    is_low = scenery.place(thing)[2] + thing.grip[0] < HIGHEST_GRIP * scenery.me.body.height
-    return thing.role == "held" and len(scenery.me.holding) < 2 and is_low
+    if thing.role != "held" or not has_hands_for(scenery.me, thing):
+        return False
+    return bool(scenery.place(thing)[2] + prop_of(thing).middle[2] < HIGHEST_GRIP * scenery.me.body.height)
 
 
 def _holding(scenery: WorldView, kind: str) -> Iterator[Offer]:
-    return (Offer(Action(kind, thing=name)) for name in scenery.me.holding.values())
+    return (Offer(Action(kind, thing=name)) for name in dict.fromkeys(scenery.me.holding.values()))
 
 
 def _can_be_given(scenery: WorldView, kind: str) -> Iterator[Offer]:
     for taker in _people(lambda _, other: len(other.holding) < 2)(scenery, kind):
-        for name in scenery.me.holding.values():
-            yield Offer(replace(taker.action, thing=name), taker.metres)
+        for name in dict.fromkeys(scenery.me.holding.values()):
+            if has_hands_for(scenery.world.people[taker.action.target or ""], scenery.thing(name)):
+                yield Offer(replace(taker.action, thing=name), taker.metres)
 
 
 def _in_company(scenery: WorldView, kind: str) -> Iterator[Offer]:
@@ -156,6 +163,7 @@ CONDITIONS: Mapping[Condition, Finder] = {
     "in_company": _in_company,
     "short_motion": _short_motions,
     "can_be_given": _can_be_given,
+    **THING_CONDITIONS,
     "both_have_a_hand_free": _people(lambda me, other: len({*me.holding, *other.holding}) < 2),
     "shoulder_in_reach": _people(
         lambda me, other: len(me.holding) < 2 and other.eyes[2] < 1.5 * me.body.height

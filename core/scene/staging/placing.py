@@ -14,6 +14,7 @@ from core.motion.verbs.feet.approach import facing
 from core.motion.verbs.things.doors import offstage
 from core.program.schema import ClipSettings, Program
 from core.scene.staging.stage import opening_world
+from core.world.props import whole_of
 from core.world.things import Set
 from core.world.world import Presence, World
 
@@ -89,7 +90,15 @@ def reshaped(world: World, who: str, body: Body) -> World:
     """In a body of other proportions, with the same spot or seat, posture, and things in hand."""
     was = world.people[who]
     hands = {side: was.hands[side] for side in was.holding if side in was.hands}
-    person = Presence(body, was.place, was.heading, holding=was.holding, hands=hands, present=was.present)
+    person = Presence(
+        body,
+        was.place,
+        was.heading,
+        holding=was.holding,
+        hands=hands,
+        present=was.present,
+        pockets=was.pockets,
+    )
     if was.support != "floor":
         return seated(world.with_person(who, person), who, was.support)
     return _settled(world, who, replace(person, posture=was.posture))
@@ -100,11 +109,14 @@ def rearranged(world: World, stage: Set) -> World:
     if stage == world.set:
         return world
     same = {each.name for each in stage.things if each in world.set.things}
-    world = replace(world, set=stage, things={name: at for name, at in world.things.items() if name in same})
+    world = replace(
+        world, set=stage, things={name: at for name, at in world.things.items() if whole_of(name) in same}
+    )
     for who, was in world.people.items():
         holding = {side: name for side, name in was.holding.items() if name in same}
         hands = {side: each for side, each in was.hands.items() if side in holding or side not in was.holding}
-        world = world.with_person(who, person := replace(was, holding=holding, hands=hands))
+        pockets = tuple(name for name in was.pockets if name in same)
+        world = world.with_person(who, person := replace(was, holding=holding, hands=hands, pockets=pockets))
         if was.support not in ("floor", *same):
             world = world.with_person(who, replace(person, posture="stand", support="floor", tail=None))
             world = seated(world, who, was.support)

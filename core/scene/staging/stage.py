@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import product
+from typing import Literal
 
 import numpy as np
 
@@ -150,8 +151,13 @@ def _surroundings(move: Move, world: World, names: Mapping[str, str]) -> Surroun
         for each in world.set.things
     ]
     marks = [(name, "mark", "mark", spot) for name, spot in world.set.marks.items()]
+    whose: dict[str, Literal["mine", "theirs"]] = {
+        name: "mine" if who == move.who else "theirs"
+        for who, each in world.people.items()
+        for name in (*each.holding.values(), *each.pockets)
+    }
     things = tuple(
-        Named(name, kind, role, tuple(me.to_own([*at[:2], 0])[:2].tolist()))
+        Named(name, kind, role, tuple(me.to_own([*at[:2], 0])[:2].tolist()), whose.get(name, "free"))
         for name, kind, role, at in (*places, *marks)
     )
     solids = solids_of(world.set)

@@ -9,9 +9,11 @@ import pytest
 from benchmarks.contacts import MEETINGS, ROOM, SEATS, miss_cm, tried
 from core.body.build import build_body
 from core.body.lookbook import find_look
+from core.body.rotations import from_quaternion
 from core.checks.checker import check, rehearse
 from core.program.syntax.parse import program_to_text, read_program
 from core.world.performance import Performance
+from core.world.props import prop_of
 from core.world.serialize import pack, unpack
 from core.world.set_files import ThingForm, find_set, with_mark, with_thing
 from core.world.things import Set
@@ -72,10 +74,11 @@ def test_a_thing_stays_in_the_hand_across_moves_and_changes_hands():
     taking = play(pair(), "pick_up target=cup")
     assert np.allclose(taking.things["cup"][0, :3], ROOM.thing("cup").position)
     ((side, name),) = taking.end.people["a"].holding.items()
-    assert taking.end.people["a"].hands[side][0] == "grip"
     walk = play(unpack(pack(taking), Performance).end, "walk_to target=chair")
-    middles = walk.things[name][:, :3] + [0, 0, ROOM.thing("cup").grip[0]]
-    assert np.linalg.norm(middles - walk.clips["a"].posed.spot(f"palm.{side}"), axis=1).max() < 0.045
+    posed, track = walk.clips["a"].posed, walk.things[name]
+    palms = np.einsum("fi,fij->fj", posed.spot(f"palm.{side}") - track[:, :3], from_quaternion(track[:, 3:]))
+    assert np.ptp(palms, axis=0).max() < 0.002
+    assert np.abs(prop_of(ROOM.thing(name)).distances(palms)).max() < 0.02
     given = play(walk.end, "give to=B").end
     assert not given.people["a"].holding and "cup" in given.people["b"].holding.values()
     down = play(given, "put_down on=table", "b").end

@@ -9,6 +9,7 @@ import numpy as np
 from core.body.rotations import dot, length
 from core.body.skeleton import SIGN, Array
 from core.motion.solve.arms.clearance import keep_clear
+from core.motion.solve.arms.holding import handle_things, handling
 from core.motion.solve.arms.ik import through_aims
 from core.motion.solve.arms.kinematics import FASTEST_HAND_M, FLEX, LIMITS, WRIST
 from core.motion.solve.arms.obstacles import Obstacles
@@ -54,20 +55,29 @@ def move_arms(
         around[side].company = sheet.company
         around[side].other_shrug = carriage.shoulders[OTHER[side]]
     rests = {side: left_alone(around[side], sheet, carriage, ticks) for side in SIGN}
+    rests = handle_things(rests, around, sheet, carriage, ticks)
     tracks = _both_through(keys, around, rests, ticks)
     loose = {side: 1 - _pinned(keys[side], ticks) for side in SIGN}
     for side in SIGN:
         if keys[side]:
-            eased = _slowed(_followed_through(tracks[side], around[side], ticks), around[side], sheet)
+            eased = _slowed(_followed_through(tracks[side], around[side], sheet), around[side], sheet)
             tracks[side] += loose[side][:, None] * (eased - tracks[side])
             _want_palms(sheet, side, keys[side])
         tracks[side] = transition.blend_arm(side, tracks[side], around[side].shrug, ticks)
     contact = {side: _contact(keys[side], ticks) for side in SIGN}
-    keep_clear(
-        tracks, around, sheet, {side: transition.freedom(ticks) * loose[side] for side in SIGN}, contact
-    )
+    # An arm that handles a thing has been kept clear already, in a way that spills nothing.
+    free = {
+        side: transition.freedom(ticks) * loose[side] * (1 - handling(sheet, side, ticks) ** 4)
+        for side in SIGN
+    }
+    keep_clear(tracks, around, sheet, free, contact)
     for side in SIGN:
-        busy = keys[side] or carriage.down.any() or any(aim for _, aim in sheet.base.arms[side])
+        busy = (
+            keys[side]
+            or sheet.placings[side]
+            or carriage.down.any()
+            or any(aim for _, aim in sheet.base.arms[side])
+        )
         track = _slowed(tracks[side], around[side], sheet) if busy else tracks[side]
         track = tracks[side] + loose[side][:, None] * (track - tracks[side])
         _warn_of_misses(sheet, keys[side], track, around[side], ticks)
@@ -167,16 +177,16 @@ def _warn_of_misses(
                 )
 
 
-def _followed_through(track: Array, around: Obstacles, ticks: Array) -> Array:
-    """The wrist arrives a little after the arm, and the hand trails its own movement."""
-    if len(ticks) < 3:
+def _followed_through(track: Array, around: Obstacles, sheet: GoalTracks) -> Array:
+    """The wrist arrives a little after the arm, and an empty hand trails its own movement."""
+    if len(ticks := around.ticks) < 3:
         return track
-    track = track.copy()
-    track[:, WRIST] = delayed(track[:, WRIST], ticks, WRIST_LAG_TICKS)
-    reach = around.arm.reach(track, around.shrug)
+    late = track.copy()
+    late[:, WRIST] = delayed(track[:, WRIST], ticks, WRIST_LAG_TICKS)
+    reach = around.arm.reach(late, around.shrug)
     palm_first = -dot(np.gradient(reach.wrist, ticks, axis=0), reach.hand[..., 0])
-    track[:, FLEX] -= DRAG * delayed(palm_first, ticks, 0.7) / around.arm.body.scale
-    return np.clip(track, *LIMITS)
+    late[:, FLEX] -= DRAG * delayed(palm_first, ticks, 0.7) / around.arm.body.scale
+    return np.clip(late + handling(sheet, around.side, ticks)[:, None] * (track - late), *LIMITS)
 
 
 def _slowed(track: Array, around: Obstacles, sheet: GoalTracks) -> Array:

@@ -9,6 +9,7 @@ from core.body.rotations import (
     about_x,
     about_z,
     across,
+    apply,
     between,
     cross,
     dot,
@@ -43,14 +44,12 @@ def hand_at(aim: Touch | Point, around: Obstacles, frames: slice) -> Array:
     arrival = slice(frames.start, frames.start + 1)
     if normal is None and isinstance(aim, Touch) and aim.moving:
         # A place that travels needs the elbow to find its way as it goes.
-        cost, _ = _cost(*_palm_on(around, place, shrug, SWIVELS[:, None], None, wrist), place, around, frames)
-        return _palm_on(around, place, shrug, blur(SWIVELS[blur(cost.T, 5).argmin(axis=1)], 5), None, wrist)[
-            0
-        ]
+        cost, _ = _cost(*palm_on(around, place, shrug, SWIVELS[:, None], None, wrist), place, around, frames)
+        return palm_on(around, place, shrug, blur(SWIVELS[blur(cost.T, 5).argmin(axis=1)], 5), None, wrist)[0]
     if normal is None or isinstance(aim, Point):
-        angles, reach = _palm_on(around, place[:1], shrug[:1], SWIVELS[:, None], None, wrist)
+        angles, reach = palm_on(around, place[:1], shrug[:1], SWIVELS[:, None], None, wrist)
         cost, _ = _cost(angles, reach, place[0], around, arrival)
-        return _palm_on(around, place, shrug, SWIVELS[np.argmin(cost)], None, wrist)[0]
+        return palm_on(around, place, shrug, SWIVELS[np.argmin(cost)], None, wrist)[0]
 
     start = unit(across(Z if abs(normal[0, 2]) < 0.8 else Y, normal[0]))
     rolls = np.outer(np.cos(HAND_ROLLS), start) + np.outer(np.sin(HAND_ROLLS), cross(normal[0], start))
@@ -58,7 +57,7 @@ def hand_at(aim: Touch | Point, around: Obstacles, frames: slice) -> Array:
     hands = hanging(fingers, normal[0])
     for retreat in RETREATS_M:
         short = place + retreat * around.arm.body.scale * unit(normal + AHEAD + X)
-        angles, reach = _palm_on(around, short[:1], shrug[:1], swivels, hands, wrist)
+        angles, reach = palm_on(around, short[:1], shrug[:1], swivels, hands, wrist)
         cost, inside = _cost(angles, reach, short[0], around, arrival)
         cost += 1.5 * (1 - dot(reach.hand[..., 0], hands[..., 0]))
         cost += 0.8 * (1 + reach.hand[..., 2] @ direction(aim.fingers)) if aim.fingers else 0
@@ -69,7 +68,7 @@ def hand_at(aim: Touch | Point, around: Obstacles, frames: slice) -> Array:
     # A hand that can't lie quite flat rests on its edge, with the palm a little off the surface.
     short += normal * min(1.3 * inside[best, 0], STANDOFF_M)
     hands = hanging(between(normal[0], normal) @ fingers[best, 0], normal)
-    return _palm_on(around, short, shrug, swivels[best], hands, wrist)[0]
+    return palm_on(around, short, shrug, swivels[best], hands, wrist)[0]
 
 
 def _place(aim: Touch | Point, around: Obstacles, frames: slice) -> tuple[Array, Array | None]:
@@ -105,16 +104,28 @@ def _within_range(line: Array) -> Array:
     return np.column_stack([flat * np.sin(bearing), -flat * np.cos(bearing), line[:, 2]])
 
 
-def _palm_on(
-    around: Obstacles, place: Array, shrug: Array, swivel: Array, hand: Array | None, wrist: Array
+def palm_on(
+    around: Obstacles,
+    place: Array,
+    shrug: Array,
+    swivel: Array,
+    hand: Array | None,
+    wrist: Array,
+    pivot: Array | None = None,
 ) -> tuple[Array, Reach]:
-    """The shoulder moves with the arm, and the wrist may not bend as asked, so this takes a few rounds."""
+    """The shoulder moves with the arm, and the wrist may not bend as asked, so this takes a few rounds.
+
+    `pivot` is a point from the wrist, in the hand's axes, that goes to the place in the palm's stead.
+    """
     arm = around.arm
+    # A thing at the ear or the lips may ask for more than the elbow can fold.
+    folded = arm.upper**2 + arm.lower**2 + 2 * arm.upper * arm.lower * np.cos(LIMITS[1, ELBOW])
+    shortest, pivot = (0, arm.palm) if pivot is None else (np.sqrt(folded), pivot)
     line = place - (arm.collar_at + arm.collarbone)
-    line = line - (hand @ arm.palm if hand is not None else unit(line) * -arm.palm[2])
+    line = line - (apply(hand, pivot) if hand is not None else unit(line) * -arm.palm[2])
     longest = (arm.upper + arm.lower) * np.cos(LIMITS[0, ELBOW])
     for _ in range(4):
-        line = line * np.minimum(1, longest / np.maximum(length(line), 1e-6))[..., None]
+        line = unit(line) * np.clip(length(line), shortest, longest)[..., None]
         hinge = (between(AHEAD, line) @ hanging(AHEAD, X) @ about_z(-swivel))[..., 0]
         upper, elbow = two_bones(line, hinge, arm.upper, arm.lower, way=-1)
         angles = arm_angles(upper, elbow, wrist)
@@ -122,5 +133,5 @@ def _palm_on(
             lower = upper @ about_x(-angles[..., ELBOW])
             angles[..., WRIST] = np.clip(wrist_angles(inverse(lower) @ hand), *LIMITS[:, WRIST])
         reach = arm.reach(angles, shrug)
-        line = line + 0.85 * (place - reach.palm)
+        line = line + 0.85 * (place - reach.wrist - apply(reach.hand, pivot))
     return angles, reach

@@ -43,6 +43,11 @@ class Obstacles:
         self.tracked: dict[Touch, tuple[int, Array]] = {}
         """Aims already solved: from which frame, and the angles from there on."""
 
+    @property
+    def axes(self) -> tuple[Array, Array]:
+        """On each frame, what turns the world's axes into the arm's, and the arm's origin."""
+        return self._view, self._origin
+
     def point(self, place: Array, frames: Frames) -> Array:
         return apply(self._view[frames], place - self._origin[frames])
 

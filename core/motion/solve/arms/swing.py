@@ -8,7 +8,6 @@ from core.body.body import Body
 from core.body.rotations import Z, about_x, about_y, about_z, between, dot, unit
 from core.body.skeleton import SIGN, Array
 from core.body.wardrobe import wears_skirts
-from core.motion.solve.arms.carrying import CARRYING
 from core.motion.solve.arms.ik import through_aims
 from core.motion.solve.arms.kinematics import ELBOW, ROLL, arm_angles, from_degrees
 from core.motion.solve.arms.obstacles import ONE_FRAME, Obstacles, at_rest
@@ -41,9 +40,6 @@ def left_alone(around: Obstacles, sheet: GoalTracks, carriage: Carriage, ticks: 
         angles[:, [ELBOW, ROLL]] += np.outer(carriage.lying * stir, [5 * STIR, 4 * STIR]) / sheet.body.scale
     if any(aim for _, aim in sheet.base.arms[around.side]):
         angles = through_aims(sheet.base.arms[around.side], around, angles, ticks)
-    if (holding := sheet.holding[around.side].at(ticks)).any():
-        carrying = from_degrees(CARRYING) + 0.08 * (angles - angles.mean(axis=0))
-        angles = angles + holding[:, None] * (carrying - angles)
     return angles
 
 

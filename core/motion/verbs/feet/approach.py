@@ -7,7 +7,7 @@ import numpy as np
 
 from core.body.rotations import Z, about_z, length, unit
 from core.body.skeleton import SIGN, Array
-from core.motion.solve.reach_assist import shortfall
+from core.motion.solve.reach_assist import can_stoop_to, shortfall
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.paths import SQUEEZE, route
 from core.motion.tracks.world_view import Refusal
@@ -101,6 +101,8 @@ def can_reach(sheet: GoalTracks, side: str, point: Array) -> bool:
     is_easy = (
         -0.5 * EASY_BEARING < bearing < EASY_BEARING + 0.3 and math.hypot(x, y) > 0.25 * sheet.body.scale
     )
+    if footwork.posture == "stand" and is_easy and can_stoop_to(sheet.body, target * [1.25, 1.25, 1]):
+        return is_placed
     return is_placed and is_easy and shortfall(sheet, side, target, hips, easily=True) == 0
 
 
@@ -120,7 +122,8 @@ def come_within_reach(
     # With it before that shoulder, and not the breastbone.
     aside = math.asin(0.6 * body.joint("upperarm01.L")[0] / float(length(point[:2] - spot)))
     end = arrive(sheet, beat, start, spot, facing(spot, point) - SIGN[side] * aside, what)
-    if shortfall(sheet, side, seen(sheet, point), np.zeros(3)) > 0:
+    target = seen(sheet, point)
+    if shortfall(sheet, side, target, np.zeros(3)) > 0 and not can_stoop_to(body, target):
         raise Refusal(f"{what} is out of reach")
     return settling(sheet.footwork, start, end)
 

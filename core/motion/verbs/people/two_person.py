@@ -1,4 +1,4 @@
-"""The verbs that move two people: giving, shaking hands, and putting a hand on a shoulder."""
+"""The verbs that move two people: shaking hands, and putting a hand on a shoulder."""
 
 import math
 from dataclasses import dataclass, replace
@@ -20,14 +20,14 @@ from core.motion.verbs.feet.travel import arrive, half_width, settling
 from core.motion.verbs.feet.turn import natural_ticks
 from core.motion.verbs.people.meeting import NOTICE_TICKS, ask_to_move, turn_to
 from core.motion.verbs.postures.seat_fit import edge_along, on_thigh
-from core.motion.verbs.things.handling import LIFT_TICKS, Hold, held, let_go, take
+from core.motion.verbs.things.handling import LIFT_TICKS, Hold
 from core.program.schema import Beat
 from core.world.curves import swell
 from core.world.world import Presence
 
 APART = 0.78
 """Between two who meet, as a share of their two arms."""
-WAY_TICKS, SHAKE_TICKS, GIVE_TICKS, TOUCH_TICKS = 27, 34, 14, 34
+WAY_TICKS, SHAKE_TICKS, TOUCH_TICKS = 27, 34, 34
 PUMP_M, PUMP_TICKS, SHAKE_TWIST = 0.022, 10, math.radians(12)
 SHOULDER_FIRST = math.radians(22), math.radians(50)
 STEP_BACK_M, HEADS_APART_M = 0.28, 0.32
@@ -66,7 +66,7 @@ def shake_hands(sheet: GoalTracks, beat: Beat, start: float) -> float:
     free = [side for side in "RL" if side not in scenery.holding and side not in scenery.hands[who]]
     if not free:
         raise Refusal(f"{scenery.me.name} and {other.name} have no hands free to shake")
-    pair, side = _meet(sheet, beat, start, who, APART * (sheet.body.arm + other.body.arm)), free[0]
+    pair, side = meet(sheet, beat, start, who, APART * (sheet.body.arm + other.body.arm)), free[0]
     hold = _hold(pair, side, pair.meeting(sheet.body), pair.side_of(side), SHAKE_TICKS)
     size = PUMP_M * min(sheet.body.scale, other.body.scale)
 
@@ -95,34 +95,7 @@ def shake_hands(sheet: GoalTracks, beat: Beat, start: float) -> float:
         )
     )
     sheet.want("meet", f"palm.{side}", hold.there + 4, hold.leaves - 2, other=who, other_spot=f"palm.{side}")
-    return _step_back(sheet, hold.end)
-
-
-def give(sheet: GoalTracks, beat: Beat, start: float) -> float:
-    scenery = sheet.scenery
-    (side, thing), (who, other) = held(sheet, beat.arg("target")), scenery.person(beat.args["to"])
-    takers = [each for each in (side, OTHER[side]) if each not in scenery.hands[who]]
-    if not takers:
-        raise Refusal(f"{other.name} has no hand free for {thing.words}")
-    pair = _meet(sheet, beat, start, who, APART * (sheet.body.arm + other.body.arm) + 0.05)
-    grip, radius, normal = pair.meeting(sheet.body), thing.grip[1], pair.side_of(side)
-    grip[2] = max(grip[2], thing.grip[0] + 0.05)
-    hold = _hold(pair, side, grip + radius * normal, normal, GIVE_TICKS)
-    # With the other hand, the taker reaches in from beyond it.
-    across = -normal if takers[0] == side else unit(normal + 1.5 * pair.ahead)
-
-    def receive(on: GoalTracks) -> None:
-        theirs = _theirs(sheet, on, replace(hold, side=takers[0], palm=grip + radius * across, normal=across))
-        theirs.write(on, hand_shape("open", 0.7))
-        take(on, takers[0], thing, hold.middle)
-        on.want("grip", takers[0], hold.middle, hold.middle, *theirs.palm, thing=thing.name)
-
-    hold.write(sheet, None)
-    let_go(sheet, side, hold.middle + 1)
-    scenery.hand_over(hold.middle, thing, (who, takers[0]))
-    sheet.asks.append((who, receive))
-    sheet.want("grip", side, hold.middle, hold.middle, *hold.palm, thing=thing.name)
-    return _step_back(sheet, hold.end)
+    return step_back(sheet, hold.end)
 
 
 def touch(sheet: GoalTracks, beat: Beat, start: float) -> float:
@@ -131,7 +104,7 @@ def touch(sheet: GoalTracks, beat: Beat, start: float) -> float:
     free = [side for side in beat.arg("side") or "RL" if side not in scenery.holding]
     if not free:
         raise Refusal("no hand is free")
-    above = _shoulders(other)[2] + 0.07 * other.body.scale - body.joint("upperarm01.L")[2]
+    above = shoulders_of(other)[2] + 0.07 * other.body.scale - body.joint("upperarm01.L")[2]
     stoop = (above - 0.3 * body.arm) * bool(above > 0.42 * body.arm)
     if stoop > 0.4 * body.arm + DEEPEST_SQUAT * other.body.leg * (other.posture == "stand"):
         raise Refusal(f"{other.name}'s shoulder is out of reach")
@@ -140,7 +113,7 @@ def touch(sheet: GoalTracks, beat: Beat, start: float) -> float:
     side = free[0]
     deep = min(stoop / (DEEPEST_SQUAT * other.body.leg), 1) ** 2
     aside = -SIGN[side] * float(np.interp(deep, (0, 1), SHOULDER_FIRST))
-    pair = _meet(
+    pair = meet(
         sheet,
         beat,
         start,
@@ -188,14 +161,14 @@ def touch(sheet: GoalTracks, beat: Beat, start: float) -> float:
 
     sheet.asks.append((who, answer))
     sheet.want("meet", f"palm.{side}", hold.there + 4, hold.leaves - 2, other=who, other_spot=spot)
-    return _step_back(sheet, hold.end)
+    return step_back(sheet, hold.end)
 
 
-def _meet(sheet: GoalTracks, beat: Beat, start: float, who: str, apart_m: float, aside: float = 0.0) -> _Pair:
+def meet(sheet: GoalTracks, beat: Beat, start: float, who: str, apart_m: float, aside: float = 0.0) -> _Pair:
     """The mover goes up to the other, who turns to them if they are standing."""
     scenery = sheet.scenery
     me, other = scenery.me, scenery.world.people[who]
-    name, theirs = other.name or "them", me.to_own(_shoulders(other))
+    name, theirs = other.name or "them", me.to_own(shoulders_of(other))
     if other.posture == "lie":
         raise Refusal(f"{name} is lying down")
     apart_m = max(
@@ -215,7 +188,7 @@ def _meet(sheet: GoalTracks, beat: Beat, start: float, who: str, apart_m: float,
     return _Pair(who, other, ready, unit((theirs - mine) * [1, 1, 0]), mine, theirs)
 
 
-def _step_back(sheet: GoalTracks, end: float) -> float:
+def step_back(sheet: GoalTracks, end: float) -> float:
     """To where two people talk, as the hand comes down, if there is room behind."""
     footwork, metres = sheet.footwork, STEP_BACK_M * sheet.body.scale
     for share in (1, 0.5):
@@ -225,7 +198,7 @@ def _step_back(sheet: GoalTracks, end: float) -> float:
     return end
 
 
-def _shoulders(person: Presence) -> Array:
+def shoulders_of(person: Presence) -> Array:
     if person.tail is None or person.posture == "stand":
         return person.to_world(person.body.joint("upperarm01.L") * [0, 1, 1])
     return np.mean([person.tail.posed.place(f"upperarm01.{side}")[-1] for side in SIGN], axis=0)

@@ -1,0 +1,197 @@
+"""Picking a thing up and putting it down, and putting it into a pocket and taking it out."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core.body.rotations import Z, about_z, length
+from core.body.skeleton import SIGN, Array
+from core.motion.solve.arms.placing import landmark, palm_of, sided
+from core.motion.tracks.goal_tracks import GoalTracks
+from core.motion.tracks.key_blending import Phrase
+from core.motion.tracks.placings import Placing
+from core.motion.tracks.world_view import Refusal
+from core.motion.verbs.feet.approach import can_reach, seen
+from core.motion.verbs.things.hands import (
+    FLOW_TICKS,
+    at_rest,
+    close_on,
+    come_to,
+    grip_point,
+    hands_for,
+    held,
+    let_go,
+    own_name,
+    shut,
+    visit,
+)
+from core.program.schema import Beat
+from core.world.props import can, prop_of, turned
+from core.world.things import Thing
+
+EDGE_M, APART_M = 0.09, 0.15
+"""A thing is put down this far inside a surface's edge, and from any other. A large one needs more."""
+NEAREST_SURFACE_M = 4.0
+POCKET_TICKS = 15, 23, 28, 35, 47
+"""When the hand is over the pocket, in it, about to leave it, over it again, and back."""
+
+
+def portable(sheet: GoalTracks, name: str) -> Thing:
+    if (thing := sheet.scenery.thing(name)).role != "held":
+        raise Refusal(f"{thing.words} can't be picked up")
+    return thing
+
+
+def pick_up(sheet: GoalTracks, beat: Beat, start: float) -> float:
+    return lift(sheet, beat, start, portable(sheet, beat.args["target"]), beat.arg("side") or "RL")
+
+
+def lift(sheet: GoalTracks, beat: Beat, start: float, thing: Thing, order: str) -> float:
+    """With the first of these hands that can reach it, or else with the first that is free."""
+    scenery, prop = sheet.scenery, prop_of(thing)
+    if holder := scenery.holder(thing):
+        name = scenery.world.people[holder].name
+        if thing.name in scenery.pockets[holder]:
+            raise Refusal(f"{thing.words} is in {name or 'the character'}'s pocket")
+        raise Refusal(f"{name or 'this hand'} is already holding {thing.words}")
+    place, turn = scenery.place(thing), scenery.turn(thing)
+    grip, free = grip_point(prop, place, turn), hands_for(sheet, thing, order)
+    side = next((side for side in free if can_reach(sheet, side, grip)), free[0])
+    start = come_to(sheet, beat, start, side, prop, grip, thing.words)
+    phrase = visit(sheet, side, thing, at_rest(sheet, side, prop, place, turn)[0], start, takes=True)
+    taken = phrase.keys[2][0] - 1
+    close_on(sheet, side, prop, taken)
+    scenery.hand_over(taken, thing, (scenery.who, side))
+    return phrase.end
+
+
+def put_down(sheet: GoalTracks, beat: Beat, start: float) -> float:
+    scenery, args = sheet.scenery, dict(beat.args)
+    if "target" in args and "on" not in args and getattr(scenery.find(args["target"]), "role", "") != "held":
+        args["on"] = args.pop("target")
+    return set_down(sheet, beat, start, *held(sheet, args.get("target")), args.get("on"))
+
+
+def set_down(sheet: GoalTracks, beat: Beat, start: float, side: str, thing: Thing, on: str | None) -> float:
+    prop, (place, where) = prop_of(thing), place_for(sheet, side, thing, on)
+    start = come_to(sheet, beat, shut(sheet, thing, start), side, prop, place + prop.middle, where)
+    placing, turn = at_rest(sheet, side, prop, place)
+    phrase = visit(sheet, side, thing, placing, start, takes=False)
+    left = phrase.keys[1][0] + 1
+    let_go(sheet, side, left)
+    sheet.scenery.hand_over(left, thing, None, place, turn)
+    return phrase.end
+
+
+def place_for(sheet: GoalTracks, side: str, thing: Thing, on: str | None) -> tuple[Array, str]:
+    """A clear spot on a surface, within reach if there is one; with none near, on the floor."""
+    scenery, here = sheet.scenery, sheet.footwork.station
+    hand = here * [1, 1, 0] + about_z(here[2]) @ (
+        sheet.footwork.shift.last + np.array([0.2 * SIGN[side], -0.4, 0]) * sheet.body.scale
+    )
+    surfaces = [] if thing.size[2] > 0.5 else scenery.world.set.of("surface")
+    if on and on.casefold() != "floor":
+        if not isinstance(found := scenery.find(on), Thing):
+            return scenery.point(on) * [1, 1, 0], f"the mark {on}"
+        if found.role != "surface":
+            raise Refusal(f"nothing can be put on {found.words}")
+        surfaces = [found]
+    spots = [
+        (float(length((spot - hand)[:2])), spot, each.words)
+        for each in (surfaces if (on or "").casefold() != "floor" else [])
+        for spot in spots_on(sheet, each, thing)
+    ]
+    if spots and ((best := min(spots, key=lambda each: each[0]))[0] < NEAREST_SURFACE_M or on):
+        return best[1], best[2]
+    if on and on.casefold() != "floor":
+        raise Refusal(f"there is no room on {surfaces[0].words}")
+    floor = hand * [1, 1, 0]
+    floor = floor if seen(sheet, floor)[1] < 0 else floor + about_z(here[2]) @ [0.15 * SIGN[side], 0, 0]
+    turns = about_z(here[2] + SIGN[side] * np.radians([0, 45, -45, 90, -90, 135, 180]))
+    spots_near = floor + np.concatenate([turns @ [0, -metres, 0] for metres in (0, 0.15, 0.3, 0.5, 0.8)])
+    room = np.minimum(scenery.obstacles.clearance(spots_near), length((spots_near - here)[:, :2]) - 0.2)
+    return spots_near[np.argmax(room > radius_of(thing) + 0.03)], "the floor"
+
+
+def radius_of(thing: Thing) -> float:
+    """Of the floor that it covers."""
+    return max(thing.size[:2]) / 2
+
+
+def is_clear_of_things(sheet: GoalTracks, thing: Thing, spots: Array, room_m: float = APART_M) -> np.ndarray:
+    """[N]: whether it could rest at each of the spots [N, 3] without touching another that lies about."""
+    scenery, clear = sheet.scenery, np.ones(len(spots), dtype=bool)
+    for other in scenery.world.set.of("held"):
+        if other.name != thing.name and not scenery.holder(other):
+            apart = max(room_m, radius_of(thing) + radius_of(other) + room_m / 4)
+            clear &= length(spots - scenery.place(other)) > apart
+    return clear
+
+
+def spots_on(sheet: GoalTracks, surface: Thing, thing: Thing) -> Array:
+    """[N, 3]: where it could rest on a surface."""
+    (wide, deep, high), edge = surface.size, max(EDGE_M, radius_of(thing))
+    xs, ys = (
+        np.linspace(-half, half, int(half / 0.04) + 1)
+        for half in (max(each / 2 - edge, 0) for each in (wide, deep))
+    )
+    is_round = surface.kind == "round_table"
+    spots = np.array(
+        [
+            sheet.scenery.beside(surface, x, y, high)
+            for x in xs
+            for y in ys
+            if not is_round or np.hypot(x, y) <= wide / 2 - edge + 1e-6
+        ]
+    ).reshape(-1, 3)
+    return spots[is_clear_of_things(sheet, thing, spots)]
+
+
+def into_pocket(sheet: GoalTracks, start: float, side: str, thing: Thing) -> float:
+    phrase = _to_pocket(sheet, start, side, thing)
+    let_go(sheet, side, tick := phrase.keys[1][0] + 1)
+    sheet.scenery.hand_over(tick, thing, None, pocket=sheet.scenery.who)
+    return phrase.end
+
+
+def take_out(sheet: GoalTracks, beat: Beat, start: float) -> float:
+    scenery, name = sheet.scenery, beat.arg("target")
+    own = scenery.pockets[scenery.who]
+    if not (name or own):
+        raise Refusal(f"{own_name(sheet)} has nothing in a pocket")
+    if (thing := scenery.thing(name or own[-1])).name not in own:
+        raise Refusal(f"{own_name(sheet)} has not pocketed {thing.words}")
+    return out_of_pocket(sheet, start, thing, beat.arg("side") or "RL")
+
+
+def out_of_pocket(sheet: GoalTracks, start: float, thing: Thing, order: str) -> float:
+    side = hands_for(sheet, thing, order)[0]
+    phrase = _to_pocket(sheet, start, side, thing)
+    close_on(sheet, side, prop_of(thing), tick := phrase.keys[2][0] - 1)
+    sheet.scenery.hand_over(tick, thing, (sheet.scenery.who, side))
+    return phrase.end
+
+
+def _to_pocket(sheet: GoalTracks, start: float, side: str, thing: Thing) -> Phrase[Placing]:
+    """The fingers go down into the pocket at the front of that hip."""
+    body, is_seated = sheet.body, sheet.footwork.posture != "stand"
+    hip = landmark(body, "hip", side)
+    at = hip + body.scale * sided(np.array([0.042, -0.03, 0.02 if is_seated else -0.06]), side)
+    inside = Placing("root", at, sided(turned("x-22 y16 z-28"), side), palm_of(body, side), exact=True)
+    over = replace(inside, place=at + body.scale * (0.085 * Z + sided(np.array([0.03, -0.03, 0]), side)))
+    over = replace(over, turn=sided(turned("x-40 y16 z-28"), side))
+    *times, end = (start + each for each in POCKET_TICKS)
+    phrase = Phrase(start, list(zip(times, (over, inside, inside, over), strict=True)), end, handling=True)
+    sheet.placings[side].append(phrase)
+    sheet.want("pocket", side, times[0] - 8, times[-1] + 8, thing=thing.name)
+    return phrase
+
+
+def require_use(thing: Thing, use: str, english: str) -> None:
+    if not can(thing, use):
+        raise Refusal(english.format(thing.words))
+
+
+def flowing(start: float, end: float) -> float:
+    """When the next thing may begin, after something that was done on the way to it."""
+    return max(start, end - FLOW_TICKS)

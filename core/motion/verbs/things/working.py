@@ -1,0 +1,201 @@
+"""Using one thing on another, which lies on a table or is held up in the other hand: pour, write and eat."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.body.rotations import about_z
+from core.body.skeleton import Array
+from core.motion.solve.arms.fingers import hand_shape
+from core.motion.solve.arms.grips import hand_length, in_hand
+from core.motion.solve.arms.placing import hand_for, in_other_hand, landmark, posed, sided
+from core.motion.tracks.footwork import OTHER
+from core.motion.tracks.goal_tracks import Glance, GoalTracks
+from core.motion.tracks.key_blending import Phrase
+from core.motion.tracks.placings import PINCH, Placing
+from core.motion.tracks.world_view import Refusal
+from core.motion.verbs.feet.approach import can_reach, come_within_reach, facing
+from core.motion.verbs.things.hands import Keys, lean_to, roughly
+from core.motion.verbs.things.passing import fetch
+from core.motion.verbs.things.using import (
+    SIPS,
+    lasting,
+    line_ends,
+    mouthful,
+    sip,
+    subject_of,
+    timed,
+    want_touch,
+)
+from core.program.schema import Beat
+from core.world.props import can, part_of, prop_of, turned
+from core.world.things import Thing
+
+WAY_TICKS, TIP_TICKS, POURING_TICKS, WRITING_TICKS, STROKE_TICKS = 22, 12, 30, 72, 3
+LOWEST_TABLE, HIGHEST_TABLE = 0.4, 0.25
+"""Work is done on a thing where it lies if that is above this share of the hips' height, and this many arm
+lengths below the shoulders."""
+
+
+@dataclass(frozen=True)
+class Workpiece:
+    """The thing that `side` works on."""
+
+    sheet: GoalTracks
+    side: str
+    thing: Thing
+    lies: bool
+    point: Array
+    """Its `top`: in the world if it lies, or else on the resting body."""
+    ready: float
+
+    def at(self, offset: Array, hand: Array, pivot: Array, exact: bool = True) -> Placing:
+        """The working hand, by that point. The offset and the turn are in the body's axes."""
+        body, prop = self.sheet.body, prop_of(self.thing)
+        if self.lies:
+            ahead = about_z(facing(roughly(self.sheet, landmark(body, "shoulder", self.side)), self.point))
+            return Placing(None, self.point + ahead @ offset, ahead @ hand, pivot, exact=exact)
+        place, turn = _shown(self.sheet, OTHER[self.side], self.thing)
+        own = Placing(None, turn.T @ (self.point + offset - place), turn.T @ hand, pivot, exact=exact)
+        return in_other_hand(body, prop, self.side, own)
+
+    def write(self, keys: Keys, end: float, start: float | None = None) -> None:
+        """The working hand's keys, with what the trunk, the eyes and the other hand do meanwhile."""
+        sheet, start = self.sheet, self.ready if start is None else start
+        sheet.placings[self.side].append(Phrase(start, keys, end, handling=True))
+        on_it = [(tick, each) for tick, each in keys if each.bone != "head"]
+        if self.lies:
+            contacts = [key for key in on_it if key[1].exact]
+            lean_to(sheet, self.side, contacts[0][1], Phrase(start, contacts, on_it[-1][0] + WAY_TICKS - 6))
+        else:
+            shown = posed(sheet.body, prop_of(self.thing), OTHER[self.side], "show")
+            held = [(start + WAY_TICKS - 8, shown), (keys[-1][0], shown)]
+            sheet.placings[OTHER[self.side]].append(Phrase(start, held, end, handling=True))
+        looked_at = self.point if self.lies else roughly(sheet, self.point)
+        sheet.glimpses.append(Glance(start, on_it[-1][0] + 8, tuple(looked_at), 0.8))
+
+    def want(self, name: str, point: Array, first: float, last: float) -> None:
+        top = prop_of(self.thing).points["top"]
+        top = top if self.lies else sided(top, OTHER[self.side])
+        self.sheet.want(
+            "use", "", math.ceil(first), math.floor(last), *point, *top, thing=name, onto=self.thing.name
+        )
+
+
+def _shown(sheet: GoalTracks, side: str, thing: Thing) -> tuple[Array, Array]:
+    """A thing's place and turn on the resting body, as a hand holds it up to be worked on."""
+    hand = posed(sheet.body, prop_of(thing), side, "show")
+    place, turn = in_hand(sheet.body, prop_of(thing), "main", side)
+    return hand.wrist + hand.turn @ place, hand.turn @ turn
+
+
+def _workpiece(
+    sheet: GoalTracks, beat: Beat, start: float, side: str, thing: Thing, may_lie: bool = True
+) -> Workpiece:
+    scenery, prop, body = sheet.scenery, prop_of(thing), sheet.body
+    top = scenery.place(thing) + scenery.turn(thing) @ prop.points["top"]
+    shoulder = body.joint("upperarm01.L")[2]
+    if sheet.footwork.perch and can_reach(sheet, side, top):
+        shoulder += sheet.footwork.shift.last[2]
+    room = HIGHEST_TABLE * body.arm + 0.2 * can(thing, "fill")
+    is_handy = (
+        LOWEST_TABLE * body.joint("root")[2] < top[2] < shoulder - room and scenery.turn(thing)[2, 2] > 0.9
+    )
+    if may_lie and is_handy and not scenery.holder(thing):
+        return Workpiece(
+            sheet, side, thing, True, top, come_within_reach(sheet, beat, start, side, top, thing.words)
+        )
+    other, start = fetch(sheet, beat, start, thing, OTHER[side])
+    place, turn = _shown(sheet, other, thing)
+    return Workpiece(sheet, side, thing, False, place + turn @ sided(prop.points["top"], other), start)
+
+
+def _tool_in_hand(
+    sheet: GoalTracks, beat: Beat, start: float, tool: Thing, other: Thing
+) -> tuple[Workpiece, Placing]:
+    """And the working hand in the tool's `ready` pose."""
+    side, start = fetch(sheet, beat, start, tool)
+    work = _workpiece(sheet, beat, start, side, other)
+    return work, _posed(work, tool, "ready", exact=False)
+
+
+def _posed(work: Workpiece, tool: Thing, pose: str, by: Array | float = 0.0, exact: bool = True) -> Placing:
+    prop = prop_of(tool)
+    offset = sided(prop.poses[pose].offset, work.side) + by
+    return work.at(offset, *hand_for(work.sheet.body, prop, work.side, pose), exact)
+
+
+def pour(sheet: GoalTracks, beat: Beat, start: float) -> float:
+    bottle = subject_of(sheet, beat, "pour", "nothing can be poured from {}")
+    cup = subject_of(sheet, beat, "fill", "nothing can be poured into {}", "into")
+    work, ready = _tool_in_hand(sheet, beat, start, bottle, cup)
+    tipped, there = _posed(work, bottle, "apply"), work.ready + WAY_TICKS + TIP_TICKS
+    leaves = there + max(sheet.lasting(beat, POURING_TICKS), TIP_TICKS)
+    keys = [(there - TIP_TICKS, ready), (there, tipped), (leaves, tipped), (leaves + TIP_TICKS, ready)]
+    work.write(keys, end := leaves + TIP_TICKS + WAY_TICKS)
+    work.want(bottle.name, sided(prop_of(bottle).points["spout"], work.side), there + 1, leaves - 1)
+    return end
+
+
+def write(sheet: GoalTracks, beat: Beat, start: float) -> float:
+    """The target is the pen or the paper, and the other is the handiest that there is."""
+    named = sheet.scenery.thing(beat.args["target"]) if "target" in beat.args else None
+    unnamed = replace(beat, args={})
+    is_pen = named is not None and can(named, "write")
+    pen = subject_of(sheet, beat if is_pen else unnamed, "write", "nobody can write with {}")
+    paper = subject_of(sheet, unnamed if is_pen else beat, "write_on", "nobody can write on {}")
+    work, ready = _tool_in_hand(sheet, beat, start, pen, paper)
+    there = work.ready + WAY_TICKS + 6
+    ticks = np.arange(there, lasting(sheet, beat, there, WRITING_TICKS), STROKE_TICKS)
+    # Strokes up and down as the nib travels along a line, and back to the start of the next.
+    size, along = sheet.random("writing").uniform(0.003, 0.007, len(ticks)), np.arange(len(ticks)) % 12 / 11
+    strokes = np.c_[0.028 * (0.5 - along), size * (-1) ** np.arange(len(ticks)), 0 * along]
+    if not work.lies:
+        face = _shown(sheet, OTHER[work.side], paper)[1][:, 2]
+        strokes[:, 2] = -(strokes @ face) / face[2]
+    keys = [(tick, _posed(work, pen, "apply", each)) for tick, each in zip(ticks, strokes, strict=True)]
+    work.write([(there - 6, ready), *keys, (ticks[-1] + 6, ready)], end := ticks[-1] + 6 + WAY_TICKS)
+    work.want(pen.name, prop_of(pen).points["spout"], there, ticks[-1])
+    return end
+
+
+def eat(sheet: GoalTracks, beat: Beat, start: float) -> float:
+    """From a plate, with the fingers. It stays on the table for someone who sits within reach of it."""
+    scenery, body, plate = sheet.scenery, sheet.body, subject_of(sheet, beat, "eat", SIPS["eat"].refusal)
+    if not prop_of(plate).part:
+        return sip(sheet, beat, start)
+    if not (free := [side for side in "RL" if side not in scenery.holding]):
+        raise Refusal(f"no hand is free to eat from {plate.words}")
+    near = [side for side in free if sheet.footwork.perch and can_reach(sheet, side, scenery.place(plate))]
+    work = _workpiece(sheet, beat, start, side := (near or free)[0], plate, may_lie=bool(near))
+    pivot, start = hand_length(body) * sided(PINCH, side), work.ready
+    picks, over = (
+        work.at(np.array([0, 0, above]), sided(turned("x-90 y-62 x24 z-28"), side), pivot, exact=not above)
+        for above in (0, 0.05)
+    )
+    lips = Placing(
+        "head", landmark(body, "mouth", side), sided(turned("x-128 y35 z-68"), side), pivot, exact=True
+    )
+    before = replace(lips, place=lips.place + body.scale * np.array([0, -0.07, -0.06]), exact=False)
+    for _ in range(beat.arg("times")):
+        up, stay, down = timed(sheet, "eat", start)
+        start = max(start, line_ends(sheet) - WAY_TICKS - up / 2)
+        taken = math.ceil(start + WAY_TICKS + 5)
+        there, leaves = taken + up + 4, taken + up + 4 + stay
+        keys = [(taken - 11, over), (taken - 5, picks), (taken + 1, picks), (there - 0.3 * up, before)]
+        work.write(
+            [*keys, (there, lips), (leaves, lips), (leaves + 0.35 * down, before)], leaves + down + 4, start
+        )
+        shapes = [
+            (taken - 7, hand_shape("tips")),
+            (taken - 2, closed := hand_shape("pinch")),
+            (leaves, closed),
+        ]
+        sheet.fingers[side].append(Phrase(start, shapes, leaves + down, handling=True))
+        scenery.change(taken, plate, "pinches", (scenery.who, side))
+        scenery.change(leaves - stay / 3, plate, "swallows")
+        sheet.absent.append((start, leaves + down))
+        want_touch(sheet, part_of(plate), prop_of(plate).points["morsel"], there, there + 1, lips)
+        start = mouthful(sheet, SIPS["eat"], there, leaves, leaves + down + 4)
+    return start

@@ -1,0 +1,189 @@
+"""Parses clauses in which a thing is used, sent off, pocketed or taken from someone. They need a scene."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from core.program.english.clause import NUMBER, Clause
+from core.program.english.legs import person
+from core.program.english.things import _mentioned
+from core.program.planning import named_targets
+from core.program.planning.step_builder import Named, StepBuilder
+from grammars.vocabulary import ALL_ACTIONS, VERBS
+
+_SOME = rf"(?:{NUMBER} |another )?(?:(?:long|big|small|last) )?"
+_USES: Mapping[str, tuple[str, str]] = {
+    "drink": (
+        rf"(?:take|have|has) {_SOME}(?:sip|swig|gulp|drink)"
+        "|^(?:(?:s?he|i|they|start|begin|keep) )*(?:drink|sip|swig|gulp|drain)(?! it in| in)",
+        "drinks",
+    ),
+    "eat": (rf"(?:take|have|has) {_SOME}(?:bite|mouthful)|eat|nibble|munch|bite(?= into| apple)", "eats"),
+    "smoke": (
+        rf"(?:take|have|has) {_SOME}(?:drag|puff|smoke)|smoke|(?:puff|draw|drag)(?= on| at| cig)",
+        "smokes",
+    ),
+    "phone": (
+        "(?:make|take|answer) (?:(?:tele)?phone )?call|(?:talk|speak|be|is)(?= (?:on|into) (?:tele)?phone)"
+        "|(?:put|hold|raise|lift)(?= phone (?:up )?to ear)|answer(?= (?:tele)?phone)|call(?= on phone)"
+        "|dial|^(?:(?:s?he|i) )?(?:tele)?phone(?= someone| somebody|$)",
+        "makes a call",
+    ),
+    "read": ("(?:re)?read(?: aloud| through)?|(?:check|scrolls?(?: through| on)?)(?= phone)", "reads"),
+    "play": (
+        "(?:play|strum)(?: (?:song|tune|music|(?:[0-9] )?chords?))?(?! with| it| around| up| down)",
+        "plays a tune",
+    ),
+}
+"""Each verb's words, and how it is said where no thing is named."""
+_WHOSE = ("mine", "free", "theirs")
+_DRINKS = "drink|wine|water|beer|whiske?y|more"
+_ALSO_SAID = {"drink": _DRINKS, "eat": "food|dinner|lunch|breakfast|meal", "phone": "ear"}
+_IN_A_POCKET = "(?:back )?(?:in|into|inside) (?:\\S+ )?pockets?"
+_FROM_A_POCKET = "(?:out of|from) (?:\\S+ )?pockets?"
+
+
+def read_use(clause: Clause, plan: StepBuilder) -> bool:
+    """A reader gives None if the clause is not its kind, and otherwise why it can't be done, or nothing."""
+    for reader in _READERS if plan.scene else ():
+        tried, trial = replace(clause), plan.copy()
+        if (why := reader(tried, trial)) is not None:
+            vars(clause).update(vars(tried), trouble=why or tried.trouble)
+            vars(plan).update(vars(trial))
+            return True
+    return False
+
+
+def _things(clause: Clause, plan: StepBuilder) -> list[Named]:
+    """Of several alike, their own comes first and someone else's last. "It" is the last one handled."""
+    if found := _mentioned(clause, plan, "held"):
+        return sorted(found, key=lambda each: (each.kind not in clause.said, _WHOSE.index(each.whose)))
+    named = [step.args.get("target") for step in reversed(plan.steps)] if clause.has("it") else []
+    return [each for name in named for each in plan.things if (each.name, each.role) == (name, "held")][:1]
+
+
+def _do(
+    clause: Clause, plan: StepBuilder, verb: str, things: list[Named], bare: str, **args: Any
+) -> str | None:
+    """With no thing named, any unread word may make it a figure of speech: "reads her face"."""
+    if things:
+        return named_targets.act(plan, verb, things, **args)
+    if clause.left_over:
+        return None
+    why = named_targets.do(plan, verb, bare, **args)
+    # With nothing to do it with, it may still be mimed.
+    return None if why and (verb == "read" or plan.find_motion(clause.said)) else why
+
+
+def _use(clause: Clause, plan: StepBuilder) -> str | None:
+    for verb, (words, bare) in _USES.items():
+        if found := clause.take(words):
+            things, args = _things(clause, plan), {}
+            if "times" in VERBS[verb].args:
+                if found[1]:
+                    clause.count(float(found[1]))
+                args["times"] = min(clause.take_times() or 0, int(VERBS[verb].args["times"].high)) or None
+            clause.drop(_ALSO_SAID.get(verb, "hands?"))
+            return _do(clause, plan, verb, things, bare, **args)
+    return None
+
+
+def _write(clause: Clause, plan: StepBuilder) -> str | None:
+    if not clause.take("write|scribble|jot|signs?(?= letter| name| note| paper| envelope| it)"):
+        return None
+    named = [each for each in (_things(clause, plan), _things(clause, plan)) if each]
+    clause.drop("something|name|note|number|address|[0-9]? ?words?|hands?")
+    if papers := next((each for each in named if each[0].kind != "pen"), None):
+        return named_targets.do(plan, "write", "writes on {thing}", papers)
+    return _do(clause, plan, "write", named[0] if named else [], "writes")
+
+
+def _pour(clause: Clause, plan: StepBuilder) -> str | None:
+    if not clause.take("pour|(?:re)?fill|tops? up"):
+        return None
+    named = [each for each in (_things(clause, plan) for _ in range(3)) if each]
+    bottles, cups = (
+        [each for each in named if (each[0].kind == "bottle") == which] for which in (True, False)
+    )
+    clause.drop(f"{_DRINKS}|hands?")
+    if cups:
+        person(clause, plan)
+    into = cups[-1][0].name if cups else None
+    says = f"pours{' from {thing}' * bool(bottles)}{f' into {_in_words(into)}' if into else ''}"
+    if named:
+        return named_targets.do(plan, "pour", says, bottles[0] if bottles else [], into=into)
+    return _do(clause, plan, "pour", [], "pours a drink") if "pour" in clause.said else None
+
+
+def _pocket(clause: Clause, plan: StepBuilder) -> str | None:
+    stows = "put|slip|slide|tuck|stuff|drop|shove|stick|place"
+    is_said = clause.take("^(?:(?:s?he|i|they) )?pocket") or (clause.has(stows) and clause.take(_IN_A_POCKET))
+    if not (is_said or (clause.has("put|tuck") and clause.take("away"))):
+        return None
+    clause.drop(stows)
+    if not (things := _things(clause, plan)) and not clause.has("it"):
+        return None
+    why = _do(clause, plan, "pocket", things, "pockets it")
+    # What fits in no pocket is put away by putting it down.
+    return None if why and not is_said else why
+
+
+def _take_out(clause: Clause, plan: StepBuilder) -> str | None:
+    verb = "take|pull|get|draw|fish(?:es)?|bring|dig"
+    is_said = clause.has(verb) and (clause.take(_FROM_A_POCKET) or clause.take("out(?! of)"))
+    if not (is_said or clause.take("produces?")) or not (
+        (things := _things(clause, plan)) or clause.has("it")
+    ):
+        return None
+    clause.drop(f"{verb}|back|hands?")
+    why = _do(clause, plan, "take_out", things, "takes it out", side=_side(clause))
+    if why and things:
+        named_targets.act(plan, "pick_up", things)
+    return why
+
+
+def _take(clause: Clause, plan: StepBuilder) -> str | None:
+    """From someone. What lies about is picked up, which another reader does."""
+    if not clause.take("take|grab|snatch|accepts?"):
+        return None
+    things, is_from = _things(clause, plan), clause.has("(?:from|off) (?:@\\d|them)")
+    other = (
+        person(clause, plan) if is_from or (things and clause.has("@\\d") and not clause.has("to")) else None
+    )
+    if not things and other and clause.has("it"):
+        things = [each for each in plan.things if each.whose == "theirs"]
+    if not things or not (other or things[0].whose == "theirs"):
+        return None
+    clause.drop("back|away|hands?")
+    says = ALL_ACTIONS["take"].english if other else "takes {thing}"
+    return named_targets.do(plan, "take", says, things, other, side=_side(clause))
+
+
+def _send(clause: Clause, plan: StepBuilder) -> str | None:
+    verbs = {"throw": "throw|toss|fling|hurl|lob", "slide": "slide|push", "drop": "drop"}
+    verb = next((verb for verb, words in verbs.items() if clause.take(words)), None)
+    if verb is None or not ((things := _things(clause, plan)) or clause.has("it")):
+        return None
+    if verb == "slide" and clause.drop("across|along|over(?! to)"):
+        _mentioned(clause, plan, "surface")
+    other = person(clause, plan) if verb != "drop" else None
+    where = None if other else next(iter(_mentioned(clause, plan)), None)
+    to = other.id if other else where.name if where else "floor" if clause.drop("floor|down") else None
+    clause.drop("across|room|away|aside|back|forward|hands?")
+    whither = "{who}" if other else _in_words(to or "")
+    says = f"{verb}s {{thing}}" + f" {'on' if verb == 'drop' else 'to'} {whither}" * bool(to)
+    if not things and clause.left_over:
+        return None
+    return named_targets.do(plan, verb, says, things, other, **({} if other else {"to": to}))
+
+
+def _in_words(name: str) -> str:
+    """For a phrase that has blanks."""
+    return named_targets.in_words(name).replace("{", "{{").replace("}", "}}")
+
+
+def _side(clause: Clause) -> str | None:
+    return clause.side if clause.side != "both" else None
+
+
+_READERS = (_pocket, _take_out, _pour, _use, _write, _take, _send)

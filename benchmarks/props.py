@@ -29,7 +29,7 @@ ROOM = reduce(
     with_thing,
     (
         ThingForm(kind="armchair", at=[-2, 1.5], facing=30),
-        ThingForm(kind="round_table", name="side table", at=[-1.1, 1.7], size=(0.55, 0.55, 0.6)),
+        ThingForm(kind="round_table", name="side table", at=[-1.18, 1.5], size=(0.55, 0.55, 0.6)),
         ThingForm(kind="chair", at=[-0.95, -0.05]),
         ThingForm(kind="table", at=[0, -0.3]),
         ThingForm(kind="counter", at=[2.2, 2.2]),
@@ -37,7 +37,7 @@ ROOM = reduce(
     Set(room=(8, 7, 3)),
 )
 SEATS = {
-    "armchair": ("side table", (-0.1, -0.1), (0.1, 0.06)),
+    "armchair": ("side table", (-0.16, -0.04), (-0.02, -0.17)),
     "chair": ("table", (-0.46, -0.1), (-0.42, 0.22)),
 }
 """The surface beside each seat, and two spots on it."""
@@ -95,6 +95,8 @@ def start(case: str, seed: int, kinds: str | None = None, style: str | None = No
     if case in ("take", "take_out"):
         who, owns = ("b", {"holding": {"R": "it"}}) if case == "take" else ("a", {"pockets": ("it",)})
         people[who] = replace(people[who], **owns)  # type: ignore[arg-type]
+    elif seat and case != "pick_up" and KINDS[kinds.split()[0]].size[2] > 0.3:
+        people["a"] = replace(people["a"], holding={"R": "it"})
     world = seated(World(people, set=stage), "a", seat)
     if case == "take":
         world = rehearse(read_program("neutral\nidle 2"), "b", world)[0].end  # type: ignore[union-attr]
@@ -103,8 +105,10 @@ def start(case: str, seed: int, kinds: str | None = None, style: str | None = No
 
 def tried(case: str, seed: int, kinds: str | None = None, style: str | None = None) -> Trial:
     beats = CASES[case][0].format(seat=list(SEATS)[seed % 2], to=(" to=B", "", " to=counter")[seed % 3])
+    world = start(case, seed, kinds, style)
+    beats = beats.removeprefix("pick_up target=it\n") if world.people["a"].holding else beats
     program = read_program(f"neutral\n{beats}")
-    return program, *rehearse(program, "a", start(case, seed, kinds, style))
+    return program, *rehearse(program, "a", world)
 
 
 def miss_cm(program: Program, performance: Performance) -> float:
@@ -125,14 +129,18 @@ def faults(case: str, seed: int, report: Report) -> str:
 
 def main(starts: int, cases: list[str]) -> None:
     for case in cases:
-        passed, worst = 0, 0.0
+        passed, worst, sat = 0, 0.0, 0
         for seed in range(starts):
             program, performance, report = tried(case, seed)
             if performance and report.ok:
                 passed, worst = passed + 1, max(worst, miss_cm(program, performance))
+                sat += performance.end.people["a"].support != "floor"
             else:
                 print(faults(case, seed, report), flush=True)
-        print(f"{case}: {passed} of {starts} pass, with contacts within {worst:.1f} cm", flush=True)
+        print(
+            f"{case}: {passed} of {starts} pass, {sat} of them seated, with contacts within {worst:.1f} cm",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

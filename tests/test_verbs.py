@@ -98,7 +98,7 @@ def test_a_verb_is_offered_read_compiled_checked_and_framed(verb, tmp_path):
         assert verb in [step.verb for step in sentence.steps] and not sentence.unsupported, said
 
     performance, report = rehearse(plan(sentence), "a", world)
-    assert report.ok, report.reasons
+    assert report.ok, (report.errors, report.failed)
     assert verb in [span.verb for span in performance.spans]
     (shots,) = plan_shots([performance])
     assert (shots[0].first, shots[-1].end) == (0, performance.frames)

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from core.base.errors import BadInput, unknown
 
 REALISTIC = "body"
+STYLED_THUMB = (0.35, 0.72, 1.15)
+"""A thumb at rest stands far off the palm, which on a figure looks like a claw. These draw it in."""
 
 
 @dataclass(frozen=True)

@@ -85,11 +85,13 @@ def misses(subject: Subject) -> Iterator[Finding]:
             gaps, bone = length(subject.sitting[frames + subject.lead_in] - goal.value), "root"
             detail = f"the hips miss the {thing}"
         elif goal.kind == "grip":
-            side = goal.subject
-            gaps, bone = (
-                length(posed.spot(f"palm.{side}")[frames + subject.lead_in] - goal.value),
-                f"wrist.{side}",
+            side, place, pivot = goal.subject, goal.value[:3], goal.value[3:]
+            bone = f"wrist.{side}"
+            # Where no other point of the hand is given, it is the palm.
+            hand = (
+                posed.carry(bone, subject.body.joint(bone) + pivot) if pivot else posed.spot(f"palm.{side}")
             )
+            gaps = length(hand[frames + subject.lead_in] - place)
             detail = f"the {in_words(f'hand.{side}')} misses the {thing}"
         elif goal.kind == "lean":
             nearest = subject.support_gaps[frames + subject.lead_in].min()

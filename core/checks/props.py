@@ -11,8 +11,7 @@ from core.checks.subject import CM, Subject, in_words, worst
 from core.motion.tracks.world_view import pose_of
 from core.world.performance import Performance
 from core.world.pockets import INSIDE_M, pocket_of
-from core.world.props import prop_of, whole_of
-from core.world.solids import Solids
+from core.world.props import prop_of, sunk, whole_of
 from core.world.things import Thing
 
 LIMIT_CM = 2.0
@@ -60,19 +59,10 @@ def props_inside(subject: Subject) -> Iterator[Finding]:
         yield Finding(depth, LIMIT_CM, "cm", int(frames[frame]) + subject.lead_in, bone, detail=detail)
 
         points, solids = prop.surface(places, turns), subject.solids.near(places[::3], max(thing.size) + 0.3)
-        depths = np.c_[-points[..., 2].min(axis=1), _depths(points, solids)]
+        depths = np.c_[-points[..., 2].min(axis=1), sunk(points, solids)]
         depth, frame, solid = worst(CM * depths)
         detail = f"{words} into the {('floor', *solids.names)[solid].replace('_', ' ')}"
         yield Finding(depth, LIMIT_CM, "cm", int(frames[frame]) + subject.lead_in, "wrist.R", detail=detail)
-
-
-def _depths(points: Array, solids: Solids) -> Array:
-    """[F, N]: how far a surface [F, P, 3] must go to be out of each solid, even one that it pierces."""
-    inside, heights = -solids.across(points), points[..., 2, None] - solids.centres[:, 2]
-    up, down = (
-        (solids.halves[:, 2] + way * heights).max(axis=1, where=inside > 0, initial=-1) for way in (-1, 1)
-    )
-    return np.min([up, down, inside.max(axis=1)], axis=0)
 
 
 def uses_missed(subject: Subject) -> Iterator[Finding]:

@@ -153,7 +153,7 @@ def _solved(timing: Timing, carried: Carryover, to: str | None, ticks: Array) ->
         follows = _follow_others(actor, seen, ticks[: len(seen[each])]) or (
             each == who and to in timing.spans
         )
-        if follows or (company and company.touches(seen[each], actor.presence)):
+        if follows or (company and company.touches(seen[each], actor.presence, actor.sheet.grasps)):
             actor.sheet.company = company
             clips[each] = solve(each, partners[each])
     return clips

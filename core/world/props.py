@@ -11,6 +11,7 @@ import numpy as np
 
 from core.body.rotations import about_x, about_y, about_z, length, unit
 from core.body.skeleton import Array
+from core.world.solids import Solids
 from core.world.things import Thing
 
 _TABLE = tomllib.loads(Path(__file__).with_name("props.toml").read_text(encoding="utf-8"))
@@ -126,6 +127,16 @@ class Prop:
     def surface(self, places: Array, turns: Array) -> Array:
         """[..., P, 3]: its `skin`, at places [..., 3] and turns [..., 3, 3]."""
         return places[..., None, :] + self.skin @ np.swapaxes(turns, -1, -2)
+
+
+def sunk(points: Array, solids: Solids, room_m: float = 0.0) -> Array:
+    """[..., N]: how far a surface [..., P, 3] must go to clear each solid, even one that it pierces."""
+    inside, heights = room_m - solids.across(points), points[..., 2, None] - solids.centres[:, 2]
+    up, down = (
+        (solids.halves[:, 2] + room_m + way * heights).max(axis=-2, where=inside > 0, initial=-1)
+        for way in (-1, 1)
+    )
+    return np.min([up, down, inside.max(axis=-2)], axis=0)
 
 
 def _outside(beyond: Array) -> Array:

@@ -17,7 +17,7 @@ SQUATS = (0, 0.1, 0.2, 0.3, 0.42)
 """As shares of the leg."""
 LOW_M, STOOPING_REACH_M, STOOPING_KNEES = 0.3, 0.64, np.radians(30)
 """Someone stoops for a thing under the first and within the second, with their knees so far out."""
-STOOP = np.r_[np.radians([45, -25, 0, 42, 0, 0]), 0, 0, -0.6]
+STOOP = np.r_[np.radians([50, -25, 0, 37, 0, 0]), 0, 0, -0.6]
 """The trunk's goal for a left hand on the floor, with the shift in legs."""
 HIPS_SHARE = 0.4
 EASY_BEND, FLAT_PALM_M = np.radians(41), 0.06
@@ -66,6 +66,11 @@ def note_misses(sheet: GoalTracks, clip: Clip, ticks: Array) -> float:
         if stretch.is_goal or not held.any():
             continue
         misses = stretch.target - sheet.scenery.me.to_own(clip.posed.spot(f"palm.{stretch.side}")[held])
+        if placing := stretch.placing:
+            touching = clip.posed.carry(
+                wrist := f"wrist.{stretch.side}", sheet.body.joint(wrist) + placing.pivot
+            )
+            misses = placing.place - sheet.scenery.me.to_own(touching[held])
         if stretch.moving and stretch.moving.offsets:
             misses += stretch.moving.offsets(ticks[held])
         if length(worst := misses[length(misses).argmax()]) > NEAR_ENOUGH_M:
@@ -112,6 +117,7 @@ def _reaching(sheet: GoalTracks, stretch: Stretch, target: Array, hips: Array) -
     slouch *= not hips.any()
     # A palm that must lie flat on its mark reaches less far than one that only has to get there.
     further = 0 if stretch.is_goal else FLAT_PALM_M * body.scale
+    further /= 2 if stretch.placing else 1
     line = target - hips - body.joint(f"upperarm01.{stretch.side}")
     short = _short(body, stretch.side, target + further * unit(line), hips) / body.scale
     if not (stretch.is_goal or hips.any()) and target[2] < LOW_M * body.scale:

@@ -50,6 +50,8 @@ class Stretch:
     """Of the trunk, if reaching asks for none."""
     square: bool = False
     """The other hand reaches as far, so the trunk may bend but not twist."""
+    placing: Placing | None = None
+    """If it is not the palm that makes the contact."""
 
 
 class GoalTracks:
@@ -99,6 +101,8 @@ class GoalTracks:
         """The line that they are to say, as the `say` beats so far have timed it."""
         self.said = 0
         """How many of `line.split()` those beats have spoken."""
+        self.words_wait = 0.0
+        """No further `say` starts before this tick, as when a phone is on its way to the ear."""
         self.head_start_s = 0.0
         """How long before the first beat the line may start, if no beat comes before it."""
         self.faces: list[Phrase[Array]] = []

@@ -1,6 +1,6 @@
 """Collision capsules of the other people within a character's reach, for the arms to avoid."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from core.body.collision import ARM, segment_distance
 from core.body.rotations import length
 from core.body.skeleton import SIGN, Array
+from core.motion.tracks.placings import Grasp
 from core.world.clip import Clip
 from core.world.world import Presence, World
 
@@ -29,11 +30,13 @@ class OtherBodies:
         apart = segment_distance(ends[..., None, :, :], self.ends[frames][:, None])
         return (radii[:, None] + self.radii[side] - apart).max(axis=(-1, -2))
 
-    def touches(self, clip: Clip, start: Presence) -> bool:
+    def touches(self, clip: Clip, start: Presence, grasps: Mapping[str, Sequence[Grasp]]) -> bool:
+        """Whether an arm does, or a thing in its hand might."""
         for side in SIGN:
             names = [f"{part}.{side}" for part in ARM]
             ends = start.to_own(np.stack([clip.posed.capsule(name) for name in names], axis=1))
             radii = np.array([clip.body.capsules[name].radius for name in names])
+            radii[-1] += max((2 * each.prop.halves.max() for each in grasps[side]), default=0)
             if self.depth(side, ends, radii, slice(None)).max() > GRAZE_M:
                 return True
         return False

@@ -9,6 +9,7 @@ from core.program.planning.sentence import Step
 from core.program.planning.step_builder import StepBuilder, say_in_words
 from core.scene.staging.doers import shared_out
 from core.world.move import AFTER_THE_LINE, Action, Move
+from grammars.vocabulary import VERBS
 
 _ONGOING = re.compile(
     r"(?:\w+ly,? |still |(?:\w+ ){1,2}(?:is|are) )*(?:\w{2,}ing|as|while|meanwhile)\b", re.I
@@ -40,6 +41,13 @@ def is_done_first(action: Action, steps: Sequence[Step]) -> int:
     else:
         awaited = [index for index, step in enumerate(steps) if not _is_held(step)]
     return max(awaited, default=-1) + 1
+
+
+def spoken_during(action: Action, steps: Sequence[Step]) -> int | None:
+    """Which of an action's steps the words belong in: a call, or a reading that no script puts first."""
+    verbs = ("phone", "read") if action.at is None or _ONGOING.match(action.text) else ("phone",)
+    last = max((index for index, step in enumerate(steps) if VERBS[step.verb].legs), default=None)
+    return last if last is not None and steps[last].verb in verbs else None
 
 
 def insert_say(plan: StepBuilder, first: int, words: int | None) -> None:

@@ -18,7 +18,7 @@ from core.program.planning.floor import Spot, along, bearing, distance, wrapped
 from core.program.planning.sentence import Sentence, Step
 from core.program.planning.step_builder import Named, Note, Other, StepBuilder, Surroundings, say_in_words
 from core.scene.staging.dry_run import DryRun
-from core.scene.staging.line_order import insert_say, is_done_first, stretches
+from core.scene.staging.line_order import insert_say, is_done_first, spoken_during, stretches
 from core.world.move import Action, Move
 from core.world.solids import has_room, solids_of
 from core.world.speech import estimate_speech
@@ -46,6 +46,7 @@ AVERTED_S = 1.5
 """The eyes of someone who does not look stay away for this long after their line."""
 LONGEST_MOTION_S = 50
 """A longer one would leave no room in a move."""
+USED_ANYWHERE = ("drink", "eat", "smoke", "read", "phone", "play")
 _NEARBY = np.array(sorted(product(np.arange(-20, 21) / 5, repeat=2), key=lambda each: math.hypot(*each)))
 
 
@@ -229,18 +230,21 @@ def _perform_in_order(plan: StepBuilder, move: Move, me: Presence) -> None:
     *spoken, (closing, _) = stretches(move)
     for number, (chosen, words) in enumerate(spoken, 1):
         began = ready = len(plan.steps)
+        is_cued = False
         for action in chosen:
             before = len(plan.steps)
             _perform(plan, (action,), me)
             ready = before + count if (count := is_done_first(action, plan.steps[before:])) else ready
+            if (index := spoken_during(action, plan.steps[before:])) is not None:
+                ready, is_cued = before + index, True
         says = [step for step in plan.steps[began:] if step.verb == "say"]
         if says and plan.steps[-1] is says[-1] and not says[-1].together:
             ready, says = len(plan.steps) - 1, []
             words = plan.steps.pop().args.get("words", words)
         _turn_back(plan, began)
-        if not says and (ready > began or spoken[1:] or closing):
+        if not says and (is_cued or ready > began or spoken[1:] or closing):
             # The speaker's own turn to the addressee goes with the line, but their entrance comes before it.
-            first = ready if ready > began or number > 1 else int(not me.present)
+            first = ready if is_cued or ready > began or number > 1 else int(not me.present)
             insert_say(plan, first, words if number < len(spoken) else None)
     began = len(plan.steps)
     _perform(plan, tuple(closing), me)
@@ -283,6 +287,28 @@ def _perform(plan: StepBuilder, chosen: tuple[Action, ...], me: Presence) -> Non
             else:
                 actions.act(plan, action.kind, plan.others.get(action.target or ""))
             _overlap(plan.steps, before)
+        _bring_round(plan, before)
+
+
+def _bring_round(plan: StepBuilder, first: int) -> None:
+    """Whoever goes to fetch a thing turns back to the conversation before they use it, and not after."""
+    index = max((n for n in range(first, len(plan.steps)) if VERBS[plan.steps[n].verb].legs), default=None)
+    other = actions.addressee(plan)
+    if index is None or other is None or plan.posture != "stand" or "turn" in plan.denied:
+        return
+    use, trial = plan.steps[index], plan.copy()
+    if use.verb not in USED_ANYWHERE or abs(plan.off(other.place)) <= FACING_DEG or "target" not in use.args:
+        return
+    del trial.steps[index:]
+    things = [each for each in plan.things if each.name == use.args["target"]]
+    # One that is in hand by then can't be picked up, and needs only the turn.
+    if named_targets.act(trial, "pick_up", things) and things[0].whose == "theirs":
+        return
+    if trial.foresee and not isinstance(now := trial.foresee(trial.steps), str) and now.posture == "stand":
+        trial.place, trial.heading = now.place, now.heading
+        _address(trial, is_speaking=False)
+        trial.steps += [replace(use, together=False), *plan.steps[index + 1 :]]
+        vars(plan).update(vars(trial))
 
 
 def _in_the_set(plan: StepBuilder, action: Action, me: Presence) -> str:

@@ -8,6 +8,7 @@ from core.body.body import Body
 from core.body.look import Worn
 from core.body.rotations import X, length, unit
 from core.body.skeleton import INDEX, Array
+from core.body.styles import STYLED_THUMB
 from render.people.body.modelling import chain, linear, ramp
 from render.people.body.surface import Surface, joined
 from render.people.styles.limbs import Limb
@@ -73,8 +74,7 @@ def _digit(
     if y is not None:
         joints[:, 1] = y
     else:
-        # A thumb at rest stands far off the palm, which on a figure looks like a claw.
-        joints[1:] = joints[0] + (joints[1:] - joints[0]) * [0.35, 0.72, 1.15]
+        joints[1:] = joints[0] + (joints[1:] - joints[0]) * STYLED_THUMB
     step = joints[2] - joints[1]
     root = joints[0] - 0.5 * step if y is not None else (joints[0] + body.joint("wrist.L")) / 2
     tip = joints[2] + max(0.75 * length(step), 1.2 * radius) * unit(step)

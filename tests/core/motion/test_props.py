@@ -12,10 +12,11 @@ from core.body.lookbook import find_look
 from core.body.rotations import from_quaternion, length
 from core.checks.checker import check, rehearse
 from core.motion.solve.arms.grips import FINGER, HOLDS, closed_on, digit_points, hand_length, in_hand
+from core.program.planning.planner import plan
 from core.program.syntax.parse import read_program
 from core.scene.staging.offers import offers
 from core.scene.staging.placing import seated
-from core.scene.staging.stage import as_asked
+from core.scene.staging.stage import as_asked, stage
 from core.world.move import Action, Move
 from core.world.performance import Performance
 from core.world.pockets import is_pocketed
@@ -31,11 +32,11 @@ ON_THE_TABLE = (
     "mug",
     "glass",
     "bottle",
-    "apple",
+    "phone",
     "book",
     "letter",
     "pen",
-    "phone",
+    "apple",
     "keys",
     "cigarette",
 )
@@ -128,11 +129,26 @@ def test_the_check_fails_a_cup_that_misses_the_lips():
     )
 
 
-def test_nobody_drinks_during_their_own_line():
-    speech = estimate_speech("I have been waiting all week for a cup of this.")
-    performance = play(pair(holding={"R": "cup"}), "drink", speech=speech)
+def staged(world, text):
+    """With a long line. Returns the performance, and from when to when the thing is at the head."""
+    line = "I have been waiting all week for this, and now that it has come I hardly know what to say."
+    sentence = stage(Move("a", "b", None, line, (Action(text=text),)), world, {"a": "Sam", "b": "Maya"})
+    performance, report = rehearse(plan(sentence), "a", world, estimate_speech(line))
+    assert report.ok, report.failed
     (goal,) = (each for each in performance.goals if each.kind == "use")
-    assert goal.first / performance.fps > performance.speech.end_s
+    return performance, goal.first / performance.fps, goal.last / performance.fps
+
+
+@pytest.mark.parametrize("text", ["drinks", "drinks while speaking"])
+def test_nobody_drinks_during_their_own_line(text):
+    performance, first_s, _ = staged(pair(holding={"R": "cup"}), text)
+    assert first_s > performance.speech.end_s
+
+
+def test_a_caller_fetches_the_phone_turns_back_and_speaks_with_it_at_the_ear():
+    performance, first_s, last_s = staged(pair(), "answers the phone")
+    assert [each.verb for each in performance.spans] == ["pick_up", "turn", "phone", "say"]
+    assert first_s - 0.1 < performance.speech.start_s < performance.speech.end_s < last_s
 
 
 def test_a_pocketed_thing_is_hidden_and_stays_theirs():

@@ -9,7 +9,7 @@ import numpy as np
 from core.body.rotations import dot, length
 from core.body.skeleton import SIGN, Array
 from core.motion.solve.arms.clearance import keep_clear
-from core.motion.solve.arms.holding import handle_things, handling
+from core.motion.solve.arms.holding import engaged, handle_things, handling
 from core.motion.solve.arms.ik import through_aims
 from core.motion.solve.arms.kinematics import FASTEST_HAND_M, FLEX, LIMITS, WRIST
 from core.motion.solve.arms.obstacles import Obstacles
@@ -65,10 +65,9 @@ def move_arms(
             _want_palms(sheet, side, keys[side])
         tracks[side] = transition.blend_arm(side, tracks[side], around[side].shrug, ticks)
     contact = {side: _contact(keys[side], ticks) for side in SIGN}
-    # An arm that handles a thing has been kept clear already, in a way that spills nothing.
+    # An arm that has a thing has been kept clear already, in a way that spills nothing.
     free = {
-        side: transition.freedom(ticks) * loose[side] * (1 - handling(sheet, side, ticks) ** 4)
-        for side in SIGN
+        side: transition.freedom(ticks) * loose[side] * (1 - engaged(sheet, side, ticks)) for side in SIGN
     }
     keep_clear(tracks, around, sheet, free, contact)
     for side in SIGN:

@@ -10,7 +10,7 @@ import numpy as np
 from core.body.body import Body
 from core.body.rotations import about_x, about_y, about_z, apply, from_vector, hanging, length, slerp
 from core.body.skeleton import SIGN, Array
-from core.body.styles import REALISTIC
+from core.body.styles import REALISTIC, STYLED_THUMB
 from core.motion.solve.arms.fingers import FINGER_BENDS, SPREADS, THUMB_AXES, THUMB_BENDS, finger_bones
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.placings import SETTLE_TICKS
@@ -21,6 +21,7 @@ from core.world.props import Prop
 HOLDS = tomllib.loads(Path(__file__).with_name("holds.toml").read_text(encoding="utf-8"))
 FINGER, STYLED_FINGER = 0.08, 0.125
 """The radius of a real finger and of a figure's, in hand lengths."""
+STYLED_THUMB_GIRTH = 1.6
 THUMB_ROOM, TIP = 0.56, 0.72
 """In hand lengths from the wrist; and a digit's last bone, to the middle of its pad, over the one before."""
 CLOSING_TICKS = 6
@@ -52,6 +53,7 @@ def in_hand(body: Body, prop: Prop, grip: str, side: str = "L") -> tuple[Array, 
     held, hand = prop.grips[grip], hand_length(body)
     hold = HOLDS[held.hold]
     point = hand * np.array(hold["point"])
+    point[0] -= hand * hold.get("styled", 0) * (body.look.style != REALISTIC)
     if hold.get("girth"):
         point[2] = min(point[2], -THUMB_ROOM * hand - abs(float(held.at @ held.normal)))
     fingers = held.fingers - (held.fingers @ held.normal) * held.normal
@@ -77,7 +79,8 @@ def closed_on(body: Body, prop: Prop, grip: str) -> Array:
             turns = from_vector(_THUMBS[:, 3, None, None] * THUMB_BENDS[:, None] * THUMB_AXES)
             turns[:, 0] = about_x(_THUMBS[:, 0]) @ about_y(_THUMBS[:, 1]) @ about_z(_THUMBS[:, 2])
         points = digit_points(body, digit, turns)
-        gaps = (prop.distances((points - place) @ turn) - radius) / hand
+        thicker = STYLED_THUMB_GIRTH if digit == 0 and body.look.style != REALISTIC else 1
+        gaps = (prop.distances((points - place) @ turn) - radius * thicker) / hand
         if digit:
             cost = 0.25 * ((_CURLS - hold["curls"][digit - 1]) ** 2).sum(axis=1)
             cost += touches * np.abs(gaps[:, [2, 6, 11]]) @ [0.4, 1, 2]
@@ -93,13 +96,15 @@ def closed_on(body: Body, prop: Prop, grip: str) -> Array:
 def digit_points(body: Body, digit: int, turns: Array) -> Array:
     """[N, 12, 3]: points along a left digit with its bones turned [N, 3, 3, 3], from the wrist."""
     joints = np.array([body.joint(f"finger{digit + 1}-{n}.L") for n in (1, 2, 3)]) - body.joint("wrist.L")
-    bones = np.diff(joints, axis=0)
+    is_drawn_in = digit == 0 and body.look.style != REALISTIC
+    flesh = joints[0] + (joints - joints[0]) * (STYLED_THUMB if is_drawn_in else 1)
+    flesh = np.vstack([flesh, flesh[2] + (1 if is_drawn_in else TIP) * (flesh[2] - flesh[1])])
     at, turn, points = joints[0], np.eye(3), []
-    for n, bone in enumerate((*bones, TIP * bones[1])):
+    for n in range(3):
+        at = at + apply(turn, joints[n] - joints[max(n - 1, 0)])
         turn = turn @ turns[:, n]
-        step = apply(turn, bone)
-        points.append(at[..., None, :] + _ALONG * step[:, None])
-        at = at + step
+        along = flesh[n] - joints[n] + _ALONG * (flesh[n + 1] - flesh[n])
+        points.append(at[..., None, :] + along @ turn.swapaxes(1, 2))
     return np.concatenate(points, axis=1)
 
 

@@ -30,8 +30,8 @@ from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.key_blending import follow, weave
 from core.motion.tracks.placings import Grasp, Placing
 from core.motion.tracks.pose_buffer import FLIP
-from core.world.curves import blur, cover, runs, swell
-from core.world.props import turned
+from core.world.curves import blur, cover, ease, runs, swell
+from core.world.props import sunk, turned
 
 PLACE, PIVOT, TURN, EXACT = slice(0, 3), slice(3, 6), slice(6, 9), 9
 """The columns of a hand's track, in the arm's own axes. The turn is a rotation vector from `USUAL`."""
@@ -76,6 +76,14 @@ def handling(sheet: GoalTracks, side: str, ticks: Array) -> Array:
         rise, fall = (min(max(FADE * way, LEAST_FADE_TICKS), way) for way in (there - start, end - leaves))
         shares.append(swell(ticks, start, rise, end, fall))
     return np.max(shares, axis=0)
+
+
+def engaged(sheet: GoalTracks, side: str, ticks: Array) -> Array:
+    """[F] from 0 to 1: while a hand has a thing, or is at one."""
+    touches = [tick for tick, each in weave(sheet.placings[side]) if each and each.exact]
+    spans = [(each, each) for each in touches] + [(each.first, each.last) for each in sheet.grasps[side]]
+    shares = (ease((ticks - first + 12) / 8) * ease((last + 12 - ticks) / 8) for first, last in spans)
+    return np.max([0 * ticks, *shares], axis=0)
 
 
 @dataclass
@@ -220,7 +228,7 @@ class _Hand:
         """[..., F]: how far the hand and its thing lack of clearing the body, the set and other people."""
         hand = self.body.capsules[f"hand.{self.side}"]
         points = wrists[..., None, :] + (hand.ends - self.body.joint(hand.bone)) @ inverse(hands)
-        return np.maximum(self._in_set(points) + hand.radius, self._things_in(wrists, hands, frames))
+        return np.maximum(self._in_set(points, hand.radius), self._things_in(wrists, hands, frames))
 
     def _things_in(self, wrists: Array, hands: Array, frames: np.ndarray) -> Array:
         """The same for its thing alone."""
@@ -242,16 +250,17 @@ class _Hand:
                 depth[..., during] = np.maximum(depth[..., during], found)
         return depth
 
-    def _in_set(self, points: Array) -> Array:
+    def _in_set(self, points: Array, radius: float = 0.0) -> Array:
         """[...] for points [..., P, 3]."""
-        clear, solids = points[..., 2], self.around.solids
+        room, solids = FURNITURE_ROOM_M + radius, self.around.solids
+        depth = room - points[..., 2].min(axis=-1, initial=1)
         if (
             solids
             and points.size
             and (near := solids.near(points.reshape(-1, 3)[:: points.shape[-2] // 2], 0.4))
         ):
-            clear = np.minimum(clear, near.distances(points).min(axis=-1))
-        return FURNITURE_ROOM_M - clear.min(axis=-1, initial=1)
+            depth = np.maximum(depth, sunk(points, near, room).max(axis=-1))
+        return depth
 
     def _swivel(self, track: Array, turns: Array, active: np.ndarray) -> Array:
         """[F]: the smooth course of the elbow that best lets the wrist turn as asked, clear of everything."""

@@ -1,5 +1,6 @@
 """Turns the poses in a prop's data into `Placing`s for one body's hand."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -7,13 +8,14 @@ import numpy as np
 from core.body.body import Body
 from core.body.rotations import Y
 from core.body.skeleton import CHEST, SIGN, Array
+from core.motion.solve.arms.cradle import cradled
 from core.motion.solve.arms.grips import in_hand
 from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.placings import Placing
 from core.motion.tracks.pose_buffer import FLIP, MIRROR
 from core.world.props import Prop, turned
 
-READY = np.array([0.04, -0.5, -0.58])
+READY = np.array([0.1, -0.34, -0.56])
 """Where an empty hand passes on its way to a thing, from the shoulder, in arm lengths."""
 
 
@@ -38,7 +40,7 @@ def palm_of(body: Body, side: str) -> Array:
 @lru_cache(maxsize=64)
 def ready(body: Body, side: str) -> Placing:
     place = landmark(body, "shoulder", side) + body.arm * sided(READY, side)
-    return Placing(CHEST, place, sided(turned("x-85 y-20 z-8"), side), palm_of(body, side), level=True)
+    return Placing(CHEST, place, sided(turned("x-92 y-20 z-24"), side), palm_of(body, side), level=True)
 
 
 def hand_for(body: Body, prop: Prop, side: str, pose: str) -> tuple[Array, Array]:
@@ -77,4 +79,7 @@ def in_other_hand(body: Body, prop: Prop, side: str, placing: Placing) -> Placin
 def carried(body: Body, prop: Prop, side: str, grip: str, is_seated: bool) -> Placing:
     if grip == "second":
         return in_other_hand(body, prop, side, on_thing(body, prop, side, grip, 0 * Y, np.eye(3)))
+    if "play" in prop.uses:
+        placing = on_thing(body, prop, side, grip, *cradled(body, prop, is_seated))
+        return replace(placing, bone=CHEST, level=True, exact=False)
     return posed(body, prop, side, "seated" if is_seated and "seated" in prop.poses else "carry")

@@ -30,7 +30,7 @@ def pause(sheet: GoalTracks, beat: Beat, start: float) -> float:
 
 def say(sheet: GoalTracks, beat: Beat, start: float) -> float:
     """The last `say` speaks all that is left. Speech is never slowed or hurried, so `dur` has no effect."""
-    speech, start_s = sheet.speech, start / TICKS_PER_S
+    speech, start_s = sheet.speech, max(start, sheet.words_wait) / TICKS_PER_S
     if speech is None or (first := speech.said_within(sheet.said)) == len(speech.words):
         sheet.warnings.append(f"{beat.id} (say) has no words to say.")
         return start

@@ -18,6 +18,7 @@ from core.body.rotations import (
     wrap,
 )
 from core.body.skeleton import SIGN, Array
+from core.body.styles import STYLES
 from core.motion.solve.arms.fingers import hand_shape
 from core.motion.solve.arms.grips import hand_length, in_hand
 from core.motion.solve.arms.placing import landmark, on_thing, palm_of, sided
@@ -81,6 +82,13 @@ def roughly(sheet: GoalTracks, point: Array) -> Array:
     """Where a point of the resting body is, once all that is written is done."""
     station = sheet.footwork.station
     return station * [1, 1, 0] + about_z(station[2]) @ (point + sheet.footwork.shift.last)
+
+
+def watch(sheet: GoalTracks, start: float, end: float, point: Array, amount: float = 0.8) -> None:
+    """A big head turns less, and leaves more to the eyes. It would nod into what the hands are doing."""
+    sheet.glimpses.append(
+        Glance(start, end, tuple(point), amount / STYLES[sheet.body.look.style].head ** 1.5)
+    )
 
 
 def close_on(sheet: GoalTracks, side: str, prop: Prop, tick: float, second: bool = False) -> None:
@@ -169,9 +177,9 @@ def at_rest(
             placing, turn=slerp(np.eye(3), between(fingers, line), 1 - STRAIGHTEST / off) @ placing.turn
         )
     lowest = (placing.wrist + size * (EDGES * [SIGN[side], 1, 1]) @ placing.turn.T)[:, 2].min()
-    return replace(
-        placing, place=placing.place + max(place[2] + 0.004 - lowest, 0) * Z
-    ), suits if turn is None else turn
+    lowest = min(lowest, placing.wrist[2] - body.capsules["forearm.L"].radius)
+    raised = replace(placing, place=placing.place + max(place[2] + 0.004 - lowest, 0) * Z)
+    return raised, suits if turn is None else turn
 
 
 def reach_ticks(sheet: GoalTracks, side: str, point: Array) -> float:
@@ -222,20 +230,21 @@ def visit(
     if is_by_the_tips:
         shapes = sorted([shapes[not takes], (there + 1, tips), (leaves - 4, tips)], key=lambda each: each[0])
     sheet.fingers[side].append(Phrase(start, shapes, leaves + 14, handling=True))
-    sheet.glimpses.append(Glance(start, leaves + 6, tuple(placing.place), 0.8))
-    sheet.want("grip", side, there + 4, there + 4, *palm_at(sheet, side, placing), thing=thing.name)
+    watch(sheet, start, leaves + 6, placing.place, 0.8 if lifts else 0.5)
+    want_grip(sheet, side, thing, placing, there + 4)
     second_hand(sheet, side, prop, phrase, takes)
     return phrase
 
 
-def palm_at(sheet: GoalTracks, side: str, placing: Placing) -> Array:
-    return placing.wrist + placing.turn @ palm_of(sheet.body, side)
+def want_grip(sheet: GoalTracks, side: str, thing: Thing, placing: Placing, tick: float) -> None:
+    """Have the checker hold the part of the hand that meets the thing to its place."""
+    sheet.want("grip", side, tick, tick, *placing.place, *placing.pivot, thing=thing.name)
 
 
 def lean_to(sheet: GoalTracks, side: str, placing: Placing, phrase: Phrase, square: bool = False) -> None:
     """Have the trunk help a hand to a placing in the world, from the phrase's first key to its last."""
-    palm, knees = palm_at(sheet, side, placing), sheet.footwork.knees_out
-    sheet.stretches.append(Stretch(side, phrase, tuple(palm), True, False, square=square))
+    palm, knees = placing.wrist + placing.turn @ palm_of(sheet.body, side), sheet.footwork.knees_out
+    sheet.stretches.append(Stretch(side, phrase, tuple(palm), True, False, square=square, placing=placing))
     if palm[2] < LOW_M * sheet.body.scale and sheet.footwork.posture == "stand":
         knees.hold(phrase.start)
         for tick, _ in phrase.keys:

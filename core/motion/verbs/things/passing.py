@@ -7,20 +7,22 @@ import numpy as np
 from core.body.rotations import Z, about_z
 from core.body.skeleton import Array
 from core.motion.solve.arms.grips import in_hand
-from core.motion.solve.arms.placing import hand_for
+from core.motion.solve.arms.placing import hand_for, landmark
 from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.placings import Placing
 from core.motion.tracks.world_view import Refusal
 from core.motion.verbs.feet.approach import facing
 from core.motion.verbs.people.two_person import APART, meet, step_back
-from core.motion.verbs.things.hands import close_on, hands_for, held, let_go, own_name, shut, visit
+from core.motion.verbs.things.hands import close_on, hands_for, held, let_go, own_name, roughly, shut, visit
 from core.motion.verbs.things.lifting import flowing, into_pocket, lift, out_of_pocket, portable, require_use
 from core.program.schema import Beat
 from core.world.props import prop_of
 from core.world.things import Thing
 
 WAY_TICKS = 27
+HANDS, ROOM_M = np.array([0, -0.7, -0.65]), 0.13
+"""Where a thing is used, from the throat in arm lengths; and the room that it needs."""
 ABOVE_M = 0.09
 """On a tall thing, the taker's hand goes this far above the giver's."""
 
@@ -47,15 +49,26 @@ def pocket(sheet: GoalTracks, beat: Beat, start: float) -> float:
     require_use(thing, "pocket", "{} does not fit in a pocket")
     if thing.name in scenery.pockets[scenery.who]:
         raise Refusal(f"{thing.words} is already in {own_name(sheet)}'s pocket")
-    side, start = fetch(sheet, beat, start, thing)
+    side, start = fetch(sheet, beat, start, thing, needs_room=False)
     return into_pocket(sheet, start, side, thing)
 
 
-def fetch(sheet: GoalTracks, beat: Beat, start: float, thing: Thing, order: str = "RL") -> tuple[str, float]:
+def fetch(
+    sheet: GoalTracks, beat: Beat, start: float, thing: Thing, order: str = "RL", needs_room: bool = True
+) -> tuple[str, float]:
     """The hand that has the thing, and when it can go on. It is got from wherever it is, if need be."""
     if thing.name not in sheet.scenery.holding.values():
-        start = flowing(start, _fetched(sheet, beat, start, thing, order, stays=True))
+        end = _fetched(sheet, beat, start, thing, order, stays=True)
+        start = flowing(start, step_back(sheet, end) if needs_room and _is_hemmed_in(sheet) else end)
     return held(sheet, thing.name)[0], start
+
+
+def _is_hemmed_in(sheet: GoalTracks) -> bool:
+    """Whether they stand at a table that is as high as their hands would be."""
+    hands = roughly(sheet, landmark(sheet.body, "throat", "L") + sheet.body.arm * HANDS)
+    return (
+        sheet.footwork.posture == "stand" and sheet.scenery.furniture.distances(hands).min(initial=1) < ROOM_M
+    )
 
 
 def _fetched(
@@ -82,7 +95,9 @@ def _exchange(
     room = 0.05 + 0.6 * max(thing.size[:2])
     pair = meet(sheet, beat, start, who, APART * (sheet.body.arm + other.body.arm) + room)
     middle = pair.meeting(sheet.body)
-    middle[2] = max(middle[2], prop.middle[2] + 0.05)
+    # Any lower, and the shorter of the two would have to bend for it.
+    easy = min(pair.mine[2], pair.theirs[2]) - 0.4 * min(sheet.body.arm, other.body.arm)
+    middle[2] = max(middle[2], easy, prop.middle[2] + 0.05)
     there, point = sheet.ticks(sheet.frame(pair.ready + WAY_TICKS)), scenery.me.to_world(middle)
     heading = scenery.me.heading + facing(np.zeros(2), pair.ahead)
     part = partial(_reach_out, thing, point, pair.ready, there)

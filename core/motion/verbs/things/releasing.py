@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import product
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from core.motion.solve.arms.placing import hand_for, landmark, sided
 from core.motion.solve.prop_tracks import GRAVITY, glided
 from core.motion.tracks.figures import stroke_ticks
 from core.motion.tracks.footwork import OTHER
-from core.motion.tracks.goal_tracks import SPINE, TRUNK_COLUMNS, Glance, GoalTracks
+from core.motion.tracks.goal_tracks import PELVIS, SHIFT, SPINE, TRUNK_COLUMNS, GoalTracks
 from core.motion.tracks.key_blending import Phrase
 from core.motion.tracks.placings import Grasp, Placing
 from core.motion.tracks.world_view import Refusal
@@ -22,8 +23,9 @@ from core.motion.verbs.feet.approach import can_reach, come_within_reach, facing
 from core.motion.verbs.feet.travel import arrive
 from core.motion.verbs.people.meeting import turn_to
 from core.motion.verbs.people.two_person import shoulders_of
+from core.motion.verbs.postures.postures import change_posture
 from core.motion.verbs.things import hands
-from core.motion.verbs.things.hands import close_on, held, lean_to, let_go, roughly, shut
+from core.motion.verbs.things.hands import close_on, held, lean_to, let_go, roughly, shut, watch
 from core.motion.verbs.things.lifting import (
     is_clear_of_things,
     place_for,
@@ -33,12 +35,16 @@ from core.motion.verbs.things.lifting import (
 )
 from core.motion.verbs.things.passing import fetch
 from core.program.schema import Beat
-from core.world.props import Prop, prop_of, turned
+from core.world.props import Prop, prop_of, sunk, turned
 from core.world.solids import Solids
 from core.world.things import Thing
 
-WAY_TICKS, BOUNCE_TICKS, BOUNCE_M = 18, 4, 0.04
+WAY_TICKS, BOUNCE_TICKS, BOUNCE_M, SPARE_M = 18, 4, 0.04, 0.025
 THROW_M, FURTHEST_THROW_M, LARGEST_THROWN_M, OVERARM_M = 3.0, 8.0, 0.3, 3.5
+WEIGHT_SHIFTS_M = np.array([[0, 0.025, -0.025], [0, -0.025, -0.012], [0, -0.04, -0.008]])
+"""Of the hips, as a thrower winds up, lets go and follows through."""
+LOBS = (1, 1.3, 1.6, 2)
+"""A throw takes so many times as long, and so goes higher, if it has to clear something."""
 SLIDE_M, LEAST_SLIDE_M, PUSH_M = 0.6, 0.1, 0.13
 _NEARBY = np.array(
     [
@@ -107,10 +113,12 @@ def drop(sheet: GoalTracks, beat: Beat, start: float) -> float:
         about_z(sheet.footwork.station[2])
         @ hand_for(body, prop, side, "offer" if "offer" in prop.poses else "carry")[0]
     )
-    for point in points:
+    # Best of all, it goes straight down.
+    for near, point in product((1, 17, len(_NEARBY)), points):
         point[2] = max(point[2], under + 0.05)
         placing, turn = _by_its_middle(sheet, side, prop, point, hand)
-        if fall := _fall(sheet, thing, point, turn, point, 0, stands=bool(on) and point[2] - under > 0.3):
+        stands = bool(on) and point[2] - under > 0.3
+        if fall := _fall(sheet, thing, point, turn, point, 0, stands, near):
             break
     else:
         raise Refusal(f"there is no room to drop {thing.words}")
@@ -141,6 +149,7 @@ def _fall(
     aim: Array,
     ticks: float,
     stands: bool = False,
+    near: int = len(_NEARBY),
 ) -> Fall | None:
     """To the nearest spot by `aim` where it can get and can lie. With no `ticks`, it is let fall."""
     scenery, prop = sheet.scenery, prop_of(thing)
@@ -149,7 +158,7 @@ def _fall(
     # Something long comes to lie across the way that they face.
     lying = about_z(heading + np.pi / 2 if lying[2, 2] < 0.5 else twist_about_z(turn)) @ lying
     skin, legs = prop.skin @ lying.T, _legs(sheet)
-    for spot in aim * [1, 1, 0] + _NEARBY:
+    for spot in aim * [1, 1, 0] + _NEARBY[:near]:
         tops = (scenery.furniture.centres + scenery.furniture.halves)[:, 2]
         is_under = (scenery.furniture.across(spot) < 0) & (tops < max(origin[2], aim[2] + 0.05))
         middle = spot + (tops[is_under].max(initial=0) - (skin - lying @ prop.middle)[:, 2].min()) * Z
@@ -160,14 +169,16 @@ def _fall(
         if overhangs or not is_clear_of_things(sheet, thing, rests[None])[0]:
             continue
         touches = middle - BOUNCE_M * unit((middle - origin) * [1, 1, 0]) * bool(ticks)
-        for slower in (1, 1.3, 1.6) if ticks else (1,):
+        for slower in LOBS if ticks else (1,):
             lasts = max(round(max(ticks * slower, math.sqrt(2 * max(origin[2] - middle[2], 0) / GRAVITY))), 2)
             shares = np.linspace(0, 1, 2 * lasts + 1)
             turns = slerp(turn, lying, shares)
             places = _arc(origin, touches, lasts, shares) - turns @ prop.middle
             points = prop.surface(np.r_[places, rests[None]], np.r_[turns, lying[None]])
             points[..., 2] += np.maximum((rests + skin)[:, 2].min() - points[..., 2].min(axis=1), 0)[:, None]
-            if (solids + legs).distances(points).min() > -0.004:
+            # The hand may not be quite where it was asked to be, so the way down has some room to spare.
+            spread = points + SPARE_M * unit((points - points.mean(axis=1, keepdims=True)) * [1, 1, 0])
+            if sunk(np.r_[spread[:-2], points[-2:]], solids + legs).max() < 0.004:
                 return Fall(lasts, touches - lying @ prop.middle, rests, lying)
     return None
 
@@ -195,7 +206,7 @@ def _release(sheet: GoalTracks, side: str, thing: Thing, tick: float, fall: Fall
     lands = tick + fall.ticks
     sheet.scenery.hand_over(lands, thing, None, fall.touches, fall.turn, flight=fall.ticks)
     sheet.scenery.hand_over(lands + BOUNCE_TICKS, thing, None, fall.rests, fall.turn, flight=BOUNCE_TICKS)
-    sheet.glimpses.append(Glance(tick - 4, lands + 22, tuple(fall.rests), 0.7))
+    watch(sheet, tick - 4, lands + 22, fall.rests, 0.7)
     return lands + BOUNCE_TICKS + 2
 
 
@@ -223,6 +234,7 @@ def throw(sheet: GoalTracks, beat: Beat, start: float) -> float:
         raise Refusal(f"{name} is too far off to throw to")
     heading, is_seated = facing(here, aim), sheet.footwork.posture != "stand"
     if abs(off := float(wrap(heading - sheet.footwork.station[2]))) > (1.0 if is_seated else 0.3):
+        start = change_posture(sheet.footwork, start, "stand")
         start, off = arrive(sheet, beat, start, sheet.footwork.station[:2], heading, name or "there"), 0.0
     is_overarm = sheet.footwork.posture != "stand" or (
         not isinstance(found, str) and (metres > OVERARM_M or not name)
@@ -249,9 +261,10 @@ def throw(sheet: GoalTracks, beat: Beat, start: float) -> float:
     sheet.placings[side].append(Phrase(start, keys, end := times[-1] + WAY_TICKS, handling=True))
     trunk = np.zeros((3, TRUNK_COLUMNS))
     trunk[:, SPINE] = np.radians(swing.trunk_deg) * [1, SIGN[side], 1] + [0, off / 2, 0]
+    trunk[:, PELVIS], trunk[:, SHIFT] = trunk[:, SPINE] * [0, 0.3, 0], WEIGHT_SHIFTS_M * body.scale
     sheet.trunk.append(Phrase(start, list(zip(np.subtract(times, 1), trunk, strict=True)), end))
     sheet.hurry("throw", wound - 2, times[-1] + 4)
-    sheet.glimpses.append(Glance(start, lets_go + 10, tuple(aim), 0.8))
+    watch(sheet, start, lets_go + 10, aim)
     origin, ticks = poses[1][0].place, 5 + swing.ticks_per_m * metres
     if isinstance(found, str) and (caught := _catch(sheet, found, thing, origin, lets_go, ticks)):
         _open_hand(sheet, side, lets_go)
@@ -292,7 +305,7 @@ def _catch(
         return None
     offset = np.array([other.body.joint("upperarm01.L")[0], -0.72 * other.body.arm, -0.3 * other.body.arm])
     point = chest + about_z(heading) @ sided(offset, free[0])
-    for lasts in (round(ticks * slower) for slower in (1, 1.3, 1.6)):
+    for lasts in (round(ticks * slower) for slower in LOBS):
         path = _arc(origin, point, lasts, np.linspace(0, 1, 40))
         third = scenery.obstacles.only(
             [name != (other.name or "someone") for name in scenery.obstacles.names]
@@ -324,7 +337,7 @@ def _catching(thing: Thing, side: str, origin: Array, point: Array, tick: float,
     opened = hand_shape("open", 0.9)
     sheet.fingers[side].append(Phrase(start, [(tick - 8, opened), (tick, opened)], tick + 6, handling=True))
     close_on(sheet, side, prop, tick + 2)
-    sheet.want("grip", side, tick, tick, *hands.palm_at(sheet, side, waits), thing=thing.name)
+    hands.want_grip(sheet, side, thing, waits, tick)
 
 
 def slide(sheet: GoalTracks, beat: Beat, start: float) -> float:
@@ -382,10 +395,8 @@ def slide(sheet: GoalTracks, beat: Beat, start: float) -> float:
     sheet.fingers[side].append(Phrase(start, [(there - 3, shape), (keys[-1][0], shape)], end, handling=True))
     if not prop.flat:
         sheet.grasps[side].append(Grasp(prop, "main", there + 3, pushes, leads=False))
-    sheet.glimpses += [
-        Glance(start, pushes + 8, tuple(grip), 0.8),
-        Glance(pushes, pushes + lasts + 10, tuple(rests), 0.7),
-    ]
-    sheet.want("grip", side, there + 4, there + 4, *hands.palm_at(sheet, side, placing), thing=thing.name)
+    watch(sheet, start, pushes + 8, grip)
+    watch(sheet, pushes, pushes + lasts + 10, rests, 0.7)
+    hands.want_grip(sheet, side, thing, placing, there + 4)
     scenery.hand_over(pushes + lasts, thing, None, rests, turn, flight=lasts, glides=True)
     return max(end, pushes + lasts + 2)

@@ -13,17 +13,18 @@ from core.motion.solve.arms.placing import carried, in_other_hand, landmark, on_
 from core.motion.solve.prop_tracks import OPENING_TICKS
 from core.motion.tracks.figures import FIGURES, drawn_ticks
 from core.motion.tracks.footwork import OTHER
-from core.motion.tracks.goal_tracks import Glance, GoalTracks
+from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.key_blending import Phrase
 from core.motion.tracks.placings import Grasp, Placing
 from core.motion.tracks.world_view import Refusal
-from core.motion.verbs.things.hands import roughly
+from core.motion.verbs.things.hands import roughly, watch
 from core.motion.verbs.things.lifting import portable, require_use
 from core.motion.verbs.things.passing import fetch
 from core.program.schema import Beat
 from core.world.curves import TICKS_PER_S, ease
 from core.world.expressions import face_of
 from core.world.props import OPEN, can, prop_of
+from core.world.speech import LEAD_IN_S
 from core.world.things import Thing
 
 RAISE_TICKS, LINE_TICKS, STRUM_TICKS, CHEW_TICKS = 18, 16, 6, 10
@@ -68,20 +69,29 @@ def subject_of(sheet: GoalTracks, beat: Beat, use: str, refusal: str, name: str 
     raise Refusal(f"there is nothing here for that: {refusal.format('what there is')}")
 
 
-def line_ends(sheet: GoalTracks) -> float:
-    """The tick at which the words that are under way have been said. Those of a later `say` don't count."""
+def line_ends(sheet: GoalTracks, beat: Beat, begins: float) -> float:
+    """When the words that go with a beat have been said, if a `say` that starts with it `begins` then."""
     if not (speech := sheet.speech) or not speech.words:
         return 0.0
-    if not any(beat.verb == "say" for beat in sheet.program.beats):
+    if not (says := [each for each in sheet.program.beats if each.verb == "say"]):
         return (speech.end_s - sheet.head_start_s) * TICKS_PER_S
-    said = speech.said_within(sheet.said)
+    said, later = speech.said_within(sheet.said), sheet.program.beats[sheet.program.beats.index(beat) :]
+    for say in (each for each in says if each in later):
+        if (say.after, say.start or 0) == (beat.after, beat.start or 0):
+            count = say.arg("words") if say is not says[-1] else None
+            words = speech.words[said : speech.said_within(sheet.said + count) if count else None]
+            return begins + (words[-1].end_s - words[0].start_s + LEAD_IN_S) * TICKS_PER_S if words else 0.0
     return speech.words[said - 1].end_s * TICKS_PER_S if said else 0.0
 
 
 def lasting(sheet: GoalTracks, beat: Beat, start: float, usual: float) -> float:
-    """When a use that goes on is over: after the beat's `dur`, or else once the line is."""
+    """When a use that goes on is over: after the beat's `dur`, or else once the line is.
+
+    A `say` that starts with the beat waits for the use to begin.
+    """
+    sheet.words_wait = start
     if beat.dur is None:
-        return max(start + usual, line_ends(sheet) + 6)
+        return max(start + usual, line_ends(sheet, beat, start) + 6)
     return start + max(sheet.ticks(beat.dur), SHORTEST_TICKS)
 
 
@@ -103,7 +113,7 @@ def want_touch(
 
 def sip(sheet: GoalTracks, beat: Beat, start: float) -> float:
     """The mouth is busy, so the thing waits in the hand until the words are out."""
-    kind, body = SIPS[beat.verb], sheet.body
+    kind, body, spoken = SIPS[beat.verb], sheet.body, line_ends(sheet, beat, start)
     thing = subject_of(sheet, beat, beat.verb, kind.refusal)
     (side, start), prop = fetch(sheet, beat, start, thing), prop_of(thing)
     use, deep = (posed(body, prop, side, pose) for pose in ("use", "deep"))
@@ -114,7 +124,7 @@ def sip(sheet: GoalTracks, beat: Beat, start: float) -> float:
         stay = (
             stay if beat.dur is None else max(sheet.ticks(beat.dur) / times - up - down, SHORTEST_TICKS / 2)
         )
-        start = max(start, line_ends(sheet) - up / 2)
+        start = max(start, spoken - up / 2)
         there, leaves = start + up, start + up + stay
         tipped = there + 0.45 * stay, leaves - 0.25 * stay
         keys = [(there - 0.3 * up, near), (there, use), *((each, deep) for each in tipped), (leaves + 1, use)]
@@ -167,12 +177,11 @@ def read(sheet: GoalTracks, beat: Beat, start: float) -> float:
     there = start + RAISE_TICKS + OPENING_TICKS * opens
     leaves = lasting(sheet, beat, there, READING_TICKS)
     page, end = _hold_up(sheet, side, thing, start, there, leaves, opens, opens)
-    sheet.glimpses.append(Glance(start + 4, there + 6, tuple(page), 0.85))
+    watch(sheet, start + 4, there + 6, page, 0.72)
+    sheet.still.append((start, end))
     across = about_z(sheet.footwork.station[2]) @ X * 0.3 * max(thing.size[0], 0.07)
     for line, tick in enumerate(np.arange(there, leaves, LINE_TICKS)):
-        sheet.glimpses.append(
-            Glance(tick, min(tick + LINE_TICKS + 12, leaves + 14), tuple(page + across * (-1) ** line), 0.85)
-        )
+        watch(sheet, tick, min(tick + LINE_TICKS + 12, leaves + 14), page + across * (-1) ** line, 0.72)
     return end
 
 
@@ -185,7 +194,7 @@ def open_book(sheet: GoalTracks, beat: Beat, start: float) -> float:
     side, start = fetch(sheet, beat, start, thing)
     there = start + RAISE_TICKS + OPENING_TICKS * opens
     page, end = _hold_up(sheet, side, thing, start, there, there + 6, opens, not opens)
-    sheet.glimpses.append(Glance(start + 4, end, tuple(page), 0.85))
+    watch(sheet, start + 4, end, page, 0.72)
     return end
 
 
@@ -216,9 +225,8 @@ def _hold_up(
 
         def at(opened: float) -> Placing:
             hinge, turn = prop.points["page"], about_z(SIGN[side] * OPEN * opened * can(thing, "open"))
-            return in_other_hand(
-                body, prop, other, on_thing(body, prop, other, "main", hinge - turn @ hinge, turn)
-            )
+            on_it = on_thing(body, prop, other, "main", hinge - turn @ hinge, turn)
+            return in_other_hand(body, prop, other, replace(on_it, exact=opened == 1))
 
         wide, shares = at(1), (0.55, 0.75)
         keys = [(up + share * OPENING_TICKS, at(float(ease(share)))) for share in shares * opens]
@@ -255,7 +263,7 @@ def play(sheet: GoalTracks, beat: Beat, start: float) -> float:
     sheet.nods += [(tick + 2, np.radians([2.5, 0, 0])) for tick in ticks[::4]]
     neck = carried(body, prop, side, "main", sheet.footwork.posture != "stand")
     hand = roughly(sheet, neck.wrist + neck.turn @ in_hand(body, prop, "main", side)[0] * 0.1)
-    sheet.glimpses.append(Glance(start + 6, there + 40, tuple(hand), 0.6))
+    watch(sheet, start + 6, there + 40, hand, 0.6)
     fingertips = replace(rest, bone=f"wrist.{other}", place=body.joint(f"wrist.{other}") + rest.pivot)
     for tick in (there, last):
         want_touch(sheet, thing.name, strings, tick, tick, fingertips)

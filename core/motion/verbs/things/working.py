@@ -5,18 +5,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.body.rotations import about_z
+from core.body.rotations import Z, about_z
 from core.body.skeleton import Array
 from core.motion.solve.arms.fingers import hand_shape
 from core.motion.solve.arms.grips import hand_length, in_hand
 from core.motion.solve.arms.placing import hand_for, in_other_hand, landmark, posed, sided
+from core.motion.solve.reach_assist import shortfall
 from core.motion.tracks.footwork import OTHER
-from core.motion.tracks.goal_tracks import Glance, GoalTracks
+from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.key_blending import Phrase
 from core.motion.tracks.placings import PINCH, Placing
 from core.motion.tracks.world_view import Refusal
-from core.motion.verbs.feet.approach import can_reach, come_within_reach, facing
-from core.motion.verbs.things.hands import Keys, lean_to, roughly
+from core.motion.verbs.feet.approach import can_reach, come_within_reach, facing, seen
+from core.motion.verbs.things.hands import Keys, lean_to, roughly, watch
 from core.motion.verbs.things.passing import fetch
 from core.motion.verbs.things.using import (
     SIPS,
@@ -33,6 +34,7 @@ from core.world.props import can, part_of, prop_of, turned
 from core.world.things import Thing
 
 WAY_TICKS, TIP_TICKS, POURING_TICKS, WRITING_TICKS, STROKE_TICKS = 22, 12, 30, 72, 3
+NEAR_M, TOGETHER_M = 0.62, 0.4
 LOWEST_TABLE, HIGHEST_TABLE = 0.4, 0.25
 """Work is done on a thing where it lies if that is above this share of the hips' height, and this many arm
 lengths below the shoulders."""
@@ -72,8 +74,9 @@ class Workpiece:
             shown = posed(sheet.body, prop_of(self.thing), OTHER[self.side], "show")
             held = [(start + WAY_TICKS - 8, shown), (keys[-1][0], shown)]
             sheet.placings[OTHER[self.side]].append(Phrase(start, held, end, handling=True))
+        sheet.still.append((start, end))
         looked_at = self.point if self.lies else roughly(sheet, self.point)
-        sheet.glimpses.append(Glance(start, on_it[-1][0] + 8, tuple(looked_at), 0.8))
+        watch(sheet, start, on_it[-1][0] + 8, looked_at)
 
     def want(self, name: str, point: Array, first: float, last: float) -> None:
         top = prop_of(self.thing).points["top"]
@@ -103,19 +106,30 @@ def _workpiece(
         LOWEST_TABLE * body.joint("root")[2] < top[2] < shoulder - room and scenery.turn(thing)[2, 2] > 0.9
     )
     if may_lie and is_handy and not scenery.holder(thing):
-        return Workpiece(
-            sheet, side, thing, True, top, come_within_reach(sheet, beat, start, side, top, thing.words)
-        )
+        if not _is_before_them(sheet, side, top):
+            start = come_within_reach(sheet, beat, start, side, top, thing.words)
+        return Workpiece(sheet, side, thing, True, top, start)
     other, start = fetch(sheet, beat, start, thing, OTHER[side])
     place, turn = _shown(sheet, other, thing)
     return Workpiece(sheet, side, thing, False, place + turn @ sided(prop.points["top"], other), start)
+
+
+def _is_before_them(sheet: GoalTracks, side: str, point: Array) -> bool:
+    """For someone standing, a little more of a bend is less trouble than another step."""
+    target = seen(sheet, point)
+    is_ahead = 0.3 < -target[1] / sheet.body.scale < NEAR_M and abs(target[0]) < -0.7 * target[1]
+    return is_ahead and sheet.footwork.posture == "stand" and not shortfall(sheet, side, target, np.zeros(3))
 
 
 def _tool_in_hand(
     sheet: GoalTracks, beat: Beat, start: float, tool: Thing, other: Thing
 ) -> tuple[Workpiece, Placing]:
     """And the working hand in the tool's `ready` pose."""
-    side, start = fetch(sheet, beat, start, tool)
+    scenery, places = sheet.scenery, np.array([sheet.scenery.place(each) for each in (tool, other)])
+    lie_together = not (scenery.holder(tool) or scenery.holder(other)) and math.dist(*places) < TOGETHER_M
+    if lie_together and not any(can_reach(sheet, side, places[0]) for side in "RL"):
+        start = come_within_reach(sheet, beat, start, "R", places.mean(axis=0) + 0.08 * Z, tool.words)
+    side, start = fetch(sheet, beat, start, tool, needs_room=False)
     work = _workpiece(sheet, beat, start, side, other)
     return work, _posed(work, tool, "ready", exact=False)
 
@@ -167,6 +181,7 @@ def eat(sheet: GoalTracks, beat: Beat, start: float) -> float:
         return sip(sheet, beat, start)
     if not (free := [side for side in "RL" if side not in scenery.holding]):
         raise Refusal(f"no hand is free to eat from {plate.words}")
+    spoken = line_ends(sheet, beat, start)
     near = [side for side in free if sheet.footwork.perch and can_reach(sheet, side, scenery.place(plate))]
     work = _workpiece(sheet, beat, start, side := (near or free)[0], plate, may_lie=bool(near))
     pivot, start = hand_length(body) * sided(PINCH, side), work.ready
@@ -180,7 +195,7 @@ def eat(sheet: GoalTracks, beat: Beat, start: float) -> float:
     before = replace(lips, place=lips.place + body.scale * np.array([0, -0.07, -0.06]), exact=False)
     for _ in range(beat.arg("times")):
         up, stay, down = timed(sheet, "eat", start)
-        start = max(start, line_ends(sheet) - WAY_TICKS - up / 2)
+        start = max(start, spoken - WAY_TICKS - up / 2)
         taken = math.ceil(start + WAY_TICKS + 5)
         there, leaves = taken + up + 4, taken + up + 4 + stay
         keys = [(taken - 11, over), (taken - 5, picks), (taken + 1, picks), (there - 0.3 * up, before)]

@@ -37,6 +37,7 @@ class Example:
         from core.models.weights.profiles import find_profile
         from core.production import Production
         from core.scene.record.cast import Casting
+        from core.world.set_files import shipped_set
 
         profile = find_profile(options.pop("profile", None), options.get("model"))
         known = {each.name: each.name for each in catalog(profile.speaker)}
@@ -45,7 +46,13 @@ class Example:
             for each in self.cast
         ]
         return Production.create(
-            path, self.situation, cast, profile=profile.name, seed=SEED, set_name=self.set, **options
+            path,
+            self.situation,
+            cast,
+            profile=profile.name,
+            seed=SEED,
+            set_name=shipped_set(self.set),
+            **options,
         )
 
     def act_out(self, production: "Production", cancel: Cancel = None) -> "Job[None]":

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -22,6 +22,10 @@ class Light:
     rim: tuple[Three, Three]
     sky: Three
     ground: Three
+    lamps: Literal["on", "off", "pools"] = "on"
+    """In the dark each lamp makes a pool of light, and by day none is lit."""
+    sun: float = 0.55
+    """In a set, the share of the key's colour that comes from above the audience and casts shadows."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +81,7 @@ LIGHTS: Mapping[str, Light] = {
         ((-0.75, 0.45, -0.55), (0.7, 0.9, 1.4)),
         (0.13, 0.17, 0.3),
         (0.06, 0.07, 0.11),
+        "pools",
     ),
     "indoors": Light(
         ((-0.55, 1.0, 0.75), (0.86, 0.72, 0.55)),
@@ -91,16 +96,52 @@ LIGHTS: Mapping[str, Light] = {
         ((0.75, 0.45, -0.55), (0.4, 0.62, 1.2)),
         (0.09, 0.135, 0.29),
         (0.08, 0.085, 0.13),
+        "pools",
+    ),
+    "lamplight": Light(
+        ((-0.5, 0.7, 0.8), (0.86, 0.66, 0.46)),
+        ((0.8, 0.1, 0.7), (0.06, 0.075, 0.14)),
+        ((0.75, 0.45, -0.55), (0.36, 0.46, 0.85)),
+        (0.085, 0.1, 0.175),
+        (0.085, 0.075, 0.095),
+        "pools",
+        0.12,
+    ),
+    "daylight": Light(
+        ((-0.62, 0.95, 0.7), (0.86, 0.81, 0.72)),
+        ((0.8, 0.1, 0.7), (0.13, 0.15, 0.19)),
+        ((0.75, 0.45, -0.55), (0.75, 0.8, 0.92)),
+        (0.5, 0.53, 0.58),
+        (0.42, 0.38, 0.34),
+        "off",
+        0.5,
+    ),
+    "sunshine": Light(
+        ((-0.7, 0.9, 0.72), (0.95, 0.86, 0.7)),
+        ((0.8, 0.1, 0.7), (0.1, 0.13, 0.19)),
+        ((0.75, 0.45, -0.55), (0.7, 0.8, 0.95)),
+        (0.42, 0.5, 0.62),
+        (0.34, 0.34, 0.28),
+        "off",
+        0.85,
     ),
 }
 BACKGROUNDS: Mapping[str, Background] = {
     "stage": Background((0.87, 0.82, 0.75), (0.72, 0.72, 0.78), (0.74, 0.77, 0.8), (0.53, 0.62, 0.72), 0.028),
     "paper": Background((0.96, 0.93, 0.87), (0.86, 0.84, 0.85), (0.96, 0.93, 0.87), (0.96, 0.93, 0.87)),
     "meadow": Background((0.62, 0.73, 0.45), (0.7, 0.78, 0.82), (0.84, 0.9, 0.86), (0.5, 0.72, 0.9)),
+    "day": Background((0.8, 0.78, 0.72), (0.7, 0.74, 0.84), (0.8, 0.87, 0.93), (0.44, 0.66, 0.92)),
     "dusk": Background((0.62, 0.45, 0.42), (0.66, 0.64, 0.8), (0.95, 0.68, 0.5), (0.42, 0.35, 0.56)),
     "night": Background((0.24, 0.28, 0.38), (0.6, 0.62, 0.72), (0.13, 0.16, 0.25), (0.04, 0.05, 0.12), 0.04),
 }
-SKIES = {"night": "night", "moonlight": "night", "sunset": "dusk"}
+SKIES = {
+    "night": "night",
+    "moonlight": "night",
+    "lamplight": "night",
+    "sunset": "dusk",
+    "daylight": "day",
+    "sunshine": "day",
+}
 """The background that goes with each light that tells the time of day."""
 FINISHES: Mapping[str, Finish] = {
     "flat": Finish(1, 0.2),

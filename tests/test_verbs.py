@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.furniture import with_open
 from core.body.build import build_body
 from core.body.lookbook import find_look
 from core.checks.checker import rehearse
@@ -55,6 +56,7 @@ def worlds():
     yield world.with_person("a", replace(me, holding={"R": "cup"}))
     sit = plan(stage(Move("b", "a", None, "", (Action("sit"),)), world, NAMES))
     yield rehearse(sit, "b", world)[0].end
+    yield with_open(world, "window")
     yield (world := with_props(world))
     yield world.with_person("a", replace(me, holding={"R": "keys"}, pockets=("phone",), place=(-1.2, 0.0)))
     yield world.with_person("b", replace(world.people["b"], holding={"R": "keys"}))

@@ -41,7 +41,7 @@ def balance(subject: Subject) -> Finding:
         corners = (
             np.array([(-1, -1, 0), (-1, 1, 0), (1, 1, 0), (1, -1, 0)]) * [*seat.seat, 0] / 2
         ) @ about_z(seat.heading).T
-        parts = np.concatenate([parts, np.tile(corners + seat.position, (len(frames), 1, 1))], axis=1)
+        parts = np.concatenate([parts, corners + subject.places(seat)[frames, None]], axis=1)
         touching = np.c_[touching, np.tile(subject.seated[frames, None], 4)]
     if subject.leant_on.any():
         parts = np.concatenate([parts, _bearing_points(subject, frames)], axis=1)

@@ -27,8 +27,8 @@ from core.program.moods import NEUTRAL
 from core.program.problems import BadProgram
 from core.program.schema import Program
 from core.world.clip import Posed
+from core.world.movables import opens, slides
 from core.world.performance import Performance
-from core.world.solids import solids_of
 from core.world.speech import Speech
 from core.world.world import World
 from grammars.vocabulary import VERBS
@@ -113,16 +113,26 @@ def subject_of(performance: Performance, program: Program, who: str, posed: Pose
     )
     sat_on = {start.people[who].support, *(each.thing for each in goals if each.kind == "seat")}
     others = [each for each in performance.on_stage if each != who and who in performance.on_stage]
+    moved = {
+        each: _joined(performance.things[each.name], lead_in)[first:]
+        for each in start.arranged.things
+        if each.name in performance.things and (slides(each) or opens(each))
+    }
     return Subject(
         *(posed, path, face, clip.fps, lead_in, style, spans, goals, bent),
-        solids=solids_of(start.set),
-        seats=tuple(each for each in start.set.of("seat") if each.name in sat_on),
+        solids=start.solids.only([all(each.name != name for each in moved) for name in start.solids.names]),
+        moved=moved,
+        seats=tuple(each for each in start.arranged.of("seat") if each.name in sat_on),
         company={
             each: (start.people[each].name, _from(performance.clips[each].posed, first)) for each in others
         },
         meetings=tuple(each for each in all_goals if each.kind in ("meet", "grip")),
         props={name: (thing, track[first:]) for name, (thing, track) in tracks_of(performance).items()},
     )
+
+
+def _joined(track: np.ndarray, lead_in: int) -> np.ndarray:
+    return np.concatenate([np.repeat(track[:1], lead_in, axis=0), track])
 
 
 def _from(posed: Posed, first: int) -> Posed:

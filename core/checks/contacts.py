@@ -6,9 +6,11 @@ import numpy as np
 
 from core.body.collision import segment_distance
 from core.body.rotations import length
+from core.checks.furniture import hand_gaps
 from core.checks.props import props_inside, uses_missed
 from core.checks.report import Finding, nearest_its_limit
 from core.checks.subject import CM, Subject, in_words, worst
+from core.world.solids import MovingSolids
 from core.world.trunk_surface import on_trunk
 
 LIMIT_CM = 2.0
@@ -32,15 +34,17 @@ def contacts(subject: Subject) -> Finding:
 
 def _in_things(subject: Subject) -> Iterator[Finding]:
     solids = subject.solids.near(subject.path[::4], NEAR_M)
-    if not len(solids):
+    moving = [MovingSolids.of(*each) for each in subject.moved.items()]
+    if not (things := [*solids.names, *(name for each in moving for name in each.own.names)]):
         return
     names, capsules = list(subject.capsules), subject.body.capsules
     ends = np.stack(list(subject.capsules.values()), axis=1)
-    depths = solids.depths(ends, np.array([capsules[name].radius for name in names]))
+    radii = np.array([capsules[name].radius for name in names])
+    depths = np.concatenate([each.depths(ends, radii) for each in (solids, *moving)], axis=-1)
     seats = [each.name for each in subject.seats]
-    depths[np.ix_(np.arange(len(ends)), np.isin(names, ON_A_SEAT), np.isin(solids.names, seats))] = 0
+    depths[np.ix_(np.arange(len(ends)), np.isin(names, ON_A_SEAT), np.isin(things, seats))] = 0
     depth, frame, pair = worst(CM * depths.reshape(len(ends), -1))
-    part, thing = names[pair // len(solids)], solids.names[pair % len(solids)].replace("_", " ")
+    part, thing = names[pair // len(things)], things[pair % len(things)].replace("_", " ")
     yield Finding(
         depth, LIMIT_CM, "cm", frame, capsules[part].bone, detail=f"{in_words(part)} into the {thing}"
     )
@@ -96,6 +100,9 @@ def misses(subject: Subject) -> Iterator[Finding]:
         elif goal.kind == "lean":
             nearest = subject.support_gaps[frames + subject.lead_in].min()
             gaps, bone, detail = np.maximum([nearest], 0), "root", f"the body never rests on the {thing}"
+        elif goal.kind in ("handle", "knock"):
+            gaps, bone = hand_gaps(subject, goal), f"wrist.{goal.subject}"
+            detail = f"the {in_words(f'hand.{goal.subject}')} misses the {thing}"
         elif goal.other and goal.other_spot:
             part, spot = goal.subject, goal.other_spot
             name, other = subject.company[goal.other]

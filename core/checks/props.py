@@ -12,6 +12,7 @@ from core.motion.tracks.world_view import pose_of
 from core.world.performance import Performance
 from core.world.pockets import INSIDE_M, pocket_of
 from core.world.props import prop_of, sunk, whole_of
+from core.world.solids import MovingSolids
 from core.world.things import Thing
 
 LIMIT_CM = 2.0
@@ -59,9 +60,12 @@ def props_inside(subject: Subject) -> Iterator[Finding]:
         yield Finding(depth, LIMIT_CM, "cm", int(frames[frame]) + subject.lead_in, bone, detail=detail)
 
         points, solids = prop.surface(places, turns), subject.solids.near(places[::3], max(thing.size) + 0.3)
-        depths = np.c_[-points[..., 2].min(axis=1), sunk(points, solids)]
+        moving = [MovingSolids.of(each, poses[subject.lead_in :]) for each, poses in subject.moved.items()]
+        in_moving = (sunk(each.seen(points, frames), each.own) for each in moving)
+        depths = np.column_stack([-points[..., 2].min(axis=1), sunk(points, solids), *in_moving])
+        things = ("floor", *solids.names, *(name for each in moving for name in each.own.names))
         depth, frame, solid = worst(CM * depths)
-        detail = f"{words} into the {('floor', *solids.names)[solid].replace('_', ' ')}"
+        detail = f"{words} into the {things[solid].replace('_', ' ')}"
         yield Finding(depth, LIMIT_CM, "cm", int(frames[frame]) + subject.lead_in, "wrist.R", detail=detail)
 
 

@@ -38,6 +38,9 @@ class Subject:
     bent: tuple[Span, ...] = ()
     """When the program bends the trunk on purpose."""
     solids: Solids = field(default_factory=lambda: Solids.of([]))
+    """Those that keep still."""
+    moved: Mapping[Thing, Array] = field(default_factory=dict)
+    """The poses [F, 7] of each chair, door and window that does not."""
     seats: tuple[Thing, ...] = ()
     """Those that they sit on at some time."""
     company: Mapping[str, tuple[str, Posed]] = field(default_factory=dict)
@@ -61,6 +64,10 @@ class Subject:
             inside[max(span.start + self.lead_in - margin, 0) : span.end + self.lead_in + margin + 1] = True
         return inside
 
+    def places(self, seat: Thing) -> Array:
+        """[F, 3]"""
+        return self.moved[seat][:, :3] if seat in self.moved else np.tile(seat.position, (len(self), 1))
+
     @cached_property
     def athletic(self) -> np.ndarray:
         """[F] of bool: in a run, a jump or a captured motion."""
@@ -78,7 +85,9 @@ class Subject:
         """[F] of bool: a seat is under them, and bears them."""
         found = np.zeros(len(self), dtype=bool)
         for seat in self.seats:
-            off = np.abs((self.sitting - seat.position) @ about_z(seat.heading) - [0, 0, seat.seat_m or 0])
+            off = np.abs(
+                (self.sitting - self.places(seat)) @ about_z(seat.heading) - [0, 0, seat.seat_m or 0]
+            )
             found |= (off < [seat.seat[0] / 2, seat.seat[1] / 2, SEAT_GIVES_M]).all(axis=1)
         return found
 

@@ -63,6 +63,7 @@ def compile_program(
         key=lambda handover: handover.tick,
     )
     things, owners = carried.tracks(clips, handovers, ticks), hands_after(world, handovers)
+    things |= carried.furniture([actors[each].sheet for each in timing.spans], ticks)
 
     def after(frame: int, busy: Mapping[str, int], moving: Mapping[str, int]) -> World:
         """At that frame, but with some people and things as they are so many frames later."""
@@ -79,7 +80,7 @@ def compile_program(
         moved = {
             name: tuple(track[frame + moving.get(name, 0) - 1].tolist())
             for name, track in things.items()
-            if any(each.name == whole_of(name) for each in world.set.of("held"))
+            if any(each.name == whole_of(name) for each in world.set.things)
         }
         return replace(
             world, people=people, things={**world.things, **moved}, time_s=world.time_s + frame / fps

@@ -71,7 +71,7 @@ class Carryover:
         So it does if they are to go with the mover's, and would come too late for that.
         """
         first = self.frames(sheet.scenery.who)
-        things = [each.thing for each in sheet.scenery.handovers]
+        things = [*(each.thing for each in sheet.scenery.handovers), *sheet.scenery.shifts]
         if any("door" in VERBS[beat.verb].needs for beat in sheet.program.beats):
             things += [each.name for each in self.world.set.of("door")]
         in_use = any(len(self.things.get(name, ())) > first for name in things)
@@ -93,6 +93,18 @@ class Carryover:
                 if len(early) == first:
                     at_rest = np.repeat(early[-1:], len(ticks) - first, axis=0)
                     found[name] = np.concatenate([early, rest.get(name, at_rest)])
+        return found
+
+    def furniture(self, sheets: Sequence[GoalTracks], ticks: Array) -> dict[str, Array]:
+        """[F, 7] for each chair, door and window that these people move. Each takes over from the last."""
+        found: dict[str, Array] = {}
+        for sheet in sheets:
+            scenery, own = sheet.scenery, ticks - ticks[self.frames(sheet.scenery.who)]
+            for name, curve in scenery.shifts.items():
+                track, early = scenery.track(name, curve.at(own)), self.things.get(name, np.zeros((0, 7)))
+                track[: len(early)] = early
+                is_theirs = own < scenery.in_use.get(name, -np.inf)
+                found[name] = np.where(is_theirs[:, None], found.get(name, track), track)
         return found
 
 

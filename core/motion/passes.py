@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.body.rotations import about_z
 from core.body.skeleton import INDEX, NECK, SIGN, SPINE, Array, descendants
 from core.motion.base.arm_rests import unfolding_ticks
 from core.motion.base.enliven import demeanour_at
@@ -160,6 +161,9 @@ class Actor:
                 return tuple(self.presence.to_world([*goal.value, 0])[:2].tolist())
             if goal.kind in ("palm", "gaze", "pin_place", "seat", "grip"):
                 return (*self.presence.to_world(goal.value[:3]).tolist(), *goal.value[3:])
+            if goal.kind == "knock":
+                turn = about_z(self.presence.heading)
+                return (*self.presence.to_world(goal.value[:3]).tolist(), *(turn @ goal.value[3:]).tolist())
             return goal.value
 
         hops = [

@@ -62,14 +62,16 @@ def time_move(programs: Mapping[str, Program], speech: Speech | None, carried: C
                 for write in (write for other, write in asking.sheet.asks if other == each):
                     write(actors[each].sheet)
 
-    ahead, answered = world, set[tuple[str, str]]()
+    ahead, answered, in_use = world, set[tuple[str, str]](), dict[str, float]()
     for each, own in programs.items():
         actors[each], first = actor(each, own, ahead, full_style(own)), carried.frames(each)
         sheet = actors[each].sheet
         if each == who and speech:
             sheet.speech, sheet.head_start_s = speech, first / fps + speech.start_s * carried.interrupts
         answer_asks(each)
+        sheet.scenery.in_use = {name: tick - sheet.ticks(first) for name, tick in in_use.items()}
         timed = schedule(sheet)
+        in_use |= {name: each.ends + sheet.ticks(first) for name, each in sheet.scenery.shifts.items()}
         carried.require_free(sheet, who)
         if each == who and speech:
             speech = _placed(sheet, timed).later(first / fps)
@@ -121,6 +123,7 @@ def once_done(world: World, sheet: GoalTracks) -> World:
         present=scenery.present,
     )
     placed = {each.thing: each.place for each in scenery.handovers if each.place}
+    placed |= scenery.poses(scenery.amounts)
     return replace(world.with_person(scenery.who, me), things={**world.things, **placed})
 
 
@@ -130,7 +133,9 @@ def _placed(sheet: GoalTracks, spans: tuple[Span, ...]) -> Speech:
     if any(span.verb == "say" for span in spans):
         return sheet.speech
     if entrance := next((span for span in spans if span.verb == "enter"), None):
-        return sheet.speech.later(max(entrance.end / sheet.fps - ARRIVING_S, 0))
+        # Whoever shuts the door behind them is not in until they have.
+        shut = (span.end for span in spans if span.verb == "close" and span.start <= entrance.end)
+        return sheet.speech.later(max(max(shut, default=entrance.end) / sheet.fps - ARRIVING_S, 0))
     return sheet.speech.later(-sheet.head_start_s)
 
 
@@ -162,5 +167,6 @@ def _length(sheet: GoalTracks, spans: tuple[Span, ...], has_line: bool) -> int:
     if program.clip.frames is not None:
         return program.clip.frames
     ends = [span.end + 1 for span in spans if span.verb != "say"]
+    ends += [sheet.frame(each.ends) + 2 for each in sheet.scenery.shifts.values()]
     ends += [key.f + 1 + (0 if key.hold else key.blend) for key in program.keys]
     return min(max(ends, default=1 if has_line else sheet.frame(VERBS["idle"].frames or 0)), MAX_FRAMES)

@@ -17,12 +17,25 @@ from core.body.look import Colour
 from core.program.schema import Vector
 from core.world.meshes import import_mesh
 from core.world.things import KINDS, Set, Thing, key
+from core.world.time_of_day import at_time, time_of
 
 EMPTY = "empty"
 MAX_THINGS, MAX_NAME, FURTHEST_M = 100, 40, 50
 SMALLEST_MESH_M = 0.005
-LIGHTS = ("studio", "overcast", "sunset", "moonlight", "indoors", "night")
-BACKGROUNDS = ("stage", "paper", "meadow", "dusk", "night")
+LIGHTS = (
+    "studio",
+    "overcast",
+    "sunset",
+    "moonlight",
+    "indoors",
+    "night",
+    "lamplight",
+    "daylight",
+    "sunshine",
+)
+BACKGROUNDS = ("stage", "paper", "meadow", "day", "dusk", "night")
+FLOORINGS = ("boards", "tiles", "carpet", "paving", "grass")
+WALL_FINISHES = ("panelled", "plain", "tiles", "stripes", "brick", "boards")
 _SHIPPED = Path(__file__).with_name("sets")
 Place = Annotated[float, Field(ge=-FURTHEST_M, le=FURTHEST_M)]
 Length = Annotated[float, Field(gt=0, le=FURTHEST_M)]
@@ -57,20 +70,29 @@ class _SetForm(_Form):
     floor: Colour | None = None
     light: str = "studio"
     background: str = "stage"
+    flooring: str | None = None
+    wall_finish: str | None = None
+    time: str | None = None
 
 
 def set_files() -> Mapping[str, Path]:
-    """By name: `empty`, the others that ship, and the user's own."""
+    """By name: `empty`, the others that ship, and the user's own, which take the place of any so named."""
     found = {EMPTY: _SHIPPED / f"{EMPTY}.toml"}
     for folder in (_SHIPPED, data_dir("sets")):
         found |= {
-            key(file.stem): file for file in sorted(folder.glob("[!.]*.toml")) if key(file.stem) not in found
+            key(file.stem): file for file in sorted(folder.glob("[!.]*.toml")) if key(file.stem) != EMPTY
         }
     return found
 
 
-def find_set(name: str | Set) -> Set:
-    return name if isinstance(name, Set) else read_set(set_file(name))
+def shipped_set(name: str) -> Set:
+    """Whatever sets the user has."""
+    return read_set(_SHIPPED / f"{name}.toml")
+
+
+def find_set(name: str | Set, time: str | None = None) -> Set:
+    """By `day` or by `night`, or else as it is written."""
+    return at_time(name if isinstance(name, Set) else read_set(set_file(name)), time)
 
 
 def set_file(name: str) -> Path:
@@ -88,8 +110,12 @@ def read_set(file: Path, allow: Callable[[Path], object] = Path) -> Set:
     """Named for the file. `allow` is shown each mesh's path, and may refuse it. Raises `BadInput`."""
     try:
         form = _SetForm(**tomllib.loads(decode(read_bytes(file))))
+        if form.time and form.model_fields_set & {"light", "background"}:
+            raise BadInput("`time` chooses the `light` and the `background`, so give either it or them")
         form.light, form.background = key(form.light), key(form.background)
-        stage = Set(key(file.stem)[:MAX_NAME], **form.model_dump(exclude={"things", "marks"}))
+        form.flooring, form.wall_finish = (each and key(each) for each in (form.flooring, form.wall_finish))
+        stage = Set(key(file.stem)[:MAX_NAME], **form.model_dump(exclude={"things", "marks", "time"}))
+        stage = at_time(stage, form.time)
         for thing in form.things:
             if thing.file:
                 allow(file.parent / thing.file)
@@ -122,6 +148,8 @@ def with_thing(stage: Set, form: ThingForm, folder: Path = Path()) -> Set:
             raise BadInput(f"on: {unknown('thing', form.on, (each.name for each in stage.things))}")
         z = under.position[2] + (under.seat_m or under.size[2])
     seat = form.seat_height or (kind.seat_m and kind.seat_m * size[2] / kind.size[2])
+    if name == "steps" and not form.seat_height:
+        seat = min(kind.seat_m or 0, size[2])  # A taller flight has more steps, not higher ones.
     if seat and name == "stool":
         size = size[0], size[1], seat
     thing = Thing(
@@ -205,7 +233,13 @@ def set_to_json(stage: Set) -> dict[str, Any]:
         }
         for each in stage.things
     ]
-    return {"name": stage.name, "about": stage.about, "things": things, "marks": dict(stage.marks)}
+    return {
+        "name": stage.name,
+        "about": stage.about,
+        "time": time_of(stage),
+        "things": things,
+        "marks": dict(stage.marks),
+    }
 
 
 def _require_storable(stage: Set) -> None:
@@ -218,8 +252,13 @@ def _require_storable(stage: Set) -> None:
         _SetForm(**{name: each for name, each in vars(stage).items() if name not in ("name", "things")})
     except ValidationError as error:
         raise BadInput(f"The set is past its limits: {'; '.join(causes_of(error, _SetForm))}.") from None
-    for kind, name, valid in (("light", stage.light, LIGHTS), ("background", stage.background, BACKGROUNDS)):
-        if name not in valid:
+    for kind, name, valid in (
+        ("light", stage.light, LIGHTS),
+        ("background", stage.background, BACKGROUNDS),
+        ("flooring", stage.flooring, FLOORINGS),
+        ("wall finish", stage.wall_finish, WALL_FINISHES),
+    ):
+        if name is not None and name not in valid:
             raise BadInput(unknown(kind, name, valid))
 
 

@@ -8,10 +8,16 @@ import numpy as np
 
 from core.body.rotations import about_z
 from core.body.skeleton import Array
+from core.world.movables import LEAF_M, Poses, arranged, headings_of, opening, track_of
 from core.world.things import Set, Thing
 
-WALL_M, TOP_M = 0.12, 0.04
-ROUND = ("stool", "round_table", "plant", "lamp", "lantern")
+WALL_M, TOP_M, CASING_M = 0.12, 0.04, 0.085
+FIRST_TREAD = 0.55
+"""The depth of the lowest step, as a share of that of the second, which is sat on."""
+HEADBOARD_M = 0.06
+WORKTOP, PEDESTAL, TRUNK = 0.9 / 1.15, 0.27, 0.13
+"""Shares: of the height of a sink or a stove, of the width of a desk, and of the width of a tree."""
+ROUND = ("stool", "round_table", "plant", "lamp", "lantern", "coat_stand", "table_lamp", "tree")
 FAR_M = 100.0
 HEADROOM_M = 1.9
 Box = tuple[float, float, float, float, float, float]
@@ -99,16 +105,58 @@ def _outside(a: Array, b: Array) -> Array:
     return np.hypot(np.maximum(a, 0), np.maximum(b, 0)) + np.minimum(np.maximum(a, b), 0)
 
 
-def solids_of(stage: Set) -> Solids:
-    rows = []
-    for thing in (*stage.things, *walls_of(stage)):
-        for x, y, wide, deep, low, high in boxes_of(thing):
-            at = about_z(thing.heading) @ [x, y, 0] + thing.position
-            rounding = min(wide, deep) / 2 if thing.kind in ROUND else 0.0
-            rows.append(
-                (thing.name, (at[0], at[1], wide, deep, at[2] + low, at[2] + high), thing.heading, rounding)
-            )
-    return Solids.of(rows)
+@dataclass(frozen=True, eq=False)
+class MovingSolids:
+    """The solids of one thing, in its own frame, and its poses [F, 7]."""
+
+    own: Solids
+    track: Array
+
+    @classmethod
+    def of(cls, thing: Thing, track: Array) -> "MovingSolids":
+        return cls(Solids.of(list(_rows(replace(thing, position=(0, 0, 0), heading=0)))), track)
+
+    def seen(self, points: Array, frames: np.ndarray) -> Array:
+        """Points [F, P, 3] of those frames, in the thing's own frame."""
+        track = self.track[frames]
+        return (points - track[:, None, :3]) @ about_z(headings_of(track))
+
+    def depths(self, ends: Array, radii: Array, frames: slice | np.ndarray = slice(None)) -> Array:
+        """[..., F, C, N]: how far capsules [..., F, C, 2, 3] are inside each, on those frames."""
+        track = self.track[frames]
+        return self.own.depths(
+            (ends - track[:, None, None, :3]) @ about_z(headings_of(track))[:, None], radii
+        )
+
+
+def solids_of(stage: Set, poses: Poses | None = None) -> Solids:
+    """With the chairs and the doors as `poses` has them, which is a world's `things`."""
+    stage, poses, doors = arranged(stage, poses or {}), poses or {}, stage.of("door")
+    things = list(walls_of(stage))
+    for thing in stage.things:
+        if thing.kind == "door":
+            pose = track_of(thing, np.array([opening(thing, poses)]))[0]
+            things += [
+                *_jambs(thing),
+                replace(thing, position=tuple(pose[:3]), heading=float(headings_of(pose))),
+            ]
+        else:
+            things += pieces_of_wall(thing, doors) if thing.kind == "wall" else [thing]
+    return Solids.of([row for thing in things for row in _rows(thing)])
+
+
+def _rows(thing: Thing) -> Iterator[tuple[str, Box, float, float]]:
+    for x, y, wide, deep, low, high in boxes_of(thing):
+        at = about_z(thing.heading) @ [x, y, 0] + thing.position
+        rounding = min(wide, deep) / 2 if thing.kind in ROUND else 0.0
+        yield thing.name, (at[0], at[1], wide, deep, at[2] + low, at[2] + high), thing.heading, rounding
+
+
+def _jambs(door: Thing) -> Iterator[Thing]:
+    wide, deep, high = door.size
+    for side in (-1, 1):
+        place = about_z(door.heading) @ [side * (wide + CASING_M) / 2, deep / 2, 0] + door.position
+        yield Thing(f"{door.name}_frame", "wall", tuple(place), door.heading, (CASING_M, deep, high), "")
 
 
 def has_room(stage: Set, solids: Solids, spots: Array, metres: float) -> np.ndarray:
@@ -120,17 +168,44 @@ def has_room(stage: Set, solids: Solids, spots: Array, metres: float) -> np.ndar
 def boxes_of(thing: Thing) -> list[Box]:
     """In its own frame. Thin legs are left out: a foot finds its way between them."""
     (wide, deep, high), (across, along), seat = thing.size, thing.seat, thing.seat_m or 0.0
-    if thing.role in ("held", "flat", "door"):
+    if thing.role in ("held", "flat"):
         return []
+    if thing.kind == "door":
+        return [(0, 0, wide, LEAF_M, 0, high)]
     if thing.kind in ("chair", "bench"):
         return [(0, 0, wide, deep, seat - TOP_M, seat), (0, deep / 2 + 0.03, wide, 0.04, seat, high)]
-    if thing.kind == "armchair":
+    if thing.kind in ("armchair", "sofa"):
         arm, back = (wide - across) / 2, deep - along
         arms = [(side * (wide - arm) / 2, back / 2, arm, deep, 0, seat + 0.17) for side in (-1, 1)]
         return [(0, 0, across, along, 0, seat), (0, deep / 2, wide, back, 0, high), *arms]
+    if thing.kind == "bed":
+        return [(0, 0, wide, deep, 0, seat), ((HEADBOARD_M - wide) / 2, 0, HEADBOARD_M, deep, 0, high)]
+    if thing.kind == "desk":
+        return [
+            (0, 0, wide, deep, high - TOP_M, high),
+            ((1 - PEDESTAL) * wide / 2, 0, PEDESTAL * wide, deep, 0, high),
+        ]
+    if thing.kind in ("sink", "stove"):
+        return [(0, 0, wide, deep, 0, WORKTOP * high)]
+    if thing.kind == "tree":
+        return [(0, 0, TRUNK * wide, TRUNK * wide, 0, high / 2)]
+    if thing.kind == "steps":
+        return _treads(thing)
     if thing.kind in ("table", "round_table", "stool"):
         return [(0, 0, wide, deep, high - TOP_M, high)]
     return [(0, 0, wide, deep, 0, high)]
+
+
+def _treads(steps: Thing) -> list[Box]:
+    """The one that is sat on, the one below it, and then those above."""
+    (wide, deep, high), along, seat = steps.size, steps.seat[1], steps.seat_m or 0.0
+    first, count = FIRST_TREAD * along, min(round(2 * (high - seat) / seat), 16)
+    tread = (deep - along - first) / max(count, 1)
+    above = [
+        (0.0, along / 2 + (n + 0.5) * tread, wide, tread, 0.0, seat + (high - seat) * (n + 1) / count)
+        for n in range(count)
+    ]
+    return [(0, 0, wide, along, 0, seat), (0, -(along + first) / 2, wide, first, 0, seat / 2), *above]
 
 
 def walls_of(stage: Set) -> Iterator[Thing]:
@@ -143,22 +218,31 @@ def walls_of(stage: Set) -> Iterator[Thing]:
         (-wide / 2, 0, math.pi / 2, deep),
         (wide / 2, 0, -math.pi / 2, deep),
     ):
-        turn, edge = about_z(heading), -long / 2 - WALL_M
-        doors = [((np.array(door.position) - [x, y, 0]) @ turn, door.size) for door in stage.of("door")]
-        pieces = []
-        for at, size in sorted(
-            (each for each in doors if abs(each[0][1]) < 0.2), key=lambda each: each[0][0]
-        ):
-            pieces += [(edge, at[0] - size[0] / 2, 0.0), (at[0] - size[0] / 2, at[0] + size[0] / 2, size[2])]
-            edge = at[0] + size[0] / 2
-        for start, end, low in (*pieces, (edge, long / 2 + WALL_M, 0.0)):
-            if end > start and high > low:
-                place = turn @ [(start + end) / 2, WALL_M / 2, low] + [x, y, 0]
-                yield Thing(
-                    "wall",
-                    "wall",
-                    tuple(place.tolist()),
-                    heading,
-                    (end - start, WALL_M, high - low),
-                    stage.walls,
-                )
+        place = about_z(heading) @ [0, WALL_M / 2, 0] + [x, y, 0]
+        whole = Thing("wall", "wall", tuple(place), heading, (long + 2 * WALL_M, WALL_M, high), stage.walls)
+        yield from pieces_of_wall(whole, stage.of("door"))
+
+
+def doors_in(wall: Thing, doors: Sequence[Thing]) -> list[tuple[float, Thing]]:
+    """Those that stand in a wall, from its left, each with its place along it."""
+    places = ((np.subtract(each.position, wall.position) @ about_z(wall.heading), each) for each in doors)
+    found = [
+        (float(x), door)
+        for (x, y, _), door in places
+        if abs(y + wall.size[1] / 2) < 0.2 and abs(x) < wall.size[0] / 2
+    ]
+    return sorted(found, key=lambda each: each[0])
+
+
+def pieces_of_wall(wall: Thing, doors: Sequence[Thing]) -> Iterator[Thing]:
+    """What is left of it round its doorways."""
+    (long, thick, high), spans = wall.size, []
+    edge = -long / 2
+    for x, door in doors_in(wall, doors):
+        left, right = x - door.size[0] / 2, x + door.size[0] / 2
+        spans += [(edge, left, 0.0), (left, right, door.size[2])]
+        edge = right
+    for start, end, low in (*spans, (edge, long / 2, 0.0)):
+        if end > start and high > low:
+            place = about_z(wall.heading) @ [(start + end) / 2, 0, low] + wall.position
+            yield replace(wall, position=tuple(place.tolist()), size=(end - start, thick, high - low))

@@ -28,9 +28,30 @@ KINDS: Mapping[str, Kind] = {
     "armchair": Kind("seat", (0.94, 0.74, 0.92), "#7f4a44", 0.4),
     "stool": Kind("seat", (0.36, 0.36, 0.62), "#8a6240", 0.62),
     "bench": Kind("seat", (1.4, 0.44, 0.84), "#4f6048", 0.45),
+    "sofa": Kind("seat", (2.16, 0.82, 0.86), "#46626e", 0.42),
+    "bed": Kind("seat", (2.05, 1.4, 1.05), "#5f7896", 0.48),
+    "steps": Kind("seat", (1.3, 1.4, 0.85), "#9a958c", 0.34),
     "table": Kind("surface", (1.2, 0.75, 0.74), "#8a6240"),
     "round_table": Kind("surface", (0.66, 0.66, 0.74), "#e2dccf"),
     "counter": Kind("surface", (2.0, 0.55, 0.98), "#3f5c58"),
+    "desk": Kind("surface", (1.6, 0.75, 0.74), "#6b4a30"),
+    "cabinet": Kind("surface", (1.35, 0.6, 0.9), "#7d9a8c"),
+    "dresser": Kind("surface", (1.1, 0.45, 0.84), "#8a6240"),
+    "sink": Kind("fixed", (0.9, 0.6, 1.15), "#7d9a8c"),
+    "stove": Kind("fixed", (0.62, 0.6, 1.15), "#e9e4d6"),
+    "fridge": Kind("fixed", (0.7, 0.66, 1.72), "#e9e4d6"),
+    "cupboard": Kind("fixed", (1.3, 0.32, 0.7), "#e4dfd2", above_floor_m=1.55),
+    "wardrobe": Kind("fixed", (1.15, 0.56, 2.0), "#8a6240"),
+    "filing_cabinet": Kind("fixed", (0.48, 0.58, 1.3), "#6f7d80"),
+    "bottle_shelf": Kind("fixed", (2.6, 0.26, 2.3), "#4a2e20", light=0.5),
+    "computer": Kind("fixed", (0.54, 0.36, 0.44), "#33363d"),
+    "coat_stand": Kind("fixed", (0.46, 0.46, 1.8), "#8a6a45"),
+    "tree": Kind("fixed", (3.4, 3.4, 5.0), "#55803c"),
+    "hedge": Kind("fixed", (3.0, 0.7, 1.1), "#47703c"),
+    "flowers": Kind("fixed", (1.6, 0.5, 0.45), "#d4576a"),
+    "fence": Kind("fixed", (2.0, 0.09, 0.95), "#ece7dc"),
+    "post": Kind("fixed", (0.2, 0.2, 2.7), "#ece7dc"),
+    "table_lamp": Kind("fixed", (0.26, 0.26, 0.46), "#f1dfb4", light=0.4),
     "shelf": Kind("fixed", (1.0, 0.3, 1.85), "#5f4530"),
     "plant": Kind("fixed", (0.45, 0.45, 1.25), "#4f7d4a"),
     "lamp": Kind("fixed", (0.36, 0.36, 1.62), "#f1dfb4", light=1.0),
@@ -41,6 +62,12 @@ KINDS: Mapping[str, Kind] = {
     "window": Kind("flat", (1.3, 0.16, 1.3), "#ece7dc", light=1.2, above_floor_m=0.9),
     "picture": Kind("flat", (0.7, 0.16, 0.5), "#5c7f94", above_floor_m=1.4),
     "pendant": Kind("flat", (0.34, 0.34, 0.2), "#c9803f", light=1.0, above_floor_m=2.25),
+    "wall_lamp": Kind("flat", (0.18, 0.24, 0.26), "#f1dfb4", light=0.5, above_floor_m=1.85),
+    "mirror": Kind("flat", (0.6, 0.16, 0.85), "#c79a4a", above_floor_m=1.1),
+    "clock": Kind("flat", (0.34, 0.16, 0.34), "#54392a", above_floor_m=1.95),
+    "roof": Kind("flat", (6.0, 2.6, 0.26), "#ece7dc", above_floor_m=2.7),
+    "deck": Kind("flat", (6.0, 3.0, 0.0035), "#9a7a56"),
+    "path": Kind("flat", (4.0, 1.5, 0.003), "#b8ad98"),
     "rug": Kind("flat", (2.6, 1.8, 0.002), "#9a5a48"),
     "cup": Kind("held", (0.078, 0.078, 0.095), "#f2efe8"),
     "bottle": Kind("held", (0.07, 0.07, 0.28), "#3f6b48"),
@@ -84,7 +111,16 @@ class Thing:
     def seat(self) -> tuple[float, float]:
         """The width and depth of a seat's surface."""
         wide, deep, _ = self.size
-        return (0.72 * wide, 0.7 * deep) if self.kind == "armchair" else (wide, deep)
+        match self.kind:
+            case "armchair":
+                return 0.72 * wide, 0.7 * deep
+            case "sofa":
+                return 0.85 * wide, 0.64 * deep
+            case "bed":
+                return 0.62 * wide, deep
+            case "steps":
+                return wide, min(0.36, 0.4 * deep)
+        return wide, deep
 
     @property
     def words(self) -> str:
@@ -104,6 +140,9 @@ class Set:
     floor: str | None = None
     light: str = "studio"
     background: str = "stage"
+    flooring: str | None = None
+    wall_finish: str | None = None
+    """With none, a room has boards and panelled walls, and the open air has paving, and brick or stone."""
 
     def thing(self, name: str) -> Thing | None:
         return next((each for each in self.things if key(each.name) == key(name)), None)

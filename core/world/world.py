@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from core.body.rotations import about_z
 from core.body.skeleton import Array
 from core.world.clip import Clip
 from core.world.demeanour import Demeanour
+from core.world.movables import arranged
+from core.world.solids import Solids, solids_of
 from core.world.things import Set
 
 LONE = "lone"
@@ -80,6 +83,15 @@ class World:
     @classmethod
     def of_one(cls, body: Body, stage: Set | None = None) -> "World":
         return cls({LONE: Presence(body)}, set=stage or Set())
+
+    @cached_property
+    def arranged(self) -> Set:
+        """The set, with each chair and stool where it was left."""
+        return arranged(self.set, self.things)
+
+    @cached_property
+    def solids(self) -> Solids:
+        return solids_of(self.set, self.things)
 
     def with_person(self, who: str, presence: Presence) -> "World":
         return replace(self, people={**self.people, who: presence})

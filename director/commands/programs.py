@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from core.base.errors import BadInput
-from director.commands.common.options import Debug, Force, Json, Look, Model, Profile, Seed, Set, Style
+from director.commands.common.options import Debug, Force, Json, Look, Model, Profile, Seed, Set, Style, Time
 from director.commands.common.terminal import Meter, print_json, say, tell, watch
 
 if TYPE_CHECKING:
@@ -179,6 +179,7 @@ def export(
     look: Look = None,
     style: Style = None,
     set_name: Set = "empty",
+    time: Time = None,
     as_json: Json = False,
     debug: Debug = False,
 ) -> None:
@@ -193,7 +194,7 @@ def export(
     )
     from render.film.footage import Filming, parse_size
 
-    stage, set_files = set_and_files(set_name)
+    stage, set_files = set_and_files(set_name, time)
     filming = Filming(parse_size(size), renderer.lower(), at, silent)
     check_target(output, filming, force, [*files_read(source, look), *set_files])
     with ExitStack() as held:

@@ -9,7 +9,7 @@ from typing import Annotated
 from typer import Option
 
 from core.base.errors import BadInput
-from director.commands.common.options import Debug, Json, Model, Profile, SceneFile, Seed, Set, Style
+from director.commands.common.options import Debug, Json, Model, Profile, SceneFile, Seed, Set, Style, Time
 from director.commands.common.terminal import print_json, say, tell, watch
 
 _CAST = (
@@ -35,6 +35,7 @@ def new(
         Option(metavar="FILE", help="A .fountain file, or a play as text, to follow.", readable=False),
     ] = None,
     set_name: Set = "empty",
+    time: Time = None,
     style: Style = None,
     seed: Seed = None,
     word_filter: Annotated[bool, Option("--filter/--no-filter", help=_FILTER)] = True,
@@ -49,6 +50,7 @@ def new(
     from core.scene.record.cast import Casting, personas_named, with_script_cast
     from core.scene.script import read_script_file
     from core.world.set_files import set_or_file
+    from core.world.time_of_day import at_time
     from director.commands.common.choosing import settle_model
     from director.commands.common.directing import with_words
     from director.commands.common.views import cast_text, scene_json
@@ -74,7 +76,7 @@ def new(
         profile=settle_model(profile, model, personas_named(castings)).name,
         model=model,
         seed=seed,
-        set_name=stage,
+        set_name=at_time(stage, time),
         script=written,
         word_filter=word_filter,
     ) as production:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from core.base.errors import BadInput
-from director.commands.common.options import Debug, Json, SceneFile, numbers
+from director.commands.common.options import Debug, Json, SceneFile, Time, numbers
 from director.commands.common.terminal import print_json, say, table, tell, watch
 
 if TYPE_CHECKING:
@@ -49,6 +49,7 @@ def sets(as_json: Json = False, debug: Debug = False) -> None:
 def floor(
     scene: SceneFile,
     set_name: Annotated[str | None, Option("--set", metavar="NAME", help="Change to this set first.")] = None,
+    time: Time = None,
     add: Annotated[list[str] | None, Option(metavar="THING", help=_ADD)] = None,
     place: Annotated[list[str] | None, Option(metavar="NAME@WHERE", help=_PLACE)] = None,
     mark: Annotated[list[str] | None, Option(metavar="NAME@X,Y", help="Set a named mark.")] = None,
@@ -62,12 +63,16 @@ def floor(
     from core.production import Production
     from core.world.set_files import set_or_file
 
-    changes = bool(set_name or add or place or mark or remove)
+    changes = bool(set_name or time or add or place or mark or remove)
     with Production.open(scene, read_only=not changes) as production:
         plan = watch(production.floor_plan())
         if changes:
             plan = plan.in_set(set_or_file(set_name)) if set_name else plan
-            watch(production.rearrange(changed(plan, add or [], place or [], mark or [], remove or [])))
+            watch(
+                production.rearrange(
+                    changed(plan.at_time(time), add or [], place or [], mark or [], remove or [])
+                )
+            )
             plan = watch(production.floor_plan())
     if as_json:
         print_json(plan.to_json())

@@ -124,6 +124,7 @@ KEYS: Mapping[str, Key] = {
         ("turn_right", "R", "turn", "Turn it right"),
         ("strike", "x,delete", "remove", "Remove a thing, or send someone out"),
         ("choose_set", "s", "set", "Change to another set"),
+        ("day_or_night", "n", "time", "Change between day and night"),
         ("take_back", "u", "undo", "Take the last change back"),
         ("apply_plan", "ctrl+s", "apply", "Apply the plan to the scene"),
     ),

@@ -13,6 +13,7 @@ from core.production import Production
 from core.scene.record.cast import Casting
 from core.scene.record.take import Take
 from core.scene.script import read_script_file
+from core.world.set_files import find_set
 from director.config.recent import Recent, remember_scene
 from director.config.settings import Settings
 from director.desk.situations import Wish
@@ -45,7 +46,8 @@ def produce(wish: Wish, read_only: bool, warn: Callable[[str], None], **options:
         for each in wish.cast
     ]
     script = read_script_file(wish.script) if wish.script else None
-    made = Production.create(wish.path, wish.situation, cast, set_name=wish.set, script=script, **options)
+    stage = find_set(wish.set, wish.time)
+    made = Production.create(wish.path, wish.situation, cast, set_name=stage, script=script, **options)
     if script and script.warnings:
         first, *rest = script.warnings
         warn(f"In the script, {first}." + " `director new --script` lists more such rows." * bool(rest))

@@ -26,6 +26,7 @@ class Wish:
     profile: str | None = None
     script: Path | None = None
     set: str = "empty"
+    time: str | None = None
     example: str | None = None
     """A finished scene to act out there."""
     plays: bool = False

@@ -15,6 +15,7 @@ from core.base.errors import DirectorError
 from core.scene.staging.floor_plan import FloorPlan
 from core.world.set_files import MAX_NAME, find_set, set_files
 from core.world.things import KINDS, key
+from core.world.time_of_day import time_of
 from director.config.keys import FLOOR_KEYS, bindings
 from director.desk.notices import complain
 from director.desk.session import Session
@@ -75,6 +76,7 @@ class Floor(Theatre[bool]):
             "turn_left",
             "strike",
             "choose_set",
+            "day_or_night",
             "take_back",
             "help",
         )
@@ -99,7 +101,8 @@ class Floor(Theatre[bool]):
             one_line(self.chosen.replace("_", " ")),
             one_line(f"{where}, {plan.describe(self.chosen)}", "$muted"),
         )
-        self.title_bar.show(joined(Content.styled("Floor plan", "bold $primary"), *about))
+        title = f"Floor plan, by {time}" if (time := time_of(plan.set)) else "Floor plan"
+        self.title_bar.show(joined(Content.styled(title, "bold $primary"), *about))
         self._problems.update(plain("".join(f"✗ {each}" for each in self.notices()[:1]), "$error"))
 
     def notices(self) -> list[str]:
@@ -180,6 +183,9 @@ class Floor(Theatre[bool]):
 
         picks = [Pick(name, one_line(name.replace("_", " "))) for name in set_files()]
         self.app.push_screen(Picker("Change the set", picks, at=self.plan.set.name), change)
+
+    def day_or_night(self) -> None:
+        self._change(partial(self.plan.at_time, "day" if time_of(self.plan.set) == "night" else "night"))
 
     def apply_plan(self) -> None:
         if not self.jobs.label:

@@ -9,6 +9,7 @@ from core.models.default_model import choose_model
 from core.models.weights.profiles import LARGE, PROFILES
 from core.scene.record.limits import MAX_SITUATION
 from core.world.set_files import set_files
+from core.world.time_of_day import TIMES
 from director.desk.situations import Role, Wish, free_path
 from director.screens.form import Field, Form, Values
 
@@ -31,6 +32,7 @@ class NewScene(Form):
             "situation": Field("Situation", "", "Where are they, and what is at stake?", MAX_SITUATION),
             "cast": Field("Cast", cast, "Names, with commas between them"),
             "set": Field("Set", choices={name: name.replace("_", " ") for name in set_files()}),
+            "time": Field("Time", choices={"": "the set's own", **{each: each for each in TIMES}}),
             "script": Field("Script", "", "Optional: a Fountain or NAME: line file"),
             "profile": Field(
                 "Model", (LARGE if choice.offers_large else choice.profile).name, choices=models
@@ -56,6 +58,7 @@ def _wish(values: Values) -> Wish:
         values["profile"],
         script,
         values["set"],
+        values["time"] or None,
     )
 
 

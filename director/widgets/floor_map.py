@@ -23,6 +23,8 @@ SAMPLES = 3
 """To a pixel's side, which smooths the edges."""
 LEAST_VIEW_M, MARGIN_M, PERSON_M = (3.0, 2.0), 0.35, 0.23
 OUTSIDE, FLOOR, WALL, CHOSEN = (24, 26, 32), (58, 62, 72), (170, 172, 180), (255, 214, 102)
+_OVERHEAD = ("pendant", "roof")
+_UNNAMED = (*_OVERHEAD, "rug", "deck", "path", "cupboard", "wall_lamp")
 _LAYERS = ("flat", "fixed", "door", "surface", "seat", "held")
 
 
@@ -120,9 +122,7 @@ class FloorMap(Widget):
                 max(row - wide // 2, 0) : max(row + wide // 2 + 1, 0),
                 max(column - wide, 0) : max(column + wide + 1, 0),
             ] = True
-        large = (
-            each.name for each in plan.things if each.role != "held" and each.kind not in ("rug", "pendant")
-        )
+        large = (each.name for each in plan.things if each.role != "held" and each.kind not in _UNNAMED)
         for name in dict.fromkeys([self._chosen, *plan.names.values(), *plan.set.marks, *large]):
             found, (x, y, degrees) = plan.find(name), plan.where(name)
             text = harmless(name.replace("_", " ") if found else f"× {name}")[:14]
@@ -162,16 +162,18 @@ def _painted(
     for wall in (each for each in walls_of(plan.set) if not each.position[2]):
         picture[_away(wall, spots) < 0] = WALL
     for thing in sorted(plan.things, key=lambda each: _LAYERS.index(each.role)):
-        if thing.name in plan.held or (thing.kind == "pendant" and thing.name != chosen):
+        if thing.name in plan.held or (thing.kind in _OVERHEAD and thing.name != chosen):
             continue
         away, colour = (
             _away(thing, spots) - pixel_m / 2 * (thing.role == "held"),
             np.array(Color.parse(thing.colour).get_truecolor()),
         )
         picture[away < pixel_m * (thing.name == chosen)] = CHOSEN
-        picture[away < 0] = (colour + FLOOR) / 2 if thing.kind == "rug" else 40 + 0.84 * colour
+        picture[away < 0] = (
+            (colour + FLOOR) / 2 if thing.kind in ("rug", "deck", "path", "tree") else 40 + 0.84 * colour
+        )
         # A seat's back shows which way it faces.
-        for box in boxes_of(thing)[1:]:
+        for box in boxes_of(thing)[1:] * (thing.role == "seat"):
             picture[_away(thing, spots, box[:4]) < pixel_m / 4] = 0.7 * colour
     for who, each in plan.people.items():
         own = (spots - complex(*plan.where(who)[:2])) * np.exp(-1j * np.radians(each.facing_deg))

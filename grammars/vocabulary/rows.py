@@ -10,6 +10,8 @@ Family = Literal["face", "gaze", "travel", "posture", "errand", "hands"]
 Condition = Literal[
     "holding",
     "free_seat",
+    "shut",
+    "ajar",
     "can_lift",
     "in_view",
     "landmark",

@@ -12,6 +12,7 @@ _DISTANCE = Arg("number", 0.2, 50, required=True)
 _FLOOR = Arg("floor", -MAX_REACH_M, MAX_REACH_M, required=True)
 _POINT = Arg("point", -MAX_REACH_M, MAX_REACH_M, required=True)
 _AMOUNT = Arg("number", 0, 1, default=1.0)
+_FORCE = Arg("number", 0, 1, default=0.5)
 _SIDE = Arg("choice", choices=SIDES)
 _EITHER_OR_BOTH = Arg("choice", choices=(*SIDES, "both"))
 _MOOD = Arg("choice", choices=BEAT_MOODS)
@@ -211,7 +212,7 @@ VERBS: Mapping[str, Verb] = {
         "Sits on the floor, holds and gets up; or walks up to a seat, sits `on` it and stays.",
         ("legs", "trunk"),
         "sit",
-        {**_STAY, "on": Arg("name", names="thing", also=("target",))},
+        {**_STAY, "on": Arg("name", names="thing", also=("target",)), "beside": Arg("name", names="person")},
         one_speed=True,
         actions={
             "sit": Action("sits on the floor", _RARE, ("posture",)),
@@ -381,6 +382,44 @@ VERBS: Mapping[str, Verb] = {
         },
     ),
     **CONTACT_VERBS,
+    "open": Verb(
+        "Goes to a door or a window and opens it, or opens a book.",
+        ("legs", "trunk", "arms"),
+        "open target=door",
+        {"target": replace(_THING, required=True), "amount": _FORCE},
+        needs=("thing",),
+        reorients=True,
+        actions={
+            "open": Action("opens {thing}", 0.1, ("errand", "hands"), when="shut", cues=("air", "stuffy"))
+        },
+    ),
+    "close": Verb(
+        "Goes to a door or a window and closes it, or closes a book. An `amount` near 1 slams it.",
+        ("legs", "trunk", "arms"),
+        "open target=door\nclose target=door amount=1",
+        {"target": replace(_THING, required=True), "amount": _FORCE},
+        needs=("thing",),
+        reorients=True,
+        actions={
+            "close": Action("closes {thing}", 0.4, ("errand", "hands"), when="ajar", cues=("cold", "draught"))
+        },
+    ),
+    "knock": Verb(
+        "Goes to a door or a window and knocks on it. Someone who is outside stays there.",
+        ("legs", "trunk", "arms"),
+        "knock target=door",
+        {
+            "target": replace(_THING, required=True),
+            "times": Arg("integer", 1, 8, default=3),
+            "amount": _FORCE,
+            "side": _SIDE,
+        },
+        needs=("thing",),
+        reorients=True,
+        actions={
+            "knock": Action("knocks on {thing}", 0.01, ("errand", "hands"), when="shut", cues=("knock",))
+        },
+    ),
     "enter": Verb(
         "Walks into the scene, by the door if there is one.",
         ("legs", "trunk"),

@@ -31,10 +31,11 @@ class Backdrop:
         self._last = key
         return self._picture if key == self._kept else None
 
-    def touched(self, batch: Batch, source: Source, shadows: Array) -> np.ndarray:
+    def touched(self, batch: Batch, to_world: Array, source: Source, shadows: Array) -> np.ndarray:
         """Those of a batch's triangles on which any of these `footprints` may fall."""
         if batch not in self._bounds:
-            corners = source.in_map(batch.mesh.data[:, :3])[batch.mesh.triangles.T]
+            corners = source.in_map(batch.mesh.data[:, :3] @ to_world[:3, :3].T + to_world[:3, 3])
+            corners = corners[batch.mesh.triangles.T]
             self._bounds[batch] = np.r_[corners.min(axis=0).T, corners.max(axis=0).T].astype(np.float32)
         left, bottom, _, right, top, furthest = self._bounds[batch]
         low, high = shadows[:, 0].T[..., None], shadows[:, 1].T[..., None]

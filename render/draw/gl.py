@@ -7,6 +7,7 @@ import types
 from typing import Any
 
 import numpy as np
+from PIL import Image
 
 from core.base.errors import Missing
 
@@ -15,6 +16,8 @@ NO_GL = (
     "sudo apt-get install libegl1 libgl1 libgl1-mesa-dri. On Fedora: sudo dnf install mesa-libEGL "
     "mesa-libGL mesa-dri-drivers. On Arch: sudo pacman -S mesa."
 )
+IMAGE_UNIT, UV_LOCATION = 1, 7
+"""The shadow map has the first texture unit, and pyrender the locations before this."""
 
 
 def _no_gl(error: Exception) -> Missing:
@@ -39,7 +42,7 @@ try:
 except Exception as error:  # A missing library shows as anything from OSError to AttributeError.
     raise _no_gl(error) from error
 
-__all__ = ["GL", "Mesh", "Program", "new_texture", "open_context", "pyrender"]
+__all__ = ["GL", "IMAGE_UNIT", "Mesh", "Program", "new_texture", "open_context", "pyrender"]
 
 
 def open_context() -> Any:
@@ -91,6 +94,7 @@ class Mesh:
         """The first `fronts` triangles are never drawn from behind."""
         self.triangles, self._fronts = triangles, fronts
         self._some: int | None = None
+        self._image: tuple[int, int] | None = None
         self.data = np.zeros((len(paint), 10), dtype=np.float32)
         """[V, 10]: place, normal, colour and roughness. `upload` sends it."""
         self.data[:, 6:] = paint
@@ -103,8 +107,36 @@ class Mesh:
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._primitive._buffers[0])
         GL.glBufferSubData(GL.GL_ARRAY_BUFFER, 0, self.data.nbytes, self.data)
 
-    def draw(self) -> None:
+    def add_texture(self, image: Image.Image, wrap: int, uv: np.ndarray) -> None:
+        """`uv` [V, 2] starts at the image's top left."""
+        self._image = new_texture(), GL.glGenBuffers(1)
+        self._bind()
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._image[1])
+        GL.glBufferData(GL.GL_ARRAY_BUFFER, 4 * uv.size, np.ascontiguousarray(uv, "f4"), GL.GL_STATIC_DRAW)
+        GL.glVertexAttribPointer(UV_LOCATION, 2, GL.GL_FLOAT, GL.GL_FALSE, 0, ctypes.c_void_p(0))
+        GL.glEnableVertexAttribArray(UV_LOCATION)
+        flat, pixels = GL.GL_TEXTURE_2D, np.asarray(image.convert("RGBA"))
+        GL.glActiveTexture(GL.GL_TEXTURE0 + IMAGE_UNIT)
+        GL.glTexImage2D(flat, 0, GL.GL_RGBA8, *image.size, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pixels)
+        GL.glGenerateMipmap(flat)
+        GL.glTexParameteri(flat, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_LINEAR)
+        for way in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):
+            GL.glTexParameteri(flat, way, wrap)
+        GL.glActiveTexture(GL.GL_TEXTURE0)
+
+    @property
+    def is_textured(self) -> bool:
+        return self._image is not None
+
+    def _bind(self) -> None:
         self._primitive._bind()
+        if self._image:
+            GL.glActiveTexture(GL.GL_TEXTURE0 + IMAGE_UNIT)
+            GL.glBindTexture(GL.GL_TEXTURE_2D, self._image[0])
+            GL.glActiveTexture(GL.GL_TEXTURE0)
+
+    def draw(self) -> None:
+        self._bind()
         first = 0 if not self._fronts or GL.glIsEnabled(GL.GL_CULL_FACE) else 3 * self._fronts
         if first:
             GL.glEnable(GL.GL_CULL_FACE)
@@ -116,7 +148,7 @@ class Mesh:
     def draw_some(self, triangles: np.ndarray) -> None:
         if not len(triangles):
             return
-        self._primitive._bind()
+        self._bind()
         self._some = self._some or GL.glGenBuffers(1)
         indices = np.ascontiguousarray(triangles, dtype=np.uint32)
         GL.glBindBuffer(GL.GL_ELEMENT_ARRAY_BUFFER, self._some)
@@ -127,4 +159,7 @@ class Mesh:
     def delete(self) -> None:
         if self._some:
             GL.glDeleteBuffers(1, [self._some])
+        if self._image:
+            GL_1_1.glDeleteTextures(1, np.array(self._image[:1], dtype=np.uint32))
+            GL.glDeleteBuffers(1, [self._image[1]])
         self._primitive.delete()

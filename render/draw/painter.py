@@ -104,6 +104,7 @@ class Painter:
         movers = [each for each in scenery.pieces if each.moves] if scenery else []
         drawn = {each.name: each.seen(performance, list(posed)) for each in movers}
         tracks = {each.name: each.track(performance) for each in movers}
+        parked = frozenset(name for name, track in tracks.items() if not np.ptp(track, axis=0).any())
         shots = [slice(each.first, each.end) for each in view.shots] or [slice(0, performance.frames)]
         is_film = bool(scenery or view.shots)
         for frame in frames:
@@ -116,13 +117,13 @@ class Painter:
             else:
                 details = dict.fromkeys(posed, plain_detail(camera, view.kind == "face"))
             poses = {name: track[frame] for name, track in tracks.items() if drawn[name][frame]}
-            dressing = Dressing(performance.start.set, scenery, poses) if scenery else None
+            dressing = Dressing(performance.start.set, scenery, poses, parked) if scenery else None
             yield frame, self._troupe.cast(bodies, details, is_film), dressing
 
     def _set_up(self, performance: Performance, view: View) -> SetMeshes | None:
         """The last set is kept."""
         stage = performance.start.set
-        if not (pieces := pieces_of(stage, background_of(stage, view.light, view.background))):
+        if not (pieces := pieces_of(stage, view.light, view.background)):
             return None
         if self._scenery and self._scenery.pieces is not pieces:
             self._scenery.delete()

@@ -15,7 +15,7 @@ from render.draw import id_pass
 from render.draw.backdrop import Backdrop, footprints
 from render.draw.canvas import MAX_CONTACTS, SHADERS, Canvas, Setting
 from render.draw.framebuffers import ShadowMap, projection
-from render.draw.gl import GL, Mesh, Program
+from render.draw.gl import GL, IMAGE_UNIT, Mesh, Program
 from render.draw.set_meshes import STILL, Batch, SetMeshes
 from render.light import Background, Finish
 from render.people.body.modelling import grids
@@ -45,6 +45,11 @@ class Dressing:
     scenery: SetMeshes
     poses: Mapping[str, Array]
     """The place and quaternion of each thing that can move and is to be seen."""
+    parked: frozenset[str] = frozenset()
+    """Those of them that keep still throughout the move."""
+
+    def moves(self, batch: Batch) -> bool:
+        return batch.like.moves and batch.like.name not in self.parked
 
     def shown(self, camera: Camera, frame: int) -> list[tuple[Batch, Array]]:
         eye = camera.places[frame], camera.targets[frame]
@@ -74,7 +79,7 @@ class SetCanvas:
         carried = [
             (batch.mesh, at)
             for batch, at in dressing.scenery.placed(dressing.poses)
-            if batch.like.moves and batch.like.casts
+            if dressing.moves(batch) and batch.like.casts
         ]
         moving = [*((each, STILL) for each in casters), *carried]
         source = self._cast_shadows(moving, dressing, setting, texels)
@@ -89,13 +94,14 @@ class SetCanvas:
             "horizon": VOID if dressing.stage.room else back.horizon,
             "zenith": VOID if dressing.stage.room else back.zenith,
             **source.uniforms,
-            **lamp_uniforms(lamps, source, rig["key"]),
+            **lamp_uniforms(lamps, source, setting.light.sun * rig["key"]),
             **rig,
             "key": KEY_SHARE * rig["key"],
         }
-        self._program("set", "set").use(**shared)
         shown = dressing.shown(camera, frame)
-        fixed = [each for each in shown if not each[0].like.moves]
+        for program in {self._set_program(batch) for batch, _ in shown}:
+            program.use(image=IMAGE_UNIT, **shared)
+        fixed = [each for each in shown if not dressing.moves(each[0])]
 
         def draw_fixed(shadows: ShadowMap) -> None:
             shadows.use()
@@ -105,19 +111,20 @@ class SetCanvas:
             self._shadow_map.use()
 
         key = (
-            [batch for batch, _ in fixed],
+            [(batch, at.tobytes()) for batch, at in fixed],
+            self._still and self._still[0],
             camera.size,
             [np.asarray(each).tobytes() for each in shared.values()],
         )
         backdrop = self._backdrop.of(key, camera.size, VOID, lambda: draw_fixed(self._still_map))
         self._canvas.picture.begin(camera.size, VOID, over=backdrop)
         self._draw_people(people, camera, frame, {"mark": setting.mark, **shared})
-        self._draw_set([each for each in shown if each[0].like.moves])
+        self._draw_set([each for each in shown if dressing.moves(each[0])])
         if backdrop:
             shadows = footprints(
                 (mesh.data[:, :3] @ at[:3, :3].T + at[:3, 3] for mesh, at in moving), source, texels
             )
-            self._draw_set(fixed, lambda batch: self._backdrop.touched(batch, source, shadows))
+            self._draw_set(fixed, lambda batch, at: self._backdrop.touched(batch, at, source, shadows))
         else:
             draw_fixed(self._shadow_map)
         self._draw_spots(setting.contacts, lamps, camera, frame)
@@ -164,18 +171,23 @@ class SetCanvas:
             )
         return self._programs[key]
 
+    def _set_program(self, batch: Batch) -> Program:
+        return self._program("set", *(("textured", "TEXTURED") if batch.mesh.is_textured else ("set",)))
+
     def _cast_shadows(
         self, moving: Sequence[tuple[Mesh, Array]], dressing: Dressing, setting: Setting, texels: int
     ) -> Source:
         """The furniture's are drawn once, and copied for each frame."""
-        program, key = self._program("caster", "shadow"), (dressing.scenery, setting.light, texels)
+        program, placed = self._program("caster", "shadow"), dressing.scenery.placed(dressing.poses)
+        still = [(batch, at) for batch, at in placed if batch.like.casts and not dressing.moves(batch)]
+        key = dressing.scenery, setting.light, texels, [(batch, at.tobytes()) for batch, at in still]
         if self._still is None or self._still[0] != key:
             self._still = key, source_of(dressing.stage, dressing.scenery.pieces, setting.light)
             self._still_map.begin(texels)
             program.use(to_world=STILL, **self._still[1].uniforms)
-            for batch, _ in dressing.scenery.placed({}):
-                if batch.like.casts:
-                    batch.mesh.draw()
+            for batch, to_world in still:
+                program.use(to_world=to_world)
+                batch.mesh.draw()
         self._shadow_map.begin(texels, self._still_map)
         # The map is a mirror image, so what is kept is each one's far side, which can't shade its near one.
         GL.glEnable(GL.GL_CULL_FACE)
@@ -199,15 +211,17 @@ class SetCanvas:
             self._canvas.outline(mesh, finish, camera, frame)
 
     def _draw_set(
-        self, batches: Sequence[tuple[Batch, Array]], again: Callable[[Batch], np.ndarray] | None = None
+        self,
+        batches: Sequence[tuple[Batch, Array]],
+        again: Callable[[Batch, Array], np.ndarray] | None = None,
     ) -> None:
         """Whole, or only the triangles that are to be drawn `again` over themselves."""
         GL.glEnable(GL.GL_CULL_FACE)
         GL.glDepthFunc(GL.GL_LEQUAL)
         for batch, to_world in batches:
-            self._program("set", "set").use(to_world=to_world)
+            self._set_program(batch).use(to_world=to_world)
             if again:
-                batch.mesh.draw_some(again(batch))
+                batch.mesh.draw_some(again(batch, to_world))
             else:
                 batch.mesh.draw()
         GL.glDepthFunc(GL.GL_LESS)

@@ -31,12 +31,18 @@ class SetMeshes:
         self.pieces, solids = pieces, solids_of(stage)
         groups: dict[object, list[Piece]] = defaultdict(list)
         for piece in pieces:
-            groups[piece.name if piece.moves else (piece.walls, piece.under_m, piece.casts)].append(piece)
+            is_alone = piece.moves or piece.model.texturing
+            groups[piece.name if is_alone else (piece.walls, piece.under_m, piece.casts)].append(piece)
         batches = []
         for group in groups.values():
-            model = joined(each.model if each.moves else each.in_place for each in group)
+            models = [each.model if each.moves else each.in_place for each in group]
             open_shares = np.concatenate([openness(each, stage, solids) for each in group])
-            batches.append(Batch(_mesh(model, open_shares), group[0]))
+            meshes = (
+                _textured(models[0], open_shares)
+                if models[0].texturing
+                else [_mesh(joined(models), open_shares)]
+            )
+            batches += (Batch(each, group[0]) for each in meshes)
         # Furniture first, so that the walls and the floor behind it need not be shaded.
         self.batches = sorted(batches, key=lambda each: not each.like.casts)
 
@@ -57,6 +63,16 @@ def matrix_of(pose: Array | Sequence[float]) -> Array:
     matrix = np.eye(4)
     matrix[:3, :3], matrix[:3, 3] = from_quaternion(np.asarray(pose[3:])), pose[:3]
     return matrix
+
+
+def _textured(model: Model, open_shares: Array) -> Iterator[Mesh]:
+    """One for each texture."""
+    for triangles, texture in model.by_texture():
+        part = model.only(triangles)
+        mesh = _mesh(part, open_shares[np.unique(model.triangles[triangles])])
+        if texture and part.texturing:
+            mesh.add_texture(texture.open(), texture.wrap, part.texturing.uv)
+        yield mesh
 
 
 def _mesh(model: Model, open_shares: Array) -> Mesh:

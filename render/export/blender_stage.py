@@ -8,6 +8,8 @@ import numpy as np
 
 from core.body.rotations import Z, between, length, to_quaternion, unit
 from core.body.skeleton import Array
+from core.world.mesh_files.textures import CLAMP, MIRROR, REPEAT
+from core.world.meshes import Texturing
 from render.export.reel import Reel, printable
 from render.export.rig import unbroken
 from render.export.stage_tracks import Angle, Decor, Prop, StageTracks
@@ -16,8 +18,8 @@ from render.light import LIGHTS, background_of, lights
 from render.people.parts import Part
 from render.sets.building import chequers
 from render.sets.decor import Piece, reach_of
-from render.sets.lamps import Lamp
-from render.sets.lighting import SUN_SHARE, VOID, source_of
+from render.sets.lamps import Lamp, exported
+from render.sets.lighting import VOID, source_of
 from render.shots.shot import looking
 
 Data = dict[str, Any]
@@ -30,6 +32,7 @@ FADE_FROM = 0.55
 SHALLOW = ("close_up", "over_shoulder", "reaction", "insert", "medium")
 """The shots whose background is out of focus."""
 MARKER_BYTES, MOST_SWATCHES = 63, 6
+WRAPS = {REPEAT: "REPEAT", CLAMP: "EXTEND", MIRROR: "MIRROR"}
 
 
 def staged(reel: Reel, craft: StageTracks, to_render: bool) -> Data:
@@ -54,7 +57,7 @@ def _decor(decor: Decor, frames: int, to_render: bool) -> Data:
     found = [_prop(replace(each, shown=each.shown & decor.present), decor, to_render) for each in props]
     source, sun = source_of(stage, tuple(each.piece for each in props), LIGHTS[stage.light]), None
     if source.lamp is None:
-        colour = math.pi * SUN_SHARE * np.array(LIGHTS[stage.light].key[1])
+        colour = math.pi * LIGHTS[stage.light].sun * np.array(LIGHTS[stage.light].key[1])
         sun = _light("SUN", Lamp(4 * unit(source.place), colour, 0.0, -source.place))
     return {"name": decor.name, "present": decor.present, "props": found, "sun": sun}
 
@@ -82,13 +85,31 @@ def _prop(prop: Prop, decor: Decor, to_render: bool) -> Data:
         "colours": np.c_[model.colours.clip(0, 1), solid],
         "slots": slots,
         "swatches": colours,
+        "texturing": model.texturing and _texturing(model.texturing),
         "places": prop.poses[:, :3],
         "turns": np.roll(prop.poses[:, 3:], 1, axis=1),
         "shown": prop.shown,
         # A room's shell lets the key light and the sky in, as a film set's would. A flame would hide its own.
-        "casts": piece.casts and not (lamp and piece.moves),
-        "light": lamp and _light("POINT" if lamp.aim is None else "SPOT", lamp),
+        "casts": piece.casts and not (lamp and (piece.moves or lamp.cone)),
+        "lights": {
+            what: _light("POINT" if each.aim is None else "SPOT", each)
+            for what, each in (exported(lamp) if lamp else {}).items()
+        },
     }
+
+
+def _texturing(texturing: Texturing) -> Data:
+    """Blender's UVs start at the bottom left."""
+    textures = [
+        {
+            "file": np.frombuffer(each.file, "u1"),
+            "kind": each.kind,
+            "wrap": WRAPS[each.wrap],
+            "cuts_out": each.cuts_out,
+        }
+        for each in texturing.textures
+    ]
+    return {"textures": textures, "slots": texturing.slots, "uv": texturing.uv * [1, -1] + [0, 1]}
 
 
 def _light(kind: str, lamp: Lamp) -> Data:
@@ -99,6 +120,7 @@ def _light(kind: str, lamp: Lamp) -> Data:
         "turn": np.roll(to_quaternion(turn), 1),
         "colour": lamp.colour / lamp.colour.max(),
         "power": float(lamp.colour.max()),
+        "cone": lamp.cone,
         "radius": 0.1 * lamp.radius_m,
     }
 

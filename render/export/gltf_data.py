@@ -7,9 +7,10 @@ import pygltflib as gl
 from numpy.typing import ArrayLike, NDArray
 
 from core.base.errors import BadInput
+from core.world.mesh_files.textures import Texture
 
 _COMPONENTS = {"u1": gl.UNSIGNED_BYTE, "u2": gl.UNSIGNED_SHORT, "u4": gl.UNSIGNED_INT, "f4": gl.FLOAT}
-_TYPES = {(): gl.SCALAR, (3,): gl.VEC3, (4,): gl.VEC4, (4, 4): gl.MAT4}
+_TYPES = {(): gl.SCALAR, (2,): gl.VEC2, (3,): gl.VEC3, (4,): gl.VEC4, (4, 4): gl.MAT4}
 UNLIT = "KHR_materials_unlit"
 MOST_BYTES = 4_000_000_000
 """A .glb gives its length in 32 bits."""
@@ -22,6 +23,7 @@ class Document:
         self.gltf = gl.GLTF2(asset=gl.Asset(generator="director"))
         self._data = bytearray()
         self._over_zeros: list[gl.Accessor] = []
+        self._textures: dict[tuple[bytes, int], int] = {}
 
     def node(self, node: gl.Node) -> int:
         return appended(self.gltf.nodes, node)
@@ -34,7 +36,7 @@ class Document:
     def array(
         self, values: ArrayLike, kind: str = "f4", target: int | None = None, bounded: bool = False
     ) -> int:
-        """An accessor for [N], [N, 3], [N, 4] or [N, 4, 4] values, stored as the NumPy type `kind`."""
+        """An accessor for [N], [N, 2 to 4] or [N, 4, 4] values, stored as the NumPy type `kind`."""
         array = np.asarray(values).astype(f"<{kind}")
         accessor = _accessor(array, kind, bounded)
         accessor.bufferView = self._view(array, target)
@@ -55,6 +57,15 @@ class Document:
                 values=gl.AccessorSparseValues(bufferView=self._view(whole[indices])),
             )
         return appended(self.gltf.accessors, accessor)
+
+    def texture(self, texture: Texture) -> int:
+        """Its image is stored once, however many things have it."""
+        if (key := (texture.file, texture.wrap)) not in self._textures:
+            view = self._view(np.frombuffer(texture.file, "u1"))
+            image = appended(self.gltf.images, gl.Image(bufferView=view, mimeType=f"image/{texture.kind}"))
+            sampler = appended(self.gltf.samplers, gl.Sampler(wrapS=texture.wrap, wrapT=texture.wrap))
+            self._textures[key] = appended(self.gltf.textures, gl.Texture(source=image, sampler=sampler))
+        return self._textures[key]
 
     def save(self, file: Path) -> None:
         self._add_zeros()

@@ -1,6 +1,7 @@
 """The sets, lights and cameras of a .glb."""
 
 import math
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -8,14 +9,15 @@ import pygltflib as gl
 
 from core.body.rotations import Z, between, to_quaternion, unit
 from core.body.skeleton import Array
+from core.world.mesh_files.textures import Texture
 from core.world.solids import solids_of
 from render.export.gltf_data import UNLIT, Document, Timeline, appended, index_kind
 from render.export.reel import printable
 from render.export.rig import Y_UP, unbroken
 from render.export.stage_tracks import Angle, Decor, Prop, StageTracks
 from render.light import LIGHTS
-from render.sets.lamps import Lamp
-from render.sets.lighting import SUN_M, SUN_SHARE, openness, source_of
+from render.sets.lamps import Lamp, exported
+from render.sets.lighting import SUN_M, openness, source_of
 from render.sets.shapes import Model
 
 PUNCTUAL = "KHR_lights_punctual"
@@ -44,6 +46,15 @@ def _materials(document: Document) -> tuple[int, int]:
     return appended(document.gltf.materials, lit), appended(document.gltf.materials, glow)
 
 
+def _textured(document: Document, name: str, texture: Texture) -> int:
+    paint = gl.TextureInfo(index=document.texture(texture))
+    surface = gl.PbrMetallicRoughness(baseColorTexture=paint, metallicFactor=0.0, roughnessFactor=0.8)
+    alpha = gl.MASK if texture.cuts_out else gl.OPAQUE
+    return appended(
+        document.gltf.materials, gl.Material(name=name, pbrMetallicRoughness=surface, alphaMode=alpha)
+    )
+
+
 def _add_decor(document: Document, timeline: Timeline, decor: Decor, materials: tuple[int, int]) -> int:
     stage, solids, children = decor.stage, solids_of(decor.stage), []
     for prop in decor.props:
@@ -57,10 +68,12 @@ def _add_decor(document: Document, timeline: Timeline, decor: Decor, materials: 
         if piece.lamp:
             # Beside its thing and not under it: a window's light stays when its wall is cut away.
             children.append(holder := _add_placed(document, timeline, f"{name} rig", prop))
-            document.gltf.nodes[holder].children = [_add_light(document, f"{name} light", piece.lamp)]
+            document.gltf.nodes[holder].children = [
+                _add_light(document, f"{name} {what}", each) for what, each in exported(piece.lamp).items()
+            ]
     source = source_of(stage, tuple(each.piece for each in decor.props), LIGHTS[stage.light])
     if source.lamp is None:
-        colour = SUN_SHARE * SUN_M**2 * np.array(LIGHTS[stage.light].key[1])
+        colour = LIGHTS[stage.light].sun * SUN_M**2 * np.array(LIGHTS[stage.light].key[1])
         children.append(_add_light(document, "key light", Lamp(source.place, colour, 0.0)))
     root = document.node(gl.Node(name=decor.name, children=children))
     if not decor.present.all():
@@ -82,8 +95,8 @@ def _add_placed(document: Document, timeline: Timeline, name: str, prop: Prop) -
 
 def _mesh(document: Document, name: str, model: Model, materials: tuple[int, int]) -> int:
     primitives = []
-    for glows, material in enumerate(materials):
-        part = model.only(model.glows[model.triangles[:, 0]] == glows)
+    for (triangles, texture), (glows, material) in product(model.by_texture(), enumerate(materials)):
+        part = model.only(triangles & (model.glows[model.triangles[:, 0]] == glows))
         if not len(part.triangles):
             continue
         normals = unit(np.where(part.normals.any(axis=1, keepdims=True), part.normals, Z))
@@ -92,6 +105,9 @@ def _mesh(document: Document, name: str, model: Model, materials: tuple[int, int
             NORMAL=document.array(normals @ Y_UP.T, target=gl.ARRAY_BUFFER),
             COLOR_0=document.array(part.colours.clip(0, 1), target=gl.ARRAY_BUFFER),
         )
+        if texture and part.texturing:
+            attributes.TEXCOORD_0 = document.array(part.texturing.uv, target=gl.ARRAY_BUFFER)
+            material = _textured(document, name, texture)
         indices = document.array(
             part.triangles.ravel(), index_kind(len(part.points)), gl.ELEMENT_ARRAY_BUFFER
         )
@@ -109,7 +125,8 @@ def _add_light(document: Document, name: str, lamp: Lamp) -> int:
     }
     node = gl.Node(name=name, translation=(Y_UP @ lamp.place).tolist())
     if lamp.aim is not None:
-        light |= {"type": "spot", "spot": {"innerConeAngle": CONE[0], "outerConeAngle": CONE[1]}}
+        inner, outer = lamp.cone or CONE
+        light |= {"type": "spot", "spot": {"innerConeAngle": inner, "outerConeAngle": outer}}
         node.rotation = to_quaternion(Y_UP @ between(-Z, unit(lamp.aim))).tolist()
     lights = document.gltf.extensions.setdefault(document.using(PUNCTUAL), {"lights": []})["lights"]
     node.extensions = {PUNCTUAL: {"light": appended(lights, light)}}

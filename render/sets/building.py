@@ -7,8 +7,8 @@ import numpy as np
 from core.body.skeleton import Array
 from core.world.solids import WALL_M
 from core.world.things import Thing
-from render.light import TILE_M, Background
-from render.sets.palette import CREAM, LAMPLIGHT, TEAL, WALNUT, chance, deeper, mixed
+from render.light import BACKGROUNDS, TILE_M, Background
+from render.sets.palette import ACCENTS, CREAM, LAMPLIGHT, TEAL, WALNUT, chance, deeper, mixed
 from render.sets.shapes import Model, Span, about, box, fan, joined, laid, panel, patches, steps
 
 BOARD_M, SLAB_M, BRICK_M, ASHLAR_M = (0.36, 0.17), (0.62, 0.42), (0.36, 0.135), (0.7, 0.3)
@@ -16,6 +16,7 @@ BOARD_CELLS = 4
 MOST_COURSES = 60
 """A larger surface has larger bricks or boards."""
 SKIRTING_M, DADO_M, CORNICE_M = 0.13, 0.82, 0.09
+TILED_M, STRIPE_M, LAP_M = 1.45, 0.24, 0.17
 HALL_M = (4.4, 2.9)
 
 
@@ -41,13 +42,28 @@ def boards(x: Span, y: Span, colour: Array) -> Model:
     return laid(patches(corners, 0, seamed) + _underlay(x, y, colour))
 
 
-def paving(reach_m: float, colour: Array) -> Model:
-    corners, _, _ = courses((-reach_m, reach_m), (-reach_m, reach_m), SLAB_M)
+def paving(x: Span, y: Span, colour: Array) -> Model:
+    corners, _, _ = courses(x, y, SLAB_M)
     random = np.random.default_rng(2)
     tones = random.uniform(0.82, 1.2, (len(corners), 1)) ** random.uniform(0.8, 1.2, (len(corners), 3))
     worn = np.array([[1.14, 1.02], [0.98, 0.8]])[..., None]
-    whole = about(0, reach_m)
-    return laid(patches(corners, 0, colour * tones[:, None, None] * worn) + _underlay(whole, whole, colour))
+    return laid(patches(corners, 0, colour * tones[:, None, None] * worn) + _underlay(x, y, colour))
+
+
+def floor(flooring: str, x: Span, y: Span, colour: Array) -> Model:
+    """Of a room, or of the open air."""
+    if flooring == "boards":
+        return boards(x, y, colour)
+    random = np.random.default_rng(4)
+    if flooring == "paving":
+        return paving(x, y, colour)
+    xs, ys = steps(x, 0.3, MOST_COURSES), steps(y, 0.3, MOST_COURSES)
+    if flooring != "tiles":
+        return laid(panel(xs, ys, 0, colour * random.uniform(0.93, 1.07, (len(ys), len(xs), 1))))
+    row, column = (each.ravel() for each in np.mgrid[: len(ys) - 1, : len(xs) - 1])
+    tones = np.where((row + column)[:, None] % 2, colour, mixed(colour, CREAM, 0.55))
+    corners = np.c_[xs[column], xs[column + 1], ys[row], ys[row + 1]]
+    return laid(patches(corners, 0, (tones * random.uniform(0.94, 1.04, (len(row), 1)))[:, None, None]))
 
 
 def _underlay(x: Span, y: Span, colour: Array) -> Model:
@@ -68,12 +84,17 @@ def ceiling(x: Span, y: Span, high: float, colour: Array) -> Model:
     return laid(panel(steps(x, 0.5), steps(y, 0.5), 0, mixed(colour, CREAM, 0.6))).flipped().at(z=high)
 
 
-def plastered(x: Span, z: Span, colour: Array) -> Model:
-    """A room's wall, from y = 0 back: panelled below a rail if it stands on the floor, with a cornice."""
+def plastered(x: Span, z: Span, colour: Array, finish: str | None = None) -> Model:
+    """A room's wall, from y = 0 back, with a cornice. With no `finish` it is panelled below a rail."""
     xs, trim, wainscot = steps(x, 0.25), mixed(colour, CREAM, 0.7), _panelling(colour)
-    low = min(DADO_M, z[1] / 2) if z[0] == 0 else z[0]
+    finish = finish or "panelled"
+    low = min(DADO_M, z[1] / 2) if z[0] == 0 and finish == "panelled" else z[0]
     parts = [_moulding(xs, (max(z[1] - CORNICE_M, low), z[1]), 0.04, trim)]
-    if z[0] == 0:
+    if z[0] == 0 and finish != "panelled":
+        parts.append(
+            _moulding(xs, (0, min(SKIRTING_M, z[1] / 4)), 0.014, WALNUT if finish == "brick" else trim)
+        )
+    elif z[0] == 0:
         parts += [
             _moulding(xs, (0, min(SKIRTING_M, low / 2)), 0.014, 0.62 * wainscot),
             _moulding(xs, (0.94 * low, low), 0.012, trim),
@@ -86,7 +107,38 @@ def plastered(x: Span, z: Span, colour: Array) -> Model:
         for side, at in zip((-1, 1), x, strict=True)
     ]
     top = laid(panel(x, (-0.04, WALL_M), 0, WALNUT)).at(z=z[1] + 0.002)
-    return joined([*parts, panel(xs, steps((low, z[1]), 0.25), 0, colour), *ends, top])
+    return joined([*parts, finished(x, (low, z[1]), colour, finish), *ends, top])
+
+
+def finished(x: Span, z: Span, colour: Array, finish: str) -> Model:
+    """The face of a wall, at y = 0."""
+    random, plain = np.random.default_rng(5), panel(steps(x, 0.25), steps(z, 0.25), 0, colour)
+    if finish == "brick":
+        corners, _, _ = courses(x, z, (0.3, 0.11))
+        tones = random.uniform(0.72, 1.2, (len(corners), 1, 1, 1)) * np.array([0.92, 1.06])[:, None, None]
+        mortar = mixed(0.6 * colour, np.full(3, colour.mean()), 0.6)
+        return _jointed(corners, 0.006, colour * tones) + panel(steps(x, 0.4), steps(z, 0.4), 0, mortar)
+    if finish == "tiles" and z[0] < TILED_M < z[1]:
+        corners, _, _ = courses(x, (z[0], TILED_M), (0.3, 0.15))
+        tiles = _jointed(corners, 0.004, 0.95 * CREAM * random.uniform(0.93, 1.03, (len(corners), 1, 1, 1)))
+        grout = panel(steps(x, 0.4), steps((z[0], TILED_M), 0.4), 0, 0.62 * CREAM)
+        rail = _moulding(steps(x, 0.25), (TILED_M, TILED_M + 0.04), 0.01, deeper(colour, 0.45))
+        return joined([rail, tiles, grout, panel(steps(x, 0.25), steps((TILED_M, z[1]), 0.25), 0, colour)])
+    if finish == "stripes":
+        lefts = np.arange(np.ceil(x[0] / STRIPE_M), x[1] / STRIPE_M - 0.4)[:MOST_COURSES] * STRIPE_M
+        stripes = [(at, at + 0.4 * STRIPE_M, *level) for at in lefts for level in pairwise(steps(z, 0.3))]
+        return patches(np.reshape(stripes, (-1, 4)), -0.003, mixed(colour, CREAM, 0.22)) + plain
+    if finish == "boards":
+        laps = np.unique(np.clip(np.arange(0, z[1] + LAP_M, max(LAP_M, z[1] / MOST_COURSES)), *z))
+        planks = [(*across, *level) for across in pairwise(steps(x, 0.4)) for level in pairwise(laps)]
+        return patches(np.reshape(planks, (-1, 4)), 0, colour * np.array([1.1, 0.78])[:, None, None])
+    return plain
+
+
+def _jointed(corners: Array, joint_m: float, colours: Array) -> Model:
+    """Bricks or tiles, each a little inside its rectangle."""
+    inset = np.minimum(joint_m, 0.2 * np.diff(corners.reshape(-1, 2, 2)).min(axis=1))
+    return patches(corners + inset * [1, -1, 1, -1], -0.004, colours)
 
 
 def _panelling(paint: Array) -> Array:
@@ -115,8 +167,12 @@ def partition(thing: Thing, colour: Array) -> Model:
     return skirting + box(about(0, wide), about(0, deep), (0, high), colour, cell_m=0.3)
 
 
-def facade(thing: Thing, colour: Array) -> Model:
-    """A `wall` out of doors: brick if it is reddish, or else stone."""
+def facade(thing: Thing, colour: Array, finish: str | None = None) -> Model:
+    """A `wall` out of doors. With no `finish` it is brick if it is reddish, or else stone."""
+    if finish:
+        (wide, deep, high), z = thing.size, thing.position[2]
+        face = finished(about(0, wide), (z, z + high), colour, finish).at(y=-deep / 2 - 0.003, z=-z)
+        return face + box(about(0, wide), about(0, deep), (0, high), 0.85 * colour)
     (wide, deep, high), random = thing.size, chance(thing)
     x, plinth, cornice = about(0, wide), min(0.4, 0.15 * high), high - min(0.18, 0.1 * high)
     corners, _, _ = courses(x, (plinth, cornice), BRICK_M if colour[0] > 1.5 * colour[2] else ASHLAR_M)
@@ -162,6 +218,11 @@ def skyline(reach_m: float, background: Background, seed: int) -> Model:
                 for z in np.arange(1.1, eaves - 1.1, 1.6)
                 for x in (-0.9, 0, 0.9)
             ]
+        )
+        tone = (
+            mixed(0.2 + 0.6 * random.choice(ACCENTS), horizon, 0.5)
+            if background == BACKGROUNDS["day"]
+            else tone
         )
         lit = (random.random((len(panes), 1)) < 0.3) & (horizon.max() < 0.2)
         glass = np.where(

@@ -4,20 +4,22 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
 from core.body.rotations import about_z
 from core.body.skeleton import Array
+from core.world.movables import slides
 from core.world.performance import Performance
 from core.world.pockets import is_pocketed
 from core.world.props import part_of, prop_of, whole_of
-from core.world.solids import WALL_M, walls_of
+from core.world.solids import WALL_M, doors_in, pieces_of_wall, walls_of
 from core.world.things import KINDS, Set, Thing
-from render.light import Background, background_of
+from render.light import LIGHTS, Background, background_of
 from render.people.body.modelling import linear
-from render.sets import building, fittings, furniture, held, lamps, props
-from render.sets.lamps import MAIN_LAMP, Lamp
+from render.sets import building, fittings, furniture, garden, held, lamps, props, storage
+from render.sets.lamps import MAIN_LAMP, SWITCHED, Lamp
 from render.sets.shapes import Model, about, joined
 
 PLAIN = {
@@ -25,12 +27,21 @@ PLAIN = {
     **{name: getattr(furniture, name) for name in ("round_table", "counter", "shelf")},
     **{name: getattr(props, name) for name in ("plant", "rug", "mesh")},
     **dict.fromkeys(held.SHAPES, held.model_of),
-    "lamp": lamps.lamp,
-    "lantern": lamps.lantern,
-    "picture": fittings.picture,
+    **{name: getattr(furniture, name) for name in ("sofa", "bed", "coat_stand")},
+    **{name: getattr(storage, name) for name in ("desk", "cabinet", "dresser", "sink", "stove", "fridge")},
+    **{name: getattr(storage, name) for name in ("cupboard", "wardrobe", "filing_cabinet", "bottle_shelf")},
+    **{
+        name: getattr(garden, name)
+        for name in ("tree", "hedge", "flowers", "fence", "post", "roof", "deck", "path")
+    },
+    **{name: getattr(lamps, name) for name in ("lamp", "table_lamp", "wall_lamp", "lantern")},
+    **{name: getattr(fittings, name) for name in ("picture", "mirror", "clock")},
+    "steps": furniture.flight,
+    "computer": storage.computer,
 }
 """The kinds that look the same in any set."""
-ON_WALLS, ON_WALL_M = ("window", "picture", "door", "shelf"), 0.35
+ON_WALLS = ("window", "picture", "door", "shelf", "bottle_shelf", "cupboard", "mirror", "clock", "wall_lamp")
+ON_WALL_M = 0.35
 APRON_M = 6.0
 """With its fourth wall away a room runs on this far, so that a wide shot does not see where it ends."""
 LEAST_REACH_M, BEYOND_M = 10.0, 5.0
@@ -113,7 +124,7 @@ def held_unseen(performance: Performance, shown: Sequence[str]) -> set[str]:
 
 
 def is_bare(stage: Set) -> bool:
-    return not (stage.things or stage.room or stage.floor)
+    return not (stage.things or stage.room or stage.floor or stage.flooring)
 
 
 def reach_of(stage: Set) -> float:
@@ -123,24 +134,26 @@ def reach_of(stage: Set) -> float:
     return max(LEAST_REACH_M, corner + BEYOND_M, *(math.hypot(*each) + BEYOND_M for each in spots))
 
 
-def pieces_of(stage: Set, background: Background | None = None) -> tuple[Piece, ...]:
-    """Things come first, then what is behind them. No two have one name."""
-    shell = stage.things, stage.room, stage.walls, stage.floor, reach_of(stage)
-    return () if is_bare(stage) else _pieces(*shell, background or background_of(stage))
+def pieces_of(stage: Set, light: str | None = None, background: str | None = None) -> tuple[Piece, ...]:
+    """Things come first, then what is behind them. No two have one name.
+
+    `light` and `background` replace the set's own.
+    """
+    shell = stage.things, stage.room, stage.walls, stage.floor, stage.flooring, stage.wall_finish
+    sky, lit = background_of(stage, light, background), LIGHTS[light or stage.light].lamps
+    return () if is_bare(stage) else _pieces(shell, reach_of(stage), sky, lit)
 
 
 @lru_cache(maxsize=4)
-def _pieces(
-    things: tuple[Thing, ...],
-    room: tuple[float, float, float] | None,
-    paint: str,
-    floor: str | None,
-    reach_m: float,
-    background: Background,
-) -> tuple[Piece, ...]:
-    stage = Set(things=things, room=room, walls=paint, floor=floor)
+def _pieces(shell: tuple[Any, ...], reach_m: float, background: Background, lit: str) -> tuple[Piece, ...]:
+    things, room, paint, floor, flooring, finish = shell
+    if lit == "off":
+        # From the street, a lit window is a lamp too.
+        dark = SWITCHED if room else (*SWITCHED, "window")
+        things = tuple(replace(each, light=0.0) if each.kind in dark else each for each in things)
+    stage = Set(things=things, room=room, walls=paint, floor=floor, flooring=flooring, wall_finish=finish)
     walls = [*_room_walls(stage)[:3], *(_free_wall(each) for each in things if each.kind == "wall")]
-    found = [piece for thing in things for piece in _of_thing(thing, stage, walls, background)]
+    found = [piece for thing in things for piece in _of_thing(thing, stage, walls, background, lit)]
     return (*found, *(_room(stage, background) if room else _outdoors(stage, reach_m, background)))
 
 
@@ -169,18 +182,31 @@ def _wall_behind(thing: Thing, walls: Sequence[Wall]) -> tuple[Wall, ...]:
     return ()
 
 
-def _of_thing(thing: Thing, stage: Set, walls: Sequence[Wall], background: Background) -> Iterator[Piece]:
+def _of_thing(
+    thing: Thing, stage: Set, walls: Sequence[Wall], background: Background, lit: str
+) -> Iterator[Piece]:
     colour, outside = linear(thing.colour), background if stage.room else None
     hung = _wall_behind(thing, walls) if thing.kind in ON_WALLS else ()
     match thing.kind:
         case "wall":
-            model = (building.partition if stage.room else building.facade)(thing, colour)
+            model = _free_standing(thing, stage, colour)
             hung = (_free_wall(thing),)
         case "window":
-            model = fittings.window(thing, colour, outside)
+            model = fittings.window(thing, colour, outside, lit == "off")
+            sash = fittings.sash(thing, colour)
+            yield Piece(
+                f"{thing.name} sash",
+                sash,
+                thing.position,
+                thing.heading,
+                hung,
+                moves=True,
+            )
         case "pendant":
             top = thing.position[2] + thing.size[2]
-            model = lamps.pendant(thing, colour, max(stage.room[2] - top, 0) if stage.room else FLEX_M)
+            roofs = [each.position[2] + each.size[2] for each in stage.things if each.kind == "roof"]
+            above = stage.room[2] if stage.room else min((z for z in roofs if z > top), default=top + FLEX_M)
+            model = lamps.pendant(thing, colour, max(above - top - 0.01, 0))
         case "door":
             model = fittings.leaf(thing, colour)
             yield Piece(f"{thing.name} frame", fittings.doorway(thing), thing.position, thing.heading, hung)
@@ -190,11 +216,35 @@ def _of_thing(thing: Thing, stage: Set, walls: Sequence[Wall], background: Backg
     casts = KINDS[thing.kind].role != "flat" and thing.kind not in ("wall", "lantern", "door")
     # From inside, a thing would put its own light out.
     casts = casts and not (thing.light >= MAIN_LAMP and thing.role != "held")
-    moves, lamp = thing.role in ("held", "door"), lamps.lamp_of(thing, daylight)
-    yield Piece(thing.name, model, thing.position, thing.heading, hung, moves=moves, casts=casts, lamp=lamp)
+    moves, lamp = (
+        thing.role in ("held", "door") or slides(thing),
+        lamps.lamp_of(thing, daylight, lit == "pools"),
+    )
+    under = thing.position[2] + thing.size[2] if thing.kind == "roof" else math.inf
+    yield Piece(thing.name, model, thing.position, thing.heading, hung, under, moves, casts, lamp)
     if thing.kind in held.SHAPES and (part := prop_of(thing).part):
         model = held.part_model_of(thing, part, colour)
         yield Piece(part_of(thing), model, thing.position, thing.heading, moves=moves, casts=casts)
+
+
+def _free_standing(wall: Thing, stage: Set, colour: Array) -> Model:
+    """A `wall` thing, with a doorway for each door that stands in it."""
+    parts = []
+    for each in pieces_of_wall(wall, stage.of("door")):
+        model = (
+            building.partition(each, colour)
+            if stage.room
+            else building.facade(each, colour, stage.wall_finish)
+        )
+        parts.append(model.at(*_free_wall(wall).own(np.array(each.position))))
+    return joined(parts)
+
+
+def _hall(door: Thing, wall: Wall, high: float, paint: Array, wood: Array) -> Iterator[Piece]:
+    passage = building.boards(about(0, building.HALL_M[0]), (0, building.HALL_M[1]), wood).at(z=0.004)
+    place = (*door.position[:2], 0.0)
+    yield Piece(f"{door.name} hall", building.hall(door, high, paint), place, wall.heading, (wall,), high)
+    yield Piece(f"{door.name} hall floor", passage, place, wall.heading)
 
 
 def _room(stage: Set, background: Background) -> Iterator[Piece]:
@@ -211,18 +261,15 @@ def _room(stage: Set, background: Background) -> Iterator[Piece]:
         if name != "back":
             apron = -math.copysign(1, wall.heading) * (deep / 2 + WALL_M + APRON_M / 2)
             spans.append((about(apron, APRON_M), (0, high)))
-        model = joined(building.plastered(*each, paint) for each in spans)
+        model = joined(building.plastered(*each, paint, stage.wall_finish) for each in spans)
         yield Piece(f"{name} wall", model, wall.place, wall.heading, (wall,))
     # Nothing stops people from walking out through the fourth, and then it would hide them.
     fourth = walls[3], replace(walls[3], free=True)
     yield Piece("fourth wall", _fourth(stage, paint, background), walls[3].place, math.pi, fourth)
     for door in stage.of("door"):
         if hung := _wall_behind(door, walls[:3]):
-            where = (*door.position[:2], 0.0), hung[0].heading
-            passage = building.boards(about(0, building.HALL_M[0]), (0, building.HALL_M[1]), wood)
-            yield Piece(f"{door.name} hall", building.hall(door, high, paint), *where, hung, high)
-            yield Piece(f"{door.name} hall floor", passage, *where)
-    yield Piece("the floor", building.boards(x, y, wood))
+            yield from _hall(door, hung[0], high, paint, wood)
+    yield Piece("the floor", building.floor(stage.flooring or "boards", x, y, wood))
     yield Piece("the ceiling", building.ceiling(x, y, high, paint), under_m=high)
 
 
@@ -237,18 +284,26 @@ def _fourth(stage: Set, paint: Array, background: Background) -> Model:
         colour = linear(thing.colour)
         model = fittings.picture(thing, colour) if bay % 2 else fittings.window(thing, colour, background)
         parts.append(model.at(wide * ((bay + 0.5) / bays - 0.5), 0, 0.58 * high - size[2] / 2))
-    return joined([*parts, building.plastered(about(0, wide), (0, high), paint)])
+    return joined([*parts, building.plastered(about(0, wide), (0, high), paint, stage.wall_finish)])
 
 
 def _outdoors(stage: Set, reach_m: float, background: Background) -> Iterator[Piece]:
-    if stage.floor is None:
+    houses = [each for each in stage.things if each.kind == "wall"]
+    for house in houses:
+        for _, door in doors_in(house, stage.of("door")):
+            yield from _hall(door, _free_wall(house), house.size[2], linear(stage.walls), linear(FLOOR))
+    if stage.floor is None and stage.flooring is None:
         yield Piece("the floor", building.chequers(reach_m, background))
         return
-    yield Piece("the ground", building.paving(reach_m, linear(stage.floor)))
-    if any(each.kind == "wall" for each in stage.things):
-        for number, side in enumerate(("north", "west", "south", "east")):
-            heading = number * math.pi / 2
-            wall = Wall(tuple(about_z(heading) @ [0, reach_m, 0]), heading)
-            yield Piece(
-                f"{side} houses", building.skyline(reach_m, background, number), wall.place, heading, (wall,)
-            )
+    colour, whole, is_grass = linear(stage.floor or FLOOR), about(0, 2 * reach_m), stage.flooring == "grass"
+    ground = (
+        garden.lawn(reach_m, colour)
+        if is_grass
+        else building.floor(stage.flooring or "paving", whole, whole, colour)
+    )
+    yield Piece("the ground", ground)
+    far, what = (garden.treeline, "trees") if is_grass else (building.skyline, "houses")
+    for number, side in enumerate(("north", "west", "south", "east") if houses or is_grass else ()):
+        heading = number * math.pi / 2
+        wall = Wall(tuple(about_z(heading) @ [0, reach_m, 0]), heading)
+        yield Piece(f"{side} {what}", far(reach_m, background, number), wall.place, heading, (wall,))

@@ -6,12 +6,14 @@ import numpy as np
 
 from core.body.rotations import about_y
 from core.body.skeleton import Array
-from core.world.solids import TOP_M
+from core.world.solids import HEADBOARD_M, TOP_M, boxes_of
 from core.world.things import Thing
 from render.sets.palette import ACCENTS, BRASS, CLAY, CREAM, IRON, OAK, WALNUT, chance, deeper, mixed
-from render.sets.shapes import Model, about, box, joined, lathe, rod, steps, surround
+from render.sets.props import to_size
+from render.sets.shapes import Model, about, ball, box, joined, lathe, rod, steps, surround
 
 SIDES = (-1, 1)
+STAIRS_M = 1.3
 CRATE_M = 0.8
 """A counter narrower than this is a crate."""
 
@@ -53,6 +55,126 @@ def armchair(thing: Thing, colour: Array) -> Model:
             x = side * 0.42 * wide
             parts.append(rod((x, y, 0), (x, y, feet + 0.03), (0.017, 0.03), WALNUT))
     return joined(parts)
+
+
+def sofa(thing: Thing, colour: Array) -> Model:
+    (wide, deep, high), (across, along), seat = thing.size, thing.seat, thing.seat_m or 0.0
+    front, back, feet, soft = -along / 2, deep - along / 2, 0.25 * seat, mixed(1.3 * colour, CREAM, 0.03)
+    parts = []
+    for x in pairwise(np.linspace(*about(0, across), (min(int(across / 0.58), 5) | 1) + 1)):
+        parts.append(box(x, (front, along / 2 + 0.03), (0.62 * seat, seat), soft, 0.045))
+        parts.append(box(x, (along / 2, back - 0.06), (seat - 0.03, high), soft, 0.08))
+    for side in SIDES:
+        parts.append(
+            box(
+                (side * across / 2, side * wide / 2), (front, back - 0.02), (feet, seat + 0.17), colour, 0.055
+            )
+        )
+        for y in (front + 0.07, back - 0.08):
+            parts.append(
+                rod((side * 0.46 * wide, y, 0), (side * 0.46 * wide, y, feet + 0.03), (0.017, 0.03), WALNUT)
+            )
+    parts += [
+        box(about(0, across + 0.04), (front + 0.015, back - 0.02), (feet, 0.66 * seat), colour, 0.02),
+        box(about(0, 0.96 * wide), ((along / 2 + back) / 2 - 0.03, back), (feet, high - 0.05), colour, 0.06),
+    ]
+    return joined(parts)
+
+
+def bed(thing: Thing, colour: Array) -> Model:
+    """Its head is at −X, so that people sit along its side."""
+    (wide, deep, high), top = thing.size, thing.seat_m or 0.0
+    head, y, wood = min(HEADBOARD_M, 0.1 * wide) - wide / 2, about(0, deep), 0.55 * OAK
+    parts = [
+        box(
+            (head + 0.01 * wide, -0.29 * wide),
+            (0.9 * a + 0.1 * b, 0.1 * a + 0.9 * b),
+            (top - 0.03, 1.26 * top),
+            CREAM,
+            0.07,
+        )
+        for a, b in pairwise(steps(y, 0.7, 3))
+    ]
+    parts += [
+        box((-0.26 * wide, -0.15 * wide), about(0, deep + 0.012), (0.5 * top, top + 0.006), CREAM, 0.05, 0.3),
+        box(
+            (0.3 * wide, 0.44 * wide),
+            about(0, deep + 0.012),
+            (0.36 * top, top + 0.008),
+            0.8 * ACCENTS[1],
+            0.05,
+            0.3,
+        ),
+        box((-0.25 * wide, wide / 2), y, (0.42 * top, top), colour, 0.05, 0.25),
+        box((head, 0), about(0, 0.98 * deep), (0.55 * top, top - 0.008), 0.9 * CREAM, 0.04),
+        box((head, 0.49 * wide), about(0, 0.96 * deep), (0.24 * top, 0.58 * top), wood),
+        box((-wide / 2, head), y, (0, high), wood, 0.025, 0.3),
+        *(
+            rod(
+                (0.46 * wide, side * 0.44 * deep, 0),
+                (0.46 * wide, side * 0.44 * deep, 0.3 * top),
+                (0.025, 0.035),
+                wood,
+            )
+            for side in SIDES
+        ),
+    ]
+    return joined(parts)
+
+
+def flight(thing: Thing, colour: Array) -> Model:
+    """Steps. A flight that goes higher than a hand has a banister on each side."""
+    treads, parts = sorted(boxes_of(thing), key=lambda each: each[1]), []
+    for _, y, wide, deep, _, top in treads:
+        nose = min(0.035, 0.3 * top)
+        parts.append(
+            box(
+                about(0, wide),
+                (y - deep / 2 - 0.3 * nose, y + deep / 2),
+                (top - nose, top),
+                1.1 * colour,
+                cell_m=0.3,
+            )
+        )
+        parts.append(
+            box(
+                about(0, 0.99 * wide),
+                about(y, deep),
+                (0, top - nose),
+                mixed(0.6 * colour, CREAM, 0.4 * (thing.size[2] > STAIRS_M)),
+            )
+        )
+    for x in about(0, thing.size[0] - 0.05) if thing.size[2] > STAIRS_M and treads[3:] else ():
+        feet = np.array([(x, y, top) for _, y, _, _, _, top in treads[2:]])
+        parts += [rod(each, each + np.array([0, 0, 0.85]), (0.016, 0.013), CREAM, 5) for each in feet[1:]]
+        parts += [
+            rod(feet[0] + [0, 0, 0.85], feet[-1] + [0, 0, 0.85], (0.03, 0.03), 0.7 * colour),
+            rod(feet[0], feet[0] + [0, 0, 0.92], (0.04, 0.035), 0.7 * colour),
+            ball(0.055, 0.7 * colour).at(*feet[0] + [0, 0, 0.95]),
+        ]
+    return joined(parts)
+
+
+def coat_stand(thing: Thing, colour: Array) -> Model:
+    """With a coat of its own colour, and a hat."""
+    parts = [
+        lathe(
+            [(0.23, 0), (0.23, 0.02), (0.03, 0.07), (0.02, 0.2), (0.018, 1.74), (0.03, 1.77), (0, 1.8)],
+            WALNUT,
+            10,
+        )
+    ]
+    parts += [
+        rod((0, 0, 1.55), (0.16, 0, 1.68), (0.01, 0.01), BRASS, 5).at(heading=n * np.pi / 2) for n in range(4)
+    ]
+    coat = lathe([(0, 0.62), (0.17, 0.62), (0.15, 1.1), (0.16, 1.42), (0.11, 1.54), (0.02, 1.64)], colour, 10)
+    hat = lathe([(0, 0), (0.125, 0), (0.075, 0.015), (0.068, 0.08), (0, 0.095)], 1.5 * IRON, 10)
+    return to_size(
+        thing,
+        joined(
+            [coat.scaled([1, 0.55, 1]).at(-0.03, -0.1), hat.turned(about_y(0.6)).at(0.11, 0, 1.66), *parts]
+        ),
+    )
 
 
 def stool(thing: Thing, colour: Array) -> Model:

@@ -1,7 +1,7 @@
 """A set's lighting: one shadow-casting light, the lamps, and ambient occlusion."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from core.body.rotations import Z, about_z, cross, from_quaternion, length, unit
 from core.body.skeleton import Array
+from core.world.movables import slides
 from core.world.solids import Solids
 from core.world.things import Set
 from render.light import Light
@@ -17,8 +18,8 @@ from render.sets.lamps import MAIN_LAMP, Lamp
 
 MAIN_HEIGHT_M, DARK_SKY = 2.2, 0.2
 """After dark, a main lamp this high casts the shadows. Or else they come from above the audience."""
-SUN_M, SUN_SHARE = 30.0, 0.55
-"""How far off that other light is, and the share of the key's colour that it has."""
+SUN_M, OVERHEAD_M = 30.0, 1.9
+"""How far off that other light is. With no main lamp, a pool of light from this high casts them too."""
 KEY_SHARE = 0.5
 """How much of the key light still travels with the camera."""
 VOID = (0.09, 0.075, 0.07)
@@ -57,9 +58,18 @@ def source_of(stage: Set, pieces: tuple[Piece, ...], light: Light) -> Source:
     lamps = [
         (float(each.lamp.colour.max()), each.name, about_z(each.heading) @ each.lamp.place + each.place)
         for each in pieces
-        if each.lamp and each.lamp.aim is None and not each.moves
+        if each.lamp and (each.lamp.aim is None or each.lamp.cone) and not each.moves
     ]
-    tall = [each for each in lamps if each[0] >= MAIN_LAMP and each[2][2] >= MAIN_HEIGHT_M]
+    pooled = {each.name for each in pieces if each.lamp and each.lamp.cone}
+    tall = [
+        each
+        for each in lamps
+        if (
+            each[2][2] >= OVERHEAD_M
+            if each[1] in pooled
+            else each[0] >= MAIN_LAMP and each[2][2] >= MAIN_HEIGHT_M
+        )
+    ]
     if tall and light.sky[1] < DARK_SKY:
         _, name, place = max(tall, key=lambda each: each[0])
         return Source(place, np.diag([1.0, -1, -1]), np.array([0, 0, 1, 2 * SUN_M]), name)
@@ -88,32 +98,46 @@ def lamps_at(pieces: tuple[Piece, ...], poses: Mapping[str, Array], target: Arra
             turn = about_z(piece.heading) if pose is None else from_quaternion(pose[3:])
             place = turn @ lamp.place + (piece.place if pose is None else pose[:3])
             aim = None if lamp.aim is None else turn @ lamp.aim
-            found[piece.name] = Lamp(place, lamp.colour, lamp.radius_m, aim, lamp.halo_m)
+            found[piece.name] = replace(lamp, place=place, aim=aim)
     order = sorted(
         found, key=lambda name: (1 + np.square(found[name].place - target).sum()) / found[name].colour.max()
     )
     return {name: found[name] for name in order[:MOST_LAMPS]}
 
 
-def lamp_uniforms(lamps: Mapping[str, Lamp], source: Source, key: Array) -> dict[str, Any]:
+def lamp_uniforms(lamps: Mapping[str, Lamp], source: Source, sunlight: Array) -> dict[str, Any]:
     others = [lamp for name, lamp in lamps.items() if name != source.lamp]
     main = lamps.get(source.lamp or "")
-    sun = (*SUN_SHARE * key * (source.lamp is None), 0)
+    sun = (*sunlight * (source.lamp is None), 0)
     return {
         "source_light": np.array([*LAMP_GAIN * main.colour, main.radius_m**2] if main else sun),
+        "source_beam": np.array(_beam(main)),
+        "source_spill": np.array([main.spill if main else 1.0]),
         "lamp_count": len(others),
         "lamp_places": [(*each.place, each.radius_m**2) for each in others],
-        "lamp_colours": [(*LAMP_GAIN * each.colour, 0) for each in others],
-        "lamp_aims": [(0, 0, 0, 1) if each.aim is None else (*each.aim, 0.35) for each in others],
+        "lamp_colours": [(*LAMP_GAIN * each.colour, each.spill) for each in others],
+        "lamp_aims": [_beam(each) for each in others],
     }
+
+
+def _beam(lamp: Lamp | None) -> tuple[float, ...]:
+    """Its strength along a unit ray is the dot product with the first three numbers, plus the fourth."""
+    if lamp is None or lamp.aim is None:
+        return 0, 0, 0, 1
+    if lamp.cone is None:
+        return (*lamp.aim, 0.35)
+    inner, outer = np.cos(lamp.cone)
+    return (*lamp.aim / (inner - outer), -outer / (inner - outer))
 
 
 def openness(piece: Piece, stage: Set, solids: Solids) -> Array:
     """[V]: 1 in the open, and less in a corner or under a table."""
     model = piece.in_place
-    if piece.moves:
+    movers = {each.name for each in stage.things if slides(each) or each.kind == "door"}
+    if piece.moves and not (piece.name in movers and piece.casts):
         return np.ones(len(model.points))
-    others = solids.only([name != piece.name for name in solids.names]).near(
+    # What may be moved away leaves no dark patch behind.
+    others = solids.only([name not in (piece.name, *movers) for name in solids.names]).near(
         model.points[:, :2][:: 1 + len(model.points) // BATCH], 1.0
     )
     found = np.ones(len(model.points))

@@ -9,6 +9,7 @@ from core.world.things import Thing
 from render.people.body.modelling import linear
 
 CREAM, BRASS, IRON, SOIL = map(linear, ("#efe6d2", "#c79a4a", "#2b2d33", "#33261d"))
+STEEL = linear("#aeb4ba")
 OAK, WALNUT, CLAY, TEAL = map(linear, ("#b08552", "#54392a", "#b5643f", "#37544e"))
 ACCENTS = np.array(
     [linear(each) for each in ("#a8483a", "#d19a45", "#3f6470", "#e3d7bb", "#5d7a55", "#3a3f58", "#c4775a")]

@@ -1,5 +1,7 @@
 """Plants, rugs and a user's own meshes."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from core.body.rotations import about_x, about_z, unit
@@ -105,4 +107,7 @@ def mesh(thing: Thing, colour: Array) -> Model:
     normals = np.where(creased[triangles, None], flat, shared)
     own = len(found.colours) == len(points) and thing.colour == KINDS["mesh"].colour
     colours = found.colours[triangles] ** 2.2 if own else colour
-    return Model.of(points[triangles], unit(normals), np.arange(triangles.size).reshape(-1, 3), colours)
+    model = Model.of(points[triangles], unit(normals), np.arange(triangles.size).reshape(-1, 3), colours)
+    if not (own and found.texturing):
+        return model
+    return replace(model, texturing=replace(found.texturing, uv=found.texturing.uv[triangles.ravel()]))

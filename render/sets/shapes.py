@@ -1,6 +1,6 @@
 """Coloured triangles, and the few forms that a set is put together from. Z is up, and the front is −Y."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike
 
 from core.body.rotations import Z, about_z, between, cross, length, unit
 from core.body.skeleton import Array
+from core.world.mesh_files.textures import Texture
+from core.world.meshes import Texturing
 from render.people.body.modelling import grid, grids
 
 Span = tuple[float, float]
@@ -30,6 +32,8 @@ class Model:
     """[V, 3], linear."""
     glows: np.ndarray
     """[V]: true where the colour is the surface's own light, and takes no other."""
+    texturing: Texturing | None = None
+    """Only a user's mesh has any. `joined` does not keep it."""
 
     @classmethod
     def of(cls, points: Array, normals: ArrayLike, triangles: np.ndarray, colours: ArrayLike) -> "Model":
@@ -62,7 +66,20 @@ class Model:
     def only(self, triangles: np.ndarray) -> "Model":
         used, corners = np.unique(self.triangles[triangles], return_inverse=True)
         points, normals, colours = (each[used] for each in (self.points, self.normals, self.colours))
-        return Model(points, normals, corners.reshape(-1, 3), colours, self.glows[used])
+        own = self.texturing and replace(
+            self.texturing, slots=self.slots[triangles], uv=self.texturing.uv[used]
+        )
+        return Model(points, normals, corners.reshape(-1, 3), colours, self.glows[used], own)
+
+    @property
+    def slots(self) -> np.ndarray:
+        """[T]: the texture that each triangle has, or −1."""
+        return self.texturing.slots if self.texturing else np.full(len(self.triangles), -1)
+
+    def by_texture(self) -> Iterator[tuple[np.ndarray, Texture | None]]:
+        """Each set of triangles, as a mask [T], that has one texture or none."""
+        for slot in np.unique(self.slots):
+            yield self.slots == slot, self.texturing.textures[slot] if self.texturing and slot >= 0 else None
 
 
 def joined(models: Iterable[Model]) -> Model:

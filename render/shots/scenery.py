@@ -7,7 +7,7 @@ import numpy as np
 
 from core.body.rotations import TINY, about_z
 from core.body.skeleton import Array
-from core.world.solids import Box, Solids, solids_of
+from core.world.solids import Box, Solids
 from core.world.things import Set, Thing
 from core.world.world import World
 
@@ -20,7 +20,8 @@ CORD_M, SKY_M = 0.02, 10.0
 def obstacles(world: World, moving: frozenset[str] = frozenset()) -> Solids:
     """A walker's, down to the floor, and those that a walker never meets. Things in `moving` are left out."""
     stage = world.set
-    solids = solids_of(stage)
+    doors = {each.name for each in stage.of("door")}
+    solids = world.solids.only([name not in doors & moving for name in world.solids.names])
     legged = {each.name for each in stage.things if each.role in ("seat", "surface")}
     standing = np.array([name in legged for name in solids.names], dtype=bool)
     centres, halves = solids.centres.copy(), solids.halves.copy()
@@ -40,9 +41,9 @@ def _boxes(thing: Thing, place: tuple[float, ...]) -> Iterator[Box]:
         yield from ((x, y, wide, deep, z, z + high), (x, y, CORD_M, CORD_M, z, SKY_M))
     elif thing.kind == "plant":
         yield x, y, LEAVES * wide, LEAVES * deep, z + high / 3, z + high
-    elif thing.role == "door":
-        yield thing.position[0], thing.position[1], wide, deep, 0, high
-    elif thing.role == "held":
+    elif thing.kind == "tree":
+        yield x, y, wide, deep, z + 0.42 * high, z + high
+    elif thing.kind == "roof" or thing.role == "held":
         yield x, y, wide, deep, z, z + high
 
 

@@ -95,10 +95,14 @@ def test_a_users_mesh_keeps_its_colours_and_its_creases_unless_it_is_painted(tmp
     [
         ("cafe", (0, 1, 1.5), set()),
         ("cafe", (0, -8, 1.5), {"fourth wall"}),
-        ("cafe", (0, 8, 1.5), {"back wall", "window", "menu", "shelf"}),
+        ("cafe", (0, 8, 1.5), {"back wall", "window", "window sash", "menu", "shelf"}),
         ("cafe", (-9, 0, 5), {"left wall", "door", "door frame", "door hall", "poster", "the ceiling"}),
         ("street", (0, -6, 1.5), set()),
-        ("street", (-4, 6, 1.5), {"house", "window", "high_window", "poster"}),
+        (
+            "street",
+            (-4, 6, 1.5),
+            {"house", "window", "high_window", "poster", "window sash", "high_window sash"},
+        ),
     ],
 )
 def test_a_wall_in_the_cameras_way_goes_with_what_hangs_on_it(stage, camera, gone):

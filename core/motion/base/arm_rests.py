@@ -138,6 +138,8 @@ def _possible(now: Situation, start: float) -> dict[str, Arms]:
     rests = {
         name: arms for name in names if (arms := _fitting(sheet.body, name, _hand(now, name))) is not None
     }
+    if is_seated and any(isinstance(aim, Touch) and not aim.bone for _, aim in sheet.footwork.arms["R"]):
+        return {"hanging": {}}  # At a table, the hands lie on it already.
     if sheet.base.crossing:
         return rests
     return rests | ({"on_table": arms} if (arms := _on_table(now, tick)) else {})

@@ -136,9 +136,11 @@ def _seated(sheet: GoalTracks, tick: float, frames: int, lean: Array) -> Pose:
     return pose
 
 
-def _depths(sheet: GoalTracks, pose: Pose, parts: tuple[str, ...], of_seat: bool = True) -> Array:
+def _depths(
+    sheet: GoalTracks, pose: Pose, tick: float, parts: tuple[str, ...], of_seat: bool = True
+) -> Array:
     """[F]: how far those parts are inside the furniture."""
-    posed, furniture = pose.posed(), sheet.scenery.furniture
+    posed, furniture = pose.posed(), sheet.scenery.furniture_at(tick)
     solids = furniture.only([of_seat or name != sheet.scenery.seat for name in furniture.names])
     ends = np.stack([posed.capsule(name) for name in parts], axis=1)
     radii = np.array([sheet.body.capsules[name].radius for name in parts])
@@ -152,7 +154,7 @@ def _lean(sheet: GoalTracks, name: str, tick: float) -> Array:
         return LEANS[name]
     pose = _seated(sheet, tick, len(shares), shares * LEANS[name])
     pose.local[:, INDEX[SPINE[3]]] @= about_x(np.radians(sheet.style["spine_curve_deg"]))
-    depths = _depths(sheet, pose, (*TRUNK[2:], "head"))
+    depths = _depths(sheet, pose, tick, (*TRUNK[2:], "head"))
     return LEANS[name] * shares[depths <= max(-ROOM_M, depths[0])].max()
 
 
@@ -184,10 +186,12 @@ def _lowest(body: Body, side: str, pelvis: tuple[float, ...], local: tuple[float
 
 
 def _legs_have_room(sheet: GoalTracks, side: str, angles: Array) -> bool:
+    if sheet.footwork.perch and sheet.footwork.perch.hands:
+        return False
     pose = _seated(sheet, 0, len(ON_THE_WAY), LEANS["crossed"])
     cross_leg(pose, side, angles, ON_THE_WAY)
     foot = pose.posed().spot(f"tip.{side}")
-    is_clear = _depths(sheet, pose, (f"thigh.{side}", f"shin.{side}"), of_seat=False).max() < -ROOM_M
+    is_clear = _depths(sheet, pose, 0, (f"thigh.{side}", f"shin.{side}"), of_seat=False).max() < -ROOM_M
     others = [
         each for who, each in sheet.scenery.world.people.items() if who != sheet.scenery.who and each.present
     ]

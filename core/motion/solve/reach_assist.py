@@ -20,7 +20,7 @@ LOW_M, STOOPING_REACH_M, STOOPING_KNEES = 0.3, 0.64, np.radians(30)
 STOOP = np.r_[np.radians([50, -25, 0, 37, 0, 0]), 0, 0, -0.6]
 """The trunk's goal for a left hand on the floor, with the shift in legs."""
 HIPS_SHARE = 0.4
-EASY_BEND, FLAT_PALM_M = np.radians(41), 0.06
+EASY_BEND, FLAT_PALM_M, HOOKED_M = np.radians(41), 0.06, 0.015
 SETTLED_TICKS, NEAR_ENOUGH_M, FURTHER_M = 4, 0.012, 0.05
 KNEE_HIGH_M = 0.15
 COMFORTABLE_REACH = 0.93
@@ -63,6 +63,8 @@ def note_misses(sheet: GoalTracks, clip: Clip, ticks: Array) -> float:
         held = (ticks >= stretch.phrase.keys[0][0] + SETTLED_TICKS) & (
             ticks <= stretch.phrase.keys[-1][0] - 2
         )
+        if stretch.in_passing:
+            held = np.abs(ticks - stretch.phrase.keys[0][0]) <= 1
         if stretch.is_goal or not held.any():
             continue
         misses = stretch.target - sheet.scenery.me.to_own(clip.posed.spot(f"palm.{stretch.side}")[held])
@@ -116,13 +118,14 @@ def _reaching(sheet: GoalTracks, stretch: Stretch, target: Array, hips: Array) -
     slouch = np.radians(max(sheet.style["lean_deg"] - 5, 0) + 0.4 * max(sheet.style["spine_curve_deg"], 0))
     slouch *= not hips.any()
     # A palm that must lie flat on its mark reaches less far than one that only has to get there.
-    further = 0 if stretch.is_goal else FLAT_PALM_M * body.scale
+    further = 0 if stretch.is_goal else (HOOKED_M if stretch.in_passing else FLAT_PALM_M) * body.scale
     further /= 2 if stretch.placing else 1
     line = target - hips - body.joint(f"upperarm01.{stretch.side}")
     short = _short(body, stretch.side, target + further * unit(line), hips) / body.scale
     if not (stretch.is_goal or hips.any()) and target[2] < LOW_M * body.scale:
         depth = np.interp(short.min(), (0, 0.2), (0.8, 1))
         return depth * STOOP * [1, SIGN[stretch.side] * (not stretch.square), *[1] * 6, body.leg]
+    short += stretch.in_passing * _OPTIONS[:, 3]
     # For what is handed over or lies on a table, people bend, and squat only rather than bend double.
     is_high = not stretch.is_goal and target[2] > body.joint("lowerleg01.L")[2] + KNEE_HIGH_M
     short += stretch.square * _OPTIONS[:, 1:3].any(axis=1)

@@ -64,6 +64,8 @@ class Moving:
     """[F, 3] at the given ticks."""
     on: tuple[str, str] | None = None
     """A character and a spot of theirs. The compiler fills `offsets` in once it knows how they move."""
+    turns: Callable[[Array], Array] | None = None
+    """[F] at the given ticks: how far its normal has swung about the vertical."""
 
 
 @dataclass(frozen=True)

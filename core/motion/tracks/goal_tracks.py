@@ -52,6 +52,8 @@ class Stretch:
     """The other hand reaches as far, so the trunk may bend but not twist."""
     placing: Placing | None = None
     """If it is not the palm that makes the contact."""
+    in_passing: bool = False
+    """The hand only passes the target, on a handle that moves. That takes no flat palm and no squat."""
 
 
 class GoalTracks:

@@ -7,6 +7,9 @@ import numpy as np
 
 from core.body.body import Body
 from core.body.skeleton import Array
+from core.motion.tracks.arm_goals import Aim
+from core.world.curves import Curve
+from core.world.solids import FIRST_TREAD
 from core.world.things import Thing
 
 HEELS_CLEAR_M, TURNING_ROOM_M = 0.12, 0.29
@@ -14,6 +17,9 @@ HEELS_CLEAR_M, TURNING_ROOM_M = 0.12, 0.29
 HANDS_CLEAR_M = 0.07
 """More, where a hanging hand is no higher than the seat."""
 STEEPEST_THIGH, DANGLING_THIGH, SHIN_TUCK = np.radians([22, 6, 5])
+BEDCLOTHES_M = 0.015
+ON_A_STEP_M = 0.1
+"""From the hips to the edge of a step."""
 HIGHEST_HOP = 0.5
 """Above where they would sit if they stood, as a share of the leg."""
 
@@ -39,6 +45,10 @@ class Fit:
         ankle, edge = body.joint("foot.L")[2], seat.seat[1] / 2
         hip = seat.position[2] + (seat.seat_m or 0) + body.seat_m
         forward = max(edge + body.capsules["shin.L"].radius + 0.035 * body.scale - 0.97 * thigh, 0)
+        forward += BEDCLOTHES_M * (seat.kind == "bed")
+        if seat.kind == "steps":
+            # The feet are on the floor beyond the step below.
+            forward, edge = max(forward, edge - ON_A_STEP_M * body.scale), edge + FIRST_TREAD * seat.seat[1]
         slope = math.asin(np.clip((hip - ankle - shin) / thigh, -0.8, 1))
         feet = max(thigh * math.cos(slope) - shin * SHIN_TUCK, edge - forward + HEELS_CLEAR_M * body.scale)
         dangle = (0.0, 0.0)
@@ -62,3 +72,11 @@ class Perch:
     fit: Fit
     hips: Array
     """Their x and y when seated."""
+    slide: Curve | None = None
+    """How far back the seat has gone, if it is one that slides."""
+    back_m: float = 0.0
+    """How far it must be pushed back from a table before they can stand."""
+    blocked_by: str = ""
+    """What leaves no room for that, in words."""
+    hands: tuple[Aim, Aim] | None = None
+    """Where the left and the right hand rest, if they are at a table."""

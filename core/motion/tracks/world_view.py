@@ -1,5 +1,6 @@
 """The world in one character's own coordinates, for verbs to read. It is updated as each verb is written."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -9,8 +10,11 @@ import numpy as np
 from core.base.errors import unknown
 from core.body.rotations import about_z, from_quaternion, length, to_quaternion
 from core.body.skeleton import Array
+from core.world.curves import Curve
+from core.world.movables import headings_of, opening, opens, slides, track_of
 from core.world.props import can, part_of, prop_of
-from core.world.solids import Solids, solids_of
+from core.world.seats import place_of
+from core.world.solids import MovingSolids, Solids, solids_of
 from core.world.things import Thing, key
 from core.world.world import Presence, World
 
@@ -76,25 +80,84 @@ class WorldView:
         self.pockets = {who: list(each.pockets) for who, each in self.world.people.items()}
         self._moved: dict[str, Array] = {}
         self._turned: dict[str, Array] = {}
+        seat = self.world.arranged.thing(self.seat or "")
+        self.along_seat = place_of(seat, self.me.place) if seat else 0.0
+        """Where they sit on a seat for several."""
+        self.in_use: dict[str, float] = {}
+        """The tick until which someone else in this move is moving a door or a window, by its name."""
+        self.fences = Solids.of([])
+        """More that a walk must go round, for as long as a verb keeps it here."""
+        self._shifts: dict[str, Curve] = {}
+        self._furniture: dict[tuple[tuple[str, float], ...], Solids] = {}
 
     @property
     def holding(self) -> dict[str, str]:
         return self.hands[self.who]
 
-    @cached_property
+    def shift(self, thing: Thing) -> Curve:
+        """For a verb to key how far it moves a chair, a door or a window. See `core.world.movables`."""
+        return self._shifts.setdefault(thing.name, Curve(opening(thing, self.world.things)))
+
+    @property
+    def shifts(self) -> dict[str, Curve]:
+        """Those that have been keyed, by the thing's name."""
+        return {name: curve for name, curve in self._shifts.items() if curve.ends >= 0}
+
+    def track(self, name: str, amounts: Array) -> Array:
+        """[F, 7] in the world: the poses of that furniture when it is moved by these amounts."""
+        thing = self.world.arranged.thing(name)
+        assert thing, name
+        return track_of(thing, amounts)
+
+    def poses(self, amounts: Mapping[str, float]) -> dict[str, tuple[float, ...]]:
+        return {name: tuple(self.track(name, np.array([each]))[0].tolist()) for name, each in amounts.items()}
+
+    def furniture_with(self, amounts: Mapping[str, float]) -> Solids:
+        """The furniture as the move found it, but for what is moved by these amounts."""
+        if (state := tuple(amounts.items())) not in self._furniture:
+            world = self.world
+            solids = solids_of(world.set, {**world.things, **self.poses(amounts)}) if state else world.solids
+            self._furniture[state] = solids.seen_from(self.me.place, self.me.heading)
+        return self._furniture[state]
+
+    def furniture_at(self, tick: float) -> Solids:
+        return self.furniture_with({name: each.at(np.array([tick]))[0] for name, each in self.shifts.items()})
+
+    @property
+    def amounts(self) -> dict[str, float]:
+        """How far each has been moved once all that is written is done."""
+        return {name: float(each.last) for name, each in self.shifts.items()}
+
+    @property
     def furniture(self) -> Solids:
-        return solids_of(self.world.set).seen_from(self.me.place, self.me.heading)
+        """Once all that is written is done."""
+        return self.furniture_with(self.amounts)
+
+    def furniture_during(self, ticks: Array) -> tuple[Solids, list[MovingSolids]]:
+        """What keeps still, and what they move."""
+        moving, still = [], self.furniture_with({})
+        for name, curve in self.shifts.items():
+            track = self.track(name, curve.at(ticks))
+            half = (headings_of(track) - self.me.heading) / 2
+            own = np.c_[self.me.to_own(track[:, :3]), track[:, 3:5], np.sin(half), np.cos(half)]
+            moving.append(MovingSolids.of(self.thing(name), own))
+        return still.only([name not in self.shifts for name in still.names]), moving
+
+    @property
+    def obstacles(self) -> Solids:
+        """The furniture, and the other people."""
+        return self.furniture + self.people + self.fences
 
     @cached_property
-    def obstacles(self) -> Solids:
-        """The furniture, and a drum round each other person."""
+    def people(self) -> Solids:
+        """A drum round each of the others."""
         others = (each for who, each in self.world.people.items() if who != self.who and each.present)
         drums = [
             (each.name or "someone", (x, y, 2 * radius, 2 * radius, 0, each.body.height), 0.0, radius)
             for each in others
             for x, y, radius in footprint(each)
         ]
-        return self.furniture + Solids.of(drums).seen_from(self.me.place, self.me.heading)
+        return Solids.of(drums).seen_from(self.me.place, self.me.heading)
 
     def relocate(self, who: str, person: Presence) -> None:
         """Someone else has been moved by a verb for two."""
@@ -142,6 +205,10 @@ class WorldView:
         """Where it is now."""
         if thing.name in self._moved:
             return self._moved[thing.name]
+        if opens(thing):
+            return self.me.to_own(thing.position)
+        if slides(thing) and thing.name in self._shifts:
+            return self.me.to_own(self.track(thing.name, self._shifts[thing.name].last[None])[0, :3])
         return self.me.to_own(self.world.things.get(thing.name, thing.position)[:3])
 
     def turn(self, thing: Thing) -> Array:
@@ -164,6 +231,9 @@ class WorldView:
             up = found.seat_m or found.size[2] * (1 if found.role == "surface" else 0.6)
             return self.place(found) + np.array([0, 0, up])
         return found
+
+    def sit_on(self, seat: Thing, along: float = 0.0) -> None:
+        self.seat, self.along_seat = seat.name, along
 
     def holder(self, thing: Thing) -> str | None:
         """Who has it, in a hand or in a pocket."""

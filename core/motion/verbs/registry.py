@@ -13,7 +13,7 @@ from core.motion.verbs.feet import approach, fall, jump, lean, step, stumble, tr
 from core.motion.verbs.gestures import attention, hands, poses
 from core.motion.verbs.people import affection, fights, help_up, two_person
 from core.motion.verbs.postures import postures, seats
-from core.motion.verbs.things import doors, lifting, passing, releasing, using, working
+from core.motion.verbs.things import doors, lifting, opening, passing, releasing, using, working
 from core.program.schema import Beat
 from grammars.vocabulary import POSTURES, VERBS
 
@@ -63,6 +63,9 @@ WRITERS: Mapping[str, Callable[[GoalTracks, Beat, float], float]] = {
     "shove": fights.shove,
     "slap": fights.slap,
     "grab": fights.grab,
+    "open": opening.open_,
+    "close": opening.close,
+    "knock": opening.knock,
     "enter": doors.enter,
     "exit": doors.leave,
 }

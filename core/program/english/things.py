@@ -1,9 +1,10 @@
 """Parses clauses about things in the set. These only work in a scene."""
 
 import re
+from dataclasses import replace
 from functools import partial
 
-from core.program.english.clause import Clause
+from core.program.english.clause import MORE, Clause
 from core.program.english.legs import person
 from core.program.english.tokens import plain_words
 from core.program.planning import actions, named_targets
@@ -19,7 +20,9 @@ _PREMISES = "room|scene|stage|house|flat|apartment|building|office|kitchen|shop|
 _ALSO_CALLED = {
     "seat": "seat",
     "sofa": "bench",
-    "couch": "bench",
+    "couch": "sofa bench",
+    "stairs": "steps",
+    "desk": "table",
     "cup": "mug",
     "mug": "cup",
     "coffee": "cup mug",
@@ -32,6 +35,15 @@ _ALSO_CALLED = {
     "parcel": "box",
 }
 """Words for a role or a kind."""
+_WORKS = {
+    "open": "open",
+    "close": "close|shut|slam",
+    "knock": "knock|rap|(?:bang|pound|hammer|tap)(?= on| at)",
+}
+_NOT_A_VERB = re.compile(
+    r"\b(?:the|an?|that|his|her) (?:half.)?(?:open|closed|shut)\b|\bclose(?= to| by| up to| beside)"
+)
+"""As in "the open door" and "close to the window"."""
 
 
 def read_thing(clause: Clause, plan: StepBuilder) -> bool:
@@ -53,12 +65,13 @@ def _mentioned(clause: Clause, plan: StepBuilder, *roles: str) -> list[Named]:
             each for each in things if {name, *_ALSO_CALLED.get(name, "").split()} & {each.kind, each.role}
         ]
         exact = [each for each in things if each.name == name]
-        words = plain_words(name.replace("_", " "))
+        words = plain_words(f"the {name}".replace("_", " "))
         if (
             words
             and (exact or like)
             and clause.take(rf"{re.escape(words)}(?: of (?:coffee|tea|wine|water|beer))?")
         ):
+            like.sort(key=lambda each: name in ("sofa", "couch") and each.kind != "sofa")
             return exact + [each for each in like if each not in exact]
     return []
 
@@ -79,19 +92,23 @@ def _one_hand(clause: Clause) -> str | None:
 
 def _sit(clause: Clause, plan: StepBuilder) -> str | None:
     verb = "take seat|sit|perch|(?:settle|sink|drop|flop|slump)(?: down)? (?:in|into|on|onto)"
+    verb += "|(?:pull|draw)(?: out| up)(?= (?:\\S+ )?(?:chair|stool))|pull(?= (?:chair|stool) (?:out|up))"
     if not clause.has(verb) or clause.has("floor|ground|sit up"):
         return None
     if not any(each.role == "seat" for each in plan.things):
         return None
     clause.drop(f"{verb}|down|back|beside|next|near|opposite|by")
-    seats = _mentioned(clause, plan, "seat")
+    seats, other = _mentioned(clause, plan, "seat"), person(clause, plan)
+    near = other or next(iter(_mentioned(clause, plan)), None)
+    if seats and near and len({each.kind for each in seats}) == 1 and seats[0].name == seats[0].kind:
+        seats = sorted(seats, key=lambda each: distance(each.place, near.place))
     if not seats:
-        near = person(clause, plan) or next(iter(_mentioned(clause, plan)), plan)
+        spot = (near or plan).place
         seats = sorted(
             (each for each in plan.things if each.role == "seat"),
-            key=lambda each: distance(each.place, near.place),
+            key=lambda each: distance(each.place, spot),
         )
-    return named_targets.act(plan, "sit_on", seats)
+    return named_targets.act(plan, "sit_on", seats, other)
 
 
 def _give(clause: Clause, plan: StepBuilder) -> str | None:
@@ -164,6 +181,36 @@ def _door(clause: Clause, plan: StepBuilder) -> str | None:
     return None
 
 
+def _work(clause: Clause, plan: StepBuilder) -> str | None:
+    """Opening, closing and knocking."""
+    said = _NOT_A_VERB.sub("", clause.said)
+    found = (kind for kind, words in _WORKS.items() if (verb := clause.has(words)) and verb[0][:4] in said)
+    if (kind := next(found, None)) is None:
+        return None
+    kinds = ("door", "window") if kind == "knock" else ("door", "window", "book")
+    fixtures, trial = [each for each in plan.things if each.kind in kinds], replace(clause)
+    if named := [each for each in _mentioned(trial, plan) if each in fixtures]:
+        clause.text = trial.text
+    earlier = [each for step in plan.steps[-1:] for each in fixtures if step.args.get("target") == each.name]
+    doors = named_targets.nearest_first(plan, [each for each in fixtures if each.kind == "door"])
+    if not named and (
+        clause.has(f"(?:{_WORKS[kind]}) it") or (kind == "knock" and clause.left_over == ["knock"])
+    ):
+        named = earlier or doors * (kind == "knock")
+    if not named:
+        return None
+    is_hard = clause.has("slam|bang|pound|hammer|throw|fling") or clause.pace > 1
+    amount = clause.take_amount()
+    force = 1.0 if is_hard or amount == MORE else 0.2 if amount or clause.pace < 1 else None
+    clause.drop(
+        f"{_WORKS[kind]}|open|shut|push|pull|throw|fling|swing|slide|behind(?: them)?|after(?: them)?"
+    )
+    clause.drop("hands?|fist|wide")
+    clause.pace = 1.0
+    more = {"times": clause.take_times(), "side": _one_hand(clause)} if kind == "knock" else {}
+    return named_targets.act(plan, kind, named, None, amount=force, **more)
+
+
 def _go(clause: Clause, plan: StepBuilder) -> str | None:
     return _act(clause, plan, "go_to", _WALKS) if clause.has("to|toward|approach") else None
 
@@ -192,5 +239,5 @@ def _reach(clause: Clause, plan: StepBuilder) -> str | None:
     return reach() and (named_targets.act(plan, "go_to", things[:1]) or reach())
 
 
-_READERS = (_sit, _lean, _give, _put_down, _pick_up, _door, _go, _look, _point, _reach)
+_READERS = (_sit, _lean, _work, _give, _put_down, _pick_up, _door, _go, _look, _point, _reach)
 """Each gives None if the clause is not its kind, and otherwise why it can't be done, or nothing."""

@@ -35,6 +35,7 @@ CORNER = (
 )
 ON_THE_TABLE = (-0.85, -0.06), (-0.92, -0.34)
 """Where the other things that an example names lie."""
+DOOR = ThingForm(kind="door", at=[1.3, 0.2], facing=-90)
 UNLISTED = ("gesture", "clip")
 """These have groups of their own."""
 LONGEST_S = 56
@@ -116,7 +117,8 @@ class Tryout:
             else ThingForm(kind=kind, at=list(spot), on="table")
             for kind, spot in zip(kinds, ON_THE_TABLE, strict=False)
         ]
-        world = World({LONE: me}, set=reduce(with_thing, (*CORNER, *props), Set()))
+        things = [DOOR] if DOOR.kind in named else [*CORNER, *props]
+        world = World({LONE: me}, set=reduce(with_thing, things, Set()))
         if verb and "person" in verb.needs:
             friend = build_body(find_look("maya" if self.look.name != "maya" else "sam", self.look.style))
             world = world.with_person("friend", Presence(friend, (1.3, -0.2), -1.2, name="Friend"))

@@ -11,10 +11,14 @@ from pydantic import ValidationError
 
 from core.base.errors import BadInput, unknown
 from core.base.form_errors import causes_of
+from core.body.rotations import about_z
 from core.scene.staging.placing import Position
+from core.world.movables import opens
+from core.world.seats import place_of, places_on
 from core.world.set_files import FURTHEST_M, ThingForm, set_to_json, with_mark, with_thing
 from core.world.solids import boxes_of, solids_of
 from core.world.things import Set, Thing, key
+from core.world.time_of_day import at_time
 from core.world.world import World
 
 STANDING_ROOM_M, APART_M = 0.2, 0.5
@@ -39,7 +43,7 @@ class FloorPlan:
         lying = {
             each.name: replace(each, position=(at[0], at[1], at[2]))
             for each in world.set.things
-            if (at := world.things.get(each.name))
+            if (at := world.things.get(each.name)) and not opens(each)
         }
         held = {name: who for who, each in people for name in (*each.holding.values(), *each.pockets)}
         return cls(
@@ -94,6 +98,10 @@ class FloorPlan:
         people = {who: replace(each, seat=None) for who, each in self.people.items()}
         return self if stage == self.set else replace(self, set=stage, people=people, lying={}, held={})
 
+    def at_time(self, time: str | None) -> "FloorPlan":
+        """By `day` or by `night`. Everyone and everything stays where it is."""
+        return replace(self, set=at_time(self.set, time))
+
     def add(self, what: str | Path, x: float, y: float, **fields: Any) -> "FloorPlan":
         """A kind of thing or a mesh's file, with the fields of a set's file. It is the last of `things`."""
         fields |= {"file": str(what)} if isinstance(what, Path) else {"kind": what}
@@ -120,7 +128,7 @@ class FloorPlan:
         if found is None:
             return self.mark(name, x, y)
         if isinstance(found, str):
-            seats = (each for each in self.set.of("seat") if _covers(each, x, y))
+            seats = (each for each in self.things if each.role == "seat" and _covers(each, x, y))
             return self._placing(found, Position(x, y, degrees, next((each.name for each in seats), None)))
         if found.name in self.held:
             raise BadInput(f"{self.names[self.held[found.name]]} has {found.words}.")
@@ -137,7 +145,13 @@ class FloorPlan:
     def seat(self, who: str, seat: str) -> "FloorPlan":
         if not isinstance(found := self.find(seat), Thing) or found.role != "seat":
             raise BadInput(unknown("seat", seat, (each.name for each in self.set.of("seat"))))
-        return self.move(who, *self.where(seat))
+        others = (
+            each for name, each in self.people.items() if each.seat == found.name and name != self.find(who)
+        )
+        taken = [place_of(found, (each.x, each.y)) for each in others]
+        along = max(places_on(found), key=lambda x: min((abs(x - each) for each in taken), default=0))
+        x, y, _ = about_z(found.heading) @ [along, 0, 0] + found.position
+        return self.move(who, x, y, self.where(seat)[2])
 
     def remove(self, name: str) -> "FloorPlan":
         """A person goes out of sight, and comes in with their next move."""
@@ -159,7 +173,7 @@ class FloorPlan:
         """What keeps it from being used."""
         found, solids, standing = (
             [],
-            solids_of(self.set),
+            solids_of(replace(self.set, things=tuple(self.things))),
             {who: each for who, each in self.people.items() if each.present},
         )
         for who, each in standing.items():
@@ -170,11 +184,10 @@ class FloorPlan:
                 found.append(f"{name} is standing in the {solids.nearest(spot).replace('_', ' ')}")
             for other, theirs in standing.items():
                 is_near = each.seat == theirs.seat and math.dist(spot, (theirs.x, theirs.y)) < APART_M
-                if (
-                    other < who
-                    and (is_near or (each.seat and each.seat == theirs.seat))
-                    and {who, other} & {*self.placed}
-                ):
+                if each.seat == theirs.seat and (seat := self.set.thing(each.seat or "")):
+                    apart = place_of(seat, (each.x, each.y)) - place_of(seat, (theirs.x, theirs.y))
+                    is_near = abs(apart) < APART_M
+                if other < who and is_near and {who, other} & {*self.placed}:
                     found.append(f"{self.names[other]} and {name} are in the same place")
         return found
 
@@ -198,7 +211,8 @@ class FloorPlan:
         if thing.role != "held":
             return thing
         x, y, _ = thing.position
-        tops = (each.position[2] + each.size[2] for each in self.set.of("surface") if _covers(each, x, y))
+        under = (each for each in self.things if each.role in ("surface", "seat") and _covers(each, x, y))
+        tops = (each.position[2] + (each.seat_m or each.size[2]) for each in under)
         return replace(thing, position=(x, y, max(tops, default=0.0)))
 
     def _on(self, under: Thing) -> list[Thing]:

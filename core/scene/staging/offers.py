@@ -10,11 +10,14 @@ import numpy as np
 from core.models.messages.requests import Offer
 from core.motion.capture.library import kept_motions, needs_seat
 from core.motion.tracks.seating import Fit
-from core.motion.tracks.world_view import WorldView
+from core.motion.tracks.world_view import Refusal, WorldView
 from core.motion.verbs.feet.lean import supports
+from core.motion.verbs.postures.seats import free_places
+from core.motion.verbs.things.opening import can_get_at
 from core.program.planning.sentence import Step
 from core.scene.staging.dry_run import DryRun
 from core.scene.staging.thing_offers import THING_CONDITIONS, has_hands_for
+from core.world.movables import AJAR, opening, opens
 from core.world.move import Action
 from core.world.props import prop_of
 from core.world.things import Thing
@@ -27,8 +30,20 @@ MOST_MOTIONS, LONGEST_MOTION_S, FURTHEST_MOTION_M = 16, 12.0, 0.8
 """A motion that travels further could run into someone."""
 HIGHEST_GRIP = 0.95
 """As a share of the body's height."""
-_SCENERY = ("wall", "rug", "pendant")
-_LANDMARKS = ("window", "counter", "shelf", "picture", "lantern")
+_SCENERY = (
+    "wall",
+    "rug",
+    "pendant",
+    "wall_lamp",
+    "cupboard",
+    "roof",
+    "post",
+    "deck",
+    "path",
+    "fence",
+    "hedge",
+)
+_LANDMARKS = ("window", "counter", "shelf", "picture", "lantern", "sink", "stove", "fridge", "mirror", "tree")
 
 Finder = Callable[[WorldView, str], Iterator[Offer]]
 """Given one character's view and an action's id, the offers of that action."""
@@ -94,8 +109,27 @@ def _people(allows: Callable[[Presence, Presence], bool]) -> Finder:
 
 
 def _is_free_seat(scenery: WorldView, thing: Thing) -> bool:
-    body, taken = scenery.me.body, {each.support for each in scenery.world.people.values()}
-    return thing.role == "seat" and thing.name not in taken and Fit.of(body, thing).can_get_on(body)
+    body = scenery.me.body
+    try:
+        return (
+            thing.role == "seat"
+            and thing.name != scenery.seat
+            and bool(free_places(scenery, thing))
+            and Fit.of(body, thing).can_get_on(body)
+        )
+    except Refusal:
+        return False
+
+
+def _worked(is_open: bool) -> Finder:
+    """Offers an action with each door and window within reach that is open, or each that is shut."""
+
+    def allows(scenery: WorldView, thing: Thing) -> bool:
+        me = scenery.me
+        can_reach = opens(thing) and len(me.holding) < 2 and can_get_at(scenery, thing)
+        return can_reach and (opening(thing, scenery.world.things) > AJAR) == is_open
+
+    return _things(allows)
 
 
 def _can_lift(scenery: WorldView, thing: Thing) -> bool:
@@ -157,6 +191,8 @@ def _short_motions(scenery: WorldView, kind: str) -> Iterator[Offer]:
 CONDITIONS: Mapping[Condition, Finder] = {
     "holding": _holding,
     "free_seat": _things(_is_free_seat),
+    "shut": _worked(is_open=False),
+    "ajar": _worked(is_open=True),
     "can_lift": _things(_can_lift),
     "in_view": _things(lambda scenery, each: each.kind not in _SCENERY and each.name != scenery.me.support),
     "landmark": _things(lambda _, each: each.kind in _LANDMARKS and each.position[2] < 2),

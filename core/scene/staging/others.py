@@ -46,8 +46,10 @@ def stage_all(move: Move, world: World, names: Mapping[str, str]) -> tuple[Sente
 
 
 def comes_in(step: Step) -> bool:
-    """To go to something in the set is to come in too."""
-    return step.verb == "enter" or (VERBS[step.verb].travels and isinstance(step.args.get("target"), str))
+    """Whether someone who is outside may do it. To go to something in the set is to come in too."""
+    return step.verb in ("enter", "knock") or (
+        VERBS[step.verb].travels and isinstance(step.args.get("target"), str)
+    )
 
 
 def _for_two(sentence: Sentence) -> set[str]:

@@ -3,18 +3,22 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 
 from core.body.body import Body
 from core.motion.compiler import compile_program
 from core.motion.tracks.seating import Fit
-from core.motion.tracks.world_view import WorldView
+from core.motion.tracks.world_view import Refusal, WorldView
 from core.motion.verbs.feet.approach import facing
+from core.motion.verbs.postures.seats import free_places
+from core.motion.verbs.postures.tables import LEAST_SCOOT_M, table_at
 from core.motion.verbs.things.doors import offstage
-from core.program.schema import ClipSettings, Program
+from core.program.schema import ClipSettings, Program, Vector
 from core.scene.staging.stage import opening_world
 from core.world.props import whole_of
+from core.world.seats import place_of
 from core.world.things import Set
 from core.world.world import Presence, World
 
@@ -60,12 +64,21 @@ def waiting_outside(world: World, who: str, body: Body) -> World:
 
 def seated(world: World, who: str, name: str | None) -> World:
     """With them on that seat, if there is such a one."""
-    person, seat = world.people[who], world.set.thing(name or "")
+    person, seat = world.people[who], world.arranged.thing(name or "")
     if seat is None or seat.role != "seat":
         return world
-    fit = Fit.of(person.body, seat)
+    fit, scenery = Fit.of(person.body, seat), WorldView(world, who)
+    if (table := table_at(scenery, seat, fit)) and table.close_m < -LEAST_SCOOT_M / 2:
+        # A chair that is pushed right under its table comes out to make room for them.
+        moved = scenery.poses({seat.name: -table.close_m})
+        world = replace(world, things={**world.things, **moved})
+        seat = replace(seat, position=cast(Vector, moved[seat.name][:3]))
+    try:
+        along = min(free_places(scenery, seat), key=lambda x: abs(x - place_of(seat, person.place)))
+    except Refusal:
+        along = place_of(seat, person.place)  # The floor plan reports two people in one place.
     before = Presence(person.body, seat.position[:2], seat.heading).to_world(
-        (0, -fit.forward_m - fit.feet_m, 0)
+        (along, -fit.forward_m - fit.feet_m, 0)
     )
     person = replace(
         person,
@@ -80,7 +93,7 @@ def seated(world: World, who: str, name: str | None) -> World:
 
 def _settled(world: World, who: str, person: Presence) -> World:
     """With the last frames of someone who has long been in that posture."""
-    alone = World({who: person}, set=world.set)
+    alone = World({who: person}, world.things, set=world.set)
     return world.with_person(
         who, compile_program(Program(clip=ClipSettings(frames=2)), who, alone).end.people[who]
     )

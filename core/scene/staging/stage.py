@@ -79,7 +79,13 @@ def stage(move: Move, world: World, names: Mapping[str, str]) -> Sentence:
         _perform_in_order(plan, move, me)
         return plan.sentence()
     plan.scene, plan.foresee = _surroundings(move, world, names), DryRun(world, move.who)
-    if not me.present and (why := named_targets.act(plan, "enter")):
+    if not me.present and (from_outside := _knocks(move, plan, me)):
+        _perform(plan, from_outside, me)
+        move = replace(move, actions=move.actions[len(from_outside) :])
+        if not (move.line or move.actions):
+            return plan.sentence()
+    is_in = me.present or any(step.verb == "enter" for step in plan.steps)
+    if not is_in and (why := named_targets.act(plan, "enter")):
         plan.notes.append(Note(f"comes in: {why}"))
     opening = tuple(stretches(move)[0][0])
     _perform(trial := plan.copy(), opening, me)
@@ -93,6 +99,14 @@ def stage(move: Move, world: World, names: Mapping[str, str]) -> Sentence:
     if not plan.steps:
         plan.add(*(("say", say_in_words(None)) if move.line else ("idle", "waits")))
     return plan.sentence()
+
+
+def _knocks(move: Move, plan: StepBuilder, me: Presence) -> tuple[Action, ...]:
+    """The first action of someone who is outside, if it is done at the door, before they come in."""
+    _perform(trial := plan.copy(), move.actions[:1], me)
+    verbs = [step.verb for step in trial.steps if step.verb != "express"]
+    is_at_the_door = {*verbs} == {"knock"} or (verbs[:1] in (["knock"], ["open"]) and "enter" in verbs)
+    return move.actions[:1] if is_at_the_door else ()
 
 
 def as_asked(move: Move, world: World, names: Mapping[str, str]) -> Sentence:
@@ -161,7 +175,7 @@ def _surroundings(move: Move, world: World, names: Mapping[str, str]) -> Surroun
         Named(name, kind, role, tuple(me.to_own([*at[:2], 0])[:2].tolist()), whose.get(name, "free"))
         for name, kind, role, at in (*places, *marks)
     )
-    solids = solids_of(world.set)
+    solids = world.solids
 
     def is_clear(spot: Spot) -> bool:
         return bool(has_room(world.set, solids, me.to_world([*spot, 0])[:2], STOPPING_ROOM_M))
@@ -264,7 +278,8 @@ def _join_to_address(steps: list[Step], first: int) -> None:
 def _turn_back(plan: StepBuilder, first: int) -> None:
     """Whoever went off to a thing in the steps from `first` turns back to the conversation."""
     last = next((VERBS[step.verb] for step in reversed(plan.steps[first:]) if VERBS[step.verb].legs), None)
-    if last and last.needs == ("thing",) and plan.posture == "stand" and "turn" not in plan.denied:
+    is_up = plan.posture == "stand" and not any(step.verb == "exit" for step in plan.steps)
+    if last and last.needs == ("thing",) and is_up and "turn" not in plan.denied:
         _address(plan, is_speaking=False)
 
 

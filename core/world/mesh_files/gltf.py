@@ -1,11 +1,12 @@
-"""Reads the scene of a .glb or .gltf file as still, coloured triangles.
+"""Reads the scene of a .glb or .gltf file as still triangles, with their colours and textures.
 
 trimesh's reader is not used: it has no meshopt, quantization, skins or texture transforms, and it rounds
 linear colours to eight bits, which spoils the dark ones.
 """
 
 import io
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,8 @@ from core.base.errors import BadInput
 from core.body.rotations import from_quaternion, unit
 from core.body.skeleton import Array
 from core.world.mesh_files.gltf_data import DRACO, MESHOPT, GltfData, Json, extension
-from core.world.mesh_files.parts import MOST_TRIANGLES, TOO_MANY, Part, texture_colours
+from core.world.mesh_files.parts import MOST_TRIANGLES, TOO_MANY, Part
+from core.world.mesh_files.textures import CLAMP, MIRROR, REPEAT, Picture, reduced
 
 TRIANGLES, STRIP, FAN = 4, 5, 6
 UNDERSTOOD = (DRACO, *MESHOPT, "KHR_mesh_quantization")
@@ -45,18 +47,18 @@ def read_gltf(file: Path) -> list[Part]:
     counted = (each.get("indices", each["attributes"]["POSITION"]) for _, each in drawn)
     if sum(data.json["accessors"][each]["count"] for each in counted) > 3 * MOST_TRIANGLES:
         raise BadInput(TOO_MANY)
-    parts = []
+    parts, picture = [], cache(partial(_picture, data))
     for index, primitive in drawn:
         attributes, indices = data.primitive(primitive)
         triangles = _triangles(indices, primitive.get("mode", TRIANGLES))
-        colours, matrix = _colours(data, primitive, attributes, triangles), matrices[index]
+        paint, matrix = _paint(data, primitive, attributes, picture), matrices[index]
         if "skin" in nodes[index] and "JOINTS_0" in attributes:
             matrix = _skinned(data, data.json["skins"][nodes[index]["skin"]], attributes, matrices)
         points = (
             np.einsum("...ij,...j->...i", matrix[..., :3, :3], attributes["POSITION"]) + matrix[..., :3, 3]
         )
         mirrored = np.median(np.linalg.det(matrix[..., :3, :3])) < 0
-        parts.append(Part(points, triangles[:, ::-1] if mirrored else triangles, colours))
+        parts.append(Part(points, triangles[:, ::-1] if mirrored else triangles, *paint))
     return parts
 
 
@@ -108,11 +110,13 @@ def _triangles(indices: np.ndarray, mode: int) -> np.ndarray:
     return found
 
 
-def _colours(data: GltfData, primitive: Json, attributes: Json, triangles: np.ndarray) -> Array | None:
-    """The product of the material's factor and the vertex colours, which are linear, and its sRGB texture."""
+def _paint(
+    data: GltfData, primitive: Json, attributes: Json, picture_of: Callable[[int, int, bool], Picture | None]
+) -> tuple[Array | None, Picture | None, Array | None]:
+    """The product of the material's factor and the vertex colours, which are linear; its texture; and UVs."""
     painted = attributes["COLOR_0"][:, :3] if "COLOR_0" in attributes else None
     if "material" not in primitive:
-        return painted
+        return painted, None, None
     material = data.json["materials"][primitive["material"]]
     if older := extension(material, "KHR_materials_pbrSpecularGlossiness"):
         factor, texture = older.get("diffuseFactor"), older.get("diffuseTexture")
@@ -121,21 +125,24 @@ def _colours(data: GltfData, primitive: Json, attributes: Json, triangles: np.nd
         factor, texture = surface.get("baseColorFactor"), surface.get("baseColorTexture")
     colours = np.array(factor or (1.0, 1.0, 1.0))[:3] * (1 if painted is None else painted)
     if not texture:
-        return colours
-    moved = extension(texture, "KHR_texture_transform")
+        return colours, None, None
+    moved, about = extension(texture, "KHR_texture_transform"), data.json["textures"][texture["index"]]
     uv = attributes.get(f"TEXCOORD_{moved.get('texCoord', texture.get('texCoord', 0))}")
-    if uv is None or (image := _image(data, data.json["textures"][texture["index"]])) is None:
-        return colours if factor or painted is not None else None
+    source = (extension(about, "EXT_texture_webp") or about).get("source")
+    wrap = data.json["samplers"][about["sampler"]].get("wrapS") if "sampler" in about else REPEAT
+    cuts_out = material.get("alphaMode", "OPAQUE") != "OPAQUE"
+    if uv is None or source is None or (picture := picture_of(source, wrap, cuts_out)) is None:
+        return colours if factor or painted is not None else None, None, None
     cos, sin = np.cos(moved.get("rotation", 0)), np.sin(moved.get("rotation", 0))
-    uv = (uv * moved.get("scale", 1)) @ [[cos, -sin], [sin, cos]] + moved.get("offset", 0)
-    return colours * texture_colours(image, uv, triangles)
+    return colours, picture, (uv * moved.get("scale", 1)) @ [[cos, -sin], [sin, cos]] + moved.get("offset", 0)
 
 
-def _image(data: GltfData, texture: Json) -> Image.Image | None:
+def _picture(data: GltfData, source: int, wrap: int, cuts_out: bool) -> Picture | None:
     """None if it is missing, or is of a kind that Pillow can't read, such as KTX2."""
     try:
-        about = data.json["images"][(extension(texture, "EXT_texture_webp") or texture)["source"]]
+        about = data.json["images"][source]
         content = data.view(about["bufferView"]) if "bufferView" in about else data.linked(about["uri"])
-        return Image.open(io.BytesIO(content)).convert("RGB")
+        image = reduced(Image.open(io.BytesIO(content)), cuts_out)
     except (BadInput, KeyError, OSError):
         return None
+    return Picture(image, wrap if wrap in (CLAMP, MIRROR) else REPEAT)

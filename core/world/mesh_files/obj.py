@@ -11,7 +11,8 @@ from trimesh.exchange.obj import load_obj
 
 from core.base.text_files import to_text
 from core.body.skeleton import Array
-from core.world.mesh_files.parts import Part, read_beside, srgb_to_linear, texture_colours
+from core.world.mesh_files.parts import Part, read_beside, srgb_to_linear
+from core.world.mesh_files.textures import Picture, reduced
 
 
 class _Beside:
@@ -32,21 +33,29 @@ class _Beside:
 
 def read_obj(file: Path) -> list[Part]:
     """A material or a texture that is missing leaves its part without a colour."""
-    beside, parts = _Beside(file), []
+    beside, parts, pictures = _Beside(file), [], dict[str, Picture]()
     text = re.sub(r"(?m)^ +| *#.*| +$", "", re.sub(r"[ \t]+", " ", to_text(file.read_bytes())))
     for found in load_obj(io.StringIO(text), resolver=beside).get("geometry", {}).values():
         mesh = trimesh.Trimesh(found["vertices"], found["faces"], process=False)
-        triangles = np.asarray(mesh.faces)
-        parts.append(Part(np.asarray(mesh.vertices), triangles, _colours(found, triangles, beside)))
+        shape, material = (np.asarray(mesh.vertices), np.asarray(mesh.faces)), _material(found)
+        # Where there is no material, trimesh makes up one whose image came from no file.
+        file_path = material and material.image and material.image.info.get("file_path")
+        if file_path and found["visual"].uv is not None:
+            pictures[file_path] = pictures.get(file_path) or Picture(reduced(material.image))
+            uv = found["visual"].uv[:, :2] * [1, -1] + [0, 1]
+            parts.append(Part(*shape, np.ones(3), pictures[file_path], uv))
+        else:
+            parts.append(Part(*shape, _colours(found, beside)))
     return parts
 
 
-def _colours(found: dict[str, Any], triangles: np.ndarray, beside: _Beside) -> Array | None:
+def _material(found: dict[str, Any]) -> Any:
+    return found["visual"] and found["visual"].material
+
+
+def _colours(found: dict[str, Any], beside: _Beside) -> Array | None:
     """OBJ names no colour space. Its colours are sRGB by custom, but Blender writes `Kd` as linear."""
-    material = found["visual"] and found["visual"].material
-    # Where there is no material, trimesh makes up one whose image came from no file.
-    if material and material.image and "file_path" in material.image.info and found["visual"].uv is not None:
-        return texture_colours(material.image, found["visual"].uv[:, :2] * [1, -1] + [0, 1], triangles)
+    material = _material(found)
     if (painted := found.get("vertex_colors")) is not None:
         return srgb_to_linear(painted[:, :3] / (255 if painted.max() > 1.5 else 1))
     if material and "kd" in material.kwargs:

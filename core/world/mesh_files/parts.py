@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
 from core.base.errors import BadInput
 from core.body.skeleton import Array
+from core.world.mesh_files.textures import Picture
 
 MOST_BYTES, MOST_TRIANGLES = 100_000_000, 200_000
 TOO_MANY = f"it has more than the limit of {MOST_TRIANGLES:,} triangles"
@@ -23,6 +23,10 @@ class Part:
     """[T, 3], anticlockwise from outside."""
     colours: Array | None
     """Linear RGB, [V, 3] or [3] for the whole part. None if the file gives it no colour."""
+    picture: Picture | None = None
+    """Its texture, by which the colours are multiplied."""
+    uv: Array | None = None
+    """[V, 2], from the top left of that."""
 
 
 def srgb_to_linear(colours: Array) -> Array:
@@ -32,20 +36,6 @@ def srgb_to_linear(colours: Array) -> Array:
 def linear_to_srgb(colours: Array) -> Array:
     colours = np.clip(colours, 0, 1)
     return np.where(colours <= 0.0031308, 12.92 * colours, 1.055 * colours ** (1 / 2.4) - 0.055)
-
-
-def texture_colours(image: Image.Image, uv: Array, triangles: np.ndarray) -> Array:
-    """[V, 3] linear RGB from an sRGB image that repeats. `uv` [V, 2] starts at the image's top left.
-
-    A vertex takes the mean of a sample just inside each of its triangles, because at the vertex itself an
-    atlas often has a seam or padding.
-    """
-    pixels, corners = np.asarray(image.convert("RGB")), uv[triangles]
-    inside = (2 * corners + corners.mean(axis=1, keepdims=True)) / 3
-    column, row = np.moveaxis(np.floor(np.nan_to_num(inside) * image.size).astype(int) % image.size, -1, 0)
-    total = np.zeros((len(uv), 3))
-    np.add.at(total, triangles, srgb_to_linear(pixels[row, column] / 255))
-    return total / np.maximum(np.bincount(triangles.ravel(), minlength=len(uv)), 1)[:, None]
 
 
 def read_beside(mesh: Path, name: str) -> bytes:

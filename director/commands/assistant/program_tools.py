@@ -15,6 +15,7 @@ from core.program.syntax.parse import read_program
 from core.scene.pipeline import standalone
 from core.scene.record.doses import parse_steering
 from core.world.performance import Performance
+from core.world.time_of_day import at_time
 from director.commands.assistant.jobs import current_cancel
 from director.commands.assistant.workspace import Json, Workspace, attend, report_event
 from director.commands.catalog import looks_json
@@ -113,20 +114,21 @@ class ProgramTools:
         voices: list[str] | None = None,
         silent: bool = False,
         force: bool = False,
+        time: str | None = None,
     ) -> Json:
         """Write a scene, a program or a motion file in the format that the suffix of `output` names.
 
         It is .mp4, .gif, .png, .srt, .fountain, .glb, .blend, .fbx or .bvh.
         `turns` is a range such as "2-5", and `size` "1280x720". A scene's .png is a storyboard, or with `at`
         a still of that second. The `renderer` "cycles" is Blender's, and slow. `voices` are as the `voices`
-        tool takes them, for this file only. `look` and `set` are for a program.
+        tool takes them, for this file only. `look`, `set` and `time` (day or night) are for a program.
 
         A file that director did not write, or that has changed since, is replaced only with `force`. It may
         be someone's only copy, so ask them first.
         """
         workspace, filming = self._workspace, Filming(parse_size(size), renderer.lower(), at, silent)
         inputs = files_read(workspace.path(source))
-        stage = workspace.set(set, inputs.append) if set else None
+        stage = at_time(workspace.set(set or "empty", inputs.append), time) if set or time else None
         check_target(target := workspace.path(output), filming, force, inputs)
         with ExitStack() as held:
             footage = attend(footage_of(workspace.path(source), held, look, style, stage, turns))

@@ -20,6 +20,7 @@ from core.scene.record.doses import parse_steering
 from core.scene.record.events import Job
 from core.scene.record.take import Take
 from core.scene.script import read_script_file
+from core.world.time_of_day import at_time
 from core.world.world import USUAL_ENERGY
 from director.commands.assistant.workspace import Json, Workspace, attend
 from director.commands.common.directing import briefing, with_words
@@ -64,6 +65,7 @@ class SceneTools:
         about: list[str] | None = None,
         secret: list[str] | None = None,
         energy: list[str] | None = None,
+        time: str | None = None,
     ) -> Json:
         """Make a scene file, such as cafe.scene. Never overwrites.
 
@@ -72,6 +74,7 @@ class SceneTools:
         `set` is a name from `sets`, or a .toml file. Each of `about` and `secret` is NAME=TEXT: a line about
         a character that everyone knows, and what they want or hide, which only they know.
         Each of `energy` is NAME=NUMBER: how much they move, from 0 (nearly still) to 1 (broad).
+        `time` lights the set by day or by night.
         """
         workspace = self._workspace
         written = read_script_file(workspace.path(script)) if script else None
@@ -86,7 +89,7 @@ class SceneTools:
             profile=profile.name,
             model=profile.speaker,
             seed=seed,
-            set_name=workspace.set(set),
+            set_name=at_time(workspace.set(set), time),
             script=written,
             word_filter=word_filter,
         ) as production:

@@ -20,6 +20,7 @@ from core.scene.record.events import Job
 from core.world.performance import Performance
 from core.world.set_files import read_set, set_file
 from core.world.things import Set
+from core.world.time_of_day import at_time
 from core.world.world import LONE
 from render import formats
 from render.export.reel import splice
@@ -56,11 +57,11 @@ def files_read(source: Path | None = None, look: str | None = None) -> list[Path
     return [*files, Path(look).expanduser()] if look and look.lower().endswith(".toml") else files
 
 
-def set_and_files(name: str) -> tuple[Set, list[Path]]:
+def set_and_files(name: str, time: str | None = None) -> tuple[Set, list[Path]]:
     """The set that `--set` names, and the files that it was read from: its own and its meshes'."""
     is_file = name.lower().endswith(".toml")
     files = [Path(name).expanduser() if is_file else set_file(name)]
-    return read_set(files[0], files.append), files
+    return at_time(read_set(files[0], files.append), time), files
 
 
 def parse_turns(text: str | None) -> tuple[int, int | None]:
@@ -94,7 +95,9 @@ def footage_of(
         raise BadInput(f"There is no scene or program at {source}.")
     if source.suffix.lower() == ".scene" or is_database(source):
         if stage and stage != Set():
-            raise BadInput("A scene has its own set, which `director floor` changes; --set is for a program.")
+            raise BadInput(
+                "A scene has its own set, which `director floor` changes; --set and --time are for a program."
+            )
         production = held.enter_context(Production.open(source, read_only=True))
         if look:
             raise BadInput("A scene's people have their own looks; --look is for a program.")

@@ -34,6 +34,7 @@ Style = Annotated[
     str | None, Option("--style", metavar="STYLE", help="body, flat, toy, faceted, cinema, ink or storybook.")
 ]
 Set = Annotated[str, Option("--set", metavar="NAME", help="A name from `director sets`, or a .toml file.")]
+Time = Annotated[str | None, Option("--time", metavar="TIME", help="Light the set by day or by night.")]
 Scheduler = Annotated[
     str | None,
     Option("--scheduler", metavar="ADDRESS", help="A Dask scheduler whose workers have director installed."),

@@ -6,10 +6,12 @@ uniform vec3 source;  // the light that casts shadows
 uniform mat3 source_axes;
 uniform vec4 source_fit;  // the centre of its map, one over half its width, and its reach
 uniform vec4 source_light;  // a colour, and the square of a lamp's radius; 0 if it never dims
+uniform vec4 source_beam;  // as lamp_aims
+uniform float source_spill;
 uniform float shadow_texel;
 uniform int lamp_count;
 uniform vec4 lamp_places[MOST_LAMPS];  // and the square of a radius
-uniform vec4 lamp_colours[MOST_LAMPS];
+uniform vec4 lamp_colours[MOST_LAMPS];  // and the share that goes every way
 uniform vec4 lamp_aims[MOST_LAMPS];  // and what it gives at right angles to that
 
 vec3 in_map(vec3 place) {
@@ -30,7 +32,9 @@ float wrapped(vec3 n, vec3 light, float wrap) {
 vec3 from_source(vec3 place, vec3 n) {
     vec3 to = source - place;
     float square = dot(to, to);
-    return source_light.rgb * wrapped(n, to * inversesqrt(square), 0.1) / (source_light.w > 0.0 ? square + source_light.w : 1.0);
+    to *= inversesqrt(square);
+    float beam = clamp(source_beam.w - dot(to, source_beam.xyz), source_spill, 1.0);
+    return source_light.rgb * beam * wrapped(n, to, 0.1) / (source_light.w > 0.0 ? square + source_light.w : 1.0);
 }
 
 vec3 from_lamps(vec3 place, vec3 n) {
@@ -39,7 +43,7 @@ vec3 from_lamps(vec3 place, vec3 n) {
         vec3 to = lamp_places[i].xyz - place;
         float square = dot(to, to) + 1e-6;
         to *= inversesqrt(square);
-        float beam = clamp(lamp_aims[i].w - dot(to, lamp_aims[i].xyz), 0.12, 1.0);
+        float beam = clamp(lamp_aims[i].w - dot(to, lamp_aims[i].xyz), lamp_colours[i].a, 1.0);
         light += lamp_colours[i].rgb * (beam * wrapped(n, to, 0.4) / (square + lamp_places[i].w));
     }
     return light;

@@ -9,6 +9,11 @@ uniform vec3 horizon, zenith;
 uniform float reach_m;  // where the ground has faded into the sky
 
 out vec3 shaded, lit, in_shadow;
+#ifdef TEXTURED
+layout(location = 7) in vec2 in_uv;
+out vec2 uv;
+out vec4 hazy;
+#endif
 
 LAMPLIGHT
 
@@ -25,9 +30,16 @@ void main() {
     light -= taken;
     vec3 haze = mix(horizon, zenith, smoothstep(-0.2, 0.16, normalize(place - camera).z));
     float far = smoothstep(0.55 * reach_m, reach_m, length(place.xy));
+#ifdef TEXTURED
+    shaded = in_paint.rgb * (light + 0.05 * direct);
+    lit = in_paint.rgb * (light + direct);
+    hazy = vec4(haze, far);
+    uv = in_uv;
+#else
     vec3 own = pow(in_paint.rgb + 1e-6, vec3(1.0 / 2.2));
     shaded = open < 0.0 ? own : mix(on_screen(in_paint.rgb * (light + 0.05 * direct)), haze, far);
     lit = open < 0.0 ? own : mix(on_screen(in_paint.rgb * (light + direct)), haze, far);
+#endif
     in_shadow = shadow_place(place, n, 0.002);
     gl_Position = to_picture * vec4(place, 1.0);
 }

@@ -64,6 +64,8 @@ def save_fbx(file: Path) -> None:
         use_mesh_modifiers=False,
         mesh_smooth_type="FACE",
         add_leaf_bones=False,
+        path_mode="COPY",
+        embed_textures=True,
         bake_anim_use_all_actions=False,
         bake_anim_use_nla_strips=False,
         bake_anim_simplify_factor=0,

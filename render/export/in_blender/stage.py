@@ -31,8 +31,8 @@ def add_sets(sets: list[Data], to_render: bool) -> None:
             moving = tracks("location", prop["places"]) + tracks("rotation_quaternion", prop["turns"])
             moving = moving if len(prop["places"]) > 1 else []
             animate(thing, thing.name, moving + _showing(prop["shown"], to_render))
-            if prop["light"]:
-                _add_light(collection, f"{prop['name']} light", prop["light"], data["present"]).parent = thing
+            for what, light in prop["lights"].items():
+                _add_light(collection, f"{prop['name']} {what}", light, data["present"]).parent = thing
         if data["sun"]:
             _add_light(collection, "key light", data["sun"], data["present"])
 
@@ -85,6 +85,12 @@ def _add_light(collection: Any, name: str, data: Data, present: np.ndarray) -> A
         light.angle = math.radians(SUN_DEG)
     if data["kind"] == "SPOT":
         light.spot_size, light.spot_blend = math.radians(SPOT_DEG), 0.6
+    if data["cone"]:
+        inner, outer = data["cone"]
+        light.spot_size, light.spot_blend = (
+            2 * outer,
+            (math.cos(inner) - math.cos(outer)) / (1 - math.cos(outer)),
+        )
     if not present.all():
         animate(light, light.name, tracks("energy", present * data["power"], CONSTANT))
     return placed(collection, name, light, data["place"], data["turn"])
@@ -98,7 +104,13 @@ def _mesh(data: Data, materials: list[Any]) -> Any:
         for number, colour in enumerate(data["swatches"], start=1)
     ]:
         mesh.materials.append(material)
-    mesh.polygons.foreach_set("material_index", data["slots"])
+    slots = data["slots"]
+    if texturing := data["texturing"]:
+        slots = np.where(texturing["slots"] < 0, slots, len(mesh.materials) + texturing["slots"])
+        mesh.uv_layers.new().data.foreach_set("uv", texturing["uv"][data["triangles"]].ravel())
+        for number, texture in enumerate(texturing["textures"], start=1):
+            mesh.materials.append(_textured(f"{data['name']} texture {number}", texture, bool(materials)))
+    mesh.polygons.foreach_set("material_index", slots)
     mesh.polygons.foreach_set("use_smooth", [True] * len(data["slots"]))
     colours = mesh.color_attributes.new(COLOURS, "FLOAT_COLOR", "POINT")
     colours.data.foreach_set("color", data["colours"].ravel())
@@ -108,6 +120,32 @@ def _mesh(data: Data, materials: list[Any]) -> Any:
     mesh.normals_split_custom_set_from_vertices(data["normals"].tolist())
     mesh.update()
     return mesh
+
+
+def _textured(name: str, texture: Data, is_tinted: bool) -> Any:
+    """With its image packed into the file. FBX finds an image only if it goes straight to the shader."""
+    material, file = _material(name), texture["file"].astype(np.uint8).tobytes()
+    nodes, links = material.node_tree.nodes, material.node_tree.links
+    shader, colours = (
+        next(node for node in nodes if node.type == kind) for kind in ("BSDF_PRINCIPLED", "VERTEX_COLOR")
+    )
+    image = bpy.data.images.new(name, 1, 1)
+    image.pack(data=file, data_len=len(file))
+    image.source, image.filepath_raw = "FILE", f"//{bpy.path.clean_name(image.name)}.{texture['kind']}"
+    node = nodes.new("ShaderNodeTexImage")
+    node.image, node.extension, node.location = image, texture["wrap"], (colours.location.x - 300, 0)
+    colour = node.outputs["Color"]
+    shader.inputs["Base Color"].default_value = material.diffuse_color = (1, 1, 1, 1)
+    if is_tinted:
+        product = nodes.new("ShaderNodeVectorMath")
+        product.operation = "MULTIPLY"
+        links.new(colour, product.inputs[0])
+        links.new(colours.outputs["Color"], product.inputs[1])
+        colour = product.outputs[0]
+    links.new(colour, shader.inputs["Base Color"])
+    if texture["cuts_out"]:
+        links.new(node.outputs["Alpha"], shader.inputs["Alpha"])
+    return material
 
 
 def _material(name: str) -> Any:

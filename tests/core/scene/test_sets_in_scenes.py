@@ -44,7 +44,8 @@ def arranged(production, change):
 
 
 def test_the_shipped_sets_say_where_their_seats_are():
-    assert list(set_files())[:4] == ["empty", "cafe", "living_room", "street"]
+    first, *others = set_files()
+    assert first == "empty" and {"cafe", "living_room", "street", "kitchen", "park"} <= set(others)
     chair = next(each for each in set_to_json(find_set("Café"))["things"] if each["name"] == "chair")
     assert chair["position"][2] == chair["seat_height_m"] == 0.46
 

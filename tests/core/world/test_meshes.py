@@ -15,7 +15,7 @@ from PIL import Image
 
 from core.base.errors import BadInput
 from core.scene.record.events import finish
-from core.world.meshes import import_mesh, load_mesh
+from core.world.meshes import import_mesh, keep_mesh, load_mesh, mesh_file
 from core.world.set_files import read_set
 from core.world.things import Set
 from tests.scenes import make_scene, reopen
@@ -115,7 +115,14 @@ def mirrored():
 
 
 def colours_of(file):
-    return np.unique((255 * load_mesh(import_mesh(file)[0]).colours).round(), axis=0).tolist()
+    """Those that its points show, with their textures."""
+    found = load_mesh(import_mesh(file)[0])
+    colours = 255 * found.colours
+    if found.texturing:
+        ((texture,), uv) = found.texturing.textures, found.texturing.uv
+        column, row = (uv * texture.open().size).astype(int).T
+        colours = found.colours * np.asarray(texture.open())[row, column]
+    return np.unique(colours.round(), axis=0).tolist()
 
 
 def picture():
@@ -152,6 +159,39 @@ def test_gltf_factors_and_vertex_colours_are_linear_and_textures_are_srgb(tmp_pa
     assert colours_of(gltf.write(file)) == [TAN]
     texture["extensions"] = {"KHR_texture_transform": {"offset": [0.5, 0]}}
     assert colours_of(gltf.write(file)) == [[0, 0, 255]]
+
+
+def textured(image, **material):
+    """A cube whose front shows the whole image."""
+    image.save(stream := io.BytesIO(), "png")
+    gltf = Gltf().paint(baseColorTexture={"index": 0})
+    gltf.primitive["attributes"]["TEXCOORD_0"] = gltf.accessor(
+        np.float32(CUBE.vertices[:, :2] * [0.5, -0.5] + 0.5)
+    )
+    gltf.tree |= {"textures": [{"source": 0}], "images": [{"bufferView": gltf.view(stream.getvalue())}]}
+    gltf.tree["materials"][0] |= material
+    return gltf
+
+
+def test_a_texture_is_kept_within_limits_and_cuts_out_only_if_its_material_says_so(tmp_path):
+    def kept(image, **material):
+        digest, _ = import_mesh(textured(image, **material).write(tmp_path / "block.glb"))
+        return load_mesh(digest).texturing.textures[0]
+
+    clear = Image.new("RGBA", (4, 4), (9, 9, 9, 0))
+    assert kept(clear, alphaMode="MASK").cuts_out and not kept(clear).cuts_out
+    assert kept(Image.new("RGB", (4096, 16))).open().size == (2048, 8)
+
+
+@pytest.mark.parametrize(
+    "spoilt", [{"texture_0": np.zeros(9, "u1")}, {"slots": np.full(12, 3)}, {"uv": np.zeros(2)}]
+)
+def test_a_stored_mesh_with_a_damaged_texture_is_refused(tmp_path, spoilt):
+    digest, _ = import_mesh(textured(Image.new("RGB", (2, 2))).write(tmp_path / "block.glb"))
+    with np.load(mesh_file(digest)) as arrays:
+        np.savez(stream := io.BytesIO(), **{**arrays, **spoilt})
+    with pytest.raises(BadInput, match="damaged"):
+        load_mesh(keep_mesh(stream.getvalue()))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])

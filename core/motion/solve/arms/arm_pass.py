@@ -47,11 +47,12 @@ def move_arms(
 ) -> None:
     around = {side: Obstacles(posed, pose.path, side, carriage.shoulders[side]) for side in SIGN}
     keys = {side: _round_the_head(weave(sheet.arms[side]), side) for side in SIGN}
-    furniture = sheet.scenery.furniture.near(posed.place("spine01")[::4], sheet.body.arm + 0.4)
+    still, moving = sheet.scenery.furniture_during(ticks)
+    furniture = still.near(posed.place("spine01")[::4], sheet.body.arm + 0.4)
     crouched = carriage.down * np.maximum(carriage.pelvis[:, 0] + carriage.spine[:, 0], 0)
     for side in SIGN:
         around[side].stoop = UPRIGHT_WORDS * (crouched + np.maximum(carriage.curve, 0))
-        around[side].ticks, around[side].solids = ticks, furniture
+        around[side].ticks, around[side].solids, around[side].moving = ticks, furniture, moving
         around[side].company = sheet.company
         around[side].other_shrug = carriage.shoulders[OTHER[side]]
     rests = {side: left_alone(around[side], sheet, carriage, ticks) for side in SIGN}

@@ -5,7 +5,6 @@ from typing import TypeVar
 
 import numpy as np
 
-from core.body.rotations import about_z
 from core.body.skeleton import SIGN, Array
 from core.motion.solve.prop_tracks import prop_tracks
 from core.motion.tracks.arm_goals import Angles
@@ -13,13 +12,10 @@ from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.key_blending import Phrase
 from core.motion.tracks.world_view import Handover, WorldView
 from core.world.clip import Clip
-from core.world.curves import cover, ease
-from core.world.things import Thing
 from core.world.world import World
 
 Value = TypeVar("Value")
 CARRYING = Angles(forward=-2, out=13, twist=-10, elbow=88, roll=0, flex=-8, sway=4)
-DOOR_OPEN, DOOR_NEAR_M, DOOR_FRAMES = np.radians(95), 1.25, 12
 
 
 def keep_hold(sheet: GoalTracks) -> None:
@@ -55,36 +51,10 @@ def hands_after(world: World, handovers: Sequence[Handover]) -> WorldView:
 def tracks(
     world: World, clips: Mapping[str, Clip], handovers: Sequence[Handover], ticks: Array
 ) -> dict[str, Array]:
-    """[F, 7] for each thing that moves: its place and quaternion. A door's is its leaf's."""
+    """[F, 7] for each thing that is carried: its place and quaternion."""
     found = {}
     for thing in world.set.of("held"):
         found |= prop_tracks(
             thing, world, clips, [each for each in handovers if each.thing == thing.name], ticks
         )
-    for door in world.set.of("door"):
-        passing = np.zeros(len(ticks))
-        for clip in clips.values():
-            x, y, _ = ((clip.path * [1, 1, 0] - door.position) @ about_z(door.heading)).T
-            if y.min() < 0 < y.max():
-                passing = np.maximum(passing, (np.hypot(x, y) < DOOR_NEAR_M) * 1.0)
-        if passing.any():
-            hinge = about_z(door.heading) @ [-hinge_side(door) * door.size[0] / 2, 0, 0] + door.position
-            swing = (
-                hinge_side(door)
-                * DOOR_OPEN
-                * cover(passing, DOOR_FRAMES)
-                * ease(ticks / DOOR_FRAMES)
-                * ease((ticks[-1] - ticks) / DOOR_FRAMES)
-            )
-            middle = about_z(door.heading + swing) @ [hinge_side(door) * door.size[0] / 2, 0, 0]
-            found[door.name] = _packed(hinge + middle, door.heading + swing)
     return found
-
-
-def hinge_side(door: Thing) -> float:
-    """1 if its leaf runs from the hinge along its own +X. It opens away from where people wait."""
-    return float(np.copysign(1, np.sin(door.heading) or -door.position[0]))
-
-
-def _packed(places: Array, headings: Array) -> Array:
-    return np.c_[places, 0 * headings, 0 * headings, np.sin(headings / 2), np.cos(headings / 2)]

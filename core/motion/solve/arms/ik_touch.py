@@ -81,6 +81,8 @@ def _place(aim: Touch | Point, around: Obstacles, frames: slice) -> tuple[Array,
     place, normal = np.array(aim.place), np.array(aim.normal or Z)
     if aim.moving and aim.moving.offsets:
         place = place + aim.moving.offsets(around.ticks[frames])
+    if aim.moving and aim.moving.turns:
+        normal = about_z(aim.moving.turns(around.ticks[frames])) @ normal
     if aim.bone is None:
         place, normal = around.point(place, frames), around.direction(normal, frames)
     else:

@@ -14,7 +14,7 @@ from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.other_bodies import OtherBodies
 from core.motion.tracks.pose_buffer import FLIP, Pose
 from core.world.clip import Posed
-from core.world.solids import Solids
+from core.world.solids import MovingSolids, Solids
 
 MARGIN_M = 0.004
 ONE_FRAME = slice(0, 1)
@@ -39,6 +39,8 @@ class Obstacles:
         self.ticks: Array = np.zeros(len(path))
         self.solids: Solids | None = None
         """The furniture that is within reach at some time."""
+        self.moving: list[MovingSolids] = []
+        """The furniture that they move."""
         self.company: OtherBodies | None = None
         self.tracked: dict[Touch, tuple[int, Array]] = {}
         """Aims already solved: from which frame, and the angles from there on."""
@@ -83,12 +85,16 @@ class Obstacles:
             dot(parts, self._view[frames][:, None, None, :, 2]).min(axis=-1) + self._origin[frames][:, 2:]
         )
         depth = np.maximum(depth, (self.arm.radii - heights).max(axis=-1))
-        if self.solids or self.company:
+        if self.solids or self.moving or self.company:
             ends = parts @ self._view[frames][:, None] + self._origin[frames][:, None, None]
         if self.company:
             depth = np.maximum(depth, self.company.depth(self.side, ends, self.arm.radii, frames))
         if self.solids:
             depth = np.maximum(depth, self.solids.depths(ends, self.arm.radii).max(axis=(-1, -2)))
+        for each in self.moving:
+            depth = np.maximum(
+                depth, each.depths(ends, self.arm.radii, frames).max(axis=(-1, -2), initial=-1)
+            )
         if other_arm and (other := self.other_reach(frames)):
             depth = np.maximum(depth, arms_overlap(self.arm, reach, other))
         return depth

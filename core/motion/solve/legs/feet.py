@@ -59,8 +59,9 @@ def place_foot(footwork: Footwork, side: str, ticks: Array) -> Foot:
     lifts, lands = np.array([step.lift for step in steps]), np.array([step.land for step in steps])
     done, pitch = np.searchsorted(lands, ticks, side="right"), pitches.at(ticks)
     foot = _planted(body, side, plants[done], pitch)
-    if (dangle := footwork.dangle.at(ticks)).any():
-        foot.ankle += apply(about_z(footwork.path.at(ticks)[:, 2]), np.c_[0 * ticks, dangle])
+    if (dangle := np.c_[0 * ticks, footwork.dangle.at(ticks)]).any():
+        dangle = apply(about_z(footwork.path.at(ticks)[:, 2]), dangle)
+        foot.ankle += dangle
     swinging = np.searchsorted(lifts, ticks) > done
     if not swinging.any():
         return foot
@@ -81,6 +82,7 @@ def place_foot(footwork: Footwork, side: str, ticks: Array) -> Foot:
     swing = Foot(ankle, about_z(heading) @ about_x(pitch[swinging]), toes)
     clear_floor(swing, first, last, body, side)
     foot.ankle[swinging], foot.turn[swinging], foot.toes[swinging] = swing.ankle, swing.turn, swing.toes
+    foot.ankle[swinging] += dangle[swinging]
     foot.ankle[:, 2] += footwork.air.at(ticks) * swinging
     return foot
 

@@ -19,6 +19,7 @@ from core.motion.tracks.pose_buffer import Pose
 from core.motion.tracks.seating import HEELS_CLEAR_M, Fit
 from core.motion.tracks.world_view import Refusal, WorldView
 from core.motion.verbs.postures.seats import perch_on
+from core.motion.verbs.postures.tables import LEAST_SCOOT_M, table_at
 from core.world.curves import TICKS_PER_S, cover, runs
 from core.world.things import Thing
 
@@ -110,6 +111,9 @@ def _free_seats(scenery: WorldView, name: str, on: str | None) -> list[Thing]:
             return f"{seat.words} is not a seat"
         if seat.name in sitters:
             return f"{sitters[seat.name] or 'someone'} is sitting on {seat.words}"
+        table = table_at(scenery, seat, Fit.of(scenery.me.body, seat))
+        if table and table.back_m >= LEAST_SCOOT_M and seat.name != scenery.seat:
+            return f"{seat.words} is too close to {table.thing.words}"
         return (
             "" if Fit.of(scenery.me.body, seat).can_get_on(scenery.me.body) else f"{seat.words} is too high"
         )

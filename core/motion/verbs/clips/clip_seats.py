@@ -19,7 +19,7 @@ from core.motion.verbs.clips.clip_placement import Placement, placements
 from core.motion.verbs.feet.travel import arrive
 from core.motion.verbs.postures.postures import change_posture
 from core.motion.verbs.postures.seat_fit import SIT_TICKS, STEP_TICKS, edge_along, rise, sit_down
-from core.motion.verbs.postures.seats import sit
+from core.motion.verbs.postures.seats import along_seat, take_seat
 from core.program.schema import Beat
 from core.world.curves import SAME_TICK, TICKS_PER_S
 
@@ -70,7 +70,7 @@ def _go_to(sheet: GoalTracks, beat: Beat, start: float, found: list[Placement]) 
         for placement in (each, replace(each, first=max(each.first, each.opening.sitting.first))):
             try:
                 if placement.seat_at(placement.first):
-                    return placement, sit(sheet, Beat(beat.id, "sit", {"on": seat.name}), start)
+                    return placement, take_seat(sheet, Beat(beat.id, "sit"), start, seat, each.opening.perch)
                 start = change_posture(sheet.footwork, start, "stand")
                 spot = _playing(sheet, placement, start).path(np.array([start]))[0]
                 edging = _edging(sheet, spot)
@@ -108,10 +108,11 @@ def _write(sheet: GoalTracks, placement: Placement, playing: Playing) -> None:
     if opening and footwork.perch:
         homes[opening] = stood
         if closing is not opening:
-            footwork.perch = replace(footwork.perch, fit=replace(footwork.perch.fit, turning_m=0))
+            footwork.perch = replace(footwork.perch, fit=replace(footwork.perch.fit, turning_m=0), back_m=0)
             free_at = rise(footwork, max(playing.tick_of(opening.sitting.last) - SIT_TICKS / 3, free_at))
     if closing and not footwork.perch:
-        footwork.station, sheet.scenery.seat = homes[closing], closing.seat.name
+        footwork.station = homes[closing]
+        sheet.scenery.sit_on(closing.seat, along_seat(sheet.scenery, closing.seat, closing.perch))
         tick = min(playing.tick_of(closing.sitting.first), playing.end - playing.leads[1]) - SIT_TICKS
         sit_down(footwork, tick if closing is opening else max(tick, free_at), closing.perch)
         footwork.station = stood

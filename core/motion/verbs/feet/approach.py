@@ -13,7 +13,7 @@ from core.motion.tracks.paths import SQUEEZE, route
 from core.motion.tracks.world_view import Refusal
 from core.motion.verbs.feet.travel import arrive, half_width, settling, want_place
 from core.program.schema import Beat
-from core.world.solids import WALL_M
+from core.world.solids import WALL_M, Solids
 from core.world.things import Thing
 
 REACHES_M = (0.44, 0.5, 0.56, 0.62, 0.7, 0.8)
@@ -39,7 +39,7 @@ def spot_near(
 
     For someone who `stays` there, room comes before nearness.
     """
-    here, obstacles = sheet.footwork.station[:2], sheet.scenery.obstacles
+    here, obstacles = setting_off(sheet)
     turns = math.atan2(here[0] - centre[0], centre[1] - here[1]) + np.linspace(
         0, 2 * np.pi, BEARINGS, endpoint=False
     )
@@ -70,6 +70,18 @@ def spot_near(
     raise Refusal(
         f"there is no way to get near {what}" if free.any() else f"there is no room to stand near {what}"
     )
+
+
+def setting_off(sheet: GoalTracks) -> tuple[Array, Solids]:
+    """Where a walk would start, and what would be in its way. At a table, the seat goes back first."""
+    scenery, perch, station = sheet.scenery, sheet.footwork.perch, sheet.footwork.station
+    if not (perch and perch.slide and perch.back_m and scenery.seat):
+        return station[:2], scenery.obstacles
+    furniture = scenery.furniture_with(
+        {**scenery.amounts, scenery.seat: float(perch.slide.last) + perch.back_m}
+    )
+    here = station + about_z(station[2]) @ [0, perch.back_m - perch.fit.turning_m, 0]
+    return here[:2], furniture + scenery.people
 
 
 def _on_the_same_side(sheet: GoalTracks, spots: Array, centre: Array) -> np.ndarray:

@@ -6,7 +6,8 @@ import numpy as np
 
 from core.body.rotations import about_z
 from core.body.skeleton import Array
-from core.motion.tracks.footwork import OTHER
+from core.motion.solve.legs.feet import swing_wide
+from core.motion.tracks.footwork import OTHER, Footwork
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.world_view import Refusal
 from core.motion.verbs.feet.travel import half_width
@@ -35,15 +36,26 @@ ROOM = 0.85
 
 
 def step(sheet: GoalTracks, beat: Beat, start: float) -> float:
-    footwork, body = sheet.footwork, sheet.body
+    footwork = sheet.footwork
     start = change_posture(footwork, start, "stand")
     origin, way, distance = footwork.station, beat.arg("dir"), beat.arg("distance")
     shift = about_z(origin[2] + math.radians(FLOOR_DIRECTIONS[way])) @ [0, -distance, 0]
     _require_room(sheet, origin[:2], shift[:2])
 
+    end = step_by(footwork, start, shift, way, sheet.lasting(beat, 0))
+    sheet.want("place", "root", end - 1, end, *footwork.station[:2])
+    return end
+
+
+def step_by(footwork: Footwork, start: float, shift: Array, way: str, ticks: float = 0) -> float:
+    """Move by `shift` [3], which goes about that `way` and may turn, in so many ticks or at an easy pace."""
+    body, origin, distance = footwork.body, footwork.station, math.hypot(*shift[:2])
     footfalls = _footfalls(way, math.ceil(distance / (LONGEST_STEP * body.leg)))
+    if shift[2] and way not in ("left", "right") and (shift @ about_z(origin[2]))[0] > 0:
+        # On a slant, the foot on the side that they go to leads, or the other would cross it.
+        footfalls = [(OTHER[side], share) for side, share in footfalls]
     usual = FOOTFALL_TICKS * math.sqrt(body.scale) * (len(footfalls) + SETTLING)
-    each = max(sheet.lasting(beat, usual) / (len(footfalls) + SETTLING), QUICKEST_FOOTFALL_TICKS)
+    each = max((ticks or usual) / (len(footfalls) + SETTLING), QUICKEST_FOOTFALL_TICKS)
     footwork.rest_until(start)
     tick, reached = start + each * SETTLING / 2, dict.fromkeys(OTHER, 0.0)
     stride_m = distance * footfalls[0][1] + (way in ("left", "right")) * body.joint("foot.L")[0]
@@ -52,6 +64,8 @@ def step(sheet: GoalTracks, beat: Beat, start: float) -> float:
     for number, (side, share) in enumerate(footfalls):
         reached[side], landing = share, tick + IN_THE_AIR * each
         footwork.shuffle(side, tick, landing, footwork.plant(side, origin + share * shift), LIFT_M)
+        if shift[2]:
+            swing_wide(footwork, side)
         # As a foot lands, the body is midway between the two.
         footwork.path.key(landing, origin + min(sum(reached.values()) / 2, ALMOST_THERE) * shift)
         footwork.dip.key(tick + 0.55 * each, MID_STEP_DIP * dip)
@@ -64,7 +78,6 @@ def step(sheet: GoalTracks, beat: Beat, start: float) -> float:
     footwork.walking.hold(tick - each)
     for curve in (footwork.support, footwork.dip, footwork.walking):
         curve.key(end, 0)
-    sheet.want("place", "root", end - 1, end, *footwork.station[:2])
     return end
 
 

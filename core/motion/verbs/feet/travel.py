@@ -19,7 +19,7 @@ from core.motion.verbs.feet.flow import is_run, next_for_legs, sets_off
 from core.motion.verbs.feet.strides import pace_of, step_lengths, write_strides
 from core.motion.verbs.feet.turn import natural_ticks, step_round
 from core.motion.verbs.postures.postures import change_posture
-from core.motion.verbs.postures.seat_fit import edge_along, rise
+from core.motion.verbs.postures.seat_fit import edge_along, push_back, rise
 from core.program.schema import Beat
 from core.world.things import Thing
 
@@ -122,6 +122,7 @@ def _go(
     """With no goal, straight ahead by the beat's distance."""
     footwork = sheet.footwork
     turn, footwork.pending_turn = footwork.pending_turn, None
+    start = push_back(footwork, start)
     origin = footwork.station + (turn.angle if turn else 0) * Z
     if footwork.perch:
         origin = _ahead(origin, footwork.perch.fit.turning_m)

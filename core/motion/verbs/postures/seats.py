@@ -1,15 +1,28 @@
-"""Walking up to a seat, turning round and sitting on it."""
+"""Walking up to a seat and sitting on it: choosing a place, clearing it, and drawing it up to a table."""
+
+from dataclasses import replace
 
 import numpy as np
 
+from core.body.body import Body
+from core.body.rotations import about_z, length
 from core.motion.tracks.goal_tracks import Glance, GoalTracks
 from core.motion.tracks.seating import Fit, Perch
 from core.motion.tracks.world_view import Refusal, WorldView
 from core.motion.verbs.feet.travel import arrive, settling
 from core.motion.verbs.postures.postures import posture
-from core.motion.verbs.postures.seat_fit import sit_down
+from core.motion.verbs.postures.seat_fit import on_the_seat, push_back, scoot, sit_down
+from core.motion.verbs.postures.tables import LEAST_SCOOT_M, hands_on, pull_out, table_at
+from core.motion.verbs.things import lifting
 from core.program.schema import Beat
+from core.world.movables import slides
+from core.world.seats import is_shared, place_of, places_on
 from core.world.things import Thing
+
+ELBOWS_M, HIPS_M = 0.095, 0.07
+"""The room that someone seated takes beyond a shoulder joint, and beyond a thigh."""
+BEHIND_HIPS_M = 0.3
+SETTLE_TICKS = 14
 
 
 def sit(sheet: GoalTracks, beat: Beat, start: float) -> float:
@@ -19,32 +32,122 @@ def sit(sheet: GoalTracks, beat: Beat, start: float) -> float:
     seat = scenery.thing(beat.args["on"])
     if footwork.perch and scenery.seat == seat.name:
         return start + max(sheet.lasting(beat, 0), 1)
-    perch = perch_on(scenery, _free(scenery, seat))
-    fit = perch.fit
-    if not fit.can_get_on(sheet.body):
+    places = free_places(scenery, seat)
+    if not (fit := Fit.of(sheet.body, seat)).can_get_on(sheet.body):
         raise Refusal(f"{seat.words} is too high for {scenery.me.name or 'this body'} to get on to")
-    before = scenery.beside(seat, 0, -fit.forward_m - fit.feet_m - fit.turning_m)[:2]
+    near = scenery.point(beat.args["beside"]) if "beside" in beat.args else footwork.station
+    along = min(places, key=lambda x: _cost(scenery, seat, x, near))
+    tick, room = push_back(footwork, start), fit
+    for thing in _lying_at(scenery, seat, along):
+        tick = _clear_away(sheet, beat, tick, seat, thing)
+    if (table := table_at(scenery, seat, fit)) and table.back_m >= LEAST_SCOOT_M:
+        tick, room = pull_out(sheet, beat, tick, seat, table, fit), replace(fit, turning_m=0)
+    table = table_at(scenery, seat, fit)
+    close_m = table.close_m if table and table.close_m >= LEAST_SCOOT_M else 0.0
+    perch = replace(
+        perch_on(scenery, seat, along), fit=room, hands=on_the_seat(sheet.body) if close_m else None
+    )
+    end = take_seat(sheet, beat, tick, seat, perch)
+    if table and close_m:
+        end = scoot(footwork, end - 3, -close_m, hands_on(scenery, seat, table, close_m))
+        _want_seat(sheet, end := end + SETTLE_TICKS, seat)
+    footwork.perch = perch_on(scenery, seat)
+    return max(end, start + sheet.lasting(beat, 0))
+
+
+def take_seat(sheet: GoalTracks, beat: Beat, start: float, seat: Thing, perch: Perch) -> float:
+    """Walk up to a seat as it stands, turn round and sit down."""
+    scenery, footwork, fit = sheet.scenery, sheet.footwork, perch.fit
+    if footwork.perch and scenery.seat == seat.name:
+        return start + 1
+    before = perch.hips - (fit.feet_m + fit.turning_m) * about_z(scenery.heading(seat))[:2, 1]
     sheet.glimpses.append(Glance(start, start + 24, tuple(scenery.point(seat.name)), 0.5))
     tick = arrive(sheet, beat, start, before, scenery.heading(seat), seat.words, fit.turning_m)
     tick = settling(footwork, start, tick)
     landed, end = sit_down(footwork, tick, perch)
     if fit.hops:
         footwork.hops.append((tick, landed))
-    scenery.seat = seat.name
-    top = scenery.place(seat)[2] + (seat.seat_m or 0)
-    sheet.want("seat", "root", end - 2, end, *perch.hips, top, thing=seat.name)
-    return max(end, start + sheet.lasting(beat, 0))
+    scenery.sit_on(seat, along_seat(scenery, seat, perch))
+    _want_seat(sheet, end, seat)
+    return end
 
 
-def perch_on(scenery: WorldView, seat: Thing) -> Perch:
+def _want_seat(sheet: GoalTracks, end: float, seat: Thing) -> None:
+    assert sheet.footwork.perch
+    top = sheet.scenery.place(seat)[2] + (seat.seat_m or 0)
+    sheet.want("seat", "root", end - 2, end, *sheet.footwork.perch.hips, top, thing=seat.name)
+
+
+def perch_on(scenery: WorldView, seat: Thing, along: float | None = None) -> Perch:
+    """So far `along` a seat for several. By default, where they sit already or else in its middle."""
+    along = scenery.along_seat * (scenery.seat == seat.name) if along is None else along
     fit = Fit.of(scenery.me.body, seat)
-    return Perch(fit, np.array(scenery.beside(seat, 0, -fit.forward_m)[:2]))
+    perch = Perch(fit, np.array(scenery.beside(seat, along, -fit.forward_m)[:2]))
+    if not slides(seat):
+        return perch
+    perch = replace(perch, slide=scenery.shift(seat))
+    if not (table := table_at(scenery, seat, fit)):
+        return perch
+    back = table.back_m * (table.back_m >= LEAST_SCOOT_M)
+    return replace(perch, back_m=back, blocked_by=table.blocked_by, hands=hands_on(scenery, seat, table))
 
 
-def _free(scenery: WorldView, seat: Thing) -> Thing:
+def along_seat(scenery: WorldView, seat: Thing, perch: Perch) -> float:
+    return float((perch.hips - scenery.place(seat)[:2]) @ about_z(scenery.heading(seat))[:2, 0])
+
+
+def free_places(scenery: WorldView, seat: Thing) -> list[float]:
+    """Along the seat: its own places that nobody is in, or else the gaps between people. Raises `Refusal`."""
     if seat.role != "seat":
         raise Refusal(f"{seat.words} is not a seat")
-    for who, person in scenery.world.people.items():
-        if who != scenery.who and person.support == seat.name:
-            raise Refusal(f"{person.name or 'someone'} is sitting on {seat.words}")
-    return seat
+    people = scenery.world.people
+    sitters = [each for who, each in people.items() if who != scenery.who and each.support == seat.name]
+    places, wide = places_on(seat), _half_width(scenery.me.body)
+    for tried in (places, np.linspace(places[0], places[-1], 13)):
+        free = [
+            float(x)
+            for x in tried
+            if all(
+                is_shared(seat) and abs(x - place_of(seat, each.place)) >= wide + _half_width(each.body)
+                for each in sitters
+            )
+        ]
+        if free:
+            return free
+    names = " and ".join(each.name or "someone" for each in sitters)
+    raise Refusal(f"{names} {'are' if sitters[1:] else 'is'} sitting on {seat.words}")
+
+
+def _half_width(body: Body) -> float:
+    return float(body.joint("upperarm01.L")[0] + ELBOWS_M * body.scale)
+
+
+def _cost(scenery: WorldView, seat: Thing, along: float, near: np.ndarray) -> tuple[int, float]:
+    """A place with nothing lying on it comes first, and then the nearest."""
+    return len(_lying_at(scenery, seat, along)), float(length((scenery.beside(seat, along, 0) - near)[:2]))
+
+
+def _lying_at(scenery: WorldView, seat: Thing, along: float) -> list[Thing]:
+    """What they would sit on there, or tip off the seat."""
+    body, (wide, deep) = scenery.me.body, seat.seat
+    hips, turn = scenery.beside(seat, along, 0, seat.seat_m or 0), about_z(scenery.heading(seat))
+    across = body.joint("upperleg01.L")[0] + body.capsules["thigh.L"].radius + HIPS_M
+    behind = min(deep / 2, BEHIND_HIPS_M - Fit.of(body, seat).forward_m)
+    found = []
+    for thing in (each for each in scenery.world.set.of("held") if not scenery.holder(each)):
+        (x, y, z), radius = (scenery.place(thing) - hips) @ turn, max(thing.size[:2]) / 2
+        is_under = (
+            abs(x) < (across + radius if is_shared(seat) else wide / 2) and -deep / 2 < y < behind + radius
+        )
+        found += [thing] * bool(is_under and -0.03 < z < 0.15)
+    return found
+
+
+def _clear_away(sheet: GoalTracks, beat: Beat, start: float, seat: Thing, thing: Thing) -> float:
+    """On to the nearest surface, or the floor."""
+    try:
+        for writer in (lifting.pick_up, lifting.put_down):
+            start = writer(sheet, Beat(beat.id, writer.__name__, {"target": thing.name}), start)
+    except Refusal as refusal:
+        raise Refusal(f"{thing.words} is on {seat.words}, and {refusal}") from None
+    return start

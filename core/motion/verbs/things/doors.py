@@ -9,12 +9,18 @@ from core.body.skeleton import Array
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.world_view import Refusal, WorldView
 from core.motion.verbs.feet.approach import facing, spot_near
+from core.motion.verbs.feet.flow import next_for_legs
 from core.motion.verbs.feet.travel import arrive
+from core.motion.verbs.things.doorways import PASSABLE, Doorway, pull_open, push_open, swing_to
 from core.program.schema import Beat
+from core.world.movables import hinge_side
+from core.world.things import Thing, key
 
 WINGS_M, APART_M = 5.5, 0.8
 BEHIND_DOOR_M, ASIDE_M = 0.95, 1.25
 """Far enough out, and along the wall, not to be seen through the doorway."""
+INSIDE_M = 0.5
+"""Nobody who comes in stops nearer than this to the door."""
 JOINING_M = (1.4, 1.8, 2.3)
 
 
@@ -23,7 +29,18 @@ def leave(sheet: GoalTracks, beat: Beat, start: float) -> float:
     if not scenery.present:
         raise Refusal(f"{scenery.me.name or 'the character'} has already left")
     spot, what = offstage(scenery, sheet.footwork.station[:2], beat.arg("target"))
-    end = arrive(sheet, beat, start, spot, None, what)
+    door = _door(scenery, sheet.footwork.station[:2], beat.arg("target"))
+    if door is None or (way := Doorway(sheet, door)).is_outside:
+        end = arrive(sheet, beat, start, spot, None, what)
+    else:
+        was_shut, closes = way.angle < PASSABLE, _closes_next(sheet, beat, door)
+        spot = way.spot(way.wide / 2 + 0.05, way.wide + 0.3) if closes else spot
+        if was_shut:
+            end = push_open(way, beat, start, spot)
+        else:
+            end = way.walk_through(beat, start, spot, None, what)
+        if was_shut and not closes:
+            swing_to(way, start)
     scenery.present = False
     return end
 
@@ -33,6 +50,14 @@ def enter(sheet: GoalTracks, beat: Beat, start: float) -> float:
     scenery, here = sheet.scenery, sheet.footwork.station[:2]
     if scenery.present:
         raise Refusal(f"{scenery.me.name or 'the character'} is already in the scene")
+    door = _door(scenery, here, None)
+    way = Doorway(sheet, door) if door and Doorway(sheet, door).is_outside else None
+    if was_shut := way is not None and way.angle < PASSABLE:
+        assert way
+        start = pull_open(way, beat, start)
+    scenery.present = True
+    if way and _closes_next(sheet, beat, way.door):
+        return max(start, way.swing.ends - 8)
     others = [
         scenery.me.to_own(each.eyes)
         for who, each in scenery.world.people.items()
@@ -48,26 +73,41 @@ def enter(sheet: GoalTracks, beat: Beat, start: float) -> float:
     else:
         spot = spot_near(sheet, point, JOINING_M, beat.args.get("target", "the others"), stays=True)
         heading = facing(spot, point)
-    end = arrive(sheet, beat, start, spot, heading, "the scene", is_all=True)
-    scenery.present = True
+    if way is None:
+        return arrive(sheet, beat, start, spot, heading, "the scene", is_all=True)
+    u, v = way.own(spot)
+    if v > -INSIDE_M and -INSIDE_M < u < way.wide + INSIDE_M:
+        spot = way.spot(u, -INSIDE_M)
+    end = way.walk_through(beat, start, spot, heading, "the scene")
+    if was_shut:
+        swing_to(way, start)
     return end
+
+
+def _door(scenery: WorldView, here: Array, name: str | None) -> Thing | None:
+    """The one that is named, or else the nearest."""
+    doors = [scenery.thing(name)] if name else scenery.world.set.of("door")
+    if any(each.role != "door" for each in doors):
+        raise Refusal(f"{doors[0].words} is not a door")
+    return min(doors, key=lambda each: float(length(scenery.place(each)[:2] - here)), default=None)
+
+
+def _closes_next(sheet: GoalTracks, beat: Beat, door: Thing) -> bool:
+    following = next_for_legs(sheet.program, beat)
+    return bool(following and following.verb == "close" and key(following.args["target"]) == key(door.name))
 
 
 def offstage(scenery: WorldView, here: Array, name: str | None = None) -> tuple[Array, str]:
     """A spot out of sight that nobody else is waiting on, and the way there in words."""
-    doors = [scenery.thing(name)] if name else scenery.world.set.of("door")
-    if any(each.role != "door" for each in doors):
-        raise Refusal(f"{doors[0].words} is not a door")
     gone = [
         scenery.me.to_own([*each.place, 0])[:2]
         for who, each in scenery.world.people.items()
         if who != scenery.who and not each.present
     ]
     places = range(len(gone) + 1)
-    if doors:
-        door = min(doors, key=lambda each: float(length(scenery.place(each)[:2] - here)))
+    if door := _door(scenery, here, name):
         # Away from the audience, who would see round the end of the wall.
-        way = math.copysign(1, math.sin(door.heading) or door.position[0] * -1)
+        way = hinge_side(door)
         spots, what = (
             [scenery.beside(door, way * ASIDE_M, BEHIND_DOOR_M + APART_M * n) for n in places],
             door.words,

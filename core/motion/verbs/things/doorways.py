@@ -1,0 +1,305 @@
+"""Working a door by hand. It opens out of the room: it is pushed from inside, and pulled from outside."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.body.body import Body
+from core.body.rotations import about_z, wrap
+from core.body.skeleton import Array
+from core.motion.tracks.arm_goals import Aim, Angles
+from core.motion.tracks.footwork import OTHER
+from core.motion.tracks.goal_tracks import GoalTracks
+from core.motion.tracks.key_blending import Phrase
+from core.motion.tracks.world_view import Refusal
+from core.motion.verbs.feet.step import step_by
+from core.motion.verbs.feet.travel import arrive, half_width
+from core.motion.verbs.things.handles import (
+    GRASP_TICKS,
+    REACH_TICKS,
+    Handle,
+    from_above,
+    hand_for,
+    head_room,
+    hold_on,
+    side_on,
+)
+from core.program.schema import Beat
+from core.world.curves import Curve, ease
+from core.world.movables import KNOB_M, LEAF_M, OPEN_DOOR, hinge_side, knob_of
+from core.world.solids import WALL_M, Solids
+from core.world.things import Thing
+
+PASSABLE = math.radians(65)
+SHOVED_AT, FLUNG_AT = math.radians(24), math.radians(18)
+"""How far a door has gone when a hand that pushes it, or pulls it, lets it swing on."""
+SWING_TICKS, SHUTTING_TICKS = 19, 30
+EARLY_TICKS = 10
+"""The hand sets off for the knob this long before the feet have stopped."""
+SLAM = 0.75
+HIGHEST_KNOB = 0.45
+"""Above the shoulder, as a share of the arm. Someone who is smaller puts a hand on the leaf below it."""
+WING_M, SLIP_M = 3.0, 0.22
+CARRIED_M = 0.05
+"""Someone who carries a thing stands this much further from the leaf."""
+HELD_BACK = Angles(forward=-6, out=9, elbow=14)
+"""The other arm does not swing into a door that is being pushed."""
+LEGS_M = 0.33
+"""The room that someone who steps backward needs before them."""
+
+
+@dataclass(frozen=True)
+class Doorway:
+    """A door, for one character. `u` runs from its hinge to its latch, and `v` out of the room."""
+
+    sheet: GoalTracks
+    door: Thing
+
+    @property
+    def swing(self) -> Curve:
+        return self.sheet.scenery.shift(self.door)
+
+    @property
+    def angle(self) -> float:
+        return float(self.swing.last)
+
+    @property
+    def wide(self) -> float:
+        return self.door.size[0]
+
+    @property
+    def is_outside(self) -> bool:
+        return bool(self.own(self.sheet.footwork.station)[1] > WALL_M / 2)
+
+    @property
+    def latch_hand(self) -> str:
+        return "R" if hinge_side(self.door) > 0 else "L"
+
+    def spot(self, u: float, v: float) -> Array:
+        return self.sheet.scenery.beside(self.door, hinge_side(self.door) * (u - self.wide / 2), v)[:2]
+
+    def own(self, spots: Array) -> Array:
+        """[..., (u, v)]"""
+        scenery = self.sheet.scenery
+        found = (spots[..., :2] - scenery.place(self.door)[:2]) @ about_z(scenery.heading(self.door))[:2, :2]
+        return found * [hinge_side(self.door), 1] + [self.wide / 2, 0]
+
+    def heading(self, degrees: float) -> float:
+        """Facing out of the room at 0, and towards the hinge at 90."""
+        return self.sheet.scenery.heading(self.door) + math.pi + hinge_side(self.door) * math.radians(degrees)
+
+    def knob(self, face: float) -> Handle:
+        body, point = self.sheet.body, knob_of(self.door, face) + KNOB_M * np.array([0, 0.5 * face, 1])
+        point[1] += 0.015 * face * side_on(body)
+        if point[2] > (shoulder := body.joint("upperarm01.L")[2]) + HIGHEST_KNOB * body.arm:
+            along = point[0] if face > 0 else 0.85 * point[0]
+            point = np.array([along, face * (LEAF_M / 2 + 0.04), shoulder + 0.15 * body.arm])
+        return Handle(self.door, point, from_above(body, point[2]))
+
+    def knob_at(self, face: float, angles: Array | float) -> Array:
+        """[..., (u, v)]"""
+        places = self.knob(face).places(self.sheet.scenery, np.atleast_1d(angles))
+        return self.own(places).reshape(*np.shape(angles), 2)
+
+    def go_to(self, beat: Beat, start: float, uv: Array, degrees: float) -> float:
+        """Returns when the door may start to move: they are there, and nobody else is using it."""
+        sheet = self.sheet
+        start = max(start, sheet.scenery.in_use.get(self.door.name, 0) - SHUTTING_TICKS)
+        tick = arrive(sheet, beat, start, self.spot(*uv), self.heading(degrees), self.door.words)
+        ready = max(tick - EARLY_TICKS, start) + REACH_TICKS + GRASP_TICKS
+        return max(ready, sheet.scenery.in_use.get(self.door.name, 0) + REACH_TICKS)
+
+    @contextmanager
+    def _fenced(self) -> Iterator[None]:
+        """While a walk is planned through the doorway, there is no way round a door that stands by itself."""
+        scenery, heading = self.sheet.scenery, self.sheet.scenery.heading(self.door)
+        middles = (self.spot(u, WALL_M / 2) for u in (-WING_M / 2, self.wide + WING_M / 2))
+        scenery.fences = Solids.of([("wall", (x, y, WING_M, WALL_M, 0, 2), heading, 0) for x, y in middles])
+        try:
+            yield
+        finally:
+            scenery.fences = Solids.of([])
+
+    def walk_through(self, beat: Beat, start: float, spot: Array, heading: float | None, what: str) -> float:
+        with self._fenced():
+            return arrive(self.sheet, beat, start, spot, heading, what, is_all=heading is not None)
+
+    def require_clear(self, low: float, high: float) -> None:
+        """That the leaf can swing between these angles."""
+        people, angles = self.sheet.scenery.people, np.linspace(low, high, 8)
+        spots = np.array(
+            [self.spot(r * math.cos(a), r * math.sin(a)) for a in angles for r in (0.5, self.wide)]
+        )
+        if (room := people.clearance(spots)).min() < 0:
+            raise Refusal(f"{people.nearest(spots[room.argmin()])} is in the way of {self.door.words}")
+
+
+def push_open(way: Doorway, beat: Beat, start: float, onward: Array | None = None) -> float:
+    """From inside. They take a step with it, or walk on through to a spot."""
+    sheet, scale, first = way.sheet, way.sheet.body.scale, way.angle
+    side, knob = hand_for(sheet.scenery, way.latch_hand), way.knob_at(-1, first)
+    way.require_clear(first, OPEN_DOOR)
+    aside = max(0.25 * scale, head_room(sheet.body)[1]) if side == way.latch_hand else 0.16 * scale
+    stance = np.array(
+        [
+            min(knob[0] - aside, way.wide - 0.25),
+            knob[1] - 0.37 * scale - CARRIED_M * bool(sheet.scenery.holding),
+        ]
+    )
+    degrees = 0 if side == way.latch_hand else -20
+    moves, handle = way.go_to(beat, start, stance, degrees), way.knob(-1)
+    way.swing.hold(moves)
+    way.swing.key(moves + 1, OPEN_DOOR)
+    if onward is None:
+        ahead = about_z(sheet.footwork.station[2]) @ [0, -0.34 * scale, 0]
+        end = step_by(sheet.footwork, moves, ahead, "forward")
+    else:
+        end = way.walk_through(beat, moves + 1, onward, None, way.door.words)
+    # The knob keeps ahead of the body, as the arm straightens.
+    ticks, angles = np.arange(moves, min(end, moves + 40), 3), np.linspace(first, OPEN_DOOR, 30)
+    gone = (
+        way.own(sheet.footwork.path.at(ticks))[:, 1]
+        - stance[1]
+        + 0.16 * sheet.body.arm * ease((ticks - moves) / 14)
+    )
+    pushed = np.interp(np.maximum.accumulate(gone), way.knob_at(-1, angles)[:, 1] - knob[1], angles)
+    pushed[0] = first
+    count = max(int(np.searchsorted(pushed, first + SHOVED_AT * 0.88 * min(scale, 1))), 2)
+    for tick, angle in zip(ticks[:count], pushed, strict=False):
+        way.swing.key(tick, angle)
+    leaves = float(ticks[count - 1])
+    way.swing.key(leaves + SWING_TICKS, OPEN_DOOR)
+    if side:
+        hold_on(sheet, side, handle, moves, leaves + 1)
+        if not sheet.scenery.holding:
+            held_back = [(moves + 6, HELD_BACK), (leaves + 6, HELD_BACK)]
+            sheet.arms[OTHER[side]].append(Phrase[Aim](moves - 4, held_back, leaves + 20))
+    return end
+
+
+def pull_open(way: Doorway, beat: Beat, start: float) -> float:
+    """From outside, standing clear of its sweep. Returns when they can start through."""
+    sheet, first, scale = way.sheet, way.angle, max(way.sheet.body.scale, 0.8)
+    side, turn = hand_for(sheet.scenery, way.latch_hand), about_z(first)[:2, :2]
+    way.require_clear(first, OPEN_DOOR)
+    if beat.verb == "enter" and side != way.latch_hand:
+        side = None  # The other hand would be caught by the leaf's edge, and the wall hides them.
+    share, head = side_on(sheet.body), sheet.body.capsules["head"].radius
+    shoulder = sheet.body.joint("upperarm01.L")[0]
+    facing, beside = (
+        np.array([0.24 * scale + 0.1, 0.34 * scale]),
+        np.array([max(head + 0.09, shoulder + 0.14), head + 0.17]),
+    )
+    stance = way.knob_at(1, first) + turn @ (facing + share * (beside - facing))
+    degrees = 140 + 62 * share
+    if sheet.scenery.holding:
+        # What they carry must be clear of the wall, of the leaf and of the other arm.
+        stance = stance + turn @ ([-0.03, 0.1] if side == way.latch_hand else [0.0, 0.19])
+        degrees = max(degrees, 165) if side == way.latch_hand else 100
+    moves = way.go_to(beat, start, stance, degrees + math.degrees(first))
+    leaves, rest = moves + 11, OPEN_DOOR - first
+    way.swing.hold(moves)
+    way.swing.key(leaves, first + min(FLUNG_AT * scale, rest / 3))
+    way.swing.key(leaves + SWING_TICKS + 8, OPEN_DOOR)
+    if side:
+        hold_on(sheet, side, replace(way.knob(1), slip_m=hinge_side(way.door) * SLIP_M), moves, leaves - 2)
+    return leaves + 5
+
+
+def push_shut(way: Doorway, beat: Beat, start: float, amount: float) -> float:
+    """From outside, standing beyond its edge."""
+    sheet, first, scale = way.sheet, way.angle, max(way.sheet.body.scale, 0.8)
+    side = _a_hand(way)
+    way.require_clear(0, first)
+    handle, (shoulder_x, _, shoulder_z) = way.knob(1), sheet.body.joint("upperarm01.L")
+    beyond, degrees = np.array([0.28 * scale + 0.06, 0.06]), 95.0
+    if handle.point[2] > shoulder_z:
+        # Someone small pushes the leaf by its edge, from arm's length.
+        point = np.array([hinge_side(way.door) * (way.wide / 2), LEAF_M / 2 + 0.045, shoulder_z - 0.1])
+        handle, degrees = Handle(way.door, point, 0.8), 110.0
+        beyond = np.array([head_room(sheet.body)[0] + 0.125, -0.3 * shoulder_x * (side == way.latch_hand)])
+    stance = way.knob_at(1, first) + about_z(first)[:2, :2] @ beyond
+    moves = way.go_to(beat, start, stance, degrees + math.degrees(first))
+    leaves = moves + float(np.interp(amount, (0, 1), (13, 7)))
+    way.swing.hold(moves)
+    way.swing.key(leaves, max(first - 0.8 * FLUNG_AT * scale, 2 * first / 3))
+    shut = leaves + first / OPEN_DOOR * float(np.interp(amount, (0, 0.5, 1), (44, 32, 11)))
+    _latch(way, shut, amount)
+    return max(shut, hold_on(sheet, side, handle, moves, leaves - 2))
+
+
+def pull_shut(way: Doorway, beat: Beat, start: float, amount: float) -> float:
+    """From inside: they go out to the knob, and back into the room with it."""
+    sheet, first, body = way.sheet, way.angle, way.sheet.body
+    side, scale = _a_hand(way), body.scale
+    way.require_clear(0, first)
+    out, home = closing_stance(way), way.knob_at(-1, 0) - np.multiply(scale, (0.24, 0.37))
+    home[0] = min(way.knob_at(-1, 0)[0] - 0.4 * body.arm, way.wide + 0.05 - half_width(body))
+    line = home - out
+    # They face the knob as they take it, and turn with it.
+    knob = way.knob_at(-1, first) - out
+    degrees = math.degrees(math.atan2(-knob[0], knob[1])) + (15 if side == way.latch_hand else -25)
+    moves, handle = way.go_to(beat, start, out, degrees), way.knob(-1)
+    station = sheet.footwork.station
+    turn = wrap(way.heading(-35 * (side != way.latch_hand)) - station[2])
+    shift = np.append(way.spot(*home) - station[:2], turn)
+    pace = float(np.interp(amount, (0, 0.5, 1), (62, 50, 34))) * math.hypot(*line) / math.sqrt(scale)
+    end = step_by(sheet.footwork, moves - 2, shift, "back", pace + 10)
+    ticks = np.arange(moves, end - 6, 4)
+    spots = way.own(sheet.footwork.path.at(ticks))
+    gone, (u, v) = (spots - out) @ line / (line @ line), spots.T
+    way.swing.hold(moves)
+    # A door that is slammed trails behind them, and is wrenched shut at the last.
+    left = (1 - gone.clip(0, 1)) ** (1.0 if amount >= SLAM else 1.15)
+    clear = np.arctan2(v, u) + np.arcsin(np.minimum(_room_before(body) / np.hypot(u, v), 1))
+    left = np.minimum.accumulate(np.clip(clear / first, left, 1))
+    for tick, share in zip(ticks[1:], left[1:], strict=True):
+        if share > (0.2 if amount >= SLAM else 0.03):
+            way.swing.key(tick, first * share)
+    shut = way.swing.ends + (way.angle * way.wide / 0.055 if amount >= SLAM else 9)
+    _latch(way, shut, amount)
+    hold_on(sheet, side, handle, moves, shut + 4)
+    return max(end, shut + 6)
+
+
+def _room_before(body: Body) -> float:
+    return max(LEGS_M * body.scale + 0.03, head_room(body)[0] + 0.04)
+
+
+def closing_stance(way: Doorway) -> Array:
+    """(u, v): where someone stands to take the inner knob of the door as it is."""
+    knob, body = way.knob_at(-1, way.angle), way.sheet.body
+    clear = max(knob[0] + half_width(body) - 0.03, head_room(body)[0] + 0.16)
+    return np.array(
+        [np.interp(way.angle, (0.5, OPEN_DOOR), (0.6 * way.wide, clear)), knob[1] - 0.24 * body.scale]
+    )
+
+
+def swing_to(way: Doorway, since: float) -> None:
+    """A door that someone has passed through shuts by itself, once they are out of its sweep."""
+    footwork, room = way.sheet.footwork, half_width(way.sheet.body) + 0.1
+    ticks = np.arange(since, footwork.path.ends + 1)
+    u, v = way.own(footwork.path.at(ticks)).T
+    is_in_it = (v > -room) & (np.hypot(u, v) < way.wide + room)
+    if is_in_it[-1]:
+        return
+    tick = max(float(ticks[is_in_it].max(initial=since)), way.swing.ends)
+    way.swing.hold(tick)
+    way.swing.key(tick + SHUTTING_TICKS, 0)
+
+
+def _a_hand(way: Doorway) -> str:
+    if side := hand_for(way.sheet.scenery, way.latch_hand):
+        return side
+    raise Refusal(f"no hand is free for {way.door.words}")
+
+
+def _latch(way: Doorway, tick: float, amount: float) -> None:
+    """A slammed door meets its frame at full speed, and the head jerks with the bang."""
+    if amount >= SLAM:
+        way.swing.key(tick - 1, way.angle / max(tick - way.swing.ends, 1.5))
+        way.sheet.nods.append((tick + 2, np.radians([7, 0, 0])))
+    way.swing.key(tick, 0)

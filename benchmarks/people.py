@@ -35,10 +35,13 @@ def start(seed: int, before: tuple[str, ...], style: str = "body") -> World:
     world = random_world(seed)
     for who, each in world.people.items():
         world = world.with_person(who, replace(each, body=build_body(find_look(each.body.look.name, style))))
-    if before and (
-        got_there := rehearse(read_program(f"neutral\n{before[seed % len(before)]}"), "b", world)[0]
-    ):
-        return got_there.end
+    # There may be no room to lie down, so the next way of getting down is tried.
+    for turn in range(len(before)):
+        got_there, report = rehearse(
+            read_program(f"neutral\n{before[(seed + turn) % len(before)]}"), "b", world
+        )
+        if got_there and report.ok:
+            return got_there.end
     return world
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from core.body.collision import ARM, MASSES, PAIRS, TRUNK, segment_distance, touching_distances
+from core.body.collision import ARM, LEGS, MASSES, PAIRS, TRUNK, segment_distance, touching_distances
 from core.body.rotations import Y, about_x, about_z, apply, inverse, length, unit
 from core.body.skeleton import SIGN, Array
 from core.motion.solve.arms.kinematics import ELBOW, LIMITS, WRIST, arm_angles, from_degrees, upper_turn
@@ -29,9 +29,14 @@ WIDTH = ARMS["R"].stop
 
 STIFF_M, NEAR_ENOUGH_M = 0.008, 0.011
 """So much of a miss or an overlap costs 1, and a pose with more than the second is of no use."""
-ROOM_M, PRESSING_M, FOOT_RADIUS_M = 0.006, 0.006, 0.04
+ROOM_M, PRESSING_M, PASSING_M, FOOT_RADIUS_M = 0.006, 0.006, 0.025, 0.04
 FLATNESS = {"palm": 0.3, "mouth": 0.45}
 """The difference between two surfaces' normals that costs 1."""
+STEPPING_KNEE = 0.16
+"""How far ahead a knee comes in a step, as a share of the leg."""
+KNEE_HIGH = 0.8
+"""With legs shorter than this share of the doer's, someone's hips are in the way of that knee."""
+ON_THE_WAY = np.array([0.4, 0.6, 0.8])
 LEVEL_M = 0.16
 """In an embrace, the difference in the height of the chests that costs 1."""
 DEEPEST_ANKLE, DEEPEST_HIP = np.radians([36, 122])
@@ -79,6 +84,8 @@ class Contact:
     spot: str
     level: float = 0.0
     """In a region, the wished height, as `on_trunk` counts it."""
+    standoff_m: float = 0.0
+    """For a hand that is still on its way: how far off it is. In a region it is then at the side."""
 
     @property
     def region(self) -> Array | None:
@@ -200,6 +207,26 @@ def solve_pair(
     return Solution((first, second), unknowns[2 * WIDTH :].reshape(-1, 2), posed, unknowns)
 
 
+def arm_clearance(figures: Sequence[Mannequin], moments: Sequence[tuple[Placed, Placed]], side: str) -> Array:
+    """For each moment, the metres between that arm of the doer, which is solved, and the other person."""
+    angles = np.array([aim.angles for mine, _ in moments if isinstance(aim := mine.arms[side], Joints)])
+    first, second = (
+        figure.posed(
+            np.array([each[n].station for each in moments]),
+            np.array([each[n].pose for each in moments]),
+            {side: np.tile(HANGING, (len(moments), 1)) for side in SIGN} if n else {side: angles},
+        )
+        for n, figure in enumerate(figures)
+    )
+    gaps = [
+        segment_distance(first.capsule(arm), second.capsule(part))
+        - (first.body.capsules[arm].radius + second.body.capsules[part].radius)
+        for arm in (f"{each}.{side}" for each in ARM)
+        for part in ("head", "chest", "ribs", "upper_arm.L", "upper_arm.R")
+    ]
+    return np.min(gaps, axis=0)
+
+
 class _Problem:
     def __init__(
         self,
@@ -219,6 +246,9 @@ class _Problem:
             for body in (figure.body for figure in figures)
         ]
         self.apart = np.add.outer(*self.radii) + [[self._room(a, b) for b in self.names] for a in self.names]
+        self.resting_heads = [
+            each.posed(np.zeros((1, 3)), each.rest[None], {}).capsule("head") for each in figures
+        ]
         self.own_pairs = [
             [pair for pair in PAIRS if not any(self._is_idle(n, name) for name in pair)] for n in (0, 1)
         ]
@@ -246,7 +276,7 @@ class _Problem:
     def _slide(contact: Contact) -> Array:
         if (angles := contact.region) is None:
             return np.zeros((4, 2))
-        wished = np.interp(0.3, (0, 1), angles if angles[0] < np.pi / 2 else angles[::-1])
+        wished = np.interp(0.9 if contact.standoff_m else 0.3, (0, 1), angles[:: 1 if angles[0] < 1 else -1])
         return np.array([(contact.level, wished), (0.8, 0.3), (0.3, angles[0]), (3, angles[1])])
 
     def _is_idle(self, n: int, name: str) -> bool:
@@ -264,6 +294,8 @@ class _Problem:
             return -1.0
         if mine == theirs == "head":
             return self.pairing.heads_apart_m
+        if self.pairing.contacts[0].standoff_m and any(is_hand):
+            return PASSING_M
         return -PRESSING_M if mine.startswith("hand") or theirs.startswith("hand") else ROOM_M
 
     def residuals(self, unknowns: Array) -> tuple[Array, Array, tuple[Posed, Posed]]:
@@ -277,6 +309,9 @@ class _Problem:
         stiff, soft = [np.minimum(gaps, 0).reshape(len(gaps), -1)], []
         for n in (0, 1):
             stiff += self._alone(n, posed[n], ends[n], unknowns[:, n * WIDTH + 2])
+        is_small = second.body.leg < KNEE_HIGH * first.body.leg
+        if self.may_move and (is_small or not self.figures[1].stands):
+            stiff.append(self._stepping(unknowns[:, STATION], ends[1]))
         for number, contact in enumerate(self.pairing.contacts):
             place, normal = _spot(posed[contact.who], contact.part)
             if contact.region is None:
@@ -284,9 +319,10 @@ class _Problem:
             else:
                 level, angle = unknowns[:, 2 * WIDTH + 2 * number :].T[:2]
                 mark, facing = on_trunk(posed[1 - contact.who], contact.spot[-1], level, angle)
-            stiff.append(place - mark)
+            stiff.append(place - mark - contact.standoff_m * facing)
             soft.append((normal + facing) / FLATNESS[contact.part.partition(".")[0]])
         if self.pairing.embraces:
+            stiff.append(self._heads_passing(unknowns, ends))
             above_the_hips = slice(1, len(TRUNK))
             between = gaps[:, above_the_hips, above_the_hips]
             soft += [between.min(axis=(1, 2))[:, None] / 0.015, between.min(axis=2) / 0.12]
@@ -296,12 +332,35 @@ class _Problem:
             soft += [(first.turn("head") @ -Y - line) / 0.4, (second.turn("head") @ -Y + line) / 0.4]
         return np.concatenate(stiff, axis=1), np.concatenate(soft, axis=1), (first, second)
 
+    def _stepping(self, stations: Array, theirs: Array) -> Array:
+        """How far the doer's legs would be inside the other or their seat, in stepping away."""
+        body, legs = self.figures[0].body, [self.names.index(name) for name in LEGS]
+        low = [self.names.index(name) for name in (*LEGS, "pelvis", "belly")]
+        ends = np.array([body.capsules[name].ends for name in LEGS])
+        ends[[0, 1, 2, 3], [1, 1, 0, 0], 1] -= STEPPING_KNEE * body.leg
+        placed = _at(stations, ends)
+        gaps = segment_distance(placed[:, :, None], theirs[:, None, low]) - self.apart[np.ix_(legs, low)]
+        inside = self.solids.depths(placed, self.radii[0][legs]).max(axis=-1, initial=0)
+        return np.c_[np.minimum(gaps, 0).reshape(len(gaps), -1), inside]
+
+    def _heads_passing(self, unknowns: Array, ends: Sequence[Array]) -> Array:
+        """How far the heads would be inside each other, on their way in from where they rest."""
+        head, ways = self.names.index("head"), []
+        for n, resting in enumerate(self.resting_heads):
+            start = _at(unknowns[:, n * WIDTH :][:, STATION], resting)
+            ways.append(start + ON_THE_WAY[:, None, None] * (ends[n][:, head, None] - start))
+        return np.minimum(segment_distance(*ways) - self.apart[head, head], 0)
+
     def _alone(self, n: int, posed: Posed, ends: Array, heading: Array) -> list[Array]:
         """How far one of the two is inside themselves or the furniture, off balance, or bent too far."""
         figure, body, pairs = self.figures[n], posed.body, self.own_pairs[n]
         a, b = (ends[:, [self.names.index(pair[end]) for pair in pairs]] for end in (0, 1))
-        touching = touching_distances(body)
-        over = [np.array([touching[pair] for pair in pairs]) - segment_distance(a, b)]
+        # A trunk that grazed a thigh would be lifted by a later pass, and take the hands with it.
+        touching, spare = touching_distances(body), NEAR_ENOUGH_M * figure.is_perched
+        over = [
+            np.array([touching[one, other] + spare * (one in LEGS) for one, other in pairs])
+            - segment_distance(a, b)
+        ]
         if len(self.solids):
             moves = [
                 not self._is_idle(n, name)
@@ -320,6 +379,11 @@ class _Problem:
             stride = 0.25 * length(ends[:, -1, 0] - ends[:, -2, 0])[:, None]
             over.append(np.abs(apply(about_z(-heading), off)[:, :2]) - stride)
         return [np.maximum(each, 0) for each in over]
+
+
+def _at(stations: Array, ends: Array) -> Array:
+    """[F, C, 2, 3]: a body's capsules [C, 2, 3] at each of these stations."""
+    return apply(about_z(stations[:, 2])[:, None, None], ends) + (stations * [1, 1, 0])[:, None, None]
 
 
 def _capsules(posed: Posed) -> Array:

@@ -82,6 +82,8 @@ class Touch:
     moving: Moving | None = None
     is_pinned: bool = False
     """As for `Joints`."""
+    bears_weight: bool = False
+    """The body comes down on it, so the elbow is placed for the end of the hold and not for its start."""
 
 
 @dataclass(frozen=True)

@@ -77,6 +77,20 @@ def test_someone_seated_is_kissed_where_they_sit():
     assert met("kiss target=B", seated)[0].end.people["b"].support == "chair"
 
 
+def test_someone_seated_gets_up_for_a_hug_from_far_above_them():
+    seated = passing("sit on=chair", world=pair(), who="b").end
+    assert met("hug target=B", seated)[0].end.people["b"].posture == "stand"
+
+
+@pytest.mark.parametrize("look", ["child", "teenager", "woman", "sam"])
+def test_someone_who_falls_forward_lands_with_the_hands_apart_and_gets_up(look):
+    performance = passing("fall dir=forward", "stand", look=look)
+    joints = posed(performance)
+    down = joints.place("head")[:, 2].argmin()
+    assert np.linalg.norm(joints.spot("palm.L")[down] - joints.spot("palm.R")[down]) > 0.3
+    assert performance.end.people[LONE].posture == "stand"
+
+
 def test_a_lean_lasts_and_only_the_wall_makes_it_balanced():
     leaning = passing("lean on=wall", world=World.of_one(body(), ROOM)).end
     later = passing("idle 48", world=leaning)

@@ -51,14 +51,16 @@ def hand_at(aim: Touch | Point, around: Obstacles, frames: slice) -> Array:
         cost, _ = _cost(angles, reach, place[0], around, arrival)
         return palm_on(around, place, shrug, SWIVELS[np.argmin(cost)], None, wrist)[0]
 
-    start = unit(across(Z if abs(normal[0, 2]) < 0.8 else Y, normal[0]))
-    rolls = np.outer(np.cos(HAND_ROLLS), start) + np.outer(np.sin(HAND_ROLLS), cross(normal[0], start))
+    at = len(place) - 1 if aim.bears_weight else 0
+    one, arrival, facing = slice(at, at + 1), slice(frames.start + at, frames.start + at + 1), normal[at]
+    start = unit(across(Z if abs(facing[2]) < 0.8 else Y, facing))
+    rolls = np.outer(np.cos(HAND_ROLLS), start) + np.outer(np.sin(HAND_ROLLS), cross(facing, start))
     swivels, fingers = np.repeat(SWIVELS, len(rolls))[:, None], np.tile(rolls, (len(SWIVELS), 1))[:, None]
-    hands = hanging(fingers, normal[0])
+    hands = hanging(fingers, facing)
     for retreat in RETREATS_M:
         short = place + retreat * around.arm.body.scale * unit(normal + AHEAD + X)
-        angles, reach = palm_on(around, short[:1], shrug[:1], swivels, hands, wrist)
-        cost, inside = _cost(angles, reach, short[0], around, arrival)
+        angles, reach = palm_on(around, short[one], shrug[one], swivels, hands, wrist)
+        cost, inside = _cost(angles, reach, short[at], around, arrival)
         cost += 1.5 * (1 - dot(reach.hand[..., 0], hands[..., 0]))
         cost += 0.8 * (1 + reach.hand[..., 2] @ direction(aim.fingers)) if aim.fingers else 0
         cost += 2.5 * (1 + reach.upper[..., 2] @ direction(aim.upper)) if aim.upper else 0
@@ -67,7 +69,7 @@ def hand_at(aim: Touch | Point, around: Obstacles, frames: slice) -> Array:
             break
     # A hand that can't lie quite flat rests on its edge, with the palm a little off the surface.
     short += normal * min(1.3 * inside[best, 0], STANDOFF_M)
-    hands = hanging(between(normal[0], normal) @ fingers[best, 0], normal)
+    hands = hanging(between(facing, normal) @ fingers[best, 0], normal)
     return palm_on(around, short, shrug, swivels[best], hands, wrist)[0]
 
 

@@ -22,14 +22,14 @@ from core.world.expressions import face_of
 
 WAYS = {"back": (0, False), "forward": (0, True), "left": (70, True), "right": (-70, True)}
 """How far they twist round as they go, in degrees, and whether they land face down."""
-SWERVES = (0, 20, -20, 45, -45)
+SWERVES = (0, 20, -20, 45, -45, 70, -70, 90, -90)
 """What is added to that, to miss whatever is in the way."""
 GIVING_TICKS, STUNNED_TICKS = 4, 16
 ROOM = 1.15
 """As a share of their half width."""
 FLUNG = Angles(forward=62, out=38, elbow=40, roll=-35), Angles(forward=35, out=58, twist=15, elbow=55)
 BREAKING = Angles(forward=2, out=52, twist=-15, elbow=55, roll=-50)
-REACHING = Angles(forward=78, out=24, twist=-15, elbow=42, roll=-70, flex=-35)
+REACHING = Angles(forward=62, out=48, twist=5, elbow=42, roll=-70, flex=-35)
 
 
 def fall(sheet: GoalTracks, beat: Beat, start: float) -> float:
@@ -115,7 +115,7 @@ def _forward(sheet: GoalTracks, tick: float, ticks: float) -> float:
     take_shape(footwork, (knees + hands) / 2, on_knees(body, 31, pelvis=56, spine=6, head=-30))
     take_shape(footwork, hands, on_knees(body, 48, pelvis=72, spine=0, head=-28))
     take_shape(footwork, 0.6 * hands + 0.4 * flat, on_knees(body, 67, pelvis=79, spine=-6, head=-20))
-    take_shape(footwork, flat, replace(shape_of(body, "prone"), spine=-14, head=-4))
+    take_shape(footwork, flat, replace(shape_of(body, "prone"), spine=-10, head=-8))
     take_shape(footwork, flat + 10, shape_of(body, "prone"))
     footwork.down.key(tick + 0.33 * ticks, 1)
     footwork.lying.key(hands, 0)
@@ -124,9 +124,8 @@ def _forward(sheet: GoalTracks, tick: float, ticks: float) -> float:
         footwork.pitch[side].key(knees, postures.KNEELING_FOOT)
 
     footwork.put_arms(tick + 0.45 * ticks, REACHING, REACHING)
-    # The elbows find their way afresh once the chest is down.
-    for first, last in ((knees + 1.5, hands + 1), (flat + 1, flat + 10)):
-        palms = postures.palms_down(footwork, shape_of(body, "prone"))
-        footwork.put_arms(first, *palms)
-        footwork.put_arms(last, *palms)
+    palms = postures.palms_down(footwork, shape_of(body, "prone"))
+    landing = [replace(each, bears_weight=True) for each in palms]
+    for at, aims in ((hands - 1, landing), (flat + 9, landing), (flat + 10, palms)):
+        footwork.put_arms(at, *aims)
     return flat + 2

@@ -2,19 +2,33 @@
 
 from dataclasses import replace
 
-from core.body.rotations import wrap
+import numpy as np
+
+from core.body.rotations import X, about_z
 from core.body.skeleton import SIGN
 from core.motion.solve.arms.fingers import hand_shape
 from core.motion.solve.pair_ik import Contact, Pairing
 from core.motion.tracks.arm_goals import Angles
 from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.goal_tracks import GoalTracks
-from core.motion.verbs.feet.approach import seen
-from core.motion.verbs.people.meeting import come_together, free_hands, station_of
+from core.motion.tracks.key_blending import Phrase
+from core.motion.verbs.people.meeting import (
+    Keyed,
+    Meeting,
+    come_together,
+    free_hands,
+    has_short_arms,
+    near_side,
+)
 from core.program.schema import Beat
 
 HUG_TICKS, KISS_TICKS, HOLD_TICKS = 48, 14, 60
 """How long each contact lasts. A beat's `dur` replaces it."""
+TOWERING = 1.25
+"""A ratio of the heights of two people's shoulders."""
+ROCK_M, ROCK_TICKS, ASIDE_TICKS = 0.016, 18, 24
+OPEN = 0.2
+"""As a hug closes and opens, the hands pass this share of an arm from the other's sides."""
 OVER = Angles(forward=62, out=88, twist=-5, elbow=72, roll=60, flex=15)
 UNDER = Angles(forward=40, out=46, twist=-28, elbow=76, roll=30, flex=15)
 OUT_OF_THE_WAY = Angles(forward=-5, out=32, twist=45, elbow=75)
@@ -32,13 +46,16 @@ PALM_DOWN = Angles(forward=20, out=10, twist=-18, elbow=62, roll=-60, flex=8)
 
 
 def hug(sheet: GoalTracks, beat: Beat, start: float) -> float:
-    """The arms of whoever is higher go over the other's."""
+    """The arms of whoever is higher go over the other's. Someone who sits far below the doer gets up."""
     who, _ = sheet.scenery.person(beat.args["target"])
     theirs = [side for side in SIGN if side not in sheet.scenery.hands[who]]
     hands = free_hands(sheet, sheet.scenery.who), theirs
 
-    def pairing(them: GoalTracks) -> Pairing:
-        higher = int(_height_ratio(sheet, them) < 1)
+    def pairing(them: GoalTracks, stands: bool) -> Pairing | None:
+        ratio = _height_ratio(sheet, them, stands)
+        if stands and them.footwork.posture != "stand" and ratio > TOWERING:
+            return None
+        higher = int(ratio < 1)
         mine, others = (
             {side: (OVER if n == higher else UNDER) if side in free else OUT_OF_THE_WAY for side in SIGN}
             for n, free in enumerate(hands)
@@ -57,32 +74,70 @@ def hug(sheet: GoalTracks, beat: Beat, start: float) -> float:
 
     met = come_together(sheet, beat, start, who, pairing, 36)
     there, leaves = met.there, met.there + sheet.lasting(beat, HUG_TICKS)
+    _hold_aside(met, start)
+    standoffs = [
+        replace(each, standoff_m=OPEN * met.figures[each.who].body.arm) for each in met.pairing.contacts
+    ]
+    ajar = met.then(replace(met.pairing, contacts=standoffs, heads_apart_m=0.035))
+    heights = [each.body.height for each in met.figures]
+    is_towering = max(heights) > TOWERING * min(heights)
     for n, held in enumerate(met.people):
         # The arms that go over are up before the others come under them, and come down last.
         is_over = OVER in met.pairing.arms[n].values()
-        wide = held.bent(0.25 if is_over else 0.5).holding(WIDE if is_over else LOW, hands[n])
-        opened, early = held.bent(0.85).swung(out=16, forward=10 * is_over, elbow=-40), 20 if is_over else 14
-        keys = [(there - early, wide), (there - 7, opened), (there, held)]
+        wide, early = (
+            held.bent(0.25 if is_over else 0.5).holding(WIDE if is_over else LOW, hands[n]),
+            20 if is_over else 14,
+        )
+        opened = ajar[n].bent(0.9).swung() if ajar else held.bent(0.85).swung(16, 10 * is_over, -40)
+        if not met.figures[1].stands or (is_over and is_towering):
+            # Beside a seat there is no room to pass low, and over a child no need to pass high.
+            wide, early = opened.bent(0.4).swung(out=22, elbow=-20), 20
+        keys = [(there - early, wide), (there - 7, opened), (there, held), *_rocking(met, n, leaves)]
         keys += [(leaves, held), (leaves + 8, opened), (leaves + early + 3, wide)]
         met.pose(n, keys, leaves + early + 20, hand_shape("flat", 0.75), head=True)
         met.face(n, there + 2, leaves - 6, {"blink": 1, "browInnerUp": 0.35, "smile": 0.2})
     met.touch(leaves)
-    return met.part(leaves + 6, leaves + 40, 0.5)
+    steps_at = leaves + (6 if met.figures[1].stands and not is_towering else 13)
+    return met.part(steps_at, leaves + 42, 0.65 if sheet.scenery.hands[who] else 0.5)
+
+
+def _hold_aside(met: Meeting, start: float) -> None:
+    """The other gets what they hold out of the way before the doer arrives."""
+
+    def write(sheet: GoalTracks) -> None:
+        first = max(met.begins - ASIDE_TICKS, start)
+        for side in held:
+            keys = [(first + 14, OUT_OF_THE_WAY), (met.there, OUT_OF_THE_WAY)]
+            sheet.arms[side].append(Phrase(first, keys, met.there + 14, handling=True))
+
+    held = list(met.sheet.scenery.hands[met.who])
+    met.on(1, write)
+
+
+def _rocking(met: Meeting, n: int, leaves: float) -> Keyed:
+    """Two who stand sway from side to side as one."""
+    held, turn = met.people[n], met.people[0].station[2] - met.people[n].station[2]
+    sway = about_z(turn) @ X * ROCK_M / held.leg_m * all(each.stands for each in met.figures)
+    ticks = np.linspace(met.there, leaves, max(round((leaves - met.there) / ROCK_TICKS), 1) + 1)[1:-1]
+    return [(tick, held.bent(shift=sway * (-1) ** count)) for count, tick in enumerate(ticks)]
 
 
 def kiss(sheet: GoalTracks, beat: Beat, start: float) -> float:
-    """With a hand on their shoulder, if one is free."""
+    """With a hand on their shoulder, if one is free and can get past their head."""
     who, _ = sheet.scenery.person(beat.args["target"])
     free = [
         side
         for side in "RL"
         if side not in sheet.scenery.holding and OTHER[side] not in sheet.scenery.hands[who]
+        if not has_short_arms(sheet.body)
     ]
     side = next(iter(free), "R")
     way = -SIGN[side]
 
-    def pairing(theirs: GoalTracks) -> Pairing:
-        on_the_brow = (beat.arg("where") or ("brow" if _height_ratio(sheet, theirs) > 1.25 else "")) == "brow"
+    def pairing(theirs: GoalTracks, stands: bool) -> Pairing:
+        on_the_brow = (
+            beat.arg("where") or ("brow" if _height_ratio(sheet, theirs, stands) > TOWERING else "")
+        ) == "brow"
         contacts = [Contact(0, "mouth", "forehead" if on_the_brow else f"cheek.{side}")]
         contacts += [Contact(0, f"palm.{side}", f"shoulder.{OTHER[side]}")] * bool(free)
         mine, others = (
@@ -106,6 +161,7 @@ def kiss(sheet: GoalTracks, beat: Beat, start: float) -> float:
 
     met = come_together(sheet, beat, start, who, pairing, 32)
     there, leaves = met.there, met.there + sheet.lasting(beat, KISS_TICKS)
+    _hold_aside(met, start)
     mine, theirs = met.people
     lifted = replace(mine.bent(0.25), arms={**mine.arms, **dict.fromkeys(free[:1], LIFTED)})
     keys = [(there - 15, lifted), (there, mine), (leaves, mine), (leaves + 14, lifted)]
@@ -122,12 +178,10 @@ def hold_hands(sheet: GoalTracks, beat: Beat, start: float) -> float:
     who, _ = sheet.scenery.person(beat.args["target"])
     own, theirs = free_hands(sheet, sheet.scenery.who), free_hands(sheet, who)
 
-    def pairing(them: GoalTracks) -> Pairing:
+    def pairing(them: GoalTracks, stands: bool) -> Pairing:
         pairs = [(side, OTHER[side]) for side in own if OTHER[side] in theirs] or [(own[0], theirs[0])]
-        turn = station_of(them, sheet)[2] - sheet.footwork.station[2]
-        if sheet.footwork.perch and them.footwork.perch and abs(wrap(turn)) < 1:
-            near = "L" if seen(sheet, station_of(them, sheet))[0] > 0 else "R"
-            pairs = [each for each in pairs if each[0] == near] or pairs
+        if not stands:
+            pairs = [each for each in pairs if each[0] == near_side(sheet, them)] or pairs
         contacts = [Contact(0, f"palm.{mine}", f"palm.{others}") for mine, others in pairs]
         arms = {mine: PALM_UP for mine, _ in pairs}, {others: PALM_DOWN for _, others in pairs}
         return Pairing(contacts, arms, apart=1.45)
@@ -143,7 +197,7 @@ def hold_hands(sheet: GoalTracks, beat: Beat, start: float) -> float:
     return met.part(leaves + 8, leaves + 24, 0.12)
 
 
-def _height_ratio(sheet: GoalTracks, theirs: GoalTracks) -> float:
+def _height_ratio(sheet: GoalTracks, theirs: GoalTracks, stands: bool) -> float:
     """Of the doer's shoulders to the other's. Two who sit count as they would standing."""
     mine, others = (each.body.joint("upperarm01.L")[2] for each in (sheet, theirs))
-    return float(mine / (others + theirs.footwork.shift.last[2] * (not sheet.footwork.perch)))
+    return float(mine / (others + theirs.footwork.shift.last[2] * stands))

@@ -1,20 +1,29 @@
 """Stage fighting: a slap, a shove and a grab. The other does nothing until the frame of contact."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 import numpy as np
 
 from core.body.skeleton import SIGN
 from core.motion.solve.arms.fingers import hand_shape
-from core.motion.solve.pair_ik import Contact, Pairing
+from core.motion.solve.pair_ik import Contact, Pairing, Placed, arm_clearance
 from core.motion.tracks.arm_goals import Angles, Touch
 from core.motion.tracks.figures import stroke_ticks
 from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.key_blending import Phrase
 from core.motion.verbs.feet.stumble import reel, room_to_reel
-from core.motion.verbs.people.meeting import ask_to_move, come_together, free_hands
+from core.motion.verbs.people.meeting import (
+    Meeting,
+    ask_to_move,
+    come_together,
+    free_hands,
+    near_side,
+    stand_in,
+)
 from core.program.schema import Beat
 
 UNWILLING = 0.3
@@ -29,9 +38,15 @@ GRABBING = Angles(forward=45, out=25, twist=-8, elbow=42, roll=5)
 HAULING = Angles(forward=28, out=22, twist=-8, elbow=68, roll=5)
 COCKED = Angles(forward=-8, out=26, twist=12, elbow=92)
 GRABBED, PULLED = Angles(forward=5, out=14, elbow=25), Angles(forward=12, out=20, twist=-25, elbow=55)
+IN_THE_LAP = Angles(forward=14, out=18, twist=-8, elbow=55, roll=-60)
 SHOVED = 1.15
 """How far a full shove sends someone, in lengths of the doer's leg."""
 SWING_TICKS, WOUND_TICKS, JERK_TICKS = 4, 4, 6
+FOLLOWS = list(product((16, 6), (0, 10), (-12, 6), (-30, -8, -48), (62, 85)))
+"""After a slap, in degrees: how far the trunk turns on and straightens, and the arm swings out, forward and
+at the elbow. The likeliest come first."""
+PASSING = (0.35, 0.4), (0.75, 0.85), (1, 0.95)
+"""How far the follow-through and the other's recoil have got, on the frames after a slap."""
 
 
 def slap(sheet: GoalTracks, beat: Beat, start: float) -> float:
@@ -47,44 +62,47 @@ def slap(sheet: GoalTracks, beat: Beat, start: float) -> float:
         yields=UNWILLING,
         heads_apart_m=0.2,
     )
-    met = come_together(sheet, beat, start, who, lambda _: pairing, stroke_ticks("slap") + WOUND_TICKS)
+    met = come_together(sheet, beat, start, who, lambda *_: pairing, stroke_ticks("slap") + WOUND_TICKS)
     (mine, theirs), hit = met.people, met.there
-    wound = mine.bent(0.7, spine=(-4, -28 * way, 0), pelvis=(0, -10 * way, 0), shift=(0, 0.04, 0)).holding(
-        RAISED
-    )
-    through = mine.bent(spine=(0, 16 * way, 0), pelvis=(0, 5 * way, 0)).swung(out=-12, forward=-30, elbow=62)
+
+    def struck(share: float) -> Placed:
+        turn = share * force * way
+        shift = -0.03 * turn * met.figures[1].stands, 0, 0
+        return theirs.bent(
+            head=(10 * share, -52 * turn, 14 * turn), spine=(0, -16 * turn, 7 * turn), shift=shift
+        )
+
+    wound = mine.bent(0.7, spine=(-4, -28 * way, 0), pelvis=(0, -10 * way, 0), shift=(0, 0.04, 0))
+    wound, through = wound.holding(RAISED), _follow_through(met, side, struck)
     rests = through.holding(SPENT)
-    begun, spent = hit - SWING_TICKS - 0.5, hit + SWING_TICKS + 1
-    keys = [
-        (begun - WOUND_TICKS, wound),
-        (begun, wound),
-        (hit, mine),
-        (hit + 2.5, through),
-        (spent + 2, rests),
-        (spent + 8, rests),
-    ]
-    met.pose(0, keys, hit + 30, hand_shape("flat"))
+    # A blow down at someone seated has further to go, and one from a seat further still.
+    further = 0.5 + (not met.figures[1].stands) + 2.5 * (not met.figures[0].stands)
+    begun, spent = hit - SWING_TICKS - further, hit + SWING_TICKS + 1
+    keys = [(begun - WOUND_TICKS, wound), (begun, wound), (hit, mine), (hit + 2.5, through)]
+    met.pose(0, [*keys, (spent + 2, rests), (spent + 8, rests)], hit + 30, hand_shape("flat"))
     met.face(0, hit - 10, hit + 20, {"angry": 0.9})
     sheet.hurry("slap", begun - 1, spent + 1)
 
-    def struck(share: float) -> dict[str, tuple[float, ...]]:
-        turn = share * force * way
-        return {
-            "head": (10 * share, -52 * turn, 14 * turn),
-            "spine": (0, -16 * turn, 7 * turn),
-            "shift": (-0.03 * turn * met.figures[1].stands, 0, 0),
-        }
-
-    keys = [(hit - 6, theirs), (hit, theirs)]
-    keys += [
-        (hit + ticks, theirs.bent(**struck(share))) for ticks, share in ((2, 0.85), (5, 1.1), (26, 0.75))
-    ]
-    met.pose(1, keys, hit + 56, head=True)
+    keys = [(hit + ticks, struck(share)) for ticks, share in ((2, 0.85), (5, 1.1), (26, 0.75))]
+    met.pose(1, [(hit - 6, theirs), (hit, theirs), *keys], hit + 56, head=True)
     met.face(1, hit + 1, hit + 8, {"blink": 1, "angry": 0.5, "jaw_open": 0.2}, onset=2)
     met.face(1, hit + 22, hit + 50, {"surprised": 0.55, "sad": 0.35})
     met.on(1, partial(_nurse, cheek, hit))
     met.touch(hit)
     return met.part(hit + 12, hit + 68, 0.25)
+
+
+def _follow_through(met: Meeting, side: str, struck: Callable[[float], Placed]) -> Placed:
+    """The first of `FOLLOWS` in which the arm gets past the other, or else the nearest to that."""
+
+    def following(share: float, turn: float, rise: float, *swing: float) -> Placed:
+        turn *= -SIGN[side] * share
+        bent = met.people[0].bent(spine=(-rise * share, turn, 0), pelvis=(0, 0.3 * turn, 0))
+        return bent.swung(*np.multiply(swing, share))
+
+    moments = [(following(mine, *each), struck(theirs)) for each in FOLLOWS for mine, theirs in PASSING]
+    gaps = arm_clearance(met.figures, moments, side).reshape(len(FOLLOWS), -1).min(axis=1)
+    return following(1, *FOLLOWS[int(np.minimum(gaps, 0).argmax())])
 
 
 def _nurse(cheek: str, hit: float, sheet: GoalTracks) -> None:
@@ -106,7 +124,10 @@ def shove(sheet: GoalTracks, beat: Beat, start: float) -> float:
     who, _ = sheet.scenery.person(beat.args["target"])
     sides = free_hands(sheet, sheet.scenery.who)
 
-    def pairing(them: GoalTracks) -> Pairing:
+    def pairing(them: GoalTracks, stands: bool) -> Pairing:
+        if not stands and (near := near_side(sheet, them)) and near in sides:
+            contact = Contact(0, f"palm.{near}", f"upper_arm.{OTHER[near]}")
+            return Pairing([contact], ({near: PUSHING}, {OTHER[near]: IN_THE_LAP}), yields=UNWILLING)
         above = (
             them.body.joint("upperarm01.L")[2]
             + them.footwork.shift.last[2]
@@ -150,10 +171,11 @@ def shove(sheet: GoalTracks, beat: Beat, start: float) -> float:
             sheet, who, lambda on: reel(on, hit, np.pi, metres, is_pushed=True)
         ).footwork.free_at
     else:
-        thrown = theirs.bent(0, head=(16, 0, 0), shrug=(12, 10))
-        met.pose(
-            1, [*keys, (hit + 3, thrown), (hit + 8, theirs.bent(0, head=(-8, 0, 0)))], hit + 26, head=True
-        )
+        # Pushed on the arm, they tip to the other side.
+        away = 18 * sum(SIGN[side] for side in theirs.arms)
+        thrown = theirs.bent(0, spine=(0, 0, away), head=(16, 0, -0.7 * away), shrug=(12, 10))
+        keys += [(hit + 3, thrown), (hit + 8, theirs.bent(0, spine=(0, 0, away), head=(-8, 0, 0)))]
+        met.pose(1, [*keys, (hit + 24, theirs.bent(0))], hit + 38, head=True)
         met.face(1, hit + 2, hit + 24, {"surprised": 0.8}, onset=2)
     met.touch(hit)
     return met.part(hit + 20, max(end, hit + 32), 0.15)
@@ -162,26 +184,40 @@ def shove(sheet: GoalTracks, beat: Beat, start: float) -> float:
 def grab(sheet: GoalTracks, beat: Beat, start: float) -> float:
     """By the upper arm, with a jerk towards the doer that the other leans away from."""
     who, _ = sheet.scenery.person(beat.args["target"])
-    side = free_hands(sheet, sheet.scenery.who, beat.arg("side"))[0]
+    free, near = (
+        free_hands(sheet, sheet.scenery.who, beat.arg("side")),
+        near_side(sheet, stand_in(sheet, who)),
+    )
+    side = near if near and near in free else free[0]
     way, arm = -SIGN[side], OTHER[side]
     pairing = Pairing(
         [Contact(0, f"palm.{side}", f"upper_arm.{arm}")],
-        ({side: GRABBING}, {arm: GRABBED}),
+        ({side: GRABBING}, {arm: IN_THE_LAP if near else GRABBED}),
         ({"spine": (8, 10 * way, 0), "pelvis": (4, 0, 0)}, {}),
         apart=1.15,
         aside=-0.1 * way,
         stride=0.26 * way,
         yields=UNWILLING,
     )
-    met = come_together(sheet, beat, start, who, lambda _: pairing, 20)
+    met = come_together(sheet, beat, start, who, lambda *_: pairing, 20)
     bends = {"spine": (0, -8 * way, 0)}, {"spine": (4, -20 * way, 6 * way), "shift": (0, -0.05, -0.02)}
     pulled = met.then(replace(pairing, arms=({side: HAULING}, {arm: PULLED}), bends=bends, yields=0.7))
-    (mine, theirs), hit = met.people, met.there
+    (mine, theirs), hit, pulled = met.people, met.there, pulled or met.people
     jerked = hit + JERK_TICKS
     leaves = jerked + sheet.lasting(beat, stroke_ticks("pull") - 2 * JERK_TICKS)
     keys = [(hit - 8, mine.bent(0.4).holding(COCKED)), (hit, mine), (jerked, pulled[0]), (leaves, pulled[0])]
     met.pose(0, [*keys, (leaves + 8, pulled[0].bent(0.7).swung(out=25))], leaves + 24)
-    met.pose(1, [(hit - 5, theirs), (hit, theirs), (jerked, pulled[1]), (leaves + 2, pulled[1])], leaves + 24)
+    met.pose(
+        1,
+        [
+            (hit - 5, theirs),
+            (hit, theirs),
+            (jerked, pulled[1]),
+            (leaves + 2, pulled[1]),
+            (leaves + 12, pulled[1].bent(0.4)),
+        ],
+        leaves + 26,
+    )
     opened, closed = hand_shape("open", 0.8), hand_shape("grip", 0.75)
     shapes = [(hit - 4, opened), (hit + 1, closed), (leaves - 2, closed), (leaves + 3, opened)]
     sheet.fingers[side].append(Phrase(met.begins, shapes, leaves + 20))
@@ -190,4 +226,4 @@ def grab(sheet: GoalTracks, beat: Beat, start: float) -> float:
     met.face(0, hit - 4, leaves, {"angry": 0.6})
     met.face(1, hit + 2, leaves, {"afraid": 0.8}, onset=2)
     met.touch(leaves)
-    return met.part(leaves + 6, leaves + 24, 0.25)
+    return met.part(leaves + 6, leaves + 26, 0.25)

@@ -6,10 +6,12 @@ from functools import partial
 
 import numpy as np
 
-from core.body.rotations import Y, Z, about_z, length, wrap
+from core.body.rotations import Y, Z, about_z, length, unit, wrap
 from core.body.skeleton import SIGN, Array
 from core.motion.solve import trunk
 from core.motion.solve.arms.fingers import hand_shape
+from core.motion.solve.legs.feet import place_foot
+from core.motion.solve.legs.ik import solve_leg
 from core.motion.solve.pair_ik import Contact, Pairing
 from core.motion.tracks.arm_goals import Angles, Moving, Touch
 from core.motion.tracks.footwork import OTHER
@@ -25,6 +27,7 @@ from core.motion.verbs.people.meeting import (
     ask_to_move,
     come_together,
     free_hands,
+    has_short_arms,
     shift_feet,
     stand_in,
     station_of,
@@ -33,13 +36,21 @@ from core.motion.verbs.people.meeting import (
 from core.program.schema import Beat
 from core.world.curves import cover, ease, through
 
-REACHING_DOWN = Angles(forward=58, out=4, twist=-10, elbow=24)
-REACHING_UP = Angles(forward=82, out=4, twist=-10, elbow=24)
+REACHING_DOWN = Angles(out=4, twist=-10, elbow=40)
+REACHING_UP = Angles(forward=82, out=4, twist=-10, elbow=40)
 TAKING_THE_STRAIN_TICKS, LETTING_GO_TICKS = 7, 18
-SHOULDER_FIRST = 16
+SHOULDER_FIRST, UNFOLDINGS = 16, 4
+BEARINGS, BESIDE = (20, 45, 0, 70, -35), (50, 60, -25, 75, 20)
+"""Where the doer may stand, in degrees towards the hand that they take. A low arm passes beside a knee."""
 WIDEST = math.radians(50)
 """They end no further round the other than this, and turn no further in a pair of steps."""
-AT_EASE, TAUT = 0.64, 0.9
+STOOPS = np.linspace(0, 1.7, 35)
+"""Shares of the stoop in which the doer takes the hand."""
+LUNGE = 0.2
+"""How far the hips come forward, in legs, for each share beyond that."""
+CHIN_UP = 32
+"""In degrees for each share. It keeps two toys' heads apart."""
+AT_EASE, TAUT = 0.64, 0.86
 """How far apart their shoulders are, as shares of their two reaches: at the end, and at the most."""
 
 
@@ -50,15 +61,23 @@ def help_up(sheet: GoalTracks, beat: Beat, start: float) -> float:
     own, free = free_hands(sheet, sheet.scenery.who), free_hands(sheet, who)
     side = next((each for each in own if each in free), own[0])
     hands, way = (side, side if side in free else OTHER[side]), -SIGN[side]
+    # A child stays upright, which keeps their hands above the other's knees.
+    stoops = float(np.interp(sheet.body.height / other.body.height, (0.7, 0.95), (0, 1)))
+    bends = {
+        "spine": (14 * stoops, 10 * way, 0),
+        "pelvis": (14 * stoops, 0, 0),
+        "shift": (0, 0, -0.08 * stoops),
+    }
     pairing = Pairing(
         [Contact(0, f"palm.{side}", f"palm.{hands[1]}")],
-        ({side: REACHING_DOWN}, {hands[1]: REACHING_UP}),
-        ({"spine": (14, 10 * way, 0), "pelvis": (14, 0, 0), "shift": (0, 0, -0.08)}, {"spine": (14, 0, 0)}),
+        ({side: replace(REACHING_DOWN, forward=78 - 20 * stoops)}, {hands[1]: REACHING_UP}),
+        (bends, {"spine": (14, 0, 0)}),
         apart=1.5,
         stride=0.3 * way,
         heads_apart_m=0.3,
     )
-    met = come_together(sheet, beat, start, who, lambda _: pairing, 28, helps_from=SIGN[hands[1]])
+    bearings = [SIGN[hands[1]] * each for each in (BEARINGS if stoops > 0.3 else BESIDE)]
+    met = come_together(sheet, beat, start, who, lambda *_: pairing, 28, helps_from=bearings)
     (mine, theirs), there = met.people, met.there
     pulls = there + TAKING_THE_STRAIN_TICKS
     met.pose(1, [(there - 2, bare := replace(theirs, arms={})), (pulls - 2, bare)], pulls + 12)
@@ -73,38 +92,54 @@ def help_up(sheet: GoalTracks, beat: Beat, start: float) -> float:
         ),
     )
     risen = stand_in(sheet, who)
-    ticks = np.linspace(there, up, 31)
+    ticks = np.linspace(there, up, sheet.frame(up - there) + 1)
     others = sheet.scenery.me.to_own(risen.scenery.me.to_world(_shoulder(risen, hands[1], ticks)))
 
     # The doer straightens and leans back as the other comes nearer, and gives ground if they need it.
     reaches = 1.1 * np.array([sheet.body.arm, other.body.arm])
-    _give_ground(met, station_of(risen, sheet), AT_EASE * reaches.sum(), ticks, others)
+    above = (others[-1, 2] - sheet.body.joint("upperarm01.L")[2]) / reaches.sum()
+    apart = math.sqrt(max(AT_EASE**2 - 0.6 * above**2, 0.25))
+    _give_ground(met, station_of(risen, sheet), apart * reaches.sum(), ticks, others)
     upright = _shoulder(sheet, side, ticks)
-    gaps = length(others - upright)
-    lacking = np.clip((gaps - TAUT * reaches.sum()) / max(gaps[0] - TAUT * reaches.sum(), 0.05), 0, 1)
-    shares = np.maximum(cover(lacking, 2), 1 - ease((ticks - pulls) / (0.55 * (up - pulls))))
-    strains = np.sin(np.pi * np.clip((ticks - pulls) / (up - pulls), 0, 1)) * (1 - shares)
+    stoop = met.solution.posed[0].place(f"upperarm01.{side}")[0] - upright[0]
+    is_taut = length(others - upright - STOOPS[:, None, None] * stoop) > TAUT * reaches.sum()
+    needed = STOOPS[np.where(is_taut.all(axis=0), -1, is_taut.argmin(axis=0))]
+    needed = np.minimum(cover(needed, sheet.frames(4)), 1 + (STOOPS[-1] - 1) * ease((ticks - there) / 12))
+    shares = np.maximum(needed, 1 - ease((ticks - pulls) / (0.55 * (up - pulls))))
+    strains = np.sin(np.pi * np.clip((ticks - pulls) / (up - pulls), 0, 1)) * np.maximum(1 - shares, 0)
+    is_toy = has_short_arms(other.body)
     keys = [
         (
             tick,
             replace(
                 mine.bent(
                     share,
+                    head=(-CHIN_UP * max(share - 0.8, 0), 0, 0),
                     spine=(-5 * strain, SHOULDER_FIRST * way * (1 - share), 0),
-                    shift=(0, 0.07 * strain, -0.07 * strain),
+                    shift=(0, 0.07 * strain - LUNGE * max(share - 1, 0), -0.07 * strain),
                 ),
                 arms={},
             ),
         )
-        for tick, share, strain in list(zip(ticks, shares, strains, strict=True))[::3]
+        for tick, share, strain in np.c_[ticks, shares, strains][
+            np.linspace(0, len(ticks) - 1, 11, dtype=int)
+        ]
     ]
-    met.pose(0, keys, up + LETTING_GO_TICKS)
+    met.pose(0, keys, up + LETTING_GO_TICKS, head=is_toy)
 
-    # The hands stay between the two shoulders, and sag as those come together.
+    # The hands stay between the two shoulders, and sag as those come together, once past the knees.
     near = _shoulder(sheet, side, ticks)
     clasp = near + (others - near) * reaches[0] / reaches.sum()
     slack = np.sqrt(np.maximum((0.85 * reaches.sum()) ** 2 - length(others - near) ** 2, 0))
-    clasp -= np.outer(np.minimum(0.4 * slack, 0.4 * reaches.min()), Z)
+    sag = np.interp(
+        (others[:, 2] - others[-1, 2]) / other.body.leg,
+        (-0.6, -0.2),
+        (-0.7 * (not is_toy), 1),
+    )
+    clasp -= np.outer(0.4 * sag * np.minimum(slack, reaches.min()), Z)
+    # Someone who is folded over their knees has less reach to spare.
+    spare = np.clip(0.95 * reaches.sum() - length(others - near), 0, 0.2 * reaches[1])
+    clasp += unit(others - near) * (spare * np.maximum(-sag, 0))[:, None]
     first = met.solution.posed[0].spot(f"palm.{side}")[0]
     clasp += np.outer(1 - ease((ticks - there) / 20), first - clasp[0])
     for n, hand in enumerate(hands):
@@ -145,9 +180,15 @@ def _shoulder(sheet: GoalTracks, side: str, ticks: Array) -> Array:
     pose, carriage = Pose(sheet.body, sheet.footwork.path.at(ticks)), trunk.carry(sheet, ticks, 0)
     trunk.bend_trunk(carriage, sheet, ticks)
     trunk.hold_trunk(carriage, sheet, ticks)
-    trunk.set_trunk(pose, carriage)
-    trunk.rest_on_floor(pose, carriage.seated)
-    return pose.posed().place(f"upperarm01.{side}")
+    feet = {each: place_foot(sheet.footwork, each, ticks) for each in SIGN}
+    for _ in range(UNFOLDINGS):
+        trunk.set_trunk(pose, carriage)
+        trunk.rest_on_floor(pose, carriage.seated)
+        for each, foot in feet.items():
+            solve_leg(pose, each, foot, carriage.knees_out)
+        if not trunk.unfold(pose, posed := pose.posed(), carriage, sheet):
+            break
+    return posed.place(f"upperarm01.{side}")
 
 
 def _clasp(side: str, start: float, ticks: Array, places: Array, sheet: GoalTracks) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from core.body.body import Body
 from core.body.rotations import Y, about_z, length, wrap
 from core.body.skeleton import CHEST, SIGN, Array
 from core.motion.solve.legs.feet import swing_wide
@@ -17,7 +18,7 @@ from core.motion.tracks.footwork import OTHER, Footwork
 from core.motion.tracks.goal_tracks import HEAD, TRUNK_COLUMNS, Glance, GoalTracks
 from core.motion.tracks.key_blending import Phrase
 from core.motion.tracks.world_view import Refusal, WorldView
-from core.motion.verbs.feet.approach import facing, spot_near
+from core.motion.verbs.feet.approach import facing, seen, spot_near
 from core.motion.verbs.feet.travel import arrive, half_width, settling
 from core.motion.verbs.feet.turn import natural_ticks, step_round
 from core.motion.verbs.postures.postures import change_posture
@@ -90,6 +91,23 @@ def free_hands(sheet: GoalTracks, who: str, wanted: str | None = None) -> list[s
     raise Refusal(f"{sheet.scenery.world.people[who].name or 'the character'} has no hand free")
 
 
+def near_side(sheet: GoalTracks, theirs: GoalTracks) -> str | None:
+    """For two who sit side by side, the doer's hand that is next to the other."""
+    station = station_of(theirs, sheet)
+    if (
+        sheet.footwork.perch
+        and theirs.footwork.perch
+        and abs(wrap(station[2] - sheet.footwork.station[2])) < 1
+    ):
+        return "L" if seen(sheet, station)[0] > 0 else "R"
+    return None
+
+
+def has_short_arms(body: Body) -> bool:
+    """For the size of its head, as a toy has."""
+    return body.arm < 3 * body.capsules["head"].radius
+
+
 def shift_feet(footwork: Footwork, tick: float, station: Array, stride_m: float = 0.0) -> float:
     """A step of each foot that needs one, to a station close by, with the left foot `stride_m` ahead."""
     left, back, turn = (station - footwork.station) @ about_z(station[2])
@@ -143,11 +161,11 @@ class Meeting:
         else:
             write(self.sheet)
 
-    def then(self, pairing: Pairing) -> tuple[Placed, Placed]:
-        """Another pose with the same contacts, on the same spots. If there is none, this one."""
+    def then(self, pairing: Pairing) -> tuple[Placed, Placed] | None:
+        """Another pose with the same contacts, on the same spots."""
         stations = [each.station for each in self.people]
         found = solve_pair(pairing, self.figures, stations, self.solids, may_move=False, near=self.solution)
-        return found.people if found else self.people
+        return found.people if found else None
 
     def pose(self, n: int, keys: Keyed, end: float, fingers: Array | None = None, head: bool = False) -> None:
         """Pass through poses. Without `head`, the gaze goes on as it would."""
@@ -184,27 +202,33 @@ def come_together(
     beat: Beat,
     start: float,
     who: str,
-    pairing: Callable[[GoalTracks], Pairing],
+    pairing: Callable[[GoalTracks, bool], Pairing | None],
     way_ticks: float,
-    helps_from: float = 0,
+    helps_from: Sequence[float] = (),
 ) -> Meeting:
     """Both keep their seats if they can. Otherwise the doer goes to the other, who gets up only if need be.
 
-    `pairing` is given the other's stand-in. The contact comes at least `way_ticks` after the arms start.
-    Someone who is to be helped up stays down, and is come to from their left (1) or their right (−1).
+    `pairing` is given the other's stand-in, and whether the doer will be on their feet. It gives None if it
+    can't be done so. The contact comes at least `way_ticks` after the arms start.
+    Someone who is to be helped up stays down, and is come to from one of the bearings `helps_from`.
     """
     name, theirs = sheet.scenery.world.people[who].name or "them", stand_in(sheet, who)
     if theirs.footwork.posture == "lie":
         theirs = ask_to_move(sheet, who, partial(take_posture, "sit", start + NOTICE_TICKS))
     attempt = partial(_attempt, sheet, beat, start, who, way_ticks=way_ticks)
     is_beside = length((_chest(sheet, sheet) - _chest(theirs, sheet))[:2]) < SIDE_BY_SIDE_M
-    if sheet.footwork.perch and is_beside and not helps_from and (found := attempt(pairing(theirs), None)):
+    if (
+        sheet.footwork.perch
+        and is_beside
+        and not helps_from
+        and (found := attempt(pairing(theirs, False), None))
+    ):
         return found
     for gets_up in (False, True)[: 1 + (theirs.footwork.posture != "stand" and not helps_from)]:
         if gets_up:
             theirs = ask_to_move(sheet, who, partial(take_posture, "stand", start + NOTICE_TICKS))
         for bearing in _bearings(sheet, theirs, name, helps_from):
-            if found := attempt(pairing(theirs), bearing):
+            if found := attempt(pairing(theirs, True), bearing):
                 return found
     raise Refusal(f"there is no way to get close enough to {name}")
 
@@ -214,7 +238,9 @@ def _chest(theirs: GoalTracks, sheet: GoalTracks) -> Array:
     return figure.posed(station_of(theirs, sheet)[None], figure.rest[None], {}).place(CHEST)[0]
 
 
-def _bearings(sheet: GoalTracks, theirs: GoalTracks, name: str, helps_from: float) -> Iterator[float]:
+def _bearings(
+    sheet: GoalTracks, theirs: GoalTracks, name: str, helps_from: Sequence[float]
+) -> Iterator[float]:
     """From the other to where the doer might stand, the likeliest first."""
     chest, here, width = _chest(theirs, sheet), sheet.footwork.station, half_width(sheet.body)
     if theirs.footwork.posture == "stand":
@@ -223,7 +249,7 @@ def _bearings(sheet: GoalTracks, theirs: GoalTracks, name: str, helps_from: floa
         )
         costs = np.arange(len(turns)) / 10
     else:
-        offsets = np.radians(np.multiply(helps_from, (20, 45, 0)) if helps_from else ROUND_THE_SEATED)
+        offsets = np.radians(helps_from or ROUND_THE_SEATED)
         turns = station_of(theirs, sheet)[2] + offsets
         costs = np.arange(len(turns)) // 2 + np.abs(wrap(turns - facing(chest, here))) / 4
     room = _others(sheet, theirs.scenery.who).clearance(chest[:2] + 0.8 * (about_z(turns) @ -Y)[:, :2])
@@ -242,11 +268,13 @@ def _attempt(
     beat: Beat,
     start: float,
     who: str,
-    pairing: Pairing,
+    pairing: Pairing | None,
     bearing: float | None,
     way_ticks: float,
 ) -> Meeting | None:
     """From that bearing, or with none from where the doer sits. Nothing is written unless it can be done."""
+    if pairing is None:
+        return None
     theirs, body, footwork = stand_in(sheet, who), sheet.body, sheet.footwork
     turns, free_at = theirs.footwork.posture == "stand", theirs.footwork.free_at
     toward = _chest(sheet, sheet) if bearing is None else _chest(theirs, sheet) + about_z(bearing) @ -Y

@@ -31,7 +31,7 @@ WAY_TICKS, SHAKE_TICKS, TOUCH_TICKS = 27, 34, 34
 PUMP_M, PUMP_TICKS, SHAKE_TWIST = 0.022, 10, math.radians(12)
 SHOULDER_FIRST = math.radians(22), math.radians(50)
 STEP_BACK_M, HEADS_APART_M = 0.28, 0.32
-STOOP, DEEPEST_SQUAT = math.radians(26), 0.46
+STOOP, DEEPEST_SQUAT = math.radians(30), 0.46
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,8 @@ ABOVE = {"crouch": "stand", "kneel": "stand", "sit": "crouch", "lie": "sit", "pr
 TICKS = {"crouch": 22, "kneel": 36, "sit": 36, "lie": 26, "prone": 52}
 """From the posture above, and back to it."""
 STRAIGHTEN_TICKS = 18
+PALMS = 0.4, 0.3
+"""Of someone face down: how far outside the shoulders, and ahead of them, as shares of the arm."""
 PASSING = 0.85
 """A posture that is only passed through takes this share of its time."""
 
@@ -152,7 +154,7 @@ def shape_of(body: Body, name: str) -> Shape:
                 body.capsules[part].radius - body.capsules[part].ends[0, 1] for part in ("pelvis", "belly")
             )
             rise = front + body.joint("upperleg01.L")[1] - body.capsules["thigh.L"].radius
-            return on_knees(body, math.degrees(math.acos(rise / thigh)), pelvis=84, spine=-22, head=-22)
+            return on_knees(body, math.degrees(math.acos(rise / thigh)), pelvis=84, spine=-15, head=-26)
     return Shape()
 
 
@@ -171,11 +173,11 @@ def on_knees(body: Body, thigh_deg: float, pelvis: float, spine: float, head: fl
 def palms_down(footwork: Footwork, shape: Shape) -> tuple[Touch, Touch]:
     """On the floor, ahead of the shoulders of a level trunk. The left is first."""
     body, station = footwork.body, footwork.station
-    x, y = body.joint("upperarm01.L")[0] + 0.09 * body.scale, shape.back - body.span("root", "neck01")
+    x, y = body.joint("upperarm01.L")[0] + PALMS[0] * body.arm, shape.back - body.span("root", "neck01")
     left, right = (
         Touch(
             None,
-            tuple(about_z(station[2]) @ [side * x, y - 0.36 * body.arm, 0.008] + station * [1, 1, 0]),
+            tuple(about_z(station[2]) @ [side * x, y - PALMS[1] * body.arm, 0.008] + station * [1, 1, 0]),
             (0, 0, 1),
             "up",
             "out",

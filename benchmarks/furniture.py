@@ -1,8 +1,8 @@
 """Tables, shared seats, doors and windows, from random starts.
 
-    python -m benchmarks.furniture [STARTS] [WORD]
+    python -m benchmarks.furniture [STARTS] [WORD...]
 
-With a WORD, only the trials whose name holds it are run.
+With any WORD, only the trials whose name holds one are run.
 """
 
 import random
@@ -32,6 +32,8 @@ ROOM = reduce(
         ThingForm(kind="chair", at=[0, -0.05]),
         ThingForm(kind="chair", name="end chair", at=[-0.85, -0.6], facing=90),
         ThingForm(kind="mug", at=[0.45, -0.8], on="table"),
+        ThingForm(kind="counter", at=[-1.6, -3.1]),
+        ThingForm(kind="stool", at=[-1.6, -2.5]),
         ThingForm(kind="sofa", at=[-2.2, 3.0]),
         ThingForm(kind="bench", at=[-3.6, -1.5], facing=90),
         ThingForm(kind="bed", at=[2.6, -2.7], facing=180),
@@ -58,6 +60,7 @@ class Trial:
 
 TRIALS: Mapping[str, Trial] = {
     "sit at a table, and stand again": Trial(("sit on={chair}", "stand")),
+    "sit at a counter, and stand again": Trial(("sit on=stool", "stand")),
     **{
         f"share the {seat}, and stand again": Trial((f"sit on={seat} beside=B", "stand"), seat)
         for seat in ("sofa", "bench", "bed", "steps")
@@ -69,7 +72,7 @@ TRIALS: Mapping[str, Trial] = {
     "open a window": Trial(("open target=window",)),
     "close a window": Trial(("close target=window amount={amount}",), is_open=True),
     "knock on a window": Trial(("knock target=window amount={amount}",)),
-    "exit": Trial(("exit",)),
+    "exit by the door": Trial(("exit",)),
     "exit with a mug": Trial(("exit",), has_mug=True),
     "enter with a mug": Trial(("enter",), is_outside=True, has_mug=True),
     "exit, and slam the door": Trial(("exit target={door}\nclose target={door} amount=1",)),
@@ -86,7 +89,7 @@ def with_open(world: World, *names: str) -> World:
 
 
 def performed(
-    trial: Trial, seed: int, world: World | None = None
+    trial: Trial, seed: int, world: World | None = None, mood: str = "neutral"
 ) -> Iterator[tuple[Performance | None, Report, float]]:
     """Each move until one fails, with its report and its worst contact in centimetres."""
     chance, world = random.Random(seed), world or random_world(seed, ROOM)
@@ -107,7 +110,7 @@ def performed(
         world = replace(
             world, people={who: replace(each, name=who.upper()) for who, each in world.people.items()}
         )
-        program = read_program(f"neutral\n{beats.format(**blanks)}")
+        program = read_program(f"{mood}\n{beats.format(**blanks)}")
         performance, report = rehearse(program, "a", world)
         found = misses(subject_of(performance, program, "a")) if performance else ()
         yield performance, report, max((each.value for each in found), default=0.0)
@@ -116,8 +119,10 @@ def performed(
         world = performance.end
 
 
-def main(starts: int, word: str = "") -> None:
-    for name, trial in ((name, each) for name, each in TRIALS.items() if word in name):
+def main(starts: int, *words: str) -> None:
+    for name, trial in (
+        (name, each) for name, each in TRIALS.items() if any(word in name for word in words or [""])
+    ):
         passed, worst = 0, 0.0
         for seed in range(starts):
             _, reports, gaps = zip(*performed(trial, seed), strict=True)
@@ -140,4 +145,4 @@ def main(starts: int, word: str = "") -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 50, *sys.argv[2:3])
+    main(int(sys.argv[1]) if sys.argv[1:] else 50, *sys.argv[2:])

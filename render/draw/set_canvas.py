@@ -20,6 +20,7 @@ from render.draw.set_meshes import STILL, Batch, SetMeshes
 from render.light import Background, Finish
 from render.people.body.modelling import grids
 from render.sets.decor import reach_of
+from render.sets.garden import lawn_haze
 from render.sets.lamps import Lamp
 from render.sets.lighting import (
     KEY_SHARE,
@@ -85,14 +86,16 @@ class SetCanvas:
         source = self._cast_shadows(moving, dressing, setting, texels)
         lamps = lamps_at(dressing.scenery.pieces, dressing.poses, camera.targets[frame])
         rig, back = light.lights(setting.light, camera.axes[frame]), setting.background
+        far = (VOID, VOID) if dressing.stage.room else (back.horizon, back.zenith)
+        is_lawn = dressing.stage.flooring == "grass" and not dressing.stage.room
         shared = {
             "to_picture": projection(camera, frame),
             "camera": camera.places[frame],
             "shadow_blur": SHADOW_BLUR_TEXELS / texels,
             "shadow_texel": 4 / texels / float(source.fit[2]),
             "reach_m": reach_of(dressing.stage),
-            "horizon": VOID if dressing.stage.room else back.horizon,
-            "zenith": VOID if dressing.stage.room else back.zenith,
+            "horizon": lawn_haze(back) if is_lawn else far[0],
+            "zenith": lawn_haze(back) if is_lawn else far[1],
             **source.uniforms,
             **lamp_uniforms(lamps, source, setting.light.sun * rig["key"]),
             **rig,

@@ -15,6 +15,8 @@ from render.sets.shapes import Model, about, ball, box, disc, joined, laid, lath
 
 BARK = mixed(WALNUT, np.full(3, 0.09), 0.4)
 LEAF = np.array([0.07, 0.17, 0.045])
+FAR_LAWN = 0.24
+"""The share of the horizon's colour in it."""
 
 
 def _clump(radius: float, colour: Array, random: np.random.Generator, sides: int = 8) -> Model:
@@ -137,10 +139,20 @@ def _daisies(spots: Array) -> Model:
     return laid(patches(corners, -0.001, 0.8 * CREAM))
 
 
+def _far_leaves(horizon: Array) -> Array:
+    return LEAF * min(2.2 * horizon.max(), 1.5)
+
+
+def lawn_haze(background: Background) -> Array:
+    """What grass fades into, on the screen: the foot of the `treeline`."""
+    horizon = np.array(background.horizon) ** 2.2
+    return mixed(_far_leaves(horizon), horizon, FAR_LAWN) ** (1 / 2.2)
+
+
 def treeline(reach_m: float, background: Background, seed: int) -> Model:
     """Two rows of far trees, flat and hazy."""
     random, horizon, parts = np.random.default_rng(seed), np.array(background.horizon) ** 2.2, []
-    leaves = LEAF * min(2.2 * horizon.max(), 1.5)
+    leaves = _far_leaves(horizon)
     for row, (haze, tall) in enumerate(((0.22, 1.5), (0.45, 3.0))):
         y = 0.3 * row - 0.6
         for number, x in enumerate(steps((-reach_m, reach_m), 1.1, 30)):
@@ -159,7 +171,7 @@ def treeline(reach_m: float, background: Background, seed: int) -> Model:
                 (-reach_m, reach_m),
                 (-0.1, 0.5, 0.8 * tall),
                 y + 0.08,
-                np.array([mixed(leaves, horizon, each) for each in (0.6, haze, haze)])[:, None],
+                np.array([mixed(leaves, horizon, each) for each in (FAR_LAWN, haze, haze)])[:, None],
             )
         )
     return joined(parts).glowing()

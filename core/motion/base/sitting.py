@@ -38,6 +38,8 @@ CROSSINGS = np.radians(list(product(range(20, 36, 2), (30, 36, 42), (0, 10), (10
 """The angles that are tried, as in `Crossing`. Thick thighs manage none of them."""
 ON_THE_WAY = np.linspace(0.15, 1, 8)
 LAP, LAP_TICKS = Angles(6, 12, -44, 74, -20, 10), 10
+OVER_A_TABLE = 0.35
+"""The share of a forward lean that is left to someone who sits close to a table."""
 GRAZE_M = 0.005
 
 
@@ -150,6 +152,8 @@ def _depths(
 def _lean(sheet: GoalTracks, name: str, tick: float) -> Array:
     """As much of it as the backrest and the table leave room for."""
     shares = np.linspace(0, 1, 6)[:, None]
+    if (perch := sheet.footwork.perch) and perch.back_m and name == "leaning_in":
+        return OVER_A_TABLE * LEANS[name]
     if name == "upright":
         return LEANS[name]
     pose = _seated(sheet, tick, len(shares), shares * LEANS[name])

@@ -23,6 +23,8 @@ HIPS_SHARE = 0.4
 EASY_BEND, FLAT_PALM_M, HOOKED_M = np.radians(41), 0.06, 0.015
 SETTLED_TICKS, NEAR_ENOUGH_M, FURTHER_M = 4, 0.012, 0.05
 KNEE_HIGH_M = 0.15
+LOW_HANDLES = np.array([0.42, 0.55])
+"""As shares of the height. For a handle below each, the knees may bend one step more."""
 COMFORTABLE_REACH = 0.93
 EASY_BEARINGS = np.radians([-25, 70])
 """An arm points without help between these: across the body, and out from it."""
@@ -32,6 +34,7 @@ _OPTIONS = np.array(
 )
 _EFFORT = (_OPTIONS**2 @ [1, 0.8, 2.5, 7]) + np.abs(_OPTIONS) @ [0.2, 0.1, 0.2, 0.5]
 _AT_A_TABLE = 3 * _OPTIONS[:, 3] + 6 * np.maximum(_OPTIONS[:, 0] - np.radians(50), 0)
+_AT_A_HANDLE = 2 * _OPTIONS[:, 3] + 2.5 * np.maximum(_OPTIONS[:, 0] - np.radians(16), 0)
 _TURNS = from_angles(_OPTIONS[:, :3] * [0.8, 1, 0.6])
 """The spine is a curve, so the line from the pelvis to the shoulder leans less than the chest does."""
 
@@ -125,11 +128,12 @@ def _reaching(sheet: GoalTracks, stretch: Stretch, target: Array, hips: Array) -
     if not (stretch.is_goal or hips.any()) and target[2] < LOW_M * body.scale:
         depth = np.interp(short.min(), (0, 0.2), (0.8, 1))
         return depth * STOOP * [1, SIGN[stretch.side] * (not stretch.square), *[1] * 6, body.leg]
-    short += stretch.in_passing * _OPTIONS[:, 3]
+    short += stretch.in_passing * (_OPTIONS[:, 3] > SQUATS[np.sum(target[2] < LOW_HANDLES * body.height)])
     # For what is handed over or lies on a table, people bend, and squat only rather than bend double.
     is_high = not stretch.is_goal and target[2] > body.joint("lowerleg01.L")[2] + KNEE_HIGH_M
+    posture = _AT_A_HANDLE if stretch.in_passing else is_high * _AT_A_TABLE
     short += stretch.square * _OPTIONS[:, 1:3].any(axis=1)
-    bend, twist, tilt, squat = _OPTIONS[np.argmin(_EFFORT + 40 * short + is_high * _AT_A_TABLE)]
+    bend, twist, tilt, squat = _OPTIONS[np.argmin(_EFFORT + 40 * short + posture)]
     goal = np.zeros(TRUNK_COLUMNS)
     goal[SPINE] = (1 - HIPS_SHARE) * (bend - slouch), twist, tilt
     goal[PELVIS][0] = HIPS_SHARE * (bend - slouch)

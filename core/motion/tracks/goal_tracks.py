@@ -53,7 +53,7 @@ class Stretch:
     placing: Placing | None = None
     """If it is not the palm that makes the contact."""
     in_passing: bool = False
-    """The hand only passes the target, on a handle that moves. That takes no flat palm and no squat."""
+    """The hand only passes the target, on a handle that moves. It need not lie flat."""
 
 
 class GoalTracks:

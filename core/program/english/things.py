@@ -162,6 +162,11 @@ def _lean(clause: Clause, plan: StepBuilder) -> str | None:
 
 def _door(clause: Clause, plan: StepBuilder) -> str | None:
     enters = f"enter|arrive|(?:{_WALKS})(?: back)? (?:in|inside|onstage)(?! (?:circle|place|line|front))"
+    if plan.scene and plan.scene.is_doorstep:
+        goes_in = "(?:go|walk|run|step|head|hurry|storm)(?: back)? (?:in|inside|indoors|into house)$"
+        if not plan.scene.is_outside and clause.take(goes_in):
+            return named_targets.act(plan, "exit")
+        enters += "|(?:come|step)(?: back)? (?:out|outside)" * plan.scene.is_outside
     comes_back = f"{_COMES_BACK}(?: to(?= (?:{_PREMISES}))|(?! to\\b))"
     if (plan.scene and plan.scene.is_outside and clause.take(comes_back)) or clause.take(enters):
         _mentioned(clause, plan, "door")
@@ -196,7 +201,9 @@ def _work(clause: Clause, plan: StepBuilder) -> str | None:
     if not named and (
         clause.has(f"(?:{_WORKS[kind]}) it") or (kind == "knock" and clause.left_over == ["knock"])
     ):
-        named = earlier or doors * (kind == "knock")
+        named = earlier or {"knock": doors, "close": named_targets.nearest_first(plan, fixtures)}.get(
+            kind, []
+        )
     if not named:
         return None
     is_hard = clause.has("slam|bang|pound|hammer|throw|fling") or clause.pace > 1

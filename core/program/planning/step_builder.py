@@ -72,6 +72,8 @@ class Surroundings:
     """ "he" or "she", as the character looks."""
     is_outside: bool = False
     """Whether the character starts out of sight, so that to come back is to come in."""
+    is_doorstep: bool = False
+    """Whether the scene is in the open air before a door, so that to go in is to leave it."""
 
 
 @dataclass(frozen=True)

@@ -195,6 +195,7 @@ def _surroundings(move: Move, world: World, names: Mapping[str, str]) -> Surroun
         world.time_s == 0 and me.present,
         pronoun_of(me.body.look),
         not me.present,
+        world.set.room is None and bool(world.set.of("door")),
     )
 
 

@@ -15,7 +15,7 @@ from core.scene.staging.placing import seated, waiting_outside
 from core.scene.staging.stage import stage
 from core.world.movables import opening
 from core.world.move import Action, Move
-from core.world.set_files import ThingForm, with_thing
+from core.world.set_files import ThingForm, find_set, with_thing
 from core.world.world import Presence, World
 from tests.core.motion.test_sets import play, refusal, shifted
 
@@ -137,6 +137,7 @@ def test_what_cannot_be_worked_is_refused_and_not_offered():
         ("opens the window", "open", {"target": "window"}),
         ("knocks on the window twice", "knock", {"target": "window", "times": 2}),
         ("closes the open door", "close", {"target": "door"}),
+        ("shuts it", "close", {"target": "door"}),
         ("opens the book", "open", {"target": "book"}),
         ("walks close to the door", "walk_to", {"target": "door"}),
         ("looks at the open door", "look_at", {"target": "door"}),
@@ -149,3 +150,9 @@ def test_english_names_them(text, verb, args):
     sentence = stage(Move("a", None, None, "", (Action(text=text),)), world, {"a": "A", "b": "B"})
     assert len({each.verb for each in sentence.steps} & {"open", "close", "knock", verb}) == 1
     assert (verb, args) in [(each.verb, dict(each.args)) for each in sentence.steps]
+
+
+def test_to_go_inside_from_a_porch_is_to_leave():
+    world = replace(room((0, 1)), set=find_set("porch"))
+    sentence = stage(Move("a", None, None, "", (Action(text="goes inside"),)), world, {"a": "A", "b": "B"})
+    assert [each.verb for each in sentence.steps] == ["exit"] and not sentence.unsupported

@@ -69,7 +69,12 @@ def hand_at(aim: Touch | Point, around: Obstacles, frames: slice) -> Array:
             break
     # A hand that can't lie quite flat rests on its edge, with the palm a little off the surface.
     short += normal * min(1.3 * inside[best, 0], STANDOFF_M)
-    hands = hanging(between(facing, normal) @ fingers[best, 0], normal)
+    if aim.moving and aim.moving.turns:
+        hands = hanging(
+            around.swung(fingers[best, 0], aim.moving.turns(around.ticks[frames]), frames), normal
+        )
+    else:
+        hands = hanging(between(facing, normal) @ fingers[best, 0], normal)
     return palm_on(around, short, shrug, swivels[best], hands, wrist)[0]
 
 

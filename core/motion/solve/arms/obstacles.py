@@ -6,7 +6,7 @@ import numpy as np
 
 from core.body.body import Body
 from core.body.collision import ARM, OBSTACLES, segment_distance, touching_distances
-from core.body.rotations import Z, apply, between, dot, inverse
+from core.body.rotations import Z, about_z, apply, between, dot, inverse
 from core.body.skeleton import CHEST, SIGN, Array
 from core.motion.solve.arms.kinematics import Arm, Reach, arm_of
 from core.motion.tracks.arm_goals import Touch
@@ -55,6 +55,10 @@ class Obstacles:
 
     def direction(self, vector: Array, frames: Frames) -> Array:
         return apply(self._view[frames], vector)
+
+    def swung(self, vector: Array, angles: Array, frames: slice) -> Array:
+        """A direction of the first of these frames, turned about the world's vertical by `angles` [F]."""
+        return self.direction(about_z(angles - angles[0]) @ (vector @ self._view[frames.start]), frames)
 
     def to_path(self, places: Array) -> Array:
         """A point of the arm on every frame, from the path but in the world's axes."""

@@ -27,6 +27,8 @@ RETURN_TICKS = 14
 SHORTEST_TICKS = 3
 EASIER_RETURN = 1.15
 HANGING = from_degrees(Angles())[None]
+SITTING_BACK = np.radians([-11, 0, 0, -8, 0, 0, 0, 0, 0])
+"""The trunk of someone who folds their arms close to a table."""
 HEAD_LEVER_M, TRUNK_LEVER_M, LEG_LEVER_M = 0.5, 1.0, 1.6
 """What a radian of each counts as, in metres of a hand's travel, when keys are retimed."""
 
@@ -182,6 +184,9 @@ def _write(sheet: GoalTracks, start: float, keys: Sequence[tuple[float, Stance]]
         phrases += phrase([stance.tracks.get(name) for _, stance in keys])
     for side in SIGN:
         sheet.arms[side] += phrase([stance.arms.get(side) for _, stance in keys])
+    is_folded = any(isinstance(aim, Folded) for _, stance in keys for aim in stance.arms.values())
+    if is_folded and sheet.footwork.perch and sheet.footwork.perch.back_m:
+        sheet.trunk.append(Phrase(start, [(start + 10, SITTING_BACK), (end - 8, SITTING_BACK)], end + 4))
     for name, channel in keys[-1][1].others:
         for each in phrase([stance.others.get((name, channel)) for _, stance in keys]):
             blends = sheet.frames(each.keys[0][0] - each.start), *[sheet.frames(back)] * (len(each.keys) - 1)

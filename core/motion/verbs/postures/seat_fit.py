@@ -17,12 +17,12 @@ SEATED = "seat"
 """The posture's name within the compiler."""
 SIT_TICKS, RISE_TICKS, STEP_TICKS, SETTLE_TICKS, HOP_TICKS = 32, 28, 9, 5, 22
 BRACING_TICKS, SCOOT_TICKS, SCOOT_TICKS_PER_M, FEET_APART_TICKS = 7, 9, 20, 4
-AT_EASE, AT_A_TABLE, BRACED = (-6, 10), (1, 12), (6, 16)
+AT_EASE, AT_A_TABLE, BRACED = (-6, 10), (-2, 11), (5, 14)
 """How far the pelvis and the spine nod, in degrees."""
 LOW_SEAT = 0.42
 """As a share of the leg: from this far down, getting up takes a full bow."""
 SEAT_EDGE_M = 0.25
-HOVER_M = 0.07
+HOVER_M = 0.055
 
 
 def sit_down(footwork: Footwork, tick: float, perch: Perch) -> tuple[float, float]:

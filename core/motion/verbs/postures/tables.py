@@ -36,13 +36,13 @@ FURTHEST_M = 1.1
 """From the middle of a seat to a table that it is at."""
 ABOVE_SEAT_M = 0.12
 """A surface that is any lower is not sat at."""
-BELLY_ROOM_M, TOES_M, PASSING_M = 0.15, 0.2, 0.04
+BELLY_ROOM_M, TOES_M, PASSING_M = 0.18, 0.2, 0.04
 LEAST_SCOOT_M = 0.06
 BOWING = 1.7
 """The head needs this much more room before it as they sit down."""
 BELOW_SHOULDER = 0.45
 """As a share of the arm. With a table that is any higher, the hands stay in the lap."""
-HANDS_IN_M, HANDS_OUT_M, CLEAR_OF_THINGS_M = 0.1, (0.13, 0.19, 0.08, 0.25, 0.31), 0.07
+HANDS_IN_M, HANDS_OUT_M, CLEAR_OF_THINGS_M = 0.13, (0.13, 0.19, 0.08, 0.25, 0.31), 0.07
 STANCES = ((0.31, 1.0, 50), (0.4, 1.0, 50), (0.27, 0.0, 15))
 """Where someone may stand to pull a seat out, the best first: metres to the side of the grip; the share of
 its own pull that the arm makes, where a step back does the rest; and degrees that they turn to the seat."""
@@ -203,12 +203,15 @@ def _stance(
         level_m = math.sqrt(max((0.65 * body.arm) ** 2 - (shoulder - grip[2]) ** 2, 0))
         shoulder_m = (0.65 + 0.3 * side_on(body)) * body.joint("upperarm01.L")[0]
         uncramped = abs(grip[0] - corner[0]) + shoulder_m + level_m
+        # An arm that hangs straight down to a stool can swing only a little, and only before the body.
+        swing, ahead = (0.4, 1.1) if shoulder - grip[2] > 1.3 * body.arm else (1.0, 0.3)
+        arm_m = swing * min(ARM_PULLS * body.arm, MOST_BY_ARM_M)
         for number, (aside_m, share, degrees) in enumerate(STANCES):
-            by_arm = min(share * min(ARM_PULLS * body.arm, MOST_BY_ARM_M), back_m)
+            by_arm = min(share * arm_m, back_m)
             by_arm = back_m if back_m - by_arm <= 1.5 * LEAST_SCOOT_M else by_arm
             out = way * max(aside_m * body.scale, wide / 2 - abs(corner[0]) + 0.6 * width, uncramped)
             spot = scenery.beside(
-                seat, corner[0] + out, corner[1] + (0.3 * by_arm if share else 0.25 * body.scale)
+                seat, corner[0] + out, corner[1] + (ahead * by_arm if share else 0.25 * body.scale)
             )
             spot[2] = scenery.heading(seat) - way * math.radians(degrees) * (1 - 0.6 * side_on(body))
             step = turn[:, 1] * (back_m - by_arm)

@@ -97,7 +97,7 @@ class Doorway:
         if point[2] > (shoulder := body.joint("upperarm01.L")[2]) + HIGHEST_KNOB * body.arm:
             along = point[0] if face > 0 else 0.85 * point[0]
             point = np.array([along, face * (LEAF_M / 2 + 0.04), shoulder + 0.15 * body.arm])
-        return Handle(self.door, point, from_above(body, point[2]))
+        return Handle(self.door, point, from_above(body, point[2]), elbow_out=face > 0)
 
     def knob_at(self, face: float, angles: Array | float) -> Array:
         """[..., (u, v)]"""
@@ -149,7 +149,7 @@ def push_open(way: Doorway, beat: Beat, start: float, onward: Array | None = Non
             knob[1] - 0.37 * scale - CARRIED_M * bool(sheet.scenery.holding),
         ]
     )
-    degrees = 0 if side == way.latch_hand else -20
+    degrees = 0 if side == way.latch_hand else -32
     moves, handle = way.go_to(beat, start, stance, degrees), way.knob(-1)
     way.swing.hold(moves)
     way.swing.key(moves + 1, OPEN_DOOR)
@@ -157,7 +157,9 @@ def push_open(way: Doorway, beat: Beat, start: float, onward: Array | None = Non
         ahead = about_z(sheet.footwork.station[2]) @ [0, -0.34 * scale, 0]
         end = step_by(sheet.footwork, moves, ahead, "forward")
     else:
-        end = way.walk_through(beat, moves + 1, onward, None, way.door.words)
+        end = way.walk_through(
+            beat, moves + 1 + 4 * bool(sheet.scenery.holding), onward, None, way.door.words
+        )
     # The knob keeps ahead of the body, as the arm straightens.
     ticks, angles = np.arange(moves, min(end, moves + 40), 3), np.linspace(first, OPEN_DOOR, 30)
     gone = (
@@ -171,7 +173,7 @@ def push_open(way: Doorway, beat: Beat, start: float, onward: Array | None = Non
     for tick, angle in zip(ticks[:count], pushed, strict=False):
         way.swing.key(tick, angle)
     leaves = float(ticks[count - 1])
-    way.swing.key(leaves + SWING_TICKS, OPEN_DOOR)
+    way.swing.key(leaves + SWING_TICKS - 4 * bool(sheet.scenery.holding), OPEN_DOOR)
     if side:
         hold_on(sheet, side, handle, moves, leaves + 1)
         if not sheet.scenery.holding:
@@ -190,11 +192,11 @@ def pull_open(way: Doorway, beat: Beat, start: float) -> float:
     share, head = side_on(sheet.body), sheet.body.capsules["head"].radius
     shoulder = sheet.body.joint("upperarm01.L")[0]
     facing, beside = (
-        np.array([0.24 * scale + 0.1, 0.34 * scale]),
-        np.array([max(head + 0.09, shoulder + 0.14), head + 0.17]),
+        np.array([0.24 * min(scale, 0.9) + 0.05, 0.3 * scale + 0.08]),
+        np.array([max(head + 0.09, shoulder + 0.15), head + 0.17]),
     )
     stance = way.knob_at(1, first) + turn @ (facing + share * (beside - facing))
-    degrees = 140 + 62 * share
+    degrees = 150 + 52 * share
     if sheet.scenery.holding:
         # What they carry must be clear of the wall, of the leaf and of the other arm.
         stance = stance + turn @ ([-0.03, 0.1] if side == way.latch_hand else [0.0, 0.19])
@@ -215,17 +217,17 @@ def push_shut(way: Doorway, beat: Beat, start: float, amount: float) -> float:
     side = _a_hand(way)
     way.require_clear(0, first)
     handle, (shoulder_x, _, shoulder_z) = way.knob(1), sheet.body.joint("upperarm01.L")
-    beyond, degrees = np.array([0.28 * scale + 0.06, 0.06]), 95.0
+    beyond, degrees = np.array([0.28 * scale + 0.06, 0.14]), 110.0
     if handle.point[2] > shoulder_z:
         # Someone small pushes the leaf by its edge, from arm's length.
         point = np.array([hinge_side(way.door) * (way.wide / 2), LEAF_M / 2 + 0.045, shoulder_z - 0.1])
-        handle, degrees = Handle(way.door, point, 0.8), 110.0
-        beyond = np.array([head_room(sheet.body)[0] + 0.125, -0.3 * shoulder_x * (side == way.latch_hand)])
+        handle, degrees = Handle(way.door, point, 0.8, elbow_out=True), 110.0
+        beyond = np.array([head_room(sheet.body)[0] + 0.125, -0.6 * shoulder_x * (side == way.latch_hand)])
     stance = way.knob_at(1, first) + about_z(first)[:2, :2] @ beyond
     moves = way.go_to(beat, start, stance, degrees + math.degrees(first))
-    leaves = moves + float(np.interp(amount, (0, 1), (13, 7)))
+    leaves = moves + float(np.interp(amount, (0, 1), (13, 8)))
     way.swing.hold(moves)
-    way.swing.key(leaves, max(first - 0.8 * FLUNG_AT * scale, 2 * first / 3))
+    way.swing.key(leaves, max(first - 0.7 * FLUNG_AT * sheet.body.scale, 2 * first / 3))
     shut = leaves + first / OPEN_DOOR * float(np.interp(amount, (0, 0.5, 1), (44, 32, 11)))
     _latch(way, shut, amount)
     return max(shut, hold_on(sheet, side, handle, moves, leaves - 2))
@@ -236,8 +238,8 @@ def pull_shut(way: Doorway, beat: Beat, start: float, amount: float) -> float:
     sheet, first, body = way.sheet, way.angle, way.sheet.body
     side, scale = _a_hand(way), body.scale
     way.require_clear(0, first)
-    out, home = closing_stance(way), way.knob_at(-1, 0) - np.multiply(scale, (0.24, 0.37))
-    home[0] = min(way.knob_at(-1, 0)[0] - 0.4 * body.arm, way.wide + 0.05 - half_width(body))
+    out, home = closing_stance(way), way.knob_at(-1, 0) - (0.4 * body.arm, 0.37 * scale)
+    home[0] = min(home[0], way.wide + 0.05 - half_width(body))
     line = home - out
     # They face the knob as they take it, and turn with it.
     knob = way.knob_at(-1, first) - out
@@ -254,12 +256,13 @@ def pull_shut(way: Doorway, beat: Beat, start: float, amount: float) -> float:
     way.swing.hold(moves)
     # A door that is slammed trails behind them, and is wrenched shut at the last.
     left = (1 - gone.clip(0, 1)) ** (1.0 if amount >= SLAM else 1.15)
-    clear = np.arctan2(v, u) + np.arcsin(np.minimum(_room_before(body) / np.hypot(u, v), 1))
+    room = _room_before(body) + 0.035 * (amount >= SLAM)
+    clear = np.arctan2(v, u) + np.arcsin(np.minimum(room / np.hypot(u, v), 1))
     left = np.minimum.accumulate(np.clip(clear / first, left, 1))
     for tick, share in zip(ticks[1:], left[1:], strict=True):
         if share > (0.2 if amount >= SLAM else 0.03):
             way.swing.key(tick, first * share)
-    shut = way.swing.ends + (way.angle * way.wide / 0.055 if amount >= SLAM else 9)
+    shut = way.swing.ends + (way.angle * way.wide / (0.05 * math.sqrt(scale)) if amount >= SLAM else 9)
     _latch(way, shut, amount)
     hold_on(sheet, side, handle, moves, shut + 4)
     return max(end, shut + 6)

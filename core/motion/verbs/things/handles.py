@@ -23,7 +23,7 @@ SHOULDER_LEADS = np.radians(24)
 COCKED = Angles(forward=-12, out=18, twist=-8, elbow=105, roll=-35)
 """On the way to a high handle the elbow bends first, or the hand would swing through what it is on."""
 SLIP_TICKS = 7
-HELP_TICKS = 6
+HELP_TICKS = 4
 """How often the trunk is told where the handle has got to."""
 
 
@@ -36,8 +36,10 @@ class Handle:
     """How far it is taken from above: the tangent of the angle. At 0 the palm meets it face on."""
     slip_m: float = 0.0
     """How far along the thing's X the hand slips off, to be clear of a thing that swings on along +Y."""
+    elbow_out: bool = False
+    """The hand will pass close before the body."""
     is_for_two: bool = False
-    """The other hand has one like it. The trunk then stays square, and the elbows go out."""
+    """The other hand has one like it, so the trunk stays square."""
 
     def places(self, scenery: WorldView, amounts: Array, slipped: Array | float = 0) -> Array:
         """[F, 3] in the character's frame, when the thing is moved by these amounts."""
@@ -83,7 +85,7 @@ def hold_on(sheet: GoalTracks, side: str, handle: Handle, moves: float, leaves: 
     (first, last), facings = places(ends), bearings(ends)
     normals = unit(about_z(facings) @ [0, 1, handle.above])
     moving = Moving(lambda at: places(at) - first, turns=lambda at: bearings(at) - facings[0])
-    elbow = "down_out" if handle.is_for_two else None
+    elbow = "down_out" if handle.elbow_out else None
     aim = Touch(None, tuple(first), tuple(normals[0]), "forward", elbow, moving)
     before, after = (
         Touch(None, tuple(place + NEAR_M * sheet.body.scale * normal), tuple(normal), "forward", elbow)

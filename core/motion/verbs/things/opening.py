@@ -174,7 +174,11 @@ def _move_sash(sheet: GoalTracks, beat: Beat, start: float, window: Thing, lift_
     above = min(from_above(sheet.body, scenery.place(window)[2] + up + widest(window) / 2), SASH_FROM_ABOVE)
     handles = [
         Handle(
-            window, np.array([-SIGN[side] * apart, -out - 0.03, up + 0.012]), above, is_for_two=len(sides) > 1
+            window,
+            np.array([-SIGN[side] * apart, -out - 0.03, up + 0.012]),
+            above,
+            elbow_out=True,
+            is_for_two=len(sides) > 1,
         )
         for side in sides
     ]

@@ -113,6 +113,8 @@ class Pairing:
     """With more than a hand's breadth, they look at each other."""
     embraces: bool = False
     """The trunks are to meet."""
+    leans_back: bool = False
+    """The doer needs room behind them."""
 
 
 @dataclass(frozen=True, eq=False)

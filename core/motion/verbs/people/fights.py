@@ -206,18 +206,10 @@ def grab(sheet: GoalTracks, beat: Beat, start: float) -> float:
     jerked = hit + JERK_TICKS
     leaves = jerked + sheet.lasting(beat, stroke_ticks("pull") - 2 * JERK_TICKS)
     keys = [(hit - 8, mine.bent(0.4).holding(COCKED)), (hit, mine), (jerked, pulled[0]), (leaves, pulled[0])]
-    met.pose(0, [*keys, (leaves + 8, pulled[0].bent(0.7).swung(out=25))], leaves + 24)
-    met.pose(
-        1,
-        [
-            (hit - 5, theirs),
-            (hit, theirs),
-            (jerked, pulled[1]),
-            (leaves + 2, pulled[1]),
-            (leaves + 12, pulled[1].bent(0.4)),
-        ],
-        leaves + 26,
-    )
+    met.pose(0, [*keys, (leaves + 10, pulled[0].bent(0.7).swung(out=22, forward=-6))], leaves + 26)
+    keys = [(hit - 7, theirs), (hit, theirs), (jerked, pulled[1]), (leaves + 2, pulled[1])]
+    # Side by side, the arm waits for the hand to get clear of it.
+    met.pose(1, keys + [(leaves + 12, pulled[1].bent(0.4))] * bool(near), leaves + 26)
     opened, closed = hand_shape("open", 0.8), hand_shape("grip", 0.75)
     shapes = [(hit - 4, opened), (hit + 1, closed), (leaves - 2, closed), (leaves + 3, opened)]
     sheet.fingers[side].append(Phrase(met.begins, shapes, leaves + 20))

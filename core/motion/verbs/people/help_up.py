@@ -46,8 +46,8 @@ WIDEST = math.radians(50)
 """They end no further round the other than this, and turn no further in a pair of steps."""
 STOOPS = np.linspace(0, 1.7, 35)
 """Shares of the stoop in which the doer takes the hand."""
-LUNGE = 0.2
-"""How far the hips come forward, in legs, for each share beyond that."""
+DEEPER, LUNGE = 0.3, 0.2
+"""How far beyond it a person goes. A toy goes further, with the hips so many legs forward a share."""
 CHIN_UP = 32
 """In degrees for each share. It keeps two toys' heads apart."""
 AT_EASE, TAUT = 0.64, 0.86
@@ -75,8 +75,9 @@ def help_up(sheet: GoalTracks, beat: Beat, start: float) -> float:
         apart=1.5,
         stride=0.3 * way,
         heads_apart_m=0.3,
+        leans_back=True,
     )
-    bearings = [SIGN[hands[1]] * each for each in (BEARINGS if stoops > 0.3 else BESIDE)]
+    bearings = [SIGN[hands[1]] * each for each in (BEARINGS if stoops > 0.75 else BESIDE)]
     met = come_together(sheet, beat, start, who, lambda *_: pairing, 28, helps_from=bearings)
     (mine, theirs), there = met.people, met.there
     pulls = there + TAKING_THE_STRAIN_TICKS
@@ -100,14 +101,17 @@ def help_up(sheet: GoalTracks, beat: Beat, start: float) -> float:
     above = (others[-1, 2] - sheet.body.joint("upperarm01.L")[2]) / reaches.sum()
     apart = math.sqrt(max(AT_EASE**2 - 0.6 * above**2, 0.25))
     _give_ground(met, station_of(risen, sheet), apart * reaches.sum(), ticks, others)
+    is_toy = has_short_arms(other.body)
     upright = _shoulder(sheet, side, ticks)
     stoop = met.solution.posed[0].place(f"upperarm01.{side}")[0] - upright[0]
     is_taut = length(others - upright - STOOPS[:, None, None] * stoop) > TAUT * reaches.sum()
     needed = STOOPS[np.where(is_taut.all(axis=0), -1, is_taut.argmin(axis=0))]
-    needed = np.minimum(cover(needed, sheet.frames(4)), 1 + (STOOPS[-1] - 1) * ease((ticks - there) / 12))
+    deeper = STOOPS[-1] - 1 if is_toy else DEEPER
+    needed = np.minimum(
+        cover(needed, sheet.frames(4 if is_toy else 6)), 1 + deeper * ease((ticks - there) / 12)
+    )
     shares = np.maximum(needed, 1 - ease((ticks - pulls) / (0.55 * (up - pulls))))
     strains = np.sin(np.pi * np.clip((ticks - pulls) / (up - pulls), 0, 1)) * np.maximum(1 - shares, 0)
-    is_toy = has_short_arms(other.body)
     keys = [
         (
             tick,
@@ -116,7 +120,7 @@ def help_up(sheet: GoalTracks, beat: Beat, start: float) -> float:
                     share,
                     head=(-CHIN_UP * max(share - 0.8, 0), 0, 0),
                     spine=(-5 * strain, SHOULDER_FIRST * way * (1 - share), 0),
-                    shift=(0, 0.07 * strain - LUNGE * max(share - 1, 0), -0.07 * strain),
+                    shift=(0, 0.07 * strain - is_toy * LUNGE * max(share - 1, 0), -0.07 * strain),
                 ),
                 arms={},
             ),

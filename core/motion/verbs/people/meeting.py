@@ -253,7 +253,7 @@ def _bearings(
         turns = station_of(theirs, sheet)[2] + offsets
         costs = np.arange(len(turns)) // 2 + np.abs(wrap(turns - facing(chest, here))) / 4
     room = _others(sheet, theirs.scenery.who).clearance(chest[:2] + 0.8 * (about_z(turns) @ -Y)[:, :2])
-    yield from turns[np.argsort(costs + 20 * np.maximum(width - room, 0))][:TRIES]
+    yield from turns[np.argsort(costs + 20 * np.maximum(width - room, 0))][: len(helps_from) or TRIES]
 
 
 def _others(sheet: GoalTracks, who: str) -> Solids:
@@ -300,6 +300,9 @@ def _attempt(
 
     station, ready, begins = solution.people[0].station, start, start
     if bearing is not None:
+        behind = solids.clearance(_behind(station, np.array([0.1, 0.2]))[:, :2]).min()
+        if pairing.leans_back and behind < 0.6 * half_width(body):
+            return None
         try:
             ready = _go_near(sheet, beat, start, station, stride_m)
         except Refusal:

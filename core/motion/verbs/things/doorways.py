@@ -241,9 +241,10 @@ def pull_shut(way: Doorway, beat: Beat, start: float, amount: float) -> float:
     out, home = closing_stance(way), way.knob_at(-1, 0) - (0.4 * body.arm, 0.37 * scale)
     home[0] = min(home[0], way.wide + 0.05 - half_width(body))
     line = home - out
-    # They face the knob as they take it, and turn with it.
+    # They face the knob as they take it, and turn with it. Someone broad keeps it outside the shoulder.
+    askew = float(np.interp(scale, (0.9, 1.0), (15, 27)))
     knob = way.knob_at(-1, first) - out
-    degrees = math.degrees(math.atan2(-knob[0], knob[1])) + (15 if side == way.latch_hand else -25)
+    degrees = math.degrees(math.atan2(-knob[0], knob[1])) + (askew if side == way.latch_hand else -25)
     moves, handle = way.go_to(beat, start, out, degrees), way.knob(-1)
     station = sheet.footwork.station
     turn = wrap(way.heading(-35 * (side != way.latch_hand)) - station[2])
@@ -256,7 +257,7 @@ def pull_shut(way: Doorway, beat: Beat, start: float, amount: float) -> float:
     way.swing.hold(moves)
     # A door that is slammed trails behind them, and is wrenched shut at the last.
     left = (1 - gone.clip(0, 1)) ** (1.0 if amount >= SLAM else 1.15)
-    room = _room_before(body) + 0.035 * (amount >= SLAM)
+    room = _room_before(body) + 0.025 * (amount >= SLAM)
     clear = np.arctan2(v, u) + np.arcsin(np.minimum(room / np.hypot(u, v), 1))
     left = np.minimum.accumulate(np.clip(clear / first, left, 1))
     for tick, share in zip(ticks[1:], left[1:], strict=True):

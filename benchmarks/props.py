@@ -54,6 +54,7 @@ CASES: Mapping[str, tuple[str, tuple[str, ...]]] = {
     "eat": ("eat target=it", ("plate", "plate", "apple")),
     "smoke": ("smoke target=it", ("cigarette",)),
     "read": ("read target=it", ("letter", "book", "phone", "envelope", "book")),
+    "open": ("open target=it\nidle 12\nclose target=it", ("book",)),
     "write": ("write target=it", ("pen letter", "pen letter", "pen envelope")),
     "phone": ("phone target=it", ("phone",)),
     "play": ("play target=it", ("guitar",)),
@@ -98,6 +99,10 @@ def start(case: str, seed: int, kinds: str | None = None, style: str | None = No
     elif seat and case != "pick_up" and KINDS[kinds.split()[0]].size[2] > 0.3:
         people["a"] = replace(people["a"], holding={"R": "it"})
     world = seated(World(people, set=stage), "a", seat)
+    if case == "take" and seat:
+        me = world.people["a"]
+        near = me.to_world([-0.25, -0.55, 0])[:2]
+        world = world.with_person("b", replace(people["b"], place=tuple(near.tolist())))
     if case == "take":
         world = rehearse(read_program("neutral\nidle 2"), "b", world)[0].end  # type: ignore[union-attr]
     return world

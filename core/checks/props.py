@@ -21,7 +21,7 @@ NEAR_M = 1.6
 
 def tracks_of(performance: Performance) -> dict[str, tuple[Thing, Array]]:
     """Of the things that can be held and that move or are worked on, and of their parts."""
-    start, found = performance.start, {}
+    start, found = performance.start, dict[str, tuple[Thing, Array]]()
     for thing in start.set.of("held"):
         found |= {
             name: (thing, track) for name, track in performance.things.items() if whole_of(name) == thing.name

@@ -55,7 +55,7 @@ def prop_tracks(
             wanted = np.tile(places[at], (len(ticks), 1)), np.tile(turns[at], (len(ticks), 1, 1))
         places[at:], turns[at:], was = wanted[0][at:], wanted[1][at:], event
         sides[at:] = SIGN[event.hand[1]] if event.hand else 1
-    whole = places - turns @ prop.middle, turns
+    whole: Poses = places - turns @ prop.middle, turns
     found, changes = {thing.name: whole}, [each for each in events if each.change]
     if prop.part == "cover":
         opened = np.full(len(ticks), float(is_open(world, thing)))

@@ -126,7 +126,7 @@ def _reaching(sheet: GoalTracks, stretch: Stretch, target: Array, hips: Array) -
     line = target - hips - body.joint(f"upperarm01.{stretch.side}")
     short = _short(body, stretch.side, target + further * unit(line), hips) / body.scale
     if not (stretch.is_goal or hips.any()) and target[2] < LOW_M * body.scale:
-        depth = np.interp(short.min(), (0, 0.2), (0.8, 1))
+        depth = np.interp(short.min(), (0, 0.2, 0.4), (0.8, 1, 1.08))
         return depth * STOOP * [1, SIGN[stretch.side] * (not stretch.square), *[1] * 6, body.leg]
     short += stretch.in_passing * (_OPTIONS[:, 3] > SQUATS[np.sum(target[2] < LOW_HANDLES * body.height)])
     # For what is handed over or lies on a table, people bend, and squat only rather than bend double.

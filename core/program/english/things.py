@@ -54,7 +54,7 @@ def read_thing(clause: Clause, plan: StepBuilder) -> bool:
     return why is not None
 
 
-def _mentioned(clause: Clause, plan: StepBuilder, *roles: str) -> list[Named]:
+def mentioned(clause: Clause, plan: StepBuilder, *roles: str) -> list[Named]:
     """What the clause's longest name may mean: the very thing so called, then its like, nearest first."""
     things = named_targets.nearest_first(
         plan, [each for each in plan.things if not roles or each.role in roles]
@@ -80,7 +80,7 @@ def _act(
     clause: Clause, plan: StepBuilder, kind: str, pattern: str, *roles: str, **args: object
 ) -> str | None:
     """None unless the clause has both the verb and a thing."""
-    if not clause.has(pattern) or not (things := _mentioned(clause, plan, *roles)):
+    if not clause.has(pattern) or not (things := mentioned(clause, plan, *roles)):
         return None
     clause.drop(f"{pattern}|up|down|over|back|out|through|across|hands?|fingers?")
     return named_targets.act(plan, kind, things, None, **args)
@@ -98,8 +98,8 @@ def _sit(clause: Clause, plan: StepBuilder) -> str | None:
     if not any(each.role == "seat" for each in plan.things):
         return None
     clause.drop(f"{verb}|down|back|beside|next|near|opposite|by")
-    seats, other = _mentioned(clause, plan, "seat"), person(clause, plan)
-    near = other or next(iter(_mentioned(clause, plan)), None)
+    seats, other = mentioned(clause, plan, "seat"), person(clause, plan)
+    near = other or next(iter(mentioned(clause, plan)), None)
     if seats and near and len({each.kind for each in seats}) == 1 and seats[0].name == seats[0].kind:
         seats = sorted(seats, key=lambda each: distance(each.place, near.place))
     if not seats:
@@ -113,7 +113,7 @@ def _sit(clause: Clause, plan: StepBuilder) -> str | None:
 
 def _give(clause: Clause, plan: StepBuilder) -> str | None:
     verb = "give|pass|^hands?|offer"
-    if not clause.has(verb) or not ((things := _mentioned(clause, plan, "held")) or clause.take("it")):
+    if not clause.has(verb) or not ((things := mentioned(clause, plan, "held")) or clause.take("it")):
         return None
     clause.drop(f"{verb}|over|back|hands?")
     other = person(clause, plan) or actions.imagined(plan)
@@ -129,10 +129,10 @@ def _give(clause: Clause, plan: StepBuilder) -> str | None:
 def _put_down(clause: Clause, plan: StepBuilder) -> str | None:
     verb = "put|set|place|lay|leave|replace"
     if not clause.has(verb) or not (
-        (things := _mentioned(clause, plan, "held")) or clause.has("it (?:down|back|on)")
+        (things := mentioned(clause, plan, "held")) or clause.has("it (?:down|back|on)")
     ):
         return None
-    where = _mentioned(clause, plan, "surface", "mark")
+    where = mentioned(clause, plan, "surface", "mark")
     on = where[0].name if where else "floor" if clause.drop("floor|ground") else None
     clause.drop(f"{verb}|it|down|back|aside|away|hands?")
     return named_targets.act(plan, "put_down", things, on=on)
@@ -145,7 +145,7 @@ def _pick_up(clause: Clause, plan: StepBuilder) -> str | None:
     if why is None:
         why = _act(clause, plan, "pick_up", "pick")
     if why is not None and clause.drop("from|off"):
-        _mentioned(clause, plan)
+        mentioned(clause, plan)
     return why
 
 
@@ -153,7 +153,7 @@ def _lean(clause: Clause, plan: StepBuilder) -> str | None:
     verb = "(?:lean|slump|lounge|prop \\w+self)(?: back| up| forward)? (?:on|against|over)"
     if not clause.has(verb):
         return None
-    names = ["wall"] if clause.take("wall") else [each.name for each in _mentioned(clause, plan)]
+    names = ["wall"] if clause.take("wall") else [each.name for each in mentioned(clause, plan)]
     if not names:
         return None
     clause.drop(f"{verb}|back|hands?|edge")
@@ -169,7 +169,7 @@ def _door(clause: Clause, plan: StepBuilder) -> str | None:
         enters += "|(?:come|step)(?: back)? (?:out|outside)" * plan.scene.is_outside
     comes_back = f"{_COMES_BACK}(?: to(?= (?:{_PREMISES}))|(?! to\\b))"
     if (plan.scene and plan.scene.is_outside and clause.take(comes_back)) or clause.take(enters):
-        _mentioned(clause, plan, "door")
+        mentioned(clause, plan, "door")
         clause.drop(f"{_PREMISES}|through")
         # Whoever was outside has come in already, and as a scene opens everyone has just done so.
         has_entered = any(step.verb == "enter" for step in plan.steps) or (plan.scene and plan.scene.opens)
@@ -180,7 +180,7 @@ def _door(clause: Clause, plan: StepBuilder) -> str | None:
         f"exit|leave(?= (?:{_PREMISES}|through|by)\\b|$)|(?:{_WALKS}|storm) (?:out|outside|off|offstage|home)"
     )
     if clause.take(leaves):
-        doors = _mentioned(clause, plan, "door")
+        doors = mentioned(clause, plan, "door")
         clause.drop(f"{_PREMISES}|through|by|offstage")
         return named_targets.act(plan, "exit", doors)
     return None
@@ -194,7 +194,7 @@ def _work(clause: Clause, plan: StepBuilder) -> str | None:
         return None
     kinds = ("door", "window") if kind == "knock" else ("door", "window", "book")
     fixtures, trial = [each for each in plan.things if each.kind in kinds], replace(clause)
-    if named := [each for each in _mentioned(trial, plan) if each in fixtures]:
+    if named := [each for each in mentioned(trial, plan) if each in fixtures]:
         clause.text = trial.text
     earlier = [each for step in plan.steps[-1:] for each in fixtures if step.args.get("target") == each.name]
     doors = named_targets.nearest_first(plan, [each for each in fixtures if each.kind == "door"])
@@ -231,7 +231,7 @@ def _point(clause: Clause, plan: StepBuilder) -> str | None:
 
 
 def _reach(clause: Clause, plan: StepBuilder) -> str | None:
-    if not clause.has("reach|touch|tap") or not (things := _mentioned(clause, plan)):
+    if not clause.has("reach|touch|tap") or not (things := mentioned(clause, plan)):
         return None
     clause.drop("reach|touch|tap|out|hands?")
     name = things[0].name

@@ -6,7 +6,7 @@ from typing import Any
 
 from core.program.english.clause import NUMBER, Clause
 from core.program.english.legs import person
-from core.program.english.things import _mentioned
+from core.program.english.things import mentioned
 from core.program.planning import named_targets
 from core.program.planning.step_builder import Named, StepBuilder
 from grammars.vocabulary import ALL_ACTIONS, VERBS
@@ -56,7 +56,7 @@ def read_use(clause: Clause, plan: StepBuilder) -> bool:
 
 def _things(clause: Clause, plan: StepBuilder) -> list[Named]:
     """Of several alike, their own comes first and someone else's last. "It" is the last one handled."""
-    if found := _mentioned(clause, plan, "held"):
+    if found := mentioned(clause, plan, "held"):
         return sorted(found, key=lambda each: (each.kind not in clause.said, _WHOSE.index(each.whose)))
     named = [step.args.get("target") for step in reversed(plan.steps)] if clause.has("it") else []
     return [each for name in named for each in plan.things if (each.name, each.role) == (name, "held")][:1]
@@ -165,9 +165,9 @@ def _send(clause: Clause, plan: StepBuilder) -> str | None:
     if verb is None or not ((things := _things(clause, plan)) or clause.has("it")):
         return None
     if verb == "slide" and clause.drop("across|along|over(?! to)"):
-        _mentioned(clause, plan, "surface")
+        mentioned(clause, plan, "surface")
     other = person(clause, plan) if verb != "drop" else None
-    where = None if other else next(iter(_mentioned(clause, plan)), None)
+    where = None if other else next(iter(mentioned(clause, plan)), None)
     to = other.id if other else where.name if where else "floor" if clause.drop("floor|down") else None
     clause.drop("across|room|away|aside|back|forward|hands?")
     whither = "{who}" if other else _in_words(to or "")

@@ -19,7 +19,7 @@ from core.scene.staging.dry_run import DryRun
 from core.scene.staging.thing_offers import THING_CONDITIONS, has_hands_for
 from core.world.movables import AJAR, opening, opens
 from core.world.move import Action
-from core.world.props import prop_of
+from core.world.props import can, prop_of
 from core.world.things import Thing
 from core.world.world import Presence, World
 from grammars.vocabulary import ACTION_VERBS, ALL_ACTIONS, Condition
@@ -122,14 +122,20 @@ def _is_free_seat(scenery: WorldView, thing: Thing) -> bool:
 
 
 def _worked(is_open: bool) -> Finder:
-    """Offers an action with each door and window within reach that is open, or each that is shut."""
+    """Offers an action with each door, window and book in hand that is open, or each that is shut."""
 
     def allows(scenery: WorldView, thing: Thing) -> bool:
         me = scenery.me
         can_reach = opens(thing) and len(me.holding) < 2 and can_get_at(scenery, thing)
         return can_reach and (opening(thing, scenery.world.things) > AJAR) == is_open
 
-    return _things(allows)
+    def find(scenery: WorldView, kind: str) -> Iterator[Offer]:
+        yield from _things(allows)(scenery, kind)
+        for thing in map(scenery.thing, scenery.holding.values()):
+            if can(thing, "open") and scenery.is_open(thing) == is_open:
+                yield Offer(Action(kind, thing=thing.name))
+
+    return find
 
 
 def _can_lift(scenery: WorldView, thing: Thing) -> bool:

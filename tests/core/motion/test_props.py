@@ -12,6 +12,7 @@ from core.body.lookbook import find_look
 from core.body.rotations import from_quaternion, length
 from core.checks.checker import check, rehearse
 from core.motion.solve.arms.grips import FINGER, HOLDS, closed_on, digit_points, hand_length, in_hand
+from core.motion.tracks.world_view import is_open
 from core.program.planning.planner import plan
 from core.program.syntax.parse import read_program
 from core.scene.staging.offers import offers
@@ -162,6 +163,19 @@ def test_a_pocketed_thing_is_hidden_and_stays_theirs():
     assert list(out.end.people["a"].holding.values()) == ["keys"]
 
 
+def test_a_book_stays_open_between_moves_until_it_is_closed():
+    opened = play(pair(holding={"R": "book"}), "open target=book").end
+    assert is_open(opened, STAGE.thing("book"))
+    assert not is_open(play(opened, "close target=book").end, STAGE.thing("book"))
+
+
+def test_someone_seated_takes_a_thing_from_a_person_beside_them_without_getting_up():
+    world = seated(pair(theirs={"R": "letter"}), "a", "chair")
+    world = world.with_person("b", replace(world.people["b"], place=(-1.2, -0.95)))
+    me = play(world, "take target=letter from=Maya").end.people["a"]
+    assert (me.support, list(me.holding.values())) == ("chair", ["letter"])
+
+
 def test_a_thrown_thing_falls_freely_and_is_caught():
     performance = play(pair(holding={"R": "apple"}), "throw to=Maya")
     assert list(performance.end.people["b"].holding.values()) == ["apple"]
@@ -208,6 +222,7 @@ def test_a_use_is_offered_only_to_whoever_could_and_should():
         return {each.action.kind for each in offers(world, "a")}
 
     assert {"drink", "smoke", "write", "pour", "play"} <= kinds(pair())
+    assert "open" in kinds(pair(holding={"R": "book"})) - kinds(pair())
     assert "smoke" not in kinds(pair("child"))
     assert not {"write", "play", "phone"} & kinds(pair(holding={"L": "cup", "R": "apple"}))
     assert not {"drink", "read", "pocket", "throw"} & kinds(replace(pair(), set=ROOM))

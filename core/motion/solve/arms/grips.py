@@ -56,7 +56,7 @@ def in_hand(body: Body, prop: Prop, grip: str, side: str = "L") -> tuple[Array, 
     point[0] -= hand * hold.get("styled", 0) * (body.look.style != REALISTIC)
     if hold.get("girth"):
         point[2] = min(point[2], -THUMB_ROOM * hand - abs(float(held.at @ held.normal)))
-    fingers = held.fingers - (held.fingers @ held.normal) * held.normal
+    fingers: Array = held.fingers - (held.fingers @ held.normal) * held.normal
     turn = about_y(np.radians(hold.get("tilt", 0))) @ hanging(fingers, -held.normal).T
     return point - turn @ held.at, turn
 
@@ -119,5 +119,7 @@ def close_fingers(pose: Pose, sheet: GoalTracks, ticks: Array) -> None:
             closed = closed_on(sheet.body, grasp.prop, grasp.grip).reshape(-1, 3, 3) * (
                 1 if side == "L" else MIRROR
             )
-            full, partly = np.ix_(share == 1, bones), np.ix_((share > 0) & (share < 1), bones)
+            full, partly = (
+                np.ix_(np.flatnonzero(each), bones) for each in (share == 1, (share > 0) & (share < 1))
+            )
             pose.local[full], pose.local[partly] = closed, slerp(pose.local[partly], closed, share[partly[0]])

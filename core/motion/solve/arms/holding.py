@@ -47,7 +47,7 @@ WAYS = unit(
 DETOURS_M = np.array([0.015, 0.035, 0.06, 0.1, 0.15, 0.22, 0.32])
 """How a thing may be moved to keep it clear: in the body's level axes, for a left hand."""
 FLESH_M, NEAR_MISS_M = 0.01, 0.04
-CONTACT_WEIGHTS, DEPTH_WEIGHT, ROUNDS = (1.5, 0.06), 1.5, (4, 3, 2, 1)
+CONTACT_WEIGHTS, DEPTH_WEIGHT, ROUNDS = (1.5, 0.06), 2.5, (4, 3, 2, 1)
 """In refining: what a metre and a radian off a contact count for, and a metre inside something; and the ticks
 over which each round is smoothed."""
 SAMPLE_TICKS, SWIVEL_COST = 3, 0.5

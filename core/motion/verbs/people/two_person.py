@@ -27,6 +27,8 @@ from core.world.world import Presence
 
 APART = 0.78
 """Between two who meet, as a share of their two arms."""
+SEATED_REACH = 1.25
+"""The same, at the most, for a mover who stays seated."""
 WAY_TICKS, SHAKE_TICKS, TOUCH_TICKS = 27, 34, 34
 PUMP_M, PUMP_TICKS, SHAKE_TWIST = 0.022, 10, math.radians(12)
 SHOULDER_FIRST = math.radians(22), math.radians(50)
@@ -186,6 +188,27 @@ def meet(sheet: GoalTracks, beat: Beat, start: float, who: str, apart_m: float, 
         ask_to_move(sheet, who, partial(turn_to, goal, aside, begins))
     mine = station * [1, 1, 0] + about_z(station[2]) @ (sheet.body.joint("upperarm01.L") * [0, 1, 1])
     return _Pair(who, other, ready, unit((theirs - mine) * [1, 1, 0]), mine, theirs)
+
+
+def meet_from_a_seat(sheet: GoalTracks, start: float, who: str) -> _Pair | None:
+    """As `meet`, if the two can reach each other without the mover getting up."""
+    footwork, me, other = sheet.footwork, sheet.scenery.me, sheet.scenery.world.people[who]
+    if footwork.perch is None or not (other.posture == "stand" or other.support != "floor"):
+        return None
+    turn, theirs = about_z(footwork.station[2]), me.to_own(shoulders_of(other))
+    mine = footwork.station * [1, 1, 0] + turn @ (
+        sheet.body.joint("upperarm01.L") * [0, 1, 1] + footwork.shift.last
+    )
+    ahead, goal = unit((theirs - mine) * [1, 1, 0]), me.to_world(mine)
+    off = math.radians(other.bearing(goal))
+    is_near = math.dist(mine, theirs) < SEATED_REACH * (sheet.body.arm + other.body.arm)
+    if not is_near or (ahead @ turn)[1] > -0.4 or (other.posture != "stand" and math.cos(off) < 0.4):
+        return None
+    ready = start + NOTICE_TICKS
+    if other.posture == "stand":
+        ask_to_move(sheet, who, partial(turn_to, goal, 0.0, ready))
+        ready += max(1.2 * natural_ticks(off) - LIFT_TICKS, 0)
+    return _Pair(who, other, ready, ahead, mine, theirs)
 
 
 def step_back(sheet: GoalTracks, end: float) -> float:

@@ -17,7 +17,7 @@ from core.body.rotations import (
     unit,
     wrap,
 )
-from core.body.skeleton import SIGN, Array
+from core.body.skeleton import CHEST, SIGN, Array
 from core.body.styles import STYLES
 from core.motion.solve.arms.fingers import hand_shape
 from core.motion.solve.arms.grips import hand_length, in_hand
@@ -46,6 +46,7 @@ STRAIGHTEST = math.radians(50)
 """A reaching hand points no further than this from the line of the arm."""
 OUT_OF_THE_WAY = Angles(forward=-8, out=26, twist=-20, elbow=50, roll=-20)
 """The idle arm of someone who stoops, which would hang into their thigh."""
+HUNG = np.array([-0.1, -0.62, -0.95])
 SQUARE = math.radians(30)
 Keys = Sequence[tuple[float, Placing]]
 
@@ -167,9 +168,8 @@ def at_rest(
         return Placing(None, top, hand, size * sided(FINGERTIPS, side), exact=True), turn
     suits = about_z(twist_about_z(ahead @ sided(turned("x-90 z-12"), side) @ gripped.T))
     if prop.is_even:
-        step = 2 * np.pi / prop.symmetry
-        off = 0 if turn is None else wrap(twist_about_z(turn @ ahead.T) * prop.symmetry) * step / (2 * np.pi)
-        suits = ahead @ about_z(np.clip(off, -SQUARE / 2, SQUARE / 2))
+        skew = 0 if turn is None else wrap(twist_about_z(turn @ ahead.T) * prop.symmetry) / prop.symmetry
+        suits = ahead @ about_z(np.clip(skew, -SQUARE / 2, SQUARE / 2))
     placing = on_thing(body, prop, side, "main", place, suits)
     fingers = placing.turn @ -Z
     if (off := float(angle_between(fingers, line))) > STRAIGHTEST and not prop.is_even:
@@ -218,11 +218,19 @@ def visit(
         # The hand rolls over as it rises, so that the thing does not hang from it into the table.
         rolled = about_z(facing(shoulder, placing.place)) @ sided(turned("x-100 y-25 z-12"), side)
         full = replace(full, place=full.place + scale * 0.04 * (Z + back), turn=slerp(full.turn, rolled, 0.6))
+    if is_low := placing.place[2] < LOW_M * scale and prop.hands == 1:
+        # The arm stays long until the trunk is most of the way up, or its elbow would meet the thigh.
+        empty = full = replace(placing, place=placing.place + 0.035 * scale * Z, exact=False)
     before, after = (empty, full) if takes else (full, empty)
     keys = [(there - NEAR_TICKS, before), (there, placing), (leaves, placing), (leaves + NEAR_TICKS, after)]
     phrase = Phrase(start, keys, leaves + way, handling=True)
-    sheet.placings[side].append(phrase)
-    lean_to(sheet, side, placing, Phrase(start, keys[1:3], phrase.end), prop.is_even)
+    if is_low:
+        hung = landmark(sheet.body, "shoulder", side) + sheet.body.arm * sided(HUNG, side)
+        turn = about_z(-sheet.footwork.station[2]) @ full.turn
+        long = replace(full, bone=CHEST, place=hung, turn=turn, level=True)
+        keys = [*keys, (leaves + 0.55 * way, long)] if takes else [(there - 0.55 * way, long), *keys]
+    sheet.placings[side].append(replace(phrase, keys=keys))
+    lean_to(sheet, side, placing, Phrase(start, phrase.keys[1:3], phrase.end), prop.is_even)
     opened, tips = hand_shape("open", 0.75), hand_shape("tips")
     shapes = (
         [(there - 7, opened), (there - 2, opened)] if takes else [(leaves - 3, opened), (leaves + 5, opened)]

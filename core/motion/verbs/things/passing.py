@@ -13,7 +13,7 @@ from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.placings import Placing
 from core.motion.tracks.world_view import Refusal
 from core.motion.verbs.feet.approach import facing
-from core.motion.verbs.people.two_person import APART, meet, step_back
+from core.motion.verbs.people.two_person import APART, meet, meet_from_a_seat, step_back
 from core.motion.verbs.things.hands import close_on, hands_for, held, let_go, own_name, roughly, shut, visit
 from core.motion.verbs.things.lifting import flowing, into_pocket, lift, out_of_pocket, portable, require_use
 from core.program.schema import Beat
@@ -21,6 +21,8 @@ from core.world.props import prop_of
 from core.world.things import Thing
 
 WAY_TICKS = 27
+HANDY_M = 0.3
+"""People get up to pass anything longer."""
 HANDS, ROOM_M = np.array([0, -0.7, -0.65]), 0.13
 """Where a thing is used, from the throat in arm lengths; and the room that it needs."""
 ABOVE_M = 0.09
@@ -93,18 +95,27 @@ def _exchange(
     """Both reach out, and the thing turns from one's grip to the other's. `sides` are mine and theirs."""
     scenery, prop, other = sheet.scenery, prop_of(thing), sheet.scenery.world.people[who]
     room = 0.05 + 0.6 * max(thing.size[:2])
-    pair = meet(sheet, beat, start, who, APART * (sheet.body.arm + other.body.arm) + room)
+    apart = APART * (sheet.body.arm + other.body.arm) + room
+    seated = meet_from_a_seat(sheet, start, who) if max(thing.size) < HANDY_M and prop.hands == 1 else None
+    pair = seated or meet(sheet, beat, start, who, apart)
     middle = pair.meeting(sheet.body)
     # Any lower, and the shorter of the two would have to bend for it.
     easy = min(pair.mine[2], pair.theirs[2]) - 0.4 * min(sheet.body.arm, other.body.arm)
-    middle[2] = max(middle[2], easy, prop.middle[2] + 0.05)
+    hangs = prop.grips["main"].hold == "hook"
+    middle[2] = max(middle[2] - 0.05 if hangs else max(middle[2], easy), prop.middle[2] + 0.05)
+    while (
+        seated
+        and scenery.furniture.distances(middle - prop.middle).min(initial=1) < ABOVE_M
+        and middle[2] < pair.mine[2]
+    ):
+        middle[2] += 0.03
     there, point = sheet.ticks(sheet.frame(pair.ready + WAY_TICKS)), scenery.me.to_world(middle)
     heading = scenery.me.heading + facing(np.zeros(2), pair.ahead)
     part = partial(_reach_out, thing, point, pair.ready, there)
     end, tick = part(heading, sides[0], not gives, sheet)
     sheet.asks.append((who, lambda on: (part(heading + np.pi, sides[1], gives, on), None)[1]))
     scenery.hand_over(tick, thing, (who, sides[1]) if gives else (scenery.who, sides[0]))
-    return step_back(sheet, end)
+    return end if seated else step_back(sheet, end)
 
 
 def _reach_out(

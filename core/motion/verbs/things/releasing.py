@@ -109,6 +109,7 @@ def drop(sheet: GoalTracks, beat: Beat, start: float) -> float:
         shoulder = landmark(body, "throat" if prop.is_even else "shoulder", side)
         offsets = (0.12, -0.8, -0.62), (0.55, -0.62, -0.6), (0.3, -0.85, -0.3), (0.85, -0.2, -0.5)
         points = [roughly(sheet, shoulder + body.arm * sided(np.array(each), side)) for each in offsets]
+        points += [each + 0.2 * Z for each in points]
     hand = (
         about_z(sheet.footwork.station[2])
         @ hand_for(body, prop, side, "offer" if "offer" in prop.poses else "carry")[0]
@@ -117,6 +118,8 @@ def drop(sheet: GoalTracks, beat: Beat, start: float) -> float:
     for near, point in product((1, 17, len(_NEARBY)), points):
         point[2] = max(point[2], under + 0.05)
         placing, turn = _by_its_middle(sheet, side, prop, point, hand)
+        if not on and _is_cramped(sheet, side, prop.surface(point - turn @ prop.middle, turn), placing):
+            continue
         stands = bool(on) and point[2] - under > 0.3
         if fall := _fall(sheet, thing, point, turn, point, 0, stands, near):
             break
@@ -130,6 +133,16 @@ def drop(sheet: GoalTracks, beat: Beat, start: float) -> float:
     if sheet.scenery.holding.get(OTHER[side]) == thing.name:
         let_go(sheet, OTHER[side], there if prop.is_even else start)
     return max(phrase.end, _release(sheet, side, thing, there, fall))
+
+
+def _is_cramped(sheet: GoalTracks, side: str, surface: Array, placing: Placing) -> bool:
+    """Whether a thing with that surface, the hand or the forearm would be against the furniture."""
+    shoulder, furniture = roughly(sheet, landmark(sheet.body, "shoulder", side)), sheet.scenery.furniture
+    elbow = (shoulder + placing.wrist) / 2 - 0.25 * sheet.body.arm * Z
+    arm = np.array([placing.place, placing.wrist, (placing.wrist + elbow) / 2])
+    return bool(
+        max(sunk(surface, furniture, SPARE_M).max(initial=0), sunk(arm, furniture, 0.06).max(initial=0)) > 0
+    )
 
 
 @dataclass(frozen=True)
@@ -173,7 +186,7 @@ def _fall(
             lasts = max(round(max(ticks * slower, math.sqrt(2 * max(origin[2] - middle[2], 0) / GRAVITY))), 2)
             shares = np.linspace(0, 1, 2 * lasts + 1)
             turns = slerp(turn, lying, shares)
-            places = _arc(origin, touches, lasts, shares) - turns @ prop.middle
+            places: Array = _arc(origin, touches, lasts, shares) - turns @ prop.middle
             points = prop.surface(np.r_[places, rests[None]], np.r_[turns, lying[None]])
             points[..., 2] += np.maximum((rests + skin)[:, 2].min() - points[..., 2].min(axis=1), 0)[:, None]
             # The hand may not be quite where it was asked to be, so the way down has some room to spare.
@@ -380,19 +393,24 @@ def slide(sheet: GoalTracks, beat: Beat, start: float) -> float:
     gone = [(n, (rests - place) * float(glided(n / lasts))) for n in range(2, lasts + 1, 2)]
     gone = [each for each in gone if length(each[1]) < PUSH_M * sheet.body.scale] or gone[:1]
     keys = [(pushes + n, replace(placing, place=placing.place + by)) for n, by in gone]
-    raised = lambda each: replace(each, place=each.place + 0.07 * sheet.body.scale * Z, exact=False)  # noqa: E731
+
+    def raised(each: Placing) -> Placing:
+        return replace(each, place=each.place + 0.07 * sheet.body.scale * Z, exact=False)
+
+    drawn_back = raised(replace(placing, place=placing.place - 0.1 * sheet.body.scale * unit(away - place)))
     keys = [
         (there - 7, raised(placing)),
         (there, placing),
         (pushes, placing),
         *keys,
         (keys[-1][0] + 7, raised(keys[-1][1])),
+        (keys[-1][0] + 16, drawn_back),
     ]
     sheet.placings[side].append(Phrase(start, keys, end := keys[-1][0] + WAY_TICKS, handling=True))
-    lean_to(sheet, side, placing, Phrase(start, keys[1:3], keys[-2][0]))
-    lean_to(sheet, side, keys[-2][1], Phrase(pushes, keys[-2:-1], end))
+    lean_to(sheet, side, placing, Phrase(start, keys[1:3], keys[-3][0]))
+    lean_to(sheet, side, keys[-3][1], Phrase(pushes, keys[-3:-2], end))
     shape = hand_shape("tips") if prop.flat else hand_shape("open", 0.6)
-    sheet.fingers[side].append(Phrase(start, [(there - 3, shape), (keys[-1][0], shape)], end, handling=True))
+    sheet.fingers[side].append(Phrase(start, [(there - 3, shape), (keys[-2][0], shape)], end, handling=True))
     if not prop.flat:
         sheet.grasps[side].append(Grasp(prop, "main", there + 3, pushes, leads=False))
     watch(sheet, start, pushes + 8, grip)

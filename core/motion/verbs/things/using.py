@@ -218,9 +218,10 @@ def _hold_up(
     sheet.placings[side].append(
         Phrase(start, [(up, page), (down, page)], end := down + RAISE_TICKS, handling=True)
     )
-    for happens, tick, change in ((opens, up, "opens"), (closes, leaves, "closes")):
-        if happens:
-            scenery.change(tick, thing, change)
+    if opens:
+        scenery.change(up, thing, "opens")
+    if closes:
+        scenery.change(leaves, thing, "closes")
     if other not in scenery.holding and not can(thing, "phone"):
 
         def at(opened: float) -> Placing:

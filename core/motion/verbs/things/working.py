@@ -35,9 +35,9 @@ from core.world.things import Thing
 
 WAY_TICKS, TIP_TICKS, POURING_TICKS, WRITING_TICKS, STROKE_TICKS = 22, 12, 30, 72, 3
 NEAR_M, TOGETHER_M = 0.62, 0.4
-LOWEST_TABLE, HIGHEST_TABLE = 0.4, 0.25
+LOWEST_TABLE, HIGHEST_TABLE, HIGHEST_RIM = 0.4, 0.25, 0.05
 """Work is done on a thing where it lies if that is above this share of the hips' height, and this many arm
-lengths below the shoulders."""
+lengths below the shoulders. A glass may come nearer to them."""
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,7 @@ def _workpiece(
     shoulder = body.joint("upperarm01.L")[2]
     if sheet.footwork.perch and can_reach(sheet, side, top):
         shoulder += sheet.footwork.shift.last[2]
-    room = HIGHEST_TABLE * body.arm + 0.2 * can(thing, "fill")
+    room = (HIGHEST_RIM if can(thing, "fill") else HIGHEST_TABLE) * body.arm
     is_handy = (
         LOWEST_TABLE * body.joint("root")[2] < top[2] < shoulder - room and scenery.turn(thing)[2, 2] > 0.9
     )

@@ -88,11 +88,9 @@ def with_open(world: World, *names: str) -> World:
     return replace(world, things={**world.things, **poses})
 
 
-def performed(
-    trial: Trial, seed: int, world: World | None = None, mood: str = "neutral"
-) -> Iterator[tuple[Performance | None, Report, float]]:
+def performed(trial: Trial, seed: int) -> Iterator[tuple[Performance | None, Report, float]]:
     """Each move until one fails, with its report and its worst contact in centimetres."""
-    chance, world = random.Random(seed), world or random_world(seed, ROOM)
+    chance, world = random.Random(seed), random_world(seed, ROOM)
     blanks = {
         "door": chance.choice(["door", "other_door"]),
         "chair": chance.choice(["chair", "end_chair"]),
@@ -110,7 +108,7 @@ def performed(
         world = replace(
             world, people={who: replace(each, name=who.upper()) for who, each in world.people.items()}
         )
-        program = read_program(f"{mood}\n{beats.format(**blanks)}")
+        program = read_program(f"neutral\n{beats.format(**blanks)}")
         performance, report = rehearse(program, "a", world)
         found = misses(subject_of(performance, program, "a")) if performance else ()
         yield performance, report, max((each.value for each in found), default=0.0)

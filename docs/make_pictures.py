@@ -1,6 +1,7 @@
-"""Draws the manual's pictures of people and motion."""
+"""Draws the manual's pictures of people, motion and sets."""
 
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -10,14 +11,18 @@ from core.body.build import build_body
 from core.body.lookbook import find_look
 from core.motion.compiler import compile_program
 from core.program.syntax.parse import read_program
+from core.scene.staging.stage import opening_world
 from core.world.performance import Performance
+from core.world.set_files import find_set
+from core.world.time_of_day import TIMES
 from core.world.world import LONE, World
 from grammars.vocabulary import MOODS
-from render import Studio, View
+from render import Shot, Studio, View
 from render.pages import contact_sheet
 
 IMAGES = Path(__file__).with_name("images")
 FIGURE = (140, 230)
+SETS = ("cafe", "living_room", "kitchen", "office", "bedroom"), ("bar", "hallway", "porch", "park", "street")
 GESTURES = (
     "wave",
     "shrug",
@@ -66,10 +71,26 @@ def motion(studio: Studio) -> None:
     save(contact_sheet.page(rows), "gestures.jpg")
 
 
+def sets(studio: Studio) -> None:
+    """Each by day, above itself by night."""
+    bodies, rows = {"a": build_body(find_look("sam")), "b": build_body(find_look("maya"))}, []
+    for names, time in product(SETS, TIMES):
+        row = []
+        for name in names:
+            move = compile_program(
+                read_program("neutral\nidle"), "a", opening_world(bodies, find_set(name, time))
+            )
+            shot = Shot("wide", 0, move.frames, (), "", ((0.4, -5.4, 1.9),), ((0, 1, 1.15),), 36)
+            row += studio.frames(move, [0], (384, 216), View(shots=(shot,)))
+        rows.append(np.hstack(row))
+    save(Image.fromarray(np.vstack(rows)), "sets.jpg")
+
+
 def main() -> None:
     with Studio() as studio:
         studio.model_sheets(IMAGES, suffix=".jpg", force=True)
         motion(studio)
+        sets(studio)
 
 
 def save(picture: Image.Image, name: str) -> None:

@@ -17,7 +17,6 @@ from core import Production, finish
 from core.examples import examples
 from core.models.client import Models
 from director.commands import main as command
-from render import Studio, View
 from tests.director.driving import Seat, seated
 
 IMAGES = Path(__file__).with_name("images").absolute()
@@ -97,14 +96,11 @@ async def record(scene: Path) -> None:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder), Studio() as studio:
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         os.environ |= {"DIRECTOR_DATA": folder, "DIRECTOR_CONFIG": folder}
-        stills = []
-        for name, example in examples().items():
-            with example.create(Path(f"{name}.scene")) as production:
-                finish(example.act_out(production))
-                stills += studio.frames(production.performances()[2], [0], (480, 300), View(zoom=0.7))
-        Image.fromarray(np.hstack(stills)).save(IMAGES / "sets.jpg", quality=85)
+        example = examples()[EXAMPLE]
+        with example.create(Path(f"{EXAMPLE}.scene")) as production:
+            finish(example.act_out(production))
         command(
             ["export", f"{EXAMPLE}.scene", "-o", str(IMAGES / "clip.gif"), "--turns", CLIP_TURNS, "--force"]
         )

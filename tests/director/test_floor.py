@@ -14,11 +14,12 @@ async def test_the_floor_plan_adds_marks_places_and_applies_in_one_step():
         assert "counter" in seat.text and "Maya" in seat.text
         await seat.press("shift+down", "left", "r", "a", "enter", "shift+right", "m")
         await seat.type("by the bar")
-        await seat.press("enter", "up", "up", "u", "ctrl+s")
+        await seat.press("enter", "up", "up", "u", "n", "ctrl+s")
         await seat.until(lambda: not floor.is_active)
         plan = finish(seat.production.floor_plan())
         assert plan.where("Sam") == (-0.8, -0.5, 83)
         assert plan.where("chair 2")[:2] == (0.5, -1) and plan.where("by the bar")[:2] == (0, -0.9)
+        assert plan.to_json()["time"] == "night"
         await seat.press("u")
         assert "chair_2" not in finish(seat.production.floor_plan()).all_names
 

@@ -24,8 +24,7 @@ from tests.render.in_sets import NAMES, perform, through
 PIXELS = np.uint8([[(255, 0, 0), (0, 255, 0)], [(0, 0, 255), (0, 0, 255)]]).repeat(16, 0).repeat(16, 1)
 """Red and green above blue, which the eight corners of a cube could not show."""
 REOPEN = """import bpy, os, sys
-file = sys.argv[1]
-bpy.ops.wm.open_mainfile(filepath=file) if file.endswith("blend") else bpy.ops.import_scene.fbx(filepath=file)
+bpy.ops.wm.open_mainfile(filepath=sys.argv[1])
 mesh = bpy.data.objects["block"].data
 material = mesh.materials[mesh.polygons[0].material_index]
 (image,) = (each.image for each in material.node_tree.nodes if each.type == "TEX_IMAGE" and each.image)
@@ -58,8 +57,8 @@ def test_a_glb_carries_it(move, tmp_path):
 
 
 @pytest.mark.skipif(not find_spec("bpy"), reason="bpy has no wheel for this Python")
-def test_a_blend_carries_it(move, tmp_path, suffix=".blend"):
-    (file,) = write([move], NAMES, tmp_path / f"out{suffix}")
+def test_a_blend_carries_it(move, tmp_path):
+    (file,) = write([move], NAMES, tmp_path / "out.blend")
     said = subprocess.run(
         [sys.executable, "-P", "-c", REOPEN, file], capture_output=True, text=True, check=True
     )

@@ -11,6 +11,7 @@ from core.motion.solve.trunk import COUNTERWEIGHT
 from core.motion.tracks.goal_tracks import PELVIS, SHIFT, SPINE, TRUNK_COLUMNS, GoalTracks, Stretch
 from core.motion.tracks.key_blending import Phrase
 from core.world.clip import Clip
+from core.world.curves import blur
 
 BENDS, TWISTS, TILTS = range(0, 81, 8), range(-40, 41, 20), (-20, -10, 0, 10, 20)
 SQUATS = (0, 0.1, 0.2, 0.3, 0.42)
@@ -41,10 +42,10 @@ _TURNS = from_angles(_OPTIONS[:, :3] * [0.8, 1, 0.6])
 
 def help_hands(sheet: GoalTracks) -> list[Phrase[Array]]:
     """What the trunk is to do."""
-    found, footwork = [], sheet.footwork
+    goals, footwork = np.zeros((len(sheet.stretches), TRUNK_COLUMNS)), sheet.footwork
     for number, stretch in enumerate(sheet.stretches):
-        phrase, point = stretch.phrase, np.add(stretch.target, sheet.misses.get(number, 0))
-        there = np.array([phrase.keys[0][0]])
+        point = np.add(stretch.target, sheet.misses.get(number, 0))
+        there = np.array([stretch.phrase.keys[0][0]])
         if stretch.moving and stretch.moving.offsets:
             point = point + stretch.moving.offsets(there)[0]
         x, y, heading = footwork.path.at(there)[0]
@@ -54,9 +55,16 @@ def help_hands(sheet: GoalTracks) -> list[Phrase[Array]]:
         )
         goal = _reaching(sheet, stretch, target, hips) if stretch.touch else _facing(stretch.side, target)
         goal[SPINE][1] = goal[SPINE][1] or stretch.twist
-        if goal.any():
-            found.append(Phrase(phrase.start, [(tick, goal) for tick, _ in phrase.keys], phrase.end))
-    return found
+        goals[number] = goal
+    # Along one handle's way the trunk changes gradually, though each of its goals is one of a few options.
+    for way in {each.moving for each in sheet.stretches if each.in_passing}:
+        rows = [each.moving is way for each in sheet.stretches]
+        goals[rows] = blur(goals[rows], 2)
+    return [
+        Phrase(each.phrase.start, [(tick, goal) for tick, _ in each.phrase.keys], each.phrase.end)
+        for each, goal in zip(sheet.stretches, goals, strict=True)
+        if goal.any()
+    ]
 
 
 def note_misses(sheet: GoalTracks, clip: Clip, ticks: Array) -> float:

@@ -32,3 +32,11 @@ def test_floor_changes_a_scene_or_says_why_not(director):
     for wrong in ("chair", "chair@1", "chair@a,b", "chair@1e9,0", "chair@nan,0", "x.glb@0,0"):
         assert director("floor", "a.scene", "--add", wrong).status == 2
     assert director("floor", "a.scene", "--json").json == plan
+
+
+def test_a_scene_is_made_by_night_and_turned_to_day_with_everyone_in_place(director):
+    director("new", "a.scene", "--situation", "Late.", "--cast", "Sam", "--set", "kitchen", "--time", "night")
+    assert director("floor", "a.scene", "--place", "Sam@chair", "--json").json["time"] == "night"
+    plan = director("floor", "a.scene", "--time", "day", "--json").json
+    assert (plan["time"], plan["people"][0]["seat"]) == ("day", "chair")
+    assert "'night'" in director("floor", "a.scene", "--time", "nite").err

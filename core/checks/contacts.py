@@ -40,7 +40,9 @@ def _in_things(subject: Subject) -> Iterator[Finding]:
     names, capsules = list(subject.capsules), subject.body.capsules
     ends = np.stack(list(subject.capsules.values()), axis=1)
     radii = np.array([capsules[name].radius for name in names])
-    depths = np.concatenate([each.depths(ends, radii) for each in (solids, *moving)], axis=-1)
+    depths = np.concatenate(
+        [solids.depths(ends, radii), *(each.depths(ends, radii) for each in moving)], axis=-1
+    )
     seats = [each.name for each in subject.seats]
     depths[np.ix_(np.arange(len(ends)), np.isin(names, ON_A_SEAT), np.isin(things, seats))] = 0
     depth, frame, pair = worst(CM * depths.reshape(len(ends), -1))

@@ -33,7 +33,7 @@ class SetMeshes:
         for piece in pieces:
             is_alone = piece.moves or piece.model.texturing
             groups[piece.name if is_alone else (piece.walls, piece.under_m, piece.casts)].append(piece)
-        batches = []
+        batches: list[Batch] = []
         for group in groups.values():
             models = [each.model if each.moves else each.in_place for each in group]
             open_shares = np.concatenate([openness(each, stage, solids) for each in group])

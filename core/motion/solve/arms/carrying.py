@@ -52,7 +52,7 @@ def tracks(
     world: World, clips: Mapping[str, Clip], handovers: Sequence[Handover], ticks: Array
 ) -> dict[str, Array]:
     """[F, 7] for each thing that is carried: its place and quaternion."""
-    found = {}
+    found: dict[str, Array] = {}
     for thing in world.set.of("held"):
         found |= prop_tracks(
             thing, world, clips, [each for each in handovers if each.thing == thing.name], ticks

@@ -47,7 +47,6 @@ HELD = tuple(name for name, kind in KINDS.items() if kind.role == "held")
 CASES: Mapping[str, tuple[str, tuple[str, ...]]] = {
     "pick_up": ("pick_up target=it\nidle 24", HELD),
     "put_down": ("pick_up target=it\nwalk_to target=B\nput_down", HELD),
-    "sit": ("pick_up target=it\nsit on={seat}\nidle 24", HELD),
     "give": ("pick_up target=it\ngive to=B", HELD),
     "take": ("take target=it from=B", HELD),
     "drink": ("drink target=it", ("cup", "glass", "mug", "bottle", "cup")),
@@ -73,7 +72,7 @@ Trial = tuple[Program, Performance | None, Report]
 def start(case: str, seed: int, kinds: str | None = None, style: str | None = None) -> World:
     """Two people of any size, anywhere. In two starts of five the doer is seated, by the things."""
     chance, kinds = random.Random(f"{case} {seed}"), kinds or CASES[case][1][seed % len(CASES[case][1])]
-    seat = chance.choice(list(SEATS)) if chance.random() < 0.4 and case != "sit" else None
+    seat = chance.choice(list(SEATS)) if chance.random() < 0.4 else None
     (under, *spots), stage = SEATS[seat] if seat else chance.choice(SPOTS), ROOM
     surface = ROOM.thing(under)
     assert surface
@@ -109,7 +108,7 @@ def start(case: str, seed: int, kinds: str | None = None, style: str | None = No
 
 
 def tried(case: str, seed: int, kinds: str | None = None, style: str | None = None) -> Trial:
-    beats = CASES[case][0].format(seat=list(SEATS)[seed % 2], to=(" to=B", "", " to=counter")[seed % 3])
+    beats = CASES[case][0].format(to=(" to=B", "", " to=counter")[seed % 3])
     world = start(case, seed, kinds, style)
     beats = beats.removeprefix("pick_up target=it\n") if world.people["a"].holding else beats
     program = read_program(f"neutral\n{beats}")

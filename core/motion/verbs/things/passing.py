@@ -1,5 +1,6 @@
 """A thing changes hands: giving, taking, and fetching it from wherever it is."""
 
+import math
 from functools import partial
 
 import numpy as np
@@ -13,7 +14,9 @@ from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.placings import Placing
 from core.motion.tracks.world_view import Refusal
 from core.motion.verbs.feet.approach import facing
+from core.motion.verbs.people.meeting import ask_to_move, turn_to
 from core.motion.verbs.people.two_person import APART, meet, meet_from_a_seat, step_back
+from core.motion.verbs.things.handling import LIFT_TICKS
 from core.motion.verbs.things.hands import close_on, hands_for, held, let_go, own_name, roughly, shut, visit
 from core.motion.verbs.things.lifting import flowing, into_pocket, lift, out_of_pocket, portable, require_use
 from core.program.schema import Beat
@@ -97,6 +100,9 @@ def _exchange(
     room = 0.05 + 0.6 * max(thing.size[:2])
     apart = APART * (sheet.body.arm + other.body.arm) + room
     seated = meet_from_a_seat(sheet, start, who) if max(thing.size) < HANDY_M and prop.hands == 1 else None
+    if sheet.footwork.perch and not seated and other.posture == "stand":
+        start = _have_room_made(sheet, start, who, apart)
+        other = scenery.world.people[who]
     pair = seated or meet(sheet, beat, start, who, apart)
     middle = pair.meeting(sheet.body)
     # Any lower, and the shorter of the two would have to bend for it.
@@ -116,6 +122,20 @@ def _exchange(
     sheet.asks.append((who, lambda on: (part(heading + np.pi, sides[1], gives, on), None)[1]))
     scenery.hand_over(tick, thing, (who, sides[1]) if gives else (scenery.who, sides[0]))
     return end if seated else step_back(sheet, end)
+
+
+def _have_room_made(sheet: GoalTracks, start: float, who: str, apart_m: float) -> float:
+    """Someone who stands over a seat steps back, so that its sitter can get up. Returns when they have."""
+    here = sheet.scenery.me.to_world(sheet.footwork.station * [1, 1, 0])
+    if math.dist(here[:2], sheet.scenery.world.people[who].place) > apart_m:
+        return start
+
+    def back_off(theirs: GoalTracks) -> None:
+        turn_to(here, 0.0, start, theirs)
+        for _ in range(2):
+            theirs.footwork.free_at = step_back(theirs, theirs.footwork.free_at + LIFT_TICKS)
+
+    return max(start, ask_to_move(sheet, who, back_off).footwork.free_at - WAY_TICKS / 2)
 
 
 def _reach_out(

@@ -158,7 +158,7 @@ def test_a_long_walk_is_followed_gently():
 
 def test_someone_who_stops_just_inside_the_door_is_seen_to_come_in():
     now = waiting_outside(world(["sam"]), "c1", build_body(find_look("maya")))
-    now = now.with_person("c0", replace(now.people["c0"], place=(-2.0, -0.2)))
+    now = now.with_person("c0", replace(now.people["c0"], place=(-1.8, -0.2)))
     (move,) = played(now, "c1 c0 enter|Hello.")
     shots = plan_move(move)
     assert np.linalg.norm(np.subtract(move.end.people["c1"].place, now.people["c1"].place)) < 1.9

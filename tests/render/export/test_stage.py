@@ -14,6 +14,7 @@ import pytest
 from PIL import Image
 
 from core.base.errors import BadInput, Cancelled
+from core.body.rotations import from_quaternion
 from render import plan_shots
 from render.export import cycles
 from render.formats import write
@@ -74,7 +75,8 @@ def test_a_thing_and_its_light_stay_in_the_hand_across_moves_and_a_door_swings(g
     carried = np.concatenate([each.things["candle"][:, :3] for each in moves[:OUTSIDE]])
     assert np.abs(z_up(world(glb, "candle")[: starts[OUTSIDE], :3, 3]) - carried).max() < CLOSE_M
     flame = z_up(world(glb, "candle light")[: starts[OUTSIDE], :3, 3])
-    assert np.abs(flame - carried - [0, 0, 0.2]).max() < 0.01
+    turns = from_quaternion(np.concatenate([each.things["candle"][:, 3:] for each in moves[:OUTSIDE]]))
+    assert np.abs(flame - carried - turns @ [0, 0, 0.2]).max() < 0.01
     along = z_up(world(glb, "door")[starts[LEAVES] : starts[SPEAKS], :3, 0])
     assert abs(along[0, 1]) > 0.99 and np.abs(along[:, 0]).max() > 0.99
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from benchmarks.contacts import random_world
 from core.checks.checker import check
 from core.program.english.parse import parse_sentence
 from core.program.planning.planner import plan
@@ -100,6 +101,10 @@ def test_a_lean_lasts_and_only_the_wall_makes_it_balanced():
     assert not passing("stand", world=later.end).end.people[LONE].demeanour.leaning
 
 
+def test_a_tall_man_gets_low_enough_for_a_child_to_reach_his_shoulder():
+    passing("touch target=B", world=random_world(8), who="a")
+
+
 def test_no_model_is_offered_a_fight_with_a_child():
     adult, child = (
         {each.action.kind for each in offers(pair("sam", look), "a")} for look in ("maya", "child")
@@ -124,6 +129,11 @@ def test_no_model_is_offered_a_fight_with_a_child():
 def test_english(text, verbs):
     sentence = stage(Move("a", "b", None, "", (Action(text=text),)), pair(), {"a": "A", "b": "B"})
     assert [step.verb for step in sentence.steps] == verbs
+
+
+@pytest.mark.parametrize("text", ["tips his head to the right", "tips back"])
+def test_tipping_is_no_misspelt_tripping(text):
+    assert "stumble" not in [step.verb for step in parse_sentence(text).steps]
 
 
 def test_a_stated_length_reaches_the_program_and_a_lone_figure_gets_up_from_a_fall():

@@ -62,7 +62,8 @@ def lower_pelvis(
     # In a walk the whole step is lowered alike, which keeps the rise and fall that the style asks for.
     steady = walking * cover(np.maximum(excess, 0), sheet.frames(STEP_TICKS))
     # A standing knee eases into its straightest, where it would otherwise lock with a jolt.
-    lacking, give = excess - steady, EASING * pose.body.leg * (1 - walking)
+    lacking: Array = excess - steady
+    give = EASING * pose.body.leg * (1 - walking)
     drop = steady + cover((lacking + np.hypot(lacking, give)) / 2, sheet.frames(MOMENT_TICKS))
     # At a join, the pelvis may not already be low for a step that is still to come.
     pose.pelvis[:, 2] -= np.maximum(freedom * drop, excess) * (1 - seated)

@@ -182,7 +182,10 @@ def _places(sheet: GoalTracks, name: str) -> Iterator[Array]:
     watched = scenery.me.to_own([*(np.mean(others, axis=0) if others else (0, -10)), 0])
     top, shoulder = (solids.centres + solids.halves)[:, 2].max(), body.joint("upperarm01.L")[2]
     # A toy's head meets a wall long before its back does.
-    overhang, found = max(body.capsules["head"].radius - body.capsules["pelvis"].radius, 0), list[tuple[float, Array]]()
+    overhang, found = (
+        max(body.capsules["head"].radius - body.capsules["pelvis"].radius, 0),
+        list[tuple[float, Array]](),
+    )
     for way, legs in ((1, FEET_OUT), (-1, FEET_SHORT))[: 1 + bool(0.75 < (shoulder - top) / body.arm < 1.25)]:
         spots = edges + out * (legs * body.leg + overhang * (way > 0))
         fits = is_good & (rest.clearance(spots) > 1.1 * half_width(body))

@@ -86,8 +86,8 @@ CONTACT_VERBS: Mapping[str, Verb] = {
         "help_up",
         "Takes the hand of someone who is seated or on the floor, and pulls them to their feet.",
         English(
-            "(?:help|pull|haul) (?:{who} )?(?:back )?(?:up(?= {who}| off| from|$)|(?:on )?to feet|off floor)",
-            "help|pull|haul|back|feet|floor",
+            "(?:help|pull) (?:{who} )?(?:back )?(?:up(?= {who}| off| from|$)|(?:on )?to feet|off floor)",
+            "help|pull|back|feet|floor",
             "helps {who} up",
         ),
         "can_be_helped_up",

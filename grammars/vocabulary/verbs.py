@@ -186,10 +186,10 @@ VERBS: Mapping[str, Verb] = {
         reorients=True,
         ends_in="lie",
         english=English(
-            reads="(?<!face )(?:fall|collapse|faint|topple|tumble|keel|crumple)"
+            reads="(?<!face )(?:fall|collapse|faint|topple|tumble|crumple)"
             "(?= (?:over|down|back|backward|forward|left|right|sideways|flat)(?! (?:in|into|on|onto|against) "
             "(?!floor|back|face))\\b| (?:on|onto|to) (?:floor|back|face|side|left|right)\\b|$)",
-            uses="fall|collapse|faint|topple|tumble|keel|crumple|flat|floor|side",
+            uses="fall|collapse|faint|topple|tumble|crumple|flat|floor|side",
             says="falls {dir}",
         ),
         actions={"fall": Action("falls", _RARE, ("posture", "hands"), when="has_room")},

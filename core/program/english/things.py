@@ -150,7 +150,7 @@ def _pick_up(clause: Clause, plan: StepBuilder) -> str | None:
 
 
 def _lean(clause: Clause, plan: StepBuilder) -> str | None:
-    verb = "(?:lean|slump|lounge|prop \\w+self)(?: back| up| forward)? (?:on|against|over)"
+    verb = "(?:lean|slump|lounge)(?: back| up| forward)? (?:on|against|over)"
     if not clause.has(verb):
         return None
     names = ["wall"] if clause.take("wall") else [each.name for each in mentioned(clause, plan)]

@@ -111,7 +111,7 @@ def digit_points(body: Body, digit: int, turns: Array) -> Array:
 def close_fingers(pose: Pose, sheet: GoalTracks, ticks: Array) -> None:
     """On what each hand has. They close on a flat thing as it is lifted, and open as it is laid down."""
     for side in SIGN:
-        bones = [bone for digit in range(5) for bone in finger_bones(side, digit)]
+        bones = np.concatenate([finger_bones(side, digit) for digit in range(5)])
         for grasp in sheet.grasps[side]:
             early, lasts = (0, SETTLE_TICKS) if grasp.prop.flat and grasp.leads else (CLOSING_TICKS,) * 2
             early, lasts = (0, 2 * CLOSING_TICKS) if grasp.grip == "second" else (early, lasts)

@@ -23,6 +23,7 @@ from core.motion.verbs.postures.seat_fit import edge_along, on_thigh
 from core.motion.verbs.things.handling import LIFT_TICKS, Hold
 from core.program.schema import Beat
 from core.world.curves import swell
+from core.world.props import can
 from core.world.world import Presence
 
 APART = 0.78
@@ -103,7 +104,9 @@ def shake_hands(sheet: GoalTracks, beat: Beat, start: float) -> float:
 def touch(sheet: GoalTracks, beat: Beat, start: float) -> float:
     scenery, body = sheet.scenery, sheet.body
     who, other = scenery.person(beat.args["target"])
-    free = [side for side in beat.arg("side") or "RL" if side not in scenery.holding]
+    # A guitar's neck is in the way of its player's left shoulder.
+    order = "LR" if any(can(scenery.thing(each), "play") for each in scenery.hands[who].values()) else "RL"
+    free = [side for side in beat.arg("side") or order if side not in scenery.holding]
     if not free:
         raise Refusal("no hand is free")
     above = shoulders_of(other)[2] + 0.07 * other.body.scale - body.joint("upperarm01.L")[2]

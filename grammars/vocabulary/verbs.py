@@ -151,7 +151,7 @@ VERBS: Mapping[str, Verb] = {
     "lean": Verb(
         "Goes to a wall, a counter or a table and leans on it, until the legs next do something.",
         ("legs", "trunk"),
-        "lean on=table\nidle 48",
+        "lean on=counter\nidle 48",
         {"on": Arg("name", names="thing", also=("target", "against"))},
         needs=("support",),
         reorients=True,

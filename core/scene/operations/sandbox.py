@@ -33,6 +33,7 @@ CORNER = (
     ThingForm(kind="cup", at=[-0.76, -0.25], on="table"),
     ThingForm(kind="chair", at=[0.5, 1.2]),
 )
+COUNTER = ThingForm(kind="counter", at=[0, 1.2])
 ON_THE_TABLE = (-0.85, -0.06), (-0.92, -0.34)
 """Where the other things that an example names lie."""
 DOOR = ThingForm(kind="door", at=[1.3, 0.2], facing=-90)
@@ -118,8 +119,13 @@ class Tryout:
             for kind, spot in zip(kinds, ON_THE_TABLE, strict=False)
         ]
         things = [DOOR] if DOOR.kind in named else [*CORNER, *props]
+        things = [COUNTER] if COUNTER.kind in named else things
         world = World({LONE: me}, set=reduce(with_thing, things, Set()))
         if verb and "person" in verb.needs:
             friend = build_body(find_look("maya" if self.look.name != "maya" else "sam", self.look.style))
-            world = world.with_person("friend", Presence(friend, (1.3, -0.2), -1.2, name="Friend"))
+            is_down = any(each.when == "can_be_helped_up" for each in verb.actions.values())
+            posture = "kneel" if is_down else "stand"
+            world = world.with_person(
+                "friend", Presence(friend, (1.3, -0.2), -1.2, posture=posture, name="Friend")
+            )
         return waiting_outside(world, LONE, me.body) if self.piece.name == "enter" else world

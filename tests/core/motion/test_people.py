@@ -101,6 +101,11 @@ def test_a_lean_lasts_and_only_the_wall_makes_it_balanced():
     assert not passing("stand", world=later.end).end.people[LONE].demeanour.leaning
 
 
+def test_a_low_table_is_refused_as_a_support():
+    room = with_thing(Set(), ThingForm(kind="round_table", name="table", at=[0, 1], size=(0.6, 0.6, 0.5)))
+    assert "too low" in perform("lean on=table", world=World.of_one(body(), room))[1].errors[0].message
+
+
 def test_a_tall_man_gets_low_enough_for_a_child_to_reach_his_shoulder():
     passing("touch target=B", world=random_world(8), who="a")
 

@@ -23,6 +23,8 @@ from core.world.things import key
 SETTLE_TICKS = 22
 FEET_OUT, FEET_SHORT = 0.47, 0.4
 """From the edge to the ankles, as shares of the leg: with the back to it, and facing it."""
+LOWEST = 0.75
+"""As a share of the leg. The hips pass over anything lower."""
 AGAINST = Shape(pelvis=-5, spine=7, head=-2)
 OVER = [Shape(-0.02, 0, 0.6 * degrees, 0.4 * degrees, -0.8 * degrees) for degrees in range(6, 52, 4)]
 PRESSING_M, INSET_M, CLEAR_OF_THINGS_M = 0.003, 0.07, 0.14
@@ -47,6 +49,9 @@ def lean(sheet: GoalTracks, beat: Beat, start: float) -> float:
             continue
         end = settle_against(sheet, max(tick - 3, start), name)
         return max(end or tick, start + sheet.lasting(beat, 0))
+    solids = _solids(sheet, name)
+    if (solids.centres + solids.halves)[:, 2].max() < LOWEST * sheet.body.leg:
+        raise Refusal(f"{what} is too low to lean on")
     raise Refusal(f"there is no room to lean on {what}")
 
 

@@ -10,11 +10,12 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from core.base.errors import BadInput, unknown
 from core.base.text_files import read_text
 from core.lab.judge.signs import SIGNS
-from grammars.vocabulary import EXPRESSIONS, LANDMARKS
+from grammars.shorthand import MOVEMENTS
+from grammars.vocabulary import EXPRESSIONS, GESTURES, LANDMARKS, VERBS
 
 _FLAT = ("ahead", "left", "right", "behind", "ahead_left", "ahead_right")
 _AIMS = ("ahead", "left", "right", "up", "down", "ahead_left", "ahead_right")
-WAYS = {
+MOVEMENT_WAYS = {
     **dict.fromkeys(("walk", "run"), (*_FLAT, "home")),
     "turn": ("left", "right", "around", "spin"),
     **dict.fromkeys(("look", "point", "reach"), _AIMS),
@@ -27,14 +28,24 @@ WAYS = {
     "head": ("left", "right", "up", "down", "tilt_left", "tilt_right"),
     "trunk": ("forward", "back", "left", "right", "twist_left", "twist_right"),
 }
-"""Each thing that can be asked for, and the ways in which it can. Left and right are the body's own."""
+"""What can be told from one body's clip, and the ways of doing each. Left and right are its own."""
+WAYS = {
+    **{
+        name: verb.args["dir"].choices if "dir" in verb.args else ()
+        for name, verb in VERBS.items()
+        if name not in MOVEMENTS
+    },
+    **MOVEMENT_WAYS,
+    "gesture": tuple(GESTURES),
+}
+"""The same for all that can be asked for."""
 _NAMED = ("gesture", "face", "hand", "arm", "touch", "head", "trunk")
 
 
 class Ask(BaseModel):
     """One thing to be done. What is None was not said, and is the animator's to choose."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, serialize_by_alias=True)
 
     do: str
     way: str | None = None
@@ -54,12 +65,32 @@ class Ask(BaseModel):
     pace: Literal["slow", "fast"] | None = None
     together: bool = False
     """It happens during the ask before, not after it."""
+    target: str | None = None
+    """The name of a thing or a person. So are the next three."""
+    to: str | None = None
+    into: str | None = None
+    source: str | None = Field(default=None, alias="from")
+    amount: float | None = Field(default=None, ge=0, le=1)
+    """Near 1, a `close` is a slam."""
+
+    @property
+    def names(self) -> list[str]:
+        return [each for each in (self.target, self.to, self.into, self.source) if each]
+
+    @property
+    def is_a_deed(self) -> bool:
+        """Whether more than one body's clip is needed to judge it."""
+        return (
+            bool(self.names)
+            or self.do not in MOVEMENT_WAYS
+            or self.way not in (None, *MOVEMENT_WAYS[self.do])
+        )
 
     @model_validator(mode="after")
     def _is_known(self) -> "Ask":
         if self.do not in WAYS:
             raise ValueError(unknown("action", self.do, WAYS))
-        if self.way not in WAYS[self.do] and (self.way or self.do in _NAMED):
+        if self.way not in WAYS[self.do] and (self.way or (self.do in _NAMED and not self.target)):
             raise ValueError(unknown(f"way to {self.do}", self.way or "", WAYS[self.do]))
         return self
 

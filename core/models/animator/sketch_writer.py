@@ -34,7 +34,11 @@ class Animator:
         self._lora = (
             Lora.load(adapter.folder, decoder.reader.network, decoder.reader.model) if adapter else None
         )
-        self._grammar = sketch_grammar(adapter.verbs, adapter.gestures) if adapter else sketch_grammar()
+        self._grammar = (
+            sketch_grammar(adapter.verbs, adapter.gestures, adapter.plays_scenes)
+            if adapter
+            else sketch_grammar()
+        )
         end = decoder.reader.tokenizer.eos_token
         shown = (sketch_prompt(decoder.reader, english) + sketch + end for english, sketch in PRIMER.items())
         self._primer = "" if adapter else "".join(shown)

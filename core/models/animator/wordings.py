@@ -11,7 +11,9 @@ from core.motion.capture.search_words import stems
 from core.program.english.splitting import clauses_of
 from core.program.english.words import FILLER
 
-FILE = Path(__file__).with_name("wordings.txt")
+MOVEMENT_WORDINGS, DEED_WORDINGS = (
+    Path(__file__).with_name(f"{each}.txt") for each in ("wordings", "deed_wordings")
+)
 """Each row is a word, and then the words that follow it in the training sentences."""
 ALONE = "."
 """Follows a word that is a whole clause."""
@@ -29,10 +31,11 @@ def wordings_of(english: str) -> list[tuple[str, str]]:
 
 
 @cache
-def _taught() -> frozenset[tuple[str, str]]:
-    rows = map(str.split, FILE.read_text(encoding="utf-8").splitlines())
+def _taught(file: Path) -> frozenset[tuple[str, str]]:
+    rows = map(str.split, file.read_text(encoding="utf-8").splitlines())
     return frozenset((first, each) for first, *following in rows for each in following)
 
 
-def is_taught(english: str) -> bool:
-    return _taught().issuperset(wordings_of(english))
+def is_taught(english: str, with_deeds: bool = False) -> bool:
+    others = set(wordings_of(english)) - _taught(MOVEMENT_WORDINGS)
+    return others <= _taught(DEED_WORDINGS) if with_deeds else not others

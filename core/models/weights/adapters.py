@@ -17,6 +17,7 @@ from core.models.weights.hub import read_json
 from core.models.weights.profiles import Profile
 from core.program.planning.sentence import Sentence
 from core.program.sketch.lines import sketch_lines
+from grammars.shorthand import IMPROVISE, VARY
 
 SHIPPED = Path(__file__).with_name("animators")
 FACTS = "animator.json"
@@ -34,6 +35,8 @@ class Adapter:
     words: frozenset[str]
     taught: frozenset[str] = frozenset()
     """The `lesson` of each program that came from a director's own scenes."""
+    plays_scenes: bool = False
+    """Whether it was trained on names, on denials, and to vary its reading of staged English."""
 
     @classmethod
     def open(cls, folder: Path) -> "Adapter":
@@ -53,6 +56,7 @@ class Adapter:
             gestures,
             words,
             frozenset(str(facts.get("taught", "")).split()),
+            facts.get("plays_scenes") is True,
         )
 
     @property
@@ -66,14 +70,14 @@ class Adapter:
                 shutil.copyfile(self.folder / name, draft)
 
     def knows(self, sentence: Sentence) -> bool:
-        """Whether it was trained on every verb and gesture. It was taught no names."""
+        """Whether it was trained on every verb and gesture, and on names and denials if there are any."""
         gestures = {step.args["name"] for step in sentence.steps if step.verb == "gesture"}
         is_known = {step.verb for step in sentence.steps} <= self.verbs and gestures <= self.gestures
-        return is_known and not sentence.needs_a_world
+        return is_known and (self.plays_scenes or not (sentence.needs_a_world or sentence.doubts.denied))
 
     def reads(self, english: str) -> bool:
         """Whether it was trained on every word, and on this way of putting them together."""
-        return self.words.issuperset(words_of(english)) and is_taught(english)
+        return self.words.issuperset(words_of(english)) and is_taught(english, self.plays_scenes)
 
 
 def lesson(english: str, sketch: str) -> str:
@@ -83,17 +87,18 @@ def lesson(english: str, sketch: str) -> str:
 def facts_of(model: str, examples: Iterable[tuple[str, str]], own: Iterable[tuple[str, str]] = ()) -> str:
     """The text of `FACTS`, from pairs of English and its sketch."""
     verbs, gestures, words = set[str](), set[str](), Counter[str]()
+    plays_scenes = False
     for english, sketch in examples:
         lines = sketch_lines(sketch)
+        plays_scenes |= english.startswith((VARY, IMPROVISE))
         verbs.update(line.verb for line in lines)
         gestures.update(line.options["name"] for line in lines if line.verb == "gesture")
         words.update(words_of(english))
     # A word seen once is most likely a typo.
     known = {"verbs": verbs, "gestures": gestures, "words": {word for word in words if words[word] > 1}}
     known["taught"] = {lesson(*each) for each in own}
-    return json.dumps(
-        {"model": model, **{name: " ".join(sorted(each)) for name, each in known.items()}}, indent=1
-    )
+    lists = {name: " ".join(sorted(each)) for name, each in known.items()}
+    return json.dumps({"model": model, "plays_scenes": plays_scenes, **lists}, indent=1)
 
 
 def words_of(english: str) -> list[str]:

@@ -20,10 +20,10 @@ _LENGTHS = ("distance", "height", "target")
 _SAID_IN_MANY_WAYS = ("idle", "stand", "pose")
 
 
-def agrees(written: Sentence, expected: Sentence, exactly: bool) -> bool:
-    """`exactly` is for a scene, where a miscopied number could walk one person into another."""
+def agrees(written: Sentence, expected: Sentence) -> bool:
     return len(written.steps) == len(expected.steps) and all(
-        _same_step(one, other, exactly) for one, other in zip(written.steps, expected.steps, strict=True)
+        one.together == other.together and same_step(one, other, exactly=False)
+        for one, other in zip(written.steps, expected.steps, strict=True)
     )
 
 
@@ -32,9 +32,7 @@ def held_to(written: Sentence, sure: Sequence[Step]) -> Sentence | None:
     steps, start = list(written.steps), 0
     for expected in (each for each in sure if each.verb not in _SAID_IN_MANY_WAYS):
         alike = (
-            index
-            for index in range(start, len(steps))
-            if _same_step(replace(steps[index], together=expected.together), expected, exactly=False)
+            index for index in range(start, len(steps)) if same_step(steps[index], expected, exactly=False)
         )
         if (index := next(alike, None)) is None:
             return None
@@ -46,17 +44,22 @@ def held_to(written: Sentence, sure: Sequence[Step]) -> Sentence | None:
     return replace(written, steps=tuple(steps))
 
 
-def _same_step(written: Step, expected: Step, exactly: bool) -> bool:
-    if (written.verb, written.together) != (expected.verb, expected.together):
+def same_step(written: Step, expected: Step, exactly: bool) -> bool:
+    """`exactly` is for a scene, where a miscopied number could walk one person into another."""
+    if written.verb != expected.verb:
         return False
     timing = (written.pace, expected.pace), (written.seconds or 0, expected.seconds or 0)
     if not all(math.isclose(*pair, rel_tol=SHARE) for pair in timing):
         return False
     for name, arg in VERBS[expected.verb].args.items():
         one, other = (step.args.get(name, arg.default) for step in (written, expected))
-        if name == "hold" or (name in _OPEN_TO_A_REROLL and name not in expected.args) or one == other:
+        # The amount of a deed decides what it is: a door is closed, or slammed.
+        is_open = name in _OPEN_TO_A_REROLL and not (name == "amount" and VERBS[expected.verb].legs)
+        if name == "hold" or (is_open and name not in expected.args) or one == other:
             continue
-        if one is None or other is None or not _same(name, one, other, expected, exactly):
+        if any(each is None or isinstance(each, str) for each in (one, other)):
+            return False
+        if not _same(name, one, other, expected, exactly):
             return False
     return True
 

@@ -19,6 +19,14 @@ class Line:
     """Body words."""
     together: bool = False
 
+    @property
+    def has_names(self) -> bool:
+        return any(OPTIONS[self.verb][name].kind == "name" for name in self.options)
+
+
+def as_written(name: str) -> str:
+    return "_".join(name.lower().replace("=", " ").split())
+
 
 def sketch_text(lines: Iterable[Line]) -> str:
     return "\n".join(map(_written, lines))
@@ -77,6 +85,8 @@ def _read(row: str) -> Line:
 
 
 def _value(name: str, text: str, arg: Arg) -> Any:
+    if arg.kind == "name":
+        return text
     if arg.kind in ("choice", "flag"):
         choices = arg.choices or ("true", "false")
         if text not in choices:

@@ -11,8 +11,9 @@ from core.program.english.travel import USUAL_M, USUAL_MS, stride_m
 from core.program.planning import actions, aiming
 from core.program.planning.floor import along, distance, spot_in_words
 from core.program.planning.sentence import Sentence
-from core.program.planning.step_builder import ADULT_HEIGHT_M, StepBuilder, hand_in_words
+from core.program.planning.step_builder import StepBuilder, hand_in_words
 from core.program.schema import PoseKey
+from core.program.sketch.deeds import do_deed
 from core.program.sketch.lines import Line, sketch_lines
 from grammars.shorthand import BEARINGS, PACES
 from grammars.vocabulary import MAX_POSE_KEYS, POSTURES, VERBS
@@ -22,12 +23,12 @@ SIDEWAYS_DEG = {"look_at": 55, "point_at": 75, "reach": 60}
 _DOES = {"look_at": "looks at", "point_at": "points at", "reach": "reaches to"}
 
 
-def read_sketch(text: str, height_m: float = ADULT_HEIGHT_M, posture: str = "stand") -> Sentence:
-    """The steps for a body of that height, which starts in that posture. Raises `BadProgram`."""
-    plan = StepBuilder(height_m, posture)
+def read_sketch(text: str, start: StepBuilder | None = None) -> Sentence:
+    """The steps from that start, which by default is a lone adult's. Raises `BadProgram`."""
+    plan = start.copy() if start else StepBuilder()
     for line in _legs_first(_poses_joined(sketch_lines(text))):
         first = len(plan.steps)
-        _READERS[line.verb](plan, line)
+        (do_deed if line.has_names else _READERS.get(line.verb, do_deed))(plan, line)
         if len(plan.steps) == first:
             continue
         seconds = None if line.verb in ("walk", "run") else line.options.get("seconds")
@@ -63,7 +64,7 @@ def _legs_first(lines: list[Line]) -> Iterator[Line]:
 def _layers(plan: StepBuilder, index: int) -> bool:
     """Whether a step can go on during the one before. The arms wait until a posture is taken."""
     earlier, verb = plan.steps[index - 1].verb, plan.steps[index].verb
-    return not VERBS[verb].legs and (earlier not in POSTURES or verb in ("express", "look_at"))
+    return not VERBS[verb].legs and (earlier not in POSTURES or verb in ("express", "look_at", "say"))
 
 
 def _pace(line: Line) -> float:
@@ -99,6 +100,13 @@ def _travel(plan: StepBuilder, line: Line) -> None:
 
 def _travel_to(plan: StepBuilder, line: Line) -> None:
     plan.go(_spot(line.options), line.verb.removesuffix("_to"), **_manner(line))
+
+
+def _idle(plan: StepBuilder, line: Line) -> None:
+    if line.options.get("still"):
+        plan.add("idle", "stands still", still=True)
+    else:
+        actions.act(plan, "wait")
 
 
 def _jump(plan: StepBuilder, line: Line) -> None:
@@ -171,7 +179,8 @@ _READERS: Mapping[str, Callable[[StepBuilder, Line], None]] = {
     **dict.fromkeys(_DOES, _aim),
     "turn": lambda plan, line: plan.turn(line.options["deg"]),
     "jump": _jump,
-    "idle": lambda plan, line: actions.act(plan, "wait"),
+    "idle": _idle,
+    "say": lambda plan, line: plan.say(line.options.get("words")),
     "express": _express,
     "hand": lambda plan, line: shape_hand(plan, line.options["shape"], line.options.get("side")),
     "gesture": _gesture,

@@ -7,14 +7,19 @@ from core.models.client import Writer
 from core.models.messages.requests import Brief
 from core.models.speaker.first_person import record_rows
 from core.models.weights.adapters import lesson
-from core.program.planning.sentence import Sentence, Step
+from core.program.planning.sentence import Doubts, Sentence, Step
 from core.program.problems import BadProgram
-from core.program.sketch import agrees, held_to, read_sketch, write_sketch
+from core.program.sketch import agrees, draft_sketch, held_to, reaching, read_sketch
 from core.program.sketch.timing import with_timing, without_timing
 from core.scene.pipeline.perform import Moment
 from core.scene.record.events import Job
 from core.scene.record.take import Take
-from grammars.shorthand import OPTIONS
+from core.scene.staging.stage import start_of
+from core.world.move import Move
+from grammars.shorthand import IMPROVISE, MOVEMENTS, VARY
+
+READINGS = 3
+"""Sketches are sampled until one reaches the goals, and on a reroll also looks unlike the last."""
 
 
 @dataclass(frozen=True)
@@ -24,38 +29,44 @@ class Animating:
     cancel: Cancel
 
     def staged(self, take: Take, lines: tuple[str, ...]) -> Job[Take | None]:
-        """From the English of the take's sentence. `lines` are the record's last rows, its own too.
-
-        No animator was taught `say` or `pause`. It sketches the other steps, and those go back among them.
-        """
+        """From the English of the take's sentence. `lines` are the record's last rows, its own too."""
         if self.models.writes_programs:
-            is_for_it = _is_for_a_model(take.sentence)
+            is_for_it = _is_plain(take.sentence)
             return (yield from self._whole(take, take.sentence.english, lines)) if is_for_it else None
-        asked = replace(take, sentence=without_timing(take.sentence))
-        if not (asked.sentence.steps and _is_for_a_model(asked.sentence)):
+        if (adapter := self.models.adapter) is None:
             return None
-        adapter, guess, english = self.models.adapter, self._guess(asked), asked.sentence.english
-        if adapter is None or guess is None or not adapter.knows(asked.sentence):
+        # The line and its pauses go back among the steps of an animator that knows neither.
+        asked = take.sentence if adapter.plays_scenes else without_timing(take.sentence)
+        if not (asked.steps and adapter.knows(asked) and (guess := draft_sketch(asked))):
             return None
-        written, text = yield from self._sketch(asked, english, guess)
-        if written is None or not (
-            lesson(english, text) in adapter.taught or agrees(written, asked.sentence, exactly=True)
-        ):
-            return None
-        timed = with_timing(written, take.sentence)
-        return self.moment.sketched(take, timed) if timed else None
+        english = prompt_for(take.move, asked) if adapter.plays_scenes else asked.english
+        is_free, made = english.startswith(IMPROVISE), None
+        for seed in _readings(take) if adapter.plays_scenes else [_seed(take)]:
+            written, text = yield from self._sketch(take, english, seed, guess)
+            if written and lesson(english, text) not in adapter.taught:
+                written = reaching(written, asked, is_free)
+            if written and (
+                timed := written if adapter.plays_scenes else with_timing(written, take.sentence)
+            ):
+                made = self.moment.sketched(take, timed)
+                if take.made != "body" or _outline(made) != _outline(take):
+                    break
+        return made
 
     def described(self, take: Take, words: str) -> Job[Take | None]:
         """From a person's own words, of which the take's sentence is as much as the rules understood.
 
-        The animator always writes something. So it is not asked where the rules found a denial or something
-        that can't be done, and it must keep the steps that they are sure of.
+        The animator always writes something. So it is not asked where the rules found something that it
+        was not taught or that can't be done,
+        and it must keep the steps that they are sure of.
         """
         read, adapter = take.sentence, self.models.adapter
         understood, doubts = not read.unsupported, read.doubts
-        if not _is_for_a_model(read) or not (understood or doubts.unknown):
+        if not (understood or doubts.unknown):
             return None
         if self.models.writes_programs:
+            if not _is_plain(read):
+                return None
             made = yield from self._whole(take, words, tuple(record_rows([take.move], {}, take.who)))
             if made.program and not understood:
                 first = made.program.beats[0]
@@ -63,25 +74,23 @@ class Animating:
             return made
         if adapter is None or not (adapter.knows(read) and all(map(adapter.reads, doubts.unknown))):
             return None
-        written, text = yield from self._sketch(take, words, self._guess(take))
+        written, text = yield from self._sketch(take, words, _seed(take), draft_sketch(read))
         if written and lesson(read.english, text) not in adapter.taught:
-            is_stray = understood and not agrees(written, read, exactly=False)
+            is_stray = understood and not agrees(written, read)
             written = None if is_stray else held_to(written, doubts.sure)
         return self.moment.sketched(replace(take, sentence=written), written) if written else None
 
-    def _guess(self, take: Take) -> str | None:
-        me = self.moment.world.people[take.who]
-        return write_sketch(take.sentence, me.body.height, me.posture)
-
-    def _sketch(self, take: Take, english: str, guess: str | None) -> Job[tuple[Sentence | None, str]]:
-        me = self.moment.world.people[take.who]
-        text = yield from self.models.sketch(english, _seed(take), guess, self.cancel)
+    def _sketch(
+        self, take: Take, english: str, seed: tuple[int, ...], guess: str | None
+    ) -> Job[tuple[Sentence | None, str]]:
+        text = yield from self.models.sketch(english, seed, guess, self.cancel)
         try:
-            written = read_sketch(text, me.body.height, me.posture)
+            written = read_sketch(text, start_of(take.move, self.moment.world, self.moment.names))
         except BadProgram:
             return None, text
-        # A sketch holds beats alone, and "sadly" is no beat.
-        return replace(written, moods=take.sentence.moods) if written.steps else None, text
+        # A sketch holds beats alone, and neither "sadly" nor "without a smile" is one.
+        doubts = Doubts(take.sentence.doubts.denied)
+        return replace(written, moods=take.sentence.moods, doubts=doubts) if written.steps else None, text
 
     def _whole(self, take: Take, english: str, lines: tuple[str, ...]) -> Job[Take]:
         brief = Brief(english, self.moment.world.time_s, lines, take.push, _seed(take))
@@ -90,12 +99,31 @@ class Animating:
         return replace(made, text=None) if made.program else made
 
 
-def _is_for_a_model(sentence: Sentence) -> bool:
-    """No animator was taught names, denials, or a verb that a sketch can't hold."""
-    has_new_verb = any(step.verb not in OPTIONS for step in sentence.steps)
-    return not (sentence.needs_a_world or sentence.doubts.denied or has_new_verb)
+def prompt_for(move: Move, staged: Sentence) -> str:
+    """The order of actions that were typed or scripted is the director's. Any other is the animator's."""
+    is_directed = any(action.text for action in move.actions) or not move.line
+    return (VARY if is_directed else IMPROVISE) + staged.english
+
+
+def _is_plain(sentence: Sentence) -> bool:
+    """Whether it has no name, no denial and no deed. An animator of whole programs knows none of them."""
+    has_a_deed = any(step.verb not in MOVEMENTS for step in sentence.steps)
+    return not (sentence.needs_a_world or sentence.doubts.denied or has_a_deed)
 
 
 def _seed(take: Take) -> tuple[int, ...]:
     """A first program is greedy."""
     return (take.seed, take.body_attempt) if take.body_attempt else ()
+
+
+def _readings(take: Take) -> list[tuple[int, ...]]:
+    return [(take.seed, take.body_attempt, number) for number in range(READINGS)]
+
+
+def _outline(take: Take) -> list[tuple[object, ...]]:
+    """What the eye tells apart in two programs: the order, the overlap, the hand, and a size of a third."""
+    beats = take.program.beats if take.program else ()
+    return [
+        (each.verb, each.after, each.args.get("side", "R"), round(3 * each.args.get("amount", 1)))
+        for each in beats
+    ]

@@ -73,12 +73,10 @@ def opening_world(
 def stage(move: Move, world: World, names: Mapping[str, str]) -> Sentence:
     """What the mover does, from where everyone now stands. `names` gives each character's name by id."""
     me = world.people[move.who]
-    plan = StepBuilder(me.body.height, me.posture, find_motion=motion_for, has_line=bool(move.line))
+    plan = start_of(move, world, names)
     if move.who == LONE:
-        # A lone figure has no stage to keep to, and nobody to turn to.
         _perform_in_order(plan, move, me)
         return plan.sentence()
-    plan.scene, plan.foresee = _surroundings(move, world, names), DryRun(world, move.who)
     if not me.present and (from_outside := _knocks(move, plan, me)):
         _perform(plan, from_outside, me)
         move = replace(move, actions=move.actions[len(from_outside) :])
@@ -109,12 +107,19 @@ def _knocks(move: Move, plan: StepBuilder, me: Presence) -> tuple[Action, ...]:
     return move.actions[:1] if is_at_the_door else ()
 
 
+def start_of(move: Move, world: World, names: Mapping[str, str]) -> StepBuilder:
+    """With no steps yet. A lone figure has no stage to keep to, and nobody to turn to."""
+    me = world.people[move.who]
+    plan = StepBuilder(me.body.height, me.posture, find_motion=motion_for, has_line=bool(move.line))
+    if move.who != LONE:
+        plan.scene, plan.foresee = _surroundings(move, world, names), DryRun(world, move.who)
+    return plan
+
+
 def as_asked(move: Move, world: World, names: Mapping[str, str]) -> Sentence:
     """The move's own actions, without the entrance, the turns and the wait that `stage` adds."""
-    me = world.people[move.who]
-    plan = StepBuilder(me.body.height, me.posture, find_motion=motion_for)
-    plan.scene, plan.foresee = _surroundings(move, world, names), DryRun(world, move.who)
-    _perform(plan, move.actions, me)
+    plan = start_of(replace(move, line=""), world, names)
+    _perform(plan, move.actions, world.people[move.who])
     return plan.sentence()
 
 

@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from core.lab.animator.evaluate.evaluation import Answer
     from core.lab.judge.asks import Prompt
 
-_PROMPTS = "test (the fixed 196), tuning, or a .jsonl file."
+_PROMPTS = (
+    "test (the fixed 196), business (100 about things and people), tuning, business-tuning, or a .jsonl file."
+)
 
 
 def _prompts(name: str) -> "Sequence[Prompt]":

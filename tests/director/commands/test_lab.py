@@ -51,8 +51,9 @@ def test_the_whole_loop_is_killed_resumed_and_put_to_use(director):
         ("Round 1", 1),
         ("Second pass", 1),
         ("Third pass", 1),
+        ("Deeds", 1),
     ]
-    assert "16, 10 and 10, and 1 from a director's own scenes" in Path("animator/README.md").read_text()
+    assert "of 10 each, and 2 from a director's own scenes" in Path("animator/README.md").read_text()
     assert str(find_adapter(find_profile("tiny").animator).folder) == ran.json["installed"]
     scored = director("eval", "animator", "--score-on", "one.jsonl", "--json").json
     assert all(scored[name] == ran.json["stages"][-1][name] for name in ("do_it", "compile", "pass_checks"))

@@ -3,25 +3,38 @@
 from collections.abc import Iterator
 from itertools import islice
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
+from core.lab.animator.data.deeds import deed_sentence
 from core.lab.animator.data.example import Example
 from core.lab.animator.data.held_out import unseen
 from core.lab.animator.data.sentences import sentence
 from core.lab.animator.data.staged import staged_examples
 from core.lab.animator.evaluate.scoring import score_sketch
 
-STAGED_SHARES = 0.17, 0.05
-"""In the first pass and the later ones. Staged English is soon learnt, and then need only be kept up."""
 TYPO_SHARE = 0.06
 
 
-def generate(seed: str, count: int, staged_share: float = STAGED_SHARES[0]) -> list[dict[str, Any]]:
-    """Examples as JSON. All pass the checker, and the judge too where they have asks."""
-    chance, staged = Random(seed), round(count * staged_share)
+class Mix(NamedTuple):
+    """The shares of staged English and of loose English about deeds. The rest is about a lone body."""
+
+    staged: float
+    deeds: float = 0.0
+
+
+def generate(seed: str, count: int, mix: Mix) -> list[dict[str, Any]]:
+    """Examples as JSON. Those of a lone body pass the checker and the judge."""
+    chance, (staged, deeds) = Random(seed), (round(count * share) for share in mix)
     scenes = (each for each in staged_examples(chance) if unseen().allows(each.text))
-    examples = [*islice(scenes, staged), *islice(loose_examples(chance), count - staged)]
+    examples = [*islice(scenes, staged), *islice(deed_examples(chance), deeds)]
+    examples += islice(loose_examples(chance), count - len(examples))
     return [each.to_json() for each in examples]
+
+
+def deed_examples(chance: Random) -> Iterator[Example]:
+    while True:
+        if unseen().allows((example := deed_sentence(chance)).text):
+            yield example
 
 
 def loose_examples(chance: Random) -> Iterator[Example]:

@@ -8,7 +8,12 @@ from pathlib import Path
 from core.lab.animator.data.patterns import phrasings
 from core.lab.judge.asks import Prompt, read_prompts
 
-SETS = {"test": ("familiar", "new"), "tuning": ("tuning",)}
+SETS = {
+    "test": ("familiar", "new"),
+    "tuning": ("tuning",),
+    "business": ("business",),
+    "business-tuning": ("business_tuning",),
+}
 """Each set's files in `prompts/`."""
 _IGNORED = re.compile(r"an?|the|his|her|hers|their|your|its|him|them|you|s?he|they|is|\w+sel(f|ves)")
 

@@ -7,12 +7,14 @@ from typing import Any
 from core.lab.animator.data.patterns import Meaning
 from core.lab.judge.asks import Ask
 from core.program.sketch.lines import Line, read_pose, sketch_text
+from grammars.shorthand import MOVEMENTS, OPTIONS
 from grammars.vocabulary import GESTURES
 
 POSED = ("arm", "touch", "head", "trunk", "shoulders")
 DOWN = ("crouch", "kneel", "sit", "lie")
 SPEEDS = {"walk": {"slow": 0.75, "fast": 1.6}, "run": {"slow": 2.2, "fast": 5}}
 _AIMS = {"look": "look_at", "point": "point_at", "reach": "reach"}
+_ASKS = {*_AIMS, *POSED, "face"}
 _BODY_WORDS = {
     "arm": {
         **{way: f"dir {way}, elbow straight" for way in ("up", "forward", "out", "across")},
@@ -68,6 +70,9 @@ def _line(meaning: Meaning) -> Line:
         sources = {**{name: name for name in names}, **renamed}
         return {name: _value(meaning[source]) for name, source in sources.items() if source in meaning}
 
+    if do not in {*MOVEMENTS, *_ASKS} or "target" in meaning:
+        thing = {"on" if do in ("sit", "lean") else "target": "target"}
+        return Line(do, said(*(each for each in OPTIONS[do] if each not in thing), **thing, dir="way"))
     if do in SPEEDS:
         speed = {"speed": SPEEDS[do][meaning["pace"]]} if "pace" in meaning else said("speed")
         if "at" in meaning:

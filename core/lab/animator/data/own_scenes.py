@@ -1,5 +1,6 @@
 """Examples from a director's own scenes: the programs that they accepted or edited."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,8 +9,9 @@ from core.production import Production
 from core.program.planning.sentence import Sentence, Step
 from core.program.schema import Program
 from core.program.sketch import write_sketch
-from core.program.sketch.timing import without_timing
+from core.scene.pipeline.ask_animator import prompt_for
 from core.scene.record.take import Take
+from core.scene.staging.stage import start_of
 from core.world.performance import Performance
 
 OVERLAP_FRAMES = 6
@@ -22,9 +24,11 @@ def scene_examples(path: Path) -> list[Example]:
         takes = [each for each in production.takes() if each.report.ok and _is_chosen(each)]
         found: dict[str, Example] = {}
         for take in sorted(takes, key=lambda each: each.program_by == "user"):
-            if (performance := production.performance(take)) and (sketch := _sketch(take, performance)):
-                english = without_timing(take.sentence).english
-                found[english] = Example(english, sketch)
+            performance = production.performance(take)
+            if performance and (sketch := _sketch(take, performance, production.scene.names)):
+                # As `animate` would be asked it, and as a scene would.
+                for english in (take.sentence.english, prompt_for(take.move, take.sentence)):
+                    found[english] = Example(english, sketch)
     return list(found.values())
 
 
@@ -32,21 +36,19 @@ def _is_chosen(take: Take) -> bool:
     return take.status == "accepted" or (take.program_by == "user" and take.status == "pending")
 
 
-def _sketch(take: Take, performance: Performance) -> str | None:
+def _sketch(take: Take, performance: Performance, names: Mapping[str, str]) -> str | None:
     assert take.program is not None
     if take.program.keys:
         return None
-    me, asked = performance.start.people[take.who], without_timing(take.sentence)
-    played = without_timing(_as_steps(take.program, performance, asked))
-    if take.sentence.steps and not asked.steps:
-        return None
+    asked = take.sentence
+    played = _as_steps(take.program, performance, asked)
     if [each.verb for each in played.steps] == [each.verb for each in asked.steps]:
         # A beat holds frames, and only the sentence knows that they mean "slowly".
         pairs = zip(asked.steps, played.steps, strict=True)
         played = Sentence(
             tuple(step if step.verb == "pose" else replace(step, args=beat.args) for step, beat in pairs)
         )
-    return write_sketch(played, me.body.height, me.posture)
+    return write_sketch(played, start_of(take.move, performance.start, names))
 
 
 def _as_steps(program: Program, performance: Performance, asked: Sentence) -> Sentence:

@@ -22,7 +22,7 @@ _PRONOUNS = {
 
 
 @dataclass(frozen=True)
-class _Group:
+class Group:
     wording: Wording
     is_noun: bool
     continues_a_pose: bool
@@ -32,23 +32,27 @@ class _Group:
 def sentence(chance: Random) -> Example:
     is_notes = chance.random() < NOTES_SHARE
     tense: Tense = "do" if is_notes else chance.choices(("does", "do", "did", "doing"), (58, 24, 14, 4))[0]
-    story, groups = Story(chance, tense), list[_Group]()
+    story, groups = Story(chance, tense), list[Group]()
     count = chance.choices(list(ACTIONS), list(ACTIONS.values()))[0]
     while (left := count - (done := len(story.meanings))) > 0:
         as_noun = chance.random() < (0.45 if is_notes else NOUN_SHARE * bool(done))
         noun = story.pick(KINDS, table="noun") if as_noun and story.posture != "lie" else None
         wording = story.add(noun) if noun else next_group(story, left)
         joined = {each["do"] for each in story.meanings[done - 1 : done + 1]} if done else set()
-        groups.append(_Group(wording, bool(noun), joined <= PARTS.keys() and bool(joined & {*POSED})))
+        groups.append(Group(wording, bool(noun), joined <= PARTS.keys() and bool(joined & {*POSED})))
+    return Example(told(story, groups, is_notes), sketch_of(story.meanings), asks_of(story.meanings))
+
+
+def told(story: Story, groups: list[Group], is_notes: bool) -> str:
+    chance = story.chance
     person = chance.choice(("he", "she", "they"))
     text, person = (_notes(story, groups), "you") if is_notes else _prose(story, groups, person)
     text = Template(text.replace(WHO, "").replace(NOBODY, "")).substitute(_PRONOUNS[person])
     text = re.sub(r"\ba (?=[aeio]|8)(?!one)", "an ", " ".join(text.split()).replace(" ,", ","))
-    text = text[0].upper() + text[1:] + "." if chance.random() < 0.6 else text
-    return Example(text, sketch_of(story.meanings), asks_of(story.meanings))
+    return text[0].upper() + text[1:] + "." if chance.random() < 0.6 else text
 
 
-def _notes(story: Story, groups: list[_Group]) -> str:
+def _notes(story: Story, groups: list[Group]) -> str:
     """A bare list: "gasp, half turn, run 5 m"."""
     link, text = story.say("notes"), story.say("label") if story.chance.random() < 0.3 else ""
     for index, group in enumerate(groups):
@@ -58,7 +62,7 @@ def _notes(story: Story, groups: list[_Group]) -> str:
     return text
 
 
-def _prose(story: Story, groups: list[_Group], person: str) -> tuple[str, str]:
+def _prose(story: Story, groups: list[Group], person: str) -> tuple[str, str]:
     """With the person that its pronouns are of."""
     chance, tense = story.chance, story.tense
     subject = "" if tense == "do" or chance.random() < 0.2 else f"{story.say(person)} "
@@ -87,7 +91,7 @@ def _prose(story: Story, groups: list[_Group], person: str) -> tuple[str, str]:
     return f"({text})" if chance.random() < 0.02 else text, person
 
 
-def _link(story: Story, group: _Group, is_closing: bool, is_list: bool) -> str:
+def _link(story: Story, group: Group, is_closing: bool, is_list: bool) -> str:
     if is_list:
         link = story.chance.choice((", and ", " and ")) if is_closing else ", "
     else:
@@ -105,7 +109,7 @@ def _with_subject(words: str, subject: str) -> str:
     return subject + words if _is_plain(words) else words.replace(WHO, subject)
 
 
-def _opening(story: Story, groups: list[_Group]) -> tuple[str, int]:
+def _opening(story: Story, groups: list[Group]) -> tuple[str, int]:
     """The words of the first group, or of the first two told as one and in either order; and how many."""
     chance, tense = story.chance, story.tense
     words = [each.wording(tense) for each in groups[:2]]

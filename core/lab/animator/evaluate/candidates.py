@@ -9,13 +9,12 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Literal
 
 from core.base.errors import BadInput
-from core.lab.animator.evaluate.scoring import Score, lone_body, score_program, score_sketch, score_text
+from core.lab.animator.evaluate.scoring import Score, read_by_rules, score_program, score_sketch, score_text
 from core.lab.judge.asks import Prompt
 from core.models.messages.requests import Brief
 from core.models.weights.adapters import FILES, Adapter
-from core.program.english.parse import parse_sentence
 from core.program.planning.planner import plan
-from core.program.sketch import write_sketch
+from core.program.sketch import draft_sketch
 from core.scene.record.events import finish
 
 if TYPE_CHECKING:
@@ -62,10 +61,10 @@ def _first_try(entrant: Entrant, prompt: Prompt, guess: str) -> tuple[str, Score
         with _one_at_a_time:
             written = finish(ProgramWriter(_decoder(entrant.model)).write(Brief(prompt.text)))
         return written, score_text(written, prompt.asks)
-    understood = parse_sentence(prompt.text, lone_body().height)
+    understood = read_by_rules(prompt.text, prompt.asks)
     if entrant.writes == "rules":
         return understood.english, score_program(plan(understood), prompt.asks)
-    (written,) = samples(entrant, prompt.text, (), guess or write_sketch(understood, lone_body().height))
+    (written,) = samples(entrant, prompt.text, (), guess or draft_sketch(understood))
     return written, score_sketch(written, prompt.asks)
 
 

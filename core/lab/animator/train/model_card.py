@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import fields
 
-from core.lab.animator.data.generate import STAGED_SHARES, TYPO_SHARE
+from core.lab.animator.data.generate import TYPO_SHARE
 from core.lab.animator.evaluate.evaluation import HEADINGS
 from core.lab.animator.train.recipe import Recipe
-from core.lab.animator.train.training import LATER_PASSES, RATE, ROUND_RATE, Stage
+from core.lab.animator.train.training import FIRST_MIX, LATER_PASSES, RATE, ROUND_RATE, Stage
 
 CARD = "README.md"
 _TEXT = """\
@@ -19,13 +19,15 @@ It writes beats only: the mood and the style come from the base model, under the
 
 ## Data
 
-Three lots of generated examples, of {examples:,}, {more:,} and {more:,}{own}.
-Each generated one compiles and passes every check.
+A first lot of {examples:,} generated examples, and three more of {more:,} each{own}.
 
-- {staged[0]:.0%} of the first and {staged[1]:.0%} of the others are staged English, from random scenes.
-- The rest are loose English, drawn from model-written phrasings: every verb and gesture, chains of up to four
-  actions, actions at the same time, and poses part by part. {typos:.0%} of these have a typo.
-  The judge agrees with each.
+- Of each lot in turn, {staged} are staged English, from random scenes in the sets. Each is one of
+  the readings that reach the staged goals.
+- {deeds:.0%} of the last are loose English about things and other people, some with a denial. They come
+  from model-written phrasings, and are not performed.
+- The rest are loose English about a lone body, from model-written phrasings: chains of up to four actions,
+  actions at the same time, and poses part by part. {typos:.0%} of these have a typo. Each passes every
+  check, and the judge agrees with it.
 - None holds a held-out clause of the test or tuning prompts.
 
 ## Method
@@ -62,11 +64,12 @@ def card(recipe: Recipe, own: int, stages: Sequence[Stage]) -> str:
         command=" ".join(("director train -o FOLDER", *options)),
         more=recipe.more_examples,
         own=f", and {own} from a director's own scenes" if own else "",
-        staged=STAGED_SHARES,
+        staged=", ".join(f"{mix.staged:.0%}" for mix in (FIRST_MIX, *(each[-1] for each in LATER_PASSES))),
+        deeds=LATER_PASSES[-1][-1].deeds,
         typos=TYPO_SHARE,
         rate=RATE,
         round_rate=ROUND_RATE,
-        later_rates=" and ".join(f"{rate:g}" for _name, _lot, rate in LATER_PASSES),
+        later_rates=", ".join(f"{rate:g}" for _name, _lot, rate, _mix in LATER_PASSES),
         count=stages[0].evaluation.total.prompts,
         table="\n".join(f"| {' | '.join(row)} |" for row in _with_rule(stage_rows(stages))),
     )

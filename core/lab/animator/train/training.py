@@ -1,4 +1,4 @@
-"""The whole loop: a supervised pass, rounds of rejection sampling and two more passes, each one scored."""
+"""The whole loop: a supervised pass, rounds of rejection sampling and three more passes, each one scored."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from random import Random
 from core.base.files import replacing
 from core.base.progress import OnProgress, Progress
 from core.lab.animator.data.example import Example
-from core.lab.animator.data.generate import STAGED_SHARES, generate
+from core.lab.animator.data.generate import Mix, generate
 from core.lab.animator.evaluate.candidates import Entrant
 from core.lab.animator.evaluate.evaluation import Evaluation, evaluate
 from core.lab.animator.train.recipe import Recipe
@@ -18,9 +18,13 @@ from core.lab.judge.asks import Prompt
 from core.models.weights.adapters import FACTS, Adapter, facts_of
 
 RATE, ROUND_RATE = 5e-4, 6e-5
-FIRST = "Supervised"
-LATER_PASSES = ("Second pass", "more-data", 3.5e-4), ("Third pass", "last-data", 2.5e-4)
-"""The name of each, the name of its fresh examples, and its rate."""
+FIRST, FIRST_MIX = "Supervised", Mix(0.17)
+LATER_PASSES = (
+    ("Second pass", "more-data", 3.5e-4, Mix(0.05)),
+    ("Third pass", "last-data", 2.5e-4, Mix(0.05)),
+    ("Deeds", "deed-data", 3.5e-4, Mix(0.22, 0.48)),
+)
+"""The name of each, the name of its fresh examples, its rate and its mix."""
 EXAMPLES_A_BATCH, TRIALS_A_BATCH = 100, 10
 OWN_REPEATS = 3
 REPLAY_SHARE = 0.25
@@ -49,7 +53,7 @@ class Training:
 
     def run(self) -> tuple[Adapter, list[Stage]]:
         """The last stage's adapter, and every stage."""
-        first = self._generate("data", self.recipe.examples, STAGED_SHARES[0])
+        first = self._generate("data", self.recipe.examples, FIRST_MIX)
         adapter = self._fit(FIRST, first, RATE, None, first)
         stages = [Stage(FIRST, len(first), self._score(FIRST, adapter, None))]
         for name in (f"Round {number + 1}" for number in range(self.recipe.rounds)):
@@ -60,15 +64,15 @@ class Training:
             adapter = self._fit(name, examples, ROUND_RATE, adapter, first)
             stages.append(Stage(name, len(examples), self._score(name, adapter, stages[-1]), trials))
         known = first
-        for name, lot, rate in LATER_PASSES:
-            examples = self._generate(lot, self.recipe.more_examples, STAGED_SHARES[1])
+        for name, lot, rate, mix in LATER_PASSES:
+            examples = self._generate(lot, self.recipe.more_examples, mix)
             known = known + examples
             adapter = self._fit(name, examples, rate, adapter, known)
             stages.append(Stage(name, len(examples), self._score(name, adapter, stages[-1])))
         return adapter, stages
 
-    def _generate(self, name: str, count: int, staged_share: float) -> list[Example]:
-        batches = [(*each, staged_share) for each in self._batches(name, count, EXAMPLES_A_BATCH)]
+    def _generate(self, name: str, count: int, mix: Mix) -> list[Example]:
+        batches = [(*each, mix) for each in self._batches(name, count, EXAMPLES_A_BATCH)]
         rows = self.cluster.gather("Generating examples", generate, batches, folder=self.work / name)
         return [*map(Example.from_json, rows), *[*self.own] * OWN_REPEATS]
 

@@ -7,30 +7,65 @@ from outlines.types.dsl import to_regex
 
 from core.base.errors import BadInput
 from core.lab.animator.data import generate
+from core.lab.animator.data.deeds import deed_sentence
 from core.lab.animator.data.example import Example
 from core.lab.animator.data.held_out import HeldOut, fixed_prompts, unseen
 from core.lab.animator.data.sentences import sentence
 from core.lab.animator.evaluate.scoring import score_sketch
 from core.lab.animator.train.rejection import Trial, lessons
-from core.lab.judge.asks import WAYS, Ask, Prompt, prompt_lines, read_prompts
-from grammars.shorthand import OPTIONS
+from core.lab.judge.asks import MOVEMENT_WAYS, Ask, Prompt, prompt_lines, read_prompts
+from grammars.shorthand import MOVEMENTS, OPTIONS
 from grammars.sketch import sketch_grammar
+from grammars.vocabulary import GESTURES
 
 
 def test_sentences_cover_the_language_and_their_sketches_are_in_its_grammar():
     chance, grammar = Random(0), re.compile(to_regex(sketch_grammar()))
     examples = [sentence(chance) for _ in range(3000)]
     sketches = "\n".join(each.sketch for each in examples)
-    assert set(re.findall(r"^(?:with )?(\w+)", sketches, re.MULTILINE)) == set(OPTIONS)
-    assert set(re.findall(r"name=(\w+)", sketches)) == set(WAYS["gesture"])
-    assert {ask.do for each in examples for ask in each.asks} == set(WAYS)
+    assert set(re.findall(r"^(?:with )?(\w+)", sketches, re.MULTILINE)) == set(MOVEMENTS)
+    assert set(re.findall(r"name=(\w+)", sketches)) == set(MOVEMENT_WAYS["gesture"])
+    assert {ask.do for each in examples for ask in each.asks} == set(MOVEMENT_WAYS)
     assert [each.text for each in examples if set(re.sub(" -?> ", " ", each.text)) & set("~${}<>|[]")] == []
     assert [each.sketch for each in examples if not grammar.fullmatch(each.sketch)] == []
 
 
+def test_sentences_about_deeds_cover_the_rest_of_the_language():
+    chance, grammar = Random(0), re.compile(to_regex(sketch_grammar(OPTIONS, names=True)))
+    examples = [deed_sentence(chance) for _ in range(1500)]
+    sketches = "\n".join(each.sketch for each in examples)
+    assert set(OPTIONS) - set(re.findall(r"^\w+", sketches, re.MULTILINE)) - set(MOVEMENTS) == {"clip"}
+    assert {*re.findall(r"name=(\w+)", sketches), *MOVEMENT_WAYS["gesture"]} == set(GESTURES)
+    assert [each.text for each in examples if set(re.sub(" -?> ", " ", each.text)) & set("~${}<>|[]^")] == []
+    assert [each.sketch for each in examples if not grammar.fullmatch(each.sketch)] == []
+
+
+@pytest.mark.parametrize(
+    ("sketch", "faults"),
+    [
+        ("drink target=mug\ngesture name=roll_eyes", ()),
+        ("drink target=glass\ngesture name=roll_eyes", ("not seen: drink mug", "not asked for: drink")),
+        (
+            "gesture name=roll_eyes\ndrink target=mug",
+            ("not seen: gesture roll_eyes", "not asked for: gesture"),
+        ),
+    ],
+)
+def test_a_deed_is_judged_by_its_thing_and_its_turn(sketch, faults):
+    asks = Ask(do="drink", target="mug"), Ask(do="gesture", way="roll_eyes")
+    assert score_sketch(sketch, asks).faults == faults
+
+
+def test_the_room_is_set_as_a_prompt_needs_to_find_it():
+    asks = (Ask(**{"do": "take", "target": "keys", "from": "Maya"}),)
+    assert score_sketch("take target=keys from=them", asks).does_it
+    assert len(business := fixed_prompts("business")) == 100
+    assert not any(unseen().allows(each.text) for each in business)
+
+
 def test_a_batch_follows_from_its_seed():
-    rows = generate.generate("a", 12)
-    assert len(rows) == 12 and rows == generate.generate("a", 12) != generate.generate("b", 12)
+    rows, again, other = (generate.generate(seed, 12, generate.Mix(0.2, 0.4)) for seed in "aab")
+    assert len(rows) == 12 and rows == again != other
     assert [Example.from_json(row).to_json() for row in rows] == rows
 
 

@@ -11,7 +11,7 @@ from core.lab.animator.data.held_out import fixed_prompts
 from core.lab.animator.evaluate.scoring import score_sketch
 from core.lab.animator.train.model_card import CARD
 from core.lab.animator.train.runs import install
-from core.lab.judge.asks import WAYS
+from core.lab.judge.asks import MOVEMENT_WAYS
 from core.lab.neurons.search import flat_lines
 from core.models.client import Models
 from core.models.personas.catalog import shipped
@@ -29,7 +29,7 @@ from core.models.weights.profiles import find_profile
 from core.production import Production
 from core.scene.record.cast import Casting
 from core.scene.record.events import finish
-from grammars.shorthand import OPTIONS
+from grammars.shorthand import MOVEMENTS
 
 SMALL = find_profile("small")
 
@@ -45,7 +45,7 @@ def test_it_is_small_has_a_card_and_knows_all_that_it_is_judged_on():
     adapter = find_adapter(SMALL.animator)
     assert adapter.folder.parent == SHIPPED and (adapter.folder / CARD).is_file()
     assert sum(each.stat().st_size for each in adapter.folder.iterdir()) < 20e6
-    assert (adapter.verbs, adapter.gestures) == (set(OPTIONS), set(WAYS["gesture"]))
+    assert (adapter.verbs, adapter.gestures) == (set(MOVEMENTS), set(MOVEMENT_WAYS["gesture"]))
     assert adapter_in_use(find_profile("medium")) == adapter
 
 

@@ -11,12 +11,13 @@ from core.models.weights.profiles import find_profile
 from core.scene.pipeline import standalone
 from core.scene.record.events import Began, finish
 from core.world.move import Action
-from grammars.shorthand import OPTIONS
+from grammars.shorthand import MOVEMENTS, OPTIONS
 from grammars.vocabulary import GESTURES
 from tests.scripted import ScriptedModels
 
 WORDS = "gyrates backwards opens the door stops smiling runs a hand along shelf"
-ADAPTER = Adapter(Path(), "", frozenset(OPTIONS), frozenset(GESTURES), frozenset(WORDS.split()))
+ADAPTER = Adapter(Path(), "", frozenset(MOVEMENTS), frozenset(GESTURES), frozenset(WORDS.split()))
+PLAYER = replace(ADAPTER, verbs=frozenset(OPTIONS), plays_scenes=True)
 
 
 def propose(production, *kinds, adapter=ADAPTER, sketches=(), on_event=None):
@@ -44,6 +45,34 @@ def test_the_line_and_its_pauses_go_back_among_the_beats_of_an_animator_that_kno
     wave, pause, say, nod, *_ = take.program.beats
     assert (wave.args["side"], pause.after, say.after, nod.after) == ("L", wave.id, pause.id, say.id)
     assert (pause.verb, say.verb) == ("pause", "say")
+
+
+def test_an_animator_that_plays_scenes_writes_names_and_the_line_and_an_older_one_is_not_asked(production):
+    production.scripted.adapter = ADAPTER
+    assert finish(production.write("Deal.", "shakes hands with Maya")).program_by == "guided"
+    production.scripted.adapter = PLAYER
+    production.scripted.sketches = ["shake_hands target=tom", "shake_hands target=maya\nsay"]
+    take = finish(production.write("Deal.", "shakes hands with Maya, then speaks"))
+    assert [english for english, _ in production.scripted.asked] == [f"vary: {take.sentence.english}"] * 2
+    assert (take.program_by, take.report.ok) == ("model", True)
+    assert [each.verb for each in take.program.beats[:2]] == ["shake_hands", "say"]
+
+
+def test_it_places_what_nobody_directed_and_a_reroll_looks_unlike_the_last_take(production):
+    first, second = "gesture name=wave side=L amount=1\nsay", "gesture name=wave side=R amount=0.6"
+    take = propose(production, "wave", adapter=PLAYER, sketches=[first, first, second])
+    wave, say, *_ = take.program.beats
+    assert (take.program_by, say.verb, say.after) == ("model", "say", wave.id)
+    again = finish(production.reroll(body_only=True))
+    assert (again.program_by, again.program.beats[0].args["side"]) == ("model", "R")
+    assert [english for english, _ in production.scripted.asked] == ["improvise: waves"] * 3
+
+
+def test_it_may_not_change_an_order_that_was_typed(production):
+    production.scripted.adapter = PLAYER
+    production.scripted.sketches = ["gesture name=nod\ngesture name=wave"] * 3
+    take = finish(production.write("Hello.", "waves, then nods"))
+    assert (take.program_by, take.program.beats[0].args["name"]) == ("guided", "wave")
 
 
 @pytest.mark.parametrize("lacking", [{"gestures": frozenset({"nod"})}, {"verbs": frozenset({"walk"})}])

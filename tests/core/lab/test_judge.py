@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 
-from core.lab.judge.asks import WAYS, Ask
+from core.lab.judge.asks import MOVEMENT_WAYS, Ask
 from core.lab.judge.verdict import judge
 from core.motion.compiler import compile_program
 from core.world.world import LONE, World
@@ -208,9 +208,9 @@ FAMILIES = {
     "arm": {way: held(f"arm.R {words}") for way, words in ARMS.items()},
     "head": {way: held(f"head {words}") for way, words in HEADS.items()},
     "trunk": {way: held(f"trunk {words}") for way, words in TRUNKS.items()},
-    "touch": {way: held(f"arm.R hand {way}") for way in WAYS["touch"] if "." not in way},
-    "face": {way: f"express keys={way}:0.8" for way in WAYS["face"]},
-    "gesture": {way: f"gesture name={way}" for way in WAYS["gesture"]},
+    "touch": {way: held(f"arm.R hand {way}") for way in MOVEMENT_WAYS["touch"] if "." not in way},
+    "face": {way: f"express keys={way}:0.8" for way in MOVEMENT_WAYS["face"]},
+    "gesture": {way: f"gesture name={way}" for way in MOVEMENT_WAYS["gesture"]},
 }
 # What was done, and what else it truly shows.
 LOOK_ALIKES = {
@@ -242,7 +242,7 @@ def test_each_way_meets_its_own_ask_and_no_other(do):
     assert met == {done: {done, *LOOK_ALIKES.get((do, done), ())} for done in family}
 
 
-@pytest.mark.parametrize("name", WAYS["gesture"])
+@pytest.mark.parametrize("name", MOVEMENT_WAYS["gesture"])
 def test_a_gesture_is_known_when_small_and_on_the_move_and_is_noticed_when_not_asked(name):
     walking = clip(f"walk distance=3 | gesture name={name} side=L amount=0.6 @5", "maya", "happy at 1: walks")
     assert judge(walking, asks(f"walk, with gesture {name} side=L")) == ()

@@ -206,6 +206,6 @@ def test_the_planner_and_the_speaker_draw_on_the_library(motion_of):
     assert not sentence.unsupported and rehearse(plan(sentence), "a", world)[1].ok
     # One that travels is not offered, since it would go round nothing.
     assert [each.action for each in offers(world, "a")] == [
-        Action("step_back"),
+        *map(Action, ("step_back", "stumble", "fall")),
         Action("clip", thing="juggle"),
     ]

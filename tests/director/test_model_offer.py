@@ -60,7 +60,7 @@ async def test_the_form_suggests_large_and_small_chosen_there_is_an_answer():
         await seat.type("A café")
         await seat.press("enter")
         assert isinstance(seat.app.screen, ModelOffer)
-        await seat.press("escape", "down", "down", "down", "down", "left", "enter")
+        await seat.press("escape", *["down"] * 5, "left", "enter")
         assert seat.production.profile == SMALL and not choose_model(can_ask=True).offers_large
 
 

@@ -22,5 +22,5 @@ def test_an_assistant_is_told_of_an_ambiguous_row(tmp_path):
 async def test_the_desk_is_told_of_an_ambiguous_row():
     Path("a.txt").write_text(AMBIGUOUS)
     async with seated(Path("new.scene")) as seat:
-        await seat.press("tab", "tab", "tab", *"a.txt", "enter")
+        await seat.press("tab", "tab", "tab", "tab", *"a.txt", "enter")
         assert seat.scene.script_left == 2 and "row 2:" in seat.notices

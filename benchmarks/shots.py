@@ -28,7 +28,7 @@ from render.shots.cuts import SEEN_S
 from render.shots.reactions import reaction
 from render.shots.shot import LEAST_S, Shot
 from tests.improvised import ChanceModels, improvise
-from tests.render.continuity import breaks
+from tests.render.continuity import as_made, breaks
 from tests.render.film_grammar import crossings
 from tests.render.shots_measured import Meter, Tally
 
@@ -121,7 +121,7 @@ def main() -> int:
                 )
                 total += tally
                 faults[CROSSED] += len(list(crossings(moves, film)))
-                for each in breaks(moves, studio, film):
+                for each in breaks(moves, studio, film, as_made(production)):
                     faults["breaks of continuity"] += 1
                     print(f"    at move {each}")
                 if options.strips:

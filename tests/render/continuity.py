@@ -10,11 +10,15 @@ STEP_M, JOLT_M = 0.03, 0.015
 """In the frame between two moves: how far a thing may go, and by how much a joint's step may change."""
 RECAST_M = 0.15
 """Another body stands on the same spot, to within this."""
+SAME_M = 0.001
 SIZE = (160, 90)
 
 
-def breaks(moves, studio, planned=None):
-    """Each in words. Whoever comes or goes is looked for in the rendered frame."""
+def breaks(moves, studio, planned=None, wholes=None):
+    """Each in words. Whoever comes or goes is looked for in the rendered frame.
+
+    `wholes` are the moves as they were made, before the next took over from any.
+    """
     for number, (earlier, later) in enumerate(
         pairwise(zip(moves, planned or plan_shots(moves), strict=True)), start=1
     ):
@@ -33,8 +37,12 @@ def breaks(moves, studio, planned=None):
                 continue
             places = np.concatenate([was.posed.places[-2:], now.posed.places[:1]])
             step, jolt = (np.linalg.norm(np.diff(places, n, axis=0)[-1], axis=1).max() for n in (1, 2))
-            # Someone on an errand may be in mid-stride, and is held to the jolts of their other frames.
-            if jolt > max(JOLT_M, _largest_jolt(was, now) if who in b.carried else 0):
+            # Someone on an errand may be in mid-stride, and must go on with the very frame that was checked.
+            if who in b.carried and wholes:
+                made = wholes[number - 1].clips[who].posed.places[a.frames]
+                if np.abs(now.posed.places[0] - made).max() > SAME_M:
+                    yield f"{number}: {who} leaves the errand that was made"
+            elif jolt > JOLT_M:
                 yield f"{number}: {who} jumps {step:.3f} m, with a jolt of {jolt:.3f} m"
         for name, track in b.things.items():
             was = np.array(a.end.things.get(name, a.end.set.thing(name).position)[:3])
@@ -43,5 +51,6 @@ def breaks(moves, studio, planned=None):
                 yield f"{number}: the {name} jumps"
 
 
-def _largest_jolt(*clips):
-    return max(np.linalg.norm(np.diff(each.posed.places, 2, axis=0), axis=2).max() for each in clips)
+def as_made(production):
+    turns = (*production.turns(), production.scene.turn)
+    return [production.performance(take) for turn in turns for take in turn.moves]

@@ -43,6 +43,10 @@ Owen: Friday. I've written the email twice and deleted it.
 Edith: Then send it. I'll come to Glasgow with you.
 Owen: And who takes your mother to the clinic on Tuesdays?"""
 RECAP = "Sum up the scene so far in three short sentences. Keep the facts, names and promises."
+DIRECTION = (
+    'The director tells {name}: "{note}." Write {name}\'s next line, in which {name} does exactly that.'
+)
+"""A request of its own, because the model often passes over a note that is only a row of the script."""
 MOST_TOKENS = 1500
 """When the script passes this length, all but its last rows are replaced by a summary."""
 ROWS_KEPT = 8
@@ -56,11 +60,16 @@ class Frames(NamedTuple):
 
     before_scene: str
     before_script: str
-    recap: str
+    before_request: str
+    after_request: str
+
+    def request(self, text: str) -> str:
+        """Breaks off the script to ask for something."""
+        return self.before_request + text + self.after_request
 
 
 def script_frames(reader: Reader) -> Frames:
-    said = [SYSTEM, f"Scene: {EXAMPLE_SCENE}", EXAMPLE, f"Scene:{_SLOT}", _SLOT, RECAP]
+    said = [SYSTEM, f"Scene: {EXAMPLE_SCENE}", EXAMPLE, f"Scene:{_SLOT}", _SLOT, _SLOT]
     roles = ["system", "user", "assistant", "user", "assistant", "user"]
     turns = [{"role": role, "content": text} for role, text in zip(roles, said, strict=True)]
     text = reader.tokenizer.apply_chat_template(
@@ -72,11 +81,12 @@ def script_frames(reader: Reader) -> Frames:
 class ScriptPage(Page):
     def __init__(self, cue: Cue, decoder: Decoder, frames: Frames) -> None:
         super().__init__(cue, decoder.reader, frames[:2])
-        self._decoder, self._reader, self._recap = decoder, decoder.reader, frames.recap
+        self._decoder, self._reader, self._request = decoder, decoder.reader, frames.request
 
     def prompt(self) -> Prompt:
         name, note = self.names[self.cue.who], self._plain(self.cue.note).rstrip(".")
-        return [*self.past, f"(Direction for {name}'s next line: {note}.)\n" * bool(note) + self._opening()]
+        direction = self._request(DIRECTION.format(name=name, note=note)) if note else ""
+        return [*self.past, direction + self._opening()]
 
     def after(self, to: str | None, line: str) -> list[Past]:
         """The context once the character has said this line, as it will be in the next move."""
@@ -89,7 +99,7 @@ class ScriptPage(Page):
         for entry in self.cue.record:
             for row in self._rows(entry):
                 if length > MOST_TOKENS:
-                    summary = self._written([*brief, *rows, self._recap], _SUMMARY)
+                    summary = self._written([*brief, *rows, self._request(RECAP)], _SUMMARY)
                     rows, length = [Past(f"(Earlier in the scene: {summary})\n"), *rows[-ROWS_KEPT:]], 0
                 rows.append(row)
                 length += len(self._reader.encode(row))

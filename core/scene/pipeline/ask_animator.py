@@ -57,8 +57,7 @@ class Animating:
         """From a person's own words, of which the take's sentence is as much as the rules understood.
 
         The animator always writes something. So it is not asked where the rules found something that it
-        was not taught or that can't be done,
-        and it must keep the steps that they are sure of.
+        was not taught or that can't be done, and it must keep the steps that they are sure of.
         """
         read, adapter = take.sentence, self.models.adapter
         understood, doubts = not read.unsupported, read.doubts

@@ -18,7 +18,7 @@ from grammars.shorthand import ADDRESSEE
 
 ACTIONS = {1: 38, 2: 42, 3: 20}
 """How many actions a sentence has, and how often."""
-MOVEMENTS: Mapping[str, float] = {"gesture": 10, "face": 3, "look": 1, "turn": 1, "walk": 1}
+MOVEMENT_KINDS: Mapping[str, float] = {"gesture": 10, "face": 3, "look": 1, "turn": 1, "walk": 1}
 MOVEMENT_SHARE, DENIED_SHARE, SAME_THING_SHARE, COLOUR_SHARE, NOTES_SHARE = 0.14, 0.16, 0.3, 0.3, 0.1
 
 
@@ -60,7 +60,7 @@ def _worded(new: Clause, story: Story) -> Wording:
 
 def _clause(story: Story, other: Mapping[str, str], last: Meaning) -> Clause:
     chance = story.chance
-    if chance.random() < MOVEMENT_SHARE and (movement := story.pick(MOVEMENTS)):
+    if chance.random() < MOVEMENT_SHARE and (movement := story.pick(MOVEMENT_KINDS)):
         return movement
     verbs = _table("verbs")
     # What is done next is often done with the same thing, which is then "it".

@@ -63,8 +63,7 @@ def score_program(program: Program, asks: Sequence[Ask] = ()) -> Score:
 @lru_cache(maxsize=20_000)
 def score_sketch(sketch: str, asks: tuple[Ask, ...] = ()) -> Score:
     try:
-        start = _in_the_room(asks) if _needs_the_room(asks) else StepBuilder(lone_body().height)
-        program = plan(read_sketch(sketch, start))
+        program = plan(read_sketch(sketch, _start(asks)))
     except BadProgram as bad:
         return Score(errors=tuple(map(str, bad.problems)))
     return score_program(program, asks)
@@ -80,8 +79,8 @@ def _needs_the_room(asks: Sequence[Ask]) -> bool:
     return any(each.is_a_deed for each in asks)
 
 
-def _in_the_room(asks: Sequence[Ask]) -> StepBuilder:
-    return start_of(MOVE, room_for(asks), NAMES)
+def _start(asks: Sequence[Ask]) -> StepBuilder:
+    return start_of(MOVE, room_for(asks), NAMES) if _needs_the_room(asks) else StepBuilder(lone_body().height)
 
 
 def _score_deeds(program: Program, asks: Sequence[Ask]) -> Score:

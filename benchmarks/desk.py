@@ -1,6 +1,6 @@
 """How the desk feels, measured on the real app in a pseudo-terminal of 120×40 with nothing standing in.
 
-    .venv/bin/python benchmarks/desk.py [--profile small]
+    .venv/bin/python -m benchmarks.desk [--profile small]
 
 Every time runs from the key, or the launch, to the bytes that reach the terminal.
 """
@@ -22,6 +22,7 @@ from pathlib import Path
 
 import psutil
 
+from benchmarks.processes import family_cpu_s
 from core import Casting, Production, finish
 
 COLUMNS, ROWS = 120, 40
@@ -107,7 +108,7 @@ class Terminal:
 
     def cpu_s(self, workers: bool) -> float:
         front = psutil.Process(self.process.pid)
-        return sum(sum(each.cpu_times()[:2]) for each in [front, *(front.children() if workers else ())])
+        return family_cpu_s(front) if workers else sum(front.cpu_times()[:2])
 
 
 def make_scene(folder: Path, profile: str | None) -> int:

@@ -14,7 +14,7 @@ import subprocess
 import sys
 import time
 from collections import Counter
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -25,6 +25,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 import numpy as np
 import psutil
 
+from benchmarks.processes import ask_each, command_line
 from core.base.files import cache_dir
 from core.scene.record.events import finish
 from director.commands.common.exporting import footage_of
@@ -85,11 +86,10 @@ def export(scene: Path, film: Path) -> tuple[float, float, Counter[str]]:
         command, env={**os.environ, "DIRECTOR_CACHE": str(cache)}, stdout=subprocess.DEVNULL
     )
     while process.poll() is None:
-        with suppress(psutil.Error):
-            held = Counter[str]()
-            for each in (process, *process.children()):
-                held.update(dict.fromkeys((_kind(each), "all"), each.memory_info().rss // 1_000_000))
-            peaks |= held
+        held = Counter[str]()
+        for kind, megabytes in ask_each([process, *process.children()], _kind_and_megabytes):
+            held.update({kind: megabytes, "all": megabytes})
+        peaks |= held
         time.sleep(0.25)
     if process.returncode:
         sys.exit(process.returncode)
@@ -100,9 +100,10 @@ def _cpu_s() -> float:
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
-def _kind(process: psutil.Process) -> str:
-    words = " ".join(process.cmdline())
-    return next((kind for kind in ("painter", "voices", "ffmpeg") if kind in words), "front")
+def _kind_and_megabytes(process: psutil.Process) -> tuple[str, int]:
+    words = command_line(process)
+    kind = next((kind for kind in ("painter", "voices", "ffmpeg") if kind in words), "front")
+    return kind, process.memory_info().rss // 1_000_000
 
 
 def sync(scene: Path, film: Path) -> tuple[float, list[float], list[float]]:

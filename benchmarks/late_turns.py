@@ -13,8 +13,9 @@ from itertools import pairwise
 
 import psutil
 
-from benchmarks.model_scene import count, empty_context_store, memory_gb, new_scene, parser_for, scripted_turn
+from benchmarks.model_scene import count, empty_context_store, new_scene, parser_for, scripted_turn
 from benchmarks.peers.passes import in_worker, recorded, start_recording
+from benchmarks.processes import memory_gb
 from benchmarks.timed_moves import TimedMove, timed_moves
 from core import Production, finish
 from core.models.messages.requests import Cue

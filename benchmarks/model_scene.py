@@ -10,8 +10,6 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-import psutil
-
 from core import Casting, DirectorError, Production, finish
 from core.base.files import cache_dir, scratch_folder
 from core.models.client import Models
@@ -75,14 +73,3 @@ def scripted_turn(production: Production) -> None:
         finish(production.block(who, " ".join(draw.sample(examples, 2)), (), other))
         production.accept(force=True)
     production.commit()
-
-
-def memory_gb(process: psutil.Process) -> float:
-    """Summed over a process and all that it has started: on Linux each one's peak, elsewhere its present."""
-
-    def peak(each: psutil.Process) -> int:
-        status = Path(f"/proc/{each.pid}/status")
-        rows = status.read_text().splitlines() if status.exists() else []
-        return next((int(row.split()[1]) * 1024 for row in rows if "VmHWM" in row), each.memory_info().rss)
-
-    return sum(map(peak, [process, *process.children(recursive=True)])) / 1e9

@@ -16,9 +16,10 @@ from typing import NamedTuple
 
 import psutil
 
-from benchmarks.model_scene import count, empty_context_store, memory_gb, new_scene, parser_for
+from benchmarks.model_scene import count, empty_context_store, new_scene, parser_for
 from benchmarks.peers.passes import start_recording
 from benchmarks.peers.replay import in_llama_cpp, require_llama_cpp
+from benchmarks.processes import memory_gb
 from benchmarks.timed_moves import AFTER_MODEL, FIRST_WORD, STAGES, TimedMove, timed_moves
 from core import finish
 from core.base.worker import Worker

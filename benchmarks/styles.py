@@ -5,12 +5,12 @@ Run: python -m benchmarks.styles [--all]
 """
 
 import sys
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import psutil
 
+from benchmarks.processes import family_cpu_s
 from core.body.build import build_body
 from core.body.look import Sizes
 from core.body.lookbook import find_look, looks
@@ -30,7 +30,7 @@ PAIR = ("lady", "death")
 
 
 def processor_s() -> float:
-    return time.process_time() + sum(sum(each.cpu_times()[:2]) for each in psutil.Process().children())
+    return family_cpu_s(psutil.Process())
 
 
 def frames_a_second(studio: Studio, style: str) -> float:

@@ -17,7 +17,8 @@ from pathlib import Path
 import psutil
 
 from benchmarks.desk import PROGRAM, Terminal, desk
-from benchmarks.model_scene import count, empty_context_store, memory_gb, new_scene, parser_for, scripted_turn
+from benchmarks.model_scene import count, empty_context_store, new_scene, parser_for, scripted_turn
+from benchmarks.processes import memory_gb
 from core import Production, Take
 
 SCENE, RUNS = "cafe.scene", 3

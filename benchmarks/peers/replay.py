@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import psutil
 
-from benchmarks.model_scene import memory_gb
 from benchmarks.peers.install import VERSION, is_built, package_folder
 from benchmarks.peers.passes import Pass
+from benchmarks.processes import memory_gb
 from core.base.worker import Worker
 from core.models.weights.adapters import Adapter
 

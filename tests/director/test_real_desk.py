@@ -1,7 +1,6 @@
 """The main path with nothing standing in: the tiny model, real bodies and the renderer."""
 
-import psutil
-
+from benchmarks.processes import children
 from core import Production
 from core.models.client import Models
 from tests.director.driving import make_scene, seated
@@ -16,7 +15,7 @@ def colours(seat):
 
 
 async def test_next_reroll_edit_accept_and_commit(own_folder):
-    scene, before = make_scene("Sam:L20N100+@0.3", "Maya", profile="tiny"), set(psutil.Process().children())
+    scene, before = make_scene("Sam:L20N100+@0.3", "Maya", profile="tiny"), children()
     async with seated(scene, models=Models) as seat:
         await seat.press("n")
         first = seat.scene.take
@@ -39,6 +38,6 @@ async def test_next_reroll_edit_accept_and_commit(own_folder):
         await seat.press("a", "a", "c", "t")
         await seat.freeze()
         assert seat.scene.committed == 1, seat.notices
-    assert set(psutil.Process().children()) <= before
+    assert children() <= before
     with Production.open(scene, read_only=True) as reopened:
         assert reopened.turns()[0].moves[0].program == edited.program

@@ -7,11 +7,11 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import suppress
 
 import psutil
 import pytest
 
+from benchmarks.processes import children, ends
 from core.base.errors import BadInput, Cancelled, Missing, WorkerDied
 from core.base.outputs import writing
 from render.export import blender_process
@@ -127,7 +127,7 @@ def test_a_cancel_leaves_the_earlier_file(tmp_path, moves, stand_in, suffix):
     with pytest.raises(Cancelled):
         write(moves, NAMES, file, cancel=cancel)
     assert_untouched(file)
-    assert not [child for child in psutil.Process().children() if child.name() == "sleep"]
+    assert not children("sleep")
 
 
 @pytest.mark.parametrize(
@@ -178,15 +178,11 @@ def test_blender_ends_when_its_parent_is_killed(tmp_path):
     imports = "import sys, pathlib; from render.export.blender_process import run"
     code = f"{imports}; job = pathlib.Path(sys.argv[1]); run(job, job, None)"
     with psutil.Popen([sys.executable, "-c", code, job]) as parent:
-        while not (children := parent.children()):
+        while not (started := parent.children()):
             assert parent.poll() is None
             time.sleep(0.02)
         parent.kill()
-    deadline = time.monotonic() + 60
-    with suppress(psutil.NoSuchProcess):
-        while children[0].status() != psutil.STATUS_ZOMBIE:
-            assert time.monotonic() < deadline, "Blender outlived its parent"
-            time.sleep(0.05)
+    assert all(ends(each, 60) for each in started), "Blender outlived its parent"
 
 
 def test_the_door_imports_nothing_heavy():

@@ -3,12 +3,12 @@ import signal
 import subprocess
 import sys
 import threading
-import time
 from pathlib import Path
 
 import psutil
 import pytest
 
+from benchmarks.processes import ends
 from core.base.errors import BadInput, Cancelled, DirectorError, WorkerDied
 from core.base.worker import Worker
 
@@ -108,8 +108,4 @@ def test_a_worker_ends_when_its_parent_is_killed():
     with subprocess.Popen([sys.executable, "-u", "-c", script], **options) as parent:
         child = psutil.Process(int(parent.stdout.readline()))
         parent.kill()
-    for _ in range(400):
-        if not child.is_running() or child.status() == psutil.STATUS_ZOMBIE:
-            return
-        time.sleep(0.05)
-    pytest.fail("the worker outlived its parent")
+    assert ends(child, 20), "the worker outlived its parent"

@@ -5,8 +5,7 @@ import signal
 import sqlite3
 import subprocess
 import sys
-import time
-from contextlib import closing, suppress
+from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -14,20 +13,12 @@ import psutil
 import pygltflib
 import pytest
 
+from benchmarks.processes import ends
+
 PATIENCE_S = 30
+"""A worker that missed its parent's death would wait for ever. It has a low priority, so it may be slow."""
 SCRIPT = Path(__file__).with_name("last_train.fountain")
 NEW = ("--situation", "A café at closing time", "--cast", "Sam:L15N100+@0.2", "--cast", "Maya", "--seed", "3")
-
-
-def ends(process):
-    """One that missed its parent's death would wait for ever. It has a low priority, so it may be slow."""
-    deadline = time.monotonic() + PATIENCE_S
-    with suppress(psutil.NoSuchProcess):
-        while process.status() != psutil.STATUS_ZOMBIE:
-            if time.monotonic() > deadline:
-                return False
-            time.sleep(0.02)
-    return True
 
 
 def test_a_killed_run_loses_nothing_and_goes_on_to_the_same_scene(director):
@@ -46,7 +37,7 @@ def test_a_killed_run_loses_nothing_and_goes_on_to_the_same_scene(director):
         next(row for row in running.stdout if "Sam → Maya" in row)
         workers = psutil.Process(running.pid).children()
         running.send_signal(signal.SIGKILL)
-    assert workers and all(map(ends, workers))
+    assert workers and all(ends(each, PATIENCE_S) for each in workers)
     with closing(sqlite3.connect("killed.scene")) as db:
         assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
     assert (

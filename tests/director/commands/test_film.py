@@ -7,10 +7,10 @@ from contextlib import ExitStack, closing, nullcontext
 from pathlib import Path
 
 import numpy as np
-import psutil
 import pytest
 from PIL import Image
 
+from benchmarks.processes import children
 from core.base.errors import Cancelled, Missing
 from core.base.outputs import writing
 from core.scene.record.events import finish
@@ -65,7 +65,7 @@ def cue_frames(file):
 
 
 def encoders():
-    return [each for each in psutil.Process().children() if "ffmpeg" in each.name()]
+    return list(children("ffmpeg"))
 
 
 def test_a_voiced_film_is_in_step_with_its_mouths_and_its_srt(director, scene, studio, voices, monkeypatch):
@@ -126,11 +126,12 @@ def test_a_storyboard_has_a_panel_for_each_shot_and_a_still_is_one_moment(studio
 
 def test_painters_in_relay_draw_what_one_does_and_then_end(studio, footage):
     asked = footage.performances[0], [0, 6, 9, 12, 15], SIZE, View("face")
-    alone, before = list(studio.frames(*asked)), psutil.Process().children()
+    alone, before = list(studio.frames(*asked)), children()
+    painter = studio._worker.pid
     with relay(studio, 2, [], None) as draw:
         assert np.array_equal(list(draw(*asked)), alone) and not np.array_equal(alone[1], alone[2])
-        assert len(psutil.Process().children()) == len(before) + 1
-    assert psutil.Process().children() == before
+        assert len(children() - before) == 1
+    assert children() <= before and studio._worker.pid == painter
 
 
 def test_a_film_from_cycles_is_of_its_frames(studio, footage, tmp_path, monkeypatch):

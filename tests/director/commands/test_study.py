@@ -13,6 +13,7 @@ import psutil
 import pytest
 from distributed import Client, LocalCluster
 
+from benchmarks.processes import ask_each, command_line
 from tests.director.driving import seated
 
 STUDY = "study --profile tiny --conditions none,L15N7+@0.6 --controls random --turns 1 --situations one.txt"
@@ -77,7 +78,7 @@ def test_a_cluster_whose_worker_is_killed_gives_the_same_results(killed_and_resu
         studying = beside.submit(director, *STUDY.split(), "--scheduler", local.scheduler_address)
         victim = psutil.Process(local.workers[0].pid)
         # Its model's process shows that it is in the middle of a run.
-        while not any("core.models" in " ".join(each.cmdline()) for each in victim.children()):
+        while not any("core.models" in each for each in ask_each(victim.children(), command_line)):
             assert not studying.done(), studying.result().err
             client.nthreads()
         victim.kill()

@@ -9,10 +9,10 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
-import psutil
 import pytest
 from PIL import Image
 
+from benchmarks.processes import children
 from core.base.errors import BadInput, Cancelled
 from core.body.rotations import from_quaternion
 from render import plan_shots
@@ -163,7 +163,7 @@ def test_the_blend_opens_ready_with_its_cuts_lines_and_an_action_for_each_move(
 
 @needs_bpy
 def test_cycles_gives_the_frames_asked_for_until_it_is_cancelled(moves):
-    cancel, before = threading.Event(), psutil.Process().children()
+    cancel, before = threading.Event(), children()
     last = moves[SPEAKS].frames + 5
     pictures = cycles.frames(moves[SPEAKS:], NAMES, [last, 0, 1, 2], (32, 18), cancel)
     night, day = next(pictures), next(pictures)
@@ -172,6 +172,6 @@ def test_cycles_gives_the_frames_asked_for_until_it_is_cancelled(moves):
     cancel.set()
     with pytest.raises(Cancelled):
         next(pictures)
-    assert psutil.Process().children() == before
+    assert children() <= before
     with pytest.raises(BadInput, match="There is no frame 9999"):
         next(cycles.frames(moves, NAMES, [9999], (32, 18)))

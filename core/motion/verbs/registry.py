@@ -13,7 +13,8 @@ from core.motion.verbs.feet import approach, fall, jump, lean, step, stumble, tr
 from core.motion.verbs.gestures import attention, hands, poses
 from core.motion.verbs.people import affection, fights, help_up, two_person
 from core.motion.verbs.postures import postures, seats
-from core.motion.verbs.things import doors, lifting, opening, passing, releasing, using, working
+from core.motion.verbs.things import doors, lifting, opening, passing, using, working
+from core.motion.verbs.things.sending import drop, slide, throw
 from core.program.schema import Beat
 from grammars.vocabulary import POSTURES, VERBS
 
@@ -51,9 +52,9 @@ WRITERS: Mapping[str, Callable[[GoalTracks, Beat, float], float]] = {
     "eat": working.eat,
     "write": working.write,
     "pour": working.pour,
-    "drop": releasing.drop,
-    "throw": releasing.throw,
-    "slide": releasing.slide,
+    "drop": drop.drop,
+    "throw": throw.throw,
+    "slide": slide.slide,
     "shake_hands": two_person.shake_hands,
     "touch": two_person.touch,
     "hug": affection.hug,

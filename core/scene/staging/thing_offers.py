@@ -7,7 +7,7 @@ import numpy as np
 
 from core.models.messages.requests import Offer
 from core.motion.tracks.world_view import WorldView
-from core.motion.verbs.things.releasing import FURTHEST_THROW_M, can_be_thrown
+from core.motion.verbs.things.sending.throw import FURTHEST_THROW_M, can_be_thrown
 from core.world.move import Action
 from core.world.props import can, prop_of
 from core.world.things import Thing

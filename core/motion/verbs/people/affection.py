@@ -7,7 +7,7 @@ import numpy as np
 from core.body.rotations import X, about_z
 from core.body.skeleton import SIGN
 from core.motion.solve.arms.fingers import hand_shape
-from core.motion.solve.pair_ik import Contact, Pairing
+from core.motion.solve.pairs.pairing import Contact, Pairing
 from core.motion.tracks.arm_goals import Angles
 from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.goal_tracks import GoalTracks

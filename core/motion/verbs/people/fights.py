@@ -9,7 +9,8 @@ import numpy as np
 
 from core.body.skeleton import SIGN
 from core.motion.solve.arms.fingers import hand_shape
-from core.motion.solve.pair_ik import Contact, Pairing, Placed, arm_clearance
+from core.motion.solve.pairs.ik import arm_clearance
+from core.motion.solve.pairs.pairing import Contact, Pairing, Placed
 from core.motion.tracks.arm_goals import Angles, Touch
 from core.motion.tracks.figures import stroke_ticks
 from core.motion.tracks.footwork import OTHER

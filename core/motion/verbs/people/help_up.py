@@ -12,7 +12,7 @@ from core.motion.solve import trunk
 from core.motion.solve.arms.fingers import hand_shape
 from core.motion.solve.legs.feet import place_foot
 from core.motion.solve.legs.ik import solve_leg
-from core.motion.solve.pair_ik import Contact, Pairing
+from core.motion.solve.pairs.pairing import Contact, Pairing
 from core.motion.tracks.arm_goals import Angles, Moving, Touch
 from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.goal_tracks import SPINE, TRUNK_COLUMNS, GoalTracks

@@ -13,7 +13,8 @@ from core.body.rotations import Y, about_z, length, wrap
 from core.body.skeleton import CHEST, SIGN, Array
 from core.motion.solve.legs.feet import swing_wide
 from core.motion.solve.mannequin import Mannequin
-from core.motion.solve.pair_ik import Pairing, Placed, Solution, solve_pair
+from core.motion.solve.pairs.ik import solve_pair
+from core.motion.solve.pairs.pairing import Pairing, Placed, Solution
 from core.motion.tracks.footwork import OTHER, Footwork
 from core.motion.tracks.goal_tracks import HEAD, TRUNK_COLUMNS, Glance, GoalTracks
 from core.motion.tracks.key_blending import Phrase

@@ -1,26 +1,24 @@
-"""Full-body IK for two people who touch: where the doer stands, and how both bend and hold their arms.
+"""A `Pairing` as one least-squares problem: its unknowns, their bounds, and its residuals.
 
-It is one least-squares problem. Contacts, clearance and balance are stiff terms, and the wished pose a soft
-one, so the taller stoops and the shorter reaches up as far as each has to.
+Contacts, clearance and balance are stiff terms, and the wished pose a soft one, so the taller stoops and the
+shorter reaches up as far as each has to.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
 from core.body.collision import ARM, LEGS, MASSES, PAIRS, TRUNK, segment_distance, touching_distances
-from core.body.rotations import Y, about_x, about_z, apply, inverse, length, unit
+from core.body.rotations import Y, about_z, apply, inverse, length, unit
 from core.body.skeleton import SIGN, Array
-from core.motion.solve.arms.kinematics import ELBOW, LIMITS, WRIST, arm_angles, from_degrees, upper_turn
+from core.motion.solve.arms.kinematics import LIMITS, from_degrees
 from core.motion.solve.mannequin import Mannequin
-from core.motion.tracks.arm_goals import Aim, Angles, Joints
-from core.motion.tracks.goal_tracks import EXACT_COLUMNS, HEAD, KNEES, PELVIS, SHIFT, SHRUGS, SPINE
+from core.motion.solve.pairs.pairing import Contact, Pairing, bend
+from core.motion.tracks.arm_goals import Angles
+from core.motion.tracks.goal_tracks import EXACT_COLUMNS, SHRUGS
 from core.world.clip import Posed
 from core.world.solids import Solids
-from core.world.trunk_surface import REGIONS, on_trunk
+from core.world.trunk_surface import on_trunk
 
 # One person's unknowns.
 STATION, POSE = slice(0, 3), slice(3, 3 + EXACT_COLUMNS)
@@ -40,24 +38,7 @@ ON_THE_WAY = np.array([0.4, 0.6, 0.8])
 LEVEL_M = 0.16
 """In an embrace, the difference in the height of the chests that costs 1."""
 DEEPEST_ANKLE, DEEPEST_HIP = np.radians([36, 122])
-EVALUATIONS, NUDGE = 40, 1e-5
 HANGING, IN_THE_LAP = from_degrees(Angles(out=12)), from_degrees(Angles(forward=18, out=12, elbow=55))
-
-
-def bend(leg_m: float = 0.0, **parts: Any) -> Array:
-    """Columns of an exact pose, from `spine`, `pelvis` and `head` in degrees and `shift` in leg lengths."""
-    columns, places = (
-        np.zeros(EXACT_COLUMNS),
-        {"spine": SPINE, "pelvis": PELVIS, "head": HEAD, "knees": KNEES},
-    )
-    columns[SHIFT] = np.multiply(parts.pop("shift", 0), leg_m)
-    for side in SIGN:
-        columns[SHRUGS[side]] = np.radians(parts.get("shrug", 0))
-    for name in parts.keys() - {"shrug"}:
-        columns[places[name]] = np.radians(parts[name])
-    return columns
-
-
 # For each part: the change that costs 1, where 0 keeps it as it is, then its least and its most.
 _ABOVE_THE_WAIST = {
     "spine": ((20, 20, 12), (-14, -35, -22), (42, 35, 22)),
@@ -74,162 +55,7 @@ _ARM_GIVES = np.radians([36, 36, 40, 32, 45, 30, 18])
 _STATION = np.array([(0.6, 0.6, 0.3), (-0.7, -0.7, -0.8), (0.7, 0.7, 0.8)])
 
 
-@dataclass(frozen=True)
-class Contact:
-    """A spot of one person on a spot of the other, or anywhere in a region such as "back.L"."""
-
-    who: int
-    """0 for the doer, and 1 for the other."""
-    part: str
-    spot: str
-    level: float = 0.0
-    """In a region, the wished height, as `on_trunk` counts it."""
-    standoff_m: float = 0.0
-    """For a hand that is still on its way: how far off it is. In a region it is then at the side."""
-
-    @property
-    def region(self) -> Array | None:
-        return REGIONS.get(self.spot.partition(".")[0])
-
-
-@dataclass(frozen=True)
-class Pairing:
-    """What two people are to do at one moment. Each pair has the doer's first."""
-
-    contacts: Sequence[Contact]
-    arms: tuple[Mapping[str, Angles], Mapping[str, Angles]]
-    """About how each arm that takes part is held, by side."""
-    bends: tuple[Mapping[str, Any], Mapping[str, Any]] = ({}, {})
-    """And the rest of the body, as `bend` takes it."""
-    apart: float = 0.9
-    """Roughly, between the two chests, as a share of the doer's arm."""
-    aside: float = 0.0
-    """How far to their left the doer stands, in the same unit."""
-    stride: float = 0.0
-    """How far the doer's left foot is ahead of the right, as a share of the leg."""
-    yields: float = 1.0
-    """How readily the other moves to make it possible."""
-    heads_apart_m: float = 0.14
-    """With more than a hand's breadth, they look at each other."""
-    embraces: bool = False
-    """The trunks are to meet."""
-    leans_back: bool = False
-    """The doer needs room behind them."""
-
-
-@dataclass(frozen=True, eq=False)
-class Placed:
-    """One person's part of a solution."""
-
-    station: Array
-    pose: Array
-    rest: Array
-    """What `pose` is when they do nothing."""
-    leg_m: float
-    arms: Mapping[str, Aim | None] = field(default_factory=dict)
-
-    def bent(self, share: float = 1.0, **parts: Any) -> "Placed":
-        """With that share of its own bend, and more as `bend` takes it."""
-        return replace(self, pose=self.rest + share * (self.pose - self.rest) + bend(self.leg_m, **parts))
-
-    def swung(self, out: float = 0, forward: float = 0, elbow: float = 0) -> "Placed":
-        """With its solved arms swung about the shoulders, and bent further, by so many degrees."""
-        turn, arms = about_z(np.radians(out)) @ about_x(-np.radians(forward)), dict(self.arms)
-        for side, aim in self.arms.items():
-            if isinstance(aim, Joints):
-                was = np.array(aim.angles)
-                angles = arm_angles(turn @ upper_turn(was), was[ELBOW] + np.radians(elbow), was[WRIST])
-                arms[side] = Joints(tuple(angles), is_pinned=False)
-        return replace(self, arms=arms)
-
-    def holding(self, aim: Aim | None, sides: Sequence[str] = ()) -> "Placed":
-        """With those arms in this pose instead, or else every arm that takes part."""
-        return replace(self, arms={**self.arms, **dict.fromkeys(sides or self.arms, aim)})
-
-
-@dataclass(frozen=True, eq=False)
-class Solution:
-    people: tuple[Placed, Placed]
-    slides: Array
-    """[contacts, 2]: for one in a region, its level and its angle."""
-    posed: tuple[Posed, Posed]
-    unknowns: Array
-
-
-def solve_pair(
-    pairing: Pairing,
-    figures: Sequence[Mannequin],
-    stations: Sequence[Array],
-    solids: Solids,
-    may_move: bool,
-    near: Solution | None = None,
-) -> Solution | None:
-    """None if there is no such pose. The doer's station is only a first guess if they `may_move`."""
-    from scipy.optimize import least_squares
-
-    problem = _Problem(pairing, figures, stations, solids.near(np.array(stations), 1.2), may_move)
-    wish, gives, low, high = problem.unknowns
-    free = np.flatnonzero(gives)
-    nudges = np.r_[np.zeros((1, len(wish))), NUDGE * np.eye(len(wish))[free]]
-
-    def whole(values: Array) -> Array:
-        unknowns = wish.copy()
-        unknowns[free] = values
-        return unknowns
-
-    @lru_cache(maxsize=1)
-    def nudged(values: tuple[float, ...]) -> Array:
-        """The residuals there, and beside it along each unknown, from one batch of poses."""
-        tried = whole(np.array(values)) + nudges
-        stiff, soft, _ = problem.residuals(tried)
-        return np.concatenate([stiff / STIFF_M, soft, (tried - wish)[:, free] / gives[free]], axis=1)
-
-    found = least_squares(
-        lambda values: nudged(tuple(values))[0],
-        np.clip(near.unknowns if near else wish, low + 1e-3, high - 1e-3)[free],
-        lambda values: (nudged(tuple(values))[1:] - nudged(tuple(values))[0]).T / NUDGE,
-        (low[free], high[free]),
-        x_scale=gives[free],
-        ftol=3e-3,
-        max_nfev=EVALUATIONS,
-    )
-    stiff, _, posed = problem.residuals((unknowns := whole(found.x))[None])
-    if np.abs(stiff).max() > NEAR_ENOUGH_M:
-        return None
-    first, second = (
-        Placed(
-            own[STATION],
-            own[POSE],
-            figure.rest,
-            figure.body.leg,
-            {side: Joints(tuple(own[ARMS[side]]), is_pinned=True) for side in arms},
-        )
-        for own, figure, arms in zip(unknowns[: 2 * WIDTH].reshape(2, -1), figures, pairing.arms, strict=True)
-    )
-    return Solution((first, second), unknowns[2 * WIDTH :].reshape(-1, 2), posed, unknowns)
-
-
-def arm_clearance(figures: Sequence[Mannequin], moments: Sequence[tuple[Placed, Placed]], side: str) -> Array:
-    """For each moment, the metres between that arm of the doer, which is solved, and the other person."""
-    angles = np.array([aim.angles for mine, _ in moments if isinstance(aim := mine.arms[side], Joints)])
-    first, second = (
-        figure.posed(
-            np.array([each[n].station for each in moments]),
-            np.array([each[n].pose for each in moments]),
-            {side: np.tile(HANGING, (len(moments), 1)) for side in SIGN} if n else {side: angles},
-        )
-        for n, figure in enumerate(figures)
-    )
-    gaps = [
-        segment_distance(first.capsule(arm), second.capsule(part))
-        - (first.body.capsules[arm].radius + second.body.capsules[part].radius)
-        for arm in (f"{each}.{side}" for each in ARM)
-        for part in ("head", "chest", "ribs", "upper_arm.L", "upper_arm.R")
-    ]
-    return np.min(gaps, axis=0)
-
-
-class _Problem:
+class PairProblem:
     def __init__(
         self,
         pairing: Pairing,

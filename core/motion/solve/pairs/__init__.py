@@ -1,0 +1,1 @@
+"""Full-body IK for two people who touch."""

@@ -1,0 +1,1 @@
+"""Sending a thing off: dropping, throwing and sliding it."""

@@ -54,10 +54,14 @@ def tables() -> dict[str, str]:
         (f"`{name}`", each["does"], each["arms"], str(each.get("times", "")))
         for name, each in v.GESTURES.items()
     )
+    deliveries = ((f"`{name}`", each.english, each.about) for name, each in v.DELIVERIES.items())
+    sounds = ((f"`{name}`", each.english, f"{each.seconds:g}") for name, each in v.SOUNDS.items())
     style = ((f"`{name}`", f"{s.low:g}", f"{s.neutral:g}", f"{s.high:g}") for name, s in v.STYLE.items())
     return {
         "moods": _code(v.MOODS),
         "verbs": _table(("Verb", "Does", "Arguments", "Frames"), verbs),
+        "deliveries": _table(("Delivery", "Write", "Sounds and looks"), deliveries),
+        "sounds": _table(("Name", "What is heard", "Seconds"), sounds),
         "gestures": _table(("Name", "Does", "Arms", "Times"), gestures),
         "faces": _code(key for key in v.FACE_KEYS if key not in v.ARKIT_SHAPES),
         "body words": _table(("Part", "Phrase", "Words"), _body_words()),

@@ -89,9 +89,16 @@ MOVEMENTS: Mapping[str, Mapping[str, Arg]] = {
 """The verbs that have a shorthand. The others are deeds, whose options are their arguments."""
 OPTIONS: Mapping[str, Mapping[str, Arg]] = {
     **MOVEMENTS,
-    **{name: _declared(verb) for name, verb in VERBS.items() if name not in MOVEMENTS},
+    **{
+        name: _declared(verb)
+        for name, verb in VERBS.items()
+        if name not in MOVEMENTS and "sound" not in verb.needs
+    },
 }
-"""Each verb's options, in the order in which they are written. A pose's body words follow them."""
+"""Each verb's options, in the order in which they are written. A pose's body words follow them.
+
+A sound is no work of an animator's, so a sketch can't hold one.
+"""
 PARTS: Mapping[str, Mapping[str, tuple[str, ...]] | tuple[str, ...]] = {
     BOTH_ARMS: BODY_WORDS["arm.L"],
     **BODY_WORDS,

@@ -32,6 +32,7 @@ COMPOSED = {
     "run": "turns right, then runs 0.6 m",
     "run_to": "runs 0.6 m to the right",
     "say": "nods, then speaks",
+    "sound": "hears the doorbell",
     "turn": "turns left",
     "express": "smiles",
     "hand": "makes a fist",

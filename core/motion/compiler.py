@@ -130,6 +130,12 @@ def _solved(timing: Timing, carried: Carryover, to: str | None, ticks: Array) ->
         )
         return carried.whole(each, own)
 
+    sounds = [
+        replace(goal, first=goal.first + carried.frames(each))
+        for each in timing.spans
+        for goal in actors[each].sheet.goals
+        if goal.kind == "sound"
+    ]
     partners = {who: carried.eyes(to, len(ticks)) if to and carried.start.people[to].present else None}
     for each, actor in actors.items():
         first, sheet = carried.frames(each), actor.sheet
@@ -143,7 +149,8 @@ def _solved(timing: Timing, carried: Carryover, to: str | None, ticks: Array) ->
             keep_hold(sheet)
         speech = timing.speech.since(first / sheet.fps) if timing.speech and first else timing.speech
         addressee = carried.start.people[to].eyes if to and to != each and partners[who] is not None else None
-        talk = Talk(speech, None if each == who else actors[who].sheet, addressee)
+        heard = tuple(replace(goal, first=goal.first - first) for goal in sounds)
+        talk = Talk(speech, None if each == who else actors[who].sheet, addressee, heard)
         enliven(sheet, ticks[: len(ticks) - first], talk)
         clips[each] = solve(each, partners[each])
     if to and to in timing.spans:

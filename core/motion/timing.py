@@ -148,7 +148,7 @@ def _keep_still(sheet: GoalTracks, speech: Speech) -> None:
 
 
 def _awaited(program: Program, spans: tuple[Span, ...]) -> list[int]:
-    """The ends of the beats that the next line waits for: silences, and whatever follows the last `say`."""
+    """The ends of the beats that the next line waits for: silences, sounds, and any after the last `say`."""
     follows = {beat.id: beat.after for beat in program.beats}
     last = next((beat.id for beat in reversed(program.beats) if beat.verb == "say"), None)
 
@@ -156,7 +156,7 @@ def _awaited(program: Program, spans: tuple[Span, ...]) -> list[int]:
         earlier = follows[beat]
         return earlier is not None and (earlier == last or is_later(earlier))
 
-    return [span.end + 1 for span in spans if span.verb == "pause" or is_later(span.beat)]
+    return [span.end + 1 for span in spans if span.verb in ("pause", "sound") or is_later(span.beat)]
 
 
 def _length(sheet: GoalTracks, spans: tuple[Span, ...], has_line: bool) -> int:

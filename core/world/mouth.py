@@ -6,6 +6,7 @@ from core.body.skeleton import Array
 from core.world.curves import through
 from core.world.expressions import mixture
 from core.world.speech import Speech
+from grammars.vocabulary import DELIVERIES
 
 SHAPES = {
     "rest": "",
@@ -24,6 +25,8 @@ YIELDS = mixture(
     "mouthSmile=0.2 mouthStretch=0.4"
 )
 """How much of an expression's hold on the mouth gives way to speech."""
+OPENING = mixture("jawOpen=1 mouthLowerDown=1 mouthUpperUp=1")
+"""The shapes that a delivery widens or narrows."""
 
 
 def with_mouth(face: Array, speech: Speech, fps: int) -> Array:
@@ -34,4 +37,6 @@ def with_mouth(face: Array, speech: Speech, fps: int) -> Array:
     visemes = [speech.visemes[index] for index in first]
     keys = [[each.shape != "rest", *each.strength * mixture(SHAPES[each.shape])] for each in visemes]
     track = through(times, np.array(keys), np.arange(len(face)) / fps)
+    if speech.delivery:
+        track[:, 1:] *= 1 + (DELIVERIES[speech.delivery].mouth - 1) * OPENING
     return np.clip(face * (1 - track[:, :1] * YIELDS) + track[:, 1:], 0, 1)

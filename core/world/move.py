@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from core.world.speech import Speech, estimate_speech
 from grammars.vocabulary import ACTIONS, SET_ACTIONS
 
 AFTER_THE_LINE = -1
@@ -44,6 +45,12 @@ class Move:
     actions: tuple[Action, ...] = ()
     stresses: tuple[int, ...] = ()
     """The words that a script emphasises, as indexes into `line.split()`."""
+    delivery: str | None = None
+    """How the line is spoken: one of `DELIVERIES`."""
+
+    def speech(self) -> Speech:
+        """The line's timing, as far as it can be told with no voice."""
+        return estimate_speech(self.line, self.stresses, self.delivery)
 
     def saying(self, line: str) -> "Move":
         """The move with this line. Its stresses belong to the old line, so they go if that changes."""

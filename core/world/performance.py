@@ -31,6 +31,7 @@ class Goal:
     """place, palm, gaze; a pin: pin_place, pin_turn or pin_face; a contact: seat, grip, meet or lean.
 
     A `hop`, or the `haste` of the action in `subject`, asks for nothing and only widens the limits.
+    A `sound` asks for nothing either. Its `subject` is one of `SOUNDS`, which comes from its `thing`.
     """
     subject: str
     """The part of the body: a hand's side, a bone, a spot such as `palm.R`, or a face shape."""

@@ -36,6 +36,7 @@ LIGHTS = (
 BACKGROUNDS = ("stage", "paper", "meadow", "day", "dusk", "night")
 FLOORINGS = ("boards", "tiles", "carpet", "paving", "grass")
 WALL_FINISHES = ("panelled", "plain", "tiles", "stripes", "brick", "boards")
+WEATHERS = ("rain",)
 _SHIPPED = Path(__file__).with_name("sets")
 Place = Annotated[float, Field(ge=-FURTHEST_M, le=FURTHEST_M)]
 Length = Annotated[float, Field(gt=0, le=FURTHEST_M)]
@@ -72,6 +73,7 @@ class _SetForm(_Form):
     background: str = "stage"
     flooring: str | None = None
     wall_finish: str | None = None
+    weather: str | None = None
     time: str | None = None
 
 
@@ -114,6 +116,7 @@ def read_set(file: Path, allow: Callable[[Path], object] = Path) -> Set:
             raise BadInput("`time` chooses the `light` and the `background`, so give either it or them")
         form.light, form.background = key(form.light), key(form.background)
         form.flooring, form.wall_finish = (each and key(each) for each in (form.flooring, form.wall_finish))
+        form.weather = form.weather and key(form.weather)
         stage = Set(key(file.stem)[:MAX_NAME], **form.model_dump(exclude={"things", "marks", "time"}))
         stage = at_time(stage, form.time)
         for thing in form.things:
@@ -237,6 +240,7 @@ def set_to_json(stage: Set) -> dict[str, Any]:
         "name": stage.name,
         "about": stage.about,
         "time": time_of(stage),
+        "weather": stage.weather,
         "things": things,
         "marks": dict(stage.marks),
     }
@@ -257,6 +261,7 @@ def _require_storable(stage: Set) -> None:
         ("background", stage.background, BACKGROUNDS),
         ("flooring", stage.flooring, FLOORINGS),
         ("wall finish", stage.wall_finish, WALL_FINISHES),
+        ("weather", stage.weather, WEATHERS),
     ):
         if name is not None and name not in valid:
             raise BadInput(unknown(kind, name, valid))

@@ -6,6 +6,8 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from grammars.vocabulary import DELIVERIES
+
 LEAD_IN_S = 0.2
 """From the start of a move, or of its `say`, to the first word."""
 SYLLABLE_S = 0.185
@@ -72,6 +74,8 @@ class Speech:
     """The words that the writer emphasised, as indexes into `line.split()`."""
     breaks: tuple[int, ...] = ()
     """The words before which the speaker stops to do something, as indexes into `words`."""
+    delivery: str | None = None
+    """One of `DELIVERIES`."""
 
     @property
     def start_s(self) -> float:
@@ -125,13 +129,13 @@ class Speech:
         return replace(self, words=tuple(words), visemes=tuple(visemes))
 
     def stressed_like(self, other: "Speech") -> "Speech":
-        """This timing of a line with the stresses of `other`, which is another timing of the same line."""
+        """This timing of a line with the stresses and delivery of `other`, which is another timing of it."""
         words, theirs = [], list(other.words)
         for word in self.words:
             same = next((index for index, each in enumerate(theirs) if each.text == word.text), None)
             words.append(replace(word, stressed=same is not None and theirs[same].stressed))
             theirs = theirs if same is None else theirs[same + 1 :]
-        return replace(self, words=tuple(words), emphasis=other.emphasis)
+        return replace(self, words=tuple(words), emphasis=other.emphasis, delivery=other.delivery)
 
 
 def ends_in_a_dash(line: str) -> bool:
@@ -139,12 +143,13 @@ def ends_in_a_dash(line: str) -> bool:
     return bool(_DASH.search(line))
 
 
-def estimate_speech(line: str, emphasis: Collection[int] = ()) -> Speech:
+def estimate_speech(line: str, emphasis: Collection[int] = (), delivery: str | None = None) -> Speech:
     """Timing and mouth shapes from the spelling alone. It knows English, and paces others by letter.
 
     `emphasis` holds indexes into `line.split()`. Those words take the stresses of their sentence.
     """
     texts = line.split()
+    pace, pauses = (DELIVERIES[delivery].pace, DELIVERIES[delivery].pauses) if delivery else (1, 1)
     decided = _decided_stresses(texts, emphasis)
     words: list[Word] = []
     visemes: list[Viseme] = []
@@ -162,7 +167,7 @@ def estimate_speech(line: str, emphasis: Collection[int] = ()) -> Speech:
                 visemes.append(Viseme("rest", now - OPENING_S))
             for number, (consonant, vowel) in enumerate(syllables):
                 strong = weighty and number == 0
-                length = SYLLABLE_S * (STRESS if strong else 1)
+                length = SYLLABLE_S * (STRESS if strong else 1) / pace
                 visemes.append(Viseme(consonant, now + 0.12 * length))
                 visemes.append(Viseme(vowel, now + 0.58 * length, 1.0 if strong else 0.7))
                 now += length
@@ -172,10 +177,10 @@ def estimate_speech(line: str, emphasis: Collection[int] = ()) -> Speech:
             words.append(Word(text, start, now, stressed))
         if pause and visemes:
             visemes.append(Viseme("rest", now + CLOSING_S))
-        now += WORD_GAP_S + pause
+        now += WORD_GAP_S + pause * pauses
     if visemes and visemes[-1].shape != "rest":
         visemes.append(Viseme("rest", now + CLOSING_S))
-    return Speech(line, tuple(words), tuple(visemes), tuple(sorted(emphasis)))
+    return Speech(line, tuple(words), tuple(visemes), tuple(sorted(emphasis)), delivery=delivery)
 
 
 def _decided_stresses(texts: list[str], emphasis: Collection[int]) -> dict[int, bool]:

@@ -143,6 +143,8 @@ class Set:
     flooring: str | None = None
     wall_finish: str | None = None
     """With none, a room has boards and panelled walls, and the open air has paving, and brick or stone."""
+    weather: str | None = None
+    """ "rain", which is heard in a film."""
 
     def thing(self, name: str) -> Thing | None:
         return next((each for each in self.things if key(each.name) == key(name)), None)

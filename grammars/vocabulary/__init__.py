@@ -37,6 +37,7 @@ from grammars.vocabulary.body import (
     Range,
 )
 from grammars.vocabulary.rows import FLOOR_DIRECTIONS, Arg, Condition, Verb
+from grammars.vocabulary.sound import DELIVERIES, SOUNDS
 from grammars.vocabulary.verbs import VERBS
 
 __all__ = [
@@ -48,6 +49,7 @@ __all__ = [
     "BODY_WORDS",
     "CHANNELS",
     "CONTROLS",
+    "DELIVERIES",
     "DIRECTIONS",
     "EXPRESSIONS",
     "FACE_KEYS",
@@ -71,6 +73,7 @@ __all__ = [
     "POSTURES",
     "SET_ACTIONS",
     "SIDES",
+    "SOUNDS",
     "STYLE",
     "VERBS",
     "Arg",

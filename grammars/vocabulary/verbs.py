@@ -6,6 +6,7 @@ from dataclasses import replace
 from grammars.vocabulary.body import BEAT_MOODS, FACE_KEYS, GESTURES, HAND_SHAPES, MAX_REACH_M, SIDES
 from grammars.vocabulary.contact_verbs import CONTACT_VERBS
 from grammars.vocabulary.rows import FLOOR_DIRECTIONS, Action, Arg, English, Verb
+from grammars.vocabulary.sound import SOUND_VERBS
 from grammars.vocabulary.thing_verbs import THING_VERBS
 
 _DISTANCE = Arg("number", 0.2, 50, required=True)
@@ -67,6 +68,7 @@ VERBS: Mapping[str, Verb] = {
         seconds=0.8,
         actions={"pause": Action("pauses", 0.1, ("errand",), when="in_company", cues=("hmm", "um"))},
     ),
+    **SOUND_VERBS,
     "walk": Verb(
         "Walks straight ahead.",
         ("legs",),

@@ -17,7 +17,7 @@ BYSTANDER = 0.5
 """How much the reaction of someone who is not spoken to counts."""
 LEAD_S, OVERLAP_S = 0.3, 0.25
 """A cut comes this long before an action. One away from the speaker may take this much of the line."""
-_UNSEEN_VERBS = ("say", "pause", "idle")
+_UNSEEN_VERBS = ("say", "pause", "sound", "idle")
 
 Stretch = tuple[int, int]
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from core.base.errors import BadInput, unknown
 from core.base.text_files import read_text
 from core.lab.judge.signs import SIGNS
-from grammars.shorthand import MOVEMENTS
+from grammars.shorthand import MOVEMENTS, OPTIONS
 from grammars.vocabulary import EXPRESSIONS, GESTURES, LANDMARKS, VERBS
 
 _FLAT = ("ahead", "left", "right", "behind", "ahead_left", "ahead_right")
@@ -33,7 +33,7 @@ WAYS = {
     **{
         name: verb.args["dir"].choices if "dir" in verb.args else ()
         for name, verb in VERBS.items()
-        if name not in MOVEMENTS
+        if name in OPTIONS and name not in MOVEMENTS
     },
     **MOVEMENT_WAYS,
     "gesture": tuple(GESTURES),

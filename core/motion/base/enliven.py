@@ -4,9 +4,11 @@ import numpy as np
 
 from core.body.skeleton import Array
 from core.motion.base.arm_rests import rest_arms
+from core.motion.base.delivery import deliver, delivering
 from core.motion.base.feeling import Feeling, expressed, faded, renewed, stirred_by
 from core.motion.base.gesturing import gesture
 from core.motion.base.glancing import glance
+from core.motion.base.hearing import hear
 from core.motion.base.listening import REACTION_TICKS, listen, telling_tick
 from core.motion.base.manner import manner_of
 from core.motion.base.sitting import sit
@@ -36,7 +38,8 @@ def enliven(sheet: GoalTracks, ticks: Array, talk: Talk) -> None:
         theirs = {**seen, **moods_of(talk.speaker.style)} if is_heard else seen
         own = renewed(stirred_by(theirs, sheet.stirred if is_heard else {}), own)
     feeling = renewed(faded(was.feeling, turning / TICKS_PER_S), own)
-    now = Situation(sheet, ticks, talk, was, manner_of(me, feeling), turning)
+    manner, delivery = manner_of(me, feeling), speech.delivery if speech and not talk.speaker else None
+    now = Situation(sheet, ticks, talk, was, delivering(manner, delivery) if delivery else manner, turning)
     base.note(-np.inf, feeling=(0.0, {}))
     base.note(turning, feeling=(now.ends, own))
     base.free, base.lively = now.eased(now.trunk_busy), now.eased(now.still)
@@ -44,6 +47,10 @@ def enliven(sheet: GoalTracks, ticks: Array, talk: Talk) -> None:
     stand(now)
     sit(now)
     rest_arms(now)
+    for sound in talk.sounds if me.present else ():
+        hear(now, sound)
+    if now.speaks and delivery:
+        deliver(now, delivery)
     if now.speaks or not now.is_alone:
         sway(now)
         glance(now)

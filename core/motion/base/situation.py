@@ -12,6 +12,7 @@ from core.motion.base.manner import Manner
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.world.curves import TICKS_PER_S, cover, runs
 from core.world.demeanour import Demeanour
+from core.world.performance import Goal
 from core.world.speech import Speech
 
 STEP_ROOM_TICKS = 4
@@ -28,6 +29,8 @@ class Talk:
     """None for the speaker themselves."""
     addressee: Array | None = None
     """The eyes of whoever it is said to, unless that is this person."""
+    sounds: tuple[Goal, ...] = ()
+    """What else is heard, in this person's own frames."""
 
 
 @dataclass(frozen=True)

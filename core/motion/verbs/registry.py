@@ -30,6 +30,7 @@ WRITERS: Mapping[str, Callable[[GoalTracks, Beat, float], float]] = {
     "idle": attention.idle,
     "say": attention.say,
     "pause": attention.pause,
+    "sound": attention.sound,
     "look_at": attention.look_at,
     "express": attention.express,
     "hand": hands.hand,

@@ -7,9 +7,10 @@ from dataclasses import replace
 from functools import partial
 
 from core.base.errors import BadInput
-from core.program.english import acting, legs, poses, things, timing, travel, uses
+from core.program.english import acting, legs, poses, sounds, things, timing, travel, uses
 from core.program.english.clause import NUMBER, Clause
 from core.program.english.declared import read_declared
+from core.program.english.delivery import without_delivery
 from core.program.english.doubt import misleads
 from core.program.english.splitting import clauses_of
 from core.program.english.words import DETERMINERS, LEG_VERBS, LEXICON, LIGHT_VERBS, VERBS
@@ -29,7 +30,7 @@ MOOD_STRENGTH_IN_A_SCENE = 0.6
 Reader = Callable[[Clause, StepBuilder], bool]
 
 _READERS: tuple[Reader, ...] = (
-    *(uses.read_use, read_declared, things.read_thing, timing.read_still),
+    *(sounds.read_hearing, uses.read_use, read_declared, things.read_thing, timing.read_still),
     *(acting.read_gesture, acting.read_face, acting.read_hand, legs.read_posture, legs.read_jump),
     *(acting.read_point, acting.read_look, poses.read_pose, legs.read_turn, travel.read_travel),
     *(acting.read_reach, timing.read_pause, acting.read_wait, timing.read_say),
@@ -75,6 +76,11 @@ def read_into(plan: StepBuilder, text: str) -> None:
         raise BadInput(f"a sentence is limited to {MAX_TEXT} characters, and this has {len(text)}")
     before = list(plan.steps), len(plan.notes)
     names, scene = [other.name for other in plan.others.values()], plan.scene
+    if plan.has_line:
+        text, delivery = without_delivery(text, names)
+        plan.delivery = plan.delivery or delivery
+        if delivery and not text:
+            return
     clauses = clauses_of(text, names, scene.own_name, scene.pronoun) if scene else clauses_of(text)
     _read_all(plan, clauses)
     if before == (plan.steps, len(plan.notes)) and not (clauses and plan.steps):
@@ -210,7 +216,7 @@ def _readings(plan: StepBuilder, clause: Clause) -> Iterator[Reader]:
         yield _read_motion
         return
     reader, unused = _best_reader(plan, clause) if clause.left_over or clause.mood else (None, 1)
-    is_particular = reader in (uses.read_use, read_declared, things.read_thing)
+    is_particular = reader in (sounds.read_hearing, uses.read_use, read_declared, things.read_thing)
     if not is_particular:
         yield partial(_substitute, "means")
     if unused:

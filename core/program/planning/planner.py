@@ -12,7 +12,7 @@ from core.program.planning.sentence import Sentence, Step
 from core.program.schema import Beat, ClipSettings, Program
 from core.program.syntax.format import program_to_json
 from core.program.syntax.validation import validate
-from grammars.vocabulary import GESTURES, MAX_FRAMES, MOODS, STYLE, VERBS
+from grammars.vocabulary import GESTURES, MAX_FRAMES, MOODS, SOUNDS, STYLE, VERBS
 
 WIND_UP_S = 0.2
 """The arms start a moment after the face and the eyes."""
@@ -23,6 +23,8 @@ GESTURE_RETURN_FRAMES = 14
 RUN_MS = 3.0
 LONGEST_WALK_S = 45
 """A long walk is sped up to this, so that it fits in one clip."""
+_LEADS = {"express": 0, "look_at": 0, "sound": 1}
+"""Of steps done together, any other leads before these do. A sound that does not lead takes no time."""
 
 
 def plan(
@@ -130,6 +132,8 @@ def _lengths(steps: Sequence[Step], speed: float, speech_s: float = 0.0) -> list
         elif step.verb == "say":
             seconds = min(args["words"] * WORD_S, speech_s) if "words" in args else speech_s
             speech_s -= seconds
+        elif step.verb == "sound":
+            seconds = step.seconds or SOUNDS[args["name"]].seconds
         elif step.verb == "gesture":
             seconds = step.seconds or _gesture_s(args) / step.pace
         elif step.verb == "pose":
@@ -166,7 +170,7 @@ def _beats(
             groups.append([index])
     beats, after, total, said_s = [], None, 0.0, 0.0
     for group in groups:
-        longest = max(group, key=lambda n: (steps[n].verb not in ("express", "look_at"), lengths[n]))
+        longest = max(group, key=lambda n: (_LEADS.get(steps[n].verb, 2), lengths[n]))
         lead = next((index for index in group if steps[index].verb == "say"), longest)
         for index in group:
             step, verb = steps[index], VERBS[steps[index].verb]
@@ -176,6 +180,7 @@ def _beats(
             is_held = verb.timing == "held" and "fingers" not in verb.parts
             seconds = max(lengths[index], lengths[longest]) if is_held else lengths[index]
             dur = min(max(round(seconds * fps), 1), MAX_FRAMES) if _is_timed(step) else None
+            dur = dur or (1 if step.verb == "sound" and steps[longest].verb != "sound" else None)
             beats.append(Beat(f"b{index}", step.verb, _args(step, fps), start, after, dur))
             said_s = total + lengths[index] if step.verb == "say" else said_s
         after, total = f"b{lead}", total + lengths[lead]

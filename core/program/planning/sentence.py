@@ -56,6 +56,8 @@ class Sentence:
     """The moods that the words themselves name ("sadly"), with their strengths."""
     doubts: Doubts = field(default=Doubts(), compare=False, metadata=NOT_STORED)
     """A sentence is staged afresh for each new program."""
+    delivery: str | None = field(default=None, compare=False, metadata=NOT_STORED)
+    """The move's own, or else the one that the words name. The move keeps it."""
 
     @property
     def needs_a_world(self) -> bool:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from core.program.planning.floor import Spot, along, bearing, distance, spot_in_words, wrapped
 from core.program.planning.sentence import Doubts, Sentence, Step
 from core.program.schema import Vector
-from grammars.vocabulary import ACTIONS, GESTURES, MAX_BEATS, MAX_REACH_M, VERBS
+from grammars.vocabulary import ACTIONS, DELIVERIES, GESTURES, MAX_BEATS, MAX_REACH_M, VERBS
 
 ADULT_HEIGHT_M = 1.79
 EYE_HEIGHT = {"stand": 0.93, "kneel": 0.7, "crouch": 0.55, "sit": 0.45, "lie": 0.12}
@@ -104,6 +104,7 @@ class StepBuilder:
     find_motion: Callable[[str], str | None] = lambda _: None
     """The motion of the library that some words mean."""
     has_line: bool = False
+    delivery: str | None = None
 
     def sentence(self) -> Sentence:
         notes = list(dict.fromkeys(self.notes))
@@ -116,7 +117,8 @@ class StepBuilder:
             tuple(each.unknown for each in notes) if all(each.unknown for each in notes) else (),
             tuple(step for step in steps if not any(step.args is each for each in doubted)),
         )
-        return Sentence(tuple(steps), tuple(each.message for each in notes), dict(self.moods), doubts)
+        moods = dict(self.moods or (DELIVERIES[self.delivery].moods if self.delivery else {}))
+        return Sentence(tuple(steps), tuple(each.message for each in notes), moods, doubts, self.delivery)
 
     def copy(self) -> "StepBuilder":
         """One to try something on."""

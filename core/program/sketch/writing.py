@@ -31,6 +31,8 @@ def write_sketch(sentence: Sentence, start: StepBuilder | None = None) -> str | 
 
 def draft_sketch(sentence: Sentence) -> str | None:
     """Quicker than `write_sketch`, because it is not read back. So it may leave something out."""
+    if any(step.verb not in OPTIONS for step in sentence.steps):
+        return None
     text = sketch_text(line for step in sentence.steps or _IDLE for line in _lines(step))
     try:
         sketch_lines(text)

@@ -265,6 +265,8 @@ class Directing:
             yield Kept((yield from revision.replace(performed, self.cancel)))
 
     def _written(self, move: Move, line: str, actions: Actions, to: str | None) -> Move:
+        if actions is not move.actions:
+            move = replace(move, delivery=None)
         if actions is None or isinstance(actions, str):
             text = limited(actions or "", "A move's actions", MAX_LINE, may_be_empty=True)
             actions = [Action(text=text)] if text else []

@@ -148,7 +148,8 @@ class Maker:
         gone = self.moment.node.state.gone
         to = self._addressee(take.move) if move.to in gone and move.to != take.move.to else move.to
         next_ = take.move.next or (None if move.next in gone else move.next)
-        return replace(take, move=replace(move, to=to, next=next_, stresses=stresses))
+        move = replace(move, to=to, next=next_, stresses=stresses, delivery=take.move.delivery)
+        return replace(take, move=move)
 
     def _witnessed(self, who: str) -> tuple[Move | str, ...]:
         return self.record.witness.record(self.record.store, self.moment.node, who)

@@ -19,7 +19,6 @@ from core.scene.record.take import Part, Take
 from core.scene.staging.others import stage_all
 from core.scene.staging.placing import Position, opened, rearranged, reshaped, waiting_outside
 from core.world.performance import Performance
-from core.world.speech import estimate_speech
 from core.world.things import Set
 from core.world.world import World
 
@@ -90,6 +89,7 @@ class Moment:
             Part(part.who, tuple(each.text for each in part.actions), theirs, Program())
             for part, theirs in parts
         )
+        move = replace(move, delivery=sentence.delivery)
         take = replace(take, place=self.node.place, move=move, sentence=sentence, others=others)
         return self._with_others(take, take.body_attempt)
 
@@ -115,7 +115,7 @@ class Moment:
         return replace(take, program=program, program_by="model", text=None)
 
     def _plan(self, take: Take, moods: Mapping[str, float] | None, attempt: int) -> Program:
-        speech_s = estimate_speech(take.move.line, take.move.stresses).end_s
+        speech_s = take.move.speech().end_s
         if (
             speech_s
             and self.early
@@ -134,7 +134,7 @@ class Moment:
         if (fps := take.program.clip.fps) != self.fps:
             problem = Problem("clip.fps", f"this scene runs at {self.fps} frames a second, not {fps}")
             return replace(take, report=Report(fps=self.fps, errors=(problem,))), None
-        speech = estimate_speech(take.move.line, take.move.stresses) if take.move.line else None
+        speech = take.move.speech() if take.move.line else None
         starts: list[tuple[Performance | None, World]] = [(None, self.world)]
         # Nobody cuts themselves off.
         if self.early and not (

@@ -7,12 +7,14 @@ from typing import Any, Literal
 from core.base.stored import from_stored, stored_fields, to_stored, with_tuples
 from core.checks.report import Report
 from core.models.personas.push import Push
+from core.program.english.delivery import delivery_in
 from core.program.planning.sentence import Sentence
 from core.program.schema import Program
 from core.program.syntax.parse import program_from_json, program_to_json
 from core.scene.record.doses import Steering
 from core.scene.staging.line_order import in_words
 from core.world.move import Action, Move
+from grammars.vocabulary import DELIVERIES
 
 Status = Literal["pending", "accepted", "rerolled", "rejected", "twin"]
 Author = Literal["model", "guided", "planner", "user"]
@@ -161,13 +163,19 @@ class Take:
     def actions_text(self, names: Mapping[str, str]) -> str:
         """The actions as a director would type them."""
         said = [action.english(names) for action in self.move.actions]
-        return ", then ".join([*(each.removesuffix(".") for each in said[:-1]), *said[-1:]])
+        return self._delivered(", then ".join([*(each.removesuffix(".") for each in said[:-1]), *said[-1:]]))
 
     def ordered_text(self, names: Mapping[str, str]) -> str:
         """The same, with the line in its place if a script gave it one, so that an edit keeps the order."""
         if not self.count("say") or all(each.at is None for each in self.move.actions):
             return self.actions_text(names)
-        return in_words(self.move, names)
+        return self._delivered(in_words(self.move, names))
+
+    def _delivered(self, actions: str) -> str:
+        """With the delivery, if they don't name it."""
+        if self.move.delivery is None or self.move.delivery == delivery_in(actions):
+            return actions
+        return ", ".join(filter(None, (DELIVERIES[self.move.delivery].english, actions)))
 
     @property
     def reasons(self) -> tuple[str, ...]:
@@ -187,6 +195,7 @@ class Take:
             "to": names.get(move.to or ""),
             "next": names.get(move.next or ""),
             "line": move.line,
+            "delivery": move.delivery,
             "actions": [action.english(names) for action in move.actions],
             "sentence": self.sentence.english,
             "push": self.push.to_json(),

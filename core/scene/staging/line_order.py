@@ -34,10 +34,11 @@ def stretches(move: Move) -> list[tuple[list[Action], int]]:
 def is_done_first(action: Action, steps: Sequence[Step]) -> int:
     """How many of an action's steps the words after it wait for.
 
-    In a script they wait for "sits", but not for "sitting", a face or a look. Elsewhere, only for a pause.
+    In a script they wait for "sits", but not for "sitting", a face or a look. Elsewhere, only for a pause
+    or a sound.
     """
     if action.at is None or _ONGOING.match(action.text):
-        awaited = [0] if steps and steps[0].verb == "pause" else []
+        awaited = [0] if steps and steps[0].verb in ("pause", "sound") else []
     else:
         awaited = [index for index, step in enumerate(steps) if not _is_held(step)]
     return max(awaited, default=-1) + 1

@@ -93,7 +93,7 @@ def stage(move: Move, world: World, names: Mapping[str, str]) -> Sentence:
     _perform_in_order(plan, move, me)
     _join_to_address(plan.steps, addressed)
     if "look" in plan.denied and plan.others:
-        _avert_eyes(plan, estimate_speech(move.line).end_s)
+        _avert_eyes(plan, estimate_speech(move.line, (), plan.delivery).end_s)
     if not plan.steps:
         plan.add(*(("say", say_in_words(None)) if move.line else ("idle", "waits")))
     return plan.sentence()
@@ -103,7 +103,9 @@ def _knocks(move: Move, plan: StepBuilder, me: Presence) -> tuple[Action, ...]:
     """The first action of someone who is outside, if it is done at the door, before they come in."""
     _perform(trial := plan.copy(), move.actions[:1], me)
     verbs = [step.verb for step in trial.steps if step.verb != "express"]
-    is_at_the_door = {*verbs} == {"knock"} or (verbs[:1] in (["knock"], ["open"]) and "enter" in verbs)
+    is_at_the_door = {*verbs} in ({"knock"}, {"sound"}) or (
+        verbs[:1] in (["knock"], ["open"]) and "enter" in verbs
+    )
     return move.actions[:1] if is_at_the_door else ()
 
 
@@ -111,6 +113,7 @@ def start_of(move: Move, world: World, names: Mapping[str, str]) -> StepBuilder:
     """With no steps yet. A lone figure has no stage to keep to, and nobody to turn to."""
     me = world.people[move.who]
     plan = StepBuilder(me.body.height, me.posture, find_motion=motion_for, has_line=bool(move.line))
+    plan.delivery = move.delivery if move.line else None
     if move.who != LONE:
         plan.scene, plan.foresee = _surroundings(move, world, names), DryRun(world, move.who)
     return plan
@@ -212,7 +215,7 @@ def _reorients(chosen: tuple[Action, ...], steps: list[Step]) -> bool:
     """Whether the move opens by turning or walking, which would undo a turn to the addressee."""
     if chosen and (action := ALL_ACTIONS.get(chosen[0].kind or "")) and action.reorients:
         return True
-    first = next((step for step in steps if step.verb not in ("express", "stand", "pause")), None)
+    first = next((step for step in steps if step.verb not in ("express", "stand", "pause", "sound")), None)
     return first is not None and (VERBS[first.verb].reorients or "on" in first.args)
 
 

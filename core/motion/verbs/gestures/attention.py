@@ -1,4 +1,4 @@
-"""The verbs for idling, pausing, speaking, looking at something and making a facial expression."""
+"""The verbs for idling, pausing, speaking, hearing, looking at something and making a face."""
 
 from core.motion.tracks.goal_tracks import Glance, GoalTracks
 from core.motion.tracks.key_blending import Phrase
@@ -6,7 +6,7 @@ from core.program.schema import Beat
 from core.world.curves import TICKS_PER_S
 from core.world.expressions import face_of
 from core.world.speech import LEAD_IN_S
-from grammars.vocabulary import VERBS
+from grammars.vocabulary import SOUNDS, VERBS
 
 ONSET_TICKS, OFFSET_TICKS = 7, 11
 SHORTEST_LOOK_TICKS = 24
@@ -26,6 +26,15 @@ def pause(sheet: GoalTracks, beat: Beat, start: float) -> float:
     early = 0 if start else min(ticks, sheet.head_start_s * TICKS_PER_S)
     sheet.head_start_s -= early / TICKS_PER_S
     return start + ticks - early
+
+
+def sound(sheet: GoalTracks, beat: Beat, start: float) -> float:
+    """It only marks the time and the source. Everyone's living base then reacts to it."""
+    name, things = beat.args["name"], sheet.scenery.world.set.things
+    sources = (each.name for kind in SOUNDS[name].sources for each in things if each.kind == kind)
+    end = start + sheet.lasting(beat, SOUNDS[name].seconds * TICKS_PER_S)
+    sheet.want("sound", name, start, end, thing=next(sources, None))
+    return end
 
 
 def say(sheet: GoalTracks, beat: Beat, start: float) -> float:

@@ -1,8 +1,6 @@
 """A user's glTF or OBJ mesh as plain arrays, named by their digest. A scene keeps its own copy of each."""
 
-import hashlib
 import io
-import re
 import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -12,10 +10,8 @@ from typing import Any
 import numpy as np
 
 from core.base.errors import BadInput
-from core.base.files import cache_dir, replacing
-from core.body.skeleton import Array
-from core.program.schema import Vector
-from core.world.mesh_files.parts import (
+from core.base.mesh_files.cache import keep_mesh, mesh_file
+from core.base.mesh_files.parts import (
     MOST_BYTES,
     MOST_TRIANGLES,
     TOO_MANY,
@@ -23,7 +19,9 @@ from core.world.mesh_files.parts import (
     linear_to_srgb,
     srgb_to_linear,
 )
-from core.world.mesh_files.textures import Texture, packed, require_sound
+from core.base.mesh_files.textures import Texture, packed, require_sound
+from core.body.skeleton import Array
+from core.program.schema import Vector
 from core.world.things import KINDS
 
 SUFFIXES = (".glb", ".gltf", ".obj")
@@ -56,8 +54,8 @@ def import_mesh(file: Path) -> tuple[str, Vector]:
         raise BadInput(f"{file} is no mesh: give a {', '.join(SUFFIXES)} file")
     if not file.is_file() or file.stat().st_size > MOST_BYTES:
         raise BadInput(f"{file} is missing, or over the limit of {MOST_BYTES // 1_000_000} MB")
-    from core.world.mesh_files.gltf import read_gltf
-    from core.world.mesh_files.obj import read_obj
+    from core.base.mesh_files.gltf import read_gltf
+    from core.base.mesh_files.obj import read_obj
 
     try:
         whole = _joined(read_obj(file) if file.suffix.lower() == ".obj" else read_gltf(file))
@@ -131,21 +129,6 @@ def _joined(parts: list[Part]) -> Triangles:
     ]
     texturing = Texturing(packed(pictures), np.concatenate(slots), np.nan_to_num(np.concatenate(uv)))
     return Triangles(whole, np.concatenate(triangles), shown, texturing if pictures else None)
-
-
-def mesh_file(digest: str) -> Path:
-    if not re.fullmatch(r"[0-9a-f]{24}", digest):
-        raise BadInput("A stored mesh is damaged.")
-    return cache_dir("meshes") / f"{digest}.npz"
-
-
-def keep_mesh(data: bytes) -> str:
-    """In the cache, where the process that draws can find it. Returns its digest."""
-    digest = hashlib.sha256(data).hexdigest()[:24]
-    cache_dir("meshes").mkdir(parents=True, exist_ok=True)
-    with replacing(mesh_file(digest)) as draft:
-        draft.write_bytes(data)
-    return digest
 
 
 def mesh_bytes(digest: str) -> bytes:

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from core.base.mesh_files.textures import CLAMP, MIRROR, REPEAT
 from core.body.rotations import Z, between, length, to_quaternion, unit
 from core.body.skeleton import Array
-from core.world.mesh_files.textures import CLAMP, MIRROR, REPEAT
 from core.world.meshes import Texturing
 from render.export.reel import Reel, printable
 from render.export.rig import unbroken

@@ -7,7 +7,7 @@ import pygltflib as gl
 from numpy.typing import ArrayLike, NDArray
 
 from core.base.errors import BadInput
-from core.world.mesh_files.textures import Texture
+from core.base.mesh_files.textures import Texture
 
 _COMPONENTS = {"u1": gl.UNSIGNED_BYTE, "u2": gl.UNSIGNED_SHORT, "u4": gl.UNSIGNED_INT, "f4": gl.FLOAT}
 _TYPES = {(): gl.SCALAR, (2,): gl.VEC2, (3,): gl.VEC3, (4,): gl.VEC4, (4, 4): gl.MAT4}

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pygltflib as gl
 
+from core.base.mesh_files.textures import Texture
 from core.body.rotations import Z, between, to_quaternion, unit
 from core.body.skeleton import Array
-from core.world.mesh_files.textures import Texture
 from core.world.solids import solids_of
 from render.export.gltf_data import UNLIT, Document, Timeline, appended, index_kind
 from render.export.reel import printable

@@ -8,9 +8,9 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
+from core.base.mesh_files.textures import Texture
 from core.body.rotations import Z, about_z, between, cross, length, unit
 from core.body.skeleton import Array
-from core.world.mesh_files.textures import Texture
 from core.world.meshes import Texturing
 from render.people.body.modelling import grid, grids
 

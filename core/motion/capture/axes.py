@@ -6,9 +6,9 @@ import numpy as np
 
 from core.base.errors import BadInput
 from core.body.body import REFERENCE_LEG_M
+from core.body.bone_names import LIMBS
 from core.body.rotations import X, Y, Z, cross, length, unit
 from core.body.skeleton import SIGN, Array
-from core.motion.capture.joints import LIMBS
 from core.motion.capture.recording import Recording
 
 AXES = {"y": Y, "z": Z, "x": X, "-y": -Y, "-z": -Z, "-x": -X}

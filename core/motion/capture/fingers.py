@@ -9,9 +9,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from core.body.body import Body
+from core.body.bone_names import FINGERS
 from core.body.rotations import about_x, about_y, angle_between, apply, between, inverse, length, unit, wrap
 from core.body.skeleton import SIGN, Array
-from core.motion.capture.joints import FINGERS
 from core.motion.capture.recording import Recording
 from core.motion.capture.rest_pose import Rig
 from core.motion.tracks.pose_buffer import FLIP, MIRROR

@@ -1,36 +1,13 @@
 """Maps a motion file's joints to ours, by the names that rigs commonly use."""
 
-import re
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
 
 from core.base.errors import BadInput, unknown
+from core.body.bone_names import LIMB_NAMES, LIMBS, NEEDED, fingers_named, readings_of
 from core.body.skeleton import SIGN
 from core.motion.capture.recording import Recording
 
-# The likeliest name first. Rigs disagree on "leg", "shoulder" and "foot", so these come after the sure
-# names, and a joint that one role has taken is not offered to the next.
-_NAMES = {
-    "ankle": ("ankle", "foot"),
-    "knee": ("knee", "shin", "calf", "lowerleg", "lowleg", "loleg", "leglower", "tibia", "leg"),
-    "hip": ("upleg", "upperleg", "legupper", "thigh", "femur", "leg", "hip"),
-    "wrist": ("wrist", "hand"),
-    "elbow": ("forearm", "lowerarm", "lowarm", "loarm", "armlower", "elbow", "radius"),
-    "shoulder": ("upperarm", "uparm", "armupper", "arm", "humerus", "shldr", "shoulder"),
-    "toe": ("toe31", "toebase", "ball", "toe", "toes", "foot"),
-}
-FINGERS = {
-    "thumb": ("thumb",),
-    "index": ("index",),
-    "middle": ("mid",),
-    "ring": ("ring",),
-    "little": ("pinky", "pinkie", "little", "small"),
-}
-_NUMBERED_FINGER = re.compile(r"finger[ _]?(\d)")
-_SIDES = {"l": "L", "left": "L", "lft": "L", "r": "R", "right": "R", "rgt": "R"}
-_NOISE = {"mixamorig", "bip", "def", "org", "cc", "base", "j", "c", "m", "jnt", "joint", "bone", "bend", "fk"}
-LIMBS = (("hip", "knee", "ankle"), ("shoulder", "elbow", "wrist"))
-NEEDED = ("head", *(f"{role}.{side}" for limb in LIMBS for role in limb for side in SIGN))
 ROLES = (*NEEDED, "pelvis", "chest", "toe.L", "toe.R")
 
 
@@ -47,18 +24,6 @@ def parse_mapping(pairs: Iterable[str]) -> dict[str, str]:
     return mapping
 
 
-def _readings(name: str) -> tuple[str, set[str]]:
-    """A joint's side, and what it may be called once the rig's own prefixes are taken off."""
-    words = [each.lower() for each in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name.split(":")[-1])]
-    side = next((_SIDES[word] for word in words if word in _SIDES), "")
-    words = [word for word in words if word not in _SIDES]
-    if not side and words and (run := re.fullmatch("(left|right|l|r)(.{3,})", words[0])):
-        known = any(run[2] in names for names in _NAMES.values())
-        side, words[0] = (_SIDES[run[1]], run[2]) if known else ("", words[0])
-    plain = [word for word in words if word not in _NOISE and not word.isdigit()]
-    return side, {"".join(each[first:]) for each in (words, plain) for first in range(len(each))}
-
-
 def find_joints(recording: Recording, mapping: Mapping[str, str]) -> dict[str, int]:
     """Each role's joint. Toes are left out if there are none."""
     names, found = recording.names, {}
@@ -67,11 +32,11 @@ def find_joints(recording: Recording, mapping: Mapping[str, str]) -> dict[str, i
         if not (matches := matches or [at for at, each in enumerate(names) if each.lower() == name.lower()]):
             raise BadInput(f"for {role}, {unknown('joint', name, _shown(recording))}")
         found[role] = matches[0]
-    readings = [_readings(name) for name in names]
+    readings = [readings_of(name) for name in names]
     # "LeftLeg" is a better leg than "LeftUpLeg".
     plainest = sorted(range(len(names)), key=lambda joint: len(names[joint]))
     wanted: list[tuple[str, str, tuple[str, ...]]] = [("head", "", ("head",))]
-    wanted += [(f"{role}.{side}", side, words) for role, words in _NAMES.items() for side in SIGN]
+    wanted += [(f"{role}.{side}", side, words) for role, words in LIMB_NAMES.items() for side in SIGN]
     for role, side, words in wanted:
         matches = [
             joint
@@ -103,25 +68,9 @@ def find_joints(recording: Recording, mapping: Mapping[str, str]) -> dict[str, i
 
 
 def finger_joints(recording: Recording, wrist: int) -> dict[str, list[int]]:
-    """The joints of each of `FINGERS`, from the wrist outwards. A finger that the hand lacks has none."""
-    below = {
-        joint: name.split(":")[-1].lower()
-        for joint, name in enumerate(recording.names)
-        if wrist in recording.ancestors(joint)
-    }
-    numbers = {at: int(found[1]) for at, name in below.items() if (found := _NUMBERED_FINGER.search(name))}
-    named = {
-        finger: [at for at, name in below.items() if any(word in name for word in words)]
-        for finger, words in FINGERS.items()
-    }
-    if any(joints for finger, joints in named.items() if finger != "thumb"):
-        return named
-    # Biped's thumb is Finger0, and Rokoko's and ours is Finger1.
-    thumb = 0 if named["thumb"] or 0 in numbers.values() else 1
-    return {
-        finger: named[finger] or [at for at, number in numbers.items() if number == thumb + order]
-        for order, finger in enumerate(FINGERS)
-    }
+    """The joints of each finger, from the wrist outwards. A finger that the hand lacks has none."""
+    names = enumerate(recording.names)
+    return fingers_named({joint: name for joint, name in names if wrist in recording.ancestors(joint)})
 
 
 def _check_limbs(recording: Recording, found: Mapping[str, int]) -> None:

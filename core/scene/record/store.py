@@ -7,6 +7,7 @@ from functools import lru_cache, wraps
 from typing import Any, ParamSpec, TypeVar
 
 from core.base.errors import BadInput
+from core.base.mesh_files.cache import keep_mesh, mesh_file
 from core.base.stored import from_stored, stored_fields, stored_names, to_stored, with_tuples
 from core.body.look import Look
 from core.models.personas.persona import Persona, persona_from_stored, persona_to_stored
@@ -16,7 +17,7 @@ from core.scene.record.node import Head, Node, Scripted, State
 from core.scene.record.scene import Settings
 from core.scene.record.take import Place, Status, Take, move_from_stored, take_from_stored, take_to_stored
 from core.scene.staging.placing import Position
-from core.world.meshes import keep_mesh, mesh_bytes, mesh_file
+from core.world.meshes import mesh_bytes
 from core.world.move import Move
 from core.world.performance import SHOTS, Performance
 from core.world.serialize import unpack

@@ -7,6 +7,7 @@ import pytest
 import trimesh
 
 from core.base.errors import BadInput
+from core.base.mesh_files.cache import mesh_file
 from core.body.build import build_body
 from core.body.lookbook import find_look
 from core.models.speaker.choose_actions import offer_weights
@@ -14,7 +15,7 @@ from core.scene.pipeline.perform import Moment
 from core.scene.record.cast import Casting
 from core.scene.record.events import finish
 from core.scene.staging.stage import opening_world, stage
-from core.world.meshes import load_mesh, mesh_file
+from core.world.meshes import load_mesh
 from core.world.move import Action, Move
 from core.world.set_files import find_set, read_set, set_files, set_to_json
 from core.world.solids import solids_of

@@ -14,8 +14,9 @@ import trimesh
 from PIL import Image
 
 from core.base.errors import BadInput
+from core.base.mesh_files.cache import keep_mesh, mesh_file
 from core.scene.record.events import finish
-from core.world.meshes import import_mesh, keep_mesh, load_mesh, mesh_file
+from core.world.meshes import import_mesh, load_mesh
 from core.world.set_files import read_set
 from core.world.things import Set
 from tests.scenes import make_scene, reopen

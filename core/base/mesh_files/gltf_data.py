@@ -14,8 +14,8 @@ import meshopt
 import numpy as np
 
 from core.base.errors import BadInput
+from core.base.mesh_files.parts import MOST_BYTES, read_beside
 from core.base.text_files import to_text
-from core.world.mesh_files.parts import MOST_BYTES, read_beside
 
 Json = Mapping[str, Any]
 DRACO, MESHOPT = "KHR_draco_mesh_compression", ("EXT_meshopt_compression", "KHR_meshopt_compression")

@@ -11,13 +11,12 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
+from scipy.spatial.transform import Rotation
 
 from core.base.errors import BadInput
-from core.body.rotations import from_quaternion, unit
-from core.body.skeleton import Array
-from core.world.mesh_files.gltf_data import DRACO, MESHOPT, GltfData, Json, extension
-from core.world.mesh_files.parts import MOST_TRIANGLES, TOO_MANY, Part
-from core.world.mesh_files.textures import CLAMP, MIRROR, REPEAT, Picture, reduced
+from core.base.mesh_files.gltf_data import DRACO, MESHOPT, GltfData, Json, extension
+from core.base.mesh_files.parts import MOST_TRIANGLES, TOO_MANY, Part
+from core.base.mesh_files.textures import CLAMP, MIRROR, REPEAT, Picture, reduced
 
 TRIANGLES, STRIP, FAN = 4, 5, 6
 UNDERSTOOD = (DRACO, *MESHOPT, "KHR_mesh_quantization")
@@ -62,14 +61,14 @@ def read_gltf(file: Path) -> list[Part]:
     return parts
 
 
-def _world_matrices(tree: Json) -> dict[int, Array]:
+def _world_matrices(tree: Json) -> dict[int, np.ndarray]:
     """By index, for each node of the file's main scene."""
     nodes = tree.get("nodes", [])
     if tree.get("scenes"):
         roots = tree["scenes"][tree.get("scene", 0)].get("nodes", [])
     else:
         roots = sorted({*range(len(nodes))} - {child for each in nodes for child in each.get("children", ())})
-    found: dict[int, Array] = {}
+    found: dict[int, np.ndarray] = {}
     waiting = [(index, np.eye(4)) for index in roots]
     while waiting:
         index, above = waiting.pop()
@@ -79,15 +78,15 @@ def _world_matrices(tree: Json) -> dict[int, Array]:
     return found
 
 
-def _local_matrix(node: Json) -> Array:
+def _local_matrix(node: Json) -> np.ndarray:
     if "matrix" in node:
         return np.reshape(node["matrix"], (4, 4)).T
-    matrix, turn = np.eye(4), from_quaternion(unit(np.array(node.get("rotation", (0, 0, 0, 1)), dtype=float)))
+    matrix, turn = np.eye(4), Rotation.from_quat(node.get("rotation", (0, 0, 0, 1))).as_matrix()
     matrix[:3, :3], matrix[:3, 3] = turn * node.get("scale", 1), node.get("translation", 0)
     return matrix
 
 
-def _skinned(data: GltfData, skin: Json, attributes: Json, matrices: Mapping[int, Array]) -> Array:
+def _skinned(data: GltfData, skin: Json, attributes: Json, matrices: Mapping[int, np.ndarray]) -> np.ndarray:
     """[V, 4, 4]: each vertex's matrix into the world. In a quantized file this also holds the scale."""
     joints = np.array([matrices[each] for each in skin["joints"]])
     if "inverseBindMatrices" in skin:
@@ -112,7 +111,7 @@ def _triangles(indices: np.ndarray, mode: int) -> np.ndarray:
 
 def _paint(
     data: GltfData, primitive: Json, attributes: Json, picture_of: Callable[[int, int, bool], Picture | None]
-) -> tuple[Array | None, Picture | None, Array | None]:
+) -> tuple[np.ndarray | None, Picture | None, np.ndarray | None]:
     """The product of the material's factor and the vertex colours, which are linear; its texture; and UVs."""
     painted = attributes["COLOR_0"][:, :3] if "COLOR_0" in attributes else None
     if "material" not in primitive:

@@ -9,10 +9,9 @@ import numpy as np
 import trimesh
 from trimesh.exchange.obj import load_obj
 
+from core.base.mesh_files.parts import Part, read_beside, srgb_to_linear
+from core.base.mesh_files.textures import Picture, reduced
 from core.base.text_files import to_text
-from core.body.skeleton import Array
-from core.world.mesh_files.parts import Part, read_beside, srgb_to_linear
-from core.world.mesh_files.textures import Picture, reduced
 
 
 class _Beside:
@@ -53,7 +52,7 @@ def _material(found: dict[str, Any]) -> Any:
     return found["visual"] and found["visual"].material
 
 
-def _colours(found: dict[str, Any], beside: _Beside) -> Array | None:
+def _colours(found: dict[str, Any], beside: _Beside) -> np.ndarray | None:
     """OBJ names no colour space. Its colours are sRGB by custom, but Blender writes `Kd` as linear."""
     material = _material(found)
     if (painted := found.get("vertex_colors")) is not None:

@@ -6,8 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from core.base.errors import BadInput
-from core.body.skeleton import Array
-from core.world.mesh_files.textures import Picture
+from core.base.mesh_files.textures import Picture
 
 MOST_BYTES, MOST_TRIANGLES = 100_000_000, 200_000
 TOO_MANY = f"it has more than the limit of {MOST_TRIANGLES:,} triangles"
@@ -17,23 +16,23 @@ TOO_MANY = f"it has more than the limit of {MOST_TRIANGLES:,} triangles"
 class Part:
     """The triangles of one material."""
 
-    points: Array
+    points: np.ndarray
     """[V, 3], in the file's units, with Y up."""
     triangles: np.ndarray
     """[T, 3], anticlockwise from outside."""
-    colours: Array | None
+    colours: np.ndarray | None
     """Linear RGB, [V, 3] or [3] for the whole part. None if the file gives it no colour."""
     picture: Picture | None = None
     """Its texture, by which the colours are multiplied."""
-    uv: Array | None = None
+    uv: np.ndarray | None = None
     """[V, 2], from the top left of that."""
 
 
-def srgb_to_linear(colours: Array) -> Array:
+def srgb_to_linear(colours: np.ndarray) -> np.ndarray:
     return np.where(colours <= 0.04045, colours / 12.92, ((np.maximum(colours, 0) + 0.055) / 1.055) ** 2.4)
 
 
-def linear_to_srgb(colours: Array) -> Array:
+def linear_to_srgb(colours: np.ndarray) -> np.ndarray:
     colours = np.clip(colours, 0, 1)
     return np.where(colours <= 0.0031308, 12.92 * colours, 1.055 * colours ** (1 / 2.4) - 0.055)
 

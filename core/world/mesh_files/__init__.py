@@ -1,1 +1,0 @@
-"""Readers of the mesh files that users bring into a set."""

@@ -30,6 +30,7 @@ from core.scene.pipeline.make_take import Manner
 from core.scene.pipeline.perform import Moment
 from core.scene.pipeline.warm_up import Crew
 from core.scene.record.cast import Casting, Character, described, energy_of, free_name, with_secret
+from core.scene.record.cut import Cut
 from core.scene.record.database import SceneFile
 from core.scene.record.doses import Steering
 from core.scene.record.events import Job, finish
@@ -37,13 +38,14 @@ from core.scene.record.history import Record
 from core.scene.record.limits import MAX_LINE, limited
 from core.scene.record.node import Node
 from core.scene.record.personas import keep_personas, on_offer
-from core.scene.record.queries import read_turns
+from core.scene.record.queries import fades_out, read_turns
 from core.scene.record.scene import Branch, Scene, Turn
 from core.scene.record.store import Store
 from core.scene.record.take import Take
 from core.scene.script import Script
 from core.scene.staging.floor_plan import FloorPlan
-from core.world.performance import SHOTS, Performance
+from core.world.move import Move, Unseen
+from core.world.performance import SHOTS, Performance, Transition
 from core.world.things import Set, key
 
 DraftKind = Literal["program", "line"]
@@ -159,7 +161,7 @@ class Production:
 
     def personas(self) -> tuple[Persona, ...]:
         """Those that a character can be given: the catalog's, and any that only this scene holds."""
-        return on_offer(self._store, self.profile.speaker, self.scene.cast)
+        return on_offer(self._store, self.profile.speaker, self.scene.company)
 
     def persona(self, name: str) -> Persona:
         """What the name means for a character who carries it."""
@@ -180,33 +182,42 @@ class Production:
 
     def performance(self, take: Take, following: Take | None = None) -> Performance | None:
         """As it was baked, or up to where the `following` move takes over. None if it never compiled."""
-        return self._shown(take.id, following.id if following else None) if take.playable else None
+        if not take.playable:
+            return None
+        return self._shown(take.id, following.id if following else None, self.fades_out(take))
 
     def performances(self, first: int = 1, last: int | None = None) -> Sequence[Performance]:
         """Of every accepted move of this branch, or of these turns, in order. Read while it is open.
 
         Each starts on the frame after the one before. What outlasts a move goes on in the next.
         """
-        nodes = [node for node in self._store.ancestry(self._record.at) if node.take]
+        nodes = list(self._store.ancestry(self._record.at))
+        fading = {node.state.last_move for node in nodes if node.kind == "fade_out"}
         moves = [(node.take, node.state.turn) for node in reversed(nodes) if node.take]
         following = [*(take for take, _ in moves[1:]), None]
         wanted = (n for n, (_, turn) in enumerate(moves) if first <= turn <= (last or turn))
-        return LazySequence(lambda n: self._shown(moves[n][0], following[n]), list(wanted))
+        return LazySequence(
+            lambda n: self._shown(moves[n][0], following[n], moves[n][0] in fading), list(wanted)
+        )
 
     def move_before(self, take: Take) -> Take | None:
-        """The move whose end it starts from."""
+        """The move whose end it starts from, or that ends at the cut before it."""
         earlier = self._store.node(take.place.after).state.last_move
         return None if earlier is None else self._store.take(earlier)
+
+    def fades_out(self, take: Take) -> bool:
+        """Whether it ends in a fade to black on this branch."""
+        return fades_out(self._store, self._record.at, take.id)
 
     def shot(self, take: Take) -> str | None:
         """What `set_shot` chose."""
         return self._store.shot(take.id)
 
-    def _shown(self, take: int, following: int | None) -> Performance:
+    def _shown(self, take: int, following: int | None, fades: bool) -> Performance:
         performance, shot = self._store.performance(take), self._store.shot(take)
-        if following and performance.handoff:
+        if following and (performance.handoff or performance.speech):
             performance = performance.before(self._store.take(following).start_s)
-        return replace(performance, shot=shot) if shot else performance
+        return replace(performance, shot=shot, fades_out=fades) if shot or fades else performance
 
     def branches(self) -> list[Branch]:
         return self._record.branches()
@@ -281,9 +292,16 @@ class Production:
         to: str | None = None,
         moods: Mapping[str, float] | None = None,
         cancel: Cancel = None,
+        *,
+        unseen: Unseen | None = None,
+        dual: bool = False,
     ) -> Job[Take]:
-        """Write the next move outright, in these moods, for the planner alone. It loads no model."""
-        return self._directing(cancel).block(who, line, actions, to, moods or {})
+        """Write the next move outright, in these moods, for the planner alone. It loads no model.
+
+        `unseen` is "off" for (O.S.) and "over" for (V.O.). A `dual` line is said at once with the last.
+        """
+        blank = Move(who, None, None, "", unseen=unseen, dual=dual)
+        return self._directing(cancel).block(blank, line, actions, to, moods or {})
 
     def edit_program(self, text: str, take: Take | None = None, cancel: Cancel = None) -> Job[Take]:
         """Kept even if it never compiles. If it does, a take that is in the scene is replaced there."""
@@ -340,6 +358,20 @@ class Production:
         """From here on. Once the scene has begun, those who were placed walk there."""
         return self._directing(cancel).rearrange(plan)
 
+    def cut_to(
+        self,
+        set_name: str | Set | None = None,
+        time: str | None = None,
+        transition: Transition = "cut",
+        cast: Sequence[str] | None = None,
+        cancel: Cancel = None,
+    ) -> Job[Cut]:
+        """Start afresh in another set, or in this one at another time, with this cast or the present one.
+
+        What people hold or have pocketed goes with them. A take under review is left behind.
+        """
+        return self._directing(cancel).cut(set_name, time, transition, cast)
+
     def restyled(self, style: str, cancel: Cancel = None) -> Job[list[tuple[Take, Performance]]]:
         """Every accepted move of this branch, acted again with everyone in a style. Nothing is saved."""
         return restyled(self._store, self._record.at, style, cancel)
@@ -369,12 +401,29 @@ class Production:
         """`stage_direction`, run to its end. It is quick unless the direction moves someone."""
         return finish(self.stage_direction(text))
 
+    def cut(
+        self,
+        set_name: str | Set | None = None,
+        time: str | None = None,
+        transition: Transition = "cut",
+        cast: Sequence[str] | None = None,
+    ) -> Cut:
+        """`cut_to`, run to its end. It is quick once the cast's bodies are built."""
+        return finish(self.cut_to(set_name, time, transition, cast))
+
+    def fade_out(self) -> None:
+        """End the last move in a fade to black."""
+        if (last := self._record.at.state.last_move) is None:
+            raise BadInput("There is no move to fade out yet.")
+        if not self.fades_out(self.take(last)):
+            self._record.append(Node("fade_out"))
+
     def note(self, who: str, text: str) -> None:
         """Tell one character, and nobody else, what to do in their next move: "confess".
 
         It replaces a note that still waits, and an empty one takes that back. It calls back someone who left.
         """
-        character = self.scene.character(who)
+        character = self.scene.in_cast(who)
         text = limited(text, "A note", MAX_LINE, may_be_empty=character.id in self.scene.notes)
         self._record.append(Node("note", who=character.id, text=text))
 

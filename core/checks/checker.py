@@ -28,6 +28,7 @@ from core.program.problems import BadProgram
 from core.program.schema import Program
 from core.world.clip import Posed
 from core.world.movables import opens, slides
+from core.world.move import Unseen
 from core.world.performance import Performance
 from core.world.speech import Speech
 from core.world.world import World
@@ -149,12 +150,13 @@ def rehearse(
     others: Mapping[str, Program] | None = None,
     stirred: Mapping[str, Mapping[str, float]] | None = None,
     before: Performance | None = None,
+    unseen: Unseen | None = None,
 ) -> tuple[Performance | None, Report]:
     """`compile_program`, and check. A program that can't be compiled gives no performance, and its errors."""
     began = time.perf_counter()
     try:
         performance = compile_program(
-            program, who, world, speech, to, others=others, stirred=stirred, before=before
+            program, who, world, speech, to, others=others, stirred=stirred, before=before, unseen=unseen
         )
     except BadProgram as bad:
         return None, Report(fps=program.clip.fps, errors=bad.problems)

@@ -9,6 +9,7 @@ import numpy as np
 from core.body.skeleton import Array
 from core.motion.base.enliven import enliven
 from core.motion.base.situation import Talk
+from core.motion.off_screen import companion_of, look_round, voice_from
 from core.motion.overlap import Carryover, eyes_of, still_moving
 from core.motion.passes import Actor
 from core.motion.solve.arms.carrying import hands_after, keep_hold
@@ -18,6 +19,7 @@ from core.motion.tracks.other_bodies import company_of
 from core.program.schema import Program
 from core.world.clip import Clip
 from core.world.curves import through
+from core.world.move import Unseen
 from core.world.performance import TAIL_FRAMES, Handoff, Performance, Span
 from core.world.props import whole_of
 from core.world.speech import Speech
@@ -37,11 +39,13 @@ def compile_program(
     others: Mapping[str, Program] | None = None,
     stirred: Mapping[str, Mapping[str, float]] | None = None,
     before: Performance | None = None,
+    unseen: Unseen | None = None,
 ) -> Performance:
     """Perform `program` as `who`, speaking to `to`, while everyone else listens. Raises `BadProgram`.
 
     `others` holds what anyone else does meanwhile, and `stirred` the moods that the line stirs, both by id.
-    With `before`, the move begins at that one's handoff, and `world` is the handoff's.
+    With `before`, the move begins at that one's handoff, and `world` is the handoff's. `unseen` is as in a
+    `Move`.
     """
     carried = Carryover(world, before)
     timing = time_move({who: program, **(others or {})}, speech, carried)
@@ -49,9 +53,9 @@ def compile_program(
     for each, moods in (stirred or {}).items():
         if each in actors and each != who:
             actors[each].sheet.stirred = moods
-    to = to if to in world.people and to != who else None
+    to = to if to in world.people and to != who and unseen != "over" else None
     ticks = np.arange(frames) * actors[who].sheet.ticks(1)
-    clips = _solved(timing, carried, to, ticks)
+    clips = _solved(timing, carried, to, ticks, unseen)
 
     handovers = sorted(
         (
@@ -114,14 +118,27 @@ def compile_program(
         others={each: within(spans) for each, spans in timing.spans.items() if each != who},
         carried={each: len(clip) for each, clip in carried.clips.items()},
         handoff=handoff,
+        unseen=unseen,
+        alongside=carried.lines,
     )
 
 
-def _solved(timing: Timing, carried: Carryover, to: str | None, ticks: Array) -> dict[str, Clip]:
+def _solved(
+    timing: Timing, carried: Carryover, to: str | None, ticks: Array, unseen: Unseen | None
+) -> dict[str, Clip]:
     """The mover first, then the rest, who watch them. Whoever meets or grazes someone is solved again."""
     world, actors, who = carried.world, timing.actors, next(iter(timing.actors))
     asked = {other for each in actors.values() for other, _ in each.sheet.asks}
     clips: dict[str, Clip] = {}
+    heard = None if unseen == "over" else timing.speech
+    stays_out = bool(unseen) and not (world.people[who].present or actors[who].sheet.scenery.present)
+    is_noticed = not stays_out or bool(heard) or any(each.verb == "knock" for each in timing.spans[who])
+
+    def watched(each: str) -> Array | None:
+        if not stays_out:
+            return eyes_of(clips[who])
+        point = voice_from(world, who) if is_noticed else companion_of(world, each)
+        return None if point is None else np.tile(point, (len(ticks), 1))
 
     def solve(each: str, partner: Array | None) -> Clip:
         first = carried.frames(each)
@@ -140,17 +157,20 @@ def _solved(timing: Timing, carried: Carryover, to: str | None, ticks: Array) ->
     for each, actor in actors.items():
         first, sheet = carried.frames(each), actor.sheet
         if each != who:
-            eyes = partners[each] = eyes_of(clips[who])
+            eyes = partners[each] = watched(each)
             is_bystander = each not in timing.spans and each not in asked and actor.presence.present
-            if is_bystander and first < timing.handoff:
+            if is_bystander and is_noticed and eyes is not None and first < timing.handoff:
                 actor.keep_facing(eyes[first : timing.handoff], ticks[: timing.handoff - first])
+                if stays_out and not any(sheet.footwork.steps.values()):
+                    look_round(sheet, eyes[0], ticks[timing.handoff - first - 1])
             sheet.company = company_of(world, each, carried.during(each, {who: clips[who]}), _meeting(actors))
         if each in timing.spans:
             keep_hold(sheet)
-        speech = timing.speech.since(first / sheet.fps) if timing.speech and first else timing.speech
+        speech = heard.since(first / sheet.fps) if heard and first else heard
         addressee = carried.start.people[to].eyes if to and to != each and partners[who] is not None else None
-        heard = tuple(replace(goal, first=goal.first - first) for goal in sounds)
-        talk = Talk(speech, None if each == who else actors[who].sheet, addressee, heard)
+        noises = tuple(replace(goal, first=goal.first - first) for goal in sounds)
+        stirs = is_noticed and unseen != "over"
+        talk = Talk(speech, None if each == who else actors[who].sheet, addressee, noises, stirs)
         enliven(sheet, ticks[: len(ticks) - first], talk)
         clips[each] = solve(each, partners[each])
     if to and to in timing.spans:

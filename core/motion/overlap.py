@@ -15,7 +15,7 @@ from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.world_view import Handover, WorldView
 from core.program.problems import BadProgram, Problem
 from core.world.clip import Clip
-from core.world.performance import Performance
+from core.world.performance import Line, Performance
 from core.world.props import whole_of
 from core.world.world import World
 from grammars.vocabulary import VERBS
@@ -34,6 +34,8 @@ class Carryover:
         self.things: dict[str, Array] = {}
         self.interrupts = False
         """Whether the last line is still being said."""
+        self.lines: tuple[Line, ...] = ()
+        """In dual dialogue, those that are spoken during the new move, timed from its start."""
         if before and (handoff := before.handoff):
             first, self.start = handoff.frame, before.midway(world)
             for who, frames in handoff.busy.items():
@@ -41,7 +43,11 @@ class Carryover:
                     before.clips[who][first : first + frames], body=world.people[who].body
                 )
             self.things = {name: before.things[name][first : first + n] for name, n in handoff.moving.items()}
-            self.interrupts = before.speech is not None and before.speech.end_s * before.fps > first
+            self.interrupts = any(each.speech.end_s * before.fps > first for each in before.lines)
+            self.lines = tuple(
+                replace(each, speech=each.speech.later(-min(first / before.fps, each.speech.start_s)))
+                for each in before.lines * handoff.is_dual
+            )
 
     def frames(self, who: str) -> int:
         return len(self.clips[who]) if who in self.clips else 0

@@ -96,6 +96,9 @@ def time_move(programs: Mapping[str, Program], speech: Speech | None, carried: C
             answer = max(answer, carried.frames(who) - round(BEHIND_S * fps))
             answer = math.floor((speech.end_s - CUT_OFF_S) * fps) if speech.is_cut_off else answer
             handoff = max([answer, *_awaited(program, spans[who])])
+    for line in carried.lines:
+        answer = round((line.speech.end_s + AFTER_SPEECH_S) * fps)
+        frames, handoff = max(frames, answer), max(handoff, answer)
     if program.clip.frames is not None:
         handoff = frames
     for each in programs:

@@ -2,11 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from core.world.speech import Speech, estimate_speech
 from grammars.vocabulary import ACTIONS, SET_ACTIONS
 
 AFTER_THE_LINE = -1
+Unseen = Literal["off", "over"]
+EXTENSIONS = {"off": "O.S.", "over": "V.O."}
+"""How a screenplay marks each, after the speaker's name."""
 
 
 @dataclass(frozen=True)
@@ -47,10 +51,20 @@ class Move:
     """The words that a script emphasises, as indexes into `line.split()`."""
     delivery: str | None = None
     """How the line is spoken: one of `DELIVERIES`."""
+    unseen: Unseen | None = None
+    """Heard and not seen. Those present hear a line that is `off` screen; only the audience hears one `over`
+    the picture. Either way, someone who is outside stays there unless an action brings them in."""
+    dual: bool = False
+    """Whether the line is spoken at once with that of the move before."""
 
     def speech(self) -> Speech:
         """The line's timing, as far as it can be told with no voice."""
         return estimate_speech(self.line, self.stresses, self.delivery)
+
+    @property
+    def marks(self) -> str:
+        """What follows the speaker's name in the record, such as " (O.S.)"."""
+        return (f" ({EXTENSIONS[self.unseen]})" if self.unseen else "") + " (at once)" * self.dual
 
     def saying(self, line: str) -> "Move":
         """The move with this line. Its stresses belong to the old line, so they go if that changes."""

@@ -2,15 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Literal, get_args
 
+from core.base.stored import NOT_STORED
 from core.body.skeleton import Array
 from core.world.clip import Clip
 from core.world.mouth import with_mouth
+from core.world.move import Unseen
 from core.world.speech import Speech
 from core.world.world import World
 
 SHOTS = ("wide", "two_shot", "over_shoulder", "medium", "close_up", "reaction", "insert")
 TAIL_FRAMES = 2
+Transition = Literal["cut", "fade", "dissolve"]
+TRANSITIONS: tuple[Transition, ...] = get_args(Transition)
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,15 @@ class Goal:
     """A `use` holds a point of its `thing` to a point of this thing, or else of the bone in `subject`."""
 
 
+@dataclass(frozen=True)
+class Line:
+    """One of the lines that are heard during a move."""
+
+    who: str
+    speech: Speech
+    unseen: Unseen | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Handoff:
     """Where the next move may begin, though this one is not over. It then plays the rest of this one."""
@@ -64,6 +78,8 @@ class Handoff:
     """By id, for whoever has not finished: how many frames more they need."""
     moving: Mapping[str, int] = field(default_factory=dict)
     """The same for things, by name."""
+    is_dual: bool = field(default=False, metadata=NOT_STORED)
+    """Whether it comes as the line begins, so that the next move has that line too."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +107,16 @@ class Performance:
     """By id, how many of someone's first frames finish what they began in an earlier move."""
     handoff: Handoff | None = None
     """None if the next move must wait for the last frame."""
+    unseen: Unseen | None = None
+    """As in a `Move`."""
+    alongside: tuple[Line, ...] = ()
+    """In dual dialogue, the earlier moves' lines, which are spoken during this one."""
+    transition: Transition | None = None
+    """How it comes in, if it is the first move after a cut."""
+    heading: str = ""
+    """That cut's."""
+    fades_out: bool = field(default=False, metadata=NOT_STORED)
+    """Whether it ends in a fade to black."""
 
     @property
     def frames(self) -> int:
@@ -105,13 +131,20 @@ class Performance:
         return self.frames / self.fps
 
     @property
+    def lines(self) -> tuple[Line, ...]:
+        """All that are heard in it. The mover's own comes last."""
+        own = [Line(self.who, self.speech, self.unseen)] if self.speech and self.speech.words else []
+        return (*self.alongside, *own)
+
+    @property
     def on_stage(self) -> list[str]:
-        """Those who can be seen at some time in it."""
+        """Those who can be seen at some time in it, who may be nobody."""
         worlds = [each.people for each in (self.start, self.end)]
+        acting = [*self.others] if self.unseen else [self.who, *self.others]
         return [
             who
             for who in self.clips
-            if who in (self.who, *self.others) or any(who not in each or each[who].present for each in worlds)
+            if who in acting or any(who not in each or each[who].present for each in worlds)
         ]
 
     def midway(self, settled: World) -> World:
@@ -121,15 +154,23 @@ class Performance:
         for who in self.handoff.busy:
             tail = replace(self.clips[who][max(frame - TAIL_FRAMES, 0) : frame], body=people[who].body)
             x, y, heading = tail.path[-1].tolist()
-            people[who] = replace(people[who], place=(x, y), heading=heading, tail=tail, present=True)
+            is_seen = who in self.on_stage
+            people[who] = replace(people[who], place=(x, y), heading=heading, tail=tail, present=is_seen)
         moving = (name for name in self.handoff.moving if name in settled.things)
         things = {name: tuple(self.things[name][frame - 1].tolist()) for name in moving}
         return replace(settled, people=people, things={**settled.things, **things})
 
     def before(self, start_s: float) -> "Performance":
-        """As much of it as plays before the next move, which starts at that time of the scene."""
-        if self.handoff is None or round((start_s - self.start.time_s) * self.fps) >= self.frames:
+        """As much of it as plays before the next move, which starts at that time of the scene.
+
+        In dual dialogue that is only what comes before its line, which the next move has `alongside` its own.
+        """
+        if not 0 < (end := round((start_s - self.start.time_s) * self.fps)) < self.frames:
             return self
+        if self.handoff is None or end < self.handoff.frame:
+            busy, moving = dict.fromkeys(self.on_stage, 1), dict.fromkeys(self.things, 1)
+            early = Handoff(end, replace(self.start, time_s=start_s), busy, moving)
+            return replace(self, handoff=early, speech=None, alongside=()).before(start_s)
         end = self.handoff.frame
 
         def cut(spans: tuple[Span, ...]) -> tuple[Span, ...]:
@@ -151,4 +192,5 @@ class Performance:
     def face(self, who: str) -> Array:
         """[F, 52] as it is played: the speaker's mouth is mixed in here, so that a voice can replace it."""
         face = self.clips[who].face
-        return with_mouth(face, self.speech, self.fps) if self.speech and who == self.who else face
+        said = next((each for each in self.lines if each.who == who and each.unseen != "over"), None)
+        return with_mouth(face, said.speech, self.fps) if said else face

@@ -16,7 +16,7 @@ from core.body.body import Body, Capsule, Spot
 from core.body.look import Look
 from core.world.clip import Clip
 from core.world.demeanour import Demeanour
-from core.world.performance import Goal, Handoff, Performance, Span
+from core.world.performance import Goal, Handoff, Line, Performance, Span
 from core.world.speech import Speech, Viseme, Word
 from core.world.things import Set, Thing
 from core.world.world import Presence, World
@@ -30,6 +30,7 @@ STORED_KINDS: Mapping[str, type] = {
     "Demeanour": Demeanour,
     "Goal": Goal,
     "Handoff": Handoff,
+    "Line": Line,
     "Performance": Performance,
     "Presence": Presence,
     "Set": Set,

@@ -79,6 +79,8 @@ class World:
     """The place and quaternion of each thing that has been moved, by name."""
     time_s: float = 0.0
     set: Set = field(default_factory=Set)
+    began_s: float = 0.0
+    """The time of the last cut."""
 
     @classmethod
     def of_one(cls, body: Body, stage: Set | None = None) -> "World":

@@ -88,7 +88,7 @@ class Session:
     @property
     def cast_colours(self) -> CastColours:
         scene = self.production.scene
-        return CastColours(scene.names, scene.cast)
+        return CastColours(scene.names, scene.cast, scene.company)
 
     def playlist(self, *takes: Take) -> Playlist:
         return Playlist.of_takes(self.production, takes, self.coverage)

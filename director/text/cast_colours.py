@@ -1,5 +1,6 @@
 """Each character's name, and the colour that is theirs everywhere on the desk."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from textual.color import Color
@@ -19,12 +20,20 @@ _HUES = {
 class CastColours:
     """A name takes the free colour nearest to its character's clothes, so that the stage says who is who."""
 
-    def __init__(self, names: Mapping[str, str] | None = None, cast: Sequence[Character] = ()) -> None:
+    def __init__(
+        self,
+        names: Mapping[str, str] | None = None,
+        cast: Sequence[Character] = (),
+        company: Sequence[Character] = (),
+    ) -> None:
+        """`company` also has those whom a cut has left behind. Once all colours are taken, they repeat."""
         self.names = dict(names or {})
         self.present = tuple(each.id for each in cast)
         self.colours: dict[str, str] = {}
-        for each in cast:
-            self.colours[each.id] = _nearest(each.look, [c for c in _HUES if c not in self.colours.values()])
+        for each in company or cast:
+            uses = Counter(self.colours.values())
+            least = min(uses[name] for name in _HUES)
+            self.colours[each.id] = _nearest(each.look, [name for name in _HUES if uses[name] == least])
 
     def colour(self, who: str | None) -> str:
         return self.colours.get(who or "", "$muted")

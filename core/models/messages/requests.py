@@ -77,6 +77,8 @@ class Cue:
     """What `who` wants or hides. A cue never holds anyone else's."""
     note: str = ""
     """The director's private note to `who`, for this move only."""
+    absent: tuple[tuple[str, str], ...] = ()
+    """The id and name of each who is not in the cast since a cut. The record may hold their moves."""
 
 
 @dataclass(frozen=True)

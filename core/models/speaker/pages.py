@@ -31,7 +31,8 @@ class FirstPersonPage(Page):
         cue = self.cue
         about = (f"{self.names[each.id]}: {each.about}" for each in cue.cast if each.about)
         head = [time_line(cue.time_s), cue.situation, cue.setting, *about, self._introduction]
-        rows = [cue.standing, *self._private(), *record_rows(self.heard, self.names, cue.who, self.is_crowd)]
+        record = record_rows(self.heard, self.all_names, cue.who, self.is_crowd)
+        rows = [cue.standing, *self._private(), *record]
         return [self._lines(head), self._lines(rows) + self._opening()]
 
     def bare_prompt(self) -> Prompt:

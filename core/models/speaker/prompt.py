@@ -56,6 +56,8 @@ class Page:
             self.names[member.id] = name
         if cue.who not in self.names:
             raise BadInput(f"{cue.who!r} is not in the cast.")
+        self.all_names = {**{who: self._plain(name) for who, name in cue.absent}, **self.names}
+        """With those whom a cut has left behind."""
         self.others = [each for each in self.names if each != cue.who]
         here = [member.id for member in cue.cast if member.present and member.id != cue.who]
         self.listeners = [cue.to] if cue.to in self.others else here or self.others
@@ -139,9 +141,9 @@ class Page:
     def _entry(self, entry: Move | str) -> str:
         if isinstance(entry, str):
             return f"({self._plain(entry)})\n"
-        name = self.names.get(entry.who, "Someone")
+        name = self.all_names.get(entry.who, "Someone")
         if not entry.line.strip():
-            did = " and ".join(action.english(self.names) for action in entry.actions) or "says nothing"
+            did = " and ".join(action.english(self.all_names) for action in entry.actions) or "says nothing"
             return f"({name} {self._plain(did)}.)\n"
         return f"{name}{self.address(entry.to) or ':'} {self._plain(entry.line)}\n"
 

@@ -32,7 +32,7 @@ def enliven(sheet: GoalTracks, ticks: Array, talk: Talk) -> None:
     was, is_heard = me.demeanour, bool(talk.speaker and speech and speech.words)
     own: Feeling = moods_of(sheet.style) if _has_own_style(sheet, talk) else {}
     turning = telling_tick(speech) if speech and is_heard else 0.0
-    if talk.speaker:
+    if talk.speaker and talk.stirs:
         seen, since = expressed(talk.speaker.faces)
         turning = turning if is_heard or not seen else since + REACTION_TICKS
         theirs = {**seen, **moods_of(talk.speaker.style)} if is_heard else seen

@@ -31,6 +31,8 @@ class Talk:
     """The eyes of whoever it is said to, unless that is this person."""
     sounds: tuple[Goal, ...] = ()
     """What else is heard, in this person's own frames."""
+    stirs: bool = True
+    """False if the listeners know nothing of what the speaker feels, as in a voice-over."""
 
 
 @dataclass(frozen=True)

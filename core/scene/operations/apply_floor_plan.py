@@ -20,13 +20,14 @@ def rearrange(record: Record, plan: FloorPlan) -> None:
     """In one step, which `undo` takes back whole."""
     store, began = record.store, record.at
     stage, positions = store.floor(began)
-    has_begun = began.state.last_move is not None
+    has_begun = began.state.has_begun
     if has_begun:
         _require_seats_kept(Moment.after(store, began), plan)
     else:
         positions = {**positions, **{who: plan.people[who] for who in plan.placed}}
     # People who were never placed find room for themselves as the scene opens.
-    settled = {who: each for who, each in plan.people.items() if has_begun or who in positions}
+    fixed = [who for who, each in positions.items() if each.seat or not each.anywhere]
+    settled = {who: each for who, each in plan.people.items() if has_begun or who in fixed}
     if problems := FloorPlan(plan.set, settled, plan.names, placed=plan.placed).problems():
         raise BadInput(f"{'; '.join(problems)}.")
     if plan.set == stage and not plan.placed:

@@ -130,7 +130,7 @@ def choose_profile(record: Record, name: str | None, model: str | None) -> Profi
     if asked.speaker == own.speaker:
         return asked
     fresh = not record.store.takes(last=1)
-    for each in scene.cast:
+    for each in scene.company:
         if each.persona and not fresh:
             raise BadInput(
                 f"{scene.path} was made with {own.speaker}, and {each.name}'s persona {each.persona} "
@@ -145,7 +145,7 @@ def adopt_profile(record: Record, profile: Profile) -> None:
     if profile.speaker != record.scene.settings.model and not record.store.takes(last=1):
         with record.change():
             record.store.put_settings(profile=profile.name, model=profile.speaker)
-            steerings = (each.steering for each in record.scene.cast)
+            steerings = (each.steering for each in record.scene.company)
             keep_personas(record.store, profile.speaker, steerings, catalog(profile.speaker))
 
 

@@ -9,6 +9,7 @@ from core.models.personas.push import NO_PUSH
 from core.program.planning.planner import safe_plan
 from core.scene.operations.apply_floor_plan import rearrange
 from core.scene.operations.create import adopt_profile, require_own_model
+from core.scene.operations.cut_to import cut_to
 from core.scene.operations.revise import Revision
 from core.scene.operations.stage_direction import Acting, Directed, read_direction
 from core.scene.pipeline.fallbacks import best_of, fallbacks, restaged
@@ -17,6 +18,7 @@ from core.scene.pipeline.model_prefetch import Asking
 from core.scene.pipeline.perform import Moment, Performed
 from core.scene.pipeline.warm_up import Crew
 from core.scene.record.cast import Casting, Character, cast_people, name_key
+from core.scene.record.cut import Cut
 from core.scene.record.events import Began, Job, Kept
 from core.scene.record.history import Record, looks_of
 from core.scene.record.limits import MAX_LINE, limited
@@ -26,8 +28,9 @@ from core.scene.record.queries import fits, same_world
 from core.scene.record.seeds import move_seed
 from core.scene.record.take import Take
 from core.scene.staging.floor_plan import FloorPlan
-from core.world.move import Action, Move
-from core.world.performance import Performance
+from core.world.move import EXTENSIONS, Action, Move
+from core.world.performance import Performance, Transition
+from core.world.things import Set
 from grammars.vocabulary import MOODS
 
 Actions = str | Sequence[Action] | None
@@ -50,7 +53,7 @@ def next_to_move(record: Record, who: str | None) -> str:
         if scene.can_commit:
             raise BadInput(f"Everyone has had their part in turn {scene.turn.number}. Commit it first.")
         return scene.take.who if scene.take else scene.waiting[0]
-    character = scene.character(who)
+    character = scene.in_cast(who)
     if character.id in record.at.state.done:
         raise BadInput(f"{character.name} has already had their part in turn {scene.turn.number}.")
     return character.id
@@ -72,8 +75,9 @@ class Directing:
     def at_rest(self) -> Job[Performance]:
         moment = yield from self._moment(self.record.at)
         who = max(moment.world.people, key=lambda each: moment.world.people[each].present)
-        still = Take(moment.node.place, Move(who, None, None, ""), 0, program=safe_plan(fps=moment.fps))
-        performance = replace(moment, early=None).perform(still)[1]
+        move = Move(who, None, None, "", unseen=None if moment.world.people[who].present else "off")
+        still = Take(moment.node.place, move, 0, program=safe_plan(fps=moment.fps))
+        performance = replace(moment, early=None, cut=None).perform(still)[1]
         assert performance is not None, "standing still always compiles"
         return performance
 
@@ -116,13 +120,15 @@ class Directing:
         return (yield from self._apply(performed, revision, take, "line"))
 
     def block(
-        self, who: str, line: str, actions: Actions, to: str | None, moods: Mapping[str, float]
+        self, blank: Move, line: str, actions: Actions, to: str | None, moods: Mapping[str, float]
     ) -> Job[Take]:
-        who, at = next_to_move(self.record, who), self.record.at
+        who, at = next_to_move(self.record, blank.who), self.record.at
+        if blank.unseen not in (None, *EXTENSIONS):
+            raise BadInput(unknown("way to be unseen", str(blank.unseen), EXTENSIONS))
         if stranger := next((mood for mood in moods if mood not in MOODS), None):
             raise BadInput(unknown("mood", stranger, MOODS))
         move, moment = (
-            self._written(Move(who, None, None, ""), line, actions, to),
+            self._written(replace(blank, who=who), line, actions, to and self.record.scene.in_cast(to).id),
             (yield from self._moment(at)),
         )
         seed = move_seed(self.record.scene.settings.seed, at.place, who, 0)
@@ -210,7 +216,12 @@ class Directing:
         # Someone of that name on another branch, or undone, is the same person coming back.
         absent = {name_key(name): who for who, name in scene.names.items()}
         store, model = self.record.store, self.crew.profile.speaker
-        offered = on_offer(store, model, scene.cast) if casting.persona or casting.second else ()
+        left_behind = (each for each in scene.company if each not in scene.cast)
+        if known := next(
+            (each for each in left_behind if name_key(each.name) == name_key(casting.name)), None
+        ):
+            casting = casting.of(known)
+        offered = on_offer(store, model, scene.company) if casting.persona or casting.second else ()
         (new,) = cast_people(
             [casting],
             model,
@@ -228,7 +239,7 @@ class Directing:
 
     def recast(self, who: str, look: Look) -> Job[Character]:
         scene = self.record.scene
-        new = replace(scene.character(who), look=look)
+        new = replace(scene.in_cast(who), look=look)
         if new in scene.cast:
             return new
         cast = tuple(new if each.id == new.id else each for each in scene.cast)
@@ -243,6 +254,13 @@ class Directing:
         rearrange(self.record, plan)
         if self.record.at != before:
             yield from self._carry(pending)
+
+    def cut(
+        self, place: str | Set | None, time: str | None, transition: Transition, cast: Sequence[str] | None
+    ) -> Job[Cut]:
+        self.record.store.file.require_writable()
+        yield from self._moment(self.record.at)
+        return cut_to(self.record, place, time, transition, cast)
 
     def direct(self, text: str) -> Job[Directed]:
         text = limited(text, "A stage direction", MAX_LINE)

@@ -22,6 +22,9 @@ from core.scene.record.take import Take
 from core.scene.staging.offers import offers, setting_words, standing_words
 from core.world.move import AFTER_THE_LINE, Action, Move
 
+MOVED_ON = "That was earlier, and the scene has moved on."
+"""After a cut, it comes between the situation and the set in what the speaker reads."""
+
 
 @dataclass(frozen=True)
 class Manner:
@@ -77,10 +80,10 @@ class Maker:
             name = self.record.scene.names[take.move.to or ""]
             raise BadInput(f"{name} has not yet joined the scene in turn {take.turn}.")
         yield Began(take.who)
-        chooses = take.line_by == "model" or not take.move.actions
+        chooses = take.line_by == "model" or not (take.move.actions or take.move.unseen)
         if chooses:
             take = yield from self._speak(take, self._cue(take))
-        elif take.move.to is None:
+        elif take.move.to is None and take.move.unseen != "over":
             take = replace(take, move=replace(take.move, to=self._addressee(take.move)))
         yield Spoke(take.move)
         return (yield from self.body(take, may_act_otherwise=chooses))
@@ -104,7 +107,7 @@ class Maker:
         listeners = [
             who for who, each in self.moment.world.people.items() if each.present and who != take.who
         ]
-        if not (take.move.line and listeners):
+        if not (take.move.line and listeners) or take.move.unseen == "over":
             return {}
         pushes = tuple(map(self._push, listeners))
         stirred = self.models.stirred(take.move.line, take.push, pushes, self.cancel)
@@ -149,7 +152,7 @@ class Maker:
         to = self._addressee(take.move) if move.to in gone and move.to != take.move.to else move.to
         next_ = take.move.next or (None if move.next in gone else move.next)
         move = replace(move, to=to, next=next_, stresses=stresses, delivery=take.move.delivery)
-        return replace(take, move=move)
+        return replace(take, move=replace(move, unseen=take.move.unseen, dual=take.move.dual))
 
     def _witnessed(self, who: str) -> tuple[Move | str, ...]:
         return self.record.witness.record(self.record.store, self.moment.node, who)
@@ -165,7 +168,8 @@ class Maker:
                 for each in self.moment.cast
                 for now in [world.people[each.id]]
             ),
-            setting=setting_words(world),
+            absent=tuple(each for each in self.record.scene.names.items() if each[0] not in world.people),
+            setting=f"{MOVED_ON * bool(world.began_s)} {setting_words(world)}".strip(),
             standing=standing_words(world, self.moment.names),
             offers=tuple(
                 each

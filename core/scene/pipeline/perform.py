@@ -1,11 +1,12 @@
 """Compiles and checks a move whose words and actions are decided. Nothing here uses a model or saves."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from core.body.build import build_body
 from core.checks.checker import rehearse
 from core.checks.report import Report
+from core.motion.dual import dual_handoffs
 from core.program.planning.planner import plan
 from core.program.planning.sentence import Sentence
 from core.program.problems import BadProgram, Problem
@@ -18,11 +19,15 @@ from core.scene.record.store import Store
 from core.scene.record.take import Part, Take
 from core.scene.staging.others import stage_all
 from core.scene.staging.placing import Position, opened, rearranged, reshaped, waiting_outside
+from core.world.move import AFTER_THE_LINE, Move
 from core.world.performance import Performance
+from core.world.speech import Speech
 from core.world.things import Set
 from core.world.world import World
 
 Performed = tuple[Take, Performance | None]
+AFTER_A_CUT_S = 0.6
+"""The first line waits this much longer, so that the new place is seen before it."""
 
 
 def with_cast(
@@ -53,6 +58,10 @@ class Moment:
     fps: int
     early: tuple[Performance, World] | None = None
     """The last move and its handoff's world, if a move may begin before `world`, in which that one ends."""
+    last: Performance | None = None
+    """The last move, if the set and everyone's looks are still the same."""
+    cut: Node | None = None
+    """The cut, if a move that is made here is the first after one."""
 
     @classmethod
     def after(cls, store: Store, node: Node) -> "Moment":
@@ -64,13 +73,18 @@ class Moment:
         cls, last: Performance | None, store: Store, node: Node, cast: tuple[Character, ...]
     ) -> "Moment":
         """Its bodies are today's and not the stored ones, which may lack what a later compiler measures."""
-        floor, early = store.floor(node), None
+        floor, fps = store.floor(node), store.settings().fps
+        if node.state.cut:
+            now_s = last.end.time_s if last else 0.0
+            world = replace(with_cast(None, cast, *floor), time_s=now_s, began_s=now_s)
+            return cls(node, world, cast, fps, cut=store.node(node.state.cut))
         world = with_cast(last.end if last else None, cast, *floor)
-        if last and last.handoff and world.set == last.end.set:
+        if last and world.set == last.end.set:
             looks = ((each.body.look, world.people[who].body.look) for who, each in last.end.people.items())
             if all(was == now for was, now in looks):
-                early = last, with_cast(last.handoff.world, cast, *floor)
-        return cls(node, world, cast, store.settings().fps, early)
+                early = (last, with_cast(last.handoff.world, cast, *floor)) if last.handoff else None
+                return cls(node, world, cast, fps, early, last)
+        return cls(node, world, cast, fps)
 
     @property
     def names(self) -> Mapping[str, str]:
@@ -83,6 +97,9 @@ class Moment:
         """The take moved here, with its sentence worked out from where everyone stands."""
         to, next_ = (who if who in self.world.people else None for who in (take.move.to, take.move.next))
         actions = tuple(each for each in take.move.actions if each.target in (None, *self.world.people))
+        if take.move.dual:
+            # A line that waited for an action would miss the other.
+            actions = tuple(each if each.at == AFTER_THE_LINE else replace(each, at=None) for each in actions)
         move = replace(take.move, to=to, next=next_, actions=actions)
         sentence, parts = stage_all(move, self.world, self.names)
         others = tuple(
@@ -115,16 +132,33 @@ class Moment:
         return replace(take, program=program, program_by="model", text=None)
 
     def _plan(self, take: Take, moods: Mapping[str, float] | None, attempt: int) -> Program:
-        speech_s = take.move.speech().end_s
+        speech_s = self._speech(take.move).end_s
         if (
             speech_s
             and self.early
+            and not take.move.dual
             and (handoff := self.early[0].handoff)
             and not take.sentence.places_the_line
         ):
             # Someone who is still busy starts their line before their beats.
             speech_s = max(speech_s - handoff.busy.get(take.who, 0) / self.fps, 1 / self.fps)
         return plan(take.sentence, moods, fps=self.fps, seed=take.seed, attempt=attempt, speech_s=speech_s)
+
+    def _speech(self, move: Move) -> Speech:
+        return move.speech().later(AFTER_A_CUT_S) if self.cut else move.speech()
+
+    def _starts(self, move: Move) -> Iterator[tuple[Performance | None, World]]:
+        """Where a move may begin, the earliest first: the move that it overlaps, and the world there."""
+        if self.last and move.dual and move.line:
+            for handoff in dual_handoffs(self.last, move.who):
+                world = with_cast(handoff.world, self.cast, self.world.set, {})
+                yield replace(self.last, handoff=handoff), world
+        # Nobody cuts themselves off.
+        if self.early and not (
+            (last := self.early[0]).who == move.who and last.speech and last.speech.is_cut_off
+        ):
+            yield self.early
+        yield None, self.world
 
     def perform(self, take: Take) -> Performed:
         """From the last move's handoff if it passes the checks from there, or else from that move's end."""
@@ -134,15 +168,9 @@ class Moment:
         if (fps := take.program.clip.fps) != self.fps:
             problem = Problem("clip.fps", f"this scene runs at {self.fps} frames a second, not {fps}")
             return replace(take, report=Report(fps=self.fps, errors=(problem,))), None
-        speech = take.move.speech() if take.move.line else None
-        starts: list[tuple[Performance | None, World]] = [(None, self.world)]
-        # Nobody cuts themselves off.
-        if self.early and not (
-            (last := self.early[0]).who == take.who and last.speech and last.speech.is_cut_off
-        ):
-            starts.insert(0, self.early)
+        speech = self._speech(take.move) if take.move.line else None
         others = {each.who: each.program for each in take.others}
-        for before, world in starts:
+        for before, world in self._starts(take.move):
             performance, report = rehearse(
                 take.program,
                 take.who,
@@ -152,9 +180,16 @@ class Moment:
                 others=others,
                 stirred=take.stirred,
                 before=before,
+                unseen=take.move.unseen,
             )
             if report.ok:
                 break
+        if performance and self.cut:
+            performance = replace(performance, transition=self.cut.floor["transition"], heading=self.cut.text)
+        if performance and take.move.dual and not performance.alongside:
+            report = replace(
+                report, warnings=(*report.warnings, "There is no line that it can be said along with.")
+            )
         said, start_s = performance.speech if performance else None, world.time_s
         speech_s = (start_s + said.start_s, start_s + said.end_s) if said and said.words else ()
         return replace(take, report=report, start_s=start_s, speech_s=speech_s), performance

@@ -66,6 +66,18 @@ class Casting:
         steering = parse_steering(found["persona"] or "")
         return cls(name, (found["look"] or "").strip() or None, **steering._asdict())
 
+    def of(self, known: Character) -> "Casting":
+        """For someone who comes back: whatever it leaves open is as they were."""
+        return replace(
+            self,
+            look=self.look or known.look,
+            style=self.style or known.look.style,
+            about=self.about or known.about,
+            secret=self.secret or known.secret,
+            energy=known.energy if self.energy == USUAL_ENERGY else self.energy,
+            **({} if self.persona else known.steering._asdict()),
+        )
+
 
 def personas_named(castings: Iterable[Casting]) -> list[str]:
     return [name for each in castings for name in Steering(each.persona, second=each.second).names]
@@ -91,12 +103,14 @@ def cast_people(
     clues: Mapping[str, str] | None = None,
     personas: Sequence[Persona] = (),
     situation: str = "",
+    at_once: bool = True,
 ) -> tuple[Character, ...]:
     """The characters who join those `present`. `clues` holds a script's words about each, by `name_key`.
 
-    `personas` come before the catalog's. The `situation` guides the looks that are not named.
+    `personas` come before the catalog's. The `situation` guides the looks that are not named. There may
+    be any number of people who are not all in the scene `at_once`.
     """
-    if len(present) + len(castings) > MAX_CAST:
+    if at_once and len(present) + len(castings) > MAX_CAST:
         raise BadInput(f"A scene has at most {MAX_CAST} characters, not {len(present) + len(castings)}.")
     parts = []
     for each in castings:

@@ -105,9 +105,9 @@ class Record:
                 raise BadInput(f"Turn {self.scene.turn.number} can't be committed yet; {cause}.")
             self._step(head, [Node("commit")])
 
-    def append(self, node: Node) -> None:
+    def append(self, *nodes: Node) -> None:
         with self.change() as head:
-            self._step(head, [node])
+            self._step(head, nodes)
 
     def revise(self, began_at: Node, end: Node, what: str) -> None:
         """Move the head to a rewritten line of nodes, in one step that `undo` takes back whole."""
@@ -173,7 +173,7 @@ class Record:
         return all(
             getattr(was, name) == getattr(node, name)
             for node, was in zip(reversed(nodes), undone, strict=False)
-            for name in ("kind", "take", "who", "text", "looks")
+            for name in ("kind", "take", "who", "text", "looks", "floor")
         )
 
     def _leave_redo(self, head: Head) -> None:
@@ -230,5 +230,7 @@ class Record:
             "note": f"a private note to {name}",
             "joins": f"the arrival of {name}",
             "recast": f"the recasting of {name}",
+            "cut": "the cut",
+            "fade_out": "the fade-out",
             "commit": f"the commit of turn {node.state.turn - 1}",
         }.get(node.kind, node.text)

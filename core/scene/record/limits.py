@@ -3,6 +3,7 @@
 from core.base.errors import BadInput
 
 MAX_CAST = 8
+"""In the scene at once. With cuts, a file may hold any number."""
 MAX_NAME = 40
 MAX_SITUATION = 2000
 MAX_LINE = 500

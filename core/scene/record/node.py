@@ -16,12 +16,14 @@ Kind = Literal[
     "joins",
     "recast",
     "floor",
+    "cut",
+    "fade_out",
     "crossing",
     "commit",
     "revision",
 ]
 """A crossing acts out a stage direction, or takes someone to their place on the floor plan. It is not their
-part in the turn. A note is private to its character."""
+part in the turn. A note is private to its character. A fade-out ends the move before it."""
 
 
 @dataclass(frozen=True)
@@ -33,9 +35,9 @@ class State:
     done: tuple[str, ...] = ()
     """Who has had their part in it."""
     last_move: int | None = None
-    """The take whose performance ends in the present World."""
+    """The take whose performance ends in the present World, unless a cut has come since."""
     cast: int = 1
-    """The node that holds everyone's looks."""
+    """The node that holds the looks of those who are in this stretch."""
     script: int = 0
     """The next line of the script."""
     floor: int = 1
@@ -46,6 +48,13 @@ class State:
     """Those of them who left, and so get no move. The others have yet to come in, with their first."""
     notes: tuple[tuple[str, str], ...] = ()
     """Each private note that no move has followed yet: whose it is, and its text."""
+    cut: int | None = None
+    """The node of a cut that no move has followed yet."""
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether anyone has moved since the opening or the last cut."""
+        return self.last_move is not None and self.cut is None
 
     def note_to(self, who: str) -> str:
         return dict(self.notes).get(who, "")
@@ -63,7 +72,7 @@ class State:
             if (who in self.outside) + take.count("exit", who) - take.count("enter", who) > 0:
                 outside += (who,)
                 gone += (who,) if who in self.gone or take.count("exit", who) else ()
-        state = replace(self, last_move=take.id, outside=outside, gone=gone)
+        state = replace(self, last_move=take.id, outside=outside, gone=gone, cut=None)
         # A take that was made before the note was given has not followed it.
         return state.noted(take.who, "") if take.note == self.note_to(take.who) else state
 
@@ -79,7 +88,8 @@ class Node:
     looks: Mapping[str, Any] = field(default_factory=dict)
     """Everyone present by id, with their whole look as JSON; only where the cast changes."""
     floor: Mapping[str, Any] = field(default_factory=dict)
-    """The whole `set`, and the `positions` in which people open the scene; only where these change."""
+    """The whole `set`, and the `positions` in which people open the scene; only where these change.
+    A cut's also has its `transition`."""
     state: State = State()
     undo: tuple[int, int | None] | None = None
     """The head, and the take under review, to go back to."""
@@ -94,8 +104,13 @@ class Node:
         match self.kind:
             case "listens" | "direction" | "note" | "joins" | "recast":
                 return Note(self.kind, self.who, self.text)
-            case "floor" if self.state.last_move:
+            case "floor" if self.state.has_begun:
                 return Note("floor")
+            case "fade_out":
+                return Note("fade_out")
+            case "cut":
+                place, transition = self.floor["set"]["name"], self.floor["transition"]
+                return Note("cut", None, self.text, place, transition, tuple(self.looks))
         return None
 
     def following(self, parent: "Node", number: int, take: Take | None, script: int | None = None) -> "Node":
@@ -115,11 +130,13 @@ class Node:
         if self.kind == "revision":
             # Changing an earlier move brings back no note that was followed, and uses up none that waits.
             state = replace(state, notes=self.state.notes)
-        if self.who and self.kind == "joins" and state.last_move:
+        if self.kind == "cut":
+            state = replace(state, cut=number, gone=())
+        if self.who and self.kind == "joins" and state.has_begun:
             state = replace(state, outside=(*state.outside, self.who))
         if self.floor:
             state = replace(state, floor=number)
-        if self.floor and not state.last_move:
+        if self.floor and not state.has_begun:
             placed = self.floor.get("positions", {}).items()
             state = replace(
                 state, outside=tuple(who for who, each in placed if not each.get("present", True))

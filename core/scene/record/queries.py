@@ -1,6 +1,7 @@
 """Reads the history tree from a branch head: the current scene, its turns, and whose move is next."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from core.scene.record.node import Node
 from core.scene.record.scene import Note, Scene, Turn
@@ -16,6 +17,7 @@ def read_scene(store: Store) -> Scene:
         path=store.file.path,
         settings=store.settings(),
         cast=store.cast(node),
+        company=store.company(node),
         names=store.names(),
         branch=head.name,
         turn=next(read_turns(store, node)),
@@ -68,12 +70,19 @@ def waiting(store: Store, at: Node) -> tuple[str, ...]:
 
 
 def last_own_move(store: Store, at: Node) -> Move | None:
-    """The latest move that was not just a stage direction's doing."""
-    while at.state.last_move:
+    """The latest move since the last cut that was not just a stage direction's doing."""
+    while at.state.last_move and at.state.has_begun:
         if not (take := store.take(at.state.last_move)).directed:
             return take.move
         at = store.node(take.place.after)
     return None
+
+
+def fades_out(store: Store, head: Node, take: int) -> bool:
+    """Whether, on the branch that ends at `head`, that move ends in a fade to black."""
+    fades = {node.id for node in store.nodes_of("fade_out") if node.state.last_move == take}
+    line = takewhile(lambda node: node.id >= min(fades), store.ancestry(head)) if fades else ()
+    return any(node.id in fades for node in line)
 
 
 def same_world(one: Node, other: Node) -> bool:

@@ -10,6 +10,7 @@ from core.scene.record.cast import Character, name_key
 from core.scene.record.take import Take
 
 FPS = 24
+_COMING_IN = {"fade": "Fade in", "dissolve": "Dissolve to"}
 
 
 @dataclass(frozen=True)
@@ -30,10 +31,19 @@ class Settings:
 class Note:
     """A part of a turn that is no move."""
 
-    kind: Literal["direction", "note", "listens", "joins", "recast", "floor"]
+    kind: Literal["direction", "note", "listens", "joins", "recast", "floor", "cut", "fade_out"]
     who: str | None = None
     text: str = ""
-    """A direction's or a private note's words, or the name of a new look."""
+    """A direction's or a private note's words, the name of a new look, or a cut's heading."""
+    set: str = ""
+    transition: str = ""
+    cast: tuple[str, ...] = ()
+    """These three are a cut's: the name of its set, how it comes in, and the ids of those in it."""
+
+    @property
+    def heading(self) -> str:
+        """Of a cut."""
+        return self.text or self.set.replace("_", " ").upper()
 
     def english(self, names: Mapping[str, str]) -> str:
         name = names.get(self.who or "", "")
@@ -44,6 +54,8 @@ class Note:
             "joins": f"{name} joins the scene.",
             "floor": "The floor plan changes.",
             "recast": f"{name} now has the look {self.text}.",
+            "cut": f"{_COMING_IN.get(self.transition, 'Cut to')}: {self.heading}",
+            "fade_out": "Fade out.",
         }[self.kind]
 
 
@@ -74,6 +86,9 @@ class Scene:
     path: Path
     settings: Settings
     cast: tuple[Character, ...]
+    """Those who are in the scene since its last cut."""
+    company: tuple[Character, ...]
+    """They and everyone whom a cut on this branch has left behind."""
     names: Mapping[str, str]
     """By id, for everyone on any branch."""
     branch: str
@@ -106,9 +121,15 @@ class Scene:
         return self.can_commit and not self.turn.entries
 
     def character(self, who: str) -> Character:
-        """By id, or else by name in any letter case."""
-        found = [each for each in self.cast if each.id == who]
-        found += [each for each in self.cast if name_key(each.name) == name_key(who)]
+        """By id, or else by name in any letter case, from the whole `company`."""
+        found = [each for each in self.company if each.id == who]
+        found += [each for each in self.company if name_key(each.name) == name_key(who)]
         if not found:
-            raise BadInput(unknown("character", who, (each.name for each in self.cast)))
+            raise BadInput(unknown("character", who, (each.name for each in self.company)))
         return found[0]
+
+    def in_cast(self, who: str) -> Character:
+        """As `character`, for someone who has to be in the scene now."""
+        if (found := self.character(who)) not in self.cast:
+            raise BadInput(f"{found.name} is not in the scene since its last cut. Add them to it first.")
+        return found

@@ -1,7 +1,7 @@
 """Converts between the scene file's rows and Python values. All of the SQL is here."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields, replace
 from functools import lru_cache, wraps
 from typing import Any, ParamSpec, TypeVar
@@ -13,10 +13,10 @@ from core.body.look import Look
 from core.models.personas.persona import Persona, persona_from_stored, persona_to_stored
 from core.scene.record.cast import Character
 from core.scene.record.database import UNREADABLE, SceneFile, damaged
-from core.scene.record.node import Head, Node, Scripted, State
+from core.scene.record.node import Head, Kind, Node, Scripted, State
 from core.scene.record.scene import Settings
 from core.scene.record.take import Place, Status, Take, move_from_stored, take_from_stored, take_to_stored
-from core.scene.staging.placing import Position
+from core.scene.staging.placing import Position, position_from_stored
 from core.world.meshes import mesh_bytes
 from core.world.move import Move
 from core.world.performance import SHOTS, Performance
@@ -89,7 +89,28 @@ class Store:
 
     @_reads
     def cast(self, at: Node) -> tuple[Character, ...]:
-        people, looks = self._characters(), self.node(at.state.cast).looks
+        """Those who are in the scene since its last cut."""
+        return self._in_looks(self.node(at.state.cast).looks)
+
+    @_reads
+    def company(self, at: Node) -> tuple[Character, ...]:
+        """Everyone who has been in the scene up to there, as they last looked."""
+        return self._in_looks(self.looks(at))
+
+    @_reads
+    def looks(self, at: Node) -> dict[str, Any]:
+        """The company's, as JSON, by id."""
+        node = self.node(at.state.cast)
+        looks = dict(node.looks)
+        while node.parent is not None:
+            if (earlier := self.node(node.parent).state.cast) >= node.id > 0:
+                raise ValueError("the casts have a loop")
+            node = self.node(earlier)
+            looks = {**node.looks, **looks}
+        return looks
+
+    def _in_looks(self, looks: Mapping[str, Any]) -> tuple[Character, ...]:
+        people = self._characters()
         return tuple(
             from_stored(Character, {**people[who], "id": who, "look": Look(**look)})
             for who, look in looks.items()
@@ -99,7 +120,7 @@ class Store:
     def floor(self, at: Node) -> tuple[Set, dict[str, Position]]:
         """The set, and where the director has people open the scene."""
         floor = self.node(at.state.floor).floor
-        positions = {who: from_stored(Position, each) for who, each in floor.get("positions", {}).items()}
+        positions = {who: position_from_stored(each) for who, each in floor.get("positions", {}).items()}
         return set_from_stored(floor["set"]) if floor else Set(), positions
 
     def put_meshes(self, stage: Set) -> None:
@@ -160,6 +181,10 @@ class Store:
             columns = [data.pop(name) for name in _NODE_COLUMNS]
             self.file.write("INSERT INTO nodes VALUES (?, ?, ?, ?, ?)", *columns, json.dumps(data))
         return node
+
+    def nodes_of(self, kind: Kind) -> list[Node]:
+        """On every branch."""
+        return [self.node(each) for (each,) in self.file.rows("SELECT id FROM nodes WHERE kind = ?", kind)]
 
     def first_node_of(self, take: int) -> int | None:
         """The earliest node in which the take is the move, if it was ever accepted."""

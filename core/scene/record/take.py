@@ -195,6 +195,8 @@ class Take:
             "to": names.get(move.to or ""),
             "next": names.get(move.next or ""),
             "line": move.line,
+            "unseen": move.unseen,
+            "dual": move.dual,
             "delivery": move.delivery,
             "actions": [action.english(names) for action in move.actions],
             "sentence": self.sentence.english,

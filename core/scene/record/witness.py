@@ -15,7 +15,7 @@ class _Happening:
     """One node of the history tree, as those in the scene perceive it."""
 
     parent: int | None
-    entry: Move | Note | None
+    entry: Move | Note | str | None
     witnesses: frozenset[str]
 
 
@@ -26,8 +26,8 @@ class Witness:
         self._read: dict[int, _Happening] = {}
 
     def record(self, store: Store, at: Node, who: str) -> tuple[Move | str, ...]:
-        """The moves and stage directions up to `at` that the character was present for, oldest first."""
-        entries: list[Move | Note] = []
+        """The moves, stage directions and cuts up to `at` that the character saw, oldest first."""
+        entries: list[Move | Note | str] = []
         number: int | None = at.id
         nodes = cache(store.node)
         while number is not None:
@@ -44,6 +44,8 @@ class Witness:
 
 def _happening(store: Store, nodes: Callable[[int], Node], number: int) -> _Happening:
     node = nodes(number)
+    if node.kind == "cut" and node.state.last_move and (cut := node.note):
+        return _Happening(node.parent, f"The scene changes to {cut.heading}.", frozenset(cut.cast))
     is_told = node.kind in ("direction", "joins")
     if node.parent is None or not (node.take or is_told):
         return _Happening(node.parent, None, frozenset())
@@ -54,4 +56,6 @@ def _happening(store: Store, nodes: Callable[[int], Node], number: int) -> _Happ
         return _Happening(node.parent, node.note, present | own)
     # Those who heard a stage direction are not told a second time that it was carried out.
     is_retold = node.kind == "crossing" and store.take(node.take).directed
-    return _Happening(node.parent, store.move(node.take), own - present if is_retold else own | present)
+    move = store.move(node.take)
+    heard_by = own if move.unseen == "over" else own | present
+    return _Happening(node.parent, move, own - present if is_retold else heard_by)

@@ -22,6 +22,7 @@ from core.world.time_of_day import at_time
 from core.world.world import World
 
 STANDING_ROOM_M, APART_M = 0.2, 0.5
+_SHOWN = ("x", "y", "facing_deg", "seat", "present", "posture")
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,9 @@ class FloorPlan:
         return "outside" if not self.people[found].present else f"on the {seat}" if seat else facing
 
     def in_set(self, stage: Set) -> "FloorPlan":
-        people = {who: replace(each, seat=None) for who, each in self.people.items()}
+        people = {
+            who: replace(_seated(each, None), holding=(), pockets=()) for who, each in self.people.items()
+        }
         return self if stage == self.set else replace(self, set=stage, people=people, lying={}, held={})
 
     def at_time(self, time: str | None) -> "FloorPlan":
@@ -129,7 +132,8 @@ class FloorPlan:
             return self.mark(name, x, y)
         if isinstance(found, str):
             seats = (each for each in self.things if each.role == "seat" and _covers(each, x, y))
-            return self._placing(found, Position(x, y, degrees, next((each.name for each in seats), None)))
+            moved = replace(self.people[found], x=x, y=y, facing_deg=degrees, present=True)
+            return self._placing(found, _seated(moved, next((each.name for each in seats), None)))
         if found.name in self.held:
             raise BadInput(f"{self.names[self.held[found.name]]} has {found.words}.")
         new = replace(found, position=(x, y, found.position[2]), heading=math.radians(degrees))
@@ -157,7 +161,9 @@ class FloorPlan:
         """A person goes out of sight, and comes in with their next move."""
         found = self.find(name)
         if isinstance(found, str):
-            return self._placing(found, replace(self.people[found], seat=None, present=False))
+            return self._placing(
+                found, replace(self.people[found], seat=None, present=False, posture="stand")
+            )
         if found is None:
             marks = {each: spot for each, spot in self.set.marks.items() if each != key(name)}
             return replace(self, set=replace(self.set, marks=marks))
@@ -192,7 +198,10 @@ class FloorPlan:
         return found
 
     def to_json(self) -> dict[str, Any]:
-        people = [{"name": self.names[who], **vars(each)} for who, each in self.people.items()]
+        people = [
+            {"name": self.names[who], **{name: getattr(each, name) for name in _SHOWN}}
+            for who, each in self.people.items()
+        ]
         shown = set_to_json(replace(self.set, things=tuple(self.things)))
         return {**shown, "people": people, "held": {name: self.names[who] for name, who in self.held.items()}}
 
@@ -226,6 +235,13 @@ class FloorPlan:
     def _require_unlike_people(self, name: str) -> None:
         if key(name) in map(key, self.names.values()):
             raise BadInput(f"{name!r} is someone's name. Choose another.")
+
+
+def _seated(position: Position, seat: str | None) -> Position:
+    """On that seat, or on none. Whoever is taken off one stands."""
+    return replace(
+        position, seat=seat, posture="sit" if seat else "stand" if position.seat else position.posture
+    )
 
 
 def _spot(x: float, y: float) -> tuple[float, float]:

@@ -1,26 +1,36 @@
-"""Places people in a `World` without animation: when a scene opens, and after a change of cast or set."""
+"""Places people in a `World` without animation: when a scene opens, and after a cut or a change of set."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import cast
+from itertools import product
+from typing import Any, cast
 
 import numpy as np
 
+from core.base.errors import BadInput, unknown
+from core.base.stored import from_stored, with_tuples
 from core.body.body import Body
+from core.body.rotations import length
 from core.motion.compiler import compile_program
 from core.motion.tracks.seating import Fit
-from core.motion.tracks.world_view import Refusal, WorldView
+from core.motion.tracks.world_view import Refusal, WorldView, footprint
 from core.motion.verbs.feet.approach import facing
 from core.motion.verbs.postures.seats import free_places
 from core.motion.verbs.postures.tables import LEAST_SCOOT_M, table_at
 from core.motion.verbs.things.doors import offstage
 from core.program.schema import ClipSettings, Program, Vector
 from core.scene.staging.stage import opening_world
-from core.world.props import whole_of
+from core.world.props import can, prop_of, whole_of
 from core.world.seats import place_of
-from core.world.things import Set
+from core.world.solids import has_room
+from core.world.things import Set, Thing, key
 from core.world.world import Presence, World
+from grammars.vocabulary import POSTURES
+
+FLOOR_ROOM_M = 0.35
+"""Round each part of someone who is on the floor."""
+_SHIFTS = sorted(product([n * 0.4 for n in range(-6, 7)], repeat=2), key=lambda each: math.hypot(*each))
 
 
 @dataclass(frozen=True)
@@ -32,6 +42,13 @@ class Position:
     facing_deg: float = 0.0
     seat: str | None = None
     present: bool = True
+    posture: str = "stand"
+    """On the floor: one of `POSTURES`. Whoever has a seat sits on it."""
+    holding: tuple[str, ...] = ()
+    """Names of the set's things. The first goes in the right hand."""
+    pockets: tuple[str, ...] = ()
+    anywhere: bool = False
+    """Whether they find room for themselves, whatever `x`, `y` and `facing_deg` say."""
 
     @classmethod
     def of(cls, person: Presence) -> "Position":
@@ -39,19 +56,95 @@ class Position:
         # Someone seated is where their hips are.
         place = person.tail.posed.place("root")[-1, :2] if seat and person.tail else person.place
         x, y = (round(float(each), 2) for each in place)
-        return cls(x, y, round((math.degrees(person.heading) + 180) % 360 - 180), seat, person.present)
+        facing_deg = round((math.degrees(person.heading) + 180) % 360 - 180)
+        holding = tuple(dict.fromkeys(person.holding[side] for side in "RL" if side in person.holding))
+        return cls(x, y, facing_deg, seat, person.present, person.posture, holding, person.pockets)
+
+    @property
+    def has_spot(self) -> bool:
+        """Whether `x` and `y` say anything. Someone who is given a seat, or is outside, needs neither."""
+        return not self.anywhere and bool(self.x or self.y or (self.present and not self.seat))
+
+
+def position_from_stored(data: Mapping[str, Any]) -> Position:
+    return from_stored(Position, with_tuples(data))
+
+
+def require_possible(position: Position, stage: Set) -> None:
+    """Raise `BadInput` if nobody could be so in this set."""
+    if position.posture not in POSTURES:
+        raise BadInput(unknown("posture", position.posture, POSTURES))
+    seats = [each.name for each in stage.of("seat")]
+    if position.seat and key(position.seat) not in seats:
+        raise BadInput(unknown("seat", position.seat, seats))
+    props = [each.name for each in stage.of("held")]
+    if stranger := next(
+        (each for each in (*position.holding, *position.pockets) if key(each) not in props), ""
+    ):
+        raise BadInput(unknown("prop", stranger, props))
+    held = _props(stage, position.holding)
+    if sum(prop_of(each).hands for each in held) > 2:
+        raise BadInput(f"Two hands can't hold {' and '.join(each.words for each in held)}.")
+    if big := next((each for each in _props(stage, position.pockets) if not can(each, "pocket")), None):
+        raise BadInput(f"{big.words.capitalize()} does not go in a pocket.")
 
 
 def opened(bodies: Mapping[str, Body], stage: Set, positions: Mapping[str, Position]) -> World:
     """Whoever has no position stands where a scene usually opens, or as near as there is room."""
-    fixed = {who: (each.x, each.y) for who, each in positions.items() if who in bodies and each.present}
-    world = opening_world(bodies, stage, fixed)
+    positions = {who: each for who, each in positions.items() if who in bodies}
+    fixed = {who: spot for who, each in positions.items() if each.present and (spot := _spot(each, stage))}
+    unplaced = [who for who, each in positions.items() if not (each.present or each.has_spot)]
+    world = opening_world({who: each for who, each in bodies.items() if who not in unplaced}, stage, fixed)
     for who, each in positions.items():
-        if who in bodies:
-            person = Presence(bodies[who], (each.x, each.y), math.radians(each.facing_deg))
-            world = seated(world.with_person(who, person), who, each.seat)
-            world = world if each.present else waiting_outside(world, who, bodies[who])
-    return world
+        if not each.present:
+            world = waiting_outside(world, who, bodies[who])
+        elif who in fixed:
+            world = world.with_person(who, Presence(bodies[who], fixed[who], math.radians(each.facing_deg)))
+        world = _posed(world, who, each)
+    return replace(world, people={who: world.people[who] for who in bodies})
+
+
+def _spot(position: Position, stage: Set) -> tuple[float, float] | None:
+    if position.has_spot:
+        return position.x, position.y
+    return seat.position[:2] if (seat := stage.thing(position.seat or "")) else None
+
+
+def _props(stage: Set, names: Sequence[str]) -> list[Thing]:
+    """Those that the set still has."""
+    return [each for each in map(stage.thing, names) if each and each.role == "held"]
+
+
+def _posed(world: World, who: str, position: Position) -> World:
+    """With someone in their posture, and with their things."""
+    held, pockets = _props(world.set, position.holding), _props(world.set, position.pockets)
+    sides = [each.name for each in held for _ in range(prop_of(each).hands)]
+    holding = dict(zip("RL", sides, strict=False))
+    person = replace(world.people[who], holding=holding, pockets=tuple(each.name for each in pockets))
+    world = world.with_person(who, person)
+    if position.present and position.seat:
+        return seated(world, who, position.seat)
+    if position.present and position.posture != "stand":
+        person = replace(person, posture=position.posture)
+        person = _with_floor_room(world, who, person) if position.anywhere else person
+    return _settled(world, who, person) if held or pockets or person.posture != "stand" else world
+
+
+def _with_floor_room(world: World, who: str, person: Presence) -> Presence:
+    """As near as can be to where they are, but with their whole length clear of people and furniture."""
+    covered = np.array(footprint(_settled(world, who, person).people[who]))
+    own = person.to_own(np.c_[covered[:, :2], 0 * covered[:, 2]])
+    others = [each for other, each in world.people.items() if other != who and each.present]
+    taken = np.array([circle[:2] for each in others for circle in footprint(each)]).reshape(-1, 2)
+    for (x, y), turn in product(_SHIFTS, (0, math.pi / 2, -math.pi / 2)):
+        tried = replace(
+            person, place=(person.place[0] + x, person.place[1] + y), heading=person.heading + turn
+        )
+        spots = tried.to_world(own)[:, :2]
+        is_apart = length(spots[:, None] - taken).min(initial=np.inf) >= 2 * FLOOR_ROOM_M
+        if is_apart and has_room(world.set, world.solids, spots, FLOOR_ROOM_M).all():
+            return tried
+    return person
 
 
 def waiting_outside(world: World, who: str, body: Body) -> World:
@@ -92,11 +185,10 @@ def seated(world: World, who: str, name: str | None) -> World:
 
 
 def _settled(world: World, who: str, person: Presence) -> World:
-    """With the last frames of someone who has long been in that posture."""
+    """With the last frames of someone who has long been in that posture, and with their things in place."""
     alone = World({who: person}, world.things, set=world.set)
-    return world.with_person(
-        who, compile_program(Program(clip=ClipSettings(frames=2)), who, alone).end.people[who]
-    )
+    end = compile_program(Program(clip=ClipSettings(frames=2)), who, alone).end
+    return replace(world.with_person(who, end.people[who]), things=end.things)
 
 
 def reshaped(world: World, who: str, body: Body) -> World:

@@ -77,6 +77,8 @@ def stage(move: Move, world: World, names: Mapping[str, str]) -> Sentence:
     if move.who == LONE:
         _perform_in_order(plan, move, me)
         return plan.sentence()
+    if move.unseen and not (me.present and move.unseen == "off"):
+        return _unseen(plan, move, me)
     if not me.present and (from_outside := _knocks(move, plan, me)):
         _perform(plan, from_outside, me)
         move = replace(move, actions=move.actions[len(from_outside) :])
@@ -94,6 +96,23 @@ def stage(move: Move, world: World, names: Mapping[str, str]) -> Sentence:
     _join_to_address(plan.steps, addressed)
     if "look" in plan.denied and plan.others:
         _avert_eyes(plan, estimate_speech(move.line, (), plan.delivery).end_s)
+    if not plan.steps:
+        plan.add(*(("say", say_in_words(None)) if move.line else ("idle", "waits")))
+    return plan.sentence()
+
+
+def _unseen(plan: StepBuilder, move: Move, me: Presence) -> Sentence:
+    """With no entrance and no turn to anyone. Outside, they can knock, but do nothing else in the set."""
+    trial, possible = plan.copy(), list[Action]()
+    for action in move.actions:
+        _perform(after := trial.copy(), (action,), me)
+        verbs = [step.verb for step in after.steps]
+        is_placed = any(VERBS[verb].legs or VERBS[verb].needs for verb in verbs if verb != "knock")
+        if me.present or "enter" in verbs or not is_placed:
+            trial, possible = after, [*possible, action]
+        else:
+            plan.notes.append(Note(f"{action.english({})}: they are outside, and stay there"))
+    _perform_in_order(plan, replace(move, actions=tuple(possible)), me)
     if not plan.steps:
         plan.add(*(("say", say_in_words(None)) if move.line else ("idle", "waits")))
     return plan.sentence()
@@ -200,7 +219,7 @@ def _surroundings(move: Move, world: World, names: Mapping[str, str]) -> Surroun
         names.get(move.who, ""),
         things,
         is_clear,
-        world.time_s == 0 and me.present,
+        world.time_s == world.began_s and me.present,
         pronoun_of(me.body.look),
         not me.present,
         world.set.room is None and bool(world.set.of("door")),

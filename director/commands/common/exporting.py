@@ -139,14 +139,15 @@ def scene_footage(
         ]
         moves = [take for take, _ in restyled]
         performances = [
-            replace(new, shot=old.shot) for (_, new), old in zip(restyled, performances, strict=True)
+            replace(new, shot=old.shot, fades_out=old.fades_out)
+            for (_, new), old in zip(restyled, performances, strict=True)
         ]
     warnings = [
         f"{scene.names[take.who]}'s move in turn {take.turn} fails {', '.join(take.report.failed)}"
         for take in moves
         if take.flagged
     ]
-    looks, title = {each.id: each.look for each in scene.cast}, scene.path.stem
+    looks, title = {each.id: each.look for each in scene.company}, scene.path.stem
     return Footage(
         performances,
         scene.names,
@@ -180,13 +181,15 @@ def with_voices(footage: Footage, choices: Iterable[str]) -> Footage:
 
 def choose_voices(production: Production, choices: Iterable[str]) -> None:
     """For good."""
-    for who, voice in parse_voices(choices, {each.id: each.name for each in production.scene.cast}).items():
+    for who, voice in parse_voices(
+        choices, {each.id: each.name for each in production.scene.company}
+    ).items():
         production.set_voice(who, voice)
 
 
 def voices_of(production: Production) -> dict[str, Voice]:
     chosen = {who: Voice.parse(text) for who, text in production.voices().items()}
-    return cast_voices({each.id: each.look for each in production.scene.cast}, chosen)
+    return cast_voices({each.id: each.look for each in production.scene.company}, chosen)
 
 
 def voices_json(production: Production) -> list[dict[str, Any]]:

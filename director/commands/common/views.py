@@ -26,7 +26,7 @@ def character_json(who: Character, scene: Scene) -> dict[str, Any]:
         "about": who.about,
         "secret": who.secret,
         "energy": who.energy,
-        "present": who.id not in scene.outside,
+        "present": who in scene.cast and who.id not in scene.outside,
         "note": scene.notes.get(who.id, ""),
     }
 
@@ -34,10 +34,14 @@ def character_json(who: Character, scene: Scene) -> dict[str, Any]:
 def turn_json(turn: Turn, names: Mapping[str, str]) -> dict[str, Any]:
     """A note's `before` is how many of the turn's moves come before it."""
     moves: list[dict[str, Any]] = []
-    notes = []
+    notes: list[dict[str, Any]] = []
     for entry in turn.entries:
         if isinstance(entry, Note):
             notes.append({"kind": entry.kind, "text": entry.english(names), "before": len(moves)})
+            if entry.kind == "cut":
+                cast = [names[who] for who in entry.cast]
+                notes[-1] |= {"heading": entry.heading, "set": entry.set, "transition": entry.transition}
+                notes[-1] |= {"cast": cast}
         else:
             moves.append(entry.to_json(names))
     return {"turn": turn.number, "moves": moves, "notes": notes}
@@ -60,7 +64,7 @@ def scene_json(production: Production, *, takes: bool = False, last: int | None 
     shown = {
         "format": FORMAT,
         **vars(scene.settings),
-        "cast": [character_json(each, scene) for each in scene.cast],
+        "cast": [character_json(each, scene) for each in scene.company],
         "turns": [turn_json(turn, scene.names) for turn in production.turns(last)],
         "open_turn": {**standing_json(scene), **turn_json(scene.turn, scene.names)},
         "branches": [{"name": each.name, "turns": each.turns} for each in production.branches()],
@@ -103,7 +107,7 @@ def cast_text(cast: Sequence[Character], script: Script | None = None) -> str:
 
 def move_text(take: Take, names: Mapping[str, str]) -> str:
     move = take.move
-    who = names[take.who] + (f" → {names[move.to]}" if move.to else "")
+    who = names[take.who] + move.marks + (f" → {names[move.to]}" if move.to else "")
     push = f" [{take.steering.text(_DOSED)}]" if take.push else ""
     line = f": “{move.line}”" if move.line else ""
     verdict = (
@@ -122,7 +126,7 @@ def scene_text(production: Production, *, takes: bool) -> Iterator[str]:
     scene = production.scene
     yield f"{scene.path.name} · {scene.settings.model} · seed {scene.settings.seed} · branch {scene.branch}"
     yield scene.settings.situation
-    yield cast_text(scene.cast)
+    yield cast_text(scene.company)
     for turn in (*production.turns(), scene.turn):
         if turn.entries:
             yield f"\nTurn {turn.number}" + (" (not committed)" if turn is scene.turn else "")

@@ -38,7 +38,7 @@ from core.scene.record.history import Record
 from core.scene.record.limits import MAX_LINE, limited
 from core.scene.record.node import Node
 from core.scene.record.personas import keep_personas, on_offer
-from core.scene.record.queries import fades_out, read_turns
+from core.scene.record.queries import Endings, endings_among, endings_of, read_turns
 from core.scene.record.scene import Branch, Scene, Turn
 from core.scene.record.store import Store
 from core.scene.record.take import Take
@@ -184,7 +184,7 @@ class Production:
         """As it was baked, or up to where the `following` move takes over. None if it never compiled."""
         if not take.playable:
             return None
-        return self._shown(take.id, following.id if following else None, self.fades_out(take))
+        return self._shown(take.id, following.id if following else None, self._endings(take))
 
     def performances(self, first: int = 1, last: int | None = None) -> Sequence[Performance]:
         """Of every accepted move of this branch, or of these turns, in order. Read while it is open.
@@ -192,13 +192,11 @@ class Production:
         Each starts on the frame after the one before. What outlasts a move goes on in the next.
         """
         nodes = list(self._store.ancestry(self._record.at))
-        fading = {node.state.last_move for node in nodes if node.kind == "fade_out"}
+        endings = endings_among(nodes)
         moves = [(node.take, node.state.turn) for node in reversed(nodes) if node.take]
         following = [*(take for take, _ in moves[1:]), None]
         wanted = (n for n, (_, turn) in enumerate(moves) if first <= turn <= (last or turn))
-        return LazySequence(
-            lambda n: self._shown(moves[n][0], following[n], moves[n][0] in fading), list(wanted)
-        )
+        return LazySequence(lambda n: self._shown(moves[n][0], following[n], endings), list(wanted))
 
     def move_before(self, take: Take) -> Take | None:
         """The move whose end it starts from, or that ends at the cut before it."""
@@ -207,17 +205,28 @@ class Production:
 
     def fades_out(self, take: Take) -> bool:
         """Whether it ends in a fade to black on this branch."""
-        return fades_out(self._store, self._record.at, take.id)
+        return (take.id, "fade_out") in self._endings(take)
+
+    def transition(self, take: Take) -> Transition | None:
+        """How it comes in, if it is the first move after a cut."""
+        cut = self._store.node(take.place.after).state.cut
+        return self._store.node(cut).floor["transition"] if cut else None
+
+    def _endings(self, take: Take) -> Endings:
+        return endings_of(self._store, self._record.at, take.id)
 
     def shot(self, take: Take) -> str | None:
         """What `set_shot` chose."""
         return self._store.shot(take.id)
 
-    def _shown(self, take: int, following: int | None, fades: bool) -> Performance:
+    def _shown(self, take: int, following: int | None, endings: Endings) -> Performance:
         performance, shot = self._store.performance(take), self._store.shot(take)
         if following and (performance.handoff or performance.speech):
             performance = performance.before(self._store.take(following).start_s)
-        return replace(performance, shot=shot, fades_out=fades) if shot or fades else performance
+        fades, cuts = (take, "fade_out") in endings, (take, "cut") in endings
+        if shot or fades or cuts:
+            return replace(performance, shot=shot, fades_out=fades, before_cut=cuts)
+        return performance
 
     def branches(self) -> list[Branch]:
         return self._record.branches()

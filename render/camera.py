@@ -1,7 +1,7 @@
 """Computes the camera for each frame of a performance. It needs only NumPy, so any process can use it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 import numpy as np
@@ -13,9 +13,11 @@ from core.body.styles import REALISTIC
 from core.world.clip import Clip
 from core.world.performance import Performance
 from render.light import BACKGROUNDS, LIGHTS
+from render.shots.empty_set import empty_shot
 from render.shots.figures import ahead, head_size, outline, steady
 from render.shots.scenery import is_blocked, is_on_set, obstacles
 from render.shots.shot import Shot, looking
+from render.shots.subject import subject_of
 
 Size = tuple[int, int]
 """Width and height in pixels."""
@@ -43,7 +45,7 @@ class View:
 
     kind: Kind = "stage"
     who: str | None = None
-    """A character's id; by default whoever's move it is. The stage favours their face."""
+    """A character's id; by default the mover, or an unseen mover's listener. The stage favours them."""
     orbit_deg: float = 0.0
     """Round the subject, to the camera's right. A front view at 180 shows the back."""
     tilt_deg: float = 0.0
@@ -87,7 +89,7 @@ class View:
             raise BadInput(f"These shots do not cover the {performance.frames} frames of this move.")
 
     def subject(self, performance: Performance) -> str:
-        return performance.who if self.who is None else self.who
+        return subject_of(performance) if self.who is None else self.who
 
     def shown(self, performance: Performance) -> list[str]:
         return performance.on_stage if self.kind == "stage" else [self.subject(performance)]
@@ -126,6 +128,8 @@ def aim(performance: Performance, view: View, size: Size) -> Camera:
     view.check(performance)
     if view.shots and view.kind == "stage":
         return _through(view, size)
+    if view.kind == "stage" and not performance.on_stage:
+        return _through(replace(view, shots=(empty_shot(performance, None, size[0] / size[1]),)), size)
     clip, aspect = performance.clips[view.subject(performance)], size[0] / size[1]
     zoom = float(np.clip(view.zoom, *ZOOM_RANGE))
     tilt = math.radians(np.clip(TILTS_DEG[view.kind] + view.tilt_deg, *TILT_RANGE_DEG))

@@ -117,6 +117,8 @@ class Performance:
     """That cut's."""
     fades_out: bool = field(default=False, metadata=NOT_STORED)
     """Whether it ends in a fade to black."""
+    before_cut: bool = field(default=False, metadata=NOT_STORED)
+    """Whether a cut follows it. These two depend on the branch, and are never baked."""
 
     @property
     def frames(self) -> int:

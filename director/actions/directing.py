@@ -4,8 +4,12 @@ from functools import partial
 
 from core.base.errors import BadInput
 from core.scene.operations.stage_direction import Directed
+from core.scene.record.cast import name_key
 from core.scene.record.limits import MAX_LINE, limited
 from core.scene.record.take import Take
+from core.world.performance import TRANSITIONS
+from core.world.set_files import set_files
+from core.world.time_of_day import TIMES
 from director.actions.base import Hint
 from director.actions.scene_group import SceneGroup
 from director.screens.confirm import Confirm
@@ -14,6 +18,12 @@ from director.screens.picker import Pick, Picker
 from director.text.markup import counted
 
 MAX_UNATTENDED_TURNS = 1000
+CUT_CHOICES = {
+    "cut": "a plain cut",
+    "dissolve": "a dissolve",
+    "fade": "a fade through black",
+    "fade_out": "no cut: only fade out",
+}
 
 
 class Directing(SceneGroup):
@@ -119,6 +129,41 @@ class Directing(SceneGroup):
             self.start("Acting out the direction", job, show, needs_model=False)
         else:
             show(self.production.direct(text))
+
+    def cut(self) -> None:
+        self.require_free()
+        scene = self.scene
+        sets = {"": "the same one", **{name: name.replace("_", " ") for name in set_files()}}
+        fields = {
+            "set": Field("Set", choices=sets),
+            "time": Field("Time", choices={"": "the set's own", **{each: each for each in TIMES}}),
+            "transition": Field("By", "cut", choices=CUT_CHOICES),
+            "cast": Field("With", "", ", ".join(each.name for each in scene.cast)),
+        }
+        form = Form(
+            "Cut to",
+            "cut",
+            fields,
+            note="People keep what they hold. To change who is there, name them, with commas between.",
+            check=self._cast_after_cut,
+        )
+        form.AUTO_FOCUS = "Choice"  # type: ignore[misc]
+        self.ask(form, self._cut)
+
+    def _cast_after_cut(self, values: Values) -> list[str] | None:
+        """A name may have a comma in it."""
+        known, text = {name_key(each.name) for each in self.scene.company}, values["cast"]
+        names = [text] if name_key(text) in known else filter(str.strip, text.split(","))
+        return [self.scene.character(name.strip()).id for name in names] or None
+
+    def _cut(self, values: Values) -> None:
+        if (transition := next((each for each in TRANSITIONS if each == values["transition"]), None)) is None:
+            self.production.fade_out()
+            self.viewing.reset()
+            return
+        asked = values["set"] or None, values["time"] or None, transition, self._cast_after_cut(values)
+        job = partial(self.production.cut_to, *asked)
+        self.start("Cutting", job, lambda _: self.viewing.reset(), needs_model=False)
 
     def note(self) -> None:
         self.require_free()

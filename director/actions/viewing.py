@@ -1,12 +1,13 @@
 """The actions that select a take or a turn and play it on the stage."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from textual.content import Content
 from textual.widget import Widget
 
 from core.base.errors import Cancelled
-from core.scene.record.scene import Turn
+from core.scene.record.scene import Note, Turn
 from core.scene.record.take import Take
 from core.world.performance import Performance
 from director.actions.base import Group, Hint
@@ -93,9 +94,10 @@ class Viewing(Group):
         if self.selection.whole:
             return
         take, cast = self.selection.shown, [(each.id, each.look) for each in self.scene.cast]
-        # Someone who has joined since the last move is seen only in a picture of everyone at rest.
-        arrived = not (self.selection.visiting or self.scene.take) and self._cast_changed()
-        staged = cast if take is None or arrived else take.id
+        # A new place, or someone who has joined since the last move, is seen only with everyone at rest.
+        changes = [] if self.selection.visiting or self.scene.take else self._changes()
+        arrived = bool(changes)
+        staged = [*cast, *changes] if take is None or arrived else (take.id, self.production.fades_out(take))
         if staged == self._staged:
             return
         self._staged = staged
@@ -108,11 +110,11 @@ class Viewing(Group):
                 plain("This program never compiled.\n\n" + "\n".join(take.reasons), "$error")
             )
 
-    def _cast_changed(self) -> bool:
-        for entry in (each for turn in reversed(self.selection.turns) for each in reversed(turn.entries)):
-            if isinstance(entry, Take) or entry.kind in ("joins", "recast"):
-                return not isinstance(entry, Take)
-        return False
+    def _changes(self) -> list[Note]:
+        """The cuts and the changes of cast since the last move."""
+        entries = (each for turn in reversed(self.selection.turns) for each in reversed(turn.entries))
+        since = takewhile(lambda each: isinstance(each, Note), entries)
+        return [each for each in since if isinstance(each, Note) and each.kind in ("joins", "recast", "cut")]
 
     def _show_rest(self) -> None:
         staged = self._staged
@@ -179,7 +181,7 @@ class Viewing(Group):
             stage.show(self.desk.session.playlist(*self.selection.whole), play=False)
             self.jump_to(take)
         else:
-            self._staged = take.id
+            self._staged = take.id, self.production.fades_out(take)
             stage.show(self.desk.session.playlist(take))
         # Where the stage is in view already, the arrows stay with the pane that has them.
         if not stage.display:

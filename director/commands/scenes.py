@@ -20,6 +20,10 @@ _SECRET = "What a character wants or hides. Only that character's model reads it
 _ENERGY = "How much a character moves, from 0 (nearly still) to 1 (broad). The default is 0.5."
 _DIRECTION = "A stage direction, before the first turn of this run. Whoever it names acts it out."
 _NOTE = "A private note for a character's next move, such as Sam=confess."
+_CUT = "Cut to this set before the first turn of this run. Name the present set for another time in it."
+_CUT_TIME = "With --cut, light the set by day or by night. Alone, it cuts to the same set at that time."
+_TRANSITION = "How the cut comes in: cut, dissolve, or fade, which goes through black."
+_CUT_CAST = "Who is in the scene after the cut, once for each. By default, those who are in it now."
 _FILTER = "Keep slurs and profanity out of the model's lines."
 
 
@@ -100,6 +104,11 @@ def run(
         int | None,
         Option(metavar="N", min=1, help="How many to add. By default one, or the rest of the script."),
     ] = None,
+    cut: Annotated[str | None, Option(metavar="SET", help=_CUT)] = None,
+    cut_time: Annotated[str | None, Option("--time", metavar="TIME", help=_CUT_TIME)] = None,
+    transition: Annotated[str | None, Option(metavar="KIND", help=_TRANSITION)] = None,
+    cast: Annotated[list[str] | None, Option(metavar="NAME", help=_CUT_CAST)] = None,
+    fade_out: Annotated[bool, Option("--fade-out", help="End this run in a fade to black.")] = False,
     direction: Annotated[list[str] | None, Option(metavar="TEXT", help=_DIRECTION)] = None,
     note: Annotated[list[str] | None, Option(metavar="NAME=TEXT", help=_NOTE)] = None,
     word_filter: Annotated[
@@ -113,8 +122,9 @@ def run(
     """Direct unattended: accept the first take that passes."""
     from core.production import Production
     from core.scene.record.events import Accepted, Event, Kept
+    from core.world.set_files import set_or_file
     from director.commands.common.choosing import ask_before_download
-    from director.commands.common.directing import briefing
+    from director.commands.common.directing import briefing, cut_asked
     from director.commands.common.views import move_text, scene_json
 
     turns_told: set[int] = set()
@@ -130,7 +140,9 @@ def run(
             narrate(move_text(event.take, production.scene.names))
 
     with Production.open(scene, profile=profile, model=model) as production:
-        brief = briefing(production, direction or (), note, "--")
+        place = set_or_file(cut) if cut and cut.lower().endswith(".toml") else cut
+        asked = cut_asked(place, cut_time, transition, cast, "--")
+        brief = briefing(production, direction or (), note, "--", asked)
         ask_before_download(production, is_named=bool(profile or model))
         if word_filter is not None:
             production.set_word_filter(word_filter)
@@ -147,6 +159,8 @@ def run(
                 ):
                     tell(f"warning: {problem}.")
         watch(production.run(turns), on_event)
+        if fade_out:
+            production.fade_out()
         load_s, make_s = loaded - began, time.perf_counter() - loaded
         added = production.turns(last=production.scene.committed - before)
         made = [take for turn in added for take in turn.moves if take.id not in earlier]

@@ -34,6 +34,7 @@ KEYS: Mapping[str, Key] = {
         ("commit", "c", "commit", "Commit the turn"),
         ("stop", "escape", "stop", "Stop the model, or go back"),
         ("direction", "s", "direction", "Add a stage direction"),
+        ("cut", "K", "cut", "Cut to a new place or time, or fade out"),
         ("note", "N", "note", "Give one character a private note"),
         ("choose", "w", "who", "Choose who moves next"),
         ("listen", "L", "listen", "Let a character only listen"),

@@ -221,7 +221,13 @@ class Presenter:
         count = f"Take {ids.index(take.id) + 1} of {len(ids)}" if take.id in ids else "Take"
         status = labels.status(take) if take.status != "pending" else None
         by = one_line(f"by {take.program_by}", "$muted")
-        return joined(count, cast_colours.address(take.who, take.move.to), labels.steering(take), by, status)
+        return joined(
+            count,
+            cast_colours.address(take.who, take.move.to, take.move.marks),
+            labels.steering(take),
+            by,
+            status,
+        )
 
     def _take_subtitle(self) -> Content:
         """The attempts at this move, each of which can be clicked."""

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from itertools import accumulate, zip_longest
 
 from core.production import Production
@@ -24,6 +24,27 @@ class Plan:
         self.made = self.make()
 
 
+@dataclass(frozen=True, eq=False)
+class Transitions:
+    """What the record says of a move's two ends. It is read when the move is first shown."""
+
+    production: Production
+    take: Take
+    coverage: Coverage | None
+
+    @cached_property
+    def fades_out(self) -> bool:
+        return self.production.fades_out(self.take)
+
+    @cached_property
+    def outgoing(self) -> "Spool | None":
+        """The move that it dissolves from."""
+        if self.production.transition(self.take) != "dissolve":
+            return None
+        earlier = self.production.move_before(self.take)
+        return Spool.of_take(self.production, earlier, self.coverage) if earlier else None
+
+
 @dataclass(frozen=True)
 class Spool:
     """One performance, which is loaded only when it is about to be seen."""
@@ -35,6 +56,7 @@ class Spool:
     load: Callable[[], Performance | None] = field(compare=False)
     take: Take | None = field(default=None, compare=False)
     plan: "Plan | None" = field(default=None, compare=False)
+    transitions: Transitions | None = field(default=None, compare=False)
 
     @classmethod
     def of_take(
@@ -49,7 +71,8 @@ class Spool:
         following = following if frames < take.report.frames else None
         plan = Plan(partial(coverage.shots, take, following)) if coverage else None
         load = partial(production.performance, take, following)
-        return cls((take.id, frames) if following else take.id, frames, take.report.fps, load, take, plan)
+        key, ends = (take.id, frames) if following else take.id, Transitions(production, take, coverage)
+        return cls(key, frames, take.report.fps, load, take, plan, ends)
 
     @classmethod
     def of_performance(cls, performance: Performance, take: Take | None = None) -> "Spool":

@@ -45,9 +45,9 @@ class CastColours:
     def name(self, who: str | None, style: str = "bold") -> Content:
         return one_line(self.names.get(who or "", ""), f"{style} {self.colour(who)}")
 
-    def address(self, who: str, to: str | None) -> Content:
-        """Sam → Maya"""
-        return joined(self.name(who), self.name(to, ""), by=" → ")
+    def address(self, who: str, to: str | None, marks: str = "") -> Content:
+        """Sam (O.S.) → Maya"""
+        return joined(self.name(who) + Content.styled(marks, "$muted"), self.name(to, ""), by=" → ")
 
 
 def _nearest(look: Look, free: Sequence[str]) -> str:

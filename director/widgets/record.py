@@ -104,7 +104,7 @@ def _open_mark(is_open: bool) -> Content | None:
 def _option(entry: Take | Note, cast_colours: CastColours, width: int) -> Option:
     if isinstance(entry, Note):
         return Option(plain(f"[{entry.english(cast_colours.names)}]", "italic $secondary"), disabled=True)
-    who = cast_colours.address(entry.who, entry.move.to)
+    who = cast_colours.address(entry.who, entry.move.to, entry.move.marks)
     if entry.flagged:
         heading = joined(who, Content.styled("⚑ fails", "bold $error"), by=" ")
     else:

@@ -26,6 +26,7 @@ from director.widgets.real_pixels import RealPixels
 from director.widgets.subtitles import Subtitles
 from director.widgets.timeline import Moment, Timeline
 from render.camera import TILT_RANGE_DEG, ZOOM_RANGE, Size, View
+from render.film.transitions import is_dissolving, with_transitions
 
 TICK_S = 1 / 60
 ORBIT_STEP_DEG = 20
@@ -78,6 +79,8 @@ class Stage(Vertical, can_focus=True):
         self._projector, self._notice, self._card = projector, Content(), Static(id="card")
         self._index, self._home = 0, View()
         self._examining = False
+        self._outgoing: list[Order] = []
+        """During a dissolve, the order for the last picture before the cut."""
         self._done_at: int | None = None
         self._ticker: Timer | None = None
         self.is_still = False
@@ -194,7 +197,7 @@ class Stage(Vertical, can_focus=True):
     def _tick(self) -> None:
         if not self.playlist.spools:
             self._say(self._notice)
-            self.subtitles.show(None, 0, "")
+            self.subtitles.show((), 0, self.cast_colours.colour)
             self.timeline.show(Moment())
             self.painted = ()
             self.rest()
@@ -213,7 +216,8 @@ class Stage(Vertical, can_focus=True):
             for later in self.playlist.spools[index + 1 : index + 2]
             for each in self._orders(later, None, playing)
         ]
-        self._projector.order(self, orders + following)
+        self._outgoing = self._dissolving_from(spool, frame)
+        self._projector.order(self, orders + following + self._outgoing)
         is_planned = not any(each.awaits for each in orders)
         performance = self._projector.performance(spool)
         self._caption(spool, performance, frame)
@@ -234,6 +238,26 @@ class Stage(Vertical, can_focus=True):
         awaits = plan if plan and plan.made is None else None
         return [Order(each, frame, playing, awaits) for each in self._framings(spool, view)]
 
+    def _as_shown(self, spool: Spool) -> Performance | None:
+        """With its fades and its dissolve. There are none for someone who has taken over the camera."""
+        performance = self._projector.performance(spool)
+        if not (performance and spool.transitions) or self._examining or self.view != self._home:
+            return None
+        return replace(performance, fades_out=spool.transitions.fades_out)
+
+    def _dissolving_from(self, spool: Spool, frame: int) -> list[Order]:
+        move, earlier = self._as_shown(spool), spool.transitions and spool.transitions.outgoing
+        if not (move and earlier and is_dissolving(move, frame) and self._projector.can_draw(earlier)):
+            return []
+        return self._orders(earlier, earlier.frames - 1, playing=False)[:1]
+
+    def _outgoing_picture(self) -> Pixels | None:
+        for order in self._outgoing:
+            spool = order.framing.spool
+            if found := None if order.awaits else self._projector.picture(order.framing, spool.frames - 1):
+                return found[1] * (not (spool.transitions and spool.transitions.fades_out))
+        return None
+
     def _framings(self, spool: Spool, view: View) -> list[Framing]:
         size = self.picture.pixels
         if min(size) < 2:
@@ -250,7 +274,8 @@ class Stage(Vertical, can_focus=True):
     def _paint(self, framings: list[Framing], frame: int, at: int) -> bool:
         """Whether the picture is now that of this very frame."""
         found = [each for framing in framings if (each := self._projector.picture(framing, frame))]
-        if len(found) < len(framings):
+        outgoing = self._outgoing_picture()
+        if len(found) < len(framings) or (self._outgoing and outgoing is None):
             return self._wait(at)
         painted = tuple(zip(framings, (number for number, _ in found), strict=True))
         if found and painted != self.painted:
@@ -262,7 +287,9 @@ class Stage(Vertical, can_focus=True):
                 each.kind != "wide" and each.first <= found[0][0] < each.end
                 for each in framings[0].view.shots
             )
-            self.picture.show(_composed(*(picture for _, picture in found[: 1 if is_close else 2])))
+            picture = _composed(*(picture for _, picture in found[: 1 if is_close else 2]))
+            move = self._as_shown(framings[0].spool)
+            self.picture.show(with_transitions(picture, move, found[0][0], outgoing) if move else picture)
         self._say(None)
         return all(number == frame for _, number in painted)
 
@@ -278,10 +305,8 @@ class Stage(Vertical, can_focus=True):
             self._card.update(words)
 
     def _caption(self, spool: Spool, performance: Performance | None, frame: int) -> None:
-        speech = performance.speech if performance else None
-        self.subtitles.show(
-            speech, frame / spool.fps, self.cast_colours.colour(spool.take.who if spool.take else None)
-        )
+        colour = self.cast_colours.colour if spool.take else CastColours().colour
+        self.subtitles.show(performance.lines if performance else (), frame / spool.fps, colour)
         spans = _named(performance.spans, spool) if performance and spool.take else ()
         shots = spool.plan.made or () if spool.plan and self._is_directed else ()
         self.timeline.show(

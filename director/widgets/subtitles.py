@@ -1,15 +1,19 @@
 """The subtitles under the picture, one row at a time, with words highlighted as they are spoken."""
 
 from bisect import bisect_left
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from rich.cells import cell_len, chop_cells
 from textual.content import Content
 
+from core.world.move import EXTENSIONS
+from core.world.performance import Line
 from core.world.speech import Speech
 from director.text.sanitize import harmless
 from director.widgets.rows import Rows
 
+BETWEEN = "  /  "
 Cue = tuple[tuple[str, float], ...]
 """The words of one subtitle, each with the second at which it starts."""
 
@@ -44,19 +48,30 @@ def _wrapped(words: list[tuple[str, float]], width: int) -> list[Cue]:
 
 
 class Subtitles(Rows):
-    _words: tuple[str, str] = ("", "")
-    _colour = ""
+    """Lines that are spoken at once share the row. One whose speaker is unseen is marked, and in italics."""
 
-    def show(self, speech: Speech | None, at_s: float, colour: str) -> None:
-        every = cues(speech, max(self.size.width - 2, 2)) if speech else []
-        cue = next((each for each in reversed(every) if each[0][1] <= at_s), every[0] if every else ())
-        said = sum(start <= at_s for _, start in cue)
-        words = " ".join(text for text, _ in cue[:said]), " ".join(text for text, _ in cue[said:])
-        if (words, colour) != (self._words, self._colour):
-            self._words, self._colour = words, colour
+    _row = Content()
+
+    def show(self, lines: Sequence[Line], at_s: float, colour: Callable[[str], str]) -> None:
+        """`colour` gives each speaker's, by id."""
+        width = (self.size.width - 2 - len(BETWEEN) * (len(lines) - 1)) // max(len(lines), 1)
+        row = Content.styled(BETWEEN, "$faint").join(
+            _subtitle(each, at_s, width, colour(each.who)) for each in lines
+        )
+        if not row.is_same(self._row):
+            self._row = row
             self.refresh()
 
     def rows(self, width: int) -> list[Content]:
-        said, to_come = self._words
-        gap = " " if said and to_come else ""
-        return [Content.assemble((said, f"bold {self._colour}"), gap, (to_come, "$muted"))]
+        return [self._row]
+
+
+def _subtitle(line: Line, at_s: float, width: int, colour: str) -> Content:
+    mark = f"({EXTENSIONS[line.unseen]}) " if line.unseen else ""
+    every = cues(line.speech, max(width - len(mark), 2))
+    cue = next((each for each in reversed(every) if each[0][1] <= at_s), every[0] if every else ())
+    count = sum(start <= at_s for _, start in cue)
+    said, to_come = (" ".join(text for text, _ in part) for part in (cue[:count], cue[count:]))
+    gap = " " if said and to_come else ""
+    words = Content.assemble((mark, "$muted"), (said, f"bold {colour}"), gap, (to_come, "$muted"))
+    return words.stylize("italic") if line.unseen else words

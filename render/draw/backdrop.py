@@ -49,6 +49,5 @@ def footprints(clouds: Iterable[Array], source: Source, texels: int) -> Array:
     """[N, 2, 3]: the lowest and the highest corner of each cloud of points, in the map of shadows."""
     margin = np.array([2 * MARGIN_TEXELS / texels] * 2 + [0.1])
     mapped = [np.ascontiguousarray(source.in_map(cloud).T) for cloud in clouds]
-    return np.array(
-        [(each.min(axis=1) - margin, each.max(axis=1) + margin) for each in mapped], dtype=np.float32
-    )
+    corners = [(each.min(axis=1) - margin, each.max(axis=1) + margin) for each in mapped]
+    return np.array(corners, dtype=np.float32).reshape(-1, 2, 3)

@@ -24,6 +24,7 @@ from render.draw.set_meshes import SetMeshes
 from render.light import FINISHES, LIGHTS, Finish, background_of
 from render.people.secondary_motion import Acted
 from render.sets.decor import pieces_of
+from render.shots.empty_set import PLACE
 
 MARK_RADIUS_M = 0.13
 POOL_MARGIN_M = 4.0
@@ -49,7 +50,7 @@ class Painter:
         posed = {who: performance.clips[who].posed for who in view.shown(performance)}
         bodies = {who: each.body for who, each in posed.items()}
         acting = {who: self._troupe.act(performance.clips[who], performance.face(who)) for who in posed}
-        pool = _pool(list(posed.values()))
+        pool = _pool(list(posed.values())) if posed else np.array([0, 0, POOL_MARGIN_M])
         light, background = (
             LIGHTS[view.light or stage.light],
             background_of(stage, view.light, view.background),
@@ -59,12 +60,14 @@ class Painter:
                 (each.pose(acting[who], frame), FINISHES.get(bodies[who].look.style, Finish()))
                 for who, each in actors.items()
             ]
-            shaded = np.concatenate([each.places[frame] for each in posed.values()])
+            shaded = np.concatenate([each.places[frame] for each in posed.values()] or [PLACE])
             if view.kind == "face":
                 shaded = camera.targets[frame] + 0.4 * size[1] * camera.pixel_m(frame) * np.array(
                     [[1, 1, 1], [-1, -1, -1], [1, -1, -1]]
                 )
-            contacts = np.concatenate([_contacts(each, frame) for each in posed.values()])
+            contacts = np.concatenate(
+                [_contacts(each, frame) for each in posed.values()] or [np.zeros((0, 4))]
+            )
             setting = Setting(shaded, pool, contacts, _mark(view, posed, frame), light, background)
             if dressing is None:
                 yield self._canvas.draw(people, camera, frame, setting)

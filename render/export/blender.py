@@ -144,7 +144,7 @@ def _surface(role: Role, materials: int) -> dict[str, Any]:
     face = [part for part in parts if part.shapes]
     meshes = [_mesh(FACE_MESH, face, materials) | {"shapes": _shapes(face, role)}] if face else []
     meshes += [_mesh(part.name, [part], materials) for part in parts if not part.shapes]
-    return {"meshes": meshes, "cloth": _cloth(ClothBones.of(figure, role.clip))}
+    return {"meshes": meshes, "cloth": _cloth(ClothBones.of(figure, role.clip, role.cuts))}
 
 
 def _cloth(cloth: ClothBones) -> list[dict[str, Any]]:

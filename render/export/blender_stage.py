@@ -38,7 +38,11 @@ WRAPS = {REPEAT: "REPEAT", CLAMP: "EXTEND", MIRROR: "MIRROR"}
 def staged(reel: Reel, craft: StageTracks, to_render: bool) -> Data:
     """Unless it is `to_render`, the empty stage has no floor, and materials have plain colours."""
     names = {role.who: role.name for role in reversed(reel.roles)}
-    lines = [(cue.spoken, f"{names[cue.who]}: {cue.line}") for cue in craft.cues if cue.line]
+    lines = []
+    for cue in craft.cues:
+        said = (*cue.also, (cue.who, cue.line, cue.spoken))
+        lines += [*cue.scene_marks, *((frame, f"{names[who]}: {line}") for who, line, frame in said if line)]
+    lines.sort(key=lambda each: each[0])
     return {
         "sets": [_decor(each, reel.frames, to_render) for each in craft.decors if each.props or to_render],
         "cameras": [_camera(each) for each in craft.angles],

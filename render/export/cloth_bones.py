@@ -1,6 +1,8 @@
 """The bones that swing a figure's cloth, as children of its root."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -29,13 +31,16 @@ class ClothBones:
     """[F, N, 3, 3]: from rest."""
 
     @classmethod
-    def of(cls, figure: Figure, clip: Clip) -> "ClothBones":
+    def of(cls, figure: Figure, clip: Clip, cuts: Sequence[int] = ()) -> "ClothBones":
+        """The cloth starts at rest on each of the frames in `cuts`."""
         root, cloth = clip.body.spread[0], np.s_[len(BONES) :]
         heads = figure.rest_joints[cloth] + root - clip.body.joints[0]
         if not figure.drapes:
             return cls([], heads, heads, np.zeros((len(clip), 0, 3)), np.zeros((len(clip), 0, 3, 3)))
         links = np.concatenate([length(np.diff(each.points, axis=0)).ravel() for each in figure.drapes])
-        places, turns = moving(figure, clip.posed, clip.fps)
+        stretches = (clip[first:end] if cuts else clip for first, end in pairwise([0, *cuts, len(clip)]))
+        swung = [moving(figure, each.posed, clip.fps) for each in stretches]
+        places, turns = (np.concatenate(each) for each in zip(*swung, strict=True))
         back = inverse(turns[:, :1])
         return cls(
             [name for drape in figure.drapes for name in drape.bones],

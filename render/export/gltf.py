@@ -29,7 +29,7 @@ ASPECT = 16 / 9
 def write(reel: Reel, drafts: Sequence[Path], cancel: threading.Event | None) -> None:
     document = Document()
     document.gltf.scene, document.gltf.scenes = 0, [gl.Scene(name="Scene")]
-    timeline = Timeline(document, reel.fps)
+    timeline = Timeline(document, reel.fps, reel.roles[0].cuts)
     for role in reel.roles:
         _add_person(document, timeline, role)
         stop_if(cancel)
@@ -47,7 +47,7 @@ def _add_person(document: Document, timeline: Timeline, role: Role) -> None:
     for bone, joint in enumerate(joints):
         timeline.key(joint, "rotation", rotations[:, bone])
     figure = dress(clip.body)
-    cloth = ClothBones.of(figure, clip)
+    cloth = ClothBones.of(figure, clip, role.cuts)
     joints += _add_cloth(document, timeline, rig, cloth, role.name)
     gltf.nodes[joints[0]].children += joints[len(BONES) :]
     unbind = document.array(_inverse_bind_matrices(rig, cloth))

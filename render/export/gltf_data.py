@@ -1,5 +1,6 @@
 """Builds a .glb's binary buffer: takes arrays, and returns their accessor indices."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,8 @@ _TYPES = {(): gl.SCALAR, (2,): gl.VEC2, (3,): gl.VEC3, (4,): gl.VEC4, (4, 4): gl
 UNLIT = "KHR_materials_unlit"
 MOST_BYTES = 4_000_000_000
 """A .glb gives its length in 32 bits."""
+HELD_UNTIL = 0.05
+"""In frames before a cut. Times are 32-bit, and must still differ some hours in."""
 
 
 class Document:
@@ -91,9 +94,13 @@ class Document:
 
 
 class Timeline:
-    """The file's one animation. A track has a key on every frame that it covers."""
+    """The file's one animation. A track has a key on every frame that it covers.
 
-    def __init__(self, document: Document, fps: int) -> None:
+    It has one more just before each of the `cuts`, so that nothing is seen to slide to its new place.
+    """
+
+    def __init__(self, document: Document, fps: int, cuts: Sequence[int] = ()) -> None:
+        self._cuts = np.array(cuts, dtype=int)
         self._document, self._animation, self._fps = document, gl.Animation(name="Scene"), fps
         self._times: dict[tuple[int, int], int] = {}
         document.gltf.animations.append(self._animation)
@@ -102,8 +109,12 @@ class Timeline:
         self, node: int, path: str, values: NDArray, interpolation: str = gl.ANIM_LINEAR, first: int = 0
     ) -> None:
         """`values` [frames, N] begin on frame `first`."""
-        if (span := (first, first + len(values))) not in self._times:
-            self._times[span] = self._document.array(np.arange(*span) / self._fps, bounded=True)
+        span = first, first + len(values)
+        rows = self._cuts[(span[0] < self._cuts) & (self._cuts < span[1])] - first
+        if span not in self._times:
+            frames = np.insert(np.arange(*span, dtype=float), rows, first + rows - HELD_UNTIL)
+            self._times[span] = self._document.array(frames / self._fps, bounded=True)
+        values = np.insert(values, rows, values[rows - 1], axis=0) if len(rows) else values
         output = self._document.array(values.ravel() if path == "weights" else values)
         sampler = gl.AnimationSampler(input=self._times[span], interpolation=interpolation, output=output)
         target = gl.AnimationChannelTarget(node=node, path=path)

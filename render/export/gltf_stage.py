@@ -36,6 +36,10 @@ def add_stage(document: Document, timeline: Timeline, craft: StageTracks, aspect
     scene.nodes += [_add_camera(document, timeline, each, aspect) for each in craft.angles]
     # glTF has no cuts. A player that wants them finds them here.
     scene.extras = {"cuts": [{"time": each.first / fps, "camera": each.name} for each in craft.angles]}
+    if marks := [
+        {"time": frame / fps, "text": text} for cue in craft.cues for frame, text in cue.scene_marks
+    ]:
+        scene.extras["transitions"] = marks
 
 
 def _materials(document: Document) -> tuple[int, int]:

@@ -28,7 +28,9 @@ class Role:
     clip: Clip
     """With speech mixed into the face. While they are not in the cast it holds their nearest pose."""
     present: NDArray[np.bool_]
-    """[F]: false before they join, once they are recast, and while they wait off stage."""
+    """[F]: false while they are not in the scene or wait off stage, and once they are recast."""
+    cuts: tuple[int, ...] = ()
+    """The first frame after each cut, where they may be somewhere else altogether."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,12 +74,13 @@ def _alike(one: Body, other: Body) -> bool:
 
 
 def _role(who: str, name: str, body: Body, performances: Sequence[Performance]) -> Role:
-    played, plays, seen, lengths = [], [], [], []
+    played, plays, seen, lengths, cuts = [], [], [], [], []
     for each in performances:
         plays.append(who in each.clips and _alike(each.clips[who].body, body))
         seen.append(plays[-1] and who in each.on_stage)
         lengths.append(each.frames)
         played += [each] * plays[-1]
+        cuts += [sum(lengths) - each.frames] * bool(each.transition and lengths[1:])
     present, shown = np.repeat(seen, lengths), np.maximum(np.cumsum(np.repeat(plays, lengths)) - 1, 0)
     path, pelvis, rotations = (
         np.concatenate([getattr(each.clips[who], track) for each in played])[shown]
@@ -85,7 +88,7 @@ def _role(who: str, name: str, body: Body, performances: Sequence[Performance]) 
     )
     path[:, 2] = np.unwrap(path[:, 2])
     face = np.concatenate([each.face(who) for each in played])[shown]
-    return Role(who, name, Clip(body, played[0].fps, path, pelvis, rotations, face), present)
+    return Role(who, name, Clip(body, played[0].fps, path, pelvis, rotations, face), present, tuple(cuts))
 
 
 def printable(name: str, most_bytes: int = NAME_BYTES) -> str:

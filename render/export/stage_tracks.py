@@ -9,10 +9,12 @@ import numpy as np
 from core.base.errors import stop_if
 from core.body.rotations import about_z, to_quaternion
 from core.body.skeleton import Array
+from core.scene.record.scene import Note
 from core.world.performance import Performance
 from core.world.things import Set
 from render.export.reel import Reel, printable
 from render.export.rig import unbroken
+from render.film.transitions import TRANSITION_S
 from render.sets.decor import Piece, pieces_of
 from render.shots import Shot, plan_shots
 from render.shots.shot import looking
@@ -77,6 +79,10 @@ class Cue:
     line: str
     spoken: int
     """The frame on which the line begins."""
+    also: tuple[tuple[str, str, int], ...] = ()
+    """In dual dialogue, each other speaker, their line and its frame."""
+    scene_marks: tuple[tuple[int, str], ...] = ()
+    """A frame and a text for the cut before it and the fade-out that ends it: "Dissolve to: INT. BAR"."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,7 +138,11 @@ def _cue(move: Performance, first: int) -> Cue:
     words = move.speech.words if move.speech else ()
     line = printable(move.speech.line, LINE_BYTES) if move.speech else ""
     spoken = first + min(int(words[0].start_s * move.fps), move.frames - 1) if words else first
-    return Cue(first, first + move.frames, move.who, verbs, line, spoken)
+    also = tuple((each.who, printable(each.speech.line, LINE_BYTES), first) for each in move.alongside)
+    cut = Note("cut", None, move.heading, move.start.set.name, move.transition or "").english({})
+    marks = [(first, printable(cut, LINE_BYTES))] * bool(move.transition)
+    marks += [(first + max(move.frames - round(TRANSITION_S * move.fps), 0), "Fade out")] * move.fades_out
+    return Cue(first, first + move.frames, move.who, verbs, line, spoken, also, tuple(marks))
 
 
 def _add_shot(angles: list[Angle], shot: Shot, move_first: int) -> None:

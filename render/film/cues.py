@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
 from core.scene.script.elements import JOINER
-from core.world.performance import Performance
+from core.world.move import Unseen
+from core.world.performance import Line, Performance
 from core.world.speech import LEAD_IN_S, Speech, Word
 
 ROW_COLUMNS = 42
@@ -17,6 +18,8 @@ ROW_COLUMNS = 42
 EARLY_S, LINGER_S, LEAST_S = 0.1, 0.6, 1.2
 SILENCE_S = 0.9
 """No cue gives away the words that follow a silence this long."""
+TOGETHER_S = 0.3
+"""In an .srt, two speakers' cues that change within this of each other change together."""
 SENTENCE_ENDS, CLAUSE_ENDS = tuple(".!?…。！？"), tuple(",;:—、，；")
 CLOSERS = "\"'”’)]」』"
 NEW_CUE, IN_A_CLAUSE, IN_A_SENTENCE = 1.0, 1.5, 0.6
@@ -31,6 +34,8 @@ class Cue:
     first: int
     end: int
     """Frames of its move, `end` excluded."""
+    who: str = ""
+    unseen: Unseen | None = None
 
 
 def printable(text: str) -> str:
@@ -45,7 +50,13 @@ def columns(text: str) -> int:
 
 
 def cues_of(move: Performance) -> list[Cue]:
-    pieces = list(_pieces(move.speech)) if move.speech else []
+    """Line by line. In dual dialogue the lines' cues overlap."""
+    own = [Line(move.who, move.speech, move.unseen)] if move.speech else []
+    return [cue for line in (*move.alongside, *own) for cue in _cues_of(line, move)]
+
+
+def _cues_of(line: Line, move: Performance) -> list[Cue]:
+    pieces = list(_pieces(line.speech))
     stops = (n for n in range(1, len(pieces)) if pieces[n].start_s - pieces[n - 1].end_s > SILENCE_S)
     groups = [
         group for first, end in pairwise([0, *stops, len(pieces)]) for group in _grouped(pieces[first:end])
@@ -55,7 +66,9 @@ def cues_of(move: Performance) -> list[Cue]:
     for group, (start, limit) in zip(groups, pairwise([*starts, move.frames]), strict=True):
         first = min(max(start, cues[-1].end if cues else 0), move.frames - 1)
         end = round(max(group[-1].end_s + LINGER_S, group[0].start_s + LEAST_S) * move.fps)
-        cues.append(Cue(_rows(group), first, max(min(end, limit, move.frames), first + 1)))
+        cues.append(
+            Cue(_rows(group), first, max(min(end, limit, move.frames), first + 1), line.who, line.unseen)
+        )
     return cues
 
 
@@ -133,12 +146,31 @@ def _grouped(pieces: Sequence[Word]) -> list[Sequence[Word]]:
 def srt_blocks(moves: Iterable[Performance]) -> Iterator[str]:
     frame = number = 0
     for move in moves:
-        for cue in cues_of(move):
-            number += 1
-            cue = replace(cue, first=frame + cue.first, end=frame + cue.end)
-            times = " --> ".join(_time(each, move.fps) for each in (cue.first, cue.end))
-            yield "\n".join([str(number), times, *map(_unstyled, cue.rows), "", ""])
+        cues = cues_of(move)
+        for first, end in pairwise(_changes(cues, move.fps)):
+            if shown := [each for each in cues if each.first <= (first + end) // 2 < each.end]:
+                number += 1
+                times = " --> ".join(_time(frame + each, move.fps) for each in (first, end))
+                rows = (row for each in shown for row in _srt_rows(each, bool(move.alongside)))
+                yield "\n".join([str(number), times, *rows, "", ""])
         frame += move.frames
+
+
+def _changes(cues: Sequence[Cue], fps: int) -> list[int]:
+    """The frames at which the words on show change. Few players can show two cues at once."""
+    edges = sorted({edge for each in cues for edge in (each.first, each.end)})
+    if len({each.who for each in cues}) < 2:
+        return edges
+    kept = edges[:1]
+    for edge in edges[1:-1]:
+        kept += [edge] * (min(edge - kept[-1], edges[-1] - edge) >= TOGETHER_S * fps)
+    return [*kept, edges[-1]]
+
+
+def _srt_rows(cue: Cue, is_dual: bool) -> Iterator[str]:
+    """As subtitles usually are: a dash before each of two speakers, and italics for one who is unseen."""
+    for number, row in enumerate(map(_unstyled, cue.rows)):
+        yield "- " * (is_dual and not number) + (f"<i>{row}</i>" if cue.unseen else row)
 
 
 def _time(frame: int, fps: int) -> str:

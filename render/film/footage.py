@@ -28,7 +28,7 @@ class Footage:
     names: Mapping[str, str]
     warnings: Sequence[str] = ()
     looks: Mapping[str, Look] = field(default_factory=dict)
-    """The cast that voices are chosen for. By default, that of the last move."""
+    """The cast that voices are chosen for. By default, everyone in the moves."""
     voices: Mapping[str, str] = field(default_factory=dict)
     """Those that the director chose, as `Voice.parse` reads them."""
     title: str = ""

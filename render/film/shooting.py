@@ -12,16 +12,18 @@ from PIL import Image
 from core.base.errors import BadInput, Cancel, stop_if
 from core.base.files import scratch_folder
 from core.base.progress import OnProgress, Progress
+from core.world.move import EXTENSIONS
 from core.world.performance import Performance
 from render.camera import Size, View
 from render.export.target import drafting, explaining
 from render.film import encoding, lettering
-from render.film.cues import cues_of, printable, srt_blocks
+from render.film.cues import Cue, cues_of, printable, srt_blocks
 from render.film.footage import Exported, Filming, Footage, Warn
 from render.film.parallel_frames import FrameSource, painters_for, relay
 from render.film.screenplay import paragraphs
 from render.film.storyboard import PANEL, storyboard
 from render.film.subtitles import subtitled
+from render.film.transitions import is_dissolving, with_transitions
 from render.shots import plan_shots
 from render.voices.dubbing import Dubbing
 from render.voices.shelf import why_silent
@@ -53,6 +55,9 @@ class Shoot:
             if move.fps != self._fps:
                 raise BadInput(f"Moves at {self._fps} and {move.fps} frames a second can't go in one file.")
             self._frames += move.frames
+            self._lacking |= dict.fromkeys(
+                lettering.lacking("".join(printable(each.speech.line) for each in move.alongside))
+            )
             if move.speech and move.speech.line:
                 self._speakers[move.who] = None
                 self._lacking |= dict.fromkeys(lettering.lacking(printable(move.speech.line)))
@@ -92,7 +97,8 @@ class Shoot:
         footage = self._footage
         if self._filming.silent or not self._speakers:
             return
-        looks = footage.looks or {who: clip.body.look for who, clip in footage.performances[-1].clips.items()}
+        clips = (each for move in footage.performances for each in move.clips.items())
+        looks = footage.looks or {who: clip.body.look for who, clip in clips}
         chosen = {who: Voice.parse(text) for who, text in footage.voices.items()}
         dubbing = stack.enter_context(closing(Dubbing(footage.performances, looks, chosen, self._cancel)))
         if why := why_silent(dubbing.models()):
@@ -135,10 +141,22 @@ class Shoot:
         frame = self._footage.performances[0].frames // 2 if at_s is None else round(at_s * self._fps)
         frame = min(frame, self._frames - 1)
         self._on_progress(Progress("export", f"Drawing the moment at {frame / self._fps:.1f} s"))
-        (picture,) = self._pictures(range(frame, frame + 1), size)
+        *_, (move, (own,)) = _shares(self._footage.performances, range(frame, frame + 1))
+        # A dissolve needs the last frame before the cut as well.
+        first = frame - own - 1 if is_dissolving(move, own) and own < frame else frame
+        *_, picture = self._pictures(range(first, frame + 1, max(frame - first, 1)), size)
         return picture
 
     def _pictures(self, wanted: range, size: Size) -> Generator[np.ndarray, None, None]:
+        """With their fades and dissolves."""
+        last = None
+        with closing(self._drawn(wanted, size)) as drawn:
+            for move, frames in _shares(self._footage.performances, wanted):
+                outgoing = last
+                for frame in frames:
+                    yield (last := with_transitions(next(drawn), move, frame, outgoing))
+
+    def _drawn(self, wanted: range, size: Size) -> Generator[np.ndarray, None, None]:
         moves, names = self._footage.performances, self._footage.names
         if self._filming.renderer == "cycles":
             from render.export import cycles
@@ -155,17 +173,21 @@ class Shoot:
                 yield from draw(move, frames, size, View(shots=shots))
 
     def _subtitled(self, pictures: Iterator[np.ndarray], wanted: range) -> Iterator[np.ndarray]:
-        """With no voices to tell people apart, a subtitle names its speaker."""
+        """A subtitle names its speaker if there are no voices, or if they are unseen or one of two."""
         done, every = 0, 1 if self._filming.renderer == "cycles" else REPORT_EVERY
         for move, frames in _shares(self._footage.performances, wanted):
             cues, is_named = cues_of(move), not self._sound and len(move.clips) > 1
-            name = printable(self._footage.names.get(move.who, "")) if is_named else ""
+            subtitles = [(cue, self._named(cue, is_named or bool(move.alongside))) for cue in cues]
             for frame in frames:
                 if done % every == 0:
                     self._on_progress(Progress("export", "Shooting the film", done / len(wanted)))
                 picture, done = next(pictures), done + 1
-                cue = next((each for each in cues if each.first <= frame < each.end), None)
-                yield subtitled(picture, cue.rows, name) if cue else picture
+                shown = [(cue.rows, name) for cue, name in subtitles if cue.first <= frame < cue.end]
+                yield subtitled(picture, *shown[0], *shown[1:]) if shown else picture
+
+    def _named(self, cue: Cue, is_named: bool) -> str:
+        name = printable(self._footage.names.get(cue.who, ""))
+        return f"{name} ({EXTENSIONS[cue.unseen]})" if cue.unseen else name * is_named
 
 
 def _shares(moves: Sequence[Performance], wanted: range) -> Iterator[tuple[Performance, list[int]]]:

@@ -16,17 +16,25 @@ LEADING, BASELINE, PADDING, CORNER, BOTTOM, NAME_GAP = 1.25, 0.96, (0.55, 0.18),
 PLATE, INK, NAME_INK = (10, 10, 14, 165), (255, 255, 255, 255), (255, 208, 120, 255)
 FINE = 3
 """A plate is drawn this much larger and then reduced, for smooth corners and evenly spaced letters."""
+Subtitle = tuple[tuple[str, ...], str]
+"""Rows, and the name before them."""
 
 
-def subtitled(picture: np.ndarray, rows: tuple[str, ...], name: str = "") -> np.ndarray:
-    """A copy of the picture with the rows at its foot, after the speaker's name if one is given."""
+def subtitled(picture: np.ndarray, rows: tuple[str, ...], name: str = "", *below: Subtitle) -> np.ndarray:
+    """A copy of the picture with the rows at its foot, after the speaker's name if one is given.
+
+    Those of anyone who speaks at once go `below` them.
+    """
     page = Image.fromarray(picture)
-    plate, margin = _plate(rows, name, page.size)
-    page.paste(plate, ((page.width - plate.width) // 2, page.height - plate.height - margin), plate)
+    top = page.height
+    for each in reversed([(rows, name), *below]):
+        plate, margin = _plate(*each, page.size)
+        top -= plate.height + (margin if top == page.height else margin // 3)
+        page.paste(plate, ((page.width - plate.width) // 2, top), plate)
     return np.asarray(page)
 
 
-@lru_cache(2)
+@lru_cache(4)
 def _plate(rows: tuple[str, ...], name: str, size: Size) -> tuple[Image.Image, int]:
     """With the gap to leave under it."""
 

@@ -12,6 +12,8 @@ from render.shots.wish import Wish
 
 ESTABLISH_S, REMIND_S = 1.8, 45.0
 """How long the opening wide shot lasts, and how often one comes back."""
+NEW_PLACE_S = 2.6
+"""How long it lasts after a cut, with any fade or dissolve."""
 WALKING_MS, WALK_M, RISING_MS, RISE_M, KICK_M = 0.3, 0.7, 0.12, 0.2, 0.25
 TURNING_PER_S = 0.4
 """Radians."""
@@ -32,20 +34,21 @@ class Activity:
         """`least` is the fewest frames in a shot. The arrays hold one value for each frame."""
         self._blocking, self._move, self._least = blocking, blocking.move, least
         self._who, self._partner = self._move.who, blocking.partner
-        self.walking = {who: self._walk(who) for who in blocking.figures}
+        seen = [who for who in blocking.figures if who not in blocking.off_frame]
+        self.walking = {who: self._walk(who) for who in seen}
         self.rising = {
-            who: self._going(who, [0, 0, 1], RISING_MS, RISE_M) | self._kicking(who)
-            for who in blocking.figures
+            who: self._going(who, [0, 0, 1], RISING_MS, RISE_M) | self._kicking(who) for who in seen
         }
         self.active = np.any([*self.walking.values(), *self.rising.values()], axis=0)
         self.reactions = {
             who: reaction(figure, who in self._move.others) * ~(self.walking[who] | self.rising[who])
             for who, figure in blocking.figures.items()
-            if who != self._who
+            if who != self._who and who in seen
         }
-        began = self._move.start.time_s
+        began = self._move.start.time_s - self._move.start.began_s
         reminds = (began + self._move.seconds) // REMIND_S > began // REMIND_S
-        self.establishing = np.arange(self._move.frames) < ESTABLISH_S * self._move.fps * (opens or reminds)
+        seconds = NEW_PLACE_S if self._move.transition else ESTABLISH_S * (opens or reminds)
+        self.establishing = np.arange(self._move.frames) < seconds * self._move.fps
 
     def everyone(self, first: int, end: int) -> tuple[str, ...]:
         here = (who for who, is_in in self._blocking.is_in.items() if is_in[first:end].any())

@@ -9,6 +9,7 @@ from core.body.skeleton import Array
 from core.world.performance import Performance
 from render.shots import scenery
 from render.shots.figures import Figure
+from render.shots.subject import as_filmed, off_frame
 
 CLEARANCE_M = 0.22
 """The least from a camera to anybody or anything."""
@@ -18,8 +19,9 @@ WAITING_M, WINGS_M = 0.3, 1.6
 
 class Blocking:
     def __init__(self, move: Performance) -> None:
-        self.move, self.set, self.fps = move, move.start.set, move.fps
+        self.move, self.set, self.fps = as_filmed(move), move.start.set, move.fps
         self.figures = {who: Figure(move.clips[who]) for who in move.on_stage}
+        self.off_frame = off_frame(move)
         held = {name for each in move.start.people.values() for name in each.holding.values()}
         self.solids = scenery.obstacles(move.start, frozenset({*move.things, *held}))
         self._forbidden = self.solids + scenery.swings(self.set, frozenset(move.things))
@@ -44,8 +46,8 @@ class Blocking:
 
     @cached_property
     def is_in(self) -> dict[str, Array]:
-        """[F] for each: whether they are on the stage, and not on their way in or out of it."""
-        found = {who: np.ones(self.move.frames, dtype=bool) for who in self.figures}
+        """[F] for each: whether they are to be seen: on the stage, and not on their way in or out."""
+        found = {who: np.full(self.move.frames, who not in self.off_frame) for who in self.figures}
         for who, frame in self.unseen:
             spots = self.figures[who].clip.path[:, :2]
             if self.set.room:
@@ -58,7 +60,8 @@ class Blocking:
     @cached_property
     def partner(self) -> str | None:
         """Who is spoken to, or else whom the mover comes nearest to looking at."""
-        me = self.figures[self.move.who]
+        if (me := self.figures.get(self.move.who)) is None:
+            return None
         others = [who for who in self.figures if who != self.move.who and self.is_in[who].any()]
         if self.move.to in others:
             return self.move.to

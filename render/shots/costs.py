@@ -69,14 +69,18 @@ class Trial:
         return np.asarray(np.degrees(np.arccos(np.clip(facing, -1, 1))))
 
     def _lost(self, setups: Setups, covered: Array | float) -> Array:
-        """[C]: the share of the passage's speech in which the speaker's face can't be seen."""
+        """[C]: the share of the passage's speech in which a speaker's face can't be seen."""
         who, speaking = self.blocking.move.who, self.blocking.speaking[self.moments]
         is_aside = self.wish.kind == "insert" or (self.wish.kind == "reaction" and self.wish.people[0] != who)
         if is_aside or not speaking.any() or not self.blocking.is_in[who].any():
             return np.zeros(len(setups.lenses))
-        makes_do = self.wish.kind == "wide" or (self.wish.kind == "two_shot" and not self.cuts)
+        others = [each.who for each in self.blocking.move.alongside]
+        makes_do = self.wish.kind == "wide" or (
+            self.wish.kind == "two_shot" and (not self.cuts or bool(others))
+        )
         seen_deg = np.add(SEEN_DEG, PROFILE_DEG * makes_do)
-        lost = np.maximum(np.interp(self._turned_deg(setups, who), seen_deg, (0, 1)), covered)
+        turned = np.max([self._turned_deg(setups, each) for each in (who, *others)], axis=0)
+        lost = np.maximum(np.interp(turned, seen_deg, (0, 1)), covered)
         return np.asarray(lost[:, speaking].sum(axis=1) / max(speaking.sum(), 3))
 
     def _angle_costs(self, setups: Setups) -> Array:
@@ -116,12 +120,13 @@ class Trial:
         """[C] for what is in the way, and [C, T] for how much of the speaker's face that hides."""
         blocking, wish, moments = self.blocking, self.wish, self.moments
         sight, cast = Sight(blocking, setups, moments, self.first, self.aspect), list(blocking.figures)
+        exposed = APPEARS * sight.shows_any(blocking.off_frame)
         main, mover = wish.people[0], blocking.move.who
         if wish.kind == "insert":
             hidden = sight.hidden(
                 focus(blocking, wish), 0.05, np.ones((len(cast), len(IS_ARM)), dtype=bool), wish.thing
             )
-            costs = 5 * hidden + 2 * sight.crowding(wish.people)
+            costs = 5 * hidden + 2 * sight.crowding(wish.people) + exposed[:, None]
             return costs.mean(axis=1) + 4 * sight.furnished(length(setups.places - setups.targets)), hidden
         faces = {who: sight.face_hidden(who) for who in dict.fromkeys((mover, main))}
         costs = wish.face * HIDDEN * (faces[main] * blocking.is_in[main][moments]).mean(axis=1)
@@ -145,7 +150,7 @@ class Trial:
             if frame in (self.first, self.end - 1):
                 head = blocking.figures[who].head
                 costs += APPEARS * sight.shows(head, 0.6)[:, 0 if frame == self.first else -1]
-        return costs, faces[mover]
+        return costs + exposed, faces[mover]
 
 
 def _shortlist(setups: Setups, costs: Array) -> Array:

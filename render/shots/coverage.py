@@ -32,7 +32,14 @@ class Coverage:
         together = self._partner is not None and self._activity.apart(now) < NEAR_M
         walkers = tuple(each for each in everyone if self._activity.walking[each][now].any())
         busy = tuple(each for each in everyone if each in walkers or self._activity.rising[each][now].any())
-        if self._partner and not self._blocking.is_in[who].any():
+        speakers = (who, *(each.who for each in self._move.alongside))
+        if self._move.transition and self._activity.establishing[first]:
+            wide = Wish("wide", everyone, face=ESTABLISHING_FACE)
+            wishes = [replace(wide, establishes=True), replace(wide, cost=UNSEEN)]
+        elif speakers[1:]:
+            is_close = together and not busy and len(speakers) == 2
+            wishes = [Wish("two_shot", speakers)] * is_close + [Wish("wide", speakers, 2.0 * is_close)]
+        elif self._partner and not self._blocking.is_in[who].any():
             # A voice from outside is played on the face of whoever hears it.
             wishes = [Wish("reaction", (self._partner,)), Wish("wide", everyone[1:], 1.0)]
         elif busy and who not in busy and not self._activity.establishing[now].any():
@@ -56,6 +63,9 @@ class Coverage:
             wishes += [Wish("medium", (who,), 2.0)]
         else:
             wishes = self._talk(first, end, together)
+        if self._blocking.off_frame:
+            # No wide shot may be able to leave the speaker out.
+            wishes += [Wish("medium", (who,), 2 * UNSEEN), Wish("reaction", (who,), 2.5 * UNSEEN)]
         if aside:
             wishes = [aside, *(Wish(each.kind, each.people, each.cost + 2.5) for each in wishes)]
         return sorted(wishes, key=lambda wish: wish.cost)

@@ -33,6 +33,8 @@ class Cuts:
     def passages(self, first: int, after_reaction: bool) -> list[Stretch]:
         """From this frame to the move's end. A move that follows a reaction stays with its speaker."""
         end, cuts = self._move.frames, []
+        if self._move.alongside:
+            return [(first, end)]
         active = self._activity.active | self._activity.establishing
         for start, stop in bridged_runs(active[first:], bridge=2 * self._least - 1):
             start = max(first + start - round(LEAD_S * self._move.fps), first)

@@ -11,6 +11,7 @@ from core.body.skeleton import Array
 from core.world.curves import ease
 from core.world.props import prop_of
 from render.shots.blocking import Blocking
+from render.shots.empty_set import PLACE
 from render.shots.figures import steady
 from render.shots.shot import Shot, looking
 from render.shots.wish import Wish
@@ -211,6 +212,7 @@ def _cloud(blocking: Blocking, wish: Wish, first: int, end: int, drift: Array) -
         ]
         points = _points(blocking, wish, who, moments) - drift[moments - first, None]
         found.append(points.reshape(-1, 3))
+    found += [PLACE] * wish.establishes
     return np.concatenate(found)
 
 

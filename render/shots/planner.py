@@ -18,8 +18,11 @@ from render.shots.captions import caption
 from render.shots.costs import Trial
 from render.shots.coverage import Coverage
 from render.shots.cuts import Cuts
+from render.shots.empty_set import empty_shot
 from render.shots.framing import SIZES, Setups, frame, holds
 from render.shots.shot import LEAST_S, Point, Shot
+from render.shots.sight import Sight
+from render.shots.subject import in_frame
 from render.shots.wish import Wish
 
 WIDESCREEN = 16 / 9
@@ -65,9 +68,12 @@ def plan_move(
     closes: bool = False,
 ) -> tuple[Shot, ...]:
     """`before` is the previous move's last shot. A film `opens` wide, and `closes` on no scrap of a shot."""
-    # No shot runs on into another place.
-    if before and before.set_name != move.start.set.name:
+    # No shot runs on across a cut, or into another place.
+    if move.transition or (before and before.set_name != move.start.set.name):
         before, opens = None, True
+    if not in_frame(move):
+        return (empty_shot(move, before, aspect),)
+    closes = closes or move.before_cut or move.fades_out
     known = {who: each.name or who for who, each in move.start.people.items()} | dict(names or {})
     return _Planner(move, aspect, known, opens, closes).plan(before)
 
@@ -83,9 +89,8 @@ class _Planner:
     def __init__(
         self, move: Performance, aspect: float, names: Mapping[str, str], opens: bool, closes: bool
     ) -> None:
-        self._move, self._aspect, self._names, self._closes = move, aspect, names, closes
-        self._least = math.ceil(LEAST_S * move.fps)
-        self._blocking = Blocking(move)
+        self._blocking, self._least = Blocking(move), math.ceil(LEAST_S * move.fps)
+        self._move, self._aspect, self._names, self._closes = self._blocking.move, aspect, names, closes
         self._activity = Activity(self._blocking, self._least, opens)
         self._cuts = Cuts(self._blocking, self._activity, self._least, closes)
         self._coverage = Coverage(self._blocking, self._activity, self._least, self._cuts.asides)
@@ -95,9 +100,9 @@ class _Planner:
         end = self._move.frames
         owed = min(max(self._least - before.held - before.frames, 0), end) if before else 0
         scrap = self._least if self._closes else SCRAP_S * self._move.fps * bool(owed)
-        if before and end - owed < scrap and not self._move.shot:
+        if before and (end - owed < scrap or end < SCRAP_S * self._move.fps) and not self._move.shot:
             owed = end
-        if before and owed and (held := self._run_on(before, owed)):
+        if before and owed and (held := self._run_on(before, owed)) and self._suits(held):
             shots.append(before := held)
         first = shots[-1].end if shots else 0
         if first == end:
@@ -109,6 +114,20 @@ class _Planner:
                     shot = _lengthened(shots.pop(), shot.end)
                 shots.append(before := shot)
         return tuple(shots)
+
+    def _suits(self, shot: Shot) -> bool:
+        """Whether a shot that runs on holds all who speak at once, and nobody who speaks off screen."""
+        if self._move.alongside:
+            speakers = {each.who for each in self._move.lines}
+            return shot.kind in ("wide", "two_shot") and speakers <= set(shot.people)
+        if not self._blocking.off_frame:
+            return True
+        still, moments = (
+            replace(shot, places=shot.places[-1:], targets=shot.targets[-1:]),
+            np.array([0, -1]) % shot.end,
+        )
+        sight = Sight(self._blocking, Setups.of(still), moments, 0, self._aspect)
+        return not sight.shows_any(self._blocking.off_frame).any()
 
     def _cover(self, first: int, end: int, before: Shot | None) -> list[Shot]:
         """One shot, or two if the speaker turns too far for one."""

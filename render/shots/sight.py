@@ -1,5 +1,7 @@
 """Estimates what cameras can see, with spheres standing in for bodies and boxes for the set."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from core.body.rotations import TINY
@@ -56,6 +58,14 @@ class Sight:
         """The same, if its middle is behind nothing."""
         is_behind = scenery.is_blocked(self._blocking.solids, self._places, track[self._moments])
         return np.asarray(self.frames(track, radius) & ~is_behind)
+
+    def shows_any(self, people: Sequence[str]) -> Array:
+        """[C]: whether any part of these people is ever in the picture."""
+        rows = [who in people for who in self._cast]
+        x, y, radius = (each[:, :, rows] for each in (self._x, self._y, self._radius))
+        return np.asarray(
+            ((np.abs(x) - radius < self._aspect) & (np.abs(y) - radius < 1)).any(axis=(1, 2, 3))
+        )
 
     def hidden(self, track: Array, radius: float, balls: Array, thing: str | None = None) -> Array:
         """[C, T]: about what share of a ball is out of the picture, behind these balls or behind the set."""

@@ -16,6 +16,8 @@ class Wish:
     """How much it needs the speaker's face."""
     hands: bool = True
     """Whether the mover's raised hands must be in the picture."""
+    establishes: bool = False
+    """Whether it must show the place as well as its people."""
 
     def within(self, first: int, end: int) -> tuple[int, int]:
         start, stop = self.during or (first, end)

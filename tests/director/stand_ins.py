@@ -43,7 +43,7 @@ def steady_plan(sentence, moods=None, *, attempt=0, **_):
 
 
 @cache
-def steady_speech(line, emphasis=()):
+def steady_speech(line, emphasis=(), delivery=None):
     words = tuple(Word(word, 0.2 + 0.25 * n, 0.45 + 0.25 * n) for n, word in enumerate(line.split()))
     return Speech(line, words, ())
 
@@ -97,7 +97,7 @@ def stand_in(monkeypatch):
     monkeypatch.setattr("director.desk.session.Studio", FlatStudio)
     monkeypatch.setattr("core.scene.pipeline.perform.plan", steady_plan)
     monkeypatch.setattr("core.scene.pipeline.perform.rehearse", steady_rehearse)
-    monkeypatch.setattr("core.scene.pipeline.perform.estimate_speech", steady_speech)
+    monkeypatch.setattr("core.world.move.estimate_speech", steady_speech)
     monkeypatch.setattr(
         "core.models.personas.catalog.shipped", lambda model: {each.name: each for each in PERSONAS}
     )

@@ -213,3 +213,19 @@ def test_a_cell_holds_the_pixel_above_and_the_pixel_below():
         for each in segments(cells(picture)[0], "truecolor")
     ]
     assert found == [("▀▀", (200, 100, 40), (0, 0, 0)), ("▀", (200, 100, 40), (8, 16, 252))]
+
+
+async def test_a_cut_at_the_desk_dissolves_from_the_last_picture_and_fades_out():
+    async with seated(make_scene(turns=1)) as seat:
+        await seat.press("K", "down", "down", "right", "enter")
+        assert "[Dissolve to: EMPTY" in seat.text
+        await seat.press("n")
+        # A stand-in picture is as red as twice its frame.
+        await seat.freeze(0)
+        assert (await colour(seat)).red > 1.8 * (FRAMES - 1)
+        await seat.freeze(30)
+        assert (await colour(seat)).red == 60
+        await seat.press("a", "K", "down", "down", "left", "enter")
+        seat.desk.viewing.visit(seat.scene.turn.moves[0])
+        await seat.freeze(FRAMES - 1)
+        assert tuple(await colour(seat)) == (0, 0, 0)

@@ -15,7 +15,7 @@ SIZE = (160, 90)
 
 
 def breaks(moves, studio, planned=None, wholes=None):
-    """Each in words. Whoever comes or goes is looked for in the rendered frame.
+    """Each in words. Whoever comes or goes is looked for in the rendered frame. A cut is no break.
 
     `wholes` are the moves as they were made, before the next took over from any.
     """
@@ -23,6 +23,8 @@ def breaks(moves, studio, planned=None, wholes=None):
         pairwise(zip(moves, planned or plan_shots(moves), strict=True)), start=1
     ):
         (a, _), (b, _) = earlier, later
+        if b.transition:
+            continue
         for who in {*a.on_stage} ^ {*b.on_stage}:
             (move, shots), frame = (earlier, a.frames - 1) if who in a.on_stage else (later, 0)
             (matte,) = studio.mattes(move, [frame], SIZE, View(shots=shots))

@@ -27,7 +27,8 @@ def crossings(moves, planned):
         for shot in each
     ]
     for (_, _, earlier, before), (number, move, pair, after) in pairwise(shots):
-        if pair and not after.continues and set(pair) <= {*earlier, *before.people}:
+        is_cut = move.transition and not after.first
+        if pair and not (is_cut or after.continues) and set(pair) <= {*earlier, *before.people}:
             was = side(move, pair, after.first, before.places[-1], before.targets[-1])
             if was * side(move, pair, after.first, after.places[0], after.targets[0]) < 0:
                 yield number, after.first

@@ -1,6 +1,6 @@
 """Reads the history tree from a branch head: the current scene, its turns, and whose move is next."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from core.scene.record.node import Node
@@ -8,6 +8,9 @@ from core.scene.record.scene import Note, Scene, Turn
 from core.scene.record.store import Store
 from core.scene.record.take import Take
 from core.world.move import Move
+
+Endings = set[tuple[int | None, str]]
+"""Each take that a cut or a fade-out follows, with the kind of that node."""
 
 
 def read_scene(store: Store) -> Scene:
@@ -78,11 +81,15 @@ def last_own_move(store: Store, at: Node) -> Move | None:
     return None
 
 
-def fades_out(store: Store, head: Node, take: int) -> bool:
-    """Whether, on the branch that ends at `head`, that move ends in a fade to black."""
-    fades = {node.id for node in store.nodes_of("fade_out") if node.state.last_move == take}
-    line = takewhile(lambda node: node.id >= min(fades), store.ancestry(head)) if fades else ()
-    return any(node.id in fades for node in line)
+def endings_among(nodes: Iterable[Node]) -> Endings:
+    return {(node.state.last_move, node.kind) for node in nodes if node.kind in ("cut", "fade_out")}
+
+
+def endings_of(store: Store, head: Node, take: int) -> Endings:
+    """One move's, on the branch that ends at `head`. The branch is read only if any branch has some."""
+    if (first := store.first_ending(take)) is None:
+        return set()
+    return endings_among(takewhile(lambda node: node.id >= first, store.ancestry(head)))
 
 
 def same_world(one: Node, other: Node) -> bool:

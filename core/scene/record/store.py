@@ -13,7 +13,7 @@ from core.body.look import Look
 from core.models.personas.persona import Persona, persona_from_stored, persona_to_stored
 from core.scene.record.cast import Character
 from core.scene.record.database import UNREADABLE, SceneFile, damaged
-from core.scene.record.node import Head, Kind, Node, Scripted, State
+from core.scene.record.node import Head, Node, Scripted, State
 from core.scene.record.scene import Settings
 from core.scene.record.take import Place, Status, Take, move_from_stored, take_from_stored, take_to_stored
 from core.scene.staging.placing import Position, position_from_stored
@@ -182,9 +182,12 @@ class Store:
             self.file.write("INSERT INTO nodes VALUES (?, ?, ?, ?, ?)", *columns, json.dumps(data))
         return node
 
-    def nodes_of(self, kind: Kind) -> list[Node]:
-        """On every branch."""
-        return [self.node(each) for (each,) in self.file.rows("SELECT id FROM nodes WHERE kind = ?", kind)]
+    def first_ending(self, take: int) -> int | None:
+        """The earliest cut or fade-out, on any branch, that follows this take with no move between."""
+        ends = (
+            "kind IN ('cut', 'fade_out') AND json_valid(data) AND json_extract(data, '$.state.last_move') = ?"
+        )
+        return self.file.rows(f"SELECT min(id) FROM nodes WHERE take IS NULL AND {ends}", take)[0][0]
 
     def first_node_of(self, take: int) -> int | None:
         """The earliest node in which the take is the move, if it was ever accepted."""

@@ -23,7 +23,7 @@ from core.scene.script import read_script_file
 from core.world.time_of_day import at_time
 from core.world.world import USUAL_ENERGY
 from director.commands.assistant.workspace import Json, Workspace, attend
-from director.commands.common.directing import briefing, with_words
+from director.commands.common.directing import briefing, transition_named, with_words
 from director.commands.common.views import character_json, directed_json, scene_json, standing_json
 from director.commands.shots import choose_shot, shots_json
 
@@ -196,6 +196,26 @@ class SceneTools:
         with self._workspace.directing(scene) as production:
             directed = attend(production.stage_direction(direction))
             return {**_standing(production), **directed_json(directed, production.scene.names)}
+
+    def cut(
+        self,
+        scene: str,
+        set: str | None = None,
+        time: str | None = None,
+        transition: str = "cut",
+        cast: list[str] | None = None,
+    ) -> Json:
+        """Cut to another `set`, or to this one at another `time`, day or night. People keep what they carry.
+
+        `transition` is cut, dissolve or fade. `cast` names who is there; by default, the same people.
+        """
+        place = self._workspace.set(set) if set and set.lower().endswith(".toml") else set
+        how = transition_named(transition)
+        return self._change(scene, lambda production: attend(production.cut_to(place, time, how, cast)))
+
+    def fade_out(self, scene: str) -> Json:
+        """End the last accepted move in a fade to black."""
+        return self._change(scene, Production.fade_out)
 
     def note(self, scene: str, who: str, note: str) -> Json:
         """Give one character a private note for their next move, such as "confess". Rerolls follow it too.

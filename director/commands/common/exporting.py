@@ -139,7 +139,7 @@ def scene_footage(
         ]
         moves = [take for take, _ in restyled]
         performances = [
-            replace(new, shot=old.shot, fades_out=old.fades_out)
+            replace(new, shot=old.shot, fades_out=old.fades_out, before_cut=old.before_cut)
             for (_, new), old in zip(restyled, performances, strict=True)
         ]
     warnings = [

@@ -85,3 +85,19 @@ def test_an_energy_is_kept_shown_and_given_to_the_body(director, models):
     assert [(each["energy"], each["about"]) for each in cast] == [(0.9, ""), (0, ""), (0.5, "")]
     with Production.open("s.scene") as production:
         assert [each.energy for each in finish(production.at_rest()).start.people.values()] == [0.9, 0, 0.5]
+
+
+def test_a_run_and_an_assistant_cut_to_another_place(director, models, tmp_path):
+    director(*NEW)
+    for wrong, cause in (("--cut=moon", "set 'moon'"), ("--transition=fade", "Add --cut SET")):
+        ran = director("run", "s.scene", wrong)
+        assert ran.status == 2 and cause in ran.err
+    cut = "--cut", "park", "--time", "night", "--transition", "dissolve", "--cast", "Maya", "--fade-out"
+    (turn,) = director("run", "s.scene", *cut, "--json").json["turns"]
+    assert [each["who"] for each in turn["moves"]] == ["Maya"]
+    assert turn["notes"][0]["text"] == "Dissolve to: EXT. PARK - NIGHT"
+    assert "(Fade out.)" in director("show", "s.scene").out
+    tools = SceneTools(Workspace(tmp_path, "tiny", None))
+    assert tools.cut("s.scene", "empty", cast=["Sam", "Maya"])["waiting"] == ["Sam", "Maya"]
+    with pytest.raises(BadInput, match="transition 'wipe'"):
+        tools.cut("s.scene", transition="wipe")

@@ -41,12 +41,17 @@ EMPTY_APP = (
 )
 PAINT = b"\x1b[?2026h"
 """Textual opens each paint with this, once the terminal has said that it understands it."""
+BLOCK = "▀|▘|▝|▖|▗|▚|▞".encode()
+"""Only pictures have these."""
+PLAIN = {rb"\x1b\[c": rb"\033[?62c"}
+"""Patterns of questions, and a plain colour terminal's answers."""
 
 
 class Terminal:
-    """A program on a pseudo-terminal that answers its questions as a plain colour terminal would."""
+    """A program on a pseudo-terminal that answers its questions."""
 
-    def __init__(self, folder: Path, *arguments: str) -> None:
+    def __init__(self, folder: Path, *arguments: str, answers: dict[bytes, bytes] = PLAIN) -> None:
+        self._answers = answers | {rb"\x1b\[\?2026\$p": rb"\033[?2026;2$y"}
         self._fd, theirs = pty.openpty()
         fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("HHHH", ROWS, COLUMNS, 0, 0))
         env = {
@@ -77,25 +82,25 @@ class Terminal:
         self.heard, self.arrivals, self.began = b"", [], time.perf_counter()
         os.write(self._fd, keys)
 
-    def _read(self, wait_s: float) -> None:
+    def read(self, wait_s: float) -> None:
         if select.select([self._fd], [], [], max(wait_s, 0))[0]:
             self.heard += (data := os.read(self._fd, 1 << 16))
             self.arrivals.append((time.perf_counter() - self.began, len(self.heard)))
-            for question, answer in (b"\x1b[c", b"\x1b[?62c"), (b"\x1b[?2026$p", b"\x1b[?2026;2$y"):
-                if question in data:
-                    os.write(self._fd, answer)
+            for question, answer in self._answers.items():
+                if asked := re.search(question, data):
+                    os.write(self._fd, asked.expand(answer))
 
     def listen(self, seconds: float) -> None:
         end = time.perf_counter() + seconds
         while (left := end - time.perf_counter()) > 0:
-            self._read(left)
+            self.read(left)
 
     def until(self, pattern: bytes) -> float:
         """Seconds from the last key, or the launch, until the pattern is written."""
         while not re.search(pattern, self.heard):
             if time.perf_counter() - self.began > TIMEOUT_S:
                 raise SystemExit(f"The desk never showed {pattern!r}.")
-            self._read(1)
+            self.read(1)
         return time.perf_counter() - self.began
 
     def rest(self) -> None:
@@ -141,7 +146,7 @@ def playback(terminal: Terminal) -> tuple[float, float]:
     terminal.listen(1)
     terminal.heard, before = b"", terminal.cpu_s(workers=False)
     terminal.listen(PLAYBACK_S)
-    pictures = sum("▀".encode() in paint for paint in terminal.heard.split(PAINT))
+    pictures = sum(bool(re.search(BLOCK, paint)) for paint in terminal.heard.split(PAINT))
     core = (terminal.cpu_s(workers=False) - before) / PLAYBACK_S
     terminal.press(b"o ")
     return pictures / PLAYBACK_S, core
@@ -189,7 +194,7 @@ def main() -> None:
         fps = make_scene(folder, parser.parse_args().profile)
         empty_s, paint_s, desk_s = starts(folder)
         with desk(folder) as terminal:
-            terminal.until("▀".encode())
+            terminal.until(BLOCK)
             terminal.rest()
             rate, core = playback(terminal)
             preview_s = preview(terminal)

@@ -58,7 +58,7 @@ def open_desk(
 ) -> None:
     """Run the app until it is quit. Raises `DirectorError` if the named scene can't be opened."""
     settings = read_settings(config_file())
-    graphics = detect_graphics() if settings.pictures == "auto" and "NO_COLOR" not in os.environ else None
+    graphics = detect_graphics(settings.pictures)
     # Compiling runs on a thread, and a key must not wait long for its turn at the interpreter.
     sys.setswitchinterval(SWITCH_S)
     app = DirectorApp(scene, settings, graphics, sandbox, profile=profile, model=model)
@@ -89,7 +89,7 @@ class DirectorApp(App[Exception]):
         super().__init__()
         self.settings = settings or Settings()
         self.session: Session | None = None
-        self._scene, self._graphics, self._sandbox = scene, graphics, sandbox
+        self._scene, self._graphics, self._sandbox = scene, graphics or Graphics(), sandbox
         self._projector: Projector | None = None
         """The sandbox's, while no scene is open."""
         self._options: dict[str, Any] = {"profile": None, "model": None, **options}

@@ -17,6 +17,8 @@ from core import Production, finish
 from core.examples import examples
 from core.models.client import Models
 from director.commands import main as command
+from director.terminal.blocks import shapes
+from director.terminal.graphics import Graphics
 from tests.director.driving import Seat, seated
 
 IMAGES = Path(__file__).with_name("images").absolute()
@@ -40,8 +42,8 @@ def photograph(seat: Seat) -> Image.Image:
             )
             for letter in text:
                 draw.rectangle((x, y, x + wide * cell_len(letter), y + high), paper)
-                if letter == "▀":
-                    draw.rectangle((x, y, x + wide - 1, y + high // 2 - 1), ink)
+                if (shape := shapes(Graphics.blocks).get(letter)) is not None:
+                    picture.paste(ink, (x, y), Image.fromarray(shape > 0).resize(CELL))
                 elif letter != " ":
                     draw.text(
                         (x, y), letter, ink, signs if letter in NOT_IN_MONO else fonts[bool(style.bold)]

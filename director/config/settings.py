@@ -26,8 +26,9 @@ from director.config.keys import (
     shown,
 )
 from director.config.themes import THEMES
+from director.terminal.graphics import BLOCKS
 
-CHOICES = {"theme": tuple(THEMES), "pictures": ("auto", "cells"), "work_ahead": ("on", "off")}
+CHOICES = {"theme": tuple(THEMES), "pictures": ("auto", "cells", *BLOCKS), "work_ahead": ("on", "off")}
 _MODIFIERS = re.compile(r"^((ctrl|alt|shift|meta|super)\+)+")
 _NAMED_KEYS = {key.value for key in Keys} | {name for key in KEYS.values() for name in key.keys.split(",")}
 _SCREENS = (DESK_KEYS, (*TAKES_KEYS, *PLAYER_KEYS), EDITOR_KEYS, (*SANDBOX_KEYS, *PLAYER_KEYS))

@@ -60,7 +60,7 @@ class Session:
     studio: Studio
     projector: Projector
     settings: Settings
-    graphics: Graphics | None
+    graphics: Graphics
     read_only: bool
     coverage: Coverage
 
@@ -69,7 +69,7 @@ class Session:
         cls,
         production: Production,
         settings: Settings,
-        graphics: Graphics | None,
+        graphics: Graphics,
         read_only: bool,
         on_trouble: Callable[[DirectorError], None],
     ) -> "Session":

@@ -38,7 +38,9 @@ class DeskBase(Theatre[None]):
         self.stage, self.stream = self.new_stage(id="stage"), Stream(session.settings, "take")
         self.stage.directed = True
         self.turn_line = TurnLine()
-        self.attempts = Attempts(session.projector, partial(Spool.of_take, self.production))
+        self.attempts = Attempts(
+            session.projector, partial(Spool.of_take, self.production), session.graphics.blocks
+        )
 
     def compose(self) -> ComposeResult:
         yield self.title_bar

@@ -51,7 +51,7 @@ class Floor(Theatre[bool]):
         self.title_bar, self.names, self.map = (
             TitleBar(),
             OptionList(id="names"),
-            FloorMap(session.cast_colours),
+            FloorMap(session.cast_colours, session.graphics.blocks),
         )
         self.names.can_focus = False
         self.jobs, self._problems = self.new_jobs(), Static(id="problems")

@@ -45,7 +45,7 @@ class Sandbox(Playhouse[None]):
     def __init__(
         self,
         projector: Projector,
-        graphics: Graphics | None,
+        graphics: Graphics,
         settings: Settings,
         look: Look,
         on_cast: Callable[[Look], object],

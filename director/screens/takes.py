@@ -56,7 +56,12 @@ class Takes(Theatre[Wanted]):
         super().__init__(session)
         self._at, self._tints, self._filter = at, tints, 0
         self._takes = self.production.takes(last=TAKES_AT_ONCE)[::-1]
-        self.list = TakeList(session.projector, partial(Spool.of_take, self.production), session.cast_colours)
+        self.list = TakeList(
+            session.projector,
+            partial(Spool.of_take, self.production),
+            session.graphics.blocks,
+            session.cast_colours,
+        )
         self.stage, self.scores = self.new_stage(), Scores()
         self.stage.directed = True
         self._title, self._program = TitleBar(), Static()

@@ -25,7 +25,7 @@ Answer = TypeVar("Answer")
 class Playhouse(LeftOnce[Answer]):
     """A key runs the method of its name: the stages' for a player's key, and else the screen's."""
 
-    def __init__(self, projector: Projector, graphics: Graphics | None) -> None:
+    def __init__(self, projector: Projector, graphics: Graphics) -> None:
         super().__init__()
         self._projector, self._graphics = projector, graphics
         self.stages: Sequence[Stage] = ()

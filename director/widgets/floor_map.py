@@ -15,12 +15,14 @@ from textual.widget import Widget
 from core.scene.staging.floor_plan import FloorPlan
 from core.world.solids import ROUND, boxes_of, walls_of
 from core.world.things import Thing
+from director.terminal.blocks import CELL_HIGH, CELL_WIDE, fit
+from director.terminal.graphics import Blocks
 from director.text.cast_colours import CastColours
 from director.text.sanitize import harmless
-from director.widgets.half_blocks import cells, segments
+from director.widgets.cells import segments
 
-SAMPLES = 3
-"""To a pixel's side, which smooths the edges."""
+SAMPLES = 4
+"""To a cell's width, which is what this module calls a pixel. They smooth the edges."""
 LEAST_VIEW_M, MARGIN_M, PERSON_M = (3.0, 2.0), 0.35, 0.23
 OUTSIDE, FLOOR, WALL, CHOSEN = (24, 26, 32), (58, 62, 72), (170, 172, 180), (255, 214, 102)
 _OVERHEAD = ("pendant", "roof")
@@ -41,9 +43,9 @@ class FloorMap(Widget):
         y: float
         is_first: bool
 
-    def __init__(self, cast_colours: CastColours) -> None:
+    def __init__(self, cast_colours: CastColours, blocks: Blocks) -> None:
         super().__init__()
-        self._cast_colours = cast_colours
+        self._cast_colours, self._blocks = cast_colours, blocks
         self._plan: FloorPlan | None = None
         self._chosen = ""
         self._rows: list[Strip] = []
@@ -95,10 +97,11 @@ class FloorMap(Widget):
         xs, ys = ((np.arange(count * SAMPLES) + 0.5) / SAMPLES - count / 2 for count in (columns, 2 * rows))
         spots = complex(*self._centre) + self._pixel_m * (xs - 1j * ys[:, None])
         picture = _painted(plan, self._cast_colours, self._chosen, spots, self._pixel_m).reshape(
-            2 * rows, SAMPLES, columns, SAMPLES, 3
+            CELL_HIGH * rows, SAMPLES // CELL_WIDE, CELL_WIDE * columns, SAMPLES // CELL_WIDE, 3
         )
         pixels = picture.mean(axis=(1, 3)).astype(np.uint8)
-        self._rows = [Strip(segments(row, self.app.console.color_system), columns) for row in cells(pixels)]
+        system, blocks = self.app.console.color_system, self._blocks
+        self._rows = [Strip(segments(row, blocks, system), columns) for row in fit(pixels, blocks)]
         self._label(plan, pixels)
         self.refresh()
 
@@ -138,7 +141,9 @@ class FloorMap(Widget):
             ):
                 continue
             taken[row, left : left + long] = True
-            behind = pixels[2 * row : 2 * row + 2, left : left + long].mean(axis=(0, 1))
+            behind = pixels[CELL_HIGH * row :, CELL_WIDE * left :][:CELL_HIGH, : CELL_WIDE * long].mean(
+                axis=(0, 1)
+            )
             ink = "black" if behind.mean() > 130 else "bright_white" if isinstance(found, str) else "grey78"
             style = Style(
                 color=ink,

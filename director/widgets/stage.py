@@ -15,27 +15,24 @@ from core.checks.report import Finding
 from core.world.performance import Performance, Span
 from director.playback.clock import Clock
 from director.playback.film import Framing, Order, Pixels
+from director.playback.inset import corner_at, inset_size, with_inset
 from director.playback.playlist import Playlist, Spool
 from director.playback.projector import Projector
 from director.terminal.graphics import Graphics
 from director.text.cast_colours import CastColours
 from director.text.labels import beat_name
 from director.text.markup import plain
-from director.widgets.half_blocks import HalfBlocks
+from director.widgets.cells import Cells
 from director.widgets.real_pixels import RealPixels
 from director.widgets.subtitles import Subtitles
 from director.widgets.timeline import Moment, Timeline
-from render.camera import TILT_RANGE_DEG, ZOOM_RANGE, Size, View
+from render.camera import TILT_RANGE_DEG, ZOOM_RANGE, View
 from render.film.transitions import is_dissolving, with_transitions
 
 TICK_S = 1 / 60
 ORBIT_STEP_DEG = 20
 DRAG_DEG_PER_CELL = 4
 ZOOM_STEP = 1.3
-INSET_SHARE = 0.27
-"""Of the picture's width."""
-INSET_ASPECT = 0.8
-LEAST_INSET_PX = 12
 Face = Literal["inset", "close-up", "none"]
 NEXT_FACE: dict[Face, Face] = {"inset": "close-up", "close-up": "none", "none": "inset"}
 
@@ -62,7 +59,7 @@ class Stage(Vertical, can_focus=True):
     def __init__(
         self,
         projector: Projector,
-        graphics: Graphics | None,
+        graphics: Graphics,
         clock: Clock | None = None,
         id: str | None = None,
     ) -> None:
@@ -74,7 +71,9 @@ class Stage(Vertical, can_focus=True):
         self.cast_colours = CastColours()
         self.painted: tuple[tuple[Framing, int], ...] = ()
         """Each film on view, and its frame."""
-        self.picture = RealPixels(graphics, "picture") if graphics else HalfBlocks("picture")
+        self.picture = (
+            RealPixels(graphics, "picture") if graphics.protocol else Cells(graphics.blocks, "picture")
+        )
         self.subtitles, self.timeline = Subtitles(), Timeline()
         self._projector, self._notice, self._card = projector, Content(), Static(id="card")
         self._index, self._home = 0, View()
@@ -264,8 +263,7 @@ class Stage(Vertical, can_focus=True):
             return []
         if self.face_mode == "close-up":
             return [Framing(spool, size, replace(self.view, kind="face"))]
-        is_wide = not view.shots or any(each.kind == "wide" for each in view.shots)
-        inset = _inset_size(size) if self.face_mode == "inset" and is_wide else None
+        inset = inset_size(size, view) if self.face_mode == "inset" else None
         if inset is None:
             return [Framing(spool, size, view)]
         beside = replace(view, clear_right=(inset[0] + 1) / size[0])
@@ -282,14 +280,12 @@ class Stage(Vertical, can_focus=True):
             if not self.picture.ready:
                 return False
             self.painted = painted
-            # At this size a wide shot has no faces to speak of, and the inset lends it one.
-            is_close = any(
-                each.kind != "wide" and each.first <= found[0][0] < each.end
-                for each in framings[0].view.shots
-            )
-            picture = _composed(*(picture for _, picture in found[: 1 if is_close else 2]))
+            (number, picture), performance = found[0], self._projector.performance(framings[0].spool)
+            if performance and len(found) > 1:
+                corner = corner_at(performance, framings[0], framings[1].size, number)
+                picture = with_inset(picture, found[1][1], corner) if corner else picture
             move = self._as_shown(framings[0].spool)
-            self.picture.show(with_transitions(picture, move, found[0][0], outgoing) if move else picture)
+            self.picture.show(with_transitions(picture, move, number, outgoing) if move else picture)
         self._say(None)
         return all(number == frame for _, number in painted)
 
@@ -339,23 +335,6 @@ class Stage(Vertical, can_focus=True):
 
     def on_mouse_scroll_down(self) -> None:
         self.zoom_out()
-
-
-def _inset_size(size: Size) -> Size | None:
-    """Upright, and as tall as the picture where that is wide enough to spare the room."""
-    height = min(round(size[0] * INSET_SHARE / INSET_ASPECT / 2) * 2, size[1])
-    return (round(height * INSET_ASPECT), height) if height >= LEAST_INSET_PX else None
-
-
-def _composed(picture: Pixels, inset: Pixels | None = None) -> Pixels:
-    """The inset goes in the top right corner, inside a darker line."""
-    if inset is None:
-        return picture
-    picture, (height, width, _) = picture.copy(), inset.shape
-    line = 1 + height // 80
-    picture[: height + line, -width - line :] //= 2
-    picture[:height, -width:] = inset
-    return picture
 
 
 def _named(spans: tuple[Span, ...], spool: Spool) -> tuple[Span, ...]:

@@ -14,6 +14,7 @@ from textual.strip import Strip
 from core.scene.record.take import Take
 from director.playback.playlist import Spool
 from director.playback.projector import Projector
+from director.terminal.graphics import Blocks
 from director.text import labels
 from director.text.cast_colours import CastColours
 from director.text.markup import fitted, joined, one_line, spread
@@ -39,9 +40,13 @@ class TakeList(Thumbnails, can_focus=True):
         take: Take | None
 
     def __init__(
-        self, projector: Projector, spool_of: Callable[[Take], Spool], cast_colours: CastColours
+        self,
+        projector: Projector,
+        spool_of: Callable[[Take], Spool],
+        blocks: Blocks,
+        cast_colours: CastColours,
     ) -> None:
-        super().__init__(projector, spool_of)
+        super().__init__(projector, spool_of, blocks)
         self.takes: Sequence[Take] = ()
         self.marked: Take | None = None
         self._cast_colours = cast_colours

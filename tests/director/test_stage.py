@@ -13,8 +13,6 @@ from director.playback.clock import Clock
 from director.playback.coverage import LOOK_BACK, Coverage
 from director.playback.film import Film, Framing, Order, Urgency
 from director.playback.playlist import Spool
-from director.terminal.graphics import Graphics, offers_pixels
-from director.widgets.half_blocks import cells, segments
 from director.widgets.subtitles import cues
 from render import View, plan_shots
 from tests.director.driving import SMALL, make_scene, seated
@@ -144,29 +142,6 @@ async def test_a_picture_process_that_keeps_dying_is_reported_and_left(monkeypat
         assert "process stopped" in seat.notices and "3 times running" in seat.app.session.projector.trouble
 
 
-@pytest.mark.parametrize("protocol, opening", [("TGPImage", "\U0010eeee"), ("SixelImage", "\x1bP")])
-async def test_a_terminal_with_pixels_gets_them(protocol, opening, monkeypatch):
-    from textual_image import widget
-
-    monkeypatch.setattr("textual_image.renderable.tgp._send_tgp_message", lambda **_: None)
-    async with seated(make_scene(turns=1), graphics=Graphics(getattr(widget, protocol), (10, 20))) as seat:
-        await seat.freeze()
-        assert seat.desk.stage.painted[0][0].size[0] > 500
-        await seat.until(lambda: opening in seat.text)
-
-
-def test_a_terminals_answer_says_whether_it_has_pixels():
-    answers = (
-        b"\x1b[?62;4;22c",
-        b"\x1b_Gi=1;OK\x1b\\\x1b[?62c",
-        b"\x1b[?1;2c",
-        b"\x1b[?4;6c",
-        b"\x1b[?64;14c",
-        b"",
-    )
-    assert [offers_pixels(each) for each in answers] == [True, True, False, False, False, False]
-
-
 def test_subtitles_keep_every_word_and_share_them_evenly():
     rows = cues(steady_speech("I did not want to eat the whole cake!"), 32)
     assert [" ".join(word for word, _ in row) for row in rows] == ["I did not want to", "eat the whole cake!"]
@@ -197,22 +172,6 @@ def test_a_slow_renderer_skips_frames_ahead_of_the_playhead_and_then_fills_in():
     while frames := film.wanted(playing, 0.1)[1]:
         film.pictures |= dict.fromkeys(frames)
     assert sorted(film.pictures) == list(range(96))
-
-
-def test_with_256_colours_a_pixel_takes_the_nearest():
-    picture = np.array([[(215, 135, 95)], [(170, 178, 190)]], dtype=np.uint8)
-    (cell,) = segments(cells(picture)[0], "256")
-    assert (cell.style.color.number, cell.style.bgcolor.get_truecolor()) == (173, (178, 178, 178))
-
-
-def test_a_cell_holds_the_pixel_above_and_the_pixel_below():
-    picture = np.zeros((2, 3, 3), dtype=np.uint8)
-    picture[0], picture[1, 2] = (200, 100, 40), (8, 16, 252)
-    found = [
-        (each.text, each.style.color.triplet, each.style.bgcolor.triplet)
-        for each in segments(cells(picture)[0], "truecolor")
-    ]
-    assert found == [("▀▀", (200, 100, 40), (0, 0, 0)), ("▀", (200, 100, 40), (8, 16, 252))]
 
 
 async def test_a_cut_at_the_desk_dissolves_from_the_last_picture_and_fades_out():

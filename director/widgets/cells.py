@@ -1,4 +1,4 @@
-"""A picture in character cells, two pixels to a cell, which any colour terminal can show."""
+"""A picture in block characters, which any colour terminal can show."""
 
 from functools import lru_cache
 from itertools import groupby
@@ -13,10 +13,10 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from director.playback.film import Pixels
+from director.terminal.blocks import CELL_HIGH, CELL_WIDE, characters, fit
+from director.terminal.graphics import Blocks
 
-UPPER_HALF = "▀"
-KEPT_BITS = 0xFC
-"""The eye misses the last two bits of a channel, and without them far more cells are alike."""
+COLOURS = (1 << 48) - 1
 FIRST_FIXED, FIRST_GREY = 16, 232
 """Of the 256 colours, the first are the user's own, and the last are a fine ramp of greys."""
 PALE = 50
@@ -41,47 +41,58 @@ def _style(pair: int, only_256: bool) -> Style:
     return Style.from_color(_colour(pair >> 24, only_256), _colour(pair & 0xFFFFFF, only_256))
 
 
-def cells(picture: Pixels) -> np.ndarray:
-    """[rows, columns]: each cell's upper and lower colours in one number."""
-    colours = (picture & KEPT_BITS).astype(np.int64) @ [1 << 16, 1 << 8, 1]
-    return colours[0:-1:2] << 24 | colours[1::2]
+def segments(row: np.ndarray, blocks: Blocks, color_system: str | None) -> list[Segment]:
+    """One row of what `fit` gives, for a console of that colour system."""
+    few, drawn = color_system == "256", characters(blocks)
+    return [
+        Segment(drawn[cell >> 48] * len(list(run)), _style(cell & COLOURS, few))
+        for cell, run in groupby(row.tolist())
+    ]
 
 
-def segments(row: np.ndarray, color_system: str | None) -> list[Segment]:
-    """One row of `cells`, for a console of that colour system."""
-    few = color_system == "256"
-    return [Segment(UPPER_HALF * len(list(run)), _style(pair, few)) for pair, run in groupby(row.tolist())]
-
-
-class HalfBlocks(Widget):
+class Cells(Widget):
     ALLOW_SELECT = False
-    ready = True
-    """It keeps up with any clip."""
 
-    def __init__(self, id: str | None = None) -> None:
+    def __init__(self, blocks: Blocks, id: str | None = None) -> None:
         super().__init__(id=id)
+        self._blocks = blocks
         self._cells = np.zeros((0, 0), dtype=np.int64)
+        self._strips: list[Strip] = []
 
     @property
     def pixels(self) -> tuple[int, int]:
-        return self.size.width, self.size.height * 2
+        return self.size.width * CELL_WIDE, self.size.height * CELL_HIGH
+
+    @property
+    def ready(self) -> bool:
+        """It keeps up with any clip."""
+        return True
 
     def show(self, picture: Pixels) -> None:
         """Only the cells that changed are sent to the terminal."""
-        before, self._cells = self._cells, cells(picture)
-        if before.shape != self._cells.shape:
+        before = self._cells.shape
+        changed = self._fit(picture)
+        if before != self._cells.shape:
             self.refresh()
-            return
-        changed = [np.flatnonzero(row).tolist() for row in before != self._cells]
-        if regions := [Region(xs[0], y, xs[-1] - xs[0] + 1, 1) for y, xs in enumerate(changed) if xs]:
-            self.refresh(*regions)
+        elif changed:
+            self.refresh(*changed)
+
+    def _fit(self, picture: Pixels) -> list[Region]:
+        """Make the picture's cells, and return the part of each row that has changed."""
+        before, self._cells = self._cells, fit(picture, self._blocks)
+        if before.shape != self._cells.shape:
+            before, self._strips = np.full_like(self._cells, -1), [Strip([])] * len(self._cells)
+        system, changed = self.app.console.color_system, []
+        for y, (row, differs) in enumerate(zip(self._cells, before != self._cells, strict=True)):
+            if xs := np.flatnonzero(differs).tolist():
+                self._strips[y] = Strip(segments(row, self._blocks, system), len(row))
+                changed.append(Region(xs[0], y, xs[-1] - xs[0] + 1, 1))
+        return changed
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """Textual's usual pass restyles every cell, for borders and tints that a picture does not have."""
-        system = self.app.console.color_system
-        part = self._cells[crop.y : crop.bottom, crop.x : crop.right]
-        strips = [Strip(segments(row, system), len(row)) for row in part]
-        if part.shape != (crop.height, crop.width):
+        strips = [each.crop(crop.x, crop.right) for each in self._strips[crop.y : crop.bottom]]
+        if self._cells[crop.y : crop.bottom, crop.x : crop.right].shape != (crop.height, crop.width):
             strips += [Strip([])] * (crop.height - len(strips))
             strips = [each.adjust_cell_length(crop.width, self.rich_style) for each in strips]
         for each in self.get_line_filters() if self.app.no_color else ():

@@ -120,6 +120,8 @@ def compile_program(
         handoff=handoff,
         unseen=unseen,
         alongside=carried.lines,
+        carried_spans=carried.spans,
+        carried_goals=carried.goals,
     )
 
 

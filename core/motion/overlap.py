@@ -15,7 +15,7 @@ from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.world_view import Handover, WorldView
 from core.program.problems import BadProgram, Problem
 from core.world.clip import Clip
-from core.world.performance import Line, Performance
+from core.world.performance import Goal, Line, Performance, Span
 from core.world.props import whole_of
 from core.world.world import World
 from grammars.vocabulary import VERBS
@@ -32,6 +32,8 @@ class Carryover:
         self.world = self.start = world
         self.clips: dict[str, Clip] = {}
         self.things: dict[str, Array] = {}
+        self.spans: dict[str, tuple[Span, ...]] = {}
+        self.goals: tuple[Goal, ...] = ()
         self.interrupts = False
         """Whether the last line is still being said."""
         self.lines: tuple[Line, ...] = ()
@@ -42,6 +44,16 @@ class Carryover:
                 self.clips[who] = replace(
                     before.clips[who][first : first + frames], body=world.people[who].body
                 )
+                self.spans[who] = tuple(
+                    replace(span, start=span.start - first, end=span.end - first)
+                    for whose, span in before.played_spans
+                    if whose == who and span.end > first
+                )
+            self.goals = tuple(
+                replace(each, first=each.first - first, last=each.last - first)
+                for each in before.played_goals
+                if each.last >= first and each.who in handoff.busy
+            )
             self.things = {name: before.things[name][first : first + n] for name, n in handoff.moving.items()}
             self.interrupts = any(each.speech.end_s * before.fps > first for each in before.lines)
             self.lines = tuple(

@@ -52,4 +52,9 @@ def schedule(sheet: GoalTracks) -> tuple[Span, ...]:
         if values := overrides(sheet.program, beat):
             sheet.styled.append((start, end, values))
         times[beat.id] = start, end
-    return tuple(Span(beat.id, beat.verb, *map(sheet.frame, times[beat.id])) for beat in sheet.program.beats)
+    return tuple(_span(beat, *map(sheet.frame, times[beat.id])) for beat in sheet.program.beats)
+
+
+def _span(beat: Beat, start: int, end: int) -> Span:
+    args = {name: each for name, each in beat.args.items() if isinstance(each, str | int | float)}
+    return Span(beat.id, beat.verb, start, end, args)

@@ -26,6 +26,8 @@ class Span:
     verb: str
     start: int
     end: int
+    args: Mapping[str, str | float] = field(default_factory=dict, compare=False)
+    """Those of the beat's arguments that are a name, a choice or a number."""
 
 
 @dataclass(frozen=True)
@@ -119,6 +121,9 @@ class Performance:
     """Whether it ends in a fade to black."""
     before_cut: bool = field(default=False, metadata=NOT_STORED)
     """Whether a cut follows it. These two depend on the branch, and are never baked."""
+    carried_spans: Mapping[str, tuple[Span, ...]] = field(default_factory=dict)
+    carried_goals: tuple[Goal, ...] = ()
+    """The beats, by id, and the goals of the `carried` frames. One under way starts before frame 0."""
 
     @property
     def frames(self) -> int:
@@ -149,6 +154,17 @@ class Performance:
             if who in acting or any(who not in each or each[who].present for each in worlds)
         ]
 
+    @property
+    def played_spans(self) -> list[tuple[str, Span]]:
+        """Every beat that goes on in it, with whose it is. Those of earlier moves come first."""
+        parts = *self.carried_spans.items(), (self.who, self.spans), *self.others.items()
+        return [(who, span) for who, spans in parts for span in spans]
+
+    @property
+    def played_goals(self) -> list[Goal]:
+        """The same for goals, each with its `who`."""
+        return [replace(each, who=each.who or self.who) for each in (*self.carried_goals, *self.goals)]
+
     def midway(self, settled: World) -> World:
         """The handoff's world, with whoever is busy, and whatever still moves, where it is at that frame."""
         assert self.handoff
@@ -178,17 +194,20 @@ class Performance:
         def cut(spans: tuple[Span, ...]) -> tuple[Span, ...]:
             return tuple(replace(each, start=min(each.start, end), end=min(each.end, end)) for each in spans)
 
+        def reached(goals: tuple[Goal, ...]) -> tuple[Goal, ...]:
+            return tuple(replace(each, last=min(each.last, end - 1)) for each in goals if each.first < end)
+
         return replace(
             self,
             clips={who: clip[:end] for who, clip in self.clips.items()},
             end=self.midway(self.handoff.world),
             spans=cut(self.spans),
-            goals=tuple(
-                replace(each, last=min(each.last, end - 1)) for each in self.goals if each.first < end
-            ),
+            goals=reached(self.goals),
             things={name: track[:end] for name, track in self.things.items()},
             others={who: cut(spans) for who, spans in self.others.items()},
             handoff=None,
+            carried_spans={who: cut(spans) for who, spans in self.carried_spans.items()},
+            carried_goals=reached(self.carried_goals),
         )
 
     def face(self, who: str) -> Array:

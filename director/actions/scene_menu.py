@@ -30,8 +30,8 @@ from render.film.footage import Exported, Filming, parse_size
 from render.voices.shelf import SIZES_MB, absent, download_voices, has_piper
 
 FORMATS = {
-    ".glb": "glTF, for engines and the web",
     ".mp4": "a film",
+    ".glb": "glTF, for engines and the web",
     ".gif": "a small film, with no sound",
     ".srt": "the film's subtitles",
     ".fountain": "a screenplay",
@@ -65,14 +65,16 @@ class SceneMenu(SceneGroup):
         self.ask(Form("Export", "export", fields, check=self._check), self._export)
 
     def _sounds(self) -> dict[str, str]:
+        silent = {"silent": "none, only subtitles"}
         if not has_piper():
-            return {"voices": "none: Piper is not installed"}
+            return {"voices": "effects only: Piper is not installed", **silent}
         if not (lacking := absent(each.model for each in voices_of(self.production).values())):
-            return {"voices": "voices", "silent": "none, only subtitles"}
+            return {"voices": "voices and effects", "dry": "voices, with no effects", **silent}
         size = sum(SIZES_MB.get(each, max(SIZES_MB.values())) for each in lacking)
         return {
-            "voices": "none: the voices are not here yet",
-            "download": f"voices: download them ({size} MB)",
+            "voices": "effects only: the voices are not here yet",
+            "download": f"voices too: download them ({size} MB)",
+            **silent,
         }
 
     def _check(self, values: Values) -> None:
@@ -151,7 +153,12 @@ def _target(values: Values) -> Path:
 
 
 def _filming(values: Values) -> Filming:
-    return Filming(parse_size(values["size"]), values["renderer"], silent=values["sound"] == "silent")
+    return Filming(
+        parse_size(values["size"]),
+        values["renderer"],
+        silent=values["sound"] == "silent",
+        effects=values["sound"] != "dry",
+    )
 
 
 def _voices(values: Values) -> list[str]:

@@ -176,5 +176,5 @@ def _voices() -> str:
     from render.voices.shelf import MODELS, why_silent
 
     if why := why_silent(MODELS.values()):
-        return f"Optional; without them a film is silent, with subtitles. {why}"
+        return f"Optional; without them a film's lines are silent, with subtitles. {why}"
     return f"Piper is installed, and {', '.join(MODELS)} are on disk."

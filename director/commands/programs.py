@@ -26,7 +26,8 @@ Voices = Annotated[
     list[str] | None,
     Option("--voice", metavar="[NAME=]VOICE", help="Such as Sam=john-2, for this file only."),
 ]
-Silent = Annotated[bool, Option("--silent", help="Subtitles, and no voices.")]
+Silent = Annotated[bool, Option("--silent", help="Subtitles, and no sound at all.")]
+NoEffects = Annotated[bool, Option("--no-effects", help="Voices, with no sound effects or room tone.")]
 
 
 def _status(report: "Report") -> int:
@@ -95,6 +96,7 @@ def animate(
     renderer: Renderer = "opengl",
     voices: Voices = None,
     silent: Silent = False,
+    no_effects: NoEffects = False,
     seed: Seed = None,
     profile: Profile = None,
     model: Model = None,
@@ -125,7 +127,7 @@ def animate(
     asked, body = parse_steering(persona), look_or_file(look, style)
     choice = choose_for_animating(profile, model, asked.names)
     steering = asked.checked(choice.profile.speaker)
-    filming = Filming(parse_size(size), renderer.lower(), silent=silent)
+    filming = Filming(parse_size(size), renderer.lower(), silent=silent, effects=not no_effects)
     parse_voices(voices or (), {LONE: body.name.title()})
     inputs = [*files_read(look=look), *(Path(model).expanduser().glob("*") if model else ())]
     if output and output.suffix.lower() in PROGRAM_SUFFIXES:
@@ -176,6 +178,7 @@ def export(
     at: Annotated[float | None, Option(metavar="SECONDS", help="A .png of this moment alone.")] = None,
     voices: Voices = None,
     silent: Silent = False,
+    no_effects: NoEffects = False,
     look: Look = None,
     style: Style = None,
     set_name: Set = "empty",
@@ -195,7 +198,7 @@ def export(
     from render.film.footage import Filming, parse_size
 
     stage, set_files = set_and_files(set_name, time)
-    filming = Filming(parse_size(size), renderer.lower(), at, silent)
+    filming = Filming(parse_size(size), renderer.lower(), at, silent, effects=not no_effects)
     check_target(output, filming, force, [*files_read(source, look), *set_files])
     with ExitStack() as held:
         footage = watch(footage_of(source, held, look_or_file(look) if look else None, style, stage, turns))

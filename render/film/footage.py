@@ -50,6 +50,9 @@ class Filming:
     at_s: float | None = None
     """The moment that a .png shows, in place of a storyboard."""
     silent: bool = False
+    """No voices and no effects."""
+    effects: bool = True
+    """Sound effects, room tone and reverberation, in an .mp4."""
 
     @property
     def is_still(self) -> bool:

@@ -25,6 +25,7 @@ from render.film.storyboard import PANEL, storyboard
 from render.film.subtitles import subtitled
 from render.film.transitions import is_dissolving, with_transitions
 from render.shots import plan_shots
+from render.sound.soundtrack import Soundtrack
 from render.voices.dubbing import Dubbing
 from render.voices.shelf import why_silent
 from render.voices.voice import Voice
@@ -61,7 +62,7 @@ class Shoot:
             if move.speech and move.speech.line:
                 self._speakers[move.who] = None
                 self._lacking |= dict.fromkeys(lettering.lacking(printable(move.speech.line)))
-        self._sound: Path | None = None
+        self._dubbing: Dubbing | None = None
 
     def write(self, file: Path, force: bool) -> Exported:
         suffix, filming = file.suffix.lower(), self._filming
@@ -88,7 +89,7 @@ class Shoot:
                 draw = partial(self._studio.frames, cancel=self._cancel)
                 storyboard(draw, self._footage, filming.size or PANEL, *told).save(draft, "PNG")
             else:
-                self._film(size, draft)
+                self._film(size, draft, stack)
             stop_if(self._cancel)
         return Exported([file], self._frames / self._fps)
 
@@ -104,18 +105,28 @@ class Shoot:
         if why := why_silent(dubbing.models()):
             if suffix != ".png":
                 silence = (
-                    "The film is silent, with subtitles." if suffix == ".mp4" else "Timed for a silent film."
+                    "The lines are silent, with subtitles." if suffix == ".mp4" else "Timed with no voices."
                 )
                 self._warn(f"{silence} {why}")
             return
-        with ExitStack() as recording:
-            track = None
-            if suffix == ".mp4":
-                self._sound = stack.enter_context(scratch_folder()) / "sound"
-                track = recording.enter_context(self._sound.open("wb"))
-            self._frames = dubbing.record(track, self._on_progress, self._warn)
+        self._frames = dubbing.record(self._on_progress, self._warn)
         dubbing.close()
-        self._footage = replace(footage, performances=dubbing.moves)
+        self._dubbing, self._footage = dubbing, replace(footage, performances=dubbing.moves)
+
+    def _mixed(self, stack: ExitStack) -> Path | None:
+        """A file of the film's samples, unless it has no sound."""
+        moves, effects = self._footage.performances, self._filming.effects and not self._filming.silent
+        if not (effects or self._dubbing):
+            return None
+        file = stack.enter_context(scratch_folder()) / "sound"
+        with explaining("The sound can't be mixed"), file.open("wb") as stream:
+            soundtrack = Soundtrack(effects)
+            for number, move in enumerate(moves):
+                stop_if(self._cancel)
+                self._on_progress(Progress("export", "Mixing the sound", number / len(moves)))
+                voices = self._dubbing.voices(number) if self._dubbing else ()
+                stream.write(soundtrack.mix(move, voices, number == len(moves) - 1).astype("<i2").tobytes())
+        return file
 
     def _text(self, pieces: Iterable[str], draft: Path) -> None:
         with draft.open("w", encoding="utf-8", newline="\n") as stream:
@@ -123,16 +134,17 @@ class Shoot:
                 stop_if(self._cancel)
                 stream.write(piece)
 
-    def _film(self, size: Size, draft: Path) -> None:
+    def _film(self, size: Size, draft: Path, stack: ExitStack) -> None:
         is_gif = draft.suffix.lower() == ".gif"
         step = max(round(self._fps / encoding.GIF_FPS), 1) if is_gif else 1
         wanted = range(0, self._frames, step)
+        sound = None if is_gif else self._mixed(stack)
         with closing(self._pictures(wanted, size)) as pictures:
             frames = self._subtitled(pictures, wanted)
             if is_gif:
                 encoding.write_gif(frames, size, self._fps / step, draft, self._cancel)
             else:
-                encoding.write_mp4(frames, size, self._fps, self._sound, draft, self._cancel)
+                encoding.write_mp4(frames, size, self._fps, sound, draft, self._cancel)
 
     def _still(self, size: Size) -> np.ndarray:
         at_s, seconds = self._filming.at_s, self._frames / self._fps
@@ -176,7 +188,7 @@ class Shoot:
         """A subtitle names its speaker if there are no voices, or if they are unseen or one of two."""
         done, every = 0, 1 if self._filming.renderer == "cycles" else REPORT_EVERY
         for move, frames in _shares(self._footage.performances, wanted):
-            cues, is_named = cues_of(move), not self._sound and len(move.clips) > 1
+            cues, is_named = cues_of(move), not self._dubbing and len(move.clips) > 1
             subtitles = [(cue, self._named(cue, is_named or bool(move.alongside))) for cue in cues]
             for frame in frames:
                 if done % every == 0:

@@ -17,6 +17,7 @@ from core.world.performance import Performance
 from core.world.pockets import is_pocketed
 from core.world.props import prop_of
 from grammars.vocabulary import VERBS
+from render.voices.placing import same_words
 from render.voices.recording import Recording
 from render.voices.retime import mixed, turned
 
@@ -49,14 +50,12 @@ def accented(voiced: Performance, take: Performance, source: Array, recording: R
 def landings(take: Performance, recording: Recording) -> list[tuple[float, float]]:
     """For each stress, the seconds at which the take's gesture peaks, and at which the voice has it."""
     assert take.speech
-    spoken, found = list(zip(recording.speech.words, recording.stresses_s, strict=True)), []
-    for word in take.speech.words:
-        # A voice may skip a word that it can't say.
-        at = next((index for index, (each, _) in enumerate(spoken) if each.text == word.text), None)
-        if at is not None:
-            (said, stress_s), spoken = spoken[at], spoken[at + 1 :]
-            found += [(word.start_s + PEAK_S, said.start_s + stress_s)] * word.stressed
-    return found
+    stresses_s = dict(zip(recording.speech.words, recording.stresses_s, strict=True))
+    return [
+        (word.start_s + PEAK_S, said.start_s + stresses_s[said])
+        for word, said in same_words(take.speech, recording.speech)
+        if word.stressed
+    ]
 
 
 def _timely(take: Performance, recording: Recording, source: Array) -> Array:

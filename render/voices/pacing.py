@@ -25,6 +25,6 @@ def paced_frames(move: Performance, spoken: Speech) -> Array:
         during = swell(times, start_s, EASING_S, min(end_s + EASING_S, move.seconds), EASING_S)
         lasting += during * ((last_s - first_s) - (end_s - start_s)) * move.fps / max(during.sum(), 1)
     speeds = [length(np.diff(move.clips[who].path[:, :2], axis=0)) * move.fps for who in move.on_stage]
-    walks = (np.max(speeds, axis=0)[lasting != 1] > WALKS_MS).any()
+    walks = any((each[lasting != 1] > WALKS_MS).any() for each in speeds)
     shown = np.r_[0, np.cumsum(np.clip(lasting, *(WALKING if walks else STANDING)))]
     return np.asarray(shown * max(round(shown[-1]), 1) / shown[-1] if len(shown) > 1 else shown)

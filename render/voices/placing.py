@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from core.world.speech import Speech
+from core.world.speech import Speech, Word
 from render.voices.recording import RATE, Recording
 
 Seconds = tuple[float, float]
@@ -43,6 +43,18 @@ def stretches(planned: Speech, spoken: Speech) -> list[tuple[Seconds, Seconds]]:
         for (first, start), (end, stop) in pairwise(edges)
         if start < stop
     ]
+
+
+def same_words(planned: Speech, spoken: Speech) -> list[tuple[Word, Word]]:
+    """Each word as the take has it and as the voice does. A voice may skip a word that it can't say."""
+    left, found = list(spoken.words), []
+    for word in planned.words:
+        if (
+            at := next((index for index, each in enumerate(left) if each.text == word.text), None)
+        ) is not None:
+            found.append((word, left[at]))
+            del left[: at + 1]
+    return found
 
 
 def _breaks(planned: Speech, spoken: Speech) -> list[tuple[int, int]]:

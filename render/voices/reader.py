@@ -17,9 +17,12 @@ from scipy.signal import resample_poly
 from core.base.errors import Missing
 from core.base.worker import stop_if_abandoned
 from core.body.skeleton import Array
-from core.world.speech import LEAD_IN_S, estimate_speech
+from core.world.speech import LEAD_IN_S, Speech, estimate_speech
+from render.sound.synthesis import gain
 from render.voices.alignment import Timed, broken_off, is_sound, speech_of, stresses_of
 from render.voices.recording import RATE, Recording, faded
+from render.voices.shaping import fitted, shaped
+from render.voices.tones import PLAIN, Tone
 from render.voices.voice import Voice
 
 MODELS_HELD = 4
@@ -29,7 +32,10 @@ SENTENCE_GAP_S = 0.3
 RING_S, FADE_S = 0.12, 0.03
 """So much is kept before a sentence's first phoneme and after its last. Beyond that is only breath."""
 LOUDNESS, MOST_PEAK = 0.13, 0.95
-"""Every line is brought to the same root mean square over its louder half, unless that would clip."""
+"""Every line is brought to the same root mean square over its louder half, unless that would clip.
+
+Its tone then makes it louder or softer. A louder line has its peaks rounded off, as a strained voice does.
+"""
 
 _TITLE = re.compile(r"\b(Mr|Mrs|Ms|Dr|St|Prof)\.")
 _TRAILING_OFF = re.compile(r"(?:\.{2,}|…)+(?=[^?!]|$)|—|--+")
@@ -40,7 +46,7 @@ _MARKS = "'’.,;:?!-%$£€&+=/"
 
 
 class Reader:
-    def say(self, file: Path, line: str, voice: Voice) -> Recording | None:
+    def say(self, file: Path, line: str, voice: Voice, tone: Tone) -> Recording | None:
         """None if the voice can say nothing of the line."""
         piper = _load(file)
         is_english = piper.config.espeak_voice.startswith("en")
@@ -55,9 +61,10 @@ class Reader:
             words += [each.strip(_STOPS) for each in words if _has_letters(each)][:RUN_ON_WORDS]
         # Played faster a sound is higher, so it is made that much longer first.
         stretch = Fraction(RATE / piper.config.sample_rate / 2 ** (voice.pitch / 12)).limit_denominator(200)
-        length = piper.config.length_scale * 2 ** (voice.pitch / 12) / voice.pace
+        length = piper.config.length_scale * 2 ** (voice.pitch / 12) / (voice.pace * tone.pace)
         # With no chance in the phonemes' lengths, a line takes the same time whenever it is made.
         settings = SynthesisConfig(length_scale=length, noise_w_scale=0.0)
+        gap_s = SENTENCE_GAP_S * tone.pauses / voice.pace
         sentences: list[tuple[float, Array]] = []
         said: list[Timed] = []
         for sentence in _phonemes(piper, " ".join(words)):
@@ -66,16 +73,19 @@ class Reader:
             if not any(map(is_sound, phonemes)):
                 continue
             sound, timed = _sentence(piper, phonemes, settings, stretch)
-            shift = (said[-1].end_s + SENTENCE_GAP_S / voice.pace if said else LEAD_IN_S) - timed[0].start_s
+            shift = (said[-1].end_s + gap_s if said else LEAD_IN_S) - timed[0].start_s
             said += [Timed(phoneme, start + shift, end + shift) for phoneme, start, end in timed]
             sentences.append((shift, sound))
         if not said:
             return None
         alone = ["".join(phoneme for each in _phonemes(piper, word) for phoneme in each) for word in words]
         said = broken_off(alone, count, said) if is_cut_off else said
-        samples = _mixed(sentences, said[-1].end_s + RING_S * (not is_cut_off))
+        samples = _mixed(sentences, said[-1].end_s + RING_S * (not is_cut_off), tone)
         speech = speech_of(line, alone[:count], said)
         return Recording(faded(samples), speech, stresses_of(speech.words, said))
+
+    def fitted(self, recording: Recording, planned: Speech) -> Array:
+        return fitted(recording.sound, recording.speech, planned)
 
 
 @lru_cache(MODELS_HELD)
@@ -133,14 +143,27 @@ def _sentence(
     return sound * np.clip(inside / FADE_S, 0, 1), timed
 
 
-def _mixed(sentences: list[tuple[float, Array]], seconds: float) -> np.ndarray:
+def _mixed(sentences: list[tuple[float, Array]], seconds: float, tone: Tone) -> np.ndarray:
     track = np.zeros(round(seconds * RATE))
     for start_s, sound in sentences:
         start = round(start_s * RATE)
         part = sound[max(-start, 0) : len(track) - start]
         track[max(start, 0) :][: len(part)] += part
+    if tone == PLAIN:
+        track /= max(_loudness(track) / LOUDNESS, np.abs(track).max() / MOST_PEAK, 1e-6)
+    else:
+        track, wanted = shaped(track, tone), LOUDNESS * gain(tone.db)
+        track *= wanted / _loudness(track)
+        # Rounding takes some of the loudness away, which is made up for once.
+        track = _rounded(track * wanted / _loudness(_rounded(track)))
+    return np.round(track * np.iinfo(np.int16).max).astype(np.int16)
+
+
+def _rounded(track: Array) -> Array:
+    return MOST_PEAK * np.tanh(track / MOST_PEAK)
+
+
+def _loudness(track: Array) -> float:
     block = RATE // 50
     powers = np.sort((track[: len(track) // block * block].reshape(-1, block) ** 2).mean(axis=1))
-    loudness = np.sqrt(powers[len(powers) // 2 :].mean())
-    track /= max(loudness / LOUDNESS, np.abs(track).max() / MOST_PEAK, 1e-6)
-    return np.round(track * np.iinfo(np.int16).max).astype(np.int16)
+    return max(float(np.sqrt(powers[len(powers) // 2 :].mean())), 1e-7)

@@ -13,12 +13,13 @@ from numpy.typing import NDArray
 from core.base.errors import Cancel, Missing
 from core.base.files import cache_dir, replacing
 from core.base.worker import Worker
+from core.body.skeleton import Array
 from core.world.speech import Speech, Viseme, Word
+from render.sound.synthesis import RATE
 from render.voices.shelf import model_file, why_silent
+from render.voices.tones import PLAIN, Tone
 from render.voices.voice import Voice
 
-RATE = 24_000
-"""Samples a second."""
 STOP_S = 0.01
 VERSION = 2
 """Raise it when a line would come out differently, so that the cache is not believed."""
@@ -32,6 +33,11 @@ class Recording:
     speech: Speech
     stresses_s: tuple[float, ...] = ()
     """For each word, from its start to the middle of its stressed vowel."""
+
+    @property
+    def sound(self) -> Array:
+        """Full scale is 1."""
+        return self.samples / np.iinfo(np.int16).max
 
 
 def faded(samples: NDArray[np.int16]) -> NDArray[np.int16]:
@@ -49,18 +55,22 @@ class Booth:
     def close(self) -> None:
         self._worker.close()
 
-    def record(self, line: str, voice: Voice, cancel: Cancel = None) -> Recording | None:
+    def record(self, line: str, voice: Voice, tone: Tone = PLAIN, cancel: Cancel = None) -> Recording | None:
         """None if the voice can say nothing of the line. Downloads nothing."""
         if (model := model_file(voice.model)) is None:
             raise Missing(why_silent([voice.model]))
-        key = VERSION, line, astuple(voice), model.stat().st_size, model.stat().st_mtime_ns
+        key = VERSION, line, astuple(voice), astuple(tone), model.stat().st_size, model.stat().st_mtime_ns
         name = f"{hashlib.sha256(ascii(key).encode()).hexdigest()[:32]}.npz"
         with suppress(OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
             return _read(cache_dir("voices") / name, line)
-        recording: Recording | None = self._worker.call("say", model, line, voice, cancel=cancel)
+        recording: Recording | None = self._worker.call("say", model, line, voice, tone, cancel=cancel)
         with suppress(OSError):
             _keep(cache_dir("voices") / name, recording)
         return recording
+
+    def fitted(self, recording: Recording, planned: Speech, cancel: Cancel = None) -> Array:
+        """Its sound with each phrase where a take has it, for a take that is played in its own time."""
+        return np.asarray(self._worker.call("fitted", recording, planned, cancel=cancel))
 
 
 def _read(file: Path, line: str) -> Recording | None:

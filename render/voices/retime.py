@@ -16,7 +16,7 @@ from core.body.skeleton import CHEST, INDEX, SIGN, Array
 from core.world.clip import Clip
 from core.world.curves import swell
 from core.world.expressions import face_key
-from core.world.performance import Performance, Span
+from core.world.performance import Goal, Performance, Span
 from grammars.vocabulary import ARKIT_SHAPES
 
 BRAKING_S = 0.35
@@ -38,20 +38,27 @@ def retimed(move: Performance, source: Array) -> Performance:
     """`source` has, for each new frame, the move's own frame that it shows, which need not be a whole one."""
 
     def later(frame: int) -> int:
+        if frame < 0:
+            return frame
         return int(np.searchsorted(source, frame - 1e-6)) if frame < move.frames else len(source)
 
     def moved(spans: tuple[Span, ...]) -> tuple[Span, ...]:
         return tuple(replace(each, start=later(each.start), end=later(each.end)) for each in spans)
+
+    def met(goals: tuple[Goal, ...]) -> tuple[Goal, ...]:
+        return tuple(replace(each, first=later(each.first), last=later(each.last)) for each in goals)
 
     return replace(
         move,
         clips={who: _retimed(clip, source) for who, clip in move.clips.items()},
         things={name: turned(track, source, 3) for name, track in move.things.items()},
         spans=moved(move.spans),
-        goals=tuple(replace(each, first=later(each.first), last=later(each.last)) for each in move.goals),
+        goals=met(move.goals),
         others={who: moved(spans) for who, spans in move.others.items()},
         carried={who: later(frames) for who, frames in move.carried.items()},
         handoff=None,
+        carried_spans={who: moved(spans) for who, spans in move.carried_spans.items()},
+        carried_goals=met(move.carried_goals),
     )
 
 

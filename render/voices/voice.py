@@ -73,6 +73,16 @@ def cast_voices(looks: Mapping[str, Look], chosen: Mapping[str, Voice]) -> dict[
     return {who: voices[who] for who in looks}
 
 
+def voice_as(who: str, look: Look, looks: Mapping[str, Look], chosen: Mapping[str, Voice]) -> Voice:
+    """Of someone who had that look. If they have since been recast it is another, unless it was chosen."""
+    voices, now = cast_voices(looks, chosen), looks.get(who)
+    if who in chosen:
+        return chosen[who]
+    if now and (now.proportions, now.age_years) == (look.proportions, look.age_years):
+        return voices[who]
+    return voice_for(look, (voice for other, voice in voices.items() if other != who))
+
+
 def voice_for(look: Look, taken: Iterable[Voice]) -> Voice:
     """The one that best suits the look and is unlike those taken."""
     shape, age, others = look.proportions, look.age_years, list(taken)

@@ -163,7 +163,7 @@ async def test_export_asks_before_it_replaces_a_file():
     async with seated(make_scene(turns=1)) as seat:
         exported = seat.app.session.studio.exported
         await seat.press("x", "enter")
-        assert exported == [(2, Path("cafe.glb"))] and "Wrote cafe.glb" in seat.text
+        assert exported == [(2, Path("cafe.mp4"))] and "Wrote cafe.mp4" in seat.text
         Path("cafe.png").touch()
         await seat.press("x", "down", "left", "enter")
         assert "already exists" in seat.text and len(exported) == 1
@@ -176,12 +176,12 @@ async def test_export_asks_before_it_replaces_a_file():
 async def test_export_asks_only_about_the_files_that_are_not_as_director_wrote_them():
     async with seated(make_scene(turns=1)) as seat:
         exported = seat.app.session.studio.exported
-        with writing([Path("cafe.glb"), Path("cafe.bvh")]) as drafts:
+        with writing([Path("cafe.mp4"), Path("cafe.bvh")]) as drafts:
             for draft in drafts:
                 draft.write_text("an earlier export")
         Path("cafe.2-Maya.bvh").write_text("a capture")
         await seat.press("x", "enter")
-        assert exported == [(2, Path("cafe.glb"))]
+        assert exported == [(2, Path("cafe.mp4"))]
         await seat.press("x", "down", "left", "left", "enter")
         assert "cafe.2-Maya.bvh already exists" in seat.text
         await seat.press("n")
@@ -191,7 +191,7 @@ async def test_export_asks_only_about_the_files_that_are_not_as_director_wrote_t
 async def test_export_takes_turns_a_size_and_voices_and_refuses_bad_ones():
     async with seated(make_scene(turns=2)) as seat:
         studio = seat.app.session.studio
-        await seat.press("x", "down", "right", "down", "down", "3", "enter")
+        await seat.press("x", "down", "down", "down", "3", "enter")
         assert "has no turn 3" in seat.text
         await seat.press("backspace", "2", "down", *"720p", "down", "down", "down", *"sam=jon", "enter")
         assert "did you mean 'john'" in seat.text and not studio.exported

@@ -115,6 +115,7 @@ class ProgramTools:
         silent: bool = False,
         force: bool = False,
         time: str | None = None,
+        effects: bool = True,
     ) -> Json:
         """Write a scene, a program or a motion file in the format that the suffix of `output` names.
 
@@ -122,11 +123,12 @@ class ProgramTools:
         `turns` is a range such as "2-5", and `size` "1280x720". A scene's .png is a storyboard, or with `at`
         a still of that second. The `renderer` "cycles" is Blender's, and slow. `voices` are as the `voices`
         tool takes them, for this file only. `look`, `set` and `time` (day or night) are for a program.
+        An .mp4 has voices and sound `effects`, unless it is `silent`.
 
         A file that director did not write, or that has changed since, is replaced only with `force`. It may
         be someone's only copy, so ask them first.
         """
-        workspace, filming = self._workspace, Filming(parse_size(size), renderer.lower(), at, silent)
+        workspace, filming = self._workspace, Filming(parse_size(size), renderer.lower(), at, silent, effects)
         inputs = files_read(workspace.path(source))
         stage = at_time(workspace.set(set or "empty", inputs.append), time) if set or time else None
         check_target(target := workspace.path(output), filming, force, inputs)

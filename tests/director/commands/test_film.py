@@ -98,10 +98,20 @@ def test_a_voiced_film_is_in_step_with_its_mouths_and_its_srt(director, scene, s
 def test_without_piper_a_film_is_silent_and_says_so(studio, footage, tmp_path, monkeypatch):
     monkeypatch.setattr(shelf, "find_spec", lambda name: None)
     warnings, film = [], tmp_path / "a.mp4"
-    made = studio.export_footage(footage, film, Filming((64, 64)), warn=warnings.append)
+    made = studio.export_footage(footage, film, Filming((64, 64), effects=False), warn=warnings.append)
     assert len(warnings) == 1 and "silent, with subtitles" in warnings[0] and "piper-tts" in warnings[0]
     assert made.seconds == pytest.approx(sum(each.seconds for each in footage.performances))
     assert "Video: h264" in watching.described(film) and "Audio" not in watching.described(film)
+
+
+def test_a_film_has_sound_effects_unless_they_are_turned_off(director, studio, monkeypatch):
+    monkeypatch.setattr("render.Studio", lambda: nullcontext(studio))
+    Path("a.txt").write_text("neutral\nsound name=knock 18")
+    loudest = []
+    for options in ((), ("--no-effects",), ("--silent",)):
+        assert director("export", "a.txt", "-o", "a.mp4", "--size", "64x64", *options).status == 0
+        loudest.append(np.abs(watching.sound(Path("a.mp4"))).max(initial=0))
+    assert loudest[0] > 0.1 and loudest[1:] == [0, 0]
 
 
 def test_a_gif_keeps_time_at_half_the_frames(studio, footage, tmp_path):

@@ -1,6 +1,5 @@
 """How far a speaker's gestures fall from the stresses of their voice, measured on the clips and the sound."""
 
-import io
 from contextlib import closing
 from itertools import pairwise
 
@@ -13,6 +12,7 @@ from core.motion.base.gesturing import PEAK_S
 from core.motion.compiler import compile_program
 from core.program.syntax.parse import read_program
 from core.world.speech import estimate_speech
+from render.sound.soundtrack import Soundtrack
 from render.voices.dubbing import Dubbing
 from render.voices.recording import RATE
 
@@ -35,12 +35,14 @@ def conversation(world, *script):
 
 def dubbed(moves, voices):
     """The voiced moves, each one's recording, and the whole sound."""
-    looks, track = {who: clip.body.look for who, clip in moves[0].clips.items()}, io.BytesIO()
+    looks = {who: clip.body.look for who, clip in moves[0].clips.items()}
     with closing(Dubbing(moves, looks, voices)) as dubbing:
-        frames = dubbing.record(track, lambda _: None, print)
-        voiced, recordings = list(dubbing.moves), [dubbing._dub(move).recording for move in moves]
+        frames = dubbing.record(lambda _: None, print)
+        soundtrack = Soundtrack(effects=False)
+        track = [soundtrack.mix(move, dubbing.voices(number)) for number, move in enumerate(dubbing.moves)]
+        voiced, recordings = list(dubbing.moves), [dubbing._dub(move).recordings[move.who] for move in moves]
     assert frames == sum(each.frames for each in voiced)
-    return voiced, recordings, np.frombuffer(track.getvalue(), "<i2") / 2**15
+    return voiced, recordings, np.concatenate(track) / 2**15
 
 
 def _tracks(move):

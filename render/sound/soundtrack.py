@@ -8,6 +8,7 @@ from scipy.ndimage import minimum_filter1d, uniform_filter1d
 
 from core.body.skeleton import Array
 from core.world.performance import Performance
+from render.film.transitions import brightness, transition_frames
 from render.sound.acoustics import Voiced, close_up, in_the_set, through_a_wall
 from render.sound.ambience import Ambience, room_tone
 from render.sound.foley import RECIPES, Hit
@@ -81,16 +82,19 @@ class Soundtrack:
         return in_the_set(voice.sound, move.start.set) if self._effects else voice.sound
 
     def _bed(self, move: Performance, count: int) -> Array:
-        """The effects and the room tone. What was heard in the last place stops at a cut."""
+        """The effects and the room tone. They are cut, faded and dissolved as the picture is."""
         ambience = Ambience.of(move.start.set)
         tone, earlier = room_tone(ambience, self._samples, count), self._ringing
         if move.transition or ambience != self._ambience:
-            coming = _ramp(count, CUT_S)
+            coming = _ramp(
+                count, transition_frames(move) / move.fps if move.transition == "dissolve" else CUT_S
+            )
             leaving = layered(earlier, room_tone(self._ambience, self._samples, count))[:count]
             tone, earlier = tone * coming, leaving * (1 - coming)
         whole = layered(effects_of(move), tone, earlier)
-        self._ringing, self._ambience = whole[count:], ambience
-        return whole[:count]
+        self._ringing, self._ambience = (whole[:0], None) if move.fades_out else (whole[count:], ambience)
+        levels = [brightness(move, frame) for frame in range(move.frames)]
+        return whole[:count] * np.interp(np.arange(count) * move.fps / RATE, range(move.frames), levels)
 
     def _ducking(self, bed: Array, voices: Array) -> Array:
         """The gain that keeps the bed under the voices, sample by sample."""

@@ -123,6 +123,17 @@ def test_a_voice_off_is_dull_and_a_voice_over_is_dry():
     assert db(over[after]) < db(here[after]) - 20 < db(off[after])
 
 
+def test_the_room_tone_is_cut_faded_and_dissolved_with_the_picture():
+    (dry,) = acted("idle 60")
+    wet = replace(dry, start=replace(dry.start, set=replace(dry.start.set, weather="rain")))
+    cut, dissolve = (mixed((wet, ()), (replace(dry, transition=each), ()))[1] for each in ("cut", "dissolve"))
+    (rain,), (room,) = mixed((wet, ())), mixed((dry, ()))
+    early = slice(RATE // 20, RATE // 4)
+    assert db(cut[early]) < db(room) + 3 < db(dissolve[early]) < db(rain)
+    (faded,) = mixed((replace(wet, transition="fade", fades_out=True), ()))
+    assert max(db(faded[: RATE // 10]), db(faded[-RATE // 10 :])) < db(faded[RATE : -RATE - 1000]) - 18
+
+
 @pytest.mark.parametrize("name", ["kitchen", "park"])
 def test_a_set_has_its_own_tone_by_day_by_night_and_in_rain(name):
     sets = find_set(name, "day"), find_set(name, "night"), replace(find_set(name, "day"), weather="rain")

@@ -355,7 +355,7 @@ class Production:
     def add_character(self, casting: Casting, cancel: Cancel = None) -> Job[Character]:
         return self._directing(cancel).add_character(casting)
 
-    def recast(self, who: str, look: str | Look, cancel: Cancel = None) -> Job[Character]:
+    def recast(self, who: str, look: str | Path | Look, cancel: Cancel = None) -> Job[Character]:
         """Another look from here on. Earlier moves keep the old one."""
         return self._directing(cancel).recast(who, find_look(look))
 

@@ -149,6 +149,8 @@ FINISHES: Mapping[str, Finish] = {
     "storybook": Finish(0.8, 0.42, grain=0.55),
 }
 """The styles that are not simply lit."""
+TOON = Finish(0.7, 0.24)
+"""For a user's character whose materials are unlit, as a VRM's are."""
 TILE_M = 0.5
 MARK_COLOUR = np.array([1.0, 0.01, 0.25])
 SHADOW_DEPTH_M = 30.0

@@ -7,11 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from core.body.look import Look
-from core.body.skeleton import INDEX, PARENTS, Array
+from core.body.skeleton import INDEX, Array, rebound
 
 REFERENCE_HEIGHT_M = 1.79
 REFERENCE_LEG_M = 0.87
 """The body that programs are written for, and its leg from hip to ankle."""
+LEAST_STANCE_M = 0.07
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,7 @@ class Body:
     joints: Array
     """[B, 3]"""
     bind: Array
-    """[B, 3, 3]: the rotation that takes each bone from Anny's A-pose to the canonical rest pose."""
+    """[B, 3, 3]: the rotation that takes each bone from the pose of its mesh to the canonical rest pose."""
     spots: Mapping[str, Spot]
     """The soles ("heel.L", "ball_in.L", "ball_out.L", "tip.L"), the palms, and the landmarks."""
     capsules: Mapping[str, Capsule]
@@ -68,6 +69,21 @@ class Body:
         return self.span("upperarm01.L", "wrist.L")
 
     @cached_property
+    def stance(self) -> float:
+        """How far to the side each foot's steps are reckoned from: under the hip, if the shoes leave room.
+
+        Anny's hip joints are wide apart. Those of most rigs are not, and their shoes may be broad.
+        """
+        hip = float(self.joint("foot.L")[0])
+        inside = hip - float(self.spots["ball_in.L"].place[0])
+        return max(hip, 1.2 * inside + LEAST_STANCE_M * self.scale) if self.look.avatar else hip
+
+    @cached_property
+    def foot(self) -> float:
+        """From the heel to the ball."""
+        return float(self.spots["heel.L"].place[1] - self.spots["ball_in.L"].place[1])
+
+    @cached_property
     def seat_m(self) -> float:
         """From the hip joints down to what they sit on."""
         return 1.15 * self.capsules["thigh.L"].radius
@@ -75,9 +91,7 @@ class Body:
     @cached_property
     def spread(self) -> Array:
         """[B, 3]: the joints in Anny's A-pose, with the shoes on the floor."""
-        found = self.joints.copy()
-        for bone, parent in enumerate(PARENTS[1:], start=1):
-            found[bone] = found[parent] + self.bind[parent].T @ (self.joints[bone] - self.joints[parent])
+        found = rebound(self.joints, self.bind.swapaxes(1, 2))
         return found + [0, 0, 1] * (self.joint("foot.L") - found[INDEX["foot.L"]])
 
     @cached_property

@@ -11,7 +11,7 @@ from core.body.body import REFERENCE_HEIGHT_M, Body
 from core.body.look import Look
 from core.body.resizing import resizing
 from core.body.rotations import Z, about_z, apply, between, cross, hanging, inverse, twist_about_z, unit
-from core.body.skeleton import BONES, INDEX, PARENTS, SIGN, Array, descendants
+from core.body.skeleton import BONES, INDEX, SIGN, Array, descendants, rebound
 
 SOLE_M = 0.015
 """The thickness of a shoe's sole, on the reference body."""
@@ -21,6 +21,10 @@ _built: dict[Look, Body] = {}
 
 def build_body(look: Look, on_progress: OnProgress = quietly, cancel: threading.Event | None = None) -> Body:
     """The look's body. The first call on a machine takes minutes, and reports its progress."""
+    if look not in _built and look.avatar:
+        from core.body.avatar.loading import load_avatar
+
+        _built[look] = load_avatar(look.avatar).body(look)
     if look not in _built:
         anatomy = load_anatomy(look.proportions, on_progress, cancel)
         sole_m = SOLE_M * anatomy.vertices[:SKIN_VERTICES, 2].max() / REFERENCE_HEIGHT_M
@@ -44,9 +48,7 @@ def _body(look: Look, anatomy: Anatomy, sole_m: float) -> Body:
     for side in SIGN:
         _straighten_leg(anatomy, bind, side)
         _hang_arm(anatomy, bind, side)
-    joints = anatomy.joints.copy()
-    for bone, parent in enumerate(PARENTS[1:], start=1):
-        joints[bone] = joints[parent] + bind[parent] @ (anatomy.joints[bone] - anatomy.joints[parent])
+    joints = rebound(anatomy.joints, bind)
     ankle = INDEX["foot.L"]
     joints[:, 2] += anatomy.joints[ankle, 2] - joints[ankle, 2] + sole_m
     joints[:, 1] -= joints[0, 1]

@@ -2,8 +2,9 @@
 
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
+from core.base.mesh_files.cache import DIGEST
 from core.body.styles import REALISTIC, style_name
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -20,6 +21,8 @@ SIZE_RANGES = {
     "hips": (0.85, 1.2),
     "thickness": (0.8, 1.25),
 }
+HEIGHTS_M = 0.5, 2.6
+"""An avatar is from so short to so tall."""
 
 
 def _size(name: str) -> Any:
@@ -88,6 +91,21 @@ class Face(_Frozen):
     lip_colour: Colour | None = None
 
 
+class Avatar(_Frozen):
+    """A user's own rigged character, and what their look file says of it."""
+
+    digest: str = Field(pattern=f"^{DIGEST}$")
+    """Of its model, which the cache of meshes and each scene that casts it keep."""
+    height_m: float | None = Field(None, ge=HEIGHTS_M[0], le=HEIGHTS_M[1])
+    """None leaves it to the model."""
+    bones: tuple[tuple[str, str], ...] = ()
+    """Each a role, and the bone that has it."""
+    shapes: tuple[tuple[str, str, float], ...] = ()
+    """Each one of the model's face shapes, an ARKit shape, and how much of the second goes to the first."""
+    is_described: bool = False
+    """Whether a sex and an age were chosen for it. If not, it takes those of the part that it is cast in."""
+
+
 class Look(_Frozen):
     name: str
     age_years: int = Field(ge=0, le=10_000)
@@ -101,11 +119,34 @@ class Look(_Frozen):
     sizes: Sizes = Sizes()
     costume: bool = False
     """It is for one part, so nobody is given it unasked."""
+    avatar: Avatar | None = None
+    """If there is one, it is drawn in place of Anny's body. The proportions and age still choose a voice."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_it_was_modelled(cls, fields: Any) -> Any:
+        """No style, size or garment changes an avatar."""
+        if isinstance(fields, dict) and fields.get("avatar"):
+            style_name(str(fields.get("style", REALISTIC)))
+            return {**fields, "style": REALISTIC, "sizes": Sizes(), "clothes": ()}
+        return fields
 
     @property
-    def frame(self) -> tuple[Proportions, str, Sizes]:
+    def frame(self) -> Avatar | tuple[Proportions, str, Sizes]:
         """All that decides where the joints are."""
-        return self.proportions, self.style, self.sizes
+        return self.avatar or (self.proportions, self.style, self.sizes)
+
+    @property
+    def needs_a_part(self) -> bool:
+        """Whether it is an avatar whose sex and age are still to be chosen."""
+        return self.avatar is not None and not self.avatar.is_described
+
+    def playing(self, part: "Look") -> "Look":
+        """With the sex and age of `part`, if it `needs_a_part`."""
+        if not (self.avatar and self.needs_a_part):
+            return self
+        avatar = self.avatar.but(is_described=True)
+        return self.but(avatar=avatar, proportions=part.proportions, age_years=part.age_years)
 
     @property
     def is_resized(self) -> bool:

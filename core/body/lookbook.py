@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from core.base.errors import BadInput, unknown
 from core.base.files import data_dir, replacing
 from core.base.form_errors import causes_of
 from core.base.text_files import decode, read_bytes
+from core.body.avatar.look_fields import AVATAR_FIELDS, SUFFIXES, avatar_fields, avatar_of
 from core.body.look import Look
 from core.body.styles import style_name
 from core.body.wardrobe import unknown_kinds
@@ -54,25 +56,63 @@ def has_look(name: str) -> bool:
     return look_name(name) in looks() or look_name(name) in own_files()
 
 
-def find_look(look: str | Look, style: str | None = None) -> Look:
-    """The look of that name, in any letter case; in `style`, if one is given."""
-    if isinstance(look, str):
+def find_look(look: str | Path | Look, style: str | None = None) -> Look:
+    """The look of that name in any letter case, or in that file; in `style`, if one is given."""
+    if isinstance(look, Path):
+        look = read_look(look)
+    elif isinstance(look, str):
         if not has_look(look):
             raise BadInput(unknown("look", look, [*looks(), *own_files()]))
         look = looks().get(look_name(look)) or read_look(own_files()[look_name(look)])
     return look if style is None else look.but(style=style)
 
 
+def look_file(text: str | None) -> Path | None:
+    """The file, if this is the path of a look or of a character's model and not a look's name."""
+    return Path(text).expanduser() if text and text.lower().endswith((".toml", *SUFFIXES)) else None
+
+
 def look_or_file(text: str | None, style: str | None = None) -> Look:
-    """For a command line, where a look may also be given as the path of a .toml file. None is the default."""
-    is_file = text is not None and text.lower().endswith(".toml")
-    return find_look(read_look(Path(text).expanduser()) if text and is_file else text or DEFAULT_LOOK, style)
+    """For a command line, where a look may also be given as a path. None is the default."""
+    return find_look(look_file(text) or text or DEFAULT_LOOK, style)
+
+
+def files_of_look(file: Path) -> list[Path]:
+    """A look's file, and the model that it names."""
+    with suppress(BadInput, tomllib.TOMLDecodeError, RecursionError):
+        if file.suffix.lower() not in SUFFIXES and (model := _model_named(file, _table(file))):
+            return [file, model]
+    return [file]
+
+
+def _table(file: Path) -> dict[str, Any]:
+    return tomllib.loads(decode(read_bytes(file)))
+
+
+def _model_named(file: Path, fields: Mapping[str, Any]) -> Path | None:
+    return file.parent / Path(str(fields["file"])).expanduser() if "file" in fields else None
 
 
 def read_look(file: Path) -> Look:
-    """The look in a TOML file, named for the file. All that is wrong with it is said at once."""
+    """The look in a TOML file, or a character's model as a look. It is named for the file."""
+    if file.suffix.lower() in SUFFIXES:
+        name = look_name(file.stem)[:MAX_NAME]
+        return looks()[DEFAULT_LOOK].but(name=name, avatar=avatar_of(file, {}), costume=True)
+    return _read_toml(file)
+
+
+def _read_toml(file: Path) -> Look:
+    """All that is wrong with it is said at once."""
+    causes: list[str] = []
     try:
-        fields = _on_its_base(tomllib.loads(decode(read_bytes(file))))
+        fields = _table(file)
+        if "avatar" in fields:
+            raise BadInput('a character of your own is named as file = "hero.vrm"')
+        if model := _model_named(file, fields):
+            avatar = avatar_of(model, fields)
+            fields = {"like": DEFAULT_LOOK, **{k: v for k, v in fields.items() if k not in AVATAR_FIELDS}}
+            fields |= {"avatar": avatar, "costume": True}
+        fields = _on_its_base(fields)
         causes = _unknown_names(fields)
         look = Look(**{**fields, "name": look_name(file.stem)[:MAX_NAME]})
         if not causes:
@@ -134,11 +174,14 @@ def save_look(look: Look, name: str, overwrite: bool = False) -> Look:
     if name in own_files() and not overwrite:
         raise BadInput(f"You already have a look called {name!r}. Choose another name.")
     file = own_files().get(name) or data_dir("looks", f"{name}.toml")
-    fields = look.model_dump(mode="json", exclude_defaults=True, exclude={"name"})
+    fields = look.model_dump(mode="json", exclude_defaults=True, exclude={"name", "avatar"})
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
+        if look.avatar:
+            described = ("age_years", "proportions") if look.avatar.is_described else ()
+            fields = {each: fields[each] for each in described} | avatar_fields(look.avatar, file)
         with replacing(file) as draft:
             draft.write_text(tomlkit.dumps(fields), encoding="utf-8")
     except OSError as error:
         raise BadInput(f"Can't save {file}: {error.strerror}.") from error
-    return look.but(name=name)
+    return read_look(file) if look.avatar else look.but(name=name)

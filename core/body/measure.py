@@ -21,10 +21,18 @@ class Skin:
     """The bone that moves each vertex most."""
     joints: Array
     height: float
+    cover: float = 1.0
+    """How much of the allowance for clothes and hair it needs. A dressed surface needs little."""
+    face_m: float | None = None
+    """What the face's landmarks are spaced by. None is from the eyes to the top of the head."""
 
     @property
     def scale(self) -> float:
         return self.height / REFERENCE_HEIGHT_M
+
+    @property
+    def crown(self) -> float:
+        return self.face_m or float(self.of("head")[:, 2].max() - self.joint("eye.L")[2])
 
     def joint(self, bone: str) -> Array:
         return self.joints[INDEX[bone]]
@@ -41,13 +49,12 @@ class Skin:
         outward = (cloud - origin) @ normal
         off[outward < 0] = np.inf
         near = off <= max(RAY_WIDTH_M * self.scale, np.sort(off)[2])
-        return Spot(bone, origin + normal * (outward[near].max() + cover * self.scale), normal)
+        return Spot(bone, origin + normal * (outward[near].max() + cover * self.cover * self.scale), normal)
 
 
 def spots(skin: Skin) -> dict[str, Spot]:
     head, trunk = skin.of("head"), skin.of(*TRUNK)
-    eyes = skin.joint("eye.L") * [0, 1, 1]
-    crown = head[:, 2].max() - eyes[2]
+    eyes, crown = skin.joint("eye.L") * [0, 1, 1], skin.crown
     centre = np.array([0, skin.joint("head")[1], eyes[2]])
     chest = skin.joint("spine01") * [0, 0, 1] + [0, skin.joint("upperarm01.L")[1], 0.03 * skin.scale]
     found = {
@@ -81,8 +88,7 @@ def _sided_spots(skin: Skin, side: str, head_centre: Array) -> dict[str, Spot]:
     toe, upper = f"toe3-1.{side}", f"upperarm02.{side}"
     palm = joint("wrist") + 0.7 * ((joint("finger3-1") + joint("finger4-1")) / 2 - joint("wrist"))
     hand = skin.of("wrist", "metacarpal", "finger3-1", "finger4-1", side=side)
-    crown = skin.of("head")[:, 2].max() - head_centre[2]
-    cheek = 0.7 * head_centre + 0.3 * joint("eye") * [0, 1, 1] - 0.3 * crown * Z
+    cheek = 0.7 * head_centre + 0.3 * joint("eye") * [0, 1, 1] - 0.3 * skin.crown * Z
     return {
         "heel": Spot(f"foot.{side}", np.array([joint("foot")[0], foot[:, 1].max() - 0.005 * s, 0]), -Z),
         "ball_in": Spot(toe, np.array([inner, ball[1], 0]), -Z),

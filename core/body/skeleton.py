@@ -78,6 +78,14 @@ def forward(rest: Array, root: Array, local: Array, digits: bool = True) -> tupl
     return places, turns
 
 
+def rebound(joints: Array, bind: Array) -> Array:
+    """[B, 3]: where the joints go when each bone is turned by `bind` [B, 3, 3], and the root stays."""
+    moved = joints.copy()
+    for bone, parent in enumerate(PARENTS[1:], start=1):
+        moved[bone] = moved[parent] + bind[parent] @ (joints[bone] - joints[parent])
+    return moved
+
+
 def descendants(name: str) -> list[int]:
     """A bone and all that hang from it."""
     found = [INDEX[name]]

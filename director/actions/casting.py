@@ -16,6 +16,7 @@ from core.scene.staging.floor_plan import FloorPlan
 from core.world.world import USUAL_ENERGY
 from director.actions.base import Hint
 from director.actions.scene_group import SceneGroup
+from director.desk.notices import introduce
 from director.screens.compare import Compare
 from director.screens.floor import Floor
 from director.screens.form import Field, Form, Values
@@ -125,7 +126,11 @@ class Casting(SceneGroup):
 
     def _recast(self, who: str, look: Look) -> None:
         if look != (was := self.scene.character(who)).look:
-            self.start(f"Recasting {was.name}", partial(self.production.recast, who, look), needs_model=False)
+            job = partial(self.production.recast, who, look)
+            self.start(f"Recasting {was.name}", job, self._introduce, needs_model=False)
+
+    def _introduce(self, character: cast.Character) -> None:
+        introduce(self.desk.app, character.look)
 
     def sandbox(self) -> None:
         self.require_free()
@@ -179,7 +184,10 @@ class Casting(SceneGroup):
             )
             self.viewing.come_back()
             self.start(
-                f"Bringing in {wish.name}", partial(self.production.add_character, wish), needs_model=False
+                f"Bringing in {wish.name}",
+                partial(self.production.add_character, wish),
+                self._introduce,
+                needs_model=False,
             )
 
         self.ask(Form("A new character", "add", fields, check=check), add)

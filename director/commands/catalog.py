@@ -61,8 +61,8 @@ def sheets(
 ) -> None:
     """Draw model sheets of the people: from the front, the side and the back, and in motion."""
     from core.base.outputs import protect_inputs
-    from core.body.lookbook import look_or_file
     from director.commands.common.exporting import files_read
+    from director.commands.common.looks import look_given
     from render import Studio
 
     protect_inputs(output.glob("*.png"), files_read(look=look))
@@ -70,7 +70,7 @@ def sheets(
         files = [
             str(each)
             for each in studio.model_sheets(
-                output, names or (), look_or_file(look) if look else None, style, meter, force=force
+                output, names or (), look_given(look) if look else None, style, meter, force=force
             )
         ]
     if as_json:

@@ -13,6 +13,7 @@ from typing import Annotated
 import typer
 
 from core.base.errors import BadInput, DirectorError, Missing, nearest
+from core.base.mesh_files.converters import offer_converter
 from director.commands import (
     catalog,
     desk,
@@ -34,6 +35,9 @@ from director.commands.research import lab, neurons, study
 INTERRUPTED = 130
 PIPE_CLOSED = 141
 _TAKES_A_VALUE = ("--profile", "--model", "--style")
+
+# `render` offers this too as it is imported, but most commands start quicker without it.
+offer_converter(".fbx", "render.avatars.fbx:to_glb")
 
 app = typer.Typer(
     help="Direct a scene in the terminal.\n\n`director [SCENE]` opens the desk. Exit status: 0 done, "

@@ -37,7 +37,9 @@ def desk(
 
 
 def sandbox(
-    look: Annotated[str | None, Argument(metavar="[LOOK]", help="A look's name, or a .toml file.")] = None,
+    look: Annotated[
+        str | None, Argument(metavar="[LOOK]", help="A look's name, a .toml file, or a character's model.")
+    ] = None,
     style: Style = None,
     debug: Debug = False,
 ) -> None:

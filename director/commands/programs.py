@@ -47,13 +47,13 @@ def check(
     debug: Debug = False,
 ) -> int:
     """Validate, compile and check programs."""
-    from core.body.lookbook import look_or_file
     from core.scene.pipeline.standalone import perform_file
     from core.world.set_files import set_or_file
+    from director.commands.common.looks import look_given
     from director.commands.common.views import report_text
 
     stage = set_or_file(set_name)
-    body, reports = look_or_file(look, style), []
+    body, reports = look_given(look, style), []
     with ExitStack() as stack:
         evaluate = None
         if blender:
@@ -105,7 +105,6 @@ def animate(
 ) -> int:
     """Turn one sentence into a program, and check it."""
     from core.base.outputs import check_replaceable, protect_inputs
-    from core.body.lookbook import look_or_file
     from core.models.default_model import choose_for_animating
     from core.program.syntax.parse import program_to_text
     from core.scene.pipeline import standalone
@@ -120,11 +119,12 @@ def animate(
         parse_voices,
         with_voices,
     )
+    from director.commands.common.looks import look_given
     from director.commands.common.views import animation_json, report_text
     from render.export.target import check_target as check_place
     from render.film.footage import Filming, parse_size
 
-    asked, body = parse_steering(persona), look_or_file(look, style)
+    asked, body = parse_steering(persona), look_given(look, style)
     choice = choose_for_animating(profile, model, asked.names)
     steering = asked.checked(choice.profile.speaker)
     filming = Filming(parse_size(size), renderer.lower(), silent=silent, effects=not no_effects)
@@ -187,7 +187,6 @@ def export(
     debug: Debug = False,
 ) -> None:
     """Write a film, a storyboard, subtitles, a screenplay or a 3D file."""
-    from core.body.lookbook import look_or_file
     from director.commands.common.exporting import (
         check_target,
         files_read,
@@ -195,13 +194,14 @@ def export(
         set_and_files,
         with_voices,
     )
+    from director.commands.common.looks import look_given
     from render.film.footage import Filming, parse_size
 
     stage, set_files = set_and_files(set_name, time)
     filming = Filming(parse_size(size), renderer.lower(), at, silent, effects=not no_effects)
     check_target(output, filming, force, [*files_read(source, look), *set_files])
     with ExitStack() as held:
-        footage = watch(footage_of(source, held, look_or_file(look) if look else None, style, stage, turns))
+        footage = watch(footage_of(source, held, look_given(look) if look else None, style, stage, turns))
         exported, warnings = _export(with_voices(footage, voices or ()), output, filming, force)
     files = list(map(str, exported.files))
     if as_json:

@@ -13,7 +13,8 @@ from director.commands.common.options import Debug, Json, Model, Profile, SceneF
 from director.commands.common.terminal import print_json, say, tell, watch
 
 _CAST = (
-    "NAME[=LOOK][:PERSONA[@DOSE]], once for each character. PERSONA may be a neuron, as L24N1825+. "
+    "NAME[=LOOK][:PERSONA[@DOSE]], once for each character. LOOK may be a file, such as hero.vrm. "
+    "PERSONA may be a neuron, as L24N1825+. "
     "Join two with a plus sign: upbeat+poetic@0.3."
 )
 _SECRET = "What a character wants or hides. Only that character's model reads it."
@@ -57,6 +58,7 @@ def new(
     from core.world.time_of_day import at_time
     from director.commands.common.choosing import settle_model
     from director.commands.common.directing import with_words
+    from director.commands.common.looks import introduced
     from director.commands.common.views import cast_text, scene_json
 
     written = read_script_file(script) if script else None
@@ -84,6 +86,8 @@ def new(
         script=written,
         word_filter=word_filter,
     ) as production:
+        for each in production.scene.cast:
+            introduced(each.look, style)
         if as_json:
             print_json(scene_json(production))
             return

@@ -1,7 +1,7 @@
 """Messages in the corner of the screen."""
 
 from collections.abc import Sequence
-from typing import Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from textual.app import App
 from textual.content import Content
@@ -10,6 +10,9 @@ from textual.notifications import SeverityLevel
 
 from core.base.errors import DirectorError
 from director.text.sanitize import harmless
+
+if TYPE_CHECKING:
+    from core.body.look import Look
 
 SHORT_S, LONG_S = 4.0, 12.0
 READ_PER_S = 15
@@ -45,6 +48,14 @@ def explain(error: BaseException) -> str:
 
 def tell(app: App, words: str) -> None:
     _show(app, words, "information", SHORT_S)
+
+
+def introduce(app: App, look: "Look") -> None:
+    """For a user's own character: how it was read, and its licence."""
+    from core.body.avatar.look_fields import notes_on
+
+    if notes := notes_on(look):
+        _show(app, "\n".join([f"{look.name}: {notes[0]}", *notes[1:]]), "information", LONG_S)
 
 
 def caution(app: App, words: str) -> None:

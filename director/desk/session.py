@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from core.base.errors import DirectorError
+from core.body.avatar.look_fields import notes_on
 from core.examples import find_example
 from core.models.default_model import choose_model, should_ask_before_download
 from core.models.personas.catalog import catalog
@@ -28,7 +29,7 @@ from render.studio import Studio
 def produce(wish: Wish, read_only: bool, warn: Callable[[str], None], **options: Any) -> Production:
     """Open the scene, or make it if the wish describes one. `options` are `Production`'s own.
 
-    `warn` is told of a script's ambiguous rows.
+    `warn` is told of a script's ambiguous rows, and of how each of the user's own characters was read.
     """
     if wish.example:
         return find_example(wish.example).create(wish.path, **options)
@@ -48,6 +49,8 @@ def produce(wish: Wish, read_only: bool, warn: Callable[[str], None], **options:
     script = read_script_file(wish.script) if wish.script else None
     stage = find_set(wish.set, wish.time)
     made = Production.create(wish.path, wish.situation, cast, set_name=stage, script=script, **options)
+    if notes := [f"{each.name}: {note}" for each in made.scene.cast for note in notes_on(each.look)]:
+        warn("\n".join(notes))
     if script and script.warnings:
         first, *rest = script.warnings
         warn(f"In the script, {first}." + " `director new --script` lists more such rows." * bool(rest))

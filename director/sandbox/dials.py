@@ -79,8 +79,8 @@ class Dial:
         return self.put(setup, self.values[min(max(at, 0), count - 1) if self.is_slider else at % count])
 
 
-def dials(looks: Mapping[str, Look]) -> Mapping[str, Sequence[Dial]]:
-    """By heading."""
+def dials(looks: Mapping[str, Look], is_avatar: bool = False) -> Mapping[str, Sequence[Dial]]:
+    """By heading. A user's own character stays as it was modelled, so it has none that would change it."""
     hair_colour = Dial(
         "", HAIR, lambda s: s.look.hair.colour, lambda s, v: s.looking(hair=s.look.hair.but(colour=v))
     )
@@ -135,6 +135,8 @@ def dials(looks: Mapping[str, Look]) -> Mapping[str, Sequence[Dial]]:
             ),
         ],
     }
+    if is_avatar:
+        table = {"Who": table["Who"][:1], "Acting": table["Acting"], "Picture": table["Picture"]}
     return table | {"Acting": [replace(each, close_up=True) for each in table["Acting"]]}
 
 

@@ -22,7 +22,7 @@ from core.world.world import LONE
 from director.config.keys import PLAYER_KEYS, SANDBOX_KEYS, bindings
 from director.config.settings import Settings
 from director.desk.jobs import Jobs
-from director.desk.notices import complain, explain, tell
+from director.desk.notices import complain, explain, introduce, tell
 from director.playback.playlist import Playlist, Spool
 from director.playback.projector import Projector
 from director.sandbox.dials import Setup, dials
@@ -57,13 +57,15 @@ class Sandbox(Playhouse[None]):
         self._settings, self._on_cast = settings, on_cast
         self.stage, self.title_bar = self.new_stage(), TitleBar()
         self.stage.can_focus = False
-        self.dial_list = DialList(dials(self._looks), Setup(Tryout(look)))
+        self.dial_list = DialList(dials(self._looks, bool(look.avatar)), Setup(Tryout(look)))
         self.pieces = OptionList(id="pieces")
         self.jobs = Jobs(self, self._hear, self._end)
         self.shown: Tryout | None = None
         """What the stage is playing."""
         self._asked: Tryout | None = None
         self._is_close = False
+        self._avatar = look.avatar
+        """The one that the dials are for."""
 
     def compose(self) -> ComposeResult:
         self.pieces.border_title = "Motions"
@@ -84,11 +86,17 @@ class Sandbox(Playhouse[None]):
         self._try()
         if self._problems:
             complain(self.app, "\n".join(self._problems))
+        else:
+            introduce(self.app, self.dial_list.setup.look)
 
     def on_unmount(self) -> None:
         self.jobs.stop()
 
     def on_dial_list_changed(self) -> None:
+        if (look := self.dial_list.setup.look).avatar != self._avatar:
+            self._avatar = look.avatar
+            self.dial_list.offer(dials(self._looks, bool(look.avatar)))
+            introduce(self.app, look)
         self._come_close(self.dial_list.dial.close_up)
         self._try()
 
@@ -167,7 +175,7 @@ class Sandbox(Playhouse[None]):
                 look, values["name"], overwrite=is_own and look_name(values["name"]) == look.name
             )
             self._looks[saved.name] = saved
-            self.dial_list.offer(dials(self._looks))
+            self.dial_list.offer(dials(self._looks, bool(saved.avatar)))
             self.dial_list.show(self.dial_list.setup.trying(look=saved))
 
         def saved(values: Values | None) -> None:

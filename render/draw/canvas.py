@@ -1,20 +1,25 @@
 """Draws one picture of the empty stage: a shadow map, the people, then the floor behind them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from core.body.skeleton import Array
 from render import light
 from render.camera import Camera
+from render.draw.avatar_meshes import CoatedMesh
 from render.draw.framebuffers import Picture, ShadowMap, projection
 from render.draw.gl import GL, Mesh, Program, open_context
 from render.light import Background, Finish, Light
+from render.sets.lighting import MOST_LAMPS
 
 SHADERS = Path(__file__).with_name("shaders")
+SNIPPETS = {"SHADOW_LOOKUP": "lookup.frag", "LAMPLIGHT": "lamps.vert", "COAT_LOOKUP": "coat.frag"}
+"""The files that are pasted into shaders in place of these words."""
 MAX_CONTACTS = 40
 SHADOW_BLUR_TEXELS = 1.35
 OUTLINE_PIXELS = (0.45, 2.6)
@@ -39,10 +44,9 @@ class Setting:
 class Canvas:
     def __init__(self) -> None:
         self._context = open_context()
-        defines = {"SHADOW_LOOKUP": (SHADERS / "lookup.frag").read_text(), "MAX_CONTACTS": MAX_CONTACTS}
-        self._shadow, self._person, self._outline, self._floor = (
-            Program(str(SHADERS / f"{name}.vert"), str(SHADERS / f"{name}.frag"), defines)
-            for name in ("shadow", "person", "outline", "floor")
+        self._programs: dict[tuple[str, ...], Program] = {}
+        self._shadow, self._outline, self._floor = (
+            self.program(each, each) for each in ("shadow", "outline", "floor")
         )
         self.screen = Mesh(np.array([[0, 1, 2]]), np.zeros((3, 4)))
         self.screen.data[:, :2] = [[-1, -1], [3, -1], [-1, 3]]
@@ -68,17 +72,15 @@ class Canvas:
         self.picture.begin(camera.size)
         shared = {"camera": place, "to_shadow": to_shadow, "shadow_blur": SHADOW_BLUR_TEXELS / texels}
         to_picture = projection(camera, frame)
-        self._person.use(
-            to_picture=to_picture,
-            shadow_texel_m=texel_m,
-            mark=setting.mark,
-            mark_colour=light.MARK_COLOUR,
+        uniforms = {
+            "to_picture": to_picture,
+            "shadow_texel_m": texel_m,
+            "mark": setting.mark,
             **shared,
             **lights,
-        )
+        }
         for mesh, finish in people:
-            self._person.use(finish=np.array([finish.flatness, finish.shade, finish.grain]))
-            mesh.draw()
+            self.draw_person("person", (), mesh, finish, uniforms)
             self.outline(mesh, finish, camera, frame)
 
         contacts = list(setting.contacts[:MAX_CONTACTS])
@@ -93,6 +95,32 @@ class Canvas:
         )
         self.screen.draw()
         return self.picture.read()
+
+    def program(self, vertex: str, fragment: str, *switches: str) -> Program:
+        """Each is compiled when it is first needed."""
+        key = vertex, fragment, *switches
+        if key not in self._programs:
+            defines = {
+                **{name: (SHADERS / file).read_text() for name, file in SNIPPETS.items()},
+                "MAX_CONTACTS": MAX_CONTACTS,
+                "MOST_LAMPS": MOST_LAMPS,
+                **dict.fromkeys(switches, 1),
+            }
+            self._programs[key] = Program(
+                str(SHADERS / f"{vertex}.vert"), str(SHADERS / f"{fragment}.frag"), defines
+            )
+        return self._programs[key]
+
+    def draw_person(
+        self, shader: str, switches: Sequence[str], mesh: Mesh, finish: Finish, uniforms: Mapping[str, Any]
+    ) -> None:
+        program = self.program(shader, shader, *switches, *["COATED"] * isinstance(mesh, CoatedMesh))
+        tones = np.array([finish.flatness, finish.shade, finish.grain])
+        program.use(finish=tones, mark_colour=light.MARK_COLOUR, **uniforms)
+        if isinstance(mesh, CoatedMesh):
+            mesh.draw_coats(program)
+        else:
+            mesh.draw()
 
     def outline(self, mesh: Mesh, finish: Finish, camera: Camera, frame: int) -> None:
         if finish.outline_m:

@@ -9,8 +9,12 @@ from core.body.look import Look
 from core.body.skeleton import BONES, INDEX, Array
 from core.body.styles import REALISTIC
 from core.world.clip import Clip, Posed
+from render.avatars.coats import coats_of
+from render.avatars.drive import driven, rigged
 from render.camera import Camera
+from render.draw.avatar_meshes import AvatarMesh, Images, cells_for
 from render.draw.gl import Mesh
+from render.light import FINISHES, Finish
 from render.people.figure import dress
 from render.people.parts import Figure, Part
 from render.people.puppet import Puppet
@@ -41,48 +45,73 @@ class FigureMesh:
             first = closed[self.puppet.part_of[triangles[:, 0]]]
             triangles, fronts = np.r_[triangles[first], triangles[~first]], int(first.sum())
         self.mesh = Mesh(triangles, self.puppet.paint, fronts)
+        self.finish = FINISHES.get(figure.body.look.style, Finish())
 
     def pose(self, acting: Acted, frame: int) -> Mesh:
         self.puppet.pose(acting.places[frame], acting.turns[frame], acting.face[frame], self.mesh.data)
         self.mesh.upload()
         return self.mesh
 
-    def mask(self, acting: Acted, frame: int) -> Mesh:
-        """Posed, and red on the face alone until it is next posed."""
-        figure, data = self.puppet.figure, self.mesh.data
-        self.puppet.pose(figure.rest_joints, np.eye(3), np.zeros(0), data)
-        head = figure.body.capsules["head"].radius
-        x, y, z = ((data[:, :3] - figure.body.joint("eye.L") * [0, 1, 1]) / head).T
-        data[:, 6] = (np.abs(x) < 0.85) & (y < 0.35) & (z > -1.2) & (z < 0.5) & (data[:, 4] < 0.3)
-        self.pose(acting, frame)
-        data[:, 6] = self.puppet.paint[:, 0]
-        return self.mesh
+    def at_rest(self) -> None:
+        """Fills the mesh's data, and sends nothing."""
+        self.puppet.pose(self.puppet.figure.rest_joints, np.eye(3), np.zeros(0), self.mesh.data)
+
+
+Actor = FigureMesh | AvatarMesh
+
+
+def masked(actor: Actor, body: Body, acting: Acted, frame: int) -> Mesh:
+    """Posed, and red on the face alone until it is next posed."""
+    actor.at_rest()
+    data = actor.mesh.data
+    x, y, z = ((data[:, :3] - body.joint("eye.L") * [0, 1, 1]) / body.capsules["head"].radius).T
+    data[:, 6] = (np.abs(x) < 0.85) & (y < 0.35) & (z > -1.2) & (z < 0.5) & (data[:, 4] < 0.3)
+    actor.pose(acting, frame)
+    data[:, 6] = actor.puppet.paint[:, 0]
+    return actor.mesh
 
 
 class FigureMeshes:
     """A cache of people's meshes. The least recently used are dropped first."""
 
     def __init__(self) -> None:
-        self._actors: dict[tuple[Look, Detail, bool, int], FigureMesh] = {}
+        self._actors: dict[tuple[Look, tuple[float, float], bool, int], Actor] = {}
+        self._images = Images()
         self._figures: dict[Look, Figure] = {}
         self._acted: dict[tuple[Look, int], Acted] = {}
 
     def cast(
         self, bodies: Mapping[str, Body], details: Mapping[str, Detail], quick: bool
-    ) -> dict[str, FigureMesh]:
+    ) -> dict[str, Actor]:
         """Those who have a detail. Two people of one look need a mesh each."""
-        while len(self._actors) > KEPT_MESHES:
-            self._actors.pop(next(iter(self._actors))).mesh.delete()
-        cast: dict[str, FigureMesh] = {}
+        if len(self._actors) > KEPT_MESHES:
+            for key in list(self._actors)[:-KEPT_MESHES]:
+                self._actors.pop(key).mesh.delete()
+            avatars = (each.puppet for each in self._actors.values() if isinstance(each, AvatarMesh))
+            self._images.keep_only(coat.picture for each in avatars for coat in each.coats)
+        cast: dict[str, Actor] = {}
         looks = [body.look for body in bodies.values()]
         for number, (who, body) in enumerate(bodies.items()):
-            if who in details:
+            if who not in details:
+                continue
+            twins = looks[:number].count(body.look)
+            if body.look.avatar:
+                key = body.look, (cells := cells_for(body, *details[who])), False, twins
+                actor = self._actors.pop(key, None) or AvatarMesh(body, cells, self._images)
+            else:
                 # A style's mesh is light already, and merging would ruin the layers of its face.
                 detail = details[who] if body.look.style == REALISTIC else (0.0, False)
-                key = body.look, detail, quick, looks[:number].count(body.look)
+                key = body.look, detail, quick, twins
                 actor = self._actors.pop(key, None) or FigureMesh(self.figure(body), detail, quick)
-                cast[who] = self._actors[key] = actor
+            cast[who] = self._actors[key] = actor
         return cast
+
+    def prepare(self, body: Body) -> None:
+        """Does the slow part of a body's first picture."""
+        if body.look.avatar:
+            coats_of(rigged(body))
+        else:
+            self.figure(body)
 
     def figure(self, body: Body) -> Figure:
         self._figures[body.look] = self._figures.pop(body.look) if body.look in self._figures else dress(body)
@@ -94,8 +123,12 @@ class FigureMeshes:
         """A clip is asked for a few frames at a time, and its cloth is swung only once."""
         digest = hash(tuple(each.tobytes() for each in (clip.path, clip.pelvis, clip.rotations, face)))
         key = clip.body.look, digest
-        known = key in self._acted
-        self._acted[key] = self._acted.pop(key) if known else acted(self.figure(clip.body), clip, face)
+        if key in self._acted:
+            self._acted[key] = self._acted.pop(key)
+        else:
+            self._acted[key] = (
+                driven(clip, face) if clip.body.look.avatar else acted(self.figure(clip.body), clip, face)
+            )
         while len(self._acted) > KEPT_CLIPS:
             del self._acted[next(iter(self._acted))]
         return self._acted[key]
@@ -143,4 +176,6 @@ def in_picture(body: Body, acting: Acted, camera: Camera, frame: int) -> bool:
         for each, slope in ((right, lens * aspect), (up, lens))
         for side in (-1, 1)
     ]
-    return bool((np.max(edges, axis=0) < REACH_HEADS * body.capsules["head"].radius).any())
+    # An avatar may have wings or a tail.
+    reach = body.height / 2 if body.look.avatar else REACH_HEADS * body.capsules["head"].radius
+    return bool((np.max(edges, axis=0) < reach).any())

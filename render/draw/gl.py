@@ -42,7 +42,18 @@ try:
 except Exception as error:  # A missing library shows as anything from OSError to AttributeError.
     raise _no_gl(error) from error
 
-__all__ = ["GL", "IMAGE_UNIT", "Mesh", "Program", "new_texture", "open_context", "pyrender"]
+__all__ = [
+    "GL",
+    "IMAGE_UNIT",
+    "Mesh",
+    "Program",
+    "bind_image",
+    "delete_image",
+    "new_image",
+    "new_texture",
+    "open_context",
+    "pyrender",
+]
 
 
 def open_context() -> Any:
@@ -58,6 +69,30 @@ def new_texture() -> int:
     names = np.zeros(1, dtype=np.uint32)
     GL_1_1.glGenTextures(1, names)
     return int(names[0])
+
+
+def new_image(image: Image.Image, wrap: int) -> int:
+    """A texture for `bind_image`, with mipmaps."""
+    name, flat, pixels = new_texture(), GL.GL_TEXTURE_2D, np.asarray(image.convert("RGBA"))
+    bind_image(name)
+    GL.glActiveTexture(GL.GL_TEXTURE0 + IMAGE_UNIT)
+    GL.glTexImage2D(flat, 0, GL.GL_RGBA8, *image.size, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pixels)
+    GL.glGenerateMipmap(flat)
+    GL.glTexParameteri(flat, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_LINEAR)
+    for way in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):
+        GL.glTexParameteri(flat, way, wrap)
+    GL.glActiveTexture(GL.GL_TEXTURE0)
+    return name
+
+
+def bind_image(name: int) -> None:
+    GL.glActiveTexture(GL.GL_TEXTURE0 + IMAGE_UNIT)
+    GL.glBindTexture(GL.GL_TEXTURE_2D, name)
+    GL.glActiveTexture(GL.GL_TEXTURE0)
+
+
+def delete_image(name: int) -> None:
+    GL_1_1.glDeleteTextures(1, np.array([name], dtype=np.uint32))
 
 
 class Program:
@@ -94,7 +129,8 @@ class Mesh:
         """The first `fronts` triangles are never drawn from behind."""
         self.triangles, self._fronts = triangles, fronts
         self._some: int | None = None
-        self._image: tuple[int, int] | None = None
+        self._uv: int | None = None
+        self._image: int | None = None
         self.data = np.zeros((len(paint), 10), dtype=np.float32)
         """[V, 10]: place, normal, colour and roughness. `upload` sends it."""
         self.data[:, 6:] = paint
@@ -107,22 +143,18 @@ class Mesh:
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._primitive._buffers[0])
         GL.glBufferSubData(GL.GL_ARRAY_BUFFER, 0, self.data.nbytes, self.data)
 
-    def add_texture(self, image: Image.Image, wrap: int, uv: np.ndarray) -> None:
-        """`uv` [V, 2] starts at the image's top left."""
-        self._image = new_texture(), GL.glGenBuffers(1)
+    def add_uv(self, uv: np.ndarray) -> None:
+        """[V, 2], from an image's top left."""
+        self._uv = GL.glGenBuffers(1)
         self._bind()
-        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._image[1])
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._uv)
         GL.glBufferData(GL.GL_ARRAY_BUFFER, 4 * uv.size, np.ascontiguousarray(uv, "f4"), GL.GL_STATIC_DRAW)
         GL.glVertexAttribPointer(UV_LOCATION, 2, GL.GL_FLOAT, GL.GL_FALSE, 0, ctypes.c_void_p(0))
         GL.glEnableVertexAttribArray(UV_LOCATION)
-        flat, pixels = GL.GL_TEXTURE_2D, np.asarray(image.convert("RGBA"))
-        GL.glActiveTexture(GL.GL_TEXTURE0 + IMAGE_UNIT)
-        GL.glTexImage2D(flat, 0, GL.GL_RGBA8, *image.size, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pixels)
-        GL.glGenerateMipmap(flat)
-        GL.glTexParameteri(flat, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_LINEAR)
-        for way in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):
-            GL.glTexParameteri(flat, way, wrap)
-        GL.glActiveTexture(GL.GL_TEXTURE0)
+
+    def add_texture(self, image: Image.Image, wrap: int, uv: np.ndarray) -> None:
+        self.add_uv(uv)
+        self._image = new_image(image, wrap)
 
     @property
     def is_textured(self) -> bool:
@@ -131,9 +163,7 @@ class Mesh:
     def _bind(self) -> None:
         self._primitive._bind()
         if self._image:
-            GL.glActiveTexture(GL.GL_TEXTURE0 + IMAGE_UNIT)
-            GL.glBindTexture(GL.GL_TEXTURE_2D, self._image[0])
-            GL.glActiveTexture(GL.GL_TEXTURE0)
+            bind_image(self._image)
 
     def draw(self) -> None:
         self._bind()
@@ -157,9 +187,8 @@ class Mesh:
         GL.glBindBuffer(GL.GL_ELEMENT_ARRAY_BUFFER, self._primitive._buffers[-1])
 
     def delete(self) -> None:
-        if self._some:
-            GL.glDeleteBuffers(1, [self._some])
+        for buffer in filter(None, (self._some, self._uv)):
+            GL.glDeleteBuffers(1, [buffer])
         if self._image:
-            GL_1_1.glDeleteTextures(1, np.array(self._image[:1], dtype=np.uint32))
-            GL.glDeleteBuffers(1, [self._image[1]])
+            delete_image(self._image)
         self._primitive.delete()

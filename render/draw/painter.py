@@ -12,16 +12,17 @@ from render.camera import Camera, Size, View, aim
 from render.draw.canvas import Canvas, Setting
 from render.draw.figure_meshes import (
     COARSEST,
-    FigureMesh,
+    Actor,
     FigureMeshes,
     film_detail,
     in_picture,
+    masked,
     plain_detail,
 )
 from render.draw.id_pass import Matte
 from render.draw.set_canvas import Dressing, SetCanvas
 from render.draw.set_meshes import SetMeshes
-from render.light import FINISHES, LIGHTS, Finish, background_of
+from render.light import LIGHTS, background_of
 from render.people.secondary_motion import Acted
 from render.sets.decor import pieces_of
 from render.shots.empty_set import PLACE
@@ -40,7 +41,7 @@ class Painter:
 
     def prepare(self, bodies: Sequence[Body]) -> Iterator[None]:
         for body in bodies:
-            self._troupe.figure(body)
+            self._troupe.prepare(body)
             yield
 
     def frames(
@@ -56,10 +57,7 @@ class Painter:
             background_of(stage, view.light, view.background),
         )
         for frame, actors, dressing in self._staged(performance, frames, camera, view, acting):
-            people = [
-                (each.pose(acting[who], frame), FINISHES.get(bodies[who].look.style, Finish()))
-                for who, each in actors.items()
-            ]
+            people = [(each.pose(acting[who], frame), each.finish) for who, each in actors.items()]
             shaded = np.concatenate([each.places[frame] for each in posed.values()] or [PLACE])
             if view.kind == "face":
                 shaded = camera.targets[frame] + 0.4 * size[1] * camera.pixel_m(frame) * np.array(
@@ -88,8 +86,11 @@ class Painter:
             who: self._troupe.act(performance.clips[who], performance.face(who))
             for who in view.shown(performance)
         }
+        bodies = {who: clip.body for who, clip in performance.clips.items()}
         for frame, actors, dressing in self._staged(performance, frames, camera, view, acting):
-            people = {cast.index(who): each.mask(acting[who], frame) for who, each in actors.items()}
+            people = {
+                cast.index(who): masked(each, bodies[who], acting[who], frame) for who, each in actors.items()
+            }
             yield Matte(self._set_canvas.matte(people, camera, frame, dressing), cast)
 
     def _staged(
@@ -99,7 +100,7 @@ class Painter:
         camera: Camera,
         view: View,
         acting: Mapping[str, Acted],
-    ) -> Iterator[tuple[int, dict[str, FigureMesh], Dressing | None]]:
+    ) -> Iterator[tuple[int, dict[str, Actor], Dressing | None]]:
         """Each frame, who is to be drawn in it, and the set if there is one."""
         posed = {who: performance.clips[who].posed for who in view.shown(performance)}
         bodies = {who: each.body for who, each in posed.items()}

@@ -13,7 +13,7 @@ from render import light
 from render.camera import Camera
 from render.draw import id_pass
 from render.draw.backdrop import Backdrop, footprints
-from render.draw.canvas import MAX_CONTACTS, SHADERS, Canvas, Setting
+from render.draw.canvas import MAX_CONTACTS, Canvas, Setting
 from render.draw.framebuffers import ShadowMap, projection
 from render.draw.gl import GL, IMAGE_UNIT, Mesh, Program
 from render.draw.set_meshes import STILL, Batch, SetMeshes
@@ -59,7 +59,7 @@ class Dressing:
 
 class SetCanvas:
     def __init__(self, canvas: Canvas) -> None:
-        self._canvas, self._programs = canvas, dict[tuple[str, ...], Program]()
+        self._canvas, self._program = canvas, canvas.program
         self._shadow_map, self._still_map = ShadowMap(), ShadowMap()
         self._still: tuple[tuple[object, ...], Source] | None = None
         self._backdrop = Backdrop()
@@ -159,21 +159,6 @@ class SetCanvas:
         GL.glDisable(GL.GL_CULL_FACE)
         return self._canvas.picture.read()[..., 0].copy()
 
-    def _program(self, vertex: str, fragment: str, *switches: str) -> Program:
-        """Each is compiled when it is first needed."""
-        key = vertex, fragment, *switches
-        if key not in self._programs:
-            defines = {
-                "SHADOW_LOOKUP": (SHADERS / "lookup.frag").read_text(),
-                "LAMPLIGHT": (SHADERS / "lamps.vert").read_text(),
-                "MOST_LAMPS": MOST_LAMPS,
-                **dict.fromkeys(switches, 1),
-            }
-            self._programs[key] = Program(
-                str(SHADERS / f"{vertex}.vert"), str(SHADERS / f"{fragment}.frag"), defines
-            )
-        return self._programs[key]
-
     def _set_program(self, batch: Batch) -> Program:
         return self._program("set", *(("textured", "TEXTURED") if batch.mesh.is_textured else ("set",)))
 
@@ -203,14 +188,8 @@ class SetCanvas:
     def _draw_people(
         self, people: Sequence[tuple[Mesh, Finish]], camera: Camera, frame: int, uniforms: Mapping[str, Any]
     ) -> None:
-        programs = [
-            self._program("player", "player", *["TWO_TONES"] * bool(each.flatness)) for _, each in people
-        ]
-        for program in set(programs):
-            program.use(mark_colour=light.MARK_COLOUR, **uniforms)
-        for program, (mesh, finish) in zip(programs, people, strict=True):
-            program.use(finish=np.array([finish.flatness, finish.shade, finish.grain]))
-            mesh.draw()
+        for mesh, finish in people:
+            self._canvas.draw_person("player", ["TWO_TONES"] * bool(finish.flatness), mesh, finish, uniforms)
             self._canvas.outline(mesh, finish, camera, frame)
 
     def _draw_set(

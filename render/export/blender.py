@@ -17,6 +17,7 @@ from core.body.skeleton import BONES, PARENTS
 from core.world.clip import Posed
 from grammars.vocabulary import ARKIT_SHAPES
 from render.camera import Size
+from render.export.blender_avatar import avatar_job
 from render.export.blender_process import run
 from render.export.blender_stage import staged
 from render.export.cloth_bones import AXES, ClothBones
@@ -49,12 +50,13 @@ def write(reel: Reel, drafts: Sequence[Path], cancel: threading.Event | None) ->
 def scene_job(reel: Reel, suffix: str, size: Size, cancel: threading.Event | None) -> dict[str, Any]:
     """A .blend has an action for each move, and is ready to render at this size."""
     craft, is_blend = stagecraft(reel, size[0] / size[1], cancel), suffix == ".blend"
-    people = [
-        _skeleton(role)
-        | _surface(role, MATERIALS_A_PART[suffix])
-        | {"moves": _moves(role, craft.cues) if is_blend else []}
-        for role in reel.roles
-    ]
+    people = []
+    for role in reel.roles:
+        moves = _moves(role, craft.cues) if is_blend else []
+        if role.clip.body.look.avatar:
+            people.append(avatar_job(role, moves))
+        else:
+            people.append(_skeleton(role) | _surface(role, MATERIALS_A_PART[suffix]) | {"moves": moves})
     return _job(reel, people, suffix) | {"stage": staged(reel, craft, is_blend), "size": size}
 
 
@@ -112,7 +114,8 @@ def _save(file: Path, job: dict[str, Any]) -> None:
     arrays: dict[str, Any] = {}
 
     def stored(array: np.ndarray) -> dict[str, str]:
-        arrays[f"a{len(arrays)}"] = array.astype(np.float32 if array.dtype.kind == "f" else np.int32)
+        kind = np.float32 if array.dtype.kind == "f" else np.uint8 if array.dtype == np.uint8 else np.int32
+        arrays[f"a{len(arrays)}"] = array.astype(kind)
         return {"array": f"a{len(arrays) - 1}"}
 
     index = json.dumps(job, default=stored)

@@ -11,9 +11,14 @@ def main(file: Path) -> None:
     # The package's own start would import what an installed Blender's Python lacks.
     package = sys.modules["render"] = types.ModuleType("render")
     package.__path__ = [str(Path(__file__).parents[1])]
-    from render.export.in_blender.job import do
+    if file.suffix == ".json":
+        from render.export.in_blender.fbx_import import convert
 
-    do(file)
+        convert(file)
+    else:
+        from render.export.in_blender.job import do
+
+        do(file)
 
 
 def end_with_parent() -> None:

@@ -11,7 +11,9 @@ from core.base.errors import stop_if
 from core.body.rotations import Y, apply, inverse, to_quaternion
 from core.body.skeleton import BONES, PARENTS, Array
 from grammars.vocabulary import ARKIT_SHAPES
+from render.avatars.drive import rigged
 from render.export.cloth_bones import AXES, ClothBones
+from render.export.gltf_avatar import AvatarCopy
 from render.export.gltf_data import UNLIT, Document, Timeline, appended, index_kind
 from render.export.gltf_stage import add_stage
 from render.export.reel import Reel, Role
@@ -31,10 +33,18 @@ def write(reel: Reel, drafts: Sequence[Path], cancel: threading.Event | None) ->
     document.gltf.scene, document.gltf.scenes = 0, [gl.Scene(name="Scene")]
     timeline = Timeline(document, reel.fps, reel.roles[0].cuts)
     for role in reel.roles:
-        _add_person(document, timeline, role)
+        (_add_avatar if role.clip.body.look.avatar else _add_person)(document, timeline, role)
         stop_if(cancel)
     add_stage(document, timeline, stagecraft(reel, ASPECT, cancel), ASPECT, reel.fps)
     document.save(drafts[0])
+
+
+def _add_avatar(document: Document, timeline: Timeline, role: Role) -> None:
+    copy = AvatarCopy(document, rigged(role.clip.body), role.name)
+    document.gltf.scenes[0].nodes.append(copy.root)
+    copy.key(timeline, role.clip)
+    if not role.present.all():
+        copy.show(timeline, role.present)
 
 
 def _add_person(document: Document, timeline: Timeline, role: Role) -> None:

@@ -64,11 +64,14 @@ class Document:
     def texture(self, texture: Texture) -> int:
         """Its image is stored once, however many things have it."""
         if (key := (texture.file, texture.wrap)) not in self._textures:
-            view = self._view(np.frombuffer(texture.file, "u1"))
-            image = appended(self.gltf.images, gl.Image(bufferView=view, mimeType=f"image/{texture.kind}"))
+            image = self.image(texture.file, f"image/{texture.kind}")
             sampler = appended(self.gltf.samplers, gl.Sampler(wrapS=texture.wrap, wrapT=texture.wrap))
             self._textures[key] = appended(self.gltf.textures, gl.Texture(source=image, sampler=sampler))
         return self._textures[key]
+
+    def image(self, file: bytes, mime_type: str, name: str | None = None) -> int:
+        view = self._view(np.frombuffer(file, "u1"))
+        return appended(self.gltf.images, gl.Image(bufferView=view, mimeType=mime_type, name=name))
 
     def save(self, file: Path) -> None:
         self._add_zeros()
@@ -94,14 +97,14 @@ class Document:
 
 
 class Timeline:
-    """The file's one animation. A track has a key on every frame that it covers.
+    """One animation of the file. A track has a key on every frame that it covers.
 
     It has one more just before each of the `cuts`, so that nothing is seen to slide to its new place.
     """
 
-    def __init__(self, document: Document, fps: int, cuts: Sequence[int] = ()) -> None:
+    def __init__(self, document: Document, fps: int, cuts: Sequence[int] = (), name: str = "Scene") -> None:
         self._cuts = np.array(cuts, dtype=int)
-        self._document, self._animation, self._fps = document, gl.Animation(name="Scene"), fps
+        self._document, self._animation, self._fps = document, gl.Animation(name=name), fps
         self._times: dict[tuple[int, int], int] = {}
         document.gltf.animations.append(self._animation)
 

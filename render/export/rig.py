@@ -53,7 +53,9 @@ class Rig:
 
     @cached_property
     def _lines(self) -> Array:
-        return np.array([_line(self.body, bone) for bone in range(len(BONES))])
+        """An avatar's bone that starts and ends at one joint is given a length, which Blender needs."""
+        lines = np.array([_line(self.body, bone) for bone in range(len(BONES))])
+        return np.where(length(lines)[:, None] < 1e-6, Z * EYE_M, lines)
 
 
 def standing(figure: Figure) -> tuple[Part, ...]:

@@ -51,7 +51,7 @@ class Puppet:
         a, b, c = points[triangles.T].astype(float)
         area = np.bincount(triangles.ravel(), np.repeat(length(cross(b - a, c - a)), 3)) + 1e-12
         merge = sparse.csr_matrix((area / np.bincount(cell, area)[cell], (cell, np.arange(len(cell)))))
-        self.triangles = _distinct(cell[triangles])
+        self.triangles = cell[triangles[distinct_rows(cell[triangles])]]
         self.part_of = (merge @ np.repeat(range(len(parts)), sizes)).round().astype(int)
         self.paint = (merge @ paint).astype(np.float32)
         self._rest = np.c_[merge @ points, unit(merge @ normals)].T.astype(np.float32, order="C")
@@ -66,10 +66,14 @@ class Puppet:
         for shape in np.flatnonzero(np.abs(face) > 1e-3):
             where, offsets = self._shape(ARKIT_SHAPES[shape])
             rest.ravel()[where] += np.float32(face[shape]) * offsets
-        matrices = self.figure.skin_matrices(places, turns).reshape(-1, 12).astype(np.float32)
-        skin = np.ascontiguousarray((self._weights @ matrices).T).reshape(3, 4, -1)
-        into[:, :3] = (np.einsum("ijv,jv->iv", skin[:, :3], rest[:3]) + skin[:, 3]).T
-        into[:, 3:6] = np.einsum("ijv,jv->iv", skin[:, :3], rest[3:]).T
+        skin_into(into, rest, self._weights, self.figure.skin_matrices(places, turns))
+
+
+def skin_into(into: Floats, rest: Floats, weights: sparse.csr_matrix, matrices: Array) -> None:
+    """Skins vertices and normals [6, V] by `weights` [V, bones] and `matrices` [bones, 3, 4]."""
+    skin = np.ascontiguousarray((weights @ matrices.reshape(-1, 12).astype(np.float32)).T).reshape(3, 4, -1)
+    into[:, :3] = (np.einsum("ijv,jv->iv", skin[:, :3], rest[:3]) + skin[:, 3]).T
+    into[:, 3:6] = np.einsum("ijv,jv->iv", skin[:, :3], rest[3:]).T
 
 
 def _cells(places: Array, normals: Array, colours: Array, groups: Ints) -> Ints:
@@ -92,11 +96,12 @@ def _hems(triangles: Ints, count: int) -> np.ndarray:
     return on_edge
 
 
-def _distinct(triangles: Ints) -> Ints:
+def distinct_rows(triangles: Ints) -> Ints:
+    """Those that have three corners, and repeat no earlier one."""
     ordered = np.sort(triangles, axis=1).astype(np.int64)
     whole = (np.diff(ordered, axis=1) > 0).all(axis=1)
     first = np.unique(ordered[whole] @ [1 << 40, 1 << 20, 1], return_index=True)[1]
-    return triangles[whole][np.sort(first)]
+    return np.flatnonzero(whole)[np.sort(first)]
 
 
 def _shape(figure: Figure, starts: Ints, merge: sparse.csr_matrix, name: str) -> tuple[Ints, Floats]:

@@ -39,8 +39,11 @@ def acted(figure: Figure, clip: Clip, face: Array) -> Acted:
 
 def with_gaze(clip: Clip, face: Array) -> Array:
     """A style's eyes are drawn on the head, so they follow the eye bones through the eyeLook shapes."""
-    if clip.body.look.style == REALISTIC:
-        return face
+    return face if clip.body.look.style == REALISTIC else gaze_shapes(clip, face)
+
+
+def gaze_shapes(clip: Clip, face: Array) -> Array:
+    """The face, with the turn of the eye bones added to its eyeLook shapes."""
     face = face.copy()
     for side, name, sign in (("L", "Left", 1), ("R", "Right", -1)):
         left, _, up = -from_quaternion(clip.rotations[:, INDEX[f"eye.{side}"]])[:, :, 1].T / EYE_RANGE_RAD

@@ -115,7 +115,13 @@ def outline(clip: Clip) -> Array:
 
 def head_size(body: Body) -> float:
     """Over the reference head's. A style's is also wider than it would be in life."""
-    return body.capsules["head"].radius / REFERENCE_HEAD_M * (1 if body.look.style == REALISTIC else 1.12)
+    head = body.capsules["head"]
+    # An avatar's may lie from side to side.
+    return (
+        (head.radius + float(np.ptp(head.ends[:, 0])) / 6)
+        / REFERENCE_HEAD_M
+        * (1 if body.look.style == REALISTIC else 1.12)
+    )
 
 
 def ahead(clip: Clip, bone: str) -> Array:

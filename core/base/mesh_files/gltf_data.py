@@ -3,9 +3,8 @@
 import base64
 import json
 import struct
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
-from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
@@ -14,7 +13,7 @@ import meshopt
 import numpy as np
 
 from core.base.errors import BadInput
-from core.base.mesh_files.parts import MOST_BYTES, read_beside
+from core.base.mesh_files.parts import MOST_BYTES
 from core.base.text_files import to_text
 
 Json = Mapping[str, Any]
@@ -31,8 +30,9 @@ def extension(owner: Json, *names: str) -> Json:
 class GltfData:
     """Nothing is decoded until it is asked for."""
 
-    def __init__(self, file: Path) -> None:
-        self._file, self._binary, text = file, b"", file.read_bytes()
+    def __init__(self, text: bytes, beside: Callable[[str], bytes] | None = None) -> None:
+        """`beside` reads a file that this one names. Without it, the file must hold all that it needs."""
+        self._beside, self._binary = beside, b""
         if text.startswith(b"glTF"):
             version, size, json_size = struct.unpack_from("<3I", text, 4)
             if version != 2:
@@ -46,7 +46,9 @@ class GltfData:
     def linked(self, uri: str) -> bytes:
         if uri.startswith("data:"):
             return base64.b64decode(uri.partition(",")[2])
-        return read_beside(self._file, unquote(uri))
+        if self._beside is None:
+            raise BadInput(f"it needs {uri[:80]}, which it does not hold")
+        return self._beside(unquote(uri))
 
     def _read_buffer(self, index: int) -> bytes:
         buffer = self.json["buffers"][index]
@@ -56,7 +58,10 @@ class GltfData:
         view = self.json["bufferViews"][index]
         packed = extension(view, *MESHOPT)
         span = packed or view
-        data = self._buffer(span["buffer"])[span.get("byteOffset", 0) :][: span["byteLength"]]
+        first = span.get("byteOffset", 0)
+        data = self._buffer(span["buffer"])[first : first + span["byteLength"]]
+        if len(data) < span["byteLength"]:
+            raise BadInput("its binary data is cut short")
         if not packed:
             return data
         count, stride = packed["count"], packed["byteStride"]

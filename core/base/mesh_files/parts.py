@@ -37,13 +37,18 @@ def linear_to_srgb(colours: np.ndarray) -> np.ndarray:
     return np.where(colours <= 0.0031308, 12.92 * colours, 1.055 * colours ** (1 / 2.4) - 0.055)
 
 
-def read_beside(mesh: Path, name: str) -> bytes:
-    """A file that a mesh names. Meshes get shared, so it must be in the mesh's folder or below it."""
+def places_beside(mesh: Path, name: str) -> list[Path]:
+    """Where a file that a mesh names may be. Meshes get shared, so that is in the mesh's folder or below."""
     folder, name = mesh.parent.resolve(), name.strip().replace("\\", "/")
     # Exporters often write the path that a texture had on the artist's machine.
-    for path in ((folder / name).resolve(), (folder / Path(name).name).resolve()):
-        if path.is_relative_to(folder) and path.is_file():
-            if path.stat().st_size > MOST_BYTES:
-                raise BadInput(f"{name[:80]} is over the limit of {MOST_BYTES // 1_000_000} MB")
-            return path.read_bytes()
-    raise BadInput(f"it needs {name[:80]}, which is not in its folder")
+    paths = ((folder / name).resolve(), (folder / Path(name).name).resolve())
+    return [path for path in paths if path.is_relative_to(folder)]
+
+
+def read_beside(mesh: Path, name: str) -> bytes:
+    """The first of `places_beside` that is a file."""
+    for path in filter(Path.is_file, places_beside(mesh, name)):
+        if path.stat().st_size > MOST_BYTES:
+            raise BadInput(f"{name.strip()[:80]} is over the limit of {MOST_BYTES // 1_000_000} MB")
+        return path.read_bytes()
+    raise BadInput(f"it needs {name.strip()[:80]}, which is not in its folder")

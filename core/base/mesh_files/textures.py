@@ -14,6 +14,8 @@ REPEAT, CLAMP, MIRROR = 10497, 33071, 33648
 LONGEST_SIDE, MOST_PIXELS, MOST_TEXTURES = 2048, 4 * 2048**2, 256
 """The last two are for all of a mesh's textures together."""
 LOSSLESS_PIXELS = 1024**2
+FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "DDS", "TGA")
+"""Those that a glTF file's images are read in. Pillow would hand some others to another program."""
 
 
 @dataclass(frozen=True, eq=False)

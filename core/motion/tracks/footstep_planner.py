@@ -143,7 +143,7 @@ class _Rows:
         turn = max(USUAL_TURN, abs(end[2] - standing[2]) / count)
         for heading, steps in ((standing[2], numbers), (end[2], numbers[::-1])):
             headings = np.clip(headings, heading - turn * steps, heading + turn * steps)
-        out = signs * TRACK_WIDTH * self.body.joint("foot.L")[0]
+        out = signs * TRACK_WIDTH * self.body.stance
         prints = np.c_[trip.way.at(along) + out[:, None] * _left(headings), headings]
         last = footwork.plant("L" if signs[-1] > 0 else "R", end)
         prints[0], prints[-1] = standing, (*last[:2], end[2])
@@ -215,7 +215,7 @@ class _Rows:
 
     def _efforts(self, before: Array, after: Array) -> tuple[Array, Array]:
         """[S, 3]: each step's effort ahead, sideways and in turning. [S, 3, 6]: by its two footprints."""
-        leg, signs, hips = self.body.leg, self.signs, 2 * self.body.joint("foot.L")[0]
+        leg, signs, hips = self.body.leg, self.signs, 2 * self.body.stance
         left, line = _left((before[:, 2] + after[:, 2]) / 2), (after - before)[:, :2]
         forward = left[:, ::-1] * [1, -1]
         ahead, out = (line * forward).sum(axis=1), signs * (line * left).sum(axis=1)
@@ -262,7 +262,7 @@ class _Rows:
         slopes[:, 1, :2] = slopes[:, 1, 3:5] = left / (2 * STRAY * leg)
         if len(self.obstacles):
             # The body as the foot lands, the body as it passes that foot, and the middle of the foot.
-            inward = -self.signs[:, None] * TRACK_WIDTH * self.body.joint("foot.L")[0] * _left(after[:, 2])
+            inward = -self.signs[:, None] * TRACK_WIDTH * self.body.stance * _left(after[:, 2])
             foot = after[:, :2] + FOOT_ROOM / 2 * leg * _left(after[:, 2] - np.pi / 2)
             spots = np.stack([middle, after[:, :2] + inward, foot], axis=1)
             along = along[:, None] + ((spots - middle[:, None]) * forward[:, None]).sum(axis=2)

@@ -124,6 +124,7 @@ class Footwork:
     def plant(self, side: str, station: Array, width: float = STANCE_WIDTH, ahead: float = 0) -> Array:
         """Where a foot goes beside a station."""
         x, y, _ = self.body.joint(f"foot.{side}")
+        x += SIGN[side] * (self.body.stance - self.body.joint("foot.L")[0])
         offset = about_z(station[2]) @ [x * width, y - ahead, 0]
         return station + offset + [0, 0, SIGN[side] * TOE_OUT]
 

@@ -239,7 +239,7 @@ class Directing:
 
     def recast(self, who: str, look: Look) -> Job[Character]:
         scene = self.record.scene
-        new = replace(scene.in_cast(who), look=look)
+        new = replace(was := scene.in_cast(who), look=look.playing(was.look))
         if new in scene.cast:
             return new
         cast = tuple(new if each.id == new.id else each for each in scene.cast)

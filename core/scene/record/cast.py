@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from core.base.errors import BadInput
 from core.body.look import Look
@@ -47,7 +48,8 @@ class Casting:
     """A character as the director asks for one. What is None is chosen for them."""
 
     name: str
-    look: str | Look | None = None
+    look: str | Path | Look | None = None
+    """A look or its name; or the path of a look's file, or of a character's model."""
     persona: str | None = None
     dose: float | None = None
     about: str = ""
@@ -112,22 +114,24 @@ def cast_people(
     """
     if at_once and len(present) + len(castings) > MAX_CAST:
         raise BadInput(f"A scene has at most {MAX_CAST} characters, not {len(present) + len(castings)}.")
-    parts = []
+    parts, asked = [], []
     for each in castings:
         about = limited(each.about, "A line about a character", MAX_LINE, may_be_empty=True)
         name, clue = (
             limited(each.name, "A name", MAX_NAME),
             (clues or {}).get(name_key(each.name), ""),
         )
-        parts.append(Part(name, look_asked(name, each.look), about, clue))
+        asked.append(look := look_asked(name, each.look))
+        parts.append(Part(name, None if look and look.needs_a_part else look, about, clue))
     looks = choose_looks(parts, situation, [each.look for each in present])
+    looks = [own.playing(chosen) if own else chosen for own, chosen in zip(asked, looks, strict=True)]
     people: list[Character] = []
     for number, (casting, look) in enumerate(zip(castings, looks, strict=True), start=ids_used + 1):
         name = free_name(casting.name, (each.name for each in (*present, *people)))
         steering = Steering(casting.persona, casting.dose, casting.second, casting.second_dose)
         checked = steering.checked(model, personas)._asdict()
         # With no word on it, a newcomer is drawn as everyone else is.
-        styles = {each.look.style for each in present}
+        styles = {each.look.style for each in present if not each.look.avatar}
         style = casting.style or (styles.pop() if len(styles) == 1 and look.style == REALISTIC else None)
         character = Character(
             f"c{number}", name, find_look(look, style), **checked, energy=energy_of(casting.energy)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from core.body.look import Look
 from core.body.lookbook import DEFAULT_LOOK, find_look, has_look, look_name, looks
@@ -34,7 +35,7 @@ class Part:
     """What a script has them do."""
 
 
-def look_asked(name: str, look: str | Look | None) -> Look | None:
+def look_asked(name: str, look: str | Path | Look | None) -> Look | None:
     """The look that is named, or that has the character's name and is no standing one."""
     return (
         find_look(look or name)

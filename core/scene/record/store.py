@@ -9,6 +9,7 @@ from typing import Any, ParamSpec, TypeVar
 from core.base.errors import BadInput
 from core.base.mesh_files.cache import keep_mesh, mesh_file
 from core.base.stored import from_stored, stored_fields, stored_names, to_stored, with_tuples
+from core.body.avatar.importing import archive_of
 from core.body.look import Look
 from core.models.personas.persona import Persona, persona_from_stored, persona_to_stored
 from core.scene.record.cast import Character
@@ -125,12 +126,16 @@ class Store:
 
     def put_meshes(self, stage: Set) -> None:
         for digest in {each.mesh for each in stage.things if each.mesh}:
-            self.file.write(_MESHES)
-            self.file.write("INSERT OR IGNORE INTO meshes VALUES (?, ?)", digest, mesh_bytes(digest))
+            self._put_mesh(digest, mesh_bytes)
+
+    def _put_mesh(self, digest: str, read: Callable[[str], bytes]) -> None:
+        self.file.write(_MESHES)
+        if not self.file.rows("SELECT 1 FROM meshes WHERE digest = ?", digest):
+            self.file.write("INSERT INTO meshes VALUES (?, ?)", digest, read(digest))
 
     @_reads
     def unpack_meshes(self) -> None:
-        """Put the scene's meshes in the cache, from where they are drawn."""
+        """Put the scene's meshes and characters in the cache, from where they are drawn."""
         if self.file.rows("SELECT name FROM sqlite_master WHERE type = 'table' AND name = 'meshes'"):
             for (digest,) in self.file.rows("SELECT digest FROM meshes"):
                 if not mesh_file(digest).exists():
@@ -177,6 +182,8 @@ class Store:
             number = self.file.rows("SELECT coalesce(max(id), 0) + 1 FROM nodes")[0][0]
             take = self.take(node.take) if node.take else None
             node = node.following(parent, number, take, script) if parent else replace(node, id=number)
+            for avatar in filter(None, (look.get("avatar") for look in node.looks.values())):
+                self._put_mesh(avatar["digest"], archive_of)
             data = to_stored(node)
             columns = [data.pop(name) for name in _NODE_COLUMNS]
             self.file.write("INSERT INTO nodes VALUES (?, ?, ?, ?, ?)", *columns, json.dumps(data))

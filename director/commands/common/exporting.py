@@ -10,7 +10,7 @@ from typing import Any
 from core.base.errors import BadInput, Cancel, unknown
 from core.base.outputs import check_replaceable, protect_inputs
 from core.body.look import Look
-from core.body.lookbook import DEFAULT_LOOK, find_look
+from core.body.lookbook import DEFAULT_LOOK, files_of_look, find_look, look_file
 from core.motion.capture.files import is_motion_file, map_beside
 from core.production import Production
 from core.program.problems import BadProgram
@@ -54,7 +54,7 @@ def files_read(source: Path | None = None, look: str | None = None) -> list[Path
     files = [source] if source else []
     if source and is_motion_file(source):
         files.append(map_beside(source))
-    return [*files, Path(look).expanduser()] if look and look.lower().endswith(".toml") else files
+    return [*files, *files_of_look(file)] if (file := look_file(look)) else files
 
 
 def set_and_files(name: str, time: str | None = None) -> tuple[Set, list[Path]]:

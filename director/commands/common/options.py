@@ -28,7 +28,12 @@ Model = Annotated[
     str | None, Option("--model", metavar="NAME", help="Any causal language model, by hub name or folder.")
 ]
 Look = Annotated[
-    str | None, Option("--look", metavar="LOOK", help="A name from `director looks`, or a .toml file.")
+    str | None,
+    Option(
+        "--look",
+        metavar="LOOK",
+        help="A name from `director looks`, a .toml file, or your own .vrm, .glb, .gltf or .fbx.",
+    ),
 ]
 Style = Annotated[
     str | None, Option("--style", metavar="STYLE", help="body, flat, toy, faceted, cinema, ink or storybook.")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from core.body.avatar.look_fields import notes_on
 from core.checks.report import Report
 from core.production import Production
 from core.scene.operations.stage_direction import Directed
@@ -22,6 +23,7 @@ def character_json(who: Character, scene: Scene) -> dict[str, Any]:
         "name": who.name,
         "look": who.look.name,
         "style": who.look.style,
+        **({"model": notes_on(who.look)} if who.look.avatar else {}),
         **who.steering._asdict(),
         "about": who.about,
         "secret": who.secret,

@@ -1,7 +1,7 @@
 #version 330 core
 in vec3 place;
 in vec3 normal;
-in vec4 paint;
+in vec4 tint;
 in vec3 in_shadow;
 
 uniform vec3 camera;
@@ -16,6 +16,9 @@ uniform vec3 finish;  // flatness, shade and grain
 out vec4 colour;
 
 SHADOW_LOOKUP
+#ifdef COATED
+COAT_LOOKUP
+#endif
 
 float wrapped(vec3 n, vec3 light, float wrap) {
     return max(dot(n, light) + wrap, 0.0) / (1.0 + wrap);
@@ -24,6 +27,12 @@ float wrapped(vec3 n, vec3 light, float wrap) {
 void main() {
     vec3 n = normalize(normal);
     vec3 view = normalize(camera - place);
+    vec4 paint = tint;
+#ifdef COATED
+    paint.rgb *= coat();
+    // A card of hair is lit from whichever side it is seen.
+    if (!gl_FrontFacing && dot(n, view) < 0.0) n = -n;
+#endif
     // The inside of a skirt or a hood.
     bool inside = !gl_FrontFacing && dot(n, view) < -0.05;
     float lit = inside ? 0.0 : lit_share(in_shadow);

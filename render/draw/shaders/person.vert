@@ -9,13 +9,20 @@ uniform float shadow_texel_m;
 
 out vec3 place;
 out vec3 normal;
-out vec4 paint;
+out vec4 tint;
 out vec3 in_shadow;
+#ifdef COATED
+layout(location = 7) in vec2 in_uv;
+out vec2 uv;
+#endif
 
 void main() {
     place = in_place;
     normal = in_normal;
-    paint = in_paint;
+    tint = in_paint;
+#ifdef COATED
+    uv = in_uv;
+#endif
     // Looking the shadow up a little off the surface keeps it from shading itself in stripes.
     vec3 lifted = in_place + in_normal * (2.2 * shadow_texel_m + 0.001);
     in_shadow = (to_shadow * vec4(lifted, 1.0)).xyz * 0.5 + 0.5;

@@ -13,6 +13,11 @@ uniform vec3 finish;  // flatness, shade and grain
 
 out vec3 tone;
 out vec3 edge;  // how far a wet surface is from catching the light, in x and y; z is over 0 on a flat style's lit side
+#ifdef COATED
+layout(location = 7) in vec2 in_uv;
+out vec2 uv;
+out vec4 marking;
+#endif
 
 LAMPLIGHT
 SHADOW_LOOKUP
@@ -39,10 +44,19 @@ void main() {
     vec3 even = 0.5 * (sky + ground) + 0.8 * key + 0.6 * fill + 0.6 * (from_lamps(in_place, view) + from_source(in_place, normalize(source - in_place)));
     seen = mix(seen, paint * min(even, 1.1), finish.x);
 #endif
-    // The inside of a skirt or a hood.
+#ifndef COATED
+    // The inside of a skirt or a hood. A long triangle of a user's character would carry that onto its front.
     seen *= 1.0 - 0.55 * smoothstep(0.2, 0.5, -facing);
+#endif
     float marked = 1.0 - smoothstep(0.7 * mark.w, mark.w + 1e-4, distance(in_place, mark.xyz));
+#ifdef COATED
+    // It stays linear until the texture has coloured it.
+    tone = seen;
+    marking = vec4(mark_colour * (0.5 + 0.5 * abs(facing)), 0.85 * marked);
+    uv = in_uv;
+#else
     tone = on_screen(mix(seen, mark_colour * (0.5 + 0.5 * abs(facing)), 0.85 * marked));
+#endif
 
     vec3 catching = normalize(to_key * 0.36 + view * 1.64), across = normalize(cross(catching, vec3(0.0, 0.0, 1.0)));
     vec2 off = vec2(dot(n, across), dot(n, cross(catching, across))) * 12.0;

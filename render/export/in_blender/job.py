@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 import numpy as np
 
+from render.export.in_blender.avatars import add_avatar
 from render.export.in_blender.keys import Data
 from render.export.in_blender.people import add_person
 from render.export.in_blender.rendering import make_ready, render_frames
@@ -19,7 +20,9 @@ def do(file: Path) -> None:
     scene = bpy.context.scene
     scene.render.fps, scene.frame_start, scene.frame_end = job["fps"], 0, job["frames"] - 1
     scene.sync_mode = "FRAME_DROP"
-    armatures = [add_person(job, person) for person in job["people"]]
+    armatures = [add_person(job, person) for person in job["people"] if "glb" not in person]
+    for person in (each for each in job["people"] if "glb" in each):
+        add_avatar(person, file.parent, job["result"].endswith(".fbx"))
     if stage := job.get("stage"):
         add_sets(stage["sets"], bool(stage["air"]))
         add_cameras(stage["cameras"])

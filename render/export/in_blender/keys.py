@@ -41,10 +41,15 @@ def animate_by_move(owner: Any, moving: Sequence[Track], moves: Sequence[Data], 
         part = [(path, index, group, values[frames], how) for path, index, group, values, how in moving]
         animate(owner, move["name"] + suffix, part)
         action, animation.action = animation.action, None
-        action.use_frame_range, action.frame_start, action.frame_end = True, 0, max(len(part[0][3]) - 1, 1)
-        strip = row.strips.new(action.name, move["first"], action)
-        if getattr(strip, "action_slot", True) is None:
-            strip.action_slot = action.slots[0]
+        lay_strip(row, action, move["first"], max(len(part[0][3]) - 1, 1))
+
+
+def lay_strip(row: Any, action: Any, first: int, frames: int, slot: Any = None) -> None:
+    """Plays an action on an NLA track from frame `first`, through its first slot unless another is given."""
+    action.use_frame_range, action.frame_start, action.frame_end = True, 0, frames
+    strip = row.strips.new(action.name, first, action)
+    if slot or getattr(strip, "action_slot", True) is None:
+        strip.action_slot = slot or action.slots[0]
 
 
 def _new_curves(owner: Any, name: str) -> Any:

@@ -205,7 +205,10 @@ class PairProblem:
             masses = [MASSES.get(name.partition(".")[0], 0) for name in self.names]
             off = np.einsum("c,fcex->fx", masses, ends) / 2 - ends[:, -2:].mean(axis=(1, 2))
             stride = 0.25 * length(ends[:, -1, 0] - ends[:, -2, 0])[:, None]
-            over.append(np.abs(apply(about_z(-heading), off)[:, :2]) - stride)
+            # Feet that are wide apart give no more room ahead and behind than their own length does.
+            _, stagger, _ = np.abs(apply(about_z(-heading), ends[:, -1, 0] - ends[:, -2, 0])).T
+            room = np.c_[stride, np.minimum(stride[:, 0], 0.45 * body.foot + 0.25 * stagger)]
+            over.append(np.abs(apply(about_z(-heading), off)[:, :2]) - room)
         return [np.maximum(each, 0) for each in over]
 
 

@@ -46,6 +46,8 @@ RUN_SPEED_MS = 3.0
 # As shares of the leg's length.
 LONGEST_STEP, FLAT_FOOTED_STEP = 0.85, 0.66
 RUN_FIRST_STEP, RUN_STEP_GAIN = 0.55, 0.4
+STILTS = (0.04, 0.14), (0.72, 1.0)
+"""Feet this short have nothing to roll over, so their steps are only this share as long as usual."""
 
 
 def pace_of(sheet: GoalTracks, beat: Beat) -> Pace:
@@ -55,7 +57,9 @@ def pace_of(sheet: GoalTracks, beat: Beat) -> Pace:
         speed = beat.arg("speed") or RUN_SPEED_MS * size * (style["speed_ms"] / NEUTRAL["speed_ms"]) ** 0.5
         cadence = (132 + 12 * speed / size) / size * (style["cadence_spm"] / NEUTRAL["cadence_spm"]) ** 0.2
     else:
-        speed = beat.arg("speed") or style["speed_ms"] * size
+        speed = beat.arg("speed") or style["speed_ms"] * size * float(
+            np.interp(sheet.body.foot / leg, *STILTS)
+        )
         longest = float(
             np.interp(style["toe_off_deg"], (0, FULL_TOE_OFF_DEG), (FLAT_FOOTED_STEP, LONGEST_STEP))
         )

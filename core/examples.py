@@ -1,4 +1,4 @@
-"""The finished scenes that ship. Each is kept as its script, and acted out in a few seconds with no model."""
+"""The finished scenes that ship. Each is a screenplay, acted out in a few seconds with no model."""
 
 import tomllib
 from collections.abc import Mapping
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from core.scene.record.events import Job
 
 SEED = 1
+_FOLDER = Path(__file__).parent / "scene" / "examples"
 
 
 @dataclass(frozen=True)
@@ -22,11 +23,10 @@ class Example:
     name: str
     title: str
     situation: str
-    set: str
     cast: list[dict[str, Any]]
-    """Each has a `name`, a `look` and an `about`; perhaps a `persona`, and a `seat`, an `at` or `outside`."""
-    moves: list[dict[str, Any]]
-    """Each has a `who` and what they `do`; perhaps a `line`, whom it is `to`, and a `mood`."""
+    """Each has a `name`, a `look`, an `about` and perhaps a `persona`."""
+    moods: Mapping[str, Mapping[str, float]]
+    """In place of a model's, by the words with which each line begins."""
 
     def create(self, path: Path, **options: Any) -> "Production":
         """The scene with no move yet. `options` are those of `Production.create`.
@@ -37,7 +37,7 @@ class Example:
         from core.models.weights.profiles import find_profile
         from core.production import Production
         from core.scene.record.cast import Casting
-        from core.world.set_files import shipped_set
+        from core.scene.script import read_script_file
 
         profile = find_profile(options.pop("profile", None), options.get("model"))
         known = {each.name: each.name for each in catalog(profile.speaker)}
@@ -51,43 +51,29 @@ class Example:
             cast,
             profile=profile.name,
             seed=SEED,
-            set_name=shipped_set(self.set),
+            script=read_script_file(_FOLDER / f"{self.name}.fountain"),
             **options,
         )
 
     def act_out(self, production: "Production", cancel: Cancel = None) -> "Job[None]":
-        """A turn ends where someone moves for the second time in it."""
-        plan = yield from production.floor_plan(cancel)
-        for each in self.cast:
-            name = each["name"]
-            plan = (
-                plan.seat(name, each["seat"])
-                if "seat" in each
-                else plan.move(name, *each["at"])
-                if "at" in each
-                else plan.remove(name)
-            )
-        yield from production.rearrange(plan, cancel)
-        for done, move in enumerate(self.moves):
-            yield Progress("restage", f"Acting out {self.title}", done / len(self.moves))
-            if production.scene.character(move["who"]).id not in production.scene.waiting:
-                _end_turn(production)
-            yield from production.block(
-                move["who"], move.get("line", ""), move["do"], move.get("to"), move.get("mood", {}), cancel
-            )
+        def moods(line: str) -> Mapping[str, float]:
+            return next((each for words, each in self.moods.items() if line.startswith(words)), {})
+
+        whole = production.scene.script_left
+        while left := production.scene.script_left:
+            yield Progress("restage", f"Acting out {self.title}", 1 - left / whole)
+            if production.scene.can_commit:
+                production.commit()
+            yield from production.block_script(moods, cancel)
             production.accept(force=True)
-        _end_turn(production)
-
-
-def _end_turn(production: "Production") -> None:
-    for who in production.scene.waiting:
-        production.listen(who)
-    production.commit()
+        for who in production.scene.waiting:
+            production.listen(who)
+        production.commit()
 
 
 @cache
 def examples() -> Mapping[str, Example]:
-    files = sorted((Path(__file__).parent / "scene" / "examples").glob("*.toml"))
+    files = sorted(_FOLDER.glob("*.toml"))
     return {
         file.stem: Example(file.stem, **tomllib.loads(file.read_text(encoding="utf-8"))) for file in files
     }

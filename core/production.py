@@ -20,12 +20,16 @@ from core.models.personas.lookup import find_persona
 from core.models.personas.persona import Persona
 from core.models.personas.push import check_dose
 from core.models.weights.profiles import Profile
+from core.scene.breakdown.correcting import corrected
+from core.scene.breakdown.sheet import Breakdown
 from core.scene.operations.autorun import run_unattended
 from core.scene.operations.create import choose_profile, create_scene, profile_for_new, require_own_model
 from core.scene.operations.jobs import Actions, Directing, next_to_move, under_review
 from core.scene.operations.prefetch_next import work_ahead
 from core.scene.operations.restyle import restyled
-from core.scene.operations.stage_direction import Directed, read_direction
+from core.scene.operations.rewrite import Rewritten
+from core.scene.operations.scripting import require_screenplay, screenplay_of
+from core.scene.operations.stage_direction import Directed, has_deeds
 from core.scene.pipeline.make_take import Manner
 from core.scene.pipeline.perform import Moment
 from core.scene.pipeline.warm_up import Crew
@@ -46,6 +50,7 @@ from core.scene.script import Script
 from core.scene.staging.floor_plan import FloorPlan
 from core.world.move import Move, Unseen
 from core.world.performance import SHOTS, Performance, Transition
+from core.world.set_files import find_set
 from core.world.things import Set, key
 
 DraftKind = Literal["program", "line"]
@@ -79,7 +84,8 @@ class Production:
         profile: str | None = None,
         model: str | None = None,
         seed: int | None = None,
-        set_name: str | Set = "empty",
+        set_name: str | Set | None = None,
+        time: str | None = None,
         script: Script | None = None,
         word_filter: bool = True,
         personas: Sequence[Persona] = (),
@@ -88,10 +94,12 @@ class Production:
         """Make a scene and open it. Loads no model, builds no body, and never overwrites.
 
         The cast may carry `personas` that are in no catalog. With no `profile` or `model`, the default is
-        used, and logged: `large` if it is on disk and fits in memory, or else `small`.
+        used, and logged: `large` if it is on disk and fits in memory, or else `small`. With no `set_name` the
+        stage is empty, or is as a script's headings say.
         """
         chosen = profile_for_new(profile, model, cast, personas)
-        create_scene(Path(path), situation, cast, chosen, seed, set_name, script, word_filter, personas)
+        stage = None if set_name is None else find_set(set_name)
+        create_scene(Path(path), situation, cast, chosen, seed, stage, time, script, word_filter, personas)
         return cls.open(path, model=model, models=models)
 
     @classmethod
@@ -228,6 +236,20 @@ class Production:
             return replace(performance, shot=shot, fades_out=fades, before_cut=cuts)
         return performance
 
+    def breakdown(self) -> Breakdown | None:
+        """How the script is read. Its `questions` are what `read_script` has yet to put to the model."""
+        screenplay = screenplay_of(self._record)
+        return screenplay.breakdown if screenplay else None
+
+    def check_corrections(
+        self,
+        readings: Mapping[int, str] | None = None,
+        cast: Mapping[str, str] | None = None,
+        sets: Mapping[int, str] | None = None,
+    ) -> None:
+        """Raises `BadInput` if `correct` would refuse them."""
+        corrected(require_screenplay(self._record), readings or {}, cast or {}, sets or {})
+
     def branches(self) -> list[Branch]:
         return self._record.branches()
 
@@ -239,7 +261,7 @@ class Production:
 
     def has_deeds(self, direction: str) -> bool:
         """Whether a stage direction has someone do something, so that adding it may take a while."""
-        return any(deeds for _, deeds in read_direction(self.scene, direction))
+        return has_deeds(self.scene, direction)
 
     def draft(self, take: Take, kind: DraftKind) -> str | None:
         return self._store.draft(take.id, kind)
@@ -312,6 +334,10 @@ class Production:
         blank = Move(who, None, None, "", unseen=unseen, dual=dual)
         return self._directing(cancel).block(blank, line, actions, to, moods or {})
 
+    def block_script(self, moods: Callable[[str], Mapping[str, float]], cancel: Cancel = None) -> Job[Take]:
+        """As `block`, for the script's next move. `moods` is given its line."""
+        return self._directing(cancel).block_script(moods)
+
     def edit_program(self, text: str, take: Take | None = None, cancel: Cancel = None) -> Job[Take]:
         """Kept even if it never compiles. If it does, a take that is in the scene is replaced there."""
         return self._directing(cancel).edit_program(text, take)
@@ -330,6 +356,24 @@ class Production:
     def run(self, turns: int | None = None, cancel: Cancel = None) -> Job[None]:
         """Accept the first take that passes, and commit each turn. By default one, or the whole script."""
         return run_unattended(self._directing(cancel), turns)
+
+    def read_script(self, cancel: Cancel = None) -> Job[None]:
+        """Have the model read the directions that the rules leave open. The first move does this too."""
+        return self._directing(cancel).scripting.read()
+
+    def correct(
+        self,
+        readings: Mapping[int, str] | None = None,
+        cast: Mapping[str, str] | None = None,
+        sets: Mapping[int, str] | None = None,
+        cancel: Cancel = None,
+    ) -> Job[Rewritten]:
+        """Correct the breakdown, by a direction's number, a name or a scene's number, as `update` would."""
+        return self._directing(cancel).scripting.correct(readings or {}, cast or {}, sets or {})
+
+    def update(self, script: Script, scenes: str | None = None, cancel: Cancel = None) -> Job[Rewritten]:
+        """Follow a revised script. Unchanged moves keep their takes, and changed ones are made again."""
+        return self._directing(cancel).scripting.update(script, scenes)
 
     def insert(
         self,

@@ -26,6 +26,7 @@ class ScriptedModels:
         self.cues, self.calls, self.planned = [], [], []
         self.gate, self.speaking = threading.Event(), threading.Event()
         self.gate.set()
+        self.restatements = {}
         self.adapter, self.writes_programs, self.sketches, self.asked = None, False, [], []
 
     def download(self, on_progress=quietly, cancel=None):
@@ -73,6 +74,10 @@ class ScriptedModels:
         self.asked.append(brief)
         yield Token(0, self.sketches[0], field="program")
         return self.sketches.pop(0)
+
+    def restate(self, asked, cancel=None):
+        self.asked.append(asked)
+        return self.restatements.get(asked.clause, "")
 
     def lab(self, method, *args, cancel=None):
         for search in args[-1] if method == "run" else ():

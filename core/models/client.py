@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from core.base.errors import BadInput, Cancel
 from core.base.progress import OnProgress, quietly
 from core.base.worker import Worker
-from core.models.messages.requests import Brief, Cue, SpeakerEvent, Token
+from core.models.messages.requests import Brief, Cue, SpeakerEvent, Token, Unread
 from core.models.personas.push import Push
 from core.models.weights.adapters import Adapter, adapter_in_use, is_turned_off
 from core.models.weights.hub import is_downloaded
@@ -67,6 +67,9 @@ class ModelSource(Writer, Protocol):
 
         Progress has the task "download", then "model". Raises `Missing` if it can't be had or won't fit.
         """
+
+    def restate(self, asked: Unread, cancel: Cancel = None) -> str:
+        """The choice that says what the words mean, or nothing if none does."""
 
     def lab(self, method: str, *args: Any, cancel: Cancel = None) -> Generator[Any, None, Any]:
         """One of `Service`'s streaming methods. The lab shares a scene's process, so as not to load twice."""
@@ -138,6 +141,9 @@ class Models:
     def program(self, brief: Brief, cancel: Cancel = None) -> Generator[Token, None, str]:
         models = self.profile.animator, self.profile.speaker
         return (yield from self._worker.stream("program", *models, brief, cancel=cancel))
+
+    def restate(self, asked: Unread, cancel: Cancel = None) -> str:
+        return self._worker.call("restate", self.profile.speaker, asked, cancel=cancel)
 
     def lab(self, method: str, *args: Any, cancel: Cancel = None) -> Generator[Any, None, Any]:
         return (yield from self._worker.stream(method, *args, cancel=cancel))

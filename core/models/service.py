@@ -10,7 +10,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from core.base.progress import Progress
-from core.models.messages.requests import Brief, Cue, SpeakerEvent, Token
+from core.models.messages.requests import Brief, Cue, SpeakerEvent, Token, Unread
 from core.models.personas.push import Axis, Push
 from core.models.weights.adapters import Adapter
 from core.models.weights.download import download
@@ -69,6 +69,11 @@ class Service:
 
     def program(self, model: str, speaker: str, brief: Brief) -> Generator[Token, None, str]:
         return (yield from _as_program(_writer(model, speaker).write(brief)))
+
+    def restate(self, model: str, asked: Unread) -> str:
+        from core.models.reader.restating import restate
+
+        return restate(_decoder(model), asked)
 
     def facts(self, model: str) -> dict[str, str]:
         network = _decoder(model).reader.network

@@ -56,6 +56,10 @@ class Move:
     the picture. Either way, someone who is outside stays there unless an action brings them in."""
     dual: bool = False
     """Whether the line is spoken at once with that of the move before."""
+    asides: tuple[tuple[int, str], ...] | None = None
+    """A script's own parentheticals, each after its `at`. None unless the move is just as a script has it."""
+    extensions: tuple[str, ...] = ()
+    """What a script has in brackets after the speaker's name, such as CONT'D."""
 
     def speech(self) -> Speech:
         """The line's timing, as far as it can be told with no voice."""
@@ -68,4 +72,4 @@ class Move:
 
     def saying(self, line: str) -> "Move":
         """The move with this line. Its stresses belong to the old line, so they go if that changes."""
-        return self if line == self.line else replace(self, line=line, stresses=())
+        return self if line == self.line else replace(self, line=line, stresses=(), asides=None)

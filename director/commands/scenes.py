@@ -9,7 +9,18 @@ from typing import Annotated
 from typer import Option
 
 from core.base.errors import BadInput
-from director.commands.common.options import Debug, Json, Model, Profile, SceneFile, Seed, Set, Style, Time
+from director.commands.common.options import (
+    AnySet,
+    Debug,
+    Json,
+    Model,
+    Profile,
+    SceneFile,
+    Scenes,
+    Seed,
+    Style,
+    Time,
+)
 from director.commands.common.terminal import print_json, say, tell, watch
 
 _CAST = (
@@ -37,9 +48,12 @@ def new(
     energy: Annotated[list[str] | None, Option(metavar="NAME=NUMBER", help=_ENERGY)] = None,
     script: Annotated[
         Path | None,
-        Option(metavar="FILE", help="A .fountain file, or a play as text, to follow.", readable=False),
+        Option(
+            metavar="FILE", help="A .fountain or .fdx file, or a play as text, to follow.", readable=False
+        ),
     ] = None,
-    set_name: Set = "empty",
+    scenes: Scenes = None,
+    set_name: AnySet = None,
     time: Time = None,
     style: Style = None,
     seed: Seed = None,
@@ -52,19 +66,22 @@ def new(
     """Make a scene. Loads no model, and never overwrites."""
     from core.body.lookbook import look_name, look_or_file
     from core.production import Production
+    from core.scene.breakdown.break_down import people_in
     from core.scene.record.cast import Casting, personas_named, with_script_cast
     from core.scene.script import read_script_file
     from core.world.set_files import set_or_file
-    from core.world.time_of_day import at_time
     from director.commands.common.choosing import settle_model
     from director.commands.common.directing import with_words
     from director.commands.common.looks import introduced
     from director.commands.common.views import cast_text, scene_json
+    from director.text.breakdown import summary
 
-    written = read_script_file(script) if script else None
+    written = read_script_file(script).only(scenes) if script else None
+    if scenes and not script:
+        raise BadInput("--scenes chooses from a --script FILE, and there is none.")
     if not written and not (situation and cast):
         raise BadInput("A new scene needs --situation TEXT and at least one --cast NAME, or a --script FILE.")
-    castings = with_script_cast([Casting.parse(each) for each in cast or ()], written.cast if written else ())
+    castings = with_script_cast([Casting.parse(each) for each in cast or ()], people_in(written))
     castings = [
         replace(each, look=look_or_file(each.look) if isinstance(each.look, str) else None, style=style)
         for each in castings
@@ -74,7 +91,10 @@ def new(
             tell(f"warning: {name[:60]!r} is one character. For several, write --cast Sam --cast Maya.")
     for warning in written.warnings if written else ():
         tell(f"warning: {script}: {warning}.")
-    castings, stage = with_words(castings, about, secret, energy, "--"), set_or_file(set_name)
+    castings, stage = (
+        with_words(castings, about, secret, energy, "--"),
+        set_or_file(set_name) if set_name else None,
+    )
     with Production.create(
         scene,
         situation,
@@ -82,7 +102,8 @@ def new(
         profile=settle_model(profile, model, personas_named(castings)).name,
         model=model,
         seed=seed,
-        set_name=at_time(stage, time),
+        set_name=stage,
+        time=time,
         script=written,
         word_filter=word_filter,
     ) as production:
@@ -93,10 +114,12 @@ def new(
             return
         lines, name = production.scene.script_left, shlex.quote(str(scene))
         say(f"Made {scene}" + (f", with a script of {lines} move{'s' * (lines > 1)}." if lines else "."))
-        say(cast_text(production.scene.cast, written))
+        say(cast_text(production.scene.company, written))
+        if found := production.breakdown():
+            say(f"{summary(found)} `director breakdown {name}` shows how each is read.")
         if any(
             not each.look and look_name(each.name) != who.look.name
-            for each, who in zip(castings, production.scene.cast, strict=True)
+            for each, who in zip(castings, production.scene.company, strict=True)
         ):
             say("To choose a look yourself, write --cast NAME=LOOK; `director looks` lists them.")
         say(f"`director {name}` directs it, and `director run {name}` runs it unattended.")

@@ -63,6 +63,8 @@ KEYS: Mapping[str, Key] = {
         ("delete", "delete,D", "delete", "Delete the chosen move"),
         ("branch", "B", "branch", "Branch off at the chosen turn"),
         ("branches", "b", "branches", "Switch branches"),
+        ("breakdown", "O", "breakdown", "See or correct how the script is read"),
+        ("update_script", "W", "revision", "Follow a revised script"),
         ("keep_motion", "M", "keep", "Keep the take's motion, for the sandbox"),
     ),
     **_group(
@@ -104,6 +106,11 @@ KEYS: Mapping[str, Key] = {
         ("why", "w", "worst frame", "Go to each failed check's worst frame"),
     ),
     **_group(
+        "In the breakdown",
+        ("correct", "enter", "correct", "Correct the row's reading"),
+        ("next_mark", "n", "next mark", "Go to the next doubtful or impossible row"),
+    ),
+    **_group(
         "In the editor",
         ("apply", "ctrl+s", "apply", "Apply the edit"),
         ("form", "ctrl+t", "text/JSON", "Switch between text and JSON"),
@@ -141,6 +148,7 @@ PLAYER_KEYS = tuple(
 """They work wherever there is a stage."""
 DESK_KEYS = tuple(name for name, key in KEYS.items() if key.group in DESK_GROUPS and name not in APP_KEYS)
 TAKES_KEYS = ("revive", "compare", "filter", "why", "edit", "stop")
+BREAKDOWN_KEYS = ("stop", "correct", "next_mark")
 EDITOR_KEYS = ("apply", "form", "external", "revert", "replay", "stop")
 SANDBOX_KEYS = ("colour", "save_look", "cast_look", "stop")
 FLOOR_KEYS = tuple(name for name, key in KEYS.items() if key.group == "On the floor plan")

@@ -14,7 +14,7 @@ from core.production import Production
 from core.scene.record.cast import Casting
 from core.scene.record.take import Take
 from core.scene.script import read_script_file
-from core.world.set_files import find_set
+from core.world.set_files import EMPTY
 from director.config.recent import Recent, remember_scene
 from director.config.settings import Settings
 from director.desk.situations import Wish
@@ -47,8 +47,10 @@ def produce(wish: Wish, read_only: bool, warn: Callable[[str], None], **options:
         for each in wish.cast
     ]
     script = read_script_file(wish.script) if wish.script else None
-    stage = find_set(wish.set, wish.time)
-    made = Production.create(wish.path, wish.situation, cast, set_name=stage, script=script, **options)
+    stage = None if script and wish.set == EMPTY else wish.set
+    made = Production.create(
+        wish.path, wish.situation, cast, set_name=stage, time=wish.time, script=script, **options
+    )
     if notes := [f"{each.name}: {note}" for each in made.scene.cast for note in notes_on(each.look)]:
         warn("\n".join(notes))
     if script and script.warnings:

@@ -18,6 +18,7 @@ from director.actions.editing import Editing
 from director.actions.find_persona import FindPersona
 from director.actions.revising import Revising
 from director.actions.scene_menu import SceneMenu
+from director.actions.scripting import Scripting
 from director.actions.viewing import Viewing
 from director.actions.warm_up import WarmUp
 from director.config.keys import DESK_KEYS, PLAYER_KEYS, bindings
@@ -61,6 +62,7 @@ class Desk(DeskBase):
             self.viewing,
             Editing(*shared, self.revising),
             SceneMenu(*shared),
+            Scripting(*shared),
             FindPersona(*shared, self.casting),
         )
 

@@ -16,7 +16,7 @@ from director.text.markup import one_line
 KEY_CELLS = 8
 COLUMNS = (
     ("Directing", "Steering", "Revising", "In the sandbox"),
-    ("The stage", "The desk", "In the takes", "In the editor"),
+    ("The stage", "The desk", "In the takes", "In the breakdown", "In the editor"),
 )
 MOUSE = "Mouse: drag the stage to orbit, scroll to zoom, drag the playhead or a dose, click any key."
 

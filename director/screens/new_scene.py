@@ -33,7 +33,7 @@ class NewScene(Form):
             "cast": Field("Cast", cast, "Names, with commas between them"),
             "set": Field("Set", choices={name: name.replace("_", " ") for name in set_files()}),
             "time": Field("Time", choices={"": "the set's own", **{each: each for each in TIMES}}),
-            "script": Field("Script", "", "Optional: a Fountain or NAME: line file"),
+            "script": Field("Script", "", "Optional: a Fountain, Final Draft or NAME: line file"),
             "profile": Field(
                 "Model", (LARGE if choice.offers_large else choice.profile).name, choices=models
             ),

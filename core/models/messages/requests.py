@@ -95,6 +95,18 @@ class Brief:
 
 
 @dataclass(frozen=True)
+class Unread:
+    """Words of a stage direction that the rules can't read."""
+
+    sentence: str
+    who: str
+    clause: str
+    """Empty where the question is who would play them."""
+    choices: tuple[str, ...]
+    """What `who` may be said to do."""
+
+
+@dataclass(frozen=True)
 class Token:
     """A piece of text, as the model writes it.
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from core.base.errors import BadInput
-from core.program.english import acting, legs, poses, sounds, things, timing, travel, uses
+from core.program.english import acting, legs, poses, showing, sounds, things, timing, travel, uses
 from core.program.english.clause import NUMBER, Clause
 from core.program.english.declared import read_declared
 from core.program.english.delivery import without_delivery
@@ -30,7 +30,14 @@ MOOD_STRENGTH_IN_A_SCENE = 0.6
 Reader = Callable[[Clause, StepBuilder], bool]
 
 _READERS: tuple[Reader, ...] = (
-    *(sounds.read_hearing, uses.read_use, read_declared, things.read_thing, timing.read_still),
+    *(
+        sounds.read_hearing,
+        uses.read_use,
+        showing.read_showing,
+        read_declared,
+        things.read_thing,
+        timing.read_still,
+    ),
     *(acting.read_gesture, acting.read_face, acting.read_hand, legs.read_posture, legs.read_jump),
     *(acting.read_point, acting.read_look, poses.read_pose, legs.read_turn, travel.read_travel),
     *(acting.read_reach, timing.read_pause, acting.read_wait, timing.read_say),
@@ -216,7 +223,13 @@ def _readings(plan: StepBuilder, clause: Clause) -> Iterator[Reader]:
         yield _read_motion
         return
     reader, unused = _best_reader(plan, clause) if clause.left_over or clause.mood else (None, 1)
-    is_particular = reader in (sounds.read_hearing, uses.read_use, read_declared, things.read_thing)
+    is_particular = reader in (
+        sounds.read_hearing,
+        uses.read_use,
+        showing.read_showing,
+        read_declared,
+        things.read_thing,
+    )
     if not is_particular:
         yield partial(_substitute, "means")
     if unused:

@@ -10,6 +10,7 @@ from core.program.english.tokens import plain_words
 from core.program.planning import actions, named_targets
 from core.program.planning.floor import distance
 from core.program.planning.step_builder import Named, StepBuilder
+from grammars.vocabulary import SET_ACTIONS
 
 _WALKS = "walk|go|run|step|move|cross|head|come|hurry|wander|stroll|approach|return"
 _COMES_BACK = (
@@ -60,11 +61,16 @@ def mentioned(clause: Clause, plan: StepBuilder, *roles: str) -> list[Named]:
         plan, [each for each in plan.things if not roles or each.role in roles]
     )
     names = {*(each.name for each in things), *(each.kind for each in things), *_ALSO_CALLED}
+    kinds = {*(each.kind for each in things), *_ALSO_CALLED}
     for name in sorted(names, key=lambda each: (-len(each), each)):
         like = [
             each for each in things if {name, *_ALSO_CALLED.get(name, "").split()} & {each.kind, each.role}
         ]
         exact = [each for each in things if each.name == name]
+        # A photograph that a letter stands in for is not "the letter".
+        like = [
+            each for each in like if not (exact and each.role == "held") or each.name.split("_")[-1] in kinds
+        ]
         words = plain_words(f"the {name}".replace("_", " "))
         if (
             words
@@ -117,13 +123,7 @@ def _give(clause: Clause, plan: StepBuilder) -> str | None:
         return None
     clause.drop(f"{verb}|over|back|hands?")
     other = person(clause, plan) or actions.imagined(plan)
-    if (
-        (why := named_targets.act(plan, "give", things, other))
-        and things
-        and not named_targets.act(plan, "pick_up", things)
-    ):
-        return named_targets.act(plan, "give", things, other)
-    return why
+    return named_targets.from_the_hand(plan, "give", SET_ACTIONS["give"], things, other)
 
 
 def _put_down(clause: Clause, plan: StepBuilder) -> str | None:
@@ -135,7 +135,7 @@ def _put_down(clause: Clause, plan: StepBuilder) -> str | None:
     where = mentioned(clause, plan, "surface", "mark")
     on = where[0].name if where else "floor" if clause.drop("floor|ground") else None
     clause.drop(f"{verb}|it|down|back|aside|away|hands?")
-    return named_targets.act(plan, "put_down", things, on=on)
+    return named_targets.from_the_hand(plan, "put_down", SET_ACTIONS["put_down"], things, on=on)
 
 
 def _pick_up(clause: Clause, plan: StepBuilder) -> str | None:

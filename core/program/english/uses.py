@@ -174,7 +174,7 @@ def _send(clause: Clause, plan: StepBuilder) -> str | None:
     says = f"{verb}s {{thing}}" + f" {'on' if verb == 'drop' else 'to'} {whither}" * bool(to)
     if not things and clause.left_over:
         return None
-    return named_targets.do(plan, verb, says, things, other, **({} if other else {"to": to}))
+    return named_targets.from_the_hand(plan, verb, says, things, other, **({} if other else {"to": to}))
 
 
 def _in_words(name: str) -> str:

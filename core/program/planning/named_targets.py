@@ -61,6 +61,31 @@ def do(
     return refusals[0]
 
 
+def from_the_hand(
+    plan: StepBuilder, verb: str, says: str, things: Sequence[Named], other: Other | None = None, **args: Any
+) -> str:
+    """As `do`, for a thing that is let go of. Whoever does not hold it gets it first."""
+    if (why := do(plan, verb, says, things, other, **args)) and things:
+        fetch(trial := plan.copy(), things[0])
+        if trial.steps != plan.steps and not do(trial, verb, says, things[:1], other, **args):
+            vars(plan).update(vars(trial))
+            return ""
+    return why
+
+
+def fetch(plan: StepBuilder, thing: Named) -> str | None:
+    """Get it in hand, from wherever it is, unless it is there already. Returns that hand's side, if known."""
+    for verb in ("take_out", "pick_up", "take"):
+        if not do(plan, verb, ALL_ACTIONS[verb].english.replace(" from {who}", ""), [thing]):
+            break
+    outcome = plan.foresee(plan.steps) if plan.foresee else ""
+    return (
+        None
+        if isinstance(outcome, str)
+        else next((side for side, name in outcome.holding if name == thing.name), None)
+    )
+
+
 def lean_on(plan: StepBuilder, name: str) -> str:
     """A room's wall is no thing of the set, so this goes by a name alone."""
     return attempt(plan, "lean", SET_ACTIONS["lean_on"].format(thing=in_words(name)), on=name)

@@ -49,6 +49,8 @@ class Outcome:
     place: Spot
     heading: float
     posture: str
+    holding: tuple[tuple[str, str], ...] = ()
+    """Each side, and the thing in that hand."""
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ def run_unattended(directing: Directing, turns: int | None) -> Job[None]:
     record = directing.record
     if turns is not None and turns < 1:
         raise BadInput(f"The number of turns is 1 or more, not {turns}.")
+    yield from directing.scripting.read()
     to_scripts_end = turns is None and record.scene.script_left > 0
     goal = record.scene.committed + (turns or 1)
     directors_last = record.at.state.last_move

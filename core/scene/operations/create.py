@@ -2,8 +2,8 @@
 
 import logging
 import secrets
-from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from core.base.errors import BadInput
@@ -13,17 +13,21 @@ from core.models.personas.catalog import catalog
 from core.models.personas.lookup import real_name
 from core.models.personas.persona import Persona
 from core.models.weights.profiles import Profile, find_profile, named_profile, profile_of
-from core.scene.record.cast import Casting, Character, cast_people, name_key, personas_named, with_script_cast
+from core.scene.breakdown.screenplay import Screenplay
+from core.scene.breakdown.staged import require_few_enough
+from core.scene.operations.script_cast import begin_script, cast_as_written, lines_of
+from core.scene.record.cast import Casting, Character, cast_people, personas_named, with_script_cast
 from core.scene.record.database import SceneFile
 from core.scene.record.history import FIRST_BRANCH, Record, looks_of
-from core.scene.record.limits import MAX_LINE, MAX_SEED, MAX_SITUATION, limited
-from core.scene.record.node import Head, Node, Scripted
+from core.scene.record.limits import MAX_SEED, MAX_SITUATION, limited
+from core.scene.record.node import Head, Node
 from core.scene.record.personas import keep_personas
 from core.scene.record.scene import Settings
 from core.scene.record.store import Store
 from core.scene.script import Script
-from core.world.set_files import find_set, set_to_stored
-from core.world.things import Set
+from core.world.set_files import set_to_stored
+from core.world.things import Set, key
+from core.world.time_of_day import at_time
 
 RANDOM_SEEDS = 1_000_000
 """A seed that nobody chose is short enough to type again."""
@@ -50,13 +54,18 @@ def create_scene(
     castings: Sequence[Casting],
     profile: Profile,
     seed: int | None,
-    set_name: str | Set,
+    stage: Set | None,
+    time: str | None,
     script: Script | None,
     word_filter: bool,
     personas: Sequence[Persona],
 ) -> None:
-    if script:
-        castings = with_script_cast(castings, script.cast)
+    """With no `stage`, a script's headings choose the sets."""
+    opening, model = at_time(stage or Set(), time), profile.speaker
+    screenplay = Screenplay(script, stage, time and key(time)) if script else None
+    if screenplay and script:
+        require_few_enough(screenplay.breakdown)
+        castings = with_script_cast(castings, [each.name for each in screenplay.breakdown.people])
         situation = situation.strip() or (script.setting or script.title or "A conversation.")[:MAX_SITUATION]
     situation = limited(situation, "A situation", MAX_SITUATION)
     if not castings:
@@ -64,25 +73,43 @@ def create_scene(
     if seed is not None and abs(seed) > MAX_SEED:
         raise BadInput(f"A seed is at most {MAX_SEED}.")
     seed = secrets.randbelow(RANDOM_SEEDS) if seed is None else seed
-    stage = find_set(set_name)
-    settings = Settings(situation, profile.name, profile.speaker, seed, stage.name, word_filter=word_filter)
-    clues: dict[str, str] = defaultdict(str)
-    for line in script.lines if script else ():
-        clues[name_key(line.who)] += f" {' '.join(line.actions)}"
     if any(each.persona or each.second for each in castings):
-        personas = (*personas, *catalog(profile.speaker))
-    cast = cast_people(castings, profile.speaker, clues=clues, personas=personas, situation=situation)
+        personas = (*personas, *catalog(model))
+    if screenplay:
+        cast = cast_as_written(screenplay, castings, model, situation, personas=personas)
+    else:
+        cast = list(cast_people(castings, model, personas=personas, situation=situation))
     with SceneFile.creating(path) as file:
         store = Store(file)
-        store.put_settings(**to_stored(settings), branch=FIRST_BRANCH)
         for character in cast:
             store.put_character(character)
-        keep_personas(store, profile.speaker, (each.steering for each in cast), personas)
-        store.put_script(_scripted(script, cast) if script else ())
-        store.put_meshes(stage)
-        opening = Node("opening", looks=looks_of(cast), floor={"set": set_to_stored(stage)})
-        store.put_head(Head(FIRST_BRANCH, store.add_node(opening, None).id))
+        keep_personas(store, model, (each.steering for each in cast), personas)
+        if screenplay:
+            is_unread, screenplay = bool(screenplay.breakdown.questions), _as_cast(screenplay, castings, cast)
+            first = begin_script(store, screenplay, lines_of(screenplay), looks_of(cast), is_unread)
+        else:
+            store.put_meshes(opening)
+            first = store.add_node(
+                Node("opening", looks=looks_of(cast), floor={"set": set_to_stored(opening)}), None
+            )
+        settings = Settings(
+            situation, profile.name, model, seed, first.floor["set"]["name"], word_filter=word_filter
+        )
+        store.put_settings(**to_stored(settings), branch=FIRST_BRANCH)
+        store.put_head(Head(FIRST_BRANCH, first.id))
         _require_readable(store)
+
+
+def _as_cast(screenplay: Screenplay, castings: Sequence[Casting], cast: Sequence[Character]) -> Screenplay:
+    """The script's own people come first in both."""
+    named = [each.name for each in screenplay.breakdown.people]
+    names = [*named, *(each.name for each in cast[len(named) :])]
+    return replace(
+        screenplay,
+        ids={name: each.id for name, each in zip(names, cast, strict=True)},
+        extras=tuple(names[len(named) :]),
+        as_cast=tuple(name for name, each in zip(names, castings, strict=True) if each.look),
+    )
 
 
 def _require_readable(store: Store) -> None:
@@ -91,29 +118,11 @@ def _require_readable(store: Store) -> None:
         record = Record(store)
         store.floor(record.at)
         store.personas(record.scene.settings.model)
-        for number in range(store.script_length()):
+        for number in range(store.script_left(0)):
             store.script(number)
     except BadInput as error:
         cause = str(error.__cause__ or error)[:300]
         raise BadInput(f"No scene was made, since it could not be opened again: {cause}") from error
-
-
-def _scripted(script: Script, cast: Sequence[Character]) -> list[Scripted]:
-    ids = {name_key(each.name): each.id for each in cast}
-    speakers = [ids[name_key(line.who)] for line in script.lines]
-    lines = []
-    for line, who, following in zip(script.lines, speakers, [*speakers[1:], None], strict=True):
-        limited(line.line, f"A line ({line.who}: {line.line[:30]}…)", MAX_LINE, may_be_empty=True)
-        to = ids.get(name_key(line.to or ""))
-        after = script.closing if following is None else ()
-        answer = following if following != who else None
-        to = to if to != who else None
-        lines.append(
-            Scripted(
-                who, line.line, to, answer, line.actions, line.directions, after, line.stresses, line.places
-            )
-        )
-    return lines
 
 
 def choose_profile(record: Record, name: str | None, model: str | None) -> Profile:

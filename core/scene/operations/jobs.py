@@ -1,19 +1,24 @@
 """The slow operations on a scene, each as a job that yields events. `Production` documents them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from core.base.errors import BadInput, Cancel, stop_if, unknown
 from core.body.look import Look
 from core.models.personas.push import NO_PUSH
 from core.program.planning.planner import safe_plan
+from core.scene.breakdown.asking import with_answers
+from core.scene.breakdown.live import read_live
+from core.scene.breakdown.sheet import Reading
 from core.scene.operations.apply_floor_plan import rearrange
 from core.scene.operations.create import adopt_profile, require_own_model
 from core.scene.operations.cut_to import cut_to
 from core.scene.operations.revise import Revision
-from core.scene.operations.stage_direction import Acting, Directed, read_direction
+from core.scene.operations.scripting import Scripting
+from core.scene.operations.stage_direction import Acting, Directed, has_deeds
 from core.scene.pipeline.fallbacks import best_of, fallbacks, restaged
-from core.scene.pipeline.make_take import Maker, Manner
+from core.scene.pipeline.make_take import Maker, Manner, addressee
 from core.scene.pipeline.model_prefetch import Asking
 from core.scene.pipeline.perform import Moment, Performed
 from core.scene.pipeline.warm_up import Crew
@@ -24,7 +29,7 @@ from core.scene.record.history import Record, looks_of
 from core.scene.record.limits import MAX_LINE, limited
 from core.scene.record.node import Node
 from core.scene.record.personas import keep_personas, on_offer
-from core.scene.record.queries import fits, same_world
+from core.scene.record.queries import fits, last_own_move, same_world
 from core.scene.record.seeds import move_seed
 from core.scene.record.take import Take
 from core.scene.staging.floor_plan import FloorPlan
@@ -72,6 +77,12 @@ class Directing:
     cancel: Cancel
     manner: Manner
 
+    @property
+    def scripting(self) -> Scripting:
+        return Scripting(
+            self.record, partial(self.crew.loaded, self.cancel), self._moment, self._maker, self.cancel
+        )
+
     def at_rest(self) -> Job[Performance]:
         moment = yield from self._moment(self.record.at)
         who = max(moment.world.people, key=lambda each: moment.world.people[each].present)
@@ -82,6 +93,7 @@ class Directing:
         return performance
 
     def propose(self, who: str | None) -> Job[Take]:
+        yield from self.scripting.read()
         who = next_to_move(self.record, who)
         maker = yield from self._maker(self.record.at)
         return (yield from self._keep((yield from maker.proposal(who))))
@@ -131,12 +143,27 @@ class Directing:
             self._written(replace(blank, who=who), line, actions, to and self.record.scene.in_cast(to).id),
             (yield from self._moment(at)),
         )
-        seed = move_seed(self.record.scene.settings.seed, at.place, who, 0)
-        take = moment.staged(
-            Take(
-                at.place, move, seed, made="written", line_by="user", moods=moods, note=at.state.note_to(who)
+        return (
+            yield from self._by_rules(
+                moment, Take(at.place, move, 0, made="written", line_by="user", moods=moods)
             )
         )
+
+    def block_script(self, moods: Callable[[str], Mapping[str, float]]) -> Job[Take]:
+        at = self.record.at
+        if (line := self.record.store.script(at.state.script)) is None:
+            raise BadInput("The script has no more lines.")
+        next_to_move(self.record, line.who)
+        moment = yield from self._moment(at)
+        move = replace(
+            line.move, to=line.to or (addressee(self.record, moment, line.move) if line.line else None)
+        )
+        take = Take(at.place, move, 0, line_by="script", script_line=at.state.script, moods=moods(line.line))
+        return (yield from self._by_rules(moment, take))
+
+    def _by_rules(self, moment: Moment, take: Take) -> Job[Take]:
+        seed = move_seed(self.record.scene.settings.seed, take.place, take.who, 0)
+        take = moment.staged(replace(take, seed=seed, note=moment.node.state.note_to(take.who)))
         by_rules = (replace(each, program_by="planner") for each in fallbacks(moment, take))
         return (yield from self._keep(best_of(moment, by_rules)))
 
@@ -264,13 +291,13 @@ class Directing:
 
     def direct(self, text: str) -> Job[Directed]:
         text = limited(text, "A stage direction", MAX_LINE)
-        reading, pending = read_direction(self.record.scene, text), self.record.scene.take
+        pending, readings = self.record.scene.take, list[Reading]()
         self.record.store.file.require_writable()
-        if any(deeds for _, deeds in reading):
-            yield from self._moment(self.record.at)
+        if has_deeds(self.record.scene, text):
+            readings = yield from self._read(text, (yield from self._moment(self.record.at)))
             if self.crew.is_loaded:
                 adopt_profile(self.record, self.crew.profile)
-        if (directed := Acting(self.record, self.cancel).out(text, reading)).takes:
+        if (directed := Acting(self.record, self.cancel).out(text, readings)).takes:
             yield from self._carry(pending)
         return directed
 
@@ -284,7 +311,7 @@ class Directing:
 
     def _written(self, move: Move, line: str, actions: Actions, to: str | None) -> Move:
         if actions is not move.actions:
-            move = replace(move, delivery=None)
+            move = replace(move, delivery=None, asides=None)
         if actions is None or isinstance(actions, str):
             text = limited(actions or "", "A move's actions", MAX_LINE, may_be_empty=True)
             actions = [Action(text=text)] if text else []
@@ -353,6 +380,14 @@ class Directing:
         take = self.record.keep(*performed, review=review)
         yield Kept(take)
         return take
+
+    def _read(self, text: str, moment: Moment) -> Job[list[Reading]]:
+        """The model reads what the rules leave open, if it is loaded already."""
+        last = last_own_move(self.record.store, moment.node)
+        read = partial(read_live, text, moment.world, last=last.who if last else None)
+        if not self.crew.is_loaded:
+            return read({})[0]
+        return (yield from with_answers(read, {}, partial(self.crew.loaded, self.cancel), self.cancel))
 
     def _moment(self, at: Node, *, model: bool = False) -> Job[Moment]:
         yield from self.crew.ready(

@@ -47,7 +47,7 @@ def work_ahead(record: Record, crew: Crew, manner: Manner, ask: Ask, stop: threa
     at, take = record.at, record.scene.take
     if take and not take.report.ok:
         return
-    nodes, script = accepting(store, take) if take else ([], None)
+    nodes, script = accepting(store, take, record.at) if take else ([], None)
     for node in nodes:
         at = store.suppose(node, at, script)
     if not waiting(store, at):

@@ -1,11 +1,15 @@
-"""Adds a stage direction to the record, and has whoever it names act it out. It asks no model."""
+"""Adds a stage direction to the record, and has whoever it names act it out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from core.base.errors import Cancel, stop_if
-from core.program.english.parse import is_a_pause
+from core.program.english.sounds import sound_in
+from core.scene.breakdown.clauses import clauses_of
+from core.scene.breakdown.people import Names, short_names
+from core.scene.breakdown.planner_words import silence_in
+from core.scene.breakdown.sheet import Person, Reading
 from core.scene.pipeline.fallbacks import GUIDED_TRIES, fallbacks
 from core.scene.pipeline.perform import Moment
 from core.scene.record.history import Record
@@ -13,16 +17,24 @@ from core.scene.record.node import Node
 from core.scene.record.scene import Scene
 from core.scene.record.seeds import move_seed
 from core.scene.record.take import Take
-from core.scene.script.deeds import Deed, deeds_in
+from core.scene.script.sentences import sentences
 from core.scene.staging.others import comes_in
-from core.scene.staging.stage import as_asked, pronoun_of
+from core.scene.staging.stage import as_asked
 from core.world.move import Action, Move
 from core.world.performance import Performance
 from core.world.serialize import pack
+from core.world.world import World
 from grammars.vocabulary import VERBS
 
-Reading = Sequence[tuple[str, Sequence[Deed]]]
-"""A direction's sentences, each with its deeds."""
+
+@dataclass(frozen=True)
+class Deed:
+    who: tuple[str, ...]
+    """The ids of those who do it."""
+    words: str
+    """Without its subject: "sits down"."""
+    meanwhile: bool = False
+    """Whether it happens during the deed before."""
 
 
 @dataclass(frozen=True)
@@ -32,15 +44,36 @@ class Directed:
     takes: tuple[Take, ...] = ()
     """The wordless moves that act it out. They are in the scene, and are nobody's part in the turn."""
     unsupported: tuple[str, ...] = ()
-    """What it asks of someone that they do not do, and why."""
+    """What it asks of someone that they do not do, and why; and what had to be guessed."""
 
 
-def read_direction(scene: Scene, text: str) -> Reading:
-    names = {each.id: each.name for each in scene.cast}
-    found = deeds_in(text, names, {each.id: pronoun_of(each.look) for each in scene.cast})
-    # A silence is nobody's, but only a move takes time.
-    here = tuple(who for who in names if who not in scene.outside)[:1]
-    return [(words, deeds or [Deed(here, words)] * (len(here) * is_a_pause(words))) for words, deeds in found]
+def has_deeds(scene: Scene, text: str) -> bool:
+    """Whether a direction may move someone or take time, and so needs the bodies."""
+    names = Names([Person(each.name, aliases=tuple(short_names(each.name))) for each in scene.cast])
+    for sentence in map(names.numbered, sentences(text)):
+        if silence_in(sentence) or sound_in(sentence) or any(each.subject for each in clauses_of(sentence)):
+            return True
+    return False
+
+
+def _deeds_of(reading: Reading, world: World) -> list[Deed]:
+    """What one person does in a row is one deed, and so is what several do alike."""
+    ids = {each.name: who for who, each in world.people.items()}
+    # A silence or a sound is nobody's, but only a move takes time.
+    here = tuple(who for who, each in world.people.items() if each.present)[:1]
+    deeds: list[Deed] = []
+    for each in (each for each in reading.deeds if each.role == "acted" and (each.who or here)):
+        new, last = (
+            Deed((ids[each.who],) if each.who else here, each.english(), each.meanwhile),
+            deeds[-1] if deeds else None,
+        )
+        if last and last.who == new.who and each.who:
+            deeds[-1] = replace(
+                last, words=f"{last.words}{' and meanwhile' if new.meanwhile else ', then'} {new.words}"
+            )
+        else:
+            deeds.append(new)
+    return deeds
 
 
 class Acting:
@@ -53,11 +86,19 @@ class Acting:
         self._takes: list[int] = []
         self._unsupported: list[str] = []
 
-    def out(self, text: str, reading: Reading) -> Directed:
+    def out(self, text: str, readings: Sequence[Reading]) -> Directed:
         """The text is cut after each sentence that moves someone, which may change who hears the next."""
         began = self._end
-        for sentence, deeds in reading:
-            self._untold.append(sentence)
+        for reading in readings:
+            self._untold.append(reading.text)
+            deeds, name = (
+                _deeds_of(reading, Moment.after(self._store, self._end).world),
+                "".join(reading.about[:1]),
+            )
+            self._unsupported += (f"{name} {each}".strip() for each in reading.undone)
+            made = len(self._takes)
+            if name and not (reading.deeds or reading.undone):
+                self._unsupported.append(f"{reading.text.rstrip('.')}: there is nothing in it to act")
             groups: list[list[Deed]] = []
             for deed in deeds:
                 groups += [] if deed.meanwhile and groups else [[]]
@@ -65,6 +106,7 @@ class Acting:
             for group in groups:
                 for deed in () if self._do_together(group) else group:
                     self._do(deed)
+            self._unsupported += reading.doubts * (len(self._takes) > made or not deeds)
         stop_if(self._cancel)
         if self._takes:
             self._tell()
@@ -78,19 +120,14 @@ class Acting:
             self._end = self._store.add_node(Node("direction", text=" ".join(self._untold)), self._end)
             self._untold.clear()
 
-    def _doers(self, deed: Deed) -> Sequence[str]:
-        cast = self._store.cast(self._end)
-        return deed.who or [each.id for each in cast if each.id not in self._end.state.outside]
-
     def _do_together(self, deeds: Sequence[Deed]) -> bool:
         """In one move, if several people act and all of it passes the checks. Says whether it was done."""
-        doers = [who for deed in deeds for who in self._doers(deed)]
+        doers = [who for deed in deeds for who in deed.who]
         if len(set(doers)) < max(len(doers), 2):
             return False
         moment = Moment.after(self._store, self._end)
         text = " while ".join(
-            f"{' and '.join(moment.names[who] for who in deed.who) or 'everyone'} {deed.words}"
-            for deed in deeds
+            f"{' and '.join(moment.names[who] for who in deed.who)} {deed.words}" for deed in deeds
         )
         take = moment.staged(self._blank(Move(doers[0], None, None, "", (Action(text=text),))))
         is_outside = doers[0] in self._end.state.outside
@@ -114,7 +151,7 @@ class Acting:
         self._end = self._store.add_node(Node("crossing", take=self._takes[-1], who=take.who), self._end)
 
     def _do(self, deed: Deed) -> None:
-        doers = self._doers(deed)
+        doers = deed.who
         for who in doers:
             stop_if(self._cancel)
             partners = (each for each in doers if each != who and each not in self._end.state.outside)

@@ -1,7 +1,6 @@
 """Makes one move: writes the line, stages it, reads its mood, animates, checks, and retries on failure."""
 
 from dataclasses import dataclass, replace
-from itertools import zip_longest
 
 from core.base.errors import BadInput, Cancel, stop_if
 from core.models.client import Writer
@@ -9,19 +8,20 @@ from core.models.messages.guards import ALL_GUARDS, Guards
 from core.models.messages.requests import LINES_HEARD, Cue, Member
 from core.models.personas.push import Push
 from core.models.speaker.first_person import record_rows
-from core.program.english.parse import is_a_pause
 from core.scene.pipeline.ask_animator import Animating
 from core.scene.pipeline.fallbacks import fallbacks
 from core.scene.pipeline.perform import Moment, Performed
 from core.scene.record.events import Began, Job, Kept, Moods, Planned, Spoke
 from core.scene.record.history import Record
-from core.scene.record.node import Scripted
 from core.scene.record.queries import last_own_move
 from core.scene.record.seeds import move_seed
 from core.scene.record.take import Take
 from core.scene.staging.offers import offers, setting_words, standing_words
-from core.world.move import AFTER_THE_LINE, Action, Move
+from core.world.move import Move
+from grammars.vocabulary import ACTIONS, ALL_ACTIONS
 
+_BLOCKING = frozenset(kind for kind in ACTIONS if {"travel", "posture"} & {*ALL_ACTIONS[kind].families})
+"""Where a script's people go, and when they sit, is the writer's to say."""
 MOVED_ON = "That was earlier, and the scene has moved on."
 """After a cut, it comes between the situation and the set in what the speaker reads."""
 
@@ -69,8 +69,7 @@ class Maker:
         take, number = self.blank(who), self.moment.node.state.script
         line = self.record.store.script(number)
         if line and line.who == who:
-            move = Move(who, line.to, line.next, line.line, _scripted_actions(line), line.stresses)
-            take = replace(take, move=move, line_by="script", script_line=number)
+            take = replace(take, move=line.move, line_by="script", script_line=number)
         avoid = tuple(dict.fromkeys(each.move.line for each in self._earlier(who) if each.move.line))
         return (yield from self.whole(replace(take, avoid=avoid) if take.line_by == "model" else take))
 
@@ -83,8 +82,12 @@ class Maker:
         chooses = take.line_by == "model" or not (take.move.actions or take.move.unseen)
         if chooses:
             take = yield from self._speak(take, self._cue(take))
-        elif take.move.to is None and take.move.unseen != "over":
-            take = replace(take, move=replace(take.move, to=self._addressee(take.move)))
+        elif (
+            take.move.to is None
+            and take.move.unseen != "over"
+            and (take.move.line or take.line_by != "script")
+        ):
+            take = replace(take, move=replace(take.move, to=addressee(self.record, self.moment, take.move)))
         yield Spoke(take.move)
         return (yield from self.body(take, may_act_otherwise=chooses))
 
@@ -137,7 +140,8 @@ class Maker:
         """The same line, with actions other than those that failed."""
         failed = frozenset(action.kind for action in take.move.actions if action.kind)
         yield Began(take.who)
-        cue = replace(self._cue(take), line=take.move.line, to=take.move.to, impossible=failed)
+        cue = self._cue(take)
+        cue = replace(cue, line=take.move.line, to=take.move.to, impossible=cue.impossible | failed)
         take = self.moment.staged((yield from self._speak(take, cue)))
         yield Spoke(take.move)
         return take
@@ -149,10 +153,15 @@ class Maker:
         move = yield from self.models.speak(cue, self.cancel)
         stresses = take.move.saying(move.line).stresses
         gone = self.moment.node.state.gone
-        to = self._addressee(take.move) if move.to in gone and move.to != take.move.to else move.to
+        to = (
+            addressee(self.record, self.moment, take.move)
+            if move.to in gone and move.to != take.move.to
+            else move.to
+        )
         next_ = take.move.next or (None if move.next in gone else move.next)
         move = replace(move, to=to, next=next_, stresses=stresses, delivery=take.move.delivery)
-        return replace(take, move=replace(move, unseen=take.move.unseen, dual=take.move.dual))
+        written = {name: getattr(take.move, name) for name in ("unseen", "dual", "asides", "extensions")}
+        return replace(take, move=replace(move, **written))
 
     def _witnessed(self, who: str) -> tuple[Move | str, ...]:
         return self.record.witness.record(self.record.store, self.moment.node, who)
@@ -174,8 +183,9 @@ class Maker:
             offers=tuple(
                 each
                 for each in offers(world, take.who)
-                if self.manner.may_leave or each.action.kind != "exit"
+                if take.line_by != "script" and (self.manner.may_leave or each.action.kind != "exit")
             ),
+            impossible=_BLOCKING if take.line_by == "script" else frozenset(),
             who=take.who,
             record=(*self._witnessed(take.who), *just_before),
             time_s=world.time_s,
@@ -200,12 +210,6 @@ class Maker:
         is_alike = first and (first.line_by, first.place, first.push) == ("model", take.place, reroll.push)
         return first.seed if first and is_alike else None
 
-    def _addressee(self, move: Move) -> str | None:
-        """Whoever moved last, or else whoever answers, or else anyone, of those who have not left."""
-        last, gone = last_own_move(self.record.store, self.moment.node), self.moment.node.state.gone
-        choices = (last.who if last else None, move.next, *self.moment.names)
-        return next((who for who in choices if who and who != move.who and who not in gone), None)
-
     def _earlier(self, who: str) -> list[Take]:
         place = self.moment.node.place
         takes = (take for take in self.record.store.takes(place.turn) if not take.directed)
@@ -214,10 +218,8 @@ class Maker:
         ]
 
 
-def _scripted_actions(line: Scripted) -> tuple[Action, ...]:
-    """Of the stage directions that are nobody's, a silence is held by whoever speaks next to it."""
-    return (
-        *(Action(text=text, at=0) for text in line.before if is_a_pause(text)),
-        *(Action(text=text, at=at) for text, at in zip_longest(line.actions, line.places)),
-        *(Action(text=text, at=AFTER_THE_LINE) for text in line.after if is_a_pause(text)),
-    )
+def addressee(record: Record, moment: Moment, move: Move) -> str | None:
+    """Whoever moved last, or else whoever answers, or else anyone, of those who have not left."""
+    last, gone = last_own_move(record.store, moment.node), moment.node.state.gone
+    choices = (last.who if last else None, move.next, *moment.names)
+    return next((who for who in choices if who and who != move.who and who not in gone), None)

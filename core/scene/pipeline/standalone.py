@@ -1,8 +1,9 @@
 """Performs a program or a sentence outside any scene, on one body that is alone in its `World`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from core.base.errors import BadInput, Cancel
@@ -21,6 +22,10 @@ from core.motion.verbs.clips.clip import bare_program
 from core.program.problems import BadProgram, Problem
 from core.program.schema import Beat, Program
 from core.program.syntax.parse import read_program_file
+from core.scene.breakdown.asking import with_answers
+from core.scene.breakdown.live import FIGURE, in_plain_words, read_live
+from core.scene.breakdown.screenplay import Screenplay
+from core.scene.breakdown.sheet import Reading
 from core.scene.pipeline.ask_animator import Animating
 from core.scene.pipeline.fallbacks import best_of, fallbacks
 from core.scene.pipeline.perform import Moment, Performed
@@ -120,14 +125,42 @@ def animate(
     if profile is None:
         yield from side_by_side([building([look])], cancel)
         moment, take = staged()
+        take = _restated(moment, take, read_live(text, moment.world, {}, LONE)[0])
         return best_of(moment, fallbacks(moment, take))
     steering = (steering or Steering()).checked(profile.speaker)
     push = steering.push(profile.speaker)
     with closing(models(profile)) as model:
-        yield from Crew(profile, model, trusted=True).ready([look], cancel)
+        crew = Crew(profile, model, trusted=True)
+        yield from crew.ready([look], cancel)
         moods = model.moods(move.line, push, cancel)
         yield Moods(moods)
         take = replace(take, model=profile.speaker, push=push, moods=moods, **steering._asdict())
         moment, take = staged()
         animated = yield from Animating(model, moment, cancel).described(take, text)
+        if animated is None and take.sentence.doubts.unknown:
+            loaded = partial(crew.loaded, cancel)
+            readings = yield from with_answers(
+                partial(read_live, text, moment.world, mover=LONE), {}, loaded, cancel
+            )
+            take = _restated(moment, take, readings)
     return best_of(moment, fallbacks(moment, take, animated))
+
+
+def read_screenplay(screenplay: Screenplay, profile: Profile, cancel: Cancel = None) -> Job[Screenplay]:
+    """With the model's reading of what the rules leave open."""
+    with closing(Models(profile)) as model:
+        return (
+            yield from screenplay.read(partial(Crew(profile, model, trusted=True).loaded, cancel), cancel, {})
+        )
+
+
+def _restated(moment: Moment, take: Take, readings: Sequence[Reading]) -> Take:
+    """As a script's reader has it, where the planner did not know the wording and can do all of that."""
+    text = take.move.actions[0].text
+    if not (take.sentence.doubts.unknown and (words := in_plain_words(text, readings, FIGURE))):
+        return take
+    staged = moment.staged(replace(take, move=replace(take.move, actions=(Action(text=words),))))
+    if staged.sentence.unsupported:
+        return take
+    guessed = tuple(f"{why}: {words}" for each in readings for why in each.doubts)
+    return replace(staged, move=take.move, sentence=replace(staged.sentence, unsupported=guessed))

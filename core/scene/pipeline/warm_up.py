@@ -72,6 +72,10 @@ class Crew:
                 "If you trust it, name it with --model to have it downloaded."
             )
 
+    def loaded(self, cancel: Cancel) -> Job[ModelSource]:
+        yield from self.ready([], cancel)
+        return self.models
+
     def ready(self, looks: Iterable[Look], cancel: Cancel, *, model: bool = True) -> Job[None]:
         """The bodies are built beside the model's download. Its load waits, or memory would run out."""
         chores = [building(looks)]

@@ -15,6 +15,7 @@ from core.models.personas.persona import Persona
 from core.scene.record.default_looks import Part, choose_looks, look_asked
 from core.scene.record.doses import Steering, parse_steering
 from core.scene.record.limits import MAX_CAST, MAX_LINE, MAX_NAME, limited
+from core.scene.record.traits import Traits
 from core.world.world import USUAL_ENERGY
 
 _CASTING = re.compile(r"(?P<name>(?:\\[=:]|[^=:])*)(?:=(?P<look>[^:]*))?(?::(?P<persona>.*))?", re.DOTALL)
@@ -102,12 +103,12 @@ def cast_people(
     model: str,
     present: Sequence[Character] = (),
     ids_used: int = 0,
-    clues: Mapping[str, str] | None = None,
+    told: Mapping[str, Traits] | None = None,
     personas: Sequence[Persona] = (),
     situation: str = "",
     at_once: bool = True,
 ) -> tuple[Character, ...]:
-    """The characters who join those `present`. `clues` holds a script's words about each, by `name_key`.
+    """The characters who join those `present`. `told` holds what a script says of each, by `name_key`.
 
     `personas` come before the catalog's. The `situation` guides the looks that are not named. There may
     be any number of people who are not all in the scene `at_once`.
@@ -117,12 +118,10 @@ def cast_people(
     parts, asked = [], []
     for each in castings:
         about = limited(each.about, "A line about a character", MAX_LINE, may_be_empty=True)
-        name, clue = (
-            limited(each.name, "A name", MAX_NAME),
-            (clues or {}).get(name_key(each.name), ""),
-        )
+        name = limited(each.name, "A name", MAX_NAME)
         asked.append(look := look_asked(name, each.look))
-        parts.append(Part(name, None if look and look.needs_a_part else look, about, clue))
+        traits = (told or {}).get(name_key(name), Traits())
+        parts.append(Part(name, None if look and look.needs_a_part else look, about, traits))
     looks = choose_looks(parts, situation, [each.look for each in present])
     looks = [own.playing(chosen) if own else chosen for own, chosen in zip(asked, looks, strict=True)]
     people: list[Character] = []
@@ -140,12 +139,12 @@ def cast_people(
     return tuple(people)
 
 
-def with_script_cast(castings: Sequence[Casting], speakers: Sequence[str]) -> list[Casting]:
-    """A script's speakers, as `castings` refines them, and then whoever else it names."""
+def with_script_cast(castings: Sequence[Casting], people: Sequence[str]) -> list[Casting]:
+    """A script's people, as `castings` refines them, and then whoever else it names."""
     by_name = {name_key(casting.name): casting for casting in castings}
     if len(by_name) < len(castings):
         return list(castings)  # Someone is named twice, which `cast_people` refuses.
-    ours = [by_name.pop(name_key(name), Casting(name)) for name in speakers]
+    ours = [by_name.pop(name_key(name), Casting(name)) for name in people]
     return [*ours, *by_name.values()]
 
 

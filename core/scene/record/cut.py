@@ -27,6 +27,8 @@ class Cut:
     """As in a screenplay: "INT. KITCHEN - NIGHT"."""
     transition: Transition = "cut"
     """How the stretch comes in. A fade is from black."""
+    written: str = ""
+    """A script's own words for that, such as "SMASH CUT TO:"."""
 
 
 def cut_to_stored(cut: Cut) -> dict[str, Any]:
@@ -38,6 +40,7 @@ def cut_to_stored(cut: Cut) -> dict[str, Any]:
         "cast": cut.cast,
         "heading": limited(cut.heading, "A heading", MAX_LINE, may_be_empty=True),
         "transition": cut.transition,
+        "written": cut.written,
     }
     return dict(json.loads(json.dumps(stored)))
 
@@ -45,7 +48,7 @@ def cut_to_stored(cut: Cut) -> dict[str, Any]:
 def cut_from_stored(data: Mapping[str, Any]) -> Cut:
     positions = {who: position_from_stored(each) for who, each in data["positions"].items()}
     stage = set_from_stored(data["set"])
-    return Cut(stage, positions, tuple(data["cast"]), data["heading"], data["transition"])
+    return Cut(stage, positions, tuple(data["cast"]), data["heading"], data["transition"], data["written"])
 
 
 def cut_node(cut: Cut, looks: Mapping[str, Any]) -> Node:
@@ -60,7 +63,7 @@ def cut_node(cut: Cut, looks: Mapping[str, Any]) -> Node:
         "cut",
         text=stored["heading"],
         looks={who: looks[who] for who in cut.cast},
-        floor={name: stored[name] for name in ("set", "positions", "transition")},
+        floor={name: stored[name] for name in ("set", "positions", "transition", "written")},
     )
 
 

@@ -31,8 +31,8 @@ class Part:
     look: Look | None
     """The one that was asked for."""
     about: str
-    deeds: str
-    """What a script has them do."""
+    told: Traits
+    """What a script says of them."""
 
 
 def look_asked(name: str, look: str | Path | Look | None) -> Look | None:
@@ -64,7 +64,7 @@ def _read(parts: Sequence[Part], situation: str, is_whole_cast: bool) -> list[Tr
     known = [
         Traits(_sex(each.look), range(each.look.age_years, each.look.age_years + 1))
         if each.look
-        else by_name(each.name).over(by_description(each.about, each.deeds)).over(its or Traits())
+        else by_name(each.name).over(each.told).over(by_description(each.about)).over(its or Traits())
         for each, its in zip(parts, beside, strict=True)
     ]
     guessed = [its.over(by_first_name(name)) for its, name in zip(known, names, strict=True)]

@@ -7,6 +7,7 @@ from itertools import count, takewhile
 
 from core.base.errors import BadInput, unknown
 from core.scene.record.cast import Character
+from core.scene.record.cut import cut_from_stored, cut_node
 from core.scene.record.limits import MAX_NAME, limited
 from core.scene.record.node import Head, Node
 from core.scene.record.queries import fits, read_scene, since_turn
@@ -25,13 +26,24 @@ def looks_of(cast: Iterable[Character]) -> dict[str, object]:
     return {each.id: each.look.model_dump(mode="json") for each in cast}
 
 
-def accepting(store: Store, take: Take) -> tuple[list[Node], int | None]:
-    """The nodes that accepting a take adds, and the script's next line if the take moves it on."""
+def accepting(store: Store, take: Take, at: Node) -> tuple[list[Node], int | None]:
+    """The nodes that accepting a take adds after `at`, and the script's next line if it moves that on."""
     move = Node("move", take=take.id, who=take.who)
-    if take.script_line is None or not (line := store.script(take.script_line)):
+    if take.script_line is None or not store.script(take.script_line):
         return [move], None
-    before, after = ([Node("direction", text=text) for text in part] for part in (line.before, line.after))
+    before, after = around(store, take.script_line, at)
     return [*before, move, *after], take.script_line + 1
+
+
+def around(store: Store, number: int, at: Node) -> tuple[list[Node], list[Node]]:
+    """The nodes that a script puts before one of its lines, and those after it, up to the next line."""
+    line, following = store.script(number), store.script(number + 1)
+    assert line
+    before, after = ([Node("direction", text=text) for text in part] for part in (line.before, line.after))
+    after += [Node("fade_out", text=line.fade_out)] * bool(line.fade_out)
+    if following and following.cut:
+        after.append(cut_node(cut_from_stored(following.cut), store.looks(at)))
+    return before, after
 
 
 class Record:
@@ -92,7 +104,7 @@ class Record:
                 raise BadInput("This take never compiled. Mend its program, or reroll it.")
             if not take.report.ok and not force:
                 raise BadInput(f"This take fails a check: {'; '.join(take.reasons)}.")
-            self._step(head, *accepting(self.store, take))
+            self._step(head, *accepting(self.store, take, self.at))
             return self.store.take(take.id)
 
     def commit(self) -> None:
@@ -109,14 +121,18 @@ class Record:
         with self.change() as head:
             self._step(head, nodes)
 
-    def revise(self, began_at: Node, end: Node, what: str) -> None:
-        """Move the head to a rewritten line of nodes, in one step that `undo` takes back whole."""
+    def revise(self, began_at: Node, end: Node, what: str, script: int | None = None) -> None:
+        """Move the head to a rewritten line of nodes, in one step that `undo` takes back whole.
+
+        The script stays at its line, unless `script` is another.
+        """
+        script = began_at.state.script if script is None else script
         with self.change() as head:
             if head.node != began_at.id:
                 raise BadInput("The scene changed while it was being revised, so the revision was dropped.")
             marker = Node("revision", text=what, state=began_at.state, undo=(head.node, head.take))
             self._leave_redo(head)
-            self._move(head, Head(head.name, self.store.add_node(marker, end, began_at.state.script).id))
+            self._move(head, Head(head.name, self.store.add_node(marker, end, script).id))
 
     def undo(self) -> str:
         with self.change() as head:
@@ -145,7 +161,14 @@ class Record:
             name = limited(name or self._unused(f"from turn {turn}"), "A branch's name", MAX_NAME)
             if name != self._unused(name):
                 raise BadInput(f"There is already a branch called {name!r}.")
-            self.store.put_head(Head(name, since_turn(self.store, self.at, turn)[0].id))
+            first, *later = since_turn(self.store, self.at, turn)
+            # The cut with which a script opens is no step that anyone took.
+            born = [
+                each
+                for each in later[:1]
+                if first.parent is None and each.kind == "cut" and each.undo is None
+            ]
+            self.store.put_head(Head(name, (born or [first])[0].id))
             self.store.put_settings(branch=name)
         return Branch(name, turn - 1, True)
 

@@ -112,6 +112,9 @@ def _to_format_2(db: sqlite3.Connection) -> None:
     _name_each_part_of_a_goal(db)
     _say_who_is_outside(db)
     _time_each_take(db)
+    db.execute(
+        "CREATE TABLE screenplays (first INTEGER PRIMARY KEY, unread INTEGER NOT NULL, data TEXT NOT NULL)"
+    )
 
 
 STEPS: tuple[Callable[[sqlite3.Connection], None], ...] = (_to_format_2,)

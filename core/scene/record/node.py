@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from typing import Any, Literal
 
 from core.scene.record.scene import Note
 from core.scene.record.take import Place, Take
+from core.world.move import Action, Move, Unseen
 
 Kind = Literal[
     "opening",
@@ -89,7 +91,7 @@ class Node:
     """Everyone present by id, with their whole look as JSON; only where the cast changes."""
     floor: Mapping[str, Any] = field(default_factory=dict)
     """The whole `set`, and the `positions` in which people open the scene; only where these change.
-    A cut's also has its `transition`."""
+    A cut's also has its `transition`, and what is `written` for that."""
     state: State = State()
     undo: tuple[int, int | None] | None = None
     """The head, and the take under review, to go back to."""
@@ -107,11 +109,31 @@ class Node:
             case "floor" if self.state.has_begun:
                 return Note("floor")
             case "fade_out":
-                return Note("fade_out")
+                return Note("fade_out", written=self.text)
             case "cut":
                 place, transition = self.floor["set"]["name"], self.floor["transition"]
-                return Note("cut", None, self.text, place, transition, tuple(self.looks))
+                return Note(
+                    "cut",
+                    None,
+                    self.text,
+                    place,
+                    transition,
+                    tuple(self.looks),
+                    self.floor.get("written", ""),
+                )
         return None
+
+    def as_root(self, number: int) -> "Node":
+        """This node as the opening of a tree, with the id `number`."""
+        return replace(
+            self, id=number, state=replace(self.state, cast=number, floor=number, outside=self._absent)
+        )
+
+    @property
+    def _absent(self) -> tuple[str, ...]:
+        return tuple(
+            who for who, each in self.floor.get("positions", {}).items() if not each.get("present", True)
+        )
 
     def following(self, parent: "Node", number: int, take: Take | None, script: int | None = None) -> "Node":
         """This node as `parent`'s child, with the id `number`.
@@ -137,10 +159,7 @@ class Node:
         if self.floor:
             state = replace(state, floor=number)
         if self.floor and not state.has_begun:
-            placed = self.floor.get("positions", {}).items()
-            state = replace(
-                state, outside=tuple(who for who, each in placed if not each.get("present", True))
-            )
+            state = replace(state, outside=self._absent)
         if self.looks:
             state = replace(state, cast=number)
         return replace(
@@ -175,3 +194,35 @@ class Scripted:
     """As in a `Move`."""
     places: tuple[int | None, ...] = ()
     """The `at` of each of the actions. Those that lack one go with the line."""
+    delivery: str | None = None
+    unseen: Unseen | None = None
+    dual: bool = False
+    asides: tuple[tuple[int, str], ...] | None = None
+    extensions: tuple[str, ...] = ()
+    """These five are as in a `Move`."""
+    cut: Mapping[str, Any] | None = None
+    """The stored `Cut` that it is the first move after."""
+    fade_out: str = ""
+    """The writer's words for a fade to black after it."""
+
+    @property
+    def move_alone(self) -> Move:
+        """Whatever comes before and after it."""
+        return replace(self.move, next=None)
+
+    @property
+    def move(self) -> Move:
+        actions = tuple(Action(text=text, at=at) for text, at in zip_longest(self.actions, self.places))
+        return Move(
+            self.who,
+            self.to,
+            self.next,
+            self.line,
+            actions,
+            self.stresses,
+            self.delivery,
+            self.unseen,
+            self.dual,
+            self.asides,
+            self.extensions,
+        )

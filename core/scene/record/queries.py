@@ -28,7 +28,7 @@ def read_scene(store: Store) -> Scene:
         waiting=waiting(store, node),
         can_undo=node.undo is not None,
         can_redo=bool(head.redo),
-        script_left=store.script_length() - node.state.script,
+        script_left=store.script_left(node.state.script),
         outside=node.state.outside,
         notes=dict(node.state.notes),
     )

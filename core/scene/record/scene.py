@@ -39,6 +39,8 @@ class Note:
     transition: str = ""
     cast: tuple[str, ...] = ()
     """These three are a cut's: the name of its set, how it comes in, and the ids of those in it."""
+    written: str = ""
+    """A script's own words for a cut's transition, or for a fade-out."""
 
     @property
     def heading(self) -> str:

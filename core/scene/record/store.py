@@ -1,7 +1,7 @@
 """Converts between the scene file's rows and Python values. All of the SQL is here."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import fields, replace
 from functools import lru_cache, wraps
 from typing import Any, ParamSpec, TypeVar
@@ -28,6 +28,9 @@ from core.world.things import Set
 PERFORMANCES_HELD = 12
 """So many of the clips last used stay in memory."""
 
+LINES_A_VERSION = 1_000_000
+"""Each version of the script has a run of so many numbers for its lines."""
+
 _TAKES = "SELECT id, after, turn, slot, status, data FROM takes"
 _SHOWN = f"{_TAKES} JOIN statuses ON take = id"
 _MESHES = "CREATE TABLE IF NOT EXISTS meshes (digest TEXT PRIMARY KEY, data BLOB NOT NULL)"
@@ -35,6 +38,11 @@ _NODE_COLUMNS = ("id", "parent", "kind", "take")
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
+
+
+def first_line(number: int) -> int:
+    """Of the version of the script that has this line."""
+    return number - number % LINES_A_VERSION
 
 
 def _reads(method: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
@@ -153,12 +161,37 @@ class Store:
         rows = self.file.rows("SELECT data FROM script WHERE number = ?", number)
         return from_stored(Scripted, with_tuples(json.loads(rows[0][0]))) if rows else None
 
-    def script_length(self) -> int:
-        return int(self.file.rows("SELECT coalesce(max(number) + 1, 0) FROM script")[0][0])
+    def script_left(self, number: int) -> int:
+        """How many lines its version of the script has, from this one on."""
+        end = first_line(number) + LINES_A_VERSION
+        return int(
+            self.file.rows("SELECT count(*) FROM script WHERE number >= ? AND number < ?", number, end)[0][0]
+        )
 
-    def put_script(self, lines: Sequence[Scripted]) -> None:
-        for number, line in enumerate(lines):
+    def add_script(self, lines: Iterable[Scripted], screenplay: Mapping[str, Any], is_unread: bool) -> int:
+        """A new version. Returns the number of its first line."""
+        (last,) = self.file.rows("SELECT max(number) FROM script")[0]
+        first = 0 if last is None else first_line(last) + LINES_A_VERSION
+        for number, line in enumerate(lines, first):
             self.file.write("INSERT INTO script VALUES (?, ?)", number, json.dumps(to_stored(line)))
+        self.put_screenplay(first, screenplay, is_unread)
+        return first
+
+    @_reads
+    def screenplay(self, line: int, read: Callable[[Mapping[str, Any]], Value]) -> Value | None:
+        """What the version of the script with this line was made from, as `read` gives it."""
+        rows = self.file.rows("SELECT data FROM screenplays WHERE first = ?", first_line(line))
+        return read(json.loads(rows[0][0])) if rows else None
+
+    @_reads
+    def is_unread(self, line: int) -> bool:
+        """Whether that version has directions which the model has yet to read."""
+        return bool(self.file.rows("SELECT 1 FROM screenplays WHERE first = ? AND unread", first_line(line)))
+
+    def put_screenplay(self, line: int, data: Mapping[str, Any], is_unread: bool) -> None:
+        self.file.write(
+            "REPLACE INTO screenplays VALUES (?, ?, ?)", first_line(line), is_unread, json.dumps(data)
+        )
 
     @_reads
     def node(self, number: int) -> Node:
@@ -177,11 +210,15 @@ class Store:
         while node.parent is not None:
             yield (node := self.node(node.parent))
 
-    def add_node(self, node: Node, parent: Node | None, script: int | None = None) -> Node:
+    def add_node(
+        self, node: Node, parent: Node | None, script: int | None = None, is_a_step: bool = True
+    ) -> Node:
+        """What is no step can't be undone."""
         with self.file.transaction(writing=True):
             number = self.file.rows("SELECT coalesce(max(id), 0) + 1 FROM nodes")[0][0]
             take = self.take(node.take) if node.take else None
-            node = node.following(parent, number, take, script) if parent else replace(node, id=number)
+            node = node.following(parent, number, take, script) if parent else node.as_root(number)
+            node = node if is_a_step else replace(node, undo=None)
             for avatar in filter(None, (look.get("avatar") for look in node.looks.values())):
                 self._put_mesh(avatar["digest"], archive_of)
             data = to_stored(node)

@@ -5,7 +5,7 @@ import tomllib
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib import resources
 from typing import Any
 
@@ -65,7 +65,12 @@ def _table(name: str) -> Mapping[str, Any]:
 
 
 def _listed(section: str, word: str) -> str | None:
-    return next((key for key, words in _table("roles")[section].items() if word in words.split()), None)
+    return _index(section).get(word)
+
+
+@cache
+def _index(section: str) -> Mapping[str, str]:
+    return {word: key for key, words in reversed(_table("roles")[section].items()) for word in words.split()}
 
 
 def _words(text: str) -> list[str]:
@@ -93,7 +98,8 @@ def _stated_years(text: str) -> range | None:
     return None if years is None else range(years - years // 6, years + years // 4 + 1)
 
 
-def _noun(word: str) -> str | None:
+@lru_cache(maxsize=20_000)
+def person_noun(word: str) -> str | None:
     """The singular, if this is a word for a person."""
     return next((each for each in (word, *_singulars(word)) if _person(each)), None)
 
@@ -101,8 +107,8 @@ def _noun(word: str) -> str | None:
 def _roles(words: Sequence[str]) -> Iterator[_Role]:
     last_end = 0
     for at, word in enumerate(words):
-        noun = _noun(word)
-        if noun is None or (word in _ALSO_ADJECTIVES and any(map(_noun, words[at + 1 : at + 2]))):
+        noun = person_noun(word)
+        if noun is None or (word in _ALSO_ADJECTIVES and any(map(person_noun, words[at + 1 : at + 2]))):
             continue
         start, earliest = at, max(at - MOST_ADJECTIVES - 1, last_end)
         while start > earliest and not _ENDS_A_PHRASE.fullmatch(words[start - 1]):
@@ -162,14 +168,11 @@ def by_first_name(name: str) -> Traits:
     return Traits()
 
 
-def by_description(text: str, deeds: str = "") -> Traits:
-    """From a line about someone: "her grandson, a poor liar", "he is 70 years old".
-
-    Of their `deeds` in a script, only the pronouns count.
-    """
+def by_description(text: str) -> Traits:
+    """From a line about someone: "her grandson, a poor liar", "he is 70 years old"."""
     words = _words(re.sub(r"^\s*s?he(?: is|['’]s)\b", "", text, flags=re.I))
     opening = next((each.traits for each in _roles(words) if each.start == 0 and each.says_who), Traits())
-    hers = len(_SHE.findall(f"{text} {deeds}")) - len(_HE.findall(f"{text} {deeds}"))
+    hers = len(_SHE.findall(text)) - len(_HE.findall(text))
     pronoun = "she" if hers > 0 else "he" if hers < 0 else None
     return Traits(years=_stated_years(text)).over(opening).over(Traits(pronoun))
 

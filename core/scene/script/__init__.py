@@ -1,9 +1,10 @@
-"""A writer's own script, as a Fountain screenplay or a play in plain text, read for its cast and lines.
+"""A writer's own script, as Fountain, Final Draft or a play in plain text, read for its scenes and lines.
 
-`fountain` and `play` each turn text into `elements`, `lines` turns those into moves, and `read` chooses.
+`fountain`, `fdx` and `play` each turn text into `elements`, `script` groups those, and `read` chooses.
 """
 
-from core.scene.script.lines import Script, ScriptLine
+from core.scene.script.lines import ScriptLine
 from core.scene.script.read import read_script, read_script_file
+from core.scene.script.script import Script
 
 __all__ = ["Script", "ScriptLine", "read_script", "read_script_file"]

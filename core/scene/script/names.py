@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from core.base.errors import BadInput
-from core.scene.record.limits import MAX_CAST, MAX_NAME
+from core.scene.record.limits import MAX_NAME
 from core.scene.script.elements import Dialogue, Direction, Element, quoted
 
 Cast = Mapping[str, str]
@@ -52,18 +52,4 @@ def cast_of(speeches: Iterable[Dialogue]) -> Cast:
                 "where a speaker's name does; in Fountain, a ! before it makes it action"
             )
         cast.setdefault(each.who.casefold(), shown_name(each.who))
-        if len(cast) > MAX_CAST:
-            names = ", ".join(cast.values())
-            raise BadInput(
-                f"row {each.row}: a scene is limited to {MAX_CAST} characters, and this has {names}"
-            )
     return cast
-
-
-def subject_of(sentence: str, cast: Cast) -> str | None:
-    """The one character whom a sentence opens with."""
-    opening = re.sub(r"^(?:then|suddenly|slowly|finally|meanwhile),? ", "", sentence.casefold())
-    for folded in sorted(cast, key=len, reverse=True):
-        if re.match(rf"(?:the )?{re.escape(folded)}(?![\w'’]| (?:and|&) |[.!?]*$)", opening):
-            return cast[folded]
-    return None

@@ -7,14 +7,16 @@ from core.base.errors import BadInput
 from core.base.text_files import decode, read_bytes
 from core.scene.script.cues import cue_shapes
 from core.scene.script.elements import Dialogue, Element, Heading
+from core.scene.script.fdx import is_fdx, read_fdx
 from core.scene.script.fountain import read_fountain, why_no_dialogue
-from core.scene.script.lines import Script, script_of
 from core.scene.script.play import read_play
 from core.scene.script.rows import rows_of
+from core.scene.script.script import Form, Script, script_of
 
 MAX_ROWS = 20_000
 """About three feature films."""
 FOUNTAIN_SUFFIXES = (".fountain", ".spmd")
+_READERS = {"fountain": read_fountain, "fdx": read_fdx}
 
 
 def read_script_file(path: Path | str) -> Script:
@@ -27,25 +29,31 @@ def read_script_file(path: Path | str) -> Script:
 
 
 def read_script(source: str | bytes, *, fountain: bool = False) -> Script:
-    """Text is read as a play, unless `fountain` is set or it is laid out as a screenplay.
+    """Text is read as a play, unless `fountain` is set or it is laid out as a screenplay or is Final Draft's.
 
     Raises `BadInput` for text with no dialogue, text that is ambiguous, and text past a limit.
     """
     # An accent that is a character of its own, as macOS may store it, would end a word.
     text = unicodedata.normalize("NFC", decode(source))
+    if is_fdx(text):
+        return read_as(text, "fdx")
     if text.lstrip().startswith(("{\\rtf", "<?xml", "%PDF", "<!DOCTYPE")):
-        raise BadInput("this is not plain text; export the script as Fountain or .txt")
+        raise BadInput("this is not plain text; export the script as Fountain, .fdx or .txt")
     if text.count("\n") > MAX_ROWS:
         raise BadInput(f"a script is limited to {MAX_ROWS:,} rows")
-    if fountain or _is_screenplay(text):
-        elements, doubts = read_fountain(text), ()
-        if not _speeches(elements):
-            raise BadInput(f"no dialogue found: {why_no_dialogue(text)}")
-        return script_of(elements, doubts)
-    elements, unsure = read_play(text)
+    return read_as(text, "fountain" if fountain or _is_screenplay(text) else "play")
+
+
+def read_as(text: str, form: Form) -> Script:
+    """Raises `BadInput`."""
+    elements, doubts = read_play(text) if form == "play" else (_READERS[form](text), [])
     if not _speeches(elements):
-        raise BadInput("no dialogue found: write `NAME: line`, or a NAME in capitals with its line below")
-    return script_of(elements, unsure)
+        advice = {
+            "play": "write `NAME: line`, or a NAME in capitals with its line below",
+            "fdx": "it has no Character paragraph with Dialogue under it",
+        }
+        raise BadInput(f"no dialogue found: {advice.get(form) or why_no_dialogue(text)}")
+    return script_of(text, form, elements, doubts)
 
 
 def _speeches(elements: list[Element]) -> list[Dialogue]:

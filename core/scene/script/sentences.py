@@ -13,8 +13,7 @@ _LESSER_BREAKS = (re.compile(r"[;:.!?…]\s+|(?:—|--)\s*|；"), re.compile(r",
 
 
 def sentences(text: str) -> list[str]:
-    """Text that is all in capitals, as a heading is, stays whole."""
-    cuts = [0, *(() if text.isupper() else _sentence_starts(text)), len(text)]
+    cuts = [0, *_sentence_starts(text), len(text)]
     return [each for start, end in pairwise(cuts) if (each := text[start:end].strip())]
 
 

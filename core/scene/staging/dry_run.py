@@ -33,7 +33,8 @@ class DryRun:
         except BadProgram as bad:
             return bad.problems[0].message.removeprefix(f"{steps[-1].verb}: ").rstrip(".")
         (x, y, heading), posture = sheet.footwork.station.tolist(), sheet.footwork.posture
-        return Outcome((x, y), math.degrees(heading), "sit" if posture == SEATED else posture)
+        holding = tuple(sheet.scenery.holding.items())
+        return Outcome((x, y), math.degrees(heading), "sit" if posture == SEATED else posture, holding)
 
 
 def world_after(world: World, who: str, sentence: Sentence) -> World:

@@ -31,6 +31,11 @@ def stretches(move: Move) -> list[tuple[list[Action], int]]:
     ]
 
 
+def is_ongoing(words: str) -> bool:
+    """Whether a direction goes on during the line, as "crossing to the window" does."""
+    return bool(_ONGOING.match(words))
+
+
 def is_done_first(action: Action, steps: Sequence[Step]) -> int:
     """How many of an action's steps the words after it wait for.
 

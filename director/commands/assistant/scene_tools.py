@@ -7,6 +7,7 @@ from core.base.errors import BadInput
 from core.body.lookbook import find_look
 from core.production import Production
 from core.program.syntax.parse import program_to_text
+from core.scene.breakdown.break_down import people_in
 from core.scene.record.cast import (
     Casting,
     described,
@@ -20,9 +21,9 @@ from core.scene.record.doses import parse_steering
 from core.scene.record.events import Job
 from core.scene.record.take import Take
 from core.scene.script import read_script_file
-from core.world.time_of_day import at_time
 from core.world.world import USUAL_ENERGY
 from director.commands.assistant.workspace import Json, Workspace, attend
+from director.commands.common.breakdown_views import breakdown_json, pairs
 from director.commands.common.directing import briefing, transition_named, with_words
 from director.commands.common.views import character_json, directed_json, scene_json, standing_json
 from director.commands.shots import choose_shot, shots_json
@@ -61,26 +62,26 @@ class SceneTools:
         script: str | None = None,
         seed: int | None = None,
         word_filter: bool = True,
-        set: str = "empty",
+        set: str | None = None,
         about: list[str] | None = None,
         secret: list[str] | None = None,
         energy: list[str] | None = None,
         time: str | None = None,
+        scenes: str | None = None,
     ) -> Json:
         """Make a scene file, such as cafe.scene. Never overwrites.
 
-        Each of `cast` is NAME[=LOOK][:PERSONA[@DOSE]]. `script` names a .fountain file or a play as text
+        Each of `cast` is NAME[=LOOK][:PERSONA[@DOSE]]. `script` names a .fountain or .fdx file or a play
+        as text
         (`NAME: line`), which then gives the cast and the lines; `warnings` names its ambiguous rows.
         `set` is a name from `sets`, or a .toml file. Each of `about` and `secret` is NAME=TEXT: a line about
         a character that everyone knows, and what they want or hide, which only they know.
         Each of `energy` is NAME=NUMBER: how much they move, from 0 (nearly still) to 1 (broad).
-        `time` lights the set by day or by night.
+        `time` lights the set by day or by night. `scenes`, such as 3-5, takes only those of the script.
         """
         workspace = self._workspace
-        written = read_script_file(workspace.path(script)) if script else None
-        castings = with_script_cast(
-            [Casting.parse(each) for each in cast or ()], written.cast if written else ()
-        )
+        written = read_script_file(workspace.path(script)).only(scenes) if script else None
+        castings = with_script_cast([Casting.parse(each) for each in cast or ()], people_in(written))
         profile = workspace.profile(personas_named(castings))
         with Production.create(
             workspace.path(scene),
@@ -89,12 +90,42 @@ class SceneTools:
             profile=profile.name,
             model=profile.speaker,
             seed=seed,
-            set_name=at_time(workspace.set(set), time),
+            set_name=workspace.set(set) if set else None,
+            time=time,
             script=written,
             word_filter=word_filter,
         ) as production:
             warnings = {"warnings": list(written.warnings)} if written and written.warnings else {}
             return {**scene_json(production), **warnings}
+
+    def breakdown(
+        self,
+        scene: str,
+        read: list[str] | None = None,
+        cast: list[str] | None = None,
+        set: list[str] | None = None,
+    ) -> Json:
+        """How a scripted scene's people, scenes and directions are read. `run` has the model read the rest.
+
+        The others are corrections, which are kept. Each of `read` is N=TEXT, as "12=Nora shoves Dennis";
+        each of `cast` is NAME=TEXT, as "Nora=a woman of 55"; each of `set` is N=NAME, as "2=porch, night".
+        """
+        corrections = pairs(read, "read", int), pairs(cast, "cast", str), pairs(set, "set", int)
+        with (self._workspace.directing if any(corrections) else self._workspace.reading)(
+            scene
+        ) as production:
+            if any(corrections):
+                attend(production.correct(*corrections))
+            if (found := production.breakdown()) is None:
+                raise BadInput("This scene has no script to break down.")
+            return breakdown_json(found)
+
+    def update(self, scene: str, script: str, scenes: str | None = None) -> Json:
+        """Bring a scene up to its revised script. Unchanged moves keep their takes."""
+        written = read_script_file(self._workspace.path(script))
+        with self._workspace.directing(scene) as production:
+            done = attend(production.update(written, scenes))
+            return {**_standing(production), "updated": vars(done)}
 
     def show(self, scene: str, takes: bool = False, last_turns: int | None = None) -> Json:
         """A scene's record, its branches and what is to be done next; with `takes`, every attempt."""

@@ -39,6 +39,18 @@ Style = Annotated[
     str | None, Option("--style", metavar="STYLE", help="body, flat, toy, faceted, cinema, ink or storybook.")
 ]
 Set = Annotated[str, Option("--set", metavar="NAME", help="A name from `director sets`, or a .toml file.")]
+AnySet = Annotated[
+    str | None,
+    Option(
+        "--set",
+        metavar="NAME",
+        help="A name from `director sets`, or a .toml file. By default a script chooses, or none.",
+    ),
+]
+Scenes = Annotated[
+    str | None,
+    Option("--scenes", metavar="N-M", help="Take only these scenes of the script, such as 3-5 or 1,4."),
+]
 Time = Annotated[str | None, Option("--time", metavar="TIME", help="Light the set by day or by night.")]
 Scheduler = Annotated[
     str | None,

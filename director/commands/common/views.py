@@ -22,6 +22,7 @@ def character_json(who: Character, scene: Scene) -> dict[str, Any]:
     return {
         "name": who.name,
         "look": who.look.name,
+        "age_years": who.look.age_years,
         "style": who.look.style,
         **({"model": notes_on(who.look)} if who.look.avatar else {}),
         **who.steering._asdict(),

@@ -12,7 +12,10 @@ def test_each_finished_scene_passes_with_no_model_and_can_be_continued(name, pat
     with example.create(path, models=lambda _: models) as production:
         finish(example.act_out(production))
         made = moves(production)
-        assert [each.move.line for each in made] == [each["line"] for each in example.moves]
+        found = production.breakdown()
+        assert len(made) > 6 and not any(each.mark for each in found.readings)
+        assert not any(each.clause for each in found.questions)
+        assert all(any(each.move.line.startswith(words) for each in made) for words in example.moods)
         assert [(each.reasons, each.sentence.unsupported) for each in made] == [((), ())] * len(made)
         assert models.calls == []
         assert move(production).turn == made[-1].turn + 1

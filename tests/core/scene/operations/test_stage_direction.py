@@ -3,46 +3,63 @@ import threading
 import pytest
 
 from core.base.errors import Cancelled
+from core.scene.breakdown.live import read_live
 from core.scene.record.events import finish
 from core.scene.record.scene import Note
-from core.scene.script.deeds import deeds_in
 from tests.scenes import make_scene, move, moves
 
-NAMES = {"s": "Sam", "m": "Maya", "t": "Old Tom", "d": "Dr. J (ret.)"}
+
+@pytest.fixture(scope="module")
+def world(tmp_path_factory):
+    cast = ("Sam", "Maya", "Old Tom=sam", "Dr. J (ret.)=sam")
+    with make_scene(tmp_path_factory.mktemp("four") / "s.scene", cast) as production:
+        return finish(production.at_rest()).start
 
 
 @pytest.mark.parametrize(
     ("text", "deeds"),
     [
-        ("The lights go out. Sam's phone rings. A cup falls near Maya. All is quiet.", []),
-        ("Suddenly, sam sits down.", [("s", "sits down")]),
-        ("The lights go out and Maya screams", [("m", "screams")]),
-        ("Sam waves at Maya, and Old Tom sits.", [("s", "waves at Maya"), ("t", "sits")]),
-        ("Sam looks at Maya and Old Tom sadly.", [("s", "looks at Maya and Old Tom sadly")]),
-        ("Sam, Maya and Old Tom bow.", [("smt", "bow")]),
-        ("Maya sits. Sam nods. She sighs.", [("m", "sits"), ("s", "nods"), ("m", "sighs")]),
-        ("He sits.", []),
-        ("Everyone laughs.", [("", "laughs")]),
-        ("Exit Sam. Enter Maya and Old Tom. Exeunt.", [("s", "leaves"), ("mt", "comes in"), ("", "leaves")]),
-        ("Exit signs glow.", []),
-        ("Maya calls Sam back.", [("s", "comes in")]),
-        ("Dr. J (ret.) nods", [("d", "nods")]),
+        ("The lights go out. A cup falls near Maya. All is quiet.", ""),
+        ("Sam's phone rings.", "hears the phone"),
+        ("Suddenly, sam sits down.", "Sam sits down"),
+        ("The lights go out and Maya gasps", "Maya gasps"),
+        ("Sam points at Maya, and Old Tom sits.", "Sam points at Maya; Old Tom sits down"),
+        ("Sam looks at Maya and Old Tom sadly.", "Sam looks at Maya; Sam looks at Old Tom"),
+        ("Sam, Maya and Old Tom bow.", "Sam bow; Maya bow; Old Tom bow"),
+        ("Maya sits. Sam nods. She sighs.", "Maya sits down; Sam nods; Maya sighs"),
+        ("Everyone laughs.", "Sam laughs; Maya laughs; Old Tom laughs; Dr. J (ret.) laughs"),
+        ("Exit Sam and Maya. Enter Maya.", "Sam leaves; Maya leaves; Maya comes in"),
+        ("Exit signs glow.", ""),
+        ("Sam leaves. Maya calls Sam back.", "Sam leaves; Sam comes in"),
+        ("Dr. J (ret.) nods", "Dr. J (ret.) nods"),
     ],
 )
-def test_who_does_what_is_found(text, deeds):
-    found = deeds_in(text, NAMES, {"s": "he", "m": "she", "t": "he", "d": "he"})
-    assert [("".join(each.who), each.words) for _, some in found for each in some] == deeds
+def test_who_does_what_is_found(world, text, deeds):
+    assert "; ".join(str(deed) for each in read_live(text, world, {})[0] for deed in each.deeds) == deeds
+
+
+def test_a_pronoun_that_could_be_several_people_is_reported(path):
+    with make_scene(path, ("Sam", "Tom=sam")) as production:
+        assert production.direct("He waves.").unsupported == ("“he” is taken for Sam",)
+
+
+def test_a_loaded_model_reads_what_the_rules_do_not(production):
+    production.scripted.restatements = {"makes himself scarce": "leaves"}
+    assert production.direct("Sam makes himself scarce.").takes == ()
+    finish(production.warm_up())
+    assert len(production.direct("Sam makes himself scarce.").takes) == 1
+    assert production.scene.outside == ("c1",)
 
 
 def test_whoever_is_named_acts_without_a_model_and_keeps_their_part_in_the_turn(path):
     with make_scene(path, set_name="cafe") as production:
-        (take,) = production.direct("Thunder. Sam sits down.").takes
+        (take,) = production.direct("Dusk. Sam sits down.").takes
         assert production.performance(take).end.people["c1"].posture == "sit"
         assert (take.status, take.move.line, production.scripted.calls) == ("accepted", "", [])
-        assert production.scene.turn.entries == (Note("direction", text="Thunder. Sam sits down."), take)
+        assert production.scene.turn.entries == (Note("direction", text="Dusk. Sam sits down."), take)
         assert production.scene.waiting == ("c1", "c2")
         assert production.performance(move(production)).start.people["c1"].posture == "sit"
-        assert production.scripted.cues[-1].record == ("Thunder. Sam sits down.",)
+        assert production.scripted.cues[-1].record == ("Dusk. Sam sits down.",)
 
 
 def test_a_direction_is_one_step_and_the_take_under_review_follows_it(production):

@@ -119,7 +119,7 @@ def test_every_element_has_its_row():
 
 def test_lyrics_escapes_and_brackets_beside_words_are_said():
     script = read_script("ANA\n~La la\n(low) a\\_b\\_c *not\nclosed*", fountain=True)
-    assert [(each.line, each.actions, each.stresses) for each in script.lines] == [
+    assert [(each.line, each.asides, each.stresses) for each in script.lines] == [
         ("La la (low) a_b_c *not closed*", (), ())
     ]
 

@@ -1,10 +1,12 @@
 """Plain text as plays are printed. The passages in plays/ are model-written."""
 
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
 
 from core.scene.script import ScriptLine, read_script, read_script_file
+from tests.scripts import items
 
 
 def printed(name):
@@ -16,7 +18,7 @@ def counts(script):
 
 
 def said(text):
-    return [(each.who, each.line, *each.actions) for each in read_script(text).lines]
+    return [(each.who, each.line, *(text for _, text in each.asides)) for each in read_script(text).lines]
 
 
 @pytest.mark.parametrize(
@@ -67,15 +69,17 @@ def test_what_is_said_and_what_is_done(speech, expected):
     assert said(f"ANA: {speech}\nBO: Oh.") == [("Ana", *expected), ("Bo", "Oh.")]
 
 
-def test_a_direction_goes_to_whom_it_names():
+def test_a_row_that_says_what_someone_does_is_a_direction():
     script = read_script(
         "ANA: Sit. [Bo sits. A bell rings.]\nBO: No.\nAna paces.\nBo's watch stops.\nANA: Go."
     )
-    assert script.lines == (
-        ScriptLine("Ana", "Sit."),
-        ScriptLine("Bo", "No.", actions=("Bo sits.",), directions=("A bell rings.",), places=(0,)),
-        ScriptLine("Ana", "Go.", actions=("Ana paces.",), directions=("Bo's watch stops.",), places=(0,)),
-    )
+    assert items(script) == [
+        ("Ana", "Sit.", "Bo sits. A bell rings."),
+        ("Bo", "No."),
+        "Ana paces.",
+        "Bo's watch stops.",
+        ("Ana", "Go."),
+    ]
     assert not script.warnings
 
 
@@ -112,22 +116,26 @@ def test_verse_with_a_licence_contents_and_a_list_of_characters():
     )
     assert script.setting.startswith("Marenna. A quay below the castle. Enter Brace")
     resumed, long, after_bell, leaving, last = script.lines[4:]
-    assert resumed.line.startswith("But soft") and resumed.directions == ("Enter Lucetta, cloaked.",)
-    assert "town (For so the oldest of the pilots swear) Close" in long.line and long.to == "Brace"
+    before = {each[1]: earlier for earlier, each in pairwise(items(script)) if isinstance(each, tuple)}
+    assert resumed.line.startswith("But soft") and before[resumed.line] == "Enter Lucetta, cloaked."
+    assert "town (For so the oldest of the pilots swear) Close" in long.line
+    assert long.asides == ((0, "Aside."), (39, "To Brace."))
     assert "Brace knows the channel. Time: that is all" in long.line
-    assert (after_bell.who, after_bell.directions) == ("Lucetta", ("A bell rings.",))
-    assert leaving.actions == ("Exit.",)
-    assert (last.line, script.closing) == ("I saw no lady, and I heard no oar.", ("Exeunt.",))
+    assert (after_bell.who, before[after_bell.line]) == ("Lucetta", "A bell rings.")
+    assert leaving.asides == ((-1, "Exit."),)
+    assert (last.line, last.asides) == ("I saw no lady, and I heard no oar.", ((-1, "Exeunt."),))
 
 
 def test_verse_with_hanging_rows_and_exits_set_to_the_right():
     script = printed("old_verse")
-    assert [(each.who, each.line[-18:], *each.directions) for each in script.lines] == [
+    assert [each if isinstance(each, str) else (each[0], each[1][-18:]) for each in items(script)][-7:] == [
         ("Cor", "How far to Ludlow?"),
         ("Maud", "road is listening."),
         ("Cor", "Let it hear."),
-        ("Cor", "lking on two legs.", "Exit Maud."),
-        ("Maud", "forgot the cheese.", "Re-enter Maud."),
+        "Exit Maud.",
+        ("Cor", "lking on two legs."),
+        "Re-enter Maud.",
+        ("Maud", "forgot the cheese."),
     ]
 
 
@@ -136,23 +144,21 @@ def test_a_comedy_with_its_first_cast_and_names_in_small_letters():
     assert counts(script) == {"Hugh": 4, "Tibbs": 2, "Lady Corvane": 2, "Miss Dace": 1}
     assert script.lines[2].line.endswith("at the very least from Tibbs. Who is she?")
     read = script.lines[4]
-    assert read.actions == ("Reads it, turns it over, and sits down on the sofa.",)
+    assert [text for _, text in read.asides] == ["Reads it, turns it over, and sits down on the sofa."]
     assert [read.line.split()[n] for n in read.stresses] == ["not", "merely", "an", "advertisement."]
-    assert not script.warnings and not script.closing
+    assert not script.warnings and isinstance(items(script)[-1], tuple)
 
 
 def test_a_drama_whose_names_have_stops_in_them():
     script = printed("drama")
     assert counts(script) == {"Signe": 1, "Dr. Molvig": 3, "Mrs. Runde": 2, "Einar": 2}
     assert script.setting.startswith("A low sitting-room") and "a mill can be seen" in script.setting
-    assert script.lines[2].actions[0].startswith("MRS. RUNDE enters")
+    assert any(each.startswith("MRS. RUNDE enters") for each in items(script) if isinstance(each, str))
     assert script.lines[3].line.endswith("before MRS. RUNDE had so much as asked.")
     assert script.lines[4] == ScriptLine(
         "Einar",
         "Leave us. Mother, tell him-- no, I will tell him myself.",
-        "Signe",
-        ("Goes to the window.", "he stops"),
-        places=(2, 5),
+        ((0, "to SIGNE"), (2, "Goes to the window."), (5, "he stops")),
     )
     assert not script.warnings
 
@@ -161,5 +167,5 @@ def test_a_play_with_a_preface_and_directions_in_prose():
     script = printed("discussion")
     assert counts(script) == {"The Lady": 3, "The Conductor": 4, "A Young Man": 1}
     assert script.setting.startswith("A tram shelter at midnight.")
-    assert script.lines[3].line == "Principle." and "takes off his cap" in script.lines[3].actions[0]
+    assert script.lines[3].line == "Principle." and "takes off his cap" in str(items(script))
     assert not script.warnings

@@ -6,7 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.base.errors import BadInput
+from core.scene.breakdown.break_down import break_down
 from core.scene.script import ScriptLine, read_script, read_script_file
+from tests.scripts import items
 
 FOUNTAIN = """\
 Title: The Last Ferry
@@ -53,20 +55,20 @@ def test_fountain():
     script = read_script(FOUNTAIN)
     assert (script.title, script.cast) == ("The Last Ferry", ("Old Tom", "Ines", "McKay"))
     assert script.setting == "EXT. PIER - NIGHT. Rain on the boards. Ines stands by the rail."
-    assert script.lines == (
-        ScriptLine(
-            "Old Tom", "It's not coming. I told you: it never does.", actions=("shivering",), places=(0,)
-        ),
-        ScriptLine(
-            "Ines",
-            "Then what was that?",
-            actions=("Ines stands by the rail.", "Ines turns to Old Tom.", "She points at him."),
-            directions=("A horn sounds.",),
-            places=(0, 0, -1),
-        ),
-        ScriptLine("McKay", "ALL ABOARD!", to="Ines", actions=("waving",), places=(0,)),
-    )
-    assert script.closing == ("The lamp goes out.",)
+    assert items(script) == [
+        "Rain on the boards. Ines stands by the rail.",
+        ("Old Tom", "It's not coming. I told you: it never does.", "shivering"),
+        "Ines turns to Old Tom. A horn sounds.",
+        ("Ines", "Then what was that?"),
+        "She points at him.",
+        ("McKay", "ALL ABOARD!", "to Ines, waving"),
+        "The lamp goes out.",
+    ]
+    assert [(each.unseen, each.extensions) for each in script.lines] == [
+        ("off", ("O.S.",)),
+        (None, ("CONT'D",)),
+        (None, ()),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -100,11 +102,11 @@ def test_asides_in_plain_text():
     script = read_script(
         "ANA (softly): Go. (sighs) Now.\n[The door slams.]\nBO: *shrugs* Fine [sits]\n(Ana nods.)"
     )
-    assert script.lines == (
-        ScriptLine("Ana", "Go. Now.", actions=("softly", "sighs"), places=(0, 1)),
-        ScriptLine("Bo", "Fine", actions=("shrugs", "sits"), directions=("The door slams.",), places=(0, -1)),
-        ScriptLine("Ana", "", actions=("Ana nods.",), places=(0,)),
-    )
+    assert script.lines == [
+        ScriptLine("Ana", "Go. Now.", ((0, "softly"), (1, "sighs"))),
+        ScriptLine("Bo", "Fine", ((0, "shrugs"), (-1, "sits"))),
+    ]
+    assert items(script)[1::2] == ["The door slams.", "Ana nods."]
 
 
 @pytest.mark.parametrize(
@@ -141,7 +143,6 @@ def test_any_alphabet():
         ("{\\rtf1 ANA: Hello}", "not plain text"),
         ("ANA: Hi.\nBO: (waves Hello.", "row 2: the bracket before “waves Hello.” is never closed"),
         ("ANA: Hi.\n\nBO: No. [She looks at it. I won't.\n\nANA: [Sits.] Oh.", "row 3: the bracket"),
-        ("".join(f"{name}: Hi.\n" for name in "ABCDEFGHI"), "limited to 8 characters"),
         ("A" * 41 + ": Hi.", "limited to 40"),
     ],
 )
@@ -173,7 +174,7 @@ def test_people_who_speak_together_are_no_new_character():
     script = read_script("MAYA & SAM: Hello.\nSam: Well?\nMaya: Well.\nBOTH: Bye.")
     assert script.cast == ("Maya", "Sam")
     assert [each.line for each in script.lines] == ["Hello.", "Well?", "Well.", "Bye."]
-    assert script.closing == ("That was said together: BOTH",)
+    assert items(script)[-1] == "That was said together: BOTH"
     assert read_script("Mom and Dad: Hello.\nMom and Dad: Bye.").cast == ("Mom and Dad",)
 
 
@@ -225,10 +226,13 @@ def test_a_long_speech_is_split_at_its_sentences():
     sentence = "I have asked Mr. Pym about the gate a dozen times, and he has never once answered me."
     speech = f"{sentence} " * 7
     first, second = read_script(f"ANA: (to Bo, rising) {speech}[sits] I am _done_.\nBO: Oh.").lines[:2]
-    assert (first.line, first.actions, first.stresses) == (" ".join([sentence] * 5), ("rising",), ())
-    assert (second.line, second.actions) == (f"{sentence} {sentence} I am done.", ("sits",))
+    assert (first.line, first.asides, first.stresses) == (
+        " ".join([sentence] * 5),
+        ((0, "to Bo, rising"),),
+        (),
+    )
+    assert (second.line, second.asides) == (f"{sentence} {sentence} I am done.", ((36, "sits"),))
     assert [second.line.split()[index] for index in second.stresses] == ["done."]
-    assert first.to == second.to == "Bo"
 
 
 @pytest.mark.parametrize(
@@ -265,7 +269,7 @@ def test_any_text_gives_a_script_or_a_refusal(text, fountain):
         script = read_script(text, fountain=fountain)
     except BadInput:
         return
-    assert script.lines and all(script.cast)
+    assert all(script.cast) and break_down(script).scenes
     for each in script.lines:
-        assert each.who in script.cast and (each.line or each.actions)
+        assert each.who in script.cast and (each.line or each.asides)
         assert all(index < len(each.line.split()) for index in each.stresses)

@@ -1,0 +1,1 @@
+"""Has the language model restate a stage direction in our own verbs."""

@@ -1,0 +1,196 @@
+"""Dresses a set with the furniture and props that a scene names, and gives people what they start with."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from core.program.planning.floor import Spot, bearing
+from core.scene.breakdown.furnishing import BETWEEN_PROPS_M, free_spot, spot_by, spot_on, with_furniture
+from core.scene.breakdown.opening import SEATED, positions_of
+from core.scene.breakdown.properties import POCKET_SIZED, is_held
+from core.scene.breakdown.sheet import BLOCK, MARK, Prop, SceneSheet
+from core.scene.staging.placing import Position
+from core.world.props import prop_of
+from core.world.seats import places_on
+from core.world.set_files import MAX_NAME, MAX_THINGS, ThingForm, with_mark, with_thing
+from core.world.things import Set, Thing, key
+from core.world.time_of_day import at_time
+
+_ALIKE = {
+    "table": ("round_table", "desk"),
+    "desk": ("table",),
+    "counter": ("cabinet",),
+    "dresser": ("cabinet",),
+    "chair": ("armchair", "stool"),
+    "lamp": ("table_lamp", "lantern"),
+    "shelf": ("bottle_shelf",),
+    "cupboard": ("filing_cabinet", "wardrobe"),
+}
+"""Kinds that a set may have, and that will do for one that it lacks."""
+_ON_A_SURFACE = ("computer",)
+_ON_THE_FLOOR = ("guitar", "broom", "umbrella")
+_BEGINS_IN_HAND = ("put_down", "put_on", "put_floor", "drop", "throw", "throw_to", "hold", "smoke")
+_BLOCK = {"kind": "wall", "hold": True, "size": (0.07, 0.07, 0.11), "colour": "#8d8a84"}
+WITHIN_REACH_M, FURTHEST_SURFACE_M = 1.1, 4.0
+MARK_M = 1.8
+"""A place that we have no thing for is so far from the middle."""
+
+
+@dataclass(frozen=True)
+class Dressed:
+    set: Set
+    positions: Mapping[str, Position]
+    """By name."""
+    called: Mapping[str, str]
+    """The set's own name for each thing of the script."""
+    lacking: tuple[str, ...]
+    """The things that there was no room for."""
+
+
+def dressed(sheet: SceneSheet, stage: Set) -> Dressed:
+    dresser = _Dresser(
+        sheet, replace(at_time(stage, sheet.location.time), weather=sheet.location.weather or stage.weather)
+    )
+    dresser.furnish()
+    dresser.lay_out()
+    lacking = tuple(each.name for each in sheet.props if each.name not in dresser.called)
+    return Dressed(dresser.stage, dresser.positions, dresser.called, lacking)
+
+
+class _Dresser:
+    def __init__(self, sheet: SceneSheet, stage: Set) -> None:
+        self._sheet, self.stage = sheet, stage
+        self.called: dict[str, str] = {}
+        self.positions: dict[str, Position] = {}
+
+    def furnish(self) -> None:
+        for prop in (each for each in self._sheet.props if not is_held(each.kind)):
+            if name := self._existing(prop) or self._added(prop):
+                self.called[prop.name] = name
+        sitters = {each.who for each in self._sheet.deeds if each.act in (*SEATED, "stand")}
+        for number in range(len(sitters) - sum(len(places_on(each)) for each in self.stage.of("seat"))):
+            self._added(Prop(self._unused("chair" if not number else "other_chair"), "chair"))
+
+    def lay_out(self) -> None:
+        self.positions = positions_of(self._sheet, self.stage, self.called)
+        props = [each for each in self._sheet.props if is_held(each.kind)]
+        for prop in props:
+            own = self.stage.thing(prop.name)
+            if own and own.role == "held" and (own.mesh or prop.kind == BLOCK or prop.kind in _ON_THE_FLOOR):
+                self.called[prop.name] = own.name
+            elif own and own.role == "held":
+                self._remove(own)
+        for prop in props:
+            if prop.name not in self.called and len(self.stage.things) < MAX_THINGS:
+                self._lay(prop)
+            if prop.name in self.called and prop.owner in self.positions:
+                self._hand_over(prop, prop.owner or "")
+
+    def _existing(self, prop: Prop) -> str | None:
+        if prop.name in self.stage.marks:
+            return prop.name
+        things = [each for each in self.stage.things if each.role != "held"]
+        found = [each for each in things if each.name == prop.name]
+        found += [each for each in things if each.name.endswith(f"_{prop.name}")]
+        for kind in (prop.kind, *_ALIKE.get(prop.kind, ())):
+            found += [each for each in things if each.kind == kind]
+        return found[0].name if found else None
+
+    def _added(self, prop: Prop) -> str | None:
+        name = self._unused(prop.name)
+        if len(self.stage.things) >= MAX_THINGS:
+            return None
+        if prop.kind in _ON_A_SURFACE and (surfaces := self.stage.of("surface")):
+            form = ThingForm(kind=prop.kind, name=name, at=[*surfaces[0].position[:2]], on=surfaces[0].name)
+            self.stage = with_thing(self.stage, form)
+        elif prop.kind not in (MARK, *_ON_A_SURFACE) and (
+            stage := with_furniture(self.stage, name, prop.kind)
+        ):
+            self.stage = stage
+        elif prop.kind == MARK or not any(
+            each.thing == prop.name and each.act in SEATED for each in self._sheet.deeds
+        ):
+            taken = [(x, y) for x, y, *_ in self.stage.marks.values()]
+            side = MARK_M if len(taken) % 2 else -MARK_M
+            self.stage = with_mark(self.stage, name, free_spot(self.stage, (side, 0.6), taken))
+        else:
+            return None
+        return name
+
+    def _lay(self, prop: Prop) -> None:
+        """On the furniture that the script names, or else as near as can be to whoever uses it."""
+        near, named = self._spot_of(prop.owner), self.stage.thing(self.called.get(prop.on or "", ""))
+        if named and math.dist(near, named.position[:2]) > max(named.size[:2]) / 2 + WITHIN_REACH_M:
+            near = spot_by(self.stage, named)
+        surface = named if named and named.role == "surface" else self._surface_by(near)
+        fields = {**_BLOCK} if prop.kind == BLOCK else {"kind": prop.kind}
+        fields |= {"colour": "#d9a45a"} if prop.kind == "apple" and prop.is_a_stand_in else {}
+        if surface and prop.kind not in _ON_THE_FLOOR:
+            needed = [
+                each for each in self.stage.things if each.role != "held" or each.name in self.called.values()
+            ]
+            spot = spot_on(self.stage, surface, near, [each for each in needed if _is_on(each, surface)])
+            for each in self.stage.of("held"):
+                gap = math.dist(spot, each.position[:2]) - max(each.size[:2]) / 2
+                if each not in needed and _is_on(each, surface) and gap < BETWEEN_PROPS_M:
+                    self._remove(each)
+            fields["on"] = surface.name
+        else:
+            spot = free_spot(self.stage, near, [(each.x, each.y) for each in self.positions.values()], 0.8)
+        name = self._unused(prop.name)
+        form = ThingForm.model_validate({**fields, "name": name, "at": spot, "facing": bearing(spot, near)})
+        self.stage, self.called[prop.name] = with_thing(self.stage, form), name
+
+    def _hand_over(self, prop: Prop, who: str) -> None:
+        position, thing = self.positions[who], self.stage.thing(self.called[prop.name])
+        assert thing
+        first = next((each for each in self._sheet.deeds if each.thing == prop.name), None)
+        is_handy = (
+            position.present
+            and math.dist(self._spot_of(who), thing.position[:2]) < WITHIN_REACH_M
+            and thing.position[2] > 0
+        )
+        start = prop.start
+        if start == "either":
+            is_early = first is not None and first.act in _BEGINS_IN_HAND and position.present
+            start = "hand" if is_early else "lying" if is_handy else "pocket"
+        hands = sum(prop_of(each).hands for each in map(self.stage.thing, position.holding) if each)
+        has_a_hand = hands + prop_of(thing).hands <= 2
+        if (start == "pocket" and prop.kind in POCKET_SIZED) or (
+            start == "hand" and not has_a_hand and prop.kind in POCKET_SIZED
+        ):
+            self.positions[who] = replace(position, pockets=(*position.pockets, thing.name))
+        elif start in ("hand", "pocket") and has_a_hand:
+            self.positions[who] = replace(position, holding=(*position.holding, thing.name))
+
+    def _spot_of(self, who: str | None) -> Spot:
+        position = self.positions.get(who or "")
+        return (position.x, position.y) if position else (0.0, 0.0)
+
+    def _surface_by(self, spot: Spot) -> Thing | None:
+        def away(thing: Thing) -> float:
+            return math.dist(spot, thing.position[:2]) - max(thing.size[:2]) / 2
+
+        return min(
+            (each for each in self.stage.of("surface") if away(each) < FURTHEST_SURFACE_M),
+            key=away,
+            default=None,
+        )
+
+    def _remove(self, thing: Thing) -> None:
+        self.stage = replace(
+            self.stage, things=tuple(each for each in self.stage.things if each is not thing)
+        )
+
+    def _unused(self, name: str) -> str:
+        taken = {*(each.name for each in self.stage.things), *self.stage.marks, *map(key, self._sheet.cast)}
+        names = (
+            f"{before}{name[: MAX_NAME - 12]}"
+            for before in ("", "spare_", "extra_", "last_", *(f"{n}_" for n in range(99)))
+        )
+        return next(each for each in names if key(each) not in taken)
+
+
+def _is_on(thing: Thing, surface: Thing) -> bool:
+    is_near = math.dist(thing.position[:2], surface.position[:2]) < math.hypot(*surface.size[:2]) / 2
+    return is_near and abs(thing.position[2] - surface.position[2] - surface.size[2]) < 0.02

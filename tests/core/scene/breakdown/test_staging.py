@@ -1,0 +1,155 @@
+"""From a script to sets, looks and moves, and back to its own words."""
+
+import math
+
+import numpy as np
+import pytest
+
+from core.base.errors import BadInput
+from core.program.planning.floor import distance
+from core.scene.breakdown.acts import ACTS
+from core.scene.breakdown.dressing import dressed
+from core.scene.breakdown.predicates import PACED
+from core.scene.breakdown.sheet import Deed
+from core.scene.record.events import finish
+from core.scene.script import read_script
+from core.scene.staging.stage import as_asked
+from core.world.move import Action, Move
+from core.world.set_files import find_set, set_files
+from core.world.solids import solids_of
+from render.film.footage import Footage
+from render.film.screenplay import paragraphs
+from tests.scenes import make_scene, moves
+from tests.scripts import broken_down
+
+SCRIPT = """FADE IN:
+
+INT. HALLORAN KITCHEN - NIGHT
+
+MAYA (29, red cardigan) sits at the table with a letter. Her brother SAM (31) stands at the counter.
+
+MAYA
+(whispering)
+Read it.
+
+She puts it in her pocket. He nods.
+
+SAM (CONT'D)
+No.
+
+DISSOLVE TO:
+
+EXT. PARK - LATER
+
+Sam sits on the bench.
+
+MAYA (O.S.)
+Sam?
+
+SAM ^
+Here.
+
+FADE OUT."""
+
+
+def test_a_script_is_acted_where_and_as_it_is_written_and_exports_in_its_own_words(path):
+    with make_scene(path, (), situation="", script=read_script(SCRIPT)) as production:
+        maya, sam = production.scene.company
+        assert (maya.look.age_years, sam.look.age_years) == (29, 31)
+        assert ("cardigan", "#b0352f") in [(each.kind, each.colour) for each in maya.look.clothes]
+        finish(production.run())
+        takes, shown = moves(production), list(production.performances())
+        assert [(each.who, each.move.delivery, each.move.unseen, each.move.dual) for each in takes] == [
+            (maya.id, "whisper", None, False),
+            (sam.id, None, None, False),
+            (maya.id, None, "off", False),
+            (sam.id, None, None, True),
+        ]
+        assert all(each.report.ok and not each.sentence.unsupported for each in takes)
+        kitchen, park = shown[0].start, shown[-1].start
+        assert (kitchen.set.name, kitchen.set.light, park.set.name, park.set.light) == (
+            "kitchen",
+            "lamplight",
+            "park",
+            "night",
+        )
+        assert (kitchen.people[maya.id].support, shown[1].start.people[maya.id].pockets) == (
+            "chair",
+            ("letter",),
+        )
+        assert distance(kitchen.people[sam.id].place, kitchen.set.thing("counter").position) < 1
+        assert (park.people[sam.id].support, park.people[maya.id].present) == ("bench", False)
+        assert ([each.transition for each in shown[::2]], shown[-1].fades_out) == (["fade", "dissolve"], True)
+        scene = production.scene
+        footage = Footage(shown, scene.names, situation=scene.settings.situation, turns=production.turns())
+        assert "\n\n".join(paragraphs(footage)) == SCRIPT
+        # The model may add a gesture to a line, but may not send anyone anywhere.
+        assert all(
+            not cue.offers and {"approach", "sit"} <= cue.impossible for cue in production.scripted.cues
+        )
+
+
+def test_the_planner_knows_every_phrase_that_a_reading_may_give(path):
+    with make_scene(path, set_name="kitchen") as production:
+        world, names = finish(production.at_rest()).start, production.scene.names
+    things = {
+        "go_to": "counter",
+        "sit_on": "chair",
+        "sit_at": "table",
+        "lean_on": "counter",
+        "stand_at": "sink",
+    }
+    things |= {"drink": "mug", "eat": "apple", "pour": "glass", "work_at": "sink"}
+    things |= dict.fromkeys(("open", "close", "slam", "knock"), "door") | dict.fromkeys(
+        ("phone", "text", "hang_up"), "phone"
+    )
+    lacking = ("smoke", "play")
+    for name in (name for name, act in ACTS.items() if act.says and name not in lacking):
+        deed = Deed("Sam", name, things.get(name, "letter"), "counter", "Maya", "slowly" * (name in PACED))
+        notes = as_asked(Move("c1", "c2", None, "", (Action(text=deed.english()),)), world, names).unsupported
+        assert not any(
+            words in each for each in notes for words in ("no such", "left out", "one speed", "nothing to do")
+        ), notes
+
+
+@pytest.mark.parametrize("name", list(set_files()))
+def test_any_set_is_dressed_with_what_the_text_names(name):
+    text = "ANA sits on the sofa. BO stands at the desk. CY enters with a suitcase.\n\n"
+    text += "ANA\nHi.\n\nBo picks up a photo. Cy takes out her keys."
+    (sheet,) = broken_down(text).scenes
+    done = dressed(sheet, find_set(name))
+    stage, (ana, bo, cy) = done.set, (done.positions[each] for each in ("Ana", "Bo", "Cy"))
+    desk, photo = (stage.thing(done.called[each]) for each in ("desk", "photo"))
+    assert not done.lacking and stage.thing(ana.seat).kind == "sofa"
+    assert solids_of(stage).clearance(np.array([bo.x, bo.y])) > 0.2
+    assert math.dist((bo.x, bo.y), desk.position[:2]) < 1.5
+    assert photo.position[2] == pytest.approx(desk.size[2])
+    assert (cy.present, cy.holding, cy.pockets) == (False, ("suitcase",), ("keys",))
+
+
+def test_whoever_gets_up_was_sitting():
+    (sheet,) = broken_down("INT. OFFICE\n\nANA\nHi.\n\nBO\nOh.\n\nAna stands.").scenes
+    positions = dressed(sheet, find_set("office")).positions
+    assert (bool(positions["Ana"].seat), positions["Bo"].seat) == (True, None)
+
+
+FEATURE = "".join(
+    f"INT. ROOM {n}\n\n" + "".join(f"P{n}{each}\nHi.\n\n" for each in "ABC") for n in range(1, 5)
+)
+
+
+def test_the_limit_is_on_people_in_a_scene_at_once_and_any_run_of_scenes_can_be_taken(tmp_path):
+    script = read_script(FEATURE)
+    with make_scene(tmp_path / "all.scene", (), script=script) as production:
+        assert (len(production.scene.company), len(production.scene.cast)) == (12, 3)
+    with make_scene(tmp_path / "some.scene", (), script=script.only("2-3")) as production:
+        assert [each.name for each in production.scene.company] == ["P2A", "P2B", "P2C", "P3A", "P3B", "P3C"]
+    with pytest.raises(BadInput, match="limited to 8 characters at once"):
+        make_scene(
+            tmp_path / "crowd.scene",
+            (),
+            script=read_script("".join(f"{each}: Hi.\n" for each in "ABCDEFGHI")),
+        )
+    for scenes, cause in (("5", "scenes 1 to 4"), ("3-2", "can't be taken"), ("two", "such as|given as")):
+        with pytest.raises(BadInput, match=cause):
+            script.only(scenes)

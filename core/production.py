@@ -223,6 +223,10 @@ class Production:
     def _endings(self, take: Take) -> Endings:
         return endings_of(self._store, self._record.at, take.id)
 
+    def cast_at(self, take: Take) -> tuple[Character, ...]:
+        """Those who were in the scene when it was made."""
+        return self._store.cast(self._store.node(take.place.after))
+
     def shot(self, take: Take) -> str | None:
         """What `set_shot` chose."""
         return self._store.shot(take.id)

@@ -63,7 +63,7 @@ class Editing(SceneGroup):
             return self.production.write(line, actions, to=to, take=take, cancel=cancel)
 
         self._ask_for_words(
-            f"{self.scene.names[take.who]}'s line", take, self._fields(words, take.who), write
+            f"{self.scene.names[take.who]}'s line", take, self._fields(words, take.who, take), write
         )
 
     def _write(self) -> None:
@@ -78,8 +78,11 @@ class Editing(SceneGroup):
     def insert(self) -> None:
         self.require_free()
         before = self._revising.require_move()
-        cast = {each.id: each.name for each in self.scene.cast}
-        fields = {"who": Field("Who", before.move.to or before.who, choices=cast), **self._fields({}, None)}
+        cast = {each.id: each.name for each in self.production.cast_at(before)}
+        fields = {
+            "who": Field("Who", before.move.to or before.who, choices=cast),
+            **self._fields({}, None, before),
+        }
 
         def insert(values: Values, cancel: Event) -> Job[Take]:
             who, line, actions, to = values["who"], values["line"], values["actions"], values["to"]
@@ -94,8 +97,9 @@ class Editing(SceneGroup):
             insert,
         )
 
-    def _fields(self, values: Values, speaker: str | None) -> dict[str, Field]:
-        others = {each.id: each.name for each in self.scene.cast if each.id != speaker}
+    def _fields(self, values: Values, speaker: str | None, at: Take | None = None) -> dict[str, Field]:
+        cast = self.production.cast_at(at) if at else self.scene.cast
+        others = {each.id: each.name for each in cast if each.id != speaker}
         to = values.get("to", "")
         return {
             "line": Field("Line", values.get("line", ""), "What they say; empty for silence", MAX_LINE),

@@ -80,7 +80,7 @@ class SceneMenu(SceneGroup):
     def _check(self, values: Values) -> None:
         check_target(_target(values), _filming(values), force=True)
         turns_in(self.production, values["turns"])
-        parse_voices(_voices(values), {each.id: each.name for each in self.scene.cast})
+        parse_voices(_voices(values), {each.id: each.name for each in self.scene.company})
 
     def _export(self, values: Values, force: bool = False) -> None:
         """Asks, and starts again with `force`, if a file that is in the way is not as director wrote it."""

@@ -11,6 +11,7 @@ from director.terminal.blocks import CELL_HIGH, CELL_WIDE
 from render.camera import Size, View, aim
 from render.shots.figures import head_size
 from render.shots.shot import Shot
+from render.shots.subject import in_frame, subject_of
 
 Corner = Literal["left", "right"]
 SHARE = 0.27
@@ -34,10 +35,12 @@ def inset_size(size: Size, view: View) -> Size | None:
 
 def corner_at(performance: Performance, framing: Framing, inset: Size, frame: int) -> Corner | None:
     """Where the inset goes in that frame, if it is shown. A wide shot leaves room for it on the right."""
+    if not in_frame(performance):
+        return None
     shot = next((each for each in framing.view.shots if each.first <= frame < each.end), None)
     if shot is None or shot.kind == "wide":
         return "right"
-    if shot.kind in MIDDLE_SHOTS and framing.size[1] < FINE_PX and performance.who in shot.people:
+    if shot.kind in MIDDLE_SHOTS and framing.size[1] < FINE_PX and subject_of(performance) in shot.people:
         return _free_corner(performance, framing, inset, shot)
     return None
 

@@ -49,10 +49,14 @@ def columns(text: str) -> int:
     return wide + sum(unicodedata.category(each) not in ("Mn", "Me", "Cf") for each in text)
 
 
+def written_lines(move: Performance) -> list[Line]:
+    """Its `lines`, and one that has no word to say, such as a row of dots."""
+    return [*move.alongside, *([Line(move.who, move.speech, move.unseen)] if move.speech else [])]
+
+
 def cues_of(move: Performance) -> list[Cue]:
     """Line by line. In dual dialogue the lines' cues overlap."""
-    own = [Line(move.who, move.speech, move.unseen)] if move.speech else []
-    return [cue for line in (*move.alongside, *own) for cue in _cues_of(line, move)]
+    return [cue for line in written_lines(move) for cue in _cues_of(line, move)]
 
 
 def _cues_of(line: Line, move: Performance) -> list[Cue]:

@@ -1,7 +1,7 @@
 """A page with a panel for each shot: its picture, its time, what it shows, and what is said in it."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,9 +9,11 @@ from PIL import Image, ImageDraw
 
 from core.base.errors import Cancel, stop_if
 from core.base.progress import OnProgress, Progress
+from core.world.move import EXTENSIONS
+from core.world.performance import Line
 from core.world.speech import Word
 from render.camera import Size, View
-from render.film.cues import printable
+from render.film.cues import printable, written_lines
 from render.film.footage import Footage, Warn
 from render.film.lettering import Colour, width_of, wrapped, write
 from render.pages.contact_sheet import Draw
@@ -47,9 +49,10 @@ def panels_of(footage: Footage, aspect: float, cancel: Cancel = None) -> list[Pa
     clock_s, moves = 0.0, footage.performances
     for number, (shots, move) in enumerate(zip(plan_shots(moves, aspect, footage.names), moves, strict=True)):
         stop_if(cancel)
-        texts, moments = _words(
-            move.speech.line if move.speech else "", move.speech.words if move.speech else ()
-        )
+        lines = [
+            (_speaker(each, footage.names), *_words(each.speech.line, each.speech.words))
+            for each in written_lines(move)
+        ]
         for shot in shots:
             if not (shot.continues and panels):
                 panels.append(Panel(shot.caption, clock_s + shot.first / move.fps))
@@ -58,13 +61,18 @@ def panels_of(footage: Footage, aspect: float, cancel: Cancel = None) -> list[Pa
             if shot.frames > panel.longest:
                 panel.move, panel.shots, panel.longest = number, shots, shot.frames
                 panel.frame = (shot.first + shot.end) // 2
-            frames = np.minimum(moments * move.fps, move.frames - 1)
-            if heard := np.flatnonzero((shot.first <= frames) & (frames < shot.end)).tolist():
-                said = " ".join(texts[heard[0] : heard[-1] + 1])
-                said = "…" * (heard[0] > 0) + said + "…" * (heard[-1] < len(texts) - 1 and said[-1].isalnum())
-                panel.lines.append((footage.names.get(move.who, move.who), said))
+            for name, texts, moments in lines:
+                frames = np.minimum(moments * move.fps, move.frames - 1)
+                if heard := np.flatnonzero((shot.first <= frames) & (frames < shot.end)).tolist():
+                    said = " ".join(texts[heard[0] : heard[-1] + 1])
+                    goes_on = heard[-1] < len(texts) - 1 and said[-1].isalnum()
+                    panel.lines.append((name, "…" * (heard[0] > 0) + said + "…" * goes_on))
         clock_s += move.seconds
     return panels
+
+
+def _speaker(line: Line, names: Mapping[str, str]) -> str:
+    return names.get(line.who, line.who) + (f" ({EXTENSIONS[line.unseen]})" if line.unseen else "")
 
 
 def _words(line: str, timed: Sequence[Word]) -> tuple[list[str], np.ndarray]:

@@ -28,10 +28,10 @@ class Blocking:
 
     @cached_property
     def speaking(self) -> Array:
-        """[F]: from the first word to the last."""
-        words = self.move.speech.words if self.move.speech else ()
+        """[F]: from the first word of a line to its last."""
+        said = [each.speech for each in self.move.lines]
         times = np.arange(self.move.frames) / self.fps
-        return (times >= words[0].start_s) & (times < words[-1].end_s) if words else times < 0
+        return np.any([times < 0, *((times >= each.start_s) & (times < each.end_s) for each in said)], axis=0)
 
     @cached_property
     def unseen(self) -> list[tuple[str, int]]:

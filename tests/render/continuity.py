@@ -47,9 +47,8 @@ def breaks(moves, studio, planned=None, wholes=None):
             elif jolt > JOLT_M:
                 yield f"{number}: {who} jumps {step:.3f} m, with a jolt of {jolt:.3f} m"
         for name, track in b.things.items():
-            was = np.array(a.end.things.get(name, a.end.set.thing(name).position)[:3])
             step = np.diff(a.things[name][-2:, :3], axis=0)[0] if name in a.things else 0
-            if name in a.end.things and np.linalg.norm(track[0, :3] - was - step) > STEP_M:
+            if name in a.end.things and np.linalg.norm(track[0, :3] - a.end.things[name][:3] - step) > STEP_M:
                 yield f"{number}: the {name} jumps"
 
 

@@ -39,7 +39,7 @@ def _passing_take(directing: Directing, may_go_back: bool) -> Job[None]:
         return
     for draw in range(DRAWS):
         # A draw ends in standing still. If even that failed, the fault is in the pose that it began from.
-        if draw and may_go_back and (last := record.at.state.last_move):
+        if draw and may_go_back and record.at.state.has_begun and (last := record.at.state.last_move):
             yield from directing.redo_body(record.store.take(last))
         take = yield from directing.propose(None)
         if directing.manner.allows(take):

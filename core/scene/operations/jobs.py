@@ -224,7 +224,9 @@ class Directing:
         revision, character = self._cut_at(before), self.record.scene.character(who)
         move = self._written(Move(character.id, None, None, ""), line, actions, to)
         if move.who not in (each.id for each in self.record.store.cast(revision.before)):
-            raise BadInput(f"{character.name} has not yet joined the scene in turn {before.turn}.")
+            raise BadInput(
+                f"{character.name} has not yet joined the scene in turn {before.turn}, or was left out."
+            )
         take, performance = yield from self._made_from(move, revision.before)
         return (
             yield from self._revise(

@@ -77,7 +77,7 @@ class Maker:
         """Have the model write what the take's move leaves open, then give it a body."""
         if take.move.to not in (None, *self.moment.names):
             name = self.record.scene.names[take.move.to or ""]
-            raise BadInput(f"{name} has not yet joined the scene in turn {take.turn}.")
+            raise BadInput(f"{name} has not yet joined the scene in turn {take.turn}, or was left out.")
         yield Began(take.who)
         chooses = take.line_by == "model" or not (take.move.actions or take.move.unseen)
         if chooses:

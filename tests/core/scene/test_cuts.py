@@ -112,6 +112,7 @@ def test_the_directors_cut_takes_things_along_and_leaves_people_behind(scene):
     with pytest.raises(BadInput, match="Maya is not in the scene since its last cut"):
         scene.note("Maya", "shout")
 
+    assert len(scene.cast_at(moves(scene)[0])) == 2
     move(scene)
     cue = scene.scripted.cues[-1]
     assert "has moved on" in cue.setting and "bench" in cue.setting and cue.absent == (("c2", "Maya"),)

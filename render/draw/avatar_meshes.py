@@ -17,6 +17,7 @@ from render.people.secondary_motion import Acted
 
 LIGHT_TRIANGLES = 12_000
 """A character with no more than this is always drawn whole."""
+CELLS_M, CELL_PIXELS, FINE_SHARE = (0.028, 0.016, 0.008, 0.004), 1.8, 0.5
 BLENDED = -1.0
 """In place of a cutoff, for the shaders."""
 _WHITE = Picture(Image.new("RGB", (1, 1), "white"), REPEAT)
@@ -90,8 +91,14 @@ class AvatarMesh:
         )
 
 
-def cells_for(body: Body, cell_m: float, close_up: bool) -> tuple[float, float]:
-    """The cells of the body and of the head, where one of our own figures would have `cell_m`."""
+def avatar_cell(pixel_m: float) -> float:
+    """The largest cell in which a body's vertices can be merged unseen, when a pixel covers so much."""
+    return next((each for each in CELLS_M if each <= CELL_PIXELS * pixel_m), 0.0)
+
+
+def cells_for(body: Body, cell_m: float) -> tuple[float, float]:
+    """The cells of the body, and of the head and fingers."""
     if sum(len(each.triangles) for each in rigged(body).surfaces) <= LIGHT_TRIANGLES:
         return 0.0, 0.0
-    return 0.7 * cell_m * body.scale, 0.0 if close_up else 0.35 * cell_m * body.scale
+    cell_m = min(cell_m, CELLS_M[0] * body.scale)
+    return cell_m, FINE_SHARE * cell_m

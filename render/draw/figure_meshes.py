@@ -12,7 +12,7 @@ from core.world.clip import Clip, Posed
 from render.avatars.coats import coats_of
 from render.avatars.drive import driven, rigged
 from render.camera import Camera
-from render.draw.avatar_meshes import AvatarMesh, Images, cells_for
+from render.draw.avatar_meshes import AvatarMesh, Images, avatar_cell, cells_for
 from render.draw.gl import Mesh
 from render.light import FINISHES, Finish
 from render.people.figure import dress
@@ -96,7 +96,7 @@ class FigureMeshes:
                 continue
             twins = looks[:number].count(body.look)
             if body.look.avatar:
-                key = body.look, (cells := cells_for(body, *details[who])), False, twins
+                key = body.look, (cells := cells_for(body, details[who][0])), False, twins
                 actor = self._actors.pop(key, None) or AvatarMesh(body, cells, self._images)
             else:
                 # A style's mesh is light already, and merging would ruin the layers of its face.
@@ -152,7 +152,9 @@ def _by_neighbourhood(puppet: Puppet) -> np.ndarray:
     return puppet.triangles[np.argsort(places, kind="stable")]
 
 
-def plain_detail(camera: Camera, close_up: bool) -> Detail:
+def plain_detail(body: Body, camera: Camera, close_up: bool) -> Detail:
+    if body.look.avatar:
+        return avatar_cell(camera.pixel_m(0)), False
     return next((cell for least, cell in CELLS_M.items() if camera.pixel_m(0) >= least), 0.0), close_up
 
 
@@ -164,6 +166,8 @@ def film_detail(posed: Posed, camera: Camera, shot: slice, close_up: bool) -> De
     # Whoever is nearer than the subject is only a shoulder in its foreground.
     subject = np.linalg.norm(camera.places[shot] - camera.targets[shot], axis=1)
     pixel_m = float((2 * camera.lenses[shot] * np.maximum(depths, subject)).min()) / camera.size[1]
+    if posed.body.look.avatar:
+        return avatar_cell(pixel_m), False
     cell = next((cell for least, cell in FILM_CELLS_M.items() if pixel_m >= least), 0.01)
     return cell, close_up or pixel_m < SPARED_M
 

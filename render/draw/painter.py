@@ -119,7 +119,9 @@ class Painter:
                 details = {} if scenery else dict.fromkeys(posed, COARSEST)
                 details |= {who: film_detail(posed[who], camera, shot, view.kind == "face") for who in seen}
             else:
-                details = dict.fromkeys(posed, plain_detail(camera, view.kind == "face"))
+                details = {
+                    who: plain_detail(each, camera, view.kind == "face") for who, each in bodies.items()
+                }
             poses = {name: track[frame] for name, track in tracks.items() if drawn[name][frame]}
             dressing = Dressing(performance.start.set, scenery, poses, parked) if scenery else None
             yield frame, self._troupe.cast(bodies, details, is_film), dressing

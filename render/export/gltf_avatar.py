@@ -41,6 +41,8 @@ class AvatarCopy:
             for node in sorted(model.order)
         }
         """By their numbers in the character's own file."""
+        tops = [copy for node, copy in self.nodes.items() if model.parents[node] < 0]
+        self.root = document.node(gl.Node(name=name, children=tops))
         self._mesh_nodes: dict[int, list[int]] = {}
         for node, copy in self.nodes.items():
             about, surfaces = model.json["nodes"][node], [each for each in rig.surfaces if each.node == node]
@@ -54,8 +56,6 @@ class AvatarCopy:
                     skin_of(about["skin"]) if is_skinned else None,
                 )
                 self._mesh_nodes.setdefault(about["mesh"], []).append(copy)
-        tops = [copy for node, copy in self.nodes.items() if model.parents[node] < 0]
-        self.root = document.node(gl.Node(name=name, children=tops))
         if abs(rig.scale - 1) > 1e-9:
             gltf.nodes[self.root].scale = [rig.scale] * 3
         if licence := vrm.licence(model.json):
@@ -76,17 +76,19 @@ class AvatarCopy:
         timeline.key(self.root, "scale", scales, gl.ANIM_STEP)
 
     def _add_skin(self, index: int) -> int:
-        about = self._model.json["skins"][index]
-        unbind = inverse_binds(self._model.data, about).copy()
+        model = self._model
+        about = model.json["skins"][index]
+        joints, unbind = about["joints"], inverse_binds(model.data, about).copy()
         unbind[:, 3] = 0, 0, 0, 1
-        joints, matrices = (
-            [self.nodes[each] for each in about["joints"]],
-            self._document.array(unbind.swapaxes(1, 2)),
-        )
-        return appended(
-            self._document.gltf.skins,
-            gl.Skin(name=about.get("name"), joints=joints, inverseBindMatrices=matrices),
-        )
+        skin = gl.Skin(name=about.get("name"), joints=[self.nodes[each] for each in joints])
+        skin.inverseBindMatrices = self._document.array(unbind.swapaxes(1, 2))
+        # Blender reckons the bind pose from the skeleton's root, or else from the scene's. An action fits the
+        # original only if both files give it the same one.
+        if all(about.get("skeleton") in (each, *model.ancestors(each)) for each in joints):
+            skin.skeleton = self.nodes[about["skeleton"]]
+        elif (model.parents[joints] < 0).any():
+            skin.skeleton = self.root
+        return appended(self._document.gltf.skins, skin)
 
     def _add_mesh(self, index: int, surfaces: list[Surface], is_skinned: bool) -> int:
         names = self._model.shape_names(index)

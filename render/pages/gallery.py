@@ -112,10 +112,11 @@ def _titled(style: str, shots: Mapping[str, Shot]) -> dict[str, Shot]:
 
 
 def _expressions(gallery: Gallery) -> Iterator[Row]:
-    for index, style in enumerate([gallery.style] if gallery.style else STYLES):
+    only = REALISTIC if gallery.look.avatar else gallery.style
+    for index, style in enumerate([only] if only else STYLES):
         tryouts = {each: Tryout(gallery.look.but(style=style), IDLE, each) for each in EXPRESSIONS}
         yield gallery.faces(style, tryouts, View("face", zoom=1.1), not index)
-        if style == (gallery.style or REALISTIC):
+        if style == (only or REALISTIC):
             yield gallery.faces(
                 f"{style}: from the side", tryouts, View("face", orbit_deg=35, zoom=1.1), False
             )

@@ -51,6 +51,8 @@ class Rig:
     twists: bool = False
     root: bool = False
     jaw: bool = False
+    soft_toes: bool = False
+    """The foot has half of the weight on the toes."""
     skins: int = 1
     """With 0, each box is a child of its bone."""
     parents: dict = field(default_factory=dict)
@@ -241,8 +243,10 @@ class Rig:
                 )
                 nodes[owners[0]].setdefault("children", []).append(len(nodes))
             else:
-                attributes["JOINTS_0"] = accessor(np.outer(owners, [1, 0, 0, 0]), "<u2")
-                attributes["WEIGHTS_0"] = accessor(np.outer(np.ones(len(points)), [1, 0, 0, 0]))
+                soft = np.array([self.soft_toes and roles[each].startswith("toe") for each in owners])
+                joints = np.outer(owners, [1, 0, 0, 0]) + np.outer(soft * (owners - 1), [0, 1, 0, 0])
+                attributes["JOINTS_0"] = accessor(joints, "<u2")
+                attributes["WEIGHTS_0"] = accessor(np.where(soft[:, None], [0.5, 0.5, 0, 0], [1, 0, 0, 0]))
                 tops.append(len(nodes))
             triangles = (8 * np.arange(len(corners)))[:, None, None] + _FACES[:, [0, 1, 2, 0, 2, 3]]
             primitive = {
@@ -351,6 +355,7 @@ VARIANTS = {
     "numbered with twists, on its side": Rig("numbers", 0, 0.01, (90, 0, 90), twists=True),
     "numbered and bare": Rig("numbers", 70, turned=(0, 180, 0), without=_BARE),
     "cartoon": Rig("numbers", 30, legs=0.5, arms=0.75, head=1.8, without=("fingers", "neck")),
+    "soft toes": Rig(soft_toes=True, without=("fingers",)),
     "rigid parts": Rig("godot", skins=0, without=("fingers",)),
     "saved in mid-stride": Rig("unreal", 45, saved_bent=True),
     "vrm 0": Rig("numbers", turned=(0, 180, 0), vrm={"title": "Boxes"}, shapes=("one", "two")),

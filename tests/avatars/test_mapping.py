@@ -146,6 +146,18 @@ def test_nothing_is_read_from_outside_the_models_folder(form, tmp_path):
     assert len(notes_on(find_look(file))) == 1
 
 
+def test_a_second_character_and_a_floor_are_left_out(tmp_path):
+    tree, binary = Rig(without=("fingers",)).gltf()
+    nodes, count = tree["nodes"], len(tree["nodes"])
+    nodes += [{**each, "children": [count + at for at in each.get("children", ())]} for each in nodes]
+    nodes[-1] |= {"name": "twin", "skin": 1}
+    nodes.append({"name": "floor", "mesh": 0})
+    tree["skins"].append({**tree["skins"][0], "joints": [count + at for at in tree["skins"][0]["joints"]]})
+    tree["scenes"][0]["nodes"] += [count, 2 * count - 1, 2 * count]
+    look = find_look(write_glb(tmp_path / "hero.glb", tree, binary))
+    assert notes_on(look)[1].endswith("are left out: twin, floor.")
+
+
 def _without_skin(tree):
     for node in tree["nodes"]:
         node.pop("skin", None)
@@ -169,6 +181,8 @@ def _statue(tree):
         (lambda tree: tree["accessors"][4].update(count=700_000), "limit of 200,000 triangles"),
         (lambda tree: tree["accessors"][3].update(count=10**9), "limit of 600,000 vertices"),
         (lambda tree: tree["bufferViews"][0].update(byteLength=10**6), "cut short"),
+        (lambda tree: tree["materials"][0].update(normalTexture={"index": 4}), "a texture that is not in"),
+        (lambda tree: tree["meshes"][0]["primitives"][0].update(material=3), "is broken"),
         (lambda tree: tree["skins"][0].update(joints=[0]), "is broken"),
         (lambda tree: tree.update(extensionsRequired=["ACME_hair"]), "needs the glTF extension ACME_hair"),
     ],

@@ -67,6 +67,7 @@ def test_a_cartoon_drinks_and_sits_with_every_check_passing(tmp_path):
         "biped with Z up",
         "rigify with loose limbs",
         "numbered and bare",
+        "soft toes",
         "saved in mid-stride",
         "godot facing back",
     ],
@@ -77,6 +78,8 @@ def test_a_glb_has_its_own_bones_at_our_joints_and_its_feet_planted(name, walk, 
     for copy, node in zip(sorted(own_nodes(glb)), original["nodes"], strict=True):
         assert glb.nodes[copy]["name"] == node["name"]
         assert glb.nodes[copy].get("rotation") == pytest.approx(node.get("rotation"))
+    # Without this, Blender gives the copy another rest pose than the original.
+    assert glb.nodes[glb.skins[0]["skeleton"]]["name"] == "Hero"
     assert furthest_m(joints_in(glb), our_joints([move])) < 1e-4
     soles = soles_in(glb)
     assert slides(soles).max() < 0.015 and np.abs(soles[..., 2].min(axis=1)).max() < 0.005

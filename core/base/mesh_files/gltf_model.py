@@ -1,6 +1,8 @@
 """Reads a glTF file as a rigged model: its nodes at rest, and its surfaces with the nodes that move them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -11,6 +13,7 @@ from core.base.mesh_files.gltf import (
     drawn_primitives,
     inverse_binds,
     local_matrix,
+    paint_of,
     scene_roots,
     triangles_of,
     world_matrices,
@@ -113,6 +116,19 @@ class Model:
         if target >= len(targets) or attribute not in targets[target]:
             return np.zeros((count, 3))
         return np.nan_to_num(self.data.accessor(targets[target][attribute]).reshape(count, 3))
+
+    def require_sound(self) -> None:
+        """Reads what is otherwise read only as it is drawn or exported, and so raises if it is damaged."""
+        for surface in self.surfaces:
+            paint_of(self.data, surface.primitive, surface.attributes, lambda *_: None)
+            for target, attributes in enumerate(surface.primitive.get("targets", ())):
+                for attribute in {"POSITION", "NORMAL"} & set(attributes):
+                    self.offsets(surface.primitive, target, attribute)
+        textures, samplers = self.json.get("textures", ()), self.json.get("samplers", ())
+        uses = [(index, textures) for index in _textures_in(self.json.get("materials", ()))]
+        uses += [(each["sampler"], samplers) for each in textures if "sampler" in each]
+        if not all(index in range(len(table)) for index, table in uses):
+            raise BadInput("one of its materials has a texture that is not in the file")
 
     def _count(self, primitive: Json) -> int:
         return int(self.json["accessors"][primitive["attributes"]["POSITION"]]["count"])
@@ -221,6 +237,15 @@ def parts_of(
     left, _, right = np.linalg.svd(axes / scale[..., None, :])
     left[..., 2] *= np.linalg.det(left @ right)[..., None]
     return matrices[..., :3, 3], Rotation.from_matrix(left @ right).as_quat(), scale
+
+
+def _textures_in(value: Any) -> Iterator[int]:
+    """The numbers of the textures in any part of the materials."""
+    for key, each in value.items() if isinstance(value, dict) else enumerate(value):
+        if str(key).endswith("Texture") and isinstance(each, dict) and "index" in each:
+            yield each["index"]
+        elif isinstance(each, dict) and key != "extras":
+            yield from _textures_in(each)
 
 
 def _parents(nodes: list[Json]) -> np.ndarray:

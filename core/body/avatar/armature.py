@@ -51,6 +51,12 @@ class Armature:
         """[S, 3]: `SAMPLES` points of the surface, and then its vertices."""
         self.owners = nodes[nearest, 0]
         """[S]: the bone that moves each most."""
+        self._nodes, self._weights, self._vertices = nodes[used], weights[used], points[used]
+
+    def skin_of(self, node: int) -> tuple[Array, Array]:
+        """The vertices [V, 3] that a bone and its descendants have any hold on, and how much [V]."""
+        holds = (self._weights * np.isin(self._nodes, [node, *self.below(node)])).sum(axis=1)
+        return self._vertices[holds > 0], holds[holds > 0]
 
     def ancestors(self, node: int) -> list[int]:
         return self.model.ancestors(node)

@@ -58,11 +58,14 @@ def drivers_of(armature: Armature, bones: BoneMap) -> np.ndarray:
         np.full(len(armature.names), STILL),
         [node for node, bone in led.items() if 0 <= bone < len(BONES)],
     )
+    # A skin with none of these bones is another character's.
+    skins = (each["joints"] for each in armature.model.json.get("skins", ()))
+    kin = {joint for joints in skins if not led.keys().isdisjoint(joints) for joint in joints}
     for node in armature.model.order:
         drivers[node] = led.get(
             node, drivers[armature.parents[node]] if armature.parents[node] >= 0 else STILL
         )
-        if drivers[node] < 0 and armature.own[node] and node in armature.model.joints:
+        if drivers[node] < 0 and armature.own[node] and node in kin:
             is_above = node in armature.ancestors(roles["pelvis"])
             drivers[node] = INDEX["root"] if is_above else led[_nearest(armature, node, leaders)]
     return drivers

@@ -92,10 +92,5 @@ def _packed(file: Path) -> tuple[bytes, list[Path]]:
 
     is_gltf = file.suffix.lower() != ".fbx"
     content, named = (file.read_bytes(), []) if is_gltf else converter_for(".fbx")(file)
-    model = Model(data := GltfData(content, beside if is_gltf else None))
-    # An export decodes every shape, and it is now that a damaged one should be found.
-    for surface in model.surfaces:
-        for target, attributes in enumerate(surface.primitive.get("targets", ())):
-            for attribute in {"POSITION", "NORMAL"} & set(attributes):
-                model.offsets(surface.primitive, target, attribute)
+    Model(data := GltfData(content, beside if is_gltf else None)).require_sound()
     return packed_glb(data), named

@@ -50,7 +50,13 @@ class RiggedModel:
         self.unit, self.placing = self._placing(armature, points, bones, avatar.height_m)
         """From the file's world to director's: [4, 4], which scales, stands it upright and centres it."""
         points, places = self.placed(points), self.placed(armature.places)
-        pose = RestPose(self.bones, places, points, owners, bones)
+        skins = {
+            side: armature.skin_of(node)
+            for side in SIGN
+            if (node := self.bones.roles.get(f"toe.{side}")) is not None
+        }
+        toes = {side: (self.placed(vertices), holds) for side, (vertices, holds) in skins.items()}
+        pose = RestPose(self.bones, places, points, owners, bones, toes)
         for side in pose.rigid_toes:
             toe, foot = INDEX[f"toe3-1.{side}"], INDEX[f"foot.{side}"]
             self.drivers[self.drivers == toe], bones[bones == toe] = foot, foot

@@ -1,6 +1,7 @@
 """The fields of a look file that name a user's character, and that say how to read it."""
 
 from collections.abc import Iterator, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,6 @@ _SHAPE_FORM = 'shapes: write each as "Mouth open" = "jawOpen", or as "Mouth open
 def avatar_of(model: Path, fields: Mapping[str, Any]) -> Avatar:
     """Imports the model, and proves that it can be cast. Raises `BadInput`, which names the file."""
     from core.body.avatar.importing import explained, import_model
-    from core.body.avatar.loading import load_avatar
 
     height_m = fields.get("height_m")
     if height_m is not None and not (_is_number(height_m) and HEIGHTS_M[0] <= height_m <= HEIGHTS_M[1]):
@@ -33,8 +33,16 @@ def avatar_of(model: Path, fields: Mapping[str, Any]) -> Avatar:
             shapes=shapes,
             is_described=any(each in fields for each in _DESCRIBING),
         )
-        load_avatar(avatar)
+        _require_castable(avatar)
     return avatar
+
+
+@cache
+def _require_castable(avatar: Avatar) -> None:
+    """Once, as every list of looks reads them all."""
+    from core.body.avatar.loading import load_avatar
+
+    load_avatar(avatar)
 
 
 def avatar_fields(avatar: Avatar, look_file: Path) -> dict[str, Any]:

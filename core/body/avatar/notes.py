@@ -23,7 +23,7 @@ def describe(avatar: Avatar) -> list[str]:
     if missing := missing_textures(model.json):
         notes.append(f"These textures are not in its folder, or can't be read: {_some(missing)}.")
     if loose := [model.names[each.node] for each in model.surfaces if each not in rigged.surfaces]:
-        notes.append(f"These meshes are attached to no bone, and are left out: {_some(loose)}.")
+        notes.append(f"These meshes are attached to none of its bones, and are left out: {_some(loose)}.")
     return [*notes, *filter(None, [vrm.licence(model.json)])]
 
 

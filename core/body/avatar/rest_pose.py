@@ -15,6 +15,7 @@ from core.body.rotations import (
     X,
     Y,
     Z,
+    about_x,
     about_y,
     about_z,
     angle_between,
@@ -47,15 +48,27 @@ HAND = {
 SOLE_SHARE, LEAST_BALL = 0.015, 0.3
 """A sole is this share of a leg thick. A ball is at least this share of the way from the ankle to the tip."""
 MOST_SPLAY = np.radians(35)
+TOE_OFF, TOUCHING_M, SLIP_M = np.radians(45), 0.004, 0.004
+"""With the heel this far up, no part of the toes that is this near to the floor may slip or sink by more."""
 
 
 class RestPose:
     """All is upright and in metres, with the soles at Z = 0, in the pose that it was modelled in."""
 
     def __init__(
-        self, bones: BoneMap, places: Array, points: Array, owners: np.ndarray, moved_by: np.ndarray
+        self,
+        bones: BoneMap,
+        places: Array,
+        points: Array,
+        owners: np.ndarray,
+        moved_by: np.ndarray,
+        toes: Mapping[str, tuple[Array, Array]],
     ) -> None:
-        """`places` are the nodes'. Each of the surface's `points` is moved by a node and a bone of ours."""
+        """`places` are the nodes'. Each of the surface's `points` is moved by a node and a bone of ours.
+
+        `toes` has, for each side with a toe bone, the vertices that it moves and its weight on each.
+        """
+        self._toes = toes
         self._bones, self._places, self._points, self._owners, self._moved_by = (
             bones,
             places,
@@ -105,6 +118,9 @@ class RestPose:
             # A stiff foot rolls over its very tip.
             self.rigid_toes.append(side)
             ball = np.array([0, sole[:, 1].min(), -ankle[2]])
+        else:
+            points, holds = self._toes[side]
+            ball = _pivot(ball, (points - ankle) @ turn.T, holds, ankle[2])
         self.bind[bones], self.joints[bones[0]] = turn, ankle
         for bone in bones[1:]:
             self.joints[bone] = ankle + (ball - 0.02 * self._leg_m * (int(BONES[bone][5]) - 1) * Y) @ turn
@@ -166,3 +182,19 @@ class RestPose:
         for bone, line in zip(own, np.diff(places, axis=0), strict=True):
             line = places[2] - places[0] if is_thumb else line
             self.bind[bone] = between(hand @ line, unit(usual)) @ hand
+
+
+def _pivot(joint: Array, points: Array, holds: Array, ankle_m: float) -> Array:
+    """What a foot rolls over: its toe joint, or the nearest point to it that keeps the sole still.
+
+    Toes that are partly skinned to the foot are dragged along and down as the heel rises, unless it turns about
+    a point that is lower and further ahead. All is from the ankle, which is `ankle_m` above the floor.
+    """
+    tip = np.array([joint[0], points[:, 1].min(initial=joint[1]), -ankle_m])
+    options = joint + np.array(
+        [(0, ahead, down) for ahead in np.linspace(0, 1, 11) for down in (0, 0.5, 1)]
+    ) * (tip - joint)
+    moves = (1 - holds)[:, None] * ((points - options[:, None]) @ (about_x(TOE_OFF) - np.eye(3)).T)
+    heights = points[:, 2] + ankle_m + moves[..., 2]
+    slips = np.maximum(length(moves[..., :2]) * (heights < TOUCHING_M), -heights).max(axis=1, initial=0)
+    return options[np.argmin(10 * np.maximum(slips - SLIP_M, 0) + length(options - joint))]

@@ -183,6 +183,7 @@ def _statue(tree):
         (lambda tree: tree["bufferViews"][0].update(byteLength=10**6), "cut short"),
         (lambda tree: tree["materials"][0].update(normalTexture={"index": 4}), "a texture that is not in"),
         (lambda tree: tree["meshes"][0]["primitives"][0].update(material=3), "is broken"),
+        (lambda tree: tree["nodes"][0].update(scale=[1.2, 1, 1]), "'mixamorig:Hips' is scaled more one way"),
         (lambda tree: tree["skins"][0].update(joints=[0]), "is broken"),
         (lambda tree: tree.update(extensionsRequired=["ACME_hair"]), "needs the glTF extension ACME_hair"),
     ],

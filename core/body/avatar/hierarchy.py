@@ -16,7 +16,9 @@ LEAST_LIMB_SHARE, MOST_LIMBS = 0.004, 24
 ALIKE = 0.15
 """A left and a right limb differ in length by less than this share."""
 LONGEST_CHAIN = 12
-MOSTLY = 0.6
+MOSTLY, NEARLY_ALL = 0.6, 0.8
+PALM_BONE = 0.15
+"""A bone that starts within this share of the forearm from the wrist only holds the fingers."""
 # What a limb usually measures, and the spread of that among people and cartoons.
 ANKLE_HEIGHT, KNEE_RATIO, HIP_HEIGHT = (0.11, 0.05), (0.0, 0.2), (1.0, 0.1)
 HAND_SHARE, ELBOW_RATIO, SHOULDER_OUT = (0.25, 0.06), (0.08, 0.16), (0.25, 0.12)
@@ -104,16 +106,14 @@ def head_by_shape(armature: Armature, found: Mapping[str, int]) -> int | None:
     )
     options = [node for node in armature.below(-1) if is_above[node] and node not in taken]
     head = max(options, key=lambda node: armature.carried[node], default=None)
-    while head is not None and (
-        heirs := [
-            each
-            for each in armature.children(head)
-            if armature.carried[each] > MOSTLY * armature.carried[head]
-        ]
-    ):
-        if heirs[0] not in armature.model.joints and head in armature.model.joints:
+    # The first step is from the neck. A later one could be to a bone that only holds the scalp.
+    least = MOSTLY
+    while head is not None and (heirs := armature.children(head)):
+        heir = max(heirs, key=lambda node: armature.carried[node])
+        is_mesh = heir not in armature.model.joints and head in armature.model.joints
+        if is_mesh or armature.carried[heir] < least * armature.carried[head]:
             break
-        head = heirs[0]
+        head, least = heir, NEARLY_ALL
     return head
 
 
@@ -217,4 +217,10 @@ def _arm(armature: Armature, chain: list[int], tip: Array, middle: Array, left: 
             + 2 * max(chain.index(joints[0]) - 1, 0)
         )
 
-    return min(combinations(chain, 3), key=cost)
+    shoulder, elbow, wrist = min(combinations(chain, 3), key=cost)
+    before = chain[chain.index(wrist) - 1]
+    return (
+        shoulder,
+        elbow,
+        before if armature.span(before, wrist) < PALM_BONE * armature.span(elbow, wrist) else wrist,
+    )

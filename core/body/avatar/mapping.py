@@ -20,6 +20,7 @@ _NO_KNUCKLES = ("metacarpal", "carpal", "palm", "inhand")
 SHORTEST_BONE = 0.05
 """In leg lengths."""
 MOST_BENT, MOST_STOOPED = np.radians(120), np.radians(50)
+MOST_SQUASHED = 1.01
 SHOWN_NAMES = 60
 
 
@@ -57,7 +58,8 @@ def map_bones(armature: Armature, given: Iterable[tuple[str, str]]) -> BoneMap:
         # Its sides are named as seen from the front, or the model has been mirrored.
         found = {role.translate(str.maketrans("LR", "RL")): node for role, node in found.items()}
         axes = _axes(armature, found)
-    found.setdefault("pelvis", _pelvis(armature, found))
+    if "pelvis" not in found:
+        found["pelvis"] = _pelvis(armature, found)
     spine, neck = _trunk(armature, found, axes[2])
     roles = {role: node for role, node in found.items() if role in (*NEEDED, "pelvis")}
     roles |= _optional(
@@ -143,6 +145,15 @@ def _require_a_person(armature: Armature, found: Mapping[str, int]) -> None:
             raise BadInput(
                 f"{', '.join(repr(names[each][:40]) for each in limb)} do not run down a limb. {cure}"
             )
+    for node in sorted(
+        {each for role in NEEDED for each in armature.ancestors(found[role])}, key=model.order.index
+    ):
+        scales = np.linalg.svd(model.rest[node, :3, :3], compute_uv=False)
+        if scales[0] > MOST_SQUASHED * scales[2]:
+            raise BadInput(
+                f"{names[node][:40]!r} is scaled more one way than another, which would shear its limbs "
+                "as they turn. Apply that scale and export it again (in Blender: Object, Apply, Scale)"
+            )
     ankles, hips, shoulders = (_middle(armature, found, role) for role in ("ankle", "hip", "shoulder"))
     if angle_between(hips - ankles, shoulders - hips) > MOST_STOOPED:
         raise BadInput("it does not stand upright on two legs. Export it in a T-pose or an A-pose")
@@ -171,9 +182,12 @@ def _pelvis(armature: Armature, found: Mapping[str, int]) -> int:
         raise BadInput(
             'no bone was found for its pelvis. Name one in a look file, under [bones], as pelvis = "…"'
         )
-    if options := [each for each in near if each in legs]:
-        return max(options, key=lambda each: (each in named and each in trunk, each in named))
-    return min(near, key=lambda each: float(length(armature.places[each] - middle)))
+
+    def fit(node: int) -> tuple[bool, bool, bool, int]:
+        distance = round(float(length(armature.places[node] - middle)) / (SHORTEST_BONE * leg))
+        return node in legs, node in named and node in trunk, node in named, -distance
+
+    return max(near, key=fit)
 
 
 def _trunk(

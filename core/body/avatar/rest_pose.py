@@ -187,8 +187,8 @@ class RestPose:
 def _pivot(joint: Array, points: Array, holds: Array, ankle_m: float) -> Array:
     """What a foot rolls over: its toe joint, or the nearest point to it that keeps the sole still.
 
-    Toes that are partly skinned to the foot are dragged along and down as the heel rises, unless it turns about
-    a point that is lower and further ahead. All is from the ankle, which is `ankle_m` above the floor.
+    Toes that are partly skinned to the foot are dragged along and down as the heel rises, unless it turns
+    about a point that is lower and further ahead. All is from the ankle, which is `ankle_m` above the floor.
     """
     tip = np.array([joint[0], points[:, 1].min(initial=joint[1]), -ankle_m])
     options = joint + np.array(

@@ -14,6 +14,8 @@ from collections.abc import Mapping
 
 from grammars.vocabulary import BODY_WORDS, FACE_KEYS, PLAIN_BODY_WORDS, SIDES, VERBS, Arg, Verb
 
+PLANNED_ONLY = ("hide", "fold")
+"""The verbs that no animator is taught."""
 MAX_LINES = 8
 TOGETHER = "with"
 BOTH_ARMS = "arms"
@@ -92,7 +94,7 @@ OPTIONS: Mapping[str, Mapping[str, Arg]] = {
     **{
         name: _declared(verb)
         for name, verb in VERBS.items()
-        if name not in MOVEMENTS and "sound" not in verb.needs
+        if name not in (*MOVEMENTS, *PLANNED_ONLY) and "sound" not in verb.needs
     },
 }
 """Each verb's options, in the order in which they are written. A pose's body words follow them.

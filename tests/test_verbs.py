@@ -40,6 +40,8 @@ COMPOSED = {
     "pose": "tilts the head to the left",
     "gesture": "waves",
     "enter": "comes in",
+    "hide": "hides the letter behind his back",
+    "fold": "folds the letter",
 }
 """English for the verbs that have no action of their own for a speaker to choose."""
 
@@ -90,6 +92,8 @@ def test_a_verb_is_offered_read_compiled_checked_and_framed(verb, tmp_path):
         (file := tmp_path / "clap.bvh").write_text(bvh_text(source("gesture name=clap")))
         library.keep_motion(read_motion(file)[0], "juggle", "")
     world, action = (opening(), Action(text=COMPOSED[verb])) if verb in COMPOSED else offered(verb)
+    if verb in ("hide", "fold"):
+        world = with_props(world)
     if verb == "enter":
         world = waiting_outside(world, "a", world.people["a"].body)
     if verb == "stand":

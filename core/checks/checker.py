@@ -102,8 +102,13 @@ def subject_of(performance: Performance, program: Program, who: str, posed: Pose
     )
     bent = bent_spans(program, spans, joined=bool(lead_in))
     # Someone who is met leans to it as the mover does.
+    grips = [each.first - first for each in performance.goals if each.kind == "grip" and each.who == who]
     bent += tuple(
-        span for theirs in everyones.values() for span in theirs if "person" in VERBS[span.verb].needs
+        span
+        for theirs in everyones.values()
+        for span in theirs
+        if "person" in (needs := VERBS[span.verb].needs)
+        or ("thing" in needs and any(span.start <= frame < span.end for frame in grips))
     )
     all_goals = [
         replace(each, first=each.first - first, last=each.last - first) for each in performance.goals

@@ -51,7 +51,7 @@ def props_inside(subject: Subject) -> Iterator[Finding]:
         if length(places - own[frames]).min() > NEAR_M:
             continue
         depths = prop.depths(places, turns, ends[frames], radii)
-        for goal in (each for each in subject.goals if each.kind == "pocket" and each.thing == name):
+        for goal in (each for each in subject.goals if each.kind == "pocket" and each.thing == thing.name):
             depths[(frames >= goal.first) & (frames <= goal.last)] *= [
                 not each.startswith(("pelvis", "belly", "thigh")) for each in names
             ]

@@ -140,6 +140,7 @@ class Actor:
         shapes = {side: [each for each in sheet.hands[side] if each[0] <= ticks[-1]] for side in SIGN}
         posture = [name for tick, name in sheet.footwork.postures if tick <= ticks[-1]][-1]
         leans = (each.on for each in sheet.footwork.leans if each.start <= ticks[-1] < each.end)
+        hiding = "".join(side for side in SIGN if sheet.hiding[side].at(ticks[-1:])[0] > 0.5)
         return replace(
             self.presence,
             place=(x, y),
@@ -149,7 +150,7 @@ class Actor:
             present=sheet.scenery.present,
             hands={side: kept[-1][2:] for side, kept in shapes.items() if kept and kept[-1][2] != "relaxed"},
             style=dict(sheet.style),
-            demeanour=replace(demeanour_at(sheet, ticks[-1]), leaning=next(leans, "")),
+            demeanour=replace(demeanour_at(sheet, ticks[-1]), leaning=next(leans, ""), hiding=hiding),
             tail=clip[-TAIL_FRAMES:],
         )
 

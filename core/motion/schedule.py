@@ -38,6 +38,7 @@ def schedule(sheet: GoalTracks) -> tuple[Span, ...]:
                     f"the legs are busy with {legs_holder.id} ({legs_holder.verb})."
                 )
             start, legs_holder = max(start, footwork.free_at), beat
+        asked = len(sheet.asks)
         try:
             end = write(sheet, beat, start)
         except Refusal as refusal:
@@ -47,6 +48,8 @@ def schedule(sheet: GoalTracks) -> tuple[Span, ...]:
         if sheet.program.clip.frames is None and sheet.frame(end) > MAX_FRAMES and beat.verb != "say":
             message = f"{beat.verb} ends at frame {sheet.frame(end)}, past the limit of {MAX_FRAMES:,} frames"
             raise BadProgram([Problem(f"beats[{sheet.program.beats.index(beat)}]", message)])
+        if len(sheet.asks) > asked:
+            sheet.shared.add(beat.id)
         if legs:
             footwork.free_at = end
         if values := overrides(sheet.program, beat):

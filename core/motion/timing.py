@@ -77,7 +77,7 @@ def time_move(programs: Mapping[str, Program], speech: Speech | None, carried: C
             speech = _placed(sheet, timed).later(first / fps)
         spans[each] = tuple(replace(span, start=span.start + first, end=span.end + first) for span in timed)
         free[each] = max(free[each], first + _length(sheet, timed, has_line=bool(speech and speech.words)))
-        met = max((span.end + 1 for span in spans[each] if "person" in VERBS[span.verb].needs), default=0)
+        met = max((span.end + 1 for span in spans[each] if span.beat in sheet.shared), default=0)
         free |= {other: max(free[other], met) for other, _ in sheet.asks if own.clip.frames is None}
         ahead = once_done(ahead, sheet)
     for each in (each for each in world.people if each not in programs):

@@ -22,3 +22,5 @@ class Demeanour:
     """Where their small movements have left them."""
     leaning: str = ""
     """The name of what they lean on, as they stand."""
+    hiding: str = ""
+    """The sides of the hands that keep a thing behind their back."""

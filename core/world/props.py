@@ -23,6 +23,8 @@ SKIN_M, CAPSULE_SAMPLES = 0.06, 9
 """The spacing of the points that stand for a surface, and how many stand for a capsule's axis."""
 OPEN = np.radians(136)
 """Between the halves of an open book."""
+FOLDED = np.radians(176)
+"""How far the upper half of a letter turns to lie on the lower."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +61,7 @@ class Prop:
     uses: tuple[str, ...]
     hands: int
     part: str
-    """A piece that moves by itself, if it has one: a book's `cover`, or a plate's `morsel`."""
+    """Any piece that moves by itself: a book's `cover`, a letter's `flap`, a plate's `morsel`."""
     flat: bool
     """No finger gets under it, so it is lifted from above and then turned in the hand."""
     symmetry: int

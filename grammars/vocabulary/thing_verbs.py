@@ -41,6 +41,11 @@ def _verb(
     return {name: verb}
 
 
+def _directed(about: str, example: str) -> Verb:
+    """One that no speaker chooses."""
+    return Verb(about, ("legs", "trunk", "arms"), example, _TARGET, ("thing",), seconds=2.5, one_speed=True)
+
+
 THING_VERBS: Mapping[str, Verb] = {
     **_verb(
         "drink",
@@ -140,6 +145,8 @@ THING_VERBS: Mapping[str, Verb] = {
         0.5,
         when="pocketed",
     ),
+    "hide": _directed("Holds a small thing behind the back, until it is next used.", "hide target=keys"),
+    "fold": _directed("Folds a letter in half. It is unfolded to be read.", "fold target=letter"),
     **_verb(
         "take",
         "Takes a thing `from` whoever holds it, or else picks it up.",

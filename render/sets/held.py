@@ -22,7 +22,7 @@ def model_of(thing: Thing, colour: Array) -> Model:
 
 
 def part_model_of(thing: Thing, part: str, colour: Array) -> Model:
-    return to_size(thing, {"cover": cover, "morsel": morsel}[part](thing, colour))
+    return to_size(thing, {"cover": cover, "flap": flap, "morsel": morsel}[part](thing, colour))
 
 
 def _arc(middle: Span, radii: Span, turns: Span, thick: float, colour: Array) -> Model:
@@ -187,10 +187,14 @@ def apple(thing: Thing, colour: Array) -> Model:
 
 
 def letter(thing: Thing, colour: Array) -> Model:
-    """It is written on both sides."""
-    words = laid(_lines(thing, (-0.058, 0.06), (-0.08, 0.082), 13))
-    sheet = box(about(0, 0.15), about(0, 0.21), (0.0008, 0.0022), colour)
+    """The half at −Y, which is written on both sides. Its `flap` is the other."""
+    words = laid(_lines(thing, (-0.058, 0.058), (-0.082, -0.007), 6))
+    sheet = box(about(0, 0.15), (-0.105, 0), (0.0008, 0.0022), colour)
     return joined([words.at(z=0.0022), words.turned(about_y(np.pi)).at(z=0.0008), sheet])
+
+
+def flap(thing: Thing, colour: Array) -> Model:
+    return letter(thing, colour).at(heading=np.pi)
 
 
 def envelope(thing: Thing, colour: Array) -> Model:

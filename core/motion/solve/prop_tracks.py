@@ -1,25 +1,27 @@
 """Computes a prop's place and turn on every frame: in a hand, in a pocket, in the air or at rest."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
-from core.body.rotations import Z, about_z, from_quaternion, inverse, length, slerp, to_quaternion
+from core.body.rotations import Z, about_x, about_z, from_quaternion, inverse, length, slerp, to_quaternion
 from core.body.skeleton import SIGN, Array
 from core.motion.solve.arms.grips import hand_length, in_hand
 from core.motion.solve.arms.placing import sided
 from core.motion.tracks.placings import PINCH, SETTLE_TICKS
-from core.motion.tracks.world_view import Handover, hands_of, is_open, pose_of
+from core.motion.tracks.world_view import Handover, hands_of, is_swung, pose_of
 from core.world.clip import Clip, Posed
 from core.world.curves import TICKS_PER_S, ease
 from core.world.pockets import pocket_of
-from core.world.props import OPEN, Prop, part_of, prop_of
+from core.world.props import FOLDED, OPEN, Prop, part_of, prop_of
 from core.world.things import Thing
 from core.world.world import World
 
 GRAVITY = 9.81 / TICKS_PER_S**2
 """In metres a tick squared."""
-OPENING_TICKS = 13
+OPENING_TICKS, FOLDING_TICKS = 13, 18
 ADRIFT_M = 1.0
 """A thing that is further than this from the hand that has it is simply put there."""
 Poses = tuple[Array, Array]
@@ -33,10 +35,20 @@ def prop_tracks(
     prop, first = prop_of(thing), _at_the_start(thing, world)
     if not (first or events):
         return {}
-    (places, turns), was = _from_the_start(thing, world, clips, first, ticks), first
+    if prop.part == "flap" and is_swung(world, thing):
+        prop = _lopsided(prop)
+    (places, turns), was = _from_the_start(prop, thing, world, clips, first, ticks), first
     sides = np.full(len(ticks), SIGN[first.hand[1]] if first and first.hand else 1)
-    for event in (each for each in events if not each.change and each.tick <= ticks[-1]):
+    for event in (each for each in events if each.change in (None, "folds") and each.tick <= ticks[-1]):
         at = int(np.searchsorted(ticks, event.tick))
+        if event.change:
+            # Until now either half may have been in the hand. It looks the same with the flap away from it.
+            assert was
+            prop, (places[at:], turns[at:]) = (
+                _lopsided(prop),
+                (each[at:] for each in _wanted(prop, was, clips, len(ticks))),
+            )
+            continue
         now, wanted = (places[at].copy(), turns[at].copy()), _wanted(prop, event, clips, len(ticks))
         then = wanted[0][at], wanted[1][at]
         if event.flight:
@@ -58,22 +70,33 @@ def prop_tracks(
     whole: Poses = places - turns @ prop.middle, turns
     found, changes = {thing.name: whole}, [each for each in events if each.change]
     if prop.part == "cover":
-        opened = np.full(len(ticks), float(is_open(world, thing)))
+        opened = np.full(len(ticks), float(is_swung(world, thing)))
         for event in changes:
             opened += ease((ticks - event.tick) / OPENING_TICKS) * ((event.change == "opens") - opened)
         for name, sign in ((thing.name, 1), (part_of(thing), -1)):
             swung = turns @ about_z(-sign * OPEN * opened * (sides != sign))
             found[name] = whole[0] + (turns - swung) @ prop.points["page"], swung
+    elif prop.part == "flap":
+        folded = np.full(len(ticks), float(is_swung(world, thing)))
+        for event in changes:
+            folded += ease((ticks - event.tick) / FOLDING_TICKS) * ((event.change == "folds") - folded)
+        found[part_of(thing)] = whole[0], turns @ about_x(-FOLDED * folded)
     elif prop.part:
         found[part_of(thing)] = _morsel(prop, whole, changes, clips, ticks), turns
     return {name: np.c_[places, to_quaternion(turns)] for name, (places, turns) in found.items()}
 
 
+@lru_cache(maxsize=16)
+def _lopsided(prop: Prop) -> Prop:
+    """Once it is folded, no turn leaves it looking the same."""
+    return replace(prop, symmetry=1)
+
+
 def _from_the_start(
-    thing: Thing, world: World, clips: Mapping[str, Clip], first: Handover | None, ticks: Array
+    prop: Prop, thing: Thing, world: World, clips: Mapping[str, Clip], first: Handover | None, ticks: Array
 ) -> Poses:
     """As the move finds it. What is left of a turn in the hand is made in the first frames."""
-    prop, hand = prop_of(thing), first.hand if first else None
+    hand = first.hand if first else None
     # The half of a book that a right hand has is its cover.
     place, turn = pose_of(
         world, thing, part_of(thing) if prop.part == "cover" and hand and hand[1] == "R" else None

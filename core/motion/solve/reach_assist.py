@@ -96,7 +96,9 @@ def shortfall(sheet: GoalTracks, side: str, target: Array, hips: Array, easily: 
     """In metres, with all the help that the trunk can give. `hips` is their shift on a seat, or zero."""
     line = target - hips - sheet.body.joint(f"upperarm01.{side}")
     short = _short(sheet.body, side, target + easily * FLAT_PALM_M * unit(line), hips)
-    return float(short[(_OPTIONS[:, 0] <= EASY_BEND) | (not easily)].min())
+    # Rather than squat to reach across a table, people take a step.
+    deepest = SQUATS[1] if target[2] > 0.8 * sheet.body.leg else SQUATS[-1]
+    return float(short[((_OPTIONS[:, 0] <= EASY_BEND) & (_OPTIONS[:, 3] <= deepest)) | (not easily)].min())
 
 
 def can_stoop_to(body: Body, target: Array) -> bool:

@@ -83,6 +83,9 @@ class GoalTracks:
         """Shapes that persist: start, end, shape and amount."""
         self.holding = {side: Curve(float(side in scenery.holding)) for side in SIGN}
         """1 while that hand has a thing in it."""
+        hidden = scenery.me.demeanour.hiding
+        self.hiding = {side: Curve(float(side in hidden and side in scenery.holding)) for side in SIGN}
+        """1 while it keeps that thing behind the back."""
         self.grasps = {side: grasps_at_the_start(scenery, side) for side in SIGN}
         self.placings: dict[str, list[Phrase[Placing]]] = {side: [] for side in SIGN}
         """Where a hand takes, uses or leaves a thing."""
@@ -118,6 +121,8 @@ class GoalTracks:
         self.styled: list[tuple[float, float, Mapping[str, float]]] = []
         self.asks: list[tuple[str, Callable[[GoalTracks], Any]]] = []
         """What others are to do: each one's id, and what writes it on their own tracks."""
+        self.shared: set[str] = set()
+        """The ids of the beats that ask them."""
         self.goals: list[Goal] = []
         self.warnings: list[str] = []
 

@@ -19,13 +19,15 @@ from core.world.things import Thing, key
 from core.world.world import Presence, World
 
 STANDING_RADIUS_M, LIMB_RADIUS_M = 0.24, 0.12
+LAST_RESORT_M = 2.0
+"""People go this much further for a glass than drink from a bottle."""
 
 
 class Refusal(Exception):
     """A verb can't be done here. The message names what is in the way."""
 
 
-Change = Literal["opens", "closes", "pinches", "swallows"]
+Change = Literal["opens", "closes", "folds", "unfolds", "pinches", "swallows"]
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,8 @@ def pose_of(world: World, thing: Thing, name: str | None = None) -> tuple[Array,
     return np.array(thing.position, dtype=float), about_z(thing.heading)
 
 
-def is_open(world: World, thing: Thing) -> bool:
+def is_swung(world: World, thing: Thing) -> bool:
+    """Whether its `part` is: a book is open, or a letter folded."""
     return bool((pose_of(world, thing)[1] * pose_of(world, thing, part_of(thing))[1]).sum() < 2)
 
 
@@ -162,7 +165,7 @@ class WorldView:
     def relocate(self, who: str, person: Presence) -> None:
         """Someone else has been moved by a verb for two."""
         self.world = self.world.with_person(who, person)
-        vars(self).pop("obstacles", None)
+        vars(self).pop("people", None)
 
     def find(self, name: str) -> Thing | str | Array:
         """A thing, a person's id, or a mark's spot."""
@@ -252,14 +255,19 @@ class WorldView:
             key=lambda each: (
                 each.name not in self.holding.values(),
                 not self.holder(each),
-                float(length((self.place(each) - spot)[:2])),
+                float(length((self.place(each) - spot)[:2]))
+                + LAST_RESORT_M * (use == "drink" and can(each, "pour")),
             ),
             default=None,
         )
 
     def is_open(self, thing: Thing) -> bool:
         changes = [each.change for each in self.handovers if each.thing == thing.name and each.change]
-        return changes[-1] == "opens" if changes else is_open(self.world, thing)
+        return changes[-1] == "opens" if changes else is_swung(self.world, thing)
+
+    def is_folded(self, thing: Thing) -> bool:
+        changes = [each.change for each in self.handovers if each.thing == thing.name and each.change]
+        return can(thing, "fold") and (changes[-1] == "folds" if changes else is_swung(self.world, thing))
 
     def change(self, tick: float, thing: Thing, change: Change, hand: tuple[str, str] | None = None) -> None:
         self.handovers.append(Handover(tick, thing.name, hand, change=change))
@@ -284,6 +292,16 @@ class WorldView:
             )
         self.handovers.append(Handover(tick, thing.name, hand, at, pocket, flight, glides))
         self.follow(self.handovers[-1])
+
+    def adopt(self, handover: Handover) -> None:
+        """One that was written on someone else's tracks."""
+        if handover.place:
+            self._moved[handover.thing] = self.me.to_own(handover.place[:3])
+            self._turned[handover.thing] = about_z(-self.me.heading) @ from_quaternion(
+                np.array(handover.place[3:])
+            )
+        self.handovers.append(handover)
+        self.follow(handover)
 
     def follow(self, handover: Handover) -> None:
         """Bring everyone's hands and pockets up to date with it."""

@@ -12,11 +12,13 @@ from core.motion.verbs.clips import clip
 from core.motion.verbs.feet import approach, fall, jump, lean, step, stumble, travel, turn
 from core.motion.verbs.gestures import attention, hands, poses
 from core.motion.verbs.people import affection, fights, help_up, two_person
-from core.motion.verbs.postures import postures, seats
-from core.motion.verbs.things import doors, lifting, opening, passing, using, working
+from core.motion.verbs.postures import postures
+from core.motion.verbs.things import doors, fetching, folding, opening, passing, using, working
+from core.motion.verbs.things.freeing import POCKETED, free_if_easy, free_up
+from core.motion.verbs.things.hands import bring_both_out
 from core.motion.verbs.things.sending import drop, slide, throw
 from core.program.schema import Beat
-from grammars.vocabulary import POSTURES, VERBS
+from grammars.vocabulary import GESTURES, POSTURES, VERBS
 
 WRITERS: Mapping[str, Callable[[GoalTracks, Beat, float], float]] = {
     **dict.fromkeys(("walk", "walk_to", "run", "run_to"), travel.travel),
@@ -39,13 +41,15 @@ WRITERS: Mapping[str, Callable[[GoalTracks, Beat, float], float]] = {
     "pose": poses.pose,
     "gesture": poses.gesture,
     "clip": clip.clip,
-    "sit": seats.sit,
-    "pick_up": lifting.pick_up,
-    "put_down": lifting.put_down,
+    "sit": fetching.sit,
+    "pick_up": fetching.pick_up,
+    "put_down": fetching.put_down,
     "give": passing.give,
-    "take": passing.take,
-    "pocket": passing.pocket,
-    "take_out": lifting.take_out,
+    "take": fetching.take,
+    "pocket": fetching.pocket,
+    "take_out": fetching.take_out,
+    "fold": folding.fold,
+    "hide": fetching.hide,
     **dict.fromkeys(("drink", "smoke"), using.sip),
     "phone": using.phone,
     "read": using.read,
@@ -75,7 +79,7 @@ WRITERS: Mapping[str, Callable[[GoalTracks, Beat, float], float]] = {
 
 def write(sheet: GoalTracks, beat: Beat, start: float) -> float:
     """Raises `Refusal`."""
-    name = beat.args.get("target")
+    start, name = _hands_ready(sheet, beat, start), beat.args.get("target")
     kind = VERBS[beat.verb].args["target"].kind if name is not None else None
     if isinstance(name, str) and kind == "floor":
         return approach.go_to(sheet, beat, start)
@@ -83,3 +87,14 @@ def write(sheet: GoalTracks, beat: Beat, start: float) -> float:
         point = approach.within_reach(sheet, name) if beat.verb == "reach" else sheet.scenery.point(name)
         beat = replace(beat, args={**beat.args, "target": tuple(point.tolist())})
     return WRITERS[beat.verb](sheet, beat, start)
+
+
+def _hands_ready(sheet: GoalTracks, beat: Beat, start: float) -> float:
+    """For the verbs that have nothing to do with things. None of them walks off to put one down."""
+    if beat.verb in ("lie", "lean", "fall", "kiss", "clip") or (beat.verb == "sit" and "on" not in beat.args):
+        return bring_both_out(sheet, start)
+    if beat.verb == "gesture" and GESTURES[beat.args["name"]].get("empty_handed"):
+        return free_if_easy(sheet, beat, start)
+    if beat.verb == "reach":
+        return free_up(sheet, beat, start, walks=False, most=POCKETED)
+    return start

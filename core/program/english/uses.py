@@ -128,6 +128,26 @@ def _pocket(clause: Clause, plan: StepBuilder) -> str | None:
     return None if why and not is_said else why
 
 
+def _hide(clause: Clause, plan: StepBuilder) -> str | None:
+    is_behind = clause.take("behind (?:back|them)")
+    if not clause.take("hide|conceal" + "|hold|put|tuck|slip|keep" * bool(is_behind)):
+        return None
+    if not (things := _things(clause, plan)) and not (is_behind and clause.has("it")):
+        return None
+    if clause.has("from"):
+        person(clause, plan)
+    return named_targets.do(plan, "hide", "hides {thing}", things)
+
+
+def _fold(clause: Clause, plan: StepBuilder) -> str | None:
+    if not clause.take("fold") or not ((things := _things(clause, plan)) or clause.has("it")):
+        return None
+    clause.drop("up|over|half|2")
+    if not things and clause.left_over:
+        return None
+    return named_targets.do(plan, "fold", "folds {thing}", things)
+
+
 def _take_out(clause: Clause, plan: StepBuilder) -> str | None:
     verb = "take|pull|get|draw|fish(?:es)?|bring|dig"
     is_said = clause.has(verb) and (clause.take(_FROM_A_POCKET) or clause.take("out(?! of)"))
@@ -186,4 +206,4 @@ def _side(clause: Clause) -> str | None:
     return clause.side if clause.side != "both" else None
 
 
-_READERS = (_pocket, _take_out, _pour, _use, _write, _take, _send)
+_READERS = (_pocket, _hide, _fold, _take_out, _pour, _use, _write, _take, _send)

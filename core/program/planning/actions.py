@@ -20,6 +20,8 @@ from grammars.vocabulary import ACTIONS, FACE_KEYS, GESTURES, POSTURES
 STOP_SHORT_M = 1.2
 ELBOW_ROOM_M = 0.9
 """Nobody comes to rest nearer than this to a bystander."""
+OUT_OF_REACH_M = 1.6
+"""Whoever reaches for someone who is further off goes up to them first."""
 SHORTEST_WALK_M = 0.15
 SHORTEST_RUN_M = 1.5
 HURRIED_WALK_MS = 1.5
@@ -196,6 +198,8 @@ def _point_at(plan: StepBuilder, other: Other, side: str | None = None) -> None:
 
 
 def _reach_to(plan: StepBuilder, other: Other, side: str | None = None) -> None:
+    if plan.posture == "stand" and plan.others and distance(plan.place, other.place) > OUT_OF_REACH_M:
+        approach(plan, other, short_m=ELBOW_ROOM_M + 0.1)
     _bring_in_front(plan, other, 40)
     if plan.posture != "stand":
         plan.gesture("offer", side)

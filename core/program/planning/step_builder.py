@@ -51,6 +51,10 @@ class Outcome:
     posture: str
     holding: tuple[tuple[str, str], ...] = ()
     """Each side, and the thing in that hand."""
+    ticks: float = 0.0
+    """How long the legs are busy."""
+    moved: tuple[str, ...] = ()
+    """The things that are picked up, put down or passed on, in order."""
 
 
 @dataclass(frozen=True)

@@ -33,8 +33,12 @@ class DryRun:
         except BadProgram as bad:
             return bad.problems[0].message.removeprefix(f"{steps[-1].verb}: ").rstrip(".")
         (x, y, heading), posture = sheet.footwork.station.tolist(), sheet.footwork.posture
-        holding = tuple(sheet.scenery.holding.items())
-        return Outcome((x, y), math.degrees(heading), "sit" if posture == SEATED else posture, holding)
+        holding, moved = (
+            tuple(sheet.scenery.holding.items()),
+            tuple(each.thing for each in sheet.scenery.handovers),
+        )
+        posture = "sit" if posture == SEATED else posture
+        return Outcome((x, y), math.degrees(heading), posture, holding, sheet.footwork.free_at, moved)
 
 
 def world_after(world: World, who: str, sentence: Sentence) -> World:

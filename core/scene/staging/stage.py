@@ -19,6 +19,7 @@ from core.program.planning.sentence import Sentence, Step
 from core.program.planning.step_builder import Named, Note, Other, StepBuilder, Surroundings, say_in_words
 from core.scene.staging.dry_run import DryRun
 from core.scene.staging.line_order import insert_say, is_done_first, spoken_during, stretches
+from core.scene.staging.seat_choice import sit_by_it
 from core.world.move import Action, Move
 from core.world.solids import has_room, solids_of
 from core.world.speech import estimate_speech
@@ -316,6 +317,7 @@ def _perform(plan: StepBuilder, chosen: tuple[Action, ...], me: Presence) -> Non
         before = len(plan.steps)
         if action.kind is None:
             read_into(plan, action.text)
+            sit_by_it(plan, before, action.text)
         elif action.kind in SET_ACTIONS:
             if why := _in_the_set(plan, action, me):
                 names = {who: each.name for who, each in plan.others.items()}

@@ -12,7 +12,7 @@ from core.body.lookbook import find_look
 from core.body.rotations import from_quaternion, length
 from core.checks.checker import check, rehearse
 from core.motion.solve.arms.grips import FINGER, HOLDS, closed_on, digit_points, hand_length, in_hand
-from core.motion.tracks.world_view import is_open
+from core.motion.tracks.world_view import is_swung
 from core.program.planning.planner import plan
 from core.program.syntax.parse import read_program
 from core.scene.staging.offers import offers
@@ -165,8 +165,8 @@ def test_a_pocketed_thing_is_hidden_and_stays_theirs():
 
 def test_a_book_stays_open_between_moves_until_it_is_closed():
     opened = play(pair(holding={"R": "book"}), "open target=book").end
-    assert is_open(opened, STAGE.thing("book"))
-    assert not is_open(play(opened, "close target=book").end, STAGE.thing("book"))
+    assert is_swung(opened, STAGE.thing("book"))
+    assert not is_swung(play(opened, "close target=book").end, STAGE.thing("book"))
 
 
 def test_someone_seated_takes_a_thing_from_a_person_beside_them_without_getting_up():
@@ -208,7 +208,8 @@ def test_the_guitar_is_played_seated_with_both_hands():
         ("pocket target=bottle", "the bottle does not fit in a pocket"),
         ("take_out target=keys", "Sam has not pocketed the keys"),
         ("throw target=guitar", "the guitar is too big to throw"),
-        ("pick_up target=cup\npick_up target=box", "the box takes both hands"),
+        ("hide target=box", "the box is too big to hide"),
+        ("fold target=book", "the book can't be folded"),
         ("take target=cup from=Maya", "Maya does not have the cup"),
         ("slide target=box", "the box is not standing on a table"),
     ],

@@ -19,6 +19,7 @@ from core.body.rotations import (
 )
 from core.body.skeleton import CHEST, SIGN, Array
 from core.motion.solve.arms.grips import in_hand
+from core.motion.solve.arms.hiding import behind_the_back
 from core.motion.solve.arms.ik_touch import REACHING_WRIST, SWIVELS, palm_on
 from core.motion.solve.arms.kinematics import Reach, strain
 from core.motion.solve.arms.obstacles import MARGIN_M, Obstacles
@@ -181,6 +182,7 @@ class _Hand:
 
     def _rest(self) -> Array:
         everything, sits = slice(None), self.carriage.down[:, None]
+        hiding = self.sheet.hiding[self.side].at(self.ticks)[:, None]
         track = self._values(ready(self.body, self.side), everything)
         for grasp in (each for each in self.grasps if each.leads or each.grip == "second"):
             up, down = (
@@ -188,6 +190,14 @@ class _Hand:
                 for each in (False, True)
             )
             track = np.where(self._during(grasp)[:, None], up + sits * (down - up), track)
+            if (share := hiding * self._during(grasp)[:, None]).any():
+                passes, up, down = (
+                    self._values(each, everything)
+                    for each in behind_the_back(self.body, grasp.prop, self.side)
+                )
+                # The way from either pose to the other, and from carrying to the first, is round the hip.
+                stays = _bowed(up, passes, down, sits)
+                track = _bowed(track, passes + sits * ((track + down) / 2 - passes), stays, share)
         return track
 
     def _values(self, placing: Placing, frames: slice) -> Array:
@@ -276,6 +286,11 @@ class _Hand:
         costs += 0.9 * (3 - (reach.hand * hand).sum(axis=(-1, -2))) + 0.12 * SWIVELS[:, None] ** 2
         chosen = SWIVELS[_cheapest_path(costs.T, SWIVEL_COST * np.subtract.outer(SWIVELS, SWIVELS) ** 2)]
         return blur(np.interp(self.ticks, self.ticks[frames], chosen), self.sheet.frames(SAMPLE_TICKS + 1))
+
+
+def _bowed(first: Array, middle: Array, last: Array, share: Array) -> Array:
+    """So far along the parabola through the three."""
+    return first + share * (last - first) + 4 * share * (1 - share) * (middle - (first + last) / 2)
 
 
 def _cheapest_path(costs: Array, changes: Array) -> list[int]:

@@ -1,6 +1,7 @@
 """Finds where the doer stands, and how two people who touch bend and hold their arms."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -34,10 +35,38 @@ def solve_pair(
     near: Solution | None = None,
 ) -> Solution | None:
     """None if there is no such pose. The doer's station is only a first guess if they `may_move`."""
+    problem = PairProblem(pairing, figures, stations, solids.near(np.array(stations), 1.2), may_move)
+    wish = problem.unknowns[0]
+    solution, worst_m = _solved(problem, wish, near.unknowns if near else wish)
+    return solution if worst_m <= NEAR_ENOUGH_M else None
+
+
+def clear_way(
+    pairing: Pairing,
+    figures: Sequence[Mannequin],
+    solids: Solids,
+    first: Solution,
+    last: Solution,
+    count: int,
+) -> list[tuple[Placed, Placed]]:
+    """So many poses between two, each moved no further than it takes for nobody to pass through anything."""
+    stations = [each.station for each in first.people]
+    bare = replace(pairing, contacts=(), embraces=False)
+    problem = PairProblem(bare, figures, stations, solids.near(np.array(stations), 1.2), may_move=False)
+    found, moved = [], np.zeros(2 * WIDTH)
+    for wish in np.linspace(first.unknowns[: 2 * WIDTH], last.unknowns[: 2 * WIDTH], count + 2)[1:-1]:
+        # Each starts on the side of an obstacle that the last one took.
+        solution, _ = _solved(problem, wish, wish + moved)
+        found.append(solution.people)
+        moved = solution.unknowns - wish
+    return found
+
+
+def _solved(problem: PairProblem, wish: Array, guess: Array) -> tuple[Solution, float]:
+    """And the worst of its stiff terms."""
     from scipy.optimize import least_squares
 
-    problem = PairProblem(pairing, figures, stations, solids.near(np.array(stations), 1.2), may_move)
-    wish, gives, low, high = problem.unknowns
+    pairing, figures, (_, gives, low, high) = problem.pairing, problem.figures, problem.unknowns
     free = np.flatnonzero(gives)
     nudges = np.r_[np.zeros((1, len(wish))), NUDGE * np.eye(len(wish))[free]]
 
@@ -55,7 +84,7 @@ def solve_pair(
 
     found = least_squares(
         lambda values: nudged(tuple(values))[0],
-        np.clip(near.unknowns if near else wish, low + 1e-3, high - 1e-3)[free],
+        np.clip(guess, low + 1e-3, high - 1e-3)[free],
         lambda values: (nudged(tuple(values))[1:] - nudged(tuple(values))[0]).T / NUDGE,
         (low[free], high[free]),
         x_scale=gives[free],
@@ -63,8 +92,6 @@ def solve_pair(
         max_nfev=EVALUATIONS,
     )
     stiff, _, posed = problem.residuals((unknowns := whole(found.x))[None])
-    if np.abs(stiff).max() > NEAR_ENOUGH_M:
-        return None
     first, second = (
         Placed(
             own[STATION],
@@ -75,7 +102,8 @@ def solve_pair(
         )
         for own, figure, arms in zip(unknowns[: 2 * WIDTH].reshape(2, -1), figures, pairing.arms, strict=True)
     )
-    return Solution((first, second), unknowns[2 * WIDTH :].reshape(-1, 2), posed, unknowns)
+    slides = unknowns[2 * WIDTH :].reshape(-1, 2)
+    return Solution((first, second), slides, posed, unknowns), float(np.abs(stiff).max())
 
 
 def arm_clearance(figures: Sequence[Mannequin], moments: Sequence[tuple[Placed, Placed]], side: str) -> Array:

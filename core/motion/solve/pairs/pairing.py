@@ -70,6 +70,8 @@ class Pairing:
     """The trunks are to meet."""
     leans_back: bool = False
     """The doer needs room behind them."""
+    simpler: "Pairing | None" = None
+    """For two who sit: what to try if this can't be done."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +98,9 @@ class Placed:
                 angles = arm_angles(turn @ upper_turn(was), was[ELBOW] + np.radians(elbow), was[WRIST])
                 arms[side] = Joints(tuple(angles), is_pinned=False)
         return replace(self, arms=arms)
+
+    def without(self, sides: Sequence[str]) -> "Placed":
+        return replace(self, arms={side: aim for side, aim in self.arms.items() if side not in sides})
 
     def holding(self, aim: Aim | None, sides: Sequence[str] = ()) -> "Placed":
         """With those arms in this pose instead, or else every arm that takes part."""

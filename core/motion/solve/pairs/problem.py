@@ -122,7 +122,7 @@ class PairProblem:
             return -1.0
         if mine == theirs == "head":
             return self.pairing.heads_apart_m
-        if self.pairing.contacts[0].standoff_m and any(is_hand):
+        if any(each.standoff_m for each in self.pairing.contacts) and any(is_hand):
             return PASSING_M
         return -PRESSING_M if mine.startswith("hand") or theirs.startswith("hand") else ROOM_M
 
@@ -158,7 +158,7 @@ class PairProblem:
         if self.pairing.heads_apart_m > 0.1:
             line = unit(second.spot("face") - first.spot("face"))
             soft += [(first.turn("head") @ -Y - line) / 0.4, (second.turn("head") @ -Y + line) / 0.4]
-        return np.concatenate(stiff, axis=1), np.concatenate(soft, axis=1), (first, second)
+        return np.concatenate(stiff, axis=1), np.concatenate([gaps[:, :0, 0], *soft], axis=1), (first, second)
 
     def _stepping(self, stations: Array, theirs: Array) -> Array:
         """How far the doer's legs would be inside the other or their seat, in stepping away."""

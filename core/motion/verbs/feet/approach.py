@@ -19,6 +19,7 @@ from core.world.things import Thing
 REACHES_M = (0.44, 0.5, 0.56, 0.62, 0.7, 0.8)
 """How far from what they take someone may stand, the easiest first."""
 STANDING_ROOM_M, REACHING_ROOM_M = 0.27, 0.27
+ELBOW_ROOM_M = 0.25
 SWAYING_M = 0.05
 """Someone who will stay there wants this much more, to shift their weight and to turn."""
 TALKING_M, LOOKING_M = 1.1, 0.75
@@ -34,9 +35,11 @@ def spot_near(
     front: float | None = None,
     reaches: bool = False,
     stays: bool = False,
+    within: float = 0.4,
 ) -> Array:
     """The free spot on rings round a point that is quickest to get to. `front` is a bearing to favour.
 
+    A spot is at the front if the cosine of its bearing from it is `within` this or more.
     For someone who `stays` there, room comes before nearness.
     """
     here, obstacles = setting_off(sheet)
@@ -50,8 +53,14 @@ def spot_near(
         + 14 * (np.array(radii) - radii[0])[:, None]
         + (200 if stays else 4) * np.maximum(half_width(sheet.body) + SWAYING_M * stays - room, 0)
     )
+    if reaches:
+        # The idle arm swings out as the trunk turns, and a wall beside it would be in its way.
+        x, _, z = sheet.body.joint("upperarm01.L")
+        across = np.c_[np.cos(turns), np.sin(turns), 0 * turns] * (x + ELBOW_ROOM_M * sheet.body.scale)
+        elbows = np.insert(spots, 2, z - 0.4 * sheet.body.arm, axis=-1) + np.array([across, -across])[:, None]
+        cost += 20 * np.maximum(0.05 - obstacles.distances(elbows).min(axis=(0, -1), initial=1), 0)
     if front is not None:
-        cost += 3 * np.maximum(0.4 - np.cos(turns - front), 0)
+        cost += 3 * np.maximum(within - np.cos(turns - front), 0)
     free = (
         room
         >= (REACHING_ROOM_M if reaches else STANDING_ROOM_M) * sheet.body.scale
@@ -105,17 +114,22 @@ def seen(sheet: GoalTracks, point: Array) -> Array:
 
 def can_reach(sheet: GoalTracks, side: str, point: Array) -> bool:
     """Without moving the feet, or leaving a seat."""
-    footwork, target = sheet.footwork, seen(sheet, point)
+    footwork = sheet.footwork
+    is_placed = (footwork.posture == "stand" and not footwork.leans_on) or footwork.perch is not None
     hips = footwork.shift.last * (footwork.perch is not None)
+    return is_placed and is_in_reach(sheet, side, seen(sheet, point), hips)
+
+
+def is_in_reach(sheet: GoalTracks, side: str, target: Array, hips: Array) -> bool:
+    """Of a body at the origin. `hips` is their shift on a seat, or zero."""
     x, y = float(target[0] - hips[0]), float(target[1] - hips[1])
     bearing = SIGN[side] * math.atan2(x, -y)
-    is_placed = (footwork.posture == "stand" and not footwork.leans_on) or footwork.perch is not None
     is_easy = (
         -0.5 * EASY_BEARING < bearing < EASY_BEARING + 0.3 and math.hypot(x, y) > 0.25 * sheet.body.scale
     )
-    if footwork.posture == "stand" and is_easy and can_stoop_to(sheet.body, target * [1.25, 1.25, 1]):
-        return is_placed
-    return is_placed and is_easy and shortfall(sheet, side, target, hips, easily=True) == 0
+    if not hips.any() and can_stoop_to(sheet.body, target * [1.25, 1.25, 1]):
+        return is_easy
+    return is_easy and shortfall(sheet, side, target, hips, easily=True) == 0
 
 
 def come_within_reach(

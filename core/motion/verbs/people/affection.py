@@ -1,6 +1,8 @@
 """Hugging, kissing and holding hands."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -8,18 +10,21 @@ from core.body.rotations import X, about_z
 from core.body.skeleton import SIGN
 from core.motion.solve.arms.fingers import hand_shape
 from core.motion.solve.pairs.pairing import Contact, Pairing
-from core.motion.tracks.arm_goals import Angles
+from core.motion.tracks.arm_goals import Aim, Angles, Joints
 from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.key_blending import Phrase
+from core.motion.verbs.people.free_hands import ask_of_hands, free_hands, free_one_each, free_to_embrace
 from core.motion.verbs.people.meeting import (
     Keyed,
     Meeting,
     come_together,
-    free_hands,
     has_short_arms,
     near_side,
+    stand_in,
 )
+from core.motion.verbs.people.side_hug import WAY_TICKS, side_by_side, taller_of, write_side_hug
+from core.motion.verbs.things.freeing import free_hand
 from core.program.schema import Beat
 
 HUG_TICKS, KISS_TICKS, HOLD_TICKS = 48, 14, 60
@@ -31,7 +36,7 @@ OPEN = 0.2
 """As a hug closes and opens, the hands pass this share of an arm from the other's sides."""
 OVER = Angles(forward=62, out=88, twist=-5, elbow=72, roll=60, flex=15)
 UNDER = Angles(forward=40, out=46, twist=-28, elbow=76, roll=30, flex=15)
-OUT_OF_THE_WAY = Angles(forward=-5, out=32, twist=45, elbow=75)
+OUT_OF_THE_WAY = Angles(forward=-14, out=24, twist=65, elbow=88)
 """For a hand that holds a thing."""
 WIDE = Angles(forward=42, out=78, twist=15, elbow=48, roll=45)
 LOW = Angles(forward=26, out=17, twist=12, elbow=52, roll=25)
@@ -48,10 +53,21 @@ PALM_DOWN = Angles(forward=20, out=10, twist=-18, elbow=62, roll=-60, flex=8)
 def hug(sheet: GoalTracks, beat: Beat, start: float) -> float:
     """The arms of whoever is higher go over the other's. Someone who sits far below the doer gets up."""
     who, _ = sheet.scenery.person(beat.args["target"])
+    start = free_to_embrace(sheet, beat, start, who)
+    them = stand_in(sheet, who)
+    near, tall = near_side(sheet, them), taller_of(sheet, them)
+    if near and tall:
+        start = ask_of_hands(
+            sheet, who, start, lambda on, tick: free_hand(on, beat, tick, OTHER[near], False)
+        )
+    elif near:
+        start = free_hand(sheet, beat, start, near, walks=False)
     theirs = [side for side in SIGN if side not in sheet.scenery.hands[who]]
     hands = free_hands(sheet, sheet.scenery.who), theirs
 
     def pairing(them: GoalTracks, stands: bool) -> Pairing | None:
+        if near and not stands:
+            return side_by_side(near, tall, hands)
         ratio = _height_ratio(sheet, them, stands)
         if stands and them.footwork.posture != "stand" and ratio > TOWERING:
             return None
@@ -72,9 +88,14 @@ def hug(sheet: GoalTracks, beat: Beat, start: float) -> float:
             contacts, (mine, others), (leaning, leaning), 0.7, 0.18, heads_apart_m=0.012, embraces=True
         )
 
-    met = come_together(sheet, beat, start, who, pairing, 36)
+    met = come_together(sheet, beat, start, who, pairing, WAY_TICKS if near else 36)
     there, leaves = met.there, met.there + sheet.lasting(beat, HUG_TICKS)
-    _hold_aside(met, start)
+    for n in (0, 1):
+        met.face(n, there + 2, leaves - 6, {"blink": 1, "browInnerUp": 0.35, "smile": 0.2})
+    met.touch(leaves)
+    if near and not met.figures[0].stands:
+        return write_side_hug(met, leaves)
+    met = _hold_aside(met, start, leaves + 30)
     standoffs = [
         replace(each, standoff_m=OPEN * met.figures[each.who].body.arm) for each in met.pairing.contacts
     ]
@@ -95,23 +116,29 @@ def hug(sheet: GoalTracks, beat: Beat, start: float) -> float:
         keys = [(there - early, wide), (there - 7, opened), (there, held), *_rocking(met, n, leaves)]
         keys += [(leaves, held), (leaves + 8, opened), (leaves + early + 3, wide)]
         met.pose(n, keys, leaves + early + 20, hand_shape("flat", 0.75), head=True)
-        met.face(n, there + 2, leaves - 6, {"blink": 1, "browInnerUp": 0.35, "smile": 0.2})
-    met.touch(leaves)
     steps_at = leaves + (6 if met.figures[1].stands and not is_towering else 13)
-    return met.part(steps_at, leaves + 42, 0.65 if sheet.scenery.hands[who] else 0.5)
+    return met.part(steps_at, leaves + 42 + 5 * any(met.full), 0.65 if any(met.full) else 0.5)
 
 
-def _hold_aside(met: Meeting, start: float) -> None:
-    """The other gets what they hold out of the way before the doer arrives."""
+def _hold_aside(met: Meeting, start: float, until: float) -> Meeting:
+    """Each keeps what they hold out of the way until they have parted. The poses leave that arm alone."""
 
-    def write(sheet: GoalTracks) -> None:
+    def write(arms: Mapping[str, Aim | None], sheet: GoalTracks) -> None:
         first = max(met.begins - ASIDE_TICKS, start)
-        for side in held:
-            keys = [(first + 14, OUT_OF_THE_WAY), (met.there, OUT_OF_THE_WAY)]
-            sheet.arms[side].append(Phrase(first, keys, met.there + 14, handling=True))
+        for side, aim in arms.items():
+            aside = replace(aim, is_pinned=False) if isinstance(aim, Joints) else aim
+            keys = [
+                (first + 14, OUT_OF_THE_WAY),
+                (met.there, aside),
+                (until - 20, aside),
+                (until, OUT_OF_THE_WAY),
+            ]
+            sheet.arms[side].append(Phrase(first, keys, until + 16, handling=True))
 
-    held = list(met.sheet.scenery.hands[met.who])
-    met.on(1, write)
+    full = [tuple(met.sheet.scenery.hands[each]) for each in (met.sheet.scenery.who, met.who)]
+    for n, sides in enumerate(full):
+        met.on(n, partial(write, {side: met.people[n].arms[side] for side in sides}))
+    return replace(met, full=(full[0], full[1]))
 
 
 def _rocking(met: Meeting, n: int, leaves: float) -> Keyed:
@@ -161,7 +188,7 @@ def kiss(sheet: GoalTracks, beat: Beat, start: float) -> float:
 
     met = come_together(sheet, beat, start, who, pairing, 32)
     there, leaves = met.there, met.there + sheet.lasting(beat, KISS_TICKS)
-    _hold_aside(met, start)
+    met = _hold_aside(met, start, leaves + 21)
     mine, theirs = met.people
     lifted = replace(mine.bent(0.25), arms={**mine.arms, **dict.fromkeys(free[:1], LIFTED)})
     keys = [(there - 15, lifted), (there, mine), (leaves, mine), (leaves + 14, lifted)]
@@ -170,12 +197,13 @@ def kiss(sheet: GoalTracks, beat: Beat, start: float) -> float:
     met.face(0, there - 2, leaves, {"mouthPucker": 0.9, "blink": 0.9})
     met.face(1, there + 2, leaves + 10, {"smile": 0.45, "blink": 0.7})
     met.touch(leaves)
-    return met.part(leaves + 8, leaves + 30)
+    return met.part(leaves + 8, leaves + 30 + 8 * any(met.full))
 
 
 def hold_hands(sheet: GoalTracks, beat: Beat, start: float) -> float:
     """Face to face, both hands. Side by side on a seat, or with a hand full, one."""
     who, _ = sheet.scenery.person(beat.args["target"])
+    start = free_one_each(sheet, beat, start, who)
     own, theirs = free_hands(sheet, sheet.scenery.who), free_hands(sheet, who)
 
     def pairing(them: GoalTracks, stands: bool) -> Pairing:
@@ -190,7 +218,7 @@ def hold_hands(sheet: GoalTracks, beat: Beat, start: float) -> float:
     there, leaves = met.there, met.there + sheet.lasting(beat, HOLD_TICKS)
     for n, held in enumerate(met.people):
         # The doer's hands are offered first, and the other's come down on them.
-        apart = held.bent(0.8).swung(forward=-12, elbow=26 if n else 4)
+        apart = held.bent(0.8).swung(forward=-12, elbow=26 if n or not met.figures[0].stands else 4)
         keys = [(there - (8 if n else 12), apart), (there, held), (leaves, held), (leaves + 9, apart)]
         met.pose(n, keys, leaves + 24, hand_shape("grip", 0.2))
     met.touch(leaves)

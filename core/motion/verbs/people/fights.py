@@ -17,14 +17,15 @@ from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.key_blending import Phrase
 from core.motion.verbs.feet.stumble import reel, room_to_reel
+from core.motion.verbs.people.free_hands import free_hands
 from core.motion.verbs.people.meeting import (
     Meeting,
     ask_to_move,
     come_together,
-    free_hands,
     near_side,
     stand_in,
 )
+from core.motion.verbs.things.freeing import free_hand, free_up
 from core.program.schema import Beat
 
 UNWILLING = 0.3
@@ -39,7 +40,7 @@ GRABBING = Angles(forward=45, out=25, twist=-8, elbow=42, roll=5)
 HAULING = Angles(forward=28, out=22, twist=-8, elbow=68, roll=5)
 COCKED = Angles(forward=-8, out=26, twist=12, elbow=92)
 GRABBED, PULLED = Angles(forward=5, out=14, elbow=25), Angles(forward=12, out=20, twist=-25, elbow=55)
-IN_THE_LAP = Angles(forward=14, out=18, twist=-8, elbow=55, roll=-60)
+IN_THE_LAP = Angles(forward=16, out=7, twist=-14, elbow=60, roll=-60)
 SHOVED = 1.15
 """How far a full shove sends someone, in lengths of the doer's leg."""
 SWING_TICKS, WOUND_TICKS, JERK_TICKS = 4, 4, 6
@@ -52,11 +53,13 @@ PASSING = (0.35, 0.4), (0.75, 0.85), (1, 0.95)
 
 def slap(sheet: GoalTracks, beat: Beat, start: float) -> float:
     who, _ = sheet.scenery.person(beat.args["target"])
+    start = free_hand(sheet, beat, start, beat.arg("side"))
     side = free_hands(sheet, sheet.scenery.who, beat.arg("side"))[0]
     way, cheek, force = -SIGN[side], f"cheek.{OTHER[side]}", 0.4 + 0.6 * beat.arg("amount")
+    near = near_side(sheet, stand_in(sheet, who))
     pairing = Pairing(
         [Contact(0, f"palm.{side}", cheek)],
-        ({side: SLAPPING}, {}),
+        ({side: SLAPPING}, {OTHER[near]: IN_THE_LAP} if near else {}),
         ({"spine": (4, 10 * way, 0), "pelvis": (2, 4 * way, 0)}, {}),
         apart=1.1,
         stride=0.26 * way,
@@ -69,7 +72,7 @@ def slap(sheet: GoalTracks, beat: Beat, start: float) -> float:
     def struck(share: float) -> Placed:
         turn = share * force * way
         shift = -0.03 * turn * met.figures[1].stands, 0, 0
-        return theirs.bent(
+        return theirs.without("LR").bent(
             head=(10 * share, -52 * turn, 14 * turn), spine=(0, -16 * turn, 7 * turn), shift=shift
         )
 
@@ -123,6 +126,7 @@ def _nurse(cheek: str, hit: float, sheet: GoalTracks) -> None:
 def shove(sheet: GoalTracks, beat: Beat, start: float) -> float:
     """Someone standing stumbles back as far as there is room. Someone seated is thrown back in the seat."""
     who, _ = sheet.scenery.person(beat.args["target"])
+    start = free_up(sheet, beat, start)
     sides = free_hands(sheet, sheet.scenery.who)
 
     def pairing(them: GoalTracks, stands: bool) -> Pairing:
@@ -185,12 +189,14 @@ def shove(sheet: GoalTracks, beat: Beat, start: float) -> float:
 def grab(sheet: GoalTracks, beat: Beat, start: float) -> float:
     """By the upper arm, with a jerk towards the doer that the other leans away from."""
     who, _ = sheet.scenery.person(beat.args["target"])
+    start = free_hand(sheet, beat, start, beat.arg("side"))
     free, near = (
         free_hands(sheet, sheet.scenery.who, beat.arg("side")),
         near_side(sheet, stand_in(sheet, who)),
     )
-    side = near if near and near in free else free[0]
-    way, arm = -SIGN[side], OTHER[side]
+    # Side by side, there is room only for the far hand to come across.
+    side = OTHER[near] if near and OTHER[near] in free else free[0]
+    way, arm = -SIGN[side], OTHER[near or side]
     pairing = Pairing(
         [Contact(0, f"palm.{side}", f"upper_arm.{arm}")],
         ({side: GRABBING}, {arm: IN_THE_LAP if near else GRABBED}),

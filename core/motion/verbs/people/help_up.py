@@ -21,12 +21,12 @@ from core.motion.tracks.pose_buffer import Pose
 from core.motion.tracks.world_view import Refusal
 from core.motion.verbs.feet.approach import facing
 from core.motion.verbs.feet.travel import half_width
+from core.motion.verbs.people.free_hands import free_hands, free_one_each
 from core.motion.verbs.people.meeting import (
     SETTLE_TICKS,
     Meeting,
     ask_to_move,
     come_together,
-    free_hands,
     has_short_arms,
     shift_feet,
     stand_in,
@@ -58,6 +58,7 @@ def help_up(sheet: GoalTracks, beat: Beat, start: float) -> float:
     who, other = sheet.scenery.person(beat.args["target"])
     if stand_in(sheet, who).footwork.posture == "stand":
         raise Refusal(f"{other.name or 'the other'} is already standing")
+    start = free_one_each(sheet, beat, start, who)
     own, free = free_hands(sheet, sheet.scenery.who), free_hands(sheet, who)
     side = next((each for each in own if each in free), own[0])
     hands, way = (side, side if side in free else OTHER[side]), -SIGN[side]

@@ -23,14 +23,18 @@ from core.motion.verbs.feet.approach import facing, seen, spot_near
 from core.motion.verbs.feet.travel import arrive, half_width, settling
 from core.motion.verbs.feet.turn import natural_ticks, step_round
 from core.motion.verbs.postures.postures import change_posture
+from core.motion.verbs.postures.seats import move_up
 from core.motion.verbs.resume import resume_posture
+from core.motion.verbs.things.handling import over_the_edge
 from core.program.schema import Beat, Program
 from core.world.expressions import face_of
 from core.world.solids import Solids
 
 NOTICE_TICKS, STEP_TICKS, STEP_TICKS_PER_LEG, SETTLE_TICKS = 6, 9, 7, 4
 SQUARE = math.radians(12)
-SIDE_BY_SIDE_M, SOFT_KNEES = 1.05, 0.09
+LEANING_M = 0.7
+"""Two who sit may get so much nearer by leaning."""
+SOFT_KNEES = 0.09
 IN_PLACE, NO_WALK, LONGEST_STEP_IN = 0.045, 0.55, 0.5
 """As shares of the leg."""
 ROUND_THE_SEATED, ROUND_THE_STANDING = (50, -50, 85, -85, 15, -15), (0, 50, -50)
@@ -83,13 +87,6 @@ def turn_to(point: Array, aside: float, tick: float, sheet: GoalTracks) -> None:
 def take_posture(posture: str, tick: float, sheet: GoalTracks) -> None:
     footwork = sheet.footwork
     footwork.free_at = change_posture(footwork, max(tick, footwork.free_at), posture)
-
-
-def free_hands(sheet: GoalTracks, who: str, wanted: str | None = None) -> list[str]:
-    """The right first. Raises `Refusal` if there is none."""
-    if free := [side for side in wanted or "RL" if side not in sheet.scenery.hands[who]]:
-        return free
-    raise Refusal(f"{sheet.scenery.world.people[who].name or 'the character'} has no hand free")
 
 
 def near_side(sheet: GoalTracks, theirs: GoalTracks) -> str | None:
@@ -151,6 +148,8 @@ class Meeting:
     """When their arms may start."""
     there: float
     """The tick of the contact, which is a whole frame's."""
+    full: tuple[Sequence[str], Sequence[str]] = (), ()
+    """Of each, the arms that `pose` leaves alone."""
 
     @property
     def people(self) -> tuple[Placed, Placed]:
@@ -164,12 +163,17 @@ class Meeting:
 
     def then(self, pairing: Pairing) -> tuple[Placed, Placed] | None:
         """Another pose with the same contacts, on the same spots."""
-        stations = [each.station for each in self.people]
-        found = solve_pair(pairing, self.figures, stations, self.solids, may_move=False, near=self.solution)
+        found = self.solve(pairing, near=self.solution)
         return found.people if found else None
+
+    def solve(self, pairing: Pairing, near: Solution | None = None) -> Solution | None:
+        """Any other pose on the same spots."""
+        stations = [each.station for each in self.people]
+        return solve_pair(pairing, self.figures, stations, self.solids, may_move=False, near=near)
 
     def pose(self, n: int, keys: Keyed, end: float, fingers: Array | None = None, head: bool = False) -> None:
         """Pass through poses. Without `head`, the gaze goes on as it would."""
+        keys = [(tick, each.without(self.full[n])) for tick, each in keys]
         self.on(n, partial(_write_poses, self.begins, keys, end, fingers, head))
 
     def face(self, n: int, first: float, last: float, keys: Mapping[str, float], onset: float = 8) -> None:
@@ -216,15 +220,17 @@ def come_together(
     name, theirs = sheet.scenery.world.people[who].name or "them", stand_in(sheet, who)
     if theirs.footwork.posture == "lie":
         theirs = ask_to_move(sheet, who, partial(take_posture, "sit", start + NOTICE_TICKS))
+    if not helps_from:
+        start = move_up(sheet, start, sheet.scenery.world.people[who])
     attempt = partial(_attempt, sheet, beat, start, who, way_ticks=way_ticks)
-    is_beside = length((_chest(sheet, sheet) - _chest(theirs, sheet))[:2]) < SIDE_BY_SIDE_M
-    if (
-        sheet.footwork.perch
-        and is_beside
-        and not helps_from
-        and (found := attempt(pairing(theirs, False), None))
-    ):
-        return found
+    if sheet.footwork.perch and not helps_from and (seated := pairing(theirs, False)):
+        # Hands that meet between the two have both arms to get there.
+        arms = sheet.body.arm + theirs.body.arm * any("palm" in each.spot for each in seated.contacts)
+        is_near = length((_chest(sheet, sheet) - _chest(theirs, sheet))[:2]) < arms + LEANING_M
+        while is_near and seated:
+            if found := attempt(seated, None):
+                return found
+            seated = seated.simpler
     for gets_up in (False, True)[: 1 + (theirs.footwork.posture != "stand" and not helps_from)]:
         if gets_up:
             theirs = ask_to_move(sheet, who, partial(take_posture, "stand", start + NOTICE_TICKS))
@@ -351,6 +357,7 @@ def _write_poses(
         sheet.exact_head.append(Phrase(start, [(tick, angles[id(each.pose)]) for tick, each in keys], end))
     for side in SIGN:
         if aims := [(tick, each.arms[side]) for tick, each in keys if side in each.arms]:
+            aims = over_the_edge(sheet, start, aims, end)
             sheet.arms[side].append(Phrase(start, aims, end, handling=True))
             if fingers is not None and not sheet.holding[side].last:
                 sheet.fingers[side].append(

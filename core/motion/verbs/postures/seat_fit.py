@@ -23,6 +23,8 @@ LOW_SEAT = 0.42
 """As a share of the leg: from this far down, getting up takes a full bow."""
 SEAT_EDGE_M = 0.25
 HOVER_M = 0.055
+HITCH, HITCH_TICKS = 0.33, 11
+"""The furthest that someone slides along a seat at one go, as a share of the leg, and how long that takes."""
 
 
 def sit_down(footwork: Footwork, tick: float, perch: Perch) -> tuple[float, float]:
@@ -95,6 +97,29 @@ def scoot(footwork: Footwork, tick: float, back_m: float, hands: tuple[Aim, Aim]
         perch, hips=perch.hips + shift[:2], back_m=max(perch.back_m - back_m, 0), hands=hands
     )
     return ends
+
+
+def sidle(footwork: Footwork, tick: float, left_m: float) -> float:
+    """Along a long seat, in hitches: one foot goes out, the hips follow, and the other foot closes."""
+    perch, body = footwork.perch, footwork.body
+    assert perch
+    count = math.ceil(abs(left_m) / (HITCH * body.leg))
+    shift, sides = about_z(footwork.station[2]) @ [left_m / count, 0, 0], "LR" if left_m > 0 else "RL"
+    footwork.rest_until(tick)
+    _key(footwork, perch, tick + BRACING_TICKS + 2, 1, perch.fit.drop_m, *BRACED)
+    for _ in range(count):
+        begins, ends = tick + BRACING_TICKS, tick + BRACING_TICKS + HITCH_TICKS
+        footwork.path.hold(begins)
+        footwork.station, perch = footwork.station + shift, replace(perch, hips=perch.hips + shift[:2])
+        footwork.path.key(ends, footwork.station)
+        for side, times in zip(sides, ((tick + 2, begins + 4), (begins + 4, ends + 2)), strict=True):
+            lift, land, height = (begins, ends, 0.0) if perch.fit.dangle[1] else (*times, 0.02)
+            footwork.steps[side].append(Footstep(lift, land, footwork.plant(side, footwork.station), height))
+        tick = ends + 1
+    _key(footwork, perch, tick - 2, 1, perch.fit.drop_m, *BRACED)
+    _key(footwork, perch, tick + BRACING_TICKS, 1, perch.fit.drop_m, *AT_EASE)
+    footwork.perch = perch
+    return tick + 2
 
 
 def push_back(footwork: Footwork, tick: float) -> float:

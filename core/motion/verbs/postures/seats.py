@@ -1,23 +1,30 @@
 """Walking up to a seat and sitting on it: choosing a place, clearing it, and drawing it up to a table."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
 
 from core.body.body import Body
 from core.body.rotations import about_z, length
+from core.body.skeleton import SIGN, Array
 from core.motion.tracks.goal_tracks import Glance, GoalTracks
 from core.motion.tracks.seating import Fit, Perch
 from core.motion.tracks.world_view import Refusal, WorldView
+from core.motion.verbs.feet.approach import is_in_reach
 from core.motion.verbs.feet.travel import arrive, settling
 from core.motion.verbs.postures.postures import posture
-from core.motion.verbs.postures.seat_fit import on_the_seat, push_back, scoot, sit_down
+from core.motion.verbs.postures.seat_fit import on_the_seat, push_back, scoot, sidle, sit_down
 from core.motion.verbs.postures.tables import LEAST_SCOOT_M, hands_on, pull_out, table_at
-from core.motion.verbs.things import lifting
+from core.motion.verbs.things.freeing import free_up
+from core.motion.verbs.things.hands import held
+from core.motion.verbs.things.lifting import lift, set_down
 from core.program.schema import Beat
 from core.world.movables import slides
+from core.world.props import prop_of
 from core.world.seats import is_shared, place_of, places_on
 from core.world.things import Thing
+from core.world.world import Presence
 
 ELBOWS_M, HIPS_M = 0.095, 0.07
 """The room that someone seated takes beyond a shoulder joint, and beyond a thigh."""
@@ -35,12 +42,12 @@ def sit(sheet: GoalTracks, beat: Beat, start: float) -> float:
     places = free_places(scenery, seat)
     if not (fit := Fit.of(sheet.body, seat)).can_get_on(sheet.body):
         raise Refusal(f"{seat.words} is too high for {scenery.me.name or 'this body'} to get on to")
-    near = scenery.point(beat.args["beside"]) if "beside" in beat.args else footwork.station
-    along = min(places, key=lambda x: _cost(scenery, seat, x, near))
+    along = _chosen(sheet, beat, seat, places)
     tick, room = push_back(footwork, start), fit
     for thing in _lying_at(scenery, seat, along):
         tick = _clear_away(sheet, beat, tick, seat, thing)
     if (table := table_at(scenery, seat, fit)) and table.back_m >= LEAST_SCOOT_M:
+        tick = free_up(sheet, beat, tick)
         tick, room = pull_out(sheet, beat, tick, seat, table, fit), replace(fit, turning_m=0)
     table = table_at(scenery, seat, fit)
     close_m = table.close_m if table and table.close_m >= LEAST_SCOOT_M else 0.0
@@ -53,6 +60,45 @@ def sit(sheet: GoalTracks, beat: Beat, start: float) -> float:
         _want_seat(sheet, end := end + SETTLE_TICKS, seat)
     footwork.perch = perch_on(scenery, seat)
     return max(end, start + sheet.lasting(beat, 0))
+
+
+def _chosen(sheet: GoalTracks, beat: Beat, seat: Thing, places: list[float]) -> float:
+    near = sheet.scenery.point(beat.args["beside"]) if "beside" in beat.args else sheet.footwork.station
+    return min(places, key=lambda x: _cost(sheet.scenery, seat, x, near))
+
+
+def is_within_reach(sheet: GoalTracks, beat: Beat, seat: Thing, point: Array) -> bool:
+    """Once that beat has them on the seat, and drawn up to any table that it is at."""
+    scenery, along = sheet.scenery, _chosen(sheet, beat, seat, free_places(sheet.scenery, seat))
+    table = table_at(scenery, seat, fit := Fit.of(sheet.body, seat))
+    feet = scenery.beside(seat, along, -fit.forward_m - fit.feet_m - (table.close_m if table else 0))
+    target = (point - feet * [1, 1, 0]) @ about_z(scenery.heading(seat))
+    hips = np.array([0, fit.feet_m - sheet.body.joint("upperleg01.L")[1], -fit.drop_m])
+    return any(is_in_reach(sheet, side, target, hips) for side in SIGN)
+
+
+def move_up(sheet: GoalTracks, start: float, other: Presence) -> float:
+    """Along the seat that the two share, until they are side by side. Nobody and nothing is passed over."""
+    scenery, footwork = sheet.scenery, sheet.footwork
+    if not footwork.perch or other.support != scenery.seat:
+        return start
+    seat, here = scenery.thing(other.support), scenery.along_seat
+    gap = place_of(seat, other.place) - here
+    metres = gap - math.copysign(_half_width(sheet.body) + _half_width(other.body), gap)
+    sitters = (each for who, each in scenery.world.people.items() if who != scenery.who)
+    between = (each for each in sitters if each.support == seat.name and each is not other)
+    if (
+        metres / gap <= 0
+        or abs(metres) < LEAST_SCOOT_M
+        or any(0 < (place_of(seat, each.place) - here) / gap < 1 for each in between)
+    ):
+        return start
+    if any(_lying_at(scenery, seat, x) for x in here + np.linspace(0, metres, 5)):
+        return start
+    end = sidle(footwork, start, metres)
+    scenery.sit_on(seat, here + metres)
+    _want_seat(sheet, end, seat)
+    return end
 
 
 def take_seat(sheet: GoalTracks, beat: Beat, start: float, seat: Thing, perch: Perch) -> float:
@@ -146,8 +192,8 @@ def _lying_at(scenery: WorldView, seat: Thing, along: float) -> list[Thing]:
 def _clear_away(sheet: GoalTracks, beat: Beat, start: float, seat: Thing, thing: Thing) -> float:
     """On to the nearest surface, or the floor."""
     try:
-        for writer in (lifting.pick_up, lifting.put_down):
-            start = writer(sheet, Beat(beat.id, writer.__name__, {"target": thing.name}), start)
+        start = lift(sheet, beat, free_up(sheet, beat, start, prop_of(thing).hands), thing, "RL")
+        start = set_down(sheet, beat, start, *held(sheet, thing.name), None)
     except Refusal as refusal:
         raise Refusal(f"{thing.words} is on {seat.words}, and {refusal}") from None
     return start

@@ -12,8 +12,11 @@ from core.motion.verbs.feet.approach import facing, spot_near
 from core.motion.verbs.feet.flow import next_for_legs
 from core.motion.verbs.feet.travel import arrive
 from core.motion.verbs.things.doorways import PASSABLE, Doorway, pull_open, push_open, swing_to
+from core.motion.verbs.things.freeing import HANDY_M, POCKETED, free_hand, free_up
+from core.motion.verbs.things.lifting import FLOOR, lift, radius_of, set_down_at
 from core.program.schema import Beat
 from core.world.movables import hinge_side
+from core.world.props import prop_of
 from core.world.things import Thing, key
 
 WINGS_M, APART_M = 5.5, 0.8
@@ -21,6 +24,7 @@ BEHIND_DOOR_M, ASIDE_M = 0.95, 1.25
 """Far enough out, and along the wall, not to be seen through the doorway."""
 INSIDE_M = 0.5
 """Nobody who comes in stops nearer than this to the door."""
+BESIDE_DOOR_M = 0.25
 JOINING_M = (1.4, 1.8, 2.3)
 
 
@@ -35,8 +39,10 @@ def leave(sheet: GoalTracks, beat: Beat, start: float) -> float:
     else:
         was_shut, closes = way.angle < PASSABLE, _closes_next(sheet, beat, door)
         spot = way.spot(way.wide / 2 + 0.05, way.wide + 0.3) if closes else spot
-        if was_shut:
-            end = push_open(way, beat, start, spot)
+        if was_shut and (load := _load(sheet)):
+            end = way.walk_through(beat, _open_round(way, beat, start, load), spot, None, what)
+        elif was_shut:
+            end = push_open(way, beat, free_up(sheet, beat, start, is_leaving=True), spot)
         else:
             end = way.walk_through(beat, start, spot, None, what)
         if was_shut and not closes:
@@ -54,7 +60,7 @@ def enter(sheet: GoalTracks, beat: Beat, start: float) -> float:
     way = Doorway(sheet, door) if door and Doorway(sheet, door).is_outside else None
     if was_shut := way is not None and way.angle < PASSABLE:
         assert way
-        start = pull_open(way, beat, start)
+        start = pull_open(way, beat, _latch_hand_freed(way, beat, start))
     scenery.present = True
     if way and _closes_next(sheet, beat, way.door):
         return max(start, way.swing.ends - 8)
@@ -82,6 +88,32 @@ def enter(sheet: GoalTracks, beat: Beat, start: float) -> float:
     if was_shut:
         swing_to(way, start)
     return end
+
+
+def _load(sheet: GoalTracks) -> Thing | None:
+    """What they have in both hands."""
+    things = map(sheet.scenery.thing, sheet.scenery.holding.values())
+    return next((each for each in things if prop_of(each).hands == 2), None)
+
+
+def _open_round(way: Doorway, beat: Beat, start: float, load: Thing) -> float:
+    """They put it down beside the door, open that, and take it up again."""
+    sheet, room = way.sheet, radius_of(load) + BESIDE_DOOR_M
+    spots = np.array([way.spot(u, -v) for v in (room, room + 0.5) for u in (way.wide + room, -room)])
+    place = np.append(spots[np.minimum(sheet.scenery.obstacles.clearance(spots), room - 0.1).argmax()], 0)
+    start = set_down_at(sheet, beat, start, "L", load, place, FLOOR)
+    return lift(sheet, beat, push_open(way, beat, start), load, "RL")
+
+
+def _latch_hand_freed(way: Doorway, beat: Beat, start: float) -> float:
+    """Only that hand can pull the door. Nothing is left outside for it."""
+    sheet = way.sheet
+    if len(sheet.scenery.holding) == 2:
+        start = free_up(sheet, beat, start, walks=False, is_leaving=True, most=POCKETED)
+    things = [sheet.scenery.thing(name) for name in sheet.scenery.holding.values()]
+    if len(things) == 1 and max(things[0].size) <= HANDY_M:
+        return free_hand(sheet, beat, start, way.latch_hand)
+    return start
 
 
 def _door(scenery: WorldView, here: Array, name: str | None) -> Thing | None:

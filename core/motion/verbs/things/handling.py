@@ -9,14 +9,16 @@ from core.body.skeleton import SIGN, Array
 from core.motion.solve.arms.carrying import CARRYING
 from core.motion.tracks.arm_goals import Aim, Angles, Moving, Touch
 from core.motion.tracks.goal_tracks import GoalTracks, Stretch
-from core.motion.tracks.key_blending import Phrase
+from core.motion.tracks.key_blending import Keys, Phrase
+from core.motion.verbs.things.hands import roughly
 
 LIFT_TICKS, REACH_TICKS, STOOP_TICKS_PER_M, CLOSE_TICKS = 10, 13, 22, 10
 HIGH_SHARES = 1.05, 0.55
 """How far under the shoulder that is, as a share of the arm: standing, and seated."""
-VIA_TICKS = 8
+VIA_TICKS, EDGE_M = 8, 0.08
 TUCKED = Angles(forward=-14, out=16, twist=0, elbow=104, roll=0, flex=0, sway=0)
 """With the elbow back, a hand comes up past something close ahead."""
+BY_THE_CHEST = Angles(forward=-22, out=26, twist=-5, elbow=122)
 
 
 @dataclass(frozen=True)
@@ -49,12 +51,27 @@ class Hold:
             keys = [(self.there - VIA_TICKS, near), *keys, (self.leaves + VIA_TICKS, replace(near))]
         if self.palm[2] > 0.6 * sheet.body.joint("root")[2]:
             lifted = CARRYING if self.via is None else TUCKED
+            if sheet.scenery.furniture.distances(_before(sheet, self.side)).min(initial=1) < EDGE_M:
+                lifted = BY_THE_CHEST
             keys = [(self.start + LIFT_TICKS, lifted), *keys, (self.end - LIFT_TICKS, lifted)]
         sheet.arms[self.side].append(Phrase(self.start, keys, self.end, handling=True))
         sheet.stretches.append(Stretch(self.side, reaching, tuple(self.palm), True, False, self.moving))
         if fingers is not None:
             held = [(self.there - 4, fingers), (self.there + 1, fingers)]
             sheet.fingers[self.side].append(Phrase(self.start, held, self.middle + 3, handling=True))
+
+
+def _before(sheet: GoalTracks, side: str) -> Array:
+    """Where that hand would be, with the forearm level."""
+    return roughly(sheet, sheet.body.joint(f"upperarm01.{side}") + sheet.body.arm * np.array([0, -0.7, -0.6]))
+
+
+def over_the_edge(sheet: GoalTracks, start: float, keys: Keys[Aim], end: float) -> Keys[Aim]:
+    """Hands that lie under a table come up by the chest on their way to these keys, and back."""
+    if not (perch := sheet.footwork.perch) or not perch.back_m or perch.hands:
+        return keys
+    first, last = start + 0.55 * (keys[0][0] - start), end - 0.55 * (end - keys[-1][0])
+    return [(first, BY_THE_CHEST), *keys, (last, BY_THE_CHEST)]
 
 
 def hold_at(sheet: GoalTracks, side: str, grip: Array, radius: float, start: float) -> Hold:

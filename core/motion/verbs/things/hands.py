@@ -37,6 +37,7 @@ from core.world.props import Prop, can, prop_of, turned
 from core.world.things import Thing
 
 REACH_TICKS, STOOP_TICKS_PER_M, NEAR_TICKS, CLOSE_TICKS, JOIN_TICKS = 23, 24, 7, 8, 14
+HIDING_TICKS = 22
 FLOW_TICKS = 6
 """What is done with a thing begins this long before the hand has brought it in."""
 FINGERTIPS = np.array([-0.62, -0.15, -1.45])
@@ -118,8 +119,32 @@ def second_hand(sheet: GoalTracks, side: str, prop: Prop, phrase: Phrase[Placing
         let_go(sheet, OTHER[side], phrase.end - JOIN_TICKS if prop.is_even else phrase.start)
 
 
+def hide_away(sheet: GoalTracks, side: str, start: float) -> float:
+    """Returns when that hand is behind the back."""
+    return _keep_behind(sheet, side, start, 1)
+
+
+def bring_out(sheet: GoalTracks, side: str, start: float) -> float:
+    """From behind the back, if that hand is there. Returns when it can go on."""
+    return max(start, _keep_behind(sheet, side, start, 0) - FLOW_TICKS)
+
+
+def bring_both_out(sheet: GoalTracks, start: float) -> float:
+    return max(bring_out(sheet, side, start) for side in SIGN)
+
+
+def _keep_behind(sheet: GoalTracks, side: str, start: float, share: float) -> float:
+    if (curve := sheet.hiding[side]).last == share:
+        return start
+    curve.hold(start := max(start, curve.ends))
+    curve.key(start + HIDING_TICKS, share)
+    return start + HIDING_TICKS
+
+
 def shut(sheet: GoalTracks, thing: Thing, start: float) -> float:
-    """A book falls shut in the hand before it leaves it."""
+    """Before a thing leaves the hand, it comes out from behind the back, and a book falls shut."""
+    for side in (side for side, name in sheet.scenery.holding.items() if name == thing.name):
+        start = bring_out(sheet, side, start)
     if not (can(thing, "open") and sheet.scenery.is_open(thing)):
         return start
     sheet.scenery.change(start, thing, "closes")

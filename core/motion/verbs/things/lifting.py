@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.body.rotations import Z, about_z, length
+from core.body.rotations import about_z, length
 from core.body.skeleton import SIGN, Array
 from core.motion.solve.arms.placing import landmark, palm_of, sided
 from core.motion.tracks.goal_tracks import GoalTracks
@@ -19,9 +19,7 @@ from core.motion.verbs.things.hands import (
     come_to,
     grip_point,
     hands_for,
-    held,
     let_go,
-    own_name,
     shut,
     visit,
 )
@@ -32,6 +30,7 @@ from core.world.things import Thing
 EDGE_M, APART_M = 0.09, 0.15
 """A thing is put down this far inside a surface's edge, and from any other. A large one needs more."""
 NEAREST_SURFACE_M = 4.0
+FLOOR = "the floor"
 POCKET_TICKS = 15, 23, 28, 35, 47
 """When the hand is over the pocket, in it, about to leave it, over it again, and back."""
 
@@ -40,10 +39,6 @@ def portable(sheet: GoalTracks, name: str) -> Thing:
     if (thing := sheet.scenery.thing(name)).role != "held":
         raise Refusal(f"{thing.words} can't be picked up")
     return thing
-
-
-def pick_up(sheet: GoalTracks, beat: Beat, start: float) -> float:
-    return lift(sheet, beat, start, portable(sheet, beat.args["target"]), beat.arg("side") or "RL")
 
 
 def lift(sheet: GoalTracks, beat: Beat, start: float, thing: Thing, order: str) -> float:
@@ -65,15 +60,14 @@ def lift(sheet: GoalTracks, beat: Beat, start: float, thing: Thing, order: str) 
     return phrase.end
 
 
-def put_down(sheet: GoalTracks, beat: Beat, start: float) -> float:
-    scenery, args = sheet.scenery, dict(beat.args)
-    if "target" in args and "on" not in args and getattr(scenery.find(args["target"]), "role", "") != "held":
-        args["on"] = args.pop("target")
-    return set_down(sheet, beat, start, *held(sheet, args.get("target")), args.get("on"))
-
-
 def set_down(sheet: GoalTracks, beat: Beat, start: float, side: str, thing: Thing, on: str | None) -> float:
-    prop, (place, where) = prop_of(thing), place_for(sheet, side, thing, on)
+    return set_down_at(sheet, beat, start, side, thing, *place_for(sheet, side, thing, on))
+
+
+def set_down_at(
+    sheet: GoalTracks, beat: Beat, start: float, side: str, thing: Thing, place: Array, where: str
+) -> float:
+    prop = prop_of(thing)
     start = come_to(sheet, beat, shut(sheet, thing, start), side, prop, place + prop.middle, where)
     placing, turn = at_rest(sheet, side, prop, place)
     phrase = visit(sheet, side, thing, placing, start, takes=False)
@@ -110,7 +104,7 @@ def place_for(sheet: GoalTracks, side: str, thing: Thing, on: str | None) -> tup
     turns = about_z(here[2] + SIGN[side] * np.radians([0, 45, -45, 90, -90, 135, 180]))
     spots_near = floor + np.concatenate([turns @ [0, -metres, 0] for metres in (0, 0.15, 0.3, 0.5, 0.8)])
     room = np.minimum(scenery.obstacles.clearance(spots_near), length((spots_near - here)[:, :2]) - 0.2)
-    return spots_near[np.argmax(room > radius_of(thing) + 0.03)], "the floor"
+    return spots_near[np.argmax(room > radius_of(thing) + 0.03)], FLOOR
 
 
 def radius_of(thing: Thing) -> float:
@@ -148,20 +142,10 @@ def spots_on(sheet: GoalTracks, surface: Thing, thing: Thing) -> Array:
 
 
 def into_pocket(sheet: GoalTracks, start: float, side: str, thing: Thing) -> float:
-    phrase = _to_pocket(sheet, start, side, thing)
+    phrase = _to_pocket(sheet, shut(sheet, thing, start), side, thing)
     let_go(sheet, side, tick := phrase.keys[1][0] + 1)
     sheet.scenery.hand_over(tick, thing, None, pocket=sheet.scenery.who)
     return phrase.end
-
-
-def take_out(sheet: GoalTracks, beat: Beat, start: float) -> float:
-    scenery, name = sheet.scenery, beat.arg("target")
-    own = scenery.pockets[scenery.who]
-    if not (name or own):
-        raise Refusal(f"{own_name(sheet)} has nothing in a pocket")
-    if (thing := scenery.thing(name or own[-1])).name not in own:
-        raise Refusal(f"{own_name(sheet)} has not pocketed {thing.words}")
-    return out_of_pocket(sheet, start, thing, beat.arg("side") or "RL")
 
 
 def out_of_pocket(sheet: GoalTracks, start: float, thing: Thing, order: str) -> float:
@@ -178,7 +162,8 @@ def _to_pocket(sheet: GoalTracks, start: float, side: str, thing: Thing) -> Phra
     hip = landmark(body, "hip", side)
     at = hip + body.scale * sided(np.array([0.042, -0.03, 0.02 if is_seated else -0.06]), side)
     inside = Placing("root", at, sided(turned("x-22 y16 z-28"), side), palm_of(body, side), exact=True)
-    over = replace(inside, place=at + body.scale * (0.085 * Z + sided(np.array([0.03, -0.03, 0]), side)))
+    above = np.array([0.075, -0.03, 0.06] if is_seated else [0.03, -0.03, 0.085])
+    over = replace(inside, place=at + body.scale * sided(above, side))
     over = replace(over, turn=sided(turned("x-40 y16 z-28"), side))
     *times, end = (start + each for each in POCKET_TICKS)
     phrase = Phrase(start, list(zip(times, (over, inside, inside, over), strict=True)), end, handling=True)

@@ -19,6 +19,7 @@ from core.motion.verbs.feet.travel import arrive, half_width
 from core.motion.verbs.things import doorways
 from core.motion.verbs.things.doors import offstage
 from core.motion.verbs.things.doorways import PASSABLE, SLAM, Doorway
+from core.motion.verbs.things.freeing import free_up
 from core.motion.verbs.things.handles import (
     GRASP_TICKS,
     REACH_TICKS,
@@ -54,8 +55,7 @@ def open_(sheet: GoalTracks, beat: Beat, start: float) -> float:
     if thing.kind == "window":
         return _move_sash(sheet, beat, start, thing, _lift_m(sheet.scenery, thing))
     way = Doorway(sheet, thing)
-    if hand_for(sheet.scenery, "R") is None:
-        raise Refusal(f"no hand is free for {thing.words}")
+    start = free_up(sheet, beat, start)
     opener = doorways.pull_open if way.is_outside else doorways.push_open
     return max(_make_way(way, beat, opener(way, beat, start)), way.swing.ends)
 
@@ -70,6 +70,7 @@ def close(sheet: GoalTracks, beat: Beat, start: float) -> float:
         return _move_sash(sheet, beat, start, thing, 0)
     way = Doorway(sheet, thing)
     stays_out = not sheet.scenery.present or (way.is_outside and sheet.scenery.me.present)
+    start = free_up(sheet, beat, start, is_leaving=True)
     closer = doorways.push_shut if stays_out else doorways.pull_shut
     return _make_way(way, beat, closer(way, beat, start, beat.arg("amount")))
 
@@ -78,8 +79,8 @@ def knock(sheet: GoalTracks, beat: Beat, start: float) -> float:
     scenery, body, thing = sheet.scenery, sheet.body, _fixture(sheet, beat, "knocked on")
     if thing.kind == "door" and scenery.shift(thing).last > AJAR:
         raise Refusal(f"{thing.words} is open")
-    if (side := hand_for(scenery, beat.arg("side") or "R")) is None:
-        raise Refusal(f"no hand is free to knock on {thing.words}")
+    start = free_up(sheet, beat, start, is_leaving=True)
+    side = hand_for(scenery, beat.arg("side") or "R") or "R"
     way = Doorway(sheet, thing) if thing.kind == "door" else None
     face, thick = (1 if way.is_outside else -1, LEAF_M / 2) if way else (-1, SASH_M)
     height = body.joint("upperarm01.L")[2] - scenery.place(thing)[2] - 0.05 * body.arm
@@ -167,8 +168,8 @@ def _lift_m(scenery: WorldView, window: Thing) -> float:
 def _move_sash(sheet: GoalTracks, beat: Beat, start: float, window: Thing, lift_m: float) -> float:
     """With both hands, if both are free."""
     scenery, curve, heading = sheet.scenery, sheet.scenery.shift(window), sheet.scenery.heading(window)
-    if not (sides := [side for side in "RL" if side not in scenery.holding]):
-        raise Refusal(f"no hand is free for {window.words}")
+    start = free_up(sheet, beat, start)
+    sides = [side for side in "RL" if side not in scenery.holding]
     apart = min(max(sheet.body.joint("upperarm01.L")[0], head_room(sheet.body)[1]), 0.2 * window.size[0])
     out, up = SASH_LIFT_M
     above = min(from_above(sheet.body, scenery.place(window)[2] + up + widest(window) / 2), SASH_FROM_ABOVE)

@@ -1,95 +1,58 @@
-"""A thing changes hands: giving, taking, and fetching it from wherever it is."""
+"""A thing changes hands: both people reach out, and one gives it or the other takes it."""
 
 import math
 from functools import partial
 
-import numpy as np
-
 from core.body.rotations import Z, about_z
 from core.body.skeleton import Array
 from core.motion.solve.arms.grips import in_hand
-from core.motion.solve.arms.placing import hand_for, landmark
+from core.motion.solve.arms.placing import hand_for
 from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.placings import Placing
-from core.motion.tracks.world_view import Refusal
 from core.motion.verbs.feet.approach import facing
-from core.motion.verbs.people.meeting import ask_to_move, turn_to
+from core.motion.verbs.people.free_hands import ask_of_hands, have_theirs_freed
+from core.motion.verbs.people.meeting import ask_to_move, near_side, stand_in, turn_to
 from core.motion.verbs.people.two_person import APART, meet, meet_from_a_seat, step_back
+from core.motion.verbs.things.freeing import HANDY_M, free_up
 from core.motion.verbs.things.handling import LIFT_TICKS
-from core.motion.verbs.things.hands import close_on, hands_for, held, let_go, own_name, roughly, shut, visit
-from core.motion.verbs.things.lifting import flowing, into_pocket, lift, out_of_pocket, portable, require_use
+from core.motion.verbs.things.hands import (
+    bring_out,
+    close_on,
+    hands_for,
+    held,
+    let_go,
+    shut,
+    visit,
+)
+from core.motion.verbs.things.lifting import flowing, out_of_pocket
 from core.program.schema import Beat
 from core.world.props import prop_of
 from core.world.things import Thing
 
 WAY_TICKS = 27
-HANDY_M = 0.3
-"""People get up to pass anything longer."""
-HANDS, ROOM_M = np.array([0, -0.7, -0.65]), 0.13
-"""Where a thing is used, from the throat in arm lengths; and the room that it needs."""
 ABOVE_M = 0.09
 """On a tall thing, the taker's hand goes this far above the giver's."""
 
 
 def give(sheet: GoalTracks, beat: Beat, start: float) -> float:
-    (side, thing), (who, _) = held(sheet, beat.arg("target")), sheet.scenery.person(beat.args["to"])
-    theirs = hands_for(sheet, thing, side + OTHER[side], who)[0]
-    return _exchange(sheet, beat, shut(sheet, thing, start), thing, who, (side, theirs), gives=True)
+    scenery, name, (who, _) = sheet.scenery, beat.arg("target"), sheet.scenery.person(beat.args["to"])
+    if name and (thing := scenery.thing(name)).name in scenery.pockets[scenery.who]:
+        start = flowing(start, out_of_pocket(sheet, free_up(sheet, beat, start), thing, "RL"))
+    side, thing = held(sheet, name)
+    start = max(shut(sheet, thing, start), have_theirs_freed(sheet, beat, start, who, prop_of(thing).hands))
+    near = near_side(sheet, stand_in(sheet, who))
+    theirs = hands_for(sheet, thing, OTHER[near] + near if near else side + OTHER[side], who)[0]
+    return _exchange(sheet, beat, start, thing, who, (side, theirs), gives=True)
 
 
-def take(sheet: GoalTracks, beat: Beat, start: float) -> float:
-    scenery, thing = sheet.scenery, portable(sheet, beat.args["target"])
-    source = scenery.find(beat.args["from"]) if "from" in beat.args else None
-    if isinstance(source, str) and scenery.holder(thing) != source:
-        raise Refusal(f"{scenery.world.people[source].name or source} does not have {thing.words}")
-    if thing.name in scenery.holding.values():
-        raise Refusal(f"{own_name(sheet)} is already holding {thing.words}")
-    return _fetched(sheet, beat, start, thing, beat.arg("side") or "RL")
-
-
-def pocket(sheet: GoalTracks, beat: Beat, start: float) -> float:
-    scenery = sheet.scenery
-    thing = portable(sheet, beat.args["target"]) if "target" in beat.args else held(sheet, None)[1]
-    require_use(thing, "pocket", "{} does not fit in a pocket")
-    if thing.name in scenery.pockets[scenery.who]:
-        raise Refusal(f"{thing.words} is already in {own_name(sheet)}'s pocket")
-    side, start = fetch(sheet, beat, start, thing, needs_room=False)
-    return into_pocket(sheet, start, side, thing)
-
-
-def fetch(
-    sheet: GoalTracks, beat: Beat, start: float, thing: Thing, order: str = "RL", needs_room: bool = True
-) -> tuple[str, float]:
-    """The hand that has the thing, and when it can go on. It is got from wherever it is, if need be."""
-    if thing.name not in sheet.scenery.holding.values():
-        end = _fetched(sheet, beat, start, thing, order, stays=True)
-        start = flowing(start, step_back(sheet, end) if needs_room and _is_hemmed_in(sheet) else end)
-    return held(sheet, thing.name)[0], start
-
-
-def _is_hemmed_in(sheet: GoalTracks) -> bool:
-    """Whether they stand at a table that is as high as their hands would be."""
-    hands = roughly(sheet, landmark(sheet.body, "throat", "L") + sheet.body.arm * HANDS)
-    return (
-        sheet.footwork.posture == "stand" and sheet.scenery.furniture.distances(hands).min(initial=1) < ROOM_M
-    )
-
-
-def _fetched(
-    sheet: GoalTracks, beat: Beat, start: float, thing: Thing, order: str, stays: bool = False
-) -> float:
-    scenery = sheet.scenery
-    if thing.name in scenery.pockets[scenery.who]:
-        return out_of_pocket(sheet, start, thing, order)
-    if (who := scenery.holder(thing)) is None or thing.name in scenery.pockets[who]:
-        return lift(sheet, beat, start, thing, order)
-    if not scenery.world.people[who].present:
-        raise Refusal(f"{scenery.world.people[who].name or who} has left with {thing.words}")
-    theirs = min(side for side, name in scenery.hands[who].items() if name == thing.name)
-    mine = hands_for(sheet, thing, "".join(sorted(order, key=lambda side: side != theirs)))[0]
-    end = _exchange(sheet, beat, shut(sheet, thing, start), thing, who, (mine, theirs), gives=False)
-    return end + (end - flowing(start, end)) * stays
+def take_from(sheet: GoalTracks, beat: Beat, start: float, thing: Thing, who: str, order: str) -> float:
+    """Out of their hand, with one of these."""
+    theirs = min(side for side, name in sheet.scenery.hands[who].items() if name == thing.name)
+    best = near_side(sheet, stand_in(sheet, who)) or theirs
+    mine = hands_for(sheet, thing, "".join(sorted(order, key=lambda side: side != best)))[0]
+    start = ask_of_hands(sheet, who, start, lambda on, tick: bring_out(on, theirs, tick))
+    return _exchange(sheet, beat, shut(sheet, thing, start), thing, who, (mine, theirs), gives=False)
 
 
 def _exchange(
@@ -99,7 +62,8 @@ def _exchange(
     scenery, prop, other = sheet.scenery, prop_of(thing), sheet.scenery.world.people[who]
     room = 0.05 + 0.6 * max(thing.size[:2])
     apart = APART * (sheet.body.arm + other.body.arm) + room
-    seated = meet_from_a_seat(sheet, start, who) if max(thing.size) < HANDY_M and prop.hands == 1 else None
+    is_handy = max(thing.size) <= HANDY_M and prop.hands == 1
+    seated = meet_from_a_seat(sheet, beat, start, who, sides) if is_handy else None
     if sheet.footwork.perch and not seated and other.posture == "stand":
         start = _have_room_made(sheet, start, who, apart)
         other = scenery.world.people[who]
@@ -116,10 +80,10 @@ def _exchange(
     ):
         middle[2] += 0.03
     there, point = sheet.ticks(sheet.frame(pair.ready + WAY_TICKS)), scenery.me.to_world(middle)
-    heading = scenery.me.heading + facing(np.zeros(2), pair.ahead)
+    mine, theirs = (scenery.me.heading + facing(each, middle) for each in (pair.mine, pair.theirs))
     part = partial(_reach_out, thing, point, pair.ready, there)
-    end, tick = part(heading, sides[0], not gives, sheet)
-    sheet.asks.append((who, lambda on: (part(heading + np.pi, sides[1], gives, on), None)[1]))
+    end, tick = part(mine, sides[0], not gives, sheet)
+    sheet.asks.append((who, lambda on: (part(theirs, sides[1], gives, on), None)[1]))
     scenery.hand_over(tick, thing, (who, sides[1]) if gives else (scenery.who, sides[0]))
     return end if seated else step_back(sheet, end)
 

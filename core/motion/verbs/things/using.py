@@ -17,9 +17,10 @@ from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.key_blending import Phrase
 from core.motion.tracks.placings import Grasp, Placing
 from core.motion.tracks.world_view import Refusal
+from core.motion.verbs.things.fetching import fetch
+from core.motion.verbs.things.folding import unfolded
 from core.motion.verbs.things.hands import roughly, watch
 from core.motion.verbs.things.lifting import portable, require_use
-from core.motion.verbs.things.passing import fetch
 from core.program.schema import Beat
 from core.world.curves import TICKS_PER_S, ease
 from core.world.expressions import face_of
@@ -172,7 +173,7 @@ def phone(sheet: GoalTracks, beat: Beat, start: float) -> float:
 def read(sheet: GoalTracks, beat: Beat, start: float) -> float:
     """A book is opened for it, and is left as it was."""
     thing = subject_of(sheet, beat, "read", "there is nothing to read on {}")
-    side, start = fetch(sheet, beat, start, thing)
+    side, start = fetch(sheet, beat, unfolded(sheet, beat, start, thing), thing)
     opens = can(thing, "open") and not sheet.scenery.is_open(thing)
     there = start + RAISE_TICKS + OPENING_TICKS * opens
     leaves = lasting(sheet, beat, there, READING_TICKS)

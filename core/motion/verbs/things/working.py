@@ -17,8 +17,11 @@ from core.motion.tracks.key_blending import Phrase
 from core.motion.tracks.placings import PINCH, Placing
 from core.motion.tracks.world_view import Refusal
 from core.motion.verbs.feet.approach import can_reach, come_within_reach, facing, seen
+from core.motion.verbs.things.fetching import fetch
+from core.motion.verbs.things.folding import unfolded
+from core.motion.verbs.things.freeing import free_up
 from core.motion.verbs.things.hands import Keys, lean_to, roughly, watch
-from core.motion.verbs.things.passing import fetch
+from core.motion.verbs.things.lifting import FLOOR, lift, place_for, set_down_at
 from core.motion.verbs.things.using import (
     SIPS,
     lasting,
@@ -31,9 +34,11 @@ from core.motion.verbs.things.using import (
 )
 from core.program.schema import Beat
 from core.world.props import can, part_of, prop_of, turned
-from core.world.things import Thing
+from core.world.things import Thing, key
 
 WAY_TICKS, TIP_TICKS, POURING_TICKS, WRITING_TICKS, STROKE_TICKS = 22, 12, 30, 72, 3
+THEIRS_M = 0.9
+"""A drink that is poured this near to someone else is for them."""
 NEAR_M, TOGETHER_M = 0.62, 0.4
 LOWEST_TABLE, HIGHEST_TABLE, HIGHEST_RIM = 0.4, 0.25, 0.05
 """Work is done on a thing where it lies if that is above this share of the hips' height, and this many arm
@@ -129,7 +134,7 @@ def _tool_in_hand(
     lie_together = not (scenery.holder(tool) or scenery.holder(other)) and math.dist(*places) < TOGETHER_M
     if lie_together and not any(can_reach(sheet, side, places[0]) for side in "RL"):
         start = come_within_reach(sheet, beat, start, "R", places.mean(axis=0) + 0.08 * Z, tool.words)
-    side, start = fetch(sheet, beat, start, tool, needs_room=False)
+    side, start = fetch(sheet, beat, start, tool, is_for_use=False, keep=other)
     work = _workpiece(sheet, beat, start, side, other)
     return work, _posed(work, tool, "ready", exact=False)
 
@@ -141,15 +146,43 @@ def _posed(work: Workpiece, tool: Thing, pose: str, by: Array | float = 0.0, exa
 
 
 def pour(sheet: GoalTracks, beat: Beat, start: float) -> float:
+    """A bottle that was picked up for it is put down again, and a drink that is their own is taken up."""
     bottle = subject_of(sheet, beat, "pour", "nothing can be poured from {}")
     cup = subject_of(sheet, beat, "fill", "nothing can be poured into {}", "into")
+    was_theirs = sheet.scenery.holder(bottle) is not None
     work, ready = _tool_in_hand(sheet, beat, start, bottle, cup)
     tipped, there = _posed(work, bottle, "apply"), work.ready + WAY_TICKS + TIP_TICKS
     leaves = there + max(sheet.lasting(beat, POURING_TICKS), TIP_TICKS)
     keys = [(there - TIP_TICKS, ready), (there, tipped), (leaves, tipped), (leaves + TIP_TICKS, ready)]
     work.write(keys, end := leaves + TIP_TICKS + WAY_TICKS)
     work.want(bottle.name, sided(prop_of(bottle).points["spout"], work.side), there + 1, leaves - 1)
+    if was_theirs or _is_named_later(sheet, beat, bottle):
+        return end
+    end = _put_back(sheet, beat, end, work.side, bottle)
+    if work.lies and _is_their_own(sheet, cup) and not _is_named_later(sheet, beat, cup):
+        return lift(sheet, beat, end - WAY_TICKS / 2, cup, "RL") if len(sheet.scenery.holding) < 2 else end
     return end
+
+
+def _is_named_later(sheet: GoalTracks, beat: Beat, thing: Thing) -> bool:
+    later = sheet.program.beats[sheet.program.beats.index(beat) + 1 :]
+    return any(
+        isinstance(name, str) and key(name) == thing.name for each in later for name in each.args.values()
+    )
+
+
+def _is_their_own(sheet: GoalTracks, cup: Thing) -> bool:
+    """They stand by it alone. Before a seat, it may as well stay on the table."""
+    return not sheet.footwork.perch and sheet.scenery.people.clearance(sheet.scenery.place(cup)) > THEIRS_M
+
+
+def _put_back(sheet: GoalTracks, beat: Beat, start: float, side: str, bottle: Thing) -> float:
+    """On a surface, if one is within reach."""
+    place, where = place_for(sheet, side, bottle, None)
+    grip = place + prop_of(bottle).middle
+    if where == FLOOR or not (can_reach(sheet, side, grip) or _is_before_them(sheet, side, grip)):
+        return start
+    return set_down_at(sheet, beat, start - WAY_TICKS / 2, side, bottle, place, where)
 
 
 def write(sheet: GoalTracks, beat: Beat, start: float) -> float:
@@ -159,7 +192,7 @@ def write(sheet: GoalTracks, beat: Beat, start: float) -> float:
     is_pen = named is not None and can(named, "write")
     pen = subject_of(sheet, beat if is_pen else unnamed, "write", "nobody can write with {}")
     paper = subject_of(sheet, unnamed if is_pen else beat, "write_on", "nobody can write on {}")
-    work, ready = _tool_in_hand(sheet, beat, start, pen, paper)
+    work, ready = _tool_in_hand(sheet, beat, unfolded(sheet, beat, start, paper), pen, paper)
     there = work.ready + WAY_TICKS + 6
     ticks = np.arange(there, lasting(sheet, beat, there, WRITING_TICKS), STROKE_TICKS)
     # Strokes up and down as the nib travels along a line, and back to the start of the next.
@@ -179,6 +212,9 @@ def eat(sheet: GoalTracks, beat: Beat, start: float) -> float:
     scenery, body, plate = sheet.scenery, sheet.body, subject_of(sheet, beat, "eat", SIPS["eat"].refusal)
     if not prop_of(plate).part:
         return sip(sheet, beat, start)
+    start = free_up(
+        sheet, beat, start, 1 + (scenery.holder(plate) != scenery.who and not sheet.footwork.perch), [plate]
+    )
     if not (free := [side for side in "RL" if side not in scenery.holding]):
         raise Refusal(f"no hand is free to eat from {plate.words}")
     spoken = line_ends(sheet, beat, start)

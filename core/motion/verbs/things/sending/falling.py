@@ -13,12 +13,11 @@ from core.motion.solve.prop_tracks import GRAVITY
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.key_blending import Phrase
 from core.motion.tracks.placings import Placing
-from core.motion.verbs.things.hands import held, let_go, roughly, shut, watch
+from core.motion.verbs.things.fetching import fetch, named_or_held
+from core.motion.verbs.things.hands import let_go, roughly, shut, watch
 from core.motion.verbs.things.lifting import (
     is_clear_of_things,
-    portable,
 )
-from core.motion.verbs.things.passing import fetch
 from core.program.schema import Beat
 from core.world.props import Prop, prop_of, sunk
 from core.world.solids import Solids
@@ -40,7 +39,7 @@ NEARBY = np.array(
 
 
 def ready_to_send(sheet: GoalTracks, beat: Beat, start: float) -> tuple[str, Thing, float]:
-    thing = portable(sheet, beat.args["target"]) if "target" in beat.args else held(sheet, None)[1]
+    thing = named_or_held(sheet, beat)
     side, start = fetch(sheet, beat, start, thing)
     return side, thing, shut(sheet, thing, start)
 

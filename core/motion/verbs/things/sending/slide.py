@@ -14,14 +14,14 @@ from core.motion.tracks.placings import Grasp, Placing
 from core.motion.tracks.world_view import Refusal
 from core.motion.verbs.feet.approach import can_reach, come_within_reach
 from core.motion.verbs.things import hands
-from core.motion.verbs.things.hands import held, lean_to, roughly, watch
+from core.motion.verbs.things.fetching import fetch, named_or_held, seat_of, sit_again
+from core.motion.verbs.things.freeing import free_up
+from core.motion.verbs.things.hands import lean_to, roughly, watch
 from core.motion.verbs.things.lifting import (
     is_clear_of_things,
-    portable,
     radius_of,
     set_down,
 )
-from core.motion.verbs.things.passing import fetch
 from core.motion.verbs.things.sending.falling import (
     WAY_TICKS,
 )
@@ -33,8 +33,8 @@ SLIDE_M, LEAST_SLIDE_M, PUSH_M = 0.6, 0.1, 0.13
 
 def slide(sheet: GoalTracks, beat: Beat, start: float) -> float:
     """Along the surface that it is on, towards `to` or away, as far as there is room."""
-    scenery = sheet.scenery
-    thing = portable(sheet, beat.args["target"]) if "target" in beat.args else held(sheet, None)[1]
+    scenery, seat = sheet.scenery, seat_of(sheet)
+    thing = named_or_held(sheet, beat)
     if scenery.holder(thing):
         side, start = fetch(sheet, beat, start, thing)
         start = set_down(sheet, beat, start, side, thing, None) - WAY_TICKS
@@ -44,6 +44,7 @@ def slide(sheet: GoalTracks, beat: Beat, start: float) -> float:
     )
     if tops.across(place).min(initial=1) > 0 or turn[2, 2] < 0.9:
         raise Refusal(f"{thing.words} is not standing on a table or a counter")
+    start = free_up(sheet, beat, start)
     if not (free := [side for side in "RL" if side not in scenery.holding]):
         raise Refusal(f"no hand is free for {thing.words}")
     grip = hands.grip_point(prop, place, turn)
@@ -95,4 +96,4 @@ def slide(sheet: GoalTracks, beat: Beat, start: float) -> float:
     watch(sheet, pushes, pushes + lasts + 10, rests, 0.7)
     hands.want_grip(sheet, side, thing, placing, there + 4)
     scenery.hand_over(pushes + lasts, thing, None, rests, turn, flight=lasts, glides=True)
-    return max(end, pushes + lasts + 2)
+    return sit_again(sheet, beat, max(end, pushes + lasts + 2), seat)

@@ -92,7 +92,7 @@ class Model:
         """glTF has no field for them, but nearly all exporters put them in the extras."""
         about = self.json["meshes"][mesh]
         extras = (each.get("extras") for each in (about, *about["primitives"]))
-        names = next(
+        names: list[Any] = next(
             (each["targetNames"] for each in extras if isinstance(each, dict) and "targetNames" in each), []
         )
         return [

@@ -135,6 +135,6 @@ def _image(data: GltfData, about: Json, name: str) -> tuple[str, bytes] | None:
         return f"image/{image.format.lower()}", content
     is_lossy = image.format == "WEBP" and image.mode == "RGB" and b"VP8L" not in content[:64]
     kind, stream = "jpeg" if is_lossy else "png", io.BytesIO()
-    image = image.convert("RGBA" if image.has_transparency_data else "RGB")
-    image.save(stream, kind, quality=95, subsampling=0, compress_level=3)
+    plain = image.convert("RGBA" if image.has_transparency_data else "RGB")
+    plain.save(stream, kind, quality=95, subsampling=0, compress_level=3)
     return f"image/{kind}", stream.getvalue()

@@ -72,9 +72,9 @@ def map_face(model: Model, given: Iterable[tuple[str, str, float]]) -> FaceMap:
             named := [each for each in expressions if each.name == name]
             or [e for e in everything if e.name == name]
         ):
-            names = dict.fromkeys(each.name for each in everything)
+            known = list(dict.fromkeys(each.name for each in everything))
             raise BadInput(
-                f"in [shapes], {unknown('shape', name, list(names)[:200]) if names else 'it has no shapes'}"
+                f"in [shapes], {unknown('shape', name, known[:200]) if known else 'it has no shapes'}"
             )
         for each in named:
             gains[each] = gains.get(each, 0) + amount * _column(source)

@@ -69,7 +69,7 @@ def limbs_by_shape(armature: Armature, known: Mapping[str, int]) -> dict[str, in
     ]:
         left *= np.sign(sum(sided)) or 1
     arm_joints = [_arm(armature, *each, arms.base, left) for each in zip(arms.chains, arms.tips, strict=True)]
-    found = {}
+    found: dict[str, int] = {}
     for roles, both in zip(LIMBS, (leg_joints, arm_joints), strict=True):
         for side, nodes in zip(
             "RL", sorted(both, key=lambda each: armature.places[each[1]] @ left), strict=True

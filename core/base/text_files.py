@@ -1,9 +1,8 @@
 """Reads the text files that users bring. This is the one place where their bytes become text."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
-
-import chardet
 
 from core.base.errors import BadInput
 
@@ -15,6 +14,8 @@ ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
 
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 """Text copied from a terminal may bring these along."""
+_CONTROL = re.compile(rb"[\0-\x08\x0b\x0c\x0e-\x1f]")
+"""UTF-16 and UTF-32 can pass for UTF-8, but not without these."""
 _LINE_END = re.compile(r"\r\r\n|\r\n?")
 
 
@@ -48,8 +49,7 @@ def to_text(source: str | bytes) -> str:
     """Text with no byte order mark and with plain newlines. Raises `BadInput` for what is not text."""
     try:
         if isinstance(source, bytes):
-            found = chardet.detect(source, max_bytes=MAX_BYTES, include_encodings=ENCODINGS)
-            source = source.decode(found["encoding"] or "utf-8")
+            source = source.decode(_encoding(source))
         source.encode()  # Half of a surrogate pair could not be stored.
     except UnicodeError as error:
         raise BadInput(NOT_TEXT) from error
@@ -58,3 +58,13 @@ def to_text(source: str | bytes) -> str:
     if "\0" in text or (source.endswith("\0") and not text.endswith(("\n", "\r"))):
         raise BadInput(NOT_TEXT)
     return _LINE_END.sub("\n", _COLOUR.sub("", text))
+
+
+def _encoding(data: bytes) -> str:
+    """chardet is slow to start, and plain UTF-8, as in the shipped files, does not need it."""
+    with suppress(UnicodeError):
+        if not _CONTROL.search(data) and data.decode():
+            return "utf-8"
+    import chardet
+
+    return chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=ENCODINGS)["encoding"] or "utf-8"

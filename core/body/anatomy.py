@@ -75,18 +75,23 @@ def load_anatomy(
 
 
 def _read(file: Path) -> Anatomy:
-    """The last few are kept, as a slider asks for the same one again and again."""
+    """Kept, since a slider asks for the same one again and again, and all of a look's styles share it."""
     stat = file.stat()
     return _read_version(file, stat.st_mtime_ns, stat.st_size)
 
 
-@lru_cache(maxsize=2)
+_shapes: dict[int, NDArray[np.float32]] = {}
+"""By checksum. They are most of a file, and the same in each."""
+
+
+@lru_cache(maxsize=32)
 def _read_version(file: Path, *_: int) -> Anatomy:
     with file.open("rb") as stream, np.load(stream, allow_pickle=False) as arrays:
         quads = {name.removeprefix("quads."): arrays[name] for name in arrays if name.startswith("quads.")}
-        return Anatomy(
-            quads=quads, **{name: arrays[name] for name in arrays if not name.startswith("quads.")}
-        )
+        if (checksum := arrays.zip.getinfo("shapes.npy").CRC) not in _shapes:
+            _shapes[checksum] = arrays["shapes"]
+        own = {name: arrays[name] for name in ("vertices", "joints", "bones", "weights")}
+        return Anatomy(quads=quads, shapes=_shapes[checksum], **own)
 
 
 def _build_while_reporting(

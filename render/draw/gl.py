@@ -4,6 +4,8 @@ import ctypes
 import os
 import sys
 import types
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -33,9 +35,23 @@ def _mend() -> None:
     sys.modules["pyrender.viewer"] = types.SimpleNamespace(Viewer=None)  # type: ignore[assignment]
 
 
+@contextmanager
+def _without(*names: str) -> Iterator[None]:
+    """Inside the block these modules import as empty ones, unless they have been imported already."""
+    blanks = {name: types.ModuleType(name) for name in names if name not in sys.modules}
+    sys.modules.update(blanks)
+    try:
+        yield
+    finally:
+        for name in blanks:
+            del sys.modules[name]
+
+
 try:
     _mend()
-    import pyrender
+    # They are half of this process's start, and serve only pyrender's scene graph, which is not used.
+    with _without("trimesh", "trimesh.transformations", "networkx"):
+        import pyrender
     from OpenGL import GL
     from OpenGL.raw.GL.VERSION import GL_1_1
     from pyrender.shader_program import ShaderProgram

@@ -197,3 +197,8 @@ def test_the_studio_imports_nothing_heavy():
     heavy = "{'pyrender', 'OpenGL', 'scipy', 'trimesh', 'torch', 'bpy'}"
     code = f"import sys, render; print(*{heavy} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout.strip() == b""
+
+
+def test_opengl_starts_without_the_libraries_of_pyrender_s_scene_graph():
+    code = "import sys, render.draw.gl; print(*{'trimesh', 'networkx'} & set(sys.modules))"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout.strip() == b""

@@ -70,8 +70,10 @@ def _add_curve(curves: Any, track: Track, first: int) -> None:
     grouping = {"action_group" if bpy.app.version < (5, 0) else "group_name": group}
     curve = curves.new(path, index=index, **grouping)
     moves = np.abs(np.diff(values)) > STILL
-    frames = np.flatnonzero(np.r_[True, moves] | np.r_[moves, False])
+    frames = np.flatnonzero(np.concatenate([[True], moves]) | np.concatenate([moves, [False]]))
+    points = np.empty((len(frames), 2), np.float32)
+    points[:, 0], points[:, 1] = first + frames, values[frames]
     curve.keyframe_points.add(len(frames))
-    curve.keyframe_points.foreach_set("co", np.c_[first + frames, values[frames]].astype(np.float32).ravel())
+    curve.keyframe_points.foreach_set("co", points.ravel())
     curve.keyframe_points.foreach_set("interpolation", [interpolation] * len(frames))
     curve.update()

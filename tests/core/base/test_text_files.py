@@ -18,6 +18,12 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, text, encoding, en
     assert read_text(file) == text
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_that_is_also_valid_utf_8_is_read_as_utf_16(encoding):
+    data = RUSSIAN.encode(encoding)
+    assert data.decode() != decode(data) == RUSSIAN
+
+
 @pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0", b"a\0\0\0\0\0b\0c", bytes(64)])
 def test_what_is_not_text_is_refused(data):
     with pytest.raises(BadInput, match="not text"):

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from core.base.memo import cached_by_value
 from core.body.collision import ARM, segment_distance
 from core.body.skeleton import SIGN, Array
 from core.motion.solve.mannequin import Mannequin
@@ -26,6 +27,8 @@ from core.world.solids import Solids
 EVALUATIONS, NUDGE = 40, 1e-5
 
 
+# An offer, staging's dry runs and the compiler all ask for the same meeting.
+@cached_by_value(64)
 def solve_pair(
     pairing: Pairing,
     figures: Sequence[Mannequin],

@@ -1,11 +1,14 @@
 import gc
 import os
 from itertools import count
+from pathlib import Path
 
 import pytest
 
 HUNGRY = ("test_sketch_writer.py", "test_neurons.py", "test_lab.py", "test_study.py")
 """Each of these files needs gigabytes, so they take turns on one worker."""
+TOGETHER = ("core/models", "core/scene")
+"""The files of the first share loaded models, and those of the second compiled moves."""
 
 # Set before anything is imported, and inherited by every subprocess. Otherwise a new scene's model would
 # depend on the machine, and where `large` is on disk the tests would load it.
@@ -15,12 +18,20 @@ os.environ["DIRECTOR_PROFILE"] = "small"
 gc.set_threshold(50_000)
 
 
+def group_of(file):
+    """Tests stay on one worker with those whose fixtures they share: their file's, or their folder's."""
+    if file.name in HUNGRY:
+        return "hungry"
+    folder = next((each for each in TOGETHER if file.is_relative_to(Path(__file__).parent / each)), None)
+    return folder or f"{file.parent.name}.{file.stem}"
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A file's tests stay on one worker, with the fixtures that they share."""
     for item in items:
-        group = "hungry" if item.path.name in HUNGRY else f"{item.path.parent.name}.{item.path.stem}"
-        item.add_marker(pytest.mark.xdist_group(group))
+        item.add_marker(pytest.mark.xdist_group(group_of(item.path)))
+    # Left to the end, it would keep one worker busy while the other has nothing to do.
+    items.sort(key=lambda item: item.path.name != "test_verbs.py")
 
 
 def pytest_collection_finish():

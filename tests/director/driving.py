@@ -3,6 +3,7 @@
 import asyncio
 import time
 from contextlib import asynccontextmanager
+from itertools import count
 from pathlib import Path
 
 from textual import events
@@ -100,20 +101,24 @@ class Seat:
 
     async def drain(self):
         """Until no message is on its way anywhere."""
-        quiet, deadline = 0, time.monotonic() + PATIENCE_S
+        quiet, rounds, deadline = 0, count(1), time.monotonic() + PATIENCE_S
         while quiet < 3:
             assert self.app._exception is None and time.monotonic() < deadline
             await asyncio.sleep(0.002)
-            await self.pilot._wait_for_screen()
-            nodes = [
-                self.app,
-                *(node for each in self.app.screen_stack for node in each.walk_children(with_self=True)),
-            ]
-            waiting = self.app.typeahead.waiting or any(
-                node.message_queue_size or node._next_callbacks for node in nodes
-            )
-            screen = self.app.screen
-            quiet = 0 if waiting or screen._callbacks or screen._layout_required else quiet + 1
+            # A round trip to every widget is costly. While something is known to wait, it is only a nudge.
+            if not self._is_waiting() or next(rounds) % 10 == 0:
+                await self.pilot._wait_for_screen()
+            quiet = 0 if self._is_waiting() else quiet + 1
+
+    def _is_waiting(self):
+        nodes = [
+            self.app,
+            *(node for each in self.app.screen_stack for node in each.walk_children(with_self=True)),
+        ]
+        waiting = self.app.typeahead.waiting or any(
+            node.message_queue_size or node._next_callbacks for node in nodes
+        )
+        return waiting or self.app.screen._callbacks or self.app.screen._layout_required
 
     async def until(self, condition):
         deadline = time.monotonic() + PATIENCE_S

@@ -9,7 +9,6 @@ from functools import cache
 import numpy as np
 
 from core.base.outputs import check_replaceable
-from core.checks.checker import rehearse
 from core.checks.report import Finding, Report
 from core.models.personas.persona import Persona
 from core.models.personas.push import Neuron
@@ -18,6 +17,7 @@ from core.world.performance import Span
 from core.world.speech import Speech, Word
 from render import Studio
 from render.film.footage import Exported
+from tests.repeats import Rehearsals
 
 FRAMES = 72
 PERSONAS = (
@@ -52,7 +52,7 @@ def steady_rehearse(program, who, world, speech=None, to=None, **_):
     """Everyone stands still for three seconds. A program with a jump fails `self_contact`."""
     key = who, world.set.name, *((each, presence.body.look) for each, presence in world.people.items())
     if key not in _performed:
-        _performed[key] = rehearse(_STILL, who, world)[0]
+        _performed[key] = Rehearsals()(_STILL, who, world)[0]
     spans = tuple(
         Span(beat.id, beat.verb, beat.start or 0, min((beat.start or 0) + (beat.dur or 24), FRAMES))
         for beat in program.beats

@@ -1,3 +1,5 @@
+from functools import cache
+
 import pytest
 import torch
 
@@ -5,6 +7,7 @@ from core.models.runtime.decoder import Decoder
 from core.models.runtime.engine import graph
 from core.models.runtime.engine.network import Engine
 from core.models.runtime.loading import open_reader
+from core.models.runtime.scorer import Reader
 from core.models.weights.profiles import find_profile
 
 
@@ -25,11 +28,18 @@ def unrounded():
             "MatMul", [inputs, builder._constant(f"{name}.w", weight.float().numpy().T)], output
         )
 
-    def opened(model):
+    @cache
+    def loaded(model):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(graph._Builder, "_quantized", multiply)
             reader = open_reader(str(model), adapted=True)
         assert isinstance(reader.network, Engine)
+        return reader
+
+    def opened(model):
+        """The real model takes seconds to load, so its readers share the weights, and nothing else."""
+        first = loaded(model) if model == find_profile("tiny").speaker else loaded.__wrapped__(model)
+        reader = Reader(first.network, first.tokenizer, first.model)
         reader.histories._name += " unrounded"
         return reader
 

@@ -4,7 +4,13 @@ import pytest
 
 from core.checks.report import Finding
 from core.scene.pipeline import perform
+from tests.repeats import Rehearsals
 from tests.scenes import make_scene
+
+
+@pytest.fixture(autouse=True)
+def shared_rehearsals(monkeypatch):
+    monkeypatch.setattr(perform, "rehearse", Rehearsals())
 
 
 @pytest.fixture
@@ -14,7 +20,7 @@ def production(path):
 
 
 @pytest.fixture
-def fail_when(monkeypatch):
+def fail_when(shared_rehearsals, monkeypatch):
     """Adds a failed check to the real report of each program that the given function picks."""
     real = perform.rehearse
 

@@ -52,12 +52,14 @@ def test_a_killed_run_loses_nothing_and_goes_on_to_the_same_scene(director):
     assert (len(exported.skins), len(exported.animations)) == (2, 1)
 
 
+@pytest.mark.usefixtures("warm_model")
 def test_animate_takes_its_mood_from_the_model(director):
     ran = director("animate", "waves", "--line", "I hate you!", "--profile", "tiny", "--json")
     assert (ran.status, ran.json["program_by"]) == (0, "guided")
     assert sum(ran.json["moods"].values()) == pytest.approx(1, abs=0.01)
 
 
+@pytest.mark.usefixtures("warm_model")
 @pytest.mark.skipif(not find_spec("bpy"), reason="needs Blender")
 def test_a_two_page_script_goes_to_blender_with_no_line_changed(director):
     written = re.findall(r"^(NORA|EDWIN|PIP).*\n(?:\(.*\)\n)?(.+)$", SCRIPT.read_text(), re.MULTILINE)

@@ -16,6 +16,7 @@ TINY = ("--profile", "tiny")
 LINES = "Hooray, what fun!\r\nI love it!\r\nWonderful!\r\nWow, amazing!\r\nYay, a party!\r\nSo happy!\r\n"
 
 
+@pytest.mark.usefixtures("warm_model")
 def test_a_persona_is_found_saved_and_cast(director):
     Path("lines.txt").write_text(LINES, encoding="utf-16")
     ran = director("neurons", "find", "Jolly", "lines.txt", "--mood", "happy", *TINY, "--json")
@@ -33,6 +34,7 @@ def test_a_persona_is_found_saved_and_cast(director):
     assert "already has" in director("neurons", "find", "jolly", "lines.txt", *TINY).err
 
 
+@pytest.mark.usefixtures("warm_model")
 def test_a_sweep_shows_what_a_known_neuron_does(director):
     ran = director("neurons", "inspect", "L24N1825+", "--doses", "0,0.45,2", "--lines", "2", "--json")
     plain, pushed, overdone = ran.json["doses"]
@@ -43,6 +45,7 @@ def test_a_sweep_shows_what_a_known_neuron_does(director):
     assert added["neuron"] == "L24N1825+" and added["activation"] > 5 * firing["range"][1] > 0
 
 
+@pytest.mark.usefixtures("warm_model")
 def test_a_vector_is_checked_and_becomes_a_persona(director):
     np.save("narrow.npy", np.ones(575))
     np.save("v.npy", np.arange(576.0))
@@ -61,6 +64,7 @@ def test_a_vector_is_checked_and_becomes_a_persona(director):
     )
 
 
+@pytest.mark.usefixtures("warm_model")
 def test_a_vector_for_each_layer_becomes_a_persona_that_a_scene_keeps(director):
     np.save("m.npy", np.random.default_rng(0).normal(size=(30, 576)))
     added = director("neurons", "add", "mine", "m.npy", "--layers", "9-11", "--dose", "-0.3", *TINY, "--json")

@@ -1,6 +1,7 @@
 """Performances that move every bone and shape, so that no mistake in an export can hide."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -72,10 +73,13 @@ def places(moves, who):
     return np.concatenate([each.clips[who].posed.places for each in moves])
 
 
+_dressed = lru_cache(4)(dress)
+
+
 def surface(performance, who, frame):
     """Each part's vertices as the stage draws them, by the part's name."""
     clip = performance.clips[who]
-    act = acted(figure := dress(clip.body), clip, performance.face(who))
+    act = acted(figure := _dressed(clip.body), clip, performance.face(who))
     face = dict(zip(ARKIT_SHAPES, act.face[frame], strict=True))
     matrices = figure.skin_matrices(act.places[frame], act.turns[frame])
     parts = {}

@@ -3,6 +3,7 @@ from importlib.util import find_spec
 import numpy as np
 import pytest
 
+from core.body.build import build_body
 from core.body.lookbook import find_look
 from core.body.skeleton import BONES
 from core.body.styles import STYLES
@@ -12,13 +13,12 @@ from tests.render.export import scenes
 from tests.render.export.glb_reader import Glb
 from tests.render.export.khronos import complaints
 from tests.render.export.test_blender import SHOWN, reopened
-from tests.render.people.posing import figure_of
 
 NAME = {LONE: "Ada"}
 
 
 def walk(look):
-    return perform("walk_to ahead=1 left=0.5", world=World.of_one(figure_of(look).body))[0]
+    return perform("walk_to ahead=1 left=0.5", world=World.of_one(build_body(look)))[0]
 
 
 @pytest.mark.parametrize("style", STYLES)

@@ -1,3 +1,4 @@
+from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
@@ -88,8 +89,13 @@ def test_feet_stay_planted_when_proportions_change(style):
     assert np.percentile(np.linalg.norm(np.diff(points[..., :2], axis=0), axis=2)[planted], 99) < 0.003
 
 
+@lru_cache(maxsize=1)
+def performance_of(look, beats):
+    return perform(beats, world=World.of_one(build_body(look)))[0]
+
+
 def picture(studio, look, beats="idle", view=None, size=(64, 64)):
-    performance = perform(beats, world=World.of_one(build_body(look)))[0]
+    performance = performance_of(look, beats)
     return next(studio.frames(performance, [performance.frames // 2], size, view or View("front"))).astype(
         float
     )

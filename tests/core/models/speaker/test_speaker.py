@@ -72,9 +72,10 @@ def test_after_a_failed_round_no_draft_can_repeat(speaker, drain, monkeypatch):
 
 
 def test_with_no_guards_the_one_draft_stands_and_its_trace_says_what_stepped_in(
-    tiny_decoder, unrounded, drain
+    speaker, tiny_decoder, unrounded, drain
 ):
-    speaker = Speaker(Decoder(unrounded(tiny_decoder.reader.model)))
+    rounded, speaker = speaker, Speaker(Decoder(unrounded(tiny_decoder.reader.model)))
+    speaker._actions = rounded._actions  # They follow the line, and are chosen more quickly with rounding.
     bare = replace(CUE, push=PUSH, traced=True, guards=Guards(repeat_guard=False, taste=False))
 
     def spoken(cue):

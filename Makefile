@@ -12,8 +12,10 @@ run: setup
 	@$(BIN)/director $(if $(SCENE),"$(SCENE)")
 
 # A worker a core, and so a thread each. The tests start many processes, which compiled modules make quicker.
+# glibc keeps the memory of freed arrays, instead of asking the kernel for it again and again.
 test: setup
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 LP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= \
+		MALLOC_MMAP_THRESHOLD_=33554432 MALLOC_TRIM_THRESHOLD_=268435456 \
 		$(BIN)/pytest -n $(WORKERS) --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 lint: setup

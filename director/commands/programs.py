@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 CHECK_FAILED = 1
 PROGRAM_SUFFIXES = (".json", ".txt")
-_FORMATS = ".mp4, .gif, .png, .srt, .fountain, .glb, .blend, .fbx or .bvh"
+_FORMATS = ".mp4, .gif, .png, .pdf, .srt, .fountain, .glb, .blend, .fbx or .bvh"
 
 Size = Annotated[str | None, Option(metavar="WxH", help="Of a picture, such as 1280x720 or 720p.")]
 Renderer = Annotated[str, Option(metavar="NAME", help="opengl, or cycles for a still or a film by Blender.")]

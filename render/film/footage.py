@@ -64,7 +64,9 @@ class Filming:
         suffix = file.suffix.lower()
         if self.renderer not in RENDERERS:
             raise BadInput(unknown("renderer", self.renderer, RENDERERS))
-        if suffix not in DRAWN and (self.size or self.renderer != RENDERERS[0]):
+        if suffix == ".pdf" and self.renderer != RENDERERS[0]:
+            raise BadInput(f"A storyboard is drawn with {RENDERERS[0]} only, not with {self.renderer}.")
+        if suffix not in (*DRAWN, ".pdf") and (self.size or self.renderer != RENDERERS[0]):
             raise BadInput(f"A {suffix} is not drawn: a size and a renderer are for {', '.join(DRAWN)}.")
         if self.at_s is not None and suffix != ".png":
             raise BadInput(f"A moment can be chosen for a .png, not for a {suffix}.")

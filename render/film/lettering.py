@@ -61,6 +61,12 @@ def lacking(text: str) -> str:
     return "".join(each for each in letters if not _file_for(each))
 
 
+def files_for(text: str) -> list[Path]:
+    """The fonts that have its letters between them, the usual one first. There may be none at all."""
+    letters = dict.fromkeys(filter(_needs_a_glyph, f"a{text}"))
+    return list(dict.fromkeys(filter(None, map(_file_for, letters))))
+
+
 def _runs(text: str, size: int) -> Iterator[tuple[str, Font]]:
     """One font for all of it if there is one, since only then are right-to-left words put in order."""
     if whole := _file_for("".join(sorted(set(filter(_needs_a_glyph, text))))):

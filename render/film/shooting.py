@@ -21,11 +21,11 @@ from render.film.cues import Cue, cues_of, printable, srt_blocks
 from render.film.footage import Exported, Filming, Footage, Warn
 from render.film.parallel_frames import FrameSource, painters_for, relay
 from render.film.screenplay import paragraphs
-from render.film.storyboard import PANEL, storyboard
 from render.film.subtitles import subtitled
 from render.film.transitions import is_dissolving, with_transitions
 from render.shots import plan_shots
 from render.sound.soundtrack import Soundtrack
+from render.storyboard.sheet import PANEL, sheet
 from render.voices.dubbing import Dubbing
 from render.voices.shelf import why_silent
 from render.voices.voice import Voice
@@ -67,11 +67,11 @@ class Shoot:
     def write(self, file: Path, force: bool) -> Exported:
         suffix, filming = file.suffix.lower(), self._filming
         is_still = suffix == ".png" and filming.is_still
-        if self._lacking and suffix in SIZES and not is_still:
+        if self._lacking and suffix in (*SIZES, ".pdf") and not is_still:
             letters = "".join(self._lacking)[:12]
             self._warn(f"No font here has {letters}, so boxes are drawn. Noto's fonts have most alphabets.")
         with ExitStack() as stack:
-            if suffix in (".mp4", ".srt", ".png"):
+            if suffix in (".mp4", ".srt", ".png", ".pdf"):
                 with explaining("The voices can't be recorded"):
                     self._dub(suffix, stack)
             size = filming.size or SIZES.get(suffix, PANEL)
@@ -87,7 +87,9 @@ class Shoot:
             elif suffix == ".png":
                 told = self._on_progress, self._warn, self._cancel
                 draw = partial(self._studio.frames, cancel=self._cancel)
-                storyboard(draw, self._footage, filming.size or PANEL, *told).save(draft, "PNG")
+                sheet(draw, self._footage, filming.size or PANEL, *told).save(draft, "PNG")
+            elif suffix == ".pdf":
+                self._pdf(draft)
             else:
                 self._film(size, draft, stack)
             stop_if(self._cancel)
@@ -103,7 +105,7 @@ class Shoot:
         chosen = {who: Voice.parse(text) for who, text in footage.voices.items()}
         dubbing = stack.enter_context(closing(Dubbing(footage.performances, looks, chosen, self._cancel)))
         if why := why_silent(dubbing.models()):
-            if suffix != ".png":
+            if suffix not in (".png", ".pdf"):
                 silence = (
                     "The lines are silent, with subtitles." if suffix == ".mp4" else "Timed with no voices."
                 )
@@ -127,6 +129,12 @@ class Shoot:
                 voices = self._dubbing.voices(number) if self._dubbing else ()
                 stream.write(soundtrack.mix(move, voices, number == len(moves) - 1).astype("<i2").tobytes())
         return file
+
+    def _pdf(self, draft: Path) -> None:
+        from render.storyboard import pdf
+
+        draw, size = partial(self._studio.frames, cancel=self._cancel), self._filming.size or pdf.PANEL
+        pdf.write_pdf(draw, self._footage, size, draft, self._on_progress, self._cancel)
 
     def _text(self, pieces: Iterable[str], draft: Path) -> None:
         with draft.open("w", encoding="utf-8", newline="\n") as stream:

@@ -21,8 +21,8 @@ from core.world.speech import estimate_speech
 from grammars.vocabulary import ARKIT_SHAPES
 from render import Studio, View
 from render.camera import aim
-from render.film import storyboard
 from render.pages import contact_sheet
+from render.storyboard.layout import PAPER
 
 FACE = (160, 160)
 
@@ -185,7 +185,7 @@ def test_a_lone_program_exports_as_three_rows_and_a_scene_as_a_storyboard(studio
     with warnings.catch_warnings(action="ignore"):  # Of the letters that this machine's fonts lack.
         studio.export([talk, talk], names, file, progress.append)
     with Image.open(file) as scene:
-        assert scene.getpixel((0, 0)) == storyboard.PAPER
+        assert scene.getpixel((0, 0)) == PAPER
     assert progress[-1].fraction == 1
     before = file.read_bytes()
     with pytest.raises(BadInput, match="nothing to export"):

@@ -119,7 +119,7 @@ class ProgramTools:
     ) -> Json:
         """Write a scene, a program or a motion file in the format that the suffix of `output` names.
 
-        It is .mp4, .gif, .png, .srt, .fountain, .glb, .blend, .fbx or .bvh.
+        It is .mp4, .gif, .png, .pdf, .srt, .fountain, .glb, .blend, .fbx or .bvh. A .pdf is a storyboard.
         `turns` is a range such as "2-5", and `size` "1280x720". A scene's .png is a storyboard, or with `at`
         a still of that second. The `renderer` "cycles" is Blender's, and slow. `voices` are as the `voices`
         tool takes them, for this file only. `look`, `set` and `time` (day or night) are for a program.

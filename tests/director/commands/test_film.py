@@ -19,7 +19,7 @@ from director.commands.common.exporting import footage_of
 from render import Filming, Studio, View
 from render.export import cycles
 from render.film.parallel_frames import relay
-from render.film.storyboard import panels_of
+from render.storyboard.panels import board_of
 from render.voices import shelf
 from render.voices.dubbing import Dubbing
 from render.voices.voice import Voice
@@ -123,12 +123,12 @@ def test_a_gif_keeps_time_at_half_the_frames(studio, footage, tmp_path):
 
 
 def test_a_storyboard_has_a_panel_for_each_shot_and_a_still_is_one_moment(studio, footage, tmp_path):
-    panels = panels_of(footage, 16 / 9)
-    assert [line for panel in panels for line in panel.lines] == [("Sam", "Why?"), ("Maya", "Go.")]
+    panels = (board := board_of(footage, 16 / 9)).panels
+    assert [line for panel in panels for line in panel.lines] == [("SAM", "Why?"), ("MAYA", "Go.")]
     studio.export_footage(footage, tmp_path / "a.png", Filming(SIZE, silent=True))
     assert Image.open(tmp_path / "a.png").width // SIZE[0] == len(panels) == 2
     stills = []
-    for at_s in (0, panels[1].start_s):
+    for at_s in (0, board.setups[1].start_s):
         studio.export_footage(footage, tmp_path / "a.png", Filming(SIZE, at_s=at_s, silent=True))
         stills.append(np.asarray(Image.open(tmp_path / "a.png"), float))
     assert stills[0].shape == (126, 224, 3) and np.abs(stills[0] - stills[1]).mean() > 5
@@ -207,6 +207,7 @@ def test_a_scene_keeps_a_chosen_voice_and_no_take_changes(director, scene):
         ("a.gif --size big", "WIDTHxHEIGHT"),
         ("a.glb --size 720p", "not drawn"),
         ("a.mp4 --renderer cycle", "did you mean 'cycles'"),
+        ("a.pdf --renderer cycles", "with opengl only"),
         ("a.mp4 --at 1", "for a .png"),
         ("a.png --at 99 --silent", "no moment at 99 s"),
         ("a.png --at nan", "0 seconds or more"),

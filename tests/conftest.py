@@ -13,6 +13,8 @@ TOGETHER = ("core/models", "core/scene")
 # Set before anything is imported, and inherited by every subprocess. Otherwise a new scene's model would
 # depend on the machine, and where `large` is on disk the tests would load it.
 os.environ["DIRECTOR_PROFILE"] = "small"
+# No test is heard on the machine that runs it.
+os.environ["DIRECTOR_SOUND"] = "off"
 
 # Textual makes many small objects, and at Python's usual rate they are searched for garbage again and again.
 gc.set_threshold(50_000)

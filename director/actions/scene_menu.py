@@ -1,4 +1,4 @@
-"""What is done to the scene as a whole: exporting it, its word filter, and leaving it for another."""
+"""What is done to the scene as a whole: exporting it, its sound and word filter, and leaving it."""
 
 import re
 import threading
@@ -32,6 +32,7 @@ from render.voices.shelf import SIZES_MB, absent, download_voices, has_piper
 FORMATS = {
     ".mp4": "a film",
     ".glb": "glTF, for engines and the web",
+    ".pdf": "a storyboard, with a shot list",
     ".gif": "a small film, with no sound",
     ".srt": "the film's subtitles",
     ".fountain": "a screenplay",
@@ -134,6 +135,16 @@ class SceneMenu(SceneGroup):
             check=lambda values: library.save_program(program, values["name"]),
         )
         self.ask(form, lambda _: self.tell(f"Kept. The sandbox ({self.key('sandbox')}) lists it."))
+
+    def mute(self) -> None:
+        speaker = self.desk.session.loudspeaker
+        speaker.toggle()
+        if speaker.is_muted:
+            self.tell("The sound is off.")
+        elif speaker.has_voices is False:
+            self.tell("The sound is on, but there are no voices. `director doctor` says how to get them.")
+        else:
+            self.tell(f"The sound is on{', but there is no sound device' * (speaker.has_device is False)}.")
 
     def word_filter(self) -> None:
         self.production.set_word_filter(on := not self.scene.settings.word_filter)

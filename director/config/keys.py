@@ -91,6 +91,7 @@ KEYS: Mapping[str, Key] = {
         ("show_cast", "3", "cast", "Go to the cast"),
         ("show_checks", "4", "checks", "Go to the checks"),
         ("export", "x", "export", "Export the scene"),
+        ("mute", "m", "mute", "Turn the sound off or on"),
         ("word_filter", "F", "filter", "Turn the word filter off or on"),
         ("scenes", "ctrl+o", "scenes", "Open another scene"),
         ("switch_theme", "T", "theme", "Switch between dark and light"),

@@ -1,4 +1,4 @@
-"""Reads the user's `config.toml`: the theme, pictures, prefetching and key bindings."""
+"""Reads the user's `config.toml`: the theme, pictures, sound, prefetching and key bindings."""
 
 import os
 import re
@@ -28,7 +28,12 @@ from director.config.keys import (
 from director.config.themes import THEMES
 from director.terminal.graphics import BLOCKS
 
-CHOICES = {"theme": tuple(THEMES), "pictures": ("auto", "cells", *BLOCKS), "work_ahead": ("on", "off")}
+CHOICES = {
+    "theme": tuple(THEMES),
+    "pictures": ("auto", "cells", *BLOCKS),
+    "work_ahead": ("on", "off"),
+    "sound": ("on", "off"),
+}
 _MODIFIERS = re.compile(r"^((ctrl|alt|shift|meta|super)\+)+")
 _NAMED_KEYS = {key.value for key in Keys} | {name for key in KEYS.values() for name in key.keys.split(",")}
 _SCREENS = (DESK_KEYS, (*TAKES_KEYS, *PLAYER_KEYS), EDITOR_KEYS, (*SANDBOX_KEYS, *PLAYER_KEYS))
@@ -40,6 +45,7 @@ class Settings:
     theme: str | None = None
     pictures: str = "auto"
     work_ahead: str = "on"
+    sound: str = "on"
     keys: Mapping[str, str] = field(default_factory=dict)
     problems: tuple[str, ...] = ()
     """What was wrong in the file. Everything else in it still holds."""

@@ -1,5 +1,6 @@
 """An open scene and its services. This is slow to import, so the app draws its first screen before that."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,7 @@ from director.config.recent import Recent, remember_scene
 from director.config.settings import Settings
 from director.desk.situations import Wish
 from director.playback.coverage import Coverage
+from director.playback.loudspeaker import Loudspeaker
 from director.playback.playlist import Playlist
 from director.playback.projector import Projector
 from director.terminal.graphics import Graphics
@@ -68,6 +70,7 @@ class Session:
     graphics: Graphics
     read_only: bool
     coverage: Coverage
+    loudspeaker: Loudspeaker
 
     @classmethod
     def of(
@@ -88,6 +91,7 @@ class Session:
             graphics,
             read_only,
             Coverage(production),
+            Loudspeaker(production, is_muted="off" in (settings.sound, os.environ.get("DIRECTOR_SOUND"))),
         )
 
     @property
@@ -107,5 +111,6 @@ class Session:
 
     def close(self, keep_model: bool = False) -> None:
         self.remember()
+        self.loudspeaker.close()
         self.projector.close()
         self.production.close(keep_model)

@@ -24,6 +24,14 @@ class Clock:
         return self._since is not None and (self.looping or self._reached < self.frames)
 
     @property
+    def origin_s(self) -> float | None:
+        """When frame 0 was due, on this time round the loop. It is None in a pause, and not at the end."""
+        if self._since is None:
+            return None
+        laps = int(self._reached // self.frames) if self.looping else 0
+        return self._since + (laps * self.frames - self._from) / self.fps
+
+    @property
     def _reached(self) -> float:
         return self._from + (0 if self._since is None else (self._now() - self._since) * self.fps)
 

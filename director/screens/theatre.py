@@ -66,6 +66,8 @@ class Theatre(Playhouse[Answer]):
     def new_stage(self, clock: Clock | None = None, id: str | None = None) -> Stage:
         stage = super().new_stage(clock, id)
         stage.cast_colours = self.session.cast_colours
+        # Stages that share a clock show two takes at once, which can't both be heard.
+        stage.loudspeaker = None if clock else self.session.loudspeaker
         return stage
 
     def on_scores_chosen(self, event: Scores.Chosen) -> None:

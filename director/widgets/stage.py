@@ -16,6 +16,7 @@ from core.world.performance import Performance, Span
 from director.playback.clock import Clock
 from director.playback.film import Framing, Order, Pixels
 from director.playback.inset import corner_at, inset_size, with_inset
+from director.playback.loudspeaker import Loudspeaker
 from director.playback.playlist import Playlist, Spool
 from director.playback.projector import Projector
 from director.terminal.graphics import Graphics
@@ -69,6 +70,7 @@ class Stage(Vertical, can_focus=True):
         self.directed = False
         """Whether takes are seen through their shots, for as long as nobody moves the camera."""
         self.cast_colours = CastColours()
+        self.loudspeaker: Loudspeaker | None = None
         self.painted: tuple[tuple[Framing, int], ...] = ()
         """Each film on view, and its frame."""
         self.picture = (
@@ -132,6 +134,8 @@ class Stage(Vertical, can_focus=True):
         """Ask for no pictures until woken."""
         self._settle()
         self._projector.order(self, ())
+        if self.loudspeaker:
+            self.loudspeaker.silence()
 
     def _settle(self) -> None:
         self.is_still = True
@@ -201,6 +205,8 @@ class Stage(Vertical, can_focus=True):
             self.painted = ()
             self.rest()
             return
+        if self.loudspeaker:
+            self.loudspeaker.follow(self.playlist, self.clock)
         playing, at = self.clock.playing, self.clock.frame
         if playing and at == self._done_at:
             return

@@ -7,12 +7,13 @@ import numpy as np
 import parselmouth
 import pytest
 
+from core.world.curves import bridged_runs
 from core.world.performance import Line
 from core.world.speech import estimate_speech
 from grammars.vocabulary import DELIVERIES, MOODS
 from render.sound.synthesis import RATE, rms, tone
 from render.voices.recording import Booth
-from render.voices.shaping import shaped
+from render.voices.shaping import fitted, shaped
 from render.voices.tones import DELIVERY_TONES, MOOD_TONES, PLAIN, tone_for, tone_of
 from render.voices.voice import LJSPEECH, Voice
 from tests.render.test_shots import world
@@ -36,6 +37,18 @@ def found(voices):
 def test_a_whisper_a_shout_and_tears_differ_in_loudness_pitch_and_pace(found):
     assert misordered(found) == []
     assert len(misordered(dict.fromkeys(found, found["plain"]))) == 5
+
+
+def test_a_line_is_fitted_to_a_take_phrase_by_phrase(found):
+    planned = estimate_speech(LINE, (), "tearful").later(0.5)
+    with closing(Booth()) as booth:
+        recording = booth.record(LINE, Voice(LJSPEECH))
+    sound = fitted(recording.sound, recording.speech, planned)
+    levels = np.array([rms(each) for each in sound[: len(sound) // 480 * 480].reshape(-1, 480)])
+    heard_s = np.array(bridged_runs(levels > 0.01, bridge=12)) / 50
+    first, second = planned.words[:2], planned.words[2:]
+    assert heard_s[:, 0] == pytest.approx([first[0].start_s, second[0].start_s], abs=0.1)
+    assert heard_s[:, 1] == pytest.approx([first[-1].end_s, second[-1].end_s], abs=0.25)
 
 
 def test_tears_make_a_steady_note_higher_and_unsteady():

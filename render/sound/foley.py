@@ -103,7 +103,8 @@ def latch(rng: Generator) -> Array:
 
 def unlatch(rng: Generator, hit: Hit) -> Array:
     """The knob turns, and the hinge creaks a little."""
-    hz = np.linspace(*rng.uniform((380, 520), (450, 680)), len(times(0.45))) + 40 * wander(rng, 0.45, 25)
+    rising = np.linspace(rng.uniform(380, 450), rng.uniform(520, 680), len(times(0.45)))
+    hz = rising + 40 * wander(rng, 0.45, 25)
     creak = tone(hz, (0.3, 1, 0.7, 0.4)) * wander(rng, 0.45, 30) * gate(0.45, 0.15, 0.2)
     return peaking(layered(latch(rng), (0.07, 0.6 * latch(rng)), (0.15, 0.06 * creak)), -22)
 

@@ -133,7 +133,7 @@ def _best_frame(
         return np.min([length(each - track[:, :3]) for each in palms], axis=0)
 
     kinds = ("meet", "knock", "sound", *(["use"] if verb in ("pour", "write") else []))
-    if track is not None and event.other in move.clips and verb in ("give", "take"):
+    if track is not None and event.other and event.other in move.clips and verb in ("give", "take"):
         return best(nearness(np.maximum(reach(event.who), reach(event.other))))
     if goal := next((each for each in goals if each.kind in kinds), None):
         is_blow = goal.kind == "meet" and goal.last - goal.first < 3

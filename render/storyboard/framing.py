@@ -59,7 +59,7 @@ def arrow_of(blocking: Blocking, event: Event) -> Array:
         return doer.head[frame] + beside + np.outer((-0.4, 0) if verb == "stand" else (0.1, -0.3), Z)
     if thing and thing.name in move.things and thing.kind == "door":
         if verb == "close":
-            return np.linspace(*carried(track_of(thing, np.array([0.5, 0])), knob_of(thing, -1)), 8)
+            return carried(track_of(thing, np.linspace(0.5, 0, 8)), knob_of(thing, -1))
         return around(carried(move.things[thing.name], knob_of(thing, -1)))
     if (
         thing
@@ -103,7 +103,8 @@ def _subject(blocking: Blocking, event: Event) -> _Subject:
     """Those who handle a thing or touch are framed from the hips up, and anyone else whole."""
     frame, verb, thing, figures = event.frame, VERBS[event.verb], event.thing, blocking.figures
     here = [who for who in figures if blocking.is_in[who][frame]]
-    people = [who for who in (event.who, event.other) if who in (figures if "door" in verb.needs else here)]
+    shown = list(figures) if "door" in verb.needs else here
+    people = [who for who in (event.who, event.other or "") if who in shown]
     people = here if event.verb == "sound" else people
     is_held = thing is not None and thing.role == "held" and event.verb != "sound"
     is_close = is_held or event.verb == "gesture" or ("person" in verb.needs and event.verb != "shove")

@@ -13,6 +13,7 @@ from core.world.move import EXTENSIONS
 from core.world.performance import Line, Performance
 from core.world.things import Set
 from grammars.vocabulary import DELIVERIES
+from render.film.cues import written_lines
 from render.film.footage import Footage
 from render.shots import Shot, plan_shots
 from render.storyboard.events import Chronicle, Event
@@ -173,7 +174,7 @@ def _add(
     if shot.frames > draft.longest:
         draft.longest, draft.middle = shot.frames, panel((shot.first + shot.end) // 2)
     said, heard_s = [], []
-    for line in move.lines:
+    for line in written_lines(move):
         texts, moments = _words(line)
         frames = np.minimum(moments * move.fps, move.frames - 1)
         if heard := np.flatnonzero((shot.first <= frames) & (frames < shot.end)).tolist():

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Sequence
 from pathlib import Path
+from typing import cast
 
 from fpdf import FPDF
 
@@ -83,7 +84,7 @@ class _Document(FPDF):
                 (row, ink)
                 for words, ink in paragraphs
                 if (plain := self._writable(printable(words)))
-                for row in self.multi_cell(wide, 1, plain, align="L", dry_run=True, output="LINES")
+                for row in cast(list[str], self.multi_cell(wide, 1, plain, dry_run=True, output="LINES"))
             )
             for number, each in enumerate(own):
                 rows += [[]] * (number == len(rows))

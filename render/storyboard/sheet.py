@@ -62,8 +62,8 @@ def sheet(
         for column, cell in enumerate(cells):
             left, below = gap + column * (size[0] + gap), top + size[1] + 1.2 * row
             places.append((cell, left, round(top)))
-            for said, ink in cell.notes:
-                below = paragraph(said, left, below, size[0], text, ink)
+            for note, colour in cell.notes:
+                below = paragraph(note, left, below, size[0], text, colour)
             bottom = max(bottom, below)
         top = bottom
     page, illustrator = Image.new("RGB", (width, round(top) + gap), PAPER), Illustrator(draw, board, size)

@@ -55,7 +55,7 @@ MOOD_TONES: Mapping[str, Tone] = {
 
 
 def tone_for(delivery: str | None, moods: Mapping[str, float]) -> Tone:
-    if delivery in DELIVERY_TONES:
+    if delivery and delivery in DELIVERY_TONES:
         return DELIVERY_TONES[delivery]
     plain = np.array(astuple(PLAIN))
     shifts = (share * (astuple(MOOD_TONES[mood]) - plain) for mood, share in shown(moods).items())

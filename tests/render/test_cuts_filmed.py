@@ -18,9 +18,9 @@ from render.export.reel import splice
 from render.film.cues import srt_blocks
 from render.film.footage import Filming, Footage
 from render.film.shooting import Shoot
-from render.film.storyboard import panels_of
 from render.formats import write
 from render.people.figure import dress
+from render.storyboard.panels import board_of
 from render.voices.pacing import paced_frames
 from tests.render.export import scenes
 from tests.render.export.glb_reader import Glb
@@ -71,8 +71,8 @@ def test_whoever_speaks_off_screen_is_in_no_frame_and_both_are_in_dual_dialogue(
 
 def test_subtitles_mark_who_is_unseen_and_hold_both_of_two_speakers(move):
     dual = replace(move, unseen="over", alongside=(Line("b", estimate_speech("You did!")),))
-    (panel,) = panels_of(Footage([dual], NAMES), 16 / 9)
-    assert [name for name, _ in panel.lines] == ["Maya", "Sam (V.O.)"]
+    (panel,) = board_of(Footage([dual], NAMES), 16 / 9).panels
+    assert [name for name, _ in panel.lines] == ["MAYA (at once)", "SAM (V.O.) (at once)"]
     together, rest = (block.split("\n")[2:-2] for block in srt_blocks([dual]))
     assert (
         together[0] == "- You did!" and together[1].startswith("- <i>I never said") and rest == together[1:]

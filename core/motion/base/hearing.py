@@ -17,7 +17,7 @@ LOOK_TICKS = 36
 WIDEST_LOOK = np.radians(80)
 OUT_OF_SIGHT = (4.0, 2.0, 1.5)
 """In the world: where a sound seems to come from if the set has nothing to make it."""
-START = {"chest": (4, 0, 0), "head": (6, 0, 0), "shrugs": 10, "elbows": 14}
+START = attitude(chest=(4, 0, 0), head=(6, 0, 0), shrugs=10, elbows=14)
 
 
 def hear(now: Situation, sound: Goal) -> None:
@@ -36,7 +36,7 @@ def hear(now: Situation, sound: Goal) -> None:
     if (now.during([(tick, end)]) & now.trunk_busy).any():
         return
     if starts:
-        sheet.base.accents.accent(tick + START_TICKS, START_TICKS, 18, startles * attitude(**START), 3)
+        sheet.base.accents.accent(tick + START_TICKS, START_TICKS, 18, startles * START, 3)
         tick += START_TICKS
     source = sheet.scenery.point(sound.thing) if sound.thing else sheet.scenery.me.to_own(OUT_OF_SIGHT)
     x, y, heading = sheet.footwork.path.at(np.array([tick]))[0]

@@ -23,6 +23,8 @@ SAYS = {
     "take": "takes {thing}",
     "pour": "pours from {thing}",
     "write": "writes",
+    "hide": "hides {thing}",
+    "fold": "folds {thing}",
     "slide": "slides {thing}",
     "throw": "throws {thing}",
     "step": "steps {dir}",

@@ -16,6 +16,8 @@ from core.body.skeleton import SIGN, Array
 _SIDED = ("collar", "toe", "eye", *FINGERS)
 ROLES = (*NEEDED, "pelvis", "chest", "jaw", *(f"{role}.{side}" for role in _SIDED for side in SIGN))
 _OTHER_NAMES = {"collar": ("clavicle", "collar", "shoulder"), "eye": ("eye", "eyeball")}
+_HEADS = ("head", "spine006")
+"""The second is Rigify's."""
 _NO_KNUCKLES = ("metacarpal", "carpal", "palm", "inhand")
 SHORTEST_BONE = 0.05
 """In leg lengths."""
@@ -103,7 +105,7 @@ def _named(armature: Armature, side: str, words: Sequence[str]) -> list[int]:
 
 def _by_name(armature: Armature, stated: Mapping[str, int]) -> dict[str, int]:
     found = dict(stated)
-    wanted: list[tuple[str, str, Sequence[str]]] = [("head", "", ("head",)), ("jaw", "", ("jaw", "jawroot"))]
+    wanted: list[tuple[str, str, Sequence[str]]] = [("head", "", _HEADS), ("jaw", "", ("jaw", "jawroot"))]
     wanted += [
         (f"{role}.{side}", side, words)
         for role, words in (LIMB_NAMES | _OTHER_NAMES).items()
@@ -145,9 +147,8 @@ def _require_a_person(armature: Armature, found: Mapping[str, int]) -> None:
             raise BadInput(
                 f"{', '.join(repr(names[each][:40]) for each in limb)} do not run down a limb. {cure}"
             )
-    for node in sorted(
-        {each for role in NEEDED for each in armature.ancestors(found[role])}, key=model.order.index
-    ):
+    above = {each for role in NEEDED for each in armature.ancestors(found[role])}
+    for node in (each for each in model.order if each in above):
         scales = np.linalg.svd(model.rest[node, :3, :3], compute_uv=False)
         if scales[0] > MOST_SQUASHED * scales[2]:
             raise BadInput(

@@ -35,7 +35,7 @@ from tests.render.export.walk import slides
 from tests.render.in_sets import within
 
 SLIDE_CM, JOINT_MM, LEAST_FPS = 1.5, 5.0, 15
-STAGE, FRAMES, BLENDER_FRAMES = (140, 88), 12, 25
+STAGE, FRAMES, BLENDER_FRAMES = (140, 88), 24, 25
 CELL = 220, 330
 SHEET = {
     "walks": View("front", "a", orbit_deg=60, follow=True),

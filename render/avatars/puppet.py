@@ -1,13 +1,13 @@
 """Merges a character's surfaces into one mesh that is quick to skin, at the detail a picture can show."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from scipy import sparse
 
 from core.body.avatar.drivers import FACE_BONES
 from core.body.avatar.loading import RiggedModel
-from core.body.rotations import length, unit
+from core.body.rotations import apply, length, unit
 from core.body.skeleton import BONES, Array
 from render.avatars.coats import coats_of
 from render.avatars.drive import skin_matrices
@@ -17,6 +17,9 @@ from render.people.puppet import FINE_BONES, distinct_rows, skin_into
 
 UV_CELLS = 48
 """Vertices that are further apart on the texture than one of so many cells keep their own UVs."""
+STILL_FACE_M = 0.009
+"""With cells this large on the head, its shapes could not be seen."""
+LEAST_MOVE, KEPT_SHAPES = 1e-5, 256
 
 
 class AvatarPuppet:
@@ -29,7 +32,7 @@ class AvatarPuppet:
         """`fine_cell_m` is for the head and the fingers. A cell of 0 merges nothing."""
         self.rig, self.coats = rig, coats_of(rig)
         sizes = [len(each.points) for each in self.coats]
-        self._starts, coat_of = np.cumsum([0, *sizes]), np.repeat(range(len(sizes)), sizes)
+        starts, coat_of = np.cumsum([0, *sizes]), np.repeat(range(len(sizes)), sizes)
         points, normals, colours, uv = (
             np.concatenate([getattr(each, name) for each in self.coats])
             for name in ("points", "normals", "colours", "uv")
@@ -37,7 +40,7 @@ class AvatarPuppet:
         bones = rig.drivers[np.concatenate([each.surface.nodes for each in self.coats])].clip(0)
         weights = np.concatenate([each.surface.weights for each in self.coats])
         triangles = np.concatenate(
-            [each.surface.triangles + at for each, at in zip(self.coats, self._starts, strict=False)]
+            [each.surface.triangles + at for each, at in zip(self.coats, starts, strict=False)]
         )
 
         is_fine = np.isin(bones[:, 0], FINE_BONES) | (bones[:, 0] >= len(BONES))
@@ -65,31 +68,43 @@ class AvatarPuppet:
             np.float32
         )
         self._weights.eliminate_zeros()
-        self._shape = cache(self._make_shape)
+        self._to_place, self._to_vertex = self._to_place.tocsc(), self._to_vertex.tocsc()
+        self._shape, self._has_face = cache(self._make_shape), fine_cell_m < STILL_FACE_M
         self._resting = np.array([rig.model.shape_weights(mesh)[shape] for mesh, shape in rig.face.morphs])
 
     def pose(self, places: Array, turns: Array, morphs: Array, into: Floats) -> None:
         """Write one frame's vertices and normals into the first six columns of `into` [V, ≥ 6]."""
         rest, changes = self._rest.copy(), morphs - self._resting
-        for morph in np.flatnonzero(np.abs(changes) > 1e-3):
+        for morph in np.flatnonzero(np.abs(changes) > 1e-3) if self._has_face else ():
             where, offsets = self._shape(int(morph))
             rest.ravel()[where] += np.float32(changes[morph]) * offsets
         skin_into(into, rest, self._weights, skin_matrices(self.rig, places, turns))
 
     def _make_shape(self, morph: int) -> tuple[Ints, Floats]:
         """Where in the flattened rest pose [6, V] it adds, and what."""
-        (mesh, shape), model = self.rig.face.morphs[morph], self.rig.model
-        dense = np.zeros((self._starts[-1], 6), dtype=np.float32)
-        for coat, start in zip(self.coats, self._starts, strict=False):
-            if model.mesh_of(surface := coat.surface) == mesh:
-                rows, scales = slice(start, start + len(coat.points)), length(surface.axes[:, :, 0])[:, None]
-                dense[rows, :3] = model.shape(surface, shape) @ self.rig.placing[:3, :3].T
-                dense[rows, 3:] = (
-                    model.shape(surface, shape, "NORMAL") @ self.rig.bones.axes.T / np.maximum(scales, 1e-12)
-                )
-        flat = np.c_[self._to_place @ dense[:, :3], self._to_vertex @ dense[:, 3:]].T.ravel()
-        where = np.flatnonzero(np.abs(flat) > 1e-5)
+        rows, offsets = _shape_of(self.rig, morph)
+        moves = self._to_place[:, rows] @ offsets[:, :3], self._to_vertex[:, rows] @ offsets[:, 3:]
+        flat = np.hstack(moves).T.ravel()
+        where = np.flatnonzero(np.abs(flat) > LEAST_MOVE)
         return where, flat[where].astype(np.float32)
+
+
+@lru_cache(maxsize=KEPT_SHAPES)
+def _shape_of(rig: RiggedModel, morph: int) -> tuple[Ints, Floats]:
+    """The vertices [N] that a morph moves, of all the surfaces in a row, and what it adds to them [N, 6]."""
+    (mesh, shape), model, start = rig.face.morphs[morph], rig.model, 0
+    rows, offsets = [np.zeros(0, int)], [np.zeros((0, 6))]
+    for surface in rig.surfaces:
+        if model.mesh_of(surface) == mesh:
+            places, normals = (
+                model.offsets(surface.primitive, shape, each) for each in ("POSITION", "NORMAL")
+            )
+            rows.append(start + (moved := np.flatnonzero(places.any(axis=1))))
+            axes = rig.placing[:3, :3] @ surface.axes[moved]
+            sizes = np.maximum(length(axes[..., 0]), 1e-12)[:, None]
+            offsets.append(np.c_[apply(axes, places[moved]), apply(axes, normals[moved]) / sizes])
+        start += len(surface.points)
+    return np.concatenate(rows), np.concatenate(offsets).astype(np.float32)
 
 
 _SIDES = np.array([[0.8, 0.6, -0.3], [0.5, -0.7, -0.4], [0.3, 0.4, 0.9]])

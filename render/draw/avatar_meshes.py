@@ -17,7 +17,7 @@ from render.people.secondary_motion import Acted
 
 LIGHT_TRIANGLES = 12_000
 """A character with no more than this is always drawn whole."""
-CELLS_M, CELL_PIXELS, FINE_SHARE = (0.028, 0.016, 0.008, 0.004), 1.8, 0.5
+CELLS_M, CELL_PIXELS, FINE_SHARE = (0.028, 0.019, 0.012, 0.007, 0.004), 2.4, 0.35
 BLENDED = -1.0
 """In place of a cutoff, for the shaders."""
 _WHITE = Picture(Image.new("RGB", (1, 1), "white"), REPEAT)

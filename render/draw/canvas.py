@@ -79,9 +79,7 @@ class Canvas:
             **shared,
             **lights,
         }
-        for mesh, finish in people:
-            self.draw_person("person", (), mesh, finish, uniforms)
-            self.outline(mesh, finish, camera, frame)
+        self.draw_people("person", people, camera, frame, uniforms)
 
         contacts = list(setting.contacts[:MAX_CONTACTS])
         self._floor.use(
@@ -111,18 +109,34 @@ class Canvas:
             )
         return self._programs[key]
 
-    def draw_person(
-        self, shader: str, switches: Sequence[str], mesh: Mesh, finish: Finish, uniforms: Mapping[str, Any]
+    def draw_people(
+        self,
+        shader: str,
+        people: Sequence[tuple[Mesh, Finish]],
+        camera: Camera,
+        frame: int,
+        uniforms: Mapping[str, Any],
     ) -> None:
-        program = self.program(shader, shader, *switches, *["COATED"] * isinstance(mesh, CoatedMesh))
-        tones = np.array([finish.flatness, finish.shade, finish.grain])
-        program.use(finish=tones, mark_colour=light.MARK_COLOUR, **uniforms)
-        if isinstance(mesh, CoatedMesh):
-            mesh.draw_coats(program)
-        else:
-            mesh.draw()
+        programs = [
+            self.program(
+                shader,
+                shader,
+                *["TWO_TONES"] * bool(finish.flatness and shader == "player"),
+                *["COATED"] * isinstance(mesh, CoatedMesh),
+            )
+            for mesh, finish in people
+        ]
+        for program in set(programs):
+            program.use(mark_colour=light.MARK_COLOUR, **uniforms)
+        for program, (mesh, finish) in zip(programs, people, strict=True):
+            program.use(finish=np.array([finish.flatness, finish.shade, finish.grain]))
+            if isinstance(mesh, CoatedMesh):
+                mesh.draw_coats(program)
+            else:
+                mesh.draw()
+            self._outline_of(mesh, finish, camera, frame)
 
-    def outline(self, mesh: Mesh, finish: Finish, camera: Camera, frame: int) -> None:
+    def _outline_of(self, mesh: Mesh, finish: Finish, camera: Camera, frame: int) -> None:
         if finish.outline_m:
             # A line keeps to between a part of a pixel and a few, however near the figure is.
             width_m = float(np.clip(finish.outline_m, *np.multiply(OUTLINE_PIXELS, camera.pixel_m(frame))))

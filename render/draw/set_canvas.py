@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -121,7 +120,7 @@ class SetCanvas:
         )
         backdrop = self._backdrop.of(key, camera.size, VOID, lambda: draw_fixed(self._still_map))
         self._canvas.picture.begin(camera.size, VOID, over=backdrop)
-        self._draw_people(people, camera, frame, {"mark": setting.mark, **shared})
+        self._canvas.draw_people("player", people, camera, frame, {"mark": setting.mark, **shared})
         self._draw_set([each for each in shown if dressing.moves(each[0])])
         if backdrop:
             shadows = footprints(
@@ -184,13 +183,6 @@ class SetCanvas:
             mesh.draw()
         GL.glDisable(GL.GL_CULL_FACE)
         return self._still[1]
-
-    def _draw_people(
-        self, people: Sequence[tuple[Mesh, Finish]], camera: Camera, frame: int, uniforms: Mapping[str, Any]
-    ) -> None:
-        for mesh, finish in people:
-            self._canvas.draw_person("player", ["TWO_TONES"] * bool(finish.flatness), mesh, finish, uniforms)
-            self._canvas.outline(mesh, finish, camera, frame)
 
     def _draw_set(
         self,

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.body import measure
 from core.body.body import Capsule, Spot
-from core.body.collision import ARM
+from core.body.collision import ARM, LEGS
 from core.body.rotations import Z, apply, length
 from core.body.skeleton import BONES, INDEX, SIGN, Array, descendants, rebound
 
@@ -17,6 +17,8 @@ THINNEST = 0.008
 UNEVEN = 0.025
 """As a share of the height."""
 FLIP = np.array([-1, 1, 1])
+OFF_THE_BONE = 0.7
+"""As a share of a capsule's radius."""
 WIDE_HEAD = 1.6
 """Its width over its depth."""
 MOUTH_DOWN = 0.6
@@ -54,6 +56,11 @@ def measured(
         for name, each in measure.capsules(skin).items()
     }
     capsules["head"] = _box_head(skin.of("head")) or capsules["head"]
+    for name in LEGS:
+        # A skirt or a box that is skinned to a thin leg would draw its capsule off the bone.
+        off = (capsules[name].ends[0] - skin.joint(capsules[name].bone)) * [1, 1, 0]
+        if length(off) > OFF_THE_BONE * capsules[name].radius:
+            capsules[name] = replace(capsules[name], ends=capsules[name].ends - off)
     spots = measure.spots(skin)
     # The arm solver knows one arm, and mirrors it.
     for name in ARM:

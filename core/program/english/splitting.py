@@ -48,6 +48,7 @@ def clauses_of(text: str, names: Sequence[str] = (), own_name: str = "", pronoun
     clauses: list[Clause] = []
     words: list[Word] = []
     links: list[tuple[str, str]] = []
+    own_name, *names = map(without_introductions, (own_name, *names))
     all_words = tokenize(without_introductions(text), names, own_name)
     denials = {marker.start for marker in denial.markers(all_words)}
     all_words = with_names(all_words, text, denials, is_alone=not (names or own_name))

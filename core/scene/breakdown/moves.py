@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from core.scene.breakdown.acts import ACTS
 from core.scene.breakdown.sheet import HEARS, Deed, Passage, Reading, SceneSheet, Speech
 from core.scene.record.node import Scripted
 from core.scene.script.lines import ScriptLine
@@ -177,6 +178,9 @@ class _Moves:
         ):
             self._rows.pop()
             self._told, self._waits = [*last.before, *last.after, *self._told], [*last.actions, *self._waits]
+            if self._waits[-1].startswith(ACTS["enter"].says) and 0 not in row.places:
+                # They speak as they arrive, and do not first come to a stop.
+                row = replace(row, actions=(self._waits.pop(), *row.actions), places=(None, *row.places))
         if not line.unseen:
             self._outside.discard(line.who)
         self._begin(row, line.who)

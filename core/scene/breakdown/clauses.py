@@ -95,6 +95,7 @@ def tokens_of(text: str) -> list[str]:
         plain,
     )
     plain = re.sub(r"\b(?:goes|comes) and (?=\w+s\b)", "", re.sub(r"\bis been\b", "has been", plain))
+    plain = re.sub(r"\b(?:sandwich|lunch) ?(?:box|tin)", "lunchbox", plain)
     plain = plain.replace("hands and knees", "knees").replace("both children", "the children")
     return _TOKEN.findall(plain.replace("they're", "they are").replace(" - ", " -- "))
 

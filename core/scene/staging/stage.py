@@ -103,12 +103,12 @@ def stage(move: Move, world: World, names: Mapping[str, str]) -> Sentence:
 
 
 def _unseen(plan: StepBuilder, move: Move, me: Presence) -> Sentence:
-    """With no entrance and no turn to anyone. Outside, they can knock, but do nothing else in the set."""
+    """With no entrance and no turn to anyone. Outside, they can be heard, but do nothing else in the set."""
     trial, possible = plan.copy(), list[Action]()
     for action in move.actions:
         _perform(after := trial.copy(), (action,), me)
         verbs = [step.verb for step in after.steps]
-        is_placed = any(VERBS[verb].legs or VERBS[verb].needs for verb in verbs if verb != "knock")
+        is_placed = any(VERBS[verb].legs or VERBS[verb].needs for verb in verbs if verb not in ("knock", "sound"))
         if me.present or "enter" in verbs or not is_placed:
             trial, possible = after, [*possible, action]
         else:

@@ -36,7 +36,7 @@ from core.world.things import Thing
 PASSABLE = math.radians(65)
 SHOVED_AT, FLUNG_AT = math.radians(24), math.radians(18)
 """How far a door has gone when a hand that pushes it, or pulls it, lets it swing on."""
-SWING_TICKS, SHUTTING_TICKS = 19, 30
+SWING_TICKS, SHUTTING_TICKS, LADEN_TICKS = 19, 30, 9
 EARLY_TICKS = 10
 """The hand sets off for the knob this long before the feet have stopped."""
 SLAM = 0.75
@@ -45,6 +45,10 @@ HIGHEST_KNOB = 0.45
 WING_M, SLIP_M = 3.0, 0.22
 CARRIED_M = 0.05
 """Someone who carries a thing stands this much further from the leaf."""
+LADEN_JAMB_M = (0.16, 0.4)
+"""How wide and deep the jamb is taken to be by someone who carries a thing past it."""
+TWO_HANDED_M = 0.17
+"""And with both hands full, this much further beyond its edge."""
 HELD_BACK = Angles(forward=-6, out=9, elbow=14)
 """The other arm does not swing into a door that is being pushed."""
 LEGS_M = 0.33
@@ -117,7 +121,11 @@ class Doorway:
         """While a walk is planned through the doorway, there is no way round a door that stands by itself."""
         scenery, heading = self.sheet.scenery, self.sheet.scenery.heading(self.door)
         middles = (self.spot(u, WALL_M / 2) for u in (-WING_M / 2, self.wide + WING_M / 2))
-        scenery.fences = Solids.of([("wall", (x, y, WING_M, WALL_M, 0, 2), heading, 0) for x, y in middles])
+        fences = [(x, y, WING_M, WALL_M, 0, 2) for x, y in middles]
+        if self.is_outside and OTHER[self.latch_hand] in scenery.holding:
+            x, y = self.spot(self.wide, WALL_M / 2)
+            fences.append((x, y, *LADEN_JAMB_M, 0, 2))
+        scenery.fences = Solids.of([("wall", each, heading, 0) for each in fences])
         try:
             yield
         finally:
@@ -200,6 +208,7 @@ def pull_open(way: Doorway, beat: Beat, start: float) -> float:
     if sheet.scenery.holding:
         # What they carry must be clear of the wall, of the leaf and of the other arm.
         stance = stance + turn @ ([-0.03, 0.1] if side == way.latch_hand else [0.0, 0.19])
+        stance = stance + turn @ [TWO_HANDED_M, 0] * (len(sheet.scenery.holding) == 2)
         degrees = max(degrees, 165) if side == way.latch_hand else 100
     moves = way.go_to(beat, start, stance, degrees + math.degrees(first))
     leaves, rest = moves + 11, OPEN_DOOR - first
@@ -208,7 +217,8 @@ def pull_open(way: Doorway, beat: Beat, start: float) -> float:
     way.swing.key(leaves + SWING_TICKS + 8, OPEN_DOOR)
     if side:
         hold_on(sheet, side, replace(way.knob(1), slip_m=hinge_side(way.door) * SLIP_M), moves, leaves - 2)
-    return leaves + 5
+    # A load before them would catch up with the leaf.
+    return leaves + 5 + LADEN_TICKS * (side is None and bool(sheet.scenery.holding))
 
 
 def push_shut(way: Doorway, beat: Beat, start: float, amount: float) -> float:

@@ -22,6 +22,8 @@ ARRIVING_S = 1.6
 """Someone who comes in starts to speak this long before they stop, by when they can be seen."""
 AFTER_SPEECH_S = 0.25
 """With the next line's `LEAD_IN_S`, the gap between two lines."""
+BEYOND_DOOR_S = 2.2
+"""The next move does not wait for so much of an exit, which is hidden by the wall."""
 CUT_OFF_S = 0.06
 """So much is lost of a line that the next one cuts off."""
 BEHIND_S = 3.0
@@ -85,7 +87,8 @@ def time_move(programs: Mapping[str, Program], speech: Speech | None, carried: C
     for each in actors:
         answer_asks(each)
 
-    handoff = max(free[each] for each in programs)
+    hidden = {each: round(BEYOND_DOOR_S * fps) * _goes_out(actors[each].sheet) for each in programs}
+    handoff = max(free[each] - hidden[each] for each in programs)
     frames = max(*free.values(), carried.least_frames(fps))
     if speech and speech.words:
         answer = round((speech.end_s + AFTER_SPEECH_S) * fps)
@@ -95,7 +98,7 @@ def time_move(programs: Mapping[str, Program], speech: Speech | None, carried: C
         if program.clip.frames is None:
             answer = max(answer, carried.frames(who) - round(BEHIND_S * fps))
             answer = math.floor((speech.end_s - CUT_OFF_S) * fps) if speech.is_cut_off else answer
-            handoff = max([answer, *_awaited(program, spans[who])])
+            handoff = max([answer, *_awaited(program, spans[who], hidden[who])])
     for line in carried.lines:
         answer = round((line.speech.end_s + AFTER_SPEECH_S) * fps)
         frames, handoff = max(frames, answer), max(handoff, answer)
@@ -150,7 +153,14 @@ def _keep_still(sheet: GoalTracks, speech: Speech) -> None:
     ]
 
 
-def _awaited(program: Program, spans: tuple[Span, ...]) -> list[int]:
+def _goes_out(sheet: GoalTracks) -> bool:
+    """Whether the last that they do is to walk out of sight behind a door."""
+    last, scenery = sheet.program.beats[-1:], sheet.scenery
+    is_gone = scenery.me.present and not scenery.present and bool(scenery.world.set.of("door"))
+    return is_gone and any(beat.verb in ("exit", "close") for beat in last)
+
+
+def _awaited(program: Program, spans: tuple[Span, ...], hidden: int) -> list[int]:
     """The ends of the beats that the next line waits for: silences, sounds, and any after the last `say`."""
     follows = {beat.id: beat.after for beat in program.beats}
     last = next((beat.id for beat in reversed(program.beats) if beat.verb == "say"), None)
@@ -159,7 +169,8 @@ def _awaited(program: Program, spans: tuple[Span, ...]) -> list[int]:
         earlier = follows[beat]
         return earlier is not None and (earlier == last or is_later(earlier))
 
-    return [span.end + 1 for span in spans if span.verb in ("pause", "sound") or is_later(span.beat)]
+    awaited = (span for span in spans if span.verb in ("pause", "sound") or is_later(span.beat))
+    return [span.end + 1 - hidden * (span.beat == program.beats[-1].id) for span in awaited]
 
 
 def _length(sheet: GoalTracks, spans: tuple[Span, ...], has_line: bool) -> int:

@@ -7,6 +7,7 @@ from itertools import product
 import numpy as np
 
 from core.body.rotations import about_z
+from core.motion.verbs.feet.approach import BY_A_DOOR_M
 from core.program.planning.floor import Spot
 from core.world.set_files import ThingForm, with_thing
 from core.world.solids import has_room, solids_of
@@ -65,7 +66,13 @@ def free_spot(stage: Set, near: Spot, taken: Sequence[Spot] = (), least_m: float
 
 
 def spot_by(stage: Set, thing: Thing, taken: Sequence[Spot] = ()) -> Spot:
-    """Where someone stands at a thing: before it, if there is room."""
+    """Where someone stands at a thing: before it, if there is room. A doorway is kept clear."""
+    if thing.role == "door":
+        aside, inward = thing.size[0] / 2 + BY_A_DOOR_M[0], BY_A_DOOR_M[1]
+        lane = [_in_world(thing, 0, -each) for each in (0.3, 0.6, 0.9)]
+        sides = [_in_world(thing, side * aside, -inward) for side in (-1, 1)]
+        spots = [(free_spot(stage, each, [*taken, *lane]), each) for each in sides]
+        return min(spots, key=lambda pair: math.dist(*pair))[0]
     return free_spot(stage, _in_world(thing, 0, -min(thing.size[1], 1.0) / 2 - 0.4), taken)
 
 

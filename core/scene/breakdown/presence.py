@@ -44,6 +44,7 @@ _ON_FOOT = (
     "cross",
 )
 _REACTIONS = {"shove": ("stumble", "stumble_back", "flinch"), "slap": ("flinch",), "help_up": ("stand",)}
+_REACTIONS |= {each: (each,) for each in ("hug", "kiss", "shake_hands", "hold_hands")}
 """What the other person does anyway, as a part of each act."""
 
 
@@ -58,6 +59,7 @@ class Presence:
         """Those who are introduced, or do something that can't be acted."""
         self._is_down: dict[int, bool] = {}
         self._newest: Deed | None = None
+        self._is_after_a_line = False
 
     def goes_on(self, present: Mapping[int, bool]) -> None:
         """For a scene that is under way, with whether each person is there."""
@@ -78,6 +80,7 @@ class Presence:
         return deed is self._newest or deed.act == "enter"
 
     def speaks(self, who: int, unseen: str | None) -> None:
+        self._is_after_a_line = True
         if unseen != "over":
             self._company.meets(who, is_there=unseen is None)
             self._company.leads(who, is_speaking=True)
@@ -125,13 +128,21 @@ class Presence:
             return replace(deed, role="implied")
         elif is_a_state and self.is_new(who) and who not in company.outside and deed.act in ACTS:
             deed = self._found(deed)
-        elif (deed.act == "stand" and self._is_down.get(who) is False) or (
-            last and last.other == deed.who and deed.act in _REACTIONS.get(last.act, ())
-        ):
+        elif (deed.act == "stand" and self._is_down.get(who) is False) or self._is_part_of(last, deed):
             deed = replace(deed, role="implied")
         self._newest = deed if self.is_new(who) else None
+        self._is_after_a_line = False
         self._note(who, deed)
         return deed
+
+    def _is_part_of(self, last: Deed | None, deed: Deed) -> bool:
+        """As stopping is of a walk, and stumbling of being shoved."""
+        if last is None or (self._is_after_a_line and deed.act in (last.act, "stop")):
+            return False
+        if deed.act == "stop":
+            return last.who == deed.who and last.act in ("enter", "go_to", "approach")
+        is_an_answer = last.other == deed.who and deed.other in (None, last.who)
+        return is_an_answer and deed.act in _REACTIONS.get(last.act, ())
 
     def _found(self, deed: Deed) -> Deed:
         if deed.act == "hold" and deed.thing and deed.who:

@@ -7,6 +7,9 @@ from core.program.planning.planner import safe_plan
 from core.program.planning.sentence import Sentence, Step
 from core.scene.pipeline.perform import Moment, Performed
 from core.scene.record.take import Take
+from core.scene.staging.dry_run import world_after
+from core.world.props import can
+from grammars.vocabulary import VERBS
 
 GUIDED_TRIES = 2
 """So many programs are tried in the model's mood before the mood is given up."""
@@ -20,8 +23,9 @@ def fallbacks(moment: Moment, take: Take, first: Take | None = None) -> Iterator
     1. `first`, which is the animator's program or one that the take already has;
     2. the planner's beats in the take's mood (`guided`);
     3. the planner's beats with no mood (`planner`);
-    4. without each step that fails, the mover's or another's, in the mood and then with none;
-    5. standing still.
+    4. with a step that makes the rest easier: getting up, or putting away what is in hand;
+    5. without each step that fails, the mover's or another's, in the mood and then with none;
+    6. standing still.
 
     What is left undone is listed under `unsupported`.
     """
@@ -31,7 +35,11 @@ def fallbacks(moment: Moment, take: Take, first: Take | None = None) -> Iterator
     for attempt in range(start + bool(first), start + GUIDED_TRIES):
         yield moment.planned(take, take.moods, attempt)
     yield (take := moment.planned(take, None, start + GUIDED_TRIES))
-    if kept := _what_passes(moment, take):
+    kept = _what_passes(moment, take)
+    for each in _prepared(moment, take, kept):
+        if moment.perform(each)[0].report.ok:
+            yield each
+    if kept:
         take = _with_only(moment, take, kept)
         if take.moods:
             yield moment.planned(take, take.moods, take.body_attempt)
@@ -62,6 +70,29 @@ def _what_passes(moment: Moment, take: Take) -> list[Place]:
         return kept
 
     return with_halves([], _steps_of(take))
+
+
+def _prepared(moment: Moment, take: Take, kept: list[Place]) -> Iterator[Take]:
+    """The take with one more step before the first of the mover's that fails."""
+    steps, world = take.sentence.steps, moment.world
+    at = next((index for index in range(len(steps)) if (0, index) not in kept), None)
+    if at is None or not VERBS[steps[at].verb].needs:
+        return
+    me = world_after(world, take.who, Sentence(steps[:at])).people[take.who]
+    named = {each.args.get("target") for each in steps[at:]}
+    held = [world.set.thing(name) for name in dict.fromkeys(me.holding.values()) if name not in named]
+    ways = [
+        Step("pocket", {"target": each.name}, f"pockets {each.words}")
+        for each in held
+        if each and can(each, "pocket") and not can(each, "smoke")
+    ]
+    if me.posture != "stand" and "person" in VERBS[steps[at].verb].needs:
+        ways.insert(0, Step("stand", {}, "stands up"))
+    for step in ways:
+        longer = (*steps[:at], step, replace(steps[at], together=False), *steps[at + 1 :])
+        yield moment.planned(
+            replace(take, sentence=replace(take.sentence, steps=longer)), None, take.body_attempt
+        )
 
 
 def _with_only(moment: Moment, take: Take, kept: list[Place]) -> Take:

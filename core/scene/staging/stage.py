@@ -108,7 +108,9 @@ def _unseen(plan: StepBuilder, move: Move, me: Presence) -> Sentence:
     for action in move.actions:
         _perform(after := trial.copy(), (action,), me)
         verbs = [step.verb for step in after.steps]
-        is_placed = any(VERBS[verb].legs or VERBS[verb].needs for verb in verbs if verb not in ("knock", "sound"))
+        is_placed = any(
+            VERBS[verb].legs or VERBS[verb].needs for verb in verbs if verb not in ("knock", "sound")
+        )
         if me.present or "enter" in verbs or not is_placed:
             trial, possible = after, [*possible, action]
         else:

@@ -25,6 +25,8 @@ SWAYING_M = 0.05
 TALKING_M, LOOKING_M = 1.1, 0.75
 EASY_BEARING = math.radians(75)
 BEARINGS, SPOTS_TRIED = 24, 6
+BY_A_DOOR_M = (0.35, 0.65)
+"""Beyond its jamb, and in from its wall."""
 
 
 def spot_near(
@@ -176,6 +178,15 @@ def within_reach(sheet: GoalTracks, name: str) -> Array:
     return point
 
 
+def _beside_door(sheet: GoalTracks, door: Thing) -> Array:
+    """Out of the way of whoever comes in."""
+    here, obstacles = setting_off(sheet)
+    aside, width = door.size[0] / 2 + BY_A_DOOR_M[0], half_width(sheet.body)
+    spots = [sheet.scenery.beside(door, side * aside, -BY_A_DOOR_M[1])[:2] for side in (-1, 1)]
+    best = min(spots, key=lambda each: (bool(obstacles.clearance(each) < width), float(length(each - here))))
+    return spot_near(sheet, best, [0.01, 0.3, 0.6], door.words, stays=True)
+
+
 def go_to(sheet: GoalTracks, beat: Beat, start: float) -> float:
     """`walk_to` or `run_to` a name: on to a mark, or up to a thing or a person, facing them."""
     scenery, name, s = sheet.scenery, beat.args["target"], sheet.body.scale
@@ -183,6 +194,8 @@ def go_to(sheet: GoalTracks, beat: Beat, start: float) -> float:
     if isinstance(found, str):
         what = scenery.world.people[found].name or name
         spot = spot_near(sheet, point, [TALKING_M, TALKING_M + 0.4], what, stays=True)
+    elif isinstance(found, Thing) and found.role == "door" and scenery.present:
+        what, spot = found.words, _beside_door(sheet, found)
     elif isinstance(found, Thing):
         what, out = (
             found.words,

@@ -23,7 +23,7 @@ DRAWN_UP, OVERHEAD = (
 )
 """On its way there, that arm goes up before them both and over the other's head."""
 ACROSS = Angles(forward=55, out=5, twist=-40, elbow=65, roll=10, flex=10)
-REACHING = Angles(forward=40, out=20, twist=-10, elbow=75)
+REACHING = Angles(forward=40, out=28, twist=0, elbow=75)
 TUCKED = Angles(forward=32, out=2, twist=-25, elbow=88, roll=-40)
 """The arm that is between the two."""
 UPRIGHT: Mapping[str, Any] = {}

@@ -11,7 +11,7 @@ from core.motion.tracks.world_view import Refusal, WorldView
 from core.motion.verbs.feet.approach import facing, spot_near
 from core.motion.verbs.feet.flow import next_for_legs
 from core.motion.verbs.feet.travel import arrive
-from core.motion.verbs.things.doorways import PASSABLE, Doorway, pull_open, push_open, swing_to
+from core.motion.verbs.things.doorways import PASSABLE, SLAM, Doorway, pull_open, push_open, swing_to
 from core.motion.verbs.things.freeing import HANDY_M, POCKETED, free_hand, free_up
 from core.motion.verbs.things.lifting import FLOOR, lift, radius_of, set_down_at
 from core.program.schema import Beat
@@ -38,7 +38,9 @@ def leave(sheet: GoalTracks, beat: Beat, start: float) -> float:
         end = arrive(sheet, beat, start, spot, None, what)
     else:
         was_shut, closes = way.angle < PASSABLE, _closes_next(sheet, beat, door)
-        spot = way.spot(way.wide / 2 + 0.05, way.wide + 0.3) if closes else spot
+        # A door that is slammed is flung shut in passing. Any other close is by the knob, from beyond it.
+        is_by_the_knob = closes is not None and closes.arg("amount") < SLAM
+        spot = way.spot(way.wide / 2 + 0.05, way.wide + 0.3) if is_by_the_knob else spot
         if was_shut and (load := _load(sheet)):
             end = way.walk_through(beat, _open_round(way, beat, start, load), spot, None, what)
         elif was_shut:
@@ -47,6 +49,8 @@ def leave(sheet: GoalTracks, beat: Beat, start: float) -> float:
             end = way.walk_through(beat, start, spot, None, what)
         if was_shut and not closes:
             swing_to(way, start)
+        elif closes and not is_by_the_knob:
+            swing_to(way, start, is_slammed=True)
     scenery.present = False
     return end
 
@@ -124,9 +128,10 @@ def _door(scenery: WorldView, here: Array, name: str | None) -> Thing | None:
     return min(doors, key=lambda each: float(length(scenery.place(each)[:2] - here)), default=None)
 
 
-def _closes_next(sheet: GoalTracks, beat: Beat, door: Thing) -> bool:
+def _closes_next(sheet: GoalTracks, beat: Beat, door: Thing) -> Beat | None:
     following = next_for_legs(sheet.program, beat)
-    return bool(following and following.verb == "close" and key(following.args["target"]) == key(door.name))
+    closes = following and following.verb == "close" and key(following.args["target"]) == key(door.name)
+    return following if closes else None
 
 
 def offstage(scenery: WorldView, here: Array, name: str | None = None) -> tuple[Array, str]:

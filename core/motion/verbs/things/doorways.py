@@ -39,14 +39,16 @@ SHOVED_AT, FLUNG_AT = math.radians(24), math.radians(18)
 SWING_TICKS, SHUTTING_TICKS, LADEN_TICKS = 19, 30, 9
 EARLY_TICKS = 10
 """The hand sets off for the knob this long before the feet have stopped."""
-SLAM = 0.75
+SLAM, FLUNG_SHUT_TICKS = 0.75, 10
 HIGHEST_KNOB = 0.45
 """Above the shoulder, as a share of the arm. Someone who is smaller puts a hand on the leaf below it."""
 WING_M, SLIP_M = 3.0, 0.22
 CARRIED_M = 0.05
 """Someone who carries a thing stands this much further from the leaf."""
-LADEN_JAMB_M = (0.16, 0.4)
-"""How wide and deep the jamb is taken to be by someone who carries a thing past it."""
+LADEN_JAMB_M, LADEN_LEAF_M = (0.16, 0.4), 0.3
+"""How wide and deep the jamb, and how thick the open leaf, are taken to be for a thing carried past."""
+LADEN_ASKEW_DEG = 25
+"""They turn what is in their other hand away from the leaf."""
 TWO_HANDED_M = 0.17
 """And with both hands full, this much further beyond its edge."""
 HELD_BACK = Angles(forward=-6, out=9, elbow=14)
@@ -122,9 +124,13 @@ class Doorway:
         scenery, heading = self.sheet.scenery, self.sheet.scenery.heading(self.door)
         middles = (self.spot(u, WALL_M / 2) for u in (-WING_M / 2, self.wide + WING_M / 2))
         fences = [(x, y, WING_M, WALL_M, 0, 2) for x, y in middles]
-        if self.is_outside and OTHER[self.latch_hand] in scenery.holding:
+        by_the_latch = OTHER[self.latch_hand] if self.is_outside else self.latch_hand
+        if by_the_latch in scenery.holding:
             x, y = self.spot(self.wide, WALL_M / 2)
             fences.append((x, y, *LADEN_JAMB_M, 0, 2))
+        elif scenery.holding:
+            x, y = self.spot(0, self.wide / 2)
+            fences.append((x, y, LADEN_LEAF_M, self.wide + LADEN_LEAF_M, 0, 2))
         scenery.fences = Solids.of([("wall", each, heading, 0) for each in fences])
         try:
             yield
@@ -157,7 +163,7 @@ def push_open(way: Doorway, beat: Beat, start: float, onward: Array | None = Non
             knob[1] - 0.37 * scale - CARRIED_M * bool(sheet.scenery.holding),
         ]
     )
-    degrees = 0 if side == way.latch_hand else -32
+    degrees = LADEN_ASKEW_DEG * bool(sheet.scenery.holding) if side == way.latch_hand else -32
     moves, handle = way.go_to(beat, start, stance, degrees), way.knob(-1)
     way.swing.hold(moves)
     way.swing.key(moves + 1, OPEN_DOOR)
@@ -173,7 +179,7 @@ def push_open(way: Doorway, beat: Beat, start: float, onward: Array | None = Non
     gone = (
         way.own(sheet.footwork.path.at(ticks))[:, 1]
         - stance[1]
-        + 0.16 * sheet.body.arm * ease((ticks - moves) / 14)
+        + (0.16 + 0.08 * bool(sheet.scenery.holding)) * sheet.body.arm * ease((ticks - moves) / 14)
     )
     pushed = np.interp(np.maximum.accumulate(gone), way.knob_at(-1, angles)[:, 1] - knob[1], angles)
     pushed[0] = first
@@ -292,8 +298,8 @@ def closing_stance(way: Doorway) -> Array:
     )
 
 
-def swing_to(way: Doorway, since: float) -> None:
-    """A door that someone has passed through shuts by itself, once they are out of its sweep."""
+def swing_to(way: Doorway, since: float, is_slammed: bool = False) -> None:
+    """A door that someone has passed through shuts by itself, or is flung shut, once they are clear of it."""
     footwork, room = way.sheet.footwork, half_width(way.sheet.body) + 0.1
     ticks = np.arange(since, footwork.path.ends + 1)
     u, v = way.own(footwork.path.at(ticks)).T
@@ -302,7 +308,10 @@ def swing_to(way: Doorway, since: float) -> None:
         return
     tick = max(float(ticks[is_in_it].max(initial=since)), way.swing.ends)
     way.swing.hold(tick)
-    way.swing.key(tick + SHUTTING_TICKS, 0)
+    if is_slammed:
+        _latch(way, tick + FLUNG_SHUT_TICKS, 1)
+    else:
+        way.swing.key(tick + SHUTTING_TICKS, 0)
 
 
 def _a_hand(way: Doorway) -> str:

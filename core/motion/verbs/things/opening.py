@@ -65,6 +65,11 @@ def close(sheet: GoalTracks, beat: Beat, start: float) -> float:
         return open_book(sheet, beat, start)
     thing = _fixture(sheet, beat, "closed")
     if sheet.scenery.shift(thing).last <= AJAR:
+        earlier = (each for each in sheet.program.beats if each.verb == "exit")
+        if beat.arg("amount") >= doorways.SLAM and any(
+            next_for_legs(sheet.program, each) is beat for each in earlier
+        ):
+            return max(start + 1, sheet.scenery.shift(thing).ends)  # They flung it shut as they went.
         raise Refusal(f"{thing.words} is shut already")
     if thing.kind == "window":
         return _move_sash(sheet, beat, start, thing, 0)

@@ -31,6 +31,7 @@ from core.world.props import prop_of
 from core.world.things import Thing
 
 WAY_TICKS = 27
+BESIDE_M = 0.035
 ABOVE_M = 0.09
 """On a tall thing, the taker's hand goes this far above the giver's."""
 
@@ -81,9 +82,12 @@ def _exchange(
         middle[2] += 0.03
     there, point = sheet.ticks(sheet.frame(pair.ready + WAY_TICKS)), scenery.me.to_world(middle)
     mine, theirs = (scenery.me.heading + facing(each, middle) for each in (pair.mine, pair.theirs))
-    part = partial(_reach_out, thing, point, pair.ready, there)
-    end, tick = part(mine, sides[0], not gives, sheet)
-    sheet.asks.append((who, lambda on: (part(theirs, sides[1], gives, on), None)[1]))
+    # Side by side, the two forearms would otherwise run into each other.
+    is_beside = seated and near_side(sheet, stand_in(sheet, who))
+    gap = scenery.me.to_world(middle + BESIDE_M * bool(is_beside) * pair.ahead) - point
+    end, tick = _reach_out(thing, point - gap, pair.ready, there, mine, sides[0], not gives, sheet)
+    part = partial(_reach_out, thing, point + gap, pair.ready, there, theirs, sides[1], gives)
+    sheet.asks.append((who, lambda on: (part(on), None)[1]))
     scenery.hand_over(tick, thing, (who, sides[1]) if gives else (scenery.who, sides[0]))
     return end if seated else step_back(sheet, end)
 

@@ -157,9 +157,11 @@ def test_the_limit_is_on_people_in_a_scene_at_once_and_any_run_of_scenes_can_be_
 
 @pytest.mark.parametrize(("place", "load"), [("EXT. STREET", "a suitcase"), ("INT. OFFICE", "a parcel")])
 def test_someone_with_a_title_comes_in_laden_and_is_greeted(path, place, load):
-    text = f"{place} - DAY\n\nANA waits by the door.\n\nMR. BOYD (50) enters with {load}.\n\nMR. BOYD\nHi.\n\n"
+    text = (
+        f"{place} - DAY\n\nANA waits by the door.\n\nMR. BOYD (50) enters with {load}.\n\nMR. BOYD\nHi.\n\n"
+    )
     text += "Ana points at Mr. Boyd."
-    with Production.create(path, "", [], profile="tiny", seed=1, script=read_script(text)) as production:
+    with make_scene(path, (), situation="", script=read_script(text)) as production:
         for verb in ("enter", "point_at"):
             take = finish(production.block_script(lambda _line: {}))
             assert verb in {beat.verb for beat in take.program.beats} and not take.sentence.unsupported

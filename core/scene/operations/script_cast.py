@@ -6,6 +6,7 @@ from dataclasses import replace
 from core.body.look import Look
 from core.body.lookbook import find_look, has_look
 from core.models.personas.persona import Persona
+from core.scene.breakdown.kin import families_of, resembling
 from core.scene.breakdown.looks import tailored, traits_of
 from core.scene.breakdown.screenplay import Screenplay
 from core.scene.breakdown.staged import staged
@@ -25,7 +26,7 @@ def cast_as_written(
     ids_used: int = 0,
     personas: Sequence[Persona] = (),
 ) -> list[Character]:
-    """Whoever is given no look gets one of the sex, age and clothes that the script gives them."""
+    """Whoever is given no look gets the sex, age, clothes and family that the script gives them."""
     people = {name_key(each.name): each for each in screenplay.breakdown.people}
     asked = []
     for each in castings:
@@ -37,12 +38,18 @@ def cast_as_written(
         )
     told = {name: traits_of(each) for name, each in people.items()}
     cast = cast_people(asked, model, present, ids_used, told, personas, situation, at_once=False)
-    return [
-        replace(each, look=tailored(each.look, person))
-        if (person := people.get(name_key(each.name))) and not look_asked(each.name, casting.look)
-        else each
+    looks = {
+        name_key(each.name): tailored(each.look, person)
         for each, casting in zip(cast, asked, strict=True)
-    ]
+        if (person := people.get(name_key(each.name))) and not look_asked(each.name, casting.look)
+    }
+    for family in families_of(screenplay.breakdown):
+        names = {*map(name_key, family)}
+        members = [each for each in (*present, *cast) if name_key(each.name) in names]
+        # They take after someone whose look was chosen, if there is one.
+        if first := min(members, key=lambda each: name_key(each.name) in looks, default=None):
+            looks |= {name: resembling(looks[name], first.look) for name in names & {*looks}}
+    return [replace(each, look=looks.get(name_key(each.name), each.look)) for each in cast]
 
 
 def as_corrected(screenplay: Screenplay, name: str, was: Look) -> Look | None:

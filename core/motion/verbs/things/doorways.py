@@ -124,8 +124,7 @@ class Doorway:
         scenery, heading = self.sheet.scenery, self.sheet.scenery.heading(self.door)
         middles = (self.spot(u, WALL_M / 2) for u in (-WING_M / 2, self.wide + WING_M / 2))
         fences = [(x, y, WING_M, WALL_M, 0, 2) for x, y in middles]
-        by_the_latch = OTHER[self.latch_hand] if self.is_outside else self.latch_hand
-        if by_the_latch in scenery.holding:
+        if self.latch_hand in scenery.holding or (self.is_outside and scenery.holding):
             x, y = self.spot(self.wide, WALL_M / 2)
             fences.append((x, y, *LADEN_JAMB_M, 0, 2))
         elif scenery.holding:

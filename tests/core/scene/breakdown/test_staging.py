@@ -166,3 +166,11 @@ def test_someone_with_a_title_comes_in_laden_and_is_greeted(path, place, load):
             take = finish(production.block_script(lambda _line: {}))
             assert verb in {beat.verb for beat in take.program.beats} and not take.sentence.unsupported
             production.accept()
+
+
+def test_a_family_looks_like_one_and_a_stranger_does_not(path):
+    text = "NORA (50s) waits. Her brother DENNIS (40s) sits. KATIE (19) looks at her mother.\n\n"
+    text += "IDA (70s) picks up her mother's book.\n\nNORA\nWell?"
+    with make_scene(path, (), situation="", script=read_script(text)) as production:
+        skins = {each.name: each.look.skin for each in production.scene.cast}
+    assert skins["Nora"] == skins["Dennis"] == skins["Katie"] != skins["Ida"]

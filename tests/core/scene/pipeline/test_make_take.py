@@ -7,7 +7,8 @@ import pytest
 
 from core.base.errors import BadInput, Cancelled, Missing, Stumped, WorkerDied
 from core.models.messages.requests import Token
-from core.program.syntax.parse import program_to_text
+from core.program.syntax.parse import program_to_text, read_program
+from core.scene.pipeline.perform import Moment
 from core.scene.record.events import Began, Kept, Moods, Planned, Spoke, finish
 from core.world.move import Action
 from tests.scenes import lines, make_scene, move, moves, reopen, statuses
@@ -305,3 +306,20 @@ def test_a_scene_keeps_its_model_once_a_persona_has_been_used(path):
         assert "135M" in production.scene.settings.model
         with pytest.raises(BadInput, match="belong to"):
             production.steer("Sam", "upbeat")
+
+
+def test_a_sitter_gets_up_for_what_fails_from_the_seat(path, monkeypatch):
+    perform = Moment.perform
+
+    def fails_seated(moment, take):
+        verbs = [beat.verb for beat in take.program.beats]
+        is_seated = "hug" in verbs and "stand" not in verbs
+        return perform(moment, replace(take, program=read_program(DRAGS_A_FOOT)) if is_seated else take)
+
+    with make_scene(path, set_name="living_room") as production:
+        production.direct("Sam sits on the sofa.")
+        monkeypatch.setattr(Moment, "perform", fails_seated)
+        production.scripted.planned = [{"actions": (Action("hug", "c2"),)}] * 2
+        take = finish(production.propose())
+    assert take.report.ok and not take.sentence.unsupported
+    assert [each.verb for each in take.sentence.steps if each.verb in ("stand", "hug")] == ["stand", "hug"]

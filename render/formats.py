@@ -18,7 +18,7 @@ from render.export.target import drafting
 from render.film.encoding import ffmpeg
 from render.film.footage import Filming
 
-_WRITERS = {".glb": "gltf", ".bvh": "bvh", ".blend": "blender", ".fbx": "blender"}
+_WRITERS = {".glb": "gltf", ".gltf": "gltf", ".bvh": "bvh", ".blend": "blender", ".fbx": "blender"}
 """The module of this package whose `write` makes each format, into the drafts that it is given."""
 
 
@@ -30,7 +30,7 @@ def check_target(file: Path, filming: Filming | None = None, force: bool = False
         blender_process.command()
     if suffix in (".mp4", ".gif"):
         ffmpeg()
-    check_replaceable([file], force)
+    check_replaceable([] if filming.per_character else [file], force)
     return suffix
 
 
@@ -46,28 +46,41 @@ def write(
     cancel: threading.Event | None = None,
     *,
     force: bool = False,
+    filming: Filming | None = None,
 ) -> list[Path]:
     """Export moves, end to end, in the format that the suffix names. `names` are the characters', by id.
 
-    Returns the files written: `file`, and for a .bvh one more beside it for each further person.
+    Returns the files written, which are those of `files_for`.
     After a failure or a cancel, earlier files are as they were. `force` replaces files that are not ours.
     """
-    suffix = check_target(file, force=True)
+    suffix = check_target(file, filming := filming or Filming(), force=True)
     if suffix not in _WRITERS:
         raise BadInput(f"A {suffix} is no 3D file: export it through the studio.")
     reel = splice(performances, names)
-    files = files_for(reel, file)
-    for each in files[1:]:
-        check_place(each)
+    files, writer = files_for(reel, file, filming), f"render.export.{_WRITERS[suffix]}"
+    for each in files:
+        check_place(each, (suffix, ".json"))
     with drafting(files, force) as drafts:
         on_progress(Progress("export", f"Writing {file.name}"))
-        import_module(f"render.export.{_WRITERS[suffix]}").write(reel, drafts, cancel)
+        if filming.per_character:
+            from render.export import per_character
+
+            per_character.write(reel, writer, files, drafts, filming.root_motion, cancel)
+        else:
+            import_module(writer).write(reel, drafts, cancel)
         stop_if(cancel)
     return files
 
 
-def files_for(reel: Reel, file: Path) -> list[Path]:
-    """`file`, and for a .bvh one beside it for each further person: `cafe.bvh`, `cafe.2-Maya.bvh`."""
+def files_for(reel: Reel, file: Path, filming: Filming) -> list[Path]:
+    """`file`, and for a .bvh one beside it for each further person: `cafe.bvh`, `cafe.2-Maya.bvh`.
+
+    An export for each character writes only files beside `file`.
+    """
+    if filming.per_character:
+        from render.export import per_character
+
+        return per_character.files_for(reel, file)
     files = [file]
     for place, role in enumerate(reel.roles[1:] if file.suffix.lower() == ".bvh" else (), start=2):
         letters = re.sub(r"\W+", "_", role.name).strip("_")

@@ -178,14 +178,21 @@ class Studio:
         cancel: threading.Event | None = None,
         *,
         force: bool = False,
+        per_character: bool = False,
+        root_motion: bool = True,
     ) -> list[Path]:
         """Write moves in the format that the suffix names, and return the files. `names` are by id.
+
+        `per_character` and `root_motion` are as in `Filming`.
 
         A file that is not exactly as director last wrote it is replaced only with `force`. Without it,
         `WouldOverwrite`, a `DirectorError`, is raised and nothing is written.
         """
-        footage = Footage(performances, names)
-        return self.export_footage(footage, file, None, on_progress, cancel, force=force).files
+        footage, filming = (
+            Footage(performances, names),
+            Filming(per_character=per_character, root_motion=root_motion),
+        )
+        return self.export_footage(footage, file, filming, on_progress, cancel, force=force).files
 
     def export_footage(
         self,
@@ -202,7 +209,9 @@ class Studio:
         filming, moves = filming or Filming(), footage.performances
         if formats.is_3d(file):
             filming.check(file)
-            files = formats.write(moves, footage.names, file, on_progress, cancel, force=force)
+            files = formats.write(
+                moves, footage.names, file, on_progress, cancel, force=force, filming=filming
+            )
             return Exported(files, sum(each.seconds for each in moves))
         suffix = formats.check_target(file, filming, force)
         if not moves:

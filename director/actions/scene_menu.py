@@ -29,6 +29,7 @@ from director.screens.start import Start
 from render.film.footage import Exported, Filming, parse_size
 from render.voices.shelf import SIZES_MB, absent, download_voices, has_piper
 
+EACH, IN_PLACE = "for each character", "in place"
 FORMATS = {
     ".mp4": "a film",
     ".glb": "glTF, for engines and the web",
@@ -38,6 +39,11 @@ FORMATS = {
     ".fountain": "a screenplay",
     ".blend": "Blender",
     ".fbx": "FBX",
+    ".gltf": "glTF, as text",
+    f".glb {EACH}": "clips with root motion",
+    f".fbx {EACH}": "clips with root motion",
+    f".glb {EACH}, {IN_PLACE}": "no root motion",
+    f".fbx {EACH}, {IN_PLACE}": "no root motion",
     ".bvh": "the motion alone, a file for each person",
     ".png": "a storyboard, or from Cycles a still",
 }
@@ -92,7 +98,7 @@ class SceneMenu(SceneGroup):
 
         def write(cancel: threading.Event) -> Exported:
             if not force:
-                check_scene_files(self.production, file, values["turns"])
+                check_scene_files(self.production, file, values["turns"], _filming(values))
             for progress in download_voices(models):
                 stop_if(cancel)
                 jobs.report(progress)
@@ -160,7 +166,7 @@ class SceneMenu(SceneGroup):
 def _target(values: Values) -> Path:
     """A suffix that was typed beats the one that was chosen."""
     file = typed_path(values["file"], "the file to write")
-    return file if file.suffix.lower() in FORMATS else Path(f"{file}{values['format']}")
+    return file if file.suffix.lower() in FORMATS else Path(f"{file}{values['format'].split()[0]}")
 
 
 def _filming(values: Values) -> Filming:
@@ -169,6 +175,8 @@ def _filming(values: Values) -> Filming:
         values["renderer"],
         silent=values["sound"] == "silent",
         effects=values["sound"] != "dry",
+        per_character=EACH in values["format"],
+        root_motion=IN_PLACE not in values["format"],
     )
 
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 CHECK_FAILED = 1
 PROGRAM_SUFFIXES = (".json", ".txt")
-_FORMATS = ".mp4, .gif, .png, .pdf, .srt, .fountain, .glb, .blend, .fbx or .bvh"
+_FORMATS = ".mp4, .gif, .png, .pdf, .srt, .fountain, .glb, .gltf, .blend, .fbx or .bvh"
 
 Size = Annotated[str | None, Option(metavar="WxH", help="Of a picture, such as 1280x720 or 720p.")]
 Renderer = Annotated[str, Option(metavar="NAME", help="opengl, or cycles for a still or a film by Blender.")]
@@ -176,6 +176,10 @@ def export(
     size: Size = None,
     renderer: Renderer = "opengl",
     at: Annotated[float | None, Option(metavar="SECONDS", help="A .png of this moment alone.")] = None,
+    per_character: Annotated[
+        bool, Option("--per-character", help="A 3D file for each character, with a clip for each move.")
+    ] = False,
+    no_root_motion: Annotated[bool, Option("--no-root-motion", help="Those clips play in place.")] = False,
     voices: Voices = None,
     silent: Silent = False,
     no_effects: NoEffects = False,
@@ -191,6 +195,7 @@ def export(
         check_target,
         files_read,
         footage_of,
+        protect_beside,
         set_and_files,
         with_voices,
     )
@@ -198,10 +203,13 @@ def export(
     from render.film.footage import Filming, parse_size
 
     stage, set_files = set_and_files(set_name, time)
-    filming = Filming(parse_size(size), renderer.lower(), at, silent, effects=not no_effects)
-    check_target(output, filming, force, [*files_read(source, look), *set_files])
+    filming = Filming(
+        parse_size(size), renderer.lower(), at, silent, not no_effects, per_character, not no_root_motion
+    )
+    check_target(output, filming, force, inputs := [*files_read(source, look), *set_files])
     with ExitStack() as held:
         footage = watch(footage_of(source, held, look_given(look) if look else None, style, stage, turns))
+        protect_beside(footage, output, filming, inputs)
         exported, warnings = _export(with_voices(footage, voices or ()), output, filming, force)
     files = list(map(str, exported.files))
     if as_json:

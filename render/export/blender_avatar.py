@@ -1,30 +1,35 @@
 """A user's character as a job for Blender: a .glb of it alone, for Blender's own importer to read."""
 
-from typing import Any
+import threading
+from collections.abc import Mapping
+from pathlib import Path
 
-import numpy as np
-import pygltflib as gl
-
-from core.base.files import scratch_folder
-from render.avatars.drive import rigged
-from render.export.gltf_avatar import AvatarCopy
+from render.export.gltf import add_role, write_character
 from render.export.gltf_data import Document, Timeline
+from render.export.move_keys import overlapping
 from render.export.reel import Role
 
 ABSENT_SCALE = 1e-4
 """As `in_blender.keys` has it."""
 
 
-def avatar_job(role: Role, moves: list[dict[str, Any]]) -> dict[str, Any]:
-    """Each move is an animation, named by its number, that ends on the next one's first pose."""
-    document, clip = Document(), role.clip
-    copy = AvatarCopy(document, rigged(clip.body), role.name)
-    document.gltf.scene, document.gltf.scenes = 0, [gl.Scene(nodes=[copy.root])]
-    spans = {str(number): slice(each["first"], each["end"] + 1) for number, each in enumerate(moves)}
-    for name, frames in (spans or {role.name: slice(None)}).items():
-        copy.key(timeline := Timeline(document, clip.fps, name=name), clip[frames])
-        if not role.present.all():
-            copy.show(timeline, role.present[frames], ABSENT_SCALE)
-    with scratch_folder() as folder:
-        document.save(folder / "avatar.glb")
-        return {"name": role.name, "glb": np.fromfile(folder / "avatar.glb", np.uint8), "moves": moves}
+def write_in_scene(role: Role, by_move: bool, cancel: threading.Event | None, file: Path) -> None:
+    """With one animation, or with one for each move that is named by its number and ends on the next."""
+    with Document(file.parent) as document:
+        moves, fps = add_role(document, role, cancel, hidden_scale=ABSENT_SCALE), role.opening.fps
+        if by_move:
+            for number, (_, keys) in enumerate(overlapping(moves)):
+                Timeline(document, fps, name=str(number)).key_all(keys)
+        else:
+            timeline = Timeline(document, fps, name=role.name)
+            for stretch, keys in moves:
+                timeline.key_all(keys, stretch.first, len(role.present))
+        document.save(file)
+
+
+def write_alone(
+    role: Role, clips: Mapping[int, str], root_motion: bool, cancel: threading.Event | None, file: Path
+) -> None:
+    """With an animation for each clip, named by its place among them."""
+    numbers = {move: str(number) for number, move in enumerate(clips)}
+    write_character(role, numbers, file, root_motion, cancel)

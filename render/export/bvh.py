@@ -3,14 +3,13 @@
 import re
 import threading
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from core.base.errors import stop_if
 from core.body.avatar.drivers import STILL
 from core.body.rotations import Z, about_z, apply, inverse, length, to_quaternion, unit, wrap
 from core.body.skeleton import BONES, PARENTS, Array
@@ -36,19 +35,27 @@ class Skeleton:
     tails: Array
     turns: Array
     """Quaternions [F, J, 4] in the parent's axes, with Y up."""
-    places: Mapping[int, Array]
-    """[F, 3] from the parent, for the root and for each other joint that slides."""
+    places: Array
+    """[F, J, 3] from the parent. Only those of the sliding joints are read."""
+    sliding: frozenset[int] = frozenset({0})
+    """The joints that have position channels."""
 
 
 def write(reel: Reel, drafts: Sequence[Path], cancel: threading.Event | None) -> None:
     """Each of the reel's roles goes in its own draft."""
     for role, draft in zip(reel.roles, drafts, strict=True):
-        skeleton, order = (_avatars if role.clip.body.look.avatar else _ours)(role.clip), list[int]()
+        played, order, last = _avatars if role.body.look.avatar else _ours, list[int](), None
+        skeleton = played(role.opening)
+        if role.body.look.avatar:
+            sliding = (played(each.clip).sliding for each in role.stretches(cancel))
+            skeleton = replace(skeleton, sliding=skeleton.sliding.union(*sliding))
         with draft.open("w", encoding="ascii", newline="\n") as text:
             text.writelines(f"{line}\n" for line in ("HIERARCHY", *_joint(skeleton, 0, order), "MOTION"))
             text.write(f"Frames: {reel.frames}\nFrame Time: {1 / reel.fps:.8f}\n")
-            np.savetxt(text, _motion(skeleton, order).round(4) + 0.0, fmt="%.4f")
-        stop_if(cancel)
+            for move in (played(each.clip) for each in role.stretches(cancel)):
+                angles = _angles(move.turns, last)
+                rows, last = _motion(move.places, angles, order, skeleton.sliding), angles[-1:]
+                np.savetxt(text, rows.round(4) + 0.0, fmt="%.4f")
 
 
 def _joint(skeleton: Skeleton, joint: int, order: list[int]) -> Iterator[str]:
@@ -56,7 +63,7 @@ def _joint(skeleton: Skeleton, joint: int, order: list[int]) -> Iterator[str]:
     order.append(joint)
     # Some readers add the root's offset to its position and others don't; zero suits both.
     offset = skeleton.heads[joint] - skeleton.heads[skeleton.parents[joint] if joint else 0]
-    channels = "6 Xposition Yposition Zposition" if joint in skeleton.places else "3"
+    channels = "6 Xposition Yposition Zposition" if joint in skeleton.sliding else "3"
     lines = [_offset(offset), f"CHANNELS {channels} {ROTATION_CHANNELS}"]
     children = np.flatnonzero(joint == skeleton.parents)
     lines += [line for child in children for line in _joint(skeleton, int(child), order)]
@@ -74,12 +81,12 @@ def _offset(vector: Array) -> str:
     return "OFFSET " + " ".join(f"{value + 0.0:.4f}" for value in (CM * Y_UP @ vector).round(4))
 
 
-def _motion(skeleton: Skeleton, order: Sequence[int]) -> Array:
+def _motion(places: Array, angles: Array, order: Sequence[int], sliding: frozenset[int]) -> Array:
     """[F, channels]"""
-    angles, columns = np.degrees(_angles(skeleton.turns)), []
+    columns = []
     for joint in order:
-        columns += [CM * skeleton.places[joint] @ Y_UP.T] if joint in skeleton.places else []
-        columns.append(angles[:, joint])
+        columns += [CM * places[:, joint] @ Y_UP.T] if joint in sliding else []
+        columns.append(np.degrees(angles[:, joint]))
     return np.hstack(columns)
 
 
@@ -90,7 +97,7 @@ def _ours(clip: Clip) -> Skeleton:
     rotations[:, 0] = (Rotation.from_matrix(heading) * Rotation.from_quat(rotations[:, 0])).as_quat()
     turns = reframed(Y_UP @ inverse(of_parents(bind, np.eye(3))), rotations, bind @ Y_UP.T)
     root = clip.path * [1, 1, 0] + apply(heading, clip.pelvis)
-    return Skeleton(BONES, PARENTS, rig.heads, rig.tails, turns, {0: root})
+    return Skeleton(BONES, PARENTS, rig.heads, rig.tails, turns, root[:, None])
 
 
 def _avatars(clip: Clip) -> Skeleton:
@@ -114,22 +121,21 @@ def _avatars(clip: Clip) -> Skeleton:
     names = [re.sub(r"[^!-z]", "_", model.names[each]) for each in nodes]
     names = [name if names.index(name) == at else f"{name}_{at}" for at, name in enumerate(names)]
     return Skeleton(
-        names,
-        parents,
-        heads,
-        tails,
-        to_quaternion(Y_UP @ turns @ Y_UP.T),
-        {each: places[:, each] for each in sliding},
+        names, parents, heads, tails, to_quaternion(Y_UP @ turns @ Y_UP.T), places, frozenset(sliding)
     )
 
 
-def _angles(quaternions: Array) -> Array:
-    """[F, B, 3]: of each rotation's two sets of Z, X, Y angles, the one nearer to the frame before's."""
+def _angles(quaternions: Array, before: Array | None) -> Array:
+    """[F, B, 3]: of each rotation's two sets of Z, X, Y angles, the one nearer to the frame before's.
+
+    `before` is the last frame [1, B, 3] of the move before.
+    """
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Gimbal lock")  # the angles still give the right rotation
         angles = Rotation.from_quat(quaternions.reshape(-1, 4)).as_euler("ZXY")
     angles = angles.reshape(*quaternions.shape[:2], 3)
+    angles = np.concatenate([angles[:1] if before is None else before, angles])
     others = np.pi + angles * [1, -1, 1]
     stay, swap = (np.abs(wrap(each[1:] - angles[:-1])).sum(axis=-1) for each in (angles, others))
     swapped = np.cumsum(np.concatenate([np.zeros((1, angles.shape[1])), swap < stay]), axis=0) % 2 == 1
-    return np.unwrap(np.where(swapped[..., None], others, angles), axis=0)
+    return np.unwrap(np.where(swapped[..., None], others, angles), axis=0)[1:]

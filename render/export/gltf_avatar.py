@@ -14,9 +14,10 @@ from core.body.avatar import vrm
 from core.body.avatar.loading import RiggedModel
 from core.body.rotations import X, length, unit
 from core.body.skeleton import Array
-from core.world.clip import Clip
 from render.avatars.nodes import node_keys
-from render.export.gltf_data import Document, Timeline, appended, index_kind
+from render.export.gltf_data import Document, appended, index_kind
+from render.export.move_keys import Keys
+from render.export.reel import Stretch
 
 KEPT_EXTENSIONS = ("KHR_materials_", "KHR_texture_transform", "VRMC_materials_")
 """Of materials. These name nothing in their file but textures."""
@@ -56,24 +57,20 @@ class AvatarCopy:
                     skin_of(about["skin"]) if is_skinned else None,
                 )
                 self._mesh_nodes.setdefault(about["mesh"], []).append(copy)
+        self.tops, self.scale = [self.root], rig.scale
         if abs(rig.scale - 1) > 1e-9:
             gltf.nodes[self.root].scale = [rig.scale] * 3
         if licence := vrm.licence(model.json):
             gltf.nodes[self.root].extras = {"licence": licence}
 
-    def key(self, timeline: Timeline, clip: Clip) -> None:
-        keys = node_keys(clip)
-        for node, turns in keys.turns.items():
-            timeline.key(self.nodes[node], "translation", keys.places[node])
-            timeline.key(self.nodes[node], "rotation", turns)
-        for mesh, weights in keys.weights.items():
-            for node in self._mesh_nodes.get(mesh, ()):
-                timeline.key(node, "weights", weights)
-
-    def show(self, timeline: Timeline, shown: Array, hidden_scale: float = 0.0) -> None:
-        """As `Timeline.show`, but always keyed, and at the root's own scale."""
-        scales = self._rig.scale * np.outer(np.maximum(shown, hidden_scale), np.ones(3))
-        timeline.key(self.root, "scale", scales, gl.ANIM_STEP)
+    def keys(self, stretch: Stretch, root_motion: bool) -> Keys:
+        own, keys = node_keys(stretch.travelling(root_motion)), Keys()
+        for node, turns in own.turns.items():
+            keys[self.nodes[node], "translation"] = own.places[node]
+            keys[self.nodes[node], "rotation"] = turns
+        for mesh, weights in own.weights.items():
+            keys |= {(node, "weights"): weights for node in self._mesh_nodes.get(mesh, ())}
+        return keys
 
     def _add_skin(self, index: int) -> int:
         model = self._model

@@ -1,13 +1,14 @@
-"""Joins moves into a `Reel`, which has one continuous full-length clip for each person."""
+"""Joins moves into a `Reel`, which gives each person's motion from start to end, a move at a time."""
 
+import threading
 import unicodedata
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.base.errors import BadInput
+from core.base.errors import BadInput, stop_if
 from core.body.body import Body
 from core.world.clip import Clip
 from core.world.performance import Performance
@@ -19,18 +20,57 @@ SAME_JOINT_M = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
+class Stretch:
+    """One role during one move."""
+
+    first: int
+    clip: Clip
+    """With speech mixed into the face, and a heading that goes on past ±π from the move before."""
+    present: bool
+    continues: bool
+    """False at the start and after a cut, where they may be somewhere else altogether."""
+
+    def travelling(self, root_motion: bool) -> Clip:
+        """Without root motion they stay at the origin, and keep facing one way."""
+        return self.clip if root_motion else replace(self.clip, path=np.zeros_like(self.clip.path))
+
+
+@dataclass(frozen=True, eq=False)
 class Role:
     """One character in one body. Someone who is recast has a role for each body."""
 
     who: str
     name: str
     """Printable, and unlike every other role's."""
-    clip: Clip
-    """With speech mixed into the face. While they are not in the cast it holds their nearest pose."""
+    opening: Clip
+    """Their first frame."""
     present: NDArray[np.bool_]
     """[F]: false while they are not in the scene or wait off stage, and once they are recast."""
-    cuts: tuple[int, ...] = ()
-    """The first frame after each cut, where they may be somewhere else altogether."""
+    cuts: tuple[int, ...]
+    """The first frame after each cut."""
+    moves: Sequence[Performance]
+    lengths: Sequence[int]
+    plays: Sequence[bool]
+    """These two are by move: its frames, and whether it has a clip for this role."""
+
+    @property
+    def body(self) -> Body:
+        return self.opening.body
+
+    def stretches(self, cancel: threading.Event | None = None) -> Iterator[Stretch]:
+        """One for every move. In a move that has no clip for them, they hold their nearest pose."""
+        last, first = self.opening, 0
+        for number, frames in enumerate(self.lengths):
+            stop_if(cancel)
+            if self.plays[number]:
+                clip = _played(self.moves[number], self.who)
+                heading = np.unwrap(np.r_[last.path[:, 2], clip.path[:, 2]])[1:]
+                clip = replace(clip, body=self.body, path=np.c_[clip.path[:, :2], heading])
+            else:
+                tracks = last.path, last.pelvis, last.rotations, last.face
+                clip = Clip(self.body, last.fps, *(each.repeat(frames, axis=0) for each in tracks))
+            yield Stretch(first, clip, bool(self.present[first]), first > 0 and first not in self.cuts)
+            last, first = clip[-1:], first + frames
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,49 +86,41 @@ def splice(performances: Sequence[Performance], names: Mapping[str, str]) -> Ree
     """Cast order is that of `names`, then of first appearance."""
     if not performances:
         raise BadInput("There is nothing to export yet: commit a turn first.")
-    rates = sorted({performance.fps for performance in performances})
+    openings: dict[str, list[Clip]] = {who: [] for who in names}
+    rates, lengths, cuts, casts = set(), list[int](), list[int](), []
+    for move in performances:
+        rates.add(move.fps)
+        cuts += [sum(lengths)] if move.transition and lengths else []
+        lengths.append(move.frames)
+        casts.append({(who, _body_number(move, who, openings)): who in move.on_stage for who in move.clips})
     if len(rates) > 1:
-        raise BadInput(f"Moves at {rates[0]} and {rates[1]} frames a second can't go in one file.")
-    bodies = _bodies(performances, names)
-    castings = [(who, each[0]) for who, each in bodies.items()]
-    castings += [(who, body) for who, each in bodies.items() for body in each[1:]]
+        raise BadInput("Moves at {} and {} frames a second can't go in one file.".format(*sorted(rates)))
+    castings = [(who, number) for who, each in openings.items() for number in range(len(each))]
     roles: list[Role] = []
-    for who, body in castings:
+    for who, number in sorted(castings, key=lambda each: each[1] > 0):
         name = _distinct(printable(names.get(who, who)) or UNNAMED, {role.name.casefold() for role in roles})
-        roles.append(_role(who, name, body, performances))
-    return Reel(tuple(roles), rates[0], sum(performance.frames for performance in performances), performances)
+        present = np.repeat([each.get((who, number), False) for each in casts], lengths)
+        plays = [(who, number) in each for each in casts]
+        roles.append(Role(who, name, openings[who][number], present, (*cuts,), performances, lengths, plays))
+    return Reel(tuple(roles), min(rates), sum(lengths), performances)
 
 
-def _bodies(performances: Sequence[Performance], names: Mapping[str, str]) -> dict[str, list[Body]]:
-    bodies: dict[str, list[Body]] = {who: [] for who in names}
-    for performance in performances:
-        for who, clip in performance.clips.items():
-            if not any(_alike(clip.body, body) for body in bodies.setdefault(who, [])):
-                bodies[who].append(clip.body)
-    return {who: each for who, each in bodies.items() if each}
+def _body_number(move: Performance, who: str, openings: dict[str, list[Clip]]) -> int:
+    """Which of their bodies they have in this move. A new one's first frame is added to `openings`."""
+    known = openings.setdefault(who, [])
+    alike = (number for number, each in enumerate(known) if _alike(each.body, move.clips[who].body))
+    if (number := next(alike, len(known))) == len(known):
+        known.append(_played(move, who)[:1])
+    return number
+
+
+def _played(move: Performance, who: str) -> Clip:
+    return replace(move.clips[who], face=move.face(who))
 
 
 def _alike(one: Body, other: Body) -> bool:
     """Each stored take carries its own copy of a body, so identity says nothing."""
     return one.look == other.look and bool(np.abs(one.joints - other.joints).max() < SAME_JOINT_M)
-
-
-def _role(who: str, name: str, body: Body, performances: Sequence[Performance]) -> Role:
-    played, plays, seen, lengths, cuts = [], [], [], [], []
-    for each in performances:
-        plays.append(who in each.clips and _alike(each.clips[who].body, body))
-        seen.append(plays[-1] and who in each.on_stage)
-        lengths.append(each.frames)
-        played += [each] * plays[-1]
-        cuts += [sum(lengths) - each.frames] * bool(each.transition and lengths[1:])
-    present, shown = np.repeat(seen, lengths), np.maximum(np.cumsum(np.repeat(plays, lengths)) - 1, 0)
-    path, pelvis, rotations = (
-        np.concatenate([getattr(each.clips[who], track) for each in played])[shown]
-        for track in ("path", "pelvis", "rotations")
-    )
-    path[:, 2] = np.unwrap(path[:, 2])
-    face = np.concatenate([each.face(who) for each in played])[shown]
-    return Role(who, name, Clip(body, played[0].fps, path, pelvis, rotations, face), present, tuple(cuts))
 
 
 def printable(name: str, most_bytes: int = NAME_BYTES) -> str:

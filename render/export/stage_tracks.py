@@ -19,6 +19,8 @@ from render.sets.decor import Piece, pieces_of
 from render.shots import Shot, plan_shots
 from render.shots.shot import looking
 
+ASPECT = 16 / 9
+"""That of the cameras in a file that has no picture size."""
 LINE_BYTES = 2_000
 
 

@@ -11,7 +11,7 @@ from core.base.errors import BadInput, DirectorError, Missing, unknown
 from core.base.outputs import writing
 from core.scene.record.database import is_database
 
-SUFFIXES = (".glb", ".blend", ".fbx", ".bvh", ".mp4", ".gif", ".png", ".pdf", ".srt", ".fountain")
+SUFFIXES = (".glb", ".gltf", ".blend", ".fbx", ".bvh", ".mp4", ".gif", ".png", ".pdf", ".srt", ".fountain")
 LEAST_FREE_BYTES = 100_000
 """With less free than this, no export is worth starting."""
 

@@ -14,6 +14,8 @@ from render.camera import Size
 
 RENDERERS = ("opengl", "cycles")
 DRAWN = (".mp4", ".gif", ".png")
+FOR_ENGINES = (".glb", ".gltf", ".fbx", ".blend")
+"""The formats that hold several clips."""
 SIDES = (64, 3000)
 SIZE_NAMES = {"360p": (640, 360), "480p": (854, 480), "720p": (1280, 720), "1080p": (1920, 1080)}
 
@@ -53,6 +55,10 @@ class Filming:
     """No voices and no effects."""
     effects: bool = True
     """Sound effects, room tone and reverberation, in an .mp4."""
+    per_character: bool = False
+    """A 3D file for each character, with a clip for each move, and a cue sheet in JSON."""
+    root_motion: bool = True
+    """Whether those clips travel and turn. Without it they play in place."""
 
     @property
     def is_still(self) -> bool:
@@ -68,6 +74,11 @@ class Filming:
             raise BadInput(f"A storyboard is drawn with {RENDERERS[0]} only, not with {self.renderer}.")
         if suffix not in (*DRAWN, ".pdf") and (self.size or self.renderer != RENDERERS[0]):
             raise BadInput(f"A {suffix} is not drawn: a size and a renderer are for {', '.join(DRAWN)}.")
+        if self.per_character and suffix not in FOR_ENGINES:
+            always = " A .bvh is always one file for each, with one clip." * (suffix == ".bvh")
+            raise BadInput(f"Clips for each character go in {', '.join(FOR_ENGINES)}, not {suffix}.{always}")
+        if not (self.root_motion or self.per_character):
+            raise BadInput("Only an export with a file for each character can leave out root motion.")
         if self.at_s is not None and suffix != ".png":
             raise BadInput(f"A moment can be chosen for a .png, not for a {suffix}.")
         if self.at_s is not None and not (math.isfinite(self.at_s) and self.at_s >= 0):

@@ -198,6 +198,9 @@ async def test_export_takes_turns_a_size_and_voices_and_refuses_bad_ones():
         await seat.press("backspace", *"hn-2", "enter")
         assert studio.exported == [(2, Path("cafe.mp4"))] and studio.filming.size == (1280, 720)
         assert studio.voices == {"c1": "john-2"}
+        await seat.press("x", "down", "left", "left", "left", "enter")
+        assert studio.exported[1][1] == Path("cafe.fbx")
+        assert (studio.filming.per_character, studio.filming.root_motion) == (True, False)
 
 
 async def test_help_the_palette_the_theme_and_quitting():

@@ -130,7 +130,14 @@ def test_in_a_glb_nobody_slides_across_a_cut(tmp_path):
 def test_cloth_does_not_swing_across_a_cut():
     look = find_look("sam", "toy").but(clothes=[{"kind": "skirt", "colour": "#884444"}])
     moves = [scenes.move(1, a=look), replace(scenes.move(2, a=look), transition="cut")]
-    (role,), figure = splice(moves, NAMES).roles, dress(build_body(look))
-    alone = ClothBones.of(figure, moves[1].clips["a"]).places
-    assert np.allclose(ClothBones.of(figure, role.clip, role.cuts).places[FRAMES:], alone, atol=1e-6)
-    assert not np.allclose(ClothBones.of(figure, role.clip).places[FRAMES:], alone, atol=1e-3)
+
+    def swung(moves):
+        (role,) = splice(moves, NAMES).roles
+        cloth = ClothBones(dress(build_body(look)), role.body)
+        return np.concatenate([cloth.swing(each, np.eye(3))[0] for each in role.stretches()])
+
+    alone, uncut = swung(moves[1:]), swung([moves[0], replace(moves[1], transition=None)])
+    assert np.allclose(swung(moves)[FRAMES:], alone, atol=1e-6)
+    assert not np.allclose(uncut[FRAMES:], alone, atol=1e-3)
+    whole = replace(moves[0], clips={"a": moves[0].clips["a"].then(moves[1].clips["a"])})
+    assert np.allclose(uncut, swung([whole]), atol=1e-9)

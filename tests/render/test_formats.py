@@ -58,7 +58,7 @@ def assert_untouched(file):
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("scene.gltf", r"unknown format '\.gltf'.*\.glb"),
+        ("scene.usd", r"unknown format '\.usd'.*\.glb"),
         ("scene.blnd", r"did you mean '\.blend'"),
         ("scene.mp4", r"\.mp4 is no 3D file"),
         ("scene", "no suffix"),
@@ -114,7 +114,7 @@ def test_a_full_temporary_folder_is_named(tmp_path, monkeypatch, moves, stand_in
         raise OSError(errno.ENOSPC, "No space left on device")
 
     stand_in("exit 0")
-    monkeypatch.setattr(type(tmp_path), "write_bytes", refuse)
+    monkeypatch.setattr("zipfile.ZipFile.writestr", refuse)
     with pytest.raises(Missing, match="temporary folder: the disk is full"):
         write(moves, NAMES, tmp_path / "scene.blend")
 

@@ -3,6 +3,7 @@
 import io
 import subprocess
 import sys
+from dataclasses import replace
 from importlib.util import find_spec
 
 import numpy as np
@@ -24,11 +25,13 @@ from tests.render.in_sets import NAMES, perform, through
 PIXELS = np.uint8([[(255, 0, 0), (0, 255, 0)], [(0, 0, 255), (0, 0, 255)]]).repeat(16, 0).repeat(16, 1)
 """Red and green above blue, which the eight corners of a cube could not show."""
 REOPEN = """import bpy, os, sys
-bpy.ops.wm.open_mainfile(filepath=sys.argv[1])
+(bpy.ops.wm.fbx_import if sys.argv[1].endswith(".fbx") else bpy.ops.wm.open_mainfile)(filepath=sys.argv[1])
 mesh = bpy.data.objects["block"].data
 material = mesh.materials[mesh.polygons[0].material_index]
 (image,) = (each.image for each in material.node_tree.nodes if each.type == "TEX_IMAGE" and each.image)
-print("found", len(mesh.uv_layers), *image.size, *map(round, image.pixels[-4:-1]), flush=True)
+top = max(mesh.loops, key=lambda each: mesh.vertices[each.vertex_index].co.z).index
+print("found", len(mesh.uv_layers), *image.size, *map(round, image.pixels[-4:-1]), end=" ")
+print(round(mesh.uv_layers[0].data[top].uv.y), bool(image.packed_file), flush=True)
 os._exit(0)
 """
 
@@ -57,9 +60,10 @@ def test_a_glb_carries_it(move, tmp_path):
 
 
 @pytest.mark.skipif(not find_spec("bpy"), reason="bpy has no wheel for this Python")
-def test_a_blend_carries_it(move, tmp_path):
-    (file,) = write([move], NAMES, tmp_path / "out.blend")
+@pytest.mark.parametrize("suffix", [".blend", ".fbx"])
+def test_a_blend_and_an_fbx_carry_it_inside_them(move, suffix, tmp_path):
+    (file,) = write([replace(move, clips={"a": move.clips["a"][:2]})], NAMES, tmp_path / f"out{suffix}")
     said = subprocess.run(
         [sys.executable, "-P", "-c", REOPEN, file], capture_output=True, text=True, check=True
     )
-    assert "found 1 32 32 0 1 0" in said.stdout
+    assert "found 1 32 32 0 1 0 1 True" in said.stdout

@@ -26,6 +26,7 @@ from director.commands.common.exporting import (
     files_read,
     footage_of,
     lone_footage,
+    protect_beside,
     voices_json,
     voices_of,
     with_voices,
@@ -116,24 +117,31 @@ class ProgramTools:
         force: bool = False,
         time: str | None = None,
         effects: bool = True,
+        per_character: bool = False,
+        root_motion: bool = True,
     ) -> Json:
         """Write a scene, a program or a motion file in the format that the suffix of `output` names.
 
-        It is .mp4, .gif, .png, .pdf, .srt, .fountain, .glb, .blend, .fbx or .bvh. A .pdf is a storyboard.
+        It is .mp4, .gif, .png, .pdf, .srt, .fountain, .glb, .gltf, .blend, .fbx or .bvh.
+        A .pdf is a storyboard.
         `turns` is a range such as "2-5", and `size` "1280x720". A scene's .png is a storyboard, or with `at`
         a still of that second. The `renderer` "cycles" is Blender's, and slow. `voices` are as the `voices`
         tool takes them, for this file only. `look`, `set` and `time` (day or night) are for a program.
-        An .mp4 has voices and sound `effects`, unless it is `silent`.
+        An .mp4 has voices and sound `effects`, unless it is `silent`. For a game engine, `per_character`
+        writes a 3D file for each character beside `output`, with a clip for each move, and a JSON cue sheet.
+        Without `root_motion` those clips play in place.
 
         A file that director did not write, or that has changed since, is replaced only with `force`. It may
         be someone's only copy, so ask them first.
         """
-        workspace, filming = self._workspace, Filming(parse_size(size), renderer.lower(), at, silent, effects)
+        workspace = self._workspace
+        filming = Filming(parse_size(size), renderer.lower(), at, silent, effects, per_character, root_motion)
         inputs = files_read(workspace.path(source))
         stage = at_time(workspace.set(set or "empty", inputs.append), time) if set or time else None
         check_target(target := workspace.path(output), filming, force, inputs)
         with ExitStack() as held:
             footage = attend(footage_of(workspace.path(source), held, look, style, stage, turns))
+            protect_beside(footage, target, filming, inputs)
             footage, warnings = with_voices(footage, voices or ()), list(footage.warnings)
             made = workspace.studio.export_footage(
                 footage, target, filming, report_event, current_cancel(), warn=warnings.append, force=force

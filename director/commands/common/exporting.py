@@ -37,16 +37,27 @@ def check_target(
 ) -> None:
     """Refuse at once an export that is sure to fail, or that would replace an input or a user's file."""
     formats.check_target(output, filming, force=True)
-    protect_inputs([output], inputs)
-    check_replaceable([output], force)
+    # An export for each character writes only beside `output`: see `protect_beside`.
+    written = [] if filming and filming.per_character else [output]
+    protect_inputs(written, inputs)
+    check_replaceable(written, force)
 
 
-def check_scene_files(production: Production, output: Path, turns: str | None) -> None:
+def check_scene_files(production: Production, output: Path, turns: str | None, filming: Filming) -> None:
     """Raise `WouldOverwrite` for all of the user's files that exporting these turns would replace."""
-    files = [output]
-    if output.suffix.lower() == ".bvh" and (moves := production.performances(*turns_in(production, turns))):
-        files = formats.files_for(splice(moves, production.scene.names), output)
-    check_replaceable(files)
+    moves = production.performances(*turns_in(production, turns))
+    check_replaceable(_files_written(Footage(moves, production.scene.names), output, filming))
+
+
+def protect_beside(footage: Footage, output: Path, filming: Filming, inputs: Iterable[Path]) -> None:
+    """Refuse an export whose files for each character, which are named after the cast, include an input."""
+    protect_inputs(_files_written(footage, output, filming), inputs)
+
+
+def _files_written(footage: Footage, output: Path, filming: Filming) -> list[Path]:
+    if (filming.per_character or output.suffix.lower() == ".bvh") and footage.performances:
+        return formats.files_for(splice(footage.performances, footage.names), output, filming)
+    return [output]
 
 
 def files_read(source: Path | None = None, look: str | None = None) -> list[Path]:

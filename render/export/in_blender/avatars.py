@@ -10,8 +10,7 @@ from render.export.in_blender.keys import Data, lay_strip
 
 def add_avatar(person: Data, folder: Path, for_fbx: bool) -> None:
     """Its .glb has an animation for each of its `moves`, or one in all if it has none."""
-    file, before = folder / "avatar.glb", {*bpy.data.objects, *bpy.data.materials, *bpy.data.images}
-    file.write_bytes(person["glb"].tobytes())
+    file, before = folder / person["glb"], {*bpy.data.objects, *bpy.data.materials, *bpy.data.images}
     shapes = (
         {"disable_bone_shape": True}
         if "disable_bone_shape" in bpy.ops.import_scene.gltf.get_rna_type().properties

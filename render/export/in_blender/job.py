@@ -12,6 +12,7 @@ from render.export.in_blender.keys import Data
 from render.export.in_blender.people import add_person
 from render.export.in_blender.rendering import make_ready, render_frames
 from render.export.in_blender.stage import add_cameras, add_lines, add_sets
+from render.export.in_blender.takes import one_take_a_clip, rest_between_clips
 
 
 def do(file: Path) -> None:
@@ -29,8 +30,12 @@ def do(file: Path) -> None:
         add_lines(stage["lines"])
         if stage["air"]:
             make_ready(stage["air"], job["size"])
+    result, alone = file.with_name(job["result"]), job.get("alone", False)
+    if alone:
+        rest_between_clips()
+    if alone and result.suffix == ".fbx":
+        one_take_a_clip(job["people"][0]["name"])
     scene.frame_set(0)
-    result = file.with_name(job["result"])
     if result.suffix == ".blend":
         forget_folders()
         bpy.ops.wm.save_as_mainfile(filepath=str(result), compress=True)
@@ -38,15 +43,21 @@ def do(file: Path) -> None:
             bpy.ops.wm.open_mainfile(filepath=str(result))
             render_frames(job["render"], file.parent)
     elif result.suffix == ".fbx":
-        save_fbx(result)
+        save_fbx(result, by_strip=alone)
     else:
         np.save(result, evaluated(job, armatures))
 
 
 def read_job(file: Path) -> Data:
-    with np.load(file, allow_pickle=False) as arrays:
-        index = arrays["index"].tobytes()
-        return json.loads(index, object_hook=lambda item: arrays[item["array"]] if "array" in item else item)
+    """As `blender_job.py` wrote it. The archive stays open for the items that are read as they are used."""
+    arrays = np.load(file, allow_pickle=False)
+
+    def restored(item: Data) -> Any:
+        if "each" in item:
+            return (json.loads(each, object_hook=restored) for each in item["each"])
+        return arrays[item["array"]] if "array" in item else item
+
+    return json.loads(arrays["index"].tobytes(), object_hook=restored)
 
 
 def forget_folders() -> None:
@@ -59,8 +70,8 @@ def forget_folders() -> None:
             space.params.directory = b"//"
 
 
-def save_fbx(file: Path) -> None:
-    """One take for the whole scene, with no key dropped and no bone added."""
+def save_fbx(file: Path, by_strip: bool) -> None:
+    """One take for the whole scene or for each strip, with no key dropped and no bone added."""
     bpy.ops.export_scene.fbx(
         filepath=str(file),
         apply_scale_options="FBX_SCALE_UNITS",
@@ -70,7 +81,7 @@ def save_fbx(file: Path) -> None:
         path_mode="COPY",
         embed_textures=True,
         bake_anim_use_all_actions=False,
-        bake_anim_use_nla_strips=False,
+        bake_anim_use_nla_strips=by_strip,
         bake_anim_simplify_factor=0,
     )
 

@@ -31,17 +31,14 @@ def animate(owner: Any, name: str, moving: Sequence[Track], first: int = 0) -> N
             _add_curve(curves, track, first)
 
 
-def animate_by_move(owner: Any, moving: Sequence[Track], moves: Sequence[Data], suffix: str = "") -> None:
-    """An action for each move, which starts on its own frame 0 and ends on the next one's first pose."""
-    animation = owner.animation_data_create()
-    row = animation.nla_tracks.new()
+def animate_move(owner: Any, moving: Sequence[Track], move: Data, suffix: str = "") -> None:
+    """With one more action, which starts on its own frame 0 and is played from the move's `first`."""
+    animation = owner.animation_data or owner.animation_data_create()
+    row = animation.nla_tracks[0] if animation.nla_tracks else animation.nla_tracks.new()
     row.name = "Moves"
-    for move in moves:
-        frames = slice(move["first"], move["end"] + 1)
-        part = [(path, index, group, values[frames], how) for path, index, group, values, how in moving]
-        animate(owner, move["name"] + suffix, part)
-        action, animation.action = animation.action, None
-        lay_strip(row, action, move["first"], max(len(part[0][3]) - 1, 1))
+    animate(owner, move["name"] + suffix, moving)
+    action, animation.action = animation.action, None
+    lay_strip(row, action, move["first"], max(len(moving[0][3]) - 1, 1))
 
 
 def lay_strip(row: Any, action: Any, first: int, frames: int, slot: Any = None) -> None:

@@ -1,5 +1,6 @@
 """An armature, meshes and shape keys for each person."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import bpy
@@ -12,7 +13,7 @@ from render.export.in_blender.keys import (
     Data,
     Track,
     animate,
-    animate_by_move,
+    animate_move,
     tracks,
 )
 
@@ -36,13 +37,20 @@ def add_person(job: Data, person: Data) -> Any:
     add_bones(armature, job, person)
     cloth = [each["name"] for each in person["cloth"]]
     group_bones(armature.data, cloth)
-    key_bones(armature, job, person)
+    faces = []
     for data in person["meshes"]:
         mesh = new_mesh(person["name"], data)
         collection.objects.link(mesh)
         bind(mesh, armature, [*job["bones"], *cloth], data)
         if data["shapes"]:
-            add_shapes(mesh, data, person)
+            faces.append(add_shapes(mesh, data))
+    moves, parts = (
+        (person["moves"], person["keys"]) if person["moves"] else ([None], [joined(person["keys"])])
+    )
+    for move, keys in zip(moves, parts, strict=True):
+        play(armature, person, move, bone_tracks(job, person, keys))
+        for face in faces:
+            play(face, person, move, face_tracks(face, keys), " face")
     return armature
 
 
@@ -79,28 +87,43 @@ def group_bones(data: Any, cloth: list[str]) -> None:
         bone.color.palette = PALETTES.get(bone.name[-2:], MIDDLE_PALETTE)
 
 
-def key_bones(armature: Any, job: Data, person: Data) -> None:
+def joined(parts: Iterable[Data]) -> Data:
+    """Every move's keys, end to end."""
+    every = list(parts)
+    return {name: np.concatenate([each[name] for each in every]) for name in every[0]}
+
+
+def bone_tracks(job: Data, person: Data, keys: Data) -> list[Track]:
     moving: list[Track] = []
 
     def key(bone: str, channel: str, values: np.ndarray, interpolation: int = LINEAR) -> None:
         moving.extend(tracks(f'pose.bones["{bone}"].{channel}', values, interpolation, bone))
 
-    key(PATH_BONE, "location", person["path"] * [1, 1, 0])
-    key(PATH_BONE, "rotation_euler", person["path"] * [0, 0, 1])
-    if not person["present"].all():
-        key(PATH_BONE, "scale", np.outer(np.maximum(person["present"], ABSENT_SCALE), [1, 1, 1]), CONSTANT)
-    key(job["bones"][0], "location", person["root"])
+    key(PATH_BONE, "location", keys["path place"] * [1, 1, 0])
+    key(PATH_BONE, "rotation_euler", keys["path place"] * [0, 0, 1])
+    if person["hides"]:
+        key(PATH_BONE, "scale", np.outer(np.maximum(keys["path shown"], ABSENT_SCALE), [1, 1, 1]), CONSTANT)
+    key(job["bones"][0], "location", keys["root location"])
     for index, bone in enumerate(job["bones"]):
-        key(bone, "rotation_quaternion", person["rotations"][:, index])
-    for each in person["cloth"]:
-        key(each["name"], "location", each["location"])
-        key(each["name"], "rotation_quaternion", each["rotation"])
-    play(armature, person, moving)
+        key(bone, "rotation_quaternion", keys["bones rotation"][:, index])
+    for index, each in enumerate(person["cloth"]):
+        key(each["name"], "location", keys["cloth location"][:, index])
+        key(each["name"], "rotation_quaternion", keys["cloth rotation"][:, index])
+    return moving
 
 
-def play(owner: Any, person: Data, moving: list[Track], suffix: str = "") -> None:
-    if person["moves"]:
-        animate_by_move(owner, moving, person["moves"], suffix)
+def face_tracks(face: Any, keys: Data) -> list[Track]:
+    shapes = zip(face.key_blocks[1:], keys["face weights"].T, strict=True)
+    return [
+        track
+        for shape, weights in shapes
+        for track in tracks(f'key_blocks["{shape.name}"].value', weights, group="Face")
+    ]
+
+
+def play(owner: Any, person: Data, move: Data | None, moving: list[Track], suffix: str = "") -> None:
+    if move:
+        animate_move(owner, moving, move, suffix)
     else:
         animate(owner, person["name"] + suffix, moving)
 
@@ -148,12 +171,11 @@ def bind(mesh: Any, armature: Any, bones: list[str], data: Data) -> None:
             group.add([vertex], weight, "REPLACE")
 
 
-def add_shapes(mesh: Any, data: Data, person: Data) -> None:
+def add_shapes(mesh: Any, data: Data) -> Any:
     mesh.shape_key_add(name="Basis")
-    moving: list[Track] = []
     for shape in data["shapes"]:
         key, vertices = mesh.shape_key_add(name=shape["name"], from_mix=False), data["vertices"].copy()
         vertices[shape["vertices"]] += shape["offsets"]
         key.data.foreach_set("co", vertices.ravel())
-        moving += tracks(f'key_blocks["{shape["name"]}"].value', shape["weights"], group="Face")
-    play(mesh.data.shape_keys, person, moving, " face")
+        key.value = 0
+    return mesh.data.shape_keys

@@ -4,6 +4,10 @@ Each frame's hanging shape depends only on that frame's pose, so a leg can never
 cloth, and a clip may begin in any pose. A damped spring that follows this shape gives the swing.
 """
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+
 import numpy as np
 
 from core.body.rotations import Z, about_z, across, apply, cross, dot, inverse, length, unit
@@ -31,18 +35,28 @@ FLOOR_M, CRUMPLED = 0.006, 0.4
 """Cloth that reaches the floor lies on it in folds, at this share of its length."""
 
 
-def moving(figure: Figure, posed: Posed, fps: int) -> tuple[Array, Array]:
-    """The places [F, bones, 3] and turns [F, bones, 3, 3] of all the figure's bones. Cloth starts at rest."""
+@dataclass
+class Spring:
+    """A drape's goal, place and velocity on the last frame that was swung. At first it is at rest."""
+
+    last: tuple[Array, Array, Array] | None = None
+
+
+def moving(figure: Figure, posed: Posed, fps: int, springs: Sequence[Spring] = ()) -> tuple[Array, Array]:
+    """The places [F, bones, 3] and turns [F, bones, 3, 3] of all the figure's bones.
+
+    Cloth starts at rest, unless `springs`, one for each drape, carry it on from the frames before these.
+    """
     places, turns = [posed.places], [posed.turns]
-    for drape in figure.drapes:
-        points = swung(drape, posed, fps)
+    for drape, spring in zip_longest(figure.drapes, springs):
+        points = swung(drape, posed, fps, spring)
         turn = _frames(points, drape.closed) @ inverse(_frames(drape.points, drape.closed))
         places.append(points[:, 1:].reshape(len(points), -1, 3))
         turns.append(turn[:, 1:].reshape(len(points), -1, 3, 3))
     return np.concatenate(places, axis=1), np.concatenate(turns, axis=1)
 
 
-def swung(drape: Drape, posed: Posed, fps: int) -> Array:
+def swung(drape: Drape, posed: Posed, fps: int, spring: Spring | None = None) -> Array:
     """The drape's points [F, K, S, 3]."""
     bounds = _Bounds(drape, posed)
     sideways = posed.turn("root")[:, :, 0]
@@ -54,7 +68,7 @@ def swung(drape: Drape, posed: Posed, fps: int) -> Array:
     hanging = bounds.carried.copy()
     for row in range(1, len(drape.points)):
         hanging[:, row] = bounds.kept(row, hanging[:, row - 1], hanging[:, row - 1] + fall[:, row - 1])
-    points = _sprung(hanging, bounds.depth, AIR_SHARE * drape.looseness, fps)
+    points = _sprung(hanging, bounds.depth, AIR_SHARE * drape.looseness, fps, spring or Spring())
     for row in range(1, len(drape.points)):
         points[:, row] = bounds.kept(row, points[:, row - 1], bounds.pressed(row, points[:, row]))
     return points
@@ -175,17 +189,18 @@ def _depths(points: Array, outward: Array, centres: Array, radii: Array, slope: 
     return along + np.sqrt(radii**2 - rounded**2) - slope * (aside - rounded)
 
 
-def _sprung(goal: Array, depth: Array, air: float, fps: int) -> Array:
+def _sprung(goal: Array, depth: Array, air: float, fps: int, spring: Spring) -> Array:
     rate = QUICKNESS * np.sqrt(GRAVITY / np.maximum(depth, 0.08))[..., None]
     step = 1 / (fps * STEPS_A_FRAME)
-    points, place, velocity = goal.copy(), goal[0], np.zeros_like(goal[0])
-    for frame in range(1, len(goal)):
-        pace = (goal[frame] - goal[frame - 1]) * fps
+    points, (before, place, velocity) = goal.copy(), spring.last or (goal[0], goal[0], np.zeros_like(goal[0]))
+    for frame in range(len(goal)):
+        pace = (goal[frame] - before) * fps
         for part in range(STEPS_A_FRAME):
-            pull = goal[frame - 1] + pace * step * part - place
+            pull = before + pace * step * part - place
             velocity = velocity + step * rate * (rate * pull + 2 * DAMPING * ((1 - air) * pace - velocity))
             place = place + step * velocity
-        points[frame, 1:] = place[1:]
+        points[frame, 1:], before = place[1:], goal[frame]
+    spring.last = before, place, velocity
     return points
 
 

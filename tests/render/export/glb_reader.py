@@ -16,13 +16,14 @@ def z_up(points):
 
 
 class Glb:
-    def __init__(self, file):
+    def __init__(self, file, clip=None):
+        """Plays the file's only animation, or the one with that number."""
         data = file.read_bytes()
         (length,) = struct.unpack_from("<I", data, 12)
         self.json, self.binary = json.loads(data[20 : 20 + length]), data[28 + length :]
         self.nodes, self.skins = self.json["nodes"], self.json["skins"]
         self.parents = {c: i for i, node in enumerate(self.nodes) for c in node.get("children", ())}
-        (self.animation,) = self.json["animations"]
+        (self.animation,) = self.json["animations"] if clip is None else [self.json["animations"][clip]]
         self.times, self._worlds = self.array(self.animation["samplers"][0]["input"])[:, 0], {}
 
     def _numbers(self, place, kind, count):

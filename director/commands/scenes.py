@@ -153,6 +153,7 @@ def run(
     from director.commands.common.choosing import ask_before_download
     from director.commands.common.directing import briefing, cut_asked
     from director.commands.common.views import move_text, scene_json
+    from director.text.breakdown import marks_text
 
     turns_told: set[int] = set()
     narrate = tell if as_json else say
@@ -185,7 +186,10 @@ def run(
                     problem.endswith(each) for take in directed.takes for each in take.sentence.unsupported
                 ):
                     tell(f"warning: {problem}.")
+        follows_a_script = bool(production.scene.script_left)
         watch(production.run(turns), on_event)
+        if follows_a_script and (found := production.breakdown()) and (marked := marks_text(found)):
+            tell(f"warning: {marked} `director breakdown {shlex.quote(str(scene))}` shows which, and why.")
         if fade_out:
             production.fade_out()
         load_s, make_s = loaded - began, time.perf_counter() - loaded

@@ -24,6 +24,7 @@ from director.playback.loudspeaker import Loudspeaker
 from director.playback.playlist import Playlist
 from director.playback.projector import Projector
 from director.terminal.graphics import Graphics
+from director.text.breakdown import marks_text
 from director.text.cast_colours import CastColours
 from render.studio import Studio
 
@@ -55,6 +56,8 @@ def produce(wish: Wish, read_only: bool, warn: Callable[[str], None], **options:
     )
     if notes := [f"{each.name}: {note}" for each in made.scene.cast for note in notes_on(each.look)]:
         warn("\n".join(notes))
+    if (found := made.breakdown()) and (marked := marks_text(found)):
+        warn(f"{marked} The breakdown shows which, and why.")
     if script and script.warnings:
         first, *rest = script.warnings
         warn(f"In the script, {first}." + " `director new --script` lists more such rows." * bool(rest))

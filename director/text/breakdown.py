@@ -19,6 +19,14 @@ def summary(found: Breakdown) -> str:
     return f"{told}{': ' * bool(flagged)}{', '.join(flagged)}.{left}"
 
 
+def marks_text(found: Breakdown) -> str:
+    """Empty if every direction is acted as it is written."""
+    marks = Counter(each.mark for each in found.readings)
+    told = {"impossible": "can't be acted in full", "doubtful": "may be misread"}
+    parts = [f"{counted(marks[each], 'direction')} {words}" for each, words in told.items() if marks[each]]
+    return f"In the script, {' and '.join(parts)}." if parts else ""
+
+
 def rewritten_text(done: Rewritten) -> str:
     return f"{counted(done.kept, 'move')} kept, {done.made} made and {done.dropped} dropped."
 

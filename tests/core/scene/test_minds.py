@@ -161,6 +161,7 @@ def test_an_older_scene_learns_who_is_outside(path):
             node = json.loads(data)
             del node["state"]["outside"], node["state"]["gone"], node["state"]["notes"]
             db.execute("UPDATE nodes SET data = ? WHERE id = ?", (json.dumps(node), number))
+        db.execute("DROP TABLE screenplays")
         db.execute("PRAGMA user_version = 1")
     with reopen(path) as production:
         assert [node.state for node in production._store.ancestry(production._record.at)] == states

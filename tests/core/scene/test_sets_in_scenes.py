@@ -113,8 +113,8 @@ def test_english_reaches_the_set(cafe, text, verbs, args):
 
 
 def test_what_the_set_forbids_is_owned_up_to(cafe):
-    take = finish(cafe.write("Here.", "puts the cup down"))
-    assert "Sam is not holding the cup" in take.sentence.unsupported[0]
+    take = finish(cafe.write("Here.", "closes the door"))
+    assert "the door is shut already" in take.sentence.unsupported[0]
 
 
 def test_the_speaker_is_told_what_is_there_and_offered_only_what_can_be_done(cafe):

@@ -36,3 +36,9 @@ async def test_the_desk_shows_each_direction_beside_its_reading_and_takes_a_corr
         assert "can't be read that way" in seat.text
         await seat.press("ctrl+u", *"Sam waves", "enter")
         assert "Sam waves (corrected)" in seat.text
+
+
+def test_a_run_says_what_it_could_not_act(director):
+    Path("a.fountain").write_text("SAM juggles.\n\nSAM\nOh.\n")
+    director("new", "s.scene", "--script", "a.fountain", "--profile", "tiny")
+    assert "In the script, 1 direction " in director("run", "s.scene").err

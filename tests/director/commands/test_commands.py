@@ -48,8 +48,24 @@ def test_new_and_show_agree(director):
     usual = {"style": "body", "second": None, "second_dose": 0, "secret": "", "present": True, "note": ""}
     usual["energy"] = 0.5
     assert shown.json["cast"] == [
-        {"name": "Sam", "look": "sam", "persona": "upbeat", "dose": 0.3, "about": "", **usual},
-        {"name": "Jo", "look": "maya", "persona": None, "dose": 0, "about": "Runs the place.", **usual},
+        {
+            "name": "Sam",
+            "look": "sam",
+            "age_years": 31,
+            "persona": "upbeat",
+            "dose": 0.3,
+            "about": "",
+            **usual,
+        },
+        {
+            "name": "Jo",
+            "look": "maya",
+            "age_years": 29,
+            "persona": None,
+            "dose": 0,
+            "about": "Runs the place.",
+            **usual,
+        },
     ]
     assert listing(Path()) == ["s.scene"]
 

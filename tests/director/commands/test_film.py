@@ -173,8 +173,8 @@ def test_a_cancelled_or_broken_film_leaves_the_old_one_and_no_encoder(studio, fo
 def test_a_range_of_turns_as_a_screenplay(director, scene):
     for turns, lines in (("2-", LINES[2:]), ("-1", LINES[:2]), ("1-2", LINES)):
         assert director("export", scene, "-o", "a.fountain", f"--turns={turns}").status == 0
-        assert [(each.line, each.actions) for each in read_script_file("a.fountain").lines] == [
-            (line, ("smiles",)) for line in lines
+        assert [(each.line, each.asides) for each in read_script_file("a.fountain").lines] == [
+            (line, ((0, "smiles"),)) for line in lines
         ]
 
 

@@ -21,6 +21,7 @@ from render.film.screenplay import paragraphs
 from render.film.subtitles import subtitled
 from tests.render.export import scenes
 from tests.render.film.watching import run_ffmpeg
+from tests.scripts import items
 
 AWKWARD = [
     "Listen: it is *not* _that_ bad, 2*3 or a\\*b.",
@@ -103,7 +104,7 @@ def screenplay(move, names, *entries):
 @pytest.mark.parametrize("name", ["Sam", "McCoy", "Dr. 李", "Curtain"])
 def test_any_line_and_name_read_back(saying, line, name):
     script = screenplay(saying(""), {"a": name}, Move("a", None, None, line))
-    assert [(each.who, each.line, each.actions) for each in script.lines] == [(name, line, ())]
+    assert [(each.who, each.line, each.asides) for each in script.lines] == [(name, line, ())]
     assert (script.title, script.setting) == ("*T*", "INT. A BARE STAGE. RAIN.")
 
 
@@ -117,7 +118,7 @@ def test_any_line_reads_back_with_its_stresses(saying, words):
     stresses = tuple(n for n, (word, marked) in enumerate(words) if marked and any(map(str.isalpha, word)))
     move = Move("a", None, None, line, stresses=stresses)
     script = screenplay(saying(""), {"a": "Sam"}, Note("direction", text="Rain."), move)
-    assert [(each.line, each.stresses, each.actions) for each in script.lines] == [(line, stresses, ())]
+    assert [(each.line, each.stresses, each.asides) for each in script.lines] == [(line, stresses, ())]
 
 
 def test_a_performance_alone_keeps_its_emphasis(saying):
@@ -136,11 +137,12 @@ def test_actions_addressees_and_directions_read_back(saying):
         Move("a", None, None, "", (Action("nod"),)),
         Move("c", None, None, "Yes."),
     )
-    assert [(each.who, each.to, each.actions, each.directions) for each in script.lines] == [
-        ("Sam", "Al", ("waves, then wipes the counter",), ()),
-        ("Maya", None, (), ("CUT TO:",)),
-        ("Sam", None, ("Sam nods.",), ()),
-        ("Al", None, (), ()),
+    assert items(script)[-5:] == [
+        ("Sam", "Hello.", "to Al", "waves, then wipes the counter"),
+        "CUT TO:",
+        ("Maya", "No."),
+        "Sam nods.",
+        ("Al", "Yes."),
     ]
 
 
@@ -152,4 +154,4 @@ def test_a_screenplay_keeps_each_action_at_its_place_in_the_line(saying):
     footage = Footage([saying("I thought you knew.")], {"a": "Sam"}, turns=[turn])
     (line,) = read_script("\n\n".join(paragraphs(footage)), fountain=True).lines
     assert (line.line, line.stresses) == (take.move.line, (3,))
-    assert list(zip(line.actions, line.places, strict=True)) == [(each.text, each.at) for each in actions]
+    assert list(line.asides) == [(each.at, each.text) for each in actions]

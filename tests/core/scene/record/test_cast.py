@@ -3,6 +3,7 @@ import pytest
 from core.base.errors import BadInput
 from core.models.weights.profiles import find_profile
 from core.scene.record.cast import Casting, cast_people, with_script_cast
+from core.scene.record.traits import Traits
 
 SMALL = find_profile("small").speaker
 
@@ -46,7 +47,7 @@ def test_what_is_said_of_someone_guides_their_look():
         Casting("Old Woman"),
         Casting("Kit"),
     ]
-    jo, lou, woman, kit = cast_people(castings, SMALL, clues={"kit": "crosses her arms"})
+    jo, lou, woman, kit = cast_people(castings, SMALL, told={"kit": Traits("she")})
     assert [each.look.proportions.gender > 0.5 for each in (jo, lou, kit)] == [True, False, True]
     assert (lou.look.age_years > 60, woman.look.name, jo.look != kit.look) == (True, "old_woman", True)
 

@@ -105,7 +105,7 @@ def test_going_back_makes_a_branch_and_keeps_what_came_after(production):
 
 def test_a_direction_leaves_the_take_under_review(production):
     take = finish(production.propose())
-    production.direct("A door slams.")
+    production.direct("The lights go out.")
     assert production.accept().id == take.id
 
 
@@ -205,7 +205,8 @@ def test_a_script_is_followed_verbatim_and_then_the_model_carries_on(path):
         assert speakers(production) == ["Sam", "Sam", "Maya", "Jo"]
         waved, chosen, swum, _ = moves(production)
         assert "wave" in waved.sentence.english and chosen.move.actions[0].kind
-        assert swum.sentence.unsupported and swum.moods["happy"] > 0.5
+        assert swum.moods["happy"] > 0.5
+        assert [each.text for each in production.breakdown().readings if each.undone] == ["swims"]
         notes = [each.text for each in production.turns()[-1].entries if isinstance(each, Note)]
         assert notes == ["The lights go out.", "A clock strikes."]
         production.undo()

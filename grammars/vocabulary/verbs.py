@@ -423,7 +423,7 @@ VERBS: Mapping[str, Verb] = {
         },
     ),
     "enter": Verb(
-        "Walks into the scene, by the door if there is one.",
+        "Walks into the scene, by the door if there is one. With the door as its target, stops just inside.",
         ("legs", "trunk"),
         "enter",
         {"target": Arg("name", names="thing")},

@@ -170,7 +170,7 @@ def _door(clause: Clause, plan: StepBuilder) -> str | None:
     comes_back = f"{_COMES_BACK}(?: to(?= (?:{_PREMISES}))|(?! to\\b))"
     if (plan.scene and plan.scene.is_outside and clause.take(comes_back)) or clause.take(enters):
         mentioned(clause, plan, "door")
-        clause.drop(f"{_PREMISES}|through")
+        clause.drop(f"{_PREMISES}|through|just|inside")
         # Whoever was outside has come in already, and as a scene opens everyone has just done so.
         has_entered = any(step.verb == "enter" for step in plan.steps) or (plan.scene and plan.scene.opens)
         if has_entered and not plan.steps:

@@ -13,6 +13,7 @@ from core.scene.breakdown.planner_words import is_plain
 from core.scene.breakdown.properties import Properties
 from core.scene.breakdown.referents import Referents
 from core.scene.breakdown.sheet import Deed
+from core.scene.staging.stage import JUST_INSIDE
 
 DOOR, _BOTTLE = Mention("door", "door", "door", "door"), Mention("bottle", "bottle", "bottle", "held")
 _EXACT = re.compile(
@@ -208,6 +209,8 @@ def _weight(found: Match) -> float:
 def _manner(act: str, verb: str, said: Stripped) -> str:
     if act not in PACED:
         return ""
+    if act == "enter" and said.words[1:3] == ("in", "inside"):
+        return JUST_INSIDE
     pace = next((_PACES[each] for each in said.adverbs if each in _PACES), "")
     mood = next((each for each in said.adverbs if _MOODS.fullmatch(each)), "")
     return pace or mood or "quickly" * any(map(_HURRIES.fullmatch, verbs_of(verb)))

@@ -9,6 +9,7 @@ from core.scene.breakdown.company import Company
 from core.scene.breakdown.mentions import stripped
 from core.scene.breakdown.properties import Properties
 from core.scene.breakdown.sheet import Deed
+from core.scene.staging.stage import JUST_INSIDE
 
 _STATES = frozenset(
     """be sit stand lie lean wait kneel crouch perch slouch lounge hunch huddle hover linger
@@ -104,7 +105,7 @@ class Presence:
         if who in company.outside and _EAVESDROPS & {*verbs_of(clause.words[0])}:
             return f"{deed.who} is outside, and can't be seen"
         if is_unseen and is_in_the_doorway:
-            deed = Deed(deed.who, "enter", meanwhile=deed.meanwhile)
+            deed = Deed(deed.who, "enter", manner=JUST_INSIDE, meanwhile=deed.meanwhile)
         if deed.act == "exit" and who in company.outside and "to" in clause.words:
             deed = replace(deed, act="enter")
         arrives = deed.act in _FROM_OUTSIDE or (

@@ -18,7 +18,7 @@ from core.scene.breakdown.properties import Properties
 from core.scene.breakdown.referents import Referents
 from core.scene.breakdown.sheet import HEARS, NOTHING, Deed, Question, Reading
 from core.scene.script.lines import ScriptLine
-from core.scene.staging.stage import motion_for
+from core.scene.staging.stage import JUST_INSIDE, motion_for
 
 MOST_CONTEXT = 100
 """Characters of the last line, for a clause that makes no sense without it."""
@@ -286,6 +286,11 @@ class Reader:
             self._doubt(f"it may have {self._name(int(each[0]))} do something, and is read as description")
 
     def _add(self, deed: Deed) -> None:
+        *earlier, last = self._reading.deeds or (None,)
+        if last and (last.act, deed.act, deed.role) == ("enter", "stop", "implied"):
+            self._reading = replace(
+                self._reading, deeds=(*filter(None, earlier), replace(last, manner=JUST_INSIDE))
+            )
         self._reading = replace(self._reading, deeds=(*self._reading.deeds, deed))
         self._last = deed if deed.who and deed.role != "held" else self._last
 

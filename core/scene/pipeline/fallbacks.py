@@ -13,6 +13,7 @@ from grammars.vocabulary import VERBS
 
 GUIDED_TRIES = 2
 """So many programs are tried in the model's mood before the mood is given up."""
+SETTLING_S = 0.5
 Place = tuple[int, int]
 """Of a step: whose sentence it is in, where 0 is the mover's, and its index there."""
 
@@ -23,7 +24,7 @@ def fallbacks(moment: Moment, take: Take, first: Take | None = None) -> Iterator
     1. `first`, which is the animator's program or one that the take already has;
     2. the planner's beats in the take's mood (`guided`);
     3. the planner's beats with no mood (`planner`);
-    4. with a step that makes the rest easier: getting up, or putting away what is in hand;
+    4. with a step that makes the rest easier: a moment's rest, getting up, or putting away what is in hand;
     5. without each step that fails, the mover's or another's, in the mood and then with none;
     6. standing still.
 
@@ -76,7 +77,7 @@ def _prepared(moment: Moment, take: Take, kept: list[Place]) -> Iterator[Take]:
     """The take with one more step before the first of the mover's that fails."""
     steps, world = take.sentence.steps, moment.world
     at = next((index for index in range(len(steps)) if (0, index) not in kept), None)
-    if at is None or not VERBS[steps[at].verb].needs:
+    if at is None:
         return
     me = world_after(world, take.who, Sentence(steps[:at])).people[take.who]
     named = {each.args.get("target") for each in steps[at:]}
@@ -84,11 +85,12 @@ def _prepared(moment: Moment, take: Take, kept: list[Place]) -> Iterator[Take]:
     ways = [
         Step("pocket", {"target": each.name}, f"pockets {each.words}")
         for each in held
-        if each and can(each, "pocket") and not can(each, "smoke")
+        if each and VERBS[steps[at].verb].needs and can(each, "pocket") and not can(each, "smoke")
     ]
     if me.posture != "stand" and "person" in VERBS[steps[at].verb].needs:
         ways.insert(0, Step("stand", {}, "stands up"))
-    for step in ways:
+    # Arms that the last move left in the way are at rest after a moment.
+    for step in [Step("idle", {}, "waits", seconds=SETTLING_S)] * (at == 0) + ways:
         longer = (*steps[:at], step, replace(steps[at], together=False), *steps[at + 1 :])
         yield moment.planned(
             replace(take, sentence=replace(take.sentence, steps=longer)), None, take.body_attempt

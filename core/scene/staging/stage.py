@@ -49,6 +49,7 @@ LONGEST_MOTION_S = 50
 """A longer one would leave no room in a move."""
 USED_ANYWHERE = ("drink", "eat", "smoke", "read", "phone", "play")
 _NEARBY = np.array(sorted(product(np.arange(-20, 21) / 5, repeat=2), key=lambda each: math.hypot(*each)))
+JUST_INSIDE = "just inside"
 
 
 def opening_world(
@@ -86,7 +87,7 @@ def stage(move: Move, world: World, names: Mapping[str, str]) -> Sentence:
         if not (move.line or move.actions):
             return plan.sentence()
     is_in = me.present or any(step.verb == "enter" for step in plan.steps)
-    if not is_in and (why := named_targets.act(plan, "enter")):
+    if not is_in and (why := _enter(plan, move, world)):
         plan.notes.append(Note(f"comes in: {why}"))
     opening = tuple(stretches(move)[0][0])
     _perform(trial := plan.copy(), opening, me)
@@ -100,6 +101,14 @@ def stage(move: Move, world: World, names: Mapping[str, str]) -> Sentence:
     if not plan.steps:
         plan.add(*(("say", say_in_words(None)) if move.line else ("idle", "waits")))
     return plan.sentence()
+
+
+def _enter(plan: StepBuilder, move: Move, world: World) -> str:
+    """Up to the others, unless they stop by the door. Or else says why they can't."""
+    doors = world.set.of("door")
+    if len(doors) == 1 and any(JUST_INSIDE in (each.text or "") for each in move.actions):
+        return named_targets.attempt(plan, "enter", f"comes in {JUST_INSIDE}", target=doors[0].name)
+    return named_targets.act(plan, "enter")
 
 
 def _unseen(plan: StepBuilder, move: Move, me: Presence) -> Sentence:

@@ -25,6 +25,8 @@ BEHIND_DOOR_M, ASIDE_M = 0.95, 1.25
 INSIDE_M = 0.5
 """Nobody who comes in stops nearer than this to the door."""
 BESIDE_DOOR_M = 0.25
+JUST_INSIDE_M = (0.15, 1.3)
+"""Beyond the jamb, and in from the wall."""
 JOINING_M = (1.4, 1.8, 2.3)
 
 
@@ -56,7 +58,7 @@ def leave(sheet: GoalTracks, beat: Beat, start: float) -> float:
 
 
 def enter(sheet: GoalTracks, beat: Beat, start: float) -> float:
-    """Up to whoever or whatever is named, or else to the nearest person."""
+    """Up to whoever or whatever is named, or else to the nearest person. If the door is, just inside it."""
     scenery, here = sheet.scenery, sheet.footwork.station[:2]
     if scenery.present:
         raise Refusal(f"{scenery.me.name or 'the character'} is already in the scene")
@@ -75,7 +77,14 @@ def enter(sheet: GoalTracks, beat: Beat, start: float) -> float:
     ]
     nearest = min(others, key=lambda each: float(length(each[:2] - here)), default=None)
     point = scenery.point(beat.args["target"]) if "target" in beat.args else nearest
-    if point is None:
+    if way and key(beat.args.get("target", "")) == key(way.door.name):
+        # To one side, so that the doorway stays clear.
+        aside = (
+            way.wide + JUST_INSIDE_M[0] if nearest is None or way.own(nearest)[0] > 0 else -JUST_INSIDE_M[0]
+        )
+        spot = spot_near(sheet, way.spot(aside, -JUST_INSIDE_M[1]), [0.01, 0.3, 0.6], "the room", stays=True)
+        heading = way.heading(180) if nearest is None else facing(spot, nearest)
+    elif point is None:
         spot, heading = (
             spot_near(sheet, scenery.me.to_own(np.zeros(3)), [0.01, 0.5, 1.0], "the middle"),
             -scenery.me.heading,

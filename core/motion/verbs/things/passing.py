@@ -31,18 +31,20 @@ from core.world.props import prop_of
 from core.world.things import Thing
 
 WAY_TICKS = 27
-BESIDE_M = 0.035
+BESIDE_M = 0.05
 ABOVE_M = 0.09
 """On a tall thing, the taker's hand goes this far above the giver's."""
 
 
 def give(sheet: GoalTracks, beat: Beat, start: float) -> float:
     scenery, name, (who, _) = sheet.scenery, beat.arg("target"), sheet.scenery.person(beat.args["to"])
+    near = near_side(sheet, stand_in(sheet, who))
     if name and (thing := scenery.thing(name)).name in scenery.pockets[scenery.who]:
-        start = flowing(start, out_of_pocket(sheet, free_up(sheet, beat, start), thing, "RL"))
+        # To someone beside them the far hand passes it, and the two forearms keep apart.
+        order = OTHER[near] + near if near else "RL"
+        start = flowing(start, out_of_pocket(sheet, free_up(sheet, beat, start), thing, order))
     side, thing = held(sheet, name)
     start = max(shut(sheet, thing, start), have_theirs_freed(sheet, beat, start, who, prop_of(thing).hands))
-    near = near_side(sheet, stand_in(sheet, who))
     theirs = hands_for(sheet, thing, OTHER[near] + near if near else side + OTHER[side], who)[0]
     return _exchange(sheet, beat, start, thing, who, (side, theirs), gives=True)
 

@@ -44,7 +44,12 @@ class Writer(Protocol):
         """Likewise for each listener's push, the mood that the line stirs in them."""
 
     def sketch(
-        self, english: str, seed: tuple[int, ...], guess: str | None, cancel: Cancel = None
+        self,
+        english: str,
+        seed: tuple[int, ...],
+        guess: str | None,
+        cancel: Cancel = None,
+        alone: bool = False,
     ) -> Generator[Token, None, str]:
         """Yield a sketch as it is written, and return it. With no seed it is greedy. A `guess` saves time."""
 
@@ -134,9 +139,16 @@ class Models:
         return self._worker.call("stirred", self.profile.speaker, line, push, listeners, cancel=cancel)
 
     def sketch(
-        self, english: str, seed: tuple[int, ...], guess: str | None, cancel: Cancel = None
+        self,
+        english: str,
+        seed: tuple[int, ...],
+        guess: str | None,
+        cancel: Cancel = None,
+        alone: bool = False,
     ) -> Generator[Token, None, str]:
-        return (yield from self._worker.stream("sketch", self.adapter, english, seed, guess, cancel=cancel))
+        return (
+            yield from self._worker.stream("sketch", self.adapter, english, seed, guess, alone, cancel=cancel)
+        )
 
     def program(self, brief: Brief, cancel: Cancel = None) -> Generator[Token, None, str]:
         models = self.profile.animator, self.profile.speaker

@@ -62,9 +62,11 @@ class Service:
         return _speaker(model).moods.stirred(line, push, listeners)
 
     def sketch(
-        self, adapter: Adapter, english: str, seed: tuple[int, ...], guess: str | None
+        self, adapter: Adapter, english: str, seed: tuple[int, ...], guess: str | None, alone: bool
     ) -> Generator[Token, None, str]:
-        (text,) = yield from _as_program(_animator(adapter).write(english, [seed] if seed else (), guess))
+        (text,) = yield from _as_program(
+            _animator(adapter).write(english, [seed] if seed else (), guess, alone)
+        )
         return text
 
     def program(self, model: str, speaker: str, brief: Brief) -> Generator[Token, None, str]:

@@ -16,6 +16,7 @@ from core.scene.record.events import Job
 from core.scene.record.take import Take
 from core.scene.staging.stage import start_of
 from core.world.move import Move
+from core.world.world import LONE
 from grammars.shorthand import IMPROVISE, MOVEMENTS, VARY
 
 READINGS = 3
@@ -82,7 +83,9 @@ class Animating:
     def _sketch(
         self, take: Take, english: str, seed: tuple[int, ...], guess: str | None
     ) -> Job[tuple[Sentence | None, str]]:
-        text = yield from self.models.sketch(english, seed, guess, self.cancel)
+        world = self.moment.world
+        alone = take.who == LONE and not world.set.things
+        text = yield from self.models.sketch(english, seed, guess, self.cancel, alone)
         try:
             written = read_sketch(text, start_of(take.move, self.moment.world, self.moment.names))
         except BadProgram:

@@ -9,7 +9,14 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Literal
 
 from core.base.errors import BadInput
-from core.lab.animator.evaluate.scoring import Score, read_by_rules, score_program, score_sketch, score_text
+from core.lab.animator.evaluate.scoring import (
+    Score,
+    needs_the_room,
+    read_by_rules,
+    score_program,
+    score_sketch,
+    score_text,
+)
 from core.lab.judge.asks import Prompt
 from core.models.messages.requests import Brief
 from core.models.weights.adapters import FILES, Adapter
@@ -49,9 +56,11 @@ def first_tries(entrant: Entrant, prompts: Sequence[Prompt], guesses: Sequence[s
     return [{"written": written, **asdict(score)} for written, score in tries]
 
 
-def samples(entrant: Entrant, text: str, seeds: Sequence[Sequence[int]], guess: str | None) -> list[str]:
+def samples(
+    entrant: Entrant, text: str, seeds: Sequence[Sequence[int]], guess: str | None, alone: bool = False
+) -> list[str]:
     with _one_at_a_time:
-        return finish(_animator(entrant).write(text, seeds, guess))
+        return finish(_animator(entrant).write(text, seeds, guess, alone))
 
 
 def _first_try(entrant: Entrant, prompt: Prompt, guess: str) -> tuple[str, Score]:
@@ -64,7 +73,8 @@ def _first_try(entrant: Entrant, prompt: Prompt, guess: str) -> tuple[str, Score
     understood = read_by_rules(prompt.text, prompt.asks)
     if entrant.writes == "rules":
         return understood.english, score_program(plan(understood), prompt.asks)
-    (written,) = samples(entrant, prompt.text, (), guess or draft_sketch(understood))
+    alone = not needs_the_room(prompt.asks)
+    (written,) = samples(entrant, prompt.text, (), guess or draft_sketch(understood), alone)
     return written, score_sketch(written, prompt.asks)
 
 

@@ -52,7 +52,7 @@ def lone_body() -> Body:
 
 def score_program(program: Program, asks: Sequence[Ask] = ()) -> Score:
     """With no asks the judge is not called."""
-    if _needs_the_room(asks):
+    if needs_the_room(asks):
         return _score_deeds(program, asks)
     performance, report = rehearse(program, LONE, World.of_one(lone_body()))
     if performance is None:
@@ -70,17 +70,17 @@ def score_sketch(sketch: str, asks: tuple[Ask, ...] = ()) -> Score:
 
 
 def read_by_rules(text: str, asks: Sequence[Ask]) -> Sentence:
-    if not _needs_the_room(asks):
+    if not needs_the_room(asks):
         return parse_sentence(text, lone_body().height)
     return as_asked(replace(MOVE, actions=(Action(text=text),)), room_for(asks), NAMES)
 
 
-def _needs_the_room(asks: Sequence[Ask]) -> bool:
+def needs_the_room(asks: Sequence[Ask]) -> bool:
     return any(each.is_a_deed for each in asks)
 
 
 def _start(asks: Sequence[Ask]) -> StepBuilder:
-    return start_of(MOVE, room_for(asks), NAMES) if _needs_the_room(asks) else StepBuilder(lone_body().height)
+    return start_of(MOVE, room_for(asks), NAMES) if needs_the_room(asks) else StepBuilder(lone_body().height)
 
 
 def _score_deeds(program: Program, asks: Sequence[Ask]) -> Score:

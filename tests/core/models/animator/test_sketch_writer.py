@@ -45,7 +45,8 @@ def test_it_is_small_has_a_card_and_knows_all_that_it_is_judged_on():
     adapter = find_adapter(SMALL.animator)
     assert adapter.folder.parent == SHIPPED and (adapter.folder / CARD).is_file()
     assert sum(each.stat().st_size for each in adapter.folder.iterdir()) < 20e6
-    assert (adapter.verbs, adapter.gestures) == (set(MOVEMENTS), set(MOVEMENT_WAYS["gesture"]))
+    assert adapter.verbs >= {*MOVEMENTS, "hug", "drink", "give", "say"} and adapter.plays_scenes
+    assert adapter.gestures >= set(MOVEMENT_WAYS["gesture"])
     assert adapter_in_use(find_profile("medium")) == adapter
 
 
@@ -53,6 +54,11 @@ def test_it_does_what_is_asked(models):
     prompts = fixed_prompts("tuning")[:12]
     scores = [score_sketch(finish(models.sketch(each.text, (), None)), each.asks) for each in prompts]
     assert sum(each.does_it and each.passes for each in scores) >= 9
+
+
+def test_a_lone_figure_is_given_nothing_that_needs_a_set(models):
+    in_a_scene, alone = (finish(models.sketch("hugs Maya", (), None, alone=each)) for each in (False, True))
+    assert in_a_scene.lower() == "hug target=maya" and "hug" not in alone.split() and "target" not in alone
 
 
 def test_a_guess_changes_nothing_and_the_adapter_leaves_the_speaker_alone(models):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from core.body.rotations import length
+from core.body.rotations import about_z, length
 from core.body.skeleton import SIGN, Array
 from core.world.movables import opens
 from core.world.performance import Goal, Performance, Span
@@ -16,7 +16,7 @@ from grammars.vocabulary import POSTURES, VERBS
 UNTOLD = ("idle", "say", "express", "hand", "pose")
 """These verbs are no event."""
 LIFTED_S, RECOIL_S, POCKETING_S = 0.6, 0.15, 0.45
-IN_THE_DOORWAY_M = 0.55
+IN_THE_DOORWAY_M = {"enter": 0.55, "exit": 0.1}
 BY_THE_FACE = ("drink", "eat", "smoke", "read", "phone")
 AT_SPEED = ("drop", "throw", "slide", "open", "close")
 
@@ -159,14 +159,16 @@ def _best_frame(
     heights = posed.place("root")[:, 2]
     if thing and "door" in VERBS[verb].needs:
         # On the near side of it, where they can be seen.
-        inside = np.add(
-            thing.position, [np.sin(thing.heading), -np.cos(thing.heading), 0] * np.array(IN_THE_DOORWAY_M)
-        )
+        inside = thing.position - IN_THE_DOORWAY_M.get(verb, 0) * about_z(thing.heading)[:, 1]
         return best(nearness(length((posed.place("root") - inside)[:, :2])))
+    if verb == "gesture":
+        # The hands are up, or the head is down.
+        palms = sum(posed.spot(f"palm.{side}")[:, 2] for side in SIGN)
+        return best(2 + palms - 2 * posed.spot("face")[:, 2])
     if verb in ("stand", "jump"):
         return best(np.gradient(heights) if verb == "stand" and move.frames > 1 else heights, 0.1)
     if verb in (*POSTURES, "fall") and not ("on" in event.args or "beside" in event.args or thing):
         return best(nearness(heights.round(2)), 0.3)
-    if verb in ("sit", "lean", "take_out", "turn"):
+    if verb in ("sit", "lean", "take_out", "hide", "fold", "turn"):
         return 0, frames[-1]
     return -1 / len(frames), frames[round((len(frames) - 1) * (0.7 if VERBS[verb].legs else 0.5))]

@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from core.body.rotations import Z, about_z, dot, length, unit
+from core.body.rotations import X, Z, about_z, dot, length, unit
 from core.body.skeleton import Array
 from core.world.movables import carried, knob_of, opens, track_of
 from core.world.things import Thing
@@ -22,11 +22,13 @@ from render.storyboard.wording import is_a_walk
 BEARINGS_DEG, TILTS_DEG, FOVS_DEG = range(-180, 180, 15), (7, 22), (24, 40, 58)
 FILL, TAG_M = 0.88, 0.16
 """The share of the picture that the subject takes up, with this much over each head for a name."""
-THREE_QUARTERS_DEG = 45
+THREE_QUARTERS_DEG, FROM_BEHIND_DEG = 45, 105
 BEHIND_THE_WALL = 10.0
+SHORT_OF_THE_WALL = 0.75
+"""A wall between a camera and its target is not drawn, so one that shows a door aims this far towards it."""
 OWN_SHOT = 0.8
 """The film's own shot is kept unless another view is better by this much."""
-ARROW_S, WALK_S, ARROW_ABOVE_M = 0.55, 1.1, 0.13
+ARROW_S, WALK_S, ARROW_ABOVE_M, BESIDE_M = 0.55, 1.1, 0.13, 0.35
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,8 @@ class _Subject:
     """[F, 3]: the middle of the thing that must be seen."""
 
 
-def arrow_of(blocking: Blocking, event: Event) -> Array:
-    """[N, 3], or nothing: the way that the event's person or thing goes about then."""
+def arrow_of(blocking: Blocking, event: Event, right: Array = X) -> Array:
+    """[N, 3], or nothing: the way that the event's person or thing goes. `right` is the picture's."""
     move, frame, verb, thing = blocking.move, event.frame, event.verb, event.thing
     doer, other = blocking.figures.get(event.who), blocking.figures.get(event.other or "")
 
@@ -55,7 +57,8 @@ def arrow_of(blocking: Blocking, event: Event) -> Array:
     if is_a_walk(event) or "door" in VERBS[verb].needs or verb == "stumble":
         return around(doer.place("root") * [1, 1, 0] + 0.05 * Z, WALK_S, WALK_S)
     if verb in ("stand", "sit", "fall"):
-        beside = about_z(doer.clip.path[frame, 2]) @ [0.25, -0.5, 0]
+        gaps = (doer.head[frame] - each.head[frame] for each in blocking.figures.values() if each is not doer)
+        beside = math.copysign(BESIDE_M, min(gaps, key=length, default=right) @ right) * right
         return doer.head[frame] + beside + np.outer((-0.4, 0) if verb == "stand" else (0.1, -0.3), Z)
     if thing and thing.name in move.things and thing.kind == "door":
         if verb == "close":
@@ -79,6 +82,8 @@ def closer_view(blocking: Blocking, event: Event, shot: Shot, aspect: float) -> 
     if not (subject.people or subject.thing is not None):
         return None
     places, targets, lenses, costs = _cameras(subject.cloud, aspect)
+    if event.thing and opens(event.thing):
+        targets = places + SHORT_OF_THE_WALL * (targets - places)
     own = [each[event.frame - shot.first] for each in shot.track()]
     places, targets = np.vstack([own[0], places]), np.vstack([own[1], targets])
     lenses, costs = np.r_[shot.lens, lenses], np.r_[-OWN_SHOT, costs]
@@ -155,6 +160,7 @@ def _costs(blocking: Blocking, event: Event, subject: _Subject, setups: Setups, 
             np.arccos(np.clip(dot(unit((places - figure.head[frame]) * [1, 1, 0]), unit(facing)), -1, 1))
         )
         best_deg = 70 if len(people) == 2 or VERBS[event.verb].travels else THREE_QUARTERS_DEG
+        best_deg = FROM_BEHIND_DEG if event.verb == "hide" else best_deg
         hips = sight.hidden(figure.place("root"), 0.2, sight.others(who))[:, 0]
         hidden = 4 * sight.hidden(figure.head, figure.radius, sight.others(who))[:, 0] + hips
         costs += (hidden + 1.2 * np.minimum(((turned - best_deg) / 45) ** 2, 3)) / len(people)

@@ -44,7 +44,8 @@ class Illustrator:
         camera, marks = aim(move, view, size), Image.new("RGBA", (FINE * size[0], FINE * size[1]))
         pen = ImageDraw.Draw(marks)
         if panel.event:
-            seen = (camera.project(panel.frame, each) for each in arrow_of(blocking, panel.event))
+            arrow = arrow_of(blocking, panel.event, camera.axes[panel.frame, :, 0])
+            seen = (camera.project(panel.frame, each) for each in arrow)
             _arrow(pen, FINE * np.array([each for each in seen if each]), FINE * size[1])
         _tags(pen, list(_heads(blocking, camera, panel.frame, self._board.footage.names)), marks.size)
         picture, marks = Image.fromarray(pixels), marks.reduce(FINE)

@@ -23,7 +23,7 @@ SAYS = {
     "take": "takes {thing}",
     "pour": "pours from {thing}",
     "write": "writes",
-    "hide": "hides {thing}",
+    "hide": "hides {thing} behind their back",
     "fold": "folds {thing}",
     "slide": "slides {thing}",
     "throw": "throws {thing}",

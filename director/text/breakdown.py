@@ -37,7 +37,8 @@ def person_text(person: Person) -> str:
         f"aged {person.age}" * bool(person.age),
         "no lines" * (not person.speaks),
     )
-    return ", ".join(filter(None, facts)) + f" ({person.about})" * bool(person.about)
+    about = f"{person.about}, ".removeprefix(f"{person.age}, ").removesuffix(", ")
+    return ", ".join(filter(None, facts)) + f" ({about})" * bool(about)
 
 
 def direction_text(reading: Reading) -> str:

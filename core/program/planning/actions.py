@@ -14,6 +14,7 @@ from core.program.planning.floor import (
     spot_in_words,
     wrapped,
 )
+from core.program.planning.named_targets import attempt
 from core.program.planning.step_builder import Other, StepBuilder, hand_in_words
 from grammars.vocabulary import ACTIONS, FACE_KEYS, GESTURES, POSTURES
 
@@ -103,9 +104,14 @@ def approach(
         return
     if gait == "run" and distance(plan.place, way[-1]) < SHORTEST_RUN_M:
         gait, manner = "walk", {**manner, "speed": HURRIED_WALK_MS}
+    by_name = plan.copy()
     for spot in way:
         plan.go(spot, gait, **manner)
     plan.face(other.place)
+    # Our floor plan is rough. Where the compiler finds furniture in the way, it chooses the spot itself.
+    is_refused = plan.foresee is not None and isinstance(plan.foresee(plan.steps), str)
+    if is_refused and not attempt(by_name, f"{gait}_to", f"{gait}s up to {other.name}", target=other.id):
+        vars(plan).update(vars(by_name))
 
 
 def walk_past(plan: StepBuilder, other: Other, gait: str = "walk", **manner: Any) -> bool:

@@ -35,6 +35,7 @@ class Tally:
     gaps_s: list[float] = field(default_factory=list)
     moves: int = 0
     rejected: int = 0
+    by_model: int = 0
 
     def add(self, moves: Sequence[Performance], make_s: float, rejected: int) -> None:
         clock_s, lines = 0.0, []
@@ -58,6 +59,7 @@ class Tally:
             f"{self.make_s:.0f}",
             f"{self.moves}",
             f"{self.rejected}",
+            f"{self.by_model}",
         )
 
 
@@ -90,6 +92,9 @@ def main() -> None:
                     rejected = sum(not take.report.ok for take in production.takes())
                     for tally in (tallies[name], tallies["all"]):
                         tally.add(production.performances(), make_s, rejected)
+                        tally.by_model += sum(
+                            take.program_by == "model" for turn in production.turns() for take in turn.moves
+                        )
         warm.release()
     head = (
         "",
@@ -101,6 +106,7 @@ def main() -> None:
         "make_s",
         "moves",
         "rejected",
+        "by the animator",
     )
     print(table([head, *((name, *tally.row()) for name, tally in tallies.items())]))
 

@@ -64,7 +64,7 @@ class ScriptedModels:
             {"happy": 0.6, "neutral": 0.4} if each else {"neutral": 0.9, "nervous": 0.1} for each in listeners
         ]
 
-    def sketch(self, english, seed, guess, cancel=None, alone=False):
+    def sketch(self, english, seed, guess, alone=False, cancel=None):
         self.asked.append((english, seed))
         text = self.sketches.pop(0) if self.sketches else guess
         yield Token(0, text, field="program")

@@ -48,8 +48,8 @@ class Writer(Protocol):
         english: str,
         seed: tuple[int, ...],
         guess: str | None,
-        cancel: Cancel = None,
         alone: bool = False,
+        cancel: Cancel = None,
     ) -> Generator[Token, None, str]:
         """Yield a sketch as it is written, and return it. With no seed it is greedy. A `guess` saves time."""
 
@@ -143,8 +143,8 @@ class Models:
         english: str,
         seed: tuple[int, ...],
         guess: str | None,
-        cancel: Cancel = None,
         alone: bool = False,
+        cancel: Cancel = None,
     ) -> Generator[Token, None, str]:
         return (
             yield from self._worker.stream("sketch", self.adapter, english, seed, guess, alone, cancel=cancel)

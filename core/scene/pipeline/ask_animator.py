@@ -85,7 +85,7 @@ class Animating:
     ) -> Job[tuple[Sentence | None, str]]:
         world = self.moment.world
         alone = take.who == LONE and not world.set.things
-        text = yield from self.models.sketch(english, seed, guess, self.cancel, alone)
+        text = yield from self.models.sketch(english, seed, guess, alone, self.cancel)
         try:
             written = read_sketch(text, start_of(take.move, self.moment.world, self.moment.names))
         except BadProgram:

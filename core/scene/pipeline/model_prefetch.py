@@ -53,9 +53,14 @@ class Asking:
         return finish(self.ask(_as_job, self.models.stirred, line, push, listeners, cancel=cancel))
 
     def sketch(
-        self, english: str, seed: tuple[int, ...], guess: str | None, cancel: Cancel = None
+        self,
+        english: str,
+        seed: tuple[int, ...],
+        guess: str | None,
+        alone: bool = False,
+        cancel: Cancel = None,
     ) -> Generator[Any, None, str]:
-        return self.ask(self.models.sketch, english, seed, guess, cancel=cancel)
+        return self.ask(self.models.sketch, english, seed, guess, alone, cancel=cancel)
 
     def program(self, brief: Brief, cancel: Cancel = None) -> Generator[Any, None, str]:
         return self.ask(self.models.program, brief, cancel=cancel)

@@ -18,6 +18,7 @@ from core.scene.staging.stage import start_of
 from core.world.move import Move
 from core.world.world import LONE
 from grammars.shorthand import IMPROVISE, MOVEMENTS, VARY
+from grammars.vocabulary import GESTURES, VERBS
 
 READINGS = 3
 """Sketches are sampled until one reaches the goals, and on a reroll also looks unlike the last."""
@@ -41,7 +42,7 @@ class Animating:
         if not (asked.steps and adapter.knows(asked) and (guess := draft_sketch(asked))):
             return None
         english = prompt_for(take.move, asked) if adapter.plays_scenes else asked.english
-        is_free, made = english.startswith(IMPROVISE), None
+        is_free, same = english.startswith(IMPROVISE), None
         for seed in _readings(take) if adapter.plays_scenes else [_seed(take)]:
             written, text = yield from self._sketch(take, english, seed, guess)
             if written and lesson(english, text) not in adapter.taught:
@@ -51,8 +52,10 @@ class Animating:
             ):
                 made = self.moment.sketched(take, timed)
                 if take.made != "body" or _outline(made) != _outline(take):
-                    break
-        return made
+                    return made
+                same = timed
+        # Every reading was the last take over again, so the other hand does it.
+        return self.moment.sketched(take, _other_handed(same, take.sentence)) if same else None
 
     def described(self, take: Take, words: str) -> Job[Take | None]:
         """From a person's own words, of which the take's sentence is as much as the rules understood.
@@ -120,6 +123,19 @@ def _seed(take: Take) -> tuple[int, ...]:
 
 def _readings(take: Take) -> list[tuple[int, ...]]:
     return [(take.seed, take.body_attempt, number) for number in range(READINGS)]
+
+
+def _other_handed(written: Sentence, staged: Sentence) -> Sentence:
+    """With the hand changed in the first step for which staging left it open."""
+    fixed, steps = {each.verb for each in staged.steps if "side" in each.args}, list(written.steps)
+    for at, step in enumerate(steps):
+        is_one_armed = step.verb != "gesture" or GESTURES[step.args["name"]]["arms"] == "one"
+        if "side" in VERBS[step.verb].args and is_one_armed and step.verb not in fixed:
+            steps[at] = replace(
+                step, args={**step.args, "side": "R" if step.args.get("side") == "L" else "L"}
+            )
+            break
+    return replace(written, steps=tuple(steps))
 
 
 def _outline(take: Take) -> list[tuple[object, ...]]:

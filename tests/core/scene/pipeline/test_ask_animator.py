@@ -68,6 +68,12 @@ def test_it_places_what_nobody_directed_and_a_reroll_looks_unlike_the_last_take(
     assert [english for english, _ in production.scripted.asked] == ["improvise: waves"] * 3
 
 
+def test_a_reroll_that_reads_the_same_every_time_is_done_with_the_other_hand(production):
+    propose(production, "wave", adapter=PLAYER, sketches=["gesture name=wave side=L\nsay"] * 4)
+    again = finish(production.reroll(body_only=True))
+    assert (again.program_by, again.program.beats[0].args["side"]) == ("model", "R")
+
+
 def test_it_may_not_change_an_order_that_was_typed(production):
     production.scripted.adapter = PLAYER
     production.scripted.sketches = ["gesture name=nod\ngesture name=wave"] * 3

@@ -23,11 +23,13 @@ FORMATS = ".glb", ".bvh", ".blend", ".fbx", ".glb+", ".fbx+"
 
 def export(kind: str, moves: int) -> None:
     """Into the current folder, where the example's moves are kept for the next export."""
-    from core import Performance, finish
+    from core import finish
     from core.base.lazy_sequence import LazySequence
     from core.examples import examples
+    from core.world.performance import Performance
     from core.world.serialize import pack, unpack
     from render import Filming, Footage, Studio
+    from render.people.figure import dress
 
     if not (packed := sorted(Path().glob("*.move"))):
         example = examples()["last_orders"]
@@ -35,6 +37,9 @@ def export(kind: str, moves: int) -> None:
             finish(example.act_out(production))
             for number, move in enumerate(production.performances()):
                 Path(f"{number}.move").write_bytes(pack(move))
+            # A figure that is not yet in the cache would count towards the first export.
+            for clip in move.clips.values():
+                dress(clip.body)
         return
     scene = LazySequence(lambda n: unpack(packed[n % len(packed)].read_bytes(), Performance), range(moves))
     filming = Filming(per_character=True) if kind.endswith("+") else Filming()

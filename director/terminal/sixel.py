@@ -50,7 +50,9 @@ def _runs(pixels: np.ndarray) -> tuple[np.ndarray, ...]:
     height, width = pixels.shape
     padded = np.pad(pixels.astype(np.int16), ((0, -height % BAND), (0, 0)), constant_values=-1)
     lines = padded.reshape(-1, BAND, width).transpose(1, 0, 2).reshape(BAND, -1)
-    bits = sum((lines == line).view(np.uint8) << number for number, line in enumerate(lines))
+    bits = np.zeros(lines.shape, dtype=np.uint8)
+    for number, line in enumerate(lines):
+        bits |= (lines == line).view(np.uint8) << number
     # Of the pixels of a column that share a colour, the top one speaks for all.
     is_top = (bits & ((1 << np.arange(BAND, dtype=np.uint8)) - 1)[:, None] == 0) & (lines >= 0)
     place = np.nonzero(is_top)[1]

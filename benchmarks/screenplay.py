@@ -1,4 +1,4 @@
-"""How ten two-page scripts are acted: `python -m benchmarks.screenplay held_out FOLDER [--profile NAME]`.
+"""How two-page scripts are acted: `python -m benchmarks.screenplay held_out FOLDER [--profile NAME]`.
 
 The scripts were model-written without sight of our verbs, and their directions are model-labelled. Each is
 broken down by the model, and then acted by the planner. FOLDER gets each scene, and a sheet that puts every

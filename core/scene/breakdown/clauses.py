@@ -17,9 +17,32 @@ _TOKEN = re.compile(r"@\d+(?:'s)?|\w+(?:['-]\w+)*|--|[,;:—–…]|\.\.\.")
 _CAMERA = re.compile(
     r"^(?:(?:and |then |now )?we (?:can |now |finally )?"
     r"(?:see|find|watch|discover|follow|meet|notice|stay on|stay with|track with|open on)(?: that)?"
-    r"|(?:the )?camera \w+(?: on| to)?|(?:extreme )?(?:close(?:[- ]up)?|angle|tight|wide|hold|back|open|pan)"
+    r"|(?:the )?camera \w+(?: on| to)?|(?:extreme )?(?:close(?:[- ]up)?|angle|tight|wide|hold|back|open|pan"
+    r"|zoom(?: in)?|push in|cut|tighter|closer)"
     r" (?:on|of|to)|reveal(?:ing)?|insert|meanwhile)\b:? "
 )
+_SLIPS = r"^((?:the|an?|his|her) (?:\w+ )?\w+) (?:slips|falls|drops|slides) (?:out of|from) "
+_REWRITES = (
+    (r"\b(s?he|it|there|who)'s\b", r"\1 is"),
+    (r"\bthey're\b", "they are"),
+    (
+        r"(@\d+)'s (?=(?:not|stood|sat|been|still|already|gone|\w+ing (?:an?|the|his|her|at|on|in))\b)",
+        r"\1 is ",
+    ),
+    (r"\bis been\b", "has been"),
+    (r"\b(?:goes|comes) and (?=\w+s\b)", ""),
+    (r"\b(?:sandwich|lunch) ?(?:box|tin)", "lunchbox"),
+    ("hands and knees", "knees"),
+    ("both children", "the children"),
+    (" - ", " -- "),
+    (r"^(?:with )?(?:his|her) back to\b", "turns away from"),
+    (r"\b(next to|beside|opposite) his(?= *(?:$|[,.;]|and\b))", r"\1 him"),
+    (r"\b(next to|beside|opposite) hers\b", r"\1 her"),
+    (_SLIPS + r"(@\d+)'s (?:hand|finger|grip)s?", r"\2 drops \1"),
+    (_SLIPS + r"his (?:hand|finger|grip)s?", r"he drops \1"),
+    (_SLIPS + r"her (?:hand|finger|grip)s?", r"she drops \1"),
+)
+"""Set phrases, put into forms that the rest can read."""
 _CALLED = re.compile(r"(?:his|her|their|@\d+'s) (?:[^@ ]+ ){0,3}?([^@ ,]+) (?:, )?(?=@)")
 """As in "her mother, Lorraine"."""
 _FROM_ONE_TO_ANOTHER = re.compile(r"\b((?:look|glanc)\w*) from ((?:\S+ ){0,2}?\S+) to ")
@@ -88,16 +111,10 @@ class Clause:
 
 
 def tokens_of(text: str) -> list[str]:
-    plain = re.sub(r"\b(s?he|it|there|who)'s\b", r"\1 is", text.lower().replace("’", "'"))
-    plain = re.sub(
-        r"(@\d+)'s (?=(?:not|stood|sat|been|still|already|gone|\w+ing (?:an?|the|his|her|at|on|in))\b)",
-        r"\1 is ",
-        plain,
-    )
-    plain = re.sub(r"\b(?:goes|comes) and (?=\w+s\b)", "", re.sub(r"\bis been\b", "has been", plain))
-    plain = re.sub(r"\b(?:sandwich|lunch) ?(?:box|tin)", "lunchbox", plain)
-    plain = plain.replace("hands and knees", "knees").replace("both children", "the children")
-    return _TOKEN.findall(plain.replace("they're", "they are").replace(" - ", " -- "))
+    plain = text.lower().replace("’", "'")
+    for pattern, replacement in _REWRITES:
+        plain = re.sub(pattern, replacement, plain)
+    return _TOKEN.findall(plain)
 
 
 def clauses_of(text: str, has_subject: bool = False) -> list[Clause]:
@@ -323,7 +340,11 @@ def _form(words: Sequence[str], has_subject: bool, is_about_someone: bool, has_v
         and not any(map(_is_finite, words[1:]))
     ):
         return "verb"
-    is_a_sentence = first in ("it", "there", "we", "you") or any(map(_is_finite, words[1:5]))
+    # In "basketball shorts", the last word is no verb.
+    is_a_thing = bool(thing_called(words[-1]))
+    is_a_sentence = first in ("it", "there", "we", "you") or any(
+        map(_is_finite, words[: len(words) - is_a_thing][1:5])
+    )
     return (
         "other"
         if (is_a_sentence and (has_verb or not is_about_someone)) or first in ("it", "there")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from core.scene.breakdown.sheet import Person
 from core.scene.record.traits import by_name, person_noun
@@ -35,6 +36,7 @@ class Company:
         """Whether a line has come since the last subject."""
         self._recent: list[int] = []
         """The latest subject or speaker is last."""
+        self._last_group: list[int] = []
         self._objects: list[int] = []
         """Those to whom something was done since then."""
 
@@ -67,8 +69,16 @@ class Company:
             self._doubt(word, [who])
         self._objects.append(who)
 
-    def subjects(self, words: Sequence[str], receives: bool = False) -> list[int]:
-        """Empty for a stranger. With `receives`, a pronoun is whoever was last given something."""
+    def subjects(self, words: Sequence[str], receives: bool = False, leaves: bool = False) -> list[int]:
+        """Empty for a stranger. With `receives`, a pronoun is whoever was last given something.
+
+        If "they" is a subject that `leaves` after a line, and others are there, the speaker stays.
+        """
+        if leaves and list(words) == ["they"] and self.has_spoken and len(self.present) > 2:
+            here = [each for each in self.present if each != self.last]
+            named = [each for each in here if each in self._last_group]
+            self._doubt("they", going := named if len(named) > 1 else here)
+            return going
         if len(words) > 1 and words[0].endswith("'s") and words[-1][0] != "@":
             found = self.called(["the", *words[1:]], int(words[0][1:-2]))
             return [] if found is None else [found]
@@ -80,6 +90,16 @@ class Company:
             found = self.called(words, self.last if words[0] in SEXES else None)
             return [] if found is None else [found]
         return self._group(words, noun)
+
+    def hears_of(self, words: Sequence[str]) -> None:
+        """A clause that names a group, as "the men", says who "they" may be next."""
+        for before, word in pairwise(words):
+            if (
+                before == "the"
+                and (noun := person_noun(word)) not in (None, word)
+                and by_name(noun or "").sex
+            ):
+                self._last_group = self._group([before, word], noun)
 
     def guess(self, why: str) -> list[int]:
         """Whoever last spoke or acted."""
@@ -130,7 +150,8 @@ class Company:
         is_taken_up = receives or fitting[0] != self.last
         who = rivals[-1] if rivals and is_taken_up else fitting[0]
         is_clear = who in (self.last, *self._objects) or (len(fitting) == 1 and self.people[who].sex)
-        if (rivals and not is_taken_up) or not (is_clear or len(self.known) == 1):
+        is_a_guess = not self.people[who].sex and any(self.people[each].sex for each in fitting)
+        if (rivals and not is_taken_up) or is_a_guess or not (is_clear or len(self.known) == 1):
             self._doubt(word, [who])
         if self.people[who].sex is None:
             self.people[who] = replace(self.people[who], sex=SEXES[word])

@@ -122,6 +122,8 @@ class Predicates:
             other = self._other(doer, doers, clause, found)
             if other is None and act not in (*_ALONE, "show"):
                 return "nobody else is there"
+            if act in ("look_at", "turn_to") and other in self._company.outside:
+                return Deed(self._name(doer), "look_toward", self._referents.named(DOOR, None))
             act = _ALONE.get(act, act) if other is None else act
         thing, place = self._things(doer, act, found)
         if "{thing}" in ACTS[act].says and thing is None:

@@ -22,6 +22,10 @@ from core.scene.staging.stage import JUST_INSIDE, motion_for
 
 MOST_CONTEXT = 100
 """Characters of the last line, for a clause that makes no sense without it."""
+_LEAVES = re.compile(r"(?:leave|exit|go)$|\w+ (?:out|off|outside|upstairs)\b")
+_MEANS_TO = re.compile(
+    r"\b(?:bend|lean|go|mov|reach|start|com|step)\w* (?:\w+ )?to (kiss|hug|embrace|slap|hit|grab)\b"
+)
 _RECEIVES = re.compile(r"(?:take|catch|accept|read|open|pocket|look|stare)\w* (?:\w+ )?(?:it|them|one)\b")
 _HELD_BACK = re.compile(r"\b(?:look|meet|turn|mov|budg|stir|smil|laugh)\w*")
 _DOOR = re.compile(
@@ -72,6 +76,8 @@ class Reader:
         self._reading, self._company.doubts = blank, []
         if correction is None:
             self._sentence(blank.text, speaker)
+            if (attempt := _MEANS_TO.search(blank.text.lower())) and self._reading.deeds:
+                self._doubt(f"the {attempt[1]} is acted, but may be only an attempt")
             guesses = self._company.doubts if self._reading.deeds else ()
             return replace(self._reading, doubts=tuple(dict.fromkeys((*self._reading.doubts, *guesses))))
         asked = len(self.questions)
@@ -97,7 +103,9 @@ class Reader:
         for clause in clauses:
             words = " ".join(clause.words)
             if clause.subject:
-                doers = self._company.subjects(clause.subject, bool(_RECEIVES.match(words)))
+                doers = self._company.subjects(
+                    clause.subject, bool(_RECEIVES.match(words)), bool(_LEAVES.match(words))
+                )
                 if not doers and clause.form == "verb" and verbs_of(clause.words[0]) and not sound_in(text):
                     self._cannot(" ".join(clause.subject), "nobody in the cast is known by that")
             elif not doers and clause is clauses[0] and self._is_a_bare_predicate(clause):
@@ -111,6 +119,7 @@ class Reader:
                 place = clause
             elif not (is_heard := is_heard or self._sound(text)):
                 self._scenery(clause)
+            self._company.hears_of(clause.words)
             self._referents.note(stripped(clause.words, clause.form == "verb"))
 
     def _is_a_bare_predicate(self, clause: Clause) -> bool:

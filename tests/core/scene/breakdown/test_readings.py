@@ -19,6 +19,12 @@ def read(text, answers=None):
     [
         ("She shoves him.", "Nora shoves Dennis"),
         ("He reaches for her arm.", "Dennis reaches out to Nora"),
+        ("The glass slips out of Nora's hand.", "Nora drops the glass"),
+        ("She lifts a key from her neck.", "Nora takes out the keys"),
+        ("She takes the stool next to his.", "Nora sits beside Dennis"),
+        ("ZOOM IN on Nora's face. Sighs.", "description | Nora sighs"),
+        ("He runs.", "Dennis leaves quickly"),
+        ("Dennis leaves. Nora turns to him.", "Dennis leaves | Nora looks at the door"),
         ("She takes his hand.", "Nora holds hands with Dennis"),
         ("Nora buries her face in her hands.", "Nora buries face in hands"),
         ("He hugs her back.", "Dennis hugs Nora"),
@@ -61,6 +67,8 @@ def test_a_direction_is_read_with_no_mark(text, expected):
 @pytest.mark.parametrize(
     ("text", "mark", "why"),
     [
+        ("He bends to kiss her.", "doubtful", "only an attempt"),
+        ("She stands on a chair.", "doubtful", "the nearest"),
         ("Nora juggles.", "impossible", "no such movement"),
         ("Dennis takes off his coat.", "impossible", "clothes"),
         ("A waiter brings the bill.", "impossible", "nobody in the cast"),

@@ -86,7 +86,7 @@ def weights(look, text):
 
 def test_arkit_shapes_are_used_rather_than_visemes_and_a_look_adds_its_own(tmp_path):
     rig = Rig(shapes=("AK_25_JawOpen", "viseme_aa", "blendShape1.eyeBlink_L", "Grin", "Hat_A"))
-    look = look_of(rig, tmp_path, "[shapes]\nGrin = { mouthSmile = 0.5 }")
+    look = look_of(rig, tmp_path, "[shapes]\nGrin = { MouthSmile = 0.5 }")
     assert load_avatar(look.avatar).face.morphs == ((0, 0), (0, 2), (0, 3))
     assert weights(look, "jawOpen=0.3 eyeBlinkRight=1 mouthSmile=0.8") == [0.3, 0, 0.4]
 

@@ -95,7 +95,8 @@ def map_face(model: Model, given: Iterable[tuple[str, str, float]]) -> FaceMap:
 
 
 def _sources(name: str) -> list[str]:
-    found = [each for each in (name, *(name + side for side in _SIDES)) if each in ARKIT_SHAPES]
+    meant = [(name + side).lower() for side in ("", *_SIDES)]
+    found = [each for each in ARKIT_SHAPES if each.lower() in meant]
     if not found:
         raise BadInput(f"in [shapes], {unknown('ARKit shape', name, ARKIT_SHAPES)}")
     return found

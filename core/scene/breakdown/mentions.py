@@ -33,7 +33,8 @@ BODY = frozenset(
     throat thumb wrist ankle ankles hair""".split()  # noqa: SIM905
 )
 _AFTER_A_NOUN = frozenset(
-    """back open shut closed tight close hard wide free loose forward again too anyway aloft
+    """asleep awake alone upright aloud apart unconscious motionless
+    back open shut closed tight close hard wide free loose forward again too anyway aloft
     home goodbye flat still dry clean together instead there here first one once twice flying
     fall drop slip go upstairs""".split()  # noqa: SIM905
 )

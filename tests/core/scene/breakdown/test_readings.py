@@ -25,6 +25,7 @@ def read(text, answers=None):
         ("ZOOM IN on Nora's face. Sighs.", "description | Nora sighs"),
         ("He runs.", "Dennis leaves quickly"),
         ("Dennis leaves. Nora turns to him.", "Dennis leaves | Nora looks at the door"),
+        ("She flops on the couch asleep.", "Nora sits on the sofa"),
         ("She takes his hand.", "Nora holds hands with Dennis"),
         ("Nora buries her face in her hands.", "Nora buries face in hands"),
         ("He hugs her back.", "Dennis hugs Nora"),

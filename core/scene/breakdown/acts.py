@@ -27,7 +27,7 @@ HARMLESS = (
     "|under|through|around|round|along|between|inside|outside|near|next|past|up|down|back|out|off|away|before"
     "|after|during|despite|among|beneath|underneath|above|below|until|since|than|so|one|two|three|four|five|six"
     "|twice|once|hard|tight|close|open|shut|wide|aloud|first|last|goodbye|hello|there|here|together|alone|home"
-    "|instead|upstairs|downstairs|somewhere|a|all|way|times|time|\\d+"
+    "|asleep|awake|upright|apart|instead|upstairs|downstairs|somewhere|a|all|way|times|time|\\d+"
 )
 """How the words that say how, where or why begin."""
 

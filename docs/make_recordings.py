@@ -24,7 +24,7 @@ from tests.director.driving import Seat, seated
 IMAGES = Path(__file__).with_name("images").absolute()
 CELL, FONT_PX, NOT_IN_MONO = (8, 16), 13, "⎇"
 FRAME_STEP, PAUSE_MS, GLIMPSE_S, MOST_GLIMPSES = 3, 900, 0.4, 6
-EXAMPLE, TURNS_KEPT, CLIP_TURNS = "last_orders", 2, "2"
+EXAMPLE, CLIP_TURNS = "last_orders", "3"
 Frame = tuple[Image.Image, int]
 """With how long it is shown, in milliseconds."""
 
@@ -107,7 +107,6 @@ def main() -> None:
             ["export", f"{EXAMPLE}.scene", "-o", str(IMAGES / "clip.gif"), "--turns", CLIP_TURNS, "--force"]
         )
         with Production.open(f"{EXAMPLE}.scene") as production:
-            production.branch_from(TURNS_KEPT + 1)
             production.listen("Walter")
         asyncio.run(record(Path(f"{EXAMPLE}.scene")))
 

@@ -2,7 +2,7 @@
 
     python benchmarks/export_memory.py [--moves 7 70] [--beside FOLDER] [FORMAT...]
 
-The scene repeats the seven moves of the example "Last orders", which has three people. Each move is unpacked
+The scene repeats the moves of the example "Last orders", which has three people. Each move is unpacked
 when it is asked for, as from a scene's file. A FORMAT is a suffix, with `+` after it for one file for each
 character. `--beside` also measures another checkout of director. Memory is sampled 20 times a second.
 """
@@ -36,7 +36,7 @@ def export(kind: str, moves: int) -> None:
         with example.create(Path("cafe.scene")) as production:
             finish(example.act_out(production))
             for number, move in enumerate(production.performances()):
-                Path(f"{number}.move").write_bytes(pack(move))
+                Path(f"{number:02}.move").write_bytes(pack(move))
             # A figure that is not yet in the cache would count towards the first export.
             for clip in move.clips.values():
                 dress(clip.body)

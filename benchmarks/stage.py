@@ -15,7 +15,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import replace
 from functools import partial, partialmethod
 from pathlib import Path
 from unittest import mock
@@ -98,7 +97,7 @@ def sit(screenshot: str) -> None:
     if not (scene := Path("cafe.scene")).exists():
         example = examples()["last_orders"]
         with example.create(scene) as production:
-            finish(replace(example, moves=example.moves[:3]).act_out(production))
+            finish(example.act_out(production))
     with mock.patch.multiple(
         DirectorApp,
         __init__=partialmethod(DirectorApp.__init__, models=ScriptedModels),
@@ -123,6 +122,7 @@ def measure(way: str, folder: Path) -> str:
 
 def screenshot(way: str, folder: Path, file: Path) -> Path:
     pictures, *terminal = TERMINALS[way]
+    file.unlink(missing_ok=True)
     (folder / "config.toml").write_text(f'pictures = "{pictures}"')
     desk = (
         "env",
@@ -135,6 +135,8 @@ def screenshot(way: str, folder: Path, file: Path) -> Path:
     subprocess.run(
         ["xvfb-run", "-a", "-s", "-screen 0 1200x900x24", *terminal, *desk], cwd=folder, check=True
     )
+    if not file.exists():
+        raise SystemExit(f"The desk stopped in {terminal[0]} before it was photographed.")
     return file
 
 

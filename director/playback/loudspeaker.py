@@ -16,7 +16,7 @@ from core.base.worker import Worker
 from core.production import Production
 from director.playback.clock import Clock
 from director.playback.playlist import Playlist
-from render.sound.synthesis import RATE
+from render.sound.sampling import RATE
 from render.voices.live import LiveSound
 from render.voices.recording import Booth
 from render.voices.voice import Voice

@@ -21,7 +21,7 @@ def summary(found: Breakdown) -> str:
 
 def marks_text(found: Breakdown) -> str:
     """Empty if every direction is acted as it is written."""
-    marks = Counter(each.mark for each in found.readings)
+    marks = Counter(str(each.mark) for each in found.readings)
     told = {"impossible": "can't be acted in full", "doubtful": "may be misread"}
     parts = [f"{counted(marks[each], 'direction')} {words}" for each, words in told.items() if marks[each]]
     return f"In the script, {' and '.join(parts)}." if parts else ""

@@ -16,7 +16,7 @@ import numpy as np
 from core.base.errors import Cancel, Missing, stop_if
 from core.base.files import scratch_folder
 from render.camera import Size
-from render.voices.recording import RATE
+from render.sound.sampling import RATE
 
 POLL_S = 0.05
 GIF_FPS = 12

@@ -9,8 +9,9 @@ from numpy.random import Generator
 from core.body.skeleton import Array
 from core.world.things import Set
 from core.world.time_of_day import time_of
+from render.sound.sampling import RATE
 from render.sound.spot_effects import tick
-from render.sound.synthesis import RATE, burst, gain, gate, layered, noise, peaking, rms, times, tone, wander
+from render.sound.synthesis import burst, gain, gate, layered, noise, peaking, rms, times, tone, wander
 
 LOOP_S = 20
 GREENERY = {"tree", "hedge", "flowers"}

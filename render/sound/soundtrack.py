@@ -12,9 +12,10 @@ from render.film.transitions import brightness, transition_frames
 from render.sound.acoustics import Voiced, close_up, in_the_set, through_a_wall
 from render.sound.ambience import Ambience, room_tone
 from render.sound.foley import RECIPES, Hit
+from render.sound.sampling import RATE
 from render.sound.spot_effects import SPOT_EFFECTS
 from render.sound.spotting import hits_of
-from render.sound.synthesis import RATE, gain, layered, rms
+from render.sound.synthesis import gain, layered, rms
 
 FULL_SCALE = np.iinfo(np.int16).max
 KNEE, CEILING = 0.7, 0.89

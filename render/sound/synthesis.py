@@ -7,9 +7,8 @@ from numpy.random import Generator
 from scipy.fft import irfft, next_fast_len, rfft, rfftfreq
 
 from core.body.skeleton import Array
+from render.sound.sampling import RATE
 
-RATE = 24_000
-"""Samples a second."""
 FILTER_TAIL = 1024
 
 

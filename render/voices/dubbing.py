@@ -13,10 +13,11 @@ from core.body.look import Look
 from core.body.skeleton import Array
 from core.world.performance import Line, Performance
 from render.sound.acoustics import Voiced
+from render.sound.sampling import RATE
 from render.voices.accents import accented
 from render.voices.pacing import paced_frames
 from render.voices.placing import placed
-from render.voices.recording import RATE, Booth, Recording, faded
+from render.voices.recording import Booth, Recording, faded
 from render.voices.retime import lingering, mixed, retimed
 from render.voices.tones import tone_of
 from render.voices.voice import Voice, voice_as

@@ -6,7 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from core.world.speech import Speech, Word
-from render.voices.recording import RATE, Recording
+from render.sound.sampling import RATE
+from render.voices.recording import Recording
 
 Seconds = tuple[float, float]
 

@@ -18,9 +18,10 @@ from core.base.errors import Missing
 from core.base.worker import stop_if_abandoned
 from core.body.skeleton import Array
 from core.world.speech import LEAD_IN_S, Speech, estimate_speech
+from render.sound.sampling import RATE
 from render.sound.synthesis import gain
 from render.voices.alignment import Timed, broken_off, is_sound, speech_of, stresses_of
-from render.voices.recording import RATE, Recording, faded
+from render.voices.recording import Recording, faded
 from render.voices.shaping import fitted, shaped
 from render.voices.tones import PLAIN, Tone
 from render.voices.voice import Voice

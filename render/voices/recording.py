@@ -15,7 +15,7 @@ from core.base.files import cache_dir, replacing
 from core.base.worker import Worker
 from core.body.skeleton import Array
 from core.world.speech import Speech, Viseme, Word
-from render.sound.synthesis import RATE
+from render.sound.sampling import RATE
 from render.voices.shelf import model_file, why_silent
 from render.voices.tones import PLAIN, Tone
 from render.voices.voice import Voice

@@ -12,7 +12,8 @@ from scipy.signal import istft, stft
 
 from core.body.skeleton import Array
 from core.world.speech import Speech
-from render.sound.synthesis import RATE, band, gain, layered, rms, times, wander
+from render.sound.sampling import RATE
+from render.sound.synthesis import band, gain, layered, rms, times, wander
 from render.voices.placing import same_words
 from render.voices.tones import Tone
 

@@ -12,10 +12,11 @@ from grammars.vocabulary import SOUNDS
 from render.sound.acoustics import Voiced
 from render.sound.ambience import Ambience, room_tone
 from render.sound.foley import CHORDS, FLOORS, MATERIALS, RECIPES, Hit
+from render.sound.sampling import RATE
 from render.sound.soundtrack import CEILING, FULL_SCALE, Soundtrack, sound_of
 from render.sound.spot_effects import SPOT_EFFECTS
 from render.sound.spotting import flooring_at, hits_of
-from render.sound.synthesis import RATE, band, gain, layered, noise, rms
+from render.sound.synthesis import band, gain, layered, noise, rms
 from tests.render.test_shots import world
 from tests.render.voices.landing import conversation
 

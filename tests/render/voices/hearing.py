@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import parselmouth
 
-from render.sound.synthesis import RATE, rms
+from render.sound.sampling import RATE
+from render.sound.synthesis import rms
 
 
 class Heard(NamedTuple):

@@ -12,9 +12,9 @@ from core.motion.base.gesturing import PEAK_S
 from core.motion.compiler import compile_program
 from core.program.syntax.parse import read_program
 from core.world.speech import estimate_speech
+from render.sound.sampling import RATE
 from render.sound.soundtrack import Soundtrack
 from render.voices.dubbing import Dubbing
-from render.voices.recording import RATE
 
 OF_A_STRESS = 2.5
 """In frames. A peak of the take that is further than this from a stress is some other movement."""

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from core.body.rotations import length
-from render.voices.recording import RATE
+from render.sound.sampling import RATE
 from render.voices.voice import JOHN, LJSPEECH, Voice
 from tests.render.test_shots import world
 from tests.render.voices.landing import conversation, dubbed, from_loudest_s, gaps_s, loudness, misses

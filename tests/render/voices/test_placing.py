@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from core.world.speech import Speech, Word, estimate_speech
+from render.sound.sampling import RATE
 from render.voices.placing import placed
-from render.voices.recording import RATE, Recording
+from render.voices.recording import Recording
 
 
 def recorded(line):

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from core.base.errors import Missing
-from render.voices.recording import RATE, Booth
+from render.sound.sampling import RATE
+from render.voices.recording import Booth
 from render.voices.voice import JOHN, Voice
 
 LINE = "Mr. Bell paid 42… for a map! 😀 [[b]]"

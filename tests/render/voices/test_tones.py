@@ -11,7 +11,8 @@ from core.world.curves import bridged_runs
 from core.world.performance import Line
 from core.world.speech import estimate_speech
 from grammars.vocabulary import DELIVERIES, MOODS
-from render.sound.synthesis import RATE, rms, tone
+from render.sound.sampling import RATE
+from render.sound.synthesis import rms, tone
 from render.voices.recording import Booth
 from render.voices.shaping import fitted, shaped
 from render.voices.tones import DELIVERY_TONES, MOOD_TONES, PLAIN, tone_for, tone_of

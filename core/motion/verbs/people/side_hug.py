@@ -94,7 +94,7 @@ def write_side_hug(met: Meeting, leaves: float) -> float:
     poses = [*way(met.solution, behind, len(CLOSING) - 4), behind.people, *way(behind, over, 2), over.people]
     for n, held in enumerate(met.people):
         first = over.people[n].bent(0.5)
-        ways = [(WAY_TICKS - 13, first.holding(DRAWN_UP, [side]) if n == tall else first)]
+        ways = [(WAY_TICKS - 13.0, first.holding(DRAWN_UP, [side]) if n == tall else first)]
         ways += [(ticks, each[n]) for ticks, each in zip(CLOSING, poses[::-1], strict=True)]
         keys = [*((there - ticks, each) for ticks, each in ways), (there, held), (leaves, held)]
         keys += [(leaves + ticks, each) for ticks, each in ways[::-1]]

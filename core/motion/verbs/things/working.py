@@ -173,7 +173,8 @@ def _is_named_later(sheet: GoalTracks, beat: Beat, thing: Thing) -> bool:
 
 def _is_their_own(sheet: GoalTracks, cup: Thing) -> bool:
     """They stand by it alone. Before a seat, it may as well stay on the table."""
-    return not sheet.footwork.perch and sheet.scenery.people.clearance(sheet.scenery.place(cup)) > THEIRS_M
+    room = float(sheet.scenery.people.clearance(sheet.scenery.place(cup)))
+    return not sheet.footwork.perch and room > THEIRS_M
 
 
 def _put_back(sheet: GoalTracks, beat: Beat, start: float, side: str, bottle: Thing) -> float:

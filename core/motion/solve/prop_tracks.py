@@ -10,7 +10,7 @@ from core.body.rotations import Z, about_x, about_z, from_quaternion, inverse, l
 from core.body.skeleton import SIGN, Array
 from core.motion.solve.arms.grips import hand_length, in_hand
 from core.motion.solve.arms.placing import sided
-from core.motion.tracks.placings import PINCH, SETTLE_TICKS
+from core.motion.tracks.placings import PINCH, SETTLE_TICKS, rising_ticks
 from core.motion.tracks.world_view import Handover, hands_of, is_swung, pose_of
 from core.world.clip import Clip, Posed
 from core.world.curves import TICKS_PER_S, ease
@@ -56,7 +56,9 @@ def prop_tracks(
         elif event.hand and not (was and was.pocket):
             # Something long that was lying takes a while to stand up.
             tipped = np.arccos(np.clip(now[1][:, 2] @ then[1][:, 2], -1, 1))
-            share = 1 - ease((ticks - ticks[at]) / (SETTLE_TICKS * (1 + prop.middle[2] * tipped)))
+            waits = rising_ticks(prop, now[0] - now[1] @ prop.middle, now[1])
+            begins = ticks[at] + waits * (not (was and was.hand))
+            share = 1 - ease((ticks - begins) / (SETTLE_TICKS * (1 + prop.middle[2] * tipped)))
             wanted = _settled(prop, wanted, then, now, share)
             if not (was and was.hand):
                 _keep_above(prop, wanted, now, (ticks >= ticks[at]) & (share > 0))

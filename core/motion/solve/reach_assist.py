@@ -16,7 +16,7 @@ from core.world.curves import blur
 BENDS, TWISTS, TILTS = range(0, 81, 8), range(-40, 41, 20), (-20, -10, 0, 10, 20)
 SQUATS = (0, 0.1, 0.2, 0.3, 0.42)
 """As shares of the leg."""
-LOW_M, STOOPING_REACH_M, STOOPING_KNEES = 0.3, 0.64, np.radians(30)
+LOW_M, STOOPING_REACH_M, STOOPING_KNEES = 0.3, 0.64, np.radians(40)
 """Someone stoops for a thing under the first and within the second, with their knees so far out."""
 STOOP = np.r_[np.radians([50, -25, 0, 37, 0, 0]), 0, 0, -0.6]
 """The trunk's goal for a left hand on the floor, with the shift in legs."""
@@ -136,7 +136,7 @@ def _reaching(sheet: GoalTracks, stretch: Stretch, target: Array, hips: Array) -
     line = target - hips - body.joint(f"upperarm01.{stretch.side}")
     short = _short(body, stretch.side, target + further * unit(line), hips) / body.scale
     if not (stretch.is_goal or hips.any()) and target[2] < LOW_M * body.scale:
-        depth = np.interp(short.min(), (0, 0.2, 0.4), (0.8, 1, 1.08))
+        depth = np.interp(short.min(), (0, 0.2, 0.4), (0.85, 1.02, 1.12))
         return depth * STOOP * [1, SIGN[stretch.side] * (not stretch.square), *[1] * 6, body.leg]
     short += stretch.in_passing * (_OPTIONS[:, 3] > SQUATS[np.sum(target[2] < LOW_HANDLES * body.height)])
     # For what is handed over or lies on a table, people bend, and squat only rather than bend double.

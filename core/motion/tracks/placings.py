@@ -11,6 +11,9 @@ from core.world.props import Prop, prop_of
 
 SETTLE_TICKS = 11
 """A thing turns from how it lay to how it is held over this long, and back before it is let go."""
+RISING_TICKS = 16
+"""One from the floor begins that turn only after this, as the trunk comes up; a long one later."""
+ANKLE_M = 0.15
 PINCH = np.array([-0.66, -0.3, -1.18])
 """Between a left hand's finger and thumb, from the wrist, in hand lengths."""
 
@@ -45,6 +48,8 @@ class Grasp:
     last: float = math.inf
     leads: bool = True
     """The thing goes with this hand. Otherwise this hand goes with the thing."""
+    settles: float = 0.0
+    """For so many ticks the thing still lies as it did, and the arm need not keep it clear."""
 
 
 def grasps_at_the_start(scenery: WorldView, side: str) -> list[Grasp]:
@@ -52,3 +57,9 @@ def grasps_at_the_start(scenery: WorldView, side: str) -> list[Grasp]:
         return []
     leads = side == "L" or scenery.holding.get("L") != name
     return [Grasp(prop_of(scenery.thing(name)), "main" if leads else "second", -math.inf, leads=leads)]
+
+
+def rising_ticks(prop: Prop, place: Array, turn: Array) -> float:
+    """How long a thing that is taken from there lies as it did, before it turns to how it is held."""
+    lies = (place + turn @ prop.middle)[2] < ANKLE_M and (prop.flat or turn[2, 2] < 0.9)
+    return float(lies * RISING_TICKS * (1 + prop.middle[2]))

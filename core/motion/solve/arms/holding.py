@@ -165,7 +165,7 @@ class _Hand:
             arm.capsules(reach)[..., :2, :, :] @ self.view[frames][:, None] + self.origin[frames, None, None]
         )
         for grasp in self.grasps:
-            if (during := self._during(grasp, frames)).any():
+            if (during := self._settled(grasp, frames)).any():
                 if grasp.grip == "second":
                     side, (wrist, hand) = OTHER[self.side], (each[frames[during]] for each in self.other)
                 else:
@@ -179,6 +179,9 @@ class _Hand:
 
     def _during(self, grasp: Grasp, frames: np.ndarray | slice = slice(None)) -> np.ndarray:
         return (self.ticks[frames] >= grasp.first) & (self.ticks[frames] < grasp.last)
+
+    def _settled(self, grasp: Grasp, frames: np.ndarray) -> np.ndarray:
+        return self._during(grasp, frames) & (self.ticks[frames] >= grasp.first + grasp.settles)
 
     def _rest(self) -> Array:
         everything, sits = slice(None), self.carriage.down[:, None]
@@ -251,7 +254,7 @@ class _Hand:
                 np.r_[radii, company.radii[self.side]],
             )
         for grasp in (each for each in self.grasps if each.leads):
-            if (during := self._during(grasp, frames)).any():
+            if (during := self._settled(grasp, frames)).any():
                 offset, turn = in_hand(body, grasp.prop, grasp.grip, self.side)
                 hand = hands[..., during, :, :]
                 places, turns = wrists[..., during, :] + hand @ offset, hand @ turn

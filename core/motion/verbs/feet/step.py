@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from core.body.rotations import about_z
-from core.body.skeleton import Array
+from core.body.rotations import Y, about_z, length
+from core.body.skeleton import SIGN, Array
 from core.motion.solve.legs.feet import swing_wide
 from core.motion.tracks.footwork import OTHER, Footwork
 from core.motion.tracks.goal_tracks import GoalTracks
@@ -31,6 +31,9 @@ that straightened between steps would snap."""
 MID_STEP_DIP = 0.35
 LIKE_A_WALK = 0.3
 """How far the body carries itself as in a walk, when there is more than one step."""
+STEP_TICKS, STEP_TICKS_PER_LEG, SETTLE_TICKS = 9, 7, 4
+IN_PLACE, SHIFTING_DIP = 0.045, 0.09
+"""In `shift_feet`, a foot within this share of the leg stays, and the hips dip by this of the way."""
 ROOM = 0.85
 """The way must be clear by this share of the body's half width."""
 
@@ -45,6 +48,33 @@ def step(sheet: GoalTracks, beat: Beat, start: float) -> float:
     end = step_by(footwork, start, shift, way, sheet.lasting(beat, 0))
     sheet.want("place", "root", end - 1, end, *footwork.station[:2])
     return end
+
+
+def shift_feet(footwork: Footwork, tick: float, station: Array, stride_m: float = 0.0) -> float:
+    """A step of each foot that needs one, to a station close by, with the left foot `stride_m` ahead."""
+    left, back, turn = (station - footwork.station) @ about_z(station[2])
+    plants = {side: footwork.plant(side, station, ahead=SIGN[side] * stride_m / 2) for side in SIGN}
+    rear = max(SIGN, key=lambda side: float(footwork.last_plant(side) @ about_z(station[2]) @ Y))
+    lead = rear if back > 0 else "L" if stride_m > 0 else "R"
+    # The foot on the side that they go or turn to opens first.
+    left += turn * footwork.body.joint("foot.L")[0] * 2
+    first = lead if abs(left) < IN_PLACE * footwork.body.leg else "L" if left > 0 else "R"
+    for curve in (footwork.path, footwork.support, footwork.dip):
+        curve.hold(tick)
+    end, leg, begun = tick + STEP_TICKS, footwork.body.leg, tick
+    for side in (first, OTHER[first]):
+        if (metres := float(length((plants[side] - footwork.last_plant(side))[:2]))) > IN_PLACE * leg:
+            end = tick + STEP_TICKS + STEP_TICKS_PER_LEG * metres / leg
+            footwork.shuffle(side, tick + 2, end, plants[side], 0.03)
+            swing_wide(footwork, side)
+            tick = end - 1
+    # A knee that straightened between the steps would snap.
+    footwork.dip.key((begun + end) / 2 + 1, SHIFTING_DIP * math.hypot(left, back))
+    footwork.station = station
+    footwork.path.key(end + 1, station)
+    for curve in (footwork.support, footwork.dip):
+        curve.key(end + SETTLE_TICKS, 0)
+    return end + SETTLE_TICKS
 
 
 def step_by(footwork: Footwork, start: float, shift: Array, way: str, ticks: float = 0) -> float:

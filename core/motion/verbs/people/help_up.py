@@ -20,15 +20,14 @@ from core.motion.tracks.key_blending import Phrase
 from core.motion.tracks.pose_buffer import Pose
 from core.motion.tracks.world_view import Refusal
 from core.motion.verbs.feet.approach import facing
+from core.motion.verbs.feet.step import SETTLE_TICKS, shift_feet
 from core.motion.verbs.feet.travel import half_width
 from core.motion.verbs.people.free_hands import free_hands, free_one_each
 from core.motion.verbs.people.meeting import (
-    SETTLE_TICKS,
     Meeting,
     ask_to_move,
     come_together,
     has_short_arms,
-    shift_feet,
     stand_in,
     station_of,
     take_posture,

@@ -11,15 +11,15 @@ import numpy as np
 from core.body.body import Body
 from core.body.rotations import Y, about_z, length, wrap
 from core.body.skeleton import CHEST, SIGN, Array
-from core.motion.solve.legs.feet import swing_wide
 from core.motion.solve.mannequin import Mannequin
 from core.motion.solve.pairs.ik import solve_pair
 from core.motion.solve.pairs.pairing import Pairing, Placed, Solution
-from core.motion.tracks.footwork import OTHER, Footwork
+from core.motion.tracks.footwork import Footwork
 from core.motion.tracks.goal_tracks import HEAD, TRUNK_COLUMNS, Glance, GoalTracks
 from core.motion.tracks.key_blending import Phrase
 from core.motion.tracks.world_view import Refusal, WorldView
 from core.motion.verbs.feet.approach import facing, seen, spot_near
+from core.motion.verbs.feet.step import SETTLE_TICKS, shift_feet
 from core.motion.verbs.feet.travel import arrive, half_width, settling
 from core.motion.verbs.feet.turn import natural_ticks, step_round
 from core.motion.verbs.postures.postures import change_posture
@@ -30,12 +30,11 @@ from core.program.schema import Beat, Program
 from core.world.expressions import face_of
 from core.world.solids import Solids
 
-NOTICE_TICKS, STEP_TICKS, STEP_TICKS_PER_LEG, SETTLE_TICKS = 6, 9, 7, 4
+NOTICE_TICKS = 6
 SQUARE = math.radians(12)
 LEANING_M = 0.7
 """Two who sit may get so much nearer by leaning."""
-SOFT_KNEES = 0.09
-IN_PLACE, NO_WALK, LONGEST_STEP_IN = 0.045, 0.55, 0.5
+NO_WALK, LONGEST_STEP_IN = 0.55, 0.5
 """As shares of the leg."""
 ROUND_THE_SEATED, ROUND_THE_STANDING = (50, -50, 85, -85, 15, -15), (0, 50, -50)
 """The bearings that are tried, in degrees: from the way that they face, or from the doer's side."""
@@ -104,33 +103,6 @@ def near_side(sheet: GoalTracks, theirs: GoalTracks) -> str | None:
 def has_short_arms(body: Body) -> bool:
     """For the size of its head, as a toy has."""
     return body.arm < 3 * body.capsules["head"].radius
-
-
-def shift_feet(footwork: Footwork, tick: float, station: Array, stride_m: float = 0.0) -> float:
-    """A step of each foot that needs one, to a station close by, with the left foot `stride_m` ahead."""
-    left, back, turn = (station - footwork.station) @ about_z(station[2])
-    plants = {side: footwork.plant(side, station, ahead=SIGN[side] * stride_m / 2) for side in SIGN}
-    rear = max(SIGN, key=lambda side: float(footwork.last_plant(side) @ about_z(station[2]) @ Y))
-    lead = rear if back > 0 else "L" if stride_m > 0 else "R"
-    # The foot on the side that they go or turn to opens first.
-    left += turn * footwork.body.joint("foot.L")[0] * 2
-    first = lead if abs(left) < IN_PLACE * footwork.body.leg else "L" if left > 0 else "R"
-    for curve in (footwork.path, footwork.support, footwork.dip):
-        curve.hold(tick)
-    end, leg, begun = tick + STEP_TICKS, footwork.body.leg, tick
-    for side in (first, OTHER[first]):
-        if (metres := float(length((plants[side] - footwork.last_plant(side))[:2]))) > IN_PLACE * leg:
-            end = tick + STEP_TICKS + STEP_TICKS_PER_LEG * metres / leg
-            footwork.shuffle(side, tick + 2, end, plants[side], 0.03)
-            swing_wide(footwork, side)
-            tick = end - 1
-    # A knee that straightened between the steps would snap.
-    footwork.dip.key((begun + end) / 2 + 1, SOFT_KNEES * math.hypot(left, back))
-    footwork.station = station
-    footwork.path.key(end + 1, station)
-    for curve in (footwork.support, footwork.dip):
-        curve.key(end + SETTLE_TICKS, 0)
-    return end + SETTLE_TICKS
 
 
 @dataclass(frozen=True)

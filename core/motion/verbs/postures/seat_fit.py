@@ -154,7 +154,7 @@ def rise(footwork: Footwork, tick: float) -> float:
         footwork.perched.key(off, 1)
         # From a seat that is high for them, they hardly need to bow.
         bow = float(np.clip(fit.drop_m / (LOW_SEAT * footwork.body.leg), 0.45, 1))
-        _key(footwork, perch, tick + 0.62 * RISE_TICKS, 0.55, 0.55 * fit.drop_m, 26 * bow, 14 * bow)
+        _key(footwork, perch, tick + 0.62 * RISE_TICKS, 0.55, 0.55 * fit.drop_m, 24 * bow, 13 * bow)
     footwork.down.key(off, 1)
     footwork.postures.append((off, "stand"))
     _key(footwork, perch, end, 0, 0, 0, 0)

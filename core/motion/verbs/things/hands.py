@@ -31,6 +31,7 @@ from core.motion.tracks.key_blending import Phrase
 from core.motion.tracks.placings import Grasp, Placing
 from core.motion.tracks.world_view import Refusal
 from core.motion.verbs.feet.approach import REACHES_M, can_reach, come_within_reach, facing, seen, spot_near
+from core.motion.verbs.feet.stoop import stand_over
 from core.motion.verbs.feet.travel import arrive, settling
 from core.program.schema import Beat
 from core.world.props import Prop, can, prop_of, turned
@@ -93,9 +94,13 @@ def watch(sheet: GoalTracks, start: float, end: float, point: Array, amount: flo
     )
 
 
-def close_on(sheet: GoalTracks, side: str, prop: Prop, tick: float, second: bool = False) -> None:
+def close_on(
+    sheet: GoalTracks, side: str, prop: Prop, tick: float, second: bool = False, settles: float = 0
+) -> None:
     """The `second` hand on a thing comes to it from `tick` on."""
-    sheet.grasps[side].append(Grasp(prop, "second" if second else "main", tick, leads=not second))
+    sheet.grasps[side].append(
+        Grasp(prop, "second" if second else "main", tick, leads=not second, settles=settles)
+    )
     sheet.holding[side].hold(tick)
     sheet.holding[side].key(tick + (JOIN_TICKS if second else 1), 1)
 
@@ -155,6 +160,11 @@ def come_to(
     sheet: GoalTracks, beat: Beat, start: float, side: str, prop: Prop, point: Array, what: str
 ) -> float:
     """Within reach of where a thing rests, or is to. For an even grip, they stand square to it."""
+    is_low = point[2] < LOW_M * sheet.body.scale and not (
+        sheet.footwork.perch and can_reach(sheet, side, point)
+    )
+    if is_low and not prop.is_even:
+        return stand_over(sheet, beat, start, side, point, what)
     if not prop.is_even:
         return come_within_reach(sheet, beat, start, side, point, what)
     x, y, _ = seen(sheet, point) - sheet.footwork.shift.last
@@ -281,7 +291,7 @@ def lean_to(sheet: GoalTracks, side: str, placing: Placing, phrase: Phrase, squa
     if palm[2] < LOW_M * sheet.body.scale and sheet.footwork.posture == "stand":
         knees.hold(phrase.start)
         for tick, _ in phrase.keys:
-            knees.key(tick, STOOPING_KNEES)
+            knees.key(tick, STOOPING_KNEES * (0.7 if square else 1))
         knees.key(phrase.end, 0)
         if not square:
             aside = [(phrase.keys[0][0] - 10, OUT_OF_THE_WAY), (phrase.keys[-1][0] + 10, OUT_OF_THE_WAY)]

@@ -9,7 +9,7 @@ from core.body.skeleton import SIGN, Array
 from core.motion.solve.arms.placing import landmark, palm_of, sided
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.key_blending import Phrase
-from core.motion.tracks.placings import Placing
+from core.motion.tracks.placings import SETTLE_TICKS, Placing, rising_ticks
 from core.motion.tracks.world_view import Refusal
 from core.motion.verbs.feet.approach import can_reach, seen
 from core.motion.verbs.things.hands import (
@@ -55,7 +55,8 @@ def lift(sheet: GoalTracks, beat: Beat, start: float, thing: Thing, order: str) 
     start = come_to(sheet, beat, start, side, prop, grip, thing.words)
     phrase = visit(sheet, side, thing, at_rest(sheet, side, prop, place, turn)[0], start, takes=True)
     taken = phrase.keys[2][0] - 1
-    close_on(sheet, side, prop, taken)
+    waits = rising_ticks(prop, place, turn)
+    close_on(sheet, side, prop, taken, settles=waits and waits + SETTLE_TICKS / 2)
     scenery.hand_over(taken, thing, (scenery.who, side))
     return phrase.end
 

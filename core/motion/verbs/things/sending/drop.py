@@ -14,6 +14,7 @@ from core.motion.tracks.key_blending import Phrase
 from core.motion.tracks.placings import Placing
 from core.motion.tracks.world_view import Refusal
 from core.motion.verbs.feet.approach import come_within_reach
+from core.motion.verbs.postures.postures import change_posture
 from core.motion.verbs.things.hands import lean_to, let_go, roughly
 from core.motion.verbs.things.lifting import (
     place_for,
@@ -60,6 +61,8 @@ def drop(sheet: GoalTracks, beat: Beat, start: float) -> float:
         if fall := find_fall(sheet, thing, point, turn, point, 0, stands, near):
             break
     else:
+        if sheet.footwork.perch:
+            return drop(sheet, beat, change_posture(sheet.footwork, start, "stand"))
         raise Refusal(f"there is no room to drop {thing.words}")
     there = math.ceil(start + WAY_TICKS + 6 * prop.hands)
     keys = [(there - 3, placing), (there + 8, placing)]

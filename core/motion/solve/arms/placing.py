@@ -17,6 +17,8 @@ from core.world.props import Prop, turned
 
 READY = np.array([0.1, -0.34, -0.56])
 """Where an empty hand passes on its way to a thing, from the shoulder, in arm lengths."""
+OVER_THE_KNEES = np.array([0, 0, 0.12])
+"""Someone seated carries a thing so much higher, in arm lengths."""
 
 
 def sided(value: Array, side: str) -> Array:
@@ -82,4 +84,6 @@ def carried(body: Body, prop: Prop, side: str, grip: str, is_seated: bool) -> Pl
     if "play" in prop.uses:
         placing = on_thing(body, prop, side, grip, *cradled(body, prop, is_seated))
         return replace(placing, bone=CHEST, level=True, exact=False)
-    return posed(body, prop, side, "seated" if is_seated and "seated" in prop.poses else "carry")
+    if is_seated and "seated" in prop.poses:
+        return posed(body, prop, side, "seated")
+    return posed(body, prop, side, "carry", OVER_THE_KNEES * (is_seated and prop.hands == 1))

@@ -18,7 +18,7 @@ from core.world.things import Thing
 
 REACHES_M = (0.44, 0.5, 0.56, 0.62, 0.7, 0.8)
 """How far from what they take someone may stand, the easiest first."""
-STANDING_ROOM_M, REACHING_ROOM_M = 0.27, 0.27
+STANDING_ROOM_M = 0.27
 ELBOW_ROOM_M = 0.25
 SWAYING_M = 0.05
 """Someone who will stay there wants this much more, to shift their weight and to turn."""
@@ -63,11 +63,12 @@ def spot_near(
         cost += 20 * np.maximum(0.05 - obstacles.distances(elbows).min(axis=(0, -1), initial=1), 0)
     if front is not None:
         cost += 3 * np.maximum(within - np.cos(turns - front), 0)
-    free = (
-        room
-        >= (REACHING_ROOM_M if reaches else STANDING_ROOM_M) * sheet.body.scale
-        + reaches * sheet.body.capsules["thigh.L"].radius
-    )
+    free = room >= STANDING_ROOM_M * sheet.body.scale
+    if reaches:
+        # The knees come forward as they bend, but a squeeze is better than a reach from far off.
+        cost += 22 * np.maximum(
+            STANDING_ROOM_M * sheet.body.scale + sheet.body.capsules["thigh.L"].radius - room, 0
+        )
     free &= _on_the_same_side(sheet, spots, centre)
     width, squeezed = half_width(sheet.body), []
     for spot in spots[free][np.argsort(cost[free])][:SPOTS_TRIED]:

@@ -28,7 +28,7 @@ HEADINGS = np.linspace(-np.pi, np.pi, 24, endpoint=False)
 
 @lru_cache(maxsize=64)
 def _stooping(body: Body) -> tuple[Array, Array]:
-    """For the left hand: the spot of the floor that it comes down on, and the head's places and then the limbs'."""
+    """For the left hand: the spot that it comes down on; and the head's places, then the limbs'."""
     poses = np.zeros((len(DEPTHS), EXACT_COLUMNS))
     poses[:, :TRUNK_COLUMNS] = np.outer(DEPTHS, STOOP * [*[1] * 8, body.leg])
     poses[:, KNEES] = STOOPING_KNEES

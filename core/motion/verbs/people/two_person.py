@@ -44,7 +44,7 @@ APART = 0.78
 """Between two who meet, as a share of their two arms."""
 KNEES_M = 0.15
 """More, for a mover who stays seated."""
-STANDING_REACH, BEFORE_BOTH = 1.25, 0.8
+STANDING_REACH, BEFORE_BOTH = 1.25, 0.72
 """In arms: how far someone standing reaches to a sitter, and how far ahead two who sit side by side meet."""
 ABOVE_A_TABLE_M, LOWEST_ELBOW = 0.2, 0.3
 """The second is how far under the shoulder a table must be to be reached over, in arms."""
@@ -269,6 +269,7 @@ def _within_reach(sheet: GoalTracks, start: float, who: str, sides: tuple[str, s
         return None
     front = np.mean(fronts, axis=0)
     before = (front - (front @ ahead) * ahead) * BEFORE_BOTH * (sheet.body.arm + other.body.arm) / 2
+    before += 0.5 * length(before) * Z  # Above their knees.
     pair = _Pair(who, other, start + NOTICE_TICKS, ahead, mine, theirs, before)
     middle, furniture = pair.meeting(sheet.body), sheet.scenery.furniture
     # Their hands meet well above any table that they reach over, and their elbows must clear it too.

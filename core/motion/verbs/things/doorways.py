@@ -30,6 +30,7 @@ from core.motion.verbs.things.handles import (
 from core.program.schema import Beat
 from core.world.curves import Curve, ease
 from core.world.movables import KNOB_M, LEAF_M, OPEN_DOOR, hinge_side, knob_of
+from core.world.props import prop_of
 from core.world.solids import WALL_M, Solids
 from core.world.things import Thing
 
@@ -53,6 +54,8 @@ TWO_HANDED_M = 0.17
 """And with both hands full, this much further beyond its edge."""
 HELD_BACK = Angles(forward=-6, out=9, elbow=14)
 """The other arm does not swing into a door that is being pushed."""
+LOWERED = Angles(forward=-6, out=22, twist=15, elbow=24)
+"""For a hand with a thing that can't be spilt, out of the way of the leaf and of the other arm."""
 LEGS_M = 0.33
 """The room that someone who steps backward needs before them."""
 
@@ -116,7 +119,12 @@ class Doorway:
         start = max(start, sheet.scenery.in_use.get(self.door.name, 0) - SHUTTING_TICKS)
         tick = arrive(sheet, beat, start, self.spot(*uv), self.heading(degrees), self.door.words)
         ready = max(tick - EARLY_TICKS, start) + REACH_TICKS + GRASP_TICKS
-        return max(ready, sheet.scenery.in_use.get(self.door.name, 0) + REACH_TICKS)
+        ready = max(ready, sheet.scenery.in_use.get(self.door.name, 0) + REACH_TICKS)
+        for side, name in sheet.scenery.holding.items():
+            if prop_of(sheet.scenery.thing(name)).flat:
+                keys = [(start + REACH_TICKS, LOWERED), (ready + SWING_TICKS, LOWERED)]
+                sheet.arms[side].append(Phrase[Aim](start, keys, keys[-1][0] + REACH_TICKS, handling=True))
+        return ready
 
     @contextmanager
     def _fenced(self) -> Iterator[None]:

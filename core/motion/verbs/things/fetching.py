@@ -90,7 +90,8 @@ def hide(sheet: GoalTracks, beat: Beat, start: float) -> float:
     if max(thing.size) > LONGEST_HIDDEN_M or prop_of(thing).hands == 2:
         raise Refusal(f"{thing.words} is too big to hide behind a back")
     if thing.name not in sheet.scenery.holding.values():
-        _, start = fetch(sheet, beat, start, thing, is_for_use=False)
+        seat = seat_of(sheet)
+        start = sit_again(sheet, beat, fetch(sheet, beat, start, thing, is_for_use=False)[1], seat)
     if (sheet.footwork.posture != "stand" and not sheet.footwork.perch) or sheet.footwork.leans_on:
         raise Refusal(f"there is no room behind {own_name(sheet)}'s back")
     return max(hide_away(sheet, held(sheet, thing.name)[0], start), start + 1)

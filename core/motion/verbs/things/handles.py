@@ -9,13 +9,11 @@ from core.body.rotations import X, Y, about_z, unit
 from core.body.skeleton import SIGN, Array
 from core.motion.solve.arms.fingers import hand_shape
 from core.motion.tracks.arm_goals import Aim, Angles, Moving, Touch
-from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.goal_tracks import Glance, GoalTracks, Stretch
 from core.motion.tracks.key_blending import Phrase
 from core.motion.tracks.world_view import WorldView
 from core.world.curves import ease
 from core.world.movables import carried
-from core.world.props import prop_of
 from core.world.things import Thing
 
 REACH_TICKS, GRASP_TICKS, RETURN_TICKS, NEAR_TICKS = 18, 3, 18, 6
@@ -24,7 +22,6 @@ NEAR_M = 0.07
 SHOULDER_LEADS = np.radians(24)
 COCKED = Angles(forward=-12, out=18, twist=-8, elbow=105, roll=-35)
 """On the way to a high handle the elbow bends first, or the hand would swing through what it is on."""
-LOWERED = Angles(forward=-6, out=24, twist=15, elbow=24)
 SLIP_TICKS = 7
 HELP_TICKS = 4
 """How often the trunk is told where the handle has got to."""
@@ -100,12 +97,6 @@ def hold_on(sheet: GoalTracks, side: str, handle: Handle, moves: float, leaves: 
     keys = [*[(there - 11, COCKED)] * bool(first[2] > high), *keys]
     keys += [(leaves + 10, COCKED)] * bool(last[2] > high)
     sheet.arms[side].append(Phrase[Aim](start, keys, end, handling=True))
-    if (name := scenery.holding.get(OTHER[side])) and prop_of(scenery.thing(name)).flat:
-        # What can't be spilt is lowered, out of the way of this arm and of the furniture.
-        lowered = [(start - 4, LOWERED), (leaves + 6, LOWERED)]
-        sheet.arms[OTHER[side]].append(
-            Phrase[Aim](max(start - 18, 0), lowered[start < 12 :], end + 4, handling=True)
-        )
     twist = -SIGN[side] * SHOULDER_LEADS * side_on(sheet.body) * (not handle.is_for_two and not handle.slip_m)
     samples = np.linspace(there + 2, leaves - 1, max(round((leaves - there) / HELP_TICKS), 1) + 1)
     for since, tick in zip([start, *samples], samples, strict=False):

@@ -35,6 +35,7 @@ _OPTIONS = np.array(
 )
 _EFFORT = (_OPTIONS**2 @ [1, 0.8, 2.5, 7]) + np.abs(_OPTIONS) @ [0.2, 0.1, 0.2, 0.5]
 _AT_A_TABLE = 3 * _OPTIONS[:, 3] + 6 * np.maximum(_OPTIONS[:, 0] - np.radians(50), 0)
+_AT_A_TABLE += 14 * np.maximum(_OPTIONS[:, 3] - SQUATS[2], 0)
 _AT_A_HANDLE = 2 * _OPTIONS[:, 3] + 2.5 * np.maximum(_OPTIONS[:, 0] - np.radians(16), 0)
 _TURNS = from_angles(_OPTIONS[:, :3] * [0.8, 1, 0.6])
 """The spine is a curve, so the line from the pelvis to the shoulder leans less than the chest does."""

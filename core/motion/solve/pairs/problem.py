@@ -183,10 +183,16 @@ class PairProblem:
         """How far one of the two is inside themselves or the furniture, off balance, or bent too far."""
         figure, body, pairs = self.figures[n], posed.body, self.own_pairs[n]
         a, b = (ends[:, [self.names.index(pair[end]) for pair in pairs]] for end in (0, 1))
-        # A trunk that grazed a thigh would be lifted by a later pass, and take the hands with it.
+        # A trunk that grazed a thigh would be lifted by a later pass, and take the hands with it. Two arms
+        # that cross in a lap come nearer between one solved pose and the next.
         touching, spare = touching_distances(body), NEAR_ENOUGH_M * figure.is_perched
         over = [
-            np.array([touching[one, other] + spare * (one in LEGS) for one, other in pairs])
+            np.array(
+                [
+                    touching[one, other] + spare * (one in LEGS or other.startswith(ARM))
+                    for one, other in pairs
+                ]
+            )
             - segment_distance(a, b)
         ]
         if len(self.solids):

@@ -113,7 +113,7 @@ class Doorway:
         places = self.knob(face).places(self.sheet.scenery, np.atleast_1d(angles))
         return self.own(places).reshape(*np.shape(angles), 2)
 
-    def go_to(self, beat: Beat, start: float, uv: Array, degrees: float) -> float:
+    def go_to(self, beat: Beat, start: float, uv: Array, degrees: float, lowers: bool = True) -> float:
         """Returns when the door may start to move: they are there, and nobody else is using it."""
         sheet = self.sheet
         start = max(start, sheet.scenery.in_use.get(self.door.name, 0) - SHUTTING_TICKS)
@@ -121,7 +121,7 @@ class Doorway:
         ready = max(tick - EARLY_TICKS, start) + REACH_TICKS + GRASP_TICKS
         ready = max(ready, sheet.scenery.in_use.get(self.door.name, 0) + REACH_TICKS)
         for side, name in sheet.scenery.holding.items():
-            if prop_of(sheet.scenery.thing(name)).flat:
+            if lowers and prop_of(sheet.scenery.thing(name)).flat:
                 keys = [(start + REACH_TICKS, LOWERED), (ready + SWING_TICKS, LOWERED)]
                 sheet.arms[side].append(Phrase[Aim](start, keys, keys[-1][0] + REACH_TICKS, handling=True))
         return ready
@@ -223,7 +223,8 @@ def pull_open(way: Doorway, beat: Beat, start: float) -> float:
         stance = stance + turn @ ([-0.03, 0.1] if side == way.latch_hand else [0.0, 0.19])
         stance = stance + turn @ [TWO_HANDED_M, 0] * (len(sheet.scenery.holding) == 2)
         degrees = max(degrees, 165) if side == way.latch_hand else 100
-    moves = way.go_to(beat, start, stance, degrees + math.degrees(first))
+    # A lowered hand would be against the wall.
+    moves = way.go_to(beat, start, stance, degrees + math.degrees(first), lowers=False)
     leaves, rest = moves + 11, OPEN_DOOR - first
     way.swing.hold(moves)
     way.swing.key(leaves, first + min(FLUNG_AT * scale, rest / 3))

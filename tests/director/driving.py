@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from textual import events
+from textual._context import visible_screen_stack
 from textual.keys import _character_to_key, key_to_character
 
 from core import Casting, Production, finish
@@ -56,6 +57,8 @@ class Seat:
     @property
     def text(self):
         """The screen's characters, notices included."""
+        # Textual sets this as it paints. Without it, a dialog that awaits a repaint has nothing behind it.
+        visible_screen_stack.set(self.app._background_screens)
         return "\n".join(strip.text.rstrip() for strip in self.app.screen._compositor.render_strips()) + "\n"
 
     @property

@@ -23,6 +23,8 @@ async def match(seat, name, *keys):
     seat.app.clear_notifications()
     await seat.freeze()
     await seat.until(lambda: not seat.app.screen.query("Toast"))
+    # A dialog keeps the backdrop that it was last drawn with, and a frozen stage does not renew it.
+    seat.app.screen.refresh()
     file = SNAPSHOTS / f"{name}.{seat.app.size.width}x{seat.app.size.height}.txt"
     if os.environ.get("UPDATE_SNAPSHOTS"):
         file.write_text(seat.text, encoding="utf-8")

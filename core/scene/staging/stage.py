@@ -92,7 +92,7 @@ def stage(move: Move, world: World, names: Mapping[str, str]) -> Sentence:
     opening = tuple(stretches(move)[0][0])
     _perform(trial := plan.copy(), opening, me)
     if "turn" not in trial.denied and not _reorients(opening, trial.steps[len(plan.steps) :]):
-        _address(plan, is_speaking=bool(move.line))
+        _address(plan, may_rejoin=bool(move.line) and move.asides is None)
     addressed = len(plan.steps)
     _perform_in_order(plan, move, me)
     _join_to_address(plan.steps, addressed)
@@ -250,12 +250,13 @@ def _reorients(chosen: tuple[Action, ...], steps: list[Step]) -> bool:
     return first is not None and (VERBS[first.verb].reorients or "on" in first.args)
 
 
-def _address(plan: StepBuilder, is_speaking: bool) -> None:
+def _address(plan: StepBuilder, may_rejoin: bool) -> None:
+    """A speaker who is far from everyone first comes closer, unless a script says where they are."""
     other = actions.addressee(plan)
     if other is None:
         return
     nearest = min(distance(plan.place, each.place) for each in plan.others.values())
-    if plan.posture == "stand" and is_speaking and nearest > OUT_OF_TOUCH_M:
+    if plan.posture == "stand" and may_rejoin and nearest > OUT_OF_TOUCH_M:
         actions.approach(plan, other, short_m=REJOIN_M)
     if abs(plan.off(other.place)) <= FACING_DEG:
         return

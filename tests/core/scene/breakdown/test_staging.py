@@ -174,3 +174,13 @@ def test_a_family_looks_like_one_and_a_stranger_does_not(path):
     with make_scene(path, (), situation="", script=read_script(text)) as production:
         skins = {each.name: each.look.skin for each in production.scene.cast}
     assert skins["Nora"] == skins["Dennis"] == skins["Katie"] != skins["Ida"]
+
+
+def test_a_speaker_stays_where_the_script_put_them(path):
+    text = "INT. KITCHEN - DAY\n\nANA sits at the table. BO stands by the door.\n\nBO\nWell?"
+    with make_scene(path, (), situation="", script=read_script(text)) as production:
+        take = finish(production.block_script(lambda _line: {}))
+        shown = production.performance(take)
+    before, after = shown.start.people, shown.end.people
+    assert math.dist(*(each.place for each in before.values())) > 3
+    assert math.dist(before[take.who].place, after[take.who].place) < 0.3

@@ -321,7 +321,7 @@ def _turn_back(plan: StepBuilder, first: int) -> None:
     last = next((VERBS[step.verb] for step in reversed(plan.steps[first:]) if VERBS[step.verb].legs), None)
     is_up = plan.posture == "stand" and not any(step.verb == "exit" for step in plan.steps)
     if last and last.needs == ("thing",) and is_up and "turn" not in plan.denied:
-        _address(plan, is_speaking=False)
+        _address(plan, may_rejoin=False)
 
 
 def _perform(plan: StepBuilder, chosen: tuple[Action, ...], me: Presence) -> None:
@@ -340,7 +340,7 @@ def _perform(plan: StepBuilder, chosen: tuple[Action, ...], me: Presence) -> Non
         else:
             if action.kind == "stand" and plan.posture != "stand":
                 plan.take_posture("stand")
-                _address(plan, is_speaking=False)
+                _address(plan, may_rejoin=False)
             else:
                 actions.act(plan, action.kind, plan.others.get(action.target or ""))
             _overlap(plan.steps, before)

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 
 from core.program.planning.planner import safe_plan
 from core.program.planning.sentence import Sentence, Step
 from core.scene.pipeline.perform import Moment, Performed
-from core.scene.record.take import Take
+from core.scene.record.take import Part, Take
 from core.scene.staging.dry_run import world_after
 from core.world.props import can
 from grammars.vocabulary import VERBS
 
 GUIDED_TRIES = 2
 """So many programs are tried in the model's mood before the mood is given up."""
-SETTLING_S = 0.5
+SETTLING_S, STILL_S = 0.5, 2.0
 Place = tuple[int, int]
 """Of a step: whose sentence it is in, where 0 is the mover's, and its index there."""
 
@@ -25,6 +26,7 @@ def fallbacks(moment: Moment, take: Take, first: Take | None = None) -> Iterator
     2. the planner's beats in the take's mood (`guided`);
     3. the planner's beats with no mood (`planner`);
     4. with a step that makes the rest easier: a moment's rest, getting up, or putting away what is in hand;
+       or with the bystanders kept still;
     5. without each step that fails, the mover's or another's, in the mood and then with none;
     6. standing still.
 
@@ -37,7 +39,7 @@ def fallbacks(moment: Moment, take: Take, first: Take | None = None) -> Iterator
         yield moment.planned(take, take.moods, attempt)
     yield (take := moment.planned(take, None, start + GUIDED_TRIES))
     kept = _what_passes(moment, take)
-    for each in _prepared(moment, take, kept):
+    for each in chain(_prepared(moment, take, kept), _stilled(moment, take)):
         if moment.perform(each)[0].report.ok:
             yield each
     if kept:
@@ -95,6 +97,23 @@ def _prepared(moment: Moment, take: Take, kept: list[Place]) -> Iterator[Take]:
         yield moment.planned(
             replace(take, sentence=replace(take.sentence, steps=longer)), None, take.body_attempt
         )
+
+
+def _stilled(moment: Moment, take: Take) -> Iterator[Take]:
+    """The take with its bystanders kept still. Two who sit close can stray into each other as they listen."""
+    if any("person" in VERBS[step.verb].needs for step in take.sentence.steps):
+        return
+    busy, still = (
+        {take.who, *(each.who for each in take.others)},
+        Step("idle", {"still": True}, "keeps still"),
+    )
+    parts = [
+        Part(who, (), Sentence((replace(still, seconds=STILL_S),)), safe_plan(fps=moment.fps, seed=take.seed))
+        for who, each in moment.world.people.items()
+        if each.present and who not in busy and each.posture != "stand"
+    ]
+    if parts:
+        yield moment.planned(replace(take, others=(*take.others, *parts)), None, take.body_attempt)
 
 
 def _with_only(moment: Moment, take: Take, kept: list[Place]) -> Take:

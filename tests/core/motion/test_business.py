@@ -131,3 +131,10 @@ def test_hiding_and_folding_are_read_only_of_things_and_no_animator_writes_them(
     assert steps(world, "picks up the letter and folds it")[1] == ("fold", {"target": "letter"})
     assert [verb for verb, _ in steps(world, "folds his arms")] == ["gesture"]
     assert not steps(world, "hides a smile") and not {"hide", "fold"} & set(OPTIONS)
+
+
+def test_two_who_hug_on_a_seat_end_with_room_between_them():
+    performance, _ = rehearse(read_program("neutral\nhug target=B"), "a", sitting("beside", "", "", 0))
+    hips = [clip.posed.place("root")[:, :2] for clip in performance.clips.values()]
+    apart = np.linalg.norm(hips[0] - hips[1], axis=1)
+    assert apart[-1] > apart.min() + 0.12

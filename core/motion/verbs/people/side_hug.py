@@ -13,6 +13,7 @@ from core.motion.tracks.arm_goals import Angles
 from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.verbs.people.meeting import Meeting
+from core.motion.verbs.postures.seats import move_apart
 
 WAY_TICKS, CLOSING = 54, (30, 26, 22.5, 18, 13, 10, 7, 4)
 """How long before the hug the arms start, and each pose is passed from when the hand is over the head."""
@@ -99,4 +100,5 @@ def write_side_hug(met: Meeting, leaves: float) -> float:
         keys = [*((there - ticks, each) for ticks, each in ways), (there, held), (leaves, held)]
         keys += [(leaves + ticks, each) for ticks, each in ways[::-1]]
         met.pose(n, keys, leaves + WAY_TICKS + 4, hand_shape("flat", 0.75), head=True)
-    return met.part(leaves, leaves + WAY_TICKS + 4)
+    end = met.part(leaves, leaves + WAY_TICKS + 4)
+    return move_apart(met.sheet, end, met.sheet.scenery.world.people[met.who])

@@ -30,6 +30,8 @@ ELBOWS_M, HIPS_M = 0.095, 0.07
 """The room that someone seated takes beyond a shoulder joint, and beyond a thigh."""
 BEHIND_HIPS_M = 0.3
 SETTLE_TICKS = 14
+EASE_M = 0.22
+"""The room between two who sit side by side at their ease."""
 
 
 def sit(sheet: GoalTracks, beat: Beat, start: float) -> float:
@@ -97,6 +99,28 @@ def move_up(sheet: GoalTracks, start: float, other: Presence) -> float:
         return start
     end = sidle(footwork, start, metres)
     scenery.sit_on(seat, here + metres)
+    _want_seat(sheet, end, seat)
+    return end
+
+
+def move_apart(sheet: GoalTracks, start: float, other: Presence) -> float:
+    """After `move_up`. So close, the two could not talk or listen without their arms meeting."""
+    scenery = sheet.scenery
+    if not sheet.footwork.perch or other.support != scenery.seat:
+        return start
+    seat, here = scenery.thing(other.support), scenery.along_seat
+    gap, places = place_of(seat, other.place) - here, places_on(seat)
+    lacking = _half_width(sheet.body) + _half_width(other.body) + EASE_M - abs(gap)
+    goal = float(np.clip(here - math.copysign(max(lacking, 0), gap), min(*places, here), max(*places, here)))
+    sitters = (each for who, each in scenery.world.people.items() if who != scenery.who and each is not other)
+    is_taken = any(
+        each.support == seat.name and abs(place_of(seat, each.place) - goal) < 2 * _half_width(each.body)
+        for each in sitters
+    )
+    if is_taken or abs(goal - here) < LEAST_SCOOT_M or _lying_at(scenery, seat, goal):
+        return start
+    end = sidle(sheet.footwork, start, goal - here)
+    scenery.sit_on(seat, goal)
     _want_seat(sheet, end, seat)
     return end
 

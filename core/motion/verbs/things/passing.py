@@ -14,6 +14,7 @@ from core.motion.verbs.feet.approach import facing
 from core.motion.verbs.people.free_hands import ask_of_hands, have_theirs_freed
 from core.motion.verbs.people.meeting import ask_to_move, near_side, stand_in, turn_to
 from core.motion.verbs.people.two_person import APART, meet, meet_from_a_seat, step_back
+from core.motion.verbs.postures.seats import move_apart
 from core.motion.verbs.things.freeing import HANDY_M, free_up
 from core.motion.verbs.things.handling import LIFT_TICKS
 from core.motion.verbs.things.hands import (
@@ -91,7 +92,7 @@ def _exchange(
     part = partial(_reach_out, thing, point + gap, pair.ready, there, theirs, sides[1], gives)
     sheet.asks.append((who, lambda on: (part(on), None)[1]))
     scenery.hand_over(tick, thing, (who, sides[1]) if gives else (scenery.who, sides[0]))
-    return end if seated else step_back(sheet, end)
+    return move_apart(sheet, end, other) if seated else step_back(sheet, end)
 
 
 def _have_room_made(sheet: GoalTracks, start: float, who: str, apart_m: float) -> float:

@@ -197,7 +197,9 @@ class Reader:
             if isinstance(deed, str):
                 self._cannot(shown, deed)
             else:
-                self._add(self._properties.done(deed))
+                self._add(done := self._properties.done(deed))
+                if (deed.act, done.act) == ("pocket", "put_down"):
+                    self._doubt(f"“{shown}”: it is too big for a pocket, so it is put down")
                 self._predicates.carried(deed, found.said, self.presence.has_just_appeared(deed))
         if found.is_unsure and len(self._properties.props) > known:
             self._doubt(f"“{shown}” is about something that we have no prop for")

@@ -70,6 +70,8 @@ def test_a_direction_is_read_with_no_mark(text, expected):
     [
         ("He bends to kiss her.", "doubtful", "only an attempt"),
         ("She stands on a chair.", "doubtful", "the nearest"),
+        ("She shrugs off her anorak.", "impossible", "clothes"),
+        ("He stuffs the bottle in his pocket.", "doubtful", "too big"),
         ("Nora juggles.", "impossible", "no such movement"),
         ("Dennis takes off his coat.", "impossible", "clothes"),
         ("A waiter brings the bill.", "impossible", "nobody in the cast"),

@@ -21,9 +21,9 @@ ANY_KEY = [
 
 async def test_words_typed_ahead_of_their_dialog_reach_it_whole():
     async with seated(make_scene()) as seat:
-        await seat.tap_at_once("s", *"Rain, and a crash.", "enter", "l", *"Run!", "down", *"waves", "enter")
+        await seat.tap_at_once("s", *"Rain, and a chill.", "enter", "l", *"Run!", "down", *"waves", "enter")
         await seat.settle()
-        assert [each.text for each in seat.scene.turn.entries] == ["Rain, and a crash."]
+        assert [each.text for each in seat.scene.turn.entries] == ["Rain, and a chill."]
         assert seat.scene.take.move.line == "Run!"
 
 

@@ -1,6 +1,7 @@
 """Finds the sound that a sentence calls for: "The phone rings.", "A KNOCK at the door.", "hears a shot"."""
 
 import re
+from functools import cache
 
 from core.program.english.clause import Clause
 from core.program.planning.step_builder import StepBuilder
@@ -115,15 +116,21 @@ def read_hearing(clause: Clause, plan: StepBuilder) -> bool:
     return True
 
 
+@cache
+def _opening_with(pattern: str) -> re.Pattern[str]:
+    """Perhaps after a place. There are more of these than `re` keeps compiled."""
+    place = r"\W*(?:in|from|on|across|behind|beyond|down|out)\b[^,]*,"
+    return re.compile(rf"^(?:{place})?{_LEAD[1:]}(?:{pattern})(?!\w)", re.I)
+
+
 def _sound_of(words: str) -> str | None:
     if _NOT_HEARD.search(words):
         return None
     is_heard = bool(_HEARING.search(words))
     words = _HEARING.split(words)[-1]
-    leads = [_LEAD, rf"^\W*(?:in|from|on|across|behind|beyond|down|out)\b[^,]*,{_LEAD[1:]}"]
 
     def has(pattern: str) -> bool:
-        return any(re.search(rf"{lead}(?:{pattern})(?!\w)", words, re.I) for lead in leads)
+        return bool(_opening_with(pattern).search(words))
 
     for name, maker, making in _MAKERS:
         if has(rf"(?:{maker}){_PLACE}{_BEGINS} (?:{making})"):

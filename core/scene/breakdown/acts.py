@@ -58,6 +58,7 @@ ACTS: Mapping[str, Act] = {
 
 
 _NAMES = list(ACTS)
+MUTUAL = frozenset(name for name, row in _TABLE.items() if row.get("mutual"))
 LAYERS = frozenset(
     (*_NAMES[_NAMES.index("nod") : _NAMES.index("nothing")], *(each for each in ACTS if "look" in each))
 )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from core.program.english.words import LEXICON
-from core.scene.breakdown.acts import ACTS, LAYERS, Match, match, verbs_of
+from core.scene.breakdown.acts import ACTS, LAYERS, MUTUAL, Match, match, verbs_of
 from core.scene.breakdown.clauses import Clause
 from core.scene.breakdown.company import Company
 from core.scene.breakdown.mentions import Mention, Stripped, stripped
@@ -31,7 +31,6 @@ PACED = ("go_to", "approach", "enter", "exit", "nod", "shake_head", "walk_away",
 _MOODS = re.compile("|".join(LEXICON["moods"].values()))
 _LEADS = re.compile("lead|steer|haul|drag|pull|walk|guide|march|usher|tow|help|carry")
 """Whoever is the object of one of these goes along."""
-_MUTUAL = ("hug", "kiss", "kiss_brow", "hold_hands", "shake_hands")
 _ALONE = {"look_at": "look_around", "turn_to": "look_around", "turn_away": "look_away", "sit_beside": "sit"}
 _ALONE |= {"sit_opposite": "sit", "slide_to": "slide", "throw_to": "throw", "take": "pick_up"}
 """What is done in place of an act for two, where nobody else is there."""
@@ -83,7 +82,7 @@ class Predicates:
 
     def deeds(self, doers: Sequence[int], clause: Clause, found: Reckoning) -> Iterator[Deed | str]:
         """One for each doer, or why it can't be done."""
-        is_mutual = found.act in _MUTUAL and len(doers) == 2
+        is_mutual = found.act in MUTUAL and len(doers) == 2
         can_overlap = bool(clause.subject) or found.act in LAYERS
         named = [int(each[1:]) for each in found.taken if re.fullmatch(r"@\d+", each)]
         for number, doer in enumerate(doers[:1] if is_mutual else doers):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from core.scene.breakdown.acts import ACTS, verbs_of
+from core.scene.breakdown.acts import ACTS, MUTUAL, verbs_of
 from core.scene.breakdown.clauses import Clause
 from core.scene.breakdown.company import Company
 from core.scene.breakdown.mentions import stripped
@@ -45,7 +45,7 @@ _ON_FOOT = (
     "cross",
 )
 _REACTIONS = {"shove": ("stumble", "stumble_back", "flinch"), "slap": ("flinch",), "help_up": ("stand",)}
-_REACTIONS |= {each: (each,) for each in ("hug", "kiss", "shake_hands", "hold_hands")}
+_REACTIONS |= {each: (each,) for each in MUTUAL}
 """What the other person does anyway, as a part of each act."""
 
 

@@ -31,10 +31,8 @@ def breakdown(
     debug: Debug = False,
 ) -> None:
     """Show how a script's scenes and directions are read, or correct that in a scene."""
-    from core.production import Production
     from core.scene.record.database import is_database
     from director.commands.common.breakdown_views import breakdown_json, breakdown_text, pairs
-    from director.commands.common.choosing import ask_before_download
     from director.text.breakdown import rewritten_text
 
     corrections = pairs(read, "--read", int), pairs(cast, "--cast", str), pairs(sets, "--set", int)
@@ -46,6 +44,9 @@ def breakdown(
             )
         found = _of_a_file(script, scenes, listing, profile, model)
     else:
+        from core.production import Production
+        from director.commands.common.choosing import ask_before_download
+
         if scenes:
             raise BadInput(
                 "--scenes chooses from a script's file. `director update` changes a scene's choice."
@@ -103,13 +104,14 @@ def _of_a_file(
     file: Path, scenes: str | None, listing: bool, profile: str | None, model: str | None
 ) -> "Breakdown":
     from core.scene.breakdown.screenplay import Screenplay
-    from core.scene.pipeline.standalone import read_screenplay
     from core.scene.script import read_script_file
-    from director.commands.common.choosing import settle_model
 
     screenplay = Screenplay(read_script_file(file).only(scenes))
     for warning in screenplay.script.warnings:
         tell(f"warning: {file}: {warning}.")
     if listing or not screenplay.breakdown.questions:
         return screenplay.breakdown
+    from core.scene.pipeline.standalone import read_screenplay
+    from director.commands.common.choosing import settle_model
+
     return watch(read_screenplay(screenplay, settle_model(profile, model))).breakdown

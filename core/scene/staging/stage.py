@@ -363,7 +363,7 @@ def _bring_round(plan: StepBuilder, first: int) -> None:
         return
     if trial.foresee and not isinstance(now := trial.foresee(trial.steps), str) and now.posture == "stand":
         trial.place, trial.heading = now.place, now.heading
-        _address(trial, is_speaking=False)
+        _address(trial, may_rejoin=False)
         trial.steps += [replace(use, together=False), *plan.steps[index + 1 :]]
         vars(plan).update(vars(trial))
 

@@ -89,7 +89,7 @@ def people_of(
 ) -> list[Person]:
     """`answers` are the model's, and `corrections` the writer's descriptions, by name."""
     speakers = list(dict.fromkeys(each.line.who for each in items if isinstance(each, Said)))
-    action = [each.text for each in items if isinstance(each, Direction)]
+    action = [" ".join(each.text.split()) for each in items if isinstance(each, Direction)]
     people = [Person(name, aliases=tuple(short_names(name))) for name in speakers]
     people += _silent(action, Names(people))
     names, votes, first = Names(people), defaultdict[int, Counter[str]](Counter), dict[int, str]()

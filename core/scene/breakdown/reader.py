@@ -91,7 +91,7 @@ class Reader:
         return replace(self._reading, doubts=(), by="writer")
 
     def _sentence(self, text: str, speaker: int | None) -> None:
-        numbered = self._names.numbered(text)
+        numbered = self._names.numbered(text := " ".join(text.split()))
         if silence := silence_in(numbered):
             self._add(Deed(None, words=silence))
             return

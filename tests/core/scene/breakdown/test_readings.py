@@ -26,6 +26,7 @@ def read(text, answers=None):
         ("He runs.", "Dennis leaves quickly"),
         ("Dennis leaves. Nora turns to him.", "Dennis leaves | Nora looks at the door"),
         ("She flops on the couch asleep.", "Nora sits on the sofa"),
+        ("NORA\xa0 (50s,\xa0 tired)\xa0 shoves\xa0 him.", "Nora shoves Dennis"),
         ("She takes his hand.", "Nora holds hands with Dennis"),
         ("Nora buries her face in her hands.", "Nora buries face in hands"),
         ("He hugs her back.", "Dennis hugs Nora"),

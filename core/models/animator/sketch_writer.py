@@ -36,11 +36,12 @@ class Animator:
         self._lora = (
             Lora.load(adapter.folder, decoder.reader.network, decoder.reader.model) if adapter else None
         )
-        self._grammar = self._lone_grammar = sketch_grammar()
         if adapter:
             self._grammar = sketch_grammar(adapter.verbs, adapter.gestures, adapter.plays_scenes)
             lone = [verb for verb in adapter.verbs if not NEEDS_A_SET & {*VERBS[verb].needs}]
             self._lone_grammar = sketch_grammar(lone, adapter.gestures)
+        else:
+            self._grammar = self._lone_grammar = sketch_grammar()
         end = decoder.reader.tokenizer.eos_token
         shown = (sketch_prompt(decoder.reader, english) + sketch + end for english, sketch in PRIMER.items())
         self._primer = "" if adapter else "".join(shown)

@@ -90,7 +90,7 @@ class Animating:
         alone = take.who == LONE and not world.set.things
         text = yield from self.models.sketch(english, seed, guess, alone, self.cancel)
         try:
-            written = read_sketch(text, start_of(take.move, self.moment.world, self.moment.names))
+            written = read_sketch(text, start_of(take.move, world, self.moment.names))
         except BadProgram:
             return None, text
         # A sketch holds beats alone, and neither "sadly" nor "without a smile" is one.

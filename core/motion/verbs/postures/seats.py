@@ -97,10 +97,7 @@ def move_up(sheet: GoalTracks, start: float, other: Presence) -> float:
         return start
     if any(_lying_at(scenery, seat, x) for x in here + np.linspace(0, metres, 5)):
         return start
-    end = sidle(footwork, start, metres)
-    scenery.sit_on(seat, here + metres)
-    _want_seat(sheet, end, seat)
-    return end
+    return _slide_along(sheet, start, seat, metres)
 
 
 def move_apart(sheet: GoalTracks, start: float, other: Presence) -> float:
@@ -119,8 +116,12 @@ def move_apart(sheet: GoalTracks, start: float, other: Presence) -> float:
     )
     if is_taken or abs(goal - here) < LEAST_SCOOT_M or _lying_at(scenery, seat, goal):
         return start
-    end = sidle(sheet.footwork, start, goal - here)
-    scenery.sit_on(seat, goal)
+    return _slide_along(sheet, start, seat, goal - here)
+
+
+def _slide_along(sheet: GoalTracks, start: float, seat: Thing, metres: float) -> float:
+    end = sidle(sheet.footwork, start, metres)
+    sheet.scenery.sit_on(seat, sheet.scenery.along_seat + metres)
     _want_seat(sheet, end, seat)
     return end
 

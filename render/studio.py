@@ -21,6 +21,7 @@ from core.body.rotations import about_z
 from core.world.clip import Posed
 from core.world.performance import Performance
 from core.world.world import World
+from core.world.worn import in_look, looks_of
 from render import formats
 from render.camera import Size, View
 from render.draw.id_pass import Matte
@@ -103,6 +104,7 @@ class Studio:
         own = (posed.places - (clip.path * [1, 1, 0])[:, None]) @ about_z(clip.path[:, 2])
         frame = int(np.linalg.norm(own - own[0], axis=2).sum(axis=1).argmax())
         moment = replace(clip[frame : frame + 1], face=performance.face(who)[frame : frame + 1])
+        moment = in_look(moment, looks_of(performance, who)[frame])
         still = Performance(who, {who: moment}, World({}), World({}))
         view = View("front", orbit_deg=20, zoom=HIPS_UP_ZOOM if size[1] < WHOLE_BODY_PIXELS else 1)
         (picture,) = self.frames(still, [0], size, view, cancel)

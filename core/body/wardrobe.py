@@ -17,12 +17,13 @@ SLOTS: Mapping[str, tuple[str, ...]] = {
     "over": ("jacket", "cardigan", "coat"),
     "legs": ("trousers", "jeans", "shorts", *SKIRTS),
     "hose": ("tights",),
-    "feet": ("shoes", "boots"),
+    "feet": ("shoes", "boots", "socks"),
     "apron": ("apron",),
     "cloak": ("cloak",),
     "scarf": ("scarf",),
     "headwear": ("cap", "hat", "beanie", "beret", "hood"),
     "glasses": ("glasses",),
+    "gloves": ("gloves",),
 }
 SLOT_OF = {kind: slot for slot, kinds in SLOTS.items() for kind in kinds}
 PLAIN = {
@@ -47,6 +48,7 @@ class Outfit:
     scarf: Worn | None = None
     headwear: Worn | None = None
     glasses: Worn | None = None
+    gloves: Worn | None = None
 
     @classmethod
     def of(cls, look: Look) -> "Outfit":

@@ -79,6 +79,8 @@ def compile_program(
                     own,
                     holding=owners.hands[each],
                     pockets=tuple(owners.pockets[each]),
+                    wearing=tuple(owners.wearing[each]),
+                    shed=tuple(sorted(owners.shed[each])),
                     tail=clips[each][max(end - TAIL_FRAMES, 0) : end],
                 )
         moved = {

@@ -41,7 +41,7 @@ def _only_listens(last: Performance, who: str, frame: int) -> bool:
         return True
     was, now = last.start.people[who], last.end.people[who]
     is_met = any(each.other == who for each in last.goals)
-    is_same = (was.holding, was.pockets, was.posture) == (now.holding, now.pockets, now.posture)
+    is_same = (was.holding, was.belongings, was.posture) == (now.holding, now.belongings, now.posture)
     return is_same and not is_met and who not in last.others and last.carried.get(who, 0) <= frame
 
 
@@ -51,7 +51,7 @@ def _freed(last: Performance, world: World, who: str, frame: int) -> World:
         return world
     person, tail = last.start.people[who], last.clips[who][frame - TAIL_FRAMES : frame]
     x, y, heading = tail.path[-1].tolist()
-    own = (name for name in (*person.holding.values(), *person.pockets) if name in last.things)
+    own = (name for name in person.belongings if name in last.things)
     things = {**world.things, **{name: tuple(last.things[name][frame - 1].tolist()) for name in own}}
     person = replace(person, place=(x, y), heading=heading, tail=tail)
     return replace(world.with_person(who, person), things=things)

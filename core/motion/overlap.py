@@ -134,9 +134,7 @@ def still_moving(
     things: Mapping[str, Array], frame: int, busy: Mapping[str, int], owners: WorldView
 ) -> dict[str, int]:
     """How many frames after `frame` each thing and its part need. A kept one is free when its keeper is."""
-    holders = {
-        name: who for who, held in owners.hands.items() for name in (*held.values(), *owners.pockets[who])
-    }
+    holders = {name: who for who in owners.hands for name in owners.belongings(who)}
     needs: dict[str, int] = {}
     for name, track in things.items():
         changes, whole = (

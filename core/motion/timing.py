@@ -126,6 +126,7 @@ def once_done(world: World, sheet: GoalTracks) -> World:
         support=seat or "floor",
         holding=dict(scenery.holding),
         pockets=tuple(scenery.pockets[scenery.who]),
+        wearing=tuple(scenery.wearing[scenery.who]),
         present=scenery.present,
     )
     placed = {each.thing: each.place for each in scenery.handovers if each.place}

@@ -49,6 +49,15 @@ class Presence:
     demeanour: Demeanour = field(default_factory=Demeanour)
     pockets: tuple[str, ...] = ()
     """The things that they have put away, in that order."""
+    wearing: tuple[str, ...] = ()
+    """The props that they have on."""
+    shed: tuple[str, ...] = ()
+    """The kinds of garment that their look has lost. They are seen in one only if they wear such a prop."""
+
+    @property
+    def belongings(self) -> tuple[str, ...]:
+        """The things that go where they go."""
+        return (*self.holding.values(), *self.pockets, *self.wearing)
 
     def to_world(self, point: Sequence[float] | Array) -> Array:
         """Points [..., (x, y, z)] of their own frame, in the world."""

@@ -1,13 +1,16 @@
 """The picture worker's main object, which poses the figures and draws frames."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 
 import numpy as np
 
 from core.body.body import Body
+from core.body.look import Look
 from core.body.skeleton import INDEX, Array
 from core.world.clip import Posed
 from core.world.performance import Performance
+from core.world.worn import in_look, looks_of
 from render.camera import Camera, Size, View, aim
 from render.draw.canvas import Canvas, Setting
 from render.draw.figure_meshes import (
@@ -49,14 +52,12 @@ class Painter:
     ) -> Iterator[np.ndarray]:
         camera, stage = aim(performance, view, size), performance.start.set
         posed = {who: performance.clips[who].posed for who in view.shown(performance)}
-        bodies = {who: each.body for who, each in posed.items()}
-        acting = {who: self._troupe.act(performance.clips[who], performance.face(who)) for who in posed}
         pool = _pool(list(posed.values())) if posed else np.array([0, 0, POOL_MARGIN_M])
         light, background = (
             LIGHTS[view.light or stage.light],
             background_of(stage, view.light, view.background),
         )
-        for frame, actors, dressing in self._staged(performance, frames, camera, view, acting):
+        for frame, bodies, acting, actors, dressing in self._staged(performance, frames, camera, view):
             people = [(each.pose(acting[who], frame), each.finish) for who, each in actors.items()]
             shaded = np.concatenate([each.places[frame] for each in posed.values()] or [PLACE])
             if view.kind == "face":
@@ -82,28 +83,24 @@ class Painter:
         self, performance: Performance, frames: Sequence[int], size: Size, view: View
     ) -> Iterator[Matte]:
         camera, cast = aim(performance, view, size), tuple(performance.clips)
-        acting = {
-            who: self._troupe.act(performance.clips[who], performance.face(who))
-            for who in view.shown(performance)
-        }
-        bodies = {who: clip.body for who, clip in performance.clips.items()}
-        for frame, actors, dressing in self._staged(performance, frames, camera, view, acting):
+        for frame, bodies, acting, actors, dressing in self._staged(performance, frames, camera, view):
             people = {
                 cast.index(who): masked(each, bodies[who], acting[who], frame) for who, each in actors.items()
             }
             yield Matte(self._set_canvas.matte(people, camera, frame, dressing), cast)
 
     def _staged(
-        self,
-        performance: Performance,
-        frames: Sequence[int],
-        camera: Camera,
-        view: View,
-        acting: Mapping[str, Acted],
-    ) -> Iterator[tuple[int, dict[str, Actor], Dressing | None]]:
-        """Each frame, who is to be drawn in it, and the set if there is one."""
+        self, performance: Performance, frames: Sequence[int], camera: Camera, view: View
+    ) -> Iterator[tuple[int, dict[str, Body], dict[str, Acted], dict[str, Actor], Dressing | None]]:
+        """Each frame, everyone as they are dressed in it, who is to be drawn, and the set if there is one."""
         posed = {who: performance.clips[who].posed for who in view.shown(performance)}
-        bodies = {who: each.body for who, each in posed.items()}
+        looks = {who: looks_of(performance, who) for who in posed}
+
+        @cache
+        def played(who: str, look: Look) -> tuple[Body, Acted]:
+            clip = in_look(performance.clips[who], look)
+            return clip.body, self._troupe.act(clip, performance.face(who))
+
         scenery = self._set_up(performance, view)
         movers = [each for each in scenery.pieces if each.moves] if scenery else []
         drawn = {each.name: each.seen(performance, list(posed)) for each in movers}
@@ -112,6 +109,8 @@ class Painter:
         shots = [slice(each.first, each.end) for each in view.shots] or [slice(0, performance.frames)]
         is_film = bool(scenery or view.shots)
         for frame in frames:
+            now = {who: played(who, each[frame]) for who, each in looks.items()}
+            bodies, acting = {who: now[who][0] for who in now}, {who: now[who][1] for who in now}
             if is_film:
                 shot = next(each for each in shots if frame < each.stop)
                 # On the empty stage it is these same meshes that cast shadows into the picture.
@@ -124,7 +123,7 @@ class Painter:
                 }
             poses = {name: track[frame] for name, track in tracks.items() if drawn[name][frame]}
             dressing = Dressing(performance.start.set, scenery, poses, parked) if scenery else None
-            yield frame, self._troupe.cast(bodies, details, is_film), dressing
+            yield frame, bodies, acting, self._troupe.cast(bodies, details, is_film), dressing
 
     def _set_up(self, performance: Performance, view: View) -> SetMeshes | None:
         """The last set is kept."""

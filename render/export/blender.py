@@ -23,7 +23,7 @@ from render.export.blender_process import run
 from render.export.blender_stage import staged
 from render.export.cloth_bones import AXES, ClothBones
 from render.export.move_keys import Keyed, Keys, as_clips, continuous, overlapping
-from render.export.reel import Reel, Role, Stretch, printable
+from render.export.reel import Reel, Role, Stretch, as_first_seen, in_costume, printable
 from render.export.rig import Rig, of_parents, reframed, standing
 from render.export.stage_tracks import Cue, stagecraft
 from render.export.swatches import swatches
@@ -52,7 +52,7 @@ def write_character(
     # Frame 0 is left for the rest pose, and no two clips share a frame.
     *firsts, end = accumulate((role.lengths[number] + 1 for number in clips), initial=1)
     moves = [{"name": name, "first": first} for name, first in zip(clips.values(), firsts, strict=True)]
-    suffix = draft.suffix.lower()
+    suffix, role = draft.suffix.lower(), as_first_seen(role)
     if role.body.look.avatar:
         glb = partial(write_alone, role, clips, root_motion, cancel)
         person = {"name": role.name, "glb": glb, "moves": moves}
@@ -66,7 +66,7 @@ def scene_job(reel: Reel, suffix: str, size: Size, cancel: threading.Event | Non
     """A .blend has an action for each move, and is ready to render at this size."""
     craft, is_blend = stagecraft(reel, size[0] / size[1], cancel), suffix == ".blend"
     people: list[dict[str, Any]] = []
-    for role in reel.roles:
+    for role in in_costume(reel).roles:
         if role.body.look.avatar:
             person = {"name": role.name, "glb": partial(write_in_scene, role, is_blend, cancel)}
         else:
@@ -147,7 +147,7 @@ def _keyed(
         clip = stretch.travelling(root_motion)
         found: Keys = {
             ("path", "place"): clip.path,
-            ("path", "shown"): np.full(len(clip), stretch.present),
+            ("path", "shown"): stretch.present,
             ("root", "location"): (clip.pelvis - rig.heads[0]) @ rig.rest[0],
             ("bones", "rotation"): np.roll(reframed(before, clip.rotations, rig.axes), 1, axis=-1),
             ("face", "weights"): with_gaze(clip, clip.face),

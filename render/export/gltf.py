@@ -12,14 +12,14 @@ from render.export.gltf_data import Document, Timeline
 from render.export.gltf_person import Person
 from render.export.gltf_stage import add_stage
 from render.export.move_keys import Keys, as_clips, continuous
-from render.export.reel import Reel, Role, Stretch
+from render.export.reel import Reel, Role, Stretch, as_first_seen, in_costume
 from render.export.stage_tracks import ASPECT, stagecraft
 
 
 def write(reel: Reel, drafts: Sequence[Path], cancel: threading.Event | None) -> None:
     with Document(drafts[0].parent) as document:
         timeline = Timeline(document, reel.fps, reel.roles[0].cuts)
-        for role in reel.roles:
+        for role in in_costume(reel).roles:
             for stretch, keys in add_role(document, role, cancel):
                 timeline.key_all(keys, stretch.first, reel.frames)
         add_stage(document, timeline, stagecraft(reel, ASPECT, cancel), ASPECT, reel.fps)
@@ -31,7 +31,7 @@ def write_character(
 ) -> None:
     """`clips` names the moves to write, by their numbers from 0."""
     with Document(draft.parent) as document:
-        moves = add_role(document, role, cancel, alone=True, root_motion=root_motion)
+        moves = add_role(document, as_first_seen(role), cancel, alone=True, root_motion=root_motion)
         for name, keys in as_clips(moves, clips):
             Timeline(document, role.opening.fps, name=name).key_all(keys)
         document.save(draft)
@@ -55,8 +55,8 @@ def add_role(
     hides = not (alone or role.present.all())
 
     def keys(stretch: Stretch) -> Keys:
-        scale = figure.scale * max(stretch.present, hidden_scale)
-        shown = {(figure.root, "scale"): np.full((len(stretch.clip), 3), scale)} if hides else {}
+        scale = figure.scale * np.maximum(stretch.present, hidden_scale)
+        shown = {(figure.root, "scale"): np.outer(scale, np.ones(3))} if hides else {}
         return figure.keys(stretch, root_motion) | shown
 
     return continuous((each, keys(each)) for each in role.stretches(cancel))

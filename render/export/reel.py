@@ -4,14 +4,17 @@ import threading
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
 from core.base.errors import BadInput, stop_if
 from core.body.body import Body
+from core.body.look import Look
 from core.world.clip import Clip
 from core.world.performance import Performance
+from core.world.worn import in_look, looks_of
 
 UNNAMED = "Character"
 NAME_BYTES = 48
@@ -26,7 +29,8 @@ class Stretch:
     first: int
     clip: Clip
     """With speech mixed into the face, and a heading that goes on past ±π from the move before."""
-    present: bool
+    present: NDArray[np.bool_]
+    """[frames]"""
     continues: bool
     """False at the start and after a cut, where they may be somewhere else altogether."""
 
@@ -69,7 +73,9 @@ class Role:
             else:
                 tracks = last.path, last.pelvis, last.rotations, last.face
                 clip = Clip(self.body, last.fps, *(each.repeat(frames, axis=0) for each in tracks))
-            yield Stretch(first, clip, bool(self.present[first]), first > 0 and first not in self.cuts)
+            yield Stretch(
+                first, clip, self.present[first : first + frames], first > 0 and first not in self.cuts
+            )
             last, first = clip[-1:], first + frames
 
 
@@ -103,6 +109,32 @@ def splice(performances: Sequence[Performance], names: Mapping[str, str]) -> Ree
         plays = [(who, number) in each for each in casts]
         roles.append(Role(who, name, openings[who][number], present, (*cuts,), performances, lengths, plays))
     return Reel(tuple(roles), min(rates), sum(lengths), performances)
+
+
+def in_costume(reel: Reel) -> Reel:
+    """With a role for each outfit that anyone is seen in. Each is present while that outfit is worn."""
+    roles, taken = list[Role](), {role.name.casefold() for role in reel.roles}
+    for role in reel.roles:
+        looks = _looks(role)
+        outfits = dict.fromkeys(compress(looks, role.present)) or looks[:1]
+        for number, look in enumerate(outfits):
+            taken.add((name := _distinct(role.name, taken) if number else role.name).casefold())
+            present = role.present & [each == look for each in looks]
+            roles.append(replace(role, name=name, opening=in_look(role.opening, look), present=present))
+    return replace(reel, roles=tuple(roles))
+
+
+def as_first_seen(role: Role) -> Role:
+    """In the outfit that they first appear in, from start to end."""
+    return replace(role, opening=in_look(role.opening, _looks(role)[int(role.present.argmax())]))
+
+
+def _looks(role: Role) -> list[Look]:
+    """On each frame."""
+    looks: list[Look] = []
+    for number, (frames, plays) in enumerate(zip(role.lengths, role.plays, strict=True)):
+        looks += looks_of(role.moves[number], role.who) if plays else [role.body.look] * frames
+    return looks
 
 
 def _body_number(move: Performance, who: str, openings: dict[str, list[Clip]]) -> int:

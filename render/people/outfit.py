@@ -27,6 +27,8 @@ def fitted(form: Form) -> tuple[Part, ...]:
     skin, garments = features.coloured_skin(form), _garments(form, outfit)
     if outfit.hose:
         skin = skin.painted(linear(outfit.hose.colour), skin.share("upperleg", "lowerleg", "foot") > 0.5)
+    if outfit.gloves:
+        skin = skin.painted(linear(outfit.gloves.colour), skin.share("wrist", "metacarpal", "finger") > 0.3)
     on_head = hairstyles.hair(form, skin, outfit.headwear)
     if worn := outfit.headwear:
         hat = hats.hat(worn, SKULL)

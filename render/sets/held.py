@@ -10,6 +10,7 @@ from core.body.skeleton import Array
 from core.world.props import prop_of
 from core.world.things import KINDS, Thing
 from render.people.body.modelling import grid, linear
+from render.sets.garments import GARMENT_SHAPES
 from render.sets.palette import ACCENTS, BRASS, CREAM, IRON, OAK, SOIL, WALNUT, chance, deeper, mixed
 from render.sets.props import to_size
 from render.sets.shapes import Model, Span, about, ball, box, disc, fan, joined, laid, lathe, patches, rod
@@ -305,4 +306,5 @@ SHAPES: Mapping[str, Callable[[Thing, Array], Model]] = {
     **{each.__name__: each for each in (cup, mug, glass, bottle, plate, apple, candle, book, guitar, letter)},
     **{each.__name__: each for each in (envelope, phone, keys, pen, cigarette, knife, bag, umbrella, broom)},
     "box": carton,
+    **GARMENT_SHAPES,
 }

@@ -1,4 +1,4 @@
-"""Computes a prop's place and turn on every frame: in a hand, in a pocket, in the air or at rest."""
+"""Computes a prop's place and turn on every frame: in a hand, in a pocket, worn, in the air or at rest."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -18,6 +18,7 @@ from core.world.pockets import pocket_of
 from core.world.props import FOLDED, OPEN, Prop, part_of, prop_of
 from core.world.things import Thing
 from core.world.world import World
+from core.world.worn import UPSIDE_DOWN
 
 GRAVITY = 9.81 / TICKS_PER_S**2
 """In metres a tick squared."""
@@ -53,7 +54,7 @@ def prop_tracks(
         then = wanted[0][at], wanted[1][at]
         if event.flight:
             _fly(prop, (places, turns), then, event, ticks)
-        elif event.hand and not (was and was.pocket):
+        elif event.hand and not (was and (was.pocket or was.wearer)):
             # Something long that was lying takes a while to stand up.
             tipped = np.arccos(np.clip(now[1][:, 2] @ then[1][:, 2], -1, 1))
             waits = rising_ticks(prop, now[0] - now[1] @ prop.middle, now[1])
@@ -141,6 +142,8 @@ def _at_the_start(thing: Thing, world: World) -> Handover | None:
             return Handover(-np.inf, thing.name, (who, sides[0]))
         if thing.name in person.pockets:
             return Handover(-np.inf, thing.name, pocket=who)
+        if thing.name in person.wearing:
+            return Handover(-np.inf, thing.name, wearer=who)
     return None
 
 
@@ -153,9 +156,10 @@ def _held(prop: Prop, posed: Posed, side: str) -> Poses:
 def _wanted(prop: Prop, event: Handover, clips: Mapping[str, Clip], frames: int) -> Poses:
     if event.hand:
         return _held(prop, clips[event.hand[0]].posed, event.hand[1])
-    if event.pocket:
-        posed = clips[event.pocket].posed
-        return pocket_of(posed) + posed.turn("root") @ prop.middle, posed.turn("root").copy()
+    if owner := event.pocket or event.wearer:
+        posed = clips[owner].posed
+        turns = posed.turn("root") @ (UPSIDE_DOWN if event.wearer else np.eye(3))
+        return pocket_of(posed) + turns @ prop.middle, turns
     turn = from_quaternion(np.array(event.place[3:]))
     return np.tile(event.place[:3] + turn @ prop.middle, (frames, 1)), np.tile(turn, (frames, 1, 1))
 

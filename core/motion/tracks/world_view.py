@@ -17,6 +17,7 @@ from core.world.seats import place_of
 from core.world.solids import MovingSolids, Solids, solids_of
 from core.world.things import Thing, key
 from core.world.world import Presence, World
+from core.world.worn import shed_with
 
 STANDING_RADIUS_M, LIMB_RADIUS_M = 0.24, 0.12
 LAST_RESORT_M = 2.0
@@ -32,7 +33,7 @@ Change = Literal["opens", "closes", "folds", "unfolds", "pinches", "swallows"]
 
 @dataclass(frozen=True)
 class Handover:
-    """From this tick on a thing is in someone's hand or pocket, or else rests in the world."""
+    """From this tick on a thing is in someone's hand or pocket, or is worn, or else rests in the world."""
 
     tick: float
     thing: str
@@ -46,6 +47,7 @@ class Handover:
     glides: bool = False
     change: Change | None = None
     """If so, it stays where it is and only its `part` moves."""
+    wearer: str | None = None
 
 
 def pose_of(world: World, thing: Thing, name: str | None = None) -> tuple[Array, Array]:
@@ -81,6 +83,8 @@ class WorldView:
         self.hands = {who: hands_of(self.world, each) for who, each in self.world.people.items()}
         """What everyone holds, by side."""
         self.pockets = {who: list(each.pockets) for who, each in self.world.people.items()}
+        self.wearing = {who: list(each.wearing) for who, each in self.world.people.items()}
+        self.shed = {who: set(each.shed) for who, each in self.world.people.items()}
         self._moved: dict[str, Array] = {}
         self._turned: dict[str, Array] = {}
         seat = self.world.arranged.thing(self.seat or "")
@@ -239,11 +243,17 @@ class WorldView:
         self.seat, self.along_seat = seat.name, along
 
     def holder(self, thing: Thing) -> str | None:
-        """Who has it, in a hand or in a pocket."""
-        return next(
-            (who for who, own in self.hands.items() if thing.name in (*own.values(), *self.pockets[who])),
-            None,
-        )
+        """Who has it, in a hand, in a pocket or on."""
+        return next((who for who in self.hands if thing.name in self.belongings(who)), None)
+
+    def wearer(self, thing: Thing) -> str | None:
+        return next((who for who, own in self.wearing.items() if thing.name in own), None)
+
+    def belongings(self, who: str) -> tuple[str, ...]:
+        return (*self.hands[who].values(), *self.pockets[who], *self.wearing[who])
+
+    def put_on(self, tick: float, thing: Thing, who: str) -> None:
+        self.adopt(Handover(tick, thing.name, wearer=who))
 
     def handiest(self, use: str, spot: Array) -> Thing | None:
         """What has that use: in their own hand, or else in their pocket, or else lying nearest to a spot."""
@@ -314,6 +324,11 @@ class WorldView:
             self.pockets[who] = [each for each in self.pockets[who] if each != name] + [name] * (
                 handover.pocket == who
             )
+            if name in self.wearing[who]:
+                self.wearing[who].remove(name)
+                self.shed[who] |= shed_with(self.world.people[who].body.look, self.thing(name))
+        if handover.wearer:
+            self.wearing[handover.wearer].append(name)
         if hand:
             self.hands[hand[0]] |= dict.fromkeys(
                 "LR" if prop_of(self.thing(name)).hands == 2 else hand[1], name

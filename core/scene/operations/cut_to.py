@@ -62,9 +62,7 @@ def _stayed(world: World, cast: Sequence[str]) -> tuple[Set, dict[str, Position]
     plan = FloorPlan.of(world)
     things = tuple(each for each in plan.things if plan.held.get(each.name, cast[0]) in cast) if cast else ()
     positions = {
-        who: each if each.seat else Position(holding=each.holding, pockets=each.pockets, anywhere=True)
-        for who, each in plan.people.items()
-        if who in cast
+        who: each if each.seat else _anywhere(each) for who, each in plan.people.items() if who in cast
     }
     return replace(world.set, things=things), positions
 
@@ -74,12 +72,20 @@ def _moved_to(stage: Set, world: World, cast: Sequence[str]) -> tuple[Set, dict[
     positions = {}
     for who in (who for who in cast if who in world.people):
         was, called = Position.of(world.people[who]), dict[str, str]()
-        for thing in filter(None, map(world.set.thing, (*was.holding, *was.pockets))):
+        for thing in filter(None, map(world.set.thing, was.belongings)):
             stage = _with_brought(stage, thing)
             called[thing.name] = stage.things[-1].name
-        holding, pockets = (tuple(called[name] for name in each) for each in (was.holding, was.pockets))
-        positions[who] = Position(holding=holding, pockets=pockets, anywhere=True)
+        holding, pockets, worn = (
+            tuple(called[name] for name in each) for each in (was.holding, was.pockets, was.wearing)
+        )
+        positions[who] = _anywhere(replace(was, holding=holding, pockets=pockets, wearing=worn))
     return stage, positions
+
+
+def _anywhere(was: Position) -> Position:
+    return Position(
+        holding=was.holding, pockets=was.pockets, wearing=was.wearing, shed=was.shed, anywhere=True
+    )
 
 
 def _with_brought(stage: Set, thing: Thing) -> Set:

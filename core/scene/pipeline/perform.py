@@ -24,6 +24,7 @@ from core.world.performance import Performance
 from core.world.speech import Speech
 from core.world.things import Set
 from core.world.world import World
+from core.world.worn import matched
 
 Performed = tuple[Take, Performance | None]
 AFTER_A_CUT_S = 0.6
@@ -35,6 +36,8 @@ def with_cast(
 ) -> World:
     """The World in this set, with these people as they now look. With none, a scene's first."""
     bodies = {each.id: build_body(each.look) for each in cast}
+    for who in bodies.keys() & positions.keys():
+        stage = matched(stage, bodies[who].look, positions[who].wearing)
     world = opened(bodies, stage, positions) if world is None else rearranged(world, stage)
     for each in cast:
         who, body = each.id, bodies[each.id]

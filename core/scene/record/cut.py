@@ -75,6 +75,6 @@ def _require_playable(cut: Cut) -> None:
     positions = [each for who, each in cut.positions.items() if who in cut.cast]
     for each in positions:
         require_possible(each, cut.set)
-    had = Counter(key(name) for each in positions for name in (*each.holding, *each.pockets))
+    had = Counter(key(name) for each in positions for name in each.belongings)
     if twice := next((name for name, count in had.items() if count > 1), None):
         raise BadInput(f"The {twice.replace('_', ' ')} can't be in two hands or pockets at once.")

@@ -34,7 +34,7 @@ class FloorPlan:
     lying: Mapping[str, Thing] = field(default_factory=dict)
     """Things that the scene has moved, where they now lie."""
     held: Mapping[str, str] = field(default_factory=dict)
-    """Who has each thing that is in a hand or a pocket."""
+    """Who has each thing that is in a hand or a pocket, or is worn."""
     placed: tuple[str, ...] = ()
     """Those whom the director has moved."""
 
@@ -46,7 +46,7 @@ class FloorPlan:
             for each in world.set.things
             if (at := world.things.get(each.name)) and not opens(each)
         }
-        held = {name: who for who, each in people for name in (*each.holding.values(), *each.pockets)}
+        held = {name: who for who, each in people for name in each.belongings}
         return cls(
             world.set,
             {who: Position.of(each) for who, each in people},
@@ -97,7 +97,8 @@ class FloorPlan:
 
     def in_set(self, stage: Set) -> "FloorPlan":
         people = {
-            who: replace(_seated(each, None), holding=(), pockets=()) for who, each in self.people.items()
+            who: replace(_seated(each, None), holding=(), pockets=(), wearing=(), shed=())
+            for who, each in self.people.items()
         }
         return self if stage == self.set else replace(self, set=stage, people=people, lying={}, held={})
 

@@ -69,6 +69,7 @@ def standing_words(world: World, names: Mapping[str, str]) -> str:
             *[f"is sitting on the {person.support.replace('_', ' ')}"] * (person.support != "floor"),
             *[f"is holding {held}"] * bool(held),
             *(f"has the {each.replace('_', ' ')} in a pocket" for each in person.pockets),
+            *(f"is wearing the {each.replace('_', ' ')}" for each in person.wearing),
         ]
         facts += [f"{names[who]} {' and '.join(said)}."] * bool(said)
     return " ".join(facts)

@@ -26,6 +26,7 @@ from core.world.seats import place_of
 from core.world.solids import has_room
 from core.world.things import Set, Thing, key
 from core.world.world import Presence, World
+from core.world.worn import GARMENTS, worn_as
 from grammars.vocabulary import POSTURES
 
 FLOOR_ROOM_M = 0.35
@@ -49,6 +50,10 @@ class Position:
     pockets: tuple[str, ...] = ()
     anywhere: bool = False
     """Whether they find room for themselves, whatever `x`, `y` and `facing_deg` say."""
+    wearing: tuple[str, ...] = ()
+    """Props that they have on. Each stands for their look's own garment of its kind, if that has one."""
+    shed: tuple[str, ...] = ()
+    """Kinds of garment, such as "coat", that their look has and that they are not now in."""
 
     @classmethod
     def of(cls, person: Presence) -> "Position":
@@ -58,7 +63,12 @@ class Position:
         x, y = (round(float(each), 2) for each in place)
         facing_deg = round((math.degrees(person.heading) + 180) % 360 - 180)
         holding = tuple(dict.fromkeys(person.holding[side] for side in "RL" if side in person.holding))
-        return cls(x, y, facing_deg, seat, person.present, person.posture, holding, person.pockets)
+        here = cls(x, y, facing_deg, seat, person.present, person.posture, holding, person.pockets)
+        return replace(here, wearing=person.wearing, shed=person.shed)
+
+    @property
+    def belongings(self) -> tuple[str, ...]:
+        return (*self.holding, *self.pockets, *self.wearing)
 
     @property
     def has_spot(self) -> bool:
@@ -78,15 +88,17 @@ def require_possible(position: Position, stage: Set) -> None:
     if position.seat and key(position.seat) not in seats:
         raise BadInput(unknown("seat", position.seat, seats))
     props = [each.name for each in stage.of("held")]
-    if stranger := next(
-        (each for each in (*position.holding, *position.pockets) if key(each) not in props), ""
-    ):
+    if stranger := next((each for each in position.belongings if key(each) not in props), ""):
         raise BadInput(unknown("prop", stranger, props))
     held = _props(stage, position.holding)
     if sum(prop_of(each).hands for each in held) > 2:
         raise BadInput(f"Two hands can't hold {' and '.join(each.words for each in held)}.")
     if big := next((each for each in _props(stage, position.pockets) if not can(each, "pocket")), None):
         raise BadInput(f"{big.words.capitalize()} does not go in a pocket.")
+    if odd := next((each for each in _props(stage, position.wearing) if not worn_as(each)), None):
+        raise BadInput(f"{odd.words.capitalize()} can't be worn.")
+    if stranger := next((each for each in position.shed if each not in GARMENTS), ""):
+        raise BadInput(unknown("garment", stranger, GARMENTS))
 
 
 def opened(bodies: Mapping[str, Body], stage: Set, positions: Mapping[str, Position]) -> World:
@@ -121,13 +133,16 @@ def _posed(world: World, who: str, position: Position) -> World:
     sides = [each.name for each in held for _ in range(prop_of(each).hands)]
     holding = dict(zip("RL", sides, strict=False))
     person = replace(world.people[who], holding=holding, pockets=tuple(each.name for each in pockets))
+    worn = _props(world.set, position.wearing)
+    shed = {*position.shed, *(kind for kind in map(worn_as, worn) if kind in GARMENTS)}
+    person = replace(person, wearing=tuple(each.name for each in worn), shed=tuple(sorted(shed)))
     world = world.with_person(who, person)
     if position.present and position.seat:
         return seated(world, who, position.seat)
     if position.present and position.posture != "stand":
         person = replace(person, posture=position.posture)
         person = _with_floor_room(world, who, person) if position.anywhere else person
-    return _settled(world, who, person) if held or pockets or person.posture != "stand" else world
+    return _settled(world, who, person) if person.belongings or person.posture != "stand" else world
 
 
 def _with_floor_room(world: World, who: str, person: Presence) -> Presence:
@@ -203,6 +218,8 @@ def reshaped(world: World, who: str, body: Body) -> World:
         hands=hands,
         present=was.present,
         pockets=was.pockets,
+        wearing=was.wearing,
+        shed=was.shed,
     )
     if was.support != "floor":
         return seated(world.with_person(who, person), who, was.support)
@@ -213,16 +230,22 @@ def rearranged(world: World, stage: Set) -> World:
     """What is the same in both sets stays where the scene has brought it."""
     if stage == world.set:
         return world
-    same = {each.name for each in stage.things if each in world.set.things}
+    same = {each.name for each in stage.things if _plain(each) in map(_plain, world.set.things)}
     world = replace(
         world, set=stage, things={name: at for name, at in world.things.items() if whole_of(name) in same}
     )
     for who, was in world.people.items():
         holding = {side: name for side, name in was.holding.items() if name in same}
         hands = {side: each for side, each in was.hands.items() if side in holding or side not in was.holding}
-        pockets = tuple(name for name in was.pockets if name in same)
-        world = world.with_person(who, person := replace(was, holding=holding, hands=hands, pockets=pockets))
+        pockets, worn = (tuple(name for name in each if name in same) for each in (was.pockets, was.wearing))
+        person = replace(was, holding=holding, hands=hands, pockets=pockets, wearing=worn)
+        world = world.with_person(who, person)
         if was.support not in ("floor", *same):
             world = world.with_person(who, replace(person, posture="stand", support="floor", tail=None))
             world = seated(world, who, was.support)
     return world
+
+
+def _plain(thing: Thing) -> Thing:
+    """A garment is the same one whatever its colour, which follows its wearer's look."""
+    return replace(thing, colour="") if thing.kind in GARMENTS else thing

@@ -208,7 +208,7 @@ def _surroundings(move: Move, world: World, names: Mapping[str, str]) -> Surroun
     whose: dict[str, Literal["mine", "theirs"]] = {
         name: "mine" if who == move.who else "theirs"
         for who, each in world.people.items()
-        for name in (*each.holding.values(), *each.pockets)
+        for name in each.belongings
     }
     things = tuple(
         Named(name, kind, role, tuple(me.to_own([*at[:2], 0])[:2].tolist()), whose.get(name, "free"))

@@ -1,4 +1,4 @@
-"""Shoes and boots, as rings stacked from the sole up.
+"""Shoes, boots and socks, as rings stacked from the sole up.
 
 The underside is flat and lies exactly where core stands the body, from its heel spot to its tip spot.
 """
@@ -16,7 +16,7 @@ from render.people.body.modelling import grid, linear, ramp, rigid, split, tube
 from render.people.body.surface import Surface, joined
 from render.people.clothes.sewing import Garment
 
-ABOVE_ANKLE_M = {"shoes": 0.004, "boots": 0.03}
+ABOVE_ANKLE_M = {"shoes": 0.004, "boots": 0.03, "socks": 0.004}
 """Where each kind's leather ends. A sock goes on from there."""
 SOCK_M, TALL_BOOT_M = 0.085, 0.19
 SOLE_WALL_M, EASE_M, BEND_M = 0.02, 0.003, 0.035
@@ -84,12 +84,13 @@ def _shoe(form: Form, worn: Worn, leather_m: float, sock_m: float) -> Surface:
         "foot.L",
         np.repeat([each for _, each in rings], AROUND, axis=0),
     )
+    if worn.kind == "socks":
+        shoe = shoe.painted(colour)
     half = np.arange(AROUND // 2)
     pairs = split(np.c_[half, -half % AROUND, AROUND - 1 - half, half + 1])
     underside = rigid(tread, pairs[(pairs != np.roll(pairs, 1, axis=1)).all(axis=1)], "foot.L", 0.6 * sole)
-    return _skinned(
-        form, joined([shoe, underside, *_laces(upper, s, sole if sole.sum() > 1.5 else 0.4 * colour)]), collar
-    )
+    laces = [] if worn.kind == "socks" else _laces(upper, s, sole if sole.sum() > 1.5 else 0.4 * colour)
+    return _skinned(form, joined([shoe, underside, *laces]), collar)
 
 
 def _outline(cloud: Array, ease_m: float) -> Array:

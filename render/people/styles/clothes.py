@@ -44,11 +44,11 @@ def below_the_head(body: Body, manner: Manner, outfit: Outfit, skull_base: Array
     )
     if pattern.tucked and not outfit.skirt:
         lower.append(_belt(trunk, hem, linear(outfit.feet.colour)))
-    hose = linear(outfit.hose.colour) if outfit.hose else skin
+    hose, hands = (linear(each.colour) if each else skin for each in (outfit.hose, outfit.gloves))
     bare = [
         trunk.neck(skull_base, skin),
         *_pair(arm.bare(pattern.sleeve - 0.1, 2.0, skin)),
-        *_pair(extremities.hand(body, manner, arm.radii[-1, 0], skin)),
+        *_pair(extremities.hand(body, manner, arm.radii[-1, 0], hands)),
         *_pair(leg.bare(end - 0.1, 2.02, hose)),
     ]
     return {

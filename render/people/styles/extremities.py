@@ -101,7 +101,7 @@ def shoe(body: Body, manner: Manner, leg: Limb, worn: Worn, bare_leg: bool) -> S
     wide = max(breadth * (0.5 * (outer[0] - inner[0]) + 0.025 * long), around[0])
     back, toe = max(heel[1], ankle[1] + around[1]), toe * high
     colour = linear(worn.colour)
-    sole = linear(worn.trim) if worn.trim else 0.4 * colour
+    sole = linear(worn.trim) if worn.trim else colour * (1 if worn.kind == "socks" else 0.4)
     instep = ankle[1] - around[1]
     # From the top down: the height, half the width, the front, the back and the colour.
     rows = [

@@ -30,6 +30,7 @@ from core.world.clip import Posed
 from core.world.movables import opens, slides
 from core.world.move import Unseen
 from core.world.performance import Performance
+from core.world.pockets import is_stowed
 from core.world.speech import Speech
 from core.world.world import World
 from grammars.vocabulary import VERBS
@@ -134,6 +135,11 @@ def subject_of(performance: Performance, program: Program, who: str, posed: Pose
         },
         meetings=tuple(each for each in all_goals if each.kind in ("meet", "grip")),
         props={name: (thing, track[first:]) for name, (thing, track) in tracks_of(performance).items()},
+        stowed={
+            each.name: is_stowed(performance, each.name)[first:]
+            for each in start.set.of("held")
+            if each.name in performance.things
+        },
     )
 
 

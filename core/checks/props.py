@@ -43,6 +43,7 @@ def props_inside(subject: Subject) -> Iterator[Finding]:
         prop, words = prop_of(thing), thing.words
         moves = np.abs(np.diff(track, axis=0, prepend=track[:1])).max(axis=1) > 1e-7
         is_seen = (length(track[:, :3] - pockets) > INSIDE_M).all(axis=0)
+        is_seen &= ~subject.stowed.get(thing.name, np.zeros_like(is_seen))
         if (name != thing.name and prop.part == "morsel") or not len(
             frames := np.flatnonzero(moves & is_seen)
         ):

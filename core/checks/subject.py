@@ -49,6 +49,8 @@ class Subject:
     """When two people's hands are meant to be together."""
     props: Mapping[str, tuple[Thing, Array]] = field(default_factory=dict)
     """Each thing that can be held, or its part, and its track [F, 7] without the lead-in."""
+    stowed: Mapping[str, np.ndarray] = field(default_factory=dict)
+    """[F] by name: whether each of those is inside another thing, and out of sight."""
 
     @property
     def body(self) -> Body:

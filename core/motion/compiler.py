@@ -66,8 +66,9 @@ def compile_program(
         ),
         key=lambda handover: handover.tick,
     )
-    things, owners = carried.tracks(clips, handovers, ticks), hands_after(world, handovers)
-    things |= carried.furniture([actors[each].sheet for each in timing.spans], ticks)
+    furniture = carried.furniture([actors[each].sheet for each in timing.spans], ticks)
+    things = carried.tracks(clips, handovers, ticks, furniture) | furniture
+    owners = hands_after(world, handovers)
 
     def after(frame: int, busy: Mapping[str, int], moving: Mapping[str, int]) -> World:
         """At that frame, but with some people and things as they are so many frames later."""
@@ -88,9 +89,8 @@ def compile_program(
             for name, track in things.items()
             if any(each.name == whole_of(name) for each in world.set.things)
         }
-        return replace(
-            world, people=people, things={**world.things, **moved}, time_s=world.time_s + frame / fps
-        )
+        poses, time_s = {**world.things, **moved}, world.time_s + frame / fps
+        return replace(world, people=people, things=poses, time_s=time_s, kept=owners.kept)
 
     def within(spans: tuple[Span, ...]) -> tuple[Span, ...]:
         return tuple(

@@ -15,6 +15,7 @@ from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.world_view import Handover, WorldView
 from core.program.problems import BadProgram, Problem
 from core.world.clip import Clip
+from core.world.containers import keepers
 from core.world.performance import Goal, Line, Performance, Span
 from core.world.props import whole_of
 from core.world.world import World
@@ -98,15 +99,18 @@ class Carryover:
             raise BadProgram([Problem("beats", "they need someone or something that the last move is using")])
 
     def tracks(
-        self, clips: Mapping[str, Clip], handovers: Sequence[Handover], ticks: Array
+        self,
+        clips: Mapping[str, Clip],
+        handovers: Sequence[Handover],
+        ticks: Array,
+        furniture: Mapping[str, Array],
     ) -> dict[str, Array]:
         """As `carrying.tracks`, after what is left of each thing's earlier track."""
-        found = tracks(self.world, clips, handovers, ticks)
+        found = tracks(self.world, clips, handovers, ticks, furniture)
         for first in {len(each) for each in self.things.values()}:
             later = [replace(each, tick=each.tick - ticks[first]) for each in handovers]
-            rest = tracks(
-                self.world, {who: clip[first:] for who, clip in clips.items()}, later, ticks[:-first]
-            )
+            own, moved = {who: clip[first:] for who, clip in clips.items()}, _since(furniture, first)
+            rest = tracks(self.world, own, later, ticks[:-first], moved)
             for name, early in self.things.items():
                 if len(early) == first:
                     at_rest = np.repeat(early[-1:], len(ticks) - first, axis=0)
@@ -114,7 +118,7 @@ class Carryover:
         return found
 
     def furniture(self, sheets: Sequence[GoalTracks], ticks: Array) -> dict[str, Array]:
-        """[F, 7] for each chair, door and window that these people move. Each takes over from the last."""
+        """[F, 7] for each chair, door, window and fitting that they move. Each takes over from the last."""
         found: dict[str, Array] = {}
         for sheet in sheets:
             scenery, own = sheet.scenery, ticks - ticks[self.frames(sheet.scenery.who)]
@@ -123,7 +127,14 @@ class Carryover:
                 track[: len(early)] = early
                 is_theirs = own < scenery.in_use.get(name, -np.inf)
                 found[name] = np.where(is_theirs[:, None], found.get(name, track), track)
+            for name, track in scenery.fitting_tracks(own).items():
+                early = self.things.get(name, np.zeros((0, 7)))
+                found[name] = np.concatenate([early, track[len(early) :]])
         return found
+
+
+def _since(things: Mapping[str, Array], frame: int) -> dict[str, Array]:
+    return {name: track[frame:] for name, track in things.items()}
 
 
 def eyes_of(clip: Clip) -> Array:
@@ -135,6 +146,9 @@ def still_moving(
 ) -> dict[str, int]:
     """How many frames after `frame` each thing and its part need. A kept one is free when its keeper is."""
     holders = {name: who for who in owners.hands for name in owners.belongings(who)}
+    holders |= {
+        name: holders[by] for name in owners.kept for by in keepers(owners.kept, name) if by in holders
+    }
     needs: dict[str, int] = {}
     for name, track in things.items():
         changes, whole = (

@@ -4,6 +4,8 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from core.motion.base.enliven import lingering_style
 from core.motion.overlap import Carryover
 from core.motion.passes import Actor
@@ -28,6 +30,7 @@ CUT_OFF_S = 0.06
 """So much is lost of a line that the next one cuts off."""
 BEHIND_S = 3.0
 """Someone who answers during an errand starts their new beats at most this far into the next move."""
+_AT_LAST = np.array([1e9])
 
 
 @dataclass(frozen=True)
@@ -131,7 +134,8 @@ def once_done(world: World, sheet: GoalTracks) -> World:
     )
     placed = {each.thing: each.place for each in scenery.handovers if each.place}
     placed |= scenery.poses(scenery.amounts)
-    return replace(world.with_person(scenery.who, me), things={**world.things, **placed})
+    placed |= {name: tuple(each[0].tolist()) for name, each in scenery.fitting_tracks(_AT_LAST).items()}
+    return replace(world.with_person(scenery.who, me), things={**world.things, **placed}, kept=scenery.kept)
 
 
 def _placed(sheet: GoalTracks, spans: tuple[Span, ...]) -> Speech:

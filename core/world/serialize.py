@@ -15,6 +15,7 @@ from core.base.stored import from_stored, stored_fields
 from core.body.body import Body, Capsule, Spot
 from core.body.look import Look
 from core.world.clip import Clip
+from core.world.containers import Kept
 from core.world.demeanour import Demeanour
 from core.world.performance import Goal, Handoff, Line, Performance, Span
 from core.world.speech import Speech, Viseme, Word
@@ -30,6 +31,7 @@ STORED_KINDS: Mapping[str, type] = {
     "Demeanour": Demeanour,
     "Goal": Goal,
     "Handoff": Handoff,
+    "Kept": Kept,
     "Line": Line,
     "Performance": Performance,
     "Presence": Presence,

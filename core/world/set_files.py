@@ -15,6 +15,7 @@ from core.base.form_errors import causes_of
 from core.base.text_files import decode, read_bytes
 from core.body.look import Colour
 from core.program.schema import Vector
+from core.world.containers import resting_inside, why_not_inside
 from core.world.meshes import import_mesh
 from core.world.things import KINDS, Set, Thing, key
 from core.world.time_of_day import at_time, time_of
@@ -58,6 +59,7 @@ class ThingForm(_Form):
     seat_height: Annotated[float, Field(ge=0.15, le=1.0)] | None = None
     light: Annotated[float, Field(ge=0, le=20)] | None = None
     on: str | None = None
+    inside: str | None = None
     file: str | None = None
     hold: bool = False
 
@@ -167,8 +169,19 @@ def with_thing(stage: Set, form: ThingForm, folder: Path = Path()) -> Set:
         "seat" if seat else "held" if form.hold else kind.role,
         mesh,
     )
+    thing = _put_inside(stage, thing, form) if form.inside else thing
     _require_within_limits(thing)
     return replace(stage, things=(*stage.things, thing))
+
+
+def _put_inside(stage: Set, thing: Thing, form: ThingForm) -> Thing:
+    if form.on:
+        raise BadInput(f"{thing.words} is either `on` something or `inside` it")
+    if (container := stage.thing(form.inside or "")) is None:
+        raise BadInput(f"inside: {unknown('thing', form.inside or '', (each.name for each in stage.things))}")
+    if why := why_not_inside(thing, container):
+        raise BadInput(f"inside: {why}")
+    return replace(thing, position=resting_inside(stage, container), inside=container.name)
 
 
 def _require_metres(file: str, size: Vector, stage: Set) -> None:

@@ -113,6 +113,8 @@ class Thing:
     role: Role = "fixed"
     mesh: str | None = None
     """The digest under which its triangles are kept."""
+    inside: str | None = None
+    """The thing that it starts in, out of sight."""
 
     @property
     def seat(self) -> tuple[float, float]:

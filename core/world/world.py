@@ -11,6 +11,7 @@ from core.body.body import Body
 from core.body.rotations import about_z
 from core.body.skeleton import Array
 from core.world.clip import Clip
+from core.world.containers import Kept, keepers
 from core.world.demeanour import Demeanour
 from core.world.movables import arranged
 from core.world.solids import Solids, solids_of
@@ -90,6 +91,8 @@ class World:
     set: Set = field(default_factory=Set)
     began_s: float = 0.0
     """The time of the last cut."""
+    kept: Mapping[str, Kept] = field(default_factory=dict)
+    """The things that have been put in or on another, by name. See `all_kept`."""
 
     @classmethod
     def of_one(cls, body: Body, stage: Set | None = None) -> "World":
@@ -99,6 +102,15 @@ class World:
     def arranged(self) -> Set:
         """The set, with each chair and stool where it was left."""
         return arranged(self.set, self.things)
+
+    @property
+    def all_kept(self) -> dict[str, Kept]:
+        """With those that are still in what the set has them start in."""
+        had = {name for each in self.people.values() for name in each.belongings}
+        unmoved = (each for each in self.set.things if each.inside and each.name not in self.things)
+        kept = {each.name: Kept(each.inside or "") for each in unmoved} | dict(self.kept)
+        kept = {name: each for name, each in kept.items() if name not in had and self.set.thing(each.by)}
+        return {name: each for name, each in kept.items() if name not in keepers(kept, name)}
 
     @cached_property
     def solids(self) -> Solids:

@@ -10,9 +10,10 @@ import numpy as np
 
 from core.body.rotations import about_z
 from core.body.skeleton import Array
+from core.world.containers import keepers
 from core.world.movables import slides
 from core.world.performance import Performance
-from core.world.pockets import is_pocketed
+from core.world.pockets import is_put_away
 from core.world.props import part_of, prop_of, whole_of
 from core.world.solids import WALL_M, doors_in, pieces_of_wall, walls_of
 from core.world.things import KINDS, Set, Thing
@@ -109,9 +110,9 @@ class Piece:
         return np.broadcast_to(moved or rest, (performance.frames, 7))
 
     def seen(self, performance: Performance, shown: Sequence[str]) -> np.ndarray:
-        """[F]: false while it is in a pocket, or is with someone who is not drawn."""
+        """[F]: false while it is put away, or is with someone who is not drawn."""
         name = whole_of(self.name)
-        return ~is_pocketed(performance, name) & (name not in held_unseen(performance, shown))
+        return ~is_put_away(performance, name) & (name not in held_unseen(performance, shown))
 
 
 def held_unseen(performance: Performance, shown: Sequence[str]) -> set[str]:
@@ -120,7 +121,8 @@ def held_unseen(performance: Performance, shown: Sequence[str]) -> set[str]:
         {name for who, each in world.people.items() if who not in shown for name in each.holding.values()}
         for world in (performance.start, performance.end)
     )
-    return first & last
+    kept = performance.end.all_kept
+    return (unseen := first & last) | {name for name in kept if unseen & set(keepers(kept, name))}
 
 
 def is_bare(stage: Set) -> bool:

@@ -13,7 +13,7 @@ from core.world.clip import Clip
 from core.world.curves import runs
 from core.world.movables import opening, opens, slides
 from core.world.performance import Performance, Span
-from core.world.pockets import is_pocketed
+from core.world.pockets import is_put_away
 from core.world.props import prop_of
 from core.world.things import Set, Thing
 from grammars.vocabulary import SOUNDS
@@ -98,13 +98,17 @@ def _of_a_thing(move: Performance, thing: Thing, track: Array) -> Iterator[Hit]:
     if thing.kind == "door":
         yield from _of_a_door(thing, track, fps)
         return
+    hidden = is_put_away(move, thing.name)
+    # It is silent while it is out of sight, and as it goes in or comes out.
+    steps[hidden | np.r_[False, hidden[:-1]]] = 0
+    moving &= steps.any(axis=1)
     sliding = moving if slides(thing) or opens(thing) else moving & (np.abs(steps[:, 2]) < STILL_M)
     for first, end in runs(sliding).tolist():
         if length(track[end, :3] - track[first, :3]) > 0.04:
             yield Hit("scrape", first / fps, 1, material, (end - first) / fps)
     if thing.role != "held":
         return
-    hidden, falling = is_pocketed(move, thing.name), -steps[:, 2] * fps
+    falling = -steps[:, 2] * fps
     palms = [move.clips[who].posed.spot(f"palm.{side}") for who in move.clips for side in SIGN]
     gaps = length(np.array(palms) - track[1:, :3]).min(axis=0)
     is_free = gaps > CAUGHT_M + max(thing.size) / 2

@@ -124,6 +124,7 @@ def test_a_renamed_class_and_field_read_and_write_the_same_clip(monkeypatch):
         clock_s: float = field(metadata=stored_as("time_s"))
         set: Any
         began_s: float
+        kept: Mapping
 
     before = pack(World({}, time_s=2.5))
     monkeypatch.setitem(STORED_KINDS, "World", Renamed)

@@ -13,6 +13,7 @@ from core.motion.solve.arms.placing import sided
 from core.motion.tracks.placings import PINCH, SETTLE_TICKS, rising_ticks
 from core.motion.tracks.world_view import Handover, hands_of, is_swung, pose_of
 from core.world.clip import Clip, Posed
+from core.world.containers import Kept, within
 from core.world.curves import TICKS_PER_S, ease
 from core.world.pockets import pocket_of
 from core.world.props import FOLDED, OPEN, Prop, part_of, prop_of
@@ -30,15 +31,26 @@ Poses = tuple[Array, Array]
 
 
 def prop_tracks(
-    thing: Thing, world: World, clips: Mapping[str, Clip], events: Sequence[Handover], ticks: Array
+    thing: Thing,
+    world: World,
+    clips: Mapping[str, Clip],
+    events: Sequence[Handover],
+    ticks: Array,
+    others: Mapping[str, Array],
 ) -> dict[str, Array]:
-    """[F, 7] by name: its own track, and its `part`'s. Empty if it never moves."""
+    """[F, 7] by name: its own track, and its `part`'s. Empty if it never moves.
+
+    `others` has the track of whatever it is kept in or on, if that moves.
+    """
     prop, first = prop_of(thing), _at_the_start(thing, world)
-    if not (first or events):
+    if not (events or (first and (not first.kept or first.kept.by in others))):
         return {}
     if prop.part == "flap" and is_swung(world, thing):
         prop = _lopsided(prop)
-    (places, turns), was = _from_the_start(prop, thing, world, clips, first, ticks), first
+    if first and first.kept:
+        (places, turns), was = _kept(prop, first.kept, world, others, len(ticks)), first
+    else:
+        (places, turns), was = _from_the_start(prop, thing, world, clips, first, ticks), first
     sides = np.full(len(ticks), SIGN[first.hand[1]] if first and first.hand else 1)
     for event in (each for each in events if each.change in (None, "folds") and each.tick <= ticks[-1]):
         at = int(np.searchsorted(ticks, event.tick))
@@ -50,10 +62,16 @@ def prop_tracks(
                 (each[at:] for each in _wanted(prop, was, clips, len(ticks))),
             )
             continue
-        now, wanted = (places[at].copy(), turns[at].copy()), _wanted(prop, event, clips, len(ticks))
+        now = places[at].copy(), turns[at].copy()
+        if event.kept:
+            wanted = _kept(prop, event.kept, world, others, len(ticks))
+        else:
+            wanted = _wanted(prop, event, clips, len(ticks))
         then = wanted[0][at], wanted[1][at]
         if event.flight:
             _fly(prop, (places, turns), then, event, ticks)
+        elif was and was.kept and not was.kept.pose:
+            pass  # It was out of sight, and is simply there.
         elif event.hand and not (was and (was.pocket or was.wearer)):
             # Something long that was lying takes a while to stand up.
             tipped = np.arccos(np.clip(now[1][:, 2] @ then[1][:, 2], -1, 1))
@@ -144,7 +162,20 @@ def _at_the_start(thing: Thing, world: World) -> Handover | None:
             return Handover(-np.inf, thing.name, pocket=who)
         if thing.name in person.wearing:
             return Handover(-np.inf, thing.name, wearer=who)
-    return None
+    kept = world.all_kept.get(thing.name)
+    return kept and Handover(-np.inf, thing.name, kept=kept)
+
+
+def _kept(prop: Prop, kept: Kept, world: World, others: Mapping[str, Array], frames: int) -> Poses:
+    if (track := others.get(kept.by)) is not None:
+        places, turns = track[:, :3], from_quaternion(track[:, 3:])
+    else:
+        keeper = world.set.thing(kept.by)
+        assert keeper, kept.by
+        place, turn = pose_of(world, keeper)
+        places, turns = np.tile(place, (frames, 1)), np.tile(turn, (frames, 1, 1))
+    places, turns = within(world.set, kept, places, turns)
+    return places + turns @ prop.middle, turns
 
 
 def _held(prop: Prop, posed: Posed, side: str) -> Poses:

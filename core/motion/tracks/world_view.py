@@ -10,7 +10,9 @@ import numpy as np
 from core.base.errors import unknown
 from core.body.rotations import about_z, from_quaternion, length, to_quaternion
 from core.body.skeleton import Array
+from core.world.containers import Kept, within
 from core.world.curves import Curve
+from core.world.fittings import fitting_of, fitting_track, setting_of
 from core.world.movables import headings_of, opening, opens, slides, track_of
 from core.world.props import can, part_of, prop_of
 from core.world.seats import place_of
@@ -48,6 +50,8 @@ class Handover:
     change: Change | None = None
     """If so, it stays where it is and only its `part` moves."""
     wearer: str | None = None
+    kept: Kept | None = None
+    """If so, it is in or on another thing."""
 
 
 def pose_of(world: World, thing: Thing, name: str | None = None) -> tuple[Array, Array]:
@@ -85,6 +89,8 @@ class WorldView:
         self.pockets = {who: list(each.pockets) for who, each in self.world.people.items()}
         self.wearing = {who: list(each.wearing) for who, each in self.world.people.items()}
         self.shed = {who: set(each.shed) for who, each in self.world.people.items()}
+        self.kept = self.world.all_kept
+        self._fittings: dict[Thing, Curve] = {}
         self._moved: dict[str, Array] = {}
         self._turned: dict[str, Array] = {}
         seat = self.world.arranged.thing(self.seat or "")
@@ -109,6 +115,15 @@ class WorldView:
     def shifts(self) -> dict[str, Curve]:
         """Those that have been keyed, by the thing's name."""
         return {name: curve for name, curve in self._shifts.items() if curve.ends >= 0}
+
+    def fitting(self, thing: Thing) -> Curve:
+        """For a verb to key a thing's door, drawer, curtains or light. See `core.world.fittings`."""
+        return self._fittings.setdefault(thing, Curve(setting_of(thing, self.world.things)))
+
+    def fitting_tracks(self, ticks: Array) -> dict[str, Array]:
+        """[F, 7] for each that has been keyed, by the name of its track."""
+        keyed = ((thing, curve) for thing, curve in self._fittings.items() if curve.ends >= 0)
+        return {fitting_of(thing): fitting_track(thing, curve.at(ticks)) for thing, curve in keyed}
 
     def track(self, name: str, amounts: Array) -> Array:
         """[F, 7] in the world: the poses of that furniture when it is moved by these amounts."""
@@ -210,6 +225,8 @@ class WorldView:
 
     def place(self, thing: Thing) -> Array:
         """Where it is now."""
+        if thing.name in self.kept:
+            return self._kept_pose(thing)[0]
         if thing.name in self._moved:
             return self._moved[thing.name]
         if opens(thing):
@@ -220,7 +237,33 @@ class WorldView:
 
     def turn(self, thing: Thing) -> Array:
         """How a thing that can be held is turned now."""
+        if thing.name in self.kept:
+            return self._kept_pose(thing)[1]
         return self._turned.get(thing.name, about_z(-self.me.heading) @ pose_of(self.world, thing)[1])
+
+    def pose(self, thing: Thing) -> tuple[Array, Array]:
+        """Its place and turn now. A door's are those of its leaf."""
+        if thing.kind != "door":
+            return self.place(thing), self.turn(thing)
+        pose = self.track(thing.name, self.shift(thing).last[None])[0]
+        return self.me.to_own(pose[:3]), about_z(headings_of(pose) - self.me.heading)
+
+    def _kept_pose(self, thing: Thing) -> tuple[Array, Array]:
+        kept = self.kept[thing.name]
+        return within(self.world.set, kept, *self.pose(self.thing(kept.by)))
+
+    def container(self, thing: Thing) -> Thing | None:
+        """What it is inside, out of sight."""
+        kept = self.kept.get(thing.name)
+        return self.thing(kept.by) if kept and not kept.pose else None
+
+    def keep(self, tick: float, thing: Thing, keeper: Thing, is_inside: bool = True) -> None:
+        """From this tick on it goes with another thing: inside it, or else just as it now lies."""
+        (place, turn), own = self.pose(keeper), tuple[float, ...]()
+        if not is_inside:
+            own = (*(self.place(thing) - place) @ turn, *to_quaternion(turn.T @ self.turn(thing)))
+        self.handovers.append(Handover(tick, thing.name, kept=Kept(keeper.name, tuple(map(float, own)))))
+        self.follow(self.handovers[-1])
 
     def heading(self, thing: Thing) -> float:
         return thing.heading - self.me.heading
@@ -318,6 +361,8 @@ class WorldView:
         name, hand = handover.thing, handover.hand
         if handover.change:
             return
+        self.kept.pop(name, None)
+        self.kept |= {name: handover.kept} if handover.kept else {}
         for who, hands in self.hands.items():
             for side in [side for side, held in hands.items() if held == name]:
                 del hands[side]

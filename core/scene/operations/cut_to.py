@@ -11,6 +11,7 @@ from core.scene.record.history import Record
 from core.scene.record.node import Node
 from core.scene.staging.floor_plan import FloorPlan
 from core.scene.staging.placing import Position
+from core.world.containers import keepers
 from core.world.performance import Transition
 from core.world.set_files import find_set
 from core.world.things import Set, Thing
@@ -60,7 +61,8 @@ def _require_script_kept(record: Record, cast: Sequence[str]) -> None:
 def _stayed(world: World, cast: Sequence[str]) -> tuple[Set, dict[str, Position]]:
     """Things lie where they were left, and whoever sat on a seat still does. Those who go take theirs."""
     plan = FloorPlan.of(world)
-    things = tuple(each for each in plan.things if plan.held.get(each.name, cast[0]) in cast) if cast else ()
+    kept, gone = world.all_kept, {name for name, who in plan.held.items() if who not in cast}
+    things = tuple(each for each in plan.things if cast and not gone & {each.name, *keepers(kept, each.name)})
     positions = {
         who: each if each.seat else _anywhere(each) for who, each in plan.people.items() if who in cast
     }
@@ -73,8 +75,7 @@ def _moved_to(stage: Set, world: World, cast: Sequence[str]) -> tuple[Set, dict[
     for who in (who for who in cast if who in world.people):
         was, called = Position.of(world.people[who]), dict[str, str]()
         for thing in filter(None, map(world.set.thing, was.belongings)):
-            stage = _with_brought(stage, thing)
-            called[thing.name] = stage.things[-1].name
+            stage = _with_contents(stage, world, thing, called)
         holding, pockets, worn = (
             tuple(called[name] for name in each) for each in (was.holding, was.pockets, was.wearing)
         )
@@ -86,6 +87,16 @@ def _anywhere(was: Position) -> Position:
     return Position(
         holding=was.holding, pockets=was.pockets, wearing=was.wearing, shed=was.shed, anywhere=True
     )
+
+
+def _with_contents(stage: Set, world: World, thing: Thing, called: dict[str, str], inside: str = "") -> Set:
+    """With a thing and all that is in or on it. `called` gains the name that each has in the new set."""
+    stage = _with_brought(stage, replace(thing, inside=inside or None))
+    called[thing.name] = stage.things[-1].name
+    contents = (name for name, kept in world.all_kept.items() if kept.by == thing.name)
+    for each in filter(None, map(world.set.thing, contents)):
+        stage = _with_contents(stage, world, each, called, called[thing.name])
+    return stage
 
 
 def _with_brought(stage: Set, thing: Thing) -> Set:

@@ -41,12 +41,14 @@ class FloorPlan:
     @classmethod
     def of(cls, world: World) -> "FloorPlan":
         people = world.people.items()
+        held = {name: who for who, each in people for name in each.belongings}
+        # A set has no way to say that a thing rides on one in a hand, so there it is inside it.
+        inside = {name: each.by for name, each in world.all_kept.items() if not each.pose or each.by in held}
         lying = {
-            each.name: replace(each, position=(at[0], at[1], at[2]))
+            each.name: replace(each, position=(at[0], at[1], at[2]), inside=inside.get(each.name))
             for each in world.set.things
             if (at := world.things.get(each.name)) and not opens(each)
         }
-        held = {name: who for who, each in people for name in each.belongings}
         return cls(
             world.set,
             {who: Position.of(each) for who, each in people},

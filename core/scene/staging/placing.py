@@ -201,7 +201,7 @@ def seated(world: World, who: str, name: str | None) -> World:
 
 def _settled(world: World, who: str, person: Presence) -> World:
     """With the last frames of someone who has long been in that posture, and with their things in place."""
-    alone = World({who: person}, world.things, set=world.set)
+    alone = World({who: person}, world.things, set=world.set, kept=world.kept)
     end = compile_program(Program(clip=ClipSettings(frames=2)), who, alone).end
     return replace(world.with_person(who, end.people[who]), things=end.things)
 
@@ -231,9 +231,9 @@ def rearranged(world: World, stage: Set) -> World:
     if stage == world.set:
         return world
     same = {each.name for each in stage.things if _plain(each) in map(_plain, world.set.things)}
-    world = replace(
-        world, set=stage, things={name: at for name, at in world.things.items() if whole_of(name) in same}
-    )
+    things = {name: at for name, at in world.things.items() if whole_of(name) in same}
+    kept = {name: each for name, each in world.kept.items() if name in same}
+    world = replace(world, set=stage, things=things, kept=kept)
     for who, was in world.people.items():
         holding = {side: name for side, name in was.holding.items() if name in same}
         hands = {side: each for side, each in was.hands.items() if side in holding or side not in was.holding}

@@ -12,6 +12,7 @@ from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.key_blending import Phrase
 from core.motion.tracks.world_view import Handover, WorldView
 from core.world.clip import Clip
+from core.world.containers import keepers
 from core.world.world import World
 
 Value = TypeVar("Value")
@@ -49,12 +50,17 @@ def hands_after(world: World, handovers: Sequence[Handover]) -> WorldView:
 
 
 def tracks(
-    world: World, clips: Mapping[str, Clip], handovers: Sequence[Handover], ticks: Array
+    world: World,
+    clips: Mapping[str, Clip],
+    handovers: Sequence[Handover],
+    ticks: Array,
+    furniture: Mapping[str, Array],
 ) -> dict[str, Array]:
-    """[F, 7] for each thing that is carried: its place and quaternion."""
+    """[F, 7] for each thing that is carried: its place and quaternion. `furniture` is the same for that."""
     found: dict[str, Array] = {}
-    for thing in world.set.of("held"):
-        found |= prop_tracks(
-            thing, world, clips, [each for each in handovers if each.thing == thing.name], ticks
-        )
+    kept = world.all_kept | {each.thing: each.kept for each in handovers if each.kept}
+    # What keeps a thing comes before it.
+    for thing in sorted(world.set.of("held"), key=lambda each: len(list(keepers(kept, each.name)))):
+        events = [each for each in handovers if each.thing == thing.name]
+        found |= prop_tracks(thing, world, clips, events, ticks, {**furniture, **found})
     return found

@@ -82,7 +82,12 @@ def _words(text: str) -> list[str]:
 def _person(word: str) -> Traits | None:
     word = word.removeprefix("ex-").removesuffix("-in-law")
     traits = Traits(_listed("sex", word), YEARS.get(_listed("age", word) or ""))
-    return traits if traits != Traits() or word in _table("roles")["anyone"].split() else None
+    return traits if traits != Traits() or word in _anyone() else None
+
+
+@cache
+def _anyone() -> frozenset[str]:
+    return frozenset(_table("roles")["anyone"].split())
 
 
 def _singulars(word: str) -> Iterator[str]:
@@ -160,12 +165,14 @@ def by_name(name: str) -> Traits:
 
 def by_first_name(name: str) -> Traits:
     """Only a guess."""
+    words = re.findall(r"\w+", " ".join(_words(name)))
+    return Traits(next(filter(None, map(_first_names().get, words)), None))
+
+
+@cache
+def _first_names() -> Mapping[str, str]:
     names = _table("first_names")
-    for word in re.findall(r"\w+", " ".join(_words(name))):
-        for sex, key in (("she", "women"), ("he", "men")):
-            if word in names[key].split():
-                return Traits(sex)
-    return Traits()
+    return {name: sex for sex, key in (("she", "women"), ("he", "men")) for name in names[key].split()}
 
 
 def by_description(text: str) -> Traits:

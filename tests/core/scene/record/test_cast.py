@@ -59,6 +59,11 @@ def test_a_common_first_name_guides_the_look_unless_more_is_said():
     assert maria.look.proportions.gender < 0.5
 
 
+def test_names_and_words_for_people_are_known_from_many_countries():
+    hers, his = ("Gráinne", "Ngozi", "Agnieszka", "Nana", "Frau Kurz"), ("Tadhg", "Sipho", "Postman")
+    assert [each.look.proportions.gender > 0.5 for each in cast(*hers, *his)] == [True] * 5 + [False] * 3
+
+
 @pytest.mark.parametrize(
     ("situation", "looks"),
     [

@@ -42,6 +42,9 @@ COMPOSED = {
     "enter": "comes in",
     "hide": "hides the letter behind his back",
     "fold": "folds the letter",
+    "put_on": "puts on the keys",
+    "take_off": "puts on the keys, then takes them off",
+    "adjust": "adjusts the tie",
 }
 """English for the verbs that have no action of their own for a speaker to choose."""
 
@@ -92,7 +95,7 @@ def test_a_verb_is_offered_read_compiled_checked_and_framed(verb, tmp_path):
         (file := tmp_path / "clap.bvh").write_text(bvh_text(source("gesture name=clap")))
         library.keep_motion(read_motion(file)[0], "juggle", "")
     world, action = (opening(), Action(text=COMPOSED[verb])) if verb in COMPOSED else offered(verb)
-    if verb in ("hide", "fold"):
+    if verb in ("put_on", "take_off", "hide", "fold"):
         world = with_props(world)
     if verb == "enter":
         world = waiting_outside(world, "a", world.people["a"].body)

@@ -15,7 +15,7 @@ from core.body.wardrobe import SLOT_OF, Outfit, wearing
 from core.world.clip import Clip
 from core.world.performance import Performance
 from core.world.pockets import INSIDE_M, pocket_of
-from core.world.props import prop_of
+from core.world.props import can, prop_of
 from core.world.things import KINDS, Set, Thing, key
 
 UPSIDE_DOWN = about_x(np.pi)
@@ -32,7 +32,7 @@ GARMENTS: Mapping[str, str] = {
 WRAP, CHAIN = "wrap", "chain"
 """How any other prop is worn: round the shoulders, or round the neck and out of sight."""
 WRAPS = frozenset(("blanket", "quilt", "duvet", "rug", "throw", "sheet", "shawl", "towel", "cloak", "cape"))
-LONGEST_CHAIN_M = 0.25
+LONGEST_CHAIN_M = 0.35
 CUTS: Mapping[str, str] = {
     **dict.fromkeys(("blazer", "anorak", "hoodie", "fleece", "tuxedo", "windbreaker"), "jacket"),
     **dict.fromkeys(("sweater", "jumper"), "cardigan"),
@@ -44,13 +44,14 @@ SOCKS = Worn(kind="socks", colour="#d8d2c4")
 
 def worn_as(thing: Thing) -> str | None:
     """One of `GARMENTS`, `WRAP` or `CHAIN`. None if it can't be worn."""
-    if thing.role != "held":
+    if thing.role != "held" or prop_of(thing).hands == 2:
         return None
     if {thing.kind, thing.name.split("_")[-1]} & WRAPS:
         return WRAP
     if thing.kind in GARMENTS:
         return thing.kind
-    return CHAIN if prop_of(thing).hands == 1 and max(thing.size) <= LONGEST_CHAIN_M else None
+    is_consumed = any(can(thing, use) for use in ("drink", "eat", "smoke"))
+    return None if is_consumed or max(thing.size) > LONGEST_CHAIN_M else CHAIN
 
 
 def own_garment(look: Look, kind: str | None) -> Worn | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Part = Literal["legs", "trunk", "arms", "fingers", "head", "face"]
-Need = Literal["thing", "person", "door", "support", "motion", "line", "sound"]
+Need = Literal["thing", "person", "door", "support", "motion", "line", "sound", "clothes"]
 Family = Literal["face", "gaze", "travel", "posture", "errand", "hands"]
 Condition = Literal[
     "holding",

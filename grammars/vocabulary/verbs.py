@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from grammars.vocabulary.body import BEAT_MOODS, FACE_KEYS, GESTURES, HAND_SHAPES, MAX_REACH_M, SIDES
+from grammars.vocabulary.clothes_verbs import CLOTHES_VERBS
 from grammars.vocabulary.contact_verbs import CONTACT_VERBS
 from grammars.vocabulary.rows import FLOOR_DIRECTIONS, Action, Arg, English, Verb
 from grammars.vocabulary.sound import SOUND_VERBS
@@ -338,6 +339,7 @@ VERBS: Mapping[str, Verb] = {
         actions={"give": Action("gives {thing} to {who}", 0.5, ("errand", "hands"), when="can_be_given")},
     ),
     **THING_VERBS,
+    **CLOTHES_VERBS,
     "shake_hands": Verb(
         "Goes to someone and shakes their hand.",
         ("legs", "trunk", "arms"),

@@ -154,6 +154,9 @@ def _best_frame(
             and (stops := np.r_[False, (speeds[:-1] > 0) & (speeds[1:] == 0)])[frames].any()
         ):
             return best(stops.astype(float), -0.1)
+        if verb in ("put_on", "take_off") and (changes := np.diff(hidden, prepend=hidden[0]))[frames].any():
+            # After the last change, since the thing may first have come out of a pocket.
+            return best(np.cumsum(changes).astype(float), 0.2)
         if verb == "pocket" and hidden[frames].any():
             return best(hidden.astype(float), -POCKETING_S) if not hidden[frames[0]] else (0, frames[0])
     heights = posed.place("root")[:, 2]

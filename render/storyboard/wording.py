@@ -25,6 +25,9 @@ SAYS = {
     "write": "writes",
     "hide": "hides {thing} behind their back",
     "fold": "folds {thing}",
+    "put_on": "puts on {thing}",
+    "take_off": "takes off {thing}",
+    "adjust": "adjusts their {part}",
     "slide": "slides {thing}",
     "throw": "throws {thing}",
     "step": "steps {dir}",
@@ -33,6 +36,11 @@ SAYS = {
     "look_at": "looks",
 }
 """Any other verb is said as the speaker's action for it is."""
+FOR_ANOTHER = {
+    "put_on": "puts {thing} on {who}",
+    "take_off": "takes {thing} off {who}",
+    "adjust": "adjusts {who}'s {part}",
+}
 JOINS = {
     **dict.fromkeys(("put_down", "drop", "write"), "on"),
     **dict.fromkeys(("slide", "throw", "reach"), "to"),
@@ -87,6 +95,7 @@ def predicate(event: Event, names: Mapping[str, str], stage: Set) -> str:
         seat = f"sits on {_the(event.thing)}" if event.thing else SAYS[verb]
         return f"{seat}, beside {other}" if other else seat
     says = SAYS.get(verb) or next((each.english for each in VERBS[verb].actions.values()), "")
+    says = FOR_ANOTHER.get(verb, says) if other else says
     says = "slams {thing}" if is_slam(event) else says
     named = "the wall" if verb == "lean" and not event.thing else _the(event.thing)
     blanks = {
@@ -94,7 +103,7 @@ def predicate(event: Event, names: Mapping[str, str], stage: Set) -> str:
         "who": other or "someone",
         "motion": str(args.get("name", "")).replace("_", " "),
     }
-    words = says.format_map(defaultdict(str, {"dir": "back", **args, **blanks}))
+    words = says.format_map(defaultdict(str, {"dir": "back", "part": "clothes", **args, **blanks}))
     further = event.second or (event.thing if "{thing}" not in says and verb != "write" else None)
     if verb in JOINS and (further or other) and "{who}" not in says:
         return f"{words} {JOINS[verb]} {other or _the(further)}"

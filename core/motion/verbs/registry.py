@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.verbs.clips import clip
+from core.motion.verbs.clothes import dressing
 from core.motion.verbs.feet import approach, fall, jump, lean, step, stumble, travel, turn
 from core.motion.verbs.gestures import attention, hands, poses
 from core.motion.verbs.people import affection, fights, help_up, two_person
@@ -48,6 +49,9 @@ WRITERS: Mapping[str, Callable[[GoalTracks, Beat, float], float]] = {
     "take": fetching.take,
     "pocket": fetching.pocket,
     "take_out": fetching.take_out,
+    "put_on": dressing.put_on,
+    "take_off": dressing.take_off,
+    "adjust": dressing.adjust,
     "fold": folding.fold,
     "hide": fetching.hide,
     **dict.fromkeys(("drink", "smoke"), using.sip),

@@ -9,6 +9,7 @@ from functools import partial
 from core.base.errors import BadInput
 from core.program.english import acting, legs, poses, showing, sounds, things, timing, travel, uses
 from core.program.english.clause import NUMBER, Clause
+from core.program.english.clothes import read_clothes
 from core.program.english.declared import read_declared
 from core.program.english.delivery import without_delivery
 from core.program.english.doubt import misleads
@@ -32,6 +33,7 @@ Reader = Callable[[Clause, StepBuilder], bool]
 _READERS: tuple[Reader, ...] = (
     *(
         sounds.read_hearing,
+        read_clothes,
         uses.read_use,
         showing.read_showing,
         read_declared,
@@ -225,6 +227,7 @@ def _readings(plan: StepBuilder, clause: Clause) -> Iterator[Reader]:
     reader, unused = _best_reader(plan, clause) if clause.left_over or clause.mood else (None, 1)
     is_particular = reader in (
         sounds.read_hearing,
+        read_clothes,
         uses.read_use,
         showing.read_showing,
         read_declared,

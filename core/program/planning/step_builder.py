@@ -41,7 +41,8 @@ class Named:
     role: str
     place: Spot
     whose: Literal["mine", "free", "theirs"] = "free"
-    """Who has it in a hand or a pocket, as the move begins."""
+    """Who has it in a hand, in a pocket or on, as the move begins."""
+    is_worn: bool = False
 
 
 @dataclass(frozen=True)

@@ -210,8 +210,16 @@ def _surroundings(move: Move, world: World, names: Mapping[str, str]) -> Surroun
         for who, each in world.people.items()
         for name in each.belongings
     }
+    worn = {name for each in world.people.values() for name in each.wearing}
     things = tuple(
-        Named(name, kind, role, tuple(me.to_own([*at[:2], 0])[:2].tolist()), whose.get(name, "free"))
+        Named(
+            name,
+            kind,
+            role,
+            tuple(me.to_own([*at[:2], 0])[:2].tolist()),
+            whose.get(name, "free"),
+            name in worn,
+        )
         for name, kind, role, at in (*places, *marks)
     )
     solids = world.solids

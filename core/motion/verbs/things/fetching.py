@@ -7,6 +7,7 @@ import numpy as np
 from core.motion.solve.arms.placing import landmark
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.world_view import Refusal
+from core.motion.verbs.clothes.undressing import remove
 from core.motion.verbs.feet.approach import can_reach, come_within_reach
 from core.motion.verbs.feet.flow import next_for_legs, sets_off
 from core.motion.verbs.people.two_person import step_back
@@ -175,6 +176,8 @@ def _fetched(
         raise Refusal(f"{thing.words} is in {scenery.world.people[who].name or 'the character'}'s pocket")
     if who and not scenery.world.people[who].present and who != scenery.who:
         raise Refusal(f"{scenery.world.people[who].name or who} has left with {thing.words}")
+    if scenery.wearer(thing):
+        return remove(sheet, beat, start, thing, order)
     start = _room_for(sheet, beat, start, thing, order, keep)
     if who is None:
         return lift(sheet, beat, start, thing, order)

@@ -48,6 +48,8 @@ def lift(sheet: GoalTracks, beat: Beat, start: float, thing: Thing, order: str) 
         name = scenery.world.people[holder].name
         if thing.name in scenery.pockets[holder]:
             raise Refusal(f"{thing.words} is in {name or 'the character'}'s pocket")
+        if scenery.wearer(thing):
+            raise Refusal(f"{name or 'the character'} is wearing {thing.words}")
         raise Refusal(f"{name or 'this hand'} is already holding {thing.words}")
     place, turn = scenery.place(thing), scenery.turn(thing)
     grip, free = grip_point(prop, place, turn), hands_for(sheet, thing, order)

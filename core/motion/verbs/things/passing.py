@@ -10,6 +10,7 @@ from core.motion.solve.arms.placing import hand_for
 from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.placings import Placing
+from core.motion.verbs.clothes.undressing import remove
 from core.motion.verbs.feet.approach import facing
 from core.motion.verbs.people.free_hands import ask_of_hands, have_theirs_freed
 from core.motion.verbs.people.meeting import ask_to_move, near_side, stand_in, turn_to
@@ -44,6 +45,8 @@ def give(sheet: GoalTracks, beat: Beat, start: float) -> float:
         # To someone beside them the far hand passes it, and the two forearms keep apart.
         order = OTHER[near] + near if near else "RL"
         start = flowing(start, out_of_pocket(sheet, free_up(sheet, beat, start), thing, order))
+    elif name and scenery.wearer(thing := scenery.thing(name)) == scenery.who:
+        start = flowing(start, remove(sheet, beat, start, thing))
     side, thing = held(sheet, name)
     start = max(shut(sheet, thing, start), have_theirs_freed(sheet, beat, start, who, prop_of(thing).hands))
     theirs = hands_for(sheet, thing, OTHER[near] + near if near else side + OTHER[side], who)[0]

@@ -1,0 +1,1 @@
+"""The verbs for clothes: putting on, taking off and adjusting."""

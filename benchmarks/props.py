@@ -22,7 +22,7 @@ from core.scene.staging.placing import seated
 from core.world.performance import Performance
 from core.world.set_files import ThingForm, with_thing
 from core.world.solids import has_room, solids_of
-from core.world.things import KINDS, Set
+from core.world.things import KINDS, SHAPES, Set
 from core.world.world import Presence, World
 
 ROOM = reduce(
@@ -69,6 +69,10 @@ CASES: Mapping[str, tuple[str, tuple[str, ...]]] = {
 Trial = tuple[Program, Performance | None, Report]
 
 
+def _is_tall(kind: str) -> bool:
+    return (SHAPES.get(kind) or KINDS[kind]).size[2] > 0.3
+
+
 def start(case: str, seed: int, kinds: str | None = None, style: str | None = None) -> World:
     """Two people of any size, anywhere. In two starts of five the doer is seated, by the things."""
     chance, kinds = random.Random(f"{case} {seed}"), kinds or CASES[case][1][seed % len(CASES[case][1])]
@@ -79,7 +83,7 @@ def start(case: str, seed: int, kinds: str | None = None, style: str | None = No
     for name, kind, spot in zip(("it", "other"), kinds.split(), spots, strict=False):
         at, facing = surface.position + about_z(surface.heading) @ [*spot, 0], chance.uniform(-180, 180)
         form = ThingForm(kind=kind, name=name, at=at[:2].tolist(), on=under, facing=facing)
-        if KINDS[kind].size[2] > 0.3 or (kind == "box" and (under != "table" or seat)):
+        if _is_tall(kind) or (kind == "box" and (under != "table" or seat)):
             form = ThingForm(kind=kind, name=name, at=[2.4, -1.2], facing=facing)
         stage = with_thing(stage, form)
     people: dict[str, Presence] = {}
@@ -95,7 +99,7 @@ def start(case: str, seed: int, kinds: str | None = None, style: str | None = No
     if case in ("take", "take_out"):
         who, owns = ("b", {"holding": {"R": "it"}}) if case == "take" else ("a", {"pockets": ("it",)})
         people[who] = replace(people[who], **owns)  # type: ignore[arg-type]
-    elif seat and case != "pick_up" and KINDS[kinds.split()[0]].size[2] > 0.3:
+    elif seat and case != "pick_up" and _is_tall(kinds.split()[0]):
         people["a"] = replace(people["a"], holding={"R": "it"})
     world = seated(World(people, set=stage), "a", seat)
     if case == "take" and seat:

@@ -11,7 +11,7 @@ from core.body.skeleton import Array
 from core.world.solids import PEDESTAL, TOP_M, has_room, solids_of
 from core.world.things import Set, Thing
 
-DOORS = ("fridge", "cupboard", "wardrobe")
+DOORS = ("fridge", "cupboard", "wardrobe", "washer")
 DRAWERS = ("dresser", "filing_cabinet", "cabinet", "desk", "table", "round_table", "counter", "stove")
 OPEN_HATCH, DRAWN_M = math.radians(62), 0.24
 HANDLE_M, EDGE_M, STANDING_M = 0.035, 0.05, 0.6
@@ -65,6 +65,13 @@ def _hatch(things: tuple[Thing, ...], room: tuple[float, float, float] | None, t
             span, cell, z, y = (-wide / 2, wide / 2), wide, (0.04 * high, 0.68 * high), -deep / 2
         case "wardrobe" | "cupboard":
             cell, z = (0.55, (0.07 * high, 0.965 * high)) if high > 1 else (0.42, (0.02 * high, 0.94 * high))
+        case "washer":
+            span, cell, z, y = (
+                (-0.37 * wide, 0.37 * wide),
+                wide,
+                (0.23 * high, 0.75 * high),
+                -deep / 2 - 0.007,
+            )
         case "filing_cabinet":
             z = 0.49 * high, 0.725 * high
         case "cabinet":

@@ -171,7 +171,7 @@ def whole_of(name: str) -> str:
 def prop_of(thing: Thing) -> Prop:
     """Any other kind that a set lets people hold is taken as a box or as a glass would be."""
     if thing.kind in _TABLE:
-        return _prop(thing.kind, thing.size, True)
+        return _prop(thing.shape if thing.shape in _TABLE else thing.kind, thing.size, True)
     return _prop("box" if thing.size[0] > ONE_HAND_M else "glass", thing.size, False)
 
 

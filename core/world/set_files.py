@@ -17,7 +17,7 @@ from core.body.look import Colour
 from core.program.schema import Vector
 from core.world.containers import resting_inside, why_not_inside
 from core.world.meshes import import_mesh
-from core.world.things import KINDS, Set, Thing, key
+from core.world.things import KINDS, SHAPES, Set, Thing, key
 from core.world.time_of_day import at_time, time_of
 
 EMPTY = "empty"
@@ -137,13 +137,14 @@ def read_set(file: Path, allow: Callable[[Path], object] = Path) -> Set:
 
 
 def with_thing(stage: Set, form: ThingForm, folder: Path = Path()) -> Set:
-    if (name := key(form.kind)) not in KINDS:
-        raise BadInput(unknown("kind of thing", form.kind, KINDS))
+    shape = SHAPES.get(written := key(form.kind))
+    if (name := shape.kind if shape else written) not in KINDS:
+        raise BadInput(unknown("kind of thing", form.kind, (*KINDS, *SHAPES)))
     if len(stage.things) >= MAX_THINGS:
         raise BadInput(f"A set has at most {MAX_THINGS} things.")
     if (name == "mesh") != bool(form.file):
         raise BadInput('a mesh needs a file, as in { file = "piano.glb" }, and no other kind takes one')
-    kind = KINDS[name]
+    kind = replace(KINDS[name], size=shape.size, colour=shape.colour) if shape else KINDS[name]
     mesh, size = import_mesh(folder / form.file) if form.file else (None, kind.size)
     if form.file and not form.size:
         _require_metres(form.file, size, stage)
@@ -158,7 +159,9 @@ def with_thing(stage: Set, form: ThingForm, folder: Path = Path()) -> Set:
     if seat and name == "stool":
         size = size[0], size[1], seat
     thing = Thing(
-        _free(stage, form.name or (Path(form.file).stem if form.file else name), numbered=form.name is None),
+        _free(
+            stage, form.name or (Path(form.file).stem if form.file else written), numbered=form.name is None
+        ),
         name,
         (form.at[0], form.at[1], z),
         math.radians(form.facing),
@@ -168,6 +171,7 @@ def with_thing(stage: Set, form: ThingForm, folder: Path = Path()) -> Set:
         kind.light if form.light is None else form.light,
         "seat" if seat else "held" if form.hold else kind.role,
         mesh,
+        shape=written if shape else None,
     )
     thing = _put_inside(stage, thing, form) if form.inside else thing
     _require_within_limits(thing)
@@ -209,6 +213,11 @@ def _require_within_limits(thing: Thing) -> None:
     """Hold a thing whose place and size were worked out, or were stored, to the limits of a written one."""
     if thing.kind not in KINDS:
         raise BadInput(unknown("kind of thing", thing.kind, KINDS))
+    shapes = [name for name, each in SHAPES.items() if each.kind == thing.kind]
+    if thing.shape not in (None, *shapes):
+        raise BadInput(
+            f"{thing.words.capitalize()} has a shape that no {thing.kind} has: {thing.shape!r:.60}."
+        )
     try:
         ThingForm(
             at=list(thing.position),
@@ -241,7 +250,7 @@ def set_to_json(stage: Set) -> dict[str, Any]:
     things = [
         {
             "name": each.name,
-            "kind": each.kind,
+            "kind": each.shape or each.kind,
             "position": [*each.position[:2], round(each.position[2] + (each.seat_m or 0), 4)],
             "seat_height_m": each.seat_m,
             "facing_deg": round(math.degrees(each.heading), 2),

@@ -17,7 +17,7 @@ FIRST_TREAD = 0.55
 HEADBOARD_M = 0.06
 WORKTOP, PEDESTAL, TRUNK = 0.9 / 1.15, 0.27, 0.13
 """Shares: of the height of a sink or a stove, of the width of a desk, and of the width of a tree."""
-ROUND = ("stool", "round_table", "plant", "lamp", "lantern", "coat_stand", "table_lamp", "tree")
+ROUND = ("stool", "round_table", "plant", "lamp", "lantern", "coat_stand", "table_lamp", "tree", "bin")
 FAR_M = 100.0
 HEADROOM_M = 1.9
 Box = tuple[float, float, float, float, float, float]

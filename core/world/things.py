@@ -37,6 +37,10 @@ KINDS: Mapping[str, Kind] = {
     "desk": Kind("surface", (1.6, 0.75, 0.74), "#6b4a30"),
     "cabinet": Kind("surface", (1.35, 0.6, 0.9), "#7d9a8c"),
     "dresser": Kind("surface", (1.1, 0.45, 0.84), "#8a6240"),
+    "fireplace": Kind("surface", (1.3, 0.32, 1.05), "#d8d0c0"),
+    "television": Kind("fixed", (0.9, 0.4, 1.1), "#23262b"),
+    "washer": Kind("fixed", (0.6, 0.6, 0.86), "#ecebe6"),
+    "bin": Kind("fixed", (0.36, 0.36, 0.65), "#7d858c"),
     "sink": Kind("fixed", (0.9, 0.6, 1.15), "#7d9a8c"),
     "stove": Kind("fixed", (0.62, 0.6, 1.15), "#e9e4d6"),
     "fridge": Kind("fixed", (0.7, 0.66, 1.72), "#e9e4d6"),
@@ -100,6 +104,40 @@ KINDS: Mapping[str, Kind] = {
 
 
 @dataclass(frozen=True)
+class Shape:
+    """A prop that has its own mesh and size, and is otherwise treated as one of its kind."""
+
+    kind: str
+    size: Vector
+    colour: str
+
+
+SHAPES: Mapping[str, Shape] = {
+    "cloth": Shape("letter", (0.17, 0.24, 0.006), "#5f86a8"),
+    "newspaper": Shape("letter", (0.19, 0.25, 0.005), "#dedad0"),
+    "photo": Shape("envelope", (0.14, 0.1, 0.003), "#f6f3ea"),
+    "money": Shape("envelope", (0.15, 0.07, 0.004), "#8fae86"),
+    "folder": Shape("book", (0.024, 0.18, 0.25), "#c9a45f"),
+    "laptop": Shape("book", (0.024, 0.18, 0.25), "#a4a9b0"),
+    "remote": Shape("phone", (0.048, 0.16, 0.014), "#2b2d33"),
+    "bowl": Shape("plate", (0.17, 0.17, 0.06), "#5f86a8"),
+    "pan": Shape("plate", (0.22, 0.22, 0.05), "#3a3d44"),
+    "cake": Shape("plate", (0.22, 0.22, 0.08), "#f0d4d8"),
+    "sandwich": Shape("apple", (0.076, 0.076, 0.06), "#e2bd7f"),
+    "ball": Shape("apple", (0.072, 0.072, 0.072), "#c4d046"),
+    "tin": Shape("mug", (0.07, 0.07, 0.11), "#b5342c"),
+    "pot": Shape("bottle", (0.11, 0.11, 0.19), "#b9c0c6"),
+    "bouquet": Shape("bottle", (0.14, 0.14, 0.3), "#d4405a"),
+    "spoon": Shape("pen", (0.028, 0.15, 0.011), "#c4c9cf"),
+    "utensil": Shape("knife", (0.06, 0.28, 0.016), "#3a2a20"),
+    "torch": Shape("knife", (0.04, 0.19, 0.04), "#2b2d33"),
+    "cushion": Shape("box", (0.3, 0.3, 0.12), "#b8695a"),
+    "suitcase": Shape("bag", (0.13, 0.42, 0.35), "#5a3a28"),
+    "basket": Shape("bag", (0.15, 0.32, 0.33), "#c39a5c"),
+}
+
+
+@dataclass(frozen=True)
 class Thing:
     name: str
     kind: str
@@ -115,6 +153,12 @@ class Thing:
     """The digest under which its triangles are kept."""
     inside: str | None = None
     """The thing that it starts in, out of sight."""
+    shape: str | None = None
+    """One of `SHAPES`, if it does not look like the rest of its kind."""
+
+    @property
+    def usual_size(self) -> Vector:
+        return SHAPES[self.shape].size if self.shape else KINDS[self.kind].size
 
     @property
     def seat(self) -> tuple[float, float]:

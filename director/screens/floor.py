@@ -14,7 +14,7 @@ from textual.widgets.option_list import Option
 from core.base.errors import DirectorError
 from core.scene.staging.floor_plan import FloorPlan
 from core.world.set_files import MAX_NAME, find_set, set_files
-from core.world.things import KINDS, key
+from core.world.things import KINDS, SHAPES, key
 from core.world.time_of_day import time_of
 from director.config.keys import FLOOR_KEYS, bindings
 from director.desk.notices import complain
@@ -159,7 +159,7 @@ class Floor(Theatre[bool]):
             self.chosen = self.plan.things[-1].name
 
         fields = {
-            "kind": Field("Kind", choices={name: name.replace("_", " ") for name in KINDS}),
+            "kind": Field("Kind", choices={name: name.replace("_", " ") for name in (*KINDS, *SHAPES)}),
             "name": Field("Name", "", "Optional", MAX_NAME),
             "file": Field("Mesh", "", "Or your own .glb, .gltf or .obj file"),
         }

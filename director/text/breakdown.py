@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from core.scene.breakdown.shapes import shape_for
 from core.scene.breakdown.sheet import BLOCK, MARK, Breakdown, Person, Prop, Reading, SceneSheet
 from core.scene.operations.rewrite import Rewritten
 from director.text.markup import counted
@@ -61,7 +62,7 @@ def scene_rows(sheet: SceneSheet) -> Iterator[tuple[str, str]]:
 
 
 def _prop_text(prop: Prop) -> str:
-    kind = {BLOCK: "a plain block", MARK: "a mark on the floor"}.get(
-        prop.kind, f"the {prop.kind.replace('_', ' ')}"
-    )
-    return prop.name.replace("_", " ") + f" ({kind} stands in)" * (prop.is_a_stand_in or prop.kind == MARK)
+    shape = shape_for(prop.name, prop.kind)
+    kind = {BLOCK: "a plain block", MARK: "a mark on the floor"}.get(shape, f"the {shape.replace('_', ' ')}")
+    stands_in = (prop.is_a_stand_in and shape not in prop.name) or prop.kind == MARK
+    return prop.name.replace("_", " ") + f" ({kind} stands in)" * stands_in

@@ -19,7 +19,7 @@ from core.world.solids import WALL_M, doors_in, pieces_of_wall, walls_of
 from core.world.things import KINDS, Set, Thing
 from render.light import LIGHTS, Background, background_of
 from render.people.body.modelling import linear
-from render.sets import building, fittings, furniture, garden, held, lamps, props, storage
+from render.sets import appliances, building, fittings, furniture, garden, held, lamps, props, storage
 from render.sets.lamps import MAIN_LAMP, SWITCHED, Lamp
 from render.sets.shapes import Model, about, joined
 
@@ -37,6 +37,8 @@ PLAIN = {
     },
     **{name: getattr(lamps, name) for name in ("lamp", "table_lamp", "wall_lamp", "lantern")},
     **{name: getattr(fittings, name) for name in ("picture", "mirror", "clock")},
+    **{name: getattr(appliances, name) for name in ("television", "washer", "fireplace")},
+    "bin": appliances.waste_bin,
     "steps": furniture.flight,
     "computer": storage.computer,
 }

@@ -8,9 +8,10 @@ import numpy as np
 from core.body.rotations import about_x, about_y, unit
 from core.body.skeleton import Array
 from core.world.props import prop_of
-from core.world.things import KINDS, Thing
+from core.world.things import Thing
 from render.people.body.modelling import grid, linear
 from render.sets.garments import GARMENT_SHAPES
+from render.sets.household import COVERS, HOUSEHOLD_SHAPES
 from render.sets.palette import ACCENTS, BRASS, CREAM, IRON, OAK, SOIL, WALNUT, chance, deeper, mixed
 from render.sets.props import to_size
 from render.sets.shapes import Model, Span, about, ball, box, disc, fan, joined, laid, lathe, patches, rod
@@ -19,7 +20,7 @@ STEEL, INK, LEAF = map(linear, ("#c4c9cf", "#39456b", "#5f9143"))
 
 
 def model_of(thing: Thing, colour: Array) -> Model:
-    return to_size(thing, SHAPES[thing.kind](thing, colour))
+    return to_size(thing, SHAPES[thing.shape or thing.kind](thing, colour))
 
 
 def part_model_of(thing: Thing, part: str, colour: Array) -> Model:
@@ -104,7 +105,7 @@ def book(thing: Thing, colour: Array) -> Model:
 
 
 def cover(thing: Thing, colour: Array) -> Model:
-    return _half(thing, colour, -1)
+    return COVERS[thing.shape](thing, colour) if thing.shape else _half(thing, colour, -1)
 
 
 def _half(thing: Thing, colour: Array, sign: int) -> Model:
@@ -167,7 +168,7 @@ def plate(thing: Thing, colour: Array) -> Model:
 def morsel(thing: Thing, colour: Array) -> Model:
     """Until it is picked, it is inside the bread."""
     return ball(0.011, linear("#e6c185"), 8).at(
-        *prop_of(thing).points["morsel"] / thing.size * KINDS[thing.kind].size
+        *prop_of(thing).points["morsel"] / thing.size * thing.usual_size
     )
 
 
@@ -195,7 +196,7 @@ def letter(thing: Thing, colour: Array) -> Model:
 
 
 def flap(thing: Thing, colour: Array) -> Model:
-    return letter(thing, colour).at(heading=np.pi)
+    return SHAPES[thing.shape or "letter"](thing, colour).at(heading=np.pi)
 
 
 def envelope(thing: Thing, colour: Array) -> Model:
@@ -307,4 +308,5 @@ SHAPES: Mapping[str, Callable[[Thing, Array], Model]] = {
     **{each.__name__: each for each in (envelope, phone, keys, pen, cigarette, knife, bag, umbrella, broom)},
     "box": carton,
     **GARMENT_SHAPES,
+    **HOUSEHOLD_SHAPES,
 }

@@ -19,7 +19,7 @@ CREASE_COS = 0.75
 
 
 def to_size(thing: Thing, model: Model) -> Model:
-    return model.scaled(np.divide(thing.size, KINDS[thing.kind].size))
+    return model.scaled(np.divide(thing.size, thing.usual_size))
 
 
 def plant(thing: Thing, colour: Array) -> Model:

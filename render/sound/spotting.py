@@ -31,10 +31,10 @@ BAR_S, INDOORS_M, LET_GO_M = 2.0, 4.0, 0.04
 MADE_OF = {
     **dict.fromkeys(("glass", "bottle"), "glass"),
     **dict.fromkeys(("cup", "mug", "plate", "candle"), "china"),
-    **dict.fromkeys(("keys", "knife"), "metal"),
+    **dict.fromkeys(("keys", "knife", "pan", "pot", "tin", "spoon"), "metal"),
     **dict.fromkeys(("phone", "pen"), "plastic"),
     **dict.fromkeys(("letter", "envelope", "cigarette"), "paper"),
-    **dict.fromkeys(("book", "bag", "box", "apple", "umbrella"), "soft"),
+    **dict.fromkeys(("book", "bag", "box", "apple", "umbrella", "cloth", "bouquet"), "soft"),
 }
 """Anything else sounds like wood."""
 COVERINGS = {"rug": "carpet", "deck": "boards", "path": "paving"}
@@ -91,9 +91,13 @@ def _is_beyond(stage: Set, spot: Array) -> bool:
     return any(y > 0 and np.hypot(x, y) < INDOORS_M for x, y, _ in offsets)
 
 
+def _material(thing: Thing) -> str:
+    return MADE_OF.get(thing.shape or "") or MADE_OF.get(thing.kind, "wood")
+
+
 def _of_a_thing(move: Performance, thing: Thing, track: Array) -> Iterator[Hit]:
     """`track` starts a frame before the move, so the step into the move's frame `n` is `steps[n]`."""
-    steps, fps, material = np.diff(track, axis=0), move.fps, MADE_OF.get(thing.kind, "wood")
+    steps, fps, material = np.diff(track, axis=0), move.fps, _material(thing)
     moving = np.abs(steps).max(axis=1) > STILL_M
     if thing.kind == "door":
         yield from _of_a_door(thing, track, fps)

@@ -8,18 +8,18 @@ from core.world import set_files
 from core.world.props import prop_of
 from core.world.set_files import ThingForm, find_set, with_thing
 from core.world.solids import boxes_of
-from core.world.things import KINDS, Set
+from core.world.things import KINDS, SHAPES, Set
 from render.light import BACKGROUNDS, LIGHTS, background_of
 from render.sets.decor import pieces_of
 
-MADE = [kind for kind in KINDS if kind != "mesh"]
+MADE = [kind for kind in (*KINDS, *SHAPES) if kind != "mesh"]
 STRETCHES = (1, 1, 1), (1.4, 0.8, 1.15)
 THIN = ("pen", "cigarette")
 ROOM = Set(room=(2, 2, 2))
 
 
 def modelled(kind, stretch=(1, 1, 1), stage=ROOM, **form):
-    size = tuple(np.multiply(KINDS[kind].size, stretch))
+    size = tuple(np.multiply((SHAPES.get(kind) or KINDS[kind]).size, stretch))
     stage = with_thing(stage, ThingForm(**{"kind": kind, "at": [0, 0], "size": size, **form}))
     return stage.things[0], next(each.model for each in pieces_of(stage) if each.name == stage.things[0].name)
 
@@ -69,7 +69,7 @@ def test_seats_and_tops_are_where_people_find_them(kind, stretch):
     assert top == pytest.approx(thing.seat_m or thing.size[2])
 
 
-@pytest.mark.parametrize("kind", [kind for kind, each in KINDS.items() if each.role == "held"])
+@pytest.mark.parametrize("kind", [*(kind for kind, each in KINDS.items() if each.role == "held"), *SHAPES])
 def test_a_palm_meets_what_it_grips(kind):
     thing, model = modelled(kind)
     for grip in prop_of(thing).grips.values():

@@ -8,6 +8,7 @@ from core.program.planning.floor import Spot, bearing
 from core.scene.breakdown.furnishing import BETWEEN_PROPS_M, free_spot, spot_by, spot_on, with_furniture
 from core.scene.breakdown.opening import SEATED, positions_of
 from core.scene.breakdown.properties import POCKET_SIZED, is_held
+from core.scene.breakdown.shapes import shape_for
 from core.scene.breakdown.sheet import BLOCK, MARK, Prop, SceneSheet
 from core.scene.staging.placing import Position
 from core.world.props import prop_of
@@ -123,8 +124,8 @@ class _Dresser:
         if named and math.dist(near, named.position[:2]) > max(named.size[:2]) / 2 + WITHIN_REACH_M:
             near = spot_by(self.stage, named)
         surface = named if named and named.role == "surface" else self._surface_by(near)
-        fields = {**_BLOCK} if prop.kind == BLOCK else {"kind": prop.kind}
-        fields |= {"colour": "#d9a45a"} if prop.kind == "apple" and prop.is_a_stand_in else {}
+        fields = {**_BLOCK} if prop.kind == BLOCK else {"kind": shape_for(prop.name, prop.kind)}
+        fields |= {"colour": "#d9a45a"} if fields["kind"] == "apple" and prop.is_a_stand_in else {}
         if surface and prop.kind not in _ON_THE_FLOOR:
             needed = [
                 each for each in self.stage.things if each.role != "held" or each.name in self.called.values()

@@ -14,7 +14,7 @@ from collections.abc import Mapping
 
 from grammars.vocabulary import BODY_WORDS, FACE_KEYS, PLAIN_BODY_WORDS, SIDES, VERBS, Arg, Verb
 
-PLANNED_ONLY = ("hide", "fold", "put_on", "take_off", "adjust")
+PLANNED_ONLY = ("hide", "fold", "put_on", "take_off", "adjust", "handle")
 """The verbs that no animator is taught."""
 MAX_LINES = 8
 TOGETHER = "with"

@@ -45,6 +45,7 @@ COMPOSED = {
     "put_on": "puts on the keys",
     "take_off": "puts on the keys, then takes them off",
     "adjust": "adjusts the tie",
+    "handle": "taps the table",
 }
 """English for the verbs that have no action of their own for a speaker to choose."""
 

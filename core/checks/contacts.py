@@ -98,7 +98,7 @@ def misses(subject: Subject) -> Iterator[Finding]:
                 posed.carry(bone, subject.body.joint(bone) + pivot) if pivot else posed.spot(f"palm.{side}")
             )
             gaps = length(hand[frames + subject.lead_in] - place)
-            detail = f"the {in_words(f'hand.{side}')} misses the {thing}"
+            detail = f"the {in_words(f'hand.{side}')} misses the {thing or 'spot'}"
         elif goal.kind == "lean":
             nearest = subject.support_gaps[frames + subject.lead_in].min()
             gaps, bone, detail = np.maximum([nearest], 0), "root", f"the body never rests on the {thing}"

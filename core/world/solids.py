@@ -187,6 +187,9 @@ def boxes_of(thing: Thing) -> list[Box]:
         ]
     if thing.kind in ("sink", "stove"):
         return [(0, 0, wide, deep, 0, WORKTOP * high)]
+    if thing.kind == "computer":
+        keyboard, screen = (0, -0.32 * deep, 0.74 * wide, 0.36 * deep), (0, 0.3 * deep, wide, 0.4 * deep)
+        return [(*keyboard, 0, 0.04 * high), (*screen, 0, high)]
     if thing.kind == "tree":
         return [(0, 0, TRUNK * wide, TRUNK * wide, 0, high / 2)]
     if thing.kind == "steps":

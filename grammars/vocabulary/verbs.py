@@ -6,6 +6,7 @@ from dataclasses import replace
 from grammars.vocabulary.body import BEAT_MOODS, FACE_KEYS, GESTURES, HAND_SHAPES, MAX_REACH_M, SIDES
 from grammars.vocabulary.clothes_verbs import CLOTHES_VERBS
 from grammars.vocabulary.contact_verbs import CONTACT_VERBS
+from grammars.vocabulary.handwork import HANDLE
 from grammars.vocabulary.rows import FLOOR_DIRECTIONS, Action, Arg, English, Verb
 from grammars.vocabulary.sound import SOUND_VERBS
 from grammars.vocabulary.thing_verbs import THING_VERBS
@@ -340,6 +341,7 @@ VERBS: Mapping[str, Verb] = {
     ),
     **THING_VERBS,
     **CLOTHES_VERBS,
+    "handle": HANDLE,
     "shake_hands": Verb(
         "Goes to someone and shakes their hand.",
         ("legs", "trunk", "arms"),

@@ -10,6 +10,7 @@ from core.body.rotations import length
 from core.motion.verbs.things.doorways import SLAM
 from core.world.things import Set, Thing
 from grammars.vocabulary import GESTURES, POSTURES, SOUNDS, VERBS
+from grammars.vocabulary.handwork import handwork_in_words
 from render.storyboard.events import Event
 
 A_WALK_M, BESIDE_M, ABOUT_TURN_DEG, A_SILENCE_S = 1.2, 1.5, 120, 1.5
@@ -86,6 +87,13 @@ def predicate(event: Event, names: Mapping[str, str], stage: Set) -> str:
         return str(GESTURES[name]["does"]) if (name := str(args.get("name"))) in GESTURES else ""
     if verb == "turn":
         return "turns round" * (abs(float(args.get("deg", 0))) >= ABOUT_TURN_DEG)
+    if verb == "handle":
+        second, has_tool = event.second and _the(event.second), "tool" in args
+        named = event.thing and "target" in args and _the(event.thing)
+        how = str(args.get("how", "work"))
+        return handwork_in_words(
+            how, named or None, *((second, other) if has_tool else (None, other or second))
+        )
     if verb == "pause":
         return "is silent" * (event.end_s - event.start_s >= A_SILENCE_S)
     if is_a_walk(event):

@@ -17,6 +17,7 @@ from core.motion.verbs.postures import postures
 from core.motion.verbs.things import doors, fetching, folding, opening, passing, using, working
 from core.motion.verbs.things.freeing import POCKETED, free_if_easy, free_up
 from core.motion.verbs.things.hands import bring_both_out
+from core.motion.verbs.things.handwork import handle
 from core.motion.verbs.things.sending import drop, slide, throw
 from core.program.schema import Beat
 from grammars.vocabulary import GESTURES, POSTURES, VERBS
@@ -54,6 +55,7 @@ WRITERS: Mapping[str, Callable[[GoalTracks, Beat, float], float]] = {
     "adjust": dressing.adjust,
     "fold": folding.fold,
     "hide": fetching.hide,
+    "handle": handle.handle,
     **dict.fromkeys(("drink", "smoke"), using.sip),
     "phone": using.phone,
     "read": using.read,

@@ -7,12 +7,13 @@ from dataclasses import replace
 from functools import partial
 
 from core.base.errors import BadInput
-from core.program.english import acting, legs, poses, showing, sounds, things, timing, travel, uses
+from core.program.english import acting, examining, legs, poses, sounds, things, timing, travel, uses
 from core.program.english.clause import NUMBER, Clause
 from core.program.english.clothes import read_clothes
 from core.program.english.declared import read_declared
 from core.program.english.delivery import without_delivery
 from core.program.english.doubt import misleads
+from core.program.english.handwork import read_handwork
 from core.program.english.splitting import clauses_of
 from core.program.english.words import DETERMINERS, LEG_VERBS, LEXICON, LIGHT_VERBS, VERBS
 from core.program.planning import named_targets
@@ -34,8 +35,9 @@ _READERS: tuple[Reader, ...] = (
     *(
         sounds.read_hearing,
         read_clothes,
+        read_handwork,
         uses.read_use,
-        showing.read_showing,
+        examining.read_examining,
         read_declared,
         things.read_thing,
         timing.read_still,
@@ -228,8 +230,9 @@ def _readings(plan: StepBuilder, clause: Clause) -> Iterator[Reader]:
     is_particular = reader in (
         sounds.read_hearing,
         read_clothes,
+        read_handwork,
         uses.read_use,
-        showing.read_showing,
+        examining.read_examining,
         read_declared,
         things.read_thing,
     )

@@ -50,8 +50,8 @@ def is_done_first(action: Action, steps: Sequence[Step]) -> int:
 
 
 def spoken_during(action: Action, steps: Sequence[Step]) -> int | None:
-    """Which of an action's steps the words belong in: a call, or a reading that no script puts first."""
-    verbs = ("phone", "read") if action.at is None or _ONGOING.match(action.text) else ("phone",)
+    """Which of an action's steps the words belong in: a call, or a use that no script puts first."""
+    verbs = ("phone", "read", "handle") if action.at is None or _ONGOING.match(action.text) else ("phone",)
     last = max((index for index, step in enumerate(steps) if VERBS[step.verb].legs), default=None)
     return last if last is not None and steps[last].verb in verbs else None
 

@@ -159,15 +159,19 @@ def out_of_pocket(sheet: GoalTracks, start: float, thing: Thing, order: str) -> 
     return phrase.end
 
 
-def _to_pocket(sheet: GoalTracks, start: float, side: str, thing: Thing) -> Phrase[Placing]:
-    """The fingers go down into the pocket at the front of that hip."""
+def pocket_placings(sheet: GoalTracks, side: str) -> tuple[Placing, Placing]:
+    """A hand over the pocket at the front of that hip, and with its fingers down in it."""
     body, is_seated = sheet.body, sheet.footwork.posture != "stand"
     hip = landmark(body, "hip", side)
     at = hip + body.scale * sided(np.array([0.042, -0.03, 0.02 if is_seated else -0.06]), side)
     inside = Placing("root", at, sided(turned("x-22 y16 z-28"), side), palm_of(body, side), exact=True)
     above = np.array([0.075, -0.03, 0.06] if is_seated else [0.03, -0.03, 0.085])
     over = replace(inside, place=at + body.scale * sided(above, side))
-    over = replace(over, turn=sided(turned("x-40 y16 z-28"), side))
+    return replace(over, turn=sided(turned("x-40 y16 z-28"), side)), inside
+
+
+def _to_pocket(sheet: GoalTracks, start: float, side: str, thing: Thing) -> Phrase[Placing]:
+    over, inside = pocket_placings(sheet, side)
     *times, end = (start + each for each in POCKET_TICKS)
     phrase = Phrase(start, list(zip(times, (over, inside, inside, over), strict=True)), end, handling=True)
     sheet.placings[side].append(phrase)

@@ -1,0 +1,218 @@
+"""The `handle` verb's writer: decides where a stroke is made, and gets the body and the things ready."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from core.body.rotations import about_z, twist_about_z
+from core.body.skeleton import SIGN, Array
+from core.motion.solve.arms.placing import sided
+from core.motion.tracks.goal_tracks import GoalTracks
+from core.motion.tracks.world_view import Refusal
+from core.motion.verbs.feet.approach import can_reach, facing, seen
+from core.motion.verbs.feet.turn import natural_ticks, step_round
+from core.motion.verbs.postures.postures import change_posture
+from core.motion.verbs.things.fetching import fetch, seat_of, sit_again
+from core.motion.verbs.things.freeing import free_up
+from core.motion.verbs.things.hands import bring_both_out, held, own_name, watch
+from core.motion.verbs.things.handwork import sites
+from core.motion.verbs.things.handwork.fitting import is_large
+from core.motion.verbs.things.handwork.in_hand import work_in_hand
+from core.motion.verbs.things.handwork.lying import work_at
+from core.motion.verbs.things.handwork.strokes import NEAR_TICKS, STROKES, Bout, Stroke
+from core.motion.verbs.things.handwork.sweeping import sweep
+from core.motion.verbs.things.lifting import FLOOR, flowing, place_for, pocket_placings, portable, set_down_at
+from core.program.schema import Beat
+from core.world.props import can, prop_of
+from core.world.things import Thing
+from grammars.vocabulary.handwork import OTHERWISE
+
+LOWEST, HIGHEST = 0.4, 0.15
+"""A small thing is worked on where it lies between this share of the hips' height, and this many arm lengths
+below the shoulders."""
+LEFT_IN_PLACE = ("touch", "tap", "drum", "bang")
+"""Nothing is taken from anyone for these."""
+TURNS_BEYOND, SEATED_TURNS_BEYOND = math.radians(40), math.radians(115)
+BROOM_M = 0.7
+"""A tool that is longer than this is swept with."""
+
+
+def handle(sheet: GoalTracks, beat: Beat, start: float) -> float:
+    scenery, how, start = sheet.scenery, beat.arg("how"), bring_both_out(sheet, start)
+    if "target" in beat.args:
+        thing = scenery.thing(beat.args["target"])
+    else:
+        thing = None if how in OTHERWISE else held(sheet, None)[1]
+    stroke, tool = STROKES[how], _tool(sheet, beat, thing)
+    if thing is None and how == "rummage":
+        bout = _in_a_pocket(sheet, beat, start)
+    elif thing is None and how == "sweep" and (tool is None or max(tool.size) > BROOM_M):
+        return sweep(sheet, beat, start, tool)
+    elif thing is None or thing.role != "held":
+        if thing and (not stroke.keys or how in ("turn", "clutch")):
+            raise Refusal(f"{thing.words} can't be picked up")
+        bout = _where_it_is(sheet, beat, start, stroke, thing, tool)
+    else:
+        bout = _on_a_prop(sheet, beat, start, stroke, thing, tool)
+    bout.set_face(sheet)
+    sheet.still.append((bout.start, bout.end))
+    return bout.end
+
+
+def _tool(sheet: GoalTracks, beat: Beat, thing: Thing | None) -> Thing | None:
+    """The one that is named; or else one that suits, in the hand. Any free broom will do for the floor."""
+    scenery, how = sheet.scenery, beat.arg("how")
+    if "tool" in beat.args:
+        if (tool := portable(sheet, beat.args["tool"])) == thing:
+            raise Refusal(f"{tool.words} can't be used on itself")
+        if prop_of(tool).hands == 2:
+            raise Refusal(f"{tool.words} takes both hands, so it is no tool")
+        if not STROKES[how].keys:
+            raise Refusal(f"it takes no tool to {how.replace('_', ' ')} something")
+        return tool
+    things = [each for each in scenery.world.set.of("held") if each != thing]
+    brooms = [each for each in things if each.kind == "broom" and scenery.holder(each) in (None, scenery.who)]
+    suits = [
+        each for each in things if each.kind in STROKES[how].tools and each.name in scenery.holding.values()
+    ]
+    return next(iter(brooms * (how == "sweep" and thing is None) + suits), None)
+
+
+def _on_a_prop(
+    sheet: GoalTracks, beat: Beat, start: float, stroke: Stroke, thing: Thing, tool: Thing | None
+) -> Bout:
+    scenery, how, prop = sheet.scenery, beat.arg("how"), prop_of(thing)
+    if how in LEFT_IN_PLACE and (holder := scenery.holder(thing)) not in (None, scenery.who):
+        raise Refusal(f"{scenery.world.people[holder or ''].name or holder} has {thing.words}")
+    if scenery.wearer(thing) and how in (*LEFT_IN_PLACE, "straighten", "smooth"):
+        raise Refusal(f"{thing.words} is being worn")
+    stroke = replace(stroke, alone=False, moves=()) if tool and stroke.alone else stroke
+    if _stays_lying(sheet, beat, stroke, thing):
+        return _where_it_is(sheet, beat, start, stroke, thing, tool)
+    seat, sink = seat_of(sheet), _sink(sheet) if how == "wash" else None
+    order = "RL" if stroke.alone else "LR"
+    must_lie = not stroke.alone and how != "clutch" and (prop.is_even or stroke.where == "lying")
+    if tool and not must_lie:
+        _, start = fetch(sheet, beat, start, tool, is_for_use=False, keep=thing)
+    side, start = fetch(sheet, beat, start, thing, order, not (must_lie or sink), keep=tool)
+    if must_lie and not can(thing, "phone"):
+        place, where = place_for(sheet, side, thing, None)
+        is_worth_it = how in ("chop", "iron") or can_reach(sheet, side, place + prop.middle)
+        if prop.is_even or (where != FLOOR and is_worth_it):
+            start = flowing(start, set_down_at(sheet, beat, start, side, thing, place, where))
+            return _where_it_is(sheet, beat, start, stroke, thing, tool)
+    if tool:
+        _, start = fetch(sheet, beat, start, tool, is_for_use=False, keep=thing)
+    elif not stroke.alone and prop.hands == 1:
+        start = free_up(sheet, beat, start, keep=[thing])
+    towards = _towards(sheet, beat, stroke)
+    if sink:
+        start = sites.go_to_furniture(sheet, beat, start, sink, [side])[1]
+    elif towards is not None:
+        start = _face(sheet, start, towards)
+    else:
+        start = sit_again(sheet, beat, start, seat)
+    return work_in_hand(sheet, beat, start, stroke, side, thing, tool, towards)
+
+
+def _stays_lying(sheet: GoalTracks, beat: Beat, stroke: Stroke, thing: Thing) -> bool:
+    """Whether a prop is worked on where it rests."""
+    how, prop, body = beat.arg("how"), prop_of(thing), sheet.body
+    if sheet.scenery.holder(thing) or sheet.scenery.container(thing):
+        return False
+    if how == "clutch" or (stroke.alone and how != "turn"):
+        return False
+    if (how == "wash" and _sink(sheet)) or (how == "light" and can(thing, "smoke")):
+        return False
+    top, shoulder = sites.site_on(sheet, thing).point, body.joint("upperarm01.L")[2]
+    if sheet.footwork.perch and not is_large(prop) and any(can_reach(sheet, side, top) for side in "RL"):
+        shoulder += sheet.footwork.shift.last[2] + HIGHEST * body.arm
+    is_handy = LOWEST * body.joint("root")[2] < top[2] < shoulder - HIGHEST * body.arm
+    if how == "turn":
+        return bool(is_handy) and "to" in beat.args
+    if prop.is_even:
+        return True
+    return bool(is_handy) and (stroke.where != "held" or (is_large(prop) and prop.hands == 1))
+
+
+def _sink(sheet: GoalTracks) -> Thing | None:
+    return next((each for each in sheet.scenery.world.set.things if each.kind == "sink"), None)
+
+
+def _where_it_is(
+    sheet: GoalTracks, beat: Beat, start: float, stroke: Stroke, thing: Thing | None, tool: Thing | None
+) -> Bout:
+    """They go there, and free their hands there, where there is most often somewhere to put things."""
+    scenery, keep = sheet.scenery, [tool] if tool else []
+    if tool:
+        _, start = fetch(sheet, beat, start, tool, is_for_use=False)
+
+    def hands() -> list[str]:
+        return [held(sheet, tool.name)[0]] if tool else [side for side in "RL" if side not in scenery.holding]
+
+    def arrived(start: float) -> tuple[sites.Site, float]:
+        sides = hands() or ["R", "L"]
+        if thing and thing.role != "held":
+            return sites.go_to_furniture(sheet, beat, start, thing, sides)
+        site = sites.site_on(sheet, thing) if thing else sites.Site(sites.open_floor(sheet))
+        return site, sites.go_to_site(sheet, beat, start, site, sides, thing.words if thing else FLOOR)
+
+    # Only a passing touch is made with something else in the other hand.
+    wanted = 1 if tool or beat.arg("how") in LEFT_IN_PLACE else 2
+    if len(scenery.holding) + wanted > 2:
+        start = free_up(sheet, beat, arrived(start)[1] if thing else start, wanted, keep)
+    if not hands():
+        raise Refusal(f"{own_name(sheet)} has no hand free")
+    site, start = arrived(start)
+    if beat.arg("how") == "type" and site.above_m > sites.TALL_M:
+        site = sites.before(sheet, site)
+    side = next((side for side in hands() if can_reach(sheet, side, site.point)), hands()[0])
+    side = hands()[0] if sites.is_low(sheet, site) else side
+    bout = work_at(sheet, beat, start, stroke, site, side, thing, tool)
+    if thing and beat.arg("how") == "turn":
+        _swivel(sheet, bout, thing, scenery.point(beat.args["to"]))
+    return bout
+
+
+def _swivel(sheet: GoalTracks, bout: Bout, thing: Thing, towards: Array) -> None:
+    """Under the hand, it comes round until its front is to that point."""
+    place, turn = sheet.scenery.place(thing), sheet.scenery.turn(thing)
+    first, ticks = (key.ticks for key in bout.stroke.keys[:2])
+    turn = about_z(facing(place, towards) - twist_about_z(turn)) @ turn
+    sheet.scenery.hand_over(bout.there + first + ticks, thing, None, place, turn, flight=ticks, glides=True)
+    watch(sheet, bout.there + ticks, bout.end, towards)
+
+
+def _towards(sheet: GoalTracks, beat: Beat, stroke: Stroke) -> Array | None:
+    if "to" not in beat.args or not stroke.alone:
+        return None
+    return sheet.scenery.point(beat.args["to"])
+
+
+def _face(sheet: GoalTracks, start: float, point: Array) -> float:
+    """Someone seated gets up only for what is behind them."""
+    x, y, _ = seen(sheet, point)
+    angle, is_up = math.atan2(x, -y), sheet.footwork.posture == "stand" and not sheet.footwork.leans_on
+    if abs(angle) < (TURNS_BEYOND if is_up else SEATED_TURNS_BEYOND):
+        return start
+    start = change_posture(sheet.footwork, start, "stand")
+    return flowing(start, step_round(sheet, start, angle, natural_ticks(angle)))
+
+
+def _in_a_pocket(sheet: GoalTracks, beat: Beat, start: float) -> Bout:
+    start = free_up(sheet, beat, start)
+    if not (free := [side for side in "RL" if side not in sheet.scenery.holding]):
+        raise Refusal(f"{own_name(sheet)} has no hand free")
+    bout, (over, inside) = Bout.of(sheet, beat, STROKES["pocket"], start, 22), pocket_placings(sheet, free[0])
+    dug = [replace(inside, place=inside.place + sided(key.at, free[0])) for key in bout.stroke.keys]
+    keys = [
+        (bout.there - NEAR_TICKS, over),
+        *bout.timed(bout.stroke.keys, dug),
+        (bout.leaves + NEAR_TICKS, over),
+    ]
+    sheet.placings[free[0]].append(bout.phrase(keys))
+    bout.shape_fingers(sheet, free[0])
+    nod = np.radians([18, 20 * SIGN[free[0]], 0])
+    sheet.head.append(replace(bout.phrase([(bout.there, nod), (bout.leaves, nod)]), handling=False))
+    return bout

@@ -66,7 +66,7 @@ def compile_program(
         ),
         key=lambda handover: handover.tick,
     )
-    furniture = carried.furniture([actors[each].sheet for each in timing.spans], ticks)
+    furniture = carried.furniture([each.sheet for each in actors.values()], ticks)
     things = carried.tracks(clips, handovers, ticks, furniture) | furniture
     owners = hands_after(world, handovers)
 

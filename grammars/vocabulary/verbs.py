@@ -6,6 +6,7 @@ from dataclasses import replace
 from grammars.vocabulary.body import BEAT_MOODS, FACE_KEYS, GESTURES, HAND_SHAPES, MAX_REACH_M, SIDES
 from grammars.vocabulary.clothes_verbs import CLOTHES_VERBS
 from grammars.vocabulary.contact_verbs import CONTACT_VERBS
+from grammars.vocabulary.footing_verbs import FOOTING_VERBS
 from grammars.vocabulary.handwork import HANDLE
 from grammars.vocabulary.rows import FLOOR_DIRECTIONS, Action, Arg, English, Verb
 from grammars.vocabulary.sound import SOUND_VERBS
@@ -163,6 +164,7 @@ VERBS: Mapping[str, Verb] = {
             "lean_on": Action("leans on {thing}", 0.5, ("errand",), when="can_lean", seated_weight=_RARE)
         },
     ),
+    **FOOTING_VERBS,
     "stumble": Verb(
         "Loses balance, and catches it in a few quick steps.",
         ("legs", "trunk", "arms"),

@@ -8,8 +8,10 @@ import numpy as np
 
 from core.body.rotations import length
 from core.motion.verbs.things.doorways import SLAM
-from core.world.things import Set, Thing
+from core.program.planning.named_targets import in_words
+from core.world.things import Set, Thing, key
 from grammars.vocabulary import GESTURES, POSTURES, SOUNDS, VERBS
+from grammars.vocabulary.footing_verbs import FOOTING_VERBS, footing_english
 from grammars.vocabulary.handwork import handwork_in_words
 from render.storyboard.events import Event
 
@@ -99,6 +101,11 @@ def predicate(event: Event, names: Mapping[str, str], stage: Set) -> str:
     if is_a_walk(event):
         gait = "runs" if verb.startswith("run") else "walks"
         return f"{gait} {_way(event, names, stage)}".strip() * is_story(event, ())
+    if verb in FOOTING_VERBS:
+        people = {key(word): name for who, name in names.items() for word in (who, name)}
+        given = {name: str(each) for name, each in args.items() if VERBS[verb].args[name].kind == "name"}
+        called = {name: people.get(key(each), in_words(each)) for name, each in given.items()}
+        return footing_english(verb, args, called)
     if verb == "sit":
         seat = f"sits on {_the(event.thing)}" if event.thing else SAYS[verb]
         return f"{seat}, beside {other}" if other else seat

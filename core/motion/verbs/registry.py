@@ -13,6 +13,7 @@ from core.motion.verbs.clothes import dressing
 from core.motion.verbs.feet import approach, fall, jump, lean, step, stumble, travel, turn
 from core.motion.verbs.gestures import attention, hands, poses
 from core.motion.verbs.people import affection, fights, help_up, two_person
+from core.motion.verbs.places import accompanying, backing, circling, lunging, place
 from core.motion.verbs.postures import postures
 from core.motion.verbs.things import doors, fetching, folding, opening, passing, using, working
 from core.motion.verbs.things.freeing import POCKETED, free_if_easy, free_up
@@ -28,6 +29,12 @@ WRITERS: Mapping[str, Callable[[GoalTracks, Beat, float], float]] = {
     "turn": turn.turn,
     "step": step.step,
     "lean": lean.lean,
+    "place": place.place,
+    "back": backing.back,
+    "circle": circling.circle,
+    "accompany": accompanying.accompany,
+    "lunge": lunging.lunge,
+    "bend": lunging.bend,
     "stumble": stumble.stumble,
     "fall": fall.fall,
     "jump": jump.jump,

@@ -7,7 +7,18 @@ from dataclasses import replace
 from functools import partial
 
 from core.base.errors import BadInput
-from core.program.english import acting, examining, legs, poses, sounds, things, timing, travel, uses
+from core.program.english import (
+    acting,
+    examining,
+    footing,
+    legs,
+    poses,
+    sounds,
+    things,
+    timing,
+    travel,
+    uses,
+)
 from core.program.english.clause import NUMBER, Clause
 from core.program.english.clothes import read_clothes
 from core.program.english.declared import read_declared
@@ -223,6 +234,8 @@ def _read(plan: StepBuilder, clause: Clause) -> bool:
 
 def _readings(plan: StepBuilder, clause: Clause) -> Iterator[Reader]:
     """The ways to read a clause, the most exact first."""
+    if whole := footing.reader_for(clause, plan):
+        yield partial(_repeated, whole)
     if clause.has(_IMPOSSIBLE):
         yield _read_motion
         return

@@ -39,6 +39,7 @@ _REWRITES = (
     (r"(?<=\d) ?in(?=\s*(?:$|[,.;!]|(?:forward|back|ahead|high|up|left|right|to|and|then)\w*\b))", " inches"),
     (r"\b(feet|foot|ft|yards?|met(?:er|re)s?),? (?:and )?(?=\w+ (?:inch|feet|foot|cm|centimet))", r"\1 "),
     (r"\b(?:back(?:wards?)? and for(?:th|wards?)|to and fro|forwards? and back(?:wards?)?)\b", "to fro"),
+    (r"\b(between +@\d) +and(?= +@\d)", r"\1"),
     (r"\bup and down\b", "up down"),
     (r"^\s*off +(his|her|their|@\d) +look\b", "looks at them"),
     (r"\ba long (?:moment|time|while)\b", "3 seconds"),

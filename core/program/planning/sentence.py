@@ -58,6 +58,8 @@ class Sentence:
     """A sentence is staged afresh for each new program."""
     delivery: str | None = field(default=None, compare=False, metadata=NOT_STORED)
     """The move's own, or else the one that the words name. The move keeps it."""
+    companions: tuple[str, ...] = field(default=(), compare=False, metadata=NOT_STORED)
+    """The ids of those who leave with them. Staging gives each a part of their own."""
 
     @property
     def needs_a_world(self) -> bool:

@@ -81,6 +81,8 @@ class Surroundings:
     """Whether the character starts out of sight, so that to come back is to come in."""
     is_doorstep: bool = False
     """Whether the scene is in the open air before a door, so that to go in is to leave it."""
+    absent: tuple[str, ...] = ()
+    """The names of those who are out of sight."""
 
 
 @dataclass(frozen=True)
@@ -112,6 +114,7 @@ class StepBuilder:
     """The motion of the library that some words mean."""
     has_line: bool = False
     delivery: str | None = None
+    companions: tuple[str, ...] = ()
 
     def sentence(self) -> Sentence:
         notes = list(dict.fromkeys(self.notes))
@@ -125,7 +128,8 @@ class StepBuilder:
             tuple(step for step in steps if not any(step.args is each for each in doubted)),
         )
         moods = dict(self.moods or (DELIVERIES[self.delivery].moods if self.delivery else {}))
-        return Sentence(tuple(steps), tuple(each.message for each in notes), moods, doubts, self.delivery)
+        unsupported = tuple(each.message for each in notes)
+        return Sentence(tuple(steps), unsupported, moods, doubts, self.delivery, self.companions)
 
     def copy(self) -> "StepBuilder":
         """One to try something on."""

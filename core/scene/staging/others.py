@@ -30,6 +30,8 @@ def stage_all(move: Move, world: World, names: Mapping[str, str]) -> tuple[Sente
     # In "Sam and Maya shake hands", each is the other's partner.
     partner = next(iter(theirs), None) if not move.line and not move.to else move.to
     sentence = stage(replace(move, to=partner, actions=tuple(own)), world, names)
+    for who in sentence.companions:
+        theirs.setdefault(who, [Action(text="leaves")])
     parts, unsupported, ahead, last = Parts(), list(sentence.unsupported), world, (move.who, sentence)
     for who, actions in theirs.items():
         ahead = world_after(ahead, *last)

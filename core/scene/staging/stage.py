@@ -243,6 +243,7 @@ def _surroundings(move: Move, world: World, names: Mapping[str, str]) -> Surroun
         pronoun_of(me.body.look),
         not me.present,
         world.set.room is None and bool(world.set.of("door")),
+        absent=tuple(names.get(who, "") for who, each in world.people.items() if not each.present),
     )
 
 

@@ -48,6 +48,8 @@ WAYS = unit(
 DETOURS_M = np.array([0.015, 0.035, 0.06, 0.1, 0.15, 0.22, 0.32])
 """How a thing may be moved to keep it clear: in the body's level axes, for a left hand."""
 FLESH_M, NEAR_MISS_M = 0.01, 0.04
+LAP_M, OVER_THE_KNEE = 0.09, np.array([0.6, 0, 0.7])
+"""For each metre that a knee is further above its hip than the first, a carried thing moves by the second."""
 CONTACT_WEIGHTS, DEPTH_WEIGHT, ROUNDS = (1.5, 0.06), 2.5, (4, 3, 2, 1)
 """In refining: what a metre and a radian off a contact count for, and a metre inside something; and the ticks
 over which each round is smoothed."""
@@ -121,7 +123,9 @@ class _Hand:
         self.other, heading = other, about_z(np.arctan2(*(chest @ X)[:, 1::-1].T))
         self.level = slerp(heading, chest, self.carriage.lying) if self.carriage.lying.any() else heading
         keys = weave(self.sheet.placings[self.side])
-        track = follow(keys, self.ticks, self._rest(), lambda each, frames, _: self._values(each, frames))
+        carrying = self._rest()
+        carrying[:, PLACE] += self._over_the_knee()
+        track = follow(keys, self.ticks, carrying, lambda each, frames, _: self._values(each, frames))
         turns = USUAL @ from_vector(track[:, TURN])
         for _ in range(2):
             if not (detour := self._detour(track, turns, active)).any():
@@ -182,6 +186,12 @@ class _Hand:
 
     def _settled(self, grasp: Grasp, frames: np.ndarray) -> np.ndarray:
         return self._during(grasp, frames) & (self.ticks[frames] >= grasp.first + grasp.settles)
+
+    def _over_the_knee(self) -> Array:
+        """[F, 3]: how far a thing is moved up and out, when a knee comes up to where it was."""
+        knee, hip = (self.around.posed.place(f"{bone}.{self.side}") for bone in ("lowerleg01", "upperleg01"))
+        raised = np.maximum((knee - hip)[:, 2] - LAP_M * self.body.scale, 0) * (1 - self.carriage.lying)
+        return np.outer(cover(raised, self.sheet.frames(5)), OVER_THE_KNEE)
 
     def _rest(self) -> Array:
         everything, sits = slice(None), self.carriage.down[:, None]

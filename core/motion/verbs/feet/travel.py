@@ -93,6 +93,14 @@ def arrive(
     return _go(sheet, walk, start, spot, what, heading, backing_m, is_all)
 
 
+def walk_along(sheet: GoalTracks, beat: Beat, start: float, points: Array, heading: float) -> float:
+    """From standing at the first of these points [N, 2], without a stop, to the last and that heading."""
+    way = Way(points, sheet.footwork.station[2])
+    last = way.heading(way.length)
+    ending = _Ending(last + float(wrap(heading - last)))
+    return _step_out(sheet, Beat(beat.id, "walk_to"), start, way, points[-1], ending, [(0.0, 0.0)])
+
+
 def settling(footwork: Footwork, start: float, end: float) -> float:
     """When the last foot of a walk between these ticks is coming down. What it was for can begin then."""
     steps = (steps[-1] for steps in footwork.steps.values() if steps)

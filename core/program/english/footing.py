@@ -1,0 +1,89 @@
+"""Parses clauses about places, ways of walking, lasting poses and the feet. These only work in a scene.
+
+A clause is read here only if one of the patterns covers the whole of it.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from core.program.english.clause import Clause
+from core.program.english.legs import person
+from core.program.english.things import mentioned
+from core.program.planning import footing
+from core.program.planning.footing import WALL, Target
+from core.program.planning.step_builder import Named, StepBuilder
+
+Planner = Callable[..., str]
+"""Given the plan and a pattern's targets, adds the steps, or else says why it can't."""
+
+_SLOTS = {"{who}": r"(@\d|them)", "{thing}": r"((?!@|them$).+?)", "{any}": "(.+?)"}
+_BY = "(?:by|beside|next to|near)"
+_RUN = "(?:run|dash|sprint|race)"
+
+
+def _place(where: str, posture: str = "stand") -> Planner:
+    return partial(footing.do, "place", where=where, posture=posture)
+
+
+_WORDINGS: Sequence[tuple[str, Planner]] = (
+    (f"{_RUN}(?: up| over)? to {{thing}}", footing.run_to),
+    (f"{_RUN} up to {{who}}", footing.run_to),
+    ("lunge (?:at|for|toward) {any}", partial(footing.do, "lunge")),
+    ("back(?: up)? (?:to|against|toward) {any}", partial(footing.do, "back", way="to")),
+    ("back (?:away|off) from {any}", partial(footing.do, "back", way="from")),
+    ("(?:take 1 )?step toward {any}", footing.step_toward),
+    (r"(?:step|stand|come|get) between (@\d) {who}", _place("between")),
+    ("(?:stand|step) behind {any}", partial(footing.behind, "stand")),
+    ("stand (?:beside|next to) {who}", _place("beside")),
+    ("follow {who}", _place("after")),
+    ("(?:leave|exit|go out) with {who}", footing.leave_with),
+    ("(?:walk|go|cross) with {who} to {thing}", footing.walk_with),
+    ("circle {any}", partial(footing.do, "circle")),
+    ("(?:cross|walk across) room", footing.cross_the_room),
+    ("turn (?:to|toward) {thing}", footing.turn_to),
+    (f"kneel(?: down)? {_BY} {{any}}", _place("by", "kneel")),
+    (f"(?:crouch|squat)(?: down)? {_BY} {{any}}", _place("by", "crouch")),
+    ("(?:crouch|squat|duck)(?: down)? behind {any}", partial(footing.behind, "crouch")),
+    (f"sit(?: down)? on floor {_BY} {{any}}", _place("by", "sit")),
+    ("sit(?: down)? on floor against {thing}", _place("against", "sit")),
+    ("bend over {any}", partial(footing.do, "bend")),
+    ("bend down", partial(footing.do, "bend")),
+)
+_PATTERNS = [
+    (re.compile(re.sub(r"\{\w+\}", lambda slot: _SLOTS[slot[0]], words)), planner)
+    for words, planner in _WORDINGS
+]
+
+
+def reader_for(clause: Clause, plan: StepBuilder) -> Callable[[Clause, StepBuilder], bool] | None:
+    if plan.scene is None:
+        return None
+    if _follows_out(clause, plan):
+        return partial(_read, footing.follow_out, [])
+    for pattern, planner in _PATTERNS:
+        if found := pattern.fullmatch(clause.text):
+            targets = [_target(replace(clause, text=words), plan) for words in found.groups()]
+            if all(targets):
+                return partial(_read, planner, [each for each in targets if each])
+    return None
+
+
+def _read(planner: Planner, targets: list[Target], clause: Clause, plan: StepBuilder) -> bool:
+    clause.text, clause.trouble = "", planner(plan, *targets) or clause.trouble
+    return True
+
+
+def _target(words: Clause, plan: StepBuilder) -> Target | None:
+    """What all of these words name."""
+    if words.text == WALL:
+        return Named(WALL, WALL, "fixed", plan.place)
+    found = person(words, plan) or next(iter(mentioned(words, plan)), None)
+    return None if words.text else found
+
+
+def _follows_out(clause: Clause, plan: StepBuilder) -> bool:
+    """Whether they are to follow someone who has left."""
+    found = re.fullmatch(r"follow\w* (.+?)(?: out)?", clause.shown.casefold())
+    return bool(found and plan.scene and found[1] in (each.casefold() for each in plan.scene.absent))

@@ -14,7 +14,7 @@ from core.world.things import Set, Thing
 DOORS = ("fridge", "cupboard", "wardrobe", "washer")
 DRAWERS = ("dresser", "filing_cabinet", "cabinet", "desk", "table", "round_table", "counter", "stove")
 OPEN_HATCH, DRAWN_M = math.radians(62), 0.24
-HANDLE_M, EDGE_M, STANDING_M = 0.035, 0.05, 0.6
+HANDLE_M, EDGE_M, STANDING_M, BESIDE_M = 0.035, 0.05, 0.55, 0.15
 """How far a handle stands out, and from a door's free edge; and where room to stand is looked for."""
 
 
@@ -91,7 +91,7 @@ def _hatch(things: tuple[Thing, ...], room: tuple[float, float, float] | None, t
         for column in range(count)
         for hinge in ((-1, 1) if thing.kind in DOORS else (0,))
     ]
-    own = np.array([(x - hinge * each / 2, -deep / 2 - STANDING_M, 0) for x, hinge in options])
+    own = np.array([(x - hinge * (each / 2 + BESIDE_M), -deep / 2 - STANDING_M, 0) for x, hinge in options])
     spots, solids = (own @ about_z(thing.heading).T + thing.position)[:, :2], solids_of(stage)
     rooms = sum(has_room(stage, solids, spots, metres) * 1.0 for metres in (0.15, 0.22, 0.3, 0.4, 0.5))
     x, hinge = options[int(np.argmax(rooms - 0.1 * np.abs(own[:, 0]) / wide))]

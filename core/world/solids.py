@@ -14,7 +14,7 @@ from core.world.things import Set, Thing
 WALL_M, TOP_M, CASING_M = 0.12, 0.04, 0.085
 FIRST_TREAD = 0.55
 """The depth of the lowest step, as a share of that of the second, which is sat on."""
-HEADBOARD_M = 0.06
+HEADBOARD_M, BOARD_M = 0.06, 0.03
 WORKTOP, PEDESTAL, TRUNK = 0.9 / 1.15, 0.27, 0.13
 """Shares: of the height of a sink or a stove, of the width of a desk, and of the width of a tree."""
 ROUND = ("stool", "round_table", "plant", "lamp", "lantern", "coat_stand", "table_lamp", "tree", "bin")
@@ -192,11 +192,22 @@ def boxes_of(thing: Thing) -> list[Box]:
         return [(*keyboard, 0, 0.04 * high), (*screen, 0, high)]
     if thing.kind == "tree":
         return [(0, 0, TRUNK * wide, TRUNK * wide, 0, high / 2)]
+    if thing.kind == "shelf":
+        boards = [(0.0, 0.0, wide, deep, max(z - BOARD_M, 0), z) for z in shelf_levels(thing)]
+        sides = [(side * (wide - BOARD_M) / 2, 0.0, BOARD_M, deep, 0.0, high) for side in (-1, 1)]
+        return [(0, 0.4 * deep, wide, 0.2 * deep, 0, high), *sides, *boards]
     if thing.kind == "steps":
         return _treads(thing)
     if thing.kind in ("table", "round_table", "stool"):
         return [(0, 0, wide, deep, high - TOP_M, high)]
     return [(0, 0, wide, deep, 0, high)]
+
+
+def shelf_levels(shelf: Thing) -> list[float]:
+    """The height of each board, and last of its top."""
+    high = shelf.size[2]
+    low, top = min(0.07, 0.1 * high), high - min(BOARD_M, 0.1 * high)
+    return [*np.linspace(low, top, min(max(round((top - low) / 0.35), 1), 8) + 1)[:-1].tolist(), high]
 
 
 def _treads(steps: Thing) -> list[Box]:

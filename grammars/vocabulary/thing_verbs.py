@@ -119,7 +119,7 @@ THING_VERBS: Mapping[str, Verb] = {
     ),
     **_verb(
         "pour",
-        "Pours from a bottle `into` a cup, a mug or a glass.",
+        "Pours from one prop `into` another, a sink or a plant. Unnamed, they are a bottle and a glass.",
         "pour target=bottle into=cup",
         {**_TARGET, "into": Arg("name", also=("in", "to"))},
         "pours from {thing}",

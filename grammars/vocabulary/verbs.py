@@ -10,6 +10,7 @@ from grammars.vocabulary.footing_verbs import FOOTING_VERBS
 from grammars.vocabulary.handwork import HANDLE
 from grammars.vocabulary.rows import FLOOR_DIRECTIONS, Action, Arg, English, Verb
 from grammars.vocabulary.sound import SOUND_VERBS
+from grammars.vocabulary.stowing_verbs import STOWING_VERBS
 from grammars.vocabulary.thing_verbs import THING_VERBS
 
 _DISTANCE = Arg("number", 0.2, 50, required=True)
@@ -344,6 +345,7 @@ VERBS: Mapping[str, Verb] = {
     **THING_VERBS,
     **CLOTHES_VERBS,
     "handle": HANDLE,
+    **STOWING_VERBS,
     "shake_hands": Verb(
         "Goes to someone and shakes their hand.",
         ("legs", "trunk", "arms"),
@@ -391,7 +393,7 @@ VERBS: Mapping[str, Verb] = {
     ),
     **CONTACT_VERBS,
     "open": Verb(
-        "Goes to a door or a window and opens it, or opens a book.",
+        "Opens a door, a window, a prop, or furniture that has a door or a drawer.",
         ("legs", "trunk", "arms"),
         "open target=door",
         {"target": replace(_THING, required=True), "amount": _FORCE},
@@ -402,7 +404,7 @@ VERBS: Mapping[str, Verb] = {
         },
     ),
     "close": Verb(
-        "Goes to a door or a window and closes it, or closes a book. An `amount` near 1 slams it.",
+        "Closes what `open` opens. An `amount` near 1 slams a door or a window.",
         ("legs", "trunk", "arms"),
         "open target=door\nclose target=door amount=1",
         {"target": replace(_THING, required=True), "amount": _FORCE},

@@ -89,6 +89,8 @@ class GoalTracks:
         self.grasps = {side: grasps_at_the_start(scenery, side) for side in SIGN}
         self.placings: dict[str, list[Phrase[Placing]]] = {side: [] for side in SIGN}
         """Where a hand takes, uses or leaves a thing."""
+        self.thumbed: dict[str, list[float]] = {side: [] for side in SIGN}
+        """When the thumb presses a button on what that hand has."""
         self.stretches: list[Stretch] = []
         self.company: OtherBodies | None = None
         self.misses: dict[int, Array] = {}

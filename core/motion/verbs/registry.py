@@ -19,7 +19,8 @@ from core.motion.verbs.things import doors, fetching, folding, opening, passing,
 from core.motion.verbs.things.freeing import POCKETED, free_if_easy, free_up
 from core.motion.verbs.things.hands import bring_both_out
 from core.motion.verbs.things.handwork import handle
-from core.motion.verbs.things.sending import drop, slide, throw
+from core.motion.verbs.things.sending import drop, slide, throw, topple, toss
+from core.motion.verbs.things.stowing import hatches, putting, switches
 from core.program.schema import Beat
 from grammars.vocabulary import GESTURES, POSTURES, VERBS
 
@@ -73,6 +74,11 @@ WRITERS: Mapping[str, Callable[[GoalTracks, Beat, float], float]] = {
     "drop": drop.drop,
     "throw": throw.throw,
     "slide": slide.slide,
+    "put": putting.put,
+    "toss": toss.toss,
+    "knock_over": topple.knock_over,
+    "switch": switches.switch,
+    "draw_curtains": hatches.draw_curtains,
     "shake_hands": two_person.shake_hands,
     "touch": two_person.touch,
     "hug": affection.hug,

@@ -14,6 +14,7 @@ from core.program.english import (
     legs,
     poses,
     sounds,
+    stowing,
     things,
     timing,
     travel,
@@ -44,6 +45,7 @@ Reader = Callable[[Clause, StepBuilder], bool]
 
 _READERS: tuple[Reader, ...] = (
     *(
+        stowing.read_stowing,
         sounds.read_hearing,
         read_clothes,
         read_handwork,
@@ -241,6 +243,7 @@ def _readings(plan: StepBuilder, clause: Clause) -> Iterator[Reader]:
         return
     reader, unused = _best_reader(plan, clause) if clause.left_over or clause.mood else (None, 1)
     is_particular = reader in (
+        stowing.read_stowing,
         sounds.read_hearing,
         read_clothes,
         read_handwork,

@@ -56,6 +56,10 @@ class Outcome:
     """How long the legs are busy."""
     moved: tuple[str, ...] = ()
     """The things that are picked up, put down or passed on, in order."""
+    inside: tuple[tuple[str, str], ...] = ()
+    """Each thing that is in or on another, and that one."""
+    curtained: tuple[str, ...] = ()
+    """The windows whose curtains are shut."""
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from core.motion.passes import Actor
 from core.motion.schedule import schedule
@@ -38,7 +39,16 @@ class DryRun:
             tuple(each.thing for each in sheet.scenery.handovers),
         )
         posture = "sit" if posture == SEATED else posture
-        return Outcome((x, y), math.degrees(heading), posture, holding, sheet.footwork.free_at, moved)
+        scenery, outcome = (
+            sheet.scenery,
+            Outcome((x, y), math.degrees(heading), posture, holding, sheet.footwork.free_at, moved),
+        )
+        windows = (each for each in scenery.world.set.things if each.kind == "window")
+        return replace(
+            outcome,
+            inside=tuple((name, kept.by) for name, kept in scenery.kept.items()),
+            curtained=tuple(each.name for each in windows if scenery.fitting(each).last > 0.5),
+        )
 
 
 def world_after(world: World, who: str, sentence: Sentence) -> World:

@@ -11,7 +11,14 @@ from core.body.body import Body
 from core.body.rotations import about_x, about_y, about_z, apply, from_vector, hanging, length, slerp
 from core.body.skeleton import SIGN, Array
 from core.body.styles import REALISTIC, STYLED_THUMB
-from core.motion.solve.arms.fingers import FINGER_BENDS, SPREADS, THUMB_AXES, THUMB_BENDS, finger_bones
+from core.motion.solve.arms.fingers import (
+    FINGER_BENDS,
+    SPREADS,
+    THUMB_AXES,
+    THUMB_BENDS,
+    finger_bones,
+    finger_turns,
+)
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.placings import SETTLE_TICKS
 from core.motion.tracks.pose_buffer import FLIP, MIRROR, Pose
@@ -123,3 +130,9 @@ def close_fingers(pose: Pose, sheet: GoalTracks, ticks: Array) -> None:
                 np.ix_(np.flatnonzero(each), bones) for each in (share == 1, (share > 0) & (share < 1))
             )
             pose.local[full], pose.local[partly] = closed, slerp(pose.local[partly], closed, share[partly[0]])
+        for tick in sheet.thumbed[side]:
+            # It lifts before it presses, and again after.
+            share = 0.8 * (swell(ticks, tick - 11, 5, tick, 3) + swell(ticks, tick + 3, 3, tick + 14, 6))
+            lifted = np.ix_(np.flatnonzero(share), finger_bones(side, 0))
+            raised = finger_turns(side, 0, np.array([-0.2]), np.zeros(1))[0]
+            pose.local[lifted] = slerp(pose.local[lifted], raised, share[lifted[0]])

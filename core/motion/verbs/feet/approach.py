@@ -69,7 +69,7 @@ def spot_near(
         cost += 22 * np.maximum(
             STANDING_ROOM_M * sheet.body.scale + sheet.body.capsules["thigh.L"].radius - room, 0
         )
-    free &= _on_the_same_side(sheet, spots, centre)
+    free &= on_the_same_side(sheet, spots, centre)
     width, squeezed = half_width(sheet.body), []
     for spot in spots[free][np.argsort(cost[free])][:SPOTS_TRIED]:
         if (points := route(obstacles, here, spot, width)) is not None:
@@ -96,7 +96,7 @@ def setting_off(sheet: GoalTracks) -> tuple[Array, Solids]:
     return here[:2], furniture + scenery.people
 
 
-def _on_the_same_side(sheet: GoalTracks, spots: Array, centre: Array) -> np.ndarray:
+def on_the_same_side(sheet: GoalTracks, spots: Array, centre: Array) -> np.ndarray:
     """Of the walls. Just beyond one there is room to stand, and a way there by the door."""
     room, me = sheet.scenery.world.set.room, sheet.scenery.me
     if room is None or (np.abs(me.to_world([*centre[:2], 0])[:2]) > np.divide(room[:2], 2) + WALL_M).any():

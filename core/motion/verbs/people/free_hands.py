@@ -21,9 +21,9 @@ def free_hands(sheet: GoalTracks, who: str, wanted: str | None = None) -> list[s
     raise Refusal(f"{sheet.scenery.world.people[who].name or 'the character'} has no hand free")
 
 
-def ask_of_hands(sheet: GoalTracks, who: str, start: float, deed: Deed) -> float:
+def ask_of_hands(sheet: GoalTracks, who: str, start: float, deed: Deed, even_if_empty: bool = False) -> float:
     """Have the other do something with what they hold, where they are. Returns when they have."""
-    if not sheet.scenery.hands[who]:
+    if not (even_if_empty or sheet.scenery.hands[who]):
         return start
 
     def write(theirs: GoalTracks) -> float:

@@ -23,8 +23,10 @@ from core.motion.verbs.things.lifting import (
     require_use,
     set_down,
 )
-from core.motion.verbs.things.passing import take_from
+from core.motion.verbs.things.passing import have_taken_out, take_from
+from core.motion.verbs.things.stowing.containers import take_out_of
 from core.program.schema import Beat
+from core.world.containers import keepers
 from core.world.props import prop_of
 from core.world.things import Thing
 
@@ -39,6 +41,8 @@ LONGEST_HIDDEN_M = 0.32
 
 def pick_up(sheet: GoalTracks, beat: Beat, start: float) -> float:
     thing, order = portable(sheet, beat.args["target"]), beat.arg("side") or "RL"
+    if thing.name in sheet.scenery.kept:
+        return _fetched(sheet, beat, start, thing, order)
     if not sheet.scenery.holder(thing):
         start = _room_for(sheet, beat, start, thing, order)
     return lift(sheet, beat, start, thing, order)
@@ -137,6 +141,22 @@ def fetch(
     return side, bring_out(sheet, side, start)
 
 
+def in_hand_or_at_rest(
+    sheet: GoalTracks, beat: Beat, start: float, thing: Thing, lies: bool = False, keep: Thing | None = None
+) -> float:
+    """Where a free hand can get at it. One that takes two hands is put down, and so is any if it `lies`."""
+    scenery = sheet.scenery
+    is_away = scenery.container(thing) or any(
+        scenery.holder(scenery.thing(name)) for name in (thing.name, *keepers(scenery.kept, thing.name))
+    )
+    if not is_away:
+        return start
+    side, start = fetch(sheet, beat, start, thing, "LR", is_for_use=False, keep=keep)
+    if lies or prop_of(thing).hands == 2:
+        return flowing(start, set_down(sheet, beat, start, side, thing, None))
+    return start
+
+
 def seat_of(sheet: GoalTracks) -> Thing | None:
     return sheet.scenery.thing(sheet.scenery.seat) if sheet.footwork.perch and sheet.scenery.seat else None
 
@@ -172,8 +192,10 @@ def _fetched(
 ) -> float:
     scenery = sheet.scenery
     who = scenery.holder(thing)
-    if who and who != scenery.who and thing.name in scenery.pockets[who]:
-        raise Refusal(f"{thing.words} is in {scenery.world.people[who].name or 'the character'}'s pocket")
+    if (kept := scenery.kept.get(thing.name)) is not None:
+        start = in_hand_or_at_rest(sheet, beat, start, scenery.thing(kept.by), keep=keep)
+        if not kept.pose or kept.by in scenery.holding.values():
+            return take_out_of(sheet, beat, start, thing, order, [keep] if keep else [])
     if who and not scenery.world.people[who].present and who != scenery.who:
         raise Refusal(f"{scenery.world.people[who].name or who} has left with {thing.words}")
     if scenery.wearer(thing):
@@ -183,6 +205,8 @@ def _fetched(
         return lift(sheet, beat, start, thing, order)
     if who == scenery.who:
         return out_of_pocket(sheet, start, thing, order)
+    if thing.name in scenery.pockets[who]:
+        start = have_taken_out(sheet, beat, start, who, thing)
     end = take_from(sheet, beat, start, thing, who, order)
     # Both hands come in before anything is done with it.
     return end + (end - flowing(start, end)) * (beat.verb != "take")

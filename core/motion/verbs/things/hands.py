@@ -30,6 +30,7 @@ from core.motion.tracks.goal_tracks import Glance, GoalTracks, Stretch
 from core.motion.tracks.key_blending import Phrase
 from core.motion.tracks.placings import Grasp, Placing
 from core.motion.tracks.world_view import Refusal
+from core.motion.verbs.feet.access import step_up_to
 from core.motion.verbs.feet.approach import REACHES_M, can_reach, come_within_reach, facing, seen, spot_near
 from core.motion.verbs.feet.stoop import stand_over
 from core.motion.verbs.feet.travel import arrive, settling
@@ -49,6 +50,7 @@ STRAIGHTEST = math.radians(50)
 OUT_OF_THE_WAY = Angles(forward=-8, out=26, twist=-20, elbow=50, roll=-20)
 """The idle arm of someone who stoops, which would hang into their thigh."""
 HUNG = np.array([-0.1, -0.62, -0.95])
+EVEN_REACH_M, OFF_THE_FLOOR_M = 0.5, 0.15
 SQUARE = math.radians(30)
 Keys = Sequence[tuple[float, Placing]]
 
@@ -157,15 +159,19 @@ def shut(sheet: GoalTracks, thing: Thing, start: float) -> float:
 
 
 def come_to(
-    sheet: GoalTracks, beat: Beat, start: float, side: str, prop: Prop, point: Array, what: str
+    sheet: GoalTracks, beat: Beat, start: float, side: str, prop: Prop | None, point: Array, what: str
 ) -> float:
     """Within reach of where a thing rests, or is to. For an even grip, they stand square to it."""
     is_low = point[2] < LOW_M * sheet.body.scale and not (
         sheet.footwork.perch and can_reach(sheet, side, point)
     )
-    if is_low and not prop.is_even:
+    is_even = prop is not None and prop.is_even
+    if is_low and not is_even:
         return stand_over(sheet, beat, start, side, point, what)
-    if not prop.is_even:
+    if _is_awkward(sheet, point - (prop.middle if prop else 0)):
+        least_m = EVEN_REACH_M * sheet.body.scale * is_even
+        return step_up_to(sheet, beat, start, None if is_even else side, point, what, least_m=least_m)
+    if prop is None or not is_even:
         return come_within_reach(sheet, beat, start, side, point, what)
     x, y, _ = seen(sheet, point) - sheet.footwork.shift.last
     if abs(math.atan2(x, -y)) < SQUARE / 2 and all(can_reach(sheet, each, point) for each in SIGN):
@@ -173,6 +179,14 @@ def come_to(
     radii = np.multiply(REACHES_M, sheet.body.scale) + 0.4 * float(prop.halves[0, 1])
     spot = spot_near(sheet, point, radii.tolist(), what, reaches=True)
     return settling(sheet.footwork, start, arrive(sheet, beat, start, spot, facing(spot, point), what))
+
+
+def _is_awkward(sheet: GoalTracks, place: Array) -> bool:
+    """Whether a thing there is off the floor and on no table: on a seat, a shelf or a hook."""
+    solids, tables = sheet.scenery.furniture, [each.name for each in sheet.scenery.world.set.of("surface")]
+    tops = solids.only([name in tables for name in solids.names])
+    is_on_a_table = (tops.across(place) < 0) & (np.abs((tops.centres + tops.halves)[:, 2] - place[2]) < 0.3)
+    return bool(place[2] > OFF_THE_FLOOR_M and not is_on_a_table.any())
 
 
 def grip_point(prop: Prop, place: Array, turn: Array) -> Array:

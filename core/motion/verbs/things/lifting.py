@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.body.rotations import about_z, length
+from core.body.rotations import Z, about_z, length
 from core.body.skeleton import SIGN, Array
 from core.motion.solve.arms.placing import landmark, palm_of, sided
 from core.motion.tracks.goal_tracks import GoalTracks
@@ -20,16 +20,19 @@ from core.motion.verbs.things.hands import (
     grip_point,
     hands_for,
     let_go,
+    roughly,
     shut,
     visit,
 )
 from core.program.schema import Beat
+from core.world.ledges import ledges_of
+from core.world.movables import slides
 from core.world.props import can, prop_of, turned
 from core.world.things import Thing
 
 EDGE_M, APART_M = 0.09, 0.15
 """A thing is put down this far inside a surface's edge, and from any other. A large one needs more."""
-NEAREST_SURFACE_M = 4.0
+NEAREST_SURFACE_M, STANDING_OFF_M, BESIDE_THEM_M = 4.0, 0.55, 0.36
 FLOOR = "the floor"
 POCKET_TICKS = 15, 23, 28, 35, 47
 """When the hand is over the pocket, in it, about to leave it, over it again, and back."""
@@ -77,7 +80,20 @@ def set_down_at(
     left = phrase.keys[1][0] + 1
     let_go(sheet, side, left)
     sheet.scenery.hand_over(left, thing, None, place, turn)
+    rest_on_seat(sheet, thing, left + 1)
     return phrase.end
+
+
+def rest_on_seat(sheet: GoalTracks, thing: Thing, tick: float) -> None:
+    """What has come to rest on a chair or a stool goes with it."""
+    scenery, place = sheet.scenery, sheet.scenery.place(thing)
+    for seat in filter(slides, scenery.world.set.things):
+        x, y, z = place - scenery.place(seat)
+        if (
+            np.hypot(x, y) < 0.7 * seat.size[0]
+            and 0 <= z - (seat.seat_m or 0) + 0.01 < radius_of(thing) + 0.02
+        ):
+            scenery.keep(tick, thing, seat, is_inside=False)
 
 
 def place_for(sheet: GoalTracks, side: str, thing: Thing, on: str | None) -> tuple[Array, str]:
@@ -91,7 +107,7 @@ def place_for(sheet: GoalTracks, side: str, thing: Thing, on: str | None) -> tup
         if not isinstance(found := scenery.find(on), Thing):
             return scenery.point(on) * [1, 1, 0], f"the mark {on}"
         if found.role != "surface":
-            raise Refusal(f"nothing can be put on {found.words}")
+            return nearest_spot(sheet, found, thing), found.words
         surfaces = [found]
     spots = [
         (float(length((spot - hand)[:2])), spot, each.words)
@@ -110,6 +126,18 @@ def place_for(sheet: GoalTracks, side: str, thing: Thing, on: str | None) -> tup
     return spots_near[np.argmax(room > radius_of(thing) + 0.03)], FLOOR
 
 
+def nearest_spot(sheet: GoalTracks, furniture: Thing, thing: Thing) -> Array:
+    """On a seat, a shelf or the like: near to them and at an easy height, with room to stand by it."""
+    if not len(ledges_of(furniture, 0.01, 0.01)):
+        raise Refusal(f"nothing can be put on {furniture.words}")
+    if not len(spots := spots_on(sheet, furniture, thing)):
+        raise Refusal(f"there is no room on {furniture.words}")
+    around = about_z(np.arange(12) * np.pi / 6)[:, 0] * STANDING_OFF_M
+    room = np.minimum(sheet.scenery.obstacles.clearance(spots[:, None] + around).max(axis=1), STANDING_OFF_M)
+    costs = 0.3 * length((spots - sheet.footwork.station)[:, :2]) - 3 * room
+    return spots[np.argmin(costs + np.abs(spots[:, 2] - 0.62 * sheet.body.height))]
+
+
 def radius_of(thing: Thing) -> float:
     """Of the floor that it covers."""
     return max(thing.size[:2]) / 2
@@ -119,7 +147,7 @@ def is_clear_of_things(sheet: GoalTracks, thing: Thing, spots: Array, room_m: fl
     """[N]: whether it could rest at each of the spots [N, 3] without touching another that lies about."""
     scenery, clear = sheet.scenery, np.ones(len(spots), dtype=bool)
     for other in scenery.world.set.of("held"):
-        if other.name != thing.name and not scenery.holder(other):
+        if other.name != thing.name and not (scenery.holder(other) or scenery.container(other)):
             apart = max(room_m, radius_of(thing) + radius_of(other) + room_m / 4)
             clear &= length(spots - scenery.place(other)) > apart
     return clear
@@ -127,6 +155,8 @@ def is_clear_of_things(sheet: GoalTracks, thing: Thing, spots: Array, room_m: fl
 
 def spots_on(sheet: GoalTracks, surface: Thing, thing: Thing) -> Array:
     """[N, 3]: where it could rest on a surface."""
+    if surface.role != "surface":
+        return _spots_on_ledges(sheet, surface, thing)
     (wide, deep, high), edge = surface.size, max(EDGE_M, radius_of(thing))
     xs, ys = (
         np.linspace(-half, half, int(half / 0.04) + 1)
@@ -142,6 +172,20 @@ def spots_on(sheet: GoalTracks, surface: Thing, thing: Thing) -> Array:
         ]
     ).reshape(-1, 3)
     return spots[is_clear_of_things(sheet, thing, spots)]
+
+
+def _spots_on_ledges(sheet: GoalTracks, furniture: Thing, thing: Thing) -> Array:
+    """Those that nobody sits on, and that no other furniture is over."""
+    scenery, radius = sheet.scenery, radius_of(thing)
+    own = ledges_of(furniture, radius, thing.size[2])
+    spots = scenery.place(furniture) + own @ about_z(scenery.heading(furniture)).T
+    others = scenery.obstacles.only([name != furniture.name for name in scenery.obstacles.names])
+    room = others.distances(spots + (thing.size[2] + 0.05) * Z).min(axis=1, initial=1)
+    is_free = (room > radius + 0.02) & is_clear_of_things(sheet, thing, spots)
+    is_sat_on = sheet.footwork.perch and scenery.seat == furniture.name
+    if is_sat_on:
+        is_free &= length((spots - roughly(sheet, np.zeros(3)))[:, :2]) > radius + BESIDE_THEM_M
+    return spots[is_free]
 
 
 def into_pocket(sheet: GoalTracks, start: float, side: str, thing: Thing) -> float:

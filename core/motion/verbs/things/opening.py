@@ -1,4 +1,4 @@
-"""The verbs that open, close and knock on a door or a window. The first two also take a book."""
+"""The verbs that open, close and knock on a door or a window. The first two also take props and furniture."""
 
 import math
 
@@ -29,9 +29,13 @@ from core.motion.verbs.things.handles import (
     head_room,
     hold_on,
 )
+from core.motion.verbs.things.stowing.hatches import work_hatch
+from core.motion.verbs.things.stowing.lids import work_lid
 from core.motion.verbs.things.using import open_book
 from core.program.schema import Beat
+from core.world.hatches import hatch_of
 from core.world.movables import AJAR, LEAF_M, SASH_LIFT_M, SASH_M, opening, opens, widest
+from core.world.props import can
 from core.world.things import Thing
 
 CLEAR_OF_DOOR_M = 0.92
@@ -47,8 +51,8 @@ FIST_M, RAP_M = 0.039, 0.075
 
 
 def open_(sheet: GoalTracks, beat: Beat, start: float) -> float:
-    if sheet.scenery.thing(beat.args["target"]).role == "held":
-        return open_book(sheet, beat, start)
+    if (end := _of_another_kind(sheet, beat, start)) is not None:
+        return end
     thing = _fixture(sheet, beat, "opened")
     if sheet.scenery.shift(thing).last > (PASSABLE if thing.kind == "door" else AJAR):
         raise Refusal(f"{thing.words} is open already")
@@ -61,8 +65,8 @@ def open_(sheet: GoalTracks, beat: Beat, start: float) -> float:
 
 
 def close(sheet: GoalTracks, beat: Beat, start: float) -> float:
-    if sheet.scenery.thing(beat.args["target"]).role == "held":
-        return open_book(sheet, beat, start)
+    if (end := _of_another_kind(sheet, beat, start)) is not None:
+        return end
     thing = _fixture(sheet, beat, "closed")
     if sheet.scenery.shift(thing).last <= AJAR:
         earlier = (each for each in sheet.program.beats if each.verb == "exit")
@@ -107,6 +111,13 @@ def can_get_at(scenery: WorldView, thing: Thing) -> bool:
     is_low = height <= body.joint("upperarm01.L")[2] + OVERHEAD * body.arm + AJAR
     spot = scenery.beside(thing, 0, -0.55 * body.scale)
     return bool(is_low and scenery.obstacles.clearance(spot) > 0.75 * half_width(body))
+
+
+def _of_another_kind(sheet: GoalTracks, beat: Beat, start: float) -> float | None:
+    """Opens or closes a prop, or furniture that has a door or a drawer. None for anything else."""
+    if (thing := sheet.scenery.thing(beat.args["target"])).role == "held":
+        return open_book(sheet, beat, start) if can(thing, "open") else work_lid(sheet, beat, start, thing)
+    return work_hatch(sheet, beat, start, thing) if hatch_of(sheet.scenery.world.set, thing) else None
 
 
 def _fixture(sheet: GoalTracks, beat: Beat, done: str) -> Thing:

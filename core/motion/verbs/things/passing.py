@@ -62,6 +62,15 @@ def take_from(sheet: GoalTracks, beat: Beat, start: float, thing: Thing, who: st
     return _exchange(sheet, beat, shut(sheet, thing, start), thing, who, (mine, theirs), gives=False)
 
 
+def have_taken_out(sheet: GoalTracks, beat: Beat, start: float, who: str, thing: Thing) -> float:
+    """Someone else takes a thing out of their pocket. Returns when they have."""
+
+    def take_out(theirs: GoalTracks, tick: float) -> float:
+        return out_of_pocket(theirs, free_up(theirs, beat, tick, walks=False), thing, "RL")
+
+    return flowing(start, ask_of_hands(sheet, who, start, take_out, even_if_empty=True))
+
+
 def _exchange(
     sheet: GoalTracks, beat: Beat, start: float, thing: Thing, who: str, sides: tuple[str, str], gives: bool
 ) -> float:

@@ -22,6 +22,7 @@ from core.motion.verbs.things.folding import unfolded
 from core.motion.verbs.things.freeing import free_up
 from core.motion.verbs.things.hands import Keys, lean_to, roughly, watch
 from core.motion.verbs.things.lifting import FLOOR, lift, place_for, set_down_at
+from core.motion.verbs.things.stowing.tipping import tip_into
 from core.motion.verbs.things.using import (
     SIPS,
     lasting,
@@ -110,7 +111,7 @@ def _workpiece(
     is_handy = (
         LOWEST_TABLE * body.joint("root")[2] < top[2] < shoulder - room and scenery.turn(thing)[2, 2] > 0.9
     )
-    if may_lie and is_handy and not scenery.holder(thing):
+    if may_lie and is_handy and not (scenery.holder(thing) or thing.name in scenery.kept):
         if not _is_before_them(sheet, side, top):
             start = come_within_reach(sheet, beat, start, side, top, thing.words)
         return Workpiece(sheet, side, thing, True, top, start)
@@ -132,6 +133,7 @@ def _tool_in_hand(
     """And the working hand in the tool's `ready` pose."""
     scenery, places = sheet.scenery, np.array([sheet.scenery.place(each) for each in (tool, other)])
     lie_together = not (scenery.holder(tool) or scenery.holder(other)) and math.dist(*places) < TOGETHER_M
+    lie_together &= not {tool.name, other.name} & set(scenery.kept)
     if lie_together and not any(can_reach(sheet, side, places[0]) for side in "RL"):
         start = come_within_reach(sheet, beat, start, "R", places.mean(axis=0) + 0.08 * Z, tool.words)
     side, start = fetch(sheet, beat, start, tool, is_for_use=False, keep=other)
@@ -147,6 +149,10 @@ def _posed(work: Workpiece, tool: Thing, pose: str, by: Array | float = 0.0, exa
 
 def pour(sheet: GoalTracks, beat: Beat, start: float) -> float:
     """A bottle that was picked up for it is put down again, and a drink that is their own is taken up."""
+    if "target" in beat.args and "into" in beat.args:
+        source, into = (sheet.scenery.thing(beat.args[each]) for each in ("target", "into"))
+        if not (can(source, "pour") and can(into, "fill")):
+            return tip_into(sheet, beat, start, source, into)
     bottle = subject_of(sheet, beat, "pour", "nothing can be poured from {}")
     cup = subject_of(sheet, beat, "fill", "nothing can be poured into {}", "into")
     was_theirs = sheet.scenery.holder(bottle) is not None

@@ -17,6 +17,7 @@ from core.motion.verbs.things.fetching import fetch, named_or_held
 from core.motion.verbs.things.hands import let_go, roughly, shut, watch
 from core.motion.verbs.things.lifting import (
     is_clear_of_things,
+    rest_on_seat,
 )
 from core.program.schema import Beat
 from core.world.props import Prop, prop_of, sunk
@@ -59,6 +60,15 @@ class Fall:
     rests: Array
     """Its places as it comes down, and after its bounce."""
     turn: Array
+
+    def write(self, sheet: GoalTracks, thing: Thing, tick: float) -> float:
+        """From the tick at which it is set free. Returns when it is at rest."""
+        lands = tick + self.ticks
+        sheet.scenery.hand_over(lands, thing, None, self.touches, self.turn, flight=self.ticks)
+        sheet.scenery.hand_over(lands + BOUNCE_TICKS, thing, None, self.rests, self.turn, flight=BOUNCE_TICKS)
+        rest_on_seat(sheet, thing, lands + BOUNCE_TICKS + 1)
+        watch(sheet, tick - 4, lands + 22, self.rests, 0.7)
+        return lands + BOUNCE_TICKS + 2
 
 
 def find_fall(
@@ -123,11 +133,7 @@ def _legs(sheet: GoalTracks) -> Solids:
 def release(sheet: GoalTracks, side: str, thing: Thing, tick: float, fall: Fall) -> float:
     """Returns when it is at rest."""
     open_hand(sheet, side, tick)
-    lands = tick + fall.ticks
-    sheet.scenery.hand_over(lands, thing, None, fall.touches, fall.turn, flight=fall.ticks)
-    sheet.scenery.hand_over(lands + BOUNCE_TICKS, thing, None, fall.rests, fall.turn, flight=BOUNCE_TICKS)
-    watch(sheet, tick - 4, lands + 22, fall.rests, 0.7)
-    return lands + BOUNCE_TICKS + 2
+    return fall.write(sheet, thing, tick)
 
 
 def open_hand(sheet: GoalTracks, side: str, tick: float) -> None:

@@ -35,7 +35,7 @@ def slide(sheet: GoalTracks, beat: Beat, start: float) -> float:
     """Along the surface that it is on, towards `to` or away, as far as there is room."""
     scenery, seat = sheet.scenery, seat_of(sheet)
     thing = named_or_held(sheet, beat)
-    if scenery.holder(thing):
+    if scenery.holder(thing) or scenery.container(thing):
         side, start = fetch(sheet, beat, start, thing)
         start = set_down(sheet, beat, start, side, thing, None) - WAY_TICKS
     prop, place, turn = prop_of(thing), scenery.place(thing), scenery.turn(thing)

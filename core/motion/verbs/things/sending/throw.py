@@ -9,7 +9,7 @@ import numpy as np
 from core.body.rotations import Y, about_z, length, unit, wrap
 from core.body.skeleton import SIGN, Array
 from core.motion.solve.arms.fingers import hand_shape
-from core.motion.solve.arms.placing import landmark, sided
+from core.motion.solve.arms.placing import hand_for, landmark, sided
 from core.motion.tracks.figures import stroke_ticks
 from core.motion.tracks.goal_tracks import PELVIS, SHIFT, SPINE, TRUNK_COLUMNS, GoalTracks
 from core.motion.tracks.key_blending import Phrase
@@ -65,6 +65,33 @@ OVERARM = Swing(
     ((-5, 24, 0), (6, -8, 0), (13, -20, 0)),
     1.5,
 )
+FLICK = Swing(
+    ((0.08, -0.5, -0.42), (0.0, -0.8, -0.3), (-0.02, -0.95, -0.18)),
+    (),
+    ((0, 4, 0), (2, -2, 0), (3, -4, 0)),
+    2.6,
+)
+"""From before the chest, with the thing as it is carried."""
+
+
+@dataclass(frozen=True)
+class Throw:
+    """The thing's middle and its turn as it leaves the hand at `tick`. The arm is back at `end`."""
+
+    origin: Array
+    turn: Array
+    tick: float
+    end: float
+    ticks_per_m: float
+    metres: float
+
+    @property
+    def ticks(self) -> float:
+        """Of its flight."""
+        return 5 + self.ticks_per_m * self.metres
+
+    def to(self, point: Array) -> "Throw":
+        return replace(self, metres=math.dist(self.origin, point))
 
 
 def can_be_thrown(thing: Thing) -> bool:
@@ -76,19 +103,35 @@ def throw(sheet: GoalTracks, beat: Beat, start: float) -> float:
     (side, thing, start), scenery, body = ready_to_send(sheet, beat, start), sheet.scenery, sheet.body
     if not can_be_thrown(thing):
         raise Refusal(f"{thing.words} is too big to throw")
-    prop, name = prop_of(thing), beat.arg("to")
+    name = beat.arg("to")
     found, aim = scenery.find(name) if name and name.casefold() != "floor" else None, _aim(sheet, name, thing)
     here = roughly(sheet, landmark(body, "throat", side))
     if (metres := float(length((aim - here)[:2]))) > FURTHEST_THROW_M:
         raise Refusal(f"{name} is too far off to throw to")
+    is_far = not isinstance(found, str) and (metres > OVERARM_M or not name)
+    sent = swing_at(sheet, beat, start, side, thing, aim, OVERARM if is_far else UNDERARM)
+    if isinstance(found, str) and (caught := _catch(sheet, found, thing, sent.origin, sent.tick, sent.ticks)):
+        open_hand(sheet, side, sent.tick)
+        return max(sent.end, caught)
+    if not (fall := find_fall(sheet, thing, sent.origin, sent.turn, aim, sent.ticks)):
+        raise Refusal(f"something is in the way of throwing {thing.words}")
+    return max(sent.end, release(sheet, side, thing, sent.tick, fall))
+
+
+def swing_at(
+    sheet: GoalTracks, beat: Beat, start: float, side: str, thing: Thing, aim: Array, swing: Swing
+) -> Throw:
+    """They turn to it first. Nobody throws underarm from a seat."""
+    body, prop = sheet.body, prop_of(thing)
+    here = roughly(sheet, landmark(body, "throat", side))
     heading, is_seated = facing(here, aim), sheet.footwork.posture != "stand"
     if abs(off := float(wrap(heading - sheet.footwork.station[2]))) > (1.0 if is_seated else 0.3):
         start = change_posture(sheet.footwork, start, "stand")
-        start, off = arrive(sheet, beat, start, sheet.footwork.station[:2], heading, name or "there"), 0.0
-    is_overarm = sheet.footwork.posture != "stand" or (
-        not isinstance(found, str) and (metres > OVERARM_M or not name)
-    )
-    swing, ahead = OVERARM if is_overarm else UNDERARM, about_z(sheet.footwork.station[2] + off)
+        start, off = arrive(sheet, beat, start, sheet.footwork.station[:2], heading, "there"), 0.0
+    swing = OVERARM if swing is UNDERARM and sheet.footwork.posture != "stand" else swing
+    ahead = about_z(sheet.footwork.station[2] + off)
+    hand = hand_for(body, prop, side, "offer" if "offer" in prop.poses else "carry")[0]
+    turns = [sided(turned(each), side) for each in swing.turns] or [hand] * len(swing.places)
     shoulder = roughly(sheet, about_z(off / 2) @ landmark(body, "shoulder", side))
     poses = [
         by_its_middle(
@@ -96,9 +139,9 @@ def throw(sheet: GoalTracks, beat: Beat, start: float) -> float:
             side,
             prop,
             shoulder + ahead @ sided(np.array(place), side) * body.arm,
-            ahead @ sided(turned(turn), side),
+            ahead @ turn,
         )
-        for place, turn in zip(swing.places, swing.turns, strict=True)
+        for place, turn in zip(swing.places, turns, strict=True)
     ]
     stroke = max(stroke_ticks("throw"), 8)
     wound = start + WAY_TICKS + 4
@@ -114,13 +157,8 @@ def throw(sheet: GoalTracks, beat: Beat, start: float) -> float:
     sheet.trunk.append(Phrase(start, list(zip(np.subtract(times, 1), trunk, strict=True)), end))
     sheet.hurry("throw", wound - 2, times[-1] + 4)
     watch(sheet, start, lets_go + 10, aim)
-    origin, ticks = poses[1][0].place, 5 + swing.ticks_per_m * metres
-    if isinstance(found, str) and (caught := _catch(sheet, found, thing, origin, lets_go, ticks)):
-        open_hand(sheet, side, lets_go)
-        return max(end, caught)
-    if not (fall := find_fall(sheet, thing, origin, poses[1][1], aim, ticks)):
-        raise Refusal(f"something is in the way of throwing {thing.words}")
-    return max(end, release(sheet, side, thing, lets_go, fall))
+    metres = float(length((aim - here)[:2]))
+    return Throw(poses[1][0].place, poses[1][1], lets_go, end, swing.ticks_per_m, metres)
 
 
 def _aim(sheet: GoalTracks, name: str | None, thing: Thing) -> Array:

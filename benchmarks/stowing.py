@@ -134,7 +134,7 @@ def furnished(name: str) -> Set:
 
 
 def start(name: str, seed: int) -> World:
-    """In turn: standing anywhere, seated, and standing with both hands full. Maya stands 1.2 m away or more."""
+    """In turn: standing anywhere, seated, and standing with both hands full. Maya is near."""
     stage, chance = furnished(name), random.Random(f"{name} {seed}")
     solids, spots = solids_of(stage), list[tuple[float, float]]()
     while len(spots) < 2:

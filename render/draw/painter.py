@@ -10,6 +10,7 @@ from core.body.look import Look
 from core.body.skeleton import INDEX, Array
 from core.world.clip import Posed
 from core.world.performance import Performance
+from core.world.things import Set
 from core.world.worn import in_look, looks_of
 from render.camera import Camera, Size, View, aim
 from render.draw.canvas import Canvas, Setting
@@ -27,7 +28,8 @@ from render.draw.set_canvas import Dressing, SetCanvas
 from render.draw.set_meshes import SetMeshes
 from render.light import LIGHTS, background_of
 from render.people.secondary_motion import Acted
-from render.sets.decor import pieces_of
+from render.sets.decor import Piece, pieces_of
+from render.sets.worked import dimmed, switched_at, worked_in
 from render.shots.empty_set import PLACE
 
 MARK_RADIUS_M = 0.13
@@ -67,7 +69,8 @@ class Painter:
             contacts = np.concatenate(
                 [_contacts(each, frame) for each in posed.values()] or [np.zeros((0, 4))]
             )
-            setting = Setting(shaded, pool, contacts, _mark(view, posed, frame), light, background)
+            lit = dimmed(light, stage, dressing.switched) if dressing else light
+            setting = Setting(shaded, pool, contacts, _mark(view, posed, frame), lit, background)
             if dressing is None:
                 yield self._canvas.draw(people, camera, frame, setting)
                 continue
@@ -101,14 +104,18 @@ class Painter:
             clip = in_look(performance.clips[who], look)
             return clip.body, self._troupe.act(clip, performance.face(who))
 
-        scenery = self._set_up(performance, view)
-        movers = [each for each in scenery.pieces if each.moves] if scenery else []
+        stage = performance.start.set
+        worked = worked_in([performance], stage)
+        lights = [switched_at(performance, worked, frame) for frame in frames]
+        pieces = pieces_of(stage, view.light, view.background, worked, lights[0] if lights else ())
+        movers = [each for each in pieces if each.moves]
         drawn = {each.name: each.seen(performance, list(posed)) for each in movers}
         tracks = {each.name: each.track(performance) for each in movers}
         parked = frozenset(name for name, track in tracks.items() if not np.ptp(track, axis=0).any())
         shots = [slice(each.first, each.end) for each in view.shots] or [slice(0, performance.frames)]
-        is_film = bool(scenery or view.shots)
-        for frame in frames:
+        is_film = bool(pieces or view.shots)
+        for frame, switched in zip(frames, lights, strict=True):
+            scenery = self._set_up(stage, pieces_of(stage, view.light, view.background, worked, switched))
             now = {who: played(who, each[frame]) for who, each in looks.items()}
             bodies, acting = {who: now[who][0] for who in now}, {who: now[who][1] for who in now}
             if is_film:
@@ -122,13 +129,12 @@ class Painter:
                     who: plain_detail(each, camera, view.kind == "face") for who, each in bodies.items()
                 }
             poses = {name: track[frame] for name, track in tracks.items() if drawn[name][frame]}
-            dressing = Dressing(performance.start.set, scenery, poses, parked) if scenery else None
+            dressing = Dressing(stage, scenery, poses, parked, switched) if scenery else None
             yield frame, bodies, acting, self._troupe.cast(bodies, details, is_film), dressing
 
-    def _set_up(self, performance: Performance, view: View) -> SetMeshes | None:
+    def _set_up(self, stage: Set, pieces: tuple[Piece, ...]) -> SetMeshes | None:
         """The last set is kept."""
-        stage = performance.start.set
-        if not (pieces := pieces_of(stage, view.light, view.background)):
+        if not pieces:
             return None
         if self._scenery and self._scenery.pieces is not pieces:
             self._scenery.delete()

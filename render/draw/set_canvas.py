@@ -30,6 +30,7 @@ from render.sets.lighting import (
     lamps_at,
     source_of,
 )
+from render.sets.worked import Switched
 
 SHADOW_BLUR_TEXELS, SHADOW_TEXELS = 0.9, {100: 512, 500: 1024, 10_000: 2048}
 """The map's size, by the most pixels that a picture is high."""
@@ -47,6 +48,7 @@ class Dressing:
     """The place and quaternion of each thing that can move and is to be seen."""
     parked: frozenset[str] = frozenset()
     """Those of them that keep still throughout the move."""
+    switched: Switched = ()
 
     def moves(self, batch: Batch) -> bool:
         return batch.like.moves and batch.like.name not in self.parked

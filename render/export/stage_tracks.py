@@ -16,6 +16,7 @@ from render.export.reel import Reel, printable
 from render.export.rig import unbroken
 from render.film.transitions import TRANSITION_S
 from render.sets.decor import Piece, pieces_of
+from render.sets.worked import worked_in
 from render.shots import Shot, plan_shots
 from render.shots.shot import looking
 
@@ -118,7 +119,7 @@ def stagecraft(reel: Reel, aspect: float, cancel: threading.Event | None) -> Sta
         if not (use := next((each for each in uses if each.stage == stage), None)):
             uses.append(use := _Use(stage, np.zeros(reel.frames, dtype=bool)))
         use.present[frames] = True
-        for piece in (each for each in pieces_of(stage) if each.moves):
+        for piece in (each for each in _pieces(reel, stage) if each.moves):
             use.moves.setdefault(piece.name, []).append(
                 (frames, piece.track(move), piece.seen(move, move.on_stage))
             )
@@ -128,11 +129,15 @@ def stagecraft(reel: Reel, aspect: float, cancel: threading.Event | None) -> Sta
             name,
             use.stage,
             use.present,
-            tuple(_prop(each, use.moves, *eyes) for each in pieces_of(use.stage)),
+            tuple(_prop(each, use.moves, *eyes) for each in _pieces(reel, use.stage)),
         )
         for name, use in zip(_set_names(uses), uses, strict=True)
     ]
     return StageTracks(tuple(decors), tuple(angles), tuple(cues))
+
+
+def _pieces(reel: Reel, stage: Set) -> tuple[Piece, ...]:
+    return pieces_of(stage, worked=worked_in(reel.moves, stage))
 
 
 def _cue(move: Performance, first: int) -> Cue:

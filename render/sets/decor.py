@@ -11,7 +11,7 @@ import numpy as np
 from core.body.rotations import about_z
 from core.body.skeleton import Array
 from core.world.containers import keepers
-from core.world.movables import slides
+from core.world.movables import AJAR, slides
 from core.world.performance import Performance
 from core.world.pockets import is_put_away
 from core.world.props import part_of, prop_of, whole_of
@@ -22,6 +22,7 @@ from render.people.body.modelling import linear
 from render.sets import appliances, building, fittings, furniture, garden, held, lamps, props, storage
 from render.sets.lamps import MAIN_LAMP, SWITCHED, Lamp
 from render.sets.shapes import Model, about, joined
+from render.sets.worked import Motion, Switched, parts_of, settings_of
 
 PLAIN = {
     **{name: getattr(furniture, name) for name in ("chair", "armchair", "stool", "bench", "table")},
@@ -89,6 +90,8 @@ class Piece:
     """As `Performance.things` says under its name."""
     casts: bool = False
     lamp: Lamp | None = None
+    fitting: tuple[Thing, Motion] | None = None
+    """For a door, a drawer or a curtain: whose it is, and how it moves. It is drawn only while it is out."""
 
     @property
     def in_place(self) -> Model:
@@ -102,6 +105,8 @@ class Piece:
 
     def track(self, performance: Performance) -> Array:
         """[F, 7]: its place and quaternion."""
+        if self.fitting:
+            return self.fitting[1](settings_of(performance, self.fitting[0]))
         # A part that has no track of its own goes with its thing.
         for name in (self.name, whole_of(self.name)) if self.moves else ():
             if name in performance.things:
@@ -113,6 +118,8 @@ class Piece:
 
     def seen(self, performance: Performance, shown: Sequence[str]) -> np.ndarray:
         """[F]: false while it is put away, or is with someone who is not drawn."""
+        if self.fitting:
+            return settings_of(performance, self.fitting[0]) > AJAR
         name = whole_of(self.name)
         return ~is_put_away(performance, name) & (name not in held_unseen(performance, shown))
 
@@ -138,26 +145,47 @@ def reach_of(stage: Set) -> float:
     return max(LEAST_REACH_M, corner + BEYOND_M, *(math.hypot(*each) + BEYOND_M for each in spots))
 
 
-def pieces_of(stage: Set, light: str | None = None, background: str | None = None) -> tuple[Piece, ...]:
+def pieces_of(
+    stage: Set,
+    light: str | None = None,
+    background: str | None = None,
+    worked: tuple[Thing, ...] = (),
+    switched: Switched = (),
+) -> tuple[Piece, ...]:
     """Things come first, then what is behind them. No two have one name.
 
-    `light` and `background` replace the set's own.
+    `light` and `background` replace the set's own. The things that are `worked` get their fittings' parts.
     """
     shell = stage.things, stage.room, stage.walls, stage.floor, stage.flooring, stage.wall_finish
     sky, lit = background_of(stage, light, background), LIGHTS[light or stage.light].lamps
-    return () if is_bare(stage) else _pieces(shell, reach_of(stage), sky, lit)
+    return () if is_bare(stage) else _pieces(shell, reach_of(stage), sky, lit, worked, switched)
 
 
 @lru_cache(maxsize=4)
-def _pieces(shell: tuple[Any, ...], reach_m: float, background: Background, lit: str) -> tuple[Piece, ...]:
+def _pieces(
+    shell: tuple[Any, ...],
+    reach_m: float,
+    background: Background,
+    lit: str,
+    worked: tuple[Thing, ...],
+    switched: Switched,
+) -> tuple[Piece, ...]:
     things, room, paint, floor, flooring, finish = shell
+    own = Set(things=things, room=room)
     if lit == "off":
         # From the street, a lit window is a lamp too.
         dark = SWITCHED if room else (*SWITCHED, "window")
         things = tuple(replace(each, light=0.0) if each.kind in dark else each for each in things)
+    shining = {
+        each.name: is_on * (each.light or KINDS[each.kind].light)
+        for name, is_on in switched
+        if (each := own.thing(name))
+    }
+    things = tuple(replace(each, light=shining.get(each.name, each.light)) for each in things)
     stage = Set(things=things, room=room, walls=paint, floor=floor, flooring=flooring, wall_finish=finish)
     walls = [*_room_walls(stage)[:3], *(_free_wall(each) for each in things if each.kind == "wall")]
     found = [piece for thing in things for piece in _of_thing(thing, stage, walls, background, lit)]
+    found += [piece for thing in worked for piece in _of_fitting(thing, own, walls)]
     return (*found, *(_room(stage, background) if room else _outdoors(stage, reach_m, background)))
 
 
@@ -229,6 +257,13 @@ def _of_thing(
     if thing.kind in held.SHAPES and (part := prop_of(thing).part):
         model = held.part_model_of(thing, part, colour)
         yield Piece(part_of(thing), model, thing.position, thing.heading, moves=moves, casts=casts)
+
+
+def _of_fitting(thing: Thing, stage: Set, walls: Sequence[Wall]) -> Iterator[Piece]:
+    hung = _wall_behind(thing, walls) if thing.kind in ON_WALLS else ()
+    for part, model, motion in parts_of(stage, thing):
+        name, fitting = f"{thing.name} {part}", (thing, motion)
+        yield Piece(name, model, thing.position, thing.heading, hung, moves=True, fitting=fitting)
 
 
 def _free_standing(wall: Thing, stage: Set, colour: Array) -> Model:

@@ -57,7 +57,9 @@ class Activity:
     def handling(self) -> list[tuple[int, int, Wish]]:
         found = []
         for goal in self._move.goals:
-            if goal.kind == "grip" and goal.who in (None, self._who):
+            # An insert of a whole wardrobe would show less than the shot that it cuts into.
+            is_prop = any(each.name == goal.thing for each in self._move.start.set.of("held"))
+            if goal.kind == "grip" and goal.who in (None, self._who) and is_prop:
                 start = goal.first - round(0.55 * self._least)
                 wish = Wish("insert", (self._who,), thing=goal.thing, during=(start, start + self._least))
             elif goal.other and goal.other in self._blocking.figures and goal.other_spot in _PALMS:

@@ -18,7 +18,7 @@ UNTOLD = ("idle", "say", "express", "hand", "pose")
 LIFTED_S, RECOIL_S, POCKETING_S = 0.6, 0.15, 0.45
 IN_THE_DOORWAY_M = {"enter": 0.55, "exit": 0.1}
 BY_THE_FACE = ("drink", "eat", "smoke", "read", "phone")
-AT_SPEED = ("drop", "throw", "slide", "open", "close")
+AT_SPEED = ("toss", "drop", "throw", "slide", "open", "close")
 
 
 @dataclass
@@ -138,6 +138,11 @@ def _best_frame(
     if goal := next((each for each in goals if each.kind in kinds), None):
         is_blow = goal.kind == "meet" and goal.last - goal.first < 3
         return 1 + goal.last - goal.first, (goal.first + goal.last) / 2 + is_blow * RECOIL_S * fps
+    if verb in ("put", "switch", "draw_curtains", "knock_over"):
+        # Of several contacts, the middle one is not with a door or a drawer.
+        grips = [each.first for each in goals if each.kind == "grip"]
+        if grips:
+            return 1, grips[-2] if len(grips) > 2 else grips[-1]
     if verb in ("pick_up", "take") and (grip := next((each for each in goals if each.kind == "grip"), None)):
         return 1, grip.first + LIFTED_S * fps
     if thing and track is not None:

@@ -33,6 +33,10 @@ SAYS = {
     "adjust": "adjusts their {part}",
     "slide": "slides {thing}",
     "throw": "throws {thing}",
+    "put": "puts {thing}",
+    "toss": "throws {thing}",
+    "knock_over": "knocks over {thing}",
+    "draw_curtains": "draws the curtains",
     "step": "steps {dir}",
     "reach": "reaches out",
     "point_at": "points",
@@ -52,6 +56,7 @@ JOINS = {
     "pour": "into",
 }
 """The word before whoever or whatever else the verb names."""
+WHERE = {"hook": "on", "before": "in front of"}
 
 
 def is_a_walk(event: Event) -> bool:
@@ -109,6 +114,15 @@ def predicate(event: Event, names: Mapping[str, str], stage: Set) -> str:
     if verb == "sit":
         seat = f"sits on {_the(event.thing)}" if event.thing else SAYS[verb]
         return f"{seat}, beside {other}" if other else seat
+    if verb == "switch":
+        way = args.get("way", "press")
+        return f"{'presses' if way == 'press' else f'switches {way}'} {in_words(str(args.get('target')))}"
+    if verb in ("put", "toss"):
+        where = str(args.get("where", "on"))
+        says = "hangs {thing}" if where == "hook" else SAYS[verb]
+        return (
+            f"{says.format(thing=_the(event.thing))} {WHERE.get(where, where)} {other or _the(event.second)}"
+        )
     says = SAYS.get(verb) or next((each.english for each in VERBS[verb].actions.values()), "")
     says = FOR_ANOTHER.get(verb, says) if other else says
     says = "slams {thing}" if is_slam(event) else says

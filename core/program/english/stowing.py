@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from core.program.english.clause import Clause
+from core.program.english.names import without_introductions
 from core.program.english.things import mentioned
 from core.program.english.tokens import plain_words
 from core.program.planning import named_targets
@@ -79,12 +80,13 @@ class _Reading:
 
 
 def _spellings(name: str) -> tuple[str, str]:
-    return (plain := name.casefold().replace(".", " ")), f"the {plain}"
+    plain = without_introductions(name).casefold()
+    return plain, f"the {plain}"
 
 
 def read_stowing(clause: Clause, plan: StepBuilder) -> bool:
     for pattern, reader in _READERS if plan.scene else ():
-        for found in _matches(pattern, clause.said):
+        for found in _matches(pattern, clause.said.casefold()):
             if (why := reader(_Reading(plan), *found)) is not None:
                 clause.text, clause.trouble = "", why or clause.trouble
                 return True

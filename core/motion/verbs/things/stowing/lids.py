@@ -1,4 +1,4 @@
-"""Opening and closing a prop that is not a book: a cap is twisted, a zip drawn, and a lid or a flap lifted."""
+"""Opening and closing a prop other than a book: a cap is twisted, a zip drawn, or a lid lifted."""
 
 import numpy as np
 

@@ -46,7 +46,8 @@ def switch(sheet: GoalTracks, beat: Beat, start: float) -> float:
         ]
         thing = None
     else:
-        lamps = [thing] * ((thing := scenery.thing(name)).kind in LAMPS)
+        thing = scenery.thing(name)
+        lamps = [thing] * (thing.kind in LAMPS)
     if "using" in beat.args:
         aim = scenery.point((thing or lamps[0]).name) if thing or lamps else None
         click, end = _with_the_thumb(sheet, beat, start, portable(sheet, beat.args["using"]), aim)

@@ -1,4 +1,4 @@
-"""Pouring from any prop into another, into a sink or onto a plant. A bottle and a glass have their own way."""
+"""Pouring from any prop into another, into a sink or onto a plant. `working.py` fills a glass."""
 
 import numpy as np
 

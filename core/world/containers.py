@@ -15,7 +15,7 @@ from core.world.hatches import DOORS, DRAWERS, hatch_of
 from core.world.things import Set, Thing
 
 OPEN_TOPPED = ("sink", "plant", "flowers", "bin", "mesh")
-SHELVES = ("shelf", "bottle_shelf")
+OPEN_FRONTED = ("shelf", "bottle_shelf", "fireplace")
 DEEPEST_M, NEAR_SHARE, BEHIND_M = 0.03, 0.6, 0.04
 """How high in a prop its hollow is at most, and the share of that within which a thing is taken to be there.
 Furniture's is the last behind its door or drawer."""
@@ -32,7 +32,7 @@ class Kept:
 
 
 def is_container(thing: Thing) -> bool:
-    return thing.role == "held" or thing.kind in (*DOORS, *DRAWERS, *OPEN_TOPPED, *SHELVES)
+    return thing.role == "held" or thing.kind in (*DOORS, *DRAWERS, *OPEN_TOPPED, *OPEN_FRONTED)
 
 
 def why_not_inside(thing: Thing, container: Thing) -> str:

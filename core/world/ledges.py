@@ -6,7 +6,7 @@ from core.body.skeleton import Array
 from core.world.solids import ROUND, WORKTOP, shelf_levels
 from core.world.things import Thing
 
-NO_TOP = (*ROUND, "wall", "post", "hedge", "flowers", "computer", "bottle_shelf")
+NO_TOP = (*ROUND, "wall", "post", "hedge", "flowers", "computer", "television", "bottle_shelf")
 ON_THE_FLOOR = ("rug", "deck", "path")
 SPACING_M, SPARE_M, SILL_M = 0.06, 0.03, 0.05
 

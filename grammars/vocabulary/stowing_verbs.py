@@ -28,7 +28,7 @@ STOWING_VERBS: Mapping[str, Verb] = {
     ),
     "toss": _verb(
         "Throws a thing on or in the one that `to` names, or at that person, who flinches.",
-        "toss target=keys to=Friend where=at",
+        "toss target=keys to=chair where=on",
         to=_TO,
         where=_choice("on", "in", "at"),
     ),

@@ -57,7 +57,7 @@ class Outcome:
     moved: tuple[str, ...] = ()
     """The things that are picked up, put down or passed on, in order."""
     inside: tuple[tuple[str, str], ...] = ()
-    """Each thing that is in or on another, and that one."""
+    """Each thing that is inside another, and that one."""
     curtained: tuple[str, ...] = ()
     """The windows whose curtains are shut."""
 

@@ -37,6 +37,7 @@ COUNTER = ThingForm(kind="counter", at=[0, 1.2])
 ON_THE_TABLE = (-0.85, -0.06), (-0.92, -0.34)
 """Where the other things that an example names lie."""
 DOOR = ThingForm(kind="door", at=[1.3, 0.2], facing=-90)
+WINDOW, ROOM_M = ThingForm(kind="window", at=[1.5, 0], facing=-90), (3.0, 3.0, 2.7)
 UNLISTED = ("gesture", "clip")
 """These have groups of their own."""
 LONGEST_S = 56
@@ -120,7 +121,8 @@ class Tryout:
         ]
         things = [DOOR] if DOOR.kind in named else [*CORNER, *props]
         things = [COUNTER] if COUNTER.kind in named else things
-        world = World({LONE: me}, set=reduce(with_thing, things, Set()))
+        things, stage = ([WINDOW], Set(room=ROOM_M)) if WINDOW.kind in named else (things, Set())
+        world = World({LONE: me}, set=reduce(with_thing, things, stage))
         if verb and "person" in verb.needs:
             friend = build_body(find_look("maya" if self.look.name != "maya" else "sam", self.look.style))
             is_down = any(each.when == "can_be_helped_up" for each in verb.actions.values())

@@ -46,7 +46,7 @@ class DryRun:
         windows = (each for each in scenery.world.set.things if each.kind == "window")
         return replace(
             outcome,
-            inside=tuple((name, kept.by) for name, kept in scenery.kept.items()),
+            inside=tuple((name, kept.by) for name, kept in scenery.kept.items() if not kept.pose),
             curtained=tuple(each.name for each in windows if scenery.fitting(each).last > 0.5),
         )
 

@@ -122,7 +122,7 @@ def test_what_cannot_be_worked_is_refused_and_not_offered():
     ]
     world = with_open(room(AT_THE_WINDOW, things=things), "door")
     assert "the skylight is out of reach" in refusal(world, "open target=skylight")
-    assert "the table can't be opened" in refusal(world, "open target=table")
+    assert "the table can't be knocked on" in refusal(world, "knock target=table")
     assert "the door is open" in refusal(world, "knock target=door")
     on_offer = {(each.action.kind, each.action.thing) for each in offers(world, "a")}
     assert {("open", "window"), ("close", "door"), ("knock", "other_door")} <= on_offer

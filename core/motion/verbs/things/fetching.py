@@ -25,6 +25,7 @@ from core.motion.verbs.things.lifting import (
 )
 from core.motion.verbs.things.passing import have_taken_out, take_from
 from core.motion.verbs.things.stowing.containers import take_out_of
+from core.motion.verbs.things.stowing.hooks import hangs_flat, take_down
 from core.program.schema import Beat
 from core.world.containers import keepers
 from core.world.props import prop_of
@@ -41,7 +42,7 @@ LONGEST_HIDDEN_M = 0.32
 
 def pick_up(sheet: GoalTracks, beat: Beat, start: float) -> float:
     thing, order = portable(sheet, beat.args["target"]), beat.arg("side") or "RL"
-    if thing.name in sheet.scenery.kept:
+    if thing.name in sheet.scenery.kept or hangs_flat(sheet, thing):
         return _fetched(sheet, beat, start, thing, order)
     if not sheet.scenery.holder(thing):
         start = _room_for(sheet, beat, start, thing, order)
@@ -202,7 +203,7 @@ def _fetched(
         return remove(sheet, beat, start, thing, order)
     start = _room_for(sheet, beat, start, thing, order, keep)
     if who is None:
-        return lift(sheet, beat, start, thing, order)
+        return (take_down if hangs_flat(sheet, thing) else lift)(sheet, beat, start, thing, order)
     if who == scenery.who:
         return out_of_pocket(sheet, start, thing, order)
     if thing.name in scenery.pockets[who]:

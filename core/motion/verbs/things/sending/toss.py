@@ -18,7 +18,7 @@ from core.motion.verbs.things.sending.falling import LOBS, arc, find_fall, open_
 from core.motion.verbs.things.sending.throw import FLICK, OVERARM, UNDERARM, Throw, can_be_thrown, swing_at
 from core.motion.verbs.things.stowing.containers import mouth_of
 from core.program.schema import Beat
-from core.world.containers import SHELVES, why_not_inside
+from core.world.containers import why_not_inside
 from core.world.hatches import hatch_of
 from core.world.props import prop_of, sunk
 from core.world.things import Thing
@@ -28,6 +28,7 @@ RANGES_M = (1.3, 1.6, 2.0, 2.6)
 """From where they throw at a place. From further off than the last they first come closer."""
 SHORT_M, FLIGHT_M = 1.5, 0.9
 """Within the first a thing is only flicked. It is thrown at least the second, if there is room."""
+FLINCH = 0.6
 WARDED_OFF_M, FLINCH_TICKS = 0.42, 7
 """A thing that is thrown at someone stops this far from their chest, and they start so long before."""
 
@@ -79,7 +80,7 @@ def _in(sheet: GoalTracks, beat: Beat, start: float, side: str, thing: Thing, co
     scenery, prop = sheet.scenery, prop_of(thing)
     if why := why_not_inside(thing, container):
         raise Refusal(why)
-    if hatch_of(scenery.world.set, container) or container.kind in SHELVES:
+    if hatch_of(scenery.world.set, container) or container.kind.endswith("shelf"):
         raise Refusal(f"nothing can be thrown into {container.words}")
     mouth, out = mouth_of(sheet, container, thing)
     start = come_in_sight_of(sheet, beat, start, mouth + 0.2 * out, container.words, RANGES_M)
@@ -131,4 +132,4 @@ def _at(sheet: GoalTracks, beat: Beat, start: float, side: str, thing: Thing, wh
 
 
 def _flinch(tick: float, sheet: GoalTracks) -> None:
-    gesture(sheet, Beat("flinch", "gesture", {"name": "flinch"}), tick)
+    gesture(sheet, Beat("flinch", "gesture", {"name": "flinch", "amount": FLINCH}), tick)

@@ -39,7 +39,7 @@ from core.motion.verbs.things.stowing.contact import (
 )
 from core.motion.verbs.things.stowing.hatches import hand_for_door, is_open, move_hatch, stand_at
 from core.program.schema import Beat
-from core.world.containers import SHELVES
+from core.world.containers import OPEN_FRONTED
 from core.world.hatches import Hatch, hatch_of
 from core.world.props import prop_of
 from core.world.solids import WORKTOP
@@ -68,7 +68,7 @@ def mouth_of(sheet: GoalTracks, container: Thing, thing: Thing) -> tuple[Array, 
         return scenery.beside(container, hatch.x, y, hatch.z + hatch.high / 2), Z
     if container.kind == "shelf":
         return nearest_spot(sheet, container, thing) + 0.08 * Z, out
-    if container.kind in SHELVES:
+    if container.kind in OPEN_FRONTED:
         return scenery.beside(container, 0, -deep / 2, min(0.55 * high, 1.2)), out
     if container.kind == "sink":
         return scenery.beside(container, 0, -0.2 * deep, WORKTOP * high), Z
@@ -140,7 +140,7 @@ def _reach_in(
         return _dip(held_up(sheet, side, container, start), container, Z, takes, thing)
     point, out = mouth_of(sheet, container, thing)
     if point[2] > (LOW_M + 0.05) * sheet.body.scale:
-        front = scenery.heading(container) if container.kind in (*SHELVES, "sink") else None
+        front = scenery.heading(container) if container.kind in (*OPEN_FRONTED, "sink") else None
         hand, least_m = (None, 0.5 * sheet.body.scale) if prop.is_even else (side, 0.0)
         start = step_up_to(
             sheet, beat, start, hand, point + 0.06 * out, container.words, front=front, least_m=least_m

@@ -2,16 +2,13 @@
 
 import numpy as np
 
-from core.body.rotations import Y, Z, about_x, about_z, length, unit
+from core.body.rotations import Y, about_z, length
 from core.body.skeleton import Array
 from core.motion.tracks.goal_tracks import GoalTracks
-from core.motion.tracks.key_blending import Phrase
 from core.motion.tracks.world_view import Refusal
-from core.motion.verbs.feet.access import step_up_to
-from core.motion.verbs.feet.approach import facing
 from core.motion.verbs.things.fetching import fetch, in_hand_or_at_rest
 from core.motion.verbs.things.freeing import free_hand
-from core.motion.verbs.things.hands import held, let_go, roughly, second_hand, shut
+from core.motion.verbs.things.hands import held, roughly, shut
 from core.motion.verbs.things.lifting import (
     FLOOR,
     is_clear_of_things,
@@ -21,21 +18,17 @@ from core.motion.verbs.things.lifting import (
     set_down_at,
     spots_on,
 )
-from core.motion.verbs.things.stowing.contact import Site, as_held, cleared, moved
 from core.motion.verbs.things.stowing.containers import mouth_of, put_in
 from core.motion.verbs.things.stowing.hatches import hand_for_door, is_open, move_hatch, stand_at
+from core.motion.verbs.things.stowing.hooks import AROUND, hang
 from core.program.schema import Beat
 from core.world.containers import keepers, why_not_inside
 from core.world.hatches import hatch_of
-from core.world.movables import LEAF_M, slides
-from core.world.props import prop_of, sunk
+from core.world.props import prop_of
 from core.world.things import Thing
 
 BEFORE_THEM_M, AT_THEIR_TABLE_M, AT_THEIR_FEET_M = 0.42, 0.6, 0.65
 """Where a thing goes before someone; a surface this near to that is theirs; or else it goes on the floor."""
-AROUND = about_z(np.linspace(0, 2 * np.pi, 16, endpoint=False)) @ Y
-HOOK, HANGING_TICKS, OFF_M = 0.82, 9, 0.035
-"""How high a thing is hung, as a share of their height; how long that takes; and its gap from the upright."""
 
 
 def put(sheet: GoalTracks, beat: Beat, start: float) -> float:
@@ -165,49 +158,6 @@ def _before(sheet: GoalTracks, name: str, thing: Thing) -> tuple[Array, str]:
     return _on_the_floor(sheet, thing, spots, wanted, f"in front of {them.name or name}"), FLOOR
 
 
-def _hook(sheet: GoalTracks, on: Thing) -> tuple[Array, Array]:
-    """Where the top of a hung thing is, and the level way out from there."""
-    scenery, (wide, deep, high) = sheet.scenery, on.size
-    (place, turn), here = scenery.pose(on), roughly(sheet, np.zeros(3))
-    z = float(np.clip(HOOK * sheet.body.height - place[2], 0, 0.93 * high))
-    if on.kind in ("chair", "bench"):
-        return place + turn @ [0, deep / 2 + 0.05, high], turn @ Y
-    if on.role in ("held", "surface", "seat") or place[2] + high < 0.5 * sheet.body.height:
-        raise Refusal(f"nothing can be hung on {on.words}")
-    if on.kind == "door":
-        out = turn @ Y * np.sign((here - place) @ turn @ Y)
-        return place + LEAF_M / 2 * out + z * Z, out
-    if on.kind in ("coat_stand", "lamp", "lantern", "post"):
-        ways = AROUND[np.argsort(-AROUND @ unit((here - place) * [1, 1, 0]))]
-        out = ways[np.argmax(scenery.obstacles.clearance(place + ways * (wide / 2 + 0.55)) > 0.4)]
-        return place + out * wide / 2 + z * Z, out
-    return place + turn @ [0, -0.05 if on.role == "flat" else -deep / 2, z], turn @ -Y
-
-
 def _hang(sheet: GoalTracks, beat: Beat, start: float, thing: Thing, on: Thing) -> float:
-    """Something flat hangs by its end. It stays on a chair or a door as that moves."""
-    scenery, prop = sheet.scenery, prop_of(thing)
-    _hook(sheet, on)
     side, start = fetch(sheet, beat, start, thing, is_for_use=False)
-    hook, out = _hook(sheet, on)
-    turn = about_z(facing(np.zeros(2), out)) @ (about_x(np.pi / 2) if prop.flat else about_z(np.pi / 2))
-    skin = prop.skin @ turn.T
-    place = hook - skin[:, 2].max() * Z + (OFF_M - (skin @ out).min()) * out
-    place[2] = max(place[2], -skin[:, 2].min())
-    if sunk(place + skin, scenery.obstacles).max(initial=0) > 0.01:
-        raise Refusal(f"there is no room to hang {thing.words} on {on.words}")
-    point, start = place + turn @ prop.middle, shut(sheet, thing, start)
-    hand, least_m = (None, 0.5 * sheet.body.scale) if prop.is_even else (side, 0.0)
-    front = facing(np.zeros(2), out)
-    start = step_up_to(sheet, beat, start, hand, point + 0.08 * out, on.words, front=front, least_m=least_m)
-    site, (hand_turn, offset, held_turn) = Site(sheet, side, thing, point, start), as_held(sheet, side, prop)
-    on_it = site.at(np.zeros(3), hand_turn, hand_turn.T @ (offset + held_turn @ prop.middle), exact=True)
-    on_it, there = cleared(sheet, side, on_it, out, prop), site.there + 4
-    keys = [(there - 6, moved(on_it, 0.05 * (out + Z))), (there, on_it), (there + HANGING_TICKS, on_it)]
-    end = site.write([*keys, (keys[-1][0] + 6, moved(on_it, 0.1 * out))])
-    let_go(sheet, side, tick := there + HANGING_TICKS - 2)
-    second_hand(sheet, side, prop, Phrase(start, keys, end), takes=False)
-    scenery.hand_over(tick, thing, None, place, turn)
-    if slides(on) or on.kind == "door":
-        scenery.keep(tick + 1, thing, on, is_inside=False)
-    return end
+    return hang(sheet, beat, shut(sheet, thing, start), side, thing, on)

@@ -96,7 +96,7 @@ class Clause:
     def drop(self, pattern: str) -> bool:
         """Remove every match, and say whether there was one."""
         found = False
-        while self.take(pattern):
+        while (taken := self.take(pattern)) and taken[0]:
             found = True
         return found
 

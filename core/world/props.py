@@ -177,7 +177,8 @@ def prop_of(thing: Thing) -> Prop:
 
 @lru_cache(maxsize=256)
 def _prop(kind: str, size: tuple[float, ...], is_itself: bool) -> Prop:
-    row: dict[str, Any] = {**_TABLE.get(_TABLE[kind].get("like", ""), {}), **_TABLE[kind]}
+    like = _TABLE.get(_TABLE[kind].get("like", ""), {})
+    row: dict[str, Any] = {**like, **_TABLE[kind]}
     grips = {
         name: Grip(
             each["hold"],
@@ -195,7 +196,7 @@ def _prop(kind: str, size: tuple[float, ...], is_itself: bool) -> Prop:
             turned(each.get("hand") or each["turn"]),
             "hand" in each,
         )
-        for name, each in {**_TABLE["any"]["poses"], **row.get("poses", {})}.items()
+        for name, each in (_TABLE["any"]["poses"] | like.get("poses", {}) | row.get("poses", {})).items()
     }
     parts = row.get("parts", [{}])
     whole = {"x": (-0.5, 0.5), "y": (-0.5, 0.5), "z": (0, 1)}

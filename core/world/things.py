@@ -120,7 +120,7 @@ SHAPES: Mapping[str, Shape] = {
     "folder": Shape("book", (0.024, 0.18, 0.25), "#c9a45f"),
     "laptop": Shape("book", (0.024, 0.18, 0.25), "#a4a9b0"),
     "remote": Shape("phone", (0.048, 0.16, 0.014), "#2b2d33"),
-    "bowl": Shape("plate", (0.17, 0.17, 0.06), "#5f86a8"),
+    "bowl": Shape("plate", (0.17, 0.17, 0.048), "#5f86a8"),
     "pan": Shape("plate", (0.22, 0.22, 0.05), "#3a3d44"),
     "cake": Shape("plate", (0.22, 0.22, 0.08), "#f0d4d8"),
     "sandwich": Shape("apple", (0.076, 0.076, 0.06), "#e2bd7f"),
@@ -132,7 +132,7 @@ SHAPES: Mapping[str, Shape] = {
     "utensil": Shape("knife", (0.06, 0.28, 0.016), "#3a2a20"),
     "torch": Shape("knife", (0.04, 0.19, 0.04), "#2b2d33"),
     "cushion": Shape("box", (0.3, 0.3, 0.12), "#b8695a"),
-    "suitcase": Shape("bag", (0.13, 0.42, 0.35), "#5a3a28"),
+    "suitcase": Shape("bag", (0.12, 0.36, 0.33), "#5a3a28"),
     "basket": Shape("bag", (0.15, 0.32, 0.33), "#c39a5c"),
 }
 

@@ -109,8 +109,8 @@ def laptop(thing: Thing, colour: Array, sign: int = 1) -> Model:
 
 
 def bowl(thing: Thing, colour: Array) -> Model:
-    wall = [(0, 0), (0.045, 0), (0.073, 0.027), (0.085, 0.06), (0.081, 0.06), (0.075, 0.042)]
-    return lathe([(0.077, 0.046), (0.04, 0.055), (0, 0.056)], CRUST, 24) + lathe(wall, colour, 24)
+    wall = [(0, 0), (0.045, 0), (0.073, 0.0216), (0.085, 0.048), (0.081, 0.048), (0.075, 0.033)]
+    return lathe([(0.077, 0.036), (0.04, 0.045), (0, 0.046)], CRUST, 24) + lathe(wall, colour, 24)
 
 
 def pan(thing: Thing, colour: Array) -> Model:
@@ -201,10 +201,10 @@ def cushion(thing: Thing, colour: Array) -> Model:
 
 
 def suitcase(thing: Thing, colour: Array) -> Model:
-    grip = [(0, -0.07, 0.26), (0, -0.055, 0.338), (0, 0.055, 0.338), (0, 0.07, 0.26)]
-    catches = [box(about(0, 0.04), about(y, 0.025), (0.26, 0.276), BRASS) for y in (-0.14, 0.14)]
-    seam = box(about(0, 0.012), about(0, 0.424), (0, 0.272), STEEL, 0.005)
-    case = box(about(0, 0.13), about(0, 0.42), (0, 0.27), colour, 0.015)
+    grip = [(0, -0.07, 0.24), (0, -0.055, 0.318), (0, 0.055, 0.318), (0, 0.07, 0.24)]
+    catches = [box(about(0, 0.04), about(y, 0.025), (0.24, 0.256), BRASS) for y in (-0.12, 0.12)]
+    seam = box(about(0, 0.012), about(0, 0.364), (0, 0.252), STEEL, 0.005)
+    case = box(about(0, 0.12), about(0, 0.36), (0, 0.25), colour, 0.015)
     return joined([_bent(grip, 0.009, IRON), *catches, seam, case])
 
 

@@ -124,6 +124,7 @@ def test_any_set_is_dressed_with_what_the_text_names(name):
     assert solids_of(stage).clearance(np.array([bo.x, bo.y])) > 0.2
     assert math.dist((bo.x, bo.y), desk.position[:2]) < 1.5
     assert photo.position[2] == pytest.approx(desk.size[2])
+    assert (photo.shape, stage.thing("suitcase").shape) == ("photo", "suitcase")
     assert (cy.present, cy.holding, cy.pockets) == (False, ("suitcase",), ("keys",))
 
 

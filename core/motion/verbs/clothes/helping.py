@@ -50,7 +50,7 @@ def attend(
     spot = SPOTS.get(what, "shoulder")
     start = _go_up(sheet, beat, start, who, spot, lead)
     marks = _for_each_hand(sheet, _marks(sheet, who, spot), lead)
-    near = start + 0.75 * reach_ticks(sheet, lead, marks[lead])
+    near = start + 0.85 * reach_ticks(sheet, lead, marks[lead])
     there = near + LAYING_TICKS
     leaves = there + STAY_TICKS * (2 if deed == "adjust" else 1)
     away, end = leaves + LAYING_TICKS, leaves + there - start
@@ -83,7 +83,9 @@ def _placings(sheet: GoalTracks, side: str, mark: Array, spot: str, deed: Deed) 
     ahead = unit(line * [1, 1, 0])
     clear = -ahead if is_in_front else Z
     turn = hanging(ahead + Z * (1.2 if is_in_front else 0.3 * np.sign(line[2])), SIGN[side] * clear)
-    place = mark + (HAT_M * Z if is_on_top else body.scale * CLEAR_M * (clear - 0.6 * ahead))
+    place = (
+        mark + (HAT_M * Z if is_on_top else body.scale * CLEAR_M * clear) - 0.7 * body.scale * CLEAR_M * ahead
+    )
     on = Placing(None, place, turn, palm_of(body, side))
     up, back = FROM_ABOVE_M if is_on_top or mark[2] < LOW_M * body.scale else FROM_BEFORE_M
     way = body.scale * (up * Z - back * ahead)

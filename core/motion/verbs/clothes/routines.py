@@ -23,17 +23,20 @@ from core.motion.verbs.feet.approach import SPOTS_TRIED, setting_off
 from core.motion.verbs.feet.travel import arrive, half_width, settling
 from core.motion.verbs.postures.postures import change_posture
 from core.program.schema import Beat
+from core.world.solids import Solids
 
 Routine = Mapping[str, Any]
 ROUTINES = tomllib.loads(Path(__file__).with_name("routines.toml").read_text(encoding="utf-8"))
-RETURN_TICKS, RISING_TICKS = 14, 24
-ROOM_M, KNEES_APART = 0.06, np.radians(38)
+RETURN_TICKS = 14
+ROOM_M, KNEES_APART = 0.06, np.radians(35)
 STOOPED = np.r_[np.radians([44, 0, 0, 42, 0, 0]), 0, 0.02, -0.56]
 BENT_ON_A_SEAT = np.r_[np.radians([44, 0, 0, 42, 0, 0]), 0, 0, 0]
 """The trunk's goals for hands on the feet, with the shift in legs."""
-STOOPING = np.array([[x, y, z] for x in (-0.34, 0, 0.34) for y, z in ((-0.5, 0.7), (-0.35, 0.3), (0, 0.5))])
-STOOPING = np.r_[STOOPING, [[0, -0.62, 0.6], [0, -0.55, 1.1], [0, -0.55, 0.2], [0, 0.4, 0.55]]]
-"""Points that a body fills as it bends to its feet, in metres for the reference body."""
+STOOPING = np.array(
+    [(x, y, 0) for x in (-0.42, -0.2, 0, 0.2, 0.42) for y in (-0.4, -0.2, 0, 0.15)]
+    + [(x, y, 0) for x in (-0.15, 0.15) for y in (-0.68, 0.36)]
+)
+"""The floor that a body covers as it stoops to its feet, in metres for the reference body."""
 _SHIFTS = np.array([(x, y) for x in np.arange(-2, 2.1, 0.2) for y in np.arange(-2, 2.1, 0.2)])
 _TURNS = np.radians([0, 45, -45, 90, -90, 180])
 
@@ -69,7 +72,7 @@ def play(sheet: GoalTracks, routine: Routine, lead: str, start: float) -> tuple[
     is_up, is_low = sheet.footwork.posture == "stand", routine.get("low", False)
     keys = [key for key in routine["keys"] if is_up or not key.get("standing")]
     times = start + np.cumsum([key["ticks"] for key in keys])
-    end = times[-1] + (RISING_TICKS if is_low else RETURN_TICKS)
+    end = times[-1] + RETURN_TICKS
 
     def track(*names: str) -> list[tuple[float, Any]]:
         found, value = [], None
@@ -93,7 +96,7 @@ def play(sheet: GoalTracks, routine: Routine, lead: str, start: float) -> tuple[
         (tick, np.pad(np.radians(each) * mirror, (0, TRUNK_COLUMNS - 3))) for tick, each in track("trunk")
     ]
     if is_low:
-        _bend_down(sheet, start, times[0], times[-1], end)
+        _bend_down(sheet, start, times[1], times[-2], end)
     elif bends:
         sheet.trunk.append(Phrase(start, bends, end))
     sheet.absent.append((start, end))
@@ -120,18 +123,24 @@ def make_room(sheet: GoalTracks, beat: Beat, routine: Routine, lead: str, start:
     if footwork.leans_on or not (footwork.posture == "stand" or is_low):
         return start
     points = STOOPING * body.scale if is_low else _swept(body, routine, lead)
-    now = points[points[:, 1] < 0] + footwork.shift.last * [1, 1, 0] if footwork.perch else points
-    solids = sheet.scenery.obstacles
+    solids, station = sheet.scenery.obstacles, footwork.station
+
+    def room_at(solids: Solids, points: Array) -> Array:
+        """For points [..., P, 3], the least. Nobody stoops under a table or over it."""
+        gaps = solids.clearance(points[..., :2]) if is_low else solids.distances(points).min(-1, initial=1)
+        return gaps.min(axis=-1)
+
+    now = points
     if footwork.perch:
         solids = solids.only([name != sheet.scenery.seat for name in solids.names])
-    station = footwork.station
-    if solids.distances(station * [1, 1, 0] + now @ about_z(station[2]).T).min(initial=1) > ROOM_M / 2:
+        now = points[points[:, 1] < 0] + footwork.shift.last * [1, 1, 0]
+    if room_at(solids, station * [1, 1, 0] + now @ about_z(station[2]).T) > ROOM_M / 2:
         return start
     (here, obstacles), width = setting_off(sheet), half_width(body)
     spots = here + _SHIFTS
     spots = spots[obstacles.clearance(spots) >= width]
     turned = points @ about_z(station[2] + _TURNS).swapaxes(1, 2)
-    room = obstacles.distances(np.insert(spots, 2, 0, axis=1)[:, None, None] + turned).min(axis=(2, 3))
+    room = room_at(obstacles, np.insert(spots, 2, 0, axis=1)[:, None, None] + turned)
     costs = length(spots - here)[:, None] + 0.4 * np.abs(_TURNS) + 25 * np.maximum(ROOM_M - room, 0)
     for best in np.argsort(costs.min(axis=1))[: 4 * SPOTS_TRIED]:
         if route(obstacles, here, spots[best], width) is not None:

@@ -8,8 +8,11 @@ import sys
 from collections.abc import Mapping
 from dataclasses import replace
 
+import numpy as np
+
 from core.body.build import build_body
 from core.body.lookbook import find_look
+from core.body.rotations import about_z
 from core.checks.checker import rehearse
 from core.checks.report import Report
 from core.program.planning.planner import plan
@@ -50,9 +53,8 @@ def start(case: str, seed: int) -> World:
     if name:
         room = replace(room, things=tuple(each for each in room.things if each.name != name))
         under = chance.choice(room.of("surface"))
-        room = with_thing(
-            room, ThingForm(kind=KINDS[name], name=name, at=[*under.position[:2]], on=under.name)
-        )
+        at = under.position + about_z(under.heading) @ np.multiply(under.size, [0.25, -0.15, 0])
+        room = with_thing(room, ThingForm(kind=KINDS[name], name=name, at=at[:2].tolist(), on=under.name))
         held += [name] * (not wearer and chance.random() < 0.5)
     seats = [seats[0] * (seed % 2), seats[1] * (chance.random() < 0.5)]
     posture = "lie" if case == "her_blanket" and not seats[1] else "stand"

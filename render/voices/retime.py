@@ -17,6 +17,7 @@ from core.world.clip import Clip
 from core.world.curves import swell
 from core.world.expressions import face_key
 from core.world.performance import Goal, Performance, Span
+from core.world.pockets import INSIDE_M, pocket_of
 from grammars.vocabulary import ARKIT_SHAPES
 
 BRAKING_S = 0.35
@@ -156,8 +157,15 @@ def _carried(
     alive: Mapping[str, Clip],
     span_s: tuple[float, float],
 ) -> Array:
-    """A thing that is not at rest at the halt, and is by a hand, rises and falls with that hand."""
+    """A thing that is not at rest at the halt, and is by a hand, rises and falls with that hand.
+
+    One that is pocketed or worn stays inside the hips.
+    """
     frame = round(sum(span_s) / 2 * next(iter(held.values())).fps)
+    for who, clip in held.items():
+        if (is_inside := length(track[:, :3] - pocket_of(clip.posed)) < INSIDE_M)[frame]:
+            track[is_inside, :3] += (pocket_of(alive[who].posed) - pocket_of(clip.posed))[is_inside]
+            return track
     gap, who, palm = min(
         (float(length(clip.posed.spot(f"palm.{side}")[frame] - track[frame, :3])), who, f"palm.{side}")
         for who, clip in held.items()

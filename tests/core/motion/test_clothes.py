@@ -15,11 +15,12 @@ from core.body.wardrobe import Outfit
 from core.scene.staging.placing import Position, opened, require_possible
 from core.scene.staging.stage import stage
 from core.world.move import Action, Move
-from core.world.pockets import is_pocketed
+from core.world.pockets import is_pocketed, pocket_of
 from core.world.set_files import ThingForm, with_thing
 from core.world.things import Set
 from core.world.worn import dressed, is_worn, looks_of, matched
 from render.export.reel import in_costume, splice
+from render.voices.retime import lingering
 
 PROPS = {**KINDS, "old_anorak": "coat", "glass": "glass"}
 FORMS = (ThingForm(kind=kind, name=name, at=[0.5 * n - 2, 2]) for n, (name, kind) in enumerate(PROPS.items()))
@@ -109,6 +110,13 @@ def test_both_hands_come_down_to_the_laces():
     posed = performed("adjusts the laces", having()).clips["a"].posed
     gaps = [length(posed.spot(f"palm.{side}") - posed.place("foot.R")) for side in "LR"]
     assert np.max(gaps, axis=0).min() < 0.2
+
+
+def test_a_coat_stays_on_while_a_move_is_drawn_out_for_a_long_line():
+    move = performed("waits", having(wearing=("coat",)))
+    longer, _ = lingering(move, 6 * move.frames)
+    assert length(longer.things["coat"][:, :3] - pocket_of(longer.clips["a"].posed)).max() < 0.002
+    assert is_worn(longer, "coat", "a").all()
 
 
 def test_what_is_pocketed_is_not_worn():

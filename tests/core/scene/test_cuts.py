@@ -8,13 +8,15 @@ import pytest
 
 from core.base.errors import BadInput
 from core.body.rotations import length, unit
+from core.body.wardrobe import Outfit
 from core.scene.record.cast import Casting, cast_people
 from core.scene.record.cut import Cut, cut_from_stored, cut_node, cut_to_stored
 from core.scene.record.events import finish
 from core.scene.staging.placing import Position
 from core.world.pockets import is_pocketed
 from core.world.set_files import find_set
-from core.world.things import Thing
+from core.world.things import KINDS, Set, Thing
+from core.world.worn import looks_of
 from director.commands.common.views import scene_json, scene_text
 from grammars.vocabulary import ARKIT_SHAPES
 from tests.scenes import make_scene, move, moves
@@ -80,6 +82,20 @@ def test_a_cut_starts_the_world_afresh_and_the_clock_runs_on(scene):
     finish(scene.delete(first))
     (only,) = scene.performances()
     assert (only.start.time_s, only.transition, only.start.set) == (0, "dissolve", KITCHEN)
+
+
+def test_a_coat_that_is_worn_after_a_cut_comes_off_and_stays_off_after_the_next(scene):
+    coat = Thing("anorak", "coat", (0, 0, 0), 0, KINDS["coat"].size, KINDS["coat"].colour, role="held")
+    made = Cut(Set(things=(coat,)), {"c1": Position(wearing=("anorak",), anywhere=True)}, ("c1",))
+    scene._record.append(cut_node(made, scene._record.store.looks(scene._record.at)))
+    _, off = say(scene, "Sam", "", "takes off his anorak")
+    assert (
+        off.start.set.thing("anorak").colour == Outfit.of(looks_of(off, "c1")[0]).over.colour != coat.colour
+    )
+    scene.cut_to("park")
+    _, later = say(scene, "Sam", "Cold.")
+    assert later.end.people["c1"].holding == {"R": "anorak"}
+    assert {Outfit.of(each).over for each in looks_of(later, "c1")} == {None}
 
 
 def test_someone_who_waits_outside_comes_in_with_their_thing_to_an_empty_room(scene):

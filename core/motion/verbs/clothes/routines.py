@@ -110,7 +110,7 @@ def _bend_down(sheet: GoalTracks, start: float, there: float, leaves: float, end
     sheet.trunk.append(Phrase(start, [(there, goal), (leaves, goal)], end))
     was = float(knees.last)
     knees.hold(start)
-    for tick, angle in ((there - 4, KNEES_APART), (leaves + 4, KNEES_APART), (end, was)):
+    for tick, angle in ((there - 10, KNEES_APART), (leaves + 12, KNEES_APART), (end, was)):
         knees.key(tick, angle)
 
 

@@ -13,13 +13,13 @@ from core.motion.solve.arms.fingers import hand_shape
 from core.motion.solve.arms.placing import palm_of
 from core.motion.solve.reach_assist import LOW_M
 from core.motion.tracks.footwork import OTHER
-from core.motion.tracks.goal_tracks import GoalTracks
+from core.motion.tracks.goal_tracks import SHIFT, TRUNK_COLUMNS, GoalTracks
 from core.motion.tracks.key_blending import Phrase
 from core.motion.tracks.placings import Placing
 from core.motion.verbs.feet.approach import can_reach, facing, seen, spot_near
 from core.motion.verbs.feet.stoop import stand_over
 from core.motion.verbs.feet.travel import arrive, settling
-from core.motion.verbs.people.two_person import meet, step_back
+from core.motion.verbs.people.two_person import DEEPEST_SQUAT, meet, step_back
 from core.motion.verbs.things.hands import lean_to, reach_ticks, roughly, watch
 from core.program.schema import Beat
 
@@ -36,8 +36,10 @@ IN_FRONT = ("collar", "ear")
 """The spots that are seen to from the front."""
 CLEAR_M, HAT_M = 0.05, 0.11
 """How far a palm stays from that spot, and from the top of the head."""
-FROM_ABOVE_M, FROM_BEFORE_M = (0.05, 0.1), (0.03, 0.27)
+FROM_ABOVE_M, FROM_BEFORE_M = (0.06, 0.1), (0.03, 0.27)
 """How far above that place, and short of it, the hand passes."""
+HIGHEST_REACH = 0.75
+"""Above the shoulder, in arms."""
 RINGS_M = (0.55, 0.62, 0.7, 0.78, 0.86, 0.95, 1.05)
 LAYING_TICKS, STAY_TICKS, TUG_M = 10, 12, 0.02
 Deed = Literal["on", "off", "adjust"]
@@ -49,7 +51,9 @@ def attend(
     """`what` is how a prop is worn, or the part to adjust. Returns when the prop changes, and the end."""
     spot = SPOTS.get(what, "shoulder")
     start = _go_up(sheet, beat, start, who, spot, lead)
-    marks = _for_each_hand(sheet, _marks(sheet, who, spot), lead)
+    spots = _marks(sheet, who, spot)
+    dip_m = _dip_m(sheet, who, spots[0, 2] + HAT_M * (spot == "head_top"))
+    marks = _for_each_hand(sheet, spots - dip_m * Z, lead)
     near = start + 0.85 * reach_ticks(sheet, lead, marks[lead])
     there = near + LAYING_TICKS
     leaves = there + STAY_TICKS * (2 if deed == "adjust" else 1)
@@ -63,11 +67,15 @@ def attend(
         if side == lead:
             lean_to(sheet, side, on, Phrase(start, [(there, on), (leaves, on)], end), len(marks) == 2)
             sheet.want("palm", side, there, leaves, *on.place)
+    sheet.want("meet", f"palm.{lead}", there, leaves, other=who)
     watch(sheet, start, leaves, marks[lead], 0.6)
 
     def keep_still(theirs: GoalTracks) -> None:
         theirs.still.append((start, end))
         theirs.absent.append((start, end))
+        if dip_m:
+            (goal := np.zeros(TRUNK_COLUMNS))[SHIFT] = 0, 0, -dip_m
+            theirs.trunk.append(Phrase(start, [(near, goal), (away, goal)], end))
 
     sheet.asks.append((who, keep_still))
     # A hat can rest on the head while it is still a prop. Anything else would be inside them.
@@ -106,6 +114,13 @@ def _marks(sheet: GoalTracks, who: str, spot: str) -> Array:
     return sheet.scenery.me.to_own([them.tail.posed.spot(name)[-1] for name in names])
 
 
+def _dip_m(sheet: GoalTracks, who: str, height: float) -> float:
+    """How far someone standing bends their knees, for a hand that can't reach that height."""
+    them, body = sheet.scenery.world.people[who], sheet.body
+    above = height - body.joint("upperarm01.L")[2] - HIGHEST_REACH * body.arm
+    return float(np.clip(above, 0, DEEPEST_SQUAT * them.body.leg)) * (them.posture == "stand")
+
+
 def _nearest(sheet: GoalTracks, marks: Array) -> Array:
     return marks[length((marks - sheet.footwork.station)[:, :2]).argmin()]
 
@@ -123,7 +138,8 @@ def _go_up(sheet: GoalTracks, beat: Beat, start: float, who: str, spot: str, lea
         return start
     middle = marks.mean(axis=0)
     front = them.heading - sheet.scenery.me.heading if spot in IN_FRONT else None
-    place = spot_near(sheet, middle, RINGS_M, name, front, within=0.2)
+    # A hat that is carried would be at their head as the doer arrives.
+    place = spot_near(sheet, middle, RINGS_M[2 * (spot == "head_top") :], name, front, within=0.2)
     return settling(sheet.footwork, start, arrive(sheet, beat, start, place, facing(place, middle), name))
 
 

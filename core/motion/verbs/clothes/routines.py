@@ -28,8 +28,10 @@ from core.world.solids import Solids
 Routine = Mapping[str, Any]
 ROUTINES = tomllib.loads(Path(__file__).with_name("routines.toml").read_text(encoding="utf-8"))
 RETURN_TICKS = 14
-ROOM_M, KNEES_APART = 0.06, np.radians(35)
-STOOPED = np.r_[np.radians([44, 0, 0, 42, 0, 0]), 0, 0.02, -0.56]
+ROOM_M = 0.06
+KNEES_APART = np.radians([45, 37])
+"""Of someone who bends to their feet: standing, and on a seat."""
+STOOPED = np.r_[np.radians([40, 0, 0, 38, 0, 0]), 0, 0.02, -0.58]
 BENT_ON_A_SEAT = np.r_[np.radians([44, 0, 0, 42, 0, 0]), 0, 0, 0]
 """The trunk's goals for hands on the feet, with the shift in legs."""
 STOOPING = np.array(
@@ -108,9 +110,9 @@ def _bend_down(sheet: GoalTracks, start: float, there: float, leaves: float, end
     knees, goal = sheet.footwork.knees_out, (BENT_ON_A_SEAT if sheet.footwork.perch else STOOPED).copy()
     goal[SHIFT] *= sheet.body.leg
     sheet.trunk.append(Phrase(start, [(there, goal), (leaves, goal)], end))
-    was = float(knees.last)
+    was, apart = float(knees.last), KNEES_APART[int(bool(sheet.footwork.perch))]
     knees.hold(start)
-    for tick, angle in ((there - 10, KNEES_APART), (leaves + 12, KNEES_APART), (end, was)):
+    for tick, angle in ((there - 10, apart), (leaves + 12, apart), (end, was)):
         knees.key(tick, angle)
 
 

@@ -54,6 +54,7 @@ def tables() -> dict[str, str]:
         (f"`{name}`", each["does"], each["arms"], str(each.get("times", "")))
         for name, each in v.GESTURES.items()
     )
+    emotes = ((f"`{name}`", each["does"], each["arms"]) for name, each in v.EMOTES.items())
     deliveries = ((f"`{name}`", each.english, each.about) for name, each in v.DELIVERIES.items())
     sounds = ((f"`{name}`", each.english, f"{each.seconds:g}") for name, each in v.SOUNDS.items())
     style = ((f"`{name}`", f"{s.low:g}", f"{s.neutral:g}", f"{s.high:g}") for name, s in v.STYLE.items())
@@ -63,6 +64,7 @@ def tables() -> dict[str, str]:
         "deliveries": _table(("Delivery", "Write", "Sounds and looks"), deliveries),
         "sounds": _table(("Name", "What is heard", "Seconds"), sounds),
         "gestures": _table(("Name", "Does", "Arms", "Times"), gestures),
+        "emotes": _table(("Name", "Does", "Arms"), emotes),
         "faces": _code(key for key in v.FACE_KEYS if key not in v.ARKIT_SHAPES),
         "body words": _table(("Part", "Phrase", "Words"), _body_words()),
         "controls": _table(("Controls", "Channels"), _controls()),

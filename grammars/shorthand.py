@@ -12,10 +12,10 @@ in lower case, with `_` for a space.
 
 from collections.abc import Mapping
 
-from grammars.vocabulary import BODY_WORDS, FACE_KEYS, PLAIN_BODY_WORDS, SIDES, VERBS, Arg, Verb
+from grammars.vocabulary import BODY_WORDS, FACE_KEYS, PLAIN_BODY_WORDS, SIDES, TOUCH_VERBS, VERBS, Arg, Verb
 from grammars.vocabulary.footing_verbs import FOOTING_VERBS
 
-PLANNED_ONLY = ("hide", "fold", "put_on", "take_off", "adjust", "handle", *FOOTING_VERBS)
+PLANNED_ONLY = ("hide", "fold", "put_on", "take_off", "adjust", "handle", *FOOTING_VERBS, *TOUCH_VERBS)
 """The verbs that no animator is taught."""
 MAX_LINES = 8
 TOGETHER = "with"

@@ -105,6 +105,13 @@ def misses(subject: Subject) -> Iterator[Finding]:
         elif goal.kind in ("handle", "knock"):
             gaps, bone = hand_gaps(subject, goal), f"wrist.{goal.subject}"
             detail = f"the {in_words(f'hand.{goal.subject}')} misses the {thing}"
+        elif goal.parent and goal.other_spot:
+            name, other = subject.company[goal.other] if goal.other else ("", posed)
+            bone, (point, mark) = subject.body.spots[goal.subject].bone, np.reshape(goal.value, (2, 3))
+            marks = other.carry(goal.parent, mark)[frames + subject.lead_in * (not goal.other)]
+            gaps = length(posed.carry(bone, point)[frames + subject.lead_in] - marks)
+            whose = f"{name or 'the other'}'s" if goal.other else "the"
+            detail = f"the {in_words(goal.subject)} misses {whose} {in_words(goal.other_spot)}"
         elif goal.other and goal.other_spot:
             part, spot = goal.subject, goal.other_spot
             name, other = subject.company[goal.other]

@@ -10,7 +10,20 @@ from core.world.performance import Goal
 from grammars.vocabulary import ARKIT_SHAPES
 
 PLACE_CM, PALM_CM, GAZE_DEG = 25, 5, 25
-CONTACTS = ("seat", "grip", "meet", "lean", "hop", "haste", "use", "pocket", "handle", "knock", "sound")
+CONTACTS = (
+    "seat",
+    "grip",
+    "meet",
+    "lean",
+    "hop",
+    "haste",
+    "use",
+    "pocket",
+    "handle",
+    "knock",
+    "sound",
+    "touch",
+)
 """Goals that are another check's, or that ask for nothing."""
 PIN_CM, PIN_DEG, PIN_WEIGHT = 0.5, 0.5, 0.01
 

@@ -65,6 +65,7 @@ class Actor:
             self.sheet.body
         )
         is_free = self.presence.posture == "stand" and not self.sheet.footwork.leans_on
+        is_free = is_free and not self.presence.demeanour.asleep
         if is_free and has_room and abs(bearings[-1]) > LISTENER_TURNS_AT:
             angle = 0.85 * bearings[-1]
             settled = ticks[np.argmax(np.abs(bearings - bearings[-1]) < 0.5)]
@@ -150,7 +151,9 @@ class Actor:
             present=sheet.scenery.present,
             hands={side: kept[-1][2:] for side, kept in shapes.items() if kept and kept[-1][2] != "relaxed"},
             style=dict(sheet.style),
-            demeanour=replace(demeanour_at(sheet, ticks[-1]), leaning=next(leans, ""), hiding=hiding),
+            demeanour=replace(
+                demeanour_at(sheet, ticks[-1]), leaning=next(leans, ""), hiding=hiding, asleep=sheet.is_asleep
+            ),
             tail=clip[-TAIL_FRAMES:],
         )
 

@@ -24,3 +24,5 @@ class Demeanour:
     """The name of what they lean on, as they stand."""
     hiding: str = ""
     """The sides of the hands that keep a thing behind their back."""
+    asleep: bool = False
+    """It lasts until they act or speak, or are touched."""

@@ -55,7 +55,11 @@ class Goal:
     other_spot: str | None = None
     """And where on them. In a region of the trunk, `value` has the level and the angle."""
     parent: str | None = None
-    """The bone against which a `pin_turn` is measured. None is the path across the floor."""
+    """The bone against which a `pin_turn` is measured. None is the path across the floor.
+
+    A `touch` of one's own body has the bone that is touched, and so may a `meet`. `value` then has a point on
+    the bone of `subject` and one on this bone, both as at rest.
+    """
     onto: str | None = None
     """A `use` holds a point of its `thing` to a point of this thing, or else of the bone in `subject`."""
 

@@ -38,6 +38,7 @@ from grammars.vocabulary.body import (
 )
 from grammars.vocabulary.rows import FLOOR_DIRECTIONS, Arg, Condition, Verb
 from grammars.vocabulary.sound import DELIVERIES, SOUNDS
+from grammars.vocabulary.touch_verbs import EMOTES, TOUCH_VERBS, touch_in_words
 from grammars.vocabulary.verbs import VERBS
 
 __all__ = [
@@ -51,6 +52,7 @@ __all__ = [
     "CONTROLS",
     "DELIVERIES",
     "DIRECTIONS",
+    "EMOTES",
     "EXPRESSIONS",
     "FACE_KEYS",
     "FINGERS",
@@ -75,9 +77,11 @@ __all__ = [
     "SIDES",
     "SOUNDS",
     "STYLE",
+    "TOUCH_VERBS",
     "VERBS",
     "Arg",
     "Condition",
     "Range",
     "Verb",
+    "touch_in_words",
 ]

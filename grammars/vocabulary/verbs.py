@@ -12,6 +12,7 @@ from grammars.vocabulary.rows import FLOOR_DIRECTIONS, Action, Arg, English, Ver
 from grammars.vocabulary.sound import SOUND_VERBS
 from grammars.vocabulary.stowing_verbs import STOWING_VERBS
 from grammars.vocabulary.thing_verbs import THING_VERBS
+from grammars.vocabulary.touch_verbs import TOUCH_VERBS
 
 _DISTANCE = Arg("number", 0.2, 50, required=True)
 _FLOOR = Arg("floor", -MAX_REACH_M, MAX_REACH_M, required=True)
@@ -392,6 +393,7 @@ VERBS: Mapping[str, Verb] = {
         },
     ),
     **CONTACT_VERBS,
+    **TOUCH_VERBS,
     "open": Verb(
         "Opens a door, a window, a prop, or furniture that has a door or a drawer.",
         ("legs", "trunk", "arms"),

@@ -10,7 +10,7 @@ from core.body.rotations import length
 from core.motion.verbs.things.doorways import SLAM
 from core.program.planning.named_targets import in_words
 from core.world.things import Set, Thing, key
-from grammars.vocabulary import GESTURES, POSTURES, SOUNDS, VERBS
+from grammars.vocabulary import GESTURES, POSTURES, SOUNDS, VERBS, touch_in_words
 from grammars.vocabulary.footing_verbs import FOOTING_VERBS, footing_english
 from grammars.vocabulary.handwork import handwork_in_words
 from render.storyboard.events import Event
@@ -123,10 +123,11 @@ def predicate(event: Event, names: Mapping[str, str], stage: Set) -> str:
         return (
             f"{says.format(thing=_the(event.thing))} {WHERE.get(where, where)} {other or _the(event.second)}"
         )
-    says = SAYS.get(verb) or next((each.english for each in VERBS[verb].actions.values()), "")
+    says = SAYS.get(verb) or touch_in_words(verb, args)
+    says = says or next((each.english for each in VERBS[verb].actions.values()), "")
     says = FOR_ANOTHER.get(verb, says) if other else says
     says = "slams {thing}" if is_slam(event) else says
-    named = "the wall" if verb == "lean" and not event.thing else _the(event.thing)
+    named = "the wall" if verb == "lean" and not event.thing else _the(event.thing or event.second)
     blanks = {
         "thing": named,
         "who": other or "someone",

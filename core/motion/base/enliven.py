@@ -17,6 +17,8 @@ from core.motion.base.standing import feet_at, stand
 from core.motion.base.sway import sway
 from core.motion.tracks.base_tracks import Movements
 from core.motion.tracks.goal_tracks import GoalTracks
+from core.motion.verbs.gestures.emotes import fall_asleep
+from core.motion.verbs.resume import LONG_AGO
 from core.program.moods import NEUTRAL, mixed_style, mood_face, moods_of
 from core.world.curves import TICKS_PER_S
 from core.world.demeanour import Demeanour
@@ -28,6 +30,10 @@ ONSET_TICKS, BEARING_TICKS = 9, 22
 
 def enliven(sheet: GoalTracks, ticks: Array, talk: Talk) -> None:
     """Call it once, when all of this person's beats are written. The base fills what they leave free."""
+    is_roused = sheet.program.beats or sheet.exact or sheet.stretches or talk.speaker is None
+    if sheet.scenery.me.demeanour.asleep and not is_roused:
+        fall_asleep(sheet, LONG_AGO)
+        talk = Talk(None, talk.speaker, stirs=False)
     me, speech, base = sheet.scenery.me, talk.speech, sheet.base
     was, is_heard = me.demeanour, bool(talk.speaker and speech and speech.words)
     own: Feeling = moods_of(sheet.style) if _has_own_style(sheet, talk) else {}

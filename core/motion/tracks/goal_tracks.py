@@ -102,6 +102,8 @@ class GoalTracks:
         """While the eyes go with the head, and not to whoever is being listened or spoken to."""
         self.still: list[tuple[float, float]] = []
         """While they are to keep still: they breathe and blink, and neither gesture nor shift."""
+        self.is_asleep = False
+        """As the move ends."""
         self.stirred: Mapping[str, float] = {}
         """For a listener, the probability of each mood that the line stirs in them."""
         self.speech: Speech | None = None

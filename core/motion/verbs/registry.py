@@ -11,7 +11,7 @@ from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.verbs.clips import clip
 from core.motion.verbs.clothes import dressing
 from core.motion.verbs.feet import approach, fall, jump, lean, step, stumble, travel, turn
-from core.motion.verbs.gestures import attention, hands, poses
+from core.motion.verbs.gestures import attention, emotes, hands, poses
 from core.motion.verbs.people import affection, fights, help_up, two_person
 from core.motion.verbs.places import accompanying, backing, circling, lunging, place
 from core.motion.verbs.postures import postures
@@ -21,6 +21,7 @@ from core.motion.verbs.things.hands import bring_both_out
 from core.motion.verbs.things.handwork import handle
 from core.motion.verbs.things.sending import drop, slide, throw, topple, toss
 from core.motion.verbs.things.stowing import hatches, putting, switches
+from core.motion.verbs.touches import other_body, own_body, together
 from core.program.schema import Beat
 from grammars.vocabulary import GESTURES, POSTURES, VERBS
 
@@ -81,6 +82,10 @@ WRITERS: Mapping[str, Callable[[GoalTracks, Beat, float], float]] = {
     "draw_curtains": hatches.draw_curtains,
     "shake_hands": two_person.shake_hands,
     "touch": two_person.touch,
+    "lay_hand": other_body.lay_hand,
+    "touch_self": own_body.touch_self,
+    "interact": together.interact,
+    "emote": emotes.emote,
     "hug": affection.hug,
     "kiss": affection.kiss,
     "hold_hands": affection.hold_hands,

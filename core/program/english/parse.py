@@ -27,6 +27,7 @@ from core.program.english.delivery import without_delivery
 from core.program.english.doubt import misleads
 from core.program.english.handwork import read_handwork
 from core.program.english.splitting import clauses_of
+from core.program.english.touches import read_touch
 from core.program.english.words import DETERMINERS, LEG_VERBS, LEXICON, LIGHT_VERBS, VERBS
 from core.program.planning import named_targets
 from core.program.planning.sentence import Sentence, Step
@@ -47,6 +48,7 @@ _READERS: tuple[Reader, ...] = (
     *(
         stowing.read_stowing,
         sounds.read_hearing,
+        read_touch,
         read_clothes,
         read_handwork,
         uses.read_use,
@@ -245,6 +247,7 @@ def _readings(plan: StepBuilder, clause: Clause) -> Iterator[Reader]:
     is_particular = reader in (
         stowing.read_stowing,
         sounds.read_hearing,
+        read_touch,
         read_clothes,
         read_handwork,
         uses.read_use,

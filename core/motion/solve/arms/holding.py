@@ -21,7 +21,7 @@ from core.body.skeleton import CHEST, SIGN, Array
 from core.motion.solve.arms.grips import in_hand
 from core.motion.solve.arms.hiding import behind_the_back
 from core.motion.solve.arms.ik_touch import REACHING_WRIST, SWIVELS, palm_on
-from core.motion.solve.arms.kinematics import Reach, strain
+from core.motion.solve.arms.kinematics import UPPER_TWIST_SHARE, Reach, strain
 from core.motion.solve.arms.obstacles import MARGIN_M, Obstacles
 from core.motion.solve.arms.placing import carried, ready
 from core.motion.solve.arms.refinement import refined
@@ -37,6 +37,8 @@ from core.world.props import sunk, turned
 PLACE, PIVOT, TURN, EXACT = slice(0, 3), slice(3, 6), slice(6, 9), 9
 """The columns of a hand's track, in the arm's own axes. The turn is a rotation vector from `USUAL`."""
 USUAL = turned("x-90")
+ARM_BONES = ("clavicle", "upperarm01", "lowerarm01", "wrist")
+"""A placing on one of these rides on the other arm."""
 FADE, LEAST_FADE_TICKS = 0.55, 9
 """An empty arm comes to follow its placings over this share of the way to the first, and so at the end."""
 ROOM_M, FURNITURE_ROOM_M, GRAZE_M = 0.012, 0.02, 0.003
@@ -66,7 +68,9 @@ def handle_things(
     found = dict(rests)
     for side in "LRL" if all(follows.values()) else "RL" if follows["L"] else "LR":
         if (share := handling(sheet, side, ticks)).any():
-            found[side] = hands[side].solved(hands[OTHER[side]].wrist(found[OTHER[side]]), rests[side], share)
+            found[side] = hands[side].solved(
+                hands[OTHER[side]].joints(found[OTHER[side]]), rests[side], share
+            )
     return found
 
 
@@ -106,21 +110,25 @@ class _Hand:
     def follows(self) -> bool:
         """Whether it goes with the other hand at some time."""
         placings = (each for phrase in self.sheet.placings[self.side] for _, each in phrase.keys)
-        is_led = any(each and (each.bone or "").startswith("wrist") for each in placings)
+        is_led = any(each and (each.bone or "").startswith(ARM_BONES) for each in placings)
         return is_led or not all(each.leads for each in self.grasps)
 
-    def wrist(self, angles: Array) -> tuple[Array, Array]:
-        """Its place and turn in the world."""
+    def joints(self, angles: Array) -> dict[str, tuple[Array, Array]]:
+        """The place and turn in the world of each of `ARM_BONES`."""
         reach = self.around.arm.reach(angles, self.around.shrug)
-        return self._in_world(reach.wrist, reach.hand, slice(None))
+        places = self.around.arm.collar_at, reach.shoulder, reach.elbow, reach.wrist
+        turns = reach.collar, reach.upper @ about_z(-UPPER_TWIST_SHARE * reach.twist), reach.lower, reach.hand
+        bones = zip(ARM_BONES, places, turns, strict=True)
+        return {bone: self._in_world(place, turn, slice(None)) for bone, place, turn in bones}
 
     def _in_world(self, places: Array, turns: Array, frames: slice | np.ndarray) -> tuple[Array, Array]:
         back = inverse(self.view[frames])
         return apply(back, places) + self.origin[frames], back @ turns * self.mirror
 
-    def solved(self, other: tuple[Array, Array], rest: Array, share: Array) -> Array:
+    def solved(self, other: dict[str, tuple[Array, Array]], rest: Array, share: Array) -> Array:
         chest, active = self.around.posed.turn(CHEST), share > 0
-        self.other, heading = other, about_z(np.arctan2(*(chest @ X)[:, 1::-1].T))
+        self.others_bones = other
+        self.other, heading = other["wrist"], about_z(np.arctan2(*(chest @ X)[:, 1::-1].T))
         self.level = slerp(heading, chest, self.carriage.lying) if self.carriage.lying.any() else heading
         keys = weave(self.sheet.placings[self.side])
         carrying = self._rest()
@@ -217,7 +225,7 @@ class _Hand:
         bone, posed, view = placing.bone, self.around.posed, self.view[frames]
         place, axes = placing.place, np.eye(3)
         if bone:
-            at, axes = self.other if bone.startswith("wrist") else (posed.place(bone), posed.turn(bone))
+            at, axes = self.others_bones.get(bone[:-2]) or (posed.place(bone), posed.turn(bone))
             axes = (self.level if placing.level else axes)[frames]
             place = at[frames] + axes @ (place - self.body.joint(bone))
         turn = to_vector(USUAL.T @ view @ axes @ placing.turn * self.mirror)

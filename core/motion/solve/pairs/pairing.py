@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from core.body.body import Spot
 from core.body.rotations import about_x, about_z
 from core.body.skeleton import SIGN, Array
 from core.motion.solve.arms.kinematics import ELBOW, WRIST, arm_angles, upper_turn
@@ -41,6 +42,8 @@ class Contact:
     """In a region, the wished height, as `on_trunk` counts it."""
     standoff_m: float = 0.0
     """For a hand that is still on its way: how far off it is. In a region it is then at the side."""
+    ends: tuple[Spot, Spot] | None = None
+    """The two places themselves, where they are no named spots. The first is on the bone of `part`."""
 
     @property
     def region(self) -> Array | None:
@@ -52,7 +55,7 @@ class Pairing:
     """What two people are to do at one moment. Each pair has the doer's first."""
 
     contacts: Sequence[Contact]
-    arms: tuple[Mapping[str, Angles], Mapping[str, Angles]]
+    arms: tuple[Mapping[str, Angles | Joints], Mapping[str, Angles | Joints]]
     """About how each arm that takes part is held, by side."""
     bends: tuple[Mapping[str, Any], Mapping[str, Any]] = ({}, {})
     """And the rest of the body, as `bend` takes it."""
@@ -70,6 +73,10 @@ class Pairing:
     """The trunks are to meet."""
     leans_back: bool = False
     """The doer needs room behind them."""
+    abreast: float | None = None
+    """The doer stands beside the other, who does not turn, and faces so many radians to their left."""
+    stands_clear: bool = False
+    """The doer stands where both could be upright with their arms hanging."""
     simpler: "Pairing | None" = None
     """For two who sit: what to try if this can't be done."""
 

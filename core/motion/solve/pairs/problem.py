@@ -5,16 +5,18 @@ shorter reaches up as far as each has to.
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
+from core.body.body import Spot
 from core.body.collision import ARM, LEGS, MASSES, PAIRS, TRUNK, segment_distance, touching_distances
 from core.body.rotations import Y, about_z, apply, inverse, length, unit
 from core.body.skeleton import SIGN, Array
 from core.motion.solve.arms.kinematics import LIMITS, from_degrees
 from core.motion.solve.mannequin import Mannequin
 from core.motion.solve.pairs.pairing import Contact, Pairing, bend
-from core.motion.tracks.arm_goals import Angles
+from core.motion.tracks.arm_goals import Angles, Joints
 from core.motion.tracks.goal_tracks import EXACT_COLUMNS, SHRUGS
 from core.world.clip import Posed
 from core.world.solids import Solids
@@ -28,12 +30,14 @@ WIDTH = ARMS["R"].stop
 STIFF_M, NEAR_ENOUGH_M = 0.008, 0.011
 """So much of a miss or an overlap costs 1, and a pose with more than the second is of no use."""
 ROOM_M, PRESSING_M, PASSING_M, FOOT_RADIUS_M = 0.006, 0.006, 0.025, 0.04
-FLATNESS = {"palm": 0.3, "mouth": 0.45}
+FLATNESS = {"palm": 0.3, "mouth": 0.45, "ear": 0.6, "elbow": 1.0}
 """The difference between two surfaces' normals that costs 1."""
 STEPPING_KNEE = 0.16
 """How far ahead a knee comes in a step, as a share of the leg."""
 KNEE_HIGH = 0.8
 """With legs shorter than this share of the doer's, someone's hips are in the way of that knee."""
+SWINGING_M = 0.05
+"""Between two who stand clear, for an arm that swings in a step."""
 ON_THE_WAY = np.array([0.4, 0.6, 0.8])
 LEVEL_M = 0.16
 """In an embrace, the difference in the height of the chests that costs 1."""
@@ -96,7 +100,11 @@ class PairProblem:
         for side, columns in ARMS.items():
             rows[0, columns] = HANGING if figure.stands else IN_THE_LAP
             if side in arms:
-                rows[:, columns] = from_degrees(arms[side]), _ARM_GIVES, *LIMITS
+                wish = arms[side]
+                angles = wish.angles if isinstance(wish, Joints) else from_degrees(wish)
+                # An arm that is only at rest keeps to its place as they do.
+                gives = _ARM_GIVES * (self.pairing.yields**2 if isinstance(wish, Joints) else 1)
+                rows[:, columns] = angles, gives, *LIMITS
                 rows[1:, POSE][:, SHRUGS[side]] = _SHRUG
         return rows
 
@@ -140,10 +148,13 @@ class PairProblem:
         is_small = second.body.leg < KNEE_HIGH * first.body.leg
         if self.may_move and (is_small or not self.figures[1].stands):
             stiff.append(self._stepping(unknowns[:, STATION], ends[1]))
+        if self.may_move and self.pairing.stands_clear:
+            stiff.append(self._upright(unknowns))
         for number, contact in enumerate(self.pairing.contacts):
-            place, normal = _spot(posed[contact.who], contact.part)
+            mine, theirs = contact.ends or (contact.part, contact.spot)
+            place, normal = _spot(posed[contact.who], mine)
             if contact.region is None:
-                mark, facing = _spot(posed[1 - contact.who], contact.spot)
+                mark, facing = _spot(posed[1 - contact.who], theirs)
             else:
                 level, angle = unknowns[:, 2 * WIDTH + 2 * number :].T[:2]
                 mark, facing = on_trunk(posed[1 - contact.who], contact.spot[-1], level, angle)
@@ -170,6 +181,21 @@ class PairProblem:
         gaps = segment_distance(placed[:, :, None], theirs[:, None, low]) - self.apart[np.ix_(legs, low)]
         inside = self.solids.depths(placed, self.radii[0][legs]).max(axis=-1, initial=0)
         return np.c_[np.minimum(gaps, 0).reshape(len(gaps), -1), inside]
+
+    @cached_property
+    def _at_ease(self) -> list[Array]:
+        """The capsules of each, with no bend, at the origin."""
+        arms = [dict.fromkeys(SIGN, (HANGING if each.stands else IN_THE_LAP)[None]) for each in self.figures]
+        return [
+            _capsules(each.posed(np.zeros((1, 3)), each.rest[None], own))[0]
+            for each, own in zip(self.figures, arms, strict=True)
+        ]
+
+    def _upright(self, unknowns: Array) -> Array:
+        """How far the two would lack of room for their arms, before they bend."""
+        mine, theirs = (_at(unknowns[:, n * WIDTH :][:, STATION], self._at_ease[n]) for n in (0, 1))
+        gaps = segment_distance(mine[:, :, None], theirs[:, None]) - np.add.outer(*self.radii)
+        return np.minimum(gaps.min(axis=2) - SWINGING_M, 0)
 
     def _heads_passing(self, unknowns: Array, ends: Sequence[Array]) -> Array:
         """How far the heads would be inside each other, on their way in from where they rest."""
@@ -236,6 +262,6 @@ def _capsules(posed: Posed) -> Array:
     return np.stack([*map(posed.capsule, body.capsules), *feet], axis=1)
 
 
-def _spot(posed: Posed, name: str) -> tuple[Array, Array]:
-    spot = posed.body.spots[name]
-    return posed.spot(name), posed.turn(spot.bone) @ spot.normal
+def _spot(posed: Posed, which: str | Spot) -> tuple[Array, Array]:
+    spot = posed.body.spots[which] if isinstance(which, str) else which
+    return posed.carry(spot.bone, spot.place), posed.turn(spot.bone) @ spot.normal

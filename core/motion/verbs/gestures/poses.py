@@ -47,7 +47,12 @@ def pose(sheet: GoalTracks, beat: Beat, start: float) -> float:
 
 
 def gesture(sheet: GoalTracks, beat: Beat, start: float) -> float:
-    data, reader = GESTURES[beat.args["name"]], StanceReader(sheet.body)
+    return play_keys(sheet, beat, start, GESTURES[beat.args["name"]])
+
+
+def play_keys(sheet: GoalTracks, beat: Beat, start: float, data: Mapping[str, Any]) -> float:
+    """`data` is one gesture's, as in `gestures.toml`."""
+    reader = StanceReader(sheet.body)
     arms = sides(
         "both"
         if data["arms"] == "both"

@@ -16,6 +16,7 @@ from core.motion.solve.legs.lifted_legs import lift_legs
 from core.motion.tracks.arm_goals import Aim, Angles, Between, Folded, Touch, Words
 from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.goal_tracks import PELVIS, SHIFT, SPINE, TRUNK_COLUMNS
+from core.motion.verbs.touches.marks import MARKS, mark_on
 from core.world.expressions import face_of
 from grammars.vocabulary import FACE_KEYS, FINGERS
 
@@ -145,12 +146,13 @@ class StanceReader:
             return Folded(on_top=side == "R")
         if "hand" in arm:
             name = arm["hand"]
-            if name not in body.spots:
+            if name not in body.spots and (name not in MARKS or f"{name}.L" in body.spots):
                 name += "." + (OTHER[side] if name in ARM_SPOTS else side)
             if name in (f"upper_arm.{side}", f"elbow.{side}"):
                 name = name[:-1] + OTHER[side]  # No hand reaches its own arm.
             upper = arm.get("upper", EASY_UPPER_ARM.get(name.partition(".")[0]))
-            spot, place = body.spots[name], body.spots[name].place
+            spot = body.spots.get(name) or mark_on(body, name, side)
+            place = spot.place
             if self.words.get(f"arm.{OTHER[side]}", {}).get("hand") == arm["hand"] and not place[0]:
                 place = place + SIGN[side] * SHARED_APART_M.get(name, 0.024) * body.scale * X
             place = place + np.multiply(arm.get("offset", 0), [SIGN[side], -1, 1]) / 100 * body.scale

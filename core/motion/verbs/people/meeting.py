@@ -143,10 +143,21 @@ class Meeting:
         stations = [each.station for each in self.people]
         return solve_pair(pairing, self.figures, stations, self.solids, may_move=False, near=near)
 
-    def pose(self, n: int, keys: Keyed, end: float, fingers: Array | None = None, head: bool = False) -> None:
-        """Pass through poses. Without `head`, the gaze goes on as it would."""
+    def pose(
+        self,
+        n: int,
+        keys: Keyed,
+        end: float,
+        fingers: Array | None = None,
+        head: bool = False,
+        over_a_table: bool = True,
+    ) -> None:
+        """Pass through poses. Without `head`, the gaze goes on as it would.
+
+        Hands that lie under a table come up over its edge, unless the poses are not `over_a_table`.
+        """
         keys = [(tick, each.without(self.full[n])) for tick, each in keys]
-        self.on(n, partial(_write_poses, self.begins, keys, end, fingers, head))
+        self.on(n, partial(_write_poses, self.begins, keys, end, fingers, head, over_a_table))
 
     def face(self, n: int, first: float, last: float, keys: Mapping[str, float], onset: float = 8) -> None:
         face = face_of(keys)
@@ -159,8 +170,10 @@ class Meeting:
         ids = self.sheet.scenery.who, self.who
         for contact, slide in zip(self.pairing.contacts, self.solution.slides, strict=True):
             value = () if contact.region is None else slide
-            goal = "meet", contact.part, self.there, until, *value
             names = {"other": ids[1 - contact.who], "other_spot": contact.spot}
+            if contact.ends:
+                value, names["parent"] = np.ravel([each.place for each in contact.ends]), contact.ends[1].bone
+            goal = "meet", contact.part, self.there, until, *value
             self.on(contact.who, lambda on, goal=goal, names=names: on.want(*goal, **names))  # type: ignore[misc]
 
     def part(self, tick: float, end: float, legs: float = 0.35) -> float:
@@ -194,11 +207,11 @@ def come_together(
         theirs = ask_to_move(sheet, who, partial(take_posture, "sit", start + NOTICE_TICKS))
     if not helps_from:
         start = move_up(sheet, start, sheet.scenery.world.people[who])
-    attempt = partial(_attempt, sheet, beat, start, who, way_ticks=way_ticks)
+    attempt = partial(attempt_meeting, sheet, beat, start, who, way_ticks=way_ticks)
     if sheet.footwork.perch and not helps_from and (seated := pairing(theirs, False)):
         # Hands that meet between the two have both arms to get there.
         arms = sheet.body.arm + theirs.body.arm * any("palm" in each.spot for each in seated.contacts)
-        is_near = length((_chest(sheet, sheet) - _chest(theirs, sheet))[:2]) < arms + LEANING_M
+        is_near = length((chest_of(sheet, sheet) - chest_of(theirs, sheet))[:2]) < arms + LEANING_M
         while is_near and seated:
             if found := attempt(seated, None):
                 return found
@@ -206,23 +219,23 @@ def come_together(
     for gets_up in (False, True)[: 1 + (theirs.footwork.posture != "stand" and not helps_from)]:
         if gets_up:
             theirs = ask_to_move(sheet, who, partial(take_posture, "stand", start + NOTICE_TICKS))
-        for bearing in _bearings(sheet, theirs, name, helps_from):
+        for bearing in bearings_to(sheet, theirs, name, helps_from):
             if found := attempt(pairing(theirs, True), bearing):
                 return found
     raise Refusal(f"there is no way to get close enough to {name}")
 
 
-def _chest(theirs: GoalTracks, sheet: GoalTracks) -> Array:
+def chest_of(theirs: GoalTracks, sheet: GoalTracks) -> Array:
     figure = Mannequin(theirs.footwork)
     return figure.posed(station_of(theirs, sheet)[None], figure.rest[None], {}).place(CHEST)[0]
 
 
-def _bearings(
+def bearings_to(
     sheet: GoalTracks, theirs: GoalTracks, name: str, helps_from: Sequence[float]
 ) -> Iterator[float]:
     """From the other to where the doer might stand, the likeliest first."""
-    chest, here, width = _chest(theirs, sheet), sheet.footwork.station, half_width(sheet.body)
-    if theirs.footwork.posture == "stand":
+    chest, here, width = chest_of(theirs, sheet), sheet.footwork.station, half_width(sheet.body)
+    if theirs.footwork.posture == "stand" and not helps_from:
         turns = facing(chest, spot_near(sheet, chest, [0.8, 0.95, 1.1], name)) + np.radians(
             ROUND_THE_STANDING
         )
@@ -242,7 +255,7 @@ def _others(sheet: GoalTracks, who: str) -> Solids:
     ).obstacles
 
 
-def _attempt(
+def attempt_meeting(
     sheet: GoalTracks,
     beat: Beat,
     start: float,
@@ -255,8 +268,8 @@ def _attempt(
     if pairing is None:
         return None
     theirs, body, footwork = stand_in(sheet, who), sheet.body, sheet.footwork
-    turns, free_at = theirs.footwork.posture == "stand", theirs.footwork.free_at
-    toward = _chest(sheet, sheet) if bearing is None else _chest(theirs, sheet) + about_z(bearing) @ -Y
+    turns, free_at = theirs.footwork.posture == "stand" and pairing.abreast is None, theirs.footwork.free_at
+    toward = chest_of(sheet, sheet) if bearing is None else chest_of(theirs, sheet) + about_z(bearing) @ -Y
     turning = partial(turn_to, sheet.scenery.me.to_world(toward), 0.0)
     if turns:
         turning(free_at, theirs)
@@ -271,7 +284,10 @@ def _attempt(
         # The search can't untangle feet that start across each other.
         toes = -body.spots["tip.L"].place[1] - theirs.body.spots["tip.L"].place[1] + abs(stride_m) / 2
         away = [pairing.aside * body.arm, max(pairing.apart * body.arm + 0.25 * (not turns), toes + 0.05), 0]
-        guess = np.array([*(_chest(theirs, sheet) + about_z(heading) @ away)[:2], heading])
+        guess = np.array([*(chest_of(theirs, sheet) + about_z(heading) @ away)[:2], heading])
+        if pairing.abreast is not None:
+            beside = chest_of(theirs, sheet) + about_z(bearing) @ -Y * pairing.apart * body.arm
+            guess = np.array([*beside[:2], station_of(theirs, sheet)[2] + pairing.abreast])
     figures, solids = (Mannequin(mine), Mannequin(theirs.footwork)), _others(sheet, who)
     solution = solve_pair(pairing, figures, (guess, station_of(theirs, sheet)), solids, bearing is not None)
     if solution is None:
@@ -319,7 +335,13 @@ def _behind(station: Array, metres: Array) -> Array:
 
 
 def _write_poses(
-    start: float, keys: Keyed, end: float, fingers: Array | None, head: bool, sheet: GoalTracks
+    start: float,
+    keys: Keyed,
+    end: float,
+    fingers: Array | None,
+    head: bool,
+    over_a_table: bool,
+    sheet: GoalTracks,
 ) -> None:
     sheet.exact.append(Phrase(start, [(tick, each.pose) for tick, each in keys], end))
     # With the trunk taken, the base leaves it and the arms alone.
@@ -329,7 +351,7 @@ def _write_poses(
         sheet.exact_head.append(Phrase(start, [(tick, angles[id(each.pose)]) for tick, each in keys], end))
     for side in SIGN:
         if aims := [(tick, each.arms[side]) for tick, each in keys if side in each.arms]:
-            aims = over_the_edge(sheet, start, aims, end)
+            aims = over_the_edge(sheet, start, aims, end) if over_a_table else aims
             sheet.arms[side].append(Phrase(start, aims, end, handling=True))
             if fingers is not None and not sheet.holding[side].last:
                 sheet.fingers[side].append(

@@ -1,6 +1,6 @@
 """A hug between two who sit side by side. The taller puts an arm round the other, who leans in."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -72,6 +72,14 @@ def side_by_side(near: str, tall: int, free: tuple[list[str], list[str]]) -> Pai
         contacts, bends = [round_them, *across], (mine, theirs)
         pairing = Pairing(contacts, (arms[0], arms[1]), bends, heads_apart_m=0.02, simpler=pairing)
     return pairing
+
+
+def one_armed(near: str, theirs: list[str]) -> Iterator[Pairing]:
+    """The doer's arm alone goes round. `theirs` are the other's empty hands."""
+    pairing = side_by_side(near, 0, (list(SIGN), theirs))
+    while pairing and pairing.simpler:
+        pairing = pairing.simpler
+    yield from filter(None, [pairing])
 
 
 def write_side_hug(met: Meeting, leaves: float) -> float:

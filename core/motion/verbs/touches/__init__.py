@@ -1,0 +1,1 @@
+"""A hand on one's own body or on another's, and other small contacts between two."""

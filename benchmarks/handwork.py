@@ -51,6 +51,10 @@ sweeps the floor with the broom; tears the thing:letter; crumples the thing:lett
 folds the thing:envelope; flaps the thing:letter; sniffs the thing:glass; blows on the thing:cup
 lights the thing:candle; lights the thing:cigarette; lights the stove; sprays the thing:bottle
 sprays the window
+wipes the TABLE with the tool:cloth; stirs the thing:pan with the tool:spoon; flips the thing:pan
+types on the thing:laptop; points the thing:torch at the door; sniffs the thing:bouquet; folds the thing:coat
+clutches the thing:cushion; holds up the thing:coat; shakes the thing:box; shows the thing:phone to Maya
+stirs the stove with the tool:utensil; turns the thing:laptop to Maya
 """
 CASES = _WORDINGS.strip().replace("\n", "; ").split("; ")
 """`thing:cup` is a cup that is called "thing"."""

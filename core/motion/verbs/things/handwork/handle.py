@@ -74,7 +74,9 @@ def _tool(sheet: GoalTracks, beat: Beat, thing: Thing | None) -> Thing | None:
     things = [each for each in scenery.world.set.of("held") if each != thing]
     brooms = [each for each in things if each.kind == "broom" and scenery.holder(each) in (None, scenery.who)]
     suits = [
-        each for each in things if each.kind in STROKES[how].tools and each.name in scenery.holding.values()
+        each
+        for each in things
+        if {each.kind, each.shape} & {*STROKES[how].tools} and each.name in scenery.holding.values()
     ]
     return next(iter(brooms * (how == "sweep" and thing is None) + suits), None)
 
@@ -125,7 +127,7 @@ def _stays_lying(sheet: GoalTracks, beat: Beat, stroke: Stroke, thing: Thing) ->
         return False
     if (how == "wash" and _sink(sheet)) or (how == "light" and can(thing, "smoke")):
         return False
-    top, shoulder = sites.site_on(sheet, thing).point, body.joint("upperarm01.L")[2]
+    top, shoulder = _site(sheet, beat, thing).point, body.joint("upperarm01.L")[2]
     if sheet.footwork.perch and not is_large(prop) and any(can_reach(sheet, side, top) for side in "RL"):
         shoulder += sheet.footwork.shift.last[2] + HIGHEST * body.arm
     is_handy = LOWEST * body.joint("root")[2] < top[2] < shoulder - HIGHEST * body.arm
@@ -134,6 +136,11 @@ def _stays_lying(sheet: GoalTracks, beat: Beat, stroke: Stroke, thing: Thing) ->
     if prop.is_even:
         return True
     return bool(is_handy) and (stroke.where != "held" or (is_large(prop) and prop.hands == 1))
+
+
+def _site(sheet: GoalTracks, beat: Beat, thing: Thing) -> sites.Site:
+    site = sites.site_on(sheet, thing)
+    return sites.keys_of(sheet, site) if beat.arg("how") == "type" else site
 
 
 def _sink(sheet: GoalTracks) -> Thing | None:
@@ -155,8 +162,11 @@ def _where_it_is(
         sides = hands() or ["R", "L"]
         if thing and thing.role != "held":
             return sites.go_to_furniture(sheet, beat, start, thing, sides)
-        site = sites.site_on(sheet, thing) if thing else sites.Site(sites.open_floor(sheet))
-        return site, sites.go_to_site(sheet, beat, start, site, sides, thing.words if thing else FLOOR)
+        if thing is None:
+            site = sites.Site(sites.open_floor(sheet))
+            return site, sites.go_to_site(sheet, beat, start, site, sides, FLOOR)
+        start = sites.go_to_site(sheet, beat, start, _site(sheet, beat, thing), sides, thing.words)
+        return _site(sheet, beat, thing), start
 
     # Only a passing touch is made with something else in the other hand.
     wanted = 1 if tool or beat.arg("how") in LEFT_IN_PLACE else 2
@@ -165,8 +175,6 @@ def _where_it_is(
     if not hands():
         raise Refusal(f"{own_name(sheet)} has no hand free")
     site, start = arrived(start)
-    if beat.arg("how") == "type" and site.above_m > sites.TALL_M:
-        site = sites.before(sheet, site)
     side = next((side for side in hands() if can_reach(sheet, side, site.point)), hands()[0])
     side = hands()[0] if sites.is_low(sheet, site) else side
     bout = work_at(sheet, beat, start, stroke, site, side, thing, tool)

@@ -25,10 +25,14 @@ from core.world.things import Thing
 BY_THE_GRIP_M, BETWEEN_HANDS_M, SHORT_OF_IT_M = 0.1, 0.012, 0.06
 IN_THE_HAND, HEAVY, HEAVY_TURNS = 0.3, 0.55, 0.2
 """A `wide` stroke's size on a thing in the hand; and the shares of a move that a large thing makes."""
+UP_TO_THE_FACE = np.array([0, -0.1, 0.45])
+"""From where a box is carried, in arm lengths."""
+DANGLING = 0.6
+"""The sine of the fingers' slope, in a hand that carries its thing at the side."""
 SLANTS = 25, 70
 """For a level thing, and for any other."""
 OVER_THE_LAP, TO_THE_FACE_TICKS = 0.1, 5
-WIDEST, STEEPEST, WRIST_BENDS = np.radians([70, 45, 12])
+WIDEST, STEEPEST, WRIST_BENDS, ACROSS = np.radians([70, 45, 30, -10])
 
 
 def work_in_hand(
@@ -86,18 +90,20 @@ def _holding(sheet: GoalTracks, stroke: Stroke, side: str, prop: Prop, towards: 
     body, is_seated = sheet.body, sheet.footwork.posture != "stand"
     if "smoke" in prop.uses and stroke.at_the_lips:
         return posed(body, prop, side, "use")
-    usual = np.array(Stroke.offset)
     offset = np.array(stroke.offset) + OVER_THE_LAP * Z * (is_seated and stroke.offset == Stroke.offset)
     if prop.hands == 2:
         base = carried(body, prop, side, "main", is_seated)
-        shift = (offset - usual) * [0, 1, 1] if stroke.origin == "shoulder" else -0.1 * Y + 0.45 * Z
-        return replace(
-            base, place=base.place + HEAVY * body.arm * np.minimum(shift, [0, 0, 1]) * prop.is_even
-        )
+        _, ahead, up = offset - Stroke.offset if stroke.origin == "shoulder" else UP_TO_THE_FACE
+        shift = np.array([0, HEAVY * min(ahead, 0), min(up, UP_TO_THE_FACE[2])])
+        return replace(base, place=base.place + body.arm * shift * prop.is_even)
     hangs = prop.grips["main"].hold == "hook"
-    pose = next(each for each in ("seated" * hangs, "show", "carry") if each in prop.poses)
-    hand = hand_for(body, prop, "L", "carry" if stroke.alone and not hangs else pose)[0]
-    if stroke.holder and not hangs:
+    hand = hand_for(body, prop, "L", "carry" if stroke.alone or "show" not in prop.poses else "show")[0]
+    if hand[2, 2] > DANGLING and "seated" in prop.poses:
+        hand = hand_for(body, prop, "L", "seated")[0]
+    if stroke.holder and hangs:
+        # It lies across the body, beyond the hand.
+        hand, offset = about_z(ACROSS) @ hand, offset * [0, 1.6, 1]
+    elif stroke.holder:
         hand = turned(stroke.holder)
     elif stroke.presents and not hangs:
         hand = (fitting.aiming if stroke.presents == "tip" else fitting.presenting)(body, prop, -Y)

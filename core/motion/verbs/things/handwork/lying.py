@@ -7,13 +7,14 @@ import numpy as np
 
 from core.body.rotations import X, Y, Z, about_x, about_z, length
 from core.body.skeleton import Array
-from core.motion.solve.arms.placing import landmark, sided
+from core.motion.solve.arms.placing import landmark, ready, sided
+from core.motion.solve.reach_assist import shortfall
 from core.motion.tracks.arm_goals import Moving
 from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.key_blending import Phrase
 from core.motion.tracks.placings import Placing
-from core.motion.verbs.feet.approach import can_reach
+from core.motion.verbs.feet.approach import can_reach, seen
 from core.motion.verbs.things.hands import lean_to, reach_ticks, roughly, watch
 from core.motion.verbs.things.handwork.fitting import Worker
 from core.motion.verbs.things.handwork.sites import Site, heading_at, is_low
@@ -28,6 +29,8 @@ FACING_A_WALL = about_x(-np.pi / 2), about_x(np.radians(-62))
 FROM_A_SQUAT, ON_THE_FLOOR = about_x(np.radians(35)), 0.7
 """How far a hand is tipped down to the floor, and its stroke's size there."""
 SHORT_OF_IT = 0.09 * Z + 0.05 * Y
+HIGH, TUCKED, TUCKED_SHARE = 0.8, np.array([0.12, 0.04, 0.2]), 0.6
+"""A surface is high within the first of the shoulders, in arm lengths. The second is from a hand's `ready` place."""
 ON_A_PROP, STEADYING_M, QUICKER_TICKS = 0.45, 0.07, 5
 
 
@@ -43,11 +46,17 @@ def work_at(
 ) -> Bout:
     """The other hand joins in if it is empty and can reach. With no `thing`, it is the floor."""
     body, other = sheet.body, OTHER[side]
-    bout = Bout.of(sheet, beat, stroke, start, reach_ticks(sheet, side, site.point) - QUICKER_TICKS)
+    bout = Bout.of(
+        sheet,
+        beat,
+        stroke,
+        start,
+        reach_ticks(sheet, side, site.point) - QUICKER_TICKS * (not _is_high(sheet, site)),
+    )
     across = about_z(heading_at(sheet, site)) @ sided(X, other)
     beside = stroke.apart if stroke.takes_both and not tool else site.radius_m + STEADYING_M
     helps = other not in sheet.scenery.holding and not is_low(sheet, site)
-    helps = helps and can_reach(sheet, other, site.point + beside * across)
+    helps = helps and _joins_in(sheet, stroke, other, site.point + beside * across)
     is_paired = helps and stroke.takes_both and not tool
     worker = Worker.of(body, stroke, side, prop_of(tool) if tool else None)
     keys = _stroke(sheet, bout, worker, site, stroke.apart * is_paired)
@@ -65,6 +74,14 @@ def work_at(
     else:
         watch(sheet, start, bout.leaves + 6, site.point)
     return bout
+
+
+def _joins_in(sheet: GoalTracks, stroke: Stroke, side: str, point: Array) -> bool:
+    """For work that takes both hands, someone standing bends further than is easy."""
+    is_keen = stroke.takes_both and sheet.footwork.posture == "stand"
+    return can_reach(sheet, side, point) or (
+        is_keen and not shortfall(sheet, side, seen(sheet, point), 0 * Z)
+    )
 
 
 def _stroke(
@@ -89,10 +106,20 @@ def _stroke(
         for _, each in (keys[0], keys[-1])
     )
     route = [(bout.there - NEAR_TICKS, comes), *keys, (bout.leaves + NEAR_TICKS, goes)]
+    if _is_high(sheet, site):
+        # The hand comes up close to the body first, or it would meet the edge.
+        below, half = ready(sheet.body, worker.side), (bout.there - NEAR_TICKS - bout.start) * TUCKED_SHARE
+        tucked = replace(below, place=below.place + sheet.body.arm * sided(TUCKED, worker.side))
+        route = [(bout.start + half, tucked), *route, (bout.end - half, tucked)]
     sheet.placings[worker.side].append(bout.phrase(route))
     if not worker.has_tool:
         bout.shape_fingers(sheet, worker.side, is_late)
     return keys
+
+
+def _is_high(sheet: GoalTracks, site: Site) -> bool:
+    shoulder = roughly(sheet, landmark(sheet.body, "shoulder", "L"))
+    return bool(site.point[2] - site.above_m > shoulder[2] - HIGH * sheet.body.arm)
 
 
 def _lean(sheet: GoalTracks, bout: Bout, side: str, keys: list[tuple[float, Placing]], square: bool) -> None:

@@ -37,7 +37,7 @@ window stands the last from its wall."""
 STANDING_OFF_M, SQUARE, TRIED = 0.5, np.radians(32), 4
 HIGHEST_TOP = 0.38
 """In arm lengths below the shoulders."""
-OPEN_FLOOR_M, TALL_M = 0.85, 0.15
+OPEN_FLOOR_M, TALL_M, BULKY_M = 0.85, 0.15, 0.1
 SPOTS = {"sink": (0, -0.14), "stove": (0.14, -0.16), "computer": (0, -0.115)}
 """Where these are worked at, in their own frame: the basin, the free ring and the keyboard."""
 
@@ -62,8 +62,10 @@ def site_on(sheet: GoalTracks, thing: Thing) -> Site:
     return Site(place + top, above_m=above, radius_m=float(np.sort(extent(prop)[:2]).mean()) / 2)
 
 
-def before(sheet: GoalTracks, site: Site) -> Site:
-    """On the table before a prop that stands on it, where the keys are before a screen."""
+def keys_of(sheet: GoalTracks, site: Site) -> Site:
+    """Where a prop is typed on. One that stands up is the screen, so that is on the table before it."""
+    if site.above_m < TALL_M:
+        return site
     back = unit((roughly(sheet, np.zeros(3)) - site.point) * [1, 1, 0])
     return Site(site.point - site.above_m * Z + (site.radius_m + FRAME_M) * back)
 
@@ -110,11 +112,16 @@ def _clutter(sheet: GoalTracks, points: Array, thing: Thing) -> Array:
 
 
 def is_at(sheet: GoalTracks, site: Site, sides: Sequence[str]) -> bool:
-    """Whether one of these hands can work there now. From a seat, a tall thing may be too high."""
+    """Whether one of these hands can work there now. From a seat, the top of a bulky thing may be too high."""
     x, y, _ = seen(sheet, site.point)
     is_faced = sheet.footwork.perch is not None or abs(np.arctan2(x, -y)) < SQUARE
     shoulder = sheet.body.joint("upperarm01.L")[2] + sheet.footwork.shift.last[2]
-    if sheet.footwork.perch and site.above_m > TALL_M and site.point[2] > shoulder - TALL_M:
+    if (
+        sheet.footwork.perch
+        and site.radius_m > BULKY_M
+        and site.above_m > TALL_M
+        and site.point[2] > shoulder - TALL_M
+    ):
         return False
     return is_faced and any(can_reach(sheet, side, site.point) for side in sides)
 
@@ -159,7 +166,7 @@ def is_low(sheet: GoalTracks, site: Site) -> bool:
 def _spot_for(sheet: GoalTracks, site: Site, what: str) -> Array:
     front = None if site.outward is None else facing(np.zeros(2), site.outward)
     radii = np.multiply(REACHES_M[2 * site.is_upright :], sheet.body.scale).tolist()
-    spot = spot_near(sheet, site.point, radii, what, front, reaches=True, within=1)
+    spot = spot_near(sheet, site.point, radii, what, front, reaches=True, stays=True, within=1)
     if shortfall(sheet, "R", np.array([0, -length(site.point[:2] - spot), site.point[2]]), np.zeros(3)) > 0:
         raise Refusal(f"{what} is out of reach")
     return spot

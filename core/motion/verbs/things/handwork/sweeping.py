@@ -44,7 +44,7 @@ def sweep(sheet: GoalTracks, beat: Beat, start: float, broom: Thing | None) -> f
         heading = facing(here, point)
         spot = (point + about_z(heading) @ Y * ahead)[:2]
         start = settling(sheet.footwork, start, arrive(sheet, beat, start, spot, heading, "the open floor"))
-    bout, grip = Bout.of(sheet, beat, STROKES["sweep"], start, WAY_TICKS + 4), prop.grips["main"].at
+    bout, grip = Bout.of(sheet, beat, STROKES["sweep"], start, WAY_TICKS + 7), prop.grips["main"].at
     tilt = max(np.arccos(min(LOWER_HAND * body.height / grip[2], 1)), LEAST_TILT)
     forward, placings = about_z(sheet.footwork.station[2]), list[Placing]()
     for key in bout.stroke.keys:

@@ -28,10 +28,16 @@ from core.world.world import World
 
 SETS = ("kitchen", "living_room", "office", "cafe", "bedroom")
 NAMES = {"a": "Ann", "b": "Ben", "c": "Cy"}
+LISTENS, LINE = "listens", "I told you about it on Tuesday, and you said it could wait."
+"""In a move so worded, Ben says the line."""
 KINDS: Mapping[str, Sequence[str]] = {
     "thing": ("table", "desk", "chair", "armchair", "sofa", "bed", "counter", "cabinet", "door", "window"),
     "prop": ("mug", "cup", "book", "phone", "letter", "bottle"),
     "table": ("table", "desk", "round_table"),
+    "bed": ("bed", "sofa", "bench"),
+    "top": ("table", "desk", "counter", "cabinet"),
+    "desk": ("table", "desk"),
+    "kicked": ("table", "chair", "sofa", "bed", "door", "fridge", "counter"),
 }
 """What each blank in a wording is filled with."""
 WORDINGS = (
@@ -49,6 +55,23 @@ WORDINGS = (
     *("kneels by Ben", "crouches by the {thing}", "crouches by Ben", "crouches behind the {table}"),
     *("bends over the {table}", "bends over the {prop}", "bends down"),
     *("sits on the floor by the {thing}", "sits on the floor against the wall"),
+    *(
+        "lies on the {bed}/speaks/listens/stands up",
+        "lies on the {bed}/looks at Ben/sits up",
+        "sits on the {top}/speaks/stands up",
+    ),
+    *("puts the head on the {desk}/listens/sits up", "puts the feet up/listens/puts the feet down"),
+    *("crosses the legs/listens/stands up", "draws up the knees/listens/stands up"),
+    *("sits down/slumps/speaks/sits up", "sits down/leans back/listens/stands up", "sits down/sits up"),
+    *("sits on the floor/draws up the knees/stands up", "lies down/sits up"),
+    *(
+        "kicks the {kicked}",
+        "picks up the {prop}/kicks the {prop}",
+        "stamps",
+        "taps a foot",
+        "wipes the feet",
+    ),
+    *("stands on tiptoe", "dances", "dances with Ben", "spins round"),
 )
 """A `/` parts moves that follow each other."""
 
@@ -88,12 +111,14 @@ def start(wording: str, seed: int) -> tuple[str, World]:
 
 def acted(words: str, world: World, line: str = "") -> tuple[Performance | None, str]:
     """The planner's first take, with no fallback, and what is wrong with it."""
-    move, names = Move("a", "b", None, line, (Action(text=words),)), {who: NAMES[who] for who in world.people}
+    who, to = "ba" if words == LISTENS else "ab"
+    actions, line = ((), LINE) if words == LISTENS else ((Action(text=words),), line)
+    move, names = Move(who, to, None, line, actions), {each: NAMES[each] for each in world.people}
     sentence, parts = stage_all(move, world, names)
     if sentence.unsupported:
         return None, "; ".join(sentence.unsupported)
     others, speech = {part.who: plan(theirs) for part, theirs in parts}, move.speech() if line else None
-    performance, report = rehearse(plan(sentence), "a", world, speech, "b", others=others)
+    performance, report = rehearse(plan(sentence), who, world, speech, to, others=others)
     failed = [f"{name} {x.value:.2f} at {x.frame} ({x.who}: {x.detail})" for name, x in report.failed.items()]
     return performance, "; ".join([*failed, *(each.message for each in report.errors)])
 
@@ -102,7 +127,7 @@ def tried(wording: str, seed: int) -> str:
     words, world = start(wording, seed)
     me = world.people["a"]
     for each in words.split("/"):
-        performance, why = acted(each, world)
+        performance, why = acted(each, world, LINE * (each == "speaks"))
         if why or performance is None:
             return f"{world.set.name}, {me.body.look.name} on the {me.support}, {each!r}: {why}"
         world = performance.end

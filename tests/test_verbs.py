@@ -46,6 +46,11 @@ COMPOSED = {
     "accompany": "walks with Maya to the counter",
     "lunge": "lunges at Maya",
     "bend": "bends down",
+    "lie_on": "lies on the sofa",
+    "settle": "puts the feet up",
+    "foot": "stamps",
+    "kick": "kicks the stool",
+    "dance": "dances",
     "hide": "hides the letter behind his back",
     "fold": "folds the letter",
     "put": "puts the cup by the candle",
@@ -113,6 +118,8 @@ def test_a_verb_is_offered_read_compiled_checked_and_framed(verb, tmp_path):
     world, action = (opening(), Action(text=COMPOSED[verb])) if verb in COMPOSED else offered(verb)
     if verb in ("put_on", "take_off", "hide", "fold"):
         world = with_props(world)
+    if verb == "lie_on":
+        world = replace(world, set=with_thing(world.set, ThingForm(kind="sofa", at=[-1.5, -1.5], facing=180)))
     if verb == "enter":
         world = waiting_outside(world, "a", world.people["a"].body)
     if verb == "stand":

@@ -31,6 +31,7 @@ from core.world.movables import opens, slides
 from core.world.move import Unseen
 from core.world.performance import Performance
 from core.world.pockets import is_stowed
+from core.world.seats import as_a_seat
 from core.world.speech import Speech
 from core.world.world import World
 from grammars.vocabulary import VERBS
@@ -129,7 +130,7 @@ def subject_of(performance: Performance, program: Program, who: str, posed: Pose
         *(posed, path, face, clip.fps, lead_in, style, spans, goals, bent),
         solids=start.solids.only([all(each.name != name for each in moved) for name in start.solids.names]),
         moved=moved,
-        seats=tuple(each for each in start.arranged.of("seat") if each.name in sat_on),
+        seats=tuple(as_a_seat(each) for each in start.arranged.things if each.name in sat_on),
         company={
             each: (start.people[each].name, _from(performance.clips[each].posed, first)) for each in others
         },

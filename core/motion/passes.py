@@ -29,7 +29,7 @@ from core.motion.transition import Transition
 from core.motion.verbs.clips.clip import play_over
 from core.motion.verbs.feet.travel import half_width
 from core.motion.verbs.feet.turn import natural_ticks, step_round
-from core.motion.verbs.postures.seat_fit import SEATED
+from core.motion.verbs.postures.seat_fit import SEATED, seen_as
 from core.program.schema import Program
 from core.world.clip import Clip, Posed
 from core.world.performance import TAIL_FRAMES, Goal
@@ -51,7 +51,7 @@ class Actor:
         self.sheet = GoalTracks(program, WorldView(world, who), style, salt)
         resume_feet(self.sheet.footwork, self.presence.demeanour.feet)
         self.transition = Transition(self.sheet, self.presence)
-        if uncrossing := uncrossing_ticks(self.sheet):
+        if (uncrossing := uncrossing_ticks(self.sheet)) or self.sheet.base.crossing:
             self.transition.strays.clear()
         footwork = self.sheet.footwork
         footwork.free_at = max(footwork.free_at, uncrossing, unfolding_ticks(self.sheet))
@@ -146,7 +146,7 @@ class Actor:
             self.presence,
             place=(x, y),
             heading=heading,
-            posture="sit" if posture == SEATED else posture,
+            posture=seen_as(sheet.footwork, ticks[-1]),
             support=(sheet.scenery.seat if posture == SEATED else None) or "floor",
             present=sheet.scenery.present,
             hands={side: kept[-1][2:] for side, kept in shapes.items() if kept and kept[-1][2] != "relaxed"},

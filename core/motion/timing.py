@@ -11,7 +11,7 @@ from core.motion.overlap import Carryover
 from core.motion.passes import Actor
 from core.motion.schedule import schedule
 from core.motion.tracks.goal_tracks import GoalTracks
-from core.motion.verbs.postures.seat_fit import SEATED
+from core.motion.verbs.postures.seat_fit import SEATED, seen_as
 from core.program.moods import full_style
 from core.program.schema import Program
 from core.world.curves import TICKS_PER_S
@@ -119,7 +119,7 @@ def time_move(programs: Mapping[str, Program], speech: Speech | None, carried: C
 def once_done(world: World, sheet: GoalTracks) -> World:
     """Roughly as someone's beats leave it, for planning the beats of another who acts at the same time."""
     scenery, (x, y, turn) = sheet.scenery, sheet.footwork.station.tolist()
-    me, posture = scenery.me, "sit" if sheet.footwork.posture == SEATED else sheet.footwork.posture
+    me, posture = scenery.me, seen_as(sheet.footwork)
     if any((x, y, turn)) or posture != me.posture:
         east, north, _ = me.to_world([x, y, 0]).tolist()
         me = replace(me, place=(east, north), heading=me.heading + turn, posture=posture, tail=None)

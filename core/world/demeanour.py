@@ -26,3 +26,7 @@ class Demeanour:
     """The sides of the hands that keep a thing behind their back."""
     asleep: bool = False
     """It lasts until they act or speak, or are touched."""
+    pose: str = ""
+    """A way of sitting that they were directed into, such as `feet_up`, or `lie` on a seat."""
+    pose_on: str = ""
+    """The name of what their head or their feet then rest on."""

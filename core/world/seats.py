@@ -1,5 +1,7 @@
 """The places on a seat. One that is wide enough seats several, side by side."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -19,6 +21,15 @@ def places_on(seat: Thing) -> Array:
 
 def is_shared(seat: Thing) -> bool:
     return len(places_on(seat)) > 1
+
+
+def can_be_lain_on(seat: Thing) -> bool:
+    return seat.role == "seat" and seat.kind != "steps" and is_shared(seat)
+
+
+def as_a_seat(thing: Thing) -> Thing:
+    """A table or a counter is sat on at the height of its top."""
+    return replace(thing, seat_m=thing.size[2]) if thing.role == "surface" else thing
 
 
 def on_seat(seat: Thing, point: ArrayLike) -> Array:

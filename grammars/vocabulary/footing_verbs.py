@@ -19,6 +19,18 @@ PLACES = {
     "between": "steps between {target} and {and}",
     "after": "follows {target}",
 }
+WAYS_TO_SIT = {
+    "upright": "sits up",
+    "easy": "puts the feet down",
+    "slump": "slumps",
+    "back": "leans back",
+    "head_down": "puts the head on {on}",
+    "feet_up": "puts the feet up on {on}",
+    "legs_out": "stretches the legs out",
+    "crossed": "crosses the legs",
+    "knees_up": "draws up the knees",
+}
+FEET = {"stamp": "stamps", "tap": "taps a foot", "wipe": "wipes the feet", "tiptoe": "stands on tiptoe"}
 _SAYS: Mapping[str, str | tuple[str, Mapping[str, str]]] = {
     "place": ("where", PLACES),
     "back": ("way", {"to": "backs up to {target}", "from": "backs away from {target}"}),
@@ -26,9 +38,14 @@ _SAYS: Mapping[str, str | tuple[str, Mapping[str, str]]] = {
     "accompany": "walks with {with} to {target}",
     "lunge": "lunges at {target}",
     "bend": "bends over {target}",
+    "lie_on": "lies on {target}",
+    "settle": ("how", WAYS_TO_SIT),
+    "foot": ("how", FEET),
+    "kick": "kicks {target}",
+    "dance": "dances with {with}",
 }
 """Each verb's English, or the argument that chooses it."""
-_UNNAMED = {"bend": "bends down"}
+_UNNAMED = {"bend": "bends down", "dance": "dances"}
 
 
 def footing_english(verb: str, args: Mapping[str, Any], names: Mapping[str, str]) -> str:
@@ -84,4 +101,29 @@ FOOTING_VERBS: Mapping[str, Verb] = {
         athletic=True,
     ),
     "bend": _verb("Bends down, or goes to a thing and bends over it.", "bend target=cup", {"target": _NAME}),
+    "lie_on": _verb(
+        "Goes to a bed, a sofa or a bench, lies on it and stays.",
+        "lie_on target=sofa\nidle 24\nstand",
+        _TARGET,
+    ),
+    "settle": _verb(
+        "Sits in a way that lasts. `head_down` and `feet_up` are `on` a thing, and `easy` is as usual.",
+        "sit on=chair\nsettle how=slump\nsettle how=legs_out",
+        {"how": _choice(*WAYS_TO_SIT), "on": Arg("name", names="thing")},
+        "support",
+    ),
+    "foot": _verb(
+        "Stamps, taps a foot, wipes the feet or stands on tiptoe.",
+        "foot how=tap\nfoot how=stamp",
+        {"how": _choice(*FEET)},
+        "support",
+        reorients=False,
+    ),
+    "kick": _verb("Goes to a thing and kicks it. A loose one skids away.", "kick target=chair", _TARGET),
+    "dance": _verb(
+        "Steps and sways from side to side, alone or hand in hand `with` someone.",
+        "dance",
+        {"with": _WITH},
+        "support",
+    ),
 }

@@ -92,7 +92,7 @@ def _show(now: Situation, feeling: Feeling) -> None:
 def demeanour_at(sheet: GoalTracks, tick: float) -> Demeanour:
     noted = sheet.base.noted(tick)
     since, fresh = noted["feeling"]
-    old = sheet.scenery.me.demeanour.feeling
+    old, pose = sheet.scenery.me.demeanour.feeling, sheet.footwork.pose_at(tick)
     is_up = (
         sheet.footwork.perched.at(np.array([tick]))[0] + sheet.footwork.seated.at(np.array([tick]))[0] < 1e-3
     )
@@ -104,6 +104,8 @@ def demeanour_at(sheet: GoalTracks, tick: float) -> Demeanour:
         noted["seat"],
         {what: noted[f"{what} until"] for what in ("leg", "arms", "seat") if f"{what} until" in noted},
         tuple(sheet.base.sway.at(np.array([tick]))[0].round(5).tolist()),
+        pose=pose.name if pose else "",
+        pose_on=pose.on if pose else "",
     )
 
 

@@ -1,25 +1,26 @@
 """On a seat: leaning in, sitting back and crossing the legs."""
 
-from functools import lru_cache
-from itertools import product
-
 import numpy as np
 
-from core.body.body import Body
-from core.body.collision import LEGS, TRUNK, segment_distance, touching_distances
-from core.body.rotations import about_x, from_angles
-from core.body.skeleton import INDEX, SIGN, SPINE, Array
+from core.body.collision import TRUNK
+from core.body.rotations import about_x
+from core.body.skeleton import INDEX, SPINE, Array
 from core.motion.base.manner import choose, is_unlike
 from core.motion.base.situation import Situation
-from core.motion.solve.legs.crossing import cross_leg
-from core.motion.solve.legs.feet import place_foot
-from core.motion.solve.legs.ik import solve_leg
-from core.motion.solve.trunk import SPINE_SHARES
 from core.motion.tracks.arm_goals import Angles
-from core.motion.tracks.base_tracks import CHEST, PELVIS, Crossing, attitude
+from core.motion.tracks.base_tracks import Crossing, attitude
 from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.goal_tracks import GoalTracks
-from core.motion.tracks.pose_buffer import Pose
+from core.motion.verbs.postures.crossed_legs import (
+    CROSS_TICKS,
+    CROSSED_LEAN,
+    CROSSINGS,
+    ROOM_M,
+    crossing_angles,
+    furniture_depths,
+    legs_have_room,
+    seated_poses,
+)
 from core.motion.verbs.postures.seat_fit import on_thigh
 from core.motion.verbs.resume import LONG_AGO
 from core.world.curves import TICKS_PER_S, Curve
@@ -28,19 +29,13 @@ LEANS = {
     "upright": attitude(),
     "leaning_in": attitude(pelvis=(11, 0, 0), chest=(19, 0, 0), head=(4, 0, 0)),
     "back": attitude(pelvis=(-9, 0, 0), chest=(-11, 0, 0), head=(-3, 0, 0)),
-    "crossed": attitude(pelvis=(-5, 0, 0), chest=(-5, 0, 0), head=(-1, 0, 0)),
+    "crossed": CROSSED_LEAN,
 }
-CHANGE_TICKS, CROSS_TICKS = 26, 30
+CHANGE_TICKS = 26
 STAYS_S = (9, 22)
-ROOM_M = 0.03
-"""Left between the trunk and the furniture, for the sway and the style."""
-CROSSINGS = np.radians(list(product(range(20, 36, 2), (30, 36, 42), (0, 10), (10, 18, 26))))
-"""The angles that are tried, as in `Crossing`. Thick thighs manage none of them."""
-ON_THE_WAY = np.linspace(0.15, 1, 8)
 LAP, LAP_TICKS = Angles(6, 12, -44, 74, -20, 10), 10
 OVER_A_TABLE = 0.35
 """The share of a forward lean that is left to someone who sits close to a table."""
-GRAZE_M = 0.005
 
 
 def uncrossing_ticks(sheet: GoalTracks) -> float:
@@ -54,10 +49,10 @@ def sit(now: Situation) -> None:
     base, was_crossed = sheet.base, bool(uncrossing_ticks(sheet))
     base.note(-np.inf, seat="upright")
     if was_crossed:
-        angles = _crossing(sheet, manner.hand, 0)
+        angles = crossing_angles(sheet, manner.hand, 0)
         base.crossing = Crossing(manner.hand, CROSSINGS[-1] if angles is None else angles, Curve(1))
-    is_settled = now.perched & ~now.trunk_busy
-    if base.crossing and not is_settled.all():
+    is_settled = now.perched & ~now.trunk_busy & ~now.during(each.lasts for each in sheet.footwork.poses)
+    if base.crossing and was_crossed and not is_settled.all():
         base.crossing.share.key(-1, 1)
         base.crossing.share.key(CROSS_TICKS - 2, 0)
 
@@ -86,8 +81,8 @@ def sit(now: Situation) -> None:
                 name,
             )
             if later == "crossed":
-                angles = _crossing(sheet, manner.hand, at)
-                if angles is None or not _legs_have_room(sheet, manner.hand, angles):
+                angles = crossing_angles(sheet, manner.hand, at)
+                if angles is None or not legs_have_room(sheet, manner.hand, angles):
                     later = "back"
                 else:
                     base.crossing = Crossing(manner.hand, angles, Curve(0))
@@ -117,36 +112,13 @@ def _hand_to_lap(now: Situation, crossing: Crossing) -> None:
             [key for key in arms[side] if key[0] > last + LAP_TICKS],
         )
         arms[side] = [
+            *(key for key in arms[side] if 0 < key[0] < first - 2),
             (first - 2, thigh),
             (first + LAP_TICKS, LAP),
             (last - 6, LAP),
             (last + LAP_TICKS / 2, thigh),
             *later,
         ]
-
-
-def _seated(sheet: GoalTracks, tick: float, frames: int, lean: Array) -> Pose:
-    """So many copies of the body as it sits then, each with its row of `lean`."""
-    footwork, ticks = sheet.footwork, np.full(frames, tick)
-    pose, pelvis = Pose(sheet.body, footwork.path.at(ticks)), footwork.pelvis.at(ticks) + lean[..., PELVIS]
-    spine = footwork.spine.at(ticks) + lean[..., CHEST] - lean[..., PELVIS]
-    pose.set("root", from_angles(pelvis))
-    pose.spread(SPINE, from_angles(spine), SPINE_SHARES)
-    pose.pelvis += footwork.shift.at(ticks)
-    for side in SIGN:
-        solve_leg(pose, side, place_foot(footwork, side, ticks), footwork.knees_out.at(ticks))
-    return pose
-
-
-def _depths(
-    sheet: GoalTracks, pose: Pose, tick: float, parts: tuple[str, ...], of_seat: bool = True
-) -> Array:
-    """[F]: how far those parts are inside the furniture."""
-    posed, furniture = pose.posed(), sheet.scenery.furniture_at(tick)
-    solids = furniture.only([of_seat or name != sheet.scenery.seat for name in furniture.names])
-    ends = np.stack([posed.capsule(name) for name in parts], axis=1)
-    radii = np.array([sheet.body.capsules[name].radius for name in parts])
-    return solids.depths(ends, radii).max(axis=(1, 2), initial=-1)
 
 
 def _lean(sheet: GoalTracks, name: str, tick: float) -> Array:
@@ -156,48 +128,7 @@ def _lean(sheet: GoalTracks, name: str, tick: float) -> Array:
         return OVER_A_TABLE * LEANS[name]
     if name == "upright":
         return LEANS[name]
-    pose = _seated(sheet, tick, len(shares), shares * LEANS[name])
+    pose = seated_poses(sheet, tick, len(shares), shares * LEANS[name])
     pose.local[:, INDEX[SPINE[3]]] @= about_x(np.radians(sheet.style["spine_curve_deg"]))
-    depths = _depths(sheet, pose, tick, (*TRUNK[2:], "head"))
+    depths = furniture_depths(sheet, pose, tick, (*TRUNK[2:], "head"))
     return LEANS[name] * shares[depths <= max(-ROOM_M, depths[0])].max()
-
-
-def _crossing(sheet: GoalTracks, side: str, tick: float) -> Array | None:
-    """The lowest way to lay that leg over the other, if there is one. Feet that dangle are not crossed."""
-    if sheet.footwork.dangle.at(np.array([tick])).any():
-        return None
-    pose = _seated(sheet, tick, 1, LEANS["crossed"])
-    return _lowest(sheet.body, side, tuple(pose.pelvis.round(3).ravel()), tuple(pose.local.round(3).ravel()))
-
-
-@lru_cache(maxsize=64)
-def _lowest(body: Body, side: str, pelvis: tuple[float, ...], local: tuple[float, ...]) -> Array | None:
-    def overlap(angles: Array, shares: Array) -> tuple[Array, Array]:
-        pose = Pose(body, np.zeros((len(shares), 3)))
-        pose.pelvis[:], pose.local[:] = pelvis, np.reshape(local, (-1, 3, 3))
-        cross_leg(pose, side, angles, shares)
-        posed, touching = pose.posed(), touching_distances(body)
-        pairs = [pair for pair in touching if pair[0] in LEGS]
-        depths = [touching[a, b] - segment_distance(posed.capsule(a), posed.capsule(b)) for a, b in pairs]
-        over = SIGN[side] * (posed.place(f"foot.{OTHER[side]}") - posed.place(f"foot.{side}"))[:, 0]
-        return np.max(depths, axis=0), over
-
-    depths, over = overlap(CROSSINGS, np.ones(len(CROSSINGS)))
-    for angles in CROSSINGS[(depths < GRAZE_M) & (over > 0)]:
-        if overlap(angles, ON_THE_WAY)[0].max() < GRAZE_M:
-            return angles
-    return None
-
-
-def _legs_have_room(sheet: GoalTracks, side: str, angles: Array) -> bool:
-    if sheet.footwork.perch and sheet.footwork.perch.hands:
-        return False
-    pose = _seated(sheet, 0, len(ON_THE_WAY), LEANS["crossed"])
-    cross_leg(pose, side, angles, ON_THE_WAY)
-    foot = pose.posed().spot(f"tip.{side}")
-    is_clear = _depths(sheet, pose, 0, (f"thigh.{side}", f"shin.{side}"), of_seat=False).max() < -ROOM_M
-    others = [
-        each for who, each in sheet.scenery.world.people.items() if who != sheet.scenery.who and each.present
-    ]
-    gaps = [np.hypot(*(sheet.scenery.me.to_own([*each.place, 0]) - foot[-1])[:2]) for each in others]
-    return bool(is_clear and min(gaps, default=1) > 0.45)

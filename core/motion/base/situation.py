@@ -10,6 +10,7 @@ import numpy as np
 from core.body.skeleton import SIGN, Array
 from core.motion.base.manner import Manner
 from core.motion.tracks.goal_tracks import GoalTracks
+from core.motion.tracks.held_pose import ALL_OF_THE_BODY, HEAD_DOWN
 from core.world.curves import TICKS_PER_S, cover, runs
 from core.world.demeanour import Demeanour
 from core.world.performance import Goal
@@ -97,7 +98,8 @@ class Situation:
 
     @cached_property
     def still(self) -> np.ndarray:
-        return self.during(self.sheet.still)
+        hidden = [each.lasts for each in self.sheet.footwork.poses if each.name == HEAD_DOWN]
+        return self.during([*self.sheet.still, *hidden])
 
     @cached_property
     def standing(self) -> np.ndarray:
@@ -118,6 +120,7 @@ class Situation:
                     for step in footwork.steps[side]
                 ),
                 *((each.start, each.end) for each in sheet.captures),
+                *(change for each in footwork.poses for change in (each.entering, each.leaving)),
                 *((sheet.ticks(key.f - key.blend), sheet.ticks(key.f + key.blend)) for key in sheet.keys),
             ]
         )
@@ -133,7 +136,11 @@ class Situation:
     def trunk_busy(self) -> np.ndarray:
         bends = [(each.start, each.end) for each in self.sheet.trunk]
         reaches = [(each.phrase.start, each.phrase.end) for each in self.sheet.stretches]
-        return self.legs_busy | self.during(bends + reaches)
+        return self.legs_busy | self.during(bends + reaches) | self.wholly_posed
+
+    @cached_property
+    def wholly_posed(self) -> np.ndarray:
+        return self.during(each.lasts for each in self.sheet.footwork.poses if each.name in ALL_OF_THE_BODY)
 
     @cached_property
     def arms_busy(self) -> dict[str, np.ndarray]:
@@ -142,6 +149,7 @@ class Situation:
         for side in SIGN:
             busy[side] = self.during((each.start, each.end) for each in self.sheet.arms[side])
             busy[side] |= self.during((each.start, each.end) for each in self.sheet.placings[side])
+            busy[side] |= self.wholly_posed
             busy[side] |= self.sheet.holding[side].at(self.ticks) > 0
             shapes = [*self.sheet.hands[side], (np.inf, np.inf, "relaxed", 0)]
             busy[side] |= self.during(

@@ -9,6 +9,7 @@ from core.body.rotations import apply, from_angles, inverse, wrap
 from core.body.skeleton import CHEST, SIGN, Array
 from core.motion.solve.trunk import Carriage
 from core.motion.tracks.goal_tracks import Glance, GoalTracks
+from core.motion.tracks.held_pose import HEAD_DOWN
 from core.motion.tracks.key_blending import Phrase, follow, layer, weave
 from core.motion.tracks.pose_buffer import Pose
 from core.world.clip import Posed
@@ -70,7 +71,8 @@ class Gaze:
             near, far = OUT_OF_SIGHT
             self.attention = blur(ease((far - np.abs(self.bearings[:, 1])) / (far - near)), sheet.frames(7))
             self.bearings = blur(np.clip(self.bearings, -near, near), sheet.frames(2))
-            for start, end in sheet.absent:
+            hidden = [each.lasts for each in sheet.footwork.poses if each.name == HEAD_DOWN]
+            for start, end in (*sheet.absent, *hidden):
                 self.attention *= 1 - swell(ticks, start, 8, end, 8)
 
     def _track(

@@ -12,6 +12,7 @@ from core.body.wardrobe import wears_skirts
 from core.motion.solve.legs.steering import lead_turns
 from core.motion.tracks import base_tracks, goal_tracks
 from core.motion.tracks.goal_tracks import GoalTracks
+from core.motion.tracks.held_pose import HEAD_DOWN, LIE
 from core.motion.tracks.key_blending import Phrase, layer
 from core.motion.tracks.pose_buffer import Pose
 from core.motion.tracks.style_tracks import style_tracks
@@ -37,6 +38,7 @@ BREATH, HELD_BREATH = np.radians([0.9, 0.35])
 SWAY_S = 4.6
 QUIET_SWAY_MS, LEAST_SWAY_MS = 0.016, 0.004
 """The speed of a body's sway when nothing else moves it, and when much does."""
+POSED_SWAY = 0.5
 TRUNK_LEVER_M = 0.2
 """How far a radian of the spine moves the body's joints, on average."""
 SKIRTED_KNEES = np.radians(3.5)
@@ -198,6 +200,9 @@ def _stay_alive(carriage: Carriage, sheet: GoalTracks, ticks: Array, clock_s: fl
         * SWAY_S
         / (2 * np.pi)
     )
+    for pose in (each for each in sheet.footwork.poses if each.name not in (LIE, HEAD_DOWN)):
+        # The living base shifts nobody who keeps a pose, so they sway more.
+        circle *= 1 + POSED_SWAY * swell(ticks, pose.lasts[0], 20, pose.lasts[1], 20)[:, None]
     standing = (1 - carriage.down) * (1 - np.maximum(carriage.walking, carriage.running))
     carriage.shift[:, :2] += standing[:, None] * circle
     carriage.spine[:, [2, 0]] += (
@@ -308,7 +313,7 @@ def rest_on_floor(pose: Pose, seated: Array) -> None:
 
 
 def unfold(pose: Pose, posed: Posed, carriage: Carriage, sheet: GoalTracks) -> bool:
-    """Lift the trunk out of the thighs and the head out of the floor. Says whether either needed it."""
+    """Lift the trunk out of the thighs and the head out of what it lies on. Says if either needed it."""
     if carriage.pelvis[:, 0].max() < np.radians(20) and not carriage.down.any():
         return False
     touching = touching_distances(pose.body)
@@ -316,6 +321,8 @@ def unfold(pose: Pose, posed: Posed, carriage: Carriage, sheet: GoalTracks) -> b
     ends = {name: posed.capsule(name) for pair in pairs for name in pair}
     depth = np.max([touching[a, b] - segment_distance(ends[a], ends[b]) for a, b in pairs], axis=0)
     buried = pose.body.capsules["head"].radius - ends["head"][..., 2].min(axis=1)
+    if any(each.name == LIE for each in sheet.footwork.poses):
+        buried += (carriage.lying > 0) * (posed.place("upperleg01.L")[:, 2] - pose.body.seat_m)
     if max(depth.max(), buried.max()) < FOLD_GRAZE_M:
         return False
     carriage.head[:, 0] += cover(np.maximum(buried, 0), sheet.frames(4)) / (HEAD_LEVER_M * pose.body.scale)

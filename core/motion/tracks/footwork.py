@@ -8,6 +8,7 @@ from core.body.body import Body
 from core.body.rotations import about_z
 from core.body.skeleton import SIGN, Array
 from core.motion.tracks.arm_goals import Aim
+from core.motion.tracks.held_pose import HeldPose
 from core.motion.tracks.key_blending import Keys
 from core.motion.tracks.seating import Perch
 from core.world.curves import Curve
@@ -82,6 +83,8 @@ class Footwork:
         self.steps: dict[str, list[Footstep]] = {side: [] for side in SIGN}
         self.pitch = {side: Curve(0) for side in SIGN}
         """Of each foot: positive lifts the heel, negative the toes."""
+        self.lifts = {side: Curve(np.zeros(5)) for side in SIGN}
+        """How far each is from where it is planted: along x, y and z, then in heading and in pitch."""
         self.arms: dict[str, Keys[Aim]] = {side: [(-1e4, None)] for side in SIGN}
         """Where the arms are when no beat asks for them."""
 
@@ -109,6 +112,9 @@ class Footwork:
         self.hops: list[tuple[float, float]] = []
         self.leans: list[Leaning] = []
         self.leaning = Curve(0)
+        self.poses: list[HeldPose] = []
+        self.crossed = Curve(0)
+        """How far a pose has one leg over the other."""
         # How much of each is going on, from 0 to 1.
         self.walking, self.running, self.down, self.seated, self.lying = (Curve(0) for _ in range(5))
 
@@ -120,6 +126,14 @@ class Footwork:
     def leans_on(self) -> str:
         """The name of what they lean on once all that is written is done, if anything."""
         return next((each.on for each in self.leans if each.end == np.inf), "")
+
+    @property
+    def pose(self) -> HeldPose | None:
+        """The one that they are in once all that is written is done."""
+        return self.pose_at(1e6)
+
+    def pose_at(self, tick: float) -> HeldPose | None:
+        return next((each for each in self.poses if each.entering[0] <= tick < each.leaving[0]), None)
 
     def plant(self, side: str, station: Array, width: float = STANCE_WIDTH, ahead: float = 0) -> Array:
         """Where a foot goes beside a station."""
@@ -134,7 +148,7 @@ class Footwork:
 
     def rest_until(self, tick: float) -> None:
         """Keep everything as it is until `tick`, where the next movement starts."""
-        for curve in (*vars(self).values(), *self.pitch.values()):
+        for curve in (*vars(self).values(), *self.pitch.values(), *self.lifts.values()):
             if isinstance(curve, Curve):
                 curve.hold(tick)
         for keys in self.arms.values():

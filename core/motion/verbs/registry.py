@@ -10,11 +10,11 @@ from dataclasses import replace
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.verbs.clips import clip
 from core.motion.verbs.clothes import dressing
-from core.motion.verbs.feet import approach, fall, jump, lean, step, stumble, travel, turn
+from core.motion.verbs.feet import approach, fall, foot, jump, lean, step, stumble, travel, turn
 from core.motion.verbs.gestures import attention, emotes, hands, poses
-from core.motion.verbs.people import affection, fights, help_up, two_person
+from core.motion.verbs.people import affection, dancing, fights, help_up, two_person
 from core.motion.verbs.places import accompanying, backing, circling, lunging, place
-from core.motion.verbs.postures import postures
+from core.motion.verbs.postures import lying, postures, settling
 from core.motion.verbs.things import doors, fetching, folding, opening, passing, using, working
 from core.motion.verbs.things.freeing import POCKETED, free_if_easy, free_up
 from core.motion.verbs.things.hands import bring_both_out
@@ -37,6 +37,11 @@ WRITERS: Mapping[str, Callable[[GoalTracks, Beat, float], float]] = {
     "accompany": accompanying.accompany,
     "lunge": lunging.lunge,
     "bend": lunging.bend,
+    "lie_on": lying.lie_on,
+    "settle": settling.settle,
+    "foot": foot.foot,
+    "kick": foot.kick,
+    "dance": dancing.dance,
     "stumble": stumble.stumble,
     "fall": fall.fall,
     "jump": jump.jump,
@@ -103,7 +108,7 @@ WRITERS: Mapping[str, Callable[[GoalTracks, Beat, float], float]] = {
 
 def write(sheet: GoalTracks, beat: Beat, start: float) -> float:
     """Raises `Refusal`."""
-    start, name = _hands_ready(sheet, beat, start), beat.args.get("target")
+    start, name = _hands_ready(sheet, beat, settling.ready_for(sheet, beat, start)), beat.args.get("target")
     kind = VERBS[beat.verb].args["target"].kind if name is not None else None
     if isinstance(name, str) and kind == "floor":
         return approach.go_to(sheet, beat, start)

@@ -15,8 +15,8 @@ from core.program.planning import footing
 from core.program.planning.footing import WALL, Target
 from core.program.planning.step_builder import Named, StepBuilder
 
-Planner = Callable[..., str]
-"""Given the plan and a pattern's targets, adds the steps, or else says why it can't."""
+Planner = Callable[..., str | None]
+"""Given the plan and a pattern's targets, adds the steps, or says why it can't. None leaves it to others."""
 
 _SLOTS = {"{who}": r"(@\d|them)", "{thing}": r"((?!@|them$).+?)", "{any}": "(.+?)"}
 _BY = "(?:by|beside|next to|near)"
@@ -50,6 +50,24 @@ _WORDINGS: Sequence[tuple[str, Planner]] = (
     ("sit(?: down)? on floor against {thing}", _place("against", "sit")),
     ("bend over {any}", partial(footing.do, "bend")),
     ("bend down", partial(footing.do, "bend")),
+    ("(?:lie(?: down| back)?|stretch out) (?:on|in) {thing}", footing.lie_on),
+    ("(?:sit|perch)(?: up| down)? on(?: edge of)? {thing}", footing.perch_on),
+    ("sit up(?: straight)?", footing.sit_up),
+    ("(?:put|lay|rest) head(?: down)? on {thing}", footing.head_down),
+    ("put feet up(?: on {thing})?", footing.feet_up),
+    ("put feet down|uncross legs", footing.feet_down),
+    ("stretch (?:legs out|out legs)", partial(footing.settle, "legs_out")),
+    ("cross legs", partial(footing.settle, "crossed")),
+    ("(?:draw|pull) (?:up knees|knees up)", partial(footing.settle, "knees_up")),
+    ("slump|slouch", partial(footing.settle_if_seated, "slump")),
+    ("(?:lean|sit) back", partial(footing.settle_if_seated, "back")),
+    ("kick {thing}", partial(footing.do, "kick")),
+    ("stamp(?:(?: 1)? foot| feet)?", partial(footing.do, "foot", how="stamp")),
+    ("tap(?: 1)? foot", partial(footing.do, "foot", how="tap")),
+    ("wipe feet", partial(footing.do, "foot", how="wipe")),
+    ("(?:stand|rise)(?: up)? on tiptoe", partial(footing.do, "foot", how="tiptoe")),
+    ("dance(?: with {who})?", footing.dance),
+    ("spin around", footing.spin),
 )
 _PATTERNS = [
     (re.compile(re.sub(r"\{\w+\}", lambda slot: _SLOTS[slot[0]], words)), planner)
@@ -57,22 +75,26 @@ _PATTERNS = [
 ]
 
 
-def reader_for(clause: Clause, plan: StepBuilder) -> Callable[[Clause, StepBuilder], bool] | None:
-    if plan.scene is None:
-        return None
+def read_footing(clause: Clause, plan: StepBuilder) -> bool:
+    if (reading := _reading(clause, plan) if plan.scene else None) is None:
+        return False
+    for _ in range(clause.take_times() or 1):
+        if (why := reading(plan)) is None:
+            return False
+        clause.trouble = why or clause.trouble
+    clause.text = ""
+    return True
+
+
+def _reading(clause: Clause, plan: StepBuilder) -> Callable[[StepBuilder], str | None] | None:
     if _follows_out(clause, plan):
-        return partial(_read, footing.follow_out, [])
+        return footing.follow_out
     for pattern, planner in _PATTERNS:
         if found := pattern.fullmatch(clause.text):
-            targets = [_target(replace(clause, text=words), plan) for words in found.groups()]
+            targets = [_target(replace(clause, text=words), plan) for words in found.groups() if words]
             if all(targets):
-                return partial(_read, planner, [each for each in targets if each])
+                return lambda plan: planner(plan, *targets)
     return None
-
-
-def _read(planner: Planner, targets: list[Target], clause: Clause, plan: StepBuilder) -> bool:
-    clause.text, clause.trouble = "", planner(plan, *targets) or clause.trouble
-    return True
 
 
 def _target(words: Clause, plan: StepBuilder) -> Target | None:

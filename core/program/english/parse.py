@@ -238,8 +238,7 @@ def _read(plan: StepBuilder, clause: Clause) -> bool:
 
 def _readings(plan: StepBuilder, clause: Clause) -> Iterator[Reader]:
     """The ways to read a clause, the most exact first."""
-    if whole := footing.reader_for(clause, plan):
-        yield partial(_repeated, whole)
+    yield footing.read_footing
     if clause.has(_IMPOSSIBLE):
         yield _read_motion
         return

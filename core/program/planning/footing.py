@@ -15,7 +15,7 @@ WALL = "wall"
 RUNS_FROM_M, HURRIED_MS = 2.4, 1.6
 STEPS_M, NEAREST_M = (0.55, 0.35, 0.2), 0.7
 CROSSINGS_M = (3.2, 2.6, 2.0, 1.4, 0.9, 0.5)
-SPOTS_TRIED = 8
+SPOTS_TRIED, SEATS_TRIED, FOOTREST_M = 8, 3, 1.6
 
 
 def do(verb: str, plan: StepBuilder, *targets: Target, **args: Any) -> str:
@@ -126,3 +126,78 @@ def leave_with(plan: StepBuilder, other: Other) -> str:
     if not (why := follow_out(plan)):
         plan.companions = (*plan.companions, *(who for who, each in plan.others.items() if each is other))
     return why
+
+
+def lie_on(plan: StepBuilder, thing: Named) -> str | None:
+    return do("lie_on", plan, thing) if thing.role == "seat" else None
+
+
+def perch_on(plan: StepBuilder, thing: Named) -> str | None:
+    return named_targets.act(plan, "sit_on", [thing]) if thing.role == "surface" else None
+
+
+def settle(how: str, plan: StepBuilder, on: Named | None = None) -> str:
+    """Where they are, or else on the nearest seat on which it can be done."""
+    if not (why := do("settle", plan, how=how, on=on)):
+        return ""
+    if plan.posture != "stand" and on is None and how != "upright" and _is_on_a_seat(plan):
+        return why
+    seats = [each for each in plan.things if each.role == "seat" and each is not on]
+    for seat in sorted(seats, key=lambda each: distance(each.place, (on or plan).place))[:SEATS_TRIED]:
+        trial = plan.copy()
+        if not (named_targets.act(trial, "sit_on", [seat]) or do("settle", trial, how=how, on=on)):
+            vars(plan).update(vars(trial))
+            return ""
+    return why if _is_on_a_seat(plan) else "there is no seat here on which that can be done"
+
+
+def _is_on_a_seat(plan: StepBuilder) -> bool:
+    now = plan.foresee(plan.steps) if plan.foresee else ""
+    return not isinstance(now, str) and now.is_on_a_seat
+
+
+def settle_if_seated(how: str, plan: StepBuilder) -> str | None:
+    """On their feet, or with no room for it to last, it is a passing movement of the trunk."""
+    return None if plan.posture != "sit" or do("settle", plan, how=how) else ""
+
+
+def sit_up(plan: StepBuilder) -> str:
+    return settle("upright", plan)
+
+
+def head_down(plan: StepBuilder, table: Named) -> str | None:
+    return settle("head_down", plan, table) if table.role == "surface" else None
+
+
+def feet_up(plan: StepBuilder, on: Named | None = None) -> str:
+    """On whatever is in reach. With nothing there, the legs are stretched out."""
+    if on and not settle("feet_up", plan, on):
+        return ""
+    if not _is_on_a_seat(plan):
+        seats = [each for each in plan.things if each.role == "seat" and each is not on]
+        if not seats or (why := named_targets.act(plan, "sit_on", named_targets.nearest_first(plan, seats))):
+            return why if seats else "there is no seat here"
+    rests = [each for each in plan.things if each.role in ("seat", "surface")]
+    near = [each for each in rests if distance(plan.place, each.place) < FOOTREST_M]
+    for each in named_targets.nearest_first(plan, near):
+        if not do("settle", plan, how="feet_up", on=each):
+            return ""
+    return do("settle", plan, how="legs_out")
+
+
+def feet_down(plan: StepBuilder) -> str:
+    if do("settle", plan, how="easy"):
+        plan.add("idle", "waits")
+    return ""
+
+
+def dance(plan: StepBuilder, partner: Other | None = None) -> str | None:
+    """A dance of the library is better than ours."""
+    if partner is None and plan.find_motion("dances"):
+        return None
+    return do("dance", plan, **{"with": partner})
+
+
+def spin(plan: StepBuilder) -> str:
+    plan.turn(360)
+    return ""

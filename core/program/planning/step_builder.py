@@ -60,6 +60,7 @@ class Outcome:
     """Each thing that is inside another, and that one."""
     curtained: tuple[str, ...] = ()
     """The windows whose curtains are shut."""
+    is_on_a_seat: bool = False
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from core.base.errors import BadInput
 from core.base.stored import to_stored
+from core.program.planning.named_targets import in_words
 from core.scene.pipeline.fallbacks import best_of, fallbacks
 from core.scene.pipeline.perform import Moment
 from core.scene.record.history import Record
@@ -67,6 +68,8 @@ def _cross(record: Record, at: Node, who: str, position: Position) -> Node:
 def _actions(position: Position) -> Iterator[Action]:
     if not position.present:
         yield Action("exit")
+    elif position.seat and position.posture == "lie":
+        yield Action(text=f"lies on {in_words(position.seat)}")
     elif position.seat:
         yield Action("sit_on", thing=position.seat)
     else:

@@ -34,6 +34,7 @@ CORNER = (
     ThingForm(kind="chair", at=[0.5, 1.2]),
 )
 COUNTER = ThingForm(kind="counter", at=[0, 1.2])
+SOFA = ThingForm(kind="sofa", at=[0, 1.2])
 ON_THE_TABLE = (-0.85, -0.06), (-0.92, -0.34)
 """Where the other things that an example names lie."""
 DOOR = ThingForm(kind="door", at=[1.3, 0.2], facing=-90)
@@ -120,7 +121,7 @@ class Tryout:
             for kind, spot in zip(kinds, ON_THE_TABLE, strict=False)
         ]
         things = [DOOR] if DOOR.kind in named else [*CORNER, *props]
-        things = [COUNTER] if COUNTER.kind in named else things
+        things = [each for each in (COUNTER, SOFA) if each.kind in named] or things
         things, stage = ([WINDOW], Set(room=ROOM_M)) if WINDOW.kind in named else (things, Set())
         world = World({LONE: me}, set=reduce(with_thing, things, stage))
         if verb and "person" in verb.needs:

@@ -8,7 +8,7 @@ from core.motion.passes import Actor
 from core.motion.schedule import schedule
 from core.motion.timing import once_done
 from core.motion.tracks.goal_tracks import GoalTracks
-from core.motion.verbs.postures.seat_fit import SEATED
+from core.motion.verbs.postures.seat_fit import seen_as
 from core.program.moods import NEUTRAL
 from core.program.planning.planner import plan
 from core.program.planning.sentence import Sentence, Step
@@ -33,12 +33,11 @@ class DryRun:
             sheet = _scheduled(self._world, self._who, steps)
         except BadProgram as bad:
             return bad.problems[0].message.removeprefix(f"{steps[-1].verb}: ").rstrip(".")
-        (x, y, heading), posture = sheet.footwork.station.tolist(), sheet.footwork.posture
+        (x, y, heading), posture = sheet.footwork.station.tolist(), seen_as(sheet.footwork)
         holding, moved = (
             tuple(sheet.scenery.holding.items()),
             tuple(each.thing for each in sheet.scenery.handovers),
         )
-        posture = "sit" if posture == SEATED else posture
         scenery, outcome = (
             sheet.scenery,
             Outcome((x, y), math.degrees(heading), posture, holding, sheet.footwork.free_at, moved),
@@ -48,6 +47,7 @@ class DryRun:
             outcome,
             inside=tuple((name, kept.by) for name, kept in scenery.kept.items() if not kept.pose),
             curtained=tuple(each.name for each in windows if scenery.fitting(each).last > 0.5),
+            is_on_a_seat=sheet.footwork.perch is not None,
         )
 
 

@@ -14,7 +14,7 @@ from core.base.form_errors import causes_of
 from core.body.rotations import about_z
 from core.scene.staging.placing import Position
 from core.world.movables import opens
-from core.world.seats import place_of, places_on
+from core.world.seats import can_be_lain_on, place_of, places_on
 from core.world.set_files import FURTHEST_M, ThingForm, set_to_json, with_mark, with_thing
 from core.world.solids import boxes_of, solids_of
 from core.world.things import Set, Thing, key
@@ -150,7 +150,11 @@ class FloorPlan:
         return plan
 
     def seat(self, who: str, seat: str) -> "FloorPlan":
-        if not isinstance(found := self.find(seat), Thing) or found.role != "seat":
+        """On a seat, or on the edge of a table, a desk or a counter."""
+        if isinstance(found := self.find(seat), Thing) and found.role == "surface":
+            plan = self.move(who, *found.position[:2], self.where(seat)[2])
+            return plan._changing(who, seat=found.name, posture="sit")
+        if not isinstance(found, Thing) or found.role != "seat":
             raise BadInput(unknown("seat", seat, (each.name for each in self.set.of("seat"))))
         others = (
             each for name, each in self.people.items() if each.seat == found.name and name != self.find(who)
@@ -159,6 +163,12 @@ class FloorPlan:
         along = max(places_on(found), key=lambda x: min((abs(x - each) for each in taken), default=0))
         x, y, _ = about_z(found.heading) @ [along, 0, 0] + found.position
         return self.move(who, x, y, self.where(seat)[2])
+
+    def lie(self, who: str, seat: str) -> "FloorPlan":
+        """On a bed, a sofa or a bench."""
+        if not isinstance(found := self.find(seat), Thing) or not can_be_lain_on(found):
+            raise BadInput(unknown("bed", seat, (each.name for each in self.things if can_be_lain_on(each))))
+        return self.seat(who, seat)._changing(who, posture="lie")
 
     def remove(self, name: str) -> "FloorPlan":
         """A person goes out of sight, and comes in with their next move."""
@@ -195,7 +205,8 @@ class FloorPlan:
                 is_near = each.seat == theirs.seat and math.dist(spot, (theirs.x, theirs.y)) < APART_M
                 if each.seat == theirs.seat and (seat := self.set.thing(each.seat or "")):
                     apart = place_of(seat, (each.x, each.y)) - place_of(seat, (theirs.x, theirs.y))
-                    is_near = abs(apart) < APART_M
+                    lying = [each.posture, theirs.posture].count("lie")
+                    is_near = seat.role == "seat" and (abs(apart) < APART_M or lying > (seat.kind == "bed"))
                 if other < who and is_near and {who, other} & {*self.placed}:
                     found.append(f"{self.names[other]} and {name} are in the same place")
         return found
@@ -212,6 +223,11 @@ class FloorPlan:
         return replace(
             self, people={**self.people, who: position}, placed=tuple(dict.fromkeys((*self.placed, who)))
         )
+
+    def _changing(self, name: str, **fields: Any) -> "FloorPlan":
+        if not isinstance(who := self.find(name), str):
+            raise BadInput(unknown("character", name, self.names.values()))
+        return self._placing(who, replace(self.people[who], **fields))
 
     def _with(self, thing: Thing) -> "FloorPlan":
         things = tuple(thing if each.name == thing.name else each for each in self.set.things)

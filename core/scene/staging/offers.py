@@ -64,9 +64,10 @@ def standing_words(world: World, names: Mapping[str, str]) -> str:
         held = " and ".join(
             f"the {each.replace('_', ' ')}" for each in dict.fromkeys(person.holding.values())
         )
+        on = f"{'lying' if person.posture == 'lie' else 'sitting'} on the {person.support.replace('_', ' ')}"
         said = [
             *["is outside"] * (not person.present),
-            *[f"is sitting on the {person.support.replace('_', ' ')}"] * (person.support != "floor"),
+            *[f"is {on}"] * (person.support != "floor"),
             *[f"is holding {held}"] * bool(held),
             *(f"has the {each.replace('_', ' ')} in a pocket" for each in person.pockets),
             *(f"is wearing the {each.replace('_', ' ')}" for each in person.wearing),

@@ -11,18 +11,20 @@ import numpy as np
 from core.base.errors import BadInput, unknown
 from core.base.stored import from_stored, with_tuples
 from core.body.body import Body
-from core.body.rotations import length
+from core.body.rotations import about_z, length
 from core.motion.compiler import compile_program
 from core.motion.tracks.seating import Fit
 from core.motion.tracks.world_view import Refusal, WorldView, footprint
 from core.motion.verbs.feet.approach import facing
+from core.motion.verbs.postures.edges import edge_fit, free_edges
+from core.motion.verbs.postures.lying import hips_along
 from core.motion.verbs.postures.seats import free_places
 from core.motion.verbs.postures.tables import LEAST_SCOOT_M, table_at
 from core.motion.verbs.things.doors import offstage
 from core.program.schema import ClipSettings, Program, Vector
 from core.scene.staging.stage import opening_world
 from core.world.props import can, prop_of, whole_of
-from core.world.seats import place_of
+from core.world.seats import can_be_lain_on, place_of
 from core.world.solids import has_room
 from core.world.things import Set, Thing, key
 from core.world.world import Presence, World
@@ -44,7 +46,7 @@ class Position:
     seat: str | None = None
     present: bool = True
     posture: str = "stand"
-    """On the floor: one of `POSTURES`. Whoever has a seat sits on it."""
+    """One of `POSTURES`. Whoever has a seat sits on it, unless this is `lie`."""
     holding: tuple[str, ...] = ()
     """Names of the set's things. The first goes in the right hand."""
     pockets: tuple[str, ...] = ()
@@ -84,9 +86,11 @@ def require_possible(position: Position, stage: Set) -> None:
     """Raise `BadInput` if nobody could be so in this set."""
     if position.posture not in POSTURES:
         raise BadInput(unknown("posture", position.posture, POSTURES))
-    seats = [each.name for each in stage.of("seat")]
+    seats = [each.name for each in (*stage.of("seat"), *stage.of("surface"))]
     if position.seat and key(position.seat) not in seats:
         raise BadInput(unknown("seat", position.seat, seats))
+    if (seat := stage.thing(position.seat or "")) and position.posture == "lie" and not can_be_lain_on(seat):
+        raise BadInput(f"Nobody can lie on {seat.words}. That takes a bed, a sofa or a bench.")
     props = [each.name for each in stage.of("held")]
     if stranger := next((each for each in position.belongings if key(each) not in props), ""):
         raise BadInput(unknown("prop", stranger, props))
@@ -138,7 +142,7 @@ def _posed(world: World, who: str, position: Position) -> World:
     person = replace(person, wearing=tuple(each.name for each in worn), shed=tuple(sorted(shed)))
     world = world.with_person(who, person)
     if position.present and position.seat:
-        return seated(world, who, position.seat)
+        return seated(world, who, position.seat, position.posture)
     if position.present and position.posture != "stand":
         person = replace(person, posture=position.posture)
         person = _with_floor_room(world, who, person) if position.anywhere else person
@@ -170,9 +174,11 @@ def waiting_outside(world: World, who: str, body: Body) -> World:
     return world.with_person(who, Presence(body, (x, y), facing(spot, np.zeros(2)), present=False))
 
 
-def seated(world: World, who: str, name: str | None) -> World:
-    """With them on that seat, if there is such a one."""
+def seated(world: World, who: str, name: str | None, posture: str = "sit") -> World:
+    """With them on that seat or that table, if there is such a one. They sit, unless they are to `lie`."""
     person, seat = world.people[who], world.arranged.thing(name or "")
+    if seat and seat.role == "surface":
+        return _on_the_edge(world, who, seat)
     if seat is None or seat.role != "seat":
         return world
     fit, scenery = Fit.of(person.body, seat), WorldView(world, who)
@@ -181,8 +187,10 @@ def seated(world: World, who: str, name: str | None) -> World:
         moved = scenery.poses({seat.name: -table.close_m})
         world = replace(world, things={**world.things, **moved})
         seat = replace(seat, position=cast(Vector, moved[seat.name][:3]))
+    lies = posture == "lie" and can_be_lain_on(seat)
+    wanted = hips_along(person.body, seat) if lies else place_of(seat, person.place)
     try:
-        along = min(free_places(scenery, seat), key=lambda x: abs(x - place_of(seat, person.place)))
+        along = min(free_places(scenery, seat), key=lambda x: abs(x - wanted))
     except Refusal:
         along = place_of(seat, person.place)  # The floor plan reports two people in one place.
     before = Presence(person.body, seat.position[:2], seat.heading).to_world(
@@ -192,11 +200,26 @@ def seated(world: World, who: str, name: str | None) -> World:
         person,
         place=tuple(before[:2].tolist()),
         heading=seat.heading,
-        posture="sit",
+        posture="lie" if lies else "sit",
         support=seat.name,
         tail=None,
     )
     return _settled(world, who, person)
+
+
+def _on_the_edge(world: World, who: str, surface: Thing) -> World:
+    """With no edge free, they stand by it."""
+    person, fit = world.people[who], edge_fit(world.people[who].body, surface)
+    edge = next(free_edges(WorldView(world, who), surface, np.zeros(2)), None)
+    if edge is None:
+        spots = np.add(person.place, _SHIFTS)
+        x, y = spots[has_room(world.set, world.solids, spots, FLOOR_ROOM_M).argmax()].tolist()
+        return _settled(
+            world, who, replace(person, place=(x, y), posture="stand", support="floor", tail=None)
+        )
+    x, y, _ = person.to_world([*edge.hips, 0]) + about_z(edge.seat.heading) @ [0, -fit.feet_m, 0]
+    person = replace(person, place=(float(x), float(y)), heading=edge.seat.heading, tail=None)
+    return _settled(world, who, replace(person, posture="sit", support=surface.name))
 
 
 def _settled(world: World, who: str, person: Presence) -> World:
@@ -222,7 +245,7 @@ def reshaped(world: World, who: str, body: Body) -> World:
         shed=was.shed,
     )
     if was.support != "floor":
-        return seated(world.with_person(who, person), who, was.support)
+        return seated(world.with_person(who, person), who, was.support, was.posture)
     return _settled(world, who, replace(person, posture=was.posture))
 
 
@@ -242,7 +265,7 @@ def rearranged(world: World, stage: Set) -> World:
         world = world.with_person(who, person)
         if was.support not in ("floor", *same):
             world = world.with_person(who, replace(person, posture="stand", support="floor", tail=None))
-            world = seated(world, who, was.support)
+            world = seated(world, who, was.support, was.posture)
     return world
 
 

@@ -53,7 +53,19 @@ def _planted(body: Body, side: str, plants: Array, pitch: Array) -> Foot:
     return Foot(ankle, heading @ about_x(pitch), np.maximum(pitch, 0))
 
 
+def lifted(foot: Foot, lifts: Array) -> Foot:
+    """`lifts` [F, 5] are as a `Footwork` has them."""
+    if not lifts.any():
+        return foot
+    return Foot(foot.ankle + lifts[:, :3], about_z(lifts[:, 3]) @ foot.turn @ about_x(lifts[:, 4]), foot.toes)
+
+
 def place_foot(footwork: Footwork, side: str, ticks: Array) -> Foot:
+    foot, lifts = _stepping(footwork, side, ticks), footwork.lifts[side]
+    return lifted(foot, lifts.at(ticks)) if lifts.last.any() or lifts.ends > 0 else foot
+
+
+def _stepping(footwork: Footwork, side: str, ticks: Array) -> Foot:
     body, steps, pitches = footwork.body, footwork.steps[side], footwork.pitch[side]
     plants = np.array([footwork.first_plants[side], *(step.plant for step in steps)])
     lifts, lands = np.array([step.lift for step in steps]), np.array([step.land for step in steps])

@@ -13,6 +13,7 @@ from core.motion.solve.legs.feet import rolled_ankle
 from core.motion.tracks.arm_goals import Aim, Angles, Touch
 from core.motion.tracks.footwork import Footstep, Footwork
 from core.motion.tracks.goal_tracks import GoalTracks
+from core.motion.verbs.postures.held_poses import leave_pose
 from core.motion.verbs.postures.seat_fit import edge_along, rise
 from core.program.schema import Beat
 
@@ -85,6 +86,7 @@ def route_ticks(first: str, last: str) -> float:
 
 def change_posture(footwork: Footwork, tick: float, wanted: str) -> float:
     """Write the way from the present posture to `wanted`, and return when it is reached."""
+    tick = leave_pose(footwork, tick)
     if footwork.perch:
         clear_m = footwork.perch.fit.turning_m
         tick = edge_along(footwork, rise(footwork, tick) - 2, clear_m)

@@ -10,8 +10,10 @@ from core.body.rotations import Y, Z, about_z
 from core.body.skeleton import SIGN
 from core.motion.tracks.arm_goals import Aim, Touch
 from core.motion.tracks.footwork import Footstep, Footwork
+from core.motion.tracks.held_pose import LIE
 from core.motion.tracks.seating import Perch
 from core.motion.tracks.world_view import Refusal
+from core.motion.verbs.postures.held_poses import leave_pose
 
 SEATED = "seat"
 """The posture's name within the compiler."""
@@ -25,6 +27,12 @@ SEAT_EDGE_M = 0.25
 HOVER_M = 0.055
 HITCH, HITCH_TICKS = 0.33, 11
 """The furthest that someone slides along a seat at one go, as a share of the leg, and how long that takes."""
+
+
+def seen_as(footwork: Footwork, tick: float = 1e6) -> str:
+    """The posture by the name that it has outside the compiler, by default once all is done."""
+    posture, pose = [name for at, name in footwork.postures if at <= tick][-1], footwork.pose_at(tick)
+    return LIE if pose and pose.name == LIE else "sit" if posture == SEATED else posture
 
 
 def sit_down(footwork: Footwork, tick: float, perch: Perch) -> tuple[float, float]:
@@ -101,7 +109,7 @@ def scoot(footwork: Footwork, tick: float, back_m: float, hands: tuple[Aim, Aim]
 
 def sidle(footwork: Footwork, tick: float, left_m: float) -> float:
     """Along a long seat, in hitches: one foot goes out, the hips follow, and the other foot closes."""
-    perch, body = footwork.perch, footwork.body
+    perch, body, tick = footwork.perch, footwork.body, leave_pose(footwork, tick)
     assert perch
     count = math.ceil(abs(left_m) / (HITCH * body.leg))
     shift, sides = about_z(footwork.station[2]) @ [left_m / count, 0, 0], "LR" if left_m > 0 else "RL"
@@ -124,6 +132,7 @@ def sidle(footwork: Footwork, tick: float, left_m: float) -> float:
 
 def push_back(footwork: Footwork, tick: float) -> float:
     """From a table, if they are too close to it to stand. Returns when they can."""
+    tick = leave_pose(footwork, tick)
     if not (perch := footwork.perch) or not perch.back_m:
         return tick
     if perch.blocked_by:

@@ -9,10 +9,12 @@ from core.body.body import Body
 from core.body.rotations import about_z, length
 from core.body.skeleton import SIGN, Array
 from core.motion.tracks.goal_tracks import Glance, GoalTracks
+from core.motion.tracks.paths import route
 from core.motion.tracks.seating import Fit, Perch
 from core.motion.tracks.world_view import Refusal, WorldView
-from core.motion.verbs.feet.approach import is_in_reach
-from core.motion.verbs.feet.travel import arrive, settling
+from core.motion.verbs.feet.approach import is_in_reach, setting_off
+from core.motion.verbs.feet.travel import arrive, half_width, settling
+from core.motion.verbs.postures.edges import edge_fit, free_edges
 from core.motion.verbs.postures.postures import posture
 from core.motion.verbs.postures.seat_fit import on_the_seat, push_back, scoot, sidle, sit_down
 from core.motion.verbs.postures.tables import LEAST_SCOOT_M, hands_on, pull_out, table_at
@@ -41,13 +43,14 @@ def sit(sheet: GoalTracks, beat: Beat, start: float) -> float:
     seat = scenery.thing(beat.args["on"])
     if footwork.perch and scenery.seat == seat.name:
         return start + max(sheet.lasting(beat, 0), 1)
+    if seat.role == "surface":
+        return max(_sit_on_the_edge(sheet, beat, start, seat), start + sheet.lasting(beat, 0))
     places = free_places(scenery, seat)
     if not (fit := Fit.of(sheet.body, seat)).can_get_on(sheet.body):
         raise Refusal(f"{seat.words} is too high for {scenery.me.name or 'this body'} to get on to")
     along = _chosen(sheet, beat, seat, places)
     tick, room = push_back(footwork, start), fit
-    for thing in _lying_at(scenery, seat, along):
-        tick = _clear_away(sheet, beat, tick, seat, thing)
+    tick = clear_place(sheet, beat, tick, seat, along)
     if (table := table_at(scenery, seat, fit)) and table.back_m >= LEAST_SCOOT_M:
         tick = free_up(sheet, beat, tick)
         tick, room = pull_out(sheet, beat, tick, seat, table, fit), replace(fit, turning_m=0)
@@ -64,6 +67,23 @@ def sit(sheet: GoalTracks, beat: Beat, start: float) -> float:
     return max(end, start + sheet.lasting(beat, 0))
 
 
+def _sit_on_the_edge(sheet: GoalTracks, beat: Beat, start: float, surface: Thing) -> float:
+    scenery, fit = sheet.scenery, edge_fit(sheet.body, surface)
+    if not fit.can_get_on(sheet.body):
+        raise Refusal(f"{surface.words} is too high for {scenery.me.name or 'this body'} to get on to")
+    tick = push_back(sheet.footwork, start)
+    (here, obstacles), width = setting_off(sheet), half_width(sheet.body)
+    for edge in free_edges(scenery, surface, here):
+        before = edge.hips - (fit.feet_m + fit.turning_m) * about_z(scenery.heading(edge.seat))[:2, 1]
+        if route(obstacles, here, before, width) is not None:
+            others = [each for each in scenery.world.set.of("surface") if each.name != surface.name]
+            near = min(others, key=lambda each: math.dist(each.position, surface.position), default=None)
+            for thing in edge.in_the_way:
+                tick = _clear_away(sheet, beat, tick, surface, thing, near.name if near else "floor")
+            return take_seat(sheet, beat, tick, edge.seat, Perch(fit, edge.hips))
+    raise Refusal(f"there is no room to sit on {surface.words}")
+
+
 def _chosen(sheet: GoalTracks, beat: Beat, seat: Thing, places: list[float]) -> float:
     near = sheet.scenery.point(beat.args["beside"]) if "beside" in beat.args else sheet.footwork.station
     return min(places, key=lambda x: _cost(sheet.scenery, seat, x, near))
@@ -71,6 +91,8 @@ def _chosen(sheet: GoalTracks, beat: Beat, seat: Thing, places: list[float]) -> 
 
 def is_within_reach(sheet: GoalTracks, beat: Beat, seat: Thing, point: Array) -> bool:
     """Once that beat has them on the seat, and drawn up to any table that it is at."""
+    if seat.role == "surface":
+        return False
     scenery, along = sheet.scenery, _chosen(sheet, beat, seat, free_places(sheet.scenery, seat))
     table = table_at(scenery, seat, fit := Fit.of(sheet.body, seat))
     feet = scenery.beside(seat, along, -fit.forward_m - fit.feet_m - (table.close_m if table else 0))
@@ -82,7 +104,7 @@ def is_within_reach(sheet: GoalTracks, beat: Beat, seat: Thing, point: Array) ->
 def move_up(sheet: GoalTracks, start: float, other: Presence) -> float:
     """Along the seat that the two share, until they are side by side. Nobody and nothing is passed over."""
     scenery, footwork = sheet.scenery, sheet.footwork
-    if not footwork.perch or other.support != scenery.seat:
+    if not footwork.perch or not _side_by_side(scenery, other):
         return start
     seat, here = scenery.thing(other.support), scenery.along_seat
     gap = place_of(seat, other.place) - here
@@ -97,13 +119,13 @@ def move_up(sheet: GoalTracks, start: float, other: Presence) -> float:
         return start
     if any(_lying_at(scenery, seat, x) for x in here + np.linspace(0, metres, 5)):
         return start
-    return _slide_along(sheet, start, seat, metres)
+    return slide_along(sheet, start, seat, metres)
 
 
 def move_apart(sheet: GoalTracks, start: float, other: Presence) -> float:
     """After `move_up`. So close, the two could not talk or listen without their arms meeting."""
     scenery = sheet.scenery
-    if not sheet.footwork.perch or other.support != scenery.seat:
+    if not sheet.footwork.perch or not _side_by_side(scenery, other):
         return start
     seat, here = scenery.thing(other.support), scenery.along_seat
     gap, places = place_of(seat, other.place) - here, places_on(seat)
@@ -116,10 +138,18 @@ def move_apart(sheet: GoalTracks, start: float, other: Presence) -> float:
     )
     if is_taken or abs(goal - here) < LEAST_SCOOT_M or _lying_at(scenery, seat, goal):
         return start
-    return _slide_along(sheet, start, seat, goal - here)
+    return slide_along(sheet, start, seat, goal - here)
 
 
-def _slide_along(sheet: GoalTracks, start: float, seat: Thing, metres: float) -> float:
+def _side_by_side(scenery: WorldView, other: Presence) -> bool:
+    return (
+        other.support == scenery.seat
+        and other.posture == "sit"
+        and scenery.thing(other.support).role == "seat"
+    )
+
+
+def slide_along(sheet: GoalTracks, start: float, seat: Thing, metres: float) -> float:
     end = sidle(sheet.footwork, start, metres)
     sheet.scenery.sit_on(seat, sheet.scenery.along_seat + metres)
     _want_seat(sheet, end, seat)
@@ -151,6 +181,9 @@ def _want_seat(sheet: GoalTracks, end: float, seat: Thing) -> None:
 
 def perch_on(scenery: WorldView, seat: Thing, along: float | None = None) -> Perch:
     """So far `along` a seat for several. By default, where they sit already or else in its middle."""
+    if seat.role == "surface":
+        fit = edge_fit(scenery.me.body, seat)
+        return Perch(fit, np.array([0, fit.feet_m]))
     along = scenery.along_seat * (scenery.seat == seat.name) if along is None else along
     fit = Fit.of(scenery.me.body, seat)
     perch = Perch(fit, np.array(scenery.beside(seat, along, -fit.forward_m)[:2]))
@@ -173,6 +206,8 @@ def free_places(scenery: WorldView, seat: Thing) -> list[float]:
         raise Refusal(f"{seat.words} is not a seat")
     people = scenery.world.people
     sitters = [each for who, each in people.items() if who != scenery.who and each.support == seat.name]
+    if seat.kind != "bed" and (lying := next((each for each in sitters if each.posture == "lie"), None)):
+        raise Refusal(f"{lying.name or 'someone'} is lying on {seat.words}")
     places, wide = places_on(seat), _half_width(scenery.me.body)
     for tried in (places, np.linspace(places[0], places[-1], 13)):
         free = [
@@ -214,11 +249,19 @@ def _lying_at(scenery: WorldView, seat: Thing, along: float) -> list[Thing]:
     return found
 
 
-def _clear_away(sheet: GoalTracks, beat: Beat, start: float, seat: Thing, thing: Thing) -> float:
-    """On to the nearest surface, or the floor."""
+def clear_place(sheet: GoalTracks, beat: Beat, tick: float, seat: Thing, along: float) -> float:
+    for thing in _lying_at(sheet.scenery, seat, along):
+        tick = _clear_away(sheet, beat, tick, seat, thing)
+    return tick
+
+
+def _clear_away(
+    sheet: GoalTracks, beat: Beat, start: float, seat: Thing, thing: Thing, on: str | None = None
+) -> float:
+    """By default, on to the nearest surface or the floor."""
     try:
         start = lift(sheet, beat, free_up(sheet, beat, start, prop_of(thing).hands), thing, "RL")
-        start = set_down(sheet, beat, start, *held(sheet, thing.name), None)
+        start = set_down(sheet, beat, start, *held(sheet, thing.name), on)
     except Refusal as refusal:
         raise Refusal(f"{thing.words} is on {seat.words}, and {refusal}") from None
     return start

@@ -1,0 +1,91 @@
+"""Places, lasting poses and the feet, from English, measured on the joints."""
+
+import numpy as np
+import pytest
+
+from benchmarks.footing import acted, world_of
+from core.base.errors import BadInput
+from core.scene.staging.floor_plan import FloorPlan
+from core.scene.staging.placing import Position, require_possible, waiting_outside
+from core.world.set_files import ThingForm, find_set, with_thing
+
+OFFICE, BEDROOM = find_set("office"), find_set("bedroom")
+ANN, BEN = Position(-0.5, -0.5, 90), Position(0.9, -0.5, -90)
+
+
+def scene(ann=ANN, stage=OFFICE, ben=BEN):
+    return world_of(stage, {"a": ann, "b": ben}, ("sam", "maya"))
+
+
+def done(words, world, line=""):
+    performance, why = acted(words, world, line)
+    assert not why, why
+    return performance
+
+
+def last(world, bone):
+    return world.people["a"].tail.posed.place(bone)[-1]
+
+
+def test_backing_away_keeps_the_face_to_them_and_goes_round_what_is_behind():
+    stage = with_thing(OFFICE, ThingForm(kind="plant", name="fern", at=[-1.3, -0.5]))
+    end = done("backs away from Ben", scene(stage=stage)).end
+    ann, ben = end.people["a"], end.people["b"]
+    assert np.hypot(*np.subtract(ann.place, ben.place)) > 1.8 and abs(ann.place[1] + 0.5) > 0.3
+    assert abs(ann.bearing(ben.eyes)) < 45
+
+
+def test_standing_behind_someone_ends_at_their_back():
+    end = done("stands behind Ben", scene()).end
+    x, y, _ = scene().people["b"].to_own([*end.people["a"].place, 0])
+    assert abs(x) < 0.3 < y < 1
+
+
+def test_to_follow_someone_who_has_left_is_to_leave():
+    world = scene(Position(-2.6, -0.7, -90))
+    ben = world.people["b"]
+    assert not done("follows Ben", waiting_outside(world, "b", ben.body)).end.people["a"].present
+
+
+def test_a_scene_opens_with_someone_in_bed_who_talks_there_and_then_sits_up():
+    position = FloorPlan.of(scene(stage=BEDROOM)).lie("Ann", "bed").people["a"]
+    world = scene(position, BEDROOM)
+    for now in (world, world := done("looks at Ben", world, "Is it morning?").end):
+        assert (now.people["a"].posture, now.people["a"].support) == ("lie", "bed")
+        assert 0.5 < last(now, "foot.L")[2] < 0.7 and 0.55 < last(now, "head")[2] < 0.85
+    world = done("sits up", world).end
+    assert (world.people["a"].posture, world.people["a"].support) == ("sit", "bed")
+    assert last(world, "head")[2] > 1.1 and last(world, "foot.L")[2] < 0.15
+
+
+def test_nobody_lies_on_a_chair():
+    assert "too small to lie on" in acted("lies on the chair", scene())[1]
+    with pytest.raises(BadInput, match="Nobody can lie on the chair"):
+        require_possible(Position(seat="chair", posture="lie"), OFFICE)
+
+
+def test_someone_who_opens_on_a_desk_has_their_feet_off_the_floor_until_they_stand():
+    world = scene(FloorPlan.of(scene()).seat("Ann", "desk").people["a"])
+    assert world.people["a"].support == "desk" and last(world, "foot.L")[2] > 0.15
+    assert done("stands up", world).end.people["a"].support == "floor"
+
+
+@pytest.mark.parametrize(
+    ("words", "seat", "bone", "rise_m"),
+    [
+        ("puts the head on the desk", "chair", "head", -0.15),
+        ("puts the feet up", "chair", "foot.L", 0.6),
+        ("crosses the legs", "sofa", "foot.R", 0.12),
+    ],
+)
+def test_a_way_of_sitting_lasts_into_the_next_move(words, seat, bone, rise_m):
+    before = scene(Position(seat=seat))
+    after = done("listens", done(words, before).end).end
+    assert (last(after, bone) - last(before, bone))[2] / rise_m > 1
+
+
+def test_a_kicked_prop_skids_away_and_one_on_a_table_is_refused():
+    world = scene(stage=with_thing(OFFICE, ThingForm(kind="box", name="crate", at=[-1.2, -1.0])))
+    x, y, z, *_ = done("kicks the crate", world).end.things["crate"]
+    assert np.hypot(x + 1.2, y + 1.0) > 0.8 and abs(z) < 0.01
+    assert "is not on the floor" in acted("kicks the mug", world)[1]

@@ -54,11 +54,11 @@ sprays the window
 wipes the TABLE with the tool:cloth; stirs the thing:pan with the tool:spoon; flips the thing:pan
 types on the thing:laptop; points the thing:torch at the door; sniffs the thing:bouquet; folds the thing:coat
 clutches the thing:cushion; holds up the thing:coat; shakes the thing:box; shows the thing:phone to Maya
-stirs the stove with the tool:utensil; turns the thing:laptop to Maya
+stirs the stove with the tool:utensil; turns the thing:laptop to Maya; rummages in the dresser
 """
 CASES = _WORDINGS.strip().replace("\n", "; ").split("; ")
 """`thing:cup` is a cup that is called "thing"."""
-ONLY_IN = {"kitchen": ("sink", "fridge", "stove", "broom"), "office": ("computer",)}
+ONLY_IN = {"kitchen": ("sink", "fridge", "stove", "broom"), "office": ("computer",), "bedroom": ("dresser",)}
 
 
 def start(case: str, seed: int) -> tuple[str, World]:

@@ -55,6 +55,7 @@ _WORDS = {
 """For each `how`, the words that open a clause."""
 _OPENING = "^(?:(?:s?he|i|they|is|still|just|start|begin|keep|continue|to) )*"
 _LINK = re.compile(r"(?<!\S)(with|to|toward|at|for)(?!\S)")
+_ADDS_NOTHING = {"clutch": "(?:to|against) chest", **dict.fromkeys(("tear", "fold"), "in (?:half|2)")}
 _FOR_SOMEONE = ("hold_up", "hold_out", "show", "point", "turn")
 _ELSEWHERE = (
     "on|onto|in|into|off|from|against|around|across|under|for|at|to|toward|away|open"
@@ -64,13 +65,10 @@ _ELSEWHERE = (
 
 
 def read_handwork(clause: Clause, plan: StepBuilder) -> bool:
-    how = next((how for how, words in _WORDS.items() if clause.take(f"{_OPENING}(?:{words})")), None)
-    if how is None or plan.scene is None:
+    found = (how for how, words in _WORDS.items() if clause.take(f"{_OPENING}(?:{words})"))
+    if plan.scene is None or (how := next(found, None)) is None:
         return False
-    clause.drop(
-        {"clutch": "(?:to|against) chest", "tear": "in (?:half|2)", "fold": "in (?:half|2)"}.get(how, "$^")
-    )
-    clause.drop("(?:with|in) hands?$")
+    clause.drop(_ADDS_NOTHING.get(how, "(?:with|in) hands?$"))
     first, link, second, *_ = *_LINK.split(clause.text, maxsplit=1), "", ""
     near, far = (replace(clause, text=each.strip()) for each in (first, second))
     is_bare = bool(near.take(OTHERWISE[how].split()[-1] + "s?")) if how in OTHERWISE else False

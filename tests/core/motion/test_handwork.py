@@ -21,6 +21,8 @@ from core.world.speech import estimate_speech
 from core.world.things import Set
 from grammars.vocabulary.handwork import HANDWORK
 from render.sound.spotting import hits_of
+from render.storyboard.events import Event
+from render.storyboard.wording import predicate
 
 NAMES = {"a": "Sam", "b": "Maya"}
 THINGS = (
@@ -89,6 +91,8 @@ def test_other_wordings(words, english):
     [
         ("clutches the table", "the table can't be picked up"),
         ("cuts the knife with the knife", "can't be used on itself"),
+        ("points the table at Maya", "the table can't be picked up"),
+        ("sprays the table at Maya", "only a thing that is moved in one hand"),
         ("wipes his hands on the tea towel", "nothing is done"),
     ],
 )
@@ -130,6 +134,21 @@ def test_a_thing_is_swivelled_where_it_lies():
 
 def test_each_bang_is_heard():
     assert [hit.name for hit in hits_of(done("bangs on the table 3 times"))].count("knock") == 3
+
+
+def test_a_drawer_is_opened_to_be_rummaged_in_and_shut_again():
+    move = done("rummages in the table")
+    (track,) = move.things.values()
+    drawn = np.abs(track - track[0]).max(axis=1)
+    is_out = drawn > 0.99 * drawn.max()
+    assert drawn.max() > 0.1 and drawn[-1] < 1e-6
+    assert reversals(move.clips["a"].posed.spot("palm.R")[is_out, 2], 0.05) >= 4
+
+
+def test_a_storyboard_tells_it_in_the_same_words():
+    table, knife = (world().set.thing(name) for name in ("table", "knife"))
+    event = Event("a", "handle", {"target": "table", "how": "scrub", "tool": "knife"}, None, table, knife)
+    assert predicate(event, NAMES, world().set) == "scrubs the table with the knife"
 
 
 def test_with_no_target_and_empty_hands_it_is_refused():

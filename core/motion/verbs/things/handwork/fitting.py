@@ -18,7 +18,8 @@ from core.world.props import Prop
 _EASY = np.radians(list(product(range(-120, 76, 15), range(-60, 61, 15), range(-60, 16, 15))))
 """The rolls, pitches and yaws that a left hand can take, from level with the thumb up."""
 _HANDS = about_z(_EASY[:, 2]) @ about_x(_EASY[:, 1]) @ about_y(_EASY[:, 0]) @ about_x(-np.pi / 2)
-_STRAIN = (_EASY - np.radians([-25, 0, -20])) ** 2 @ [0.05, 0.25, 0.25]
+_STRAIN, _RAISED = ((_EASY - np.radians([-25, pitch, -20])) ** 2 @ [0.05, 0.25, 0.25] for pitch in (0, -55))
+"""Of each, with the forearm level, and with it raised."""
 ALONG_A_BLADE, THIN, LARGE_M = 0.8, 0.45, 0.3
 TOOL_ROOM_M = 0.022
 
@@ -57,27 +58,27 @@ def leaves_at(prop: Prop, inside: Array, way: Array) -> Array:
     return line[(prop.distances(line) > 0).argmax()]
 
 
-def _easiest(misses: Array) -> Array:
-    return _HANDS[(4 * misses + _STRAIN).argmin()]
+def _easiest(misses: Array, strain: Array) -> Array:
+    return _HANDS[(4 * misses + strain).argmin()]
 
 
-def aiming(body: Body, prop: Prop, way: Array) -> Array:
+def aiming(body: Body, prop: Prop, way: Array, strain: Array = _STRAIN) -> Array:
     """A left hand's turn, for its thing's tip to point that way. What stands upright stays so."""
     if not prop.flat and not is_large(prop):
         return hand_for(body, prop, "L", "carry")[0]
     axis = np.eye(3)[int(extent(prop).argmax())]
     axis = axis * np.sign(axis @ (tip_of(prop) - prop.grips["main"].at))
-    return _easiest(1 - _HANDS @ in_hand(body, prop, "main")[1] @ axis @ unit(way))
+    return _easiest(1 - _HANDS @ in_hand(body, prop, "main")[1] @ axis @ unit(way), strain)
 
 
 def presenting(body: Body, prop: Prop, way: Array) -> Array:
     """A left hand's turn, for its thing to be broadside on to that way. What could spill stays level."""
     if not is_thin(prop) or "eat" in prop.uses:
-        return aiming(body, prop, Z + 0.3 * way)
+        return aiming(body, prop, Z + 0.3 * way, 3 * _RAISED)
     normal = in_hand(body, prop, "main")[1][:, int(extent(prop).argmin())]
     facing = _HANDS @ normal @ unit(way)
     # A phone's screen is on its underside.
-    return _easiest(1 + (facing if "phone" in prop.uses else -np.abs(facing)))
+    return _easiest(1 + (facing if "phone" in prop.uses else -np.abs(facing)), _RAISED)
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,8 @@
 import math
 from dataclasses import replace
 
-import numpy as np
-
 from core.body.rotations import about_z, twist_about_z
-from core.body.skeleton import SIGN, Array
-from core.motion.solve.arms.placing import sided
+from core.body.skeleton import Array
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.world_view import Refusal
 from core.motion.verbs.feet.approach import can_reach, facing, seen
@@ -20,10 +17,12 @@ from core.motion.verbs.things.handwork import sites
 from core.motion.verbs.things.handwork.fitting import is_large
 from core.motion.verbs.things.handwork.in_hand import work_in_hand
 from core.motion.verbs.things.handwork.lying import work_at
-from core.motion.verbs.things.handwork.strokes import NEAR_TICKS, STROKES, Bout, Stroke
+from core.motion.verbs.things.handwork.rummaging import behind_a_hatch, in_a_pocket
+from core.motion.verbs.things.handwork.strokes import STROKES, Bout, Stroke
 from core.motion.verbs.things.handwork.sweeping import sweep
-from core.motion.verbs.things.lifting import FLOOR, flowing, place_for, pocket_placings, portable, set_down_at
+from core.motion.verbs.things.lifting import FLOOR, flowing, place_for, portable, set_down_at
 from core.program.schema import Beat
+from core.world.hatches import hatch_of
 from core.world.props import can, prop_of
 from core.world.things import Thing
 from grammars.vocabulary.handwork import OTHERWISE
@@ -33,6 +32,8 @@ LOWEST, HIGHEST = 0.4, 0.15
 below the shoulders."""
 LEFT_IN_PLACE = ("touch", "tap", "drum", "bang")
 """Nothing is taken from anyone for these."""
+DONE_IN_HAND = {"light": "smoke", "type": "phone"}
+"""A thing with that use is picked up for these."""
 TURNS_BEYOND, SEATED_TURNS_BEYOND = math.radians(40), math.radians(115)
 BROOM_M = 0.7
 """A tool that is longer than this is swept with."""
@@ -45,19 +46,20 @@ def handle(sheet: GoalTracks, beat: Beat, start: float) -> float:
     else:
         thing = None if how in OTHERWISE else held(sheet, None)[1]
     stroke, tool = STROKES[how], _tool(sheet, beat, thing)
-    if thing is None and how == "rummage":
-        bout = _in_a_pocket(sheet, beat, start)
-    elif thing is None and how == "sweep" and (tool is None or max(tool.size) > BROOM_M):
+    is_portable = thing is not None and thing.role == "held"
+    if thing and not is_portable and (not stroke.keys or how in ("turn", "clutch")):
+        raise Refusal(f"{thing.words} can't be picked up")
+    if "to" in beat.args and (tool or not (is_portable and stroke.alone)):
+        raise Refusal("only a thing that is moved in one hand can be aimed at anyone")
+    if thing and is_portable:
+        return _on_a_prop(sheet, beat, start, stroke, thing, tool).absorb(sheet)
+    if thing is None and how == "sweep" and (tool is None or max(tool.size) > BROOM_M):
         return sweep(sheet, beat, start, tool)
-    elif thing is None or thing.role != "held":
-        if thing and (not stroke.keys or how in ("turn", "clutch")):
-            raise Refusal(f"{thing.words} can't be picked up")
-        bout = _where_it_is(sheet, beat, start, stroke, thing, tool)
-    else:
-        bout = _on_a_prop(sheet, beat, start, stroke, thing, tool)
-    bout.set_face(sheet)
-    sheet.still.append((bout.start, bout.end))
-    return bout.end
+    if thing is None and how == "rummage":
+        return in_a_pocket(sheet, beat, start)
+    if thing and how == "rummage" and not tool and (hatch := hatch_of(scenery.world.set, thing)):
+        return behind_a_hatch(sheet, beat, start, thing, hatch)
+    return _where_it_is(sheet, beat, start, stroke, thing, tool).absorb(sheet)
 
 
 def _tool(sheet: GoalTracks, beat: Beat, thing: Thing | None) -> Thing | None:
@@ -108,7 +110,7 @@ def _on_a_prop(
         _, start = fetch(sheet, beat, start, tool, is_for_use=False, keep=thing)
     elif not stroke.alone and prop.hands == 1:
         start = free_up(sheet, beat, start, keep=[thing])
-    towards = _towards(sheet, beat, stroke)
+    towards = scenery.point(beat.args["to"]) if "to" in beat.args else None
     if sink:
         start = sites.go_to_furniture(sheet, beat, start, sink, [side])[1]
     elif towards is not None:
@@ -125,7 +127,7 @@ def _stays_lying(sheet: GoalTracks, beat: Beat, stroke: Stroke, thing: Thing) ->
         return False
     if how == "clutch" or (stroke.alone and how != "turn"):
         return False
-    if (how == "wash" and _sink(sheet)) or (how == "light" and can(thing, "smoke")):
+    if (how == "wash" and _sink(sheet)) or can(thing, DONE_IN_HAND.get(how, "")):
         return False
     top, shoulder = _site(sheet, beat, thing).point, body.joint("upperarm01.L")[2]
     if sheet.footwork.perch and not is_large(prop) and any(can_reach(sheet, side, top) for side in "RL"):
@@ -161,7 +163,7 @@ def _where_it_is(
     def arrived(start: float) -> tuple[sites.Site, float]:
         sides = hands() or ["R", "L"]
         if thing and thing.role != "held":
-            return sites.go_to_furniture(sheet, beat, start, thing, sides)
+            return sites.go_to_furniture(sheet, beat, start, thing, sides, stroke.takes_both)
         if thing is None:
             site = sites.Site(sites.open_floor(sheet))
             return site, sites.go_to_site(sheet, beat, start, site, sides, FLOOR)
@@ -192,12 +194,6 @@ def _swivel(sheet: GoalTracks, bout: Bout, thing: Thing, towards: Array) -> None
     watch(sheet, bout.there + ticks, bout.end, towards)
 
 
-def _towards(sheet: GoalTracks, beat: Beat, stroke: Stroke) -> Array | None:
-    if "to" not in beat.args or not stroke.alone:
-        return None
-    return sheet.scenery.point(beat.args["to"])
-
-
 def _face(sheet: GoalTracks, start: float, point: Array) -> float:
     """Someone seated gets up only for what is behind them."""
     x, y, _ = seen(sheet, point)
@@ -206,21 +202,3 @@ def _face(sheet: GoalTracks, start: float, point: Array) -> float:
         return start
     start = change_posture(sheet.footwork, start, "stand")
     return flowing(start, step_round(sheet, start, angle, natural_ticks(angle)))
-
-
-def _in_a_pocket(sheet: GoalTracks, beat: Beat, start: float) -> Bout:
-    start = free_up(sheet, beat, start)
-    if not (free := [side for side in "RL" if side not in sheet.scenery.holding]):
-        raise Refusal(f"{own_name(sheet)} has no hand free")
-    bout, (over, inside) = Bout.of(sheet, beat, STROKES["pocket"], start, 22), pocket_placings(sheet, free[0])
-    dug = [replace(inside, place=inside.place + sided(key.at, free[0])) for key in bout.stroke.keys]
-    keys = [
-        (bout.there - NEAR_TICKS, over),
-        *bout.timed(bout.stroke.keys, dug),
-        (bout.leaves + NEAR_TICKS, over),
-    ]
-    sheet.placings[free[0]].append(bout.phrase(keys))
-    bout.shape_fingers(sheet, free[0])
-    nod = np.radians([18, 20 * SIGN[free[0]], 0])
-    sheet.head.append(replace(bout.phrase([(bout.there, nod), (bout.leaves, nod)]), handling=False))
-    return bout

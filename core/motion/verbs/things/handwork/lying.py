@@ -30,7 +30,7 @@ FROM_A_SQUAT, ON_THE_FLOOR = about_x(np.radians(35)), 0.7
 """How far a hand is tipped down to the floor, and its stroke's size there."""
 SHORT_OF_IT = 0.09 * Z + 0.05 * Y
 HIGH, TUCKED, TUCKED_SHARE = 0.8, np.array([0.12, 0.04, 0.2]), 0.6
-"""A surface is high within the first of the shoulders, in arm lengths. The second is from a hand's `ready` place."""
+"""In arm lengths: how near the shoulders a high surface is, and a tucked hand from its `ready` place."""
 ON_A_PROP, STEADYING_M, QUICKER_TICKS = 0.45, 0.07, 5
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from core.body.rotations import Y, Z, about_z, length, unit
 from core.body.skeleton import Array
+from core.motion.solve.arms.placing import sided
 from core.motion.solve.reach_assist import LOW_M, shortfall
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.world_view import Refusal
@@ -35,6 +36,8 @@ INSET_M, SPACING_M, CLEAR_M, FRAME_M = 0.13, 0.1, 0.2, 0.04
 """Work on a top is this far from its edge, tried this often, and this far from other things. A picture or a
 window stands the last from its wall."""
 STANDING_OFF_M, SQUARE, TRIED = 0.5, np.radians(32), 4
+HANDY_M = np.array([0.25, -0.4, 0])
+"""Where a left hand would like to work, from the hips."""
 HIGHEST_TOP = 0.38
 """In arm lengths below the shoulders."""
 OPEN_FLOOR_M, TALL_M, BULKY_M = 0.85, 0.15, 0.1
@@ -112,7 +115,7 @@ def _clutter(sheet: GoalTracks, points: Array, thing: Thing) -> Array:
 
 
 def is_at(sheet: GoalTracks, site: Site, sides: Sequence[str]) -> bool:
-    """Whether one of these hands can work there now. From a seat, the top of a bulky thing may be too high."""
+    """Whether one of these hands can work there now. From a seat, a bulky thing may be too high."""
     x, y, _ = seen(sheet, site.point)
     is_faced = sheet.footwork.perch is not None or abs(np.arctan2(x, -y)) < SQUARE
     shoulder = sheet.body.joint("upperarm01.L")[2] + sheet.footwork.shift.last[2]
@@ -127,14 +130,15 @@ def is_at(sheet: GoalTracks, site: Site, sides: Sequence[str]) -> bool:
 
 
 def go_to_furniture(
-    sheet: GoalTracks, beat: Beat, start: float, thing: Thing, sides: Sequence[str]
+    sheet: GoalTracks, beat: Beat, start: float, thing: Thing, sides: Sequence[str], is_for_both: bool = True
 ) -> tuple[Site, float]:
-    """They stay where they are if any of it is within reach."""
+    """They stay where they are if any of it is within reach. One hand then works on its own side."""
     sites, scale = _sites_of(sheet, thing), sheet.body.scale
     points, ways = (
         np.array(each) for each in zip(*((site.point, site.outward) for site in sites), strict=True)
     )
-    clutter, ahead = 3 * _clutter(sheet, points, thing), roughly(sheet, -0.4 * scale * Y)
+    ahead = roughly(sheet, scale * sided(HANDY_M * [not is_for_both, 1, 1], sides[0]))
+    clutter = 3 * _clutter(sheet, points, thing)
     for index in np.argsort(clutter + length((points - ahead)[:, :2]))[: 2 * TRIED]:
         is_before = ways[index] @ (roughly(sheet, 0 * Y) - points[index]) > 0
         if is_before and is_at(sheet, sites[index], sides):

@@ -130,9 +130,12 @@ class Bout:
         shapes = self.timed(keys, [key.fingers for key in keys], is_late)
         sheet.fingers[side].append(self.phrase([(self.there - NEAR_TICKS, shapes[0][1]), *shapes]))
 
-    def set_face(self, sheet: GoalTracks) -> None:
+    def absorb(self, sheet: GoalTracks) -> float:
+        """They make no gesture meanwhile, and wear the stroke's face. Returns when it ends."""
+        sheet.still.append((self.start, self.end))
         if self.stroke.face:
             face = face_of(self.stroke.face)
             sheet.faces.append(
                 Phrase(self.there - 8, [(self.there, face), (self.leaves, face)], self.leaves + 8)
             )
+        return self.end

@@ -68,5 +68,4 @@ def sweep(sheet: GoalTracks, beat: Beat, start: float, broom: Thing | None) -> f
     trunk[SPINE][0], trunk[PELVIS][0] = 0.6 * BEND, 0.4 * BEND
     sheet.trunk.append(Phrase(start, [(bout.there, trunk), (bout.leaves, trunk)], bout.end))
     watch(sheet, start, bout.leaves + 6, roughly(sheet, -2 * ahead * Y), 0.7)
-    sheet.still.append((start, bout.end))
-    return bout.end
+    return bout.absorb(sheet)

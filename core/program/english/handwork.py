@@ -8,7 +8,6 @@ from core.program.english.legs import person
 from core.program.english.things import mentioned
 from core.program.planning import actions, named_targets
 from core.program.planning.step_builder import Named, Other, StepBuilder
-from grammars.vocabulary import VERBS
 from grammars.vocabulary.handwork import OTHERWISE, handwork_in_words
 
 _WORDS = {
@@ -16,9 +15,9 @@ _WORDS = {
     "scrub": "scrub",
     "wash": "wash(?: up)?",
     "sweep": "sweep(?: up)?",
-    "work": "work (?:on|at)",
+    "work": "works? (?:on|at)",
     "sort": "sort(?: through| out)?",
-    "count": "count(?: out)?",
+    "count": "counts?(?: out)?",
     "wrap": "wrap(?: up)?",
     "turn_over": "turn over|turn(?= .+ over$)",
     "twist": "twist",
@@ -27,7 +26,7 @@ _WORDS = {
     "straighten": "straighten",
     "tap": "tap(?: on| at)?",
     "drum": "drum(?: fingers)? on",
-    "bang": "bang(?: fist)? on",
+    "bang": "bangs?(?: fist)? on",
     "touch": "touch",
     "rummage": "rummage (?:in|through)",
     "type": "type (?:on|at)",
@@ -42,7 +41,7 @@ _WORDS = {
     "fold": "fold(?: up)?",
     "flap": "flap",
     "sniff": "(?:sniff|smell)(?: at)?",
-    "blow": "blow on",
+    "blow": "blows? on",
     "light": "lights?",
     "spray": "spray",
     "hold_up": "hold up|hold(?= .+ up(?: (?:to|for) .+)?$)",
@@ -122,19 +121,18 @@ def _do(
         return ""
     if how == "show" and things[0].role != "held":
         return named_targets.act(plan, "point_toward", things)
-    whom = to.name if isinstance(to, Other) else to and named_targets.in_words(to.name)
-    times = clause.take_times()
-    args = {
-        "how": how,
-        "tool": tool and tool.name,
-        "to": to.id if isinstance(to, Other) else to and to.name,
-        "times": times and min(times, int(VERBS["handle"].args["times"].high)),
-    }
+    aim, whom = (to.id, to.name) if isinstance(to, Other) else _both_names(to)
+    (used, used_in_words), times = _both_names(tool), clause.take_times()
     counted, refusals = {None: "", 1: " once", 2: " twice"}.get(times, f" {times} times"), []
-    for name in [each.name for each in things] or [None]:
-        thing, held = (each and named_targets.in_words(each) for each in (name, tool and tool.name))
-        english = handwork_in_words(how, thing, held, whom) + counted
+    args = {"how": how, "tool": used, "to": aim, "times": times}
+    for name, words in [_both_names(each) for each in things] or [(None, None)]:
+        english = handwork_in_words(how, words, used_in_words, whom) + counted
         if not (why := named_targets.attempt(plan, "handle", english, target=name, **args)):
             return ""
         refusals.append(why)
     return refusals[0]
+
+
+def _both_names(thing: Named | None) -> tuple[str | None, str | None]:
+    """In a program, and in English."""
+    return (thing.name, named_targets.in_words(thing.name)) if thing else (None, None)

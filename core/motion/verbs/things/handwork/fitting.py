@@ -130,7 +130,7 @@ class Worker:
         if above_m is not None:
             height = max(height, max(edge + TOOL_ROOM_M * self.has_tool, rest) - above_m + max(at[2], 0))
         place = axes @ [at[0], at[1], height]
-        return Placing(None, *(sided(each, self.side) for each in (place, turn, self.pivot)))
+        return Placing(None, sided(place, self.side), sided(turn, self.side), sided(self.pivot, self.side))
 
 
 def within(offset: Array, metres: float) -> Array:

@@ -41,10 +41,9 @@ BROOM_M = 0.7
 
 def handle(sheet: GoalTracks, beat: Beat, start: float) -> float:
     scenery, how, start = sheet.scenery, beat.arg("how"), bring_both_out(sheet, start)
-    if "target" in beat.args:
-        thing = scenery.thing(beat.args["target"])
-    else:
-        thing = None if how in OTHERWISE else held(sheet, None)[1]
+    thing = scenery.thing(beat.args["target"]) if "target" in beat.args else None
+    if thing is None and how not in OTHERWISE:
+        thing = held(sheet, None)[1]
     stroke, tool = STROKES[how], _tool(sheet, beat, thing)
     is_portable = thing is not None and thing.role == "held"
     if thing and not is_portable and (not stroke.keys or how in ("turn", "clutch")):

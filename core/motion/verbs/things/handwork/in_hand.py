@@ -116,7 +116,7 @@ def _holding(sheet: GoalTracks, stroke: Stroke, side: str, prop: Prop, towards: 
         point = prop.skin[(prop.skin @ (hand @ held).T @ stroke.near).argmax()]
     elif stroke.alone or hangs:
         point = prop.grips["main"].at
-    swing, origin = np.eye(3), landmark(body, stroke.origin, side)
+    swing, origin = about_z(0), landmark(body, stroke.origin, side)
     if towards is not None:
         x, y, z = seen(sheet, towards) - sheet.footwork.shift.last - origin
         # The trunk turns for the rest.

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from core.body.rotations import Y, Z, about_x, about_y, about_z, length
+from core.body.skeleton import Array
 from core.motion.solve.arms.fingers import hand_shape
 from core.motion.solve.arms.placing import in_other_hand, on_thing, sided
 from core.motion.tracks.footwork import OTHER
@@ -52,7 +53,7 @@ def sweep(sheet: GoalTracks, beat: Beat, start: float, broom: Thing | None) -> f
         height = OFF_THE_FLOOR_M + key.at[2] - ((prop.skin - grip) @ turn[2]).min()
         hand = np.array([0.08 * body.scale + 0.8 * key.at[0], -ahead, height])
         turn = forward @ sided(turn, side)
-        place = roughly(sheet, sided(hand, side)) - turn @ sided(grip, side)
+        place: Array = roughly(sheet, sided(hand, side)) - turn @ sided(grip, side)
         placings.append(replace(on_thing(body, prop, side, "main", place, turn), exact=False))
     sheet.placings[side].append(bout.phrase(bout.timed(bout.stroke.keys, placings)))
     above = on_thing(body, prop, other, "main", HANDS_APART_M * body.scale * Z, sided(turned("z115"), other))

@@ -526,9 +526,9 @@ class Production:
         """Everywhere, earlier turns included; lines stay as they were said."""
 
         def renamed(was: Character) -> Character:
-            return replace(
-                was, name=free_name(name, (n for each, n in self.scene.names.items() if each != was.id))
-            )
+            free = free_name(name, (n for each, n in self.scene.names.items() if each != was.id))
+            former = (each for each in (*was.former_names, was.name) if each != free)
+            return replace(was, name=free, former_names=tuple(former))
 
         return self._alter(who, renamed)
 

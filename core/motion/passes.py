@@ -41,6 +41,8 @@ SETTLINGS = 5
 LISTENER_TURNS_AT = math.radians(65)
 TURNING_ROOM = 0.85
 """As a share of their half width. With less, a hand would sweep through the furniture."""
+LOAD_M = 0.4
+"""The most that a thing in the hands adds to that."""
 TRUNK_BONES = [INDEX[name] for name in ("root", *SPINE, *NECK)]
 
 
@@ -61,18 +63,27 @@ class Actor:
         """A standing listener steps round when the speaker ends up too far to one side."""
         x, y, _ = self.presence.to_own(eyes).T
         bearings = np.arctan2(x, -y)
-        has_room = self.sheet.scenery.furniture.clearance(np.zeros(2)) > TURNING_ROOM * half_width(
-            self.sheet.body
-        )
         is_free = self.presence.posture == "stand" and not self.sheet.footwork.leans_on
         is_free = is_free and not self.presence.demeanour.asleep
-        if is_free and has_room and abs(bearings[-1]) > LISTENER_TURNS_AT:
+        if is_free and abs(bearings[-1]) > LISTENER_TURNS_AT and self._can_turn():
             angle = 0.85 * bearings[-1]
             settled = ticks[np.argmax(np.abs(bearings - bearings[-1]) < 0.5)]
             takes = 1.3 * natural_ticks(angle)
             start = min(max(settled + 4, self.sheet.footwork.free_at), ticks[-1] - takes - 1)
             if start >= self.sheet.footwork.free_at:
                 step_round(self.sheet, start, angle, takes)
+
+    def _can_turn(self) -> bool:
+        """Without sweeping an arm, or what anyone holds, through the furniture or another person."""
+        scenery, here, room = self.sheet.scenery, np.zeros(2), TURNING_ROOM * half_width(self.sheet.body)
+
+        def longest(*hands: dict[str, str]) -> float:
+            return max((max(scenery.thing(name).size) for each in hands for name in each.values()), default=0)
+
+        return bool(
+            scenery.furniture.clearance(here) > room + min(longest(scenery.holding), LOAD_M)
+            and scenery.people.clearance(here) > room + min(2 * longest(*scenery.hands.values()), LOAD_M)
+        )
 
     def perform(self, ticks: Array, partner: Array | None) -> Clip:
         sheet, footwork, transition = self.sheet, self.sheet.footwork, self.transition

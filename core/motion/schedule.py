@@ -9,6 +9,7 @@ from core.motion.verbs.feet.flow import uses_legs
 from core.motion.verbs.registry import write
 from core.program.problems import BadProgram, Problem
 from core.program.schema import Beat
+from core.program.variants import VARIANTS
 from core.world.performance import Span
 from grammars.vocabulary import MAX_FRAMES
 
@@ -38,7 +39,7 @@ def schedule(sheet: GoalTracks) -> tuple[Span, ...]:
                     f"the legs are busy with {legs_holder.id} ({legs_holder.verb})."
                 )
             start, legs_holder = max(start, footwork.free_at), beat
-        asked = len(sheet.asks)
+        asked, sheet.variant = len(sheet.asks), VARIANTS[beat.variant or 0]
         try:
             end = write(sheet, beat, start)
         except Refusal as refusal:

@@ -24,8 +24,10 @@ ARRIVING_S = 1.6
 """Someone who comes in starts to speak this long before they stop, by when they can be seen."""
 AFTER_SPEECH_S = 0.25
 """With the next line's `LEAD_IN_S`, the gap between two lines."""
-BEYOND_DOOR_S = 2.2
+BEYOND_DOOR_S = 1.8
 """The next move does not wait for so much of an exit, which is hidden by the wall."""
+FOLLOW_THROUGH_S, FOLLOW_THROUGH_SHARE = 1.1, 0.3
+"""Nor, after a move with no line, for so much of its last movement, or this share of a short one."""
 CUT_OFF_S = 0.06
 """So much is lost of a line that the next one cuts off."""
 BEHIND_S = 3.0
@@ -91,7 +93,7 @@ def time_move(programs: Mapping[str, Program], speech: Speech | None, carried: C
         answer_asks(each)
 
     hidden = {each: round(BEYOND_DOOR_S * fps) * _goes_out(actors[each].sheet) for each in programs}
-    handoff = max(free[each] - hidden[each] for each in programs)
+    handoff = max(free[each] - (hidden[each] or _follow_through(spans[each], fps)) for each in programs)
     frames = max(*free.values(), carried.least_frames(fps))
     if speech and speech.words:
         answer = round((speech.end_s + AFTER_SPEECH_S) * fps)
@@ -156,6 +158,14 @@ def _keep_still(sheet: GoalTracks, speech: Speech) -> None:
     sheet.still[:] = [
         (start, max(end, last) if start < last and end > first else end) for start, end in sheet.still
     ]
+
+
+def _follow_through(spans: tuple[Span, ...], fps: int) -> int:
+    """The frames in which the last beat only comes to rest. A pause or a sound has none."""
+    last = max((each for each in spans if each.verb != "express"), key=lambda each: each.end, default=None)
+    if last is None or not VERBS[last.verb].parts:
+        return 0
+    return round(min(FOLLOW_THROUGH_S * fps, FOLLOW_THROUGH_SHARE * (last.end - last.start)))
 
 
 def _goes_out(sheet: GoalTracks) -> bool:

@@ -39,6 +39,8 @@ class Beat:
     start: int | None = None
     after: str | None = None
     dur: int | None = None
+    variant: int | None = None
+    """Another way to go about it: an index of `core.program.variants.VARIANTS`."""
 
     def arg(self, name: str) -> Any:
         """The argument as written, or else the vocabulary's default."""

@@ -15,6 +15,7 @@ from core.motion.tracks.other_bodies import OtherBodies
 from core.motion.tracks.placings import Placing, grasps_at_the_start
 from core.motion.tracks.world_view import WorldView
 from core.program.schema import Beat, Key, Program, Vector
+from core.program.variants import VARIANTS
 from core.world.curves import TICKS_PER_S, Curve
 from core.world.performance import Goal
 from core.world.speech import Speech
@@ -66,6 +67,8 @@ class GoalTracks:
         self.program, self.scenery, self.body, self.style = program, scenery, body, style
         self.fps = program.clip.fps
         self._salt = salt
+        self.variant = VARIANTS[0]
+        """That of the beat which is being written."""
         self.footwork = Footwork(body)
         self.base = BaseTracks()
         self.trunk: list[Phrase[Array]] = []

@@ -1,5 +1,7 @@
 """Parses the verbs whose English patterns are declared in the vocabulary. No verb is named here."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from core.program.english.clause import NUMBER, Clause
@@ -8,6 +10,7 @@ from core.program.planning import actions, named_targets
 from core.program.planning.step_builder import ADULT_HEIGHT_M, StepBuilder
 from grammars.vocabulary import VERBS
 
+SHORTER = (0.7, 0.4)
 _WHO = r"(?:@\d|them)"
 
 
@@ -20,11 +23,25 @@ def read_declared(clause: Clause, plan: StepBuilder) -> bool:
         args = _arguments(clause, plan, name)
         clause.drop(verb.english.uses.replace("{who}", _WHO))
         other = person(clause, plan) or actions.imagined(plan) if "person" in verb.needs else None
-        clause.trouble = (
-            named_targets.do(plan, name, verb.english.says, other=other, **args) or clause.trouble
-        )
+        do = partial(named_targets.do, plan, name, verb.english.says, other=other)
+        if (why := do(**args)) and {"dir", "distance"} <= verb.args.keys():
+            why = _where_there_is_room(do, name, args, why)
+        clause.trouble = why or clause.trouble
         return True
     return False
+
+
+def _where_there_is_room(do: Callable[..., str], verb: str, args: dict[str, Any], why: str) -> str:
+    """Less far, which is as good for a single step. Or else to one side, which is only the nearest."""
+    length = VERBS[verb].args["distance"]
+    asked = args.get("distance", length.default)
+    for metres in (round(share * asked, 2) for share in SHORTER):
+        if metres >= length.low and not do(**args | {"distance": metres}):
+            return "" if asked < 2 * length.default else why
+    for way in ("left", "right"):
+        if not do(**args | {"dir": way}):
+            break
+    return why
 
 
 def _arguments(clause: Clause, plan: StepBuilder, verb: str) -> dict[str, Any]:

@@ -12,6 +12,8 @@ from core.program.planning.floor import distance
 from core.program.planning.step_builder import Named, StepBuilder
 from grammars.vocabulary import SET_ACTIONS
 
+ARMS_LENGTH, LOW_REACH, HIGH_REACH = 0.27, 0.62, 0.78
+"""Where a hand goes that reaches towards a thing, as shares of the body's height."""
 _WALKS = "walk|go|run|step|move|cross|head|come|hurry|wander|stroll|approach|return"
 _COMES_BACK = (
     f"(?:(?:{_WALKS}|storm|rush|bursts?|sneak|slips?|creep)(?: back)? (?:back|in|into)|(?:is|get) back|return"
@@ -171,12 +173,15 @@ def _door(clause: Clause, plan: StepBuilder) -> str | None:
         enters += "|(?:come|step)(?: back)? (?:out|outside)" * plan.scene.is_outside
     comes_back = f"{_COMES_BACK}(?: to(?= (?:{_PREMISES}))|(?! to\\b))"
     if (plan.scene and plan.scene.is_outside and clause.take(comes_back)) or clause.take(enters):
-        mentioned(clause, plan, "door")
+        doors = mentioned(clause, plan, "door") or [each for each in plan.things if each.role == "door"]
         clause.drop(f"{_PREMISES}|through|just|inside")
         # Whoever was outside has come in already, and as a scene opens everyone has just done so.
         has_entered = any(step.verb == "enter" for step in plan.steps) or (plan.scene and plan.scene.opens)
         if has_entered and not plan.steps:
             actions.act(plan, "wait")
+        if not has_entered and doors and named_targets.JUST_INSIDE in clause.said:
+            doors = named_targets.nearest_first(plan, doors)
+            return named_targets.do(plan, "enter", f"comes in {named_targets.JUST_INSIDE}", doors[:1])
         return "" if has_entered else named_targets.act(plan, "enter")
     leaves = (
         f"exit|leave(?= (?:{_PREMISES}|through|by)\\b|$)|(?:{_WALKS}|storm) (?:out|outside|off|offstage|home)"
@@ -245,7 +250,15 @@ def _reach(clause: Clause, plan: StepBuilder) -> str | None:
         target=name,
         side=_one_hand(clause),
     )
-    return reach() and (named_targets.act(plan, "go_to", things[:1]) or reach())
+    if not reach():
+        return ""
+    if (why := named_targets.act(plan, "go_to", things[:1])) or not reach():
+        return why
+    # They have stopped where one stands to look at it.
+    share = LOW_REACH if things[0].role in ("held", "seat", "surface") else HIGH_REACH
+    palm = plan.toward(plan.off(things[0].place), ARMS_LENGTH * plan.height_m, share * plan.height_m)
+    plan.add("reach", f"reaches towards {named_targets.in_words(name)}", target=palm, side=_one_hand(clause))
+    return ""
 
 
 _READERS = (_sit, _lean, _work, _give, _put_down, _pick_up, _door, _go, _look, _point, _reach)

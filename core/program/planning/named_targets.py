@@ -7,6 +7,9 @@ from core.program.planning.floor import along, distance
 from core.program.planning.step_builder import WIDEST_LOOK_DEG, Named, Other, StepBuilder
 from grammars.vocabulary import ACTION_VERBS, ALL_ACTIONS, FLOOR_DIRECTIONS, SET_ACTIONS, VERBS
 
+JUST_INSIDE = "just inside"
+"""The English for an `enter` whose target is the door."""
+
 
 def attempt(plan: StepBuilder, verb: str, english: str, **args: Any) -> str:
     """Add the step if it can be done. Otherwise return why not."""

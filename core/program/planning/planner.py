@@ -16,7 +16,7 @@ from grammars.vocabulary import GESTURES, MAX_FRAMES, MOODS, SOUNDS, STYLE, VERB
 
 WIND_UP_S = 0.2
 """The arms start a moment after the face and the eyes."""
-ERRAND_S, WORD_S = 5.0, 0.35
+ERRAND_S, QUICKEST_ERRAND_S, WORD_S = 5.0, 2.0, 0.35
 TURN_DEG_PER_S = 110
 QUICKEST_QUARTER_TURN_S = 0.58
 GESTURE_RETURN_FRAMES = 14
@@ -51,6 +51,11 @@ def plan(
     beats, seconds, said_s = _beats(steps, _lengths(steps, speed, speech_s), fps, delay_s)
     face = {key: value for key, value in mood_face(weights).items() if key not in sentence.doubts.denied}
     if face and not any(step.verb == "express" for step in steps):
+        # A face that outlasted the errands would hold up the scene.
+        spare = (ERRAND_S - QUICKEST_ERRAND_S) * sum(
+            _is_errand(each) and not _is_timed(each) for each in steps
+        )
+        seconds = max(seconds - spare, min(seconds, QUICKEST_ERRAND_S))
         frames = min(round(((said_s or speech_s) if speech_s else seconds) * fps) or 1, MAX_FRAMES)
         beats.append(Beat(f"b{len(beats)}", "express", {"keys": face}, start=0, dur=frames))
     clip = ClipSettings(fps, None, chance.randrange(1000) if chance else seed % 1000)
@@ -117,7 +122,7 @@ def _lengths(steps: Sequence[Step], speed: float, speech_s: float = 0.0) -> list
     heading, lengths = 0.0, []
     for step in steps:
         args = step.args
-        if step.needs_a_world and VERBS[step.verb].legs:
+        if _is_errand(step):
             seconds = (step.seconds if _is_timed(step) else None) or ERRAND_S
         elif step.verb.startswith(("walk", "run")):
             end = args.get("target") or along(place, heading, args["distance"])
@@ -181,14 +186,18 @@ def _beats(
             seconds = max(lengths[index], lengths[longest]) if is_held else lengths[index]
             dur = min(max(round(seconds * fps), 1), MAX_FRAMES) if _is_timed(step) else None
             dur = dur or (1 if step.verb == "sound" and steps[longest].verb != "sound" else None)
-            beats.append(Beat(f"b{index}", step.verb, _args(step, fps), start, after, dur))
+            beats.append(Beat(f"b{index}", step.verb, _args(step, fps), start, after, dur, step.variant))
             said_s = total + lengths[index] if step.verb == "say" else said_s
         after, total = f"b{lead}", total + lengths[lead]
     return beats, total, said_s
 
 
+def _is_errand(step: Step) -> bool:
+    return step.needs_a_world and VERBS[step.verb].legs
+
+
 def _is_timed(step: Step) -> bool:
-    if step.needs_a_world and VERBS[step.verb].legs:
+    if _is_errand(step):
         verb = VERBS[step.verb]
         return step.seconds is not None and (verb.goes_on or bool({"person", "support"} & set(verb.needs)))
     if (timing := VERBS[step.verb].timing) == "held":

@@ -27,6 +27,8 @@ class Step:
     """Above 1 is quicker than usual."""
     seconds: float | None = None
     """How long it lasts, where that was said."""
+    variant: int | None = None
+    """As a beat's."""
 
     @property
     def needs_a_world(self) -> bool:

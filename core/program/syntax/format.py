@@ -114,6 +114,7 @@ def _beat_rows(beat: Beat, place: int) -> list[str]:
     row = _row(
         beat.verb,
         *(() if is_pose else _pairs(beat.args)),
+        f"variant={beat.variant}" if beat.variant else "",
         "" if beat.id == f"b{place}" else f"id={_name(beat.id)}",
         f"@{beat.start or 0}" if beat.after is None else f"+{_name(beat.after)}",
         str(beat.dur or ""),

@@ -189,7 +189,7 @@ class _Reader:
                 self.give(beat, "after", _unquoted(word[1:]))
             elif name.lower() in ("id", "after") and equals:
                 self.give(beat, name.lower(), _unquoted(value))
-            elif name.lower() in ("start", "dur") and equals:
+            elif name.lower() in ("start", "dur", "variant") and equals:
                 self.give(beat, name.lower(), _value(value))
             elif equals:
                 self.give(args, name, self.face(value) if name.lower() == "keys" else _value(value))

@@ -11,11 +11,12 @@ from core.program.schema import Beat, ClipSettings, Key, Primitive, Program
 from core.program.syntax.arguments import control_value, intended_verb, read_args
 from core.program.syntax.json_form import MAX_DEPTH, TOO_DEEP, Path
 from core.program.syntax.values import Values, canonical, shown
+from core.program.variants import VARIANTS
 from grammars import vocabulary as v
 
 PROGRAM_FIELDS = ("plan", "clip", "style", "beats", "keys", "primitives", "props")
 CLIP_FIELDS = ("fps", "frames", "seed", "variation")
-BEAT_FIELDS = ("id", "verb", "args", "start", "after", "dur")
+BEAT_FIELDS = ("id", "verb", "args", "start", "after", "dur", "variant")
 KEY_FIELDS = ("ctrl", "ch", "f", "v", "mode", "ease", "blend", "hold", "pin")
 PRIMITIVE_FIELDS = ("beat", "type", "params")
 PRIMITIVE_TYPES = ("gait", "style")
@@ -87,6 +88,7 @@ def _beat(check: Values, raw: Any, path: Path) -> Beat:
         start=start if after is None else None,
         after=after,
         dur=check.integer(given["dur"], (*path, "dur"), 1, v.MAX_FRAMES) if "dur" in given else None,
+        variant=check.integer(given.get("variant", 0), (*path, "variant"), 0, len(VARIANTS) - 1) or None,
     )
 
 

@@ -2,19 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
 
 from core.program.planning.planner import safe_plan
 from core.program.planning.sentence import Sentence, Step
 from core.scene.pipeline.perform import Moment, Performed
-from core.scene.record.take import Part, Take
-from core.scene.staging.dry_run import world_after
-from core.world.props import can
-from grammars.vocabulary import VERBS
+from core.scene.pipeline.remedies import mended
+from core.scene.record.take import Take
 
 GUIDED_TRIES = 2
 """So many programs are tried in the model's mood before the mood is given up."""
-SETTLING_S, STILL_S = 0.5, 2.0
 Place = tuple[int, int]
 """Of a step: whose sentence it is in, where 0 is the mover's, and its index there."""
 
@@ -25,8 +21,7 @@ def fallbacks(moment: Moment, take: Take, first: Take | None = None) -> Iterator
     1. `first`, which is the animator's program or one that the take already has;
     2. the planner's beats in the take's mood (`guided`);
     3. the planner's beats with no mood (`planner`);
-    4. with a step that makes the rest easier: a moment's rest, getting up, or putting away what is in hand;
-       or with the bystanders kept still;
+    4. with the same steps done another way (see `remedies`), in the mood and then with none;
     5. without each step that fails, the mover's or another's, in the mood and then with none;
     6. standing still.
 
@@ -38,11 +33,11 @@ def fallbacks(moment: Moment, take: Take, first: Take | None = None) -> Iterator
     for attempt in range(start + bool(first), start + GUIDED_TRIES):
         yield moment.planned(take, take.moods, attempt)
     yield (take := moment.planned(take, None, start + GUIDED_TRIES))
-    kept = _what_passes(moment, take)
-    for each in chain(_prepared(moment, take, kept), _stilled(moment, take)):
-        if moment.perform(each)[0].report.ok:
-            yield each
-    if kept:
+    if whole := mended(moment, take):
+        if whole.moods:
+            yield moment.planned(whole, whole.moods, whole.body_attempt)
+        yield whole
+    if kept := _what_passes(moment, take):
         take = _with_only(moment, take, kept)
         if take.moods:
             yield moment.planned(take, take.moods, take.body_attempt)
@@ -73,47 +68,6 @@ def _what_passes(moment: Moment, take: Take) -> list[Place]:
         return kept
 
     return with_halves([], _steps_of(take))
-
-
-def _prepared(moment: Moment, take: Take, kept: list[Place]) -> Iterator[Take]:
-    """The take with one more step before the first of the mover's that fails."""
-    steps, world = take.sentence.steps, moment.world
-    at = next((index for index in range(len(steps)) if (0, index) not in kept), None)
-    if at is None:
-        return
-    me = world_after(world, take.who, Sentence(steps[:at])).people[take.who]
-    named = {each.args.get("target") for each in steps[at:]}
-    held = [world.set.thing(name) for name in dict.fromkeys(me.holding.values()) if name not in named]
-    ways = [
-        Step("pocket", {"target": each.name}, f"pockets {each.words}")
-        for each in held
-        if each and VERBS[steps[at].verb].needs and can(each, "pocket") and not can(each, "smoke")
-    ]
-    if me.posture != "stand" and "person" in VERBS[steps[at].verb].needs:
-        ways.insert(0, Step("stand", {}, "stands up"))
-    # Arms that the last move left in the way are at rest after a moment.
-    for step in [Step("idle", {}, "waits", seconds=SETTLING_S)] * (at == 0) + ways:
-        longer = (*steps[:at], step, replace(steps[at], together=False), *steps[at + 1 :])
-        yield moment.planned(
-            replace(take, sentence=replace(take.sentence, steps=longer)), None, take.body_attempt
-        )
-
-
-def _stilled(moment: Moment, take: Take) -> Iterator[Take]:
-    """The take with its bystanders kept still. Two who sit close can stray into each other as they listen."""
-    if any("person" in VERBS[step.verb].needs for step in take.sentence.steps):
-        return
-    busy, still = (
-        {take.who, *(each.who for each in take.others)},
-        Step("idle", {"still": True}, "keeps still"),
-    )
-    parts = [
-        Part(who, (), Sentence((replace(still, seconds=STILL_S),)), safe_plan(fps=moment.fps, seed=take.seed))
-        for who, each in moment.world.people.items()
-        if each.present and who not in busy and each.posture != "stand"
-    ]
-    if parts:
-        yield moment.planned(replace(take, others=(*take.others, *parts)), None, take.body_attempt)
 
 
 def _with_only(moment: Moment, take: Take, kept: list[Place]) -> Take:

@@ -1,7 +1,7 @@
 """Compiles and checks a move whose words and actions are decided. Nothing here uses a model or saves."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from core.body.build import build_body
 from core.checks.checker import rehearse
@@ -9,11 +9,12 @@ from core.checks.report import Report
 from core.motion.dual import dual_handoffs
 from core.program.planning.planner import plan
 from core.program.planning.sentence import Sentence
+from core.program.planning.tightening import tightened
 from core.program.problems import BadProgram, Problem
 from core.program.schema import Program
 from core.program.syntax.completion import restyled
 from core.program.syntax.parse import read_program
-from core.scene.record.cast import Character
+from core.scene.record.cast import Character, with_present_names
 from core.scene.record.node import Node
 from core.scene.record.store import Store
 from core.scene.record.take import Part, Take
@@ -65,6 +66,8 @@ class Moment:
     """The last move, if the set and everyone's looks are still the same."""
     cut: Node | None = None
     """The cut, if a move that is made here is the first after one."""
+    _latest: list[tuple[Take, Performed]] = field(default_factory=list, init=False, compare=False, repr=False)
+    """The take that was last performed. The fallbacks ask again for one that their caller has just tried."""
 
     @classmethod
     def after(cls, store: Store, node: Node) -> "Moment":
@@ -99,7 +102,11 @@ class Moment:
     def staged(self, take: Take) -> Take:
         """The take moved here, with its sentence worked out from where everyone stands."""
         to, next_ = (who if who in self.world.people else None for who in (take.move.to, take.move.next))
-        actions = tuple(each for each in take.move.actions if each.target in (None, *self.world.people))
+        actions = tuple(
+            replace(each, text=with_present_names(each.text, self.cast))
+            for each in take.move.actions
+            if each.target in (None, *self.world.people)
+        )
         if take.move.dual:
             # A line that waited for an action would miss the other.
             actions = tuple(each if each.at == AFTER_THE_LINE else replace(each, at=None) for each in actions)
@@ -118,9 +125,8 @@ class Moment:
 
         def planned(part: Part) -> Part:
             moods = take.stirred.get(part.who)
-            return replace(
-                part, program=plan(part.sentence, moods, fps=self.fps, seed=take.seed, attempt=attempt)
-            )
+            program = plan(tightened(part.sentence), moods, fps=self.fps, seed=take.seed, attempt=attempt)
+            return replace(part, program=program)
 
         return replace(take, others=tuple(map(planned, take.others)))
 
@@ -145,7 +151,8 @@ class Moment:
         ):
             # Someone who is still busy starts their line before their beats.
             speech_s = max(speech_s - handoff.busy.get(take.who, 0) / self.fps, 1 / self.fps)
-        return plan(take.sentence, moods, fps=self.fps, seed=take.seed, attempt=attempt, speech_s=speech_s)
+        sentence = tightened(take.sentence)
+        return plan(sentence, moods, fps=self.fps, seed=take.seed, attempt=attempt, speech_s=speech_s)
 
     def _speech(self, move: Move) -> Speech:
         return move.speech().later(AFTER_A_CUT_S) if self.cut else move.speech()
@@ -165,6 +172,13 @@ class Moment:
 
     def perform(self, take: Take) -> Performed:
         """From the last move's handoff if it passes the checks from there, or else from that move's end."""
+        performed = next((known for asked, known in self._latest if asked is take), None) or self._perform(
+            take
+        )
+        self._latest[:] = [(take, performed)]
+        return performed
+
+    def _perform(self, take: Take) -> Performed:
         take = replace(take, start_s=self.world.time_s, speech_s=())
         if take.program is None:
             return take, None

@@ -38,10 +38,21 @@ class Character:
     """What they want or hide. The speaker reads it only when it writes their own moves."""
     energy: float = USUAL_ENERGY
     """How much they move of their own accord, from 0, nearly still, to 1, broad."""
+    former_names: tuple[str, ...] = ()
+    """A script's actions, and those of earlier moves, may still call them by these."""
 
     @property
     def steering(self) -> Steering:
         return Steering(self.persona, self.dose, self.second, self.second_dose)
+
+
+def with_present_names(text: str, cast: Sequence[Character]) -> str:
+    """A name that someone else now has is left as it is."""
+    taken = {each.name for each in cast}
+    now = {was: each.name for each in cast for was in each.former_names if was not in taken}
+    # The longest first, so that "Sam" is not found in "Sam Lee".
+    names = "|".join(map(re.escape, sorted({*now, *taken}, key=len, reverse=True)))
+    return re.sub(rf"(?<!\w)(?:{names})(?!\w)", lambda found: now.get(found[0], found[0]), text)
 
 
 @dataclass(frozen=True)

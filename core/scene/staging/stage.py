@@ -49,7 +49,7 @@ LONGEST_MOTION_S = 50
 """A longer one would leave no room in a move."""
 USED_ANYWHERE = ("drink", "eat", "smoke", "read", "phone", "play")
 _NEARBY = np.array(sorted(product(np.arange(-20, 21) / 5, repeat=2), key=lambda each: math.hypot(*each)))
-JUST_INSIDE = "just inside"
+JUST_INSIDE = named_targets.JUST_INSIDE
 
 
 def opening_world(
@@ -87,7 +87,7 @@ def stage(move: Move, world: World, names: Mapping[str, str]) -> Sentence:
         if not (move.line or move.actions):
             return plan.sentence()
     is_in = me.present or any(step.verb == "enter" for step in plan.steps)
-    if not is_in and (why := _enter(plan, move, world)):
+    if not is_in and (why := _enter(plan, move, me)):
         plan.notes.append(Note(f"comes in: {why}"))
     opening = tuple(stretches(move)[0][0])
     _perform(trial := plan.copy(), opening, me)
@@ -103,11 +103,11 @@ def stage(move: Move, world: World, names: Mapping[str, str]) -> Sentence:
     return plan.sentence()
 
 
-def _enter(plan: StepBuilder, move: Move, world: World) -> str:
-    """Up to the others, unless they stop by the door. Or else says why they can't."""
-    doors = world.set.of("door")
-    if len(doors) == 1 and any(JUST_INSIDE in (each.text or "") for each in move.actions):
-        return named_targets.attempt(plan, "enter", f"comes in {JUST_INSIDE}", target=doors[0].name)
+def _enter(plan: StepBuilder, move: Move, me: Presence) -> str:
+    """As the move's actions say, or else up to the others. Or else says why they can't."""
+    _perform(read := replace(plan.copy(), foresee=None), move.actions, me)
+    if step := next((each for each in read.steps if each.verb == "enter" and each.args), None):
+        return named_targets.attempt(plan, "enter", step.english, **step.args)
     return named_targets.act(plan, "enter")
 
 

@@ -46,10 +46,12 @@ class Pace:
     period: float
     """Ticks from one footfall to the next."""
     style: Mapping[str, float]
+    urge: float = 1.0
+    """The same steps are made this many times as fast."""
 
     @property
     def haste(self) -> float:
-        return float(np.interp(self.period, (HURRIED_TICKS, UNHURRIED_TICKS), (1, 0)))
+        return float(np.interp(self.period / self.urge, (HURRIED_TICKS, UNHURRIED_TICKS), (1, 0)))
 
 
 @dataclass(frozen=True)

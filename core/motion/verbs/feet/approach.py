@@ -1,16 +1,17 @@
 """Chooses a place to stand within reach of a thing or a person, and walks there."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from core.body.rotations import Z, about_z, length, unit
 from core.body.skeleton import SIGN, Array
-from core.motion.solve.reach_assist import can_stoop_to, shortfall
+from core.motion.solve.reach_assist import LOW_M, can_stoop_to, shortfall
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.paths import SQUEEZE, route
 from core.motion.tracks.world_view import Refusal
+from core.motion.verbs.feet.flow import next_for_legs
 from core.motion.verbs.feet.travel import arrive, half_width, settling, want_place
 from core.program.schema import Beat
 from core.world.solids import WALL_M, Solids
@@ -25,6 +26,10 @@ SWAYING_M = 0.05
 TALKING_M, LOOKING_M = 1.1, 0.75
 EASY_BEARING = math.radians(75)
 BEARINGS, SPOTS_TRIED = 24, 6
+ELSEWHERE_M = 0.35
+"""Places to stand that are closer together than this count as one."""
+ROUND_ABOUT_M, PERSONAL_M = 1.5, 0.55
+"""What going round something adds to a way, and the room that someone who reaches leaves to another."""
 BY_A_DOOR_M = (0.35, 0.65)
 """Beyond its jamb, and in from its wall."""
 
@@ -55,7 +60,12 @@ def spot_near(
         + 14 * (np.array(radii) - radii[0])[:, None]
         + (200 if stays else 4) * np.maximum(half_width(sheet.body) + SWAYING_M * stays - room, 0)
     )
+    lines = here + np.multiply.outer(np.linspace(0.1, 0.9, 9), spots - here)
+    cost += ROUND_ABOUT_M * (obstacles.clearance(lines).min(axis=0) < 0)
+    if berth := sheet.variant.berth_m:
+        cost += 20 * np.maximum(half_width(sheet.body) + berth - room, 0)
     if reaches:
+        cost += 8 * np.maximum(PERSONAL_M + berth - sheet.scenery.people.clearance(spots), 0)
         # The idle arm swings out as the trunk turns, and a wall beside it would be in its way.
         x, _, z = sheet.body.joint("upperarm01.L")
         across = np.c_[np.cos(turns), np.sin(turns), 0 * turns] * (x + ELBOW_ROOM_M * sheet.body.scale)
@@ -71,7 +81,7 @@ def spot_near(
         )
     free &= on_the_same_side(sheet, spots, centre)
     width, squeezed = half_width(sheet.body), []
-    for spot in spots[free][np.argsort(cost[free])][:SPOTS_TRIED]:
+    for spot in (spots[free][index] for index in best_places(sheet, spots[free], cost[free])):
         if (points := route(obstacles, here, spot, width)) is not None:
             rooms = obstacles.clearance(points)
             if rooms.min() >= min(SQUEEZE * width, rooms[0], rooms[-1]):
@@ -82,6 +92,20 @@ def spot_near(
     raise Refusal(
         f"there is no way to get near {what}" if free.any() else f"there is no room to stand near {what}"
     )
+
+
+def best_places(sheet: GoalTracks, spots: Array, costs: Array) -> Iterator[int]:
+    """The indices of the cheapest few spots [N, 2], and then of the best of each other place.
+
+    The beat's variant may pass over the first places.
+    """
+    order, places = np.argsort(costs), list[int]()
+    left = order
+    while len(left) and len(places) < SPOTS_TRIED:
+        places.append(int(left[0]))
+        left = left[length(spots[left] - spots[left[0]]) > ELSEWHERE_M]
+    cheapest = [] if sheet.variant.passes_over else order[:SPOTS_TRIED].tolist()
+    return iter(dict.fromkeys([*cheapest, *places[sheet.variant.passes_over :]]))
 
 
 def setting_off(sheet: GoalTracks) -> tuple[Array, Solids]:
@@ -138,7 +162,8 @@ def is_in_reach(sheet: GoalTracks, side: str, target: Array, hips: Array) -> boo
 def come_within_reach(
     sheet: GoalTracks, beat: Beat, start: float, side: str, point: Array, what: str
 ) -> float:
-    if can_reach(sheet, side, point):
+    goes_elsewhere = sheet.variant.passes_over and not any(sheet.footwork.steps.values())
+    if can_reach(sheet, side, point) and not goes_elsewhere:
         return start
     body = sheet.body
     spot = spot_near(
@@ -188,10 +213,27 @@ def _beside_door(sheet: GoalTracks, door: Thing) -> Array:
     return spot_near(sheet, best, [0.01, 0.3, 0.6], door.words, stays=True)
 
 
+def _fetched_from(sheet: GoalTracks, beat: Beat, place: Thing) -> Thing | None:
+    """What lies there, above the floor, and is picked up straight after this beat."""
+    scenery, following = sheet.scenery, next_for_legs(sheet.program, beat)
+    if not (following and following.verb == "pick_up"):
+        return None
+    thing = scenery.world.set.thing(following.args["target"])
+    if not thing or thing.role != "held" or scenery.holder(thing) or scenery.container(thing):
+        return None
+    lies = scenery.place(thing)
+    is_there = length((lies - scenery.place(place))[:2]) <= length(np.array(place.size[:2])) / 2
+    return thing if is_there and lies[2] > LOW_M * sheet.body.scale else None
+
+
 def go_to(sheet: GoalTracks, beat: Beat, start: float) -> float:
     """`walk_to` or `run_to` a name: on to a mark, or up to a thing or a person, facing them."""
     scenery, name, s = sheet.scenery, beat.args["target"], sheet.body.scale
     found, point = scenery.find(name), scenery.point(name)
+    if isinstance(found, Thing) and (wanted := _fetched_from(sheet, beat, found)):
+        side = next((each for each in "RL" if each not in scenery.holding), "R")
+        come_within_reach(sheet, beat, start, side, scenery.point(wanted.name), wanted.words)
+        return max(sheet.footwork.path.ends, start + 1)
     if isinstance(found, str):
         what = scenery.world.people[found].name or name
         spot = spot_near(sheet, point, [TALKING_M, TALKING_M + 0.4], what, stays=True)

@@ -13,7 +13,7 @@ from core.motion.tracks.footwork import Footwork
 from core.motion.tracks.goal_tracks import EXACT_COLUMNS, KNEES, TRUNK_COLUMNS, GoalTracks
 from core.motion.tracks.paths import route
 from core.motion.tracks.world_view import Refusal
-from core.motion.verbs.feet.approach import SPOTS_TRIED, seen, setting_off
+from core.motion.verbs.feet.approach import best_places, seen, setting_off
 from core.motion.verbs.feet.step import shift_feet
 from core.motion.verbs.feet.travel import arrive, half_width, settling
 from core.program.schema import Beat
@@ -52,12 +52,13 @@ def stand_over(sheet: GoalTracks, beat: Beat, start: float, side: str, point: Ar
     turns = about_z(headings := footwork.station[2] + HEADINGS)
     spots = point * [1, 1, 0] - turns @ under
     room = obstacles.distances(spots[:, None] + widest @ turns.swapaxes(1, 2)).min(axis=2, initial=1)
+    room -= sheet.variant.berth_m / 2
     head, limbs = room[:, : len(DEPTHS)].min(axis=1), room[:, len(DEPTHS) :].min(axis=1)
     lack = 3 * np.maximum(body.capsules["head"].radius + HEAD_ROOM_M - head, 0)
     lack += 2 * np.maximum(body.capsules["thigh.L"].radius - limbs, 0)
-    lack += np.maximum(width - obstacles.clearance(spots[:, :2]), 0)
+    lack += np.maximum(width + sheet.variant.berth_m - obstacles.clearance(spots[:, :2]), 0)
     costs = length(spots[:, :2] - here) + 0.15 * np.abs(HEADINGS) + 25 * lack
-    for best in np.argsort(costs)[:SPOTS_TRIED]:
+    for best in best_places(sheet, spots[:, :2], costs):
         spot, heading = spots[best, :2], float(headings[best])
         if obstacles.clearance(spot) < 0.6 * width or route(obstacles, here, spot, width) is None:
             continue

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -42,6 +43,9 @@ QUICKEST_TICKS = 9
 HIPS_FOLLOW = 0.55
 """As a foot lands, the hips have turned this share of the way from the other foot's heading to its own."""
 
+ERRAND_URGE, ERRAND_CADENCE_SPM, UNSEEN_URGE = 1.25, 113, 1.45
+"""Whoever goes to a thing, a seat, a door or a person steps faster than a stroller, up to this cadence."""
+
 RUN_SPEED_MS = 3.0
 # As shares of the leg's length.
 LONGEST_STEP, FLAT_FOOTED_STEP = 0.85, 0.66
@@ -65,6 +69,16 @@ def pace_of(sheet: GoalTracks, beat: Beat) -> Pace:
         )
         cadence = max(style["cadence_spm"] / size, 60 * speed / (longest * leg))
     return Pace(running, 60 * speed / cadence, 60 * TICKS_PER_S / cadence, style)
+
+
+def errand_pace(sheet: GoalTracks, beat: Beat) -> Pace:
+    """A speed that is asked for is kept. Behind the wall of a room they waste no time."""
+    pace, scenery = pace_of(sheet, beat), sheet.scenery
+    if pace.running or beat.arg("speed"):
+        return pace
+    if not scenery.present and scenery.world.set.room:
+        return replace(pace, urge=UNSEEN_URGE)
+    return replace(pace, urge=float(np.clip(ERRAND_CADENCE_SPM / pace.style["cadence_spm"], 1, ERRAND_URGE)))
 
 
 def step_lengths(body: Body, pace: Pace, underway: Underway | None, flows: bool, count: int) -> Array:
@@ -169,4 +183,5 @@ def _step_times(pace: Pace, lengths: Array, turns: Array, starts: bool, stops: b
         shares[-1], rates[-3:] = shares[-1] * CLOSING, ARRIVING_RATE
     if starts:
         shares[0], rates[:2] = shares[0] * (DOUBLE_SUPPORT + FIRST_SWING), SETTING_OFF_RATE
-    return np.maximum(np.maximum(shares * period, min(period, QUICKEST_TICKS)), np.abs(turns) / rates)
+    times = np.maximum(shares * period, np.abs(turns) / rates) / pace.urge
+    return np.maximum(times, min(period, QUICKEST_TICKS))

@@ -1,7 +1,7 @@
 """The walk and run verbs: finds the way, and takes in the turns before and after it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from core.body.body import Body
 from core.body.rotations import Z, about_z, length, unit, wrap
 from core.body.skeleton import SIGN, Array
+from core.motion.solve.legs.gait import Pace
 from core.motion.tracks.footstep_planner import Trip, plan_footsteps
 from core.motion.tracks.footwork import TOE_OUT, Footwork, PendingTurn
 from core.motion.tracks.gait_figures import ARRIVING_RATE
@@ -16,7 +17,7 @@ from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.paths import Way, route
 from core.motion.tracks.world_view import Refusal
 from core.motion.verbs.feet.flow import is_run, next_for_legs, sets_off
-from core.motion.verbs.feet.strides import pace_of, step_lengths, write_strides
+from core.motion.verbs.feet.strides import errand_pace, pace_of, step_lengths, write_strides
 from core.motion.verbs.feet.turn import natural_ticks, step_round
 from core.motion.verbs.postures.postures import change_posture
 from core.motion.verbs.postures.seat_fit import edge_along, push_back, rise
@@ -27,6 +28,8 @@ ARRIVED_M, AT_THE_GOAL_M = 0.12, 0.03
 FAR_OFF_M = 2.5
 """From this far, going to a thing or a person is sure to take a few steps."""
 ARM_ROOM_M = 0.13
+LADEN_M = 0.15
+"""A hand that holds a thing goes before them, so they pass people this much wider if they can."""
 TIGHTEST, EASY_ROOM = 0.5, 1.25
 """As shares of their half width: nobody stops with less room, and a walker tries to keep this much."""
 SQUARE = math.radians(4)
@@ -90,7 +93,7 @@ def arrive(
     """
     gait = {name: value for name, value in beat.args.items() if name in ("speed", "mood")}
     walk = Beat(beat.id, "run_to" if beat.verb == "run_to" else "walk_to", gait)
-    return _go(sheet, walk, start, spot, what, heading, backing_m, is_all)
+    return _go(sheet, walk, start, spot, what, heading, backing_m, is_all, is_errand=True)
 
 
 def walk_along(sheet: GoalTracks, beat: Beat, start: float, points: Array, heading: float) -> float:
@@ -126,6 +129,7 @@ def _go(
     heading: float | None = None,
     backing_m: float = 0.0,
     may_flow: bool = True,
+    is_errand: bool = False,
 ) -> float:
     """With no goal, straight ahead by the beat's distance."""
     footwork = sheet.footwork
@@ -159,7 +163,8 @@ def _go(
             ending = flowing
     is_free = not turn and not footwork.underway, not ending.turn and ending.onward is None
     windings = _windings(sheet, way, ending.heading, *is_free)
-    return max(_step_out(sheet, beat, tick, way, place, ending, windings), start + 1)
+    pace = errand_pace(sheet, beat) if is_errand else pace_of(sheet, beat)
+    return max(_step_out(sheet, beat, tick, way, place, ending, windings, pace), start + 1)
 
 
 def _stay(
@@ -180,10 +185,14 @@ def _way(sheet: GoalTracks, origin: Array, goal: Array, what: str) -> Way:
     obstacles, width = sheet.scenery.obstacles, half_width(sheet.body)
     if obstacles.clearance(goal) < TIGHTEST * width:
         raise Refusal(f"{obstacles.nearest(goal).replace('_', ' ')} is in the way of {what}")
-    points = route(obstacles, origin[:2], goal, width)
-    if points is None:
-        raise Refusal(f"there is no way to {what}")
-    return Way(points, origin[2])
+    scenery, berth, tries = sheet.scenery, sheet.variant.berth_m, [(obstacles, width)]
+    if (laden := LADEN_M * bool(scenery.holding and scenery.people)) or berth:
+        people = replace(scenery.people, rounding=scenery.people.rounding + laden)
+        tries.insert(0, (scenery.furniture + people + scenery.fences, width + berth))
+    for solids, wanted in tries:
+        if (points := route(solids, origin[:2], goal, wanted)) is not None:
+            return Way(points, origin[2])
+    raise Refusal(f"there is no way to {what}")
 
 
 def _carries_on(angle: float, way: Way, heading: float) -> bool:
@@ -264,11 +273,13 @@ def _step_out(
     place: Array,
     ending: _Ending,
     windings: list[tuple[float, float]],
+    pace: Pace,
 ) -> float:
-    footwork, body, pace = sheet.footwork, sheet.body, pace_of(sheet, beat)
+    footwork, body = sheet.footwork, sheet.body
     underway, flows, first = footwork.underway, ending.onward is not None, footwork.path.last[2]
     longest = partial(step_lengths, body, pace, underway, flows)
-    room, agility = EASY_ROOM * half_width(body), RUNNERS_AGILITY if pace.running else 1
+    room = EASY_ROOM * half_width(body) + sheet.variant.berth_m
+    agility = RUNNERS_AGILITY if pace.running else 1
     trip = Trip(
         way, np.array([*place, ending.heading]), windings, longest, sheet.scenery.obstacles, room, agility
     )

@@ -10,6 +10,8 @@ from grammars.vocabulary import SOUNDS, VERBS
 
 ONSET_TICKS, OFFSET_TICKS = 7, 11
 SHORTEST_LOOK_TICKS = 24
+FOLLOW_THROUGH_TICKS = 19
+"""Words that follow an errand, or getting up, begin this long before its end, as the body comes to rest."""
 
 
 def idle(sheet: GoalTracks, beat: Beat, start: float) -> float:
@@ -39,10 +41,15 @@ def sound(sheet: GoalTracks, beat: Beat, start: float) -> float:
 
 def say(sheet: GoalTracks, beat: Beat, start: float) -> float:
     """The last `say` speaks all that is left. Speech is never slowed or hurried, so `dur` has no effect."""
-    speech, start_s = sheet.speech, max(start, sheet.words_wait) / TICKS_PER_S
+    deeds = (each for each in sheet.program.beats if each.id == beat.after and VERBS[each.verb].legs)
+    early = FOLLOW_THROUGH_TICKS * any(
+        VERBS[each.verb].needs or "on" in each.args or each.verb == "stand" for each in deeds
+    )
+    speech, start_s = sheet.speech, max(start - early, sheet.words_wait) / TICKS_PER_S
     if speech is None or (first := speech.said_within(sheet.said)) == len(speech.words):
         sheet.warnings.append(f"{beat.id} (say) has no words to say.")
         return start
+    start_s = max(start_s, speech.words[first - 1].end_s if first else 0)
     if not first:
         speech = speech.later(start_s or -sheet.head_start_s)
     else:

@@ -27,7 +27,7 @@ from core.motion.verbs.people.side_hug import WAY_TICKS, side_by_side, taller_of
 from core.motion.verbs.things.freeing import free_hand
 from core.program.schema import Beat
 
-HUG_TICKS, KISS_TICKS, HOLD_TICKS = 48, 14, 60
+HUG_TICKS, KISS_TICKS, HOLD_TICKS = 40, 14, 60
 """How long each contact lasts. A beat's `dur` replaces it."""
 TOWERING = 1.25
 """A ratio of the heights of two people's shoulders."""

@@ -50,7 +50,7 @@ ABOVE_A_TABLE_M, LOWEST_ELBOW = 0.2, 0.3
 """The second is how far under the shoulder a table must be to be reached over, in arms."""
 BEHIND = -0.35
 """The cosine of the bearing beyond which a sitter can't turn to someone."""
-WAY_TICKS, SHAKE_TICKS, TOUCH_TICKS = 27, 34, 34
+WAY_TICKS, SHAKE_TICKS, TOUCH_TICKS = 24, 34, 24
 PUMP_M, PUMP_TICKS, SHAKE_TWIST = 0.022, 10, math.radians(12)
 SHOULDER_FIRST = math.radians(22), math.radians(50)
 STEP_BACK_M, HEADS_APART_M = 0.28, 0.32

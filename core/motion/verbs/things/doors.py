@@ -9,7 +9,7 @@ from core.body.skeleton import Array
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.world_view import Refusal, WorldView
 from core.motion.verbs.feet.approach import facing, spot_near
-from core.motion.verbs.feet.flow import next_for_legs
+from core.motion.verbs.feet.flow import next_for_legs, sets_off
 from core.motion.verbs.feet.travel import arrive
 from core.motion.verbs.things.doorways import PASSABLE, SLAM, Doorway, pull_open, push_open, swing_to
 from core.motion.verbs.things.freeing import HANDY_M, POCKETED, free_hand, free_up
@@ -18,12 +18,15 @@ from core.program.schema import Beat
 from core.world.movables import hinge_side
 from core.world.props import prop_of
 from core.world.things import Thing, key
+from grammars.vocabulary import VERBS
 
 WINGS_M, APART_M = 5.5, 0.8
 BEHIND_DOOR_M, ASIDE_M = 0.95, 1.25
 """Far enough out, and along the wall, not to be seen through the doorway."""
 INSIDE_M = 0.5
 """Nobody who comes in stops nearer than this to the door."""
+PASSING_M = 0.9
+"""Whoever is on their way to something else has come in once they are this far from the door."""
 BESIDE_DOOR_M = 0.25
 JUST_INSIDE_M = (0.15, 1.3)
 """Beyond the jamb, and in from the wall."""
@@ -70,6 +73,12 @@ def enter(sheet: GoalTracks, beat: Beat, start: float) -> float:
     scenery.present = True
     if way and _closes_next(sheet, beat, way.door):
         return max(start, way.swing.ends - 8)
+    if way and "target" not in beat.args and _goes_on(sheet, beat):
+        spot = spot_near(sheet, way.spot(way.wide / 2, -PASSING_M), [0.01, 0.3, 0.6], "the room")
+        end = way.walk_through(beat, start, spot, None, "the scene", flows=True)
+        if was_shut:
+            swing_to(way, start)
+        return end
     others = [
         scenery.me.to_own(each.eyes)
         for who, each in scenery.world.people.items()
@@ -101,6 +110,16 @@ def enter(sheet: GoalTracks, beat: Beat, start: float) -> float:
     if was_shut:
         swing_to(way, start)
     return end
+
+
+def _goes_on(sheet: GoalTracks, beat: Beat) -> bool:
+    """Whether the next beat takes them to a seat, a thing or a person, so that they need not stop first."""
+    if (following := next_for_legs(sheet.program, beat)) is None:
+        return False
+    is_named = isinstance(following.args.get("on" if following.verb == "sit" else "target"), str)
+    return is_named and (
+        sets_off(following) or following.verb == "pick_up" or "person" in VERBS[following.verb].needs
+    )
 
 
 def _load(sheet: GoalTracks) -> Thing | None:

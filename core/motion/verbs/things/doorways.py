@@ -144,9 +144,11 @@ class Doorway:
         finally:
             scenery.fences = Solids.of([])
 
-    def walk_through(self, beat: Beat, start: float, spot: Array, heading: float | None, what: str) -> float:
+    def walk_through(
+        self, beat: Beat, start: float, spot: Array, heading: float | None, what: str, flows: bool = False
+    ) -> float:
         with self._fenced():
-            return arrive(self.sheet, beat, start, spot, heading, what, is_all=heading is not None)
+            return arrive(self.sheet, beat, start, spot, heading, what, is_all=flows or heading is not None)
 
     def require_clear(self, low: float, high: float) -> None:
         """That the leaf can swing between these angles."""

@@ -38,8 +38,8 @@ from core.program.schema import Beat
 from core.world.props import Prop, can, prop_of, turned
 from core.world.things import Thing
 
-REACH_TICKS, STOOP_TICKS_PER_M, NEAR_TICKS, CLOSE_TICKS, JOIN_TICKS = 23, 24, 7, 8, 14
-HIDING_TICKS = 22
+REACH_TICKS, STOOP_TICKS_PER_M, NEAR_TICKS, CLOSE_TICKS, JOIN_TICKS = 20, 24, 7, 7, 14
+HIDING_TICKS = 20
 FLOW_TICKS = 6
 """What is done with a thing begins this long before the hand has brought it in."""
 FINGERTIPS = np.array([-0.62, -0.15, -1.45])
@@ -80,7 +80,7 @@ def hands_for(sheet: GoalTracks, thing: Thing, order: str = "RL", who: str | Non
     if not (free := [side for side in order if side not in full]):
         is_mine = who == sheet.scenery.who
         raise Refusal(f"{'no hand is' if is_mine else f'{whose} has no hand'} free for {thing.words}")
-    return free
+    return free[::-1] if sheet.variant.swaps_hands else free
 
 
 def roughly(sheet: GoalTracks, point: Array) -> Array:

@@ -34,7 +34,7 @@ EDGE_M, APART_M = 0.09, 0.15
 """A thing is put down this far inside a surface's edge, and from any other. A large one needs more."""
 NEAREST_SURFACE_M, STANDING_OFF_M, BESIDE_THEM_M = 4.0, 0.55, 0.36
 FLOOR = "the floor"
-POCKET_TICKS = 15, 23, 28, 35, 47
+POCKET_TICKS = 14, 21, 25, 31, 42
 """When the hand is over the pocket, in it, about to leave it, over it again, and back."""
 
 
@@ -56,7 +56,8 @@ def lift(sheet: GoalTracks, beat: Beat, start: float, thing: Thing, order: str) 
         raise Refusal(f"{name or 'this hand'} is already holding {thing.words}")
     place, turn = scenery.place(thing), scenery.turn(thing)
     grip, free = grip_point(prop, place, turn), hands_for(sheet, thing, order)
-    side = next((side for side in free if can_reach(sheet, side, grip)), free[0])
+    near = (side for side in free if can_reach(sheet, side, grip) and not sheet.variant.swaps_hands)
+    side = next(near, free[0])
     start = come_to(sheet, beat, start, side, prop, grip, thing.words)
     phrase = visit(sheet, side, thing, at_rest(sheet, side, prop, place, turn)[0], start, takes=True)
     taken = phrase.keys[2][0] - 1

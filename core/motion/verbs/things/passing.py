@@ -32,7 +32,7 @@ from core.program.schema import Beat
 from core.world.props import prop_of
 from core.world.things import Thing
 
-WAY_TICKS = 27
+WAY_TICKS = 22
 BESIDE_M = 0.05
 ABOVE_M = 0.09
 """On a tall thing, the taker's hand goes this far above the giver's."""

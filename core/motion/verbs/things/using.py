@@ -29,7 +29,7 @@ from core.world.speech import LEAD_IN_S
 from core.world.things import Thing
 
 RAISE_TICKS, LINE_TICKS, STRUM_TICKS, CHEW_TICKS = 18, 16, 6, 10
-READING_TICKS, PHONING_TICKS, PLAYING_TICKS = 80, 72, 96
+READING_TICKS, PHONING_TICKS, PLAYING_TICKS = 56, 72, 96
 SHORTEST_TICKS = 16
 SHARES = (0.65, 0.25, 0.65), (0.9, 0.55, 0.9)
 """Where among the captures a raise, a stay and a lowering are drawn. Ours start lower, and take longer."""

@@ -37,7 +37,9 @@ from core.program.schema import Beat
 from core.world.props import can, part_of, prop_of, turned
 from core.world.things import Thing, key
 
-WAY_TICKS, TIP_TICKS, POURING_TICKS, WRITING_TICKS, STROKE_TICKS = 22, 12, 30, 72, 3
+WAY_TICKS, TIP_TICKS, POURING_TICKS, WRITING_TICKS, STROKE_TICKS = 19, 11, 22, 60, 3
+BACK_TICKS = 14
+"""After pouring, a hand goes on to the next thing this long before it would have come back."""
 THEIRS_M = 0.9
 """A drink that is poured this near to someone else is for them."""
 NEAR_M, TOGETHER_M = 0.62, 0.4
@@ -166,7 +168,7 @@ def pour(sheet: GoalTracks, beat: Beat, start: float) -> float:
         return end
     end = _put_back(sheet, beat, end, work.side, bottle)
     if work.lies and _is_their_own(sheet, cup) and not _is_named_later(sheet, beat, cup):
-        return lift(sheet, beat, end - WAY_TICKS / 2, cup, "RL") if len(sheet.scenery.holding) < 2 else end
+        return lift(sheet, beat, end - BACK_TICKS, cup, "RL") if len(sheet.scenery.holding) < 2 else end
     return end
 
 
@@ -189,7 +191,7 @@ def _put_back(sheet: GoalTracks, beat: Beat, start: float, side: str, bottle: Th
     grip = place + prop_of(bottle).middle
     if where == FLOOR or not (can_reach(sheet, side, grip) or _is_before_them(sheet, side, grip)):
         return start
-    return set_down_at(sheet, beat, start - WAY_TICKS / 2, side, bottle, place, where)
+    return set_down_at(sheet, beat, start - BACK_TICKS, side, bottle, place, where)
 
 
 def write(sheet: GoalTracks, beat: Beat, start: float) -> float:

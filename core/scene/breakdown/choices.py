@@ -4,22 +4,14 @@ from collections.abc import Iterator
 from itertools import product
 
 from core.models.messages.requests import Unread
-from core.scene.breakdown.acts import ACTS, match
+from core.scene.breakdown.acts import ACTS
+from core.scene.breakdown.frames import frame_for
+from core.scene.breakdown.idioms import idiom_in
 from core.scene.breakdown.mentions import stripped
 from core.scene.breakdown.people import SEX_WORDS
 from core.scene.breakdown.sheet import NOTHING, Question
 
-_NOT_OFFERED = (
-    "hold",
-    "stand_at",
-    "slump",
-    "open_mouth",
-    "blink",
-    "afraid",
-    "close_eyes",
-    "put_floor",
-    "cross",
-)
+_NOT_OFFERED = ("slump", "open_mouth", "blink", "afraid", "close_eyes", "put_floor", "wait")
 
 
 def put_to_the_model(question: Question) -> Unread:
@@ -31,18 +23,21 @@ def put_to_the_model(question: Question) -> Unread:
 
 
 def _phrases(question: Question) -> Iterator[str]:
-    """An act is offered with a thing only if `acts.toml` reads that phrase back."""
+    """An act is offered with a thing only if that phrase is read back as the same act."""
     things = [f"the {each}" for each in question.things]
     for name, act in ACTS.items():
-        if act.is_nearest or not act.says or name in _NOT_OFFERED:
+        if name in _NOT_OFFERED or act.needs("part"):
             continue
-        blanks = [things if f"{{{each}}}" in act.says else [""] for each in ("thing", "place")]
-        for thing, place in product(*blanks):
-            words = act.says.format(thing=thing, place=place, who="@0").split()
+        for thing, place in product(*(things if act.needs(each) else [""] for each in ("thing", "place"))):
             if not thing or (
-                (found := match(stripped(words).words))
-                and not found.is_a_last_resort
-                and any(each[0] == "#" for each in found.words)
+                thing != place and _is_read_as(act.english(thing=thing, place=place, who="@0"), name)
             ):
-                people = question.others if "{who}" in act.says else [""]
-                yield from (act.says.format(thing=thing, place=place, who=who) for who in people)
+                people = question.others if act.needs("who") else [""]
+                yield from (act.english(thing=thing, place=place, who=who) for who in people)
+
+
+def _is_read_as(phrase: str, act: str) -> bool:
+    said = stripped(phrase.split())
+    idiom, fit = idiom_in(said.words), frame_for(said)
+    is_an_idiom = idiom is not None and idiom.act == act and any(each[0] == "#" for each in idiom.words)
+    return is_an_idiom or (fit is not None and fit.acts == (act,) and not fit.is_a_stand_in)

@@ -10,6 +10,16 @@ from core.scene.record.traits import by_name, person_noun
 
 SEXES = {"he": "he", "him": "he", "his": "he", "she": "she", "her": "she"}
 GROWN_YEARS, USUAL_YEARS = 18, 35
+_STRANGERS = {
+    "people",
+    "neighbours",
+    "neighbors",
+    "guests",
+    "customers",
+    "passengers",
+    "tourists",
+    "mourners",
+}
 _ALL = {"all", "everyone", "everybody", "three", "four", "group", "family"}
 
 
@@ -29,6 +39,8 @@ class Company:
         self.at_start: dict[int, bool] = {}
         """Whether each who has had a part so far was there as the scene opened."""
         self.outside: set[int] = set()
+        self.down: set[int] = set()
+        """Those who are known to be off their feet."""
         self.doubts: list[str] = []
         self.newcomer: int | None = None
         """Whoever came in with the last deed."""
@@ -47,6 +59,9 @@ class Company:
     @property
     def last(self) -> int | None:
         return self._recent[-1] if self._recent else None
+
+    def name(self, who: int) -> str:
+        return self.people[who].name
 
     def meets(self, who: int, is_there: bool = True) -> None:
         """Their first part in the scene says whether they were there all along."""
@@ -89,7 +104,7 @@ class Company:
         if (noun := person_noun(words[-1])) == words[-1] and noun not in ("couple", "pair"):
             found = self.called(words, self.last if words[0] in SEXES else None)
             return [] if found is None else [found]
-        return self._group(words, noun)
+        return [] if words[-1] in _STRANGERS else self._group(words, noun)
 
     def hears_of(self, words: Sequence[str]) -> None:
         """A clause that names a group, as "the men", says who "they" may be next."""

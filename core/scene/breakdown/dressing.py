@@ -4,10 +4,12 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from core.base.errors import BadInput
 from core.program.planning.floor import Spot, bearing
+from core.scene.breakdown.acts import acts_of
 from core.scene.breakdown.furnishing import BETWEEN_PROPS_M, free_spot, spot_by, spot_on, with_furniture
 from core.scene.breakdown.opening import SEATED, positions_of
-from core.scene.breakdown.properties import POCKET_SIZED, is_held
+from core.scene.breakdown.properties import fits_a_pocket, is_held
 from core.scene.breakdown.shapes import shape_for
 from core.scene.breakdown.sheet import BLOCK, MARK, Prop, SceneSheet
 from core.scene.staging.placing import Position
@@ -16,6 +18,7 @@ from core.world.seats import places_on
 from core.world.set_files import MAX_NAME, MAX_THINGS, ThingForm, with_mark, with_thing
 from core.world.things import Set, Thing, key
 from core.world.time_of_day import at_time
+from core.world.worn import worn_as
 
 _ALIKE = {
     "table": ("round_table", "desk"),
@@ -28,9 +31,10 @@ _ALIKE = {
     "cupboard": ("filing_cabinet", "wardrobe"),
 }
 """Kinds that a set may have, and that will do for one that it lacks."""
+_UNLIKE_EACH_OTHER = ("filing_cabinet", "picture", "post", "round_table", "coat_stand", "wardrobe")
 _ON_A_SURFACE = ("computer",)
 _ON_THE_FLOOR = ("guitar", "broom", "umbrella")
-_BEGINS_IN_HAND = ("put_down", "put_on", "put_floor", "drop", "throw", "throw_to", "hold", "smoke")
+_BEGINS_IN_HAND = acts_of("lets_go") | {"throw_to", "hold", "smoke", "clutch", "aim_at", "aim_toward"}
 _BLOCK = {"kind": "wall", "hold": True, "size": (0.07, 0.07, 0.11), "colour": "#8d8a84"}
 WITHIN_REACH_M, FURTHEST_SURFACE_M = 1.1, 4.0
 MARK_M = 1.8
@@ -66,9 +70,13 @@ class _Dresser:
 
     def furnish(self) -> None:
         for prop in (each for each in self._sheet.props if not is_held(each.kind)):
-            if name := self._existing(prop) or self._added(prop):
+            # A radiator is not the office's filing cabinet, though one stands in for the other.
+            is_its_own = (
+                prop.is_a_stand_in and prop.kind in _UNLIKE_EACH_OTHER and not self.stage.thing(prop.name)
+            )
+            if name := (is_its_own and self._added(prop)) or self._existing(prop) or self._added(prop):
                 self.called[prop.name] = name
-        sitters = {each.who for each in self._sheet.deeds if each.act in (*SEATED, "stand")}
+        sitters = {each.who for each in self._sheet.deeds if each.act in (*SEATED, "stand", "feet_up")}
         for number in range(len(sitters) - sum(len(places_on(each)) for each in self.stage.of("seat"))):
             self._added(Prop(self._unused("chair" if not number else "other_chair"), "chair"))
 
@@ -81,8 +89,8 @@ class _Dresser:
                 self.called[prop.name] = own.name
             elif own and own.role == "held":
                 self._remove(own)
-        for prop in props:
-            if prop.name not in self.called and len(self.stage.things) < MAX_THINGS:
+        for prop in sorted(props, key=lambda each: each.start == "inside"):
+            if prop.name not in self.called and len(self.stage.things) < MAX_THINGS and not self._stow(prop):
                 self._lay(prop)
             if prop.name in self.called and prop.owner in self.positions:
                 self._hand_over(prop, prop.owner or "")
@@ -118,14 +126,28 @@ class _Dresser:
             return None
         return name
 
+    def _stow(self, prop: Prop) -> bool:
+        """Inside the thing that it is first taken out of, if it can be."""
+        container = self.stage.thing(self.called.get(prop.on or "", ""))
+        if prop.start != "inside" or not container:
+            return False
+        form = ThingForm.model_validate(
+            {**_looks_of(prop), "name": self._unused(prop.name), "inside": container.name}
+        )
+        try:
+            self.stage = with_thing(self.stage, form)
+        except BadInput:
+            return False
+        self.called[prop.name] = self.stage.things[-1].name
+        return True
+
     def _lay(self, prop: Prop) -> None:
         """On the furniture that the script names, or else as near as can be to whoever uses it."""
         near, named = self._spot_of(prop.owner), self.stage.thing(self.called.get(prop.on or "", ""))
         if named and math.dist(near, named.position[:2]) > max(named.size[:2]) / 2 + WITHIN_REACH_M:
             near = spot_by(self.stage, named)
         surface = named if named and named.role == "surface" else self._surface_by(near)
-        fields = {**_BLOCK} if prop.kind == BLOCK else {"kind": shape_for(prop.name, prop.kind)}
-        fields |= {"colour": "#d9a45a"} if fields["kind"] == "apple" and prop.is_a_stand_in else {}
+        fields = _looks_of(prop)
         if surface and prop.kind not in _ON_THE_FLOOR:
             needed = [
                 each for each in self.stage.things if each.role != "held" or each.name in self.called.values()
@@ -157,11 +179,11 @@ class _Dresser:
             start = "hand" if is_early else "lying" if is_handy else "pocket"
         hands = sum(prop_of(each).hands for each in map(self.stage.thing, position.holding) if each)
         has_a_hand = hands + prop_of(thing).hands <= 2
-        if (start == "pocket" and prop.kind in POCKET_SIZED) or (
-            start == "hand" and not has_a_hand and prop.kind in POCKET_SIZED
-        ):
+        if start == "worn" and worn_as(thing):
+            self.positions[who] = replace(position, wearing=(*position.wearing, thing.name))
+        elif fits_a_pocket(prop) and (start == "pocket" or (start == "hand" and not has_a_hand)):
             self.positions[who] = replace(position, pockets=(*position.pockets, thing.name))
-        elif start in ("hand", "pocket") and has_a_hand:
+        elif start in ("hand", "pocket", "worn") and has_a_hand:
             self.positions[who] = replace(position, holding=(*position.holding, thing.name))
 
     def _spot_of(self, who: str | None) -> Spot:
@@ -190,6 +212,13 @@ class _Dresser:
             for before in ("", "spare_", "extra_", "last_", *(f"{n}_" for n in range(99)))
         )
         return next(each for each in names if key(each) not in taken)
+
+
+def _looks_of(prop: Prop) -> dict[str, object]:
+    if prop.kind == BLOCK:
+        return {**_BLOCK}
+    shape = shape_for(prop.name, prop.kind)
+    return {"kind": shape, **({"colour": "#d9a45a"} if shape == "apple" and prop.is_a_stand_in else {})}
 
 
 def _is_on(thing: Thing, surface: Thing) -> bool:

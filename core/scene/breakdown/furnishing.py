@@ -76,6 +76,13 @@ def spot_by(stage: Set, thing: Thing, taken: Sequence[Spot] = ()) -> Spot:
     return free_spot(stage, _in_world(thing, 0, -min(thing.size[1], 1.0) / 2 - 0.4), taken)
 
 
+def spot_behind(stage: Set, thing: Thing, taken: Sequence[Spot] = ()) -> Spot:
+    """Or else by it, if there is no room there."""
+    wanted = _in_world(thing, 0, min(thing.size[1], 1.0) / 2 + 0.4)
+    spot = free_spot(stage, wanted, taken)
+    return spot if math.dist(spot, wanted) < ARM_S_LENGTH_M else spot_by(stage, thing, taken)
+
+
 def spot_on(stage: Set, surface: Thing, near: Spot, others: Sequence[Thing]) -> Spot:
     """Near an edge that can be got at, as close to someone as can be, and clear of the `others`."""
     solids = solids_of(stage)

@@ -72,6 +72,9 @@ def _props(world: World) -> list[Prop]:
     held |= {
         name: Prop(name, "", each.name, "pocket") for each in world.people.values() for name in each.pockets
     }
+    held |= {
+        name: Prop(name, "", each.name, "worn") for each in world.people.values() for name in each.wearing
+    }
     props = []
     for thing in world.set.things:
         had = held.get(thing.name, Prop(thing.name, "", None, "lying" if thing.role == "held" else None))

@@ -116,8 +116,10 @@ class _Moves:
                     following is not None and following.meanwhile and following.who not in (None, deed.who)
                 )
                 self._act(deed, words, leads)
-            if deed.who and deed.act in ("enter", "exit"):
-                (self._outside.add if deed.act == "exit" else self._outside.discard)(deed.who)
+            if deed.act in ("exit", "exit_with"):
+                self._outside |= {*filter(None, (deed.who, deed.other))}
+            elif deed.act == "enter":
+                self._outside -= {deed.who}
 
     def _act(self, deed: Deed, words: str, leads_others: bool) -> None:
         assert deed.who

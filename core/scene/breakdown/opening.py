@@ -5,16 +5,36 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from core.program.planning.floor import Spot, bearing
-from core.scene.breakdown.furnishing import free_spot, spot_by
+from core.scene.breakdown.acts import acts_of
+from core.scene.breakdown.furnishing import free_spot, spot_behind, spot_by
+from core.scene.breakdown.properties import is_held
 from core.scene.breakdown.sheet import Deed, SceneSheet
 from core.scene.staging.floor_plan import FloorPlan
 from core.scene.staging.placing import Position
-from core.world.seats import places_on
+from core.world.seats import can_be_lain_on, places_on
 from core.world.things import Set, Thing
 
 SEATED = ("sit", "sit_on", "sit_at", "sit_beside", "sit_opposite")
-_ON_THE_FLOOR = {"sit_floor": "sit", "kneel": "kneel", "crouch": "crouch", "lie": "lie"}
-_BEGUN_THERE = ("lean_on", "work_at", "pour", "reach_for")
+_ON_THE_FLOOR = {
+    **dict.fromkeys(("sit_floor", "sit_wall"), "sit"),
+    **dict.fromkeys(("kneel", "kneel_by"), "kneel"),
+    **dict.fromkeys(("crouch", "crouch_by", "crouch_behind"), "crouch"),
+    "lie": "lie",
+}
+_POSED = (*SEATED, *_ON_THE_FLOOR, "lie_on", "perch")
+_FROM_A_SEAT = (
+    "stand",
+    "sit_up",
+    "climb_down",
+    "feet_up",
+    "feet_down",
+    "cross_legs",
+    "knees_up",
+    "head_down",
+)
+"""Whoever does one of these before going anywhere was sitting."""
+_AT_A_TABLE = ("read", "write", "eat", "type", "count", "sort", "head_down")
+_BEGUN_THERE = acts_of("leaves_lying") - {"point_toward", "open", "close", "knock"} | {"lean_on", "bend_over"}
 """Whoever opens a scene with one of these is at the furniture already."""
 _FACED = ("surface", "fixed", "flat")
 AT_A_TABLE_M, BESIDE_M = 0.75, 0.9
@@ -35,31 +55,40 @@ def positions_of(sheet: SceneSheet, stage: Set, called: Mapping[str, str]) -> di
 def _first_state(sheet: SceneSheet, who: str) -> Deed | None:
     """What the script says, or else what it takes for granted: whoever gets up was sitting."""
     own = [each for each in sheet.deeds if each.who == who and each.role != "held"]
-    if said := [each for each in own if each.role == "position" and each.act != "hold"]:
-        posed = next((each for each in said if each.act in (*SEATED, *_ON_THE_FLOOR)), said[0])
+    said = [each for each in own if each.role == "position" and each.act != "hold"]
+    posed = next((each for each in said if each.act in _POSED), next(iter(said), None))
+    if posed and (posed.act != "stop" or posed.place):
         by = next((each.thing for each in said if each.act == "stand_at"), None)
-        return (
-            replace(posed, act="sit_at", thing=by)
-            if by and posed.act == "sit"
-            else replace(posed, place=posed.place or by)
-        )
-    for deed in sheet.deeds:
+        if by and posed.act == "sit":
+            return replace(posed, act="sit_at", thing=by)
+        return replace(posed, place=posed.place or by)
+    kinds = {each.name: each.kind for each in sheet.props}
+    for deed in () if posed else sheet.deeds:
         if deed.act == "help_up" and deed.other == who:
             return Deed(who, "sit_floor")
-        if (deed.who == who and deed.act == "stand") or (deed.act in SEATED[3:] and deed.other == who):
-            return Deed(who, "sit_at" if deed.place else "sit", deed.place)
-        if deed.who == who and deed.act in (
-            *SEATED,
-            *_ON_THE_FLOOR,
-            "go_to",
-            "approach",
-            "pace",
-            "exit",
-            "fall",
-        ):
+        if (deed.who == who and deed.act in _FROM_A_SEAT) or (deed.act in SEATED[3:] and deed.other == who):
+            at = deed.thing if deed.act == "head_down" else deed.place
+            return Deed(
+                who,
+                "lie_on"
+                if (deed.act, kinds.get(at or "")) == ("sit_up", "bed")
+                else "sit_at"
+                if at
+                else "sit",
+                at,
+            )
+        if deed.who == who and (deed.act in _POSED or deed.act in acts_of("travels") or deed.act == "fall"):
             break
-    first = own[0] if own else None
-    return Deed(who, "stand_at", first.place or first.thing) if first and first.act in _BEGUN_THERE else None
+    if not (first := next((each for each in own if each.role != "position"), None)):
+        return posed
+    furniture = next((each for each in (first.place, first.thing) if each and not is_held(kinds[each])), None)
+    if (
+        not posed
+        and first.act in _AT_A_TABLE
+        and kinds.get(furniture or "") in (None, "table", "desk", "computer")
+    ):
+        return Deed(who, "sit_at", furniture) if furniture or first.act in ("type", "write") else None
+    return Deed(who, "stand_at", furniture) if furniture and first.act in _BEGUN_THERE else posed
 
 
 class _Opening:
@@ -75,11 +104,11 @@ class _Opening:
         mark = self._stage.marks.get(self._called.get((deed and deed.thing) or "", ""))
         other = self.people.get(deed.other or "") if deed else None
         other = other if other and not other.anywhere else None
-        if deed and deed.act in SEATED and (seat := self._seat(deed, thing or place, other)):
-            plan = FloorPlan(
-                self._stage, {**self.people, who: Position()}, {each: each for each in (*self.people, who)}
-            )
-            self.people[who] = plan.seat(who, seat.name).people[who]
+        if deed and (seat := self._seat(deed, thing or place, other)):
+            people = {**self.people, who: Position()}
+            plan = FloorPlan(self._stage, people, {each: each for each in people})
+            lies = deed.act == "lie_on" and can_be_lain_on(seat)
+            self.people[who] = (plan.lie if lies else plan.seat)(who, seat.name).people[who]
             return
         posture = _ON_THE_FLOOR.get(deed.act, "stand") if deed else "stand"
         by = next((each for each in (thing, place) if each and each.role != "held"), None)
@@ -88,10 +117,16 @@ class _Opening:
             return
         aim: Spot = (0.0, -1.0)
         if by:
-            spot = spot_by(self._stage, by, self._taken)
+            is_behind = deed is not None and deed.act in ("go_behind", "crouch_behind")
+            spot = (spot_behind if is_behind else spot_by)(self._stage, by, self._taken)
             aim = by.position[:2] if by.role in _FACED and by.kind != "tree" else aim
         elif other:
-            spot, aim = free_spot(self._stage, (other.x, other.y), self._taken, BESIDE_M), (other.x, other.y)
+            aim, back = (other.x, other.y), math.radians(other.facing_deg)
+            behind = (other.x - BESIDE_M * math.sin(back), other.y + BESIDE_M * math.cos(back))
+            is_behind = deed is not None and deed.act == "stand_behind"
+            spot = free_spot(
+                self._stage, behind if is_behind else aim, self._taken, BESIDE_M * (not is_behind)
+            )
         else:
             assert mark
             spot = free_spot(self._stage, (mark[0], mark[1]), self._taken)
@@ -102,6 +137,10 @@ class _Opening:
         return [(each.x, each.y) for each in self.people.values() if not each.anywhere]
 
     def _seat(self, deed: Deed, thing: Thing | None, other: Position | None) -> Thing | None:
+        if deed.act == "perch" and thing and thing.role == "surface":
+            return thing
+        if deed.act not in (*SEATED, "lie_on", "perch"):
+            return None
         taken = [each.seat for each in self.people.values()]
         free = [each for each in self._stage.of("seat") if taken.count(each.name) < len(places_on(each))]
         if thing in free:

@@ -75,12 +75,16 @@ class Names:
                 number = self._numbers.get(name.casefold(), self._numbers.get(name.lower()))
                 yield from [(number, found)] if number is not None else []
 
+    def number(self, name: str) -> int:
+        return self._numbers[name.casefold()]
+
     def numbered(self, text: str) -> str:
         """With `@0` and so on for the names, and without the brackets that introduce someone."""
         text = text.replace("@", " ")
         for number, found in reversed(list(self.found_in(text))):
             rest = re.sub(r"^ ?\([^()]*\)", "", text[found.end() :])
             text = f"{text[: found.start()]}@{number}{rest}"
+        text = re.sub(r"(@\d+)(?: \1\b)+", r"\1", text)
         return re.sub(r"(@\d+)(?: @\d+)+(?= ?\(|,| \w+s\b|\.?$)(?: ?\([^()]*\))?", r"\1", text)
 
 
@@ -126,7 +130,19 @@ def people_of(
         _with_sex(each, votes[n], first.get(n) if has_pronouns else None, answers)
         for n, each in enumerate(people)
     ]
+    people = _with_missing_sex(people, votes, " ".join(action))
     return [described(each, corrections[each.name]) if each.name in corrections else each for each in people]
+
+
+def _with_missing_sex(people: list[Person], votes: Mapping[int, Counter[str]], action: str) -> list[Person]:
+    """If the action keeps saying "he" and nobody is one, he is whoever is least surely a she."""
+    for sex, other in (("he", "she"), ("she", "he")):
+        unsure = [n for n, each in enumerate(people) if not by_name(" ".join((each.name, *each.roles))).sex]
+        is_used = len(re.findall(rf"\b{sex}\b", action, re.I)) > 1
+        if is_used and len(people) > 1 and unsure and all(each.sex != sex for each in people):
+            who = min(unsure, key=lambda n: votes[n][other] - votes[n][sex])
+            people[who] = replace(people[who], sex=sex) if votes[who][other] < NAME_WORTH * 2 else people[who]
+    return people
 
 
 def described(person: Person, words: str) -> Person:

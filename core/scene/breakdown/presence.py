@@ -1,49 +1,28 @@
 """Decides who is there as a scene opens, and how, from the first thing that each person does or says."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from core.scene.breakdown.acts import ACTS, MUTUAL, verbs_of
+from core.scene.breakdown.acts import ACTS, MUTUAL, acts_of
 from core.scene.breakdown.clauses import Clause
 from core.scene.breakdown.company import Company
 from core.scene.breakdown.mentions import stripped
 from core.scene.breakdown.properties import Properties
 from core.scene.breakdown.sheet import Deed
+from core.scene.breakdown.verbs import verbs_of
+from core.scene.breakdown.words import LISTS
 from core.scene.staging.stage import JUST_INSIDE
 
-_STATES = frozenset(
-    """be sit stand lie lean wait kneel crouch perch slouch lounge hunch huddle hover linger
-    loiter lurk sprawl slump doze sleep seated work man tend hold carry cradle clutch nurse
-    have with balance recline loom squat on curl""".split()  # noqa: SIM905
-)
-"""These verbs may tell how someone is found, and not what they do."""
 _EAVESDROPS = {"listen", "eavesdrop"}
 _FROM_OUTSIDE = ("enter", "knock")
 _AT_THE_DOOR = ("enter", "knock", "slam", "close", "open", "pause")
-_DOWN = (
-    "sit",
-    "sit_on",
-    "sit_at",
-    "sit_beside",
-    "sit_opposite",
-    "sit_floor",
-    "kneel",
-    "crouch",
-    "lie",
-    "fall",
+_DOWN = frozenset(
+    each for each in ACTS if each.split("_")[0] in ("sit", "kneel", "crouch", "lie", "fall", "perch")
 )
-_ON_FOOT = (
-    "enter",
-    "go_to",
-    "stand_at",
-    "approach",
-    "walk_away",
-    "pace",
-    "stand",
-    "lean_on",
-    "step_back",
-    "cross",
-)
+_TRAVELS = acts_of("travels")
+_ON_FOOT = _TRAVELS | {"stand", "lean_on"}
+_ARRIVALS = frozenset(("approach", "go_over", "run_up", "walk_past", "go_to", "run_to", "cross", "follow"))
+"""Someone who has not been seen comes in to do these."""
 _REACTIONS = {"shove": ("stumble", "stumble_back", "flinch"), "slap": ("flinch",), "help_up": ("stand",)}
 _REACTIONS |= {each: (each,) for each in MUTUAL}
 """What the other person does anyway, as a part of each act."""
@@ -60,7 +39,7 @@ class Presence:
         """Those who are introduced, or do something that can't be acted."""
         self._is_down: dict[int, bool] = {}
         self._newest: Deed | None = None
-        self._is_after_a_line = False
+        self._is_after_a_line = self._is_door_open = False
 
     def goes_on(self, present: Mapping[int, bool]) -> None:
         """For a scene that is under way, with whether each person is there."""
@@ -82,6 +61,7 @@ class Presence:
 
     def speaks(self, who: int, unseen: str | None) -> None:
         self._is_after_a_line = True
+        self._is_door_open &= unseen is not None
         if unseen != "over":
             self._company.meets(who, is_there=unseen is None)
             self._company.leads(who, is_speaking=True)
@@ -90,32 +70,60 @@ class Presence:
             self._active.add(who)
             self._company.outside.discard(who)
 
-    def admitted(self, deed: Deed, clause: Clause, last: Deed | None) -> Deed | str:
-        """The deed as it stands in the scene, or why it can't be seen."""
-        company = self._company
-        who = self._number(deed.who)
-        said = stripped(clause.words)
-        is_a_state = bool(_STATES & {*verbs_of(clause.words[0])}) and not {"down", "up"} & {*said.words[1:2]}
-        is_in_the_doorway = deed.act in ("stand_at", "stop", "lean_wall") and (
-            any(each.kind == "door" for each in said.mentions) or (last is not None and last.act == "open")
+    def door_is_heard(self, is_opened: bool) -> None:
+        self._is_door_open = is_opened
+
+    def admitted(self, deed: Deed, clause: Clause, last: Deed | None) -> Iterator[Deed | str]:
+        """The deed as it stands in the scene, after an entrance if it needs one. Or why it can't be seen."""
+        company, who, said = self._company, self._number(deed.who), stripped(clause.words)
+        is_a_state = bool(LISTS["states"] & {*verbs_of(clause.words[0])}) and not {"down", "up"} & {
+            *said.words[1:2]
+        }
+        is_a_state |= clause.words[0].endswith("ed")
+        is_after_the_door = self._is_door_open or (
+            last is not None and (last.act, last.thing) == ("open", "door")
         )
+        self._is_door_open = False
         is_unseen = who in company.outside or (
             who not in company.at_start and (self.has_begun or bool(company.at_start and not is_a_state))
         )
         if who in company.outside and _EAVESDROPS & {*verbs_of(clause.words[0])}:
-            return f"{deed.who} is outside, and can't be seen"
-        if is_unseen and is_in_the_doorway:
+            yield f"{deed.who} is outside, and can't be seen"
+            return
+        is_in_the_doorway = (
+            is_after_the_door or deed.act == "lean_in" or any(each.kind == "door" for each in said.mentions)
+        )
+        if (
+            is_unseen
+            and is_in_the_doorway
+            and deed.act in ("stand_at", "stop", "lean_wall", "lean_on", "lean_in")
+        ):
             deed = Deed(deed.who, "enter", manner=JUST_INSIDE, meanwhile=deed.meanwhile)
         if deed.act == "exit" and who in company.outside and "to" in clause.words:
             deed = replace(deed, act="enter")
-        arrives = deed.act in _FROM_OUTSIDE or (
-            is_unseen and deed.act in ("approach", "walk_past", "go_to", "cross")
+        comes_with = deed.act in ("bring_out", "hold") and bool(
+            {"come", "return"} & {*verbs_of(clause.words[0])}
         )
-        company.meets(who, is_there=not arrives)
+        arrives = deed.act in _ARRIVALS or (deed.act in ("stand_behind", "stand_beside") and not is_a_state)
+        if is_unseen and deed.act not in _FROM_OUTSIDE and (arrives or is_after_the_door or comes_with):
+            company.meets(who, is_there=False)
+            self._note(who, entrance := Deed(deed.who, "enter", meanwhile=deed.meanwhile))
+            yield entrance
+            last = entrance
+            if deed.act in ("go_over", "cross", "follow"):
+                return
+            deed = replace(deed, act="hold" if comes_with else deed.act, meanwhile=False)
+        company.meets(who, is_there=deed.act not in _FROM_OUTSIDE)
         if deed.other:
             company.meets(self._number(deed.other))
-        if who in company.outside and who in self._active and deed.act not in _AT_THE_DOOR and not arrives:
-            return f"{deed.who} has left, and can't be seen"
+        if who in company.outside and who in self._active and deed.act not in _AT_THE_DOOR:
+            yield f"{deed.who} has left, and can't be seen"
+            return
+        yield self._placed(who, deed, last, is_a_state)
+
+    def _placed(self, who: int, deed: Deed, last: Deed | None, is_a_state: bool) -> Deed:
+        """It may be how they are found, or a part of what was just done."""
+        company = self._company
         if deed.act == "enter" and who not in company.outside:
             deed = replace(
                 deed,
@@ -141,7 +149,9 @@ class Presence:
         if last is None or (self._is_after_a_line and deed.act in (last.act, "stop")):
             return False
         if deed.act == "stop":
-            return last.who == deed.who and last.act in ("enter", "go_to", "approach")
+            return last.who == deed.who and last.act in ("enter", "go_to", "approach", "go_over")
+        if deed.act in ("sit", "sit_opposite", "sit_beside", "sit_at") and last.who == deed.who:
+            return last.act == "sit_on"
         is_an_answer = last.other == deed.who and deed.other in (None, last.who)
         return is_an_answer and deed.act in _REACTIONS.get(last.act, ())
 
@@ -156,12 +166,13 @@ class Presence:
         if deed.role != "position":
             self._active.add(who)
         self._company.newcomer = who if deed.act == "enter" else None
-        if deed.act == "exit":
-            self._company.outside.add(who)
+        if deed.act in ("exit", "exit_with"):
+            self._company.outside |= {self._number(each) for each in (deed.who, deed.other) if each}
         elif deed.act not in _AT_THE_DOOR[1:]:
             self._company.outside.discard(who)
         if deed.act in _DOWN or deed.act in _ON_FOOT:
             self._is_down[who] = deed.act in _DOWN
+            (self._company.down.add if deed.act in _DOWN else self._company.down.discard)(who)
 
     def _number(self, name: str | None) -> int:
         return next(number for number, each in enumerate(self._company.people) if each.name == name)

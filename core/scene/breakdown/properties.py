@@ -1,36 +1,81 @@
 """Keeps track of a scene's props and furniture: which one is meant, who has it, and where it began."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from core.scene.breakdown.mentions import Mention
-from core.scene.breakdown.sheet import BLOCK, MARK, Deed, Prop
+from core.scene.breakdown.acts import acts_of
+from core.scene.breakdown.mentions import STORES, Mention
+from core.scene.breakdown.shapes import shape_for
+from core.scene.breakdown.sheet import BLOCK, MARK, Deed, Prop, Start
 from core.world.things import KINDS
 
-POCKET_SIZED = ("phone", "keys", "letter", "envelope", "pen", "cigarette")
+_BULKY = (*(kind for kind, each in KINDS.items() if max(each.size) > 0.25), "plate", "glass", "cup", "hat")
 _PERSONAL = ("phone", "keys", "bag", "cigarette", "glass", "mug", "cup", "plate", "pen", "umbrella")
 _ORDINALS = ("", "other_", "third_", "fourth_", "fifth_", "sixth_", "seventh_", "eighth_")
-_FETCHES = ("pick_up", "toy", "work_on", "examine")
-_LEAVES_LYING = ("look_toward", "point_toward", "reach_for", "go_to", "stand_at", "slide", "slide_to", "pour")
-_LETS_GO = ("put_down", "put_on", "put_floor", "throw", "drop", "slide", "slide_to")
-_HANDS_ON = ("give", "throw_to")
+_FETCHES, _LEAVES_LYING, _LETS_GO, _HANDS_ON = map(
+    acts_of, ("fetches", "leaves_lying", "lets_go", "hands_on")
+)
+_FROM_AFAR = acts_of("travels", "postures", "looks") | {"point_toward", "nod_toward"}
+"""Acts whose thing is not touched."""
 _KIND_FOR = {
-    **dict.fromkeys(("read", "examine", "write", "fold"), "letter"),
+    **dict.fromkeys(("read", "write", "fold", "tear", "crumple", "flap", "iron", "smooth"), "letter"),
     **dict.fromkeys(("drink", "pour"), "glass"),
-    **dict.fromkeys(("pocket", "take_out"), "phone"),
-    **dict.fromkeys(("go_to", "stand_at", "look_toward", "point_toward"), MARK),
-    "eat": "apple",
+    **dict.fromkeys(
+        ("pocket", "take_out", "bring_out", "put_away", "switch_on", "switch_off", "press", "hold_to"),
+        "phone",
+    ),
+    **dict.fromkeys(("eat", "chop", "peel", "cut"), "apple"),
+    **dict.fromkeys(("stir", "wash"), "plate"),
+    **dict.fromkeys(("wear", "take_off", "dress", "undress"), "scarf"),
+    **dict.fromkeys(_FROM_AFAR, MARK),
 }
 """The stand-in for an unknown thing, by what is done with it."""
+_STARTS: Mapping[str, Start] = {
+    "take_out": "pocket",
+    "take_from": "inside",
+    "take_off": "worn",
+    "undress": "worn",
+    "slide": "either",
+    "slide_to": "either",
+}
+"""Where a prop must have been, by the first thing that is done with it."""
+_POCKETS = {
+    **dict.fromkeys(("take_out", "bring_out"), ("take_out", "pick_up")),
+    **dict.fromkeys(("pocket", "put_away"), ("pocket", "put_down")),
+}
+"""What each of these is done as, with a small thing and with a big one."""
+_GOES_ON = (
+    "iron",
+    "type",
+    "stir",
+    "chop",
+    "peel",
+    "scrub",
+    "wipe",
+    "wash",
+    "work_on",
+    "sort",
+    "count",
+    "rummage",
+)
+LATELY = 3
+"""So many of the last things named may still be "it"."""
 
 
 class Properties:
     def __init__(self, known: Iterable[Prop] = ()) -> None:
         """`known` are those of a set that is already dressed."""
         self.props = {each.name: each for each in known}
-        self._holders = {each.name: each.owner for each in known if each.start in ("hand", "pocket")}
+        self._holders = {
+            each.name: each.owner for each in self.props.values() if each.start in ("hand", "pocket", "worn")
+        }
         self._owners: dict[str, str] = {}
         """Where a possessive has said whose a thing is."""
+        self._away = {each.name for each in self.props.values() if each.start in ("pocket", "worn")}
+        """Those that their holder has, but not in hand."""
+        self._opened: dict[str, str] = {}
+        """What each person has just opened, or is looking into."""
+        self._worked: dict[tuple[str, str], str] = {}
         self._recent: list[str] = []
         self._at: dict[str, str] = {}
         """The furniture that each person last went to."""
@@ -39,7 +84,21 @@ class Properties:
         return self._holders.get(name)
 
     def held_by(self, who: str) -> list[Mention]:
-        return [self.mention(each.name) for each in self._latest_first() if self.holder(each.name) == who]
+        held = [each.name for each in self._latest_first() if self.holder(each.name) == who]
+        return [self.mention(each) for each in sorted(held, key=self._away.__contains__)]
+
+    def lately_named(self) -> list[Mention]:
+        return [self.mention(each) for each in reversed(self._recent[-LATELY:])]
+
+    def as_known(self, mention: Mention) -> Mention:
+        """With the kind that it was given, if it has been used: a coat may by now be a prop."""
+        name = next(
+            (each.name for each in self._latest_first() if mention.name in (each.name, _base(each.name))),
+            None,
+        )
+        if name is None or self.props[name].kind == MARK:
+            return mention
+        return replace(self.mention(name), noun=mention.noun)
 
     def last(self) -> str | None:
         """The thing that was named last."""
@@ -47,13 +106,19 @@ class Properties:
 
     def mention(self, name: str) -> Mention:
         kind = self.props[name].kind
-        role = "held" if is_held(kind) else "door" if kind == "window" else KINDS[kind].role
+        if kind in (MARK, BLOCK):
+            return Mention(name, name, "", "spot" if kind == MARK else "held")
+        role = "door" if kind == "window" else KINDS[kind].role
         return Mention(name, name, kind, role.replace("flat", "fixed"))
 
     def named(self, mention: Mention, owner: str | None, user: str | None, act: str = "") -> str:
         """The thing that the words mean, which is new unless one fits. `owner` is what a possessive says."""
         kind = mention.kind or _KIND_FOR.get(act, BLOCK)
         alike = [each for each in self._latest_first() if mention.name in (each.name, _base(each.name))]
+        # Whatever was only looked at may now be picked up.
+        for each in alike:
+            if is_held(kind) and not is_held(each.kind) and each.name not in self._at.values():
+                self.props[each.name] = replace(each, kind=kind)
         if not alike and not mention.is_new:
             alike = [each for each in self._latest_first()[:4] if each.name.endswith(mention.noun)]
             is_general = mention.noun == kind and kind in ("bag", "box", "bottle", "plate", "book")
@@ -82,9 +147,15 @@ class Properties:
 
     def implied(self, kinds: Sequence[str], who: str) -> str:
         """What "drinks" is done with: their own, or else one that is nobody's, or else a new one."""
-        fitting = [each for each in self._latest_first() if each.kind in kinds]
+        fitting = [each for each in self._latest_first() if {each.kind, each.name} & {*kinds}]
+        fitting = [each for each in fitting if not _is_unlike_its_kind(each)]
         fitting.sort(
-            key=lambda each: (self.holder(each.name) != who, each.owner != who, each.kind == "bottle")
+            key=lambda each: (
+                self.holder(each.name) != who,
+                each.is_a_stand_in,
+                each.owner != who,
+                each.kind == "bottle",
+            )
         )
         is_shared = kinds[0] not in _PERSONAL
         free = [
@@ -107,6 +178,10 @@ class Properties:
         if (prop := self.props[name]).start is None and is_held(prop.kind):
             self.props[name], self._holders[name] = replace(prop, owner=who, start="hand"), who
 
+    def last_used(self, who: str, act: str) -> str | None:
+        """What they last did this work on, for "goes on ironing"."""
+        return self._worked.get((who, act))
+
     def at(self, who: str) -> str | None:
         return self._at.get(who)
 
@@ -114,46 +189,76 @@ class Properties:
         """Takes note of a deed. Returns it as it must be done, given who has the thing."""
         assert deed.who
         furniture = [each for each in (deed.thing, deed.place) if each and not is_held(self.props[each].kind)]
-        if furniture and deed.act not in ("look_toward", "point_toward"):
+        if furniture and deed.act not in ("look_toward", "point_toward", "nod_toward", "aim_toward"):
             self._at[deed.who] = furniture[0]
+        if deed.place:
+            self.lies(deed.place, self.at(deed.who), deed.who)
+        if deed.thing and deed.act in _GOES_ON:
+            self._worked[deed.who, deed.act] = deed.thing
+        opened = self._opened.pop(deed.who, None)
+        if deed.thing and deed.act in ("open", "rummage") and self.props[deed.thing].kind in STORES:
+            self._opened[deed.who] = deed.thing
         if not deed.thing or not is_held((prop := self.props[deed.thing]).kind):
             return deed
-        if deed.act == "take_out" and prop.kind not in POCKET_SIZED:
-            deed = replace(deed, act="pick_up")
-        if deed.act == "pocket" and prop.kind not in POCKET_SIZED:
-            deed = replace(deed, act="put_down")
-        if prop.start is None:
-            self._first_use(prop, deed)
-        holder = self.holder(prop.name)
-        if deed.act in ("pick_up", "hold", "take") and deed.role == "acted":
-            is_theirs = holder not in (None, deed.who)
-            is_pocketed = holder == deed.who and self.props[prop.name].start == "pocket"
-            act = "take" if is_theirs else "take_out" if is_pocketed else "pick_up"
-            is_done = holder == deed.who and not is_pocketed
-            deed = replace(deed, act=act, other=holder if is_theirs else None)
-            deed = replace(deed, act="hold", role="implied") if is_done else deed
-        if deed.act in _HANDS_ON:
-            self._holders[prop.name] = deed.other
-        elif deed.act in _LETS_GO:
+        # Someone was found with it, and now the text says that it lies on the furniture.
+        if (
+            furniture
+            and deed.act in ("look_toward", "pick_up")
+            and self.holder(prop.name) not in (None, deed.who)
+        ):
             self._holders[prop.name] = None
-        elif deed.act not in _LEAVES_LYING:
-            self._holders[prop.name] = deed.who
+            prop = replace(prop, start="lying", on=furniture[0]) if prop.start == "hand" else prop
+            self.props[prop.name] = prop
+        if opened and prop.start is None and deed.act in ("bring_out", "pick_up") and opened != prop.name:
+            deed = replace(deed, act="take_from", place=opened)
+        # A box or a gun that goes in a pocket is a small one.
+        is_small = deed.act in ("pocket", "take_out") or (deed.act == "bring_out" and prop.kind == "knife")
+        if is_small and not fits_a_pocket(prop) and (prop.is_a_stand_in or prop.kind in ("box", "knife")):
+            self.props[prop.name] = prop = replace(prop, kind="keys")
+        if deed.act in _POCKETS:
+            deed = replace(deed, act=_POCKETS[deed.act][not fits_a_pocket(prop)])
+        if deed.act == "take_off" and prop.start not in (None, "worn") and prop.name not in self._away:
+            deed = replace(deed, act="wear")
+        if prop.start is None and deed.act == "hold":
+            self.carries(prop.name, deed.who)
+        elif prop.start is None:
+            self._first_use(prop, deed)
+        if deed.act in ("pick_up", "hold", "take", "take_out") and deed.role == "acted":
+            deed = self._fetched(deed, prop.name)
+        self._moved(deed, prop.name)
         return deed
 
+    def _fetched(self, deed: Deed, name: str) -> Deed:
+        """From wherever the thing now is."""
+        holder = self.holder(name)
+        if holder not in (None, deed.who):
+            return replace(deed, act="take", other=holder)
+        if holder is None and deed.act == "take":
+            return deed
+        if holder and name not in self._away:
+            return replace(deed, act="hold", other=None, role="implied")
+        is_worn = self.props[name].start == "worn"
+        return replace(
+            deed, act="take_off" if holder and is_worn else "take_out" if holder else "pick_up", other=None
+        )
+
+    def _moved(self, deed: Deed, name: str) -> None:
+        is_let_go = deed.act in _LETS_GO or deed.act in ("slide", "slide_to", "knock_over")
+        if deed.act in _FROM_AFAR or (deed.act in _LEAVES_LYING and not is_let_go):
+            return
+        self._holders[name] = deed.other if deed.act in _HANDS_ON else None if is_let_go else deed.who
+        (self._away.add if deed.act in ("pocket", "hang_up", "wear", "dress") else self._away.discard)(name)
+
     def _first_use(self, prop: Prop, deed: Deed) -> None:
-        owner = deed.other if deed.act == "take" else prop.owner if deed.act in _FETCHES else None
-        is_anothers = owner not in (None, deed.who)
-        owner = owner or deed.who or ""
-        if deed.act == "take_out":
-            prop = replace(prop, start="pocket")
-        elif is_anothers or deed.act in (*_LETS_GO[:5], *_HANDS_ON, "hold", "show", "hide", "pocket"):
-            prop = replace(prop, start="either")
-        else:
-            is_fetched = deed.act in (*_FETCHES, *_LEAVES_LYING) and deed.act not in ("slide", "slide_to")
-            prop = replace(prop, start="lying" if is_fetched else "either")
+        is_fetched = deed.act in _FETCHES or deed.act in _LEAVES_LYING or deed.act in _FROM_AFAR
+        owner = deed.other if deed.act in ("take", "undress") else prop.owner if is_fetched else None
+        is_anothers = owner not in (None, deed.who) and deed.act in ("take", "pick_up") and not deed.place
+        owner = owner if is_anothers or deed.act == "undress" else deed.who
+        start = _STARTS.get(deed.act) or ("lying" if is_fetched and not is_anothers else "either")
         source = deed.place if deed.act in _FETCHES else None
-        self.props[prop.name] = replace(prop, owner=owner, on=source or self.at(owner))
-        self._holders[prop.name] = owner if prop.start == "pocket" or is_anothers else None
+        self.props[prop.name] = replace(prop, owner=owner, start=start, on=source or self.at(owner or ""))
+        self._holders[prop.name] = owner if start in ("pocket", "worn") or is_anothers else None
+        self._away |= {prop.name} if start in ("pocket", "worn") else set()
 
     def _latest_first(self) -> list[Prop]:
         return [self.props[name] for name in dict.fromkeys([*reversed(self._recent), *self.props])]
@@ -161,6 +266,17 @@ class Properties:
 
 def is_held(kind: str) -> bool:
     return kind == BLOCK or (kind != MARK and KINDS[kind].role == "held")
+
+
+def _is_unlike_its_kind(prop: Prop) -> bool:
+    """Nobody drinks from a jar or dials on a wallet unless the script says so."""
+    return prop.is_a_stand_in and (
+        prop.kind == "phone" or (shape_for(prop.name, prop.kind) == "tin" and prop.name != "can")
+    )
+
+
+def fits_a_pocket(prop: Prop) -> bool:
+    return is_held(prop.kind) and prop.kind not in _BULKY
 
 
 def _base(name: str) -> str:

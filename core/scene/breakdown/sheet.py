@@ -9,6 +9,7 @@ from core.scene.script.elements import Transition
 from core.scene.script.lines import ScriptLine
 
 Kind = Literal["action", "position", "sound", "pause", "delivery", "description"]
+Start = Literal["lying", "inside", "hand", "pocket", "worn", "either"]
 Mark = Literal["doubtful", "impossible"]
 
 
@@ -39,6 +40,8 @@ class Deed:
     thing: str | None = None
     place: str | None = None
     other: str | None = None
+    part: str = ""
+    """Of a body or of clothes, or the second person of two."""
     manner: str = ""
     words: str = ""
     meanwhile: bool = False
@@ -52,10 +55,11 @@ class Deed:
         if not self.act:
             return self.words
         thing, place = (
-            f"the {(called or {}).get(each or '', each or '').replace('_', ' ')}"
+            each and f"the {(called or {}).get(each, each).replace('_', ' ')}"
             for each in (self.thing, self.place)
         )
-        return f"{ACTS[self.act].says.format(thing=thing, place=place, who=self.other)} {self.manner}".strip()
+        said = ACTS[self.act].english(thing=thing, place=place, who=self.other, part=self.part)
+        return f"{said} {self.manner}".strip()
 
     def __str__(self) -> str:
         words = ACTS[self.act].opens if self.role == "position" else ""
@@ -119,10 +123,10 @@ class Prop:
     kind: str
     owner: str | None = None
     """Whoever has it, or first uses it."""
-    start: Literal["lying", "hand", "pocket", "either"] | None = None
+    start: Start | None = None
     """With `either`, the owner has it in whichever way suits them. None is for furniture."""
     on: str | None = None
-    """The furniture on or by which it lies."""
+    """The furniture on or by which it lies, or the thing that it is inside."""
 
     @property
     def is_a_stand_in(self) -> bool:

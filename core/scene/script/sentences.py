@@ -37,9 +37,14 @@ def pieces(text: str, limit: int) -> Iterator[Span]:
 
 
 def _sentence_starts(text: str) -> Iterator[int]:
+    is_uncapitalised = not re.search(r"\b[A-Z][a-z]", text)
     for found in _SENTENCE_END.finditer(text):
         is_abbreviation = found[0][0] == "." and _ABBREVIATED.search(
             text, max(found.start() - 5, 0), found.start()
         )
-        if found.end() < len(text) and not text[found.end()].islower() and not is_abbreviation:
+        # Some writers use no capitals, and then a full stop is enough.
+        is_a_start = not text[found.end() : found.end() + 1].islower() or (
+            is_uncapitalised and found[0] == ". "
+        )
+        if found.end() < len(text) and is_a_start and not is_abbreviation:
             yield found.end()

@@ -20,12 +20,13 @@ def read(text, answers=None):
         ("She shoves him.", "Nora shoves Dennis"),
         ("He reaches for her arm.", "Dennis reaches out to Nora"),
         ("The glass slips out of Nora's hand.", "Nora drops the glass"),
-        ("She lifts a key from her neck.", "Nora takes out the keys"),
+        ("She lifts a key from her neck.", "Nora takes off the keys"),
         ("She takes the stool next to his.", "Nora sits beside Dennis"),
         ("ZOOM IN on Nora's face. Sighs.", "description | Nora sighs"),
         ("He runs.", "Dennis leaves quickly"),
         ("Dennis leaves. Nora turns to him.", "Dennis leaves | Nora looks at the door"),
-        ("She flops on the couch asleep.", "Nora sits on the sofa"),
+        ("She flops on the couch.", "Nora sits on the sofa"),
+        ("She stretches out on the couch.", "Nora lies on the sofa"),
         ("NORA\xa0 (50s,\xa0 tired)\xa0 shoves\xa0 him.", "Nora shoves Dennis"),
         ("She takes his hand.", "Nora holds hands with Dennis"),
         ("Nora buries her face in her hands.", "Nora buries face in hands"),
@@ -70,16 +71,16 @@ def test_a_direction_is_read_with_no_mark(text, expected):
     ("text", "mark", "why"),
     [
         ("He bends to kiss her.", "doubtful", "only an attempt"),
-        ("She stands on a chair.", "doubtful", "the nearest"),
-        ("She shrugs off her anorak.", "impossible", "clothes"),
+        ("She drags the wardrobe across the room.", "doubtful", "the nearest"),
+        ("She darns a sock.", "doubtful", "the nearest"),
+        ("He tries to open the jar.", "doubtful", "only an attempt"),
+        ("She picks up a cake and breaks off a piece.", "doubtful", "“piece” is taken for the cake"),
         ("He stuffs the bottle in his pocket.", "doubtful", "too big"),
         ("Nora juggles.", "impossible", "no such movement"),
-        ("Dennis takes off his coat.", "impossible", "clothes"),
         ("A waiter brings the bill.", "impossible", "nobody in the cast"),
         ("Dennis leaves. He nods.", "impossible", "has left"),
         ("She picks up a tortoise.", "doubtful", "no prop"),
-        ("She scrubs the sink.", "doubtful", "the nearest"),
-        ("He taps her ankle.", "doubtful", "the nearest"),
+        ("He taps her ankle.", "doubtful", "goes to the knee"),
         ("KATIE (19) enters. Nora looks at Katie. She smiles.", "doubtful", "“she” is taken for Nora"),
     ],
 )
@@ -89,16 +90,16 @@ def test_nothing_is_dropped_or_guessed_in_silence(text, mark, why):
 
 
 def test_the_model_is_asked_only_what_the_rules_leave_open_and_only_for_our_verbs_and_names():
-    text = "Nora nods. Dennis worries the label on the bottle."
+    text = "Nora nods. Dennis interrogates the bottle."
     (question,) = broken_down(f"INT. KITCHEN\n\n{CAST}{text}").questions
     asked = put_to_the_model(question)
-    assert (asked.who, asked.clause) == ("Dennis", "worries the label on the bottle")
+    assert (asked.who, asked.clause) == ("Dennis", "interrogates the bottle")
     assert {NOTHING, "hugs Nora", "drinks from the bottle", "examines the bottle"} <= {*asked.choices}
     assert not {"hugs Dennis", "sits on the bottle", "opens the door"} & {*asked.choices}
     for answer, expected, mark in [
         ("examines the bottle", "Dennis examines the bottle", "doubtful"),
         (NOTHING, "description", "doubtful"),
-        ("", "nothing", "impossible"),
+        ("", "Dennis works on the bottle", "doubtful"),
     ]:
         last = readings(text, {question.key: answer})[-1]
         assert (str(last), last.mark) == (expected, mark)

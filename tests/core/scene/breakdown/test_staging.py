@@ -9,7 +9,7 @@ from core.base.errors import BadInput
 from core.program.planning.floor import distance
 from core.scene.breakdown.acts import ACTS
 from core.scene.breakdown.dressing import dressed
-from core.scene.breakdown.predicates import PACED
+from core.scene.breakdown.deeds import PACED
 from core.scene.breakdown.sheet import Deed
 from core.scene.record.events import finish
 from core.scene.script import read_script

@@ -1,0 +1,164 @@
+"""Adds to a reading what one clause has its doers do: by the rules if they know it, or else by the model."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from core.program.english.delivery import delivery_in
+from core.scene.breakdown.clauses import Clause, clauses_of
+from core.scene.breakdown.company import Company
+from core.scene.breakdown.deeds import DOOR, Deeds
+from core.scene.breakdown.draft import Draft
+from core.scene.breakdown.mentions import stripped
+from core.scene.breakdown.people import Names
+from core.scene.breakdown.planner_words import face_for, is_plain, silence_in
+from core.scene.breakdown.predicates import LAST_RESORT, Predicates, Reckoning
+from core.scene.breakdown.presence import Presence
+from core.scene.breakdown.properties import Properties
+from core.scene.breakdown.referents import Referents
+from core.scene.breakdown.sheet import NOTHING, Deed, Question
+from core.scene.staging.stage import motion_for
+
+MOST_CONTEXT = 100
+"""Characters of the last line, for a clause that makes no sense without it."""
+_HELD_BACK = re.compile(r"\b(?:look|meet|turn|mov|budg|stir|smil|laugh)\w*")
+_OBEYS = re.compile(r"do(?:es)?(?: so| as\b.*)?$|obeys|complies")
+_VAGUE = re.compile(
+    "tak|get|catch|drop|giv|rais|clear|pull|leav|offer|show|return|pass|steal|throw|find|keep"
+)
+"""With a noun that we don't know, these may be figures of speech, as in "takes the biscuit"."""
+_ALSO_BODILY = re.compile(r"look|feel|let|has|have|manag|see|notic|ignor")
+"""With a thing or a person, these are no mere states: "feels the radiator", "has his hood down"."""
+
+
+class Actions:
+    """`answers` are the model's, by `Question.key`. What it has yet to answer is gathered in `questions`."""
+
+    def __init__(
+        self,
+        draft: Draft,
+        names: Names,
+        company: Company,
+        properties: Properties,
+        answers: Mapping[str, str],
+        is_outdoors: bool,
+    ) -> None:
+        self._draft, self._names, self._company = draft, names, company
+        self._properties, self._answers = properties, answers
+        self.referents, self.presence = Referents(company, properties), Presence(company, properties)
+        self._predicates = Predicates(company, self.referents)
+        self._deeds = Deeds(company, properties, self.referents, is_outdoors)
+        self.questions: list[Question] = []
+
+    def act(self, doers: list[int], clause: Clause, may_ask: bool = True) -> bool:
+        """Whether the rules know the clause."""
+        found = self._predicates.reckon(doers[0], clause)
+        if not found or (clause.form != "verb" and (found.is_still or found.is_unsure or not found.fit.acts)):
+            return False
+        is_a_guess = found.fit.is_any_verb or (found.is_unsure and _VAGUE.match(clause.words[0]))
+        if may_ask and is_a_guess and self._answered(doers, clause):
+            return True
+        if not found.is_still:
+            self._carry_out(doers, clause, found)
+            return True
+        has_an_object = any(each.kind for each in found.said.mentions) or "@" in "".join(
+            found.said.words[1:2]
+        )
+        if found.fit.weight == LAST_RESORT and has_an_object and _ALSO_BODILY.match(clause.words[0]):
+            return False
+        self.describe(doers, clause, False)
+        return True
+
+    def leave_open(self, doers: list[int], clause: Clause, is_an_aside: bool) -> None:
+        """For a clause that the rules don't know."""
+        shown = self._company.in_names(clause.words)
+        if self.describe(doers, clause, is_an_aside) or delivery_in(shown):
+            return
+        if motion_for(shown):
+            for each in doers:
+                self._draft.add(Deed(self._company.name(each), words=shown, meanwhile=each != doers[0]))
+            return
+        is_a_manner = is_an_aside and len(clause.words) == 1 and not clause.words[0].endswith("s")
+        if not is_a_manner and not self._answered(doers, clause):
+            self._draft.cannot(shown, "there is no such movement")
+            self.presence.shown += doers if not (is_an_aside or self.presence.has_begun) else ()
+
+    def deny(self, doers: list[int], clause: Clause, is_an_aside: bool) -> None:
+        """What is not done is no deed. But a speaker who doesn't look or move must be kept from it."""
+        words = self.referents.in_names(doers[0], clause.words)
+        others = [self._company.name(each) for each in self._company.present if each != doers[0]]
+        if re.fullmatch(r"tr\w+ (?:hard )?to (?:smile|laugh)", words):
+            self.act(doers, replace(clause, words=clause.words[-1:], form="verb"))
+        elif _HELD_BACK.search(words) and is_plain(words, others, may_be_empty=True):
+            for each in doers:
+                self._draft.add(
+                    Deed(self._company.name(each), words=words, meanwhile=is_an_aside, role="held")
+                )
+
+    def describe(self, doers: list[int], clause: Clause, is_an_aside: bool) -> bool:
+        """Words about someone that are no movement. Says whether they give a pause or a face."""
+        draft, company = self._draft, self._company
+        is_new = self.presence.is_new(doers[0]) or (draft.last is not None and draft.last.act == "enter")
+        self._deeds.carried(Deed(company.name(doers[0])), stripped(clause.words, has_verb=False), is_new)
+        if silence := silence_in(" ".join(clause.words)):
+            draft.add(Deed(None, words=silence))
+            return True
+        if (face := face_for(clause.words)) and (is_an_aside or not self.presence.is_new(doers[0])):
+            for each in (each for each in doers if each not in company.outside):
+                draft.add(Deed(company.name(each), words=face, meanwhile=bool(draft.reading.deeds)))
+            return True
+        return False
+
+    def _carry_out(self, doers: list[int], clause: Clause, found: Reckoning) -> None:
+        draft, said = self._draft, found.said
+        shown, known = self._company.in_names(clause.words), len(self._properties.props)
+        for each in self._deeds.of(doers, clause, found):
+            if isinstance(each, str):
+                draft.cannot(shown, each)
+            elif clause.meanwhile and draft.has_left(each.who) and each.thing != DOOR.name:
+                # What is done while leaving is seen only if it comes first.
+                draft.add_before_last(self._properties.done(replace(each, meanwhile=False)))
+            else:
+                self._admit(each, clause, found)
+        if found.is_unsure and len(self._properties.props) > known:
+            draft.doubt(f"“{shown}” is about something that we have no prop for")
+        elif said.guessed and found.fit.thing == said.mentions[-1]:
+            draft.doubt(f"“{said.guessed}” is taken for the {said.mentions[-1].name.replace('_', ' ')}")
+        elif found.fit.is_a_stand_in or "work_on" in found.fit.acts:
+            draft.doubt(f"“{shown}” has no movement of its own, so the nearest is done")
+
+    def _admit(self, asked: Deed, clause: Clause, found: Reckoning) -> None:
+        shown = self._company.in_names(clause.words)
+        for deed in self.presence.admitted(asked, clause, self._draft.last):
+            if isinstance(deed, str):
+                self._draft.cannot(shown, deed)
+                continue
+            self._draft.add(done := self._properties.done(deed))
+            if (deed.act, done.act) == ("pocket", "put_down"):
+                self._draft.doubt(f"“{shown}”: it is too big for a pocket, so it is put down")
+            self._deeds.carried(deed, found.said, self.presence.has_just_appeared(deed))
+
+    def _answered(self, doers: list[int], clause: Clause) -> bool:
+        """Acts on the model's answer, if there is one that fits. Without one, the question is noted."""
+        question = self._question(doers[0], clause)
+        if (answer := self._answers.get(question.key)) is None:
+            self.questions.append(question)
+        if not answer:
+            return False
+        restated = clauses_of(f"@{doers[0]} {self._names.numbered(answer)}")[0]
+        restated = replace(restated, subject=(), meanwhile=clause.meanwhile)
+        if answer != NOTHING and not self.act(doers, restated, may_ask=False):
+            return False
+        self._draft.reading = replace(self._draft.reading, by="model")
+        self._draft.doubt(f"the model read “{question.clause}”" + " as no movement" * (answer == NOTHING))
+        return True
+
+    def _question(self, doer: int, clause: Clause) -> Question:
+        shown, line = self._company.in_names(clause.words), self._draft.line
+        said = stripped(self.referents.with_roles(doer, clause.words))
+        has_a_pronoun = {"it", "them"} & {*said.words} or not said.mentions
+        things = [*said.mentions, *self.referents.it(doer)[: 2 if has_a_pronoun else 0]]
+        nouns = tuple(dict.fromkeys(each.noun.replace("_", " ") for each in things if each.role != "body"))
+        others = tuple(self._company.name(each) for each in self._company.present if each != doer)
+        context = f"{line.who} says: “{line.line[-MOST_CONTEXT:]}” " if line and _OBEYS.match(shown) else ""
+        return Question(context + self._draft.reading.text, self._company.name(doer), shown, others, nouns)

@@ -132,7 +132,7 @@ class _Dresser:
         if prop.start != "inside" or not container:
             return False
         form = ThingForm.model_validate(
-            {**_looks_of(prop), "name": self._unused(prop.name), "inside": container.name}
+            {**_looks_of(prop), "name": self._unused(prop.name), "inside": container.name, "at": container.position[:2]}
         )
         try:
             self.stage = with_thing(self.stage, form)

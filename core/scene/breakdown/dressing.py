@@ -7,8 +7,16 @@ from dataclasses import dataclass, replace
 from core.base.errors import BadInput
 from core.program.planning.floor import Spot, bearing
 from core.scene.breakdown.acts import acts_of
-from core.scene.breakdown.furnishing import BETWEEN_PROPS_M, free_spot, spot_by, spot_on, with_furniture
-from core.scene.breakdown.opening import SEATED, positions_of
+from core.scene.breakdown.furnishing import (
+    BETWEEN_PROPS_M,
+    free_spot,
+    is_on,
+    spot_by,
+    spot_on,
+    with_chair_at,
+    with_furniture,
+)
+from core.scene.breakdown.opening import SEATED, positions_of, seats_at
 from core.scene.breakdown.properties import fits_a_pocket, is_held
 from core.scene.breakdown.shapes import shape_for
 from core.scene.breakdown.sheet import BLOCK, MARK, Prop, SceneSheet
@@ -16,7 +24,7 @@ from core.scene.staging.placing import Position
 from core.world.props import prop_of
 from core.world.seats import places_on
 from core.world.set_files import MAX_NAME, MAX_THINGS, ThingForm, with_mark, with_thing
-from core.world.things import Set, Thing, key
+from core.world.things import KINDS, Set, Thing, key
 from core.world.time_of_day import at_time
 from core.world.worn import worn_as
 
@@ -35,6 +43,23 @@ _UNLIKE_EACH_OTHER = ("filing_cabinet", "picture", "post", "round_table", "coat_
 _ON_A_SURFACE = ("computer",)
 _ON_THE_FLOOR = ("guitar", "broom", "umbrella")
 _BEGINS_IN_HAND = acts_of("lets_go") | {"throw_to", "hold", "smoke", "clutch", "aim_at", "aim_toward"}
+_UNDER_WAY = (
+    "iron",
+    "type",
+    "stir",
+    "chop",
+    "peel",
+    "wipe",
+    "scrub",
+    "wash",
+    "work_on",
+    "sort",
+    "count",
+    "wrap",
+    "toy",
+)
+FULLEST = 0.25
+"""The share of a surface that props may cover, so that there is room to put more down."""
 _BLOCK = {"kind": "wall", "hold": True, "size": (0.07, 0.07, 0.11), "colour": "#8d8a84"}
 WITHIN_REACH_M, FURTHEST_SURFACE_M = 1.1, 4.0
 MARK_M = 1.8
@@ -76,9 +101,15 @@ class _Dresser:
             )
             if name := (is_its_own and self._added(prop)) or self._existing(prop) or self._added(prop):
                 self.called[prop.name] = name
-        sitters = {each.who for each in self._sheet.deeds if each.act in (*SEATED, "stand", "feet_up")}
-        for number in range(len(sitters) - sum(len(places_on(each)) for each in self.stage.of("seat"))):
-            self._added(Prop(self._unused("chair" if not number else "other_chair"), "chair"))
+        sitting = [each for each in self._sheet.deeds if each.act in (*SEATED, "stand", "feet_up")]
+        at_a_table = (self.stage.thing(self.called.get(each.thing or "", "")) for each in sitting)
+        if table := next((each for each in at_a_table if each and each.role == "surface"), None):
+            sitters = {each.who for each in sitting if each.act != "sit_on" or "chair" in (each.thing or "")}
+            for _ in range(len(sitters) - len(seats_at(self.stage, table))):
+                self.stage = with_chair_at(self.stage, self._unused("chair"), table) or self.stage
+        places = sum(len(places_on(each)) for each in self.stage.of("seat"))
+        for _ in range(len({each.who for each in sitting}) - places):
+            self._added(Prop("chair", "chair"))
 
     def lay_out(self) -> None:
         self.positions = positions_of(self._sheet, self.stage, self.called)
@@ -100,20 +131,22 @@ class _Dresser:
             return prop.name
         things = [each for each in self.stage.things if each.role != "held"]
         found = [each for each in things if each.name == prop.name]
-        found += [each for each in things if each.name.endswith(f"_{prop.name}")]
         for kind in (prop.kind, *_ALIKE.get(prop.kind, ())):
-            found += [each for each in things if each.kind == kind]
+            alike = [each for each in things if each.kind == kind]
+            found += sorted(alike, key=lambda each: not each.name.endswith(f"_{prop.name}"))
+        found += [each for each in things if each.name.endswith(f"_{prop.name}")]
         return found[0].name if found else None
 
     def _added(self, prop: Prop) -> str | None:
         name = self._unused(prop.name)
+        needed = {*self.called.values(), *filter(None, map(self._existing, self._sheet.props))}
         if len(self.stage.things) >= MAX_THINGS:
             return None
         if prop.kind in _ON_A_SURFACE and (surfaces := self.stage.of("surface")):
             form = ThingForm(kind=prop.kind, name=name, at=[*surfaces[0].position[:2]], on=surfaces[0].name)
             self.stage = with_thing(self.stage, form)
         elif prop.kind not in (MARK, *_ON_A_SURFACE) and (
-            stage := with_furniture(self.stage, name, prop.kind)
+            stage := with_furniture(self.stage, name, prop.kind, needed)
         ):
             self.stage = stage
         elif prop.kind == MARK or not any(
@@ -132,7 +165,12 @@ class _Dresser:
         if prop.start != "inside" or not container:
             return False
         form = ThingForm.model_validate(
-            {**_looks_of(prop), "name": self._unused(prop.name), "inside": container.name, "at": container.position[:2]}
+            {
+                **_looks_of(prop),
+                "name": self._unused(prop.name),
+                "inside": container.name,
+                "at": container.position[:2],
+            }
         )
         try:
             self.stage = with_thing(self.stage, form)
@@ -146,23 +184,35 @@ class _Dresser:
         near, named = self._spot_of(prop.owner), self.stage.thing(self.called.get(prop.on or "", ""))
         if named and math.dist(near, named.position[:2]) > max(named.size[:2]) / 2 + WITHIN_REACH_M:
             near = spot_by(self.stage, named)
-        surface = named if named and named.role == "surface" else self._surface_by(near)
-        fields = _looks_of(prop)
-        if surface and prop.kind not in _ON_THE_FLOOR:
-            needed = [
-                each for each in self.stage.things if each.role != "held" or each.name in self.called.values()
-            ]
-            spot = spot_on(self.stage, surface, near, [each for each in needed if _is_on(each, surface)])
-            for each in self.stage.of("held"):
-                gap = math.dist(spot, each.position[:2]) - max(each.size[:2]) / 2
-                if each not in needed and _is_on(each, surface) and gap < BETWEEN_PROPS_M:
-                    self._remove(each)
-            fields["on"] = surface.name
+        fields, wide_m = _looks_of(prop), 0.1 if prop.kind == BLOCK else max(KINDS[prop.kind].size[:2])
+        surfaces = [named] * bool(named and named.role == "surface") + self._surfaces_by(near)
+        carried = {name for each in self.positions.values() for name in each.belongings}
+        needed = [
+            each
+            for each in self.stage.things
+            if each.role != "held" or each.name in {*self.called.values()} - carried
+        ]
+        for surface in filter(None, surfaces * (prop.kind not in _ON_THE_FLOOR)):
+            others = [each for each in needed if is_on(each, surface)]
+            covered = wide_m**2 + sum(each.size[0] * each.size[1] for each in others)
+            if covered < FULLEST * surface.size[0] * surface.size[1] and (
+                spot := spot_on(self.stage, surface, near, others, wide_m)
+            ):
+                self._clear(surface, spot, wide_m)
+                fields["on"] = surface.name
+                break
         else:
             spot = free_spot(self.stage, near, [(each.x, each.y) for each in self.positions.values()], 0.8)
         name = self._unused(prop.name)
         form = ThingForm.model_validate({**fields, "name": name, "at": spot, "facing": bearing(spot, near)})
         self.stage, self.called[prop.name] = with_thing(self.stage, form), name
+
+    def _clear(self, surface: Thing, spot: Spot, wide_m: float) -> None:
+        """Of the set's own props that would be in the way there."""
+        for each in self.stage.of("held"):
+            gap = math.dist(spot, each.position[:2]) - (max(each.size[:2]) + wide_m) / 2
+            if each.name not in self.called.values() and is_on(each, surface) and gap < 2 * BETWEEN_PROPS_M:
+                self._remove(each)
 
     def _hand_over(self, prop: Prop, who: str) -> None:
         position, thing = self.positions[who], self.stage.thing(self.called[prop.name])
@@ -174,6 +224,25 @@ class _Dresser:
             and thing.position[2] > 0
         )
         start = prop.start
+        own = next((each for each in self._sheet.deeds if each.who == who and each.role == "acted"), None)
+        # Whoever is at work on it as the scene opens is by it, or has it.
+        if (
+            start == "lying"
+            and own
+            and own is first
+            and own.act in _UNDER_WAY
+            and position.present
+            and not is_handy
+        ):
+            if position.anywhere and position.posture == "stand":
+                taken = [(each.x, each.y) for each in self.positions.values() if not each.anywhere]
+                spot = free_spot(self.stage, thing.position[:2], taken)
+                facing = round(bearing(spot, thing.position[:2]))
+                self.positions[who] = replace(
+                    position, x=spot[0], y=spot[1], facing_deg=facing, anywhere=False
+                )
+                return
+            start = "hand"
         if start == "either":
             is_early = first is not None and first.act in _BEGINS_IN_HAND and position.present
             start = "hand" if is_early else "lying" if is_handy else "pocket"
@@ -190,14 +259,14 @@ class _Dresser:
         position = self.positions.get(who or "")
         return (position.x, position.y) if position else (0.0, 0.0)
 
-    def _surface_by(self, spot: Spot) -> Thing | None:
+    def _surfaces_by(self, spot: Spot) -> list[Thing]:
+        """The nearest first."""
+
         def away(thing: Thing) -> float:
             return math.dist(spot, thing.position[:2]) - max(thing.size[:2]) / 2
 
-        return min(
-            (each for each in self.stage.of("surface") if away(each) < FURTHEST_SURFACE_M),
-            key=away,
-            default=None,
+        return sorted(
+            (each for each in self.stage.of("surface") if away(each) < FURTHEST_SURFACE_M), key=away
         )
 
     def _remove(self, thing: Thing) -> None:
@@ -209,7 +278,7 @@ class _Dresser:
         taken = {*(each.name for each in self.stage.things), *self.stage.marks, *map(key, self._sheet.cast)}
         names = (
             f"{before}{name[: MAX_NAME - 12]}"
-            for before in ("", "spare_", "extra_", "last_", *(f"{n}_" for n in range(99)))
+            for before in ("", "other_", "spare_", "extra_", "last_", *(f"{n}_" for n in range(99)))
         )
         return next(each for each in names if key(each) not in taken)
 
@@ -219,8 +288,3 @@ def _looks_of(prop: Prop) -> dict[str, object]:
         return {**_BLOCK}
     shape = shape_for(prop.name, prop.kind)
     return {"kind": shape, **({"colour": "#d9a45a"} if shape == "apple" and prop.is_a_stand_in else {})}
-
-
-def _is_on(thing: Thing, surface: Thing) -> bool:
-    is_near = math.dist(thing.position[:2], surface.position[:2]) < math.hypot(*surface.size[:2]) / 2
-    return is_near and abs(thing.position[2] - surface.position[2] - surface.size[2]) < 0.02

@@ -167,6 +167,10 @@ class _Opening:
         )
 
 
+def seats_at(stage: Set, table: Thing) -> list[Thing]:
+    return [each for each in stage.of("seat") if not _apart(each, table, (0, 0))]
+
+
 def _apart(seat: Thing, table: Thing | None, near: Spot) -> float:
     """0 for any seat that is at the table, so that the set's own order chooses among those."""
     if table is None:

@@ -101,7 +101,8 @@ def walk_along(sheet: GoalTracks, beat: Beat, start: float, points: Array, headi
     way = Way(points, sheet.footwork.station[2])
     last = way.heading(way.length)
     ending = _Ending(last + float(wrap(heading - last)))
-    return _step_out(sheet, Beat(beat.id, "walk_to"), start, way, points[-1], ending, [(0.0, 0.0)])
+    walk = Beat(beat.id, "walk_to")
+    return _step_out(sheet, walk, start, way, points[-1], ending, [(0.0, 0.0)], pace_of(sheet, walk))
 
 
 def settling(footwork: Footwork, start: float, end: float) -> float:

@@ -115,6 +115,11 @@ CASES: Mapping[str, Mapping[str, tuple[str, ...]]] = {
         "bedroom": ("throws the bag on the bed",),
         "cafe": ("knocks over the cup, then picks up the cup",),
     },
+    "chairs": {
+        "kitchen": ("pulls out the other chair, then pushes the other chair",),
+        "living_room": ("pushes the chair",),
+        "cafe": ("pulls out the stool",),
+    },
     "pouring": {
         "kitchen": (
             "pours from the frying pan into the plate",

@@ -53,6 +53,7 @@ COMPOSED = {
     "dance": "dances",
     "hide": "hides the letter behind his back",
     "fold": "folds the letter",
+    "move_seat": "pulls out the corner chair",
     "put": "puts the cup by the candle",
     "toss": "throws the cup at Maya",
     "knock_over": "knocks over the cup",

@@ -9,6 +9,7 @@ from core.body.skeleton import Array
 from core.checks.report import Finding
 from core.checks.subject import CM, Subject, in_words, worst
 from core.motion.tracks.world_view import pose_of
+from core.world.fittings import fitting_of
 from core.world.performance import Performance
 from core.world.pockets import INSIDE_M, pocket_of
 from core.world.props import prop_of, sunk, whole_of
@@ -24,7 +25,9 @@ def tracks_of(performance: Performance) -> dict[str, tuple[Thing, Array]]:
     start, found = performance.start, dict[str, tuple[Thing, Array]]()
     for thing in start.set.of("held"):
         found |= {
-            name: (thing, track) for name, track in performance.things.items() if whole_of(name) == thing.name
+            name: (thing, track)
+            for name, track in performance.things.items()
+            if whole_of(name) == thing.name and name != fitting_of(thing)
         }
         if thing.name not in found and any(goal.onto == thing.name for goal in performance.goals):
             place, turn = pose_of(start, thing)

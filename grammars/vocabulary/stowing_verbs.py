@@ -32,6 +32,11 @@ STOWING_VERBS: Mapping[str, Verb] = {
         to=_TO,
         where=_choice("on", "in", "at"),
     ),
+    "move_seat": _verb(
+        "Pulls out a chair or a stool, or pushes it in.",
+        "move_seat target=chair way=out",
+        way=_choice("out", "in"),
+    ),
     "knock_over": _verb("Knocks a thing over.", "knock_over target=cup"),
     "switch": _verb(
         "Presses a thing's switch, or that of the `lights`, by hand or `using` a remote.",

@@ -90,8 +90,8 @@ class Piece:
     """As `Performance.things` says under its name."""
     casts: bool = False
     lamp: Lamp | None = None
-    fitting: tuple[Thing, Motion] | None = None
-    """For a door, a drawer or a curtain: whose it is, and how it moves. It is drawn only while it is out."""
+    fitting: tuple[Thing, Motion | None] | None = None
+    """For a door, a drawer, a lid or a curtain: whose it is, and how it moves. It is drawn only when out."""
 
     @property
     def in_place(self) -> Model:
@@ -105,7 +105,7 @@ class Piece:
 
     def track(self, performance: Performance) -> Array:
         """[F, 7]: its place and quaternion."""
-        if self.fitting:
+        if self.fitting and self.fitting[1]:
             return self.fitting[1](settings_of(performance, self.fitting[0]))
         # A part that has no track of its own goes with its thing.
         for name in (self.name, whole_of(self.name)) if self.moves else ():
@@ -118,10 +118,9 @@ class Piece:
 
     def seen(self, performance: Performance, shown: Sequence[str]) -> np.ndarray:
         """[F]: false while it is put away, or is with someone who is not drawn."""
-        if self.fitting:
-            return settings_of(performance, self.fitting[0]) > AJAR
+        is_out = settings_of(performance, self.fitting[0]) > AJAR if self.fitting else True
         name = whole_of(self.name)
-        return ~is_put_away(performance, name) & (name not in held_unseen(performance, shown))
+        return is_out & ~is_put_away(performance, name) & (name not in held_unseen(performance, shown))
 
 
 def held_unseen(performance: Performance, shown: Sequence[str]) -> set[str]:

@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from core.body.rotations import about_z, unit
+from core.body.rotations import about_x, about_z, unit
 from core.body.skeleton import Array
 from core.world.fittings import LAMPS, fitting_of, setting_of
 from core.world.hatches import HANDLE_M, Hatch, hatch_of
@@ -19,7 +19,7 @@ from core.world.things import Set, Thing
 from render.light import Light
 from render.people.body.modelling import grid_of, linear
 from render.sets.palette import ACCENTS, BRASS, CREAM, OAK, STEEL
-from render.sets.shapes import Model, about, box, joined, panel, steps
+from render.sets.shapes import Model, about, box, fan, joined, laid, panel, steps
 
 PROUD_M, FRONT_M, SIDE_M = 0.036, 0.02, 0.012
 """How far before the furniture's own front the opening is, which covers its handles; and two thicknesses."""
@@ -72,12 +72,14 @@ def dimmed(light: Light, stage: Set, switched: Switched) -> Light:
     return replace(light, key=key, fill=fill, rim=rim, sky=less(light.sky), ground=less(light.ground))
 
 
-def parts_of(stage: Set, thing: Thing) -> Iterator[tuple[str, Model, Motion]]:
-    """Each part's name, its mesh and how it moves."""
+def parts_of(stage: Set, thing: Thing) -> Iterator[tuple[str, Model, Motion | None]]:
+    """Each part's name, its mesh and how it moves. An opened prop's goes with the prop."""
     if hatch := hatch_of(stage, thing):
         moving = partial(_hatch_poses, thing, hatch)
         yield "opening", _opening(thing, hatch), lambda settings: moving(0 * settings)
         yield "door" if hatch.hinge else "drawer", _front(thing, hatch), moving
+    elif thing.kind in _OPENED and thing.shape in (None, "suitcase"):
+        yield "lid", _OPENED[thing.kind](thing, linear(thing.colour)), None
     elif thing.kind == "window":
         half = thing.size[0] / 2
         count = math.ceil(half / FOLD_M)
@@ -137,6 +139,27 @@ def _front(thing: Thing, hatch: Hatch) -> Model:
         parts += [box(about(side * wide / 2, SIDE_M), y, walls, 0.8 * OAK) for side in (-1, 1)]
         parts.append(box(about(0, wide), y, (z[0], z[0] + SIDE_M), 0.4 * OAK))
     return joined(parts)
+
+
+def _flaps(thing: Thing, colour: Array) -> Model:
+    wide, deep, high = thing.size
+    flap = box(about(0, wide), about(0, 0.004), (0, 0.4 * deep), 1.1 * colour).turned(about_x(0.5))
+    hole = box(about(0, wide - 0.012), about(0, deep - 0.012), (high, high + 0.003), 0.1 * colour)
+    return joined([hole, *(flap.at(y=-deep / 2, z=high).at(heading=turn) for turn in (0, np.pi))])
+
+
+def _gape(thing: Thing, colour: Array) -> Model:
+    wide, deep, high = thing.size
+    return box(about(0, 0.7 * wide), about(0, 0.86 * deep), (0.68 * high, 0.775 * high), 0.06 * colour, 0.01)
+
+
+def _tongue(thing: Thing, colour: Array) -> Model:
+    wide, deep, high = thing.size
+    flap = laid(fan([(-wide / 2, deep / 2), (wide / 2, deep / 2), (0, deep)], 0, 0.85 * colour))
+    return flap.at(z=high) + flap.flipped().at(z=0.8 * high)
+
+
+_OPENED = {"box": _flaps, "bag": _gape, "envelope": _tongue}
 
 
 def _fold(wide: float, high: float) -> Model:

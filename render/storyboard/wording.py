@@ -33,6 +33,7 @@ SAYS = {
     "adjust": "adjusts their {part}",
     "slide": "slides {thing}",
     "throw": "throws {thing}",
+    "move_seat": "moves {thing}",
     "put": "puts {thing}",
     "toss": "throws {thing}",
     "knock_over": "knocks over {thing}",

@@ -14,7 +14,7 @@ from core.motion.verbs.feet import approach, fall, foot, jump, lean, step, stumb
 from core.motion.verbs.gestures import attention, emotes, hands, poses
 from core.motion.verbs.people import affection, dancing, fights, help_up, two_person
 from core.motion.verbs.places import accompanying, backing, circling, lunging, place
-from core.motion.verbs.postures import lying, postures, settling
+from core.motion.verbs.postures import chairs, lying, postures, settling
 from core.motion.verbs.things import doors, fetching, folding, opening, passing, using, working
 from core.motion.verbs.things.freeing import POCKETED, free_if_easy, free_up
 from core.motion.verbs.things.hands import bring_both_out
@@ -80,6 +80,7 @@ WRITERS: Mapping[str, Callable[[GoalTracks, Beat, float], float]] = {
     "drop": drop.drop,
     "throw": throw.throw,
     "slide": slide.slide,
+    "move_seat": chairs.move_seat,
     "put": putting.put,
     "toss": toss.toss,
     "knock_over": topple.knock_over,

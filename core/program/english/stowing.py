@@ -6,6 +6,7 @@ Each names two things whose order matters, so these are matched on the words as 
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from core.program.english.clause import Clause
 from core.program.english.names import without_introductions
@@ -203,6 +204,16 @@ def _knock_over(reading: _Reading, words: str) -> str | None:
     )
 
 
+def _move_seat(way: str, says: str, reading: _Reading, words: str) -> str | None:
+    seats = [each for each in reading.things(words) if each.role == "seat"]
+    return reading.first(
+        seats,
+        lambda each: attempt(
+            reading.plan, "move_seat", f"{says} {in_words(each.name)}", target=each.name, way=way
+        ),
+    )
+
+
 def _moving(verb: str, where: str, says: str) -> Callable[..., str | None]:
     return lambda reading, prop, to: reading.move(verb, where, says, prop, to)
 
@@ -224,5 +235,8 @@ _READERS: tuple[tuple[str, Callable[..., str | None]], ...] = (
     (r"(?:pours? from|empt(?:y|ies)) (.+?) (?:in|into|onto|on|over|down) (.+?)", _pour),
     (r"(?:knocks?|tips?) over (.+?)", _knock_over),
     (r"knocks? (.+?) over", _knock_over),
+    # Whoever pulls out "a chair" means to sit on it.
+    (r"pulls? out (the .+?)", partial(_move_seat, "out", "pulls out")),
+    (r"push(?:es)? (?:in )?(.+?)(?: in)?", partial(_move_seat, "in", "pushes")),
 )
 """Each reader gives None if the clause is not its kind, and otherwise why it can't be done, or nothing."""

@@ -47,11 +47,12 @@ def step_up_to(
     is_placed &= math.dist(here[0], point[:2]) > least_m and not _hindrance(sheet, here, point, hips[2])[0]
     if is_placed and (swept is None or swept.across(here).min() > 0.8 * SWING_M * body.scale):
         return start
-    across = 0.6 * body.joint("upperarm01.L")[0] * (side is not None)
+    shoulder_m = 0.6 * body.joint("upperarm01.L")[0]
+    across = shoulder_m * (side is not None)
     radii = [
         each
         for each in body.scale * np.array(RADII_M)
-        if each > least_m and not shortfall(sheet, "L", np.array([across, -each, point[2]]), np.zeros(3))
+        if each > least_m and not shortfall(sheet, "L", np.array([shoulder_m, -each, point[2]]), np.zeros(3))
     ]
     if not radii:
         raise Refusal(f"{what} is out of reach")

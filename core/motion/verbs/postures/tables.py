@@ -160,32 +160,50 @@ def hands_on(scenery: WorldView, seat: Thing, table: Table, forward_m: float = 0
 
 def pull_out(sheet: GoalTracks, beat: Beat, start: float, seat: Thing, table: Table, fit: Fit) -> float:
     """Go to a seat, take it by a corner, draw it back and edge in before it. Returns when they are there."""
-    scenery, footwork, body = sheet.scenery, sheet.footwork, sheet.body
+    scenery, footwork = sheet.scenery, sheet.footwork
     if table.blocked_by:
         raise Refusal(f"{seat.words} can't be pulled out: {table.blocked_by} is behind it")
     back = max(table.back_m - fit.turning_m, LEAST_SCOOT_M)
     home = np.append(scenery.beside(seat, 0, back - fit.forward_m - fit.feet_m)[:2], scenery.heading(seat))
-    side, handle, spot, step, level = _stance(sheet, seat, back, home)
-    tick = arrive(sheet, beat, start, spot[:2], spot[2], seat.words)
-    moves = max(tick - 1, start + REACH_TICKS + GRASP_TICKS)
-    stops = tick = moves + PULL_TICKS * math.sqrt(body.scale)
-    if length(step) > LEAST_SCOOT_M:
-        way = "left" if (step @ about_z(footwork.station[2]))[0] > 0 else "right"
-        stops = (tick := step_by(footwork, moves + 2, step, way, PULL_TICKS + 8)) - 3
-    curve = scenery.shift(seat)
-    curve.hold(moves)
-    curve.key(stops, curve.last + back)
-    hold_on(sheet, side, handle, moves, stops + 1)
+    side, handle, spot, step, level = stance_at(sheet, seat, back, home)
+    tick, _ = slide_seat(sheet, beat, start, side, handle, spot, step, back)
     for goal, way in ((level, "forward"), (home, "right" if side == "R" else "left")):
         shift = np.append((goal - footwork.station)[:2], wrap(goal[2] - footwork.station[2]))
         tick = step_by(footwork, tick, shift, way, EDGING_TICKS)
     return tick
 
 
-def _stance(
-    sheet: GoalTracks, seat: Thing, back_m: float, home: Array
+def slide_seat(
+    sheet: GoalTracks,
+    beat: Beat,
+    start: float,
+    side: str,
+    handle: Handle,
+    spot: Array,
+    step: Array,
+    back_m: float,
+) -> tuple[float, float]:
+    """Go to a stance, and move the seat by its handle. Returns when the feet are still, and the arm is back."""
+    footwork, seat = sheet.footwork, handle.thing
+    tick = arrive(sheet, beat, start, spot[:2], spot[2], seat.words)
+    moves = max(tick - 1, start + REACH_TICKS + GRASP_TICKS)
+    stops = tick = moves + PULL_TICKS * math.sqrt(sheet.body.scale)
+    if length(step) > LEAST_SCOOT_M:
+        way = "left" if (step @ about_z(footwork.station[2]))[0] > 0 else "right"
+        stops = (tick := step_by(footwork, moves + 2, step, way, PULL_TICKS + 8)) - 3
+    curve = sheet.scenery.shift(seat)
+    curve.hold(moves)
+    curve.key(stops, curve.last + back_m)
+    return tick, max(tick, hold_on(sheet, side, handle, moves, stops + 1))
+
+
+def stance_at(
+    sheet: GoalTracks, seat: Thing, back_m: float, home: Array | None, ahead_m: float = 0.0
 ) -> tuple[str, Handle, Array, Array, Array]:
-    """The hand and its handle; the stance, the step that goes with the pull, and a spot beside `home`."""
+    """The hand and its handle; the stance, the step that goes with the pull, and a spot beside `home`.
+
+    With `ahead_m`, they are those for pushing the seat so far.
+    """
     scenery, body, turn = sheet.scenery, sheet.body, about_z(sheet.scenery.heading(seat))
     (here, obstacles), width = setting_off(sheet), half_width(body)
     others = obstacles.only([name != seat.name for name in obstacles.names])
@@ -215,7 +233,9 @@ def _stance(
             )
             spot[2] = scenery.heading(seat) - way * math.radians(degrees) * (1 - 0.6 * side_on(body))
             step = turn[:, 1] * (back_m - by_arm)
-            level = home + 0.85 * (corner[0] + out) * turn[:, 0]
+            if ahead_m:
+                spot, step = spot + step - ahead_m * turn[:, 1], -step
+            level = spot if home is None else home + 0.85 * (corner[0] + out) * turn[:, 0]
             if others.clearance(np.array([spot, spot + step, level])).min() > SQUEEZE * width:
                 found.append((float(length(spot[:2] - here)) + number, side, handle, spot, step, level))
     if not (free := [each for each in found if each[1] not in scenery.holding]) and found:

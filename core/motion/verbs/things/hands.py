@@ -172,7 +172,11 @@ def come_to(
         least_m = EVEN_REACH_M * sheet.body.scale * is_even
         return step_up_to(sheet, beat, start, None if is_even else side, point, what, least_m=least_m)
     if prop is None or not is_even:
-        return come_within_reach(sheet, beat, start, side, point, what)
+        try:
+            return come_within_reach(sheet, beat, start, side, point, what)
+        except Refusal:
+            # With less room, and more of a stretch.
+            return step_up_to(sheet, beat, start, side, point, what)
     x, y, _ = seen(sheet, point) - sheet.footwork.shift.last
     if abs(math.atan2(x, -y)) < SQUARE / 2 and all(can_reach(sheet, each, point) for each in SIGN):
         return start

@@ -69,7 +69,7 @@ def _on(sheet: GoalTracks, beat: Beat, start: float, side: str, thing: Thing, un
     throw = _thrown(sheet, beat, start, side, thing, aims()[0])
     for aim in aims()[:16:2]:
         fall = find_fall(
-            sheet, thing, throw.origin, throw.turn, aim, throw.ticks, near=17 if under.role == "held" else 1
+            sheet, thing, throw.origin, throw.turn, aim, throw.ticks, near=17 if under.role == "held" else 9
         )
         if fall:
             return max(throw.end, release(sheet, side, thing, throw.tick, fall))

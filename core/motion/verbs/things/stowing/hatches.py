@@ -24,6 +24,8 @@ from core.world.things import Thing
 HOOKED = np.array([-0.4, -0.04, -1.4])
 """Where a left hand's bent fingers have a handle, from the wrist in hand lengths."""
 GRASP_TICKS, PULL_TICKS, SWING_TICKS, SWEEP_TICKS = 3, 10, 14, 18
+FINGERS_M = 0.1
+"""So much nearer than a handle is the palm."""
 FOLLOWED = 0.75
 """The share of its swing for which a door is in the hand."""
 CURTAIN_M, SWEPT = 0.17, (0.75, 0.16)
@@ -58,7 +60,7 @@ def stand_at(sheet: GoalTracks, beat: Beat, start: float, thing: Thing, hatch: H
     else:
         x, y, _ = scenery.beside(thing, hatch.x, hatch.y)
         swept = Solids.of([("", (x, y, hatch.wide, 2 * hatch.drawn_m, 0, 1), heading, 0)])
-    handle = scenery.beside(thing, *hatch.handles(np.zeros(1))[0] - [0, 0.03, 0])
+    handle = scenery.beside(thing, *hatch.handles(np.zeros(1))[0] - [0, FINGERS_M, 0])
     return step_up_to(sheet, beat, start, None, handle, thing.words, front=heading, swept=swept)
 
 

@@ -98,6 +98,6 @@ def _at_the_hook(
     )
     on_it = moved(on_it, 0.02 * out, exact=True)
     keys = [(there - 6, moved(on_it, 0.05 * (out + Z))), (there, on_it), (there + HANGING_TICKS, on_it)]
-    end = site.write([*keys, (keys[-1][0] + 6, moved(on_it, 0.1 * out))])
+    end = site.write([*keys, (keys[-1][0] + 6, moved(on_it, 0.18 * out))])
     second_hand(sheet, side, prop, Phrase(start, keys, end), takes)
-    return there + HANGING_TICKS - 2, end
+    return there + HANGING_TICKS + (1 if takes else -2), end

@@ -64,7 +64,9 @@ def work_lid(sheet: GoalTracks, beat: Beat, start: float, thing: Thing) -> float
     poses, gaps = (poses, gaps) if opens else (poses[::-1], gaps[::-1])
     keys = list(zip(site.there + np.cumsum([2, *gaps]), poses, strict=True))
     first, last = (moved(poses[at], 0.05 * Z) for at in (0, -1))
-    rests = keys[-1][0] + 3
+    rests, turns = keys[-1][0] + 3, keys[len(keys) // 2][0]
+    scenery.fitting(thing).hold(turns)
+    scenery.fitting(thing).key(turns + 1, float(opens))
     return site.write([(site.there - 4, first), *keys, (rests, poses[-1]), (rests + 5, last)], "pinch")
 
 

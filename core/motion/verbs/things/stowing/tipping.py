@@ -17,9 +17,9 @@ from core.world.props import prop_of
 from core.world.things import Thing
 
 TIP_TICKS, POURING_TICKS = 11, 20
-TIPS = np.radians([85, 50])
+TIPS = np.radians([85, 65])
 """How far something tall is tipped, and something flat or held in both hands."""
-ABOVE_M, LOWEST = 0.05, 0.42
+ABOVE_M, LOWEST = 0.08, 0.42
 """Between the lip and the mouth; and the least height of the lip, as a share of their own."""
 LONGEST_M = 0.5
 

@@ -1,8 +1,8 @@
 """What a hand can change on a thing without moving it: a door, a drawer, a lid, curtains or a light.
 
-A thing's fitting is one number. A door, a drawer or a lid is open at 1, and curtains are shut at 1. A light is
-on at 1 and off at −1, and at 0 is as the set has it. The number is kept as a pose among those of the things,
-so many metres above its thing, and is carried from move to move as they are.
+A thing's fitting is one number. A door, a drawer or a lid is open at 1, and curtains are shut at 1. A light
+is on at 1 and off at −1, and at 0 is as the set has it. The number is kept as a pose among those of the
+things, so many metres above its thing, and is carried from move to move as they are.
 """
 
 import numpy as np

@@ -14,6 +14,8 @@ from core.world.things import Set, Thing
 DOORS = ("fridge", "cupboard", "wardrobe", "washer")
 DRAWERS = ("dresser", "filing_cabinet", "cabinet", "desk", "table", "round_table", "counter", "stove")
 OPEN_HATCH, DRAWN_M = math.radians(62), 0.24
+HANDY_M = 1.05
+"""A door's handle is as near as can be to this height."""
 HANDLE_M, EDGE_M, STANDING_M, BESIDE_M = 0.035, 0.05, 0.55, 0.15
 """How far a handle stands out, and from a door's free edge; and where room to stand is looked for."""
 
@@ -32,6 +34,8 @@ class Hatch:
     """The side of a door's hinge, along X. It is 0 for a drawer."""
     drawn_m: float = 0.0
     """How far a drawer comes out."""
+    handle_m: float = 0.0
+    """How far its handle is above that middle."""
 
     def track(self, amounts: Array) -> tuple[Array, Array]:
         """The middle of its face [F, 3] and its heading [F], from 0, shut, to 1, open."""
@@ -42,8 +46,7 @@ class Hatch:
     @property
     def handle(self) -> Array:
         """From the middle of its face."""
-        up = np.clip(1.05 - self.z, -0.35 * self.high, 0.35 * self.high) if self.hinge else 0.15 * self.high
-        return np.array([-self.hinge * (self.wide / 2 - EDGE_M), -HANDLE_M, up])
+        return np.array([-self.hinge * (self.wide / 2 - EDGE_M), -HANDLE_M, self.handle_m])
 
     def handles(self, amounts: Array) -> Array:
         """[F, 3]"""
@@ -95,4 +98,8 @@ def _hatch(things: tuple[Thing, ...], room: tuple[float, float, float] | None, t
     spots, solids = (own @ about_z(thing.heading).T + thing.position)[:, :2], solids_of(stage)
     rooms = sum(has_room(stage, solids, spots, metres) * 1.0 for metres in (0.15, 0.22, 0.3, 0.4, 0.5))
     x, hinge = options[int(np.argmax(rooms - 0.1 * np.abs(own[:, 0]) / wide))]
-    return Hatch(x, y, sum(z) / 2, each, z[1] - z[0], hinge, 0.0 if hinge else min(DRAWN_M, 0.8 * deep))
+    middle, tall = sum(z) / 2, z[1] - z[0]
+    if not hinge:
+        return Hatch(x, y, middle, each, tall, 0, min(DRAWN_M, 0.8 * deep), 0.15 * tall)
+    up = float(np.clip(HANDY_M - thing.position[2] - middle, -0.38 * tall, 0.38 * tall))
+    return Hatch(x, y, middle, each, tall, hinge, 0.0, up)

@@ -26,6 +26,8 @@ def move_seat(sheet: GoalTracks, beat: Beat, start: float) -> float:
         if who != scenery.who and person.support == seat.name:
             raise Refusal(f"{person.name or who} is on {seat.words}")
     start = change_posture(sheet.footwork, free_up(sheet, beat, start), "stand")
+    if seat.kind == "stool" and _room(sheet, seat, 1) < _room(sheet, seat, -1):
+        way = -way  # It has no front, so out is where there is more room.
     if (metres := _room(sheet, seat, way)) < LEAST_M:
         raise Refusal(f"there is no room to move {seat.words} that way")
     # A push is the pull from where it ends, run backwards.

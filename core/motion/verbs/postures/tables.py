@@ -49,6 +49,8 @@ its own pull that the arm makes, where a step back does the rest; and degrees th
 ARM_PULLS, MOST_BY_ARM_M = 0.85, 0.44
 """The first is a share of the arm."""
 PULL_TICKS, EDGING_TICKS = 18, 27
+SPARE_M = 0.05
+"""Someone who is not going to sit stands so much further from the seat."""
 
 
 @dataclass(frozen=True)
@@ -183,7 +185,7 @@ def slide_seat(
     step: Array,
     back_m: float,
 ) -> tuple[float, float]:
-    """Go to a stance, and move the seat by its handle. Returns when the feet are still, and the arm is back."""
+    """Go to a stance and move the seat. Returns when the feet stop, and when all is done."""
     footwork, seat = sheet.footwork, handle.thing
     tick = arrive(sheet, beat, start, spot[:2], spot[2], seat.words)
     moves = max(tick - 1, start + REACH_TICKS + GRASP_TICKS)
@@ -228,6 +230,7 @@ def stance_at(
             by_arm = min(share * arm_m, back_m)
             by_arm = back_m if back_m - by_arm <= 1.5 * LEAST_SCOOT_M else by_arm
             out = way * max(aside_m * body.scale, wide / 2 - abs(corner[0]) + 0.6 * width, uncramped)
+            out += way * SPARE_M * (home is None)
             spot = scenery.beside(
                 seat, corner[0] + out, corner[1] + (ahead * by_arm if share else 0.25 * body.scale)
             )

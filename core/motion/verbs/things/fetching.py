@@ -145,12 +145,15 @@ def fetch(
 def in_hand_or_at_rest(
     sheet: GoalTracks, beat: Beat, start: float, thing: Thing, lies: bool = False, keep: Thing | None = None
 ) -> float:
-    """Where a free hand can get at it. One that takes two hands is put down, and so is any if it `lies`."""
+    """Where a free hand can get at it. One that takes two hands is put down, and so is any if it `lies`.
+
+    Otherwise something flat, such as an envelope, is taken up.
+    """
     scenery = sheet.scenery
     is_away = scenery.container(thing) or any(
         scenery.holder(scenery.thing(name)) for name in (thing.name, *keepers(scenery.kept, thing.name))
     )
-    if not is_away:
+    if not (is_away or (thing.role == "held" and prop_of(thing).flat and not lies)):
         return start
     side, start = fetch(sheet, beat, start, thing, "LR", is_for_use=False, keep=keep)
     if lies or prop_of(thing).hands == 2:

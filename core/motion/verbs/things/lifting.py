@@ -33,6 +33,8 @@ from core.world.things import Thing
 EDGE_M, APART_M = 0.09, 0.15
 """A thing is put down this far inside a surface's edge, and from any other. A large one needs more."""
 NEAREST_SURFACE_M, STANDING_OFF_M, BESIDE_THEM_M = 4.0, 0.55, 0.36
+COVERS_M = 0.14
+"""Something flat of a larger radius, such as a coat, may be laid over papers and keys."""
 FLOOR = "the floor"
 POCKET_TICKS = 14, 21, 25, 31, 42
 """When the hand is over the pocket, in it, about to leave it, over it again, and back."""
@@ -148,7 +150,8 @@ def is_clear_of_things(sheet: GoalTracks, thing: Thing, spots: Array, room_m: fl
     """[N]: whether it could rest at each of the spots [N, 3] without touching another that lies about."""
     scenery, clear = sheet.scenery, np.ones(len(spots), dtype=bool)
     for other in scenery.world.set.of("held"):
-        if other.name != thing.name and not (scenery.holder(other) or scenery.container(other)):
+        is_covered = prop_of(other).flat and prop_of(thing).flat and radius_of(thing) > COVERS_M
+        if other.name != thing.name and not (scenery.holder(other) or scenery.container(other) or is_covered):
             apart = max(room_m, radius_of(thing) + radius_of(other) + room_m / 4)
             clear &= length(spots - scenery.place(other)) > apart
     return clear
@@ -172,7 +175,12 @@ def spots_on(sheet: GoalTracks, surface: Thing, thing: Thing) -> Array:
             if not is_round or np.hypot(x, y) <= wide / 2 - edge + 1e-6
         ]
     ).reshape(-1, 3)
-    return spots[is_clear_of_things(sheet, thing, spots)]
+    # A computer, a lamp or a plant may stand on it.
+    solids = sheet.scenery.furniture
+    upon = solids.only(
+        np.abs((solids.centres - solids.halves)[:, 2] - sheet.scenery.place(surface)[2] - high) < 0.02
+    )
+    return spots[is_clear_of_things(sheet, thing, spots) & (upon.clearance(spots) > radius_of(thing) + 0.02)]
 
 
 def _spots_on_ledges(sheet: GoalTracks, furniture: Thing, thing: Thing) -> Array:

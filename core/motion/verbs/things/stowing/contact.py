@@ -9,14 +9,16 @@ from core.body.rotations import Z, about_z
 from core.body.skeleton import CHEST, Array
 from core.motion.solve.arms.fingers import hand_shape
 from core.motion.solve.arms.grips import in_hand
-from core.motion.solve.arms.placing import hand_for, landmark, sided
+from core.motion.solve.arms.placing import hand_for, landmark, palm_of, sided
 from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.key_blending import Phrase
 from core.motion.tracks.placings import Placing
 from core.motion.verbs.feet.approach import facing
+from core.motion.verbs.people.two_person import step_back
 from core.motion.verbs.things.hands import Keys, lean_to, reach_ticks, roughly, want_grip, watch
-from core.world.props import Prop, prop_of, sunk
+from core.motion.verbs.things.lifting import flowing
+from core.world.props import Prop, prop_of, sunk, turned
 from core.world.things import Thing
 
 WAY_TICKS, SHORTER_TICKS = 18, 4
@@ -24,6 +26,8 @@ WAY_TICKS, SHORTER_TICKS = 18, 4
 HELD_UP = np.array([0.04, -0.78, -0.58])
 """The top of a thing that is worked on in the hand, from the throat in arm lengths."""
 BAG_MOUTH, BY_THE_HANDLE_M = 0.73, 0.11
+TUCKED, TUCKING_TICKS = np.array([0.12, -0.2, -0.42]), 8
+"""Where a hand passes by the chest, from the shoulder in arm lengths; and how much longer that takes."""
 FURTHEST_M, SPARE_M = 0.4, 0.012
 
 
@@ -43,7 +47,17 @@ class Site:
     def there(self) -> float:
         """When the hand can be at it."""
         way = WAY_TICKS if self.holding else reach_ticks(self.sheet, self.side, self.point) - SHORTER_TICKS
-        return self.sheet.ticks(self.sheet.frame(self.ready + max(way, WAY_TICKS)))
+        way = max(way, WAY_TICKS) + TUCKING_TICKS * self.is_over_a_worktop
+        return self.sheet.ticks(self.sheet.frame(self.ready + way))
+
+    @property
+    def is_over_a_worktop(self) -> bool:
+        """Whether they stand so near furniture that an empty hand must come up by the chest to pass it."""
+        sheet = self.sheet
+        if self.holding or self.point[2] < 0.7 * sheet.body.height or self.side in sheet.scenery.holding:
+            return False
+        before = roughly(sheet, sheet.body.joint("root") + sheet.body.scale * np.array([0, -0.36, -0.1]))
+        return bool(sheet.scenery.furniture.distances(before).min(initial=1) < 0)
 
     @property
     def ahead(self) -> Array:
@@ -65,7 +79,14 @@ class Site:
         """The hand's keys, and what the trunk, the eyes and the other hand do meanwhile. Returns its end."""
         sheet, (first, last) = self.sheet, (keys[0][0], keys[-1][0])
         start, end = self.ready, last + max(WAY_TICKS, 0.8 * (first - self.ready))
-        sheet.placings[self.side].append(Phrase(start, keys, end, handling=True))
+        course = keys
+        if self.is_over_a_worktop:
+            body, end = sheet.body, end + TUCKING_TICKS
+            place = landmark(body, "shoulder", self.side) + body.arm * sided(TUCKED, self.side)
+            hand = sided(turned("x-105 z-35"), self.side)
+            tucked = Placing(CHEST, place, hand, palm_of(body, self.side), level=True)
+            course = [(start + 0.55 * (first - start), tucked), *keys, (last + 0.45 * (end - last), tucked)]
+        sheet.placings[self.side].append(Phrase(start, course, end, handling=True))
         if self.holding:
             held = [(first - 2, self.holding), (last, self.holding)]
             sheet.placings[OTHER[self.side]].append(Phrase(start, held, end, handling=True))
@@ -105,11 +126,15 @@ def held_up(sheet: GoalTracks, side: str, thing: Thing, start: float) -> Site:
         top = place + BAG_MOUTH * thing.size[2] * Z - sided(np.array([BY_THE_HANDLE_M, 0, 0]), other)
         offset += -0.05, -0.05, -0.22
     point = landmark(body, "throat", other) + body.arm * sided(offset, other)
-    for _ in range(12):
+
+    def is_cramped(room_m: float) -> bool:
         points = np.array([roughly(sheet, each) for each in point + (skin - top)[::3]])
-        if sunk(points, sheet.scenery.furniture, 0.03).max(initial=0) <= 0:
-            break
-        point = point + 0.02 * Z
+        return bool(sunk(points, sheet.scenery.furniture, room_m).max(initial=0) > 0)
+
+    if sheet.footwork.posture == "stand" and is_cramped(0.1):
+        start = flowing(start, step_back(sheet, start))
+    for _ in range(12):
+        point = point + 0.02 * Z * is_cramped(0.03)
     return Site(sheet, side, thing, point, start, Placing(CHEST, point, hand, hand.T @ top, level=True))
 
 

@@ -44,6 +44,9 @@ def hang(sheet: GoalTracks, beat: Beat, start: float, side: str, thing: Thing, o
     """From that hand. Something flat hangs by its end. It stays on a chair or a door as that moves."""
     scenery, prop, (hook, out) = sheet.scenery, prop_of(thing), hook_of(sheet, on)
     turn = about_z(facing(np.zeros(2), out)) @ (about_x(np.pi / 2) if prop.flat else about_z(np.pi / 2))
+    # Either face may be outward, so it need not be turned round as it is hung.
+    held = about_z(facing(out, np.zeros(2))) @ as_held(sheet, side, prop)[2]
+    turn = max(turn, about_z(np.pi) @ turn, key=lambda each: float((each * held).sum()))
     skin = prop.skin @ turn.T
     place = hook - skin[:, 2].max() * Z + (OFF_M - (skin @ out).min()) * out
     place[2] = max(place[2], -skin[:, 2].min())
@@ -67,7 +70,9 @@ def take_down(sheet: GoalTracks, beat: Beat, start: float, thing: Thing, order: 
     """What `hangs_flat`."""
     scenery, side = sheet.scenery, hands_for(sheet, thing, order)[0]
     pose = scenery.place(thing), scenery.turn(thing)
-    tick, end = _at_the_hook(sheet, beat, start, side, thing, pose, pose[1] @ Z, takes=True)
+    faces = pose[1] @ Z, pose[1] @ -Z
+    out = max(faces, key=lambda each: float(scenery.furniture.distances(pose[0] + 0.1 * each).min(initial=1)))
+    tick, end = _at_the_hook(sheet, beat, start, side, thing, pose, out, takes=True)
     close_on(sheet, side, prop_of(thing), tick)
     scenery.hand_over(tick, thing, (scenery.who, side))
     return end

@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 
-from grammars.vocabulary.rows import Arg, Verb
+from grammars.vocabulary.rows import Arg, Part, Verb
 
 _TARGET = {"target": Arg("name", names="thing", required=True, also=("thing", "what", "name"))}
 _TO = Arg("name", required=True)
 
 
 def _verb(about: str, example: str, **args: Arg) -> Verb:
-    parts = ("legs", "trunk", "arms")
+    parts: tuple[Part, ...] = ("legs", "trunk", "arms")
     return Verb(
         about, parts, example, _TARGET | args, ("thing",), seconds=3.0, one_speed=True, reorients=True
     )

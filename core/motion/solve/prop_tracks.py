@@ -47,10 +47,11 @@ def prop_tracks(
         return {}
     if prop.part == "flap" and is_swung(world, thing):
         prop = _lopsided(prop)
+    was = first
     if first and first.kept:
-        (places, turns), was = _kept(prop, first.kept, world, others, len(ticks)), first
+        places, turns = _kept(prop, first.kept, world, others, len(ticks))
     else:
-        (places, turns), was = _from_the_start(prop, thing, world, clips, first, ticks), first
+        places, turns = _from_the_start(prop, thing, world, clips, first, ticks)
     sides = np.full(len(ticks), SIGN[first.hand[1]] if first and first.hand else 1)
     for event in (each for each in events if each.change in (None, "folds") and each.tick <= ticks[-1]):
         at = int(np.searchsorted(ticks, event.tick))
@@ -163,7 +164,7 @@ def _at_the_start(thing: Thing, world: World) -> Handover | None:
         if thing.name in person.wearing:
             return Handover(-np.inf, thing.name, wearer=who)
     kept = world.all_kept.get(thing.name)
-    return kept and Handover(-np.inf, thing.name, kept=kept)
+    return Handover(-np.inf, thing.name, kept=kept) if kept else None
 
 
 def _kept(prop: Prop, kept: Kept, world: World, others: Mapping[str, Array], frames: int) -> Poses:

@@ -114,6 +114,12 @@ def _put_on(reading: _Reading, prop: str, under: str) -> str | None:
     return reading.move("put", "on", "puts {} on {}", prop, under)
 
 
+def _put_by(reading: _Reading, prop: str, other: str) -> str | None:
+    if reading.person(other):
+        return reading.move("put", "before", "puts {} in front of {}", prop, other)
+    return reading.move("put", "by", "puts {} by {}", prop, other)
+
+
 def _hang(reading: _Reading, prop: str, on: str) -> str | None:
     return reading.move("put", "hook", "hangs {} on {}", prop, re.sub("^the back of ", "", on))
 
@@ -222,7 +228,7 @@ _READERS: tuple[tuple[str, Callable[..., str | None]], ...] = (
     (rf"{_PUTS} (.+?) (?:down )?in front of (.+?)", _moving("put", "before", "puts {} in front of {}")),
     (rf"(?:{_PUTS}|drops?) (.+?) (?:back |away )?(?:{_IN}) (.+?)", _put_in),
     (rf"{_PUTS} (.+?) (?:back |down )?(?:{_ON}) (.+?)", _put_on),
-    (rf"{_PUTS} (.+?) (?:back |down )?(?:{_BY}) (.+?)", _moving("put", "by", "puts {} by {}")),
+    (rf"{_PUTS} (.+?) (?:back |down )?(?:{_BY}) (.+?)", _put_by),
     (r"hangs? (?:up )?(.+?) (?:up |back )?(?:on|over) (.+?)", _hang),
     (rf"{_THROWS} (.+?) at (.+?)", _moving("toss", "at", "throws {} at {}")),
     (rf"{_THROWS} (.+?) (?:back |down )?({_IN}|{_ON}) (.+?)", _throw),

@@ -137,6 +137,12 @@ def test_a_thing_ends_where_it_is_sent(text, name, keeper, height_m):
     assert scenery.place(scenery.thing(name))[2] == pytest.approx(height_m, abs=0.05)
 
 
+def test_nothing_is_put_down_inside_what_stands_on_a_table():
+    scenery = planned(room("office", 1.1, 1.7, 90, holding=("own_mug",)), "puts down the own mug")
+    computer = scenery.furniture.only([name == "computer" for name in scenery.furniture.names])
+    assert computer.clearance(scenery.place(scenery.thing("own_mug"))) > 0.04
+
+
 def test_someone_takes_a_thing_from_their_pocket_to_hand_it_over():
     world = room("kitchen", hers=("phone",))
     owners = hands_after(world, planned(world, "takes the phone from Maya").handovers)

@@ -133,6 +133,6 @@ def close_fingers(pose: Pose, sheet: GoalTracks, ticks: Array) -> None:
         for tick in sheet.thumbed[side]:
             # It lifts before it presses, and again after.
             share = 0.8 * (swell(ticks, tick - 11, 5, tick, 3) + swell(ticks, tick + 3, 3, tick + 14, 6))
-            lifted = np.ix_(np.flatnonzero(share), finger_bones(side, 0))
+            lifted = np.ix_(np.flatnonzero(share), np.array(finger_bones(side, 0)))
             raised = finger_turns(side, 0, np.array([-0.2]), np.zeros(1))[0]
             pose.local[lifted] = slerp(pose.local[lifted], raised, share[lifted[0]])

@@ -12,7 +12,7 @@ from core.motion.verbs.feet.approach import can_reach
 from core.motion.verbs.things.fetching import in_hand_or_at_rest
 from core.motion.verbs.things.freeing import free_up
 from core.motion.verbs.things.hands import come_to, watch
-from core.motion.verbs.things.lifting import is_clear_of_things, portable, radius_of
+from core.motion.verbs.things.lifting import is_clear_of_things, radius_of
 from core.motion.verbs.things.stowing.contact import Site, cleared, moved
 from core.program.schema import Beat
 from core.world.props import prop_of, sunk, turned
@@ -25,7 +25,9 @@ SWIPE_TICKS, SWIPE_M, FALL_TICKS_PER_M = 6, 0.12, 14
 
 def knock_over(sheet: GoalTracks, beat: Beat, start: float) -> float:
     """It lies where it falls. Something shallow, such as a bowl, is upset."""
-    scenery, thing = sheet.scenery, portable(sheet, beat.args["target"])
+    scenery = sheet.scenery
+    if (thing := scenery.thing(beat.args["target"])).role != "held":
+        raise Refusal(f"{thing.words} is no prop, and can't be knocked over")
     start, prop = in_hand_or_at_rest(sheet, beat, start, thing, lies=True), prop_of(thing)
     place, turn = scenery.place(thing), scenery.turn(thing)
     if prop.flat or turn[2, 2] < 0.9:

@@ -121,7 +121,8 @@ def _at(sheet: GoalTracks, beat: Beat, start: float, side: str, thing: Thing, wh
     throw, hit = _thrown(sheet, beat, start, side, thing, chest, is_hard=True), short_of_them()
     if (hit - throw.origin) @ (chest - throw.origin) < 0:
         hit = throw.origin
-    back, place = unit((throw.origin - chest) * [1, 1, 0]), hit - throw.turn @ prop.middle
+    back = unit((throw.origin - chest) * [1, 1, 0])
+    place: Array = hit - throw.turn @ prop.middle
     hits = throw.tick + max(_flight(sheet, thing, throw.to(hit), place, them.name or "someone"), 2)
     if not (fall := find_fall(sheet, thing, hit, throw.turn, hit + 0.07 * back, 0)):
         raise Refusal(f"there is no room for {thing.words} to fall")

@@ -99,8 +99,8 @@ def _by(sheet: GoalTracks, beat: Beat, start: float, thing: Thing, other: Thing)
     if who := scenery.holder(other):
         if who != scenery.who:
             side, start = fetch(sheet, beat, start, thing, is_for_use=False)
-            place = _before(sheet, scenery.world.people[who].name or who, thing)
-            return set_down_at(sheet, beat, start, side, thing, *place)
+            before = _before(sheet, scenery.world.people[who].name or who, thing)
+            return set_down_at(sheet, beat, start, side, thing, *before)
         start = with_both(sheet, beat, start, thing, other, lies=True)
     side, start = fetch(sheet, beat, start, thing, is_for_use=False)
     place, here = scenery.place(other), roughly(sheet, np.zeros(3))

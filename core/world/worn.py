@@ -56,7 +56,8 @@ def worn_as(thing: Thing) -> str | None:
 
 def own_garment(look: Look, kind: str | None) -> Worn | None:
     """What a look has of one of the `GARMENTS`."""
-    return getattr(Outfit.of(look), GARMENTS[kind]) if kind in GARMENTS and not look.avatar else None
+    slot = GARMENTS.get(kind or "")
+    return getattr(Outfit.of(look), slot) if slot and not look.avatar else None
 
 
 def shed_with(look: Look, thing: Thing) -> set[str]:
@@ -92,7 +93,7 @@ def dressed(look: Look, worn: Iterable[Thing], shed: Collection[str]) -> Look:
 
 def _garment(look: Look, thing: Thing, shed: Collection[str]) -> Worn | None:
     """It has the cut of the garment that it stands for, or else the cut that its name tells."""
-    words, kind = thing.name.split("_"), worn_as(thing)
+    words, kind = thing.name.split("_"), worn_as(thing) or ""
     if kind == WRAP:
         return Worn(kind="scarf" if "towel" in words else "cloak", colour=thing.colour)
     if kind not in GARMENTS:

@@ -138,7 +138,7 @@ def _posed(world: World, who: str, position: Position) -> World:
     holding = dict(zip("RL", sides, strict=False))
     person = replace(world.people[who], holding=holding, pockets=tuple(each.name for each in pockets))
     worn = _props(world.set, position.wearing)
-    shed = {*position.shed, *(kind for kind in map(worn_as, worn) if kind in GARMENTS)}
+    shed = {*position.shed, *(each.kind for each in worn if worn_as(each) in GARMENTS)}
     person = replace(person, wearing=tuple(each.name for each in worn), shed=tuple(sorted(shed)))
     world = world.with_person(who, person)
     if position.present and position.seat:

@@ -31,16 +31,16 @@ SPOTS: Mapping[str, str] = {
     "shoes": "tip",
     "gloves": "palm",
 }
-"""Where on them the hands go. For anything else it is the shoulders."""
+"""Where on them the hands go. For anything else it is the shoulders, or the belly of someone on a bed."""
 IN_FRONT = ("collar", "ear")
 """The spots that are seen to from the front."""
 CLEAR_M, HAT_M = 0.05, 0.11
 """How far a palm stays from that spot, and from the top of the head."""
 FROM_ABOVE_M, FROM_BEFORE_M = (0.06, 0.1), (0.03, 0.27)
 """How far above that place, and short of it, the hand passes."""
-HIGHEST_REACH = 0.75
-"""Above the shoulder, in arms."""
-RINGS_M = (0.55, 0.62, 0.7, 0.78, 0.86, 0.95, 1.05)
+HIGHEST_REACH, BEDSIDE_REACH = 0.75, 1.5
+"""In arms: above the shoulder, and ahead of the feet."""
+RINGS_M = (0.55, 0.62, 0.7, 0.78, 0.86, 0.95, 1.05, 1.15, 1.3)
 LAYING_TICKS, STAY_TICKS, TUG_M = 10, 12, 0.02
 Deed = Literal["on", "off", "adjust"]
 
@@ -49,9 +49,14 @@ def attend(
     sheet: GoalTracks, beat: Beat, start: float, who: str, what: str, lead: str, deed: Deed
 ) -> tuple[float, float]:
     """`what` is how a prop is worn, or the part to adjust. Returns when the prop changes, and the end."""
-    spot = SPOTS.get(what, "shoulder")
+    them = sheet.scenery.world.people[who]
+    spot = SPOTS.get(what, "belly" if them.posture == "lie" and them.support != "floor" else "shoulder")
     start = _go_up(sheet, beat, start, who, spot, lead)
     spots = _marks(sheet, who, spot)
+    if spot == "belly":
+        # A blanket is spread from the bedside.
+        line = (spots - sheet.footwork.station) * [1, 1, 0]
+        spots -= unit(line) * np.maximum(length(line) - BEDSIDE_REACH * sheet.body.arm, 0)
     dip_m = _dip_m(sheet, who, spots[0, 2] + HAT_M * (spot == "head_top"))
     marks = _for_each_hand(sheet, spots - dip_m * Z, lead)
     near = start + 0.85 * reach_ticks(sheet, lead, marks[lead])
@@ -65,7 +70,11 @@ def attend(
         shape = hand_shape("pinch" if deed == "adjust" else "grip", 0.5)
         sheet.fingers[side].append(Phrase(start, [(there, shape), (leaves, shape)], end, handling=True))
         if side == lead:
-            lean_to(sheet, side, on, Phrase(start, [(there, on), (leaves, on)], end), len(marks) == 2)
+            if (
+                length(on.wrist - roughly(sheet, sheet.body.joint(f"upperarm01.{side}")))
+                > 0.9 * sheet.body.arm
+            ):
+                lean_to(sheet, side, on, Phrase(start, [(there, on), (leaves, on)], end), len(marks) == 2)
             sheet.want("palm", side, there, leaves, *on.place)
     sheet.want("meet", f"palm.{lead}", there, leaves, other=who)
     watch(sheet, start, leaves, marks[lead], 0.6)
@@ -90,7 +99,9 @@ def _placings(sheet: GoalTracks, side: str, mark: Array, spot: str, deed: Deed) 
     line = mark - roughly(sheet, body.joint(f"upperarm01.{side}"))
     ahead = unit(line * [1, 1, 0])
     clear = -ahead if is_in_front else Z
-    turn = hanging(ahead + Z * (1.2 if is_in_front else 0.3 * np.sign(line[2])), SIGN[side] * clear)
+    turn = hanging(
+        ahead + Z * (1.2 if is_in_front else np.clip(0.7 + 2.5 * line[2], -0.3, 0.7)), SIGN[side] * clear
+    )
     place = (
         mark + (HAT_M * Z if is_on_top else body.scale * CLEAR_M * clear) - 0.7 * body.scale * CLEAR_M * ahead
     )
@@ -110,8 +121,10 @@ def _marks(sheet: GoalTracks, who: str, spot: str) -> Array:
     them = sheet.scenery.world.people[who]
     names = [spot] if spot in them.body.spots else [f"{spot}.{side}" for side in SIGN]
     if them.tail is None:
-        return sheet.scenery.me.to_own(them.to_world([them.body.spots[name].place for name in names]))
-    return sheet.scenery.me.to_own([them.tail.posed.spot(name)[-1] for name in names])
+        return sheet.scenery.me.to_own(
+            them.to_world(np.array([them.body.spots[name].place for name in names]))
+        )
+    return sheet.scenery.me.to_own(np.array([them.tail.posed.spot(name)[-1] for name in names]))
 
 
 def _dip_m(sheet: GoalTracks, who: str, height: float) -> float:
@@ -132,7 +145,7 @@ def _go_up(sheet: GoalTracks, beat: Beat, start: float, who: str, spot: str, lea
     if mark[2] < LOW_M * body.scale:
         return stand_over(sheet, beat, start, lead, mark, name)
     if them.posture == "stand":
-        apart_m = (0.7 if spot == "head_top" else 0.95) * body.arm + them.body.capsules["chest"].radius
+        apart_m = (0.7 if spot == "head_top" else 0.82) * body.arm + them.body.capsules["chest"].radius
         return meet(sheet, beat, start, who, apart_m).ready
     if sheet.footwork.perch and can_reach(sheet, lead, mark):
         return start

@@ -1,7 +1,7 @@
 """Plays a movement of `routines.toml` on someone's own body, once they have the room and the hands for it."""
 
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +43,7 @@ _SHIFTS = np.array([(x, y) for x in np.arange(-2, 2.1, 0.2) for y in np.arange(-
 _TURNS = np.radians([0, 45, -45, 90, -90, 180])
 
 
-def palm_at(body: Body, side: str, pose: str | Sequence[Any]) -> Placing:
+def palm_at(body: Body, side: str, pose: str | list[Any]) -> Placing:
     """One of the table's `poses`, or such a name and a shift."""
     name, shift = (pose, 0) if isinstance(pose, str) else pose
     mark, offset, palm, fingers = ROUTINES["poses"][name]
@@ -72,7 +72,7 @@ def _landmark(body: Body, name: str, side: str) -> tuple[str, Array]:
 def play(sheet: GoalTracks, routine: Routine, lead: str, start: float) -> tuple[float, float]:
     """Returns the tick of its `swap`, if it has one, and that of its end."""
     is_up, is_low = sheet.footwork.posture == "stand", routine.get("low", False)
-    keys = [key for key in routine["keys"] if is_up or not key.get("standing")]
+    keys = [key for key in routine["keys"] if key.get("standing", is_up) == is_up]
     times = start + np.cumsum([key["ticks"] for key in keys])
     end = times[-1] + RETURN_TICKS
 

@@ -19,7 +19,7 @@ _PARTS: Mapping[str, str] = {
     "buttons": "buttons?",
     "laces": "(?:shoe)?laces?",
     "hat": "hat|cap",
-    "glasses": "glass|spectacles",
+    "glasses": "glasses|spectacles",
     "belt": "belt",
     "clothes": "clothes|coat|jacket|shirt|dress|skirt",
 }
@@ -40,8 +40,6 @@ def _adjust(clause: Clause, plan: StepBuilder) -> str | None:
     if not clause.take(_ADJUSTS):
         return None
     if not (part := next((part for part, words in _PARTS.items() if clause.take(words)), None)):
-        return None
-    if part == "glasses" and "glass" in clause.said.split():
         return None
     other = person(clause, plan)
     says = f"adjusts {{who}}'s {part}" if other else f"adjusts the {part}"

@@ -64,8 +64,6 @@ def mentioned(clause: Clause, plan: StepBuilder, *roles: str) -> list[Named]:
     )
     names = {*(each.name for each in things), *(each.kind for each in things), *_ALSO_CALLED}
     kinds = {*(each.kind for each in things), *_ALSO_CALLED}
-    # In its base form, that word is a drinking glass too.
-    names -= {name for name in names if name.endswith("glasses") and "glasses" not in clause.said}
     for name in sorted(names, key=lambda each: (-len(each), each)):
         like = [
             each for each in things if {name, *_ALSO_CALLED.get(name, "").split()} & {each.kind, each.role}

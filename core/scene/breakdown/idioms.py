@@ -79,10 +79,11 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(f"{_regex(pattern)}(?:{ends}|{ends_anyhow})")
 
 
+_LINKS = "with at in on for from to into like as by behind under over through of toward towards about against"
 _AFTER_A_LINK = (
     "|".join(
         f"(?<= {each})"
-        for each in "with at in on for from to into like as by behind under over through of".split()  # noqa: SIM905
+        for each in _LINKS.split()
     )
     + "|(?<='s)"
 )

@@ -26,7 +26,7 @@ _REWRITES = (
     ),
     (r"\bis been\b", "has been"),
     (
-        r"\b(?:goes|comes) and (?=\w+s\b)|\b(?:sort|kind) of |\bone (?:by one|at a time)|at arm's length",
+        r"\b(?:goes|comes) and (?=\w+s\b)|\b(?:sort|kind) of |\bone at a time|at arm's length",
         "",
     ),
     (r"\b(?:sandwich|lunch) ?(?:box|tin)", "lunchbox"),
@@ -34,6 +34,8 @@ _REWRITES = (
     ("both children", "the children"),
     (r"\b(?:all (?:three|four|five)(?: of them)?|all of them|they all)\b", "everyone"),
     (r"^each(?: of them)?(?= \w+s\b)", "they"),
+    (r"\b(?!side)(\w+) by \1\b", ""),
+    (r"\b(takes|picks|lifts|pulls|drops|puts|pours|slips|hands \S+) something\b(?! in)", r"\1 an object"),
     (" - ", " -- "),
     ("side by side|arm in arm", "together"),
     (r"(?<=\w),? on (?:his|her) way out\W*$", ", leaves"),

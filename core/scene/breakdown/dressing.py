@@ -26,7 +26,7 @@ from core.world.seats import places_on
 from core.world.set_files import MAX_NAME, MAX_THINGS, ThingForm, with_mark, with_thing
 from core.world.things import KINDS, Set, Thing, key
 from core.world.time_of_day import at_time
-from core.world.worn import worn_as
+from core.world.worn import GARMENTS, worn_as
 
 _ALIKE = {
     "table": ("round_table", "desk"),
@@ -246,6 +246,9 @@ class _Dresser:
         if start == "either":
             is_early = first is not None and first.act in _BEGINS_IN_HAND and position.present
             start = "hand" if is_early else "lying" if is_handy else "pocket"
+        if thing.kind in GARMENTS and start != "worn":
+            # Their look may have one of its own, which they are then not in.
+            position = self.positions[who] = replace(position, shed=tuple(sorted({*position.shed, thing.kind})))
         hands = sum(prop_of(each).hands for each in map(self.stage.thing, position.holding) if each)
         has_a_hand = hands + prop_of(thing).hands <= 2
         if start == "worn" and worn_as(thing):

@@ -27,7 +27,7 @@ _ALSO_CALLED = {"lips": "mouth", "lip": "mouth", "brow": "forehead", "temple": "
 _ALSO_CALLED |= {"belly": "stomach", "thigh": "leg", "jaw": "chin"}
 _GESTURES = "rub (?:neck|chin|eyes)|stroke chin|(?:wipe|dry|dab) eyes?"
 """Each has a gesture of its own, which a free hand makes."""
-_FOR_TWO: Mapping[str, tuple[str, Mapping[str, str]]] = {
+_FOR_TWO: Mapping[str, tuple[str, Mapping[str, Any]]] = {
     f"(?:poke|prod) {_WHO}": ("lay_hand", {"how": "poke", "part": "arm"}),
     f"take {_WHO} arm": ("lay_hand", {"how": "hold", "part": "arm"}),
     f"push {_WHO} away": ("lay_hand", {"how": "push", "part": "chest"}),

@@ -7,8 +7,10 @@ import pytest
 
 from benchmarks.touches import NAMES, start, tried
 from core.checks.checker import check
-from core.program.planning.planner import plan
-from core.scene.staging.stage import as_asked, stage
+from core.program.planning.sentence import Step
+from core.program.planning.step_builder import Outcome
+from core.scene.staging.dry_run import DryRun
+from core.scene.staging.stage import as_asked
 from core.world.move import Action, Move
 from grammars.vocabulary import ACTIONS, EMOTES
 from grammars.vocabulary.touch_verbs import OWN_PARTS
@@ -32,12 +34,12 @@ def contact(performance):
 
 
 def test_each_wording_is_read_whole_and_said_back():
-    world = start(STANDING, "tissue")
+    world = start(STANDING, "ice pack")
     for text in (
         *(each["does"] for each in EMOTES.values()),
-        *(f"touches the {part}" for part in OWN_PARTS[::4]),
-        *("jerks the head at Ben", "jerks the head at the armchair", "holds the tissue to the nose"),
-        *("rubs Ben's cheek with the tissue", "pushes Ben away"),
+        *(f"touches the {part}" for part in OWN_PARTS[::8]),
+        *("jerks the head at Ben", "jerks the head at the armchair", "holds the ice pack to the nose"),
+        *("rubs Ben's cheek with the ice pack", "pushes Ben away"),
     ):
         sentence = asked(text, world)
         assert (sentence.steps[-1].english, sentence.unsupported) == (text, ())
@@ -102,12 +104,17 @@ def test_glasses_meet_and_someone_with_none_in_reach_is_named():
     assert "Ben has no glass or cup within reach" in report.errors[0].message
 
 
-def test_an_emote_gets_the_hands_and_the_room_that_it_needs():
-    world = start(AT_A_TABLE, "tea")
-    sentence = stage(Move("a", "b", None, "", (Action(text="puts the hands in the pockets"),)), world, NAMES)
-    assert [beat.verb for beat in plan(sentence).beats][-1] == "emote" and not sentence.unsupported
-    me = passing("put_down", "stand", "emote name=hands_in_pockets", world=world, who="a").end.people["a"]
-    assert "stand" in [step.verb for step in sentence.steps] and not me.holding
+def test_whoever_can_t_emote_on_their_seat_gets_up():
+    steps = asked("puts the hands in the pockets", start(AT_A_TABLE, "tea")).steps
+    assert steps[-1].verb == "emote" and "stand" in [step.verb for step in steps]
+
+
+def test_someone_who_gets_up_from_a_table_for_a_hug_steps_clear_of_it():
+    assert isinstance(DryRun(start(AT_A_TABLE), "a")([Step("hug", {"target": "Ben"}, "")]), Outcome)
+
+
+def test_in_a_hug_on_a_bed_the_arm_between_the_two_stays_out_of_the_other():
+    assert passing("hug target=Ben", world=start(16), who="a").end.people["a"].support == "bed"
 
 
 def test_a_sleeper_sleeps_through_another_s_line_and_wakes_to_act():

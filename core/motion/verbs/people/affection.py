@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from core.body.rotations import X, about_z
+from core.body.rotations import X, Y, Z, about_z
 from core.body.skeleton import SIGN
 from core.motion.solve.arms.fingers import hand_shape
 from core.motion.solve.pairs.pairing import Contact, Pairing
@@ -14,7 +14,7 @@ from core.motion.tracks.arm_goals import Aim, Angles, Joints
 from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.key_blending import Phrase
-from core.motion.verbs.people.free_hands import ask_of_hands, free_hands, free_one_each, free_to_embrace
+from core.motion.verbs.people.free_hands import free_between, free_hands, free_one_each, free_to_embrace
 from core.motion.verbs.people.meeting import (
     Keyed,
     Meeting,
@@ -23,8 +23,9 @@ from core.motion.verbs.people.meeting import (
     near_side,
     stand_in,
 )
-from core.motion.verbs.people.side_hug import WAY_TICKS, side_by_side, taller_of, write_side_hug
-from core.motion.verbs.things.freeing import free_hand
+from core.motion.verbs.people.side_hug import TUCKED, WAY_TICKS, side_by_side, taller_of, write_side_hug
+from core.motion.verbs.touches.closing_in import moved, resting
+from core.motion.verbs.touches.marks import mark_on
 from core.program.schema import Beat
 
 HUG_TICKS, KISS_TICKS, HOLD_TICKS = 40, 14, 60
@@ -32,6 +33,7 @@ HUG_TICKS, KISS_TICKS, HOLD_TICKS = 40, 14, 60
 TOWERING = 1.25
 """A ratio of the heights of two people's shoulders."""
 ROCK_M, ROCK_TICKS, ASIDE_TICKS = 0.016, 18, 24
+OVER_A_TABLE_M = 0.06
 OPEN = 0.2
 """As a hug closes and opens, the hands pass this share of an arm from the other's sides."""
 OVER = Angles(forward=62, out=88, twist=-5, elbow=72, roll=60, flex=15)
@@ -42,10 +44,7 @@ WIDE = Angles(forward=42, out=78, twist=15, elbow=48, roll=45)
 LOW = Angles(forward=26, out=17, twist=12, elbow=52, roll=25)
 ON_A_SHOULDER = Angles(forward=35, out=35, twist=-5, elbow=95, roll=-40, flex=10)
 LIFTED = Angles(forward=5, out=24, twist=10, elbow=110, roll=-25)
-LOOSE, IN_THE_LAP = (
-    Angles(forward=8, out=14, elbow=22),
-    Angles(forward=20, out=12, twist=-15, elbow=55, roll=-60),
-)
+LOOSE = Angles(forward=8, out=14, elbow=22)
 PALM_UP = Angles(forward=20, out=6, twist=-12, elbow=58, roll=65, flex=-5)
 PALM_DOWN = Angles(forward=20, out=10, twist=-18, elbow=62, roll=-60, flex=8)
 
@@ -56,12 +55,7 @@ def hug(sheet: GoalTracks, beat: Beat, start: float) -> float:
     start = free_to_embrace(sheet, beat, start, who)
     them = stand_in(sheet, who)
     near, tall = near_side(sheet, them), taller_of(sheet, them)
-    if near and tall:
-        start = ask_of_hands(
-            sheet, who, start, lambda on, tick: free_hand(on, beat, tick, OTHER[near], False)
-        )
-    elif near:
-        start = free_hand(sheet, beat, start, near, walks=False)
+    start = free_between(sheet, beat, start, who, near) if near else start
     theirs = [side for side in SIGN if side not in sheet.scenery.hands[who]]
     hands = free_hands(sheet, sheet.scenery.who), theirs
 
@@ -150,15 +144,17 @@ def _rocking(met: Meeting, n: int, leaves: float) -> Keyed:
 
 
 def kiss(sheet: GoalTracks, beat: Beat, start: float) -> float:
-    """With a hand on their shoulder, if one is free and can get past their head."""
+    """With a hand on their shoulder, if one is free and can get past their head. Side by side, none can."""
     who, _ = sheet.scenery.person(beat.args["target"])
+    if near := near_side(sheet, stand_in(sheet, who)):
+        start = free_between(sheet, beat, start, who, near)
     free = [
         side
         for side in "RL"
         if side not in sheet.scenery.holding and OTHER[side] not in sheet.scenery.hands[who]
-        if not has_short_arms(sheet.body)
+        if not (near or has_short_arms(sheet.body))
     ]
-    side = next(iter(free), "R")
+    side = OTHER[near] if near else next(iter(free), "R")
     way = -SIGN[side]
 
     def pairing(theirs: GoalTracks, stands: bool) -> Pairing:
@@ -168,12 +164,13 @@ def kiss(sheet: GoalTracks, beat: Beat, start: float) -> float:
         contacts = [Contact(0, "mouth", "forehead" if on_the_brow else f"cheek.{side}")]
         contacts += [Contact(0, f"palm.{side}", f"shoulder.{OTHER[side]}")] * bool(free)
         mine, others = (
-            dict.fromkeys(sheet.scenery.hands[each], OUT_OF_THE_WAY) for each in (sheet.scenery.who, who)
+            dict[str, Angles | Joints](dict.fromkeys(sheet.scenery.hands[each], OUT_OF_THE_WAY))
+            for each in (sheet.scenery.who, who)
         )
         if free:
             mine[side], others[OTHER[side]] = (
                 ON_A_SHOULDER,
-                LOOSE if theirs.footwork.posture == "stand" else IN_THE_LAP,
+                LOOSE if theirs.footwork.posture == "stand" else resting(theirs, OTHER[side]),
             )
         bends = (
             {
@@ -183,6 +180,13 @@ def kiss(sheet: GoalTracks, beat: Beat, start: float) -> float:
             },
             {"spine": (5, 0, 0), "head": (18, 0, 0) if on_the_brow else (-4, 28 * way, -5 * way)},
         )
+        if near and not stands:
+            mine[near] = others[OTHER[near]] = TUCKED
+        if near and not stands and not on_the_brow:
+            bends = (
+                {"spine": (10, -25 * SIGN[side], 0), "head": (-6, -20 * SIGN[side], 0)},
+                {"spine": (5, 0, 0)},
+            )
         aside = 0.0 if on_the_brow else 0.16 * way
         return Pairing(contacts, (mine, others), bends, 0.8, aside, 0.12 * way, heads_apart_m=-0.008)
 
@@ -193,7 +197,11 @@ def kiss(sheet: GoalTracks, beat: Beat, start: float) -> float:
     lifted = replace(mine.bent(0.25), arms={**mine.arms, **dict.fromkeys(free[:1], LIFTED)})
     keys = [(there - 15, lifted), (there, mine), (leaves, mine), (leaves + 14, lifted)]
     met.pose(0, keys, leaves + 30, hand_shape("flat", 0.55), head=True)
-    met.pose(1, [(there - 4, theirs), (leaves + 3, theirs)], leaves + 28, head=True)
+    keys = [(there - 4, theirs), (leaves + 3, theirs)]
+    if near:
+        # The arm between the two is out of the way before the doer leans in.
+        keys = [(there - 18, theirs.bent(0.2)), *keys, (leaves + 16, theirs.bent(0.2))]
+    met.pose(1, keys, leaves + 28, head=True, over_a_table=False)
     met.face(0, there - 2, leaves, {"mouthPucker": 0.9, "blink": 0.9})
     met.face(1, there + 2, leaves + 10, {"smile": 0.45, "blink": 0.7})
     met.touch(leaves)
@@ -201,24 +209,45 @@ def kiss(sheet: GoalTracks, beat: Beat, start: float) -> float:
 
 
 def hold_hands(sheet: GoalTracks, beat: Beat, start: float) -> float:
-    """Face to face, both hands. Side by side on a seat, or with a hand full, one."""
+    """Face to face, both hands. Side by side, with a hand full or at full stretch, one."""
     who, _ = sheet.scenery.person(beat.args["target"])
     start = free_one_each(sheet, beat, start, who)
     own, theirs = free_hands(sheet, sheet.scenery.who), free_hands(sheet, who)
+    is_across = sheet.scenery.world.people[who].support not in ("floor", sheet.scenery.seat)
 
     def pairing(them: GoalTracks, stands: bool) -> Pairing:
         pairs = [(side, OTHER[side]) for side in own if OTHER[side] in theirs] or [(own[0], theirs[0])]
         if not stands:
             pairs = [each for each in pairs if each[0] == near_side(sheet, them)] or pairs
-        contacts = [Contact(0, f"palm.{mine}", f"palm.{others}") for mine, others in pairs]
-        arms = {mine: PALM_UP for mine, _ in pairs}, {others: PALM_DOWN for _, others in pairs}
-        return Pairing(contacts, arms, apart=1.45)
+        # From lower down, the search would find a way for them to meet under a table.
+        up, down = (
+            replace(each, forward=50) if is_across and not stands else each for each in (PALM_UP, PALM_DOWN)
+        )
+
+        def holding(hands: list[tuple[str, str]], simpler: Pairing | None = None) -> Pairing:
+            contacts = [Contact(0, f"palm.{mine}", f"palm.{others}") for mine, others in hands]
+            arms = {mine: up for mine, _ in hands}, {others: down for _, others in hands}
+            return Pairing(contacts, arms, apart=1.45, simpler=simpler)
+
+        # At full stretch, a hand can still be laid on the other's.
+        side, whose = pairs[0]
+        ends = sheet.body.spots[f"palm.{side}"], mark_on(them.body, "hand", whose)
+        covering = Contact(0, f"palm.{side}", f"palm.{whose}", ends=ends)
+        last = Pairing([covering], ({side: down}, {whose: down})) if is_across else None
+        return holding(pairs, holding(pairs[:1], holding(pairs[1:], last)) if pairs[1:] else last)
 
     met = come_together(sheet, beat, start, who, pairing, 28)
     there, leaves = met.there, met.there + sheet.lasting(beat, HOLD_TICKS)
     for n, held in enumerate(met.people):
         # The doer's hands are offered first, and the other's come down on them.
         apart = held.bent(0.8).swung(forward=-12, elbow=26 if n or not met.figures[0].stands else 4)
+        if is_across and not met.figures[0].stands:
+            # Over a table, a hand that swung down would meet it.
+            shift = OVER_A_TABLE_M * (
+                about_z(held.station[2]) @ Y + Z * (0.3 + (n or bool(met.pairing.contacts[0].ends)))
+            )
+            arms = {side: moved(met, n, side, shift, is_pinned=False).arms[side] for side in held.arms}
+            apart = replace(held, arms=arms)
         keys = [(there - (8 if n else 12), apart), (there, held), (leaves, held), (leaves + 9, apart)]
         met.pose(n, keys, leaves + 24, hand_shape("grip", 0.2))
     met.touch(leaves)

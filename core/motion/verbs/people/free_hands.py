@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.world_view import Refusal
 from core.motion.verbs.people.meeting import NOTICE_TICKS, stand_in
@@ -51,6 +52,12 @@ def free_one_each(sheet: GoalTracks, beat: Beat, start: float, who: str, side: s
     """That hand of both, or either."""
     theirs = ask_of_hands(sheet, who, start, lambda on, tick: free_hand(on, beat, tick, side, walks=False))
     return max(theirs, free_hand(sheet, beat, start, side))
+
+
+def free_between(sheet: GoalTracks, beat: Beat, start: float, who: str, near: str) -> float:
+    """Of two who sit side by side, the hands that are between them. `near` is the doer's."""
+    theirs = ask_of_hands(sheet, who, start, lambda on, tick: free_hand(on, beat, tick, OTHER[near], False))
+    return max(theirs, free_hand(sheet, beat, start, near, walks=False))
 
 
 def free_to_embrace(sheet: GoalTracks, beat: Beat, start: float, who: str) -> float:

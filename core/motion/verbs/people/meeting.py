@@ -39,6 +39,7 @@ NO_WALK, LONGEST_STEP_IN = 0.55, 0.5
 ROUND_THE_SEATED, ROUND_THE_STANDING = (50, -50, 85, -85, 15, -15), (0, 50, -50)
 """The bearings that are tried, in degrees: from the way that they face, or from the doer's side."""
 TRIES = 3
+STEPS_OUT_M, OPEN_FLOOR_M, SETTING_OUT_TICKS = (0.5, 0.75, 1.0, 1.3), 0.7, 48
 Keyed = Sequence[tuple[float, Placed]]
 
 
@@ -222,7 +223,35 @@ def come_together(
         for bearing in bearings_to(sheet, theirs, name, helps_from):
             if found := attempt(pairing(theirs, True), bearing):
                 return found
+    if not helps_from and (later := step_out(sheet, beat, start, who)):
+        theirs = stand_in(sheet, who)
+        for bearing in bearings_to(sheet, theirs, name, ()):
+            if found := attempt_meeting(sheet, beat, later, who, pairing(theirs, True), bearing, way_ticks):
+                return found
     raise Refusal(f"there is no way to get close enough to {name}")
+
+
+def step_out(sheet: GoalTracks, beat: Beat, start: float, who: str) -> float | None:
+    """Someone who stands hemmed in by furniture goes to the nearest open floor, if there is any.
+
+    Returns when the doer may set out for them.
+    """
+    theirs = stand_in(sheet, who)
+    here, ways = theirs.footwork.station, about_z(np.radians(np.arange(0, 360, 20))) @ -Y
+    spots = (here + np.multiply.outer(STEPS_OUT_M, ways)).reshape(-1, 3)[:, :2]
+    doer = theirs.scenery.me.to_own(sheet.scenery.me.to_world(sheet.footwork.station * [1, 1, 0]))[:2]
+    lacking = np.maximum(OPEN_FLOOR_M - theirs.scenery.obstacles.clearance(spots), 0)
+    spot = spots[np.argmin(8 * lacking + length(spots - here[:2]) + 0.3 * length(spots - doer))]
+
+    def walk(on: GoalTracks) -> None:
+        tick = max(start + NOTICE_TICKS, on.footwork.free_at)
+        on.footwork.free_at = arrive(on, Beat(beat.id, "walk_to", {}), tick, spot, facing(spot, doer), "them")
+
+    try:
+        walk(theirs)
+    except Refusal:
+        return None
+    return max(start, ask_to_move(sheet, who, walk).footwork.free_at - SETTING_OUT_TICKS)
 
 
 def chest_of(theirs: GoalTracks, sheet: GoalTracks) -> Array:
@@ -351,7 +380,7 @@ def _write_poses(
         sheet.exact_head.append(Phrase(start, [(tick, angles[id(each.pose)]) for tick, each in keys], end))
     for side in SIGN:
         if aims := [(tick, each.arms[side]) for tick, each in keys if side in each.arms]:
-            aims = over_the_edge(sheet, start, aims, end) if over_a_table else aims
+            aims = over_the_edge(sheet, side, start, aims, end) if over_a_table else aims
             sheet.arms[side].append(Phrase(start, aims, end, handling=True))
             if fingers is not None and not sheet.holding[side].last:
                 sheet.fingers[side].append(

@@ -25,12 +25,10 @@ DRAWN_UP, OVERHEAD = (
 """On its way there, that arm goes up before them both and over the other's head."""
 ACROSS = Angles(forward=55, out=5, twist=-40, elbow=65, roll=10, flex=10)
 REACHING = Angles(forward=40, out=28, twist=0, elbow=75)
-TUCKED = Angles(forward=32, out=2, twist=-25, elbow=88, roll=-40)
-"""The arm that is between the two."""
+TUCKED = Angles(forward=30, out=2, twist=-58, elbow=62, roll=-40)
+"""The arm that is between the two. Unless it lies across the lap, the trunk turns it into the other."""
 UPRIGHT: Mapping[str, Any] = {}
 DUCKED = {"spine": (7, 0, 0), "pelvis": (9, 0, 0), "head": (0, 0, 0)}
-ASIDE = Angles(forward=5, out=20, twist=15, elbow=85)
-"""For a hand that holds a thing."""
 
 
 def taller_of(sheet: GoalTracks, theirs: GoalTracks) -> int:
@@ -65,7 +63,7 @@ def side_by_side(near: str, tall: int, free: tuple[list[str], list[str]]) -> Pai
     )
     pairing = None
     for across in dict.fromkeys(map(tuple, ([], rests, hugs))):
-        arms = [{outer[n]: ASIDE} if outer[n] not in free[n] else {} for n in (0, 1)]
+        arms: list[dict[str, Angles]] = [{}, {}]
         arms[tall][inner[tall]], arms[short][inner[short]] = ROUND_THE_SHOULDERS, TUCKED
         for each in across:
             arms[each.who][each.part[-1]] = ACROSS

@@ -66,9 +66,17 @@ def _before(sheet: GoalTracks, side: str) -> Array:
     return roughly(sheet, sheet.body.joint(f"upperarm01.{side}") + sheet.body.arm * np.array([0, -0.7, -0.6]))
 
 
-def over_the_edge(sheet: GoalTracks, start: float, keys: Keys[Aim], end: float) -> Keys[Aim]:
-    """Hands that lie under a table come up by the chest on their way to these keys, and back."""
-    if not (perch := sheet.footwork.perch) or not perch.back_m or perch.hands:
+def is_under_a_table(sheet: GoalTracks, side: str) -> bool:
+    """Where a table has no room for a hand, that one rests on the thigh though the other lies on top."""
+    if not (perch := sheet.footwork.perch) or not perch.back_m:
+        return False
+    aim = perch.hands and perch.hands[side == "R"]
+    return not (isinstance(aim, Touch) and aim.bone is None)
+
+
+def over_the_edge(sheet: GoalTracks, side: str, start: float, keys: Keys[Aim], end: float) -> Keys[Aim]:
+    """A hand that lies under a table comes up by the chest on its way to these keys, and back."""
+    if not is_under_a_table(sheet, side):
         return keys
     first, last = start + 0.55 * (keys[0][0] - start), end - 0.55 * (end - keys[-1][0])
     return [(first, BY_THE_CHEST), *keys, (last, BY_THE_CHEST)]

@@ -35,8 +35,8 @@ from core.motion.verbs.people.meeting import (
     near_side,
     stand_in,
     station_of,
+    step_out,
     take_posture,
-    turn_to,
 )
 from core.motion.verbs.postures.seats import free_places, move_apart, move_up, sit
 from core.motion.verbs.things.freeing import free_hand
@@ -111,13 +111,9 @@ def close_in(
             if is_new and is_near and (near or not abreast) and (met := first(layout, None)):
                 return met
     for last_resort in (False, True):
-        if last_resort and them.footwork.posture != "stand":
-            them = ask_to_move(sheet, who, partial(take_posture, "stand", start + NOTICE_TICKS))
-        elif last_resort and abreast:
-            here = sheet.scenery.me.to_world(sheet.footwork.station * [1, 1, 0])
-            them = ask_to_move(sheet, who, partial(turn_to, here, np.pi / 2, start + NOTICE_TICKS))
-        elif last_resort:
-            break
+        if last_resort:
+            ask_to_move(sheet, who, partial(take_posture, "stand", start + NOTICE_TICKS))
+            start, them = step_out(sheet, beat, start, who) or start, stand_in(sheet, who)
         for layout, bearing in _places(sheet, them, person.name or "them", abreast):
             if met := first(layout, bearing):
                 return met
@@ -200,7 +196,7 @@ def there_and_back(
 ) -> tuple[Keyed, float]:
     """The doer's keys, which lead from rest by `near` to those `during` the contact, and when they end."""
     way = met.there - met.begins
-    passing = [(NEAR_TICKS, near.bent(0.95))]
+    passing: list[tuple[float, Placed]] = [(NEAR_TICKS, near.bent(0.95))]
     if via := _way_round(met, side, near):
         passing.insert(0, (VIA_TICKS * way / WAY_TICKS, near.bent(0.45).holding(via, [side])))
     keys = [*((met.there - ticks, each) for ticks, each in passing), *during]

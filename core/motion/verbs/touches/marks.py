@@ -86,7 +86,7 @@ MARKS: Mapping[str, _Mark] = {
     "shoulder_back": _by("upperarm01.L", (0, 0.045, 0.06), 0.3, 0.6, 0.75, bone="clavicle.L"),
     "temple": _on("head", 0.8, 1, -0.1, -0.1, cover_m=0.004),
     "elbow": _by("lowerarm01.L", (0.045, 0.015, 0.01), 1, 0.2, -0.5, bone="upperarm02.L"),
-    "wrist": _on("forearm.L", 0.85, 1, -0.3, 0),
+    "wrist": _on("forearm.L", 0.9, -0.6, -0.8, 0),
     "hands": _spot("palm.L"),
     "hand": _on("hand.L", 0.55, 1, 0, 0, cover_m=0.002),
     "back": _on("belly", 0, 0.75, 0.65, 0, cover_m=0.025),
@@ -99,7 +99,7 @@ MARKS: Mapping[str, _Mark] = {
     "behind": _on("pelvis", 0, 0, 1, 0.1, cover_m=0.05),
     "lips": _before_the_lips,
     "knee": _spot("knee.L"),
-    "foot": _by("foot.L", (0.05, -0.04, 0.01), 1, -0.2, 0.4),
+    "foot": _by("foot.L", (0.06, -0.04, 0.015), 1, -0.2, 0.4),
 }
 """Each on the left side, or for the left hand."""
 

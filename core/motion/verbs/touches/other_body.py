@@ -88,6 +88,7 @@ def lay_hand(sheet: GoalTracks, beat: Beat, start: float) -> float:
     if name == "hand":
         start = have_theirs_freed(sheet, beat, start, who)
     full = sheet.scenery.hands[who]
+    is_across = name == "hand" and sheet.scenery.seat and person.support not in ("floor", sheet.scenery.seat)
 
     def ways(layout: Layout) -> Iterator[Pairing]:
         for side, whose in _sides(layout, name, sides, free_hands(sheet, who) if name == "hand" else "RL"):
@@ -97,9 +98,13 @@ def lay_hand(sheet: GoalTracks, beat: Beat, start: float) -> float:
             pad = sides_of(body, prop, side)[0] if prop else bare
             spot = f"{'palm' if name == 'hand' else part.mark}.{whose}"
             twist = 20 * SIGN[layout.mine] if layout.mine and side != layout.mine else -6 * SIGN[side]
+            own, their = END_ON if how in JABS else part.arm, _their_arm(layout, name, whose, whose in full)
+            if is_across and not layout.stands:
+                # From lower down, the search would find a way for the hands to meet under a table.
+                own, their = ON_TOP, {whose: ON_TOP}
             pairing = Pairing(
                 [Contact(0, f"palm.{side}", spot, ends=(pad, mark))],
-                ({side: END_ON if how in JABS else part.arm}, _their_arm(layout, name, whose, whose in full)),
+                ({side: own}, their),
                 ({"spine": (3, twist, 0)}, {}),
                 apart=1.2,
                 yields=1.0 if name == "hand" else 0.5,
@@ -139,8 +144,8 @@ def _sides(layout: Layout, part: str, own: list[str], theirs: list[str] | str) -
         return [(side, OTHER[side]) for side in own if OTHER[side] in theirs] or [(own[0], theirs[0])]
     whose = layout.theirs if layout.theirs in theirs else theirs[0]
     # Side by side, the near arm has no room for anything high in front.
-    is_across = layout.mine and part not in ("hand", "knee", "back")
-    return [(side, whose) for side in sorted(own, key=lambda each: (each == whose) != bool(is_across))]
+    is_far = layout.mine and part not in ("hand", "knee", "back")
+    return [(side, whose) for side in sorted(own, key=lambda each: (each == whose) != bool(is_far))]
 
 
 def _their_arm(layout: Layout, part: str, side: str, is_full: bool) -> dict[str, Angles | Joints]:

@@ -30,7 +30,8 @@ from core.motion.verbs.postures.postures import change_posture
 from core.motion.verbs.postures.seat_fit import push_back, scoot
 from core.motion.verbs.things.fetching import seat_of, sit_again
 from core.motion.verbs.things.freeing import free_hand, free_up
-from core.motion.verbs.things.hands import own_name
+from core.motion.verbs.things.handling import BY_THE_CHEST, is_under_a_table
+from core.motion.verbs.things.hands import Keys, own_name
 from core.motion.verbs.touches.marks import mark_on
 from core.motion.verbs.touches.pads import fetch_to_touch_with, pad_of, sides_of, tilted
 from core.program.schema import Beat
@@ -53,7 +54,7 @@ STOOPS = tuple(
         (30, 32, 0.035, 0.08),
     )
 )
-BEFORE_THE_WAIST = Angles(forward=28, out=10, twist=-32, elbow=76, roll=-55)
+BEFORE_THE_WAIST = Angles(forward=28, out=10, twist=-32, elbow=76, roll=20)
 
 
 @dataclass(frozen=True)
@@ -95,11 +96,11 @@ MANNERS: Mapping[str, Manner] = {
         stroke="out",
         is_far=True,
         mark="shoulder_front",
-        offered=Angles(forward=10, out=10, elbow=40),
+        offered=Angles(forward=12, twist=-30, elbow=50),
     ),
     "arm": Manner("across", "palm", "up", 0.035, 8, True, Angles(forward=26, out=4, twist=10, elbow=28)),
-    "wrist": Manner("forward", "palm", "up", 0.02, 18, True, BEFORE_THE_WAIST),
-    "hands": Manner("down", "palm", "up", 0.03, 10, True, replace(BEFORE_THE_WAIST, roll=20)),
+    "wrist": Manner("across", "fingers", "up", 0.02, 18, True, BEFORE_THE_WAIST),
+    "hands": Manner("down", "palm", "up", 0.03, 10, True, BEFORE_THE_WAIST),
     "back": Manner("down", "palm", "up", 0.025, -5, bends=STOOPS),
     "hip": Manner("down_forward", "palm", "up", 0.025, 8, bends=STOOPS),
     "leg": Manner("down", "palm", "up", 0.04, 12, bends=STOOPS),
@@ -129,7 +130,6 @@ def touch_self(sheet: GoalTracks, beat: Beat, start: float) -> float:
     if perch and perch.back_m and manner.bends is STOOPS and not perch.blocked_by:
         if end := done(start := push_back(footwork, start)):
             return scoot(footwork, end, -perch.back_m, perch.hands) + STOOP_TICKS
-        footwork.perch = replace(perch, back_m=0.0)
     elif end := done(start):
         return end
     if end := done(change_posture(footwork, start, "crouch" if part == "foot" else "stand")):
@@ -154,7 +154,11 @@ def _touch(sheet: GoalTracks, beat: Beat, start: float, side: str, prop: Prop | 
         return None
 
     rise_m = max(mark.place[2] - body.spots["chest"].place[2], 0)
-    way = WAY_TICKS + RISING_TICKS_PER_M * rise_m + STOOP_TICKS * bool(parts or manner.offered)
+    way = (
+        WAY_TICKS
+        + RISING_TICKS_PER_M * rise_m
+        + STOOP_TICKS * bool(parts or manner.offered or is_under_a_table(sheet, side))
+    )
     there = sheet.ticks(sheet.frame(start + way))
     leaves = there + max(sheet.lasting(beat, STAY_TICKS[how]), 2 * STROKE_TICKS)
     end = leaves + way
@@ -176,7 +180,9 @@ def _touch(sheet: GoalTracks, beat: Beat, start: float, side: str, prop: Prop | 
         far = moved(2 * NEAR_M * mark.normal, False)
         keys = [(there - 2 * NEAR_TICKS, far), *keys, (leaves + 2 * NEAR_TICKS, far)]
         _offer(sheet, OTHER[side], manner.offered, start, there - NEAR_TICKS, leaves + NEAR_TICKS, end)
-    sheet.placings[side].append(Phrase(start, keys, end, handling=True))
+    sheet.placings[side].append(
+        Phrase(start, _over_the_edge(sheet, side, start, keys, end), end, handling=True)
+    )
     if not prop:
         shape = hand_shape("grip", 0.5) if part in ("wrist", "arm") else hand_shape("flat", 0.7)
         sheet.fingers[side].append(Phrase(start, [(there - 4, shape), (leaves, shape)], end, handling=True))
@@ -199,11 +205,25 @@ def _touch(sheet: GoalTracks, beat: Beat, start: float, side: str, prop: Prop | 
 def _offer(
     sheet: GoalTracks, side: str, angles: Angles, start: float, there: float, leaves: float, end: float
 ) -> None:
-    reach = arm_of(sheet.body).reach(from_degrees(angles), np.zeros(2))
-    place = sided(reach.wrist + sheet.body.joint(CHEST), side)
-    placing, flat = Placing(CHEST, place, sided(reach.hand, side), np.zeros(3)), hand_shape("flat", 0.6)
-    sheet.placings[side].append(Phrase(start, [(there, placing), (leaves, placing)], end, handling=True))
+    placing, flat = _posed(sheet, side, angles), hand_shape("flat", 0.6)
+    keys = _over_the_edge(sheet, side, start, [(there, placing), (leaves, placing)], end)
+    sheet.placings[side].append(Phrase(start, keys, end, handling=True))
     sheet.fingers[side].append(Phrase(start, [(there, flat), (leaves, flat)], end, handling=True))
+
+
+def _posed(sheet: GoalTracks, side: str, angles: Angles) -> Placing:
+    reach = arm_of(sheet.body).reach(from_degrees(angles), np.zeros(2))
+    return Placing(
+        CHEST, sided(reach.wrist + sheet.body.joint(CHEST), side), sided(reach.hand, side), np.zeros(3)
+    )
+
+
+def _over_the_edge(sheet: GoalTracks, side: str, start: float, keys: Keys, end: float) -> Keys:
+    """An empty hand that lies under a table comes up by the chest, and goes back so."""
+    if side in sheet.scenery.holding or not is_under_a_table(sheet, side):
+        return keys
+    by = _posed(sheet, side, BY_THE_CHEST)
+    return [(start + 0.6 * (keys[0][0] - start), by), *keys, (end - 0.6 * (end - keys[-1][0]), by)]
 
 
 @cached_by_value(64)

@@ -148,14 +148,23 @@ def whisper(sheet: GoalTracks, beat: Beat, start: float, who: str) -> float:
         ear, way = layout.them.body.spots[f"ear.{side}"], SIGN[side]
         near = replace(ear, place=ear.place + FROM_THE_EAR_M * layout.them.body.scale * ear.normal)
         contact = Contact(0, "mouth", f"ear.{side}", ends=(sheet.body.spots["mouth"], near))
+        mine, theirs = (
+            {
+                hand: side_hug.TUCKED
+                for hand in [inner]
+                if not layout.stands and hand not in sheet.scenery.hands[each]
+            }
+            for inner, each in ((OTHER[side], sheet.scenery.who), (side, who))
+        )
+        arms = mine, theirs
         turning = {"spine": (10, -25 * way * (not layout.stands), 0), "head": (0, -20 * way, 0)}
         bends = turning, {"spine": (3, 0, -7 * way), "head": (4, 0, -7 * way)}
-        yield abreast_of(layout, Pairing([contact], ({}, {}), bends, 1.05, heads_apart_m=0.01), 65)
+        yield abreast_of(layout, Pairing([contact], arms, bends, 1.05, heads_apart_m=0.01), 65)
 
     met = close_in(sheet, beat, start, who, ways, abreast=True, way_ticks=LEAN_TICKS)
     there, leaves = met.there, lasting(sheet, beat, met.there, STAY_TICKS)
     for n, held in enumerate(met.people):
-        met.pose(n, [(there, held), (leaves, held)], leaves + LEAN_TICKS, head=True)
+        met.pose(n, [(there, held), (leaves, held)], leaves + LEAN_TICKS, head=True, over_a_table=False)
     if not (sheet.speech and sheet.speech.words):
         lips = face_of({"jaw_open": 0.14, "mouthFunnel": 0.3}), face_of({"mouthPucker": 0.2})
         syllables = [(tick, lips[n % 2]) for n, tick in enumerate(np.arange(there, leaves, SYLLABLE_TICKS))]

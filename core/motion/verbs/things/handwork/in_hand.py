@@ -32,7 +32,7 @@ DANGLING = 0.6
 SLANTS = 25, 70
 """For a level thing, and for any other."""
 OVER_THE_LAP, TO_THE_FACE_TICKS = 0.1, 5
-WIDEST, STEEPEST, WRIST_BENDS, ACROSS = np.radians([70, 45, 30, -10])
+WIDEST, STEEPEST, WRIST_BENDS, ASLANT = np.radians([70, 45, 30, 22])
 
 
 def work_in_hand(
@@ -101,8 +101,8 @@ def _holding(sheet: GoalTracks, stroke: Stroke, side: str, prop: Prop, towards: 
     if hand[2, 2] > DANGLING and "seated" in prop.poses:
         hand = hand_for(body, prop, "L", "seated")[0]
     if stroke.holder and hangs:
-        # It lies across the body, beyond the hand.
-        hand, offset = about_z(ACROSS) @ hand, offset * [0, 1.6, 1]
+        # It lies aslant before the body, beyond the hand.
+        hand, offset = about_z(ASLANT) @ hand, offset * [0, 1.6, 1]
     elif stroke.holder:
         hand = turned(stroke.holder)
     elif stroke.presents and not hangs:

@@ -26,7 +26,7 @@ from core.world.things import Thing
 
 FACING_A_WALL = about_x(-np.pi / 2), about_x(np.radians(-62))
 """The axes of an upright face, and how far a hand is tipped up to it."""
-FROM_A_SQUAT, ON_THE_FLOOR = about_x(np.radians(35)), 0.7
+FROM_A_SQUAT, ON_THE_FLOOR = about_x(np.radians(48)), 0.6
 """How far a hand is tipped down to the floor, and its stroke's size there."""
 SHORT_OF_IT = 0.09 * Z + 0.05 * Y
 HIGH, TUCKED, TUCKED_SHARE = 0.8, np.array([0.12, 0.04, 0.2]), 0.6

@@ -67,7 +67,7 @@ class Stroke:
 def _keys(rows: Sequence[Sequence[Any]], shape: str) -> tuple[Key, ...]:
     keys = []
     for ticks, x, y, z, *more in rows:
-        turn, fingers = [*more, *["", shape][len(more) :]]
+        turn, fingers = more[0] if more else "", more[1] if more[1:] else shape
         curls = hand_shape(fingers) if isinstance(fingers, str) else np.array(fingers, float)
         keys.append(Key(ticks, np.array([x, y, z]) / 100, turned(turn), curls))
     return tuple(keys)

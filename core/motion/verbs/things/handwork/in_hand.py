@@ -27,12 +27,14 @@ IN_THE_HAND, HEAVY, HEAVY_TURNS = 0.3, 0.55, 0.2
 """A `wide` stroke's size on a thing in the hand; and the shares of a move that a large thing makes."""
 UP_TO_THE_FACE = np.array([0, -0.1, 0.45])
 """From where a box is carried, in arm lengths."""
+BAG_HUGGED = turned("x-90 y-88 x62 z-38"), np.array([-0.2, -0.46, -0.24])
+"""The turn and the offset of a hand from which a bag hangs against the chest."""
 DANGLING = 0.6
 """The sine of the fingers' slope, in a hand that carries its thing at the side."""
 SLANTS = 25, 70
 """For a level thing, and for any other."""
 OVER_THE_LAP, TO_THE_FACE_TICKS = 0.1, 5
-WIDEST, STEEPEST, WRIST_BENDS, ASLANT = np.radians([70, 45, 30, 22])
+WIDEST, STEEPEST, WRIST_BENDS = np.radians([70, 45, 30])
 
 
 def work_in_hand(
@@ -101,8 +103,7 @@ def _holding(sheet: GoalTracks, stroke: Stroke, side: str, prop: Prop, towards: 
     if hand[2, 2] > DANGLING and "seated" in prop.poses:
         hand = hand_for(body, prop, "L", "seated")[0]
     if stroke.holder and hangs:
-        # It lies aslant before the body, beyond the hand.
-        hand, offset = about_z(ASLANT) @ hand, offset * [0, 1.6, 1]
+        hand, offset = BAG_HUGGED
     elif stroke.holder:
         hand = turned(stroke.holder)
     elif stroke.presents and not hangs:

@@ -14,8 +14,10 @@ from core.checks.checker import check
 from core.motion.passes import Actor
 from core.motion.schedule import schedule
 from core.motion.solve.arms.carrying import hands_after
+from core.motion.verbs.things.lifting import spots_on
 from core.program.moods import NEUTRAL
 from core.program.planning.planner import plan
+from core.program.schema import Program
 from core.scene.operations.cut_to import _moved_to, _stayed
 from core.scene.staging.placing import Position, opened
 from core.scene.staging.stage import as_asked
@@ -122,7 +124,6 @@ def test_a_lamp_goes_out_as_it_is_pressed_and_stays_out():
 @pytest.mark.parametrize(
     ("text", "name", "keeper", "height_m"),
     [
-        ("puts the apple on the plate", "apple", "plate", 0.76),
         ("puts the apple on the other chair", "apple", "other_chair", 0.46),
         ("puts the apple on the stove", "apple", None, 0.9),
         ("puts the apple by the mug", "apple", None, 0.74),
@@ -137,10 +138,18 @@ def test_a_thing_ends_where_it_is_sent(text, name, keeper, height_m):
     assert scenery.place(scenery.thing(name))[2] == pytest.approx(height_m, abs=0.05)
 
 
+def test_a_thing_on_a_plate_stays_in_sight_and_is_carried_with_it():
+    world = room("kitchen", -1.8, -0.6, 180, holding=("apple",))
+    move = played(world, "puts the apple on the plate, then picks up the plate")
+    apple, plate = (move.things[name][-1, :3] for name in ("apple", "plate"))
+    assert not is_stowed(move, "apple").any() and plate[2] > 0.9 and np.abs(apple - plate).max() < 0.04
+
+
 def test_nothing_is_put_down_inside_what_stands_on_a_table():
-    scenery = planned(room("office", 1.1, 1.7, 90, holding=("own_mug",)), "puts down the own mug")
-    computer = scenery.furniture.only([name == "computer" for name in scenery.furniture.names])
-    assert computer.clearance(scenery.place(scenery.thing("own_mug"))) > 0.04
+    sheet = Actor(Program(), "a", room("office"), dict(NEUTRAL)).sheet
+    scenery, solids = sheet.scenery, sheet.scenery.furniture
+    spots = spots_on(sheet, scenery.thing("desk"), scenery.thing("mug"))
+    assert solids.only([name == "computer" for name in solids.names]).clearance(spots).min() > 0.04
 
 
 def test_someone_takes_a_thing_from_their_pocket_to_hand_it_over():

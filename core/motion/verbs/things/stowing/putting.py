@@ -81,8 +81,7 @@ def _on(sheet: GoalTracks, beat: Beat, start: float, thing: Thing, under: Thing)
         return set_down(sheet, beat, start, side, thing, under.name)
     start = with_both(sheet, beat, start, thing, under, lies=True)
     place, _ = mouth_of(sheet, under, thing)
-    # On a plate it sits in the dish, and on anything else it tops the pile.
-    place[2] -= 0.3 * under.size[2] * (prop_of(under).part == "morsel")
+    # It tops any pile.
     for each in (
         scenery.thing(name) for name, kept in scenery.kept.items() if kept.by == under.name and kept.pose
     ):

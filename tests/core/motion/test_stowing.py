@@ -139,9 +139,9 @@ def test_a_thing_ends_where_it_is_sent(text, name, keeper, height_m):
 
 
 def test_a_thing_on_a_plate_stays_in_sight_and_is_carried_with_it():
-    world = room("kitchen", -1.8, -0.6, 180, holding=("apple",))
-    move = played(world, "puts the apple on the plate, then picks up the plate")
-    apple, plate = (move.things[name][-1, :3] for name in ("apple", "plate"))
+    world = room("kitchen", -2.0, 1.7, 180, holding=("apple",))
+    move = played(world, "puts the apple on the frying pan, then picks up the frying pan")
+    apple, plate = (move.things[name][-1, :3] for name in ("apple", "frying_pan"))
     assert not is_stowed(move, "apple").any() and plate[2] > 0.9 and np.abs(apple - plate).max() < 0.04
 
 

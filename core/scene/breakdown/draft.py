@@ -21,7 +21,9 @@ class Draft:
     def add(self, deed: Deed) -> None:
         deeds = list(self.reading.deeds)
         if deeds and (last := deeds[-1]).who == deed.who and last.act:
-            if (last.act, deed.act, deed.role) == ("enter", "stop", "implied"):
+            if last.act == "pull_chair" and deed.act.startswith("sit"):
+                deeds[-1], deed = replace(last, role="implied"), replace(deed, act="sit_on", thing=last.thing)
+            elif (last.act, deed.act, deed.role) == ("enter", "stop", "implied"):
                 deeds[-1] = replace(last, manner=JUST_INSIDE)
             elif _leads_to(last, deed):
                 deeds[-1] = replace(last, role="implied")

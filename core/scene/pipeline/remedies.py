@@ -11,15 +11,18 @@ from core.program.variants import VARIANTS
 from core.scene.pipeline.perform import Moment
 from core.scene.record.take import Part, Take
 from core.scene.staging.dry_run import world_after
-from core.world.performance import Performance
+from core.world.performance import Performance, Span
 from core.world.props import can
 from core.world.world import World
 from grammars.vocabulary import FLOOR_DIRECTIONS, VERBS
 
-MOST_TRIES = 10
+MOST_TRIES, MOST_S = 10, 100
+"""The search ends after so many takes, or so many seconds of them."""
 WORTH_KEEPING = 0.8
 """A remedy is kept, and others are added to it, if it leaves less than this share of what was wrong."""
 SETTLING_S = 0.5
+ARRIVING_S = 2.0
+"""Of those who go in turn, the next sets off this long before the last is done."""
 ASIDE_M, WAYS_TRIED = 0.6, 2
 
 
@@ -31,7 +34,7 @@ def mended(moment: Moment, take: Take) -> Take | None:
         for key, remedy in fault.remedies():
             if key in tried:
                 continue
-            if len(tried) == MOST_TRIES:
+            if len(tried) == MOST_TRIES or len(tried) * performance.seconds > MOST_S:
                 return None
             tried.append(key)
             other = moment.planned(remedy, None, take.body_attempt)
@@ -61,6 +64,8 @@ class _Fault:
         sentences = {take.who: take.sentence, **{each.who: each.sentence for each in take.others}}
         if who not in sentences and (stilled := self._stilled([who])):
             yield (who, 0, "still"), stilled
+        if in_turn := self._in_turn():
+            yield ("", 0, "in turn"), in_turn
         for each in dict.fromkeys([who, take.who]):
             if each in sentences and (steps := sentences[each].steps):
                 at = self._under_way(each, steps)
@@ -123,6 +128,24 @@ class _Fault:
             for each in take.others
         )
         return replace(take, others=tuple(others))
+
+    def _in_turn(self) -> Take | None:
+        """Each finds their way by where those before them end up, so two who go at once can cross."""
+        performance, parts = self.performance, list[Part]()
+
+        def going_s(spans: tuple[Span, ...]) -> float:
+            legs = [each for each in spans if VERBS[each.verb].legs]
+            frames = max(each.end for each in legs) - min(each.start for each in legs) if legs else 0
+            return max(frames / performance.fps - ARRIVING_S, 0)
+
+        wait_s = going_s(performance.spans)
+        for part in self.take.others:
+            own_s, steps = going_s(performance.others[part.who]), part.sentence.steps
+            if own_s and wait_s:
+                steps = (Step("idle", {}, "waits", seconds=round(wait_s, 1)), *steps)
+            parts.append(replace(part, sentence=replace(part.sentence, steps=steps)))
+            wait_s += own_s
+        return replace(self.take, others=tuple(parts)) if tuple(parts) != self.take.others else None
 
     def _stilled(self, bystanders: list[str]) -> Take | None:
         """As they listen, people gesture, shift and turn round, and can stray into what is near."""

@@ -5,6 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core.checks.checker import CHECKS
+from core.checks.report import Finding
 from core.program.problems import BadProgram
 from core.program.syntax.parse import program_to_text, read_program
 from core.scene.record.events import finish
@@ -48,6 +50,18 @@ def test_an_errand_that_fails_is_done_another_way(path, fail_when):
         take = finish(production.block("Sam", "", "picks up the cup"))
     assert take.report.ok and not take.sentence.unsupported
     assert [each.variant for each in take.program.beats if each.verb == "pick_up"] == [1]
+
+
+def test_two_who_cannot_go_at_once_go_in_turn(production, monkeypatch):
+    def crossing(subject):
+        return Finding(
+            float(any(each.verb == "kneel" and each.start < 24 for each in subject.spans)), 0.5, "cm"
+        )
+
+    monkeypatch.setitem(CHECKS, "airborne", crossing)
+    take = finish(production.block("Sam", "", "sits on the floor, then stands up, while Maya kneels"))
+    assert take.report.ok and not take.sentence.unsupported
+    assert [each.verb for each in take.others[0].sentence.steps][-1:] == ["kneel"]
 
 
 def test_a_blocked_step_is_shorter_or_else_to_one_side():

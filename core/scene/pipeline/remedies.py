@@ -20,7 +20,8 @@ MOST_TRIES, MOST_S = 10, 100
 """The search ends after so many takes, or so many seconds of them."""
 WORTH_KEEPING = 0.8
 """A remedy is kept, and others are added to it, if it leaves less than this share of what was wrong."""
-SETTLING_S = 0.5
+SETTLING_S, EARLY_S = 0.5, 2.5
+"""A rest of the first may cure what fails within the second."""
 ARRIVING_S = 2.0
 """Of those who go in turn, the next sets off this long before the last is done."""
 ASIDE_M, WAYS_TRIED = 0.6, 2
@@ -94,7 +95,7 @@ class _Fault:
             later = replace(steps[index], together=False), *steps[index + 1 :]
             return extra.english, [*steps[:index], extra, *later]
 
-        if early < SETTLING_S * self.moment.fps:
+        if early < EARLY_S * self.moment.fps:
             # Arms that the last move left in the way are at rest after a moment.
             yield after(Step("idle", {}, "waits", seconds=SETTLING_S), 0)
         world = world_after(self.moment.world, who, Sentence(steps[:first]))

@@ -53,7 +53,7 @@ def foot(sheet: GoalTracks, beat: Beat, start: float) -> float:
         return _tiptoe(sheet, start, sheet.lasting(beat, TIPTOE_TICKS))
     if how == "wipe":
         for side in "RL":
-            again = tuple((tick + 14, *rest) for tick, *rest in SCRAPE[1:])
+            again = tuple((tick + 14, ahead, up, pitch) for tick, ahead, up, pitch in SCRAPE[1:])
             start = _swing(sheet, side, start, (*SCRAPE, *again, (36, 0, 0, 0)))
         sheet.absent.append((start - 72, start))
         return start + 6

@@ -28,7 +28,7 @@ def accompany(sheet: GoalTracks, beat: Beat, start: float) -> float:
     mine, theirs = _spots(sheet, target, station_of(stand_in(sheet, who), sheet))
     end = arrive(sheet, beat, start, mine[:2], facing(mine, target.point), target.words)
     want_place(sheet, end, mine[:2])
-    places = scenery.me.to_world([theirs, mine, target.point])
+    places = scenery.me.to_world(np.array([theirs, mine, target.point]))
     least = PASSING * (half_width(sheet.body) + half_width(other.body))
     for tick in (*(start + each for each in WAITS_TICKS if start + each < end), end):
         walk = partial(_walk, beat.id, tick, places, target.words, scenery.me.name)

@@ -49,7 +49,7 @@ class Sitter:
         """With the feet where they are."""
         angles = np.radians([(pelvis, turn, 0), (spine, 0, 0), (head, 0, 0)])
         shift = hips - self.body.joint("root") - from_angles(angles[0]) @ self._hip
-        return Keyframe(at, shift, *angles, self.rest.lifts)
+        return Keyframe(at, shift, angles[0], angles[1], angles[2], self.rest.lifts)
 
     def legs(self, key: Keyframe, ahead: float, height: float, rests: bool = False) -> Keyframe:
         """With the ankles so far ahead of its hips, and so high. If they rest, it is the heels that are."""

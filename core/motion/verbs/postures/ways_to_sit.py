@@ -22,10 +22,10 @@ Ways = Iterator[list[Keyframe]]
 SLIDES_M, ON_THE_SEAT_M = (0.0, 0.05, 0.1, 0.15), 0.1
 """How far the hips may go forward, and how far from the seat's edge they stay."""
 HANDS_IN_M = 0.1
-ON_THE_ARMS_M, HOVERING_M = 0.115, 0.2
+ON_THE_ARMS_M, HOVERING_M = 0.135, 0.22
 """A head that rests on the arms is between these heights above the table."""
 HANDS_COMING = np.array([(0.2, -0.09, 0.07), (-0.2, 0.06, 0.07)])
-HANDS_FOLDED = np.array([(0.05, -0.12, 0), (-0.05, 0.02, 0)])
+HANDS_FOLDED = np.array([(0.05, -0.12, 0.005), (-0.05, 0.0, 0.025)])
 """The left and the right, from the spot under the head."""
 FEET_ON_M, BEARINGS = 0.01, (0, 15, -15, 30, -30, 45, -45, 60, -60)
 RECLINES = ((-34, 10), (-34, 20), (-26, 6), (-20, 10))

@@ -38,7 +38,7 @@ BREATH, HELD_BREATH = np.radians([0.9, 0.35])
 SWAY_S = 4.6
 QUIET_SWAY_MS, LEAST_SWAY_MS = 0.016, 0.004
 """The speed of a body's sway when nothing else moves it, and when much does."""
-POSED_SWAY = 0.5
+POSED_SWAY, BORNE_SWAY, BORNE_KNEES = 0.5, -0.5, np.radians(8)
 TRUNK_LEVER_M = 0.2
 """How far a radian of the spine moves the body's joints, on average."""
 SKIRTED_KNEES = np.radians(3.5)
@@ -200,9 +200,11 @@ def _stay_alive(carriage: Carriage, sheet: GoalTracks, ticks: Array, clock_s: fl
         * SWAY_S
         / (2 * np.pi)
     )
-    for pose in (each for each in sheet.footwork.poses if each.name not in (LIE, HEAD_DOWN)):
-        # The living base shifts nobody who keeps a pose, so they sway more.
-        circle *= 1 + POSED_SWAY * swell(ticks, pose.lasts[0], 20, pose.lasts[1], 20)[:, None]
+    for pose in (each for each in sheet.footwork.poses if each.name != LIE):
+        # The living base shifts nobody who keeps a pose, so they sway more, unless a table bears them.
+        posed, is_borne = swell(ticks, pose.lasts[0], 20, pose.lasts[1], 20), pose.name == HEAD_DOWN
+        circle *= 1 + (BORNE_SWAY if is_borne else POSED_SWAY) * posed[:, None]
+        carriage.knees_out += is_borne * BORNE_KNEES * posed * (1 + np.sin(2 * phase)) / scale
     standing = (1 - carriage.down) * (1 - np.maximum(carriage.walking, carriage.running))
     carriage.shift[:, :2] += standing[:, None] * circle
     carriage.spine[:, [2, 0]] += (

@@ -30,6 +30,8 @@ HANDS_FOLDED = np.array([(0.05, -0.12, 0.005), (-0.05, 0.0, 0.025)])
 FEET_ON_M, BEARINGS = 0.01, (0, 15, -15, 30, -30, 45, -45, 60, -60)
 RECLINES = ((-34, 10), (-34, 20), (-26, 6), (-20, 10))
 """Of the pelvis and the spine, with the feet up."""
+FOLDS = ((-32, 36), (-34, 24), (-24, 28), (-24, 14), (-15, 19))
+"""The same, with the knees drawn up."""
 HEELS = ((0.5, 0), (0.57, 0), (0.64, 0), (0.56, 0.16), (0.62, 0.24))
 """With the knees drawn up: how far ahead of the hips they are, and below the seat, as shares of the leg."""
 
@@ -115,8 +117,8 @@ def _knees_up(sitter: Sitter, _: str) -> Ways:
         return
     top, edge = sitter.hips[2] - body.seat_m, _edge_m(sitter)
     # On a shallow seat the heels hang just off its edge.
-    for (ahead, below), pelvis, back in product(HEELS, (-32, -24, -15), (0.12, 0.0, -0.06)):
-        key = sitter.trunk(1, sitter.hips + back * Y, pelvis, 4 - pelvis, -2)
+    for (ahead, below), (pelvis, spine), back in product(HEELS, FOLDS, (0.12, 0.0, -0.06)):
+        key = sitter.trunk(1, sitter.hips + back * Y, pelvis, spine, -0.7 * (pelvis + spine))
         if (ahead * leg < edge + back + 0.12 or below) and _has_room_behind(sitter, key):
             last = replace(sitter.legs(key, ahead * leg, top - below * leg, rests=True), arms=arms)
             clear = max(edge + back / 2 + 0.22 * leg, ahead * leg)

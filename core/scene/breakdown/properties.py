@@ -220,7 +220,7 @@ class Properties:
         if deed.act == "take_off" and prop.start not in (None, "worn") and prop.name not in self._away:
             deed = replace(deed, act="wear")
         if prop.start is None and deed.act == "hold":
-            self.carries(prop.name, deed.who)
+            self.carries(prop.name, deed.who or "")
         elif prop.start is None:
             self._first_use(prop, deed)
         if deed.act in ("pick_up", "hold", "take", "take_out") and deed.role == "acted":

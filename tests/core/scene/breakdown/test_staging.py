@@ -6,10 +6,12 @@ import numpy as np
 import pytest
 
 from core.base.errors import BadInput
+from core.body.rotations import about_z
 from core.program.planning.floor import distance
 from core.scene.breakdown.acts import ACTS
-from core.scene.breakdown.dressing import dressed
 from core.scene.breakdown.deeds import PACED
+from core.scene.breakdown.dressing import dressed
+from core.scene.breakdown.opening import seats_at
 from core.scene.breakdown.sheet import Deed
 from core.scene.record.events import finish
 from core.scene.script import read_script
@@ -89,27 +91,53 @@ def test_a_script_is_acted_where_and_as_it_is_written_and_exports_in_its_own_wor
         )
 
 
+THINGS = {
+    "table": "sit_at perch head_down type bang drum bend_over",
+    "counter": "lean_on",
+    "fridge": "rummage",
+    "door": "knock slam open_door close_door",
+    "apple": "eat",
+    "letter": "read write fold tear crumple",
+    "phone": "phone text hang_up pocket put_away take_out bring_out wear take_off dress undress",
+    "stove": "light",
+}
+PLACES = {"put_in": "fridge", "take_from": "fridge", "throw_in": "sink", "pour": "bottle", "hang": "chair"}
+PARTS = {"adjust": "tie", "step_between": "Maya", "hold_to": "cheek"}
+
+
 def test_the_planner_knows_every_phrase_that_a_reading_may_give(path):
     with make_scene(path, set_name="kitchen") as production:
         world, names = finish(production.at_rest()).start, production.scene.names
-    things = {
-        "go_to": "counter",
-        "sit_on": "chair",
-        "sit_at": "table",
-        "lean_on": "counter",
-        "stand_at": "sink",
-    }
-    things |= {"drink": "mug", "eat": "apple", "pour": "glass", "work_at": "sink"}
-    things |= dict.fromkeys(("open", "close", "slam", "knock"), "door") | dict.fromkeys(
-        ("phone", "text", "hang_up"), "phone"
-    )
-    lacking = ("smoke", "play")
-    for name in (name for name, act in ACTS.items() if act.says and name not in lacking):
-        deed = Deed("Sam", name, things.get(name, "letter"), "counter", "Maya", "slowly" * (name in PACED))
+    things = {act: thing for thing, acts in THINGS.items() for act in acts.split()}
+    for name, act in ACTS.items():
+        thing = things.get(name, {"travels": "counter", "postures": "chair"}.get(act.group, "mug"))
+        place = PLACES.get(name, "counter" if act.needs("place") or act.group == "postures" else "knife")
+        deed = Deed("Sam", name, thing, place, "Maya", PARTS.get(name, "arm"), "slowly" * (name in PACED))
         notes = as_asked(Move("c1", "c2", None, "", (Action(text=deed.english()),)), world, names).unsupported
         assert not any(
             words in each for each in notes for words in ("no such", "left out", "one speed", "nothing to do")
         ), notes
+
+
+def test_added_furniture_stands_by_a_wall_and_leaves_the_rest_usable():
+    text = "ANA lies on the sofa. BO waits.\n\nANA\nHi.\n\nBo takes a tin from the mantelpiece."
+    (sheet,) = broken_down(text).scenes
+    done = dressed(sheet, find_set("living_room"))
+    sofa, fireplace = (done.set.thing(done.called[each]) for each in ("sofa", "mantelpiece"))
+    assert (done.positions["Ana"].seat, done.positions["Ana"].posture) == ("sofa", "lie")
+    for each in (sofa, fireplace):
+        before = about_z(each.heading) @ [0, -each.size[1] / 2 - 0.5, 0] + each.position
+        assert solids_of(done.set).clearance(before[:2]) > 0.25
+        assert min(np.array(done.set.room[:2]) / 2 - np.abs(each.position[:2])) < 0.5
+
+
+def test_props_begin_worn_or_stowed_and_everyone_at_a_table_has_a_chair():
+    text = "ANA, BO and CY sit at the desk.\n\nANA\nHi.\n\nBO\nOh.\n\nCY\nAh.\n\n"
+    (sheet,) = broken_down(f"{text}Ana takes off her hat. Bo takes a photo out of the box.").scenes
+    done = dressed(sheet, find_set("office"))
+    assert (done.positions["Ana"].wearing, done.set.thing("photo").inside) == (("hat",), "box")
+    seats = {each.name for each in seats_at(done.set, done.set.thing("desk"))}
+    assert {each.seat for each in done.positions.values()} == seats and len(seats) == 3
 
 
 @pytest.mark.parametrize("name", list(set_files()))

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from core.program.english.words import FILLER, LEXICON
@@ -84,7 +85,7 @@ class Clause:
         return " ".join(self.source[start:end] for start, end in spans)
 
     def has(self, pattern: str) -> re.Match[str] | None:
-        return re.search(rf"(?<!\S)(?:{pattern})(?!\S)", self.text)
+        return _as_whole_words(pattern).search(self.text)
 
     def take(self, pattern: str) -> re.Match[str] | None:
         """Remove the first whole words that match."""
@@ -156,3 +157,9 @@ class Clause:
     @property
     def left_over(self) -> list[str]:
         return [word for word in self.text.split() if word not in FILLER]
+
+
+@lru_cache(maxsize=4096)
+def _as_whole_words(pattern: str) -> re.Pattern[str]:
+    """The readers have more patterns than `re` keeps, so it would compile each anew for every clause."""
+    return re.compile(rf"(?<!\S)(?:{pattern})(?!\S)")

@@ -248,7 +248,9 @@ class _Dresser:
             start = "hand" if is_early else "lying" if is_handy else "pocket"
         if thing.kind in GARMENTS and start != "worn":
             # Their look may have one of its own, which they are then not in.
-            position = self.positions[who] = replace(position, shed=tuple(sorted({*position.shed, thing.kind})))
+            position = self.positions[who] = replace(
+                position, shed=tuple(sorted({*position.shed, thing.kind}))
+            )
         hands = sum(prop_of(each).hands for each in map(self.stage.thing, position.holding) if each)
         has_a_hand = hands + prop_of(thing).hands <= 2
         if start == "worn" and worn_as(thing):

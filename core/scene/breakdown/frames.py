@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property, lru_cache
 
 from core.scene.breakdown.acts import table
 from core.scene.breakdown.mentions import PIECES, PLACES, STORES, Mention, Stripped, as_a_prop
@@ -34,6 +34,13 @@ class Frame:
     slots: tuple[Slot, ...]
     acts: tuple[str, ...]
     is_a_stand_in: bool
+    is_any_verb: bool
+
+    @cached_property
+    def small_words(self) -> list[tuple[str, ...]]:
+        """The prepositions or particles of each slot that must have one."""
+        needed = (each for each in self.slots if not each.is_optional)
+        return [each.links or each.types for each in needed if each.links or each.is_a_particle]
 
 
 @dataclass(frozen=True)
@@ -49,6 +56,8 @@ class Fit:
     """How many of the clause's words it accounts for."""
     is_a_stand_in: bool = False
     is_any_verb: bool = False
+    rank: int = 0
+    """Of its row."""
 
 
 @cache
@@ -56,9 +65,9 @@ def frames_by_verb() -> Mapping[str, list[Frame]]:
     found = defaultdict(list)
     for rank, (row, acts) in enumerate(table("frames").items()):
         verbs, _, slots = row.partition(":")
-        frame = Frame(
-            rank, tuple(map(_slot, slots.split())), tuple(acts.rstrip("?").split()), acts[-1] == "?"
-        )
+        is_a_stand_in = acts.endswith("?")
+        names, is_any_verb = tuple(acts.rstrip("?").split()), is_a_stand_in and verbs == ANY_VERB
+        frame = Frame(rank, tuple(map(_slot, slots.split())), names, is_a_stand_in, is_any_verb)
         for verb in dict.fromkeys(verbs_in(verbs)):
             found[verb].append(frame)
     return dict(found)
@@ -66,15 +75,22 @@ def frames_by_verb() -> Mapping[str, list[Frame]]:
 
 def frame_for(said: Stripped) -> Fit | None:
     """The first row that fits. `said` opens with a verb."""
-    by_verb = frames_by_verb()
-    own = {each.rank: each for verb in base_forms(said.words[0]) for each in by_verb.get(verb, ())}
-    frames = sorted({**{each.rank: each for each in by_verb[ANY_VERB]}, **own}.items())
-    firsts = (
-        next(((rank, fit) for rank, frame in frames if (fit := _fitted(frame, each))), None)
-        for each in parsings(said)
-    )
-    best = min(filter(None, firsts), key=lambda pair: (pair[1].is_a_stand_in, pair[0]), default=None)
-    return best and replace(best[1], is_any_verb=best[0] not in own and best[1].is_a_stand_in)
+    frames = _frames_of(said.words[0])
+    firsts = (_first_fit(frames, each) for each in parsings(said))
+    return min(filter(None, firsts), key=lambda each: (each.is_a_stand_in, each.rank), default=None)
+
+
+@lru_cache(maxsize=20_000)
+def _frames_of(word: str) -> list[Frame]:
+    verbs = (*base_forms(word), ANY_VERB)
+    ranked = {each.rank: each for verb in verbs for each in frames_by_verb().get(verb, ())}
+    return [ranked[rank] for rank in sorted(ranked)]
+
+
+def _first_fit(frames: Sequence[Frame], phrases: Sequence[Phrase]) -> Fit | None:
+    small_words = {each.link or each.word for each in phrases}
+    likely = (frame for frame in frames if not any(map(small_words.isdisjoint, frame.small_words)))
+    return next(filter(None, (_fitted(frame, phrases) for frame in likely)), None)
 
 
 def _slot(text: str) -> Slot:
@@ -86,16 +102,19 @@ def _slot(text: str) -> Slot:
 
 
 def _fitted(frame: Frame, phrases: Sequence[Phrase]) -> Fit | None:
-    fit, left = Fit(frame.acts, is_a_stand_in=frame.is_a_stand_in), list(phrases)
+    filled, left = list[tuple[Slot, Phrase]](), list(phrases)
     for slot in frame.slots:
         taken = next(((each, as_) for each in _open_to(slot, left) if (as_ := _as_type(slot, each))), None)
         if taken:
             left.remove(taken[0])
-            fit = _filled(fit, slot, taken[1])
+            filled.append((slot, taken[1]))
         elif not slot.is_optional:
             return None
     if any(each.is_needed for each in left):
         return None
+    fit = Fit(frame.acts, is_a_stand_in=frame.is_a_stand_in, is_any_verb=frame.is_any_verb, rank=frame.rank)
+    for slot, phrase in filled:
+        fit = _filled(fit, slot, phrase)
     # As for an idiom, the particles on the way to its last phrase count.
     is_vague = fit.thing is not None and not fit.thing.kind
     last = max(
@@ -115,6 +134,7 @@ def _open_to(slot: Slot, phrases: Sequence[Phrase]) -> list[Phrase]:
     return objects[:1] + [each for each in bare if not each.is_a_noun or each.word in CLASSES["measure"]]
 
 
+@lru_cache(maxsize=50_000)
 def _as_type(slot: Slot, phrase: Phrase) -> Phrase | None:
     """The phrase as the slot takes it: a coat or a picture may have become a prop, and a corner a spot."""
     if slot.is_a_particle:

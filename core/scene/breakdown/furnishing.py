@@ -27,9 +27,13 @@ _SIDES = (((0, 1), 0), ((-1, 0), 90), ((1, 0), -90))
 
 def with_furniture(stage: Set, name: str, kind: str, needed: Collection[str]) -> Set | None:
     """Against a wall, if need be in place of a piece that is not `needed`, or else out in the room."""
-    spare = [each for each in stage.things if each.role in ("fixed", "surface") and each.name not in needed]
+    spare = [
+        each for each in stage.things if each.role in ("fixed", "surface", "seat") and each.name not in needed
+    ]
     cleared = (
-        _without(stage, each) for each in spare if each.kind != "wall" and not each.position[2] and stage.room
+        _without(stage, each)
+        for each in spare
+        if each.kind not in ("wall", "steps", "bed") and not each.position[2] and stage.room
     )
     tries = chain(
         ((each, 0.0) for each in chain([stage], cleared)), ((stage, each) for each in OUT_FROM_A_WALL_M)

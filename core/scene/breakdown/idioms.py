@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from core.scene.breakdown.acts import table
-from core.scene.breakdown.words import WORDS, base_forms, verbs_in
+from core.scene.breakdown.words import LISTS, WORDS, base_forms, verbs_in
 
 _TABLE = table("idioms")
 _WORDS: Mapping[str, str] = WORDS["words"]
@@ -18,14 +18,8 @@ _ROLES = {
     "place": "seat|surface|door|fixed|unknown",
     "any": "held|seat|surface|door|fixed|unknown",
 }
-HARMLESS = (
-    "with|without|like|as|at|in|on|onto|for|from|of|into|to|toward|towards|across|over|behind|beside|by|against"
-    "|under|through|around|round|along|between|inside|outside|near|next|past|up|down|back|out|off|away|before"
-    "|after|during|despite|among|beneath|underneath|above|below|until|since|than|so|one|two|three|four|five|six"
-    "|twice|once|hard|tight|close|open|shut|wide|aloud|first|last|goodbye|hello|there|here|together|alone|home"
-    "|asleep|awake|upright|apart|instead|upstairs|downstairs|somewhere|a|all|way|times|time|\\d+"
-)
-"""How the words that say how, where or why begin."""
+_HARMLESS = re.compile(rf"(?:{'|'.join(sorted(LISTS['adjuncts']))}|\d+)\b")
+_LINKS = LISTS["links"]
 
 
 @dataclass(frozen=True)
@@ -62,7 +56,7 @@ def idiom_words() -> frozenset[str]:
 
 def idiom_in(words: Sequence[str]) -> Idiom | None:
     """`words` open with a verb, and have their things as `mentions` writes them."""
-    rest, best, longest = "".join(f" {each}" for each in words[1:]), None, -1.0
+    rest, best, longest = _spaced(words), None, -1.0
     for act, pattern in (each for verb in base_forms(words[0]) for each in idioms_by_verb().get(verb, ())):
         if found := _compiled(pattern).match(rest):
             is_last = pattern.strip() == "* $"
@@ -72,22 +66,19 @@ def idiom_in(words: Sequence[str]) -> Idiom | None:
     return best
 
 
+def _spaced(words: Sequence[str]) -> str:
+    """With a blank before each word after the verb: a tab where a pattern may end, and otherwise a space.
+
+    It may end before words that say how, where or why, and after a link, whose object follows.
+    """
+    follows_a_link = [False, *(each in _LINKS or each.endswith("'s") for each in words[1:])]
+    may_end = (after or _HARMLESS.match(word) for word, after in zip(words[1:], follows_a_link, strict=False))
+    return "".join(("\t" if ends else " ") + word for word, ends in zip(words[1:], may_end, strict=True))
+
+
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
-    ends = rf"(?=$| (?:{HARMLESS})\b)"
-    ends_anyhow = rf"(?:{_AFTER_A_LINK})(?= )" if pattern.strip() else ""
-    return re.compile(f"{_regex(pattern)}(?:{ends}|{ends_anyhow})")
-
-
-_LINKS = "with at in on for from to into like as by behind under over through of toward towards about against"
-_AFTER_A_LINK = (
-    "|".join(
-        f"(?<= {each})"
-        for each in _LINKS.split()
-    )
-    + "|(?<='s)"
-)
-"""A pattern that ends in one of these is followed by its object."""
+    return re.compile(_regex(pattern).replace(" ", r"\s") + r"(?=$|\t)")
 
 
 def _regex(pattern: str) -> str:

@@ -115,6 +115,11 @@ def is_owner(word: str) -> bool:
 
 def stripped(words: Sequence[str], has_verb: bool = True) -> Stripped:
     """With `has_verb`, the first word is left as it is."""
+    return _stripped(tuple(words), has_verb)
+
+
+@lru_cache(maxsize=256)
+def _stripped(words: tuple[str, ...], has_verb: bool) -> Stripped:
     text = re.sub(r"\b(?:him|her|them)sel(?:f|ves)\b", "self", " ".join(words))
     text = re.sub(r"(?<=\w )face[- ](?:down|up)\b", "", re.sub("each other|one another", "them", text))
     plain = _compounded([each for each in text.split() if not is_adverb(each)], has_verb)

@@ -78,6 +78,7 @@ _REWRITES = (
     (r"\bfrom (\w+) to \1\b", r"to the \1"),
     (r"\b(from|out from) (?:behind|under|beneath|inside|among|between|around) ", r"from "),
 )
+_COMPILED = [(re.compile(pattern), replacement) for pattern, replacement in _REWRITES]
 _CALLED = re.compile(
     r"(?:\b(?:his|her|their|the|an?)|@\d+'s) (?:(?!the |h(?:is|er) )[^@ ,]+ ){0,3}?([^@ ,]+) (?:, )?(?=@)"
 )
@@ -86,8 +87,8 @@ _CALLED = re.compile(
 
 def plain_words(text: str) -> list[str]:
     plain = text.lower().replace("’", "'")
-    for pattern, replacement in _REWRITES:
-        plain = re.sub(pattern, replacement, plain)
+    for pattern, replacement in _COMPILED:
+        plain = pattern.sub(replacement, plain)
     plain = _CALLED.sub(lambda found: "" if _is_a_role(found) else found[0], " ".join(_TOKEN.findall(plain)))
     return CAMERA.sub("", plain).split()
 

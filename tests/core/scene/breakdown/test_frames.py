@@ -66,7 +66,8 @@ def test_a_verb_that_we_do_not_know_is_read_by_its_other_words_and_marked():
 
 
 def test_a_prop_starts_where_its_first_use_needs_it():
-    text = "She takes off her hat and takes a comb from the drawer. He pulls a box from his pocket and signs a form."
+    text = "She takes off her hat and takes a comb from the drawer. "
+    text += "He pulls a box from his pocket and signs a form."
     (sheet,) = broken_down(f"INT. KITCHEN\n\n{CAST}{text}").scenes
     props = {each.name: (each.start, each.owner) for each in sheet.props}
     assert (props["hat"], props["comb"], props["box"]) == (

@@ -1,6 +1,5 @@
 """Parses the verbs whose English patterns are declared in the vocabulary. No verb is named here."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -11,6 +10,8 @@ from core.program.planning.step_builder import ADULT_HEIGHT_M, StepBuilder
 from grammars.vocabulary import VERBS
 
 SHORTER = (0.7, 0.4)
+TURNS_DEG = (30, -30, 55, -55)
+"""To put the back to where there is room."""
 _WHO = r"(?:@\d|them)"
 
 
@@ -23,24 +24,34 @@ def read_declared(clause: Clause, plan: StepBuilder) -> bool:
         args = _arguments(clause, plan, name)
         clause.drop(verb.english.uses.replace("{who}", _WHO))
         other = person(clause, plan) or actions.imagined(plan) if "person" in verb.needs else None
-        do = partial(named_targets.do, plan, name, verb.english.says, other=other)
-        if (why := do(**args)) and {"dir", "distance"} <= verb.args.keys():
-            why = _where_there_is_room(do, name, args, why)
+        why = named_targets.do(plan, name, verb.english.says, other=other, **args)
+        if why and {"dir", "distance"} <= verb.args.keys():
+            why = _where_there_is_room(plan, name, args, why)
         clause.trouble = why or clause.trouble
         return True
     return False
 
 
-def _where_there_is_room(do: Callable[..., str], verb: str, args: dict[str, Any], why: str) -> str:
-    """Less far, which is as good for a single step. Or else to one side, which is only the nearest."""
-    length = VERBS[verb].args["distance"]
+def _where_there_is_room(plan: StepBuilder, verb: str, args: dict[str, Any], why: str) -> str:
+    """A single step may be shorter, and one back may go on a slant or aside. Any other way is noted."""
+    length, english = VERBS[verb].args["distance"], VERBS[verb].english
+    assert english
+    do = partial(named_targets.do, plan, verb, english.says)
     asked = args.get("distance", length.default)
     for metres in (round(share * asked, 2) for share in SHORTER):
         if metres >= length.low and not do(**args | {"distance": metres}):
             return "" if asked < 2 * length.default else why
+    gives_ground = (
+        args.get("dir") or VERBS[verb].args["dir"].default
+    ) == "back" and asked < 2 * length.default
+    for degrees in TURNS_DEG if gives_ground else ():
+        (trial := plan.copy()).turn(degrees)
+        if not named_targets.do(trial, verb, english.says, **args):
+            vars(plan).update(vars(trial))
+            return ""
     for way in ("left", "right"):
         if not do(**args | {"dir": way}):
-            break
+            return "" if gives_ground else why
     return why
 
 

@@ -85,8 +85,6 @@ def _get_up(clause: Clause, plan: StepBuilder) -> None:
     elif plan.posture == "stand" and plan.scene is None and not (plan.steps or plan.notes or plan.denied):
         # A lone figure starts on its feet, so it has to get down first.
         plan.take_posture(start)
-    elif plan.posture == "stand" and not plan.steps and plan.scene:
-        clause.trouble = "already standing"
     elif plan.posture == "stand" and not plan.steps:
         actions.act(plan, "stand")
     elif plan.posture == "stand" and not plan.scene and plan.steps[-1].verb not in _POSTURES:

@@ -220,7 +220,18 @@ def _work(clause: Clause, plan: StepBuilder) -> str | None:
     clause.drop("hands?|fist|wide")
     clause.pace = 1.0
     more = {"times": clause.take_times(), "side": _one_hand(clause)} if kind == "knock" else {}
-    return named_targets.act(plan, kind, named, None, amount=force, **more)
+    why = named_targets.act(plan, kind, named, None, amount=force, **more)
+    return _slam_what_is_shut(plan, named[0]) and why if why and kind == "close" and is_hard else why
+
+
+def _slam_what_is_shut(plan: StepBuilder, thing: Named) -> str:
+    """It is opened first. From outside, where that would not be seen, it is only heard."""
+    if plan.scene and plan.scene.is_outside and all(step.verb != "enter" for step in plan.steps):
+        return named_targets.attempt(plan, "sound", "hears the slam", name="slam")
+    act = partial(named_targets.act, trial := plan.copy(), things=[thing])
+    if not (why := act("open") or act("close", amount=1.0)):
+        vars(plan).update(vars(trial))
+    return why
 
 
 def _go(clause: Clause, plan: StepBuilder) -> str | None:

@@ -120,6 +120,9 @@ def _for_two(clause: Clause, plan: StepBuilder) -> str | None:
             plan.add("idle", "waits")
             clause.seconds = LETTING_GO_S
         return ""
+    if _whole(clause, f"help {_WHO} up") and (other := person(replace(clause), plan)) and other.is_standing:
+        actions.act(plan, "turn_to", other)
+        return ""
     for pattern, (verb, args) in _FOR_TWO.items():
         # A hard push is a shove.
         if plan.others and _whole(clause, pattern) and replace(clause).take_amount() != MORE:

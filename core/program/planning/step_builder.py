@@ -30,6 +30,7 @@ class Other:
     """Further spots that they take up, such as the head and feet of someone lying down."""
     id: str = ""
     """What a program calls them."""
+    is_standing: bool = False
 
 
 @dataclass(frozen=True)

@@ -115,6 +115,8 @@ class Deeds:
         part = self._part(act, doer, other, fit.part)
         act = "approach" if act == "step_between" and not part else act
         to = None if other is None else self._company.name(other)
+        for name in filter(None, (self._company.name(doer), to) * (act == "clink")):
+            self._properties.done(Deed(name, "drink", self._properties.implied(ACTS["drink"].kinds, name)))
         return Deed(
             self._company.name(doer), act, thing, place, to, part, _manner(act, clause.words[0], found.said)
         )

@@ -21,7 +21,7 @@ from core.scene.breakdown.properties import fits_a_pocket, is_held
 from core.scene.breakdown.shapes import shape_for
 from core.scene.breakdown.sheet import BLOCK, MARK, Prop, SceneSheet
 from core.scene.staging.placing import Position
-from core.world.props import prop_of
+from core.world.props import can, prop_of
 from core.world.seats import places_on
 from core.world.set_files import MAX_NAME, MAX_THINGS, ThingForm, with_mark, with_thing
 from core.world.things import KINDS, Set, Thing, key
@@ -192,7 +192,8 @@ class _Dresser:
             for each in self.stage.things
             if each.role != "held" or each.name in {*self.called.values()} - carried
         ]
-        for surface in filter(None, surfaces * (prop.kind not in _ON_THE_FLOOR)):
+        first = next((each.act for each in self._sheet.deeds if each.thing == prop.name), None)
+        for surface in filter(None, surfaces * (prop.kind not in _ON_THE_FLOOR and first != "kick")):
             others = [each for each in needed if is_on(each, surface)]
             covered = wide_m**2 + sum(each.size[0] * each.size[1] for each in others)
             if covered < FULLEST * surface.size[0] * surface.size[1] and (
@@ -255,7 +256,11 @@ class _Dresser:
         has_a_hand = hands + prop_of(thing).hands <= 2
         if start == "worn" and worn_as(thing):
             self.positions[who] = replace(position, wearing=(*position.wearing, thing.name))
-        elif fits_a_pocket(prop) and (start == "pocket" or (start == "hand" and not has_a_hand)):
+        elif (
+            can(thing, "pocket")
+            and fits_a_pocket(prop)
+            and (start == "pocket" or (start == "hand" and not has_a_hand))
+        ):
             self.positions[who] = replace(position, pockets=(*position.pockets, thing.name))
         elif start in ("hand", "pocket", "worn") and has_a_hand:
             self.positions[who] = replace(position, holding=(*position.holding, thing.name))

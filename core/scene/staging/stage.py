@@ -196,7 +196,9 @@ def _other(name: str, them: Presence, viewer: Presence) -> Other:
 def _surroundings(move: Move, world: World, names: Mapping[str, str]) -> Surroundings:
     me = world.people[move.who]
     others = {
-        who: replace(_other(names.get(who, ""), them, me), id=_called(world, who))
+        who: replace(
+            _other(names.get(who, ""), them, me), id=_called(world, who), is_standing=them.posture == "stand"
+        )
         for who, them in world.people.items()
         if who != move.who and them.present
     }

@@ -29,6 +29,7 @@ ALONG = ((0.8, 0.45, 0.36), (0.85, 0.8, 0.7), (1.0, 1.0, 0.92), (1.2, 1.0, 0.99)
 SIDEWAYS = ((0.8, 0.6, 0.36), (0.8, 0.55, 0.62), (1.0, 1.0, 0.86), (1.2, 1.0, 0.99))
 QUICKEST = 0.62
 """A step that catches a fall takes this share of the time of a staggering one."""
+SLANTS_DEG = (0, 25, -25, 50, -50, 70, -70)
 RECOVERY_TICKS, SINKS = 12, 0.07
 ROOM = 1.3
 """As a share of their half width, for the arms and the lean."""
@@ -37,18 +38,19 @@ STEADYING = Angles(forward=22, out=30, twist=-5, elbow=45, roll=-45)
 
 
 def stumble(sheet: GoalTracks, beat: Beat, start: float) -> float:
-    """With no `dir`, the first way in which there is room."""
+    """With no `dir`, the first way in which there is room. What is in the way is passed on a slant."""
     footwork, obstacles = sheet.footwork, sheet.scenery.obstacles
     start = change_posture(footwork, start, "stand")
     wanted = min(beat.arg("distance"), FURTHEST * sheet.body.leg)
     ways = np.radians(
         [FLOOR_DIRECTIONS[each] for each in filter(None, [beat.arg("dir")])] or [0, 180, 90, -90]
     )
-    rooms = [room_to_reel(obstacles, sheet.body, footwork.station, way, wanted) for way in ways]
-    if max(rooms) < SHORTEST_M:
-        ahead = footwork.station + about_z(footwork.station[2] + ways[0]) @ -Y * 0.3
-        raise Refusal(f"{obstacles.nearest(ahead[:2]).replace('_', ' ')} is in the way")
-    return reel(sheet, start, float(ways[np.argmax(rooms)]), max(rooms))
+    for slant in np.radians(SLANTS_DEG):
+        rooms = [room_to_reel(obstacles, sheet.body, footwork.station, way + slant, wanted) for way in ways]
+        if max(rooms) >= SHORTEST_M:
+            return reel(sheet, start, float(ways[np.argmax(rooms)] + slant), max(rooms))
+    ahead = footwork.station + about_z(footwork.station[2] + ways[0]) @ -Y * 0.3
+    raise Refusal(f"{obstacles.nearest(ahead[:2]).replace('_', ' ')} is in the way")
 
 
 def room_to_reel(solids: Solids, body: Body, station: Array, way: float, metres: float) -> float:

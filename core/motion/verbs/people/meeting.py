@@ -22,7 +22,9 @@ from core.motion.verbs.feet.approach import facing, seen, spot_near
 from core.motion.verbs.feet.step import SETTLE_TICKS, shift_feet
 from core.motion.verbs.feet.travel import arrive, half_width, settling
 from core.motion.verbs.feet.turn import natural_ticks, step_round
+from core.motion.verbs.postures.held_poses import leave_pose
 from core.motion.verbs.postures.postures import change_posture
+from core.motion.verbs.postures.seat_fit import seen_as
 from core.motion.verbs.postures.seats import move_up
 from core.motion.verbs.resume import resume_posture
 from core.motion.verbs.things.handling import over_the_edge
@@ -87,6 +89,19 @@ def turn_to(point: Array, aside: float, tick: float, sheet: GoalTracks) -> None:
 def take_posture(posture: str, tick: float, sheet: GoalTracks) -> None:
     footwork = sheet.footwork
     footwork.free_at = change_posture(footwork, max(tick, footwork.free_at), posture)
+
+
+def have_them_sit_up(sheet: GoalTracks, start: float, who: str) -> GoalTracks:
+    """If they are lying, on the floor or on furniture. Returns their stand-in."""
+
+    def sit_up(theirs: GoalTracks) -> None:
+        if theirs.footwork.perch:
+            leave_pose(theirs.footwork, max(start + NOTICE_TICKS, theirs.footwork.free_at))
+        else:
+            take_posture("sit", start + NOTICE_TICKS, theirs)
+
+    theirs = stand_in(sheet, who)
+    return ask_to_move(sheet, who, sit_up) if seen_as(theirs.footwork) == "lie" else theirs
 
 
 def near_side(sheet: GoalTracks, theirs: GoalTracks) -> str | None:
@@ -255,8 +270,13 @@ def step_out(sheet: GoalTracks, beat: Beat, start: float, who: str) -> float | N
 
 
 def chest_of(theirs: GoalTracks, sheet: GoalTracks) -> Array:
+    return joint_of(theirs, sheet, CHEST)
+
+
+def joint_of(theirs: GoalTracks, sheet: GoalTracks, bone: str) -> Array:
+    """Once all that one sheet has is done, in another's frame."""
     figure = Mannequin(theirs.footwork)
-    return figure.posed(station_of(theirs, sheet)[None], figure.rest[None], {}).place(CHEST)[0]
+    return figure.posed(station_of(theirs, sheet)[None], figure.rest[None], {}).place(bone)[0]
 
 
 def bearings_to(

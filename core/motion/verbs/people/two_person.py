@@ -25,6 +25,8 @@ from core.motion.verbs.people.meeting import (
     NOTICE_TICKS,
     ask_to_move,
     come_together,
+    have_them_sit_up,
+    joint_of,
     near_side,
     stand_in,
     turn_to,
@@ -213,19 +215,22 @@ def _touch_beside(sheet: GoalTracks, beat: Beat, start: float, who: str, near: s
 
 
 def meet(sheet: GoalTracks, beat: Beat, start: float, who: str, apart_m: float, aside: float = 0.0) -> _Pair:
-    """The mover goes up to the other, who turns to them if they are standing."""
+    """The mover goes up to the other, who turns to them if standing, and sits up if lying."""
     scenery = sheet.scenery
     me, other = scenery.me, scenery.world.people[who]
     name, theirs = other.name or "them", me.to_own(shoulders_of(other))
+    sat_up = start
     if other.posture == "lie":
-        raise Refusal(f"{name} is lying down")
+        them = have_them_sit_up(sheet, start, who)
+        theirs = np.mean([joint_of(them, sheet, f"upperarm01.{side}") for side in SIGN], axis=0)
+        sat_up = them.footwork.free_at
     apart_m = max(
         apart_m, sheet.body.capsules["head"].radius + other.body.capsules["head"].radius + HEADS_APART_M
     )
     front = None if other.posture == "stand" else other.heading - me.heading
     spot = spot_near(sheet, theirs, [apart_m, apart_m + 0.08, apart_m + 0.16, apart_m + 0.26], name, front)
     ready = settling(sheet.footwork, start, arrive(sheet, beat, start, spot, facing(spot, theirs), name))
-    station = sheet.footwork.station
+    station, ready = sheet.footwork.station, max(ready, sat_up)
     if other.posture == "stand":
         goal = me.to_world([*station[:2], 0])
         takes = natural_ticks(float(wrap(math.radians(other.bearing(goal)) - aside)))
@@ -243,6 +248,8 @@ def meet_from_a_seat(
     other = sheet.scenery.world.people[who]
     if sheet.footwork.perch is None or not (other.posture == "stand" or other.support != "floor"):
         return None
+    if other.posture == "lie":
+        start = max(start, have_them_sit_up(sheet, start, who).footwork.free_at)
     if not (pair := _within_reach(sheet, start, who, sides)):
         apart_m = APART * (sheet.body.arm + other.body.arm) + KNEES_M
         start = have_them_come(sheet, beat, move_up(sheet, start, other), who, _own_shoulders(sheet), apart_m)

@@ -1,0 +1,42 @@
+"""A direction that can't be done from where people are is done after whatever a person would do first."""
+
+import pytest
+
+from benchmarks.footing import acted, world_of
+from core.scene.staging.others import stage_all
+from core.scene.staging.placing import Position
+from core.world.move import Action, Move
+from core.world.set_files import find_set
+
+OFFICE, BEDROOM = find_set("office"), find_set("bedroom")
+ANN, BEN = Position(-0.5, -0.5, 90), Position(0.9, -0.5, -90)
+
+
+def scene(ann=ANN, ben=BEN, stage=OFFICE):
+    return world_of(stage, {"a": ann, "b": ben}, ("sam", "maya"))
+
+
+def verbs(words, world):
+    sentence, _ = stage_all(Move("a", "b", None, "", (Action(text=words),)), world, {"a": "Ann", "b": "Ben"})
+    assert not sentence.unsupported
+    return [step.verb for step in sentence.steps]
+
+
+@pytest.mark.parametrize(
+    ("words", "ann", "wanted"),
+    [
+        ("stands up", ANN, ["idle"]),
+        ("helps Ben up", ANN, ["look_at"]),
+        ("slams the door", ANN, ["open", "close"]),
+        ("steps back", Position(seat="sofa"), ["step"]),
+    ],
+)
+def test_it_is_staged_with_no_note(words, ann, wanted):
+    assert [verb for verb in verbs(words, scene(ann)) if verb not in ("turn", "stand")] == wanted
+
+
+def test_someone_in_bed_sits_up_to_be_given_a_thing():
+    world = scene(Position(-0.5, -0.9, 90, holding=("phone",)), Position(seat="bed", posture="lie"), BEDROOM)
+    performance, why = acted("gives the phone to Ben", world)
+    ben = performance.end.people["b"]
+    assert not why and (ben.posture, ben.support, *ben.holding.values()) == ("sit", "bed", "phone")

@@ -198,7 +198,8 @@ class _Hand:
     def _over_the_knee(self) -> Array:
         """[F, 3]: how far a thing is moved up and out, when a knee comes up to where it was."""
         knee, hip = (self.around.posed.place(f"{bone}.{self.side}") for bone in ("lowerleg01", "upperleg01"))
-        raised = np.maximum((knee - hip)[:, 2] - LAP_M * self.body.scale, 0) * (1 - self.carriage.lying)
+        raised = np.maximum((knee - hip)[:, 2] - LAP_M * self.body.scale, 0)
+        raised *= self.carriage.down - self.carriage.lying
         return np.outer(cover(raised, self.sheet.frames(5)), OVER_THE_KNEE)
 
     def _rest(self) -> Array:

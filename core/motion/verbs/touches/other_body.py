@@ -18,6 +18,7 @@ from core.motion.verbs.feet.step import shift_feet
 from core.motion.verbs.feet.stumble import room_to_reel
 from core.motion.verbs.people.free_hands import free_hands, have_theirs_freed
 from core.motion.verbs.people.meeting import Meeting, ask_to_move
+from core.motion.verbs.things.handling import is_under_a_table
 from core.motion.verbs.touches.closing_in import (
     Layout,
     abreast_of,
@@ -156,7 +157,12 @@ def _their_arm(layout: Layout, part: str, side: str, is_full: bool) -> dict[str,
         return {side: HELD_OUT}
     if part == "knee" and footwork.posture != "stand" and not (is_on_a_table or is_full):
         return {side: OFF_THE_KNEE}
-    return {} if is_full and part not in ("arm", "shoulder") else {side: resting(layout.them, side, is_full)}
+    is_elsewhere = is_full or is_under_a_table(layout.them, side)
+    return (
+        {}
+        if is_elsewhere and part not in ("arm", "shoulder", "hand")
+        else {side: resting(layout.them, side, is_full)}
+    )
 
 
 def _strokes(

@@ -96,7 +96,7 @@ MANNERS: Mapping[str, Manner] = {
         stroke="out",
         is_far=True,
         mark="shoulder_front",
-        offered=Angles(forward=12, twist=-30, elbow=50),
+        offered=Angles(forward=25, out=12, twist=-10, elbow=72),
     ),
     "arm": Manner("across", "palm", "up", 0.035, 8, True, Angles(forward=26, out=4, twist=10, elbow=28)),
     "wrist": Manner("across", "fingers", "up", 0.02, 18, True, BEFORE_THE_WAIST),
@@ -141,7 +141,9 @@ def _touch(sheet: GoalTracks, beat: Beat, start: float, side: str, prop: Prop | 
     """As they now stand or sit. Nothing is written unless it can be done."""
     part, how, body, figure = beat.args["part"], beat.arg("how"), sheet.body, Mannequin(sheet.footwork)
     manner = MANNERS[part]
-    mark = mark_on(body, manner.mark or part, whose := OTHER[side] if manner.is_far else side)
+    # A thing can't be got round to the far side of the neck.
+    whose = OTHER[side] if manner.offered or (manner.is_far and not prop) else side
+    mark = mark_on(body, manner.mark or part, whose)
     pads = sides_of(body, prop, side) if prop else tilted(pad_of(body, manner.pad, side))
     solids = sheet.scenery.furniture.near(figure.station[None], 1.2)
     for parts in manner.bends:

@@ -31,6 +31,7 @@ from core.scene.breakdown.wording import CAMERA, plain_words
 _STOPS = (",", ";", ":", "--", "—", "–", "…", "...")
 _LINKS = ("and", "then", "but", "so", "yet", "only")
 _PAIRS = ("up and down", "back and forth", "over and over", "round and round", "to and fro", "in and out")
+_GOALS = ("on", "onto", "into", "to", "toward", "towards", "from", "beside", "next")
 _FRONTED = ("from", "out", "with", "into", "onto")
 """A phrase that opens a sentence with one of these belongs to the verb after it."""
 _BEFORE_A_CLAUSE = {
@@ -70,6 +71,9 @@ def clauses_of(text: str, has_subject: bool = False) -> list[Clause]:
             if last and last.form == "verb" and (whole := _gapped(last.words, [*subject, *rest], link)):
                 clauses[-1] = replace(last, words=_with_shared_place(last.words, rest))
                 subject, rest = (), whole
+            elif not subject and link == "," and _is_a_goal(rest) and (at := _last_verb(clauses)) is not None:
+                clauses[at] = replace(clauses[at], words=(*clauses[at].words, *rest))
+                continue
             elif last and subject and not verb and _is_in_apposition(subject, rest):
                 subject, rest = (), [*subject, *rest]
             elif not (clauses or subject) and rest[:1] and rest[0] in _FRONTED:
@@ -154,6 +158,21 @@ def _with_shared_place(last: tuple[str, ...], following: Sequence[str]) -> tuple
     return last if PREPOSITIONS - {"of", "out", "up", "down"} & {*last} else (*last, *following[at:])
 
 
+def _is_a_goal(words: Sequence[str]) -> bool:
+    return bool(words[1:]) and words[0] in _GOALS and not any(map(is_finite, words))
+
+
+def _last_verb(clauses: Sequence[Clause]) -> int | None:
+    """For "lifts the box, with a grunt, onto the chair". None if that clause has its own goal."""
+    at = next(
+        (at for at in reversed(range(len(clauses))) if clauses[at].form == "verb" or clauses[at].subject),
+        None,
+    )
+    return (
+        at if at is not None and clauses[at].form == "verb" and not {*_GOALS} & {*clauses[at].words} else None
+    )
+
+
 def _is_in_apposition(subject: Sequence[str], rest: Sequence[str]) -> bool:
     """As "her stepson" is, in "Thorne, her stepson, leans in the doorway"."""
     is_a_role = subject[0] in DETERMINERS or is_owner(subject[0])
@@ -205,7 +224,10 @@ def _predicates(words: list[str]) -> Iterator[tuple[list[str], bool]]:
     words = [*words[lead:], *words[:lead]]
     start, is_during = 0, False
     head = DENIED.match(text := " ".join(words) + " ") or STARTS.match(text)
-    if re.match(r"(?:has|had|have|seem|used|expect|hope|know|need|like|love|hate)\w* ", text):
+    is_about_a_part = words[0] in BODY and re.match(r"\w+ (?:is |are )?\w+ing\b", text)
+    if is_about_a_part or re.match(
+        r"(?:has|had|have|seem|used|expect|hope|know|need|like|love|hate)\w* ", text
+    ):
         yield words, False
         return
     # In "a man in a bow tie leans in", the verb comes after a phrase.

@@ -124,7 +124,7 @@ class Deeds:
     def _through_the_door(self, act: str, doer: int, found: Reckoning) -> str:
         """Whether going in or out is an entrance depends on where the scene is, and who is there."""
         if act not in ("go_in", "go_out"):
-            return act
+            return "enter" if act == "exit" and "come" in verbs_of(found.said.words[0]) else act
         company = self._company
         if doer in company.at_start:
             is_within = act == "go_in" and not self._is_outdoors and found.said.words[1:2] == ("in",)

@@ -53,7 +53,10 @@ def form_of(words: Sequence[str], has_subject: bool, is_about_someone: bool, las
     if DENIED.match(" ".join(words) + " ") or (first in _NOBODY and any(map(is_finite, words[1:4]))):
         return "denial"
     if first in PREPOSITIONS and first not in ("like", "as"):
-        return "place"
+        is_a_sentence = any(
+            is_finite(each) and verbs_of(each) and not thing_called(each, True) for each in words[2:]
+        )
+        return "other" if is_a_sentence and not (has_subject or is_about_someone) else "place"
     is_known = bool(verbs_of(first)) or first in VERBS
     if first in BODY and not (has_subject or has_an_object):
         return "fragment"

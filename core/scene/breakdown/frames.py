@@ -159,7 +159,12 @@ def _is(name: str, phrase: Phrase) -> bool:
     if name[0] == "'":
         return phrase.word == name[1:]
     if name in ("mine", "theirs"):
-        is_worn = name == "theirs" and _has_role(phrase, "worn")
+        # "Takes her coat" takes the coat, and "takes her sleeve" takes hold of her.
+        is_worn = (
+            name == "theirs"
+            and _has_role(phrase, "worn")
+            and (bool(phrase.link) or not _is_carriable(phrase))
+        )
         is_a_part = phrase.word in PARTS and phrase.is_a_noun and not phrase.thing
         is_named = phrase.word == detail.lstrip("=") or PARTS.get(phrase.word) == detail
         return (phrase.owner is None) == (name == "mine") and (is_named if detail else is_a_part or is_worn)
@@ -174,10 +179,14 @@ def _has_role(phrase: Phrase, *roles: str) -> bool:
     return phrase.thing is not None and phrase.thing.role in roles
 
 
+def _is_carriable(phrase: Phrase) -> bool:
+    return phrase.thing is not None and as_a_prop(phrase.thing).role == "held"
+
+
 def _is_being_worn(phrase: Phrase) -> bool:
     """ "his coat" and "the collar" are, and "a coat" is not."""
-    thing = phrase.thing
-    return thing is not None and thing.role == "worn" and (bool(thing.whose) or as_a_prop(thing) == thing)
+    is_owned = phrase.thing is not None and bool(phrase.thing.whose)
+    return _has_role(phrase, "worn") and (is_owned or not _is_carriable(phrase))
 
 
 def _is_a_pocket(phrase: Phrase) -> bool:

@@ -32,7 +32,7 @@ _AGE = re.compile(
 _NEWCOMER = re.compile(
     rf"(?P<article>\b(?:[Aa]n?|[Tt]he|[Hh]is|[Hh]er) (?:[a-z-]+,? ){{0,2}})?"
     rf"(?P<name>{_CAPITALS}(?: {_CAPITALS}){{0,2}})"
-    r"(?![\w])(?P<age> ?\(.{0,12}\d|, \d)?"
+    r"(?![\w])(?P<age> ?\(.{0,12}\d|, \d|, (?:\w+teen|\w+ty(?:-\w+)?),)?"
 )
 _AFTER_AN_ARTICLE = re.compile(r"\b(?:an?|the|his|her|their|of|with|no) $", re.I)
 _LIVES = re.compile(r" (?:enters|stands|sits|walks|waits|comes in|leans|kneels|lies on|looks|smiles|paces)\b")
@@ -42,7 +42,8 @@ _NOT_HUMAN = re.compile(
 _OWN = re.compile(
     r"\b(?:(?:shak|nod|roll|cross|fold|check|clear|bit|clos"
     r"|shrug|scratch|purs|lower|rais|bur|sip|light|finish)\w* "
-    r"(his|her)|(him|her)self|(?:in|on|to|from) (his|her) (?:pocket|feet|knees|\d0s|\w+ies))\b",
+    r"(his|her)|(him|her)self|(?:in|on|to|from|with|under|behind|at) (his|her) "
+    r"(?:pocket|feet|knees|lap|arm|hands?|eyes|back|desk|\d0s|\w+ies))\b",
     re.I,
 )
 SEX_WORDS = {"a woman": "she", "a man": "he", "a girl": "she", "a boy": "he"}

@@ -52,7 +52,7 @@ class Predicates:
         if not (said := stripped(words, has_verb or words[0] in BODY)).words:
             return None
         is_free = clause.form == "verb" and "it" not in said.words and "be" not in verbs_of(said.words[0])
-        is_free &= not any(each.kind for each in said.mentions)
+        is_free &= said.words[0] != "going" and not any(each.kind for each in said.mentions)
         as_written, *with_things = (
             max((one for each in ways for one in _readings(each, clause, has_verb)), key=_rank, default=None)
             for ways in self._referents.variants(doer, said)
@@ -85,7 +85,8 @@ def _rank(found: Reckoning) -> tuple[bool, bool, float]:
 
 
 def _readings(said: Stripped, clause: Clause, has_verb: bool) -> Iterator[Reckoning]:
-    if idiom := idiom_in(said.words):
+    idiom = idiom_in(said.words)
+    if idiom and not (idiom.act == "exit" and said.words[0] == "going"):
         yield Reckoning(_fit_of(idiom, said, clause), said)
     # "Her hand flies to her throat" and "feet on the desk" are said as if she had put them there.
     if not has_verb and said.words[0] in BODY:

@@ -104,7 +104,9 @@ class Presence:
         comes_with = deed.act in ("bring_out", "hold") and bool(
             {"come", "return"} & {*verbs_of(clause.words[0])}
         )
-        arrives = deed.act in _ARRIVALS or (deed.act in ("stand_behind", "stand_beside") and not is_a_state)
+        arrives = (deed.act in _ARRIVALS and not deed.meanwhile) or (
+            deed.act in ("stand_behind", "stand_beside") and not is_a_state
+        )
         if is_unseen and deed.act not in _FROM_OUTSIDE and (arrives or is_after_the_door or comes_with):
             company.meets(who, is_there=False)
             self._note(who, entrance := Deed(deed.who, "enter", meanwhile=deed.meanwhile))

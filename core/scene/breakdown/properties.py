@@ -196,6 +196,8 @@ class Properties:
         if deed.thing and deed.act in _GOES_ON:
             self._worked[deed.who, deed.act] = deed.thing
         opened = self._opened.pop(deed.who, None)
+        if opened and (deed.act, deed.thing) == ("close", "door") and not is_held(self.props[opened].kind):
+            return replace(deed, thing=opened)
         if deed.thing and deed.act in ("open", "rummage") and self.props[deed.thing].kind in STORES:
             self._opened[deed.who] = deed.thing
         if not deed.thing or not is_held((prop := self.props[deed.thing]).kind):

@@ -16,7 +16,7 @@ CAMERA = re.compile(
 _SLIPS = r"^((?:the|an?|his|her) (?:\w+ )?\w+) (?:slips|falls|drops|slides) (?:out of|from) "
 _BODY = "hands?|head|feet|chin|eyes|arms?|legs|face|knees|shoulders|lips?|mouth"
 _HAND_IN = r"\b((?:hands?|fingers) (?:on|over|in|around|round|through) )"
-_DEEDS = "shake|wipe|stir|kick|tap|pat|squeeze|rub|tug|poke|prod|sniff|twist|polish|rinse|nudge|spin|scrub"
+_DEEDS = "shake|wipe|stir|kick|tap|pat|squeeze|rub|tug|poke|prod|sniff|twist|polish|rinse|nudge|spin|push"
 _REWRITES = (
     (r"\b(s?he|it|there|who)'s\b", r"\1 is"),
     (r"\bthey're\b", "they are"),
@@ -36,6 +36,7 @@ _REWRITES = (
     (r"^each(?: of them)?(?= \w+s\b)", "they"),
     (r"\b(?!side)(\w+) by \1\b", ""),
     (r"\b(takes|picks|lifts|pulls|drops|puts|pours|slips|hands \S+) something\b(?! in)", r"\1 an object"),
+    (r"\ball the way\b", ""),
     (" - ", " -- "),
     ("side by side|arm in arm", "together"),
     (r"(?<=\w),? on (?:his|her) way out\W*$", ", leaves"),

@@ -11,8 +11,17 @@ from core.motion.tracks.world_view import Refusal, WorldView
 from core.motion.verbs.feet.approach import facing, spot_near
 from core.motion.verbs.feet.flow import next_for_legs, sets_off
 from core.motion.verbs.feet.travel import arrive
-from core.motion.verbs.things.doorways import PASSABLE, SLAM, Doorway, pull_open, push_open, swing_to
+from core.motion.verbs.things.doorways import (
+    PASSABLE,
+    SLAM,
+    Doorway,
+    keep_by_the_hip,
+    pull_open,
+    push_open,
+    swing_to,
+)
 from core.motion.verbs.things.freeing import HANDY_M, POCKETED, free_hand, free_up
+from core.motion.verbs.things.handles import REACH_TICKS
 from core.motion.verbs.things.lifting import FLOOR, lift, radius_of, set_down_at
 from core.program.schema import Beat
 from core.world.movables import hinge_side
@@ -69,7 +78,9 @@ def enter(sheet: GoalTracks, beat: Beat, start: float) -> float:
     way = Doorway(sheet, door) if door and Doorway(sheet, door).is_outside else None
     if was_shut := way is not None and way.angle < PASSABLE:
         assert way
-        start = pull_open(way, beat, _latch_hand_freed(way, beat, start))
+        start = pull_open(way, beat, freed := _latch_hand_freed(way, beat, start))
+        if _closes_next(sheet, beat, way.door):
+            keep_by_the_hip(sheet, freed, way.swing.ends + REACH_TICKS)
     scenery.present = True
     if way and _closes_next(sheet, beat, way.door):
         return max(start, way.swing.ends - 8)

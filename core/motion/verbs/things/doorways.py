@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.body.body import Body
-from core.body.rotations import about_z, wrap
+from core.body.rotations import about_x, about_z, wrap
 from core.body.skeleton import Array
+from core.motion.solve.arms.placing import carried, landmark, sided
 from core.motion.tracks.arm_goals import Aim, Angles
 from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.goal_tracks import GoalTracks
@@ -30,7 +31,7 @@ from core.motion.verbs.things.handles import (
 from core.program.schema import Beat
 from core.world.curves import Curve, ease
 from core.world.movables import KNOB_M, LEAF_M, OPEN_DOOR, hinge_side, knob_of
-from core.world.props import prop_of
+from core.world.props import can, prop_of
 from core.world.solids import WALL_M, Solids
 from core.world.things import Thing
 
@@ -56,6 +57,10 @@ HELD_BACK = Angles(forward=-6, out=9, elbow=14)
 """The other arm does not swing into a door that is being pushed."""
 LOWERED = Angles(forward=-6, out=22, twist=15, elbow=24)
 """For a hand with a thing that can't be spilt, out of the way of the leaf and of the other arm."""
+BY_THE_HIP, HANGING = np.array([0.17, -0.14, -0.72]), np.array([0.17, -0.14, -0.95])
+"""From the shoulder, in arm lengths: where a thing is kept while a door is shut, and one that can't spill."""
+OFF_HAND_DEG = -15
+"""Whoever pulls it shut with the hand on the hinge's side is turned so far from it throughout."""
 LEGS_M = 0.33
 """The room that someone who steps backward needs before them."""
 
@@ -270,10 +275,12 @@ def pull_shut(way: Doorway, beat: Beat, start: float, amount: float) -> float:
     # They face the knob as they take it, and turn with it. Someone broad keeps it outside the shoulder.
     askew = float(np.interp(scale, (0.9, 1.0), (15, 27)))
     knob = way.knob_at(-1, first) - out
-    degrees = math.degrees(math.atan2(-knob[0], knob[1])) + (askew if side == way.latch_hand else -25)
+    degrees = math.degrees(math.atan2(-knob[0], knob[1])) + (
+        askew if side == way.latch_hand else OFF_HAND_DEG
+    )
     moves, handle = way.go_to(beat, start, out, degrees), way.knob(-1)
     station = sheet.footwork.station
-    turn = wrap(way.heading(-35 * (side != way.latch_hand)) - station[2])
+    turn = wrap(way.heading(OFF_HAND_DEG * (side != way.latch_hand)) - station[2])
     shift = np.append(way.spot(*home) - station[:2], turn)
     pace = float(np.interp(amount, (0, 0.5, 1), (62, 50, 34))) * math.hypot(*line) / math.sqrt(scale)
     end = step_by(sheet.footwork, moves - 2, shift, "back", pace + 10)
@@ -292,7 +299,22 @@ def pull_shut(way: Doorway, beat: Beat, start: float, amount: float) -> float:
     shut = way.swing.ends + (way.angle * way.wide / (0.05 * math.sqrt(scale)) if amount >= SLAM else 9)
     _latch(way, shut, amount)
     hold_on(sheet, side, handle, moves, shut + 4)
+    keep_by_the_hip(sheet, start, shut + 4)
     return max(end, shut + 6)
+
+
+def keep_by_the_hip(sheet: GoalTracks, start: float, end: float) -> None:
+    """What is carried before the body would be between it and the leaf, or the wall."""
+    body = sheet.body
+    for side, name in sheet.scenery.holding.items():
+        thing = sheet.scenery.thing(name)
+        usual, hangs = carried(body, prop_of(thing), side, "main", False), can(thing, "read")
+        place = landmark(body, "shoulder", side) + body.arm * sided(HANGING if hangs else BY_THE_HIP, side)
+        if usual.place[1] < place[1]:
+            place[2] = min(place[2], usual.place[2])
+            kept = replace(usual, place=place, turn=about_x(math.radians(55) * hangs) @ usual.turn)
+            keys = [(start + REACH_TICKS, kept), (end, kept)]
+            sheet.placings[side].append(Phrase(start, keys, end + REACH_TICKS, handling=True))
 
 
 def _room_before(body: Body) -> float:
@@ -303,6 +325,7 @@ def closing_stance(way: Doorway) -> Array:
     """(u, v): where someone stands to take the inner knob of the door as it is."""
     knob, body = way.knob_at(-1, way.angle), way.sheet.body
     clear = max(knob[0] + half_width(body) - 0.03, head_room(body)[0] + 0.16)
+    clear += CARRIED_M * bool(way.sheet.scenery.holding)
     return np.array(
         [np.interp(way.angle, (0.5, OPEN_DOOR), (0.6 * way.wide, clear)), knob[1] - 0.24 * body.scale]
     )

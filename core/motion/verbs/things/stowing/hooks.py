@@ -94,7 +94,11 @@ def _at_the_hook(
     hand, least_m = (None, EVEN_REACH_M * sheet.body.scale) if prop.is_even else (side, 0.0)
     # The thing sticks out from the hand, which needs that much more room.
     near = point + (0.08 + 0.25 * max(thing.size[:2])) * out
-    start = step_up_to(sheet, beat, start, hand, near, thing.words, front=front, least_m=least_m)
+    try:
+        start = step_up_to(sheet, beat, start, hand, near, thing.words, front=front, least_m=least_m)
+    except Refusal:
+        # From the side, as for a chair that has its back to a wall.
+        start = step_up_to(sheet, beat, start, hand, point + 0.08 * out, thing.words, least_m=least_m)
     site, (turn, offset, held) = Site(sheet, side, thing, point, start), as_held(sheet, side, prop)
     pivot = turn.T @ (offset + held @ (prop.grips["main"].at * [0, prop.flat, 1]))
     on_it, there = (

@@ -219,7 +219,9 @@ def at_rest(
         turn = about_z(twist_about_z(hand @ gripped)) if turn is None else turn
         top = grip_point(prop, place, turn) + (0.006 if prop.flat else 0.02) * Z
         return Placing(None, top, hand, size * sided(FINGERTIPS, side), exact=True), turn
-    suits = about_z(twist_about_z(ahead @ sided(turned("x-90 z-12"), side) @ gripped.T))
+    # A plate is taken by its near rim, with the fingers pointing ahead. They go across what is upright.
+    way = gripped if prop.grips["main"].hold == "under" else gripped.T
+    suits = about_z(twist_about_z(ahead @ sided(turned("x-90 z-12"), side) @ way))
     if prop.is_even:
         skew = 0 if turn is None else wrap(twist_about_z(turn @ ahead.T) * prop.symmetry) / prop.symmetry
         suits = ahead @ about_z(np.clip(skew, -SQUARE / 2, SQUARE / 2))

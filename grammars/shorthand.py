@@ -13,9 +13,11 @@ in lower case, with `_` for a space.
 from collections.abc import Mapping
 
 from grammars.vocabulary import BODY_WORDS, FACE_KEYS, PLAIN_BODY_WORDS, SIDES, TOUCH_VERBS, VERBS, Arg, Verb
+from grammars.vocabulary.clothes_verbs import CLOTHES_VERBS
 from grammars.vocabulary.footing_verbs import FOOTING_VERBS
+from grammars.vocabulary.stowing_verbs import STOWING_VERBS
 
-PLANNED_ONLY = ("hide", "fold", "put_on", "take_off", "adjust", "handle", *FOOTING_VERBS, *TOUCH_VERBS)
+PLANNED_ONLY = ("hide", "fold", "handle", *CLOTHES_VERBS, *FOOTING_VERBS, *STOWING_VERBS, *TOUCH_VERBS)
 """The verbs that no animator is taught."""
 MAX_LINES = 8
 TOGETHER = "with"

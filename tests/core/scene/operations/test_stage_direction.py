@@ -25,7 +25,7 @@ def world(tmp_path_factory):
         ("The lights go out and Maya gasps", "Maya gasps"),
         ("Sam points at Maya, and Old Tom sits.", "Sam points at Maya; Old Tom sits down"),
         ("Sam looks at Maya and Old Tom sadly.", "Sam looks at Maya; Sam looks at Old Tom"),
-        ("Sam, Maya and Old Tom bow.", "Sam bow; Maya bow; Old Tom bow"),
+        ("Sam, Maya and Old Tom bow.", "Sam bows; Maya bows; Old Tom bows"),
         ("Maya sits. Sam nods. She sighs.", "Maya sits down; Sam nods; Maya sighs"),
         ("Everyone laughs.", "Sam laughs; Maya laughs; Old Tom laughs; Dr. J (ret.) laughs"),
         ("Exit Sam and Maya. Enter Maya.", "Sam leaves; Maya leaves; Maya comes in"),

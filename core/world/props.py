@@ -12,7 +12,7 @@ import numpy as np
 from core.body.rotations import about_x, about_y, about_z, length, unit
 from core.body.skeleton import Array
 from core.world.solids import Solids
-from core.world.things import Thing
+from core.world.things import KINDS, Thing
 
 _TABLE = tomllib.loads(Path(__file__).with_name("props.toml").read_text(encoding="utf-8"))
 ONE_HAND_M = 0.12
@@ -156,6 +156,11 @@ def turned(words: str) -> Array:
 
 def can(thing: Thing, use: str) -> bool:
     return thing.role == "held" and use in prop_of(thing).uses
+
+
+def uses_of(kind: str) -> tuple[str, ...]:
+    """None for a kind that is no prop's."""
+    return tuple(_prop(kind, KINDS[kind].size, True).uses) if kind in _TABLE and kind in KINDS else ()
 
 
 def part_of(thing: Thing) -> str:

@@ -11,7 +11,7 @@ from grammars.vocabulary import VERBS
 
 SHORTER = (0.7, 0.4)
 TURNS_DEG = (30, -30, 55, -55)
-"""To put the back to where there is room."""
+"""Before a step that has no room to go straight."""
 _WHO = r"(?:@\d|them)"
 
 
@@ -21,19 +21,22 @@ def read_declared(clause: Clause, plan: StepBuilder) -> bool:
             continue
         if "person" in verb.needs and not plan.others:
             continue
+        is_either_side = not clause.has("left|right")
         args = _arguments(clause, plan, name)
         clause.drop(verb.english.uses.replace("{who}", _WHO))
         other = person(clause, plan) or actions.imagined(plan) if "person" in verb.needs else None
         why = named_targets.do(plan, name, verb.english.says, other=other, **args)
         if why and {"dir", "distance"} <= verb.args.keys():
-            why = _where_there_is_room(plan, name, args, why)
+            why = _where_there_is_room(plan, name, args, why, is_either_side)
         clause.trouble = why or clause.trouble
         return True
     return False
 
 
-def _where_there_is_room(plan: StepBuilder, verb: str, args: dict[str, Any], why: str) -> str:
-    """A single step may be shorter, and one back may go on a slant or aside. Any other way is noted."""
+def _where_there_is_room(
+    plan: StepBuilder, verb: str, args: dict[str, Any], why: str, is_either_side: bool
+) -> str:
+    """A single step may be shorter, on a slant, or to either side. Anything else is only the nearest."""
     length, english = VERBS[verb].args["distance"], VERBS[verb].english
     assert english
     do = partial(named_targets.do, plan, verb, english.says)
@@ -41,17 +44,17 @@ def _where_there_is_room(plan: StepBuilder, verb: str, args: dict[str, Any], why
     for metres in (round(share * asked, 2) for share in SHORTER):
         if metres >= length.low and not do(**args | {"distance": metres}):
             return "" if asked < 2 * length.default else why
-    gives_ground = (
-        args.get("dir") or VERBS[verb].args["dir"].default
-    ) == "back" and asked < 2 * length.default
-    for degrees in TURNS_DEG if gives_ground else ():
+    way, is_single = args.get("dir") or VERBS[verb].args["dir"].default, asked < 2 * length.default
+    for degrees in TURNS_DEG if is_single and way in ("back", "forward") else ():
         (trial := plan.copy()).turn(degrees)
         if not named_targets.do(trial, verb, english.says, **args):
             vars(plan).update(vars(trial))
             return ""
-    for way in ("left", "right"):
-        if not do(**args | {"dir": way}):
-            return "" if gives_ground else why
+    if is_single and way == "forward" and plan.posture == "stand":
+        plan.gesture("lean_in")
+        return why
+    if any(not do(**args | {"dir": side}) for side in ("left", "right")):
+        return "" if is_single and is_either_side else why
     return why
 
 

@@ -141,6 +141,7 @@ def _put_down(clause: Clause, plan: StepBuilder) -> str | None:
 
 
 def _pick_up(clause: Clause, plan: StepBuilder) -> str | None:
+    things = mentioned(replace(clause), plan, "held")
     why = _act(
         clause, plan, "pick_up", "pick|take|grab|grasp|lift|fetch|get|hold", "held", side=_one_hand(clause)
     )
@@ -148,7 +149,7 @@ def _pick_up(clause: Clause, plan: StepBuilder) -> str | None:
         why = _act(clause, plan, "pick_up", "pick")
     if why is not None and clause.drop("from|off"):
         mentioned(clause, plan)
-    return why
+    return "" if why and named_targets.get_anyhow(plan, things) else why
 
 
 def _lean(clause: Clause, plan: StepBuilder) -> str | None:
@@ -159,7 +160,15 @@ def _lean(clause: Clause, plan: StepBuilder) -> str | None:
     if not names:
         return None
     clause.drop(f"{verb}|back|hands?|edge")
-    return named_targets.lean_on(plan, names[0])
+    why = named_targets.lean_on(plan, names[0])
+    fixtures = [each for each in plan.things if each.name == names[0] and each.kind in ("door", "window")]
+    if why and fixtures:
+        # It may have to open, so they take the wall beside it.
+        trial = plan.copy()
+        if not (named_targets.act(trial, "go_to", fixtures) or named_targets.lean_on(trial, "wall")):
+            vars(plan).update(vars(trial))
+            return ""
+    return why
 
 
 def _door(clause: Clause, plan: StepBuilder) -> str | None:

@@ -9,7 +9,7 @@ from core.program.english.legs import person
 from core.program.english.things import mentioned
 from core.program.planning import named_targets
 from core.program.planning.step_builder import Named, StepBuilder
-from grammars.vocabulary import ALL_ACTIONS, VERBS
+from grammars.vocabulary import ALL_ACTIONS, SET_ACTIONS, VERBS
 
 _SOME = rf"(?:{NUMBER} |another )?(?:(?:long|big|small|last) )?"
 _USES: Mapping[str, tuple[str, str]] = {
@@ -123,7 +123,12 @@ def _pocket(clause: Clause, plan: StepBuilder) -> str | None:
     clause.drop(stows)
     if not (things := _things(clause, plan)) and not clause.has("it"):
         return None
-    why = _do(clause, plan, "pocket", things, "pockets it")
+    says = ALL_ACTIONS["pocket"].english
+    why = (
+        named_targets.from_the_hand(plan, "pocket", says, things)
+        if things
+        else _do(clause, plan, "pocket", things, "pockets it")
+    )
     # What fits in no pocket is put away by putting it down.
     return None if why and not is_said else why
 
@@ -157,9 +162,7 @@ def _take_out(clause: Clause, plan: StepBuilder) -> str | None:
         return None
     clause.drop(f"{verb}|back|hands?")
     why = _do(clause, plan, "take_out", things, "takes it out", side=_side(clause))
-    if why and things:
-        named_targets.act(plan, "pick_up", things)
-    return why
+    return "" if why and named_targets.get_anyhow(plan, things) else why
 
 
 def _take(clause: Clause, plan: StepBuilder) -> str | None:
@@ -176,7 +179,8 @@ def _take(clause: Clause, plan: StepBuilder) -> str | None:
         return None
     clause.drop("back|away|hands?")
     says = ALL_ACTIONS["take"].english if other else "takes {thing}"
-    return named_targets.do(plan, "take", says, things, other, side=_side(clause))
+    why = named_targets.do(plan, "take", says, things, other, side=_side(clause))
+    return "" if why and named_targets.get_anyhow(plan, things) else why
 
 
 def _send(clause: Clause, plan: StepBuilder) -> str | None:
@@ -194,7 +198,11 @@ def _send(clause: Clause, plan: StepBuilder) -> str | None:
     says = f"{verb}s {{thing}}" + f" {'on' if verb == 'drop' else 'to'} {whither}" * bool(to)
     if not things and clause.left_over:
         return None
-    return named_targets.from_the_hand(plan, verb, says, things, other, **({} if other else {"to": to}))
+    why = named_targets.from_the_hand(plan, verb, says, things, other, **({} if other else {"to": to}))
+    if why and other and things:
+        # With no way for it to slide or fly, it is handed over.
+        return named_targets.from_the_hand(plan, "give", SET_ACTIONS["give"], things, other) and why
+    return why
 
 
 def _in_words(name: str) -> str:

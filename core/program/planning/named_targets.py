@@ -89,6 +89,16 @@ def fetch(plan: StepBuilder, thing: Named) -> str | None:
     )
 
 
+def get_anyhow(plan: StepBuilder, things: Sequence[Named]) -> bool:
+    """The first, though it is not where the words have it: it may have been put away to free a hand.
+
+    Returns whether it is then in hand. If it was already, they at most look at it.
+    """
+    if not (things and fetch(plan, things[0])):
+        return False
+    return bool(plan.steps) or not act(plan, "look_toward", things[:1])
+
+
 def lean_on(plan: StepBuilder, name: str) -> str:
     """A room's wall is no thing of the set, so this goes by a name alone."""
     return attempt(plan, "lean", SET_ACTIONS["lean_on"].format(thing=in_words(name)), on=name)

@@ -42,7 +42,15 @@ _ALIKE = {
 _UNLIKE_EACH_OTHER = ("filing_cabinet", "picture", "post", "round_table", "coat_stand", "wardrobe")
 _ON_A_SURFACE = ("computer",)
 _ON_THE_FLOOR = ("guitar", "broom", "umbrella")
-_BEGINS_IN_HAND = acts_of("lets_go") | {"throw_to", "hold", "smoke", "clutch", "aim_at", "aim_toward"}
+_BEGINS_IN_HAND = acts_of("lets_go") | {
+    "pocket",
+    "throw_to",
+    "hold",
+    "smoke",
+    "clutch",
+    "aim_at",
+    "aim_toward",
+}
 _UNDER_WAY = (
     "iron",
     "type",

@@ -39,6 +39,10 @@ class _Moves:
         self._held: dict[str, list[str]] = {}
         self._delivery: str | None = None
         self._outside = set(sheet.outside)
+        self._open = set[str | None]()
+        """The doors and windows that the script has opened."""
+        self._passing: str | None = None
+        """Who has just come in, and still has the door open."""
         self._is_shared = False
         """Whether others act in the last move, from its start."""
 
@@ -93,6 +97,7 @@ class _Moves:
         acted = [each for each in deeds if each.role in ("acted", "held")]
         for deed, following in zip(acted, [*acted[1:], None], strict=False):
             words, last = deed.english(self._called), self._rows[-1] if self._rows else None
+            words = self._opened_first(deed) + words
             if deed.who is None:
                 self._waits.append(words)
             elif deed.role == "held":
@@ -120,6 +125,20 @@ class _Moves:
                 self._outside |= {*filter(None, (deed.who, deed.other))}
             elif deed.act == "enter":
                 self._outside -= {deed.who}
+
+    def _opened_first(self, deed: Deed) -> str:
+        """Doors swing shut by themselves, and windows start shut, so one that is to be shut is opened."""
+        if deed.role == "held" or not deed.who:
+            return ""
+        is_passing = deed.who in (self._passing, *self._outside)
+        self._passing = deed.who if deed.act == "enter" and deed.who in self._outside else None
+        if not any(each.name == deed.thing and each.kind in ("door", "window") for each in self._sheet.props):
+            return ""
+        was_open, act = deed.thing in self._open, deed.act.removesuffix("_door")
+        if act in ("open", "close", "slam"):
+            (self._open.add if act == "open" else self._open.discard)(deed.thing)
+        is_shut = act == "close" and not (was_open or is_passing)
+        return f"{replace(deed, act='open').english(self._called)}, then " * is_shut
 
     def _act(self, deed: Deed, words: str, leads_others: bool) -> None:
         assert deed.who

@@ -7,9 +7,9 @@ from core.scene.breakdown.acts import acts_of
 from core.scene.breakdown.mentions import STORES, Mention
 from core.scene.breakdown.shapes import shape_for
 from core.scene.breakdown.sheet import BLOCK, MARK, Deed, Prop, Start
+from core.world.props import uses_of
 from core.world.things import KINDS
 
-_BULKY = (*(kind for kind, each in KINDS.items() if max(each.size) > 0.25), "plate", "glass", "cup", "hat")
 _PERSONAL = ("phone", "keys", "bag", "cigarette", "glass", "mug", "cup", "plate", "pen", "umbrella")
 _ORDINALS = ("", "other_", "third_", "fourth_", "fifth_", "sixth_", "seventh_", "eighth_")
 _FETCHES, _LEAVES_LYING, _LETS_GO, _HANDS_ON = map(
@@ -216,7 +216,7 @@ class Properties:
         # A box or a gun that goes in a pocket is a small one.
         is_small = deed.act in ("pocket", "take_out") or (deed.act == "bring_out" and prop.kind == "knife")
         if is_small and not fits_a_pocket(prop) and (prop.is_a_stand_in or prop.kind in ("box", "knife")):
-            self.props[prop.name] = prop = replace(prop, kind="keys")
+            self.props[prop.name] = prop = replace(prop, kind="letter" if prop.kind == "book" else "keys")
         if deed.act in _POCKETS:
             deed = replace(deed, act=_POCKETS[deed.act][not fits_a_pocket(prop)])
         if deed.act == "take_off" and prop.start not in (None, "worn") and prop.name not in self._away:
@@ -278,7 +278,7 @@ def _is_unlike_its_kind(prop: Prop) -> bool:
 
 
 def fits_a_pocket(prop: Prop) -> bool:
-    return is_held(prop.kind) and prop.kind not in _BULKY
+    return "pocket" in uses_of(prop.kind)
 
 
 def _base(name: str) -> str:

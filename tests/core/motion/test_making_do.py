@@ -29,6 +29,8 @@ def verbs(words, world):
         ("helps Ben up", ANN, ["look_at"]),
         ("slams the door", ANN, ["open", "close"]),
         ("steps back", Position(seat="sofa"), ["step"]),
+        ("leans on the door", ANN, ["walk_to", "lean"]),
+        ("picks up the mug", Position(-0.5, -0.5, 90, holding=("mug",)), ["look_at"]),
     ],
 )
 def test_it_is_staged_with_no_note(words, ann, wanted):
@@ -40,3 +42,14 @@ def test_someone_in_bed_sits_up_to_be_given_a_thing():
     performance, why = acted("gives the phone to Ben", world)
     ben = performance.end.people["b"]
     assert not why and (ben.posture, ben.support, *ben.holding.values()) == ("sit", "bed", "phone")
+
+
+def test_someone_who_stands_before_a_seat_makes_way():
+    place = world_of(OFFICE, {"a": Position(seat="other_chair")}, ("sam",)).people["a"].place
+    performance, why = acted("sits on the other chair", scene(ben=Position(*place, 0)))
+    assert not why and performance.end.people["a"].support == "other_chair"
+
+
+def test_what_is_not_where_the_words_have_it_is_fetched_from_where_it_is():
+    for words in ("takes the mug from Ben", "takes out the letter"):
+        assert "pick_up" in verbs(words, scene())

@@ -42,6 +42,7 @@ ROUND_THE_SEATED, ROUND_THE_STANDING = (50, -50, 85, -85, 15, -15), (0, 50, -50)
 """The bearings that are tried, in degrees: from the way that they face, or from the doer's side."""
 TRIES = 3
 STEPS_OUT_M, OPEN_FLOOR_M, SETTING_OUT_TICKS = (0.5, 0.75, 1.0, 1.3), 0.7, 48
+OUT_OF_THE_WAY_M = 1.0
 Keyed = Sequence[tuple[float, Placed]]
 
 
@@ -246,16 +247,21 @@ def come_together(
     raise Refusal(f"there is no way to get close enough to {name}")
 
 
-def step_out(sheet: GoalTracks, beat: Beat, start: float, who: str) -> float | None:
-    """Someone who stands hemmed in by furniture goes to the nearest open floor, if there is any.
+def step_out(
+    sheet: GoalTracks, beat: Beat, start: float, who: str, clear_of: Array | None = None
+) -> float | None:
+    """Someone who stands hemmed in by furniture, or at a spot that is needed, goes to the nearest open floor.
 
-    Returns when the doer may set out for them.
+    Returns when the doer may set out, if there is any.
     """
     theirs = stand_in(sheet, who)
     here, ways = theirs.footwork.station, about_z(np.radians(np.arange(0, 360, 20))) @ -Y
     spots = (here + np.multiply.outer(STEPS_OUT_M, ways)).reshape(-1, 3)[:, :2]
     doer = theirs.scenery.me.to_own(sheet.scenery.me.to_world(sheet.footwork.station * [1, 1, 0]))[:2]
     lacking = np.maximum(OPEN_FLOOR_M - theirs.scenery.obstacles.clearance(spots), 0)
+    if clear_of is not None:
+        needed = theirs.scenery.me.to_own(sheet.scenery.me.to_world([*clear_of, 0]))[:2]
+        lacking += np.maximum(OUT_OF_THE_WAY_M - length(spots - needed), 0)
     spot = spots[np.argmin(8 * lacking + length(spots - here[:2]) + 0.3 * length(spots - doer))]
 
     def walk(on: GoalTracks) -> None:
@@ -266,7 +272,7 @@ def step_out(sheet: GoalTracks, beat: Beat, start: float, who: str) -> float | N
         walk(theirs)
     except Refusal:
         return None
-    return max(start, ask_to_move(sheet, who, walk).footwork.free_at - SETTING_OUT_TICKS)
+    return max(start, ask_to_move(sheet, who, walk).footwork.free_at - SETTING_OUT_TICKS * (clear_of is None))
 
 
 def chest_of(theirs: GoalTracks, sheet: GoalTracks) -> Array:

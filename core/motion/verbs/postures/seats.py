@@ -228,9 +228,33 @@ def _half_width(body: Body) -> float:
     return float(body.joint("upperarm01.L")[0] + ELBOWS_M * body.scale)
 
 
-def _cost(scenery: WorldView, seat: Thing, along: float, near: np.ndarray) -> tuple[int, float]:
-    """A place with nothing lying on it comes first, and then the nearest."""
-    return len(_lying_at(scenery, seat, along)), float(length((scenery.beside(seat, along, 0) - near)[:2]))
+def _cost(scenery: WorldView, seat: Thing, along: float, near: np.ndarray) -> tuple[bool, int, float]:
+    """A place that nobody stands before comes first, then one with nothing on it, and then the nearest."""
+    metres = float(length((scenery.beside(seat, along, 0) - near)[:2]))
+    return bool(standing_at(scenery, seat, along)), len(_lying_at(scenery, seat, along)), metres
+
+
+def spot_before(scenery: WorldView, seat: Thing, along: float) -> Array:
+    """Where they turn round to sit down."""
+    fit = Fit.of(scenery.me.body, seat)
+    return scenery.beside(seat, along, -fit.forward_m - fit.feet_m - fit.turning_m)[:2]
+
+
+def standing_at(scenery: WorldView, seat: Thing, along: float) -> list[str]:
+    """The ids of those who stand where they would turn round."""
+    spot = scenery.me.to_world([*spot_before(scenery, seat, along), 0])[:2]
+    return [
+        who
+        for who, each in scenery.world.people.items()
+        if who != scenery.who and each.present and each.posture == "stand"
+        if math.dist(each.place, spot) < half_width(scenery.me.body) + half_width(each.body)
+    ]
+
+
+def in_the_way(sheet: GoalTracks, beat: Beat, seat: Thing) -> tuple[Array, list[str]]:
+    """The spot before the place that a beat takes them to, and who stands there."""
+    along = _chosen(sheet, beat, seat, free_places(sheet.scenery, seat))
+    return spot_before(sheet.scenery, seat, along), standing_at(sheet.scenery, seat, along)
 
 
 def _lying_at(scenery: WorldView, seat: Thing, along: float) -> list[Thing]:

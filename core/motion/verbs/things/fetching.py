@@ -10,6 +10,7 @@ from core.motion.tracks.world_view import Refusal
 from core.motion.verbs.clothes.undressing import remove
 from core.motion.verbs.feet.approach import can_reach, come_within_reach
 from core.motion.verbs.feet.flow import next_for_legs, sets_off
+from core.motion.verbs.people.meeting import step_out
 from core.motion.verbs.people.two_person import step_back
 from core.motion.verbs.postures import seats
 from core.motion.verbs.things.freeing import free_hand, free_up
@@ -104,7 +105,7 @@ def hide(sheet: GoalTracks, beat: Beat, start: float) -> float:
 
 
 def sit(sheet: GoalTracks, beat: Beat, start: float) -> float:
-    """With what they are to use next, if that would be out of reach from the seat."""
+    """With what they are to use next, if that would be out of reach from the seat. Others make way."""
     scenery, use = sheet.scenery, next_for_legs(sheet.program, beat)
     if "on" in beat.args and use and use.verb in USED_SEATED and not sheet.footwork.perch:
         seat, name = scenery.thing(beat.args["on"]), use.arg("target")
@@ -112,6 +113,14 @@ def sit(sheet: GoalTracks, beat: Beat, start: float) -> float:
         lies = thing and thing.role == "held" and not scenery.holder(thing)
         if thing and lies and not seats.is_within_reach(sheet, beat, seat, _grip(sheet, thing)):
             _, start = fetch(sheet, beat, start, thing, is_for_use=False)
+    if (
+        "on" in beat.args
+        and (seat := scenery.thing(beat.args["on"])).role == "seat"
+        and not (sheet.footwork.perch and scenery.seat == seat.name)
+    ):
+        spot, people = seats.in_the_way(sheet, beat, seat)
+        for who in people:
+            start = step_out(sheet, beat, start, who, spot) or start
     return seats.sit(sheet, beat, start)
 
 

@@ -48,7 +48,7 @@ def free_up(
 ) -> float:
     """Until so many hands are empty, if it can be done with at `most` that trouble. Returns when it is.
 
-    They `keep` some things whatever happens. Only someone who `walks` goes to a surface or the floor.
+    They `keep` some things whatever happens. Only someone who `walks` goes to a surface, or stoops.
     """
     scenery = sheet.scenery
     while len(SIGN) - len(scenery.holding) < hands:
@@ -94,7 +94,8 @@ def _ways(sheet: GoalTracks, beat: Beat, thing: Thing, walks: bool, is_leaving: 
         is_near = not prop.is_even and can_reach(sheet, side, place + prop.middle)
         trouble = TO_HAND if is_near else POCKETED + float(length(seen(sheet, place)[:2]))
         trouble = (ON_THE_FLOOR if where == FLOOR else trouble) + UNWILLING * (is_lit + is_leaving)
-        if walks or (is_near and where != FLOOR):
+        is_down = footwork.posture != "stand" and not footwork.perch
+        if walks or (is_near and (where != FLOOR or is_down)):
             yield trouble, partial(set_down_at, sheet, beat, side=side, thing=thing, place=place, where=where)
 
 

@@ -11,10 +11,12 @@ from core.program.planning.floor import distance
 from core.scene.breakdown.acts import ACTS
 from core.scene.breakdown.deeds import PACED
 from core.scene.breakdown.dressing import dressed
+from core.scene.breakdown.moves import moves_of
 from core.scene.breakdown.opening import seats_at
 from core.scene.breakdown.sheet import Deed
 from core.scene.record.events import finish
 from core.scene.script import read_script
+from core.scene.staging.placing import require_possible
 from core.scene.staging.stage import as_asked
 from core.world.move import Action, Move
 from core.world.set_files import find_set, set_files
@@ -213,3 +215,29 @@ def test_a_speaker_stays_where_the_script_put_them(path):
     before, after = shown.start.people, shown.end.people
     assert math.dist(*(each.place for each in before.values())) > 3
     assert math.dist(before[take.who].place, after[take.who].place) < 0.3
+
+
+def opening_of(directions):
+    sheet = broken_down(f"INT. OFFICE - DAY\n\nMAYA and SAM wait.\n\nSAM\nWell.\n\n{directions}\n").scenes[0]
+    return sheet, dressed(sheet, find_set("office"))
+
+
+@pytest.mark.parametrize("thing", ["notebook", "hamster", "walker", "apple"])
+def test_nobody_opens_with_a_thing_in_a_pocket_that_does_not_go_in_one(thing):
+    _, stage = opening_of(f"Maya takes out a {thing}. She puts the {thing} down.")
+    for position in stage.positions.values():
+        require_possible(position, stage.set)
+
+
+def test_a_door_that_is_to_be_shut_is_first_opened_unless_the_script_has_opened_it():
+    for directions in ("Maya shuts the door.", "Maya opens the door. Sam shuts the door."):
+        sheet, stage = opening_of(directions)
+        rows = moves_of(sheet, {name: name for name in sheet.cast}, stage.called)
+        assert " ".join(each for row in rows for each in row.actions).count("opens the door") == 1
+
+
+def test_what_is_kicked_lies_on_the_floor_and_those_who_clink_glasses_each_have_one():
+    _, stage = opening_of("Maya kicks a bottle.")
+    assert stage.set.thing(stage.called["bottle"]).position[2] == 0
+    sheet, _ = opening_of("They clink glasses.")
+    assert {each.owner for each in sheet.props} >= {*sheet.cast}

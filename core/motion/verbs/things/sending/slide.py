@@ -51,11 +51,12 @@ def slide(sheet: GoalTracks, beat: Beat, start: float) -> float:
     side = next((side for side in free if can_reach(sheet, side, grip)), free[0])
     start = come_within_reach(sheet, beat, start, side, grip, thing.words)
     away = place + SLIDE_M * unit((place - roughly(sheet, np.zeros(3))) * [1, 1, 0])
-    line = ((scenery.point(beat.args["to"]) if "to" in beat.args else away) - place) * [1, 1, 0]
+    is_away = "to" not in beat.args
+    line = ((away if is_away else scenery.point(beat.args["to"])) - place) * [1, 1, 0]
     # If it is by the edge on that side already, it goes along the edge instead.
     spots = (
         place
-        + (about_z(np.radians([0, 15, -15, 30, -30, 50, -50, 70, -70])) @ line)[:, None]
+        + (about_z(np.radians([0, 15, -15, 30, -30, 50, -50, 70, -70, *[90, -90] * is_away])) @ line)[:, None]
         * np.linspace(0, 1, 120)[1:, None]
     )
     inside = tops.across(spots).min(axis=-1) < max(
@@ -63,6 +64,7 @@ def slide(sheet: GoalTracks, beat: Beat, start: float) -> float:
     )
     clear = is_clear_of_things(sheet, thing, spots.reshape(-1, 3), 0.0).reshape(inside.shape)
     reached = spots[np.cumprod(inside & clear, axis=1) > 0]
+    reached = reached[length(reached - place) >= LEAST_SLIDE_M]
     rests = min(reached, key=lambda each: float(length(each - place - line)), default=place)
     if (metres := float(length(rests - place))) < LEAST_SLIDE_M:
         raise Refusal(f"there is no room to slide {thing.words} that way")

@@ -45,9 +45,10 @@ def test_someone_in_bed_sits_up_to_be_given_a_thing():
 
 
 def test_someone_who_stands_before_a_seat_makes_way():
-    place = world_of(OFFICE, {"a": Position(seat="other_chair")}, ("sam",)).people["a"].place
-    performance, why = acted("sits on the other chair", scene(ben=Position(*place, 0)))
-    assert not why and performance.end.people["a"].support == "other_chair"
+    room = find_set("living_room")
+    place = world_of(room, {"a": Position(seat="armchair")}, ("sam",)).people["a"].place
+    performance, why = acted("sits on the armchair", scene(Position(0, -1.2), Position(*place), room))
+    assert not why and performance.end.people["a"].support == "armchair"
 
 
 def test_what_is_not_where_the_words_have_it_is_fetched_from_where_it_is():

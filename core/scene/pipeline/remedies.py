@@ -61,10 +61,12 @@ class _Fault:
 
     def remedies(self) -> Iterator[tuple[tuple[str, int, str], Take]]:
         """The likeliest first, each with a key: whose it is, for which step from the end, and what."""
-        take, who = self.take, self.finding.who or self.take.who
+        take, who = self.take, self._bearer() or self.finding.who or self.take.who
         sentences = {take.who: take.sentence, **{each.who: each.sentence for each in take.others}}
         if who not in sentences and (stilled := self._stilled([who])):
             yield (who, 0, "still"), stilled
+        if who not in sentences and (aside := self._stood_aside(who)):
+            yield (who, 0, "aside"), aside
         if in_turn := self._in_turn():
             yield ("", 0, "in turn"), in_turn
         for each in dict.fromkeys([who, take.who]):
@@ -75,6 +77,15 @@ class _Fault:
         people = self.moment.world.people
         if stilled := self._stilled([each for each in people if each not in sentences]):
             yield ("", 0, "still"), stilled
+
+    def _bearer(self) -> str | None:
+        """Of a thing that goes into something. The finding may be put down to anyone who is near it."""
+        world = self.moment.world
+        for who, person in world.people.items():
+            things = filter(None, map(world.set.thing, person.holding.values()))
+            if any(self.finding.detail.startswith(f"{each.words} into ") for each in things):
+                return who
+        return None
 
     def _under_way(self, who: str, steps: tuple[Step, ...]) -> int:
         """The index of the step that was moving their body at the failing frame, or that last did."""
@@ -147,6 +158,16 @@ class _Fault:
             parts.append(replace(part, sentence=replace(part.sentence, steps=steps)))
             wait_s += own_s
         return replace(self.take, others=tuple(parts)) if tuple(parts) != self.take.others else None
+
+    def _stood_aside(self, who: str) -> Take | None:
+        """A bystander who was left so near to something that they, or what they hold, can't keep out of it."""
+        world, take = self.moment.world, self.take
+        if world.people[who].posture != "stand" or not world.people[who].present or self.finding.unit != "cm":
+            return None
+        if not (steps := _steps_clear(world, who)) or _meets_someone(take):
+            return None
+        part = Part(who, (), Sentence((steps[0],)), safe_plan(fps=self.moment.fps, seed=take.seed))
+        return replace(take, others=(*take.others, part))
 
     def _stilled(self, bystanders: list[str]) -> Take | None:
         """As they listen, people gesture, shift and turn round, and can stray into what is near."""

@@ -22,10 +22,11 @@ from core.motion.verbs.things.doorways import (
 )
 from core.motion.verbs.things.freeing import HANDY_M, POCKETED, free_hand, free_up
 from core.motion.verbs.things.handles import REACH_TICKS
+from core.motion.verbs.things.hands import held
 from core.motion.verbs.things.lifting import FLOOR, lift, radius_of, set_down_at
 from core.program.schema import Beat
 from core.world.movables import hinge_side
-from core.world.props import prop_of
+from core.world.props import can, prop_of
 from core.world.things import Thing, key
 from grammars.vocabulary import VERBS
 
@@ -134,9 +135,12 @@ def _goes_on(sheet: GoalTracks, beat: Beat) -> bool:
 
 
 def _load(sheet: GoalTracks) -> Thing | None:
-    """What they have in both hands."""
-    things = map(sheet.scenery.thing, sheet.scenery.holding.values())
-    return next((each for each in things if prop_of(each).hands == 2), None)
+    """What they have in both hands; or, with no pocket for what is in either, a bag or a coat."""
+    things = [sheet.scenery.thing(name) for name in sheet.scenery.holding.values()]
+    if len(things) < 2 or any(can(each, "pocket") for each in things):
+        return None
+    loads = [each for each in things if prop_of(each).hands == 2 or max(each.size) > HANDY_M]
+    return min(loads, key=lambda each: prop_of(each).flat, default=None)
 
 
 def _open_round(way: Doorway, beat: Beat, start: float, load: Thing) -> float:
@@ -144,7 +148,7 @@ def _open_round(way: Doorway, beat: Beat, start: float, load: Thing) -> float:
     sheet, room = way.sheet, radius_of(load) + BESIDE_DOOR_M
     spots = np.array([way.spot(u, -v) for v in (room, room + 0.5) for u in (way.wide + room, -room)])
     place = np.append(spots[np.minimum(sheet.scenery.obstacles.clearance(spots), room - 0.1).argmax()], 0)
-    start = set_down_at(sheet, beat, start, "L", load, place, FLOOR)
+    start = set_down_at(sheet, beat, start, held(sheet, load.name)[0], load, place, FLOOR)
     return lift(sheet, beat, push_open(way, beat, start), load, "RL")
 
 

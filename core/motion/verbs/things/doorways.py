@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.body.body import Body
-from core.body.rotations import about_x, about_z, wrap
+from core.body.rotations import about_z, wrap
 from core.body.skeleton import Array
-from core.motion.solve.arms.placing import carried, landmark, sided
+from core.motion.solve.arms.placing import carried, landmark, palm_of, sided
 from core.motion.tracks.arm_goals import Aim, Angles
 from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.goal_tracks import GoalTracks
@@ -31,7 +31,7 @@ from core.motion.verbs.things.handles import (
 from core.program.schema import Beat
 from core.world.curves import Curve, ease
 from core.world.movables import KNOB_M, LEAF_M, OPEN_DOOR, hinge_side, knob_of
-from core.world.props import can, prop_of
+from core.world.props import can, prop_of, turned
 from core.world.solids import WALL_M, Solids
 from core.world.things import Thing
 
@@ -57,7 +57,7 @@ HELD_BACK = Angles(forward=-6, out=9, elbow=14)
 """The other arm does not swing into a door that is being pushed."""
 LOWERED = Angles(forward=-6, out=22, twist=15, elbow=24)
 """For a hand with a thing that can't be spilt, out of the way of the leaf and of the other arm."""
-BY_THE_HIP, HANGING = np.array([0.17, -0.14, -0.72]), np.array([0.1, -0.06, -0.95])
+BY_THE_HIP, HANGING = np.array([0.17, -0.14, -0.72]), np.array([0.17, -0.1, -1.05])
 """From the shoulder, in arm lengths: where a thing is kept while a door is shut, and one that can't spill."""
 OFF_HAND_DEG = -15
 """Whoever pulls it shut with the hand on the hinge's side is turned so far from it throughout."""
@@ -312,7 +312,9 @@ def keep_by_the_hip(sheet: GoalTracks, start: float, end: float) -> None:
         place = landmark(body, "shoulder", side) + body.arm * sided(HANGING if hangs else BY_THE_HIP, side)
         if usual.place[1] < place[1]:
             place[2] = min(place[2], usual.place[2])
-            kept = replace(usual, place=place, turn=about_x(math.radians(55) * hangs) @ usual.turn)
+            kept = replace(usual, place=place)
+            if hangs:
+                kept = replace(kept, turn=turned("x-15"), pivot=palm_of(body, side))
             keys = [(start + REACH_TICKS, kept), (end, kept)]
             sheet.placings[side].append(Phrase(start, keys, end + REACH_TICKS, handling=True))
 

@@ -24,6 +24,7 @@ from core.motion.verbs.things.lifting import (
     require_use,
     set_down,
 )
+from core.motion.verbs.things.making_room import back_off
 from core.motion.verbs.things.passing import have_taken_out, take_from
 from core.motion.verbs.things.stowing.containers import take_out_of
 from core.motion.verbs.things.stowing.hooks import hangs_flat, take_down
@@ -44,10 +45,10 @@ LONGEST_HIDDEN_M = 0.32
 def pick_up(sheet: GoalTracks, beat: Beat, start: float) -> float:
     thing, order = portable(sheet, beat.args["target"]), beat.arg("side") or "RL"
     if thing.name in sheet.scenery.kept or hangs_flat(sheet, thing):
-        return _fetched(sheet, beat, start, thing, order)
+        return back_off(sheet, beat, _fetched(sheet, beat, start, thing, order))
     if not sheet.scenery.holder(thing):
         start = _room_for(sheet, beat, start, thing, order)
-    return lift(sheet, beat, start, thing, order)
+    return back_off(sheet, beat, lift(sheet, beat, start, thing, order))
 
 
 def put_down(sheet: GoalTracks, beat: Beat, start: float) -> float:

@@ -10,7 +10,7 @@ from core.program.planning.sentence import Sentence, Step
 from core.program.variants import VARIANTS
 from core.scene.pipeline.perform import Moment
 from core.scene.record.take import Part, Take
-from core.scene.staging.dry_run import world_after
+from core.scene.staging.dry_run import DryRun, world_after
 from core.world.performance import Performance, Span
 from core.world.props import can
 from core.world.world import World
@@ -65,8 +65,6 @@ class _Fault:
         sentences = {take.who: take.sentence, **{each.who: each.sentence for each in take.others}}
         if who not in sentences and (stilled := self._stilled([who])):
             yield (who, 0, "still"), stilled
-        if who not in sentences and (aside := self._stood_aside(who)):
-            yield (who, 0, "aside"), aside
         if in_turn := self._in_turn():
             yield ("", 0, "in turn"), in_turn
         for each in dict.fromkeys([who, take.who]):
@@ -159,16 +157,6 @@ class _Fault:
             wait_s += own_s
         return replace(self.take, others=tuple(parts)) if tuple(parts) != self.take.others else None
 
-    def _stood_aside(self, who: str) -> Take | None:
-        """A bystander who was left so near to something that they, or what they hold, can't keep out of it."""
-        world, take = self.moment.world, self.take
-        if world.people[who].posture != "stand" or not world.people[who].present or self.finding.unit != "cm":
-            return None
-        if not (steps := _steps_clear(world, who)) or _meets_someone(take):
-            return None
-        part = Part(who, (), Sentence((steps[0],)), safe_plan(fps=self.moment.fps, seed=take.seed))
-        return replace(take, others=(*take.others, part))
-
     def _stilled(self, bystanders: list[str]) -> Take | None:
         """As they listen, people gesture, shift and turn round, and can stray into what is near."""
         moment, take = self.moment, self.take
@@ -203,5 +191,7 @@ def _steps_clear(world: World, who: str) -> list[Step]:
     rooms = {way: room(ASIDE_M, degrees) for way, degrees in FLOOR_DIRECTIONS.items()}
     ways = sorted((way for way in rooms if rooms[way] > room(0)), key=rooms.__getitem__, reverse=True)
     says = VERBS["step"].english.says if VERBS["step"].english else ""
-    arguments = ({"dir": way, "distance": ASIDE_M} for way in ways[:WAYS_TRIED])
-    return [Step("step", each, says.format(**each)) for each in arguments]
+    arguments = ({"dir": way, "distance": ASIDE_M} for way in ways)
+    steps, foresee = (Step("step", each, says.format(**each)) for each in arguments), DryRun(world, who)
+    # There is room beyond a wall too.
+    return [each for each in steps if not isinstance(foresee([each]), str)][:WAYS_TRIED]

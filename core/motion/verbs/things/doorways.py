@@ -57,7 +57,7 @@ HELD_BACK = Angles(forward=-6, out=9, elbow=14)
 """The other arm does not swing into a door that is being pushed."""
 LOWERED = Angles(forward=-6, out=22, twist=15, elbow=24)
 """For a hand with a thing that can't be spilt, out of the way of the leaf and of the other arm."""
-BY_THE_HIP, HANGING = np.array([0.17, -0.14, -0.72]), np.array([0.17, -0.1, -1.05])
+BY_THE_HIP, HANGING = np.array([0.17, -0.14, -0.72]), np.array([0.15, -0.03, -1.05])
 """From the shoulder, in arm lengths: where a thing is kept while a door is shut, and one that can't spill."""
 OFF_HAND_DEG = -15
 """Whoever pulls it shut with the hand on the hinge's side is turned so far from it throughout."""

@@ -11,6 +11,7 @@ from functools import partial, reduce
 
 from benchmarks.contacts import LOOKS, random_world
 from benchmarks.props import ROOM
+from benchmarks.trials import faults_of
 from core.body.build import build_body
 from core.body.lookbook import find_look
 from core.checks.checker import rehearse
@@ -126,11 +127,7 @@ def main(starts: int, cases: list[str]) -> None:
             is_kept = performance is not None and keeps_seats(performance)
             passed, kept = passed + report.ok, kept + (report.ok and is_kept)
             if not (report.ok and is_kept):
-                failed = (
-                    f"{name} {each.value:.2f} at {each.frame} ({each.who}: {each.detail})"
-                    for name, each in report.failed.items()
-                )
-                why = [*failed, *(each.message for each in report.errors)] or ["someone gets up"]
+                why = faults_of(report) or ["someone gets up"]
                 print(f"  {seed} {LOOKS[seed % len(LOOKS)]}, {beats!r}: {'; '.join(why)}", flush=True)
         print(f"{case}: {passed} of {starts} pass, and in {kept} of those nobody leaves a seat", flush=True)
 

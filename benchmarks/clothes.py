@@ -10,6 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from benchmarks.trials import faults_of, named
 from core.body.build import build_body
 from core.body.lookbook import find_look
 from core.body.rotations import about_z
@@ -65,7 +66,7 @@ def start(case: str, seed: int) -> World:
     if wearer:
         positions[wearer] = replace(positions[wearer], wearing=(name,))
     world = opened({who: build_body(find_look(chance.choice(LOOKS))) for who in NAMES}, room, positions)
-    return replace(world, people={who: replace(each, name=NAMES[who]) for who, each in world.people.items()})
+    return named(world, NAMES)
 
 
 def tried(english: str, world: World) -> tuple[Sentence, Performance | None, Report]:
@@ -78,10 +79,8 @@ def main(starts: int, cases: list[str]) -> None:
     for case in cases:
         for seed in range(starts):
             sentence, _, report = tried(CASES[case][0], world := start(case, seed))
-            failed = [f"{each.value:.2f} at {each.frame} ({each.detail})" for each in report.failed.values()]
-            total += not (
-                faults := [*sentence.unsupported, *failed, *(each.message for each in report.errors)]
-            )
+            faults = [*sentence.unsupported, *faults_of(report)]
+            total += not faults
             if faults:
                 where = " and ".join(
                     f"{each.body.look.name} on the {each.support}" for each in world.people.values()

@@ -13,6 +13,7 @@ from dataclasses import replace
 import numpy as np
 
 from benchmarks.contacts import LOOKS
+from benchmarks.trials import faults_of, named
 from core.body.build import build_body
 from core.body.lookbook import find_look
 from core.checks.checker import rehearse
@@ -79,7 +80,7 @@ WORDINGS = (
 def world_of(stage: Set, positions: Mapping[str, Position], looks: Sequence[str]) -> World:
     bodies = {who: build_body(find_look(look)) for who, look in zip(positions, looks, strict=False)}
     world = opened(bodies, stage, positions)
-    return replace(world, people={who: replace(each, name=NAMES[who]) for who, each in world.people.items()})
+    return named(world, NAMES)
 
 
 def start(wording: str, seed: int) -> tuple[str, World]:
@@ -88,8 +89,8 @@ def start(wording: str, seed: int) -> tuple[str, World]:
     kinds = next((kinds for blank, kinds in KINDS.items() if f"{{{blank}}}" in wording), None)
     sets = [each for each in map(find_set, SETS) if not kinds or any(t.kind in kinds for t in each.things)]
     stage = sets[(seed + len(wording)) % len(sets)]
-    named = chance.choice([each for each in stage.things if not kinds or each.kind in kinds])
-    seats = [each.name for each in stage.of("seat") if each is not named]
+    target = chance.choice([each for each in stage.things if not kinds or each.kind in kinds])
+    seats = [each.name for each in stage.of("seat") if each is not target]
     chance.shuffle(seats)
     solids, spots, positions = solids_of(stage), list[np.ndarray](), {}
     for who, is_seated in zip("abc", (seed % 3 == 1, seed % 4 == 2, False), strict=True):
@@ -102,10 +103,10 @@ def start(wording: str, seed: int) -> tuple[str, World]:
     if "Cy" not in wording and seed % 5:
         del positions["c"]
     if seed % 3 == 2:
-        props = [each.name for each in stage.things if each.kind in KINDS["prop"] and each is not named]
+        props = [each.name for each in stage.things if each.kind in KINDS["prop"] and each is not target]
         positions["a"] = replace(positions["a"], holding=(chance.choice(props),))
     looks = [chance.choice(LOOKS) for _ in positions]
-    words = wording.format_map(dict.fromkeys(KINDS, named.name.replace("_", " ")))
+    words = wording.format_map(dict.fromkeys(KINDS, target.name.replace("_", " ")))
     return words, world_of(stage, positions, looks)
 
 
@@ -119,8 +120,7 @@ def acted(words: str, world: World, line: str = "") -> tuple[Performance | None,
         return None, "; ".join(sentence.unsupported)
     others, speech = {part.who: plan(theirs) for part, theirs in parts}, move.speech() if line else None
     performance, report = rehearse(plan(sentence), who, world, speech, to, others=others)
-    failed = [f"{name} {x.value:.2f} at {x.frame} ({x.who}: {x.detail})" for name, x in report.failed.items()]
-    return performance, "; ".join([*failed, *(each.message for each in report.errors)])
+    return performance, "; ".join(faults_of(report))
 
 
 def tried(wording: str, seed: int) -> str:

@@ -11,6 +11,7 @@ from functools import reduce
 import numpy as np
 
 from benchmarks.contacts import LOOKS
+from benchmarks.trials import faults_of, named
 from core.body.build import build_body
 from core.body.lookbook import find_look
 from core.checks.checker import rehearse
@@ -99,9 +100,8 @@ def start(case: str, seed: int) -> tuple[str, World]:
         # What they hold first comes to rest above the table.
         settled, _ = rehearse(read_program("neutral\nidle 26"), "a", world)
         world = settled.end if settled else world
-    people = {who: replace(each, name=NAMES[who]) for who, each in world.people.items()}
     words = " ".join(word.partition(":")[0] for word in case.split())
-    return words.replace("TABLE", surface).replace("SEAT", seat), replace(world, people=people)
+    return words.replace("TABLE", surface).replace("SEAT", seat), named(world, NAMES)
 
 
 def tried(words: str, world: World) -> tuple[Performance | None, list[str]]:
@@ -110,10 +110,7 @@ def tried(words: str, world: World) -> tuple[Performance | None, list[str]]:
     if sentence.unsupported or words not in sentence.english:
         return None, [*sentence.unsupported, f"staged as: {sentence.english}"]
     performance, report = rehearse(plan(sentence), "a", world)
-    faults = [
-        f"{name} {each.value:.2f} at {each.frame} ({each.detail})" for name, each in report.failed.items()
-    ]
-    return performance, [*faults, *(each.message for each in report.errors)]
+    return performance, faults_of(report)
 
 
 def about(world: World) -> str:

@@ -14,6 +14,7 @@ from functools import cache, reduce
 
 import numpy as np
 
+from benchmarks.trials import faults_of, named
 from core.body.build import build_body
 from core.body.lookbook import find_look
 from core.checks.checker import rehearse
@@ -152,7 +153,7 @@ def start(name: str, seed: int) -> World:
     world = opened(
         {who: build_body(find_look(each)) for who, each in looks.items()}, stage, {"a": mine, "b": theirs}
     )
-    return replace(world, people={who: replace(each, name=NAMES[who]) for who, each in world.people.items()})
+    return named(world, NAMES)
 
 
 def acted(world: World, text: str) -> tuple[Performance | None, list[str]]:
@@ -161,11 +162,7 @@ def acted(world: World, text: str) -> tuple[Performance | None, list[str]]:
     if sentence.unsupported or sentence.english != text:
         return None, [*sentence.unsupported] or [f"read as {sentence.english!r}"]
     performance, report = rehearse(plan(sentence), "a", world)
-    failed = [
-        f"{name} {each.value:.1f} at {each.frame} ({each.who}: {each.detail})"
-        for name, each in report.failed.items()
-    ]
-    return performance, [*failed, *(each.message for each in report.errors)]
+    return performance, faults_of(report)
 
 
 def main(starts: int, words: list[str]) -> None:

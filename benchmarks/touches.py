@@ -6,12 +6,12 @@ A take counts if the English is read with no note, and the planner's first progr
 import random
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import cache, reduce
 
 import numpy as np
 
 from benchmarks.business import keeps_seats
+from benchmarks.trials import faults_of, named
 from core.body.build import build_body
 from core.body.lookbook import find_look
 from core.checks.checker import rehearse
@@ -90,10 +90,7 @@ def start(seed: int, text: str = "") -> World:
         at = (0, 0, 0) if seat else (*spot.tolist(), chance.uniform(-90, 90))
         places[who] = Position(*at, seat, holding=tuple(held.get(who, ())))
     bodies = {who: build_body(find_look(chance.choice(LOOKS))) for who in NAMES}
-    world = opened(bodies, room, places)
-    for who, person in world.people.items():
-        world = world.with_person(who, replace(person, name=NAMES[who]))
-    return world
+    return named(opened(bodies, room, places), NAMES)
 
 
 def tried(text: str, seed: int) -> tuple[Performance | None, list[str]]:
@@ -103,10 +100,7 @@ def tried(text: str, seed: int) -> tuple[Performance | None, list[str]]:
     if sentence.unsupported:
         return None, list(sentence.unsupported)
     performance, report = rehearse(plan(sentence), "a", world, None, "b")
-    failed = (
-        f"{each.value:.1f} at {each.frame} ({each.who}: {each.detail})" for each in report.failed.values()
-    )
-    return performance, [*failed, *(each.message for each in report.errors)]
+    return performance, faults_of(report)
 
 
 def main(starts: int, cases: list[str]) -> None:

@@ -155,7 +155,7 @@ def read_point(clause: Clause, plan: StepBuilder) -> bool:
     if not clause.take("point|indicate"):
         return False
     clause.drop(_HANDS)
-    side = clause.side if clause.side != "both" else None
+    side = clause.one_side
     other = person(clause, plan)
     if other or (plan.scene and not clause.left_over and not clause.has("up|down")):
         actions.act(plan, "point_at", other, side=side)
@@ -172,7 +172,7 @@ def read_reach(clause: Clause, plan: StepBuilder) -> bool:
     if not clause.take("reach") and (plan.scene or clause.has("them") or not clause.take("grab|grasp|touch")):
         return False
     clause.drop(_HANDS)
-    side = clause.side if clause.side != "both" else None
+    side = clause.one_side
     other = person(clause, plan)
     if other or (plan.scene and not clause.left_over and not clause.has("up|down")):
         actions.act(plan, "reach_to", other, side=side)

@@ -155,6 +155,11 @@ class Clause:
         return self.side
 
     @property
+    def one_side(self) -> str | None:
+        """The hand in use, for what is never done with both."""
+        return self.side if self.side != "both" else None
+
+    @property
     def left_over(self) -> list[str]:
         return [word for word in self.text.split() if word not in FILLER]
 

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 
 from core.program.english.clause import Clause
 from core.program.english.legs import person
+from core.program.english.readers import read_by_first
 from core.program.english.things import mentioned
 from core.program.planning import named_targets
 from core.program.planning.step_builder import Named, StepBuilder
@@ -26,14 +26,7 @@ _PARTS: Mapping[str, str] = {
 
 
 def read_clothes(clause: Clause, plan: StepBuilder) -> bool:
-    """A reader gives None if the clause is not its kind, and otherwise why it can't be done, or nothing."""
-    for reader in (_adjust, _put_on, _take_off):
-        tried, trial = replace(clause), plan.copy()
-        if plan.scene and (why := reader(tried, trial)) is not None:
-            vars(clause).update(vars(tried), trouble=why or tried.trouble)
-            vars(plan).update(vars(trial))
-            return True
-    return False
+    return read_by_first((_adjust, _put_on, _take_off), clause, plan)
 
 
 def _adjust(clause: Clause, plan: StepBuilder) -> str | None:
@@ -55,8 +48,7 @@ def _garments(clause: Clause, plan: StepBuilder) -> list[Named]:
         clause.text = " ".join([*after[:at], "it", *after[at:]])
         return things
     clause.text = re.sub(r"\b(put|take|pull|slip) them\b", r"\1 it", clause.text)
-    named = (step.args.get("target") for step in reversed(plan.steps))
-    return [each for name in named for each in plan.things if (each.name, each.role) == (name, "held")][:1]
+    return plan.targets("held")[:1]
 
 
 def _put_on(clause: Clause, plan: StepBuilder) -> str | None:

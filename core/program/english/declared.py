@@ -48,12 +48,13 @@ def _where_there_is_room(
     for degrees in TURNS_DEG if is_single and way in ("back", "forward") else ():
         (trial := plan.copy()).turn(degrees)
         if not named_targets.do(trial, verb, english.says, **args):
-            vars(plan).update(vars(trial))
+            plan.adopt(trial)
             return ""
     if is_single and way == "forward" and plan.posture == "stand":
         plan.gesture("lean_in")
         return why
-    if any(not do(**args | {"dir": side}) for side in ("left", "right")):
+    asides: list[dict[str, Any]] = [args | {"dir": side} for side in ("left", "right")]
+    if any(not do(**aside) for aside in asides):
         return "" if is_single and is_either_side else why
     return why
 

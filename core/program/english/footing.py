@@ -33,7 +33,8 @@ _WORDINGS: Sequence[tuple[str, Planner]] = (
     ("lunge (?:at|for|toward) {any}", partial(footing.do, "lunge")),
     ("back(?: up)? (?:to|against|toward) {any}", partial(footing.do, "back", way="to")),
     ("back (?:away|off) from {any}", partial(footing.do, "back", way="from")),
-    ("(?:take 1 )?step toward {any}", footing.step_toward),
+    # The wall has no one place to step towards.
+    (f"(?:take 1 )?step toward (?!{WALL}$){{any}}", footing.step_toward),
     (r"(?:step|stand|come|get) between (@\d) {who}", _place("between")),
     ("(?:stand|step) behind {any}", partial(footing.behind, "stand")),
     ("stand (?:beside|next to) {who}", _place("beside")),
@@ -89,6 +90,8 @@ def read_footing(clause: Clause, plan: StepBuilder) -> bool:
 def _reading(clause: Clause, plan: StepBuilder) -> Callable[[StepBuilder], str | None] | None:
     if _follows_out(clause, plan):
         return footing.follow_out
+    if clause.text == "lean back" and replace(clause).take_smallness():
+        return None  # A slight lean passes, and is no way of sitting.
     for pattern, planner in _PATTERNS:
         if found := pattern.fullmatch(clause.text):
             targets = [_target(replace(clause, text=words), plan) for words in found.groups() if words]

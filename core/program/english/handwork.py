@@ -97,9 +97,7 @@ def _things(clause: Clause, plan: StepBuilder, *roles: str) -> list[Named]:
         return found[:1] if is_one_of_a_kind else sorted(found, key=lambda each: each.whose != "mine")
     if not clause.take("it"):
         return []
-    names = [step.args.get("target") for step in reversed(plan.steps)]
-    earlier = [each for name in names for each in plan.things if each.name == name]
-    return [*earlier, *(each for each in plan.things if each.whose == "mine")][:1]
+    return [*plan.targets(), *(each for each in plan.things if each.whose == "mine")][:1]
 
 
 def _is_another_verb(how: str, clause: Clause, things: list[Named]) -> bool:

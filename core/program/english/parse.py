@@ -44,19 +44,20 @@ MOOD_STRENGTH_IN_A_SCENE = 0.6
 
 Reader = Callable[[Clause, StepBuilder], bool]
 
+_PARTICULAR: tuple[Reader, ...] = (
+    stowing.read_stowing,
+    sounds.read_hearing,
+    read_touch,
+    read_clothes,
+    read_handwork,
+    uses.read_use,
+    examining.read_examining,
+    read_declared,
+    things.read_thing,
+)
+"""What one of these reads is never put into other words."""
 _READERS: tuple[Reader, ...] = (
-    *(
-        stowing.read_stowing,
-        sounds.read_hearing,
-        read_touch,
-        read_clothes,
-        read_handwork,
-        uses.read_use,
-        examining.read_examining,
-        read_declared,
-        things.read_thing,
-        timing.read_still,
-    ),
+    *(*_PARTICULAR, timing.read_still),
     *(acting.read_gesture, acting.read_face, acting.read_hand, legs.read_posture, legs.read_jump),
     *(acting.read_point, acting.read_look, poses.read_pose, legs.read_turn, travel.read_travel),
     *(acting.read_reach, timing.read_pause, acting.read_wait, timing.read_say),
@@ -231,7 +232,7 @@ def _read(plan: StepBuilder, clause: Clause) -> bool:
         tried, trial = replace(clause), plan.copy()
         if reading(tried, trial) and not misleads(tried, is_alone=plan.scene is None):
             vars(clause).update(vars(tried))
-            vars(plan).update(vars(trial))
+            plan.adopt(trial)
             return True
     return False
 
@@ -243,17 +244,7 @@ def _readings(plan: StepBuilder, clause: Clause) -> Iterator[Reader]:
         yield _read_motion
         return
     reader, unused = _best_reader(plan, clause) if clause.left_over or clause.mood else (None, 1)
-    is_particular = reader in (
-        stowing.read_stowing,
-        sounds.read_hearing,
-        read_touch,
-        read_clothes,
-        read_handwork,
-        uses.read_use,
-        examining.read_examining,
-        read_declared,
-        things.read_thing,
-    )
+    is_particular = reader in _PARTICULAR
     if not is_particular:
         yield partial(_substitute, "means")
     if unused:

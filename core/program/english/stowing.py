@@ -25,6 +25,7 @@ _IN, _ON, _BY = "in(?:to|side)?", "on(?:to| top of)?", "by|beside|next to"
 _OWNER = re.compile(r"^(?:the|an?|his|her|their|my|its|that|this|some) ")
 _CURTAINS = re.compile(r"(?:the )?(?:curtains?|blinds?|drapes)")
 _LIGHTS = re.compile(r"(?:the )?lights?")
+_NO_OTHER_WAY = r"(?!.*\b(?:out|over|off|down|about|a?round)\b)"
 _OPENED_ELSEWHERE = ("door", "window", "book")
 
 
@@ -38,10 +39,8 @@ class _Reading:
         if exact := [each for each in self.plan.things if re.sub(r"[\W_]+", " ", each.name) == name]:
             return exact
         if words in ("it", "them"):
-            named = [step.args.get("target") for step in reversed(self.plan.steps)]
-            props = [each for each in self.plan.things if each.role == "held"]
-            found = [each for name in named for each in props if each.name == name]
-            return (found or [each for each in props if each.whose == "mine"])[:1]
+            mine = (each for each in self.plan.things if (each.role, each.whose) == ("held", "mine"))
+            return [*self.plan.targets("held"), *mine][:1]
         found = mentioned(clause := Clause(words, plain_words(words)), self.plan)
         return [] if clause.left_over else found
 
@@ -134,10 +133,10 @@ def _throw(reading: _Reading, prop: str, word: str, to: str) -> str | None:
 
 def _take_out(reading: _Reading, prop: str, container: str) -> str | None:
     plan, props, containers = reading.plan, reading.props(prop), reading.things(container)
-    if not (props and containers and plan.foresee):
+    if not (props and containers):
         return None
-    name, now = props[0].name, plan.foresee(plan.steps)
-    inside = None if isinstance(now, str) else dict(now.inside).get(name)
+    name, now = props[0].name, plan.outcome()
+    inside = dict(now.inside).get(name) if now else None
     if inside not in [each.name for each in containers]:
         return None
     return attempt(plan, "pick_up", f"takes {in_words(name)} out of {in_words(inside or '')}", target=name)
@@ -158,8 +157,8 @@ def _open(reading: _Reading, verb: str, words: str) -> str | None:
         windows = things or named_targets.nearest_first(
             plan, [each for each in plan.things if each.kind == "window"]
         )
-        now, way = plan.foresee(plan.steps) if plan.foresee else "", "open" if verb == "open" else "shut"
-        drawn = () if isinstance(now, str) else now.curtained
+        now, way = plan.outcome(), "open" if verb == "open" else "shut"
+        drawn = now.curtained if now else ()
         windows = sorted(windows, key=lambda each: (each.name in drawn) != (way == "open"))
         says = f"{verb}s the curtains"
         return reading.first(
@@ -188,6 +187,10 @@ def _switch(reading: _Reading, way: str, words: str, remote: str | None = None) 
         return attempt(reading.plan, "switch", says, target=thing.name, way=way, using=using)
 
     return reading.first([each for each in things if each.role != "mark"], step)
+
+
+def _shut_off(reading: _Reading, words: str) -> str | None:
+    return _switch(reading, "off", words)
 
 
 def _pour(reading: _Reading, source: str, into: str) -> str | None:
@@ -234,6 +237,8 @@ _READERS: tuple[tuple[str, Callable[..., str | None]], ...] = (
     (rf"{_THROWS} (.+?) (?:back |down )?({_IN}|{_ON}) (.+?)", _throw),
     (rf"{_TAKES} (.+?) (?:back )?(?:out of|from) (.+?)", _take_out),
     (rf"{_TAKES} (.+?) (?:back )?out of (.+?)", _not_in),
+    (r"shuts? (?:off|down) (.+?)", _shut_off),
+    (r"shuts? (.+?) off", _shut_off),
     (r"(open|close|shut|unzip|zip|unscrew|uncap)s? (?:up )?(.+?)", _open),
     (rf"{_SWITCHES} (on|off) (.+?)(?: with (.+?))?", _switch),
     (rf"{_SWITCHES} (.+?) (?:back )?(on|off)", lambda reading, words, way: _switch(reading, way, words)),
@@ -243,6 +248,6 @@ _READERS: tuple[tuple[str, Callable[..., str | None]], ...] = (
     (r"knocks? (.+?) over", _knock_over),
     # Whoever pulls out "a chair" means to sit on it.
     (r"pulls? out (the .+?)", partial(_move_seat, "out", "pulls out")),
-    (r"push(?:es)? (?:in )?(.+?)(?: in)?", partial(_move_seat, "in", "pushes")),
+    (rf"push(?:es)? {_NO_OTHER_WAY}(?:in )?(.+?)(?: in)?", partial(_move_seat, "in", "pushes")),
 )
 """Each reader gives None if the clause is not its kind, and otherwise why it can't be done, or nothing."""

@@ -94,10 +94,6 @@ def _act(
     return named_targets.act(plan, kind, things, None, **args)
 
 
-def _one_hand(clause: Clause) -> str | None:
-    return clause.side if clause.side != "both" else None
-
-
 def _sit(clause: Clause, plan: StepBuilder) -> str | None:
     verb = "take seat|sit|perch|(?:settle|sink|drop|flop|slump)(?: down)? (?:in|into|on|onto)"
     verb += "|(?:pull|draw)(?: out| up)(?= (?:\\S+ )?(?:chair|stool))|pull(?= (?:chair|stool) (?:out|up))"
@@ -143,7 +139,7 @@ def _put_down(clause: Clause, plan: StepBuilder) -> str | None:
 def _pick_up(clause: Clause, plan: StepBuilder) -> str | None:
     things = mentioned(replace(clause), plan, "held")
     why = _act(
-        clause, plan, "pick_up", "pick|take|grab|grasp|lift|fetch|get|hold", "held", side=_one_hand(clause)
+        clause, plan, "pick_up", "pick|take|grab|grasp|lift|fetch|get|hold", "held", side=clause.one_side
     )
     if why is None:
         why = _act(clause, plan, "pick_up", "pick")
@@ -166,7 +162,7 @@ def _lean(clause: Clause, plan: StepBuilder) -> str | None:
         # It may have to open, so they take the wall beside it.
         trial = plan.copy()
         if not (named_targets.act(trial, "go_to", fixtures) or named_targets.lean_on(trial, "wall")):
-            vars(plan).update(vars(trial))
+            plan.adopt(trial)
             return ""
     return why
 
@@ -228,7 +224,7 @@ def _work(clause: Clause, plan: StepBuilder) -> str | None:
     )
     clause.drop("hands?|fist|wide")
     clause.pace = 1.0
-    more = {"times": clause.take_times(), "side": _one_hand(clause)} if kind == "knock" else {}
+    more = {"times": clause.take_times(), "side": clause.one_side} if kind == "knock" else {}
     why = named_targets.act(plan, kind, named, None, amount=force, **more)
     return _slam_what_is_shut(plan, named[0]) and why if why and kind == "close" and is_hard else why
 
@@ -239,7 +235,7 @@ def _slam_what_is_shut(plan: StepBuilder, thing: Named) -> str:
         return named_targets.attempt(plan, "sound", "hears the slam", name="slam")
     act = partial(named_targets.act, trial := plan.copy(), things=[thing])
     if not (why := act("open") or act("close", amount=1.0)):
-        vars(plan).update(vars(trial))
+        plan.adopt(trial)
     return why
 
 
@@ -252,7 +248,7 @@ def _look(clause: Clause, plan: StepBuilder) -> str | None:
 
 
 def _point(clause: Clause, plan: StepBuilder) -> str | None:
-    return _act(clause, plan, "point_toward", "point|indicate", side=_one_hand(clause))
+    return _act(clause, plan, "point_toward", "point|indicate", side=clause.one_side)
 
 
 def _reach(clause: Clause, plan: StepBuilder) -> str | None:
@@ -266,7 +262,7 @@ def _reach(clause: Clause, plan: StepBuilder) -> str | None:
         "reach",
         f"reaches for {named_targets.in_words(name)}",
         target=name,
-        side=_one_hand(clause),
+        side=clause.one_side,
     )
     if not reach():
         return ""
@@ -275,7 +271,7 @@ def _reach(clause: Clause, plan: StepBuilder) -> str | None:
     # They have stopped where one stands to look at it.
     share = LOW_REACH if things[0].role in ("held", "seat", "surface") else HIGH_REACH
     palm = plan.toward(plan.off(things[0].place), ARMS_LENGTH * plan.height_m, share * plan.height_m)
-    plan.add("reach", f"reaches towards {named_targets.in_words(name)}", target=palm, side=_one_hand(clause))
+    plan.add("reach", f"reaches towards {named_targets.in_words(name)}", target=palm, side=clause.one_side)
     return ""
 
 

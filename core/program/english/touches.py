@@ -1,13 +1,14 @@
 """Parses clauses about a hand on a body, and the emotes. They need a scene, and match a clause whole."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import product
 from typing import Any
 
 from core.program.english.clause import MORE, Clause
 from core.program.english.legs import person
+from core.program.english.readers import read_by_first
 from core.program.english.things import mentioned
 from core.program.planning import actions, named_targets
 from core.program.planning.step_builder import Named, Other, StepBuilder
@@ -42,16 +43,11 @@ _FOR_TWO: Mapping[str, tuple[str, Mapping[str, Any]]] = {
 
 
 def read_touch(clause: Clause, plan: StepBuilder) -> bool:
-    """A reader gives None if the clause is not its kind, and otherwise why it can't be done, or nothing."""
-    for reader in _READERS if plan.scene else ():
-        tried, trial = replace(clause), plan.copy()
-        if (why := reader(tried, trial)) is not None:
-            # "Gently" is how all of these are done.
-            pace = 1.0 if "gently" in clause.said else tried.pace
-            vars(clause).update(vars(tried), text="", pace=pace, trouble=why or tried.trouble)
-            vars(plan).update(vars(trial))
-            return True
-    return False
+    if not read_by_first((_emote, _for_two, _on_a_part), clause, plan):
+        return False
+    # "Gently" is how all of these are done.
+    clause.text, clause.pace = "", 1.0 if "gently" in clause.said else clause.pace
+    return True
 
 
 def _whole(clause: Clause, pattern: str) -> re.Match[str] | None:
@@ -67,10 +63,6 @@ def _do(
     return named_targets.do(
         plan, verb, touch_in_words(verb, args).replace("{thing}", words), other=other, **args
     )
-
-
-def _side(clause: Clause) -> str | None:
-    return clause.side if clause.side != "both" else None
 
 
 def _thing_in(words: str | None, plan: StepBuilder) -> Named | None:
@@ -99,18 +91,17 @@ def _on_a_part(clause: Clause, plan: StepBuilder) -> str | None:
         if (part, thing) == ("shoulder", None) and (how == "touch" or said.get("on")):
             return None  # The verb `touch`.
         how = "touch" if how == "hold" else how
-        return _do(plan, verb, person(clause, plan), thing, part=part, how=how, side=_side(clause))
+        return _do(plan, verb, person(clause, plan), thing, part=part, how=how, side=clause.one_side)
     is_a_gesture = not thing and clause.has(_GESTURES) and len(_held(plan)) < 2
     is_a_call = how == "hold" and part == "ear" and clause.has("(?:tele)?phone")
     if is_a_gesture or is_a_call or how not in VERBS[verb].args["how"].choices:
         return None
-    return _do(plan, verb, thing=thing, part=part, how=how, side=_side(clause))
+    return _do(plan, verb, thing=thing, part=part, how=how, side=clause.one_side)
 
 
 def _held(plan: StepBuilder) -> list[str]:
     """For each full hand, after the steps so far, what is in it."""
-    now = plan.foresee(plan.steps) if plan.foresee else ""
-    return [] if isinstance(now, str) else [name for _, name in now.holding]
+    return [name for _, name in now.holding] if (now := plan.outcome()) else []
 
 
 def _for_two(clause: Clause, plan: StepBuilder) -> str | None:
@@ -147,7 +138,7 @@ def _emote(clause: Clause, plan: StepBuilder) -> str | None:
         if other and data["arms"] != "none" and abs(plan.off(other.place)) > 30:
             actions.act(plan, "turn_to", other)
         times = min(clause.take_times() or 0, int(VERBS["emote"].args["times"].high)) or None
-        args = {"name": name, "target": target, "side": _side(clause), "times": times, "amount": amount}
+        args = {"name": name, "target": target, "side": clause.one_side, "times": times, "amount": amount}
         return _made_possible(plan, data["does"] + f" at {called}" * bool(called), args)
     return None
 
@@ -162,9 +153,6 @@ def _made_possible(plan: StepBuilder, english: str, args: Mapping[str, Any]) -> 
         for thing in held[:count]:
             named_targets.act(trial, "put_down", [thing])
         if not (why := named_targets.attempt(trial, "emote", english, **args)):
-            vars(plan).update(vars(trial))
+            plan.adopt(trial)
             break
     return why
-
-
-_READERS: tuple[Callable[[Clause, StepBuilder], str | None], ...] = (_emote, _for_two, _on_a_part)

@@ -1,11 +1,11 @@
 """Parses clauses in which a thing is used, sent off, pocketed or taken from someone. They need a scene."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from core.program.english.clause import NUMBER, Clause
 from core.program.english.legs import person
+from core.program.english.readers import read_by_first
 from core.program.english.things import mentioned
 from core.program.planning import named_targets
 from core.program.planning.step_builder import Named, StepBuilder
@@ -44,22 +44,14 @@ _FROM_A_POCKET = "(?:out of|from) (?:\\S+ )?pockets?"
 
 
 def read_use(clause: Clause, plan: StepBuilder) -> bool:
-    """A reader gives None if the clause is not its kind, and otherwise why it can't be done, or nothing."""
-    for reader in _READERS if plan.scene else ():
-        tried, trial = replace(clause), plan.copy()
-        if (why := reader(tried, trial)) is not None:
-            vars(clause).update(vars(tried), trouble=why or tried.trouble)
-            vars(plan).update(vars(trial))
-            return True
-    return False
+    return read_by_first(_READERS, clause, plan)
 
 
 def _things(clause: Clause, plan: StepBuilder) -> list[Named]:
     """Of several alike, their own comes first and someone else's last. "It" is the last one handled."""
     if found := mentioned(clause, plan, "held"):
         return sorted(found, key=lambda each: (each.kind not in clause.said, _WHOSE.index(each.whose)))
-    named = [step.args.get("target") for step in reversed(plan.steps)] if clause.has("it") else []
-    return [each for name in named for each in plan.things if (each.name, each.role) == (name, "held")][:1]
+    return plan.targets("held")[:1] if clause.has("it") else []
 
 
 def _do(
@@ -161,7 +153,7 @@ def _take_out(clause: Clause, plan: StepBuilder) -> str | None:
     ):
         return None
     clause.drop(f"{verb}|back|hands?")
-    why = _do(clause, plan, "take_out", things, "takes it out", side=_side(clause))
+    why = _do(clause, plan, "take_out", things, "takes it out", side=clause.one_side)
     return "" if why and named_targets.get_anyhow(plan, things) else why
 
 
@@ -179,7 +171,7 @@ def _take(clause: Clause, plan: StepBuilder) -> str | None:
         return None
     clause.drop("back|away|hands?")
     says = ALL_ACTIONS["take"].english if other else "takes {thing}"
-    why = named_targets.do(plan, "take", says, things, other, side=_side(clause))
+    why = named_targets.do(plan, "take", says, things, other, side=clause.one_side)
     return "" if why and named_targets.get_anyhow(plan, things) else why
 
 
@@ -208,10 +200,6 @@ def _send(clause: Clause, plan: StepBuilder) -> str | None:
 def _in_words(name: str) -> str:
     """For a phrase that has blanks."""
     return named_targets.in_words(name).replace("{", "{{").replace("}", "}}")
-
-
-def _side(clause: Clause) -> str | None:
-    return clause.side if clause.side != "both" else None
 
 
 _READERS = (_pocket, _hide, _fold, _take_out, _pour, _use, _write, _take, _send)

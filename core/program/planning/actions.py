@@ -111,7 +111,7 @@ def approach(
     # Our floor plan is rough. Where the compiler finds furniture in the way, it chooses the spot itself.
     is_refused = plan.foresee is not None and isinstance(plan.foresee(plan.steps), str)
     if is_refused and not attempt(by_name, f"{gait}_to", f"{gait}s up to {other.name}", target=other.id):
-        vars(plan).update(vars(by_name))
+        plan.adopt(by_name)
 
 
 def walk_past(plan: StepBuilder, other: Other, gait: str = "walk", **manner: Any) -> bool:

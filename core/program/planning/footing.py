@@ -69,7 +69,7 @@ def step_toward(plan: StepBuilder, target: Target) -> str:
             trial.face(along(plan.place, bearing(plan.place, target.place) + swing, 1))
             if not attempt(trial, "step", f"steps forward {metres:.1f} m", dir="forward", distance=metres):
                 trial.face(target.place)
-                vars(plan).update(vars(trial))
+                plan.adopt(trial)
                 return ""
     plan.face(target.place)
     plan.gesture("lean_in")
@@ -78,7 +78,7 @@ def step_toward(plan: StepBuilder, target: Target) -> str:
 
 def _locate(plan: StepBuilder) -> None:
     """Getting up from a seat moves them, by as much as only the compiler knows."""
-    if plan.foresee and not isinstance(now := plan.foresee(plan.steps), str):
+    if now := plan.outcome():
         plan.place, plan.heading = now.place, now.heading
 
 
@@ -108,7 +108,7 @@ def cross_the_room(plan: StepBuilder) -> str:
     for spot in [each for each in spots if actions.is_free(plan, each)][:SPOTS_TRIED]:
         (trial := plan.copy()).go(spot)
         if not (trial.foresee and isinstance(trial.foresee(trial.steps), str)):
-            vars(plan).update(vars(trial))
+            plan.adopt(trial)
             return ""
     actions.act(plan, "pace")
     return ""
@@ -146,14 +146,13 @@ def settle(how: str, plan: StepBuilder, on: Named | None = None) -> str:
     for seat in sorted(seats, key=lambda each: distance(each.place, (on or plan).place))[:SEATS_TRIED]:
         trial = plan.copy()
         if not (named_targets.act(trial, "sit_on", [seat]) or do("settle", trial, how=how, on=on)):
-            vars(plan).update(vars(trial))
+            plan.adopt(trial)
             return ""
     return why if _is_on_a_seat(plan) else "there is no seat here on which that can be done"
 
 
 def _is_on_a_seat(plan: StepBuilder) -> bool:
-    now = plan.foresee(plan.steps) if plan.foresee else ""
-    return not isinstance(now, str) and now.is_on_a_seat
+    return bool((now := plan.outcome()) and now.is_on_a_seat)
 
 
 def settle_if_seated(how: str, plan: StepBuilder) -> str | None:

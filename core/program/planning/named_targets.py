@@ -71,7 +71,7 @@ def from_the_hand(
     if (why := do(plan, verb, says, things, other, **args)) and things:
         fetch(trial := plan.copy(), things[0])
         if trial.steps != plan.steps and not do(trial, verb, says, things[:1], other, **args):
-            vars(plan).update(vars(trial))
+            plan.adopt(trial)
             return ""
     return why
 
@@ -81,12 +81,8 @@ def fetch(plan: StepBuilder, thing: Named) -> str | None:
     for verb in ("take_out", "pick_up", "take"):
         if not do(plan, verb, ALL_ACTIONS[verb].english.replace(" from {who}", ""), [thing]):
             break
-    outcome = plan.foresee(plan.steps) if plan.foresee else ""
-    return (
-        None
-        if isinstance(outcome, str)
-        else next((side for side, name in outcome.holding if name == thing.name), None)
-    )
+    now = plan.outcome()
+    return next((side for side, name in now.holding if name == thing.name), None) if now else None
 
 
 def get_anyhow(plan: StepBuilder, things: Sequence[Named]) -> bool:

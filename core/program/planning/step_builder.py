@@ -143,6 +143,21 @@ class StepBuilder:
             self, steps=[*self.steps], notes=[*self.notes], denied={*self.denied}, moods={**self.moods}
         )
 
+    def adopt(self, trial: "StepBuilder") -> None:
+        """Keep what was tried on a copy."""
+        vars(self).update(vars(trial))
+
+    def outcome(self) -> Outcome | None:
+        """Where the steps so far end, if they are in a scene and can be done."""
+        found = self.foresee(self.steps) if self.foresee else None
+        return None if isinstance(found, str) else found
+
+    def targets(self, *roles: str) -> list[Named]:
+        """The things that the steps so far are done to, the latest first. That is what "it" means."""
+        things = [each for each in self.things if not roles or each.role in roles]
+        names = [step.args.get("target") for step in reversed(self.steps)]
+        return [each for name in names for each in things if each.name == name]
+
     @property
     def others(self) -> Mapping[str, Other]:
         return self.scene.others if self.scene else {}

@@ -3,10 +3,12 @@
 import numpy as np
 import pytest
 
-from benchmarks.footing import acted, world_of
+from benchmarks.footing import NAMES, acted, world_of
 from core.base.errors import BadInput
 from core.scene.staging.floor_plan import FloorPlan
 from core.scene.staging.placing import Position, require_possible, waiting_outside
+from core.scene.staging.stage import as_asked
+from core.world.move import Action, Move
 from core.world.set_files import ThingForm, find_set, with_thing
 
 OFFICE, BEDROOM = find_set("office"), find_set("bedroom")
@@ -89,3 +91,17 @@ def test_a_kicked_prop_skids_away_and_one_on_a_table_is_refused():
     x, y, z, *_ = done("kicks the crate", world).end.things["crate"]
     assert np.hypot(x + 1.2, y + 1.0) > 0.8 and abs(z) < 0.01
     assert "is not on the floor" in acted("kicks the mug", world)[1]
+
+
+def read(words, world):
+    names = {who: NAMES[who] for who in world.people}
+    return as_asked(Move("a", "b", None, "", (Action(text=words),)), world, names)
+
+
+def test_a_slight_lean_back_on_a_seat_passes():
+    sentence = read("leans back slightly", scene(Position(seat="sofa")))
+    assert not sentence.unsupported and "settle" not in [step.verb for step in sentence.steps]
+
+
+def test_a_step_toward_the_wall_is_not_taken_for_a_lean():
+    assert "leans in" not in read("steps toward the wall", scene()).english

@@ -188,3 +188,13 @@ def test_what_can_t_be_done_is_reported(text, why):
 def test_a_set_can_t_start_with_a_thing_where_it_would_not_go(fields, why):
     with pytest.raises(BadInput, match=why):
         with_thing(find_set("living_room"), ThingForm(at=[0, 0], **fields))
+
+
+@pytest.mark.parametrize("text", ["shuts off the phone", "shuts the phone off"])
+def test_to_shut_a_thing_off_is_to_switch_it_off(text):
+    assert "switches off the phone" in read(room("kitchen"), text).english
+
+
+@pytest.mark.parametrize("text", ["pushes the chair over", "pushes out the chair"])
+def test_a_chair_that_is_pushed_another_way_is_not_pushed_in(text):
+    assert "move_seat" not in [step.verb for step in read(room("living_room"), text).steps]

@@ -4,17 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.body.rotations import Z, about_z, length, unit
-from core.body.skeleton import SIGN, Array
+from core.body.skeleton import Array
 from core.motion.solve.arms.carrying import CARRYING
 from core.motion.tracks.arm_goals import Aim, Angles, Moving, Touch
 from core.motion.tracks.goal_tracks import GoalTracks, Stretch
 from core.motion.tracks.key_blending import Keys, Phrase
 from core.motion.verbs.things.hands import roughly
 
-LIFT_TICKS, REACH_TICKS, STOOP_TICKS_PER_M, CLOSE_TICKS = 10, 13, 22, 10
-HIGH_SHARES = 1.05, 0.55
-"""How far under the shoulder that is, as a share of the arm: standing, and seated."""
+LIFT_TICKS, REACH_TICKS = 10, 13
 VIA_TICKS, EDGE_M = 8, 0.08
 TUCKED = Angles(forward=-14, out=16, twist=0, elbow=104, roll=0, flex=0, sway=0)
 """With the elbow back, a hand comes up past something close ahead."""
@@ -80,27 +77,3 @@ def over_the_edge(sheet: GoalTracks, side: str, start: float, keys: Keys[Aim], e
         return keys
     first, last = start + 0.55 * (keys[0][0] - start), end - 0.55 * (end - keys[-1][0])
     return [(first, BY_THE_CHEST), *keys, (last, BY_THE_CHEST)]
-
-
-def hold_at(sheet: GoalTracks, side: str, grip: Array, radius: float, start: float) -> Hold:
-    """With the palm on its own side of something upright, whose middle is at `grip`."""
-    station, body = sheet.footwork.station, sheet.body
-    hips = station * [1, 1, 0] + about_z(station[2]) @ sheet.footwork.shift.last
-    shoulder = hips + about_z(station[2]) @ body.joint(f"upperarm01.{side}")
-    normal = SIGN[side] * np.cross(Z, unit(np.multiply(grip - shoulder, [1, 1, 0])))
-    way = LIFT_TICKS + REACH_TICKS + STOOP_TICKS_PER_M * max(float(length(grip - shoulder)) - body.arm, 0)
-    # A hand that came straight up to something at chest height would meet the underside of the table.
-    is_high = grip[2] > shoulder[2] - HIGH_SHARES[sheet.footwork.perch is not None] * body.arm
-    via = body.scale * (0.07 * Z - 0.14 * unit(np.multiply(grip - shoulder, [1, 1, 0]))) if is_high else None
-    way += VIA_TICKS / 2 * is_high
-    there = start + way
-    return Hold(
-        side,
-        grip + radius * normal,
-        normal,
-        start,
-        there,
-        there + CLOSE_TICKS,
-        there + CLOSE_TICKS + way,
-        via=via,
-    )

@@ -10,11 +10,13 @@ from core.scene.breakdown.sheet import HEARS, Deed, Passage, Reading, SceneSheet
 from core.scene.record.node import Scripted
 from core.scene.script.lines import ScriptLine
 from core.scene.staging.line_order import is_ongoing
+from core.world.hatches import DOORS, DRAWERS
 from core.world.move import AFTER_THE_LINE
 from core.world.speech import ends_in_a_dash
 
 MOST_WITH_A_LINE, MOST_IN_A_MOVE = 2, 4
 """Actions. More of them get a move of their own, and so a shot."""
+_START_SHUT = ("door", "window", "book", *DOORS, *DRAWERS)
 
 
 def moves_of(sheet: SceneSheet, ids: Mapping[str, str], called: Mapping[str, str]) -> list[Scripted]:
@@ -40,7 +42,7 @@ class _Moves:
         self._delivery: str | None = None
         self._outside = set(sheet.outside)
         self._open = set[str | None]()
-        """The doors and windows that the script has opened."""
+        """What the script has opened."""
         self._passing: str | None = None
         """Who has just come in, and still has the door open."""
         self._is_shared = False
@@ -127,12 +129,12 @@ class _Moves:
                 self._outside -= {deed.who}
 
     def _opened_first(self, deed: Deed) -> str:
-        """Doors swing shut by themselves, and windows start shut, so one that is to be shut is opened."""
+        """Doors swing shut by themselves, and the rest start shut, so what is to be shut is opened."""
         if deed.role == "held" or not deed.who:
             return ""
         is_passing = deed.who in (self._passing, *self._outside)
         self._passing = deed.who if deed.act == "enter" and deed.who in self._outside else None
-        if not any(each.name == deed.thing and each.kind in ("door", "window") for each in self._sheet.props):
+        if not any(each.name == deed.thing and each.kind in _START_SHUT for each in self._sheet.props):
             return ""
         was_open, act = deed.thing in self._open, deed.act.removesuffix("_door")
         if act in ("open", "close", "slam"):

@@ -226,7 +226,7 @@ def _settled(world: World, who: str, person: Presence) -> World:
     """With the last frames of someone who has long been in that posture, and with their things in place."""
     alone = World({who: person}, world.things, set=world.set, kept=world.kept)
     end = compile_program(Program(clip=ClipSettings(frames=2)), who, alone).end
-    return replace(world.with_person(who, end.people[who]), things=end.things)
+    return replace(world.with_person(who, end.people[who]), things=end.things, kept=end.kept)
 
 
 def reshaped(world: World, who: str, body: Body) -> World:

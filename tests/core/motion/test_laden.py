@@ -58,3 +58,8 @@ def test_a_coat_is_hung_from_the_side_on_a_chair_that_has_its_back_to_a_wall():
     world = alone("living_room", Position(1.5, 0, 180, holding=("coat",)), {"kind": "coat"}, chair)
     scenery = planned(world, "put target=coat where=hook to=spare").scenery
     assert not scenery.holding and scenery.kept["coat"].by == "spare"
+
+
+def test_what_is_in_a_bag_that_someone_begins_with_is_still_in_it():
+    world = alone("office", Position(holding=("bag",)), {"kind": "bag"}, {"kind": "keys", "inside": "bag"})
+    assert world.all_kept["keys"].by == "bag"

@@ -241,3 +241,12 @@ def test_what_is_kicked_lies_on_the_floor_and_those_who_clink_glasses_each_have_
     assert stage.set.thing(stage.called["bottle"]).position[2] == 0
     sheet, _ = opening_of("They clink glasses.")
     assert {each.owner for each in sheet.props} >= {*sheet.cast}
+
+
+@pytest.mark.parametrize("thing", ["book", "fridge"])
+def test_a_book_or_a_fridge_that_is_to_be_shut_is_first_opened(thing):
+    sheet, stage = opening_of(f"Maya closes the {thing}.")
+    (row,) = (
+        each for each in moves_of(sheet, {name: name for name in sheet.cast}, stage.called) if each.actions
+    )
+    assert row.actions == (f"opens the {thing}, then closes the {thing}",)

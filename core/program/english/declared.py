@@ -53,9 +53,12 @@ def _where_there_is_room(
     if is_single and way == "forward" and plan.posture == "stand":
         plan.gesture("lean_in")
         return why
+    other = actions.addressee(plan) if way == "back" else None
+    is_left_nearer = other is not None and plan.off(other.place) > 0
     asides: list[dict[str, Any]] = [args | {"dir": side} for side in ("left", "right")]
-    if any(not do(**aside) for aside in asides):
-        return "" if is_single and is_either_side else why
+    if any(not do(**aside) for aside in asides[:: -1 if is_left_nearer else 1]):
+        # A step back is to give ground to someone, which one aside does too.
+        return "" if is_single and (other or (is_either_side and way == "left")) else why
     return why
 
 

@@ -1,8 +1,11 @@
 """Mends a take that fails the checks, by changing how its steps are done and leaving none of them out."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
 
 from core.checks.report import Finding, Report, nearest_its_limit
 from core.program.planning.planner import safe_plan
@@ -13,7 +16,7 @@ from core.scene.record.take import Part, Take
 from core.scene.staging.dry_run import DryRun, world_after
 from core.world.performance import Performance, Span
 from core.world.props import can
-from core.world.world import World
+from core.world.world import Presence, World
 from grammars.vocabulary import FLOOR_DIRECTIONS, VERBS
 
 MOST_TRIES, MOST_S = 10, 100
@@ -24,7 +27,7 @@ SETTLING_S, EARLY_S = 0.5, 2.5
 """A rest of the first may cure what fails within the second."""
 ARRIVING_S = 2.0
 """Of those who go in turn, the next sets off this long before the last is done."""
-ASIDE_M, WAYS_TRIED = 0.6, 2
+ASIDE_M, WAYS_TRIED, GAINED_M = 0.6, 2, 0.1
 
 
 def mended(moment: Moment, take: Take) -> Take | None:
@@ -65,6 +68,8 @@ class _Fault:
         sentences = {take.who: take.sentence, **{each.who: each.sentence for each in take.others}}
         if who not in sentences and (stilled := self._stilled([who])):
             yield (who, 0, "still"), stilled
+        if found := self._making_room(sentences):
+            yield (found[0], 0, "room"), found[1]
         if in_turn := self._in_turn():
             yield ("", 0, "in turn"), in_turn
         for each in dict.fromkeys([who, take.who]):
@@ -157,6 +162,25 @@ class _Fault:
             wait_s += own_s
         return replace(self.take, others=tuple(parts)) if tuple(parts) != self.take.others else None
 
+    def _making_room(self, acting: Collection[str]) -> tuple[str, Take] | None:
+        """A bystander who is brushed against steps away from everywhere that those who act will be."""
+        moment, take, finding = self.moment, self.take, self.finding
+        met = {
+            who for goal in self.performance.goals for who in (goal.who, goal.other) if _meets_someone(take)
+        }
+        people = moment.world.people
+        involved = [who for who, each in people.items() if f"{each.name}'s " in finding.detail]
+        for who in (*involved, finding.who or take.who) if involved else ():
+            if who in acting or who in met or people[who].posture != "stand":
+                continue
+            paths = np.concatenate(
+                [self.performance.clips[each].posed.place("root")[:, :2] for each in acting]
+            )
+            if step := _step_away(moment.world, who, paths):
+                part = Part(who, (), Sentence((step,)), safe_plan(fps=moment.fps, seed=take.seed))
+                return who, replace(take, others=(*take.others, part))
+        return None
+
     def _stilled(self, bystanders: list[str]) -> Take | None:
         """As they listen, people gesture, shift and turn round, and can stray into what is near."""
         moment, take = self.moment, self.take
@@ -175,6 +199,33 @@ def _meets_someone(take: Take) -> bool:
     return any("person" in VERBS[step.verb].needs for step in take.sentence.steps)
 
 
+def _step_away(world: World, who: str, spots: np.ndarray) -> Step | None:
+    """The one that can be made which ends furthest from these spots [N, 2], if that is further than now."""
+    me, foresee = world.people[who], DryRun(world, who)
+
+    def gap(metres: float, degrees: float = 0) -> float:
+        return float(np.hypot(*(spots - _stepped(me, metres, degrees)).T).min())
+
+    tried = sorted(
+        product(FLOOR_DIRECTIONS, (ASIDE_M, ASIDE_M / 2)),
+        key=lambda each: -gap(each[1], FLOOR_DIRECTIONS[each[0]]),
+    )
+    steps = (
+        _step(way, metres) for way, metres in tried if gap(metres, FLOOR_DIRECTIONS[way]) > gap(0) + GAINED_M
+    )
+    return next((each for each in steps if not isinstance(foresee([each]), str)), None)
+
+
+def _stepped(me: Presence, metres: float, degrees: float) -> np.ndarray:
+    angle = math.radians(degrees)
+    return me.to_world([metres * math.sin(angle), -metres * math.cos(angle), 0])[:2]
+
+
+def _step(way: str, metres: float) -> Step:
+    says, args = VERBS["step"].english.says if VERBS["step"].english else "", {"dir": way, "distance": metres}
+    return Step("step", args, says.format(**args))
+
+
 def _steps_clear(world: World, who: str) -> list[Step]:
     """To where there is more room than they have, the roomiest first."""
     me, others = (
@@ -183,15 +234,12 @@ def _steps_clear(world: World, who: str) -> list[Step]:
     )
 
     def room(metres: float, degrees: float = 0) -> float:
-        angle = math.radians(degrees)
-        spot = me.to_world([metres * math.sin(angle), -metres * math.cos(angle), 0])[:2]
+        spot = _stepped(me, metres, degrees)
         gaps = (math.dist(spot, each.place) - ASIDE_M for each in others)
         return min([float(world.solids.clearance(spot)), *gaps])
 
     rooms = {way: room(ASIDE_M, degrees) for way, degrees in FLOOR_DIRECTIONS.items()}
     ways = sorted((way for way in rooms if rooms[way] > room(0)), key=rooms.__getitem__, reverse=True)
-    says = VERBS["step"].english.says if VERBS["step"].english else ""
-    arguments = ({"dir": way, "distance": ASIDE_M} for way in ways)
-    steps, foresee = (Step("step", each, says.format(**each)) for each in arguments), DryRun(world, who)
+    steps, foresee = (_step(way, ASIDE_M) for way in ways), DryRun(world, who)
     # There is room beyond a wall too.
     return [each for each in steps if not isinstance(foresee([each]), str)][:WAYS_TRIED]

@@ -64,6 +64,18 @@ def test_two_who_cannot_go_at_once_go_in_turn(production, monkeypatch):
     assert [each.verb for each in take.others[0].sentence.steps][-1:] == ["kneel"]
 
 
+def test_a_bystander_who_is_brushed_against_steps_away(production, monkeypatch):
+    def brushing(subject):
+        has_moved = np.ptp(subject.posed.place("root")[:, :2], axis=0).max() > 0.3
+        has_moved |= any(name == "Maya" for name, _ in subject.company.values())
+        return Finding(float(not has_moved), 0.5, "cm", detail="right hand into Maya's left thigh")
+
+    monkeypatch.setitem(CHECKS, "airborne", brushing)
+    take = finish(production.block("Sam", "", "waves"))
+    assert take.report.ok and not take.sentence.unsupported
+    assert [step.args["dir"] for each in take.others for step in each.sentence.steps] == ["back"]
+
+
 def test_a_blocked_step_is_shorter_or_else_to_one_side():
     def stepped(gap):
         sentence = staged(replace(in_the_cafe((0, 0), (0, gap)), set=World({}).set), "steps back")

@@ -166,6 +166,7 @@ class _Moves:
         for (at, _), reading in asides:
             for deed in (each for each in reading.deeds if each.role in ("acted", "held")):
                 words, goes_on = deed.english(self._called), is_ongoing(reading.text) or deed.role == "held"
+                words = self._opened_first(deed) + words
                 if deed.who not in (None, line.who):
                     placed += [(f"{deed.who} {words}", None)] * deed.meanwhile
                 elif at == 0 and deed.who and (goes_on or cuts_in):

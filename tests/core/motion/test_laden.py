@@ -1,10 +1,12 @@
-"""Doors, tables and chairs, for someone who has something in hand."""
+"""Doors, tables and chairs in furnished rooms, mostly for someone who has something in hand."""
 
+import numpy as np
 import pytest
 
 from benchmarks.stowing import acted
 from core.body.build import build_body
 from core.body.lookbook import find_look
+from core.checks.checker import rehearse
 from core.motion.passes import Actor
 from core.motion.schedule import schedule
 from core.program.moods import NEUTRAL
@@ -63,3 +65,9 @@ def test_a_coat_is_hung_from_the_side_on_a_chair_that_has_its_back_to_a_wall():
 def test_what_is_in_a_bag_that_someone_begins_with_is_still_in_it():
     world = alone("office", Position(holding=("bag",)), {"kind": "bag"}, {"kind": "keys", "inside": "bag"})
     assert world.all_kept["keys"].by == "bag"
+
+
+def test_someone_who_leans_back_on_a_low_table_does_not_sink_into_it_as_the_next_move_begins():
+    move, _ = acted(alone("cafe", Position(-1, -0.3)), "leans on the table")
+    later, report = rehearse(read_program("idle"), "a", move.end)
+    assert report.ok and np.ptp(later.clips["a"].posed.place("root")[:, 2]) < 0.01

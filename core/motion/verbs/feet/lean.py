@@ -102,7 +102,9 @@ def _against(sheet: GoalTracks, trial: Footwork, solids: Solids) -> Fit | None:
         shoulder = posed.place(f"upperarm01.{side}")[np.searchsorted(backs, back)]
         beside = shoulder + about_z(trial.station[2]) @ X * SIGN[side] * 0.09 * body.scale
         palms.append(_palm(sheet, solids, shoulder, beside, trial.station[2]))
-    return Shape(back, 0, AGAINST.pelvis, AGAINST.spine, AGAINST.head), palms
+    # The hips are as low as the legs need. Left to the solver, they would dip further as each move begins.
+    down = body.joint("root")[2] - float(np.interp(back, backs, posed.place("root")[:, 2]))
+    return Shape(back, down, AGAINST.pelvis, AGAINST.spine, AGAINST.head), palms
 
 
 def _over(sheet: GoalTracks, trial: Footwork, solids: Solids) -> Fit | None:

@@ -60,7 +60,9 @@ def stand(now: Situation) -> None:
             footwork.first_plants[side] = _plant(now, side, side != leg, rng)
     sheet.base.stance.first = sheet.base.stance.last = _over(now, leg, 0)
     now.keep(-np.inf, "leg", leg, due)
-    for start, end in now.windows(now.standing & ~now.trunk_busy & ~now.still):
+    # A foot that stepped out would lower the hips into whatever they lean on.
+    is_upright = footwork.leaning.at(now.ticks) == 0
+    for start, end in now.windows(now.standing & is_upright & ~now.trunk_busy & ~now.still):
         # After a walk the feet are side by side, and soon find an easier stance.
         if arrives := start > 0 and bool(now.legs_busy[now.ticks < start].any()):
             sheet.base.stance.go(start - STEP_TICKS, STEP_TICKS, _over(now, leg, start))

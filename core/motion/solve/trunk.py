@@ -144,6 +144,7 @@ def _base(sheet: GoalTracks, ticks: Array, down: Array, lying: Array, going: Arr
     base, perched = sheet.base, sheet.footwork.perched.at(ticks)
     free, lively = (np.broadcast_to(each, ticks.shape) for each in (base.free, base.lively))
     small = base.sway.at(ticks) * (UNDER_BEATS + (1 - UNDER_BEATS) * free)[:, None] * lively[:, None]
+    upright = (1 - down) * (1 - sheet.footwork.leaning.at(ticks))
     accents = base.accents.at(ticks) * lively[:, None]
     attitude = small + (accents + base.bearing.at(ticks)) * (1 - 0.6 * np.minimum(going, 1))[:, None]
     attitude[:, : base_tracks.PELVIS.stop] *= ((1 - down) * free)[:, None]
@@ -152,7 +153,7 @@ def _base(sheet: GoalTracks, ticks: Array, down: Array, lying: Array, going: Arr
     for nod in (attitude[:, base_tracks.PELVIS.start], attitude[:, base_tracks.CHEST.start]):
         nod[nod < 0] = FURTHEST_BACK * np.tanh(nod[nod < 0] / FURTHEST_BACK)
     attitude += (
-        base.stance.at(ticks) * ((1 - down) * free)[:, None] + base.seat.at(ticks) * (perched * free)[:, None]
+        base.stance.at(ticks) * (upright * free)[:, None] + base.seat.at(ticks) * (perched * free)[:, None]
     )
     return attitude * ((1 - lying) * (1 - (1 - UNDER_BEATS) * np.clip(down - perched, 0, 1)))[:, None]
 

@@ -27,6 +27,8 @@ ACROSS = Angles(forward=55, out=5, twist=-40, elbow=65, roll=10, flex=10)
 REACHING = Angles(forward=40, out=28, twist=0, elbow=75)
 TUCKED = Angles(forward=30, out=2, twist=-58, elbow=62, roll=-40)
 """The arm that is between the two. Unless it lies across the lap, the trunk turns it into the other."""
+TUCKED_WITH_A_THING = Angles(forward=34, out=2, twist=-45, elbow=88, roll=-40)
+"""Higher, so that what it holds is clear of the thighs."""
 UPRIGHT: Mapping[str, Any] = {}
 DUCKED = {"spine": (7, 0, 0), "pelvis": (9, 0, 0), "head": (0, 0, 0)}
 
@@ -64,7 +66,8 @@ def side_by_side(near: str, tall: int, free: tuple[list[str], list[str]]) -> Pai
     pairing = None
     for across in dict.fromkeys(map(tuple, ([], rests, hugs))):
         arms: list[dict[str, Angles]] = [{}, {}]
-        arms[tall][inner[tall]], arms[short][inner[short]] = ROUND_THE_SHOULDERS, TUCKED
+        tucked = TUCKED if inner[short] in free[short] else TUCKED_WITH_A_THING
+        arms[tall][inner[tall]], arms[short][inner[short]] = ROUND_THE_SHOULDERS, tucked
         for each in across:
             arms[each.who][each.part[-1]] = ACROSS
         contacts, bends = [round_them, *across], (mine, theirs)

@@ -12,6 +12,7 @@ from grammars.vocabulary import VERBS
 SHORTER = (0.7, 0.4)
 TURNS_DEG = (30, -30, 55, -55)
 """Before a step that has no room to go straight."""
+BEHIND_DEG = 135
 _WHO = r"(?:@\d|them)"
 
 
@@ -53,12 +54,12 @@ def _where_there_is_room(
     if is_single and way == "forward" and plan.posture == "stand":
         plan.gesture("lean_in")
         return why
-    other = actions.addressee(plan) if way == "back" else None
-    is_left_nearer = other is not None and plan.off(other.place) > 0
+    off = plan.off(actions.imagined(plan).place)
+    gives_ground = way == "back" and bool(plan.others) and abs(off) < BEHIND_DEG
     asides: list[dict[str, Any]] = [args | {"dir": side} for side in ("left", "right")]
-    if any(not do(**aside) for aside in asides[:: -1 if is_left_nearer else 1]):
+    if any(not do(**aside) for aside in asides[:: -1 if gives_ground and off > 0 else 1]):
         # A step back is to give ground to someone, which one aside does too.
-        return "" if is_single and (other or (is_either_side and way == "left")) else why
+        return "" if is_single and (gives_ground or (is_either_side and way == "left")) else why
     return why
 
 

@@ -71,3 +71,9 @@ def test_someone_who_leans_back_on_a_low_table_does_not_sink_into_it_as_the_next
     move, _ = acted(alone("cafe", Position(-1, -0.3)), "leans on the table")
     later, report = rehearse(read_program("idle"), "a", move.end)
     assert report.ok and np.ptp(later.clips["a"].posed.place("root")[:, 2]) < 0.01
+
+
+def test_a_box_is_brought_in_before_the_door_is_shut():
+    world = alone("office", Position(present=False, holding=("box",)))
+    scenery = planned(world, "enter\nclose target=door").scenery
+    assert scenery.me.to_world(scenery.place(scenery.thing("box")))[0] > -world.set.room[0] / 2

@@ -80,11 +80,15 @@ def enter(sheet: GoalTracks, beat: Beat, start: float) -> float:
     if was_shut := way is not None and way.angle < PASSABLE:
         assert way
         start = pull_open(way, beat, freed := _latch_hand_freed(way, beat, start))
-        if _closes_next(sheet, beat, way.door):
+        if _closes_next(sheet, beat, way.door) and not _load(sheet):
             keep_by_the_hip(sheet, freed, way.swing.ends + REACH_TICKS)
     scenery.present = True
     if way and _closes_next(sheet, beat, way.door):
-        return max(start, way.swing.ends - 8)
+        if not _load(sheet):
+            return max(start, way.swing.ends - 8)
+        # They bring it in first, or they would put it down outside to free a hand.
+        spot = spot_near(sheet, way.spot(way.wide / 2, -JUST_INSIDE_M[1]), [0.01, 0.3, 0.6], "the room")
+        return way.walk_through(beat, start, spot, None, "the scene")
     if way and "target" not in beat.args and _goes_on(sheet, beat):
         spot = spot_near(sheet, way.spot(way.wide / 2, -PASSING_M), [0.01, 0.3, 0.6], "the room")
         end = way.walk_through(beat, start, spot, None, "the scene", flows=True)

@@ -75,5 +75,5 @@ def test_someone_who_leans_back_on_a_low_table_does_not_sink_into_it_as_the_next
 
 def test_a_box_is_brought_in_before_the_door_is_shut():
     world = alone("office", Position(present=False, holding=("box",)))
-    scenery = planned(world, "enter\nclose target=door").scenery
-    assert scenery.me.to_world(scenery.place(scenery.thing("box")))[0] > -world.set.room[0] / 2
+    move, troubles = acted(world, "comes in, then closes the door")
+    assert not troubles and move.end.things["box"][0] > -world.set.room[0] / 2

@@ -25,7 +25,6 @@ _POSED = (*SEATED, *_ON_THE_FLOOR, "lie_on", "perch")
 _FROM_A_SEAT = (
     "stand",
     "sit_up",
-    "climb_down",
     "feet_up",
     "feet_down",
     "cross_legs",

@@ -72,6 +72,7 @@ def test_a_direction_is_read_with_no_mark(text, expected):
     [
         ("He bends to kiss her.", "doubtful", "only an attempt"),
         ("She drags the wardrobe across the room.", "doubtful", "the nearest"),
+        ("She stands on a chair.", "doubtful", "the nearest"),
         ("She darns a sock.", "doubtful", "the nearest"),
         ("He tries to open the jar.", "doubtful", "only an attempt"),
         ("She picks up a cake and breaks off a piece.", "doubtful", "“piece” is taken for the cake"),

@@ -83,16 +83,9 @@ def form_of(words: Sequence[str], has_subject: bool, is_about_someone: bool, las
             or (is_about_someone and not words[1:])
             else "fragment"
         )
-    if (is_finite(first) or first.endswith("ing")) and (
-        has_an_object or (is_about_someone and (has_verb or words[1:]))
-    ):
-        return "verb" if not thing_called(first) or has_an_object else "fragment"
-    if (
-        is_finite(first)
-        and not (thing_called(first) or is_about_someone)
-        and len(words) < 3
-        and not any(map(is_finite, words[1:]))
-    ):
+    if (is_finite(first) or first.endswith("ing")) and (has_an_object or is_about_someone):
+        return "verb" if has_an_object or not thing_called(first, True) else "fragment"
+    if is_finite(first) and not thing_called(first) and len(words) < 3 and not any(map(is_finite, words[1:])):
         return "verb"
     # In "basketball shorts", the last word is no verb.
     is_a_thing = bool(thing_called(words[-1])) and not (first in DETERMINERS and verbs_of(words[-1]))

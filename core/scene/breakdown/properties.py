@@ -213,9 +213,13 @@ class Properties:
             self.props[prop.name] = prop
         if opened and prop.start is None and deed.act in ("bring_out", "pick_up") and opened != prop.name:
             deed = replace(deed, act="take_from", place=opened)
-        # A box or a gun that goes in a pocket is a small one.
+        # A box, a book or a gun that goes in a pocket is a small one.
         is_small = deed.act in ("pocket", "take_out") or (deed.act == "bring_out" and prop.kind == "knife")
-        if is_small and not fits_a_pocket(prop) and (prop.is_a_stand_in or prop.kind in ("box", "knife")):
+        if (
+            is_small
+            and not fits_a_pocket(prop)
+            and (prop.is_a_stand_in or prop.kind in ("box", "knife", "book"))
+        ):
             self.props[prop.name] = prop = replace(prop, kind="letter" if prop.kind == "book" else "keys")
         if deed.act in _POCKETS:
             deed = replace(deed, act=_POCKETS[deed.act][not fits_a_pocket(prop)])

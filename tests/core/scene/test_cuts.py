@@ -92,7 +92,7 @@ def test_a_coat_that_is_worn_after_a_cut_comes_off_and_stays_off_after_the_next(
     assert (
         off.start.set.thing("anorak").colour == Outfit.of(looks_of(off, "c1")[0]).over.colour != coat.colour
     )
-    scene.cut_to("park")
+    finish(scene.cut_to("park"))
     _, later = say(scene, "Sam", "Cold.")
     assert later.end.people["c1"].holding == {"R": "anorak"}
     assert {Outfit.of(each).over for each in looks_of(later, "c1")} == {None}

@@ -4,7 +4,7 @@ import math
 
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.style_tracks import overrides
-from core.motion.tracks.world_view import Refusal
+from core.motion.tracks.world_view import Blocked, Refusal
 from core.motion.verbs.feet.flow import uses_legs
 from core.motion.verbs.registry import write
 from core.program.problems import BadProgram, Problem
@@ -12,6 +12,10 @@ from core.program.schema import Beat
 from core.program.variants import VARIANTS
 from core.world.performance import Span
 from grammars.vocabulary import MAX_FRAMES
+
+
+class BlockedProgram(BadProgram):
+    """One of its beats is `Blocked`."""
 
 
 def schedule(sheet: GoalTracks) -> tuple[Span, ...]:
@@ -43,7 +47,7 @@ def schedule(sheet: GoalTracks) -> tuple[Span, ...]:
         try:
             end = write(sheet, beat, start)
         except Refusal as refusal:
-            raise BadProgram(
+            raise (BlockedProgram if isinstance(refusal, Blocked) else BadProgram)(
                 [Problem(f"beats[{sheet.program.beats.index(beat)}]", f"{beat.verb}: {refusal}")]
             ) from None
         if sheet.program.clip.frames is None and sheet.frame(end) > MAX_FRAMES and beat.verb != "say":

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from core.motion.base.enliven import lingering_style
+from core.motion.making_way import scheduled
 from core.motion.overlap import Carryover
 from core.motion.passes import Actor
-from core.motion.schedule import schedule
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.verbs.postures.seat_fit import SEATED, seen_as
 from core.program.moods import full_style
@@ -69,15 +70,20 @@ def time_move(programs: Mapping[str, Program], speech: Speech | None, carried: C
                 for write in (write for other, write in asking.sheet.asks if other == each):
                     write(actors[each].sheet)
 
-    ahead, answered, in_use = world, set[tuple[str, str]](), dict[str, float]()
-    for each, own in programs.items():
-        actors[each], first = actor(each, own, ahead, full_style(own)), carried.frames(each)
+    def fresh(each: str) -> GoalTracks:
+        actors[each] = actor(each, programs[each], ahead, full_style(programs[each]))
+        answered.difference_update((asker, each) for asker in actors)
+        first = carried.frames(each)
         sheet = actors[each].sheet
         if each == who and speech:
             sheet.speech, sheet.head_start_s = speech, first / fps + speech.start_s * carried.interrupts
         answer_asks(each)
         sheet.scenery.in_use = {name: tick - sheet.ticks(first) for name, tick in in_use.items()}
-        timed = schedule(sheet)
+        return sheet
+
+    ahead, answered, in_use = world, set[tuple[str, str]](), dict[str, float]()
+    for each, own in programs.items():
+        (sheet, timed), first = scheduled(partial(fresh, each)), carried.frames(each)
         in_use |= {name: each.ends + sheet.ticks(first) for name, each in sheet.scenery.shifts.items()}
         carried.require_free(sheet, who)
         if each == who and speech:

@@ -1,6 +1,6 @@
 """The world in one character's own coordinates, for verbs to read. It is updated as each verb is written."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -28,6 +28,10 @@ LAST_RESORT_M = 2.0
 
 class Refusal(Exception):
     """A verb can't be done here. The message names what is in the way."""
+
+
+class Blocked(Refusal):
+    """For want of a way there, which there might be if someone moved."""
 
 
 Change = Literal["opens", "closes", "folds", "unfolds", "pinches", "swallows"]
@@ -100,6 +104,7 @@ class WorldView:
         """The tick until which someone else in this move is moving a door or a window, by its name."""
         self.fences = Solids.of([])
         """More that a walk must go round, for as long as a verb keeps it here."""
+        self._overlooked = {self.who}
         self._shifts: dict[str, Curve] = {}
         self._furniture: dict[tuple[tuple[str, float], ...], Solids] = {}
 
@@ -173,13 +178,19 @@ class WorldView:
     @cached_property
     def people(self) -> Solids:
         """A drum round each of the others."""
-        others = (each for who, each in self.world.people.items() if who != self.who and each.present)
+        people = self.world.people
+        others = (each for who, each in people.items() if who not in self._overlooked and each.present)
         drums = [
             (each.name or "someone", (x, y, 2 * radius, 2 * radius, 0, each.body.height), 0.0, radius)
             for each in others
             for x, y, radius in footprint(each)
         ]
         return Solids.of(drums).seen_from(self.me.place, self.me.heading)
+
+    def overlook(self, people: Iterable[str]) -> None:
+        """They are no obstacle from now on, to find out where a walk would go without them."""
+        self._overlooked.update(people)
+        vars(self).pop("people", None)
 
     def relocate(self, who: str, person: Presence) -> None:
         """Someone else has been moved by a verb for two."""

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+from core.motion.making_way import scheduled
 from core.motion.passes import Actor
-from core.motion.schedule import schedule
 from core.motion.timing import once_done
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.verbs.postures.seat_fit import seen_as
@@ -60,6 +60,5 @@ def world_after(world: World, who: str, sentence: Sentence) -> World:
 
 
 def _scheduled(world: World, who: str, steps: Sequence[Step]) -> GoalTracks:
-    sheet = Actor(plan(Sentence(tuple(steps))), who, world, dict(NEUTRAL)).sheet
-    schedule(sheet)
-    return sheet
+    program = plan(Sentence(tuple(steps)))
+    return scheduled(lambda: Actor(program, who, world, dict(NEUTRAL)).sheet)[0]

@@ -1,5 +1,7 @@
 """A direction that can't be done from where people are is done after whatever a person would do first."""
 
+import math
+
 import pytest
 
 from benchmarks.footing import acted, world_of
@@ -7,6 +9,7 @@ from core.scene.staging.others import stage_all
 from core.scene.staging.placing import Position
 from core.world.move import Action, Move
 from core.world.set_files import find_set
+from core.world.world import Presence
 
 OFFICE, BEDROOM = find_set("office"), find_set("bedroom")
 ANN, BEN = Position(-0.5, -0.5, 90), Position(0.9, -0.5, -90)
@@ -54,3 +57,11 @@ def test_someone_who_stands_before_a_seat_makes_way():
 def test_what_is_not_where_the_words_have_it_is_fetched_from_where_it_is():
     for words in ("takes the mug from Ben", "takes out the letter"):
         assert "pick_up" in verbs(words, scene())
+
+
+def test_someone_who_stands_in_the_doorway_makes_way():
+    door = OFFICE.of("door")[0]
+    x, y, _ = Presence(scene().people["b"].body, door.position[:2], door.heading).to_world([0, -0.35, 0])
+    performance, why = acted("leaves", scene(ben=Position(x, y)))
+    assert not why and not performance.end.people["a"].present
+    assert math.dist(performance.end.people["b"].place, (x, y)) > 0.4

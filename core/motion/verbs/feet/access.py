@@ -10,7 +10,7 @@ from core.body.skeleton import SIGN, Array
 from core.motion.solve.reach_assist import shortfall
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.paths import route
-from core.motion.tracks.world_view import Refusal
+from core.motion.tracks.world_view import Blocked, Refusal
 from core.motion.verbs.feet.approach import SPOTS_TRIED, can_reach, facing, on_the_same_side, setting_off
 from core.motion.verbs.feet.travel import arrive, half_width, settling
 from core.program.schema import Beat
@@ -116,4 +116,4 @@ def _best_spot(
     for spot in spots[is_free][np.argsort(costs[is_free])][:SPOTS_TRIED]:
         if route(obstacles, here, spot, half_width(body)) is not None:
             return spot
-    raise Refusal(f"there is no way to get near {what}" if is_free.any() else f"{what} is out of reach")
+    raise Blocked(f"there is no way to get near {what}" if is_free.any() else f"{what} is out of reach")

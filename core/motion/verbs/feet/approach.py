@@ -10,7 +10,7 @@ from core.body.skeleton import SIGN, Array
 from core.motion.solve.reach_assist import LOW_M, can_stoop_to, shortfall
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.paths import SQUEEZE, route
-from core.motion.tracks.world_view import Refusal
+from core.motion.tracks.world_view import Blocked, Refusal
 from core.motion.verbs.feet.flow import next_for_legs
 from core.motion.verbs.feet.travel import arrive, half_width, settling, want_place
 from core.program.schema import Beat
@@ -89,7 +89,7 @@ def spot_near(
             squeezed.append(spot)
     if squeezed:
         return squeezed[0]
-    raise Refusal(
+    raise Blocked(
         f"there is no way to get near {what}" if free.any() else f"there is no room to stand near {what}"
     )
 

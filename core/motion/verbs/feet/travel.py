@@ -15,7 +15,7 @@ from core.motion.tracks.footwork import TOE_OUT, Footwork, PendingTurn
 from core.motion.tracks.gait_figures import ARRIVING_RATE
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.paths import Way, route
-from core.motion.tracks.world_view import Refusal
+from core.motion.tracks.world_view import Blocked, Refusal
 from core.motion.verbs.feet.flow import is_run, next_for_legs, sets_off
 from core.motion.verbs.feet.strides import errand_pace, pace_of, step_lengths, write_strides
 from core.motion.verbs.feet.turn import natural_ticks, step_round
@@ -48,6 +48,7 @@ RISEN_TICKS = 6
 # As shares of the leg's length.
 SHORTEST_TURNING_WALK, SHORTEST_ZIGZAG, SHORTEST_WALK_ON, SHORTEST_RUN_ON = 0.5, 1.7, 0.4, 2.0
 SIDESTEPS_FOR = 1.0
+A_SPOT = "that spot"
 
 
 @dataclass(frozen=True)
@@ -62,9 +63,9 @@ class _Ending:
 
 def travel(sheet: GoalTracks, beat: Beat, start: float) -> float:
     if "target" not in beat.args:
-        return _go(sheet, beat, start, None, "that spot")
+        return _go(sheet, beat, start, None, A_SPOT)
     goal = np.array(beat.args["target"], dtype=float)
-    end = _go(sheet, beat, start, goal, "that spot")
+    end = _go(sheet, beat, start, goal, A_SPOT)
     want_place(sheet, end, goal)
     return end
 
@@ -185,7 +186,9 @@ def _stay(
 def _way(sheet: GoalTracks, origin: Array, goal: Array, what: str) -> Way:
     obstacles, width = sheet.scenery.obstacles, half_width(sheet.body)
     if obstacles.clearance(goal) < TIGHTEST * width:
-        raise Refusal(f"{obstacles.nearest(goal).replace('_', ' ')} is in the way of {what}")
+        # Nobody gives up their own spot just because another has picked it.
+        refusal = Refusal if what == A_SPOT else Blocked
+        raise refusal(f"{obstacles.nearest(goal).replace('_', ' ')} is in the way of {what}")
     scenery, berth, tries = sheet.scenery, sheet.variant.berth_m, [(obstacles, width)]
     if (laden := LADEN_M * bool(scenery.holding and scenery.people)) or berth:
         people = replace(scenery.people, rounding=scenery.people.rounding + laden)
@@ -193,7 +196,7 @@ def _way(sheet: GoalTracks, origin: Array, goal: Array, what: str) -> Way:
     for solids, wanted in tries:
         if (points := route(solids, origin[:2], goal, wanted)) is not None:
             return Way(points, origin[2])
-    raise Refusal(f"there is no way to {what}")
+    raise Blocked(f"there is no way to {what}")
 
 
 def _carries_on(angle: float, way: Way, heading: float) -> bool:
@@ -243,7 +246,7 @@ def _way_on(sheet: GoalTracks, beat: Beat, corner: Array) -> Way | None:
             (SHORTEST_RUN_ON if is_run(beat) else SHORTEST_WALK_ON) * leg, ARRIVED_M
         ):
             return None
-    return _way(sheet, corner, goal, "that spot")
+    return _way(sheet, corner, goal, A_SPOT)
 
 
 def _windings(

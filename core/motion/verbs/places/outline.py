@@ -8,7 +8,7 @@ from core.body.rotations import X, Y, unit
 from core.body.skeleton import Array
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.paths import route
-from core.motion.tracks.world_view import Refusal, WorldView, footprint
+from core.motion.tracks.world_view import Blocked, Refusal, WorldView, footprint
 from core.motion.verbs.feet.approach import setting_off
 from core.motion.verbs.feet.travel import half_width
 from core.world.solids import Solids, has_room
@@ -96,4 +96,4 @@ def best_reachable(sheet: GoalTracks, spots: Array, costs: Array, what: str) -> 
         if route(obstacles, here, spots[best, :2], half_width(sheet.body)) is not None:
             return best
         costs[np.hypot(*(spots - spots[best])[:, :2].T) < ALIKE_M] = np.inf
-    raise Refusal(f"there is no way to get {what}")
+    raise Blocked(f"there is no way to get {what}")

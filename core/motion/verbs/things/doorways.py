@@ -15,7 +15,7 @@ from core.motion.tracks.arm_goals import Aim, Angles
 from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.key_blending import Phrase
-from core.motion.tracks.world_view import Refusal
+from core.motion.tracks.world_view import Blocked, Refusal
 from core.motion.verbs.feet.step import step_by
 from core.motion.verbs.feet.travel import arrive, half_width
 from core.motion.verbs.things.handles import (
@@ -162,7 +162,7 @@ class Doorway:
             [self.spot(r * math.cos(a), r * math.sin(a)) for a in angles for r in (0.5, self.wide)]
         )
         if (room := people.clearance(spots)).min() < 0:
-            raise Refusal(f"{people.nearest(spots[room.argmin()])} is in the way of {self.door.words}")
+            raise Blocked(f"{people.nearest(spots[room.argmin()])} is in the way of {self.door.words}")
 
 
 def push_open(way: Doorway, beat: Beat, start: float, onward: Array | None = None) -> float:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from core.base.errors import BadInput
 from core.program.planning.floor import Spot, bearing
@@ -19,8 +20,9 @@ from core.scene.breakdown.furnishing import (
 from core.scene.breakdown.opening import SEATED, positions_of, seats_at
 from core.scene.breakdown.properties import fits_a_pocket, is_held
 from core.scene.breakdown.shapes import shape_for
-from core.scene.breakdown.sheet import BLOCK, MARK, Prop, SceneSheet
+from core.scene.breakdown.sheet import BLOCK, MARK, Deed, Prop, SceneSheet
 from core.scene.staging.placing import Position
+from core.world.hatches import DRAWERS
 from core.world.props import can, prop_of
 from core.world.seats import places_on
 from core.world.set_files import MAX_NAME, MAX_THINGS, ThingForm, with_mark, with_thing
@@ -51,6 +53,7 @@ _BEGINS_IN_HAND = acts_of("lets_go") | {
     "aim_at",
     "aim_toward",
 }
+_MOVES = acts_of("travels") | {*SEATED, "stand"}
 _UNDER_WAY = (
     "iron",
     "type",
@@ -139,6 +142,11 @@ class _Dresser:
             return prop.name
         things = [each for each in self.stage.things if each.role != "held"]
         found = [each for each in things if each.name == prop.name]
+        if prop.name == "drawer":
+            named = {each.name for each in self._sheet.props}
+            found += sorted(
+                (each for each in things if each.kind in DRAWERS), key=lambda each: each.kind not in named
+            )
         for kind in (prop.kind, *_ALIKE.get(prop.kind, ())):
             alike = [each for each in things if each.kind == kind]
             found += sorted(alike, key=lambda each: not each.name.endswith(f"_{prop.name}"))
@@ -254,7 +262,9 @@ class _Dresser:
             start = "hand"
         if start == "either":
             is_early = first is not None and first.act in _BEGINS_IN_HAND and position.present
-            start = "hand" if is_early else "lying" if is_handy else "pocket"
+            start = (
+                "hand" if is_early else "lying" if is_handy and not self._has_moved(who, first) else "pocket"
+            )
         if thing.kind in GARMENTS and start != "worn":
             # Their look may have one of its own, which they are then not in.
             position = self.positions[who] = replace(
@@ -272,6 +282,16 @@ class _Dresser:
             self.positions[who] = replace(position, pockets=(*position.pockets, thing.name))
         elif start in ("hand", "pocket", "worn") and has_a_hand:
             self.positions[who] = replace(position, holding=(*position.holding, thing.name))
+
+    def _has_moved(self, who: str, until: Deed | None) -> bool:
+        """Whether they have gone elsewhere by then, so that a small thing is better in a pocket."""
+        earlier = takewhile(lambda each: each is not until, self._sheet.deeds)
+        is_small = until is not None and any(
+            each.name == until.thing and fits_a_pocket(each) for each in self._sheet.props
+        )
+        return is_small and any(
+            each.who == who and each.role == "acted" and each.act in _MOVES for each in earlier
+        )
 
     def _spot_of(self, who: str | None) -> Spot:
         position = self.positions.get(who or "")

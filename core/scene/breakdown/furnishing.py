@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, product
+from itertools import product
 
 import numpy as np
 
@@ -26,28 +26,31 @@ _SIDES = (((0, 1), 0), ((-1, 0), 90), ((1, 0), -90))
 
 
 def with_furniture(stage: Set, name: str, kind: str, needed: Collection[str]) -> Set | None:
-    """Against a wall, if need be in place of a piece that is not `needed`, or else out in the room."""
+    """Against a wall, if need be in place of pieces that are not `needed`, or else out in the room."""
+    if placed := _placed(stage, name, kind, 0):
+        return placed
     spare = [
-        each for each in stage.things if each.role in ("fixed", "surface", "seat") and each.name not in needed
-    ]
-    cleared = (
-        _without(stage, each)
-        for each in spare
-        if each.kind not in ("wall", "steps", "bed") and not each.position[2] and stage.room
-    )
-    tries = chain(
-        ((each, 0.0) for each in chain([stage], cleared)), ((stage, each) for each in OUT_FROM_A_WALL_M)
-    )
-    return next(filter(None, (_placed(each, name, kind, inwards) for each, inwards in tries)), None)
-
-
-def _without(stage: Set, piece: Thing) -> Set:
-    kept = (
         each
         for each in stage.things
-        if not (each is piece or is_on(each, piece) or each.inside == piece.name)
-    )
-    return replace(stage, things=tuple(kept))
+        if each.role in ("fixed", "surface", "seat") and each.name not in needed and not each.position[2]
+    ]
+    spare = [each for each in spare if stage.room and each.kind not in ("wall", "steps", "bed", "counter")]
+    if spare and (placed := _placed(_without(stage, spare), name, kind, 0)):
+        new = placed.things[-1]
+        in_its_way = [each for each in spare if _gap_m(each, new) < STANDING_ROOM_M]
+        return replace(stage, things=(*_without(stage, in_its_way).things, new))
+    return next(filter(None, (_placed(stage, name, kind, each) for each in OUT_FROM_A_WALL_M)), None)
+
+
+def _without(stage: Set, pieces: Sequence[Thing]) -> Set:
+    """And without what is on them or in them."""
+    gone = {each.name for each in stage.things for piece in pieces if each is piece or is_on(each, piece)}
+    return replace(stage, things=tuple(each for each in stage.things if not {each.name, each.inside} & gone))
+
+
+def _gap_m(one: Thing, other: Thing) -> float:
+    """At the least."""
+    return math.dist(one.position[:2], other.position[:2]) - (max(one.size[:2]) + max(other.size[:2])) / 2
 
 
 def is_on(thing: Thing, surface: Thing) -> bool:

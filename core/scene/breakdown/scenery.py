@@ -69,7 +69,8 @@ class Scenery:
             under = self._referents.named(furniture[-1], user) if furniture else beside
             properties.lies(self._referents.named(prop, user), under)
         elif not self._presence.has_begun:
-            for each in furniture:
+            # "Trucks pass on the highway" puts no truck in the room.
+            for each in (each for each in furniture if each.kind != "counter" or each.name == each.kind):
                 self._referents.named(each, user)
         for who in re.findall(r"@(\d+) \w+s\b", " ".join(clause.words))[:1]:
             self._draft.doubt(

@@ -21,6 +21,7 @@ DEEPEST_M, NEAR_SHARE, BEHIND_M = 0.03, 0.6, 0.04
 Furniture's is the last behind its door or drawer."""
 ANY_FITS_M = 0.35
 """A prop often stands in for something of another size, so nothing this short is too big for a container."""
+CLOTH, BUNCHED = ("coat", "scarf", "apron"), 0.6
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,11 @@ def is_container(thing: Thing) -> bool:
     return thing.role == "held" or thing.kind in (*DOORS, *DRAWERS, *OPEN_TOPPED, *OPEN_FRONTED)
 
 
+def bundled_m(thing: Thing) -> float:
+    """How long it is at the least. Cloth can be bunched up."""
+    return max(thing.size) * (BUNCHED if thing.kind in CLOTH else 1)
+
+
 def why_not_inside(thing: Thing, container: Thing) -> str:
     """Empty if it can go in."""
     if thing.role != "held":
@@ -43,7 +49,7 @@ def why_not_inside(thing: Thing, container: Thing) -> str:
         return f"{thing.words} can't go inside itself"
     if not is_container(container):
         return f"nothing goes inside {container.words}"
-    is_big = max(thing.size) > max(ANY_FITS_M, *container.size)
+    is_big = max(thing.size) > max(ANY_FITS_M, *container.size) and bundled_m(thing) > max(container.size)
     return f"{thing.words} does not fit in {container.words}" * is_big
 
 

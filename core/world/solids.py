@@ -19,6 +19,8 @@ WORKTOP, PEDESTAL, TRUNK = 0.9 / 1.15, 0.27, 0.13
 """Shares: of the height of a sink or a stove, of the width of a desk, and of the width of a tree."""
 ROUND = ("stool", "round_table", "plant", "lamp", "lantern", "coat_stand", "table_lamp", "tree", "bin")
 FAR_M = 100.0
+DOOR_LANE_M = (0.25, 1.2)
+"""Beyond each jamb, and out from the door."""
 HEADROOM_M = 1.9
 Box = tuple[float, float, float, float, float, float]
 """The x and y of its middle, its width and depth, and the heights of its bottom and its top."""
@@ -163,6 +165,15 @@ def has_room(stage: Set, solids: Solids, spots: Array, metres: float) -> np.ndar
     """[...]: whether each is that far from the set's solids, and within its room."""
     halves = np.array(stage.room[:2]) / 2 if stage.room else FAR_M
     return (solids.clearance(spots) >= metres) & (np.abs(spots) <= halves - metres).all(axis=-1)
+
+
+def is_before_a_door(stage: Set, spots: Array) -> np.ndarray:
+    """[...]: whether someone who stood at each would be in the way of those who use it."""
+    found = np.zeros(spots.shape[:-1], bool)
+    for door in stage.of("door"):
+        own = (spots - door.position[:2]) @ about_z(door.heading)[:2, :2]
+        found |= (np.abs(own) < (door.size[0] / 2 + DOOR_LANE_M[0], DOOR_LANE_M[1])).all(axis=-1)
+    return found
 
 
 def boxes_of(thing: Thing) -> list[Box]:

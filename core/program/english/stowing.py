@@ -137,6 +137,9 @@ def _take_out(reading: _Reading, prop: str, container: str) -> str | None:
         return None
     name, now = props[0].name, plan.outcome()
     inside = dict(now.inside).get(name) if now else None
+    if now and not inside and containers[0].kind == "shelf":
+        # What a script has on a high one is laid below it.
+        return None if named_targets.act(plan, "pick_up", props) else ""
     if inside not in [each.name for each in containers]:
         return None
     return attempt(plan, "pick_up", f"takes {in_words(name)} out of {in_words(inside or '')}", target=name)

@@ -22,6 +22,7 @@ from core.scene.breakdown.properties import fits_a_pocket, is_held
 from core.scene.breakdown.shapes import shape_for
 from core.scene.breakdown.sheet import BLOCK, MARK, Deed, Prop, SceneSheet
 from core.scene.staging.placing import Position
+from core.world.containers import OPEN_FRONTED, hollow
 from core.world.hatches import DRAWERS
 from core.world.props import can, prop_of
 from core.world.seats import places_on
@@ -73,6 +74,7 @@ FULLEST = 0.25
 """The share of a surface that props may cover, so that there is room to put more down."""
 _BLOCK = {"kind": "wall", "hold": True, "size": (0.07, 0.07, 0.11), "colour": "#8d8a84"}
 WITHIN_REACH_M, FURTHEST_SURFACE_M = 1.1, 4.0
+HIGHEST_M = 1.7
 MARK_M = 1.8
 """A place that we have no thing for is so far from the middle."""
 
@@ -178,7 +180,7 @@ class _Dresser:
     def _stow(self, prop: Prop) -> bool:
         """Inside the thing that it is first taken out of, if it can be."""
         container = self.stage.thing(self.called.get(prop.on or "", ""))
-        if prop.start != "inside" or not container:
+        if prop.start != "inside" or not container or self._is_too_high(container):
             return False
         form = ThingForm.model_validate(
             {
@@ -195,10 +197,16 @@ class _Dresser:
         self.called[prop.name] = self.stage.things[-1].name
         return True
 
+    def _is_too_high(self, thing: Thing) -> bool:
+        """Of a shelf on a wall. What the script has on it goes on the surface below."""
+        return thing.kind in OPEN_FRONTED and thing.position[2] + hollow(self.stage, thing)[2] > HIGHEST_M
+
     def _lay(self, prop: Prop) -> None:
         """On the furniture that the script names, or else as near as can be to whoever uses it."""
         near, named = self._spot_of(prop.owner), self.stage.thing(self.called.get(prop.on or "", ""))
-        if named and math.dist(near, named.position[:2]) > max(named.size[:2]) / 2 + WITHIN_REACH_M:
+        if named and self._is_too_high(named):
+            near = named.position[:2]
+        elif named and math.dist(near, named.position[:2]) > max(named.size[:2]) / 2 + WITHIN_REACH_M:
             near = spot_by(self.stage, named)
         fields, wide_m = _looks_of(prop), 0.1 if prop.kind == BLOCK else max(KINDS[prop.kind].size[:2])
         surfaces = [named] * bool(named and named.role == "surface") + self._surfaces_by(near)

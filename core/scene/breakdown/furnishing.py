@@ -12,7 +12,7 @@ from core.body.skeleton import Array
 from core.motion.verbs.feet.approach import BY_A_DOOR_M
 from core.program.planning.floor import Spot, bearing
 from core.world.set_files import ThingForm, with_thing
-from core.world.solids import has_room, solids_of
+from core.world.solids import has_room, is_before_a_door, solids_of
 from core.world.things import KINDS, Set, Thing
 
 OPEN_STAGE_M = (7.0, 5.0)
@@ -127,12 +127,13 @@ def _lanes(stage: Set, *roles: str) -> Array:
 
 
 def free_spot(stage: Set, near: Spot, taken: Sequence[Spot] = (), least_m: float = 0.0) -> Spot:
-    """The nearest at which someone can stand, no closer than `least_m`."""
+    """The nearest at which someone can stand, no closer than `least_m` and not before a door."""
     steps = np.arange(-3, 3.01, GRID_M / 2)
     spots = np.array(sorted(product(steps, steps), key=lambda each: (math.hypot(*each), each[1]))) + near
     free = has_room(stage, solids_of(stage), spots, STANDING_ROOM_M + 0.1) & (
         np.hypot(*(spots - near).T) >= least_m
     )
+    free &= ~is_before_a_door(stage, spots)
     for other in taken:
         free &= np.hypot(*(spots - other).T) >= ELBOW_ROOM_M
     x, y = spots[free.argmax()].round(2).tolist()

@@ -21,7 +21,7 @@ from core.scene.staging.dry_run import DryRun
 from core.scene.staging.line_order import insert_say, is_done_first, spoken_during, stretches
 from core.scene.staging.seat_choice import sit_by_it
 from core.world.move import Action, Move
-from core.world.solids import has_room, solids_of
+from core.world.solids import has_room, is_before_a_door, solids_of
 from core.world.speech import estimate_speech
 from core.world.things import Set
 from core.world.world import LONE, Presence, World
@@ -57,14 +57,14 @@ def opening_world(
 ) -> World:
     """Everyone in cast order from the audience's left, each 1.4 m from the next. The front is −Y.
 
-    Whoever would be in the furniture, or on one of the `fixed` places of others, stands as near as can be.
+    Whoever would be in the furniture, before a door or on another's `fixed` place stands as near as can be.
     """
     stage, fixed, people = stage or Set(), fixed or {}, {}
     solids, taken = solids_of(stage), list(fixed.values())
     for (who, body), (place, turn) in zip(bodies.items(), _opening_places(len(bodies)), strict=True):
         if who not in fixed and (stage.things or stage.room or fixed):
             spots = place + _NEARBY
-            free = has_room(stage, solids, spots, OPENING_ROOM_M)
+            free = has_room(stage, solids, spots, OPENING_ROOM_M) & ~is_before_a_door(stage, spots)
             for other in taken:
                 free &= np.hypot(*(spots - other).T) >= actions.ELBOW_ROOM_M
             taken.append(place := tuple(spots[free.argmax()].tolist()))

@@ -8,7 +8,7 @@ from benchmarks.footing import acted, world_of
 from core.scene.staging.others import stage_all
 from core.scene.staging.placing import Position
 from core.world.move import Action, Move
-from core.world.set_files import find_set
+from core.world.set_files import ThingForm, find_set, with_thing
 from core.world.world import Presence
 
 OFFICE, BEDROOM = find_set("office"), find_set("bedroom")
@@ -65,3 +65,11 @@ def test_someone_who_stands_in_the_doorway_makes_way():
     performance, why = acted("leaves", scene(ben=Position(x, y)))
     assert not why and not performance.end.people["a"].present
     assert math.dist(performance.end.people["b"].place, (x, y)) > 0.4
+
+
+def test_a_coat_is_bunched_up_to_be_hidden_or_bagged():
+    stage = OFFICE
+    for kind, x in (("coat", 0), ("bag", -1)):
+        stage = with_thing(stage, ThingForm(kind=kind, name=kind, at=[x, -1.2]))
+    world = scene(Position(-0.5, -0.5, 90, holding=("coat",)), stage=stage)
+    assert "hide" in verbs("hides the coat", world) and "put" in verbs("puts the coat in the bag", world)

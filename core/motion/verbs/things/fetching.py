@@ -29,7 +29,7 @@ from core.motion.verbs.things.passing import have_taken_out, take_from
 from core.motion.verbs.things.stowing.containers import take_out_of
 from core.motion.verbs.things.stowing.hooks import hangs_flat, take_down
 from core.program.schema import Beat
-from core.world.containers import keepers
+from core.world.containers import bundled_m, keepers
 from core.world.props import prop_of
 from core.world.things import Thing
 
@@ -95,7 +95,7 @@ def take_out(sheet: GoalTracks, beat: Beat, start: float) -> float:
 def hide(sheet: GoalTracks, beat: Beat, start: float) -> float:
     """Behind the back, where it stays until it is next used."""
     thing = named_or_held(sheet, beat)
-    if max(thing.size) > LONGEST_HIDDEN_M or prop_of(thing).hands == 2:
+    if bundled_m(thing) > LONGEST_HIDDEN_M or prop_of(thing).hands == 2:
         raise Refusal(f"{thing.words} is too big to hide behind a back")
     if thing.name not in sheet.scenery.holding.values():
         seat = seat_of(sheet)

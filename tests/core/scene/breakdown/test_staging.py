@@ -11,6 +11,7 @@ from core.program.planning.floor import distance
 from core.scene.breakdown.acts import ACTS
 from core.scene.breakdown.deeds import PACED
 from core.scene.breakdown.dressing import dressed
+from core.scene.breakdown.furnishing import free_spot
 from core.scene.breakdown.moves import moves_of
 from core.scene.breakdown.opening import seats_at
 from core.scene.breakdown.sheet import Deed
@@ -156,6 +157,15 @@ def test_any_set_is_dressed_with_what_the_text_names(name):
     assert photo.position[2] == pytest.approx(desk.size[2])
     assert (photo.shape, stage.thing("suitcase").shape) == ("photo", "suitcase")
     assert (cy.present, cy.holding, cy.pockets) == (False, ("suitcase",), ("keys",))
+
+
+def test_a_high_shelf_is_served_from_below_and_a_door_is_kept_clear():
+    (sheet,) = broken_down("ANA\nHi.\n\nAna grabs a bottle from the shelf.").scenes
+    stage = dressed(sheet, find_set("cafe")).set
+    assert not stage.thing("bottle").inside and 0.7 < stage.thing("bottle").position[2] < 1.2
+    door = stage.of("door")[0]
+    before = (about_z(door.heading) @ [0, -0.6, 0] + door.position)[:2]
+    assert math.dist(free_spot(stage, tuple(before)), before) > 0.5
 
 
 def test_whoever_gets_up_was_sitting():

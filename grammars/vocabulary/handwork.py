@@ -52,7 +52,7 @@ OTHERWISE = {"wipe": "the floor", "scrub": "the floor", "sweep": "the floor", "r
 HANDLE = Verb(
     "Works on a thing or on furniture, with any `tool`; or holds a thing up, out or `to` a name.",
     ("legs", "trunk", "arms", "head"),
-    "handle target=cup how=wipe\nhandle how=show to=Friend",
+    "handle target=cup how=wipe\nhandle how=shake",
     {
         "target": Arg("name", names="thing", also=("thing", "what", "name")),
         "how": Arg("choice", choices=tuple(HANDWORK), default="work"),

@@ -136,6 +136,8 @@ class Actions:
             self._draft.add(done := self._properties.done(deed))
             if (deed.act, done.act) == ("pocket", "put_down"):
                 self._draft.doubt(f"“{shown}”: it is too big for a pocket, so it is put down")
+            elif deed.act != done.act and deed.act in ("eat", "drink", "write", "play", "smoke"):
+                self._draft.doubt(f"“{shown}” has no movement of its own, so the nearest is done")
             self._deeds.carried(deed, found.said, self.presence.has_just_appeared(deed))
 
     def _answered(self, doers: list[int], clause: Clause) -> bool:

@@ -8,6 +8,7 @@ from core.scene.breakdown.mentions import STORES, Mention
 from core.scene.breakdown.shapes import shape_for
 from core.scene.breakdown.sheet import BLOCK, MARK, Deed, Prop, Start
 from core.world.props import uses_of
+from core.world.props import uses_of
 from core.world.things import KINDS
 
 _PERSONAL = ("phone", "keys", "bag", "cigarette", "glass", "mug", "cup", "plate", "pen", "umbrella")
@@ -58,6 +59,15 @@ _GOES_ON = (
     "count",
     "rummage",
 )
+_USES = {
+    "eat": ("drink", "hold_up"),
+    "drink": ("eat", "hold_up"),
+    "read": ("toy",),
+    "write": ("work_on",),
+    "play": ("work_on",),
+    "smoke": ("hold_up",),
+}
+"""What is done in place of each, with a prop that has no such use: a yogurt comes in a cup."""
 LATELY = 3
 """So many of the last things named may still be "it"."""
 
@@ -221,6 +231,9 @@ class Properties:
             and (prop.is_a_stand_in or prop.kind in ("box", "knife", "book"))
         ):
             self.props[prop.name] = prop = replace(prop, kind="letter" if prop.kind == "book" else "keys")
+        if deed.act in _USES and prop.kind != BLOCK and not _has_use(prop, deed.act):
+            fitting = [each for each in _USES[deed.act] if each not in _USES or _has_use(prop, each)]
+            deed = replace(deed, act=fitting[0])
         if deed.act in _POCKETS:
             deed = replace(deed, act=_POCKETS[deed.act][not fits_a_pocket(prop)])
         if deed.act == "take_off" and prop.start not in (None, "worn") and prop.name not in self._away:
@@ -279,6 +292,10 @@ def _is_unlike_its_kind(prop: Prop) -> bool:
     return prop.is_a_stand_in and (
         prop.kind == "phone" or (shape_for(prop.name, prop.kind) == "tin" and prop.name != "can")
     )
+
+
+def _has_use(prop: Prop, act: str) -> bool:
+    return {"write": "write_on"}.get(act, act) in uses_of(prop.kind)
 
 
 def fits_a_pocket(prop: Prop) -> bool:

@@ -169,7 +169,7 @@ def head_down(plan: StepBuilder, table: Named) -> str | None:
 
 
 def feet_up(plan: StepBuilder, on: Named | None = None) -> str:
-    """On whatever is in reach. With nothing there, the legs are stretched out."""
+    """On whatever is in reach. Or else the legs go out or are crossed, or they only lean back."""
     if on and not settle("feet_up", plan, on):
         return ""
     if not _is_on_a_seat(plan):
@@ -181,7 +181,8 @@ def feet_up(plan: StepBuilder, on: Named | None = None) -> str:
     for each in named_targets.nearest_first(plan, near):
         if not do("settle", plan, how="feet_up", on=each):
             return ""
-    return do("settle", plan, how="legs_out")
+    settled = partial(do, "settle", plan)
+    return settled(how="legs_out") and settled(how="crossed") and settled(how="back") and settled(how="slump")
 
 
 def feet_down(plan: StepBuilder) -> str:

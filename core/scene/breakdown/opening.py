@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 
-from core.program.planning.floor import Spot, bearing
+from core.program.planning.floor import Spot, along, bearing
 from core.scene.breakdown.acts import acts_of
 from core.scene.breakdown.furnishing import free_spot, spot_behind, spot_by
 from core.scene.breakdown.properties import is_held
@@ -37,6 +37,8 @@ _BEGUN_THERE = acts_of("leaves_lying") - {"point_toward", "open", "close", "knoc
 """Whoever opens a scene with one of these is at the furniture already."""
 _FACED = ("surface", "fixed", "flat")
 AT_A_TABLE_M, BESIDE_M = 0.75, 0.9
+FOR_THE_KNEE_M = 0.35
+"""Someone who kneels has a foot ahead, and so is this much further from a thing."""
 
 
 def positions_of(sheet: SceneSheet, stage: Set, called: Mapping[str, str]) -> dict[str, Position]:
@@ -119,6 +121,8 @@ class _Opening:
             is_behind = deed is not None and deed.act in ("go_behind", "crouch_behind")
             spot = (spot_behind if is_behind else spot_by)(self._stage, by, self._taken)
             aim = by.position[:2] if by.role in _FACED and by.kind != "tree" else aim
+            if posture == "kneel" and aim == by.position[:2]:
+                spot = free_spot(self._stage, along(spot, bearing(aim, spot), FOR_THE_KNEE_M), self._taken)
         elif other:
             aim, back = (other.x, other.y), math.radians(other.facing_deg)
             behind = (other.x - BESIDE_M * math.sin(back), other.y + BESIDE_M * math.cos(back))

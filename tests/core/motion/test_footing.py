@@ -5,6 +5,12 @@ import pytest
 
 from benchmarks.footing import NAMES, acted, world_of
 from core.base.errors import BadInput
+from core.motion.tracks.goal_tracks import GoalTracks
+from core.motion.tracks.world_view import Refusal, WorldView
+from core.motion.verbs.feet.approach import come_within_reach
+from core.motion.verbs.postures.ways_to_sit import WAYS
+from core.program.moods import full_style
+from core.program.schema import Beat, Program
 from core.scene.staging.floor_plan import FloorPlan
 from core.scene.staging.placing import Position, require_possible, waiting_outside
 from core.scene.staging.stage import as_asked
@@ -105,3 +111,27 @@ def test_a_slight_lean_back_on_a_seat_passes():
 
 def test_a_step_toward_the_wall_is_not_taken_for_a_lean():
     assert "leans in" not in read("steps toward the wall", scene()).english
+
+
+def test_a_bag_is_put_down_beside_the_foot_and_picked_up_again():
+    stage = with_thing(OFFICE, ThingForm(kind="bag", name="case", at=[0, 0]))
+    world = done("puts the case on the floor", scene(Position(-0.5, -0.5, 0, holding=("case",)), stage)).end
+    x, y, z = world.people["a"].to_own(world.things["case"][:3])
+    assert abs(x) > 0.25 > abs(y) and abs(z) < 0.01
+    assert "case" in done("picks up the case", world).end.people["a"].holding.values()
+
+
+def test_a_spot_that_proves_out_of_reach_is_not_walked_to():
+    """Or a second walk, tried from the same start, would be written over the first."""
+    program = Program(beats=(beat := Beat("b1", "pick_up", {"target": "mug"}),))
+    sheet = GoalTracks(program, WorldView(scene(), "a"), full_style(program))
+    with pytest.raises(Refusal, match="out of reach"):
+        come_within_reach(sheet, beat, 0, "R", np.array([1.5, 0.5, 2.6]), "it")
+    assert not any(sheet.footwork.steps.values())
+
+
+def test_feet_that_have_no_room_to_go_up_or_out_still_make_a_pose(monkeypatch):
+    for way in ("feet_up", "legs_out"):
+        monkeypatch.setitem(WAYS, way, lambda *_: iter(()))
+    sentence = read("puts the feet up", scene(Position(seat="sofa")))
+    assert (sentence.english, sentence.unsupported) == ("crosses the legs", ())

@@ -79,7 +79,8 @@ def _stepping(footwork: Footwork, side: str, ticks: Array) -> Foot:
         return foot
 
     at = done[swinging]
-    u = (ticks[swinging] - lifts[at]) / (lands[at] - lifts[at])
+    # Outside its step a foot would have no height. That is only so if steps overlap, which the checks see.
+    u = np.clip((ticks[swinging] - lifts[at]) / (lands[at] - lifts[at]), 0, 1)
     first = _planted(body, side, plants[at], pitches.at(lifts)[at])
     last = _planted(body, side, plants[at + 1], pitches.at(lands)[at])
     height, peak, leaving, landing = np.array([(step.height, step.peak, *step.speeds) for step in steps])[

@@ -30,6 +30,8 @@ ELSEWHERE_M = 0.35
 """Places to stand that are closer together than this count as one."""
 ROUND_ABOUT_M, PERSONAL_M = 1.5, 0.55
 """What going round something adds to a way, and the room that someone who reaches leaves to another."""
+NARROW, NOOK_M = 1.1, 0.5
+"""A way is narrow under this share of a half width, and it is a nook if it ends so for this far."""
 BY_A_DOOR_M = (0.35, 0.65)
 """Beyond its jamb, and in from its wall."""
 
@@ -81,17 +83,28 @@ def spot_near(
         )
     free &= on_the_same_side(sheet, spots, centre)
     width, squeezed = half_width(sheet.body), []
+    in_nooks = []
     for spot in (spots[free][index] for index in best_places(sheet, spots[free], cost[free])):
         if (points := route(obstacles, here, spot, width)) is not None:
             rooms = obstacles.clearance(points)
-            if rooms.min() >= min(SQUEEZE * width, rooms[0], rooms[-1]):
+            if rooms.min() < min(SQUEEZE * width, rooms[0], rooms[-1]):
+                squeezed.append(spot)
+            elif _ends_in_a_nook(points, rooms, width):
+                in_nooks.append(spot)
+            else:
                 return spot
-            squeezed.append(spot)
-    if squeezed:
-        return squeezed[0]
+    if in_nooks or squeezed:
+        return [*in_nooks, *squeezed][0]
     raise Blocked(
         f"there is no way to get near {what}" if free.any() else f"there is no room to stand near {what}"
     )
+
+
+def _ends_in_a_nook(points: Array, rooms: Array, width: float) -> bool:
+    """Whether a way's last stretch is too narrow to turn round in, as between a table and a wall."""
+    if len(points) == 2 or not (roomy := np.flatnonzero(rooms > NARROW * width)).size:
+        return False
+    return bool(length(points[-1] - points[roomy[-1]]) > NOOK_M)
 
 
 def best_places(sheet: GoalTracks, spots: Array, costs: Array) -> Iterator[int]:
@@ -175,11 +188,12 @@ def come_within_reach(
     )
     # With it before that shoulder, and not the breastbone.
     aside = math.asin(0.6 * body.joint("upperarm01.L")[0] / float(length(point[:2] - spot)))
-    end = arrive(sheet, beat, start, spot, facing(spot, point) - SIGN[side] * aside, what)
-    target = seen(sheet, point)
+    heading = facing(spot, point) - SIGN[side] * aside
+    # Refused before any step is written, since the caller may then try another way from the same start.
+    target = (point - [*spot, 0]) @ about_z(heading)
     if shortfall(sheet, side, target, np.zeros(3)) > 0 and not can_stoop_to(body, target):
         raise Refusal(f"{what} is out of reach")
-    return settling(sheet.footwork, start, end)
+    return settling(sheet.footwork, start, arrive(sheet, beat, start, spot, heading, what))
 
 
 def within_reach(sheet: GoalTracks, name: str) -> Array:

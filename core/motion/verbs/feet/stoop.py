@@ -21,6 +21,8 @@ from core.program.schema import Beat
 NEAR_ENOUGH_M, WITHIN_A_STEP = 0.035, 0.4
 """The second is a share of the leg."""
 AHEAD_M, HEAD_ROOM_M, ELBOW_M = 0.03, 0.04, 0.12
+BY_THE_FOOT_M = np.array([0.33, -0.18, 0])
+"""Where a bag stands for the left hand. The arm goes down to its handle outside the knee."""
 DEPTHS = (0.3, 0.45, 0.6, 0.8, 1)
 """Shares of the stoop, on the way down."""
 HEADINGS = np.linspace(-np.pi, np.pi, 24, endpoint=False)
@@ -41,10 +43,14 @@ def _stooping(body: Body) -> tuple[Array, Array]:
     return np.array([0.3 * x, y - AHEAD_M * body.scale, 0]), widest
 
 
-def stand_over(sheet: GoalTracks, beat: Beat, start: float, side: str, point: Array, what: str) -> float:
-    """Returns when they can stoop."""
+def stand_over(
+    sheet: GoalTracks, beat: Beat, start: float, side: str, point: Array, what: str, beside: bool = False
+) -> float:
+    """Or with it `beside` the foot on that side. Returns when they can stoop."""
     footwork, body = sheet.footwork, sheet.body
     under, widest = (each * [SIGN[side], 1, 1] for each in _stooping(body))
+    if beside:
+        under = BY_THE_FOOT_M * [SIGN[side], 1, 1] * body.scale
     is_up = footwork.posture == "stand" and not footwork.leans_on
     if is_up and length((seen(sheet, point) - under)[:2]) < NEAR_ENOUGH_M:
         return start

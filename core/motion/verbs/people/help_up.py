@@ -41,6 +41,8 @@ TAKING_THE_STRAIN_TICKS, LETTING_GO_TICKS = 7, 18
 SHOULDER_FIRST, UNFOLDINGS = 16, 4
 BEARINGS, BESIDE = (20, 45, 0, 70, -35), (50, 60, -25, 75, 20)
 """Where the doer may stand, in degrees towards the hand that they take. A low arm passes beside a knee."""
+AT_THEIR_SIDE = (95, -70, 115, -95)
+"""The same, for someone who is down with a wall or furniture before them."""
 WIDEST = math.radians(50)
 """They end no further round the other than this, and turn no further in a pair of steps."""
 STOOPS = np.linspace(0, 1.7, 35)
@@ -77,7 +79,7 @@ def help_up(sheet: GoalTracks, beat: Beat, start: float) -> float:
         heads_apart_m=0.3,
         leans_back=True,
     )
-    bearings = [SIGN[hands[1]] * each for each in (BEARINGS if stoops > 0.75 else BESIDE)]
+    bearings = [SIGN[hands[1]] * each for each in (*(BEARINGS if stoops > 0.75 else BESIDE), *AT_THEIR_SIDE)]
     met = come_together(sheet, beat, start, who, lambda *_: pairing, 28, helps_from=bearings)
     (mine, theirs), there = met.people, met.there
     pulls = there + TAKING_THE_STRAIN_TICKS
@@ -164,6 +166,8 @@ def _give_ground(met: Meeting, theirs: Array, apart_m: float, ticks: Array, othe
     footwork, leg = met.sheet.footwork, met.sheet.body.leg
     here = footwork.station
     bearing = theirs[2] + np.clip(wrap(facing(theirs, here) - theirs[2]), -WIDEST, WIDEST)
+    if met.solids.clearance((theirs + apart_m * about_z(bearing) @ -Y)[:2]) < half_width(footwork.body):
+        bearing = facing(theirs, here)
     away = about_z(bearing) @ -Y
     furthest = apart_m + ((others - theirs)[:, :2] @ away[:2]).max()
     spots = theirs + np.outer(np.linspace(furthest, 0.75 * furthest, 4), away)

@@ -50,7 +50,7 @@ STRAIGHTEST = math.radians(50)
 OUT_OF_THE_WAY = Angles(forward=-8, out=26, twist=-20, elbow=50, roll=-20)
 """The idle arm of someone who stoops, which would hang into their thigh."""
 HUNG = np.array([-0.1, -0.62, -0.95])
-EVEN_REACH_M, OFF_THE_FLOOR_M = 0.5, 0.15
+EVEN_REACH_M, OFF_THE_FLOOR_M, LOWEST_HANDLE_M = 0.5, 0.15, 0.28
 SQUARE = math.radians(30)
 Keys = Sequence[tuple[float, Placing]]
 
@@ -162,9 +162,10 @@ def come_to(
     sheet: GoalTracks, beat: Beat, start: float, side: str, prop: Prop | None, point: Array, what: str
 ) -> float:
     """Within reach of where a thing rests, or is to. For an even grip, they stand square to it."""
-    is_low = point[2] < LOW_M * sheet.body.scale and not (
-        sheet.footwork.perch and can_reach(sheet, side, point)
-    )
+    keeps_seat = sheet.footwork.perch and can_reach(sheet, side, point)
+    if prop and _is_a_handle_by_the_floor(prop, point) and not keeps_seat:
+        return stand_over(sheet, beat, start, side, point, what, beside=True)
+    is_low = point[2] < LOW_M * sheet.body.scale and not keeps_seat
     is_even = prop is not None and prop.is_even
     if is_low and not is_even:
         return stand_over(sheet, beat, start, side, point, what)
@@ -183,6 +184,16 @@ def come_to(
     radii = np.multiply(REACHES_M, sheet.body.scale) + 0.4 * float(prop.halves[0, 1])
     spot = spot_near(sheet, point, radii.tolist(), what, reaches=True)
     return settling(sheet.footwork, start, arrive(sheet, beat, start, spot, facing(spot, point), what))
+
+
+def hangs(prop: Prop) -> bool:
+    """From a handle on top of it, as a bag does."""
+    grip = prop.grips["main"]
+    return bool(grip.hold == "hook" and grip.at[2] > LOWEST_HANDLE_M)
+
+
+def _is_a_handle_by_the_floor(prop: Prop, point: Array) -> bool:
+    return hangs(prop) and bool(abs(point[2] - prop.grips["main"].at[2]) < OFF_THE_FLOOR_M / 3)
 
 
 def _is_awkward(sheet: GoalTracks, place: Array) -> bool:

@@ -14,11 +14,13 @@ from core.motion.tracks.world_view import Refusal
 from core.motion.verbs.feet.approach import can_reach, seen
 from core.motion.verbs.things.hands import (
     FLOW_TICKS,
+    OFF_THE_FLOOR_M,
     at_rest,
     close_on,
     come_to,
     grip_point,
     hands_for,
+    hangs,
     let_go,
     roughly,
     shut,
@@ -77,7 +79,9 @@ def set_down_at(
     sheet: GoalTracks, beat: Beat, start: float, side: str, thing: Thing, place: Array, where: str
 ) -> float:
     prop = prop_of(thing)
-    start = come_to(sheet, beat, shut(sheet, thing, start), side, prop, place + prop.middle, where)
+    is_stood_by = hangs(prop) and place[2] < OFF_THE_FLOOR_M
+    point = grip_point(prop, place, np.eye(3)) if is_stood_by else place + prop.middle
+    start = come_to(sheet, beat, shut(sheet, thing, start), side, prop, point, where)
     placing, turn = at_rest(sheet, side, prop, place)
     phrase = visit(sheet, side, thing, placing, start, takes=False)
     left = phrase.keys[1][0] + 1

@@ -8,7 +8,6 @@ from core.scene.breakdown.mentions import STORES, Mention
 from core.scene.breakdown.shapes import shape_for
 from core.scene.breakdown.sheet import BLOCK, MARK, Deed, Prop, Start
 from core.world.props import uses_of
-from core.world.props import uses_of
 from core.world.things import KINDS
 
 _PERSONAL = ("phone", "keys", "bag", "cigarette", "glass", "mug", "cup", "plate", "pen", "umbrella")

@@ -121,6 +121,12 @@ def test_a_bag_is_put_down_beside_the_foot_and_picked_up_again():
     assert "case" in done("picks up the case", world).end.people["a"].holding.values()
 
 
+def test_lying_on_a_sofa_frees_the_hand_by_the_backrest():
+    world = scene(Position(seat="sofa", holding=("envelope", "mug")))
+    ann = done("lies on the sofa", world).end.people["a"]
+    assert (ann.posture, list(ann.holding)) == ("lie", ["R"])
+
+
 def test_a_spot_that_proves_out_of_reach_is_not_walked_to():
     """Or a second walk, tried from the same start, would be written over the first."""
     program = Program(beats=(beat := Beat("b1", "pick_up", {"target": "mug"}),))

@@ -15,6 +15,7 @@ from core.motion.verbs.postures import seats
 from core.motion.verbs.postures.held_poses import leave_pose, take_pose
 from core.motion.verbs.postures.seat_fit import on_thigh
 from core.motion.verbs.postures.sitter import Sitter, between
+from core.motion.verbs.things.freeing import free_hand
 from core.motion.verbs.things.hands import bring_both_out
 from core.program.schema import Beat
 from core.world.seats import can_be_lain_on
@@ -36,6 +37,9 @@ def lie_on(sheet: GoalTracks, beat: Beat, start: float) -> float:
         return start + max(sheet.lasting(beat, 0), 1)
     _require_free(scenery, seat)
     tick, along = bring_both_out(sheet, leave_pose(footwork, start)), hips_along(sheet.body, seat)
+    if seat.kind != "bed" and "L" in scenery.holding:
+        # That arm lies along the backrest, where it has no room to hold anything.
+        tick = free_hand(sheet, beat, tick, "L")
     for place in np.linspace(-0.5, 0.5, 5) * seat.seat[0]:
         tick = seats.clear_place(sheet, beat, tick, seat, place)
     nearest = min(seats.free_places(scenery, seat), key=lambda x: abs(x - along))

@@ -168,6 +168,16 @@ def test_a_high_shelf_is_served_from_below_and_a_door_is_kept_clear():
     assert math.dist(free_spot(stage, tuple(before)), before) > 0.5
 
 
+def test_whoever_opens_kneeling_at_a_thing_has_room_for_the_knee():
+    def away(verb):
+        (sheet,) = broken_down(f"INT. OFFICE\n\nANA {verb} by the filing cabinet.\n\nANA\nHi.").scenes
+        done = dressed(sheet, find_set("office"))
+        ana = done.positions["Ana"]
+        return math.dist((ana.x, ana.y), done.set.thing("filing_cabinet").position[:2])
+
+    assert 0.15 < away("kneels") - away("stands") < 0.5
+
+
 def test_whoever_gets_up_was_sitting():
     (sheet,) = broken_down("INT. OFFICE\n\nANA\nHi.\n\nBO\nOh.\n\nAna stands.").scenes
     positions = dressed(sheet, find_set("office")).positions

@@ -83,7 +83,10 @@ def test_a_thing_that_is_handed_over_is_seen_large_between_two_hands_with_an_arr
 def test_every_verb_can_be_told_with_no_blank_left():
     stage = world().set
     for verb in set(VERBS) - {*UNTOLD, "sound", "pause", "turn", "gesture"}:
-        event = Event("c0", verb, {}, "c1", stage.thing("cup"), spots=[np.zeros(2), np.ones(2)])
+        args = {
+            name: each.choices[0] for name, each in VERBS[verb].args.items() if each.required and each.choices
+        }
+        event = Event("c0", verb, args, "c1", stage.thing("cup"), spots=[np.zeros(2), np.ones(2)])
         assert (words := predicate(event, NAMES, stage)) and "{" not in words, verb
 
 

@@ -179,10 +179,17 @@ def _pace(plan: StepBuilder, **manner: Any) -> None:
     start, heading, other = plan.place, plan.heading, addressee(plan)
     swing = max((90, -90, 60, -60, 135, -135, 180, 0), key=lambda each: room_ahead(plan, each, PACE_M))
     metres = room_ahead(plan, swing, PACE_M)
-    if metres < PACE_M / 2:
+    ahead = [along(start, heading + swing, metres)] if metres >= PACE_M / 2 else []
+    # Hemmed in, as between a chair and its table, they go round what is in the way.
+    beyond = (
+        along(start, heading + degrees, times * PACE_M)
+        for times in (1, 1.5, 2, 2.5)
+        for degrees in sorted(range(-160, 181, 20), key=abs)
+    )
+    if not (spots := ahead or [each for each in beyond if is_free(plan, each)]):
         plan.gesture("look_around")
         return
-    plan.go(along(start, heading + swing, metres), **manner)
+    plan.go(spots[0], **manner)
     plan.go(start, **manner)
     plan.face(other.place if other else along(start, heading, 1))
 

@@ -141,3 +141,9 @@ def test_feet_that_have_no_room_to_go_up_or_out_still_make_a_pose(monkeypatch):
         monkeypatch.setitem(WAYS, way, lambda *_: iter(()))
     sentence = read("puts the feet up", scene(Position(seat="sofa")))
     assert (sentence.english, sentence.unsupported) == ("crosses the legs", ())
+
+
+def test_someone_who_is_hemmed_in_goes_round_the_furniture_to_pace():
+    paced = done("paces", scene(Position(-2.4, 1.2, 90), find_set("kitchen")))
+    path = paced.clips["a"].posed.place("root")[:, :2]
+    assert np.hypot(*(path - path[0]).T).max() > 0.9

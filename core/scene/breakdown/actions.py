@@ -9,7 +9,7 @@ from core.scene.breakdown.clauses import Clause, clauses_of
 from core.scene.breakdown.company import Company
 from core.scene.breakdown.deeds import DOOR, Deeds
 from core.scene.breakdown.draft import Draft
-from core.scene.breakdown.mentions import stripped
+from core.scene.breakdown.mentions import stripped, thing_called
 from core.scene.breakdown.people import Names
 from core.scene.breakdown.planner_words import face_for, is_plain, silence_in
 from core.scene.breakdown.predicates import LAST_RESORT, Predicates, Reckoning
@@ -72,7 +72,8 @@ class Actions:
     def leave_open(self, doers: list[int], clause: Clause, is_an_aside: bool) -> None:
         """For a clause that the rules don't know."""
         shown = self._company.in_names(clause.words)
-        if self.describe(doers, clause, is_an_aside) or delivery_in(shown):
+        is_a_noun = len(clause.words) == 1 and (thing_called(shown) or shown.endswith("ties"))
+        if self.describe(doers, clause, is_an_aside) or delivery_in(shown) or is_a_noun:
             return
         if motion_for(shown):
             for each in doers:
@@ -126,16 +127,22 @@ class Actions:
             draft.doubt(f"“{said.guessed}” is taken for the {said.mentions[-1].name.replace('_', ' ')}")
         elif found.fit.is_a_stand_in or "work_on" in found.fit.acts:
             draft.doubt(f"“{shown}” has no movement of its own, so the nearest is done")
+        elif found.fit.left_out:
+            draft.doubt(f"“{shown}” is done without its “{found.fit.left_out[0].link.replace('_', ' ')}”")
 
     def _admit(self, asked: Deed, clause: Clause, found: Reckoning) -> None:
         shown = self._company.in_names(clause.words)
         for deed in self.presence.admitted(asked, clause, self._draft.last):
+            if isinstance(deed, Deed) and self._properties.must_come_off(deed):
+                self._draft.add(self._properties.done(Deed(deed.who, "take_off", deed.thing)))
             if isinstance(deed, str):
                 self._draft.cannot(shown, deed)
                 continue
             self._draft.add(done := self._properties.done(deed))
             if (deed.act, done.act) == ("pocket", "put_down"):
                 self._draft.doubt(f"“{shown}”: it is too big for a pocket, so it is put down")
+            elif deed.other and done.other not in (None, deed.other):
+                self._draft.doubt(f"“{shown}”: it is {done.other} who has it")
             elif deed.act != done.act and deed.act in ("eat", "drink", "write", "play", "smoke"):
                 self._draft.doubt(f"“{shown}” has no movement of its own, so the nearest is done")
             self._deeds.carried(deed, found.said, self.presence.has_just_appeared(deed))

@@ -82,12 +82,15 @@ def clauses_of(text: str, has_subject: bool = False) -> list[Clause]:
             if subject:
                 verb, is_about_someone = "", True
             for part, is_during in _predicates(rest) if rest else [((), False)]:
+                is_a_purpose = part[:1] == ["to"] and part != rest and bool(verbs_of("".join(part[1:2])))
+                part = part[is_a_purpose:]
                 is_whole = bool(subject) and not (len(subject) == 1 and is_owner(subject[0]))
                 form = (
                     "fragment"
                     if subject and not is_whole
                     else form_of(part, is_whole, is_about_someone, verb)
                 )
+                form = "verb" if is_a_purpose and form == "fragment" and is_about_someone else form
                 is_about_someone &= form != "other"
                 if clauses and clauses[-1].form == "other" and not (subject or is_about_someone):
                     form = "other"
@@ -219,7 +222,7 @@ def _is_a_subject_list(before: Sequence[str], after: Sequence[str]) -> bool:
 
 
 def _predicates(words: list[str]) -> Iterator[tuple[list[str], bool]]:
-    """ "sits reading" and "kneels to pick it up" are two each."""
+    """ "sits reading" and "kneels to pick it up" are two each. A purpose keeps its "to"."""
     lead = next((at for at, each in enumerate(words) if not is_adverb(each)), 0)
     words = [*words[lead:], *words[:lead]]
     start, is_during = 0, False
@@ -239,7 +242,13 @@ def _predicates(words: list[str]) -> Iterator[tuple[list[str], bool]]:
     skipped = len(head[0].split()) if head else int(words[0] in ("is", "are", "was"))
     for at in range(skipped + 1, len(words)):
         word, before, following = words[at], words[at - 1], words[at + 1] if at + 1 < len(words) else ""
-        is_purpose = word == "to" and following in verbs_of(following) and _is_a_purpose(words[at + 1 :])
+        is_purpose = (
+            word == "to"
+            and before not in ("enough", "used")
+            and words[0] not in ("was", "were")
+            and following in verbs_of(following)
+            and _is_a_purpose(words[at + 1 :])
+        )
         is_free = before not in DETERMINERS | PREPOSITIONS - {"in", "out", "up", "down"} and not is_owner(
             before
         )
@@ -254,7 +263,7 @@ def _predicates(words: list[str]) -> Iterator[tuple[list[str], bool]]:
         if at > start and (is_purpose or word == "without" or is_beside) and before != "without":
             if not (is_purpose and at == 1 and words[0] in ("goes", "go", "comes", "moves")):
                 yield words[start:at], is_during
-            start, is_during = at + is_purpose, not is_purpose
+            start, is_during = at, not is_purpose
     yield words[start:], is_during
 
 

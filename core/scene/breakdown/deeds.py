@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from core.program.english.words import LEXICON
-from core.scene.breakdown.acts import ACTS, LAYERS, MUTUAL
+from core.scene.breakdown.acts import ACTS, LAYERS, MUTUAL, acts_of
 from core.scene.breakdown.clauses import Clause
 from core.scene.breakdown.company import Company
 from core.scene.breakdown.mentions import STORES, Mention, Stripped, as_a_prop, stripped
 from core.scene.breakdown.predicates import Reckoning
-from core.scene.breakdown.properties import Properties
+from core.scene.breakdown.properties import Properties, is_held
 from core.scene.breakdown.referents import Referents
 from core.scene.breakdown.sheet import Deed
 from core.scene.breakdown.verbs import verbs_of
@@ -18,6 +18,7 @@ from core.scene.breakdown.words import CLASSES, WORDS, verbs_in
 from core.scene.staging.stage import JUST_INSIDE
 
 DOOR, _HOOK = Mention("door", "door", "door", "door"), Mention("hook", "coat_stand", "coat_stand", "fixed")
+_TABLE = Mention("table", "table", "table", "surface")
 _BUTTON = Mention("button", "button", "picture", "fixed")
 _HURRIES = frozenset((*verbs_in("{run}"), "barge", "burst", "storm", "leap"))
 _PACES = {
@@ -41,6 +42,8 @@ _ALONE = {
     "follow": "exit",
 }
 """What is done in place of an act for two, where nobody else is there."""
+_AIMED = acts_of("people", "hands_on") | {"lunge_at", "slide_to"}
+"""Where the wrong person would change the story."""
 _TOGETHER = re.compile(r"(?:exchang|shar|trad|swap|lock|eyes|face|stand|sit|step|mov|come|lean)")
 """Two who do one of these do it to each other."""
 _LIES_NEAR = re.compile(r" (?:at|by|beside|before|next|between|in front|on #)")
@@ -112,6 +115,10 @@ class Deeds:
         if tool := ACTS[act].tool:
             name = self._company.name(doer)
             self._properties.lies(self._properties.implied([tool], name), self._properties.at(name), name)
+        if act == "sit_on" and thing and is_held(self._properties.props[thing].kind):
+            act, thing = "sit", None
+        if thing and thing == place and ACTS[act].needs("place"):
+            return "it names one thing for two"
         part = self._part(act, doer, other, fit.part)
         act = "approach" if act == "step_between" and not part else act
         to = None if other is None else self._company.name(other)
@@ -144,6 +151,9 @@ class Deeds:
         rest = [each for each in (company.other(doer), *company.present) if each not in doers]
         # Someone who has yet to appear is not made to be there by a mere turn or look.
         rest = [each for each in rest if each in company.at_start or act not in _ALONE]
+        # What is passed "under the table" goes to whoever is there.
+        spots = {each.name for each in found.said.mentions}
+        rest.sort(key=lambda each: each is None or self._properties.at(company.name(each)) not in spots)
         choices = (*partners * is_mutual, found.fit.who, *partners * is_together, *rest, *partners)
         other = next((each for each in choices if each not in (doer, None)), None)
         if other is not None:
@@ -153,6 +163,13 @@ class Deeds:
             if act.startswith("sit_") and not is_named and other not in company.down:
                 other = next((each for each in company.present if each in company.down - {doer}), other)
             pronoun = next((each for each in clause.words if each in ("him", "her", "his")), "")
+            if (
+                found.fit.who is None
+                and not partners
+                and (len({*rest}) > 1 or act == "point_at")
+                and act in _AIMED
+            ):
+                company.doubts.append(f"it names nobody to do that to, and {company.name(other)} is taken")
             company.is_done_to(other, by=doer, word="" if is_named or partners else pronoun)
         return other
 
@@ -164,7 +181,11 @@ class Deeds:
         if again := self._properties.last_used(name, act):
             return again
         if kinds:
-            return self._properties.implied(kinds, name)
+            known = len(self._properties.props)
+            implied = self._properties.implied(kinds, name)
+            if act in ("peel", "chop", "iron", "stir") and len(self._properties.props) > known:
+                self._company.doubts.append(f"it names no thing, and the {implied} is used")
+            return implied
         if not ACTS[act].needs("thing"):
             return None
         things = [each for each in self._referents.it(doer) if each.role not in ("worn", "spot", "body")]
@@ -173,7 +194,9 @@ class Deeds:
         near = next(
             iter(stores if act == "rummage" else stores or things), _BUTTON if act == "press" else None
         )
-        if near and near != next(iter(things), near):
+        if act == "head_down":
+            return self._properties.at(name) or self._referents.named(_TABLE, doer)
+        if near and (near != next(iter(things), near) or act not in ("open", "close", "rummage", "pick_up")):
             self._company.doubts.append(f"it names no thing, and the {near.name.replace('_', ' ')} is used")
         return self._referents.named(near, doer, act) if near else self._properties.at(name)
 

@@ -8,7 +8,7 @@ from functools import cache, cached_property, lru_cache
 from core.scene.breakdown.acts import table
 from core.scene.breakdown.mentions import PIECES, PLACES, STORES, Mention, Stripped, as_a_prop
 from core.scene.breakdown.phrases import PRONOUNS, Phrase, parsings
-from core.scene.breakdown.words import CLASSES, GARMENT_PARTS, PARTS, WORDS, base_forms, verbs_in
+from core.scene.breakdown.words import CLASSES, GARMENT_PARTS, LISTS, PARTS, WORDS, base_forms, verbs_in
 from core.world.worn import GARMENTS
 
 ANY_VERB = "*"
@@ -56,6 +56,8 @@ class Fit:
     """How many of the clause's words it accounts for."""
     is_a_stand_in: bool = False
     is_any_verb: bool = False
+    left_out: tuple[Phrase, ...] = ()
+    """The phrases that say where something goes or comes from, and that it has no slot for."""
     rank: int = 0
     """Of its row."""
 
@@ -115,6 +117,10 @@ def _fitted(frame: Frame, phrases: Sequence[Phrase]) -> Fit | None:
     fit = Fit(frame.acts, is_a_stand_in=frame.is_a_stand_in, is_any_verb=frame.is_any_verb, rank=frame.rank)
     for slot, phrase in filled:
         fit = _filled(fit, slot, phrase)
+    goals = (each for each in left if each.link in LISTS["goals"])
+    fit = replace(
+        fit, left_out=tuple(each for each in goals if each.thing or (each.who, each.owner) != (None, None))
+    )
     # As for an idiom, the particles on the way to its last phrase count.
     is_vague = fit.thing is not None and not fit.thing.kind
     last = max(

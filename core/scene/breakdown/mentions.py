@@ -141,6 +141,7 @@ def _stripped(words: tuple[str, ...], has_verb: bool) -> Stripped:
         is_a_part |= (
             head in ("cap", "button", "buttons") and plain[at] != "a" and not (whose and head == "cap")
         )
+        is_a_part |= head in CLASSES["floor"] and head not in ("mat", "rug", "tile")
         is_a_plural = head == "glasses" and not whose and not _EYEWEAR & {*plain[max(at - 2, 0) : end + 1]}
         thing = None if is_a_part else thing_called("glass" if is_a_plural else head, plain[at] != head)
         if thing is None and (is_a_part or not _may_be_a_thing(head)):

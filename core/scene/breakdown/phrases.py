@@ -7,10 +7,17 @@ from core.scene.breakdown.mentions import PREPOSITIONS, Mention, Stripped
 from core.scene.breakdown.words import CLASSES, PARTS
 
 _LINKS = (
-    "in front of", "on top of", "as far as", "out of", "next to", "away from", "across from"
+    "in front of", "as far as", "out of", "next to", "away from", "across from"
 )  # fmt: skip
 _SAME_LINKS = {"on to": "onto", "in to": "into", "upon": "on", "underneath": "under", "off of": "off"}
-_SAME_LINKS |= {"close to": "near", "atop": "on", "alongside": "beside", "beneath": "under", "within": "in"}
+_SAME_LINKS |= {
+    "close to": "near",
+    "atop": "on",
+    "on top of": "on",
+    "alongside": "beside",
+    "beneath": "under",
+    "within": "in",
+}
 _PREPOSITIONS = PREPOSITIONS - {"away", "aside"} | {each.replace(" ", "_") for each in _LINKS}
 PRONOUNS = ("self", "it", "him", "her", "them", "one", "another", "something")
 """Those that are left stand for nobody and nothing that we know."""

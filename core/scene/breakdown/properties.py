@@ -123,6 +123,21 @@ class Properties:
     def named(self, mention: Mention, owner: str | None, user: str | None, act: str = "") -> str:
         """The thing that the words mean, which is new unless one fits. `owner` is what a possessive says."""
         kind = mention.kind or _KIND_FOR.get(act, BLOCK)
+        # A crate that is only sat on is a seat, and "the page" is that of the book in hand.
+        kind = "stool" if act == "sit_on" and is_held(kind) and mention.name not in self.props else kind
+        books = [
+            each.name
+            for each in self._latest_first()
+            if "book" in each.kind + each.name and self.holder(each.name) == user
+        ]
+        if (
+            books
+            and user
+            and mention.noun in ("page", "pages")
+            and not mention.is_new
+            and act not in ("take_from", "tear")
+        ):
+            return books[0]
         alike = [each for each in self._latest_first() if mention.name in (each.name, _base(each.name))]
         # Whatever was only looked at may now be picked up.
         for each in alike:
@@ -130,7 +145,7 @@ class Properties:
                 self.props[each.name] = replace(each, kind=kind)
         if not alike and not mention.is_new:
             alike = [each for each in self._latest_first()[:4] if each.name.endswith(mention.noun)]
-            is_general = mention.noun == kind and kind in ("bag", "box", "bottle", "plate", "book")
+            is_general = mention.noun == kind and kind in ("bag", "box", "bottle", "book")
             alike += [each for each in self._latest_first() if each.kind == kind and is_general]
         if kind in _PERSONAL and (whose := owner or (user if mention.is_new else None)):
             fitting = [
@@ -187,6 +202,22 @@ class Properties:
         if (prop := self.props[name]).start is None and is_held(prop.kind):
             self.props[name], self._holders[name] = replace(prop, owner=who, start="hand"), who
 
+    def time_passes(self) -> None:
+        """After a line, what is taken out no longer comes from what was opened before it."""
+        self._opened.clear()
+
+    def must_come_off(self, deed: Deed) -> bool:
+        """Whoever "hangs up his coat", and has not had it in hand, is wearing it."""
+        prop = self.props.get(deed.thing or "")
+        if (
+            not prop
+            or prop.start
+            or prop.kind not in ("coat", "hat", "scarf", "apron")
+            or deed.act not in _LETS_GO
+        ):
+            return False
+        return prop.owner == deed.who or (prop.owner is None and prop.name in ("coat", "jacket", "overcoat"))
+
     def last_used(self, who: str, act: str) -> str | None:
         """What they last did this work on, for "goes on ironing"."""
         return self._worked.get((who, act))
@@ -220,7 +251,13 @@ class Properties:
             self._holders[prop.name] = None
             prop = replace(prop, start="lying", on=furniture[0]) if prop.start == "hand" else prop
             self.props[prop.name] = prop
-        if opened and prop.start is None and deed.act in ("bring_out", "pick_up") and opened != prop.name:
+        if (
+            opened
+            and prop.start is None
+            and deed.act in ("bring_out", "pick_up")
+            and not deed.place
+            and opened != prop.name
+        ):
             deed = replace(deed, act="take_from", place=opened)
         # A box, a book or a gun that goes in a pocket is a small one.
         is_small = deed.act in ("pocket", "take_out") or (deed.act == "bring_out" and prop.kind == "knife")

@@ -13,6 +13,8 @@ from core.scene.record.traits import person_noun
 
 CLAUSES_REMEMBERED = 4
 """How far back "it" may reach."""
+_TAKES = re.compile(r"(?:take|grab|snatch|accept|catch)e?s? (?:it|them)(?: from .*)?")
+"""Nobody does this with what they already have."""
 _PLURALS = ("held", "worn", "body", "unknown")
 """The roles of what "them" may be, if it is not people."""
 _PRONOUNS = ("it", "one", "another", "some", "both", "half")
@@ -102,6 +104,9 @@ class Referents:
         Each list has "her hand" as her own and as another's.
         """
         things = self.it(doer)
+        if _TAKES.fullmatch(" ".join(said.words)):
+            name = self._company.name(doer)
+            things.sort(key=lambda each: self._properties.holder(each.name) == name)
         pronouns = {
             *_PRONOUNS,
             *["them"] * any(each.noun.endswith("s") and each.role in _PLURALS for each in things[:3]),

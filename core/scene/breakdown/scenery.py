@@ -35,6 +35,7 @@ class Scenery:
         self._referents, self._presence = referents, presence
 
     def line(self, words: str) -> None:
+        self._properties.time_passes()
         for pattern in (_SPOKEN_OF, _ASKED_FOR):
             things = filter(None, map(thing_called, pattern.findall(words.lower())))
             if named := [each for each in things if each.role in ("held", "worn") or pattern is _ASKED_FOR]:

@@ -75,9 +75,11 @@ def _inverted(words: list[str]) -> tuple[tuple[str, ...], list[str]] | None:
         text,
     ):
         return tuple(found[1].split()), ["appears", *found[2].split()]
-    if found := re.fullmatch(rf"(is|stands|sits|lies|kneels|waits|hovers|comes) {people}", text):
+    if found := re.fullmatch(
+        rf"(is|stands|sits|lies|kneels|waits|hovers|comes) {people}(?: (?:in|with) .*)?", text
+    ):
         return tuple(found[2].split()), [found[1]]
-    found = re.fullmatch(rf"(.*) (\w+s|is) {people}((?: with .*)?)", text)
+    found = re.fullmatch(rf"(.*) (\w+s|is) {people}((?: (?:with|in) .*)?)", text)
     if (
         found
         and words[0] in PREPOSITIONS | {"there"}
@@ -105,7 +107,8 @@ def _late_subject(words: Sequence[str]) -> int:
         (
             at
             for at in starts
-            if words[at - 1] not in PREPOSITIONS and all(map(is_finite, words[at + 1 : at + 2]))
+            if (words[at - 1] not in PREPOSITIONS or not is_name(words[at]))
+            and all(map(is_finite, words[at + 1 : at + 2]))
         ),
         0,
     )

@@ -49,7 +49,7 @@ _REWRITES = (
     ),
     (r"^so do(?:es)? (.+?)\W*$", r"\1 does the same"),
     (r"\b(?:go|stand|sit|hold|keep|stay|lie)(e?s)? (?:very |dead |stock[- ]|\w+ly )?still\b", r"freezes"),
-    (rf"\b({_BODY}) (?:begin|start)s? to (\w+)", r"\1 \2"),
+    (rf"\b({_BODY}) (?:has begun|has started|begins?|starts?) to (\w+)", r"\1 \2"),
     (
         rf"(?<=\w) with (?=(?:his|her|their|one|a|both) (?:{_BODY}) (?:over|on|in|behind|up|shut|\w+ed)\b)",
         ", ",

@@ -49,6 +49,14 @@ def acted(text):
         ("He leaves, eating his toast.", "Dennis eats from toast; Dennis leaves"),
         ("She carries the box to the window.", "Nora walks over to window"),
         ("she nods. he shrugs. she sighs.", "Nora nods; Dennis shrugs; Nora sighs"),
+        ("He hangs up his coat.", "Dennis takes off coat; Dennis hangs coat on coat stand"),
+        ("She picks up a book. She turns the page.", "Nora picks up book; Nora reads book"),
+        ("She kneels to pick up the key.", "Nora kneels; Nora picks up keys"),
+        ("She nudges the box with her foot.", "Nora kicks box"),
+        (
+            "He picks up a mug. She picks up a letter. He takes it.",
+            "Dennis picks up mug; Nora picks up letter; Dennis takes letter from Nora",
+        ),
         ("KELLER, 60, her boss, steps in.", "Keller comes in"),
         (
             "The door opens. In the doorway, in a gown, is KATIE (19).",
@@ -63,6 +71,11 @@ def test_it_is_acted_as(text, expected):
 def test_a_verb_that_we_do_not_know_is_read_by_its_other_words_and_marked():
     (reading,) = readings("She frobnicates the letter into the drawer.")
     assert (str(reading), reading.mark) == ("Nora puts the letter in the drawer", "doubtful")
+
+
+@pytest.mark.parametrize("text", ["He rubs the ring onto the sofa.", "She peels."])
+def test_a_reading_that_leaves_out_a_place_or_supplies_a_thing_is_marked(text):
+    assert [each.mark for each in readings(text)] == ["doubtful"]
 
 
 def test_a_prop_starts_where_its_first_use_needs_it():

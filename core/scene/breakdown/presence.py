@@ -101,13 +101,14 @@ class Presence:
             deed = Deed(deed.who, "enter", manner=JUST_INSIDE, meanwhile=deed.meanwhile)
         if deed.act == "exit" and who in company.outside and "to" in clause.words:
             deed = replace(deed, act="enter")
-        comes_with = deed.act in ("bring_out", "hold") and bool(
-            {"come", "return"} & {*verbs_of(clause.words[0])}
-        )
+        returns = bool({"come", "return"} & {*verbs_of(clause.words[0])})
+        comes_with = deed.act in ("bring_out", "hold") and returns
         arrives = (deed.act in _ARRIVALS and not deed.meanwhile) or (
             deed.act in ("stand_behind", "stand_beside") and not is_a_state
         )
         if is_unseen and deed.act not in _FROM_OUTSIDE and (arrives or is_after_the_door or comes_with):
+            if who in company.outside and who in self._active and not (returns or is_after_the_door):
+                company.doubts.append(f"{deed.who} was taken to have left, and so comes in again")
             company.meets(who, is_there=False)
             self._note(who, entrance := Deed(deed.who, "enter", meanwhile=deed.meanwhile))
             yield entrance

@@ -15,6 +15,8 @@ CAMERA = re.compile(
 )
 _SLIPS = r"^((?:the|an?|his|her) (?:\w+ )?\w+) (?:slips|falls|drops|slides) (?:out of|from) "
 _BODY = "hands?|head|feet|chin|eyes|arms?|legs|face|knees|shoulders|lips?|mouth"
+_TURNS = r"(?:snap|whip|turn|swivel|swing)"
+_TOWARDS = r"(?: a?round)? (?:to|towards?)\b(?! (?:one|the) side)"
 _HAND_IN = r"\b((?:hands?|fingers) (?:on|over|in|around|round|through) )"
 _DEEDS = "shake|wipe|stir|kick|tap|pat|squeeze|rub|tug|poke|prod|sniff|twist|polish|rinse|nudge|spin|push"
 _REWRITES = (
@@ -53,6 +55,15 @@ _REWRITES = (
     (
         rf"(?<=\w) with (?=(?:his|her|their|one|a|both) (?:{_BODY}) (?:over|on|in|behind|up|shut|\w+ed)\b)",
         ", ",
+    ),
+    (rf"\b(?:both|their|all) heads {_TURNS}{_TOWARDS}", "they look at"),
+    (rf"(\bhis|\bher|@\d+'s) head {_TURNS}s?{_TOWARDS}", r"\1 eyes go to"),
+    (rf"\b{_TURNS}(s?) (?:his|her|their) heads?{_TOWARDS}", r"look\1 at"),
+    # "Her thumb down the teeth" is of a key or a comb. One's own would be "her teeth".
+    (
+        r"\b((?:finger|thumb)(?:nail|tip)?s? (?:down|along|over|across|round|around)) the"
+        r" (?:teeth|face|neck|lip|mouth|back|spine|legs?|arms?)\b(?! of)",
+        r"\1 it",
     ),
     (r"^(?:with )?(?:his|her) back to\b", "turns away from"),
     (r",? (?:with )?(?:his|her) back (?:turned )?to (?=him|her|them|@)", ", turns away from "),

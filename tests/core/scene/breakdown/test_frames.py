@@ -57,6 +57,11 @@ def acted(text):
             "He picks up a mug. She picks up a letter. He takes it.",
             "Dennis picks up mug; Nora picks up letter; Dennis takes letter from Nora",
         ),
+        ("Both heads snap toward the window.", "Nora looks at window; Dennis looks at window"),
+        ("Nora's head turns to Dennis.", "Nora looks at Dennis"),
+        ("She turns her head toward the door.", "Nora looks at door"),
+        ("He unscrews the flask and screws it up again.", "Dennis opens flask; Dennis closes flask"),
+        ("She takes a comb. She runs her thumb down the teeth.", "Nora picks up comb; Nora touches comb"),
         ("KELLER, 60, her boss, steps in.", "Keller comes in"),
         (
             "The door opens. In the doorway, in a gown, is KATIE (19).",
@@ -73,9 +78,18 @@ def test_a_verb_that_we_do_not_know_is_read_by_its_other_words_and_marked():
     assert (str(reading), reading.mark) == ("Nora puts the letter in the drawer", "doubtful")
 
 
-@pytest.mark.parametrize("text", ["He rubs the ring onto the sofa.", "She peels."])
-def test_a_reading_that_leaves_out_a_place_or_supplies_a_thing_is_marked(text):
-    assert [each.mark for each in readings(text)] == ["doubtful"]
+@pytest.mark.parametrize(
+    "text",
+    [
+        "He rubs the ring onto the sofa.",
+        "She peels.",
+        "He climbs onto the bench.",
+        "He passes a magnet over the bucket.",
+        "He goes. He runs to the table.",
+    ],
+)
+def test_a_reading_that_guesses_or_leaves_something_out_is_marked(text):
+    assert readings(text)[-1].mark == "doubtful"
 
 
 def test_a_prop_starts_where_its_first_use_needs_it():

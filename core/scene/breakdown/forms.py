@@ -74,6 +74,7 @@ def form_of(words: Sequence[str], has_subject: bool, is_about_someone: bool, las
     # In "Keller, 60, steps in", the subject still waits for its verb.
     is_awaited = is_about_someone and not has_verb and first.endswith("s") and not is_worn(first)
     goes_on |= is_awaited and not {"hand", "hands"} & {*words[2:4]}
+    goes_on |= first == "steps" and bool({"into", "onto", "toward", "towards", "past"} & {*words[1:2]})
     if is_known and (has_an_object or goes_on or not (thing_called(first) and len(words) > 1)):
         is_inflected = first not in verbs_of(first) or (has_an_object and first.endswith("s"))
         return (

@@ -62,6 +62,7 @@ def acted(text):
         ("She turns her head toward the door.", "Nora looks at door"),
         ("He unscrews the flask and screws it up again.", "Dennis opens flask; Dennis closes flask"),
         ("She takes a comb. She runs her thumb down the teeth.", "Nora picks up comb; Nora touches comb"),
+        ("He sighs. Steps toward her.", "Dennis sighs; Dennis steps toward Nora"),
         ("KELLER, 60, her boss, steps in.", "Keller comes in"),
         (
             "The door opens. In the doorway, in a gown, is KATIE (19).",

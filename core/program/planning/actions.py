@@ -180,13 +180,15 @@ def _pace(plan: StepBuilder, **manner: Any) -> None:
     swing = max((90, -90, 60, -60, 135, -135, 180, 0), key=lambda each: room_ahead(plan, each, PACE_M))
     metres = room_ahead(plan, swing, PACE_M)
     ahead = [along(start, heading + swing, metres)] if metres >= PACE_M / 2 else []
-    # Hemmed in, as between a chair and its table, they go round what is in the way.
+    # Hemmed in, as between a chair and its table, they go round the furniture, but not round people.
     beyond = (
         along(start, heading + degrees, times * PACE_M)
         for times in (1, 1.5, 2, 2.5)
         for degrees in sorted(range(-160, 181, 20), key=abs)
     )
-    if not (spots := ahead or [each for each in beyond if is_free(plan, each)]):
+    people = [each.place for each in plan.others.values()]
+    spots = ahead or [each for each in beyond if is_free(plan, each) and is_clear(start, each, people)]
+    if not spots:
         plan.gesture("look_around")
         return
     plan.go(spots[0], **manner)

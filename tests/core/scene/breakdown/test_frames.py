@@ -93,6 +93,11 @@ def test_a_reading_that_guesses_or_leaves_something_out_is_marked(text):
     assert readings(text)[-1].mark == "doubtful"
 
 
+def test_the_light_that_a_room_is_described_by_is_no_prop():
+    (sheet,) = broken_down(f"INT. KITCHEN\n\nOne bulb over the table.\n\n{CAST}").scenes
+    assert "bulb" not in {each.name for each in sheet.props}
+
+
 def test_a_prop_starts_where_its_first_use_needs_it():
     text = "She takes off her hat and takes a comb from the drawer. "
     text += "He pulls a box from his pocket and signs a form."

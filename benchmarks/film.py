@@ -27,7 +27,7 @@ import psutil
 
 from benchmarks.processes import ask_each, command_line
 from core.base.files import cache_dir
-from core.scene.record.events import finish
+from core.base.progress import finish
 from director.commands.common.exporting import footage_of
 from render import Studio
 from render.voices.dubbing import Dubbing

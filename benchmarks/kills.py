@@ -22,7 +22,8 @@ from typing import NoReturn
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from core.scene.record.events import Committed, Event, Kept, finish
+from core.base.progress import finish
+from core.scene.record.events import Committed, Event, Kept
 from tests.scenes import make_scene, moves, reopen
 
 LONGEST_LIFE_S = 0.8

@@ -21,8 +21,8 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
+from core.base.progress import finish
 from core.scene.record.database import SceneFile
-from core.scene.record.events import finish
 from core.scene.record.history import Record
 from core.scene.record.node import Node
 from core.scene.record.store import Store

@@ -14,10 +14,10 @@ from pathlib import Path
 import numpy as np
 
 from core.base.errors import Stumped
+from core.base.progress import finish
 from core.body.rotations import dot, unit
 from core.models.client import Models
 from core.production import Production
-from core.scene.record.events import finish
 from core.world.performance import Performance
 from director.playback.coverage import Coverage
 from render import Studio, View, plan_shots

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from core.base.errors import DirectorError
+    from core.base.progress import finish
     from core.production import Production
     from core.scene.record.cast import Casting, Character
-    from core.scene.record.events import finish
     from core.scene.record.scene import Scene, Turn
     from core.scene.record.take import Take
 

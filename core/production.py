@@ -11,6 +11,7 @@ from typing import Literal, Self
 
 from core.base.errors import BadInput, Cancel, unknown
 from core.base.lazy_sequence import LazySequence
+from core.base.progress import finish
 from core.body.look import Look
 from core.body.lookbook import find_look
 from core.checks.report import Report
@@ -37,7 +38,7 @@ from core.scene.record.cast import Casting, Character, described, energy_of, fre
 from core.scene.record.cut import Cut
 from core.scene.record.database import SceneFile
 from core.scene.record.doses import Steering
-from core.scene.record.events import Job, finish
+from core.scene.record.events import Job
 from core.scene.record.history import Record
 from core.scene.record.limits import MAX_LINE, limited
 from core.scene.record.node import Node

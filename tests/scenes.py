@@ -1,8 +1,8 @@
 """Small scenes for tests, directed with the scripted model and the real bodies, compiler and checker."""
 
+from core.base.progress import finish
 from core.production import Production
 from core.scene.record.cast import Casting
-from core.scene.record.events import finish
 from tests.scripted import ScriptedModels
 
 

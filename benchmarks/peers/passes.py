@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from core.base.progress import finish
 from core.models.client import ModelSource
-from core.scene.record.events import finish
 
 
 @dataclass(frozen=True)

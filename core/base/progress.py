@@ -1,7 +1,11 @@
-"""The progress reports that slow jobs send to their callers."""
+"""The progress reports that slow jobs send to their callers, and a way to run such a job to its end."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
+from contextlib import closing
 from dataclasses import dataclass
+from typing import TypeVar
+
+Event, Result = TypeVar("Event"), TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -18,3 +22,15 @@ OnProgress = Callable[[Progress], None]
 
 def quietly(progress: Progress) -> None:
     """The listener for callers who do not care."""
+
+
+def finish(job: Generator[Event, None, Result], on_event: Callable[[Event], object] | None = None) -> Result:
+    """Run a job to its end."""
+    with closing(job):
+        while True:
+            try:
+                event = next(job)
+            except StopIteration as done:
+                return done.value
+            if on_event:
+                on_event(event)

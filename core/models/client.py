@@ -7,9 +7,9 @@ from typing import Any, Protocol
 from core.base.errors import BadInput, Cancel
 from core.base.progress import OnProgress, quietly
 from core.base.worker import Worker
-from core.models.messages.requests import Brief, Cue, SpeakerEvent, Token, Unread
+from core.models.messages.requests import Answer, Brief, Cue, SpeakerEvent, Token, Uncast, Unread
 from core.models.personas.push import Push
-from core.models.weights.adapters import Adapter, adapter_in_use, is_turned_off
+from core.models.weights.adapters import Adapter, adapter_in_use, is_turned_off, reader_folder
 from core.models.weights.hub import is_downloaded
 from core.models.weights.profiles import Profile
 from core.world.move import Move
@@ -73,8 +73,8 @@ class ModelSource(Writer, Protocol):
         Progress has the task "download", then "model". Raises `Missing` if it can't be had or won't fit.
         """
 
-    def restate(self, asked: Unread, cancel: Cancel = None) -> str:
-        """The choice that says what the words mean, or nothing if none does."""
+    def read(self, asked: Unread | Uncast, cancel: Cancel = None) -> Answer:
+        """What a script's direction means, or who would play one of its people."""
 
     def lab(self, method: str, *args: Any, cancel: Cancel = None) -> Generator[Any, None, Any]:
         """One of `Service`'s streaming methods. The lab shares a scene's process, so as not to load twice."""
@@ -154,8 +154,11 @@ class Models:
         models = self.profile.animator, self.profile.speaker
         return (yield from self._worker.stream("program", *models, brief, cancel=cancel))
 
-    def restate(self, asked: Unread, cancel: Cancel = None) -> str:
-        return self._worker.call("restate", self.profile.speaker, asked, cancel=cancel)
+    def read(self, asked: Unread | Uncast, cancel: Cancel = None) -> Answer:
+        if isinstance(asked, Uncast):
+            return self._worker.call("cast", self.profile.speaker, asked, cancel=cancel)
+        model = next(filter(reader_folder, self._needed), self.profile.speaker)
+        return self._worker.call("restate", model, asked, cancel=cancel)
 
     def lab(self, method: str, *args: Any, cancel: Cancel = None) -> Generator[Any, None, Any]:
         return (yield from self._worker.stream(method, *args, cancel=cancel))

@@ -10,9 +10,9 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from core.base.progress import Progress
-from core.models.messages.requests import Brief, Cue, SpeakerEvent, Token, Unread
+from core.models.messages.requests import Answer, Brief, Cue, SpeakerEvent, Token, Uncast, Unread
 from core.models.personas.push import Axis, Push
-from core.models.weights.adapters import Adapter
+from core.models.weights.adapters import Adapter, reader_folder
 from core.models.weights.download import download
 from core.models.weights.hub import revision
 from core.models.weights.profiles import WITH_MINDS
@@ -22,13 +22,14 @@ if TYPE_CHECKING:
     from core.models.animator.program_writer import ProgramWriter
     from core.models.animator.sketch_writer import Animator
     from core.models.runtime.decoder import Decoder
+    from core.models.runtime.lora import Lora
     from core.models.speaker.move_writer import MoveWriter
 
 Result = TypeVar("Result")
 
 
 class Service:
-    """One copy of a model's weights serves as the speaker and as the animator."""
+    """One copy of a model's weights serves as the speaker, the animator and the reader of scripts."""
 
     def download(self, model: str) -> Iterator[Progress]:
         yield from download(model)
@@ -72,10 +73,15 @@ class Service:
     def program(self, model: str, speaker: str, brief: Brief) -> Generator[Token, None, str]:
         return (yield from _as_program(_writer(model, speaker).write(brief)))
 
-    def restate(self, model: str, asked: Unread) -> str:
+    def restate(self, model: str, asked: Unread) -> Answer:
         from core.models.reader.restating import restate
 
-        return restate(_decoder(model), asked)
+        return restate(_decoder(model), asked, _reading_lora(model))
+
+    def cast(self, model: str, asked: Uncast) -> Answer:
+        from core.models.reader.casting import cast
+
+        return cast(_decoder(model), asked)
 
     def facts(self, model: str) -> dict[str, str]:
         network = _decoder(model).reader.network
@@ -98,7 +104,7 @@ class Service:
 
     def unload(self) -> None:
         """Free all weights. They are loaded again when they are next used."""
-        for each in (_speaker, _animator, _writer):
+        for each in (_speaker, _animator, _writer, _reading_lora):
             each.cache_clear()
         _decoders.clear()
 
@@ -152,3 +158,11 @@ def _writer(model: str, speaker: str) -> "ProgramWriter":
     from core.models.animator.program_writer import ProgramWriter
 
     return ProgramWriter(_decoder(model), _decoder(speaker).reader.steering)
+
+
+@cache
+def _reading_lora(model: str) -> "Lora | None":
+    from core.models.runtime.lora import Lora
+
+    folder = reader_folder(model)
+    return folder and Lora.load(folder, _decoder(model).reader.network, model)

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from core.base.errors import stop_if
 from core.base.outputs import WouldOverwrite
+from core.base.progress import finish
 from core.body.styles import STYLES
 from core.motion.capture import library
-from core.scene.record.events import finish
 from director.actions.base import Hint
 from director.actions.scene_group import SceneGroup
 from director.commands.common.exporting import (

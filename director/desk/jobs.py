@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 from textual.screen import Screen
 
 from core.base.errors import Cancelled
-from core.base.progress import Progress
-from core.scene.record.events import Event, Job, finish
+from core.base.progress import Progress, finish
+from core.scene.record.events import Event, Job
 
 POLL_S = 0.05
 Result = TypeVar("Result")

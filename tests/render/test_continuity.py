@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from core.base.progress import finish
 from core.scene.record.cast import Casting
-from core.scene.record.events import finish
 from core.world.move import Action
 from render import Studio
 from tests.improvised import improvise

@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
+from core.base.progress import finish
 from core.lab.neurons.search import Moment
 from core.models.messages.requests import MIN_P, TEMPERATURE, Cue, Member
 from core.models.personas.push import Push
@@ -14,7 +15,6 @@ from core.models.speaker import line_rules
 from core.models.speaker.moods import MoodReader
 from core.models.speaker.pages import page_maker
 from core.models.speaker.prompt import Page
-from core.scene.record.events import finish
 from core.world.move import Move
 from grammars.move import line_grammar
 

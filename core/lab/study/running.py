@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from core.base.errors import BadInput, Stumped
+from core.base.progress import finish
 from core.lab.study.design import OTHER, SUBJECT, Design, Run
 from core.lab.study.measures import body_measures, is_repeat
 from core.lab.study.moves import Row
@@ -19,7 +20,7 @@ from core.models.messages.requests import Trace
 from core.production import Production
 from core.program.moods import plan_mood
 from core.scene.record.cast import Casting
-from core.scene.record.events import Event, Job, finish
+from core.scene.record.events import Event, Job
 from core.scene.record.take import Take
 
 PACKAGES = ("director", "onnxruntime", "torch", "transformers", "llguidance", "numpy", "anny")

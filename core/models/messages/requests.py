@@ -96,14 +96,35 @@ class Brief:
 
 @dataclass(frozen=True)
 class Unread:
-    """Words of a stage direction that the rules can't read."""
+    """A page of a script, up to a direction that the model is to restate."""
+
+    rows: tuple[tuple[str, ...], ...]
+    """The lines of text of each, which end in a direction."""
+    answers: tuple[str, ...]
+    """Of all rows but the last."""
+    pattern: str
+    """A regular expression for what can be acted."""
+    guess: str
+    """The rules' reading. It only saves time."""
+    is_open: bool
+    """Whether the rules failed, or guessed."""
+
+
+@dataclass(frozen=True)
+class Uncast:
+    """Someone whose sex the script leaves open, with the sentence that first names them."""
 
     sentence: str
     who: str
-    clause: str
-    """Empty where the question is who would play them."""
     choices: tuple[str, ...]
-    """What `who` may be said to do."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    words: str = ""
+    """Empty where the model has no opinion."""
+    probability: float = 0.0
+    """That which a trained reader gives to its own words."""
 
 
 @dataclass(frozen=True)

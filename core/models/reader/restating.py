@@ -1,45 +1,36 @@
-"""The model continues a list of worked examples, under a grammar of the answers that can be acted."""
+"""The model writes the answer at the end of a page, under a grammar of the answers that can be acted."""
 
-import tomllib
-from functools import cache
-from importlib import resources
+import math
+from collections.abc import Iterator
 
-from core.models.messages.requests import Unread
+from outlines.types import Regex
+
+from core.base.progress import finish
+from core.models.messages.requests import Answer, Unread
 from core.models.runtime.decoder import Decoder
-from core.models.runtime.history import Past
-from grammars.move import one_of
+from core.models.runtime.lora import Lora
+from core.models.runtime.scorer import Reader, Row
 
+ARROW = " =>"
+"""Between a direction and its answer."""
 LEAST_LIKELY = -5.0
-"""In nats. An answer that the model itself finds less likely was forced on it by the grammar."""
+"""In nats. What an untrained model finds less likely than this was forced on it by the grammar."""
 
 
-def restate(decoder: Decoder, asked: Unread) -> str:
-    """One of the choices, or nothing if none fits."""
-    plain = decoder.reader.plain
-    choices = {f" {plain(each)}\n": each for each in asked.choices}
-    question = _entry(plain(asked.sentence), plain(asked.who), plain(asked.clause))
-    drawing = decoder.draw([Past(_examples()), question], one_of(choices), [(0,)])
-    while True:
-        try:
-            next(drawing)
-        except StopIteration as done:
-            (draft,) = done.value
-            break
-    return choices.get(draft.text, "") if sum(draft.logprobs.values()) >= LEAST_LIKELY else ""
+def restate(decoder: Decoder, asked: Unread, lora: Lora | None) -> Answer:
+    """With no `lora`, the model is asked only what is open, goes by the page's other answers, and is never sure."""
+    if not (lora or asked.is_open):
+        return Answer()
+    prompt, guess = list(_parts(decoder.reader, asked)), f" {asked.guess}\n"
+    (draft,) = finish(decoder.draw(prompt, Regex(asked.pattern), [(0,)], lora=lora, guess=guess))
+    words, logprob = draft.text.strip(), sum(draft.logprobs.values())
+    if lora:
+        return Answer(words, round(math.exp(logprob), 3))
+    return Answer(words if logprob >= LEAST_LIKELY else "")
 
 
-def _entry(sentence: str, who: str, clause: str) -> str:
-    return (
-        f"Script: {sentence}\n“{clause}” means that {who}"
-        if clause
-        else f"Script: {sentence}\n{who} is played by"
-    )
-
-
-@cache
-def _examples() -> str:
-    table = tomllib.loads(resources.files(__package__).joinpath("examples.toml").read_text("utf-8"))
-    shown = (
-        f"{_entry(sentence, who, clause)} {answer}\n" for sentence, who, clause, answer in table["examples"]
-    )
-    return "".join((table["opening"], *shown))
+def _parts(reader: Reader, asked: Unread) -> Iterator[Row]:
+    """Each ends where an answer is due, so that the next question's prompt only adds a part."""
+    for before, lines in zip((None, *asked.answers), asked.rows, strict=True):
+        answered = "" if before is None else f" {reader.plain(before)}\n"
+        yield Row(answered + "\n".join(map(reader.plain, lines)) + ARROW)

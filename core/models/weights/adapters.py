@@ -1,4 +1,4 @@
-"""Finds the animator's LoRA adapter for a model, and what it was trained on. Nothing here loads weights."""
+"""Finds a model's LoRA adapters, and what the animator's was trained on. Nothing here loads weights."""
 
 import hashlib
 import json
@@ -19,7 +19,7 @@ from core.program.planning.sentence import Sentence
 from core.program.sketch.lines import sketch_lines
 from grammars.shorthand import IMPROVISE, VARY
 
-SHIPPED = Path(__file__).with_name("animators")
+SHIPPED, READERS = Path(__file__).with_name("animators"), Path(__file__).with_name("readers")
 FACTS = "animator.json"
 """Beside peft's own files: the base model, and the verbs, gestures and words of the training data."""
 CONFIG, WEIGHTS = "adapter_config.json", "adapter_model.safetensors"
@@ -122,6 +122,14 @@ def find_adapter(model: str) -> Adapter | None:
         each for each in (installed_folder(model), *sorted(SHIPPED.glob("*"))) if (each / FACTS).exists()
     )
     return next((each for each in map(Adapter.open, folders) if each.model == model), None)
+
+
+def reader_folder(model: str) -> Path | None:
+    """Of the adapter with which this model reads scripts, if one ships."""
+    configs = sorted(READERS.glob(f"*/{CONFIG}"))
+    return next(
+        (each.parent for each in configs if read_json(each)["base_model_name_or_path"] == model), None
+    )
 
 
 def adapter_in_use(profile: Profile) -> Adapter | None:

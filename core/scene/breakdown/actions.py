@@ -1,63 +1,41 @@
-"""Adds to a reading what one clause has its doers do: by the rules if they know it, or else by the model."""
+"""Adds to a reading what one clause has its doers do."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import replace
 
 from core.program.english.delivery import delivery_in
-from core.scene.breakdown.clauses import Clause, clauses_of
+from core.scene.breakdown.clauses import Clause
 from core.scene.breakdown.company import Company
 from core.scene.breakdown.deeds import DOOR, Deeds
 from core.scene.breakdown.draft import Draft
 from core.scene.breakdown.mentions import stripped, thing_called
-from core.scene.breakdown.people import Names
 from core.scene.breakdown.planner_words import face_for, is_plain, silence_in
 from core.scene.breakdown.predicates import LAST_RESORT, Predicates, Reckoning
 from core.scene.breakdown.presence import Presence
 from core.scene.breakdown.properties import Properties
 from core.scene.breakdown.referents import Referents
-from core.scene.breakdown.sheet import NOTHING, Deed, Question
+from core.scene.breakdown.sheet import Deed
+from core.scene.breakdown.stated import hindrance, reckoned
+from core.scene.breakdown.wordings import CANNOT, Stated
 from core.scene.staging.stage import motion_for
 
-MOST_CONTEXT = 100
-"""Characters of the last line, for a clause that makes no sense without it."""
 _HELD_BACK = re.compile(r"\b(?:look|meet|turn|mov|budg|stir|smil|laugh)\w*")
-_OBEYS = re.compile(r"do(?:es)?(?: so| as\b.*)?$|obeys|complies")
-_VAGUE = re.compile(
-    "tak|get|catch|drop|giv|rais|clear|pull|leav|offer|show|return|pass|steal|throw|find|keep"
-)
-"""With a noun that we don't know, these may be figures of speech, as in "takes the biscuit"."""
 _ALSO_BODILY = re.compile(r"look|feel|let|has|have|manag|see|notic|ignor")
 """With a thing or a person, these are no mere states: "feels the radiator", "has his hood down"."""
 
 
 class Actions:
-    """`answers` are the model's, by `Question.key`. What it has yet to answer is gathered in `questions`."""
-
-    def __init__(
-        self,
-        draft: Draft,
-        names: Names,
-        company: Company,
-        properties: Properties,
-        answers: Mapping[str, str],
-        is_outdoors: bool,
-    ) -> None:
-        self._draft, self._names, self._company = draft, names, company
-        self._properties, self._answers = properties, answers
+    def __init__(self, draft: Draft, company: Company, properties: Properties, is_outdoors: bool) -> None:
+        self._draft, self._company, self._properties = draft, company, properties
         self.referents, self.presence = Referents(company, properties), Presence(company, properties)
         self._predicates = Predicates(company, self.referents)
         self._deeds = Deeds(company, properties, self.referents, is_outdoors)
-        self.questions: list[Question] = []
 
-    def act(self, doers: list[int], clause: Clause, may_ask: bool = True) -> bool:
+    def act(self, doers: list[int], clause: Clause) -> bool:
         """Whether the rules know the clause."""
         found = self._predicates.reckon(doers[0], clause)
         if not found or (clause.form != "verb" and (found.is_still or found.is_unsure or not found.fit.acts)):
             return False
-        is_a_guess = found.fit.is_any_verb or (found.is_unsure and _VAGUE.match(clause.words[0]))
-        if may_ask and is_a_guess and self._answered(doers, clause):
-            return True
         if not found.is_still:
             self._carry_out(doers, clause, found)
             return True
@@ -68,6 +46,19 @@ class Actions:
             return False
         self.describe(doers, clause, False)
         return True
+
+    def do_as_stated(self, stated: Stated) -> None:
+        """One deed of the model's answer, or of a correction that is in the same words."""
+        doer, draft = self._company.number(stated.who), self._draft
+        if stated.act == CANNOT:
+            draft.cannot(stated.words.partition(": ")[2], "there is no such movement")
+            return
+        clause, found = reckoned(stated, doer, self._company, self._predicates)
+        if why := hindrance(found):
+            draft.cannot(stated.words, why)
+            return
+        self._carry_out([doer], clause, found)
+        self.referents.note(found.said, draft.last and draft.last.thing, doer)
 
     def leave_open(self, doers: list[int], clause: Clause, is_an_aside: bool) -> None:
         """For a clause that the rules don't know."""
@@ -80,7 +71,7 @@ class Actions:
                 self._draft.add(Deed(self._company.name(each), words=shown, meanwhile=each != doers[0]))
             return
         is_a_manner = is_an_aside and len(clause.words) == 1 and not clause.words[0].endswith("s")
-        if not is_a_manner and not self._answered(doers, clause):
+        if not is_a_manner:
             self._draft.cannot(shown, "there is no such movement")
             self.presence.shown += doers if not (is_an_aside or self.presence.has_begun) else ()
 
@@ -146,28 +137,3 @@ class Actions:
             elif deed.act != done.act and deed.act in ("eat", "drink", "write", "play", "smoke"):
                 self._draft.doubt(f"“{shown}” has no movement of its own, so the nearest is done")
             self._deeds.carried(deed, found.said, self.presence.has_just_appeared(deed))
-
-    def _answered(self, doers: list[int], clause: Clause) -> bool:
-        """Acts on the model's answer, if there is one that fits. Without one, the question is noted."""
-        question = self._question(doers[0], clause)
-        if (answer := self._answers.get(question.key)) is None:
-            self.questions.append(question)
-        if not answer:
-            return False
-        restated = clauses_of(f"@{doers[0]} {self._names.numbered(answer)}")[0]
-        restated = replace(restated, subject=(), meanwhile=clause.meanwhile)
-        if answer != NOTHING and not self.act(doers, restated, may_ask=False):
-            return False
-        self._draft.reading = replace(self._draft.reading, by="model")
-        self._draft.doubt(f"the model read “{question.clause}”" + " as no movement" * (answer == NOTHING))
-        return True
-
-    def _question(self, doer: int, clause: Clause) -> Question:
-        shown, line = self._company.in_names(clause.words), self._draft.line
-        said = stripped(self.referents.with_roles(doer, clause.words))
-        has_a_pronoun = {"it", "them"} & {*said.words} or not said.mentions
-        things = [*said.mentions, *self.referents.it(doer)[: 2 if has_a_pronoun else 0]]
-        nouns = tuple(dict.fromkeys(each.noun.replace("_", " ") for each in things if each.role != "body"))
-        others = tuple(self._company.name(each) for each in self._company.present if each != doer)
-        context = f"{line.who} says: “{line.line[-MOST_CONTEXT:]}” " if line and _OBEYS.match(shown) else ""
-        return Question(context + self._draft.reading.text, self._company.name(doer), shown, others, nouns)

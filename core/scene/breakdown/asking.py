@@ -1,4 +1,4 @@
-"""Has the language model read what the rules leave open."""
+"""Puts a breakdown's questions to the language model."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
@@ -6,19 +6,21 @@ from typing import TypeVar
 from core.base.errors import Cancel
 from core.base.progress import Progress
 from core.models.client import ModelSource
-from core.scene.breakdown.choices import put_to_the_model
+from core.models.messages.requests import Answer, Uncast, Unread
+from core.scene.breakdown.people import SEX_WORDS
 from core.scene.breakdown.sheet import Question
+from core.scene.breakdown.wordings import pattern_for
 from core.scene.record.events import Job
 
-ROUNDS = 3
-"""An answer may change what a later pronoun means, and so raise another question."""
+ROUNDS = 2
+"""Who is a man and who a woman is asked first, and then the directions."""
 Read = TypeVar("Read")
 Loader = Callable[[], Job[ModelSource]]
 
 
 def with_answers(
-    read: Callable[[Mapping[str, str]], tuple[Read, Sequence[Question]]],
-    answers: dict[str, str],
+    read: Callable[[Mapping[str, Answer]], tuple[Read, Sequence[Question]]],
+    answers: dict[str, Answer],
     models: Loader,
     cancel: Cancel = None,
 ) -> Job[Read]:
@@ -29,9 +31,17 @@ def with_answers(
             break
         model = yield from models()
         for done, each in enumerate(questions):
-            yield Progress(
-                "breakdown", f"Reading the script: “{(each.clause or each.who)[:40]}”", done / len(questions)
-            )
-            answers[each.key] = model.restate(put_to_the_model(each), cancel)
+            yield Progress("breakdown", f"Reading the script: “{each.text[:40]}”", done / len(questions))
+            answers[each.key] = model.read(request_for(each, answers), cancel)
         result, questions = read(answers)
     return result
+
+
+def request_for(question: Question, answers: Mapping[str, Answer]) -> Unread | Uncast:
+    """A row that the model has not answered is shown as the rules read it."""
+    if not question.rows:
+        return Uncast(question.text, question.names[0], tuple(SEX_WORDS))
+    first, *later = (each.lines for each in question.rows)
+    *earlier, own = (answers.get(each.key, Answer()).words or each.ruled for each in question.rows)
+    rows = ((*question.head, *first), *later)
+    return Unread(rows, tuple(earlier), pattern_for(question.names), own, question.is_open)

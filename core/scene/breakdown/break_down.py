@@ -5,12 +5,15 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import takewhile
 
+from core.models.messages.requests import Answer
 from core.scene.breakdown.company import Company
 from core.scene.breakdown.locations import OUTDOORS, location_of
 from core.scene.breakdown.mentions import NOUNS, stripped
+from core.scene.breakdown.page import Page
 from core.scene.breakdown.people import Names, people_of
 from core.scene.breakdown.properties import Properties
 from core.scene.breakdown.reader import Reader
+from core.scene.breakdown.readers import Readers
 from core.scene.breakdown.sheet import (
     Breakdown,
     Corrections,
@@ -31,7 +34,7 @@ from core.world.time_of_day import TIMES
 
 def break_down(
     script: Script,
-    answers: Mapping[str, str] | None = None,
+    answers: Mapping[str, Answer] | None = None,
     corrections: Corrections | None = None,
     everywhere: str = "",
 ) -> Breakdown:
@@ -48,7 +51,7 @@ def people_in(script: Script | None) -> list[str]:
 
 
 class _Breaking:
-    def __init__(self, script: Script, answers: Mapping[str, str], corrections: Corrections) -> None:
+    def __init__(self, script: Script, answers: Mapping[str, Answer], corrections: Corrections) -> None:
         self._script, self._answers, self._corrections = script, answers, corrections
         items = [item for scene in script.every_scene for item in scene.items]
         self._people = people_of(items, answers, corrections.people)
@@ -94,10 +97,10 @@ class _Breaking:
             Company(self._people, list(dict.fromkeys(named)), speakers, earlier),
             Properties(),
         )
-        reader = Reader(self._names, company, properties, self._answers, location.is_outdoors)
-        items = tuple(self._items(scene, reader))
+        reader = Reader(self._names, company, properties, location.is_outdoors)
+        page = Page(scene.heading, [self._people[each] for each in company.known])
+        items = tuple(self._items(scene, Readers(reader, page, self._answers, self._questions)))
         reader.presence.ends()
-        self._questions += reader.questions
         voices = [self._numbers[each.who] for each in scene.lines]
         cast = [self._people[each] for each in dict.fromkeys([*company.at_start, *voices])]
         for person in cast:
@@ -114,27 +117,27 @@ class _Breaking:
             scene.number, scene.heading, location, items, names, outside, (*properties.props.values(),)
         )
 
-    def _items(self, scene: ScriptScene, reader: Reader) -> Iterator[Passage | Speech | Transition]:
+    def _items(self, scene: ScriptScene, readers: Readers) -> Iterator[Passage | Speech | Transition]:
         for item in scene.items:
             if isinstance(item, Direction):
-                reader.new_paragraph()
+                readers.rules.new_paragraph()
                 yield Passage(
-                    item.text, tuple(self._read(reader, item.row, each) for each in sentences(item.text))
+                    item.text, tuple(self._read(readers, item.row, each) for each in sentences(item.text))
                 )
             elif isinstance(item, Said):
-                reader.hears(speaker := self._numbers[item.line.who], item.line)
-                asides = (self._read(reader, item.row, text, speaker) for _, text in item.line.asides)
+                readers.rules.hears(self._numbers[item.line.who], item.line)
+                asides = (self._read(readers, item.row, text, item.line.who) for _, text in item.line.asides)
                 yield Speech(item.line, tuple(asides))
+                readers.page.hears(item.line)
             else:
                 yield item
 
-    def _read(self, reader: Reader, row: int, text: str, speaker: int | None = None) -> Reading:
-        name = None if speaker is None else self._people[speaker].name
+    def _read(self, readers: Readers, row: int, text: str, name: str | None = None) -> Reading:
         words = f"{name}: {text}" if name else text
         number = len(self._keys) + 1
         self._keys[number] = key = key_of(words, self._seen[words])
         self._seen[words] += 1
-        return reader.read(Reading(number, row, text, name), speaker, self._corrections.readings.get(key))
+        return readers.read(Reading(number, row, text, name), key, self._corrections.readings.get(key))
 
 
 def _corrected(location: Location, words: str) -> Location:

@@ -59,6 +59,8 @@ class Clause:
     words: tuple[str, ...]
     form: Form = "verb"
     meanwhile: bool = False
+    is_a_state: bool | None = None
+    """Whether it says how someone is found, where that is known for certain."""
 
 
 def clauses_of(text: str, has_subject: bool = False) -> list[Clause]:

@@ -63,6 +63,9 @@ class Company:
     def name(self, who: int) -> str:
         return self.people[who].name
 
+    def number(self, name: str | None) -> int:
+        return next(number for number, each in enumerate(self.people) if each.name == name)
+
     def meets(self, who: int, is_there: bool = True) -> None:
         """Their first part in the scene says whether they were there all along."""
         if who not in self.at_start:

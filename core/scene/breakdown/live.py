@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 
+from core.models.messages.requests import Answer
 from core.scene.breakdown.clauses import clauses_of
 from core.scene.breakdown.company import Company
+from core.scene.breakdown.page import Page
 from core.scene.breakdown.people import Names, short_names
 from core.scene.breakdown.properties import Properties
 from core.scene.breakdown.reader import Reader
+from core.scene.breakdown.readers import Readers
 from core.scene.breakdown.sheet import BLOCK, Person, Prop, Question, Reading
 from core.scene.script.sentences import sentences
 from core.scene.staging.stage import pronoun_of
@@ -17,9 +20,12 @@ FIGURE = "Someone"
 
 
 def read_live(
-    text: str, world: World, answers: Mapping[str, str], mover: str | None = None, last: str | None = None
+    text: str, world: World, answers: Mapping[str, Answer], mover: str | None = None, last: str | None = None
 ) -> tuple[list[Reading], Sequence[Question]]:
-    """A reading for each sentence. They are about the `mover`, if there is one. `last` moved last."""
+    """A reading for each sentence. They are about the `mover`, if there is one. `last` moved last.
+
+    Someone is waiting, so the model is asked only where the rules fail or guess.
+    """
     ids, people = list(world.people), list[Person]()
     for each in world.people.values():
         look, name = each.body.look, each.name or FIGURE
@@ -32,20 +38,16 @@ def read_live(
             )
         )
     company = Company(people, range(len(people)))
-    reader = Reader(
-        Names(people),
-        company,
-        Properties(_props(world)),
-        answers,
-        world.set.room is None and bool(world.set.things),
-    )
+    is_outdoors = world.set.room is None and bool(world.set.things)
+    reader = Reader(Names(people), company, Properties(_props(world)), is_outdoors)
     reader.presence.goes_on({number: each.present for number, each in enumerate(world.people.values())})
     for who in filter(world.people.__contains__, (last, mover)):
         company.leads(ids.index(who or ""))
-    speaker = None if mover is None else ids.index(mover)
-    return [
-        reader.read(Reading(number, 1, each), speaker) for number, each in enumerate(sentences(text), 1)
-    ], reader.questions
+    speaker = None if mover is None else people[ids.index(mover)].name
+    readers = Readers(reader, Page("", people), answers, [])
+    blanks = (Reading(number, 1, each, speaker) for number, each in enumerate(sentences(text), 1))
+    readings = [readers.read(each, f"{each.number} {each.text}") for each in blanks]
+    return readings, [each for each in readers.questions if each.is_open]
 
 
 def in_plain_words(text: str, readings: Sequence[Reading], name: str) -> str | None:

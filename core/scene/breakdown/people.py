@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
+from core.models.messages.requests import Answer
 from core.program.english.names import TITLES
 from core.program.english.words import NUMBERS, is_known
 from core.scene.breakdown.company import SEXES
@@ -90,7 +91,9 @@ class Names:
 
 
 def people_of(
-    items: Sequence[Direction | Transition | Said], answers: Mapping[str, str], corrections: Mapping[str, str]
+    items: Sequence[Direction | Transition | Said],
+    answers: Mapping[str, Answer],
+    corrections: Mapping[str, str],
 ) -> list[Person]:
     """`answers` are the model's, and `corrections` the writer's descriptions, by name."""
     speakers = list(dict.fromkeys(each.line.who for each in items if isinstance(each, Said)))
@@ -233,7 +236,7 @@ def _introduced(person: Person, before: str, name: str, after: str) -> Person:
 
 
 def _with_sex(
-    person: Person, votes: Counter[str], sentence: str | None, answers: Mapping[str, str]
+    person: Person, votes: Counter[str], sentence: str | None, answers: Mapping[str, Answer]
 ) -> Person:
     """`sentence` first names them. Without one, the model has nothing to go by and is not asked."""
     names = " ".join((person.name, *person.aliases))
@@ -241,7 +244,7 @@ def _with_sex(
     if guess := by_first_name(names).sex:
         votes[guess] += NAME_WORTH
     elif sentence and not told.sex and abs(votes["he"] - votes["she"]) < NAME_WORTH - 1:
-        question = Question(sentence[:MAX_LINE], person.name, "")
-        votes[SEX_WORDS.get(answers.get(question.key, ""), "")] += 2
+        question = Question(f"{sentence[:MAX_LINE]} | {person.name}", sentence[:MAX_LINE], (person.name,))
+        votes[SEX_WORDS.get(answers.get(question.key, Answer()).words, "")] += 2
     voted = max(("he", "she"), key=votes.__getitem__) if votes["he"] != votes["she"] else None
     return replace(person, sex=told.sex or voted, years=told.years, question=question)

@@ -8,6 +8,7 @@ from core.program.english.acting import MOOD_FACES
 from core.program.english.parse import MAX_TEXT, is_a_pause, read_into
 from core.program.english.words import LEXICON, is_known
 from core.program.planning.step_builder import Other, StepBuilder, Surroundings
+from core.scene.breakdown.sheet import Deed
 from grammars.vocabulary import ACTIONS
 
 _SILENCE = re.compile(r"\b(?:beat|pause|silence)\b", re.I)
@@ -75,3 +76,8 @@ def face_for(words: Sequence[str]) -> str | None:
     return next(
         (ACTIONS[key] for key, each in _FEELINGS.items() if feeling and re.fullmatch(each, feeling)), None
     )
+
+
+def is_a_face(deed: Deed) -> bool:
+    """Whether it is one that `face_for` gave."""
+    return deed.words in (ACTIONS[each] for each in _FEELINGS)

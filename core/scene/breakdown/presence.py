@@ -75,11 +75,12 @@ class Presence:
 
     def admitted(self, deed: Deed, clause: Clause, last: Deed | None) -> Iterator[Deed | str]:
         """The deed as it stands in the scene, after an entrance if it needs one. Or why it can't be seen."""
-        company, who, said = self._company, self._number(deed.who), stripped(clause.words)
+        company, who, said = self._company, self._company.number(deed.who), stripped(clause.words)
         is_a_state = bool(LISTS["states"] & {*verbs_of(clause.words[0])}) and not {"down", "up"} & {
             *said.words[1:2]
         }
         is_a_state |= clause.words[0].endswith("ed")
+        is_a_state = is_a_state if clause.is_a_state is None else clause.is_a_state
         is_after_the_door = self._is_door_open or (
             last is not None and (last.act, last.thing) == ("open", "door")
         )
@@ -118,7 +119,7 @@ class Presence:
             deed = replace(deed, act="hold" if comes_with else deed.act, meanwhile=False)
         company.meets(who, is_there=deed.act not in _FROM_OUTSIDE)
         if deed.other:
-            company.meets(self._number(deed.other))
+            company.meets(company.number(deed.other))
         if who in company.outside and who in self._active and deed.act not in _AT_THE_DOOR:
             yield f"{deed.who} has left, and can't be seen"
             return
@@ -170,12 +171,9 @@ class Presence:
             self._active.add(who)
         self._company.newcomer = who if deed.act == "enter" else None
         if deed.act in ("exit", "exit_with"):
-            self._company.outside |= {self._number(each) for each in (deed.who, deed.other) if each}
+            self._company.outside |= {self._company.number(each) for each in (deed.who, deed.other) if each}
         elif deed.act not in _AT_THE_DOOR[1:]:
             self._company.outside.discard(who)
         if deed.act in _DOWN or deed.act in _ON_FOOT:
             self._is_down[who] = deed.act in _DOWN
             (self._company.down.add if deed.act in _DOWN else self._company.down.discard)(who)
-
-    def _number(self, name: str | None) -> int:
-        return next(number for number, each in enumerate(self._company.people) if each.name == name)

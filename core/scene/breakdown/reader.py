@@ -1,8 +1,10 @@
 """Reads one direction at a time, in the light of all before it: who does what to whom, and with what."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import replace
+from itertools import takewhile
 
 from core.program.english.delivery import delivery_in, without_delivery
 from core.program.english.sounds import sound_in
@@ -14,11 +16,12 @@ from core.scene.breakdown.draft import Draft
 from core.scene.breakdown.forms import is_finite
 from core.scene.breakdown.mentions import BODY, is_owner, stripped
 from core.scene.breakdown.people import Names
-from core.scene.breakdown.planner_words import silence_in
+from core.scene.breakdown.planner_words import is_a_face, silence_in
 from core.scene.breakdown.properties import Properties
 from core.scene.breakdown.scenery import Scenery
 from core.scene.breakdown.sheet import Deed, Reading
 from core.scene.breakdown.verbs import verbs_of
+from core.scene.breakdown.wordings import Stated, stated_in
 from core.scene.breakdown.words import LISTS
 from core.scene.script.lines import ScriptLine
 
@@ -33,19 +36,10 @@ _REPEATS = re.compile(r"do(?:es)? (?:too|the same|likewise|it again)|follows? su
 
 
 class Reader:
-    """`answers` are the model's, by `Question.key`. What it has yet to answer is gathered in `questions`."""
-
-    def __init__(
-        self,
-        names: Names,
-        company: Company,
-        properties: Properties,
-        answers: Mapping[str, str],
-        is_outdoors: bool,
-    ) -> None:
+    def __init__(self, names: Names, company: Company, properties: Properties, is_outdoors: bool) -> None:
         self._names, self._company, self._draft = names, company, Draft()
-        self._actions = Actions(self._draft, names, company, properties, answers, is_outdoors)
-        self.presence, self.questions = self._actions.presence, self._actions.questions
+        self._actions = Actions(self._draft, company, properties, is_outdoors)
+        self.presence = self._actions.presence
         self._scenery = Scenery(self._draft, company, properties, self._actions.referents, self.presence)
         self._doers: list[int] = []
         """Those of the last clause, for a sentence with no subject."""
@@ -58,28 +52,56 @@ class Reader:
     def new_paragraph(self) -> None:
         self._doers = []
 
-    def read(self, blank: Reading, speaker: int | None = None, correction: str | None = None) -> Reading:
-        """`blank` has the direction's text. A writer's `correction` is read in its place."""
-        draft = self._draft
-        draft.reading, self._company.doubts = blank, []
-        if correction is None:
-            self._sentence(blank.text, speaker)
-            if (attempt := _MEANS_TO.search(blank.text.lower())) and draft.reading.deeds:
-                draft.doubt(f"“{attempt[1]}” is acted, but may be only an attempt")
-            guesses = self._company.doubts if draft.reading.deeds else ()
-            return replace(draft.reading, doubts=tuple(dict.fromkeys((*draft.reading.doubts, *guesses))))
-        asked = len(self.questions)
+    def copy(self) -> "Reader":
+        """For trying a reading, which changes nothing here."""
+        return deepcopy(
+            self, {id(self._names): self._names, **{id(each): each for each in self._company.people}}
+        )
+
+    def by_rules(self, blank: Reading) -> Reading:
+        """`blank` has the direction's text."""
+        draft = self._begun(blank)
+        self._sentence(blank.text)
+        if (attempt := _MEANS_TO.search(blank.text.lower())) and draft.reading.deeds:
+            draft.doubt(f"“{attempt[1]}” is acted, but may be only an attempt")
+        guesses = self._company.doubts if draft.reading.deeds else ()
+        return replace(draft.reading, doubts=tuple(dict.fromkeys((*draft.reading.doubts, *guesses))))
+
+    def as_stated(self, ruled: Reading, stated: Sequence[Stated]) -> Reading:
+        """With the model's movements in place of the rules'. Their sounds, pauses, faces and delivery stay."""
+        rest = [each for each in ruled.deeds if not each.who or each.role == "held" or is_a_face(each)]
+        first = list(takewhile(rest.__contains__, ruled.deeds))
+        draft = self._begun(replace(ruled, deeds=tuple(first), doubts=(), undone=(), about=(), by="model"))
+        for each in stated:
+            self._doers = [self._company.number(each.who)]
+            self._introduce(self._doers, bool(ruled.speaker))
+            self._actions.do_as_stated(each)
+        self.presence.shown += map(self._company.number, ruled.about * (not self.presence.has_begun))
+        return replace(draft.reading, deeds=(*draft.reading.deeds, *rest[len(first) :]))
+
+    def as_corrected(self, blank: Reading, correction: str) -> Reading:
+        draft, names = self._begun(blank), [each.name for each in self._company.people]
         for part in (each.strip(" .") for each in re.split(r"[;\n]|(?<=[a-z]{3})\. (?=[A-Z])", correction)):
-            if part.lower() not in ("", "nothing", "description", "delivery"):
-                before = draft.reading
-                self._sentence(re.sub(r"(?i)^sound:", "We hear the", part), speaker)
-                if replace(draft.reading, about=before.about, doubts=before.doubts) == before:
-                    draft.cannot(part, "it names nobody, or nothing to do")
-        del self.questions[asked:]
+            if part.lower() in ("", "nothing", "description", "delivery"):
+                continue
+            before = draft.reading
+            if stated := stated_in(part, names):
+                self._doers = [self._company.number(stated[0].who)]
+                self._introduce(self._doers, bool(blank.speaker))
+                self._actions.do_as_stated(stated[0])
+            else:
+                self._sentence(re.sub(r"(?i)^sound:", "We hear the", part))
+            if replace(draft.reading, about=before.about, doubts=before.doubts) == before:
+                draft.cannot(part, "it names nobody, or nothing to do")
         return replace(draft.reading, doubts=(), by="writer")
 
-    def _sentence(self, text: str, speaker: int | None) -> None:
+    def _begun(self, reading: Reading) -> Draft:
+        self._draft.reading, self._company.doubts = reading, []
+        return self._draft
+
+    def _sentence(self, text: str) -> None:
         draft, numbered = self._draft, self._names.numbered(text := " ".join(text.split()))
+        speaker = self._company.number(draft.reading.speaker) if draft.reading.speaker else None
         if silence := silence_in(numbered):
             draft.add(Deed(None, words=silence))
             return

@@ -7,6 +7,7 @@ from typing import Any
 
 from core.base.errors import Cancel
 from core.base.stored import from_stored, to_stored
+from core.models.messages.requests import Answer
 from core.scene.breakdown.asking import Loader, with_answers
 from core.scene.breakdown.break_down import break_down
 from core.scene.breakdown.sheet import Breakdown, Corrections, Question, SceneSheet
@@ -23,7 +24,7 @@ class Screenplay:
     set: Set | None = None
     time: str | None = None
     """These two are for every scene, where the director names them."""
-    answers: Mapping[str, str] = field(default_factory=dict)
+    answers: Mapping[str, Answer] = field(default_factory=dict)
     corrections: Corrections = field(default_factory=Corrections)
     ids: Mapping[str, str] = field(default_factory=dict)
     """Of the characters, by the script's names for them."""
@@ -36,7 +37,7 @@ class Screenplay:
     def breakdown(self) -> Breakdown:
         return self._broken_down(self.answers)[0]
 
-    def read(self, models: Loader, cancel: Cancel, answers: dict[str, str]) -> Job["Screenplay"]:
+    def read(self, models: Loader, cancel: Cancel, answers: dict[str, Answer]) -> Job["Screenplay"]:
         """With the model's answers, which are put in `answers` as they come."""
         answers.update(self.answers)
         yield from with_answers(self._broken_down, answers, models, cancel)
@@ -53,7 +54,7 @@ class Screenplay:
             "chosen": script.chosen,
             "set": self.set and set_to_stored(self.set),
             "time": self.time,
-            "answers": dict(self.answers),
+            "answers": {key: to_stored(each) for key, each in self.answers.items()},
             "corrections": to_stored(self.corrections),
             "ids": dict(self.ids),
             "extras": self.extras,
@@ -69,14 +70,14 @@ class Screenplay:
             replace(read_as(data["source"], data["form"]), chosen=tuple(data["chosen"])),
             data["set"] and set_from_stored(data["set"]),
             data["time"],
-            texts(data["answers"]),
+            {key: from_stored(Answer, each) for key, each in data["answers"].items()},
             from_stored(Corrections, {name: texts(each) for name, each in data["corrections"].items()}),
             texts(data["ids"]),
             tuple(map(str, data["extras"])),
             tuple(map(str, data["as_cast"])),
         )
 
-    def _broken_down(self, answers: Mapping[str, str]) -> tuple[Breakdown, tuple[Question, ...]]:
+    def _broken_down(self, answers: Mapping[str, Answer]) -> tuple[Breakdown, tuple[Question, ...]]:
         everywhere = ",".join(filter(None, (self.set.name if self.set else "", self.time)))
         found = break_down(self.script, answers, self.corrections, everywhere)
         return found, found.questions

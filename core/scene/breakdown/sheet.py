@@ -61,11 +61,15 @@ class Deed:
         said = ACTS[self.act].english(thing=thing, place=place, who=self.other, part=self.part)
         return f"{said} {self.manner}".strip()
 
-    def __str__(self) -> str:
+    @property
+    def told(self) -> str:
+        """As `english`, but for a position in the words that open a scene."""
         words = ACTS[self.act].opens if self.role == "position" else ""
         thing = f"the {(self.thing or '').replace('_', ' ')}"
-        said = words.format(thing=thing, who=self.other) or self.english()
-        return f"{self.who} {said}" if self.who else said
+        return words.format(thing=thing, who=self.other) or self.english()
+
+    def __str__(self) -> str:
+        return f"{self.who} {self.told}" if self.who else self.told
 
 
 @dataclass(frozen=True)
@@ -109,8 +113,6 @@ class Reading:
         return "; ".join(said) or ("nothing" if self.undone else self.kind)
 
 
-NOTHING = "does nothing"
-"""The model's answer for a clause with no movement in it. An empty one says that no act fits."""
 HEARS = "hears"
 """Opens the words of a sound."""
 
@@ -182,19 +184,27 @@ class SceneSheet:
 
 
 @dataclass(frozen=True)
+class Row:
+    """A direction as the model is shown it."""
+
+    key: str
+    lines: tuple[str, ...]
+    ruled: str
+    """The rules' reading, in the form of an answer."""
+
+
+@dataclass(frozen=True)
 class Question:
-    """A clause that the rules leave to the language model. With no `clause`, it asks for someone's sex."""
+    """For the language model: what the last of `rows` means, or with none, the sex of the one who is named."""
 
-    sentence: str
-    who: str
-    clause: str
-    others: tuple[str, ...] = ()
-    things: tuple[str, ...] = ()
-    """Those that it could be about."""
-
-    @property
-    def key(self) -> str:
-        return f"{self.sentence} | {self.who} | {self.clause}"
+    key: str
+    text: str
+    names: tuple[str, ...]
+    head: tuple[str, ...] = ()
+    """The page's first lines."""
+    rows: tuple[Row, ...] = ()
+    is_open: bool = True
+    """Whether the rules failed, or guessed."""
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from core.base.errors import BadInput, Cancel
+from core.models.messages.requests import Answer
 from core.scene.breakdown.asking import Loader
 from core.scene.breakdown.correcting import corrected
 from core.scene.breakdown.screenplay import Screenplay
@@ -70,7 +71,7 @@ class Scripting:
         record, line = self.record, self.record.at.state.script
         record.store.file.require_writable()
         if asks or record.at.state.last_move:
-            answers: dict[str, str] = {}
+            answers: dict[str, Answer] = {}
             try:
                 new = yield from new.read(self.models, self.cancel, answers)
             finally:

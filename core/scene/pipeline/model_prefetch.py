@@ -9,11 +9,12 @@ from functools import partial
 from typing import Any, Protocol
 
 from core.base.errors import Cancel, Cancelled, stop_if
+from core.base.progress import finish
 from core.models.client import Writer
 from core.models.messages.requests import Brief, Cue
 from core.models.personas.push import Push
 from core.models.weights.adapters import Adapter
-from core.scene.record.events import Event, Job, Result, finish
+from core.scene.record.events import Event, Job, Result
 from core.world.move import Move
 
 POLL_S = 0.05

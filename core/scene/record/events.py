@@ -1,7 +1,6 @@
 """What `Production`'s slow jobs yield as they go."""
 
-from collections.abc import Callable, Generator, Mapping
-from contextlib import closing
+from collections.abc import Generator, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -60,15 +59,3 @@ Event = Progress | Began | SpeakerEvent | Spoke | Moods | Planned | Kept | Accep
 Result = TypeVar("Result")
 Job = Generator[Event, None, Result]
 """Does nothing until it is iterated, and returns its result as generators do."""
-
-
-def finish(job: Job[Result], on_event: Callable[[Event], object] | None = None) -> Result:
-    """Run a job to its end."""
-    with closing(job):
-        while True:
-            try:
-                event = next(job)
-            except StopIteration as done:
-                return done.value
-            if on_event:
-                on_event(event)

@@ -10,12 +10,12 @@ from typing import Any, Self, TypeVar
 from mcp.server.mcpserver import Image
 
 from core.base.errors import BadInput, stop_if
-from core.base.progress import Progress
+from core.base.progress import Progress, finish
 from core.models.client import Warm
 from core.models.default_model import choose_for_animating, choose_model
 from core.models.weights.profiles import Profile, named_profile
 from core.production import Production
-from core.scene.record.events import Committed, Event, Job, Kept, finish
+from core.scene.record.events import Committed, Event, Job, Kept
 from core.world.set_files import read_set, set_file
 from core.world.things import Set
 from director.commands.assistant.jobs import current_cancel, report_progress

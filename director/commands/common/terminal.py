@@ -98,7 +98,7 @@ class Meter:
 
 def watch(job: "Job[Result]", on_event: "Callable[[Event], object] | None" = None) -> Result:
     """Run a job, showing its progress. Its other events go to `on_event`."""
-    from core.scene.record.events import finish
+    from core.base.progress import finish
 
     def on_any(event: "Event") -> None:
         if isinstance(event, Progress):

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from core.base.errors import BadInput
+from core.base.progress import finish
 from core.body.rotations import length, unit
 from core.body.wardrobe import Outfit
 from core.scene.record.cast import Casting, cast_people
 from core.scene.record.cut import Cut, cut_from_stored, cut_node, cut_to_stored
-from core.scene.record.events import finish
 from core.scene.staging.placing import Position
 from core.world.pockets import is_pocketed
 from core.world.set_files import find_set

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from core.base.errors import BadInput
+from core.base.progress import finish
 from core.body.build import build_body
 from core.body.lookbook import find_look
 from core.body.rotations import Y, angle_between
@@ -13,7 +14,6 @@ from core.body.skeleton import CHEST
 from core.checks.checker import rehearse
 from core.motion.base.delivery import LOOKS
 from core.program.planning.planner import plan
-from core.scene.record.events import finish
 from core.scene.staging.stage import opening_world, stage
 from core.world.move import Action, Move
 from core.world.set_files import find_set, read_set, set_from_stored, set_to_stored

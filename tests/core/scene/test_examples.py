@@ -1,7 +1,7 @@
 import pytest
 
+from core.base.progress import finish
 from core.examples import examples
-from core.scene.record.events import finish
 from tests.scenes import move, moves
 from tests.scripted import ScriptedModels
 

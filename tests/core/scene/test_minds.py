@@ -8,8 +8,8 @@ from itertools import pairwise
 import pytest
 
 from core.base.errors import BadInput
+from core.base.progress import finish
 from core.scene.record.cast import Casting
-from core.scene.record.events import finish
 from core.scene.script import read_script
 from core.world.move import Action
 from tests.scenes import make_scene, move, moves, reopen

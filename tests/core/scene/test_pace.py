@@ -4,10 +4,10 @@ from itertools import pairwise
 
 import pytest
 
+from core.base.progress import finish
 from core.checks.checker import CHECKS
 from core.checks.report import Finding
 from core.program.english.parse import parse_sentence
-from core.scene.record.events import finish
 from core.scene.script import read_script
 from core.scene.staging.doers import shared_out
 from core.world.move import Action

@@ -8,12 +8,12 @@ import trimesh
 
 from core.base.errors import BadInput
 from core.base.mesh_files.cache import mesh_file
+from core.base.progress import finish
 from core.body.build import build_body
 from core.body.lookbook import find_look
 from core.models.speaker.choose_actions import offer_weights
 from core.scene.pipeline.perform import Moment
 from core.scene.record.cast import Casting
-from core.scene.record.events import finish
 from core.scene.staging.stage import opening_world, stage
 from core.world.meshes import load_mesh
 from core.world.move import Action, Move

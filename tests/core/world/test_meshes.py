@@ -15,7 +15,7 @@ from PIL import Image
 
 from core.base.errors import BadInput
 from core.base.mesh_files.cache import keep_mesh, mesh_file
-from core.scene.record.events import finish
+from core.base.progress import finish
 from core.world.meshes import import_mesh, load_mesh
 from core.world.set_files import read_set
 from core.world.things import Set

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from core.base.errors import BadInput
+from core.base.progress import finish
 from core.production import Production
-from core.scene.record.events import finish
 from director.commands.assistant.scene_tools import SceneTools
 from director.commands.assistant.workspace import Workspace
 from tests.scripted import ScriptedModels

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from core.base.progress import finish
 from core.program.syntax.parse import program_from_json, read_program
-from core.scene.record.events import finish
 from tests.scenes import listing, make_scene, move
 
 WALK = "neutral\nwalk distance=1.5\n"

@@ -13,7 +13,7 @@ from PIL import Image
 from benchmarks.processes import children
 from core.base.errors import Cancelled, Missing
 from core.base.outputs import writing
-from core.scene.record.events import finish
+from core.base.progress import finish
 from core.scene.script import read_script_file
 from director.commands.common.exporting import footage_of
 from render import Filming, Studio, View

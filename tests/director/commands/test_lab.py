@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 from distributed import LocalCluster
 
+from core.base.progress import finish
 from core.lab.jobs import cluster
 from core.lab.judge.asks import Ask, Prompt, prompt_lines
 from core.models.weights.adapters import find_adapter
 from core.models.weights.profiles import find_profile
-from core.scene.record.events import finish
 from director.commands.research import lab
 from tests.scenes import make_scene
 

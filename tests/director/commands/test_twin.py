@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from core.scene.record.events import finish
+from core.base.progress import finish
 from director.commands.common.comparing import halves_of
 from tests.scenes import make_scene
 

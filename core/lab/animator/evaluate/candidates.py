@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Literal
 
 from core.base.errors import BadInput
+from core.base.progress import finish
 from core.lab.animator.evaluate.scoring import (
     Score,
     needs_the_room,
@@ -22,7 +23,6 @@ from core.models.messages.requests import Brief
 from core.models.weights.adapters import FILES, Adapter
 from core.program.planning.planner import plan
 from core.program.sketch import draft_sketch
-from core.scene.record.events import finish
 
 if TYPE_CHECKING:
     from core.models.animator.sketch_writer import Animator

@@ -90,13 +90,14 @@ class Training:
             return Adapter.open(folder)
         folder.mkdir(parents=True, exist_ok=True)
         self.on_progress(Progress("model", f"Loading {self.recipe.model}"))
-        from core.lab.animator.train.tuner import Tuner
+        from core.lab.jobs.tuner import Settings, Tuner
         from core.models.runtime.loading import give_back_memory
 
-        tuner = Tuner(self.recipe.model, self.recipe.rank, self.recipe.seed)
+        tuner = Tuner(self.recipe.model, Settings(self.recipe.rank, 2 * self.recipe.rank), self.recipe.seed)
         if start:
             tuner.load(start.folder)
-        tuner.fit(examples, rate, self._seed(name), folder / "place.pt", name, self.on_progress)
+        rows = [each.as_a_row(tuner.reader) for each in examples]
+        tuner.fit(rows, rate, self._seed(name), folder / "place.pt", name, self.on_progress)
         tuner.save(folder)
         del tuner
         give_back_memory()

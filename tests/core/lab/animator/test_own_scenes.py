@@ -1,5 +1,5 @@
+from core.base.progress import finish
 from core.lab.animator.data.own_scenes import scene_examples
-from core.scene.record.events import finish
 from tests.scenes import make_scene
 
 

@@ -5,7 +5,7 @@ from safetensors.torch import load_file
 from core.base.errors import BadInput, Cancelled
 from core.base.progress import quietly
 from core.lab.animator.data.example import Example
-from core.lab.animator.train import tuner
+from core.lab.jobs import tuner
 from core.models.animator.sketch_writer import sketch_prompt
 from core.models.runtime.loading import open_reader
 from core.models.runtime.lora import Lora
@@ -16,8 +16,9 @@ EXAMPLES = [Example(f"walks {metres} m", f"walk distance={metres}") for metres i
 
 def fit(model, folder, on_progress=quietly):
     folder.mkdir(exist_ok=True)
-    tuning = tuner.Tuner(str(model), rank=4, seed=0)
-    tuning.fit(EXAMPLES, 1e-2, "seed", folder / "place.pt", "Training", on_progress)
+    tuning = tuner.Tuner(str(model), tuner.Settings(rank=4, alpha=8), seed=0)
+    rows = [each.as_a_row(tuning.reader) for each in EXAMPLES]
+    tuning.fit(rows, 1e-2, "seed", folder / "place.pt", "Training", on_progress)
     tuning.save(folder)
     return load_file(folder / WEIGHTS)
 

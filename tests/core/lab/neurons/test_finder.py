@@ -8,6 +8,7 @@ import pytest
 import torch
 
 from core.base.errors import BadInput
+from core.base.progress import finish
 from core.lab.neurons import finder
 from core.lab.neurons.gradients import SlopeReader
 from core.lab.neurons.judging import Jury
@@ -20,7 +21,6 @@ from core.models.personas.push import Neuron
 from core.models.runtime.loading import open_for_gradients, open_reader
 from core.models.runtime.networks import widening
 from core.models.speaker.moods import FLAT_LINES
-from core.scene.record.events import finish
 
 SEARCH = search_for("grumpy", ["Go away.", "I hate mornings.", "Not again.", "Who ate my toast?"], "angry")
 ONE, OTHER, *REST = (Neuron(2, index, 1) for index in range(8))

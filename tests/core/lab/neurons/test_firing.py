@@ -5,12 +5,12 @@ import pytest
 import torch
 
 from core.base.errors import BadInput
+from core.base.progress import finish
 from core.lab.neurons.firing import MOST_TOKENS, OPENING, equivalents, measure_firing
 from core.lab.neurons.search import shipped_lines, shipped_personas
 from core.models.personas.persona import Persona
 from core.models.personas.push import Neuron
 from core.models.runtime.loading import open_reader
-from core.scene.record.events import finish
 
 NEURONS = (Neuron(1, 7, 1), Neuron(2, 3, -1))
 

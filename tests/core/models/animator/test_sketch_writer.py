@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from core.base.errors import BadInput
+from core.base.progress import finish
 from core.lab.animator.data.held_out import fixed_prompts
 from core.lab.animator.evaluate.scoring import score_sketch
 from core.lab.animator.train.model_card import CARD
@@ -28,7 +29,6 @@ from core.models.weights.adapters import (
 from core.models.weights.profiles import find_profile
 from core.production import Production
 from core.scene.record.cast import Casting
-from core.scene.record.events import finish
 from grammars.shorthand import MOVEMENTS
 
 SMALL = find_profile("small")

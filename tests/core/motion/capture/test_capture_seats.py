@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core.base.progress import finish
 from core.body.build import build_body
 from core.body.lookbook import find_look
 from core.body.rotations import about_x, from_quaternion, to_quaternion
@@ -14,7 +15,6 @@ from core.motion.capture.sittings import find_sittings
 from core.program.syntax.parse import read_program
 from core.scene.operations.sandbox import Piece, Tryout
 from core.scene.pipeline.standalone import perform_file
-from core.scene.record.events import finish
 from core.scene.staging.offers import offers
 from core.world.set_files import ThingForm, find_set, with_thing
 from core.world.things import Set

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from core.base.errors import BadInput
+from core.base.progress import finish
 from core.body.rotations import about_z
 from core.program.planning.floor import distance
 from core.scene.breakdown.acts import ACTS
@@ -15,7 +16,6 @@ from core.scene.breakdown.furnishing import free_spot
 from core.scene.breakdown.moves import moves_of
 from core.scene.breakdown.opening import seats_at
 from core.scene.breakdown.sheet import Deed
-from core.scene.record.events import finish
 from core.scene.script import read_script
 from core.scene.staging.placing import require_possible
 from core.scene.staging.stage import as_asked

@@ -1,7 +1,7 @@
 import pytest
 
 from core.base.errors import Cancelled, WorkerDied
-from core.scene.record.events import finish
+from core.base.progress import finish
 from core.scene.script import read_script
 from tests.core.scene.pipeline.test_ask_animator import ADAPTER
 from tests.scenes import make_scene, move, moves

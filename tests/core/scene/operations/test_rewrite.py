@@ -3,7 +3,7 @@
 import pytest
 
 from core.base.errors import BadInput
-from core.scene.record.events import finish
+from core.base.progress import finish
 from core.scene.script import read_script
 from tests.scenes import lines, make_scene, moves, reopen
 

@@ -3,8 +3,8 @@ import threading
 import pytest
 
 from core.base.errors import Cancelled
+from core.base.progress import finish
 from core.scene.breakdown.live import read_live
-from core.scene.record.events import finish
 from core.scene.record.scene import Note
 from tests.scenes import make_scene, move, moves
 

@@ -4,12 +4,13 @@ from pathlib import Path
 
 import pytest
 
+from core.base.progress import finish
 from core.body.lookbook import looks
 from core.models.messages.requests import Token
 from core.models.weights.adapters import Adapter, lesson
 from core.models.weights.profiles import find_profile
 from core.scene.pipeline import standalone
-from core.scene.record.events import Began, finish
+from core.scene.record.events import Began
 from core.world.move import Action
 from grammars.shorthand import MOVEMENTS, OPTIONS
 from grammars.vocabulary import GESTURES

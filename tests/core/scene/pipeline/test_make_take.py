@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 
 from core.base.errors import BadInput, Cancelled, Missing, Stumped, WorkerDied
+from core.base.progress import finish
 from core.models.messages.requests import Token
 from core.program.syntax.parse import program_to_text, read_program
 from core.scene.pipeline.perform import Moment
-from core.scene.record.events import Began, Kept, Moods, Planned, Spoke, finish
+from core.scene.record.events import Began, Kept, Moods, Planned, Spoke
 from core.world.move import Action
 from tests.scenes import lines, make_scene, move, moves, reopen, statuses
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core.base.progress import finish
 from core.checks.checker import CHECKS
 from core.checks.report import Finding
 from core.program.problems import BadProgram
 from core.program.syntax.parse import program_to_text, read_program
-from core.scene.record.events import finish
 from core.scene.script import read_script
 from core.scene.staging.stage import stage
 from core.world.move import Action, Move

@@ -14,8 +14,8 @@ import numpy as np
 import pytest
 
 from core.base.errors import BadInput, Missing
+from core.base.progress import finish
 from core.scene.record.database import SceneFile
-from core.scene.record.events import finish
 from core.scene.record.migrations import FORMAT
 from core.scene.record.writer_lock import Busy
 from tests.scenes import lines, listing, make_scene, move, moves, reopen

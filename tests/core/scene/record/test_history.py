@@ -7,9 +7,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from core.base.errors import BadInput, Cancelled
-from core.base.progress import Progress
+from core.base.progress import Progress, finish
 from core.scene.record.cast import Casting
-from core.scene.record.events import finish
 from core.scene.record.scene import Note
 from core.scene.script import read_script
 from core.world.move import Action

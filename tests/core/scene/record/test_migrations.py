@@ -15,10 +15,10 @@ import numpy as np
 import pytest
 
 from core.base.errors import BadInput
+from core.base.progress import finish
 from core.lab.animator.data.own_scenes import scene_examples
 from core.scene.record import migrations
 from core.scene.record.database import SceneFile
-from core.scene.record.events import finish
 from core.scene.record.migrations import FORMAT, stored_format
 from core.scene.record.take import take_to_stored
 from director.commands.common.views import scene_json, scene_text

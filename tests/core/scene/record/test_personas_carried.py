@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from core.base.errors import BadInput
+from core.base.progress import finish
 from core.models.messages.guards import Guards
 from core.models.personas.catalog import own_file, save_persona
 from core.models.personas.lookup import push_for
@@ -14,7 +15,6 @@ from core.models.personas.push import Neuron, Vector
 from core.models.weights.profiles import find_profile
 from core.scene.record.cast import Casting
 from core.scene.record.doses import Steering, parse_steering
-from core.scene.record.events import finish
 from tests.scenes import make_scene, moves, reopen
 
 SMALL = find_profile().speaker

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from core.scene.record.events import finish
+from core.base.progress import finish
 from core.scene.script import read_script
 from core.world.speech import estimate_speech
 from tests.scenes import make_scene, moves, reopen

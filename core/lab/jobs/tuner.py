@@ -5,6 +5,7 @@ import time
 import warnings
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -18,33 +19,39 @@ from safetensors.torch import load_file, save_file
 from core.base.errors import BadInput, DirectorError, Missing
 from core.base.files import replacing
 from core.base.progress import OnProgress, Progress
-from core.lab.animator.data.example import Example
-from core.models.animator.sketch_writer import sketch_prompt
 from core.models.runtime.loading import open_reader
 from core.models.runtime.networks.plain import Plain
 from core.models.weights.adapters import WEIGHTS
 
 BATCH_TOKENS = 288
 """Examples of like length share a pass, so that little is padding."""
-PASSES_A_STEP = 2
 SORTED_RUN = 256
-FROZEN_SHARE = 0.25
-"""The lowest layers get no adapter, which spares their backward pass."""
 WARM_UP, COOL_DOWN = 0.03, 0.5
 """The shares of the steps in which the rate rises from 0, and falls back to it."""
 SAVE_EVERY_S = 60
 
-Row = tuple[list[int], int]
-"""An example's tokens, and how many of them are its prompt."""
+Row = tuple[list[int], list[bool]]
+"""An example's tokens, and whether each is one that the model learns to write."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    rank: int
+    alpha: int
+    frozen_share: float = 0.25
+    """The lowest layers get no adapter, which spares their backward pass."""
+    frozen_linears: tuple[str, ...] = ()
+    passes_a_step: int = 2
 
 
 class Tuner:
-    def __init__(self, model: str, rank: int, seed: int) -> None:
-        self._reader = open_reader(model, exact=True)
-        if self._reader.tokenizer.eos_token_id is None:
+    def __init__(self, model: str, settings: Settings, seed: int) -> None:
+        self._settings = settings
+        self.reader = open_reader(model, exact=True)
+        if self.reader.tokenizer.eos_token_id is None:
             raise BadInput(f"{model} can't be trained: its tokenizer has no end token.")
-        assert isinstance(self._reader.network, Plain)
-        network = self._reader.network.module
+        assert isinstance(self.reader.network, Plain)
+        network = self.reader.network.module
         self._device = network.device
         self._halved = network.dtype == torch.bfloat16 or (self._device.type == "cpu" and _has_bfloat16())
         if self._halved and self._device.type == "cpu":
@@ -52,7 +59,8 @@ class Tuner:
                 weight.data = weight.data.bfloat16()
             network.set_attn_implementation("eager")
         torch.manual_seed(seed)
-        self._config = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=_linears(network, model))
+        linears = _linears(network, model, settings)
+        self._config = LoraConfig(r=settings.rank, lora_alpha=settings.alpha, target_modules=linears)
         with warnings.catch_warnings(action="ignore"):  # Of GPT-2's transposed weights, which it allows for.
             self._network = get_peft_model(network, self._config)
         self._weights = [each for each in self._network.parameters() if each.requires_grad]
@@ -65,22 +73,22 @@ class Tuner:
 
     def save(self, folder: Path) -> None:
         """In peft's format, as float16."""
-        self._config.base_model_name_or_path = self._reader.model
+        self._config.base_model_name_or_path = self.reader.model
         self._config.save_pretrained(folder)
         save_file({name: each.half().cpu() for name, each in self._state().items()}, folder / WEIGHTS)
 
     def fit(
         self,
-        examples: Sequence[Example],
+        rows: Sequence[Row],
         rate: float,
         seed: str,
         place: Path,
         text: str,
         on_progress: OnProgress,
     ) -> None:
-        """One pass over the examples. `place` is the file that it resumes from."""
-        batches = _batches([self._row(each) for each in examples], Random(seed))
-        steps = [batches[at : at + PASSES_A_STEP] for at in range(0, len(batches), PASSES_A_STEP)]
+        """One pass over the rows. `place` is the file that it resumes from."""
+        batches, passes = _batches(list(rows), Random(seed)), self._settings.passes_a_step
+        steps = [batches[at : at + passes] for at in range(0, len(batches), passes)]
         optimizer = torch.optim.AdamW(self._weights, rate, betas=(0.9, 0.98), weight_decay=0, fused=True)
         first, began = self._resume(place, optimizer), time.monotonic()
         saved_at, recent = began, list[float]()
@@ -110,24 +118,18 @@ class Tuner:
         optimizer.load_state_dict(moments)
         return int(step)
 
-    def _row(self, example: Example) -> Row:
-        prompt = self._reader.part(sketch_prompt(self._reader, example.text), first=True)
-        return [*prompt, *self._reader.encode(example.sketch), self._reader.tokenizer.eos_token_id], len(
-            prompt
-        )
-
     def _step(self, batches: list[list[Row]], optimizer: torch.optim.Optimizer) -> float:
         """Returns the loss for each token written."""
-        written, total = sum(len(tokens) - asked for rows in batches for tokens, asked in rows), 0.0
+        written, total = sum(sum(scored) for rows in batches for _, scored in rows), 0.0
         for rows in batches:
             try:
                 loss = self._loss(rows) / written
                 loss.backward()
             except torch.OutOfMemoryError as error:
-                raise Missing(f"The GPU has too little memory to train {self._reader.model}.") from error
+                raise Missing(f"The GPU has too little memory to train {self.reader.model}.") from error
             total += loss.item()
         if not math.isfinite(total):
-            raise DirectorError(f"Training {self._reader.model} diverged: its loss is no longer a number.")
+            raise DirectorError(f"Training {self.reader.model} diverged: its loss is no longer a number.")
         torch.nn.utils.clip_grad_norm_(self._weights, 1.0)
         optimizer.step()
         optimizer.zero_grad()
@@ -139,7 +141,7 @@ class Tuner:
         padded = torch.tensor(
             [tokens + [0] * (longest - len(tokens)) for tokens, _ in rows], device=self._device
         )
-        spans = [[asked <= at < len(tokens) for at in range(1, longest)] for tokens, asked in rows]
+        spans = [scored[1:] + [False] * (longest - len(scored)) for _, scored in rows]
         scored = torch.tensor(spans, device=self._device)
         with (
             self._logits_only_at(scored),
@@ -160,15 +162,15 @@ def _has_bfloat16() -> bool:
     return any(getattr(torch.cpu, name, bool)() for name in probes)
 
 
-def _linears(network: Any, model: str) -> str:
+def _linears(network: Any, model: str, settings: Settings) -> str:
     """A pattern for the names of the linears in the upper layers."""
     lists = [(name, each) for name, each in network.named_modules() if isinstance(each, torch.nn.ModuleList)]
     if not lists:
         raise BadInput(f"{model} can't be trained: it has no list of layers.")
     path, layers = max(lists, key=lambda pair: len(pair[1]))
     linears = (name for name, each in layers.named_modules() if type(each).__name__ in ("Linear", "Conv1D"))
-    names = sorted({name.split(".", 1)[1] for name in linears})
-    upper = range(int(len(layers) * FROZEN_SHARE), len(layers))
+    names = sorted({name.split(".", 1)[1] for name in linears if not name.endswith(settings.frozen_linears)})
+    upper = range(int(len(layers) * settings.frozen_share), len(layers))
     return rf"{path}\.({'|'.join(map(str, upper))})\.({'|'.join(names)})"
 
 

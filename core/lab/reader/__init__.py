@@ -1,0 +1,1 @@
+"""Training the adapter with which a model reads a script's directions."""

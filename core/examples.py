@@ -59,6 +59,7 @@ class Example:
         def moods(line: str) -> Mapping[str, float]:
             return next((each for words, each in self.moods.items() if line.startswith(words)), {})
 
+        production.settle_script()
         whole = production.scene.script_left
         while left := production.scene.script_left:
             yield Progress("restage", f"Acting out {self.title}", 1 - left / whole)

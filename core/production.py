@@ -363,8 +363,12 @@ class Production:
         return run_unattended(self._directing(cancel), turns)
 
     def read_script(self, cancel: Cancel = None) -> Job[None]:
-        """Have the model read the directions that the rules leave open. The first move does this too."""
+        """Have the model read the script's directions. The first move does this too."""
         return self._directing(cancel).scripting.read()
+
+    def settle_script(self) -> None:
+        """In place of `read_script`: the directions stay as they are now read."""
+        self._directing(None).scripting.settle()
 
     def correct(
         self,

@@ -4,7 +4,7 @@ import threading
 
 from core.base.errors import stop_if
 from core.base.progress import Progress, quietly
-from core.models.messages.requests import Token, Verdict
+from core.models.messages.requests import Answer, Token, Unread, Verdict
 from core.models.personas.persona import Persona
 from core.models.personas.push import Neuron
 from core.world.move import Action, Move
@@ -75,9 +75,9 @@ class ScriptedModels:
         yield Token(0, self.sketches[0], field="program")
         return self.sketches.pop(0)
 
-    def restate(self, asked, cancel=None):
+    def read(self, asked, cancel=None):
         self.asked.append(asked)
-        return self.restatements.get(asked.clause, "")
+        return Answer(self.restatements.get(asked.rows[-1][-1], "") if isinstance(asked, Unread) else "", 1.0)
 
     def lab(self, method, *args, cancel=None):
         for search in args[-1] if method == "run" else ():

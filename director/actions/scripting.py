@@ -22,7 +22,7 @@ _ADVICE = {
 
 class Scripting(SceneGroup):
     def breakdown(self, at: int = 0) -> None:
-        """What the rules leave open is read by the model first, if the model is at hand."""
+        """The model reads the script first, if the model is at hand."""
         self.require_free()
         if (found := self.production.breakdown()) is None:
             raise Hint("This scene has no script to break down.")

@@ -16,7 +16,7 @@ def summary(found: Breakdown) -> str:
     marks = Counter(each.mark for each in found.readings)
     flagged = [f"{marks[each]} {each}" for each in ("doubtful", "impossible") if marks[each]]
     told = f"{counted(len(found.scenes), 'scene')} and {counted(marks.total(), 'direction')}"
-    left = f" The model has yet to read {counted(len(found.questions), 'phrase')}." * bool(found.questions)
+    left = " The model has yet to check them." * bool(found.questions)
     return f"{told}{': ' * bool(flagged)}{', '.join(flagged)}.{left}"
 
 

@@ -41,6 +41,7 @@ HANDWORK: Mapping[str, str] = {
     "hold_up": "holds up {}",
     "hold_out": "holds out {}",
     "show": "shows {}",
+    "hold_to": "holds {}",
     "point": "points {}",
     "turn": "turns {}",
     "clutch": "clutches {}",

@@ -18,7 +18,7 @@ LEAST_LIKELY = -5.0
 
 
 def restate(decoder: Decoder, asked: Unread, lora: Lora | None) -> Answer:
-    """With no `lora`, the model is asked only what is open, goes by the page's other answers, and is never sure."""
+    """With no `lora`, it is asked only what is open, goes by the page's other answers, and is never sure."""
     if not (lora or asked.is_open):
         return Answer()
     prompt, guess = list(_parts(decoder.reader, asked)), f" {asked.guess}\n"

@@ -46,6 +46,7 @@ _WORDS = {
     "spray": "spray",
     "hold_up": "hold up|hold(?= .+ up(?: (?:to|for) .+)?$)",
     "hold_out": "hold out|hold(?= .+ out(?: (?:to|for|toward) .+)?$)",
+    "hold_to": "hold(?= .+ to )",
     "show": "show",
     "point": "(?:point|aim)(?= .+ at )",
     "turn": "turn(?= .+ to(?:ward)? )",
@@ -55,7 +56,7 @@ _WORDS = {
 _OPENING = "^(?:(?:s?he|i|they|is|still|just|start|begin|keep|continue|to) )*"
 _LINK = re.compile(r"(?<!\S)(with|to|toward|at|for)(?!\S)")
 _ADDS_NOTHING = {"clutch": "(?:to|against) chest", **dict.fromkeys(("tear", "fold"), "in (?:half|2)")}
-_FOR_SOMEONE = ("hold_up", "hold_out", "show", "point", "turn")
+_FOR_SOMEONE = ("hold_up", "hold_out", "hold_to", "show", "point", "turn")
 _ELSEWHERE = (
     "on|onto|in|into|off|from|against|around|across|under|for|at|to|toward|away|open"
     "|hands?|arms?|fingers?|head|face|eyes|nose|mouth|hair|shoulders?"
@@ -83,7 +84,7 @@ def read_handwork(clause: Clause, plan: StepBuilder) -> bool:
         to = person(far, plan) or next(iter(mentioned(far, plan)), None)
         if not link and how in ("show", "hold_out"):
             to = other or actions.addressee(plan)
-    if how in ("point", "turn") and to is None:
+    if how in ("point", "turn", "hold_to") and to is None:
         return False
     clause.text = f"{near.text} {far.text}".strip()
     clause.trouble = _do(clause, plan, how, things, tool, to) or clause.trouble

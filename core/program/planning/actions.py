@@ -1,7 +1,7 @@
 """Expands each of the vocabulary's actions into steps, given where everyone stands."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from core.program.planning.floor import (
@@ -15,7 +15,7 @@ from core.program.planning.floor import (
     wrapped,
 )
 from core.program.planning.named_targets import attempt
-from core.program.planning.step_builder import Other, StepBuilder, hand_in_words
+from core.program.planning.step_builder import Note, Other, StepBuilder, hand_in_words
 from grammars.vocabulary import ACTIONS, FACE_KEYS, GESTURES, POSTURES
 
 STOP_SHORT_M = 1.2
@@ -75,6 +75,13 @@ def is_free(plan: StepBuilder, spot: Spot) -> bool:
     furthest = max(plan.scene.radius_m, *(distance(each, plan.scene.centre) for each in places))
     has_room = all(distance(spot, each) >= ELBOW_ROOM_M for each in plan.obstacles)
     return has_room and plan.scene.has_room(spot) and distance(spot, plan.scene.centre) <= furthest
+
+
+def free_spots(plan: StepBuilder, heading: float, distances_m: Sequence[float]) -> Iterator[Spot]:
+    """At each distance in turn, those nearest to the heading first."""
+    swings = sorted(range(-160, 181, 20), key=abs)
+    spots = (along(plan.place, heading + swing, metres) for metres in distances_m for swing in swings)
+    return (each for each in spots if is_free(plan, each))
 
 
 def room_ahead(plan: StepBuilder, degrees: float, metres: float) -> float:
@@ -181,14 +188,11 @@ def _pace(plan: StepBuilder, **manner: Any) -> None:
     metres = room_ahead(plan, swing, PACE_M)
     ahead = [along(start, heading + swing, metres)] if metres >= PACE_M / 2 else []
     # Hemmed in, as between a chair and its table, they go round the furniture, but not round people.
-    beyond = (
-        along(start, heading + degrees, times * PACE_M)
-        for times in (1, 1.5, 2, 2.5)
-        for degrees in sorted(range(-160, 181, 20), key=abs)
-    )
+    beyond = free_spots(plan, heading, [times * PACE_M for times in (1, 1.5, 2, 2.5)])
     people = [each.place for each in plan.others.values()]
-    spots = ahead or [each for each in beyond if is_free(plan, each) and is_clear(start, each, people)]
+    spots = ahead or [each for each in beyond if is_clear(start, each, people)]
     if not spots:
+        plan.notes.append(Note("paces: there is no room; nearest: looks around"))
         plan.gesture("look_around")
         return
     plan.go(spots[0], **manner)

@@ -100,12 +100,7 @@ def cross_the_room(plan: StepBuilder) -> str:
     """To a free spot on the far side, or as far as there is room. With none at all, they pace."""
     assert plan.scene
     inward = bearing(plan.place, plan.scene.centre)
-    spots = (
-        along(plan.place, inward + swing, metres)
-        for metres in CROSSINGS_M
-        for swing in sorted(range(-160, 181, 20), key=abs)
-    )
-    for spot in [each for each in spots if actions.is_free(plan, each)][:SPOTS_TRIED]:
+    for spot in list(actions.free_spots(plan, inward, CROSSINGS_M))[:SPOTS_TRIED]:
         (trial := plan.copy()).go(spot)
         if not (trial.foresee and isinstance(trial.foresee(trial.steps), str)):
             plan.adopt(trial)

@@ -1,6 +1,7 @@
 """Adds to a reading what one clause has its doers do."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from core.program.english.delivery import delivery_in
@@ -20,6 +21,7 @@ from core.scene.breakdown.wordings import CANNOT, Stated
 from core.scene.staging.stage import motion_for
 
 _HELD_BACK = re.compile(r"\b(?:look|meet|turn|mov|budg|stir|smil|laugh)\w*")
+_HAS_A_SECOND_BEST = ("eat", "drink", "write", "play", "smoke", "open", "close", "touch_thing", "tap")
 _ALSO_BODILY = re.compile(r"look|feel|let|has|have|manag|see|notic|ignor")
 """With a thing or a person, these are no mere states: "feels the radiator", "has his hood down"."""
 
@@ -47,13 +49,13 @@ class Actions:
         self.describe(doers, clause, False)
         return True
 
-    def do_as_stated(self, stated: Stated) -> None:
-        """One deed of the model's answer, or of a correction that is in the same words."""
+    def do_as_stated(self, stated: Stated, ruled: Sequence[Deed] = ()) -> None:
+        """One deed of the model's answer, or of a correction. The rules' deeds may say where it is done."""
         doer, draft = self._company.number(stated.who), self._draft
         if stated.act == CANNOT:
             draft.cannot(stated.words.partition(": ")[2], "there is no such movement")
             return
-        clause, found = reckoned(stated, doer, self._company, self._predicates)
+        clause, found = reckoned(stated, doer, self._company, self._predicates, ruled)
         if why := hindrance(found):
             draft.cannot(stated.words, why)
             return
@@ -134,6 +136,6 @@ class Actions:
                 self._draft.doubt(f"“{shown}”: it is too big for a pocket, so it is put down")
             elif deed.other and done.other not in (None, deed.other):
                 self._draft.doubt(f"“{shown}”: it is {done.other} who has it")
-            elif deed.act != done.act and deed.act in ("eat", "drink", "write", "play", "smoke"):
+            elif deed.act != done.act and deed.act in _HAS_A_SECOND_BEST:
                 self._draft.doubt(f"“{shown}” has no movement of its own, so the nearest is done")
             self._deeds.carried(deed, found.said, self.presence.has_just_appeared(deed))

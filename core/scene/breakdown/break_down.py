@@ -55,6 +55,8 @@ class _Breaking:
         self._script, self._answers, self._corrections = script, answers, corrections
         items = [item for scene in script.every_scene for item in scene.items]
         self._people = people_of(items, answers, corrections.people)
+        self._as_introduced = tuple(self._people)
+        """Before a pronoun has settled anyone's sex."""
         self._names, self._numbers = (
             Names(self._people),
             {each.name: n for n, each in enumerate(self._people)},
@@ -98,7 +100,7 @@ class _Breaking:
             Properties(),
         )
         reader = Reader(self._names, company, properties, location.is_outdoors)
-        page = Page(scene.heading, [self._people[each] for each in company.known])
+        page = Page(scene.heading, [self._as_introduced[each] for each in company.known])
         items = tuple(self._items(scene, Readers(reader, page, self._answers, self._questions)))
         reader.presence.ends()
         voices = [self._numbers[each.who] for each in scene.lines]

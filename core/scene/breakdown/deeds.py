@@ -10,9 +10,10 @@ from core.scene.breakdown.clauses import Clause
 from core.scene.breakdown.company import Company
 from core.scene.breakdown.mentions import STORES, Mention, Stripped, as_a_prop, stripped
 from core.scene.breakdown.predicates import Reckoning
-from core.scene.breakdown.properties import Properties, is_held
+from core.scene.breakdown.properties import Properties
 from core.scene.breakdown.referents import Referents
 from core.scene.breakdown.sheet import Deed
+from core.scene.breakdown.suiting import is_held
 from core.scene.breakdown.verbs import verbs_of
 from core.scene.breakdown.words import CLASSES, WORDS, verbs_in
 from core.scene.staging.stage import JUST_INSIDE

@@ -18,9 +18,9 @@ from core.scene.breakdown.furnishing import (
     with_furniture,
 )
 from core.scene.breakdown.opening import SEATED, positions_of, seats_at
-from core.scene.breakdown.properties import fits_a_pocket, is_held
 from core.scene.breakdown.shapes import shape_for
 from core.scene.breakdown.sheet import BLOCK, MARK, Deed, Prop, SceneSheet
+from core.scene.breakdown.suiting import fits_a_pocket, is_held
 from core.scene.staging.placing import Position
 from core.world.containers import OPEN_FRONTED, hollow
 from core.world.hatches import DRAWERS
@@ -44,6 +44,7 @@ _ALIKE = {
 """Kinds that a set may have, and that will do for one that it lacks."""
 _UNLIKE_EACH_OTHER = ("filing_cabinet", "picture", "post", "round_table", "coat_stand", "wardrobe")
 _ON_A_SURFACE = ("computer",)
+_AT_THE_BACK = ("wall", "corner")
 _ON_THE_FLOOR = ("guitar", "broom", "umbrella")
 _BEGINS_IN_HAND = acts_of("lets_go") | {
     "pocket",
@@ -53,6 +54,7 @@ _BEGINS_IN_HAND = acts_of("lets_go") | {
     "clutch",
     "aim_at",
     "aim_toward",
+    "hold_toward",
 }
 _MOVES = acts_of("travels") | {*SEATED, "stand"}
 _UNDER_WAY = (
@@ -160,6 +162,8 @@ class _Dresser:
         needed = {*self.called.values(), *filter(None, map(self._existing, self._sheet.props))}
         if len(self.stage.things) >= MAX_THINGS:
             return None
+        if prop.kind in _ON_A_SURFACE and not self.stage.of("surface"):
+            self._added(Prop("desk", "desk"))
         if prop.kind in _ON_A_SURFACE and (surfaces := self.stage.of("surface")):
             form = ThingForm(kind=prop.kind, name=name, at=[*surfaces[0].position[:2]], on=surfaces[0].name)
             self.stage = with_thing(self.stage, form)
@@ -172,7 +176,8 @@ class _Dresser:
         ):
             taken = [(x, y) for x, y, *_ in self.stage.marks.values()]
             side = MARK_M if len(taken) % 2 else -MARK_M
-            self.stage = with_mark(self.stage, name, free_spot(self.stage, (side, 0.6), taken))
+            back = self.stage.room[1] / 2 if self.stage.room and prop.name in _AT_THE_BACK else 0.6
+            self.stage = with_mark(self.stage, name, free_spot(self.stage, (side, back), taken))
         else:
             return None
         return name

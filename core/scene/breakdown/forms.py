@@ -7,6 +7,7 @@ from typing import Literal
 from core.program.english.words import VERBS
 from core.scene.breakdown.mentions import BODY, DETERMINERS, PREPOSITIONS, is_adverb, is_worn, thing_called
 from core.scene.breakdown.verbs import verbs_of
+from core.scene.breakdown.words import verbs_in
 
 Form = Literal["verb", "denial", "place", "fragment", "other"]
 """`place` is such as "at the sink", a `fragment` has no verb, and `other` is about something else."""
@@ -27,6 +28,7 @@ DENIED = re.compile(
     rf"|(?:tr[yi]|attempt|struggl|pretend)\w* (?:hard )?(?:not to |to (?={_UNSEEN}))"
     r"|(?:goes|moves|makes) to (?=(?:speak|say|leave|go|answer|stand|sit|protest|reply|object)\b)"
 )
+_GOES, _TOWARDS = {"step", *verbs_in("{walk}|{run}")}, {"into", "onto", "toward", "towards", "past"}
 _NOBODY = ("nobody", "neither", "no")
 _NOT_PARTICIPLES = ("nothing", "something", "everything", "anything", "morning", "evening", "ring", "ceiling")
 _NOT_VERBS = (
@@ -46,10 +48,9 @@ _JUST_DONE = re.compile(
 
 def form_of(words: Sequence[str], has_subject: bool, is_about_someone: bool, last_verb: str) -> Form:
     """`last_verb` is the one that the same subject has had before these words, if any."""
-    has_verb = bool(last_verb)
     if not words:
         return "fragment"
-    first, has_an_object = words[0], _has_an_object(words)
+    first = words[0]
     if DENIED.match(" ".join(words) + " ") or (first in _NOBODY and any(map(is_finite, words[1:4]))):
         return "denial"
     if first in PREPOSITIONS and first not in ("like", "as"):
@@ -57,33 +58,38 @@ def form_of(words: Sequence[str], has_subject: bool, is_about_someone: bool, las
             is_finite(each) and verbs_of(each) and not thing_called(each, True) for each in words[2:]
         )
         return "other" if is_a_sentence and not (has_subject or is_about_someone) else "place"
-    is_known = bool(verbs_of(first)) or first in VERBS
-    if first in BODY and not (has_subject or has_an_object):
-        return "fragment"
     if first in ("has", "have") and _is_past(words[1:]):
         return "fragment"
     if has_subject:
-        return "verb" if is_known or is_finite(first) or first.endswith(("ing", "ed")) else "fragment"
-    if first.endswith("ing") and not has_verb and words[1:] and is_worn(words[1]):
-        return "fragment"
-    if first.endswith("ed") and not (has_an_object or _POSED.fullmatch(first)):
-        return "fragment"
-    goes_on = has_verb and not (words[1:] and is_finite(words[1]) and not thing_called(words[1]))
-    agrees = first.endswith("ing") or last_verb.endswith("ing") or is_finite(first) == is_finite(last_verb)
-    goes_on &= agrees and not ({"hand", "hands"} & {*words[2:4]} and thing_called(first))
-    # In "Keller, 60, steps in", the subject still waits for its verb.
-    is_awaited = is_about_someone and not has_verb and first.endswith("s") and not is_worn(first)
-    goes_on |= is_awaited and not {"hand", "hands"} & {*words[2:4]}
-    goes_on |= first == "steps" and bool({"into", "onto", "toward", "towards", "past"} & {*words[1:2]})
-    if is_known and (has_an_object or goes_on or not (thing_called(first) and len(words) > 1)):
-        is_inflected = first not in verbs_of(first) or (has_an_object and first.endswith("s"))
         return (
-            "verb"
-            if is_inflected
-            or (has_verb and (agrees or has_an_object))
-            or (is_about_someone and not words[1:])
-            else "fragment"
+            "verb" if _is_a_verb(first) or is_finite(first) or first.endswith(("ing", "ed")) else "fragment"
         )
+    if _only_describes(words, bool(last_verb)):
+        return "fragment"
+    return _with_no_subject(words, is_about_someone, last_verb)
+
+
+def _only_describes(words: Sequence[str], has_verb: bool) -> bool:
+    """As "eyes down", "reading glasses" and "exhausted" do."""
+    first = words[0]
+    if first.endswith("ing") and not has_verb and words[1:] and is_worn(words[1]):
+        return True
+    return not _has_an_object(words) and (
+        first in BODY or (first.endswith("ed") and not _POSED.fullmatch(first))
+    )
+
+
+def _with_no_subject(words: Sequence[str], is_about_someone: bool, last_verb: str) -> Form:
+    first, has_an_object, has_verb = words[0], _has_an_object(words), bool(last_verb)
+    is_no_noun = (
+        has_an_object
+        or _goes_on(words, is_about_someone, last_verb)
+        or not (thing_called(first) and words[1:])
+    )
+    if _is_a_verb(first) and is_no_noun:
+        is_inflected = first not in verbs_of(first) or (has_an_object and first.endswith("s"))
+        follows = has_verb and (_agrees(first, last_verb) or has_an_object)
+        return "verb" if is_inflected or follows or (is_about_someone and not words[1:]) else "fragment"
     if (is_finite(first) or first.endswith("ing")) and (has_an_object or is_about_someone):
         return "verb" if has_an_object or not thing_called(first, True) else "fragment"
     if is_finite(first) and not thing_called(first) and len(words) < 3 and not any(map(is_finite, words[1:])):
@@ -93,6 +99,26 @@ def form_of(words: Sequence[str], has_subject: bool, is_about_someone: bool, las
     is_a_sentence = first in ("we", "you") or any(map(is_finite, words[: len(words) - is_a_thing][1:5]))
     is_other = (is_a_sentence and (has_verb or not is_about_someone)) or first in ("it", "there")
     return "other" if is_other else "fragment"
+
+
+def _goes_on(words: Sequence[str], is_about_someone: bool, last_verb: str) -> bool:
+    """Whether a first word that could be a thing, as "steps" could, is one more verb of the same subject."""
+    first, is_held = words[0], bool({"hand", "hands"} & {*words[2:4]})
+    if first.endswith("s") and {*verbs_of(first)} & _GOES and {*words[1:2]} & _TOWARDS:
+        return True
+    if not last_verb:
+        # In "Keller, 60, steps in", the subject still waits for its verb.
+        return is_about_someone and first.endswith("s") and not (is_worn(first) or is_held)
+    has_own_verb = bool(words[1:]) and is_finite(words[1]) and not thing_called(words[1])
+    return _agrees(first, last_verb) and not (has_own_verb or (is_held and thing_called(first)))
+
+
+def _agrees(verb: str, last: str) -> bool:
+    return verb.endswith("ing") or last.endswith("ing") or is_finite(verb) == is_finite(last)
+
+
+def _is_a_verb(word: str) -> bool:
+    return bool(verbs_of(word)) or word in VERBS
 
 
 def is_name(word: str) -> bool:

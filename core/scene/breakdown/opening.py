@@ -7,8 +7,8 @@ from dataclasses import replace
 from core.program.planning.floor import Spot, along, bearing
 from core.scene.breakdown.acts import acts_of
 from core.scene.breakdown.furnishing import free_spot, spot_behind, spot_by
-from core.scene.breakdown.properties import is_held
 from core.scene.breakdown.sheet import Deed, SceneSheet
+from core.scene.breakdown.suiting import is_held
 from core.scene.staging.floor_plan import FloorPlan
 from core.scene.staging.placing import Position
 from core.world.seats import can_be_lain_on, places_on

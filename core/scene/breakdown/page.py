@@ -22,8 +22,8 @@ ROWS_A_PAGE, ROWS_CARRIED_OVER = 36, 8
 
 class Page:
     def __init__(self, heading: str, cast: Sequence[Person]) -> None:
-        people = ", ".join(f"{each.name} ({each.sex})" if each.sex else each.name for each in cast)
-        self._head = (*filter(None, [heading]), f"Cast: {people}")
+        self._cast = [f"{each.name} ({each.sex})" if each.sex else each.name for each in cast]
+        self._head = (*filter(None, [heading]), f"Cast: {', '.join(self._cast)}")
         self.names = tuple(each.name for each in cast)
         self._lines = deque[str](maxlen=LINES_SHOWN)
         self._rows: list[Row] = []
@@ -33,9 +33,9 @@ class Page:
             self._lines.append(f"{line.who}{' (off)' * bool(line.unseen)}: {' '.join(words)}")
 
     def key(self, own: str) -> str:
-        """Of the next answer. It outlives a revision, unless the cast or the words just before have changed."""
+        """Of the next answer, which outlives a revision unless the cast or the words before it change."""
         before = (*(self._rows[-1].lines if self._rows else ()), *self._lines)[-1:]
-        return " | ".join((own, *before, *sorted(self.names)))
+        return " | ".join((own, *before, *sorted(self._cast)))
 
     def asks(self, key: str, reading: Reading) -> Question:
         """Adds the direction's row."""

@@ -16,6 +16,8 @@ from core.scene.staging.stage import JUST_INSIDE
 _EAVESDROPS = {"listen", "eavesdrop"}
 _FROM_OUTSIDE = ("enter", "knock")
 _AT_THE_DOOR = ("enter", "knock", "slam", "close", "open", "pause")
+_TAKEN_UP = ("lean_on", "lean_wall")
+"""Someone who is found so stands there, and leans as the scene begins."""
 _DOWN = frozenset(
     each for each in ACTS if each.split("_")[0] in ("sit", "kneel", "crouch", "lie", "fall", "perch")
 )
@@ -164,7 +166,7 @@ class Presence:
             self._properties.carries(deed.thing, deed.who)
         if deed.act in ("stand", "stop"):
             return replace(deed, act="stop", role="position")
-        return replace(deed, role="position") if ACTS[deed.act].opens else deed
+        return replace(deed, role="position") if ACTS[deed.act].opens and deed.act not in _TAKEN_UP else deed
 
     def _note(self, who: int, deed: Deed) -> None:
         if deed.role != "position":

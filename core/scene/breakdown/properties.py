@@ -7,7 +7,7 @@ from core.scene.breakdown.acts import acts_of
 from core.scene.breakdown.mentions import STORES, Mention
 from core.scene.breakdown.shapes import shape_for
 from core.scene.breakdown.sheet import BLOCK, MARK, Deed, Prop, Start
-from core.world.props import uses_of
+from core.scene.breakdown.suiting import fits_a_pocket, is_held, kind_for, suited
 from core.world.things import KINDS
 
 _PERSONAL = ("phone", "keys", "bag", "cigarette", "glass", "mug", "cup", "plate", "pen", "umbrella")
@@ -58,15 +58,6 @@ _GOES_ON = (
     "count",
     "rummage",
 )
-_USES = {
-    "eat": ("drink", "hold_up"),
-    "drink": ("eat", "hold_up"),
-    "read": ("toy",),
-    "write": ("work_on",),
-    "play": ("work_on",),
-    "smoke": ("hold_up",),
-}
-"""What is done in place of each, with a prop that has no such use: a yogurt comes in a cup."""
 LATELY = 3
 """So many of the last things named may still be "it"."""
 
@@ -91,6 +82,10 @@ class Properties:
 
     def holder(self, name: str) -> str | None:
         return self._holders.get(name)
+
+    @property
+    def opening_in_hand(self) -> set[tuple[str, str | None]]:
+        return {(each.name, each.owner) for each in self.props.values() if each.start == "hand"}
 
     def held_by(self, who: str) -> list[Mention]:
         held = [each.name for each in self._latest_first() if self.holder(each.name) == who]
@@ -228,6 +223,9 @@ class Properties:
     def done(self, deed: Deed) -> Deed:
         """Takes note of a deed. Returns it as it must be done, given who has the thing."""
         assert deed.who
+        for each in filter(None, (deed.thing, deed.place)):
+            self.props[each] = replace(self.props[each], kind=kind_for(self.props[each], deed))
+        deed = suited(deed, self.props[deed.thing]) if deed.thing else deed
         furniture = [each for each in (deed.thing, deed.place) if each and not is_held(self.props[each].kind)]
         if furniture and deed.act not in ("look_toward", "point_toward", "nod_toward", "aim_toward"):
             self._at[deed.who] = furniture[0]
@@ -267,9 +265,8 @@ class Properties:
             and (prop.is_a_stand_in or prop.kind in ("box", "knife", "book"))
         ):
             self.props[prop.name] = prop = replace(prop, kind="letter" if prop.kind == "book" else "keys")
-        if deed.act in _USES and prop.kind != BLOCK and not _has_use(prop, deed.act):
-            fitting = [each for each in _USES[deed.act] if each not in _USES or _has_use(prop, each)]
-            deed = replace(deed, act=fitting[0])
+        if deed.act in ("touch_thing", "tap") and (holder := self.holder(prop.name)) not in (None, deed.who):
+            return replace(deed, act="reach_to", thing=None, other=holder)
         if deed.act in _POCKETS:
             deed = replace(deed, act=_POCKETS[deed.act][not fits_a_pocket(prop)])
         if deed.act == "take_off" and prop.start not in (None, "worn") and prop.name not in self._away:
@@ -319,23 +316,11 @@ class Properties:
         return [self.props[name] for name in dict.fromkeys([*reversed(self._recent), *self.props])]
 
 
-def is_held(kind: str) -> bool:
-    return kind == BLOCK or (kind != MARK and KINDS[kind].role == "held")
-
-
 def _is_unlike_its_kind(prop: Prop) -> bool:
     """Nobody drinks from a jar or dials on a wallet unless the script says so."""
     return prop.is_a_stand_in and (
         prop.kind == "phone" or (shape_for(prop.name, prop.kind) == "tin" and prop.name != "can")
     )
-
-
-def _has_use(prop: Prop, act: str) -> bool:
-    return {"write": "write_on"}.get(act, act) in uses_of(prop.kind)
-
-
-def fits_a_pocket(prop: Prop) -> bool:
-    return "pocket" in uses_of(prop.kind)
 
 
 def _base(name: str) -> str:

@@ -39,7 +39,7 @@ class Reader:
     def __init__(self, names: Names, company: Company, properties: Properties, is_outdoors: bool) -> None:
         self._names, self._company, self._draft = names, company, Draft()
         self._actions = Actions(self._draft, company, properties, is_outdoors)
-        self.presence = self._actions.presence
+        self.presence, self.properties = self._actions.presence, properties
         self._scenery = Scenery(self._draft, company, properties, self._actions.referents, self.presence)
         self._doers: list[int] = []
         """Those of the last clause, for a sentence with no subject."""
@@ -68,16 +68,21 @@ class Reader:
         return replace(draft.reading, doubts=tuple(dict.fromkeys((*draft.reading.doubts, *guesses))))
 
     def as_stated(self, ruled: Reading, stated: Sequence[Stated]) -> Reading:
-        """With the model's movements in place of the rules'. Their sounds, pauses, faces and delivery stay."""
+        """The model's movements replace the rules', whose sounds, pauses, faces and delivery stay."""
         rest = [each for each in ruled.deeds if not each.who or each.role == "held" or is_a_face(each)]
         first = list(takewhile(rest.__contains__, ruled.deeds))
         draft = self._begun(replace(ruled, deeds=tuple(first), doubts=(), undone=(), about=(), by="model"))
         for each in stated:
             self._doers = [self._company.number(each.who)]
             self._introduce(self._doers, bool(ruled.speaker))
-            self._actions.do_as_stated(each)
+            self._actions.do_as_stated(each, ruled.deeds)
         self.presence.shown += map(self._company.number, ruled.about * (not self.presence.has_begun))
-        return replace(draft.reading, deeds=(*draft.reading.deeds, *rest[len(first) :]))
+        manners = {(each.who, each.act): each.manner for each in ruled.deeds}
+        deeds = (
+            replace(each, manner=each.manner or manners.get((each.who, each.act), ""))
+            for each in draft.reading.deeds
+        )
+        return replace(draft.reading, deeds=(*deeds, *rest[len(first) :]))
 
     def as_corrected(self, blank: Reading, correction: str) -> Reading:
         draft, names = self._begun(blank), [each.name for each in self._company.people]

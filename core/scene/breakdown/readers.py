@@ -12,7 +12,7 @@ from core.scene.breakdown.sheet import Question, Reading
 from core.scene.breakdown.wordings import Stated, movements, stated_in
 
 SURE, LIKELY = 0.6, 0.1
-"""How probable the model must find its answer to overrule the rules with no mark, and to overrule them at all."""
+"""How probable the model must find its answer to overrule the rules with no mark, and at all."""
 
 
 @dataclass(frozen=True)
@@ -39,16 +39,19 @@ class Readers:
         return reading
 
     def _weighed(self, blank: Reading, answer: Answer) -> Reading:
-        ruled, stated = self.rules.copy().by_rules(blank), stated_in(answer.words, self.page.names)
-        restated = self.rules.copy().as_stated(ruled, stated)
-        if _seen(ruled) == _seen(restated):
-            return replace(self.rules.by_rules(blank), doubts=(*restated.doubts, *_loose(stated)))
+        one, other, stated = self.rules.copy(), self.rules.copy(), stated_in(answer.words, self.page.names)
+        restated = other.as_stated(ruled := one.by_rules(blank), stated)
+        if (
+            _seen(ruled) == _seen(restated)
+            and one.properties.opening_in_hand >= other.properties.opening_in_hand
+        ):
+            return replace(self.rules.by_rules(blank), doubts=restated.doubts or _loose(stated))
         if answer.probability < LIKELY and not ruled.mark:
             doubt = f"the model reads it as: {restated}"
             return replace(self.rules.by_rules(blank), doubts=(doubt,))
         reading = self.rules.as_stated(ruled, stated)
         rival = [f"the model is not sure, and the rules read it as: {ruled}"] * (answer.probability < SURE)
-        return replace(reading, doubts=(*reading.doubts, *_loose(stated), *rival))
+        return replace(reading, doubts=(*(reading.doubts or _loose(stated)), *rival))
 
 
 def _may_move(blank: Reading) -> bool:
@@ -62,5 +65,5 @@ def _seen(reading: Reading) -> tuple[list[str], bool]:
     return [str(replace(each, manner="")) for each in movements(reading)], bool(reading.undone)
 
 
-def _loose(stated: Sequence[Stated]) -> list[str]:
-    return [f"“{each.words}” is the nearest movement that we have" for each in stated if each.is_loose]
+def _loose(stated: Sequence[Stated]) -> tuple[str, ...]:
+    return tuple(f"“{each.words}” is the nearest movement that we have" for each in stated if each.is_loose)

@@ -43,6 +43,14 @@ class Screenplay:
         yield from with_answers(self._broken_down, answers, models, cancel)
         return replace(self, answers=dict(answers))
 
+    def by_rules_alone(self) -> "Screenplay":
+        """With nothing left to ask the model."""
+        if not (questions := self.breakdown.questions):
+            return self
+        return replace(
+            self, answers={**self.answers, **{each.key: Answer() for each in questions}}
+        ).by_rules_alone()
+
     def set_for(self, sheet: SceneSheet) -> Set:
         return self.set if self.set and sheet.location.set == self.set.name else find_set(sheet.location.set)
 

@@ -195,7 +195,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Question:
-    """For the language model: what the last of `rows` means, or with none, the sex of the one who is named."""
+    """For the language model: what the last of `rows` means, or with none, someone's sex."""
 
     key: str
     text: str

@@ -1,5 +1,6 @@
 """Turns a deed that is stated in an act's own wording into what the rules would make of a clause."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from core.scene.breakdown.acts import ACTS, acts_of
@@ -8,44 +9,56 @@ from core.scene.breakdown.company import Company
 from core.scene.breakdown.frames import Fit
 from core.scene.breakdown.mentions import PLACES, Mention, as_a_prop, stripped, thing_called
 from core.scene.breakdown.predicates import Predicates, Reckoning
+from core.scene.breakdown.sheet import Deed
 from core.scene.breakdown.wordings import CARRIES_IN, Stated
 from core.scene.breakdown.words import GARMENT_PARTS, PARTS
 
 _IN_HAND = acts_of("fetches", "keeps", "lets_go", "hands_on")
+_FURNITURE = ("seat", "surface", "fixed", "door")
 
 
-def reckoned(stated: Stated, doer: int, company: Company, predicates: Predicates) -> tuple[Clause, Reckoning]:
-    """Where several acts share a wording, as sitting on a chair and on a table do, the rules choose."""
-    act, blanks = "enter" if stated.act == CARRIES_IN else stated.act, stated.blanks
-    thing, place = (_mention(blanks.get(each, ""), company) for each in ("thing", "place"))
-    words = stated.words
+def reckoned(
+    stated: Stated, doer: int, company: Company, predicates: Predicates, ruled: Sequence[Deed]
+) -> tuple[Clause, Reckoning]:
+    """`ruled` are the deeds that the rules made of the same direction."""
+    words, blanks = stated.words.removeprefix("is "), stated.blanks
     for number in sorted(company.known, key=lambda each: -len(company.name(each))):
         words = words.replace(company.name(number), f"@{number}")
-    clause = Clause((f"@{doer}",), tuple(words.removeprefix("is ").split()), meanwhile=stated.meanwhile)
-    ruled = predicates.reckon(doer, clause)
-    if (
-        ruled
-        and len(ruled.fit.acts) == 1
-        and ruled.fit.acts[0] in ACTS
-        and ACTS[ruled.fit.acts[0]].says == ACTS[act].says
-    ):
-        act = act if stated.is_a_position and not ACTS[ruled.fit.acts[0]].opens else ruled.fit.acts[0]
-    part = blanks.get("part", "")
+    clause = Clause((f"@{doer}",), tuple(words.split()), "verb", stated.meanwhile, stated.is_a_position)
+    act, part = _act(stated, predicates.reckon(doer, clause)), blanks.get("part", "")
+    thing, place = (_mention(blanks.get(each, ""), company) for each in ("thing", "place"))
+    if thing and (act in _IN_HAND or thing.role == "worn"):
+        thing = _portable(thing)
+    if "{place}" not in ACTS[act].says:
+        # "Picks up the cup" leaves out that it was "from the counter".
+        same = (
+            each
+            for each in ruled
+            if (each.who, each.act, each.thing) == (stated.who, act, thing and thing.name)
+        )
+        place = next((thing_called(each.place, True) for each in same if each.place), None)
     fit = Fit(
         (act,),
-        thing and (as_a_prop(thing) if act in _IN_HAND or thing.role == "worn" else thing),
+        thing,
         place and (as_a_prop(place) if place.role == "worn" else place),
         company.number(blanks["who"]) if "who" in blanks else None,
-        GARMENT_PARTS.get(part, part) if act == "adjust" else PARTS.get(part, part),
+        (GARMENT_PARTS if act == "adjust" else PARTS).get(part, part),
     )
-    return replace(clause, is_a_state=stated.is_a_position), Reckoning(fit, stripped(clause.words))
+    return clause, Reckoning(fit, stripped(clause.words))
 
 
 def hindrance(found: Reckoning) -> str:
     """Why it can't be done, if it can't."""
-    thing = found.fit.thing
-    is_fixed = thing is not None and thing.role not in ("held", "unknown", "worn", "spot")
-    return "it can't be carried" * (is_fixed and found.fit.acts[0] in _IN_HAND)
+    is_fixed = found.fit.thing is not None and found.fit.thing.role in _FURNITURE
+    return "furniture can't be carried" * (is_fixed and found.fit.acts[0] in _IN_HAND)
+
+
+def _act(stated: Stated, ruled: Reckoning | None) -> str:
+    """Where several acts share a wording, as sitting on a chair and on a table do, the rules choose."""
+    act = "enter" if stated.act == CARRIES_IN else stated.act
+    theirs = ruled.fit.acts[0] if ruled and ruled.fit.acts else act
+    is_alike = theirs in ACTS and ACTS[theirs].says == ACTS[act].says
+    return theirs if is_alike and (ACTS[theirs].opens or not stated.is_a_position) else act
 
 
 def _mention(words: str, company: Company) -> Mention | None:
@@ -56,3 +69,10 @@ def _mention(words: str, company: Company) -> Mention | None:
     whose, whole, head = owner and f"@{company.number(owner)}'s", noun.replace(" ", "_"), noun.split()[-1]
     known = thing_called(whole, True) or thing_called(head, True)
     return replace(known or Mention(head, head, "", "spot" if head in PLACES else "unknown"), whose=whose)
+
+
+def _portable(thing: Mention) -> Mention:
+    """A pump that is pocketed is no petrol pump. A chair stays a chair."""
+    thing = as_a_prop(thing)
+    is_a_stand_in = thing.role in _FURNITURE and thing.kind not in thing.name and thing.role != "seat"
+    return replace(thing, kind="", role="unknown") if is_a_stand_in else thing

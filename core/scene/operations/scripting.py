@@ -42,6 +42,12 @@ class Scripting:
         if self.record.store.is_unread(self.record.at.state.script) and (was := screenplay_of(self.record)):
             yield from self._rewrite(was, was, "the model's reading of the script", asks=True)
 
+    def settle(self) -> None:
+        """The rules' reading stands, and the model is never asked."""
+        settled = require_screenplay(self.record).by_rules_alone().to_stored()
+        with self.record.change():
+            self.record.store.put_screenplay(self.record.at.state.script, settled, is_unread=False)
+
     def correct(
         self, readings: Mapping[int, str], people: Mapping[str, str], sets: Mapping[int, str]
     ) -> Job[Rewritten]:

@@ -147,7 +147,7 @@ def animate(
 
 
 def read_screenplay(screenplay: Screenplay, profile: Profile, cancel: Cancel = None) -> Job[Screenplay]:
-    """With the model's reading of what the rules leave open."""
+    """With the model's reading of its directions."""
     with closing(Models(profile)) as model:
         return (
             yield from screenplay.read(partial(Crew(profile, model, trusted=True).loaded, cancel), cancel, {})

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from core.base.errors import BadInput
-from core.scene.breakdown.properties import is_held
 from core.scene.breakdown.sheet import MARK, Breakdown, Reading, SceneSheet
+from core.scene.breakdown.suiting import is_held
 from director.commands.common.terminal import table
 from director.text.breakdown import SEXES, SIGNS, direction_text, person_text, scene_rows, summary
 

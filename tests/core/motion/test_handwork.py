@@ -61,7 +61,7 @@ def reversals(values, least):
 @pytest.mark.parametrize("how", HANDWORK)
 def test_each_movement_is_read_from_its_own_english(how):
     words = HANDWORK[how].format("the tea towel") + {"point": " at Maya"}.get(how, "")
-    words += " to Maya" * (how in ("show", "hold_out", "turn"))
+    words += " to Maya" * (how in ("show", "hold_out", "hold_to", "turn"))
     sentence = asked(words)
     assert (sentence.english, sentence.unsupported) == (words, ())
     assert sentence.steps[0].args["how"] == how and (STROKES[how].keys or STROKES[how].moves)

@@ -14,7 +14,7 @@ def test_each_finished_scene_passes_with_no_model_and_can_be_continued(name, pat
         made = moves(production)
         found = production.breakdown()
         assert len(made) > 6 and not any(each.mark for each in found.readings)
-        assert not any(each.clause for each in found.questions)
+        assert not found.questions
         assert all(any(each.move.line.startswith(words) for each in made) for words in example.moods)
         assert [(each.reasons, each.sentence.unsupported) for each in made] == [((), ())] * len(made)
         assert models.calls == []

@@ -4,10 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.models.messages.requests import Answer
 from core.scene.breakdown.acts import ACTS
-from core.scene.breakdown.choices import put_to_the_model
-from core.scene.breakdown.sheet import NOTHING
-from tests.scripts import CAST, broken_down, readings
+from tests.scripts import broken_down, readings
 
 
 def read(text, answers=None):
@@ -90,29 +89,6 @@ def test_nothing_is_dropped_or_guessed_in_silence(text, mark, why):
     assert last.mark == mark and why in " ".join((*last.undone, *last.doubts))
 
 
-def test_the_model_is_asked_only_what_the_rules_leave_open_and_only_for_our_verbs_and_names():
-    text = "Nora nods. Dennis interrogates the bottle."
-    (question,) = broken_down(f"INT. KITCHEN\n\n{CAST}{text}").questions
-    asked = put_to_the_model(question)
-    assert (asked.who, asked.clause) == ("Dennis", "interrogates the bottle")
-    assert {NOTHING, "hugs Nora", "drinks from the bottle", "examines the bottle"} <= {*asked.choices}
-    assert not {"hugs Dennis", "sits on the bottle", "opens the door"} & {*asked.choices}
-    for answer, expected, mark in [
-        ("examines the bottle", "Dennis examines the bottle", "doubtful"),
-        (NOTHING, "description", "doubtful"),
-        ("", "Dennis works on the bottle", "doubtful"),
-    ]:
-        last = readings(text, {question.key: answer})[-1]
-        assert (str(last), last.mark) == (expected, mark)
-
-
-def test_every_answer_on_offer_is_read_back():
-    text = "Dennis frobnicates the letter and the table."
-    (question,) = broken_down(f"INT. KITCHEN\n\n{CAST}{text}").questions[:1]
-    for answer in put_to_the_model(question).choices[1:]:
-        assert readings(text, {question.key: answer})[0].deeds, answer
-
-
 @pytest.mark.parametrize(
     ("introduction", "sex", "age"),
     [
@@ -131,7 +107,7 @@ def test_age_and_sex(introduction, sex, age):
 def test_the_model_is_asked_for_a_sex_that_nothing_settles():
     text = "INT. HALL\n\nZIP waits. ZAP waits.\n\nZIP\nHello.\n\nZAP\nOh.\n\nShe nods."
     zip_, zap = broken_down(text).questions
-    found = broken_down(text, {zip_.key: "a woman", zap.key: "a man"})
+    found = broken_down(text, {zip_.key: Answer("a woman"), zap.key: Answer("a man")})
     assert str(list(found.readings)[-1]) == "Zip nods"
 
 

@@ -90,7 +90,7 @@ def test_new_loads_no_model_and_the_first_move_has_it_read_the_rest_once(path):
         path, (), script=read_script("[Sam does the decent thing.]\nSAM: One.\nMAYA: Two.")
     ) as production:
         assert production.scripted.calls == [] and len(production.breakdown().questions) == 1
-        production.scripted.restatements = {"does the decent thing": "bows"}
+        production.scripted.restatements = {"Sam does the decent thing.": "Sam bows"}
         assert [each.text for each in finish(production.propose()).move.actions] == ["bows"]
         finish(production.reroll())
         assert len(production.scripted.asked) == 1 and not production.breakdown().questions

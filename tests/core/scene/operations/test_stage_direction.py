@@ -44,7 +44,7 @@ def test_a_pronoun_that_could_be_several_people_is_reported(path):
 
 
 def test_a_loaded_model_reads_what_the_rules_do_not(production):
-    production.scripted.restatements = {"makes himself scarce": "leaves"}
+    production.scripted.restatements = {"Sam makes himself scarce.": "Sam leaves"}
     assert production.direct("Sam makes himself scarce.").takes == ()
     finish(production.warm_up())
     assert len(production.direct("Sam makes himself scarce.").takes) == 1

@@ -113,10 +113,21 @@ def _on_a_prop(
     if sink:
         start = sites.go_to_furniture(sheet, beat, start, sink, [side])[1]
     elif towards is not None:
+        start = _brought_near(sheet, beat, start, side) if how == "hold_to" else start
         start = _face(sheet, start, towards)
     else:
         start = sit_again(sheet, beat, start, seat)
     return work_in_hand(sheet, beat, start, stroke, side, thing, tool, towards)
+
+
+def _brought_near(sheet: GoalTracks, beat: Beat, start: float, side: str) -> float:
+    """A thing is held to another from close by. Someone seated stays so, and only holds it that way."""
+    other = sheet.scenery.world.set.thing(beat.args["to"])
+    if other is None or sheet.footwork.posture != "stand" or sheet.scenery.holder(other):
+        return start
+    if other.role != "held":
+        return sites.go_to_furniture(sheet, beat, start, other, [side])[1]
+    return sites.go_to_site(sheet, beat, start, sites.site_on(sheet, other), [side], other.words)
 
 
 def _stays_lying(sheet: GoalTracks, beat: Beat, stroke: Stroke, thing: Thing) -> bool:

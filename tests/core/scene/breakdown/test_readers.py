@@ -1,0 +1,152 @@
+"""How the model's answers are asked for and weighed. The answers here are written out, and no model runs."""
+
+import re
+
+import pytest
+
+from core.models.messages.requests import Answer
+from core.scene.breakdown.acts import ACTS
+from core.scene.breakdown.asking import request_for
+from core.scene.breakdown.break_down import break_down
+from core.scene.breakdown.page import ROWS_A_PAGE
+from core.scene.breakdown.readers import LIKELY, SURE
+from core.scene.breakdown.sheet import Corrections
+from core.scene.breakdown.wordings import pattern_for, stated_in
+from core.scene.script import read_script
+from tests.scripts import CAST, broken_down
+
+NAMES = ("Nora", "Dennis")
+
+
+def scene(text):
+    return f"INT. KITCHEN - DAY\n\n{CAST}{text}"
+
+
+def answered(text, *words, probability=1.0):
+    """The sheet, with these answers for its last directions."""
+    questions = broken_down(scene(text)).questions[-len(words) :]
+    answers = {each.key: Answer(said, probability) for each, said in zip(questions, words, strict=True)}
+    return broken_down(scene(text), answers).scenes[0]
+
+
+def last(text, *words, probability=1.0):
+    return list(answered(text, *words, probability=probability).readings)[-1]
+
+
+def test_the_model_is_shown_the_cast_the_last_lines_and_its_own_earlier_answers():
+    text = "NORA\nOne.\n\nDENNIS\n(softly)\nTwo.\n\nNORA\nGive me the keys.\n\nBeat. He does. She smiles."
+    opening, does, smiles = broken_down(scene(text)).questions
+    asked = request_for(smiles, {does.key: Answer("Dennis gives the keys to Nora")})
+    assert asked.rows == (
+        ("INT. KITCHEN - DAY", "Cast: Nora (she), Dennis (he)", "NORA (50s) and DENNIS (40s) wait."),
+        ("Dennis: Two.", "Nora: Give me the keys.", "He does."),
+        ("She smiles.",),
+    )
+    assert asked.answers == (opening.rows[0].ruled, "Dennis gives the keys to Nora")
+    assert (asked.guess, asked.is_open, does.is_open) == ("Nora smiles", False, True)
+
+
+def test_a_long_scene_goes_on_over_pages_that_overlap():
+    lengths = [len(each.rows) for each in broken_down(scene("He nods. " * 100)).questions]
+    assert max(lengths) == ROWS_A_PAGE and min(lengths[5:]) > 5
+
+
+def test_an_answer_outlives_a_revision_but_not_a_change_to_what_it_rests_on():
+    def key(text, corrections=None):
+        return break_down(read_script(text, fountain=True), None, corrections).questions[-1].key
+
+    text = scene("NORA\nSit.\n\nHe does.")
+    assert key(text) == key(text.replace("Well?", "So?")) != key(text.replace("Sit.", "Kneel."))
+    assert key(text) != key(text, Corrections(people={"Nora": "a man of 50"}))
+
+
+@pytest.mark.parametrize(
+    ("probability", "expected", "mark"),
+    [
+        (SURE, "Dennis runs to the table", None),
+        (LIKELY, "Dennis runs to the table", "doubtful"),
+        (LIKELY / 2, "Dennis leaves", "doubtful"),
+    ],
+)
+def test_the_model_overrules_the_rules_unmarked_only_when_it_is_sure(probability, expected, mark):
+    reading = last("He goes.", "Dennis runs to the table", probability=probability)
+    assert (str(reading), reading.mark) == (expected, mark)
+
+
+def test_a_guess_of_the_rules_loses_its_mark_when_the_model_agrees():
+    text = "TOM (30) comes in.\n\nNORA\nOh.\n\nHe nods."
+    assert last(text, "").mark == "doubtful"
+    assert (str(agreed := last(text, "Tom nods")), agreed.mark, agreed.by) == ("Tom nods", None, "rules")
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "expected", "mark"),
+    [
+        ("He takes the biscuit.", "-", "description", None),
+        ("He hurdles the pram.", "Dennis cannot: hurdles the pram", "nothing", "impossible"),
+        ("He curtsies.", "Dennis crouches ~", "Dennis crouches", "doubtful"),
+        ("He lifts it.", "Dennis picks up the table", "nothing", "impossible"),
+        ("The phone rings and he dives.", "Dennis kneels", "sound: phone; Dennis kneels", None),
+        ("DENNIS\n(whispering, ducking)\nNo.", "Dennis crouches", "whisper; Dennis crouches", None),
+        (
+            "They go.",
+            "Nora nods; sighs; meanwhile Dennis bows",
+            "Nora nods; Nora sighs; meanwhile Dennis bows",
+            None,
+        ),
+        ("He tests it.", "Dennis knocks on the table", "Dennis bangs on the table", None),
+        ("He unfolds it.", "Dennis opens the chair", "Dennis works on the chair", "doubtful"),
+    ],
+)
+def test_what_an_answer_becomes(text, words, expected, mark):
+    reading = last(text, words)
+    assert (str(reading), reading.mark) == (expected, mark)
+
+
+def test_props_follow_the_models_reading_and_keep_the_place_that_the_rules_found():
+    text = "He digs and finds one. She has it off him. He takes the mug from the counter and winks at her."
+    said = ("Dennis takes the pen out of the drawer", "Nora picks up the pen", "Dennis picks up the mug")
+    sheet = answered(text, *said)
+    assert str(list(sheet.readings)[-2]) == "Nora takes the pen from Dennis"
+    assert {each.name: each.on for each in sheet.props if each.start} == {"pen": "drawer", "mug": "counter"}
+
+
+def test_whoever_comes_in_with_a_thing_has_it_in_hand_though_the_rules_missed_it():
+    sheet = answered("TOM (30) comes in, weighed down.", "Tom comes in with the suitcase")
+    assert [(each.owner, each.start) for each in sheet.props] == [("Tom", "hand")]
+
+
+@pytest.mark.parametrize(
+    ("words", "kind"),
+    [
+        ("Nora picks up the zorp; eats from the zorp", "apple"),
+        ("Nora picks up the zorp; opens the zorp", "box"),
+        ("Nora writes on the ledger", "letter"),
+        ("Nora pockets the pump", "phone"),
+    ],
+)
+def test_a_stand_in_takes_the_shape_that_its_use_needs(words, kind):
+    sheet = answered("She does it.", words)
+    assert sheet.props[0].kind == kind and not list(sheet.readings)[-1].undone
+
+
+def test_every_act_can_be_answered_and_is_read_back_as_its_own_wording():
+    pattern = re.compile(pattern_for(NAMES))
+    for name, act in ACTS.items():
+        part = "Dennis" if name == "step_between" else "knee"
+        said = f"Nora {act.english(thing='the jam jar', place='the shelf', who='Dennis', part=part)}"
+        (stated,) = stated_in(said, NAMES)
+        assert pattern.fullmatch(f" {said}\n") and ACTS[stated.act].says == act.says, said
+
+
+@pytest.mark.parametrize(
+    "words", ["Tom nods", "Nora juggles", "Nora hugs Tom", "nods", "Nora nods\nDennis nods"]
+)
+def test_the_grammar_has_no_other_names_or_verbs(words):
+    assert not re.fullmatch(pattern_for(NAMES), f" {words}\n")
+
+
+def test_a_name_is_matched_letter_for_letter():
+    names = ("Cop #2", "Dr. (X)", "Mrs. O'Hara", "Dr")
+    (stated,) = stated_in("Dr. (X) gives Mrs. O'Hara's hat to Cop #2", names)
+    assert (stated.who, stated.blanks) == ("Dr. (X)", {"thing": "Mrs. O'Hara's hat", "who": "Cop #2"})

@@ -21,7 +21,10 @@ from core.scene.breakdown.wordings import CANNOT, Stated
 from core.scene.staging.stage import motion_for
 
 _HELD_BACK = re.compile(r"\b(?:look|meet|turn|mov|budg|stir|smil|laugh)\w*")
-_HAS_A_SECOND_BEST = ("eat", "drink", "write", "play", "smoke", "open", "close", "touch_thing", "tap")
+_HAS_A_SECOND_BEST = (
+    *("eat", "drink", "write", "play", "smoke", "open", "close"),
+    *("touch_thing", "tap", "push_chair", "pull_chair"),
+)
 _ALSO_BODILY = re.compile(r"look|feel|let|has|have|manag|see|notic|ignor")
 """With a thing or a person, these are no mere states: "feels the radiator", "has his hood down"."""
 

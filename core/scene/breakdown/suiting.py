@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from core.scene.breakdown.mentions import STORES
+from core.scene.breakdown.mentions import PLACES, STORES
 from core.scene.breakdown.sheet import BLOCK, MARK, Deed, Prop
 from core.world.hatches import DOORS, DRAWERS
 from core.world.props import uses_of
@@ -11,6 +11,8 @@ from core.world.worn import GARMENTS
 
 _NEEDS = {"eat": "apple", "drink": "glass", "read": "letter", "write": "letter", "phone": "phone"}
 """The kind that a shapeless thing becomes for each."""
+_BEARS = {"sit_on": "stool", "perch": "stool", "lie_on": "bed", "lean_on": "round_table"}
+"""The same for furniture."""
 _WEARS = ("wear", "dress")
 _OTHERWISE = {
     "eat": ("drink", "hold_up"),
@@ -35,6 +37,8 @@ def kind_for(prop: Prop, deed: Deed) -> str:
         return "scarf"
     if (deed.act, prop.kind) == ("write", "book"):
         return "letter"
+    if prop.kind == MARK and prop.name not in PLACES:
+        return _BEARS.get(deed.act, MARK)
     if prop.kind == BLOCK:
         return "box" if deed.act == "open" else _NEEDS.get(deed.act, BLOCK)
     return prop.kind
@@ -44,6 +48,8 @@ def suited(deed: Deed, prop: Prop) -> Deed:
     """The nearest act that can be done with its thing."""
     if deed.act == "knock" and prop.kind not in ("door", "window"):
         return replace(deed, act="tap" if is_held(prop.kind) else "bang")
+    if deed.act in ("push_chair", "pull_chair") and prop.kind != MARK and not _is_a_seat(prop.kind):
+        return replace(deed, act="slide" if is_held(prop.kind) else "touch_thing")
     if deed.act in ("open", "close") and prop.kind not in (*_OPENS, "letter", MARK):
         return replace(deed, act="work_on")
     if deed.act in _OTHERWISE and is_held(prop.kind) and prop.kind != BLOCK and not _has_use(prop, deed.act):
@@ -54,6 +60,10 @@ def suited(deed: Deed, prop: Prop) -> Deed:
 
 def is_held(kind: str) -> bool:
     return kind == BLOCK or (kind != MARK and KINDS[kind].role == "held")
+
+
+def _is_a_seat(kind: str) -> bool:
+    return kind != BLOCK and KINDS[kind].role == "seat"
 
 
 def fits_a_pocket(prop: Prop) -> bool:

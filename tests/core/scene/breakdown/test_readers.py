@@ -95,6 +95,7 @@ def test_a_guess_of_the_rules_loses_its_mark_when_the_model_agrees():
             None,
         ),
         ("He tests it.", "Dennis knocks on the table", "Dennis bangs on the table", None),
+        ("He heaves.", "Dennis pushes the table", "Dennis touches the table", "doubtful"),
         ("He unfolds it.", "Dennis opens the chair", "Dennis works on the chair", "doubtful"),
     ],
 )
@@ -122,6 +123,7 @@ def test_whoever_comes_in_with_a_thing_has_it_in_hand_though_the_rules_missed_it
         ("Nora picks up the zorp; eats from the zorp", "apple"),
         ("Nora picks up the zorp; opens the zorp", "box"),
         ("Nora writes on the ledger", "letter"),
+        ("Nora leans on the klaxon", "round_table"),
         ("Nora pockets the pump", "phone"),
     ],
 )

@@ -2,11 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from core.scene.breakdown.shapes import shape_for
 from core.scene.breakdown.sheet import BLOCK, MARK, Breakdown, Person, Prop, Reading, SceneSheet
-from core.scene.operations.rewrite import Rewritten
 from director.text.markup import counted
+
+if TYPE_CHECKING:
+    from core.scene.operations.rewrite import Rewritten
 
 SIGNS: dict[str | None, str] = {"doubtful": "?", "impossible": "✗", None: " "}
 SEXES = {"she": "female", "he": "male"}
@@ -28,7 +31,7 @@ def marks_text(found: Breakdown) -> str:
     return f"In the script, {' and '.join(parts)}." if parts else ""
 
 
-def rewritten_text(done: Rewritten) -> str:
+def rewritten_text(done: "Rewritten") -> str:
     return f"{counted(done.kept, 'move')} kept, {done.made} made and {done.dropped} dropped."
 
 

@@ -105,7 +105,7 @@ class Unread:
     pattern: str
     """A regular expression for what can be acted."""
     guess: str
-    """The rules' reading. It only saves time."""
+    """The rules' reading, in the form of an answer."""
     is_open: bool
     """Whether the rules failed, or guessed."""
 

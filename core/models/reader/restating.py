@@ -1,6 +1,7 @@
 """The model writes the answer at the end of a page, under a grammar of the answers that can be acted."""
 
 import math
+import re
 from collections.abc import Iterator
 
 from outlines.types import Regex
@@ -13,6 +14,9 @@ from core.models.runtime.scorer import Reader, Row
 
 ARROW = " =>"
 """Between a direction and its answer."""
+DEBUG = []
+RULES_WORTH = 2.0
+"""In nats. The rules' reading, if they had no doubt, is kept unless the model's is this much likelier."""
 LEAST_LIKELY = -5.0
 """In nats. What an untrained model finds less likely than this was forced on it by the grammar."""
 
@@ -21,12 +25,18 @@ def restate(decoder: Decoder, asked: Unread, lora: Lora | None) -> Answer:
     """With no `lora`, it is asked only what is open, goes by the page's other answers, and is never sure."""
     if not (lora or asked.is_open):
         return Answer()
-    prompt, guess = list(_parts(decoder.reader, asked)), f" {asked.guess}\n"
+    reader, guess = decoder.reader, f" {decoder.reader.plain(asked.guess)}\n"
+    prompt = list(_parts(reader, asked))
     (draft,) = finish(decoder.draw(prompt, Regex(asked.pattern), [(0,)], lora=lora, guess=guess))
     words, logprob = draft.text.strip(), sum(draft.logprobs.values())
-    if lora:
-        return Answer(words, round(math.exp(logprob), 3))
-    return Answer(words if logprob >= LEAST_LIKELY else "")
+    if not lora:
+        return Answer(words if logprob >= LEAST_LIKELY else "")
+    if draft.text != guess and re.fullmatch(asked.pattern, guess):
+        ruled = float(reader.continued(reader.read(prompt, lora=lora), [reader.encode(guess)])[0].sum())
+        DEBUG[:] = [words, math.exp(logprob), math.exp(ruled)]
+        if ruled + RULES_WORTH * (not asked.is_open) > logprob:
+            words, logprob = asked.guess, ruled
+    return Answer(words, round(math.exp(logprob), 4))
 
 
 def _parts(reader: Reader, asked: Unread) -> Iterator[Row]:

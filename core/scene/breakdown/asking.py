@@ -44,4 +44,5 @@ def request_for(question: Question, answers: Mapping[str, Answer]) -> Unread | U
     first, *later = (each.lines for each in question.rows)
     *earlier, own = (answers.get(each.key, Answer()).words or each.ruled for each in question.rows)
     rows = ((*question.head, *first), *later)
-    return Unread(rows, tuple(earlier), pattern_for(question.names), own, question.is_open)
+    pattern = pattern_for(question.names, " ".join(line for each in rows for line in each))
+    return Unread(rows, tuple(earlier), pattern, own, question.is_open)

@@ -9,8 +9,10 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import pairwise
 
 from core.scene.breakdown.acts import ACTS
+from core.scene.breakdown.mentions import DETERMINERS, PREPOSITIONS, thing_called
 from core.scene.breakdown.planner_words import is_a_face
 from core.scene.breakdown.sheet import Deed, Reading
 from core.scene.breakdown.words import PARTS
@@ -37,10 +39,13 @@ class Stated:
     is_loose: bool = False
 
 
-def pattern_for(names: Sequence[str]) -> str:
-    """A regular expression for every answer about these people, with its opening space and its newline."""
-    who = _either(names)
-    deeds = "|".join(_filled(wording, names) for wording in _wordings())
+def pattern_for(names: Sequence[str], page: str | None = None) -> str:
+    """A regular expression for every answer about these people, with its opening space and its newline.
+
+    A thing's name has two words only if the second is a noun of the `page`, or else "the key to" would be one.
+    """
+    who, second = _either(names), _WORD if page is None else _either(_second_words(page))
+    deeds = "|".join(_filled(wording, names, second) for wording in _wordings())
     deed = f"(?:{deeds})(?: slowly| quickly)?(?: ~)?"
     more = f"(?:; (?:meanwhile )?(?:{who} )?{deed}){{0,{MOST_DEEDS - 1}}}"
     return f" (?:{NO_MOVEMENT}|(?:meanwhile )?{who} {deed}{more})\n"
@@ -91,16 +96,30 @@ def _wordings() -> Mapping[str, str]:
 
 @lru_cache(maxsize=8)
 def _patterns(names: tuple[str, ...]) -> list[tuple[str, re.Pattern[str]]]:
-    return [(each, re.compile(_filled(each, names, is_named=True))) for each in _wordings()]
+    return [(each, re.compile(_filled(each, names, _WORD, is_named=True))) for each in _wordings()]
 
 
-def _filled(wording: str, names: Sequence[str], is_named: bool = False) -> str:
+def _filled(wording: str, names: Sequence[str], second_word: str, is_named: bool = False) -> str:
     who = _either(names)
-    thing = f"(?:the|{who}'s) {_WORD}(?: {_WORD})?"
+    thing = f"(?:the|{who}'s) {_WORD}(?: {second_word})?"
     part = {ACTS["step_between"].says: who, ACTS["adjust"].says: _WORD}.get(wording, _PART)
     blanks = {"who": who, "thing": thing, "place": thing, "part": part, "words": r"[^;~\n]{2,60}"}
     groups = {name: f"(?{f'P<{name}>' if is_named else ':'}{each})" for name, each in blanks.items()}
     return wording.replace("[", "(?:").replace("]", ")?").format_map(groups)
+
+
+def _second_words(page: str) -> list[str]:
+    pairs = pairwise(re.findall(r"\w+|\S", page.lower()))
+    nouns = (
+        last
+        for first, last in pairs
+        if first.isalpha() and first not in DETERMINERS and _is_a_thing(first, last)
+    )
+    return list(dict.fromkeys(("door", *nouns)))
+
+
+def _is_a_thing(first: str, last: str) -> bool:
+    return last not in PREPOSITIONS and bool(thing_called(f"{first}_{last}") or thing_called(last, True))
 
 
 def _either(names: Sequence[str]) -> str:

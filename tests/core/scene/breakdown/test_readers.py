@@ -148,6 +148,13 @@ def test_the_grammar_has_no_other_names_or_verbs(words):
     assert not re.fullmatch(pattern_for(NAMES), f" {words}\n")
 
 
+def test_a_thing_has_a_second_word_only_if_the_page_has_that_noun():
+    pattern = re.compile(pattern_for(NAMES, "She holds the jam jar to the light."))
+    assert pattern.fullmatch(" Nora holds up the jam jar\n") and not pattern.fullmatch(
+        " Nora holds up the jar to\n"
+    )
+
+
 def test_a_name_is_matched_letter_for_letter():
     names = ("Cop #2", "Dr. (X)", "Mrs. O'Hara", "Dr")
     (stated,) = stated_in("Dr. (X) gives Mrs. O'Hara's hat to Cop #2", names)

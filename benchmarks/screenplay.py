@@ -1,9 +1,9 @@
 """How two-page scripts are acted: `python -m benchmarks.screenplay held_out FOLDER [--profile NAME]`.
 
 The scripts were model-written without sight of our verbs, and their directions are model-labelled. Each is
-broken down by the model, and then acted by the planner. FOLDER gets each scene, and a sheet that puts every
-label beside what was really performed, for a judge to mark. `python -m benchmarks.screenplay list` times
-the listing of a feature.
+broken down, by the rules alone with `--rules`, and then acted by the planner. FOLDER gets each scene, and a
+sheet that puts every label beside what was really performed, for a judge to mark.
+`python -m benchmarks.screenplay list` times the listing of a feature.
 """
 
 import argparse
@@ -25,13 +25,15 @@ SCRIPTS = Path(__file__).with_name("screenplays")
 FEATURE_PAGES, PAGES_A_SCRIPT = 120, 2
 
 
-def acted(script: Path, folder: Path, profile: str, models: Warm) -> Iterator[str]:
+def acted(script: Path, folder: Path, profile: str, by_rules: bool, models: Warm) -> Iterator[str]:
     (path := folder / f"{script.stem}.scene").unlink(missing_ok=True)
     written = read_script_file(script)
     with Production.create(
         path, "", [], profile=profile, seed=1, script=written, models=models
     ) as production:
         began = time.perf_counter()
+        if by_rules:
+            production.settle_script()
         finish(production.read_script())
         print(f"{script.stem}: read in {time.perf_counter() - began:.0f} s", flush=True)
         while production.scene.script_left:
@@ -84,13 +86,14 @@ def main() -> None:
     parser.add_argument("which", choices=("tuning", "held_out", "list"))
     parser.add_argument("folder", type=Path, nargs="?", default=Path())
     parser.add_argument("--profile", default="large")
+    parser.add_argument("--rules", action="store_true")
     asked, models = parser.parse_args(), Warm()
     if asked.which == "list":
         listed()
         return
     asked.folder.mkdir(parents=True, exist_ok=True)
     for script in sorted((SCRIPTS / asked.which).glob("*.fountain")):
-        sheet = "\n".join(acted(script, asked.folder, asked.profile, models))
+        sheet = "\n".join(acted(script, asked.folder, asked.profile, asked.rules, models))
         (asked.folder / f"{script.stem}.md").write_text(sheet + "\n")
     models.release()
 

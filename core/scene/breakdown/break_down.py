@@ -13,7 +13,6 @@ from core.scene.breakdown.page import Page
 from core.scene.breakdown.people import Names, people_of
 from core.scene.breakdown.properties import Properties
 from core.scene.breakdown.reader import Reader
-from core.scene.breakdown.readers import Readers
 from core.scene.breakdown.sheet import (
     Breakdown,
     Corrections,
@@ -25,6 +24,7 @@ from core.scene.breakdown.sheet import (
     Speech,
     key_of,
 )
+from core.scene.breakdown.weighing import weighed
 from core.scene.script.elements import Direction, Transition
 from core.scene.script.script import Said, Script, ScriptScene
 from core.scene.script.sentences import sentences
@@ -42,7 +42,14 @@ def break_down(
 
     `everywhere` is a set or a time for every scene, written as a correction's is.
     """
-    return _Breaking(script, answers or {}, corrections or Corrections()).whole(everywhere)
+    answers, corrections = answers or {}, corrections or Corrections()
+    found = (by_rules := _Breaking(script, answers, corrections, {})).whole(everywhere)
+    given = {number: answers[each.key] for number, each in by_rules.asked.items() if each.key in answers}
+    if not any(each.words for each in given.values()):
+        return found
+    return replace(
+        _Breaking(script, answers, corrections, given).whole(everywhere), questions=found.questions
+    )
 
 
 def people_in(script: Script | None) -> list[str]:
@@ -51,17 +58,23 @@ def people_in(script: Script | None) -> list[str]:
 
 
 class _Breaking:
-    def __init__(self, script: Script, answers: Mapping[str, Answer], corrections: Corrections) -> None:
+    def __init__(
+        self,
+        script: Script,
+        answers: Mapping[str, Answer],
+        corrections: Corrections,
+        given: Mapping[int, Answer],
+    ) -> None:
+        """Of `answers`, it uses those about people. `given` are those about directions, by number."""
+        self._given = given
         self._script, self._answers, self._corrections = script, answers, corrections
         items = [item for scene in script.every_scene for item in scene.items]
         self._people = people_of(items, answers, corrections.people)
-        self._as_introduced = tuple(self._people)
-        """Before a pronoun has settled anyone's sex."""
         self._names, self._numbers = (
             Names(self._people),
             {each.name: n for n, each in enumerate(self._people)},
         )
-        self._questions: list[Question] = []
+        self.asked: dict[int, Question] = {}
         self._keys: dict[int, str] = {}
         self._seen = Counter[str]()
 
@@ -82,7 +95,7 @@ class _Breaking:
         people = tuple(self._people[self._numbers[name]] for name in dict.fromkeys(speakers))
         # Who is a man and who a woman comes first, since it changes what is left to ask.
         sexes = [each.question for each in people if each.question and each.question.key not in self._answers]
-        questions = tuple({each.key: each for each in sexes or self._questions}.values())
+        questions = tuple(sexes or (each for each in self.asked.values() if each.key not in self._answers))
         return Breakdown(self._script.title, people, tuple(sheets), questions, self._keys, heading_keys)
 
     def _sheet(self, scene: ScriptScene, location: Location, before: SceneSheet | None) -> SceneSheet:
@@ -100,8 +113,8 @@ class _Breaking:
             Properties(),
         )
         reader = Reader(self._names, company, properties, location.is_outdoors)
-        page = Page(scene.heading, [self._as_introduced[each] for each in company.known])
-        items = tuple(self._items(scene, Readers(reader, page, self._answers, self._questions)))
+        page = Page(scene.heading, [self._people[each] for each in company.known])
+        items = tuple(self._items(scene, reader, page))
         reader.presence.ends()
         voices = [self._numbers[each.who] for each in scene.lines]
         cast = [self._people[each] for each in dict.fromkeys([*company.at_start, *voices])]
@@ -119,27 +132,38 @@ class _Breaking:
             scene.number, scene.heading, location, items, names, outside, (*properties.props.values(),)
         )
 
-    def _items(self, scene: ScriptScene, readers: Readers) -> Iterator[Passage | Speech | Transition]:
+    def _items(
+        self, scene: ScriptScene, reader: Reader, page: Page
+    ) -> Iterator[Passage | Speech | Transition]:
         for item in scene.items:
             if isinstance(item, Direction):
-                readers.rules.new_paragraph()
-                yield Passage(
-                    item.text, tuple(self._read(readers, item.row, each) for each in sentences(item.text))
-                )
+                reader.new_paragraph()
+                readings = (self._read(reader, page, item.row, each) for each in sentences(item.text))
+                yield Passage(item.text, tuple(readings))
             elif isinstance(item, Said):
-                readers.rules.hears(self._numbers[item.line.who], item.line)
-                asides = (self._read(readers, item.row, text, item.line.who) for _, text in item.line.asides)
-                yield Speech(item.line, tuple(asides))
-                readers.page.hears(item.line)
+                reader.hears(self._numbers[(line := item.line).who], line)
+                # What an unseen speaker does is not acted, so the model is not asked.
+                shown = None if line.unseen else page
+                asides = (self._read(reader, shown, item.row, text, line.who) for _, text in line.asides)
+                yield Speech(line, tuple(asides))
+                page.hears(line)
             else:
                 yield item
 
-    def _read(self, readers: Readers, row: int, text: str, name: str | None = None) -> Reading:
+    def _read(
+        self, reader: Reader, page: Page | None, row: int, text: str, name: str | None = None
+    ) -> Reading:
         words = f"{name}: {text}" if name else text
-        number = len(self._keys) + 1
+        blank = Reading(number := len(self._keys) + 1, row, text, name)
         self._keys[number] = key = key_of(words, self._seen[words])
         self._seen[words] += 1
-        return readers.read(Reading(number, row, text, name), key, self._corrections.readings.get(key))
+        if (correction := self._corrections.readings.get(key)) is None:
+            reading = weighed(reader, blank, self._given.get(number))
+        else:
+            reading = reader.as_corrected(blank, correction)
+        if page and (question := page.asks(reading, key)):
+            self.asked[number] = question
+        return reading
 
 
 def _corrected(location: Location, words: str) -> Location:

@@ -9,8 +9,8 @@ from core.scene.breakdown.page import Page
 from core.scene.breakdown.people import Names, short_names
 from core.scene.breakdown.properties import Properties
 from core.scene.breakdown.reader import Reader
-from core.scene.breakdown.readers import Readers
 from core.scene.breakdown.sheet import BLOCK, Person, Prop, Question, Reading
+from core.scene.breakdown.weighing import weighed
 from core.scene.script.sentences import sentences
 from core.scene.staging.stage import pronoun_of
 from core.world.world import World
@@ -44,10 +44,14 @@ def read_live(
     for who in filter(world.people.__contains__, (last, mover)):
         company.leads(ids.index(who or ""))
     speaker = None if mover is None else people[ids.index(mover)].name
-    readers = Readers(reader, Page("", people), answers, [])
-    blanks = (Reading(number, 1, each, speaker) for number, each in enumerate(sentences(text), 1))
-    readings = [readers.read(each, f"{each.number} {each.text}") for each in blanks]
-    return readings, [each for each in readers.questions if each.is_open]
+    by_rules, page, readings, questions = reader.copy(), Page("", people), list[Reading](), list[Question]()
+    for number, sentence in enumerate(sentences(text), 1):
+        question = page.asks(
+            by_rules.by_rules(blank := Reading(number, 1, sentence, speaker)), f"{number} {sentence}"
+        )
+        readings.append(weighed(reader, blank, answers.get(question.key) if question else None))
+        questions += [question] if question and question.is_open and question.key not in answers else []
+    return readings, questions
 
 
 def in_plain_words(text: str, readings: Sequence[Reading], name: str) -> str | None:

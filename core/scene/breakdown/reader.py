@@ -44,6 +44,10 @@ class Reader:
         self._doers: list[int] = []
         """Those of the last clause, for a sentence with no subject."""
 
+    @property
+    def names(self) -> list[str]:
+        return [self._company.name(each) for each in self._company.known]
+
     def hears(self, speaker: int, line: ScriptLine) -> None:
         self.presence.speaks(speaker, line.unseen)
         self._doers, self._draft.line = [], line
@@ -58,24 +62,26 @@ class Reader:
             self, {id(self._names): self._names, **{id(each): each for each in self._company.people}}
         )
 
-    def by_rules(self, blank: Reading) -> Reading:
-        """`blank` has the direction's text."""
+    def by_rules(self, blank: Reading, is_confirmed: bool = False) -> Reading:
+        """`blank` has the direction's text. A guess at what a word means is marked unless `is_confirmed`."""
         draft = self._begun(blank)
         self._sentence(blank.text)
         if (attempt := _MEANS_TO.search(blank.text.lower())) and draft.reading.deeds:
             draft.doubt(f"“{attempt[1]}” is acted, but may be only an attempt")
-        guesses = self._company.doubts if draft.reading.deeds else ()
+        guesses = self._company.doubts if draft.reading.deeds and not is_confirmed else ()
         return replace(draft.reading, doubts=tuple(dict.fromkeys((*draft.reading.doubts, *guesses))))
 
     def as_stated(self, ruled: Reading, stated: Sequence[Stated]) -> Reading:
         """The model's movements replace the rules', whose sounds, pauses, faces and delivery stay."""
+        for clause in clauses_of(self._names.numbered(" ".join(ruled.text.split())), bool(ruled.speaker)):
+            if clause.form == "other":
+                self._scenery.description(clause, None)
+                self._remember(clause, (), ())
         rest = [each for each in ruled.deeds if not each.who or each.role == "held" or is_a_face(each)]
         first = list(takewhile(rest.__contains__, ruled.deeds))
         draft = self._begun(replace(ruled, deeds=tuple(first), doubts=(), undone=(), about=(), by="model"))
         for each in stated:
-            self._doers = [self._company.number(each.who)]
-            self._introduce(self._doers, bool(ruled.speaker))
-            self._actions.do_as_stated(each, ruled.deeds)
+            self._do(each, ruled.deeds)
         self.presence.shown += map(self._company.number, ruled.about * (not self.presence.has_begun))
         manners = {(each.who, each.act): each.manner for each in ruled.deeds}
         deeds = (
@@ -85,20 +91,24 @@ class Reader:
         return replace(draft.reading, deeds=(*deeds, *rest[len(first) :]))
 
     def as_corrected(self, blank: Reading, correction: str) -> Reading:
-        draft, names = self._begun(blank), [each.name for each in self._company.people]
+        draft = self._begun(blank)
         for part in (each.strip(" .") for each in re.split(r"[;\n]|(?<=[a-z]{3})\. (?=[A-Z])", correction)):
             if part.lower() in ("", "nothing", "description", "delivery"):
                 continue
-            before = draft.reading
-            if stated := stated_in(part, names):
-                self._doers = [self._company.number(stated[0].who)]
-                self._introduce(self._doers, bool(blank.speaker))
-                self._actions.do_as_stated(stated[0])
+            before, stated = draft.reading, stated_in(part, self.names)
+            # The rules know more ways to put a thing, but an act's own wording is always understood.
+            if stated and not _is_plain(self.copy().by_rules(replace(blank, text=part))):
+                self._do(stated[0], ())
             else:
                 self._sentence(re.sub(r"(?i)^sound:", "We hear the", part))
             if replace(draft.reading, about=before.about, doubts=before.doubts) == before:
                 draft.cannot(part, "it names nobody, or nothing to do")
         return replace(draft.reading, doubts=(), by="writer")
+
+    def _do(self, stated: Stated, ruled: Sequence[Deed]) -> None:
+        self._doers = [self._company.number(stated.who)]
+        self._introduce(self._doers, bool(self._draft.reading.speaker))
+        self._actions.do_as_stated(stated, ruled)
 
     def _begun(self, reading: Reading) -> Draft:
         self._draft.reading, self._company.doubts = reading, []
@@ -218,3 +228,7 @@ class Reader:
     def _only_delivery(self, words: Sequence[str]) -> str | None:
         rest, delivery = without_delivery(self._company.in_names(words)) if len(words) < 6 else ("", None)
         return None if rest.strip() else delivery
+
+
+def _is_plain(reading: Reading) -> bool:
+    return bool(reading.deeds) and not reading.mark

@@ -188,9 +188,10 @@ class Row:
     """A direction as the model is shown it."""
 
     key: str
+    """Of its answer. Empty where the model is not asked."""
     lines: tuple[str, ...]
     ruled: str
-    """The rules' reading, in the form of an answer."""
+    """The rules' or the writer's reading, in the form of an answer."""
 
 
 @dataclass(frozen=True)

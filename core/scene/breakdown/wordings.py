@@ -42,7 +42,7 @@ class Stated:
 def pattern_for(names: Sequence[str], page: str | None = None) -> str:
     """A regular expression for every answer about these people, with its opening space and its newline.
 
-    A thing's name has two words only if the second is a noun of the `page`, or else "the key to" would be one.
+    A thing's name has a second word only if the `page` has that noun, or else "the key to" would be one.
     """
     who, second = _either(names), _WORD if page is None else _either(_second_words(page))
     deeds = "|".join(_filled(wording, names, second) for wording in _wordings())

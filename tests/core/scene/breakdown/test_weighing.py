@@ -9,8 +9,8 @@ from core.scene.breakdown.acts import ACTS
 from core.scene.breakdown.asking import request_for
 from core.scene.breakdown.break_down import break_down
 from core.scene.breakdown.page import ROWS_A_PAGE
-from core.scene.breakdown.readers import LIKELY, SURE
 from core.scene.breakdown.sheet import Corrections
+from core.scene.breakdown.weighing import LIKELY, SURE
 from core.scene.breakdown.wordings import pattern_for, stated_in
 from core.scene.script import read_script
 from tests.scripts import CAST, broken_down
@@ -73,9 +73,51 @@ def test_the_model_overrules_the_rules_unmarked_only_when_it_is_sure(probability
     assert (str(reading), reading.mark) == (expected, mark)
 
 
+def test_an_answer_does_not_outlive_a_change_to_what_its_pronoun_means():
+    script = read_script(scene("He picks up the cup. He sighs. She takes it."), fountain=True)
+    found = break_down(script)
+    answers = {found.questions[-1].key: Answer("Nora takes the cup from Dennis", 1.0)}
+    after = break_down(script, answers, Corrections({found.keys[2]: "Dennis picks up the letter"}))
+    assert str(list(after.readings)[-1]) == "Nora takes the letter from Dennis"
+    assert "Dennis picks up the letter" in request_for(after.questions[-1], answers).answers
+
+
+@pytest.mark.parametrize(
+    "text", ["KATIE (O.S.)\n(sitting down)\nHa.", "She raises her left hand.", "A long pause.", "她坐下。"]
+)
+def test_what_the_model_is_not_asked(text):
+    assert len(broken_down(scene(text)).questions) == len(broken_down(scene("")).questions)
+
+
+def test_a_page_stays_short_in_a_script_without_spaces():
+    text = f"NORA\n{'你好' * 200}\n\nShe nods.\n\n" * 40
+    pages = (request_for(each, {}).rows for each in broken_down(scene(text)).questions)
+    assert max(len(str(each).encode()) for each in pages) < 5000
+
+
+def test_what_a_sentence_describes_is_kept_when_the_model_overrules():
+    sheet = answered("A letter lies on the counter, and Nora gawps.", "Nora opens the mouth")
+    assert [(each.name, each.on) for each in sheet.props if each.start] == [("letter", "counter")]
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("Nora closes the door quietly", "Nora closes the door"),
+        ("Nora shakes Dennis's hand", "Nora shakes hands with Dennis"),
+        ("Nora looks at the floor", "Nora looks down"),
+        ("Nora holds the key to the window", "Nora holds the keys to the window"),
+    ],
+)
+def test_a_correction_is_read_as_english_or_else_as_an_acts_own_wording(typed, expected):
+    script = read_script(scene("Hm."), fountain=True)
+    found = break_down(script, None, Corrections({break_down(script).keys[2]: typed}))
+    assert str(list(found.readings)[-1]) == expected
+
+
 def test_a_guess_of_the_rules_loses_its_mark_when_the_model_agrees():
     text = "TOM (30) comes in.\n\nNORA\nOh.\n\nHe nods."
-    assert last(text, "").mark == "doubtful"
+    assert last(text, "").mark == last(text, "Tom nods", probability=LIKELY / 2).mark == "doubtful"
     assert (str(agreed := last(text, "Tom nods")), agreed.mark, agreed.by) == ("Tom nods", None, "rules")
 
 
@@ -95,6 +137,7 @@ def test_a_guess_of_the_rules_loses_its_mark_when_the_model_agrees():
             None,
         ),
         ("He tests it.", "Dennis knocks on the table", "Dennis bangs on the table", None),
+        ("He tries to kiss her.", "Dennis kisses Nora", "Dennis kisses Nora", "doubtful"),
         ("He heaves.", "Dennis pushes the table", "Dennis touches the table", "doubtful"),
         ("He unfolds it.", "Dennis opens the chair", "Dennis works on the chair", "doubtful"),
     ],

@@ -1,0 +1,36 @@
+"""Chooses between the model's and the rules' readings of a direction, and marks what to check."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from core.models.messages.requests import Answer
+from core.scene.breakdown.reader import Reader
+from core.scene.breakdown.sheet import Reading
+from core.scene.breakdown.wordings import Stated, movements, stated_in
+
+SURE, LIKELY = 0.6, 0.1
+"""How probable the model must find its answer to overrule the rules with no mark, and at all."""
+
+
+def weighed(reader: Reader, blank: Reading, answer: Answer | None) -> Reading:
+    """Both are tried on copies of the reader, which then takes in the one that is chosen."""
+    if not (answer and answer.words):
+        return reader.by_rules(blank)
+    one, other, stated = reader.copy(), reader.copy(), stated_in(answer.words, reader.names)
+    restated = other.as_stated(ruled := one.by_rules(blank), stated)
+    if _seen(ruled) == _seen(restated) and one.properties.opening_in_hand >= other.properties.opening_in_hand:
+        reading = reader.by_rules(blank, is_confirmed=answer.probability >= LIKELY)
+        return replace(reading, doubts=reading.doubts or _loose(stated))
+    if answer.probability < LIKELY and not ruled.mark:
+        return replace(reader.by_rules(blank), doubts=(f"the model reads it as: {restated}",))
+    reading = reader.as_stated(ruled, stated)
+    rival = [f"the model is not sure, and the rules read it as: {ruled}"] * (answer.probability < SURE)
+    return replace(reading, doubts=(*(reading.doubts or _loose(stated)), *rival))
+
+
+def _seen(reading: Reading) -> tuple[list[str], bool]:
+    return [str(replace(each, manner="")) for each in movements(reading)], bool(reading.undone)
+
+
+def _loose(stated: Sequence[Stated]) -> tuple[str, ...]:
+    return tuple(f"“{each.words}” is the nearest movement that we have" for each in stated if each.is_loose)

@@ -14,8 +14,7 @@ from core.models.runtime.scorer import Reader, Row
 
 ARROW = " =>"
 """Between a direction and its answer."""
-DEBUG = []
-RULES_WORTH = 2.0
+RULES_WORTH = 1.5
 """In nats. The rules' reading, if they had no doubt, is kept unless the model's is this much likelier."""
 LEAST_LIKELY = -5.0
 """In nats. What an untrained model finds less likely than this was forced on it by the grammar."""
@@ -33,7 +32,6 @@ def restate(decoder: Decoder, asked: Unread, lora: Lora | None) -> Answer:
         return Answer(words if logprob >= LEAST_LIKELY else "")
     if draft.text != guess and re.fullmatch(asked.pattern, guess):
         ruled = float(reader.continued(reader.read(prompt, lora=lora), [reader.encode(guess)])[0].sum())
-        DEBUG[:] = [words, math.exp(logprob), math.exp(ruled)]
         if ruled + RULES_WORTH * (not asked.is_open) > logprob:
             words, logprob = asked.guess, ruled
     return Answer(words, round(math.exp(logprob), 4))

@@ -16,7 +16,7 @@ from core.scene.breakdown.presence import Presence
 from core.scene.breakdown.properties import Properties
 from core.scene.breakdown.referents import Referents
 from core.scene.breakdown.sheet import Deed
-from core.scene.breakdown.stated import hindrance, reckoned
+from core.scene.breakdown.stated import hindrance, is_literal, reckoned
 from core.scene.breakdown.wordings import CANNOT, Stated
 from core.scene.staging.stage import motion_for
 
@@ -59,6 +59,10 @@ class Actions:
             draft.cannot(stated.words.partition(": ")[2], "there is no such movement")
             return
         clause, found = reckoned(stated, doer, self._company, self._predicates, ruled)
+        if not is_literal(stated):
+            if not self.act([doer], clause):
+                draft.cannot(stated.words, "there is no such movement")
+            return
         if why := hindrance(found):
             draft.cannot(stated.words, why)
             return

@@ -11,6 +11,7 @@ from collections import deque
 from collections.abc import Sequence
 
 from core.program.english.delivery import without_delivery
+from core.scene.breakdown.predicates import EXACT
 from core.scene.breakdown.sheet import Person, Question, Reading, Row
 from core.scene.breakdown.wordings import as_an_answer, movements
 from core.scene.record.limits import MAX_LINE
@@ -74,4 +75,4 @@ def _may_move(ruled: Reading) -> bool:
 
 def _is_exact(ruled: Reading) -> bool:
     """The planner does "raises her left hand" to the letter, and no act would."""
-    return not ruled.mark and any(not each.act for each in movements(ruled))
+    return not ruled.mark and any(EXACT.search(each.words) for each in movements(ruled))

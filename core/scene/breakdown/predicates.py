@@ -20,7 +20,7 @@ LAST_RESORT = -1.0
 """The weight of a pattern that takes any words."""
 UNLIKELY = 0.9
 """What a reading loses if its "it" is not the likeliest thing."""
-_EXACT = re.compile(
+EXACT = re.compile(
     r"\b(?:(?<!@)\d+|(?:left|right)\b(?! up| back| in| out| past)|twice|times|degrees|met(?:er|re)s?)\b"
 )
 """The planner does such things to the letter, and our acts only roughly."""
@@ -58,7 +58,7 @@ class Predicates:
             for ways in self._referents.variants(doer, said)
         )
         best = max(filter(None, (*with_things, as_written)), key=_rank, default=None)
-        is_rough = best and _EXACT.search(" ".join(clause.words)) and not {*best.fit.acts} & acts_of("people")
+        is_rough = best and EXACT.search(" ".join(clause.words)) and not {*best.fit.acts} & acts_of("people")
         if (not best or _is_a_guess(best) or is_rough) and is_free and self._is_plain(doer, clause):
             return Reckoning(Fit(()), said)
         return best

@@ -109,6 +109,10 @@ class Presence:
         arrives = (deed.act in _ARRIVALS and not deed.meanwhile) or (
             deed.act in ("stand_behind", "stand_beside") and not is_a_state
         )
+        # The model says nothing of what is done off screen, so whoever it has act after leaving is back.
+        arrives |= (
+            clause.is_a_state is False and who in self._active and deed.act not in (*_AT_THE_DOOR, "exit")
+        )
         if is_unseen and deed.act not in _FROM_OUTSIDE and (arrives or is_after_the_door or comes_with):
             if who in company.outside and who in self._active and not (returns or is_after_the_door):
                 company.doubts.append(f"{deed.who} was taken to have left, and so comes in again")

@@ -88,7 +88,8 @@ class Reader:
             replace(each, manner=each.manner or manners.get((each.who, each.act), ""))
             for each in draft.reading.deeds
         )
-        return replace(draft.reading, deeds=(*deeds, *rest[len(first) :]))
+        doubts = tuple(dict.fromkeys((*draft.reading.doubts, *self._company.doubts)))
+        return replace(draft.reading, deeds=(*deeds, *rest[len(first) :]), doubts=doubts)
 
     def as_corrected(self, blank: Reading, correction: str) -> Reading:
         draft = self._begun(blank)

@@ -7,13 +7,15 @@ from core.scene.breakdown.acts import ACTS, acts_of
 from core.scene.breakdown.clauses import Clause
 from core.scene.breakdown.company import Company
 from core.scene.breakdown.frames import Fit
-from core.scene.breakdown.mentions import PLACES, Mention, as_a_prop, stripped, thing_called
+from core.scene.breakdown.mentions import BODY, PLACES, Mention, as_a_prop, stripped, thing_called
 from core.scene.breakdown.predicates import Predicates, Reckoning
 from core.scene.breakdown.sheet import Deed
 from core.scene.breakdown.wordings import CARRIES_IN, Stated
-from core.scene.breakdown.words import GARMENT_PARTS, PARTS
+from core.scene.breakdown.words import CLASSES, GARMENT_PARTS, PARTS
 
 _IN_HAND = acts_of("fetches", "keeps", "lets_go", "hands_on")
+_TO_ONESELF = {"dress": "wear", "undress": "take_off", "touch_their": "touch_own", "rub_their": "rub_own"}
+_NO_THINGS = frozenset((*PARTS, *CLASSES["floor"], *CLASSES["pocket"], *CLASSES["lights"], "time"))
 _FURNITURE = ("seat", "surface", "fixed", "door")
 
 
@@ -47,6 +49,12 @@ def reckoned(
     return clause, Reckoning(fit, stripped(clause.words))
 
 
+def is_literal(stated: Stated) -> bool:
+    """Not for "wipes the nose" or "lies on the floor", which have something else where a thing should be."""
+    nouns = {stated.blanks.get(each, "").rpartition(" ")[2] for each in ("thing", "place")}
+    return not any(each in _NO_THINGS and not (thing_called(each) and each not in BODY) for each in nouns)
+
+
 def hindrance(found: Reckoning) -> str:
     """Why it can't be done, if it can't."""
     is_fixed = found.fit.thing is not None and found.fit.thing.role in _FURNITURE
@@ -56,6 +64,8 @@ def hindrance(found: Reckoning) -> str:
 def _act(stated: Stated, ruled: Reckoning | None) -> str:
     """Where several acts share a wording, as sitting on a chair and on a table do, the rules choose."""
     act = "enter" if stated.act == CARRIES_IN else stated.act
+    if stated.blanks.get("who") == stated.who:
+        return _TO_ONESELF.get(act, act)
     theirs = ruled.fit.acts[0] if ruled and ruled.fit.acts else act
     is_alike = theirs in ACTS and ACTS[theirs].says == ACTS[act].says
     return theirs if is_alike and (ACTS[theirs].opens or not stated.is_a_position) else act
@@ -72,7 +82,9 @@ def _mention(words: str, company: Company) -> Mention | None:
 
 
 def _portable(thing: Mention) -> Mention:
-    """A pump that is pocketed is no petrol pump. A chair stays a chair."""
+    """A pump that is pocketed is no petrol pump. A mat is something flat, and a chair stays a chair."""
     thing = as_a_prop(thing)
+    if thing.kind == "rug":
+        return replace(thing, name=thing.noun, kind="letter", role="held")
     is_a_stand_in = thing.role in _FURNITURE and thing.kind not in thing.name and thing.role != "seat"
     return replace(thing, kind="", role="unknown") if is_a_stand_in else thing

@@ -8,8 +8,9 @@ from core.scene.breakdown.reader import Reader
 from core.scene.breakdown.sheet import Reading
 from core.scene.breakdown.wordings import Stated, movements, stated_in
 
-SURE, LIKELY = 0.6, 0.1
-"""How probable the model must find its answer to overrule the rules with no mark, and at all."""
+SURE, CONFIRMS, LIKELY = 0.6, 0.5, 0.02
+"""How probable the model must find its answer: to overrule the rules with no mark, to agree with them with
+no mark, and to overrule them at all. A long answer is less probable, and is more often wrong too."""
 
 
 def weighed(reader: Reader, blank: Reading, answer: Answer | None) -> Reading:
@@ -19,8 +20,9 @@ def weighed(reader: Reader, blank: Reading, answer: Answer | None) -> Reading:
     one, other, stated = reader.copy(), reader.copy(), stated_in(answer.words, reader.names)
     restated = other.as_stated(ruled := one.by_rules(blank), stated)
     if _seen(ruled) == _seen(restated) and one.properties.opening_in_hand >= other.properties.opening_in_hand:
-        reading = reader.by_rules(blank, is_confirmed=answer.probability >= LIKELY)
-        return replace(reading, doubts=reading.doubts or _loose(stated))
+        reading = reader.by_rules(blank, is_confirmed := answer.probability >= CONFIRMS)
+        unsure = ("the model is not sure of it",) * (not is_confirmed)
+        return replace(reading, doubts=reading.doubts or _loose(stated) or unsure)
     if answer.probability < LIKELY and not ruled.mark:
         return replace(reader.by_rules(blank), doubts=(f"the model reads it as: {restated}",))
     reading = reader.as_stated(ruled, stated)

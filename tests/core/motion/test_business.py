@@ -14,7 +14,6 @@ from core.motion.passes import Actor
 from core.motion.schedule import schedule
 from core.motion.tracks.world_view import is_swung
 from core.program.moods import NEUTRAL
-from core.program.problems import BadProgram
 from core.program.syntax.parse import read_program
 from core.scene.staging.placing import Position, opened
 from core.scene.staging.stage import as_asked
@@ -87,9 +86,9 @@ def test_with_nowhere_to_put_a_mug_a_hug_is_one_armed():
     assert [goal.subject for goal in performance.goals if goal.kind == "meet" and not goal.who] == ["palm.L"]
 
 
-def test_nothing_is_given_to_someone_who_cannot_free_a_hand():
-    with pytest.raises(BadProgram, match="B has no hand free"):
-        planned(holding(pair(Set(), MID_FLOOR), "keys", "mug glass"), "give to=B")
+def test_someone_whose_hands_are_full_puts_a_thing_on_the_floor_to_take_what_is_given():
+    _, taker = play(holding(pair(Set(), MID_FLOOR), "keys", "apple bag"), "give to=B").end.people.values()
+    assert "keys" in taker.holding.values() and len(taker.holding) == 2
 
 
 @pytest.mark.parametrize(("how", "beats"), [("beside", "give to=B\nhug target=B"), ("across", "give to=B")])

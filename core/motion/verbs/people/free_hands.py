@@ -6,7 +6,7 @@ from functools import partial
 from core.motion.tracks.footwork import OTHER
 from core.motion.tracks.goal_tracks import GoalTracks
 from core.motion.tracks.world_view import Refusal
-from core.motion.verbs.people.meeting import NOTICE_TICKS, stand_in
+from core.motion.verbs.people.meeting import NOTICE_TICKS, follow_them, stand_in
 from core.motion.verbs.things.freeing import free_hand, free_if_easy, free_up
 from core.motion.verbs.things.hands import bring_both_out
 from core.program.schema import Beat
@@ -45,7 +45,19 @@ def ask_of_hands(sheet: GoalTracks, who: str, start: float, deed: Deed, even_if_
 
 
 def have_theirs_freed(sheet: GoalTracks, beat: Beat, start: float, who: str, hands: int = 1) -> float:
-    return ask_of_hands(sheet, who, start, lambda on, tick: free_up(on, beat, tick, hands, walks=False))
+    """Where they are, if they can. If not, they go to a surface or stoop to the floor."""
+    start = ask_of_hands(sheet, who, start, lambda on, tick: free_up(on, beat, tick, hands, walks=False))
+    if len(sheet.scenery.hands[who]) + hands <= len(OTHER):
+        return start
+
+    def anywhere(theirs: GoalTracks, tick: float) -> float:
+        end = free_up(theirs, beat, tick, hands)
+        theirs.footwork.free_at = max(theirs.footwork.free_at, end)
+        return end
+
+    start = ask_of_hands(sheet, who, start, anywhere)
+    follow_them(sheet, who)
+    return start
 
 
 def free_one_each(sheet: GoalTracks, beat: Beat, start: float, who: str, side: str | None = None) -> float:

@@ -61,6 +61,11 @@ def stand_in(sheet: GoalTracks, who: str) -> GoalTracks:
 def ask_to_move(sheet: GoalTracks, who: str, write: Callable[[GoalTracks], Any]) -> GoalTracks:
     """Ask for something that takes their legs, so that later beats find them where it ends."""
     sheet.asks.append((who, write))
+    return follow_them(sheet, who)
+
+
+def follow_them(sheet: GoalTracks, who: str) -> GoalTracks:
+    """Later beats find them where all that has been asked of them ends."""
     theirs = stand_in(sheet, who)
     if theirs.footwork.posture == "stand":
         (x, y, turn), them = theirs.footwork.station.tolist(), theirs.scenery.me

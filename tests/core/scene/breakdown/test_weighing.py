@@ -10,7 +10,7 @@ from core.scene.breakdown.asking import request_for
 from core.scene.breakdown.break_down import break_down
 from core.scene.breakdown.page import ROWS_A_PAGE
 from core.scene.breakdown.sheet import Corrections
-from core.scene.breakdown.weighing import LIKELY, SURE
+from core.scene.breakdown.weighing import CONFIRMS, LIKELY, SURE
 from core.scene.breakdown.wordings import pattern_for, stated_in
 from core.scene.script import read_script
 from tests.scripts import CAST, broken_down
@@ -117,7 +117,7 @@ def test_a_correction_is_read_as_english_or_else_as_an_acts_own_wording(typed, e
 
 def test_a_guess_of_the_rules_loses_its_mark_when_the_model_agrees():
     text = "TOM (30) comes in.\n\nNORA\nOh.\n\nHe nods."
-    assert last(text, "").mark == last(text, "Tom nods", probability=LIKELY / 2).mark == "doubtful"
+    assert last(text, "").mark == last(text, "Tom nods", probability=CONFIRMS - 0.1).mark == "doubtful"
     assert (str(agreed := last(text, "Tom nods")), agreed.mark, agreed.by) == ("Tom nods", None, "rules")
 
 
@@ -138,6 +138,10 @@ def test_a_guess_of_the_rules_loses_its_mark_when_the_model_agrees():
         ),
         ("He tests it.", "Dennis knocks on the table", "Dennis bangs on the table", None),
         ("He tries to kiss her.", "Dennis kisses Nora", "Dennis kisses Nora", "doubtful"),
+        ("She dons it.", "Nora puts the hat on Nora", "Nora puts on the hat", None),
+        ("She digs.", "Nora takes the pen out of the pocket", "Nora takes out the pen", None),
+        ("She sniffles.", "Nora wipes the nose", "Nora rubs the nose", None),
+        ("She sprawls.", "Nora lies on the floor", "Nora lies down", None),
         ("He heaves.", "Dennis pushes the table", "Dennis touches the table", "doubtful"),
         ("He unfolds it.", "Dennis opens the chair", "Dennis works on the chair", "doubtful"),
     ],
@@ -153,6 +157,11 @@ def test_props_follow_the_models_reading_and_keep_the_place_that_the_rules_found
     sheet = answered(text, *said)
     assert str(list(sheet.readings)[-2]) == "Nora takes the pen from Dennis"
     assert {each.name: each.on for each in sheet.props if each.start} == {"pen": "drawer", "mug": "counter"}
+
+
+def test_whoever_the_model_has_act_after_leaving_comes_in_again_and_is_marked():
+    reading = last("He goes. He skids.", "Dennis leaves", "Dennis stumbles")
+    assert (str(reading), reading.mark) == ("Dennis comes in; Dennis stumbles", "doubtful")
 
 
 def test_whoever_comes_in_with_a_thing_has_it_in_hand_though_the_rules_missed_it():

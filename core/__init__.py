@@ -25,7 +25,7 @@ _HOMES = {
     "Scene": "core.scene.record.scene",
     "Take": "core.scene.record.take",
     "Turn": "core.scene.record.scene",
-    "finish": "core.scene.record.events",
+    "finish": "core.base.progress",
 }
 
 

@@ -1,5 +1,6 @@
 """Chooses between the model's and the rules' readings of a direction, and marks what to check."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -23,11 +24,22 @@ def weighed(reader: Reader, blank: Reading, answer: Answer | None) -> Reading:
         reading = reader.by_rules(blank, is_confirmed := answer.probability >= CONFIRMS)
         unsure = ("the model is not sure of it",) * (not is_confirmed)
         return replace(reading, doubts=reading.doubts or _loose(stated) or unsure)
-    if answer.probability < LIKELY and not ruled.mark:
+    is_weak = answer.probability < (SURE if _is_closer(ruled, restated) else LIKELY)
+    if is_weak and not ruled.mark:
         return replace(reader.by_rules(blank), doubts=(f"the model reads it as: {restated}",))
     reading = reader.as_stated(ruled, stated)
     rival = [f"the model is not sure, and the rules read it as: {ruled}"] * (answer.probability < SURE)
     return replace(reading, doubts=(*(reading.doubts or _loose(stated)), *rival))
+
+
+def _is_closer(ruled: Reading, restated: Reading) -> bool:
+    """Whether the rules keep more of the text: a deed that the model leaves out, or the writer's own verbs."""
+    ours, theirs = movements(ruled), movements(restated)
+    if [each.who for each in ours] != [each.who for each in theirs]:
+        return bool(theirs) and {*_seen(restated)[0]} < {*_seen(ruled)[0]}
+    words = re.findall(r"\w+", ruled.text.lower())
+    own, other = (sum(each.told.split()[0] in words for each in deeds) for deeds in (ours, theirs))
+    return own > other
 
 
 def _seen(reading: Reading) -> tuple[list[str], bool]:

@@ -73,6 +73,17 @@ def test_the_model_overrules_the_rules_unmarked_only_when_it_is_sure(probability
     assert (str(reading), reading.mark) == (expected, mark)
 
 
+@pytest.mark.parametrize(
+    ("text", "words", "expected"),
+    [
+        ("He leaves, slamming the door.", "Dennis leaves", "Dennis leaves; Dennis slams the door"),
+        ("He stumbles back.", "Dennis steps back", "Dennis stumbles back"),
+    ],
+)
+def test_a_model_that_is_not_sure_takes_nothing_from_what_the_writer_said(text, words, expected):
+    assert str(last(text, words, probability=SURE - 0.1)) == expected
+
+
 def test_an_answer_does_not_outlive_a_change_to_what_its_pronoun_means():
     script = read_script(scene("He picks up the cup. He sighs. She takes it."), fountain=True)
     found = break_down(script)

@@ -1,4 +1,4 @@
-"""Trains a model to restate directions: `python -m core.lab.reader.train MODEL FOLDER [--passes N]`.
+"""Trains a model to restate directions: `python -m core.lab.reader.train MODEL FOLDER`.
 
 The scenes in `pages/` are model-written and model-labelled. If it is stopped, the same command goes on.
 """
@@ -45,9 +45,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model")
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--passes", type=int, default=1)
     asked = parser.parse_args()
-    train(asked.model, asked.folder, pages() * asked.passes, lambda each: print(each.text, flush=True))
+    train(asked.model, asked.folder, pages(), lambda each: print(each.text, flush=True))
 
 
 if __name__ == "__main__":

@@ -33,7 +33,7 @@ def weighed(reader: Reader, blank: Reading, answer: Answer | None) -> Reading:
 
 
 def _is_closer(ruled: Reading, restated: Reading) -> bool:
-    """Whether the rules keep more of the text: a deed that the model leaves out, or the writer's own verbs."""
+    """Whether the rules keep more of the text: a deed that the model leaves out, or the writer's verbs."""
     ours, theirs = movements(ruled), movements(restated)
     if [each.who for each in ours] != [each.who for each in theirs]:
         return bool(theirs) and {*_seen(restated)[0]} < {*_seen(ruled)[0]}

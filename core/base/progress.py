@@ -5,7 +5,8 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import TypeVar
 
-Event, Result = TypeVar("Event"), TypeVar("Result")
+Event = TypeVar("Event")
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)

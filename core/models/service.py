@@ -165,4 +165,4 @@ def _reading_lora(model: str) -> "Lora | None":
     from core.models.runtime.lora import Lora
 
     folder = reader_folder(model)
-    return folder and Lora.load(folder, _decoder(model).reader.network, model)
+    return Lora.load(folder, _decoder(model).reader.network, model) if folder else None

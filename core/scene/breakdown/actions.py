@@ -67,7 +67,7 @@ class Actions:
             draft.cannot(stated.words, why)
             return
         self._carry_out([doer], clause, found)
-        self.referents.note(found.said, draft.last and draft.last.thing, doer)
+        self.referents.note(found.said, draft.last.thing if draft.last else None, doer)
 
     def leave_open(self, doers: list[int], clause: Clause, is_an_aside: bool) -> None:
         """For a clause that the rules don't know."""

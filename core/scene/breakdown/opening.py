@@ -104,6 +104,8 @@ class _Opening:
         )
         mark = self._stage.marks.get(self._called.get((deed and deed.thing) or "", ""))
         other = self.people.get(deed.other or "") if deed else None
+        if deed and deed.act in SEATED and other and other.posture == "sit" and not other.seat:
+            deed = replace(deed, act="sit_floor")
         other = other if other and not other.anywhere else None
         if deed and (seat := self._seat(deed, thing or place, other)):
             people = {**self.people, who: Position()}

@@ -140,7 +140,7 @@ class Properties:
                 self.props[each.name] = replace(each, kind=kind)
         if not alike and not mention.is_new:
             alike = [each for each in self._latest_first()[:4] if each.name.endswith(mention.noun)]
-            is_general = mention.noun == kind and kind in ("bag", "box", "bottle", "book")
+            is_general = mention.noun == mention.name == kind and kind in ("bag", "box", "bottle", "book")
             alike += [each for each in self._latest_first() if each.kind == kind and is_general]
         if kind in _PERSONAL and (whose := owner or (user if mention.is_new else None)):
             fitting = [
@@ -222,10 +222,10 @@ class Properties:
 
     def done(self, deed: Deed) -> Deed:
         """Takes note of a deed. Returns it as it must be done, given who has the thing."""
-        assert deed.who
         for each in filter(None, (deed.thing, deed.place)):
             self.props[each] = replace(self.props[each], kind=kind_for(self.props[each], deed))
-        deed = suited(deed, self.props[deed.thing]) if deed.thing else deed
+        deed = suited(deed, self.props[deed.thing], self.props.get(deed.place or "")) if deed.thing else deed
+        assert deed.who
         furniture = [each for each in (deed.thing, deed.place) if each and not is_held(self.props[each].kind)]
         if furniture and deed.act not in ("look_toward", "point_toward", "nod_toward", "aim_toward"):
             self._at[deed.who] = furniture[0]

@@ -7,7 +7,7 @@ from core.scene.breakdown.acts import ACTS, acts_of
 from core.scene.breakdown.clauses import Clause
 from core.scene.breakdown.company import Company
 from core.scene.breakdown.frames import Fit
-from core.scene.breakdown.mentions import BODY, PLACES, Mention, as_a_prop, stripped, thing_called
+from core.scene.breakdown.mentions import BODY, PLACES, Mention, as_a_prop, is_worn, stripped, thing_called
 from core.scene.breakdown.predicates import Predicates, Reckoning
 from core.scene.breakdown.sheet import Deed
 from core.scene.breakdown.wordings import CARRIES_IN, Stated
@@ -51,8 +51,11 @@ def reckoned(
 
 def is_literal(stated: Stated) -> bool:
     """Not for "wipes the nose" or "lies on the floor", which have something else where a thing should be."""
-    nouns = {stated.blanks.get(each, "").rpartition(" ")[2] for each in ("thing", "place")}
-    return not any(each in _NO_THINGS and not (thing_called(each) and each not in BODY) for each in nouns)
+    thing, place = (stated.blanks.get(each, "").rpartition(" ")[2] for each in ("thing", "place"))
+    is_a_pocket = stated.act in ("take_from", "put_in") and (is_worn(place) or place in GARMENT_PARTS)
+    if is_a_pocket or (thing in CLASSES["curtains"] and stated.act in ("open", "close")):
+        return False
+    return not any(each in _NO_THINGS and (each in BODY or not thing_called(each)) for each in (thing, place))
 
 
 def hindrance(found: Reckoning) -> str:
@@ -78,6 +81,9 @@ def _mention(words: str, company: Company) -> Mention | None:
     owner, _, noun = ("", "", words[4:]) if words.startswith("the ") else words.rpartition("'s ")
     whose, whole, head = owner and f"@{company.number(owner)}'s", noun.replace(" ", "_"), noun.split()[-1]
     known = thing_called(whole, True) or thing_called(head, True)
+    if known and whole != head == known.kind and known.role == "held" and not thing_called(whole, True):
+        # "The duffel bag" is not whatever bag was last used.
+        known = replace(known, name=whole)
     return replace(known or Mention(head, head, "", "spot" if head in PLACES else "unknown"), whose=whose)
 
 

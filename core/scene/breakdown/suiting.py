@@ -13,6 +13,8 @@ _NEEDS = {"eat": "apple", "drink": "glass", "read": "letter", "write": "letter",
 """The kind that a shapeless thing becomes for each."""
 _BEARS = {"sit_on": "stool", "perch": "stool", "lie_on": "bed", "lean_on": "round_table"}
 """The same for furniture."""
+_TOUCHES = ("write", "work_on", "wipe", "scrub", "tap", "bang", "touch_thing")
+_AT_A_BOARD = {"write": "work_on", "read": "look_toward"}
 _WEARS = ("wear", "dress")
 _OTHERWISE = {
     "eat": ("drink", "hold_up"),
@@ -38,14 +40,18 @@ def kind_for(prop: Prop, deed: Deed) -> str:
     if (deed.act, prop.kind) == ("write", "book"):
         return "letter"
     if prop.kind == MARK and prop.name not in PLACES:
-        return _BEARS.get(deed.act, MARK)
+        return _BEARS.get(deed.act, "post" if deed.act in _TOUCHES else MARK)
     if prop.kind == BLOCK:
         return "box" if deed.act == "open" else _NEEDS.get(deed.act, BLOCK)
     return prop.kind
 
 
-def suited(deed: Deed, prop: Prop) -> Deed:
-    """The nearest act that can be done with its thing."""
+def suited(deed: Deed, prop: Prop, place: Prop | None) -> Deed:
+    """The nearest act that can be done with its thing, and at its place."""
+    if deed.act == "hang" and place and place.kind in KINDS and KINDS[place.kind].role == "surface":
+        return replace(deed, act="put_on")
+    if deed.act in _AT_A_BOARD and not is_held(prop.kind):
+        return replace(deed, act=_AT_A_BOARD[deed.act])
     if deed.act == "knock" and prop.kind not in ("door", "window"):
         return replace(deed, act="tap" if is_held(prop.kind) else "bang")
     if deed.act in ("push_chair", "pull_chair") and prop.kind != MARK and not _is_a_seat(prop.kind):

@@ -77,3 +77,8 @@ def test_a_box_is_brought_in_before_the_door_is_shut():
     world = alone("office", Position(present=False, holding=("box",)))
     move, troubles = acted(world, "comes in, then closes the door")
     assert not troubles and move.end.things["box"][0] > -world.set.room[0] / 2
+
+
+def test_a_fridge_is_leant_on_as_a_wall_is():
+    move, _ = acted(alone("kitchen", Position(0, -1)), "leans on the fridge")
+    assert move.end.people["a"].demeanour.leaning == "fridge"

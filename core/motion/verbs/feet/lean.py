@@ -32,6 +32,7 @@ OVER_THE_EDGE = Angles(forward=-14, out=24, elbow=100, roll=-50)
 CELL_M, FURTHEST_M, TRIES = 0.12, 7.0, 5
 FACING_AWAY_M = 1.3
 """They walk this much further for each radian less that they would face away from the others."""
+FLAT_SIDED = ("wall", "shelf", "fridge", "wardrobe", "filing_cabinet")
 Fit = tuple[Shape, list[Touch | None]]
 """The trunk's shape, and where the left palm and the right rest."""
 
@@ -136,7 +137,7 @@ def _palm(sheet: GoalTracks, solids: Solids, shoulder: Array, above: Array, head
 def supports(scenery: WorldView) -> set[str]:
     """The names of what can be leant on. A room's walls are all "wall"."""
     things = scenery.world.set.things
-    fit = {each.name for each in things if each.role == "surface" or each.kind in ("wall", "shelf")}
+    fit = {each.name for each in things if each.role == "surface" or each.kind in FLAT_SIDED}
     return (fit | {"wall"}) & set(scenery.furniture.names)
 
 

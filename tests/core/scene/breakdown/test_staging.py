@@ -270,3 +270,11 @@ def test_a_book_or_a_fridge_that_is_to_be_shut_is_first_opened(thing):
         each for each in moves_of(sheet, {name: name for name in sheet.cast}, stage.called) if each.actions
     )
     assert row.actions == (f"opens the {thing}, then closes the {thing}",)
+
+
+def test_whoever_is_found_sitting_beside_someone_on_the_ground_is_on_the_ground_too():
+    (sheet,) = broken_down(
+        "EXT. STREET - DAY\n\nANN (30) sits on the ground. BOB (30) sits beside her.\n\nANN\nHi."
+    ).scenes
+    positions = dressed(sheet, find_set("street")).positions
+    assert [(each.posture, each.seat) for each in positions.values()] == [("sit", None)] * 2

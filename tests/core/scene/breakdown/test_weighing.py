@@ -153,6 +153,15 @@ def test_a_guess_of_the_rules_loses_its_mark_when_the_model_agrees():
         ("She digs.", "Nora takes the pen out of the pocket", "Nora takes out the pen", None),
         ("She sniffles.", "Nora wipes the nose", "Nora rubs the nose", None),
         ("She sprawls.", "Nora lies on the floor", "Nora lies down", None),
+        ("She yanks it.", "Nora closes the blind", "Nora closes the curtains", None),
+        ("She has one.", "Nora takes the pen out of the coat", "Nora takes out the pen", None),
+        ("She is done.", "Nora hangs the hat on the desk", "Nora puts the hat on the desk", None),
+        (
+            "She lists.",
+            "Nora walks over to the zorp; writes on the zorp",
+            "Nora walks over to the zorp; Nora works on the zorp",
+            "doubtful",
+        ),
         ("He heaves.", "Dennis pushes the table", "Dennis touches the table", "doubtful"),
         ("He unfolds it.", "Dennis opens the chair", "Dennis works on the chair", "doubtful"),
     ],
@@ -173,6 +182,13 @@ def test_props_follow_the_models_reading_and_keep_the_place_that_the_rules_found
 def test_whoever_the_model_has_act_after_leaving_comes_in_again_and_is_marked():
     reading = last("He goes. He skids.", "Dennis leaves", "Dennis stumbles")
     assert (str(reading), reading.mark) == ("Dennis comes in; Dennis stumbles", "doubtful")
+
+
+def test_a_bag_with_a_name_of_its_own_is_not_the_last_bag_used():
+    reading = last(
+        "He lifts the basket. He eyes it.", "Dennis picks up the basket", "Dennis looks at the kit bag"
+    )
+    assert str(reading) == "Dennis looks at the kit bag"
 
 
 def test_whoever_comes_in_with_a_thing_has_it_in_hand_though_the_rules_missed_it():

@@ -24,7 +24,7 @@ from tests.director.driving import Seat, seated
 IMAGES = Path(__file__).with_name("images").absolute()
 CELL, FONT_PX, NOT_IN_MONO = (8, 16), 13, "⎇"
 FRAME_STEP, PAUSE_MS, GLIMPSE_S, MOST_GLIMPSES = 3, 900, 0.4, 6
-EXAMPLE, CLIP_TURNS = "last_orders", "3"
+EXAMPLE, CLIP_TURNS = "last_orders", "4-5"
 Frame = tuple[Image.Image, int]
 """With how long it is shown, in milliseconds."""
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from core.models.messages.requests import Answer
 from core.scene.breakdown.reader import Reader
 from core.scene.breakdown.sheet import Reading
-from core.scene.breakdown.wordings import Stated, movements, stated_in
+from core.scene.breakdown.wordings import NO_MOVEMENT, Stated, movements, stated_in
 
 SURE, CONFIRMS, LIKELY = 0.6, 0.5, 0.02
 """How probable the model must find its answer: to overrule the rules with no mark, to agree with them with
@@ -16,9 +16,10 @@ no mark, and to overrule them at all. A long answer is less probable, and is mor
 
 def weighed(reader: Reader, blank: Reading, answer: Answer | None) -> Reading:
     """Both are tried on copies of the reader, which then takes in the one that is chosen."""
-    if not (answer and answer.words):
+    stated = stated_in(answer.words, reader.names) if answer else []
+    if not answer or not (stated or answer.words == NO_MOVEMENT):
         return reader.by_rules(blank)
-    one, other, stated = reader.copy(), reader.copy(), stated_in(answer.words, reader.names)
+    one, other = reader.copy(), reader.copy()
     restated = other.as_stated(ruled := one.by_rules(blank), stated)
     if _seen(ruled) == _seen(restated) and one.properties.opening_in_hand >= other.properties.opening_in_hand:
         reading = reader.by_rules(blank, is_confirmed := answer.probability >= CONFIRMS)

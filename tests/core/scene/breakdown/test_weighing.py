@@ -162,6 +162,7 @@ def test_a_guess_of_the_rules_loses_its_mark_when_the_model_agrees():
             "Nora walks over to the zorp; Nora works on the zorp",
             "doubtful",
         ),
+        ("He nods.", "Somebody else bows", "Dennis nods", None),
         ("He heaves.", "Dennis pushes the table", "Dennis touches the table", "doubtful"),
         ("He unfolds it.", "Dennis opens the chair", "Dennis works on the chair", "doubtful"),
     ],

@@ -26,7 +26,7 @@ class ScriptedModels:
         self.cues, self.calls, self.planned = [], [], []
         self.gate, self.speaking = threading.Event(), threading.Event()
         self.gate.set()
-        self.restatements = {}
+        self.restatements, self.questions = {}, []
         self.adapter, self.writes_programs, self.sketches, self.asked = None, False, [], []
 
     def download(self, on_progress=quietly, cancel=None):
@@ -76,7 +76,7 @@ class ScriptedModels:
         return self.sketches.pop(0)
 
     def read(self, asked, cancel=None):
-        self.asked.append(asked)
+        self.questions.append(asked)
         return Answer(self.restatements.get(asked.rows[-1][-1], "") if isinstance(asked, Unread) else "", 1.0)
 
     def lab(self, method, *args, cancel=None):

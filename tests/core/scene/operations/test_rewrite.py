@@ -93,7 +93,7 @@ def test_new_loads_no_model_and_the_first_move_has_it_read_the_rest_once(path):
         production.scripted.restatements = {"Sam does the decent thing.": "Sam bows"}
         assert [each.text for each in finish(production.propose()).move.actions] == ["bows"]
         finish(production.reroll())
-        assert len(production.scripted.asked) == 1 and not production.breakdown().questions
+        assert len(production.scripted.questions) == 1 and not production.breakdown().questions
 
 
 def test_scenes_that_were_taken_are_found_again_by_their_headings(path):

@@ -117,6 +117,11 @@ class Models:
         animator = [self.adapter.model] if self.adapter else [self.profile.animator] * self.writes_programs
         return list(dict.fromkeys([self.profile.speaker, *animator]))
 
+    @cached_property
+    def _reader(self) -> str:
+        """The model that reads scripts."""
+        return next(filter(reader_folder, self._needed), self.profile.speaker)
+
     def download(self, on_progress: OnProgress = quietly, cancel: Cancel = None) -> None:
         for model in self._needed:
             for progress in self._worker.stream("download", model, cancel=cancel):
@@ -157,8 +162,7 @@ class Models:
     def read(self, asked: Unread | Uncast, cancel: Cancel = None) -> Answer:
         if isinstance(asked, Uncast):
             return self._worker.call("cast", self.profile.speaker, asked, cancel=cancel)
-        model = next(filter(reader_folder, self._needed), self.profile.speaker)
-        return self._worker.call("restate", model, asked, cancel=cancel)
+        return self._worker.call("restate", self._reader, asked, cancel=cancel)
 
     def lab(self, method: str, *args: Any, cancel: Cancel = None) -> Generator[Any, None, Any]:
         return (yield from self._worker.stream(method, *args, cancel=cancel))

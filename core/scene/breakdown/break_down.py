@@ -161,7 +161,8 @@ class _Breaking:
             reading = weighed(reader, blank, self._given.get(number))
         else:
             reading = reader.as_corrected(blank, correction)
-        if page and (question := page.asks(reading, key)):
+        # The questions come from the pass that the rules make alone.
+        if page and not self._given and (question := page.asks(reading, key)):
             self.asked[number] = question
         return reading
 

@@ -44,14 +44,14 @@ def read_live(
     for who in filter(world.people.__contains__, (last, mover)):
         company.leads(ids.index(who or ""))
     speaker = None if mover is None else people[ids.index(mover)].name
-    by_rules, page, readings, questions = reader.copy(), Page("", people), list[Reading](), list[Question]()
-    for number, sentence in enumerate(sentences(text), 1):
-        question = page.asks(
-            by_rules.by_rules(blank := Reading(number, 1, sentence, speaker)), f"{number} {sentence}"
-        )
-        readings.append(weighed(reader, blank, answers.get(question.key) if question else None))
-        questions += [question] if question and question.is_open and question.key not in answers else []
-    return readings, questions
+    blanks = [Reading(number, 1, each, speaker) for number, each in enumerate(sentences(text), 1)]
+    second, page = reader.copy() if answers else None, Page("", people)
+    readings = [reader.by_rules(each) for each in blanks]
+    asked = [page.asks(each, f"{each.number} {each.text}") for each in readings]
+    if second:
+        given = (answers.get(each.key) if each else None for each in asked)
+        readings = [weighed(second, blank, answer) for blank, answer in zip(blanks, given, strict=True)]
+    return readings, [each for each in asked if each and each.is_open and each.key not in answers]
 
 
 def in_plain_words(text: str, readings: Sequence[Reading], name: str) -> str | None:

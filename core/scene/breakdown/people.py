@@ -77,9 +77,6 @@ class Names:
                 number = self._numbers.get(name.casefold(), self._numbers.get(name.lower()))
                 yield from [(number, found)] if number is not None else []
 
-    def number(self, name: str) -> int:
-        return self._numbers[name.casefold()]
-
     def numbered(self, text: str) -> str:
         """With `@0` and so on for the names, and without the brackets that introduce someone."""
         text = text.replace("@", " ")

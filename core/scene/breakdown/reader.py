@@ -163,7 +163,7 @@ class Reader:
             if not (clause.form == "other" and is_finite(each) and verbs_of(each))
         ]
         used = next((each.thing for each in reversed(deeds) if each.thing), None)
-        touched = [self._names.number(each.other) for each in deeds if each.other and each.part]
+        touched = [self._company.number(each.other) for each in deeds if each.other and each.part]
         self._actions.referents.note(
             stripped(words, clause.form == "verb"), used, next(iter(touched or doers), None)
         )
